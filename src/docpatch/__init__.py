@@ -1,0 +1,1 @@
+"""Verified edits of real Word and PowerPoint files."""

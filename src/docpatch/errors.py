@@ -1,0 +1,82 @@
+"""The one exception family: a stable code, a message and a next step."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+SCHEMA_VERSION = "2.0"
+
+Code = Literal[
+    "INVALID_REQUEST", "FILE_NOT_FOUND", "UNSUPPORTED_FILE", "ENCRYPTED_FILE", "DAMAGED_FILE",
+    "LIMIT_EXCEEDED", "REVISION_CONFLICT", "ORIGINAL_CHANGED", "BASELINE_CHANGED", "REQUEST_ID_REUSED",
+    "TARGET_NOT_FOUND", "AMBIGUOUS_TARGET", "STALE_TARGET", "COUNT_MISMATCH", "PRECONDITION_REQUIRED",
+    "PRECONDITION_FAILED", "UNSUPPORTED_OPERATION", "NOT_GRANTED", "APPROVAL_REQUIRED", "RISK_BLOCKED",
+    "OUTPUT_EXISTS", "DOCUMENT_BUSY", "WRITE_FAILED", "VERIFICATION_FAILED", "REVIEW_TOKEN_STALE",
+    "NO_CANDIDATE", "CURSOR_STALE", "RENDERER_UNAVAILABLE", "RENDER_FAILED", "INTERNAL_ERROR",
+]  # fmt: skip
+
+NEXT_ACTIONS: dict[Code, str] = {
+    "INVALID_REQUEST": "fix_request",
+    "FILE_NOT_FOUND": "check_path",
+    "UNSUPPORTED_FILE": "convert_file",
+    "ENCRYPTED_FILE": "ask_user",
+    "DAMAGED_FILE": "ask_user",
+    "LIMIT_EXCEEDED": "reduce_input",
+    "REVISION_CONFLICT": "reinspect",
+    "ORIGINAL_CHANGED": "ask_user",
+    "BASELINE_CHANGED": "ask_user",
+    "REQUEST_ID_REUSED": "fix_request",
+    "TARGET_NOT_FOUND": "reinspect",
+    "AMBIGUOUS_TARGET": "choose_candidate",
+    "STALE_TARGET": "reinspect",
+    "COUNT_MISMATCH": "fix_request",
+    "PRECONDITION_REQUIRED": "fix_request",
+    "PRECONDITION_FAILED": "reinspect",
+    "UNSUPPORTED_OPERATION": "ask_user",
+    "NOT_GRANTED": "ask_user",
+    "APPROVAL_REQUIRED": "ask_user",
+    "RISK_BLOCKED": "ask_user",
+    "OUTPUT_EXISTS": "choose_another_path",
+    "DOCUMENT_BUSY": "retry",
+    "WRITE_FAILED": "check_destination",
+    "VERIFICATION_FAILED": "ask_user",
+    "REVIEW_TOKEN_STALE": "review_again",
+    "NO_CANDIDATE": "apply_first",
+    "CURSOR_STALE": "reinspect",
+    "RENDERER_UNAVAILABLE": "install_libreoffice",
+    "RENDER_FAILED": "ask_user",
+    "INTERNAL_ERROR": "report_bug",
+}
+
+
+class DocpatchError(Exception):
+    """A refusal or failure. `details` carries what the retry needs and joins the JSON answer."""
+
+    def __init__(self, code: Code, message: str, **details: Any) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+        self.details = details
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"
+
+    def answer(self) -> dict[str, Any]:
+        """The error as the command line prints it."""
+        return {
+            "schema_version": SCHEMA_VERSION,
+            "ok": False,
+            "error_code": self.code,
+            "message": self.message,
+            "retryable": self.code == "DOCUMENT_BUSY",
+            "next_action": NEXT_ACTIONS[self.code],
+            "document_unchanged": True,
+            **self.details,
+        }
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that suggests the valid name closest to a wrong one, or nothing."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name[:100], list(valid), n=1, cutoff=0.5)
+    return f' Did you mean "{close[0]}"?' if close else ""
