@@ -1,0 +1,50 @@
+"""Audit records as stored: the caller's record, and what a repeated request needs."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from docpatch.errors import DocpatchError
+from docpatch.store.state import FORMAT
+
+
+class Record(msgspec.Struct):
+    """The fields that the store reads back. The record of a failure has no receipt."""
+
+    format: int
+    request_id: str
+    fingerprint: str = ""
+    result_sha256: str | None = None
+    receipt: dict[str, Any] | None = None
+    changes: Any = None
+
+
+def encode_record(audit: dict[str, Any], **own: Any) -> bytes:
+    """Indented, since people read these."""
+    return msgspec.json.format(msgspec.json.encode({**audit, "format": FORMAT, **own}), indent=1) + b"\n"
+
+
+def read_record(path: Path) -> Record | None:
+    """The record in a file, or None when there is none."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Record)
+    except (OSError, msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+def record_name(prefix: str, request_id: str) -> str:
+    """A request id is any text, so only its digest goes into a file name."""
+    return f"{prefix}-{hashlib.sha256(request_id.encode(errors='surrogatepass')).hexdigest()[:16]}.json"
+
+
+def earlier_request(path: Path, request_id: str, fingerprint: str) -> Record | None:
+    """The record at `path` if this very request was published under it."""
+    record = read_record(path)
+    if not record or record.receipt is None or record.request_id != request_id:
+        return None
+    if record.fingerprint != fingerprint:
+        message = f'request_id "{request_id}" was used for another patch. Give this one a new id, or none.'
+        raise DocpatchError("REQUEST_ID_REUSED", message, audit=str(path))
+    return record

@@ -1,0 +1,134 @@
+"""`restore`: list backups, make one, bring one back, undo the last patch."""
+
+import time
+from typing import Any
+
+from docpatch.errors import DocpatchError, nearest
+from docpatch.store.digests import look
+from docpatch.store.failures import reading
+from docpatch.store.files import copy_new
+from docpatch.store.journal import Journal, open_journal
+from docpatch.store.recovery import current_state
+from docpatch.store.retention import MAX_BACKUPS, newest_with, present_backups
+from docpatch.store.review import drop
+from docpatch.store.state import Backup, Step
+from docpatch.store.versions import Versions
+
+
+def list_backups(versions: Versions) -> dict[str, Any]:
+    """The backups, newest first. Writes nothing."""
+    _require_document(versions)
+    with reading(versions.backup_folder):
+        backups = present_backups(versions, current_state(versions))
+    return {
+        "folder": str(versions.backup_folder),
+        "fields": ["name", "version", "revision", "reason", "time", "permanent"],
+        "rows": [
+            [b.name, b.version, b.sha256[:16], b.reason, _timestamp(b.time_s), b.permanent]
+            for b in reversed(backups)
+        ],
+    }
+
+
+def make_backup(versions: Versions) -> dict[str, Any]:
+    """Back up the working version."""
+    versions.find()
+    with open_journal(versions) as journal:
+        working = versions.find()
+        seen = journal.see(working.name)
+        backup = newest_with(journal.state, seen.sha256)
+        if not (backup and backup.reason == "requested" and _intact(versions, backup)):
+            backup = journal.back_up(working.name, "requested")
+            journal.commit(None)
+    return {
+        "revision": seen.revision,
+        "version": working.name,
+        "backup": backup.name,
+        "backup_file": str(versions.backup_folder / backup.name),
+    }
+
+
+def restore(versions: Versions, name: str) -> dict[str, Any]:
+    """Bring a backup back as the candidate, so that a person reviews it like any other change."""
+    _require_document(versions)
+    with open_journal(versions) as journal:
+        backups = journal.state.backups
+        for backup in reversed(backups):
+            if name in (backup.name, str(versions.backup_folder / backup.name), backup.sha256[:16]):
+                return _bring_back(journal, backup, backup.patch)
+    names = [backup.name for backup in reversed(backups)]
+    message = f'There is no backup "{name}".{nearest(name, names)} `restore` alone lists them.'
+    raise DocpatchError("FILE_NOT_FOUND", message, candidates=names[:MAX_BACKUPS])
+
+
+def restore_last(versions: Versions) -> dict[str, Any]:
+    """Undo the last patch in the working version. The accepted file and the original stay as they are."""
+    if versions.find().name == "original" and not versions.folder.is_dir():
+        raise _nothing_to_undo()
+    with open_journal(versions) as journal:
+        state, working = journal.state, versions.find()
+        if working.name == "original" and state.backups and state.backups[-1].reason == "overwritten":
+            return _bring_back(journal, state.backups[-1], 0)
+        if not (patches := state.patches_in(working.name)):
+            raise _nothing_to_undo()
+        last = patches[-1]
+        if last.began_candidate and last in state.unaccepted() and _is_next_after_accepted(journal):
+            name = drop(journal, "candidate")
+            return {**versions.summary(), "backup": name}
+        if not last.before:
+            raise _nothing_to_undo()
+        if not (backup := newest_with(state, last.before)):
+            message = f"Only the last {MAX_BACKUPS} patches can be undone. `restore` lists what is left."
+            raise DocpatchError("FILE_NOT_FOUND", message)
+        return _bring_back(journal, backup, last.before_patch)
+
+
+def _is_next_after_accepted(journal: Journal) -> bool:
+    """False for a restored candidate that began before what is now accepted."""
+    state = journal.state
+    return state.patches_in("candidate")[-1].before_patch == state.accepted_patch
+
+
+def _bring_back(journal: Journal, backup: Backup, patch: int) -> dict[str, Any]:
+    layout, state = journal.layout, journal.state
+    source = layout.backup_folder / backup.name
+    copy_new(source, layout.temporary, journal.like)
+    if look(layout.temporary).sha256 != backup.sha256:
+        message = (
+            f"{source} is no longer what was backed up. Open it to see what it holds, or choose another."
+        )
+        raise DocpatchError("DAMAGED_FILE", message, file=str(source))
+    answer = {
+        "revision": backup.sha256[:16],
+        "version": "candidate",
+        "file": str(layout.candidate),
+        "restored": backup.name,
+    }
+    # Restoring settles no conflict: only what was unknown is noted.
+    if not state.original:
+        journal.note_original()
+    if not state.baseline:
+        journal.note_baseline()
+    old = journal.see("candidate").sha256
+    if old:
+        answer["backup"] = journal.back_up("candidate", "replaced").name
+    state.candidate_patch = patch
+    journal.commit(Step("temporary", "candidate", old, backup.sha256))
+    return answer
+
+
+def _require_document(versions: Versions) -> None:
+    if not versions.working() and not versions.folder.is_dir():
+        raise versions.not_found()
+
+
+def _intact(versions: Versions, backup: Backup) -> bool:
+    return look(versions.backup_folder / backup.name).sha256 == backup.sha256
+
+
+def _nothing_to_undo() -> DocpatchError:
+    return DocpatchError("NO_CANDIDATE", "There is no patch to undo. `restore` alone lists the backups.")
+
+
+def _timestamp(time_s: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time_s))

@@ -1,0 +1,123 @@
+"""Whole-file writes: a file is always the whole old one or the whole new one."""
+
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from docpatch.errors import DocpatchError
+from docpatch.store.failures import held_open, refuse_if_open, writing
+from docpatch.store.lock import locked
+from docpatch.store.permissions import create_file
+
+# Virus scanners and sync clients hold a new file for a moment.
+RETRY_PAUSES_S = (0.02, 0.05, 0.1, 0.3)
+
+
+def write_output(path: Path, data: bytes, *, overwrite: bool, like: Path | None = None) -> None:
+    """Write a file in one step. It is no more widely readable than `like` or the file that it replaces."""
+    path = resolve(path)
+    models = [like, path] if like else [path]
+    check_output(path, overwrite=overwrite)
+    with writing(path), staging(path, models) as temporary:
+        write_new(temporary, data, models)
+        check_output(path, overwrite=overwrite)
+        replace(temporary, path)
+        sync_folder(path.parent)
+
+
+def check_output(path: Path, *, overwrite: bool, permission: str = "--overwrite") -> None:
+    """Refuse a path that is taken, unless it is an ordinary file and `permission` was given."""
+    if not os.path.lexists(path):
+        return
+    if not is_file(path):
+        message = f"{path} exists and is not an ordinary file. Name a file to write."
+        raise DocpatchError("OUTPUT_EXISTS", message, file=str(path))
+    if not overwrite:
+        message = f"{path} already exists. Choose another name, or replace it with {permission}."
+        raise DocpatchError("OUTPUT_EXISTS", message, file=str(path))
+    refuse_if_open(path)
+
+
+def resolve(path: Path) -> Path:
+    """The absolute path with links followed, so that a file has one name and one lock."""
+    try:
+        return Path(os.path.realpath(path))
+    except (ValueError, OSError) as error:
+        raise DocpatchError("INVALID_REQUEST", f"{str(path)!r} is not a usable path: {error}.") from None
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, false for a name too long to exist."""
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except OSError:
+        return False
+
+
+def hidden_sibling(path: Path, ending: str) -> Path:
+    """A short name that is always the same for `path`, so the next command finds what a killed one left."""
+    key = hashlib.sha256(os.fsencode(path.name.casefold())).hexdigest()[:12]
+    return path.parent / f".docpatch-{key}.{ending}"
+
+
+@contextmanager
+def staging(path: Path, like: Iterable[Path], *, wait: bool = True) -> Iterator[Path]:
+    """The sole right to write `path`, and a free name beside it. Leaves nothing behind."""
+    temporary = hidden_sibling(path, "tmp")
+    with locked(hidden_sibling(path, "lock"), like, wait=wait, remove=True):
+        temporary.unlink(missing_ok=True)
+        try:
+            yield temporary
+        finally:
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def write_new(path: Path, data: bytes, like: Iterable[Path]) -> None:
+    """Create a file and wait until its bytes are on the disk."""
+    create_file(path, like)
+    with path.open("r+b") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def copy_new(source: Path, path: Path, like: Iterable[Path]) -> None:
+    """Create a copy, not yet synced."""
+    import shutil
+
+    create_file(path, [source, *like])
+    shutil.copyfile(source, path)
+
+
+def replace(source: Path, path: Path) -> None:
+    """Rename in one step. Deleting first can make a sync client delete the new file too."""
+    for pause_s in RETRY_PAUSES_S:
+        try:
+            source.replace(path)
+            return
+        except OSError as error:
+            if not held_open(error):
+                raise
+            time.sleep(pause_s)
+    source.replace(path)
+
+
+def sync_file(path: Path) -> None:
+    """Wait until a file's bytes are on the disk. Windows syncs only a handle that may write."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+def sync_folder(path: Path) -> None:
+    """Wait until a folder's names are on the disk, where the system can: Windows and some shares cannot."""
+    with suppress(OSError):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

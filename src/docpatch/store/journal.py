@@ -1,0 +1,184 @@
+"""Changes one of a document's files under its lock, all or nothing. See `recovery` for the other half."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from docpatch.errors import DocpatchError
+from docpatch.store.digests import Seen, glance, look
+from docpatch.store.failures import refuse_if_open, writing
+from docpatch.store.files import copy_new, is_file, replace, sync_file, sync_folder, write_new
+from docpatch.store.layout import Layout, Name
+from docpatch.store.lock import locked
+from docpatch.store.permissions import create_folder
+from docpatch.store.recovery import current_state, recover
+from docpatch.store.retention import newest_with, number_of, present_backups, prune
+from docpatch.store.state import Backup, Pending, Reason, Step
+
+
+@contextmanager
+def open_journal(layout: Layout, *, wait: bool = True) -> Iterator["Journal"]:
+    """Lock a document, finish what a killed command left, and clean up afterwards."""
+    like = list(layout.paths.values())
+    with writing(layout.candidate):
+        layout.folder.parent.mkdir(exist_ok=True)
+        create_folder(layout.folder, like)
+        with locked(layout.folder / "lock", like, wait=wait):
+            recover(layout)
+            try:
+                yield Journal(layout)
+            finally:
+                with suppress(OSError, DocpatchError):  # The next command will try again.
+                    recover(layout)
+
+
+class Journal:
+    """Collects a change: edit `state`, ask for backups, then `commit`."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.like = list(layout.paths.values())
+        self.state = current_state(layout)
+        self.state.backups = present_backups(layout, self.state)
+        self._expected: dict[Name, Seen] = {}
+
+    def see(self, version: Name, known: Seen | None = None) -> Seen:
+        """A version as it is now. The commit is refused if it changes after this."""
+        if version not in self._expected:
+            self._expected[version] = look(self.layout.paths[version], known)
+        return self._expected[version]
+
+    def expect(self, version: Name, seen: Seen) -> None:
+        """Like `see`, for a version that the caller has read."""
+        self._expected[version] = seen
+
+    def note_original(self) -> None:
+        """Take the original as it is now for the one that our work knows."""
+        self.state.original = self._first_seen("original", self.state.original)
+
+    def note_baseline(self) -> None:
+        """Take the accepted file as it is now for the one that the candidate would replace."""
+        self.state.baseline = self._first_seen("accepted", self.state.baseline)
+
+    def _first_seen(self, version: Name, known: Seen | None) -> Seen:
+        """Keeps a copy, without which nobody could say later what a person changed."""
+        seen = self.see(version, known)
+        if not seen.sha256:
+            return known or seen  # It may only have been moved away for a while.
+        held = newest_with(self.state, seen.sha256)
+        if held and version == "original":
+            held.permanent = True
+        elif not held:
+            self.back_up(version, "first seen")
+        return seen
+
+    def back_up(self, version: Name, reason: Reason) -> Backup:
+        """Have the commit keep a version as it is now."""
+        state, sha256 = self.state, self.see(version).sha256
+        # Bytes that no patch of ours gave are a person's; one permanent copy of them is enough.
+        ours = any(patch.result == sha256 for patch in state.patches)
+        permanent = version == "original" or not (ours or self._holds_for_good(sha256))
+        number = max(map(number_of, state.backups), default=0) + 1
+        name = f"{number:04}-{version}{self.layout.original.suffix}"
+        backup = Backup(name, version, sha256, reason, int(time.time()), permanent, state.last_patch(version))
+        backup.glance = glance(self.layout.paths[version])
+        state.backups.append(backup)
+        state.pending.backups.append(backup)
+        return backup
+
+    def _holds_for_good(self, sha256: str) -> bool:
+        return any(
+            backup.permanent
+            and backup.sha256 == sha256
+            and backup.reason != "first seen"  # Those are not synced.
+            and look(self.layout.backup_folder / backup.name).sha256 == sha256
+            for backup in self.state.backups
+        )
+
+    def commit(self, step: Step | None, prepare: Callable[[], None] | None = None) -> None:
+        """Make the change. `prepare` writes the audit record, which must be there before the file is."""
+        layout, state = self.layout, self.state
+        state.pending.step = step
+        with writing(layout.paths[step.target] if step else layout.backup_folder):
+            if step:
+                refuse_if_open(layout.paths[step.target])
+            if step and step.source == "temporary":
+                sync_file(layout.temporary)
+            write_new(layout.journal_file, msgspec.json.encode(state), self.like)
+            if prepare:
+                prepare()
+            if state.pending.backups:
+                create_folder(layout.backup_folder, self.like)
+            sync_folder(layout.folder)
+            self._keep_and_step(step)
+        with suppress(OSError):  # The change stands, and recovery will end the journal.
+            if step:
+                replace(layout.journal_file, layout.state_file)
+            prune(layout, state)
+        state.pending = Pending()
+        if step:
+            self._expected[step.target] = Seen(step.new)
+
+    def _keep_and_step(self, step: Step | None) -> None:
+        layout = self.layout
+        leaving = None
+        for backup in self.state.pending.backups:
+            if step and backup.version == step.target:
+                leaving = backup
+            else:
+                self._copy(backup)
+        glances = {version: glance(layout.paths[version]) for version in self._expected}
+        for version in self._expected:
+            self._confirm(version)
+        if leaving and not self._link(leaving):
+            self._copy(leaving)
+            self._confirm(leaving.version)
+        if any(backup.reason != "first seen" for backup in self.state.pending.backups):
+            sync_folder(layout.backup_folder)
+        # Hashing and syncing took time, in which somebody may have saved.
+        for version, before in glances.items():
+            if glance(layout.paths[version]) != before:
+                raise changed_meanwhile(layout.paths[version])
+        if step is None:
+            replace(layout.journal_file, layout.state_file)
+            return
+        target = layout.paths[step.target]
+        if step.source is None:
+            target.unlink()
+        else:
+            replace(layout.temporary if step.source == "temporary" else layout.candidate, target)
+        sync_folder(target.parent)
+
+    def _confirm(self, version: Name) -> None:
+        path, seen = self.layout.paths[version], self._expected[version]
+        if look(path, seen).sha256 != seen.sha256 or (
+            not seen.sha256 and path.exists() and not is_file(path)
+        ):
+            raise changed_meanwhile(path)
+
+    def _copy(self, backup: Backup) -> None:
+        path = self.layout.backup_folder / backup.name
+        copy_new(self.layout.paths[backup.version], path, self.like)
+        if backup.reason != "first seen":  # That file stays where it is, so a power cut loses nothing.
+            sync_file(path)
+
+    def _link(self, backup: Backup) -> bool:
+        """A file about to lose its only name needs no copy: once it has, nothing can edit it in place."""
+        source = self.layout.paths[backup.version]
+        try:
+            if source.is_symlink() or source.stat().st_nlink != 1:
+                return False
+            os.link(source, self.layout.backup_folder / backup.name)
+        except OSError:
+            return False
+        return True
+
+
+def changed_meanwhile(path: Path) -> DocpatchError:
+    """The refusal to go on from a file that somebody saved while we worked."""
+    message = f"{path.name} changed while this command ran, so nothing was written. Read it again."
+    return DocpatchError("REVISION_CONFLICT", message, file=str(path))

@@ -1,0 +1,76 @@
+"""Where the files of one document are."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from docpatch.store.files import hidden_sibling, is_file, resolve
+
+Name = Literal["original", "accepted", "candidate"]
+
+STORE_FOLDER = ".docpatch"
+_ACCEPTED_MARK = ".agent"
+_CANDIDATE_MARK = ".agent.candidate"
+
+
+class Version(NamedTuple):
+    """One of a document's three files."""
+
+    name: Name
+    path: Path
+
+
+def original_of(path: Path) -> Path:
+    """The original that `path` is a version of; for an original, itself."""
+    for mark in (_CANDIDATE_MARK, _ACCEPTED_MARK):
+        if path.stem.endswith(mark) and path.stem != mark:
+            return path.parent / (path.stem.removesuffix(mark) + path.suffix)
+    return path
+
+
+def _follow(path: Path) -> Path:
+    """Follow a link to a document, but not one into a store of nameless blobs such as git-annex's."""
+    real = resolve(path)
+    if real.suffix.lower() == path.suffix.lower() and ".git" not in real.parts:
+        return real
+    return resolve(path.parent) / path.name
+
+
+class Layout:
+    """The paths of the document that any of its three paths names. Touches nothing."""
+
+    def __init__(self, path: Path) -> None:
+        self.original = _follow(original_of(_follow(path)))
+        beside, stem, suffix = self.original.parent, self.original.stem, self.original.suffix
+        self.accepted = beside / f"{stem}{_ACCEPTED_MARK}{suffix}"
+        self.candidate = beside / f"{stem}{_CANDIDATE_MARK}{suffix}"
+        self.paths: dict[Name, Path] = {
+            "original": self.original,
+            "accepted": self.accepted,
+            "candidate": self.candidate,
+        }
+        self.folder = beside / STORE_FOLDER / self.original.name
+        self.state_file = self.folder / "state.json"
+        self.journal_file = self.folder / "journal.json"
+        self.audit_folder = self.folder / "audit"
+        self.backup_folder = self.folder / "backups"
+        self.temporary = hidden_sibling(self.original, "next.tmp")
+        self.sidecar = beside / f"{self.original.name}.audit.json"
+
+    @property
+    def document_id(self) -> str:
+        """Names this document, whichever version or revision, and no copy of it."""
+        return hashlib.sha256(os.fsencode(os.path.normcase(self.original))).hexdigest()[:12]
+
+    def first(self, *names: Name) -> Version | None:
+        """The first of these versions that exists."""
+        return next((Version(name, self.paths[name]) for name in names if is_file(self.paths[name])), None)
+
+    def working(self) -> Version | None:
+        """The working version, with no check for conflicts."""
+        return self.first("candidate", "accepted", "original")
+
+    def baseline(self) -> Version | None:
+        """What a candidate is reviewed against; a created document has none until it is accepted."""
+        return self.first("accepted", "original")

@@ -1,0 +1,125 @@
+"""A document written outside the three versions: `apply --out` and the copy that `accept` delivers."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from docpatch.errors import DocpatchError
+from docpatch.store.audit import read_record
+from docpatch.store.failures import writing
+from docpatch.store.files import (
+    check_output,
+    is_file,
+    replace,
+    resolve,
+    staging,
+    sync_file,
+    sync_folder,
+    write_new,
+)
+from docpatch.store.journal import Journal, open_journal
+from docpatch.store.layout import STORE_FOLDER, Layout, original_of
+from docpatch.store.permissions import create_folder
+from docpatch.store.retention import number_of
+from docpatch.store.state import Step
+
+DECK_SUFFIXES = (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm")
+
+
+class Output:
+    """The file `path`, made from the document `source`. `permission` names what sets `overwrite`."""
+
+    def __init__(self, path: Path, source: Layout, *, overwrite: bool, permission: str) -> None:
+        real = resolve(path)
+        if original_of(real) != real or STORE_FOLDER in real.parts:
+            message = f"{real.name} is a name that docpatch keeps for review. Give --out another name."
+            raise DocpatchError("INVALID_REQUEST", message, file=str(real))
+        self.layout = Layout(path)
+        self.path = self.layout.original
+        self.like = [*source.paths.values(), self.path]
+        self.journal: Journal | None = None
+        self._source, self._overwrite, self._permission = source, overwrite, permission
+        self._staged = self.layout.temporary
+
+    @property
+    def is_source(self) -> bool:
+        """Whether this is the document's own original, under whatever spelling."""
+        with suppress(OSError):
+            return self.path.parent.samefile(self._source.original.parent) and self.path.samefile(
+                self._source.original
+            )
+        return False
+
+    @property
+    def temporary(self) -> Path:
+        """A free name for the new bytes."""
+        return self.layout.temporary if self.journal else self._staged
+
+    def check(self) -> None:
+        """Refuse a path that may not be written."""
+        if self.is_source and self.path.suffix.lower() in DECK_SUFFIXES:
+            message = (
+                f"{self.path.name} is the original deck, which is never overwritten. Choose another name."
+            )
+            raise DocpatchError("OUTPUT_EXISTS", message, file=str(self.path))
+        check_output(self.path, overwrite=self._overwrite, permission=self._permission)
+
+    def check_sidecar(self) -> None:
+        """Refuse to put an audit record over some other file of that name."""
+        if not read_record(self.layout.sidecar):
+            check_output(self.layout.sidecar, overwrite=self._overwrite, permission=self._permission)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Lock the path. Only a file that will need a backup gets a folder in .docpatch."""
+        with writing(self.path), staging(self.path, self.like) as self._staged, ExitStack() as stack:
+            if self._overwrite and is_file(self.path):
+                self.journal = stack.enter_context(open_journal(self.layout))
+            yield
+
+    def publish(self, sha256: str, record: bytes | None = None) -> Path | None:
+        """Put the temporary file in place, after its audit record. Returns the backup, if one was needed."""
+        self.check()
+        had_sidecar = os.path.lexists(self.layout.sidecar)
+        try:
+            if self.journal:
+                return self._overwrite_with(self.journal, sha256, record)
+            self._create(record)
+        except BaseException:
+            if record and not had_sidecar and is_file(self.temporary):
+                with suppress(OSError):
+                    self.layout.sidecar.unlink()
+            raise
+        return None
+
+    def write_sidecar(self, record: bytes) -> None:
+        """Write the audit record beside the output, in one step."""
+        with staging(self.layout.sidecar, self.like) as temporary:
+            write_new(temporary, record, self.like)
+            replace(temporary, self.layout.sidecar)
+
+    def _create(self, record: bytes | None) -> None:
+        sync_file(self.temporary)
+        if record:
+            self.write_sidecar(record)
+        check_output(self.path, overwrite=False, permission=self._permission)
+        replace(self.temporary, self.path)
+        sync_folder(self.path.parent)
+
+    def _overwrite_with(self, journal: Journal, sha256: str, record: bytes | None) -> Path:
+        layout = self.layout
+        backup = journal.back_up("original", "overwritten")
+        earlier = layout.audit_folder / f"backup-{number_of(backup):04}.json"
+        if record:
+            journal.state.pending.sidecar = earlier.name
+
+        def prepare() -> None:
+            if record:
+                if is_file(layout.sidecar):
+                    create_folder(layout.audit_folder, self.like)
+                    replace(layout.sidecar, earlier)
+                self.write_sidecar(record)
+
+        journal.commit(Step("temporary", "original", backup.sha256, sha256), prepare)
+        return layout.backup_folder / backup.name

@@ -1,0 +1,233 @@
+"""One patch from lock to publication: to the candidate, or with `out` to a file of its own."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from docpatch.errors import DocpatchError
+from docpatch.store.audit import Record, earlier_request, encode_record, read_record, record_name
+from docpatch.store.conflicts import check_baseline, check_original
+from docpatch.store.digests import Seen, look, stamp
+from docpatch.store.failures import refuse_if_open, write_error, writing
+from docpatch.store.files import check_output, is_file, sync_folder, write_new, write_output
+from docpatch.store.journal import Journal, changed_meanwhile, open_journal
+from docpatch.store.layout import Name, Version
+from docpatch.store.output import Output
+from docpatch.store.permissions import create_file, create_folder
+from docpatch.store.recovery import current_state
+from docpatch.store.state import Patch, State, Step
+from docpatch.store.versions import Versions
+
+
+class Transaction:
+    """Enter, read `base`, ask `replay`, write `temporary()`, then `publish`.
+
+    A dry run makes the same checks, but takes no lock and writes nothing beside the document.
+    """
+
+    base: Version
+
+    def __init__(
+        self,
+        versions: Versions,
+        use: str | None = None,
+        restart: bool = False,
+        out: Path | None = None,
+        allow_overwrite: bool = False,
+        dry_run: bool = False,
+        creating: bool = False,
+    ) -> None:
+        if restart and use == "candidate":
+            message = "--restart-from-baseline drops the candidate, so it cannot go with --use candidate."
+            raise DocpatchError("INVALID_REQUEST", message)
+        self._versions, self._use, self._restart = versions, use, restart
+        self._overwrite, self._dry_run, self._creating = allow_overwrite, dry_run, creating
+        self._permission = "--overwrite" if creating else '"guard":{"allow_overwrite":true}'
+        self._output = out and Output(out, versions, overwrite=allow_overwrite, permission=self._permission)
+        self.destination = self._output.path if self._output else versions.candidate
+        self.unaccepted_high_risk: list[str] = []
+        self.backup: Path | None = None  # Of what `publish` replaced.
+        self._like = self._output.like if self._output else list(versions.paths.values())
+        self._stack = ExitStack()
+        self._journal: Journal | None = None
+        self._state = State()
+        self._checked: dict[Name, Seen | None] = {}
+        self._base_stamp = ""
+
+    def __enter__(self) -> Self:
+        versions = self._versions
+        if not self._creating:
+            versions.find(self._use)  # A wrong path gets no folder.
+        with writing(self.destination), ExitStack() as stack:
+            if self._dry_run:
+                pass
+            elif self._output:
+                stack.enter_context(self._output.held())
+            else:
+                self._journal = stack.enter_context(open_journal(versions))
+            self._state = self._journal.state if self._journal else current_state(versions)
+            if not self._creating:
+                self._choose_base()
+            if not self._may_be_repeat():
+                self._check_destination()
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._stack.close()
+        if isinstance(error, OSError):
+            raise write_error(self.destination, error) from error
+
+    def _choose_base(self) -> None:
+        versions, state = self._versions, self._state
+        restart_from = versions.baseline() if self._restart and not self._use else None
+        if self._restart and not self._use and not restart_from:
+            message = "This document was created and never accepted, so it has no baseline to restart from."
+            raise DocpatchError("FILE_NOT_FOUND", message)
+        self.base = restart_from or versions.find(self._use)
+        self._base_stamp = stamp(self.base.path)
+        # Naming a version is how a caller settles a conflict.
+        if not self._use and self.base.name != "original":
+            self._checked["original"] = check_original(versions, state, versions.describe)
+        if not self._use and self.base.name == "candidate":
+            self._checked["accepted"] = check_baseline(versions, state, versions.describe)
+        if self.base.name == "candidate":
+            self.unaccepted_high_risk = sorted({op for patch in state.unaccepted() for op in patch.high_risk})
+
+    def _may_be_repeat(self) -> bool:
+        """A repeat finds its own result in the way, so the refusal has to wait for `replay`."""
+        return is_file(self._output.layout.sidecar) if self._output else bool(self._state.patches)
+
+    def _check_destination(self) -> None:
+        if self._output:
+            self._output.check()
+            self._output.check_sidecar()
+            return
+        if self._creating and (existing := self._versions.working()) and not self._overwrite:
+            check_output(existing.path, overwrite=False, permission=self._permission)
+        if is_file(self.destination):
+            refuse_if_open(self.destination)
+        else:
+            check_output(self.destination, overwrite=False)
+
+    def replay(self, request_id: str, fingerprint: str) -> dict[str, Any] | None:
+        """The first receipt of this request, if the file that it gave is still there, unchanged."""
+        record, audit = self._earlier(request_id, fingerprint)
+        holder = Version("original", self.destination) if self._output else self._versions.working()
+        if not (record and record.receipt is not None and holder) or (
+            look(holder.path).sha256 != record.result_sha256
+        ):
+            self._check_destination()
+            return None
+        # The candidate may have been accepted, or the folder moved.
+        now = {"file": str(holder.path), "audit": str(audit)} | (
+            {} if self._output else {"version": holder.name}
+        )
+        return {key: now.get(key, value) for key, value in record.receipt.items()} | {"replayed": True}
+
+    def _earlier(self, request_id: str, fingerprint: str) -> tuple[Record | None, Path | None]:
+        ending = record_name("", request_id)
+        name = next((p.audit for p in reversed(self._state.patches) if p.audit.endswith(ending)), None)
+        path = self._versions.audit_folder / name if name else None
+        record = earlier_request(path, request_id, fingerprint) if path else None
+        if not self._output:
+            return record, path
+        path = self._output.layout.sidecar
+        return (earlier_request(path, request_id, fingerprint) if is_file(self.destination) else None), path
+
+    def temporary(self) -> Path:
+        """An empty file for the result. It never outlives the transaction."""
+        self._check_destination()
+        if self._dry_run:
+            from docpatch.store.scratch import scratch_file
+
+            path = self._stack.enter_context(scratch_file())
+        else:
+            path = self._output.temporary if self._output else self._versions.temporary
+        path.unlink(missing_ok=True)
+        create_file(path, self._like)
+        return path
+
+    def audit_path(self, request_id: str) -> Path:
+        """Where `publish` will put the audit record."""
+        if self._output:
+            return self._output.layout.sidecar
+        return self._versions.audit_folder / record_name(f"{len(self._state.patches) + 1:04}", request_id)
+
+    def publish(
+        self,
+        *,
+        base_sha256: str | None,
+        result_sha256: str,
+        request_id: str,
+        fingerprint: str,
+        high_risk: list[str],
+        audit: dict[str, Any],
+        receipt: dict[str, Any],
+    ) -> None:
+        """Put the temporary file in place. `base_sha256` is of `base` as read inside this transaction."""
+        record = encode_record(
+            audit,
+            request_id=request_id,
+            fingerprint=fingerprint,
+            result_sha256=result_sha256,
+            receipt=receipt,
+        )
+        base = Seen(base_sha256, self._base_stamp) if base_sha256 and not self._creating else None
+        if self._journal:
+            if base:
+                self._journal.expect(self.base.name, base)
+            patch = Patch(self.audit_path(request_id).name, result_sha256, high_risk=high_risk)
+            self._publish_candidate(self._journal, patch, record)
+        elif self._output and not self._dry_run:
+            if base and self._output.journal and self._output.is_source and self.base.name == "original":
+                self._output.journal.expect("original", base)
+            elif base and look(self.base.path, base).sha256 != base.sha256:
+                raise changed_meanwhile(self.base.path)
+            self.backup = self._output.publish(result_sha256, record)
+
+    def _publish_candidate(self, journal: Journal, patch: Patch, record: bytes) -> None:
+        versions, state = self._versions, journal.state
+        for name, seen in self._checked.items():
+            if seen:
+                journal.expect(name, seen)
+        journal.note_original()
+        journal.note_baseline()
+        old = journal.see("candidate").sha256
+        if old:
+            self.backup = versions.backup_folder / journal.back_up("candidate", "replaced").name
+        before: Name = "candidate" if old else "accepted" if journal.see("accepted").sha256 else "original"
+        patch.before, patch.before_patch = journal.see(before).sha256, state.last_patch(before)
+        patch.began_candidate = not old
+        patch.parent = 0 if self._creating else state.last_patch(self.base.name)
+        state.patches.append(patch)
+        state.candidate_patch = len(state.patches)
+        state.pending.audit = patch.audit
+
+        def write_record() -> None:
+            create_folder(versions.audit_folder, self._like)
+            (versions.audit_folder / patch.audit).unlink(missing_ok=True)
+            write_new(versions.audit_folder / patch.audit, record, self._like)
+            sync_folder(versions.audit_folder)
+
+        journal.commit(Step("temporary", "candidate", old, patch.result), write_record)
+
+    def record_failure(self, request_id: str, audit: dict[str, Any]) -> Path | None:
+        """Keep the record of a patch that was not published, where that can be done without harm."""
+        record = encode_record(audit, request_id=request_id)
+        journal = self._output.journal if self._output else self._journal
+        with suppress(OSError, DocpatchError):  # The failure itself matters more than its record.
+            if journal:
+                path = journal.layout.audit_folder / record_name("failed", request_id)
+                create_folder(path.parent, self._like)
+                write_output(path, record, overwrite=True, like=next(filter(is_file, self._like), None))
+                return path
+            if self._output and not self._dry_run and not is_file(self.destination):
+                path = self._output.layout.sidecar
+                if not is_file(path) or read_record(path):
+                    self._output.write_sidecar(record)
+                    return path
+        return None

@@ -1,0 +1,82 @@
+"""Chooses the version of a document that a command works on."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from docpatch.errors import DocpatchError
+from docpatch.store.digests import look
+from docpatch.store.files import hidden_sibling, staging
+from docpatch.store.layout import Layout, Version
+
+__all__ = ["Version", "Versions", "review_token"]
+
+
+def review_token(candidate_sha256: str, baseline_sha256: str | None) -> str:
+    """The token that accepts exactly this candidate over exactly this baseline."""
+    return hashlib.sha256(f"review:{candidate_sha256}:{baseline_sha256 or ''}".encode()).hexdigest()[:20]
+
+
+class Versions(Layout):
+    """A document's three files. `describe(old, new)` lists what a person changed, for conflicts."""
+
+    def __init__(self, path: Path, describe: Callable[[Path, Path], list[Any]] | None = None) -> None:
+        super().__init__(path)
+        self.describe = describe
+
+    def select(self, use: str | None = None) -> Version:
+        """The version named by `use`, else the working one, provided that the original has not changed."""
+        self._tidy()
+        version = self.find(use)
+        if use is None and version.name != "original":
+            # Most reads are of a plain original, and need not pay for these imports.
+            from docpatch.store.conflicts import check_original
+            from docpatch.store.recovery import current_state
+
+            check_original(self, current_state(self), self.describe)
+        return version
+
+    def find(self, use: str | None = None) -> Version:
+        """Like `select`, with no recovery and no check for conflicts."""
+        if use is not None and use not in self.paths:
+            message = f'There is no version "{use}". Use original, accepted or candidate.'
+            raise DocpatchError("INVALID_REQUEST", message, valid=list(self.paths))
+        if version := self.first(*(name for name in reversed(self.paths) if use in (None, name))):
+            return version
+        if not (working := self.working()):
+            raise self.not_found()
+        instead = f"The working version is the {working.name} file, {working.path.name}."
+        if use == "candidate":
+            raise DocpatchError("NO_CANDIDATE", f"No edits are waiting for review. {instead}")
+        raise DocpatchError("FILE_NOT_FOUND", f"This document has no {use} file. {instead}")
+
+    def not_found(self) -> DocpatchError:
+        """The error for a document none of whose versions exists."""
+        if os.path.lexists(self.original):
+            message = f"{self.original} is not a file. Name a Word or PowerPoint file."
+        elif os.path.lexists(self.backup_folder):
+            message = f"{self.original} does not exist. `restore` lists its backups."
+        else:
+            message = f"{self.original} does not exist. Check the path."
+        return DocpatchError("FILE_NOT_FOUND", message, file=str(self.original))
+
+    def summary(self) -> dict[str, Any]:
+        """The working version as answers give it; nothing when no version is left."""
+        if not (working := self.working()):
+            return {}
+        return {"revision": look(working.path).revision, "version": working.name, "file": str(working.path)}
+
+    def _tidy(self) -> None:
+        """Clear up after a killed command. A reader can do without, so it neither waits nor fails."""
+        with suppress(OSError, DocpatchError):
+            if os.path.lexists(self.journal_file) or os.path.lexists(self.temporary):
+                from docpatch.store.journal import open_journal
+
+                with open_journal(self, wait=False):
+                    pass
+            if os.path.lexists(hidden_sibling(self.original, "lock")):
+                with staging(self.original, [], wait=False):
+                    pass
