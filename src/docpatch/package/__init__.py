@@ -1,0 +1,1 @@
+"""The Office package, whatever it holds: ZIP, XML, relationships, content types and limits."""

@@ -1,0 +1,126 @@
+"""A Word body whose blocks are parsed when touched, and spliced back among the untouched bytes."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+
+from lxml import etree
+
+from docpatch.package import xml
+from docpatch.package.archive import damaged
+from docpatch.package.blocks import START_TAG, BlockIndex
+from docpatch.package.namespaces import W, local_name
+from docpatch.package.xml import Element
+
+UNLOADED = "unloaded-block"
+Watcher = Callable[[Element, int], None]
+
+
+class Body:
+    """A live tree in which each block not yet loaded is an `UNLOADED` stand-in.
+
+    Pass a sibling through `loaded` before looking at it, and search with `find`, not `iter`.
+    """
+
+    def __init__(self, index: BlockIndex, part: str, watcher: Watcher) -> None:
+        self.index = index
+        self._watcher = watcher
+        stand_ins = f'<{UNLOADED} xmlns=""/>'.encode() * len(index)
+        self.root = xml.parse(index.head + stand_ins + index.tail, part)
+        element = self.root.find(W.body)
+        if element is None:
+            raise damaged(f"{part} has no body")
+        self.element = element
+        self._blocks = list(xml.children(element))
+        self.numbers = {block: number for number, block in enumerate(self._blocks)}
+        """Each block of the file as opened, loaded or not, with its number in `index`."""
+        self._as_loaded: dict[Element, bytes] = {}
+        self._shell_as_loaded = self._shell()
+        self._editable = False
+
+    def start_editing(self) -> None:
+        """Remember how blocks serialize from now on, so that untouched ones keep their own bytes."""
+        self._editable = True
+
+    def block(self, number: int) -> Element:
+        if self._blocks[number].tag == UNLOADED:
+            self.load([number])
+        return self._blocks[number]
+
+    def loaded(self, child: Element) -> Element:
+        return self.block(self.numbers[child]) if child.tag == UNLOADED else child
+
+    def load(self, numbers: Iterable[int]) -> None:
+        wanted = [number for number in numbers if self._blocks[number].tag == UNLOADED]
+        for number, block in zip(wanted, self.index.parse(wanted) if wanted else [], strict=True):
+            self.element.replace(self._blocks[number], block)
+            self._blocks[number] = block
+            self.numbers[block] = number
+            if self._editable:
+                self._as_loaded[block] = etree.tostring(block, encoding="utf-8", with_tail=False)
+            self._watcher(block, number)
+
+    def numbers_matching(self, pattern: bytes) -> list[int]:
+        """The blocks whose bytes, as opened, match a regular expression."""
+        index, search = self.index, re.compile(pattern).search
+        numbers: list[int] = []
+        position = index.first_byte
+        while index.starts and (found := search(index.data, position, index.ends[-1])):
+            number = bisect_right(index.starts, found.start()) - 1
+            position = max(found.end(), index.ends[number] if number >= 0 else 0)
+            if number >= 0 and number not in numbers[-1:]:
+                numbers.append(number)
+        return numbers
+
+    def find(self, *tags: str) -> list[Element]:
+        """Every element with one of these names, in order, loading only blocks that may hold one."""
+        for name in {local_name(tag) for tag in tags}:
+            # A pattern that starts with a literal is searched for much faster.
+            literal = name.encode()
+            self.load(self.numbers_matching(rb"%s(?<=[<:]%s)[\s/>]" % (literal, literal)))
+        return list(self.element.iter(*tags))
+
+    def changed_bytes(self) -> bytes | None:
+        """The part as it now stands, or None if it is as it was."""
+        index, view = self.index, memoryview(self.index.data)
+        shell = self._shell()
+        head, tail = (index.head, index.tail) if shell == self._shell_as_loaded else shell
+        pieces: list[bytes | memoryview] = [head]
+        inherited = [
+            f' xmlns{":" + prefix if prefix else ""}="{uri}"'.encode()
+            for prefix, uri in self.element.nsmap.items()
+        ]
+        for child in xml.children(self.element):
+            number = self.numbers.get(child)
+            markup = None
+            if child.tag != UNLOADED:
+                markup = etree.tostring(child, encoding="utf-8", with_tail=False)
+            if number is not None and markup == self._as_loaded.get(child):
+                pieces.append(
+                    view[index.ends[number - 1] if number else index.first_byte : index.ends[number]]
+                )
+            elif markup is not None:
+                pieces += [b"" if number is None else index.lead(number), _without(inherited, markup)]
+        data = b"".join([*pieces, tail])
+        return None if data == index.data else data
+
+    def _shell(self) -> tuple[bytes, bytes]:
+        """What stands before and after the blocks."""
+        shell = etree.Element(self.root.tag, dict(self.root.attrib), self.root.nsmap)
+        for child in xml.children(self.root):
+            if child is self.element:
+                etree.SubElement(shell, W.body, dict(child.attrib), child.nsmap).text = UNLOADED
+            else:
+                shell.append(xml.clone(child))
+        head, _, tail = xml.serialize(shell, self.index.head).rpartition(UNLOADED.encode())
+        return head, tail
+
+
+def _without(declarations: list[bytes], markup: bytes) -> bytes:
+    """lxml repeats every inherited namespace declaration on an element that is serialized alone."""
+    match = START_TAG.match(markup)
+    end = match.end() if match else 0
+    tag = markup[:end]
+    for declaration in declarations:
+        tag = tag.replace(declaration, b"", 1)
+    return tag + markup[end:]

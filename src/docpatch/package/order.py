@@ -1,0 +1,71 @@
+"""Inserts a child where the schema wants it. Office ignores or repairs misplaced children."""
+
+from functools import cache
+
+from docpatch.package import xml
+from docpatch.package.namespaces import qualified
+from docpatch.package.order_table import ORDERS
+from docpatch.package.xml import Element
+
+
+def insert(parent: Element, child: Element) -> Element:
+    """Add `child` after its own kind and before whatever must follow it."""
+    ranks = _ranks(xml.tag_of(parent))
+    rank = ranks[xml.tag_of(child)]
+    for sibling in parent.iterchildren("*", reversed=True):
+        if ranks.get(_standing_for(sibling), rank + 1) <= rank:
+            sibling.addnext(child)
+            return child
+    parent.insert(0, child)
+    return child
+
+
+def put(parent: Element, child: Element) -> Element:
+    """Add `child` in place of any like it, or that it excludes, as one fill excludes another."""
+    drop(parent, *rivals(xml.tag_of(parent), xml.tag_of(child)))
+    return insert(parent, child)
+
+
+def ensure(parent: Element, *path: str) -> Element:
+    """The descendant at `path`, made where it is missing."""
+    for tag in path:
+        child = parent.find(tag)
+        parent = insert(parent, xml.make(tag)) if child is None else child
+    return parent
+
+
+def drop(parent: Element | None, *tags: str) -> None:
+    if parent is not None and tags:
+        for child in list(parent.iterchildren(*tags)):
+            parent.remove(child)
+
+
+def rivals(parent_tag: str, tag: str) -> list[str]:
+    """`tag` and the alternatives that share its place."""
+    ranks = _ranks(parent_tag)
+    return [other for other, rank in ranks.items() if rank == ranks[tag]]
+
+
+def _standing_for(sibling: Element) -> str:
+    """A transition or chart style with a fallback takes the place of what it wraps."""
+    wrapped = sibling.find("{*}Fallback/*") if sibling.tag == qualified("mc:AlternateContent") else None
+    return xml.tag_of(sibling if wrapped is None else wrapped)
+
+
+@cache
+def _ranks(parent_tag: str) -> dict[str, int]:
+    prefix, order = _orders()[parent_tag]
+    return {
+        qualified(name if ":" in name else f"{prefix}:{name}"): rank
+        for rank, alternatives in enumerate(order.split())
+        for name in alternatives.split("|")
+    }
+
+
+@cache
+def _orders() -> dict[str, tuple[str, str]]:
+    return {
+        qualified(parent): (parents.partition(":")[0], order)
+        for parents, order in ORDERS.items()
+        for parent in parents.split()
+    }

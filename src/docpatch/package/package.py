@@ -1,0 +1,332 @@
+"""A package: parts read on demand, and changes held in memory until they are written elsewhere."""
+
+import io
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, Self
+
+from docpatch.errors import DocpatchError
+from docpatch.package import content_types, kinds, limits, relationships, strict, writer, xml
+from docpatch.package.archive import Archive, Member, damaged
+from docpatch.package.blocks import BlockIndex
+from docpatch.package.body import Body
+from docpatch.package.content_types import ContentTypes, key
+from docpatch.package.relationships import ROOT, Relationship
+from docpatch.package.xml import Element
+
+OUTSIDE_BLOCKS = -1
+
+
+class Place(NamedTuple):
+    """Where an element stood in the file as opened."""
+
+    part: str
+    block: int
+    """The top-level block of a Word body, else `OUTSIDE_BLOCKS`."""
+    ordinal: int
+    """Its position in document order within that block or part, counting elements only."""
+
+
+class Package:
+    """Any OPC package, an embedded workbook too. Part names are ZIP member names, without a leading "/".
+
+    Trees from `xml` are live. In a package opened with `editable`, changes to them reach `changes`.
+    """
+
+    def __init__(self, source: Path | bytes | Archive, *, editable: bool = False) -> None:
+        self.archive = source if isinstance(source, Archive) else Archive(source)
+        self.places: dict[Element, Place] = {}
+        self._editable = editable
+        self._members: dict[str, Member] = {}
+        self._names: dict[str, str] = {}
+        self._written: dict[str, bytes] = {}
+        self._trees: dict[str, Element] = {}
+        self._relationships: dict[str, dict[str, Relationship]] = {}
+        try:
+            self._list_members()
+            self.main = self._main_part()
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.archive.close()
+
+    # What it is
+
+    @property
+    def extension(self) -> str:
+        """The extension that fits the content, such as ".potx". Refuses anything but Word and PowerPoint."""
+        return kinds.extension_of(self.types.of(self.main))
+
+    @cached_property
+    def format(self) -> kinds.Format:
+        return kinds.format_of(self.extension)
+
+    @cached_property
+    def is_strict(self) -> bool:
+        return any(r.type.startswith(strict.RELATIONSHIPS) for r in self.relationships(ROOT))
+
+    @property
+    def revision(self) -> str:
+        return self.archive.sha256[:16]
+
+    # Reading
+
+    @property
+    def parts(self) -> list[str]:
+        return list(self._names.values())
+
+    def has(self, part: str) -> bool:
+        return key(part) in self._names
+
+    def read(self, part: str) -> bytes:
+        """The part's bytes as opened or last written; edits to its live tree are in `current`."""
+        name = self._name(part)
+        if name in self._written:
+            return self._written[name]
+        limits.require(f"The size of {name} in bytes", self._members[name].size, limits.PARSED_PART_BYTES)
+        return self.archive.read(self._members[name])
+
+    def current(self, part: str) -> bytes:
+        """The part's bytes with every edit so far."""
+        return self._edited(self._name(part)) or self.read(part)
+
+    def size(self, part: str) -> int:
+        name = self._name(part)
+        return len(self._written[name]) if name in self._written else self._members[name].size
+
+    def markup(self, part: str) -> bytes:
+        """An XML part's bytes as opened, in UTF-8 and with Transitional namespaces."""
+        data = self.read(part)
+        if not xml.is_utf8(data):
+            data = xml.serialize(xml.parse(data, part))
+        return strict.to_transitional(data) if self._is_strict_markup(part, data) else data
+
+    def is_parsed(self, part: str) -> bool:
+        return self._name(part) in self._trees
+
+    def xml(self, part: str) -> Element:
+        """The part's root. For a Word body this parses every block; `body` parses only what is touched."""
+        name = self._name(part)
+        if name not in self._trees:
+            if self.is_body(name):
+                self.body.load(range(len(self.body.index)))
+                self._trees[name] = self.body.root
+            else:
+                self._trees[name] = root = xml.parse(self.markup(name), name)
+                if name not in self._written:
+                    self._number(root, name, OUTSIDE_BLOCKS)
+        return self._trees[name]
+
+    def is_body(self, part: str) -> bool:
+        return part == getattr(self, "main", None) and "word" in (self.types.of(part) or "")
+
+    @cached_property
+    def blocks(self) -> BlockIndex:
+        """The byte spans of a Word body as opened."""
+        data = self.markup(self.main)
+        xml.require_well_formed(data, self.main)
+        return BlockIndex(data, self.main)
+
+    @cached_property
+    def body(self) -> Body:
+        body = Body(self.blocks, self.main, lambda block, number: self._number(block, self.main, number))
+        if self._editable:
+            body.start_editing()
+            blocks = set(body.element)
+            for ordinal, element in enumerate(e for e in body.root.iter("*") if e not in blocks):
+                self.places[element] = Place(self.main, OUTSIDE_BLOCKS, ordinal)
+        return body
+
+    @cached_property
+    def types(self) -> ContentTypes:
+        return ContentTypes(self.xml(content_types.PART))
+
+    def relationships(self, source: str) -> list[Relationship]:
+        return list(self._links(source).values())
+
+    def relationship(self, source: str, id_: str | None) -> Relationship | None:
+        return self._links(source).get(id_ or "")
+
+    def target(self, source: str, id_: str | None) -> str | None:
+        """The part that a relationship leads to; None if it is unknown, external or dangling."""
+        link = self.relationship(source, id_)
+        return link.target if link and not link.external and self.has(link.target) else None
+
+    def related(self, source: str, kind: str) -> list[str]:
+        """The parts that `source` relates to by a kind ("image") or a full type."""
+        links = [link for link in self.relationships(source) if kind in (link.kind, link.type)]
+        return [link.target for link in links if not link.external and self.has(link.target)]
+
+    def first_related(self, source: str, kind: str) -> str | None:
+        return next(iter(self.related(source, kind)), None)
+
+    def reachable(self, start: str = ROOT) -> Iterator[str]:
+        """Every part that a chain of relationships leads to from `start`."""
+        seen, waiting = {start}, [start]
+        while waiting:
+            for link in self.relationships(waiting.pop()):
+                if not link.external and link.target not in seen and self.has(link.target):
+                    seen.add(link.target)
+                    waiting.append(link.target)
+                    yield link.target
+
+    # Changing
+
+    def free_name(self, pattern: str) -> str:
+        """A name that no part has or had, from a pattern such as "ppt/slides/slide{}.xml"."""
+        taken = self._names.keys() | self._keys_as_opened
+        if "{}" not in pattern:
+            if key(pattern) not in taken:
+                return pattern
+            pattern = "{}.".join(pattern.rsplit(".", 1))
+        number = 1
+        while key(pattern.replace("{}", str(number))) in taken:
+            number += 1
+        return pattern.replace("{}", str(number))
+
+    def write(self, part: str, content: bytes | Element, content_type: str | None = None) -> None:
+        """Add or replace a part. An element becomes the part's live tree."""
+        name = self._names.setdefault(key(part), part)
+        self._trees.pop(name, None)
+        self._relationships.pop(relationships.source_of(name) or name, None)
+        if not isinstance(content, bytes):
+            self._trees[name] = content
+            content = xml.serialize(content)
+            content = strict.to_strict(content) if self.is_strict else content
+        self._written[name] = content
+        if content_type:
+            self.types.cover(name, content_type)
+
+    def remove(self, part: str) -> None:
+        """Remove a part with its relationships and its content type."""
+        for name in (part, relationships.part_of(part)):
+            if self.has(name):
+                name = self._names.pop(key(name))
+                self._written.pop(name, None)
+                self._trees.pop(name, None)
+                self.types.forget(name)
+        self._relationships.pop(part, None)
+
+    def relate(self, source: str, kind: str, target: str, *, external: bool = False, id_: str = "") -> str:
+        """The id of a relationship to `target`. An equal one is reused unless `id_` is given."""
+        type_ = relationships.type_of(kind, is_strict=self.is_strict)
+        links = self._links(source)
+        if not id_:
+            for link in links.values():
+                if (link.type, link.target, link.external) == (type_, target, external):
+                    return link.id
+            number = len(links) + 1
+            while (id_ := f"rId{number}") in links:
+                number += 1
+        part = relationships.part_of(source)
+        if not self.has(part):
+            self.write(part, relationships.empty(), relationships.CONTENT_TYPE)
+        entry = relationships.entry(id_, type_, source, target, external=external)
+        self.xml(part).append(entry)
+        self._relationships[source] = {**links, id_: relationships.read(entry, source)[0]}
+        return id_
+
+    def unrelate(self, source: str, id_: str) -> None:
+        if id_ in self._links(source):
+            root = self.xml(relationships.part_of(source))
+            for entry in [entry for entry in root if entry.get("Id") == id_]:
+                root.remove(entry)
+            del self._relationships[source][id_]
+
+    def changes(self) -> dict[str, bytes | None]:
+        """Every member whose bytes now differ from the file's; None for one that is gone."""
+        changes: dict[str, bytes | None] = {name: None for name in self._members if not self.has(name)}
+        for name in self._names.values():
+            if (data := self._edited(name)) is not None:
+                changes[name] = data
+            elif name in self._written and not self._is_as_opened(name):
+                changes[name] = self._written[name]
+        return changes
+
+    def save(self, out: BinaryIO) -> str:
+        """Write the package with its changes. Returns the SHA-256 of what was written."""
+        return writer.write(self.archive, self.changes(), out)
+
+    def to_bytes(self) -> bytes:
+        out = io.BytesIO()
+        self.save(out)
+        return out.getvalue()
+
+    def _is_as_opened(self, name: str) -> bool:
+        member, data = self._members.get(name), self._written[name]
+        return member is not None and member.size == len(data) and self.archive.read(member) == data
+
+    def _edited(self, name: str) -> bytes | None:
+        """The bytes of a part whose live tree has changed."""
+        if not self._editable:
+            return None
+        if name == self.main and "body" in self.__dict__:
+            data = self.body.changed_bytes()
+        elif name in self._trees:
+            before = self.markup(name)
+            data = xml.serialize(self._trees[name], before)
+            # lxml gives back other bytes for some untouched parts, so those are compared through it.
+            if data == before or data == xml.serialize(xml.parse(before, name), before):
+                return None
+        else:
+            return None
+        if data is not None and self.is_strict and self._is_strict_markup(name, original := self.read(name)):
+            return strict.to_strict(data, original)
+        return data
+
+    def _is_strict_markup(self, part: str, data: bytes) -> bool:
+        return (
+            not part.endswith(".rels")
+            and part != content_types.PART
+            and self.is_strict
+            and strict.MARK in data
+        )
+
+    def _name(self, part: str) -> str:
+        try:
+            return self._names[key(part)]
+        except KeyError:
+            raise damaged(f"its part {part} is missing") from None
+
+    def _number(self, root: Element, part: str, block: int) -> None:
+        if self._editable and not part.endswith(".rels"):
+            self.places.update((e, Place(part, block, ordinal)) for ordinal, e in enumerate(root.iter("*")))
+
+    def _links(self, source: str) -> dict[str, Relationship]:
+        if source not in self._relationships:
+            part = relationships.part_of(source)
+            links = relationships.read(self.xml(part), source) if self.has(part) else []
+            self._relationships[source] = {
+                link.id: link
+                if link.external
+                else link._replace(target=self._names.get(key(link.target), link.target))
+                for link in links
+            }
+        return self._relationships[source]
+
+    def _list_members(self) -> None:
+        for member in self.archive.members:
+            if member.name and not member.name.endswith("/"):
+                if key(member.name) in self._names:
+                    raise damaged(f"it holds {member.name} twice")
+                self._names[key(member.name)] = member.name
+                self._members[member.name] = member
+        self._keys_as_opened = frozenset(self._names)
+
+    def _main_part(self) -> str:
+        if not self.has(content_types.PART) and not self.has(relationships.part_of(ROOT)):
+            what = "an OpenDocument file" if self.has("mimetype") else "a ZIP archive, not an Office file"
+            raise DocpatchError("UNSUPPORTED_FILE", f"This is {what}. Save it as .docx or .pptx.")
+        main = self.first_related(ROOT, "officeDocument")
+        if main is None:
+            raise damaged("its main part is missing")
+        return main

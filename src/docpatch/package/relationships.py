@@ -1,0 +1,87 @@
+"""Relationship parts: their names, their entries, and paths between parts."""
+
+import posixpath
+from typing import NamedTuple
+
+from docpatch.package import strict, xml
+from docpatch.package.namespaces import REL, URIS
+from docpatch.package.xml import Element
+
+ROOT = ""
+"""The package itself, as the source of relationships."""
+CONTENT_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
+
+_STRICT_KINDS = {"extended-properties": "extendedProperties", "custom-properties": "customProperties"}
+_USUAL_KINDS = {kind: usual for usual, kind in _STRICT_KINDS.items()}
+
+
+class Relationship(NamedTuple):
+    id: str
+    type: str
+    kind: str
+    """The last word of the type, the same in Strict files: "image", "slideLayout"."""
+    target: str
+    """A part's name (which may be missing from the package), or an external address as written."""
+    external: bool
+
+
+def part_of(source: str) -> str:
+    """The name of the part that holds the relationships of `source`."""
+    folder, name = posixpath.split(source)
+    return posixpath.join(folder, "_rels", name + ".rels")
+
+
+def source_of(part: str) -> str | None:
+    """The inverse of `part_of`; None for any other part."""
+    folder, name = posixpath.split(part)
+    if posixpath.basename(folder).lower() != "_rels" or not name.lower().endswith(".rels"):
+        return None
+    return posixpath.join(posixpath.dirname(folder), name[:-5])
+
+
+def read(root: Element, source: str) -> list[Relationship]:
+    folder = "/" + posixpath.dirname(source)
+    found = []
+    for entry in root.iter(REL.Relationship):
+        type_, target = entry.get("Type", ""), entry.get("Target", "")
+        external = entry.get("TargetMode", "").lower() == "external" or target.startswith("#")
+        if not external:
+            target = posixpath.normpath(posixpath.join(folder, target.replace("\\", "/"))).lstrip("/")
+        kind = type_.rpartition("/")[2]
+        found.append(Relationship(entry.get("Id", ""), type_, _USUAL_KINDS.get(kind, kind), target, external))
+    return found
+
+
+def type_of(kind: str, *, is_strict: bool) -> str:
+    """The full type for a standard kind or type. Microsoft's own types are given in full and kept."""
+    usual = URIS["r"] + "/"
+    kind = kind.removeprefix(usual).removeprefix(strict.RELATIONSHIPS)
+    if "/" in kind:
+        return kind
+    if is_strict:
+        return strict.RELATIONSHIPS + _STRICT_KINDS.get(kind, kind)
+    return usual + _USUAL_KINDS.get(kind, kind)
+
+
+def empty() -> bytes:
+    return xml.DECLARATION + f'<Relationships xmlns="{URIS["rel"]}"/>'.encode()
+
+
+def entry(id_: str, type_: str, source: str, target: str, *, external: bool) -> Element:
+    if external:
+        return xml.make(
+            REL.Relationship, {"Id": id_, "Type": type_, "Target": target, "TargetMode": "External"}
+        )
+    relative = posixpath.relpath("/" + target, "/" + posixpath.dirname(source))
+    return xml.make(REL.Relationship, {"Id": id_, "Type": type_, "Target": relative})
+
+
+def ids_in(element: Element) -> list[tuple[Element, str]]:
+    """Each attribute under `element` that names a relationship, as its owner and its name."""
+    marks = (f"{{{URIS['r']}}}", f"{{{URIS['o']}}}relid")
+    return [
+        (node, name)
+        for node in element.iter("*")
+        for name, value in node.items()
+        if value and name.startswith(marks)
+    ]

@@ -1,0 +1,49 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import corpus, validator
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+AVAILABLE = {
+    "corpus": corpus.FOUND,
+    "office": bool(shutil.which("soffice")),
+    "node": validator.BINARY is not None,
+    "browser": bool(shutil.which("chromium")),
+}
+MISSING = [marker for marker, found in AVAILABLE.items() if not found]
+
+
+def pytest_configure(config):
+    if os.environ.get("DOCPATCH_REQUIRE_TOOLS") and (tools := set(MISSING) - {"corpus"}):
+        raise pytest.UsageError(f"Missing for the full suite: {', '.join(sorted(tools))}")
+
+
+def pytest_report_header(config):
+    return f"left out, as this machine lacks them: {', '.join(MISSING)}" if MISSING else None
+
+
+def pytest_collection_modifyitems(config, items):
+    left_out = [item for item in items if any(item.get_closest_marker(marker) for marker in MISSING)]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped:
+        report.outcome = "failed"  # A test that cannot run here carries a marker instead.
+    return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _fixed_dates_and_private_cache(tmp_path_factory):
+    os.environ["SOURCE_DATE_EPOCH"] = "1767225600"
+    os.environ["DOCPATCH_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
