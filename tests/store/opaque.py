@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from docpatch.errors import DocpatchError
-from docpatch.store import review
+from docpatch.store import backups, review
 from docpatch.store.transaction import Transaction
 from docpatch.store.versions import Versions, review_token
 
@@ -78,3 +78,23 @@ def refused(code):
     with pytest.raises(DocpatchError) as caught:
         yield caught
     assert caught.value.code == code, caught.value
+
+
+def discard(path, everything=False):
+    return review.discard(Versions(path), everything)
+
+
+def restore_last(path):
+    return backups.restore_last(Versions(path))
+
+
+def make_backup(path):
+    return backups.make_backup(Versions(path))
+
+
+def write(path, text):
+    path.write_text(text)
+
+
+def read(path):
+    return path.read_text()

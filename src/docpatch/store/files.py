@@ -6,6 +6,7 @@ import stat
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from docpatch.errors import DocpatchError
@@ -15,6 +16,7 @@ from docpatch.store.permissions import create_file
 
 # Virus scanners and sync clients hold a new file for a moment.
 RETRY_PAUSES_S = (0.02, 0.05, 0.1, 0.3)
+STAGED_RECORD = "audit.tmp"
 
 
 def write_output(path: Path, data: bytes, *, overwrite: bool, like: Path | None = None) -> None:
@@ -65,16 +67,37 @@ def hidden_sibling(path: Path, ending: str) -> Path:
 
 
 @contextmanager
-def staging(path: Path, like: Iterable[Path], *, wait: bool = True) -> Iterator[Path]:
+def staging(path: Path, like: Iterable[Path]) -> Iterator[Path]:
     """The sole right to write `path`, and a free name beside it. Leaves nothing behind."""
-    temporary = hidden_sibling(path, "tmp")
-    with locked(hidden_sibling(path, "lock"), like, wait=wait, remove=True):
-        temporary.unlink(missing_ok=True)
+    lock = hidden_sibling(path, "lock")
+    sweep_once(path.parent)
+    with locked(lock, like, remove=True):
+        _clear_staged(lock)
         try:
-            yield temporary
+            yield lock.with_suffix(".tmp")
         finally:
+            _clear_staged(lock)
+
+
+def clear_abandoned(lock: Path) -> None:
+    """Remove a staging lock and its files, unless their command is still running."""
+    with suppress(OSError, DocpatchError), locked(lock, [], wait=False, remove=True):
+        _clear_staged(lock)
+
+
+@lru_cache(maxsize=64)
+def sweep_once(folder: Path) -> None:
+    """Clear what killed commands left in a folder. Once a process, or filling one would be quadratic."""
+    with suppress(OSError):
+        for lock in folder.glob(".docpatch-*.lock"):
+            clear_abandoned(lock)
+
+
+def _clear_staged(lock: Path) -> None:
+    for ending in ("tmp", STAGED_RECORD):
+        if os.path.lexists(path := lock.with_suffix(f".{ending}")):
             with suppress(OSError):
-                temporary.unlink()
+                path.unlink()
 
 
 def write_new(path: Path, data: bytes, like: Iterable[Path]) -> None:

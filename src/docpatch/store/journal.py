@@ -11,7 +11,7 @@ import msgspec
 from docpatch.errors import DocpatchError
 from docpatch.store.digests import Seen, glance, look
 from docpatch.store.failures import refuse_if_open, writing
-from docpatch.store.files import copy_new, is_file, replace, sync_file, sync_folder, write_new
+from docpatch.store.files import copy_new, is_file, replace, sweep_once, sync_file, sync_folder, write_new
 from docpatch.store.layout import Layout, Name
 from docpatch.store.lock import locked
 from docpatch.store.permissions import create_folder
@@ -27,6 +27,7 @@ def open_journal(layout: Layout, *, wait: bool = True) -> Iterator["Journal"]:
     with writing(layout.candidate):
         layout.folder.parent.mkdir(exist_ok=True)
         create_folder(layout.folder, like)
+        sweep_once(layout.original.parent)
         with locked(layout.folder / "lock", like, wait=wait):
             recover(layout)
             try:

@@ -1,6 +1,5 @@
 """A document written outside the three versions: `apply --out` and the copy that `accept` delivers."""
 
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -9,7 +8,9 @@ from docpatch.errors import DocpatchError
 from docpatch.store.audit import read_record
 from docpatch.store.failures import writing
 from docpatch.store.files import (
+    STAGED_RECORD,
     check_output,
+    hidden_sibling,
     is_file,
     replace,
     resolve,
@@ -81,30 +82,28 @@ class Output:
     def publish(self, sha256: str, record: bytes | None = None) -> Path | None:
         """Put the temporary file in place, after its audit record. Returns the backup, if one was needed."""
         self.check()
-        had_sidecar = os.path.lexists(self.layout.sidecar)
-        try:
-            if self.journal:
-                return self._overwrite_with(self.journal, sha256, record)
-            self._create(record)
-        except BaseException:
-            if record and not had_sidecar and is_file(self.temporary):
-                with suppress(OSError):
-                    self.layout.sidecar.unlink()
-            raise
+        if self.journal:
+            return self._overwrite_with(self.journal, sha256, record)
+        self._create(record)
         return None
 
     def write_sidecar(self, record: bytes) -> None:
         """Write the audit record beside the output, in one step."""
-        with staging(self.layout.sidecar, self.like) as temporary:
-            write_new(temporary, record, self.like)
-            replace(temporary, self.layout.sidecar)
+        temporary = hidden_sibling(self.path, STAGED_RECORD)
+        write_new(temporary, record, self.like)
+        replace(temporary, self.layout.sidecar)
 
     def _create(self, record: bytes | None) -> None:
         sync_file(self.temporary)
         if record:
             self.write_sidecar(record)
-        check_output(self.path, overwrite=False, permission=self._permission)
-        replace(self.temporary, self.path)
+        try:
+            check_output(self.path, overwrite=False, permission=self._permission)
+            replace(self.temporary, self.path)
+        except (OSError, DocpatchError):
+            if record:
+                self.layout.sidecar.unlink()
+            raise
         sync_folder(self.path.parent)
 
     def _overwrite_with(self, journal: Journal, sha256: str, record: bytes | None) -> Path:

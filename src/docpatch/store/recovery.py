@@ -7,6 +7,7 @@ between a crash and the next command, so what happened is judged from the files.
 
 import os
 
+from docpatch.store.audit import read_record
 from docpatch.store.digests import look
 from docpatch.store.files import is_file, replace
 from docpatch.store.layout import Layout
@@ -64,5 +65,9 @@ def _roll_back(layout: Layout, pending: Pending) -> None:
             path.unlink(missing_ok=True)
     if pending.audit:
         (layout.audit_folder / pending.audit).unlink(missing_ok=True)
-    if pending.sidecar and is_file(earlier := layout.audit_folder / pending.sidecar):
-        replace(earlier, layout.sidecar)
+    if pending.sidecar and pending.step:
+        record = read_record(layout.sidecar)
+        if is_file(earlier := layout.audit_folder / pending.sidecar):
+            replace(earlier, layout.sidecar)
+        elif record and record.result_sha256 == pending.step.new != pending.step.old:
+            layout.sidecar.unlink()

@@ -9,7 +9,7 @@ from typing import Any
 
 from docpatch.errors import DocpatchError
 from docpatch.store.digests import look
-from docpatch.store.files import hidden_sibling, staging
+from docpatch.store.files import clear_abandoned, hidden_sibling
 from docpatch.store.layout import Layout, Version
 
 __all__ = ["Version", "Versions", "review_token"]
@@ -77,6 +77,5 @@ class Versions(Layout):
 
                 with open_journal(self, wait=False):
                     pass
-            if os.path.lexists(hidden_sibling(self.original, "lock")):
-                with staging(self.original, [], wait=False):
-                    pass
+        if os.path.lexists(lock := hidden_sibling(self.original, "lock")):
+            clear_abandoned(lock)
