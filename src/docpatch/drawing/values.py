@@ -1,0 +1,43 @@
+"""Reads DrawingML attribute values, in their Transitional ("50000") and Strict ("50%", "12pt") spellings."""
+
+import math
+
+EMU_PER_POINT = 12700
+EMU_PER_PIXEL = 9525
+_EMU_PER_UNIT = {"mm": 36000, "cm": 360000, "in": 914400, "pt": 12700, "pc": 152400, "pi": 152400}
+
+
+def number(value: str | None, default: float = 0) -> float:
+    try:
+        parsed = float(value or "")
+    except ValueError:
+        return default
+    return parsed if math.isfinite(parsed) else default
+
+
+def emu(value: str | None, default: int = 0) -> int:
+    if value and (unit := _EMU_PER_UNIT.get(value[-2:])):
+        return round(number(value[:-2]) * unit)
+    return round(number(value, default))
+
+
+def points(value: str | None, default: float = 0) -> float:
+    """A font size or spacing, which is written in hundredths of a point."""
+    if value and value[-2:] in _EMU_PER_UNIT:
+        return emu(value) / EMU_PER_POINT
+    return number(value, default * 100) / 100
+
+
+def fraction(value: str | None, default: float = 0) -> float:
+    """A percentage, with 1 for the whole."""
+    if value and value.endswith("%"):
+        return number(value[:-1], default * 100) / 100
+    return number(value, default * 100000) / 100000
+
+
+def degrees(value: str | None) -> float:
+    return number(value) / 60000
+
+
+def flag(value: str | None, default: bool = False) -> bool:
+    return default if value is None else value in ("1", "true", "on")
