@@ -1,6 +1,7 @@
 """Finds content that an office application would run or fetch, and what an edit would break."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from docpatch.package import relationships
@@ -9,6 +10,18 @@ from docpatch.package.relationships import Relationship
 
 RiskType = Literal["macro", "activex", "ole", "external_link", "remote_media", "signature", "protection"]
 ACTIVE: tuple[RiskType, ...] = ("macro", "activex", "ole", "external_link", "remote_media")
+
+FIELDS: dict[str, RiskType] = {
+    "INCLUDEPICTURE": "remote_media",
+    "IMPORT": "remote_media",
+    "INCLUDETEXT": "external_link",
+    "INCLUDE": "external_link",
+    "LINK": "external_link",
+    "DDE": "external_link",
+    "DDEAUTO": "external_link",
+    "DATABASE": "external_link",
+}
+"""The Word fields that take their result from another file."""
 
 _BY_KIND: dict[str, RiskType] = {
     "vbaProject": "macro",
@@ -20,6 +33,7 @@ _BY_KIND: dict[str, RiskType] = {
     "signature": "signature",
 }
 _MEDIA = ("image", "audio", "video", "media")
+_VML_SOURCE = re.compile(rb"""<[\w:]*(?:imagedata|image|fill|stroke)\b[^<>]*\ssrc\s*=\s*["'][^"']""")
 _HARMLESS = ("hyperlink", "attachedTemplate")
 
 
@@ -33,7 +47,7 @@ def scan(package: Package) -> dict[RiskType, list[str]]:
             for risk in sorted(filter(None, risks)):
                 found.setdefault(risk, []).append(source)
     if package.format == "word":
-        for part, risk in _of_fields(package):
+        for part, risk in _of_markup(package):
             if part not in found.setdefault(risk, []):
                 found[risk].append(part)
     return found
@@ -42,6 +56,12 @@ def scan(package: Package) -> dict[RiskType, list[str]]:
 def is_signed(package: Package) -> bool:
     origins = package.related(relationships.ROOT, "origin")
     return any(package.related(origin, "signature") for origin in origins)
+
+
+def field_name(code: str) -> str:
+    """The first word of a field's instruction. Later ones are data: a citation may well say "database"."""
+    word = re.search(r"(?<![\\A-Za-z])[A-Za-z]+", code)
+    return word[0].upper() if word else ""
 
 
 def _of_relationship(package: Package, source: str, link: Relationship) -> RiskType | None:
@@ -54,17 +74,39 @@ def _of_relationship(package: Package, source: str, link: Relationship) -> RiskT
     return _BY_KIND.get(link.kind)
 
 
-def _of_fields(package: Package) -> list[tuple[str, RiskType]]:
-    """Fields fetch without a relationship, and their instructions may be split over runs."""
+def _of_markup(package: Package) -> Iterator[tuple[str, RiskType]]:
+    """Fields and VML pictures fetch without a relationship."""
     kinds = ("header", "footer", "footnotes", "endnotes", "comments")
-    found: list[tuple[str, RiskType]] = []
     for part in [package.main, *(p for kind in kinds for p in package.related(package.main, kind))]:
         data = package.blocks.data if part == package.main else package.markup(part)
-        pieces = re.findall(rb"instrText(?:\s[^<>]*)?>([^<]*)", data) if b"instrText" in data else []
-        simple = re.findall(rb"""instr\s*=\s*["']([^<>]*)""", data) if b"fldSimple" in data else []
-        code = b" ".join([b"".join(pieces), *simple]).upper()
-        if b"INCLUDEPICTURE" in code:
-            found.append((part, "remote_media"))
-        if re.search(rb"INCLUDETEXT|\bDDE(AUTO)?\s|\b(LINK|IMPORT|DATABASE)\s", code):
-            found.append((part, "external_link"))
-    return found
+        for code in _field_codes(data):
+            if risk := FIELDS.get(field_name(_text(code))):
+                yield part, risk
+        if b" src" in data and _VML_SOURCE.search(data):
+            yield part, "remote_media"
+
+
+def _field_codes(data: bytes) -> Iterator[bytes]:
+    """Each field's instruction, which may be split over runs and around nested fields."""
+    if b"fldSimple" in data:
+        yield from (found[2] for found in re.finditer(rb"""instr\s*=\s*(["'])([^<]*?)\1""", data))
+    if b"nstrText" not in data:
+        return
+    open_: list[list[bytes]] = []
+    for kind, piece in re.findall(rb"""fldCharType\s*=\s*["'](\w+)|nstrText(?:\s[^<>]*)?>([^<]+)""", data):
+        if kind == b"begin":
+            open_.append([])
+        elif kind == b"end" and open_:
+            yield b"".join(open_.pop())
+        elif open_:
+            open_[-1].append(piece)
+    yield from map(b"".join, open_)
+
+
+def _text(code: bytes) -> str:
+    text = code.decode(errors="replace")
+    if "&" in text:
+        from html import unescape
+
+        return unescape(text)
+    return text

@@ -1,0 +1,1 @@
+"""Pictures and PDF, made by LibreOffice from a temporary copy that can run and fetch nothing."""

@@ -1,0 +1,21 @@
+"""No file goes to the application until each of its risks has been allowed."""
+
+from collections.abc import Collection
+
+from docpatch.errors import DocpatchError
+from docpatch.package import risks
+from docpatch.package.package import Package
+
+
+def require_allowed(package: Package, allowed_risks: Collection[str]) -> list[str]:
+    """Returns the risks that the file has."""
+    scanned = risks.scan(package)
+    found: list[str] = [risk for risk in risks.ACTIVE if risk in scanned]
+    if blocked := [risk for risk in found if risk not in allowed_risks]:
+        options = " ".join(f"--allow-risk {risk}" for risk in blocked)
+        message = (
+            f"The file holds {', '.join(blocked)} content, so it was not given to LibreOffice. "
+            f"If the person agrees, add {options}. Even then nothing is run or fetched."
+        )
+        raise DocpatchError("RISK_BLOCKED", message, risks=blocked)
+    return found

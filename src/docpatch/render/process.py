@@ -1,0 +1,50 @@
+"""One run of LibreOffice in a profile of ours, which ends when told to or when we do."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Self
+
+from docpatch.render import installation
+from docpatch.render.profile import Profile
+
+_KEEPER = str(Path(__file__).with_name("keeper.py"))
+
+
+class Process:
+    """If an application already runs in the profile, this hands it the arguments through a pipe and waits."""
+
+    def __init__(self, profile: Profile, arguments: list[str]) -> None:
+        program = str(installation.require())
+        options = [f"-env:UserInstallation={profile.settings.as_uri()}", "--headless", "--norestore"]
+        # Our Python's settings would break the one inside LibreOffice.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        self._keeper = subprocess.Popen(
+            [sys.executable, "-I", "-S", _KEEPER, program, *options, "--nolockcheck", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd=profile.scratch,
+            env=environment | dict.fromkeys(["TMPDIR", "TMP", "TEMP"], str(profile.scratch)),
+            start_new_session=True,  # A signal to our process group must not stop the keeper's work.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.end()
+
+    def has_ended(self, wait_s: float = 0) -> bool:
+        try:
+            self._keeper.wait(wait_s)
+        except subprocess.TimeoutExpired:
+            return False
+        return True
+
+    def end(self) -> None:
+        if self._keeper.stdin:
+            self._keeper.stdin.close()
+        self._keeper.wait()
