@@ -97,8 +97,7 @@ def box(package: Package, part: str, shape: Element) -> Box | None:
 def to_slide(inner: Box, parent: Element) -> Box:
     """A box in the coordinates of `parent` (a group, or the shape tree) as slide coordinates."""
     for frame, inside in _groups(parent):
-        moved = _rescaled(inner, inside, frame)
-        inner = _centered(_oriented(moved, frame, moved.rotation, frame.rotation), frame.placed(moved.center))
+        inner = carried(_rescaled(inner, inside, frame._replace(x=0, y=0)), frame)
     return inner
 
 
@@ -108,6 +107,14 @@ def to_group(outer: Box, parent: Element) -> Box:
         upright = _oriented(outer, frame, outer.rotation - frame.rotation, 0)
         outer = _rescaled(_centered(upright, frame.unplaced(outer.center)), frame, inside)
     return outer
+
+
+def carried(inner: Box, frame: Box) -> Box:
+    """A box measured from the top left corner of the upright `frame`, in the frame's own coordinates."""
+    moved = inner._replace(x=inner.x + frame.x, y=inner.y + frame.y)
+    if not any(frame[4:7]):
+        return moved
+    return _centered(_oriented(moved, frame, moved.rotation, frame.rotation), frame.placed(moved.center))
 
 
 def _groups(parent: Element) -> list[tuple[Box, Box]]:
