@@ -1,0 +1,6 @@
+"""The integrity rules: what Office trips over although the schemas allow it. See docs/integrity.md."""
+
+from docpatch.verify.integrity.checks import faults, new_faults
+from docpatch.verify.integrity.fault import Fault
+
+__all__ = ["Fault", "faults", "new_faults"]

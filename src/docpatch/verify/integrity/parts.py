@@ -1,0 +1,57 @@
+"""Chooses the rules for one part, importing only those that it needs."""
+
+from collections.abc import Iterator
+
+from docpatch.package import relationships
+from docpatch.package.namespaces import REL, URIS, A, C, W
+from docpatch.package.package import Package
+from docpatch.package.xml import Element, tag_of
+from docpatch.verify.integrity import children, drawing, markup
+from docpatch.verify.integrity.fault import Fault, Finding, in_part, repeated
+
+# Pictures and imported web pages may declare a document type, and are none of Office's markup.
+_FOREIGN = ("image/svg+xml", "application/xhtml+xml")
+# Faults of these rules can come from elsewhere only with a whole table or text box.
+_CARRIERS = {
+    **dict.fromkeys(["table-grid", "table-merge", "table-id"], (W.tbl, A.tbl)),
+    "text-box-copies": (W.txbxContent,),
+}
+
+
+def may_be_copied(fault: Fault, before: Element, after: Element) -> bool:
+    """Whether an edit that turned one tree into the other can have brought the fault along."""
+    tags = _CARRIERS.get(fault.rule)
+    return tags is None or len(list(after.iter(*tags))) > len(list(before.iter(*tags)))
+
+
+def faults(package: Package, part: str) -> Iterator[Fault]:
+    return in_part(part, _findings(package, part))
+
+
+def of_tree(package: Package, part: str, root: Element) -> Iterator[Finding]:
+    """The findings in a part's tree, which for a Word body may hold only some of its blocks."""
+    yield from markup.findings(package, part, root)
+    yield from children.findings(root)
+    yield from drawing.findings(root)
+    if URIS["w"] in tag_of(root):
+        from docpatch.verify.integrity import word_markup
+
+        yield from word_markup.findings(root)
+    elif URIS["p"] in tag_of(root):
+        from docpatch.verify.integrity import deck, slide
+
+        yield from slide.findings(root)
+        yield from deck.findings(package, part, root)
+    elif root.tag == C.chartSpace:
+        from docpatch.verify.integrity import chart
+
+        yield from chart.findings(root)
+
+
+def _findings(package: Package, part: str) -> Iterator[Finding]:
+    content_type = package.types.of(part) or ""
+    if relationships.source_of(part) is not None:
+        for id_ in repeated(entry.get("Id") for entry in package.xml(part).iter(REL.Relationship)):
+            yield "repeated-id", f"Relationship id {id_} is repeated."
+    elif content_type.endswith("xml") and content_type not in _FOREIGN:
+        yield from of_tree(package, part, package.xml(part))

@@ -1,0 +1,184 @@
+"""Applies the rules to a Word document, parsing no more of its body than an edit calls for."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+
+from docpatch.errors import DocpatchError
+from docpatch.package import relationships, xml
+from docpatch.package.blocks import BlockIndex
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.verify.integrity import hunks, parts, word_marks
+from docpatch.verify.integrity.fault import Fault, in_part, readable, without
+from docpatch.verify.integrity.word_marks import FIELD, LIST, STYLE, Mark
+
+Key = tuple[str, str]
+"""A mark's kind and value."""
+
+_BATCH_BLOCKS = 500
+_MARKED = (
+    "header", "footer", "footnotes", "endnotes", "comments", "commentsExtended", "styles", "numbering",
+    "settings",
+)  # fmt: skip
+
+
+def faults(package: Package) -> Iterator[Fault]:
+    """The faults of the body, and those between the stories."""
+    yield from body_faults(package)
+    yield from word_marks.faults(_marks(package, range(len(package.blocks)), _marked_parts(package)))
+
+
+def body_faults(package: Package, near: int = 0) -> Iterator[Fault]:
+    """The faults within the blocks of the body, outwards from one block."""
+
+    def batches() -> Iterator[Fault]:
+        numbers = range(len(package.blocks))
+        for start in sorted(range(0, len(numbers) or 1, _BATCH_BLOCKS), key=lambda n: abs(n - near)):
+            # With the next block, to see whether anything follows a w:sectPr.
+            yield from _of_blocks(package, numbers[start : start + _BATCH_BLOCKS + 1])
+
+    return readable(package.main, batches())
+
+
+def new_faults(old: Package, new: Package, changed: Collection[str]) -> Iterator[Fault]:
+    differing = hunks.between(old.blocks, new.blocks) if new.main in changed else []
+    if new.main in changed or relationships.part_of(new.main) in changed:
+        yield from _new_in_body(old, new, differing)
+    yield from _new_between_stories(old, new, changed, differing)
+
+
+def _new_in_body(old: Package, new: Package, differing: list[hunks.Hunk]) -> list[Fault]:
+    index, before = new.blocks, [number for numbers, _ in differing for number in numbers]
+    numbers = {number for _, after in differing for number in after}
+    for _, after in differing:  # A block may have come to follow a w:sectPr, or the reverse.
+        for number in (after.start - 1, after.stop - 1):
+            if 0 <= number < len(index) - 1 and _is_section(index, number):
+                numbers |= {number, number + 1}
+    lost = {link.id for link in set(old.relationships(old.main)) - set(new.relationships(new.main))}
+    numbers.update(_blocks_at(index, _values_at(index.data, {""}, lost)))
+    if index.head != old.blocks.head:
+        numbers.update(_blocks_at(index, _literal_at(index.data, b"Requires")))
+    near = differing[0][0].start if differing else 0
+    others = (fault for part in _marked_parts(old) for fault in parts.faults(old, part))
+    suspects = without(_of_blocks(new, sorted(numbers)), _of_blocks(old, before))
+    if not suspects:
+        return []
+    trees = _tree(old, before), _tree(new, [number for _, after in differing for number in after])
+    copied = [fault for fault in suspects if parts.may_be_copied(fault, *trees)]
+    own = [fault for fault in suspects if fault not in copied]
+    return own + without(copied, chain(body_faults(old, near), others))
+
+
+def _is_section(index: BlockIndex, number: int) -> bool:
+    return re.compile(rb"<(?:[^\s>:]+:)?sectPr").match(index.data, index.starts[number]) is not None
+
+
+def _new_between_stories(
+    old: Package, new: Package, changed: Collection[str], differing: list[hunks.Hunk]
+) -> list[Fault]:
+    old_parts, new_parts = _marked_parts(old), _marked_parts(new)
+    pairs = list(
+        zip(
+            _hunk_marks(old, [a for a, _ in differing]),
+            _hunk_marks(new, [b for _, b in differing]),
+            strict=True,
+        )
+    )
+    for part in {*old_parts, *new_parts}:
+        if part in changed or (part in old_parts) != (part in new_parts):
+            pairs.append((_marks(old, (), {part} & {*old_parts}), _marks(new, (), {part} & {*new_parts})))
+    moved = {mark for before, after in pairs for mark in _moved(before, after)}
+    keys = {(mark.kind, mark.value) for mark in moved}
+    # One more use of a style or list cannot break the others, which may be in every block.
+    far = {(mark.kind, mark.value) for mark in moved if mark.kind not in (STYLE, LIST) or mark.role != "use"}
+    if any(kind == FIELD for kind, _ in keys):
+        keys |= word_marks.FIELD_KEYS
+    if not keys:
+        return []
+    suspects = list(_of_keys(new, keys, far, [n for _, after in differing for n in after]))
+    return without(suspects, _of_keys(old, keys, keys, ()))
+
+
+def _moved(before: list[Mark], after: list[Mark]) -> Iterator[Mark]:
+    """The marks that came, went or changed places. Only what is left of a kind has an order that counts."""
+    if before == after:
+        return
+    counts = Counter(before)
+    counts.subtract(after)
+    yield from (mark for mark, count in counts.items() if count)
+    kept = [
+        [m for m in marks if not counts[m] and m.role not in ("self", "use")] for marks in (before, after)
+    ]
+    if kept[0] != kept[1]:
+        yield from kept[1]
+
+
+def _of_keys(package: Package, keys: set[Key], far: set[Key], numbers: Iterable[int]) -> Iterator[Fault]:
+    """The faults of some ids, judged from given blocks and from whatever else mentions the `far` ones."""
+    index = package.blocks
+    numbers = sorted({*numbers, *_blocks_at(index, _mentions(index.data, far))})
+    names = [part for part in _marked_parts(package) if any(_mentions(package.markup(part), keys))]
+    marks = _marks(package, numbers, names)
+    yield from word_marks.faults(mark for mark in marks if (mark.kind, mark.value) in keys)
+
+
+def _mentions(data: bytes, keys: set[Key]) -> Iterator[int]:
+    """Offsets at which a mark with one of these keys may stand."""
+    for kind in {kind for kind, _ in keys}:
+        values = {value for of, value in keys if of == kind}
+        if kind == FIELD:
+            yield from _literal_at(data, b"fldCharType")
+        else:
+            yield from _values_at(data, word_marks.attributes_of(kind), values)
+
+
+def _literal_at(data: bytes, literal: bytes) -> Iterator[int]:
+    return (found.start() for found in re.finditer(literal, data))
+
+
+def _values_at(data: bytes, attributes: set[str], values: set[str]) -> Iterator[int]:
+    wanted = {value.encode() for value in values}
+    for attribute in attributes if wanted else ():
+        for found in re.finditer(attribute.encode() + rb"""\s*=\s*("[^"<]*"|'[^'<]*')""", data):
+            if found[1][1:-1] in wanted or b"&" in found[1]:
+                yield found.start()
+
+
+def _blocks_at(index: BlockIndex, offsets: Iterable[int]) -> set[int]:
+    return {bisect_right(index.starts, offset) - 1 for offset in offsets} - {-1}
+
+
+def _tree(package: Package, numbers: Iterable[int]) -> Element:
+    """The main part with only some of its blocks."""
+    index = package.blocks
+    return xml.parse(b"".join([index.head, *map(index.block, numbers), index.tail]), package.main)
+
+
+def _of_blocks(package: Package, numbers: Iterable[int]) -> Iterator[Fault]:
+    yield from in_part(package.main, parts.of_tree(package, package.main, _tree(package, numbers)))
+
+
+def _marked_parts(package: Package) -> list[str]:
+    return list(dict.fromkeys(part for kind in _MARKED for part in package.related(package.main, kind)))
+
+
+def _hunk_marks(package: Package, stretches: list[range]) -> Iterator[list[Mark]]:
+    blocks = iter(package.blocks.parse(list(chain(*stretches))) if stretches else ())
+    for stretch in stretches:
+        yield word_marks.collect(package.main, islice(blocks, len(stretch)))
+
+
+def _marks(package: Package, numbers: Sequence[int], names: Iterable[str]) -> list[Mark]:
+    marks: list[Mark] = []
+    for start in range(0, len(numbers), _BATCH_BLOCKS):
+        batch = package.blocks.parse(list(numbers[start : start + _BATCH_BLOCKS]))
+        marks += word_marks.collect(package.main, batch)
+    for part in names:
+        # An unreadable part is reported by its own check.
+        with suppress(DocpatchError):
+            marks += word_marks.collect(part, [package.xml(part)])
+    return marks
