@@ -10,6 +10,7 @@ import pytest
 from docpatch.store import lock
 from docpatch.store.backups import list_backups, make_backup, restore, restore_last
 from docpatch.store.files import write_output
+from docpatch.store.retention import MAX_BACKUPS
 from docpatch.store.review import discard
 from docpatch.store.transaction import Transaction
 from store.opaque import accept, apply, backed_up, refused, tree, type_into, working
@@ -86,9 +87,18 @@ def test_word_original_can_be_overwritten_and_brought_back(doc, versions):
         apply(doc, "a", out=doc)
     apply(doc, "a", out=doc, allow_overwrite=True)
     assert apply(doc, "a", out=doc, allow_overwrite=True)["replayed"]
-    assert working(doc) == "text a"
-    restore_last(versions)
-    assert working(doc) == "text"
+    apply(doc, "b", out=doc, allow_overwrite=True)
+    for text in ("text a", "text"):
+        restore_last(versions)
+        assert working(doc) == text
+    with refused("NO_CANDIDATE"):
+        restore_last(versions)
+
+
+def test_backups_of_our_own_outputs_are_bounded(doc):
+    for number in range(MAX_BACKUPS + 5):
+        apply(doc, str(number), out=doc, allow_overwrite=True)
+    assert (len(backed_up(doc)), backed_up(doc)[0]) == (MAX_BACKUPS + 1, "text")
 
 
 @pytest.mark.parametrize("name", ["deck.pptx", "DECK.PPSM"])
@@ -184,3 +194,15 @@ if os.name != "nt":
         for name in tree(doc.parent):
             assert stat.S_IMODE((doc.parent / name).stat().st_mode) & 0o077 & ~mode == 0, name
         assert versions.candidate.stat().st_mode & stat.S_IWUSR
+
+
+def test_dry_run_clears_its_file_and_that_of_a_killed_one(doc, versions, tmp_path_factory, monkeypatch):
+    system = tmp_path_factory.mktemp("system")
+    monkeypatch.setattr("tempfile.tempdir", str(system))
+    (system / "docpatch-dry-run-killed").mkdir()
+    (system / "docpatch-dry-run-killed" / "result.tmp").write_text("secret")
+    with Transaction(versions, dry_run=True) as tx:
+        running = tx.temporary()
+        apply(doc, "a", dry_run=True)
+        assert list(system.iterdir()) == [running.parent]
+    assert list(system.iterdir()) == []

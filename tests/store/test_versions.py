@@ -126,6 +126,7 @@ def test_change_that_keeps_size_and_time_is_noticed(doc, size):
     time.sleep(digests.SETTLED_AFTER_NS / 1e9 * 1.2)
     with refused("ORIGINAL_CHANGED"):
         Versions(doc).select()
+    assert backed_up(doc) == ["x" * size]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from docpatch.store.digests import look
 from docpatch.store.failures import reading
 from docpatch.store.files import copy_new
 from docpatch.store.journal import Journal, open_journal
+from docpatch.store.layout import Name
 from docpatch.store.recovery import current_state
 from docpatch.store.retention import MAX_BACKUPS, newest_with, present_backups
 from docpatch.store.review import drop
@@ -67,10 +68,8 @@ def restore_last(versions: Versions) -> dict[str, Any]:
         raise _nothing_to_undo()
     with open_journal(versions) as journal:
         state, working = journal.state, versions.find()
-        if working.name == "original" and state.backups and state.backups[-1].reason == "overwritten":
-            return _bring_back(journal, state.backups[-1], 0)
         if not (patches := state.patches_in(working.name)):
-            raise _nothing_to_undo()
+            return _bring_back(journal, _before_overwriting(journal, working.name), 0)
         last = patches[-1]
         if last.began_candidate and last in state.unaccepted() and _is_next_after_accepted(journal):
             name = drop(journal, "candidate")
@@ -81,6 +80,17 @@ def restore_last(versions: Versions) -> dict[str, Any]:
             message = f"Only the last {MAX_BACKUPS} patches can be undone. `restore` lists what is left."
             raise DocpatchError("FILE_NOT_FOUND", message)
         return _bring_back(journal, backup, last.before_patch)
+
+
+def _before_overwriting(journal: Journal, working: Name) -> Backup:
+    """Patches sent with --out over this very file are undone through the backups that they made."""
+    earlier = [backup for backup in journal.state.backups if backup.reason == "overwritten"]
+    if working != "original":
+        digests, sha256 = [backup.sha256 for backup in earlier], journal.see(working).sha256
+        earlier = earlier[: digests.index(sha256)] if sha256 in digests else []
+    if not earlier:
+        raise _nothing_to_undo()
+    return earlier[-1]
 
 
 def _is_next_after_accepted(journal: Journal) -> bool:

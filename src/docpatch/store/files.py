@@ -1,5 +1,6 @@
 """Whole-file writes: a file is always the whole old one or the whole new one."""
 
+import errno
 import hashlib
 import os
 import stat
@@ -10,13 +11,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from docpatch.errors import DocpatchError
-from docpatch.store.failures import held_open, refuse_if_open, writing
+from docpatch.store.failures import held_open, reading, refuse_if_open, writing
 from docpatch.store.lock import locked
 from docpatch.store.permissions import create_file
 
 # Virus scanners and sync clients hold a new file for a moment.
 RETRY_PAUSES_S = (0.02, 0.05, 0.1, 0.3)
 STAGED_RECORD = "audit.tmp"
+_NO_SUCH_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP, errno.EINVAL)
 
 
 def write_output(path: Path, data: bytes, *, overwrite: bool, like: Path | None = None) -> None:
@@ -53,11 +55,14 @@ def resolve(path: Path) -> Path:
 
 
 def is_file(path: Path) -> bool:
-    """Unlike `Path.is_file`, false for a name too long to exist."""
-    try:
-        return stat.S_ISREG(path.stat().st_mode)
-    except OSError:
-        return False
+    """False only when there is certainly no file: one that a share fails to show must not be replaced."""
+    with reading(path):
+        try:
+            return stat.S_ISREG(path.stat().st_mode)
+        except OSError as error:
+            if error.errno not in _NO_SUCH_FILE:
+                raise
+    return False
 
 
 def hidden_sibling(path: Path, ending: str) -> Path:

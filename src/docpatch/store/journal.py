@@ -11,7 +11,7 @@ import msgspec
 from docpatch.errors import DocpatchError
 from docpatch.store.digests import Seen, glance, look
 from docpatch.store.failures import refuse_if_open, writing
-from docpatch.store.files import copy_new, is_file, replace, sweep_once, sync_file, sync_folder, write_new
+from docpatch.store.files import copy_new, replace, sweep_once, sync_file, sync_folder, write_new
 from docpatch.store.layout import Layout, Name
 from docpatch.store.lock import locked
 from docpatch.store.permissions import create_folder
@@ -156,9 +156,7 @@ class Journal:
 
     def _confirm(self, version: Name) -> None:
         path, seen = self.layout.paths[version], self._expected[version]
-        if look(path, seen).sha256 != seen.sha256 or (
-            not seen.sha256 and path.exists() and not is_file(path)
-        ):
+        if look(path, seen).sha256 != seen.sha256:
             raise changed_meanwhile(path)
 
     def _copy(self, backup: Backup) -> None:

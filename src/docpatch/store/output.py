@@ -109,6 +109,8 @@ class Output:
     def _overwrite_with(self, journal: Journal, sha256: str, record: bytes | None) -> Path:
         layout = self.layout
         backup = journal.back_up("original", "overwritten")
+        previous = read_record(layout.sidecar)
+        backup.permanent = not (previous and previous.receipt and previous.result_sha256 == backup.sha256)
         earlier = layout.audit_folder / f"backup-{number_of(backup):04}.json"
         if record:
             journal.state.pending.sidecar = earlier.name
