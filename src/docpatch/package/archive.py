@@ -145,9 +145,17 @@ class Archive:
         # Bytes may follow the end record, so it is searched for.
         start = max(0, self.size - CHUNK_BYTES)
         tail = self._bytes_at(start, self.size - start)
-        at = tail.rfind(b"PK\x05\x06", 0, max(0, len(tail) - END.size + 4))
-        if at < 0:
-            raise damaged("it is truncated, as by an unfinished download or copy")
+        at = len(tail) - END.size + 1
+        while (at := tail.rfind(b"PK\x05\x06", 0, max(0, at + 3))) >= 0:
+            count, size, offset = self._end_record(tail, at)
+            # A comment, or a workbook stored inside, may hold what looks like one.
+            if offset + size <= start + at and (
+                self._bytes_at(offset, 4) == b"PK\x01\x02" if size else offset == start + at
+            ):
+                return count, size, offset
+        raise damaged("it is truncated, as by an unfinished download or copy")
+
+    def _end_record(self, tail: bytes, at: int) -> tuple[int, int, int]:
         if at >= 20 and tail.startswith(b"PK\x06\x07", at - 20):
             (offset,) = struct.unpack_from("<Q", tail, at - 12)
             record = END64.unpack(self._bytes_at(offset, END64.size))

@@ -40,7 +40,9 @@ class BlockIndex:
         body_tag = body[0][:-2] + b">" if empty else body[0]
         self.head = data[: body.start()] + body_tag
         self.tail = (b"</" + body[1] + b">" if empty else b"") + data[position:]
-        self.first_byte = body.end()
+        if empty:  # Written out, so that an untouched body is equal to its pieces.
+            self.data = self.head + self.tail
+        self.first_byte = len(self.head)
         self._opening = root[0] + body_tag
         self._closing = b"</" + body[1] + b"></" + root[1] + b">"
         self._part = part

@@ -24,8 +24,13 @@ _TO_TRANSITIONAL = {
     MARK + f"{area}/{name}".encode(): f"http://schemas.openxmlformats.org/{area}/2006/{other}".encode()
     for area, name, other in _NAMES
 }
-_TAG_WITH_NAMES = rb"<[^<>!?]*?\s(?:xmlns|uri=)[^<>]*>"
-_NAME = rb"""(\s(?:xmlns(?::[^\s=]+)?|uri)\s*=\s*["'])([^"']*)"""
+_HOLDS_NAME = rb"(?:xmlns(?::[^\s=<]++)?|uri)\s*+="
+_ATTRIBUTE = rb"""\s++[^\s=<>]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+')"""
+# Attributes are passed over whole, and so are comments and CDATA: text that looks like a name stays.
+_TAG_WITH_NAMES = (
+    rb"(?s)<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)|\?.*?(?:\?>|\Z)"
+    rb"|([^\s<>/]++(?:(?!\s++%s)%s)*+(?:%s)++))" % (_HOLDS_NAME, _ATTRIBUTE, _ATTRIBUTE)
+)
 
 
 def to_transitional(data: bytes) -> bytes:
@@ -34,14 +39,20 @@ def to_transitional(data: bytes) -> bytes:
 
 def to_strict(data: bytes, original: bytes = b"") -> bytes:
     """Undo `to_transitional`, leaving the names that `original` itself had in Transitional form."""
-    names = {
-        other: name for name, other in _TO_TRANSITIONAL.items() if name in original or other not in original
-    }
+
+    def had(name: bytes) -> bool:
+        return name + b'"' in original or name + b"'" in original
+
+    names = {other: name for name, other in _TO_TRANSITIONAL.items() if had(name) or not had(other)}
     return _swap(data, names)
 
 
 def _swap(data: bytes, names: dict[bytes, bytes]) -> bytes:
+    def in_attribute(attribute: re.Match[bytes]) -> bytes:
+        name = re.fullmatch(rb"(\s++%s\s*+.)(.*)(.)" % _HOLDS_NAME, attribute[0])
+        return name[1] + names.get(name[2], name[2]) + name[3] if name else attribute[0]
+
     def in_tag(tag: re.Match[bytes]) -> bytes:
-        return re.sub(_NAME, lambda name: name[1] + names.get(name[2], name[2]), tag[0])
+        return re.sub(_ATTRIBUTE, in_attribute, tag[0]) if tag[1] else tag[0]
 
     return re.sub(_TAG_WITH_NAMES, in_tag, data)
