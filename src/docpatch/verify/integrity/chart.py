@@ -42,7 +42,7 @@ def _axes(root: Element, plots: list[Element]) -> Iterator[Finding]:
     for plot in plots:
         own = [reference.get("val") for reference in plot.findall(C.axId)]
         named += own[:2] + [id_ for id_ in own[2:] if id_ != "0"]  # Office writes 0 for no depth axis.
-        if len(own) < 2 and local_name(plot.tag) not in _WITHOUT_AXES:
+        if len(own) < 2 and local_name(xml.tag_of(plot)) not in _WITHOUT_AXES:
             yield "chart-axis", "A plot names fewer than two axes."
     for missing in named:
         if missing not in ids:
@@ -60,7 +60,7 @@ def _points(cache: Element) -> Iterator[Finding]:
 
 
 def _labels(plot: Element) -> Iterator[Finding]:
-    kind = local_name(plot.tag)
+    kind = local_name(xml.tag_of(plot))
     if kind == "barChart" and xml.attribute(plot, C.grouping, "val") in ("stacked", "percentStacked"):
         kind = "stacked barChart"
     for position in plot.iter(C.dLblPos):

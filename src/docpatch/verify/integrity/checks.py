@@ -82,5 +82,5 @@ def _not_inherited(old: Package, new: Package, suspects: list[Fault]) -> list[Fa
     if old.format == "word":
         from docpatch.verify.integrity import word
 
-        inherited = chain(inherited, word.body_faults(old))
+        inherited = chain(inherited, readable(old.main, word.body_faults(old)))
     return own + without(copied, inherited)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from docpatch.package.namespaces import A, C, P, W, qualified
 from docpatch.package.order_table import ORDERS, PLOTS
-from docpatch.package.xml import Element
+from docpatch.package.xml import Element, tag_of
 from docpatch.verify.integrity.fault import Finding, shown
 
 _PARENTS = {qualified(parent): parents for parents in ORDERS for parent in parents.split()}
@@ -37,7 +37,7 @@ _SAME_PROPERTIES = {A.endParaRPr: A.rPr, A.defRPr: A.rPr, P.txBody: A.txBody}
 def findings(root: Element) -> Iterator[Finding]:
     for parent in root.iter(*_PARENTS):
         if len(parent) > 1:
-            yield from _judge(parent.tag, tuple(child.tag for child in parent.iterchildren("*")))
+            yield from _judge(tag_of(parent), tuple(map(tag_of, parent)))
 
 
 @lru_cache(maxsize=4096)

@@ -38,7 +38,8 @@ def _table(table: Element) -> Iterator[Finding]:
 
 
 def _merges_agree(rows: list[list[Element]]) -> bool:
-    flagged, covered = set(), set()
+    flagged: set[tuple[int, int]] = set()
+    covered: set[tuple[int, int]] = set()
     for top, row in enumerate(rows):
         for left, cell in enumerate(row):
             if cell.get("hMerge") in _TRUE or cell.get("vMerge") in _TRUE:

@@ -8,32 +8,48 @@ from docpatch.package.blocks import BlockIndex
 
 Hunk = tuple[range, range]
 
+_FEW_BLOCKS = 64
+
 
 def between(old: BlockIndex, new: BlockIndex) -> list[Hunk]:
     """Pairs of old and new block numbers. Outside them the blocks are equal and in the same order."""
-    shorter = min(len(old), len(new))
-    head = _equal_run(old, new, shorter, from_end=False)
-    tail = _equal_run(old, new, shorter - head, from_end=True)
-    before, after = ([index.block(n) for n in range(head, len(index) - tail)] for index in (old, new))
-    return [
-        (range(head + a.start, head + a.stop), range(head + b.start, head + b.stop))
-        for a, b in _align(before, after)
-    ]
+    return list(_within(old, new, range(len(old)), range(len(new))))
 
 
-def _equal_run(old: BlockIndex, new: BlockIndex, most: int, *, from_end: bool) -> int:
-    """How many blocks at one end are equal, found by halving, without copying their bytes."""
-    low, high = 0, most
+def _within(old: BlockIndex, new: BlockIndex, before: range, after: range) -> Iterator[Hunk]:
+    head = _equal_run(old, new, before, after)
+    before, after = before[head:], after[head:]
+    tail = _equal_run(old, new, before[::-1], after[::-1])
+    before, after = before[: len(before) - tail], after[: len(after) - tail]
+    half = len(before) // 2
+    # Splitting at a shared block spares hashing all that lies between two distant edits.
+    for other in (half, half + len(after) - len(before)) if half > _FEW_BLOCKS else ():
+        if 0 <= other < len(after) and old.block(before[half]) == new.block(after[other]):
+            yield from _within(old, new, before[:half], after[:other])
+            yield from _within(old, new, before[half + 1 :], after[other + 1 :])
+            return
+    for a, b in _align(list(map(old.block, before)), list(map(new.block, after))):
+        yield before[a.start : a.stop], after[b.start : b.stop]
+
+
+def _equal_run(old: BlockIndex, new: BlockIndex, before: range, after: range) -> int:
+    """How many blocks are equal from the start of both ranges, found by halving, without copying bytes."""
+    low, high = 0, min(len(before), len(after))
     while low < high:
         middle = (low + high + 1) // 2
-        first, last = (-middle, -low - 1) if from_end else (low, middle - 1)
-        stretch = memoryview(old.data)[old.starts[first] : old.ends[last]]
-        start, end = new.starts[first], new.ends[last]
-        if end - start == len(stretch) and new.data.startswith(stretch, start):
+        stretch, other = _span(old, before[low:middle]), _span(new, after[low:middle])
+        if other.stop - other.start == stretch.stop - stretch.start and new.data.startswith(
+            memoryview(old.data)[stretch], other.start
+        ):
             low = middle
         else:
             high = middle - 1
     return low
+
+
+def _span(index: BlockIndex, numbers: range) -> slice:
+    first, last = sorted((numbers[0], numbers[-1]))
+    return slice(index.starts[first], index.ends[last])
 
 
 def _align(old: list[bytes], new: list[bytes]) -> Iterator[Hunk]:

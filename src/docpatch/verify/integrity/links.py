@@ -24,27 +24,25 @@ def faults(package: Package) -> Iterator[Fault]:
 
 
 def new_faults(old: Package, new: Package, changed: Collection[str]) -> list[Fault]:
-    return list(readable(_ROOT_LINKS, _new_faults(old, new, changed)))
+    suspects = list(readable(_ROOT_LINKS, _affected(old, new, changed)))
+    had = list(faults(old)) if suspects else []
+    known = {(fault.part, fault.gist) for fault in had}
+    own = [fault for fault in suspects if old.has(fault.part) and (fault.part, fault.gist) not in known]
+    return own + without((fault for fault in suspects if not old.has(fault.part)), had)
 
 
-def _new_faults(old: Package, new: Package, changed: Collection[str]) -> Iterator[Fault]:
+def _affected(old: Package, new: Package, changed: Collection[str]) -> Iterator[Fault]:
+    """The faults of `new` among which are all that the edit can have caused."""
     added = [name for name in changed if not old.has(name)]
     removed = [name for name in changed if not new.has(name)]
     sources = [source for source in map(relationships.source_of, changed) if source is not None]
-    suspects: list[Fault] = []
     if added or removed or content_types.PART in changed:
-        suspects += _of_types(new)
+        yield from _of_types(new)
     if removed or _retyped(old, new, changed) or any(_reaches_far(old, new, source) for source in sources):
-        suspects += readable(_ROOT_LINKS, _of_all_links(new))
+        yield from _of_all_links(new)
     else:
-        suspects += _of_links(new, sources)
-        suspects += _unreachable(added, _reached_among(new, added, sources))
-    if suspects:
-        had = list(faults(old))
-        known = {(fault.part, fault.gist) for fault in had}
-        suspects = [fault for fault in suspects if (fault.part, fault.gist) not in known]
-        yield from (fault for fault in suspects if old.has(fault.part))
-        yield from without((fault for fault in suspects if not old.has(fault.part)), had)
+        yield from _of_links(new, sources)
+        yield from _unreachable(added, _reached_among(new, added, sources))
 
 
 def _retyped(old: Package, new: Package, changed: Collection[str]) -> bool:

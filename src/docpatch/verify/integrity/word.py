@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 
 from docpatch.errors import DocpatchError
 from docpatch.package import relationships, xml
@@ -13,13 +13,14 @@ from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.verify.integrity import hunks, parts, word_marks
-from docpatch.verify.integrity.fault import Fault, in_part, readable, without
+from docpatch.verify.integrity.fault import Fault, in_part, without
 from docpatch.verify.integrity.word_marks import FIELD, LIST, STYLE, Mark
 
 Key = tuple[str, str]
 """A mark's kind and value."""
 
 _BATCH_BLOCKS = 500
+_FEW_VALUES = 20
 _MARKED = (
     "header", "footer", "footnotes", "endnotes", "comments", "commentsExtended", "styles", "numbering",
     "settings",
@@ -34,14 +35,7 @@ def faults(package: Package) -> Iterator[Fault]:
 
 def body_faults(package: Package, near: int = 0) -> Iterator[Fault]:
     """The faults within the blocks of the body, outwards from one block."""
-
-    def batches() -> Iterator[Fault]:
-        numbers = range(len(package.blocks))
-        for start in sorted(range(0, len(numbers) or 1, _BATCH_BLOCKS), key=lambda n: abs(n - near)):
-            # With the next block, to see whether anything follows a w:sectPr.
-            yield from _of_blocks(package, numbers[start : start + _BATCH_BLOCKS + 1])
-
-    return readable(package.main, batches())
+    yield from _of_blocks(package, range(len(package.blocks)), near)
 
 
 def new_faults(old: Package, new: Package, changed: Collection[str]) -> Iterator[Fault]:
@@ -141,10 +135,13 @@ def _literal_at(data: bytes, literal: bytes) -> Iterator[int]:
 
 
 def _values_at(data: bytes, attributes: set[str], values: set[str]) -> Iterator[int]:
+    """Offsets of attributes with one of these values, or with an escape that may hide one."""
     wanted = {value.encode() for value in values}
+    ahead = b"(?=%s|[^\"'&]*+&)" % b"|".join(map(re.escape, wanted)) if len(wanted) < _FEW_VALUES else b""
     for attribute in attributes if wanted else ():
-        for found in re.finditer(attribute.encode() + rb"""\s*=\s*("[^"<]*"|'[^'<]*')""", data):
-            if found[1][1:-1] in wanted or b"&" in found[1]:
+        pattern = rb"""%s\s*+=\s*+["']%s((?<=")[^"<]*|[^'<]*)""" % (attribute.encode(), ahead)
+        for found in re.finditer(pattern, data):
+            if found[1] in wanted or b"&" in found[1]:
                 yield found.start()
 
 
@@ -158,8 +155,11 @@ def _tree(package: Package, numbers: Iterable[int]) -> Element:
     return xml.parse(b"".join([index.head, *map(index.block, numbers), index.tail]), package.main)
 
 
-def _of_blocks(package: Package, numbers: Iterable[int]) -> Iterator[Fault]:
-    yield from in_part(package.main, parts.of_tree(package, package.main, _tree(package, numbers)))
+def _of_blocks(package: Package, numbers: Sequence[int], near: int = 0) -> Iterator[Fault]:
+    for start in sorted(range(0, len(numbers) or 1, _BATCH_BLOCKS), key=lambda start: abs(start - near)):
+        # With one more block, to see whether anything follows a w:sectPr.
+        root = _tree(package, numbers[start : start + _BATCH_BLOCKS + 1])
+        yield from in_part(package.main, parts.of_tree(package, package.main, root))
 
 
 def _marked_parts(package: Package) -> list[str]:
@@ -167,18 +167,23 @@ def _marked_parts(package: Package) -> list[str]:
 
 
 def _hunk_marks(package: Package, stretches: list[range]) -> Iterator[list[Mark]]:
-    blocks = iter(package.blocks.parse(list(chain(*stretches))) if stretches else ())
-    for stretch in stretches:
-        yield word_marks.collect(package.main, islice(blocks, len(stretch)))
+    """The marks of each stretch. Short ones are parsed together: the root's start tag is long."""
+    for start in range(0, len(stretches), _BATCH_BLOCKS):
+        batch = stretches[start : start + _BATCH_BLOCKS]
+        singles = iter(package.blocks.parse([stretch[0] for stretch in batch if len(stretch) == 1]))
+        for stretch in batch:
+            is_single = len(stretch) == 1
+            yield (
+                word_marks.collect(package.main, next(singles)) if is_single else _marks(package, stretch, ())
+            )
 
 
 def _marks(package: Package, numbers: Sequence[int], names: Iterable[str]) -> list[Mark]:
     marks: list[Mark] = []
     for start in range(0, len(numbers), _BATCH_BLOCKS):
-        batch = package.blocks.parse(list(numbers[start : start + _BATCH_BLOCKS]))
-        marks += word_marks.collect(package.main, batch)
+        blocks = package.blocks.parse(list(numbers[start : start + _BATCH_BLOCKS]))
+        marks += word_marks.collect(package.main, xml.parent_of(blocks[0]))
     for part in names:
-        # An unreadable part is reported by its own check.
-        with suppress(DocpatchError):
-            marks += word_marks.collect(part, [package.xml(part)])
+        with suppress(DocpatchError):  # An unreadable part is reported by its own check.
+            marks += word_marks.collect(part, package.xml(part))
     return marks

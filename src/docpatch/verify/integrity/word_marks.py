@@ -69,19 +69,17 @@ def attributes_of(kind: str) -> set[str]:
     return {local_name(name) for rows in _SOURCES.values() for of, _, name in rows if of == kind}
 
 
-def collect(part: str, elements: Iterable[Element]) -> list[Mark]:
+def collect(part: str, top: Element) -> list[Mark]:
     """The marks in document order, without those of whole fields and of the second copy of a text box."""
     marks: list[Mark] = []
-    markers: list[Element] = []
-    for top in elements:
-        copies = {element for fallback in top.iter(MC.Fallback) for element in fallback.iter("*")}
-        markers += (marker for marker in top.iter(W.fldChar) if marker not in copies)
-        for element in top.iter(*_SOURCES):
-            for kind, role, name in () if element in copies else _SOURCES[element.tag]:
-                value = element.get(name)
-                if value is not None and (kind, value) != (LIST, "0"):
-                    marks.append(Mark(kind, value, _role(element, role), part))
-    for view, hidden in _FIELD_VIEWS.items():
+    copies = {element for fallback in top.iter(MC.Fallback) for element in fallback.iter("*")}
+    for element in top.iter(*_SOURCES):
+        for kind, role, name in () if element in copies else _SOURCES[xml.tag_of(element)]:
+            value = element.get(name)
+            if value is not None and (kind, value) != (LIST, "0"):
+                marks.append(Mark(kind, value, _role(element, role), part))
+    markers = [marker for marker in top.iter(W.fldChar) if marker not in copies]
+    for view, hidden in _FIELD_VIEWS.items() if markers else ():
         kept = (marker for marker in markers if not hidden or xml.ancestor(marker, *hidden) is None)
         marks += (
             Mark(FIELD, view, role, part) for role in _unmatched(m.get(W.fldCharType, "") for m in kept)

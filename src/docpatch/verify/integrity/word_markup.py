@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, W14, M, W
-from docpatch.package.xml import Element
+from docpatch.package.xml import Element, tag_of
 from docpatch.verify.integrity.fault import Finding, shown, whole
 
 _PARAGRAPH_ID = re.compile("(?!0{8})[0-7][0-9A-Fa-f]{7}")
+_WRONG_PARENTS = {W.p: {W.p, W.r, W.tr, W.tbl}, W.r: {W.r, W.body, W.tc, W.tr, W.tbl}}
 _WRAPPERS = (W.sdt, W.sdtContent, W.customXml)
 
 
@@ -40,26 +41,26 @@ def _containers(root: Element) -> Iterator[Finding]:
     for story in root.iter(W.hdr, W.ftr, W.footnote, W.endnote, W.txbxContent):
         # In the settings, w:footnote and w:endnote only name a note.
         if root.tag != W.settings and next(story.iter(W.p, W.altChunk), None) is None:
-            yield "final-paragraph", f"A story has no paragraph: {shown(story.tag)}."
+            yield "final-paragraph", f"A story has no paragraph: {shown(tag_of(story))}."
     for section in root.iterfind(f"{W.body}/{W.sectPr}"):
         if next(section.itersiblings(W.p, W.tbl, W.sectPr, *_WRAPPERS), None) is not None:
             yield "section-last", "The body's own w:sectPr is not its last block."
     for element in root.iter(W.p, W.r):
-        parent = xml.parent_of(element).tag
-        if parent in ((W.p, W.r, W.tr, W.tbl) if element.tag == W.p else (W.r, W.body, W.tc, W.tr, W.tbl)):
-            yield "misplaced-content", f"{shown(element.tag)} stands directly in {shown(parent)}."
+        tag, parent = tag_of(element), tag_of(xml.parent_of(element))
+        if parent in _WRONG_PARENTS[tag]:
+            yield "misplaced-content", f"{shown(tag)} stands directly in {shown(parent)}."
 
 
 def _revisions(root: Element) -> Iterator[Finding]:
     for deletion in root.iter(W.del_):
         for text in deletion.iter(W.t, W.instrText):
             if _is_deleted(text) and xml.parent_of(text).tag != M.r:
-                yield "deleted-text", f"A deletion holds {shown(text.tag)}."
+                yield "deleted-text", f"A deletion holds {shown(tag_of(text))}."
     for text in root.iter(W.delText, W.delInstrText):
         if xml.ancestor(text, W.del_, W.moveFrom) is None:
-            yield "deleted-text", f"{shown(text.tag)} stands outside a deletion."
+            yield "deleted-text", f"{shown(tag_of(text))} stands outside a deletion."
     for revision in root.iter(W.ins, W.del_):
-        name, parent = shown(revision.tag), xml.parent_of(revision).tag
+        name, parent = shown(tag_of(revision)), tag_of(xml.parent_of(revision))
         if parent in (W.r, revision.tag):
             yield "revision-nesting", f"{name} stands directly in {shown(parent)}."
         if revision.find(W.hyperlink) is not None:

@@ -1,0 +1,117 @@
+"""Fuzzes the parsers that we wrote: `python tests/fuzz/fuzz.py TARGET --seconds 60`. Needs atheris.
+
+A target may raise DocpatchError and nothing else. A finding is written to the current folder;
+keep it as a small test beside the parser's other tests.
+"""
+
+import argparse
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import atheris
+
+sys.path[:0] = [str(Path(__file__).parents[2] / folder) for folder in ("src", "tests")]
+
+with atheris.instrument_imports(include=["docpatch"]):
+    from docpatch.errors import DocpatchError
+    from docpatch.package import strict, xml
+    from docpatch.package.blocks import BlockIndex
+    from docpatch.package.package import Package
+    from docpatch.verify import integrity
+
+from integrity import files  # noqa: E402
+from package.archives import MAIN, paragraph, word, zipped  # noqa: E402
+from package.block_oracle import assert_agrees_with_a_full_parse  # noqa: E402
+
+
+class Target(NamedTuple):
+    run: Callable[[bytes], None]
+    seeds: list[bytes]
+    words: list[bytes]
+    """Pieces that the fuzzer splices in."""
+
+
+def zip_directory(data):
+    package = Package(data, editable=True)
+    contents = {part: package.read(part) for part in package.parts}
+    package.write(package.main, b"changed")
+    result = Package(package.to_bytes())
+    assert {part: result.read(part) for part in result.parts} == {**contents, package.main: b"changed"}
+
+
+def block_index(data):
+    if xml.is_utf8(data):
+        xml.require_well_formed(data, MAIN)
+        xml.parse(data)
+        assert_agrees_with_a_full_parse(BlockIndex(data, MAIN))
+
+
+def strict_names(data):
+    swapped = strict.to_transitional(data)
+    assert swapped == data or b"schemas.openxmlformats" in data or strict.to_strict(swapped, data) == data
+
+
+def integrity_rules(data):
+    members = files.word("")
+    old, new = (
+        Package(zipped(members)),
+        Package(zipped({**members, MAIN: files.root("w:document", data.decode("latin-1"))})),
+    )
+    assert {f.gist for f in integrity.new_faults(old, new, [MAIN])} == {f.gist for f in integrity.faults(new)}
+
+
+XML_WORDS = [b"<w:p>", b"</w:p>", b"<w:p/>", b"<!--", b"-->", b"<![CDATA[", b"]]>", b"<?a ", b"?>", b' a=">"']
+BODY = paragraph("a") + "<!-- <w:p> --><w:tbl a='/>'><w:p><![CDATA[</w:p>]]><?a b?></w:p></w:tbl><w:sectPr/>"
+TARGETS = {
+    "zip": Target(
+        zip_directory,
+        [zipped(word(), method, force_zip64=wide) for method in (0, zipfile.ZIP_DEFLATED) for wide in (0, 1)],
+        [
+            b"PK\x05\x06",
+            b"PK\x06\x06",
+            b"PK\x06\x07",
+            b"PK\x01\x02",
+            b"\xff\xff\xff\xff",
+            b"\x01\x00\x08\x00",
+        ],
+    ),
+    "blocks": Target(block_index, [f'<w:d xmlns:w="w"><w:body>{BODY}</w:body></w:d>'.encode()], XML_WORDS),
+    "strict": Target(
+        strict_names, [b'<a b="?" xmlns:w="%swordprocessingml/main"/>' % strict.MARK], [b" uri=", *XML_WORDS]
+    ),
+    "integrity": Target(
+        integrity_rules, [f"<w:body>{body}</w:body>".encode() for _, body in files.FAULTY_BODIES], XML_WORDS
+    ),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("target", choices=TARGETS)
+    parser.add_argument("--seconds", type=int, default=60)
+    options = parser.parse_args()
+    target = TARGETS[options.target]
+
+    def run(data):
+        with suppress(DocpatchError):
+            target.run(data)
+
+    # libFuzzer ends the process itself, so the inputs stay in the system's temporary folder.
+    folder = Path(tempfile.mkdtemp(prefix="docpatch-fuzz-"))
+    (seeds := folder / "seeds").mkdir()
+    for number, seed in enumerate(target.seeds):
+        (seeds / str(number)).write_bytes(seed)
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in target.words)
+    (words := folder / "words").write_text("".join(f'"{word}"\n' for word in escaped))
+    flags = [f"-max_total_time={options.seconds}", "-timeout=5", "-rss_limit_mb=1000", f"-dict={words}"]
+    atheris.Setup([sys.argv[0], str(seeds), *flags], run)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
