@@ -126,6 +126,15 @@ class Package:
                     self._number(root, name, OUTSIDE_BLOCKS)
         return self._trees[name]
 
+    def part_of(self, element: Element) -> str | None:
+        """The part whose live tree holds the element; None if it was removed."""
+        root = [element, *element.iterancestors()][-1]
+        if place := self.places.get(root):
+            return place.part if place[1:] == (OUTSIDE_BLOCKS, 0) and self.has(place.part) else None
+        if "body" in self.__dict__ and root is self.body.root:
+            return self.main
+        return next((name for name, tree in self._trees.items() if tree is root), None)
+
     def is_body(self, part: str) -> bool:
         return part == getattr(self, "main", None) and "word" in (self.types.of(part) or "")
 

@@ -1,0 +1,1 @@
+"""What callers see and operations build on: addresses, patches, footprints and paging."""

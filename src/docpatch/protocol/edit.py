@@ -1,0 +1,156 @@
+"""What an operation works through: its targets, the footprint, new parts, and its lines in the receipt."""
+
+import os
+import time
+from collections.abc import Callable, Collection
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from docpatch.errors import DocpatchError
+from docpatch.package import limits
+from docpatch.package.xml import Element
+from docpatch.protocol.footprint import Footprint
+from docpatch.protocol.model import Model, Node
+from docpatch.protocol.operation import File
+
+M = TypeVar("M", bound=Model)
+T = TypeVar("T")
+
+ReadFile = Callable[[File, int], bytes]
+"""Gives the bytes of a file that a patch names, up to a size."""
+
+
+class Change(NamedTuple):
+    node: Node
+    before: str | None
+    """None for something new."""
+    deleted: bool = False
+
+
+class Edit:
+    """One patch in progress."""
+
+    def __init__(
+        self, model: Model, *, author: str | None, allowed_risks: Collection[str], read_file: ReadFile
+    ) -> None:
+        self.model = model
+        self.package = model.package
+        self.allow = Footprint(model.package)
+        self.author = author
+        """Who tracked changes are made as; None for direct edits."""
+        self.allowed_risks = allowed_risks
+        self.warnings: list[str] = []
+        self.rewritten: set[Element] = set()
+        """Paragraphs whose text has changed, so that offsets read before no longer fit."""
+        self.gone: set[Element] = set()
+        """Elements that were deleted but are still in the tree, as under tracking."""
+        self.page_numbers: Callable[[list[Element]], list[int]] | None = None
+        """Lays the document out as it now stands, if the host has an office application."""
+        self._read_file = read_file
+        self._kept: dict[Callable[[Edit], Any], Any] = {}
+        self.begin(None, {})
+
+    def begin(self, target: Node | None, nodes: dict[str, Node]) -> None:
+        """Start the next operation."""
+        self.optional_target = target
+        self.changes: list[Change] = []
+        self.first_touch = len(self.allow.touches)
+        self._nodes = nodes
+
+    # The request
+
+    def target(self, *kinds: str) -> Node:
+        """The operation's target, which must be of one of `kinds`, or a range of them if "range" is one."""
+        if self.optional_target is None:
+            raise DocpatchError("INVALID_REQUEST", 'This operation needs a "target".')
+        return self._of_kind(self.optional_target, kinds)
+
+    def node(self, address: str, *kinds: str) -> Node:
+        """The node at an address given in one of the operation's `address_fields`."""
+        return self._of_kind(self._nodes[address], kinds)
+
+    def file(self, file: File, most_bytes: int = limits.PICTURE_BYTES) -> bytes:
+        return self._read_file(file, most_bytes)
+
+    def model_as(self, kind: type[M]) -> M:
+        """The model, typed as that of the operation's own format."""
+        if not isinstance(self.model, kind):
+            raise DocpatchError("UNSUPPORTED_OPERATION", "This does not apply to this kind of file.")
+        return self.model
+
+    def kept(self, make: Callable[["Edit"], T]) -> T:
+        """The patch's one `make(edit)`, such as an allocator of ids, made when first asked for."""
+        if make not in self._kept:
+            self._kept[make] = make(self)
+        value: T = self._kept[make]
+        return value
+
+    @cached_property
+    def now(self) -> str:
+        """The date of comments and revisions."""
+        fixed = os.environ.get("SOURCE_DATE_EPOCH", "")
+        seconds = int(fixed) if fixed.isdecimal() and len(fixed) < 12 else time.time()
+        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+    # Parts and relationships. These claim for themselves.
+
+    def add_part(self, pattern: str, content: bytes | Element, content_type: str) -> str:
+        """Add a part under a free name, from a pattern such as "ppt/slides/slide{}.xml"."""
+        part = self.package.free_name(pattern)
+        self.write_part(part, content, content_type)
+        return part
+
+    def write_part(self, part: str, content: bytes | Element, content_type: str | None = None) -> None:
+        self.allow.parts.add(part)
+        self.package.write(part, content, content_type)
+
+    def relate(self, source: str, kind: str, target: str, *, external: bool = False, id_: str = "") -> str:
+        """The id of a relationship of a standard kind ("image") or a full type."""
+        id_ = self.package.relate(source, kind, target, external=external, id_=id_)
+        self.allow.relationships.add((source, id_))
+        return id_
+
+    def unrelate(self, source: str, id_: str) -> None:
+        """Remove a relationship. Parts that nothing leads to any more are removed at the end.
+
+        There is no need to call it for an id in markup that was claimed and is gone.
+        """
+        self.allow.relationships.add((source, id_))
+        self.package.unrelate(source, id_)
+
+    # The outcome. An operation that reports nothing is taken to have changed its target.
+
+    def changing(self, node: Node) -> None:
+        """Report a node in the receipt. Call it before the change."""
+        self.changes.append(Change(node, self.model.text(node)))
+
+    def deleting(self, node: Node) -> None:
+        self.changes.append(Change(node, self.model.text(node), deleted=True))
+        self.gone.update(member.element for member in node.each)
+
+    def created(self, node: Node) -> Node:
+        self.changes.append(Change(node, None))
+        return node
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def confirm(self, holds: bool, what: str) -> None:
+        """The postcondition: read the outcome back, as a view would, and compare it with the request."""
+        if not holds:
+            raise DocpatchError("VERIFICATION_FAILED", f"The edit did not do what it said: {what}.")
+
+    def require_allowed(self, risk: str, reason: str) -> None:
+        """Refuse to go past a `signature` or `protection` unless the host allows it."""
+        if risk not in self.allowed_risks:
+            message = f"{reason} If its owner agrees, pass --allow-risk {risk}."
+            raise DocpatchError("RISK_BLOCKED", message, risks=[risk])
+
+    def _of_kind(self, node: Node, kinds: tuple[str, ...]) -> Node:
+        wanted = [kind for kind in kinds if kind != "range"]
+        ranged = node.kind == "range" and "range" in kinds
+        if wanted and (node.members[0] if ranged else node).kind not in wanted:
+            found = f"{self.model.path(node)} is of kind {node.kind}"
+            raise DocpatchError("INVALID_REQUEST", f"{found}; this needs one of: {', '.join(kinds)}.")
+        return node

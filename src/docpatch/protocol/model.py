@@ -1,0 +1,93 @@
+"""What a format offers the rest of the product: nodes, their text, their addresses and their checks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+
+if TYPE_CHECKING:
+    from docpatch.protocol.edit import Edit
+    from docpatch.protocol.operation import Operation
+
+CHECK_DIGITS = 4
+
+
+class Node(NamedTuple):
+    """Something that an address names. A range or a heading's section has `members`."""
+
+    kind: str
+    part: str
+    element: Element
+    members: tuple["Node", ...] = ()
+    detail: Hashable = None
+    """Whatever else tells this node from another on the same element; the meaning depends on the kind."""
+
+    @property
+    def each(self) -> tuple["Node", ...]:
+        return self.members or (self,)
+
+
+class Model(ABC):
+    """A document's structure. Reading through a model never changes the package."""
+
+    format: ClassVar[str]
+    """The package under `docpatch` that holds this format's operations and views."""
+
+    def __init__(self, package: Package) -> None:
+        self.package = package
+
+    def resolve(self, address: str) -> Node:
+        """The one node at an address, whose checks must fit."""
+        from docpatch.protocol import addresses
+
+        return addresses.resolve(self, address).node
+
+    def address(self, node: Node) -> str:
+        """The node's address with its check, as views print it."""
+        if node.kind == "range":
+            return f"{self.address(node.members[0])}..{self.address(node.members[-1])}"
+        return f"{self.path(node)}#{self.digest(node)[:CHECK_DIGITS]}"
+
+    @abstractmethod
+    def step(self, parent: Node | None, token: str) -> list[Node]:
+        """The nodes that one step of an address fits. Raises `TARGET_NOT_FOUND` rather than fit none."""
+
+    @abstractmethod
+    def between(self, first: Node, last: Node) -> Node:
+        """The node of kind "range" from `first` to `last`."""
+
+    @abstractmethod
+    def path(self, node: Node) -> str:
+        """The node's address without a check."""
+
+    @abstractmethod
+    def text(self, node: Node) -> str:
+        """What a reader sees of the node with all tracked changes accepted."""
+
+    @abstractmethod
+    def digest(self, node: Node) -> str:
+        """The node's `sha256` field."""
+
+    @abstractmethod
+    def peers(self, node: Node) -> Iterable[Node]:
+        """The nodes among which one expected in the place of `node` may now be."""
+
+    @abstractmethod
+    def positions(self, edited: "Model") -> dict[Hashable, tuple[str, list[Hashable]]]:
+        """Each counted sequence that may differ in `edited`: its address prefix and its members' identities."""
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Forget what was worked out from the tree. The engine calls it after a change of structure."""
+
+    @abstractmethod
+    def settle(self, edit: "Edit", operation: "Operation") -> None:
+        """After an operation: honour protection, and bring stored copies of what it changed into step."""
+
+    def tracks_by_default(self) -> bool:
+        return False
+
+    def finish(self, edit: "Edit") -> None:  # noqa: B027 (optional)
+        """After the last operation."""

@@ -1,0 +1,57 @@
+"""How an operation is declared. Its schema, help and reference page are derived from this."""
+
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta, Struct
+
+from docpatch.protocol.model import Node
+
+if TYPE_CHECKING:
+    from docpatch.protocol.edit import Edit
+
+Risk = Literal["low", "medium", "medium_high", "high"]
+
+
+class Fields(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The base of everything in a request."""
+
+
+class File(Fields, kw_only=True):
+    """A file inside the allowed folders (`path`), or one that the grant names (`ref`)."""
+
+    path: str | None = None
+    ref: str | None = None
+
+
+class Operation(Fields, kw_only=True, tag_field="op"):
+    """Subclass with `tag="name", kw_only=True` in an `operations` package. The docstring is the reference."""
+
+    risk: ClassVar[Risk]
+    example: ClassVar[dict[str, Any]]
+    """The fields of a typical request, without `op`."""
+    overwrites: ClassVar[bool] = False
+    """Whether the target is overwritten or deleted, so that even a named one needs a precondition."""
+    needs_target: ClassVar[bool] = True
+    trackable: ClassVar[bool] = True
+    """False for a content change that Word cannot track, which is then refused under `track`."""
+    address_fields: ClassVar[tuple[str, ...]] = ()
+    """Other fields that hold an address or a list of them, so that they too refer to the revision read."""
+
+    target: str | None = None
+    result: Annotated[str, Meta(pattern=r"^\$?[^\s/#$.]{1,64}$")] | None = None
+    expected_old_text: str | None = None
+    expected_old_sha256: str | None = None
+
+    @classmethod
+    def op(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    def addresses(self) -> list[str]:
+        """Every address in the request but the target."""
+        values = [getattr(self, name) for name in self.address_fields]
+        found = [item for value in values for item in (value if isinstance(value, list) else [value])]
+        return [item for item in found if isinstance(item, str)]
+
+    def run(self, edit: "Edit") -> Node | None:
+        """Claim the footprint, edit, and confirm the outcome. Returns what `result` names, if not the target."""
+        raise NotImplementedError

@@ -1,0 +1,60 @@
+"""Finds operations and views by where they lie, importing no more than a command needs."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from docpatch.errors import DocpatchError, nearest
+from docpatch.protocol.listing import View
+from docpatch.protocol.operation import Operation
+
+FORMATS = ("word", "slides")
+_SHARED = ("text", "tables", "drawing", "charts", "protocol")
+
+
+@cache
+def operation(format_: str, name: str) -> type[Operation] | None:
+    # Modules are named for their subject, so those that share a word with the name are tried first.
+    def remoteness(module: str) -> int:
+        package, _, stem = module.removeprefix("docpatch.").partition(".operations.")
+        return -2 * sum(word.rstrip("s") in name for word in stem.split("_")) - (package.rstrip("s") in name)
+
+    for module in sorted(_modules(format_, "operations"), key=remoteness):
+        if found := _declared_in(module).get(name):
+            return found
+    return None
+
+
+def operations(format_: str) -> dict[str, type[Operation]]:
+    modules = _modules(format_, "operations")
+    return {name: found for module in modules for name, found in _declared_in(module).items()}
+
+
+def views(format_: str) -> dict[str, str]:
+    """Each view's module. A view is the function `view` in a module of its name."""
+    return {module.rpartition(".")[2]: module for module in _modules(format_, "views")}
+
+
+def view(format_: str, name: str) -> View:
+    modules = views(format_)
+    if name not in modules:
+        message = f'This kind of file has no view "{name}".{nearest(name, modules)}'
+        raise DocpatchError("INVALID_REQUEST", message, valid=sorted(modules))
+    found: View = import_module(modules[name]).view
+    return found
+
+
+def _modules(format_: str, folder: str) -> Iterator[str]:
+    for package in (*_SHARED, format_):
+        for path in sorted((Path(__file__).parents[1] / package / folder).glob("[!_]*.py")):
+            yield f"docpatch.{package}.{folder}.{path.stem}"
+
+
+@cache
+def _declared_in(module: str) -> dict[str, type[Operation]]:
+    members = [
+        m for m in vars(import_module(module)).values() if isinstance(m, type) and m.__module__ == module
+    ]
+    # A base that only shares fields has no tag of its own, and msgspec then uses the class's name.
+    return {m.op(): m for m in members if issubclass(m, Operation) and m.op() != m.__name__}

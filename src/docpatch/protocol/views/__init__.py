@@ -1,0 +1,1 @@
+"""Views of the package, the same in both formats."""
