@@ -41,7 +41,9 @@ def drawn_links(package: Package, source: str) -> list[Relationship]:
         for link in package.relationships(source)
         if link.kind not in _NOT_DRAWN
         # To LibreOffice, a target that reads as an address is one, whatever its mode.
-        and (link.kind == "hyperlink" if link.external else package.has(link.target) and ":" not in link.target)
+        and (
+            link.kind == "hyperlink" if link.external else package.has(link.target) and ":" not in link.target
+        )
         and (link.external or relationships.source_of(link.target) is None)
     ]
 
@@ -127,7 +129,9 @@ class Copy:
         return None
 
     def _note_links(self, source: str, root: Element | None) -> list[Relationship]:
-        links = list(filter(None, (self._follow(source, link) for link in drawn_links(self._package, source))))
+        links = list(
+            filter(None, (self._follow(source, link) for link in drawn_links(self._package, source)))
+        )
         if external := {link.id for link in links if link.external}:
             # LibreOffice finds a picture by id alone, so a hyperlink may serve nothing but a hyperlink.
             others = [] if root is None else root.iter("*")

@@ -48,7 +48,9 @@ def _usual_places() -> list[Path]:
         folders = filter(None, map(os.environ.get, ["PROGRAMFILES", "PROGRAMW6432", "PROGRAMFILES(X86)"]))
         return [Path(folder, "LibreOffice", "program", "soffice.com") for folder in folders]
     if sys.platform == "darwin":
-        return [top / "Applications/LibreOffice.app/Contents/MacOS/soffice" for top in (Path("/"), Path.home())]
+        return [
+            top / "Applications/LibreOffice.app/Contents/MacOS/soffice" for top in (Path("/"), Path.home())
+        ]
     folders = [Path(top, "libreoffice") for top in ("/usr/lib", "/usr/lib64", "/usr/local/lib")]
     folders += sorted(Path("/opt").glob("libreoffice*"), reverse=True)
     return [folder / "program" / "soffice" for folder in folders]

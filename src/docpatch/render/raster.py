@@ -33,13 +33,19 @@ def page_count(pdf: bytes) -> int:
         return len(document)
 
 
+def require_drawable(width_px: int, height_px: int, dpi: int) -> None:
+    if (pixels := width_px * height_px) > PIXELS:
+        message = (
+            f"At {dpi} dpi the picture has {pixels:,} pixels; the limit is {PIXELS:,}. Use a lower --dpi."
+        )
+        raise DocpatchError("LIMIT_EXCEEDED", message)
+
+
 def picture(pdf: bytes, page: int, dpi: int, size_px: tuple[int, int] | None = None) -> Image.Image:
     """A page, counted from 1. LibreOffice rounds a page's size, so a slide's exact one can be given."""
     with _opened(pdf) as document, closing(document[page - 1]) as drawn:
         width, height = size_px or [max(1, round(side_pt * dpi / 72)) for side_pt in drawn.get_size()]
-        if width * height > PIXELS:
-            message = f"At {dpi} dpi the picture has {width * height:,} pixels; the limit is {PIXELS:,}."
-            raise DocpatchError("LIMIT_EXCEEDED", message + " Use a lower --dpi.")
+        require_drawable(width, height, dpi)
         with closing(pypdfium2.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRx)) as bitmap:
             raw.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xFFFFFFFF)
             raw.FPDF_RenderPageBitmap(bitmap, drawn, 0, 0, width, height, 0, 0)

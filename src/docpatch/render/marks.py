@@ -1,0 +1,54 @@
+"""Bookmarks in a Word copy. They take no room, and the PDF tells on which page each one fell."""
+
+from collections.abc import Mapping
+
+from docpatch.package import xml
+from docpatch.package.namespaces import MC, W
+from docpatch.package.xml import Element
+
+_SEEN = (W.t, W.delText, W.drawing, W.pict, W.object, W.sym, MC.AlternateContent)
+_PLACES = "SEH"  # The text's start, its end, and the head of the paragraph.
+_FIRST_ID = 1_900_000_000
+
+
+def add(paragraph: Element, index: int) -> None:
+    """Mark the text itself, as a page break may stand before or after it in the same paragraph."""
+    seen = [
+        element
+        for element in paragraph.iter(*_SEEN)
+        if xml.parent_of(element).tag == W.r and xml.ancestor(element, W.p) is paragraph
+    ]
+    if seen:
+        for half in _bookmark(index, "S"):
+            _run_without_breaks(seen[0]).addprevious(half)
+        for half in reversed(_bookmark(index, "E")):
+            _run_without_breaks(seen[-1]).addnext(half)
+    # LibreOffice drops the bookmarks inside some fields and controls.
+    head = 0 if paragraph.find(W.pPr) is None else 1
+    paragraph[head:head] = _bookmark(index, "H")
+
+
+def pages(index: int, named_pages: Mapping[str, int]) -> tuple[int, int] | None:
+    """The pages on which a marked paragraph starts and ends; None if it was not drawn."""
+    start, end, head = (named_pages.get(_name(index, place)) for place in _PLACES)
+    first = start or head or end
+    return (first, end or first) if first else None
+
+
+def _name(index: int, place: str) -> str:
+    return f"docpatch{place}{index}"
+
+
+def _bookmark(index: int, place: str) -> list[Element]:
+    id_ = {W.id: str(_FIRST_ID + index * len(_PLACES) + _PLACES.index(place))}
+    return [xml.make(W.bookmarkStart, {**id_, W.name: _name(index, place)}), xml.make(W.bookmarkEnd, id_)]
+
+
+def _run_without_breaks(content: Element) -> Element:
+    """The content's run, once a run with a break has been split into one for each child."""
+    run = xml.parent_of(content)
+    if run.find(W.br) is not None:
+        for child in [child for child in xml.children(run) if child.tag != W.rPr]:
+            run.addprevious(xml.make(W.r, None, *map(xml.clone, run.findall(W.rPr)), child))
+        xml.remove(run)
+    return xml.parent_of(content)

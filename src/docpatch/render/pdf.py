@@ -1,0 +1,54 @@
+"""PDF export, and the check that the application opens a file."""
+
+from collections.abc import Collection
+
+from docpatch.errors import DocpatchError
+from docpatch.package.package import Package
+from docpatch.protocol.model import Model
+from docpatch.render import cache, copies, gate, office, pages, raster, slide_pictures
+from docpatch.render.deck import Deck, View
+
+
+def to_pdf(model: Model, target: str | None, allowed_risks: Collection[str]) -> bytes:
+    """The whole file, or the slides or pages of `target`. Hidden slides are included only when named."""
+    gate.require_allowed(model.package, allowed_risks)
+    pdf = _of_pages(model, target) if model.package.format == "word" else _of_slides(model, target)
+    cache.trim()
+    return pdf
+
+
+def reopen(package: Package, allowed_risks: Collection[str]) -> None:
+    """Have LibreOffice open the whole file now, and raise `RENDER_FAILED` if it cannot."""
+    gate.require_allowed(package, allowed_risks)
+    copy = copies.Copy(package).to_bytes()
+    if package.format == "word":
+        office.convert([copy], "word")
+        return
+    (pdf,) = office.convert([copy], "slides", ExportHiddenSlides=True)
+    # LibreOffice gives up on a slide without a word, and shows one blank slide for a deck with none.
+    if (opened := raster.page_count(pdf)) != (slides := max(1, len(Deck(package).slides))):
+        message = f"LibreOffice opened {opened} of {slides} slides. Check the file with verify."
+        raise DocpatchError("RENDER_FAILED", message)
+
+
+def _of_pages(model: Model, target: str | None) -> bytes:
+    layout, chosen = pages.select(model, [target] if target else [])
+    return raster.joined([(layout.pdf, chosen[target])]) if target else layout.pdf
+
+
+def _of_slides(model: Model, target: str | None) -> bytes:
+    deck = Deck(model.package)
+    if target:
+        views = [choice.view for choice in slide_pictures.select(model, deck, [target]).values()]
+    else:
+        views = [View(slide) for slide in deck.slides if not deck.is_hidden(slide)]
+    if not views:
+        raise DocpatchError(
+            "TARGET_NOT_FOUND", "The deck has no slide to show. Add one, or name a hidden one."
+        )
+    # As few copies as can be: links between slides work only within one.
+    runs = list(deck.groups(views))
+    pdfs = slide_pictures.convert(deck, runs)
+    if len(pdfs) == 1:
+        return pdfs[0]
+    return raster.joined([(pdf, range(1, len(run) + 1)) for pdf, run in zip(pdfs, runs, strict=True)])

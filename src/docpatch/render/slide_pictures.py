@@ -1,0 +1,154 @@
+"""Pictures of slides, and of single shapes."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PIL import Image, ImageChops
+
+from docpatch.drawing.values import EMU_PER_PIXEL
+from docpatch.errors import DocpatchError
+from docpatch.package.xml import Element
+from docpatch.protocol.model import Model, Node
+from docpatch.render import cache, office, paths, raster
+from docpatch.render.deck import BACKGROUND, SHAPES, Deck, Slide, View
+from docpatch.slides import geometry
+
+BATCH = 25
+"""How many slides LibreOffice gets at a time."""
+
+log = logging.getLogger("docpatch")
+
+
+class Choice(NamedTuple):
+    view: View
+    shape: Element | None = None
+
+
+def draw(
+    model: Model, targets: Sequence[str], baseline: Model | None, dpi: int
+) -> tuple[dict[str, Path], dict[str, Any]]:
+    """Each target's PNG in the cache, and facts for the answer. With `baseline`, only what differs."""
+    deck = Deck(model.package)
+    chosen = select(model, deck, targets)
+    facts: dict[str, Any] = {}
+    if baseline is not None:
+        before = Deck(baseline.package)
+        changed = _changed(before, deck)
+        chosen = {at: choice for at, choice in chosen.items() if choice.view.slide in changed}
+        remaining = {slide.id for slide in deck.slides}
+        facts["removed"] = [f"s{slide.number}" for slide in before.slides if slide.id not in remaining]
+    views = [choice.view for choice in chosen.values()]
+    drawn = _pictures(deck, [*views, *(View(v.slide, BACKGROUND) for v in views if v.only)], dpi)
+    pictures = {}
+    for at, (view, shape) in chosen.items():
+        pictures[at] = drawn[view]
+        if shape is not None:
+            empty = drawn[View(view.slide, BACKGROUND)]
+            pictures[at], origin = _cropped(deck, at, view.slide, shape, drawn[view], empty, dpi)
+            facts.setdefault("origins", {})[at] = origin
+    slides = dict.fromkeys(view.slide for view in views)
+    facts["hidden"] = [f"s{slide.number}" for slide in slides if deck.is_hidden(slide)]
+    return pictures, {name: fact for name, fact in facts.items() if fact}
+
+
+def select(model: Model, deck: Deck, targets: Sequence[str]) -> dict[str, Choice]:
+    """What the targets show, by address. Text, cells and chart parts are shown by their shape."""
+    if not targets:
+        return {f"s{slide.number}": Choice(View(slide)) for slide in deck.slides}
+    by_part = {slide.part: slide for slide in deck.slides}
+    chosen = {}
+    for target in targets:
+        for node in _on_slides(model, target, by_part):
+            slide = by_part[node.part]
+            shape = next((e for e in (node.element, *node.element.iterancestors()) if e.tag in SHAPES), None)
+            if shape is None:
+                chosen[f"s{slide.number}"] = Choice(View(slide))
+            else:
+                id_ = next((properties.get("id") for properties in shape.iter("{*}cNvPr")), "")
+                chosen[f"s{slide.number}/sh{id_}"] = Choice(View(slide, paths.of([shape])[0]), shape)
+    return chosen
+
+
+def convert(deck: Deck, groups: Sequence[Sequence[View]]) -> list[bytes]:
+    """For each group, a PDF with a page for each of its views."""
+    pdfs = office.convert([deck.copy(group) for group in groups], "slides")
+    for group, pdf in zip(groups, pdfs, strict=True):
+        if raster.page_count(pdf) != len(group):
+            message = f"LibreOffice lost slides from s{group[0].slide.number} on. Check the file with verify."
+            raise DocpatchError("RENDER_FAILED", message)
+    return pdfs
+
+
+def _on_slides(model: Model, target: str, by_part: dict[str, Slide]) -> Sequence[Node]:
+    address = target
+    while address:
+        nodes = model.resolve(address).each
+        if nodes[0].part in by_part:
+            return nodes
+        address = address.rpartition("/")[0]
+    raise DocpatchError(
+        "INVALID_REQUEST", f"{target} is not on a slide. Render a slide that uses it, such as s1."
+    )
+
+
+def _changed(before: Deck, after: Deck) -> set[Slide]:
+    """New, edited and moved slides, but not those that only have another number."""
+    looks = [[(slide.id, deck.look(slide)) for slide in deck.slides] for deck in (before, after)]
+    same = SequenceMatcher(None, *looks, autojunk=False).get_matching_blocks()
+    return set(after.slides) - {
+        slide for _, start, size in same for slide in after.slides[start : start + size]
+    }
+
+
+def _pictures(deck: Deck, views: Sequence[View], dpi: int) -> dict[View, Path]:
+    width, height = (max(1, round(_pixels(side, dpi))) for side in geometry.slide_size(deck.package))
+    raster.require_drawable(width, height, dpi)
+    looks = {
+        slide: (deck.look(slide), deck.printed_number(slide)) for slide in {view.slide for view in views}
+    }
+    names = {view: cache.key("slide", looks[view.slide], view.only, dpi) + ".png" for view in views}
+    found = {name: path for name in names.values() if (path := cache.find(name))}
+    missing = list({name: view for view, name in names.items() if name not in found}.values())
+    is_long = len(missing) > BATCH
+    with office.keep_warm() if is_long else nullcontext():
+        for start in range(0, len(missing), BATCH):
+            groups = list(deck.groups(missing[start : start + BATCH]))
+            for group, pdf in zip(groups, convert(deck, groups), strict=True):
+                for page, view in enumerate(group, 1):
+                    image = raster.picture(pdf, page, dpi, (width, height))
+                    found[names[view]] = cache.store(names[view], raster.png(image))
+            if is_long:
+                log.info("Rendered %d of %d slides", min(start + BATCH, len(missing)), len(missing))
+    return {view: found[name] for view, name in names.items()}
+
+
+def _cropped(
+    deck: Deck, at: str, slide: Slide, shape: Element, alone: Path, empty: Path, dpi: int
+) -> tuple[Path, list[int]]:
+    """The shape's box, widened to whatever it draws outside that, and where on the slide it starts."""
+    with Image.open(alone) as image, Image.open(empty) as background:
+        areas = [ImageChops.difference(image, background).getbbox()]
+        if box := geometry.box(deck.package, slide.part, shape):
+            x, y, width, height = (_pixels(length, dpi) for length in box.bounds()[:4])
+            left, top = max(0, round(x)), max(0, round(y))
+            right, bottom = min(image.width, round(x + width)), min(image.height, round(y + height))
+            if left <= right and top <= bottom and left < image.width and top < image.height:
+                areas.append((left, top, max(right, left + 1), max(bottom, top + 1)))
+        if not any(areas):
+            message = (
+                f"{at} lies outside the slide or draws nothing. Render s{slide.number}, or inspect the shape."
+            )
+            raise DocpatchError("RENDER_FAILED", message)
+        lefts, tops, rights, bottoms = zip(*filter(None, areas), strict=True)
+        area = min(lefts), min(tops), max(rights), max(bottoms)
+        name = cache.key(alone.name, area) + ".png"
+        path = cache.find(name) or cache.store(name, raster.png(image.crop(area)))
+    return path, [round(side * 96 / dpi) for side in area[:2]]
+
+
+def _pixels(length_emu: float, dpi: int) -> float:
+    return length_emu / EMU_PER_PIXEL * dpi / 96
