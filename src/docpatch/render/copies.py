@@ -163,7 +163,7 @@ class Copy:
         package = self._package
         types = {part: package.types.of(part) or "application/octet-stream" for part in parts}
         types[package.main] = kinds.MAIN_TYPES[".docx" if package.format == "word" else ".pptx"]
-        root = etree.Element(CT.Types, nsmap={None: URIS["ct"]})  # type: ignore[dict-item]
+        root = etree.Element(CT.Types, nsmap={None: URIS["ct"]})
         etree.SubElement(root, CT.Default, Extension="rels", ContentType=relationships.CONTENT_TYPE)
         for part, type_ in types.items():
             etree.SubElement(root, CT.Override, PartName="/" + part, ContentType=type_)

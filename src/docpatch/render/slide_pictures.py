@@ -97,8 +97,8 @@ def _on_slides(model: Model, target: str, by_part: dict[str, Slide]) -> Sequence
 
 def _changed(before: Deck, after: Deck) -> set[Slide]:
     """New, edited and moved slides, but not those that only have another number."""
-    looks = [[(slide.id, deck.look(slide)) for slide in deck.slides] for deck in (before, after)]
-    same = SequenceMatcher(None, *looks, autojunk=False).get_matching_blocks()
+    old, new = [[(slide.id, deck.look(slide)) for slide in deck.slides] for deck in (before, after)]
+    same = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
     return set(after.slides) - {
         slide for _, start, size in same for slide in after.slides[start : start + size]
     }
