@@ -14,7 +14,7 @@ _COMMANDS = {
     "darwin": "brew install --cask libreoffice",
     "win32": "winget install TheDocumentFoundation.LibreOffice",
 }
-_LINUX_COMMAND = "sudo apt install libreoffice-writer libreoffice-impress"
+_LINUX_COMMAND = "sudo apt install libreoffice-writer libreoffice-impress libreoffice-math"
 
 
 def find() -> Path | None:
