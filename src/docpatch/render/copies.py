@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from lxml import etree
@@ -56,8 +56,16 @@ def tree(package: Package, part: str) -> Element:
 
 class Copy:
     def __init__(
-        self, package: Package, edit: Edit | None = None, follow: Follow | None = None, depth: int = 0
+        self,
+        package: Package,
+        edit: Edit | None = None,
+        follow: Follow | None = None,
+        *,
+        slides: Iterable[str] = (),
+        depth: int = 0,
     ) -> None:
+        # LibreOffice takes the number in a slide's part name for its position, and crashes on a jump past the end.
+        self._renamed = {part: f"ppt/slides/slide{number}.xml" for number, part in enumerate(slides, 1)}
         self._package = package
         self._edit = edit
         self._follow = follow or (lambda _, link: link)
@@ -71,16 +79,20 @@ class Copy:
             link = waiting.pop()
             if not link.external and link.target not in self._parts:
                 waiting += self._add(link)
-        members = {part: data for part, data in self._parts.items() if data is not None}
-        members[content_types.PART] = self._content_types(list(members))
+        kept = {part: data for part, data in self._parts.items() if data is not None}
+        members = {self._name(part): data for part, data in kept.items()}
+        members[content_types.PART] = self._content_types(list(kept))
         for source, links in self._links.items():
             if links:
-                members[relationships.part_of(source)] = self._relationships(source, links)
+                members[relationships.part_of(self._name(source))] = self._relationships(source, links)
         out = io.BytesIO()
         with zipfile.ZipFile(out, "w") as archive:
             for name, data in members.items():
                 archive.writestr(zipfile.ZipInfo(name), data)
         return out.getvalue()
+
+    def _name(self, part: str) -> str:
+        return self._renamed.get(part, part)
 
     def _add(self, link: Relationship) -> list[Relationship]:
         """Take in a part, and return the relationships to follow from it."""
@@ -132,6 +144,8 @@ class Copy:
         links = list(
             filter(None, (self._follow(source, link) for link in drawn_links(self._package, source)))
         )
+        # A slide that the deck no longer lists could bear the new name of another.
+        links = [link for link in links if link.kind != "slide" or link.target in self._renamed]
         if external := {link.id for link in links if link.external}:
             # LibreOffice finds a picture by id alone, so a hyperlink may serve nothing but a hyperlink.
             others = [] if root is None else root.iter("*")
@@ -153,7 +167,9 @@ class Copy:
     def _relationships(self, source: str, links: list[Relationship]) -> bytes:
         root = xml.parse(relationships.empty())
         root.extend(
-            relationships.entry(link.id, link.type, source, link.target, external=link.external)
+            relationships.entry(
+                link.id, link.type, self._name(source), self._name(link.target), external=link.external
+            )
             for link in links
             if link.external or self._parts[link.target] is not None
         )
@@ -166,7 +182,7 @@ class Copy:
         root = etree.Element(CT.Types, nsmap={None: URIS["ct"]})
         etree.SubElement(root, CT.Default, Extension="rels", ContentType=relationships.CONTENT_TYPE)
         for part, type_ in types.items():
-            etree.SubElement(root, CT.Override, PartName="/" + part, ContentType=type_)
+            etree.SubElement(root, CT.Override, PartName="/" + self._name(part), ContentType=type_)
         return xml.serialize(root)
 
 

@@ -109,7 +109,9 @@ class Deck:
     def copy(self, group: Sequence[View]) -> bytes:
         """A deck of just these slides, with just the layouts and masters that they use."""
         cut = _Cut(self, group)
-        return copies.Copy(self.package, cut.edit, cut.follow).to_bytes()
+        return copies.Copy(
+            self.package, cut.edit, cut.follow, slides=[view.slide.part for view in group]
+        ).to_bytes()
 
     def owners(self, slide: Slide) -> list[str]:
         """The slide's layout and master."""

@@ -43,6 +43,15 @@ def advice() -> str:
     )
 
 
+def lacks_equations() -> bool:
+    """Linux distributions package Math apart, and without it equations are left blank."""
+    program = find()
+    if program is None:
+        return False
+    folder = program.resolve().parent
+    return (folder / "libswlo.so").exists() and not (folder / "libsmlo.so").exists()
+
+
 def _usual_places() -> list[Path]:
     if sys.platform == "win32":
         folders = filter(None, map(os.environ.get, ["PROGRAMFILES", "PROGRAMW6432", "PROGRAMFILES(X86)"]))

@@ -7,7 +7,7 @@ from typing import Any
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.model import Model
-from docpatch.render import cache, gate, raster
+from docpatch.render import cache, gate, installation, raster
 from docpatch.render import sheet as contact_sheet
 from docpatch.store import files
 from docpatch.store.failures import writing
@@ -84,4 +84,6 @@ def _not_shown(package: Package, risks: Collection[str]) -> list[str]:
         warnings.append(
             "Word lays out this file's imported HTML or RTF on opening; the pictures may lack it."
         )
+    if package.format == "word" and b"oMath" in package.blocks.data and installation.lacks_equations():
+        warnings.append("Equations are left blank. Install LibreOffice Math (libreoffice-math) to see them.")
     return warnings
