@@ -74,6 +74,20 @@ class DocpatchError(Exception):
         }
 
 
+def as_docpatch_error(error: Exception) -> DocpatchError:
+    """Any other exception is our own defect. Its text may quote the document, so only its place is given."""
+    if isinstance(error, DocpatchError):
+        return error
+    trace, place = error.__traceback__, "docpatch"
+    while trace is not None:
+        if (module := trace.tb_frame.f_globals.get("__name__", "")).startswith("docpatch"):
+            place = f"{module}:{trace.tb_lineno}"
+        trace = trace.tb_next
+    return DocpatchError(
+        "INTERNAL_ERROR", f"docpatch failed ({type(error).__name__} at {place}). Please report it."
+    )
+
+
 def nearest(name: str, valid: Iterable[str]) -> str:
     """A sentence that suggests the valid name closest to a wrong one, or nothing."""
     from difflib import get_close_matches

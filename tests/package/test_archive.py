@@ -170,3 +170,7 @@ def test_real_members_read_as_zipfile_reads_them():
     for path in corpus.sample(30):
         archive = Archive(data := path.read_bytes())
         assert [archive.read(member) for member in archive.members] == list(unzipped(data).values())
+
+
+def test_part_names_in_any_case():
+    assert Package(zipped({name.upper(): data for name, data in word().items()})).format == "word"

@@ -10,7 +10,7 @@ from docpatch.package.xml import Element
 
 def insert(parent: Element, child: Element) -> Element:
     """Add `child` after its own kind and before whatever must follow it."""
-    ranks = _ranks(xml.tag_of(parent))
+    ranks = ranks_of(xml.tag_of(parent))
     rank = ranks[xml.tag_of(child)]
     for sibling in parent.iterchildren("*", reversed=True):
         if ranks.get(_standing_for(sibling), rank + 1) <= rank:
@@ -42,7 +42,7 @@ def drop(parent: Element | None, *tags: str) -> None:
 
 def rivals(parent_tag: str, tag: str) -> list[str]:
     """`tag` and the alternatives that share its place."""
-    ranks = _ranks(parent_tag)
+    ranks = ranks_of(parent_tag)
     return [other for other, rank in ranks.items() if rank == ranks[tag]]
 
 
@@ -53,7 +53,7 @@ def _standing_for(sibling: Element) -> str:
 
 
 @cache
-def _ranks(parent_tag: str) -> dict[str, int]:
+def ranks_of(parent_tag: str) -> dict[str, int]:
     prefix, order = _orders()[parent_tag]
     return {
         qualified(name if ":" in name else f"{prefix}:{name}"): rank

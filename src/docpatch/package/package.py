@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -12,10 +13,12 @@ from docpatch.package.archive import Archive, Member, damaged
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.body import Body
 from docpatch.package.content_types import ContentTypes, key
+from docpatch.package.namespaces import P, W
 from docpatch.package.relationships import ROOT, Relationship
 from docpatch.package.xml import Element
 
 OUTSIDE_BLOCKS = -1
+_REMEMBERED = (W.txbxContent, P.txBody)
 
 
 class Place(NamedTuple):
@@ -38,6 +41,7 @@ class Package:
         self.archive = source if isinstance(source, Archive) else Archive(source)
         self.places: dict[Element, Place] = {}
         self._editable = editable
+        self._children: dict[Element, list[Element]] = {}
         self._members: dict[str, Member] = {}
         self._names: dict[str, str] = {}
         self._written: dict[str, bytes] = {}
@@ -134,6 +138,27 @@ class Package:
         if "body" in self.__dict__ and root is self.body.root:
             return self.main
         return next((name for name, tree in self._trees.items() if tree is root), None)
+
+    def as_opened(self) -> "Package":
+        """The same file again, without any of the edits."""
+        base = Package(self.archive, editable=self._editable)
+        if "blocks" in self.__dict__:
+            base.blocks = self.blocks
+        return base
+
+    def element_at(self, place: Place) -> Element:
+        """The element at a place, in a package that has not been edited."""
+        if not self.is_body(place.part):
+            elements = self.xml(place.part).iter("*")
+        elif place.block == OUTSIDE_BLOCKS:
+            return self.body.root
+        else:
+            elements = self.body.block(place.block).iter("*")
+        return next(islice(elements, place.ordinal, None))
+
+    def children_as_opened(self, element: Element) -> list[Element]:
+        """The children that a text box or a text body had before any edit, whether or not they are still there."""
+        return self._children.get(element, [])
 
     def is_body(self, part: str) -> bool:
         return part == getattr(self, "main", None) and "word" in (self.types.of(part) or "")
@@ -294,7 +319,7 @@ class Package:
 
     def _is_strict_markup(self, part: str, data: bytes) -> bool:
         return (
-            not part.endswith(".rels")
+            not part.lower().endswith(".rels")
             and part != content_types.PART
             and self.is_strict
             and strict.MARK in data
@@ -307,8 +332,9 @@ class Package:
             raise damaged(f"its part {part} is missing") from None
 
     def _number(self, root: Element, part: str, block: int) -> None:
-        if self._editable and not part.endswith(".rels"):
+        if self._editable and not part.lower().endswith(".rels"):
             self.places.update((e, Place(part, block, ordinal)) for ordinal, e in enumerate(root.iter("*")))
+            self._children.update((e, list(xml.children(e))) for e in root.iter(*_REMEMBERED))
 
     def _links(self, source: str) -> dict[str, Relationship]:
         if source not in self._relationships:

@@ -117,6 +117,8 @@ def _only(model: Model, parent: Node | None, token: str, check: str) -> Node:
         if error.code == "TARGET_NOT_FOUND" and check and (place := numbered(token)) and place[1] > 1:
             _raise_if_moved(model, parent, place[0], token, check.lower())
         raise
+    if len(nodes) > 1 and check:
+        nodes = [node for node in nodes if model.digest(node).startswith(check.lower())] or nodes
     if len(nodes) > 1:
         candidates = [model.address(node) for node in nodes[:MOST_LISTED]]
         raise DocpatchError(

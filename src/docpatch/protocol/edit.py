@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.protocol.footprint import Footprint
+from docpatch.protocol.footprint import Footprint, Touch
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import File
 
@@ -44,8 +45,12 @@ class Edit:
         """Paragraphs whose text has changed, so that offsets read before no longer fit."""
         self.gone: set[Element] = set()
         """Elements that were deleted but are still in the tree, as under tracking."""
-        self.page_numbers: Callable[[list[Element]], list[int]] | None = None
-        """Lays the document out as it now stands, if the host has an office application."""
+        self.page_numbers: Callable[[Model, list[Element]], list[int]] | None = None
+        """Lays the document out as it now stands. Raises `DocpatchError` without an office application."""
+        self.sources: list[Package] = []
+        """Other files that markup was copied from, as opened; their faults are not the patch's."""
+        self.unlinked: set[str] = set()
+        self.as_read: dict[Node, tuple[str, str]] = {}
         self._read_file = read_file
         self._kept: dict[Callable[[Edit], Any], Any] = {}
         self.begin(None, {})
@@ -54,8 +59,31 @@ class Edit:
         """Start the next operation."""
         self.optional_target = target
         self.changes: list[Change] = []
-        self.first_touch = len(self.allow.touches)
+        self.changes_shared_owner = False
+        self._first_touch = len(self.allow.touches)
         self._nodes = nodes
+
+    @property
+    def touches(self) -> list[Touch]:
+        """What the current operation has claimed."""
+        return self.allow.touches[self._first_touch :]
+
+    def is_there(self, node: Node) -> bool:
+        """Whether no operation has deleted the node."""
+        lineage = (node.element, *node.element.iterancestors())
+        return self.gone.isdisjoint(lineage) and self.package.part_of(lineage[-1]) is not None
+
+    def remaining(self, node: Node) -> Node | None:
+        """The node, or of a range what is left."""
+        members = tuple(filter(self.is_there, node.each))
+        if not members or not node.members or members == node.members:
+            return node if members else None
+        return Node("range", members[0].part, members[0].element, members)
+
+    def note_as_read(self, node: Node) -> None:
+        """Before anything has changed, a node's old address is at hand; later it takes a second reading."""
+        if not self.allow.touches and node not in self.as_read:
+            self.as_read[node] = (self.model.address(node), self.model.digest(node))
 
     # The request
 
@@ -116,15 +144,18 @@ class Edit:
         There is no need to call it for an id in markup that was claimed and is gone.
         """
         self.allow.relationships.add((source, id_))
+        self.unlinked.update(filter(None, [self.package.target(source, id_)]))
         self.package.unrelate(source, id_)
 
     # The outcome. An operation that reports nothing is taken to have changed its target.
 
     def changing(self, node: Node) -> None:
         """Report a node in the receipt. Call it before the change."""
+        self.note_as_read(node)
         self.changes.append(Change(node, self.model.text(node)))
 
     def deleting(self, node: Node) -> None:
+        self.note_as_read(node)
         self.changes.append(Change(node, self.model.text(node), deleted=True))
         self.gone.update(member.element for member in node.each)
 

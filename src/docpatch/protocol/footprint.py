@@ -1,16 +1,34 @@
 """Collects what operations say they will change, before they change it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from docpatch.package import relationships, xml
 from docpatch.package.body import UNLOADED
-from docpatch.package.namespaces import qualified
+from docpatch.package.namespaces import A, W, qualified
 from docpatch.package.package import Package, Place
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import ANY, Allowed, Claim
 from docpatch.protocol.provenance import Hunk, Provenance
+
+_PARAGRAPHS = (W.p, A.p)
+_RUN_HOLDERS = (
+    W.r,
+    W.hyperlink,
+    W.sdt,
+    W.sdtContent,
+    W.fldSimple,
+    W.smartTag,
+    W.ins,
+    W.del_,
+    W.moveFrom,
+    W.moveTo,
+    A.r,
+    A.br,
+    A.fld,
+)
 
 
 class Touch(NamedTuple):
@@ -25,6 +43,8 @@ class Touch(NamedTuple):
     supporting: bool
     beside: Element | None = None
     hunks: tuple[Hunk, ...] = ()
+    old: str = ""
+    """The text in which the hunks count."""
 
 
 class Footprint:
@@ -113,16 +133,16 @@ class Footprint:
     def text(self, paragraph: Element, old: str, hunks: Iterable[Hunk], author: str | None = None) -> None:
         """The paragraph, now reading `old`, will have exactly these replacements. Markers and looks stay."""
         hunks = tuple(hunks)
-        self._touch("text", paragraph, hunks=hunks)
+        self._touch("text", paragraph, hunks=hunks, old=old)
         if provenance := self._provenance(paragraph, old, author):
             provenance.splice(hunks)
 
     def looks(self, paragraph: Element, old: str, start: int, end: int, *paths: str) -> None:
         """These run properties ("w:b", "@sz", "*" for all) may change in a range. Runs may be split."""
-        self._touch("looks", paragraph, hunks=(Hunk(start, end, old[start:end], start),))
+        self._touch("looks", paragraph, hunks=(Hunk(start, end, old[start:end], start),), old=old)
         self._release(paragraph)
         if provenance := self._provenance(paragraph, old):
-            provenance.restyle(start, end, paths)
+            provenance.restyle(start, end, tuple(steps(path)[0] for path in paths))
 
     def inline(self, paragraph: Element, old: str, *tags: str) -> None:
         """Markers or wrappers with these names may be added among the text. Runs may be split.
@@ -140,16 +160,32 @@ class Footprint:
         if claim := self._claim(wrapper):
             claim.unwrapped = True
 
+    def release(self, *elements: Element) -> None:
+        """Relationships that these runs use, within a claimed paragraph, may fall out of use."""
+        for element in elements:
+            self._release(element)
+
     def allowed(self) -> Allowed:
         for place, provenance in self._texts.items():
             self._claims[place].text = provenance.claim()
+        # A text claim follows characters, and cannot follow them through a claim on the runs that hold them.
+        for touch in self.touches:
+            if _rebuilds_runs(touch):
+                paragraph = next((e for e in touch.lineage if e.tag in _PARAGRAPHS), touch.element)
+                if (held := self._package.places.get(paragraph)) in self._texts:
+                    self._claims[held].subtree = True
         return Allowed(list(self._claims.values()), sorted(self.parts), sorted(self.relationships))
 
     def _touch(
-        self, kind: str, element: Element, beside: Element | None = None, hunks: tuple[Hunk, ...] = ()
+        self,
+        kind: str,
+        element: Element,
+        beside: Element | None = None,
+        hunks: tuple[Hunk, ...] = (),
+        old: str = "",
     ) -> None:
         lineage = (element, *element.iterancestors())
-        self.touches.append(Touch(kind, element, lineage, self._supporting, beside, hunks))
+        self.touches.append(Touch(kind, element, lineage, self._supporting, beside, hunks, old))
 
     def _claim(self, element: Element) -> Claim | None:
         place = self._package.places.get(element)
@@ -218,13 +254,24 @@ class Footprint:
             self.released.update((part, id_) for id_ in ids)
 
 
+def _rebuilds_runs(touch: Touch) -> bool:
+    tag = touch.element.tag
+    if touch.kind in ("insert", "append"):
+        return tag in _PARAGRAPHS or tag in _RUN_HOLDERS
+    if touch.kind == "remove":
+        return tag in _RUN_HOLDERS and any(leaf.text for leaf in touch.element.iter(W.t, W.delText, A.t))
+    is_look = tag in (W.rPr, A.rPr) and touch.lineage[1].tag in _RUN_HOLDERS
+    is_run = tag in (W.r, A.r) or (tag in _RUN_HOLDERS and touch.kind != "properties")
+    return touch.kind in ("subtree", "move", "properties") and (is_run or is_look)
+
+
 def steps(path: str) -> list[str]:
     """A property path as qualified names; attributes keep their "@"."""
-    return [_step(step) for step in path.split("/")]
+    return [_step(step) for step in re.findall(r"(?:\{[^}]*\}|[^/])+", path)]
 
 
 def _step(step: str) -> str:
-    if step in (ANY, "text()") or ":" not in step:
+    if step in (ANY, "text()") or ":" not in step or "{" in step:
         return step
     return "@" + qualified(step[1:]) if step.startswith("@") else qualified(step)
 

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.shifts import Shift
 
 if TYPE_CHECKING:
     from docpatch.protocol.edit import Edit
@@ -75,8 +76,8 @@ class Model(ABC):
         """The nodes among which one expected in the place of `node` may now be."""
 
     @abstractmethod
-    def positions(self, edited: "Model") -> dict[Hashable, tuple[str, list[Hashable]]]:
-        """Each counted sequence that may differ in `edited`: its address prefix and its members' identities."""
+    def shifts(self, base: Self) -> list[Shift]:
+        """The positions that differ from those in `base`, an editable package as opened."""
 
     @abstractmethod
     def refresh(self) -> None:

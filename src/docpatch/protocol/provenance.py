@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from docpatch.package.xml import Element
 from docpatch.protocol.claims import TextClaim
 
 
@@ -14,6 +15,8 @@ class Hunk(NamedTuple):
     text: str
     like: int = -1
     """The offset of the character whose look the new text takes, or -1 if there is none."""
+    controls: tuple[Element, ...] = ()
+    """The inline controls and form fields that it lies in."""
 
 
 class _Stretch(NamedTuple):

@@ -1,0 +1,162 @@
+"""What `find` and `search` look for, and how a replacement keeps the document's typography."""
+
+import re
+import time
+from collections.abc import Iterator
+from math import prod
+from typing import Any, NamedTuple
+
+from docpatch.errors import DocpatchError
+from docpatch.package import limits
+from docpatch.protocol.provenance import Hunk, spliced
+from docpatch.text.folding import KINDS, fold
+from docpatch.text.words import difference
+
+_LONGEST_PATTERN = 2000
+_MOST_REPEATS = 100_000
+_SECONDS_PER_CHARACTER = 1e-6
+
+
+class Hit(NamedTuple):
+    start: int
+    end: int
+    match: Any = None
+
+
+class Needle:
+    def __init__(
+        self,
+        find: str,
+        *,
+        regex: bool = False,
+        ignore_case: bool = False,
+        whole_word: bool = False,
+        exact: bool = False,
+    ) -> None:
+        if not find:
+            raise DocpatchError("INVALID_REQUEST", "The text to find is empty. Give at least one character.")
+        self.find = find
+        self.query = (find, regex, ignore_case, whole_word, exact)
+        self.crosses_paragraphs = "\n" in find or (regex and "\\n" in find.replace("[^\\n]", ""))
+        self._regex, self._ignore_case, self._whole_word, self._exact = regex, ignore_case, whole_word, exact
+        self._seconds_left = limits.REGEX_SECONDS
+        self._literal = find if exact else fold(find)
+        self._pattern: Any = None
+        if regex:
+            self._pattern = _compile(find if exact else _fold_pattern(find), ignore_case=ignore_case)
+        elif ignore_case or len(_spellings(self._literal)) > 1:
+            self._pattern = re.compile(
+                "|".join(map(re.escape, _spellings(self._literal))), re.I * ignore_case
+            )
+        # Only characters that are stored one way: no entity, typographic twin or accent.
+        stable = re.findall(r"[0-9A-Za-z.,:;()%$/_\u4e00-\u9fff]+", find)
+        self.fragment: str = "" if regex or ignore_case else max(stable, key=len, default="")
+        """A string that every text with a match holds, so that most can be passed over unparsed."""
+
+    def hits(self, text: str) -> list[Hit]:
+        if self.fragment not in text:
+            return []
+        found = self._all(text if self._exact else fold(text))
+        return [hit for hit in found if not self._whole_word or _stands_alone(text, hit)]
+
+    def hunks(self, text: str, hit: Hit, replace: str) -> list[Hunk]:
+        """The changes that replace a hit, counted from its start."""
+        old = text[hit.start : hit.end]
+        new = _expanded(replace, text, hit.match) if self._regex else replace
+        if self._exact or (fold(old), fold(new)) == (old, new):
+            return difference(old, new)
+        typed = self.find if not self._regex and len(self.find) == len(old) else old
+        return difference(old, _with_typography(old, typed, new))
+
+    def replaced(self, text: str, hit: Hit, replace: str) -> str:
+        return spliced(text[hit.start : hit.end], self.hunks(text, hit, replace))
+
+    def _all(self, text: str) -> Iterator[Hit]:
+        if self._regex:
+            yield from self._bounded(text)
+        elif self._pattern is not None:
+            yield from (Hit(match.start(), match.end()) for match in self._pattern.finditer(text))
+        else:
+            start = text.find(self._literal)
+            while start >= 0:
+                hit = Hit(start, start + len(self._literal))
+                yield hit
+                rejected = self._whole_word and not _stands_alone(text, hit)
+                start = text.find(self._literal, start + 1 if rejected else hit.end)
+
+    def _bounded(self, text: str) -> list[Hit]:
+        self._seconds_left += (len(text) + 50) * _SECONDS_PER_CHARACTER
+        began = time.process_time()
+        try:
+            matches = list(self._pattern.finditer(text, timeout=max(self._seconds_left, 0.001)))
+        except (TimeoutError, MemoryError):
+            message = "The regular expression takes too long. Avoid a repeat inside a repeat."
+            raise DocpatchError("LIMIT_EXCEEDED", message) from None
+        self._seconds_left -= time.process_time() - began
+        return [Hit(match.start(), match.end(), match) for match in matches]
+
+
+def _spellings(text: str) -> list[str]:
+    """An accent may be stored within its letter or after it."""
+    if text.isascii():
+        return [text]
+    from unicodedata import normalize
+
+    return list(dict.fromkeys([text, normalize("NFC", text), normalize("NFD", text)]))
+
+
+def _stands_alone(text: str, hit: Hit) -> bool:
+    def joins(offset: int) -> bool:
+        pair = text[max(offset - 1, 0) : offset + 1]
+        return len(pair) == 2 and all(
+            (c.isalnum() or c == "_") and not "\u2e80" <= c <= "\u9fff" for c in pair
+        )
+
+    return not joins(hit.start) and not joins(hit.end)
+
+
+def _with_typography(old: str, typed: str, new: str) -> str:
+    """`new`, with the document's own quotes, hyphens and spaces wherever the request did not change them."""
+    pieces, old_at, new_at = [], 0, 0
+    for hunk in [*difference(fold(old), fold(new)), Hunk(len(old), len(old), "")]:
+        for offset in range(old_at, hunk.start):
+            asked = new[new_at + offset - old_at]
+            pieces.append(old[offset] if asked in KINDS or asked == typed[offset] else asked)
+        new_at += hunk.start - old_at
+        pieces.append(new[new_at : new_at + len(hunk.text)])
+        old_at, new_at = hunk.end, new_at + len(hunk.text)
+    return "".join(pieces)
+
+
+def _fold_pattern(pattern: str) -> str:
+    return re.sub(r"\\?(.)", lambda m: m[0] if fold(m[1]) == m[1] else "\\" + fold(m[1]), pattern)
+
+
+def _compile(pattern: str, *, ignore_case: bool) -> Any:
+    import regex
+
+    limits.require("The regular expression's length", len(pattern), _LONGEST_PATTERN)
+    # Compiling unrolls counted repeats, and cannot be timed out.
+    counts = [(max(1, int(count[:9])), closer) for closer, count in re.findall(r"(?=(.)\{(\d+))", pattern)]
+    repeats = prod(c for c, closer in counts if closer in ")}") * max((c for c, _ in counts), default=1)
+    limits.require("The regular expression's repeat count", repeats, _MOST_REPEATS)
+    try:
+        return regex.compile(pattern, regex.IGNORECASE * ignore_case)
+    except (regex.error, RecursionError, ValueError, KeyError, OverflowError) as error:
+        raise DocpatchError("INVALID_REQUEST", f"The regular expression is not valid: {error}.") from None
+
+
+def _expanded(template: str, text: str, match: Any) -> str:
+    """Fill in \\1 and \\g<name> from the text itself, since the match was made on its folded form."""
+
+    def value(reference: re.Match[str]) -> str:
+        group = reference[1] or reference[2]
+        if group is None:
+            return {"n": "\n", "t": "\t", "\\": "\\"}[reference[3]]
+        try:
+            start, end = match.span(int(group) if group.isdecimal() else group)
+        except IndexError:
+            raise DocpatchError("INVALID_REQUEST", f"The pattern has no group {group}.") from None
+        return text[start:end] if start >= 0 else ""
+
+    return re.sub(r"\\(?:([0-9]{1,2})|g<(\w{1,40})>|([nt\\]))", value, template)

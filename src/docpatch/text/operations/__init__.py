@@ -1,0 +1,1 @@
+"""Operations on text, in both formats."""

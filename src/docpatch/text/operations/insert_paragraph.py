@@ -1,0 +1,66 @@
+"""Inserting paragraphs."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from docpatch.package.xml import Element
+from docpatch.protocol.addresses import range_of
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text import content
+from docpatch.text.content import Text
+from docpatch.text.model import text_model
+from docpatch.text.paragraph import Paragraph
+from docpatch.text.rewriting import fill
+
+
+def _latest(edit: Edit) -> dict[tuple[str, Element, bool], Paragraph]:
+    """The last paragraph inserted on each side of each anchor, so that inserts keep patch order."""
+    return {}
+
+
+class InsertParagraph(Operation, kw_only=True):
+    risk = "medium_high"
+    is_after: ClassVar[bool]
+
+    text: Text
+    style: str | None = None
+
+    def run(self, edit: Edit) -> Node:
+        model, anchor = text_model(edit), edit.target()
+        if anchor.kind == "range":
+            anchor = anchor.members[-1 if self.is_after else 0]
+        latest, side = edit.kept(_latest), (anchor.kind, anchor.element, self.is_after)
+        if side in latest and (latest[side].element.getparent() is None or latest[side].element in edit.gone):
+            del latest[side]
+        nodes = []
+        for item in content.paragraphs(self.text):
+            style = item.style or self.style
+            latest[side] = model.add_paragraph(
+                edit, anchor, latest.get(side), after=self.is_after, style=style
+            )
+            fill(edit, latest[side], replace(item, style=None))
+            nodes.append(edit.created(latest[side].node))
+        return nodes[0] if len(nodes) == 1 else range_of(nodes)
+
+
+class InsertParagraphAfter(InsertParagraph, tag="insert_paragraph_after", kw_only=True):
+    """Insert paragraphs after a paragraph, table or heading's section, or at the end of a cell or shape.
+
+    They take the neighbour's look and list, or after a heading its next style.
+    """
+
+    is_after = True
+    example: ClassVar = {"target": "p5#a3f9", "text": "Late fees apply."}
+
+
+class InsertParagraphBefore(InsertParagraph, tag="insert_paragraph_before", kw_only=True):
+    """Insert paragraphs before a paragraph, table or heading, or at the start of a cell or shape.
+
+    They take the neighbour's look and list.
+    """
+
+    is_after = False
+    example: ClassVar = {"target": "p5#a3f9", "text": "Definitions", "style": "Heading 1"}

@@ -1,0 +1,170 @@
+"""Replacing text: by what it says, by where it is, or whole."""
+
+from itertools import groupby
+from typing import ClassVar
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.addresses import range_of
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text import content, finding
+from docpatch.text.content import Text
+from docpatch.text.finding import Count, Match, Range
+from docpatch.text.folding import fold
+from docpatch.text.model import TextModel, text_model
+from docpatch.text.needle import Needle
+from docpatch.text.planning import InFieldError, plan
+from docpatch.text.rewriting import apply_hunks, rewrite
+
+
+class ReplaceText(Operation, tag="replace_text", kw_only=True):
+    """Replace text wherever it is found, keeping each word's look.
+
+    Without a target it covers the body, tables, controls, headers, footers, notes and text boxes; or slides,
+    groups, tables, speaker notes and SmartArt. Matches in comments, charts, layouts, masters and the results of
+    fields are reported and left. Straight and curly quotes, and kinds of hyphen and space, match one another
+    unless `exact`. With `regex`, `replace` may use \\1 and \\g<name>.
+    """
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {"find": "30 days", "replace": "45 days"}
+
+    find: str
+    replace: str
+    expect_count: Count = 1
+    regex: bool = False
+    ignore_case: bool = False
+    whole_word: bool = False
+    exact: bool = False
+
+    def run(self, edit: Edit) -> Node | None:
+        model, scope = text_model(edit), edit.optional_target
+        needle = Needle(
+            self.find,
+            regex=self.regex,
+            ignore_case=self.ignore_case,
+            whole_word=self.whole_word,
+            exact=self.exact,
+        )
+        found = list(finding.matches(model, needle, scope))
+        notes: list[str] = []
+        if scope is None:
+            found, notes = self._editable(model, needle, found)
+            if aside := [model.path(node) for node, text in model.texts_aside(needle) if needle.hits(text)]:
+                notes.append(f"Also found in {_listed(aside)}, which change only when targeted.")
+        elif not found and needle.hits(model.text(scope)):
+            message = f"That text of {model.path(scope)} is data. Use set_chart_data, or the operation for its kind."
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        finding.require_count(model, needle, scope, found, self.expect_count, notes)
+        if any(self._is_folded(match) for match in found):
+            notes.append("Matched other quotes, hyphens or spaces than were typed; unchanged ones were kept.")
+        for note in notes:
+            edit.warn(note)
+        holders = list(dict.fromkeys(model.holder(match.spans[0].paragraph) for match in found))
+        for holder in holders:
+            edit.changing(holder)
+        self._replace(edit, needle, found)
+        return holders[0] if len(holders) == 1 else None
+
+    def _editable(
+        self, model: TextModel, needle: Needle, found: list[Match]
+    ) -> tuple[list[Match], list[str]]:
+        editable, skipped = [], []
+        for match in found:
+            try:
+                if len(match.spans) == 1:
+                    plan(match.spans[0], needle.hunks(match.text, match.hit, self.replace))
+                editable.append(match)
+            except InFieldError as error:
+                skipped.append(f"{model.path(match.spans[0].paragraph.node)} {{{error.source}}}")
+        return editable, [f"Skipped in the result of a field: {_listed(skipped)}."] if skipped else []
+
+    def _is_folded(self, match: Match) -> bool:
+        found = match.text[match.hit.start : match.hit.end]
+        return found != self.find and fold(found) == fold(self.find)
+
+    def _replace(self, edit: Edit, needle: Needle, found: list[Match]) -> None:
+        if needle.crosses_paragraphs:
+            for match in reversed(found):
+                text = needle.replaced(match.text, match.hit, self.replace)
+                rewrite(edit, match.spans, content.paragraphs(text))
+            return
+        for _, group in groupby(found, lambda match: match.spans[0].paragraph):
+            changes = [(m.spans[0], needle.hunks(m.text, m.hit, self.replace)) for m in group]
+            for paragraph in apply_hunks(edit, changes)[1:]:
+                edit.created(paragraph.node)
+
+
+class ReplaceTextRange(Operation, tag="replace_text_range", kw_only=True):
+    """Replace a range of the target's text. An empty range inserts."""
+
+    risk = "medium"
+    overwrites = True
+    example: ClassVar = {"target": "p5#a3f9", "range": [20, 22], "text": "45"}
+
+    range: Range
+    text: Text
+
+    def run(self, edit: Edit) -> None:
+        spans = text_model(edit).writable_spans(edit, edit.target())
+        rewrite(edit, finding.in_range(edit, spans, self.range), content.paragraphs(self.text))
+
+
+class ReplaceWhole(Operation, kw_only=True):
+    """Gives a node new text. Only the words that differ are touched."""
+
+    risk = "medium"
+    overwrites = True
+    kinds: ClassVar[tuple[str, ...]]
+
+    text: Text
+
+    def run(self, edit: Edit) -> Node | None:
+        target = edit.target(*self.kinds)
+        spans = text_model(edit).writable_spans(edit, target)
+        finding.require_unchanged(edit, spans)
+        if target.kind not in ("paragraph", "range", "heading"):
+            rewrite(edit, spans, content.paragraphs(self.text))
+            return None
+        for span in spans:
+            edit.changing(span.paragraph.node)
+        paragraphs = rewrite(edit, spans, content.paragraphs(self.text))
+        old = {span.paragraph for span in spans}
+        for paragraph in paragraphs:
+            if paragraph not in old:
+                edit.created(paragraph.node)
+        return paragraphs[0].node if len(paragraphs) == 1 else range_of([p.node for p in paragraphs])
+
+
+class ReplaceParagraphText(ReplaceWhole, tag="replace_paragraph_text", kw_only=True):
+    """Give a paragraph, or a range of them, new text. Only the words that differ are touched."""
+
+    kinds = (
+        "paragraph",
+        "range",
+        "heading",
+        "cell",
+        "bookmark",
+        "control",
+        "note",
+        "header",
+        "footer",
+        "box",
+        "shape",
+        "notes",
+    )
+    example: ClassVar = {"target": "p5#a3f9", "text": "Fees are due within 45 days."}
+
+
+class ReplaceTableCellText(ReplaceWhole, tag="replace_table_cell_text", kw_only=True):
+    """Give a table cell new text. Only the words that differ are touched."""
+
+    kinds = ("cell",)
+    example: ClassVar = {"target": "t1/r2/c3#5be0", "text": "$1,200"}
+
+
+def _listed(places: list[str]) -> str:
+    places = list(dict.fromkeys(places))
+    return ", ".join(places[:10]) + (f" and {len(places) - 10} more" if len(places) > 10 else "")

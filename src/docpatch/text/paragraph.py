@@ -1,0 +1,205 @@
+"""A paragraph as flat text, and the few edits that each format's markup must support."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple, Self
+
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.provenance import Hunk, spliced
+from docpatch.text.content import ParagraphFormat, RunFormat
+
+
+class Enclosure:
+    """A link, field or control around some text. An end in another paragraph is None."""
+
+    def __init__(
+        self,
+        kind: Literal["link", "field", "control"],
+        first: Element | None,
+        last: Element | None,
+        source: str = "",
+    ) -> None:
+        self.kind = kind
+        """The text of a "field" is worked out by Office from `source`, so it cannot be edited."""
+        self.first = first
+        self.last = last
+        self.source = source
+
+
+class Piece(NamedTuple):
+    """The characters of one element."""
+
+    start: int
+    text: str
+    element: Element
+    run: Element
+    enclosures: tuple[Enclosure, ...] = ()
+    """Outermost first."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+class Step(NamedTuple):
+    """A hunk, and for an insertion where among the markers at its offset it goes."""
+
+    hunk: Hunk
+    after: bool = True
+    """It follows the character on its left, rather than precedes the one on its right."""
+    past: Element | None = None
+    """It lies beyond this end of that character's enclosure."""
+    within: Element | None = None
+    """It goes inside this element, which holds no text."""
+
+
+class Paragraph(ABC):
+    """Every editing method claims its own footprint, and writes revisions when the patch is tracked."""
+
+    def __init__(self, part: str, element: Element) -> None:
+        self.part = part
+        self.element = element
+
+    @property
+    def node(self) -> Node:
+        return Node("paragraph", self.part, self.element)
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return self._read()
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    def reread(self) -> None:
+        """Call after changing the markup directly."""
+        for name in ("pieces", "text"):
+            self.__dict__.pop(name, None)
+
+    def piece_at(self, offset: int) -> Piece:
+        return self.pieces[bisect_right(self.pieces, offset, key=lambda piece: piece.start) - 1]
+
+    def pieces_in(self, start: int, end: int) -> Iterator[Piece]:
+        index = max(0, bisect_right(self.pieces, start, key=lambda piece: piece.start) - 1)
+        while start < end and index < len(self.pieces) and self.pieces[index].start < end:
+            yield self.pieces[index]
+            index += 1
+
+    def usual_run(self) -> Element | None:
+        """A run with the look of most of the text, links aside."""
+        lengths: dict[bytes, int] = {}
+        runs: dict[bytes, Element] = {}
+        for piece in self.pieces:
+            if not any(enclosure.kind == "link" for enclosure in piece.enclosures):
+                look = self.look(piece.run)
+                lengths[look] = lengths.get(look, 0) + len(piece.text)
+                runs.setdefault(look, piece.run)
+        return runs[max(lengths, key=lengths.__getitem__)] if runs else None
+
+    def twins(self) -> Sequence["Paragraph"]:
+        """Other stored copies of this paragraph that each edit must reach at once."""
+        return []
+
+    def splice(self, edit: Edit, steps: Sequence[Step]) -> None:
+        """Make replacements, as `planning.plan` gives them."""
+        if steps:
+            hunks = [step.hunk for step in steps]
+            wanted = spliced(self.text, hunks)
+            edit.allow.text(self.element, self.text, hunks, edit.author)
+            self._splice(edit, steps)
+            edit.rewritten.add(self.element)
+            self.reread()
+            edit.confirm(self.text == wanted, "the paragraph has the new text")
+
+    def split(self, edit: Edit, offset: int) -> Self:
+        """End the paragraph at `offset`. Returns the new one that holds the rest."""
+        before = self._characters()
+        rest = self._split(edit, offset)
+        edit.rewritten.add(self.element)
+        self.reread()
+        halves = (self._characters(), rest._characters())
+        edit.confirm(halves == (before[:offset], before[offset:]), "both halves keep their text and looks")
+        return rest
+
+    @abstractmethod
+    def look(self, run: Element) -> bytes:
+        """A run's formatting, to compare with another's."""
+
+    @abstractmethod
+    def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
+        """Split runs so that those returned hold exactly a range. The caller has claimed the paragraph."""
+
+    @abstractmethod
+    def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
+        """Insert, next to the block `beside`, an empty paragraph that looks like this one or has `style`."""
+
+    @abstractmethod
+    def join(self, edit: Edit, following: Self) -> None:
+        """Take in the next paragraph's content. This paragraph's own formatting holds."""
+
+    @abstractmethod
+    def dissolve(self, edit: Edit) -> None:
+        """Remove a paragraph that has no text left. A neighbour takes its pictures and markers."""
+
+    @abstractmethod
+    def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None: ...
+
+    @abstractmethod
+    def format(self, edit: Edit, wanted: ParagraphFormat) -> None: ...
+
+    @abstractmethod
+    def _read(self) -> list[Piece]: ...
+
+    @abstractmethod
+    def _splice(self, edit: Edit, steps: Sequence[Step]) -> None: ...
+
+    @abstractmethod
+    def _split(self, edit: Edit, offset: int) -> Self: ...
+
+    def _characters(self) -> list[tuple[str, bytes]]:
+        return [(c, look) for piece in self.pieces for look in [self.look(piece.run)] for c in piece.text]
+
+
+class Span(NamedTuple):
+    """A range of one paragraph's text, in code points."""
+
+    paragraph: Paragraph
+    start: int
+    end: int
+    within: Element | None = None
+    """The inline element, such as a control, whose text this is."""
+
+    @classmethod
+    def whole(cls, paragraph: Paragraph) -> "Span":
+        return cls(paragraph, 0, len(paragraph.text))
+
+    @property
+    def text(self) -> str:
+        return self.paragraph.text[self.start : self.end]
+
+    @property
+    def is_whole(self) -> bool:
+        return self.within is None and (self.start, self.end) == (0, len(self.paragraph.text))
+
+
+def joined(spans: Sequence[Span]) -> str:
+    return "\n".join(span.text for span in spans)
+
+
+def narrowed(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """The spans of a range of `joined(spans)`."""
+    found, offset = [], 0
+    for span in spans:
+        length = span.end - span.start
+        if start <= offset + length and offset <= end:
+            shift = span.start - offset
+            found.append(
+                span._replace(start=max(start, offset) + shift, end=min(end, offset + length) + shift)
+            )
+        offset += length + 1
+    return found

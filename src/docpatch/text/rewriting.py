@@ -1,0 +1,142 @@
+"""Replaces the text of one or more paragraphs, touching only what differs."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.provenance import Hunk
+from docpatch.text.content import Content, ParagraphFormat, RunFormat, is_set
+from docpatch.text.paragraph import Paragraph, Span
+from docpatch.text.planning import plan
+from docpatch.text.words import common_ends, difference, similarity
+
+_MOST_COMPARED = 2500
+
+
+def rewrite(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[Paragraph]:
+    """Make `spans`, which follow one another, read as `contents`. Returns the paragraphs that hold them."""
+    lines = [content.plain for content in contents]
+    if len(spans) == len(lines) or not all(span.is_whole for span in spans) or _is_divided(spans, lines):
+        placed = _rewrite_in_order(edit, spans, lines)
+    else:
+        placed = _rewrite_aligned(edit, spans, contents)
+    for (paragraph, start), content in zip(placed, contents, strict=True):
+        _format(edit, paragraph, start, content)
+    return [paragraph for paragraph, _ in placed]
+
+
+def fill(edit: Edit, paragraph: Paragraph, content: Content) -> None:
+    """Write into a paragraph that `Paragraph.add` has just made."""
+    rewrite(edit, [Span.whole(paragraph)], [content])
+    edit.rewritten.discard(paragraph.element)
+
+
+def apply_hunks(edit: Edit, changes: Sequence[tuple[Span, Sequence[Hunk]]]) -> list[Paragraph]:
+    """Apply hunks to spans of one paragraph, splitting it at each new newline. Returns all its pieces."""
+    paragraph = changes[0][0].paragraph
+    steps, breaks, growth = [], [], 0
+    for span, hunks in changes:
+        for hunk in hunks:
+            lines = hunk.text.split("\n")
+            offset = span.start + hunk.start + growth
+            breaks += [offset := offset + len(line) for line in lines[:-1]]
+            growth += sum(map(len, lines)) - (hunk.end - hunk.start)
+        steps += plan(span, [hunk._replace(text=hunk.text.replace("\n", "")) for hunk in hunks])
+    paragraph.splice(edit, steps)
+    return [paragraph, *reversed([paragraph.split(edit, offset) for offset in reversed(breaks)])]
+
+
+def _replace(edit: Edit, span: Span, text: str) -> list[Paragraph]:
+    return apply_hunks(edit, [(span, difference(span.text, text))])
+
+
+def _is_divided(spans: Sequence[Span], lines: list[str]) -> bool:
+    """Whether one paragraph's words are being spread over several, so that they must keep their looks."""
+    old = spans[0].text
+    best = max(similarity(old, line) for line in lines) if len(spans) == 1 else 1
+    return best < 1 and similarity(old, " ".join(lines)) > best + 0.1
+
+
+def _rewrite_in_order(edit: Edit, spans: Sequence[Span], lines: list[str]) -> list[tuple[Paragraph, int]]:
+    """Pair lines with spans. The last span takes any lines left over; spans left over are joined up."""
+    count = min(len(spans), len(lines))
+    paragraphs = [_replace(edit, s, line)[0] for s, line in zip(spans[: count - 1], lines, strict=False)]
+    last, surplus = spans[count - 1], spans[count:]
+    if not surplus:
+        paragraphs += _replace(edit, last, "\n".join(lines[count - 1 :]))
+    else:
+        old = "\n".join(span.text for span in (last, *surplus))
+        _replace_and_join(edit, [last, *surplus], difference(old, lines[-1]))
+        paragraphs.append(last.paragraph)
+    return [(paragraph, 0 if index else spans[0].start) for index, paragraph in enumerate(paragraphs)]
+
+
+def _replace_and_join(edit: Edit, spans: list[Span], hunks: list[Hunk]) -> None:
+    offset = 0
+    for span in spans:
+        length = span.end - span.start
+        # A hunk's new text goes where it starts; the newline after a span counts as that span's.
+        own = [
+            Hunk(max(h.start - offset, 0), min(h.end - offset, length), h.text if h.start >= offset else "")
+            for h in hunks
+            if h.start <= offset + length and h.end >= offset
+        ]
+        span.paragraph.splice(edit, plan(span, own))
+        offset += length + 1
+    for span, following in reversed(list(pairwise(spans))):
+        span.paragraph.join(edit, following.paragraph)
+
+
+def _rewrite_aligned(
+    edit: Edit, spans: Sequence[Span], contents: Sequence[Content]
+) -> list[tuple[Paragraph, int]]:
+    """Edit the paragraphs that have a counterpart, add the new ones beside them, and remove the rest."""
+    pairs = _aligned([span.text for span in spans], [content.plain for content in contents])
+    first = spans[pairs[min(pairs)]].paragraph
+    paragraphs: list[Paragraph] = []
+    for index, content in enumerate(contents):
+        if index in pairs:
+            span = spans[pairs[index]]
+        else:
+            like = paragraphs[-1] if paragraphs else first
+            span = Span.whole(like.add(edit, like.element, after=bool(paragraphs), style=content.style))
+        paragraphs += _replace(edit, span, content.plain)
+    for index in sorted(set(range(len(spans))) - set(pairs.values())):
+        spans[index].paragraph.reread()
+        _replace(edit, spans[index], "")
+        spans[index].paragraph.dissolve(edit)
+    for paragraph in paragraphs:
+        paragraph.reread()
+    return [(paragraph, 0) for paragraph in paragraphs]
+
+
+def _aligned(old: list[str], new: list[str]) -> dict[int, int]:
+    """For new paragraphs, the old one that each most resembles, in order. The shorter list is paired whole."""
+    head, tail = common_ends(old, new)
+    pairs = {n: n for n in range(head)} | {len(new) - n: len(old) - n for n in range(1, tail + 1)}
+    old_end, new_end = len(old) - tail, len(new) - tail
+    if (old_end - head) * (new_end - head) > _MOST_COMPARED or max(old_end, new_end) - head > 200:
+        return pairs | {n: n for n in range(head, min(old_end, new_end))}
+
+    @cache
+    def best(i: int, j: int) -> tuple[float, tuple[tuple[int, int], ...]]:
+        if i == old_end or j == new_end:
+            return 0, ()
+        score, rest = best(i + 1, j + 1)
+        paired = (score + similarity(old[i], new[j]), ((j, i), *rest))
+        if old_end - i == new_end - j:
+            return paired
+        skipped = best(i + 1, j) if old_end - i > new_end - j else best(i, j + 1)
+        return skipped if skipped[0] > paired[0] else paired
+
+    return pairs | dict(best(head, head)[1])
+
+
+def _format(edit: Edit, paragraph: Paragraph, start: int, content: Content) -> None:
+    if is_set(content, ParagraphFormat):
+        paragraph.format(edit, content)
+    for run in content.runs or ():
+        if run.text and is_set(run, RunFormat):
+            paragraph.format_runs(edit, start, start + len(run.text), run)
+        start += len(run.text)

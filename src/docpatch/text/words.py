@@ -1,0 +1,108 @@
+"""Compares two texts word by word, and character by character in Chinese and Japanese."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from docpatch.protocol.provenance import Hunk
+
+_IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
+_PUNCTUATION = (
+    r"!-/:-@\[-^`{-~" + "\xa1-\xa9\xab-\xb1\xb6\xb7\xbb\xbf\u060c\u061b\u061f\u0964\u2010-\u205e\u20a0-\u20cf"
+)
+_TOKEN = f"(?:[^\\s{_PUNCTUATION}{_IDEOGRAPHS}]+|(?<=[0-9])[.,](?=[0-9]))+|."
+_EXACT_UP_TO = 2000
+
+
+def tokens(text: str) -> list[str]:
+    """Words and numbers; every other character stands alone."""
+    return re.findall(_TOKEN, text, re.DOTALL)
+
+
+def difference(old: str, new: str) -> list[Hunk]:
+    """The replacements that turn `old` into `new`. Each replaced word has a hunk of its own."""
+    if old == new:
+        return []
+    before, after = tokens(old), tokens(new)
+    starts = [0, *accumulate(map(len, before))]
+    hunks = []
+    i = j = 0
+    for next_i, next_j in [*_kept_words(before, after), (len(before), len(after))]:
+        if before[i:next_i] != after[j:next_j]:
+            for first, last, text in _replacements(before[i:next_i], after[j:next_j]):
+                hunks.append(Hunk(starts[i + first], starts[i + last], text))
+        i, j = next_i + 1, next_j + 1
+    return hunks
+
+
+def similarity(first: str, second: str) -> float:
+    """The share of their words that two texts have in common, from 0 to 1."""
+    a, b = ({token for token in tokens(text.lower()) if not token.isspace()} for text in (first, second))
+    return len(a & b) / len(a | b) if a or b else 1.0
+
+
+def common_ends(old: "list[str] | str", new: "list[str] | str") -> tuple[int, int]:
+    """How many items are the same at the start, and then at the end."""
+    most = min(len(old), len(new))
+    head = next((n for n in range(most) if old[n] != new[n]), most)
+    return head, next((n for n in range(most - head) if old[-1 - n] != new[-1 - n]), most - head)
+
+
+def _kept_words(before: list[str], after: list[str]) -> list[tuple[int, int]]:
+    """Pairs of equal words. Spaces take no part, as any space would match any other."""
+    old_at, new_at = ([n for n, token in enumerate(side) if not token.isspace()] for side in (before, after))
+    old, new = [before[n] for n in old_at], [after[n] for n in new_at]
+    head, tail = common_ends(old, new)
+    middle = _matches(old[head : len(old) - tail], new[head : len(new) - tail])
+    pairs = [
+        *((n, n) for n in range(head)),
+        *((head + i, head + j) for i, j in middle),
+        *((len(old) - n, len(new) - n) for n in range(tail, 0, -1)),
+    ]
+    return [(old_at[i], new_at[j]) for i, j in pairs]
+
+
+def _matches(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    if set(old).isdisjoint(new):
+        return []
+    in_place = [(n, n) for n, word in enumerate(old) if word == new[n]] if len(old) == len(new) else []
+    if len(in_place) >= len(old) - 2 and in_place:
+        return in_place
+    if len(old) > _EXACT_UP_TO or len(new) > _EXACT_UP_TO:
+        return _matches_in_halves(old, new)
+    from difflib import SequenceMatcher
+
+    blocks = SequenceMatcher(None, old, new, autojunk=len(new) > 500).get_matching_blocks()
+    found = [(i + n, j + n) for i, j, size in blocks for n in range(size)]
+    return in_place if len(in_place) >= len(found) else found
+
+
+def _matches_in_halves(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """Comparing takes quadratic time, so a very long text is cut where a phrase occurs in both."""
+    i, j = len(old) // 2, len(new) // 2
+    phrases = {tuple(new[n : n + 4]): n for n in sorted(range(j // 2, j + j // 2), key=lambda n: -abs(n - j))}
+    for n in range(i, i + i // 2):
+        if (at := phrases.get(tuple(old[n : n + 4]))) is not None:
+            i, j = n, at
+            break
+    return [*_matches(old[:i], new[:j]), *((i + a, j + b) for a, b in _matches(old[i:], new[j:]))]
+
+
+def _replacements(old: list[str], new: list[str]) -> Iterator[tuple[int, int, str]]:
+    """Within a changed stretch, pair words in order; what is left over is deleted or inserted."""
+    head, tail = common_ends(old, new)
+    old_end, new_end = len(old) - tail, len(new) - tail
+    old_words = [n for n in range(head, old_end) if not old[n].isspace()]
+    new_words = [n for n in range(head, new_end) if not new[n].isspace()]
+    if len(old_words) != len(new_words):
+        # With no one-to-one match, a comma is no replacement for a word.
+        old_words = [n for n in old_words if old[n][0].isalnum()] or old_words
+        new_words = [n for n in new_words if new[n][0].isalnum()] or new_words
+    i = j = head
+    for word, other in [*zip(old_words, new_words, strict=False), (old_end, new_end)]:
+        same, same_end = common_ends(old[i:word], new[j:other])
+        if old[i:word] != new[j:other]:
+            yield i + same, word - same_end, "".join(new[j + same : other - same_end])
+        if word < old_end and old[word] != new[other]:
+            yield word, word + 1, new[other]
+        i, j = word + 1, other + 1
