@@ -1,0 +1,1 @@
+"""Word documents: addresses, views and operations."""

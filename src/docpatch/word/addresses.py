@@ -1,0 +1,177 @@
+"""Word addresses: from a step to its nodes, and from a node to its path and digest."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.protocol import addresses
+from docpatch.protocol.addresses import nth
+from docpatch.protocol.digests import digest
+from docpatch.protocol.model import Node
+from docpatch.word import anchors, counting, grid, reading
+from docpatch.word.stories import KINDS
+
+if TYPE_CHECKING:
+    from docpatch.word.model import WordModel
+
+_NAMED = {
+    "cc": anchors.controls_named,
+    "bm": anchors.bookmarks_named,
+    "h": anchors.sections_named,
+    "id": anchors.paragraphs_with_id,
+}
+_SERIES = {prefix: series for series, prefix in counting.PREFIXES.items()}
+_EXAMPLES = (
+    "p12, t2/r3/c1, cc:tag, cc4, bm:Name, h:Heading, id:1A2B3C4D, header1, footer1, fn1, en1, box1, "
+    "comment1, rev1, img1, sec1 or chart1"
+)
+
+
+def step(model: "WordModel", parent: Node | None, token: str) -> list[Node]:
+    if parent is not None and parent.kind == "chart":
+        nodes: list[Node] = counting.subject("chart").step(model, parent, token)
+        return nodes
+    scheme, colon, name = token.partition(":")
+    if parent is None and colon and scheme in _NAMED:
+        return _NAMED[scheme](model, name)
+    prefix, number = addresses.numbered(token) or ("", 0)
+    scope = parent or model.body.node
+    if prefix == "p" and scope.kind == "body":
+        index = nth(range(len(model.body)), prefix, number)
+        return [Node("paragraph", scope.part, model.body.paragraph(index))]
+    if prefix == "p":
+        return [nth(_paragraphs(scope), prefix, number)]
+    if prefix == "t" and scope.kind in KINDS.values():
+        return [Node("table", scope.part, nth(model.story_of(scope.element).tables, prefix, number))]
+    if prefix == "r" and scope.kind == "table":
+        return [Node("row", scope.part, nth(model.rows(scope.element), prefix, number))]
+    if prefix == "c" and scope.kind == "row":
+        return [_cell(scope, number)]
+    if parent is None and prefix in _SERIES:
+        return [nth(model.counted(_SERIES[prefix]), prefix, number)]
+    inside = {"table": "r1", "row": "c1"}.get(scope.kind, "p1")
+    raise addresses.unknown(token, _EXAMPLES if parent is None else inside)
+
+
+def between(model: "WordModel", first: Node, last: Node) -> Node:
+    if first.kind == "paragraph":
+        story = model.story_of(first.element)
+        same = story is model.story_of(last.element)
+        indexes = range(story.index(first.element), story.index(last.element) + 1) if same else range(0)
+        return addresses.range_of([Node("paragraph", story.part, p) for p in story.paragraphs(indexes)])
+    if first.kind == "cell":
+        return _cell_range(model, first, last)
+    return addresses.slice_between(list(peers(model, first)), first, last)
+
+
+def path(model: "WordModel", node: Node) -> str:
+    element = node.element
+    match node.kind:
+        case "range":
+            return f"{path(model, node.members[0])}..{path(model, node.members[-1])}"
+        case "body":
+            return "body"
+        case "paragraph" | "table":
+            story = model.story_of(element)
+            own = (
+                f"p{story.index(element) + 1}"
+                if node.kind == "paragraph"
+                else f"t{model.position(story.tables, element)}"
+            )
+            return own if story is model.body else f"{path(model, story.node)}/{own}"
+        case "row":
+            table = Node("table", node.part, grid.table_of(element))
+            return f"{path(model, table)}/r{model.position(model.rows(table.element), element)}"
+        case "cell":
+            return f"{path(model, Node('row', node.part, grid.row_of(element)))}/c{grid.placed(element).column + 1}"
+        case "bookmark":
+            return f"bm:{element.get(W.name, '')}"
+        case "heading":
+            return _heading_path(model, node)
+        case "control" if (tag := anchors.tag_of(element)).strip() == tag != "" and model.control_tags[
+            tag
+        ] == 1:
+            return f"cc:{tag}"
+    if node.kind not in (*counting.PREFIXES, "note"):
+        found: str = counting.subject("chart").path(model, node)
+        return found
+    series = counting.series_of(node)
+    return f"{counting.PREFIXES[series]}{model.position(model.counted(series), node)}"
+
+
+def digest_of(model: "WordModel", node: Node) -> str:
+    """A container that holds one paragraph shares its digest, so a check read for one serves the other."""
+    if node.kind == "paragraph":
+        story = model.story_of(node.element)
+        return story.digests[story.index(node.element)]
+    text = model.text(node)
+    if node.kind in counting.SUBJECTS:
+        return digest(text, counting.subject(node.kind).identity(model, node))
+    if node.kind == "bookmark":
+        return digest(text, node.element.get(W.name))
+    if node.kind == "control":
+        holder = xml.ancestor(node.element, W.p)
+        context = "" if holder is None or anchors.tag_of(node.element) else reading.text_of(holder)
+        return digest(
+            text, anchors.tag_of(node.element), reading.value(node.element, W.sdtPr, W.id) or context
+        )
+    first = node.members[0].element if node.members else next(node.element.iter(W.p), None)
+    if first is None or first.tag != W.p:
+        return digest(text, node.kind)
+    own = digest_of(model, Node("paragraph", node.part, first))
+    if node.kind == "cell" and text == reading.text_of(first):
+        return own
+    return digest(text, own, node.element.get(W.id, ""))
+
+
+def peers(model: "WordModel", node: Node) -> Iterable[Node]:
+    part = node.part
+    if node.kind == "paragraph":
+        return (Node("paragraph", part, p) for p in model.story_of(node.element).paragraphs())
+    if node.kind in ("table", "row", "cell"):
+        tables = model.story_of(node.element).tables
+        rows = (row for table in tables for row in model.rows(table))
+        cells = (cell.element for row in rows for cell in grid.cells(row))
+        return (Node(node.kind, part, e) for e in {"table": tables, "row": rows, "cell": cells}[node.kind])
+    series = counting.series_of(node)
+    return model.counted(series) if series in counting.PREFIXES else [node]
+
+
+def _heading_path(model: "WordModel", node: Node) -> str:
+    """A heading's name serves only while no other heading has it."""
+    name = " ".join(reading.text_of(node.element).split())
+    if 0 < len(name) < 200 and model.heading_names[anchors.plain(name)] == 1:
+        return f"h:{name}"
+    return path(model, addresses.range_of(node.members))
+
+
+def _paragraphs(scope: Node) -> list[Node]:
+    if scope.members and scope.members[0].kind == "paragraph":
+        return list(scope.members)
+    elements = reading.paragraphs_in(scope.element) if scope.kind != "paragraph" else []
+    return [Node("paragraph", scope.part, element) for element in elements]
+
+
+def _cell(row: Node, column: int) -> Node:
+    cell = grid.cell_at(row.element, column - 1)
+    if cell is None:
+        valid = ", ".join(f"c{cell.column + 1}" for cell in grid.cells(row.element))
+        raise DocpatchError(
+            "TARGET_NOT_FOUND", f"The row has no cell in grid column {column}. It has {valid}."
+        )
+    return Node("cell", row.part, cell.element)
+
+
+def _cell_range(model: "WordModel", first: Node, last: Node) -> Node:
+    """The cells that start within a rectangle. `detail` is (top, left, bottom, right), from 0 and inclusive."""
+    rows = model.rows(grid.table_of(first.element))
+    if grid.row_of(last.element) not in rows:
+        return addresses.range_of([])
+    top, bottom = rows.index(grid.row_of(first.element)), rows.index(grid.row_of(last.element))
+    end = grid.placed(last.element)
+    left, right = grid.placed(first.element).column, end.column + end.span - 1
+    cells = [c for row in rows[top : bottom + 1] for c in grid.cells(row) if left <= c.column <= right]
+    found = addresses.range_of([Node("cell", first.part, cell.element) for cell in cells])
+    return found._replace(detail=(top, left, bottom, right))

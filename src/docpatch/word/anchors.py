@@ -1,0 +1,134 @@
+"""Named places in a Word document: content controls, bookmarks, headings' sections and paragraph ids."""
+
+import re
+from typing import TYPE_CHECKING
+
+from docpatch.errors import DocpatchError, nearest
+from docpatch.package import xml
+from docpatch.package.namespaces import W14, W
+from docpatch.package.xml import Element
+from docpatch.protocol.model import Node
+from docpatch.text.folding import fold
+from docpatch.text.paragraph import Span
+from docpatch.word import reading
+
+if TYPE_CHECKING:
+    from docpatch.word.model import WordModel
+
+
+def tag_of(control: Element) -> str:
+    return reading.value(control, W.sdtPr, W.tag) or ""
+
+
+def controls_named(model: "WordModel", name: str) -> list[Node]:
+    """By tag, or failing that by title."""
+    controls = model.counted("control")
+    found = [node for node in controls if tag_of(node.element) == name]
+    found = found or [node for node in controls if reading.value(node.element, W.sdtPr, W.alias) == name]
+    return _or_missing(found, "control with the tag", name, [tag_of(node.element) for node in controls])
+
+
+def bookmarks_named(model: "WordModel", name: str) -> list[Node]:
+    bookmarks = model.counted("bookmark")
+    names = [node.element.get(W.name, "") for node in bookmarks]
+    found = [node for node, own in zip(bookmarks, names, strict=True) if own.casefold() == name.casefold()]
+    return _or_missing(found, "bookmark", name, names)
+
+
+def sections_named(model: "WordModel", name: str) -> list[Node]:
+    texts, wanted = model.body.texts, plain(name)
+    found = [section_at(model, index) for index in model.headings if plain(texts[index]) == wanted]
+    return _or_missing(found, "heading", name, [texts[index] for index in model.headings])
+
+
+def headings(model: "WordModel") -> dict[int, int]:
+    """The level of each heading, by its index in the body."""
+    styles, story = model.styles, model.body
+    ids = [re.escape(id_.encode()) for id_ in styles.by_id if styles.level_of_style(id_)]
+    pattern = rb"""Style\s[^<>]*["'](?:%s)["']""" % b"|".join(ids)
+    if styles.level_of_style(styles.default_id):
+        pattern = b"<"
+    indexes = sorted({*story.indexes_in_blocks(pattern), *story.indexes_in_blocks(b"outlineLvl")})
+    levels = zip(indexes, map(styles.heading_level, story.paragraphs(indexes)), strict=True)
+    return {index: level for index, level in levels if level}
+
+
+def section_at(model: "WordModel", index: int) -> Node:
+    """A heading with all that follows it, up to the next heading of its level or above."""
+    levels, story = model.headings, model.body
+    ends = (other for other, level in levels.items() if other > index and level <= levels[index])
+    paragraphs = story.paragraphs(range(index, next(ends, len(story))))
+    return Node(
+        "heading", story.part, paragraphs[0], tuple(Node("paragraph", story.part, p) for p in paragraphs)
+    )
+
+
+def paragraphs_with_id(model: "WordModel", id_: str) -> list[Node]:
+    body = model.package.body
+    if re.fullmatch("[0-9A-Fa-f]{1,8}", id_):
+        body.load(body.numbers_matching(f"{id_.upper()}|{id_.lower()}".encode()))
+    found = [
+        Node("paragraph", story.part, paragraph)
+        for story in model.stories()
+        for paragraph in reading.paragraphs_in(story.root)
+        if paragraph.get(W14.paraId, "").upper() == id_.upper() != ""
+    ]
+    return _or_missing(found, "paragraph with the id", id_, [])
+
+
+def bookmark_end(model: "WordModel", start: Element) -> Element | None:
+    id_ = start.get(W.id)
+    return next((end for end in model.story_of(start).find(W.bookmarkEnd) if end.get(W.id) == id_), None)
+
+
+def spans_between(model: "WordModel", start: Element, end: Element) -> list[Span]:
+    """The text between two markers of one story."""
+    story = model.story_of(start)
+    first, last = _paragraph_at(model, start, after=True), _paragraph_at(model, end, after=False)
+    if first is None or last is None:
+        return []
+    elements = story.paragraphs(range(story.index(first), story.index(last) + 1))
+    spans = [Span.whole(model.paragraph(story.part, element)) for element in elements]
+    if spans:
+        spans[-1] = spans[-1]._replace(end=offset_of(spans[-1], end, spans[-1].end))
+        spans[0] = spans[0]._replace(start=min(offset_of(spans[0], start, 0), spans[0].end))
+    return spans
+
+
+def offset_of(span: Span, marker: Element, otherwise: int) -> int:
+    """How much of a paragraph's text stands before an element inside it."""
+    ends = {piece.element: piece.end for piece in span.paragraph.pieces}
+    offset = 0
+    for element in span.paragraph.element.iter():
+        if element is marker:
+            return offset
+        offset = ends.get(element, offset)
+    return otherwise
+
+
+def _paragraph_at(model: "WordModel", marker: Element, *, after: bool) -> Element | None:
+    """The paragraph that holds a marker, or the nearest on one side of a marker between blocks."""
+    root = model.story_of(marker).root
+    holder = xml.ancestor(marker, W.p, xml.tag_of(root))
+    if holder is not root:
+        return holder
+    while marker is not root:
+        sibling = marker.getnext() if after else marker.getprevious()
+        if sibling is None:
+            marker = xml.parent_of(marker)
+        elif paragraphs := reading.paragraphs_in(marker := model.package.body.loaded(sibling)):
+            return paragraphs[0 if after else -1]
+    return None
+
+
+def plain(text: str) -> str:
+    return " ".join(fold(text).casefold().split())
+
+
+def _or_missing(found: list[Node], what: str, name: str, valid: list[str]) -> list[Node]:
+    if found:
+        return found
+    valid = list(dict.fromkeys(filter(None, valid)))
+    raise DocpatchError(
+        "TARGET_NOT_FOUND", f'There is no {what} "{name}".{nearest(name, valid)}', valid=valid[:50]
+    )

@@ -1,0 +1,1 @@
+"""Operations on Word documents, grouped by subject."""

@@ -1,0 +1,181 @@
+"""A story is one flow of paragraphs: the body, a header, a note, a comment or a text box."""
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from docpatch.package import xml
+from docpatch.package.body import UNLOADED
+from docpatch.package.namespaces import W
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.digests import Digests
+from docpatch.protocol.model import Node
+from docpatch.text.needle import Needle
+from docpatch.word import reading
+from docpatch.word.skimming import Skim
+
+KINDS = {
+    W.body: "body",
+    W.hdr: "header",
+    W.ftr: "footer",
+    W.footnote: "note",
+    W.endnote: "note",
+    W.comment: "comment",
+    W.txbxContent: "box",
+}
+
+
+class Story:
+    def __init__(self, package: Package, part: str, root: Element) -> None:
+        self.package = package
+        self.part = part
+        self.root = root
+        self.node = Node(KINDS[xml.tag_of(root)], part, root)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [reading.text_of(paragraph) for paragraph in self._paragraphs]
+
+    @cached_property
+    def digests(self) -> Digests:
+        return Digests(self.texts)
+
+    def paragraph(self, index: int) -> Element:
+        return self._paragraphs[index]
+
+    def paragraphs(self, indexes: range | list[int] | None = None) -> list[Element]:
+        return [self.paragraph(index) for index in (range(len(self)) if indexes is None else indexes)]
+
+    def index(self, paragraph: Element) -> int:
+        return self._indexes[paragraph]
+
+    def find(self, *tags: str) -> list[Element]:
+        """The story's own elements with these names."""
+        return reading.own(self.root, *tags)
+
+    @cached_property
+    def tables(self) -> list[Element]:
+        return self.find(W.tbl)
+
+    def indexes_for(self, needle: Needle) -> list[int]:
+        if needle.crosses_paragraphs:
+            return list(range(len(self))) if needle.hits("\n".join(self.texts)) else []
+        fragment = needle.fragment
+        return [n for n, text in enumerate(self.texts) if fragment in text and needle.hits(text)]
+
+    def retext(self, paragraph: Element) -> None:
+        """Take note that a paragraph's text, and nothing else, has changed."""
+        if "texts" in self.__dict__:
+            self.texts[self.index(paragraph)] = reading.text_of(paragraph)
+            self.__dict__.pop("digests", None)
+
+    def identities(self) -> list[Hashable]:
+        """For each paragraph, something that is equal in the base and in the edited package."""
+        return [self.package.places.get(paragraph) for paragraph in self._paragraphs]
+
+    @cached_property
+    def _paragraphs(self) -> list[Element]:
+        return reading.paragraphs_in(self.root)
+
+    @cached_property
+    def _indexes(self) -> dict[Element, int]:
+        return {paragraph: index for index, paragraph in enumerate(self._paragraphs)}
+
+
+class BodyStory(Story):
+    """Knows the text of every paragraph, but parses a block only when one of its elements is asked for."""
+
+    def __init__(self, package: Package) -> None:
+        self._body = package.body
+        super().__init__(package, package.main, self._body.element)
+        self._known: dict[int, Element] = {}
+        self._known_indexes: dict[Element, int] = {}
+        self._block_at: list[int] = []
+        self._first_of: dict[int, int] = {}
+
+    @cached_property
+    def texts(self) -> list[str]:
+        skimmed, numbers = Skim.of(self._body).texts, self._body.numbers
+        texts: list[str] = []
+        for child in xml.children(self.root):
+            if child.tag == UNLOADED:
+                number = numbers[child]
+                self._first_of[number] = len(texts)
+                found = skimmed[number]
+            else:
+                number = -1
+                found = [reading.text_of(paragraph) for paragraph in self._learn(child, len(texts))]
+            texts += found
+            self._block_at += [number] * len(found)
+        return texts
+
+    def paragraph(self, index: int) -> Element:
+        if index < len(self) and index not in self._known:
+            number = self._block_at[index]
+            self._learn(self._body.block(number), self._first_of[number])
+        return self._known[index]
+
+    def paragraphs(self, indexes: range | list[int] | None = None) -> list[Element]:
+        indexes = range(len(self)) if indexes is None else indexes
+        self._body.load(sorted({self._block_at[index] for index in indexes if index < len(self)} - {-1}))
+        return super().paragraphs(indexes)
+
+    def index(self, paragraph: Element) -> int:
+        if len(self) and paragraph not in self._known_indexes:
+            block = top_block(paragraph)
+            self._learn(block, self._first_of[self._body.numbers[block]])
+        return self._known_indexes[paragraph]
+
+    def find(self, *tags: str) -> list[Element]:
+        self._body.find(*tags)
+        return super().find(*tags)
+
+    def indexes_in_blocks(self, pattern: bytes) -> Iterator[int]:
+        """The paragraphs of every loaded block, and of every other block whose bytes match `pattern`."""
+        wanted = {-1, *self._body.numbers_matching(pattern)}
+        return (index for index in range(len(self)) if self._block_at[index] in wanted)
+
+    def identities(self) -> list[Hashable]:
+        places = self.package.places
+        found: list[Hashable] = []
+        for child in xml.children(self.root):
+            if child.tag == UNLOADED:
+                number = self._body.numbers[child]
+                found += [(number, n) for n in range(len(Skim.of(self._body).texts[number]))]
+            else:
+                found += [places.get(paragraph) for paragraph in reading.paragraphs_in(child)]
+        return found
+
+    def _learn(self, block: Element, first: int) -> list[Element]:
+        paragraphs = reading.paragraphs_in(block)
+        for index, paragraph in enumerate(paragraphs, first):
+            self._known[index] = paragraph
+            self._known_indexes[paragraph] = index
+        return paragraphs
+
+
+def story_root(element: Element) -> Element | None:
+    """The root of the story that an element lies in, or is."""
+    return element if element.tag in KINDS else xml.ancestor(element, *KINDS)
+
+
+def top_block(element: Element) -> Element:
+    """The child of its story's root that holds an element."""
+    while (parent := element.getparent()) is not None and parent.tag not in KINDS:
+        element = parent
+    return element
+
+
+def neighbour(package: Package, block: Element, *, after: bool) -> Element | None:
+    """The next or previous paragraph, table or control among a block's siblings, passing over markers."""
+    sibling = block.getnext() if after else block.getprevious()
+    while sibling is not None:
+        if sibling.tag == UNLOADED:
+            sibling = package.body.loaded(sibling)
+        if sibling.tag in (W.p, W.tbl, W.sdt, W.customXml, W.altChunk):
+            return sibling
+        sibling = sibling.getnext() if after else sibling.getprevious()
+    return None

@@ -1,0 +1,62 @@
+"""Word stores a text box twice. Edits go to the first copy, and the second is brought into step at the end."""
+
+from docpatch.package import xml
+from docpatch.package.namespaces import MC, W14, W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.word.ids import REVISIONS, Ids
+
+_MARKERS = (W.bookmarkStart, W.bookmarkEnd)
+
+
+def mirror(edit: Edit) -> None:
+    touched: dict[Element, set[Element]] = {}
+    for touch in edit.allow.touches:
+        for depth, element in enumerate(touch.lineage):
+            if element.tag == W.txbxContent:
+                whole = depth == 0 and touch.kind != "insert"
+                touched.setdefault(element, set()).update(element if whole else touch.lineage[:depth])
+    with edit.allow.supporting():
+        for box, changed in touched.items():
+            if edit.package.part_of(box) and (twin := second_copy(box)) is not None:
+                _copy_changes(edit, box, twin, changed)
+
+
+def second_copy(box: Element) -> Element | None:
+    choice = xml.ancestor(box, MC.Choice)
+    fallback = None if choice is None else xml.parent_of(choice).find(MC.Fallback)
+    if choice is None or fallback is None:
+        return None
+    firsts, seconds = list(choice.iter(W.txbxContent)), list(fallback.iter(W.txbxContent))
+    return seconds[firsts.index(box)] if len(firsts) == len(seconds) else None
+
+
+def _copy_changes(edit: Edit, box: Element, twin: Element, changed: set[Element]) -> None:
+    """Blocks that the patch left alone keep their second copy, which may hold pictures in an older form."""
+    places = edit.package.places
+    own = {}
+    if box in places:
+        ordinals = sorted(places[child].ordinal for child in edit.package.children_as_opened(box))
+        seconds = list(xml.children(twin))
+        own = dict(zip(ordinals, seconds, strict=True)) if len(ordinals) == len(seconds) else {}
+    bookmarks = {start.get(W.name): start.get(W.id) for start in twin.iter(W.bookmarkStart)}
+    ids = {s.get(W.id): bookmarks.get(s.get(W.name)) for s in box.iter(W.bookmarkStart)}
+    blocks = []
+    for child in xml.children(box):
+        second = own.get(places[child].ordinal) if child in places else None
+        blocks.append(
+            second if second is not None and child not in changed else _copy(edit, child, second, ids)
+        )
+    edit.allow.subtree(twin)
+    twin[:] = blocks
+
+
+def _copy(edit: Edit, block: Element, second: Element | None, ids: dict[str | None, str | None]) -> Element:
+    copy = xml.clone(block)
+    for revision in copy.iter(*REVISIONS):
+        revision.set(W.id, edit.kept(Ids).annotation())
+    for marker in copy.iter(*_MARKERS):
+        marker.set(W.id, ids.get(marker.get(W.id)) or marker.get(W.id, ""))
+    if second is not None and (paragraph_id := second.get(W14.paraId)):
+        copy.set(W14.paraId, paragraph_id)
+    return copy

@@ -1,0 +1,1 @@
+"""Views of Word documents. Each module is the view of its name."""
