@@ -1,0 +1,1 @@
+"""DrawingML, which slides, charts and pictures share."""

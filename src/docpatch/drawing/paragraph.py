@@ -1,0 +1,236 @@
+"""An `a:p` as flat text, and the edits that add, split and join paragraphs."""
+
+import re
+from collections.abc import Sequence
+from typing import Self
+
+from lxml import etree
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, R
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.text.content import ParagraphFormat, RunFormat
+from docpatch.text.paragraph import Enclosure, Paragraph, Piece, Step
+from docpatch.text.planning import InFieldError
+
+_AS_SPACE = str.maketrans("\n\r", "  ")
+_PROOFING = ("dirty", "err", "smtClean")
+
+
+def text_of(paragraph: Element) -> str:
+    return "".join(map(_characters, paragraph))
+
+
+def make_runs(text: str, look: Element | None) -> list[Element]:
+    """Runs and line breaks of literal text, formatted as an `a:rPr` or `a:endParaRPr` says."""
+    found = []
+    for chunk in filter(None, re.split("(\v)", text)):
+        run = xml.make(A.br) if chunk == "\v" else xml.make(A.r, None, xml.make(A.t, text=chunk))
+        if look is not None:
+            run.insert(0, _renamed(look, A.rPr))
+        found.append(run)
+    return found
+
+
+class DrawingParagraph(Paragraph):
+    def look(self, run: Element) -> bytes:
+        properties = run.find(A.rPr)
+        if properties is None:
+            return b""
+        attributes = "".join(
+            f"{name}={value};" for name, value in properties.items() if name not in _PROOFING
+        )
+        return attributes.encode() + b"".join(etree.tostring(child, with_tail=False) for child in properties)
+
+    def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
+        found = [_isolate(piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
+        self.reread()
+        return found[::-1]
+
+    def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
+        from docpatch.drawing import text_format
+
+        text_format.format_runs(edit, self, start, end, wanted)
+
+    def format(self, edit: Edit, wanted: ParagraphFormat) -> None:
+        from docpatch.drawing import text_format
+
+        text_format.format_paragraph(edit, self, wanted)
+
+    def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
+        if style is not None:
+            raise DocpatchError("INVALID_REQUEST", 'Slides have no paragraph styles. Use "level" instead.')
+        element = xml.make(A.p, None, *map(xml.clone, self.element.findall(A.pPr)))
+        run = self.usual_run()
+        look = self.element.find(A.endParaRPr) if run is None else run.find(A.rPr)
+        if look is not None:
+            element.append(_renamed(look, A.endParaRPr))
+        if after:
+            edit.allow.insert(xml.parent_of(beside), beside)
+            beside.addnext(element)
+        else:
+            edit.allow.insert_before(beside)
+            beside.addprevious(element)
+        return self._sibling(element)
+
+    def join(self, edit: Edit, following: Self) -> None:
+        first, second = self.element, following.element
+        if next(first.itersiblings(A.p), None) is not second:
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION", "Only neighbours in one shape or cell can be joined."
+            )
+        wanted = self._characters() + following._characters()
+        edit.allow.subtree(first)
+        edit.allow.remove(second)
+        edit.rewritten.add(first)
+        _append(first, _content(second))
+        xml.remove(second)
+        self.reread()
+        edit.confirm(self._characters() == wanted, "the joined paragraph keeps all text and looks")
+
+    def dissolve(self, edit: Edit) -> None:
+        """A paragraph that still holds an equation stays, as does the last one."""
+        element = self.element
+        if len(xml.parent_of(element).findall(A.p)) > 1 and all(
+            child.tag == A.r for child in _content(element)
+        ):
+            edit.allow.remove(element)
+            xml.remove(element)
+
+    def _sibling(self, element: Element) -> Self:
+        return type(self)(self.part, element)
+
+    def _read(self) -> list[Piece]:
+        pieces: list[Piece] = []
+        offset, link, link_id = 0, None, None
+        for child in self.element:
+            if not (text := _characters(child)):
+                continue
+            enclosures: tuple[Enclosure, ...] = ()
+            if (click := child.find(f"{A.rPr}/{A.hlinkClick}")) is None:
+                link = None
+            else:
+                if link is None or click.get(R.id) != link_id:
+                    link, link_id = Enclosure("link", child, child), click.get(R.id)
+                link.last = child
+                enclosures = (link,)
+            if child.tag == A.fld and child.get("type"):
+                enclosures += (Enclosure("field", child, child, child.get("type", "")),)
+            pieces.append(Piece(offset, text, child, child, enclosures))
+            offset += len(text)
+        return pieces
+
+    def _splice(self, edit: Edit, steps: Sequence[Step]) -> None:
+        """Work from the right, and remove nothing until the end, so that the pieces as read stay usable."""
+        doomed: list[Element] = []
+        for step in reversed(steps):
+            start, end, text, like, _ = step.hunk
+            host = self.piece_at(like) if like >= 0 else None
+            leaf = None if host is None or not _fits_in_place(host, step) else host.run.find(A.t)
+            covered = [piece for piece in self.pieces_in(start, end) if leaf is None or piece is not host]
+            runs = [_isolate(piece, start, end) for piece in reversed(covered)]
+            doomed += runs
+            if host is not None and leaf is not None:
+                old = leaf.text or ""
+                leaf.text = old[: max(start - host.start, 0)] + text + old[min(end, host.end) - host.start :]
+            elif text:
+                self._insert(step, host, runs[0] if runs else None)
+        if doomed and len(doomed) == len(_content(self.element)):
+            self._keep_look(edit, doomed[-1])
+        edit.allow.release(*doomed)
+        for run in doomed:
+            xml.remove(run)
+
+    def _insert(self, step: Step, host: Piece | None, replaced: Element | None) -> None:
+        offset, text = step.hunk.start, step.hunk.text
+        if not self.pieces:
+            blank = self.element.find(f"{A.r}/{A.rPr}")
+            _append(
+                self.element, make_runs(text, self.element.find(A.endParaRPr) if blank is None else blank)
+            )
+            return
+        side = self.piece_at(offset - step.after) if replaced is None else None
+        look = (side.run if host is None and side is not None else host.run if host else self.element).find(
+            A.rPr
+        )
+        runs = make_runs(text, look)
+        if host is None:  # Beside a link with no other text to follow.
+            for run in runs:
+                order.drop(run.find(A.rPr), A.hlinkClick)
+        anchor = replaced if side is None else _divide(side, offset, after=step.after)
+        assert anchor is not None
+        for run in reversed(runs) if step.after else runs:
+            anchor.addnext(run) if step.after else anchor.addprevious(run)
+
+    def _keep_look(self, edit: Edit, run: Element) -> None:
+        """An emptied paragraph remembers its look for whatever is typed there next."""
+        if (look := run.find(A.rPr)) is not None and self.element.find(A.endParaRPr) is None:
+            edit.allow.properties(self.element, "a:endParaRPr")
+            self.element.append(_renamed(look, A.endParaRPr))
+
+    def _split(self, edit: Edit, offset: int) -> Self:
+        first = self.element
+        edit.allow.subtree(first)
+        edit.allow.insert(xml.parent_of(first), first)
+        second = xml.make(A.p, None, *map(xml.clone, first.iterchildren(A.pPr, A.endParaRPr)))
+        moving = _content(first) if self.text[offset:] else []
+        if 0 < offset < len(self.text):
+            left = self.piece_at(offset - 1)
+            if left.run.tag == A.fld and offset < left.end:
+                raise InFieldError(Enclosure("field", None, None, left.run.get("type", "")))
+            moving = [e for e in _divide(left, offset, after=True).itersiblings("*") if e.tag != A.endParaRPr]
+        if not moving and self.pieces and (look := self.pieces[-1].run.find(A.rPr)) is not None:
+            order.put(second, _renamed(look, A.endParaRPr))
+        first.addnext(second)
+        _append(second, moving)
+        return self._sibling(second)
+
+
+def _characters(child: Element) -> str:
+    if child.tag in (A.r, A.fld):
+        text = child.findtext(A.t) or ""
+        return text.translate(_AS_SPACE) if "\n" in text or "\r" in text else text
+    return "\v" if child.tag == A.br else ""
+
+
+def _content(paragraph: Element) -> list[Element]:
+    return [child for child in xml.children(paragraph) if child.tag not in (A.pPr, A.endParaRPr)]
+
+
+def _append(paragraph: Element, content: list[Element]) -> None:
+    """A run after `a:endParaRPr` would not show."""
+    paragraph.extend([*content, *paragraph.findall(A.endParaRPr)])
+
+
+def _renamed(look: Element, tag: str) -> Element:
+    copy = xml.clone(look)
+    copy.tag = tag
+    if tag == A.endParaRPr or look.tag == A.endParaRPr:
+        order.drop(copy, A.hlinkClick, A.hlinkMouseOver)
+        copy.attrib.pop("err", "")
+    return copy
+
+
+def _fits_in_place(host: Piece, step: Step) -> bool:
+    start, end, text, *_ = step.hunk
+    empties = not text and start <= host.start and host.end <= end
+    return host.run.tag == A.r and host.start <= end and start <= host.end and not (empties or "\v" in text)
+
+
+def _divide(piece: Piece, offset: int, *, after: bool) -> Element:
+    """Make a run end (`after`) or start at an offset. What lies before it stays in the same element."""
+    run, at = piece.run, offset - piece.start
+    text = run.findtext(A.t) or ""
+    if not 0 < at < len(text) or (run.tag == A.fld and run.get("type")):
+        return run
+    rest = xml.clone(run)
+    order.ensure(run, A.t).text, order.ensure(rest, A.t).text = text[:at], text[at:]
+    run.addnext(rest)
+    return run if after else rest
+
+
+def _isolate(piece: Piece, start: int, end: int) -> Element:
+    _divide(piece, end, after=True)
+    return _divide(piece, start, after=False)

@@ -1,0 +1,1 @@
+"""PowerPoint decks: addresses, views and operations."""

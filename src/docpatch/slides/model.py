@@ -1,0 +1,215 @@
+"""A deck's structure. A slide is parsed when it is first asked for."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Self
+
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import P, R
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.protocol.shifts import Shift, shifted
+from docpatch.slides import addresses, placing, shapes
+from docpatch.slides.paragraph import SlideParagraph
+from docpatch.text.model import TextModel
+from docpatch.text.needle import Needle
+from docpatch.text.paragraph import Paragraph, Span
+
+
+class SlidesModel(TextModel):
+    """Node kinds: slide, layout, master, theme and notes (each on its part's root); shape (of any sort),
+    paragraph, run, row, cell and range; and those of `addresses.subject`."""
+
+    format = "slides"
+
+    def __init__(self, package: Package) -> None:
+        super().__init__(package)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._by_id: dict[Element, dict[str, list[Node]]] = {}
+        self._digests: dict[Element, dict[Element, str]] = {}
+        self._pages: dict[str, list[str]] = {}
+        self._numbers: dict[str, int] = {}
+        self.__dict__.pop("_ids", None)
+
+    # Structure
+
+    @property
+    def presentation(self) -> Element:
+        return self.package.xml(self.package.main)
+
+    def parts(self, kind: str) -> list[str]:
+        """The parts of each "slide", "layout", "master" or "theme", in the order of their addresses."""
+        if kind not in self._pages:
+            self._pages[kind] = list(dict.fromkeys(self._listed(kind)))
+        return self._pages[kind]
+
+    def page(self, part: str) -> Node:
+        """The slide, layout, master, theme or notes that a part is."""
+        root = self.package.xml(part)
+        if root.tag == P.notes:
+            return Node("notes", part, root, detail=self._slide_of_notes(part))
+        return Node(
+            {P.sld: "slide", P.sldLayout: "layout", P.sldMaster: "master"}.get(xml.tag_of(root), "theme"),
+            part,
+            root,
+        )
+
+    def slides(self) -> list[Node]:
+        return [self.page(part) for part in self.parts("slide")]
+
+    def number(self, part: str) -> int:
+        if part not in self._numbers:
+            kind = self.page(part).kind
+            self._numbers.update((each, number) for number, each in enumerate(self.parts(kind), 1))
+        return self._numbers[part]
+
+    def identity(self, part: str) -> str:
+        """A slide's own id, which outlives edits and moves; for any other page, its part."""
+        return self._ids.get(part, part)
+
+    def entry(self, slide: Node) -> Element:
+        """The slide's `p:sldId`."""
+        return next(
+            entry for entry, part in self._entries(self.package.main, P.sldIdLst) if part == slide.part
+        )
+
+    def notes(self, slide: Node) -> Node:
+        """A slide without notes has a node for them too, on the slide's own root."""
+        part = self.package.first_related(slide.part, "notesSlide")
+        if part is None:
+            return Node("notes", slide.part, slide.element, detail=slide.part)
+        return Node("notes", part, self.package.xml(part), detail=slide.part)
+
+    def shapes(self, container: Node) -> list[Node]:
+        """Every shape of a page or group, at any depth."""
+        is_absent = container.kind == "notes" and container.element.tag != P.notes
+        return (
+            []
+            if is_absent
+            else [Node("shape", container.part, shape) for shape in shapes.walk(container.element)]
+        )
+
+    def shapes_by_id(self, page: Node) -> dict[str, list[Node]]:
+        if page.element not in self._by_id:
+            found = self._by_id[page.element] = {}
+            for node in self.shapes(page):
+                found.setdefault(shapes.id_of(node.element), []).append(node)
+        return self._by_id[page.element]
+
+    def frame_of(self, part: str) -> Node:
+        """The shape that shows a chart's or a diagram's part."""
+        for kind in ("slide", "layout", "master"):
+            for host in self.parts(kind):
+                ids = {link.id for link in self.package.relationships(host) if link.target == part}
+                for node in self.shapes(self.page(host)) if ids else ():
+                    if any(ids & set(e.attrib.values()) for e in node.element.iterfind("{*}graphic/*/*")):
+                        return node
+        raise DocpatchError("STALE_TARGET", "An earlier operation of this patch deleted that shape.")
+
+    def paragraph(self, part: str, element: Element) -> SlideParagraph:
+        return SlideParagraph(self, part, element)
+
+    def paragraphs(self, node: Node) -> list[SlideParagraph]:
+        """The paragraphs of a shape's own text, a cell, a slide's notes or SmartArt."""
+        return placing.own_paragraphs(self, node)
+
+    def digests(self, node: Node, compute: Callable[[], dict[Element, str]]) -> dict[Element, str]:
+        if node.element not in self._digests:
+            found = compute()
+            self._digests.update(dict.fromkeys(found, found))
+        return self._digests[node.element]
+
+    # Addresses
+
+    def step(self, parent: Node | None, token: str) -> list[Node]:
+        return addresses.step(self, parent, token)
+
+    def between(self, first: Node, last: Node) -> Node:
+        return addresses.between(self, first, last)
+
+    def path(self, node: Node) -> str:
+        return addresses.path(self, node)
+
+    def digest(self, node: Node) -> str:
+        return addresses.digest_of(self, node)
+
+    def peers(self, node: Node) -> Iterable[Node]:
+        return addresses.peers(self, node)
+
+    def shifts(self, base: Self) -> list[Shift]:
+        return shifted("s", base.parts("slide"), self.parts("slide"))
+
+    # Text
+
+    def text(self, node: Node) -> str:
+        return placing.text(self, node)
+
+    def spans(self, node: Node) -> list[Span]:
+        return placing.spans(self, node)
+
+    def writable_spans(self, edit: Edit, node: Node) -> list[Span]:
+        return placing.writable_spans(edit, self, node)
+
+    def add_paragraph(
+        self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, style: str | None
+    ) -> Paragraph:
+        return placing.add_paragraph(edit, self, anchor, previous, after=after, style=style)
+
+    def paragraphs_for(self, needle: Needle) -> Iterator[Paragraph]:
+        from docpatch.slides import finding
+
+        return finding.paragraphs_for(self, needle)
+
+    def texts_aside(self, needle: Needle) -> Iterator[tuple[Node, str]]:
+        from docpatch.slides import finding
+
+        return finding.texts_aside(self, needle)
+
+    def holder(self, paragraph: Paragraph) -> Node:
+        is_chart = "chart" in (self.package.types.of(paragraph.part) or "")
+        return self.frame_of(paragraph.part) if is_chart else paragraph.node
+
+    # Editing
+
+    def settle(self, edit: Edit, operation: Operation) -> None:
+        from docpatch.slides import upkeep
+
+        self._digests.clear()
+        if any(touch.kind != "text" for touch in edit.touches):
+            self.refresh()
+        upkeep.settle(edit, self, operation)
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        return {part: entry.get("id", "") for entry, part in self._entries(self.package.main, P.sldIdLst)}
+
+    def _slide_of_notes(self, part: str) -> str:
+        slides = [*self.package.related(part, "slide"), *self.parts("slide")]
+        return next(s for s in slides if s in self._ids and part in self.package.related(s, "notesSlide"))
+
+    def _listed(self, kind: str) -> Iterator[str]:
+        main = self.package.main
+        if kind in ("slide", "master"):
+            yield from (
+                part for _, part in self._entries(main, P.sldIdLst if kind == "slide" else P.sldMasterIdLst)
+            )
+            return
+        for master in self.parts("master"):
+            if kind == "layout":
+                yield from (part for _, part in self._entries(master, P.sldLayoutIdLst))
+            yield from self.package.related(master, "slideLayout" if kind == "layout" else "theme")
+
+    def _entries(self, source: str, list_tag: str) -> Iterator[tuple[Element, str]]:
+        for entry in self.package.xml(source).iterfind(f"{list_tag}/*"):
+            if part := self.package.target(source, entry.get(R.id)):
+                yield entry, part
+
+
+def slides_model(edit: Edit) -> SlidesModel:
+    return edit.model_as(SlidesModel)

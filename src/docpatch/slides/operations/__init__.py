@@ -1,0 +1,1 @@
+"""Operations on decks, grouped by subject."""

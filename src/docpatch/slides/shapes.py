@@ -1,0 +1,113 @@
+"""Finds the shapes of a slide, layout or master, and says what they are."""
+
+from collections.abc import Iterator
+
+from docpatch.package import xml
+from docpatch.package.namespaces import MC, A, P
+from docpatch.package.xml import Element
+
+TAGS = (P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp, P.contentPart)
+
+_KINDS = {P.pic: "picture", P.cxnSp: "connector", P.grpSp: "group", P.contentPart: "ink"}
+_GRAPHICS = {"table": "table", "chart": "chart", "diagram": "smartart", "ole": "ole", "chartex": "chartex"}
+_ROLES = {
+    "title": "title", "ctrTitle": "title", "subTitle": "subtitle", "body": "body", "obj": "body",
+    "dt": "date", "ftr": "footer", "hdr": "header", "sldNum": "number",
+    "pic": "picture", "chart": "chart", "tbl": "table",
+}  # fmt: skip
+ROLES = tuple(dict.fromkeys(_ROLES.values()))
+
+
+def tree(root: Element) -> Element | None:
+    return root.find(f"{P.cSld}/{P.spTree}")
+
+
+def walk(container: Element | None) -> Iterator[Element]:
+    """Every shape under a part's root, its shape tree or a group, back to front; a group before its members."""
+    if container is not None and container.tag not in (P.spTree, P.grpSp):
+        container = tree(container)
+    for shape in members(container):
+        yield shape
+        if shape.tag == P.grpSp:
+            yield from walk(shape)
+
+
+def members(container: Element | None) -> Iterator[Element]:
+    """The shapes directly in a tree or group. Of one stored in two forms, the first."""
+    for child in () if container is None else container.iterchildren(*TAGS, MC.AlternateContent):
+        if child.tag == MC.AlternateContent:
+            yield from next(
+                filter(None, (list(form.iterchildren(*TAGS)) for form in xml.children(child))), []
+            )
+        else:
+            yield child
+
+
+def slot(shape: Element) -> Element:
+    """What to move or remove with a shape: itself, or the wrapper that holds both of its forms."""
+    parent = xml.parent_of(shape)
+    return xml.parent_of(parent) if parent.tag in (MC.Choice, MC.Fallback) else shape
+
+
+def second_form(shape: Element) -> Element | None:
+    """The copy of a shape that older programs show."""
+    wrapper = slot(shape)
+    fallback = None if wrapper is shape else wrapper.find(MC.Fallback)
+    return (
+        None if fallback is None else next((e for e in fallback.iterchildren(*TAGS) if e is not shape), None)
+    )
+
+
+def properties(shape: Element) -> Element:
+    """The `p:cNvPr`, with the shape's id, name and alt text."""
+    found = shape.find("*/{*}cNvPr")
+    return xml.make(P.cNvPr) if found is None else found
+
+
+def id_of(shape: Element) -> str:
+    return properties(shape).get("id", "0")
+
+
+def placeholder(shape: Element) -> Element | None:
+    return shape.find(f"*/{P.nvPr}/{P.ph}")
+
+
+def role(shape: Element) -> str | None:
+    """What a placeholder is for, as addresses name it."""
+    mark = placeholder(shape)
+    return None if mark is None else _ROLES.get(mark.get("type", "obj"))
+
+
+def kind(shape: Element) -> str:
+    if shape.tag == P.sp:
+        is_box = xml.attribute(shape, f"*/{P.cNvSpPr}", "txBox") in ("1", "true")
+        return "placeholder" if placeholder(shape) is not None else "text_box" if is_box else "shape"
+    if shape.tag == P.graphicFrame:
+        name = (xml.attribute(shape, f"{A.graphic}/{A.graphicData}", "uri") or "").rpartition("/")[2]
+        return _GRAPHICS.get(name, name or "graphic")
+    for tag, media in ((A.videoFile, "video"), (A.audioFile, "audio"), (A.wavAudioFile, "audio")):
+        if shape.find(f"*/{P.nvPr}/{tag}") is not None:
+            return media
+    return _KINDS[xml.tag_of(shape)]
+
+
+def table(shape: Element) -> Element | None:
+    return shape.find(f"{A.graphic}/{A.graphicData}/{A.tbl}")
+
+
+def is_covered(cell: Element) -> bool:
+    """Whether a merge hides the cell."""
+    return any(cell.get(name) in ("1", "true") for name in ("hMerge", "vMerge"))
+
+
+def holder(element: Element) -> Element | None:
+    """The shape that an element lies in, or is."""
+    return element if element.tag in TAGS else xml.ancestor(element, *TAGS)
+
+
+def next_id(root: Element) -> int:
+    """One above every shape id in a part, or its lowest free one if that would overflow."""
+    used = {int(id_) for node in root.iter("{*}cNvPr") if (id_ := node.get("id", "")).isdecimal()}
+    if (highest := max(used, default=1)) < 2**31 - 100_000:
+        return highest + 1
+    return next(number for number in range(2, len(used) + 3) if number not in used)

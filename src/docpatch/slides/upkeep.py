@@ -1,0 +1,70 @@
+"""After each operation on a deck: locks, animations of paragraphs, and the slides that a shared owner reaches."""
+
+from docpatch.package import xml
+from docpatch.package.namespaces import A, P
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.footprint import Touch
+from docpatch.protocol.operation import Operation
+from docpatch.slides import addresses, shapes
+from docpatch.slides.model import SlidesModel
+
+_OWNERS = {P.sldLayout: "layout", P.sldMaster: "master", A.theme: "theme"}
+
+
+def settle(edit: Edit, model: SlidesModel, operation: Operation) -> None:
+    touches = [touch for touch in edit.touches if not touch.supporting]
+    if touches and model.presentation.find(P.modifyVerifier) is not None:
+        edit.require_allowed("protection", "The deck needs a password to be modified.")
+    for touch in touches:
+        _require_unlocked(edit, touch)
+    for root in dict.fromkeys(touch.lineage[-1] for touch in touches):
+        if (part := edit.package.part_of(root)) and root.tag in _OWNERS:
+            _report_dependants(edit, model, part, _OWNERS[xml.tag_of(root)])
+    bodies = [
+        e
+        for t in touches
+        if t.kind in ("insert", "remove", "move")
+        for e in t.lineage[:2]
+        if e.tag == P.txBody
+    ]
+    for body in dict.fromkeys(bodies):
+        if (part := edit.package.part_of(body)) and body.getroottree().find(f".//{P.pRg}") is not None:
+            with edit.allow.supporting():
+                addresses.subject("animation").follow_paragraphs(edit, part, xml.parent_of(body))
+
+
+def _require_unlocked(edit: Edit, touch: Touch) -> None:
+    if any(element.tag == P.txBody for element in touch.lineage):
+        shape = next(element for element in touch.lineage if element.tag in shapes.TAGS)
+        if xml.attribute(shape, f"*/{P.cNvSpPr}/{A.spLocks}", "noTextEdit") in (
+            "1",
+            "true",
+        ) and not _is_equation(shape):
+            name = shapes.properties(shape).get("name", "")
+            edit.require_allowed("protection", f'The text of the shape "{name}" is locked.')
+
+
+def _is_equation(shape: xml.Element) -> bool:
+    """PowerPoint itself locks the shapes that it stores in two forms."""
+    return shape.getparent() is not None and shapes.slot(shape) is not shape
+
+
+def _report_dependants(edit: Edit, model: SlidesModel, owner: str, kind: str) -> None:
+    package = edit.package
+
+    def reaches(slide: str) -> bool:
+        layouts = package.related(slide, "slideLayout")
+        masters = [master for layout in layouts for master in package.related(layout, "slideMaster")]
+        return owner in (
+            *layouts,
+            *masters,
+            *(t for master in masters for t in package.related(master, "theme")),
+        )
+
+    numbers = [number for number, slide in enumerate(model.parts("slide"), 1) if reaches(slide)]
+    starts = [number for number in numbers if number - 1 not in set(numbers)]
+    ends = [number for number in numbers if number + 1 not in set(numbers)]
+    listed = ", ".join(f"s{a}" if a == b else f"s{a}..s{b}" for a, b in zip(starts, ends, strict=True))
+    if owner in model.parts(kind):
+        edit.changes_shared_owner = True
+        edit.warn(f"{model.path(model.page(owner))} is shared; it affects {listed or 'no slide yet'}.")

@@ -1,0 +1,1 @@
+"""Views of decks. Each module is the view of its name."""
