@@ -1,9 +1,10 @@
 """Rules for the order and number of children, read from the table that edits insert by."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from docpatch.package.namespaces import A, C, P, W, qualified
+from docpatch.package.order import ranks_of
 from docpatch.package.order_table import ORDERS, PLOTS
 from docpatch.package.xml import Element, tag_of
 from docpatch.verify.integrity.fault import Finding, shown
@@ -42,7 +43,7 @@ def findings(root: Element) -> Iterator[Finding]:
 
 @lru_cache(maxsize=4096)
 def _judge(parent: str, tags: tuple[str, ...]) -> tuple[Finding, ...]:
-    ranks, name = _ranks(parent), shown(parent)
+    ranks, name = ranks_of(parent), shown(parent)
     # Which pair is out of order changes as a faulty element is edited, so only the detail names it.
     kind = shown(_SAME_PROPERTIES.get(parent, parent))
     found: list[Finding] = []
@@ -64,14 +65,3 @@ def _judge(parent: str, tags: tuple[str, ...]) -> tuple[Finding, ...]:
         if rank >= latest_rank:
             latest, latest_rank = tag, rank
     return tuple(found)
-
-
-@cache
-def _ranks(parent: str) -> dict[str, int]:
-    parents = _PARENTS[parent]
-    prefix = parents.partition(":")[0]
-    return {
-        qualified(name if ":" in name else f"{prefix}:{name}"): rank
-        for rank, alternatives in enumerate(ORDERS[parents].split())
-        for name in alternatives.split("|")
-    }

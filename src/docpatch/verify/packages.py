@@ -1,0 +1,149 @@
+"""Finds every difference between two packages that the footprint does not allow."""
+
+import hashlib
+from typing import NamedTuple
+
+from docpatch.errors import DocpatchError
+from docpatch.package import content_types, relationships, xml
+from docpatch.package.archive import Member
+from docpatch.package.package import Package
+from docpatch.protocol.claims import Allowed, Claim
+from docpatch.verify import canonical
+from docpatch.verify.difference import Difference
+from docpatch.verify.parts import Bodies, Finding, compare_part
+
+
+class Verdict(NamedTuple):
+    differences: list[Difference]
+    changed: list[str]
+    """The members that were changed, added or removed."""
+    content: dict[str, str]
+    """For each part that the footprint names, a digest of what it covers there, whoever saves the file later."""
+
+
+def compare(old: Package, new: Package, allowed: Allowed, *, exact: bool) -> Verdict:
+    """With `exact`, all that is outside the footprint must keep its bytes and its order, as after a patch.
+
+    Without it, only meaning counts, so that a file saved by another program can be checked.
+    """
+    names = {part: part for part in old.parts if new.has(part)} if exact else _counterparts(old, new)
+    changed = _changed_members(old, new, names)
+    claims: dict[str, list[Claim]] = {}
+    for claim in allowed.claims:
+        claims.setdefault(claim.part, []).append(claim)
+    differences = _compare_listing(old, new, names, allowed, exact=exact)
+    differences += _compare_relationships(old, new, names, allowed, changed)
+    whole = set(allowed.parts)
+    content = {part: _digest(new, part) for part in allowed.parts if new.has(part)}
+    for part in dict.fromkeys([*changed, *claims]):
+        if part in names and part not in whole and not _is_plumbing(part):
+            if exact and part not in claims:
+                differences.append(Difference(part, "a part outside the footprint changed"))
+                continue
+            found = _compare_content(old, new, (part, names[part]), claims.get(part, []), exact=exact)
+            differences += found.differences
+            if part in claims:
+                content[part] = found.digest
+    return Verdict(differences, changed, content)
+
+
+def _compare_content(
+    old: Package, new: Package, pair: tuple[str, str], claims: list[Claim], *, exact: bool
+) -> Finding:
+    part = pair[0]
+    try:
+        if old.is_body(part):
+            return Bodies(part, old.blocks, new.blocks, claims, exact=exact).compare()
+        return compare_part(part, xml.parse(old.markup(part), part), new.xml(pair[1]), claims)
+    except DocpatchError:
+        return Finding([Difference(part, "its content changed, and cannot be read as XML")], "")
+
+
+def _digest(package: Package, part: str) -> str:
+    if (package.types.of(part) or "").endswith("+xml") and part.lower().endswith(".xml"):
+        try:
+            return canonical.digest([package.xml(part)])
+        except DocpatchError:
+            pass  # A copy of a part that was never well-formed.
+    return hashlib.sha256(package.read(part)).hexdigest()
+
+
+def _is_plumbing(part: str) -> bool:
+    return content_types.key(part) == content_types.PART.lower() or relationships.source_of(part) is not None
+
+
+def _counterparts(old: Package, new: Package) -> dict[str, str]:
+    """Other programs rename parts, so they are matched by the relationships that lead to them."""
+    names, waiting = {}, [(relationships.ROOT, relationships.ROOT)]
+    while waiting:
+        source, other = waiting.pop()
+        for link in old.relationships(source):
+            found = new.relationship(other, link.id)
+            is_pair = found is not None and found.kind == link.kind and old.target(source, link.id)
+            if is_pair and link.target not in names and (target := new.target(other, link.id)):
+                names[link.target] = target
+                waiting.append((link.target, target))
+    taken = set(names.values())
+    return {part: part for part in old.parts if new.has(part) and part not in taken} | names
+
+
+def _changed_members(old: Package, new: Package, names: dict[str, str]) -> list[str]:
+    olds, news = ({member.name: member for member in side.archive.members} for side in (old, new))
+
+    def is_same(before: Member, after: Member | None) -> bool:
+        if after is None or (before.crc, before.size) != (after.crc, after.size):
+            return False
+        if (before.method, before.stored_size) == (after.method, after.stored_size):
+            pairs = zip(old.archive.stored(before), new.archive.stored(after), strict=True)
+            if all(first == second for first, second in pairs):
+                return True
+        return old.archive.read(before) == new.archive.read(after)
+
+    paired = set(names.values())
+    changed = [part for part in old.parts if not is_same(olds[part], news.get(names.get(part, "")))]
+    return changed + [part for part in new.parts if part not in paired]
+
+
+def _compare_listing(
+    old: Package, new: Package, names: dict[str, str], allowed: Allowed, *, exact: bool
+) -> list[Difference]:
+    whole, paired = set(allowed.parts), set(names.values())
+    added = [
+        part for part in new.parts if part not in paired and part not in whole and not _is_plumbing(part)
+    ]
+    removed = [
+        part for part in old.parts if part not in names and part not in whole and not _is_plumbing(part)
+    ]
+    if removed and not exact:  # Other programs drop what nothing leads to.
+        reachable = set(old.reachable())
+        removed = [part for part in removed if part in reachable]
+    found = [Difference(part, "an extra part was added") for part in added]
+    found += [Difference(part, "the part is missing") for part in removed]
+    for part, other in names.items():
+        if part not in whole and not _is_plumbing(part) and old.types.of(part) != new.types.of(other):
+            found.append(Difference(part, "its content type changed"))
+    if exact:
+        before, after = ([member.name for member in side.archive.members] for side in (old, new))
+        both = set(before) & set(after)
+        if [name for name in before if name in both] != [name for name in after if name in both]:
+            found.append(Difference("", "the members of the ZIP file changed order"))
+    return found
+
+
+def _compare_relationships(
+    old: Package, new: Package, names: dict[str, str], allowed: Allowed, changed: list[str]
+) -> list[Difference]:
+    permitted, whole = set(allowed.relationships), set(allowed.parts)
+    found = []
+    for source in dict.fromkeys(s for part in changed if (s := relationships.source_of(part)) is not None):
+        if source in whole or (source and source not in names):
+            continue
+        before = {
+            r.id: (r.type, r.external, r.target if r.external else names.get(r.target, r.target))
+            for r in old.relationships(source)
+        }
+        after = {r.id: (r.type, r.external, r.target) for r in new.relationships(names.get(source, source))}
+        for id_ in sorted(before.keys() | after.keys()):
+            if before.get(id_) != after.get(id_) and (source, id_) not in permitted:
+                found.append(Difference(relationships.part_of(source), f"the relationship {id_} changed"))
+    return found
