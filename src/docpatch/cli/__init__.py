@@ -1,0 +1,37 @@
+"""The command line. It translates arguments and answers, and holds no logic."""
+
+import gc
+import json
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from docpatch.cli.arguments import UsageError, parse
+from docpatch.errors import as_docpatch_error
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # Most objects live until the process ends, so looking for garbage among them only costs time.
+    gc.set_threshold(200_000)
+    try:
+        run, arguments = parse(sys.argv[1:] if argv is None else argv)
+        answer = run(**arguments)
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        _print(as_docpatch_error(error).answer())
+        return 2 if isinstance(error, UsageError) else 1
+    if answer is not None:
+        _print(answer)
+    return 0 if answer is None or answer["ok"] else 1
+
+
+def _print(answer: dict[str, Any]) -> None:
+    if sys.stdout.isatty():
+        text = json.dumps(answer, ensure_ascii=False, indent=2)
+    else:
+        text = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
+    with suppress(BrokenPipeError):
+        sys.stdout.buffer.write(text.encode("utf-8", "replace") + b"\n")
+        sys.stdout.flush()

@@ -1,0 +1,70 @@
+"""Where a document's versions come from."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docpatch.errors import SCHEMA_VERSION
+from docpatch.formats import open_model
+from docpatch.package.package import Package
+from docpatch.store.versions import Versions
+from docpatch.text.model import TextModel
+
+Answer = dict[str, Any]
+
+
+def ok(*parts: Answer) -> Answer:
+    answer: Answer = {"schema_version": SCHEMA_VERSION, "ok": True}
+    for part in parts:
+        answer |= part
+    return answer
+
+
+class Opened(NamedTuple):
+    model: TextModel
+    version: str
+
+    @property
+    def head(self) -> Answer:
+        return ok({"revision": self.model.package.revision, "version": self.version})
+
+
+@contextmanager
+def exactly(path: Path) -> Iterator[TextModel]:
+    """That very file, whatever its name says of versions."""
+    with Package(path) as package:
+        yield open_model(package)
+
+
+class Source:
+    """A document on disk, in its three versions."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.versions = Versions(path, describe=_describe)
+
+    @contextmanager
+    def open(self, use: str | None) -> Iterator[Opened]:
+        version = self.versions.select(use)
+        with exactly(version.path) as model:
+            yield Opened(model, version.name)
+
+    @contextmanager
+    def baseline(self, version: str) -> Iterator[TextModel | None]:
+        """What a version's edits are measured from; nothing for an original or a new document."""
+        found = self.versions.baseline() if version == "candidate" else None
+        if version == "accepted":
+            found = self.versions.first("original")
+        if found is None:
+            yield None
+        else:
+            with exactly(found.path) as model:
+                yield model
+
+
+def _describe(old: Path, new: Path) -> list[Any]:
+    from docpatch.compare import report
+
+    with exactly(old) as before, exactly(new) as after:
+        return report.briefly(before, after)

@@ -1,0 +1,240 @@
+"""The library's face: one method for each command, answering as the command line prints."""
+
+from collections.abc import Collection, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack
+
+from docpatch.commands.source import Answer, Source, ok
+from docpatch.errors import DocpatchError
+from docpatch.protocol.paging import Page
+
+Use = Literal["original", "accepted", "candidate"]
+AnyPath = str | PathLike[str]
+
+
+class Paging(TypedDict, total=False):
+    """Which columns and which page of a list to give."""
+
+    fields: Sequence[str] | None
+    cursor: str | None
+    max_chars: int
+    max_bytes: int | None
+
+
+class Document:
+    """A Word or PowerPoint file, named by any of its three paths. Every method raises `DocpatchError`.
+
+    The options are the host's, and hold for every call: `folders` is where a patch's files may lie (by default
+    the working folder), and `reopen` and `require_qa` make those checks mandatory.
+    """
+
+    def __init__(
+        self,
+        path: AnyPath,
+        *,
+        folders: Sequence[AnyPath] | None = None,
+        allow_risks: Collection[str] = (),
+        reopen: bool = False,
+        require_qa: bool = False,
+    ) -> None:
+        self._source = Source(Path(path))
+        self._folders = [Path.cwd()] if folders is None else [Path(folder) for folder in folders]
+        self._allowed_risks = frozenset(allow_risks)
+        self._reopen, self._require_qa = reopen, require_qa
+
+    def inspect(
+        self,
+        *targets: str,
+        view: str | None = None,
+        for_edit: bool = False,
+        use: Use | None = None,
+        **page: Unpack[Paging],
+    ) -> Answer:
+        """Read a view of the whole document, or of targets."""
+        from docpatch.commands import reading
+
+        return reading.inspect(self._source, use, targets, view, Page(**page), for_edit=for_edit)
+
+    def search(
+        self,
+        text: str,
+        *,
+        within: str | None = None,
+        regex: bool = False,
+        ignore_case: bool = False,
+        whole_word: bool = False,
+        exact: bool = False,
+        use: Use | None = None,
+        **page: Unpack[Paging],
+    ) -> Answer:
+        """Find text across runs, everywhere a reader can see it."""
+        from docpatch.commands import reading
+        from docpatch.text.needle import Needle
+
+        needle = Needle(text, regex=regex, ignore_case=ignore_case, whole_word=whole_word, exact=exact)
+        return reading.search(self._source, use, needle, within, Page(**page))
+
+    def apply(
+        self,
+        patch: Mapping[str, Any],
+        *,
+        dry_run: bool = False,
+        out: AnyPath | None = None,
+        approve: Collection[str] = (),
+        restart_from_baseline: bool = False,
+        reopen: bool = False,
+        require_qa: bool = False,
+        use: Use | None = None,
+    ) -> Answer:
+        """Run a patch, all or nothing, and write the verified candidate (or `out`)."""
+        from docpatch.commands import applying
+
+        options = applying.Options(
+            use,
+            _path(out),
+            dry_run,
+            restart_from_baseline,
+            approve,
+            self._allowed_risks,
+            reopen or self._reopen,
+            require_qa or self._require_qa,
+            self._folders,
+        )
+        return applying.apply(self._source, patch, options)
+
+    def diff(
+        self,
+        other: AnyPath | None = None,
+        *,
+        redline: AnyPath | None = None,
+        author: str | None = None,
+        html: AnyPath | None = None,
+        overwrite: bool = False,
+        use: Use | None = None,
+        **page: Unpack[Paging],
+    ) -> Answer:
+        """What changed: in the candidate, with its review token, or from this very file to `other`."""
+        from docpatch.commands import comparing
+
+        outputs = comparing.Outputs(_path(redline), author, _path(html), overwrite, self._allowed_risks)
+        return comparing.diff(self._source, use, _path(other), outputs, Page(**page))
+
+    def verify(
+        self,
+        *,
+        against: AnyPath | None = None,
+        audit: AnyPath | None = None,
+        touched: Sequence[str] = (),
+        use: Use | None = None,
+    ) -> Answer:
+        """Check integrity, or prove that only what an audit record or `touched` names differs from `against`."""
+        from docpatch.commands import verifying
+
+        if (audit and touched) or (against is None and (audit or touched)):
+            raise DocpatchError("INVALID_REQUEST", "Give --against OLD with either --audit or --touched.")
+        if against is None:
+            return verifying.alone(self._source, use)
+        path = self._source.versions.select(use).path if use else self._source.path
+        return verifying.against(path, Path(against), _path(audit), touched)
+
+    def accept(self, token: str, *, out: AnyPath | None = None, overwrite: bool = False) -> Answer:
+        """Make the reviewed candidate the accepted version, and deliver a copy to `out`."""
+        from docpatch.store import review
+
+        return ok(review.accept(self._source.versions, token, _path(out), overwrite))
+
+    def discard(self, *, everything: bool = False) -> Answer:
+        """Drop the candidate, or with `everything` the accepted version too. Both go to the backups."""
+        from docpatch.store import review
+
+        return ok(review.discard(self._source.versions, everything))
+
+    def restore(self, name: str | None = None, *, last: bool = False, backup: bool = False) -> Answer:
+        """List the backups, bring one back by `name`, undo the `last` patch, or make a `backup`."""
+        from docpatch.store import backups
+
+        versions = self._source.versions
+        if (name is not None) + last + backup > 1:
+            raise DocpatchError("INVALID_REQUEST", "Give one of a backup's name, --last and --backup.")
+        if name is not None:
+            return ok(backups.restore(versions, name))
+        return ok(
+            (backups.restore_last if last else backups.make_backup if backup else backups.list_backups)(
+                versions
+            )
+        )
+
+    def render(
+        self,
+        *targets: str,
+        changed: bool = False,
+        sheet: bool = False,
+        dpi: int = 96,
+        out: AnyPath | None = None,
+        overwrite: bool = False,
+        use: Use | None = None,
+    ) -> Answer:
+        """Make PNG pictures of pages, slides or objects."""
+        from docpatch.commands.comparing import token_of
+        from docpatch.render import pictures
+
+        with self._source.open(use) as opened, self._source.baseline(opened.version) as baseline:
+            found = pictures.render(
+                opened.model,
+                list(targets),
+                baseline=baseline,
+                changed=changed,
+                out=_path(out),
+                dpi=dpi,
+                sheet=sheet,
+                allowed_risks=self._allowed_risks,
+                overwrite=overwrite,
+            )
+            return opened.head | found | token_of(opened, baseline)
+
+    def qa(self, *, everything: bool = False, use: Use | None = None, **page: Unpack[Paging]) -> Answer:
+        """Layout findings that are new or worse than in the baseline, or with `everything` all of them."""
+        from docpatch.commands import reading
+
+        return reading.qa(self._source, use, Page(**page), everything=everything)
+
+    def export(
+        self,
+        target: str | None = None,
+        *,
+        to: Literal["pdf", "txt", "md", "csv", "index"],
+        out: AnyPath,
+        overwrite: bool = False,
+        use: Use | None = None,
+    ) -> Answer:
+        """Write a sidecar file. None is ever read back into a document."""
+        from docpatch.commands import exporting
+
+        return exporting.export(self._source, use, target, to, Path(out), overwrite, self._allowed_risks)
+
+    def create(
+        self,
+        spec: Mapping[str, Any],
+        *,
+        template: AnyPath | None = None,
+        out: AnyPath | None = None,
+        dry_run: bool = False,
+        overwrite: bool = False,
+    ) -> Answer:
+        """Make this document or deck from a spec, as a candidate (or `out`)."""
+        from docpatch.commands import applying, creating
+
+        options = applying.Options(
+            out=_path(out),
+            dry_run=dry_run,
+            allowed_risks=self._allowed_risks,
+            reopen=self._reopen,
+            require_qa=self._require_qa,
+            folders=self._folders,
+        )
+        return creating.create(self._source, spec, template, options, overwrite=overwrite)
+
+
+def _path(path: AnyPath | None) -> Path | None:
+    return None if path is None else Path(path)

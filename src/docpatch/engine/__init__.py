@@ -1,0 +1,1 @@
+"""Runs a patch: resolve, check, edit, write and verify."""

@@ -1,0 +1,87 @@
+"""The one way through: run a patch, write the result, and verify the file as written against the base."""
+
+import io
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from docpatch.engine import proving, receipt, running
+from docpatch.engine.receipt import Description
+from docpatch.engine.running import Host, Run
+from docpatch.errors import DocpatchError
+from docpatch.formats import open_model
+from docpatch.package import risks, writer
+from docpatch.package.archive import Archive
+from docpatch.package.package import Package
+from docpatch.protocol import claims, patch
+from docpatch.protocol.claims import Allowed
+from docpatch.protocol.model import Model
+from docpatch.protocol.patch import Envelope
+
+
+class Proof(msgspec.Struct):
+    """The part of an audit record with which `verify --audit` repeats the verification."""
+
+    format: int
+    allowed: Allowed
+    content: dict[str, str]
+
+
+class Outcome(NamedTuple):
+    run: Run
+    base: Model
+    result: Path | bytes
+    sha256: str
+    changed_parts: list[str]
+    description: Description
+    proof: Proof
+
+    @property
+    def high_risk(self) -> list[str]:
+        return sorted({done.operation.op() for done in self.run.done if done.risk == "high"})
+
+
+def carry_out(archive: Archive, envelope: Envelope, host: Host, out: Path | None = None) -> Outcome:
+    """Write the verified result into the file `out`, or else keep it in memory. The caller closes `archive`."""
+    package = Package(archive, editable=True)
+    decoded = patch.decode(envelope, package.format)
+    _require_revision(archive, envelope)
+    run = running.run(package, decoded, host)
+    changes = package.changes()
+    if changes and risks.is_signed(package):
+        run.edit.require_allowed(
+            "signature", "The file is digitally signed, and any edit breaks the signature."
+        )
+    with io.BytesIO() if out is None else out.open("wb") as stream:
+        sha256 = writer.write(archive, changes, stream)
+        result = out or stream.getvalue()  # type: ignore[union-attr]
+    del changes
+    base = package.as_opened()
+    allowed = run.edit.allow.allowed()
+    with Package(result) as written:
+        verdict = proving.prove(base, written, allowed, exact=True, sources=run.edit.sources)
+    if decoded.operations and not verdict.changed:
+        run.edit.warn("Nothing changed: the document was already as the patch asks.")
+    base_model = open_model(base)
+    proof = Proof(claims.FORMAT, allowed, verdict.content)
+    return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)
+
+
+def apply_to_bytes(source: bytes, request: dict[str, Any], host: Host | None = None) -> Outcome:
+    """Run our own operations on a file in memory. `request` is a patch that may leave out its revision."""
+    archive = Archive(source)
+    return carry_out(archive, patch.envelope({"revision": archive.sha256[:16], **request}), host or Host())
+
+
+def _require_revision(archive: Archive, envelope: Envelope) -> None:
+    for given in (envelope.revision, envelope.source_sha256):
+        if given is None or given == envelope.revision == "any":
+            continue
+        if len(given) not in (16, 64) or not archive.sha256.startswith(given.lower()):
+            raise DocpatchError(
+                "REVISION_CONFLICT",
+                f"The patch is for revision {given[:16]}, but the document is now at {archive.sha256[:16]}. "
+                "Read it again, and check that the edit still fits.",
+                revision=archive.sha256[:16],
+            )

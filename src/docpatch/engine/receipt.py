@@ -1,0 +1,95 @@
+"""Describes a finished run: briefly in the receipt, and in full in the audit record."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from docpatch.engine.running import Run
+from docpatch.protocol.addresses import excerpt
+from docpatch.protocol.edit import Change, Edit
+from docpatch.protocol.model import Model, Node
+from docpatch.protocol.shifts import Shift
+from docpatch.text.words import common_ends
+
+_CONTEXT = 20
+_LONGEST = 100
+_MOST_CHANGE_BYTES = 12_000
+_MOST_SHIFTS = 100
+
+
+class Description(NamedTuple):
+    changes: list[dict[str, Any]]
+    """In full, as the audit record holds them."""
+    shifts: list[Shift]
+    results: dict[str, str | None]
+    warnings: list[str]
+
+
+def describe(run: Run, base: Model) -> Description:
+    edit = run.edit
+    changes = []
+    for index, (operation, risk, reported) in enumerate(run.done):
+        head = {"operation_index": index, "op": operation.op(), "risk": risk}
+        changes += [head | _change(edit, base, change, after) for change, after in reported] or [head]
+    moves = any(touch.kind in ("insert", "remove", "move", "subtree") for touch in edit.allow.touches)
+    results = {name: _address(edit, node) for name, node in run.results.items()}
+    return Description(changes, edit.model.shifts(base) if moves else [], results, list(edit.warnings))
+
+
+def brief(description: Description, *, with_risks: bool) -> dict[str, Any]:
+    """What the receipt shows. Whatever is too long for it is counted, and stands in the audit record."""
+    changes, size = [], 0
+    for change in description.changes:
+        row = _short(change, with_risk=with_risks)
+        if (size := size + len(msgspec.json.encode(row))) > _MOST_CHANGE_BYTES:
+            break
+        changes.append(row)
+    found: dict[str, Any] = {"changes": changes, "shifts": description.shifts[:_MOST_SHIFTS]}
+    left_out = {
+        "changes": len(description.changes) - len(changes),
+        "shifts": len(description.shifts) - _MOST_SHIFTS,
+    }
+    found |= {f"more_{name}": count for name, count in left_out.items() if count > 0}
+    return found | {"results": description.results}
+
+
+def _change(edit: Edit, base: Model, change: Change, after: str | None) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if change.before is not None:
+        if (old := edit.as_read.get(change.node)) is None and (node := _in_base(edit, base, change.node)):
+            old = base.address(node), base.digest(node)
+        found = {"before": change.before} | ({"was": old[0], "old_sha256": old[1]} if old else {})
+    if not change.deleted and (node := edit.remaining(change.node)):
+        found |= {"at": edit.model.address(node), "new_sha256": edit.model.digest(node)}
+    return found if after is None else found | {"after": after}
+
+
+def _in_base(edit: Edit, base: Model, node: Node) -> Node | None:
+    place = edit.package.places.get(node.element)
+    if place is None or node.members:
+        return None
+    return node._replace(element=base.package.element_at(place))
+
+
+def _address(edit: Edit, node: Node) -> str | None:
+    remaining = edit.remaining(node)
+    return None if remaining is None else edit.model.address(remaining)
+
+
+def _short(change: dict[str, Any], *, with_risk: bool) -> dict[str, Any]:
+    row = {"op": change["op"]}
+    row |= {"at": change["at"]} if "at" in change else {"was": change["was"]} if "was" in change else {}
+    before, after = change.get("before"), change.get("after")
+    if before is not None and after is not None:
+        if before != after:
+            head, tail = common_ends(before, after)
+            row |= {"before": _around(before, head, tail), "after": _around(after, head, tail)}
+    elif before or after:
+        row["before" if before else "after"] = excerpt(before or after or "", _LONGEST // 2)
+    return row | ({"risk": change["risk"]} if with_risk else {})
+
+
+def _around(text: str, head: int, tail: int) -> str:
+    """What differs, with a little of what does not."""
+    start, end = max(0, head - _CONTEXT), len(text) - max(0, tail - _CONTEXT)
+    return ("…" if start else "") + excerpt(text[start:end] + ("…" if end < len(text) else ""), _LONGEST)

@@ -1,0 +1,49 @@
+"""Removes the relationships and parts that an edit left unused, so that deleted content leaves the file."""
+
+import re
+
+from docpatch.package import relationships
+from docpatch.package.package import Package
+from docpatch.protocol.edit import Edit
+
+
+def sweep(edit: Edit, *, final: bool) -> None:
+    """A Word body is costly to search, so its turn comes once, at the end."""
+    package, released = edit.package, edit.allow.released
+    by_part: dict[str, list[str]] = {}
+    for part, id_ in sorted(released):
+        if final or not package.is_body(part):
+            by_part.setdefault(part, []).append(id_)
+            released.discard((part, id_))
+    for part, ids in by_part.items():
+        used = _ids_in_use(package, part) if package.has(part) else set(ids)
+        for id_ in ids:
+            if id_ not in used:
+                edit.unrelate(part, id_)
+                _unrelate_drawing_of_diagram(edit, part)
+    if edit.unlinked:
+        suspects = {part for start in edit.unlinked for part in (start, *package.reachable(start))}
+        for part in sorted(suspects - set(package.reachable())):
+            edit.allow.parts.add(part)
+            package.remove(part)
+        edit.unlinked.clear()
+
+
+def _ids_in_use(package: Package, part: str) -> set[str]:
+    if package.is_body(part):
+        found = re.findall(
+            rb""":(?:id|embed|link|dm|lo|qs|cs|pict|href|relid)\s*=\s*["']([^"']*)""", package.current(part)
+        )
+        return {id_.decode() for id_ in found}
+    return {node.get(name, "") for node, name in relationships.ids_in(package.xml(part))}
+
+
+def _unrelate_drawing_of_diagram(edit: Edit, part: str) -> None:
+    """SmartArt's drawing is related to the page, but named only in the diagram's data."""
+    package = edit.package
+    drawings = [link.id for link in package.relationships(part) if link.kind == "diagramDrawing"]
+    datas = package.related(part, "diagramData") if drawings else []
+    named = {ext.get("relId") for data in datas for ext in package.xml(data).iter("{*}dataModelExt")}
+    for id_ in drawings:
+        if id_ not in named:
+            edit.unrelate(part, id_)
