@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from support import corpus, validator
+from support.driver import Driver
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -47,3 +48,9 @@ def pytest_runtest_makereport():
 def _fixed_dates_and_private_cache(tmp_path_factory):
     os.environ["SOURCE_DATE_EPOCH"] = "1767225600"
     os.environ["DOCPATCH_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Opens bytes, or a copy of a file, as a `Driver`."""
+    return lambda source, **options: Driver(tmp_path, source, **options)

@@ -1,1 +1,1 @@
-"""What the tests share. None of it imports the product, except `contract` and `driver`."""
+"""What the tests share."""

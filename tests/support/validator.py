@@ -1,9 +1,9 @@
 """The Open XML SDK validator, from the packages of tests/package.json."""
 
+import hashlib
 import json
 import subprocess
 from collections import Counter
-from functools import cache
 from pathlib import Path
 
 NODE_MODULES = Path(__file__).parents[1] / "node_modules"
@@ -15,10 +15,13 @@ def errors(path):
     return Counter(error["description"] for error in json.loads(answer)["errors"])
 
 
-_errors_of_source = cache(errors)
+_sources = {}
 
 
 def new_errors(before, after):
     """Kinds of error that `after` has and `before` lacks. A copy of faulty markup is not a new kind."""
-    found = errors(after)
-    return sorted(found.keys() - _errors_of_source(Path(before)).keys()) if found else []
+    if not (found := errors(after)):
+        return []
+    if (key := hashlib.sha256(Path(before).read_bytes()).digest()) not in _sources:
+        _sources[key] = errors(before)
+    return sorted(found.keys() - _sources[key].keys())

@@ -1,0 +1,1 @@
+"""The contract cases, a module for each subject."""

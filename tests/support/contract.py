@@ -1,0 +1,136 @@
+"""The contract that every operation meets on every file that it applies to.
+
+A case lives in `tests/cases/`. It reads a file through a `Driver` and gives a `Trial`, or None if the file has
+nothing for the operation to act on.
+"""
+
+import importlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+from lxml import etree
+
+from docpatch import DocpatchError
+from docpatch.engine import running
+from support import oracle, validator
+from support.driver import Driver
+
+CASES = {}
+RISKS = ("signature", "protection")
+REFUSALS = ("UNSUPPORTED_OPERATION",)
+
+
+class Trial(NamedTuple):
+    operations: list
+    """The operation under test, after any that prepare for it."""
+    check: Callable
+    """Takes the driver after the edit, and asserts the expected result."""
+    trackable: bool = False
+    """Whether, in Word, it is also tried as a tracked change."""
+
+
+def case(op, *folders):
+    """Registers a case for "docx", "pptx" or both."""
+
+    def register(make):
+        CASES.update({(op, folder): make for folder in folders or ("docx", "pptx")})
+        return make
+
+    return register
+
+
+def load_cases():
+    for path in sorted((Path(__file__).parents[1] / "cases").glob("[!_]*.py")):
+        importlib.import_module(f"cases.{path.stem}")
+    return CASES
+
+
+def run(make, source, folder, *, validate):
+    """Returns "applied", "not applicable" or the refusal. A broken contract raises."""
+    driver = Driver(folder, source, allow_risks=RISKS)
+    trial = make(driver)
+    if trial is None:
+        return "not applicable"
+    base = driver.data
+    try:
+        receipt = driver.apply(*trial.operations, track=False)
+    except DocpatchError as error:
+        if error.code not in REFUSALS:
+            raise
+        return error
+    result = driver.data
+    assert receipt["changed_parts"], "nothing changed"
+    assert oracle.changed_members(base, result) == set(receipt["changed_parts"])
+    trial.check(driver)
+    if validate:
+        assert validator.new_errors(driver.path, driver.file) == []
+    again = _fresh(driver, base)
+    _refuses_a_stray_change(again, trial)
+    again.apply(*trial.operations, track=False)
+    assert again.data == result, "the same patch gave other bytes"
+    if trial.trackable and driver.path.suffix.startswith(".do"):
+        _tracks_faithfully(_fresh(driver, base), trial, result, validate=validate)
+    return "applied"
+
+
+def _fresh(driver, data):
+    path = driver.folder / f"base{driver.path.suffix}"
+    path.write_bytes(data)
+    return Driver(driver.folder, path, allow_risks=RISKS)
+
+
+def _refuses_a_stray_change(driver, trial):
+    real = running.sweeping.sweep
+
+    def sweep_and_stray(edit, *, final):
+        real(edit, final=final)
+        if final and (element := _unclaimed_neighbour(edit)) is not None:
+            element.set("stray", "1")
+        elif final:
+            edit.package.write("stray.xml", b"<stray/>")
+
+    with mock.patch.object(running.sweeping, "sweep", sweep_and_stray):
+        try:
+            driver.apply(*trial.operations, track=False)
+        except DocpatchError as error:
+            assert error.code == "VERIFICATION_FAILED", error
+        else:
+            raise AssertionError("a stray change was published")
+
+
+def _unclaimed_neighbour(edit):
+    touches = edit.allow.touches
+    holding = {element for touch in touches for element in touch.lineage}
+    claimed = {touch.element for touch in touches if touch.kind != "insert"}
+    for touch in touches[:1]:
+        for element in filter(lambda e: e is not None, (touch.beside, *touch.lineage)):
+            for other in (*element.itersiblings("*"), *element.itersiblings("*", preceding=True)):
+                part = edit.package.part_of(other)
+                is_free = other not in holding and claimed.isdisjoint(other.iterancestors())
+                if is_free and other in edit.package.places and part and part not in edit.allow.parts:
+                    return other
+    return None
+
+
+def _tracks_faithfully(driver, trial, direct, *, validate):
+    """Rejecting the tracked edit gives the old text and formatting, and accepting it equals the direct edit."""
+    receipt = driver.apply(*trial.operations, track={"author": "Contract"})
+    if validate:
+        assert validator.new_errors(driver.path, driver.file) == []
+    old, new, wanted = (oracle.members(data) for data in (driver.original, driver.data, direct))
+    for part in receipt["changed_parts"]:
+        if (
+            part.endswith(".xml")
+            and all(part in side for side in (old, new, wanted))
+            and "comments" not in part
+        ):
+            before, after, edited = (etree.fromstring(side[part]) for side in (old, new, wanted))
+            if oracle.name(before) in ("document", "hdr", "ftr"):
+                for accept, author, expected in ((False, "Contract", before), (True, None, edited)):
+                    found = oracle.reading(oracle.resolved(after, accept=accept, author=author))
+                    assert found == oracle.reading(oracle.resolved(expected, accept=accept, author=author)), (
+                        part,
+                        accept,
+                    )

@@ -1,0 +1,179 @@
+"""An independent reading of Word and PowerPoint text. It shares no code with the product."""
+
+import copy
+import io
+import re
+import zipfile
+from xml.parsers import expat
+
+from lxml import etree
+
+_MARKERS = {
+    "drawing", "pict", "object", "bookmarkStart", "bookmarkEnd", "footnoteReference", "endnoteReference",
+    "commentRangeStart", "commentRangeEnd", "commentReference", "fldChar", "fldSimple", "oMath", "sdt",
+}  # fmt: skip
+_SYMBOLS = {"tab": "\t", "ptab": "\t", "cr": "\v", "noBreakHyphen": "\u2011"}
+
+
+def name(element):
+    return etree.QName(element).localname if isinstance(element.tag, str) else ""
+
+
+def get(element, attribute):
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == attribute), None)
+
+
+def members(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {info.filename: archive.read(info) for info in archive.infolist()}
+
+
+def changed_members(before, after):
+    """Also checks that the members which both files have are in the same order."""
+    old, new = members(before), members(after)
+    assert [n for n in old if n in new] == [n for n in new if n in old]
+    return {member for member in old.keys() | new.keys() if old.get(member) != new.get(member)}
+
+
+def blocks(data):
+    """The bytes of each top-level block of a Word body."""
+    parser, starts, depth = expat.ParserCreate(), [], 0
+
+    def start(tag, _):
+        nonlocal depth
+        depth += 1
+        if depth == 3:
+            starts.append(parser.CurrentByteIndex)
+
+    def end(tag):
+        nonlocal depth
+        depth -= 1
+        if tag.rpartition(":")[2] == "body" and depth == 1:
+            starts.append(parser.CurrentByteIndex)
+
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.Parse(data, True)
+    return [data[a:b].strip() for a, b in zip(starts, starts[1:], strict=False)]  # noqa: RUF007
+
+
+def shape_of(element, without=()):
+    """Canonical XML, as nested tuples."""
+    children = tuple(
+        shape_of(child, without) for child in element if name(child) and name(child) not in without
+    )
+    attributes = tuple(sorted((key, value) for key, value in element.items() if key not in without))
+    return name(element), attributes, children
+
+
+def look(run):
+    for properties in run:
+        if name(properties) == "rPr":
+            _, attributes, children = shape_of(properties, ("rPrChange", "dirty", "err", "smtClean"))
+            return attributes, children
+    return (), ()
+
+
+def paragraphs(root):
+    """Every paragraph of a part in document order, with those of text boxes but not their second copies."""
+    return [p for p in root.iter("{*}p") if not any(name(a) == "Fallback" for a in p.iterancestors())]
+
+
+def content(paragraph):
+    """Each character with its look, and each marker as (name, None), with tracked changes accepted."""
+    found = []
+    for child in paragraph:
+        kind = name(child)
+        if kind in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "endParaRPr", "rt", "", "Fallback"):
+            continue
+        if kind in _MARKERS:
+            found.append((kind, None))
+        if kind == "t":
+            found += [(character, look(paragraph)) for character in re.sub("[\r\n]", " ", child.text or "")]
+        elif kind == "br":
+            holder = child if name(paragraph) == "p" else paragraph
+            found.append(
+                ("\v", look(holder)) if get(child, "type") in (None, "textWrapping") else ("break", None)
+            )
+        elif kind in _SYMBOLS or kind == "sym":
+            found.append((_SYMBOLS.get(kind) or chr(int(get(child, "char"), 16)), look(paragraph)))
+        elif kind == "AlternateContent" and name(paragraph) == "r":
+            emoji = "".join(child.xpath("*[local-name()='Fallback']/*[local-name()='t']/text()"))
+            found += [(character, look(paragraph)) for character in emoji] or [("drawing", None)]
+        elif kind not in ("drawing", "pict", "object", "oMath", "m"):
+            found += content(child)
+    return found
+
+
+def characters(paragraph):
+    return [item for item in content(paragraph) if item[1] is not None]
+
+
+def markers(paragraph):
+    return [kind for kind, style in content(paragraph) if style is None]
+
+
+def text(paragraph):
+    return "".join(character for character, _ in characters(paragraph))
+
+
+def styled(paragraph):
+    """The text with *italic* and **bold** marked, for short expectations."""
+    stretches = []
+    for character, (attributes, children) in characters(paragraph):
+        on = {key for key, value in attributes if value == "1"} | {child[0] for child in children}
+        mark = "*" * (2 * ("b" in on) + ("i" in on))
+        if stretches and stretches[-1][0] == mark:
+            stretches[-1][1] += character
+        else:
+            stretches.append([mark, character])
+    return "".join(f"{mark}{words}{mark}" for mark, words in stretches)
+
+
+def resolved(root, *, accept, author=None):
+    """A copy of a Word part with the tracked text, paragraph and formatting changes of `author` (or all) settled."""
+    root = copy.deepcopy(root)
+
+    def own(*names):
+        return [e for e in root.iter(*(f"{{*}}{n}" for n in names)) if author in (None, get(e, "author"))]
+
+    going = ("del", "moveFrom") if accept else ("ins", "moveTo")
+    for change in own("rPrChange", "pPrChange"):
+        properties = change.getparent()
+        properties.remove(change)
+        if not accept:
+            kept = [c for c in properties if name(c) in ("rPr", "sectPr", "ins", "del", "moveFrom", "moveTo")]
+            properties[:] = [*(change[0] if len(change) else ()), *kept]
+    ending = []
+    for revision in own("ins", "del", "moveFrom", "moveTo"):
+        parent = revision.getparent()
+        if name(revision) in going and name(parent) == "trPr":
+            parent.getparent().getparent().remove(parent.getparent())
+        elif name(revision) in going and name(parent) == "rPr" and name(parent.getparent()) == "pPr":
+            ending.append(parent.getparent().getparent())
+        elif name(revision) not in going:
+            for leaf in revision.iter("{*}delText"):
+                leaf.tag = leaf.tag.replace("delText", "t")
+            for child in list(revision):
+                revision.addprevious(child)
+        parent.remove(revision)
+    for paragraph in dict.fromkeys(ending):
+        following = next((s for s in paragraph.itersiblings() if name(s) in ("p", "tbl", "sdt")), None)
+        if following is not None and name(following) == "p":
+            position = int(len(following) > 0 and name(following[0]) == "pPr")
+            following[position:position] = [child for child in paragraph if name(child) != "pPr"]
+        is_last = following is None and name(paragraph.getparent()) != "sdtContent"
+        if not characters(paragraph) and not is_last and paragraph.getparent() is not None:
+            paragraph.getparent().remove(paragraph)
+    for table in list(root.iter("{*}tbl")):
+        if table.find(".//{*}tr") is None:
+            table.getparent().remove(table)
+    return root
+
+
+def reading(root):
+    """Each paragraph's own formatting and its characters, to compare two documents as a reader would."""
+
+    def properties(paragraph):
+        return tuple(c for p in paragraph if name(p) == "pPr" for c in shape_of(p, ("rPr", "pPrChange"))[2])
+
+    return [(properties(paragraph), characters(paragraph)) for paragraph in paragraphs(root)]

@@ -1,0 +1,65 @@
+"""Runs the contract of every operation on every corpus file, and counts the outcomes.
+
+python tests/sweep.py [OP ...] [--sample N] [--validate N] [--jobs N] [--files TEXT]
+"""
+
+import argparse
+import os
+import random
+import sys
+import tempfile
+import traceback
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+sys.path[:0] = [str(Path(__file__).parents[1] / "src"), str(Path(__file__).parent)]
+
+from support import contract, corpus  # noqa: E402
+
+
+def attempt(job):
+    key, path, validate = job
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            outcome = contract.run(contract.load_cases()[key], path, Path(folder), validate=validate)
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            return "failed", f"{error!r:.300} at {Path(frame.filename).name}:{frame.lineno}"
+    return (outcome, "") if isinstance(outcome, str) else ("refused", outcome.message[:200])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ops", nargs="*")
+    parser.add_argument("--sample", type=int, help="only this many files for each operation")
+    parser.add_argument(
+        "--validate", type=int, default=1, help="run the SDK validator on every Nth file; 0 for none"
+    )
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--files", default="", help="only files with this in their name")
+    options = parser.parse_args()
+    os.environ["SOURCE_DATE_EPOCH"] = "1767225600"
+    jobs = []
+    for key in sorted(contract.load_cases()):
+        if not options.ops or key[0] in options.ops:
+            files = [path for path in corpus.files(key[1]) if options.files in path.name]
+            random.Random(key[0]).shuffle(files)
+            every = options.validate
+            jobs += [
+                (key, path, bool(every) and n % every == 0) for n, path in enumerate(files[: options.sample])
+            ]
+    counts = defaultdict(Counter)
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for (key, path, _), (outcome, reason) in zip(jobs, pool.map(attempt, jobs, chunksize=8), strict=True):
+            counts[key][outcome] += 1
+            if reason:
+                print(f"{outcome} {key[0]} {path.name}: {reason}", file=sys.stderr, flush=True)
+    print("| Operation | Files | Applied | Refused | Failed |\n|---|---|--:|--:|--:|")
+    for (op, folder), count in counts.items():
+        print(f"| {op} | {folder} | {count['applied']} | {count['refused']} | {count['failed']} |")
+    return int(not jobs or any(count["failed"] for count in counts.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
