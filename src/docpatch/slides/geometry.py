@@ -8,7 +8,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import P14, A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.slides import inheritance
+from docpatch.slides import inheritance, shapes
 
 Point = tuple[float, float]
 
@@ -89,7 +89,7 @@ def box(package: Package, part: str, shape: Element) -> Box | None:
     for element, owner in inheritance.chain(package, part, shape):
         stated = stated_box(element, owner)
         # Some producers give a placeholder's frame an empty box and mean the layout's.
-        if stated and (stated.width or stated.height or inheritance.placeholder(element) is None):
+        if stated and (stated.width or stated.height or shapes.placeholder(element) is None):
             return to_slide(stated, xml.parent_of(element))
     return None
 

@@ -9,6 +9,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.slides import table_styles
+from docpatch.slides.shapes import placeholder
 
 FILLS = (A.noFill, A.solidFill, A.gradFill, A.blipFill, A.pattFill, A.grpFill)
 AUTOFITS = (A.noAutofit, A.normAutofit, A.spAutoFit)
@@ -53,10 +54,6 @@ class Fill(NamedTuple):
     owner: str
     style_color: Element | None = None
     """The colour that "phClr" stands for, when the fill is one of the theme's styles."""
-
-
-def placeholder(shape: Element) -> Element | None:
-    return shape.find(f"*/{P.nvPr}/{P.ph}")
 
 
 def family(mark: Element) -> str:
@@ -179,6 +176,15 @@ def background(package: Package, part: str) -> Fill | None:
     return None
 
 
+def table_background(package: Package, part: str, cell: Element) -> Fill | None:
+    """What shows through the cells of the table that holds `cell`."""
+    table = xml.parent_of(xml.parent_of(cell))
+    if own := Layers([Source(table, part)]).below(A.tblPr).child(*FILLS):
+        return _as_fill(package, part, own)
+    style = table_styles.style_of(package, part, table)
+    return _style_fill(package, part, Layers([Source(*style)] if style else []).below(A.tblBg))
+
+
 def shown_owners(package: Package, part: str) -> list[str]:
     """The parts whose shapes are drawn on `part`, from the back: master, layout, then the part itself."""
     shown: list[str] = []
@@ -193,6 +199,10 @@ def _cell_fill(package: Package, part: str, cell: Element) -> Fill | None:
     if own := Layers([Source(cell, part)]).below(A.tcPr).child(*FILLS):
         return _as_fill(package, part, own)
     styles = Layers(map(Source._make, table_styles.parts_for(package, part, cell))).below(A.tcStyle)
+    return _style_fill(package, part, styles)
+
+
+def _style_fill(package: Package, part: str, styles: Layers) -> Fill | None:
     found = styles.child(A.fill, A.fillRef)
     if found and found.element.tag == A.fill:
         found = Layers([found]).child(*FILLS)

@@ -1,11 +1,11 @@
 """Turns a text body into paragraphs that can be measured: every character with its width and size."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from docpatch.drawing import values
-from docpatch.drawing.measure import breaks, shaping
+from docpatch.drawing.measure import breaks, fonts, shaping
 from docpatch.drawing.measure.fonts import Font
 from docpatch.drawing.measure.paragraphs import Paragraph, Spacing
 from docpatch.drawing.theme import Theme
@@ -22,8 +22,6 @@ ALIGNMENTS = {"ctr": 0.5, "r": 1.0, "dec": 1.0}
 _RAISED_SCALE = 2 / 3
 _SMALL_CAPITALS_SCALE = 0.8
 _EAST_ASIAN_SCRIPTS = {"ja": "Jpan", "ko": "Hang", "zh-TW": "Hant", "zh-HK": "Hant"}
-
-Shaper = Callable[[str, Font, bool], list[float]]
 
 
 class Autofit(NamedTuple):
@@ -62,21 +60,20 @@ class ShapedText:
         """Those that show something."""
         return [run for _, runs in self._paragraphs for run in runs if run.text.strip()]
 
-    def fonts(self) -> set[Font]:
-        """Those whose widths matter. Chinese and Japanese characters are square in any font."""
-        return {
-            font
+    def substitutions(self) -> dict[str, str]:
+        """Each font that this machine lacks, with what measures it instead."""
+        choices = {
+            font.family: fonts.choose(font)
             for run in self.runs
             for text, font in self._by_script(run)
-            if not breaks.is_east_asian(text[0]) and text.strip()
+            if text.strip() and not breaks.is_east_asian(text[0])  # Those are square in any font.
         }
+        return {family: choice.name for family, choice in choices.items() if not choice.is_exact}
 
-    def paragraphs(self, autofit: Autofit, *, roughly: bool = False) -> list[Paragraph]:
-        """`roughly` loads no font, and takes widths that hardly any font exceeds."""
-        shaper = _generous if roughly else self._shape
-        return [self._paragraph(properties, runs, autofit, shaper) for properties, runs in self._paragraphs]
+    def paragraphs(self, autofit: Autofit) -> list[Paragraph]:
+        return [self._paragraph(properties, runs, autofit) for properties, runs in self._paragraphs]
 
-    def _paragraph(self, properties: Layers, runs: list[Run], autofit: Autofit, shaper: Shaper) -> Paragraph:
+    def _paragraph(self, properties: Layers, runs: list[Run], autofit: Autofit) -> Paragraph:
         def length(name: str, default: int = 0) -> float:
             return values.emu(properties.get(name), default) / EMU_PER_POINT
 
@@ -87,7 +84,7 @@ class ShapedText:
         stops = properties.child(A.tabLst)
         return Paragraph(
             text,
-            [width for run in runs for width in self._widths(run, autofit.scaled(run.size), shaper)],
+            [width for run in runs for width in self._widths(run, autofit.scaled(run.size))],
             [
                 size
                 for run in runs
@@ -106,17 +103,17 @@ class ShapedText:
             default_tab=max(1, length("defTabSz", 914400)),
         )
 
-    def _widths(self, run: Run, size: float, shaper: Shaper) -> list[float]:
+    def _widths(self, run: Run, size: float) -> list[float]:
         if not run.text:
             return []
         properties = run.properties
-        kerning = 0 < values.points(properties.get("kern")) <= size
+        kerning = 0 < values.points(properties.get("kern"), size) <= size
         capitals = properties.get("cap")
         ems: list[float] = []
         for text, font in self._by_script(run):
             if capitals in ("all", "small"):
                 text = "".join(character.upper()[0] for character in text)
-            ems += shaper(text, font, kerning)
+            ems += self._shape(text, font, kerning)
         if capitals == "small":
             ems = [
                 w * _SMALL_CAPITALS_SCALE if c.islower() else w for c, w in zip(run.text, ems, strict=True)
@@ -165,10 +162,6 @@ def _font_tag(character: str) -> str:
     if breaks.is_east_asian(character):
         return A.ea
     return A.cs if "\u0590" <= character <= "\u0eff" else A.latin
-
-
-def _generous(text: str, font: Font, kerning: bool) -> list[float]:
-    return [max(0.6, shaping.estimate(character, 1.25, font.bold)) for character in text]
 
 
 def _spacing(properties: Layers, tag: str, autofit: Autofit) -> Spacing | None:

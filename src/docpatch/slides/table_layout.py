@@ -44,15 +44,13 @@ class Table:
     def width_emu(self) -> int:
         return self._lefts[-1]
 
-    def heights_emu(
-        self, least: list[int] | None = None, autofit: Autofit | None = None, *, roughly: bool = False
-    ) -> list[int]:
+    def heights_emu(self, least: list[int] | None = None, autofit: Autofit | None = None) -> list[int]:
         """Each row's height: the stated one (or `least`), or more where its text needs more."""
         heights = list(least or self.stated_heights_emu)
         for cell in sorted(self.cells, key=lambda cell: len(cell.rows)):
             if not cell.frame.turn:  # Vertical text wraps at the row's height.
                 box = Box(0, 0, self._width(cell), sum(heights[cell.rows.start : cell.rows.stop]))
-                spare = cell.frame.layout(box, autofit, roughly=roughly).spare_height
+                spare = cell.frame.layout(box, autofit).spare_height
                 heights[cell.rows[-1]] += max(0, round(-spare * EMU_PER_POINT))
         return heights
 

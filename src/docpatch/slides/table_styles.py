@@ -19,6 +19,12 @@ def style_of(package: Package, part: str, table: Element) -> tuple[Element, str]
     return None
 
 
+def is_undefined(package: Package, part: str, cell: Element) -> bool:
+    """Whether the cell's table names a style whose look only PowerPoint knows."""
+    table = xml.parent_of(xml.parent_of(cell))
+    return table.find(f"{A.tblPr}/{A.tableStyleId}") is not None and style_of(package, part, table) is None
+
+
 def parts_for(package: Package, part: str, cell: Element) -> list[tuple[Element, str]]:
     """The style's parts that apply to a cell, strongest first, each with its owner."""
     table = xml.parent_of(xml.parent_of(cell))

@@ -31,6 +31,14 @@ _SHARES = {
     "trapezoid": (0.12, 0.12, 0.88, 1),
 }
 _CORNER_INSET = 0.29289
+_ROUNDED = ("roundRect", "flowChartAlternateProcess", "wedgeRoundRectCallout")
+_ARROWS = ("rightArrow", "leftArrow", "leftRightArrow", "upArrow", "downArrow")
+_SQUARE = ("rect", "flowChartProcess", "wedgeRectCallout", "foldedCorner")
+
+
+def is_filled(preset: str) -> bool:
+    """Whether the preset's fill is known to cover all of the area that `within` gives."""
+    return preset != "donut" and preset in (*_SHARES, *_ROUNDED, *_ARROWS, *_SQUARE, "homePlate", "chevron")
 
 
 def within(geometry: Element | None, width: float, height: float) -> Rectangle:
@@ -44,7 +52,7 @@ def within(geometry: Element | None, width: float, height: float) -> Rectangle:
         return min(most, max(0, values.fraction(guides.get(name, "").removeprefix("val "), default)))
 
     match preset:
-        case "roundRect" | "flowChartAlternateProcess" | "wedgeRoundRectCallout":
+        case _ if preset in _ROUNDED:
             name = "adj" if preset == "roundRect" else "adj3"
             inset = short_side * adjustment(name, 1 / 6, 0.5) * _CORNER_INSET
             return Rectangle(inset, inset, width - inset, height - inset)
@@ -54,7 +62,7 @@ def within(geometry: Element | None, width: float, height: float) -> Rectangle:
             point = short_side * adjustment("adj", 0.5)
             point = point if 2 * point < width else 0
             return Rectangle(point, 0, width - point, height)
-        case "rightArrow" | "leftArrow" | "leftRightArrow" | "upArrow" | "downArrow":
+        case _ if preset in _ARROWS:
             shaft = adjustment("adj1", 0.5)
             return _in_arrow(preset, width, height, shaft, short_side * adjustment("adj2", 0.5) * shaft)
     left, top, right, bottom = _SHARES.get(preset, (0, 0, 1, 1))

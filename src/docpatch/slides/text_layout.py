@@ -38,7 +38,6 @@ class Layout(NamedTuple):
     """In points: how far the ink passes each edge of the box, negative where it stays inside."""
     spare_height: float
     """In points: what is left between the insets, across the lines; negative if the text needs more."""
-    splits_word: bool
 
 
 class TextFrame:
@@ -55,7 +54,7 @@ class TextFrame:
             self.properties = shapes.below(f"{P.txBody}/{A.bodyPr}")
             insets, outline = BODY_INSETS, shapes.below(P.spPr).child(A.prstGeom, A.custGeom)
         self._geometry = outline.element if outline else None
-        self._insets = [
+        self.insets = [
             values.emu(self.properties.get(name), usual) / EMU_PER_POINT
             for name, usual in zip(insets, USUAL_INSETS_EMU, strict=True)
         ]
@@ -78,7 +77,7 @@ class TextFrame:
         warp = self.properties.child(A.prstTxWarp)
         return warp is not None and warp.element.get("prst") != "textNoShape"
 
-    def layout(self, box: Box, autofit: Autofit | None = None, *, roughly: bool = False) -> Layout:
+    def layout(self, box: Box, autofit: Autofit | None = None) -> Layout:
         width, height = box.width / EMU_PER_POINT, box.height / EMU_PER_POINT
         area = self._area(width, height)
         turn = self.turn + values.degrees(self.properties.get("rot"))
@@ -94,7 +93,7 @@ class TextFrame:
             min(16, max(1, int(values.number(self.properties.get("numCol"))))),
             values.emu(self.properties.get("spcCol")) / EMU_PER_POINT,
         )
-        block = frames.set_in(frame, self.text.paragraphs(autofit or self.autofit, roughly=roughly))
+        block = frames.set_in(frame, self.text.paragraphs(autofit or self.autofit))
         centered = Rectangle(0, 0, along, across).moved(
             area.left + (area.width - along) / 2, area.top + (area.height - across) / 2
         )
@@ -104,14 +103,13 @@ class TextFrame:
         upright = Box(*box[:4], rotation=box.rotation + (180 if box.flip_vertical else 0))
         return Layout(
             [geometry.carried(line, upright) for line in inside],
-            Rectangle(-ink.left, -ink.top, ink.right - width, ink.bottom - height),
+            ink.beyond(Rectangle(0, 0, width, height)),
             across - block.height,
-            block.splits_word,
         )
 
     def _area(self, width: float, height: float) -> Rectangle:
         area = text_area.within(self._geometry, width, height)
-        left, top, right, bottom = self._insets
+        left, top, right, bottom = self.insets
         return Rectangle(area.left + left, area.top + top, area.right - right, area.bottom - bottom)
 
 

@@ -26,7 +26,7 @@ _LOOKALIKES = (
         0.91,
     ),
     (r"narrow|cond|impact|oswald|bebas", _CALIBRI, 0.91),
-    (r"verdana|dejavu|lucida|montserrat|poppins|black|bookman", _WIDE, 1.13),
+    (r"verdana|dejavu|montserrat|poppins|black|bookman", _WIDE, 1.13),
     (r"garamond|times|perpetua|baskerville|minion|goudy", _SERIF, 0.9),
     (r"cambria|constantia", _CAMBRIA, 0.96),
 )
@@ -56,7 +56,7 @@ def choose(font: Font) -> Choice:
     )
     twins = (font.family, *_TWINS.get(family, ()))
     for name in (*twins, *lookalikes):
-        is_heavy = name not in twins and bool(re.search("bold|black|heavy", family))
+        is_heavy = name not in twins and bool(re.search(r"\bbold|black|heavy", family))
         if face := installed.find(name, font.bold or is_heavy, font.italic):
             return Choice(face, name, name in twins, width)
     return Choice(None, ESTIMATE, False, width)

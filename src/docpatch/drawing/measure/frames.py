@@ -1,5 +1,6 @@
 """Stacks paragraphs in a frame, in columns and at its anchor, and says where the ink falls."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ from docpatch.drawing.measure import paragraphs
 from docpatch.drawing.measure.paragraphs import LINE_HEIGHT, Line, Paragraph
 
 # In ems: how far letters reach above and below the baseline, and how much of a line lies below it.
-_ASCENDER, _DESCENDER, _DESCENT = 0.7, 0.15, 0.2
+_ASCENDER, _DESCENDER, _DESCENT = 0.7, 0.18, 0.2
+_DESCENDS = re.compile(r"[gjpqyQ()\[\]{}@_çþ\u0370-\u04ff\u0600-\U0010ffff]")
 
 
 class Rectangle(NamedTuple):
@@ -26,6 +28,20 @@ class Rectangle(NamedTuple):
 
     def moved(self, across: float, down: float) -> "Rectangle":
         return Rectangle(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
+    def meets(self, other: "Rectangle") -> bool:
+        return (
+            self.left < other.right
+            and other.left < self.right
+            and self.top < other.bottom
+            and other.top < self.bottom
+        )
+
+    def beyond(self, outer: "Rectangle") -> "Rectangle":
+        """How far each edge lies outside `outer`; negative where it is inside."""
+        return Rectangle(
+            outer.left - self.left, outer.top - self.top, self.right - outer.right, self.bottom - outer.bottom
+        )
 
 
 class Frame(NamedTuple):
@@ -46,7 +62,6 @@ class Block(NamedTuple):
     """One for each line that shows something."""
     height: float
     """With blank lines and spacing: the height that the frame needs."""
-    splits_word: bool
 
 
 def union(rectangles: Iterable[Rectangle]) -> Rectangle:
@@ -56,17 +71,17 @@ def union(rectangles: Iterable[Rectangle]) -> Rectangle:
 
 def set_in(frame: Frame, content: list[Paragraph]) -> Block:
     width = (frame.width - frame.column_gap * (frame.columns - 1)) / frame.columns
-    ink, column, pen, height, splits_word = [], 0, 0.0, 0.0, False
+    ink, column, pen, height = [], 0, 0.0, 0.0
     for line, gap, advance in _stack(content, width, frame.wraps):
         if pen and pen + gap + advance > frame.height and column < frame.columns - 1:
             column, pen = column + 1, 0
         pen += advance + (gap if pen else 0)
         height = max(height, pen)
-        splits_word |= line.splits_word
-        if not line.is_blank:
+        if line.text.strip():
             is_tight = advance < line.size * LINE_HEIGHT - 0.01
             baseline = pen - _DESCENT * (advance if is_tight else line.size)
-            top, bottom = baseline - _ASCENDER * line.size, baseline + _DESCENDER * line.size
+            descender = _DESCENDER if _DESCENDS.search(line.text) else 0
+            top, bottom = baseline - _ASCENDER * line.size, baseline + descender * line.size
             ink.append(
                 Rectangle(line.left, top, line.right, bottom).moved(column * (width + frame.column_gap), 0)
             )
@@ -75,7 +90,7 @@ def set_in(frame: Frame, content: list[Paragraph]) -> Block:
         whole = union(ink)
         across = (frame.width - whole.left - whole.right) / 2
     down = (frame.height - height) * frame.anchor
-    return Block([line.moved(across, down) for line in ink], height, splits_word)
+    return Block([line.moved(across, down) for line in ink], height)
 
 
 def _stack(content: list[Paragraph], width: float, wraps: bool) -> Iterator[tuple[Line, float, float]]:

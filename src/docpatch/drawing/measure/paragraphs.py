@@ -47,8 +47,7 @@ class Line(NamedTuple):
     right: float
     size: float
     """Of its largest character."""
-    is_blank: bool
-    splits_word: bool
+    text: str
 
 
 def lines(paragraph: Paragraph, width: float, *, wraps: bool) -> Iterator[Line]:
@@ -59,7 +58,7 @@ def lines(paragraph: Paragraph, width: float, *, wraps: bool) -> Iterator[Line]:
         pen = max(paragraph.margin_start, first_left + paragraph.bullet_width)
     else:
         pen = first_left
-    for start, end, right, splits_word in _spans(paragraph, pen, limit if wraps else float("inf")):
+    for start, end, right in _spans(paragraph, pen, limit if wraps else float("inf")):
         left = paragraph.margin_start if start else first_left
         shown = text[start:end].lstrip(breaks.SPACES)
         if start or not paragraph.bullet_width:
@@ -69,11 +68,11 @@ def lines(paragraph: Paragraph, width: float, *, wraps: bool) -> Iterator[Line]:
         if paragraph.right_to_left:
             left, right = width - right, width - left
         size = max(paragraph.sizes[start : max(start + 1, start + len(text[start:end].rstrip("\v")))])
-        yield Line(left, right, size, not shown.strip(), splits_word)
+        yield Line(left, right, size, shown)
 
 
-def _spans(paragraph: Paragraph, pen: float, limit: float) -> Iterator[tuple[int, int, float, bool]]:
-    """For each line: its offsets, where its last visible character ends, and whether it ends in a word."""
+def _spans(paragraph: Paragraph, pen: float, limit: float) -> Iterator[tuple[int, int, float]]:
+    """For each line: its offsets, and where its last visible character ends."""
     text, reach = paragraph.text, [0, *accumulate(paragraph.widths)]
     start = word = 0
     right = pen
@@ -81,12 +80,12 @@ def _spans(paragraph: Paragraph, pen: float, limit: float) -> Iterator[tuple[int
         visible = word + len(text[word:end].rstrip(breaks.SPACES + "\v\t"))
         needed = visible - (visible > word and text[visible - 1] in breaks.HANGING)
         if word > start and pen + reach[needed] - reach[word] > limit + _ROUNDING:
-            yield start, word, right, False
+            yield start, word, right
             start, pen = word, paragraph.margin_start
         if pen + reach[needed] - reach[word] > limit + _ROUNDING:
             for offset in range(word + 1, needed):
                 if pen + reach[offset + 1] - reach[word] > limit + _ROUNDING:
-                    yield start, offset, pen + reach[offset] - reach[word], True
+                    yield start, offset, pen + reach[offset] - reach[word]
                     start, word, pen = offset, offset, paragraph.margin_start
         if visible > word or word == start:
             right = pen + reach[needed] - reach[word]
@@ -94,10 +93,10 @@ def _spans(paragraph: Paragraph, pen: float, limit: float) -> Iterator[tuple[int
         if text[end - 1 : end] == "\t":
             pen = _after_tab(paragraph, reach, pen, end)
         elif text[end - 1 : end] == "\v":
-            yield start, end, right, False
+            yield start, end, right
             start, pen, right = end, paragraph.margin_start, paragraph.margin_start
         word = end
-    yield start, len(text), right, False
+    yield start, len(text), right
 
 
 def _after_tab(paragraph: Paragraph, reach: list[float], pen: float, offset: int) -> float:

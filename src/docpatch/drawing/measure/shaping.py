@@ -24,6 +24,8 @@ _ESTIMATES = {
     )
     for character in characters
 }
+# The missing font is usually a little narrower, and a doubt should not become a finding.
+_STAND_IN_SCALE = 0.97
 _BOLD_WIDENING = 1.06
 _MONOSPACED_EMS = 0.6
 
@@ -32,7 +34,7 @@ def advances(text: str, font: Font, *, kerning: bool = True) -> list[float]:
     """One width a character. A cluster's whole width goes to its first character."""
     choice = fonts.choose(font)
     if choice.face is None:
-        return [estimate(character, choice.width, font.bold) for character in text]
+        return [_estimate(character, choice.width, font.bold) for character in text]
     import uharfbuzz as hb
 
     shaper, units_per_em = _shaper(choice.face, font.bold)
@@ -41,15 +43,16 @@ def advances(text: str, font: Font, *, kerning: bool = True) -> list[float]:
     buffer.guess_segment_properties()
     hb.shape(shaper, buffer, {**_FEATURES, "kern": kerning})
     widths = [0.0] * len(text)
+    scale = (1 if choice.is_exact or not choice.width else _STAND_IN_SCALE) / units_per_em
     for glyph, position in zip(buffer.glyph_infos, buffer.glyph_positions or [], strict=True):
         if glyph.codepoint:
-            widths[glyph.cluster] += position.x_advance / units_per_em
+            widths[glyph.cluster] += position.x_advance * scale
         else:
-            widths[glyph.cluster] = estimate(text[glyph.cluster], choice.width, font.bold)
+            widths[glyph.cluster] = _estimate(text[glyph.cluster], choice.width, font.bold)
     return widths
 
 
-def estimate(character: str, width: float, bold: bool) -> float:
+def _estimate(character: str, width: float, bold: bool) -> float:
     """A width without a font. For Chinese and Japanese it is exact, as their characters are square."""
     if unicodedata.category(character) in ("Mn", "Me", "Cf", "Cc"):
         return 0

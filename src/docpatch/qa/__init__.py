@@ -1,0 +1,1 @@
+"""Layout checks that need no office application."""

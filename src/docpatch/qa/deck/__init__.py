@@ -1,0 +1,1 @@
+"""The rules for decks. Each takes a slide as a `Scene` and yields findings."""

@@ -1,0 +1,130 @@
+"""Shapes that just miss lining up, and pictures that are out of proportion."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from docpatch.drawing.values import EMU_PER_PIXEL
+from docpatch.package.namespaces import A, P
+from docpatch.protocol.units import pixels
+from docpatch.qa.deck.paint import Picture
+from docpatch.qa.deck.scene import Item, Scene
+from docpatch.qa.finding import Finding, Fix
+from docpatch.slides.geometry import Box
+from docpatch.slides.text_layout import rectangle
+
+_SAME_EMU = EMU_PER_PIXEL
+_NEAR_EMU = range(round(1.5 * EMU_PER_PIXEL), round(6.5 * EMU_PER_PIXEL))
+_LEAST_SIDE_EMU = 24 * EMU_PER_PIXEL
+_MOST_DISTORTION = 1.15
+_LEAST_PICTURE_PIXELS = 32  # Smaller ones are rules and gradients, made to be stretched.
+
+
+def findings(scene: Scene) -> Iterator[Finding]:
+    # What is grouped is a drawing, whose parts need not line up.
+    loose = [
+        item
+        for item in scene.own
+        if item.element.tag != P.cxnSp
+        and not item.box.rotation
+        and min(item.box.width, item.box.height) >= _LEAST_SIDE_EMU
+        and next(item.element.iterancestors(P.grpSp), None) is None
+    ]
+    for axis in (0, 1):
+        yield from _misaligned(scene, loose, axis)
+    for item in scene.own:
+        if item.element.tag == P.pic:
+            yield from _stretched(scene, item)
+
+
+def _misaligned(scene: Scene, items: list[Item], axis: int) -> Iterator[Finding]:
+    """A shape is out of line with one of its own size, or with an edge that several share."""
+    starts = Counter(item.box[axis] for item in items)
+    for item in items:
+        if item.box.owner != scene.part or starts[item.box[axis]] > 1:
+            continue
+        for other in items:
+            miss = abs(item.box[axis] - other.box[axis])
+            if miss not in _NEAR_EMU or not _is_meant_to_align(item, other, axis):
+                continue
+            is_shared = starts[other.box[axis]] > 1
+            is_twin = abs(item.box[axis + 2] - other.box[axis + 2]) < _SAME_EMU
+            if is_shared or (is_twin and other.depth < item.depth):
+                edge, name = (("left edge", "x"), ("top", "y"))[axis]
+                message = f"Its {edge} is {round(pixels(miss))} px off that of {{other}}."
+                fix = partial(
+                    dict, {"op": "place_shape", "target": item.element, name: pixels(other.box[axis])}
+                )
+                yield scene.finding("misaligned", item, message, miss, fix, other)
+                break
+
+
+def _is_meant_to_align(item: Item, other: Item, axis: int) -> bool:
+    """They are alike and apart, and not already lined up by their centres or far edges."""
+
+    def marks(box: Box) -> tuple[float, float]:
+        return box[axis] + box[axis + 2] / 2, box[axis] + box[axis + 2]
+
+    def kind(one: Item) -> tuple[object, ...]:
+        outline = one.element.find(f"{P.spPr}/{A.prstGeom}")
+        return one.element.tag, one.role is None, "rect" if outline is None else outline.get("prst")
+
+    return (
+        kind(item) == kind(other)
+        and not rectangle(item.box).meets(rectangle(other.box))
+        and all(abs(a - b) >= _SAME_EMU for a, b in zip(marks(item.box), marks(other.box), strict=True))
+    )
+
+
+def _stretched(scene: Scene, item: Item) -> Iterator[Finding]:
+    fill = item.element.find(P.blipFill)
+    box = item.box
+    if fill is None or fill.find(A.tile) is not None or min(box.width, box.height) < _LEAST_SIDE_EMU:
+        return
+    if (
+        fill.find(f"{A.stretch}/{A.fillRect}[@l]") is not None
+        or fill.find(f"{A.stretch}/{A.fillRect}[@t]") is not None
+    ):
+        return  # The picture is not fitted to the shape's own box.
+    picture = Picture(scene, item.part, fill)
+    left, top, right, bottom = picture.crop
+    if (
+        picture.image is None
+        or min(picture.image.size) < _LEAST_PICTURE_PIXELS
+        or max(left + right, top + bottom) >= 1
+    ):
+        return
+    width, height = picture.image.size
+    aspects = [width / height] + ([height / width] if picture.is_stored_sideways else [])
+    widening = min(
+        (box.width / box.height / (aspect * (1 - left - right) / (1 - top - bottom)) for aspect in aspects),
+        key=lambda factor: max(factor, 1 / factor),
+    )
+    distortion = max(widening, 1 / widening)
+    if distortion > _MOST_DISTORTION:
+        message = f"The picture is {distortion - 1:.0%} too {'wide' if widening > 1 else 'tall'}."
+        yield scene.finding(
+            "stretched_picture", item, message, distortion, partial(_restored, item, widening)
+        )
+
+
+def _restored(item: Item, widening: float) -> Fix:
+    """The largest true shape inside the present box."""
+    box = item.box
+    if widening > 1:
+        place = {
+            "x": box.center[0] - box.width / widening / 2,
+            "width": box.width / widening,
+            "height": box.height,
+        }
+    else:
+        place = {
+            "y": box.center[1] - box.height * widening / 2,
+            "width": box.width,
+            "height": box.height * widening,
+        }
+    return {
+        "op": "place_shape",
+        "target": item.element,
+        **{name: pixels(length) for name, length in place.items()},
+    }

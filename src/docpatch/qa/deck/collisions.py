@@ -1,0 +1,108 @@
+"""Text on other text, and text hidden by a picture or a filled shape."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+
+from docpatch.drawing.values import EMU_PER_POINT
+from docpatch.package.namespaces import P
+from docpatch.qa.deck import fixes
+from docpatch.qa.deck.paint import Painter
+from docpatch.qa.deck.scene import Item, Scene, Text
+from docpatch.qa.finding import Finding
+from docpatch.slides.geometry import Box, Point
+from docpatch.slides.text_layout import rectangle
+
+_OPAQUE = 0.9
+_LEAST_SPOTS = 3  # About a letter and a half.
+_MOST_SPOTS_A_LINE = 400
+# Lines collide when they share this much of their height. Less is a descender beside an ascender.
+_SHARED_HEIGHT = 0.25
+
+Spot = tuple[Point, float]
+"""A point on the middle of a line, and the line's height, in EMU."""
+
+
+def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
+    shown = [
+        t for t in scene.texts if t.ink.meets(scene.bounds) and not scene.is_animated(t.item, "exit", "path")
+    ]
+    by_depth = {depth: list(texts) for depth, texts in groupby(shown, lambda text: text.item.depth)}
+    above = [
+        (item, rectangle(item.box), by_depth.get(item.depth, []))
+        for item in scene.own
+        if not scene.is_animated(item, "exit", "path")
+    ]
+    for depth, texts in by_depth.items():
+        for item, area, upper_texts in above:
+            if item.depth <= depth:
+                continue
+            near = [text for text in texts if text.ink.meets(area)]
+            hidden = [(text, count) for text in near if (count := _hidden_spots(scene, painter, text, item))]
+            if hidden:
+                # A shape that is brought in over text is how a slide reveals something.
+                if not scene.is_animated(item, "entr"):
+                    yield _covered(scene, item, hidden)
+            elif crossed := _crossed(texts, upper_texts):
+                yield _overlap(scene, *crossed)
+
+
+def _covered(scene: Scene, cover: Item, hidden: list[tuple[Text, int]]) -> Finding:
+    text = hidden[0][0]
+    kind = "picture" if cover.element.tag == P.pic else "table" if cover.table else "shape"
+    fix = partial(fixes.apart, scene, text.item, cover)
+    amount = sum(count for _, count in hidden)
+    return scene.finding(
+        "text_covered", text, f"The {kind} {{other}} hides some of this text.", amount, fix, cover
+    )
+
+
+def _overlap(scene: Scene, lower: Text, upper: Text, amount: int) -> Finding:
+    fix = partial(fixes.apart, scene, upper.item, lower.item)
+    return scene.finding(
+        "text_overlap", upper, "This text lies on the text of {other}.", amount, fix, lower.item
+    )
+
+
+def _hidden_spots(scene: Scene, painter: Painter, text: Text, cover: Item) -> int:
+    spots = [point for line in text.layout.lines for point, _ in _spots(line)]
+    paints = (painter.at(cover, point) for point in spots if _is_on_slide(scene, point))
+    count = sum(bool(paint) and all(color.alpha >= _OPAQUE for color in paint) for paint in paints)
+    return count if count >= min(_LEAST_SPOTS, len(spots)) else 0
+
+
+def _crossed(lower_texts: list[Text], upper_texts: list[Text]) -> tuple[Text, Text, int] | None:
+    for lower in lower_texts:
+        for upper in upper_texts:
+            if lower.ink.meets(upper.ink):
+                count = sum(_crossing(line, lower) for line in upper.layout.lines)
+                if count >= min(_LEAST_SPOTS, sum(len(_spots(line)) for line in upper.layout.lines)):
+                    return lower, upper, count
+    return None
+
+
+def _crossing(line: Box, other: Text) -> int:
+    """How many of the line's spots lie on a line of the other text."""
+    area = rectangle(line)
+    if not area.meets(other.ink):
+        return 0
+    near = [other_line for other_line in other.layout.lines if area.meets(rectangle(other_line))]
+    return sum(any(_is_on_line(spot, other_line) for other_line in near) for spot in _spots(line))
+
+
+def _is_on_line(spot: Spot, line: Box) -> bool:
+    (x, y), height = line.unplaced(spot[0]), spot[1]
+    reach = (height + line.height) / 2 - _SHARED_HEIGHT * min(height, line.height)
+    return line.x <= x <= line.x + line.width and abs(y - line.center[1]) < reach
+
+
+def _spots(line: Box) -> list[Spot]:
+    """About two to a letter."""
+    count = min(_MOST_SPOTS_A_LINE, max(1, round(3 * line.width / max(1, line.height))))
+    xs = (line.x + line.width * (number + 0.5) / count for number in range(count))
+    return [(line.placed((x, line.center[1])), line.height) for x in xs]
+
+
+def _is_on_slide(scene: Scene, point: Point) -> bool:
+    x, y = (length / EMU_PER_POINT for length in point)
+    return 0 <= x <= scene.bounds.right and 0 <= y <= scene.bounds.bottom

@@ -1,0 +1,112 @@
+"""Operations that cure an error. Each is measured first, and is not offered if it would not work."""
+
+from docpatch.drawing.measure import frames
+from docpatch.drawing.measure.frames import Rectangle
+from docpatch.drawing.values import EMU_PER_POINT
+from docpatch.package.namespaces import A, P
+from docpatch.protocol.units import pixels
+from docpatch.qa.deck.scene import Item, Scene, Text
+from docpatch.qa.finding import Fix
+from docpatch.slides import fitting, geometry
+from docpatch.slides.text_layout import rectangle
+
+_GAP_POINTS = 6
+
+
+def fit(scene: Scene, text: Text) -> Fix | None:
+    """Shrink the text, or let the box grow into free room if it follows its text or the text would be tiny."""
+    shrink = {"op": "fit_text", "target": text.holder}
+    shrunk = fitting.shrunk(text.frame, text.box)
+    is_readable = shrunk and fitting.smallest(text.frame.text.runs, shrunk) >= fitting.READABLE_SIZE
+    if text.frame.fitting == A.spAutoFit or not is_readable:
+        grown = fitting.grown(text.frame, text.box)
+        if fitting.fits(text.frame, grown) and _is_free(scene, text.item, rectangle(grown)):
+            return shrink | {"mode": "grow"}
+    return shrink if shrunk else None
+
+
+def text_on_slide(scene: Scene, text: Text) -> Fix | None:
+    if max(rectangle(text.box).beyond(scene.bounds)) <= 0:
+        return fit(scene, text)
+    return on_slide(scene, text.item, _extent(scene, text.item)) or on_slide(scene, text.item, text.ink)
+
+
+def table_on_slide(scene: Scene, item: Item) -> Fix | None:
+    area = rectangle(item.box)
+    left, top, right, _ = area.beyond(scene.bounds)
+    stated = geometry.box(scene.package, item.part, item.element)
+    if item.table and stated and max(left, top, right) <= 0:
+        room_emu = fitting.table_room_emu(stated, scene.size_emu[1])
+        if fitting.shrunk_table(item.table, room_emu, fitting.READABLE_SIZE):
+            return {"op": "fit_text", "target": item.element}
+        if not (moved := on_slide(scene, item, area)) and fitting.shrunk_table(item.table, room_emu):
+            return {"op": "fit_text", "target": item.element}
+        return moved
+    return on_slide(scene, item, area)
+
+
+def on_slide(scene: Scene, item: Item, area: Rectangle) -> Fix | None:
+    """The shortest move that brings `area` onto the slide, if it lands on nothing."""
+    left, top, right, bottom = (past + _GAP_POINTS if past > 0 else 0 for past in area.beyond(scene.bounds))
+    across, down = left - right, top - bottom
+    is_on_slide = max(area.moved(across, down).beyond(scene.bounds)) <= 0
+    if is_on_slide and _is_free(scene, item, _ink(scene, item).moved(across, down)):
+        return _moved(item, across, down)
+    return None
+
+
+def apart(scene: Scene, item: Item, other: Item) -> Fix | None:
+    """Fit whichever text has left its box for the other's place; else move one of the two to free room."""
+    for one, another in ((item, other), (other, item)):
+        for text in scene.texts:
+            if text.item is one and not one.table and not rectangle(text.box).meets(_ink(scene, another)):
+                if max(text.layout.overflow) > 0 and (fix := fit(scene, text)):
+                    return fix
+    return _clear_of(scene, item, other) or _clear_of(scene, other, item)
+
+
+def _clear_of(scene: Scene, item: Item, other: Item) -> Fix | None:
+    ink, obstacle, extent = _ink(scene, item), _ink(scene, other), _extent(scene, item)
+    moves = [
+        (0, obstacle.bottom - ink.top + _GAP_POINTS),
+        (0, obstacle.top - ink.bottom - _GAP_POINTS),
+        (obstacle.right - ink.left + _GAP_POINTS, 0),
+        (obstacle.left - ink.right - _GAP_POINTS, 0),
+    ]
+    for move in sorted(moves, key=lambda move: abs(sum(move))):
+        if max(extent.moved(*move).beyond(scene.bounds)) <= 0 and _is_free(scene, item, ink.moved(*move)):
+            return _moved(item, *move)
+    return None
+
+
+def _moved(item: Item, across_points: float, down_points: float) -> Fix:
+    steps = {"x": (item.box.x, across_points), "y": (item.box.y, down_points)}
+    place = {
+        name: round(pixels(start + step * EMU_PER_POINT)) for name, (start, step) in steps.items() if step
+    }
+    return {"op": "place_shape", "target": item.element, **place}
+
+
+def _is_free(scene: Scene, item: Item, area: Rectangle) -> bool:
+    """Whether `area` is on the slide, and clear of everything but the backdrops behind `item`."""
+    with_text = {text.item.depth for text in scene.texts}
+    others = [
+        other
+        for other in scene.own
+        if other is not item
+        and other.element.tag != P.cxnSp
+        and (other.depth > item.depth or other.depth in with_text or other.is_graphic)
+    ]
+    areas = (_extent(scene, other) if other.depth > item.depth else _ink(scene, other) for other in others)
+    return max(area.beyond(scene.bounds)) <= 0 and not any(area.meets(taken) for taken in areas)
+
+
+def _ink(scene: Scene, item: Item) -> Rectangle:
+    """The text of a shape that has some and no fill of its own, else its box."""
+    is_plain = not item.table and item.element.find(f"{P.spPr}/{A.solidFill}") is None
+    is_plain &= item.element.find(P.style) is None
+    return next((text.ink for text in scene.texts if text.item is item and is_plain), _extent(scene, item))
+
+
+def _extent(scene: Scene, item: Item) -> Rectangle:
+    return frames.union([rectangle(item.box), *(text.ink for text in scene.texts if text.item is item)])

@@ -1,0 +1,160 @@
+"""What colour a shape, cell, picture or background puts at a point of the slide."""
+
+import io
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from docpatch.drawing import colors, values
+from docpatch.drawing.colors import Color
+from docpatch.package import xml
+from docpatch.package.namespaces import A, P, R
+from docpatch.package.xml import Element
+from docpatch.qa.deck.scene import Item, Scene
+from docpatch.slides import inheritance, text_area
+from docpatch.slides.geometry import Box, Point
+from docpatch.slides.inheritance import Fill
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+UNKNOWN = Color(-1, -1, -1, 0)
+"""Something is drawn here, but its colours and whether it hides what is behind are not known."""
+PICTURE = Color(-1, -1, -1, 1)
+"""An opaque picture."""
+
+_MOST_PIXELS = 25_000_000
+_ORIENTATION = 274
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
+
+
+class Picture:
+    """An `a:blipFill` or `p:blipFill`."""
+
+    def __init__(self, scene: Scene, part: str, fill: Element) -> None:
+        self._package = scene.package
+        self._fill = fill
+        self._media = scene.package.target(part, xml.attribute(fill, A.blip, R.embed))
+        self.crop = [values.fraction(xml.attribute(fill, A.srcRect, side)) for side in "ltrb"]
+
+    @cached_property
+    def image(self) -> "Image | None":
+        """With only its header read. None for a drawing, or a picture that is linked or damaged."""
+        from PIL import Image
+
+        if self._media is None or self._package.size(self._media) > _MOST_PIXELS:
+            return None
+        try:
+            return Image.open(io.BytesIO(self._package.read(self._media)), formats=_FORMATS)
+        except (OSError, ValueError, Image.DecompressionBombError):
+            return None
+
+    @property
+    def is_stored_sideways(self) -> bool:
+        """Whether a photograph asks to be turned, which some programs do and others do not."""
+        image = self.image
+        return (
+            image is not None and image.format != "PNG" and image.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
+        )
+
+    def at(self, across: float, down: float) -> Color:
+        """At these shares of the shape's width and height."""
+        left, top, right, bottom = self.crop
+        across, down = left + across * (1 - left - right), top + down * (1 - top - bottom)
+        if not (0 <= across < 1 and 0 <= down < 1):
+            return colors.WHITE._replace(alpha=0)
+        if self._is_see_through or (alpha := self._alpha) is None:
+            return UNKNOWN
+        opacity = alpha.getpixel((int(across * alpha.width), int(down * alpha.height)))
+        return PICTURE if isinstance(opacity, int) and opacity > 200 else UNKNOWN
+
+    @cached_property
+    def _is_see_through(self) -> bool:
+        opacity = values.fraction(xml.attribute(self._fill, f"{A.blip}/{A.alphaModFix}", "amt"), 1)
+        return opacity < 0.8 or self._fill.find(f"{A.blip}/{A.clrChange}") is not None
+
+    @cached_property
+    def _alpha(self) -> "Image | None":
+        from PIL import Image
+
+        if self.image is None or not self.image.has_transparency_data:
+            return self.image and Image.new("L", (1, 1), 255)
+        if self.image.width * self.image.height > _MOST_PIXELS:
+            return None
+        try:
+            return self.image.convert("RGBA").getchannel("A")
+        except (OSError, ValueError, SyntaxError):
+            return None
+
+
+class Painter:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._paints: dict[Element, list[Color] | Picture] = {}
+
+    def at(self, item: Item, point: Point) -> list[Color]:
+        """The colours that the item may have there: none, one, or each of a gradient's."""
+        place = _shares(item.box, point)
+        if place is None:
+            return []
+        if item.table:
+            cells = zip(item.table.cells, item.cell_boxes, strict=True)
+            cell = next((cell for cell, box in cells if _shares(box, point)), None)
+            return [] if cell is None else self.of_cell(item, cell.element)
+        paint = self._paint(item.part, item.element)
+        if paint and not self._is_surely_inside(item, place):
+            return [UNKNOWN]
+        return [paint.at(*place)] if isinstance(paint, Picture) else paint
+
+    def of_cell(self, item: Item, cell: Element) -> list[Color]:
+        paint = self._paint(item.part, cell)
+        return [PICTURE] if isinstance(paint, Picture) else paint
+
+    def of_fill(self, fill: Fill | None) -> list[Color]:
+        if fill is None or fill.element.tag == A.noFill:
+            return []
+        theme = self._scene.theme
+        style_color = colors.resolve(fill.style_color, theme)
+        holders = [fill.element] if fill.element.tag == A.solidFill else fill.element.iter(A.gs)
+        return [colors.resolve(holder, theme, style_color) or UNKNOWN for holder in holders] or [UNKNOWN]
+
+    def of_slot(self, name: str) -> list[Color]:
+        return [colors.resolve(self._scene.theme.slot(name), self._scene.theme) or UNKNOWN]
+
+    def shows_edges(self, item: Item) -> bool:
+        """Whether a fill or an outline shows where the box ends."""
+        line = inheritance.outline(self._scene.package, item.part, item.element)[0].child(*inheritance.FILLS)
+        return bool(self._paint(item.part, item.element)) or bool(line and line.element.tag != A.noFill)
+
+    def _paint(self, part: str, element: Element) -> list[Color] | Picture:
+        if element not in self._paints:
+            self._paints[element] = self._look_up(part, element)
+        return self._paints[element]
+
+    def _look_up(self, part: str, element: Element) -> list[Color] | Picture:
+        if (picture := element.find(P.blipFill)) is not None:
+            return Picture(self._scene, part, picture)
+        if element.tag in (P.graphicFrame, P.cxnSp):
+            return [UNKNOWN] if element.tag == P.graphicFrame else []
+        fill = inheritance.fill(self._scene.package, part, element)
+        if fill and fill.element.tag == A.blipFill:
+            return Picture(self._scene, fill.owner, fill.element)
+        return self.of_fill(fill)
+
+    def _is_surely_inside(self, item: Item, place: Point) -> bool:
+        shapes = inheritance.chain(self._scene.package, item.part, item.element)
+        outline = shapes.below(P.spPr).child(A.prstGeom, A.custGeom)
+        if outline is None:
+            return True
+        if not text_area.is_filled(outline.element.get("prst", "")):
+            return False
+        area = text_area.within(outline.element, item.box.width, item.box.height)
+        x, y = place[0] * item.box.width, place[1] * item.box.height
+        return area.left <= x <= area.right and area.top <= y <= area.bottom
+
+
+def _shares(box: Box, point: Point) -> Point | None:
+    """Where a point lies in a box, from 0 to 1 each way; None if outside."""
+    x, y = box.unplaced(point) if any(box[4:7]) else point
+    if box.x <= x < box.x + box.width and box.y <= y < box.y + box.height:
+        return (x - box.x) / box.width, (y - box.y) / box.height
+    return None

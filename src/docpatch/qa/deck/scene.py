@@ -1,0 +1,145 @@
+"""A slide as it is drawn: what is visible, from the back to the front, with its text laid out."""
+
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from docpatch.drawing import values
+from docpatch.drawing.measure import frames
+from docpatch.drawing.measure.frames import Rectangle
+from docpatch.drawing.theme import theme_of
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.qa.finding import Finding, Fix
+from docpatch.slides import geometry, inheritance, shapes
+from docpatch.slides.geometry import Box
+from docpatch.slides.model import SlidesModel
+from docpatch.slides.table_layout import Table
+from docpatch.slides.text_layout import Layout, TextFrame, rectangle
+
+
+class Item(NamedTuple):
+    """A shape that is not a group."""
+
+    element: Element
+    part: str
+    box: Box
+    """For a table, as it has grown."""
+    depth: int
+    """Higher is nearer to the viewer."""
+    table: Table | None = None
+    cell_boxes: tuple[Box, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return shapes.id_of(self.element)
+
+    @property
+    def role(self) -> str | None:
+        mark = shapes.placeholder(self.element)
+        return None if mark is None else inheritance.family(mark)
+
+    @property
+    def is_graphic(self) -> bool:
+        """A chart or a diagram."""
+        return shapes.kind(self.element) in ("chart", "chartex", "smartart")
+
+
+class Text(NamedTuple):
+    """The text of a shape or of one table cell. It shows at least one line."""
+
+    item: Item
+    holder: Element
+    frame: TextFrame
+    box: Box
+    layout: Layout
+    ink: Rectangle
+    """The upright bounds of all its lines, in points."""
+
+
+class Scene:
+    def __init__(self, model: SlidesModel, part: str) -> None:
+        self._model = model
+        self.package = package = model.package
+        self.part = part
+        self.root = package.xml(part)
+        self.theme = theme_of(package, part)
+        self.size_emu = geometry.slide_size(package)
+        self.bounds = rectangle(Box(0, 0, *self.size_emu))
+        self.items: list[Item] = []
+        """With those of the layout and the master."""
+        for owner in inheritance.shown_owners(package, part):
+            for shape in _visible(shapes.tree(package.xml(owner))):
+                is_drawn = owner == part or shapes.placeholder(shape) is None
+                if is_drawn and (box := geometry.box(package, owner, shape)):
+                    self.items.append(self._item(shape, owner, box))
+        self.own = [item for item in self.items if item.part == part and not self._is_parked(item)]
+
+    @cached_property
+    def texts(self) -> list[Text]:
+        """The slide's own."""
+        return [text for item in self.own for text in self._texts_of(item)]
+
+    def is_animated(self, item: Item, *classes: str) -> bool:
+        """Whether it or a group around it has an effect of these classes: "entr", "exit", "path"."""
+        ids = map(shapes.id_of, (item.element, *item.element.iterancestors(P.grpSp)))
+        return item.part == self.part and any((id_, kind) in self._effects for id_ in ids for kind in classes)
+
+    def finding(
+        self,
+        rule: str,
+        about: Item | Text,
+        message: str,
+        amount: float = 0,
+        fix: Callable[[], Fix | None] | None = None,
+        other: Item | None = None,
+    ) -> Finding:
+        """A table's cells share its identity, so that a new row or column makes no old finding new."""
+        item, element = (about.item, about.holder) if isinstance(about, Text) else (about, about.element)
+        identity: Hashable = item.id if other is None else frozenset((item.id, other.id))
+        return Finding(
+            rule, self.part, element, message, identity, amount, fix, other.element if other else None
+        )
+
+    @cached_property
+    def _effects(self) -> set[tuple[str | None, str | None]]:
+        effects = self.root.iterfind(f".//{P.cTn}[@presetClass]")
+        return {(target.get("spid"), e.get("presetClass")) for e in effects for target in e.iter(P.spTgt)}
+
+    def _is_parked(self, item: Item) -> bool:
+        """A title beside the slide names it for screen readers, and Morph brings shapes in from there."""
+        return not rectangle(item.box).meets(self.bounds) and (item.role == "title" or self._morphs)
+
+    @cached_property
+    def _morphs(self) -> bool:
+        slides = self._model.parts("slide")
+        pair = slides[slides.index(self.part) :][:2]
+        return any(
+            self.package.xml(slide).find(f".//{P.transition}/{{*}}morph") is not None for slide in pair
+        )
+
+    def _item(self, shape: Element, owner: str, box: Box) -> Item:
+        element = shapes.table(shape)
+        if element is None:
+            return Item(shape, owner, box, len(self.items))
+        table = Table(self.package, owner, element, self.theme)
+        heights = table.heights_emu()
+        grown = Box(box.x, box.y, table.width_emu, sum(heights), owner=box.owner)
+        return Item(shape, owner, grown, len(self.items), table, tuple(table.boxes(box, heights)))
+
+    def _texts_of(self, item: Item) -> Iterator[Text]:
+        holders = []
+        if item.table:
+            cells = zip(item.table.cells, item.cell_boxes, strict=True)
+            holders = [(cell.element, cell.frame, box) for cell, box in cells]
+        elif (body := item.element.find(P.txBody)) is not None and body.find(f".//{A.t}") is not None:
+            holders = [(item.element, TextFrame(self.package, item.part, body, self.theme), item.box)]
+        for holder, frame, box in holders:
+            if not frame.is_warped and (layout := frame.layout(box)).lines:
+                yield Text(item, holder, frame, box, layout, frames.union(map(rectangle, layout.lines)))
+
+
+def _visible(container: Element | None) -> Iterator[Element]:
+    for shape in shapes.members(container):
+        if not values.flag(shapes.properties(shape).get("hidden")):
+            yield from _visible(shape) if shape.tag == P.grpSp else [shape]
