@@ -14,6 +14,8 @@ from store.opaque import accept, apply, backed_up, refused, token, tree, type_in
 def test_accept_moves_the_candidate_and_delivers_a_copy(doc, versions):
     apply(doc, "a")
     copy = doc.with_name("final.docx")
+    with refused("INVALID_REQUEST"):
+        accept(doc, out=copy.with_suffix(".pdf"))
     answer = accept(doc, out=copy)
     assert (answer["file"], answer["out"]) == (str(versions.accepted), str(copy))
     assert (doc.read_text(), versions.accepted.read_text(), copy.read_text()) == ("text", "text a", "text a")

@@ -21,6 +21,9 @@ def accept(
 ) -> dict[str, Any]:
     """Move the candidate that `token` was given for to accepted, and deliver a copy to `out`."""
     versions.select("candidate")
+    if out and out.suffix.lower() != versions.original.suffix.lower():
+        message = f"The copy is a {versions.original.suffix} file, so its name must end that way."
+        raise DocpatchError("INVALID_REQUEST", message)
     output = out and Output(out, versions, overwrite=overwrite, permission="--overwrite")
     with ExitStack() as stack:
         if output:
