@@ -19,7 +19,7 @@ from pathlib import Path
 if __name__ == "__main__":
     sys.path[:1] = [str(Path(__file__).parents[1]), str(Path(__file__).parents[2] / "src")]
 
-from store import opaque as real
+from store import real
 from store.interruptions import SCENARIOS, at_each_write, check_goes_on, check_whole, visible
 
 # A forked process has the imports already, and costs milliseconds.

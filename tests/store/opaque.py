@@ -15,13 +15,13 @@ def sha256(data):
     return hashlib.sha256(data).hexdigest()
 
 
-def apply(path, word, *, request_id=None, high_risk=(), meanwhile=None, **options):
+def apply(path, word, *, request_id=None, high_risk=(), meanwhile=None, result=None, **options):
     request_id = request_id or word
     with Transaction(Versions(path, describe=describe), **options) as tx:
         if receipt := tx.replay(request_id, word):
             return receipt
         base = None if options.get("creating") else tx.base.path.read_bytes()
-        result = (base or b"new") + b" " + word.encode()
+        result = result or (base or b"new") + b" " + word.encode()
         tx.temporary().write_bytes(result)
         receipt = {"file": str(tx.destination), "audit": str(tx.audit_path(request_id))}
         receipt |= {"unaccepted": tx.unaccepted_high_risk}

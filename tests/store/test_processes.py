@@ -4,9 +4,10 @@ import random
 
 import pytest
 
+from docpatch import Document
 from docpatch.errors import DocpatchError
 from docpatch.store.versions import Versions
-from store import opaque as real
+from store import real
 from store.interruptions import SCENARIOS
 from store.kill import PROCESSES, Victim
 
@@ -45,7 +46,7 @@ def racer(write, doc, number, start, results):
 def own_word_until_it_lands(doc, number):
     while True:
         try:
-            return real.apply(doc, f"w{number}")
+            return real.apply(doc, f"w{number}", revision=Document(doc).inspect()["revision"])
         except DocpatchError as error:
             if error.code != "REVISION_CONFLICT":
                 raise
