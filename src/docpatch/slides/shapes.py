@@ -105,9 +105,16 @@ def holder(element: Element) -> Element | None:
     return element if element.tag in TAGS else xml.ancestor(element, *TAGS)
 
 
+def ids(root: Element) -> set[int]:
+    return {int(id_) for node in root.iter("{*}cNvPr") if (id_ := node.get("id", "")).isdecimal()}
+
+
 def next_id(root: Element) -> int:
-    """One above every shape id in a part, or its lowest free one if that would overflow."""
-    used = {int(id_) for node in root.iter("{*}cNvPr") if (id_ := node.get("id", "")).isdecimal()}
+    return free_id(ids(root))
+
+
+def free_id(used: set[int]) -> int:
+    """One above every id, or the lowest free one if that would overflow."""
     if (highest := max(used, default=1)) < 2**31 - 100_000:
         return highest + 1
     return next(number for number in range(2, len(used) + 3) if number not in used)

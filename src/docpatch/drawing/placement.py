@@ -1,0 +1,22 @@
+"""Where a request puts something, and how large. Word and PowerPoint share the fields."""
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.operation import Operation
+from docpatch.protocol.units import Length, emu
+
+
+class Placement(Operation, kw_only=True):
+    x: Length | None = None
+    y: Length | None = None
+    width: Length | None = None
+    height: Length | None = None
+
+    def position_emu(self) -> tuple[int | None, int | None]:
+        return None if self.x is None else emu(self.x), None if self.y is None else emu(self.y)
+
+    def size_emu(self, least_emu: int = 1) -> tuple[int | None, int | None]:
+        width, height = (None if length is None else emu(length) for length in (self.width, self.height))
+        if any(length is not None and length < least_emu for length in (width, height)):
+            bound = "be more than 0" if least_emu else "not be negative"
+            raise DocpatchError("INVALID_REQUEST", f'"width" and "height" must {bound}.')
+        return width, height
