@@ -32,8 +32,8 @@ class Finding(NamedTuple):
     """What stays the same about it from one version of the file to the next."""
     amount: float = 0
     """How bad it is, in the rule's own measure."""
-    fix: Callable[[], Fix | None] | None = None
-    """Worked out only for findings that are reported."""
+    fix: Fix | Callable[[], Fix | None] | None = None
+    """A function where it takes measuring, which is done only for findings that are reported."""
     other: Element | None = None
     """What "{other}" in the message stands for."""
 

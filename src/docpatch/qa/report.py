@@ -94,7 +94,7 @@ def _row(model: Model, node_of: NodeOf, group: list[Finding]) -> dict[str, Any]:
 
 
 def _addressed(model: Model, node_of: NodeOf, finding: Finding) -> Fix | None:
-    fix = finding.fix() if finding.fix else None
+    fix = finding.fix() if callable(finding.fix) else finding.fix
     if fix and "target" in fix:
         return fix | {"target": model.address(node_of(finding.part, fix["target"]))}
     return fix

@@ -41,8 +41,9 @@ def _part_names(table: Element, cell: Element) -> list[str]:
         return values.flag(xml.attribute(table, A.tblPr, option))
 
     def edges_and_band(node: Element, kind: str, direction: str) -> tuple[list[str], list[str]]:
-        before = sum(1 for _ in node.itersiblings(node.tag, preceding=True))
-        at_edge = {f"first{kind}": not before, f"last{kind}": next(node.itersiblings(node.tag), None) is None}
+        tag = xml.tag_of(node)
+        before = len(list(node.itersiblings(tag, preceding=True)))
+        at_edge = {f"first{kind}": not before, f"last{kind}": next(node.itersiblings(tag), None) is None}
         edges = [name for name, reached in at_edge.items() if reached and is_on(name)]
         band = f"band{(before - is_on(f'first{kind}')) % 2 + 1}{direction}"
         return edges, [band] if is_on(f"band{kind}") and not edges else []

@@ -120,4 +120,5 @@ def rectangle(box: Box) -> Rectangle:
 
 
 def _box(area: Rectangle) -> Box:
-    return Box(*(round(length * EMU_PER_POINT) for length in (area.left, area.top, area.width, area.height)))
+    x, y, width, height = (round(side * EMU_PER_POINT) for side in (*area[:2], area.width, area.height))
+    return Box(x, y, width, height)

@@ -54,10 +54,11 @@ def lines(paragraph: Paragraph, width: float, *, wraps: bool) -> Iterator[Line]:
     text = paragraph.text
     limit = width - paragraph.margin_end
     first_left = max(0, paragraph.margin_start + paragraph.indent)
-    if paragraph.bullet_width:
-        pen = max(paragraph.margin_start, first_left + paragraph.bullet_width)
-    else:
-        pen = first_left
+    pen = (
+        max(paragraph.margin_start, first_left + paragraph.bullet_width)
+        if paragraph.bullet_width
+        else first_left
+    )
     for start, end, right in _spans(paragraph, pen, limit if wraps else float("inf")):
         left = paragraph.margin_start if start else first_left
         shown = text[start:end].lstrip(breaks.SPACES)

@@ -1,8 +1,8 @@
 """Shapes that just miss lining up, and pictures that are out of proportion."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 
 from docpatch.drawing.values import EMU_PER_PIXEL
 from docpatch.package.namespaces import A, P
@@ -10,7 +10,6 @@ from docpatch.protocol.units import pixels
 from docpatch.qa.deck.paint import Picture
 from docpatch.qa.deck.scene import Item, Scene
 from docpatch.qa.finding import Finding, Fix
-from docpatch.slides.geometry import Box
 from docpatch.slides.text_layout import rectangle
 
 _SAME_EMU = EMU_PER_PIXEL
@@ -39,31 +38,44 @@ def findings(scene: Scene) -> Iterator[Finding]:
 
 def _misaligned(scene: Scene, items: list[Item], axis: int) -> Iterator[Finding]:
     """A shape is out of line with one of its own size, or with an edge that several share."""
-    starts = Counter(item.box[axis] for item in items)
+
+    def start_of(item: Item) -> int:
+        return _span(item, axis)[0]
+
+    ranked = sorted(items, key=start_of)
+    starts = Counter(map(start_of, items))
     for item in items:
-        if item.box.owner != scene.part or starts[item.box[axis]] > 1:
+        start, length = _span(item, axis)
+        if item.box.owner != scene.part or starts[start] > 1:
             continue
-        for other in items:
-            miss = abs(item.box[axis] - other.box[axis])
-            if miss not in _NEAR_EMU or not _is_meant_to_align(item, other, axis):
-                continue
-            is_shared = starts[other.box[axis]] > 1
-            is_twin = abs(item.box[axis + 2] - other.box[axis + 2]) < _SAME_EMU
-            if is_shared or (is_twin and other.depth < item.depth):
+        first, last = (bisect_left(ranked, start + side * _NEAR_EMU.stop, key=start_of) for side in (-1, 1))
+        for other in ranked[first:last]:
+            other_start, other_length = _span(other, axis)
+            miss = abs(start - other_start)
+            is_twin = abs(length - other_length) < _SAME_EMU and other.depth < item.depth
+            if (
+                miss in _NEAR_EMU
+                and (is_twin or starts[other_start] > 1)
+                and _is_meant_to_align(item, other, axis)
+            ):
                 edge, name = (("left edge", "x"), ("top", "y"))[axis]
                 message = f"Its {edge} is {round(pixels(miss))} px off that of {{other}}."
-                fix = partial(
-                    dict, {"op": "place_shape", "target": item.element, name: pixels(other.box[axis])}
-                )
+                fix = {"op": "place_shape", "target": item.element, name: pixels(other_start)}
                 yield scene.finding("misaligned", item, message, miss, fix, other)
                 break
+
+
+def _span(item: Item, axis: int) -> tuple[int, int]:
+    """Start and length, across (0) or down (1)."""
+    return (item.box.y, item.box.height) if axis else (item.box.x, item.box.width)
 
 
 def _is_meant_to_align(item: Item, other: Item, axis: int) -> bool:
     """They are alike and apart, and not already lined up by their centres or far edges."""
 
-    def marks(box: Box) -> tuple[float, float]:
-        return box[axis] + box[axis + 2] / 2, box[axis] + box[axis + 2]
+    def marks(one: Item) -> tuple[float, float]:
+        start, length = _span(one, axis)
+        return start + length / 2, start + length
 
     def kind(one: Item) -> tuple[object, ...]:
         outline = one.element.find(f"{P.spPr}/{A.prstGeom}")
@@ -72,7 +84,7 @@ def _is_meant_to_align(item: Item, other: Item, axis: int) -> bool:
     return (
         kind(item) == kind(other)
         and not rectangle(item.box).meets(rectangle(other.box))
-        and all(abs(a - b) >= _SAME_EMU for a, b in zip(marks(item.box), marks(other.box), strict=True))
+        and all(abs(a - b) >= _SAME_EMU for a, b in zip(marks(item), marks(other), strict=True))
     )
 
 
@@ -103,9 +115,7 @@ def _stretched(scene: Scene, item: Item) -> Iterator[Finding]:
     distortion = max(widening, 1 / widening)
     if distortion > _MOST_DISTORTION:
         message = f"The picture is {distortion - 1:.0%} too {'wide' if widening > 1 else 'tall'}."
-        yield scene.finding(
-            "stretched_picture", item, message, distortion, partial(_restored, item, widening)
-        )
+        yield scene.finding("stretched_picture", item, message, distortion, _restored(item, widening))
 
 
 def _restored(item: Item, widening: float) -> Fix:

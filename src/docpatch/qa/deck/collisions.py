@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
 
 from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package.namespaces import P
@@ -24,26 +23,24 @@ Spot = tuple[Point, float]
 
 
 def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
-    shown = [
-        t for t in scene.texts if t.ink.meets(scene.bounds) and not scene.is_animated(t.item, "exit", "path")
-    ]
-    by_depth = {depth: list(texts) for depth, texts in groupby(shown, lambda text: text.item.depth)}
-    above = [
-        (item, rectangle(item.box), by_depth.get(item.depth, []))
-        for item in scene.own
-        if not scene.is_animated(item, "exit", "path")
-    ]
-    for depth, texts in by_depth.items():
-        for item, area, upper_texts in above:
-            if item.depth <= depth:
+    def lasting_texts(item: Item) -> list[Text]:
+        texts = [text for text in scene.texts_of(item) if text.ink.meets(scene.bounds)]
+        return [] if texts and scene.is_animated(item, "exit", "path") else texts
+
+    for lower in scene.own:
+        texts = lasting_texts(lower)
+        for upper in scene.near(scene.extent(lower)) if texts else ():
+            if upper.depth <= lower.depth or scene.is_animated(upper, "exit", "path"):
                 continue
-            near = [text for text in texts if text.ink.meets(area)]
-            hidden = [(text, count) for text in near if (count := _hidden_spots(scene, painter, text, item))]
-            if hidden:
+            area = rectangle(upper.box)
+            under = [text for text in texts if text.ink.meets(area)]
+            if hidden := [
+                (text, count) for text in under if (count := _hidden_spots(scene, painter, text, upper))
+            ]:
                 # A shape that is brought in over text is how a slide reveals something.
-                if not scene.is_animated(item, "entr"):
-                    yield _covered(scene, item, hidden)
-            elif crossed := _crossed(texts, upper_texts):
+                if not scene.is_animated(upper, "entr"):
+                    yield _covered(scene, upper, hidden)
+            elif crossed := _crossed(texts, lasting_texts(upper)):
                 yield _overlap(scene, *crossed)
 
 

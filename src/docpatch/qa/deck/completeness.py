@@ -1,7 +1,6 @@
 """What a slide still lacks: content for its placeholders, values for its fields, a title, alt text."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from docpatch.drawing import values
 from docpatch.package import xml
@@ -22,7 +21,7 @@ def findings(scene: Scene) -> Iterator[Finding]:
         yield Finding("missing_title", scene.part, where, message, None)
     for item in scene.own:
         if item.role == "body" and _is_empty(item.element):
-            fix = partial(dict, {"op": "delete_shape", "target": item.element})
+            fix = {"op": "delete_shape", "target": item.element}
             yield scene.finding("empty_placeholder", item, "The placeholder is empty.", 0, fix)
         if fields := [field for text in _paragraphs(item.element) for field in TEMPLATE_FIELD.findall(text)]:
             message = f"Still to be filled in: {', '.join(dict.fromkeys(fields))}."

@@ -1,13 +1,12 @@
 """Operations that cure an error. Each is measured first, and is not offered if it would not work."""
 
-from docpatch.drawing.measure import frames
 from docpatch.drawing.measure.frames import Rectangle
 from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import pixels
 from docpatch.qa.deck.scene import Item, Scene, Text
 from docpatch.qa.finding import Fix
-from docpatch.slides import fitting, geometry
+from docpatch.slides import fitting, geometry, inheritance
 from docpatch.slides.text_layout import rectangle
 
 _GAP_POINTS = 6
@@ -28,7 +27,7 @@ def fit(scene: Scene, text: Text) -> Fix | None:
 def text_on_slide(scene: Scene, text: Text) -> Fix | None:
     if max(rectangle(text.box).beyond(scene.bounds)) <= 0:
         return fit(scene, text)
-    return on_slide(scene, text.item, _extent(scene, text.item)) or on_slide(scene, text.item, text.ink)
+    return on_slide(scene, text.item, scene.extent(text.item)) or on_slide(scene, text.item, text.ink)
 
 
 def table_on_slide(scene: Scene, item: Item) -> Fix | None:
@@ -58,15 +57,17 @@ def on_slide(scene: Scene, item: Item, area: Rectangle) -> Fix | None:
 def apart(scene: Scene, item: Item, other: Item) -> Fix | None:
     """Fit whichever text has left its box for the other's place; else move one of the two to free room."""
     for one, another in ((item, other), (other, item)):
-        for text in scene.texts:
-            if text.item is one and not one.table and not rectangle(text.box).meets(_ink(scene, another)):
-                if max(text.layout.overflow) > 0 and (fix := fit(scene, text)):
-                    return fix
+        for text in () if one.table else scene.texts_of(one):
+            has_strayed = max(text.layout.overflow) > 0 and not rectangle(text.box).meets(
+                _ink(scene, another)
+            )
+            if has_strayed and (fix := fit(scene, text)):
+                return fix
     return _clear_of(scene, item, other) or _clear_of(scene, other, item)
 
 
 def _clear_of(scene: Scene, item: Item, other: Item) -> Fix | None:
-    ink, obstacle, extent = _ink(scene, item), _ink(scene, other), _extent(scene, item)
+    ink, obstacle, extent = _ink(scene, item), _ink(scene, other), scene.extent(item)
     moves = [
         (0, obstacle.bottom - ink.top + _GAP_POINTS),
         (0, obstacle.top - ink.bottom - _GAP_POINTS),
@@ -89,24 +90,19 @@ def _moved(item: Item, across_points: float, down_points: float) -> Fix:
 
 def _is_free(scene: Scene, item: Item, area: Rectangle) -> bool:
     """Whether `area` is on the slide, and clear of everything but the backdrops behind `item`."""
-    with_text = {text.item.depth for text in scene.texts}
-    others = [
-        other
-        for other in scene.own
+    taken = (
+        _ink(scene, other)
+        for other in scene.near(area)
         if other is not item
         and other.element.tag != P.cxnSp
-        and (other.depth > item.depth or other.depth in with_text or other.is_graphic)
-    ]
-    areas = (_extent(scene, other) if other.depth > item.depth else _ink(scene, other) for other in others)
-    return max(area.beyond(scene.bounds)) <= 0 and not any(area.meets(taken) for taken in areas)
+        and (other.depth > item.depth or scene.texts_of(other) or other.is_graphic)
+    )
+    return max(area.beyond(scene.bounds)) <= 0 and not any(map(area.meets, taken))
 
 
 def _ink(scene: Scene, item: Item) -> Rectangle:
-    """The text of a shape that has some and no fill of its own, else its box."""
-    is_plain = not item.table and item.element.find(f"{P.spPr}/{A.solidFill}") is None
-    is_plain &= item.element.find(P.style) is None
-    return next((text.ink for text in scene.texts if text.item is item and is_plain), _extent(scene, item))
-
-
-def _extent(scene: Scene, item: Item) -> Rectangle:
-    return frames.union([rectangle(item.box), *(text.ink for text in scene.texts if text.item is item)])
+    """The text of a shape that has some and no fill, else its whole extent."""
+    fill = inheritance.fill(scene.package, item.part, item.element)
+    is_plain = not item.table and (fill is None or fill.element.tag == A.noFill)
+    texts = scene.texts_of(item)
+    return texts[0].ink if texts and is_plain else scene.extent(item)

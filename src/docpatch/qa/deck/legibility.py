@@ -1,7 +1,7 @@
 """Text that is too faint against what lies behind it, or too small."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import takewhile
 
 from docpatch.drawing import colors
 from docpatch.drawing.colors import Color
@@ -23,8 +23,12 @@ _FOOTERS = ("dt", "ftr", "sldNum", "hdr")
 
 def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
     """One finding of each kind for a shape, at the worst cell if it is a table."""
-    for _, group in groupby(scene.texts, lambda text: text.item.depth):
-        texts = [text for text in group if text.item.role not in _FOOTERS and text.ink.meets(scene.bounds)]
+    for item in scene.own:
+        texts = [
+            text
+            for text in scene.texts_of(item)
+            if item.role not in _FOOTERS and text.ink.meets(scene.bounds)
+        ]
         faint = [finding for text in texts for finding in _faint(scene, painter, text)]
         tiny = [finding for text in texts for finding in _tiny(scene, text)]
         yield from (max(found, key=lambda finding: finding.amount) for found in (faint, tiny) if found)
@@ -75,7 +79,9 @@ def _faint(scene: Scene, painter: Painter, text: Text) -> Iterator[Finding]:
 def _backdrop(scene: Scene, painter: Painter, text: Text, point: Point) -> list[Color]:
     """The opaque colours that may be behind the text at a point; empty if a picture or the like is."""
     layers = []
-    for item in reversed(scene.items[: text.item.depth + 1]):
+    inherited = takewhile(lambda item: item.part != scene.part, scene.items)
+    behind = [*inherited, *(item for item in scene.near(text.ink) if item.depth <= text.item.depth)]
+    for item in reversed(behind):
         if item is text.item and item.table:
             if table_styles.is_undefined(scene.package, item.part, text.holder):
                 return []

@@ -68,7 +68,7 @@ def _of_frame(scene: Scene, item: Item) -> Iterator[Finding]:
     if item.table and points > TOLERANCE_POINTS:
         has_grown = item.box.height > sum(item.table.stated_heights_emu) * 1.01 and where.endswith("bottom")
         cause = ", as its rows grow to hold their text" if has_grown else ""
-        note = _substitutions([text for text in scene.texts if text.item is item and has_grown])
+        note = _substitutions(scene.texts_of(item) if has_grown else [])
         message = f"The table runs {where} of the slide{cause}.{note}"
         yield scene.finding(
             "table_off_slide", item, message, points, partial(fixes.table_on_slide, scene, item)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from itertools import product
+from math import isqrt
 from typing import NamedTuple
 
 from docpatch.drawing import values
@@ -66,6 +68,7 @@ class Scene:
         self.theme = theme_of(package, part)
         self.size_emu = geometry.slide_size(package)
         self.bounds = rectangle(Box(0, 0, *self.size_emu))
+        self._texts: dict[int, list[Text]] = {}
         self.items: list[Item] = []
         """With those of the layout and the master."""
         for owner in inheritance.shown_owners(package, part):
@@ -75,10 +78,24 @@ class Scene:
                     self.items.append(self._item(shape, owner, box))
         self.own = [item for item in self.items if item.part == part and not self._is_parked(item)]
 
-    @cached_property
+    @property
     def texts(self) -> list[Text]:
         """The slide's own."""
-        return [text for item in self.own for text in self._texts_of(item)]
+        return [text for item in self.own for text in self.texts_of(item)]
+
+    def texts_of(self, item: Item) -> list[Text]:
+        if item.depth not in self._texts:
+            self._texts[item.depth] = list(self._laid_out(item))
+        return self._texts[item.depth]
+
+    def extent(self, item: Item) -> Rectangle:
+        """The upright bounds of its box and its text, in points."""
+        return frames.union([rectangle(item.box), *(text.ink for text in self.texts_of(item))])
+
+    def near(self, area: Rectangle) -> list[Item]:
+        """The slide's own items whose extent may meet `area`, from the back."""
+        depths = {depth for tile in self._tiles(area) for depth in self._by_tile.get(tile, ())}
+        return [self.items[depth] for depth in sorted(depths)]
 
     def is_animated(self, item: Item, *classes: str) -> bool:
         """Whether it or a group around it has an effect of these classes: "entr", "exit", "path"."""
@@ -91,7 +108,7 @@ class Scene:
         about: Item | Text,
         message: str,
         amount: float = 0,
-        fix: Callable[[], Fix | None] | None = None,
+        fix: Fix | Callable[[], Fix | None] | None = None,
         other: Item | None = None,
     ) -> Finding:
         """A table's cells share its identity, so that a new row or column makes no old finding new."""
@@ -105,6 +122,23 @@ class Scene:
     def _effects(self) -> set[tuple[str | None, str | None]]:
         effects = self.root.iterfind(f".//{P.cTn}[@presetClass]")
         return {(target.get("spid"), e.get("presetClass")) for e in effects for target in e.iter(P.spTgt)}
+
+    @cached_property
+    def _by_tile(self) -> dict[tuple[int, int], list[int]]:
+        """A map or a diagram has thousands of shapes, too many to compare each with each."""
+        found: dict[tuple[int, int], list[int]] = {}
+        for item in self.own:
+            for tile in self._tiles(self.extent(item)):
+                found.setdefault(tile, []).append(item.depth)
+        return found
+
+    def _tiles(self, area: Rectangle) -> Iterator[tuple[int, int]]:
+        count = isqrt(len(self.own)) // 2 + 1
+        sides = (self.bounds.width, self.bounds.height) * 2
+        left, top, right, bottom = (
+            min(count, max(0, int(edge / side * count))) for edge, side in zip(area, sides, strict=True)
+        )
+        return product(range(left, right + 1), range(top, bottom + 1))
 
     def _is_parked(self, item: Item) -> bool:
         """A title beside the slide names it for screen readers, and Morph brings shapes in from there."""
@@ -127,7 +161,7 @@ class Scene:
         grown = Box(box.x, box.y, table.width_emu, sum(heights), owner=box.owner)
         return Item(shape, owner, grown, len(self.items), table, tuple(table.boxes(box, heights)))
 
-    def _texts_of(self, item: Item) -> Iterator[Text]:
+    def _laid_out(self, item: Item) -> Iterator[Text]:
         holders = []
         if item.table:
             cells = zip(item.table.cells, item.cell_boxes, strict=True)

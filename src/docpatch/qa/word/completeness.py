@@ -1,7 +1,6 @@
 """What a document still lacks: values for its controls and fields, and levels among its headings."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
@@ -35,9 +34,7 @@ def skipped_levels(model: WordModel) -> Iterator[Finding]:
             continue
         if previous and level > previous + 1:
             heading = body.paragraph(index)
-            fix = partial(
-                dict, {"op": "format_paragraph", "target": heading, "style": f"Heading {previous + 1}"}
-            )
+            fix = {"op": "format_paragraph", "target": heading, "style": f"Heading {previous + 1}"}
             is_by_style = heading.find(f"{W.pPr}/{W.outlineLvl}") is None
             message = f"A heading of level {level} follows one of level {previous}."
             identity = previous, level

@@ -70,7 +70,7 @@ def stale_contents(model: WordModel) -> Iterator[Finding]:
                 message,
                 number,
                 len(faults),
-                lambda: {"op": "refresh_fields"},
+                {"op": "refresh_fields"},
             )
 
 

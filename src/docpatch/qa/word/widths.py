@@ -1,7 +1,6 @@
 """Tables that run off the paper."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from docpatch.drawing import values
 from docpatch.package import xml
@@ -53,7 +52,7 @@ def _check(model: WordModel, table: Element, section: Element | None) -> Iterato
             f"The table runs {round(pixels(past))} px off the page: it is {round(pixels(width))} px wide, "
             f"with {round(pixels(between_margins))} px between the margins."
         )
-        fix = partial(dict, {"op": "resize_table", "target": table, "width": int(pixels(room))})
+        fix = {"op": "resize_table", "target": table, "width": int(pixels(room))}
         yield Finding(
             "table_too_wide", model.package.main, table, message, None, past, fix if room > 0 else None
         )
