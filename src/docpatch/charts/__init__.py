@@ -1,0 +1,1 @@
+"""Charts and their workbooks, for both formats."""

@@ -1,0 +1,1 @@
+"""Operations on a chart that is already there."""

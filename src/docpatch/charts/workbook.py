@@ -1,0 +1,210 @@
+"""An embedded workbook, patched cell by cell so that all else in it stays."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from docpatch.charts import markup, references
+from docpatch.charts.data import GENERAL, Value
+from docpatch.charts.references import Area, Cell
+from docpatch.package import xml
+from docpatch.package.namespaces import XML, Namespace, R
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+
+X = Namespace("x")
+
+_FIRST_CUSTOM_FORMAT = 164
+
+
+class Sheet:
+    def __init__(self, name: str, part: str, root: Element) -> None:
+        self.name, self.part, self.root = name, part, root
+        self.rows: dict[int, Element] = {}
+        self.cells: dict[Cell, Element] = {}
+        number = 0
+        for row in root.iterfind(f"{X.sheetData}/{X.row}"):
+            number, column = int(markup.number_in(row.get("r")) or number + 1), 0
+            self.rows[number] = row
+            for element in row.iterchildren(X.c):
+                area = references.area(name, element.get("r", ""))
+                column = area.first.column if area else column + 1
+                self.cells[Cell(name, number, column)] = element
+
+    @cached_property
+    def merged(self) -> list[Area]:
+        names = (merge.get("ref", "") for merge in self.root.iter(X.mergeCell))
+        return [area for name in names if (area := references.area(self.name, name))]
+
+    @cached_property
+    def hidden_rows(self) -> set[int]:
+        return {number for number, row in self.rows.items() if _is_hidden(row)}
+
+    @cached_property
+    def hidden_columns(self) -> set[int]:
+        spans = [[int(markup.number_in(c.get(end)) or 0) for end in ("min", "max")] for c in self.root.iter(X.col) if _is_hidden(c)]
+        return {n for low, high in spans for n in range(max(low, 1), min(high, references.LAST_COLUMN) + 1)}
+
+    def hides(self, cell: Cell) -> bool:
+        return cell.row in self.hidden_rows or cell.column in self.hidden_columns
+
+    def ensure(self, cell: Cell) -> Element:
+        """New rows and cells are put in their places by `arrange`."""
+        if cell not in self.cells:
+            self.cells[cell] = xml.make(X.c)
+        return self.cells[cell]
+
+    def arrange(self) -> None:
+        content = self.root.findall(X.sheetData)[0]
+        for cell, element in sorted(self.cells.items()):
+            if cell.row not in self.rows:
+                self.rows[cell.row] = xml.make(X.row)
+            element.set("r", cell.name)
+            self.rows[cell.row].append(element)
+        for number, row in sorted(self.rows.items()):
+            row.set("r", str(number))
+            row.attrib.pop("spans", "")
+            row.extend(row.findall(X.extLst))
+            content.append(row)
+        for dimension in self.root.iterchildren(X.dimension):
+            dimension.set("ref", references.around(self.cells).name if self.cells else "A1")
+
+
+class Workbook:
+    def __init__(self, content: bytes) -> None:
+        self.package = package = Package(content, editable=True)
+        self.root = package.xml(package.main)
+        worksheets = package.related(package.main, "worksheet")
+        self._parts = {
+            entry.get("name", ""): part
+            for entry in self.root.iter(X.sheet)
+            if (part := package.target(package.main, entry.get(R.id))) and part in worksheets
+        }
+        self.changed: set[Cell] = set()
+        self._sheets: dict[str, Sheet] = {}
+        self._released: set[str] = set()
+        self._styles: dict[tuple[str | None, str], str] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._parts)
+
+    def sheet(self, name: str) -> Sheet:
+        if name not in self._sheets:
+            self._sheets[name] = Sheet(name, self._parts[name], self.package.xml(self._parts[name]))
+        return self._sheets[name]
+
+    def formulas(self) -> Iterator[Element]:
+        for part in self._parts.values():
+            if re.search(rb"[<:]f[\s>]", self.package.read(part)):
+                yield from self.package.xml(part).iter(X.f)
+
+    def element(self, cell: Cell) -> Element | None:
+        return self.sheet(cell.sheet).cells.get(cell)
+
+    def is_empty(self, cell: Cell) -> bool:
+        element = self.element(cell)
+        return element is None or (element.find(X.f) is None and self.value(cell) is None)
+
+    def value(self, cell: Cell) -> Value:
+        element = self.element(cell)
+        if element is None:
+            return None
+        kind, stored = element.get("t", "n"), element.findtext(X.v)
+        if kind == "n":
+            return markup.number_in(stored)
+        if kind == "s":
+            element = self._strings.get(stored or "", element)
+        elif kind != "inlineStr":
+            return stored or None
+        text = "".join(leaf.text or "" for leaf in element.iter(X.t) if xml.parent_of(leaf).tag != X.rPh)
+        return unescaped(text) or None
+
+    def write(self, cell: Cell, value: Value) -> None:
+        """Text is stored as a string, so it is never a formula."""
+        if self.value(cell) == value:
+            return
+        self.changed.add(cell)
+        element = self.sheet(cell.sheet).ensure(cell)
+        if element.get("t") == "s":
+            self._released.add(element.findtext(X.v) or "")
+        for name in ("t", "cm", "vm"):
+            element.attrib.pop(name, "")
+        element[:] = element.findall(X.f)
+        if isinstance(value, str):
+            element.set("t", "inlineStr")
+            element.append(xml.make(X.is_, None, xml.make(X.t, {XML.space: "preserve"}, text=escaped(value))))
+        elif value is not None:
+            element.append(xml.make(X.v, text=markup.number_text(value)))
+
+    def style(self, cell: Cell) -> str | None:
+        element = self.element(cell)
+        return None if element is None else element.get("s")
+
+    def restyle(self, cell: Cell, style: str | None) -> None:
+        if style is not None and style != self.style(cell):
+            self.changed.add(cell)
+            self.sheet(cell.sheet).ensure(cell).set("s", style)
+
+    def with_format(self, style: str | None, code: str) -> str | None:
+        """A style like another, with this number format. Charts take theirs from the cells on Edit Data."""
+        part = self.package.first_related(self.package.main, "styles")
+        styles = None if part is None else self.package.xml(part).find(X.cellXfs)
+        if styles is None or not len(styles):
+            return None
+        if (style, code) not in self._styles:
+            made = xml.clone(styles[min(int(markup.number_in(style) or 0), len(styles) - 1)])
+            made.attrib.update({"numFmtId": _format_id(xml.parent_of(styles), code), "applyNumberFormat": "1"})
+            styles.append(made)
+            styles.set("count", str(len(styles)))
+            self._styles[style, code] = str(len(styles) - 1)
+        return self._styles[style, code]
+
+    def to_bytes(self) -> bytes:
+        for name in {cell.sheet for cell in self.changed}:
+            self.sheet(name).arrange()
+        self._forget_strings()
+        return self.package.to_bytes()
+
+    @cached_property
+    def _strings(self) -> dict[str, Element]:
+        part = self.package.first_related(self.package.main, "sharedStrings")
+        items = self.package.xml(part).iterchildren(X.si) if part else ()
+        return {str(index): item for index, item in enumerate(items)}
+
+    def _forget_strings(self) -> None:
+        """Replaced text leaves the file. Its entry stays, empty, since other sheets count on the numbers."""
+        unused = self._released & self._strings.keys()
+        for part in self._parts.values() if unused else ():
+            unused -= {c.findtext(X.v) for c in self.package.xml(part).iter(X.c) if c.get("t") == "s"}
+        for index in unused:
+            self._strings[index][:] = [xml.make(X.t)]
+        for index in self._released & self._strings.keys():
+            xml.parent_of(self._strings[index]).attrib.pop("count", "")
+
+
+def escaped(text: str) -> str:
+    """A sheet reads "_x000A_" as a character's code (ECMA-376 22.9.2.19)."""
+    return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"_x(005[Ff]|000[9ADad])_", lambda code: chr(int(code[1], 16)), text)
+
+
+def _is_hidden(element: Element) -> bool:
+    return element.get("hidden") in ("1", "true")
+
+
+def _format_id(styles: Element, code: str) -> str:
+    if code == GENERAL:
+        return "0"
+    formats = styles.find(X.numFmts)
+    if formats is None:
+        styles.insert(0, formats := xml.make(X.numFmts))
+    ids = {each.get("formatCode"): int(markup.number_in(each.get("numFmtId")) or 0) for each in xml.children(formats)}
+    if code not in ids:
+        ids[code] = max([_FIRST_CUSTOM_FORMAT - 1, *ids.values()]) + 1
+        formats.append(xml.make(X.numFmt, {"numFmtId": str(ids[code]), "formatCode": code}))
+        formats.set("count", str(len(formats)))
+    return str(ids[code])
