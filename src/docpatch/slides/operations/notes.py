@@ -1,0 +1,35 @@
+"""Speaker notes."""
+
+from typing import ClassVar
+
+from docpatch.protocol.edit import Change, Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.slides import notes, placeholders
+from docpatch.slides.model import slides_model
+from docpatch.text.content import Text
+
+
+class SetNotes(Operation, tag="set_notes", kw_only=True):
+    """Give a slide speaker notes, in place of any that it has; "" empties them."""
+
+    risk = "medium"
+    overwrites = True
+    example: ClassVar = {"target": "s3#9f2c", "text": "Pause for questions."}
+
+    text: Text
+
+    def run(self, edit: Edit) -> Node:
+        model, target = slides_model(edit), edit.target("slide", "notes")
+        slide = target if target.kind == "slide" else model.page(str(target.detail))
+        old = model.notes(slide)
+        if not self.text and not model.text(old):
+            return old
+        edit.note_as_read(old)
+        before = model.text(old)
+        if old.part == slide.part:
+            edit.allow.properties(slide.element)  # Nothing in its markup, but protection and grants apply.
+        node = notes.writable(edit, slide)
+        edit.changes.append(Change(node, before if node == old else None))
+        placeholders.write(edit, node, self.text)
+        return node

@@ -1,0 +1,162 @@
+"""Adding, copying, moving and deleting slides."""
+
+from typing import ClassVar
+
+from docpatch.errors import DocpatchError
+from docpatch.package.xml import Element
+from docpatch.protocol import addresses
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.slides import geometry, inheritance, layouts, notes, placeholders, shapes, traces
+from docpatch.slides.model import slides_model
+from docpatch.slides.slide_copies import copy_slides
+from docpatch.slides.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
+from docpatch.text.content import Text
+
+
+class AddSlide(Placed, tag="add_slide", kw_only=True):
+    """Add a slide with its layout's placeholders, last unless `after` or `before` names a slide.
+
+    `layout` is a name or an address; by default the deck's title and content layout. On a title slide, `body`
+    fills the subtitle. Footers follow the neighbouring slide.
+    """
+
+    risk = "medium_high"
+    needs_target = False
+    example: ClassVar = {
+        "layout": "Title and Content",
+        "after": "s3#9f2c",
+        "title": "Outlook",
+        "body": ["Hire"],
+    }
+
+    layout: str | None = None
+    title: Text | None = None
+    subtitle: Text | None = None
+    body: Text | None = None
+    notes: Text | None = None
+
+    def run(self, edit: Edit) -> Node:
+        model = slides_model(edit)
+        neighbour = self.neighbour_for_new(edit)
+        beside = neighbour.part if neighbour else next(reversed(model.parts("slide")), None)
+        if self.layout is not None:
+            layout = layouts.named(model, self.layout, beside)
+        else:
+            layout = layouts.suiting(model, ["title", "subtitle" if self.subtitle else "body"], beside)
+        root = _new_slide(edit, layout, beside)
+        part = edit.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"))
+        edit.relate(part, "slideLayout", layout)
+        slide = edit.kept(SlideList).add(part, neighbour, before=self.before is not None)
+        free = [shape for shape, _ in placeholders.of(root)]
+        for role, text in (("title", self.title), ("subtitle", self.subtitle), ("body", self.body)):
+            if text:
+                placeholders.write(edit, Node("shape", part, _take(edit, layout, free, role)), text)
+        if self.notes:
+            placeholders.write(edit, notes.writable(edit, slide), self.notes)
+        edit.confirm(
+            layouts.roles(root) == layouts.roles(edit.package.xml(layout)), "it has its placeholders"
+        )
+        return edit.created(slide)
+
+
+class DuplicateSlide(Placed, tag="duplicate_slide", kw_only=True):
+    """Copy a slide or a range, with its own notes, charts and diagrams; by default to just after it."""
+
+    risk = "medium_high"
+    example: ClassVar = {"target": "s3#9f2c", "result": "copy"}
+
+    def run(self, edit: Edit) -> Node:
+        package, model = edit.package, slides_model(edit)
+        slides = edit.target("slide", "range").each
+        parts = [slide.part for slide in slides]
+        own = {
+            part: package.first_related(part, "slideLayout") or layouts.suiting(model, [], None)
+            for part in parts
+        }
+        neighbour = self.neighbour(edit) or slides[-1]
+        copies = [
+            edit.created(edit.kept(SlideList).add(part, neighbour, before=self.before is not None))
+            for part in copy_slides(edit, package, parts, own)
+        ]
+        edit.confirm(
+            list(map(model.text, copies)) == list(map(model.text, slides)), "the copies read the same"
+        )
+        return copies[0] if len(copies) == 1 else addresses.range_of(copies)
+
+
+class MoveSlide(Placed, tag="move_slide", kw_only=True):
+    """Move a slide or a range `after` or `before` another, into that slide's section."""
+
+    risk = "medium_high"
+    example: ClassVar = {"target": "s5#41d0", "after": "s2#c7e3"}
+
+    def run(self, edit: Edit) -> None:
+        model, slides = slides_model(edit), edit.target("slide", "range").each
+        neighbour = self.neighbour(edit)
+        if neighbour is None or neighbour in slides:
+            raise DocpatchError(
+                "INVALID_REQUEST", 'Give "after" or "before": a slide that is not being moved.'
+            )
+        before = self.before is not None
+        for slide in slides:
+            edit.changing(slide)
+        for slide in slides if before else reversed(slides):
+            edit.kept(SlideList).move(slide, neighbour, before=before)
+        numbers = [model.number(s.part) for s in ((*slides, neighbour) if before else (neighbour, *slides))]
+        edit.confirm(numbers == list(range(numbers[0], numbers[0] + len(numbers))), "the slides are adjacent")
+
+
+class DeleteSlide(Operation, tag="delete_slide", kw_only=True):
+    """Delete a slide or a range, with its notes, comments and media, and every link to it."""
+
+    risk = "high"
+    overwrites = True
+    example: ClassVar = {"target": "s5#41d0"}
+
+    def run(self, edit: Edit) -> None:
+        model, slides = slides_model(edit), list(edit.target("slide", "range").each)
+        ids = {model.identity(slide.part) for slide in slides}
+        for slide in slides:
+            edit.deleting(slide)
+        for slide in slides:
+            edit.kept(SlideList).remove(slide)
+        traces.remove(edit, slides, ids)
+        left = set(edit.package.reachable())
+        edit.confirm(not any(slide.part in left for slide in slides), "nothing leads to the slide")
+
+
+def _new_slide(edit: Edit, layout: str, beside: str | None) -> Element:
+    root = placeholders.new_page("sld")
+    for shape, mark in placeholders.of(edit.package.xml(layout)):
+        role = shapes.role(shape)
+        if role not in placeholders.FOOTERS:
+            placeholders.add(edit, root, mark)
+        elif beside and (shown := placeholders.with_role(edit.package.xml(beside), role)):
+            placeholders.copy_text(shown[0], placeholders.add(edit, root, mark))
+    return root
+
+
+def _take(edit: Edit, layout: str, free: list[Element], role: str) -> Element:
+    """The placeholder for a field. Templates often make a subtitle, or even a title, from a text placeholder."""
+    model = slides_model(edit)
+    for wanted in (role, "body", "subtitle"):
+        fitting = [shape for shape in free if shapes.role(shape) == wanted]
+        if role == "body":  # The main content, rather than a caption.
+            fitting.sort(key=lambda shape: -_area(edit, layout, shape))
+        if fitting:
+            free.remove(fitting[0])
+            return fitting[0]
+    roots = map(edit.package.xml, model.parts("layout"))
+    valid = [layouts.name_of(root) for root in roots if role in layouts.roles(root)]
+    name = layouts.name_of(edit.package.xml(layout))
+    message = f'The layout "{name}" has no placeholder for "{role}". Choose another, or use add_text_box.'
+    raise DocpatchError("INVALID_REQUEST", message, valid=list(dict.fromkeys(valid)))
+
+
+def _area(edit: Edit, layout: str, shape: Element) -> int:
+    mark = shapes.placeholder(shape)
+    match = None if mark is None else inheritance.matching_placeholder(edit.package.xml(layout), mark)
+    box = match and geometry.box(edit.package, layout, match[0])
+    return box.width * box.height if box else 0

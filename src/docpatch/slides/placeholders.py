@@ -1,0 +1,72 @@
+"""New pages, and the placeholders that they take from a layout."""
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.slides import shapes
+from docpatch.slides.model import slides_model
+from docpatch.text import content, rewriting
+
+FOOTERS = ("date", "footer", "number", "header")
+
+_PAGE = """
+<p:{0} xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"
+ xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><p:cSld><p:spTree>
+<p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>
+<p:grpSpPr><a:xfrm><a:off x="0" y="0"/><a:ext cx="0" cy="0"/><a:chOff x="0" y="0"/><a:chExt cx="0" cy="0"/>
+</a:xfrm></p:grpSpPr></p:spTree></p:cSld></p:{0}>"""
+_SHAPE = """
+<p:sp><p:nvSpPr><p:cNvPr id="" name=""/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr/></p:nvSpPr>
+<p:spPr/><p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>"""
+
+
+def new_page(name: str) -> Element:
+    """An empty "sld", "notes" or "notesMaster"."""
+    root = xml.fragment(_PAGE.format(name))
+    if name != "notesMaster":
+        root.append(xml.make(P.clrMapOvr, None, xml.make(A.masterClrMapping)))
+    return root
+
+
+def of(root: Element) -> list[tuple[Element, Element]]:
+    """Each placeholder of a page, with its `p:ph`."""
+    return [(shape, mark) for shape in shapes.walk(root) if (mark := shapes.placeholder(shape)) is not None]
+
+
+def with_role(root: Element, role: str) -> list[Element]:
+    return [shape for shape in shapes.walk(root) if shapes.role(shape) == role]
+
+
+def add(edit: Edit, root: Element, mark: Element) -> Element:
+    """Put an empty placeholder on a page, in front. It inherits all else from the one that `mark` names."""
+    shape, id_ = xml.fragment(_SHAPE), shapes.next_id(root)
+    shape[0][2].append(xml.make(P.ph, {name: v for name, v in mark.items() if name != "hasCustomPrompt"}))
+    role = (shapes.role(shape) or "content").capitalize()
+    name = role if role in ("Title", "Subtitle") else f"{role} Placeholder"
+    shapes.properties(shape).attrib.update({"id": str(id_), "name": f"{name} {id_ - 1}"})
+    tree = order.ensure(root, P.cSld, P.spTree)
+    order.insert(tree, shape)
+    edit.allow.insert(tree, shape.getprevious())
+    return shape
+
+
+def copy_text(source: Element, shape: Element) -> None:
+    """Give a new placeholder the words and fields of another, without links, which belong to their page."""
+    paragraphs = [xml.clone(paragraph) for paragraph in source.iterfind(f"{P.txBody}/{A.p}")]
+    for paragraph in paragraphs:
+        for related in list(paragraph.iter(A.hlinkClick, A.hlinkMouseOver, A.buBlip, A.blipFill)):
+            xml.remove(related)
+    if paragraphs:
+        order.ensure(shape, P.txBody)[2:] = paragraphs
+
+
+def write(edit: Edit, node: Node, text: content.Text) -> None:
+    """Make a placeholder, or a slide's notes, read as `text`."""
+    model, contents = slides_model(edit), content.paragraphs(text)
+    was_empty = not model.text(node)
+    written = rewriting.rewrite(edit, model.writable_spans(edit, node), contents)
+    if was_empty:  # No offsets into it can have been read.
+        edit.rewritten.difference_update(paragraph.element for paragraph in written)
+    edit.confirm(model.text(node) == "\n".join(c.plain for c in contents), "the text reads as requested")
