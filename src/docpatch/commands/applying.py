@@ -48,9 +48,7 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
     with Transaction(
         versions, options.use, options.restart, options.out, overwrite, options.dry_run
     ) as transaction:
-        fingerprint = _fingerprint(
-            envelope, versions.document_id, transaction.destination if options.out else ""
-        )
+        fingerprint = _fingerprint(envelope, transaction.destination if options.out else "")
         request_id = envelope.request_id or fingerprint[:16]
         if (replayed := transaction.replay(request_id, fingerprint)) is not None:
             return replayed
@@ -152,7 +150,7 @@ def _require_approval(high_risk: set[str], options: Options, outcome: Outcome) -
         raise DocpatchError("APPROVAL_REQUIRED", message, operations=missing)
 
 
-def _fingerprint(envelope: Envelope, document_id: str, destination: object) -> str:
+def _fingerprint(envelope: Envelope, destination: object) -> str:
     revision = (envelope.revision or envelope.source_sha256 or "")[:16].lower()
     request = json.dumps(envelope.operations, sort_keys=True, default=repr)
-    return digest(document_id, revision, request, envelope.track, destination)
+    return digest(revision, request, envelope.track, destination)

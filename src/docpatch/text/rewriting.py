@@ -17,7 +17,11 @@ _MOST_COMPARED = 2500
 def rewrite(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[Paragraph]:
     """Make `spans`, which follow one another, read as `contents`. Returns the paragraphs that hold them."""
     lines = [content.plain for content in contents]
-    if len(spans) == len(lines) or not all(span.is_whole for span in spans) or _is_divided(spans, lines):
+    if (
+        len(spans) == len(lines)
+        or not all(span.is_whole for span in spans)
+        or _is_regrouped([s.text for s in spans], lines)
+    ):
         placed = _rewrite_in_order(edit, spans, lines)
     else:
         placed = _rewrite_aligned(edit, spans, contents)
@@ -51,11 +55,11 @@ def _replace(edit: Edit, span: Span, text: str) -> list[Paragraph]:
     return apply_hunks(edit, [(span, difference(span.text, text))])
 
 
-def _is_divided(spans: Sequence[Span], lines: list[str]) -> bool:
-    """Whether one paragraph's words are being spread over several, so that they must keep their looks."""
-    old = spans[0].text
-    best = max(similarity(old, line) for line in lines) if len(spans) == 1 else 1
-    return best < 1 and similarity(old, " ".join(lines)) > best + 0.1
+def _is_regrouped(old: list[str], new: list[str]) -> bool:
+    """Whether one paragraph's words are spread over several or gathered from them, and so must keep their looks."""
+    one, several = sorted((old, new), key=len)
+    best = max(similarity(one[0], line) for line in several) if len(one) == 1 else 1
+    return best < 1 and similarity(one[0], " ".join(several)) > best + 0.1
 
 
 def _rewrite_in_order(edit: Edit, spans: Sequence[Span], lines: list[str]) -> list[tuple[Paragraph, int]]:

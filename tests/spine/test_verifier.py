@@ -1,0 +1,136 @@
+"""The verifier rejects planted damage, while a patch runs and in a file damaged afterwards."""
+
+import io
+import json
+from pathlib import Path
+
+import docx
+import pptx
+import pytest
+
+from docpatch import Document
+from docpatch.engine import pipeline
+from support import build
+from support.build import bookmark, p, r, word
+from support.driver import refused
+
+BODY = "word/document.xml"
+SOURCE = word(
+    p("Pay in ", r("30", "b"), " days ", bookmark("Due", r("net", "i"))),
+    p("Other text"),
+    p("Last"),
+    header=p("Head"),
+)
+OPERATIONS = [
+    {"op": "replace_text", "target": "p1", "find": "30", "replace": "45"},
+    {"op": "insert_paragraph_after", "target": "p2", "text": "Added"},
+]
+
+
+def swap(old, new, part=BODY):
+    def damage(members):
+        assert old in members[part]
+        members[part] = members[part].replace(old, new)
+
+    return damage
+
+
+DAMAGE = {
+    "other text changed": swap(b"Other text", b"Other test"),
+    "text changed in the edited paragraph": swap(b"days", b"weeks"),
+    "formatting lost on kept text": swap(b"<w:i/>", b""),
+    "formatting lost on new text": swap(b"<w:b/>", b""),
+    "paragraph formatting added": swap(
+        b"<w:body><w:p>", b'<w:body><w:p><w:pPr><w:jc w:val="center"/></w:pPr>'
+    ),
+    "a dropped bookmark": lambda m: [
+        swap(t, b"")(m) for t in (b'<w:bookmarkStart w:id="90" w:name="Due"/>', b'<w:bookmarkEnd w:id="90"/>')
+    ],
+    "a dropped paragraph": swap(p("Last").encode(), b""),
+    "an extra paragraph": swap(b"<w:sectPr>", b"<w:p/><w:sectPr>"),
+    "an extra part": lambda members: members.update({"word/extra.xml": b"<x/>"}),
+    "another part changed": swap(b"Head", b"Tail", "word/header.xml"),
+    "a relationship changed": swap(b'Id="styles"', b'Id="other"', "word/_rels/document.xml.rels"),
+    "an edit that did nothing": swap(b">45<", b">30<"),
+    "a patch that did nothing": lambda members: members.update(build.unzipped(SOURCE)),
+    "a new integrity fault": swap(b"<w:t>Added</w:t>", b'<w:fldChar w:fldCharType="begin"/><w:t>Added</w:t>'),
+}
+
+
+def damaged(data, damage):
+    members = build.unzipped(data)
+    damage(members)
+    return build.zipped(members)
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_damage_while_writing_is_never_published(load, monkeypatch, kind):
+    real = pipeline.writer.write
+
+    def write(archive, changes, out):
+        whole = io.BytesIO()
+        digest = real(archive, changes, whole)
+        out.write(damaged(whole.getvalue(), DAMAGE[kind]))
+        return digest
+
+    monkeypatch.setattr(pipeline.writer, "write", write)
+    driver = load(SOURCE)
+    with refused("VERIFICATION_FAILED") as answer:
+        driver.apply(*OPERATIONS)
+    assert not list(driver.folder.glob("*.agent*"))
+    assert json.loads(Path(answer["audit"]).read_text(encoding="utf-8"))["verified"] is False
+
+
+@pytest.mark.parametrize(
+    "damage", [*DAMAGE.values(), swap(b"Added", b"Other")], ids=[*DAMAGE, "inserted text changed"]
+)
+def test_an_audit_record_finds_damage_done_afterwards(load, damage):
+    driver = load(SOURCE)
+    audit = driver.apply(*OPERATIONS)["audit"]
+    later = driver.folder / "later.docx"
+    later.write_bytes(damaged(driver.data, damage))
+    with refused("VERIFICATION_FAILED"):
+        Document(later).verify(against=driver.path, audit=audit)
+
+
+def test_it_is_content_that_is_compared_not_bytes(load):
+    driver = load(SOURCE)
+    audit = driver.apply(*OPERATIONS)["audit"]
+    docx.Document(driver.file).save(driver.folder / "resaved.docx")
+    assert Document(driver.folder / "resaved.docx").verify(against=driver.path, audit=audit)["verified"]
+    with refused("VERIFICATION_FAILED", "revision"):
+        Document(driver.file).verify(against=driver.folder / "resaved.docx", audit=audit)
+
+
+def test_touched_targets_in_a_document_saved_by_another_program(load):
+    driver = load(build.sample_word())
+    document = docx.Document(driver.path)
+    document.paragraphs[1].text = "Rewritten"
+    document.element.body.remove(document.paragraphs[3]._p)
+    document.save(other := driver.folder / "other.docx")
+    assert Document(other).verify(against=driver.path, touched=["p2", "p4"])["verified"]
+    with refused("VERIFICATION_FAILED") as answer:
+        Document(other).verify(against=driver.path, touched=["p4"])
+    assert [row[0] for row in answer["rows"]] == ["p2"]
+
+
+def test_touched_targets_in_a_deck_saved_by_another_program(load):
+    driver = load(build.sample_deck())
+    presentation = pptx.Presentation(driver.path)
+    presentation.slides[1].shapes.title.text = "Rewritten"
+    presentation.save(other := driver.folder / "other.pptx")
+    assert Document(other).verify(against=driver.path, touched=["s2/title"])["verified"]
+    with refused("VERIFICATION_FAILED", "s2/sh2"):
+        Document(other).verify(against=driver.path, touched=["s1"])
+
+
+def test_an_untracked_change_in_a_tracked_edit_is_refused(load, monkeypatch):
+    monkeypatch.setattr("docpatch.word.tracking.as_inserted", lambda edit, runs: runs)
+    with refused("VERIFICATION_FAILED", "rejecting"):
+        load(SOURCE).apply(OPERATIONS[0], track=True)
+
+
+def test_integrity_alone(load):
+    assert load(SOURCE).document.verify()["verified"]
+    with refused("VERIFICATION_FAILED"):
+        load(word(build.table(["<w:tc></w:tc>"]))).document.verify()
