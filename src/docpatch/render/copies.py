@@ -146,21 +146,9 @@ class Copy:
         )
         # A slide that the deck no longer lists could bear the new name of another.
         links = [link for link in links if link.kind != "slide" or link.target in self._renamed]
-        if external := {link.id for link in links if link.external}:
-            # LibreOffice finds a picture by id alone, so a hyperlink may serve nothing but a hyperlink.
-            others = [] if root is None else root.iter("*")
-            misused = {
-                value
-                for element in others
-                for value in element.values()
-                if value in external and local_name(xml.tag_of(element)) not in _HYPERLINKS
-            }
-            # A relative address would be resolved against the copy, and put its folder in the PDF.
-            links = [
-                link
-                for link in links
-                if not link.external or (link.id not in misused and re.match(r"#|\w[\w+.-]+:", link.target))
-            ]
+        if external := [link for link in links if link.external]:
+            kept = _true_hyperlinks(external, root) if root is not None else set()
+            links = [link for link in links if not link.external or link.id in kept]
         self._links[source] = links
         return list(links)
 
@@ -184,6 +172,17 @@ class Copy:
         for part, type_ in types.items():
             etree.SubElement(root, CT.Override, PartName="/" + self._name(part), ContentType=type_)
         return xml.serialize(root)
+
+
+def _true_hyperlinks(links: list[Relationship], root: Element) -> set[str]:
+    """LibreOffice finds a picture by id alone, so an id must serve hyperlinks and nothing else."""
+    # A relative address would be resolved against the copy, and put its folder in the PDF.
+    absolute = {link.id for link in links if re.match(r"#|\w[\w+.-]+:", link.target)}
+    users: dict[str, set[str]] = {}
+    for element in root.iter("*"):
+        for id_ in absolute.intersection(element.values()):
+            users.setdefault(id_, set()).add(local_name(xml.tag_of(element)))
+    return {id_ for id_, names in users.items() if names.issubset(_HYPERLINKS)}
 
 
 def _svg(data: bytes) -> bytes | None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
+from docpatch.render.raster import Point
 
 _SEEN = (W.t, W.delText, W.drawing, W.pict, W.object, W.sym, MC.AlternateContent)
 _PLACES = "SEH"  # The text's start, its end, and the head of the paragraph.
@@ -28,11 +29,21 @@ def add(paragraph: Element, index: int) -> None:
     paragraph[head:head] = _bookmark(index, "H")
 
 
-def pages(index: int, named_pages: Mapping[str, int]) -> tuple[int, int] | None:
-    """The pages on which a marked paragraph starts and ends; None if it was not drawn."""
-    start, end, head = (named_pages.get(_name(index, place)) for place in _PLACES)
-    first = start or head or end
-    return (first, end or first) if first else None
+def pages(count: int, named: Mapping[str, Point]) -> dict[int, tuple[int, int]]:
+    """The pages on which each marked paragraph starts and ends. Index 0 is the document's first.
+
+    A bookmark that LibreOffice cannot reach, in hidden text or a frame, gets the point of an earlier one.
+    Such paragraphs are left out.
+    """
+    found = {}
+    earlier: set[Point] = set()
+    for index in range(count):
+        start, end, head = (named.get(_name(index, place)) for place in _PLACES)
+        points = {point for point in (start, end, head) if point}
+        if (first := start or head or end) and not points <= earlier:
+            found[index] = first.page, (end or first).page
+        earlier |= points
+    return found
 
 
 def _name(index: int, place: str) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import msgspec
@@ -14,11 +14,11 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.render import cache, copies, gate, marks, office, paths, places, raster
-from docpatch.render.places import Paragraph, Span
+from docpatch.render.places import Span
 
 _PAGES = re.compile(r"page([0-9]{1,9})(?:\.\.(?:page)?([0-9]{1,9}))?")
-# Hidden text is on no page. The nearest of the paragraphs this far away that is drawn stands in for it.
-_STAND_INS = (-1, 1, -2, 2, -4, 4, -8, 8, -16, 16, -64, 64, -256, 256)
+# For hidden or framed text, the nearest of the paragraphs this far away that has a page stands in.
+_STAND_INS = (1, -1, 2, -2, 4, -4, 8, -8, 16, -16, 64, -64, 256, -256)
 
 
 def page_numbers(model: Model, paragraphs: Sequence[Element], allowed_risks: Collection[str]) -> list[int]:
@@ -60,13 +60,14 @@ def select(model: Model, targets: Sequence[str]) -> tuple["Layout", dict[str, ra
 class Layout:
     """The whole document as PDF, made when first needed, with the pages of the `marked` paragraphs."""
 
-    def __init__(self, package: Package, marked: Iterable[Paragraph] = ()) -> None:
+    def __init__(self, package: Package, marked: Collection[Element] = ()) -> None:
         self._package = package
-        self._marked = {paragraph: index for index, paragraph in enumerate(dict.fromkeys(marked))}
-        self._paths = paths.of(paragraph.element for paragraph in self._marked)
+        paragraphs = list({*marked, *places.body_paragraphs(package)[:1]}) if marked else []
+        in_order = sorted(zip(paths.of(paragraphs), paragraphs, strict=True))
+        self._paths = [path for path, _ in in_order]
+        self._marked = [paragraph for _, paragraph in in_order]
         edits = {part: hashlib.sha256(data or b"").digest() for part, data in package.changes().items()}
-        parts = [paragraph.part for paragraph in self._marked]
-        self.key = cache.key("pages", package.archive.sha256, edits, parts, self._paths)
+        self.key = cache.key("pages", package.archive.sha256, edits, self._paths)
 
     @cached_property
     def pdf(self) -> bytes:
@@ -106,35 +107,44 @@ class Layout:
         return range(first, last + 1)
 
     def pages_showing(self, span: Span) -> range:
-        first, last = self.pages_of(span.first)[0], self.pages_of(span.last)[1]
-        return places.pages_showing(span, first, last, facing=self._has_facing_pages())
+        first, last = sorted([self.pages_of(span.first)[0], self.pages_of(span.last)[1]])
+        pages = range(first, last + 1)
+        if span.header is not None:
+            page = places.header_page(span.header, pages, facing=self._has_facing_pages())
+            return range(page, page + 1)
+        return pages if span.endnote is None else self._endnote_pages(span.endnote, last)
 
-    def pages_of(self, paragraph: Paragraph) -> tuple[int, int]:
+    def pages_of(self, paragraph: Element) -> tuple[int, int]:
         """The pages on which a marked paragraph starts and ends."""
-        return self._drawn(paragraph) or self._stand_in_pages[paragraph]
-
-    def _drawn(self, paragraph: Paragraph) -> tuple[int, int] | None:
-        return marks.pages(self._marked[paragraph], self._named_pages)
+        return self._found.get(paragraph) or self._stand_in_pages[paragraph]
 
     @cached_property
-    def _named_pages(self) -> dict[str, int]:
-        return raster.named_pages(self.pdf)
+    def _found(self) -> dict[Element, tuple[int, int]]:
+        found = marks.pages(len(self._marked), raster.named_points(self.pdf))
+        return {self._marked[index]: pages for index, pages in found.items()}
 
     @cached_property
-    def _stand_in_pages(self) -> dict[Paragraph, tuple[int, int]]:
-        lost = [paragraph for paragraph in self._marked if not self._drawn(paragraph)]
+    def _stand_in_pages(self) -> dict[Element, tuple[int, int]]:
+        lost = [paragraph for paragraph in self._marked if paragraph not in self._found]
         near = places.neighbours(self._package, lost, _STAND_INS)
         second = Layout(self._package, [other for others in near.values() for other in others])
         found = {}
         for paragraph, others in near.items():
-            page = next(filter(None, map(second._drawn, others)), (1, 1))[0]
+            page = next(filter(None, map(second._found.get, others)), (1, 1))[0]
             found[paragraph] = (min(page, len(self.pages)),) * 2
         return found
 
+    def _endnote_pages(self, text: str, end_of_body: int) -> range:
+        """Bookmarks tell nothing in a note, so its opening words are looked for after the body."""
+        after = self.pages[end_of_body:] or self.pages[-1:]
+        opening = "".join(text.split())[:40]
+        holding = [page for page in after if opening in "".join(raster.text(self.pdf, page).split())]
+        return range(holding[0], holding[-1] + 1) if holding else after
+
     def _mark(self, part: str, root: Element) -> None:
-        indexes = [index for paragraph, index in self._marked.items() if paragraph.part == part]
-        for index, paragraph in zip(indexes, paths.at(root, (self._paths[i] for i in indexes)), strict=True):
-            marks.add(paragraph, index)
+        if part == self._package.main:
+            for index, paragraph in enumerate(paths.at(root, self._paths)):
+                marks.add(paragraph, index)
 
     def _has_facing_pages(self) -> bool:
         settings = self._package.first_related(self._package.main, "settings")

@@ -20,11 +20,14 @@ def to_pdf(model: Model, target: str | None, allowed_risks: Collection[str]) -> 
 def reopen(package: Package, allowed_risks: Collection[str]) -> None:
     """Have LibreOffice open the whole file now, and raise `RENDER_FAILED` if it cannot."""
     gate.require_allowed(package, allowed_risks)
+    parts = [] if package.format == "word" else [slide.part for slide in Deck(package).slides]
+    try:
+        copy = copies.Copy(package, slides=parts).to_bytes()
+    except DocpatchError as error:
+        raise DocpatchError("RENDER_FAILED", error.message) from None
     if package.format == "word":
-        office.convert([copies.Copy(package).to_bytes()], "word")
+        office.convert([copy], "word")
         return
-    parts = [slide.part for slide in Deck(package).slides]
-    copy = copies.Copy(package, slides=parts).to_bytes()
     (pdf,) = office.convert([copy], "slides", ExportHiddenSlides=True)
     # LibreOffice gives up on a slide without a word, and shows one blank slide for a deck with none.
     if (opened := raster.page_count(pdf)) != (slides := max(1, len(parts))):

@@ -5,6 +5,7 @@ import io
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 import pypdfium2
 from PIL import Image
@@ -15,6 +16,13 @@ from docpatch.errors import DocpatchError
 PIXELS = 50_000_000
 
 _turn = threading.RLock()  # PDFium serves one thread at a time.
+
+
+class Point(NamedTuple):
+    page: int
+    """Counted from 1."""
+    x_pt: float
+    y_pt: float
 
 
 @contextmanager
@@ -58,18 +66,25 @@ def png(image: Image.Image) -> bytes:
     return out.getvalue()
 
 
-def named_pages(pdf: bytes) -> dict[str, int]:
-    """The page, counted from 1, of each named destination."""
-    pages = {}
+def named_points(pdf: bytes) -> dict[str, Point]:
+    """Where each named destination is."""
+    points = {}
     with _opened(pdf) as document:
         for index in range(raw.FPDF_CountNamedDests(document)):
             name = ctypes.create_string_buffer(1024)
             size = ctypes.c_long(len(name))
             destination = raw.FPDF_GetNamedDest(document, index, name, size)
             if destination and size.value > 0:
-                page = raw.FPDFDest_GetDestPageIndex(document, destination)
-                pages[name.raw[: size.value - 2].decode("utf-16-le", "replace")] = page + 1
-    return pages
+                view = (ctypes.c_float * 4)()
+                raw.FPDFDest_GetView(destination, ctypes.c_ulong(), view)
+                page = raw.FPDFDest_GetDestPageIndex(document, destination) + 1
+                points[name.raw[: size.value - 2].decode("utf-16-le", "replace")] = Point(page, *view[:2])
+    return points
+
+
+def text(pdf: bytes, page: int) -> str:
+    with _opened(pdf) as document, closing(document[page - 1]) as drawn:
+        return str(drawn.get_textpage().get_text_range())
 
 
 def joined(selections: Sequence[tuple[bytes, Sequence[int]]]) -> bytes:
