@@ -1,39 +1,135 @@
-"""Writes run and paragraph formatting."""
+"""Writes a request's formatting into DrawingML runs and paragraphs."""
 
+from typing import Any
+
+from docpatch.drawing import fills
 from docpatch.drawing.paragraph import DrawingParagraph
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
-from docpatch.package.namespaces import A
+from docpatch.package.namespaces import A, local_name
+from docpatch.package.xml import Element
+from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.units import THEME_SLOTS
-from docpatch.text.content import ParagraphFormat, RunFormat
+from docpatch.text import content
+from docpatch.text.content import ParagraphFormat, RunFormat, Settings
+
+_SWITCH = {True: "1", False: "0"}
+CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "bold": ("b", _SWITCH),
+    "italic": ("i", _SWITCH),
+    "underline": (
+        "u",
+        {True: "sng", False: "none", "double": "dbl", "dotted": "dotted", "dashed": "dash", "wavy": "wavy"},
+    ),
+    "strike": ("strike", {True: "sngStrike", False: "noStrike"}),
+    "all_caps": ("cap", {True: "all", False: "none"}),
+    "small_caps": ("cap", {True: "small", False: "none"}),
+    "alignment": (
+        "algn",
+        {"left": "l", "center": "ctr", "right": "r", "justify": "just", "distribute": "dist"},
+    ),
+    "direction": ("rtl", {"rtl": "1", "ltr": "0"}),
+}
+"""Fields that are one attribute, with its value for each of theirs."""
+INDENTS = {"left_indent": "marL", "right_indent": "marR", "first_line_indent": "indent"}
+SPACINGS = {"space_before": A.spcBef, "space_after": A.spcAft, "line_spacing": A.lnSpc}
+FONTS = {"font": (A.latin, A.ea, A.cs), "east_asian_font": (A.ea,), "complex_font": (A.cs,)}
+
+_BASELINES = {"superscript": 0.3, "subscript": -0.25}
+_ATTRIBUTES = {name: own for name, (own, _) in CHOICES.items()} | INDENTS
+_ATTRIBUTES |= {"size": "sz", "language": "lang", "level": "lvl"} | dict.fromkeys(_BASELINES, "baseline")
+_CHILDREN = FONTS | {name: (tag,) for name, tag in SPACINGS.items()}
+_CHILDREN |= {"color": fills.FILLS, "highlight": (A.highlight,)}
+_WIDEST_EMU = 51206400
 
 
 def format_runs(edit: Edit, paragraph: DrawingParagraph, start: int, end: int, wanted: RunFormat) -> None:
-    edit.allow.looks(paragraph.element, paragraph.text, start, end, "*")
+    settings, element = content.settings(wanted, RunFormat), paragraph.element
+    paths = _claimed(settings)
+    if start < end:
+        edit.allow.looks(element, paragraph.text, start, end, *paths)
     for run in paragraph.isolate(edit, start, end):
-        properties = order.ensure(run, A.rPr)
-        for name, switch in (("b", wanted.bold), ("i", wanted.italic)):
-            if switch is not None:
-                properties.set(name, str(int(switch)))
-        if wanted.underline is not None:
-            properties.set("u", "sng" if wanted.underline else "none")
-        if wanted.size is not None:
-            properties.set("sz", str(round(wanted.size * 100)))
-        for tag in (A.latin, A.ea, A.cs) if wanted.font else ():
-            order.put(properties, xml.make(tag, {"typeface": wanted.font or ""}))
-        if color := wanted.color:
-            value = (
-                xml.make(A.schemeClr, {"val": color})
-                if color in THEME_SLOTS
-                else xml.make(A.srgbClr, {"val": color.lstrip("#").upper()})
-            )
-            order.put(properties, xml.make(A.solidFill, None, value))
+        own = content.sparing_symbols(settings, run.findtext(A.t) or "")
+        write_run(edit, order.ensure(run, A.rPr), own)
+    # The end of a paragraph has the look of what is typed there next.
+    if (start, end) == (0, len(paragraph.text)) and (not end or element.find(A.endParaRPr) is not None):
+        with edit.allow.supporting():
+            edit.allow.properties(element, *(f"a:endParaRPr/{path}" for path in paths))
+        write_run(edit, order.ensure(element, A.endParaRPr), settings)
 
 
 def format_paragraph(edit: Edit, paragraph: DrawingParagraph, wanted: ParagraphFormat) -> None:
-    if wanted.style is not None:
-        raise DocpatchError("INVALID_REQUEST", 'Slides have no paragraph styles. Use "level" instead.')
-    if wanted.level is not None:
-        edit.allow.properties(paragraph.element, "a:pPr/@lvl")
-        order.ensure(paragraph.element, A.pPr).set("lvl", str(wanted.level))
+    settings = content.settings(wanted, ParagraphFormat)
+    edit.allow.properties(paragraph.element, *(f"a:pPr/{path}" for path in _claimed(settings)))
+    write_paragraph(edit, order.ensure(paragraph.element, A.pPr), settings)
+
+
+def write_run(edit: Edit, properties: Element, settings: Settings) -> None:
+    """Into a claimed `a:rPr`, `a:endParaRPr` or `a:defRPr`."""
+    for name, wanted in settings.items():
+        if wanted is False and _is_the_other(properties, name):
+            continue
+        _reset(properties, name)
+        if wanted is None:
+            continue
+        if name in FONTS:
+            for tag in FONTS[name]:
+                order.insert(properties, xml.make(tag, {"typeface": wanted}))
+        elif name in ("color", "highlight"):
+            holder = xml.make(A.solidFill if name == "color" else A.highlight)
+            order.insert(properties, holder).append(fills.color(edit.package, wanted))
+        else:
+            properties.set(_ATTRIBUTES[name], _stored(edit, name, wanted))
+
+
+def write_paragraph(edit: Edit, properties: Element, settings: Settings) -> None:
+    for name, wanted in settings.items():
+        _reset(properties, name)
+        if wanted is not None and name in SPACINGS:
+            order.insert(properties, xml.make(SPACINGS[name], None, _spacing(edit, name, wanted)))
+        elif wanted is not None:
+            properties.set(_ATTRIBUTES[name], _stored(edit, name, wanted))
+
+
+def _claimed(settings: Settings) -> list[str]:
+    if foreign := [name for name in settings if name not in _ATTRIBUTES and name not in _CHILDREN]:
+        advice = 'Use "level" instead.' if foreign[0] == "style" else "Leave it out."
+        raise DocpatchError("INVALID_REQUEST", f'Slides have no "{foreign[0]}"; only Word has. {advice}')
+    attributes = [f"@{_ATTRIBUTES[name]}" for name in settings if name in _ATTRIBUTES]
+    return attributes + [f"a:{local_name(tag)}" for name in settings for tag in _CHILDREN.get(name, ())]
+
+
+def _reset(properties: Element, name: str) -> None:
+    properties.attrib.pop(_ATTRIBUTES.get(name, name), "")
+    order.drop(properties, *_CHILDREN.get(name, ()))
+
+
+def _is_the_other(properties: Element, name: str) -> bool:
+    """Two fields share an attribute, and turning one off leaves the other on."""
+    baseline, capitals = properties.get("baseline", "0"), properties.get("cap")
+    return {
+        "superscript": baseline.startswith("-"),
+        "subscript": baseline[:1] in "123456789",
+        "all_caps": capitals == "small",
+        "small_caps": capitals == "all",
+    }.get(name, False)
+
+
+def _stored(edit: Edit, name: str, wanted: Any) -> str:
+    if name in _BASELINES:
+        return fills.percent(edit.package, _BASELINES[name] * wanted)
+    if name in CHOICES:
+        return CHOICES[name][1][wanted]
+    if name not in INDENTS:
+        return str(round(wanted * 100) if name == "size" else wanted)
+    emu = units.emu(wanted)
+    if abs(emu) > _WIDEST_EMU or (emu < 0 and name != "first_line_indent"):
+        raise DocpatchError("INVALID_REQUEST", f'"{name}" is out of range: on a slide it is 0 to 56 inches.')
+    return str(emu)
+
+
+def _spacing(edit: Edit, name: str, wanted: float | str) -> Element:
+    points = float(wanted.removesuffix("pt")) if isinstance(wanted, str) else wanted
+    if name == "line_spacing" and not isinstance(wanted, str):
+        return xml.make(A.spcPct, {"val": fills.percent(edit.package, wanted)})
+    return xml.make(A.spcPts, {"val": str(round(points * 100))})

@@ -1,27 +1,65 @@
 """New text as requests give it: a string, or paragraphs with styles and formatted runs."""
 
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, defstruct
 from msgspec.structs import replace
 
 from docpatch.errors import DocpatchError
-from docpatch.protocol.operation import Fields
-from docpatch.protocol.units import Color, FontPoints
+from docpatch.protocol.operation import Fields, Operation
+from docpatch.protocol.units import THEME_SLOTS, Color, FontPoints, Length
+
+HIGHLIGHTS = {
+    "yellow": "FFFF00", "green": "00FF00", "cyan": "00FFFF", "magenta": "FF00FF", "blue": "0000FF",
+    "red": "FF0000", "darkBlue": "000080", "darkCyan": "008080", "darkGreen": "008000",
+    "darkMagenta": "800080", "darkRed": "800000", "darkYellow": "808000", "darkGray": "808080",
+    "lightGray": "C0C0C0", "black": "000000", "white": "FFFFFF",
+}  # fmt: skip
+
+Name = Annotated[str, Meta(min_length=1, max_length=253)]
+Level = Annotated[int, Meta(ge=0, le=8, description="List level, from 0.")]
+_Highlight = Annotated[str, Meta(description='A colour, or a name such as "yellow".')]
+_Points = Annotated[float, Meta(ge=0, le=1584, description="Points.")]
+_Multiple = Annotated[float, Meta(ge=0.06, le=132)]
+_Exactly = Annotated[str, Meta(pattern=r"^[1-9]\d{0,2}(\.\d+)?pt$")]
+
+Settings = dict[str, Any]
+"""The values to write, by field. None resets one to what it inherits."""
 
 
 class RunFormat(Fields, kw_only=True):
     bold: bool | None = None
     italic: bool | None = None
-    underline: bool | None = None
+    underline: bool | Literal["double", "dotted", "dashed", "wavy"] | None = None
+    strike: bool | None = None
+    superscript: bool | None = None
+    subscript: bool | None = None
+    all_caps: bool | None = None
+    small_caps: bool | None = None
     size: FontPoints | None = None
-    font: str | None = None
+    font: Name | None = None
+    east_asian_font: Name | None = None
+    complex_font: Name | None = None
     color: Color | None = None
+    highlight: _Highlight | None = None
+    language: Annotated[str, Meta(pattern=r"^[A-Za-z]{1,3}(-[A-Za-z0-9]{1,8}){0,4}$")] | None = None
+    character_style: Name | None = None
 
 
 class ParagraphFormat(Fields, kw_only=True):
     style: str | None = None
-    level: Annotated[int, Meta(ge=0, le=8, description="List level, from 0.")] | None = None
+    level: Level | None = None
+    alignment: Literal["left", "center", "right", "justify", "distribute"] | None = None
+    left_indent: Length | None = None
+    right_indent: Length | None = None
+    first_line_indent: Length | None = None
+    space_before: _Points | None = None
+    space_after: _Points | None = None
+    line_spacing: _Multiple | _Exactly | None = None
+    direction: Literal["ltr", "rtl"] | None = None
+    keep_with_next: bool | None = None
+    keep_together: bool | None = None
+    page_break_before: bool | None = None
 
 
 class Run(RunFormat, kw_only=True):
@@ -60,3 +98,43 @@ def paragraphs(text: Text) -> list[Content]:
 def is_set(fields: Fields, kind: type[Fields]) -> bool:
     """Whether any field that `kind` declares is given."""
     return any(getattr(fields, name) not in (None, []) for name in kind.__struct_fields__)
+
+
+def operation_with(*kinds: type[Fields]) -> Any:
+    """A base for an operation that has the fields of `kinds`, and `clear`. A struct cannot have two bases."""
+    fields = [(name, type_, None) for kind in kinds for name, type_ in kind.__annotations__.items()]
+    names: Any = Literal[tuple(name for name, *_ in fields)]
+    return defstruct("Formatting", [*fields, ("clear", list[names], [])], bases=(Operation,), kw_only=True)
+
+
+def settings(wanted: Fields, kind: type[Fields]) -> Settings:
+    """What a request sets or clears of the fields that `kind` declares."""
+    names = kind.__struct_fields__
+    given = {name: value for name in names if (value := getattr(wanted, name)) is not None}
+    cleared = [name for name in getattr(wanted, "clear", ()) if name in names]
+    if both := [name for name in cleared if name in given]:
+        raise DocpatchError("INVALID_REQUEST", f'"{both[0]}" is both set and cleared. Keep one.')
+    for one, other in (("superscript", "subscript"), ("all_caps", "small_caps")):
+        if given.get(one) and given.get(other):
+            raise DocpatchError("INVALID_REQUEST", f'Text cannot be both "{one}" and "{other}". Keep one.')
+        for on, off in ((one, other), (other, one)):
+            if given.get(on):  # It replaces the other anyway.
+                given.pop(off, None)
+    if "highlight" in given:
+        given["highlight"] = _highlight(given["highlight"])
+    return dict.fromkeys(cleared) | given
+
+
+def _highlight(value: str) -> str:
+    digits = HIGHLIGHTS.get(value, value).removeprefix("#").upper()
+    if value not in THEME_SLOTS and (len(digits) != 6 or digits.strip("0123456789ABCDEF")):
+        message = f'"{value}" is no highlight. Give a colour or a name; "clear":["highlight"] removes one.'
+        raise DocpatchError("INVALID_REQUEST", message, valid=list(HIGHLIGHTS))
+    return value if value in THEME_SLOTS else digits
+
+
+def sparing_symbols(given: Settings, text: str) -> Settings:
+    """Characters of a symbol font such as Wingdings mean nothing in any other, so they keep theirs."""
+    if "font" in given and text and all("\uf000" <= character <= "\uf0ff" for character in text):
+        return {name: value for name, value in given.items() if name != "font"}
+    return given

@@ -1,0 +1,162 @@
+"""Writes a number as a list label, page number or sequence field shows it (ECMA-376, 17.18.59)."""
+
+from collections.abc import Callable
+from string import ascii_lowercase
+
+_LARGEST = 32767
+_ROMAN = {
+    1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl", 10: "x", 9: "ix",
+    5: "v", 4: "iv", 1: "i",
+}  # fmt: skip
+_HEBREW = dict(
+    zip((400, 300, 200, *range(100, 10, -10), *range(10, 0, -1)), "תשרקצפעסנמלכיטחזוהדגבא", strict=True)
+)
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = {
+    "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth",
+    "twelve": "twelfth",
+}  # fmt: skip
+_CHINESE = "〇一二三四五六七八九"
+_RUSSIAN = "абвгдежзиклмнопрстуфхцчшщыэюя"
+
+# After the last letter comes the first one twice.
+_ALPHABETS = {
+    "lowerLetter": ascii_lowercase,
+    "upperLetter": ascii_lowercase.upper(),
+    "russianLower": _RUSSIAN,
+    "russianUpper": _RUSSIAN.upper(),
+    "chicago": "*†‡§",
+    "arabicAlpha": "أبتثجحخدذرزسشصضطظعغفقكلمنهوي",
+    "arabicAbjad": "أبجدهوزحطيكلمنسعفصقرشتثخذضظغ",
+    "hebrew2": "אבגדהוזחטיכלמנסעפצקרשת",
+    "thaiLetters": "กขคงจฉชซฌญฎฏฐฑฒณดตถทธนบปผฝพฟภมยรลวศษสหฬอฮ",
+}
+# After the last sign the series starts again.
+_CYCLES = {
+    "aiueo": "ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿﾀﾁﾂﾃﾄﾅﾆﾇﾈﾉﾊﾋﾌﾍﾎﾏﾐﾑﾒﾓﾔﾕﾖﾗﾘﾙﾚﾛﾜｦﾝ",
+    "aiueoFullWidth": "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホ"
+    "マミムメモヤユヨラリルレロワヲン",
+    "iroha": "ｲﾛﾊﾆﾎﾍﾄﾁﾘﾇﾙｦﾜｶﾖﾀﾚｿﾂﾈﾅﾗﾑｳヰﾉｵｸﾔﾏｹﾌｺｴﾃｱｻｷﾕﾒﾐｼヱﾋﾓｾｽﾝ",
+    "irohaFullWidth": "イロハニホヘトチリヌルヲワカヨタレソツネナラムウヰノオクヤマ"
+    "ケフコエテアサキユメミシヱヒモセスン",
+    "ganada": "가나다라마바사아자차카타파하",
+    "chosung": "ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊㅋㅌㅍㅎ",
+}
+# After the last sign come plain digits.
+_SIGNS = {
+    "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
+    "ideographZodiac": "子丑寅卯辰巳午未申酉戌亥",
+    **{
+        name: "".join(chr(first + n) for n in range(count))
+        for name, first, count in (
+            ("decimalEnclosedCircle", 0x2460, 20),
+            ("decimalEnclosedCircleChinese", 0x2460, 10),
+            ("decimalEnclosedParen", 0x2474, 20),
+            ("decimalEnclosedFullstop", 0x2488, 20),
+            ("ideographEnclosedCircle", 0x3220, 10),
+        )
+    },
+}
+_DIGITS = {
+    **dict.fromkeys(("ideographDigital", "japaneseDigitalTenThousand", "taiwaneseDigital"), _CHINESE),
+    "koreanDigital": "영일이삼사오육칠팔구",
+    **{
+        name: "".join(chr(zero + n) for n in range(10))
+        for name, zero in (
+            ("decimalFullWidth", 0xFF10),
+            ("decimalFullWidth2", 0xFF10),
+            ("thaiNumbers", 0xE50),
+            ("hindiNumbers", 0x966),
+        )
+    },
+}
+
+
+def formatted(number: int, format_: str) -> str:
+    """`format_` is a value of `w:numFmt`. One that is not known gives plain digits."""
+    if format_ == "none":
+        return ""
+    if format_ in _DIGITS:
+        return str(number).translate(str.maketrans("0123456789", _DIGITS[format_]))
+    if format_ == "decimalZero":
+        return f"{number:02}"
+    if format_.startswith("0"):  # A custom format such as "001, 002, 003, ...".
+        return str(number).zfill(len(format_.partition(",")[0]))
+    if not 0 < number <= _LARGEST:
+        return str(number)
+    if letters := _ALPHABETS.get(format_):
+        return letters[(number - 1) % len(letters)] * ((number - 1) // len(letters) % 30 + 1)
+    if signs := _CYCLES.get(format_):
+        return signs[(number - 1) % len(signs)]
+    return _SIGNS.get(format_, "")[number - 1 : number] or _SPELLINGS.get(format_, str)(number)
+
+
+def _additive(number: int, values: dict[int, str]) -> str:
+    signs = ""
+    for value, sign in values.items():
+        count, number = divmod(number, value)
+        signs += sign * count
+    return signs
+
+
+def _words(number: int) -> str:
+    for size, name in ((1000, "thousand"), (100, "hundred")):
+        if number >= size:
+            return f"{_words(number // size)} {name}" + (f" {_words(number % size)}" if number % size else "")
+    if number < 20:
+        return _SMALL.split()[number]
+    return _TENS.split()[number // 10 - 2] + (f"-{_words(number % 10)}" if number % 10 else "")
+
+
+def _ordinal_words(number: int) -> str:
+    words = _words(number)
+    last = words.replace("-", " ").split()[-1]
+    ordinal = _ORDINALS.get(last) or (last[:-1] + "ieth" if last.endswith("y") else last + "th")
+    return words.removesuffix(last) + ordinal
+
+
+def _ordinal(number: int) -> str:
+    suffix = "th" if 10 <= number % 100 < 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+def _counted(number: int, digits: str, units: str, *, zeros: bool = True, ones: bool = True) -> str:
+    """By place value, as in 一百〇五. `ones` says whether a 1 is written before its unit."""
+    signs = ""
+    for place, digit in reversed(list(enumerate(map(int, reversed(str(number)))))):
+        if digit:
+            is_silent = digit == 1 and 0 < place < 4 and not ones
+            signs += ("" if is_silent else digits[digit]) + ("", *units)[place]
+        elif zeros and not signs.endswith(digits[0]):
+            signs += digits[0]
+    return signs.rstrip(digits[0])
+
+
+def _chinese(number: int) -> str:
+    return _counted(number, _CHINESE, "十百千万", ones=number >= 20)
+
+
+_SPELLINGS: dict[str, Callable[[int], str]] = {
+    "lowerRoman": lambda number: _additive(number, _ROMAN),
+    "upperRoman": lambda number: _additive(number, _ROMAN).upper(),
+    "hebrew1": lambda number: _additive(number, _HEBREW).replace("יה", "טו").replace("יו", "טז"),
+    "ordinal": _ordinal,
+    "cardinalText": lambda number: _words(number).capitalize(),
+    "ordinalText": lambda number: _ordinal_words(number).capitalize(),
+    "hex": lambda number: f"{number:X}",
+    "numberInDash": lambda number: f"- {number} -",
+    **dict.fromkeys(
+        ("chineseCounting", "chineseCountingThousand", "taiwaneseCounting", "taiwaneseCountingThousand"),
+        _chinese,
+    ),
+    "japaneseCounting": lambda number: _counted(number, _CHINESE, "十百千万", zeros=False, ones=False),
+    "koreanCounting": lambda number: _counted(
+        number, _DIGITS["koreanDigital"], "십백천만", zeros=False, ones=False
+    ),
+    "chineseLegalSimplified": lambda number: _counted(number, "零壹贰叁肆伍陆柒捌玖", "拾佰仟萬"),
+    "ideographLegalTraditional": lambda number: _counted(number, "零壹貳參肆伍陸柒捌玖", "拾佰仟萬"),
+}
