@@ -70,10 +70,10 @@ def _boxes(model: "WordModel", kind: str) -> list[Node]:
         found += [
             (node.part, box) for node in model.counted(series) for box in node.element.iter(W.txbxContent)
         ]
-    return [Node(kind, part, box) for part, box in found if not _is_second_copy(box)]
+    return [Node(kind, part, box) for part, box in found if not is_second_copy(box)]
 
 
-def _is_second_copy(box: Element) -> bool:
+def is_second_copy(box: Element) -> bool:
     fallback = xml.ancestor(box, MC.Fallback)
     choices = [] if fallback is None else xml.parent_of(fallback).findall(MC.Choice)
     return any(choice.find(f".//{W.txbxContent}") is not None for choice in choices)

@@ -1,0 +1,1 @@
+"""Explains how two versions of a document differ, whichever programs saved them."""

@@ -1,0 +1,305 @@
+"""Compares two decks: slides by their identity, and shapes by their ids."""
+
+from collections.abc import Hashable, Iterator
+
+from docpatch.compare import matching, paragraphs
+from docpatch.compare.change import Change
+from docpatch.compare.facts import Facts, Side, differing
+from docpatch.compare.matching import Key
+from docpatch.compare.paragraphs import Content
+from docpatch.drawing.paragraph import text_of
+from docpatch.package import xml
+from docpatch.package.namespaces import MC, A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.model import Model, Node
+from docpatch.slides import comments, shapes
+from docpatch.slides.model import SlidesModel
+
+_PAGES = ("slide", "layout", "master")
+_MEMBERS = (*shapes.TAGS, MC.AlternateContent)
+_LISTS = (P.sldIdLst, P.sldLayoutIdLst, P.sldMasterIdLst)
+_EMU_PER_PIXEL = 9525
+_FIRST_ID = 256
+
+
+def compare(old: Model | None, new: Model) -> tuple[list[Change], tuple[Side, Side] | None]:
+    after = _Deck(new)
+    if old is None:
+        return [after.lone("added", slide) for slide in after.model.slides()], None
+    before = _Deck(old)
+    return list(_Comparison(before, after).changes()), (before, after)
+
+
+class _Deck(Side):
+    model: SlidesModel
+
+    def lone(self, change: str, node: Node) -> Change:
+        """The change for something that only this version has."""
+        inner = self.model.shapes(node) if node.kind in _PAGES or node.element.tag == P.grpSp else [node]
+        kinds = [shapes.kind(each.element) for each in inner if each.kind == "shape"]
+        holds = [kind for kind in kinds if kind not in ("placeholder", "text_box") or node.kind == "shape"]
+        for link in node.element.iter(A.hlinkClick):
+            holds += [f"link: {line.partition(' ')[2]}" for line in self.facts(link, node.part)[:1]]
+        holds += ["hidden"] * (node.element.get("show") in ("0", "false"))
+        if node.kind == "comment":
+            holds = [f"by {comments.author(self.model, node)}"]
+        text, said = self.model.text(node), "; ".join(dict.fromkeys(holds))
+        if change == "added":
+            return Change(change, None, node, "", text, said)
+        return Change(change, node, None, text, "", said)
+
+    def content(self, paragraph: Node) -> Content:
+        element, part = paragraph.element, paragraph.part
+        content = Content(self.facts(element.find(A.pPr), part))
+        for child in xml.children(element):
+            if child.tag == A.fld:
+                content.mark("field", (f"field {child.get('type')}",))
+            if child.tag in (A.r, A.br, A.fld):
+                text = "\v" if child.tag == A.br else child.findtext(A.t) or ""
+                content.add(text, self.facts(child.find(A.rPr), part))
+            elif child.tag not in (A.pPr, A.endParaRPr):
+                content.mark("equation", self.facts(child, part))
+        if not content.text:  # The mark's size is then the height of the line.
+            content.properties += self.facts(element.find(A.endParaRPr), part)
+        return content
+
+    def page_facts(self, page: Node) -> dict[str, Facts]:
+        """What a page holds besides shapes, by subject."""
+        facts = self.facts(page.element, page.part, (P.spTree, *_LISTS))
+        found: dict[str, Facts] = {"animation": (), "transition": (), "background": (), page.kind: ()}
+        for subject, step in (("animation", "/timing"), ("transition", "/transition"), ("background", "/bg")):
+            found[subject] = tuple(line for line in facts if step in line.partition(" ")[0])
+        named = {line for lines in found.values() for line in lines}
+        found[page.kind] = tuple(line for line in facts if line not in named and "commentRel" not in line)
+        layouts = self.package.related(page.part, "slideLayout") if page.kind == "slide" else []
+        found["layout"] = found.get("layout", ()) + tuple(f"layout {self.names.get(p)}" for p in layouts)
+        return found
+
+    def shape_facts(self, shape: Node) -> dict[str, Facts]:
+        element, part = shape.element, shape.part
+        frame = next((e for path in ("{*}xfrm", "*/{*}xfrm") for e in element.iterfind(path)), None)
+        skip = (
+            A.p,
+            A.tr,
+            *(_MEMBERS if element.tag == P.grpSp else ()),
+            *([] if frame is None else [frame.tag]),
+        )
+        own = self.facts(element, part, tuple(map(str, skip)))
+        if (second := shapes.second_form(element)) is not None:
+            own += self.facts(second, part, tuple(map(str, skip)))
+        links = tuple(line for line in own if "/hlink" in line.partition(" ")[0])
+        shown = tuple(line for line in own if "/blip/" in line or "/graphicData/" in line)
+        kind = shapes.kind(element)
+        group = xml.ancestor(element, P.grpSp)
+        return {
+            "geometry": tuple(_geometry(frame)),
+            "link": links,
+            kind if kind in ("chart", "table", "smartart", "ole") else "picture": shown,
+            "format": tuple(line for line in own if line not in {*links, *shown}) if links or shown else own,
+            "group": () if group is None else (f"in {shapes.properties(group).get('name')}",),
+        }
+
+
+class _Comparison:
+    def __init__(self, old: _Deck, new: _Deck) -> None:
+        self._old, self._new = old, new
+
+    def changes(self) -> Iterator[Change]:
+        old, new = self._old, self._new
+        counterparts = {kind: self._pair_pages(kind) for kind in _PAGES}
+        for kind, found in counterparts.items():
+            olds, news = old.model.parts(kind), new.model.parts(kind)
+            kept = set(found.values())
+            yield from (old.lone("removed", old.model.page(p)) for i, p in enumerate(olds) if i not in kept)
+            moved = {j for _, j, has_moved in matching.in_order(found) if has_moved}
+            for j, part in enumerate(news):
+                if j not in found:
+                    yield new.lone("added", new.model.page(part))
+                    continue
+                if j in moved:
+                    pages = old.model.page(olds[found[j]]), new.model.page(part)
+                    yield Change("moved", *pages, old.model.text(pages[0]), new.model.text(pages[1]))
+                yield from self._page(olds[found[j]], part)
+        facts = (side.facts(side.model.presentation, side.package.main, _LISTS) for side in (old, new))
+        yield from (c._replace(part=new.package.main) for c in differing("deck", None, None, *facts))
+
+    def _pair_pages(self, kind: str) -> dict[int, int]:
+        """Pairs them, and gives each pair one name, by which links to them are compared."""
+        olds, news = ([(side, part) for part in side.model.parts(kind)] for side in (self._old, self._new))
+
+        def identity(page: tuple[_Deck, str]) -> Hashable:
+            return page[0].model.identity(page[1])
+
+        def wording(page: tuple[_Deck, str]) -> Hashable:
+            node = page[0].model.page(page[1])
+            return xml.attribute(node.element, P.cSld, "name") or page[0].model.text(node).strip() or None
+
+        # Some programs number slides afresh at every save, so that an id says nothing but the position.
+        ids = list(map(identity, news))
+        is_renumbered = ids == [str(_FIRST_ID + n) for n in range(len(ids))] and not any(
+            self._old.package.has(part) and self._old.content_of(part) == self._new.content_of(part)
+            for part in self._new.model.parts("master")
+        )
+        keys = (lambda page: (identity(page), wording(page)), wording) if is_renumbered else ()
+        found = matching.by_keys(olds, news, *keys, identity, wording)
+        for i, (side, part) in enumerate(olds):
+            side.names[part] = f"old {kind}{i + 1}"
+        for j, (side, part) in enumerate(news):
+            side.names[part] = side.model.path(side.model.page(part)) if kind != "slide" else f"s{j + 1}"
+            if j in found:
+                self._old.names[olds[found[j]][1]] = side.names[part]
+        for side, part in (*olds, *news):
+            side.names[side.package.main] = "deck"
+            for inner in ("notesSlide", "comments"):
+                side.names.update(dict.fromkeys(side.package.related(part, inner), inner))
+        return found
+
+    def _page(self, old_part: str, new_part: str) -> Iterator[Change]:
+        old, new = self._old, self._new
+        sides = (old, old_part), (new, new_part)
+        stamps = [
+            [
+                side.stamp(p)
+                for p in (
+                    part,
+                    *(r for k in ("notesSlide", "comments") for r in side.package.related(part, k)),
+                )
+            ]
+            for side, part in sides
+        ]
+        if stamps[0] == stamps[1]:
+            return
+        pages = old.model.page(old_part), new.model.page(new_part)
+        yield from self._shapes(*pages)
+        yield from _by_subject(*pages, old.page_facts(pages[0]), new.page_facts(pages[1]))
+        if pages[1].kind == "slide":
+            yield from self._notes(old.model.notes(pages[0]), new.model.notes(pages[1]))
+            yield from self._comments(*pages)
+
+    def _notes(self, old: Node, new: Node) -> Iterator[Change]:
+        if old.element.tag == new.element.tag == P.notes:
+            yield from self._shapes(old, new)
+            yield from _by_subject(old, new, self._old.page_facts(old), self._new.page_facts(new))
+        elif (texts := (self._old.model.text(old), self._new.model.text(new)))[0] != texts[1]:
+            yield Change("text", old, new, *texts)
+
+    def _comments(self, old_slide: Node, new_slide: Node) -> Iterator[Change]:
+        old, new = self._old, self._new
+        olds, news = comments.nodes(old.model, old_slide), comments.nodes(new.model, new_slide)
+        keys = (
+            [Key(comments.author(side.model, node), side.model.text(node)) for node in nodes]
+            for side, nodes in ((old, olds), (new, news))
+        )
+        for before, after, _ in _aligned(olds, news, *keys):
+            if before is None or after is None:
+                yield self._lone(before, after)
+                continue
+            if (texts := (old.model.text(before), new.model.text(after)))[0] != texts[1]:
+                yield Change("text", before, after, *texts)
+            facts = (
+                side.facts(n.element, n.part, comments.INSIDE) for side, n in ((old, before), (new, after))
+            )
+            yield from differing("comment", before, after, *facts)
+
+    def _shapes(self, old_page: Node, new_page: Node) -> Iterator[Change]:
+        olds, news = self._old.model.shapes(old_page), self._new.model.shapes(new_page)
+
+        def id_(shape: Node) -> Hashable:
+            return xml.tag_of(shape.element), shapes.id_of(shape.element)
+
+        def name(shape: Node) -> Hashable:
+            return xml.tag_of(shape.element), shapes.properties(shape.element).get("name")
+
+        def wording(shape: Node) -> Hashable:
+            text = "".join(map(text_of, shape.element.iter(A.p)))
+            return (xml.tag_of(shape.element), text) if text else None
+
+        found = matching.by_keys(
+            olds, news, lambda s: (id_(s), name(s)), lambda s: (name(s), wording(s)), wording, id_
+        )
+        kept = set(found.values())
+        yield from (self._old.lone("removed", shape) for i, shape in enumerate(olds) if i not in kept)
+        moved = {j for _, j, has_moved in matching.in_order(found) if has_moved}
+        for j, new in enumerate(news):
+            if j not in found:
+                yield self._new.lone("added", new)
+                continue
+            old = olds[found[j]]
+            if j in moved:
+                yield Change("order", old, new, f"{found[j] + 1} of {len(olds)}", f"{j + 1} of {len(news)}")
+            yield from self._inside(old, new)
+            yield from _by_subject(old, new, self._old.shape_facts(old), self._new.shape_facts(new))
+
+    def _inside(self, old: Node, new: Node) -> Iterator[Change]:
+        """Compares a shape's paragraphs or rows, a row's cells, or a cell's paragraphs."""
+        olds, news = _children(self._old.model, old), _children(self._new.model, new)
+        keys = (
+            [
+                Key(
+                    node.kind,
+                    "\n".join(map(text_of, node.element.iter(A.p)))
+                    if len(olds) != len(news) or new.kind != "row"
+                    else "",
+                )
+                for node in nodes
+            ]
+            for nodes in (olds, news)
+        )
+        for before, after, moved in _aligned(olds, news, *keys):
+            if before is None or after is None:
+                yield self._lone(before, after)
+                continue
+            if moved:
+                yield Change(
+                    "moved", before, after, self._old.model.text(before), self._new.model.text(after)
+                )
+            if after.kind == "paragraph":
+                yield from paragraphs.compare(
+                    before, after, self._old.content(before), self._new.content(after)
+                )
+            else:
+                yield from self._inside(before, after)
+                was = self._old.facts(before.element, before.part, (A.tc, A.p))
+                yield from differing(
+                    "format", before, after, was, self._new.facts(after.element, after.part, (A.tc, A.p))
+                )
+
+    def _lone(self, old: Node | None, new: Node | None) -> Change:
+        if new is not None:
+            return self._new.lone("added", new)
+        assert old is not None
+        return self._old.lone("removed", old)
+
+
+def _aligned(
+    olds: list[Node], news: list[Node], old_keys: list[Key], new_keys: list[Key]
+) -> Iterator[tuple[Node | None, Node | None, bool]]:
+    for i, j, moved in matching.align(old_keys, new_keys):
+        yield None if i is None else olds[i], None if j is None else news[j], moved
+
+
+def _children(model: SlidesModel, node: Node) -> list[Node]:
+    if node.kind == "row":
+        return [Node("cell", node.part, cell) for cell in node.element.iterchildren(A.tc)]
+    if (table := shapes.table(node.element)) is not None:
+        return [Node("row", node.part, row) for row in table.iterchildren(A.tr)]
+    return [paragraph.node for paragraph in model.paragraphs(node)]
+
+
+def _by_subject(old: Node, new: Node, before: dict[str, Facts], after: dict[str, Facts]) -> Iterator[Change]:
+    for subject in before | after:
+        yield from differing(subject, old, new, before.get(subject, ()), after.get(subject, ()))
+
+
+def _geometry(frame: Element | None) -> Iterator[str]:
+    """In the protocol's units, with enough decimals to show the smallest move."""
+    names = {"cx": "width", "cy": "height"}
+    for element in () if frame is None else frame.iter("*"):
+        prefix = "inner " if element.tag in (A.chOff, A.chExt) else ""
+        for key, value in sorted(element.items()):
+            if key == "rot" and value.lstrip("-").isdecimal():
+                yield from [f"rotation {int(value) / 60_000:.10g}"] if int(value) else []
+            elif element is not frame and value.lstrip("-").isdecimal():
+                yield f"{prefix}{names.get(key, key)} {round(int(value) / _EMU_PER_PIXEL, 4):.10g}"
+            elif value not in ("0", "false"):
+                yield f"{key} {value}"

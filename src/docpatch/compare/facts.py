@@ -1,0 +1,184 @@
+"""Markup reduced to lines that say what it means, so that they can be both compared and shown.
+
+Prefixes, ids that programs renumber and traces of editing leave no line. A relationship counts as what it
+leads to.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from docpatch.compare.change import Change
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import URIS, W, local_name
+from docpatch.package.relationships import Relationship
+from docpatch.package.xml import Element
+from docpatch.protocol.digests import digest
+from docpatch.protocol.model import Model, Node
+from docpatch.verify.canonical import own_text
+
+Facts = tuple[str, ...]
+
+_LINKS = (f"{{{URIS['r']}}}", f"{{{URIS['o']}}}relid")
+_IDS_USED = re.compile(rb""":(?:id|embed|link|dm|lo|qs|cs|pict|href|relid|blip)\s*=\s*["']([^"']+)""")
+_TRACE_ATTRIBUTES = re.compile(
+    r"rsid\w*|paraId|textId|anchorId|editId|gfxdata|durableId|Ignorable|dirty|err|smtClean|smtId|history"
+)
+_TRACES = re.compile(
+    r"proofErr|lastRenderedPageBreak|rsids?|proofState|zoom|creationId|modId|rowId|colId|docId|latentStyles"
+)
+_TRACES_IN_PROPERTIES = re.compile(
+    r"modified|revision|TotalTime|Pages|Words|Characters\w*|Lines|Paragraphs|Slides|Notes|HiddenSlides|MMClips"
+    r"|Application|AppVersion|HeadingPairs|TitlesOfParts"
+)
+_MERE_HOLDERS = {"pPr", "rPr", "tcPr", "trPr", "tblPr", "endParaRPr", "lstStyle", "avLst", "extLst", "ext"}
+_SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "vanish", "keepNext", "keepLines", "rtl"}
+_SPELLINGS = {"true": "1", "on": "1", "false": "0", "off": "0"}
+_NAMING = (W.styleId, W.numId, W.abstractNumId, W.ilvl, "idx")
+_DEEPEST_LINK = 8
+
+
+class Side:
+    """One of the two versions."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.package = model.package
+        self.names: dict[str, str] = {}
+        """The parts that are compared by address, each with a name that its counterpart shares."""
+        self.labels: dict[tuple[str, str], str] = {}
+        """Likewise for notes and comments, by kind and id."""
+        self._parts: dict[str, Facts] = {}
+        self._stamps: dict[str, str] = {}
+        self._ids: dict[str, frozenset[str]] = {}
+        self._depth = 0
+
+    def facts(self, element: Element | None, part: str, skip: Collection[str] = ()) -> Facts:
+        """Of an element and all that it holds, but for elements named in `skip`."""
+        return () if element is None else tuple(self._lines(element, part, skip, ""))
+
+    def of_part(self, part: str) -> Facts:
+        if part not in self._parts:
+            self._parts[part] = ()  # Relationships can run in circles.
+            self._depth += 1
+            root = self._root(part) if self._depth < _DEEPEST_LINK else None
+            own = self.facts(root, part) if root is not None else (self.content_of(part),)
+            unnamed = (line for link in self.implicit(part) for line in self._linked(link, link.kind))
+            self._parts[part] = (*own, *sorted(unnamed))
+            self._depth -= 1
+        return self._parts[part]
+
+    def stamp(self, part: str, depth: int = 0) -> str:
+        """Equal for parts with the same bytes that lead to the same things. Nothing is read."""
+        if part not in self._stamps:
+            self._stamps[part] = self.content_of(part)
+            links = self.package.relationships(part) if depth < _DEEPEST_LINK else []
+            self._stamps[part] = digest(
+                self.content_of(part), *sorted((link.id, self.link_stamp(link, depth + 1)) for link in links)
+            )
+        return self._stamps[part]
+
+    def link_stamp(self, link: Relationship | None, depth: int = 0) -> str:
+        if link is None or link.external or not self.package.has(link.target):
+            return link.target if link else ""
+        return self.names.get(link.target) or self.stamp(link.target, depth)
+
+    def implicit(self, part: str) -> list[Relationship]:
+        """The part's relationships that its markup does not name."""
+        links = self.package.relationships(part)
+        if links and part not in self._ids:
+            data = self.package.blocks.data if self.package.is_body(part) else b""
+            is_markup = part.lower().endswith((".xml", ".vml"))
+            self._ids[part] = frozenset(ids_in(data or (self.package.markup(part) if is_markup else b"")))
+        return [link for link in links if link.id not in self._ids[part]]
+
+    def _lines(self, element: Element, part: str, skip: Collection[str], above: str) -> Iterator[str]:
+        name = local_name(xml.tag_of(element))
+        if _TRACES.fullmatch(name) or (
+            part.startswith("docProps/") and _TRACES_IN_PROPERTIES.fullmatch(name)
+        ):
+            return
+        naming = next(filter(None, map(element.get, _NAMING)), None) if element.attrib else None
+        if name == "ser":
+            naming = xml.attribute(element, "{*}idx", "val")
+        path = f"{above}{name}[{naming}]" if naming else above + name
+        values = []
+        for key, value in sorted(element.items()):
+            if key.startswith(_LINKS):
+                if link := self.package.relationship(part, value):
+                    yield from self._linked(link, path)
+            elif _counts(name, key, value := _SPELLINGS.get(value, value)):
+                values.append(value if local_name(key) == "val" else f"{local_name(key)}={value}")
+        if text := own_text(element):
+            values.append(f'"{text}"')
+        if values or name not in _MERE_HOLDERS:
+            yield " ".join([path, *values])
+        for child in xml.children(element):
+            if child.tag not in skip:
+                yield from self._lines(child, part, skip, path + "/")
+
+    def _linked(self, link: Relationship, path: str) -> Iterator[str]:
+        if link.external or not self.package.has(link.target) or link.target in self.names:
+            yield f"{path} {self.link_stamp(link)}"
+        else:
+            yield from (f"{path}/{line}" for line in self.of_part(link.target))
+
+    def _root(self, part: str) -> Element | None:
+        try:
+            return self.package.xml(part) if part.lower().endswith((".xml", ".vml")) else None
+        except DocpatchError:
+            return None  # Compared as bytes.
+
+    def content_of(self, part: str) -> str:
+        return "content {:08x}, {} bytes".format(*self._members[part])
+
+    @cached_property
+    def _members(self) -> dict[str, tuple[int, int]]:
+        return {member.name: (member.crc, member.size) for member in self.package.archive.members}
+
+
+def ids_in(markup: bytes) -> list[str]:
+    """The values of the attributes that may name a relationship."""
+    return [id_.decode() for id_ in _IDS_USED.findall(markup)]
+
+
+def differing(
+    change: str, old: Node | None, new: Node | None, before: Facts, after: Facts
+) -> Iterator[Change]:
+    """A change that shows the lines which only one side has, if the two differ."""
+    if before != after:
+        yield Change(change, old, new, *contrast(before, after))
+
+
+def contrast(before: Facts, after: Facts) -> tuple[str, str]:
+    gone, come = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    if not gone and not come:
+        return "", "in another order or place"
+    return shown(list(gone)), shown(list(come))
+
+
+def shown(lines: Collection[str]) -> str:
+    """Without the elements that merely hold others, and with paths cut to their telling steps."""
+    paths = [line.partition(" ")[0] for line in lines]
+    holders = {path.rpartition("/")[0] for path in paths}
+    found = []
+    for line in lines:
+        path, space, values = line.partition(" ")
+        if values or path not in holders:
+            *steps, last = path.split("/")
+            telling = [step for step in steps[:-1] if "[" in step]
+            telling += [step for step in steps[-1:] if step not in (*_MERE_HOLDERS, "sdtPr", "sectPr")]
+            found.append("/".join([*telling, last]) + space + values)
+    return "; ".join(dict.fromkeys(found))
+
+
+def _counts(element_name: str, key: str, value: str) -> bool:
+    if key in _NAMING or key == W.id or (key.endswith("}space") and value == "preserve"):
+        return False
+    if key == W.val and value == "1" and element_name in _SWITCHES:
+        return False
+    if (element_name, key) in (("docPr", "id"), ("cNvPr", "id"), ("ext", "uri")):
+        return False
+    return not _TRACE_ATTRIBUTES.fullmatch(local_name(key))

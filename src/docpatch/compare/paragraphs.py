@@ -1,0 +1,124 @@
+"""Compares two paragraphs, of either format, however their text is split into runs."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from docpatch.compare.change import Change
+from docpatch.compare.facts import Facts, contrast, differing, shown
+from docpatch.protocol.model import Node
+from docpatch.text import words
+
+REVISION = "revision"
+_QUOTED = 40
+
+
+class Item(NamedTuple):
+    """Something among the characters: a picture, a marker, or the edge of a link."""
+
+    kind: str
+    offset: int
+    facts: Facts
+    """Empty for the end of something."""
+
+
+class Content:
+    def __init__(self, properties: Facts) -> None:
+        self.properties = properties
+        self.text = ""
+        self.original = ""
+        """The text with tracked changes rejected."""
+        self.items: list[Item] = []
+        self.starts: list[int] = []
+        self.looks: list[Facts] = []
+
+    def add(self, text: str, look: Facts) -> None:
+        if text and self.looks[-1:] != [look]:
+            self.starts.append(len(self.text))
+            self.looks.append(look)
+        self.text += text
+
+    def mark(self, kind: str, facts: Facts = ()) -> None:
+        self.items.append(Item(kind, len(self.text), facts))
+
+    def holds(self) -> list[str]:
+        """The things in it that its text does not show."""
+        return [
+            f"{kind}: {shown(facts)}" if kind in ("link", "field", REVISION) else kind
+            for kind, _, facts in self.items
+            if facts
+        ]
+
+
+def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[Change]:
+    is_same_text = before.text == after.text
+    kinds = dict.fromkeys(item.kind for item in (*before.items, *after.items))
+    if not is_same_text:
+        is_tracked = REVISION in kinds and before.original == after.original and _keeps_authors(before, after)
+        yield Change("tracked" if is_tracked else "text", old, new, before.text, after.text)
+        if is_tracked:
+            del kinds[REVISION]
+    yield from differing("format", old, new, before.properties, after.properties)
+    yield from _compare_looks(old, new, before, after)
+    for kind in kinds:
+        olds, news = ([item for item in side.items if item.kind == kind] for side in (before, after))
+        lines = [tuple(line for item in items for line in item.facts) for items in (olds, news)]
+        if lines[0] != lines[1]:
+            yield from differing(kind, old, new, *lines)
+        elif is_same_text and olds != news:
+            yield Change(kind, old, new, *(f"at {[item.offset for item in items]}" for items in (olds, news)))
+
+
+def _keeps_authors(before: Content, after: Content) -> bool:
+    """Whether tracked changes were only added, and none accepted, rejected or given to someone else."""
+    olds, news = (
+        {item.facts[0] for item in side.items if item.kind == REVISION and item.facts}
+        for side in (before, after)
+    )
+    return bool(news) and olds <= news
+
+
+def _compare_looks(old: Node, new: Node, before: Content, after: Content) -> Iterator[Change]:
+    if len({*before.looks, *after.looks}) < 2 or not before.text:
+        return
+    found: dict[tuple[str, str], list[range]] = {}
+    for look, stretch, now in _stretches(before, after):
+        if look != now:
+            ranges = found.setdefault(contrast(look, now), [])
+            start = ranges.pop().start if ranges and ranges[-1].stop == stretch.start else stretch.start
+            ranges.append(range(start, stretch.stop))
+    for (was, has), ranges in found.items():
+        quoted = ", ".join(_quoted(after.text[each.start : each.stop]) for each in ranges)
+        yield Change("format", old, new, was, f"{has} on {quoted}" if has else f"gone from {quoted}")
+
+
+def _stretches(before: Content, after: Content) -> Iterator[tuple[Facts, range, Facts]]:
+    """Each stretch of the new text that has one look, with the look that it had or would have taken."""
+    old_at = new_at = 0
+    for hunk in [*words.difference(before.text, after.text), None]:
+        kept = (hunk.start if hunk else len(before.text)) - old_at
+        cuts = {0, kept}
+        for side, at in ((before, old_at), (after, new_at)):
+            inside = side.starts[bisect_right(side.starts, at) : bisect_right(side.starts, at + kept)]
+            cuts.update(start - at for start in inside)
+        edges = sorted(cuts)
+        for first, last in pairwise(edges):
+            stretch = range(new_at + first, new_at + last)
+            yield _look_at(before, old_at + first), stretch, _look_at(after, stretch.start)
+        if hunk:
+            new_at += kept
+            end = new_at + len(hunk.text)
+            edges = [new_at, *(start for start in after.starts if new_at < start < end), end]
+            for first, last in pairwise(edges):
+                if first < last and (look := _look_at(after, first)) not in before.looks:
+                    yield _look_at(before, hunk.start), range(first, last), look
+            old_at, new_at = hunk.end, end
+
+
+def _look_at(content: Content, offset: int) -> Facts:
+    return content.looks[bisect_right(content.starts, offset) - 1]
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= _QUOTED else f'"{text[: _QUOTED // 2]}…{text[-_QUOTED // 2 :]}"'

@@ -1,0 +1,237 @@
+"""Compares two Word documents story by story. A body block with equal bytes is never parsed."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from docpatch.compare import matching, paragraphs, word_content
+from docpatch.compare.change import Change
+from docpatch.compare.facts import Facts, Side, differing, ids_in
+from docpatch.compare.matching import Key, Match
+from docpatch.package import relationships, xml
+from docpatch.package.blocks import START_TAG
+from docpatch.package.namespaces import W, local_name
+from docpatch.package.xml import Element
+from docpatch.protocol.model import Model, Node
+from docpatch.word import counting, reading
+from docpatch.word.comments import Threads
+from docpatch.word.model import WordModel
+from docpatch.word.skimming import Skim
+from docpatch.word.stories import KINDS
+
+_BLOCKS = {"p": "paragraph", "tbl": "table", "tr": "row", "tc": "cell", "sdt": "control", "sectPr": "section"}
+_PROPERTIES = (W.tblPr, W.tblGrid, W.trPr, W.tblPrEx, W.tcPr, W.sdtPr, W.sdtEndPr, W.customXmlPr)
+_CONTAINERS = (W.tbl, W.tr, W.tc, W.sdt, W.customXml, *KINDS)
+_SERIES = ("header", "footer", "footnote", "endnote", "comment")
+
+
+def compare(old: Model | None, new: Model) -> tuple[list[Change], tuple[Side, Side] | None]:
+    after = _Document(new)
+    if old is None:
+        blocks = after.blocks(range(len(new.package.blocks)))
+        stories = [node.element for series in _SERIES for node in after.model.counted(series)]
+        found = [after.lone("added", element) for element in (*blocks, *stories) if element.tag != W.sectPr]
+        return [change for change in found if change], None
+    before = _Document(old)
+    return list(_Comparison(before, after).changes()), (before, after)
+
+
+class _Document(Side):
+    model: WordModel
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self.threads = Threads(self.package)
+        self.names[self.package.main] = "body"
+        # Word marks the place of the last edit with a bookmark.
+        for tag in re.findall(rb"<[^<>]*_GoBack[^<>]*>", self._return_point()):
+            self.labels.update((("return point", id_), "") for id_ in ids_in(tag))
+
+    def _return_point(self) -> bytes:
+        data = self.package.blocks.data
+        at = data.find(b'"_GoBack"')
+        return data[max(0, at - 200) : at + 200] if at >= 0 else b""
+
+    def blocks(self, numbers: Sequence[int]) -> list[Element]:
+        self.package.body.load(numbers)
+        return [self.package.body.block(number) for number in numbers]
+
+    def body_keys(self) -> list[Key]:
+        index, keys = self.package.blocks, []
+        for number, texts in enumerate(Skim.of(self.package.body).texts):
+            tag = START_TAG.match(index.data, index.starts[number])
+            name = tag[1].rpartition(b":")[2].decode() if tag else ""
+            text = "\n".join(texts)
+            shows = () if text or name != "p" else self.links(self.package.main, ids_in(index.block(number)))
+            keys.append(Key(_BLOCKS.get(name, name), text, shows))
+        return keys
+
+    def links(self, part: str, ids: list[str]) -> tuple[str, ...]:
+        return tuple(filter(None, (self.link_stamp(self.package.relationship(part, id_)) for id_ in ids)))
+
+    def key(self, element: Element) -> Key:
+        name, text = local_name(xml.tag_of(element)), _text(element)
+        ids = [] if text else [owner.get(key, "") for owner, key in relationships.ids_in(element)]
+        return Key(_BLOCKS.get(name, name), text, self.links(self.part(element), ids) if ids else ())
+
+    def part(self, element: Element) -> str:
+        return self.package.part_of(element) or self.package.main
+
+    def node(self, element: Element) -> Node:
+        """The element's node, or that of the nearest thing around it that has an address."""
+        tag = xml.tag_of(element)
+        kind = KINDS.get(tag) or _BLOCKS.get(local_name(tag))
+        return Node(kind, self.part(element), element) if kind else self.node(xml.parent_of(element))
+
+    def properties(self, container: Element) -> Facts:
+        part = self.part(container)
+        if container.tag == W.comment:
+            state = ("resolved",) * self.threads.is_resolved(container)
+            parent = self.threads.parent(container)
+            reply = (
+                () if parent is None else (f"reply to {self.labels.get(('comment', parent.get(W.id, '')))}",)
+            )
+            return (
+                *(f"{local_name(key)} {container.get(key)}" for key in (W.author, W.date)),
+                *state,
+                *reply,
+            )
+        return tuple(
+            line
+            for child in container.iterchildren(*_PROPERTIES)
+            for line in self.facts(child, part, (W.id,))
+        )
+
+    def lone(self, change: str, element: Element) -> Change | None:
+        """The change for something that only this version has."""
+        part = self.part(element)
+        if element.tag in (W.p, *_CONTAINERS):
+            contents = [word_content.read(self, part, p) for p in reading.paragraphs_in(element)]
+            holds = [thing for content in contents for thing in content.holds() if thing != "markup"]
+            holds += [f"text box: {_text(box)}" for box in _boxes(element)]
+            holds += [f"by {author}" for author in [element.get(W.author)] if author]
+            text, node = _text(element), self.node(element)
+            if change == "added":
+                return Change(change, None, node, "", text, "; ".join(dict.fromkeys(holds)))
+            return Change(change, node, None, text, "", "; ".join(dict.fromkeys(holds)))
+        kind, facts = word_content.marker(self, part, element)
+        kind, node = "section" if element.tag == W.sectPr else kind, self.node(element)
+        sides = (None, node, (), facts) if change == "added" else (node, None, facts, ())
+        return next(differing(kind, *sides), None)
+
+
+class _Comparison:
+    def __init__(self, old: _Document, new: _Document) -> None:
+        self._old, self._new = old, new
+
+    def changes(self) -> Iterator[Change]:
+        stories = [pair for series in _SERIES for pair in self._pair_stories(series)]
+        yield from self._body()
+        for old, new in stories:
+            yield from self._pair(old, new)
+
+    def _pair_stories(self, series: str) -> list[tuple[Element | None, Element | None]]:
+        """Pairs them, and gives each pair one name, by which references to them are compared."""
+        sides = self._old, self._new
+        olds, news = (side.model.counted(series) for side in sides)
+        if series in ("header", "footer"):
+            found = matching.by_keys(
+                olds, news, lambda n: (n.part, _text(n.element)), lambda n: _text(n.element), lambda n: n.part
+            )
+            matches = [Match(found.get(j), j) for j in range(len(news))]
+            matches += [Match(i, None) for i in range(len(olds)) if i not in found.values()]
+        else:
+            keys = (
+                [Key(n.element.get(W.author, ""), _text(n.element)) for n in nodes] for nodes in (olds, news)
+            )
+            matches = list(matching.align(*keys))
+        pairs = []
+        for i, j, _ in matches:
+            nodes = (None if i is None else olds[i], None if j is None else news[j])
+            for side, node in zip(sides, nodes, strict=True):
+                if node and series in ("header", "footer"):
+                    side.names[node.part] = f"old {series}{i}" if j is None else f"{series}{j + 1}"
+                elif node:
+                    side.names[node.part] = f"{series}s"
+                    if j is not None and i is not None:
+                        side.labels[series, node.element.get(W.id, "")] = str(j + 1)
+            pairs.append((nodes[0] and nodes[0].element, nodes[1] and nodes[1].element))
+        for side in sides if series not in ("header", "footer") else ():
+            side.names.update(
+                dict.fromkeys(side.package.related(side.package.main, f"{series}s"), f"{series}s")
+            )
+        return pairs
+
+    def _body(self) -> Iterator[Change]:
+        old, new = self._old, self._new
+        main = old.package.main, new.package.main
+        shells = (side.facts(side.package.body.root, side.package.main, (W.body,)) for side in (old, new))
+        yield from differing("background", old.model.body.node, new.model.body.node, *shells)
+        relinked = {
+            link.id
+            for link in old.package.relationships(main[0])
+            if old.link_stamp(link) != new.link_stamp(new.package.relationship(main[1], link.id))
+        }
+        relinked.update(key[1] for key, label in old.labels.items() if new.labels.get(key, label) != label)
+        if not relinked and old.package.blocks.data == new.package.blocks.data:
+            return
+
+        def is_same(i: int | None, j: int | None) -> bool:
+            if i is None or j is None or (data := old.package.blocks.block(i)) != new.package.blocks.block(j):
+                return False
+            return not relinked or relinked.isdisjoint(ids_in(data))
+
+        matches = [
+            m for m in matching.align(old.body_keys(), new.body_keys()) if m.moved or not is_same(*m[:2])
+        ]
+        numbers = [m.old for m in matches if m.old is not None], [m.new for m in matches if m.new is not None]
+        olds = dict(zip(numbers[0], old.blocks(numbers[0]), strict=True))
+        news = dict(zip(numbers[1], new.blocks(numbers[1]), strict=True))
+        for i, j, moved in matches:
+            yield from self._pair(None if i is None else olds[i], None if j is None else news[j], moved=moved)
+
+    def _pair(self, old: Element | None, new: Element | None, *, moved: bool = False) -> Iterator[Change]:
+        if old is None or new is None:
+            lone = [self._old.lone("removed", old)] if old is not None else []
+            yield from filter(None, lone + ([self._new.lone("added", new)] if new is not None else []))
+            return
+        nodes = self._old.node(old), self._new.node(new)
+        if moved:
+            yield Change("moved", *nodes, _text(old), _text(new))
+        if new.tag == W.p:
+            before = word_content.read(self._old, nodes[0].part, old)
+            yield from paragraphs.compare(*nodes, before, word_content.read(self._new, nodes[1].part, new))
+            yield from self._siblings(_boxes(old), _boxes(new))
+        elif new.tag in _CONTAINERS:
+            kind = nodes[1].kind if new.tag in (W.comment, W.sdt) else "format"
+            yield from differing(kind, *nodes, self._old.properties(old), self._new.properties(new))
+            yield from self._siblings(_children(old), _children(new))
+        else:
+            kind, after = word_content.marker(self._new, nodes[1].part, new)
+            kind = "section" if new.tag == W.sectPr else kind
+            yield from differing(kind, *nodes, word_content.marker(self._old, nodes[0].part, old)[1], after)
+
+    def _siblings(self, olds: list[Element], news: list[Element]) -> Iterator[Change]:
+        if [old.tag for old in olds] == [new.tag for new in news] and (len(olds) < 2 or olds[0].tag == W.tc):
+            yield from (change for pair in zip(olds, news, strict=True) for change in self._pair(*pair))
+            return
+        for i, j, moved in matching.align(list(map(self._old.key, olds)), list(map(self._new.key, news))):
+            yield from self._pair(None if i is None else olds[i], None if j is None else news[j], moved=moved)
+
+
+def _children(container: Element) -> list[Element]:
+    inner = container.find(W.sdtContent) if container.tag == W.sdt else container
+    return [] if inner is None else [child for child in xml.children(inner) if child.tag not in _PROPERTIES]
+
+
+def _boxes(block: Element) -> list[Element]:
+    """The text boxes that a block holds itself, each once."""
+    own = block if block.tag == W.txbxContent else xml.ancestor(block, W.txbxContent)
+    return [
+        box
+        for box in block.iterdescendants(W.txbxContent)
+        if xml.ancestor(box, W.txbxContent) is own and not counting.is_second_copy(box)
+    ]
+
+
+def _text(element: Element) -> str:
+    return "\n".join(map(reading.text_of, reading.paragraphs_in(element)))
