@@ -1,6 +1,5 @@
 """Stacks paragraphs in a frame, in columns and at its anchor, and says where the ink falls."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from docpatch.drawing.measure.paragraphs import LINE_HEIGHT, Line, Paragraph
 
 # In ems: how far letters reach above and below the baseline, and how much of a line lies below it.
 _ASCENDER, _DESCENDER, _DESCENT = 0.7, 0.18, 0.2
-_DESCENDS = re.compile(r"[gjpqyQ()\[\]{}@_çþ\u0370-\u04ff\u0600-\U0010ffff]")
+_DESCENDING = frozenset("gjpqyQ()[]{}@_")
 
 
 class Rectangle(NamedTuple):
@@ -80,7 +79,7 @@ def set_in(frame: Frame, content: list[Paragraph]) -> Block:
         if line.text.strip():
             is_tight = advance < line.size * LINE_HEIGHT - 0.01
             baseline = pen - _DESCENT * (advance if is_tight else line.size)
-            descender = _DESCENDER if _DESCENDS.search(line.text) else 0
+            descender = 0 if line.text.isascii() and _DESCENDING.isdisjoint(line.text) else _DESCENDER
             top, bottom = baseline - _ASCENDER * line.size, baseline + descender * line.size
             ink.append(
                 Rectangle(line.left, top, line.right, bottom).moved(column * (width + frame.column_gap), 0)
