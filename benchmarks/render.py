@@ -27,20 +27,7 @@ from docpatch.render import installation, office, pictures
 
 SLIDES = 300
 RUNS = 4  # As many as there are kinds of slide, so that each is measured once.
-WORDS = [
-    "revenue",
-    "margin",
-    "growth",
-    "region",
-    "quarter",
-    "forecast",
-    "pipeline",
-    "retention",
-    "cost",
-    "target",
-    "launch",
-    "market",
-]
+WORDS = ["revenue", "margin", "growth", "region", "quarter", "forecast", "pipeline", "retention", "cost"]
 COMMAND = [sys.executable, "-m", "docpatch"]
 
 

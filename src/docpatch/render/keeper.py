@@ -17,11 +17,9 @@ def main(command: list[str]) -> int:
     signal.signal(signal.SIGTERM, lambda *_: _end(child))
     threading.Thread(target=_end_with_input, args=[child], daemon=True).start()
     status = child.wait()
-    # A launcher may leave the application behind, and a dying one would still answer the next job.
-    for _ in range(30):
-        if not _end(child):
-            break
-        time.sleep(0.01)
+    _end(child)  # A launcher that crashed leaves the application behind.
+    if status:
+        time.sleep(0.1)  # While it dies, it would still answer the next job.
     return status
 
 
@@ -30,16 +28,13 @@ def _end_with_input(child: subprocess.Popen[bytes]) -> None:
     _end(child)
 
 
-def _end(child: subprocess.Popen[bytes]) -> bool:
-    """Returns whether there was anything left to end."""
+def _end(child: subprocess.Popen[bytes]) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(child.pid, signal.SIGKILL)
-            return True
     elif child.poll() is None:
         taskkill = os.environ["SYSTEMROOT"] + r"\System32\taskkill.exe"
-        return subprocess.run([taskkill, "/F", "/T", "/PID", str(child.pid)], check=False).returncode == 0
-    return False
+        subprocess.run([taskkill, "/F", "/T", "/PID", str(child.pid)], check=False)
 
 
 if __name__ == "__main__":
