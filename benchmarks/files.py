@@ -15,8 +15,8 @@ from timing import PHRASE
 FOLDER = Path(tempfile.gettempdir()) / "docpatch-benchmarks"
 
 _WORDS = (
-    "party fee term notice service shall agreement the of under each written data any period customer".split()
-)  # noqa: SIM905
+    ["party", "fee", "term", "notice", "service", "shall", "agreement", "the", "of", "under", "each", "written", "data", "any", "period", "customer"]
+)
 
 
 def small_document() -> Path:

@@ -5,6 +5,8 @@ keep it as a small test beside the parser's other tests.
 """
 
 import argparse
+import json
+import re
 import sys
 import tempfile
 import zipfile
@@ -18,15 +20,23 @@ import atheris
 sys.path[:0] = [str(Path(__file__).parents[2] / folder) for folder in ("src", "tests")]
 
 with atheris.instrument_imports(include=["docpatch"]):
+    from docpatch.engine import pipeline
     from docpatch.errors import DocpatchError
+    from docpatch.formats import open_model
     from docpatch.package import strict, xml
     from docpatch.package.blocks import BlockIndex
     from docpatch.package.package import Package
+    from docpatch.protocol import paging, patch, schema
+    from docpatch.protocol.listing import Listing
+    from docpatch.protocol.paging import Page
     from docpatch.verify import integrity
+
+    CATALOGUE = schema.catalogue().items()
 
 from integrity import files  # noqa: E402
 from package.archives import MAIN, paragraph, word, zipped  # noqa: E402
 from package.block_oracle import assert_agrees_with_a_full_parse  # noqa: E402
+from support import build  # noqa: E402
 
 
 class Target(NamedTuple):
@@ -46,9 +56,9 @@ def zip_directory(data):
 
 def block_index(data):
     if xml.is_utf8(data):
-        xml.require_well_formed(data, MAIN)
+        index = BlockIndex(data, MAIN, BlockIndex(SEED_BODY, MAIN))
         xml.parse(data)
-        assert_agrees_with_a_full_parse(BlockIndex(data, MAIN))
+        assert_agrees_with_a_full_parse(index)
 
 
 def strict_names(data):
@@ -65,9 +75,69 @@ def integrity_rules(data):
     assert {f.gist for f in integrity.new_faults(old, new, [MAIN])} == {f.gist for f in integrity.faults(new)}
 
 
+def addresses(data):
+    for model in MODELS:
+        with suppress(DocpatchError):
+            node = model.resolve(data.decode("latin-1"))
+            assert model.text(model.resolve(model.address(node))) == model.text(node)
+
+
+def cursors(data):
+    listing = Listing(["at", "text"], [{"at": "a", "text": "x" * size} for size in (3000, 5000, 1, 3000)])
+    seal = paging.answer(MODELS[0], {}, listing, Page(max_chars=2048), "")["next"].rpartition(".")[2]
+    answer = paging.answer(MODELS[0], {}, listing, Page(f"{data.decode('latin-1')}.{seal}", 2048), "")
+    assert len(json.dumps(answer, separators=(",", ":"))) <= 2048
+
+
+def patches(data):
+    operation = patch.parse_json(re.sub(b"#[0-9a-f]{4}", b"", data))
+    for source in SOURCES:
+        try:
+            pipeline.apply_to_bytes(
+                source, {"operations": [operation], "guard": {"require_preconditions": False}}
+            )
+        except DocpatchError as error:
+            assert error.code != "VERIFICATION_FAILED", error
+
+
+SOURCES = [build.sample_word(), build.sample_deck()]
+MODELS = [open_model(Package(source)) for source in SOURCES]
 XML_WORDS = [b"<w:p>", b"</w:p>", b"<w:p/>", b"<!--", b"-->", b"<![CDATA[", b"]]>", b"<?a ", b"?>", b' a=">"']
 BODY = paragraph("a") + "<!-- <w:p> --><w:tbl a='/>'><w:p><![CDATA[</w:p>]]><?a b?></w:p></w:tbl><w:sectPr/>"
+SEED_BODY = f'<w:d xmlns:w="w"><w:body>{BODY}</w:body></w:d>'.encode()
 TARGETS = {
+    "addresses": Target(
+        addresses,
+        [
+            b"t1/r1/c1..r2/c2",
+            b"h:Scope/p2#abcd",
+            b"s2/name:Table 2/r1",
+            b"s3/sh3/axis:value",
+            b"s1/notes/p1/run1",
+        ],
+        b"/ .. # cc: bm: id: header1 fn1 box1 rev1 img1 sec1 layout1 master1 theme1 anim1 series1 title".split(),
+    ),
+    "cursors": Target(cursors, [b"3", b"1.1.5"], [b"."]),
+    "patches": Target(
+        patches,
+        [
+            json.dumps({"op": name, **kind.example}).encode()
+            for name, kinds in CATALOGUE
+            for kind in kinds.values()
+        ],
+        [
+            b'"target":"p2",',
+            b'"target":"s1/body",',
+            b"null",
+            b"[]",
+            b"{}",
+            b"1e999",
+            b"-1",
+            b"\\u000b",
+            b"\\n",
+            b'""',
+        ],
+    ),
     "zip": Target(
         zip_directory,
         [zipped(word(), method, force_zip64=wide) for method in (0, zipfile.ZIP_DEFLATED) for wide in (0, 1)],
@@ -80,7 +150,7 @@ TARGETS = {
             b"\x01\x00\x08\x00",
         ],
     ),
-    "blocks": Target(block_index, [f'<w:d xmlns:w="w"><w:body>{BODY}</w:body></w:d>'.encode()], XML_WORDS),
+    "blocks": Target(block_index, [SEED_BODY], XML_WORDS),
     "strict": Target(
         strict_names, [b'<a b="?" xmlns:w="%swordprocessingml/main"/>' % strict.MARK], [b" uri=", *XML_WORDS]
     ),

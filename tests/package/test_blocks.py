@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.namespaces import W
@@ -91,3 +92,19 @@ def test_reading_every_part_of_a_real_file_changes_nothing():
             for part in [package.main, *filter(lambda name: name.endswith(".xml"), package.reachable())]:
                 package.xml(part)
             assert package.changes() == {}, path
+
+
+@settings(max_examples=200)
+@given(PREFIXES, BLOCKS, BLOCKS, BLOCKS, BLOCKS, NOISE)
+def test_an_index_made_like_another_is_the_same_as_a_fresh_one(prefix, before, old, new, after, noise):
+    like = BlockIndex(awkward(prefix, [*before, *old, *after], noise), MAIN)
+    data = awkward(prefix, [*before, *new, *after], noise)
+    followed, fresh = BlockIndex(data, MAIN, like), BlockIndex(data, MAIN)
+    assert (followed.starts, followed.ends, followed.tail) == (fresh.starts, fresh.ends, fresh.tail)
+
+
+@pytest.mark.parametrize("damage", ["<w:p>", "<!--", "</w:body>", "&nbsp;"])
+def test_an_index_made_like_another_still_refuses_damage(damage):
+    like = BlockIndex(document(paragraph("a") + paragraph("b")).encode(), MAIN)
+    with pytest.raises(DocpatchError, match="DAMAGED_FILE"):
+        BlockIndex(document(paragraph("a") + damage + paragraph("b")).encode(), MAIN, like)

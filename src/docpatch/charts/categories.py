@@ -16,12 +16,16 @@ def are_dates(column: Column | None) -> bool:
     return re.search("(?i)[dy]|mmm", code) is not None
 
 
-def column_of(categories: Sequence[Category], old: Column | None, date_format: str | None, *, from_1904: bool) -> Column:
+def column_of(
+    categories: Sequence[Category], old: Column | None, date_format: str | None, *, from_1904: bool
+) -> Column:
     """ISO dates are dates if the old categories were, or if a format is given. Otherwise text stays text."""
     labels = [category for category in categories if not isinstance(category, list)]
     if date_format or are_dates(old):
         days = [_serial(label, from_1904) for label in labels]
-        if labels == categories and all(day is not None or not label for day, label in zip(days, labels, strict=True)):
+        if labels == categories and all(
+            day is not None or not label for day, label in zip(days, labels, strict=True)
+        ):
             return Column((tuple(days),), date_format or (old and old.number_format) or None)
         if date_format:
             raise DocpatchError("INVALID_REQUEST", 'With "date_format", write every category as 2026-01-31.')
@@ -54,13 +58,17 @@ def _levels(categories: Sequence[Category]) -> Column:
         message = 'Give every category the same number of levels, such as ["2026","Q1"].'
         raise DocpatchError("INVALID_REQUEST", message)
     depths, before = range(len(paths[0])), [[], *paths]
-    return Column(tuple(
+    return Column(
         tuple(
-            None if depth < depths[-1] and path[: depth + 1] == previous[: depth + 1] else path[depth] or None
-            for path, previous in zip(paths, before, strict=False)
+            tuple(
+                None
+                if depth < depths[-1] and path[: depth + 1] == previous[: depth + 1]
+                else path[depth] or None
+                for path, previous in zip(paths, before, strict=False)
+            )
+            for depth in depths
         )
-        for depth in depths
-    ))
+    )
 
 
 def _epoch(from_1904: bool) -> datetime:

@@ -77,8 +77,12 @@ def require(package: Package, node: Node) -> Chart:
         raise DocpatchError("INVALID_REQUEST", "The target is not a chart. The charts view lists them.")
     what = "This chart's content is missing from the file"
     if reference.tag == EXTENDED:
-        what = f"This {extended_kind(package, node)} chart is of Office 2016's kinds, which are kept, not edited"
-    raise DocpatchError("UNSUPPORTED_OPERATION", f"{what}. Delete it and use add_chart, or change it in Office.")
+        what = (
+            f"This {extended_kind(package, node)} chart is of Office 2016's kinds, which are kept, not edited"
+        )
+    raise DocpatchError(
+        "UNSUPPORTED_OPERATION", f"{what}. Delete it and use add_chart, or change it in Office."
+    )
 
 
 def extended_kind(package: Package, node: Node) -> str:
@@ -112,7 +116,9 @@ def copy(edit: Edit, part: str, depth: int = 0) -> str:
     """A part with all that hangs on it, pictures excepted."""
     package = edit.package
     stem, extension = posixpath.splitext(part)
-    made = edit.add_part(stem.rstrip("0123456789") + "{}" + extension, package.current(part), package.types.of(part) or "")
+    made = edit.add_part(
+        stem.rstrip("0123456789") + "{}" + extension, package.current(part), package.types.of(part) or ""
+    )
     for link in package.relationships(part):
         is_own = depth < 2 and link.kind != "image" and package.target(part, link.id) is not None
         target = copy(edit, link.target, depth + 1) if is_own else link.target

@@ -106,7 +106,11 @@ def _read_column(slot: Element, role: str) -> Column:
         return Column(((),))
     holders = store.findall(C.lvl)[::-1] or [store]
     levels = [
-        {int(index): point.findtext(C.v) for point in holder.iterchildren(C.pt) if (index := point.get("idx", "")).isdecimal()}
+        {
+            int(index): point.findtext(C.v)
+            for point in holder.iterchildren(C.pt)
+            if (index := point.get("idx", "")).isdecimal()
+        }
         for holder in holders
     ]
     count = max(markup.whole(store, "ptCount"), *(max(level, default=-1) + 1 for level in levels))
@@ -114,7 +118,9 @@ def _read_column(slot: Element, role: str) -> Column:
     texts_by_level = tuple(tuple(level.get(index) or None for index in range(count)) for level in levels)
     numbers = tuple(map(markup.number_in, texts_by_level[-1]))
     if role == "categories":
-        has_words = any(text and number is None for text, number in zip(texts_by_level[-1], numbers, strict=True))
+        has_words = any(
+            text and number is None for text, number in zip(texts_by_level[-1], numbers, strict=True)
+        )
         if has_words or not local_name(xml.tag_of(store)).startswith("num"):
             return Column(texts_by_level)
     return Column((numbers,), store.findtext(C.formatCode) or GENERAL)

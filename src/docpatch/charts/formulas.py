@@ -11,7 +11,9 @@ from docpatch.package.xml import Element
 
 _QUOTED = r""""[^"]*"|'[^']*'|\[[^\]]*\]"""
 _REFERENCE = re.compile(rf"{_QUOTED}|(?<![\w.])(\$?)([A-Z]{{1,3}})(\$?)(\d+)(?![\w(!])")
-_PRECEDENT = re.compile(r"(?:(?:'(?:[^']|'')+'|[\w.]+)!)?\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?(?![\w(])")
+_PRECEDENT = re.compile(
+    r"(?:(?:'(?:[^']|'')+'|[\w.]+)!)?\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?(?![\w(])"
+)
 _BEFORE_CALCULATION = (X.sheets, X.functionGroups, X.externalReferences, X.definedNames)
 _LARGEST_PRECEDENT = 10_000
 
@@ -66,7 +68,9 @@ def _holds(book: Workbook, cell: Cell) -> bool:
 
 def _separate(book: Workbook, name: str, cells: Collection[Cell]) -> None:
     """A formula that serves several cells cannot lose one. Shared ones are spelt out, and arrays frozen."""
-    formulas = {cell: f for cell, element in book.sheet(name).cells.items() if (f := element.find(X.f)) is not None}
+    formulas = {
+        cell: f for cell, element in book.sheet(name).cells.items() if (f := element.find(X.f)) is not None
+    }
     groups = {f.get("si") for cell, f in formulas.items() if cell in cells and f.get("t") == "shared"}
     shared = {cell: f for cell, f in formulas.items() if f.get("t") == "shared" and f.get("si") in groups}
     origins = {f.get("si"): (cell, f.text) for cell, f in shared.items() if f.text}

@@ -60,7 +60,9 @@ def follow(book: Workbook, old: Collection[Cell], new: Collection[Cell]) -> None
 
 def _overlap(first: Area, second: Area) -> bool:
     both = references.around([*first, *second])
-    return len(both.rows) < len(first.rows) + len(second.rows) and len(both.columns) < len(first.columns) + len(second.columns)
+    return len(both.rows) < len(first.rows) + len(second.rows) and len(both.columns) < len(
+        first.columns
+    ) + len(second.columns)
 
 
 def _extent(book: Workbook, table: Table, old: Collection[Cell], new: list[Cell]) -> Area:
@@ -70,7 +72,11 @@ def _extent(book: Workbook, table: Table, old: Collection[Cell], new: list[Cell]
         return area
     around, own = references.around(new), set(new)
     is_headed = not table.has_header or any(cell.row == area.first.row for cell in old)
-    others = [c for c in book.sheet(area.first.sheet).cells if area.holds(c) and c not in own and not book.is_empty(c)]
+    others = [
+        c
+        for c in book.sheet(area.first.sheet).cells
+        if area.holds(c) and c not in own and not book.is_empty(c)
+    ]
     if is_headed and set(others) <= {area.first} and len(around.rows) > 1:
         return around
     grown = references.around([*area, *around])
@@ -110,10 +116,14 @@ def _name_columns(book: Workbook, table: Table, area: Area, new: Collection[Cell
     header = Area(area.first, area.first._replace(column=area.last.column)).cells()
     values = [book.value(cell) for cell in header]
     taken = {str(value).lower() for value in values}
-    spare = (name for number in range(1, 2 * len(header) + 2) if (name := f"Column{number}").lower() not in taken)
+    spare = (
+        name for number in range(1, 2 * len(header) + 2) if (name := f"Column{number}").lower() not in taken
+    )
     names = [next(spare) if value is None else str(value) for value in values]
     is_distinct = len({name.lower() for name in names}) == len(names)
-    fits = is_distinct and all(isinstance(v, str) and len(v) < 256 for v, c in zip(values, header, strict=True) if c in new)
+    fits = is_distinct and all(
+        isinstance(v, str) and len(v) < 256 for v, c in zip(values, header, strict=True) if c in new
+    )
     if not is_distinct:
         names = [f"Column{number}" for number in range(1, len(names) + 1)]
     renamed = {}
@@ -125,7 +135,9 @@ def _name_columns(book: Workbook, table: Table, area: Area, new: Collection[Cell
             column.set("name", re.sub(r"[\t\n]", lambda c: f"_x{ord(c[0]):04x}_", escaped(name[:255])))
     for formula in book.formulas() if renamed else ():
         if f"{table.root.get('displayName')}[" in (formula.text or ""):
-            formula.text = re.sub("|".join(map(re.escape, renamed)), lambda m: renamed[m[0]], formula.text or "")
+            formula.text = re.sub(
+                "|".join(map(re.escape, renamed)), lambda m: renamed[m[0]], formula.text or ""
+            )
     return fits
 
 

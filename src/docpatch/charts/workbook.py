@@ -42,7 +42,11 @@ class Sheet:
 
     @cached_property
     def hidden_columns(self) -> set[int]:
-        spans = [[int(markup.number_in(c.get(end)) or 0) for end in ("min", "max")] for c in self.root.iter(X.col) if _is_hidden(c)]
+        spans = [
+            [int(markup.number_in(c.get(end)) or 0) for end in ("min", "max")]
+            for c in self.root.iter(X.col)
+            if _is_hidden(c)
+        ]
         return {n for low, high in spans for n in range(max(low, 1), min(high, references.LAST_COLUMN) + 1)}
 
     def hides(self, cell: Cell) -> bool:
@@ -154,7 +158,9 @@ class Workbook:
             return None
         if (style, code) not in self._styles:
             made = xml.clone(styles[min(int(markup.number_in(style) or 0), len(styles) - 1)])
-            made.attrib.update({"numFmtId": _format_id(xml.parent_of(styles), code), "applyNumberFormat": "1"})
+            made.attrib.update(
+                {"numFmtId": _format_id(xml.parent_of(styles), code), "applyNumberFormat": "1"}
+            )
             styles.append(made)
             styles.set("count", str(len(styles)))
             self._styles[style, code] = str(len(styles) - 1)
@@ -202,7 +208,10 @@ def _format_id(styles: Element, code: str) -> str:
     formats = styles.find(X.numFmts)
     if formats is None:
         styles.insert(0, formats := xml.make(X.numFmts))
-    ids = {each.get("formatCode"): int(markup.number_in(each.get("numFmtId")) or 0) for each in xml.children(formats)}
+    ids = {
+        each.get("formatCode"): int(markup.number_in(each.get("numFmtId")) or 0)
+        for each in xml.children(formats)
+    }
     if code not in ids:
         ids[code] = max([_FIRST_CUSTOM_FORMAT - 1, *ids.values()]) + 1
         formats.append(xml.make(X.numFmt, {"numFmtId": str(ids[code]), "formatCode": code}))

@@ -166,9 +166,13 @@ class Package:
     @cached_property
     def blocks(self) -> BlockIndex:
         """The byte spans of a Word body as opened."""
-        data = self.markup(self.main)
-        xml.require_well_formed(data, self.main)
-        return BlockIndex(data, self.main)
+        return BlockIndex(self.markup(self.main), self.main)
+
+    def blocks_like(self, other: "Package") -> BlockIndex:
+        """As `blocks`, at the cost of what differs from another version."""
+        if "blocks" not in self.__dict__:
+            self.blocks = BlockIndex(self.markup(self.main), self.main, other.blocks)
+        return self.blocks
 
     @cached_property
     def body(self) -> Body:

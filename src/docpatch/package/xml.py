@@ -2,7 +2,9 @@
 
 import copy
 import re
+import threading
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from lxml import etree
@@ -36,15 +38,28 @@ def parse(data: bytes, part: str = "XML") -> Element:
     return root
 
 
-def require_well_formed(data: bytes, part: str) -> None:
-    """Check a large part without the time and memory that its tree would take."""
+@contextmanager
+def checking_well_formed(data: bytes, part: str) -> Iterator[None]:
+    """Check a part without building its tree, on another core while the block runs. Its refusal comes first."""
     if _has_doctype(data):
         raise _doctype(part)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, target=_Discard())  # type: ignore[call-overload]
+    errors: list[etree.XMLSyntaxError] = []
+
+    def check() -> None:
+        parser = etree.XMLParser(resolve_entities=False, no_network=True, target=_Discard())  # type: ignore[call-overload]
+        try:
+            etree.fromstring(data, parser)
+        except etree.XMLSyntaxError as error:
+            errors.append(error)
+
+    thread = threading.Thread(target=check)
+    thread.start()
     try:
-        etree.fromstring(data, parser)
-    except etree.XMLSyntaxError as error:
-        raise _refusal(error, data, part) from None
+        yield
+    finally:
+        thread.join()
+        if errors:
+            raise _refusal(errors[0], data, part) from None
 
 
 def is_utf8(data: bytes) -> bool:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 DEFAULT_AUTHOR = "docpatch"
 Name = Annotated[str, Meta(min_length=1, max_length=255)]
 
-_NOT_TEXT = re.compile("[\x00-\x08\x0c-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_TEXT = "[\x00-\x08\x0c-\x1f\ud800-\udfff\ufffe\uffff]"
 _DEEPEST = 32
 
 
@@ -126,7 +126,7 @@ def _cleaned(value: Any, depth: int) -> Any:
     if depth > _DEEPEST:
         raise _too_deep()
     if isinstance(value, str):
-        if found := _NOT_TEXT.search(value):
+        if not value.isprintable() and (found := re.search(_NOT_TEXT, value)):
             message = f"Text may not hold U+{ord(found[0]):04X}. Use \\n, \\u000b (line break) or \\t."
             raise DocpatchError("INVALID_REQUEST", message)
     elif isinstance(value, float) and value - value != 0:

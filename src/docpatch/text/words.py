@@ -7,16 +7,17 @@ from itertools import accumulate
 from docpatch.protocol.provenance import Hunk
 
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
-_PUNCTUATION = (
-    r"!-/:-@\[-^`{-~" + "\xa1-\xa9\xab-\xb1\xb6\xb7\xbb\xbf\u060c\u061b\u061f\u0964\u2010-\u205e\u20a0-\u20cf"
-)
-_TOKEN = f"(?:[^\\s{_PUNCTUATION}{_IDEOGRAPHS}]+|(?<=[0-9])[.,](?=[0-9]))+|."
+_ASCII_PUNCTUATION = r"!-/:-@\[-^`{-~"
+_PUNCTUATION = "\xa1-\xa9\xab-\xb1\xb6\xb7\xbb\xbf\u060c\u061b\u061f\u0964\u2010-\u205e\u20a0-\u20cf"
+_TOKEN = "(?:[^\\s%s]+|(?<=[0-9])[.,](?=[0-9]))+|."
 _EXACT_UP_TO = 2000
 
 
 def tokens(text: str) -> list[str]:
     """Words and numbers; every other character stands alone."""
-    return re.findall(_TOKEN, text, re.DOTALL)
+    # The wide ranges take milliseconds to compile, which a short command would notice.
+    alone = _ASCII_PUNCTUATION if text.isascii() else _ASCII_PUNCTUATION + _PUNCTUATION + _IDEOGRAPHS
+    return re.findall(_TOKEN % alone, text, re.DOTALL)
 
 
 def difference(old: str, new: str) -> list[Hunk]:

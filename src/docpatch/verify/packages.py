@@ -53,7 +53,7 @@ def _compare_content(
     part = pair[0]
     try:
         if old.is_body(part):
-            return Bodies(part, old.blocks, new.blocks, claims, exact=exact).compare()
+            return Bodies(part, old.blocks, new.blocks_like(old), claims, exact=exact).compare()
         return compare_part(part, xml.parse(old.markup(part), part), new.xml(pair[1]), claims)
     except DocpatchError:
         return Finding([Difference(part, "its content changed, and cannot be read as XML")], "")

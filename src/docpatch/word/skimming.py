@@ -17,7 +17,7 @@ from docpatch.word.reading import OpenField
 
 _UNUSUAL = (
     rb"(?:del|moveFrom|sym|ruby|ptab|noBreakHyphen|txbxContent|cr)(?=[\s/>])"
-    rb"|(?:tab|br)\s*>|br(?![\s/]*>|\s+\w+:type=.page)"
+    rb"|(?:tab|br)\s*>|tab\s(?![^>]*:pos=|\s*/)|br(?![\s/]*>|\s+\w+:type=.page)"
 )
 _TOKENS = rb"<%s:(t(?:\s[^>]*)?(?<!/)>[^<]*|p(?=[\s/>])|tab\s*/>|br\s*/>|" + _UNUSUAL + b")"
 _FOREIGN = (b"AlternateContent", b"oMath", re.escape(URIS["w"].encode()))

@@ -1,0 +1,13 @@
+"""Sets up `.venv` and runs the tests. Arguments go to pytest."""
+
+import os
+import subprocess
+import sys
+
+from environment import ROOT, prepare
+
+if __name__ == "__main__":
+    # Tests start many processes, and each would otherwise compile the package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    command = [prepare("test"), "-m", "pytest", "--numprocesses=auto", "--dist=worksteal", *sys.argv[1:]]
+    sys.exit(subprocess.run(command, cwd=ROOT, check=False).returncode)
