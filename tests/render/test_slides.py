@@ -96,6 +96,15 @@ def test_a_shape_is_shown_with_the_text_that_runs_out_of_it():
     assert size(render(deck, f"s1/sh{box.shape_id}")["images"][0])[1] > 120
 
 
+def test_two_shapes_with_one_id_each_get_a_picture():
+    deck = deck_of("One")
+    for name, width in (("Narrow", 50), ("Wide", 300)):
+        shape = red_box(deck.slides[0].shapes, 10, 300, width, 50)
+        shape.name, shape.element[0][0].attrib["id"] = name, "9"
+    images = render(deck, "s1/name:Narrow", "s1/name:Wide")["images"]
+    assert [size(image)[0] for image in images] == pytest.approx([50, 300], abs=2)
+
+
 def test_a_jump_to_a_slide_left_out_does_not_stop_the_application():
     deck = deck_of("A", "B", "C", "D")
     red_box(deck.slides[2].shapes, 10, 300, 50, 50).click_action.target_slide = deck.slides[3]

@@ -159,6 +159,7 @@ class _Cut:
     def edit(self, part: str, root: Element) -> None:
         package = self._deck.package
         if part == package.main:
+            root.attrib.pop("firstSlideNum", None)  # The numbers written into the slides allow for it.
             etree.strip_elements(root, P.notesMasterIdLst, P.handoutMasterIdLst, P.custShowLst, P.custDataLst)
             for extensions in root.findall(P.extLst):  # Sections name every slide.
                 root.remove(extensions)

@@ -69,7 +69,10 @@ def select(model: Model, deck: Deck, targets: Sequence[str]) -> dict[str, Choice
                 chosen[f"s{slide.number}"] = Choice(View(slide))
             else:
                 id_ = next((properties.get("id") for properties in shape.iter("{*}cNvPr")), "")
-                chosen[f"s{slide.number}/sh{id_}"] = Choice(View(slide, paths.of([shape])[0]), shape)
+                at = f"s{slide.number}/sh{id_}"
+                if at in chosen and chosen[at].shape is not shape:  # Some producers repeat an id.
+                    at = model.address(Node("shape", slide.part, shape))
+                chosen[at] = Choice(View(slide, paths.of([shape])[0]), shape)
     return chosen
 
 
