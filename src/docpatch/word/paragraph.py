@@ -52,20 +52,20 @@ class WordParagraph(Paragraph):
 
     def join(self, edit: Edit, following: Self) -> None:
         first, second = self.element, following.element
-        if neighbour(edit.package, first, after=True) is not second or _ends_section(first):
+        if neighbour(edit.package, first, after=True) is not second or ends_section(first):
             message = "Paragraphs cannot be joined across a table, a control's edge or a section break."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
         edit.rewritten.update((first, second))
         if edit.author is not None and not tracking.is_own_insertion(edit, tracking.mark_of(first, W.ins)):
             # Once the first mark is gone, the second one formats the whole.
             tracking.mark_paragraph(edit, first, W.del_)
-            _take_format(edit, second, first)
+            take_format(edit, second, first)
             return
         wanted = self._characters() + following._characters()
         edit.allow.subtree(first)
         edit.allow.remove(second)
         if edit.author is not None:
-            _take_format(edit, second, first)
+            take_format(edit, second, first)
             order.drop(first, W.pPr)
             first[:0] = second.findall(W.pPr)
         else:
@@ -78,19 +78,19 @@ class WordParagraph(Paragraph):
     def dissolve(self, edit: Edit) -> None:
         element = self.element
         following, previous = (neighbour(edit.package, element, after=side) for side in (True, False))
-        if _ends_section(element):
+        if ends_section(element):
             return
         if following is not None and following.tag == W.p:
             self._dissolve_into(edit, following)
             return
         while edit.author and previous is not None and reading.is_mark_deleted(previous):
             previous = neighbour(edit.package, previous, after=False)
-        if previous is not None and previous.tag == W.p and not _ends_section(previous):
+        if previous is not None and previous.tag == W.p and not ends_section(previous):
             if neighbour(edit.package, previous, after=True) is element:
                 type(self)(self.model, self.part, previous).join(edit, self)
             else:
                 tracking.mark_paragraph(edit, previous, W.del_)
-                _take_format(edit, element, previous)
+                take_format(edit, element, previous)
             edit.gone.add(element)
 
     def _dissolve_into(self, edit: Edit, following: Element) -> None:
@@ -189,7 +189,7 @@ def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool)
     has_plain_mark = beside.find(f"{W.pPr}/{W.rPr}") is None or not any(
         tracking.mark_of(beside, tag) is not None for tag in tracking.MARKS
     )
-    if is_last and beside.tag == W.p and has_plain_mark and not _ends_section(beside):
+    if is_last and beside.tag == W.p and has_plain_mark and not ends_section(beside):
         # The last mark of a cell or story cannot be removed. As Word does, call the one before it new,
         # and let the last one remember the old formatting.
         old = beside.find(W.pPr)
@@ -204,7 +204,7 @@ def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool)
         tracking.mark_paragraph(edit, paragraph, W.ins)
 
 
-def _ends_section(paragraph: Element) -> bool:
+def ends_section(paragraph: Element) -> bool:
     return paragraph.find(f"{W.pPr}/{W.sectPr}") is not None
 
 
@@ -222,7 +222,7 @@ def _take_mark(first: Element, second: Element) -> None:
             order.insert(order.ensure(first, W.pPr, W.rPr), mark)
 
 
-def _take_format(edit: Edit, paragraph: Element, model: Element) -> None:
+def take_format(edit: Edit, paragraph: Element, model: Element) -> None:
     """Give a paragraph another's formatting, as a tracked change."""
     wanted = [child for properties in model.findall(W.pPr) for child in tracking.recordable(properties)]
     if not wanted and paragraph.find(W.pPr) is None:
