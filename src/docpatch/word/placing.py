@@ -69,7 +69,7 @@ def add_paragraph(
     after: bool,
     style: str | None,
 ) -> Paragraph:
-    like, beside = _edge(model, anchor, after=after)
+    like, beside = edge(model, anchor, after=after)
     if like is not None:
         element = model.paragraph(anchor.part, like).blank_like(edit, style, after=after)
     else:
@@ -80,7 +80,7 @@ def add_paragraph(
     return model.paragraph(anchor.part, element)
 
 
-def _edge(model: "WordModel", anchor: Node, *, after: bool) -> tuple[Element | None, Element]:
+def edge(model: "WordModel", anchor: Node, *, after: bool) -> tuple[Element | None, Element]:
     """The paragraph whose look a new one takes, if any, and the block that it stands beside."""
     element = anchor.element
     if anchor.kind == "table":
