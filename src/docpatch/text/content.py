@@ -100,9 +100,14 @@ def is_set(fields: Fields, kind: type[Fields]) -> bool:
     return any(getattr(fields, name) not in (None, []) for name in kind.__struct_fields__)
 
 
-def operation_with(*kinds: type[Fields]) -> Any:
+def operation_with(*kinds: type[Fields], without: tuple[str, ...] = ()) -> Any:
     """A base for an operation that has the fields of `kinds`, and `clear`. A struct cannot have two bases."""
-    fields = [(name, type_, None) for kind in kinds for name, type_ in kind.__annotations__.items()]
+    fields = [
+        (name, type_, None)
+        for kind in kinds
+        for name, type_ in kind.__annotations__.items()
+        if name not in without
+    ]
     names: Any = Literal[tuple(name for name, *_ in fields)]
     return defstruct("Formatting", [*fields, ("clear", list[names], [])], bases=(Operation,), kw_only=True)
 
@@ -110,7 +115,7 @@ def operation_with(*kinds: type[Fields]) -> Any:
 def settings(wanted: Fields, kind: type[Fields]) -> Settings:
     """What a request sets or clears of the fields that `kind` declares."""
     names = kind.__struct_fields__
-    given = {name: value for name in names if (value := getattr(wanted, name)) is not None}
+    given = {name: value for name in names if (value := getattr(wanted, name, None)) is not None}
     cleared = [name for name in getattr(wanted, "clear", ()) if name in names]
     if both := [name for name in cleared if name in given]:
         raise DocpatchError("INVALID_REQUEST", f'"{both[0]}" is both set and cleared. Keep one.')

@@ -1,0 +1,75 @@
+"""Formatting text and paragraphs."""
+
+from typing import ClassVar
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Fields
+from docpatch.text import content, finding
+from docpatch.text.content import ParagraphFormat, RunFormat
+from docpatch.text.finding import Count, Range
+from docpatch.text.model import text_model
+from docpatch.text.paragraph import Span
+
+
+class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=True):  # type: ignore[misc,call-arg]
+    """Format the text `find`, a `range` or the whole target.
+
+    `font` serves every script, unless `east_asian_font` or `complex_font` is given. `clear` resets fields to what
+    the text inherits. `character_style` is for Word.
+    """
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {"target": "p5#a3f9", "find": "30 days", "bold": True, "color": "C00000"}
+
+    find: str | None = None
+    range: Range | None = None
+    expect_count: Count = 1
+
+    def run(self, edit: Edit) -> Node | None:
+        _require_settings(self, RunFormat)
+        model = text_model(edit)
+        if self.find is None and self.range is None:
+            spans = _spans(edit)
+        else:
+            found = finding.selected(edit, self.find, self.range, self.expect_count)
+            spans = [span for occurrence in found for span in occurrence if span.text]
+        if not spans:
+            raise DocpatchError("INVALID_REQUEST", "That range holds no text to format.")
+        holders = list(dict.fromkeys(model.holder(span.paragraph) for span in spans))
+        for holder in holders if self.target is None else ():
+            edit.changing(holder)
+        for span in spans:
+            span.paragraph.reread()
+            span.paragraph.format_runs(edit, span.start, span.end, self)
+        return holders[0] if self.target is None and len(holders) == 1 else None
+
+
+class FormatParagraph(content.operation_with(ParagraphFormat), tag="format_paragraph", kw_only=True):  # type: ignore[misc,call-arg]
+    """Format every paragraph of the target.
+
+    A negative `first_line_indent` hangs. `line_spacing` is a multiple, or exact as "14pt". In right-to-left text
+    `left_indent` is where lines start. `clear` resets fields to what the paragraph inherits. `style`, the `keep_`
+    fields and `page_break_before` are for Word, which adds a built-in style that the document lacks.
+    """
+
+    risk = "medium"
+    example: ClassVar = {"target": "p5#a3f9", "alignment": "center", "space_after": 12}
+
+    def run(self, edit: Edit) -> None:
+        _require_settings(self, ParagraphFormat)
+        for paragraph in dict.fromkeys(span.paragraph for span in _spans(edit)):
+            paragraph.format(edit, self)
+
+
+def _spans(edit: Edit) -> list[Span]:
+    model, target = text_model(edit), edit.target()
+    return model.spans(target) or model.writable_spans(edit, target)
+
+
+def _require_settings(operation: Fields, kind: type[Fields]) -> None:
+    if not content.settings(operation, kind):
+        valid = list(kind.__struct_fields__)
+        raise DocpatchError("INVALID_REQUEST", 'Give at least one field to set or to "clear".', valid=valid)

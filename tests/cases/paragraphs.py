@@ -1,0 +1,98 @@
+import re
+
+from cases.text import path, wordy
+from support.contract import Trial, case
+
+
+def chosen(driver):
+    """An ordinary paragraph: its address, some of its words, their range, its text, and its container."""
+    found = wordy(driver, address=r"p\d|s\d+/sh")
+    return found and (*found, re.fullmatch(r"(.*?)/?p\d+", path(found[0]))[1])
+
+
+def lines(driver, container):
+    """The lines of a shape or cell, or of a Word body."""
+    if container:
+        return driver.texts(container)[0].split("\n")
+    return [row["text"] for row in driver.rows() if re.match(r"p\d", row["at"])]
+
+
+def number(at):
+    return int(re.search(r"p(\d+)$", path(at))[1])
+
+
+def filled(texts):
+    return [text for text in texts if text]
+
+
+@case("delete_paragraph")
+def delete_paragraph(driver):
+    if not (found := chosen(driver)):
+        return None
+    at, *_, container = found
+    wanted = lines(driver, container)
+    del wanted[number(at) - 1]
+
+    def check(driver):
+        assert filled(lines(driver, container)) == filled(wanted)
+
+    return Trial([{"op": "delete_paragraph", "target": at}], check, True)
+
+
+@case("move_paragraph")
+def move_paragraph(driver):
+    if not (found := chosen(driver)):
+        return None
+    at, *_, container = found
+    wanted = lines(driver, container)
+    first = f"{container}/p1".lstrip("/")
+    if number(at) == 1:
+        operations = [{"op": "insert_paragraph_after", "target": at, "text": "Mark", "result": "mark"}]
+        operations.append({"op": "move_paragraph", "target": at, "after": "$mark"})
+        wanted.insert(0, "Mark")
+    else:
+        operations = [{"op": "move_paragraph", "target": at, "before": first}]
+        wanted.insert(0, wanted.pop(number(at) - 1))
+
+    def check(driver):
+        assert filled(lines(driver, container)) == filled(wanted)
+
+    return Trial(operations, check, True)
+
+
+@case("split_paragraph")
+def split_paragraph(driver):
+    if not (found := chosen(driver)):
+        return None
+    at, match, (start, _), text, container = found
+    cut = text.index(match) + match.index(" ")
+    wanted = lines(driver, container)
+    wanted[number(at) - 1 : number(at)] = [text[:cut], text[cut:]]
+
+    def check(driver):
+        assert lines(driver, container) == wanted
+
+    return Trial([{"op": "split_paragraph", "target": at, "offset": start + match.index(" ")}], check, True)
+
+
+@case("merge_paragraphs")
+def merge_paragraphs(driver):
+    if not (found := chosen(driver)):
+        return None
+    at, *_, container = found
+    rows = {} if container else {path(row["at"]): row for row in driver.rows()}
+    wanted, index = lines(driver, container), number(at) - 1
+    following = rows.get(f"p{index + 2}")
+    if not "".join(wanted[index + 1 : index + 2]) or (
+        following and following["cell"] != rows[path(at)]["cell"]
+    ):
+        operations = [{"op": "insert_paragraph_after", "target": at, "text": "More"}]
+        wanted[index] += "; More"
+    else:
+        operations = []
+        wanted[index : index + 2] = ["; ".join(wanted[index : index + 2])]
+
+    def check(driver):
+        assert lines(driver, container) == wanted
+
+    return Trial([*operations, {"op": "merge_paragraphs", "target": at, "separator": "; "}], check, True)

@@ -1,0 +1,160 @@
+import pytest
+
+from support import build, oracle
+from support.build import bookmark, control, field, p, r, table
+from support.driver import refused
+
+LEGAL = {"author": "Legal"}
+BREAK = '<w:sectPr><w:pgSz w:w="16838" w:h="11906"/></w:sectPr>'
+NOTE = '<w:r><w:footnoteReference w:id="2"/></w:r>'
+NOTES = f'<w:footnote w:id="2">{p("Secret note")}</w:footnote>'
+COMMENTS = f'<w:comment w:id="5" w:author="Counsel">{p("Secret remark")}</w:comment>'
+OPENS = '<w:commentRangeStart w:id="5"/>'
+CLOSES = '<w:commentRangeEnd w:id="5"/><w:r><w:commentReference w:id="5"/></w:r>'
+
+
+def marker(kind):
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+CONTENTS = (
+    p(marker("begin"), "<w:r><w:instrText>TOC</w:instrText></w:r>", marker("separate"), "One"),
+    p("Two"),
+    p(marker("end")),
+)
+
+
+def delete(target):
+    return {"op": "delete_paragraph", "target": target}
+
+
+def both_ways(load, source, *operations):
+    """The direct edit, after checking that the tracked one accepts to it and rejects to the original."""
+    direct, tracked = load(source), load(source)
+    before = direct.xml()
+    direct.apply(*operations, track=False)
+    tracked.apply(*operations, track=LEGAL)
+    for accept, author, expected in ((True, None, direct.xml()), (False, "Legal", before)):
+        found, wanted = (
+            oracle.resolved(side, accept=accept, author=author) for side in (tracked.xml(), expected)
+        )
+        assert oracle.reading(found) == oracle.reading(wanted), accept
+    return direct
+
+
+def test_a_section_goes_with_its_tables_and_controls(load):
+    source = build.word(
+        p("Scope", style="Titre1"), table(["a", "b"]), control("c", p("Inner")), p("Term", style="Titre1")
+    )
+    driver = both_ways(load, source, delete("h:Scope"))
+    assert (driver.texts(), driver.xpath("//w:tbl|//w:sdt")) == (["Term"], [])
+
+
+def test_deleted_content_leaves_the_file(load):
+    link = f'<Relationship Id="web" Type="{build.OFFICE}/hyperlink" Target="http://secret" TargetMode="External"/>'
+    doomed = p(OPENS, "Secret", CLOSES, NOTE, f'<w:hyperlink r:id="web">{r("here")}</w:hyperlink>')
+    source = build.word(doomed, p("Stays"), footnotes=NOTES, comments=COMMENTS, links=link)
+    driver = both_ways(load, source, delete("p1"))
+    assert [name for name, data in driver.members.items() if b"secret" in data.lower()] == []
+
+
+def test_a_tracked_deletion_marks_the_note_too(load):
+    driver = load(build.word(p("Gone", NOTE), p("Stays"), footnotes=NOTES))
+    driver.apply(delete("p1"), track=LEGAL)
+    assert driver.xpath("//w:del//w:delText/text()", "word/footnotes.xml") == ["Secret note"]
+
+
+@pytest.mark.parametrize("target", ["p1", "p2"])
+def test_a_comment_stays_while_some_of_its_text_does(load, target):
+    source = build.word(p(OPENS, "One"), p("Two", CLOSES), p("Three"), comments=COMMENTS)
+    driver = both_ways(load, source, delete(target))
+    found = [oracle.name(e) for e in driver.xpath("//*[@w:id='5']")]
+    assert found == ["commentRangeStart", "commentRangeEnd", "commentReference"]
+
+
+def test_a_bookmark_keeps_what_is_left_of_its_text(load):
+    start, end = bookmark("Terms", "|").split("|")
+    driver = both_ways(
+        load, build.word(p(start, "One"), p("Two"), p("Three", end), p("Four")), delete("p1"), delete("p3")
+    )
+    assert driver.texts("bm:Terms") == ["Two"]
+
+
+def test_a_lost_bookmark_that_is_referred_to_is_reported(load):
+    driver = load(build.word(bookmark("Terms", p("One")), p(field("REF Terms \\h", "One"))))
+    assert "deleted bookmarks: Terms" in " ".join(driver.apply(delete("p1"))["warnings"])
+    assert driver.xpath("//w:bookmarkStart|//w:bookmarkEnd") == []
+
+
+@pytest.mark.parametrize("target", ["p1", "p2", "p3"])
+def test_a_field_that_crosses_paragraphs_stays_whole(load, target):
+    driver = both_ways(load, build.word(*CONTENTS, p("After")), delete(target))
+    assert driver.xpath("//w:fldChar/@w:fldCharType|//w:instrText/text()") == [
+        "begin",
+        "TOC",
+        "separate",
+        "end",
+    ]
+
+
+def test_a_cell_keeps_a_paragraph_and_tables_stay_apart(load):
+    source = build.word(table([p("a") + p("b"), "c"]), p("Between"), table(["d"]), p("End"))
+    driver = both_ways(load, source, delete("p1..p2"), delete("p4"), delete("p5"))
+    assert (driver.texts(), len(driver.xpath("//w:tbl"))) == (["", "c", "", "", "End"], 2)
+
+
+@pytest.mark.parametrize("targets", [("p2", "p3"), ("p3", "p2"), ("p2..p3",)])
+def test_the_last_paragraphs_go_in_any_order(load, targets):
+    source = build.word(p("One", style="Quote"), p("Two"), p("Three", style="Titre1"))
+    assert both_ways(load, source, *map(delete, targets)).texts() == ["One"]
+
+
+def test_a_section_break_outlives_its_paragraph(load):
+    driver = both_ways(load, build.word(p("One"), p("Two", properties=BREAK), p("Three")), delete("p2"))
+    assert driver.xpath("//w:p[w:pPr/w:sectPr/w:pgSz]//w:t/text()") == ["One"]
+
+
+def test_a_whole_section_hands_its_header_on(load):
+    first = '<w:sectPr><w:headerReference w:type="first" r:id="header"/></w:sectPr>'
+    driver = load(build.word(p("Cover", properties=first), p("Body"), header=p("Head")))
+    driver.apply(delete("p1"))
+    assert sorted(driver.xpath("//w:sectPr/w:headerReference/@w:type")) == ["default", "first"]
+
+
+def test_the_authors_own_insertion_simply_goes(load):
+    driver = load(build.word(p("One"), p("Two")))
+    driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": "New"}, track=LEGAL)
+    driver.apply(delete("p2"), track=LEGAL)
+    assert (driver.texts(), driver.xpath("//w:ins|//w:del")) == (["One", "Two"], [])
+
+
+def test_anothers_insertion_links_fields_and_equations_are_tracked_within(load):
+    doomed = p(
+        build.inserted(r("theirs")),
+        f'<w:hyperlink w:anchor="x">{r("link")}</w:hyperlink>',
+        f'<w:fldSimple w:instr="PAGE">{r("1")}</w:fldSimple>',
+        "<m:oMath><m:r><m:t>x</m:t></m:r></m:oMath>",
+    )
+    driver = load(build.word(doomed, p("Stays")))
+    driver.apply(delete("p1"), track=LEGAL)
+    assert [oracle.name(e.getparent()) for e in driver.xpath("//w:del")] == [
+        "rPr",
+        "ins",
+        "hyperlink",
+        "p",
+        "oMath",
+    ]
+    assert driver.xpath("//w:delInstrText/text()") == [" PAGE "]
+
+
+@pytest.mark.parametrize("track", [False, LEGAL])
+def test_a_control_locked_against_deletion_stays(load, track):
+    driver = load(build.word(p(control("c", r("x"), '<w:lock w:val="sdtLocked"/>')), p("Stays")))
+    with refused("RISK_BLOCKED", "locked"):
+        driver.apply(delete("p1"), track=track)
+
+
+def test_a_shape_keeps_one_paragraph(load):
+    driver = load(build.deck(build.ap("One") + build.ap("Two")))
+    driver.apply(delete("s1/sh3/p1..p2"))
+    assert driver.texts("s1/sh3") == [""]
