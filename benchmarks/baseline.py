@@ -20,7 +20,7 @@ def main(job, path, out="", old="", new=""):
 
         document = docx.Document(path)
         paragraphs = document.paragraphs
-        titles = (p.text for p in paragraphs if (p._p.style or "").startswith("Heading"))
+        titles = (p.text for p in paragraphs if p.style.name.startswith("Heading"))
     else:
         import pptx
 

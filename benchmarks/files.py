@@ -14,9 +14,7 @@ from timing import PHRASE
 
 FOLDER = Path(tempfile.gettempdir()) / "docpatch-benchmarks"
 
-_WORDS = (
-    ["party", "fee", "term", "notice", "service", "shall", "agreement", "the", "of", "under", "each", "written", "data", "any", "period", "customer"]
-)
+_WORDS = ["party", "fee", "term", "notice", "service", "shall", "agreement", "the", "of", "under", "written"]
 
 
 def small_document() -> Path:

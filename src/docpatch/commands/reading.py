@@ -24,15 +24,15 @@ def inspect(
         view = view or ("text" if targets else "outline")
         show = registry.view(model.format, view)
         nodes = [model.resolve(target) for target in targets]
-        head = opened.head | {"document_id": source.versions.document_id}
+        head: Answer = {"document_id": source.versions.document_id}
         if page.cursor is None:
             # Rows give the addresses of what a container holds, so its own is given here.
             if containers := [node for node in nodes[:20] if node.members or node.kind not in _REPLACING]:
                 head["targets"] = paging.printable(model, containers)
             if for_edit:
                 operations = [_template(model, node) for node in nodes[:3]] or [_template(model, None)]
-                head["patch_template"] = {"revision": head["revision"], "operations": operations}
-        return paging.answer(model, head, show(model, nodes), page, (view, *targets))
+                head["patch_template"] = {"revision": model.package.revision, "operations": operations}
+        return opened.page(show(model, nodes), page, (view, *targets), head)
 
 
 def search(source: Source, use: str | None, needle: Needle, within: str | None, page: Page) -> Answer:
@@ -41,7 +41,7 @@ def search(source: Source, use: str | None, needle: Needle, within: str | None, 
     with source.open(use) as opened:
         scope = None if within is None else opened.model.resolve(within)
         listing = search.listing(opened.model, needle, scope)
-        return paging.answer(opened.model, opened.head, listing, page, (needle.query, within))
+        return opened.page(listing, page, (needle.query, within))
 
 
 def qa(source: Source, use: str | None, page: Page, *, everything: bool) -> Answer:
@@ -49,7 +49,7 @@ def qa(source: Source, use: str | None, page: Page, *, everything: bool) -> Answ
 
     with source.open(use) as opened, source.baseline(opened.version) as baseline:
         listing = report.listing(opened.model, None if everything else baseline)
-        return paging.answer(opened.model, opened.head, listing, page, ("qa", everything))
+        return opened.page(listing, page, ("qa", everything))
 
 
 def _template(model: Model, node: Node | None) -> Answer:

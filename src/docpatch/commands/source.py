@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 from docpatch.errors import SCHEMA_VERSION
 from docpatch.formats import open_model
 from docpatch.package.package import Package
+from docpatch.protocol import paging
+from docpatch.protocol.listing import Listing
+from docpatch.protocol.paging import Page
 from docpatch.store.versions import Versions
 from docpatch.text.model import TextModel
 
@@ -29,11 +32,17 @@ class Opened(NamedTuple):
     def head(self) -> Answer:
         return ok({"revision": self.model.package.revision, "version": self.version})
 
+    def page(self, listing: Listing, page: Page, query: object, more: Answer | None = None) -> Answer:
+        """One page of a listing. The revision is asked for last, when its digest is ready."""
+        head = ok({"revision": "?" * 16, "version": self.version}, more or {})
+        return paging.answer(self.model, head, listing, page, query) | self.head
+
 
 @contextmanager
 def exactly(path: Path) -> Iterator[TextModel]:
     """That very file, whatever its name says of versions."""
     with Package(path) as package:
+        package.archive.hash_ahead()
         yield open_model(package)
 
 

@@ -3,8 +3,9 @@
 import hashlib
 import io
 import struct
+import threading
 from collections.abc import Iterator
-from functools import cached_property
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -49,6 +50,9 @@ class Archive:
     def __init__(self, source: Path | bytes) -> None:
         self.source = source
         self._stream: BinaryIO | None = None
+        self._reading = threading.Lock()
+        self._hashing: threading.Thread | None = None
+        self._digest = ""
         try:
             self.size = self._file().seek(0, io.SEEK_END)
             limits.require("The file's size in bytes", self.size, limits.FILE_BYTES)
@@ -60,16 +64,37 @@ class Archive:
             raise
 
     def close(self) -> None:
+        self._wait_for_digest()
         if self._stream is not None:
             self._stream.close()
             self._stream = None
 
-    @cached_property
+    @property
     def sha256(self) -> str:
+        self._wait_for_digest()
+        return self._digest or self._hash()
+
+    def hash_ahead(self) -> None:
+        """Work out `sha256` on another core: for a file full of pictures it takes as long as all the rest."""
+
+        def quietly() -> None:
+            with suppress(DocpatchError, OSError):  # `sha256` will meet it again.
+                self._hash()
+
+        if self.size > 4 * CHUNK_BYTES and not (self._digest or self._hashing):
+            self._hashing = threading.Thread(target=quietly)
+            self._hashing.start()
+
+    def _wait_for_digest(self) -> None:
+        if self._hashing is not None:
+            self._hashing.join()
+
+    def _hash(self) -> str:
         digest = hashlib.sha256()
         for chunk in self.chunks(0, self.size):
             digest.update(chunk)
-        return digest.hexdigest()
+        self._digest = digest.hexdigest()
+        return self._digest
 
     def chunks(self, offset: int, size: int) -> Iterator[bytes]:
         for start in range(offset, offset + size, CHUNK_BYTES):
@@ -102,9 +127,10 @@ class Archive:
     def _bytes_at(self, offset: int, size: int) -> bytes:
         if offset < 0 or offset + size > self.size:
             raise damaged("it is cut short")
-        file = self._file()
-        file.seek(offset)
-        data = file.read(size)
+        with self._reading:
+            file = self._file()
+            file.seek(offset)
+            data = file.read(size)
         if len(data) != size:
             raise DocpatchError("DOCUMENT_BUSY", "The file changed while it was being read. Try again.")
         return data

@@ -56,8 +56,11 @@ def answer(model: Model, head: dict[str, Any], listing: Listing, page: Page, que
     """One page after `head`. A cursor fits only the same revision, `query` and page settings."""
     _require_budget(page)
     fields = _fields(listing, page.fields)
-    seal = digest(model.package.revision, query, fields, page.max_chars, page.max_bytes)[:8]
-    start = _position(page.cursor, seal)
+
+    def seal() -> str:
+        return digest(model.package.revision, query, fields, page.max_chars, page.max_bytes)[:8]
+
+    start = _Position() if page.cursor is None else _position(page.cursor, seal())
     rows: list[list[Any]] = []
     summary = {} if page.cursor else printable(model, listing.summary or {})
     result = {**head, **summary, "fields": fields, "rows": rows}
@@ -74,7 +77,7 @@ def answer(model: Model, head: dict[str, Any], listing: Listing, page: Page, que
             if not rows:
                 following = _fragment(result, cells, start, room)
         if following is not None:
-            result["next"] = ".".join([*map(str, following if any(following[1:]) else following[:1]), seal])
+            result["next"] = ".".join([*map(str, following if any(following[1:]) else following[:1]), seal()])
             break
     return result
 
@@ -153,9 +156,7 @@ def _require_budget(page: Page) -> None:
         raise DocpatchError("INVALID_REQUEST", f"--max-bytes is at least {SMALLEST}.")
 
 
-def _position(cursor: str | None, seal: str) -> _Position:
-    if cursor is None:
-        return _Position()
+def _position(cursor: str, seal: str) -> _Position:
     if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9}){0,2}\.[0-9a-f]{8}", cursor):
         raise DocpatchError(
             "CURSOR_STALE", 'That is not a cursor. Pass the "next" of the last answer as it is.'
