@@ -14,7 +14,7 @@ from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.render import copies, paths
 from docpatch.render.paths import ElementPath
-from docpatch.slides import inheritance
+from docpatch.slides import shapes
 
 SHAPES = (P.sp, P.pic, P.cxnSp, P.graphicFrame, P.grpSp, P.contentPart)
 
@@ -189,15 +189,15 @@ def _isolate(root: Element, shape: Element | None, *, is_slide: bool) -> None:
     path = set() if shape is None else {shape, *shape.iterancestors()}
     for container in {*root.iter(P.spTree), *(group for group in path - {shape} if group.tag == P.grpSp)}:
         for child in list(container.iterchildren(*SHAPES, MC.AlternateContent)):
-            if child not in path and (is_slide or inheritance.placeholder(child) is None):
+            if child not in path and (is_slide or shapes.placeholder(child) is None):
                 container.remove(child)
     etree.strip_elements(root, P.controls)
 
 
 def _drawn_number_fields(owner: Element) -> list[Element]:
     """Number fields that a layout or master itself puts on each slide."""
-    shapes = (shape for shape in owner.iter(P.sp) if inheritance.placeholder(shape) is None)
-    return [field for shape in shapes for field in shape.iterfind(_NUMBER_FIELDS)]
+    drawn = (shape for shape in owner.iter(P.sp) if shapes.placeholder(shape) is None)
+    return [field for shape in drawn for field in shape.iterfind(_NUMBER_FIELDS)]
 
 
 def _freeze(field: Element, number: str) -> None:
