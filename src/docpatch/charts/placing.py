@@ -76,11 +76,25 @@ def block(series: Sequence[Series], corner: Cell) -> list[Place]:
     return places
 
 
-def choices(
-    book: Workbook, series: Sequence[Series], homes: Sequence[Place | None] | None, old: Sequence[Place]
-) -> Iterator[list[Place]]:
+def transposed(old: Sequence[Place]) -> list[Place]:
+    """The same cells read the other way; nothing unless they form a plain table."""
+    labels = old[0].get("categories", []) if old else []
+    if len(labels) != 1 or not all(
+        place.get("categories") == labels
+        and [len(place.get(role, [[]])[0]) for role in ("name", "values")] == [1, len(labels[0])]
+        for place in old
+    ):
+        return []
+    names = [place["name"][0][0] for place in old]
+    return [
+        {"name": [[label]], "categories": [names], "values": [[place["values"][0][index] for place in old]]}
+        for index, label in enumerate(labels[0])
+    ]
+
+
+def choices(book: Workbook, series: Sequence[Series], homes: Sequence[Place | None], old: Sequence[Place]) -> Iterator[list[Place]]:
     """Best first: where the data is, then a block in that spot, then one clear of everything."""
-    if homes and (in_place := _in_place(book, series, homes, old)):
+    if in_place := _in_place(book, series, homes, old):
         yield in_place
     name = next((place["values"][0][0].sheet for place in old if "values" in place), book.names[0])
     sheet, own = book.sheet(name), cells_of(old)
@@ -97,12 +111,7 @@ def choices(
 def is_free(book: Workbook, cell: Cell) -> bool:
     sheet = book.sheet(cell.sheet)
     is_on_sheet = 1 <= cell.row <= references.LAST_ROW and 1 <= cell.column <= references.LAST_COLUMN
-    return (
-        is_on_sheet
-        and book.is_empty(cell)
-        and not sheet.hides(cell)
-        and not any(a.holds(cell) for a in sheet.merged)
-    )
+    return is_on_sheet and book.is_empty(cell) and not sheet.hides(cell) and not any(a.holds(cell) for a in sheet.merged)
 
 
 def _levels(areas: list[Area], values: list[Cell]) -> Lines:
@@ -129,9 +138,7 @@ def _direction(old: Sequence[Place]) -> tuple[int, int]:
     return 1, 0
 
 
-def _in_place(
-    book: Workbook, series: Sequence[Series], homes: Sequence[Place | None], old: Sequence[Place]
-) -> list[Place]:
+def _in_place(book: Workbook, series: Sequence[Series], homes: Sequence[Place | None], old: Sequence[Place]) -> list[Place]:
     if not old or any("values" not in place for place in old):
         return []
     down, right = _direction(old)

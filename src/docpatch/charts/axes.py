@@ -1,0 +1,135 @@
+"""A chart's axes: which are which, and keeping them in step with the plots that use them."""
+
+from docpatch.charts import categories, data, kinds, looks, markup
+from docpatch.charts.chart import Chart
+from docpatch.charts.kinds import Kind
+from docpatch.package import order, xml
+from docpatch.package.namespaces import C
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+
+TAGS = (C.catAx, C.dateAx, C.valAx, C.serAx)
+
+_OWN_CHILDREN = {
+    C.catAx: ("auto", "lblAlgn", "lblOffset", "tickLblSkip", "tickMarkSkip", "noMultiLvlLbl"),
+    C.dateAx: ("auto", "lblOffset", "baseTimeUnit", "majorUnit", "majorTimeUnit", "minorUnit", "minorTimeUnit"),
+    C.valAx: ("crossBetween", "majorUnit", "minorUnit", "dispUnits"),
+}
+_TURNED = {"b": "l", "l": "b", "t": "r", "r": "t"}
+
+
+def of_plot(plot: Element) -> list[Element]:
+    """The category (or x) axis, the value axis, and in some 3-D charts the series axis."""
+    by_id = {markup.get(axis, "axId"): axis for axis in xml.parent_of(plot).iterchildren(*TAGS)}
+    found = [by_id[id_] for each in plot.iterchildren(C.axId) if (id_ := each.get("val")) in by_id]
+    return sorted(found, key=lambda axis: (axis.tag == C.serAx, axis.tag == C.valAx)) if len(found) > 1 else []
+
+
+def groups(chart: Chart) -> list[list[Element]]:
+    """The primary axes, then the secondary ones."""
+    found = {axes[1]: axes for plot in chart.plots if (axes := of_plot(plot))}
+    return sorted(found.values(), key=lambda axes: min(map(chart.area.index, axes[:2])) + chart.area.index(axes[1]))
+
+
+def is_secondary(chart: Chart, plot: Element) -> bool:
+    own = of_plot(plot)
+    return bool(own) and own[1] is not groups(chart)[0][1]
+
+
+def named(chart: Chart) -> dict[str, Element]:
+    return {
+        name + suffix: axis
+        for suffix, group in zip(("", "2"), groups(chart), strict=False)
+        for name, axis in zip(("category", "value", "series"), group, strict=False)
+    }
+
+
+def add_pair(package: Package, chart: Chart, *, secondary: bool) -> list[Element]:
+    """Axes for upright columns; `adapt` makes them suit another kind."""
+    taken = {markup.get(axis, "axId") for axis in chart.area.iterchildren(*TAGS)}
+    ids = [id_ for id_ in map(str, range(1001, 1003 + len(taken))) if id_ not in taken][:2]
+    pair = [markup.make("catAx", axPos="b"), markup.make("valAx", axPos="r" if secondary else "l")]
+    for axis, own, other in zip(pair, ids, ids[::-1], strict=True):
+        markup.put(axis, axId=own, crossAx=other, delete=False, crosses="autoZero")
+        markup.put(axis, majorTickMark="none", minorTickMark="none", tickLblPos="nextTo")
+        order.insert(axis, markup.make("scaling", orientation="minMax"))
+        set_number_format(axis, None)
+        order.insert(chart.area, axis)
+    category, value = pair
+    markup.put(category, delete=secondary, tickLblPos="low", auto=True, lblAlgn="ctr", lblOffset=100, noMultiLvlLbl=False)
+    markup.put(value, crosses="max" if secondary else "autoZero", crossBetween="between")
+    looks.outline(package, category, looks.AXIS_LINE)
+    looks.outline(package, value, "none")
+    if not secondary:
+        order.insert(value, looks.outline(package, xml.make(C.majorGridlines), looks.GRIDLINE))
+    return pair
+
+
+def adapt(package: Package, pair: list[Element], old: Kind, new: Kind) -> None:
+    """Make axes suit another kind of chart. Their titles, bounds and looks stay where they still apply."""
+    category, value = pair[:2]
+    if (old.flat == "bar") != (new.flat == "bar"):
+        for axis in (category, value):
+            markup.put(axis, axPos=_TURNED.get(markup.get(axis, "axPos") or "", "b"))
+            for body in axis.iterfind(f"{C.title}//{{*}}bodyPr"):
+                body.set("rot", "-5400000" if markup.get(axis, "axPos") in ("l", "r") else "0")
+    if old.is_xy != new.is_xy:
+        retag(category, C.valAx if new.is_xy else C.catAx)
+    if (old.stacked == "percent") != (new.stacked == "percent"):
+        markup.drop(value.find(C.scaling), "min", "max", "logBase")
+        markup.drop(value, "majorUnit", "minorUnit", "dispUnits")
+        set_number_format(value, "0%" if new.stacked == "percent" else None)
+    if new.name == "radar" and category.find(C.majorGridlines) is None:
+        order.insert(category, looks.outline(package, xml.make(C.majorGridlines), looks.GRIDLINE))
+    elif old.name == "radar" != new.name:
+        markup.drop(category, "majorGridlines")
+
+
+def fit_crossing(chart: Chart) -> None:
+    """Areas run from edge to edge, unless they share the chart with columns or lines."""
+    is_edge_to_edge = all(kind.name == "area" or kind.is_xy for kind in map(kinds.of_plot, chart.plots))
+    for axis in chart.area.iterchildren(C.valAx):
+        markup.put(axis, crossBetween="midCat" if is_edge_to_edge else "between")
+
+
+def misfits(chart: Chart) -> list[Element]:
+    """Date axes whose categories are text, and would be shown as 1, 2, 3."""
+    return [
+        pair[0]
+        for plot in chart.plots
+        if (pair := of_plot(plot)) and pair[0].tag == C.dateAx
+        for element in plot.findall(C.ser)[:1]
+        if (column := data.read(element).get("categories")) and not categories.are_dates(column)
+    ]
+
+
+def retag(axis: Element, tag: str) -> None:
+    if axis.tag != tag:
+        markup.drop(axis, *_OWN_CHILDREN.get(xml.tag_of(axis), ()))
+        markup.drop(axis.find(C.scaling), "min", "max", "logBase")
+        axis.tag = tag
+        set_number_format(axis, None)
+
+
+def set_number_format(element: Element, code: str | None) -> None:
+    """For an axis or labels. None follows the data's own format."""
+    order.put(element, xml.make(C.numFmt, {"formatCode": code or data.GENERAL, "sourceLinked": "0" if code else "1"}))
+
+
+def drop_unused(chart: Chart, primary: list[Element]) -> None:
+    """Remove axes that lost their plots. If the `primary` ones did, the others take their place."""
+    left = groups(chart)
+    if primary and len(left) == 1 and left[0][1] is not primary[1]:
+        category, value = primary[0], left[0][1]
+        old_id, new_id = markup.get(left[0][0], "axId"), markup.get(category, "axId") or ""
+        if category.tag == left[0][0].tag:
+            for reference in (each for plot in chart.plots for each in plot.iterchildren(C.axId)):
+                if reference.get("val") == old_id:
+                    reference.set("val", new_id)
+            markup.put(category, crossAx=markup.get(value, "axId") or "")
+            markup.put(value, crossAx=new_id, crosses="autoZero", axPos=markup.get(primary[1], "axPos") or "l")
+            for gridlines in primary[1].findall(C.majorGridlines):
+                order.put(value, gridlines)
+    used = {axis for plot in chart.plots for axis in of_plot(plot)}
+    for axis in [axis for axis in chart.area.iterchildren(*TAGS) if axis not in used]:
+        chart.area.remove(axis)

@@ -1,0 +1,56 @@
+"""Changing the kind of a chart, or of one series."""
+
+from typing import ClassVar
+
+from docpatch.charts import kinds, markup, parts, plots
+from docpatch.charts.kinds import Kind
+from docpatch.charts.plots import Group
+from docpatch.charts.targeting import ChartOperation
+from docpatch.errors import DocpatchError
+from docpatch.protocol.edit import Edit
+
+
+class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
+    """Change the kind of a chart, or of one series to combine column, line and area.
+
+    Data, titles and series colours stay. `secondary` puts a series on a second value axis.
+    """
+
+    risk = "medium"
+    example: ClassVar = {"target": "s3/sh5#a3f9", "kind": "bar", "stacked": True}
+
+    kind: kinds.Name | None = None
+    stacked: kinds.Stacked | None = None
+    secondary: bool | None = None
+
+    def run(self, edit: Edit) -> None:
+        if (self.kind, self.stacked, self.secondary) == (None, None, None):
+            raise DocpatchError("INVALID_REQUEST", 'Give "kind", "stacked" or "secondary".')
+        chart, part = self.open(edit, "chart", "series")
+        old = {element: plots.group_of(chart, element) for element in chart.series}
+        if not old:
+            raise DocpatchError("UNSUPPORTED_OPERATION", "The chart has no series. Use set_chart_data first.")
+        chosen = list(old) if part.series is None else [parts.require_series(chart, part)]
+        others = [group for element, group in old.items() if element not in chosen]
+        wanted = old | {element: self._group(old[element], others) for element in chosen}
+        plots.require_possible(wanted.values())
+        before = dict(zip(old, chart.read(), strict=True))
+        edit.allow.subtree(chart.area)
+        markup.claim(edit, chart.body, "view3D", "floor", "sideWall", "backWall")
+        plots.rearrange(edit.package, chart, wanted)
+        edit.confirm({e: plots.group_of(chart, e) for e in chart.series} == wanted, "each series is of its kind")
+        after = dict(zip(chart.series, chart.read(), strict=True))
+        edit.confirm(all(before[e] | after[e] == before[e] for e in after), "the data is as it was")
+        if self.kind == "pie" and len(old) > 1:
+            edit.warn("A pie shows only its first series. A doughnut shows them all.")
+
+    def _group(self, old: Group, others: list[Group]) -> Group:
+        name = self.kind or old.kind.name
+        if name not in plots.SETTINGS:
+            raise DocpatchError("INVALID_REQUEST", f'A {name} chart can only become another. Give a "kind".')
+        keeps_axis = old.secondary and (bool(others) or self.kind is None)
+        group = plots.joining(others, name, secondary=keeps_axis if self.secondary is None else self.secondary)
+        if self.stacked is not None:
+            return group._replace(kind=Kind(name, self.stacked))
+        stays_stacked = group not in others and (name == old.kind.flat or (group.kind.is_bars and old.kind.is_bars))
+        return group._replace(kind=Kind(name, old.kind.stacked)) if stays_stacked else group

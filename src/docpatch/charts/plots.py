@@ -1,0 +1,164 @@
+"""Puts series into plots of a kind. A combination chart has a plot for each kind and pair of axes."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from docpatch.charts import axes, data, kinds, looks, markup
+from docpatch.charts.chart import Chart
+from docpatch.charts.kinds import Kind
+from docpatch.charts.markup import Setting
+from docpatch.drawing import fills
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import C
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+
+_UPRIGHT = Kind("column")
+_BACK_TO_FRONT = (C.areaChart, C.barChart, C.lineChart)
+SETTINGS: dict[str, dict[str, Setting]] = {
+    "column": {"barDir": "col", "gapWidth": 60},
+    "bar": {"barDir": "bar", "gapWidth": 60},
+    "line": {"marker": True},
+    "area": {},
+    "pie": {"firstSliceAng": 0},
+    "doughnut": {"firstSliceAng": 0, "holeSize": 60},
+    "scatter": {"scatterStyle": "lineMarker"},
+    "bubble": {"bubbleScale": 100, "showNegBubbles": False},
+    "radar": {"radarStyle": "marker"},
+}
+
+
+class Group(NamedTuple):
+    """What decides the plot that a series belongs in."""
+
+    kind: Kind
+    secondary: bool = False
+
+
+def group_of(chart: Chart, element: Element) -> Group:
+    return Group(kinds.of_series(element), axes.is_secondary(chart, xml.parent_of(element)))
+
+
+def joining(groups: Collection[Group], name: str, *, secondary: bool) -> Group:
+    """The group of that kind on that axis, stacked if the one among `groups` is."""
+    known = (group for group in groups if (group.kind.name, group.secondary) == (name, secondary))
+    return next(known, Group(Kind(name), secondary))
+
+
+def require_possible(groups: Collection[Group]) -> None:
+    """Refuse what Office cannot draw in one chart."""
+    names = sorted({group.kind.name for group in groups})
+    problem = None
+    if unstackable := [g.kind.name for g in groups if g.kind.stacked and not g.kind.can_stack]:
+        problem = f'A {unstackable[0]} chart cannot be "stacked".'
+    elif len(names) > 1 and not set(names) <= set(kinds.COMBINABLE):
+        problem = f"Only column, line and area combine in one chart, not {' and '.join(names)}."
+    elif any(group.secondary and (group.kind.is_round or group.kind.name not in SETTINGS) for group in groups):
+        problem = f"A {names[0]} chart has no secondary axis."
+    elif all(group.secondary for group in groups):
+        problem = "At least one series must be on the primary axis."
+    elif len(set(groups)) > len({(group.kind.name, group.secondary) for group in groups}):
+        problem = "Series of one kind on one axis are either all stacked or none is."
+    if problem:
+        raise DocpatchError("INVALID_REQUEST", problem)
+
+
+def add(package: Package, chart: Chart, element: Element, group: Group) -> None:
+    """Put a series last in the plot of its group, which is made, with axes, if need be."""
+    plot = _find(chart, group)
+    if plot is None:
+        pair = [] if group.kind.is_round else next(iter(axes.groups(chart)[group.secondary :]), [])
+        if not pair and not group.kind.is_round:
+            pair = axes.add_pair(package, chart, secondary=group.secondary)
+            axes.adapt(package, pair, _UPRIGHT, group.kind)
+        plot = _insert(chart, group, pair)
+        axes.fit_crossing(chart)
+    order.insert(plot, element)
+
+
+def rearrange(package: Package, chart: Chart, wanted: dict[Element, Group]) -> None:
+    """Move series to other groups. `wanted` has every series of the chart."""
+    old = {element: group_of(chart, element) for element in wanted}
+    moving = [element for element in wanted if wanted[element] != old[element]]
+    pairs, first = axes.groups(chart), next(iter(wanted))
+    for secondary, pair in enumerate(pairs[:2]):
+        before = next((g.kind for g in old.values() if g.secondary == secondary), _UPRIGHT)
+        after = [g.kind for g in wanted.values() if g.secondary == secondary]
+        if after and before not in after:
+            axes.adapt(package, pair, before, after[0])
+    for element in moving:
+        color = looks.color_of(element)
+        color = fills.color(package, looks.accent(markup.whole(element, "idx"))) if color is None else color
+        plot = xml.parent_of(element)
+        if element.find(C.dLbls) is None and (labels := plot.find(C.dLbls)) is not None:
+            order.insert(element, xml.clone(labels))
+        add(package, chart, element, wanted[element])
+        _convert(package, element, old[element].kind, wanted[element].kind, color)
+    drop_empty(chart, pairs[0] if pairs else [])
+    if moving:
+        axes.fit_crossing(chart)
+        markup.drop(chart.body, "view3D", "floor", "sideWall", "backWall")
+    if wanted[first].kind.name not in ("bar", *kinds.COMBINABLE):
+        markup.drop(chart.area, "dTable")
+
+
+def drop_empty(chart: Chart, primary: list[Element]) -> None:
+    empty = [plot for plot in chart.plots if plot.find(C.ser) is None]
+    for plot in empty:
+        chart.area.remove(plot)
+    if empty:
+        axes.drop_unused(chart, primary)
+
+
+def _find(chart: Chart, group: Group) -> Element | None:
+    return next((p for p in chart.plots if Group(kinds.of_plot(p), axes.is_secondary(chart, p)) == group), None)
+
+
+def _insert(chart: Chart, group: Group, pair: list[Element]) -> Element:
+    kind = group.kind
+    plot = markup.make("barChart" if kind.is_bars else f"{kind.name}Chart", varyColors=kind.is_round, **SETTINGS[kind.name])
+    if kind.can_stack:
+        markup.put(plot, grouping=kinds.GROUPINGS.get(kind.stacked, "clustered" if kind.is_bars else "standard"))
+    if kind.is_bars and kind.stacked:
+        markup.put(plot, overlap=100)
+    for axis in pair[:2]:
+        order.insert(plot, xml.make(C.axId, {"val": markup.get(axis, "axId") or ""}))
+
+    def depth(each: Element) -> tuple[bool, int]:
+        return axes.is_secondary(chart, each), _BACK_TO_FRONT.index(each.tag) if each.tag in _BACK_TO_FRONT else 0
+
+    order.insert(chart.area, plot)
+    if (front := next((each for each in chart.plots if depth(each) > depth(plot)), None)) is not None:
+        front.addprevious(plot)
+    return plot
+
+
+def _convert(package: Package, element: Element, old: Kind, new: Kind, color: Element) -> None:
+    """Leave a series only what its new kind allows."""
+    if new.name == "bubble" and "sizes" not in data.slots(element):
+        raise DocpatchError("INVALID_REQUEST", 'A bubble chart needs "sizes". Make a new one with add_chart.')
+    for role, slot in data.slots(element).items():
+        slot.tag = C(data.slot_name(element, role))
+    if new.name != "bubble":
+        markup.drop(element, "bubbleSize")
+    if (old.is_bars and new.is_bars) or (old.is_round and new.is_round) or old.name == new.name:
+        markup.drop(element, "shape")
+    else:
+        looks.dress(package, element, new, color, len(data.points_of(data.read(element))))
+        markup.drop(element, "extLst")
+    if new.is_round or new.name == "radar" or new.stacked:
+        markup.drop(element, "trendline")
+    if new.is_round or new.name == "radar":
+        markup.drop(element, "errBars")
+    for bars in element.findall(C.errBars):
+        if markup.get(bars, "errDir") == "x" and not new.is_xy:
+            element.remove(bars)
+    for labels in element.iter(C.dLbls, C.dLbl):
+        if markup.get(labels, "dLblPos") not in new.label_positions.values():
+            markup.drop(labels, "dLblPos")
+        if not new.is_round:
+            markup.drop(labels, "showLeaderLines", "leaderLines")
+        if not new.is_round and markup.is_on(labels, "showPercent"):
+            markup.put(labels, showPercent=False, showVal=True)
+            markup.drop(labels, "numFmt")
