@@ -12,7 +12,15 @@ TAGS = (C.catAx, C.dateAx, C.valAx, C.serAx)
 
 _OWN_CHILDREN = {
     C.catAx: ("auto", "lblAlgn", "lblOffset", "tickLblSkip", "tickMarkSkip", "noMultiLvlLbl"),
-    C.dateAx: ("auto", "lblOffset", "baseTimeUnit", "majorUnit", "majorTimeUnit", "minorUnit", "minorTimeUnit"),
+    C.dateAx: (
+        "auto",
+        "lblOffset",
+        "baseTimeUnit",
+        "majorUnit",
+        "majorTimeUnit",
+        "minorUnit",
+        "minorTimeUnit",
+    ),
     C.valAx: ("crossBetween", "majorUnit", "minorUnit", "dispUnits"),
 }
 _TURNED = {"b": "l", "l": "b", "t": "r", "r": "t"}
@@ -22,13 +30,17 @@ def of_plot(plot: Element) -> list[Element]:
     """The category (or x) axis, the value axis, and in some 3-D charts the series axis."""
     by_id = {markup.get(axis, "axId"): axis for axis in xml.parent_of(plot).iterchildren(*TAGS)}
     found = [by_id[id_] for each in plot.iterchildren(C.axId) if (id_ := each.get("val")) in by_id]
-    return sorted(found, key=lambda axis: (axis.tag == C.serAx, axis.tag == C.valAx)) if len(found) > 1 else []
+    return (
+        sorted(found, key=lambda axis: (axis.tag == C.serAx, axis.tag == C.valAx)) if len(found) > 1 else []
+    )
 
 
 def groups(chart: Chart) -> list[list[Element]]:
     """The primary axes, then the secondary ones."""
     found = {axes[1]: axes for plot in chart.plots if (axes := of_plot(plot))}
-    return sorted(found.values(), key=lambda axes: min(map(chart.area.index, axes[:2])) + chart.area.index(axes[1]))
+    return sorted(
+        found.values(), key=lambda axes: min(map(chart.area.index, axes[:2])) + chart.area.index(axes[1])
+    )
 
 
 def is_secondary(chart: Chart, plot: Element) -> bool:
@@ -56,7 +68,15 @@ def add_pair(package: Package, chart: Chart, *, secondary: bool) -> list[Element
         set_number_format(axis, None)
         order.insert(chart.area, axis)
     category, value = pair
-    markup.put(category, delete=secondary, tickLblPos="low", auto=True, lblAlgn="ctr", lblOffset=100, noMultiLvlLbl=False)
+    markup.put(
+        category,
+        delete=secondary,
+        tickLblPos="low",
+        auto=True,
+        lblAlgn="ctr",
+        lblOffset=100,
+        noMultiLvlLbl=False,
+    )
     markup.put(value, crosses="max" if secondary else "autoZero", crossBetween="between")
     looks.outline(package, category, looks.AXIS_LINE)
     looks.outline(package, value, "none")
@@ -113,7 +133,10 @@ def retag(axis: Element, tag: str) -> None:
 
 def set_number_format(element: Element, code: str | None) -> None:
     """For an axis or labels. None follows the data's own format."""
-    order.put(element, xml.make(C.numFmt, {"formatCode": code or data.GENERAL, "sourceLinked": "0" if code else "1"}))
+    order.put(
+        element,
+        xml.make(C.numFmt, {"formatCode": code or data.GENERAL, "sourceLinked": "0" if code else "1"}),
+    )
 
 
 def drop_unused(chart: Chart, primary: list[Element]) -> None:
@@ -127,7 +150,9 @@ def drop_unused(chart: Chart, primary: list[Element]) -> None:
                 if reference.get("val") == old_id:
                     reference.set("val", new_id)
             markup.put(category, crossAx=markup.get(value, "axId") or "")
-            markup.put(value, crossAx=new_id, crosses="autoZero", axPos=markup.get(primary[1], "axPos") or "l")
+            markup.put(
+                value, crossAx=new_id, crosses="autoZero", axPos=markup.get(primary[1], "axPos") or "l"
+            )
             for gridlines in primary[1].findall(C.majorGridlines):
                 order.put(value, gridlines)
     used = {axis for plot in chart.plots for axis in of_plot(plot)}

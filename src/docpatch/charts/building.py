@@ -14,12 +14,12 @@ from docpatch.charts.kinds import Kind
 from docpatch.charts.plots import Group
 from docpatch.charts.requests import Categories, DateFormat, NewSeries
 from docpatch.drawing import fills
+from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import URIS, C, R
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.operation import Operation
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.drawingml.chart+xml"
 _EMPTY = """<c:chartSpace xmlns:a="{a}" xmlns:r="{r}"><c:date1904 val="0"/><c:roundedCorners val="0"/><c:chart>
@@ -28,7 +28,7 @@ _EMPTY = """<c:chartSpace xmlns:a="{a}" xmlns:r="{r}"><c:date1904 val="0"/><c:ro
     <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr></c:chartSpace>"""
 
 
-class NewChart(Operation, kw_only=True):
+class NewChart(Placement, kw_only=True):
     risk = "medium_high"
 
     kind: kinds.Name
@@ -36,19 +36,21 @@ class NewChart(Operation, kw_only=True):
     series: Annotated[list[NewSeries], Meta(min_length=1, max_length=requests.MOST_SERIES)]
     stacked: kinds.Stacked = False
     title: str | None = None
-    legend: Annotated[fixtures.LegendPosition, Meta(description="By default only where needed.")] | None = None
+    legend: Annotated[fixtures.LegendPosition, Meta(description="By default only where needed.")] | None = (
+        None
+    )
     labels: Annotated[bool, Meta(description="Values on the points; by default only on pies.")] | None = None
     category_title: str | None = None
     value_title: str | None = None
     date_format: DateFormat | None = None
-    alt_text: str | None = None
+    alt: str | None = None
 
     @property
     def description(self) -> str:
         """What a screen reader says of the chart."""
         subject = self.title or ", ".join(series.name for series in self.series[:5] if series.name)
         usual = f"{self.kind.capitalize()} chart" + (f": {subject}" if subject else "")
-        return usual if self.alt_text is None else self.alt_text
+        return usual if self.alt is None else self.alt
 
     def build(self, edit: Edit, host: str, font_points: float) -> Element:
         """Add the parts, and give the `c:chart` that a frame in the part `host` shows them by."""
@@ -75,7 +77,10 @@ class NewChart(Operation, kw_only=True):
     def _groups(self) -> list[Group]:
         names = [series.kind or self.kind for series in self.series]
         groups = [
-            Group(Kind(name, self.stacked if name == self.kind and not series.secondary else False), bool(series.secondary))
+            Group(
+                Kind(name, self.stacked if name == self.kind and not series.secondary else False),
+                bool(series.secondary),
+            )
             for name, series in zip(names, self.series, strict=True)
         ]
         plots.require_possible(groups)
@@ -90,7 +95,9 @@ class NewChart(Operation, kw_only=True):
         elif not all("categories" in one for one in series):
             problem = 'Give each series its "x".' if kind.is_xy else 'Give the "categories".'
         elif kind.is_xy and any(one["categories"].number_format is None for one in series):
-            problem = f"A {kind.name} chart takes numbers or dates as its categories. For text, use a line chart."
+            problem = (
+                f"A {kind.name} chart takes numbers or dates as its categories. For text, use a line chart."
+            )
         if problem:
             raise DocpatchError("INVALID_REQUEST", problem)
 
@@ -101,11 +108,17 @@ class NewChart(Operation, kw_only=True):
             fixtures.show_labels(element, show=True)
         named = axes.named(chart)
         for name, axis in named.items():
-            if name.startswith("category") and not kind.is_xy and category_lists.are_dates(series[0]["categories"]):
+            if (
+                name.startswith("category")
+                and not kind.is_xy
+                and category_lists.are_dates(series[0]["categories"])
+            ):
                 axes.retag(axis, C.dateAx)
                 axes.set_number_format(axis, self.date_format)
             if name.startswith("category") and kind.name == "bar":  # The first category belongs at the top.
                 markup.put(order.ensure(axis, C.scaling), orientation="maxMin")
             if name.startswith("value") and kind.name == "bar":
                 markup.put(axis, crosses="max" if name == "value" else "autoZero")
-            fixtures.set_title(axis, {"category": self.category_title, "value": self.value_title}.get(name) or "")
+            fixtures.set_title(
+                axis, {"category": self.category_title, "value": self.value_title}.get(name) or ""
+            )

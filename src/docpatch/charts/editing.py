@@ -29,7 +29,9 @@ class Editor:
     @property
     def last_group(self) -> Group:
         if not self.chart.plots:
-            raise DocpatchError("UNSUPPORTED_OPERATION", "This chart has no plot. Make a new one with add_chart.")
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION", "This chart has no plot. Make a new one with add_chart."
+            )
         plot = xml.parent_of([*self.old][-1]) if self.old else self.chart.plots[-1]
         return Group(kinds.of_plot(plot), axes.is_secondary(self.chart, plot))
 
@@ -38,7 +40,9 @@ class Editor:
         package, chart = self.edit.package, self.chart
         self.edit.allow.subtree(chart.area)
         every = list(chart.area.iter("{*}ser"))  # Filtered series keep their numbers too.
-        numbers = {name: max((markup.whole(e, name) for e in every), default=-1) + 1 for name in ("idx", "order")}
+        numbers = {
+            name: max((markup.whole(e, name) for e in every), default=-1) + 1 for name in ("idx", "order")
+        }
         element, color = markup.make("ser", **numbers), looks.free_color(package, list(staying))
         plots.add(package, chart, element, group)
         like = next(element.itersiblings(C.ser, preceding=True), None)
@@ -51,7 +55,12 @@ class Editor:
             for point in like.iterchildren(C.dPt):
                 markup.drop(order.insert(element, xml.clone(point)), "extLst")
         elif group.kind.flat not in ("stock", "surface"):
-            color.extend(xml.clone(a) for old in [looks.color_of(like)] if old is not None for a in old.iterfind("{*}alpha"))
+            color.extend(
+                xml.clone(a)
+                for old in [looks.color_of(like)]
+                if old is not None
+                for a in old.iterfind("{*}alpha")
+            )
             looks.paint(element, group.kind, color)
         return element
 
@@ -70,7 +79,9 @@ class Editor:
         self._warn_of_hidden_data(wanted)
 
     def _categories_changed(self, wanted: dict[Element, Series]) -> bool:
-        return any(one.get("categories") != self.old.get(e, {}).get("categories") for e, one in wanted.items())
+        return any(
+            one.get("categories") != self.old.get(e, {}).get("categories") for e, one in wanted.items()
+        )
 
     def _rearrange(self, wanted: list[Element]) -> None:
         chart = self.chart
@@ -80,7 +91,9 @@ class Editor:
         for plot in chart.plots:
             own = [element for element in wanted if element.getparent() is plot]
             if plot.tag == C.stockChart and own and len(own) not in (3, 4):
-                raise DocpatchError("INVALID_REQUEST", "A stock chart takes three or four series: open, high, low, close.")
+                raise DocpatchError(
+                    "INVALID_REQUEST", "A stock chart takes three or four series: open, high, low, close."
+                )
             for element, number in zip(own, sorted(markup.whole(each, "order") for each in own), strict=True):
                 plot.remove(element)
                 order.insert(plot, markup.put(element, order=number))
@@ -99,7 +112,9 @@ class Editor:
                 legend.remove(entry)
                 continue
             for number in entry.iterchildren(C.idx):
-                number.set("val", str(new.index(old[index]) if index < len(old) else index + len(new) - len(old)))
+                number.set(
+                    "val", str(new.index(old[index]) if index < len(old) else index + len(new) - len(old))
+                )
 
     def _fit_points(self, element: Element, count: int) -> None:
         before = len(data.points_of(self.old.get(element, {})))
@@ -116,17 +131,27 @@ class Editor:
                 markup.drop(point, "explosion", "extLst")
                 fills.put_fill(self.edit.package, order.ensure(point, C.spPr), looks.accent(index))
                 order.insert(element, point)
-        if before and count != before and any(element.find(f".//{{*}}{name}") is not None for name in ("datalabelsRange", "plus")):
-            self.edit.warn("The chart's labels or error bars come from cells of their own, which were not resized.")
+        if (
+            before
+            and count != before
+            and any(element.find(f".//{{*}}{name}") is not None for name in ("datalabelsRange", "plus"))
+        ):
+            self.edit.warn(
+                "The chart's labels or error bars come from cells of their own, which were not resized."
+            )
 
     def _warn_of_hidden_data(self, wanted: dict[Element, Series]) -> None:
         for element, one in wanted.items():
             pair = axes.of_plot(xml.parent_of(element))
             numbers = [value for value in data.points_of(one) if isinstance(value, int | float)]
             if pair and numbers and kinds.of_series(element).stacked != "percent":
-                low, high = (markup.number_in(markup.get(pair[1].find(C.scaling), end)) for end in ("min", "max"))
+                low, high = (
+                    markup.number_in(markup.get(pair[1].find(C.scaling), end)) for end in ("min", "max")
+                )
                 if (low is not None and min(numbers) < low) or (high is not None and max(numbers) > high):
-                    self.edit.warn('Values lie beyond the fixed bounds of the axis. format_chart can clear "min" and "max".')
+                    self.edit.warn(
+                        'Values lie beyond the fixed bounds of the axis. format_chart can clear "min" and "max".'
+                    )
         if len(wanted) > max(len(self.old), 1):
             if kinds.of_series(self.chart.series[0]).flat in ("pie", "of_pie"):
                 self.edit.warn("A pie shows only its first series. A doughnut shows them all.")

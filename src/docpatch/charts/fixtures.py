@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal
 
-from docpatch.charts import kinds, markup
+from docpatch.charts import kinds, markup, texts
 from docpatch.charts.chart import Chart
 from docpatch.drawing.paragraph import make_runs
 from docpatch.package import order, xml
@@ -21,6 +21,10 @@ LABEL_FLAGS = {
 _QUARTER_TURN_LEFT = "-5400000"
 
 
+def title_of(owner: Element) -> str:
+    return texts.own_text(owner.find(f"{C.title}/{C.tx}"))
+
+
 def set_title(owner: Element, text: str) -> None:
     """Title a `c:chart` or an axis, in the look of the old title. An empty text removes it."""
     if owner.tag == C.chart:
@@ -36,7 +40,9 @@ def set_title(owner: Element, text: str) -> None:
 
 def set_text(holder: Element, text: str) -> None:
     """The typed text of a title or of one point's label."""
-    body = next((xml.clone(each) for path in (f"{C.tx}/{C.rich}", C.txPr) for each in holder.iterfind(path)), None)
+    body = next(
+        (xml.clone(each) for path in (f"{C.tx}/{C.rich}", C.txPr) for each in holder.iterfind(path)), None
+    )
     body = xml.make(C.rich) if body is None else body
     body.tag = C.rich
     order.ensure(body, A.bodyPr)

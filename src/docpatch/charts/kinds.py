@@ -63,7 +63,9 @@ def of_plot(plot: Element) -> Kind:
         name = name.replace("bar", "column")
     if markup.get(plot, "radarStyle") == "filled":
         name = "filled_radar"
-    return Kind(name, next((key for key, value in GROUPINGS.items() if value == markup.get(plot, "grouping")), False))
+    return Kind(
+        name, next((key for key, value in GROUPINGS.items() if value == markup.get(plot, "grouping")), False)
+    )
 
 
 def of_series(element: Element) -> Kind:

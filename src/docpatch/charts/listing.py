@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from docpatch.charts import axes, categories, data, kinds, markup, parts, storing, texts
+from docpatch.charts import axes, categories, data, fixtures, kinds, markup, parts, storing
 from docpatch.charts import chart as charts
 from docpatch.charts.chart import Chart
 from docpatch.charts.data import Series
-from docpatch.charts.fixtures import LEGEND_POSITIONS
 from docpatch.package import xml
 from docpatch.package.namespaces import C
 from docpatch.package.package import Package
@@ -27,34 +26,46 @@ def _row(package: Package, node: Node) -> Row:
     chart = charts.find(package, node)
     if chart is None:
         is_there = charts.part_of(package, node) is not None
-        return {"at": node, "kind": f"{charts.extended_kind(package, node)} (not editable)" if is_there else "missing"}
+        return {
+            "at": node,
+            "kind": f"{charts.extended_kind(package, node)} (not editable)" if is_there else "missing",
+        }
     series, every = chart.read(), list(map(kinds.of_plot, chart.plots))
     labels = [categories.shown(one.get("categories"), from_1904=chart.from_1904) for one in series]
-    has_x = [data.is_xy(e) and all(isinstance(x, int | float | None) for x in own) for e, own in zip(chart.series, labels, strict=True)]
+    has_x = [
+        data.is_xy(e) and all(isinstance(x, int | float | None) for x in own)
+        for e, own in zip(chart.series, labels, strict=True)
+    ]
     shared = next((own for own, is_x in zip(labels, has_x, strict=True) if own and not is_x), [])
     if series and shared:
         shared += [None] * (len(data.points_of(series[0])) - len(shared))
     legend, state = chart.body.find(C.legend), storing.workbook_state(package, chart)
-    positions = {value: name for name, value in LEGEND_POSITIONS.items()}
+    positions = {value: name for name, value in fixtures.LEGEND_POSITIONS.items()}
     return {
         "at": node,
         "kind": "+".join(dict.fromkeys(kind.name for kind in every)),
         "categories": shared,
-        "series": [_series(one, own if is_x else []) for one, own, is_x in zip(series, labels, has_x, strict=True)],
-        "title": _title(chart.body),
+        "series": [
+            _series(one, own if is_x else []) for one, own, is_x in zip(series, labels, has_x, strict=True)
+        ],
+        "title": fixtures.title_of(chart.body),
         "stacked": next((kind.stacked for kind in every if kind.stacked), None),
         "workbook": None if state == "embedded" else state,
         "axes": {name: _axis(axis) for name, axis in axes.named(chart).items()} or None,
         "legend": "none" if legend is None else positions.get(markup.get(legend, "legendPos") or "r"),
         "groups": [_group(chart, element) for element in chart.series],
         "number_formats": [one["values"].number_format if "values" in one else None for one in series],
-        "ranges": [{role: data.formula_of(slot) for role, slot in data.slots(e).items()} for e in chart.series],
+        "ranges": [
+            {role: data.formula_of(slot) for role, slot in data.slots(e).items()} for e in chart.series
+        ],
     }
 
 
 def _series(one: Series, x: list[categories.Category]) -> dict[str, Any]:
     extra = {"x": x, "sizes": list(data.points_of(one, "sizes"))}
-    return {"name": data.name_of(one), "values": list(data.points_of(one))} | {k: v for k, v in extra.items() if v}
+    return {"name": data.name_of(one), "values": list(data.points_of(one))} | {
+        k: v for k, v in extra.items() if v
+    }
 
 
 def _group(chart: Chart, element: Element) -> str:
@@ -62,14 +73,10 @@ def _group(chart: Chart, element: Element) -> str:
     return kinds.of_series(element).name + (" secondary" if is_secondary else "")
 
 
-def _title(owner: Element) -> str:
-    return texts.own_text(owner.find(f"{C.title}/{C.tx}"))
-
-
 def _axis(axis: Element) -> dict[str, Any]:
     scaling, number_format = axis.find(C.scaling), axis.find(f"{C.numFmt}[@sourceLinked='0']")
     found = {
-        "title": _title(axis) or None,
+        "title": fixtures.title_of(axis) or None,
         "min": markup.number_in(markup.get(scaling, "min")),
         "max": markup.number_in(markup.get(scaling, "max")),
         "major_unit": markup.number_in(markup.get(axis, "majorUnit")),

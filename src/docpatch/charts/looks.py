@@ -51,17 +51,34 @@ def free_color(package: Package, series: list[Element]) -> Element:
     taken = set()
     for element in series:
         color = color_of(element)
-        taken.add(_key(fills.color(package, accent(markup.whole(element, "idx"))) if color is None else color))
+        taken.add(
+            _key(fills.color(package, accent(markup.whole(element, "idx"))) if color is None else color)
+        )
     colors = (fills.color(package, accent(number)) for number in range(len(series) + 1))
-    return next((color for color in colors if _key(color) not in taken), fills.color(package, accent(len(series))))
+    return next(
+        (color for color in colors if _key(color) not in taken), fills.color(package, accent(len(series)))
+    )
 
 
 def dress(package: Package, element: Element, kind: Kind, color: Element, points: int) -> None:
     """Give a series the usual look of its kind."""
-    markup.drop(element, "spPr", "marker", "invertIfNegative", "smooth", "explosion", "dPt", "pictureOptions", "shape", "bubble3D")
+    markup.drop(
+        element,
+        "spPr",
+        "marker",
+        "invertIfNegative",
+        "smooth",
+        "explosion",
+        "dPt",
+        "pictureOptions",
+        "shape",
+        "bubble3D",
+    )
     if kind.is_round:
         for index in range(points):
-            point = outline(package, markup.make("dPt", idx=index, bubble3D=False), Line(color="bg1", width=1.5))
+            point = outline(
+                package, markup.make("dPt", idx=index, bubble3D=False), Line(color="bg1", width=1.5)
+            )
             fills.put_fill(package, order.ensure(point, C.spPr), accent(index))
             order.insert(element, point)
         return

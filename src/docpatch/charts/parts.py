@@ -45,7 +45,9 @@ def frame(node: Node) -> Node:
     """The node of the whole chart."""
     if not isinstance(node.detail, Part):
         return node
-    return Node("chart" if node.element.tag == C.chart else "shape", node.part, node.element)
+    return Node(
+        "chart" if node.element.tag in (C.chart, charts.EXTENDED) else "shape", node.part, node.element
+    )
 
 
 def step(package: Package, parent: Node, token: str) -> list[Node]:
@@ -135,7 +137,9 @@ def data_lines(chart: Chart, part: Part) -> list[str]:
     for one in chart.read() if element is None else [data.read(element)]:
         labels = categories.shown(one.get("categories"), from_1904=chart.from_1904)[shown]
         if labels and labels != previous:
-            lines.append("\t".join(["", *(" ".join(c) if isinstance(c, list) else data.text_of(c) for c in labels)]))
+            lines.append(
+                "\t".join(["", *(" ".join(c) if isinstance(c, list) else data.text_of(c) for c in labels)])
+            )
         previous = labels
         values = [*data.points_of(one)[shown], *data.points_of(one, "sizes")[shown]]
         lines.append("\t".join([data.name_of(one), *map(data.text_of, values)]))
@@ -145,8 +149,12 @@ def data_lines(chart: Chart, part: Part) -> list[str]:
 def _series_named(chart: Chart, name: str) -> list[Part]:
     names = [data.name_of(one).strip() for one in chart.read()]
     if name.strip() not in names:
-        raise DocpatchError("TARGET_NOT_FOUND", f'The chart has no series "{name}".{nearest(name, names)}', valid=names)
-    return [Part("series", series=e) for e, own in zip(chart.series, names, strict=True) if own == name.strip()]
+        raise DocpatchError(
+            "TARGET_NOT_FOUND", f'The chart has no series "{name}".{nearest(name, names)}', valid=names
+        )
+    return [
+        Part("series", series=e) for e, own in zip(chart.series, names, strict=True) if own == name.strip()
+    ]
 
 
 def _axis(chart: Chart, name: str) -> Part:

@@ -92,7 +92,9 @@ def transposed(old: Sequence[Place]) -> list[Place]:
     ]
 
 
-def choices(book: Workbook, series: Sequence[Series], homes: Sequence[Place | None], old: Sequence[Place]) -> Iterator[list[Place]]:
+def choices(
+    book: Workbook, series: Sequence[Series], homes: Sequence[Place | None], old: Sequence[Place]
+) -> Iterator[list[Place]]:
     """Best first: where the data is, then a block in that spot, then one clear of everything."""
     if in_place := _in_place(book, series, homes, old):
         yield in_place
@@ -111,7 +113,12 @@ def choices(book: Workbook, series: Sequence[Series], homes: Sequence[Place | No
 def is_free(book: Workbook, cell: Cell) -> bool:
     sheet = book.sheet(cell.sheet)
     is_on_sheet = 1 <= cell.row <= references.LAST_ROW and 1 <= cell.column <= references.LAST_COLUMN
-    return is_on_sheet and book.is_empty(cell) and not sheet.hides(cell) and not any(a.holds(cell) for a in sheet.merged)
+    return (
+        is_on_sheet
+        and book.is_empty(cell)
+        and not sheet.hides(cell)
+        and not any(a.holds(cell) for a in sheet.merged)
+    )
 
 
 def _levels(areas: list[Area], values: list[Cell]) -> Lines:
@@ -138,7 +145,9 @@ def _direction(old: Sequence[Place]) -> tuple[int, int]:
     return 1, 0
 
 
-def _in_place(book: Workbook, series: Sequence[Series], homes: Sequence[Place | None], old: Sequence[Place]) -> list[Place]:
+def _in_place(
+    book: Workbook, series: Sequence[Series], homes: Sequence[Place | None], old: Sequence[Place]
+) -> list[Place]:
     if not old or any("values" not in place for place in old):
         return []
     down, right = _direction(old)

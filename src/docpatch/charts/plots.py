@@ -54,7 +54,9 @@ def require_possible(groups: Collection[Group]) -> None:
         problem = f'A {unstackable[0]} chart cannot be "stacked".'
     elif len(names) > 1 and not set(names) <= set(kinds.COMBINABLE):
         problem = f"Only column, line and area combine in one chart, not {' and '.join(names)}."
-    elif any(group.secondary and (group.kind.is_round or group.kind.name not in SETTINGS) for group in groups):
+    elif any(
+        group.secondary and (group.kind.is_round or group.kind.name not in SETTINGS) for group in groups
+    ):
         problem = f"A {names[0]} chart has no secondary axis."
     elif all(group.secondary for group in groups):
         problem = "At least one series must be on the primary axis."
@@ -112,21 +114,29 @@ def drop_empty(chart: Chart, primary: list[Element]) -> None:
 
 
 def _find(chart: Chart, group: Group) -> Element | None:
-    return next((p for p in chart.plots if Group(kinds.of_plot(p), axes.is_secondary(chart, p)) == group), None)
+    return next(
+        (p for p in chart.plots if Group(kinds.of_plot(p), axes.is_secondary(chart, p)) == group), None
+    )
 
 
 def _insert(chart: Chart, group: Group, pair: list[Element]) -> Element:
     kind = group.kind
-    plot = markup.make("barChart" if kind.is_bars else f"{kind.name}Chart", varyColors=kind.is_round, **SETTINGS[kind.name])
+    plot = markup.make(
+        "barChart" if kind.is_bars else f"{kind.name}Chart", varyColors=kind.is_round, **SETTINGS[kind.name]
+    )
     if kind.can_stack:
-        markup.put(plot, grouping=kinds.GROUPINGS.get(kind.stacked, "clustered" if kind.is_bars else "standard"))
+        markup.put(
+            plot, grouping=kinds.GROUPINGS.get(kind.stacked, "clustered" if kind.is_bars else "standard")
+        )
     if kind.is_bars and kind.stacked:
         markup.put(plot, overlap=100)
     for axis in pair[:2]:
         order.insert(plot, xml.make(C.axId, {"val": markup.get(axis, "axId") or ""}))
 
     def depth(each: Element) -> tuple[bool, int]:
-        return axes.is_secondary(chart, each), _BACK_TO_FRONT.index(each.tag) if each.tag in _BACK_TO_FRONT else 0
+        return axes.is_secondary(chart, each), _BACK_TO_FRONT.index(
+            each.tag
+        ) if each.tag in _BACK_TO_FRONT else 0
 
     order.insert(chart.area, plot)
     if (front := next((each for each in chart.plots if depth(each) > depth(plot)), None)) is not None:

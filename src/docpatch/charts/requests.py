@@ -26,14 +26,18 @@ Categories = Annotated[
 ]
 DateFormat = Annotated[
     str,
-    Meta(pattern="[dy]|mmm", max_length=255, description='Makes dates of "2026-01-31", shown as in "mmm yy".'),
+    Meta(
+        pattern="[dy]|mmm", max_length=255, description='Makes dates of "2026-01-31", shown as in "mmm yy".'
+    ),
 ]
 
 
 class SeriesData(Fields, kw_only=True):
     name: str | None = None
     values: Annotated[Numbers, Meta(description="null is a gap.")]
-    x: Annotated[Numbers, Meta(description="Scatter and bubble, in place of shared categories.")] | None = None
+    x: Annotated[Numbers, Meta(description="Scatter and bubble, in place of shared categories.")] | None = (
+        None
+    )
     sizes: Numbers | None = None
     number_format: NumberFormat | None = None
 
@@ -43,7 +47,9 @@ class NewSeries(SeriesData, kw_only=True):
     secondary: Annotated[bool, Meta(description="On a second value axis.")] | None = None
 
 
-def categories_of(given: Sequence[Category] | None, old: Series, date_format: str | None, *, from_1904: bool) -> Column | None:
+def categories_of(
+    given: Sequence[Category] | None, old: Series, date_format: str | None, *, from_1904: bool
+) -> Column | None:
     if given is None:
         if date_format:
             raise DocpatchError("INVALID_REQUEST", '"date_format" needs "categories".')

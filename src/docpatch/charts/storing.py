@@ -45,7 +45,10 @@ class Store:
     def write(self, wanted: dict[Element, Series], *, transposed: bool = False) -> None:
         """`wanted` has every series of the chart. If `transposed`, they are the old categories."""
         if transposed:
-            self._places = dict(zip(wanted, placing.transposed(list(self._places.values())), strict=False)) or self._places
+            self._places = (
+                dict(zip(wanted, placing.transposed(list(self._places.values())), strict=False))
+                or self._places
+            )
         series = list(wanted.values())
         places = self._embed(series) if self._book is None else self._patch(self._book, wanted)
         for (element, one), place in zip(wanted.items(), places, strict=True):
@@ -59,7 +62,9 @@ class Store:
         self._edit.confirm([data.read(element) for element in wanted] == series, "the chart shows the data")
         book = Workbook(self._edit.package.read(self._part))
         stored = placing.contents(series, places) or {}
-        self._edit.confirm(all(_agree(book.value(c), v) for c, v in stored.items()), "the workbook holds the data")
+        self._edit.confirm(
+            all(_agree(book.value(c), v) for c, v in stored.items()), "the workbook holds the data"
+        )
 
     def _open(self, *, embed: bool) -> Workbook | None:
         state = workbook_state(self._edit.package, self._chart)
@@ -90,7 +95,9 @@ class Store:
 
     def _embed(self, series: list[Series]) -> list[Place]:
         places = placing.block(series, Cell("Sheet1", 1, 1))
-        pattern = posixpath.join(posixpath.dirname(self._edit.package.main), "embeddings/Microsoft_Excel_Sheet{}.xlsx")
+        pattern = posixpath.join(
+            posixpath.dirname(self._edit.package.main), "embeddings/Microsoft_Excel_Sheet{}.xlsx"
+        )
         self._part = self._edit.add_part(pattern, _new_workbook(series, places, self._chart.from_1904), _XLSX)
         charts.link_workbook(self._edit, self._chart, self._part)
         if self._other_references():
@@ -102,7 +109,11 @@ class Store:
         places, contents = self._choose(book, wanted, old)
         styles = self._styles(book, wanted, places)
         others = {
-            reference: [cell for area in placing.areas_of(book, reference.findtext(C.f) or "") for cell in area.cells()]
+            reference: [
+                cell
+                for area in placing.areas_of(book, reference.findtext(C.f) or "")
+                for cell in area.cells()
+            ]
             for reference in self._other_references()
         }
         shown_elsewhere = {cell for cells in others.values() for cell in cells}
@@ -124,25 +135,35 @@ class Store:
             self._save(book)
         return places
 
-    def _choose(self, book: Workbook, wanted: dict[Element, Series], old: set[Cell]) -> tuple[list[Place], dict[Cell, Value]]:
+    def _choose(
+        self, book: Workbook, wanted: dict[Element, Series], old: set[Cell]
+    ) -> tuple[list[Place], dict[Cell, Value]]:
         series, before = list(wanted.values()), list(self._places.values())
         homes = [self._places.get(element) for element in wanted]
         if next(book.formulas(), None) is None and not self._other_references():
-            homes = [*before, *[None] * len(series)][: len(series)]  # Nothing reads the cells, so close up gaps.
+            homes = [*before, *[None] * len(series)][
+                : len(series)
+            ]  # Nothing reads the cells, so close up gaps.
         for places in placing.choices(book, series, homes, before):
             contents = placing.contents(series, places)
             if contents and all(cell in old or placing.is_free(book, cell) for cell in contents):
                 if old and old.isdisjoint(contents):
                     area = references.around(contents).name
-                    self._edit.warn(f"Other cells were in the way, so the chart's data moved to {area} of its sheet.")
+                    self._edit.warn(
+                        f"Other cells were in the way, so the chart's data moved to {area} of its sheet."
+                    )
                 return places, contents
-        raise DocpatchError("LIMIT_EXCEEDED", "The chart's sheet has no room for that much data. Use add_chart.")
+        raise DocpatchError(
+            "LIMIT_EXCEEDED", "The chart's sheet has no room for that much data. Use add_chart."
+        )
 
     def _is_heading(self, cell: Cell) -> bool:
         """A name drawn from several cells leaves those above it, which may head other data too."""
         return any(cell in place["name"][0][:-1] for place in self._places.values() if "name" in place)
 
-    def _styles(self, book: Workbook, wanted: dict[Element, Series], places: list[Place]) -> dict[Cell, str | None]:
+    def _styles(
+        self, book: Workbook, wanted: dict[Element, Series], places: list[Place]
+    ) -> dict[Cell, str | None]:
         """A cell that is new to a series looks like the series' last one."""
         styles: dict[Cell, str | None] = {}
         for (element, one), place in zip(wanted.items(), places, strict=True):

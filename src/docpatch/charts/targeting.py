@@ -21,6 +21,8 @@ class ChartOperation(Operation, kw_only=True):
             raise DocpatchError("INVALID_REQUEST", message)
         if names and part.name not in names:
             example = edit.model.path(frame) + ("" if "chart" in names else "/series1")
-            raise DocpatchError("INVALID_REQUEST", f"{self.op()} acts on a {' or '.join(names)}, such as {example}.")
+            raise DocpatchError(
+                "INVALID_REQUEST", f"{self.op()} acts on a {' or '.join(names)}, such as {example}."
+            )
         edit.changing(frame)
         return charts.own(edit, frame), part

@@ -30,7 +30,7 @@ _EXAMPLES = (
 
 
 def step(model: "WordModel", parent: Node | None, token: str) -> list[Node]:
-    if parent is not None and parent.kind == "chart":
+    if parent is not None and parent.kind.startswith("chart"):
         nodes: list[Node] = counting.subject("chart").step(model, parent, token)
         return nodes
     scheme, colon, name = token.partition(":")

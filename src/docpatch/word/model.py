@@ -179,7 +179,8 @@ class WordModel(TextModel):
     def holder(self, paragraph: Paragraph) -> Node:
         if paragraph.element.tag == W.p:
             return paragraph.node
-        return next(node for node in self.counted("chart") if node.detail == paragraph.part)
+        chart: Node = counting.subject("chart").showing(self, paragraph.part)
+        return chart
 
     # Editing
 

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
-from msgspec.structs import asdict
 
 from docpatch.charts import categories as category_lists
 from docpatch.charts import data, kinds, markup, parts, plots, requests
 from docpatch.charts.data import Column, Series
 from docpatch.charts.editing import Editor
-from docpatch.charts.kinds import Kind
 from docpatch.charts.parts import Part
-from docpatch.charts.plots import Group
-from docpatch.charts.requests import Categories, DateFormat, NewSeries, SeriesData
+from docpatch.charts.requests import Categories, DateFormat, SeriesData
 from docpatch.charts.targeting import ChartOperation
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import C
@@ -23,7 +20,9 @@ from docpatch.protocol.model import Node
 
 
 class DataOperation(ChartOperation, kw_only=True):
-    embed: Annotated[bool, Meta(description="Give a new workbook to a chart whose own is linked or missing.")] = False
+    embed: Annotated[
+        bool, Meta(description="Give a new workbook to a chart whose own is linked or missing.")
+    ] = False
 
 
 class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
@@ -35,7 +34,11 @@ class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
 
     risk = "medium"
     overwrites = True
-    example: ClassVar = {"target": "s3/sh5#a3f9", "categories": ["Q1", "Q2"], "series": [{"name": "Sales", "values": [4.2, 5.1]}]}
+    example: ClassVar = {
+        "target": "s3/sh5#a3f9",
+        "categories": ["Q1", "Q2"],
+        "series": [{"name": "Sales", "values": [4.2, 5.1]}],
+    }
 
     categories: Categories | None = None
     series: Annotated[list[SeriesData], Meta(min_length=1, max_length=requests.MOST_SERIES)] | None = None
@@ -89,8 +92,15 @@ class AddChartSeries(DataOperation, tag="add_chart_series", kw_only=True):
             if group not in groups:
                 plots.require_possible([*groups, group])
         request = SeriesData(**{name: getattr(self, name) for name in SeriesData.__struct_fields__})
-        peers = [one for element, one in old.items() if plots.group_of(chart, element).secondary == group.secondary]
-        like = _like(peers[-1] if peers else {r: c for one in old.values() for r, c in one.items() if r == "categories"}, 0)
+        peers = [
+            one for element, one in old.items() if plots.group_of(chart, element).secondary == group.secondary
+        ]
+        like = _like(
+            peers[-1]
+            if peers
+            else {r: c for one in old.values() for r, c in one.items() if r == "categories"},
+            0,
+        )
         series = requests.series_of(request, None, like, group.kind)
         element = editor.add(group, len(self.values), list(old))
         editor.write({**old, element: series})
@@ -108,7 +118,9 @@ class DeleteChartSeries(DataOperation, tag="delete_chart_series", kw_only=True):
         chart, part = self.open(edit, "series")
         doomed = parts.require_series(chart, part)
         if len(chart.series) == 1:
-            raise DocpatchError("INVALID_REQUEST", "This is the chart's only series. Delete the chart instead.")
+            raise DocpatchError(
+                "INVALID_REQUEST", "This is the chart's only series. Delete the chart instead."
+            )
         editor = Editor(edit, chart, embed=self.embed)
         editor.write({element: one for element, one in editor.old.items() if element is not doomed})
         return parts.frame(edit.target())
@@ -124,12 +136,16 @@ class SwitchChartRowsColumns(DataOperation, tag="switch_chart_rows_columns", kw_
         chart, _ = self.open(edit, "chart")
         kind = kinds.of_plot(chart.plots[0]) if len(chart.plots) == 1 else None
         if kind is None or kind.is_xy or kind.name == "stock" or not any(map(data.points_of, chart.read())):
-            message = "Scatter, bubble, stock, combined and empty charts cannot be switched. Use set_chart_data."
+            message = (
+                "Scatter, bubble, stock, combined and empty charts cannot be switched. Use set_chart_data."
+            )
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
         editor = Editor(edit, chart, embed=self.embed)
         series = _transposed(list(editor.old.values()), from_1904=chart.from_1904)
         elements = list(editor.old)[: len(series)]
-        for element in elements if not kind.is_round else ():  # What marked out one point would now mark another.
+        for element in (
+            elements if not kind.is_round else ()
+        ):  # What marked out one point would now mark another.
             markup.claim(edit, element, "dPt", "dLbls")
             markup.drop(element, "dPt")
             markup.drop(element.find(C.dLbls), "dLbl")

@@ -38,7 +38,9 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
         edit.allow.subtree(chart.area)
         markup.claim(edit, chart.body, "view3D", "floor", "sideWall", "backWall")
         plots.rearrange(edit.package, chart, wanted)
-        edit.confirm({e: plots.group_of(chart, e) for e in chart.series} == wanted, "each series is of its kind")
+        edit.confirm(
+            {e: plots.group_of(chart, e) for e in chart.series} == wanted, "each series is of its kind"
+        )
         after = dict(zip(chart.series, chart.read(), strict=True))
         edit.confirm(all(before[e] | after[e] == before[e] for e in after), "the data is as it was")
         if self.kind == "pie" and len(old) > 1:
@@ -49,8 +51,12 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
         if name not in plots.SETTINGS:
             raise DocpatchError("INVALID_REQUEST", f'A {name} chart can only become another. Give a "kind".')
         keeps_axis = old.secondary and (bool(others) or self.kind is None)
-        group = plots.joining(others, name, secondary=keeps_axis if self.secondary is None else self.secondary)
+        group = plots.joining(
+            others, name, secondary=keeps_axis if self.secondary is None else self.secondary
+        )
         if self.stacked is not None:
             return group._replace(kind=Kind(name, self.stacked))
-        stays_stacked = group not in others and (name == old.kind.flat or (group.kind.is_bars and old.kind.is_bars))
+        stays_stacked = group not in others and (
+            name == old.kind.flat or (group.kind.is_bars and old.kind.is_bars)
+        )
         return group._replace(kind=Kind(name, old.kind.stacked)) if stays_stacked else group
