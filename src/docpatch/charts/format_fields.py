@@ -43,7 +43,8 @@ _TAKES = {
     "legend": f"show position overlay fill line {_FONT}",
     "plot": f"fill line {_PLOT}",
     "table": f"show line {_FONT}",
-    "axis": f"show title labels min max major_unit minor_unit log_base reverse crosses ticks number_format rotation line {_FONT}",
+    "axis": "show title labels min max major_unit minor_unit log_base reverse crosses ticks "
+    f"number_format rotation line {_FONT}",
     "gridlines": "show line",
     "minor_gridlines": "show line",
     "series": f"labels smooth {_POINT} {_PLOT}",
