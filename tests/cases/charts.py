@@ -2,7 +2,9 @@ from support import charts
 from support.contract import Trial, case
 
 CATEGORIES = ["North & <East>", "South", "West", "Abroad", "Online", "Other", "=A1"]
-SERIES = [{"name": name, "values": [n + 1, 2.5, None, -4, 5, 6, 7]} for n, name in enumerate(["=A1", "B", "C"])]
+SERIES = [
+    {"name": name, "values": [n + 1, 2.5, None, -4, 5, 6, 7]} for n, name in enumerate(["=A1", "B", "C"])
+]
 NEW = {"op": "add_chart", "kind": "column", "categories": CATEGORIES, "series": SERIES, "title": "Regions"}
 
 
@@ -47,7 +49,13 @@ def add_chart(driver):
 @case("set_chart_data")
 def set_chart_data(driver):
     def make(row):
-        extra = {"x": [1, 2]} if row["kind"] == "scatter" else {"x": [1, 2], "sizes": [3, 4]} if row["kind"] == "bubble" else {}
+        extra = (
+            {"x": [1, 2]}
+            if row["kind"] == "scatter"
+            else {"x": [1, 2], "sizes": [3, 4]}
+            if row["kind"] == "bubble"
+            else {}
+        )
         series = [{"name": name, "values": [8, None], **extra} for name in ("=A1", "Two", "Three", "Four")]
         operation = {"op": "set_chart_data", "series": series, "embed": True}
         return operation | ({} if extra else {"categories": ["a", "b"]}), lambda now: now["series"] == series
@@ -59,7 +67,11 @@ def set_chart_data(driver):
 def add_chart_series(driver):
     def make(row):
         series = {"name": "Added", "values": list(range(len(row["series"][-1]["values"])))}
-        return {"op": "add_chart_series", **series, "embed": True}, lambda now: now["series"] == [*row["series"], series]
+        return {
+            "op": "add_chart_series",
+            **series,
+            "embed": True,
+        }, lambda now: now["series"] == [*row["series"], series]
 
     return on_chart(driver, make)
 
@@ -76,8 +88,13 @@ def delete_chart_series(driver):
 @case("switch_chart_rows_columns")
 def switch_chart_rows_columns(driver):
     def make(row):
-        turned = [list(values) for values in zip(*(series["values"] for series in row["series"]), strict=True)]
-        return {"op": "switch_chart_rows_columns", "embed": True}, lambda now: [s["values"] for s in now["series"]] == turned
+        turned = [
+            list(values) for values in zip(*(series["values"] for series in row["series"]), strict=True)
+        ]
+        return {
+            "op": "switch_chart_rows_columns",
+            "embed": True,
+        }, lambda now: [s["values"] for s in now["series"]] == turned
 
     return on_chart(driver, make)
 
@@ -87,15 +104,28 @@ def set_chart_type(driver):
     def make(row):
         kind = "area" if row["kind"] == "line" else "line"
         values = [series["values"] for series in row["series"]]
-        return {"op": "set_chart_type", "kind": kind}, lambda now: (now["kind"], [s["values"] for s in now["series"]]) == (kind, values)
+        return {
+            "op": "set_chart_type",
+            "kind": kind,
+        }, lambda now: (now["kind"], [s["values"] for s in now["series"]]) == (kind, values)
 
     return on_chart(driver, make, lambda row: True)
 
 
 @case("format_chart")
 def format_chart(driver):
-    operation = {"op": "format_chart", "title": "Regions", "legend": "left", "labels": True, "color": "accent2"}
-    return on_chart(driver, lambda row: (operation, lambda now: (now["title"], now["legend"]) == ("Regions", "left")), lambda row: "surface" not in row["kind"])
+    operation = {
+        "op": "format_chart",
+        "title": "Regions",
+        "legend": "left",
+        "labels": True,
+        "color": "accent2",
+    }
+    return on_chart(
+        driver,
+        lambda row: (operation, lambda now: (now["title"], now["legend"]) == ("Regions", "left")),
+        lambda row: "surface" not in row["kind"],
+    )
 
 
 @case("delete_chart", "docx")

@@ -351,6 +351,8 @@ class Formatter:
 
 def _insert_by_index(parent: Element, child: Element) -> Element:
     index = markup.whole(child, "idx")
-    later = next((each for each in parent.iterchildren(child.tag) if markup.whole(each, "idx") > index), None)
+    later = next(
+        (each for each in parent.iterchildren(xml.tag_of(child)) if markup.whole(each, "idx") > index), None
+    )
     order.insert(parent, child) if later is None else later.addprevious(child)
     return child

@@ -81,7 +81,9 @@ def series_of(wanted: SeriesData, shared: Column | None, old: Series, kind: Kind
         was_uneven = is_kept and len(data.points_of(old)) == len(wanted.values)
         if role in series and count != len(wanted.values) and not was_uneven:
             what = "x values" if role == "categories" and kind.is_xy else role
-            message = f"{label} has {len(wanted.values)} values for {count} {what}. Match them; null is a gap."
+            message = (
+                f"{label} has {len(wanted.values)} values for {count} {what}. Match them; null is a gap."
+            )
             raise DocpatchError("INVALID_REQUEST", message)
     texts = (v for column in series.values() for level in column.levels for v in level if isinstance(v, str))
     limits.require("The length of a name or category", max(map(len, texts), default=0), _LONGEST_CELL)

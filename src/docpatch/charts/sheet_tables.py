@@ -108,7 +108,7 @@ def _resize(book: Workbook, table: Table, area: Area, new: Collection[Cell]) -> 
         for filter_ in root.iterchildren(X.autoFilter):
             filter_.set("ref", area.name)
             order.drop(filter_, X.sortState)
-            filter_[:] = [each for each in filter_ if each.get("colId") in map(str, range(len(columns)))]
+            filter_[:] = [each for each in filter_ if each.get("colId", "") in map(str, range(len(columns)))]
 
 
 def _name_columns(book: Workbook, table: Table, area: Area, new: Collection[Cell]) -> bool:
