@@ -16,8 +16,6 @@ from docpatch.render import copies, paths
 from docpatch.render.paths import ElementPath
 from docpatch.slides import shapes
 
-SHAPES = (P.sp, P.pic, P.cxnSp, P.graphicFrame, P.grpSp, P.contentPart)
-
 _OFF_THE_SLIDE = {
     "notesSlide",
     "notesMaster",
@@ -188,7 +186,7 @@ def _isolate(root: Element, shape: Element | None, *, is_slide: bool) -> None:
     """Remove every other shape. A layout keeps its placeholders, which are not drawn but inherited."""
     path = set() if shape is None else {shape, *shape.iterancestors()}
     for container in {*root.iter(P.spTree), *(group for group in path - {shape} if group.tag == P.grpSp)}:
-        for child in list(container.iterchildren(*SHAPES, MC.AlternateContent)):
+        for child in list(container.iterchildren(*shapes.TAGS, MC.AlternateContent)):
             if child not in path and (is_slide or shapes.placeholder(child) is None):
                 container.remove(child)
     etree.strip_elements(root, P.controls)

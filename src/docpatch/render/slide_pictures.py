@@ -14,8 +14,8 @@ from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.render import cache, office, paths, raster
-from docpatch.render.deck import BACKGROUND, SHAPES, Deck, Slide, View
-from docpatch.slides import geometry
+from docpatch.render.deck import BACKGROUND, Deck, Slide, View
+from docpatch.slides import geometry, shapes
 
 BATCH = 25
 """How many slides LibreOffice gets at a time."""
@@ -64,7 +64,9 @@ def select(model: Model, deck: Deck, targets: Sequence[str]) -> dict[str, Choice
     for target in targets:
         for node in _on_slides(model, target, by_part):
             slide = by_part[node.part]
-            shape = next((e for e in (node.element, *node.element.iterancestors()) if e.tag in SHAPES), None)
+            shape = next(
+                (e for e in (node.element, *node.element.iterancestors()) if e.tag in shapes.TAGS), None
+            )
             if shape is None:
                 chosen[f"s{slide.number}"] = Choice(View(slide))
             else:
