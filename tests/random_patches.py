@@ -29,8 +29,10 @@ CASES_A_FILE = 16
 ODD_TEXTS = ["", " ", "a\nb", "a\vb\t", "😀", "<&\"'>", "=A1", "x" * 300]
 ODD_NUMBERS = [0, -1, 1, 0.5, 99, 10**7, 10**12]
 OTHER_TARGETS = {
-    "docx": "p1 p2..p4 t1 t1/r1 t1/r2/c1 t1/r1/c1..r2/c2 cc1 header1 footer1/p1 fn1 box1 box1/p1 comment1 rev1 img1 sec1 chart1",
-    "pptx": "s1 s1..s2 s1/title s2/body s2/body/p1 s2/body/p1/run1 s1/notes s2/sh4 s1/anim1 layout1 layout1/title master1 theme1",
+    "docx": "p1 p2..p4 t1 t1/r1 t1/r2/c1 t1/r1/c1..r2/c2 cc1 header1 footer1/p1 fn1 box1 "
+    "box1/p1 comment1 rev1 img1 sec1 chart1",
+    "pptx": "s1 s1..s2 s1/title s2/body s2/body/p1 s2/body/p1/run1 s1/notes s2/sh4 s1/anim1 "
+    "layout1 layout1/title master1 theme1",
 }
 
 

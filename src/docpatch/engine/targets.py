@@ -29,6 +29,7 @@ class Targets:
         self._resolved: dict[str, Resolved] = {}
         self.results: dict[str, Node] = {}
         named: list[str] = []
+        edit.model.expect(operation.target for operation in patch.operations if operation.target)
         for index, operation in enumerate(patch.operations):
             with blaming(index):
                 self._prepare(operation, named)

@@ -87,6 +87,9 @@ class Model(ABC):
     def settle(self, edit: "Edit", operation: "Operation") -> None:
         """After an operation: honour protection, and bring stored copies of what it changed into step."""
 
+    def expect(self, addresses: Iterable[str]) -> None:  # noqa: B027 (optional)
+        """These addresses are about to be resolved, which may be quicker together."""
+
     def tracks_by_default(self) -> bool:
         return False
 

@@ -6,8 +6,12 @@ KINDS = {
     "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",
     " ": "\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000",
 }
-_TABLE = {ord(fancy): plain for plain, kinds in KINDS.items() for fancy in kinds}
+_PAIRS = [(fancy, plain) for plain, kinds in KINDS.items() for fancy in kinds]
 
 
 def fold(text: str) -> str:
-    return text if text.isascii() else text.translate(_TABLE)
+    if not text.isascii():
+        for fancy, plain in _PAIRS:  # Far quicker than `translate`, which looks up every character.
+            if fancy in text:
+                text = text.replace(fancy, plain)
+    return text

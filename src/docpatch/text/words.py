@@ -69,6 +69,8 @@ def _matches(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     in_place = [(n, n) for n, word in enumerate(old) if word == new[n]] if len(old) == len(new) else []
     if len(in_place) >= len(old) - 2 and in_place:
         return in_place
+    if old[0] in new and new[(at := new.index(old[0])) : at + len(old)] == old:
+        return [(n, at + n) for n in range(len(old))]
     if len(old) > _EXACT_UP_TO or len(new) > _EXACT_UP_TO:
         return _matches_in_halves(old, new)
     from difflib import SequenceMatcher

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+import msgspec
+
 from docpatch.package.xml import Element
 
 Mask = dict[str, Any]
@@ -14,12 +16,8 @@ _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def canonical(element: Element) -> Hashable:
-    return (
-        str(element.tag),
-        attributes(element),
-        own_text(element),
-        tuple(map(canonical, element.iterchildren("*"))),
-    )
+    inner = tuple(map(canonical, element.iterchildren("*"))) if len(element) else ()
+    return str(element.tag), tuple(sorted(element.items())), own_text(element), inner
 
 
 def attributes(element: Element, mask: Mask | None = None) -> tuple[tuple[str, str], ...]:
@@ -43,7 +41,7 @@ def own_text(element: Element) -> str:
 def digest(elements: Iterable[Element]) -> str:
     found = hashlib.sha256()
     for element in elements:
-        found.update(ascii(canonical(element)).encode())
+        found.update(msgspec.json.encode(canonical(element)))
     return found.hexdigest()
 
 

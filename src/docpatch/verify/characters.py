@@ -1,5 +1,6 @@
 """The verifier's own reading of a paragraph: each character with its look, and the markers among them."""
 
+from bisect import bisect_left
 from collections.abc import Hashable
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class Reading:
     def __init__(self, paragraph: Element, author: str | None, *, rejecting: bool = False) -> None:
         self._author, self._rejecting = author, rejecting
         self._chunks: list[str] = []
+        self._starts: list[int] = []
         self.looks: list[Look] = []
         self.markers: list[Marker] = []
         if paragraph.tag == A.p:
@@ -56,6 +58,11 @@ class Reading:
         else:
             self._read(paragraph, ())
         self.text = "".join(self._chunks).replace("\n", " ").replace("\r", " ")
+
+    def changes_within(self, start: int, length: int) -> list[int]:
+        """Where in a stretch the look may change, counted from its start."""
+        starts = self._starts
+        return [at - start for at in starts[bisect_left(starts, start) : bisect_left(starts, start + length)]]
 
     def _read_drawing(self, paragraph: Element) -> None:
         for child in paragraph.iterchildren("*"):
@@ -113,6 +120,7 @@ class Reading:
 
     def _add(self, text: str, look: Look) -> None:
         self._chunks.append(text)
+        self._starts.append(len(self.looks))
         self.looks += [look] * len(text)
 
     def _mark(self, kind: str, element: Element, look: Look) -> None:

@@ -40,18 +40,13 @@ def _keeps_looks(before: Reading, after: Reading, claim: TextClaim) -> bool:
     for length, source, offset, kept in claim.sources:
         if source < 0:
             continue
-        was, now = (
-            before.looks[source : source + (length if kept else 1)],
-            after.looks[offset : offset + length],
-        )
-        if not was or (
-            kept and before.text[source : source + length] != after.text[offset : offset + length]
-        ):
+        if source >= len(before.text) or offset + length > len(after.text):
             return False
-        if kept and was == now:
-            continue
+        if kept and before.text[source : source + length] != after.text[offset : offset + length]:
+            return False
         free = restyled.get(offset, [])
-        for first, second in set(zip(was if kept else was * length, now, strict=False)):
+        for at in {0, *after.changes_within(offset, length), *before.changes_within(source, length * kept)}:
+            first, second = before.looks[source + at * kept], after.looks[offset + at]
             if kept and (first.revisions != second.revisions or (not free and first.change != second.change)):
                 return False
             if _without(first, free) != _without(second, free):

@@ -1,5 +1,6 @@
 """A Word document's structure, worked out as far as it is asked for."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -118,6 +119,12 @@ class WordModel(TextModel):
 
     def step(self, parent: Node | None, token: str) -> list[Node]:
         return addresses.step(self, parent, token)
+
+    def expect(self, addresses: Iterable[str]) -> None:
+        if numbers := [
+            found[1] for address in addresses if (found := re.match("p([1-9][0-9]{0,8})", address))
+        ]:
+            self.body.paragraphs([int(number) - 1 for number in numbers if int(number) <= len(self.body)])
 
     def between(self, first: Node, last: Node) -> Node:
         return addresses.between(self, first, last)

@@ -159,7 +159,10 @@ class BodyStory(Story):
 
 def story_root(element: Element) -> Element | None:
     """The root of the story that an element lies in, or is."""
-    return element if element.tag in KINDS else xml.ancestor(element, *KINDS)
+    found: Element | None = element
+    while found is not None and found.tag not in KINDS:
+        found = found.getparent()
+    return found
 
 
 def top_block(element: Element) -> Element:
