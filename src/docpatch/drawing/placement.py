@@ -20,3 +20,11 @@ class Placement(Operation, kw_only=True):
             bound = "be more than 0" if least_emu else "not be negative"
             raise DocpatchError("INVALID_REQUEST", f'"width" and "height" must {bound}.')
         return width, height
+
+    def resized_emu(self, width_emu: int, height_emu: int) -> tuple[int, int]:
+        """The requested size of a picture that now has this one. A length left out keeps the aspect."""
+        width, height = self.size_emu()
+        if width and height:
+            return width, height
+        scale = width / (width_emu or width) if width else height / (height_emu or height) if height else 1
+        return width or max(1, round(width_emu * scale)), height or max(1, round(height_emu * scale))

@@ -95,7 +95,7 @@ ORDERS = {
     "a:bodyPr": "prstTxWarp noAutofit|normAutofit|spAutoFit scene3d sp3d|flatTx extLst",
     "a:spPr p:spPr c:spPr pic:spPr wps:spPr p:grpSpPr": f"xfrm custGeom|prstGeom {_FILL} ln {_EFFECT} "
     "scene3d sp3d extLst",
-    "a:xfrm p:xfrm": "off ext chOff chExt",
+    "a:xfrm p:xfrm p14:xfrm": "off ext chOff chExt",
     "a:prstGeom": "avLst",
     "a:ln a:lnL a:lnR a:lnT a:lnB": f"{_FILL} prstDash|custDash round|bevel|miter headEnd tailEnd extLst",
     "a:solidFill a:buClr a:highlight": _COLOR,

@@ -81,7 +81,7 @@ def stated_box(shape: Element, owner: str = "") -> Box | None:
     if stated is None or stated.find(A.ext) is None:
         return None
     flips = values.flag(stated.get("flipH")), values.flag(stated.get("flipV"))
-    return Box(*_rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")) % 360, *flips, owner)
+    return Box(*rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")) % 360, *flips, owner)
 
 
 def box(package: Package, part: str, shape: Element) -> Box | None:
@@ -97,7 +97,7 @@ def box(package: Package, part: str, shape: Element) -> Box | None:
 def to_slide(inner: Box, parent: Element) -> Box:
     """A box in the coordinates of `parent` (a group, or the shape tree) as slide coordinates."""
     for frame, inside in _groups(parent):
-        inner = carried(_rescaled(inner, inside, frame._replace(x=0, y=0)), frame)
+        inner = carried(rescaled(inner, inside, frame._replace(x=0, y=0)), frame)
     return inner
 
 
@@ -105,7 +105,7 @@ def to_group(outer: Box, parent: Element) -> Box:
     """The inverse of `to_slide`: what a child of `parent` must state in order to be seen at `outer`."""
     for frame, inside in reversed(_groups(parent)):
         upright = _oriented(outer, frame, outer.rotation - frame.rotation, 0)
-        outer = _rescaled(_centered(upright, frame.unplaced(outer.center)), frame, inside)
+        outer = rescaled(_centered(upright, frame.unplaced(outer.center)), frame, inside)
     return outer
 
 
@@ -124,17 +124,17 @@ def _groups(parent: Element) -> list[tuple[Box, Box]]:
         if group.tag == P.grpSp and (frame := stated_box(group)):
             stated = transform(group)
             has_own_units = stated is not None and stated.find(A.chExt) is not None
-            found.append((frame, Box(*_rectangle(stated, A.chOff, A.chExt)) if has_own_units else frame))
+            found.append((frame, Box(*rectangle(stated, A.chOff, A.chExt)) if has_own_units else frame))
     return found
 
 
-def _rectangle(stated: Element | None, offset: str, extent: str) -> tuple[int, int, int, int]:
+def rectangle(stated: Element | None, offset: str, extent: str) -> tuple[int, int, int, int]:
     x, y = (values.emu(xml.attribute(stated, offset, name)) for name in ("x", "y"))
     width, height = (values.emu(xml.attribute(stated, extent, name)) for name in ("cx", "cy"))
     return x, y, width, height
 
 
-def _rescaled(child: Box, old: Box, new: Box) -> Box:
+def rescaled(child: Box, old: Box, new: Box) -> Box:
     across = new.width / old.width if old.width and new.width else 1
     down = new.height / old.height if old.height and new.height else 1
     x, y = child.center

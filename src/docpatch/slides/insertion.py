@@ -7,7 +7,6 @@ return insertion.add(edit, spot, frame, "Chart")
 
 from typing import NamedTuple
 
-from docpatch.drawing import fills
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -15,7 +14,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides import free_space, geometry, shapes
+from docpatch.slides import free_space, geometry, shapes, transforms
 from docpatch.slides.geometry import Box
 from docpatch.slides.model import slides_model
 
@@ -80,7 +79,7 @@ def add(edit: Edit, where: Spot, shape: Element, label: str, name: str | None = 
     id_ = fresh_id(edit, root) if old is None else shapes.id_of(old)
     shapes.properties(shape).set("id", id_)
     shapes.properties(shape).set("name", name or f"{label} {int(id_) - 1 if id_.isdecimal() else id_}")
-    state_box(shape, where.box)
+    transforms.state(shape, where.box)
     if old is None:
         append(edit, order.ensure(root, P.cSld, P.spTree), shape)
     else:
@@ -116,28 +115,6 @@ def graphic_frame(uri: str, content: Element) -> Element:
     )
     frame.append(xml.make(A.graphic, None, xml.make(A.graphicData, {"uri": uri}, content)))
     return frame
-
-
-def state_box(shape: Element, box: Box) -> Element:
-    """Write a box, in the coordinates of the shape's group, into its transform. Claims nothing."""
-    stated = geometry.transform(shape)
-    if stated is None:
-        path = {P.graphicFrame: [P.xfrm], P.grpSp: [P.grpSpPr, A.xfrm]}.get(xml.tag_of(shape))
-        stated = order.ensure(shape, *(path or [P.spPr, A.xfrm]))
-    for index, (tag, names, lengths) in enumerate(
-        ((A.off, ("x", "y"), box[:2]), (A.ext, ("cx", "cy"), box[2:4]))
-    ):
-        if (child := stated.find(tag)) is None:
-            stated.insert(index, child := xml.make(tag))
-        for name, length in zip(names, lengths, strict=True):
-            child.set(name, str(length))
-    switches = {"flipH": str(int(box.flip_horizontal)), "flipV": str(int(box.flip_vertical))}
-    for name, value in {"rot": fills.angle(box.rotation), **switches}.items():
-        if value != "0":
-            stated.set(name, value)
-        elif stated.get(name) not in (None, "0", "false"):
-            del stated.attrib[name]
-    return stated
 
 
 def _taken_ids(edit: Edit) -> dict[Element, set[int]]:

@@ -15,6 +15,8 @@ _ROLES = {
     "dt": "date", "ftr": "footer", "hdr": "header", "sldNum": "number",
     "pic": "picture", "chart": "chart", "tbl": "table",
 }  # fmt: skip
+KEPT = ("smartart", "ole", "chartex", "ink", "model3d")
+"""Kinds that are moved, copied and deleted whole, and never edited."""
 ROLES = tuple(dict.fromkeys(_ROLES.values()))
 
 
@@ -56,6 +58,11 @@ def second_form(shape: Element) -> Element | None:
     return (
         None if fallback is None else next((e for e in fallback.iterchildren(*TAGS) if e is not shape), None)
     )
+
+
+def forms(shape: Element) -> list[Element]:
+    """The shape, and any copy of it that older programs show."""
+    return [form for form in (shape, second_form(shape)) if form is not None]
 
 
 def properties(shape: Element) -> Element:

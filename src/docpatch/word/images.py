@@ -1,7 +1,11 @@
-"""Pictures, counted in document order."""
+"""Pictures, counted in document order. A node's element is its `pic:pic` or its `v:imagedata`."""
 
-from docpatch.package.namespaces import PIC, V, W
+from docpatch.drawing import pictures
+from docpatch.package import xml
+from docpatch.package.namespaces import MC, PIC, WP, A, V, W
+from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
+from docpatch.word import reading, vml
 from docpatch.word.model import WordModel
 
 
@@ -10,12 +14,95 @@ def nodes(model: WordModel) -> list[Node]:
         Node("image", story.part, element)
         for story in model.stories()
         for element in story.find(PIC.pic, V.imagedata)
+        if _is_picture(element)
     ]
 
 
 def text(model: WordModel, node: Node) -> str:
-    return "".join(leaf.text or "" for leaf in node.element.iter(W.t, W.delText))
+    return ""
 
 
 def identity(model: WordModel, node: Node) -> object:
-    return model.position(model.counted("image"), node)
+    """The file that it shows, and its place in the paragraph that holds it."""
+    media, paragraph = model.package.target(node.part, id_of(node.element)), xml.ancestor(node.element, W.p)
+    if paragraph is None:
+        return media
+    rank = list(paragraph.iter(PIC.pic, V.imagedata)).index(node.element)
+    return media, model.digest(Node("paragraph", node.part, paragraph)), rank
+
+
+def id_of(picture: Element) -> str | None:
+    """The relationship that leads to its file."""
+    if picture.tag == V.imagedata:
+        return vml.id_of(picture)
+    fill = picture.find(PIC.blipFill)
+    return None if fill is None else pictures.id_of(fill)
+
+
+def cut_of(picture: Element) -> pictures.Cut:
+    fill = picture.find(PIC.blipFill)
+    return vml.cut_of(picture) if fill is None else pictures.cut_of(fill)
+
+
+def frame_of(picture: Element) -> Element | None:
+    """The `wp:inline` or `wp:anchor` that the picture lies in."""
+    found = xml.ancestor(picture, WP.inline, WP.anchor, W.r)
+    return None if found is None or found.tag == W.r else found
+
+
+def leaf_of(picture: Element) -> Element:
+    """The child of a run that holds the picture, with any second copy of it."""
+    lineage = (picture, *picture.iterancestors())
+    return next((each for each in lineage[:-1] if xml.parent_of(each).tag == W.r), picture)
+
+
+def is_grouped(picture: Element) -> bool:
+    """Whether it is one of several things in a group or canvas."""
+    if picture.tag == V.imagedata:
+        return xml.parent_of(xml.parent_of(picture)).tag == V.group
+    return xml.parent_of(picture).tag != A.graphicData
+
+
+def is_object(picture: Element) -> bool:
+    """Whether it only stands for an embedded object or an ActiveX control."""
+    leaf = leaf_of(picture)
+    holder = xml.ancestor(picture, W.object, W.pict, W.r)
+    marks = () if holder is None else holder.iterchildren("{*}OLEObject", W.control)
+    return leaf.tag == W.object or next(iter(marks), None) is not None
+
+
+def label_of(picture: Element) -> tuple[Element, str] | None:
+    """The element and the attribute that hold its alt text."""
+    if picture.tag == V.imagedata:
+        return xml.parent_of(picture), "alt"
+    frame = None if is_grouped(picture) else frame_of(picture)
+    holder = picture.find(f"{PIC.nvPicPr}/{PIC.cNvPr}") if frame is None else frame.find(WP.docPr)
+    return None if holder is None else (holder, "descr")
+
+
+def alt_of(picture: Element) -> str | None:
+    label = label_of(picture)
+    return label[0].get(label[1]) if label else None
+
+
+def forms(picture: Element) -> list[Element]:
+    """The picture, and the copy of it that older programs show."""
+    leaf = leaf_of(picture)
+    choice, fallback = leaf.find(MC.Choice), leaf.find(MC.Fallback)
+    if choice is None or fallback is None:
+        return [picture]
+    firsts, seconds = (
+        list(filter(_is_picture, reading.own(f, PIC.pic, V.imagedata))) for f in (choice, fallback)
+    )
+    is_paired = len(firsts) == len(seconds) and picture in firsts
+    return [picture, seconds[firsts.index(picture)]] if is_paired else [picture]
+
+
+def revision_of(picture: Element) -> str | None:
+    wrappers = {wrapper.tag for wrapper in picture.iterancestors(*reading.INSERTED, *reading.REMOVED)}
+    return "deleted" if wrappers.intersection(reading.REMOVED) else "inserted" if wrappers else None
+
+
+def _is_picture(element: Element) -> bool:
+    """Word and WPS write an empty `v:imagedata` into shapes that show no picture."""
+    return element.tag == PIC.pic or bool(vml.id_of(element) or element.get("src"))

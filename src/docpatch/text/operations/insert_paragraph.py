@@ -16,7 +16,7 @@ from docpatch.text.paragraph import Paragraph
 from docpatch.text.rewriting import fill
 
 
-def _latest(edit: Edit) -> dict[tuple[str, Element, bool], Paragraph]:
+def latest_inserts(edit: Edit) -> dict[tuple[str, Element, bool], Paragraph]:
     """The last paragraph inserted on each side of each anchor, so that inserts keep patch order."""
     return {}
 
@@ -32,7 +32,7 @@ class InsertParagraph(Operation, kw_only=True):
         model, anchor = text_model(edit), edit.target()
         if anchor.kind == "range":
             anchor = anchor.members[-1 if self.is_after else 0]
-        latest, side = edit.kept(_latest), (anchor.kind, anchor.element, self.is_after)
+        latest, side = edit.kept(latest_inserts), (anchor.kind, anchor.element, self.is_after)
         if side in latest and (latest[side].element.getparent() is None or latest[side].element in edit.gone):
             del latest[side]
         nodes = []

@@ -1,0 +1,153 @@
+"""Moves and resizes a shape. Connectors follow it, groups refit, and a table's grid stays in step."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from docpatch.drawing import values
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.units import EMU_PER_PIXEL
+from docpatch.slides import connectors, geometry, locks, shapes, smartart, transforms
+from docpatch.slides.geometry import Box, Point
+from docpatch.slides.routing import End
+
+_ON_SITE_EMU = 4 * EMU_PER_PIXEL
+
+
+class _Tie(NamedTuple):
+    """One end of a connector, as it was before a change."""
+
+    point: Point
+    joint: Element | None
+    shape: Element | None
+    box: Box | None
+    site: End | None
+
+
+def box_of(edit: Edit, node: Node) -> Box:
+    """The shape's box on the slide; that of its members for a group that states none."""
+    box = geometry.box(edit.package, node.part, node.element)
+    if node.element.tag == P.grpSp and not (box and (box.width or box.height)):
+        inside = transforms.members_extent(node.element)
+        box = inside and geometry.to_slide(inside, node.element)
+    if box is None:
+        message = f"{edit.model.path(node)} has no position. Give it x, y, width and height with place_shape."
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    return box
+
+
+def place(edit: Edit, node: Node, box: Box) -> None:
+    """Claim, write and confirm a box in slide coordinates. A connector lets go at each end that moves."""
+    shape, old = node.element, geometry.box(edit.package, node.part, node.element)
+    if old is not None and old[:7] == box[:7]:
+        return
+    is_resized = old is None or old[2:4] != box[2:4]
+    locks.require_unlocked(edit, shape, *(["noResize"] if is_resized else []))
+    if shape.tag == P.graphicFrame and any(box[4:7]) and (old is None or old[4:7] != box[4:7]):
+        message = f"PowerPoint cannot turn or flip a {shapes.kind(shape)}. Leave out rotation and flips."
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    if shape.tag == P.cxnSp and old is not None:
+        ends = zip(connectors.joints(shape), *map(connectors.end_points, (old, box)), strict=True)
+        for joint, before, after in ends:
+            if joint is not None and math.dist(before, after) > EMU_PER_PIXEL:
+                connectors.detach(edit, joint)
+    with followed(edit, node):
+        stated = geometry.stated_box(shape)
+        transforms.put(edit, shape, box)
+        if is_resized and shape.tag == P.graphicFrame:
+            _resize_content(edit, node, stated or old, old, box)
+        transforms.refit(edit, xml.parent_of(shape))
+        seen = geometry.box(edit.package, node.part, shape) or box
+        off = max(math.dist(a, b) for a, b in zip(seen.corners(), box.corners(), strict=True))
+        edit.confirm(off <= 10 + 2 * transforms.precision_emu(shape), "the shape is at its place")
+
+
+@contextmanager
+def followed(edit: Edit, node: Node) -> Iterator[None]:
+    """Connectors stay attached through a change to the shape's box or outline."""
+    package, part, root = edit.package, node.part, edit.package.xml(node.part)
+    changed = {node.element, *(shapes.walk(node.element) if node.element.tag == P.grpSp else ())}
+    watched: dict[Element, list[_Tie]] = {}
+    if next(root.iter(*connectors.ENDS), None) is not None:
+        by_id = {shapes.id_of(shape): shape for shape in reversed([*shapes.walk(root)])}
+        for connector in (shape for shape in shapes.walk(root) if shape.tag == P.cxnSp):
+            joined = [by_id.get(j.get("id", "")) for j in connectors.joints(connector) if j is not None]
+            if any((shape in changed) != (connector in changed) for shape in joined if shape is not None):
+                watched[connector] = _ties(edit, part, connector, by_id)
+    yield
+    with edit.allow.supporting():
+        for connector, tied in watched.items():
+            if tied and connector is not node.element:
+                now = connectors.end_points(geometry.box(package, part, connector) or Box(0, 0, 0, 0))
+                start, end = (_end_now(edit, part, tie, at) for tie, at in zip(tied, now, strict=True))
+                connectors.draw(edit, part, connector, connectors.kind_of(connector), start, end)
+                transforms.refit(edit, xml.parent_of(connector))
+
+
+def _ties(edit: Edit, part: str, connector: Element, by_id: dict[str, Element]) -> list[_Tie]:
+    box = geometry.box(edit.package, part, connector)
+    found = []
+    for joint, point in zip(
+        connectors.joints(connector), connectors.end_points(box) if box else (), strict=False
+    ):
+        shape = None if joint is None else by_id.get(joint.get("id", ""))
+        held = None if shape is None else geometry.box(edit.package, part, shape)
+        found.append(_Tie(point, joint, shape, held, connectors.site_of(edit.package, part, joint, shape)))
+    return found
+
+
+def _end_now(edit: Edit, part: str, tie: _Tie, free: Point) -> End:
+    box = None if tie.shape is None else geometry.box(edit.package, part, tie.shape)
+    if box is None or tie.box is None or tie.shape is None:
+        return End(free)
+    site = connectors.site_of(edit.package, part, tie.joint, tie.shape)
+    if site and tie.site and math.dist(tie.point, tie.site.point) <= _ON_SITE_EMU:
+        return site if site != tie.site else site._replace(point=tie.point)
+    # Other programs number the sites in their own ways, so such an end keeps its spot on the shape.
+    x, y = tie.box.unplaced(tie.point)
+    across, down = (x - tie.box.x) / (tie.box.width or 1), (y - tie.box.y) / (tie.box.height or 1)
+    point = box.placed((box.x + across * box.width, box.y + down * box.height))
+    sites = connectors.sites(edit.package, part, tie.shape)
+    return min(sites, key=lambda each: math.dist(each.point, point), default=End(point))._replace(point=point)
+
+
+def _resize_content(edit: Edit, node: Node, stated: Box | None, old: Box | None, box: Box) -> None:
+    new = geometry.stated_box(node.element) or box
+    if (table := shapes.table(node.element)) is not None:
+        if old is None or old.width != box.width:
+            _share_out(edit, table.findall(f"{A.tblGrid}/{A.gridCol}"), "w", new.width)
+        if old is None or old.height != box.height:
+            _share_out(edit, table.findall(A.tr), "h", new.height)
+    elif stated and (data := smartart.data_part(edit.package, node.part, node.element)):
+        drawing = smartart.drawing_part(edit.package, node.part, data)
+        scales = new.width / (stated.width or new.width or 1), new.height / (stated.height or new.height or 1)
+        with edit.allow.supporting():
+            for each in edit.package.xml(drawing).iter(A.xfrm, "{*}txXfrm") if drawing else ():
+                _scale(edit, each, *scales)
+
+
+def _share_out(edit: Edit, tracks: list[Element], name: str, total_emu: int) -> None:
+    """Scale columns or rows so that they add up to exactly the total."""
+    sizes = [max(1, values.emu(track.get(name))) for track in tracks]
+    whole = sum(sizes) or 1
+    edges = [round(edge * total_emu / whole) for edge in accumulate(sizes, initial=0)]
+    for track, (start, end) in zip(tracks, pairwise(edges), strict=True):
+        edit.allow.properties(track, f"@{name}")
+        track.set(name, str(end - start))
+
+
+def _scale(edit: Edit, stated: Element, across: float, down: float) -> None:
+    """Scale a shape of SmartArt's stored drawing, which other programs show as it is."""
+    old = Box(*geometry.rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")))
+    unit = 1_000_000
+    new = geometry.rescaled(old, Box(0, 0, unit, unit), Box(0, 0, round(unit * across), round(unit * down)))
+    if stated.find(A.off) is not None and stated.find(A.ext) is not None:
+        edit.allow.properties(stated, A.off, A.ext)
+        transforms.put_rectangle(stated, A.off, A.ext, new)

@@ -1,0 +1,33 @@
+"""Every picture on the slides, and on the layouts and masters behind them."""
+
+from functools import partial
+
+from docpatch.drawing import pictures
+from docpatch.drawing.theme import theme_of
+from docpatch.package.xml import Element
+from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.model import Node
+from docpatch.slides import images, shape_rows, shapes
+from docpatch.slides.model import SlidesModel
+
+
+def view(model: SlidesModel, targets: list[Node]) -> Listing:
+    pages = (model.page(part) for kind in ("slide", "layout", "master") for part in model.parts(kind))
+    nodes = shape_rows.within(model, targets or pages)
+    found = ((node, fill) for node in nodes if (fill := images.fill_of(node.element)) is not None)
+    return Listing(
+        ["at", "x", "y", "width", "height", "part", "name", "alt", "crop", "effects", "kind", "link"],
+        (partial(_row, model, node, fill) for node, fill in found),
+        more=["bytes", "rotation"],
+    )
+
+
+def _row(model: SlidesModel, node: Node, fill: Element) -> Row:
+    kind = shapes.kind(node.element)
+    return {
+        **shape_rows.common(model, node),
+        **pictures.source(model.package, node.part, pictures.id_of(fill)),
+        "crop": pictures.cut_of(fill).printed(),
+        "effects": pictures.effects_of(fill, theme_of(model.package, node.part)) or None,
+        "kind": None if kind == "picture" else kind,
+    }

@@ -1,0 +1,209 @@
+"""Adding, replacing, formatting and deleting pictures in a Word document."""
+
+from functools import partial
+from typing import ClassVar, Literal
+
+from docpatch.drawing import picture_files, picture_requests, pictures
+from docpatch.drawing.pictures import Cut
+from docpatch.drawing.theme import theme_of
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import PIC, V, W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.text.content import ParagraphFormat
+from docpatch.text.operations.insert_paragraph import latest_inserts
+from docpatch.word import images, inheritance, picture_frames, picture_runs, text_area, tracking, vml
+from docpatch.word.model import word_model
+from docpatch.word.picture_frames import Wrap
+
+
+class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
+    """Add a picture in a new paragraph after the target, or with `position` before or inside it.
+
+    It keeps its aspect and fits the column. With `wrap`, `x` or `y` it floats, measured from the paragraph.
+    """
+
+    example: ClassVar = {"target": "p5#a3f9", "file": {"path": "logo.png"}, "width": "5cm", "alt": "Logo"}
+
+    position: Literal["after", "before", "start", "end"] | None = None
+    alignment: Literal["left", "center", "right"] | None = None
+    wrap: Wrap | None = None
+
+    def run(self, edit: Edit) -> Node:
+        picture, anchor = picture_files.load(edit, self.file), edit.target()
+        position = self.position or self._usual_position(edit, anchor)
+        paragraph = self._paragraph(edit, anchor, position)
+        size, cut = pictures.fitted(
+            picture.aspect, self._size(edit, paragraph, picture), self.fit or "contain"
+        )
+        drawing = picture_frames.new_drawing(edit, picture_files.embed(edit, anchor.part, picture), size, cut)
+        element = next(drawing.iter(PIC.pic))
+        picture_frames.arrange(edit, element, self.wrap, self.position_emu())
+        _describe(edit, element, self.alt)
+        picture_runs.insert(edit, paragraph, drawing, at_end=position == "end")
+        if picture_frames.wrap_of(element) == "inline":
+            _make_room(edit, paragraph)
+        picture_files.confirm_shown(edit, anchor.part, images.id_of(element), picture)
+        return edit.created(Node("image", anchor.part, element))
+
+    def _usual_position(self, edit: Edit, anchor: Node) -> str:
+        """A floating picture needs no paragraph of its own, and an empty cell or header has one."""
+        floats = self.wrap not in (None, "inline") or self.position_emu() != (None, None)
+        is_blank = anchor.kind in ("cell", "header", "footer") and not edit.model.text(anchor)
+        return "end" if is_blank else "start" if floats and anchor.kind == "paragraph" else "after"
+
+    def _paragraph(self, edit: Edit, anchor: Node, position: str) -> Element:
+        model, is_late = word_model(edit), position in ("after", "end")
+        anchor = anchor.members[-is_late] if anchor.kind == "range" else anchor
+        if position in ("start", "end"):
+            span = model.writable_spans(edit, anchor)[-is_late]
+            if not span.is_whole or span.paragraph.element.tag != W.p:
+                message = "A picture goes at the start or end of a whole paragraph. Address that paragraph."
+                raise DocpatchError("INVALID_REQUEST", message)
+            paragraph = span.paragraph.element
+        else:
+            latest, side = edit.kept(latest_inserts), (anchor.kind, anchor.element, is_late)
+            previous = latest[side] if side in latest and edit.is_there(latest[side].node) else None
+            latest[side] = model.add_paragraph(edit, anchor, previous, after=is_late, style=None)
+            _make_plain(edit, paragraph := latest[side].element)
+        if self.alignment:
+            model.paragraph(anchor.part, paragraph).format(edit, ParagraphFormat(alignment=self.alignment))
+        return paragraph
+
+    def _size(self, edit: Edit, paragraph: Element, picture: picture_files.Picture) -> tuple[int, int]:
+        if (self.width, self.height) != (None, None):
+            return self.resized_emu(*picture.size_emu)
+        room = text_area.size_emu(word_model(edit), paragraph)
+        width, height = picture.size_emu
+        return pictures.fitted(picture.aspect, (min(width, room[0]), min(height, room[1])), "contain")[0]
+
+
+class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_only=True):
+    """Show another file in one picture's place, keeping its effects and wrapping."""
+
+    example: ClassVar = {"target": "img1#41b0", "file": {"path": "logo.png"}}
+
+    def run(self, edit: Edit) -> None:
+        picture, node = picture_files.load(edit, self.file), _revised(edit)
+        old = picture_frames.size_emu(node.element)
+        size, cut = pictures.fitted(picture.aspect, old, self.fit or "contain")
+        id_ = picture_files.embed(edit, node.part, picture)
+        pictures.warn_of_old_alt(edit, images.alt_of(node.element), self.alt)
+        for form in images.forms(node.element):
+            if form.tag == V.imagedata:
+                vml.repoint(edit, form, id_, cut)
+            for fill in form.findall(PIC.blipFill):
+                pictures.repoint(edit, fill, id_, cut)
+            if size != old:
+                picture_frames.resize(edit, form, size)
+            _describe(edit, form, self.alt)
+        picture_files.confirm_shown(edit, node.part, images.id_of(node.element), picture)
+
+
+class FormatImage(picture_requests.FormatImageFields, tag="format_image", kw_only=True):
+    """Crop, resize, recolour, wrap or describe a picture.
+
+    A crop keeps the scale. `width` or `height` alone keeps the aspect.
+    """
+
+    example: ClassVar = {"target": "img1#41b0", "crop": {"left": 0.1}, "alt": "Head office"}
+
+    wrap: Wrap | None = None
+
+    def run(self, edit: Edit) -> None:
+        self.require_consistent()
+        node = _revised(edit)
+        element = node.element
+        if element.tag == V.imagedata and (self.duotone or self.opacity not in (None, 1)):
+            message = 'This picture is in Word\'s older format, with no opacity or duotone. Try "recolor":"washout".'
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        old_cut, old_size = images.cut_of(element), picture_frames.size_emu(element)
+        cut = pictures.wanted_cut(self, old_cut)
+        size = self.resized_emu(*cut.resized(old_size, old_cut))
+        for form in images.forms(element):
+            self._paint(edit, node.part, form, cut)
+            if self.asks("crop", "width", "height"):
+                picture_frames.resize(edit, form, size)
+            _describe(edit, form, "" if "alt" in self.clear else self.alt)
+        picture_frames.arrange(edit, element, self.wrap, self.position_emu())
+
+    def _paint(self, edit: Edit, part: str, form: Element, cut: Cut) -> None:
+        if form.tag == V.imagedata:
+            vml.crop(edit, form, cut if self.asks("crop") else vml.cut_of(form))
+            vml.put_effects(edit, form, self)
+        for fill in form.findall(PIC.blipFill):
+            pictures.crop(edit, fill, cut)
+            pictures.put_effects(edit, fill, self, partial(theme_of, edit.package, edit.package.main))
+
+
+class DeleteImage(picture_requests.DeleteImageFields, tag="delete_image", kw_only=True):
+    """Delete a picture or embedded object. Its paragraph stays."""
+
+    example: ClassVar = {"target": "img1#41b0"}
+
+    def run(self, edit: Edit) -> None:
+        node = _target(edit)
+        edit.deleting(node)
+        leaf = images.leaf_of(node.element)
+        if images.is_grouped(node.element):
+            picture_runs.revise(edit, leaf)
+            for form in images.forms(node.element):
+                member = xml.parent_of(form) if form.tag == V.imagedata else form
+                edit.allow.remove(member)
+                xml.remove(member)
+        else:
+            picture_runs.delete(edit, leaf)
+        is_gone = edit.package.part_of(node.element) is None or images.revision_of(node.element) == "deleted"
+        edit.confirm(is_gone, "the picture is gone")
+
+
+def _target(edit: Edit) -> Node:
+    node = edit.target("image")
+    if images.revision_of(node.element) == "deleted":
+        message = f"The deletion of {edit.model.path(node)} is being tracked. Reject it first, or leave it."
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    return node
+
+
+def _revised(edit: Edit) -> Node:
+    """The target, ready to be changed."""
+    node = _target(edit)
+    if images.is_object(node.element):
+        message = (
+            f"{edit.model.path(node)} shows an embedded object, which is kept, not edited. "
+            "delete_image removes it whole, and add_image adds a picture."
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    picture_runs.revise(edit, images.leaf_of(node.element))
+    return node
+
+
+def _describe(edit: Edit, picture: Element, alt: str | None) -> None:
+    if label := images.label_of(picture):
+        pictures.describe(edit, label[0], alt, label[1])
+    # Word repeats the alt text inside the picture, where an old one would linger.
+    for inner in picture.iterfind(f"{PIC.nvPicPr}/{PIC.cNvPr}"):
+        pictures.describe(edit, inner, alt)
+
+
+def _make_plain(edit: Edit, paragraph: Element) -> None:
+    """A picture's own paragraph is no list item or heading, whatever its neighbour is."""
+    order.drop(paragraph, W.r)
+    for properties in paragraph.findall(W.pPr):
+        before = tracking.recordable(properties)
+        order.drop(properties, *(xml.tag_of(child) for child in before if child.tag != W.bidi))
+        if tracking.mark_of(paragraph, W.ins) is None:
+            tracking.record_change(edit, properties, before)
+
+
+def _make_room(edit: Edit, paragraph: Element) -> None:
+    """Lines of an exact height would show only a strip of the picture."""
+    layers = inheritance.of_paragraph(word_model(edit), paragraph)
+    found = inheritance.nearest(layers, W.spacing, W.line, W.lineRule)
+    if found is not None and found.properties.get(W.lineRule) == "exact":
+        edit.allow.properties(paragraph, "w:pPr/w:spacing", "w:pPr/w:pPrChange")
+        properties, height = order.ensure(paragraph, W.pPr), found.properties.get(W.line, "240")
+        with tracking.changing(edit, properties):
+            order.ensure(properties, W.spacing).attrib.update({W.line: height, W.lineRule: "atLeast"})
