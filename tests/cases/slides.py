@@ -1,3 +1,6 @@
+import re
+
+from support import build
 from support.contract import Trial, case
 
 
@@ -23,7 +26,7 @@ def add_slide(driver):
     texts = {"title": "Zebra & <yak>", "body": ["One", {"text": "Two", "level": 1}]} if usable else {}
 
     def check(driver):
-        found = driver.texts(f"s{count + 1}")
+        found = own_texts(driver, f"s{count + 1}")
         assert found[-1] == "Say it" and (not usable or {"Zebra & <yak>", "One\nTwo"} <= set(found))
 
     return Trial([{"op": "add_slide", "notes": "Say it", **texts}], check)
@@ -33,12 +36,12 @@ def add_slide(driver):
 def duplicate_slide(driver):
     if not (number := middle(driver)):
         return None
-    texts, before = driver.texts(f"s{number}"), checks(driver)
+    texts, before = unnumbered(driver, number), checks(driver)
 
     def check(driver):
         after = checks(driver)
         assert after[:number] + after[number + 1 :] == before
-        assert driver.texts(f"s{number + 1}") == texts
+        assert unnumbered(driver, number + 1) == texts
 
     return Trial([{"op": "duplicate_slide", "target": f"s{number}"}], check)
 
@@ -75,3 +78,80 @@ def set_notes(driver):
         assert driver.texts(f"s{number}/notes") == ["Zebra & <yak>\nPause"]
 
     return Trial([{"op": "set_notes", "target": f"s{number}", "text": "Zebra & <yak>\nPause"}], check)
+
+
+@case("import_slides", "pptx")
+def import_slides(driver):
+    (driver.folder / "source.pptx").write_bytes(build.sample_deck())
+    count, file = len(slides(driver)), {"path": "source.pptx"}
+
+    def check(driver):
+        titles = [row["title"] for row in driver.rows("outline")[count:]]
+        assert titles == ["Revenue", "Prices", "Results this quarter"]
+        assert driver.texts(f"s{count + 3}/notes") == ["Speak slowly here"]
+
+    kept = {"op": "import_slides", "file": file, "slides": [3, 2]}
+    return Trial([kept, {**kept, "slides": [1], "look": "destination"}], check)
+
+
+@case("set_slide", "pptx")
+def set_slide(driver):
+    if not (number := middle(driver)):
+        return None
+    at, layouts = f"s{number}", driver.rows("layouts")
+    layout, text = layouts[len(layouts) // 2], sorted(own_texts(driver, at))
+    transition = {"effect": "push", "direction": "left", "duration": 750, "advance_after": 3000}
+    settings = {"hidden": True, "background": "1F4E79", "transition": transition}
+
+    def check(driver):
+        [row] = driver.rows("outline", at, fields=["layout", *settings])
+        row["transition"].pop("advance_on_click", None)
+        assert row == {"at": row["at"], "layout": layout["name"], **settings}
+        assert sorted(own_texts(driver, at)) == text
+
+    return Trial([{"op": "set_slide", "target": at, "layout": layout["at"], **settings}], check)
+
+
+def own_texts(driver, at):
+    return [row["text"] for row in driver.rows("text", at) if row["at"].startswith(f"{at}/") and row["text"]]
+
+
+@case("set_sections", "pptx")
+def set_sections(driver):
+    if not (count := len(slides(driver))):
+        return None
+
+    def check(driver):
+        assert [row["section"] for row in driver.rows("outline")] == ["Default Section"] * (count - 1) + [
+            "R&D"
+        ]
+
+    return Trial([{"op": "set_sections", "sections": [{"name": "R&D", "start": f"s{count}"}]}], check)
+
+
+@case("set_footer", "pptx")
+def set_footer(driver):
+    if not (count := len(slides(driver))):
+        return None
+
+    def check(driver):
+        rows = driver.rows("text")
+        assert {row["text"] for row in rows if row["role"] == "footer"} == {"Zebra & <yak>"}
+        assert len({row["at"].partition("/")[0] for row in rows if row["role"] == "number"}) == count
+        assert not any(row["role"] == "date" for row in rows)
+
+    return Trial([{"op": "set_footer", "text": "Zebra & <yak>", "slide_number": True, "date": False}], check)
+
+
+@case("set_slide_size", "pptx")
+def set_slide_size(driver):
+    texts = driver.texts()
+
+    def check(driver):
+        assert (driver.document.inspect()["size"], driver.texts()) == ([1100, 600], texts)
+
+    return Trial([{"op": "set_slide_size", "width": 1100, "height": 600}], check)
+
+
+def unnumbered(driver, number):
+    return [re.sub(r"\d+|\u2039.*\u203a", "#", text) for text in driver.texts(f"s{number}")]

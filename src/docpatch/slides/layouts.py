@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 
+from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
 from docpatch.package.namespaces import P
 from docpatch.package.xml import Element
+from docpatch.protocol.model import Node
 from docpatch.slides import placeholders, shapes
 from docpatch.slides.model import SlidesModel
 
@@ -19,6 +21,21 @@ def roles(page: Element) -> list[str]:
     """What a page's placeholders are for, footers aside."""
     found = (shapes.role(shape) or mark.get("type", "") for shape, mark in placeholders.of(page))
     return [role for role in found if role not in placeholders.FOOTERS]
+
+
+def slides_under(model: SlidesModel, targets: list[Node]) -> list[str]:
+    """The parts of the slides that the targets are or lie on, or that a layout, master or theme is behind."""
+    found: list[str] = []
+    for node in (node for target in targets for node in target.each):
+        page = model.resolve(model.path(node).partition("/")[0])
+        found += [page.part] if page.kind == "slide" else dependants(model, page.part)
+    return list(dict.fromkeys(found))
+
+
+def dependants(model: SlidesModel, owner: str) -> list[str]:
+    """The slides that are drawn with a layout, master or theme."""
+    chains = {slide: owners(model.package, slide) for slide in model.parts("slide")}
+    return [s for s, chain in chains.items() if owner in (*chain, *model.package.related(chain[-1], "theme"))]
 
 
 def named(model: SlidesModel, wanted: str, beside: str | None) -> str:

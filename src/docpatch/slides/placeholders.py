@@ -1,12 +1,13 @@
 """New pages, and the placeholders that they take from a layout."""
 
+from docpatch.drawing import values
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides import shapes
-from docpatch.slides.model import slides_model
+from docpatch.slides import insertion, shapes
+from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.text import content, rewriting
 
 FOOTERS = ("date", "footer", "number", "header")
@@ -41,14 +42,12 @@ def with_role(root: Element, role: str) -> list[Element]:
 
 def add(edit: Edit, root: Element, mark: Element) -> Element:
     """Put an empty placeholder on a page, in front. It inherits all else from the one that `mark` names."""
-    shape, id_ = xml.fragment(_SHAPE), shapes.next_id(root)
+    shape, id_ = xml.fragment(_SHAPE), int(insertion.fresh_id(edit, root))
     shape[0][2].append(xml.make(P.ph, {name: v for name, v in mark.items() if name != "hasCustomPrompt"}))
     role = (shapes.role(shape) or "content").capitalize()
     name = role if role in ("Title", "Subtitle") else f"{role} Placeholder"
     shapes.properties(shape).attrib.update({"id": str(id_), "name": f"{name} {id_ - 1}"})
-    tree = order.ensure(root, P.cSld, P.spTree)
-    order.insert(tree, shape)
-    edit.allow.insert(tree, shape.getprevious())
+    insertion.append(edit, order.ensure(root, P.cSld, P.spTree), shape)
     return shape
 
 
@@ -60,6 +59,18 @@ def copy_text(source: Element, shape: Element) -> None:
             xml.remove(related)
     if paragraphs:
         order.ensure(shape, P.txBody)[2:] = paragraphs
+
+
+def number_shown(model: SlidesModel, page: Node) -> str:
+    """What a page's slide number field stores. Office works it out anew whenever it draws the slide."""
+    first = int(values.number(model.presentation.get("firstSlideNum"), 1))
+    return str(model.number(page.part) + first - 1) if page.kind == "slide" else "\u2039#\u203a"
+
+
+def renumber(model: SlidesModel, slide: Node) -> None:
+    """Bring the number that a new slide stores into step with its place."""
+    for shown in slide.element.iterfind(f".//{A.fld}[@type='slidenum']/{A.t}"):
+        shown.text = number_shown(model, slide)
 
 
 def write(edit: Edit, node: Node, text: content.Text) -> None:

@@ -25,12 +25,7 @@ class Placed(Operation, kw_only=True):
     before: str | None = None
 
     def neighbour(self, edit: Edit, kind: str = "slide") -> Node | None:
-        if self.after is not None and self.before is not None:
-            raise DocpatchError("INVALID_REQUEST", 'Give "after" or "before", not both.')
-        address = self.before if self.after is None else self.after
-        if address is None:
-            return None
-        return edit.node(address, kind, "range").each[0 if self.after is None else -1]
+        return neighbour_of(edit, self.after, self.before, kind)
 
     def neighbour_for_new(self, edit: Edit) -> Node | None:
         if self.target is not None:
@@ -38,6 +33,13 @@ class Placed(Operation, kw_only=True):
                 "INVALID_REQUEST", f'{self.op()} takes no "target". Give "after" or "before".'
             )
         return self.neighbour(edit)
+
+
+def neighbour_of(edit: Edit, after: str | None, before: str | None, kind: str) -> Node | None:
+    if after is not None and before is not None:
+        raise DocpatchError("INVALID_REQUEST", 'Give "after" or "before", not both.')
+    address = before if after is None else after
+    return None if address is None else edit.node(address, kind, "range").each[0 if after is None else -1]
 
 
 class SlideList:

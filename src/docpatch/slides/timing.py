@@ -21,6 +21,12 @@ _MAIN_SEQUENCE = """
 <p:prevCondLst><p:cond evt="onPrev" delay="0"><p:tgtEl><p:sldTgt/></p:tgtEl></p:cond></p:prevCondLst>
 <p:nextCondLst><p:cond evt="onNext" delay="0"><p:tgtEl><p:sldTgt/></p:tgtEl></p:cond></p:nextCondLst>
 </p:seq>"""
+_ON_CLICK = '<p:cond evt="onClick" delay="0"><p:tgtEl><p:spTgt spid=""/></p:tgtEl></p:cond>'
+_CLICKED_SEQUENCE = f"""
+<p:seq concurrent="1" nextAc="seek">
+<p:cTn id="" restart="whenNotActive" fill="hold" evtFilter="cancelBubble" nodeType="interactiveSeq">
+<p:stCondLst>{_ON_CLICK}</p:stCondLst><p:endSync evt="end" delay="0"><p:rtn val="all"/></p:endSync></p:cTn>
+<p:nextCondLst>{_ON_CLICK}</p:nextCondLst></p:seq>"""
 _NEVER_EMPTY = (P.childTnLst, P.subTnLst, P.stCondLst, P.endCondLst, P.bldLst)
 
 
@@ -74,6 +80,19 @@ def shape_id(node: Element) -> str | None:
     return None
 
 
+def paragraph_indexes(effect: Element) -> range:
+    """From 0; empty for an effect on a whole shape."""
+    span = effect.find(f".//{P.pRg}")
+    if span is None:
+        return range(0)
+    first, last = (min(max(0, int(values.number(span.get(name)))), 100_000) for name in ("st", "end"))
+    return range(first, max(first, last) + 1)
+
+
+def clicked_shape_id(sequence: Element) -> str | None:
+    return xml.attribute(sequence, f"{P.stCondLst}/{P.cond}/{P.tgtEl}/*", "spid")
+
+
 def delay_ms(node: Element) -> int:
     return round(values.number(xml.attribute(node, f"{P.stCondLst}/{P.cond}", "delay")))
 
@@ -123,6 +142,45 @@ def main_sequence(timing: Element) -> Element:
     if not any(map(is_main, sequences(timing))):
         top_nodes(timing).insert(0, xml.fragment(_MAIN_SEQUENCE))
     return sequences(timing)[0]
+
+
+def clicked_sequence(timing: Element, shape: str) -> Element:
+    """The sequence that a click on the shape with this id starts, made if need be."""
+    for sequence in sequences(timing):
+        if not is_main(sequence) and clicked_shape_id(sequence) == shape:
+            return sequence
+    top_nodes(timing).append(made := xml.fragment(_CLICKED_SEQUENCE))
+    for target in made.iter(P.spTgt):
+        target.set("spid", shape)
+    return made[0]
+
+
+def target_of(shape: str, paragraph_index: int | None = None) -> Element:
+    """A `p:tgtEl`."""
+    target = xml.make(P.spTgt, {"spid": shape})
+    if paragraph_index is not None:
+        span = xml.make(P.pRg, dict.fromkeys(("st", "end"), str(paragraph_index)))
+        target.append(xml.make(P.txEl, None, span))
+    return xml.make(P.tgtEl, None, target)
+
+
+def new_effect(starts: str, delay_ms: int = 0) -> Element:
+    """An effect without behaviours, for `arrange` to place."""
+    effect = _group(str(delay_ms))[0]
+    effect.set("nodeType", starts)
+    return effect
+
+
+def copy_of(effect: Element, label: str) -> Element:
+    """A copy for `arrange` to place. What its steps wait for within it, they wait for in the copy."""
+    copied = xml.clone(xml.parent_of(effect))
+    for node in copied.iter(P.cTn):
+        old = node.get("id")
+        node.set("id", f"{old} {label}")
+        for reference in copied.iter(P.tn):
+            if reference.get("val") == old:
+                reference.set("val", node.get("id", ""))
+    return copied[0]
 
 
 def arrange(sequence: Element, wanted: list[Element], changed: Collection[Element] = ()) -> None:

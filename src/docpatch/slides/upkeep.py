@@ -5,7 +5,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.footprint import Touch
 from docpatch.protocol.operation import Operation
-from docpatch.slides import addresses, shapes
+from docpatch.slides import shapes
 from docpatch.slides.model import SlidesModel
 
 _OWNERS = {P.sldLayout: "layout", P.sldMaster: "master", A.theme: "theme"}
@@ -20,17 +20,11 @@ def settle(edit: Edit, model: SlidesModel, operation: Operation) -> None:
     for root in dict.fromkeys(touch.lineage[-1] for touch in touches):
         if (part := edit.package.part_of(root)) and root.tag in _OWNERS:
             _report_dependants(edit, model, part, _OWNERS[xml.tag_of(root)])
-    bodies = [
-        e
-        for t in touches
-        if t.kind in ("insert", "remove", "move")
-        for e in t.lineage[:2]
-        if e.tag == P.txBody
-    ]
-    for body in dict.fromkeys(bodies):
-        if (part := edit.package.part_of(body)) and body.getroottree().find(f".//{P.pRg}") is not None:
-            with edit.allow.supporting():
-                addresses.subject("animation").follow_paragraphs(edit, part, xml.parent_of(body))
+    for root in dict.fromkeys(touch.lineage[-1] for touch in touches if touch.kind != "text"):
+        if edit.package.part_of(root) and next(root.iter(P.pRg), None) is not None:
+            from docpatch.slides import builds
+
+            builds.follow_paragraphs(edit, root)
 
 
 def _require_unlocked(edit: Edit, touch: Touch) -> None:
@@ -50,20 +44,13 @@ def _is_equation(shape: xml.Element) -> bool:
 
 
 def _report_dependants(edit: Edit, model: SlidesModel, owner: str, kind: str) -> None:
-    package = edit.package
+    from docpatch.slides import layouts
 
-    def reaches(slide: str) -> bool:
-        layouts = package.related(slide, "slideLayout")
-        masters = [master for layout in layouts for master in package.related(layout, "slideMaster")]
-        return owner in (
-            *layouts,
-            *masters,
-            *(t for master in masters for t in package.related(master, "theme")),
-        )
-
-    numbers = [number for number, slide in enumerate(model.parts("slide"), 1) if reaches(slide)]
-    starts = [number for number in numbers if number - 1 not in set(numbers)]
-    ends = [number for number in numbers if number + 1 not in set(numbers)]
+    slides = set(layouts.dependants(model, owner))
+    numbers = [number for number, slide in enumerate(model.parts("slide"), 1) if slide in slides]
+    reached = set(numbers)
+    starts = [number for number in numbers if number - 1 not in reached]
+    ends = [number for number in numbers if number + 1 not in reached]
     listed = ", ".join(f"s{a}" if a == b else f"s{a}..s{b}" for a, b in zip(starts, ends, strict=True))
     if owner in model.parts(kind):
         edit.changes_shared_owner = True

@@ -49,6 +49,7 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
         part = edit.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"))
         edit.relate(part, "slideLayout", layout)
         slide = edit.kept(SlideList).add(part, neighbour, before=self.before is not None)
+        placeholders.renumber(model, slide)
         free = [shape for shape, _ in placeholders.of(root)]
         for role, text in (("title", self.title), ("subtitle", self.subtitle), ("body", self.body)):
             if text:
@@ -83,6 +84,8 @@ class DuplicateSlide(Placed, tag="duplicate_slide", kw_only=True):
         edit.confirm(
             list(map(model.text, copies)) == list(map(model.text, slides)), "the copies read the same"
         )
+        for copied in copies:
+            placeholders.renumber(model, copied)
         return copies[0] if len(copies) == 1 else addresses.range_of(copies)
 
 

@@ -1,23 +1,35 @@
-"""The text of every shape, table cell and speaker note."""
+"""The text of every shape, table cell and speaker note, then what layouts and masters show on the slides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
+from docpatch.drawing import values
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides import shapes
+from docpatch.slides import inheritance, kept, shapes
 from docpatch.slides.model import SlidesModel
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
-    scopes = (
-        (node for target in targets for node in target.each)
-        if targets
-        else map(model.page, model.parts("slide"))
+    scopes = [node for target in targets for node in target.each] or map(model.page, model.parts("slide"))
+    return Listing(
+        ["at", "text", "role", "note"], (partial(_row, model, node) for node in _all(model, scopes))
     )
-    rows = (partial(_row, model, node) for scope in scopes for node in _shown(model, scope))
-    return Listing(["at", "text", "role"], rows)
+
+
+def _all(model: SlidesModel, scopes: Iterable[Node]) -> Iterator[Node]:
+    owners: dict[str, None] = {}
+    for scope in scopes:
+        yield from _shown(model, scope)
+        if scope.kind == "slide":
+            owners |= dict.fromkeys(inheritance.shown_owners(model.package, scope.part)[:-1])
+    for owner in owners:
+        if owner in model.parts("layout") or owner in model.parts("master"):
+            # Placeholders there are only prompts.
+            for node in _shown(model, model.page(owner)):
+                if shapes.placeholder(node.element) is None and model.text(node).strip():
+                    yield node
 
 
 def _shown(model: SlidesModel, node: Node) -> Iterator[Node]:
@@ -26,7 +38,11 @@ def _shown(model: SlidesModel, node: Node) -> Iterator[Node]:
         for shape in model.shapes(node):
             if shapes.table(shape.element) is not None:
                 yield from _shown(model, shape)
-            elif shape.element.tag != P.grpSp and (shapes.role(shape.element) or model.text(shape).strip()):
+            elif shape.element.tag != P.grpSp and (
+                (shapes.role(shape.element) and shape.element.tag == P.sp)
+                or kept.name_of(shape.element)
+                or model.text(shape).strip()
+            ):
                 yield shape
         if node.kind == "slide" and model.text(notes := model.notes(node)).strip():
             yield notes
@@ -39,8 +55,26 @@ def _shown(model: SlidesModel, node: Node) -> Iterator[Node]:
 
 
 def _row(model: SlidesModel, node: Node) -> Row:
+    is_shape = node.kind == "shape"
     return {
         "at": node,
         "text": model.text(node),
-        "role": shapes.role(node.element) if node.kind == "shape" else None,
+        "role": shapes.role(node.element) if is_shape else None,
+        "note": "; ".join(_notes(node)) if node.kind in ("shape", "cell", "paragraph") else None,
     }
+
+
+def _notes(node: Node) -> Iterator[str]:
+    lineage = [node.element, *node.element.iterancestors()]
+    if not values.flag(lineage[-1].get("show"), True):
+        yield "hidden slide"
+    if any(values.flag(shapes.properties(e).get("hidden")) for e in lineage if e.tag in shapes.TAGS):
+        yield "hidden"
+    if equations := kept.equations(node.element):
+        yield from (f"equation {symbols}" for symbols in equations)
+    elif node.kind == "shape" and (name := kept.name_of(node.element) or shapes.kind(node.element)) not in (
+        "placeholder",
+        "text_box",
+        "shape",
+    ):
+        yield name

@@ -1,0 +1,309 @@
+"""Adding, changing, reordering and deleting animation effects."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from docpatch.drawing import fills, values
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.addresses import range_of
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.protocol.units import Color
+from docpatch.slides import animations, builds, conformance, effects, inheritance, shapes, timing
+from docpatch.slides.animations import TRIGGERS
+from docpatch.slides.effects import Effect
+from docpatch.slides.model import slides_model
+from docpatch.slides.slide_list import Placed, neighbour_of
+
+_OPTIONS = {"color": "font_color", "scale": "grow", "angle": "spin"}
+
+
+class Playing(Operation, kw_only=True):
+    """How an effect plays."""
+
+    kind: effects.Kind | None = None
+    direction: effects.Direction | None = None
+    trigger: Literal["on_click", "with_previous", "after_previous"] | None = None
+    duration: Annotated[int, Meta(ge=10, le=59_000)] | None = None
+    delay: Annotated[int, Meta(ge=0, le=3_600_000)] | None = None
+    color: Color | None = None
+    scale: Annotated[float, Meta(gt=0, le=10)] | None = None
+    angle: fills.Degrees | None = None
+
+    def write(self, edit: Edit, effect: Element, wanted: Effect, target: Element, duration_ms: int) -> None:
+        for field, name in _OPTIONS.items():
+            if getattr(self, field) is not None and wanted.name != name:
+                raise DocpatchError("INVALID_REQUEST", f'"{field}" goes with the effect "{name}".')
+        if wanted.name == "appear" and self.duration is not None:
+            raise DocpatchError("INVALID_REQUEST", '"appear" takes no time. Give a "delay", or use "fade".')
+        amount: Element | str = str(round(100_000 * (self.scale or (1.5 if wanted.name == "grow" else 1.05))))
+        if wanted.name == "font_color":
+            amount = fills.color(edit.package, self.color or "accent2")
+        elif wanted.name == "spin":
+            amount = str(round(60_000 * (360 if self.angle is None else self.angle)))
+        usual_ms = effects.usual_duration_ms(wanted.name or "")
+        effects.write(effect, wanted, target, usual_ms and (self.duration or duration_ms or usual_ms), amount)
+        conformance.converted(effect, to_strict=edit.package.is_strict)
+        edit.confirm(effects.read(effect) == wanted, "the effect is the one requested")
+
+
+class AddAnimation(Playing, tag="add_animation", kw_only=True):
+    """Animate a shape or a paragraph: on a click, and last unless `after` or `before` names an animation.
+
+    `kind` is entrance by default; pulse, spin (`angle`), grow (`scale`) and font_color (`color`) are emphasis.
+    `"paragraphs":"all"` brings in bullets one by one, each with its sub-bullets. With `trigger_shape`, it plays
+    when that shape is clicked.
+    """
+
+    risk = "medium_high"
+    address_fields = ("after", "before", "trigger_shape")
+    example: ClassVar = {"target": "s3#9f2c/body", "effect": "fade", "paragraphs": "all"}
+
+    effect: effects.Name
+    paragraphs: Literal["all"] | None = None
+    trigger_shape: str | None = None
+    after: str | None = None
+    before: str | None = None
+
+    def run(self, edit: Edit) -> Node:
+        target = edit.target("shape", "paragraph", "range")
+        shape, indexes = self._subject(edit, target)
+        root, id_ = edit.package.xml(target.part), shapes.id_of(shape)
+        wanted = effects.chosen(self.effect, self.kind, self.direction)
+        with timing.changing(edit, root) as tree:
+            _require_no_conflict(tree, id_, wanted, is_whole=indexes == [None])
+            group = (
+                _add_build(edit, tree, target.part, shape, self.paragraphs)
+                if target.kind == "shape"
+                else None
+            )
+            made: list[Element] = []
+            paragraphs = shape.findall(f"{P.txBody}/{A.p}")
+            top = min((builds.level(paragraphs[n]) for n in indexes if n is not None), default=0)
+            for index in indexes:
+                follows = made and index is not None and builds.level(paragraphs[index]) > top
+                starts = timing.WITH if follows else TRIGGERS[self.trigger or "on_click"]
+                made.append(effect := timing.new_effect(starts, self.delay or 0))
+                if group is not None:
+                    effect.set("grpId", group)
+                self.write(edit, effect, wanted, timing.target_of(id_, index), 0)
+            self._place(edit, tree, target.part, made)
+        edit.confirm(set(made) <= set(timing.all_effects(timing.of(root))), "the effects are in a sequence")
+        nodes = [edit.created(animations.node_of(target.part, effect)) for effect in made]
+        return nodes[0] if len(nodes) == 1 else range_of(nodes)
+
+    def _subject(self, edit: Edit, target: Node) -> tuple[Element, list[int | None]]:
+        """The shape, and the index of each paragraph to animate, or None for the whole of it."""
+        model, shape = slides_model(edit), shapes.holder(target.element)
+        if shape is None or model.page(target.part).kind == "notes":
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION", "Only a whole shape on a slide, or its text, is animated."
+            )
+        if groups := list(shape.iterancestors(P.grpSp)):
+            group = model.address(Node("shape", target.part, groups[-1]))
+            message = f"PowerPoint animates a group as a whole. Target {group}, or ungroup it first."
+            raise DocpatchError("UNSUPPORTED_OPERATION", message, candidates=[group])
+        if len(model.shapes_by_id(model.page(target.part))[shapes.id_of(shape)]) > 1:
+            message = "Another shape on the slide has the same id. Use duplicate_shape and animate the copy."
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        if target.kind == "shape" and self.paragraphs is None:
+            return shape, [None]
+        if target.kind != "shape" and (self.paragraphs or target.each[0].kind != "paragraph"):
+            raise DocpatchError(
+                "INVALID_REQUEST", 'Target one shape, or some paragraphs without "paragraphs".'
+            )
+        named = {node.element for node in target.each}
+        listed = enumerate(shape.iterfind(f"{P.txBody}/{A.p}"))
+        indexes: list[int | None] = [n for n, p in listed if builds.is_shown(p) and named & {p, shape}]
+        if not indexes:
+            message = f"{model.path(target)} has no paragraphs of text to animate. Animate the whole shape."
+            raise DocpatchError("INVALID_REQUEST", message)
+        return shape, indexes
+
+    def _place(self, edit: Edit, tree: Element, part: str, made: list[Element]) -> None:
+        neighbour = neighbour_of(edit, self.after, self.before, "animation")
+        button = None if self.trigger_shape is None else edit.node(self.trigger_shape, "shape")
+        if any(node and node.part != part for node in (neighbour, button)) or (neighbour and button):
+            message = 'Give one of "after", "before" and "trigger_shape", on the same slide as the target.'
+            raise DocpatchError("INVALID_REQUEST", message)
+        if neighbour:
+            _put_beside(made, neighbour.element, before=self.before is not None)
+        else:
+            id_ = button and shapes.id_of(button.element)
+            sequence = timing.clicked_sequence(tree, id_) if id_ else timing.main_sequence(tree)
+            timing.arrange(sequence, [*timing.effects(sequence), *made])
+
+
+class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
+    """Change an animation, or a range of them. What is left out stays."""
+
+    risk = "medium"
+    example: ClassVar = {"target": "s3/anim2#5be1", "trigger": "after_previous", "duration": 750}
+
+    effect: effects.Name | None = None
+
+    def run(self, edit: Edit) -> None:
+        target = edit.target("animation", "range")
+        looks = (self.effect, self.kind, self.direction, self.color, self.scale, self.angle)
+        is_redrawn = any(value is not None for value in looks)
+        if not is_redrawn and (self.trigger, self.duration, self.delay) == (None, None, None):
+            raise DocpatchError("INVALID_REQUEST", 'Say what to change, such as "effect" or "trigger".')
+        with timing.changing(edit, edit.package.xml(target.part)) as tree:
+            for node in target.each:
+                edit.changing(node)
+                effect = node.element
+                if (is_redrawn or self.duration) and (kept := animations.kept_as(effect)):
+                    message = (
+                        f'That is a {kept}, which is kept, not edited. Its "trigger" and "delay" can change.'
+                    )
+                    raise DocpatchError("UNSUPPORTED_OPERATION", message)
+                if is_redrawn:
+                    self._redraw(edit, tree, effect)
+                elif self.duration:
+                    _stretch(effect, self.duration)
+                self._retime(edit, effect)
+
+    def _redraw(self, edit: Edit, tree: Element, effect: Element) -> None:
+        old, target = effects.read(effect), effect.find(f".//{P.cBhvr}/{P.tgtEl}")
+        name = self.effect or old.name
+        if name is None or target is None:
+            message = f'That effect ({animations.name_of(effect)}) is kept, not edited. Give a new "effect".'
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        stays_exit = old.kind == "exit" and effects.chosen(name, None, None).kind == "entrance"
+        direction = self.direction or (old.direction if old.direction in effects.directions(name) else None)
+        wanted = effects.chosen(name, self.kind or ("exit" if stays_exit else None), direction)
+        if wanted.kind != old.kind:
+            is_whole = not len(target[0])
+            _require_no_conflict(tree, timing.shape_id(effect), wanted, is_whole=is_whole)
+        self.write(edit, effect, wanted, target, timing.duration_ms(effect))
+
+    def _retime(self, edit: Edit, effect: Element) -> None:
+        if self.delay is not None:
+            conditions = order.ensure(effect, P.stCondLst)
+            if not len(conditions):
+                conditions.append(xml.make(P.cond))
+            conditions[0].set("delay", str(self.delay))
+        if self.trigger:
+            effect.set("nodeType", TRIGGERS[self.trigger])
+        sequence = timing.sequence_of(effect)
+        timing.arrange(sequence, timing.effects(sequence), [effect])
+        seen = animations.trigger_of(effect), timing.delay_ms(effect), timing.duration_ms(effect)
+        pairs = zip((self.trigger, self.delay, self.duration), seen, strict=True)
+        edit.confirm(all(asked in (None, found) for asked, found in pairs), "it is timed as requested")
+
+
+class MoveAnimation(Placed, tag="move_animation", kw_only=True):
+    """Play an animation, or a range of them, `after` or `before` another on its slide."""
+
+    risk = "medium"
+    example: ClassVar = {"target": "s3/anim4#0c2d", "before": "s3/anim1#77aa"}
+
+    def run(self, edit: Edit) -> None:
+        target, neighbour = edit.target("animation", "range"), self.neighbour(edit, "animation")
+        if neighbour is None or neighbour in target.each or neighbour.part != target.part:
+            raise DocpatchError(
+                "INVALID_REQUEST", 'Give "after" or "before": another animation of the slide.'
+            )
+        moved, before = [node.element for node in target.each], self.before is not None
+        for node in target.each:
+            edit.changing(node)
+        with timing.changing(edit, edit.package.xml(target.part)) as tree:
+            for effect in moved:
+                effect.set("nodeType", timing.trigger(effect))
+            timing.remove_effects(tree, moved)
+            _put_beside(moved, neighbour.element, before=before)
+        playing = timing.all_effects(tree)
+        gap = playing.index(neighbour.element) - playing.index(moved[-1 if before else 0])
+        edit.confirm(gap == (1 if before else -1), "the animations play one after the other")
+
+
+class DeleteAnimation(Operation, tag="delete_animation", kw_only=True):
+    """Delete an animation, a range of them, or all those of a shape or a slide."""
+
+    risk = "medium_high"
+    overwrites = True
+    example: ClassVar = {"target": "s3/anim2#5be1"}
+
+    def run(self, edit: Edit) -> None:
+        model, target = slides_model(edit), edit.target("animation", "shape", "slide", "range")
+        going = [node for each in target.each for node in animations.within(model, each)]
+        if not going:
+            raise DocpatchError("TARGET_NOT_FOUND", f"{model.path(target)} has no animation.")
+        for node in going:
+            edit.deleting(node)
+        for part in dict.fromkeys(node.part for node in going):
+            with timing.changing(edit, edit.package.xml(part)) as tree:
+                timing.remove_effects(tree, {node.element for node in going})
+            edit.confirm(
+                set(going).isdisjoint(animations.nodes(model, model.page(part))), "the effects are gone"
+            )
+
+
+def _put_beside(placed: list[Element], neighbour: Element, *, before: bool) -> None:
+    sequence = timing.sequence_of(neighbour)
+    playing = timing.effects(sequence)
+    index = playing.index(neighbour) + (not before)
+    timing.arrange(sequence, [*playing[:index], *placed, *playing[index:]])
+
+
+def _require_no_conflict(tree: Element, id_: str | None, wanted: Effect, *, is_whole: bool) -> None:
+    for other in timing.all_effects(tree) if wanted.kind == "entrance" else ():
+        if other.get("presetClass") == "entr" and timing.shape_id(other) == id_:
+            enters_whole = other.find(f".//{P.spTgt}/*") is None
+            if enters_whole != is_whole:
+                how = "as a whole" if enters_whole else "piece by piece"
+                message = (
+                    f"The shape already enters {how}; it cannot do both. Use delete_animation on it first."
+                )
+                raise DocpatchError("INVALID_REQUEST", message)
+
+
+def _add_build(edit: Edit, tree: Element, part: str, shape: Element, paragraphs: str | None) -> str | None:
+    """List how a shape with text, a chart or a diagram is built. Returns the `grpId` that its effects carry."""
+    if shape.tag != P.sp and shapes.kind(shape) not in ("chart", "smartart"):
+        return None
+    id_ = shapes.id_of(shape)
+    taken = [b.get("grpId") for b in tree.iterfind(f"{P.bldLst}/*") if b.get("spid") == id_]
+    taken += [effect.get("grpId") for effect in timing.all_effects(tree) if timing.shape_id(effect) == id_]
+    group = str(max((int(values.number(value, -1)) for value in taken), default=-1) + 1)
+    build = xml.make(P.bldP if shape.tag == P.sp else P.bldGraphic, {"spid": id_, "grpId": group})
+    if shape.tag != P.sp:
+        build.append(xml.make(P.bldAsOne))
+    elif paragraphs:
+        build.set("build", "p")
+    elif _is_drawn(edit, part, shape):
+        build.set("animBg", "1")
+    order.ensure(tree, P.bldLst).append(build)
+    return group
+
+
+def _is_drawn(edit: Edit, part: str, shape: Element) -> bool:
+    """Whether there is a fill or a line to animate along with the text."""
+    found = (
+        inheritance.fill(edit.package, part, shape),
+        inheritance.outline(edit.package, part, shape)[0].child(*inheritance.FILLS),
+    )
+    return any(paint and paint.element.tag != A.noFill for paint in found)
+
+
+def _stretch(effect: Element, duration_ms: int) -> None:
+    """Rescale every step of an effect, whatever it is. A step that hides the shape stays at the very end."""
+    old_ms = timing.duration_ms(effect)
+    if not old_ms:
+        raise DocpatchError(
+            "INVALID_REQUEST", 'That effect takes no time. Give a "delay", or another "effect".'
+        )
+    for step in effect.iterfind(f"{P.childTnLst}/*/{P.cBhvr}/{P.cTn}"):
+        start, length = timing.delay_ms(step), values.number(step.get("dur"))
+        new_start, new_end = (round(moment * duration_ms / old_ms) for moment in (start, start + length))
+        if length > 1:
+            step.set("dur", str(max(2, new_end - new_start)))
+        elif start:
+            new_start = max(0, new_end - 1)
+        for condition in step.iterfind(f"{P.stCondLst}/{P.cond}") if start else ():
+            condition.set("delay", str(new_start))

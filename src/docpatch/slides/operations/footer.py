@@ -1,0 +1,128 @@
+"""The footer text, date and number at the foot of slides."""
+
+from typing import ClassVar
+
+from docpatch.drawing import values
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.slides import geometry, inheritance, insertion, placeholders, shapes, timing
+from docpatch.slides.geometry import Box
+from docpatch.slides.model import slides_model
+
+# By role: the placeholder's type, and where it goes if the design has no place for it, with its alignment.
+_KINDS = {
+    "date": ("dt", 0.05, 0.22, "l"),
+    "footer": ("ftr", 0.29, 0.42, "ctr"),
+    "number": ("sldNum", 0.73, 0.22, "r"),
+}
+_FIELD_IDS = {
+    "slidenum": "{6B1F0C52-3D47-4E8A-9C15-7A2E5D90B341}",
+    "datetime1": "{0E94A7D3-58C2-4B61-8F3D-C41B6E2A7F09}",
+}
+
+
+class SetFooter(Operation, tag="set_footer", kw_only=True):
+    """Set the footer `text`, `slide_number` and `date`, on every slide or on the target.
+
+    `date` is true for one that updates, or a fixed text. "" or false removes; what is left out stays.
+    """
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {"text": "Confidential", "slide_number": True, "skip_title_slides": True}
+
+    text: str | None = None
+    slide_number: bool | None = None
+    date: bool | str | None = None
+    skip_title_slides: bool | None = None
+
+    def run(self, edit: Edit) -> None:
+        model = slides_model(edit)
+        wanted = {"date": self.date, "footer": self.text, "number": self.slide_number}
+        if all(value is None for value in wanted.values()):
+            raise DocpatchError("INVALID_REQUEST", 'Give "text", "slide_number" or "date".')
+        pages = (
+            model.slides() if self.target is None else edit.target("slide", "layout", "master", "range").each
+        )
+        for page in pages:
+            edit.changing(page)
+            is_skipped = self.skip_title_slides and _is_title_slide(page.element)
+            for role, value in wanted.items():
+                if value and not is_skipped:
+                    _show(edit, page, role, value)
+                elif value is not None:
+                    _remove(edit, page, role)
+
+
+def _is_title_slide(root: Element) -> bool:
+    return any(mark.get("type") == "ctrTitle" for _, mark in placeholders.of(root))
+
+
+def _remove(edit: Edit, page: Node, role: str) -> None:
+    for shape in placeholders.with_role(page.element, role):
+        timing.forget_shapes(edit, page.part, [shapes.id_of(shape)])
+        edit.allow.remove(shapes.slot(shape))
+        xml.remove(shapes.slot(shape))
+
+
+def _show(edit: Edit, page: Node, role: str, value: str | bool) -> None:
+    for shape in placeholders.with_role(page.element, role) or [_add(edit, page, role)]:
+        has_field = shape.find(f".//{A.fld}") is not None
+        if value is True and has_field:
+            continue
+        paragraph = _emptied(edit, shape) if has_field or value is True else None
+        if isinstance(value, str):
+            placeholders.write(edit, Node("shape", page.part, shape), value)
+        elif paragraph is not None:
+            paragraph.insert(len(paragraph.findall(A.pPr)), _field(edit, page, role))
+    edit.confirm(geometry.box(edit.package, page.part, shape) is not None, f"the {role} has a place")
+
+
+def _add(edit: Edit, page: Node, role: str) -> Element:
+    package, (kind, left, width, alignment) = edit.package, _KINDS[role]
+    mark, layout = (
+        xml.make(P.ph, {"type": kind, "sz": "quarter"}),
+        package.first_related(page.part, "slideLayout"),
+    )
+    match = (
+        inheritance.matching_placeholder(package.xml(layout), mark)
+        if layout and page.kind == "slide"
+        else None
+    )
+    taken = [values.number(other.get("idx")) for _, other in placeholders.of(page.element)]
+    mark.set("idx", str(next(index for index in range(10, len(taken) + 11) if index not in taken)))
+    shape = placeholders.add(edit, page.element, match[1] if match else mark)
+    box = geometry.box(package, page.part, shape)
+    if box is None:
+        across, down = geometry.slide_size(package)
+        box = Box(round(left * across), round(0.93 * down), round(width * across), round(0.05 * down))
+        level = xml.make(A.lvl1pPr, {"algn": alignment}, xml.make(A.defRPr, {"sz": "1200"}))
+        order.ensure(shape, P.txBody, A.lstStyle).append(level)
+    if match is None or not box.owner:  # A slide does not inherit a place past a layout that lacks it.
+        insertion.state_box(shape, box)
+    return shape
+
+
+def _emptied(edit: Edit, shape: Element) -> Element:
+    """The shape's one paragraph, without text but with the look that its text had."""
+    edit.allow.properties(shape, "p:txBody")
+    body = order.ensure(shape, P.txBody)
+    order.ensure(body, A.bodyPr)
+    paragraph = xml.make(A.p, None, *map(xml.clone, body.findall(f"{A.p}[1]/{A.pPr}")))
+    if (look := body.find(f".//{A.rPr}")) is not None:
+        paragraph.append(xml.make(A.endParaRPr, dict(look.items()), *map(xml.clone, look)))
+    order.drop(body, A.p)
+    return order.insert(body, paragraph)
+
+
+def _field(edit: Edit, page: Node, role: str) -> Element:
+    year, month, day = map(int, edit.now[:10].split("-"))
+    kind, shown = "datetime1", f"{month}/{day}/{year}"
+    if role == "number":
+        kind, shown = "slidenum", placeholders.number_shown(slides_model(edit), page)
+    return xml.make(A.fld, {"id": _FIELD_IDS[kind], "type": kind}, xml.make(A.t, text=shown))

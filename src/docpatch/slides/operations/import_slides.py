@@ -1,0 +1,119 @@
+"""Bringing in slides from another deck."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from docpatch.drawing.theme import owners
+from docpatch.errors import DocpatchError
+from docpatch.package import limits, risks
+from docpatch.package.namespaces import P
+from docpatch.package.package import Package
+from docpatch.protocol.addresses import range_of
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import File
+from docpatch.slides import geometry, layouts, placeholders, relayout
+from docpatch.slides.importing import Importer
+from docpatch.slides.model import SlidesModel, slides_model
+from docpatch.slides.slide_copies import copy_slides
+from docpatch.slides.slide_list import Placed, SlideList
+
+
+class ImportSlides(Placed, tag="import_slides", kw_only=True):
+    """Copy slides from another deck, last unless `after` or `before` names a slide.
+
+    `slides` are numbers, by default all. They keep their look, or with `"look":"destination"` take this deck's
+    layouts and theme. Another slide size is scaled to fit.
+    """
+
+    risk = "medium_high"
+    needs_target = False
+    example: ClassVar = {"file": {"path": "q2.pptx"}, "slides": [4, 5], "after": "s3#9f2c"}
+
+    file: File
+    slides: Annotated[list[Annotated[int, Meta(ge=1)]], Meta(min_length=1)] | None = None
+    look: Literal["source", "destination"] | None = None
+
+    def run(self, edit: Edit) -> Node:
+        model, neighbour = slides_model(edit), self.neighbour_for_new(edit)
+        theirs = self._open(edit)
+        source, parts = theirs.package, self._chosen(theirs)
+        importer, had = Importer(edit, source), risks.scan(edit.package)
+        beside = neighbour.part if neighbour else next(reversed(model.parts("slide")), None)
+        # A slide without a layout and a master has no look to keep.
+        restyled = {part for part in parts if self.look == "destination" or len(owners(source, part)) < 3}
+        chosen = {
+            part: _suiting(model, source, part, beside)
+            if part in restyled
+            else importer.layout(owners(source, part)[1])
+            for part in parts
+        }
+        slides = []
+        for part, copied in zip(parts, copy_slides(edit, source, parts, chosen), strict=True):
+            importer.fit(copied, keeps_look=part not in restyled)
+            slides.append(edit.kept(SlideList).add(copied, neighbour, before=self.before is not None))
+            if part in restyled:
+                _restyle(edit, importer, theirs.page(part), slides[-1], chosen[part], source)
+            seen, wanted = (
+                m.text(slide).split() for m, slide in ((model, slides[-1]), (theirs, theirs.page(part)))
+            )
+            edit.confirm(seen == wanted, "the slide reads as it did")
+            placeholders.renumber(model, edit.created(slides[-1]))
+        _warn(edit, source, importer, had)
+        return slides[0] if len(slides) == 1 else range_of(slides)
+
+    def _open(self, edit: Edit) -> SlidesModel:
+        name, data = self.file.path or self.file.ref, edit.file(self.file, limits.FILE_BYTES)
+        try:
+            source = Package(data)
+            if source.format != "slides":
+                raise DocpatchError("UNSUPPORTED_FILE", "It is a Word file. Slides come from a deck.")
+        except DocpatchError as error:
+            raise DocpatchError(error.code, f"{name} cannot be imported from. {error.message}") from None
+        edit.sources.append(source)
+        return SlidesModel(source)
+
+    def _chosen(self, theirs: SlidesModel) -> list[str]:
+        parts = theirs.parts("slide")
+        numbers = self.slides or range(1, len(parts) + 1)
+        if not parts or max(numbers) > len(parts):
+            raise DocpatchError(
+                "TARGET_NOT_FOUND", f"{self.file.path or self.file.ref} has {len(parts)} slides."
+            )
+        if len(set(numbers)) < len(numbers):
+            raise DocpatchError(
+                "INVALID_REQUEST", '"slides" names a slide twice. Use duplicate_slide for copies.'
+            )
+        return [parts[number - 1] for number in numbers]
+
+
+def _suiting(model: SlidesModel, source: Package, part: str, beside: str | None) -> str:
+    layout = source.first_related(part, "slideLayout")
+    return layouts.suiting(
+        model, layouts.roles(source.xml(part)), beside, source.xml(layout) if layout else None
+    )
+
+
+def _restyle(
+    edit: Edit, importer: Importer, original: Node, slide: Node, layout: str, source: Package
+) -> None:
+    pairs = zip(placeholders.of(slide.element), placeholders.of(original.element), strict=True)
+    boxes = {copied: geometry.box(source, original.part, shape) for (copied, _), (shape, _) in pairs}
+    fitted = {shape: importer.scale.box(box) for shape, box in boxes.items() if box}
+    relayout.adopt(edit, slide.element, edit.package.xml(layout), fitted.get)
+
+
+def _warn(edit: Edit, source: Package, importer: Importer, had: dict[risks.RiskType, list[str]]) -> None:
+    if brought := [risk for risk, parts in risks.scan(edit.package).items() if parts != had.get(risk)]:
+        edit.warn(f"The imported slides bring content of these risks, untouched: {', '.join(brought)}.")
+    if source.related(source.main, "vbaProject"):
+        edit.warn("The source's macros were not imported.")
+    if source.xml(source.main).find(f"{P.embeddedFontLst}/*") is not None:
+        edit.warn(
+            "The fonts embedded in the source were not imported; readers who lack them see substitutes."
+        )
+    if importer.scale.old != importer.scale.new:
+        edit.warn(
+            f"The source has another slide size; its content is centred at {importer.scale.factor:.0%}."
+        )

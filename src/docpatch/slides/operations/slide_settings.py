@@ -1,0 +1,93 @@
+"""What a slide is set to: whether it shows, its layout, its background and its transition."""
+
+from functools import partial
+from typing import ClassVar, Literal
+
+from docpatch.drawing import values
+from docpatch.errors import DocpatchError
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.protocol.units import Color
+from docpatch.slides import backgrounds, geometry, layouts, relayout, transitions
+from docpatch.slides.model import slides_model
+
+
+class SetSlide(Operation, tag="set_slide", kw_only=True):
+    """Hide a slide or a range, or set its layout, background or transition.
+
+    `layout` is a name or an address; content moves into its placeholders. `master_shapes` false hides the
+    master's logos and art. All but `hidden` and `layout` also work on a layout or master.
+    """
+
+    risk = "medium"
+    example: ClassVar = {"target": "s3#9f2c", "background": "F2F2F2", "transition": {"effect": "fade"}}
+
+    hidden: bool | None = None
+    layout: str | None = None
+    background: Color | backgrounds.Background | None = None
+    transition: transitions.Transition | None = None
+    master_shapes: bool | None = None
+    clear: list[Literal["background", "transition", "advance_after"]] | None = None
+
+    def run(self, edit: Edit) -> None:
+        pages, cleared = edit.target("slide", "layout", "master", "range").each, self.clear or []
+        self._require_sense(pages[0].kind, cleared)
+        for page in pages:
+            edit.changing(page)
+            if self.hidden is not None:
+                _switch(edit, page, "show", on=not self.hidden)
+            if self.master_shapes is not None:
+                _switch(edit, page, "showMasterSp", on=self.master_shapes)
+            if self.layout is not None:
+                _change_layout(edit, page, layouts.named(slides_model(edit), self.layout, page.part))
+            if "background" in cleared:
+                backgrounds.clear(edit, page)
+            if self.background is not None:
+                backgrounds.write(edit, page, self.background)
+            if "transition" in cleared:
+                transitions.remove(edit, page.element)
+            for form in transitions.forms(page.element) if "advance_after" in cleared else ():
+                edit.allow.properties(form, "@advTm")
+                form.attrib.pop("advTm", None)
+            if self.transition is not None:
+                transitions.write(edit, page.element, self.transition)
+
+    def _require_sense(
+        self, kind: str, cleared: list[Literal["background", "transition", "advance_after"]]
+    ) -> None:
+        given = {
+            name: getattr(self, name)
+            for name in ("hidden", "layout", "background", "transition", "master_shapes")
+        }
+        if not cleared and all(value is None for value in given.values()):
+            raise DocpatchError("INVALID_REQUEST", "Say what to set.", valid=list(given))
+        given["advance_after"] = self.transition and self.transition.advance_after
+        if both := [name for name in cleared if given[name] is not None]:
+            raise DocpatchError("INVALID_REQUEST", f'"{both[0]}" is both set and cleared. Choose one.')
+        unfit = {"layout": ("hidden", "layout"), "master": ("hidden", "layout", "master_shapes")}.get(
+            kind, ()
+        )
+        if wrong := [name for name in unfit if given[name] is not None]:
+            raise DocpatchError("INVALID_REQUEST", f'A {kind} has no "{wrong[0]}". Target a slide.')
+
+
+def _switch(edit: Edit, page: Node, name: str, *, on: bool) -> None:
+    edit.allow.properties(page.element, f"@{name}")
+    if not on:
+        page.element.set(name, "0")
+    elif not values.flag(page.element.get(name), True):
+        del page.element.attrib[name]
+
+
+def _change_layout(edit: Edit, slide: Node, layout: str) -> None:
+    package = edit.package
+    links = [link for link in package.relationships(slide.part) if link.kind == "slideLayout"]
+    if [link.target for link in links] == [layout]:
+        return
+    edit.allow.properties(slide.element)  # Its markup may stay as it is, but protection and grants apply.
+    relayout.adopt(edit, slide.element, package.xml(layout), partial(geometry.box, package, slide.part))
+    for link in links:
+        edit.unrelate(slide.part, link.id)
+    edit.relate(slide.part, "slideLayout", layout, id_=links[0].id if links else "")
+    edit.confirm(package.related(slide.part, "slideLayout") == [layout], "the slide has the layout")

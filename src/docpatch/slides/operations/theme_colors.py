@@ -1,0 +1,176 @@
+"""A deck's theme, and the colours that its content states for itself."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from docpatch.drawing import colors, fills
+from docpatch.drawing.theme import SLOTS, Theme, theme_of
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import A
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.protocol.units import THEME_SLOTS, Color
+from docpatch.slides import graphics, shapes, themes
+from docpatch.slides.model import slides_model
+
+Hex = Annotated[str, Meta(pattern="^#?[0-9A-Fa-f]{6}$")]
+Name = Annotated[str, Meta(min_length=1, max_length=100)]
+Slot = Literal[
+    "dk1", "lt1", "dk2", "lt2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6",
+    "hlink", "folHlink",
+]  # fmt: skip
+
+
+class SetTheme(Operation, tag="set_theme", kw_only=True):
+    """Change theme colours and fonts: of every theme, or of the target's.
+
+    `preset` sets them all, and the other fields override it. Colours that content states itself stay; see
+    replace_colors.
+    """
+
+    risk = "high"
+    needs_target = False
+    example: ClassVar = {"colors": {"accent1": "1F4E79"}, "heading_font": "Georgia"}
+
+    preset: Literal["office", "ocean", "forest", "ember", "graphite"] | None = None
+    colors: dict[Slot, Hex] | None = None
+    heading_font: Name | None = None
+    body_font: Name | None = None
+    name: Name | None = None
+
+    def run(self, edit: Edit) -> None:
+        model = slides_model(edit)
+        if not (self.preset or self.colors or self.heading_font or self.body_font or self.name):
+            raise DocpatchError("INVALID_REQUEST", 'Say what to change, such as "colors" or "preset".')
+        targets = [] if self.target is None else [edit.target("theme", "master", "layout", "slide", "range")]
+        palette, heading, body = themes.PRESETS.get(self.preset or "", ("", "", ""))
+        wanted = dict(zip(SLOTS, palette.split(), strict=False))
+        wanted |= {slot: _spelled(digits) for slot, digits in (self.colors or {}).items()}
+        fonts = {A.majorFont: self.heading_font or heading, A.minorFont: self.body_font or body}
+        parts = themes.parts(model, targets)
+        if not parts:
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION", "This deck has no theme. Save it from PowerPoint first."
+            )
+        for part in parts:
+            edit.changing(node := model.page(part))
+            _set_colors(edit, node.element, wanted)
+            _set_fonts(edit, node.element, fonts)
+            if self.name:
+                edit.allow.properties(node.element, "@name")
+                node.element.set("name", self.name)
+        if any("themeOverride" in (edit.package.types.of(part) or "") for part in edit.package.parts):
+            edit.warn("Some charts or slides carry a theme of their own, and keep its colours and fonts.")
+
+
+class ReplaceColors(Operation, tag="replace_colors", kw_only=True):
+    """Replace colours in text, fills, lines, backgrounds, tables, charts and SmartArt, on all slides or in the target.
+
+    `colors` maps old to new. Tints and opacity stay. Layouts and masters change only when targeted.
+    """
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {"colors": {"FF0000": "accent2", "0070C0": "1F4E79"}}
+
+    colors: Annotated[dict[Color, Color], Meta(min_length=1)]
+
+    def run(self, edit: Edit) -> None:
+        model = slides_model(edit)
+        kinds = ("slide", "layout", "master", "shape", "cell", "range")
+        scopes = model.slides() if self.target is None else list(edit.target(*kinds).each)
+        wanted = {_spelled(old): _spelled(new) for old, new in self.colors.items()}
+        found = {scope: list(_stated(edit, scope)) for scope in scopes}
+        present = Counter(name for stated in found.values() for _, name in stated)
+        hints = list(self._hints(edit, scopes, wanted))
+        if missing := [old for old in wanted if not present[old]]:
+            message = " ".join([f"Nothing there states the colour {' or '.join(missing)}.", *hints])
+            if len(missing) == len(wanted):
+                raise DocpatchError("COUNT_MISMATCH", message, valid=[n for n, _ in present.most_common(30)])
+            hints = [message]
+        for hint in hints:
+            edit.warn(hint)
+        expected = Counter(wanted.get(name, name) for name in present.elements())
+        for scope, stated in found.items():
+            if matches := [(element, wanted[name]) for element, name in stated if name in wanted]:
+                edit.changing(scope)
+                for element, new in matches:
+                    _replace(edit, element, new)
+        seen = Counter(name for scope in scopes for _, name in _stated(edit, scope))
+        edit.confirm(seen == expected, "just those colours changed")
+
+    def _hints(self, edit: Edit, scopes: list[Node], wanted: dict[str, str]) -> Iterator[str]:
+        """Where else a colour that a reader sees may come from."""
+        model = slides_model(edit)
+        if scopes:
+            theme = theme_of(edit.package, scopes[0].part)
+            for slot in SLOTS:
+                if (color := colors.resolve(theme.slot(slot), theme)) and color.hex in wanted:
+                    yield f"{color.hex} is also the theme's {slot}, which set_theme changes."
+        owners = map(
+            model.page, [*model.parts("master"), *model.parts("layout")] if self.target is None else ()
+        )
+        fixed = wanted.keys() - THEME_SLOTS
+        if names := [model.path(page) for page in owners if any(n in fixed for _, n in _stated(edit, page))]:
+            yield f"{', '.join(names)} also state such a colour, and change only when targeted."
+
+
+def _spelled(color: str) -> str:
+    return color if color in THEME_SLOTS else color.lstrip("#").upper()
+
+
+def _set_colors(edit: Edit, root: Element, wanted: dict[str, str]) -> None:
+    for slot, digits in wanted.items():
+        holder = _required(root, f"{A.clrScheme}/{A(slot)}")
+        edit.allow.subtree(holder)
+        holder[:] = [fills.color(edit.package, digits)]
+        color = colors.resolve(holder, Theme(None, None, None, None, {}))
+        edit.confirm(color is not None and color.hex == digits, f"{slot} is {digits}")
+
+
+def _set_fonts(edit: Edit, root: Element, fonts: dict[str, str]) -> None:
+    for tag, family in fonts.items():
+        if family:
+            font = _required(root, f"{A.fontScheme}/{tag}/{A.latin}")
+            edit.allow.subtree(font)
+            font.attrib.clear()  # The rest describes the old font, for finding a substitute.
+            font.set("typeface", family)
+
+
+def _required(root: Element, path: str) -> Element:
+    found = root.find(f"{A.themeElements}/{path}")
+    if found is None:
+        raise DocpatchError(
+            "DAMAGED_FILE", "The theme lacks a colour or a font. Save the deck from PowerPoint."
+        )
+    return found
+
+
+def _stated(edit: Edit, scope: Node) -> Iterator[tuple[Element, str]]:
+    """Each colour under a node and in its charts and diagrams, as a slot or as digits, before any transform."""
+    package, theme = edit.package, Theme(None, None, None, None, {})
+    holder = shapes.slot(scope.element) if scope.kind == "shape" else scope.element
+    for root in (holder, *map(package.xml, graphics.parts(package, scope.part, holder))):
+        for element in root.iter(*colors.TAGS):
+            if element.tag == A.schemeClr:
+                yield element, element.get("val", "")
+            elif color := colors.resolve(xml.make(xml.tag_of(element), dict(element.items())), theme):
+                yield element, color.hex
+
+
+def _replace(edit: Edit, old: Element, color: str) -> None:
+    new, holder = fills.color(edit.package, color), xml.parent_of(old)
+    look = xml.ancestor(old, A.rPr)
+    # A run's look is claimed on the run, so that a text edit of the same paragraph can follow it.
+    if look is None:
+        edit.allow.properties(holder, xml.tag_of(old), xml.tag_of(new))
+    else:
+        edit.allow.properties(look, xml.tag_of(next(e for e in old.iterancestors() if e.getparent() is look)))
+    new.extend(old)
+    holder.replace(old, new)

@@ -1,0 +1,141 @@
+"""How a slide comes in, and when the show moves on from it."""
+
+from typing import Annotated, Any, Literal
+
+from lxml import etree
+from msgspec import Meta
+
+from docpatch.drawing import values
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import MC, P14, URIS, P, local_name
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.operation import Fields
+
+_MORPH = (
+    '<p159:morph xmlns:p159="http://schemas.microsoft.com/office/powerpoint/2015/09/main" option="byObject"/>'
+)
+# The file says where a slide moves to. Requests say where it comes from, as PowerPoint's menu does.
+_SIDES = {"right": "l", "left": "r", "bottom": "u", "top": "d"}
+_AXES = {"horizontal": "horz", "vertical": "vert"}
+_ELEMENTS = {"uncover": "pull", "random_bars": "randomBar"}
+# By element: the attribute for the direction, and its values with the default first.
+_DIRECTIONS = {
+    **dict.fromkeys(("push", "wipe", "cover", "pull"), ("dir", _SIDES)),
+    **dict.fromkeys(("blinds", "checker", "randomBar"), ("dir", _AXES)),
+    "split": ("orient", _AXES),
+    "zoom": ("dir", {"out": "out", "in": "in"}),
+}
+
+
+class Transition(Fields, kw_only=True):
+    """What is left out stays. `direction` is the side that the slide comes from."""
+
+    effect: (
+        Literal[
+            "none", "cut", "fade", "push", "wipe", "split", "cover", "uncover", "dissolve", "zoom", "blinds",
+            "checker", "random_bars", "circle", "wheel", "morph",
+        ]
+        | None
+    ) = None  # fmt: skip
+    direction: Literal["left", "right", "top", "bottom", "horizontal", "vertical", "in", "out"] | None = None
+    duration: Annotated[int, Meta(ge=0, le=59_000)] | None = None
+    advance_after: Annotated[int, Meta(ge=0, le=86_399_000)] | None = None
+    advance_on_click: bool | None = None
+
+
+def forms(root: Element) -> list[Element]:
+    """The page's `p:transition`, then the one for older programs if it has two."""
+    return root.findall(P.transition) or root.findall(f"{MC.AlternateContent}/*/{P.transition}")
+
+
+def printed(root: Element) -> dict[str, Any] | None:
+    if not (stored := forms(root)):
+        return None
+    transition, effect = stored[0], _effect(stored[0])
+    name = "none" if effect is None else local_name(xml.tag_of(effect))
+    attribute, directions = _DIRECTIONS.get(name, ("", {}))
+    stated = effect.get(attribute) if attribute and effect is not None else None
+    found = {
+        "effect": next((ours for ours, theirs in _ELEMENTS.items() if theirs == name), name),
+        "direction": next((ours for ours, theirs in directions.items() if stated in (None, theirs)), None),
+        "duration": _milliseconds(transition.get(P14.dur)),
+        "advance_after": _milliseconds(transition.get("advTm")),
+        "advance_on_click": None if values.flag(transition.get("advClick"), True) else False,
+    }
+    return {field: value for field, value in found.items() if value is not None}
+
+
+def remove(edit: Edit, root: Element) -> None:
+    for old in forms(root)[:1]:
+        slot = old if old.getparent() is root else xml.parent_of(xml.parent_of(old))
+        edit.allow.remove(slot)
+        xml.remove(slot)
+
+
+def write(edit: Edit, root: Element, wanted: Transition) -> None:
+    stored = forms(root) or [xml.make(P.transition)]
+    rich, plain = (_changed(xml.clone(form), wanted) for form in (stored[0], stored[-1]))
+    if wanted.direction:
+        _aim(rich, wanted.direction)
+    effect = _effect(rich)
+    is_newer = effect is not None and not xml.tag_of(effect).startswith(P(""))
+    if wanted.effect or not is_newer:
+        plain = xml.clone(rich)
+        if is_newer:
+            plain[0] = xml.make(P.fade)
+    plain.attrib.pop(P14.dur, None)
+    remove(edit, root)
+    order.insert(root, plain)
+    edit.allow.insert(root, next(plain.itersiblings("*", preceding=True), None))
+    if is_newer or P14.dur in rich.attrib:
+        prefix = (effect.prefix if is_newer and effect is not None else None) or "p14"
+        uri = (rich[0].nsmap if is_newer else URIS)[prefix]
+        plain.addprevious(wrapper := xml.make(MC.AlternateContent))
+        choice = etree.SubElement(wrapper, MC.Choice, {"Requires": prefix}, {prefix: uri, "p14": URIS["p14"]})
+        choice.append(rich)
+        wrapper.append(xml.make(MC.Fallback, None, plain))
+    seen = {"advance_on_click": True} | (printed(root) or {})
+    asked = {field: getattr(wanted, field) for field in wanted.__struct_fields__}
+    edit.confirm(
+        all(v in (None, seen.get(field)) for field, v in asked.items()), "the transition is as requested"
+    )
+
+
+def _changed(transition: Element, wanted: Transition) -> Element:
+    if wanted.effect:
+        if (old := _effect(transition)) is not None:
+            transition.remove(old)
+        if wanted.effect == "morph":
+            transition.insert(0, xml.fragment(_MORPH))
+        elif wanted.effect != "none":
+            transition.insert(0, xml.make(P(_ELEMENTS.get(wanted.effect, wanted.effect))))
+    if wanted.duration is not None:
+        transition.set(
+            "spd", "fast" if wanted.duration <= 500 else "med" if wanted.duration < 1000 else "slow"
+        )
+        transition.set(P14.dur, str(wanted.duration))
+    if wanted.advance_on_click is not None:
+        transition.set("advClick", str(int(wanted.advance_on_click)))
+    if wanted.advance_after is not None:
+        transition.set("advTm", str(wanted.advance_after))
+    return transition
+
+
+def _aim(transition: Element, direction: str) -> None:
+    effect = _effect(transition)
+    name = "none" if effect is None else xml.tag_of(effect).removeprefix(P(""))
+    attribute, directions = _DIRECTIONS.get(name, ("", {}))
+    if effect is None or direction not in directions:
+        offered = "the direction " + " or ".join(directions) if directions else "no direction"
+        raise DocpatchError("INVALID_REQUEST", f"That transition takes {offered}.")
+    effect.set(attribute, directions[direction])
+
+
+def _effect(transition: Element) -> Element | None:
+    return next((child for child in xml.children(transition) if child.tag not in (P.sndAc, P.extLst)), None)
+
+
+def _milliseconds(value: str | None) -> int | None:
+    return None if value is None else round(values.number(value))
