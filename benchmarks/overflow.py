@@ -77,6 +77,8 @@ def main() -> None:
                 counts: Counter[tuple[bool, bool]] = Counter()
                 for deck in decks[half::2]:
                     counts.update(outcomes(deck, trial, options.cache or Path(scratch), options.misses))
+                if not counts:
+                    raise SystemExit("LibreOffice drew no text of any deck in that folder.")
                 both, ours, theirs = counts[True, True], counts[True, False], counts[False, True]
                 shares = (f"{both / max(1, both + wrong):.1%}" for wrong in (ours, theirs))
                 cells = (trial.name, ("even", "odd")[half], counts.total(), both, ours, theirs, *shares)
@@ -97,7 +99,7 @@ def outcomes(deck: Path, trial: Trial, cache: Path, lists_misses: bool) -> Itera
             if trial.is_like_for_like:
                 pin(package, case.text)
             mark(case.text, number)
-        glyphs = drawn(pdf_of(package, cache), cases)
+        glyphs = drawn(pdf_of(package, slides, cache), cases)
     for number, ink in glyphs.items():
         case = cases[number]
         beyond = ink.beyond(Rectangle(0, 0, *(side / EMU_PER_POINT for side in case.text.box[2:4])))
@@ -164,10 +166,10 @@ def mark(text: Text, number: int) -> None:
         order.put(properties, xml.make(A.solidFill, None, color))
 
 
-def pdf_of(package: Package, cache: Path) -> bytes:
+def pdf_of(package: Package, slides: list[str], cache: Path) -> bytes:
     """Pictures and charts are left out, as they only cost time."""
     marked = Package(package.to_bytes())
-    copy = Copy(marked, follow=lambda _, link: link if link.kind in KEPT_PARTS else None).to_bytes()
+    copy = Copy(marked, follow=lambda _, link: link if link.kind in KEPT_PARTS else None, slides=slides).to_bytes()
     path = cache / f"{hashlib.sha256(copy).hexdigest()[:24]}.pdf"
     if not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
