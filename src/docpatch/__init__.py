@@ -2,6 +2,6 @@
 
 from docpatch.document import Document
 from docpatch.errors import DocpatchError
+from docpatch.version import __version__
 
 __all__ = ["DocpatchError", "Document", "__version__"]
-__version__ = "0.1.0"

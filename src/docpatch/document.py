@@ -183,7 +183,7 @@ class Document:
             found = pictures.render(
                 opened.model,
                 list(targets),
-                baseline=baseline,
+                baseline=opened.model if opened.version == "original" else baseline,
                 changed=changed,
                 out=_path(out),
                 dpi=dpi,

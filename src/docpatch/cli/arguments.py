@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from docpatch import __version__
 from docpatch.cli.commands import COMMANDS, Command
 from docpatch.errors import DocpatchError, nearest
+from docpatch.version import __version__
 
 
 class UsageError(DocpatchError):

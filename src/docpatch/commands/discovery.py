@@ -4,11 +4,11 @@ import sys
 from importlib.metadata import PackageNotFoundError, version
 from typing import get_args
 
-from docpatch import __version__
 from docpatch.commands.source import Answer, ok
 from docpatch.errors import Code, DocpatchError
 from docpatch.package import kinds, limits, risks
 from docpatch.protocol import registry, schema
+from docpatch.version import __version__
 
 
 def schema_of(command: str = "apply", *, op: str | None = None, full: bool = False) -> Answer:
