@@ -26,16 +26,17 @@ from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.package import Package
+from docpatch.package.xml import Element
 from docpatch.qa.deck import overflow
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Scene, Text
 from docpatch.render import office
 from docpatch.render.copies import Copy
 from docpatch.slides import shaped_text
-from docpatch.slides.inheritance import AUTOFITS, TextStyles
+from docpatch.slides.inheritance import AUTOFITS, Layers, TextStyles
 from docpatch.slides.model import SlidesModel
 
-SLIDES_A_DECK = 12
+SLIDES_A_DECK = 40
 MARK_RED = 0x5B
 KEPT_PARTS = ("officeDocument", "slide", "slideLayout", "slideMaster", "theme", "themeOverride")
 
@@ -44,7 +45,7 @@ class Trial(NamedTuple):
     name: str
     lengthens: bool
     is_like_for_like: bool
-    """Whether LibreOffice is given the stored shrinking, a fixed box and our stand-in fonts."""
+    """Whether both sides are given the same installed fonts, and LibreOffice may not refit the text."""
 
 
 TRIALS = (
@@ -92,12 +93,15 @@ def outcomes(deck: Path, trial: Trial, cache: Path, lists_misses: bool) -> Itera
         if trial.lengthens:
             lengthen(package, slides, random.Random(deck.name))
         model = SlidesModel(package)
+        if trial.is_like_for_like:
+            for text in (text for slide in slides for text in Scene(model, slide).texts):
+                name_stand_ins(package, text)
         cases = [case for page, slide in enumerate(slides) for case in cases_on(Scene(model, slide), page)]
         if not cases:
             return
         for number, case in enumerate(cases):
             if trial.is_like_for_like:
-                pin(package, case.text)
+                pin_autofit(package, case.text)
             mark(case.text, number)
         glyphs = drawn(pdf_of(package, slides, cache), cases)
     for number, ink in glyphs.items():
@@ -134,21 +138,30 @@ def cases_on(scene: Scene, page: int) -> Iterator[Case]:
             yield Case(page, text, overflow.allowance(painter, text), text.holder in reported)
 
 
-def pin(package: Package, text: Text) -> None:
-    """LibreOffice refits text on opening, which PowerPoint does not, and has stand-in fonts of its own."""
-    body = text.holder.find(P.txBody)
-    assert body is not None
-    styles, autofit = TextStyles(package, text.item.part, body), text.frame.autofit
-    stand_ins = text.frame.text.substitutions()
-    theme = theme_of(package, text.item.part)
-    for paragraph, measured in zip(body.findall(A.p), text.frame.text.paragraphs(autofit), strict=True):
+def looks(package: Package, text: Text) -> Iterator[tuple[Element, Layers]]:
+    """Each `a:rPr` and `a:endParaRPr`, with its effective properties."""
+    for paragraph in text.holder.iter(A.p):
+        styles = TextStyles(package, text.item.part, xml.parent_of(paragraph))
         runs = [order.ensure(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld, A.br)]
         for properties in (*runs, *paragraph.findall(A.endParaRPr)):
-            layers = styles.run(paragraph, properties)
-            if name := stand_ins.get(shaped_text.family(layers, A.latin, theme)):
-                order.put(properties, xml.make(A.latin, {"typeface": name}))
-            if autofit.font_scale != 1:
-                properties.set("sz", str(round(autofit.scaled(shaped_text.Run("", layers).size) * 100)))
+            yield properties, styles.run(paragraph, properties)
+
+
+def name_stand_ins(package: Package, text: Text) -> None:
+    """LibreOffice would replace most missing fonts with DejaVu Sans, which is far wider than they are."""
+    stand_ins, theme = text.frame.text.substitutions(), theme_of(package, text.item.part)
+    for properties, layers in looks(package, text):
+        if name := stand_ins.get(shaped_text.family(layers, A.latin, theme)):
+            order.put(properties, xml.make(A.latin, {"typeface": name}))
+
+
+def pin_autofit(package: Package, text: Text) -> None:
+    """LibreOffice refits text on opening, where PowerPoint draws what is stored."""
+    body, autofit = order.ensure(text.holder, P.txBody), text.frame.autofit
+    paragraphs = text.frame.text.paragraphs(autofit)
+    for properties, layers in looks(package, text) if autofit.font_scale != 1 else ():
+        properties.set("sz", str(round(autofit.scaled(shaped_text.Run("", layers).size) * 100)))
+    for paragraph, measured in zip(body.findall(A.p), paragraphs, strict=True):
         if autofit.spacing_reduction and measured.line_spacing.lines:
             share = xml.make(A.spcPct, {"val": str(round(measured.line_spacing.lines * 100000))})
             order.put(order.ensure(paragraph, A.pPr), xml.make(A.lnSpc, None, share))
@@ -169,7 +182,9 @@ def mark(text: Text, number: int) -> None:
 def pdf_of(package: Package, slides: list[str], cache: Path) -> bytes:
     """Pictures and charts are left out, as they only cost time."""
     marked = Package(package.to_bytes())
-    copy = Copy(marked, follow=lambda _, link: link if link.kind in KEPT_PARTS else None, slides=slides).to_bytes()
+    copy = Copy(
+        marked, follow=lambda _, link: link if link.kind in KEPT_PARTS else None, slides=slides
+    ).to_bytes()
     path = cache / f"{hashlib.sha256(copy).hexdigest()[:24]}.pdf"
     if not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
