@@ -5,9 +5,12 @@ from typing import NamedTuple
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
+from docpatch.protocol.units import EMU_PER_TWIP, measure_emu
+from docpatch.tables import grid as shared
 from docpatch.word.reading import value
 
-_WRAPPERS = (W.sdt, W.sdtContent, W.customXml)
+WRAPPERS = (W.sdt, W.sdtContent, W.customXml)
+_UNSTATED_WIDTH_EMU = 914400
 
 
 class Cell(NamedTuple):
@@ -18,12 +21,12 @@ class Cell(NamedTuple):
 
 
 def rows(table: Element) -> list[Element]:
-    return _through_wrappers(table, W.tr)
+    return through_wrappers(table, W.tr)
 
 
 def cells(row: Element) -> list[Cell]:
     found, column = [], _count(value(row, W.trPr, W.gridBefore), 0)
-    for element in _through_wrappers(row, W.tc):
+    for element in through_wrappers(row, W.tc):
         span = max(1, _count(value(element, W.tcPr, W.gridSpan), 1))
         found.append(Cell(element, column, span))
         column += span
@@ -52,15 +55,64 @@ def continues_above(cell: Element) -> bool:
     return merge is not None and merge.get(W.val) != "restart"
 
 
-def _through_wrappers(parent: Element, tag: str) -> list[Element]:
+def read(table: Element) -> shared.Grid:
+    """Spans that do not add up widen the grid, and a merge that nothing starts begins where it stands."""
+    found: list[shared.Cell] = []
+    stored: dict[Element, shared.Area] = {}
+    open_merges: dict[range, int] = {}
+    for top, row in enumerate(every := rows(table)):
+        above, open_merges = open_merges, {}
+        for pieces in _joined_across(row):
+            stored |= {p.element: shared.Area(top, p.column, top + 1, p.column + p.span) for p in pieces}
+            area = shared.around([stored[piece.element] for piece in pieces])
+            first, *rest = (piece.element for piece in pieces)
+            if continues_above(first) and (index := above.get(area.columns)) is not None:
+                origin, extent, covered = found[index]
+                found[index] = shared.Cell(origin, extent._replace(bottom=top + 1), (*covered, first, *rest))
+            else:
+                index = len(found)
+                found.append(shared.Cell(first, area, tuple(rest)))
+            if first.find(f"{W.tcPr}/{W.vMerge}") is not None:
+                open_merges[area.columns] = index
+    return shared.Grid(every, _widths_emu(table, stored), found, stored)
+
+
+def length_emu(element: Element | None, name: str = W.w) -> int:
+    """A length in twips or with a unit; 0 if it is missing or a percentage."""
+    if element is None or element.get(W.type) in ("pct", "auto", "nil"):
+        return 0
+    return max(0, round(measure_emu(element.get(name), EMU_PER_TWIP) or 0))
+
+
+def _joined_across(row: Element) -> list[list[Cell]]:
+    """Old files merge across with `w:hMerge` instead of a span."""
+    groups: list[list[Cell]] = []
+    for cell in cells(row):
+        merge = cell.element.find(f"{W.tcPr}/{W.hMerge}")
+        if not groups or merge is None or merge.get(W.val) == "restart":
+            groups.append([])
+        groups[-1].append(cell)
+    return groups
+
+
+def _widths_emu(table: Element, stored: dict[Element, shared.Area]) -> list[int]:
+    widths = [length_emu(column) for column in table.iterfind(f"{W.tblGrid}/{W.gridCol}")]
+    widths += [0] * (max((area.right for area in stored.values()), default=0) - len(widths))
+    for cell, area in stored.items() if not all(widths) else ():
+        if area.size == 1 and not widths[area.left]:
+            widths[area.left] = length_emu(cell.find(f"{W.tcPr}/{W.tcW}"))
+    return [width or _UNSTATED_WIDTH_EMU for width in widths]
+
+
+def through_wrappers(parent: Element, tag: str) -> list[Element]:
     found = []
     for child in xml.children(parent):
         if child.tag == tag:
             found.append(child)
-        elif child.tag in _WRAPPERS:
-            found += _through_wrappers(child, tag)
+        elif child.tag in WRAPPERS:
+            found += through_wrappers(child, tag)
     return found
 
 
 def _count(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 6 else default
+    return int(text) if text and text.isdecimal() and len(text) < 5 else default

@@ -1,0 +1,1 @@
+"""What tables of both formats share: the grid, the requests and the operations."""

@@ -1,0 +1,1 @@
+"""Table operations that are the same in both formats."""

@@ -1,0 +1,127 @@
+"""The look of cells and of a whole table."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from docpatch.errors import DocpatchError
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.operation import Fields, Operation
+from docpatch.protocol.units import THEME_SLOTS, Color, FontPoints, Length, emu
+from docpatch.tables import looks
+from docpatch.tables.grid import Area, Cell
+from docpatch.tables.looks import SIDES, Border, Side
+from docpatch.tables.table import AnyTable, targeted
+from docpatch.text.content import ParagraphFormat, RunFormat, Settings, is_set
+
+_Fill = Annotated[
+    str,
+    Meta(pattern=f"^(#?[0-9A-Fa-f]{{6}}|none|{'|'.join(THEME_SLOTS)})$", description='A colour or "none".'),
+]
+_Alignment = Literal["left", "center", "right"]
+_WIDEST_MARGIN_EMU = 914400 * 10
+
+
+class Margins(Fields, kw_only=True):
+    top: Length | None = None
+    left: Length | None = None
+    bottom: Length | None = None
+    right: Length | None = None
+
+
+class FormatCells(Operation, tag="format_cells", kw_only=True):
+    """Format a cell, a range, a row or all of a table's cells. format_text has more for their text."""
+
+    risk = "medium"
+    example: ClassVar = {"target": "t1/r1#5be0", "fill": "accent1", "borders": [{"sides": "bottom"}]}
+
+    fill: _Fill | None = None
+    borders: Border | list[Border] | None = None
+    margins: Length | Margins | None = None
+    vertical_alignment: Literal["top", "middle", "bottom"] | None = None
+    text_direction: Literal["horizontal", "up", "down"] | None = None
+    alignment: _Alignment | None = None
+    bold: bool | None = None
+    color: Color | None = None
+    size: FontPoints | None = None
+    clear: list[Literal["fill", "borders", "margins", "vertical_alignment", "text_direction"]] | None = None
+
+    def run(self, edit: Edit) -> None:
+        table, target = targeted(edit, "table", "row", "cell", "range")
+        area = table.area_of(target)
+        settings = _settings(self, self.clear)
+        settings = {k: v for k, v in settings.items() if k not in ("alignment", "bold", "color", "size")}
+        if self.margins is not None:
+            settings["margins"] = _margins_emu(self.margins)
+        borders = self._borders(table, area) if "borders" in settings else {}
+        settings.pop("borders", None)
+        for cell in table.grid.cells:
+            # A cell that hangs into a targeted row from above belongs to the row where it starts.
+            is_inside = cell.area.top in area.rows and cell.area.left in area.columns
+            if (is_inside and settings) or cell.element in borders:
+                table.format_cell(edit, cell, settings if is_inside else {}, borders.get(cell.element, {}))
+            if is_inside:
+                self._format_text(edit, table, cell)
+
+    def _borders(self, table: AnyTable, area: Area) -> dict[Element, dict[Side, Border | None]]:
+        found: dict[Element, dict[Side, Border | None]] = {}
+        for border in self.borders if isinstance(self.borders, list) else [self.borders]:
+            for cell, side in looks.reached(table.grid, area, border or Border()):
+                found.setdefault(cell.element, {})[side] = border
+        return found
+
+    def _format_text(self, edit: Edit, table: AnyTable, cell: Cell) -> None:
+        look = RunFormat(bold=self.bold, color=self.color, size=self.size)
+        has_look = is_set(look, RunFormat)
+        for span in table.model.spans(table.cell_node(cell)) if has_look or self.alignment else ():
+            if self.alignment:
+                span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
+            if has_look:
+                span.paragraph.format_runs(edit, span.start, span.end, look)
+
+
+class FormatTable(Operation, tag="format_table", kw_only=True):
+    """Set a table's style, which parts of the style show, its alignment on the page and its alt text.
+
+    In Word a header row also repeats on each page.
+    """
+
+    risk = "medium"
+    example: ClassVar = {"target": "t1#7c2e", "header_row": True, "banded_rows": False}
+
+    style: str | None = None
+    header_row: bool | None = None
+    total_row: bool | None = None
+    first_column: bool | None = None
+    last_column: bool | None = None
+    banded_rows: bool | None = None
+    banded_columns: bool | None = None
+    alignment: _Alignment | None = None
+    alt_text: str | None = None
+    clear: list[Literal["style", "alt_text"]] | None = None
+
+    def run(self, edit: Edit) -> None:
+        table, _ = targeted(edit, "table")
+        table.format(edit, _settings(self, self.clear))
+
+
+def _settings(operation: Operation, cleared: Sequence[str] | None) -> Settings:
+    names = [
+        name for name in operation.__struct_fields__ if name not in (*Operation.__struct_fields__, "clear")
+    ]
+    given = {name: value for name in names if (value := getattr(operation, name)) is not None}
+    if both := [name for name in cleared or () if name in given]:
+        raise DocpatchError("INVALID_REQUEST", f'"{both[0]}" is both set and cleared. Keep one.')
+    if not given and not cleared:
+        raise DocpatchError("INVALID_REQUEST", "Give something to set or clear.", valid=names)
+    return dict.fromkeys(cleared or ()) | given
+
+
+def _margins_emu(margins: float | str | Margins) -> dict[Side, int]:
+    given = {side: getattr(margins, side) if isinstance(margins, Margins) else margins for side in SIDES}
+    found = {side: emu(length) for side, length in given.items() if length is not None}
+    if not found or not all(0 <= length <= _WIDEST_MARGIN_EMU for length in found.values()):
+        raise DocpatchError("INVALID_REQUEST", 'Give "margins" of 0 to 10 inches, for all sides or by side.')
+    return found

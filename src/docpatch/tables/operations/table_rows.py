@@ -1,0 +1,101 @@
+"""Adding and deleting rows."""
+
+from typing import ClassVar
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.addresses import range_of
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.tables import placing
+from docpatch.tables.content import Rows, Values
+from docpatch.tables.table import AnyTable, targeted
+
+
+class NewRows(Operation, kw_only=True):
+    risk = "high"
+
+    cells: Values | None = None
+    rows: Rows | None = None
+
+    def add(self, edit: Edit, table: AnyTable, at: int, like: int) -> Node:
+        if self.cells is not None and self.rows is not None:
+            raise DocpatchError(
+                "INVALID_REQUEST", 'Give "cells" for one row or "rows" for several, not both.'
+            )
+        rows, before = self.rows or [self.cells or []], len(table.grid.rows)
+        if like < at < before and table.is_header(like) and not table.is_header(at):
+            like = at
+        table.insert_rows(edit, at, len(rows), like)
+        added = range(at, at + len(rows))
+        for row, values in zip(added, rows, strict=True):
+            placing.fill_row(edit, table, row, values)
+        table.settle(edit, added)
+        edit.confirm(len(table.grid.rows) == before + len(rows), "the table has the new rows")
+        nodes = [edit.created(table.row_node(row)) for row in added]
+        return nodes[0] if len(nodes) == 1 else range_of(nodes)
+
+
+class AppendTableRow(NewRows, tag="append_table_row", kw_only=True):
+    """Add a row (`cells`), or several (`rows`), at the end of a table, in the look of its last row."""
+
+    example: ClassVar = {"target": "t1#7c2e", "cells": ["Support", "$400"]}
+
+    def run(self, edit: Edit) -> Node:
+        table, _ = targeted(edit, "table", "row", "cell")
+        count = len(table.grid.rows)
+        return self.add(edit, table, count, count - 1)
+
+
+class InsertTableRow(NewRows, tag="insert_table_row", kw_only=True):
+    """Insert a row (`cells`), or several (`rows`), after or `before` a row, in its look.
+
+    A vertical merge across the place grows; give its column null, or leave it out.
+    """
+
+    example: ClassVar = {"target": "t1/r2#5be0", "cells": ["Support", "$400"]}
+
+    before: bool = False
+
+    def run(self, edit: Edit) -> Node:
+        table, target = targeted(edit, "row", "cell")
+        rows = table.grid.rows
+        row = rows.index(target.element) if target.kind == "row" else table.grid.stored[target.element].top
+        if self.before:
+            return self.add(edit, table, row, row)
+        # Rows inserted after one row keep patch order.
+        latest, anchor = edit.kept(_latest), table.row_node(row)
+        if anchor in latest and latest[anchor].element in rows:
+            row = rows.index(latest[anchor].element)
+        added = self.add(edit, table, row + 1, row)
+        latest[anchor] = added.each[-1]
+        return added
+
+
+class DeleteTableRow(Operation, tag="delete_table_row", kw_only=True):
+    """Delete a row or a range of rows. A merged cell that reaches further keeps its text."""
+
+    risk = "high"
+    overwrites = True
+    example: ClassVar = {"target": "t1/r3#91d4"}
+
+    def run(self, edit: Edit) -> None:
+        table, target = targeted(edit, "row", "range", "cell")
+        if target.kind == "cell":
+            target = table.row_node(table.grid.stored[target.element].top)
+        rows = table.area_of(target).rows
+        staying = [row for row in table.grid.area.rows if not table.is_deleted(row) and row not in rows]
+        if not staying:
+            edit.warn("No row was left, so the table was deleted.")
+            table.delete(edit)
+            return
+        for row in rows:
+            edit.deleting(table.row_node(row))
+        table.delete_rows(edit, rows)
+        table.settle(edit)
+        left = sum(not table.is_deleted(row) for row in table.grid.area.rows)
+        edit.confirm(left == len(staying), "only those rows are gone")
+
+
+def _latest(edit: Edit) -> dict[Node, Node]:
+    return {}

@@ -1,0 +1,163 @@
+"""What the table operations need of a format. Each has a module `tables` with a subclass named `Table`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from importlib import import_module
+from typing import Any, Self
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Model, Node
+from docpatch.tables.grid import Area, Cell, Grid, around
+from docpatch.tables.looks import Border, Side
+from docpatch.text.content import Content, Settings
+from docpatch.text.model import TextModel, text_model
+from docpatch.text.rewriting import rewrite
+
+
+class AnyTable(ABC):
+    """Methods that take an `Edit` claim what they change, and keep `grid` true."""
+
+    model: TextModel
+    node: Node
+
+    @classmethod
+    @abstractmethod
+    def holding(cls, model: Any, node: Node) -> Self | None:
+        """The table that a node is, or whose row or cell it is."""
+
+    @classmethod
+    @abstractmethod
+    def within(cls, model: Any, scope: Node | None) -> Iterator[Self]:
+        """The tables in a node or the whole document, nested ones included."""
+
+    @cached_property
+    def grid(self) -> Grid:
+        return self._read()
+
+    def reread(self) -> None:
+        self.__dict__.pop("grid", None)
+
+    def cell_node(self, cell: Cell) -> Node:
+        return Node("cell", self.node.part, cell.element)
+
+    def row_node(self, row: int) -> Node:
+        return Node("row", self.node.part, self.grid.rows[row])
+
+    def text(self, cell: Cell) -> str:
+        return self.model.text(self.cell_node(cell))
+
+    def area_of(self, node: Node) -> Area:
+        """Where a row, a cell or a range of them now lies. One cell stands for all of its merge."""
+        grid = self.grid
+        if node.each[0].kind == "row":
+            if any(member.element not in grid.rows for member in (node.each[0], node.each[-1])):
+                raise DocpatchError("INVALID_REQUEST", "Give a range of rows within one table.")
+            top, last = (grid.rows.index(member.element) for member in (node.each[0], node.each[-1]))
+            return grid.area._replace(top=top, bottom=last + 1)
+        if node.each[0].kind != "cell":
+            return grid.area
+        if any(member.element not in grid.stored for member in node.each):
+            raise DocpatchError("INVALID_REQUEST", f"{self.model.path(node)} lies outside the table's grid.")
+        area = around([grid.stored[member.element] for member in node.each])
+        whole = around([area, *(cell.area for cell in grid.meeting(area))])
+        if node.members and whole != area:
+            cut = next(cell.area for cell in grid.meeting(area) if not area.holds(cell.area))
+            message = f"The range cuts the merged cell {cut}. Take in all of it, or use split_cell first."
+            raise DocpatchError("INVALID_REQUEST", message)
+        return whole
+
+    def write(self, edit: Edit, cell: Cell, contents: Sequence[Content]) -> None:
+        rewrite(edit, self.model.writable_spans(edit, self.cell_node(cell)), contents)
+
+    def fill(self, edit: Edit, cell: Cell, contents: Sequence[Content]) -> None:
+        """Write into a cell that this operation made; later ones may still replace its text."""
+        self.write(edit, cell, contents)
+        edit.rewritten.difference_update(cell.element.iter("{*}p"))
+
+    def is_deleted(self, row: int) -> bool:
+        """Whether the row's deletion is tracked."""
+        return False
+
+    def settle(self, edit: Edit, new_rows: Sequence[int] = ()) -> None:  # noqa: B027 (optional)
+        """After an operation that changed the grid or text."""
+
+    @abstractmethod
+    def _read(self) -> Grid: ...
+
+    @abstractmethod
+    def style_name(self) -> str: ...
+
+    @abstractmethod
+    def is_header(self, row: int) -> bool: ...
+
+    @abstractmethod
+    def heights_emu(self) -> list[int]:
+        """The least height of each row; 0 where only its text decides."""
+
+    @abstractmethod
+    def delete(self, edit: Edit) -> None: ...
+
+    @abstractmethod
+    def insert_rows(self, edit: Edit, at: int, count: int, like: int, *, joined: bool = False) -> None:
+        """Empty rows that look like the adjacent row `like`. Merges across the place grow.
+
+        With `joined`, so do all cells that end there.
+        """
+
+    @abstractmethod
+    def delete_rows(self, edit: Edit, rows: range) -> None:
+        """A merged cell that reaches beyond them keeps its content."""
+
+    @abstractmethod
+    def insert_column(self, edit: Edit, at: int, widths_emu: list[int], *, joined: bool = False) -> None:
+        """As `insert_rows`. `widths_emu` are those of all columns afterwards."""
+
+    @abstractmethod
+    def delete_columns(self, edit: Edit, columns: range, widths_emu: list[int]) -> None: ...
+
+    @abstractmethod
+    def merge(self, edit: Edit, area: Area) -> None: ...
+
+    @abstractmethod
+    def split(self, edit: Edit, cell: Cell, areas: list[Area]) -> None:
+        """Make a cell several, given in reading order. The first keeps the content."""
+
+    @abstractmethod
+    def set_widths(self, edit: Edit, widths_emu: list[int]) -> None: ...
+
+    @abstractmethod
+    def set_heights(self, edit: Edit, heights_emu: dict[int, int]) -> None: ...
+
+    @abstractmethod
+    def format_cell(
+        self, edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, Border | None]
+    ) -> None:
+        """`settings` are fill, vertical_alignment, text_direction and margins (EMU by side). None resets."""
+
+    @abstractmethod
+    def format(self, edit: Edit, settings: Settings) -> None:
+        """`settings` are the fields of `format_table`."""
+
+    def own_text(self, cell: Cell) -> str:
+        """Without that of nested tables."""
+        return self.text(cell)
+
+
+def table_type(model: Model) -> type[AnyTable]:
+    found: type[AnyTable] = import_module(f"docpatch.{model.format}.tables").Table
+    return found
+
+
+def targeted(edit: Edit, *kinds: str) -> tuple[AnyTable, Node]:
+    """The operation's target, of one of `kinds`, and its table."""
+    target = edit.target()
+    table = table_type(edit.model).holding(text_model(edit), target.each[0])
+    kind = "table" if table is not None and table.node == target.each[0] else target.each[0].kind
+    if table is None or kind not in kinds or (target.members and ("range" not in kinds or kind == "table")):
+        message = f"{edit.model.path(target)} is not a {' or '.join(kinds)}. The tables view lists them."
+        raise DocpatchError("INVALID_REQUEST", message)
+    if not table.grid.cells and kinds != ("table",):
+        raise DocpatchError("UNSUPPORTED_OPERATION", "The table has no cells. Use delete_table.")
+    return table, target

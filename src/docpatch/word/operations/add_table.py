@@ -1,0 +1,187 @@
+"""A new table in a Word document."""
+
+from typing import ClassVar
+
+from docpatch.package import order, xml
+from docpatch.package.body import UNLOADED
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.units import EMU_PER_TWIP
+from docpatch.tables import content
+from docpatch.tables.content import NewTable
+from docpatch.tables.grid import shared_out
+from docpatch.word import builtin_styles, grid, placing, reading, table_looks
+from docpatch.word import table_markup as markup
+from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraph import blank_paragraph, ends_section, place_block
+from docpatch.word.stories import neighbour, top_block
+from docpatch.word.tables import Table
+
+_DEFAULT_STYLE = "Data Table"
+
+
+class AddTable(NewTable, tag="add_table", kw_only=True):
+    """Add a table after, or `before`, a paragraph, table or heading's section; without a target, at the end.
+
+    A cell as target nests it. By default it spans the text, with columns that suit their content and
+    figures aligned right.
+    """
+
+    needs_target = False
+    example: ClassVar = {"target": "p5#a3f9", "rows": [["Item", "Price"], ["Support", "$400"]]}
+
+    before: bool = False
+
+    def run(self, edit: Edit) -> Node:
+        model, contents = word_model(edit), self.contents()
+        anchor = edit.optional_target or model.body.node
+        beside, after = _place(edit, model, anchor, after=not self.before)
+        stated = self.stated_width_emu()
+        markup.require_possible(stated or 0)
+        total = stated or _room_emu(model, beside)
+        twips = shared_out(round(total / EMU_PER_TWIP), self.widths_emu(contents, total))
+        element = self._made(
+            edit, model, [max(each, 1) * EMU_PER_TWIP for each in twips], is_sized=bool(stated)
+        )
+        _put(edit, element, beside, after=after)
+        edit.kept(_latest)[anchor.element, self.before] = element
+        table = Table(model, Node("table", anchor.part, element))
+        cells = [cell for row in contents for cell in row]
+        for cell, paragraphs in zip(table.grid.cells, cells, strict=True):
+            table.fill(edit, cell, paragraphs)
+        texts = [table.text(cell) for cell in table.grid.cells]
+        edit.confirm(texts == [content.plain(cell) for cell in cells], "the table has its text")
+        return edit.created(table.node)
+
+    def _made(self, edit: Edit, model: WordModel, widths_emu: list[int], *, is_sized: bool) -> Element:
+        is_default = self.style in (None, _DEFAULT_STYLE)
+        style = _default_style(edit, model) if is_default else model.style_id(edit, self.style or "", "table")
+        width = markup.width(edit, W.tblW, sum(widths_emu)) if is_sized else markup.share(edit, W.tblW, 1)
+        options = table_looks.look(edit, {"header_row": self.header_row, "banded_rows": True})
+        properties = xml.make(W.tblPr, None, xml.make(W.tblStyle, {W.val: style}), width, options)
+        if self.column_widths:
+            order.insert(properties, xml.make(W.tblLayout, {W.type: "fixed"}))
+        columns = (xml.make(W.gridCol, {W.w: markup.measure(edit, each)}) for each in widths_emu)
+        table = xml.make(W.tbl, None, properties, xml.make(W.tblGrid, None, *columns))
+        sizes = (xml.make(W.tcPr, None, markup.width(edit, W.tcW, each)) for each in widths_emu)
+        row = xml.make(W.tr, None, *(xml.make(W.tc, None, size, xml.make(W.p)) for size in sizes))
+        table.extend(xml.clone(row) for _ in self.rows)
+        if self.header_row:
+            order.ensure(table, W.tr, W.trPr, W.tblHeader)
+        return table
+
+
+def _latest(edit: Edit) -> dict[tuple[Element, bool], Element]:
+    return {}
+
+
+def _place(edit: Edit, model: WordModel, anchor: Node, *, after: bool) -> tuple[Element, bool]:
+    """The block that the table stands beside, and whether it follows it."""
+    latest = edit.kept(_latest).get((anchor.element, not after))
+    if anchor.kind == "body":
+        block = _body_edge(edit, model, after=after)
+    elif after and latest is not None and latest.getparent() is not None and anchor.kind != "cell":
+        block = latest
+    else:
+        _, block = placing.edge(
+            model, anchor.members[-after] if anchor.kind == "range" else anchor, after=after
+        )
+    if not after:
+        return block, False
+    # What the patch has already put here comes first.
+    is_old = anchor.element in edit.package.places
+    while is_old and (following := block.getnext()) is not None and following.tag in (W.p, W.tbl):
+        if following in edit.package.places or neighbour(edit.package, following, after=True) is None:
+            break
+        block = following
+    is_spare = block.tag == W.p and not block.findall(f".//{W.r}") and not ends_section(block)
+    is_last = neighbour(edit.package, block, after=True) is None
+    return block, not (is_spare and is_last and anchor.kind not in ("paragraph", "range"))
+
+
+def _body_edge(edit: Edit, model: WordModel, *, after: bool) -> Element:
+    for child in model.body.root.iterchildren("*", reversed=after):
+        block = edit.package.body.loaded(child) if child.tag == UNLOADED else child
+        if block.tag in (W.p, W.tbl, W.sdt, W.customXml, W.altChunk):
+            return block
+    edit.allow.insert(model.body.root, None)
+    model.body.root.insert(0, paragraph := blank_paragraph())
+    return paragraph
+
+
+def _put(edit: Edit, table: Element, beside: Element, *, after: bool) -> None:
+    """Tables that touch fuse into one, and a cell or story must end with a paragraph."""
+    other = neighbour(edit.package, beside, after=after)
+    previous, following = (beside, other) if after else (other, beside)
+    if following is None or _is_table(following, 0):
+        place_block(edit, spacer := blank_paragraph(), beside, after=after)
+        beside, after = spacer, False
+    markup.place(edit, [table], beside, after=after)
+    if previous is not None and _is_table(previous, -1):
+        place_block(edit, blank_paragraph(), table, after=False)
+
+
+def _is_table(block: Element, edge: int) -> bool:
+    """Whether a block is a table, or a control that starts (0) or ends (-1) with one."""
+    while block.tag in grid.WRAPPERS and (inner := list(block.iterchildren(W.p, W.tbl, *grid.WRAPPERS))):
+        block = inner[edge]
+    return block.tag == W.tbl
+
+
+def _room_emu(model: WordModel, beside: Element) -> int:
+    """The width of the text at a block."""
+    holder = xml.ancestor(beside, W.tc, W.txbxContent)
+    if holder is not None and holder.tag == W.tc:
+        outer = grid.read(grid.table_of(holder))
+        width = outer.width_emu(outer.stored[holder].columns)
+        return max(width - markup.CELL_MARGINS_EMU, width // 2)
+    frame = None if holder is None else xml.ancestor(holder, "{*}inline", "{*}anchor")
+    if (extent := xml.attribute(frame, "{*}extent", "cx") or "").isdecimal():
+        return max(int(extent) - markup.CELL_MARGINS_EMU, markup.CELL_MARGINS_EMU)
+    section = _section(model, beside)
+    page = grid.length_emu(section.find(W.pgSz)) or 12240 * EMU_PER_TWIP
+    margins = section.find(W.pgMar)
+    sides = [grid.length_emu(margins, side) for side in (W.left, W.right, W.gutter)]
+    width = max(page - (2880 * EMU_PER_TWIP if margins is None else sum(sides)), page // 10)
+    count = xml.attribute(section, W.cols, W.num) or ""
+    columns = max(int(count), 1) if count.isdecimal() and len(count) < 3 else 1
+    gaps = (columns - 1) * grid.length_emu(section.find(W.cols), W.space)
+    return max(width - gaps, width // 2) // columns
+
+
+def _section(model: WordModel, block: Element) -> Element:
+    body, top = model.body.root, top_block(block)
+    sections = [own for own in model.body.find(W.sectPr) if xml.parent_of(own).tag != W.sectPrChange]
+    start = body.index(top) if top.getparent() is body else 0
+    return next((own for own in sections if body.index(top_block(own)) >= start), xml.make(W.sectPr))
+
+
+def _default_style(edit: Edit, model: WordModel) -> str:
+    """The one that the document asks for, or else quiet rules, some air and a shaded header."""
+    asked = reading.value(model.settings, W.defaultTableStyle)
+    if id_ := (asked and model.styles.find(asked, "table")) or model.styles.find(_DEFAULT_STYLE, "table"):
+        return id_
+    sides = [markup.side_name(edit, side) for side in ("top", "left", "bottom", "right")]
+    rules = "".join(
+        f'<w:{side} w:val="single" w:sz="4" w:space="0" w:color="BFBFBF"/>'
+        for side in (*sides, "insideH", "insideV")
+    )
+    margins = "".join(
+        f'<w:{side} w:w="{markup.measure(edit, twips * EMU_PER_TWIP)}" w:type="dxa"/>'
+        for side, twips in zip(sides, (58, 108, 58, 108), strict=True)
+    )
+    bold = "<w:rPr><w:b/><w:bCs/></w:rPr>"
+    edges = "".join(
+        f'<w:tblStylePr w:type="{part}">{bold}</w:tblStylePr>' for part in ("lastRow", "firstCol", "lastCol")
+    )
+    style = xml.fragment(
+        f'<w:style w:type="table" w:customStyle="1"><w:name w:val="{_DEFAULT_STYLE}"/><w:uiPriority w:val="40"/>'
+        '<w:pPr><w:spacing w:before="0" w:after="0" w:line="240" w:lineRule="auto"/></w:pPr>'
+        f"<w:tblPr><w:tblBorders>{rules}</w:tblBorders><w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>"
+        f'<w:tblStylePr w:type="firstRow">{bold}<w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="F2F2F2"/>'
+        f"</w:tcPr></w:tblStylePr>{edges}</w:style>"
+    )
+    with edit.allow.supporting():
+        return builtin_styles.add(edit, model, style)
