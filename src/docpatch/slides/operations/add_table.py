@@ -9,7 +9,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import FontPoints, Length
-from docpatch.slides import builtin_table_styles, insertion, table_frames, table_grid
+from docpatch.slides import builtin_table_styles, insertion, table_frames, table_grid, transforms
 from docpatch.slides.model import slides_model
 from docpatch.slides.tables import Table
 from docpatch.tables import content
@@ -48,7 +48,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
             table.fill(edit, cell, paragraphs)
         heights = self._fitted(edit, table, spot.box.height)
         table.set_heights(edit, dict(enumerate(heights)))
-        insertion.state_box(node.element, spot.box._replace(height=sum(heights)))
+        transforms.state(node.element, spot.box._replace(height=sum(heights)))
         texts = [table.text(cell) for cell in table.grid.cells]
         edit.confirm(texts == [content.plain(cell) for cell in cells], "the table has its text")
         return node

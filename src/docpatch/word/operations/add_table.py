@@ -12,11 +12,11 @@ from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.tables import content
 from docpatch.tables.content import NewTable
 from docpatch.tables.grid import shared_out
-from docpatch.word import builtin_styles, grid, placing, reading, table_looks
+from docpatch.word import builtin_styles, grid, placing, reading, table_looks, text_area
 from docpatch.word import table_markup as markup
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraph import blank_paragraph, ends_section, place_block
-from docpatch.word.stories import neighbour, top_block
+from docpatch.word.stories import neighbour
 from docpatch.word.tables import Table
 
 _DEFAULT_STYLE = "Data Table"
@@ -40,7 +40,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         beside, after = _place(edit, model, anchor, after=not self.before)
         stated = self.stated_width_emu()
         markup.require_possible(stated or 0)
-        total = stated or _room_emu(model, beside)
+        total = stated or text_area.size_emu(model, beside)[0]
         twips = shared_out(round(total / EMU_PER_TWIP), self.widths_emu(contents, total))
         element = self._made(
             edit, model, [max(each, 1) * EMU_PER_TWIP for each in twips], is_sized=bool(stated)
@@ -128,34 +128,6 @@ def _is_table(block: Element, edge: int) -> bool:
     while block.tag in grid.WRAPPERS and (inner := list(block.iterchildren(W.p, W.tbl, *grid.WRAPPERS))):
         block = inner[edge]
     return block.tag == W.tbl
-
-
-def _room_emu(model: WordModel, beside: Element) -> int:
-    """The width of the text at a block."""
-    holder = xml.ancestor(beside, W.tc, W.txbxContent)
-    if holder is not None and holder.tag == W.tc:
-        outer = grid.read(grid.table_of(holder))
-        width = outer.width_emu(outer.stored[holder].columns)
-        return max(width - markup.CELL_MARGINS_EMU, width // 2)
-    frame = None if holder is None else xml.ancestor(holder, "{*}inline", "{*}anchor")
-    if (extent := xml.attribute(frame, "{*}extent", "cx") or "").isdecimal():
-        return max(int(extent) - markup.CELL_MARGINS_EMU, markup.CELL_MARGINS_EMU)
-    section = _section(model, beside)
-    page = grid.length_emu(section.find(W.pgSz)) or 12240 * EMU_PER_TWIP
-    margins = section.find(W.pgMar)
-    sides = [grid.length_emu(margins, side) for side in (W.left, W.right, W.gutter)]
-    width = max(page - (2880 * EMU_PER_TWIP if margins is None else sum(sides)), page // 10)
-    count = xml.attribute(section, W.cols, W.num) or ""
-    columns = max(int(count), 1) if count.isdecimal() and len(count) < 3 else 1
-    gaps = (columns - 1) * grid.length_emu(section.find(W.cols), W.space)
-    return max(width - gaps, width // 2) // columns
-
-
-def _section(model: WordModel, block: Element) -> Element:
-    body, top = model.body.root, top_block(block)
-    sections = [own for own in model.body.find(W.sectPr) if xml.parent_of(own).tag != W.sectPrChange]
-    start = body.index(top) if top.getparent() is body else 0
-    return next((own for own in sections if body.index(top_block(own)) >= start), xml.make(W.sectPr))
 
 
 def _default_style(edit: Edit, model: WordModel) -> str:
