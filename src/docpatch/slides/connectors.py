@@ -40,7 +40,7 @@ def end_points(box: Box) -> list[Point]:
 
 
 def kind_of(connector: Element) -> Kind:
-    preset = xml.attribute(connector, f"{P.spPr}/{A.prstGeom}", "prst") or ""
+    preset = shapes.preset(connector) or ""
     return "elbow" if preset.startswith("bent") else "curved" if preset.startswith("curved") else "straight"
 
 

@@ -32,7 +32,13 @@ class Spot(NamedTuple):
 
 
 def spot(
-    edit: Edit, wanted: Placement, size: Size | None = None, *, role: str = "", keep_aspect: bool = False
+    edit: Edit,
+    wanted: Placement,
+    size: Size | None = None,
+    *,
+    role: str = "",
+    keep_aspect: bool = False,
+    least_emu: int = 1,
 ) -> Spot:
     """Where the operation's new shape goes. Its target is a page or, given a `role`, an empty placeholder.
 
@@ -47,7 +53,7 @@ def spot(
     x, y = wanted.position_emu()
     taken = _placeholder(edit, page, target, role) if target != page or (x, y) == (None, None) else None
     room = None if taken is None else geometry.box(edit.package, page.part, taken)
-    width, height = wanted.size_emu()
+    width, height = wanted.size_emu(least_emu)
     if keep_aspect and size:
         width, height = (
             width or _scaled(height, size[0] / size[1]),
@@ -58,8 +64,10 @@ def spot(
     if keep_aspect and not width:
         scale = min(room.width / asked[0], room.height / asked[1], 1 if taken is None else float("inf"))
         width, height = (max(1, round(length * scale)) for length in asked)
-    width = width or (room.width if taken is not None else min(asked[0] or room.width, room.width))
-    height = height or min(asked[1] or room.height, room.height)
+    if width is None:
+        width = room.width if taken is not None else min(asked[0] or room.width, room.width)
+    if height is None:
+        height = min(asked[1] or room.height, room.height)
     slide_width, slide_height = geometry.slide_size(edit.package)
     if x is None:
         x = max(0, min(room.x + (room.width - width) // 2, slide_width - width))

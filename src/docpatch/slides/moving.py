@@ -29,6 +29,7 @@ class _Tie(NamedTuple):
     shape: Element | None
     box: Box | None
     site: End | None
+    preset: str | None
 
 
 def box_of(edit: Edit, node: Node) -> Box:
@@ -43,13 +44,14 @@ def box_of(edit: Edit, node: Node) -> Box:
     return box
 
 
-def place(edit: Edit, node: Node, box: Box) -> None:
+def place(edit: Edit, node: Node, box: Box, *, is_new: bool = False) -> None:
     """Claim, write and confirm a box in slide coordinates. A connector lets go at each end that moves."""
     shape, old = node.element, geometry.box(edit.package, node.part, node.element)
     if old is not None and old[:7] == box[:7]:
         return
     is_resized = old is None or old[2:4] != box[2:4]
-    locks.require_unlocked(edit, shape, *(["noResize"] if is_resized else []))
+    if not is_new:
+        locks.require_unlocked(edit, shape, *(["noResize"] if is_resized else []))
     if shape.tag == P.graphicFrame and any(box[4:7]) and (old is None or old[4:7] != box[4:7]):
         message = f"PowerPoint cannot turn or flip a {shapes.kind(shape)}. Leave out rotation and flips."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
@@ -87,6 +89,7 @@ def followed(edit: Edit, node: Node) -> Iterator[None]:
             if tied and connector is not node.element:
                 now = connectors.end_points(geometry.box(package, part, connector) or Box(0, 0, 0, 0))
                 start, end = (_end_now(edit, part, tie, at) for tie, at in zip(tied, now, strict=True))
+                _renumber(edit, part, connector, tied, (start, end))
                 connectors.draw(edit, part, connector, connectors.kind_of(connector), start, end)
                 transforms.refit(edit, xml.parent_of(connector))
 
@@ -99,7 +102,8 @@ def _ties(edit: Edit, part: str, connector: Element, by_id: dict[str, Element]) 
     ):
         shape = None if joint is None else by_id.get(joint.get("id", ""))
         held = None if shape is None else geometry.box(edit.package, part, shape)
-        found.append(_Tie(point, joint, shape, held, connectors.site_of(edit.package, part, joint, shape)))
+        site = connectors.site_of(edit.package, part, joint, shape)
+        found.append(_Tie(point, joint, shape, held, site, None if shape is None else shapes.preset(shape)))
     return found
 
 
@@ -107,6 +111,9 @@ def _end_now(edit: Edit, part: str, tie: _Tie, free: Point) -> End:
     box = None if tie.shape is None else geometry.box(edit.package, part, tie.shape)
     if box is None or tie.box is None or tie.shape is None:
         return End(free)
+    sites = connectors.sites(edit.package, part, tie.shape)
+    if tie.preset != shapes.preset(tie.shape):
+        return min(sites, key=lambda each: math.dist(each.point, tie.point), default=End(tie.point))
     site = connectors.site_of(edit.package, part, tie.joint, tie.shape)
     if site and tie.site and math.dist(tie.point, tie.site.point) <= _ON_SITE_EMU:
         return site if site != tie.site else site._replace(point=tie.point)
@@ -114,8 +121,18 @@ def _end_now(edit: Edit, part: str, tie: _Tie, free: Point) -> End:
     x, y = tie.box.unplaced(tie.point)
     across, down = (x - tie.box.x) / (tie.box.width or 1), (y - tie.box.y) / (tie.box.height or 1)
     point = box.placed((box.x + across * box.width, box.y + down * box.height))
-    sites = connectors.sites(edit.package, part, tie.shape)
     return min(sites, key=lambda each: math.dist(each.point, point), default=End(point))._replace(point=point)
+
+
+def _renumber(edit: Edit, part: str, connector: Element, tied: list[_Tie], ends: tuple[End, End]) -> None:
+    """Another outline numbers its sites differently."""
+    for tag, tie, end in zip(connectors.ENDS, tied, ends, strict=True):
+        if tie.shape is not None and tie.joint is not None and tie.preset != shapes.preset(tie.shape):
+            sites = connectors.sites(edit.package, part, tie.shape)
+            if end in sites:
+                connectors.attach(edit, connector, tag, tie.shape, sites.index(end))
+            else:
+                connectors.detach(edit, tie.joint)
 
 
 def _resize_content(edit: Edit, node: Node, stated: Box | None, old: Box | None, box: Box) -> None:

@@ -98,6 +98,10 @@ def kind(shape: Element) -> str:
     return _KINDS[xml.tag_of(shape)]
 
 
+def preset(shape: Element) -> str | None:
+    return xml.attribute(shape, f"{P.spPr}/{A.prstGeom}", "prst")
+
+
 def table(shape: Element) -> Element | None:
     return shape.find(f"{A.graphic}/{A.graphicData}/{A.tbl}")
 

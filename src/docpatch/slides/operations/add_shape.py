@@ -1,0 +1,149 @@
+"""Adding text boxes and preset shapes."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from docpatch.drawing import fills, presets
+from docpatch.drawing.fills import AnyFill, AnyLine, AnyShadow, Degrees
+from docpatch.drawing.placement import Placement
+from docpatch.drawing.theme import theme_of
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, P
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, Color, FontPoints
+from docpatch.slides import geometry, insertion, moving, painting, placeholders, shapes, transforms
+from docpatch.slides.model import slides_model
+from docpatch.text import content
+from docpatch.text.content import Name, ParagraphFormat, RunFormat, Text
+
+Adjustments = Annotated[
+    dict[str, Annotated[float, Meta(ge=-2e9, le=2e9)]],
+    Meta(description='As the shapes view prints them: {"adj":25000}.'),
+]
+
+_HEAD = '<p:sp><p:nvSpPr><p:cNvPr id="0" name=""/><p:cNvSpPr{}/><p:nvPr/></p:nvSpPr>'
+_TEXT_BOX = f"""{_HEAD.format(' txBox="1"')}
+<p:spPr><a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:noFill/></p:spPr>
+<p:txBody><a:bodyPr wrap="square" rtlCol="0"><a:noAutofit/></a:bodyPr><a:lstStyle/><a:p/></p:txBody></p:sp>"""
+_SHAPE = f"""{_HEAD.format("")}<p:spPr/><p:style>
+<a:lnRef idx="0"><a:schemeClr val="accent1"/></a:lnRef><a:fillRef idx="1"><a:schemeClr val="accent1"/></a:fillRef>
+<a:effectRef idx="0"><a:schemeClr val="accent1"/></a:effectRef>
+<a:fontRef idx="minor"><a:schemeClr val="lt1"/></a:fontRef></p:style>
+<p:txBody><a:bodyPr wrap="square" rtlCol="0" anchor="ctr"/><a:lstStyle/>
+<a:p><a:pPr algn="ctr"/></a:p></p:txBody></p:sp>"""
+# These presets are strokes, which show nothing without a line.
+_OPEN = ("line", "straightConnector", "bentConnector", "curvedConnector", "arc", "chart")
+_EVEN = (
+    "ellipse",
+    "star",
+    "donut",
+    "pentagon",
+    "octagon",
+    "sun",
+    "smileyFace",
+    "heart",
+    "plus",
+    "math",
+    "gear",
+)
+
+
+class NewShape(Placement, kw_only=True):
+    risk = "medium_high"
+
+    text: Text | None = None
+    size: FontPoints | None = None
+    font: Name | None = None
+    color: Color | None = None
+    bold: bool | None = None
+    alignment: Literal["left", "center", "right", "justify"] | None = None
+    fill: AnyFill | None = None
+    line: AnyLine | None = None
+    shadow: AnyShadow | None = None
+    rotation: Degrees | None = None
+    name: Name | None = None
+
+    def add(self, edit: Edit, spot: insertion.Spot, shape: xml.Element, label: str) -> Node:
+        turned = spot._replace(box=spot.box._replace(rotation=(self.rotation or 0) % 360))
+        node = insertion.add(edit, turned, shape, label, self.name)
+        painting.paint(edit, node, self.fill, self.line, self.shadow)
+        # The look goes on the empty paragraph, from which the text takes it unless it has its own.
+        (paragraph,) = slides_model(edit).paragraphs(node)
+        if content.is_set(
+            look := RunFormat(size=self.size, font=self.font, color=self.color, bold=self.bold), RunFormat
+        ):
+            paragraph.format_runs(edit, 0, 0, look)
+        if self.alignment:
+            paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
+        if self.text is not None:
+            placeholders.write(edit, node, self.text)
+        return node
+
+
+class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
+    """Add a text box to a slide. Without `height` it is as tall as its text; without `x` and `y` it finds room."""
+
+    example: ClassVar = {"target": "s3#9f2c", "text": "Source: Finance", "x": 60, "y": 660, "size": 12}
+
+    text: Text
+
+    def run(self, edit: Edit) -> Node:
+        lines = len(content.paragraphs(self.text))
+        guess_emu = round((lines * 1.2 * (self.size or 18) + 7.2) * EMU_PER_POINT)
+        spot, shape = insertion.spot(edit, self, (0, guess_emu)), xml.fragment(_TEXT_BOX)
+        node = self.add(edit, spot, shape, "TextBox")
+        if self.fill is not None and (color := painting.readable_text_color(edit.package, node)) != "tx1":
+            _color_plain_text(edit, node, color)
+        if self.height is None:
+            self._grow_to_text(edit, node)
+        return node
+
+    def _grow_to_text(self, edit: Edit, node: Node) -> None:
+        from docpatch.slides.text_layout import TextFrame
+
+        package, body, box = edit.package, order.ensure(node.element, P.txBody), moving.box_of(edit, node)
+        order.put(order.ensure(body, A.bodyPr), xml.make(A.spAutoFit))
+        spare = TextFrame(package, node.part, body, theme_of(package, node.part)).layout(box).spare_height
+        height = max(1, box.height - round(spare * EMU_PER_POINT))
+        y = box.y if self.y is not None else max(0, min(box.y, geometry.slide_size(package)[1] - height))
+        transforms.state(node.element, box._replace(y=y, height=height))
+
+
+class AddShape(NewShape, tag="add_shape", kw_only=True):
+    """Add a shape of any Office preset (rect, roundRect, ellipse, chevron, rightArrow, …) to a slide.
+
+    It is filled with accent1 unless told, and its text is centred in a colour that stands out.
+    """
+
+    example: ClassVar = {"target": "s3#9f2c", "preset": "roundRect", "text": "Plan", "x": 80, "y": 200}
+
+    preset: str = "rect"
+    adjustments: Adjustments | None = None
+
+    def run(self, edit: Edit) -> Node:
+        preset, shape = presets.named(self.preset), xml.fragment(_SHAPE)
+        order.put(order.ensure(shape, P.spPr), presets.geometry(preset, self.adjustments))
+        if preset.startswith(_OPEN) or "Brac" in preset:
+            shape.findall(f"{P.style}/{A.fillRef}")[0].set("idx", "0")
+        if preset.startswith(_OPEN) or "Brac" in preset or "Callout" in preset or self.fill == "none":
+            shape.findall(f"{P.style}/{A.lnRef}")[0].set("idx", "2")
+        size = (160, 160) if preset.startswith(_EVEN) else (240, 120)
+        least_emu = 0 if preset.startswith(_OPEN) else 1
+        spot = insertion.spot(
+            edit, self, (size[0] * EMU_PER_PIXEL, size[1] * EMU_PER_PIXEL), least_emu=least_emu
+        )
+        node = self.add(edit, spot, shape, preset[:1].upper() + preset[1:])
+        color = fills.color(edit.package, painting.readable_text_color(edit.package, node))
+        shape.findall(f"{P.style}/{A.fontRef}")[0][:] = [color]
+        edit.confirm(shapes.preset(shape) == preset, "the shape has its outline")
+        return node
+
+
+def _color_plain_text(edit: Edit, node: Node, color: str) -> None:
+    for paragraph in node.element.iter(A.p):
+        looks = [order.ensure(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld)]
+        for look in looks or [order.ensure(paragraph, A.endParaRPr)]:
+            if look.find(A.solidFill) is None:
+                fills.put_fill(edit.package, look, color)

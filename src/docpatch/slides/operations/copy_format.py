@@ -1,0 +1,148 @@
+"""Copying one shape's look to another."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from docpatch.drawing import fills
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.slides import copying, inheritance, locks, painting
+from docpatch.slides.inheritance import Layers, Source, TextStyles
+from docpatch.slides.model import slides_model
+
+_RUN_DEFAULTS = {
+    "sz": "1800",
+    "b": "0",
+    "i": "0",
+    "u": "none",
+    "strike": "noStrike",
+    "cap": "none",
+    "spc": "0",
+}
+_RUN_CHILDREN = (fills.FILLS, (A.latin,), (A.ea,), (A.cs,))
+_FRAME_DEFAULTS = {"anchor": "t", "lIns": "91440", "tIns": "45720", "rIns": "91440", "bIns": "45720"}
+
+
+class CopyFormat(Operation, tag="copy_format", kw_only=True):
+    """Give a shape the fill, line, shadow and text look of `source`, or `only` some of them."""
+
+    risk = "medium"
+    address_fields = ("source",)
+    example: ClassVar = {"target": "s3/sh5#0c3d", "source": "s3/sh4#77e1"}
+
+    source: str
+    only: Annotated[list[Literal["fill", "line", "shadow", "text"]], Meta(min_length=1)] | None = None
+
+    def run(self, edit: Edit) -> None:
+        source = edit.node(self.source, "shape")
+        if painting.paintable(edit, source) != [source]:
+            raise DocpatchError(
+                "INVALID_REQUEST", 'A group has no one look. Give one of its members as "source".'
+            )
+        wanted = self.only or ["fill", "line", "shadow", "text"]
+        for target in edit.target("shape", "range").each:
+            for node in painting.paintable(edit, target):
+                locks.require_unlocked(edit, node.element)
+                # Only a shape's fill is part of its look.
+                if "fill" in wanted and source.element.tag == node.element.tag == P.sp:
+                    _copy_fill(edit, source, node)
+                if "line" in wanted:
+                    _copy_line(edit, source, node)
+                if "shadow" in wanted:
+                    _copy_effects(edit, source, node)
+                if "text" in wanted and edit.model.text(source):
+                    _copy_text_look(edit, source, node)
+
+
+def _put(edit: Edit, node: Node, found: Source, style_color: Element | None) -> None:
+    """Give a shape a copy of a fill, line or list of effects, which may be one of the theme's styles."""
+    copy = xml.clone(found.element)
+    for color in [each for each in copy.iter(A.schemeClr) if each.get("val") == "phClr"]:
+        own = xml.make(A.schemeClr, {"val": "accent1"}) if style_color is None else xml.clone(style_color)
+        own.extend(list(color))
+        xml.parent_of(color).replace(color, own)
+    owner = edit.package.part_of(found.element) or found.owner
+    copying.copy_relationships(edit, edit.package, owner, node.part, copy)
+    order.put(painting.claimed(edit, node.element, *order.rivals(P.spPr, xml.tag_of(copy))), copy)
+
+
+def _copy_fill(edit: Edit, source: Node, node: Node) -> None:
+    package = edit.package
+    found = inheritance.fill(package, source.part, source.element) or inheritance.Fill(xml.make(A.noFill), "")
+    edit.allow.properties(node.element, "@useBgFill")
+    node.element.attrib.pop("useBgFill", "")
+    _put(edit, node, Source(found.element, found.owner), found.style_color)
+    seen = inheritance.fill(package, node.part, node.element)
+    edit.confirm(
+        seen is not None and seen.element.tag == found.element.tag, "the shape has the source's fill"
+    )
+
+
+def _copy_line(edit: Edit, source: Node, node: Node) -> None:
+    layers, style_color = inheritance.outline(edit.package, source.part, source.element)
+    line = xml.make(A.ln, {name: value for layer, _ in reversed(layers) for name, value in layer.items()})
+    for layer, _ in reversed(layers):
+        for child in xml.children(layer):
+            if child.tag != A.extLst and child.tag in order.ranks_of(A.ln):
+                order.put(line, xml.clone(child))
+    if layers.child(*fills.FILLS) is None:
+        order.put(line, xml.make(A.noFill))
+    if node.element.tag == P.cxnSp != source.element.tag:
+        if line.find(A.noFill) is not None:
+            return  # A connector is nothing but its line.
+        for head in node.element.iterfind(f"{P.spPr}/{A.ln}/*"):
+            if head.tag in (A.headEnd, A.tailEnd):
+                order.put(line, xml.clone(head))
+    _put(edit, node, Source(line, source.part), style_color)
+    wanted, seen = (painting.line_of(edit.package, each) for each in (source, node))
+    edit.confirm((wanted is None) == (seen is None), "the shape has the source's line")
+
+
+def _copy_effects(edit: Edit, source: Node, node: Node) -> None:
+    effects, style_color = painting.effects(edit.package, source)
+    _put(edit, node, Source(xml.make(A.effectLst) if effects is None else effects, source.part), style_color)
+
+
+def _copy_text_look(edit: Edit, source: Node, node: Node) -> None:
+    """The look of the source's first run, stated wherever the target's text would show another."""
+    package, body, own_body = edit.package, source.element.find(P.txBody), node.element.find(P.txBody)
+    run = None if body is None else next(body.iter(A.r, A.fld), None)
+    if body is None or own_body is None or run is None or body is own_body:
+        return
+    styles, own = TextStyles(package, source.part, body), TextStyles(package, node.part, own_body)
+    look, layout = styles.run(xml.parent_of(run), run.find(A.rPr)), styles.paragraph(xml.parent_of(run))
+    paths = [*(f"@{name}" for name in _RUN_DEFAULTS), *(tag for tags in _RUN_CHILDREN for tag in tags)]
+    for paragraph in slides_model(edit).paragraphs(node):
+        element = paragraph.element
+        edit.allow.looks(element, paragraph.text, 0, len(paragraph.text), *paths)
+        edit.allow.properties(element, "a:pPr/@algn", *(f"a:endParaRPr/{path}" for path in paths))
+        _state(element, A.pPr, {"algn": "l"}, layout, own.paragraph(element))
+        holders = [(each, A.rPr) for each in element.iterchildren(A.r, A.fld, A.br)]
+        for holder, tag in holders or [(element, A.endParaRPr)]:
+            present = own.run(element, holder.find(tag))
+            _state(holder, tag, _RUN_DEFAULTS, look, present)
+            for tags in _RUN_CHILDREN:
+                _state_child(holder, tag, look.child(*tags), present.child(*tags))
+    edit.allow.properties(own_body, *(f"a:bodyPr/@{name}" for name in _FRAME_DEFAULTS))
+    frames = (inheritance.body_properties(package, each.part, each.element) for each in (source, node))
+    _state(own_body, A.bodyPr, _FRAME_DEFAULTS, *frames)
+
+
+def _state(holder: Element, tag: str, defaults: dict[str, str], wanted: Layers, present: Layers) -> None:
+    for name, default in defaults.items():
+        if (value := wanted.get(name) or default) != (present.get(name) or default):
+            order.ensure(holder, tag).set(name, value)
+
+
+def _state_child(holder: Element, tag: str, wanted: Source | None, present: Source | None) -> None:
+    def spelled(found: Source | None) -> list[object]:
+        return [(each.tag, each.items()) for each in found.element.iter("*")] if found else []
+
+    if wanted and wanted.element.tag != A.blipFill and spelled(wanted) != spelled(present):
+        order.put(order.ensure(holder, tag), xml.clone(wanted.element))

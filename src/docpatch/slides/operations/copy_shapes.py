@@ -1,0 +1,136 @@
+"""Duplicating and deleting shapes of every kind."""
+
+from typing import ClassVar
+
+from docpatch.drawing.placement import Placement
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import MC, A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.protocol.units import EMU_PER_PIXEL
+from docpatch.slides import (
+    connectors,
+    copying,
+    detaching,
+    geometry,
+    inheritance,
+    insertion,
+    moving,
+    removal,
+    selection,
+    shapes,
+    transforms,
+)
+from docpatch.slides.geometry import Box
+from docpatch.slides.model import slides_model
+from docpatch.text.content import Name
+
+_OFFSET_EMU = 16 * EMU_PER_PIXEL
+
+
+class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
+    """Copy any shape to the front of its slide, or of the slide `to`. Its animations are not copied."""
+
+    risk = "medium_high"
+    address_fields = ("to",)
+    example: ClassVar = {"target": "s3/sh7#41b0", "x": 500, "result": "copy"}
+
+    to: str | None = None
+    name: Name | None = None
+
+    def run(self, edit: Edit) -> Node:
+        source, package = edit.target("shape"), edit.package
+        page = edit.node(self.to, *insertion.PAGES) if self.to else slides_model(edit).page(source.part)
+        old = moving.box_of(edit, source)
+        slot = xml.clone(shapes.slot(source.element))
+        copy = next(slot.iter(*shapes.TAGS))
+        if page.part != source.part:
+            _require_portable(source)
+        for original, form in zip(
+            shapes.slot(source.element).iter(*shapes.TAGS), slot.iter(*shapes.TAGS), strict=True
+        ):
+            detaching.detach(package, source.part, original, form)
+        if (fill := inheritance.fill(package, source.part, source.element)) is not None:
+            for borrowed in copy.findall(f"*/{A.grpFill}"):
+                xml.parent_of(borrowed).replace(borrowed, xml.clone(fill.element))
+        _renew(edit, page.element, slot)
+        copying.copy_relationships(edit, package, source.part, page.part, slot)
+        insertion.append(edit, order.ensure(page.element, P.cSld, P.spTree), slot)
+        node = Node("shape", page.part, copy)
+        name = self.name or (_free_name(page, source) if page.part == source.part else None)
+        for form in shapes.forms(copy) if name else ():
+            shapes.properties(form).set("name", name or "")
+        transforms.put(edit, copy, old)
+        moving.place(edit, node, self._box(edit, old, is_beside=page.part == source.part), is_new=True)
+        edit.confirm(edit.model.text(node) == edit.model.text(source), "the copy reads as its source")
+        return edit.created(node)
+
+    def _box(self, edit: Edit, old: Box, *, is_beside: bool) -> Box:
+        (x, y), (width, height) = self.position_emu(), self.size_emu()
+        if is_beside and (x, y) == (None, None):
+            slide_width, slide_height = geometry.slide_size(edit.package)
+            x, y = _nudged(old.x, old.width, slide_width), _nudged(old.y, old.height, slide_height)
+        x, y = old.x if x is None else x, old.y if y is None else y
+        return old._replace(x=x, y=y, width=width or old.width, height=height or old.height)
+
+
+class DeleteShape(Operation, tag="delete_shape", kw_only=True):
+    """Delete a shape of any kind, or a range of them, with its animations. Connectors let go of it."""
+
+    risk = "high"
+    overwrites = True
+    example: ClassVar = {"target": "s3/sh7#41b0"}
+
+    def run(self, edit: Edit) -> None:
+        for node in selection.outermost(list(edit.target("shape", "range").each)):
+            removal.delete(edit, node)
+
+
+def _nudged(start: int, length: int, limit: int) -> int:
+    """A little off its source, in whichever direction keeps it on the slide."""
+    return (
+        start + _OFFSET_EMU
+        if start + length + _OFFSET_EMU <= limit
+        else start - _OFFSET_EMU * (start >= _OFFSET_EMU)
+    )
+
+
+def _free_name(page: Node, source: Node) -> str:
+    """Another name than its source's, so that an address by name still fits one shape."""
+    taken = {shapes.properties(shape).get("name") for shape in shapes.walk(page.element)}
+    stem = f"{shapes.properties(source.element).get('name', '')} copy".strip()
+    return next(
+        name for n in range(1, len(taken) + 2) if (name := f"{stem} {n}" if n > 1 else stem) not in taken
+    )
+
+
+def _require_portable(source: Node) -> None:
+    for frame in shapes.slot(source.element).iter(P.graphicFrame):
+        if frame.find(f".//{P.oleObj}") is not None and frame.find(f".//{P.pic}") is None:
+            message = "That embedded object's picture belongs to its slide. duplicate_slide copies it along."
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+
+
+def _renew(edit: Edit, root: Element, slot: Element) -> None:
+    """Give a copy ids of its own. Connectors in it stay attached only to shapes that were copied too."""
+    ids: dict[str | None, str] = {}
+    for properties in slot.iter("{*}cNvPr"):
+        old = properties.get("id")
+        is_second = xml.ancestor(properties, MC.Fallback, P.oleObj) is not None
+        if not (is_second and (old in ids or old == "0")):
+            properties.set("id", insertion.fresh_id(edit, root))
+            ids.setdefault(old, properties.get("id", ""))
+        elif old in ids:
+            properties.set("id", ids[old])
+    for joint in list(slot.iter(*connectors.ENDS)):
+        if joint.get("id") in ids:
+            joint.set("id", ids[joint.get("id")])
+        else:
+            xml.remove(joint)
+    # Morph and comments know a shape by its creation id, which PowerPoint writes anew where it is missing.
+    for stamp in list(slot.iter("{*}creationId")):
+        extension = xml.parent_of(stamp)
+        xml.remove(extension if len(xml.parent_of(extension)) > 1 else xml.parent_of(extension))
