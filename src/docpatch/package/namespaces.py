@@ -7,6 +7,7 @@ URIS = {
     "a": _MAIN + "drawingml/2006/main",
     "a14": _OFFICE + "drawing/2010/main",
     "a16": _OFFICE + "drawing/2014/main",
+    "ac": _OFFICE + "drawing/2013/main/command",
     "asvg": _OFFICE + "drawing/2016/SVG/main",
     "c": _MAIN + "drawingml/2006/chart",
     "c14": _OFFICE + "drawing/2007/8/2/chart",

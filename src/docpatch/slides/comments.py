@@ -1,14 +1,14 @@
 """A slide's comments, of the old kind and the modern one. Each reply is counted after what it answers."""
 
-from docpatch.drawing.paragraph import text_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, Namespace, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
+from docpatch.slides.comment_text import ModernParagraph, PlainText
 from docpatch.slides.model import SlidesModel
-from docpatch.text.paragraph import Span
+from docpatch.text.paragraph import Span, joined
 
-P15, P188 = Namespace("p15"), Namespace("p188")
+AC, P15, P188 = map(Namespace, ["ac", "p15", "p188"])
 INSIDE = (P.text, P188.txBody, P188.replyLst)
 """What holds a comment's text and its replies."""
 
@@ -60,21 +60,17 @@ def author(model: SlidesModel, node: Node) -> str:
 
 
 def text(model: SlidesModel, node: Node) -> str:
-    if is_modern(node.element):
-        return "\n".join(map(text_of, _paragraphs(node.element)))
-    return (node.element.findtext(P.text) or "").replace("\r\n", "\n").replace("\r", "\n")
+    return joined(spans(model, node))
 
 
 def spans(model: SlidesModel, node: Node) -> list[Span]:
-    return [Span.whole(model.paragraph(node.part, paragraph)) for paragraph in _paragraphs(node.element)]
+    plain = [PlainText(node, element) for element in node.element.findall(P.text)]
+    modern = [ModernParagraph(model, node.part, p) for p in node.element.findall(f"{P188.txBody}/{A.p}")]
+    return list(map(Span.whole, (*plain, *modern)))
 
 
 def identity(model: SlidesModel, node: Node) -> object:
     return model.identity(str(node.detail)), node.element.get("id"), _key(node.element)
-
-
-def _paragraphs(comment: Element) -> list[Element]:
-    return comment.findall(f"{P188.txBody}/{A.p}")
 
 
 def _key(element: Element) -> tuple[str | None, str | None]:

@@ -42,6 +42,11 @@ class Threads:
         first = comment if (parent := self.parent(comment)) is None else parent
         return [first, *self._replies.get(first, ())]
 
+    def with_replies(self, comments: Iterable[Element]) -> list[Element]:
+        return list(
+            dict.fromkeys(e for comment in comments for e in (comment, *self._replies.get(comment, ())))
+        )
+
     def is_resolved(self, comment: Element) -> bool:
         entry = self.entry(self.thread(comment)[0])
         return entry is not None and entry.get(W15.done) in ("1", "true", "on")

@@ -53,12 +53,13 @@ def delete(edit: Edit, model: WordModel, elements: Sequence[Element]) -> None:
     ties.warn_of_references(edit, model, names)
 
 
-def remove(edit: Edit, model: WordModel, elements: Sequence[Element]) -> None:
+def remove(edit: Edit, model: WordModel, elements: Sequence[Element], *, with_markers: bool = True) -> None:
     """Take elements of any kind out of the file, with their notes and comments. Never tracked.
 
     Give them in document order, and all at once. Of a range or field that lies partly outside, the markers stay.
+    So do, unless `with_markers`, those right beside the elements whose range holds nothing else.
     """
-    elements = ties.with_markers(model, elements)
+    elements = ties.with_markers(model, elements) if with_markers else elements
     staying = set(ties.leave_behind(edit, model, elements))
     tags = (*ties.NOTES, W.commentReference, W.bookmarkStart)
     lost = [inner for element in elements for inner in element.iter(*tags) if inner not in staying]
@@ -186,8 +187,12 @@ def _is_deleted(block: Element) -> bool:
 
 
 def _end_section(edit: Edit, model: WordModel, paragraph: Element) -> None:
-    """A whole section goes. The next one keeps the headers and footers that it shared with it."""
     edit.warn("A section was left without content, and was deleted with its break.")
+    pass_on_headers(edit, model, paragraph)
+
+
+def pass_on_headers(edit: Edit, model: WordModel, paragraph: Element) -> None:
+    """A section break goes. The next section keeps the headers and footers that it shared with this one."""
     sections = [own for own in model.body.find(W.sectPr) if xml.parent_of(own).tag != W.sectPrChange]
     index = next((n for n, section in enumerate(sections) if xml.ancestor(section, W.p) is paragraph), -1)
     if not 0 <= index < len(sections) - 1:

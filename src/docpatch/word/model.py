@@ -201,6 +201,10 @@ class WordModel(TextModel):
 
         protection.require_permitted(edit, self, operation)
         bindings.follow(edit, self)
+        if any(touch.lineage[-1].tag == W.comments for touch in edit.touches):
+            from docpatch.word import commenting
+
+            commenting.keep_threads(edit)
         touches = edit.touches
         if any(touch.kind != "text" or touch.element.tag != W.p for touch in touches):
             self.refresh()

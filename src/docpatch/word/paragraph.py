@@ -99,7 +99,7 @@ class WordParagraph(Paragraph):
         if edit.author is not None and not tracking.is_own_insertion(edit, tracking.mark_of(element, W.ins)):
             tracking.mark_paragraph(edit, element, W.del_)
             return
-        markers = [child for child in xml.children(element) if not _is_blank(child)]
+        markers = [child for child in xml.children(element) if not is_blank(child)]
         edit.allow.remove(element)
         if markers:
             edit.allow.subtree(following)
@@ -208,7 +208,7 @@ def ends_section(paragraph: Element) -> bool:
     return paragraph.find(f"{W.pPr}/{W.sectPr}") is not None
 
 
-def _is_blank(child: Element) -> bool:
+def is_blank(child: Element) -> bool:
     return child.tag in (W.pPr, W.proofErr) or (child.tag == W.r and all(c.tag == W.rPr for c in child))
 
 

@@ -109,7 +109,11 @@ def _single_value_control(block: Element) -> Element | None:
     control = xml.parent_of(block).getparent()
     if control is None or control.tag != W.sdt or not _is_block(control):
         return None
-    return control if any(control.find(f"{W.sdtPr}/{kind}") is not None for kind in _SINGLE_VALUE) else None
+    return control if holds_one_value(control) else None
+
+
+def holds_one_value(control: Element) -> bool:
+    return any(control.find(f"{W.sdtPr}/{kind}") is not None for kind in _SINGLE_VALUE)
 
 
 def _is_block(control: Element) -> bool:

@@ -15,7 +15,7 @@ from docpatch.word.reading import INSERTED, REMOVED
 MARKS = (*INSERTED, *REMOVED)
 _DELETED_NAMES = {W.t: W.delText, W.instrText: W.delInstrText}
 # What a record of old properties may not hold.
-_NOT_RECORDED = {
+NOT_RECORDED = {
     W.rPr: (*MARKS, W.rPrChange),
     W.pPr: (W.rPr, W.sectPr, W.pPrChange),
     W.trPr: (W.ins, W.del_, W.trPrChange),
@@ -28,6 +28,16 @@ _NOT_RECORDED = {
 def revision(edit: Edit, tag: str) -> Element:
     """An empty revision element by the patch's author."""
     return xml.make(tag, {W.id: edit.kept(Ids).annotation(), W.author: edit.author or "", W.date: edit.now})
+
+
+@contextmanager
+def suspended(edit: Edit) -> Iterator[None]:
+    """Edit directly for a while, whether or not the patch is tracked."""
+    author, edit.author = edit.author, None
+    try:
+        yield
+    finally:
+        edit.author = author
 
 
 def is_own_insertion(edit: Edit, wrapper: Element | None) -> bool:
@@ -128,7 +138,7 @@ def record_change(edit: Edit, properties: Element, before: Element) -> None:
 def recordable(properties: Element) -> Element:
     """A copy of properties without revision marks, and without what a record of them may not hold."""
     copy = xml.make(xml.tag_of(properties), None, *map(xml.clone, xml.children(properties)))
-    order.drop(copy, *_NOT_RECORDED[xml.tag_of(properties)])
+    order.drop(copy, *NOT_RECORDED[xml.tag_of(properties)])
     for numbering in copy.iterchildren(W.numPr):
         order.drop(numbering, W.ins, W.numberingChange)
     return copy

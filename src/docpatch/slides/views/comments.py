@@ -1,0 +1,65 @@
+"""Comments and their replies, with the shape and text that each is on."""
+
+from functools import partial
+
+from docpatch.package.xml import Element
+from docpatch.protocol.addresses import excerpt
+from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.model import Node
+from docpatch.slides import addresses, comments
+from docpatch.slides.comments import AC
+from docpatch.slides.model import SlidesModel
+
+_QUOTED = 120
+
+
+def view(model: SlidesModel, targets: list[Node]) -> Listing:
+    """A slide gives all its comments, a shape those on it, and a comment its own thread."""
+    commented = (model.page(part) for part in model.parts("slide") if model.package.related(part, "comments"))
+    scopes = [node for target in targets for node in target.each] or commented
+    nodes = dict.fromkeys(node for scope in scopes for node in _within(model, scope))
+    rows = [partial(_row, model, node) for node in nodes]
+    return Listing(["at", "author", "text", "in", "on", "reply_to", "resolved"], rows, ["date", "on_text"])
+
+
+def _within(model: SlidesModel, scope: Node) -> list[Node]:
+    if scope.kind == "comment":
+        return [scope._replace(element=member) for member in comments.thread(scope.element)]
+    if scope.kind in addresses.PAGES:
+        return comments.nodes(model, scope)
+    if scope.kind != "shape":
+        return [] if scope.kind.startswith("chart") else _within(model, addresses.parent_of(model, scope))
+    return [node for node in comments.nodes(model, model.page(scope.part)) if _shape(model, node) == scope]
+
+
+def _row(model: SlidesModel, node: Node) -> Row:
+    comment = node.element
+    first, shape = comments.thread(comment)[0], _shape(model, node)
+    quoted = _quoted(model.text(shape), first.find(f"*/{AC.txMk}")) if shape else ""
+    return {
+        "at": node,
+        "author": comments.author(model, node),
+        "text": model.text(node),
+        "in": shape,
+        "on": excerpt(quoted, _QUOTED) if first is comment else None,
+        "reply_to": None if first is comment else node._replace(element=first),
+        "resolved": comments.is_resolved(comment) or None,
+        "date": comment.get("created") or comment.get("dt"),
+        "on_text": quoted,
+    }
+
+
+def _shape(model: SlidesModel, node: Node) -> Node | None:
+    monikers = comments.thread(node.element)[0].findall(f"*/{AC('*')}[@id]")
+    found = (
+        model.shapes_by_id(model.page(str(node.detail))).get(monikers[-1].get("id", "")) if monikers else None
+    )
+    return found[0] if found else None
+
+
+def _quoted(text: str, moniker: Element | None) -> str:
+    numbers = [] if moniker is None else [moniker.get("cp", ""), moniker.get("len", "0")]
+    if not numbers or not all(number.isdecimal() for number in numbers):
+        return ""
+    start, length = (2 * int(number) for number in numbers)
+    return text.encode("utf-16-le")[start : start + length].decode("utf-16-le", "ignore")

@@ -1,0 +1,99 @@
+"""Accepting and rejecting tracked changes, and the switch that makes Word track them."""
+
+from typing import ClassVar
+
+from docpatch.errors import DocpatchError, nearest
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.operation import Operation
+from docpatch.protocol.patch import Name
+from docpatch.word import reading, resolving, revision_scope, revisions
+from docpatch.word.model import WordModel, word_model
+from docpatch.word.parts import ensure_part
+
+
+class Resolve(Operation, kw_only=True):
+    risk = "high"
+    needs_target = False
+    accepts: ClassVar[bool]
+
+    author: Name | None = None
+
+    def run(self, edit: Edit) -> None:
+        model = word_model(edit)
+        every = revision_scope.everywhere(model)
+        chosen = self._chosen(edit, model, every)
+        for node in model.counted("revision"):
+            if chosen.issuperset(revisions.of(model, node).elements):
+                edit.deleting(node)
+        resolving.resolve(edit, model, [mark for mark in every if mark in chosen], accept=self.accepts)
+        left = revision_scope.everywhere(model)
+        is_all = self.target is None and self.author is None
+        edit.confirm(not left if is_all else chosen.isdisjoint(left), "the tracked changes are settled")
+
+    def _chosen(self, edit: Edit, model: WordModel, every: list[Element]) -> set[Element]:
+        target = edit.optional_target
+        scope = set(every) if target is None else revision_scope.within(model, target)
+        if target is not None and not scope:
+            message = f"{model.path(target)} holds no tracked change. The revisions view lists them."
+            raise DocpatchError("TARGET_NOT_FOUND", message)
+        if self.author is not None:
+            authors = sorted({author for mark in scope if (author := mark.get(W.author))})
+            named = [a for a in authors if a == self.author] or [
+                a for a in authors if a.casefold().split() == self.author.casefold().split()
+            ]
+            if len(named) != 1:
+                where = f" in {model.path(target)}" if target else ""
+                message = f'No tracked change{where} is by "{self.author}".{nearest(self.author, authors)}'
+                raise DocpatchError("TARGET_NOT_FOUND", message, valid=authors)
+            scope = {mark for mark in scope if mark.get(W.author) == named[0]}
+        return scope if len(scope) == len(every) else revision_scope.completed(model, scope)
+
+
+class AcceptRevisions(Resolve, tag="accept_revisions", kw_only=True):
+    """Accept a tracked change, a range of them, those within any target, or without a target all.
+
+    `author` limits it to one author's. Both ends of a move are settled together.
+    """
+
+    accepts = True
+    example: ClassVar = {"author": "Legal"}
+
+
+class RejectRevisions(Resolve, tag="reject_revisions", kw_only=True):
+    """Reject a tracked change, a range of them, those within any target, or without a target all.
+
+    `author` limits it to one author's. Both ends of a move are settled together.
+    """
+
+    accepts = False
+    example: ClassVar = {"target": "rev3#9b2e"}
+
+
+class SetTrackChanges(Operation, tag="set_track_changes", kw_only=True):
+    """Turn Word's Track Changes switch on or off. Whether this patch is tracked is up to its `track`."""
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {"enabled": True}
+
+    enabled: bool = True
+
+    def run(self, edit: Edit) -> None:
+        if self.target is not None:
+            raise DocpatchError(
+                "INVALID_REQUEST", 'The switch is for the whole document. Leave out "target".'
+            )
+        if self._is_on(edit) != self.enabled:
+            settings = edit.package.xml(ensure_part(edit, "settings"))
+            edit.allow.properties(settings, W.trackRevisions)
+            order.drop(settings, W.trackRevisions)
+            if self.enabled:
+                order.insert(settings, xml.make(W.trackRevisions))
+        edit.confirm(self._is_on(edit) == self.enabled, "the switch is set")
+
+    def _is_on(self, edit: Edit) -> bool:
+        settings = word_model(edit).settings
+        return settings is not None and reading.is_on(settings.find(W.trackRevisions))
