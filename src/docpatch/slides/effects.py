@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import P
+from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 
 Name = Literal[
@@ -64,6 +64,7 @@ _EMPHASES = {
     "pulse": Preset(26, 500, _PLAIN),
 }
 _PRESETS = {"entrance": _ENTRANCES, "exit": _ENTRANCES, "emphasis": _EMPHASES}
+_USUAL_AMOUNTS = {"spin": "21600000", "grow": "150000", "pulse": "105000"}
 _OFF_SLIDE = {
     "left": ("0-#ppt_w/2", "#ppt_y"),
     "right": ("1+#ppt_w/2", "#ppt_y"),
@@ -108,6 +109,16 @@ def directions(name: str) -> list[str]:
 
 def usual_duration_ms(name: str) -> int:
     return (_ENTRANCES | _EMPHASES)[name].duration_ms
+
+
+def amount_of(effect: Element, wanted: Effect) -> Element | str:
+    """The colour, angle or scale that an effect has if it is already the one wanted, else the usual one."""
+    is_same = read(effect).name == wanted.name
+    if wanted.name == "font_color":
+        color = effect.find(f".//{P.animClr}/{P.to}/*") if is_same else None
+        return xml.make(A.schemeClr, {"val": "accent2"}) if color is None else color
+    stated = xml.attribute(effect, f".//{P.animRot}", "by") or xml.attribute(effect, f".//{P.by}", "x")
+    return stated if is_same and stated else _USUAL_AMOUNTS.get(wanted.name or "", "")
 
 
 def write(effect: Element, wanted: Effect, target: Element, duration_ms: int, amount: Element | str) -> None:

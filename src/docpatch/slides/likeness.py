@@ -8,7 +8,7 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 
 # Ids, a master's list of layouts and the stored values of fields differ between copies of one design.
-_PASSED_OVER = (P.sldLayoutIdLst, "{*}creationId", A.fld, A.hlinkClick, A.hlinkHover)
+_PASSED_OVER = (P.sldLayoutIdLst, "{*}creationId", A.fld)
 
 
 def of_markup(root: Element) -> list[object]:

@@ -6,7 +6,15 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides import free_space, geometry, inheritance, insertion, placeholders, shapes, timing
+from docpatch.slides import (
+    free_space,
+    geometry,
+    inheritance,
+    placeholders,
+    shapes,
+    timing,
+    transforms,
+)
 from docpatch.slides.geometry import Box
 
 # PowerPoint gives this index to a placeholder that its layout does not have.
@@ -81,4 +89,4 @@ def _tie(edit: Edit, shape: Element, match: Element | None, box: Box | None) -> 
     # A picture was cropped for its old box, and would be distorted in a new one.
     if box and geometry.stated_box(shape) is None and (match is None or shape.tag != P.sp):
         edit.allow.properties(shape, "p:spPr/a:xfrm", "p:xfrm")
-        insertion.state_box(shape, geometry.to_group(box, xml.parent_of(shape)))
+        transforms.state(shape, geometry.to_group(box, xml.parent_of(shape)))

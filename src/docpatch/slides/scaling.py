@@ -8,7 +8,7 @@ from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, qualified
 from docpatch.package.xml import Element
-from docpatch.slides import geometry, insertion, shapes
+from docpatch.slides import geometry, shapes, transforms
 from docpatch.slides.geometry import Box
 
 Size = tuple[int, int]
@@ -57,7 +57,7 @@ class Scale(NamedTuple):
             for form in (shape, shapes.second_form(shape)):
                 box = None if form is None else geometry.stated_box(form)
                 if form is not None and box and (box.width or box.height):
-                    insertion.state_box(form, self._bled(form, box))
+                    transforms.state(form, self._bled(form, box))
         for motion in root.iter(P.animMotion):
             motion.set("path", self._path(motion.get("path", "")))
         if self.factor != 1:

@@ -41,11 +41,11 @@ class Playing(Operation, kw_only=True):
                 raise DocpatchError("INVALID_REQUEST", f'"{field}" goes with the effect "{name}".')
         if wanted.name == "appear" and self.duration is not None:
             raise DocpatchError("INVALID_REQUEST", '"appear" takes no time. Give a "delay", or use "fade".')
-        amount: Element | str = str(round(100_000 * (self.scale or (1.5 if wanted.name == "grow" else 1.05))))
-        if wanted.name == "font_color":
-            amount = fills.color(edit.package, self.color or "accent2")
-        elif wanted.name == "spin":
-            amount = str(round(60_000 * (360 if self.angle is None else self.angle)))
+        amount = effects.amount_of(effect, wanted)
+        if self.color:
+            amount = fills.color(edit.package, self.color)
+        elif self.scale or self.angle is not None:
+            amount = str(round(100_000 * self.scale if self.scale else 60_000 * (self.angle or 0)))
         usual_ms = effects.usual_duration_ms(wanted.name or "")
         effects.write(effect, wanted, target, usual_ms and (self.duration or duration_ms or usual_ms), amount)
         conformance.converted(effect, to_strict=edit.package.is_strict)

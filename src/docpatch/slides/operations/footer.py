@@ -10,7 +10,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import geometry, inheritance, insertion, placeholders, shapes, timing
+from docpatch.slides import geometry, inheritance, placeholders, shapes, timing, transforms
 from docpatch.slides.geometry import Box
 from docpatch.slides.model import slides_model
 
@@ -104,7 +104,7 @@ def _add(edit: Edit, page: Node, role: str) -> Element:
         level = xml.make(A.lvl1pPr, {"algn": alignment}, xml.make(A.defRPr, {"sz": "1200"}))
         order.ensure(shape, P.txBody, A.lstStyle).append(level)
     if match is None or not box.owner:  # A slide does not inherit a place past a layout that lacks it.
-        insertion.state_box(shape, box)
+        transforms.state(shape, box)
     return shape
 
 

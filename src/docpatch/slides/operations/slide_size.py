@@ -8,7 +8,7 @@ from docpatch.package.namespaces import P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length, emu
-from docpatch.slides import geometry, graphics, insertion, placeholders
+from docpatch.slides import geometry, graphics, placeholders, transforms
 from docpatch.slides.model import slides_model
 from docpatch.slides.scaling import Scale, Size
 
@@ -99,4 +99,4 @@ def _reshape_pictures_in_notes(edit: Edit, size: Size) -> None:
                 fitted = Scale(size, (box.width, box.height)).box(geometry.Box(0, 0, *size))
                 with edit.allow.supporting():
                     edit.allow.properties(shape, "p:spPr/a:xfrm")
-                insertion.state_box(shape, fitted._replace(x=box.x + fitted.x, y=box.y + fitted.y))
+                transforms.state(shape, fitted._replace(x=box.x + fitted.x, y=box.y + fitted.y))
