@@ -42,6 +42,8 @@ def test_bullets_come_one_by_one_with_their_sub_bullets(load):
         ([{"op": "insert_paragraph_before", "target": "s1/body/p1", "text": "New"}], "New One +Under Two"),
         ([{"op": "insert_paragraph_after", "target": "s1/body/p2", "text": "New"}], "One +Under +New Two"),
         ([{"op": "replace_shape_text", "target": "s1/body", "text": "Two"}], "Two"),
+        ([{"op": "delete_paragraph", "target": "s1/body/p2"}], "One Two"),
+        ([{"op": "move_paragraph", "target": "s1/body/p4", "before": "s1/body/p1"}], "Two One +Under"),
         (
             [
                 {"op": "insert_paragraph_after", "target": "s1/body/p4", "text": "Last"},

@@ -1,8 +1,12 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from slides.decks import (
     FIRST,
     PRESENTATION,
+    beside,
     changed,
     column,
     markup,
@@ -189,3 +193,12 @@ def test_notes_can_be_added_and_then_named_by_the_address_that_was_read(load):
     deck = load(numbered(1))
     deck.apply(*({"op": "set_notes", "target": "s1/notes", "text": text} for text in ("First", "Second")))
     assert deck.texts("s1/notes") == ["Second"]
+
+
+def test_the_documented_patch_runs(load):
+    page = (Path(__file__).parents[2] / "docs" / "slides.md").read_text(encoding="utf-8")
+    deck = load(numbered(3))
+    beside(deck, "last-quarter.pptx", build.sample_deck())
+    deck.apply(*json.loads(page.split("```json")[1].partition("```")[0]))
+    assert titles(deck) == ["1", "Outlook", "Revenue", "3"]
+    assert column(deck, "holds")[1:3] == ["3 animations, notes", "chart"]

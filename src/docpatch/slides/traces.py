@@ -6,7 +6,7 @@ from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides import placeholders, shapes, timing
+from docpatch.slides import placeholders, removal, shapes
 from docpatch.slides.copying import LINKS
 from docpatch.slides.model import slides_model
 
@@ -52,9 +52,7 @@ def _remove_zooms(edit: Edit, source: str, ids: set[str]) -> None:
     zooms = [zoom for zoom in edit.package.xml(source).iter("{*}sldZmObj") if zoom.get("sldId") in ids]
     frames: list[Element] = [frame for frame in map(shapes.holder, zooms) if frame is not None]
     for frame in frames:
-        timing.forget_shapes(edit, source, [shapes.id_of(frame)])
-        edit.allow.remove(shapes.slot(frame))
-        xml.remove(shapes.slot(frame))
+        removal.delete(edit, Node("shape", source, frame))
         edit.warn("A zoom that showed a deleted slide was removed.")
 
 

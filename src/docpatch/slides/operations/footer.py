@@ -10,7 +10,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import geometry, inheritance, placeholders, shapes, timing, transforms
+from docpatch.slides import geometry, inheritance, placeholders, removal, transforms
 from docpatch.slides.geometry import Box
 from docpatch.slides.model import slides_model
 
@@ -65,9 +65,7 @@ def _is_title_slide(root: Element) -> bool:
 
 def _remove(edit: Edit, page: Node, role: str) -> None:
     for shape in placeholders.with_role(page.element, role):
-        timing.forget_shapes(edit, page.part, [shapes.id_of(shape)])
-        edit.allow.remove(shapes.slot(shape))
-        xml.remove(shapes.slot(shape))
+        removal.delete(edit, Node("shape", page.part, shape))
 
 
 def _show(edit: Edit, page: Node, role: str, value: str | bool) -> None:
