@@ -27,6 +27,9 @@ class Table(NamedTuple):
     def columns(self) -> list[Element]:
         return self.root.findall(f"{X.tableColumns}/{X.tableColumn}")
 
+    def is_named_in(self, formula: Element) -> bool:
+        return f"{self.root.get('displayName')}[" in (formula.text or "")
+
 
 def tables(book: Workbook, name: str) -> list[Table]:
     roots = map(book.package.xml, book.package.related(book.sheet(name).part, "table"))
@@ -78,7 +81,10 @@ def _extent(book: Workbook, table: Table, old: Collection[Cell], new: list[Cell]
         if area.holds(c) and c not in own and not book.is_empty(c)
     ]
     if is_headed and set(others) <= {area.first} and len(around.rows) > 1:
-        return around
+        # A formula may name a column, which then has to stay.
+        is_named = any(map(table.is_named_in, book.formulas()))
+        right = max(around.last.column, around.first.column + len(area.columns) - 1 if is_named else 0)
+        return Area(around.first, around.last._replace(column=right))
     grown = references.around([*area, *around])
     return grown if grown.first == area.first and _overlap(area, around) else area
 
@@ -134,7 +140,7 @@ def _name_columns(book: Workbook, table: Table, area: Area, new: Collection[Cell
             renamed[_bracketed(before)] = _bracketed(name[:255])
             column.set("name", re.sub(r"[\t\n]", lambda c: f"_x{ord(c[0]):04x}_", escaped(name[:255])))
     for formula in book.formulas() if renamed else ():
-        if f"{table.root.get('displayName')}[" in (formula.text or ""):
+        if table.is_named_in(formula):
             formula.text = re.sub(
                 "|".join(map(re.escape, renamed)), lambda m: renamed[m[0]], formula.text or ""
             )

@@ -8,13 +8,15 @@ from docpatch.charts import markup, references
 from docpatch.charts.data import GENERAL, Value
 from docpatch.charts.references import Area, Cell
 from docpatch.package import xml
-from docpatch.package.namespaces import XML, Namespace, R
+from docpatch.package.namespaces import URIS, XML, Namespace, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 
 X = Namespace("x")
 
 _FIRST_CUSTOM_FORMAT = 164
+# Office's own templates of 2007 hold workbooks saved by its beta, which differ only in this.
+_DRAFT_NAMESPACE = re.compile(rb"http://schemas.openxmlformats.org/spreadsheetml/2006/\d+/main")
 
 
 class Sheet:
@@ -77,6 +79,9 @@ class Sheet:
 class Workbook:
     def __init__(self, content: bytes) -> None:
         self.package = package = Package(content, editable=True)
+        if _DRAFT_NAMESPACE.search(package.read(package.main)):
+            for part in (part for part in package.parts if part.endswith(".xml")):
+                package.write(part, _DRAFT_NAMESPACE.sub(URIS["x"].encode(), package.read(part)))
         self.root = package.xml(package.main)
         worksheets = package.related(package.main, "worksheet")
         self._parts = {
