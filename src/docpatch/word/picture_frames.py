@@ -7,7 +7,7 @@ from docpatch.drawing import pictures, values
 from docpatch.drawing.pictures import Cut, Size
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import PIC, URIS, WP, A, V, W
+from docpatch.package.namespaces import PIC, WP, A, V, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.units import EMU_PER_POINT, measure_emu, tidy
@@ -30,19 +30,28 @@ _SHARED = (WP.extent, WP.effectExtent, WP.docPr, WP.cNvGraphicFramePr, A.graphic
 _TRANSFORM = f"{PIC.spPr}/{A.xfrm}"
 
 
+def new_frame(edit: Edit, label: str, content: Element, size: Size) -> Element:
+    """A `w:drawing` that shows a picture or a chart in the line."""
+    number, lock = edit.kept(Ids).drawing(), ' noChangeAspect="1"' * (content.tag == PIC.pic)
+    drawing = xml.fragment(f"""
+        <w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">
+        <wp:extent cx="{size[0]}" cy="{size[1]}"/>
+        <wp:effectExtent l="0" t="0" r="0" b="0"/><wp:docPr id="{number}" name="{label} {number}"/>
+        <wp:cNvGraphicFramePr><a:graphicFrameLocks{lock}/></wp:cNvGraphicFramePr>
+        <a:graphic><a:graphicData uri="{content.nsmap[content.prefix]}"/></a:graphic></wp:inline></w:drawing>""")
+    next(drawing.iter(A.graphicData)).append(content)
+    return drawing
+
+
 def new_drawing(edit: Edit, id_: str, size: Size, cut: Cut) -> Element:
     """A `w:drawing` with an inline picture that shows the relationship `id_`."""
-    number, extent = edit.kept(Ids).drawing(), f'cx="{size[0]}" cy="{size[1]}"'
-    drawing = xml.fragment(f"""
-        <w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0"><wp:extent {extent}/>
-        <wp:effectExtent l="0" t="0" r="0" b="0"/><wp:docPr id="{number}" name="Picture {number}"/>
-        <wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr>
-        <a:graphic><a:graphicData uri="{URIS["pic"]}"><pic:pic>
-        <pic:nvPicPr><pic:cNvPr id="{number}" name="Picture {number}"/><pic:cNvPicPr/></pic:nvPicPr>
-        <pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {extent}/></a:xfrm>
-        <a:prstGeom prst="rect"><a:avLst/></a:prstGeom></pic:spPr>
-        </pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing>""")
-    next(drawing.iter(PIC.pic)).insert(1, pictures.new_fill(edit.package, PIC.blipFill, id_, cut))
+    picture = xml.fragment(f"""
+        <pic:pic><pic:nvPicPr><pic:cNvPr/><pic:cNvPicPr/></pic:nvPicPr>
+        <pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext cx="{size[0]}" cy="{size[1]}"/></a:xfrm>
+        <a:prstGeom prst="rect"><a:avLst/></a:prstGeom></pic:spPr></pic:pic>""")
+    picture.insert(1, pictures.new_fill(edit.package, PIC.blipFill, id_, cut))
+    drawing = new_frame(edit, "Picture", picture, size)
+    next(picture.iter(PIC.cNvPr)).attrib.update(next(drawing.iter(WP.docPr)).items())
     return drawing
 
 

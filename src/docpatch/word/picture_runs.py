@@ -1,14 +1,27 @@
 """Puts a drawing into a paragraph and takes it out, directly or as a revision."""
 
 from docpatch.errors import DocpatchError
-from docpatch.package import xml
+from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.word import reading, tracking
+from docpatch.protocol.model import Node
+from docpatch.text.operations.insert_paragraph import latest_inserts
+from docpatch.word import inheritance, reading, tracking
 from docpatch.word.ids import Ids
+from docpatch.word.model import word_model
 
 _ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentReference, W.sdt)
+
+
+def new_paragraph(edit: Edit, anchor: Node, *, after: bool) -> Element:
+    """An empty paragraph for a drawing. Several at one anchor keep patch order."""
+    anchor = anchor.members[-after] if anchor.kind == "range" else anchor
+    latest, side = edit.kept(latest_inserts), (anchor.kind, anchor.element, after)
+    previous = latest[side] if side in latest and edit.is_there(latest[side].node) else None
+    latest[side] = word_model(edit).add_paragraph(edit, anchor, previous, after=after, style=None)
+    _make_plain(edit, latest[side].element)
+    return latest[side].element
 
 
 def insert(edit: Edit, paragraph: Element, drawing: Element, *, at_end: bool) -> None:
@@ -52,3 +65,24 @@ def _claim_and_isolate(edit: Edit, leaf: Element) -> Element:
     edit.allow.remove(leaf)
     tracking.step_out(edit, leaf, after=True)
     return tracking.step_out(edit, leaf, after=False)
+
+
+def _make_plain(edit: Edit, paragraph: Element) -> None:
+    """A picture's own paragraph is no list item or heading, whatever its neighbour is."""
+    order.drop(paragraph, W.r)
+    for properties in paragraph.findall(W.pPr):
+        before = tracking.recordable(properties)
+        order.drop(properties, *(xml.tag_of(child) for child in before if child.tag != W.bidi))
+        if tracking.mark_of(paragraph, W.ins) is None:
+            tracking.record_change(edit, properties, before)
+
+
+def make_room(edit: Edit, paragraph: Element) -> None:
+    """Lines of an exact height would show only a strip of the picture."""
+    layers = inheritance.of_paragraph(word_model(edit), paragraph)
+    found = inheritance.nearest(layers, W.spacing, W.line, W.lineRule)
+    if found is not None and found.properties.get(W.lineRule) == "exact":
+        edit.allow.properties(paragraph, "w:pPr/w:spacing", "w:pPr/w:pPrChange")
+        properties, height = order.ensure(paragraph, W.pPr), found.properties.get(W.line, "240")
+        with tracking.changing(edit, properties):
+            order.ensure(properties, W.spacing).attrib.update({W.line: height, W.lineRule: "atLeast"})

@@ -7,14 +7,13 @@ from docpatch.drawing import picture_files, picture_requests, pictures
 from docpatch.drawing.pictures import Cut
 from docpatch.drawing.theme import theme_of
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import PIC, V, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.content import ParagraphFormat
-from docpatch.text.operations.insert_paragraph import latest_inserts
-from docpatch.word import images, inheritance, picture_frames, picture_runs, text_area, tracking, vml
+from docpatch.word import images, picture_frames, picture_runs, text_area, vml
 from docpatch.word.model import word_model
 from docpatch.word.picture_frames import Wrap
 
@@ -44,7 +43,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
         _describe(edit, element, self.alt)
         picture_runs.insert(edit, paragraph, drawing, at_end=position == "end")
         if picture_frames.wrap_of(element) == "inline":
-            _make_room(edit, paragraph)
+            picture_runs.make_room(edit, paragraph)
         picture_files.confirm_shown(edit, anchor.part, images.id_of(element), picture)
         return edit.created(Node("image", anchor.part, element))
 
@@ -64,10 +63,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
                 raise DocpatchError("INVALID_REQUEST", message)
             paragraph = span.paragraph.element
         else:
-            latest, side = edit.kept(latest_inserts), (anchor.kind, anchor.element, is_late)
-            previous = latest[side] if side in latest and edit.is_there(latest[side].node) else None
-            latest[side] = model.add_paragraph(edit, anchor, previous, after=is_late, style=None)
-            _make_plain(edit, paragraph := latest[side].element)
+            paragraph = picture_runs.new_paragraph(edit, anchor, after=is_late)
         if self.alignment:
             model.paragraph(anchor.part, paragraph).format(edit, ParagraphFormat(alignment=self.alignment))
         return paragraph
@@ -186,24 +182,3 @@ def _describe(edit: Edit, picture: Element, alt: str | None) -> None:
     # Word repeats the alt text inside the picture, where an old one would linger.
     for inner in picture.iterfind(f"{PIC.nvPicPr}/{PIC.cNvPr}"):
         pictures.describe(edit, inner, alt)
-
-
-def _make_plain(edit: Edit, paragraph: Element) -> None:
-    """A picture's own paragraph is no list item or heading, whatever its neighbour is."""
-    order.drop(paragraph, W.r)
-    for properties in paragraph.findall(W.pPr):
-        before = tracking.recordable(properties)
-        order.drop(properties, *(xml.tag_of(child) for child in before if child.tag != W.bidi))
-        if tracking.mark_of(paragraph, W.ins) is None:
-            tracking.record_change(edit, properties, before)
-
-
-def _make_room(edit: Edit, paragraph: Element) -> None:
-    """Lines of an exact height would show only a strip of the picture."""
-    layers = inheritance.of_paragraph(word_model(edit), paragraph)
-    found = inheritance.nearest(layers, W.spacing, W.line, W.lineRule)
-    if found is not None and found.properties.get(W.lineRule) == "exact":
-        edit.allow.properties(paragraph, "w:pPr/w:spacing", "w:pPr/w:pPrChange")
-        properties, height = order.ensure(paragraph, W.pPr), found.properties.get(W.line, "240")
-        with tracking.changing(edit, properties):
-            order.ensure(properties, W.spacing).attrib.update({W.line: height, W.lineRule: "atLeast"})
