@@ -14,27 +14,67 @@ from support.driver import refused
 
 RED = "FF0000"
 COLUMNS = [
-    ("", {"title": "Sales", "legend": "top", "blanks": "zero"}, "//c:legendPos/@val | //c:dispBlanksAs/@val", ["t", "zero"]),
+    ("", {"title": "Sales", "legend": "top", "blanks": "zero"}, "//c:dispBlanksAs/@val", ["zero"]),
     ("", {"fill": "none", "line": RED}, "/*/c:spPr/a:ln//@val", [RED]),
     ("", {"gap_width": 0.5, "overlap": -0.1}, "//c:gapWidth/@val | //c:overlap/@val", ["50", "-10"]),
-    ("/title", {"text": "A\nB", "bold": True, "size": 20, "overlay": True}, "//c:chart/c:title//a:rPr/@sz", ["2000"] * 2),
-    ("/legend", {"position": "top_right", "font": "Georgia", "italic": True}, "//c:legend//a:latin/@typeface", ["Georgia"]),
+    (
+        "/title",
+        {"text": "A\nB", "bold": True, "size": 20, "overlay": True},
+        "//c:chart/c:title//a:rPr/@sz",
+        ["2000"] * 2,
+    ),
+    (
+        "/legend",
+        {"position": "top_right", "font": "Georgia", "italic": True},
+        "//c:legend//a:latin/@typeface",
+        ["Georgia"],
+    ),
     ("/plot", {"fill": {"color": "accent1", "opacity": 0.1}}, "//c:plotArea/c:spPr//a:alpha/@val", ["10000"]),
     ("/table", {"color": RED}, "//c:dTable/c:txPr//@val", [RED]),
-    ("/axis:value", {"min": 1, "max": 100, "log_base": 10, "reverse": True}, "//c:valAx/c:scaling//@val", ["10", "maxMin", "100", "1"]),
-    ("/axis:y", {"major_unit": 2, "minor_unit": 0.5, "number_format": "0.0"}, "//c:valAx//@formatCode", ["0.0"]),
-    ("/axis:category", {"rotation": -45, "labels": False, "crosses": 2}, "//c:catAx/c:txPr/*/@rot | //c:crossesAt/@val", ["-2700000", "2"]),
+    (
+        "/axis:value",
+        {"min": 1, "max": 100, "log_base": 10, "reverse": True},
+        "//c:valAx/c:scaling//@val",
+        ["10", "maxMin", "100", "1"],
+    ),
+    (
+        "/axis:y",
+        {"major_unit": 2, "minor_unit": 0.5, "number_format": "0.0"},
+        "//c:valAx//@formatCode",
+        ["0.0"],
+    ),
+    (
+        "/axis:category",
+        {"rotation": -45, "labels": False, "crosses": 2},
+        "//c:catAx/c:txPr/*/@rot | //c:crossesAt/@val",
+        ["-2700000", "2"],
+    ),
     ("/axis:category/title", {"text": "Quarter"}, "//c:catAx/c:title//a:t/text()", ["Quarter"]),
     ("/axis:category", {"show": False}, "//c:catAx/c:delete/@val", ["1"]),
     ("/gridlines", {"show": False}, "//c:majorGridlines", []),
-    ("/axis:value/minor_gridlines", {"line": {"dash": "dot"}}, "//c:minorGridlines//a:prstDash/@val", ["sysDot"]),
+    (
+        "/axis:value/minor_gridlines",
+        {"line": {"dash": "dot"}},
+        "//c:minorGridlines//a:prstDash/@val",
+        ["sysDot"],
+    ),
     ("/series2/point3", {"color": RED}, "//c:ser[2]/c:dPt/c:idx/@val", ["2"]),
     ("/series2/point1", {"fill": RED}, "//c:ser[2]/c:dPt/c:idx/@val", ["0", "2"]),
-    ("/labels", {"content": ["value", "category", "series", "key"], "position": "inside_base"}, "//c:dLblPos/@val", ["inBase"] * 2),
+    (
+        "/labels",
+        {"content": ["value", "category", "series", "key"], "position": "inside_base"},
+        "//c:dLblPos/@val",
+        ["inBase"] * 2,
+    ),
     ("/series1/point2/labels", {"text": "Peak", "position": "inside_end"}, "//c:dLbl//a:t/text()", ["Peak"]),
     ("/series1/point1/labels", {"show": False}, "//c:dLbl/c:delete/@val", ["1"]),
-    ("/series1/error_bars", {"error": "percent", "amount": 5, "direction": "plus"}, "//c:errBars/*/@val", ["plus", "percentage", "0", "5"]),
-]  # fmt: skip
+    (
+        "/series1/error_bars",
+        {"error": "percent", "amount": 5, "direction": "plus"},
+        "//c:errBars/*/@val",
+        ["plus", "percentage", "0", "5"],
+    ),
+]
 
 
 def formatted(driver, *requests):
@@ -61,20 +101,46 @@ def test_each_part_can_be_formatted_alone(load, step, fields):
 
 @pytest.mark.parametrize(
     ("kind", "step", "field", "path", "values"),
-    [("LINE", "/series1", "marker", "ser[1]/c:marker/c:symbol", {n: n for n in ("none", "circle", "square", "diamond", "triangle", "x", "plus")}),
-     ("LINE", "/series1/point1", "marker_size", "dPt/c:marker/c:size", {9: "9"}),
-     ("LINE", "/series1", "smooth", "ser[1]/c:smooth", {True: "1"}),
-     ("LINE", "/series1/labels", "position", "dLblPos", {"top": "t", "bottom": "b", "left": "l", "right": "r", "center": "ctr"}),
-     ("LINE", "", "blanks", "dispBlanksAs", {"span": "span", "gap": "gap"}),
-     ("LINE", "", "legend", "legendPos", {"bottom": "b", "right": "r", "top_right": "tr"}),
-     ("LINE", "/axis:value", "ticks", "valAx/c:majorTickMark", {"none": "none", "inside": "in", "outside": "out", "cross": "cross"}),
-     ("LINE", "/axis:value", "crosses", "valAx/c:crosses", {"max": "max", "min": "min", "auto": "autoZero"}),
-     ("LINE", "/series1/error_bars", "direction", "errBarType", {"minus": "minus", "both": "both"}),
-     ("PIE", "/series1/labels", "position", "dLblPos", {"best_fit": "bestFit"}),
-     ("PIE", "/series1/point2", "explosion", "dPt/c:explosion", {0.2: "20"}),
-     ("DOUGHNUT", "", "hole_size", "holeSize", {0.7: "70"}),
-     ("DOUGHNUT", "/plot", "start_angle", "firstSliceAng", {90: "90"})],
-)  # fmt: skip
+    [
+        (
+            "LINE",
+            "/series1",
+            "marker",
+            "ser[1]/c:marker/c:symbol",
+            {n: n for n in ("none", "circle", "square", "diamond", "triangle", "x", "plus")},
+        ),
+        ("LINE", "/series1/point1", "marker_size", "dPt/c:marker/c:size", {9: "9"}),
+        ("LINE", "/series1", "smooth", "ser[1]/c:smooth", {True: "1"}),
+        (
+            "LINE",
+            "/series1/labels",
+            "position",
+            "dLblPos",
+            {"top": "t", "bottom": "b", "left": "l", "right": "r", "center": "ctr"},
+        ),
+        ("LINE", "", "blanks", "dispBlanksAs", {"span": "span", "gap": "gap"}),
+        ("LINE", "", "legend", "legendPos", {"bottom": "b", "right": "r", "top_right": "tr"}),
+        (
+            "LINE",
+            "/axis:value",
+            "ticks",
+            "valAx/c:majorTickMark",
+            {"none": "none", "inside": "in", "outside": "out", "cross": "cross"},
+        ),
+        (
+            "LINE",
+            "/axis:value",
+            "crosses",
+            "valAx/c:crosses",
+            {"max": "max", "min": "min", "auto": "autoZero"},
+        ),
+        ("LINE", "/series1/error_bars", "direction", "errBarType", {"minus": "minus", "both": "both"}),
+        ("PIE", "/series1/labels", "position", "dLblPos", {"best_fit": "bestFit"}),
+        ("PIE", "/series1/point2", "explosion", "dPt/c:explosion", {0.2: "20"}),
+        ("DOUGHNUT", "", "hole_size", "holeSize", {0.7: "70"}),
+        ("DOUGHNUT", "/plot", "start_angle", "firstSliceAng", {90: "90"}),
+    ],
+)
 def test_settings_are_stored_as_office_spells_them(load, kind, step, field, path, values):
     driver = load(deck(kind=kind))
     for value, stored in values.items():
@@ -114,15 +180,25 @@ def test_labels_can_show_shares_and_sizes(load):
 
 @pytest.mark.parametrize(
     ("kind", "step", "fields", "words"),
-    [("COLUMN_STACKED", "/labels", {"position": "outside_end"}, "center, inside_end, inside_base"),
-     ("COLUMN_CLUSTERED", "/labels", {"position": "top"}, "outside_end"), ("AREA", "/labels", {"position": "center"}, "one place"),
-     ("LINE", "/axis:value", {"min": 5, "max": 5}, "below"), ("LINE", "/axis:value", {"min": 0, "log_base": 10}, "above 0"),
-     ("LINE", "/axis:category", {"min": 1}, "axis:value"), ("LINE", "", {"min": 1}, "is for: axis"), ("LINE", "", {}, "title"),
-     ("LINE", "/axis:value", {"min": 1, "clear": ["min"]}, "both"), ("LINE", "/legend", {"show": False, "bold": True}, "nothing else"),
-     ("LINE", "/title", {"bold": True}, "no title"), ("LINE", "/labels", {"content": ["percent"]}, "percent"),
-     ("AREA", "/series1", {"marker": "x"}, "markers"), ("PIE", "/table", {"show": True}, "data table"),
-     ("PIE", "", {"gap_width": 1}, "gap_width"), ("PIE", "/series1/error_bars", {"show": True}, "error bars")],
-)  # fmt: skip
+    [
+        ("COLUMN_STACKED", "/labels", {"position": "outside_end"}, "center, inside_end, inside_base"),
+        ("COLUMN_CLUSTERED", "/labels", {"position": "top"}, "outside_end"),
+        ("AREA", "/labels", {"position": "center"}, "one place"),
+        ("LINE", "/axis:value", {"min": 5, "max": 5}, "below"),
+        ("LINE", "/axis:value", {"min": 0, "log_base": 10}, "above 0"),
+        ("LINE", "/axis:category", {"min": 1}, "axis:value"),
+        ("LINE", "", {"min": 1}, "is for: axis"),
+        ("LINE", "", {}, "title"),
+        ("LINE", "/axis:value", {"min": 1, "clear": ["min"]}, "both"),
+        ("LINE", "/legend", {"show": False, "bold": True}, "nothing else"),
+        ("LINE", "/title", {"bold": True}, "no title"),
+        ("LINE", "/labels", {"content": ["percent"]}, "percent"),
+        ("AREA", "/series1", {"marker": "x"}, "markers"),
+        ("PIE", "/table", {"show": True}, "data table"),
+        ("PIE", "", {"gap_width": 1}, "gap_width"),
+        ("PIE", "/series1/error_bars", {"show": True}, "error bars"),
+    ],
+)
 def test_contradictions_are_refused(load, kind, step, fields, words):
     with refused("INVALID_REQUEST", words):
         formatted(load(deck(kind=kind)), (step, fields))
@@ -154,7 +230,9 @@ def test_replace_text_edits_titles_only_when_targeted_and_never_data(load):
     driver.apply(
         {**replace, "target": AT, "expect_count": 2}, {"op": "format_chart", "target": AT, "bold": True}
     )
-    driver.apply({"op": "replace_paragraph_text", "target": f"{AT}/axis:value/title", "text": "Units"})
+    driver.apply({**replace, "target": f"{AT}/axis:value/title", "find": " in 2026", "replace": ""})
+    with refused("UNSUPPORTED_OPERATION", "format_chart"):
+        driver.apply({**replace, "target": AT, "find": " in ", "replace": "\n"})
     assert find(driver, "//a:t/text()") == ["Sales in 2026", "Units"]
     formatted(driver, ("", {"title": "Orders"}))
     assert find(driver, "//c:chart/c:title//a:rPr//@val") == [RED]

@@ -40,8 +40,16 @@ def test_every_kind_is_native_with_a_workbook(load):
     for chart in charts.chart_parts(driver.members):
         charts.assert_in_step(driver.members, chart)
     assert [shape.chart.chart_type.name for shape in pptx.Presentation(driver.file).slides[0].shapes] == [
-        "COLUMN_CLUSTERED", "BAR_CLUSTERED", "LINE_MARKERS", "AREA", "PIE", "DOUGHNUT", "XY_SCATTER", "BUBBLE", "RADAR",
-    ]  # fmt: skip
+        "COLUMN_CLUSTERED",
+        "BAR_CLUSTERED",
+        "LINE_MARKERS",
+        "AREA",
+        "PIE",
+        "DOUGHNUT",
+        "XY_SCATTER",
+        "BUBBLE",
+        "RADAR",
+    ]
 
 
 def test_a_new_chart_fills_the_free_placeholder(load):
@@ -148,14 +156,20 @@ def test_any_kind_can_become_any_other(load):
 
 @pytest.mark.parametrize(
     ("request_", "words"),
-    [(new("pie", series=TWO), "one series"), (new("pie", stacked=True), "stacked"), (new("pie", value_title="x"), "no axes"),
-     (new("scatter", categories=["a", "b"]), "numbers"), (new("bubble", series=ONE), "sizes"), (new(categories=None), "categories"),
-     (new("bar", series=[*ONE, {"values": [1, 2], "kind": "line"}]), "combine"),
-     (new(series=[{"values": [1, 2], "secondary": True}]), "primary"),
-     ({"op": "set_chart_type", "target": AT, "kind": "bubble"}, "sizes"),
-     ({"op": "set_chart_type", "target": f"{AT}/series1", "kind": "pie"}, "combine"),
-     ({"op": "set_chart_type", "target": f"{AT}/series1", "stacked": True}, "all stacked")],
-)  # fmt: skip
+    [
+        (new("pie", series=TWO), "one series"),
+        (new("pie", stacked=True), "stacked"),
+        (new("pie", value_title="x"), "no axes"),
+        (new("scatter", categories=["a", "b"]), "numbers"),
+        (new("bubble", series=ONE), "sizes"),
+        (new(categories=None), "categories"),
+        (new("bar", series=[*ONE, {"values": [1, 2], "kind": "line"}]), "combine"),
+        (new(series=[{"values": [1, 2], "secondary": True}]), "primary"),
+        ({"op": "set_chart_type", "target": AT, "kind": "bubble"}, "sizes"),
+        ({"op": "set_chart_type", "target": f"{AT}/series1", "kind": "pie"}, "combine"),
+        ({"op": "set_chart_type", "target": f"{AT}/series1", "stacked": True}, "all stacked"),
+    ],
+)
 def test_what_cannot_be_drawn_is_refused(load, request_, words):
     with refused("INVALID_REQUEST", words):
         load(deck()).apply(request_)

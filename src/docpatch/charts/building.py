@@ -72,6 +72,7 @@ class NewChart(Placement, kw_only=True):
             elements[index] = editor.add(groups[index], len(self.series[index].values), [*elements.values()])
         editor.write({elements[index]: one for index, one in enumerate(series)})
         self._furnish(chart, groups[0].kind, series)
+        looks.spell_out_colors(edit.package, root)
         return xml.make(C.chart, {R.id: edit.relate(host, "chart", chart.part)})
 
     def _groups(self) -> list[Group]:

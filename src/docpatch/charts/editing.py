@@ -76,6 +76,8 @@ class Editor:
         for axis in axes.misfits(chart) if self._categories_changed(wanted) else ():
             self.edit.allow.subtree(chart.area)
             axes.retag(axis, C.catAx)
+        for element in wanted.keys() - self.old.keys():
+            looks.spell_out_colors(self.edit.package, element)
         self._warn_of_hidden_data(wanted)
 
     def _categories_changed(self, wanted: dict[Element, Series]) -> bool:

@@ -227,6 +227,8 @@ class Formatter:
             looks.text_properties(element)
         for paragraph in () if rich is None else rich.iterchildren(A.p):
             order.ensure(paragraph, A.pPr, A.defRPr)
+            for run in paragraph.iterchildren(A.r):
+                order.ensure(run, A.rPr)
         for frame in (*element.iterfind(f"{C.txPr}/{A.bodyPr}"), *element.iterfind(f"{C.tx}/*/{A.bodyPr}")):
             if wanted.rotation is not None:
                 frame.attrib.update({"rot": str(round(wanted.rotation * 60_000)), "vert": "horz"})

@@ -17,12 +17,25 @@ TEXT = Paint(color="tx1", brightness=0.25)
 _ACCENTS = 6
 _BRIGHTNESS_BY_ROUND = (None, -0.4, 0.4, -0.2, 0.6, -0.6, 0.2)
 _MARKED_UP_TO = 12
+_WITHOUT_THEME = {
+    "tx1": "000000", "bg1": "FFFFFF", "accent1": "4472C4", "accent2": "ED7D31", "accent3": "A5A5A5",
+    "accent4": "FFC000", "accent5": "5B9BD5", "accent6": "70AD47",
+}  # fmt: skip
 
 
 def accent(number: int) -> Paint:
     """As in Office, the accents come round again darker and lighter."""
     brightness = _BRIGHTNESS_BY_ROUND[number // _ACCENTS % len(_BRIGHTNESS_BY_ROUND)]
     return Paint(color=f"accent{number % _ACCENTS + 1}", brightness=brightness)
+
+
+def spell_out_colors(package: Package, element: Element) -> None:
+    """Generated Word files often have no theme, and a slot is then drawn in no colour at all."""
+    if package.format == "word" and not package.related(package.main, "theme"):
+        for color in list(element.iter(A.schemeClr)):
+            if digits := _WITHOUT_THEME.get(color.get("val", "")):
+                color.tag = A.srgbClr
+                color.set("val", digits)
 
 
 def outline(package: Package, element: Element, line: str | Line) -> Element:
@@ -116,4 +129,9 @@ def paint(element: Element, kind: Kind, color: Element) -> None:
 
 
 def _key(color: Element) -> tuple[str | None, ...]:
-    return color.get("val"), xml.attribute(color, A.lumMod, "val"), xml.attribute(color, A.lumOff, "val")
+    value = color.get("val", "")
+    return (
+        _WITHOUT_THEME.get(value, value),
+        xml.attribute(color, A.lumMod, "val"),
+        xml.attribute(color, A.lumOff, "val"),
+    )

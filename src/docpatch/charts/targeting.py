@@ -25,4 +25,7 @@ class ChartOperation(Operation, kw_only=True):
                 "INVALID_REQUEST", f"{self.op()} acts on a {' or '.join(names)}, such as {example}."
             )
         edit.changing(frame)
+        edit.allow.properties(
+            frame.element
+        )  # Claims nothing, but shows locks and grants where the chart stands.
         return charts.own(edit, frame), part

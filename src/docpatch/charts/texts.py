@@ -1,6 +1,7 @@
 """The text of a chart and its parts: titles and labels, which text operations can edit, and the data."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from docpatch.charts import chart as charts
 from docpatch.charts import parts
@@ -11,15 +12,39 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.text.content import RunFormat
 from docpatch.text.paragraph import Span, Step
 
 
 class ChartParagraph(DrawingParagraph):
+    """Its words and their look can change. A title as a whole is set by format_chart."""
+
     def splice(self, edit: Edit, steps: Sequence[Step]) -> None:
-        if steps and charts.is_shared(edit.package, self.part):
-            message = 'Another frame shows the same chart. format_chart with "text" changes this one alone.'
-            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        self._require_own(edit)
         super().splice(edit, steps)
+
+    def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
+        self._require_own(edit)
+        super().format_runs(edit, start, end, wanted)
+
+    def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
+        raise _refusal("A chart's text cannot gain a paragraph this way")
+
+    def join(self, edit: Edit, following: Self) -> None:
+        raise _refusal("A chart's paragraphs cannot be joined")
+
+    def dissolve(self, edit: Edit) -> None:
+        raise _refusal("A chart's text cannot lose a paragraph this way")
+
+    def _split(self, edit: Edit, offset: int) -> Self:
+        raise _refusal("A chart's paragraph cannot be split")
+
+    def _require_own(self, edit: Edit) -> None:
+        if charts.is_shared(edit.package, self.part):
+            raise _refusal("Another frame shows the same chart, and would change too")
+        if edit.author is not None:
+            message = 'Word cannot track changes to a chart. Send them in a patch with "track":false.'
+            raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
 
 
 def spans(package: Package, node: Node) -> list[Span]:
@@ -46,3 +71,7 @@ def own_text(holder: Element | None) -> str:
     if holder is None:
         return ""
     return "\n".join([*map(text_of, holder.iter(A.p)), *(leaf.text or "" for leaf in holder.iter(C.v))])
+
+
+def _refusal(reason: str) -> DocpatchError:
+    return DocpatchError("UNSUPPORTED_OPERATION", f'{reason}. Use format_chart with "title" or "text".')
