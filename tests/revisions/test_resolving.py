@@ -146,7 +146,8 @@ def test_formatting_sections_numbering_and_styles(both):
     section = '<w:cols w:num="2"/>' + mark(
         "sectPrChange", 4, inner='<w:sectPr><w:cols w:num="1"/></w:sectPr>'
     )
-    style = f'<w:style w:styleId="S"><w:name w:val="S"/><w:rPr><w:caps/>{mark("rPrChange", 5, inner="<w:rPr/>")}</w:rPr></w:style>'
+    capitals = "<w:caps/>" + mark("rPrChange", 5, inner="<w:rPr/>")
+    style = f'<w:style w:styleId="S"><w:name w:val="S"/><w:rPr>{capitals}</w:rPr></w:style>'
     blocks = p(run, properties=properties), p("b", properties=centred)
     found = [
         (
@@ -294,7 +295,9 @@ def test_markup_is_unambiguous(load):
 
 @pytest.mark.corpus
 @pytest.mark.parametrize(
-    "path", [*corpus.sample(3, "docx", "move"), *corpus.sample(3, "docx", "ins")], ids=lambda path: path.name
+    "path",
+    [*corpus.sample(3, "docx", "move"), *corpus.sample(3, "docx", "ins/del")],
+    ids=lambda path: path.name,
 )
 @pytest.mark.parametrize("operation", [ACCEPT, REJECT], ids=["accept", "reject"])
 def test_real_files_keep_no_revision(tmp_path, path, operation):

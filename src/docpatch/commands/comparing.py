@@ -9,6 +9,7 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol import paging
 from docpatch.protocol.model import Model
 from docpatch.protocol.paging import Page
+from docpatch.protocol.patch import DEFAULT_AUTHOR
 from docpatch.store.versions import review_token
 
 
@@ -29,24 +30,61 @@ def token_of(opened: Opened, baseline: Model | None) -> Answer:
 
 
 def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, page: Page) -> Answer:
+    if outputs.redline is not None:
+        _require_free(outputs.redline, [source.path, *source.versions.paths.values(), *filter(None, [other])])
+    elif outputs.author is not None:
+        raise DocpatchError("INVALID_REQUEST", "--author is the author of a redline. Add --redline OUT.")
     if other is not None:
         if use is not None:
             message = "Two files are compared exactly as they are named. Leave out --use."
             raise DocpatchError("INVALID_REQUEST", message)
         with exactly(source.path) as old, exactly(other) as new:
             head = ok({"revision": new.package.revision, "old_revision": old.package.revision})
-            return _answer(old, new, head, page)
+            return _answer(old, new, head, outputs, page)
     with source.open(use) as opened, source.baseline(opened.version) as baseline:
         if use is None and opened.version != "candidate":
             source.versions.find("candidate")  # Says that there is none, and what there is instead.
         if opened.version == "original":
             message = "The original has no baseline. Name a second file to compare it with."
             raise DocpatchError("INVALID_REQUEST", message)
-        return _answer(baseline, opened.model, opened.head | token_of(opened, baseline), page)
+        return _answer(baseline, opened.model, opened.head | token_of(opened, baseline), outputs, page)
 
 
-def _answer(old: Model | None, new: Model, head: Answer, page: Page) -> Answer:
+def _answer(old: Model | None, new: Model, head: Answer, outputs: Outputs, page: Page) -> Answer:
     from docpatch.compare import report
 
-    query = ("diff", old and old.package.revision)
-    return paging.answer(new, head, report.listing(old, new), page, query)
+    listing, query = report.listing(old, new), ("diff", old and old.package.revision, bool(outputs.redline))
+    if outputs.redline is None:
+        return paging.answer(new, head, listing, page, query)
+    from docpatch.compare import redline
+    from docpatch.store import files
+
+    out = files.resolve(outputs.redline)
+    made = redline.between(old, new, outputs.author or DEFAULT_AUTHOR, outputs.allowed_risks)
+    assert old is not None
+    if out.suffix.lower() != old.package.extension:
+        raise DocpatchError(
+            "INVALID_REQUEST",
+            f"The redline is a {old.package.extension} file, so its name must end that way.",
+        )
+    missing = [{**row, "change": f"not in redline: {row['change']}"} for row in made.not_expressed]
+    summary = {**(listing.summary or {}), "redline": str(out), "not_expressed": len(missing)}
+    answer = paging.answer(
+        new, head, listing._replace(rows=[*missing, *listing.rows], summary=summary), page, query
+    )
+    if page.cursor is None:  # Later pages only go on with the list.
+        source = old.package.archive.source
+        files.write_output(
+            out, made.data, overwrite=outputs.overwrite, like=source if isinstance(source, Path) else None
+        )
+    return answer
+
+
+def _require_free(out: Path, compared: list[Path]) -> None:
+    if any(
+        out.resolve() == path.resolve() or (out.exists() and path.exists() and out.samefile(path))
+        for path in compared
+    ):
+        raise DocpatchError(
+            "INVALID_REQUEST", f"{out.name} is a version of what is compared. Give the redline another name."
+        )

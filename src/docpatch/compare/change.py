@@ -19,6 +19,8 @@ class Change(NamedTuple):
     """What an added or removed node holds besides text."""
     part: str = ""
     """Names the place of a change that has no node."""
+    between: tuple[Node | None, Node | None] = (None, None)
+    """For a Word block or row that was added or moved, its neighbours among those of the old version."""
 
     @property
     def is_text(self) -> bool:

@@ -1,6 +1,7 @@
 """Shows changes as rows that cost few tokens."""
 
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from docpatch.compare import changes
@@ -16,13 +17,11 @@ _PROPERTIES = 240
 _BRIEF_ROWS, _BRIEF_CHARACTERS = 10, 120
 
 
-def listing(old: Model | None, new: Model, found: list[Change] | None = None) -> Listing:
+def listing(old: Model | None, new: Model) -> Listing:
     """`at` is an address in the new version; for something removed, in the old."""
-    from docpatch.compare import counts
-
-    found = changes.between(old, new) if found is None else found
+    found = changes.between(old, new)
     rows = [partial(row, old, new, change) for change in found]
-    summary = {"changes": len(found), "counts": counts.between(old, new)}
+    summary = {"changes": len(found), "counts": _counts(old, new)}
     return Listing(FIELDS, rows, ("was", "kind", "before_text", "after_text"), summary)
 
 
@@ -47,6 +46,16 @@ def row(old: Model | None, new: Model, change: Change) -> Row:
         "before_text": change.before,
         "after_text": change.after,
         "sha256": model.digest(node) if node and node.kind != "body" else "",
+    }
+
+
+def _counts(old: Model | None, new: Model) -> dict[str, int | list[int]]:
+    """One number where the versions agree, else the old and the new."""
+    count = import_module(f"docpatch.{new.format}.views.fingerprint").counts
+    after = count(new)
+    before = count(old) if old else dict.fromkeys(after, 0)
+    return {
+        name: number if number == before[name] else [before[name], number] for name, number in after.items()
     }
 
 

@@ -1,7 +1,8 @@
 """Compares two Word documents story by story. A body block with equal bytes is never parsed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from docpatch.compare import matching, paragraphs, word_content
 from docpatch.compare.change import Change
@@ -22,6 +23,7 @@ _BLOCKS = {"p": "paragraph", "tbl": "table", "tr": "row", "tc": "cell", "sdt": "
 _PROPERTIES = (W.tblPr, W.tblGrid, W.trPr, W.tblPrEx, W.tcPr, W.sdtPr, W.sdtEndPr, W.customXmlPr)
 _CONTAINERS = (W.tbl, W.tr, W.tc, W.sdt, W.customXml, *KINDS)
 _SERIES = ("header", "footer", "footnote", "endnote", "comment")
+_Placed = tuple[Match, tuple[int | None, int | None]]
 
 
 def compare(old: Model | None, new: Model) -> tuple[list[Change], tuple[Side, Side] | None]:
@@ -180,14 +182,29 @@ class _Comparison:
                 return False
             return not relinked or relinked.isdisjoint(ids_in(data))
 
-        matches = [
-            m for m in matching.align(old.body_keys(), new.body_keys()) if m.moved or not is_same(*m[:2])
+        keys = old.body_keys()
+        placed = [
+            (match, around)
+            for match, around in _placed(matching.align(keys, new.body_keys()), keys)
+            if match.moved or not is_same(match.old, match.new)
         ]
-        numbers = [m.old for m in matches if m.old is not None], [m.new for m in matches if m.new is not None]
-        olds = dict(zip(numbers[0], old.blocks(numbers[0]), strict=True))
-        news = dict(zip(numbers[1], new.blocks(numbers[1]), strict=True))
-        for i, j, moved in matches:
-            yield from self._pair(None if i is None else olds[i], None if j is None else news[j], moved=moved)
+        old.blocks(sorted({i for match, around in placed for i in (match.old, *around) if i is not None}))
+        new.blocks([match.new for match, _ in placed if match.new is not None])
+        yield from self._matched(placed, old.package.body.block, new.package.body.block)
+
+    def _matched(
+        self, placed: Iterable[_Placed], old_at: Callable[[int], Element], new_at: Callable[[int], Element]
+    ) -> Iterator[Change]:
+        for (i, j, moved), around in placed:
+            changes = self._pair(
+                None if i is None else old_at(i), None if j is None else new_at(j), moved=moved
+            )
+            before, after = (None if at is None else self._old.node(old_at(at)) for at in around)
+            # Only the first change is of the block itself.
+            yield from (
+                c._replace(between=(before, after)) if not n and (i is None or moved) else c
+                for n, c in enumerate(changes)
+            )
 
     def _pair(self, old: Element | None, new: Element | None, *, moved: bool = False) -> Iterator[Change]:
         if old is None or new is None:
@@ -214,8 +231,24 @@ class _Comparison:
         if [old.tag for old in olds] == [new.tag for new in news] and (len(olds) < 2 or olds[0].tag == W.tc):
             yield from (change for pair in zip(olds, news, strict=True) for change in self._pair(*pair))
             return
-        for i, j, moved in matching.align(list(map(self._old.key, olds)), list(map(self._new.key, news))):
-            yield from self._pair(None if i is None else olds[i], None if j is None else news[j], moved=moved)
+        keys = list(map(self._old.key, olds))
+        matches = matching.align(keys, list(map(self._new.key, news)))
+        yield from self._matched(_placed(matches, keys), olds.__getitem__, news.__getitem__)
+
+
+def _placed(matches: Iterable[Match], old_keys: list[Key]) -> Iterator[_Placed]:
+    """Gives each block that has come to its place the old blocks on both sides, passing over markers."""
+    blocks = [i for i, key in enumerate(old_keys) if key.kind in ("paragraph", "table", "row", "control")]
+    passed = 0
+    for match in matches:
+        if match.old is not None and not match.moved:
+            passed = bisect_right(blocks, match.old)
+            yield match, (None, None)
+        else:
+            yield (
+                match,
+                (blocks[passed - 1] if passed else None, blocks[passed] if passed < len(blocks) else None),
+            )
 
 
 def _children(container: Element) -> list[Element]:

@@ -8,6 +8,7 @@ from docpatch.package.xml import Element
 from docpatch.word import comments, reading
 
 _MARKS = (*reading.INSERTED, *reading.REMOVED)
+_FIRST_COMPLEX = "\u0590"
 _WRAPPERS = {
     W.hyperlink: "link", W.sdt: "control", W.fldSimple: "field", W.smartTag: "markup", W.customXml: "markup",
     W.dir: "format", W.bdo: "format",
@@ -96,7 +97,7 @@ class _Reader:
                     content.original += text
                 if not any(mark.tag in reading.REMOVED for mark in marks):
                     own = self._side.facts(leaf, self._part) if leaf.tag in (W.sym, W.ptab) else ()
-                    content.add(text, look + own)
+                    content.add(text, _in_effect(look, text) + own)
             elif leaf.tag in (W.instrText, W.delInstrText):
                 self._extend("field", "instruction", leaf.text or "", 0)
             elif leaf.tag == W.ruby:
@@ -123,6 +124,13 @@ class _Reader:
             self.content.mark(kind, facts if kind in ("comment anchor", "field") else facts + look)
             for mark in marks if kind != "comment anchor" else ():
                 self.content.mark(REVISION, (_by(mark), kind))
+
+
+def _in_effect(look: Facts, text: str) -> Facts:
+    """Bold and italic have twins that only complex scripts obey."""
+    if max(text) >= _FIRST_COMPLEX or "rPr/rtl" in look or "rPr/cs" in look:
+        return look
+    return tuple(line for line in look if not line.startswith(("rPr/bCs", "rPr/iCs")))
 
 
 def _by(mark: Element) -> str:

@@ -158,7 +158,7 @@ def _end_ranges(edit: Edit, starts: list[Element], going: set[Element]) -> list[
     for root in roots:
         for end in root.iter(*RANGE_ENDS.values()):
             ends.setdefault((root, end.tag, end.get(W.id), xml.in_fallback(end)), []).append(end)
-    controls = []
+    controls: list[Element] = []
     for start in starts:
         root = start.getroottree().getroot()
         own = ends.pop((root, RANGE_ENDS[xml.tag_of(start)], start.get(W.id), xml.in_fallback(start)), [])

@@ -42,8 +42,8 @@ def _paragraphs(model: WordModel, target: Node) -> Iterator[Node]:
         elif node.kind == "body":
             found += model.body.paragraphs()
         else:
-            spanned = [span.paragraph.element for span in model.spans(node)] or [inline_holder(node.element)]
-            found += reading.paragraphs_in(node.element) or spanned
+            found += reading.paragraphs_in(node.element) or [s.paragraph.element for s in model.spans(node)]
+            found.append(inline_holder(node.element) if node.kind != "paragraph" else None)
     return (Node("paragraph", target.part, p) for p in dict.fromkeys(found) if p is not None and p.tag == W.p)
 
 
