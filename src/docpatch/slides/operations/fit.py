@@ -2,6 +2,7 @@
 
 from typing import ClassVar, Literal
 
+from docpatch.drawing import fills
 from docpatch.drawing.theme import theme_of
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -11,7 +12,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import FontPoints, tidy
-from docpatch.slides import fitting, geometry, shapes
+from docpatch.slides import fitting, geometry, moving, shapes
 from docpatch.slides.geometry import Box
 from docpatch.slides.inheritance import TextStyles
 from docpatch.slides.shaped_text import Autofit, Run
@@ -58,7 +59,11 @@ class FitText(Operation, tag="fit_text", kw_only=True):
         body = order.ensure(node.element, P.txBody)
         if frame.wraps:
             shares = {"fontScale": autofit.font_scale, "lnSpcReduction": autofit.spacing_reduction}
-            stored = {name: _percentage(edit, share) for name, share in shares.items() if share not in (0, 1)}
+            stored = {
+                name: fills.percent(edit.package, share)
+                for name, share in shares.items()
+                if share not in (0, 1)
+            }
             _set_fitting(edit, body, xml.make(A.normAutofit, stored))
         else:  # Autofit heeds only the height, so a line that does not wrap would spring back.
             _set_fitting(edit, body, xml.make(A.noAutofit))
@@ -104,11 +109,7 @@ def _grow(edit: Edit, node: Node, box: Box) -> None:
     frame = _frame(edit, node)
     if fitting.fits(frame, box):
         return
-    grown = geometry.to_group(fitting.grown(frame, box), xml.parent_of(node.element))
-    edit.allow.properties(node.element, "p:spPr/a:xfrm/a:off", "p:spPr/a:xfrm/a:ext")
-    stated = order.ensure(node.element, P.spPr, A.xfrm)
-    order.put(stated, xml.make(A.off, {"x": str(grown.x), "y": str(grown.y)}))
-    order.put(stated, xml.make(A.ext, {"cx": str(grown.width), "cy": str(grown.height)}))
+    moving.place(edit, node, fitting.grown(frame, box))
     placed = geometry.box(edit.package, node.part, node.element)
     edit.confirm(placed is not None and fitting.fits(frame, placed), "the shape does not hold its text")
 
@@ -131,10 +132,6 @@ def _set_sizes(edit: Edit, part: str, body: Element, autofit: Autofit) -> None:
         for properties in (*(order.ensure(run, A.rPr) for run in runs), *marks):
             size = autofit.scaled(Run("", styles.run(paragraph, properties)).size)
             properties.set("sz", str(round(size * 100)))
-
-
-def _percentage(edit: Edit, share: float) -> str:
-    return f"{share * 100:g}%" if edit.package.is_strict else str(round(share * 100000))
 
 
 def _warn(edit: Edit, node: Node, frames: list[TextFrame], autofit: Autofit) -> None:
