@@ -1,13 +1,20 @@
 """The library's face: one method for each command, answering as the command line prints."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from docpatch.commands.source import Answer, Source, ok
 from docpatch.errors import DocpatchError
 from docpatch.protocol.paging import Page
+
+if TYPE_CHECKING:
+    from docpatch.commands.memory import Memory
+    from docpatch.grants.grant import Grant
+    from docpatch.grants.permit import Permit
+
+    AnyGrant = Permit | Grant | Mapping[str, Any] | str | PathLike[str]
 
 Use = Literal["original", "accepted", "candidate"]
 AnyPath = str | PathLike[str]
@@ -23,25 +30,92 @@ class Paging(TypedDict, total=False):
 
 
 class Document:
-    """A Word or PowerPoint file, named by any of its three paths. Every method raises `DocpatchError`.
+    """A Word or PowerPoint file, given by any of its three paths or as bytes. Methods raise `DocpatchError`.
 
-    The options are the host's, and hold for every call: `folders` is where a patch's files may lie (by default
-    the working folder), and `reopen` and `require_qa` make those checks mandatory.
+    The options are the host's, and hold for every call. `folders` is where a patch's files may lie: by default
+    the working folder, or for bytes nowhere. `reopen` and `require_qa` make those checks mandatory. `grant`
+    limits every patch, `resolver` loads a grant's resources, and `save` is given each new revision. `warm`
+    keeps the file parsed between calls, which must then come from one thread at a time.
     """
 
     def __init__(
         self,
-        path: AnyPath,
+        path: AnyPath | bytes,
         *,
         folders: Sequence[AnyPath] | None = None,
         allow_risks: Collection[str] = (),
         reopen: bool = False,
         require_qa: bool = False,
+        grant: "AnyGrant | None" = None,
+        resolver: Callable[[str], bytes] | None = None,
+        save: Callable[[bytes, str], object] | None = None,
+        warm: bool = False,
     ) -> None:
-        self._source = Source(Path(path))
+        self._memory: Memory | None = None
+        if isinstance(path, bytes | bytearray | memoryview):
+            from docpatch.commands import memory
+
+            self._memory, folders = memory.Memory(bytes(path)), folders or ()
+            self._source: Source = self._memory
+        elif warm:
+            from docpatch.commands.warm import Warm
+
+            self._source = Warm(Path(path))
+        else:
+            self._source = Source(Path(path))
         self._folders = [Path.cwd()] if folders is None else [Path(folder) for folder in folders]
         self._allowed_risks = frozenset(allow_risks)
         self._reopen, self._require_qa = reopen, require_qa
+        self._resolver = resolver
+        self._permits = self._permits_for(grant)
+        for permit in self._permits:
+            from docpatch.commands.permitting import tie_if_possible
+
+            tie_if_possible(self._source, permit)
+        self._saver = None
+        if save is not None:
+            from docpatch.commands.saving import Saver
+
+            self._saver = Saver(save, lambda: self.data)
+
+    @property
+    def data(self) -> bytes:
+        """The bytes of the working version."""
+        if self._memory is not None:
+            return self._memory.data
+        from docpatch.engine import files
+        from docpatch.package import limits
+
+        return files.read(self._source.versions.select().path, limits.FILE_BYTES)
+
+    @property
+    def saved(self) -> bool:
+        """Whether the save hook succeeded for the revision that is current now."""
+        return self._saver is not None and self._saver.is_saved
+
+    def save(self) -> Answer:
+        """Give the working version to the save hook, as after a failure. `apply` does so by itself."""
+        if self._saver is None:
+            raise DocpatchError("INVALID_REQUEST", "This Document has no save hook. Give it one with save=.")
+        return ok(self._saver.save())
+
+    def prepare(self, grant: "Grant | Mapping[str, Any] | AnyPath", *, seconds: float = 60) -> "Permit":
+        """Tie a grant to the nodes that it names now, for `preview` and `apply`. It lasts five minutes at most."""
+        from docpatch.commands.permitting import tie_now
+        from docpatch.grants import grant as grants
+        from docpatch.grants.permit import Permit
+
+        permit = Permit(*grants.load(grant), resolver=self._resolver, seconds=seconds)
+        tie_now(self._source, permit)
+        return permit
+
+    def preview(self, patch: Mapping[str, Any], *, grant: "AnyGrant | None" = None) -> Answer:
+        """The receipt that `apply` would give. Nothing changes."""
+        return self.apply(patch, grant=grant, dry_run=True)
+
+    def cancel(self, grant: "Permit") -> None:
+        """End a prepared grant. Once this returns, no patch is committed under it, even one that has begun."""
+        grant.cancel()
 
     def inspect(
         self,
@@ -79,6 +153,7 @@ class Document:
         self,
         patch: Mapping[str, Any],
         *,
+        grant: "AnyGrant | None" = None,
         dry_run: bool = False,
         out: AnyPath | None = None,
         approve: Collection[str] = (),
@@ -100,8 +175,15 @@ class Document:
             reopen or self._reopen,
             require_qa or self._require_qa,
             self._folders,
+            [*self._permits_for(grant), *self._permits],
         )
-        return applying.apply(self._source, patch, options)
+        if self._memory is not None:
+            receipt = self._memory.apply(patch, options)
+        else:
+            receipt = applying.apply(self._source, patch, options)
+        if self._saver is None or dry_run or out is not None:
+            return receipt
+        return receipt | self._saver.save(receipt["revision"])
 
     def diff(
         self,
@@ -148,6 +230,8 @@ class Document:
         """Drop the candidate, or with `everything` the accepted version too. Both go to the backups."""
         from docpatch.store import review
 
+        if self._memory is not None:
+            return ok(self._memory.discard())
         return ok(review.discard(self._source.versions, everything))
 
     def restore(self, name: str | None = None, *, last: bool = False, backup: bool = False) -> Answer:
@@ -225,6 +309,8 @@ class Document:
         """Make this document or deck from a spec, as a candidate (or `out`)."""
         from docpatch.commands import applying, creating
 
+        if self._permits or self._source.has_selection:
+            raise DocpatchError("NOT_GRANTED", "A grant or a selection allows edits, not a new document in its place.")
         options = applying.Options(
             out=_path(out),
             dry_run=dry_run,
@@ -234,6 +320,14 @@ class Document:
             folders=self._folders,
         )
         return creating.create(self._source, spec, template, options, overwrite=overwrite)
+
+    def _permits_for(self, grant: "AnyGrant | None") -> "list[Permit]":
+        if grant is None:
+            return []
+        from docpatch.grants import grant as grants
+        from docpatch.grants.permit import Permit
+
+        return [grant if isinstance(grant, Permit) else Permit(*grants.load(grant), resolver=self._resolver)]
 
 
 def _path(path: AnyPath | None) -> Path | None:

@@ -124,6 +124,7 @@ COMMANDS = {
         FILE | USE | RISKS | {
             "--patch": _value("P", "a JSON file, or - for standard input", required=True),
             "--dry-run": _flag("give the receipt and write nothing"),
+            "--grant": _value("G", "a JSON file that limits what the patch may do"),
             "--out": _value("NEW", "skip review and write this file"),
             "--approve": _value("OP", "allow a high-risk operation with --out", action="extend", type=_listed),
             "--restart-from-baseline": _flag("drop the candidate first"),

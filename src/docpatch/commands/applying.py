@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Collection, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -23,6 +23,9 @@ from docpatch.protocol.model import Model
 from docpatch.protocol.patch import Envelope
 from docpatch.store.transaction import Transaction
 
+if TYPE_CHECKING:
+    from docpatch.grants.permit import Permit
+
 _MOST_WARNINGS = 20
 
 
@@ -36,27 +39,55 @@ class Options(NamedTuple):
     reopen: bool = False
     require_qa: bool = False
     folders: Sequence[Path] = ()
+    permits: Sequence["Permit"] = ()
+
+
+class Limited:
+    """The host of one patch, under whatever grants are in force. Most patches have none, and load none of that."""
+
+    def __init__(self, source: Source, options: Options, *, drops_edits: bool, is_lasting: bool = True) -> None:
+        self.host = host(options)
+        self._permits = None
+        if options.permits or source.has_selection:
+            from docpatch.commands.permitting import Permits
+
+            if drops_edits:
+                message = "Under a grant or a selection, a patch cannot drop or go round the edits so far."
+                raise DocpatchError("NOT_GRANTED", message)
+            is_lasting = is_lasting and not options.dry_run
+            self._permits = Permits(source, options.permits, Folders(options.folders), is_lasting=is_lasting)
+            self.host = self._permits.limit(self.host)
+
+    def committing(self, outcome: Outcome) -> AbstractContextManager[None]:
+        return self._permits.committing(outcome.sha256[:16]) if self._permits else nullcontext()
+
+
+def envelope_for(source: Source, request: Any) -> Envelope:
+    envelope = patch.envelope(request)
+    if envelope.document_id not in (None, source.document_id):
+        message = f"The patch is for document {envelope.document_id}, but this is {source.document_id}."
+        raise DocpatchError("REVISION_CONFLICT", message, document_id=source.document_id)
+    return envelope
 
 
 def apply(source: Source, request: Any, options: Options) -> Answer:
-    envelope = patch.envelope(request)
-    versions = source.versions
-    if envelope.document_id not in (None, versions.document_id):
-        message = f"The patch is for document {envelope.document_id}, but this is {versions.document_id}."
-        raise DocpatchError("REVISION_CONFLICT", message, document_id=versions.document_id)
+    envelope, versions = envelope_for(source, request), source.versions
     overwrite = envelope.guard.allow_overwrite
     with Transaction(
         versions, options.use, options.restart, options.out, overwrite, options.dry_run
     ) as transaction:
-        fingerprint = _fingerprint(envelope, transaction.destination if options.out else "")
+        fingerprint = fingerprint_of(envelope, transaction.destination if options.out else "")
         request_id = envelope.request_id or fingerprint[:16]
         if (replayed := transaction.replay(request_id, fingerprint)) is not None:
             return replayed
+        is_lasting = transaction.destination in versions.paths.values()
+        drops_edits = is_lasting and transaction.base != versions.working()
+        limited = Limited(source, options, drops_edits=drops_edits, is_lasting=is_lasting)
         with closing(Archive(transaction.base.path)) as archive:
             if options.out is not None:
                 require_fitting_name(options.out, transaction.base.path, Package(archive))
             try:
-                outcome = pipeline.carry_out(archive, envelope, host(options), transaction.temporary())
+                outcome = pipeline.carry_out(archive, envelope, limited.host, transaction.temporary())
             except DocpatchError as error:
                 if error.code == "VERIFICATION_FAILED":
                     record = {"verified": False, "source_sha256": archive.sha256, "error": error.answer()}
@@ -66,19 +97,21 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
             if options.out is not None:
                 _require_approval({*outcome.high_risk, *transaction.unaccepted_high_risk}, options, outcome)
             answer = receipt_of(outcome, options)
+            committing = limited.committing(outcome)
         answer |= {"file": str(transaction.destination)} | ({} if options.out else {"version": "candidate"})
         if options.dry_run:
             return answer | {"dry_run": True}
         answer["audit"] = str(transaction.audit_path(request_id))
-        transaction.publish(
-            base_sha256=archive.sha256,
-            result_sha256=outcome.sha256,
-            request_id=request_id,
-            fingerprint=fingerprint,
-            high_risk=outcome.high_risk,
-            audit=audit_of(outcome, envelope),
-            receipt=answer,
-        )
+        with committing:
+            transaction.publish(
+                base_sha256=archive.sha256,
+                result_sha256=outcome.sha256,
+                request_id=request_id,
+                fingerprint=fingerprint,
+                high_risk=outcome.high_risk,
+                audit=audit_of(outcome, envelope),
+                receipt=answer,
+            )
         return answer | ({"backup": str(transaction.backup)} if options.out and transaction.backup else {})
 
 
@@ -150,7 +183,7 @@ def _require_approval(high_risk: set[str], options: Options, outcome: Outcome) -
         raise DocpatchError("APPROVAL_REQUIRED", message, operations=missing)
 
 
-def _fingerprint(envelope: Envelope, destination: object) -> str:
+def fingerprint_of(envelope: Envelope, destination: object) -> str:
     revision = (envelope.revision or envelope.source_sha256 or "")[:16].lower()
     request = json.dumps(envelope.operations, sort_keys=True, default=repr)
     return digest(revision, request, envelope.track, destination)

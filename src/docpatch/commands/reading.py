@@ -24,11 +24,15 @@ def inspect(
         view = view or ("text" if targets else "outline")
         show = registry.view(model.format, view)
         nodes = [model.resolve(target) for target in targets]
-        head: Answer = {"document_id": source.versions.document_id}
+        head: Answer = {"document_id": source.document_id}
         if page.cursor is None:
             # Rows give the addresses of what a container holds, so its own is given here.
             if containers := [node for node in nodes[:20] if node.members or node.kind not in _REPLACING]:
                 head["targets"] = paging.printable(model, containers)
+            if source.has_selection:
+                from docpatch.commands import selection
+
+                head |= selection.report(source, model)
             if for_edit:
                 operations = [_template(model, node) for node in nodes[:3]] or [_template(model, None)]
                 head["patch_template"] = {"revision": model.package.revision, "operations": operations}

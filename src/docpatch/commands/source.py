@@ -1,7 +1,8 @@
 """Where a document's versions come from."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from docpatch.package.package import Package
 from docpatch.protocol import paging
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.paging import Page
+from docpatch.store.layout import Layout
 from docpatch.store.versions import Versions
 from docpatch.text.model import TextModel
 
@@ -50,13 +52,34 @@ class Source:
     """A document on disk, in its three versions."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.versions = Versions(path, describe=_describe)
+        self._path = path
+        self._versions = Versions(path, describe=_describe)
+
+    @property
+    def path(self) -> Path:
+        return self._path
+
+    @property
+    def versions(self) -> Versions:
+        return self._versions
+
+    @property
+    def layout(self) -> Layout | None:
+        """Where things are kept with the document; None if it is not on disk."""
+        return self.versions
+
+    @property
+    def document_id(self) -> str:
+        return self.versions.document_id
+
+    @property
+    def has_selection(self) -> bool:
+        return self.layout is not None and os.path.lexists(self.layout.selection_file)
 
     @contextmanager
     def open(self, use: str | None) -> Iterator[Opened]:
         version = self.versions.select(use)
-        with exactly(version.path) as model:
+        with self.model_of(version.path) as model:
             yield Opened(model, version.name)
 
     @contextmanager
@@ -68,8 +91,11 @@ class Source:
         if found is None:
             yield None
         else:
-            with exactly(found.path) as model:
+            with self.model_of(found.path) as model:
                 yield model
+
+    def model_of(self, path: Path) -> AbstractContextManager[TextModel]:
+        return exactly(path)
 
 
 def _describe(old: Path, new: Path) -> list[Any]:

@@ -1,7 +1,7 @@
 """Runs a patch's operations, in order, on a package in memory."""
 
-from collections.abc import Callable, Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, Protocol
 
 from docpatch.engine import sweeping
 from docpatch.engine.targets import Targets, blaming
@@ -19,12 +19,21 @@ def _no_files(file: File, most_bytes: int) -> bytes:
     raise DocpatchError("NOT_GRANTED", "This host gives a patch no files.")
 
 
+class Watch(Protocol):
+    """Sees each operation before and after it runs, and may refuse it."""
+
+    def before(self, operation: Operation) -> None: ...
+
+    def after(self, operation: Operation, result: Node | None) -> None: ...
+
+
 class Host(NamedTuple):
     """What the caller of a patch supplies, and a patch cannot."""
 
     allowed_risks: Collection[str] = ()
     read_file: ReadFile = _no_files
     page_numbers: Callable[[Model, list[Element]], list[int]] | None = None
+    watch: Callable[[Edit], Sequence[Watch]] | None = None
 
 
 class Done(NamedTuple):
@@ -49,11 +58,12 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
         model, author=_author(model, patch), allowed_risks=host.allowed_risks, read_file=host.read_file
     )
     edit.page_numbers = host.page_numbers
+    watches = host.watch(edit) if host.watch else ()
     targets = Targets(edit, patch)
     done = []
     for index, operation in enumerate(patch.operations):
         with blaming(index):
-            done.append(_run_one(edit, targets, operation))
+            done.append(_run_one(edit, targets, operation, watches))
     model.finish(edit)
     sweeping.sweep(edit, final=True)
     return Run(edit, done, targets.results)
@@ -68,13 +78,15 @@ def _author(model: Model, patch: Patch) -> str | None:
     return DEFAULT_AUTHOR if track or (track is None and model.tracks_by_default()) else None
 
 
-def _run_one(edit: Edit, targets: Targets, operation: Operation) -> Done:
+def _run_one(edit: Edit, targets: Targets, operation: Operation, watches: Sequence[Watch]) -> Done:
     model = edit.model
     if edit.author is not None and not operation.trackable:
         message = f'Word cannot track {operation.op()}. Send it in a patch with "track":false.'
         raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
     target, nodes = targets.of(operation)
     edit.begin(target, nodes)
+    for watch in watches:
+        watch.before(operation)
     before = None if target is None else model.text(target)
     try:
         result = operation.run(edit) or target
@@ -87,6 +99,8 @@ def _run_one(edit: Edit, targets: Targets, operation: Operation) -> Done:
     if target is not None and not edit.changes:
         edit.changes.append(Change(target, before))
     model.settle(edit, operation)
+    for watch in watches:
+        watch.after(operation, result)
     sweeping.sweep(edit, final=False)
     if operation.result is not None:
         if result is None:

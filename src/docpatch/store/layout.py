@@ -53,6 +53,7 @@ class Layout:
         self.folder = beside / STORE_FOLDER / self.original.name
         self.state_file = self.folder / "state.json"
         self.journal_file = self.folder / "journal.json"
+        self.selection_file = self.folder / "selection.json"
         self.audit_folder = self.folder / "audit"
         self.backup_folder = self.folder / "backups"
         self.temporary = hidden_sibling(self.original, "next.tmp")

@@ -1,0 +1,145 @@
+"""Judges each claim of one operation's footprint against what is granted."""
+
+from docpatch.errors import DocpatchError
+from docpatch.grants.area import lineage_of
+from docpatch.grants.request import Outside, Request, Scope
+from docpatch.package import xml
+from docpatch.package.namespaces import MC, A, P, W, local_name
+from docpatch.protocol.edit import Change, Edit
+from docpatch.protocol.footprint import Touch
+from docpatch.protocol.model import Node
+
+_ADDITIONS = ("insert", "append", "inline")
+_MARKERS = (W.commentRangeStart, W.commentRangeEnd, W.commentReference, W.bookmarkStart, W.bookmarkEnd)
+# By the name of a part's root: lists that gain an entry, and records that are kept about comments.
+_LISTS = {"comments", "cmLst", "footnotes", "endnotes"}
+_RECORDS = {"commentsEx", "commentsIds", "commentsExtensible", "people", "authorLst", "cmAuthorLst"}
+_KINDS = {W.p: "paragraph", A.p: "paragraph", W.tbl: "table", W.tr: "row", W.tc: "cell"} | dict.fromkeys(
+    (P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp), "shape"
+)
+
+
+class Judge:
+    def __init__(self, edit: Edit, scope: Scope, request: Request, new_parts: set[str]) -> None:
+        self._edit, self._scope, self._request, self._new_parts = edit, scope, request, new_parts
+        self.own_parts = scope.write.parts | (request.chart.parts() if request.chart else set())
+        self.is_anchored = False
+        """Whether the operation changed anything granted. If not, its upkeep is for nothing that was."""
+        self._pages = {touch.lineage[-1] for touch in edit.touches if not touch.supporting}
+
+    def require(self, touch: Touch) -> None:
+        if self._scope.is_new(touch.lineage):
+            self.is_anchored |= self._part(touch) not in self._new_parts
+        elif self._is_granted(touch):
+            self.is_anchored = True
+        elif not (self._is_upkeep(touch) if touch.supporting else self._is_incidental(touch)):
+            is_placing = touch.kind == "insert" and self._request.is_adding
+            raise Outside(self._where(touch), "destination" if is_placing else "write")
+
+    def require_reported(self, change: Change) -> None:
+        """A control that is bound to the same value is changed by upkeep, but changed all the same."""
+        node = change.node
+        if node.kind == "control" and change.before is not None and not self._scope.write.meets(node):
+            raise Outside(self._edit.model.path(node))
+
+    def _is_granted(self, touch: Touch) -> bool:
+        write, request = self._scope.write, self._request
+        if write.holds(touch.lineage) or (request.moved is not None and request.moved.holds(touch.lineage)):
+            return True
+        if touch.kind in ("text", "looks") and touch.element in write.stretches:
+            return all(write.covers(touch.element, hunk) for hunk in touch.hunks)
+        if touch.kind == "inline" and touch.element in request.marked:
+            return True
+        if request.chart is not None:
+            is_reference = touch.kind == "properties" and local_name(xml.tag_of(touch.element)) == "chart"
+            return is_reference or self._part(touch) in self.own_parts
+        return self._is_placed(touch) or self._is_attached(touch)
+
+    def _is_placed(self, touch: Touch) -> bool:
+        request, scope = self._request, self._scope
+        if not request.is_adding:  # As when a granted paragraph is split.
+            beside = touch.beside
+            return beside is not None and (beside in scope.write.roots or scope.is_new(lineage_of(beside)))
+        if request.place is None:
+            return touch.kind == "insert" and touch.beside in scope.destination.roots
+        if touch.kind == "insert" and (touch.element in request.place.around or touch.element.tag == P.sldIdLst):
+            return True
+        return touch.kind in _ADDITIONS and request.place.holds(touch.lineage)
+
+    def _is_attached(self, touch: Touch) -> bool:
+        """Notes, comments and animations are stored away from what they are on."""
+        request, root = self._request, touch.lineage[-1]
+        target = request.target
+        if target is None:
+            return False
+        if request.op == "set_notes":
+            notes = Node("notes", target.part, target.element, detail=target.part)
+            return touch.element is target.element and self._scope.write.has(notes)
+        if not request.has_target and request.place is None:
+            return False
+        if "animation" in request.op or "media" in request.op:
+            is_timing = touch.element is root or any(element.tag == P.timing for element in touch.lineage)
+            return root is lineage_of(target.element)[-1] and is_timing
+        name = local_name(xml.tag_of(root))
+        if request.op == "reply_to_comment" and name == "cmLst":
+            return touch.kind in ("insert", "append", "properties")
+        is_listing = name in _LISTS and touch.element is root and touch.kind in ("insert", "append")
+        return "comment" in request.op and (is_listing or name in _RECORDS)
+
+    def _is_incidental(self, touch: Touch) -> bool:
+        """Claims that go with a granted change, though they lie beside it."""
+        request, element, root = self._request, touch.element, touch.lineage[-1]
+        name = local_name(xml.tag_of(root))
+        if touch.kind == "remove" and (element.tag in _MARKERS or element.tag == W.r):
+            return not any(leaf.text for leaf in element.iter(W.t, W.delText)) and self._holds_target(touch)
+        if touch.kind == "inline" and request.has_target and element in self._scope.write.around:
+            return True
+        if "comment" in request.op:
+            is_marking = touch.kind == "inline" or (touch.kind == "insert" and root.tag == W.document)
+            if is_marking and request.target is not None and request.target.kind == "comment":
+                return True
+            is_keying = touch.kind == "properties" and (name in _LISTS or element is root)
+            if is_keying or name in _RECORDS or (touch.kind in _ADDITIONS and _is_extension(touch)):
+                return True
+        return name in _LISTS and element is root and touch.kind in ("insert", "append", "properties")
+
+    def _holds_target(self, touch: Touch) -> bool:
+        """A run may go if it held nothing but markers, or the granted object."""
+        inside = [child for child in xml.children(touch.element) if child.tag != W.rPr]
+        return all(child.tag in _MARKERS or child in self._scope.write.roots for child in inside)
+
+    def _is_upkeep(self, touch: Touch) -> bool:
+        """Upkeep may not change words that a reader sees, nor reach into another page."""
+        root = touch.lineage[-1]
+        if touch.kind in ("text", "looks"):
+            is_second_copy = any(element.tag == MC.Fallback for element in touch.lineage)
+            return is_second_copy or root.tag in (W.footnotes, W.endnotes) or _is_diagram_drawing(touch)
+        if root.tag in (P.sld, P.sldLayout) and root not in self._pages:
+            return any(page.tag in (P.sldLayout, P.sldMaster) for page in self._pages)
+        return True
+
+    def _part(self, touch: Touch) -> str | None:
+        return self._edit.package.part_of(touch.lineage[-1])
+
+    def _where(self, touch: Touch) -> str:
+        part = self._part(touch) or "a part"
+        lineage = touch.lineage if touch.beside is None else (touch.beside, *touch.lineage)
+        self._edit.model.refresh()
+        for element in lineage:
+            if (kind := _KINDS.get(xml.tag_of(element))) or element.tag == P.sld:
+                try:
+                    path = self._edit.model.path(Node(kind or "slide", part, element))
+                except (DocpatchError, LookupError, ValueError):
+                    continue
+                is_partly = element in self._scope.write.stretches
+                return f"{path} beyond the granted text" if is_partly else path
+        return part
+
+
+def _is_diagram_drawing(touch: Touch) -> bool:
+    return local_name(xml.tag_of(touch.lineage[-1])) == "drawing"
+
+
+def _is_extension(touch: Touch) -> bool:
+    """A slide names its comments in its own list of extensions."""
+    return touch.lineage[-1].tag == P.sld and all(e.tag in (P.sld, P.extLst, P.ext) for e in touch.lineage)

@@ -1,0 +1,129 @@
+"""Holds a running patch to a grant: each operation's request, and then all that it claimed to change.
+
+The verifier proves that the written file differs only within those claims.
+"""
+
+from collections.abc import Collection
+
+from docpatch.errors import DocpatchError
+from docpatch.grants import ties
+from docpatch.grants.area import lineage_of
+from docpatch.grants.request import Outside, Request, Scope
+from docpatch.grants.ties import Held, Member, Tie
+from docpatch.grants.touches import Judge
+from docpatch.package.namespaces import A, W
+from docpatch.package.relationships import ROOT
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.footprint import Touch
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+
+_MOST_LISTED = 20
+
+
+class Watch:
+    def __init__(self, edit: Edit, name: str, operations: Collection[str] | None, held: list[Held]) -> None:
+        self._edit, self._name, self._operations = edit, name, operations
+        self._scope = Scope(edit, held)
+        self._base = edit.package.as_opened()
+        self._granted = {
+            role: entries[:_MOST_LISTED]
+            for role in ("write", "source", "destination")
+            if (entries := [e for each in held if each.role == role for e in ties.listed(edit.model, each)])
+        }
+
+    def before(self, operation: Operation) -> None:
+        if self._operations is not None and operation.op() not in self._operations:
+            message = f"{self._name} does not allow {operation.op()}."
+            raise DocpatchError("NOT_GRANTED", message, valid=list(self._operations))
+        allow = self._edit.allow
+        self._parts, self._links = set(allow.parts), set(allow.relationships)
+        try:
+            self._request = Request(self._edit, self._scope, operation)
+        except Outside as outside:
+            raise self._refusal(operation, outside) from None
+
+    def after(self, operation: Operation, result: Node | None) -> None:
+        if "write" not in self._scope.unlimited:
+            try:
+                self._judge()
+            except Outside as outside:
+                raise self._refusal(operation, outside) from None
+        self._follow(result)
+
+    def ties(self) -> list[Tie]:
+        """Where the granted nodes stand once the patch has run."""
+        for held in self._scope.held:
+            held.members = [member for member in held.members if self._is_there(member.node)]
+        return [ties.tie(self._edit.model, held) for held in self._scope.held]
+
+    def _judge(self) -> None:
+        edit, request = self._edit, self._request
+        parts, links = edit.allow.parts - self._parts, edit.allow.relationships - self._links
+        judge = Judge(edit, self._scope, request, {part for part in parts if not self._base.has(part)})
+        for touch in edit.touches:
+            judge.require(touch)
+            for stretch in self._scope.write.stretches.get(touch.element, ()) if touch.kind == "text" else ():
+                stretch.follow(touch.hunks)
+        for change in edit.changes:
+            judge.require_reported(change)
+        if request.chart is not None and not request.chart.kept_the_rest(request.op):
+            raise Outside("another part of the chart")
+        for part in parts:
+            if self._base.has(part) and part not in judge.own_parts:
+                raise Outside(part)
+        for source, id_ in links:
+            self._require_link(judge, source, id_)
+        is_own_link = any(source in judge.own_parts for source, _ in links)
+        if (edit.touches or parts or links) and not (judge.is_anchored or is_own_link):
+            raise Outside("the document as a whole")
+
+    def _require_link(self, judge: Judge, source: str, id_: str) -> None:
+        """A new relationship does nothing until markup uses it. An old one may serve others too."""
+        package = self._edit.package
+        old = self._base.relationship(source, id_) if source == ROOT or self._base.has(source) else None
+        new = package.relationship(source, id_)
+        if old == new or source in judge.own_parts or (old is None and source != ROOT):
+            return
+        if new is None and old is not None:
+            is_released = (source, id_) in self._edit.allow.released
+            if is_released or old.kind == "thumbnail" or old.target in judge.own_parts:
+                return
+            if "comment" in self._request.op and "comment" in old.kind.lower():
+                return
+        raise Outside(f"a relationship of {source or 'the package'}")
+
+    def _follow(self, result: Node | None) -> None:
+        """Keep each entry on what it named: the halves of a split paragraph, a moved paragraph's copy."""
+        request, target = self._request, self._request.target
+        for held in self._scope.held:
+            if request.moved is not None and target is not None and result is not None:
+                copies = dict(zip(target.each, result.each, strict=False))
+                for member in held.members:
+                    if len(target.each) == len(result.each) and member.node in copies:
+                        member.node = copies[member.node]
+            elif held is request.joins or (held.role == "write" and not request.is_adding):
+                for touch in self._edit.touches:
+                    self._adopt(held, touch)
+
+    def _adopt(self, held: Held, touch: Touch) -> None:
+        if touch.kind != "insert" or touch.supporting or touch.beside is None:
+            return
+        known = {member.node.element: index for index, member in enumerate(held.members)}
+        if (index := known.get(touch.beside)) is None or held.members[index].range is not None:
+            return
+        node = held.members[index].node
+        for offset, new in ((1, touch.beside.getnext()), (0, touch.beside.getprevious())):
+            is_new = new is not None and new not in known and self._scope.is_new(lineage_of(new))
+            if new is not None and is_new and new.tag in (W.p, A.p) and node.kind == "paragraph":
+                held.members.insert(index + offset, Member(node._replace(element=new)))
+                return
+
+    def _is_there(self, node: Node) -> bool:
+        series = getattr(node.detail, "series", None)
+        return self._edit.is_there(node) and (series is None or series.getparent() is not None)
+
+    def _refusal(self, operation: Operation, outside: Outside) -> DocpatchError:
+        right = {"write": "change", "source": "copy or move", "destination": "put anything at"}[outside.role]
+        message = f"{self._name} does not let {operation.op()} {right} {outside.what}. Keep to it, or ask for more."
+        return DocpatchError("NOT_GRANTED", message, granted=self._granted)

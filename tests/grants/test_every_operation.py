@@ -1,0 +1,62 @@
+"""Every operation runs under a grant of what it names, and under no other."""
+
+import pytest
+
+from docpatch import Document
+from support import build, contract
+from support.driver import refused
+
+CASES = contract.load_cases()
+SAMPLES = {"docx": build.sample_word, "pptx": build.sample_deck}
+# These change more than their target, such as its table or its neighbour: the address is cut to this many steps.
+WIDER = {"_table_row": "table", "_table_column": "table", "split_cell": "table", "resize_table": "table"}
+
+
+def prepared(load, op, folder):
+    """The file as the operation under test finds it, and that operation."""
+    driver = load(SAMPLES[folder]())
+    *earlier, last = CASES[op, folder](driver).operations
+    results = driver.apply(*earlier, track=False)["results"] if earlier else {}
+
+    def named(value):
+        if isinstance(value, str) and value.startswith("$"):
+            name, slash, rest = value[1:].partition("/")
+            return results[name] + slash + rest
+        return [named(item) for item in value] if isinstance(value, list) else value
+
+    return driver, {key: value if key == "result" else named(value) for key, value in last.items()}
+
+
+def run(driver, operation, grant):
+    files = {path.name: str(path) for path in driver.folder.iterdir()}
+    patch = {"revision": driver.revision, "guard": {"require_preconditions": False}, "track": False}
+    document = Document(driver.path, folders=[driver.folder])
+    return document.preview(patch | {"operations": [operation]}, grant=grant | {"resources": files})
+
+
+@pytest.mark.parametrize(("op", "folder"), sorted(CASES))
+def test_an_operation_needs_a_grant_of_its_own_targets(load, op, folder):
+    driver, operation = prepared(load, op, folder)
+    elsewhere = "header1" if folder == "docx" else "layout11/title"
+    if not str(operation.get("target")).startswith(elsewhere) and op != "set_header_footer":
+        with refused("NOT_GRANTED"):
+            run(driver, operation, dict.fromkeys(("write", "source", "destination"), [elsewhere]))
+    with refused("NOT_GRANTED"):
+        run(driver, operation, {})
+    assert run(driver, operation, fitting(operation))["changed_parts"]
+
+
+def fitting(operation):
+    op, target = operation["op"], operation.get("target")
+    if target is None or op in NEED_MORE:
+        return {"write": ["*"]}
+    places = [operation[key] for key in ("after", "before") if isinstance(operation.get(key), str)]
+    if op.startswith(("duplicate_", "move_")):
+        return {"source": [target], "destination": places or [target]}
+    if op.startswith(("insert_paragraph", "add_table", "add_image", "insert_table_row", "reply_")):
+        return {"destination": [target]}
+    others = operation.get("targets", [])
+    return {"write": [target, *others], "source": ["*"], "destination": [target]}
+
+
+NEED_MORE = ()
