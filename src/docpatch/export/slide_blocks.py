@@ -1,0 +1,80 @@
+"""A deck as blocks: each slide's title, its shapes from back to front, and its notes."""
+
+from collections.abc import Iterator
+
+from docpatch.drawing import values
+from docpatch.export.blocks import BULLET, Block, Line, Rows, Words, is_blank, rows_of, titled
+from docpatch.package import xml
+from docpatch.package.namespaces import A, P, R
+from docpatch.protocol.model import Node
+from docpatch.slides import inheritance, shapes
+from docpatch.slides.model import SlidesModel
+from docpatch.slides.tables import Table
+from docpatch.text.paragraph import Span
+
+
+class Reader:
+    def __init__(self, model: SlidesModel) -> None:
+        self._model = model
+
+    def blocks(self, target: Node | None) -> Iterator[Block]:
+        if target is not None and target.members and target.members[0].kind in ("row", "cell"):
+            yield from self._node(target)
+            return
+        for node in self._model.slides() if target is None else target.each:
+            yield from self._slide(node) if node.kind == "slide" else self._node(node)
+
+    def rows(self, table: Table, target: Node) -> Rows:
+        return rows_of(table, table.area_of(target), lambda cell: self._lines(table.cell_node(cell)))
+
+    def _slide(self, slide: Node) -> Iterator[Block]:
+        model = self._model
+        own = [shape for shape in model.shapes(slide) if shape.element.tag != P.grpSp]
+        title = next((shape for shape in own if shapes.role(shape.element) == "title"), None)
+        name = " ".join(model.text(title).split()) if title else ""
+        hidden = "" if values.flag(slide.element.get("show"), True) else " (hidden)"
+        yield titled(f"Slide {model.number(slide.part)}{hidden}{name and ': '}{name}", 1)
+        for shape in own:
+            if shape != title and shapes.role(shape.element) != "number":
+                yield from self._node(shape)
+        if notes := self._lines(model.notes(slide)):
+            yield from (titled("Notes", 2), *notes)
+
+    def _node(self, node: Node) -> Iterator[Block]:
+        if node.kind != "cell" and (table := Table.holding(self._model, node.each[0])):
+            yield self.rows(table, node)
+        elif node.kind.startswith(("chart", "comment")) or shapes.kind(node.element) == "chart":
+            yield from (Line([Words(text)]) for text in self._model.text(node).split("\n") if text)
+        else:
+            yield from self._lines(node)
+
+    def _lines(self, node: Node) -> list[Line]:
+        lines: list[Line] = []
+        numbers: dict[int, int] = {}
+        for span in self._model.spans(node):
+            if is_blank(line := Line(self._words(span))):
+                continue
+            element = span.paragraph.element
+            level = min(8, max(0, int(values.number(xml.attribute(element, A.pPr, "lvl")))))
+            styles = inheritance.TextStyles(self._model.package, span.paragraph.part, xml.parent_of(element))
+            bullet = styles.paragraph(element).child(*inheritance.BULLETS)
+            count = numbers.get(level)
+            numbers = {own: number for own, number in numbers.items() if own < level}
+            if bullet and bullet.element.tag == A.buAutoNum:
+                numbers[level] = count + 1 if count else int(values.number(bullet.element.get("startAt"), 1))
+                line = line._replace(label=f"{numbers[level]}.", level=level)
+            elif bullet and bullet.element.tag != A.buNone:
+                line = line._replace(label=BULLET, level=level)
+            lines.append(line)
+        return lines
+
+    def _words(self, span: Span) -> list[Words]:
+        found = []
+        for piece in span.paragraph.pieces_in(span.start, span.end):
+            bold, italic = (values.flag(xml.attribute(piece.run, A.rPr, name)) for name in "bi")
+            id_ = xml.attribute(piece.run, f"{A.rPr}/{A.hlinkClick}", R.id)
+            links = self._model.package.relationships(span.paragraph.part) if id_ else ()
+            found.append(
+                Words(piece.text, bold, italic, next((own.target for own in links if own.id == id_), None))
+            )
+        return found

@@ -1,0 +1,135 @@
+"""A Word document as blocks, with all tracked changes accepted."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from docpatch.export.blocks import BULLET, Block, Line, Note, Rows, Words, is_blank, rows_of, titled
+from docpatch.package import xml
+from docpatch.package.namespaces import R, W
+from docpatch.package.xml import Element
+from docpatch.protocol.model import Node
+from docpatch.text.paragraph import Piece, Span
+from docpatch.word import numbering, reading
+from docpatch.word.model import WordModel
+from docpatch.word.tables import Table
+
+_APART = {"box": "Text boxes", "header": "Headers", "footer": "Footers"}
+_REFERENCES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
+
+
+class Reader:
+    def __init__(self, model: WordModel) -> None:
+        self._model = model
+        self._items = numbering.items(model)
+        self._notes = {
+            (kind, n.element.get(W.id)): n for kind in _REFERENCES.values() for n in model.counted(kind)
+        }
+        self._numbers: dict[Node, str] = {}
+
+    def blocks(self, target: Node | None) -> Iterator[Block]:
+        """The body, or the target; then the other stories, and the notes that were referred to."""
+        model = self._model
+        is_of_table = target is not None and target.each[0].kind in ("row", "cell") and target.kind != "cell"
+        if target is not None and is_of_table and (table := Table.holding(model, target.each[0])):
+            yield self.rows(table, target)
+        elif target is not None and target.kind.startswith("chart"):
+            yield from (Line([Words(text)]) for text in model.text(target).split("\n"))
+        else:
+            yield from self._flow(model.spans(target or model.body.node))
+        for series, title in _APART.items() if target is None else ():
+            stories = {model.text(node): node for node in model.counted(series) if model.text(node).strip()}
+            yield from [titled(title, 1)] if stories else []
+            for story in stories.values():
+                yield from self._flow(model.spans(story))
+        for note, number in list(self._numbers.items()):
+            yield Note(number, self._lines(model.spans(note)))
+
+    def rows(self, table: Table, target: Node) -> Rows:
+        return rows_of(
+            table, table.area_of(target), lambda cell: self._lines(self._model.spans(table.cell_node(cell)))
+        )
+
+    def _flow(self, spans: list[Span]) -> Iterator[Block]:
+        """A table that lies wholly among the spans is given as one."""
+        whole = {span.paragraph.element for span in spans}
+        waiting: list[Span] = []
+        given: dict[Element, bool] = {}
+        for span in spans:
+            paragraph = span.paragraph
+            for element in reversed(list(paragraph.element.iterancestors(W.tbl))):
+                if element not in given:
+                    node = Node("table", paragraph.part, element)
+                    given[element] = all(own.paragraph.element in whole for own in self._model.spans(node))
+                    if given[element]:
+                        yield from self._lines(waiting)
+                        yield self.rows(Table(self._model, node), node)
+                        waiting = []
+                if given[element]:
+                    break
+            else:
+                waiting.append(span)
+        yield from self._lines(waiting)
+
+    def _lines(self, spans: Iterable[Span]) -> list[Line]:
+        lines: list[Line] = []
+        carried: list[Words] = []
+        for span in spans:
+            element = span.paragraph.element
+            words, carried = carried + self._words(span), []
+            if reading.is_mark_deleted(element):
+                carried = words
+            else:
+                lines.append(self._line(element, words))
+        return [line for line in [*lines, Line(carried)] if line.label or not is_blank(line)]
+
+    def _line(self, paragraph: Element, words: list[Words]) -> Line:
+        styles, item = self._model.styles, self._items.get(paragraph)
+        is_title = styles.name(styles.of(paragraph)) == "Title"
+        heading = 1 if is_title else styles.heading_level(paragraph)
+        if item is None or not item.label:
+            return Line(words, heading)
+        is_bullet = (
+            item.label == item.full
+            and len(item.label) == 1
+            and (item.label == "o" or not item.label.isalnum())
+        )
+        return Line(words, heading, BULLET if is_bullet else item.label, item.place.level)
+
+    def _words(self, span: Span) -> list[Words]:
+        paragraph = span.paragraph
+        found = {
+            piece.element: self._styled(
+                paragraph.part, piece, piece.text[max(span.start - piece.start, 0) : span.end - piece.start]
+            )
+            for piece in paragraph.pieces_in(span.start, span.end)
+        }
+        if not span.is_whole or next(paragraph.element.iter(*_REFERENCES), None) is None:
+            return list(found.values())
+        leaves = (found.get(leaf) or self._reference(leaf) for leaf in reading.own(paragraph.element, "*"))
+        return [words for words in leaves if words is not None]
+
+    def _reference(self, leaf: Element) -> Words | None:
+        note = self._notes.get((_REFERENCES.get(xml.tag_of(leaf), ""), leaf.get(W.id)))
+        if note is None or xml.ancestor(leaf, *reading.REMOVED) is not None:
+            return None
+        return Words(self._numbers.setdefault(note, str(len(self._numbers) + 1)), is_note=True)
+
+    def _styled(self, part: str, piece: Piece, text: str) -> Words:
+        look = piece.run.find(W.rPr)
+        layers = [] if look is None else [look]
+        styles = self._model.styles.chain(reading.value(look, W.rStyle))
+        layers += [own for style in styles for own in style.findall(W.rPr)]
+        bold, italic = (
+            reading.is_on(next((e for own in layers for e in own.findall(tag)), None)) for tag in (W.b, W.i)
+        )
+        return Words(text, bold, italic, self._link(part, piece))
+
+    def _link(self, part: str, piece: Piece) -> str | None:
+        for link in (enclosure for enclosure in piece.enclosures if enclosure.kind == "link"):
+            if address := re.match(r'\s*HYPERLINK\s+"([^"]+)"', link.source):
+                return address[1]
+            id_ = None if link.first is None else link.first.get(R.id)
+            return next(
+                (own.target for own in self._model.package.relationships(part) if own.id == id_), None
+            )
+        return None

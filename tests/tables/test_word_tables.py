@@ -1,0 +1,188 @@
+import pytest
+
+from cases.tables import Table
+from support import build, oracle
+from support.build import bookmark, control, p, r, table, word
+from support.driver import refused
+
+TRACK = {"author": "Legal"}
+RESTART, CONTINUE = '<w:vMerge w:val="restart"/>', "<w:vMerge/>"
+
+
+def tc(content, properties=""):
+    return f"<w:tc><w:tcPr>{properties}</w:tcPr>{content if '<w:p' in content else p(content)}</w:tc>"
+
+
+def tr(*cells, properties=""):
+    return (
+        f"<w:tr><w:trPr>{properties}</w:trPr>{''.join(c if c[:3] == '<w:' else tc(c) for c in cells)}</w:tr>"
+    )
+
+
+def tbl(columns, *rows):
+    grid = '<w:gridCol w:w="1500"/>' * columns
+    return f"<w:tbl><w:tblPr/><w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
+
+
+def texts(driver, at="t1"):
+    return {place: text for place, (text, _) in Table(driver, at).cells.items()}
+
+
+def blocks(driver, holder="w:body"):
+    return [oracle.name(block) for block in driver.xpath(f"//{holder}/*[self::w:p or self::w:tbl]")]
+
+
+def test_a_new_row_copies_the_look_and_nothing_else(load):
+    bound = control("price", r("9", "b"), '<w:dataBinding w:xpath="/a" w:storeItemID="{1}"/>')
+    cell = tc(
+        p(bookmark("Total", bound), properties='<w:jc w:val="right"/>'),
+        '<w:shd w:val="clear" w:fill="EEEEEE"/>',
+    )
+    driver = load(word(tbl(1, tr(cell, properties="<w:cantSplit/>")), p()))
+    driver.apply({"op": "append_table_row", "target": "t1", "cells": ["10"]})
+    (row,) = driver.xpath("//w:tr[2]")
+    names = {oracle.name(element) for element in row.iter()}
+    assert {"cantSplit", "shd", "jc"} <= names
+    assert names.isdisjoint({"sdt", "bookmarkStart"})
+    assert oracle.styled(oracle.paragraphs(row)[0]) == "**10**"
+
+
+@pytest.mark.parametrize("mark", ["<w:tblHeader/>", ""])
+def test_a_row_after_the_header_looks_like_the_body(load, mark):
+    driver = load(word(tbl(1, tr(tc(p(r("Head", "b"))), properties=mark), tr("a"), tr("b")), p()))
+    driver.apply({"op": "insert_table_row", "target": "t1/r1", "cells": ["new"]})
+    assert driver.xpath("//w:tr[2]//w:tblHeader | //w:tr[2]//w:b") == []
+
+
+def test_a_row_appended_to_a_lone_header_is_no_header(load):
+    driver = load(word(tbl(1, tr("Head", properties="<w:tblHeader/>")), p()))
+    driver.apply({"op": "append_table_row", "target": "t1"})
+    assert len(driver.xpath("//w:tblHeader")) == 1
+
+
+def test_ragged_rows_keep_their_place_on_the_grid(load):
+    rows = tr("a", "b", "c"), tr("f", properties='<w:gridBefore w:val="2"/>'), tr("g")
+    driver = load(word(tbl(3, *rows), p()))
+    driver.apply({"op": "insert_table_column", "target": "t1", "after": 1, "cells": ["x", None, "y"]})
+    assert texts(driver) == {
+        (1, 1): "a",
+        (1, 2): "x",
+        (1, 3): "b",
+        (1, 4): "c",
+        (2, 4): "f",
+        (3, 1): "g",
+        (3, 2): "y",
+    }
+    with refused("INVALID_REQUEST", "rectangle"):
+        driver.apply({"op": "merge_cells", "target": "t1/r1/c3..t1/r2/c4"})
+    driver.apply({"op": "delete_table_column", "target": "t1", "column": 4})
+    assert list(texts(driver).values()) == ["a", "x", "b", "g", "y"]
+
+
+def test_rows_and_cells_in_controls(load):
+    rows = control("row", tr("a", "b")), tr(control("cell", tc("c")), control("other", tc("d")))
+    driver = load(word(tbl(2, *rows), p()))
+    driver.apply(
+        {"op": "insert_table_row", "target": "t1/r1", "cells": ["1", "2"]},
+        {"op": "insert_table_column", "target": "t1", "after": 1},
+        {"op": "delete_table_row", "target": "t1/r1"},
+    )
+    assert driver.xpath("//w:tag/@w:val") == ["cell", "other"]
+    assert len(driver.xpath("//w:tbl/w:tr/w:tc")) == 4
+    driver.apply({"op": "merge_cells", "target": "t1/r2"})
+    assert (driver.texts("cc:other"), texts(driver)[2, 1]) == (["d"], "c\nd")
+
+
+def test_a_merge_keeps_nested_tables_and_bookmarks(load):
+    driver = load(word(table([table(["in"]) + p(), p(bookmark("Mark", ""))]), p()))
+    driver.apply({"op": "merge_cells", "target": "t1/r1"})
+    assert (texts(driver, "t2"), driver.xpath("//w:bookmarkStart/@w:name")) == ({(1, 1): "in"}, ["Mark"])
+
+
+def test_the_horizontal_merges_of_old_files(load):
+    merged = tr(tc("a", '<w:hMerge w:val="restart"/>'), tc("", "<w:hMerge/>"))
+    driver = load(word(tbl(2, merged, tr("b", "c")), p()))
+    assert Table(driver, "t1").cells[1, 1] == ("a", [1, 2])
+    driver.apply({"op": "insert_table_column", "target": "t1", "after": 1})
+    assert Table(driver, "t1").cells[1, 1] == ("a", [1, 3])
+
+
+def test_tables_never_touch_nor_come_last(load):
+    driver = load(word(table(["a"]), p("Between"), table(["b"]), p("End")))
+    new = {"op": "add_table", "rows": [["x"]]}
+    driver.apply(
+        new | {"target": "t1"}, new | {"target": "t2", "before": True}, new, new | {"target": "t1/r1/c1"}
+    )
+    assert blocks(driver) == ["tbl", "p"] * 5
+    assert blocks(driver, "w:body/w:tbl[1]/w:tr/w:tc") == ["p", "tbl", "p"]
+
+
+def test_inserts_at_one_anchor_keep_patch_order(load):
+    driver = load(word(p("First"), p("Last")))
+    paragraph, new = {"op": "insert_paragraph_after", "target": "p1"}, {"op": "add_table", "target": "p1"}
+    driver.apply(
+        paragraph | {"text": "1"}, new | {"rows": [["2"]]}, paragraph | {"text": "3"}, new | {"rows": [["4"]]}
+    )
+    assert driver.texts() == ["First", "1", "2", "3", "4", "Last"]
+
+
+def test_a_new_table_suits_its_content(load):
+    driver = load(word(p()))
+    driver.apply(
+        {"op": "add_table", "rows": [["Service", "Fee"], ["Support by phone on working days", "$1,200"]]}
+    )
+    first, second = Table(driver, "t1").own["column_widths"]
+    assert (first > 2 * second, round(first + second)) == (True, 624)
+    assert driver.xpath("//w:tc[2]//w:jc/@w:val") == ["right", "right"]
+    driver.apply(
+        {
+            "op": "add_table",
+            "rows": [["a", "b"]],
+            "style": "Table Grid",
+            "header_row": False,
+            "column_widths": [50, 70],
+        }
+    )
+    assert [Table(driver, "t2").own[name] for name in ("style", "column_widths")] == ["Table Grid", [50, 70]]
+
+
+MERGED = tbl(2, tr(tc(p("One") + p(r("two", "b")), RESTART), "a"), tr(tc("", CONTINUE), "b"), tr("c", "d"))
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [
+        {"op": "delete_table_row", "target": "t1/r1"},
+        {"op": "delete_table_row", "target": "t1/r2"},
+        {"op": "insert_table_row", "target": "t1/r1", "cells": ["new\nlines"]},
+        {"op": "add_table", "rows": [["x"]]},
+        {"op": "add_table", "target": "t1/r3/c1", "rows": [["x"]]},
+        {"op": "delete_table", "target": "t1"},
+        {"op": "resize_table", "target": "t1", "width": 300, "height": 200},
+        {"op": "format_cells", "target": "t1", "fill": "EEEEEE", "borders": {}},
+        {"op": "format_table", "target": "t1", "header_row": True, "alignment": "center"},
+    ],
+    ids=lambda operation: operation["op"],
+)
+def test_rejecting_restores_and_accepting_equals_the_direct_edit(load, operation):
+    def state(driver):
+        looks = [
+            oracle.shape_of(e)
+            for e in driver.xpath("//w:tcPr/*[not(self::w:vMerge)] | //w:trPr/* | //w:tblPr/* | //w:gridCol")
+        ]
+        return [(row["text"], row["span"]) for row in driver.rows("tables")], driver.texts(), looks
+
+    source = word(p("Start"), MERGED, p("End"))
+    direct = load(source)
+    direct.apply(operation)
+    for resolve, wanted in (("reject_revisions", load(source)), ("accept_revisions", direct)):
+        driver = load(source)
+        driver.apply(operation, track=TRACK)
+        assert driver.xpath("//*[@w:author='Legal']")
+        driver.apply({"op": resolve})
+        assert state(driver) == state(wanted)
+
+
+def test_what_word_cannot_track_is_refused(load):
+    with refused("UNSUPPORTED_OPERATION", '"track":false'):
+        load(build.sample_word()).apply({"op": "insert_table_column", "target": "t1"}, track=TRACK)
