@@ -74,6 +74,7 @@ WORDS = st.builds(
     st.booleans(),
     st.booleans(),
     st.sampled_from([None, None, "https://example.com/"]),
+    st.just(False),
 )
 
 

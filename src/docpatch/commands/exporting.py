@@ -1,6 +1,5 @@
 """`export`."""
 
-import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -48,7 +47,7 @@ def export(
 def _require_sidecar(source: Source, out: Path) -> None:
     """Not even `--overwrite` lets an export take the place of a document, its records or its backups."""
     versions = [path for path in source.versions.paths.values() if path.exists()]
-    is_version = os.path.exists(out) and any(out.samefile(path) for path in versions)
+    is_version = files.is_file(out) and any(out.samefile(path) for path in versions)
     if is_version or out.suffix.lower() in MAIN_TYPES or STORE_FOLDER in out.parts:
         message = f"{out} is the place of a document or its records. Give the export a name of its own."
         raise DocpatchError("INVALID_REQUEST", message)
@@ -63,7 +62,8 @@ def _written(model: TextModel, target: Node | None, to: str) -> bytes:
 
     if to == "csv":
         return sheet.written(_reader(model).rows(*sheet.chosen(model, target)))
-    return (markdown if to == "md" else plain).written(_reader(model).blocks(target)).encode()
+    write = markdown.written if to == "md" else plain.written
+    return write(_reader(model).blocks(target)).encode()
 
 
 def _reader(model: Any) -> Any:

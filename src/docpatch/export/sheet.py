@@ -19,9 +19,9 @@ _NUMBER = re.compile(r"[-+] ?[$€£¥]?(?:\d[\d,. \u00a0\u202f]*|\.\d+)(?:[eE][
 def chosen(model: TextModel, target: Node | None) -> tuple[AnyTable, Node]:
     """The table that a target is, lies in or alone holds, and the part of it to write."""
     kind = table_type(model)
-    if target is not None and (table := kind.holding(model, target.each[0])):
-        if not target.members or target.members[0] != table.node:
-            return table, target
+    table = None if target is None else kind.holding(model, target.each[0])
+    if target is not None and table is not None and table.node not in target.members:
+        return table, target
     found = {t.node: t for scope in (target.each if target else [None]) for t in kind.within(model, scope)}
     elements = {node.element for node in found}
     outermost = [t for node, t in found.items() if xml.ancestor(node.element, "{*}tbl") not in elements]

@@ -74,10 +74,24 @@ def add_paragraph(
         element = model.paragraph(anchor.part, like).blank_like(edit, style, after=after)
     else:
         element = blank_paragraph(None if style is None else model.style_id(edit, style))
-    if previous is not None:
+    if after:
+        beside = in_turn(edit, anchor, beside if previous is None else previous.element, element)
+    elif previous is not None:
         beside, after = previous.element, True
     place_block(edit, element, beside, after=after)
     return model.paragraph(anchor.part, element)
+
+
+def in_turn(edit: Edit, anchor: Node, beside: Element, new: Element) -> Element:
+    """The block that `new` follows, so that paragraphs and tables put after one anchor keep patch order."""
+    latest = edit.kept(_latest_blocks)
+    earlier, latest[anchor] = latest.get(anchor), new
+    is_next = earlier is not None and W.tbl in (earlier.tag, new.tag) and earlier.getparent() is not None
+    return earlier if earlier is not None and is_next else beside
+
+
+def _latest_blocks(edit: Edit) -> dict[Node, Element]:
+    return {}
 
 
 def edge(model: "WordModel", anchor: Node, *, after: bool) -> tuple[Element | None, Element]:

@@ -18,7 +18,8 @@ def view(model: TextModel, targets: list[Node]) -> Listing:
 
 def _rows(model: TextModel, targets: list[Node]) -> Iterator[Callable[[], Row]]:
     kind = table_type(model)
-    for scope in [member for target in targets for member in target.each] or [None]:
+    scopes: list[Node | None] = [member for target in targets for member in target.each]
+    for scope in scopes or [None]:
         if scope is not None and scope.kind in ("row", "cell") and (own := kind.holding(model, scope)):
             cells = own.grid.meeting(own.area_of(scope))
             is_covered = scope.kind == "cell" and cells[0].element is not scope.element

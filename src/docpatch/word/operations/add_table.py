@@ -37,7 +37,13 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
     def run(self, edit: Edit) -> Node:
         model, contents = word_model(edit), self.contents()
         anchor = edit.optional_target or model.body.node
-        beside, after = _place(edit, model, anchor, after=not self.before)
+        after = not self.before
+        if anchor.kind == "range":
+            anchor = anchor.members[-1 if after else 0]
+        is_body = anchor.kind == "body"
+        beside = (
+            _body_edge(edit, model, after=after) if is_body else placing.edge(model, anchor, after=after)[1]
+        )
         stated = self.stated_width_emu()
         markup.require_possible(stated or 0)
         total = stated or text_area.size_emu(model, beside)[0]
@@ -45,8 +51,10 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         element = self._made(
             edit, model, [max(each, 1) * EMU_PER_TWIP for each in twips], is_sized=bool(stated)
         )
-        _put(edit, element, beside, after=after)
-        edit.kept(_latest)[anchor.element, self.before] = element
+        if after and not is_body:
+            beside = placing.in_turn(edit, anchor, beside, element)
+        is_spare = anchor.kind != "paragraph" and _is_spare(edit, beside)
+        _put(edit, element, beside, after=after and not is_spare)
         table = Table(model, Node("table", anchor.part, element))
         cells = [cell for row in contents for cell in row]
         for cell, paragraphs in zip(table.grid.cells, cells, strict=True):
@@ -73,32 +81,10 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         return table
 
 
-def _latest(edit: Edit) -> dict[tuple[Element, bool], Element]:
-    return {}
-
-
-def _place(edit: Edit, model: WordModel, anchor: Node, *, after: bool) -> tuple[Element, bool]:
-    """The block that the table stands beside, and whether it follows it."""
-    latest = edit.kept(_latest).get((anchor.element, not after))
-    if anchor.kind == "body":
-        block = _body_edge(edit, model, after=after)
-    elif after and latest is not None and latest.getparent() is not None and anchor.kind != "cell":
-        block = latest
-    else:
-        _, block = placing.edge(
-            model, anchor.members[-after] if anchor.kind == "range" else anchor, after=after
-        )
-    if not after:
-        return block, False
-    # What the patch has already put here comes first.
-    is_old = anchor.element in edit.package.places
-    while is_old and (following := block.getnext()) is not None and following.tag in (W.p, W.tbl):
-        if following in edit.package.places or neighbour(edit.package, following, after=True) is None:
-            break
-        block = following
-    is_spare = block.tag == W.p and not block.findall(f".//{W.r}") and not ends_section(block)
-    is_last = neighbour(edit.package, block, after=True) is None
-    return block, not (is_spare and is_last and anchor.kind not in ("paragraph", "range"))
+def _is_spare(edit: Edit, block: Element) -> bool:
+    """Whether it is the empty last paragraph of a cell or story, which may as well follow the table."""
+    is_empty = block.tag == W.p and block.find(f".//{W.r}") is None and not ends_section(block)
+    return is_empty and neighbour(edit.package, block, after=True) is None
 
 
 def _body_edge(edit: Edit, model: WordModel, *, after: bool) -> Element:
