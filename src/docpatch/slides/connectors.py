@@ -49,6 +49,15 @@ def joints(connector: Element) -> list[Element | None]:
     return [connector.find(f"*/{P.cNvCxnSpPr}/{tag}") for tag in ENDS]
 
 
+def joined(joint: Element | None) -> Element | None:
+    """The shape that an end is attached to; None if several have its id."""
+    if joint is None or not (id_ := joint.get("id", "")).isdecimal():
+        return None
+    names = joint.getroottree().iterfind(f".//{P.cNvPr}[@id='{id_}']")
+    found = [shapes.holder(name) for name in names if not xml.in_fallback(name)]
+    return found[0] if len(found) == 1 else None
+
+
 def attached_to(root: Element, ids: Collection[str]) -> Iterator[Element]:
     """The ends on a page that name one of these shapes."""
     return (joint for joint in list(root.iter(*ENDS)) if joint.get("id") in ids)

@@ -14,7 +14,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides import free_space, geometry, shapes, transforms
+from docpatch.slides import free_space, geometry, shapes, timing, transforms
 from docpatch.slides.geometry import Box
 from docpatch.slides.model import slides_model
 
@@ -156,6 +156,9 @@ def _take_over(edit: Edit, where: Spot, old: Element, shape: Element) -> None:
     # A placeholder for text cannot hold anything else, so it only gives up its place.
     if mark is not None and holder is not None and mark.get("type") not in ("body", "subTitle"):
         order.put(holder, xml.clone(mark))
+    builds = where.page.element.iter(P.bldP, P.spTgt)
+    if any(each.get("spid") == shapes.id_of(old) and (each.tag == P.bldP or len(each)) for each in builds):
+        timing.forget_shapes(edit, where.page.part, [shapes.id_of(old)])  # They animate text that never came.
     edit.note_as_read(Node("shape", where.page.part, old))
     edit.allow.insert(xml.parent_of(old), old)
     old.addnext(shape)

@@ -55,6 +55,10 @@ def place(edit: Edit, node: Node, box: Box, *, is_new: bool = False) -> None:
     if shape.tag == P.graphicFrame and any(box[4:7]) and (old is None or old[4:7] != box[4:7]):
         message = f"PowerPoint cannot turn or flip a {shapes.kind(shape)}. Leave out rotation and flips."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    if shape.tag == P.contentPart and old is None:
+        raise DocpatchError(
+            "UNSUPPORTED_OPERATION", "This ink states no box to move. delete_shape removes it."
+        )
     if shape.tag == P.cxnSp and old is not None:
         ends = zip(connectors.joints(shape), *map(connectors.end_points, (old, box)), strict=True)
         for joint, before, after in ends:
@@ -76,17 +80,17 @@ def followed(edit: Edit, node: Node) -> Iterator[None]:
     """Connectors stay attached through a change to the shape's box or outline."""
     package, part, root = edit.package, node.part, edit.package.xml(node.part)
     changed = {node.element, *(shapes.walk(node.element) if node.element.tag == P.grpSp else ())}
-    watched: dict[Element, list[_Tie]] = {}
-    if next(root.iter(*connectors.ENDS), None) is not None:
-        by_id = {shapes.id_of(shape): shape for shape in reversed([*shapes.walk(root)])}
-        for connector in (shape for shape in shapes.walk(root) if shape.tag == P.cxnSp):
-            joined = [by_id.get(j.get("id", "")) for j in connectors.joints(connector) if j is not None]
-            if any((shape in changed) != (connector in changed) for shape in joined if shape is not None):
-                watched[connector] = _ties(edit, part, connector, by_id)
+    ids = set(map(shapes.id_of, changed))
+    touching = {shapes.holder(joint) for joint in connectors.attached_to(root, ids)} | changed
+    watched = {}
+    for connector in (each for each in root.iter(P.cxnSp) if each in touching):
+        tied = _ties(edit, part, connector)
+        if any(tie.shape is not None and (tie.shape in changed) != (connector in changed) for tie in tied):
+            watched[connector] = tied
     yield
     with edit.allow.supporting():
         for connector, tied in watched.items():
-            if tied and connector is not node.element:
+            if connector is not node.element:
                 now = connectors.end_points(geometry.box(package, part, connector) or Box(0, 0, 0, 0))
                 start, end = (_end_now(edit, part, tie, at) for tie, at in zip(tied, now, strict=True))
                 _renumber(edit, part, connector, tied, (start, end))
@@ -94,13 +98,13 @@ def followed(edit: Edit, node: Node) -> Iterator[None]:
                 transforms.refit(edit, xml.parent_of(connector))
 
 
-def _ties(edit: Edit, part: str, connector: Element, by_id: dict[str, Element]) -> list[_Tie]:
+def _ties(edit: Edit, part: str, connector: Element) -> list[_Tie]:
     box = geometry.box(edit.package, part, connector)
     found = []
     for joint, point in zip(
         connectors.joints(connector), connectors.end_points(box) if box else (), strict=False
     ):
-        shape = None if joint is None else by_id.get(joint.get("id", ""))
+        shape = connectors.joined(joint)
         held = None if shape is None else geometry.box(edit.package, part, shape)
         site = connectors.site_of(edit.package, part, joint, shape)
         found.append(_Tie(point, joint, shape, held, site, None if shape is None else shapes.preset(shape)))

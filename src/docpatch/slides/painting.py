@@ -105,7 +105,7 @@ def shadow_of(package: Package, node: Node) -> dict[str, Any] | None:
     }
 
 
-def readable_text_color(package: Package, node: Node) -> str:
+def readable_text_color(package: Package, node: Node, size_points: float | None) -> str:
     """Whichever of the theme's text and background colours stands out on the shape's fill."""
     found, theme = inheritance.fill(package, node.part, node.element), theme_of(package, node.part)
     text, back = (colors.resolve(theme.slot(name), theme) for name in ("tx1", "bg1"))
@@ -116,7 +116,8 @@ def readable_text_color(package: Package, node: Node) -> str:
         c.over(back) for e in found.element.iter(*colors.TAGS) if (c := colors.resolve(e, theme, style_color))
     ]
     of_text, of_back = (min((colors.contrast(c, tone) for tone in tones), default=0) for c in (text, back))
-    return "bg1" if of_back >= min(of_text, 4.5) and tones else "tx1"
+    enough = 3 if (size_points or 18) >= 18 else 4.5  # WCAG asks less of large text.
+    return "bg1" if of_back >= min(of_text, enough) and tones else "tx1"
 
 
 def _printed(fill: Element, theme: Theme, style_color: Element | None) -> Any:

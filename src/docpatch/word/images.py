@@ -8,6 +8,11 @@ from docpatch.protocol.model import Node
 from docpatch.word import reading, vml
 from docpatch.word.model import WordModel
 
+_MEMBERS = (
+    PIC.pic, "{*}wsp", "{*}graphicFrame", "{*}contentPart",
+    V.shape, V.rect, V.roundrect, V.oval, V.line, V.polyline, V.arc, V.curve, V.image,
+)  # fmt: skip
+
 
 def nodes(model: WordModel) -> list[Node]:
     return [
@@ -94,8 +99,20 @@ def forms(picture: Element) -> list[Element]:
     firsts, seconds = (
         list(filter(_is_picture, reading.own(f, PIC.pic, V.imagedata))) for f in (choice, fallback)
     )
-    is_paired = len(firsts) == len(seconds) and picture in firsts
-    return [picture, seconds[firsts.index(picture)]] if is_paired else [picture]
+    if len(firsts) == len(seconds) and picture in firsts:
+        return [picture, seconds[firsts.index(picture)]]
+    # Word also turns shapes that VML cannot draw into pictures. Each copy bears its original's name.
+    name = xml.attribute(picture, f"{PIC.nvPicPr}/{PIC.cNvPr}", "name")
+    return [picture, *[each for each in seconds if name and xml.parent_of(each).get("id") == name][:1]]
+
+
+def is_alone(picture: Element) -> bool:
+    """Whether nothing would be left of its drawing without it."""
+    if not is_grouped(picture):
+        return True
+    leaf = leaf_of(picture)
+    drawing = leaf if (choice := leaf.find(MC.Choice)) is None else choice
+    return len(list(drawing.iter(*_MEMBERS))) == 1
 
 
 def revision_of(picture: Element) -> str | None:

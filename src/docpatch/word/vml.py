@@ -7,11 +7,12 @@ from docpatch.drawing import pictures, values
 from docpatch.drawing.picture_requests import FormatImageFields
 from docpatch.drawing.pictures import Cut, Size
 from docpatch.package import xml
-from docpatch.package.namespaces import R, V, qualified
+from docpatch.package.namespaces import R, V, W, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, measure_emu, tidy
 
+_NEWER_FORM = qualified("o:gfxdata")
 _SOURCES = (R.id, qualified("o:relid"), R.href, R.pict)
 
 
@@ -59,9 +60,15 @@ def crop(edit: Edit, picture: Element, cut: Cut) -> None:
 def repoint(edit: Edit, picture: Element, id_: str, cut: Cut) -> None:
     stale = dict.fromkeys((*_SOURCES, "src", "chromakey", qualified("o:href"), qualified("o:title")))
     _put(edit, picture, stale | {R.id: id_})
-    # This holds the newer markup of the old picture, which Word would prefer.
-    _put(edit, xml.parent_of(picture), {qualified("o:gfxdata"): None})
+    forget_newer_form(edit, picture)
     crop(edit, picture, cut)
+
+
+def forget_newer_form(edit: Edit, picture: Element) -> None:
+    """A shape or group may carry a packed copy of itself in DrawingML, with its pictures."""
+    for holder in picture.iterancestors(V.shape, V.rect, V.group):
+        if holder.get(_NEWER_FORM) is not None and xml.ancestor(holder, W.r) is xml.ancestor(picture, W.r):
+            _put(edit, holder, {_NEWER_FORM: None})
 
 
 def put_effects(edit: Edit, picture: Element, request: FormatImageFields) -> None:

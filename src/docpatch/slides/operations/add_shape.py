@@ -94,7 +94,10 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
         guess_emu = round((lines * 1.2 * (self.size or 18) + 7.2) * EMU_PER_POINT)
         spot, shape = insertion.spot(edit, self, (0, guess_emu)), xml.fragment(_TEXT_BOX)
         node = self.add(edit, spot, shape, "TextBox")
-        if self.fill is not None and (color := painting.readable_text_color(edit.package, node)) != "tx1":
+        if (
+            self.fill is not None
+            and (color := painting.readable_text_color(edit.package, node, self.size)) != "tx1"
+        ):
             _color_plain_text(edit, node, color)
         if self.height is None:
             self._grow_to_text(edit, node)
@@ -135,7 +138,7 @@ class AddShape(NewShape, tag="add_shape", kw_only=True):
             edit, self, (size[0] * EMU_PER_PIXEL, size[1] * EMU_PER_PIXEL), least_emu=least_emu
         )
         node = self.add(edit, spot, shape, preset[:1].upper() + preset[1:])
-        color = fills.color(edit.package, painting.readable_text_color(edit.package, node))
+        color = fills.color(edit.package, painting.readable_text_color(edit.package, node, self.size))
         shape.findall(f"{P.style}/{A.fontRef}")[0][:] = [color]
         edit.confirm(shapes.preset(shape) == preset, "the shape has its outline")
         return node

@@ -113,11 +113,10 @@ class Reconnect(Connection, tag="reconnect", kw_only=True):
             message = f"{model.path(node)} is no connector. The shapes view gives each shape's kind."
             raise DocpatchError("INVALID_REQUEST", message)
         locks.require_unlocked(edit, node.element)
-        by_id, present = model.shapes_by_id(model.page(node.part)), []
+        present = []
         points = connectors.end_points(moving.box_of(edit, node))
         for joint, point in zip(connectors.joints(node.element), points, strict=True):
-            held = [] if joint is None else by_id.get(joint.get("id", ""), [])
-            shape = held[0].element if held else None
+            shape = connectors.joined(joint)
             site = connectors.site_of(edit.package, node.part, joint, shape)
             present.append(_Choice(End(point, site.direction if site else None), shape))
         self.connect(edit, node, present)

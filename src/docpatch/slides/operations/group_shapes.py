@@ -114,7 +114,7 @@ def _replace(edit: Edit, group: Element, slots: list[Element]) -> None:
 
 def _take_fill(edit: Edit, member: Element, group: Element) -> None:
     """A shape that shows its group's fill keeps that fill when it gets another group."""
-    fill = next(order.ensure(group, P.grpSpPr).iterchildren(*fills.FILLS), None)
+    fill = next((each for each in group.iterfind(f"{P.grpSpPr}/*") if each.tag in fills.FILLS), None)
     if member.find(f"*/{A.grpFill}") is not None:
         order.put(
             painting.claimed(edit, member, *fills.FILLS),

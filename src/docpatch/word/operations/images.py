@@ -8,7 +8,7 @@ from docpatch.drawing.pictures import Cut
 from docpatch.drawing.theme import theme_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import PIC, V, W
+from docpatch.package.namespaces import MC, PIC, V, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -87,7 +87,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
         size, cut = pictures.fitted(picture.aspect, old, self.fit or "contain")
         id_ = picture_files.embed(edit, node.part, picture)
         pictures.warn_of_old_alt(edit, images.alt_of(node.element), self.alt)
-        for form in images.forms(node.element):
+        for form in _forms_to_rid(edit, node.element):
             if form.tag == V.imagedata:
                 vml.repoint(edit, form, id_, cut)
             for fill in form.findall(PIC.blipFill):
@@ -143,9 +143,10 @@ class DeleteImage(picture_requests.DeleteImageFields, tag="delete_image", kw_onl
         node = _target(edit)
         edit.deleting(node)
         leaf = images.leaf_of(node.element)
-        if images.is_grouped(node.element):
+        if not images.is_alone(node.element):
             picture_runs.revise(edit, leaf)
-            for form in images.forms(node.element):
+            for form in _forms_to_rid(edit, node.element):
+                vml.forget_newer_form(edit, form)
                 member = xml.parent_of(form) if form.tag == V.imagedata else form
                 edit.allow.remove(member)
                 xml.remove(member)
@@ -174,6 +175,16 @@ def _revised(edit: Edit) -> Node:
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     picture_runs.revise(edit, images.leaf_of(node.element))
     return node
+
+
+def _forms_to_rid(edit: Edit, picture: Element) -> list[Element]:
+    """The forms of a picture that is going. A second copy in which it cannot be told apart goes whole."""
+    forms = images.forms(picture)
+    for fallback in images.leaf_of(picture).findall(MC.Fallback) if len(forms) == 1 else ():
+        if next(fallback.iter(V.imagedata, PIC.pic), None) is not None:
+            edit.allow.remove(fallback)
+            xml.remove(fallback)
+    return forms
 
 
 def _describe(edit: Edit, picture: Element, alt: str | None) -> None:
