@@ -156,6 +156,9 @@ def resolved(root, *, accept, author=None):
             for child in list(revision):
                 revision.addprevious(child)
         parent.remove(revision)
+    for table in list(root.iter("{*}tbl")):
+        if table.find(".//{*}tr") is None:
+            table.getparent().remove(table)
     for paragraph in dict.fromkeys(ending):
         following = next((s for s in paragraph.itersiblings() if name(s) in ("p", "tbl", "sdt")), None)
         if following is not None and name(following) == "p":
@@ -164,9 +167,6 @@ def resolved(root, *, accept, author=None):
         is_last = following is None and name(paragraph.getparent()) != "sdtContent"
         if not characters(paragraph) and not is_last and paragraph.getparent() is not None:
             paragraph.getparent().remove(paragraph)
-    for table in list(root.iter("{*}tbl")):
-        if table.find(".//{*}tr") is None:
-            table.getparent().remove(table)
     return root
 
 
