@@ -20,14 +20,11 @@ def middle(driver):
 @case("add_slide", "pptx")
 def add_slide(driver):
     count = len(slides(driver))
-    usable = any(
-        "title" in row["placeholders"] and "body" in row["placeholders"] for row in driver.rows("layouts")
-    )
-    texts = {"title": "Zebra & <yak>", "body": ["One", {"text": "Two", "level": 1}]} if usable else {}
+    texts = {"title": "Zebra & <yak>", "body": ["One", {"text": "Two", "level": 1}]}
 
     def check(driver):
         found = own_texts(driver, f"s{count + 1}")
-        assert found[-1] == "Say it" and (not usable or {"Zebra & <yak>", "One\nTwo"} <= set(found))
+        assert found[-1] == "Say it" and {"Zebra & <yak>", "One\nTwo"} <= set(found)
 
     return Trial([{"op": "add_slide", "notes": "Say it", **texts}], check)
 

@@ -42,6 +42,12 @@ def test_slides_can_take_this_decks_look(load):
     assert not any(b"CC0000" in data for data in deck.members.values())
 
 
+def test_this_decks_look_is_not_that_of_an_earlier_import(load):
+    deck, source = load(numbered(2)), red(numbered(1))
+    deck.apply(bring(deck, source), bring(deck, source, look="destination"))
+    assert column(deck, "at", "s4", view="theme") == column(deck, "at", "s1", view="theme")
+
+
 def test_another_size_is_scaled_and_centred_and_its_master_still_comes_once(load):
     def halve(presentation):
         presentation.slide_width, presentation.slide_height = Inches(7), Inches(3.75)

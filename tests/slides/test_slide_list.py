@@ -48,6 +48,18 @@ def test_a_new_slide_fills_the_real_placeholders_of_its_layout(load):
     assert [p.level for p in bullets.placeholders[1].text_frame.paragraphs] == [0, 1]
 
 
+def test_the_default_layout_is_not_a_divider_with_the_same_placeholders(load):
+    def disguise(presentation):
+        listed = presentation.slide_master.element.sldLayoutIdLst
+        for layout in presentation.slide_layouts:
+            layout.element.attrib.pop("type")
+        listed.insert(0, listed[2])
+
+    deck = load(changed(build.deck(), disguise))
+    deck.apply({"op": "add_slide"})
+    assert column(deck, "layout") == ["Title and Content"]
+
+
 @pytest.mark.parametrize(
     ("fields", "code", "words"),
     [

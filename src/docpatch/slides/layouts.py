@@ -7,9 +7,10 @@ from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
 from docpatch.package.namespaces import P
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
-from docpatch.slides import placeholders, shapes
+from docpatch.slides import geometry, placeholders, shapes
 from docpatch.slides.model import SlidesModel
 
 
@@ -52,24 +53,30 @@ def named(model: SlidesModel, wanted: str, beside: str | None) -> str:
     raise DocpatchError("TARGET_NOT_FOUND", message, valid=names)
 
 
-def suiting(model: SlidesModel, wanted: list[str], beside: str | None, like: Element | None = None) -> str:
-    """The layout whose placeholders come closest to the roles `wanted`; of those, one named or typed `like`."""
-    package = model.package
-    own = _master_of(model, beside)
+def suiting(
+    model: SlidesModel, wanted: list[str], beside: str | None, like: tuple[Package, str] | None = None
+) -> str:
+    """The layout that holds the roles `wanted` and is most `like` another deck's, or else the most ordinary."""
+    package, own = model.package, _master_of(model, beside)
+    theirs = None if like is None else like[0].xml(like[1])
+    wants_cover = "subtitle" in wanted if like is None else _is_cover(*like)
+    uses = Counter(package.first_related(slide, "slideLayout") for slide in model.parts("slide"))
 
     def misfit(part: str) -> tuple[object, ...]:
         root = package.xml(part)
         offered, needed = (Counter(map(_content, each)) for each in (roles(root), wanted))
-        is_namesake = like is not None and _folded(name_of(root)) == _folded(name_of(like))
         return (
             (needed - offered).total(),
-            not is_namesake,
+            "body" in wanted and "body" not in roles(root),
+            package.first_related(part, "slideMaster") != own,
+            theirs is None or _folded(name_of(root)) != _folded(name_of(theirs)),
+            _is_cover(package, part) != wants_cover,
+            any(mark.get("orient") == "vert" for _, mark in placeholders.of(root)),
             (offered - needed).total(),
             (Counter(wanted) - Counter(roles(root))).total(),
-            package.first_related(part, "slideMaster") != own,
-            root.get("type") != ("obj" if like is None else like.get("type")),
-            # A divider has a title and a line of text too, but only an ordinary slide takes any content.
-            like is None and not any(mark.get("type", "obj") == "obj" for _, mark in placeholders.of(root)),
+            root.get("type") != ("obj" if theirs is None else theirs.get("type", "obj")),
+            -round(10 * _widest_content(package, part)),
+            -uses[part],
         )
 
     if not model.parts("layout"):
@@ -79,17 +86,30 @@ def suiting(model: SlidesModel, wanted: list[str], beside: str | None, like: Ele
     return min(model.parts("layout"), key=misfit)
 
 
+def _is_cover(package: Package, layout: str) -> bool:
+    """A cover or a divider has a title and some text too, but its title is not at the top."""
+    boxes = _boxes(package, layout, "title")
+    return any(box.center[1] > 0.25 * geometry.slide_size(package)[1] for box in boxes)
+
+
+def _widest_content(package: Package, layout: str) -> float:
+    widths = (box.width for box in _boxes(package, layout, "body"))
+    return max(widths, default=0) / geometry.slide_size(package)[0]
+
+
+def _boxes(package: Package, layout: str, role: str) -> list[geometry.Box]:
+    found = placeholders.with_role(package.xml(layout), role)
+    return [box for shape in found if (box := geometry.box(package, layout, shape))]
+
+
 def _content(role: str) -> str:
     return role if role == "title" else "content"
 
 
 def _master_of(model: SlidesModel, slide: str | None) -> str | None:
-    layout = slide and model.package.first_related(slide, "slideLayout")
-    return (
-        model.package.first_related(layout, "slideMaster")
-        if layout
-        else next(iter(model.parts("master")), None)
-    )
+    """Without a slide to go by, the master that most slides use."""
+    used = Counter(owners(model.package, each)[-1] for each in ([slide] if slide else model.parts("slide")))
+    return max(model.parts("master"), key=used.__getitem__, default=None)
 
 
 def _nearest_first(model: SlidesModel, slide: str | None) -> list[str]:

@@ -6,12 +6,21 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides import insertion, shapes
+from docpatch.slides import geometry, inheritance, insertion, shapes, transforms
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.text import content, rewriting
 
 FOOTERS = ("date", "footer", "number", "header")
 
+# For a design that has no such placeholder: its type, its box in parts of the slide, alignment and points.
+_STAND_INS = {
+    "title": ("title", (0.05, 0.04, 0.9, 0.16), "l", 36),
+    "subtitle": ("subTitle", (0.05, 0.2, 0.9, 0.1), "l", 24),
+    "body": ("body", (0.05, 0.3, 0.9, 0.6), "l", 20),
+    "date": ("dt", (0.05, 0.93, 0.22, 0.05), "l", 12),
+    "footer": ("ftr", (0.29, 0.93, 0.42, 0.05), "ctr", 12),
+    "number": ("sldNum", (0.73, 0.93, 0.22, 0.05), "r", 12),
+}
 _PAGE = """
 <p:{0} xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"
  xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><p:cSld><p:spTree>
@@ -48,6 +57,27 @@ def add(edit: Edit, root: Element, mark: Element) -> Element:
     name = role if role in ("Title", "Subtitle") else f"{role} Placeholder"
     shapes.properties(shape).attrib.update({"id": str(id_), "name": f"{name} {id_ - 1}"})
     insertion.append(edit, order.ensure(root, P.cSld, P.spTree), shape)
+    return shape
+
+
+def provide(edit: Edit, page: Node, role: str) -> Element:
+    """Add a placeholder as the page's layout has it, or else the master, or else at a usual place."""
+    package, (kind, shares, alignment, points) = edit.package, _STAND_INS[role]
+    taken = [values.number(other.get("idx")) for _, other in of(page.element)]
+    index = next(index for index in range(10, len(taken) + 11) if index not in taken)
+    mark = xml.make(P.ph, {"type": kind} | ({} if role == "title" else {"idx": str(index)}))
+    layout = package.first_related(page.part, "slideLayout") if page.kind == "slide" else None
+    match = inheritance.matching_placeholder(package.xml(layout), mark) if layout else None
+    shape = add(edit, page.element, match[1] if match else mark)
+    box = geometry.box(package, page.part, shape)
+    if box is None:
+        sides = geometry.slide_size(package) * 2
+        left, top, width, height = (round(share * side) for share, side in zip(shares, sides, strict=True))
+        box = geometry.Box(left, top, width, height)
+        level = xml.make(A.lvl1pPr, {"algn": alignment}, xml.make(A.defRPr, {"sz": str(points * 100)}))
+        order.ensure(shape, P.txBody, A.lstStyle).append(level)
+    if match is None or not box.owner:  # A slide does not inherit a place past a layout that lacks it.
+        transforms.state(shape, box)
     return shape
 
 

@@ -38,14 +38,19 @@ def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Elem
                 if shape not in matches and (match := next(fitting, None)) is not None:
                     matches[shape] = match
                     offered.remove(match)
+    # Moving only some of the content would put it on top of the rest.
+    content = [shape for shape, mark in own if inheritance.family(mark) == "body"]
+    is_crowded = any(shape not in matches and not _is_unused(root, shape) for shape in content)
     for shape, _ in own:
+        # A picture was cropped for its old box, and would be distorted in a new one.
+        stays = shape not in matches or shape.tag != P.sp or (is_crowded and shape in content)
         if shape not in matches and _is_unused(root, shape):
             edit.allow.remove(shapes.slot(shape))
             xml.remove(shapes.slot(shape))
             continue
         for form in (shape, shapes.second_form(shape)):
             if form is not None:
-                _tie(edit, form, matches.get(shape), boxes[shape])
+                _tie(edit, form, matches.get(shape), boxes[shape] if stays else None)
     for mark in offered:
         if mark.get("type") not in ("dt", "ftr", "sldNum", "hdr"):
             placeholders.add(edit, root, mark)
@@ -86,7 +91,6 @@ def _tie(edit: Edit, shape: Element, match: Element | None, box: Box | None) -> 
         mark.attrib.update({name: value for name, value in match.items() if name in _TIES})
     elif inheritance.family(mark) != "title":
         mark.set("idx", _ORPHAN)
-    # A picture was cropped for its old box, and would be distorted in a new one.
-    if box and geometry.stated_box(shape) is None and (match is None or shape.tag != P.sp):
+    if box and geometry.stated_box(shape) is None:
         edit.allow.properties(shape, "p:spPr/a:xfrm", "p:xfrm")
         transforms.state(shape, geometry.to_group(box, xml.parent_of(shape)))

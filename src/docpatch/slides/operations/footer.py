@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from docpatch.drawing import values
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
@@ -10,16 +9,9 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import geometry, inheritance, placeholders, removal, transforms
-from docpatch.slides.geometry import Box
+from docpatch.slides import geometry, placeholders, removal
 from docpatch.slides.model import slides_model
 
-# By role: the placeholder's type, and where it goes if the design has no place for it, with its alignment.
-_KINDS = {
-    "date": ("dt", 0.05, 0.22, "l"),
-    "footer": ("ftr", 0.29, 0.42, "ctr"),
-    "number": ("sldNum", 0.73, 0.22, "r"),
-}
 _FIELD_IDS = {
     "slidenum": "{6B1F0C52-3D47-4E8A-9C15-7A2E5D90B341}",
     "datetime1": "{0E94A7D3-58C2-4B61-8F3D-C41B6E2A7F09}",
@@ -69,7 +61,7 @@ def _remove(edit: Edit, page: Node, role: str) -> None:
 
 
 def _show(edit: Edit, page: Node, role: str, value: str | bool) -> None:
-    for shape in placeholders.with_role(page.element, role) or [_add(edit, page, role)]:
+    for shape in placeholders.with_role(page.element, role) or [placeholders.provide(edit, page, role)]:
         has_field = shape.find(f".//{A.fld}") is not None
         if value is True and has_field:
             continue
@@ -79,31 +71,6 @@ def _show(edit: Edit, page: Node, role: str, value: str | bool) -> None:
         elif paragraph is not None:
             paragraph.insert(len(paragraph.findall(A.pPr)), _field(edit, page, role))
     edit.confirm(geometry.box(edit.package, page.part, shape) is not None, f"the {role} has a place")
-
-
-def _add(edit: Edit, page: Node, role: str) -> Element:
-    package, (kind, left, width, alignment) = edit.package, _KINDS[role]
-    mark, layout = (
-        xml.make(P.ph, {"type": kind, "sz": "quarter"}),
-        package.first_related(page.part, "slideLayout"),
-    )
-    match = (
-        inheritance.matching_placeholder(package.xml(layout), mark)
-        if layout and page.kind == "slide"
-        else None
-    )
-    taken = [values.number(other.get("idx")) for _, other in placeholders.of(page.element)]
-    mark.set("idx", str(next(index for index in range(10, len(taken) + 11) if index not in taken)))
-    shape = placeholders.add(edit, page.element, match[1] if match else mark)
-    box = geometry.box(package, page.part, shape)
-    if box is None:
-        across, down = geometry.slide_size(package)
-        box = Box(round(left * across), round(0.93 * down), round(width * across), round(0.05 * down))
-        level = xml.make(A.lvl1pPr, {"algn": alignment}, xml.make(A.defRPr, {"sz": "1200"}))
-        order.ensure(shape, P.txBody, A.lstStyle).append(level)
-    if match is None or not box.owner:  # A slide does not inherit a place past a layout that lacks it.
-        transforms.state(shape, box)
-    return shape
 
 
 def _emptied(edit: Edit, shape: Element) -> Element:

@@ -40,7 +40,7 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
         theirs = self._open(edit)
         source, parts = theirs.package, self._chosen(theirs)
         importer, had = Importer(edit, source), risks.scan(edit.package)
-        beside = neighbour.part if neighbour else next(reversed(model.parts("slide")), None)
+        beside = neighbour.part if neighbour else None
         # A slide without a layout and a master has no look to keep.
         restyled = {part for part in parts if self.look == "destination" or len(owners(source, part)) < 3}
         chosen = {
@@ -91,7 +91,7 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
 def _suiting(model: SlidesModel, source: Package, part: str, beside: str | None) -> str:
     layout = source.first_related(part, "slideLayout")
     return layouts.suiting(
-        model, layouts.roles(source.xml(part)), beside, source.xml(layout) if layout else None
+        model, layouts.roles(source.xml(part)), beside, (source, layout) if layout else None
     )
 
 

@@ -8,7 +8,7 @@ from docpatch.protocol import addresses
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import geometry, inheritance, layouts, notes, placeholders, shapes, traces
+from docpatch.slides import geometry, layouts, notes, placeholders, shapes, traces
 from docpatch.slides.model import slides_model
 from docpatch.slides.slide_copies import copy_slides
 from docpatch.slides.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
@@ -44,22 +44,42 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
         if self.layout is not None:
             layout = layouts.named(model, self.layout, beside)
         else:
-            layout = layouts.suiting(model, ["title", "subtitle" if self.subtitle else "body"], beside)
+            under = ["subtitle"] if self.subtitle else []
+            layout = layouts.suiting(
+                model, ["title", *under, *(["body"] if self.body or not under else [])], beside
+            )
         root = _new_slide(edit, layout, beside)
         part = edit.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"))
         edit.relate(part, "slideLayout", layout)
         slide = edit.kept(SlideList).add(part, neighbour, before=self.before is not None)
         placeholders.renumber(model, slide)
-        free = [shape for shape, _ in placeholders.of(root)]
-        for role, text in (("title", self.title), ("subtitle", self.subtitle), ("body", self.body)):
-            if text:
-                placeholders.write(edit, Node("shape", part, _take(edit, layout, free, role)), text)
-        if self.notes:
-            placeholders.write(edit, notes.writable(edit, slide), self.notes)
         edit.confirm(
             layouts.roles(root) == layouts.roles(edit.package.xml(layout)), "it has its placeholders"
         )
+        free = [shape for shape, _ in placeholders.of(root)]
+        for role, text in (("title", self.title), ("subtitle", self.subtitle), ("body", self.body)):
+            if text:
+                placeholders.write(
+                    edit, Node("shape", part, self._placeholder(edit, slide, free, role)), text
+                )
+        if self.notes:
+            placeholders.write(edit, notes.writable(edit, slide), self.notes)
         return edit.created(slide)
+
+    def _placeholder(self, edit: Edit, slide: Node, free: list[Element], role: str) -> Element:
+        """Templates often make a subtitle, or even a title, from a text placeholder."""
+        for wanted in (role, "body", "subtitle"):
+            fitting = [shape for shape in free if shapes.role(shape) == wanted]
+            if role == "body":  # The main content, rather than a caption.
+                fitting.sort(key=lambda shape: -_area(edit, slide, shape))
+            if fitting:
+                free.remove(fitting[0])
+                return fitting[0]
+        roots = map(edit.package.xml, slides_model(edit).parts("layout") if self.layout else ())
+        if valid := [layouts.name_of(root) for root in roots if role in layouts.roles(root)]:
+            message = f'"{self.layout}" has no placeholder for "{role}". Choose another layout, or use add_text_box.'
+            raise DocpatchError("INVALID_REQUEST", message, valid=list(dict.fromkeys(valid)))
+        return placeholders.provide(edit, slide, role)
 
 
 class DuplicateSlide(Placed, tag="duplicate_slide", kw_only=True):
@@ -141,25 +161,6 @@ def _new_slide(edit: Edit, layout: str, beside: str | None) -> Element:
     return root
 
 
-def _take(edit: Edit, layout: str, free: list[Element], role: str) -> Element:
-    """The placeholder for a field. Templates often make a subtitle, or even a title, from a text placeholder."""
-    model = slides_model(edit)
-    for wanted in (role, "body", "subtitle"):
-        fitting = [shape for shape in free if shapes.role(shape) == wanted]
-        if role == "body":  # The main content, rather than a caption.
-            fitting.sort(key=lambda shape: -_area(edit, layout, shape))
-        if fitting:
-            free.remove(fitting[0])
-            return fitting[0]
-    roots = map(edit.package.xml, model.parts("layout"))
-    valid = [layouts.name_of(root) for root in roots if role in layouts.roles(root)]
-    name = layouts.name_of(edit.package.xml(layout))
-    message = f'The layout "{name}" has no placeholder for "{role}". Choose another, or use add_text_box.'
-    raise DocpatchError("INVALID_REQUEST", message, valid=list(dict.fromkeys(valid)))
-
-
-def _area(edit: Edit, layout: str, shape: Element) -> int:
-    mark = shapes.placeholder(shape)
-    match = None if mark is None else inheritance.matching_placeholder(edit.package.xml(layout), mark)
-    box = match and geometry.box(edit.package, layout, match[0])
+def _area(edit: Edit, slide: Node, shape: Element) -> int:
+    box = geometry.box(edit.package, slide.part, shape)
     return box.width * box.height if box else 0
