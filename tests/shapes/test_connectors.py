@@ -1,9 +1,12 @@
 import itertools
+import json
+from pathlib import Path
 
 import pytest
 
 from docpatch.slides import routing
 from shapes.decks import SLIDE, add, at, blank, ends, read
+from support import build
 from support.driver import refused
 
 
@@ -103,3 +106,11 @@ def test_an_elbow_leaves_and_arrives_away_from_its_shapes():
 def test_ends_on_another_slide_are_refused(joined):
     with refused("INVALID_REQUEST", "is not on s2"):
         joined.apply({"op": "add_connector", "target": "s2", "start": at("A"), "end": at("B")})
+
+
+def test_the_patch_in_the_guide_draws_a_level_arrow(load, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "shapes.md").read_text(encoding="utf-8")
+    (tmp_path / "logo.png").write_bytes(build.png())
+    deck = load(blank())
+    deck.apply(*json.loads(page.split("```json")[1].split("```")[0]))
+    assert (deck.texts("s1"), ends(deck, "Connector 3")) == (["Plan", "Build"], [320, 560, 560, 560])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from docpatch.package import xml
-from docpatch.package.namespaces import MC, A, P
+from docpatch.package.namespaces import MC, P14, A, P
 from docpatch.package.xml import Element
 
 TAGS = (P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp, P.contentPart)
@@ -67,7 +67,7 @@ def forms(shape: Element) -> list[Element]:
 
 def properties(shape: Element) -> Element:
     """The `p:cNvPr`, with the shape's id, name and alt text."""
-    found = shape.find("*/{*}cNvPr")
+    found = next(shape.iter(P.cNvPr, P14.cNvPr), None)
     return xml.make(P.cNvPr) if found is None else found
 
 
