@@ -310,7 +310,9 @@ class Document:
         from docpatch.commands import applying, creating
 
         if self._permits or self._source.has_selection:
-            raise DocpatchError("NOT_GRANTED", "A grant or a selection allows edits, not a new document in its place.")
+            raise DocpatchError(
+                "NOT_GRANTED", "A grant or a selection allows edits, not a new document in its place."
+            )
         options = applying.Options(
             out=_path(out),
             dry_run=dry_run,

@@ -8,8 +8,6 @@ from support.driver import refused
 
 CASES = contract.load_cases()
 SAMPLES = {"docx": build.sample_word, "pptx": build.sample_deck}
-# These change more than their target, such as its table or its neighbour: the address is cut to this many steps.
-WIDER = {"_table_row": "table", "_table_column": "table", "split_cell": "table", "resize_table": "table"}
 
 
 def prepared(load, op, folder):
@@ -40,7 +38,7 @@ def test_an_operation_needs_a_grant_of_its_own_targets(load, op, folder):
     elsewhere = "header1" if folder == "docx" else "layout11/title"
     if not str(operation.get("target")).startswith(elsewhere) and op != "set_header_footer":
         with refused("NOT_GRANTED"):
-            run(driver, operation, dict.fromkeys(("write", "source", "destination"), [elsewhere]))
+            run(driver, operation, {role: [elsewhere] for role in ("write", "source", "destination")})
     with refused("NOT_GRANTED"):
         run(driver, operation, {})
     assert run(driver, operation, fitting(operation))["changed_parts"]
@@ -48,15 +46,14 @@ def test_an_operation_needs_a_grant_of_its_own_targets(load, op, folder):
 
 def fitting(operation):
     op, target = operation["op"], operation.get("target")
-    if target is None or op in NEED_MORE:
+    if target is None:
         return {"write": ["*"]}
-    places = [operation[key] for key in ("after", "before") if isinstance(operation.get(key), str)]
+    places = [operation[key] for key in ("after", "before", "to") if isinstance(operation.get(key), str)]
     if op.startswith(("duplicate_", "move_")):
         return {"source": [target], "destination": places or [target]}
     if op.startswith(("insert_paragraph", "add_table", "add_image", "insert_table_row", "reply_")):
         return {"destination": [target]}
-    others = operation.get("targets", [])
+    if op in ("merge_paragraphs", "split_cell"):  # These change their neighbours too.
+        target = target.rsplit("/", 2 if op == "split_cell" else 1)[0] if "/" in target else "p1..p9"
+    others = operation.get("shapes", [])
     return {"write": [target, *others], "source": ["*"], "destination": [target]}
-
-
-NEED_MORE = ()

@@ -111,10 +111,12 @@ def test_inserts_need_a_destination_or_the_inside_of_a_range(load):
 
 
 def test_a_section_takes_in_its_table_and_its_end(load):
-    heading = {"style": "Heading1"}
+    heading = {"style": "Titre1"}
     doc = load(word(p("One", **heading), table(["a", "b"]), p("Text"), p("Two", **heading), p("Other")))
     grant = {"write": ["h:One"]}
-    under(doc, grant, insert("h:One", "Last"), {"op": "append_table_row", "target": "t1", "cells": ["c", "d"]})
+    under(
+        doc, grant, insert("h:One", "Last"), {"op": "append_table_row", "target": "t1", "cells": ["c", "d"]}
+    )
     under(doc, grant, swap("Last", "Final"), swap("d", "e", whole_word=True))
     denied(doc, grant, swap("Other", "Mine"))
 
@@ -131,7 +133,9 @@ def test_a_move_needs_source_and_destination(load, track):
 
 
 def test_a_control_or_bookmark_gives_nothing_around_it(load):
-    doc = load(word(p(r("Dear "), control("name", r("Sir")), r(", pay "), bookmark("Sum", r("ten")), r(" now"))))
+    doc = load(
+        word(p(r("Dear "), control("name", r("Sir")), r(", pay "), bookmark("Sum", r("ten")), r(" now")))
+    )
     grant = {"write": ["cc:name", "bm:Sum"]}
     under(doc, grant, swap("Sir", "Madam Chair"), swap("ten", "twenty"))
     for word_ in ("Dear", "pay", "now"):
@@ -141,12 +145,14 @@ def test_a_control_or_bookmark_gives_nothing_around_it(load):
 
 def test_a_bound_twin_is_a_write(load):
     binding = (
-        "<w:dataBinding w:prefixMappings=\"xmlns:dc='http://purl.org/dc/elements/1.1/'\" w:xpath=\"/*/dc:title\" "
+        '<w:dataBinding w:prefixMappings="xmlns:dc=\'http://purl.org/dc/elements/1.1/\'" w:xpath="/*/dc:title" '
         'w:storeItemID="{6C3C8BC8-F283-45AE-878A-BAB7291924A1}"/><w:text/>'
     )
     members = build.unzipped(build.sample_word())
     body = p(control("a", r("Old"), binding)) + p(control("b", r("Old"), binding))
-    members["word/document.xml"] = members["word/document.xml"].replace(b"<w:body>", f"<w:body>{body}".encode())
+    members["word/document.xml"] = members["word/document.xml"].replace(
+        b"<w:body>", f"<w:body>{body}".encode()
+    )
     doc = load(build.zipped(members))
     denied(doc, {"write": ["cc:a"]}, swap("Old", "New", "cc:a"))
     under(doc, {"write": ["cc:a", "cc:b"]}, swap("Old", "New", "cc:a"))
@@ -179,7 +185,9 @@ def test_one_series(load):
     under(doc, grant, {"op": "delete_chart_series", "target": "s3/sh3/series2"})
 
 
-@pytest.mark.parametrize(("sample", "on", "at"), [(build.sample_word, "p2", ""), (build.sample_deck, "s1", "s1/")])
+@pytest.mark.parametrize(
+    ("sample", "on", "at"), [(build.sample_word, "p2", ""), (build.sample_deck, "s1", "s1/")]
+)
 def test_one_reply(load, sample, on, at):
     doc = load(sample())
     reply = {"op": "reply_to_comment", "target": "$first", "text": "Reply"}

@@ -45,7 +45,9 @@ class Options(NamedTuple):
 class Limited:
     """The host of one patch, under whatever grants are in force. Most patches have none, and load none of that."""
 
-    def __init__(self, source: Source, options: Options, *, drops_edits: bool, is_lasting: bool = True) -> None:
+    def __init__(
+        self, source: Source, options: Options, *, drops_edits: bool, is_lasting: bool = True
+    ) -> None:
         self.host = host(options)
         self._permits = None
         if options.permits or source.has_selection:

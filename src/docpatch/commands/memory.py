@@ -97,7 +97,9 @@ class Memory(Source):
         if use == "candidate" and self.data is self.original:
             raise DocpatchError("NO_CANDIDATE", "No patch has been applied to this document.")
         if use not in (None, "original", "candidate"):
-            raise DocpatchError("INVALID_REQUEST", "A document in memory has an original and a candidate only.")
+            raise DocpatchError(
+                "INVALID_REQUEST", "A document in memory has an original and a candidate only."
+            )
         return self.original if use == "original" else self.data
 
 

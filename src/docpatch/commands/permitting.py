@@ -17,7 +17,9 @@ from docpatch.protocol.operation import File
 class Permits:
     """`is_lasting` says that the result becomes a version of the document, which the grants then follow."""
 
-    def __init__(self, source: Source, permits: Sequence[Permit], folders: Folders, *, is_lasting: bool) -> None:
+    def __init__(
+        self, source: Source, permits: Sequence[Permit], folders: Folders, *, is_lasting: bool
+    ) -> None:
         self._permits = [*permits, *([Selection(source.versions)] if source.has_selection else [])]
         self._folders = folders
         self._layout = source.layout if is_lasting else None

@@ -14,6 +14,7 @@ from docpatch.slides import shapes
 from docpatch.slides.model import SlidesModel
 from docpatch.text.model import TextModel
 from docpatch.text.paragraph import Span
+from docpatch.word import reading
 
 _PAGES = ("slide", "layout", "master", "theme", "notes", "header", "footer")
 _AMONG_TEXT = ("control", "bookmark", "run")
@@ -59,7 +60,7 @@ class Area:
         for members in groups:
             for member in members:
                 self.add(member)
-            self._add_spanned([member.node for member in members if member.range is None])
+            self.roots.update(spanned(members))
 
     def add(self, member: Member) -> None:
         node = member.node
@@ -125,15 +126,6 @@ class Area:
             for holder, name in relationships.ids_in(root):
                 self._own_target(node.part, holder.get(name, ""))
 
-    def _add_spanned(self, nodes: list[Node]) -> None:
-        """A range of paragraphs takes in the tables and controls that lie wholly inside it."""
-        paragraphs = {node.element for node in nodes if node.kind == "paragraph"}
-        holders = {e for p in paragraphs if len(paragraphs) > 1 for e in p.iterancestors(W.tbl, W.sdt)}
-        for holder in holders:
-            own = (p for p in holder.iter(W.p) if xml.ancestor(p, W.txbxContent) is None)
-            if paragraphs.issuperset(own) and not paragraphs.issubset(holder.iter(W.p)):
-                self.roots.add(holder)
-
     def _own(self, part: str) -> None:
         if part not in self.parts:
             self.parts.add(part)
@@ -150,6 +142,13 @@ class Area:
         package = self._package
         sources = (part for part in package.parts if not part.lower().endswith(".rels"))
         return Counter(link.target for source in sources for link in package.relationships(source))
+
+
+def spanned(members: Sequence[Member]) -> list[Element]:
+    """A range of paragraphs takes in the tables and controls that lie wholly inside it."""
+    paragraphs = {m.node.element for m in members if m.node.kind == "paragraph" and m.range is None}
+    holders = {holder for paragraph in paragraphs for holder in paragraph.iterancestors(W.tbl, W.sdt)}
+    return [holder for holder in holders if paragraphs > set(reading.paragraphs_in(holder))]
 
 
 def lineage_of(element: Element) -> tuple[Element, ...]:

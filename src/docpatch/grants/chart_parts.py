@@ -20,9 +20,7 @@ class ChartScope:
     def __init__(self, package: Package, granted: Sequence[Node], target: Node) -> None:
         self._package, self._target = package, target
         self._granted = [parts.of(node) for node in granted if node.element is target.element]
-        self._series = {
-            markup.get(part.series, "idx") for part in self._granted if part.name == "series"
-        }
+        self._series = {markup.get(part.series, "idx") for part in self._granted if part.name == "series"}
         self._before = self._rest()
 
     def admits(self, op: str) -> bool:

@@ -57,6 +57,8 @@ def read(path: Path) -> Ledger:
     except msgspec.DecodeError:
         ledger = None
     if ledger is None or ledger.format != FORMAT or not ledger.revisions:
-        message = f"{path} is damaged or from a newer docpatch, so nothing is granted. Its owner can delete it."
+        message = (
+            f"{path} is damaged or from a newer docpatch, so nothing is granted. Its owner can delete it."
+        )
         raise DocpatchError("NOT_GRANTED", message)
     return ledger

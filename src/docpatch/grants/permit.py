@@ -39,7 +39,9 @@ class Permit:
         self, grant: Grant, folder: Path, *, resolver: Resolver | None = None, seconds: float | None = None
     ) -> None:
         if seconds is not None and not 0 < seconds <= LONGEST_S:
-            raise DocpatchError("INVALID_REQUEST", f"A prepared grant lasts more than 0 and at most {LONGEST_S} seconds.")
+            raise DocpatchError(
+                "INVALID_REQUEST", f"A prepared grant lasts more than 0 and at most {LONGEST_S} seconds."
+            )
         self.grant = grant
         self._folder, self._resolver = folder, resolver
         self._end_s = None if seconds is None else time.monotonic() + seconds
@@ -78,7 +80,9 @@ class Permit:
         except DocpatchError as error:
             if error.code == "NOT_GRANTED":
                 raise
-            raise DocpatchError("NOT_GRANTED", f"{self.name} does not fit this document: {error.message}") from None
+            raise DocpatchError(
+                "NOT_GRANTED", f"{self.name} does not fit this document: {error.message}"
+            ) from None
         return Watch(edit, self.name, self.grant.operations, held)
 
     def keep(self, layout: Layout | None) -> None:
@@ -104,7 +108,7 @@ class Permit:
                     return value
         if file.ref not in resources:
             hint = nearest(file.ref or "", resources)
-            message = f'The grant has no resource "{file.ref or file.path}". Use {{"ref":…}} with one that it names.{hint}'
+            message = f'The grant has no resource "{file.ref or file.path}". Give its "ref".{hint}'
             raise DocpatchError("NOT_GRANTED", message, valid=list(resources))
         return resources[file.ref]
 

@@ -17,7 +17,7 @@ _TAKING = ("duplicate_", "move_")
 _ADDING = ("add_", "insert_", "append_table_", "import_", "reply_", *_TAKING)
 
 
-class Outside(Exception):  # noqa: N818 (a finding, not yet an error)
+class Outside(Exception):
     """Something lies outside what a role of the grant names."""
 
     def __init__(self, what: str, role: Role = "write") -> None:
@@ -64,6 +64,7 @@ class Request:
         self.is_adding = self.op.startswith(_ADDING)
         self.has_target = self.target is not None and scope.may_write(self.target)
         """Whether the target may be written whole."""
+        self.page = None if self.target is None else lineage_of(self.target.element)[-1]
         self.place: Area | None = None
         """What something new may be put in or beside."""
         self.joins: Held | None = None
@@ -85,6 +86,8 @@ class Request:
                 self.moved = self._area(target)
         elif target is not None and not self.has_target and self.place is None:
             self._judge_partial(target)
+        if target is not None and any(node.element is target.element for node in scope.write.chart_parts):
+            self._judge_chart(target)
         if "source" in self._operation.address_fields and (source := self._field("source")):
             self._require_source(source)
         if self.op == "resolve_comment" and target is not None and target.kind == "comment":
@@ -111,14 +114,17 @@ class Request:
         write = self._scope.write
         if not write.meets(target) or target.kind == "comment":
             raise Outside(self._path(target), "destination" if self.op.startswith("insert_") else "write")
-        if any(node.element is target.element for node in write.chart_parts):
+
+    def _judge_chart(self, target: Node) -> None:
+        write = self._scope.write
+        if not write.holds(lineage_of(target.element)) and self.place is None:
             self.chart = ChartScope(self._edit.package, write.chart_parts, target)
             if not self.chart.admits(self.op):
                 raise Outside(self._path(target))
 
     def _judge_place(self) -> None:
         scope, model = self._scope, self._edit.model
-        after, before = self._field("after"), self._field("before")
+        after, before = self._field("after") or self._field("to"), self._field("before")
         node = after or before or self.target
         if node is None and isinstance(model, SlidesModel) and "slide" in self.op and model.parts("slide"):
             node = model.page(model.parts("slide")[-1])
@@ -137,12 +143,14 @@ class Request:
     def _require_source(self, node: Node) -> None:
         scope = self._scope
         stays_inside = self.joins is not None or self.place is None or "write" in scope.unlimited
-        if not ("source" in scope.unlimited or scope.source.has(node) or (stays_inside and scope.may_write(node))):
+        if not (
+            "source" in scope.unlimited or scope.source.has(node) or (stays_inside and scope.may_write(node))
+        ):
             raise Outside(self._path(node), "source")
 
     def _is_deep_inside(self, node: Node) -> bool:
         """Whether a place beside the node, or at its end, lies within something that may be written."""
-        return node.kind != "slide" and self._scope.may_write(node)
+        return "slide" not in self.op and self._scope.may_write(node)
 
     def _first_of_thread(self, comment: Node) -> Element:
         if isinstance(self._edit.model, SlidesModel):

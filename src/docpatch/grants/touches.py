@@ -1,12 +1,14 @@
 """Judges each claim of one operation's footprint against what is granted."""
 
+import re
+
 from docpatch.errors import DocpatchError
 from docpatch.grants.area import lineage_of
 from docpatch.grants.request import Outside, Request, Scope
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P, W, local_name
 from docpatch.protocol.edit import Change, Edit
-from docpatch.protocol.footprint import Touch
+from docpatch.protocol.footprint import Touch, steps
 from docpatch.protocol.model import Node
 
 _ADDITIONS = ("insert", "append", "inline")
@@ -14,6 +16,8 @@ _MARKERS = (W.commentRangeStart, W.commentRangeEnd, W.commentReference, W.bookma
 # By the name of a part's root: lists that gain an entry, and records that are kept about comments.
 _LISTS = {"comments", "cmLst", "footnotes", "endnotes"}
 _RECORDS = {"commentsEx", "commentsIds", "commentsExtensible", "people", "authorLst", "cmAuthorLst"}
+_KEYS = {"paraId", "Ignorable", "extLst"}
+_BORDERS = {"tcBorders", "tcPrChange", "lnL", "lnR", "lnT", "lnB"}
 _KINDS = {W.p: "paragraph", A.p: "paragraph", W.tbl: "table", W.tr: "row", W.tc: "cell"} | dict.fromkeys(
     (P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp), "shape"
 )
@@ -23,8 +27,9 @@ class Judge:
     def __init__(self, edit: Edit, scope: Scope, request: Request, new_parts: set[str]) -> None:
         self._edit, self._scope, self._request, self._new_parts = edit, scope, request, new_parts
         self.own_parts = scope.write.parts | (request.chart.parts() if request.chart else set())
-        self.is_anchored = False
+        self.is_anchored = "comment" in request.op and (request.has_target or request.place is not None)
         """Whether the operation changed anything granted. If not, its upkeep is for nothing that was."""
+        self._reorders = any(touch.kind == "move" for touch in edit.touches)
         self._pages = {touch.lineage[-1] for touch in edit.touches if not touch.supporting}
 
     def require(self, touch: Touch) -> None:
@@ -32,6 +37,8 @@ class Judge:
             self.is_anchored |= self._part(touch) not in self._new_parts
         elif self._is_granted(touch):
             self.is_anchored = True
+            if touch.kind == "move" and self._scope.write.holds(touch.lineage):
+                self._scope.write.roots.add(touch.element)  # It may be leaving a granted group.
         elif not (self._is_upkeep(touch) if touch.supporting else self._is_incidental(touch)):
             is_placing = touch.kind == "insert" and self._request.is_adding
             raise Outside(self._where(touch), "destination" if is_placing else "write")
@@ -59,10 +66,14 @@ class Judge:
         request, scope = self._request, self._scope
         if not request.is_adding:  # As when a granted paragraph is split.
             beside = touch.beside
+            if touch.kind == "insert" and self._reorders and touch.element in scope.write.around:
+                return True
             return beside is not None and (beside in scope.write.roots or scope.is_new(lineage_of(beside)))
         if request.place is None:
             return touch.kind == "insert" and touch.beside in scope.destination.roots
-        if touch.kind == "insert" and (touch.element in request.place.around or touch.element.tag == P.sldIdLst):
+        if touch.kind == "insert" and (
+            touch.element in request.place.around or touch.element.tag == P.sldIdLst
+        ):
             return True
         return touch.kind in _ADDITIONS and request.place.holds(touch.lineage)
 
@@ -78,8 +89,10 @@ class Judge:
         if not request.has_target and request.place is None:
             return False
         if "animation" in request.op or "media" in request.op:
-            is_timing = touch.element is root or any(element.tag == P.timing for element in touch.lineage)
-            return root is lineage_of(target.element)[-1] and is_timing
+            is_timing = touch.paths == ("p:timing",) or any(
+                element.tag == P.timing for element in touch.lineage
+            )
+            return root is request.page and is_timing
         name = local_name(xml.tag_of(root))
         if request.op == "reply_to_comment" and name == "cmLst":
             return touch.kind in ("insert", "append", "properties")
@@ -94,14 +107,24 @@ class Judge:
             return not any(leaf.text for leaf in element.iter(W.t, W.delText)) and self._holds_target(touch)
         if touch.kind == "inline" and request.has_target and element in self._scope.write.around:
             return True
+        if touch.kind == "properties" and not touch.paths:
+            return True
+        if "_table_" in request.op and element.tag == P.graphicFrame and self._names_only(touch, {"xfrm"}):
+            return True  # A table's frame is as large as its rows and columns.
+        if request.op == "format_cells" and self._names_only(touch, _BORDERS):  # Two cells share an edge.
+            return True
         if "comment" in request.op:
             is_marking = touch.kind == "inline" or (touch.kind == "insert" and root.tag == W.document)
             if is_marking and request.target is not None and request.target.kind == "comment":
                 return True
-            is_keying = touch.kind == "properties" and (name in _LISTS or element is root)
-            if is_keying or name in _RECORDS or (touch.kind in _ADDITIONS and _is_extension(touch)):
+            is_keying = self._names_only(touch, _KEYS) or (touch.kind, element.tag) == ("append", P.extLst)
+            if is_keying or name in _RECORDS:
                 return True
         return name in _LISTS and element is root and touch.kind in ("insert", "append", "properties")
+
+    def _names_only(self, touch: Touch, names: set[str]) -> bool:
+        named = [{re.split("[}:@]", step)[-1] for step in steps(path)} for path in touch.paths]
+        return bool(named) and all(own & names for own in named)
 
     def _holds_target(self, touch: Touch) -> bool:
         """A run may go if it held nothing but markers, or the granted object."""
@@ -129,7 +152,7 @@ class Judge:
             if (kind := _KINDS.get(xml.tag_of(element))) or element.tag == P.sld:
                 try:
                     path = self._edit.model.path(Node(kind or "slide", part, element))
-                except (DocpatchError, LookupError, ValueError):
+                except (DocpatchError, LookupError, ValueError, StopIteration):  # It was removed.
                     continue
                 is_partly = element in self._scope.write.stretches
                 return f"{path} beyond the granted text" if is_partly else path
@@ -138,8 +161,3 @@ class Judge:
 
 def _is_diagram_drawing(touch: Touch) -> bool:
     return local_name(xml.tag_of(touch.lineage[-1])) == "drawing"
-
-
-def _is_extension(touch: Touch) -> bool:
-    """A slide names its comments in its own list of extensions."""
-    return touch.lineage[-1].tag == P.sld and all(e.tag in (P.sld, P.extLst, P.ext) for e in touch.lineage)

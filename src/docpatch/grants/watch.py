@@ -7,16 +7,18 @@ from collections.abc import Collection
 
 from docpatch.errors import DocpatchError
 from docpatch.grants import ties
-from docpatch.grants.area import lineage_of
+from docpatch.grants.area import lineage_of, spanned
 from docpatch.grants.request import Outside, Request, Scope
 from docpatch.grants.ties import Held, Member, Tie
 from docpatch.grants.touches import Judge
 from docpatch.package.namespaces import A, W
 from docpatch.package.relationships import ROOT
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.footprint import Touch
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
+from docpatch.word import reading
 
 _MOST_LISTED = 20
 
@@ -25,6 +27,7 @@ class Watch:
     def __init__(self, edit: Edit, name: str, operations: Collection[str] | None, held: list[Held]) -> None:
         self._edit, self._name, self._operations = edit, name, operations
         self._scope = Scope(edit, held)
+        self._spanned = [spanned(each.members) for each in held]
         self._base = edit.package.as_opened()
         self._granted = {
             role: entries[:_MOST_LISTED]
@@ -53,7 +56,9 @@ class Watch:
 
     def ties(self) -> list[Tie]:
         """Where the granted nodes stand once the patch has run."""
-        for held in self._scope.held:
+        for held, holders in zip(self._scope.held, self._spanned, strict=True):
+            for holder in holders:
+                _take_in(held, holder)
             held.members = [member for member in held.members if self._is_there(member.node)]
         return [ties.tie(self._edit.model, held) for held in self._scope.held]
 
@@ -125,5 +130,17 @@ class Watch:
 
     def _refusal(self, operation: Operation, outside: Outside) -> DocpatchError:
         right = {"write": "change", "source": "copy or move", "destination": "put anything at"}[outside.role]
-        message = f"{self._name} does not let {operation.op()} {right} {outside.what}. Keep to it, or ask for more."
+        message = (
+            f"{self._name} does not let {operation.op()} {right} {outside.what}. Keep to it, or ask for more."
+        )
         return DocpatchError("NOT_GRANTED", message, granted=self._granted)
+
+
+def _take_in(held: Held, holder: Element) -> None:
+    """Make members of the paragraphs that a table or control inside a granted range has now."""
+    now = reading.paragraphs_in(holder)
+    known = set(now)
+    indexes = [index for index, member in enumerate(held.members) if member.node.element in known]
+    if indexes:
+        node = held.members[indexes[0]].node
+        held.members[indexes[0] : indexes[-1] + 1] = [Member(node._replace(element=each)) for each in now]

@@ -45,6 +45,8 @@ class Touch(NamedTuple):
     hunks: tuple[Hunk, ...] = ()
     old: str = ""
     """The text in which the hunks count."""
+    paths: tuple[str, ...] = ()
+    """For "properties", which."""
 
 
 class Footprint:
@@ -82,7 +84,7 @@ class Footprint:
 
         A path ending in an element covers all children of that name, and all that they hold.
         """
-        self._touch("properties", element)
+        self._touch("properties", element, paths=paths)
         for path in paths:
             self._claim_path(element, steps(path))
 
@@ -183,9 +185,10 @@ class Footprint:
         beside: Element | None = None,
         hunks: tuple[Hunk, ...] = (),
         old: str = "",
+        paths: tuple[str, ...] = (),
     ) -> None:
         lineage = (element, *element.iterancestors())
-        self.touches.append(Touch(kind, element, lineage, self._supporting, beside, hunks, old))
+        self.touches.append(Touch(kind, element, lineage, self._supporting, beside, hunks, old, paths))
 
     def _claim(self, element: Element) -> Claim | None:
         place = self._package.places.get(element)
