@@ -82,13 +82,17 @@ def take_text(edit: Edit, model: WordModel, node: Node) -> None:
     if store is not None:
         write(edit, store, choices.get(text, text.replace("\v", "\n")))
         for other in bound_to(model, store):
-            if other.element is not control and model.text(other) != text:
-                edit.changing(other)
-                _drop_state(edit, other.element, W.showingPlcHdr)
-                spans = model.writable_spans(edit, other)
-                rewrite(
-                    edit, spans, paragraphs(text.replace("\n", "\v") if spans[0].within is not None else text)
-                )
+            if other.element is not control:
+                show(edit, model, other, text)
+
+
+def show(edit: Edit, model: WordModel, control: Node, text: str) -> None:
+    """Make a bound control read as its store now does."""
+    if model.text(control) != text:
+        edit.changing(control)
+        _drop_state(edit, control.element, W.showingPlcHdr)
+        spans = model.writable_spans(edit, control)
+        rewrite(edit, spans, paragraphs(text.replace("\n", "\v") if spans[0].within is not None else text))
 
 
 def store_of(package: Package, control: Element) -> Store | None:

@@ -1,10 +1,12 @@
 """The markers and code of Word's fields, which nest, cross paragraphs and split their code over runs."""
 
+import re
 from collections.abc import Iterable
 
 from docpatch.package import xml
 from docpatch.package.namespaces import XML, W
 from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
 from docpatch.word import reading, runs, tracking
 
 LEAVES = (W.fldChar, W.instrText, W.delInstrText)
@@ -79,6 +81,31 @@ def make_field(instruction: str, result: list[Element], look: Element | None = N
     )
     code = run(xml.make(W.instrText, {XML.space: "preserve"}, text=f" {instruction.strip()} "))
     return [begin, code, separate, *result, end]
+
+
+def enclose(edit: Edit, first: Element, last: Element, instruction: str) -> None:
+    """Make the claimed inline elements from `first` to `last` the result of a new field."""
+    look = None if instruction.startswith("HYPERLINK") else first.find(W.rPr)
+    *opening, end = make_field(instruction, [], look)
+    tracking.insert_runs(edit, [end], last, after=True)
+    tracking.insert_runs(edit, opening, first, after=False)
+
+
+def quoted(text: str) -> str:
+    """Text as one argument of a field, whatever it holds. Word also ends an argument at a curly quote."""
+    return '"' + re.sub(r'["\\\u201c\u201d]', r"\\\g<0>", text) + '"'
+
+
+def arguments(instruction: str) -> dict[str, str]:
+    """The argument after each switch, such as "\\l". The field's own has the key ""."""
+    found: dict[str, str] = {}
+    switch = ""
+    for quote, word in re.findall(r'"((?:\\.|[^"\\])*)"?|(\\[^\s"]|[^\s"]+)', instruction)[1:]:
+        if word.startswith("\\") and len(word) == 2:
+            found[switch := word.lower()] = ""
+        elif not found.get(switch):
+            found[switch], switch = re.sub(r"\\(.)", r"\1", quote) or word, ""
+    return found
 
 
 def expand(simple: Element) -> list[Element]:

@@ -6,7 +6,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.word import field_markup, reading, tracking
+from docpatch.word import extents, field_markup, reading, tracking
 from docpatch.word.placing import inline_holder
 from docpatch.word.stories import story_root
 
@@ -19,8 +19,7 @@ def mark_content(edit: Edit, element: Element, tag: str, sparing: Collection[Ele
     for leaf in [
         leaf for leaf in inside(element, *field_markup.LEAVES, W.commentReference) if leaf in sparing
     ]:
-        tracking.step_out(edit, leaf, after=True)
-        tracking.step_out(edit, leaf, after=False)
+        extents.own_run(edit, leaf)
     content = [element]
     for simple in _live(inside(element, W.fldSimple)):
         made = field_markup.expand(simple)

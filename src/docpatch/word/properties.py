@@ -39,7 +39,7 @@ _SLOTS_OF = {"font": list(FONT_SLOTS), "east_asian_font": ["eastAsia"], "complex
 _LANGUAGE_SLOTS = dict.fromkeys(("zh", "ja", "ko"), W.eastAsia)
 _LANGUAGE_SLOTS |= dict.fromkeys(("ar", "he", "fa", "ur", "yi", "ps", "th", "hi"), W.bidi)
 # The attributes of a measure, and those that would win over it, from any layer.
-_MEASURES = {
+MEASURES = {
     "left_indent": ("left start", "leftChars startChars"),
     "right_indent": ("right end", "rightChars endChars"),
     "first_line_indent": ("firstLine hanging", "firstLineChars hangingChars"),
@@ -58,7 +58,7 @@ def write_run(edit: Edit, model: WordModel, properties: Element, settings: Setti
     for name, wanted in settings.items():
         tags = [qualified(child) for child in CHILDREN[name].split()]
         if name in _SLOTS_OF:
-            _write_font(properties, _SLOTS_OF[name], wanted)
+            write_font(properties, _SLOTS_OF[name], wanted)
         elif wanted is None:
             order.drop(properties, *(tags[:1] if name.endswith("caps") else tags))
         elif name == "language":
@@ -81,7 +81,7 @@ def write_paragraph(model: WordModel, properties: Element, settings: Settings, l
         tag = qualified(CHILDREN[name].split()[0])
         if name in ("style", "level"):
             continue
-        if name in _MEASURES:
+        if name in MEASURES:
             _write_measure(model, order.ensure(properties, tag), name, wanted, layers)
         elif wanted is None:
             order.drop(properties, tag)
@@ -133,7 +133,7 @@ def _run_children(edit: Edit, model: WordModel, properties: Element, name: str, 
     return [switch(tags[0], wanted)]
 
 
-def _write_font(properties: Element, slots: list[str], family: str | None) -> None:
+def write_font(properties: Element, slots: list[str], family: str | None) -> None:
     fonts = order.ensure(properties, W.rFonts)
     for slot in slots:
         fonts.attrib.pop(W(FONT_SLOTS[slot]), "")  # A theme font would win.
@@ -143,7 +143,7 @@ def _write_font(properties: Element, slots: list[str], family: str | None) -> No
 
 
 def _write_measure(model: WordModel, holder: Element, name: str, wanted: Any, layers: list[Layer]) -> None:
-    own, rivals = ([W(local) for local in names.split()] for names in _MEASURES[name])
+    own, rivals = ([W(local) for local in names.split()] for names in MEASURES[name])
     for attribute in (*own, *rivals):
         holder.attrib.pop(attribute, "")
     if wanted is not None:

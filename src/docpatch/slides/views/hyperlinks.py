@@ -1,0 +1,32 @@
+"""Every link on text or on a shape, and where it leads."""
+
+from collections.abc import Iterator
+
+from docpatch.package.namespaces import A, P
+from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.model import Node
+from docpatch.slides import links, shapes
+from docpatch.slides.model import SlidesModel
+from docpatch.text.links import links_in
+
+
+def view(model: SlidesModel, targets: list[Node]) -> Listing:
+    scopes = [node for target in targets for node in target.each] or model.slides()
+    rows = (row for scope in scopes for row in _rows(model, scope))
+    return Listing(["at", "text", "url", "to", "tooltip", "action"], rows)
+
+
+def _rows(model: SlidesModel, scope: Node) -> Iterator[Row]:
+    holds_shapes = scope.kind in ("slide", "layout", "master") or scope.element.tag == P.grpSp
+    for shape in [
+        *([scope] if scope.kind == "shape" else []),
+        *(model.shapes(scope) if holds_shapes else []),
+    ]:
+        for click in shapes.properties(shape.element).iterchildren(A.hlinkClick, A.hlinkHover):
+            if (row := links.described(model, shape.part, click)).get("action") not in ("media", "noaction"):
+                yield {"at": shape, **row}
+    for span in model.spans(scope):
+        for link, linked in links_in(span).items():
+            for click in () if link.first is None else link.first.iter(A.hlinkClick):
+                row = links.described(model, span.paragraph.part, click)
+                yield {"at": model.holder(span.paragraph), "text": linked.text, **row}

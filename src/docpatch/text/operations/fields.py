@@ -1,0 +1,91 @@
+"""Inserting and removing fields: text that Office works out."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text import finding
+from docpatch.text.finding import Range
+from docpatch.text.model import text_model
+from docpatch.text.paragraph import Span
+from docpatch.text.subjects import subject
+
+_OWNERS = {"to": "reference", "show": "reference", "name": "sequence", "date_format": "date"}
+_REQUIRED = ("to", "name")
+
+
+class InsertField(Operation, tag="insert_field", kw_only=True):
+    """Put a field in place of the text `find` or a `range`, or else at the end of the target.
+
+    A "reference" shows the text, list number or page of the bookmark, heading or paragraph `to`. A "sequence"
+    counts the fields of one `name`, such as "Figure". Slides have only "slide_number" and "date".
+    """
+
+    risk = "medium_high"
+    needs_target = False
+    address_fields = ("to",)
+    example: ClassVar = {
+        "target": "p5#a3f9",
+        "find": "4.2",
+        "kind": "reference",
+        "to": "h:Payment",
+        "show": "number",
+    }
+
+    kind: Literal["page", "page_count", "slide_number", "date", "reference", "sequence"]
+    find: str | None = None
+    range: Range | None = None
+    to: str | None = None
+    show: Literal["text", "number", "page"] | None = None
+    name: Annotated[str, Meta(pattern=r"^[^\W\d_]\w{0,39}$")] | None = None
+    date_format: Literal["short", "long", "day_first", "iso"] | None = None
+
+    def run(self, edit: Edit) -> Node:
+        for name, kind in _OWNERS.items():
+            is_given = getattr(self, name) is not None
+            if is_given != (kind == self.kind) and (is_given or name in _REQUIRED):
+                raise DocpatchError("INVALID_REQUEST", f'"{name}" goes with "kind":"{kind}".')
+        span = self._span(edit)
+        edit.changing(holder := text_model(edit).holder(span.paragraph))
+        result: Span = subject(edit, "field_editing").insert(edit, span, self)
+        span.paragraph.reread()
+        pieces = list(span.paragraph.pieces_in(result.start, result.end))
+        is_field = all(any(e.kind == "field" for e in piece.enclosures) for piece in pieces)
+        edit.confirm(bool(pieces) and is_field, "the text is a field's result")
+        return holder
+
+    def _span(self, edit: Edit) -> Span:
+        writable = text_model(edit).writable_spans(edit, edit.target()) if self.find is None else []
+        if self.find is None and self.range is None:
+            return writable[-1]._replace(start=writable[-1].end)
+        spans = finding.selected(edit, self.find, self.range)[0]
+        if len(spans) > 1:
+            raise DocpatchError("INVALID_REQUEST", "A field takes the place of text within one paragraph.")
+        return spans[0]
+
+
+class RemoveField(Operation, tag="remove_field", kw_only=True):
+    """Delete the fields on the text `find`, a `range` or the whole target; or with `keep_text`, make them plain text.
+
+    A field goes whole, so any part of a table of contents stands for all of it. Links and form fields stay.
+    """
+
+    risk = "medium_high"
+    overwrites = True
+    needs_target = False
+    example: ClassVar = {"target": "p5#a3f9", "find": "12 March 2026", "keep_text": True}
+
+    find: str | None = None
+    range: Range | None = None
+    keep_text: bool = False
+
+    def run(self, edit: Edit) -> None:
+        spans = finding.selected(edit, self.find, self.range)[0]
+        if self.target is None:
+            edit.changing(text_model(edit).holder(spans[0].paragraph))
+        if not subject(edit, "field_editing").remove(edit, spans, keep_text=self.keep_text):
+            raise DocpatchError("TARGET_NOT_FOUND", "There is no field there.")

@@ -1,0 +1,90 @@
+"""Replacing fonts."""
+
+import re
+from collections.abc import Iterator
+from typing import ClassVar
+
+from docpatch.errors import DocpatchError, nearest
+from docpatch.package import xml
+from docpatch.package.namespaces import A, W
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.operation import Operation
+from docpatch.text.content import Name
+from docpatch.text.subjects import subject
+
+_NAMING = {
+    W.rFonts: (W.ascii, W.hAnsi, W.eastAsia, W.cs),
+    **dict.fromkeys((A.latin, A.ea, A.cs, A.sym, A.font, A.buFont), ("typeface",)),
+}
+# These describe the old font, and would steer the choice of a substitute for the new one.
+_DESCRIBING = ("panose", "pitchFamily", "charset")
+
+
+class ReplaceFonts(Operation, tag="replace_fonts", kw_only=True):
+    """Replace the font `find` with the font `replace`, in the target or everywhere.
+
+    Without a target it also changes styles, lists, layouts, masters, charts and the theme. With one, or under
+    tracking, it formats the text that shows in that font.
+    """
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {"find": "Calibri", "replace": "Arial"}
+
+    find: Name
+    replace: Name
+
+    def run(self, edit: Edit) -> None:
+        old = self.find.strip().casefold()
+        if edit.optional_target is None and edit.author is None:
+            used = self._everywhere(edit, old)
+        else:
+            used = subject(edit, "font_replacing").replace_in_text(
+                edit, edit.optional_target, old, self.replace
+            )
+        if old not in map(str.casefold, used):
+            valid = sorted(name for name in used if name and not name.startswith("+"))
+            message = f'The font "{self.find}" is not used there.{nearest(self.find, valid)}'
+            raise DocpatchError("TARGET_NOT_FOUND", message, valid=valid[:100])
+
+    def _everywhere(self, edit: Edit, old: str) -> set[str]:
+        """Returns the fonts that were there."""
+        found = [(element, name, element.get(name, "")) for element, name in _namings(edit.package)]
+        for element, name, family in found:
+            if family.casefold() == old:
+                _claim(edit, element, name)
+                element.set(name, self.replace)
+                for attribute in _DESCRIBING:
+                    element.attrib.pop(attribute, "")
+        edit.changes_shared_owner = True
+        left = {element.get(name, "").casefold() for element, name, _ in found}
+        edit.confirm(old not in left or old == self.replace.casefold(), "the old font is named nowhere")
+        return {family for element, _, family in found if element.tag != A.font or family.casefold() == old}
+
+
+def _namings(package: Package) -> Iterator[tuple[Element, str]]:
+    """Every attribute that names a font."""
+    for part in package.reachable():
+        if package.is_body(part):
+            elements = package.body.find(*_NAMING)
+        elif (package.types.of(part) or "").endswith("+xml") and (
+            package.is_parsed(part) or re.search(b"rFonts|typeface", package.markup(part))
+        ):
+            elements = list(package.xml(part).iter(*_NAMING))
+        else:
+            continue
+        for element in elements:
+            # A record of earlier formatting says what was, and stays true.
+            if xml.ancestor(element, W.rPrChange) is None:
+                yield from ((element, name) for name in _NAMING[xml.tag_of(element)])
+
+
+def _claim(edit: Edit, element: Element, name: str) -> None:
+    """Claimed through its run, so that the claim holds together with others on the same text."""
+    run = xml.parent_of(element).getparent()
+    if run is not None and run.tag in (W.r, A.r, A.br, A.fld):
+        edit.allow.properties(xml.parent_of(element), xml.tag_of(element))
+    else:
+        edit.allow.properties(element, *(f"@{attribute}" for attribute in (name, *_DESCRIBING)))

@@ -1,0 +1,106 @@
+"""Setting and removing hyperlinks."""
+
+import re
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text import finding
+from docpatch.text.finding import Count, Range
+from docpatch.text.links import Destination, links_in
+from docpatch.text.model import text_model
+from docpatch.text.paragraph import Span
+from docpatch.text.subjects import subject
+
+_SAFE = r"(?i)https?://[^\s/\\?#]+(?:[/?#].*)?|(?:mailto|tel):\S.*"
+# What would end a field's argument or is not allowed in an address.
+_ESCAPED = r'[\x00-\x20"<>\\^`{|}\x7f]|%(?![0-9A-Fa-f]{2})'
+
+
+class LinkedText(Operation, kw_only=True):
+    risk = "medium"
+    needs_target = False
+
+    find: str | None = None
+    range: Range | None = None
+    expect_count: Count = 1
+
+    def whole_object(self, edit: Edit) -> Node | None:
+        """The shape or picture that is meant itself, rather than any text in it."""
+        is_whole = self.find is None and self.range is None
+        return edit.target() if is_whole and edit.target().kind in ("shape", "image") else None
+
+    def spans(self, edit: Edit) -> list[Span]:
+        found = finding.selected(edit, self.find, self.range, self.expect_count)
+        spans = [span for occurrence in found for span in occurrence if span.text]
+        holders = dict.fromkeys(text_model(edit).holder(span.paragraph) for span in spans)
+        for holder in holders if self.target is None else ():
+            edit.changing(holder)
+        return spans
+
+
+class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
+    """Link the text `find`, a `range` or the whole target to a `url`, or `to` a place in the file.
+
+    `url` is http, https, mailto or tel. `to` is a slide; or a bookmark, heading or paragraph. A link that is
+    already there is replaced. A shape or picture without `find` or `range` becomes clickable as a whole.
+    """
+
+    address_fields = ("to",)
+    example: ClassVar = {"target": "p5#a3f9", "find": "price list", "url": "https://example.com/prices"}
+
+    url: Annotated[str, Meta(max_length=2048)] | None = None
+    to: str | None = None
+    tooltip: Annotated[str, Meta(max_length=255, pattern=r"^[^\x00-\x1f]*$")] | None = None
+
+    def run(self, edit: Edit) -> None:
+        if (self.url is None) == (self.to is None):
+            raise DocpatchError("INVALID_REQUEST", 'Give either "url" or "to".')
+        url, place = self.url and _safe(self.url), edit.node(self.to) if self.to is not None else None
+        if not url and place is None:
+            raise DocpatchError("INVALID_REQUEST", '"url" is empty. remove_hyperlink removes a link.')
+        destination, links = Destination(url, place, self.tooltip), subject(edit, "links")
+        if node := self.whole_object(edit):
+            links.link_object(edit, node, destination)
+            return
+        if not (spans := self.spans(edit)):
+            raise DocpatchError("INVALID_REQUEST", "There is no text there to link.")
+        for span in spans:
+            span.paragraph.reread()
+            links.link(edit, span, destination)
+            span.paragraph.reread()
+            pieces = span.paragraph.pieces_in(span.start, span.end)
+            edit.confirm(
+                all(any(e.kind == "link" for e in p.enclosures) for p in pieces), "the text is a link"
+            )
+
+
+class RemoveHyperlink(LinkedText, tag="remove_hyperlink", kw_only=True):
+    """Turn the links on the text `find`, a `range` or the whole target into plain text."""
+
+    example: ClassVar = {"target": "p5#a3f9", "find": "price list"}
+
+    def run(self, edit: Edit) -> None:
+        links, node = subject(edit, "links"), self.whole_object(edit)
+        found = node is not None and links.link_object(edit, node, None)
+        for span in self.spans(edit):
+            span.paragraph.reread()
+            if links_in(span):
+                found = True
+                links.unlink(edit, span)
+                span.paragraph.reread()
+                edit.confirm(not links_in(span), "the text is no link")
+        if not found:
+            raise DocpatchError("TARGET_NOT_FOUND", "There is no link there. The hyperlinks view lists them.")
+
+
+def _safe(url: str) -> str:
+    """Other schemes can start programs or send the reader's credentials to a file server."""
+    if not re.fullmatch(_SAFE, url := url.strip()):
+        message = '"url" starts with https://, http://, mailto: or tel:. For a place in the file, use "to".'
+        raise DocpatchError("INVALID_REQUEST", message)
+    return re.sub(_ESCAPED, lambda found: f"%{ord(found[0]):02X}", url)
