@@ -3,7 +3,7 @@
 import functools
 
 import pytest
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from docpatch.engine import pipeline
 from docpatch.protocol import schema
@@ -75,7 +75,9 @@ def _declared(type_, path, owner):
     if isinstance(type_, inspect.StructType) and path.count(".") < 5:
         for field in type_.fields:
             declarer = next(
-                c for c in reversed(type_.cls.__mro__) if field.name in getattr(c, "__struct_fields__", ())
+                c
+                for c in reversed(type_.cls.__mro__)
+                if issubclass(c, Struct) and field.name in c.__struct_fields__
             )
             yield f"{path}.{field.encode_name}", (declarer, field.name)
             yield from _declared(field.type, f"{path}.{field.encode_name}", (declarer, field.name))
