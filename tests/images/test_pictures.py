@@ -1,4 +1,5 @@
 import io
+import re
 
 import docx
 import pptx
@@ -226,3 +227,15 @@ def test_a_picture_in_a_text_box_is_in_both_copies_and_counted_once(load):
     assert (len(document.xpath("//a:blip")), len(document.rows("images"))) == (2, 1)
     document.apply({"op": "delete_image", "target": "img1"})
     assert media(document) == []
+
+
+def test_a_picture_that_word_for_mac_stored_twice_is_replaced_in_both(load):
+    members, part = build.unzipped(build.sample_word()), "word/document.xml"
+    (fill,) = re.findall(r"(?s)<pic:blipFill>.*</pic:blipFill>", text := members[part].decode())
+    both = (
+        f'<mc:AlternateContent><mc:Choice Requires="mv">{fill}</mc:Choice><mc:Fallback>{fill}</mc:Fallback>'
+    )
+    members[part] = text.replace(fill, f"{both}</mc:AlternateContent>")
+    document = load(build.zipped(members))
+    document.apply({"op": "replace_image", "target": "img1", "file": FILE})
+    assert (media(document), len(document.xpath("//a:blip"))) == ([NEW], 2)

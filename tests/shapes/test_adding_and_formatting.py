@@ -24,6 +24,8 @@ def test_presets_are_named_loosely_and_unknown_ones_get_a_hint(load):
     )
     assert read(deck, "A", "preset", "adjustments") == ("rightArrow", {"adj1": 20000, "adj2": 50000})
     assert read(deck, "B", "height") == 0
+    deck.apply({"op": "format_shape", "target": at("A"), "adjustments": {"adj2": 100}})
+    assert read(deck, "A", "adjustments") == {"adj1": 20000, "adj2": 100}
     with refused("INVALID_REQUEST", '"chevron"'):
         deck.apply(add("C", 0, 0, preset="chevorn"))
 
@@ -88,6 +90,7 @@ def test_text_stands_out_on_its_fill(load):
     [
         "none",
         "1F4E79",
+        {"gradient": [{"color": "tx2", "position": 0}, {"color": "bg1", "position": 1}], "angle": 30},
         {"color": "accent1", "brightness": -0.25},
         {"color": "bg2", "brightness": 0.6, "tint": 0.5, "shade": 0.9, "opacity": 0.3},
         {

@@ -1,5 +1,7 @@
+import io
 import random
 
+import pptx
 import pytest
 
 from docpatch import DocpatchError
@@ -216,3 +218,11 @@ def test_any_run_of_structural_edits_in_one_patch_verifies(grouped, seed):
             operations.append(operation)
             known += [f"$n{number}"] * ("result" in operation)
     assert operations
+
+
+def test_a_copied_video_can_play(load):
+    presentation = pptx.Presentation(io.BytesIO(blank()))
+    presentation.slides[0].shapes.add_movie(io.BytesIO(b"film"), 0, 0, 95250, 95250, mime_type="video/mp4")
+    deck = load(build.saved(presentation))
+    deck.apply({"op": "duplicate_shape", "target": "s1/sh2"})
+    assert deck.xpath("//p:video//@spid", SLIDE) == deck.xpath("//p:pic//p:cNvPr/@id", SLIDE) == ["2", "3"]

@@ -10,9 +10,7 @@ from docpatch.package.xml import Element
 
 def fill_of(shape: Element) -> Element | None:
     """The shape's own picture fill."""
-    if shape.tag == P.pic:
-        return next(shape.iter(P.blipFill), None)
-    return shape.find(f"{P.spPr}/{A.blipFill}")
+    return next(reversed(fills_of(shape)), None)
 
 
 def fills_of(shape: Element) -> list[Element]:

@@ -36,16 +36,21 @@ def identity(model: WordModel, node: Node) -> object:
     return media, model.digest(Node("paragraph", node.part, paragraph)), rank
 
 
+def fill_of(picture: Element) -> Element | None:
+    """Word for Mac stores two, a PDF and the bitmap that other programs show."""
+    return next(reversed(list(picture.iter(PIC.blipFill))), None)
+
+
 def id_of(picture: Element) -> str | None:
     """The relationship that leads to its file."""
     if picture.tag == V.imagedata:
         return vml.id_of(picture)
-    fill = picture.find(PIC.blipFill)
+    fill = fill_of(picture)
     return None if fill is None else pictures.id_of(fill)
 
 
 def cut_of(picture: Element) -> pictures.Cut:
-    fill = picture.find(PIC.blipFill)
+    fill = fill_of(picture)
     return vml.cut_of(picture) if fill is None else pictures.cut_of(fill)
 
 

@@ -22,6 +22,7 @@ from docpatch.slides import (
     removal,
     selection,
     shapes,
+    timing,
     transforms,
 )
 from docpatch.slides.geometry import Box
@@ -56,9 +57,10 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
         if (fill := inheritance.fill(package, source.part, source.element)) is not None:
             for borrowed in copy.findall(f"*/{A.grpFill}"):
                 xml.parent_of(borrowed).replace(borrowed, xml.clone(fill.element))
-        _renew(edit, page.element, slot)
+        ids = _renew(edit, page.element, slot)
         copying.copy_relationships(edit, package, source.part, page.part, slot)
         insertion.append(edit, order.ensure(page.element, P.cSld, P.spTree), slot)
+        _copy_playback(edit, package.xml(source.part), page.element, ids)
         node = Node("shape", page.part, copy)
         name = self.name or (_free_name(page, source) if page.part == source.part else None)
         for form in shapes.forms(copy) if name else ():
@@ -114,7 +116,7 @@ def _require_portable(source: Node) -> None:
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
 
 
-def _renew(edit: Edit, root: Element, slot: Element) -> None:
+def _renew(edit: Edit, root: Element, slot: Element) -> dict[str | None, str]:
     """Give a copy ids of its own. Connectors in it stay attached only to shapes that were copied too."""
     ids: dict[str | None, str] = {}
     for properties in slot.iter("{*}cNvPr"):
@@ -134,3 +136,14 @@ def _renew(edit: Edit, root: Element, slot: Element) -> None:
     for stamp in list(slot.iter("{*}creationId")):
         extension = xml.parent_of(stamp)
         xml.remove(extension if len(xml.parent_of(extension)) > 1 else xml.parent_of(extension))
+    return ids
+
+
+def _copy_playback(edit: Edit, source: Element, root: Element, ids: dict[str | None, str]) -> None:
+    """Audio and video keep their volume and looping in the page's timing, and need that node to play."""
+    nodes = source.iterfind(f".//{P.tnLst}/{P.par}/{P.cTn}/{P.childTnLst}/*[{P.cMediaNode}]")
+    if copies := [xml.clone(n) for n in nodes if timing.shape_id(n) in ids and not xml.in_fallback(n)]:
+        with edit.allow.supporting(), timing.changing(edit, root) as tree:
+            timing.top_nodes(tree).extend(copies)
+            for target in (target for copy in copies for target in copy.iter(P.spTgt)):
+                target.set("spid", ids.get(target.get("spid"), ""))

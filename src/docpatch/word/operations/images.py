@@ -90,7 +90,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
         for form in _forms_to_rid(edit, node.element):
             if form.tag == V.imagedata:
                 vml.repoint(edit, form, id_, cut)
-            for fill in form.findall(PIC.blipFill):
+            for fill in list(form.iter(PIC.blipFill)):
                 pictures.repoint(edit, fill, id_, cut)
             if size != old:
                 picture_frames.resize(edit, form, size)
@@ -129,7 +129,7 @@ class FormatImage(picture_requests.FormatImageFields, tag="format_image", kw_onl
         if form.tag == V.imagedata:
             vml.crop(edit, form, cut if self.asks("crop") else vml.cut_of(form))
             vml.put_effects(edit, form, self)
-        for fill in form.findall(PIC.blipFill):
+        for fill in list(form.iter(PIC.blipFill)):
             pictures.crop(edit, fill, cut)
             pictures.put_effects(edit, fill, self, partial(theme_of, edit.package, edit.package.main))
 

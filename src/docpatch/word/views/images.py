@@ -5,7 +5,7 @@ from functools import partial
 from docpatch.drawing import pictures
 from docpatch.drawing.theme import theme_of
 from docpatch.package import xml
-from docpatch.package.namespaces import PIC, WP, W
+from docpatch.package.namespaces import WP, W
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
@@ -33,7 +33,7 @@ def _row(model: WordModel, node: Node) -> Row:
     package, picture = model.package, node.element
     paragraph, fill, wrap = (
         xml.ancestor(picture, W.p),
-        picture.find(PIC.blipFill),
+        images.fill_of(picture),
         picture_frames.wrap_of(picture),
     )
     lengths = (*picture_frames.position_emu(picture), *picture_frames.size_emu(picture))
