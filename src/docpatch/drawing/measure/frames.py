@@ -7,7 +7,7 @@ from docpatch.drawing.measure import paragraphs
 from docpatch.drawing.measure.paragraphs import LINE_HEIGHT, Line, Paragraph
 
 # In ems: how far letters reach above and below the baseline, and how much of a line lies below it.
-_ASCENDER, _DESCENDER, _DESCENT = 0.7, 0.18, 0.2
+_ASCENDER, _DESCENDER, _IDEOGRAPH_DEPTH, _DESCENT = 0.7, 0.18, 0.1, 0.2
 _DESCENDING = frozenset("gjpqyQ()[]{}@_")
 
 
@@ -79,8 +79,7 @@ def set_in(frame: Frame, content: list[Paragraph]) -> Block:
         if line.text.strip():
             is_tight = advance < line.size * LINE_HEIGHT - 0.01
             baseline = pen - _DESCENT * (advance if is_tight else line.size)
-            descender = 0 if line.text.isascii() and _DESCENDING.isdisjoint(line.text) else _DESCENDER
-            top, bottom = baseline - _ASCENDER * line.size, baseline + descender * line.size
+            top, bottom = baseline - _ASCENDER * line.size, baseline + _depth(line.text) * line.size
             ink.append(
                 Rectangle(line.left, top, line.right, bottom).moved(column * (width + frame.column_gap), 0)
             )
@@ -100,3 +99,10 @@ def _stack(content: list[Paragraph], width: float, wraps: bool) -> Iterator[tupl
             gap = 0 if number else gap + paragraph.before.at(line.size)
             yield line, gap, paragraph.line_spacing.at(line.size)
             gap = paragraph.after.at(line.size)
+
+
+def _depth(text: str) -> float:
+    """How far the line's letters reach below the baseline. Other scripts are taken to sit as Chinese does."""
+    if not _DESCENDING.isdisjoint(text):
+        return _DESCENDER
+    return _IDEOGRAPH_DEPTH if max(text) > "\u036f" else 0

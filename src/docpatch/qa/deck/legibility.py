@@ -66,7 +66,7 @@ def _faint(scene: Scene, painter: Painter, text: Text) -> Iterator[Finding]:
 
     def fix() -> Fix | None:
         whole = "".join(other.text for _, other in rated)
-        is_findable = whole.count(run.text.strip()) == 1
+        is_findable = len(faint) == 1 and whole.count(run.text.strip()) == 1
         if run.properties.child(A.hlinkClick, A.highlight) or not (len(faint) == len(rated) or is_findable):
             return None  # A link takes its colour from the theme.
         words = {} if len(faint) == len(rated) else {"find": run.text.strip()}
