@@ -53,13 +53,13 @@ def test_shrinking_leaves_no_old_data_in_the_file(load):
 
 def test_text_stays_text(load):
     driver = load(deck())
-    set_data(driver, ["007", "2026-01-31", " <&> "], **{"=A1": [1, 2, 3]})
+    set_data(driver, ["007", "2026-01-31", "<r>&</r>"], **{"=A1": [1, 2, 3]})
     sheet = book(driver).active
     assert (sheet["B1"].value, sheet["B1"].data_type) == ("=A1", "s")
     assert (
         shown(driver, "categories")
         == [cell.value for cell in sheet["A"][1:]]
-        == ["007", "2026-01-31", " <&> "]
+        == ["007", "2026-01-31", "<r>&</r>"]
     )
 
 
@@ -345,3 +345,32 @@ def test_what_the_view_prints_can_be_sent_back(load, path):
     ]
     for chart in charts.changed_charts(driver):
         charts.assert_in_step(driver.members, chart)
+
+
+def test_a_title_from_a_cell_follows_it_and_comes_along_to_a_new_workbook(load):
+    def entitle(members, chart):
+        name = re.search(rb"(?s)<c:tx>.*?</c:tx>", members[chart])[0]
+        members[chart] = members[chart].replace(b"<c:chart>", b"<c:chart><c:title>%s</c:title>" % name)
+
+    def unlink(members, chart):
+        del members[charts.workbook_part(members, chart)]
+
+    driver = load(altered(deck(), entitle))
+    set_data(driver, East=[1, 2, 3])
+    assert shown(driver, "title") == "East"
+    driver = load(altered(driver.data, unlink))
+    send(driver, "set_chart_data", series=series(West=[1, 2, 3]), embed=True)
+    assert charts.cells(book(driver), find(driver, "//c:title//c:f/text()")[0])[0][0].value == "East"
+
+
+def test_a_workbook_of_the_2007_beta_is_patched(load):
+    def age(members, chart):
+        name = charts.workbook_part(members, chart)
+        inner = build.unzipped(members[name]).items()
+        members[name] = build.zipped(
+            {n: d.replace(b"spreadsheetml/2006/", b"spreadsheetml/2006/7/") for n, d in inner}
+        )
+
+    driver = load(altered(deck(), age))
+    set_data(driver, ["H1"], North=[9])
+    assert sheet_rows(driver) == [[None, "North"], ["H1", 9]]

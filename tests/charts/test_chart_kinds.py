@@ -185,3 +185,11 @@ def test_a_newer_kind_is_named_and_refused(load):
     assert shown(driver, "kind") == "waterfall (not editable)"
     with refused("UNSUPPORTED_OPERATION", "waterfall"):
         send(driver, "set_chart_data", categories=["a"])
+
+
+def test_bars_are_read_from_the_top_and_columns_from_the_left(load):
+    driver, path = load(blank()), "//c:catAx//c:orientation/@val | //c:valAx/c:crosses/@val"
+    driver.apply(new("bar", categories=["<r>&</r>", "b"]))
+    assert find(driver, path) == ["maxMin", "max"]
+    send(driver, "set_chart_type", kind="column")
+    assert find(driver, path) == ["minMax", "autoZero"]

@@ -23,6 +23,7 @@ _OWN_CHILDREN = {
     ),
     C.valAx: ("crossBetween", "majorUnit", "minorUnit", "dispUnits"),
 }
+QUARTER_TURN_LEFT = "-5400000"
 _TURNED = {"b": "l", "l": "b", "t": "r", "r": "t"}
 
 
@@ -92,7 +93,8 @@ def adapt(package: Package, pair: list[Element], old: Kind, new: Kind) -> None:
         for axis in (category, value):
             markup.put(axis, axPos=_TURNED.get(markup.get(axis, "axPos") or "", "b"))
             for body in axis.iterfind(f"{C.title}//{{*}}bodyPr"):
-                body.set("rot", "-5400000" if markup.get(axis, "axPos") in ("l", "r") else "0")
+                body.set("rot", QUARTER_TURN_LEFT if is_upright(axis) else "0")
+        _run_backwards(pair, new.flat == "bar")  # Bars are read from the top, and columns from the left.
     if old.is_xy != new.is_xy:
         retag(category, C.valAx if new.is_xy else C.catAx)
     if (old.stacked == "percent") != (new.stacked == "percent"):
@@ -103,6 +105,24 @@ def adapt(package: Package, pair: list[Element], old: Kind, new: Kind) -> None:
         order.insert(category, looks.outline(package, xml.make(C.majorGridlines), looks.GRIDLINE))
     elif old.name == "radar" != new.name:
         markup.drop(category, "majorGridlines")
+
+
+def is_upright(axis: Element) -> bool:
+    return markup.get(axis, "axPos") in ("l", "r")
+
+
+def follow(pair: list[Element], primary: list[Element]) -> None:
+    """Make a secondary pair lay its categories out as the primary one does."""
+    retag(pair[0], xml.tag_of(primary[0]))
+    _run_backwards(pair, markup.get(primary[0].find(C.scaling), "orientation") == "maxMin")
+
+
+def _run_backwards(pair: list[Element], backwards: bool) -> None:
+    """The value axis would change sides with the categories, so it is sent back."""
+    scaling, orientation = order.ensure(pair[0], C.scaling), "maxMin" if backwards else "minMax"
+    if (markup.get(scaling, "orientation") or "minMax") != orientation:
+        markup.put(scaling, orientation=orientation)
+        markup.put(pair[1], crosses="autoZero" if markup.get(pair[1], "crosses") == "max" else "max")
 
 
 def fit_crossing(chart: Chart) -> None:

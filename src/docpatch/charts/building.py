@@ -6,7 +6,6 @@ from typing import Annotated
 from msgspec import Meta
 
 from docpatch.charts import axes, data, fixtures, kinds, looks, markup, plots, requests
-from docpatch.charts import categories as category_lists
 from docpatch.charts.chart import Chart
 from docpatch.charts.data import Series
 from docpatch.charts.editing import Editor
@@ -14,10 +13,12 @@ from docpatch.charts.kinds import Kind
 from docpatch.charts.plots import Group
 from docpatch.charts.requests import Categories, DateFormat, NewSeries
 from docpatch.drawing import fills
+from docpatch.drawing.fills import Paint
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import URIS, C, R
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
@@ -48,8 +49,7 @@ class NewChart(Placement, kw_only=True):
     @property
     def description(self) -> str:
         """What a screen reader says of the chart."""
-        subject = self.title or ", ".join(series.name for series in self.series[:5] if series.name)
-        usual = f"{self.kind.capitalize()} chart" + (f": {subject}" if subject else "")
+        usual = f"{self.kind.capitalize()} chart" + (f": {self.title}" if self.title else "")
         return usual if self.alt is None else self.alt
 
     def build(self, edit: Edit, host: str, font_points: float) -> Element:
@@ -71,7 +71,7 @@ class NewChart(Placement, kw_only=True):
         for index in sorted(range(len(series)), key=lambda index: groups[index].secondary):
             elements[index] = editor.add(groups[index], len(self.series[index].values), [*elements.values()])
         editor.write({elements[index]: one for index, one in enumerate(series)})
-        self._furnish(chart, groups[0].kind, series)
+        self._furnish(edit.package, chart, groups[0].kind, series)
         looks.spell_out_colors(edit.package, root)
         return xml.make(C.chart, {R.id: edit.relate(host, "chart", chart.part)})
 
@@ -102,24 +102,19 @@ class NewChart(Placement, kw_only=True):
         if problem:
             raise DocpatchError("INVALID_REQUEST", problem)
 
-    def _furnish(self, chart: Chart, kind: Kind, series: list[Series]) -> None:
+    def _furnish(self, package: Package, chart: Chart, kind: Kind, series: list[Series]) -> None:
         fixtures.set_title(chart.body, self.title or "")
         fixtures.set_legend(chart, self.legend or ("bottom" if len(series) > 1 or kind.is_round else "none"))
         for element in chart.series if (kind.name == "pie" if self.labels is None else self.labels) else ():
-            fixtures.show_labels(element, show=True)
+            labels = fixtures.show_labels(element, show=True)
+            if markup.get(labels, "dLblPos") is None and not kinds.of_series(element).is_lines:
+                # These lie on the series' own colour, whatever that is or becomes.
+                fills.put_fill(package, order.ensure(labels, C.spPr), Paint(color="bg1", opacity=0.8))
         named = axes.named(chart)
-        for name, axis in named.items():
-            if (
-                name.startswith("category")
-                and not kind.is_xy
-                and category_lists.are_dates(series[0]["categories"])
-            ):
-                axes.retag(axis, C.dateAx)
-                axes.set_number_format(axis, self.date_format)
-            if name.startswith("category") and kind.name == "bar":  # The first category belongs at the top.
-                markup.put(order.ensure(axis, C.scaling), orientation="maxMin")
-            if name.startswith("value") and kind.name == "bar":
-                markup.put(axis, crosses="max" if name == "value" else "autoZero")
-            fixtures.set_title(
-                axis, {"category": self.category_title, "value": self.value_title}.get(name) or ""
-            )
+        for name in ("category", "category2") if self.date_format else ():
+            if name in named:
+                axes.retag(named[name], C.valAx if kind.is_xy else C.dateAx)
+                axes.set_number_format(named[name], self.date_format)
+        for name, title in (("category", self.category_title), ("value", self.value_title)):
+            if title:
+                fixtures.set_title(named[name], title)

@@ -63,7 +63,7 @@ def formula_of(slot: Element) -> str:
 
 
 def read(element: Element) -> Series:
-    found = {role: _read_column(slot, role) for role, slot in slots(element).items()}
+    found = {role: read_column(slot, role) for role, slot in slots(element).items()}
     return {role: column for role, column in found.items() if column.points}
 
 
@@ -97,7 +97,7 @@ def text_of(value: Value) -> str:
     return value or "" if value is None or isinstance(value, str) else markup.number_text(value)
 
 
-def _read_column(slot: Element, role: str) -> Column:
+def read_column(slot: Element, role: str) -> Column:
     if role == "name":
         texts = [leaf.text or "" for leaf in slot.iter(C.v)]
         return named(" ".join(texts)) if texts else Column(((),))

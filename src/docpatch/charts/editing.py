@@ -24,6 +24,7 @@ class Editor:
         self.edit, self.chart = edit, chart
         self.old = dict(zip(chart.series, chart.read(), strict=True))
         self._store = Store(edit, chart, embed=embed)
+        self._axes = set(axes.named(chart).values())
         self._primary = next(iter(axes.groups(chart)), [])
 
     @property
@@ -78,7 +79,20 @@ class Editor:
             axes.retag(axis, C.catAx)
         for element in wanted.keys() - self.old.keys():
             looks.spell_out_colors(self.edit.package, element)
+        self._format_new_axes(wanted)
+        markup.spell_percentages(self.edit.package, chart.area)
         self._warn_of_hidden_data(wanted)
+
+    def _format_new_axes(self, wanted: dict[Element, Series]) -> None:
+        """Not every program takes an axis's number format from its data."""
+        for element, one in reversed(wanted.items()):
+            pair, code = (
+                axes.of_plot(xml.parent_of(element)),
+                one["values"].number_format if "values" in one else None,
+            )
+            is_new = pair and pair[1] not in self._axes and kinds.of_series(element).stacked != "percent"
+            if is_new and code != data.GENERAL:
+                axes.set_number_format(pair[1], code)
 
     def _categories_changed(self, wanted: dict[Element, Series]) -> bool:
         return any(
@@ -154,6 +168,7 @@ class Editor:
                     self.edit.warn(
                         'Values lie beyond the fixed bounds of the axis. format_chart can clear "min" and "max".'
                     )
+        plots.warn_of_text_as_x(self.edit, self.chart)
         if len(wanted) > max(len(self.old), 1):
             if kinds.of_series(self.chart.series[0]).flat in ("pie", "of_pie"):
                 self.edit.warn("A pie shows only its first series. A doughnut shows them all.")

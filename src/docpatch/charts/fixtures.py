@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal
 
-from docpatch.charts import kinds, markup, texts
+from docpatch.charts import axes, kinds, markup, texts
 from docpatch.charts.chart import Chart
 from docpatch.drawing.paragraph import make_runs
 from docpatch.package import order, xml
@@ -18,7 +18,6 @@ LABEL_FLAGS = {
     "key": "showLegendKey", "value": "showVal", "category": "showCatName", "series": "showSerName",
     "percent": "showPercent", "size": "showBubbleSize",
 }  # fmt: skip
-_QUARTER_TURN_LEFT = "-5400000"
 
 
 def title_of(owner: Element) -> str:
@@ -99,8 +98,9 @@ def show_labels(series: Element, *, show: bool) -> Element:
 
 def _new_text(owner: Element) -> Element:
     """Without a size, Office draws a title larger than the chart's other text; without `b`, bold."""
-    is_upright = markup.get(owner, "axPos") in ("l", "r")
-    frame = xml.make(A.bodyPr, {"rot": _QUARTER_TURN_LEFT, "vert": "horz"} if is_upright else None)
+    frame = xml.make(
+        A.bodyPr, {"rot": axes.QUARTER_TURN_LEFT, "vert": "horz"} if axes.is_upright(owner) else None
+    )
     look = xml.make(A.defRPr, {"b": "1" if owner.tag == C.chart else "0"})
     usual = xml.attribute(owner.getroottree().getroot(), f"{C.txPr}/{A.p}/{A.pPr}/{A.defRPr}", "sz") or ""
     if usual.isdecimal():

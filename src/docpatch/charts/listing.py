@@ -37,8 +37,6 @@ def _row(package: Package, node: Node) -> Row:
         for e, own in zip(chart.series, labels, strict=True)
     ]
     shared = next((own for own, is_x in zip(labels, has_x, strict=True) if own and not is_x), [])
-    if series and shared:
-        shared += [None] * (len(data.points_of(series[0])) - len(shared))
     legend, state = chart.body.find(C.legend), storing.workbook_state(package, chart)
     positions = {value: name for name, value in fixtures.LEGEND_POSITIONS.items()}
     return {

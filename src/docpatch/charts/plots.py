@@ -13,6 +13,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import C
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
 
 _UPRIGHT = Kind("column")
 _BACK_TO_FRONT = (C.areaChart, C.barChart, C.lineChart)
@@ -74,6 +75,8 @@ def add(package: Package, chart: Chart, element: Element, group: Group) -> None:
         if not pair and not group.kind.is_round:
             pair = axes.add_pair(package, chart, secondary=group.secondary)
             axes.adapt(package, pair, _UPRIGHT, group.kind)
+            for primary in axes.groups(chart)[:1]:
+                axes.follow(pair, primary)
         plot = _insert(chart, group, pair)
         axes.fit_crossing(chart)
     order.insert(plot, element)
@@ -103,6 +106,12 @@ def rearrange(package: Package, chart: Chart, wanted: dict[Element, Group]) -> N
         markup.drop(chart.body, "view3D", "floor", "sideWall", "backWall")
     if wanted[first].kind.name not in ("bar", *kinds.COMBINABLE):
         markup.drop(chart.area, "dTable")
+
+
+def warn_of_text_as_x(edit: Edit, chart: Chart) -> None:
+    columns = (data.read(element).get("categories") for element in chart.series if data.is_xy(element))
+    if any(column and column.number_format is None for column in columns):
+        edit.warn("The chart's x values are text, which is drawn as 1, 2, 3. A line chart shows text.")
 
 
 def drop_empty(chart: Chart, primary: list[Element]) -> None:

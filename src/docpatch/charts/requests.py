@@ -77,8 +77,8 @@ def series_of(wanted: SeriesData, shared: Column | None, old: Series, kind: Kind
     if kind.name == "bubble" and "sizes" not in series:
         raise DocpatchError("INVALID_REQUEST", f'{label} needs "sizes".')
     for role in ("categories", "sizes"):
-        count, is_kept = len(data.points_of(series, role)), series.get(role) is old.get(role)
-        was_uneven = is_kept and len(data.points_of(old)) == len(wanted.values)
+        count = len(data.points_of(series, role))
+        was_uneven = (count, len(wanted.values)) == (len(data.points_of(old, role)), len(data.points_of(old)))
         if role in series and count != len(wanted.values) and not was_uneven:
             what = "x values" if role == "categories" and kind.is_xy else role
             message = (

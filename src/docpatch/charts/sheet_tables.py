@@ -101,8 +101,9 @@ def _resize(book: Workbook, table: Table, area: Area, new: Collection[Cell]) -> 
     ]
     holder[:] = columns = columns[: len(area.columns)]
     holder.set("count", str(len(columns)))
+    changed = {cell.column for cell in book.changed}
     for column, number in zip(columns, area.columns, strict=True):
-        if any(cell.column == number for cell in book.changed):
+        if number in changed:
             order.drop(column, X.calculatedColumnFormula)
     if table.has_header and not _name_columns(book, table, area, new):
         root.set("headerRowCount", "0")

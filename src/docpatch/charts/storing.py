@@ -11,9 +11,9 @@ from docpatch.charts.chart import Chart
 from docpatch.charts.data import GENERAL, Column, Series, Value
 from docpatch.charts.placing import Place
 from docpatch.charts.references import Cell
-from docpatch.charts.workbook import Workbook
+from docpatch.charts.workbook import Workbook, X
 from docpatch.errors import DocpatchError
-from docpatch.package import xml
+from docpatch.package import order, xml
 from docpatch.package.namespaces import C, R, local_name
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -50,7 +50,7 @@ class Store:
                 or self._places
             )
         series = list(wanted.values())
-        places = self._embed(series) if self._book is None else self._patch(self._book, wanted)
+        places = self._patch(self._book or self._embed(), wanted)
         for (element, one), place in zip(wanted.items(), places, strict=True):
             slots = data.slots(element)
             markup.claim(self._edit, element, *(local_name(xml.tag_of(slot)) for slot in slots.values()))
@@ -71,7 +71,8 @@ class Store:
         problem = {"linked": "is a linked file", "missing": "is missing"}.get(state, "is not an .xlsx file")
         if state == "embedded":
             try:
-                if (book := Workbook(self._edit.package.read(self._part))).names:
+                book = Workbook(self._edit.package.read(self._part))
+                if book.names and book.sheet(book.names[0]).root.find(X.sheetData) is not None:
                     return book
             except DocpatchError as error:
                 if error.code == "LIMIT_EXCEEDED":
@@ -93,19 +94,29 @@ class Store:
                 return dict(zip(self._old, usual, strict=True))
         return places
 
-    def _embed(self, series: list[Series]) -> list[Place]:
-        places = placing.block(series, Cell("Sheet1", 1, 1))
-        pattern = posixpath.join(
-            posixpath.dirname(self._edit.package.main), "embeddings/Microsoft_Excel_Sheet{}.xlsx"
+    def _embed(self) -> Workbook:
+        """An empty workbook in place of the old one. Titles and error bars bring their cells along."""
+        edit, others = self._edit, self._other_references()
+        book = Workbook(
+            _empty_workbook(["Sheet1", "Sheet2"] if others else ["Sheet1"], self._chart.from_1904)
         )
-        self._part = self._edit.add_part(pattern, _new_workbook(series, places, self._chart.from_1904), _XLSX)
-        charts.link_workbook(self._edit, self._chart, self._part)
-        if self._other_references():
-            self._edit.warn("A title, label or error bar of the chart still names cells of its old workbook.")
-        return places
+        pattern = posixpath.join(posixpath.dirname(edit.package.main), "embeddings/ChartData{}.xlsx")
+        self._part = edit.add_part(pattern, b"", _XLSX)
+        charts.link_workbook(edit, self._chart, self._part)
+        markup.claim(edit, self._chart.root, "pivotSource")
+        markup.drop(self._chart.root, "pivotSource")
+        for number, reference in enumerate(others, 1):
+            values = data.read_column(reference, "categories").points or (None,)
+            line = [Cell("Sheet2", row, number) for row in range(1, len(values) + 1)]
+            for cell, value in zip(line, values, strict=True):
+                book.write(cell, value)
+            markup.claim(edit, reference, "f")
+            order.put(reference, xml.make(C.f, text=references.formula([line])))
+        book.changed.add(Cell("Sheet1", 1, 1))
+        return book
 
     def _patch(self, book: Workbook, wanted: dict[Element, Series]) -> list[Place]:
-        series, old = list(wanted.values()), placing.cells_of(list(self._places.values()))
+        old = placing.cells_of(list(self._places.values()))
         places, contents = self._choose(book, wanted, old)
         styles = self._styles(book, wanted, places)
         others = {
@@ -116,8 +127,10 @@ class Store:
             ]
             for reference in self._other_references()
         }
-        shown_elsewhere = {cell for cells in others.values() for cell in cells}
-        cleared = {cell for cell in old - contents.keys() - shown_elsewhere if not self._is_heading(cell)}
+        staying = {cell for cells in others.values() for cell in cells}
+        # A name drawn from several cells leaves those above it, which may head other data too.
+        staying.update(cell for place in self._places.values() for cell in place.get("name", [[]])[0][:-1])
+        cleared = old - contents.keys() - staying
         for cell in sorted(cleared):
             book.write(cell, None)
         for cell, value in contents.items():
@@ -129,9 +142,9 @@ class Store:
             self._edit.warn(f"Values replaced the formulas in {names} of the chart's workbook.")
         sheet_tables.follow(book, old, contents.keys())
         for reference, cells in others.items():
-            if not book.changed.isdisjoint(cells):
+            if self._book and not book.changed.isdisjoint(cells):
                 self._refresh(reference, [book.value(cell) for cell in cells])
-        if book.changed and series:
+        if book.changed:
             self._save(book)
         return places
 
@@ -141,9 +154,8 @@ class Store:
         series, before = list(wanted.values()), list(self._places.values())
         homes = [self._places.get(element) for element in wanted]
         if next(book.formulas(), None) is None and not self._other_references():
-            homes = [*before, *[None] * len(series)][
-                : len(series)
-            ]  # Nothing reads the cells, so close up gaps.
+            # Nothing reads the cells, so gaps can be closed.
+            homes = [*before, *[None] * len(series)][: len(series)]
         for places in placing.choices(book, series, homes, before):
             contents = placing.contents(series, places)
             if contents and all(cell in old or placing.is_free(book, cell) for cell in contents):
@@ -156,10 +168,6 @@ class Store:
         raise DocpatchError(
             "LIMIT_EXCEEDED", "The chart's sheet has no room for that much data. Use add_chart."
         )
-
-    def _is_heading(self, cell: Cell) -> bool:
-        """A name drawn from several cells leaves those above it, which may head other data too."""
-        return any(cell in place["name"][0][:-1] for place in self._places.values() if "name" in place)
 
     def _styles(
         self, book: Workbook, wanted: dict[Element, Series], places: list[Place]
@@ -203,21 +211,12 @@ def _agree(stored: Value, value: Value) -> bool:
     return data.text_of(stored) == data.text_of(value)
 
 
-def _new_workbook(series: Sequence[Series], places: Sequence[Place], from_1904: bool) -> bytes:
+def _empty_workbook(sheets: Sequence[str], from_1904: bool) -> bytes:
     import xlsxwriter
 
     out = io.BytesIO()
-    book = xlsxwriter.Workbook(out, {"in_memory": True, "date_1904": from_1904})
-    book.set_properties({"created": datetime(2000, 1, 1)})  # The same patch gives the same bytes.
-    sheet = book.add_worksheet()
-    for one, place in zip(series, places, strict=True):
-        for role, lines in place.items():
-            style = book.add_format({"num_format": one[role].number_format or GENERAL})
-            for line, level in zip(lines, one[role].levels, strict=True):
-                sheet.set_column(line[0].column - 1, line[0].column - 1, 14)
-                for cell, value in zip(line, level, strict=True):
-                    if value is not None:
-                        write = sheet.write_string if isinstance(value, str) else sheet.write_number
-                        write(cell.row - 1, cell.column - 1, value, style)
-    book.close()
+    with xlsxwriter.Workbook(out, {"in_memory": True, "date_1904": from_1904}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # The same patch gives the same bytes.
+        for name in sheets:
+            book.add_worksheet(name).set_column("A:Z", 14)
     return out.getvalue()

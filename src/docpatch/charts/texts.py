@@ -60,9 +60,8 @@ def text(package: Package, node: Node) -> str:
     if chart is None:
         return ""
     element = parts.element_of(chart, parts.of(node))
-    holders = (
-        [] if element is None else [tx for tx in element.iter(C.tx) if tx.getparent() not in chart.series]
-    )
+    series = set(chart.series)
+    holders = [] if element is None else [tx for tx in element.iter(C.tx) if tx.getparent() not in series]
     return "\n".join([*map(own_text, holders), *parts.data_lines(chart, parts.of(node))])
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
+from docpatch.charts import axes, data, kinds, markup, parts, plots, requests
 from docpatch.charts import categories as category_lists
-from docpatch.charts import data, kinds, markup, parts, plots, requests
 from docpatch.charts.data import Column, Series
 from docpatch.charts.editing import Editor
 from docpatch.charts.parts import Part
@@ -66,6 +66,9 @@ class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
             before = old.get(element) or _like([*old.values()][-1] if old else {}, number)
             wanted[element] = requests.series_of(request, shared, before, kinds.of_series(element))
         editor.write(wanted)
+        for group in axes.groups(chart)[:1] if self.date_format else ():
+            markup.claim(edit, group[0], "numFmt")
+            axes.set_number_format(group[0], self.date_format)
 
 
 class AddChartSeries(DataOperation, tag="add_chart_series", kw_only=True):

@@ -31,6 +31,8 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
         if not old:
             raise DocpatchError("UNSUPPORTED_OPERATION", "The chart has no series. Use set_chart_data first.")
         chosen = list(old) if part.series is None else [parts.require_series(chart, part)]
+        if part.series is None and self.kind is None:  # In a combination, the first kind is meant.
+            chosen = [element for element in chosen if old[element] == old[chosen[0]]]
         others = [group for element, group in old.items() if element not in chosen]
         wanted = old | {element: self._group(old[element], others) for element in chosen}
         plots.require_possible(wanted.values())
@@ -43,6 +45,8 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
         )
         after = dict(zip(chart.series, chart.read(), strict=True))
         edit.confirm(all(before[e] | after[e] == before[e] for e in after), "the data is as it was")
+        markup.spell_percentages(edit.package, chart.area)
+        plots.warn_of_text_as_x(edit, chart)
         if self.kind == "pie" and len(old) > 1:
             edit.warn("A pie shows only its first series. A doughnut shows them all.")
 
