@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
@@ -60,30 +62,33 @@ def suiting(
     package, own = model.package, _master_of(model, beside)
     theirs = None if like is None else like[0].xml(like[1])
     wants_cover = "subtitle" in wanted if like is None else _is_cover(*like)
-    uses = Counter(package.first_related(slide, "slideLayout") for slide in model.parts("slide"))
+    needed = Counter(map(_content, wanted))
 
-    def misfit(part: str) -> tuple[object, ...]:
+    def misfits(part: str) -> Iterator[int]:
+        """The weightiest first."""
         root = package.xml(part)
-        offered, needed = (Counter(map(_content, each)) for each in (roles(root), wanted))
-        return (
-            (needed - offered).total(),
-            "body" in wanted and "body" not in roles(root),
-            package.first_related(part, "slideMaster") != own,
-            theirs is None or _folded(name_of(root)) != _folded(name_of(theirs)),
-            _is_cover(package, part) != wants_cover,
-            any(mark.get("orient") == "vert" for _, mark in placeholders.of(root)),
-            (offered - needed).total(),
-            (Counter(wanted) - Counter(roles(root))).total(),
-            root.get("type") != ("obj" if theirs is None else theirs.get("type", "obj")),
-            -round(10 * _widest_content(package, part)),
-            -uses[part],
-        )
+        offered = roles(root)
+        yield (needed - Counter(map(_content, offered))).total()
+        yield "body" in wanted and "body" not in offered
+        yield package.first_related(part, "slideMaster") != own
+        yield theirs is None or _folded(name_of(root)) != _folded(name_of(theirs))
+        yield _is_cover(package, part) != wants_cover
+        yield any(mark.get("orient") == "vert" for mark in root.iter(P.ph))
+        yield len(offered)
+        yield (Counter(wanted) - Counter(offered)).total()
+        yield root.get("type") != ("obj" if theirs is None else theirs.get("type", "obj"))
+        yield -round(10 * _widest_content(package, part))
+        yield -len(dependants(model, part))
 
-    if not model.parts("layout"):
+    left = {part: misfits(part) for part in model.parts("layout")}
+    if not left:
         raise DocpatchError(
             "UNSUPPORTED_OPERATION", "This deck has no layout. Save it from PowerPoint first."
         )
-    return min(model.parts("layout"), key=misfit)
+    while len(left) > 1 and (scores := {part: score for part in left for score in islice(left[part], 1)}):
+        least = min(scores.values())
+        left = {part: rest for part, rest in left.items() if scores[part] == least}
+    return next(iter(left))
 
 
 def _is_cover(package: Package, layout: str) -> bool:
