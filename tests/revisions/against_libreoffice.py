@@ -62,7 +62,8 @@ def main(python, folder):
     )
     agreeing = 0
     for (name, action), outs in pairs.items():
-        differences = list(difflib.unified_diff(*map(lines, outs), n=0, lineterm=""))[2:]
+        theirs, ours = map(lines, outs)
+        differences = [] if theirs == ours else list(difflib.unified_diff(theirs, ours, n=0, lineterm=""))[2:]
         agreeing += not differences
         if differences:
             print(

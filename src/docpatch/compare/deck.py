@@ -71,8 +71,12 @@ class _Deck(Side):
             found[subject] = tuple(line for line in facts if step in line.partition(" ")[0])
         named = {line for lines in found.values() for line in lines}
         found[page.kind] = tuple(line for line in facts if line not in named and "commentRel" not in line)
-        layouts = self.package.related(page.part, "slideLayout") if page.kind == "slide" else []
-        found["layout"] = found.get("layout", ()) + tuple(f"layout {self.names.get(p)}" for p in layouts)
+        owners = self.package.related(
+            page.part, {"slide": "slideLayout", "layout": "slideMaster"}.get(page.kind, "")
+        )
+        found["layout"] = found.get("layout", ()) + tuple(
+            f"follows {self.names.get(part)}" for part in owners
+        )
         return found
 
     def shape_facts(self, shape: Node) -> dict[str, Facts]:

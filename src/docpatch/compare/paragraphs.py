@@ -67,7 +67,8 @@ def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[C
         if lines[0] != lines[1]:
             yield from differing(kind, old, new, *lines)
         elif is_same_text and olds != news:
-            yield Change(kind, old, new, *(f"at {[item.offset for item in items]}" for items in (olds, news)))
+            was, now = (f"at {[item.offset for item in items]}" for items in (olds, news))
+            yield Change(kind, old, new, was, now)
 
 
 def _keeps_authors(before: Content, after: Content) -> bool:

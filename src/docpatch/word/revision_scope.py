@@ -1,6 +1,6 @@
 """Picks the revision marks that a target and an author name, and those that must be settled with them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
@@ -46,21 +46,48 @@ def within(model: WordModel, target: Node) -> set[Element]:
     return {element for element in found if revisions.is_current(element) and not xml.in_fallback(element)}
 
 
-def completed(model: WordModel, chosen: set[Element]) -> set[Element]:
-    """Add what cannot be settled alone: all of a move, a row, a table's grid, a field, a note or a bound value."""
-    every = [revisions.of(model, node) for node in model.counted("revision")]
-    touched = [revision for revision in every if not chosen.isdisjoint(revision.elements)]
-    moves = set(filter(None, map(revisions.move_name, touched)))
-    found = set(chosen)
-    for revision in every:
-        is_whole = revision.kind.endswith("_row") and revision.elements[0] in chosen
-        if is_whole or revisions.move_name(revision) in moves:
-            found.update(revision.elements)
-        else:
-            found.update(_of_grid(revision, chosen))
-    wanted = {(element.tag, element.get(W.author)) for element in found}
-    tied = (*_in_fields(model, found), *_of_controls(model, found), *_in_notes(model, found))
-    return found | {element for element in tied if (element.tag, element.get(W.author)) in wanted}
+class Pending:
+    """A document's revision marks. Settling some leaves the list good, so one serves many operations."""
+
+    def __init__(self, model: WordModel) -> None:
+        self._model = model
+        self._positions = {mark: position for position, mark in enumerate(everywhere(model))}
+        self._owners: dict[Element, Node] = {}
+        self._moves: dict[str | None, list[Element]] = {}
+        for node in model.counted("revision"):
+            revision = revisions.of(model, node)
+            self._owners.update(dict.fromkeys(revision.elements, node))
+            if name := revisions.move_name(revision):
+                self._moves.setdefault(name, []).extend(revision.elements)
+
+    def left(self, marks: Iterable[Element] | None = None) -> list[Element]:
+        """Those of the marks, or of all, that are still in the document; in its order."""
+        known = self._positions if marks is None else self._positions.keys() & marks
+        return sorted(filter(self._model.package.part_of, known), key=self._positions.__getitem__)
+
+    def covered(self, marks: Sequence[Element]) -> list[Node]:
+        """The revisions of which nothing is left besides these marks."""
+        chosen = set(marks)
+        return [
+            n
+            for n in self._touched(marks)
+            if chosen.issuperset(self.left(revisions.of(self._model, n).elements))
+        ]
+
+    def completed(self, chosen: set[Element]) -> set[Element]:
+        """Add what cannot be settled alone: all of a move, a row, a table's grid, a field, a note or a bound value."""
+        model, found = self._model, set(chosen)
+        for node in self._touched(chosen):
+            revision = revisions.of(model, node)
+            found.update(self._moves.get(revisions.move_name(revision), ()))
+            if (revision.kind.endswith("_row") and node.element in chosen) or _is_of_grid(revision):
+                found.update(revision.elements)
+        wanted = {(element.tag, element.get(W.author)) for element in found}
+        tied = (*_in_fields(model, found), *_of_controls(model, found), *_in_notes(model, found))
+        return found | {element for element in tied if (element.tag, element.get(W.author)) in wanted}
+
+    def _touched(self, marks: Iterable[Element]) -> list[Node]:
+        return list(dict.fromkeys(self._owners[mark] for mark in marks if mark in self._owners))
 
 
 def _with_halves(model: WordModel, revision: Revision) -> Iterator[Element]:
@@ -92,12 +119,11 @@ def _in_bookmark(model: WordModel, bookmark: Node) -> Iterator[Element]:
             yield from (e for properties in paragraph.iterchildren(W.pPr) for e in properties.iter(*KINDS))
 
 
-def _of_grid(revision: Revision, chosen: set[Element]) -> list[Element]:
+def _is_of_grid(revision: Revision) -> bool:
     """Cells' former spans fit only the former grid, and a column is inserted or deleted whole."""
-    is_of_grid = revision.kind.endswith(("_cell", "_cells")) or any(
+    return revision.kind.endswith(("_cell", "_cells")) or any(
         e.tag == W.tblGridChange for e in revision.elements
     )
-    return revision.elements if is_of_grid and not chosen.isdisjoint(revision.elements) else []
 
 
 def _in_fields(model: WordModel, chosen: set[Element]) -> Iterator[Element]:

@@ -28,7 +28,7 @@ KINDS = {
 RECORDS = tuple(tag for tag in KINDS if tag.endswith("Change"))
 """These hold former properties."""
 
-_OF_A_TABLE = ("table_format", "insert_cell", "delete_cell", "merge_cells")
+OF_A_TABLE = ("table_format", "insert_cell", "delete_cell", "merge_cells")
 _CONTINUED = (*_TEXT_KINDS.values(), "format")
 _NOT_CONTENT = (W.rPr, W.commentReference, W.lastRenderedPageBreak)
 
@@ -224,7 +224,7 @@ class _Grouping:
     def _add(self, element: Element) -> None:
         kind, author = key = _key(element)
         parent = xml.parent_of(element)
-        if kind in _OF_A_TABLE:
+        if kind in OF_A_TABLE:
             known = self._of_tables.setdefault((xml.ancestor(element, W.tbl), kind), [])
             # A former grid names no author.
             revision = next((r for r in known if author == r.author or not (author and r.author)), None)

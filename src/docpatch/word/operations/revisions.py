@@ -9,9 +9,15 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import Name
-from docpatch.word import reading, resolving, revision_scope, revisions
+from docpatch.word import reading, resolving, revision_scope
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.parts import ensure_part
+from docpatch.word.revision_scope import Pending
+
+
+def _pending_after(edit: Edit) -> dict[int, Pending]:
+    """The marks as the last resolving left them, by the number of claims: they are good until more are made."""
+    return {}
 
 
 class Resolve(Operation, kw_only=True):
@@ -23,19 +29,19 @@ class Resolve(Operation, kw_only=True):
 
     def run(self, edit: Edit) -> None:
         model = word_model(edit)
-        every = revision_scope.everywhere(model)
-        chosen = self._chosen(edit, model, every)
-        for node in model.counted("revision"):
-            if chosen.issuperset(revisions.of(model, node).elements):
-                edit.deleting(node)
-        resolving.resolve(edit, model, [mark for mark in every if mark in chosen], accept=self.accepts)
-        left = revision_scope.everywhere(model)
-        is_all = self.target is None and self.author is None
-        edit.confirm(not left if is_all else chosen.isdisjoint(left), "the tracked changes are settled")
+        kept = edit.kept(_pending_after)
+        pending = kept.pop(len(edit.allow.touches), None) or Pending(model)
+        marks = pending.left(self._chosen(edit, model, pending))
+        for node in pending.covered(marks):
+            edit.deleting(node)
+        resolving.resolve(edit, model, marks, accept=self.accepts)
+        kept[len(edit.allow.touches)] = pending
+        left = pending.left(marks) if self.target or self.author else revision_scope.everywhere(model)
+        edit.confirm(not left, "the tracked changes are settled")
 
-    def _chosen(self, edit: Edit, model: WordModel, every: list[Element]) -> set[Element]:
+    def _chosen(self, edit: Edit, model: WordModel, pending: Pending) -> set[Element]:
         target = edit.optional_target
-        scope = set(every) if target is None else revision_scope.within(model, target)
+        scope = set(pending.left()) if target is None else revision_scope.within(model, target)
         if target is not None and not scope:
             message = f"{model.path(target)} holds no tracked change. The revisions view lists them."
             raise DocpatchError("TARGET_NOT_FOUND", message)
@@ -49,7 +55,7 @@ class Resolve(Operation, kw_only=True):
                 message = f'No tracked change{where} is by "{self.author}".{nearest(self.author, authors)}'
                 raise DocpatchError("TARGET_NOT_FOUND", message, valid=authors)
             scope = {mark for mark in scope if mark.get(W.author) == named[0]}
-        return scope if len(scope) == len(every) else revision_scope.completed(model, scope)
+        return pending.completed(scope) if self.target or self.author else scope
 
 
 class AcceptRevisions(Resolve, tag="accept_revisions", kw_only=True):

@@ -8,7 +8,7 @@ from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import revision_scope, revisions
+from docpatch.word import grid, revision_scope, revisions
 from docpatch.word.model import WordModel
 from docpatch.word.revisions import KINDS, RECORDS
 from docpatch.word.stories import story_root
@@ -34,8 +34,6 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 def _row(model: WordModel, node: Node, ends: dict[str | None, list[Node]]) -> Row:
     revision = revisions.of(model, node)
-    paragraph = revisions.paragraph_of(model, node.element)
-    owner = xml.ancestor(node.element, W.style)
     others = [model.address(end) for end in ends.get(revisions.move_name(revision), ()) if end != node]
     changed = list(dict.fromkeys(line for element in revision.elements for line in _changed(element)))
     more = ["…"] * (len(changed) > _MOST_PROPERTIES)
@@ -43,15 +41,26 @@ def _row(model: WordModel, node: Node, ends: dict[str | None, list[Node]]) -> Ro
         "at": node,
         "kind": revision.kind,
         "author": revision.author,
-        "in": Node("paragraph", node.part, paragraph)
-        if paragraph is not None and story_root(paragraph) is not None
-        else node.part
-        if owner is None
-        else f"style {model.styles.name(owner.get(W.styleId))}",
+        "in": _place(model, node, revision.kind),
         "text": model.text(node),
         "detail": "; ".join([*others, *changed[:_MOST_PROPERTIES], *more]),
         "date": next(filter(None, (element.get(W.date) for element in revision.elements)), None),
     }
+
+
+def _place(model: WordModel, node: Node, kind: str) -> Node | str | None:
+    element = node.element
+    if story_root(element) is None:
+        style = xml.ancestor(element, W.style)
+        return node.part if style is None else f"style {model.styles.name(style.get(W.styleId))}"
+    if kind == "section_format":
+        return next((own for own in model.counted("section") if own.element is element.getparent()), None)
+    if kind.endswith("_row"):
+        return Node("row", node.part, grid.row_of(element))
+    if kind in revisions.OF_A_TABLE:
+        return Node("table", node.part, grid.table_of(element))
+    paragraph = revisions.paragraph_of(model, element)
+    return None if paragraph is None else Node("paragraph", node.part, paragraph)
 
 
 def _changed(record: Element) -> list[str]:
