@@ -156,6 +156,26 @@ def test_a_reply_to_a_comment_from_an_older_program(load):
     assert driver.texts() == ["a"] and not driver.xpath("//w:commentReference")
 
 
+def test_editing_a_comment_that_opens_with_a_page_field(load):
+    comment = f'<w:comment w:id="0" w:author="Counsel">{p(field("PAGE", "Page: 1"), "Old")}</w:comment>'
+    driver = load(word(p('<w:r><w:commentReference w:id="0"/></w:r>'), comments=comment))
+    driver.apply({"op": "edit_comment", "target": "comment1", "text": "New"})
+    assert said(driver, "text") == [("New",)]
+
+
+def test_threads_in_the_namespace_of_early_word_2013(load):
+    driver = load(word(p("a")))
+    driver.apply(add(find="a"))
+    members, name = driver.members, "word/commentsExtended.xml"
+    driver = load(build.zipped(members | {name: members[name].replace(b"2012/wordml", b"2010/11/wordml")}))
+    driver.apply(
+        {"op": "reply_to_comment", "target": "comment1", "text": "So."},
+        {"op": "resolve_comment", "target": "comment1"},
+    )
+    assert said(driver, "reply_to", "resolved") == [("", "True"), ("comment1", "True")]
+    assert b"2012/wordml" not in driver.members[name]
+
+
 def test_places_that_take_no_comment(load):
     with refused("UNSUPPORTED_OPERATION", "header"):
         load(word(p(), header=p("Top"))).apply(add(find="Top"))

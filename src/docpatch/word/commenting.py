@@ -12,7 +12,7 @@ from docpatch.text.content import Content
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriting import rewrite
 from docpatch.word import comments, placing, ties, tracking
-from docpatch.word.comments import Threads
+from docpatch.word.comments import Threads, beside
 from docpatch.word.ids import Ids
 from docpatch.word.model import WordModel
 from docpatch.word.paragraph import blank_paragraph
@@ -40,13 +40,10 @@ def write(
         rewrite(edit, [Span.whole(model.paragraph(part, paragraph))], contents)
     edit.rewritten.difference_update(comment)
     comment[0].insert(1, _marker_run(edit, model, xml.make(W.annotationRef)))
-    parent = {} if first is None else {W15.paraIdParent: entry(edit, first).get(W15.paraId, "")}
-    own = _add_entry(edit, comment, parent)
+    own = _add_entry(edit, comment, None if first is None else _key(entry(edit, first)))
     for listed in _roots(edit, "commentsIds"):
         edit.allow.append(listed, _CID.commentId)
-        listed.append(
-            xml.make(_CID.commentId, {_CID.paraId: own.get(W15.paraId, ""), _CID.durableId: ids.paragraph()})
-        )
+        listed.append(xml.make(_CID.commentId, {_CID.paraId: _key(own), _CID.durableId: ids.paragraph()}))
     return Node("comment", part, comment)
 
 
@@ -74,7 +71,7 @@ def claim_markers(edit: Edit, model: WordModel, part: str, paragraph: Element) -
 def entry(edit: Edit, comment: Element) -> Element:
     """Where a comment's thread and state are kept. Comments from older programs have none yet."""
     found = Threads(edit.package).entry(comment)
-    return _add_entry(edit, comment, {}) if found is None else found
+    return _add_entry(edit, comment, None) if found is None else found
 
 
 def delete(edit: Edit, model: WordModel, doomed: Iterable[Element]) -> None:
@@ -96,7 +93,7 @@ def keep_threads(edit: Edit) -> None:
                 touch.element.get(W14.paraId, "").upper()
             )
     for comment, keys in had.items():
-        listed = (entry.get(W15.paraId, "") for root in _roots(edit, "commentsExtended") for entry in root)
+        listed = (_key(entry) for root in _roots(edit, "commentsExtended") for entry in root)
         paragraphs = list(comment.iter(W.p))
         key = next((key for key in listed if key.upper() in keys), "")
         if key and paragraphs and paragraphs[-1].get(W14.paraId, "").upper() != key.upper():
@@ -107,7 +104,7 @@ def keep_threads(edit: Edit) -> None:
                 _set_key(edit, paragraphs[-1], key)
 
 
-def _add_entry(edit: Edit, comment: Element, attributes: dict[str, str]) -> Element:
+def _add_entry(edit: Edit, comment: Element, parent_key: str | None) -> Element:
     package = edit.package
     if not comment.findall(W.p):
         edit.allow.append(comment, W.p)
@@ -120,11 +117,16 @@ def _add_entry(edit: Edit, comment: Element, attributes: dict[str, str]) -> Elem
         xml.declare(new := xml.make(W15.commentsEx), "w15", ignorable=True)
         edit.relate(package.main, _EXTENDED, edit.add_part("word/commentsExtended.xml", new, _EXTENDED_TYPE))
     root = _roots(edit, "commentsExtended")[0]
-    edit.allow.append(root, W15.commentEx)
+    edit.allow.append(root, tag := beside(root, "commentEx"))
+    attributes = {"paraId": last.get(W14.paraId), "paraIdParent": parent_key, "done": "0"}
     root.append(
-        made := xml.make(W15.commentEx, {W15.paraId: last.get(W14.paraId, ""), **attributes, W15.done: "0"})
+        made := xml.make(tag, {beside(root, name): value for name, value in attributes.items() if value})
     )
     return made
+
+
+def _key(entry: Element) -> str:
+    return entry.get(beside(entry, "paraId"), "")
 
 
 def _use_paragraph_ids(edit: Edit, root: Element) -> None:

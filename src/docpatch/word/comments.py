@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from docpatch.package import xml
-from docpatch.package.namespaces import W14, W15, W
+from docpatch.package.namespaces import W14, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.text.paragraph import Span
@@ -25,8 +25,8 @@ class Threads:
         self._by_key = {key: comment for comment in self.comments for key in keys_of(comment)}
         self._entries = {
             comment: entry
-            for entry in entries("commentsExtended", W15.commentEx)
-            if (comment := self._by_key.get(entry.get(W15.paraId, "").upper())) is not None
+            for entry in entries("commentsExtended", "{*}commentEx")
+            if (comment := self._by_key.get(entry.get(beside(entry, "paraId"), "").upper())) is not None
         }
 
     def entry(self, comment: Element) -> Element | None:
@@ -34,7 +34,9 @@ class Threads:
 
     def parent(self, comment: Element) -> Element | None:
         entry = self.entry(comment)
-        found = None if entry is None else self._by_key.get(entry.get(W15.paraIdParent, "").upper())
+        found = (
+            None if entry is None else self._by_key.get(entry.get(beside(entry, "paraIdParent"), "").upper())
+        )
         return None if found is comment else found
 
     def thread(self, comment: Element) -> list[Element]:
@@ -49,7 +51,7 @@ class Threads:
 
     def is_resolved(self, comment: Element) -> bool:
         entry = self.entry(self.thread(comment)[0])
-        return entry is not None and entry.get(W15.done) in ("1", "true", "on")
+        return entry is not None and entry.get(beside(entry, "done")) in ("1", "true", "on")
 
     @cached_property
     def _replies(self) -> dict[Element, list[Element]]:
@@ -58,6 +60,11 @@ class Threads:
             if (parent := self.parent(comment)) is not None:
                 found.setdefault(parent, []).append(comment)
         return found
+
+
+def beside(element: Element, name: str) -> str:
+    """A name in an element's own namespace. Early builds of Word 2013 kept threads in another than today's."""
+    return f"{xml.tag_of(element).rpartition('}')[0]}}}{name}"
 
 
 def keys_of(comment: Element) -> list[str]:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import W15, W
+from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -12,7 +12,7 @@ from docpatch.text import finding
 from docpatch.text.comments import Adding, Deleting, Editing, Resolving, Signed
 from docpatch.text.paragraph import Span, joined
 from docpatch.text.rewriting import rewrite
-from docpatch.word import commenting, comments, placing, revisions, runs, tracking
+from docpatch.word import commenting, comments, deleting, placing, revisions, runs, tracking
 from docpatch.word.comments import Threads
 from docpatch.word.model import WordModel, word_model
 
@@ -101,6 +101,9 @@ class EditComment(Editing, tag="edit_comment", kw_only=True):
         model, target = word_model(edit), edit.target("comment")
         spans = model.writable_spans(edit, target)
         finding.require_unchanged(edit, spans)
+        if fields := [run for span in spans for run in _fields_left_out(span, self.plain())]:
+            deleting.remove(edit, model, fields)
+            spans = model.writable_spans(edit, target)
         with tracking.suspended(edit):
             rewrite(edit, spans, self.contents())
         edit.confirm(model.text(target) == self.plain(), "the comment has the text")
@@ -116,8 +119,8 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
         for target in edit.target("comment", "range").each:
             for comment in threads.thread(target.element):
                 entry = commenting.entry(edit, comment)
-                edit.allow.properties(entry, "@w15:done")
-                entry.set(W15.done, str(int(self.resolved)))
+                edit.allow.properties(entry, "@" + (done := comments.beside(entry, "done")))
+                entry.set(done, str(int(self.resolved)))
             holds = Threads(edit.package).is_resolved(target.element) == self.resolved
             edit.confirm(holds, "the thread has that state")
 
@@ -136,6 +139,17 @@ class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
         commenting.delete(edit, model, doomed)
         left = comments.markers(model).keys() | {c.get(W.id) for c in Threads(edit.package).comments}
         edit.confirm(left.isdisjoint(c.get(W.id) for c in doomed), "the comment and its markers are gone")
+
+
+def _fields_left_out(span: Span, text: str) -> list[Element]:
+    """The markup of the fields whose result is not in a new text. Older Word opened each comment with one."""
+    children, found = list(span.paragraph.element), []
+    for piece in span.paragraph.pieces:
+        for field in piece.enclosures[:1] if piece.text not in text else ():
+            if field.kind == "field" and field.first is not None and field.last is not None:
+                first, last = (children.index(_outermost(edge)) for edge in (field.first, field.last))
+                found += children[first : last + 1]
+    return [child for child in dict.fromkeys(found) if child.find(W.annotationRef) is None]
 
 
 def _place_edge(edit: Edit, model: WordModel, span: Span, marker: Element, *, after: bool) -> None:
