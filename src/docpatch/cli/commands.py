@@ -230,6 +230,7 @@ COMMANDS = {
             "command": _value("COMMAND", "apply or create", nargs="?"),
             "--op": _value("NAME", "one operation, with an example"),
             "--full": _flag("every operation"),
+            "--brief": _value("OP", "these operations' fields in a few lines; with none, all names", nargs="*"),
         },
     ),
     "capabilities": Command(
@@ -248,5 +249,29 @@ COMMANDS = {
             "--port": _value("N", "the loopback port (default: any free one)", type=int),
             "--no-browser": _flag("only print the page's address"),
         },
+    ),
+    "mcp": Command(
+        "Serve agents over standard input and output.",
+        _function("mcp.server", "serve"),
+        RISKS | {
+            "--root": _value("DIR", "a folder to serve (default: this one); repeatable", dest="roots", action="append"),
+            "--toolset": {"choices": ["standard", "docx"], "help": "ten tools, or the named Word tools"},
+            "--read-only": _flag("write nothing"),
+            "--grant": _value("G", "a JSON file that limits every patch"),
+            "--approve": _value("OP", "allow a high-risk operation with `out`", action="extend", type=_listed),
+            "--allow-overwrite": _flag("let an agent replace existing files"),
+            "--allow-accept": _flag("let an agent accept a candidate"),
+            "--allow-discard": _flag("let an agent discard a candidate"),
+            "--allow-any-revision": _flag('take patches with "revision":"any"'),
+            "--reopen": _flag("have LibreOffice open every result before it is published"),
+            "--require-qa": _flag("refuse every patch that adds a layout error"),
+            "--max-chars": PAGE["--max-chars"],
+            "--max-bytes": PAGE["--max-bytes"],
+        },
+    ),
+    "skill": Command(
+        "Install SKILL.md, which teaches an agent these commands.",
+        _function("commands.skill", "install"),
+        OVERWRITE | {"--out": _value("DIR", "the skill's folder, such as .claude/skills/docpatch", required=True)},
     ),
 }  # fmt: skip

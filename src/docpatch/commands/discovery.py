@@ -8,10 +8,13 @@ from docpatch.commands.source import Answer, ok
 from docpatch.errors import Code, DocpatchError
 from docpatch.package import kinds, limits, risks
 from docpatch.protocol import registry, schema
+from docpatch.protocol.brief import of_operations, overview
 from docpatch.version import __version__
 
 
-def schema_of(command: str = "apply", *, op: str | None = None, full: bool = False) -> Answer:
+def schema_of(
+    command: str = "apply", *, op: str | None = None, full: bool = False, brief: list[str] | None = None
+) -> Answer:
     """The JSON Schema of a patch, of one operation, or of a spec for `create`."""
     if command == "create":
         from docpatch.compose import spec
@@ -21,6 +24,8 @@ def schema_of(command: str = "apply", *, op: str | None = None, full: bool = Fal
         raise DocpatchError(
             "INVALID_REQUEST", "There are schemas for apply and create.", valid=["apply", "create"]
         )
+    if brief is not None:
+        return ok(of_operations(brief) if brief else overview())
     if op is not None:
         return ok(schema.of_operation(op))
     return ok({"schema": schema.of_patch(full=full)})

@@ -1,0 +1,87 @@
+"""What the host that started the server allows. No tool argument can widen it."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.paging import USUAL
+from docpatch.store.files import resolve
+from docpatch.store.layout import STORE_FOLDER, Layout, original_of
+
+_NO_ROOT = (
+    "The server was started in the home folder or the disk's root, so it serves no folder. "
+    "Its host must start it with --root DIR."
+)
+
+
+class Policy(NamedTuple):
+    roots: Sequence[Path]
+    read_only: bool = False
+    grant: str | None = None
+    allow_risks: Sequence[str] = ()
+    approve: Sequence[str] = ()
+    allow_overwrite: bool = False
+    allow_accept: bool = False
+    allow_discard: bool = False
+    allow_any_revision: bool = False
+    reopen: bool = False
+    require_qa: bool = False
+    max_chars: int = USUAL
+    max_bytes: int | None = None
+
+    def require(self, switch: str, what: str) -> None:
+        if not getattr(self, switch):
+            flag = "--" + switch.replace("_", "-")
+            message = f"{what} is the person's to do, unless this server's host starts it with {flag}."
+            raise DocpatchError("NOT_GRANTED", message)
+
+    def path(self, name: str) -> Path:
+        """An absolute path inside the roots. A relative one starts from the first root that has it."""
+        if not self.roots:
+            raise DocpatchError("NOT_GRANTED", _NO_ROOT)
+        # Merely resolving the path of a share would contact its host.
+        is_share = re.match(r"[\\/]{2}", name) and not any(Path(name).is_relative_to(r) for r in self.roots)
+        if is_share or not name or re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", name):
+            raise DocpatchError("INVALID_REQUEST", "Name a file by its path under the server's folders.")
+        paths = [root / name for root in self.roots]
+        path = next(filter(os.path.lexists, paths), paths[0])
+        self._require_inside(name, path)
+        return path
+
+    def document(self, name: str) -> Path:
+        """A document's other versions and its store are reached from its name, so they must lie inside too."""
+        path = self.path(name)
+        layout = Layout(path)
+        for other in (*layout.paths.values(), layout.audit_folder, layout.backup_folder, layout.sidecar):
+            self._require_inside(name, other)
+        return path
+
+    def output(self, name: str) -> Path:
+        """A new file must not pass for an accepted version, or for one of the store's records."""
+        path = self.document(name)
+        real = Path(str(resolve(path)).lower())
+        root = max((r for r in self.roots if resolve(path).is_relative_to(r)), key=lambda r: len(r.parts))
+        inner = real.parts[len(root.parts) :]
+        if original_of(real) != real or any(part.startswith(STORE_FOLDER) for part in inner):
+            raise DocpatchError(
+                "NOT_GRANTED", f"The name {name} is kept for versions and records. Choose another."
+            )
+        return path
+
+    def _require_inside(self, name: str, path: Path) -> None:
+        if not any(resolve(path).is_relative_to(root) for root in self.roots):
+            message = f"{name} lies, or leads, outside the server's folders."
+            raise DocpatchError("NOT_GRANTED", message, roots=[str(root) for root in self.roots])
+
+
+def roots_of(given: Sequence[str]) -> list[Path]:
+    """Without any, the working folder; but a client that sets none may leave that at the home folder."""
+    roots = [resolve(Path(folder).expanduser()) for folder in given]
+    for root in roots:
+        if not root.is_dir():
+            raise DocpatchError("FILE_NOT_FOUND", f"There is no folder {root}. Check --root.")
+    here = resolve(Path.cwd())
+    return roots or ([] if here in (resolve(Path.home()), here.parent) else [here])

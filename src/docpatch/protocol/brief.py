@@ -1,0 +1,76 @@
+"""Operations described in a line each, at a fraction of the tokens of their JSON Schema."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from docpatch.protocol import registry, schema
+
+_MOST_VALUES = 40
+_SHORT = 24
+_PARAGRAPH = "{text or runs:[{text, as format_text}], style, level, as format_paragraph}"
+_TYPES = {"string": "str", "integer": "int", "number": "num", "boolean": "bool"}
+
+
+def overview() -> dict[str, Any]:
+    """The names of all operations, by the formats that have them, and of all views."""
+    groups: dict[str, list[str]] = {}
+    for name, formats in schema.catalogue().items():
+        groups.setdefault("both" if len(formats) > 1 else next(iter(formats)), []).append(name)
+    return {
+        "operations": {group: " ".join(names) for group, names in groups.items()},
+        "views": {format_: " ".join(sorted(registry.views(format_))) for format_ in registry.FORMATS},
+    }
+
+
+def of_operations(names: Sequence[str]) -> dict[str, Any]:
+    """A field marked * is required, and one without a type is a string. Nothing long is said twice."""
+    described: dict[str, Any] = {}
+    seen: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        whole = schema.of_operation(name)
+        entry = described[name] = {}
+        for branch in whole["schema"].get("anyOf", [whole["schema"]]):
+            hidden = {"op", *schema.COMMON} - ({"target"} & set(branch["required"]))
+            text = f"{branch['description']} Fields: {_fields(branch, hidden, seen) or 'none'}"
+            entry[branch.get("title", "does")] = text.replace('"', "'")
+        entry["example"] = {key: value for key, value in whole["example"].items() if key != "op"}
+    return {"operations": described}
+
+
+def _fields(object_: dict[str, Any], hidden: set[str], seen: dict[str, str]) -> str:
+    required = object_.get("required", ())
+    return ", ".join(
+        name + "*" * (name in required) + _described(name, field, seen)
+        for name, field in object_["properties"].items()
+        if name not in hidden
+    )
+
+
+def _described(name: str, field: dict[str, Any], seen: dict[str, str]) -> str:
+    key = json.dumps(field)
+    if key in seen:
+        return ":as above" if seen[key] == name else f":as {seen[key]}"
+    type_ = _type(field, seen)
+    text = "" if type_ == "str" else f":{type_}"
+    if "description" in field and "properties" not in field:
+        text += f" ({field['description'].rstrip('.')})"
+    if len(text) > _SHORT:
+        seen[key] = name
+    return text
+
+
+def _type(field: dict[str, Any], seen: dict[str, str]) -> str:
+    if "anyOf" in field:
+        return "|".join(dict.fromkeys(_type(choice, seen) for choice in field["anyOf"]))
+    if "enum" in field:
+        values = [str(value) for value in field["enum"]]
+        return "|".join(values[:_MOST_VALUES]) + ("|…" if len(values) > _MOST_VALUES else "")
+    if "runs" in field.get("properties", ()):
+        return _PARAGRAPH
+    if "properties" in field:
+        return f"{{{_fields(field, set(), seen)}}}"
+    if field.get("type") == "array":
+        items = field.get("prefixItems") or [field.get("items", {})]
+        return f"[{','.join(_type(item, seen) for item in items)}]"
+    return _TYPES.get(field.get("type", "any"), str(field.get("type", "any")))
