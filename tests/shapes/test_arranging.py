@@ -6,7 +6,7 @@ import pytest
 
 from docpatch import DocpatchError
 from shapes.decks import SLIDE, add, at, blank, box, names, read, sp
-from support import build
+from support import build, corpus
 from support.driver import refused
 
 ALL = [at(name) for name in "ABC"]
@@ -226,3 +226,16 @@ def test_a_copied_video_can_play(load):
     deck = load(build.saved(presentation))
     deck.apply({"op": "duplicate_shape", "target": "s1/sh2"})
     assert deck.xpath("//p:video//@spid", SLIDE) == deck.xpath("//p:pic//p:cNvPr/@id", SLIDE) == ["2", "3"]
+
+
+@pytest.mark.corpus
+def test_smartarts_stored_drawing_shrinks_with_its_frame(load):
+    deck = load(corpus.FOLDER / "pptx" / "docxtemplater-smart-art.pptx")
+
+    def measures():
+        paths = ("//a:ext/@cx", "//a:chExt/@cx", "//@sz")
+        return [deck.xpath(f"sum({path})", "ppt/diagrams/drawing1.xml") for path in paths]
+
+    before, width = measures(), read(deck, "s1/sh3", "width")
+    deck.apply({"op": "place_shape", "target": "s1/sh3", "width": width / 2})
+    assert all(before) and measures() == pytest.approx([each / 2 for each in before], rel=0.001)

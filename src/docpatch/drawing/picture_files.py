@@ -62,7 +62,7 @@ def confirm_shown(edit: Edit, part: str, id_: str | None, picture: Picture) -> N
 
 
 def decode(data: bytes, name: str) -> Picture:
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     Image.init()
     # Naming the formats keeps Pillow from trying those that start other programs.
@@ -78,7 +78,7 @@ def decode(data: bytes, name: str) -> Picture:
     except Image.DecompressionBombError:
         message = f"{name} has more than {limits.PICTURE_PIXELS:,} pixels. Shrink it."
         raise DocpatchError("LIMIT_EXCEEDED", message) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         kind = next(
             (f"in the {k} format" for k, mark in _REFUSED.items() if re.match(mark, data)), "no picture"
         )

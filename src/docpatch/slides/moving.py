@@ -9,7 +9,7 @@ from typing import NamedTuple
 from docpatch.drawing import values
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import A, P
+from docpatch.package.namespaces import DSP, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -149,9 +149,9 @@ def _resize_content(edit: Edit, node: Node, stated: Box | None, old: Box | None,
     elif stated and (data := smartart.data_part(edit.package, node.part, node.element)):
         drawing = smartart.drawing_part(edit.package, node.part, data)
         scales = new.width / (stated.width or new.width or 1), new.height / (stated.height or new.height or 1)
-        with edit.allow.supporting():
-            for each in edit.package.xml(drawing).iter(A.xfrm, "{*}txXfrm") if drawing else ():
-                _scale(edit, each, *scales)
+        if drawing:
+            with edit.allow.supporting():
+                _scale_drawing(edit, edit.package.xml(drawing), *scales)
 
 
 def _share_out(edit: Edit, tracks: list[Element], name: str, total_emu: int) -> None:
@@ -164,11 +164,16 @@ def _share_out(edit: Edit, tracks: list[Element], name: str, total_emu: int) -> 
         track.set(name, str(end - start))
 
 
-def _scale(edit: Edit, stated: Element, across: float, down: float) -> None:
-    """Scale a shape of SmartArt's stored drawing, which other programs show as it is."""
-    old = Box(*geometry.rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")))
+def _scale_drawing(edit: Edit, drawing: Element, across: float, down: float) -> None:
+    """Other programs show SmartArt's stored drawing as it is. Its text shrinks with it, as in PowerPoint."""
     unit = 1_000_000
-    new = geometry.rescaled(old, Box(0, 0, unit, unit), Box(0, 0, round(unit * across), round(unit * down)))
-    if stated.find(A.off) is not None and stated.find(A.ext) is not None:
-        edit.allow.properties(stated, A.off, A.ext)
-        transforms.put_rectangle(stated, A.off, A.ext, new)
+    frames = Box(0, 0, unit, unit), Box(0, 0, round(unit * across), round(unit * down))
+    for stated in drawing.iter(A.xfrm, DSP.txXfrm):
+        for tags in ((A.off, A.ext), (A.chOff, A.chExt)):
+            if all(stated.find(tag) is not None for tag in tags):
+                old = Box(*geometry.rectangle(stated, *tags), values.degrees(stated.get("rot")))
+                edit.allow.properties(stated, *tags)
+                transforms.put_rectangle(stated, *tags, geometry.rescaled(old, *frames))
+    for look in drawing.iterfind(".//*[@sz]") if min(across, down) < 1 else ():
+        edit.allow.properties(look, "@sz")
+        look.set("sz", str(max(100, round(values.points(look.get("sz")) * min(across, down) * 100))))

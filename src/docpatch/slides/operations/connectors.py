@@ -42,7 +42,7 @@ class _Choice(NamedTuple):
 
     end: End
     shape: Element | None = None
-    index: int = 0
+    site: int = 0
 
 
 class Connection(Operation, kw_only=True):
@@ -66,7 +66,7 @@ class Connection(Operation, kw_only=True):
         ends = zip(connectors.ENDS, connectors.joints(connector), chosen, present, strict=True)
         for tag, joint, choice, old in ends:
             if choice is not old and choice.shape is not None:
-                connectors.attach(edit, connector, tag, choice.shape, choice.index)
+                connectors.attach(edit, connector, tag, choice.shape, choice.site)
             elif choice is not old and joint is not None:
                 connectors.detach(edit, joint)
         kind = self.kind or connectors.kind_of(connector)

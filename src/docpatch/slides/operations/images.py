@@ -112,7 +112,7 @@ def _picture(edit: Edit, *more_locks: str) -> tuple[Node, Element]:
     return node, fill
 
 
-def _usual_fit(shape: Element) -> str:
+def _usual_fit(shape: Element) -> picture_requests.Fit:
     """As in PowerPoint, a picture placeholder is filled. So is a shape, whose size is not the picture's."""
     mark = shapes.placeholder(shape)
     is_frame = shapes.kind(shape) != "picture" and images.fill_of(shape) is not None
