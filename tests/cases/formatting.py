@@ -2,7 +2,7 @@ import re
 
 from lxml import etree
 
-from cases.paragraphs import chosen
+from cases.paragraphs import around, chosen
 from cases.text import path, reads
 from support import oracle
 from support.contract import Trial, case
@@ -17,7 +17,7 @@ def is_word(driver):
 def paragraphs_reading(driver, text):
     """The markup of the paragraphs with that text, from any part."""
     parts = [
-        data for name, data in driver.members.items() if re.search(r"(document|slides/\w+)\d*\.xml$", name)
+        data for name, data in driver.members.items() if re.search(r"^(word|ppt/slides)/[^/]+\.xml$", name)
     ]
     return [p for data in parts for p in oracle.paragraphs(etree.fromstring(data)) if oracle.text(p) == text]
 
@@ -122,7 +122,7 @@ def insert_field(driver):
     operation = {"op": "insert_field", "target": at, "range": range_, "kind": "date"}
 
     def check(driver):
-        before, _, after = text.partition(match)
+        before, after = around(text, range_)
         assert re.fullmatch(
             rf"{re.escape(before)}\d+ \w+ \d{{4}}{re.escape(after)}", driver.texts(path(at))[0]
         )
@@ -166,7 +166,7 @@ def remove_field(driver):
     inserting = {"op": "insert_field", "target": at, "range": range_, "kind": "date", "date_format": "long"}
     removing = {"op": "remove_field", "target": at, "find": ", 20"}
     return (
-        None if ", 20" in text else Trial([inserting, removing], reads(at, text.replace(match, "", 1)), True)
+        None if ", 20" in text else Trial([inserting, removing], reads(at, "".join(around(text, range_))), True)
     )
 
 

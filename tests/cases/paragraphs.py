@@ -21,6 +21,12 @@ def number(at):
     return int(re.search(r"p(\d+)$", path(at))[1])
 
 
+def around(text, range_):
+    """What stands before and after a range of UTF-16 units."""
+    units = text.encode("utf-16-le")
+    return units[: 2 * range_[0]].decode("utf-16-le"), units[2 * range_[1] :].decode("utf-16-le")
+
+
 def filled(texts):
     return [text for text in texts if text]
 
@@ -65,7 +71,7 @@ def split_paragraph(driver):
     if not (found := chosen(driver)):
         return None
     at, match, (start, _), text, container = found
-    cut = text.index(match) + match.index(" ")
+    cut = len(around(text, (start, start))[0]) + match.index(" ")
     wanted = lines(driver, container)
     wanted[number(at) - 1 : number(at)] = [text[:cut], text[cut:]]
 

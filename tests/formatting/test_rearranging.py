@@ -1,0 +1,120 @@
+import random
+
+import pytest
+
+from support import build, oracle
+from support.build import ap, bookmark, control, field, p, r, table
+from support.driver import refused
+from support.paragraphs import BREAK, CLOSES, COMMENTS, CONTENTS, LEGAL, NOTE, NOTES, OPENS, both_ways
+
+
+def move(target, **place):
+    return {"op": "move_paragraph", "target": target, **place}
+
+
+def agreement():
+    return build.word(
+        p("Scope", style="Titre1"),
+        p(bookmark("Work", r("The work")), OPENS, " is agreed", CLOSES, NOTE),
+        table(["a", "b"]),
+        p("Term", style="Titre1"),
+        p("One year"),
+        footnotes=NOTES,
+        comments=COMMENTS,
+    )
+
+
+def test_a_section_moves_with_its_table_bookmark_comment_and_note(load):
+    driver = both_ways(load, agreement(), move("h:Term", before="h:Scope"))
+    assert driver.texts()[:4] == ["Term", "One year", "Scope", "The work is agreed"]
+    driver = load(agreement())
+    driver.apply(move("h:Scope", after="p5"), track=LEGAL)
+    assert (driver.texts("bm:Work"), len(driver.xpath("//w:commentReference"))) == (["The work"], 1)
+    assert driver.xpath("//w:ins//w:t/text()", "word/footnotes.xml") == ["Secret note"]
+
+
+def test_a_tracked_move_of_plain_paragraphs_is_a_move(load):
+    driver = load(build.word(p("One"), p("Two"), p("Three")))
+    driver.apply(move("p1", after="p2"), track=LEGAL)
+    assert driver.xpath("//w:moveFrom//w:t/text()|//w:moveTo//w:t/text()") == ["One", "One"]
+    assert driver.xpath("//w:moveFromRangeStart/@w:name") == driver.xpath("//w:moveToRangeStart/@w:name") != []
+    driver.apply({"op": "reject_revisions"})
+    assert driver.texts() == ["One", "Two", "Three"]
+
+
+def test_a_section_break_and_half_a_bookmark_stay(load):
+    start, end = bookmark("Terms", "|").split("|")
+    source = build.word(p(start, "One"), p("Two", end, properties=BREAK), p("Three"), p("Four"))
+    driver = both_ways(load, source, move("p2", after="p3"))
+    assert (driver.texts(), driver.texts("bm:Terms")) == (["One", "Three", "Two", "Four"], ["One"])
+    assert driver.xpath("//w:p[w:pPr/w:sectPr]//w:t/text()") == ["One"]
+
+
+@pytest.mark.parametrize(
+    ("operation", "code"),
+    [
+        (move("p1..p3", after="p5"), "UNSUPPORTED_OPERATION"),
+        (move("p1", after="fn1/p1"), "UNSUPPORTED_OPERATION"),
+        (move("h:Scope", after="p2"), "INVALID_REQUEST"),
+        (move("p1"), "INVALID_REQUEST"),
+        ({"op": "merge_paragraphs", "target": "p2..p3"}, "UNSUPPORTED_OPERATION"),
+        ({"op": "merge_paragraphs", "target": "p6"}, "INVALID_REQUEST"),
+        ({"op": "split_paragraph", "target": "p1"}, "INVALID_REQUEST"),
+    ],
+)
+def test_what_cannot_be_rearranged_is_refused(load, operation, code):
+    with refused(code):
+        load(agreement()).apply(operation)
+
+
+def test_splitting_keeps_looks_and_names_the_second_half(load):
+    splitting = {"op": "split_paragraph", "find": "late", "result": "rest"}
+    styling = {"op": "format_paragraph", "target": "$rest", "style": "Quote"}
+    driver = both_ways(load, build.word(p("Pay ", r("now or late", "b")), p("End")), splitting, styling)
+    assert [oracle.styled(own) for own in driver.xpath("//w:p")] == ["Pay **now or **", "**late**", "End"]
+
+
+def test_merging_spaces_words_and_keeps_the_first_format(load):
+    start, end = bookmark("Second", "|").split("|")
+    source = build.word(p("One", style="Quote"), start, p("two ", end), p("三"), p("四", style="Titre1"), p("End"))
+    driver = both_ways(load, source, {"op": "merge_paragraphs", "target": "p1..p4"})
+    assert [(row["text"], row["style"]) for row in driver.rows()] == [("One two 三四", "Quote"), ("End", "")]
+    assert driver.texts("bm:Second") == ["two "]
+
+
+def test_slide_paragraphs_move_within_a_shape_and_to_another_slide(load):
+    driver = load(build.deck(ap("One") + ap("Two") + ap("Three"), ap("Other")))
+    driver.apply({"op": "set_hyperlink", "find": "Two", "url": "https://example.com"})
+    driver.apply(move("s1/sh3/p1", after="s1/sh3"), move("s1/sh3/p2", before="s2/sh3/p1"))
+    assert driver.texts("s1/sh3", "s2/sh3") == ["Three\nOne", "Two\nOther"]
+    assert [name for name, data in driver.members.items() if b"example.com" in data] == [
+        "ppt/slides/_rels/slide2.xml.rels"
+    ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_tracked_deletion_or_move_equals_the_direct_one(load, seed):
+    pick = random.Random(seed)
+    kinds = [
+        p("Plain"),
+        p("Quoted", style="Quote"),
+        p(bookmark("Mark", r("Marked")), OPENS, "noted", CLOSES, NOTE),
+        table(["a", p("b") + p("c")]) + p("Below"),
+        control("tag", p("Inside")),
+        p(field("PAGE", "1"), build.inserted(r("new")), build.deleted("old")),
+        "".join(CONTENTS),
+    ]
+    pick.shuffle(kinds)
+    source = build.word(*kinds, p("End"), footnotes=NOTES, comments=COMMENTS)
+    loose = [row["at"].partition("#")[0] for row in load(source).rows() if not row["cell"] and row["at"][0] == "p"]
+    first, last = sorted(pick.sample(range(len(loose)), 2))
+    target, outside = f"{loose[first]}..{loose[last]}", loose[:first] + loose[last + 1 :]
+    operation = move(target, before=pick.choice(outside)) if outside and seed % 2 else None
+    operation = operation or {"op": "delete_paragraph", "target": target}
+    direct, accepted, rejected = load(source), load(source), load(source)
+    direct.apply(operation, track=False)
+    accepted.apply(operation, {"op": "accept_revisions"}, track=LEGAL)
+    rejected.apply(operation, track=LEGAL)
+    rejected.apply({"op": "reject_revisions", "author": "Legal"})
+    assert oracle.reading(accepted.xml()) == oracle.reading(oracle.resolved(direct.xml(), accept=True))
+    assert oracle.reading(rejected.xml()) == oracle.reading(load(source).xml())
