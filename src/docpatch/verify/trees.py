@@ -69,6 +69,8 @@ class Trees:
     def require_moved_intact(self) -> None:
         """Each moved element must be among the new ones, unchanged but for its own claims."""
         candidates: dict[object, list[Element]] = {}
+        # One that may change freely fits any candidate, and must not take another's.
+        self.moved.sort(key=lambda old: self.claims[old].subtree)
         while self.moved:
             old = self.moved.pop(0)
             if old.tag not in candidates:
