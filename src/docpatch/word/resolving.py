@@ -46,6 +46,7 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
             else:
                 doomed.append(_doomed(mark))
         _remove(edit, model, tables.whole(doomed), tables, accept=accept)
+        _remove(edit, model, _spent(edit, unwrapped, set(ending)), tables, accept=accept)
         for paragraph in dict.fromkeys(ending):
             if edit.package.part_of(paragraph):
                 _end_paragraph(edit, model, paragraph)
@@ -126,6 +127,17 @@ def _remove(
     deleting.remove(edit, model, outermost, with_markers=accept)
     for holder in dict.fromkeys(holders):
         _tidy(edit, holder)
+
+
+def _spent(edit: Edit, controls: list[Element], ending: set[Element]) -> list[Element]:
+    """The controls that go with all their paragraphs. Unwrapped, each would leave its last one behind."""
+    return [
+        control
+        for control in controls
+        if edit.package.part_of(control)
+        and inline_holder(control) is None
+        and all(p in ending and next(p.iter(W.r), None) is None for p in control.iter(W.p))
+    ]
 
 
 def _tidy(edit: Edit, holder: Element) -> None:
