@@ -118,7 +118,7 @@ def remove_hyperlink(driver):
 def insert_field(driver):
     if not (found := chosen(driver)):
         return None
-    at, match, range_, text, _ = found
+    at, _, range_, text, _ = found
     operation = {"op": "insert_field", "target": at, "range": range_, "kind": "date"}
 
     def check(driver):
@@ -162,11 +162,13 @@ def remove_field(driver):
         return Trial([{"op": "remove_field", "target": at, "keep_text": before % 2 == 0}], check, True)
     if not (found := chosen(driver)):
         return None
-    at, match, range_, text, _ = found
+    at, _, range_, text, _ = found
     inserting = {"op": "insert_field", "target": at, "range": range_, "kind": "date", "date_format": "long"}
     removing = {"op": "remove_field", "target": at, "find": ", 20"}
     return (
-        None if ", 20" in text else Trial([inserting, removing], reads(at, "".join(around(text, range_))), True)
+        None
+        if ", 20" in text
+        else Trial([inserting, removing], reads(at, "".join(around(text, range_))), True)
     )
 
 

@@ -30,7 +30,9 @@ def test_the_view_prints_what_was_sent_and_clear_takes_it_away(load):
     driver = load(build.sample_word())
     driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": "Fees 费用"})
     before = driver.rows("format", "p2")
-    driver.apply(text("p2", **LOOKS, **OTHER_LOOKS, character_style="Emphasis"), paragraph("p2", **LAYOUT, **KEEPS))
+    driver.apply(
+        text("p2", **LOOKS, **OTHER_LOOKS, character_style="Emphasis"), paragraph("p2", **LAYOUT, **KEEPS)
+    )
     assert driver.rows("format", "p2")[0]["format"]["direct"] == LOOKS | LAYOUT | KEEPS
     driver.apply(
         text("p2", clear=list(RunFormat.__struct_fields__)),
@@ -65,7 +67,9 @@ def test_new_text_takes_the_same_fields(load, underline, alignment):
 def test_left_and_right_are_sides_of_the_page(load, alignment, direction):
     driver = load(build.word(p("One")))
     fields = {"alignment": alignment, "direction": direction}
-    driver.apply(paragraph("p1", **fields), {"op": "insert_paragraph_after", "target": "p1", "text": [fields]})
+    driver.apply(
+        paragraph("p1", **fields), {"op": "insert_paragraph_after", "target": "p1", "text": [fields]}
+    )
     stored = {"justify": "both"} | ({"left": "right", "right": "left"} if direction == "rtl" else {})
     assert driver.xpath("//w:jc/@w:val") == [stored.get(alignment, alignment)] * 2
 
@@ -83,7 +87,9 @@ def test_a_font_reaches_every_script_and_outranks_the_theme_but_spares_symbols(l
     themed = '<w:rFonts w:eastAsiaTheme="minorEastAsia" w:hint="eastAsia"/>'
     driver = load(build.word(p(r("合同", themed), r("\uf0fc", '<w:rFonts w:ascii="Wingdings"/>'))))
     driver.apply(text("p1", font="SimHei", bold=True))
-    first, symbol = ({name.rpartition("}")[2]: v for name, v in own.items()} for own in driver.xpath("//w:rFonts"))
+    first, symbol = (
+        {name.rpartition("}")[2]: v for name, v in own.items()} for own in driver.xpath("//w:rFonts")
+    )
     assert first == {"hint": "eastAsia", **dict.fromkeys(("ascii", "hAnsi", "eastAsia", "cs"), "SimHei")}
     assert (symbol, len(driver.xpath("//w:bCs"))) == ({"ascii": "Wingdings"}, 2)
 
@@ -109,8 +115,15 @@ def test_a_style_is_found_by_name_and_a_built_in_one_is_added(load):
 
 def test_slide_text_is_formatted_and_cleared(load):
     driver = load(build.deck(ap("One two")))
-    driver.apply(text("s1/sh3", find="two", subscript=True, all_caps=True, color="FF0000"), paragraph("s1/sh3", level=2))
-    assert driver.xpath("//a:r[a:t='two']/a:rPr/@*|//a:pPr/@lvl", "ppt/slides/slide1.xml") == ["2", "-25000", "all"]
+    driver.apply(
+        text("s1/sh3", find="two", subscript=True, all_caps=True, color="FF0000"),
+        paragraph("s1/sh3", level=2),
+    )
+    assert driver.xpath("//a:r[a:t='two']/a:rPr/@*|//a:pPr/@lvl", "ppt/slides/slide1.xml") == [
+        "2",
+        "-25000",
+        "all",
+    ]
     driver.apply(text("s1/sh3", clear=["subscript", "all_caps", "color"]))
     assert driver.xpath("//a:rPr/@*|//a:rPr/*", "ppt/slides/slide1.xml") == []
 
@@ -166,7 +179,9 @@ def test_fonts_are_replaced_everywhere_or_in_the_text_that_shows_them(load):
     assert fonts == [None, "Georgia", None]
     deck = load(build.sample_deck())
     deck.apply({**replacing, "find": "Calibri", "target": "s1/title"})
-    assert deck.xpath("//a:r[a:rPr/a:latin/@typeface='Georgia']/a:t/text()", "ppt/slides/slide1.xml") == ["Results this quarter"]
+    assert deck.xpath("//a:r[a:rPr/a:latin/@typeface='Georgia']/a:t/text()", "ppt/slides/slide1.xml") == [
+        "Results this quarter"
+    ]
     with refused("TARGET_NOT_FOUND", "Calibri"):
         deck.apply({**replacing, "find": "Calibry"})
 
@@ -175,13 +190,15 @@ def test_properties_are_set_shown_and_removed(load):
     names = ["title", "subject", "author", "keywords", "description", "category", "status", "language"]
     names += ["last_modified_by", "company", "manager"]
     binding = (
-        "<w:dataBinding w:prefixMappings=\"xmlns:d='http://purl.org/dc/elements/1.1/'\" w:xpath=\"//d:title\" "
+        '<w:dataBinding w:prefixMappings="xmlns:d=\'http://purl.org/dc/elements/1.1/\'" w:xpath="//d:title" '
         'w:storeItemID="{6C3C8BC8-F283-45AE-878A-BAB7291924A1}"/>'
     )
     driver = load(build.word(p(build.control("title", r("Old"), binding))))
     custom = {"Matter": "<14>", "Signed": True, "Rate": 1.5}
     driver.apply({"op": "set_properties", **{name: f"New {name}" for name in names}, "custom": custom})
     assert (driver.texts(), len(driver.xml("docProps/core.xml"))) == (["New title"], 9)
-    driver.apply({"op": "set_properties", "clear": names, "remove_custom": ["rate"], "custom": {"matter": "x"}})
+    driver.apply(
+        {"op": "set_properties", "clear": names, "remove_custom": ["rate"], "custom": {"matter": "x"}}
+    )
     assert not any(b"New " in data for data in driver.members.values())
     assert list(driver.xml("docProps/custom.xml").itertext()) == ["x", "true"]

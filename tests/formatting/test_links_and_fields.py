@@ -55,7 +55,9 @@ def test_an_address_or_tooltip_cannot_become_field_code(load):
     assert (row["url"], row["tooltip"]) == (URL + "%22%20%5Ct%20%22x", tooltip)
 
 
-@pytest.mark.parametrize("url", ["javascript:go()", "file:///c:/x.exe", "\\\\server\\share", "ms-msdt:x", "https://", ""])
+@pytest.mark.parametrize(
+    "url", ["javascript:go()", "file:///c:/x.exe", "\\\\server\\share", "ms-msdt:x", "https://", ""]
+)
 def test_other_schemes_are_refused(load, url):
     with refused("INVALID_REQUEST", "url"):
         load(build.word(p("here"))).apply(link(target="p1", url=url))
@@ -91,7 +93,9 @@ def test_a_picture_is_linked(load):
     ],
 )
 def test_a_field_takes_the_place_and_look_of_text(load, fields, code, shown):
-    source = build.word(p(bookmark("Fees", r("The fees")), field("SEQ Figure", "1")), p("See ", r("XX", "b"), "."))
+    source = build.word(
+        p(bookmark("Fees", r("The fees")), field("SEQ Figure", "1")), p("See ", r("XX", "b"), ".")
+    )
     listing = {"op": "set_list", "target": "p1", "marker": "(a)"}
     driver = both_ways(load, source, listing, {"op": "insert_field", "find": "XX", **fields})
     assert driver.xpath("//w:p[2]//w:instrText/text()") == [f" {code} "]
@@ -114,11 +118,15 @@ def test_a_field_comes_from_the_list(load, fields):
         load(build.word(p("One"))).apply({"op": "insert_field", "target": "p1", **fields})
 
 
-@pytest.mark.parametrize("markup", [field("DATE", "today"), f'<w:fldSimple w:instr="DATE">{r("today")}</w:fldSimple>'])
+@pytest.mark.parametrize(
+    "markup", [field("DATE", "today"), f'<w:fldSimple w:instr="DATE">{r("today")}</w:fldSimple>']
+)
 @pytest.mark.parametrize(("keep_text", "left"), [(True, "On today, 1"), (False, "On , 1")])
 def test_one_field_is_removed_whole(load, markup, keep_text, left):
     source = build.word(p("On ", markup, ", ", field("PAGE", "1")))
-    driver = both_ways(load, source, {"op": "remove_field", "target": "p1", "range": [4, 5], "keep_text": keep_text})
+    driver = both_ways(
+        load, source, {"op": "remove_field", "target": "p1", "range": [4, 5], "keep_text": keep_text}
+    )
     assert (driver.texts(), driver.xpath("//w:instrText/text()|//w:fldSimple")) == ([left], ["PAGE"])
 
 
@@ -135,3 +143,9 @@ def test_a_slide_number_is_inserted_and_made_plain(load):
     assert driver.xpath("//a:fld[@type='slidenum']/a:t/text()", "ppt/slides/slide2.xml") == ["2"]
     driver.apply({"op": "remove_field", "target": "s2/sh3", "keep_text": True})
     assert (driver.texts("s2/sh3"), driver.xpath("//a:fld", "ppt/slides/slide2.xml")) == (["Slide 2"], [])
+
+
+@pytest.mark.parametrize("operation", [{"op": "remove_field", "keep_text": True}, {"op": "remove_hyperlink"}])
+def test_removing_what_is_not_there_is_refused(load, operation):
+    with refused("TARGET_NOT_FOUND"):
+        load(build.word(p("One"))).apply(operation | {"target": "p1"})

@@ -18,16 +18,22 @@ def level(depth, format_, pattern, more=""):
 
 def numbered(*paragraphs, levels=None):
     """Lists 1 and 2 share a definition; list 3 restarts it at 7."""
-    levels = levels or level(0, "decimal", "%1.") + level(1, "decimal", "%1.%2") + level(2, "lowerLetter", "(%3)")
+    levels = levels or level(0, "decimal", "%1.") + level(1, "decimal", "%1.%2") + level(
+        2, "lowerLetter", "(%3)"
+    )
     restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>'
     lists = "".join(
         f'<w:num w:numId="{n}"><w:abstractNumId w:val="0"/>{restart * (n == 3)}</w:num>' for n in (1, 2, 3)
     )
-    return build.word(*paragraphs, numbering=f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>{lists}')
+    return build.word(
+        *paragraphs, numbering=f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>{lists}'
+    )
 
 
 def item(depth, list_id=1, text="Item", mark=""):
-    return p(text, properties=f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list_id}"/></w:numPr>{mark}')
+    return p(
+        text, properties=f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{list_id}"/></w:numPr>{mark}'
+    )
 
 
 def labels(driver, field="full"):
@@ -39,7 +45,9 @@ def listing(target, **fields):
 
 
 def test_labels_are_cited_in_context_and_lists_of_one_definition_count_together(load):
-    source = numbered(item(0), item(1), item(2), item(2), item(0, 2), item(2), item(0, 3), item(0, 3), item(0, 0))
+    source = numbered(
+        item(0), item(1), item(2), item(2), item(0, 2), item(2), item(0, 3), item(0, 3), item(0, 0)
+    )
     assert labels(load(source)) == ["1.", "1.1", "1.1(a)", "1.1(b)", "2.", "2(a)", "7.", "8."]
 
 
@@ -49,7 +57,9 @@ def test_a_paragraph_whose_deletion_is_tracked_does_not_count(load):
 
 
 def test_legal_numbering_and_levels_that_never_restart(load):
-    levels = level(0, "upperRoman", "Article %1") + level(1, "decimal", "%1.%2", '<w:lvlRestart w:val="0"/><w:isLgl/>')
+    levels = level(0, "upperRoman", "Article %1") + level(
+        1, "decimal", "%1.%2", '<w:lvlRestart w:val="0"/><w:isLgl/>'
+    )
     source = numbered(item(0), item(1), item(0), item(1), levels=levels)
     assert labels(load(source)) == ["Article I", "1.1", "Article II", "2.2"]
 
@@ -107,7 +117,13 @@ def test_slide_lists(load):
 
 @pytest.mark.parametrize(
     "fields",
-    [{}, {"kind": "none", "level": 1}, {"kind": "bullet", "restart": True}, {"marker": "7."}, {"restart": True}],
+    [
+        {},
+        {"kind": "none", "level": 1},
+        {"kind": "bullet", "restart": True},
+        {"marker": "7."},
+        {"restart": True},
+    ],
 )
 def test_contradictions_are_refused(load, fields):
     with refused("INVALID_REQUEST"):

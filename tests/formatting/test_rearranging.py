@@ -37,7 +37,9 @@ def test_a_tracked_move_of_plain_paragraphs_is_a_move(load):
     driver = load(build.word(p("One"), p("Two"), p("Three")))
     driver.apply(move("p1", after="p2"), track=LEGAL)
     assert driver.xpath("//w:moveFrom//w:t/text()|//w:moveTo//w:t/text()") == ["One", "One"]
-    assert driver.xpath("//w:moveFromRangeStart/@w:name") == driver.xpath("//w:moveToRangeStart/@w:name") != []
+    assert (
+        driver.xpath("//w:moveFromRangeStart/@w:name") == driver.xpath("//w:moveToRangeStart/@w:name") != []
+    )
     driver.apply({"op": "reject_revisions"})
     assert driver.texts() == ["One", "Two", "Three"]
 
@@ -76,7 +78,9 @@ def test_splitting_keeps_looks_and_names_the_second_half(load):
 
 def test_merging_spaces_words_and_keeps_the_first_format(load):
     start, end = bookmark("Second", "|").split("|")
-    source = build.word(p("One", style="Quote"), start, p("two ", end), p("三"), p("四", style="Titre1"), p("End"))
+    source = build.word(
+        p("One", style="Quote"), start, p("two ", end), p("三"), p("四", style="Titre1"), p("End")
+    )
     driver = both_ways(load, source, {"op": "merge_paragraphs", "target": "p1..p4"})
     assert [(row["text"], row["style"]) for row in driver.rows()] == [("One two 三四", "Quote"), ("End", "")]
     assert driver.texts("bm:Second") == ["two "]
@@ -106,7 +110,9 @@ def test_any_tracked_deletion_or_move_equals_the_direct_one(load, seed):
     ]
     pick.shuffle(kinds)
     source = build.word(*kinds, p("End"), footnotes=NOTES, comments=COMMENTS)
-    loose = [row["at"].partition("#")[0] for row in load(source).rows() if not row["cell"] and row["at"][0] == "p"]
+    loose = [
+        row["at"].partition("#")[0] for row in load(source).rows() if not row["cell"] and row["at"][0] == "p"
+    ]
     first, last = sorted(pick.sample(range(len(loose)), 2))
     target, outside = f"{loose[first]}..{loose[last]}", loose[:first] + loose[last + 1 :]
     operation = move(target, before=pick.choice(outside)) if outside and seed % 2 else None

@@ -50,7 +50,8 @@ def format_runs(edit: Edit, paragraph: DrawingParagraph, start: int, end: int, w
         edit.allow.looks(element, paragraph.text, start, end, *paths)
     for run in paragraph.isolate(edit, start, end):
         own = content.sparing_symbols(settings, run.findtext(A.t) or "")
-        write_run(edit, order.ensure(run, A.rPr), own)
+        write_run(edit, properties := order.ensure(run, A.rPr), own)
+        edit.confirm(_has(edit, properties, own), "the text has that formatting")
     # The end of a paragraph has the look of what is typed there next.
     if (start, end) == (0, len(paragraph.text)) and (not end or element.find(A.endParaRPr) is not None):
         with edit.allow.supporting():
@@ -61,7 +62,8 @@ def format_runs(edit: Edit, paragraph: DrawingParagraph, start: int, end: int, w
 def format_paragraph(edit: Edit, paragraph: DrawingParagraph, wanted: ParagraphFormat) -> None:
     settings = content.settings(wanted, ParagraphFormat)
     edit.allow.properties(paragraph.element, *(f"a:pPr/{path}" for path in _claimed(settings)))
-    write_paragraph(edit, order.ensure(paragraph.element, A.pPr), settings)
+    write_paragraph(edit, properties := order.ensure(paragraph.element, A.pPr), settings)
+    edit.confirm(_has(edit, properties, settings), "the paragraph has that formatting")
 
 
 def write_run(edit: Edit, properties: Element, settings: Settings) -> None:
@@ -97,6 +99,17 @@ def _claimed(settings: Settings) -> list[str]:
         raise DocpatchError("INVALID_REQUEST", f'Slides have no "{foreign[0]}"; only Word has. {advice}')
     attributes = [f"@{_ATTRIBUTES[name]}" for name in settings if name in _ATTRIBUTES]
     return attributes + [f"a:{local_name(tag)}" for name in settings for tag in _CHILDREN.get(name, ())]
+
+
+def _has(edit: Edit, properties: Element, settings: Settings) -> bool:
+    """Whether each value that was set stands there, once, after all the others were written."""
+    return all(
+        properties.get(_ATTRIBUTES[name]) == _stored(edit, name, wanted)
+        if name in _ATTRIBUTES
+        else len(list(properties.iterchildren(*_CHILDREN[name]))) == len(FONTS.get(name, [name]))
+        for name, wanted in settings.items()
+        if wanted
+    )
 
 
 def _reset(properties: Element, name: str) -> None:

@@ -70,6 +70,8 @@ def remove(edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
         elif _overlaps(story, spans, start, end):
             outermost.append(field)
             inner.update(_markers_in(story, field))
+    if not outermost:
+        return False
     if keep_text:
         unlink_fields(edit, model, [*outermost, *chosen])
     for field in () if keep_text else outermost:
@@ -77,7 +79,7 @@ def remove(edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
     model.refresh()
     left = {field.begin for field in fields_of(model.story_of(story.root))}
     edit.confirm(left.isdisjoint(field.begin for field in outermost), "the fields are gone")
-    return bool(outermost)
+    return True
 
 
 def fields_of(story: Story) -> list[Field]:

@@ -2,15 +2,32 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
+from docpatch.drawing.theme import Theme
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
+from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
 from docpatch.text import content
 from docpatch.text.content import ParagraphFormat, RunFormat, Settings
-from docpatch.word import inheritance, properties, reading, tracking
+from docpatch.word import effective, inheritance, properties, reading, tracking
+from docpatch.word.effective import Value
+from docpatch.word.inheritance import DIRECT, Layer
+from docpatch.word.numbering import Numbering
 from docpatch.word.paragraph import WordParagraph
+
+_NO_THEME = Theme(None, None, None, None, {})
+_NOT_PRINTED = (
+    "style",
+    "level",
+    "character_style",
+    "language",
+    "highlight",
+    "east_asian_font",
+    "complex_font",
+)
 
 
 def format_runs(edit: Edit, paragraph: WordParagraph, start: int, end: int, wanted: RunFormat) -> None:
@@ -31,8 +48,13 @@ def write_runs(edit: Edit, paragraph: WordParagraph, start: int, end: int, setti
         edit.allow.properties(run, *(f"w:rPr/{path}" for path in paths))
         runs.append(run)
     for run in runs:
+        own = content.sparing_symbols(settings, _text(run))
         with restyling(edit, run) as look:
-            properties.write_run(edit, paragraph.model, look, content.sparing_symbols(settings, _text(run)))
+            properties.write_run(edit, paragraph.model, look, own)
+        found = effective.run_values([Layer(look, DIRECT)], _NO_THEME)
+        if "complex_font" in own:  # It is the font of right-to-left text.
+            own = {name: wanted for name, wanted in own.items() if name != "font"}
+        edit.confirm(_agrees(found, own), "the text has that formatting")
 
 
 def format_paragraph(edit: Edit, paragraph: WordParagraph, wanted: ParagraphFormat) -> None:
@@ -45,6 +67,8 @@ def format_paragraph(edit: Edit, paragraph: WordParagraph, wanted: ParagraphForm
 
             lists.set_level(edit, paragraph, wanted.level or 0)
         properties.write_paragraph(model, own, settings, inheritance.of_paragraph(model, paragraph.element))
+    found = effective.paragraph_values(inheritance.of_paragraph(model, paragraph.element))
+    edit.confirm(_agrees(found, settings), "the paragraph has that formatting")
 
 
 def set_style(paragraph: WordParagraph, style_id: str | None) -> None:
@@ -82,10 +106,27 @@ def _recording(edit: Edit, holder: Element, tag: str, insertion: Element | None)
         holder.remove(own)
 
 
+def _agrees(found: dict[str, Value], settings: Settings) -> bool:
+    """Whether what the format view would print is what was asked for, as nearly as Word stores it."""
+
+    def agrees(name: str, wanted: Any) -> bool:
+        own = found.get(name)
+        if wanted is None:
+            return own is None or own.source != DIRECT
+        shown = own.value if own else "ltr" if name == "direction" else False
+        if name.endswith("indent"):
+            wanted = units.emu(wanted) / units.EMU_PER_PIXEL
+        if isinstance(wanted, str) and name == "line_spacing":
+            wanted, shown = (float(str(each).removesuffix("pt")) for each in (wanted, shown))
+        if isinstance(wanted, str):
+            return str(shown).casefold() in (wanted.casefold(), wanted.removeprefix("#").casefold())
+        return shown is wanted if isinstance(wanted, bool) else bool(abs(shown - wanted) <= 0.25)
+
+    return all(agrees(name, wanted) for name, wanted in settings.items() if name not in _NOT_PRINTED)
+
+
 def _mark_shows(paragraph: WordParagraph, settings: Settings) -> bool:
     """The mark gives an empty paragraph and a list label their look, and the last line its height."""
-    from docpatch.word.numbering import Numbering
-
     return not paragraph.text or "size" in settings or bool(Numbering(paragraph.model).of(paragraph.element))
 
 
