@@ -1,3 +1,5 @@
+import re
+
 from support import build
 
 SLIDE_HEIGHT = 6858000
@@ -52,3 +54,24 @@ def test_a_table_at_a_stated_place(load):
     box = driver.xpath("//p:xfrm/*/@*", "ppt/slides/slide1.xml")
     assert [int(length) / 9525 for length in box] == [10, 20, 300, 100]
     assert driver.rows("tables", "s1/name:Fees")[0]["style"] == "No Style, Table Grid"
+
+
+def test_the_copy_for_older_programs_follows(load):
+    members, part = build.unzipped(build.sample_deck()), "ppt/slides/slide2.xml"
+    forms = (
+        r'<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+        r'<mc:Choice xmlns:a14="http://schemas.microsoft.com/office/drawing/2010/main" Requires="a14">\g<0>'
+        r"</mc:Choice><mc:Fallback>\g<0></mc:Fallback></mc:AlternateContent>"
+    )
+    members[part] = re.sub("(?s)<p:graphicFrame.*</p:graphicFrame>", forms, members[part].decode())
+    driver = load(build.zipped(members))
+    driver.apply(
+        {"op": "delete_table_row", "target": "s2/table/r1..s2/table/r2"},
+        {"op": "append_table_row", "target": "s2/table", "cells": ["New"]},
+    )
+    assert driver.xpath("//mc:Fallback//a:t/text()", part) == ["Cell 6", "Cell 7", "Cell 8", "New"]
+
+
+def test_an_outer_border_leaves_inner_edges_alone(on_slide):
+    on_slide.do("format_cells", "r1/c1..r2/c2", borders={"sides": "outer"})
+    assert [line.tag[-3:] for line in on_slide.xpath("//a:tr[1]/a:tc[1]/a:tcPr/*")] == ["lnL", "lnT"]

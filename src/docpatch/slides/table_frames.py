@@ -20,10 +20,10 @@ def follow(edit: Edit, table: "Table", new_rows: Sequence[int]) -> None:
     if (box := geometry.stated_box(shape)) is None:
         return
     if new_rows:
-        needed = needed_heights_emu(edit, table)
+        needed = needed_heights_emu(edit, table, new_rows)
         stated = table.heights_emu()
         table.set_heights(edit, {row: needed[row] for row in new_rows if needed[row] > stated[row]})
-        _keep_on_slide(edit, table, box, needed)
+        _keep_on_slide(edit, table, box)
     heights = table.heights_emu()
     # A frame higher than its stated rows had rows that grew with their text.
     if box.height > sum(table.old_heights_emu) + EMU_PER_PIXEL:
@@ -34,18 +34,21 @@ def follow(edit: Edit, table: "Table", new_rows: Sequence[int]) -> None:
             transforms.put(edit, shape, geometry.to_slide(wanted, shape))
 
 
-def needed_heights_emu(edit: Edit, table: "Table") -> list[int]:
+def needed_heights_emu(edit: Edit, table: "Table", only: Sequence[int] | None = None) -> list[int]:
     """The least that each row's text needs."""
     part = table.node.part
-    layout = table_layout.Table(edit.package, part, table.element, theme_of(edit.package, part))
+    layout = table_layout.Table(edit.package, part, table.element, theme_of(edit.package, part), only)
     return layout.heights_emu([0] * len(table.grid.rows))
 
 
-def _keep_on_slide(edit: Edit, table: "Table", box: geometry.Box, needed: list[int]) -> None:
+def _keep_on_slide(edit: Edit, table: "Table", box: geometry.Box) -> None:
     """Rather than run off the slide, rows give up their spare height."""
     slide_height = geometry.slide_size(edit.package)[1]
+    if box.y + box.height > slide_height:
+        return
+    needed = needed_heights_emu(edit, table)
     heights = list(map(max, table.heights_emu(), needed))
-    if box.y + box.height > slide_height or box.y + sum(heights) <= slide_height:
+    if box.y + sum(heights) <= slide_height:
         return
     room = max(slide_height - _BOTTOM_MARGIN_EMU - box.y, box.height)
     spare = shared_out(

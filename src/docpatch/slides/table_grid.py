@@ -4,7 +4,7 @@ from itertools import product
 
 from docpatch.drawing import values
 from docpatch.package import order, xml
-from docpatch.package.namespaces import A, qualified
+from docpatch.package.namespaces import MC, A, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides import shapes
@@ -57,6 +57,18 @@ def state_merges(edit: Edit, table: Element, areas: list[Area]) -> None:
                 }
                 for name, number in wanted.items():
                     set_attribute(edit, cell, name, str(number) if number else None)
+
+
+def mirror(edit: Edit, table: Element, second: Element, twins: dict[Element, Element]) -> None:
+    """A table with equations is stored again for older programs, with a picture in each cell that has one."""
+    equation, copy = qualified("a14:m"), xml.clone(table)
+    for cell, own in zip(table.iter(A.tc), list(copy.iter(A.tc)), strict=True):
+        if own.find(f".//{equation}") is not None and (twin := twins.get(cell)) is not None:
+            own[:] = map(xml.clone, xml.children(twin))
+    for unknown in list(copy.iter(equation, MC.AlternateContent)):
+        xml.remove(unknown)
+    edit.allow.subtree(second)
+    second[:] = list(copy)
 
 
 def set_attribute(edit: Edit, element: Element, name: str, value: str | None) -> None:

@@ -24,7 +24,11 @@ class Table(AnyTable):
 
     def __init__(self, model: SlidesModel, node: Node, element: Element) -> None:
         self.model, self.node, self.element = model, node, element
-        self.old_heights_emu = self.heights_emu()
+        self.old_heights_emu, self._old_widths_emu = self.heights_emu(), self._widths_emu()
+        second = shapes.second_form(node.element)
+        self._second = None if second is None else shapes.table(second)
+        copies = () if self._second is None else self._second.iter(A.tc)
+        self._twins = dict(zip(element.iter(A.tc), copies, strict=False))
 
     @classmethod
     def holding(cls, model: SlidesModel, node: Node) -> Self | None:
@@ -125,7 +129,14 @@ class Table(AnyTable):
     def settle(self, edit: Edit, new_rows: Sequence[int] = ()) -> None:
         from docpatch.slides import table_frames
 
-        table_frames.follow(edit, self, new_rows)
+        if (self.heights_emu(), self._widths_emu()) != (self.old_heights_emu, self._old_widths_emu):
+            table_frames.follow(edit, self, new_rows)
+        if self._second is not None:
+            with edit.allow.supporting():
+                table_grid.mirror(edit, self.element, self._second, self._twins)
+
+    def _widths_emu(self) -> list[int]:
+        return [values.emu(column.get("w")) for column in table_grid.columns(self.element)]
 
     def format_cell(
         self, edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, Border | None]

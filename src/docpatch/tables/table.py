@@ -81,7 +81,7 @@ class AnyTable(ABC):
         return False
 
     def settle(self, edit: Edit, new_rows: Sequence[int] = ()) -> None:  # noqa: B027 (optional)
-        """After an operation that changed the grid or text."""
+        """After an operation that changed the grid or a look."""
 
     @abstractmethod
     def _read(self) -> Grid: ...

@@ -26,8 +26,9 @@ def rows(table: Element) -> list[Element]:
 
 def cells(row: Element) -> list[Cell]:
     found, column = [], _count(value(row, W.trPr, W.gridBefore), 0)
+    spans = {cell: own.get(W.val) for cell, own in _stating(row, W.gridSpan)}
     for element in through_wrappers(row, W.tc):
-        span = max(1, _count(value(element, W.tcPr, W.gridSpan), 1))
+        span = max(1, _count(spans.get(element), 1))
         found.append(Cell(element, column, span))
         column += span
     return found
@@ -59,21 +60,27 @@ def read(table: Element) -> shared.Grid:
     """Spans that do not add up widen the grid, and a merge that nothing starts begins where it stands."""
     found: list[shared.Cell] = []
     stored: dict[Element, shared.Area] = {}
-    open_merges: dict[range, int] = {}
+    open_merges: dict[int, int] = {}
+    # One pass over the table finds the few cells that state a merge, sooner than asking each.
+    merges = {
+        (tag, cell): own.get(W.val) for tag in (W.hMerge, W.vMerge) for cell, own in _stating(table, tag)
+    }
     for top, row in enumerate(every := rows(table)):
-        above, open_merges = open_merges, {}
-        for pieces in _joined_across(row):
-            stored |= {p.element: shared.Area(top, p.column, top + 1, p.column + p.span) for p in pieces}
-            area = shared.around([stored[piece.element] for piece in pieces])
-            first, *rest = (piece.element for piece in pieces)
-            if continues_above(first) and (index := above.get(area.columns)) is not None:
-                origin, extent, covered = found[index]
-                found[index] = shared.Cell(origin, extent._replace(bottom=top + 1), (*covered, first, *rest))
+        above, open_merges, index = open_merges, {}, None
+        for element, left, span in cells(row):
+            area = stored[element] = shared.Area(top, left, top + 1, left + span)
+            # Old files merge across with `w:hMerge` instead of a span.
+            if index is not None and merges.get((W.hMerge, element), "restart") != "restart":
+                found[index] = _covering(found[index], element, area)
+                continue
+            index = above.get(left) if merges.get((W.vMerge, element), "restart") != "restart" else None
+            if index is not None and stored[found[index].element].right == area.right:
+                found[index] = _covering(found[index], element, area)
             else:
                 index = len(found)
-                found.append(shared.Cell(first, area, tuple(rest)))
-            if first.find(f"{W.tcPr}/{W.vMerge}") is not None:
-                open_merges[area.columns] = index
+                found.append(shared.Cell(element, area))
+            if (W.vMerge, element) in merges:
+                open_merges[left] = index
     return shared.Grid(every, _widths_emu(table, stored), found, stored)
 
 
@@ -84,15 +91,13 @@ def length_emu(element: Element | None, name: str = W.w) -> int:
     return max(0, round(measure_emu(element.get(name), EMU_PER_TWIP) or 0))
 
 
-def _joined_across(row: Element) -> list[list[Cell]]:
-    """Old files merge across with `w:hMerge` instead of a span."""
-    groups: list[list[Cell]] = []
-    for cell in cells(row):
-        merge = cell.element.find(f"{W.tcPr}/{W.hMerge}")
-        if not groups or merge is None or merge.get(W.val) == "restart":
-            groups.append([])
-        groups[-1].append(cell)
-    return groups
+def _stating(holder: Element, tag: str) -> list[tuple[Element | None, Element]]:
+    """Each cell property of a name, with its cell."""
+    return [(xml.parent_of(own).getparent(), own) for own in holder.iter(tag)]
+
+
+def _covering(cell: shared.Cell, element: Element, area: shared.Area) -> shared.Cell:
+    return shared.Cell(cell.element, shared.around([cell.area, area]), (*cell.covered, element))
 
 
 def _widths_emu(table: Element, stored: dict[Element, shared.Area]) -> list[int]:

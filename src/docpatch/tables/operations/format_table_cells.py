@@ -64,6 +64,7 @@ class FormatCells(Operation, tag="format_cells", kw_only=True):
                 table.format_cell(edit, cell, settings if is_inside else {}, borders.get(cell.element, {}))
             if is_inside:
                 self._format_text(edit, table, cell)
+        table.settle(edit)
 
     def _borders(self, table: AnyTable, area: Area) -> dict[Element, dict[Side, Border | None]]:
         found: dict[Element, dict[Side, Border | None]] = {}
@@ -105,6 +106,7 @@ class FormatTable(Operation, tag="format_table", kw_only=True):
     def run(self, edit: Edit) -> None:
         table, _ = targeted(edit, "table")
         table.format(edit, _settings(self, self.clear))
+        table.settle(edit)
 
 
 def _settings(operation: Operation, cleared: Sequence[str] | None) -> Settings:

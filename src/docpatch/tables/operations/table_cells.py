@@ -72,6 +72,7 @@ class MergeCells(Operation, tag="merge_cells", kw_only=True):
         words = [word for cell in cells for word in table.text(cell).split()]
         edit.changing(node := table.cell_node(cells[0]))
         table.merge(edit, area)
+        table.settle(edit)
         merged = table.grid.meeting(area)
         edit.confirm(
             [cell.area for cell in merged] == [area] and table.text(merged[0]).split() == words,
