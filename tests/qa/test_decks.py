@@ -39,6 +39,12 @@ def shrunk(slide):
     append(body, '<a:normAutofit fontScale="55000" lnSpcReduction="20000"/>')
 
 
+def veiled(slide):
+    box(slide, SENTENCE)
+    append(filled(box(slide, "", 0, 0, 960, 720))._element.xpath(".//a:srgbClr")[0], '<a:alpha val="85000"/>')
+    filled(box(slide, "The point"))
+
+
 def cropped(slide):
     picture(slide, width=100).crop_left = 0.5
 
@@ -57,6 +63,7 @@ CLEAN = {
     "two columns": lambda s: box(s, SENTENCE * 2, width=660, numCol="2"),
     "a hidden shape": lambda s: box(s, SENTENCE * 9)._element.xpath(".//p:cNvPr")[0].set("hidden", "1"),
     "parked for Morph": lambda s: (box(s, SENTENCE, x=1000), append(s._element, MORPH)),
+    "a callout over dimmed content": veiled,
     "a cropped picture": cropped,
     "a table to the very edge": lambda s: table(s, "Cell", y=560),
     "a turned label": lambda s: setattr(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package.namespaces import P
@@ -12,6 +13,7 @@ from docpatch.qa.finding import Finding
 from docpatch.slides.geometry import Box, Point
 from docpatch.slides.text_layout import rectangle
 
+_MOST_A_SHAPE = 3  # In a pile of shapes, naming every pair would help nobody.
 _OPAQUE = 0.9
 _LEAST_SPOTS = 3  # About a letter and a half.
 _MOST_SPOTS_A_LINE = 400
@@ -23,25 +25,38 @@ Spot = tuple[Point, float]
 
 
 def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
-    def lasting_texts(item: Item) -> list[Text]:
-        texts = [text for text in scene.texts_of(item) if text.ink.meets(scene.bounds)]
-        return [] if texts and scene.is_animated(item, "exit", "path") else texts
+    for item in scene.own:
+        if texts := _lasting_texts(scene, item):
+            yield from islice(_on_top_of(scene, painter, item, texts), _MOST_A_SHAPE)
 
-    for lower in scene.own:
-        texts = lasting_texts(lower)
-        for upper in scene.near(scene.extent(lower)) if texts else ():
-            if upper.depth <= lower.depth or scene.is_animated(upper, "exit", "path"):
-                continue
-            area = rectangle(upper.box)
-            under = [text for text in texts if text.ink.meets(area)]
-            if hidden := [
-                (text, count) for text in under if (count := _hidden_spots(scene, painter, text, upper))
-            ]:
-                # A shape that is brought in over text is how a slide reveals something.
-                if not scene.is_animated(upper, "entr"):
-                    yield _covered(scene, upper, hidden)
-            elif crossed := _crossed(texts, lasting_texts(upper)):
-                yield _overlap(scene, *crossed)
+
+def _on_top_of(scene: Scene, painter: Painter, lower: Item, texts: list[Text]) -> Iterator[Finding]:
+    for upper in scene.near(scene.extent(lower)):
+        if upper.depth <= lower.depth or scene.is_animated(upper, "exit", "path"):
+            continue
+        area = rectangle(upper.box)
+        under = [text for text in texts if text.ink.meets(area)]
+        if under and _is_veil(scene, painter, upper):
+            return
+        if hidden := [
+            (text, count) for text in under if (count := _hidden_spots(scene, painter, text, upper))
+        ]:
+            # A shape that is brought in over text is how a slide reveals something.
+            if not scene.is_animated(upper, "entr"):
+                yield _covered(scene, upper, hidden)
+        elif crossed := _crossed(texts, _lasting_texts(scene, upper)):
+            yield _overlap(scene, *crossed)
+
+
+def _is_veil(scene: Scene, painter: Painter, item: Item) -> bool:
+    """A translucent sheet over most of the slide sets back what lies beneath, on purpose."""
+    is_large = 2 * item.box.width * item.box.height > scene.size_emu[0] * scene.size_emu[1]
+    return is_large and any(0.5 <= color.alpha < 1 for color in painter.at(item, item.box.center))
+
+
+def _lasting_texts(scene: Scene, item: Item) -> list[Text]:
+    texts = [text for text in scene.texts_of(item) if text.ink.meets(scene.bounds)]
+    return [] if texts and scene.is_animated(item, "exit", "path") else texts
 
 
 def _covered(scene: Scene, cover: Item, hidden: list[tuple[Text, int]]) -> Finding:
