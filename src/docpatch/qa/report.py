@@ -15,6 +15,7 @@ MOST_REPEATS = 6
 """A warning that is repeated word for word more often than this is one habit of the design, and one row."""
 
 _NAMED_REPEATS = 10
+_FIXES_IN_A_RECEIPT = 20  # Each takes measuring, and `qa` gives the rest.
 
 NodeOf = Callable[[str, Element], Node]
 
@@ -53,6 +54,7 @@ def added_errors(
         from docpatch.qa.deck import checks as deck
 
         found, node_of = deck.added_errors(model, baseline, changed_parts), deck.node
+    found[_FIXES_IN_A_RECEIPT:] = [finding._replace(fix=None) for finding in found[_FIXES_IN_A_RECEIPT:]]
     rows = (_row(model, node_of, [finding]) for finding in found)
     return [
         {name: row[name] for name in FIELDS if row[name]} | {"at": model.address(row["at"])} for row in rows

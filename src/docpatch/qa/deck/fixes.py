@@ -6,7 +6,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import pixels
 from docpatch.qa.deck.scene import Item, Scene, Text
 from docpatch.qa.finding import Fix
-from docpatch.slides import fitting, geometry, inheritance
+from docpatch.slides import fitting, geometry
 from docpatch.slides.text_layout import rectangle
 
 _GAP_POINTS = 6
@@ -49,7 +49,7 @@ def on_slide(scene: Scene, item: Item, area: Rectangle) -> Fix | None:
     left, top, right, bottom = (past + _GAP_POINTS if past > 0 else 0 for past in area.beyond(scene.bounds))
     across, down = left - right, top - bottom
     is_on_slide = max(area.moved(across, down).beyond(scene.bounds)) <= 0
-    if is_on_slide and _is_free(scene, item, _ink(scene, item).moved(across, down)):
+    if is_on_slide and _is_free(scene, item, scene.ink(item).moved(across, down)):
         return _moved(item, across, down)
     return None
 
@@ -58,16 +58,14 @@ def apart(scene: Scene, item: Item, other: Item) -> Fix | None:
     """Fit whichever text has left its box for the other's place; else move one of the two to free room."""
     for one, another in ((item, other), (other, item)):
         for text in () if one.table else scene.texts_of(one):
-            has_strayed = max(text.layout.overflow) > 0 and not rectangle(text.box).meets(
-                _ink(scene, another)
-            )
+            has_strayed = max(text.layout.overflow) > 0 and not rectangle(text.box).meets(scene.ink(another))
             if has_strayed and (fix := fit(scene, text)):
                 return fix
     return _clear_of(scene, item, other) or _clear_of(scene, other, item)
 
 
 def _clear_of(scene: Scene, item: Item, other: Item) -> Fix | None:
-    ink, obstacle, extent = _ink(scene, item), _ink(scene, other), scene.extent(item)
+    ink, obstacle, extent = scene.ink(item), scene.ink(other), scene.extent(item)
     moves = [
         (0, obstacle.bottom - ink.top + _GAP_POINTS),
         (0, obstacle.top - ink.bottom - _GAP_POINTS),
@@ -91,18 +89,10 @@ def _moved(item: Item, across_points: float, down_points: float) -> Fix:
 def _is_free(scene: Scene, item: Item, area: Rectangle) -> bool:
     """Whether `area` is on the slide, and clear of everything but the backdrops behind `item`."""
     taken = (
-        _ink(scene, other)
+        scene.ink(other)
         for other in scene.near(area)
         if other is not item
         and other.element.tag != P.cxnSp
         and (other.depth > item.depth or scene.texts_of(other) or other.is_graphic)
     )
     return max(area.beyond(scene.bounds)) <= 0 and not any(map(area.meets, taken))
-
-
-def _ink(scene: Scene, item: Item) -> Rectangle:
-    """The text of a shape that has some and no fill, else its whole extent."""
-    fill = inheritance.fill(scene.package, item.part, item.element)
-    is_plain = not item.table and (fill is None or fill.element.tag == A.noFill)
-    texts = scene.texts_of(item)
-    return texts[0].ink if texts and is_plain else scene.extent(item)

@@ -69,6 +69,7 @@ class Scene:
         self.size_emu = geometry.slide_size(package)
         self.bounds = rectangle(Box(0, 0, *self.size_emu))
         self._texts: dict[int, list[Text]] = {}
+        self._inks: dict[int, Rectangle] = {}
         self.items: list[Item] = []
         """With those of the layout and the master."""
         for owner in inheritance.shown_owners(package, part):
@@ -91,6 +92,15 @@ class Scene:
     def extent(self, item: Item) -> Rectangle:
         """The upright bounds of its box and its text, in points."""
         return frames.union([rectangle(item.box), *(text.ink for text in self.texts_of(item))])
+
+    def ink(self, item: Item) -> Rectangle:
+        """The text of a shape that has some and no fill, else its whole extent."""
+        if item.depth not in self._inks:
+            fill = inheritance.fill(self.package, item.part, item.element)
+            is_plain = not item.table and (fill is None or fill.element.tag == A.noFill)
+            texts = self.texts_of(item)
+            self._inks[item.depth] = texts[0].ink if texts and is_plain else self.extent(item)
+        return self._inks[item.depth]
 
     def near(self, area: Rectangle) -> list[Item]:
         """The slide's own items whose extent may meet `area`, from the back."""
