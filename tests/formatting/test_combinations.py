@@ -23,12 +23,14 @@ LAST_STEPS = [
 TEXT = "Fees are due today or later"
 
 
-@pytest.mark.parametrize(("shift", "last"), itertools.product((0, 2, 4), LAST_STEPS))
+@pytest.mark.parametrize(("shift", "last"), list(itertools.product((0, 2, 4), LAST_STEPS)))
 def test_all_in_one_patch_on_one_paragraph(load, shift, last):
     operations = [*STEPS[shift:], *STEPS[:shift], last]
     word = both_ways(load, build.word(p(TEXT), p("Next"), p("End")), *operations)
     deck = load(build.deck(ap(TEXT) + ap("Next") + ap("End")))
-    deck.apply(*(own | {k: f"s1/sh3/{own[k]}" for k in ("target", "after") if k in own} for own in operations))
+    deck.apply(
+        *(own | {k: f"s1/sh3/{own[k]}" for k in ("target", "after") if k in own} for own in operations)
+    )
     assert deck.texts("s1/sh3") == ["\n".join(word.texts()).replace("January 1, 2026", "1/1/2026")]
 
 
@@ -58,7 +60,14 @@ def test_tracked_moves_links_and_deletions_are_valid(load):
         f'<w:fldSimple w:instr="PAGE">{r("1")}</w:fldSimple>',
         "<m:oMath><m:f><m:fPr><m:ctrlPr/></m:fPr><m:num><m:r><m:t>x</m:t></m:r></m:num><m:den/></m:f></m:oMath>",
     )
-    blocks = [p("First"), rich, table(["a"]), control("block", p("Inside")), p("Plain", field("DATE", "x")), p(TEXT)]
+    blocks = [
+        p("First"),
+        rich,
+        table(["a"]),
+        control("block", p("Inside")),
+        p("Plain", field("DATE", "x")),
+        p(TEXT),
+    ]
     driver = load(build.word(*blocks, footnotes=NOTES, comments=COMMENTS))
     driver.apply(
         {"op": "move_paragraph", "target": "p2..p4", "before": "p1"},

@@ -126,3 +126,12 @@ def test_a_shape_keeps_one_paragraph(load):
     driver = load(build.deck(build.ap("One") + build.ap("Two")))
     driver.apply(delete("s1/sh3/p1..p2"))
     assert driver.texts("s1/sh3") == [""]
+
+
+@pytest.mark.parametrize("operation", [delete("p1"), {"op": "replace_text", "find": " 🐱", "replace": ""}])
+def test_an_emoji_as_word_stores_it_is_tracked(load, operation):
+    forms = '<mc:Choice Requires="w14"/><mc:Fallback><w:t>🐱</w:t></mc:Fallback>'
+    source = build.word(
+        p("Hello ", f"<w:r><mc:AlternateContent>{forms}</mc:AlternateContent></w:r>"), p("End")
+    )
+    assert "🐱" not in "".join(both_ways(load, source, operation).texts())

@@ -138,7 +138,8 @@ def _characters(leaf: Element) -> str | None:
         number = int(code, 16) if code and not code.strip("0123456789abcdefABCDEF") else 0
         return chr(number if 0x20 <= number < 0xFFFE and not 0xD800 <= number < 0xE000 else 0xFFFD)
     if tag == MC.AlternateContent:
-        return "".join(text.text or "" for text in leaf.iterfind(f"{MC.Fallback}/{W.t}")) or None
+        texts = (own for own in leaf.iterfind(f"{MC.Fallback}/*") if own.tag in (W.t, W.delText))
+        return "".join(text.text or "" for text in texts) or None
     return _FIXED.get(str(tag))
 
 

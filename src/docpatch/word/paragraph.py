@@ -176,6 +176,7 @@ def blank_paragraph(style_id: str | None = None) -> Element:
 def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool) -> None:
     """Put a new paragraph next to a block, and track its mark."""
     if after:
+        beside = _last_of_joined(edit, beside)
         edit.allow.insert(xml.parent_of(beside), beside)
         beside.addnext(paragraph)
     else:
@@ -202,6 +203,17 @@ def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool)
         tracking.record_change(edit, order.ensure(paragraph, W.pPr), before)
     else:
         tracking.mark_paragraph(edit, paragraph, W.ins)
+
+
+def _last_of_joined(edit: Edit, block: Element) -> Element:
+    """Text whose mark the author has deleted ends with a later mark. A paragraph put before that would join it."""
+    has_text = block.tag == W.p and reading.is_mark_deleted(block) and reading.text_of(block)
+    while has_text and (mark := tracking.mark_of(block, W.del_)) is not None:
+        following = neighbour(edit.package, block, after=True)
+        if mark.get(W.author) != edit.author or following is None or following.tag != W.p:
+            break
+        block = following
+    return block
 
 
 def ends_section(paragraph: Element) -> bool:

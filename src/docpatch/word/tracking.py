@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from lxml import etree
 
 from docpatch.package import order, xml
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.ids import Ids
@@ -100,7 +100,8 @@ def delete_run(edit: Edit, run: Element) -> None:
         run.addprevious(wrapper)
         wrapper.append(run)
         made.add(wrapper)
-    for leaf in run.iterchildren(*_DELETED_NAMES):
+    emoji = run.findall(f"{MC.AlternateContent}/{MC.Fallback}/{W.t}")
+    for leaf in (*run.iterchildren(*_DELETED_NAMES), *emoji):
         leaf.tag = _DELETED_NAMES[xml.tag_of(leaf)]
 
 
