@@ -49,7 +49,9 @@ def assert_in_step(members, part):
         lines = (rows if len(rows) != count else zip(*rows, strict=True)) if levels else [sum(rows, ())]
         for holder, line in zip(levels or [cache], lines, strict=True):
             cached = {int(point.get("idx")): point[0].text for point in holder.iterfind("{*}pt")}
-            assert [_plain(cached.get(n), book) for n in range(count)] == [_plain(c.value, book) for c in line], formula.text
+            assert [_plain(cached.get(n), book) for n in range(count)] == [
+                _plain(c.value, book) for c in line
+            ], formula.text
     for sheet in book.worksheets:
         for table in sheet.tables.values():
             header = [cell.value for cell in sheet[table.ref][0]]

@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -92,6 +93,13 @@ class Edit:
         if self.optional_target is None:
             raise DocpatchError("INVALID_REQUEST", 'This operation needs a "target".')
         return self._of_kind(self.optional_target, kinds)
+
+    @contextmanager
+    def aimed_at(self, target: Node) -> Iterator[None]:
+        """For an operation that runs another on something inside its own target."""
+        own, self.optional_target = self.optional_target, target
+        yield
+        self.optional_target = own
 
     def node(self, address: str, *kinds: str) -> Node:
         """The node at an address given in one of the operation's `address_fields`."""

@@ -36,6 +36,8 @@ def step(model: "WordModel", parent: Node | None, token: str) -> list[Node]:
     scheme, colon, name = token.partition(":")
     if parent is None and colon and scheme in _NAMED:
         return _NAMED[scheme](model, name)
+    if colon and scheme == "cc":
+        return anchors.controls_named(model, name, parent)
     prefix, number = addresses.numbered(token) or ("", 0)
     scope = parent or model.body.node
     if prefix == "p" and scope.kind == "body":

@@ -20,12 +20,20 @@ def tag_of(control: Element) -> str:
     return reading.value(control, W.sdtPr, W.tag) or ""
 
 
-def controls_named(model: "WordModel", name: str) -> list[Node]:
-    """By tag, or failing that by title."""
+def controls_named(model: "WordModel", name: str, inside: Node | None = None) -> list[Node]:
+    """By tag; failing that by title, or the legacy form fields of that name."""
     controls = model.counted("control")
+    if inside is not None:
+        inner = {control for node in inside.each for control in node.element.iterdescendants(W.sdt)}
+        controls = [node for node in controls if node.element in inner]
     found = [node for node in controls if tag_of(node.element) == name]
     found = found or [node for node in controls if reading.value(node.element, W.sdtPr, W.alias) == name]
-    return _or_missing(found, "control with the tag", name, [tag_of(node.element) for node in controls])
+    if not found and inside is None:
+        fields = model.counted("form_field")
+        found = [node for node in fields if reading.value(node.element, W.ffData, W.name) == name]
+    return _or_missing(
+        found if name else [], "control with the tag", name, [tag_of(n.element) for n in controls]
+    )
 
 
 def bookmarks_named(model: "WordModel", name: str) -> list[Node]:
@@ -84,7 +92,7 @@ def bookmark_end(model: "WordModel", start: Element) -> Element | None:
 def spans_between(model: "WordModel", start: Element, end: Element) -> list[Span]:
     """The text between two markers of one story."""
     story = model.story_of(start)
-    first, last = _paragraph_at(model, start, after=True), _paragraph_at(model, end, after=False)
+    first, last = paragraph_at(model, start, after=True), paragraph_at(model, end, after=False)
     if first is None or last is None:
         return []
     elements = story.paragraphs(range(story.index(first), story.index(last) + 1))
@@ -106,7 +114,7 @@ def offset_of(span: Span, marker: Element, otherwise: int) -> int:
     return otherwise
 
 
-def _paragraph_at(model: "WordModel", marker: Element, *, after: bool) -> Element | None:
+def paragraph_at(model: "WordModel", marker: Element, *, after: bool) -> Element | None:
     """The paragraph that holds a marker, or the nearest on one side of a marker between blocks."""
     root = model.story_of(marker).root
     holder = xml.ancestor(marker, W.p, xml.tag_of(root))

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from lxml import etree
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order, relationships
-from docpatch.package.namespaces import W14, W15, W, qualified
+from docpatch.package import relationships
+from docpatch.package.namespaces import W, qualified
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.content import paragraphs
-from docpatch.text.rewriting import rewrite
+from docpatch.word import controls, filling
 from docpatch.word.model import WordModel
 
 _BUILT_IN_STORES = {
@@ -41,7 +41,7 @@ def handled(edit: Edit) -> set[Element]:
 
 def follow(edit: Edit, model: WordModel) -> None:
     touches = [t for t in edit.touches if not t.supporting]
-    controls = dict.fromkeys(
+    touched = dict.fromkeys(
         control
         for touch in touches
         if touch.kind in ("text", "insert", "remove")
@@ -53,7 +53,7 @@ def follow(edit: Edit, model: WordModel) -> None:
     )
     skipped = edit.kept(handled)
     with edit.allow.supporting():
-        for control in controls:
+        for control in touched:
             if control not in skipped and (part := edit.package.part_of(control)):
                 take_text(edit, model, Node("control", part, control))
     skipped.clear()
@@ -63,16 +63,13 @@ def take_text(edit: Edit, model: WordModel, node: Node) -> None:
     """Make the control's text its value."""
     control = node.element
     store = store_of(edit.package, control)
-    _drop_state(edit, control, W.showingPlcHdr)
+    filling.drop_placeholder_state(edit, control)
     date = control.find(f"{W.sdtPr}/{W.date}")
-    is_typed = any(control.find(f"{W.sdtPr}/{kind}") is not None for kind in (W14.checkbox, W.dropDownList))
+    is_typed = controls.type_of(control) in ("checkbox", "dropdown")
     if store is None and date is None and not is_typed:
         return
     text = model.text(node)
-    choices = {
-        item.get(W.displayText, item.get(W.value)): item.get(W.value, "")
-        for item in control.iterfind(f"{W.sdtPr}/*/{W.listItem}")
-    }
+    choices = controls.choices(control)
     if (is_typed and text not in choices) or (date is not None and store is not None):
         message = f"{model.path(node)} holds a date, choice or checkbox. Use set_content_control_value."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
@@ -90,17 +87,22 @@ def show(edit: Edit, model: WordModel, control: Node, text: str) -> None:
     """Make a bound control read as its store now does."""
     if model.text(control) != text:
         edit.changing(control)
-        _drop_state(edit, control.element, W.showingPlcHdr)
-        spans = model.writable_spans(edit, control)
-        rewrite(edit, spans, paragraphs(text.replace("\n", "\v") if spans[0].within is not None else text))
+        filling.fill(edit, model, control, paragraphs(text))
+
+
+def binding_of(control: Element) -> Element | None:
+    return control.find(f"{W.sdtPr}/{{*}}dataBinding")
 
 
 def store_of(package: Package, control: Element) -> Store | None:
     """None also for a binding that leads nowhere, which Word ignores."""
-    binding = next(control.iterfind(f"{W.sdtPr}/{{*}}dataBinding"), None)
-    if binding is None or control.find(f"{W.sdtPr}/{W15.repeatingSection}") is not None:
+    binding = binding_of(control)
+    if binding is None or controls.type_of(control) == "repeating_section":
         return None
-    path = binding.get(W.xpath, "").strip()
+    return store_at(package, binding, binding.get(W.xpath, "").strip())
+
+
+def store_at(package: Package, binding: Element, path: str) -> Store | None:
     if not re.fullmatch(_PLAIN_PATH, path) or path.count("//") > 2:
         return None
     prefixes = dict(re.findall(r"""xmlns:([\w.-]+)\s*=\s*["']([^"']+)""", binding.get(W.prefixMappings, "")))
@@ -133,12 +135,6 @@ def write(edit: Edit, store: Store, value: str) -> None:
     else:
         edit.allow.properties(element, f"@{attribute}")
         element.set(attribute, value)
-
-
-def _drop_state(edit: Edit, control: Element, tag: str) -> None:
-    if (properties := control.find(W.sdtPr)) is not None and properties.find(tag) is not None:
-        edit.allow.properties(properties, tag)
-        order.drop(properties, tag)
 
 
 def _stores(package: Package, item_id: str) -> list[str]:

@@ -16,9 +16,16 @@ if TYPE_CHECKING:
 PREFIXES = {
     "header": "header", "footer": "footer", "footnote": "fn", "endnote": "en", "box": "box", "control": "cc",
     "comment": "comment", "revision": "rev", "image": "img", "section": "sec", "chart": "chart",
+    "form_field": "ff",
 }  # fmt: skip
 
-SUBJECTS = {"revision": "revisions", "image": "images", "section": "sections", "chart": "charts"}
+SUBJECTS = {
+    "revision": "revisions",
+    "image": "images",
+    "section": "sections",
+    "chart": "charts",
+    "form_field": "form_fields",
+}
 """Kinds with a module of their own. It has `nodes(model)`, `text(model, node)` and `identity(model, node)`:
 what tells the node from others with the same text."""
 

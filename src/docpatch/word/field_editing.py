@@ -75,7 +75,7 @@ def remove(edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
     if keep_text:
         unlink_fields(edit, model, [*outermost, *chosen])
     for field in () if keep_text else outermost:
-        _delete(edit, model, field)
+        delete(edit, model, field)
     model.refresh()
     left = {field.begin for field in fields_of(model.story_of(story.root))}
     edit.confirm(left.isdisjoint(field.begin for field in outermost), "the fields are gone")
@@ -98,7 +98,7 @@ def unlink_fields(edit: Edit, model: WordModel, doomed: list[Field]) -> None:
     deleting.delete(edit, model, in_order)
 
 
-def _delete(edit: Edit, model: WordModel, field: Field) -> None:
+def delete(edit: Edit, model: WordModel, field: Field) -> None:
     field = _in_long_form(edit, field)
     assert field.begin is not None and field.end is not None
     first, last = _claim(edit, field.begin), _claim(edit, field.end)

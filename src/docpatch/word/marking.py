@@ -34,7 +34,7 @@ def mark_content(edit: Edit, element: Element, tag: str, sparing: Collection[Ele
             record
         ) if tag == W.del_ else properties.append(record)
     for control in _live(inside(element, W.sdt)):
-        _mark_control(edit, control, tag)
+        mark_control(edit, control, tag)
 
 
 def mark_structure(edit: Edit, block: Element, tag: str) -> None:
@@ -72,7 +72,7 @@ def _mark_run(edit: Edit, run: Element, tag: str) -> None:
         wrapper.append(run)
 
 
-def _mark_control(edit: Edit, control: Element, tag: str) -> None:
+def mark_control(edit: Edit, control: Element, tag: str) -> None:
     """Word tracks a control's two edges, each as a range of its own."""
     content = control.find(W.sdtContent)
     if content is None or story_root(control) is None:

@@ -180,6 +180,9 @@ class WordModel(TextModel):
     def texts_aside(self, needle: Needle) -> Iterator[tuple[Node, str]]:
         for node in self.counted("comment"):
             yield node, "\n".join(self.story_of(node.element).texts)
+        from docpatch.word import objects
+
+        yield from objects.texts_aside(self)
         if any(part for part in self.package.parts if "chart" in part):
             yield from ((node, self.text(node)) for node in self.counted("chart"))
 

@@ -4,7 +4,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.protocol.edit import Edit
 
-_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
+CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
 
 
 def ensure_part(edit: Edit, kind: str) -> str:
@@ -14,6 +14,6 @@ def ensure_part(edit: Edit, kind: str) -> str:
         return part
     usual = f"word/{kind}.xml"
     part = package.free_name(f"word/{kind}{{}}.xml") if package.has(usual) else usual
-    edit.write_part(part, xml.make(W(kind)), _TYPE.format(kind))
+    edit.write_part(part, xml.make(W(kind)), CONTENT_TYPE.format(kind))
     edit.relate(package.main, kind, part)
     return part

@@ -67,13 +67,13 @@ def characters(leaf: Element) -> str:
     if tag == W.br:
         return "\v" if leaf.get(W.type, "textWrapping") == "textWrapping" else ""
     if tag == W.sym:
-        return _symbol(leaf.get(W.char, ""))
+        return symbol(leaf.get(W.char, ""))
     if tag == MC.AlternateContent:  # Word stores an emoji so.
         return "".join(text.text or "" for text in leaf.iterfind(f"{MC.Fallback}/{W.t}"))
     return CHARACTERS.get(xml.tag_of(leaf), "")
 
 
-def _symbol(code: str) -> str:
+def symbol(code: str) -> str:
     try:
         number = int(code, 16)
     except ValueError:

@@ -1,19 +1,69 @@
-"""Sections, counted in document order."""
+"""Sections, counted in document order. A node's element is the `w:sectPr` that ends the section."""
 
-from docpatch.package.namespaces import W
+from docpatch.package import xml
+from docpatch.package.namespaces import R, W
+from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.word.model import WordModel
+from docpatch.word.stories import top_block
+
+PAGES = ("default", "first", "even")
 
 
 def nodes(model: WordModel) -> list[Node]:
-    return [
-        Node("section", story.part, element) for story in model.stories() for element in story.find(W.sectPr)
-    ]
+    found = (own for own in model.body.find(W.sectPr) if xml.parent_of(own).tag != W.sectPrChange)
+    return [Node("section", model.body.part, own) for own in found]
 
 
 def text(model: WordModel, node: Node) -> str:
-    return "".join(leaf.text or "" for leaf in node.element.iter(W.t, W.delText))
+    return ""
 
 
 def identity(model: WordModel, node: Node) -> object:
-    return model.position(model.counted("section"), node)
+    """Its first words and its page setup."""
+    span = paragraph_indexes(model, node)
+    opening = next((model.body.texts[index] for index in span if model.body.texts[index]), span.start)
+    return opening, [sorted(child.items()) for child in node.element.iterchildren(W.pgSz, W.pgMar, W.type)]
+
+
+def paragraph_indexes(model: WordModel, node: Node) -> range:
+    def end(section: Node) -> int:
+        paragraph = xml.ancestor(section.element, W.p)
+        return len(model.body) if paragraph is None else model.body.index(paragraph) + 1
+
+    every = model.counted("section")
+    number = model.position(every, node)
+    return range(end(every[number - 2]) if number > 1 else 0, end(node))
+
+
+def governing(model: WordModel, element: Element) -> Element | None:
+    """The section that an element of the body lies in; for any other story, the last."""
+    found = [node.element for node in nodes(model)]
+    root = model.body.root
+    block = next((e for e in (element, *element.iterancestors()) if e.getparent() is root), None)
+    if block is not None and len(found) > 1:
+        position = root.index(block)
+        found = [own for own in found if root.index(top_block(own)) >= position][:1] or found
+    return found[-1] if found else None
+
+
+def reference(section: Element, kind: str, pages: str) -> Element | None:
+    """A section's own reference to a "header" or "footer"."""
+    return next(
+        (r for r in section.iterchildren(W(f"{kind}Reference")) if r.get(W.type, "default") == pages), None
+    )
+
+
+def in_use(model: WordModel, kind: str, pages: str) -> list[str | None]:
+    """For each section, the part that it shows. One without its own shares that of the section before."""
+    parts: list[str | None] = []
+    for node in model.counted("section"):
+        own = reference(node.element, kind, pages)
+        parts.append(
+            model.package.target(node.part, own.get(R.id))
+            if own is not None
+            else parts[-1]
+            if parts
+            else None
+        )
+    return parts

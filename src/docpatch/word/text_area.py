@@ -4,10 +4,9 @@ from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import WP, W
 from docpatch.package.xml import Element
-from docpatch.protocol.units import EMU_PER_TWIP, measure_emu
-from docpatch.word import grid
+from docpatch.protocol.units import EMU_PER_TWIP
+from docpatch.word import grid, page_setup, sections
 from docpatch.word.model import WordModel
-from docpatch.word.stories import top_block
 
 _CELL_MARGINS_EMU = 216 * EMU_PER_TWIP
 _BOX_INSETS_EMU = 182880
@@ -16,7 +15,7 @@ _LEAST_EMU = 228600
 
 def size_emu(model: WordModel, element: Element) -> tuple[int, int]:
     """The width of the column, cell or text box, and the height between the page's margins."""
-    section = _section(model, element)
+    section = sections.governing(model, element)
     left, right, top, bottom = (
         abs(_emu(section, W.pgMar, s, 1440)) for s in (W.left, W.right, W.top, W.bottom)
     )
@@ -33,16 +32,6 @@ def size_emu(model: WordModel, element: Element) -> tuple[int, int]:
     return max(width, _LEAST_EMU), max(_emu(section, W.pgSz, W.h, 15840) - top - bottom, _LEAST_EMU)
 
 
-def _section(model: WordModel, element: Element) -> Element | None:
-    """The section that an element of the body lies in; for any other story, the last."""
-    sections = [s for s in model.body.find(W.sectPr) if xml.parent_of(s).tag != W.sectPrChange]
-    block = next((e for e in (element, *element.iterancestors()) if e.getparent() is model.body.root), None)
-    if block is not None and len(sections) > 1:
-        position = model.body.root.index(block)
-        sections = [s for s in sections if model.body.root.index(top_block(s)) >= position][:1] or sections
-    return sections[-1] if sections else None
-
-
 def _cell_width_emu(cell: Element) -> int:
     placed = grid.placed(cell)
     columns = grid.table_of(cell).findall(f"{W.tblGrid}/{W.gridCol}")
@@ -50,5 +39,4 @@ def _cell_width_emu(cell: Element) -> int:
 
 
 def _emu(parent: Element | None, path: str, name: str, usual_twips: int = 0) -> int:
-    length = measure_emu(xml.attribute(parent, path, name), EMU_PER_TWIP)
-    return usual_twips * EMU_PER_TWIP if length is None else round(length)
+    return page_setup.twips(parent, path, name, usual_twips) * EMU_PER_TWIP

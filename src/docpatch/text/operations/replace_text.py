@@ -53,7 +53,9 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         if scope is None:
             found, notes = self._editable(model, needle, found)
             if aside := [model.path(node) for node, text in model.texts_aside(needle) if needle.hits(text)]:
-                notes.append(f"Also found in {_listed(aside)}, which change only when targeted.")
+                notes.append(
+                    f"Also found in {_listed(aside)}, in text that this does not change without a target."
+                )
         elif not found and needle.hits(model.text(scope)):
             message = f"That text of {model.path(scope)} is data. Use set_chart_data, or the operation for its kind."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)

@@ -1,29 +1,22 @@
-"""Every story's paragraphs in reading order."""
+"""Every story's paragraphs in reading order, with the list labels that a reader sees."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import reading
+from docpatch.word import numbering, objects, reading
 from docpatch.word.model import WordModel
 from docpatch.word.stories import Story
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
-    rows = (
-        (partial(_row, model, node) for target in targets for node in _shown(model, target))
-        if targets
-        else _all(model)
-    )
-    return Listing(["at", "text", "style", "cell"], rows)
-
-
-def _all(model: WordModel) -> Iterator[Callable[[], Row]]:
-    for story in model.stories():
-        yield from (partial(_paragraph_row, model, story, index) for index in range(len(story)))
+    rows = _Rows(model)
+    shown = (partial(rows.of, node) for target in targets for node in _shown(model, target))
+    return Listing(["at", "text", "style", "label", "cell", "objects"], shown if targets else rows.every())
 
 
 def _shown(model: WordModel, target: Node) -> Iterator[Node]:
@@ -38,16 +31,42 @@ def _shown(model: WordModel, target: Node) -> Iterator[Node]:
         yield target
 
 
-def _paragraph_row(model: WordModel, story: Story, index: int) -> Row:
-    return _row(model, Node("paragraph", story.part, story.paragraph(index)))
+class _Rows:
+    def __init__(self, model: WordModel) -> None:
+        self._model = model
+        self._objects = objects.Objects(model)
 
+    def every(self) -> Iterator[Callable[[], Row]]:
+        model = self._model
+        for story in model.stories():
+            yield from self._of_story(story)
+        for comment in model.counted("comment"):
+            yield from self._of_story(model.story_of(comment.element))
+        for part in model.package.related(model.package.main, "aFChunk"):
+            yield partial(self._imported, part)
 
-def _row(model: WordModel, node: Node) -> Row:
-    row = {"at": node, "text": model.text(node)}
-    if node.kind == "paragraph":
-        style = model.styles.of(node.element)
-        row["style"] = "" if style == model.styles.default_id else model.styles.name(style)
-        holder = xml.ancestor(node.element, W.tc, W.txbxContent)
-        if holder is not None and holder.tag == W.tc:
-            row["cell"] = model.path(Node("cell", node.part, holder))
-    return row
+    def of(self, node: Node) -> Row:
+        model, element = self._model, node.element
+        row: dict[str, object] = {"at": node, "text": model.text(node)}
+        if node.kind == "paragraph":
+            style = model.styles.of(element)
+            holder = xml.ancestor(element, W.tc, W.txbxContent)
+            if holder is not None and holder.tag == W.tc:
+                row["cell"] = model.path(Node("cell", node.part, holder))
+            row["style"] = "" if style == model.styles.default_id else model.styles.name(style)
+            row["label"] = self._labels.get(element)
+            row["objects"] = self._objects.of(node.part, element)
+        return row
+
+    def _of_story(self, story: Story) -> Iterator[Callable[[], Row]]:
+        return (partial(self._at, story, index) for index in range(len(story)))
+
+    def _at(self, story: Story, index: int) -> Row:
+        return self.of(Node("paragraph", story.part, story.paragraph(index)))
+
+    def _imported(self, part: str) -> Row:
+        return {"at": part, "text": objects.imported_text(self._model, part), "objects": ["imported content"]}
+
+    @cached_property
+    def _labels(self) -> dict[Element, str]:
+        return numbering.labels(self._model)

@@ -1,0 +1,117 @@
+"""Names what stands in a paragraph without being its text, and gives any words that such a thing shows."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from lxml import etree
+
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import DGM, PIC, A, C, M, R, V, W, qualified
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.model import Node
+from docpatch.word import counting, reading
+from docpatch.word.model import WordModel
+
+_COUNTED = {
+    PIC.pic: "image", V.imagedata: "image", C.chart: "chart", W.txbxContent: "box", W.ffData: "form_field",
+    W.footnoteReference: "footnote", W.endnoteReference: "endnote", W.commentReference: "comment",
+}  # fmt: skip
+_NAMED = {
+    W.object: "embedded object",
+    qualified("cx:chart"): "chart (cx)",
+    qualified("w14:contentPart"): "ink",
+}
+_WITH_WORDS = (M.oMath, W.rt, V.textpath, DGM.relIds)
+_TAGS = (*_COUNTED, *_NAMED, *_WITH_WORDS, W.br, W.vanish)
+
+
+class Objects:
+    def __init__(self, model: WordModel) -> None:
+        self._model = model
+        self._nodes: dict[str, dict[object, Node]] = {}
+
+    def of(self, part: str, paragraph: Element) -> list[str]:
+        if next(paragraph.iter(*_TAGS), None) is None:
+            return []
+        shown = (
+            e for e in reading.own(paragraph, *_TAGS) if xml.ancestor(e, *reading.REMOVED, W.pPr) is None
+        )
+        return list(dict.fromkeys(filter(None, (self._name(part, element) for element in shown))))
+
+    def _name(self, part: str, element: Element) -> str | None:
+        tag = xml.tag_of(element)
+        if tag in _COUNTED:
+            return self._address(_COUNTED[tag], element)
+        if tag == W.br:
+            return f"{kind} break" if (kind := element.get(W.type)) in ("page", "column") else None
+        if tag == W.vanish:
+            return "hidden text" if reading.is_on(element) else None
+        if tag in _NAMED:
+            return _NAMED[tag]
+        name = {M.oMath: "equation", W.rt: "ruby", V.textpath: "WordArt", DGM.relIds: "SmartArt"}[tag]
+        return (
+            f"{name}: {words}"
+            if (words := words_of(self._model, part, element)) or tag != V.textpath
+            else None
+        )
+
+    def _address(self, series: str, element: Element) -> str | None:
+        is_reference = xml.tag_of(element).endswith("Reference")
+        if series not in self._nodes:
+            nodes = self._model.counted(series)
+            self._nodes[series] = {
+                node.element.get(W.id) if is_reference else node.element: node for node in nodes
+            }
+        node = self._nodes[series].get(
+            element.get(W.id)
+            if is_reference
+            else xml.parent_of(element)
+            if series == "form_field"
+            else element
+        )
+        if node is None:
+            return None
+        is_choice = series == "form_field" and counting.subject(series).type_of(node.element) != "text"
+        return self._model.path(node) + (f": {self._model.text(node)}" if is_choice else "")
+
+
+def words_of(model: WordModel, part: str, element: Element) -> str:
+    if element.tag == V.textpath:
+        return element.get("string", "")
+    if element.tag == DGM.relIds:
+        data = model.package.target(part, element.get(R.dm))
+        paragraphs = model.package.xml(data).iter(A.p) if data else ()
+        return "\n".join(filter(None, ("".join(t.text or "" for t in p.iter(A.t)) for p in paragraphs)))
+    return "".join(t.text or "" for t in element.iter(M.t, W.t) if xml.ancestor(t, *reading.REMOVED) is None)
+
+
+def texts_aside(model: WordModel) -> Iterator[tuple[Node, str]]:
+    """The words of equations, SmartArt and WordArt, which are kept, not edited; each with its paragraph."""
+    for story in model.stories():
+        for element in story.find(M.oMath, V.textpath, DGM.relIds):
+            if (paragraph := xml.ancestor(element, W.p)) is not None:
+                yield Node("paragraph", story.part, paragraph), words_of(model, story.part, element)
+
+
+def imported_text(model: WordModel, part: str) -> str:
+    """The text of an `altChunk`, which Word merges into the document on opening it."""
+    data, type_ = model.package.read(part), model.package.types.of(part) or ""
+    if data.startswith(b"PK"):
+        with suppress(DocpatchError):
+            return "\n".join(WordModel(Package(data)).body.texts)
+    if "rfc822" in type_ or "multipart" in type_:
+        from email import message_from_bytes, policy
+
+        body = message_from_bytes(data, policy=policy.default).get_body(("html", "plain"))
+        return _html_text(body.get_content().encode()) if body else ""
+    if "html" in type_:
+        return _html_text(data)
+    return data.decode("utf-8-sig", "replace") if type_ == "text/plain" else ""
+
+
+def _html_text(data: bytes) -> str:
+    root = etree.HTML(data, etree.HTMLParser(encoding="utf-8"))
+    found = [] if root is None else root.xpath("//body//text()[not(parent::script or parent::style)]")
+    return " ".join(" ".join(found).split())

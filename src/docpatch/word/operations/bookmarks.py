@@ -1,0 +1,88 @@
+"""Adding and deleting bookmarks."""
+
+import re
+from typing import ClassVar
+
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text import finding
+from docpatch.text.finding import Range
+from docpatch.text.paragraph import joined
+from docpatch.word import anchors, markers, reading, ties
+from docpatch.word.ids import Ids
+from docpatch.word.model import word_model
+from docpatch.word.placing import inline_holder
+
+
+class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
+    """Bookmark the target, or the text that `find` or `range` names."""
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {"target": "p5#a3f9", "name": "Fee", "find": "30 days"}
+
+    name: str
+    find: str | None = None
+    range: Range | None = None
+
+    def run(self, edit: Edit) -> Node:
+        model = word_model(edit)
+        if not re.fullmatch(r"[^\W\d]\w{0,39}", self.name):
+            message = (
+                "A bookmark's name has up to 40 letters, digits and underscores, and starts with no digit."
+            )
+            raise DocpatchError("INVALID_REQUEST", message)
+        if any(
+            node.element.get(W.name, "").casefold() == self.name.casefold()
+            for node in model.counted("bookmark")
+        ):
+            raise DocpatchError(
+                "INVALID_REQUEST", f'There is a bookmark "{self.name}" already. Choose another name.'
+            )
+        (spans,) = finding.selected(edit, self.find, self.range)
+        markers.require_word_text(spans)
+        wanted, id_ = joined(spans), edit.kept(Ids).annotation()
+        start = xml.make(W.bookmarkStart, {W.id: id_, W.name: self.name})
+        markers.put(edit, spans[-1], end := xml.make(W.bookmarkEnd, {W.id: id_}), at_end=True)
+        if not wanted and len(spans) == 1:
+            edit.allow.inline(spans[0].paragraph.element, spans[0].paragraph.text, W.bookmarkStart)
+            end.addprevious(start)
+        else:
+            markers.put(edit, spans[0], start, at_end=False)
+        model.refresh()
+        node = Node("bookmark", spans[0].paragraph.part, start)
+        edit.confirm(
+            model.text(node).replace("\n", "") == wanted.replace("\n", ""), "the bookmark holds that text"
+        )
+        return edit.created(node)
+
+
+class DeleteBookmark(Operation, tag="delete_bookmark", kw_only=True):
+    """Delete a bookmark. Its text stays."""
+
+    risk = "medium"
+    overwrites = True
+    example: ClassVar = {"target": "bm:Fee#77c1"}
+
+    def run(self, edit: Edit) -> None:
+        model, node = word_model(edit), edit.target("bookmark")
+        edit.deleting(node)
+        name = node.element.get(W.name, "")
+        for marker in (node.element, anchors.bookmark_end(model, node.element)):
+            if marker is not None:
+                _remove(edit, marker)
+        model.refresh()
+        ties.warn_of_references(edit, model, {name})
+        edit.confirm(node not in model.counted("bookmark"), "the bookmark is gone")
+
+
+def _remove(edit: Edit, marker: Element) -> None:
+    if (paragraph := inline_holder(marker)) is not None:
+        edit.allow.inline(paragraph, reading.text_of(paragraph))
+    edit.allow.remove(marker)
+    xml.remove(marker)

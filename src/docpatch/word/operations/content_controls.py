@@ -1,0 +1,278 @@
+"""Filling content controls and form fields, and adding and removing controls."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from docpatch.errors import DocpatchError, nearest
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text import content, finding
+from docpatch.text.content import Text
+from docpatch.text.operations.replace_text import ReplaceText
+from docpatch.word import (
+    anchors,
+    control_values,
+    controls,
+    extents,
+    filling,
+    form_fields,
+    marking,
+    repeating,
+    tracking,
+)
+from docpatch.word.control_values import Value
+from docpatch.word.ids import Ids
+from docpatch.word.model import word_model
+from docpatch.word.placing import inline_holder
+from docpatch.word.rearranging import blocks_of
+
+Tag = Annotated[str, Meta(min_length=1, max_length=64)]
+
+
+class ReplaceContentControlText(Operation, tag="replace_content_control_text", kw_only=True):
+    """Give a control new text. Its bound XML, and every control bound there, follow."""
+
+    risk = "medium"
+    example: ClassVar = {"target": "cc:client", "text": "Northwind Ltd"}
+
+    text: Text
+
+    def run(self, edit: Edit) -> None:
+        model, node, contents = word_model(edit), _control(edit), content.paragraphs(self.text)
+        finding.require_unchanged(
+            edit, [span for span in model.spans(node) if span.is_whole and node.kind == "control"]
+        )
+        plain = "\n".join(each.plain for each in contents)
+        if node.kind == "form_field":
+            form_fields.put(edit, model, node, plain)
+        elif controls.type_of(node.element) in ("dropdown", "combo", "checkbox", "picture"):
+            control_values.put(edit, model, node, plain)
+        else:
+            filling.fill(edit, model, node, contents)
+
+
+class ExtendContentControl(Operation, kw_only=True):
+    risk = "medium"
+    at_end: ClassVar[bool]
+
+    text: Text
+
+    def run(self, edit: Edit) -> None:
+        filling.extend(
+            edit, word_model(edit), edit.target("control"), content.paragraphs(self.text), at_end=self.at_end
+        )
+
+
+class AppendContentControlText(ExtendContentControl, tag="append_content_control_text", kw_only=True):
+    """Add text at the end of a control, or in place of its placeholder."""
+
+    at_end = True
+    example: ClassVar = {"target": "cc:client", "text": " and its affiliates"}
+
+
+class PrependContentControlText(ExtendContentControl, tag="prepend_content_control_text", kw_only=True):
+    """Add text at the start of a control, or in place of its placeholder."""
+
+    at_end = False
+    example: ClassVar = {"target": "cc:client", "text": "Messrs "}
+
+
+class ReplaceTextInContentControl(ReplaceText, tag="replace_text_in_content_control", kw_only=True):
+    """As replace_text, within one control."""
+
+    needs_target = True
+    example: ClassVar = {"target": "cc:client", "find": "Ltd", "replace": "Limited"}
+
+    def run(self, edit: Edit) -> Node:
+        target = edit.target("control", "form_field")
+        edit.changing(target)
+        super().run(edit)
+        del edit.changes[1:]
+        return target
+
+
+class SetContentControlValue(Operation, tag="set_content_control_value", kw_only=True):
+    """Set a checkbox, a list's choice, an ISO date, a picture or plain text; in legacy form fields too.
+
+    A date is shown in the control's own format. Bound XML, and every control bound there, follow.
+    """
+
+    risk = "medium"
+    example: ClassVar = {"target": "cc:start", "value": "2026-03-31"}
+
+    value: Value
+
+    def run(self, edit: Edit) -> None:
+        node = _control(edit)
+        edit.changing(node)
+        (form_fields.put if node.kind == "form_field" else control_values.put)(
+            edit, word_model(edit), node, self.value
+        )
+
+
+class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_content_control", kw_only=True):
+    """Put a rich text control around paragraphs or a table, or with `find` around some words."""
+
+    risk = "medium_high"
+    example: ClassVar = {"target": "p5#a3f9", "tag": "payment", "title": "Payment terms"}
+
+    tag: Tag
+    title: Tag | None = None
+    find: str | None = None
+
+    def run(self, edit: Edit) -> Node:
+        model, target = word_model(edit), edit.target("paragraph", "heading", "table", "cell", "range")
+        if self.tag in model.control_tags:
+            raise DocpatchError(
+                "INVALID_REQUEST", f'A control has the tag "{self.tag}" already. Choose another.'
+            )
+        before = model.text(target) if self.find is None else None
+        inner = self._claim_blocks(edit, target) if self.find is None else self._claim_words(edit)
+        properties = xml.make(W.sdtPr)
+        for name, value in ((W.alias, self.title), (W.tag, self.tag), (W.id, edit.kept(Ids).control())):
+            if value is not None:
+                order.insert(properties, xml.make(name, {W.val: value}))
+        inner[0].addprevious(control := xml.make(W.sdt, None, properties, xml.make(W.sdtContent)))
+        control[-1].extend(inner)
+        if edit.author is not None:
+            marking.mark_control(edit, control, W.ins)
+        node = Node("control", target.part, control)
+        edit.confirm(
+            before in (None, model.text(node)) and bool(len(control[-1])), "the control holds the target"
+        )
+        return edit.created(node)
+
+    def _claim_blocks(self, edit: Edit, target: Node) -> list[Element]:
+        paragraphs = [span.paragraph.element for span in word_model(edit).spans(target)]
+        blocks = (
+            [target.element]
+            if target.kind == "table"
+            else paragraphs
+            if len(paragraphs) == 1
+            else blocks_of(paragraphs)
+        )
+        if not blocks or blocks[0].getparent() is not blocks[-1].getparent() or blocks[0].tag in (W.tr, W.tc):
+            raise DocpatchError("INVALID_REQUEST", "A control holds whole blocks that stand side by side.")
+        edit.allow.insert_before(blocks[0])
+        between = [
+            edit.package.body.loaded(block)
+            for block in extents.stretch(xml.parent_of(blocks[0]), blocks[0], blocks[-1])
+        ]
+        for block in between:
+            edit.allow.move(block)
+        return between
+
+    def _claim_words(self, edit: Edit) -> list[Element]:
+        ((span, *more),) = finding.selected(edit, self.find, None)
+        if more:
+            raise DocpatchError(
+                "INVALID_REQUEST", '"find" lies within one paragraph. Address a range instead.'
+            )
+        edit.allow.inline(span.paragraph.element, span.paragraph.text, W.sdt, W.smartTag)
+        return extents.siblings(edit, *extents.edges(edit, span))
+
+
+class UnwrapContentControl(Operation, tag="unwrap_content_control", kw_only=True):
+    """Remove a control and keep what it holds."""
+
+    risk = "medium_high"
+    example: ClassVar = {"target": "cc:client"}
+
+    def run(self, edit: Edit) -> None:
+        model, node = word_model(edit), edit.target("control")
+        control = node.element
+        if controls.type_of(control) == "repeating_item":
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION", "That is an item of a repeating section. Unwrap the section."
+            )
+        spans = model.spans(node)
+        edit.note_as_read(node)
+        for each in (*controls.items(control), control):
+            if edit.author is None:
+                _unwrap(edit, each)
+            else:
+                marking.mark_control(edit, each, W.del_)
+        if spans and spans[0].paragraph.element.tag == W.p:
+            edit.changing(spans[0].paragraph.node)
+        kept = all(edit.is_there(span.paragraph.node) for span in spans)
+        edit.confirm(
+            kept and (edit.author is not None or not edit.is_there(node)), "only the control is gone"
+        )
+
+
+class AddRepeatingItem(Operation, tag="add_repeating_item", kw_only=True):
+    """Add an item at the end of a repeating section, or after one of its items.
+
+    `values` fills the item's controls by tag; the others are left empty.
+    """
+
+    risk = "medium_high"
+    example: ClassVar = {"target": "cc:lines", "values": {"item": "Support", "price": "1,200"}}
+
+    values: dict[str, Value] | None = None
+
+    def run(self, edit: Edit) -> Node:
+        model, target = word_model(edit), edit.target("control")
+        is_item = controls.type_of(target.element) == "repeating_item"
+        section = xml.ancestor(target.element, W.sdt) if is_item else target.element
+        if section is None or not (items := controls.items(section)):
+            raise DocpatchError(
+                "INVALID_REQUEST", f"{model.path(target)} is not a repeating section or its item."
+            )
+        item = repeating.add_item(edit, section, target.element if is_item else items[-1])
+        model.refresh()
+        with tracking.suspended(edit):
+            self._fill(edit, target.part, item)
+        if edit.author is not None:
+            marking.mark_structure(edit, item, W.ins)
+            marking.mark_content(edit, item, W.ins)
+        edit.confirm(len(controls.items(section)) == len(items) + 1, "the section has one more item")
+        return edit.created(Node("control", target.part, item))
+
+    def _fill(self, edit: Edit, part: str, item: Element) -> None:
+        values = self.values or {}
+        inner = [c for c in item.iterdescendants(W.sdt) if next(c.iterdescendants(W.sdt), None) is None]
+        tags = [anchors.tag_of(control) for control in inner]
+        for tag in values.keys() - set(tags):
+            message = f'The item has no control with the tag "{tag}".{nearest(tag, tags)}'
+            raise DocpatchError("INVALID_REQUEST", message, valid=tags)
+        for tag, control in zip(tags, inner, strict=True):
+            if tag in values:
+                control_values.put(edit, word_model(edit), Node("control", part, control), values[tag])
+            elif not controls.shows_placeholder(control):
+                control_values.clear(edit, word_model(edit), Node("control", part, control))
+
+
+def _control(edit: Edit) -> Node:
+    """The target; a legacy form field may also be named by its bookmark."""
+    target = edit.target("control", "form_field", "bookmark")
+    if target.kind != "bookmark":
+        return target
+    fields = word_model(edit).counted("form_field")
+    name = target.element.get(W.name)
+    return next((node for node in fields if form_fields.name_of(node.element) == name), None) or edit.target(
+        "control"
+    )
+
+
+def _unwrap(edit: Edit, control: Element) -> None:
+    inner = [child for holder in control.iterchildren(W.sdtContent) for child in xml.children(holder)]
+    if (paragraph := inline_holder(control)) is not None:
+        edit.allow.inline(paragraph, word_model(edit).text(Node("paragraph", "", paragraph)))
+        edit.allow.unwrap(control)
+    else:
+        # Its content moves out, so the parent's children are claimed rather than the control's.
+        edit.allow.insert_before(control, len(inner))
+        edit.allow.unwrap(control)
+        for child in inner:
+            edit.allow.move(child)
+    for child in inner:
+        control.addprevious(child)
+    if paragraph is None:
+        edit.allow.remove(control)
+    xml.remove(control)

@@ -1,0 +1,77 @@
+"""Tables of contents, and refreshing fields."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from docpatch.errors import DocpatchError
+from docpatch.protocol.addresses import range_of
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text.content import Content
+from docpatch.text.rewriting import fill
+from docpatch.word import contents, placing
+from docpatch.word.model import word_model
+from docpatch.word.paragraph import blank_paragraph, place_block
+from docpatch.word.refreshing import Refresh
+
+
+class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=True):
+    """Insert a linked table of contents after the target, or `before` it.
+
+    Page numbers come from LibreOffice. Without it, or without `page_numbers`, they are "?" and reported stale.
+    """
+
+    risk = "medium_high"
+    example: ClassVar = {"target": "p1#0d7f", "title": "Contents"}
+
+    levels: Annotated[int, Meta(ge=1, le=9)] = 3
+    title: str | None = None
+    before: bool = False
+    page_numbers: bool = True
+
+    def run(self, edit: Edit) -> Node:
+        model, anchor = word_model(edit), edit.target()
+        anchor = anchor.members[0 if self.before else -1] if anchor.kind == "range" else anchor
+        beside = placing.edge(model, anchor, after=not self.before)[1]
+        if model.story_of(beside) is not model.body:
+            raise DocpatchError("INVALID_REQUEST", "A table of contents stands in the body.")
+        instruction = f'TOC \\o "1-{self.levels}" \\h \\z \\u'
+        wanted = contents.entries(model, instruction) or []
+        entries = contents.paragraphs(edit, model, instruction, wanted, beside)
+        made = [blank_paragraph(model.style_id(edit, "TOC Heading")), *entries] if self.title else entries
+        for index, paragraph in enumerate(made):
+            place_block(
+                edit, paragraph, made[index - 1] if index else beside, after=bool(index) or not self.before
+            )
+        if self.title:
+            fill(edit, model.paragraph(anchor.part, made[0]), Content(text=self.title.replace("\n", "\v")))
+        model.refresh()
+        refresh = Refresh(edit, model, set(made))
+        refresh.pages(lay_out=self.page_numbers)
+        refresh.report()
+        edit.confirm(not wanted or contents.is_current(wanted, entries), "every heading has its entry")
+        return edit.created(range_of([Node("paragraph", anchor.part, paragraph) for paragraph in made]))
+
+
+class RefreshFields(Operation, tag="refresh_fields", kw_only=True):
+    """Renew sequence numbers, references and tables of contents, in the target or everywhere.
+
+    Page numbers come from LibreOffice. Without it, or without `page_numbers`, they are reported stale.
+    """
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {}
+
+    page_numbers: bool = True
+
+    def run(self, edit: Edit) -> None:
+        model, target = word_model(edit), edit.optional_target
+        refresh = Refresh(edit, model, target and {span.paragraph.element for span in model.spans(target)})
+        for step in (refresh.sequences, refresh.references, refresh.tables_of_contents):
+            step()
+            model.refresh()
+        refresh.pages(lay_out=self.page_numbers)
+        refresh.report()

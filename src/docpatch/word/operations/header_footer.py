@@ -1,0 +1,160 @@
+"""Setting a section's header or footer."""
+
+from typing import ClassVar, Literal
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import R, W
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text import content
+from docpatch.text.content import ParagraphFormat, Text
+from docpatch.text.planning import InFieldError
+from docpatch.text.rewriting import rewrite
+from docpatch.word import field_editing, field_markup, page_setup, reading, runs, sections, tracking
+from docpatch.word.ids import Ids
+from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraph import blank_paragraph
+from docpatch.word.parts import CONTENT_TYPE, ensure_part
+
+
+class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
+    """Set the header or footer of a section, or without a target of every section.
+
+    Pictures in it stay. `page_number` adds the number after the text. Later sections that have none of their own
+    show it too. `link_to_previous` makes the section share the one before instead.
+    """
+
+    risk = "medium"
+    needs_target = False
+    example: ClassVar = {"kind": "footer", "text": "Page ", "page_number": True, "alignment": "center"}
+
+    kind: Literal["header", "footer"]
+    pages: Literal["default", "first", "even"] = "default"
+    text: Text | None = None
+    page_number: bool = False
+    alignment: Literal["left", "center", "right"] | None = None
+    link_to_previous: bool = False
+
+    def run(self, edit: Edit) -> Node | None:
+        model = word_model(edit)
+        if self.link_to_previous == (self.text is not None or self.page_number or self.alignment is not None):
+            raise DocpatchError(
+                "INVALID_REQUEST", 'Give "text", "page_number" or "alignment"; or "link_to_previous".'
+            )
+        targets = page_setup.targeted_sections(edit, model)
+        if self.link_to_previous:
+            self._link(edit, model, targets)
+            return None
+        parts = list(dict.fromkeys(self._own_part(edit, model, section, targets) for section in targets))
+        for section in targets:
+            self._switch_on(edit, section)
+        nodes = [Node(self.kind, part, edit.package.xml(part)) for part in parts]
+        for node in nodes:
+            edit.changing(node)
+            self._write(edit, model, node)
+        shown = zip(model.counted("section"), sections.in_use(model, self.kind, self.pages), strict=True)
+        if others := [
+            model.path(section) for section, part in shown if part in parts and section not in targets
+        ]:
+            edit.warn(f"That {self.kind} also shows in {', '.join(others[:20])}.")
+        return nodes[0]
+
+    def _own_part(self, edit: Edit, model: WordModel, section: Node, targets: list[Node]) -> str:
+        """The section's part; a new one if it has none, or shares one with an earlier section that is to stay."""
+        shown = list(
+            zip(model.counted("section"), sections.in_use(model, self.kind, self.pages), strict=True)
+        )
+        part = dict(shown)[section]
+        sharing = [other for other, own in shown if own == part and other not in targets]
+        if part is not None and all(
+            sections.reference(o.element, self.kind, self.pages) is None for o in sharing
+        ):
+            return part
+        if part is not None:
+            _require_direct(edit)
+        root = xml.make(
+            W.hdr if self.kind == "header" else W.ftr, None, blank_paragraph(model.style_id(edit, self.kind))
+        )
+        if part is not None:  # As when Word unlinks one, it starts as a copy.
+            root = _copy(edit, part)
+        new = edit.add_part(f"word/{self.kind}{{}}.xml", root, CONTENT_TYPE.format(self.kind))
+        for link in edit.package.relationships(part) if part else ():
+            edit.relate(new, link.type, link.target, external=link.external, id_=link.id)
+        self._unlink(edit, section)
+        attributes = {W.type: self.pages, R.id: edit.relate(section.part, self.kind, new)}
+        order.insert(section.element, xml.make(W(f"{self.kind}Reference"), attributes))
+        model.refresh()
+        return new
+
+    def _write(self, edit: Edit, model: WordModel, node: Node) -> None:
+        if self.text is not None:
+            contents = content.paragraphs(self.text)
+            try:
+                rewrite(edit, model.writable_spans(edit, node), contents)
+            except InFieldError:
+                edit.warn(f"The old {self.kind}'s fields were replaced with its text.")
+                field_editing.remove(edit, model.spans(node), keep_text=False)
+                rewrite(edit, model.writable_spans(edit, node), contents)
+        spans = model.writable_spans(edit, node)
+        for span in spans if self.alignment else ():
+            span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
+        if self.page_number and not _has_page_number(node):
+            last = spans[-1].paragraph
+            look = last.pieces[-1].run.find(W.rPr) if last.pieces else None
+            edit.allow.subtree(last.element)
+            last.element.extend(
+                tracking.as_inserted(edit, field_markup.make_field("PAGE", [runs.make_run("1", look)], look))
+            )
+        edit.confirm(_has_page_number(node) or not self.page_number, "the page number is there")
+
+    def _switch_on(self, edit: Edit, section: Node) -> None:
+        """Word shows a first or even page's header only when told to."""
+        if self.pages == "first" and not reading.is_on(section.element.find(W.titlePg)):
+            with page_setup.changing(edit, section.element, "w:titlePg"):
+                order.put(section.element, xml.make(W.titlePg))
+        if self.pages == "even":
+            settings = edit.package.xml(ensure_part(edit, "settings"))
+            with edit.allow.supporting():
+                edit.allow.properties(settings, "w:evenAndOddHeaders")
+            order.put(settings, xml.make(W.evenAndOddHeaders))
+
+    def _link(self, edit: Edit, model: WordModel, targets: list[Node]) -> None:
+        _require_direct(edit)
+        later = [section for section in targets if section != model.counted("section")[0]]
+        if not later:
+            raise DocpatchError("INVALID_REQUEST", "The first section has none before it.")
+        for section in later:
+            edit.changing(section)
+            self._unlink(edit, section)
+        edit.confirm(
+            all(sections.reference(s.element, self.kind, self.pages) is None for s in later),
+            "they are linked",
+        )
+
+    def _unlink(self, edit: Edit, section: Node) -> None:
+        edit.allow.properties(section.element, f"w:{self.kind}Reference")
+        if (own := sections.reference(section.element, self.kind, self.pages)) is not None:
+            xml.remove(own)
+
+
+def _copy(edit: Edit, part: str) -> xml.Element:
+    root = xml.parse(xml.serialize(edit.package.xml(part)))
+    for marker in list(root.iter(W.bookmarkStart, W.bookmarkEnd)):
+        xml.remove(marker)
+    return edit.kept(Ids).renew(root)
+
+
+def _has_page_number(node: Node) -> bool:
+    fields = field_markup.fields_in([node.element])
+    return any(
+        f.name == "PAGE" and f.begin is not None and xml.ancestor(f.begin, *reading.REMOVED) is None
+        for f in fields
+    )
+
+
+def _require_direct(edit: Edit) -> None:
+    if edit.author is not None:
+        message = 'Word cannot track which sections share a header. Send it in a patch with "track":false.'
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")

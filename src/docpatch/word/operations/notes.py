@@ -1,0 +1,115 @@
+"""Adding and deleting footnotes and endnotes."""
+
+from typing import ClassVar, Literal
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.text import content, finding
+from docpatch.text.content import Text
+from docpatch.text.paragraph import Span
+from docpatch.text.rewriting import rewrite
+from docpatch.word import deleting, extents, markers, numbering, reading, runs, tracking
+from docpatch.word.ids import Ids
+from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraph import blank_paragraph
+from docpatch.word.parts import ensure_part
+from docpatch.word.placing import inline_holder
+
+
+class AddNote(Operation, tag="add_note", kw_only=True):
+    """Add a footnote or endnote, at the end of the target or after the text that `find` names."""
+
+    risk = "medium_high"
+    needs_target = False
+    example: ClassVar = {"target": "p5#a3f9", "find": "30 days", "text": "Calendar days."}
+
+    text: Text
+    kind: Literal["footnote", "endnote"] = "footnote"
+    find: str | None = None
+
+    def run(self, edit: Edit) -> Node:
+        model = word_model(edit)
+        (spans,) = finding.selected(edit, self.find, None)
+        markers.require_word_text(spans)
+        if model.story_of(spans[-1].paragraph.element) is not model.body:
+            raise DocpatchError(
+                "INVALID_REQUEST", "Word allows notes only in the body, not in headers, notes or boxes."
+            )
+        with edit.allow.supporting():
+            node = self._add_note(edit, model)
+        reference = xml.make(W(f"{self.kind}Reference"), {W.id: node.element.get(W.id, "")})
+        markers.put(edit, spans[-1], self._raised(edit, model, reference), at_end=True)
+        model.refresh()
+        edit.confirm(
+            node in model.counted(self.kind) and inline_holder(reference) is not None, "the note is there"
+        )
+        return edit.created(node)
+
+    def _add_note(self, edit: Edit, model: WordModel) -> Node:
+        part = ensure_part(edit, f"{self.kind}s")
+        root, tag = edit.package.xml(part), W(self.kind)
+        edit.allow.append(root, tag)
+        if not len(root):
+            for id_, kind in (("-1", "separator"), ("0", "continuationSeparator")):
+                line = xml.make(W.p, None, xml.make(W.r, None, xml.make(W(kind))))
+                root.append(xml.make(tag, {W.type: kind, W.id: id_}, line))
+            self._list_separators(edit, model)
+        used = {numbering.whole(note.get(W.id), 0) for note in root.iterchildren(tag)}
+        id_ = str(next(number for number in range(1, len(used) + 2) if number not in used))
+        element = blank_paragraph(model.style_id(edit, f"{self.kind} text"))
+        root.append(note := xml.make(tag, {W.id: id_}, element))
+        edit.kept(Ids).stamp(element)
+        element.extend(
+            [
+                self._raised(edit, model, xml.make(W(f"{self.kind}Ref"))),
+                *tracking.as_inserted(edit, [runs.make_run(" ")]),
+            ]
+        )
+        rewrite(edit, [Span(model.paragraph(part, element), 1, 1)], content.paragraphs(self.text))
+        return Node("note", part, note)
+
+    def _list_separators(self, edit: Edit, model: WordModel) -> None:
+        if (settings := model.settings) is not None:
+            edit.allow.properties(settings, f"w:{self.kind}Pr/w:{self.kind}")
+            properties = order.ensure(settings, W(f"{self.kind}Pr"))
+            order.drop(properties, W(self.kind))
+            properties.extend(xml.make(W(self.kind), {W.id: id_}) for id_ in ("-1", "0"))
+
+    def _raised(self, edit: Edit, model: WordModel, leaf: Element) -> Element:
+        style = xml.make(W.rStyle, {W.val: model.style_id(edit, f"{self.kind} reference", "character")})
+        return tracking.as_inserted(edit, [xml.make(W.r, None, xml.make(W.rPr, None, style), leaf)])[0]
+
+
+class DeleteNote(Operation, tag="delete_note", kw_only=True):
+    """Delete a footnote or endnote with its reference."""
+
+    risk = "high"
+    overwrites = True
+    example: ClassVar = {"target": "fn2#90ab"}
+
+    def run(self, edit: Edit) -> None:
+        model, node = word_model(edit), edit.target("note")
+        tag, id_ = f"{node.element.tag!s}Reference", node.element.get(W.id)
+        references = [found for found in edit.package.body.find(tag) if found.get(W.id) == id_]
+        edit.deleting(node)
+        for reference in references:
+            edit.allow.subtree(next(reference.iterancestors(W.p)))
+        deleting.delete(
+            edit, model, [run for found in references for run in _runs_of(edit, found)] or [node.element]
+        )
+        left = (
+            found for found in edit.package.body.find(tag) if xml.ancestor(found, *reading.REMOVED) is None
+        )
+        edit.confirm(all(found.get(W.id) != id_ for found in left), "the reference is gone")
+
+
+def _runs_of(edit: Edit, reference: Element) -> list[Element]:
+    """A mark of the author's own, such as "*", is the text that follows the reference in its run."""
+    if reference.get(W.customMarkFollows) in ("1", "true", "on"):
+        return [tracking.step_out(edit, reference, after=False)]
+    return [extents.own_run(edit, reference)]
