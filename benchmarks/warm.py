@@ -18,7 +18,9 @@ from timing import ENVIRONMENT, PHRASE, REPLACEMENT
 async def measure(source: Path, folder: Path, runs: int) -> dict[str, list[float]]:
     shutil.copy(source, folder)
     seconds = defaultdict(list)
-    server = StdioServerParameters(command=sys.executable, args=["-m", "docpatch", "mcp"], cwd=folder, env=ENVIRONMENT)
+    server = StdioServerParameters(
+        command=sys.executable, args=["-m", "docpatch", "mcp"], cwd=folder, env=ENVIRONMENT
+    )
     start = time.perf_counter()
     async with Client(server) as client:
         await client.list_tools()

@@ -20,7 +20,10 @@ def test_every_operation_has_a_case(format_, folder):
 @each_case
 def test_on_a_built_file(op, folder, tmp_path):
     outcome = contract.run(
-        CASES[op, folder], SAMPLES[folder](), tmp_path, validate=validator.BINARY is not None
+        CASES[op, folder],
+        (CASES[op, folder].sample or SAMPLES[folder])(),
+        tmp_path,
+        validate=validator.BINARY is not None,
     )
     assert outcome == "applied"
 

@@ -1,6 +1,7 @@
 import re
 
 from cases.text import path, wordy
+from forms.files import order_form
 from support.contract import Trial, case
 
 _TEXT_TYPES = ("text", "rich_text")
@@ -125,7 +126,7 @@ def unwrap(driver):
     )
 
 
-@case("add_repeating_item", "docx")
+@case("add_repeating_item", "docx", sample=order_form)
 def add_repeating_item(driver):
     def items(driver):
         return [row["at"] for row in driver.rows("controls") if row["type"] == "repeating_item"]

@@ -31,10 +31,11 @@ class Trial(NamedTuple):
     """Whether, in Word, it is also tried as a tracked change."""
 
 
-def case(op, *folders):
-    """Registers a case for "docx", "pptx" or both."""
+def case(op, *folders, sample=None):
+    """Registers a case for "docx", "pptx" or both. `sample` builds a file for it, if the usual one will not do."""
 
     def register(make):
+        make.sample = sample
         CASES.update({(op, folder): make for folder in folders or ("docx", "pptx")})
         return make
 

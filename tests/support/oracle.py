@@ -137,12 +137,13 @@ def resolved(root, *, accept, author=None):
         return [e for e in root.iter(*(f"{{*}}{n}" for n in names)) if author in (None, get(e, "author"))]
 
     going = ("del", "moveFrom") if accept else ("ins", "moveTo")
-    for change in own("rPrChange", "pPrChange"):
+    for change in own("rPrChange", "pPrChange", "sectPrChange"):
         properties = change.getparent()
         properties.remove(change)
         if not accept:
             kept = [c for c in properties if name(c) in ("rPr", "sectPr", "ins", "del", "moveFrom", "moveTo")]
-            properties[:] = [*(change[0] if len(change) else ()), *kept]
+            references = [c for c in properties if name(c).endswith("Reference")]
+            properties[:] = [*references, *(change[0] if len(change) else ()), *kept]
     ending = []
     for revision in own("ins", "del", "moveFrom", "moveTo"):
         parent = revision.getparent()

@@ -101,7 +101,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         for span in spans if self.alignment else ():
             span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
         if self.page_number and not _has_page_number(node):
-            last = spans[-1].paragraph
+            last = [spans[-1], *(span for span in spans if span.text)][-1].paragraph
             look = last.pieces[-1].run.find(W.rPr) if last.pieces else None
             edit.allow.subtree(last.element)
             last.element.extend(

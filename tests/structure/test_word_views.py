@@ -1,0 +1,61 @@
+"""The Word views omit nothing, cost little, and work on real files."""
+
+import json
+import re
+
+import pytest
+from lxml import etree
+
+from docpatch.protocol import registry
+from support import build, corpus, oracle
+from support.build import p, word
+
+
+def test_clause_numbers_and_objects_are_shown(load):
+    driver = load(build.sample_word())
+    rows = driver.rows()
+    assert [row["label"] for row in rows if row["label"]] == ["1.", "2.", "3.", "4."]
+    assert [row["objects"] for row in rows if row["objects"]] == [["img1"]]
+    outline = driver.document.inspect()
+    assert (outline["counts"]["tables"], [row[1] for row in outline["rows"]]) == (1, ["Scope", "Payment"])
+    assert [row["at"].partition("#")[0] for row in driver.rows("anchors")] == ["h:Scope", "h:Payment"]
+
+
+def test_an_equation_is_named_and_found_but_not_edited(load):
+    driver = load(word(p("So ", "<m:oMath><m:r><m:t>x=1</m:t></m:r></m:oMath>")))
+    assert driver.rows()[0]["objects"] == ["equation: x=1"]
+    assert driver.document.search("x=1")["count"] == 1
+    receipt = driver.apply({"op": "replace_text", "find": "x=1", "replace": "y", "expect_count": 0})
+    assert "Also found in p1" in receipt["warnings"][0]
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("path", corpus.sample(40, "docx"), ids=lambda path: path.name)
+def test_the_text_view_omits_nothing_and_spends_little(load, path):
+    driver = load(path)
+    rows = driver.rows()
+    shown = {row["text"] for row in rows}
+    for part, data in driver.members.items():
+        if re.fullmatch(r"word/(document|header|footer|footnotes|endnotes)\d*\.xml", part):
+            assert {oracle.text(each) for each in oracle.paragraphs(etree.fromstring(data))} - {
+                ""
+            } <= shown, part
+    answer = driver.document.inspect(view="text", max_chars=262_144)["rows"]
+    texts = [
+        text
+        for row in answer
+        for text in (*row[1:2], *(own.partition(": ")[2] for o in row[5:] for own in o))
+    ]
+    spent = len(json.dumps(answer, ensure_ascii=False, separators=(",", ":"))) - sum(
+        len(json.dumps(t, ensure_ascii=False)) - 2 for t in texts
+    )
+    assert spent <= 40 * len(answer) + 2
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("path", corpus.sample(30), ids=lambda path: path.name)
+def test_every_view_works_and_writes_nothing(load, path):
+    driver = load(path)
+    for view in registry.views("word" if path.parent.name == "docx" else "slides"):
+        assert driver.document.inspect(view=view)["fields"][0] == "at", view
+    assert list(driver.folder.iterdir()) == [driver.path]
