@@ -1,5 +1,8 @@
+import copy
+import io
 import json
 
+import pptx
 import pytest
 
 from docpatch import Document
@@ -212,6 +215,37 @@ def test_a_slide_gives_its_notes_and_charts_but_not_its_layout(load):
     deck.apply({"op": "move_slide", "target": "s3", "before": "s1"})
     denied(deck, grant, deck_notes)
     under(deck, grant, deck_notes | {"target": "s1"})
+
+
+def test_new_copied_and_imported_slides_need_a_destination(load, tmp_path):
+    deck = load(build.sample_deck())
+    (tmp_path / "other.pptx").write_bytes(build.sample_deck())
+    grant = {"source": ["s3"], "destination": ["s1"], "resources": {"other": str(tmp_path / "other.pptx")}}
+    added = [
+        {"op": "add_slide", "title": "New"},
+        {"op": "duplicate_slide", "target": "s3"},
+        {"op": "import_slides", "file": {"ref": "other"}, "slides": [1]},
+    ]
+    for operation in added:
+        denied(deck, grant, operation | {"after": "s2"})
+    denied(deck, grant, {"op": "duplicate_slide", "target": "s2", "after": "s1"})
+    denied(deck, {}, added[0])
+    under(deck, grant, *(operation | {"after": "s1"} for operation in added))
+    assert len(deck.rows("outline")) == 6
+
+
+def test_a_chart_that_another_slide_shows_is_not_the_granted_slides_own(load):
+    presentation = pptx.Presentation(io.BytesIO(build.sample_deck()))
+    first, _, third = presentation.slides
+    third.shapes[1].chart.chart_title.text_frame.text = "Shared"
+    first.shapes._spTree.append(frame := copy.deepcopy(third.shapes[1].element))
+    frame.xpath("*/p:cNvPr")[0].set("id", "99")
+    frame.xpath(".//c:chart")[0].set(
+        f"{{{build.OFFICE}}}id", first.part.relate_to(third.shapes[1].chart.part, f"{build.OFFICE}/chart")
+    )
+    deck = load(build.saved(presentation))
+    under(deck, {"write": ["s3"]}, {"op": "format_chart", "target": "s3/sh3", "title": "Mine"})
+    assert [row["title"] for row in deck.rows("charts")] == ["Shared", "Mine"]
 
 
 def test_notes_give_nothing_of_their_slide(load):

@@ -14,7 +14,6 @@ from docpatch.engine.files import Folders
 from docpatch.engine.pipeline import Outcome
 from docpatch.engine.running import Host
 from docpatch.errors import DocpatchError
-from docpatch.package.archive import Archive
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol import patch
@@ -85,11 +84,12 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
         is_lasting = transaction.destination in versions.paths.values()
         drops_edits = is_lasting and transaction.base != versions.working()
         limited = Limited(source, options, drops_edits=drops_edits, is_lasting=is_lasting)
-        with closing(Archive(transaction.base.path)) as archive:
+        archive, blocks = source.base_of(transaction.base.path)
+        with closing(archive):
             if options.out is not None:
                 require_fitting_name(options.out, transaction.base.path, Package(archive))
             try:
-                outcome = pipeline.carry_out(archive, envelope, limited.host, transaction.temporary())
+                outcome = pipeline.carry_out(archive, envelope, limited.host, transaction.temporary(), blocks)
             except DocpatchError as error:
                 if error.code == "VERIFICATION_FAILED":
                     record = {"verified": False, "source_sha256": archive.sha256, "error": error.answer()}

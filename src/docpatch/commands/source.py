@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from docpatch.errors import SCHEMA_VERSION
 from docpatch.formats import open_model
+from docpatch.package.archive import Archive
+from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
 from docpatch.protocol import paging
 from docpatch.protocol.listing import Listing
@@ -96,6 +98,10 @@ class Source:
 
     def model_of(self, path: Path) -> AbstractContextManager[TextModel]:
         return exactly(path)
+
+    def base_of(self, path: Path) -> tuple[Archive, BlockIndex | None]:
+        """A version to patch, with whatever earlier reads have worked out."""
+        return Archive(path), None
 
 
 def _describe(old: Path, new: Path) -> list[Any]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from docpatch.commands.source import Source
-from docpatch.formats import open_model
-from docpatch.package.package import Package
-from docpatch.store.digests import Seen, look
+from docpatch.commands.source import Source, exactly
+from docpatch.package.archive import Archive
+from docpatch.package.blocks import BlockIndex
+from docpatch.store.digests import Seen, look, stamp
 from docpatch.text.model import TextModel
 
 
@@ -21,12 +21,19 @@ class Warm(Source):
     @contextmanager
     def model_of(self, path: Path) -> Iterator[TextModel]:
         before, model = self._parsed.pop(path, (None, None))
-        seen = look(path, before)
-        if model is None or before is None or seen.sha256 != before.sha256:
-            model = open_model(Package(path))
-        with model.package:
-            try:
+        seen = look(path, before) if before else None
+        if model is not None and seen is not None and seen.sha256 == model.package.archive.sha256:
+            with model.package:
+                self._parsed[path] = seen, model
                 yield model
-            finally:
-                if model.package.archive.sha256 == seen.sha256:
-                    self._parsed[path] = seen, model
+            return
+        stamped = stamp(path)  # Before the file is read, so that a write meanwhile shows.
+        with exactly(path) as model:
+            yield model
+            self._parsed[path] = Seen(model.package.archive.sha256, stamped), model
+
+    def base_of(self, path: Path) -> tuple[Archive, BlockIndex | None]:
+        before, model = self._parsed.get(path, (None, None))
+        if model is None or before is None or look(path, before).sha256 != before.sha256:
+            return super().base_of(path)
+        return model.package.archive, model.package.blocks if model.format == "word" else None

@@ -13,6 +13,7 @@ from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package import risks, writer
 from docpatch.package.archive import Archive
+from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
 from docpatch.protocol import claims, patch
 from docpatch.protocol.claims import Allowed
@@ -42,9 +43,16 @@ class Outcome(NamedTuple):
         return sorted({done.operation.op() for done in self.run.done if done.risk == "high"})
 
 
-def carry_out(archive: Archive, envelope: Envelope, host: Host, out: Path | None = None) -> Outcome:
-    """Write the verified result into the file `out`, or else keep it in memory. The caller closes `archive`."""
+def carry_out(
+    archive: Archive, envelope: Envelope, host: Host, out: Path | None = None, blocks: BlockIndex | None = None
+) -> Outcome:
+    """Write the verified result into the file `out`, or else keep it in memory. The caller closes `archive`.
+
+    `blocks` is the index of its Word body, if an earlier read has left one.
+    """
     package = Package(archive, editable=True)
+    if blocks is not None:
+        package.blocks = blocks
     decoded = patch.decode(envelope, package.format)
     _require_revision(archive, envelope)
     run = running.run(package, decoded, host)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from docpatch.charts.chart import is_shared
 from docpatch.grants.ties import Member
 from docpatch.package import relationships, xml
 from docpatch.package.namespaces import MC, P, W
@@ -135,6 +136,8 @@ class Area:
     def _own_target(self, source: str, id_: str) -> None:
         link, target = self._package.relationship(source, id_), self._package.target(source, id_)
         if link and target and link.kind not in _SHARED and self._uses[target] == 1:
+            if link.kind == "chart" and is_shared(self._package, target):  # Two frames may use one link.
+                return
             self._own(target)
 
     @cached_property

@@ -87,7 +87,10 @@ def find(model: Model, tie: Tie, *, same_revision: bool) -> Held:
 
 
 def gone(given: str) -> DocpatchError:
-    message = f"What was granted as {given} is gone or was changed by someone else. Ask for a new grant."
+    message = (
+        f"What was granted as {given} is gone or was changed by someone else. "
+        'Ask for a new selection, or a grant with a new "id".'
+    )
     return DocpatchError("NOT_GRANTED", message)
 
 

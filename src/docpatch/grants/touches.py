@@ -10,6 +10,7 @@ from docpatch.package.namespaces import MC, A, P, W, local_name
 from docpatch.protocol.edit import Change, Edit
 from docpatch.protocol.footprint import Touch, steps
 from docpatch.protocol.model import Node
+from docpatch.slides import shapes
 
 _ADDITIONS = ("insert", "append", "inline")
 _MARKERS = (W.commentRangeStart, W.commentRangeEnd, W.commentReference, W.bookmarkStart, W.bookmarkEnd)
@@ -75,7 +76,8 @@ class Judge:
             touch.element in request.place.around or touch.element.tag == P.sldIdLst
         ):
             return True
-        return touch.kind in _ADDITIONS and request.place.holds(touch.lineage)
+        is_filling = touch.kind == "remove" and _is_empty_placeholder(touch.element)
+        return (is_filling or touch.kind in _ADDITIONS) and request.place.holds(touch.lineage)
 
     def _is_attached(self, touch: Touch) -> bool:
         """Notes, comments and animations are stored away from what they are on."""
@@ -157,6 +159,11 @@ class Judge:
                 is_partly = element in self._scope.write.stretches
                 return f"{path} beyond the granted text" if is_partly else path
         return part
+
+
+def _is_empty_placeholder(shape: xml.Element) -> bool:
+    is_placeholder = shape.tag == P.sp and shapes.placeholder(shape) is not None
+    return is_placeholder and not any(leaf.text for leaf in shape.iter(A.t))
 
 
 def _is_diagram_drawing(touch: Touch) -> bool:
