@@ -374,3 +374,17 @@ def test_a_workbook_of_the_2007_beta_is_patched(load):
     driver = load(altered(deck(), age))
     set_data(driver, ["H1"], North=[9])
     assert sheet_rows(driver) == [[None, "North"], ["H1", 9]]
+
+
+@pytest.mark.parametrize(
+    ("op", "step", "fields"),
+    [
+        ("add_chart_series", "", {"name": "West", "values": [1, 2, 3]}),
+        ("delete_chart_series", "/series1", {}),
+        ("switch_chart_rows_columns", "", {}),
+    ],
+)
+def test_every_change_of_data_can_embed(load, op, step, fields):
+    driver = load(altered(deck(), lambda members, chart: members.pop(charts.workbook_part(members, chart))))
+    send(driver, op, step, embed=True, **fields)
+    charts.assert_in_step(driver.members, part(driver))

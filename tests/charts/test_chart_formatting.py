@@ -119,7 +119,7 @@ def test_each_part_can_be_formatted_alone(load, step, fields):
             {"top": "t", "bottom": "b", "left": "l", "right": "r", "center": "ctr"},
         ),
         ("LINE", "", "blanks", "dispBlanksAs", {"span": "span", "gap": "gap"}),
-        ("LINE", "", "legend", "legendPos", {"bottom": "b", "right": "r", "top_right": "tr"}),
+        ("LINE", "", "legend", "legendPos", {"bottom": "b", "left": "l", "right": "r", "top_right": "tr"}),
         (
             "LINE",
             "/axis:value",
@@ -236,3 +236,30 @@ def test_replace_text_edits_titles_only_when_targeted_and_never_data(load):
     assert find(driver, "//a:t/text()") == ["Sales in 2026", "Units"]
     formatted(driver, ("", {"title": "Orders"}))
     assert find(driver, "//c:chart/c:title//a:rPr//@val") == [RED]
+
+
+def test_fills_and_lines_are_those_of_shapes(load):
+    driver = load(deck(kind="LINE"))
+    paint = {"color": "accent1", "brightness": 0.2, "tint": 0.5, "shade": 0.5, "opacity": 0.5}
+    stops = [{**paint, "position": 0.1}, RED]
+    dashes = ["solid", "dot", "dash", "short_dash", "long_dash", "dash_dot", "long_dash_dot"]
+    arrows = ["none", "triangle", "arrow", "stealth", "diamond", "oval"]
+    lines = [
+        {**paint, "width": 3},
+        *({"dash": d} for d in dashes),
+        *({"start_arrow": a, "end_arrow": a} for a in arrows),
+    ]
+    formatted(
+        driver,
+        *(
+            ("/plot", {"fill": fill})
+            for fill in (paint, {"gradient": stops, "radial": True}, {"gradient": stops, "angle": 0})
+        ),
+        *(("/series1", {"line": line}) for line in lines),
+    )
+    assert find(driver, "//c:plotArea/c:spPr//a:gs/@pos") == ["10000", "100000"]
+    assert find(driver, "//c:ser[1]/c:spPr/a:ln/@w | //a:prstDash/@val | //a:tailEnd/@type") == [
+        "38100",
+        "lgDashDot",
+        "oval",
+    ]

@@ -193,3 +193,24 @@ def test_bars_are_read_from_the_top_and_columns_from_the_left(load):
     assert find(driver, path) == ["maxMin", "max"]
     send(driver, "set_chart_type", kind="column")
     assert find(driver, path) == ["minMax", "autoZero"]
+
+
+def test_a_series_may_name_the_kind_that_its_chart_has(load):
+    driver, operations = load(blank()), []
+    for kind in KINDS:
+        (one,) = new(kind)["series"]
+        operations += [
+            new(kind, series=[{**one, "kind": kind}], result=kind),
+            {"op": "add_chart_series", "target": f"${kind}", **one, "kind": kind},
+            {"op": "set_chart_type", "target": f"${kind}", "kind": kind},
+        ]
+    driver.apply(*operations)
+    assert [row["groups"] for row in driver.rows("charts", fields=["groups"])] == [
+        [kind] * 2 for kind in KINDS
+    ]
+
+
+def test_percent_stacking_has_a_percent_axis(load):
+    driver = load(blank())
+    driver.apply(new(series=TWO, stacked="percent"))
+    assert shown(driver, "axes")["value"] == {"number_format": "0%"}

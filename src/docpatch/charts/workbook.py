@@ -29,8 +29,7 @@ class Sheet:
             number, column = int(markup.number_in(row.get("r")) or number + 1), 0
             self.rows[number] = row
             for element in row.iterchildren(X.c):
-                area = references.area(name, element.get("r", ""))
-                column = area.first.column if area else column + 1
+                column = references.column_number(element.get("r", "").rstrip("0123456789")) or column + 1
                 self.cells[Cell(name, number, column)] = element
 
     @cached_property
@@ -80,8 +79,8 @@ class Workbook:
     def __init__(self, content: bytes) -> None:
         self.package = package = Package(content, editable=True)
         if _DRAFT_NAMESPACE.search(package.read(package.main)):
-            for part in (part for part in package.parts if part.endswith(".xml")):
-                package.write(part, _DRAFT_NAMESPACE.sub(URIS["x"].encode(), package.read(part)))
+            for name in (name for name in package.parts if name.endswith(".xml")):
+                package.write(name, _DRAFT_NAMESPACE.sub(URIS["x"].encode(), package.read(name)))
         self.root = package.xml(package.main)
         worksheets = package.related(package.main, "worksheet")
         self._parts = {

@@ -66,9 +66,9 @@ class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
             before = old.get(element) or _like([*old.values()][-1] if old else {}, number)
             wanted[element] = requests.series_of(request, shared, before, kinds.of_series(element))
         editor.write(wanted)
-        for group in axes.groups(chart)[:1] if self.date_format else ():
-            markup.claim(edit, group[0], "numFmt")
-            axes.set_number_format(group[0], self.date_format)
+        for pair in axes.groups(chart)[:1] if self.date_format else ():
+            markup.claim(edit, pair[0], "numFmt")
+            axes.set_number_format(pair[0], self.date_format)
 
 
 class AddChartSeries(DataOperation, tag="add_chart_series", kw_only=True):
