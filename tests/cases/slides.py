@@ -79,7 +79,10 @@ def set_notes(driver):
 
 @case("import_slides", "pptx")
 def import_slides(driver):
-    (driver.folder / "source.pptx").write_bytes(build.sample_deck())
+    # The sample's chart has negative axis ids, which the validator would lay at the import's door.
+    members = build.unzipped(build.sample_deck())
+    valid = {name: re.sub(rb'(<c:(?:axId|crossAx) val=")-', rb"\1", data) for name, data in members.items()}
+    (driver.folder / "source.pptx").write_bytes(build.zipped(valid))
     count, file = len(slides(driver)), {"path": "source.pptx"}
 
     def check(driver):
