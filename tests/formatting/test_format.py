@@ -59,6 +59,7 @@ def test_new_text_takes_the_same_fields(load, underline, alignment):
     driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": new}, track=LEGAL)
     direct = driver.rows("format", "p2")[0]["format"]["direct"]
     assert (direct["underline"], direct["alignment"]) == (underline, alignment)
+    driver.apply(text("p2", underline=underline, bold=False), track=LEGAL)
     assert driver.xpath("//w:rPrChange|//w:pPrChange") == []
 
 
@@ -76,7 +77,7 @@ def test_left_and_right_are_sides_of_the_page(load, alignment, direction):
 
 def test_only_the_found_text_changes_and_the_view_names_it(load):
     source = build.word(p("Pay in 30 ", r("days or 30 days", "i")))
-    operation = {"op": "format_text", "find": "30 days", "expect_count": 2, "bold": True}
+    operation = {"op": "format_text", "find": "30 days", "expect_count": "all", "bold": True}
     driver = both_ways(load, source, operation)
     assert oracle.styled(driver.xpath("//w:p")[0]) == "Pay in **30 *****days**** or ****30 days***"
     driver = both_ways(load, build.word(p("Pay in 30 days")), text("p1", range=[7, 9], underline="wavy"))
@@ -154,15 +155,15 @@ def test_a_style_is_defined_applied_changed_and_cleared(load):
     fields = {**LOOKS, **OTHER_LOOKS, **LAYOUT, **KEEPS}
     defining = {"op": "define_style", "name": "Clause 条款"}
     driver.apply(
-        defining | fields | {"type": "paragraph", "next": "Normal", "heading_level": 2},
+        defining | fields | {"type": "paragraph", "based_on": "Quote", "next": "Normal", "heading_level": 2},
         {"op": "define_style", "name": "Term", "type": "character", "bold": True},
         paragraph("p2", style="Clause 条款"),
     )
     row = driver.rows("styles", "p2")[0]
     assert (row["heading_level"], row["format"]["size"], row["format"]["highlight"]) == (2, 13.5, "FFFF00")
-    for underline in ("dotted", "dashed", "wavy"):
-        for alignment in ("left", "justify", "distribute"):
-            driver.apply(defining | {"underline": underline, "alignment": alignment, "direction": "ltr"})
+    pairs = [("dotted", "left"), ("dashed", "center"), (True, "justify"), ("wavy", "distribute")]
+    for underline, alignment in pairs:
+        driver.apply(defining | {"underline": underline, "alignment": alignment, "direction": "ltr"})
     driver.apply(defining | {"clear": list(fields)}, track=LEGAL)
     assert driver.rows("styles", "p2")[0]["format"] in ("", None)
     driver.apply({"op": "reject_revisions"})

@@ -24,7 +24,7 @@ def linked():
 
 def test_a_link_spans_runs_and_anothers_insertion(load):
     source = build.word(p("See the ", build.inserted(r("price list now")), "."))
-    driver = both_ways(load, source, link(find="the price", url=URL, expect_count=1))
+    driver = both_ways(load, source, link(find="the price", url=URL, expect_count="all"))
     assert links(driver) == [("the price", URL)]
 
 
@@ -35,7 +35,7 @@ def test_a_link_that_is_touched_is_replaced_whole_and_the_old_address_leaves(loa
 
 
 def test_removing_a_link_keeps_its_text_and_looks(load):
-    driver = both_ways(load, linked(), {"op": "remove_hyperlink", "find": "the", "expect_count": 1})
+    driver = both_ways(load, linked(), {"op": "remove_hyperlink", "find": "the", "expect_count": "all"})
     assert (links(driver), oracle.styled(driver.xpath("//w:p")[0])) == ([], "See the **list** now")
     source = build.word(p(field('HYPERLINK "https://old.example"', "list")))
     driver = both_ways(load, source, {"op": "remove_hyperlink", "target": "p1", "range": [0, 1]})

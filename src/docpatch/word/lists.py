@@ -37,7 +37,7 @@ def usual_levels(model: WordModel, *, bullets: bool) -> list[Element]:
 def make_level(model: WordModel, depth: int, format_: str, pattern: str, font: str | None = None) -> Element:
     side = "start" if model.package.is_strict else "left"
     level = xml.make(W.lvl, {W.ilvl: str(depth)})
-    for tag, stored in ((W.start, "1"), (W.numFmt, format_), (W.lvlText, pattern), (W.lvlJc, side)):
+    for tag, stored in ((W.start, "1"), (W.numFmt, format_), (W.lvlText, pattern)):
         level.append(xml.make(tag, {W.val: stored}))
     indents = {W(side): str(STEP_TWIPS * (depth + 1)), W.hanging: str(HANGING_TWIPS)}
     level.append(xml.make(W.pPr, None, xml.make(W.ind, indents)))
