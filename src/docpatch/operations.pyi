@@ -3,14 +3,18 @@
 # fmt: off
 from docpatch.word.operations.revisions import AcceptRevisions as AcceptRevisions
 from docpatch.slides.operations.animations import AddAnimation as AddAnimation
+from docpatch.word.operations.bookmarks import AddBookmark as AddBookmark
 from docpatch.charts.operations.chart_data import AddChartSeries as AddChartSeries
 from docpatch.slides.operations.comments import AddComment as AddComment
 from docpatch.slides.operations.connectors import AddConnector as AddConnector
 from docpatch.slides.operations.media import AddMedia as AddMedia
+from docpatch.word.operations.notes import AddNote as AddNote
+from docpatch.word.operations.content_controls import AddRepeatingItem as AddRepeatingItem
 from docpatch.slides.operations.add_shape import AddShape as AddShape
 from docpatch.slides.operations.slides import AddSlide as AddSlide
 from docpatch.slides.operations.add_shape import AddTextBox as AddTextBox
 from docpatch.slides.operations.place_shapes import AlignShapes as AlignShapes
+from docpatch.word.operations.content_controls import AppendContentControlText as AppendContentControlText
 from docpatch.tables.operations.table_rows import AppendTableRow as AppendTableRow
 from docpatch.slides.backgrounds import Background as Background
 from docpatch.tables.looks import Border as Border
@@ -19,10 +23,12 @@ from docpatch.slides.operations.copy_format import CopyFormat as CopyFormat
 from docpatch.drawing.picture_requests import Crop as Crop
 from docpatch.word.operations.styles import DefineStyle as DefineStyle
 from docpatch.slides.operations.animations import DeleteAnimation as DeleteAnimation
+from docpatch.word.operations.bookmarks import DeleteBookmark as DeleteBookmark
 from docpatch.word.operations.charts import DeleteChart as DeleteChart
 from docpatch.charts.operations.chart_data import DeleteChartSeries as DeleteChartSeries
 from docpatch.slides.operations.comments import DeleteComment as DeleteComment
 from docpatch.slides.operations.images import DeleteImage as DeleteImage
+from docpatch.word.operations.notes import DeleteNote as DeleteNote
 from docpatch.text.operations.paragraphs import DeleteParagraph as DeleteParagraph
 from docpatch.slides.operations.copy_shapes import DeleteShape as DeleteShape
 from docpatch.slides.operations.slides import DeleteSlide as DeleteSlide
@@ -40,21 +46,24 @@ from docpatch.tables.operations.format_table_cells import FormatCells as FormatC
 from docpatch.charts.operations.format_chart import FormatChart as FormatChart
 from docpatch.slides.operations.media import FormatMedia as FormatMedia
 from docpatch.text.operations.format import FormatParagraph as FormatParagraph
+from docpatch.word.operations.section_breaks import FormatSection as FormatSection
 from docpatch.slides.operations.format_shape import FormatShape as FormatShape
 from docpatch.tables.operations.format_table_cells import FormatTable as FormatTable
+from docpatch.tables.operations.format_table_cells import Margins as FormatTableCellsMargins
 from docpatch.text.operations.format import FormatText as FormatText
 from docpatch.slides.operations.text_frame import FormatTextFrame as FormatTextFrame
 from docpatch.slides.operations.group_shapes import GroupShapes as GroupShapes
 from docpatch.protocol.patch import Guard as Guard
 from docpatch.slides.operations.import_slides import ImportSlides as ImportSlides
+from docpatch.word.operations.section_breaks import InsertBreak as InsertBreak
 from docpatch.text.operations.fields import InsertField as InsertField
 from docpatch.text.operations.insert_paragraph import InsertParagraphAfter as InsertParagraphAfter
 from docpatch.text.operations.insert_paragraph import InsertParagraphBefore as InsertParagraphBefore
 from docpatch.tables.operations.table_columns import InsertTableColumn as InsertTableColumn
+from docpatch.word.operations.contents_fields import InsertTableOfContents as InsertTableOfContents
 from docpatch.tables.operations.table_rows import InsertTableRow as InsertTableRow
 from docpatch.slides.operations.text_frame import Insets as Insets
 from docpatch.drawing.fills import Line as Line
-from docpatch.tables.operations.format_table_cells import Margins as Margins
 from docpatch.tables.operations.table_cells import MergeCells as MergeCells
 from docpatch.text.operations.paragraphs import MergeParagraphs as MergeParagraphs
 from docpatch.slides.operations.animations import MoveAnimation as MoveAnimation
@@ -65,27 +74,34 @@ from docpatch.slides.operations.place_shapes import OrderShape as OrderShape
 from docpatch.slides.operations.place_shapes import PlaceShape as PlaceShape
 from docpatch.slides.playback import Playback as Playback
 from docpatch.slides.operations.connectors import Point as Point
+from docpatch.word.operations.content_controls import PrependContentControlText as PrependContentControlText
 from docpatch.slides.operations.connectors import Reconnect as Reconnect
+from docpatch.word.operations.contents_fields import RefreshFields as RefreshFields
 from docpatch.word.operations.revisions import RejectRevisions as RejectRevisions
 from docpatch.text.operations.fields import RemoveField as RemoveField
 from docpatch.text.operations.hyperlinks import RemoveHyperlink as RemoveHyperlink
 from docpatch.slides.operations.theme_colors import ReplaceColors as ReplaceColors
+from docpatch.word.operations.content_controls import ReplaceContentControlText as ReplaceContentControlText
 from docpatch.text.operations.fonts import ReplaceFonts as ReplaceFonts
 from docpatch.slides.operations.images import ReplaceImage as ReplaceImage
 from docpatch.text.operations.replace_text import ReplaceParagraphText as ReplaceParagraphText
 from docpatch.slides.operations.shape_text import ReplaceShapeText as ReplaceShapeText
 from docpatch.text.operations.replace_text import ReplaceTableCellText as ReplaceTableCellText
 from docpatch.text.operations.replace_text import ReplaceText as ReplaceText
+from docpatch.word.operations.content_controls import ReplaceTextInContentControl as ReplaceTextInContentControl
 from docpatch.text.operations.replace_text import ReplaceTextRange as ReplaceTextRange
 from docpatch.slides.operations.comments import ReplyToComment as ReplyToComment
 from docpatch.tables.operations.whole_table import ResizeTable as ResizeTable
 from docpatch.slides.operations.comments import ResolveComment as ResolveComment
 from docpatch.text.content import Run as Run
 from docpatch.slides.operations.sections import Section as Section
+from docpatch.word.operations.section_breaks import Margins as SectionBreaksMargins
 from docpatch.charts.requests import SeriesData as SeriesData
 from docpatch.charts.operations.chart_data import SetChartData as SetChartData
 from docpatch.charts.operations.chart_type import SetChartType as SetChartType
+from docpatch.word.operations.content_controls import SetContentControlValue as SetContentControlValue
 from docpatch.slides.operations.footer import SetFooter as SetFooter
+from docpatch.word.operations.header_footer import SetHeaderFooter as SetHeaderFooter
 from docpatch.text.operations.hyperlinks import SetHyperlink as SetHyperlink
 from docpatch.text.operations.lists import SetList as SetList
 from docpatch.slides.operations.notes import SetNotes as SetNotes
@@ -108,23 +124,29 @@ from docpatch.charts.operations.chart_data import SwitchChartRowsColumns as Swit
 from docpatch.protocol.patch import Track as Track
 from docpatch.slides.transitions import Transition as Transition
 from docpatch.slides.operations.group_shapes import UngroupShapes as UngroupShapes
+from docpatch.word.operations.content_controls import UnwrapContentControl as UnwrapContentControl
 from docpatch.slides.operations.animations import UpdateAnimation as UpdateAnimation
 from docpatch.word.operations.charts import AddChart as WordAddChart
 from docpatch.word.operations.images import AddImage as WordAddImage
 from docpatch.word.operations.add_table import AddTable as WordAddTable
 from docpatch.word.operations.images import FormatImage as WordFormatImage
+from docpatch.word.operations.content_controls import WrapParagraphWithContentControl as WrapParagraphWithContentControl
 
 __all__ = [
     "AcceptRevisions",
     "AddAnimation",
+    "AddBookmark",
     "AddChartSeries",
     "AddComment",
     "AddConnector",
     "AddMedia",
+    "AddNote",
+    "AddRepeatingItem",
     "AddShape",
     "AddSlide",
     "AddTextBox",
     "AlignShapes",
+    "AppendContentControlText",
     "AppendTableRow",
     "Background",
     "Border",
@@ -133,10 +155,12 @@ __all__ = [
     "Crop",
     "DefineStyle",
     "DeleteAnimation",
+    "DeleteBookmark",
     "DeleteChart",
     "DeleteChartSeries",
     "DeleteComment",
     "DeleteImage",
+    "DeleteNote",
     "DeleteParagraph",
     "DeleteShape",
     "DeleteSlide",
@@ -154,21 +178,24 @@ __all__ = [
     "FormatChart",
     "FormatMedia",
     "FormatParagraph",
+    "FormatSection",
     "FormatShape",
     "FormatTable",
+    "FormatTableCellsMargins",
     "FormatText",
     "FormatTextFrame",
     "GroupShapes",
     "Guard",
     "ImportSlides",
+    "InsertBreak",
     "InsertField",
     "InsertParagraphAfter",
     "InsertParagraphBefore",
     "InsertTableColumn",
+    "InsertTableOfContents",
     "InsertTableRow",
     "Insets",
     "Line",
-    "Margins",
     "MergeCells",
     "MergeParagraphs",
     "MoveAnimation",
@@ -179,27 +206,34 @@ __all__ = [
     "PlaceShape",
     "Playback",
     "Point",
+    "PrependContentControlText",
     "Reconnect",
+    "RefreshFields",
     "RejectRevisions",
     "RemoveField",
     "RemoveHyperlink",
     "ReplaceColors",
+    "ReplaceContentControlText",
     "ReplaceFonts",
     "ReplaceImage",
     "ReplaceParagraphText",
     "ReplaceShapeText",
     "ReplaceTableCellText",
     "ReplaceText",
+    "ReplaceTextInContentControl",
     "ReplaceTextRange",
     "ReplyToComment",
     "ResizeTable",
     "ResolveComment",
     "Run",
     "Section",
+    "SectionBreaksMargins",
     "SeriesData",
     "SetChartData",
     "SetChartType",
+    "SetContentControlValue",
     "SetFooter",
+    "SetHeaderFooter",
     "SetHyperlink",
     "SetList",
     "SetNotes",
@@ -222,9 +256,11 @@ __all__ = [
     "Track",
     "Transition",
     "UngroupShapes",
+    "UnwrapContentControl",
     "UpdateAnimation",
     "WordAddChart",
     "WordAddImage",
     "WordAddTable",
     "WordFormatImage",
+    "WrapParagraphWithContentControl",
 ]

@@ -32,7 +32,7 @@ def patch(document, *listed):
     return {"revision": revision, "operations": list(listed), "guard": {"require_preconditions": False}}
 
 
-def test_paths_and_bytes_behave_alike(deck):
+def test_paths_and_bytes_behave_alike(deck, tmp_path):
     document = deck()
     sent = patch(document, SWAP)
     preview = document.preview(sent)
@@ -42,6 +42,7 @@ def test_paths_and_bytes_behave_alike(deck):
     assert document.apply(sent)["replayed"]
     assert len(document.diff()["rows"]) == len(document.search("Growth")["rows"]) == 1
     assert document.qa()["rows"] == []
+    assert b"Growth" in Path(document.export(to="txt", out=tmp_path / "a.txt")["file"]).read_bytes()
     with refused("REVISION_CONFLICT"):
         document.apply(sent | {"operations": [SWAP | {"find": "Costs"}]})
     document.discard()
@@ -156,6 +157,16 @@ def test_a_plain_patch_loads_nothing_for_grants(tmp_path):
         check=True,
     )
     assert b"docpatch.engine" in done.stdout and b"docpatch.grants" not in done.stdout
+
+
+def test_the_command_takes_a_grant(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("a.pptx").write_bytes(build.sample_deck())
+    Path("patch.json").write_text(json.dumps({"revision": "any", "operations": [SWAP]}))
+    for slide, status in (("s2", 1), ("s1", 0)):
+        Path("grant.json").write_text(json.dumps({"write": [slide]}))
+        assert main(["apply", "a.pptx", "--patch", "patch.json", "--grant", "grant.json"]) == status
+    assert "NOT_GRANTED" in capsys.readouterr().out.splitlines()[0]
 
 
 def test_the_skill_is_small_and_installs(tmp_path, capsys):

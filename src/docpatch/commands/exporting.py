@@ -40,13 +40,14 @@ def export(
         else:
             data = _written(model, model.resolve(target) if target else None, to)
         answer = opened.head | {"file": str(out), "bytes": len(data)}
-    files.write_output(out, data, overwrite=overwrite, like=source.versions.find(opened.version).path)
+    like = source.layout and source.versions.find(opened.version).path
+    files.write_output(out, data, overwrite=overwrite, like=like)
     return answer
 
 
 def _require_sidecar(source: Source, out: Path) -> None:
     """Not even `--overwrite` lets an export take the place of a document, its records or its backups."""
-    versions = [path for path in source.versions.paths.values() if path.exists()]
+    versions = [path for path in source.layout.paths.values() if path.exists()] if source.layout else []
     is_version = files.is_file(out) and any(out.samefile(path) for path in versions)
     if is_version or out.suffix.lower() in MAIN_TYPES or STORE_FOLDER in out.parts:
         message = f"{out} is the place of a document or its records. Give the export a name of its own."
