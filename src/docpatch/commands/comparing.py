@@ -11,6 +11,7 @@ from docpatch.protocol.model import Model
 from docpatch.protocol.paging import Page
 from docpatch.protocol.patch import DEFAULT_AUTHOR
 from docpatch.store.versions import review_token
+from docpatch.text.model import TextModel
 
 
 class Outputs(NamedTuple):
@@ -30,9 +31,9 @@ def token_of(opened: Opened, baseline: Model | None) -> Answer:
 
 
 def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, page: Page) -> Answer:
-    if outputs.redline is not None:
-        _require_free(outputs.redline, [source.path, *source.versions.paths.values(), *filter(None, [other])])
-    elif outputs.author is not None:
+    for out in filter(None, [outputs.redline, outputs.html]):
+        _require_free(out, [source.path, *source.versions.paths.values(), *filter(None, [other])])
+    if outputs.redline is None and outputs.author is not None:
         raise DocpatchError("INVALID_REQUEST", "--author is the author of a redline. Add --redline OUT.")
     if other is not None:
         if use is not None:
@@ -50,10 +51,12 @@ def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, 
         return _answer(baseline, opened.model, opened.head | token_of(opened, baseline), outputs, page)
 
 
-def _answer(old: Model | None, new: Model, head: Answer, outputs: Outputs, page: Page) -> Answer:
+def _answer(old: TextModel | None, new: TextModel, head: Answer, outputs: Outputs, page: Page) -> Answer:
     from docpatch.compare import report
 
     listing, query = report.listing(old, new), ("diff", old and old.package.revision, bool(outputs.redline))
+    if outputs.html is not None:
+        head = head | {"html": _write_page(old, new, outputs.html, outputs, is_first=page.cursor is None)}
     if outputs.redline is None:
         return paging.answer(new, head, listing, page, query)
     from docpatch.compare import redline
@@ -73,11 +76,24 @@ def _answer(old: Model | None, new: Model, head: Answer, outputs: Outputs, page:
         new, head, listing._replace(rows=[*missing, *listing.rows], summary=summary), page, query
     )
     if page.cursor is None:  # Later pages only go on with the list.
-        source = old.package.archive.source
-        files.write_output(
-            out, made.data, overwrite=outputs.overwrite, like=source if isinstance(source, Path) else None
-        )
+        files.write_output(out, made.data, overwrite=outputs.overwrite, like=_path_of(old))
     return answer
+
+
+def _write_page(old: TextModel | None, new: TextModel, out: Path, outputs: Outputs, *, is_first: bool) -> str:
+    from docpatch.compare import page, sides
+    from docpatch.store import files
+
+    if is_first:
+        names = [path.name if (path := model and _path_of(model)) else "…" for model in (old, new)]
+        data = page.standalone(sides.of(old, new), *names)
+        files.write_output(out, data, overwrite=outputs.overwrite, like=_path_of(new))
+    return str(files.resolve(out))
+
+
+def _path_of(model: Model) -> Path | None:
+    source = model.package.archive.source
+    return source if isinstance(source, Path) else None
 
 
 def _require_free(out: Path, compared: list[Path]) -> None:
@@ -86,5 +102,5 @@ def _require_free(out: Path, compared: list[Path]) -> None:
         for path in compared
     ):
         raise DocpatchError(
-            "INVALID_REQUEST", f"{out.name} is a version of what is compared. Give the redline another name."
+            "INVALID_REQUEST", f"{out.name} is a version of what is compared. Give the output another name."
         )

@@ -69,7 +69,9 @@ def _is_exempt(edit: Edit, model: WordModel, kind: str, name: str, touches: list
         return True
     if kind == "forms":
         is_filling = edit.optional_target is not None and edit.optional_target.kind == "form_field"
-        return is_filling or name == "set_content_control_value" or all(_is_in_form(touch) for touch in touches)
+        return (
+            is_filling or name == "set_content_control_value" or all(_is_in_form(touch) for touch in touches)
+        )
     return all(_is_open_to_everyone(model, touch) for touch in touches)
 
 

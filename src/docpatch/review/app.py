@@ -1,0 +1,107 @@
+"""The review page's routes."""
+
+import threading
+from collections.abc import Awaitable, Callable, Collection
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+
+from docpatch.commands import reviewing, selection
+from docpatch.commands.source import Answer, Source, ok
+from docpatch.compare import page
+from docpatch.errors import as_docpatch_error
+from docpatch.protocol import patch
+from docpatch.protocol.operation import Fields
+from docpatch.review.guard import Guard
+
+T = TypeVar("T")
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+class Decision(Fields):
+    token: str
+
+
+class Selected(Fields):
+    revision: str
+    entries: list[str | dict[str, Any]]
+
+
+class Drawing(Fields):
+    revision: str
+    allow_risks: list[str]
+
+
+class Review:
+    def __init__(self, source: Source, allowed_risks: Collection[str]) -> None:
+        self._source = source
+        self._allowed_risks = allowed_risks
+        self._images: dict[Path, int] = {}
+        self._numbering = threading.Lock()
+
+    def app(self, secret: str, port: int) -> Starlette:
+        source, own = self._source, files(__package__)
+        routes = [
+            Route("/", _static(own.joinpath("page.html").read_bytes(), "text/html")),
+            Route("/page.js", _static(own.joinpath("page.js").read_bytes(), "text/javascript")),
+            Route(
+                "/page.css", _static(page.STYLE.encode() + own.joinpath("page.css").read_bytes(), "text/css")
+            ),
+            Route("/image/{number:int}", self._image),
+            _call(
+                "stamp",
+                Fields,
+                lambda _: ok({"stamp": reviewing.stamp(source), "name": source.versions.original.name}),
+            ),
+            _call("view", Fields, lambda _: reviewing.view(source)),
+            _call("pictures", Drawing, self._pictures),
+            _call("accept", Decision, lambda asked: reviewing.accept(source, asked.token)),
+            _call("discard", Decision, lambda asked: reviewing.discard(source, asked.token)),
+            _call("select", Selected, lambda asked: selection.select(source, asked.entries, asked.revision)),
+            _call("clear", Fields, lambda _: selection.clear(source)),
+        ]
+        return Starlette(
+            routes=[Mount(f"/{secret}", routes=routes)], middleware=[Middleware(Guard, secret, port)]
+        )
+
+    def _pictures(self, asked: Drawing) -> Answer:
+        def address(image: Path | None) -> str | None:
+            with self._numbering:
+                return image and f"image/{self._images.setdefault(image, len(self._images))}"
+
+        pairs = reviewing.picture_pairs(
+            self._source, asked.revision, {*self._allowed_risks, *asked.allow_risks}
+        )
+        return ok({"pairs": [[at, address(before), address(after)] for at, before, after in pairs]})
+
+    async def _image(self, request: Request) -> Response:
+        """Only pictures that this page has drawn; an address never names a path."""
+        for image in list(self._images)[request.path_params["number"] :][:1]:
+            if image.is_file():
+                return FileResponse(image, media_type="image/png")
+        return Response(status_code=404)
+
+
+def _static(content: bytes, media_type: str) -> Endpoint:
+    async def endpoint(_: Request) -> Response:
+        return Response(content, media_type=media_type)
+
+    return endpoint
+
+
+def _call(name: str, fields: type[T], run: Callable[[T], Answer]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        try:
+            asked = patch.convert(patch.parse_json(await request.body(), "The request"), fields)
+            return JSONResponse(await run_in_threadpool(run, asked))
+        except Exception as error:
+            return JSONResponse(as_docpatch_error(error).answer())
+
+    return Route(f"/{name}", endpoint, methods=["POST"])
