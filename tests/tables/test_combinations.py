@@ -8,7 +8,9 @@ from docpatch import DocpatchError
 
 
 def any_request(sheet, chance, *, tracked):
-    first, last = (f"r{r}/c{c}" for r, c in sorted((chance.randint(1, 3), chance.randint(1, 3)) for _ in "ab"))
+    first, last = (
+        f"r{r}/c{c}" for r, c in sorted((chance.randint(1, 3), chance.randint(1, 3)) for _ in "ab")
+    )
     trackable = [
         sheet.request("insert_table_row", first, before=chance.random() < 0.5),
         sheet.request("append_table_row", cells=["new"]),
@@ -35,7 +37,9 @@ def test_a_patch_is_applied_or_refused_for_a_reason_of_its_own(request, where, t
     for _ in range(20):
         operations = [any_request(sheet, chance, tracked=tracked) for _ in range(3)]
         try:
-            applied += sheet.driver.document.apply(patch | {"operations": operations}, dry_run=True)["verified"]
+            applied += sheet.driver.document.apply(patch | {"operations": operations}, dry_run=True)[
+                "verified"
+            ]
         except DocpatchError as error:
             if error.code in ("VERIFICATION_FAILED", "INTERNAL_ERROR"):
                 faults.append((error.message, [(o["op"], o["target"]) for o in operations]))

@@ -78,7 +78,7 @@ def resize(edit: Edit, table: "Table", widths_emu: list[int]) -> None:
     is_share = xml.attribute(table.node.element, f"{W.tblPr}/{W.tblW}", W.type) == "pct"
     with markup.changing(edit, table.node.element, W.tblW, W.tblLayout) as properties:
         if not is_share or total != sum(table.grid.widths_emu):
-            order.put(properties, markup.width(edit, W.tblW, total))
+            order.put(properties, markup.width(W.tblW, total))
         # Otherwise Word takes widths as mere wishes.
         order.put(properties, xml.make(W.tblLayout, {W.type: "fixed"}))
     state_widths(edit, table, widths_emu, exact=True)
@@ -91,7 +91,7 @@ def _state_grid(edit: Edit, table: Element, widths_emu: list[int]) -> None:
     if [grid.length_emu(column) for column in old] == widths_emu:
         return
     order.drop(columns, W.gridCol)
-    columns[:0] = [xml.make(W.gridCol, {W.w: markup.measure(edit, width)}) for width in widths_emu]
+    columns[:0] = [xml.make(W.gridCol, {W.w: markup.in_twips(width)}) for width in widths_emu]
     if edit.author is not None and columns.find(W.tblGridChange) is None:
         id_ = {W.id: edit.kept(Ids).annotation()}
         columns.append(xml.make(W.tblGridChange, id_, xml.make(W.tblGrid, None, *old)))
@@ -110,7 +110,7 @@ def _state_skipped(edit: Edit, table: "Table", row: Element, start: int, end: in
                 markup.put_count(properties, count, len(columns), 0)
                 order.drop(properties, width)
                 if columns:
-                    order.insert(properties, markup.width(edit, width, table.grid.width_emu(columns)))
+                    order.insert(properties, markup.width(width, table.grid.width_emu(columns)))
 
 
 def _state_cell(edit: Edit, table: "Table", cell: Element, area: Area, *, exact: bool) -> None:
@@ -118,8 +118,8 @@ def _state_cell(edit: Edit, table: "Table", cell: Element, area: Area, *, exact:
     is_share = not exact and old is not None and old.get(W.type) == "pct"
     if is_share or ((exact or grid.length_emu(old)) and grid.length_emu(old) != width):
         with markup.changing(edit, cell, W.tcW) as properties:
-            share = markup.share(edit, W.tcW, width / sum(table.grid.widths_emu))
-            order.put(properties, share if is_share else markup.width(edit, W.tcW, width))
+            share = markup.share(W.tcW, width / sum(table.grid.widths_emu))
+            order.put(properties, share if is_share else markup.width(W.tcW, width))
     for inner in grid.through_wrappers(cell, W.tbl):
         nested = type(table)(table.model, Node("table", table.node.part, inner))
         room = max(width - markup.CELL_MARGINS_EMU, width // 2)

@@ -122,7 +122,7 @@ def _set(edit: Edit, model: WordModel, properties: Element, name: str, wanted: A
     elif name == "margins":
         for side, length_emu in wanted.items():
             order.put(
-                order.ensure(properties, tag), markup.width(edit, W(markup.side_name(edit, side)), length_emu)
+                order.ensure(properties, tag), markup.width(W(markup.side_name(edit, side)), length_emu)
             )
     elif name == "text_direction":
         order.put(properties, xml.make(tag, {W.val: _DIRECTIONS[wanted][edit.package.is_strict]}))

@@ -58,9 +58,9 @@ def set_merge(edit: Edit, cell: Element, place: int, count: int) -> None:
         put_merge(properties, place, count)
 
 
-def measure(edit: Edit, length_emu: int) -> str:
-    twips = round(length_emu / EMU_PER_TWIP)
-    return f"{twips / 20:.2f}pt" if edit.package.is_strict else str(twips)
+def in_twips(length_emu: int) -> str:
+    """Also in Strict files: the Open XML SDK accepts no unit on a table's widths."""
+    return str(round(length_emu / EMU_PER_TWIP))
 
 
 def require_possible(length_emu: int) -> None:
@@ -70,13 +70,12 @@ def require_possible(length_emu: int) -> None:
         )
 
 
-def width(edit: Edit, tag: str, length_emu: int) -> Element:
-    return xml.make(tag, {W.w: measure(edit, length_emu), W.type: "dxa"})
+def width(tag: str, length_emu: int) -> Element:
+    return xml.make(tag, {W.w: in_twips(length_emu), W.type: "dxa"})
 
 
-def share(edit: Edit, tag: str, fraction: float) -> Element:
-    stated = f"{fraction * 100:.1f}%" if edit.package.is_strict else str(round(fraction * 5000))
-    return xml.make(tag, {W.w: stated, W.type: "pct"})
+def share(tag: str, fraction: float) -> Element:
+    return xml.make(tag, {W.w: str(round(fraction * 5000)), W.type: "pct"})
 
 
 def side_name(edit: Edit, side: str) -> str:

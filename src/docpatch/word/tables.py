@@ -122,7 +122,7 @@ class Table(AnyTable):
         for row, height_emu in heights_emu.items():
             markup.require_possible(height_emu)
             with markup.changing(edit, self.grid.rows[row], W.trHeight) as properties:
-                order.ensure(properties, W.trHeight).set(W.val, markup.measure(edit, height_emu))
+                order.ensure(properties, W.trHeight).set(W.val, markup.in_twips(height_emu))
 
     def format_cell(
         self, edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, Border | None]

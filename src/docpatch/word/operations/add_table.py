@@ -66,14 +66,14 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
     def _made(self, edit: Edit, model: WordModel, widths_emu: list[int], *, is_sized: bool) -> Element:
         is_default = self.style in (None, _DEFAULT_STYLE)
         style = _default_style(edit, model) if is_default else model.style_id(edit, self.style or "", "table")
-        width = markup.width(edit, W.tblW, sum(widths_emu)) if is_sized else markup.share(edit, W.tblW, 1)
+        width = markup.width(W.tblW, sum(widths_emu)) if is_sized else markup.share(W.tblW, 1)
         options = table_looks.look(edit, {"header_row": self.header_row, "banded_rows": True})
         properties = xml.make(W.tblPr, None, xml.make(W.tblStyle, {W.val: style}), width, options)
         if self.column_widths:
             order.insert(properties, xml.make(W.tblLayout, {W.type: "fixed"}))
-        columns = (xml.make(W.gridCol, {W.w: markup.measure(edit, each)}) for each in widths_emu)
+        columns = (xml.make(W.gridCol, {W.w: markup.in_twips(each)}) for each in widths_emu)
         table = xml.make(W.tbl, None, properties, xml.make(W.tblGrid, None, *columns))
-        sizes = (xml.make(W.tcPr, None, markup.width(edit, W.tcW, each)) for each in widths_emu)
+        sizes = (xml.make(W.tcPr, None, markup.width(W.tcW, each)) for each in widths_emu)
         row = xml.make(W.tr, None, *(xml.make(W.tc, None, size, xml.make(W.p)) for size in sizes))
         table.extend(xml.clone(row) for _ in self.rows)
         if self.header_row:
@@ -127,7 +127,7 @@ def _default_style(edit: Edit, model: WordModel) -> str:
         for side in (*sides, "insideH", "insideV")
     )
     margins = "".join(
-        f'<w:{side} w:w="{markup.measure(edit, twips * EMU_PER_TWIP)}" w:type="dxa"/>'
+        f'<w:{side} w:w="{twips}" w:type="dxa"/>'
         for side, twips in zip(sides, (58, 108, 58, 108), strict=True)
     )
     bold = "<w:rPr><w:b/><w:bCs/></w:rPr>"
