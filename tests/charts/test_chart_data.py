@@ -388,3 +388,16 @@ def test_every_change_of_data_can_embed(load, op, step, fields):
     driver = load(altered(deck(), lambda members, chart: members.pop(charts.workbook_part(members, chart))))
     send(driver, op, step, embed=True, **fields)
     charts.assert_in_step(driver.members, part(driver))
+
+
+def test_a_legend_follows_the_series(load):
+    def add_legend(members, chart):
+        legend = (
+            b'<c:legend><c:legendEntry><c:idx val="1"/><c:delete val="1"/></c:legendEntry>'
+            b'<c:layout><c:manualLayout><c:x val="0.1"/><c:w val="0.2"/></c:manualLayout></c:layout></c:legend>'
+        )
+        members[chart] = members[chart].replace(b"</c:plotArea>", b"</c:plotArea>" + legend)
+
+    driver = load(altered(deck(), add_legend))
+    set_data(driver, West=[1, 2, 3], North=[1, 2, 3], South=[4, 5, 6])
+    assert find(driver, "//c:legendEntry/c:idx/@val | //c:manualLayout/*/@val") == ["2", "0.1"]

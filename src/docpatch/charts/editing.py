@@ -14,6 +14,7 @@ from docpatch.package.namespaces import C
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
+_FIXED_SIZE = ("wMode", "hMode", "w", "h")
 _SHARED_LOOK = (C.spPr, C.invertIfNegative, C.marker, C.explosion, C.dLbls, C.smooth, C.shape, C.bubble3D)
 
 
@@ -115,6 +116,10 @@ class Editor:
                 order.insert(plot, markup.put(element, order=number))
         plots.drop_empty(chart, self._primary)
         self._renumber_legend()
+        for layout in chart.body.findall(f"{C.legend}/{C.layout}/{C.manualLayout}"):
+            if len(wanted) > len(self.old):  # A legend of a fixed size would leave the new series out.
+                markup.claim(self.edit, layout, *_FIXED_SIZE)
+                markup.drop(layout, *_FIXED_SIZE)
 
     def _renumber_legend(self) -> None:
         """A legend's entries are counted by position. In a pie they stand for points."""
