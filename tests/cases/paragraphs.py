@@ -95,7 +95,7 @@ def merge_paragraphs(driver):
         operations = [{"op": "insert_paragraph_after", "target": at, "text": "More"}]
         wanted[index] += "; More"
     else:
-        operations = []
+        operations, at = [], f"{path(at)}..p{index + 2}"
         wanted[index : index + 2] = ["; ".join(wanted[index : index + 2])]
 
     def check(driver):

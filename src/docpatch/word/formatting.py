@@ -101,7 +101,13 @@ def _recording(edit: Edit, holder: Element, tag: str, insertion: Element | None)
     before = tracking.recordable(own)
     yield own
     if not tracking.is_own_insertion(edit, insertion):
+        author = xml.attribute(own, f"{tag}Change", W.author)
         tracking.record_change(edit, own, before)
+        if author not in (None, xml.attribute(own, f"{tag}Change", W.author)):
+            edit.warn(
+                "Word keeps one tracked change of formatting in a place. Another author's is now part of "
+                "this one, and rejecting it undoes both."
+            )
     if not len(own):
         holder.remove(own)
 
