@@ -19,7 +19,7 @@ def test_on_a_slide(load, name):
     assert left_after_the_fix(load(FAULTS[name][0]())) == []
 
 
-@pytest.mark.parametrize("name", ["table"])
+@pytest.mark.parametrize("name", ["contents", "table"])
 def test_in_a_document(load, name):
     assert left_after_the_fix(load(word(*DOCUMENT_FAULTS[name][0]))) == []
 
