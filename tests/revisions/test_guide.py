@@ -42,7 +42,7 @@ def test_the_guide(load, tmp_path):
         driver.document.apply(json.loads(patch.replace("REVISION", driver.revision)))
     driver.document.accept(driver.document.diff()["review_token"], out=tmp_path / "v2.docx")
     sent = load(tmp_path / "v2.docx")
-    assert sent.texts() == [
+    assert sent.texts("p1..p6") == [
         "Payment",
         "Fees are due within 45 days.",
         "Invoices go to the Customer by email.",

@@ -213,7 +213,7 @@ def test_every_story(both):
         comments=mark("comment", 50, inner=changed(7)),
     )
     for driver, text in zip(both(data), ("new", "old"), strict=True):
-        assert [*driver.texts()[1:], driver.rows("comments")[0]["text"]] == [text] * 4
+        assert driver.texts()[1:] == [text] * 4
 
 
 def test_one_revision_in_a_text_box_reaches_both_copies(load):
@@ -230,7 +230,7 @@ def test_notes_and_comments_go_with_their_references(both):
         comments=mark("comment", 50, inner=p("Said")),
     )
     accepted, rejected = both(data)
-    assert (accepted.texts(), len(accepted.rows("comments"))) == (["a", "Note"], 1)
+    assert (accepted.texts(), len(accepted.rows("comments"))) == (["a", "Note", "Said"], 1)
     assert (rejected.texts(), rejected.rows("comments")) == (["a"], [])
 
 

@@ -59,8 +59,14 @@ def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[C
         yield Change("tracked" if is_tracked else "text", old, new, before.text, after.text)
         if is_tracked:
             del kinds[REVISION]
-    yield from differing("format", old, new, before.properties, after.properties)
-    yield from _compare_looks(old, new, before, after)
+    looks = list(_compare_looks(old, new, before, after))
+    # The paragraph's mark is formatted along with its text, which one row says well enough.
+    properties = (
+        tuple(line for line in side.properties if not (looks and line.startswith("pPr/rPr/")))
+        for side in (before, after)
+    )
+    yield from differing("format", old, new, *properties)
+    yield from looks
     for kind in kinds:
         olds, news = ([item for item in side.items if item.kind == kind] for side in (before, after))
         lines = [tuple(line for item in items for line in item.facts) for items in (olds, news)]

@@ -21,7 +21,7 @@ _ONLY_IN_MEMORY = Host(allowed_risks=("protection", "signature"))
 class Redline(NamedTuple):
     data: bytes
     not_expressed: list[Row]
-    """How the redline, once accepted, still differs from the new version."""
+    """How the redline, once accepted, still differs from the new version: text first, formatting last."""
 
 
 def between(old: Model | None, new: Model, author: str, allowed_risks: Collection[str]) -> Redline:
@@ -32,7 +32,10 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
     operations = redline_patch.operations(old, wanted, changes.between(old, wanted))
     data = _tracked(_bytes(old), operations, author, Host(allowed_risks))
     reached = _accepted(WordModel(Package(data)))
-    return Redline(data, [report.row(reached, wanted, change) for change in changes.between(reached, wanted)])
+    left = sorted(
+        changes.between(reached, wanted), key=lambda change: (not change.is_text, change.change == "format")
+    )
+    return Redline(data, [report.row(reached, wanted, change) for change in left])
 
 
 def _tracked(data: bytes, operations: list[dict[str, Any]], author: str, host: Host) -> bytes:
