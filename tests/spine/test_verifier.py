@@ -131,6 +131,7 @@ def test_an_untracked_change_in_a_tracked_edit_is_refused(load, monkeypatch):
 
 
 def test_integrity_alone(load):
+    assert "master-list" in load(build.sample_deck()).document.verify()["rows"][0][1]
     assert load(SOURCE).document.verify()["verified"]
     with refused("VERIFICATION_FAILED"):
         load(word(build.table(["<w:tc></w:tc>"]))).document.verify()

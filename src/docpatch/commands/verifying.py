@@ -21,6 +21,8 @@ from docpatch.protocol.model import Node
 from docpatch.text.model import TextModel
 from docpatch.verify import integrity
 
+# Common generators write these, and Office is reported to open their files without a word.
+_TOLERATED = ("unreachable-part", "master-list", "undefined-reference", "fractional-measure")
 _STAMPED_ON_SAVING = ("dcterms:modified", "cp:lastModifiedBy", "cp:revision", "cp:lastPrinted")
 
 
@@ -32,12 +34,17 @@ class _Record(msgspec.Struct):
 def alone(source: Source, use: str | None) -> Answer:
     with source.open(use) as opened:
         faults = integrity.faults(Package(opened.model.package.archive))
-        if faults:
-            rows = [
-                [fault.part, f"{fault.message} ({fault.rule})"] for fault in faults[: proving.MOST_LISTED]
-            ]
-            raise proving.failure(rows, len(faults))
-        return opened.head | {"verified": True}
+        rows: dict[bool, list[list[str]]] = {True: [], False: []}
+        for fault in faults:
+            rows[fault.rule in _TOLERATED].append([fault.part, f"{fault.message} ({fault.rule})"])
+        if rows[False]:
+            raise proving.failure([*rows[False], *rows[True]][: proving.MOST_LISTED], len(faults))
+        tolerated = {
+            "fields": ["at", "problem"],
+            "rows": rows[True][: proving.MOST_LISTED],
+            "tolerated": len(faults),
+        }
+        return opened.head | {"verified": True} | (tolerated if faults else {})
 
 
 def against(path: Path, old_path: Path, audit: Path | None, touched: Sequence[str]) -> Answer:

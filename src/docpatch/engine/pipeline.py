@@ -44,7 +44,11 @@ class Outcome(NamedTuple):
 
 
 def carry_out(
-    archive: Archive, envelope: Envelope, host: Host, out: Path | None = None, blocks: BlockIndex | None = None
+    archive: Archive,
+    envelope: Envelope,
+    host: Host,
+    out: Path | None = None,
+    blocks: BlockIndex | None = None,
 ) -> Outcome:
     """Write the verified result into the file `out`, or else keep it in memory. The caller closes `archive`.
 

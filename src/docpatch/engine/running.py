@@ -14,6 +14,8 @@ from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import File, Operation, Risk
 from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track
 
+_PAGES = ("slide", "layout", "master")
+
 
 def _no_files(file: File, most_bytes: int) -> bytes:
     raise DocpatchError("NOT_GRANTED", "This host gives a patch no files.")
@@ -87,7 +89,8 @@ def _run_one(edit: Edit, targets: Targets, operation: Operation, watches: Sequen
     edit.begin(target, nodes)
     for watch in watches:
         watch.before(operation)
-    before = None if target is None else model.text(target)
+    # A whole page's text says little in a receipt, and reading it for every added shape would be quadratic.
+    before = "" if target is None or target.kind in _PAGES else model.text(target)
     try:
         result = operation.run(edit) or target
     except ValueError as error:
@@ -114,7 +117,9 @@ def _run_one(edit: Edit, targets: Targets, operation: Operation, watches: Sequen
 
 def _text_after(edit: Edit, change: Change) -> str | None:
     node = edit.remaining(change.node)
-    return None if node is None or change.deleted else edit.model.text(node)
+    if node is None or change.deleted:
+        return None
+    return "" if node.kind in _PAGES and change.before == "" else edit.model.text(node)
 
 
 def _risk(edit: Edit, targets: Targets, operation: Operation) -> Risk:

@@ -74,7 +74,7 @@ class Review:
     def _pictures(self, asked: Drawing) -> Answer:
         def address(image: Path | None) -> str | None:
             with self._numbering:
-                return image and f"image/{self._images.setdefault(image, len(self._images))}"
+                return None if image is None else f"image/{self._images.setdefault(image, len(self._images))}"
 
         pairs = reviewing.picture_pairs(
             self._source, asked.revision, {*self._allowed_risks, *asked.allow_risks}

@@ -202,11 +202,13 @@ def _counted(model: "SlidesModel", parent: Node, prefix: str) -> list[list[Node]
 
 
 def _shapes(model: "SlidesModel", parent: Node, token: str) -> list[Node]:
-    every = model.shapes(parent)
     prefix, number = addresses.numbered(token) or ("", 0)
+    if prefix == "sh" and (numbered := model.shapes_by_id(parent).get(str(number))):
+        return numbered
+    every = model.shapes(parent)
     names = [shapes.properties(node.element).get("name", "") for node in every]
     if prefix == "sh":
-        found = [node for node in every if shapes.id_of(node.element) == str(number)]
+        found = []
     elif token.startswith("name:"):
         found = [node for node, name in zip(every, names, strict=True) if name.strip() == token[5:].strip()]
     elif token in shapes.ROLES:

@@ -31,7 +31,7 @@ class SlidesModel(TextModel):
         self.refresh()
 
     def refresh(self) -> None:
-        self._by_id: dict[Element, dict[str, list[Node]]] = {}
+        self._by_id: dict[Node, dict[str, list[Node]]] = {}
         self._digests: dict[Element, dict[Element, str]] = {}
         self._pages: dict[str, list[str]] = {}
         self._numbers: dict[str, int] = {}
@@ -96,11 +96,11 @@ class SlidesModel(TextModel):
         )
 
     def shapes_by_id(self, page: Node) -> dict[str, list[Node]]:
-        if page.element not in self._by_id:
-            found = self._by_id[page.element] = {}
+        if page not in self._by_id:
+            found = self._by_id[page] = {}
             for node in self.shapes(page):
                 found.setdefault(shapes.id_of(node.element), []).append(node)
-        return self._by_id[page.element]
+        return self._by_id[page]
 
     def frame_of(self, part: str) -> Node:
         """The shape that shows a chart's or a diagram's part."""
