@@ -81,7 +81,6 @@ class Editor:
         for element in wanted.keys() - self.old.keys():
             looks.spell_out_colors(self.edit.package, element)
         self._format_new_axes(wanted)
-        markup.spell_percentages(self.edit.package, chart.area)
         self._warn_of_hidden_data(wanted)
 
     def _format_new_axes(self, wanted: dict[Element, Series]) -> None:

@@ -2,7 +2,6 @@
 
 from docpatch.package import order, xml
 from docpatch.package.namespaces import C
-from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
@@ -40,14 +39,6 @@ def drop(parent: Element | None, *names: str) -> None:
 
 def claim(edit: Edit, parent: Element, *names: str) -> None:
     edit.allow.properties(parent, *map(C, names))
-
-
-def spell_percentages(package: Package, area: Element) -> None:
-    """Strict files write these settings with a percent sign. Only new ones are touched."""
-    names = ("gapWidth", "overlap", "holeSize", "bubbleScale", "lblOffset")
-    for element in area.iter(*map(C, names)) if package.is_strict else ():
-        if element not in package.places:
-            element.set("val", element.get("val", "").rstrip("%") + "%")
 
 
 def number_text(number: float) -> str:

@@ -45,7 +45,6 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
         )
         after = dict(zip(chart.series, chart.read(), strict=True))
         edit.confirm(all(before[e] | after[e] == before[e] for e in after), "the data is as it was")
-        markup.spell_percentages(edit.package, chart.area)
         plots.warn_of_text_as_x(edit, chart)
         if self.kind == "pie" and len(old) > 1:
             edit.warn("A pie shows only its first series. A doughnut shows them all.")

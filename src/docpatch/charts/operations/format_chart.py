@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from docpatch.charts import markup
 from docpatch.charts.format_fields import ChartFormat
 from docpatch.charts.formatting import Formatter
 from docpatch.protocol.edit import Edit
@@ -22,4 +21,3 @@ class FormatChart(ChartFormat, tag="format_chart", kw_only=True):
         chart, part = self.open(edit)
         self.require_suited(part)
         getattr(Formatter(edit, chart, part, self), part.name)()
-        markup.spell_percentages(edit.package, chart.area)
