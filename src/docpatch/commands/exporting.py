@@ -40,7 +40,7 @@ def export(
         else:
             data = _written(model, model.resolve(target) if target else None, to)
         answer = opened.head | {"file": str(out), "bytes": len(data)}
-    like = source.layout and source.versions.find(opened.version).path
+    like = source.versions.find(opened.version).path if source.layout else None
     files.write_output(out, data, overwrite=overwrite, like=like)
     return answer
 
