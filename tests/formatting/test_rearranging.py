@@ -124,3 +124,9 @@ def test_any_tracked_deletion_or_move_equals_the_direct_one(load, seed):
     rejected.apply({"op": "reject_revisions", "author": "Legal"})
     assert oracle.reading(accepted.xml()) == oracle.reading(oracle.resolved(direct.xml(), accept=True))
     assert oracle.reading(rejected.xml()) == oracle.reading(load(source).xml())
+
+
+def test_a_cell_that_loses_its_only_paragraph_keeps_its_format(load):
+    source = build.word(p("One"), table([p("Cell", style="Quote"), "b"]), p("End"))
+    driver = both_ways(load, source, move("p2", before="p1"))
+    assert driver.xpath("//w:tc//w:pStyle/@w:val") == ["Quote"]

@@ -67,7 +67,9 @@ def _move_directly(
 
 
 def _stand_in(edit: Edit, block: Element) -> Element:
-    stand_in = blank_paragraph()
+    stand_in = xml.make(W.p, None, *map(tracking.recordable, block.findall(W.pPr)))
+    for mark in block.findall(f"{W.pPr}/{W.rPr}"):
+        stand_in[0].append(tracking.recordable(mark))
     for section in block.findall(f"{W.pPr}/{W.sectPr}"):
         edit.allow.properties(block, "w:pPr/w:sectPr")
         order.ensure(stand_in, W.pPr).append(xml.clone(section))
