@@ -1,0 +1,1 @@
+"""`create` and templates, by way of ordinary operations."""
