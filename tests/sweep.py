@@ -17,12 +17,14 @@ sys.path[:0] = [str(Path(__file__).parents[1] / "src"), str(Path(__file__).paren
 
 from support import contract, corpus  # noqa: E402
 
+CASES = contract.load_cases()
+
 
 def attempt(job):
     key, path, validate = job
     with tempfile.TemporaryDirectory() as folder:
         try:
-            outcome = contract.run(contract.load_cases()[key], path, Path(folder), validate=validate)
+            outcome = contract.run(CASES[key], path, Path(folder), validate=validate)
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             return "failed", f"{error!r:.300} at {Path(frame.filename).name}:{frame.lineno}"
@@ -41,7 +43,7 @@ def main():
     options = parser.parse_args()
     os.environ["SOURCE_DATE_EPOCH"] = "1767225600"
     jobs = []
-    for key in sorted(contract.load_cases()):
+    for key in sorted(CASES):
         if not options.ops or key[0] in options.ops:
             files = [path for path in corpus.files(key[1]) if options.files in path.name]
             random.Random(key[0]).shuffle(files)
@@ -49,14 +51,18 @@ def main():
             jobs += [
                 (key, path, bool(every) and n % every == 0) for n, path in enumerate(files[: options.sample])
             ]
+    jobs.sort(key=lambda job: (job[1].stat().st_size, job[1]))
     counts = defaultdict(Counter)
     with ProcessPoolExecutor(options.jobs) as pool:
-        for (key, path, _), (outcome, reason) in zip(jobs, pool.map(attempt, jobs, chunksize=8), strict=True):
+        for (key, path, _), (outcome, reason) in zip(
+            jobs, pool.map(attempt, jobs, chunksize=40), strict=True
+        ):
             counts[key][outcome] += 1
             if reason:
                 print(f"{outcome} {key[0]} {path.name}: {reason}", file=sys.stderr, flush=True)
+    counts["(all)", ""] = sum(counts.values(), Counter())
     print("| Operation | Files | Applied | Refused | Failed |\n|---|---|--:|--:|--:|")
-    for (op, folder), count in counts.items():
+    for (op, folder), count in sorted(counts.items()):
         print(f"| {op} | {folder} | {count['applied']} | {count['refused']} | {count['failed']} |")
     return int(not jobs or any(count["failed"] for count in counts.values()))
 

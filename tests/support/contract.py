@@ -5,15 +5,18 @@ nothing for the operation to act on.
 """
 
 import importlib
+import pickle
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 from unittest import mock
 
 from lxml import etree
 
 from docpatch import DocpatchError
-from docpatch.engine import running
+from docpatch.commands import applying
+from docpatch.engine import pipeline, running
 from support import oracle, validator
 from support.driver import Driver
 
@@ -48,9 +51,25 @@ def load_cases():
     return CASES
 
 
+class _Remembering(Driver):
+    """Many cases start by reading the same views of the same file, so the latest file's are kept."""
+
+    views: ClassVar = {}
+
+    def rows(self, view="text", *targets, **options):
+        if self.file != self.path or options:
+            return super().rows(view, *targets, **options)
+        if self.views.get("of") != self.original:
+            self.views.clear()
+            self.views["of"] = self.original
+        if (view, targets) not in self.views:
+            self.views[view, targets] = pickle.dumps(super().rows(view, *targets))
+        return pickle.loads(self.views[view, targets])
+
+
 def run(make, source, folder, *, validate):
     """Returns "applied", "not applicable" or the refusal. A broken contract raises."""
-    driver = Driver(folder, source, allow_risks=RISKS)
+    driver = _Remembering(folder, source, allow_risks=RISKS)
     trial = make(driver)
     if trial is None:
         return "not applicable"
@@ -67,10 +86,8 @@ def run(make, source, folder, *, validate):
     trial.check(driver)
     if validate:
         assert validator.new_errors(driver.path, driver.file) == []
-    again = _fresh(driver, base)
-    _refuses_a_stray_change(again, trial)
-    again.apply(*trial.operations, track=False)
-    assert again.data == result, "the same patch gave other bytes"
+    _refuses_a_stray_change(base, trial, folder)
+    assert _in_memory(base, trial, folder) == result, "the same patch gave other bytes"
     if trial.trackable and driver.path.suffix.startswith(".do"):
         _tracks_faithfully(_fresh(driver, base), trial, result, validate=validate)
     return "applied"
@@ -82,7 +99,14 @@ def _fresh(driver, data):
     return Driver(driver.folder, path, allow_risks=RISKS)
 
 
-def _refuses_a_stray_change(driver, trial):
+def _in_memory(base, trial, folder):
+    request = {"operations": trial.operations, "track": False, "guard": {"require_preconditions": False}}
+    return pipeline.apply_to_bytes(
+        base, request, applying.host(applying.Options(allowed_risks=RISKS, folders=[folder]))
+    ).result
+
+
+def _refuses_a_stray_change(base, trial, folder):
     real = running.sweeping.sweep
 
     def sweep_and_stray(edit, *, final):
@@ -94,7 +118,7 @@ def _refuses_a_stray_change(driver, trial):
 
     with mock.patch.object(running.sweeping, "sweep", sweep_and_stray):
         try:
-            driver.apply(*trial.operations, track=False)
+            _in_memory(base, trial, folder)
         except DocpatchError as error:
             assert error.code == "VERIFICATION_FAILED", error
         else:
@@ -128,6 +152,7 @@ def _tracks_faithfully(driver, trial, direct, *, validate):
             and "comments" not in part
         ):
             before, after, edited = (etree.fromstring(side[part]) for side in (old, new, wanted))
+            _drop_equal_ends([before[-1], after[-1], edited[-1]] if oracle.name(before) == "document" else [])
             if oracle.name(before) in ("document", "hdr", "ftr"):
                 for accept, author, expected in ((False, "Contract", before), (True, None, edited)):
                     found = oracle.reading(oracle.resolved(after, accept=accept, author=author))
@@ -135,3 +160,12 @@ def _tracks_faithfully(driver, trial, direct, *, validate):
                         part,
                         accept,
                     )
+
+
+def _drop_equal_ends(bodies):
+    """Blocks far from any difference need no reading."""
+    for step in (1, -1):
+        rows = zip(*(body[::step] for body in bodies), strict=False)
+        equal = list(takewhile(lambda blocks: len(set(map(etree.tostring, blocks))) == 1, rows))
+        for block in (block for blocks in equal[:-20] for block in blocks):
+            block.getparent().remove(block)

@@ -1,5 +1,6 @@
 """Drives the product as a caller does, on a file of its own."""
 
+import hashlib
 import itertools
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from lxml import etree
 
 from docpatch import DocpatchError, Document
+from docpatch.store.versions import Versions
 from support import build
 
 _numbers = itertools.count(1)
@@ -26,7 +28,7 @@ class Driver:
 
     @property
     def revision(self):
-        return self.document.inspect(view="parts", fields=["bytes"], max_chars=2048)["revision"]
+        return hashlib.sha256(Versions(self.path).find().path.read_bytes()).hexdigest()[:16]
 
     def apply(self, *operations, checked=False, **envelope):
         """Addresses need no checks unless `checked`."""

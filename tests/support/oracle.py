@@ -2,6 +2,7 @@
 
 import copy
 import io
+import itertools
 import re
 import zipfile
 from xml.parsers import expat
@@ -16,7 +17,7 @@ _SYMBOLS = {"tab": "\t", "ptab": "\t", "cr": "\v", "noBreakHyphen": "\u2011"}
 
 
 def name(element):
-    return etree.QName(element).localname if isinstance(element.tag, str) else ""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
 def get(element, attribute):
@@ -88,7 +89,7 @@ def content(paragraph):
         if kind in _MARKERS:
             found.append((kind, None))
         if kind == "t":
-            found += [(character, look(paragraph)) for character in re.sub("[\r\n]", " ", child.text or "")]
+            found += zip(re.sub("[\r\n]", " ", child.text or ""), itertools.repeat(look(paragraph)))
         elif kind == "br":
             holder = child if name(paragraph) == "p" else paragraph
             found.append(
