@@ -11,6 +11,7 @@ import tempfile
 import traceback
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).parents[1] / "src"), str(Path(__file__).parent)]
@@ -53,7 +54,7 @@ def main():
             ]
     jobs.sort(key=lambda job: (job[1].stat().st_size, job[1]))
     counts = defaultdict(Counter)
-    with ProcessPoolExecutor(options.jobs) as pool:
+    with suppress(KeyboardInterrupt), ProcessPoolExecutor(options.jobs) as pool:  # Then count what has run.
         for (key, path, _), (outcome, reason) in zip(
             jobs, pool.map(attempt, jobs, chunksize=40), strict=True
         ):

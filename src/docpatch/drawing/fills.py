@@ -87,9 +87,9 @@ def effect_paths(holder: str = "") -> list[str]:
 def percent(package: Package, fraction: float) -> str:
     """A percentage as this kind of file spells it."""
     thousandths = round(fraction * 100_000)
-    return (
-        f"{thousandths / 1000:.3f}".rstrip("0").rstrip(".") + "%" if package.is_strict else str(thousandths)
-    )
+    if package.writes_percent_signs:
+        return f"{thousandths / 1000:.3f}".rstrip("0").rstrip(".") + "%"
+    return str(thousandths)
 
 
 def angle(degrees: float) -> str:

@@ -78,6 +78,12 @@ class Package:
     def is_strict(self) -> bool:
         return any(r.type.startswith(strict.RELATIONSHIPS) for r in self.relationships(ROOT))
 
+    @cached_property
+    def writes_percent_signs(self) -> bool:
+        """Strict asks for "50%", but some Strict files keep whole numbers. New values follow the theme's."""
+        themes = (part for part in self.parts if (self.types.of(part) or "").endswith(".theme+xml"))
+        return self.is_strict and any(b'%"' in self.read(theme) for theme in islice(themes, 1))
+
     @property
     def revision(self) -> str:
         return self.archive.sha256[:16]

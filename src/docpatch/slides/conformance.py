@@ -38,14 +38,14 @@ _PERCENTAGES = {
 }
 
 
-def converted(root: Element, *, to_strict: bool) -> Element:
+def converted(root: Element, *, with_signs: bool) -> Element:
     """Respell every percentage under `root`, in place."""
     for element in root.iter(*_PERCENTAGES):
         names, per_percent = _PERCENTAGES[str(element.tag)]
         for name in names:
             value = element.get(name, "")
-            if to_strict and re.fullmatch(r"-?\d{1,12}", value):
+            if with_signs and re.fullmatch(r"-?\d{1,12}", value):
                 element.set(name, f"{int(value) / per_percent:.3f}".rstrip("0").rstrip(".") + "%")
-            elif not to_strict and re.fullmatch(r"-?\d{1,12}(\.\d+)?%", value):
+            elif not with_signs and re.fullmatch(r"-?\d{1,12}(\.\d+)?%", value):
                 element.set(name, str(round(float(value[:-1]) * per_percent)))
     return root

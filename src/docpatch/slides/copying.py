@@ -69,7 +69,9 @@ class Copier:
         content: bytes | Element = self._source.current(part)
         is_strict = self._edit.package.is_strict
         if self._source.is_strict != is_strict and re.search(r"(officedocument|ms-).*\+xml", content_type):
-            content = conformance.converted(xml.parse(self._source.markup(part), part), to_strict=is_strict)
+            content = conformance.converted(
+                xml.parse(self._source.markup(part), part), with_signs=self._edit.package.writes_percent_signs
+            )
         self.copies[part] = self._edit.add_part(pattern or _pattern(part), content, content_type)
         return self.copies[part]
 

@@ -25,7 +25,7 @@ class Importer:
         self._our_text = default_text.of(self._model.presentation)
         self.scale.measures(self._their_text)
         for levels in (self._their_text, self._our_text):
-            conformance.converted(levels, to_strict=edit.package.is_strict)
+            conformance.converted(levels, with_signs=edit.package.writes_percent_signs)
 
     def fit(self, part: str, *, keeps_look: bool = True) -> None:
         """Fit a page that has just been copied, with its charts, diagrams and table styles."""
@@ -75,7 +75,7 @@ class Importer:
         """Of a part of the source, as it would be once copied."""
         root = xml.clone(self._source.xml(part))
         if self._source.is_strict != self._edit.package.is_strict:
-            conformance.converted(root, to_strict=self._edit.package.is_strict)
+            conformance.converted(root, with_signs=self._edit.package.writes_percent_signs)
         return likeness.of_page(self._source, part, root if root.tag == A.theme else self._fitted(root))
 
     def _fitted(self, root: Element, *, keeps_look: bool = True) -> Element:
@@ -109,7 +109,7 @@ class Importer:
         theirs = table_styles.style_of(self._source, "", table)
         if theirs is None or table_styles.style_of(package, "", table) is not None:
             return
-        style = conformance.converted(xml.clone(theirs[0]), to_strict=package.is_strict)
+        style = conformance.converted(xml.clone(theirs[0]), with_signs=package.writes_percent_signs)
         if (part := package.first_related(package.main, "tableStyles")) is None:
             listed = xml.make(A.tblStyleLst, {"def": style.get("styleId", "")})
             part = edit.add_part("ppt/tableStyles.xml", listed, CONTENT_TYPE.format("tableStyles"))

@@ -48,7 +48,7 @@ class Playing(Operation, kw_only=True):
             amount = str(round(100_000 * self.scale if self.scale else 60_000 * (self.angle or 0)))
         usual_ms = effects.usual_duration_ms(wanted.name or "")
         effects.write(effect, wanted, target, usual_ms and (self.duration or duration_ms or usual_ms), amount)
-        conformance.converted(effect, to_strict=edit.package.is_strict)
+        conformance.converted(effect, with_signs=edit.package.writes_percent_signs)
         edit.confirm(effects.read(effect) == wanted, "the effect is the one requested")
 
 
