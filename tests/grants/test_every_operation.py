@@ -14,7 +14,7 @@ SAMPLES = {"docx": build.sample_word, "pptx": build.sample_deck}
 
 def prepared(load, op, folder):
     """The file as the operation under test finds it, and that operation."""
-    driver = load(SAMPLES[folder]())
+    driver = load((CASES[op, folder].sample or SAMPLES[folder])())
     *earlier, last = CASES[op, folder](driver).operations
     results = driver.apply(*earlier, track=False)["results"] if earlier else {}
 
@@ -57,5 +57,5 @@ def fitting(operation):
         return {"destination": [target]}
     if op in ("merge_paragraphs", "split_cell"):  # These change their neighbours too.
         target = target.rsplit("/", 2 if op == "split_cell" else 1)[0] if "/" in target else "p1..p9"
-    others = operation.get("shapes", [])
+    others = ["p1..p9"] if op == "delete_note" else operation.get("shapes", [])
     return {"write": [target, *others], "source": ["*"], "destination": [target]}
