@@ -48,7 +48,7 @@ def named(model: SlidesModel, wanted: str, beside: str | None) -> str:
     roots = {part: model.package.xml(part) for part in _nearest_first(model, beside)}
     for describe in (name_of, lambda root: root.get("type", "")):
         for part, root in roots.items():
-            if _folded(describe(root)) == _folded(wanted) != "":
+            if folded(describe(root)) == folded(wanted) != "":
                 return part
     names = list(dict.fromkeys(map(name_of, roots.values())))
     message = f'This deck has no layout "{wanted}".{nearest(wanted, names)}'
@@ -71,7 +71,7 @@ def suiting(
         yield (needed - Counter(map(_content, offered))).total()
         yield "body" in wanted and "body" not in offered
         yield package.first_related(part, "slideMaster") != own
-        yield theirs is None or _folded(name_of(root)) != _folded(name_of(theirs))
+        yield theirs is None or folded(name_of(root)) != folded(name_of(theirs))
         yield _is_cover(package, part) != wants_cover
         yield any(mark.get("orient") == "vert" for mark in root.iter(P.ph))
         yield len(offered)
@@ -124,5 +124,5 @@ def _nearest_first(model: SlidesModel, slide: str | None) -> list[str]:
     )
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()

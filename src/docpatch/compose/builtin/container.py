@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from docpatch.package import content_types, relationships, xml
-from docpatch.package.namespaces import CT
+from docpatch.package.namespaces import CT, URIS
 from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT
 
@@ -32,11 +32,10 @@ def pack(main: Part, *others: Part) -> bytes:
 
 def _seed(main: str) -> bytes:
     """The least that opens as a package."""
-    types = xml.parse(f'<Types xmlns="{CT.Types[1:].partition("}")[0]}"/>'.encode())
+    types = xml.parse(f'<Types xmlns="{URIS["ct"]}"/>'.encode())
     for extension, content_type in (("rels", relationships.CONTENT_TYPE), ("xml", "application/xml")):
         types.append(xml.make(CT.Default, {"Extension": extension, "ContentType": content_type}))
-    links, type_ = relationships.empty(), relationships.type_of("officeDocument", is_strict=False)
-    root = xml.parse(links) if isinstance(links, bytes) else links
+    root, type_ = xml.parse(relationships.empty()), relationships.type_of("officeDocument", is_strict=False)
     root.append(relationships.entry("rId1", type_, ROOT, main, external=False))
     members = {content_types.PART: xml.serialize(types), relationships.part_of(ROOT): xml.serialize(root)}
     with io.BytesIO() as stream:
