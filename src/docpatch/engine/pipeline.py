@@ -18,7 +18,8 @@ from docpatch.package.package import Package
 from docpatch.protocol import claims, patch
 from docpatch.protocol.claims import Allowed
 from docpatch.protocol.model import Model
-from docpatch.protocol.patch import Envelope
+from docpatch.protocol.patch import Envelope, Patch
+from docpatch.verify.packages import Verdict
 
 
 class Proof(msgspec.Struct):
@@ -27,6 +28,15 @@ class Proof(msgspec.Struct):
     format: int
     allowed: Allowed
     content: dict[str, str]
+
+
+class Proven(NamedTuple):
+    run: Run
+    base: Package
+    result: Path | bytes
+    sha256: str
+    allowed: Allowed
+    verdict: Verdict
 
 
 class Outcome(NamedTuple):
@@ -59,6 +69,18 @@ def carry_out(
         package.blocks = blocks
     decoded = patch.decode(envelope, package.format)
     _require_revision(archive, envelope)
+    run, base, result, sha256, allowed, verdict = run_and_prove(package, decoded, host, out)
+    if decoded.operations and not verdict.changed:
+        run.edit.warn("Nothing changed: the document was already as the patch asks.")
+    base_model = open_model(base)
+    proof = Proof(claims.FORMAT, allowed, verdict.content)
+    return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)
+
+
+def run_and_prove(
+    package: Package, decoded: Patch, host: Host, out: Path | None = None, base: Package | None = None
+) -> Proven:
+    """`carry_out` without a receipt. `base` is the file as opened, for a caller that makes many from one."""
     run = running.run(package, decoded, host)
     changes = package.changes()
     if changes and risks.is_signed(package):
@@ -66,18 +88,14 @@ def carry_out(
             "signature", "The file is digitally signed, and any edit breaks the signature."
         )
     with io.BytesIO() if out is None else out.open("wb") as stream:
-        sha256 = writer.write(archive, changes, stream)
+        sha256 = writer.write(package.archive, changes, stream)
         result = out or stream.getvalue()  # type: ignore[union-attr]
     del changes
-    base = package.as_opened()
+    base = base or package.as_opened()
     allowed = run.edit.allow.allowed()
     with Package(result) as written:
         verdict = proving.prove(base, written, allowed, exact=True, sources=run.edit.sources)
-    if decoded.operations and not verdict.changed:
-        run.edit.warn("Nothing changed: the document was already as the patch asks.")
-    base_model = open_model(base)
-    proof = Proof(claims.FORMAT, allowed, verdict.content)
-    return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)
+    return Proven(run, base, result, sha256, allowed, verdict)
 
 
 def apply_to_bytes(source: bytes, request: dict[str, Any], host: Host | None = None) -> Outcome:

@@ -1,7 +1,7 @@
 """The patch envelope, and decoding with the hints that make a retry succeed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
@@ -49,13 +49,13 @@ class Patch(NamedTuple):
     operations: list[Operation]
 
 
-def parse_json(data: bytes | str, what: str = "The patch") -> Any:
-    """JSON in UTF-8 or UTF-16, with or without a byte order mark."""
+def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[str], Any] = float) -> Any:
+    """JSON in UTF-8 or UTF-16, with or without a byte order mark. `fraction` reads numbers such as 1.50."""
     import json
 
     limits.require(f"{what}'s size in bytes", len(data), limits.PATCH_BYTES)
     try:
-        return json.loads(data, object_pairs_hook=_without_repeats)
+        return json.loads(data, object_pairs_hook=_without_repeats, parse_float=fraction)
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:

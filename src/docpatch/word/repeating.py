@@ -13,17 +13,23 @@ from docpatch.word.ids import Ids
 _NOT_COPIED = (*ties.RANGE_MARKERS, *ties.NOTES, W.commentReference, *reading.REMOVED, W.sectPr)
 
 
-def add_item(edit: Edit, section: Element, after: Element) -> Element:
-    """A copy of the item `after`, without its revisions, bookmarks, notes and comments."""
-    item = xml.clone(after)
+def copy_of(edit: Edit, source: Element) -> Element:
+    """A copy with ids of its own, and without revisions, bookmarks, notes and comments."""
+    item = xml.clone(source)
     for element in list(item.iter(*_NOT_COPIED, W.rPrChange, W.pPrChange)):
         xml.remove(element)
     for insertion in list(item.iter(*reading.INSERTED)):
         for child in list(insertion):
             insertion.addprevious(child)
         xml.remove(insertion)
+    return edit.kept(Ids).renew(item)
+
+
+def add_item(edit: Edit, section: Element, after: Element) -> Element:
+    """A copy of the item `after`."""
+    item = copy_of(edit, after)
     edit.allow.insert(xml.parent_of(after), after)
-    after.addnext(edit.kept(Ids).renew(item))
+    after.addnext(item)
     with edit.allow.supporting():
         _rebind(edit, section, item)
     return item
