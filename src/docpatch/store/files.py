@@ -26,11 +26,16 @@ def write_output(path: Path, data: bytes, *, overwrite: bool, like: Path | None 
     path = resolve(path)
     models = [like, path] if like else [path]
     check_output(path, overwrite=overwrite)
-    with writing(path), staging(path, models) as temporary:
-        write_new(temporary, data, models)
+    put(path, data, models, overwrite=overwrite)
+    sync_folder(path.parent)
+
+
+def put(path: Path, data: bytes, like: list[Path], *, overwrite: bool) -> None:
+    """The step itself, for a caller that writes many files and syncs their folder once."""
+    with writing(path), staging(path, like) as temporary:
+        write_new(temporary, data, like)
         check_output(path, overwrite=overwrite)
         replace(temporary, path)
-        sync_folder(path.parent)
 
 
 def check_output(path: Path, *, overwrite: bool, permission: str = "--overwrite") -> None:

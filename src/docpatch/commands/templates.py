@@ -1,0 +1,111 @@
+"""`template list`, `template inspect` and `template fill`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from docpatch.commands.source import Answer, ok
+from docpatch.compose import builtin
+from docpatch.engine import files
+from docpatch.errors import DocpatchError
+from docpatch.formats import open_model
+from docpatch.package import limits
+from docpatch.package.package import Package
+from docpatch.protocol import paging
+from docpatch.protocol.paging import USUAL, Page
+
+if TYPE_CHECKING:
+    from docpatch.compose.filling.batch import Report
+
+_LONGEST_MESSAGE = 400
+
+
+def list_templates() -> Answer:
+    """The built-in templates."""
+    return ok({"fields": ["name", "description"], "rows": [list(row) for row in builtin.names().items()]})
+
+
+def inspect(template: str | os.PathLike[str], **page: Any) -> Answer:
+    """A template's {{fields}}, controls and layouts."""
+    from docpatch.compose.filling import listing
+
+    with Package(_built_in(template) or Path(template)) as package:
+        model = open_model(package)
+        head = ok({"revision": package.revision})
+        wanted = Page(**{name: value for name, value in page.items() if value is not None})
+        return paging.answer(model, head, listing.listing(model), wanted, "template")
+
+
+def fill(
+    template: str | os.PathLike[str],
+    data: str | Path | Mapping[str, Any] | Sequence[Mapping[str, Any]],
+    out: str | os.PathLike[str],
+    *,
+    name: str | None = None,
+    overwrite: bool = False,
+    allow_risks: Sequence[str] = (),
+    folders: Sequence[Path] | None = None,
+    max_chars: int = USUAL,
+) -> Answer:
+    """Write the file `out` from one object, or a file for each row into the folder `out`.
+
+    Pictures that values name are found in `folders`: by default the data's folder and the working one.
+    """
+    from docpatch.compose.filling import outputs
+    from docpatch.compose.filling.template import Setup, Template
+
+    content = _built_in(template)
+    sources = [] if content else [Path(template).absolute()]
+    if isinstance(data, str | Path):
+        sources.append(Path(data).absolute())
+    if folders is None:
+        folders = [*([sources[-1].parent] if isinstance(data, str | Path) else []), Path.cwd()]
+    opened = Template(Setup(content or files.read(Path(template), limits.FILE_BYTES), folders, allow_risks))
+    request = outputs.Request(Path(out), name, Path(template).stem, sources, overwrite)
+    made = outputs.make(opened, data, request)
+    answer = ok(made.head)
+    room = max_chars - len(msgspec.json.encode(answer)) - 2 * _LONGEST_MESSAGE
+    if warnings := _fitting([text[:_LONGEST_MESSAGE] for text in made.warnings], room // 3, "warnings"):
+        answer["warnings"] = warnings
+    return answer if made.report is None else answer | _account(made.report, room * 2 // 3)
+
+
+def _built_in(template: str | os.PathLike[str]) -> bytes | None:
+    return builtin.load(template) if isinstance(template, str) else None
+
+
+def _account(report: "Report", room: int) -> Answer:
+    results = report.results
+    names = [result.name for _, result in results if result.code is None]
+    failed = [(record, result) for record, result in results if result.code is not None]
+    answer = {
+        "written": len(names),
+        "failed": len(failed),
+        "files": _fitting(names, min(room // 4, 400), "files"),
+    }
+    if not failed:
+        return answer
+    rows = [[record.number, record.line, r.code, r.message[:_LONGEST_MESSAGE]] for record, r in failed]
+    shown = _within(rows, room // 2)
+    number, _, code, cause = rows[0]
+    message = f"{len(failed)} of {len(results)} rows failed; {len(names)} were written. Row {number}: {cause}"
+    answer = DocpatchError(code, message, document_unchanged=not names).answer() | answer  # type: ignore[arg-type]
+    answer |= {"fields": ["row", "line", "error_code", "message"], "rows": shown}
+    if others := [row[0] for row in rows[len(shown) :]]:
+        answer["also_failed"] = _fitting(others, room // 4, "rows")
+    return answer
+
+
+def _fitting(items: list[Any], room: int, what: str) -> list[Any]:
+    shown = _within(items, room - 30)
+    return shown if len(shown) == len(items) else [*shown, f"and {len(items) - len(shown)} more {what}"]
+
+
+def _within(items: list[Any], room: int) -> list[Any]:
+    for count, item in enumerate(items):
+        if (room := room - len(msgspec.json.encode(item)) - 1) < 0:
+            return items[:count]
+    return items

@@ -1,0 +1,99 @@
+"""Looks a blank's name up in the data, and turns what it finds into text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from docpatch.errors import DocpatchError, nearest
+from docpatch.protocol import patch
+
+_MOST_NAMED = 30
+
+
+class Repeat(NamedTuple):
+    """What a name finds that leads through a list, as `items.name` does."""
+
+    key: str
+    items: list[Any]
+
+
+class Values:
+    """One record. Within a repeated row, the name of its list stands for that row's item."""
+
+    def __init__(self, record: Mapping[str, Any], items: Mapping[str, Any] | None = None) -> None:
+        self.record = record
+        self._items = items or {}
+
+    def within(self, repeat: Repeat, item: Any) -> "Values":
+        return Values(self.record, {**self._items, repeat.key: item})
+
+    def find(self, names: Iterable[str]) -> Any:
+        """The value of the first name that has one: None if none has, and a `Repeat` beyond a list."""
+        return next((value for name in names if (value := self._find(name)) is not None), None)
+
+    def _find(self, name: str) -> Any:
+        value: Any = self.record
+        steps, at = name.split("."), 0
+        while at < len(steps):
+            if isinstance(value, list):
+                return Repeat(loose(".".join(steps[:at])), value)
+            if not isinstance(value, Mapping):
+                return None
+            # A key may itself hold dots, as a CSV column "client.name" does.
+            for end in range(len(steps), at, -1):
+                if (inner := _member(value, ".".join(steps[at:end]))) is not None:
+                    break
+            else:
+                return None
+            at = end
+            value = self._items.get(loose(".".join(steps[:at])), inner) if self._items else inner
+        return value
+
+
+@lru_cache(maxsize=4096)
+def loose(name: str) -> str:
+    """What is left of a name however it is typed: "Client Name", "client_name" and "ClientName" are one."""
+    return re.sub(r"[\s_\-\u200b\ufeff]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def text_of(value: Any, name: str) -> str:
+    """A newline in a value is a line break. A list of plain values gives a paragraph for each."""
+    if isinstance(value, list) and not any(isinstance(item, list) for item in value):
+        return "\n".join(text_of(item, name) for item in value if item is not None)
+    if isinstance(value, Repeat | list | Mapping):
+        advice = (
+            "It leads through a list, so its field must stand in a table row, which is then repeated."
+            if isinstance(value, Repeat)
+            else f"Name one of its members, as in {{{{{name}.name}}}}, or give text."
+        )
+        raise DocpatchError("INVALID_REQUEST", f'"{name}" is not one value. {advice}')
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if text.isprintable():
+        return text
+    try:
+        return patch.convert(re.sub("\r\n?|[\n\u2028\u2029]", "\v", text), str)
+    except DocpatchError as error:
+        raise DocpatchError(error.code, f'The value of "{name}": {error.message}') from None
+
+
+def missing(names: Iterable[str], given: Iterable[str]) -> DocpatchError:
+    names = list(dict.fromkeys(names))
+    message = f'No value for {listed(names)}.{nearest(names[0], given)} To leave one empty, give "".'
+    return DocpatchError("INVALID_REQUEST", message, missing=names[:_MOST_NAMED])
+
+
+def listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(f'"{name[:80]}"' for name in names[:_MOST_NAMED]) + more
+
+
+def _member(holder: Mapping[str, Any], name: str) -> Any:
+    if name in holder:
+        return holder[name]
+    wanted = loose(name)
+    keys = [key for key in holder if loose(str(key)) == wanted]
+    if len(keys) > 1:
+        raise DocpatchError("INVALID_REQUEST", f'{listed(keys)} all fit "{name}". Keep one of them.')
+    return holder[keys[0]] if keys else None
