@@ -93,7 +93,7 @@ def main():
         def check_and_clear():
             """Every run must write all letters, with the text that docxtpl gave them."""
             if out.exists():
-                names = sorted(os.listdir(out))
+                names = sorted(path.name for path in out.iterdir())
                 assert len(names) == options.rows, len(names)
                 if not kept.exists():
                     out.rename(kept)

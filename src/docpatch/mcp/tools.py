@@ -192,14 +192,14 @@ class Export(OnFile, kw_only=True):
 
 
 class Create(OnFile, kw_only=True):
-    """Make a deck or document from `spec` (see schema). Or fill `template` from `data`, a JSON or CSV file;
-    for rows, `file` is a folder and `name` like "{{client}}.docx"."""
+    """Make a deck or document from `spec` (see schema). Or fill `template` from `data`: values, or a JSON or
+    CSV file; for rows, `file` is a folder and `name` like "{{client}}.docx"."""
 
     writes = True
 
     spec: dict[str, Any] | None = None
     template: str | None = None
-    data: str | None = None
+    data: str | dict[str, Any] | list[Any] | None = None
     name: str | None = None
     overwrite: bool = False
 
@@ -295,18 +295,18 @@ def _template(desk: Desk, name: str) -> str:
     return name if is_built_in else str(desk.policy.path(name))
 
 
-def _fill(desk: Desk, call: Create, template: str, data: str) -> Answer:
+def _fill(desk: Desk, call: Create, template: str, data: str | dict[str, Any] | list[Any]) -> Answer:
     from docpatch.commands import templates
 
     policy = desk.policy
     out = policy.output(call.file)
-    if call.name is not None:
-        policy.output(str(out / call.name))
     return templates.fill(
         template,
-        str(policy.path(data)),
+        policy.path(data) if isinstance(data, str) else data,
         str(out),
         name=call.name,
         overwrite=call.overwrite,
         allow_risks=policy.allow_risks,
+        folders=policy.roots,
+        max_chars=min(policy.max_chars, policy.max_bytes or policy.max_chars),
     )

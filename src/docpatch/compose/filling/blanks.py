@@ -28,8 +28,9 @@ class Blank(NamedTuple):
     """Where a `{{field}}` stands."""
 
     @property
-    def row(self) -> Element | None:
-        return xml.ancestor(self.node.element, W.tr, A.tr)
+    def rows(self) -> list[Element]:
+        """The table rows around it, innermost first."""
+        return list(self.node.element.iterancestors(W.tr, A.tr))
 
 
 class Survey(NamedTuple):
@@ -74,7 +75,7 @@ def in_row(model: TextModel, row: Node) -> list[Blank]:
     ]
 
 
-def again(model: TextModel, first: TextModel, blanks: list[Blank]) -> list[Blank]:
+def again(first: TextModel, blanks: list[Blank], model: TextModel) -> list[Blank]:
     """The blanks of `first` in another opening of the same file. A Word story is not searched twice."""
     if not isinstance(model, WordModel) or any(blank.node.element.tag == A.p for blank in blanks):
         return survey(model).blanks
@@ -119,6 +120,6 @@ def _merge_fields(part: str, fields: list[field_markup.Field]) -> Iterator[Blank
     """Not those in the code of another field, such as a condition, which only Word can work out."""
     in_code = {leaf for field in fields for leaf in field.leaves[1:]}
     for field in fields:
-        if field.name == "MERGEFIELD" and field.begin is not None and field.begin not in in_code:
-            if name := field_markup.arguments(field.instruction).get(""):
-                yield Blank("merge_field", (name,), Node("field", part, field.begin))
+        name = field_markup.arguments(field.instruction).get("") if field.name == "MERGEFIELD" else None
+        if name and field.begin is not None and field.begin not in in_code:
+            yield Blank("merge_field", (name,), Node("field", part, field.begin))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from docpatch.compose.filling import blanks, rows
 from docpatch.compose.filling.blanks import Blank
 from docpatch.compose.filling.values import Repeat, Values
+from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -34,16 +35,10 @@ class Matcher:
 
     def match(self, found: list[Blank], values: Values, item: str = "") -> None:
         pairs = [Pair(blank, values.find(blank.names), item) for blank in found]
-        repeats: dict[Element, tuple[Node, Repeat]] = {}
-        for blank, value, _ in pairs:
-            if isinstance(value, Repeat) and (row := blank.row) is not None:
-                repeats.setdefault(row, (Node("row", blank.node.part, row), value))
+        repeats = _repeating(pairs)
         inside: dict[Element, list[Blank]] = {}
         for pair in pairs:
-            around = (
-                [row for row in pair.blank.node.element.iterancestors() if row in repeats] if repeats else []
-            )
-            if around:
+            if around := repeats and [row for row in pair.blank.rows if row in repeats]:
                 inside.setdefault(around[-1], []).append(pair.blank)
             else:
                 self.pairs.append(pair)
@@ -80,6 +75,19 @@ class Matcher:
                 table.reread()
                 wanted = set(repeated)
                 table.settle(self._edit, [n for n, row in enumerate(table.grid.rows) if row in wanted])
+
+
+def _repeating(pairs: list[Pair]) -> dict[Element, tuple[Node, Repeat]]:
+    """A name that leads through two lists repeats the row around its table for the first."""
+    repeats: dict[Element, tuple[Node, Repeat]] = {}
+    for blank, value, _ in pairs:
+        if isinstance(value, Repeat) and blank.rows:
+            row = blank.rows[: value.depth][-1]
+            other = repeats.setdefault(row, (Node("row", blank.node.part, row), value))[1]
+            if other.key != value.key:
+                message = f'One table row uses two lists, "{other.key}" and "{value.key}". Give each a row.'
+                raise DocpatchError("INVALID_REQUEST", message)
+    return repeats
 
 
 def _adjacent(all_rows: list[Element], row: Element, same: set[Element]) -> range:

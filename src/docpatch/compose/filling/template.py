@@ -1,6 +1,7 @@
 """A template, opened and searched once, from which any number of verified files are made."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,7 +58,7 @@ class Template:
         if extension not in self.extensions:
             message = f"This template makes {' or '.join(self.extensions)} files. End the output's name so."
             raise DocpatchError("INVALID_REQUEST", message)
-        proven = self._run(self._base.as_opened(), [_Retype(extension=extension)])
+        proven = self._run([_Retype(extension=extension)])
         proven.run.edit.confirm(
             proven.verdict.changed == [content_types.PART], "only the file's type changed"
         )
@@ -65,12 +66,11 @@ class Template:
         return Template(self.setup._replace(data=proven.result))
 
     def fill(self, record: Mapping[str, Any]) -> Filled:
-        package = self._base.as_opened()
-        found = blanks.again(open_model(package), self.model, self.blanks)
-        operations: list[Operation] = [writing.FillFields(blanks=found, values=Values(record))]
-        if any(blank.kind == "control" for blank in found):
+        find = partial(blanks.again, self.model, self.blanks)
+        operations: list[Operation] = [writing.FillFields(find=find, values=Values(record))]
+        if any(blank.kind == "control" for blank in self.blanks):
             operations.append(writing.FillControls())
-        proven = self._run(package, operations)
+        proven = self._run(operations)
         assert isinstance(proven.result, bytes)
         edit = proven.run.edit
         prompts = [
@@ -79,7 +79,8 @@ class Template:
         ]
         return Filled(proven.result, proven.sha256, prompts + edit.warnings)
 
-    def _run(self, package: Package, operations: list[Operation]) -> pipeline.Proven:
+    def _run(self, operations: list[Operation]) -> pipeline.Proven:
+        package = self._base.as_opened()
         try:
             return pipeline.run_and_prove(package, Patch(_DIRECT, operations), self._host, base=self._base)
         except DocpatchError as error:

@@ -17,6 +17,14 @@ class Repeat(NamedTuple):
 
     key: str
     items: list[Any]
+    rest: str
+    """What is left of the name."""
+
+    @property
+    def depth(self) -> int:
+        """How many lists the name leads through."""
+        inner = (Values(item).find([self.rest]) for item in self.items if "." in self.rest)
+        return 1 + max((found.depth for found in inner if isinstance(found, Repeat)), default=0)
 
 
 class Values:
@@ -38,7 +46,7 @@ class Values:
         steps, at = name.split("."), 0
         while at < len(steps):
             if isinstance(value, list):
-                return Repeat(loose(".".join(steps[:at])), value)
+                return Repeat(loose(".".join(steps[:at])), value, ".".join(steps[at:]))
             if not isinstance(value, Mapping):
                 return None
             # A key may itself hold dots, as a CSV column "client.name" does.

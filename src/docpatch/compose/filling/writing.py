@@ -1,6 +1,6 @@
 """The operations that put values into blanks. They are not in the registry: only a template sends them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import accumulate
 from typing import Any
 
@@ -15,6 +15,7 @@ from docpatch.protocol import patch
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import File, Operation
 from docpatch.protocol.provenance import Hunk
+from docpatch.text.model import TextModel, text_model
 from docpatch.text.paragraph import Paragraph, Span, Step
 from docpatch.word import (
     control_values,
@@ -33,12 +34,12 @@ _CASES = {"upper": str.upper, "lower": str.lower, "caps": str.title}
 class FillFields(Operation, tag="fill_fields", kw_only=True):
     risk = "high"
 
-    blanks: list[Blank]
+    find: Callable[[TextModel], list[Blank]]
     values: Values
 
     def run(self, edit: Edit) -> None:
         matcher = edit.kept(Matcher)
-        matcher.match(self.blanks, self.values)
+        matcher.match(self.find(text_model(edit)), self.values)
         filled = {
             p.blank.node.element for p in matcher.pairs if p.blank.kind == "control" and p.value is not None
         }

@@ -1,0 +1,153 @@
+import json
+import os
+import subprocess
+import sys
+
+import docx
+import pytest
+from support.build import p, word
+from support.driver import refused
+
+from docpatch.commands import templates
+from docpatch.compose.filling import workers
+
+
+@pytest.fixture
+def letter(tmp_path):
+    (path := tmp_path / "letter.docx").write_bytes(word(p("{{client}} owes {{amount_due}}")))
+    return path
+
+
+@pytest.fixture
+def each(tmp_path, letter):
+    """Fills the letter for each row. Returns the answer, and each file's text by name."""
+
+    def run(data, **options):
+        if isinstance(data, str | bytes):
+            (tmp_path / "rows.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
+            data = tmp_path / "rows.csv"
+        answer = templates.fill(letter, data, out := tmp_path / "out", **options)
+        return answer, {path.name: docx.Document(path).paragraphs[0].text for path in sorted(out.iterdir())}
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'client,amount_due\nZoë,"1,50"\n"B; C",007\n',
+        '\ufeffClient ; AMOUNT DUE\r\n\r\nZoë;1,50\r\n;\r\n"B; C";="007"\r\n\r\n',
+        'sep=;\nclient;amount_due;\nZoë;1,50;\n"B; C";007;',
+        "amount_due\tclient\r1,50\tZoë\r007\tB; C\r",
+        'Debtors, March\n\nclient,amount_due,note\nZoë, "1,50","two\nlines"\nB; C,007,\n',
+    ],
+)
+def test_csv_as_spreadsheets_save_it(each, text):
+    answer, made = each(text)
+    assert made == {"letter-1.docx": "Zoë owes 1,50", "letter-2.docx": "B; C owes 007"}
+    assert (answer["ok"], answer["written"], answer["files"]) == (True, 2, list(made))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("client,amount_due\nA,1\nZoë,2\n".encode("cp1252"), "Line 3 of the data is not UTF-8"),
+        ('client,amount_due\nA,1\n"B,2\nC,3\n', "line 3"),
+        ("client,amount\nA,1\n", 'No column for "amount_due"'),
+        ("client,client,amount_due\nA,B,1\n", 'Line 1 has two columns "client"'),
+        ("Client,CLIENT,amount_due\nA,B,1\n", '"Client", "CLIENT" all fit'),
+        ("client,amount_due\n", "no rows"),
+        ("", "no rows"),
+    ],
+)
+def test_unclear_csv_is_refused_before_anything_is_written(each, tmp_path, text, words):
+    with refused("INVALID_REQUEST", words):
+        each(text)
+    assert not (tmp_path / "out").exists()
+
+
+def test_rows_that_fail_are_reported_and_the_others_written(each):
+    answer, made = each('client,amount_due\nA,1,50\n\n"B\nB",2\nC\nD,\n')
+    assert made == {"letter-2.docx": "B\nB owes 2", "letter-4.docx": "D owes "}
+    assert (answer["ok"], answer["written"], answer["failed"]) == (False, 2, 2)
+    assert [row[:3] for row in answer["rows"]] == [[1, 2, "INVALID_REQUEST"], [3, 6, "INVALID_REQUEST"]]
+    assert '"amount_due" is empty in 1 of 4 rows, first at line 7.' in answer["warnings"]
+
+
+def test_the_report_stays_within_the_budget(each):
+    answer, _ = each([{"client": "A"}] * 60 + [5] * 3000, max_chars=2048)
+    assert (answer["failed"], answer["rows"][0][3][:25]) == (3060, 'No value for "amount_due"')
+    assert len(json.dumps(answer, separators=(",", ":"))) <= 2048
+
+
+@pytest.mark.parametrize(
+    ("value", "name"),
+    [
+        ("../../up", "_.._up"),
+        ("/etc/x", "_etc_x"),
+        ("C:\\a\\b", "C__a_b"),
+        ("nul", "_nul"),
+        ("COM1.txt", "_COM1.txt"),
+        ('a<b>?*|". ', "a_b_____"),
+        ("two\nlines", "two lines"),
+        ("x.Agent", "x_Agent"),
+        ("é" * 400, "é" * 75),
+    ],
+)
+def test_a_value_cannot_choose_a_path(each, tmp_path, value, name):
+    _, made = each([{"client": value, "amount_due": 1}], name="{{client}}")
+    assert list(made) == [f"{name}.docx"]
+    assert {path.name for path in tmp_path.iterdir()} == {"letter.docx", "out"}
+
+
+def test_a_name_is_needed_and_given_once_in_any_case(each):
+    answer, made = each("client,amount_due\nAcme,1\nACME,2\n..,3\n", name="{{client}}.docx", overwrite=True)
+    assert made == {"Acme.docx": "Acme owes 1"}
+    assert [row[2] for row in answer["rows"]] == ["OUTPUT_EXISTS", "INVALID_REQUEST"]
+
+
+def test_the_pattern_names_no_folder(each):
+    with refused("INVALID_REQUEST", "without a folder"):
+        each("client,amount_due\nA,1\n", name="../{{client}}.docx")
+
+
+def test_nothing_is_replaced_without_overwrite_and_never_the_template(each, letter):
+    each("client,amount_due\nA,1\n")
+    answer, made = each("client,amount_due\nA,2\n")
+    assert (answer["error_code"], made) == ("OUTPUT_EXISTS", {"letter-1.docx": "A owes 1"})
+    assert each("client,amount_due\nA,2\n", overwrite=True)[1] == {"letter-1.docx": "A owes 2"}
+    with refused("OUTPUT_EXISTS", "never replaced"):
+        templates.fill(letter, {"client": "A", "amount_due": 1}, letter, overwrite=True)
+
+
+def test_other_processes_take_their_share():
+    seen = []
+
+    def done(pid):
+        seen.append(pid)
+        if len(set(seen)) > 1:
+            crew._waiting.clear()
+
+    crew = workers.Crew(eval, done)
+    crew.run(["__import__('time').sleep(0.005) or __import__('os').getpid()"] * 20_000, 2)
+    assert len(set(seen) - {os.getpid()}) == 1
+
+
+def test_a_script_without_a_main_guard_runs_once_and_shows_progress(tmp_path, letter):
+    (script := tmp_path / "host.py").write_text(
+        "import logging, multiprocessing\n"
+        "from docpatch.commands import templates\n"
+        "from docpatch.compose.filling import workers\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        "workers.process_count = lambda jobs: 2\n"
+        "logging.basicConfig(level=logging.INFO, format='%(message)s')\n"
+        "rows = [{'client': f'C{n}', 'amount_due': n} for n in range(300)]\n"
+        "print(templates.fill('letter.docx', rows, 'out', name='{{client}}')['written'])\n"
+    )
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    ran = subprocess.run(
+        [sys.executable, script], cwd=tmp_path, env=environment, capture_output=True, text=True
+    )
+    assert (ran.stdout.split(), ran.stderr.splitlines()[-1]) == (["300"], "300 of 300 rows done")
+    assert len(list((tmp_path / "out").iterdir())) == 300
+    assert docx.Document(tmp_path / "out" / "C299.docx").paragraphs[0].text == "C299 owes 299"
