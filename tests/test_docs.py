@@ -34,13 +34,17 @@ def test_the_readme_lists_every_page():
 
 @each_page
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8")))
+    links = re.findall(
+        r"\]\((?!https?:)([^)#]+)", re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"))
+    )
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
 def test_commands_in_the_docs_parse():
     lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
-    commands = [shlex.split(line, comments=True)[1:] for line in lines if re.match(r"docpatch [^|<>\\]*$", line)]
+    commands = [
+        shlex.split(line, comments=True)[1:] for line in lines if re.match(r"docpatch [^|<>\\]*$", line)
+    ]
     assert len(commands) > 10
     for command in commands:
         arguments.parse(command)
@@ -59,7 +63,9 @@ def test_every_example_decodes(format_):
 
 
 def test_patches_in_the_docs_decode():
-    found = [json.loads(block) for page in PAGES for block in blocks(page, "json") if '"operations":' in block]
+    found = [
+        json.loads(block) for page in PAGES for block in blocks(page, "json") if '"operations":' in block
+    ]
     patches = [each for each in found if "revision" in each]
     assert patches
     for each in patches:

@@ -7,8 +7,6 @@ import re
 import zipfile
 from xml.parsers import expat
 
-from lxml import etree
-
 _MARKERS = {
     "drawing", "pict", "object", "bookmarkStart", "bookmarkEnd", "footnoteReference", "endnoteReference",
     "commentRangeStart", "commentRangeEnd", "commentReference", "fldChar", "fldSimple", "oMath", "sdt",

@@ -5,12 +5,12 @@ import docx
 import pptx
 import pytest
 from lxml import etree
-from support import build, oracle, validator
-from support.build import control, field, p, r, table, word
-from support.driver import refused
 
 from docpatch.commands import templates
 from docpatch.package.kinds import MAIN_TYPES
+from support import build, oracle, validator
+from support.build import control, field, p, r, table, word
+from support.driver import refused
 
 PROMPT = "<w:showingPlcHdr/>"
 DATE = '<w:date><w:dateFormat w:val="d MMMM yyyy"/><w:lid w:val="en-GB"/></w:date>'

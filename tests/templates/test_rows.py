@@ -5,11 +5,11 @@ import sys
 
 import docx
 import pytest
-from support.build import p, word
-from support.driver import refused
 
 from docpatch.commands import templates
 from docpatch.compose.filling import workers
+from support.build import p, word
+from support.driver import refused
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 PREFIXES = {
     "header": "header", "footer": "footer", "footnote": "fn", "endnote": "en", "box": "box", "control": "cc",
     "comment": "comment", "revision": "rev", "image": "img", "section": "sec", "chart": "chart",
-    "form_field": "ff",
+    "form_field": "ff", "imported": "import",
 }  # fmt: skip
 
 SUBJECTS = {
@@ -25,6 +25,7 @@ SUBJECTS = {
     "section": "sections",
     "chart": "charts",
     "form_field": "form_fields",
+    "imported": "imported",
 }
 """Kinds with a module of their own. It has `nodes(model)`, `text(model, node)` and `identity(model, node)`:
 what tells the node from others with the same text."""

@@ -1,14 +1,9 @@
 """Names what stands in a paragraph without being its text, and gives any words that such a thing shows."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-from lxml import etree
-
-from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import DGM, PIC, A, C, M, R, V, W, qualified
-from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.word import counting, reading
@@ -88,30 +83,9 @@ def words_of(model: WordModel, part: str, element: Element) -> str:
 
 
 def texts_aside(model: WordModel) -> Iterator[tuple[Node, str]]:
-    """The words of equations, SmartArt and WordArt, which are kept, not edited; each with its paragraph."""
+    """The words of equations, SmartArt and WordArt, which are kept, not edited; each with its paragraph. And imported content."""
+    yield from ((node, model.text(node)) for node in model.counted("imported"))
     for story in model.stories():
         for element in story.find(M.oMath, V.textpath, DGM.relIds):
             if (paragraph := xml.ancestor(element, W.p)) is not None:
                 yield Node("paragraph", story.part, paragraph), words_of(model, story.part, element)
-
-
-def imported_text(model: WordModel, part: str) -> str:
-    """The text of an `altChunk`, which Word merges into the document on opening it."""
-    data, type_ = model.package.read(part), model.package.types.of(part) or ""
-    if data.startswith(b"PK"):
-        with suppress(DocpatchError):
-            return "\n".join(WordModel(Package(data)).body.texts)
-    if "rfc822" in type_ or "multipart" in type_:
-        from email import message_from_bytes, policy
-
-        body = message_from_bytes(data, policy=policy.default).get_body(("html", "plain"))
-        return _html_text(body.get_content().encode()) if body else ""
-    if "html" in type_:
-        return _html_text(data)
-    return data.decode("utf-8-sig", "replace") if type_ == "text/plain" else ""
-
-
-def _html_text(data: bytes) -> str:
-    root = etree.HTML(data, etree.HTMLParser(encoding="utf-8"))
-    found = [] if root is None else root.xpath("//body//text()[not(parent::script or parent::style)]")
-    return " ".join(" ".join(found).split())

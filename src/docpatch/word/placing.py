@@ -97,7 +97,7 @@ def _latest_blocks(edit: Edit) -> dict[Node, Element]:
 def edge(model: "WordModel", anchor: Node, *, after: bool) -> tuple[Element | None, Element]:
     """The paragraph whose look a new one takes, if any, and the block that it stands beside."""
     element = anchor.element
-    if anchor.kind == "table":
+    if anchor.kind in ("table", "imported"):
         return None, element
     found = spans(model, anchor) if anchor.kind != "row" else []
     if not found or found[0].paragraph.element.tag != W.p:

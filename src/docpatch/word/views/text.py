@@ -42,8 +42,7 @@ class _Rows:
             yield from self._of_story(story)
         for comment in model.counted("comment"):
             yield from self._of_story(model.story_of(comment.element))
-        for part in model.package.related(model.package.main, "aFChunk"):
-            yield partial(self._imported, part)
+        yield from (partial(self.of, node) for node in model.counted("imported"))
 
     def of(self, node: Node) -> Row:
         model, element = self._model, node.element
@@ -63,9 +62,6 @@ class _Rows:
 
     def _at(self, story: Story, index: int) -> Row:
         return self.of(Node("paragraph", story.part, story.paragraph(index)))
-
-    def _imported(self, part: str) -> Row:
-        return {"at": part, "text": objects.imported_text(self._model, part), "objects": ["imported content"]}
 
     @cached_property
     def _labels(self) -> dict[Element, str]:
