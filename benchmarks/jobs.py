@@ -151,7 +151,10 @@ class BuildDeck:
 
     def with_docpatch(self, agent):
         (title, (subtitle,)), *rest = self.slides
-        slides = [{"title": title, "subtitle": subtitle}, *({"title": t, "body": body} for t, body in rest)]
+        slides = [
+            {"title": title, "subtitle": subtitle},
+            *({"title": t, "bullets": body} for t, body in rest),
+        ]
         agent.run("create", "--spec", "-", given={"slides": slides})
 
     def by_hand(self, agent):

@@ -131,6 +131,29 @@ def test_approving_and_risks_are_the_hosts(serve, root):
     assert serve(allow_risks=["protection"])("apply", file="a.docx", patch=patch(agent))["ok"]
 
 
+def test_creating_from_a_spec(serve, root, tmp_path):
+    agent, spec = serve(), json.dumps({"slides": [{"title": "Plan", "bullets": ["One"]}]})
+    assert "deck" in agent("schema", topic="create")
+    assert agent("create", file="new.pptx", spec=spec, template="dark")["version"] == "candidate"
+    assert agent("inspect", file="new.pptx")["rows"][0][1] == "Plan"
+    assert code(agent("create", file="a.pptx", spec=spec)) == "OUTPUT_EXISTS"
+    assert code(agent("create", file="a.pptx", spec=spec, overwrite=True)) == "NOT_GRANTED"
+    (tmp_path / "outside.pptx").write_bytes(build.sample_deck())
+    assert code(agent("create", file="b.pptx", spec=spec, template="../outside.pptx")) == "NOT_GRANTED"
+
+
+def test_filling_a_template(serve, root):
+    agent = serve()
+    (root / "letter.docx").write_bytes(build.word(build.p("Dear {{client}}")))
+    (root / "rows.csv").write_text("client\nNorth\nSouth\n")
+    assert "dark" in str(agent("schema", topic="templates")["rows"])
+    assert "client" in str(agent("schema", template="letter.docx")["rows"])
+    sent = {"file": "letters", "template": "letter.docx", "data": "rows.csv"}
+    assert code(agent("create", **sent, name="{{client}}.agent.docx")) == "NOT_GRANTED"
+    assert agent("create", **sent, name="{{client}}.docx")["ok"]
+    assert agent("inspect", file="letters/South.docx", targets=["p1"])["rows"][0][1] == "Dear South"
+
+
 def test_mandatory_layout_checks(serve):
     agent = serve(require_qa=True)
     off_the_slide = patch(agent, {"op": "place_shape", "target": "s2/sh5", "x": 900}, file="a.pptx")

@@ -289,10 +289,9 @@ def _require_nothing_dropped(desk: Desk, file: str, use: str | None) -> None:
 
 def _template(desk: Desk, name: str) -> str:
     """A built-in template's name, or a file inside the roots."""
-    from docpatch.commands import templates
+    from docpatch.compose import builtin
 
-    is_built_in = any(row[0] == name for row in templates.list_templates()["rows"])
-    return name if is_built_in else str(desk.policy.path(name))
+    return name if name in builtin.names() else str(desk.policy.path(name))
 
 
 def _fill(desk: Desk, call: Create, template: str, data: str | dict[str, Any] | list[Any]) -> Answer:
