@@ -152,6 +152,9 @@ def test_filling_a_template(serve, root):
     assert code(agent("create", **sent, name="{{client}}.agent.docx")) == "NOT_GRANTED"
     assert agent("create", **sent, name="{{client}}.docx")["ok"]
     assert agent("inspect", file="letters/South.docx", targets=["p1"])["rows"][0][1] == "Dear South"
+    (root / "rows.csv").write_text("client\nSouth.agent\n")
+    agent("create", **sent, name="{{client}}.docx")
+    assert agent("inspect", file="letters/South.docx")["version"] == "original"
 
 
 def test_mandatory_layout_checks(serve):

@@ -307,5 +307,5 @@ def _fill(desk: Desk, call: Create, template: str, data: str | dict[str, Any] | 
         overwrite=call.overwrite,
         allow_risks=policy.allow_risks,
         folders=policy.roots,
-        max_chars=min(policy.max_chars, policy.max_bytes or policy.max_chars),
+        max_chars=policy.max_chars,
     )
