@@ -43,6 +43,7 @@ def test_paths_and_bytes_behave_alike(deck, tmp_path):
     assert len(document.diff()["rows"]) == len(document.search("Growth")["rows"]) == 1
     assert document.qa()["rows"] == []
     assert b"Growth" in Path(document.export(to="txt", out=tmp_path / "a.txt")["file"]).read_bytes()
+    assert b"Growth" in Path(document.diff(html=tmp_path / "a.html")["html"]).read_bytes()
     with refused("REVISION_CONFLICT"):
         document.apply(sent | {"operations": [SWAP | {"find": "Costs"}]})
     document.discard()

@@ -148,8 +148,9 @@ def test_filling_a_template(serve, root):
     (root / "rows.csv").write_text("client\nNorth\nSouth\n")
     assert "dark" in str(agent("schema", topic="templates")["rows"])
     assert "client" in str(agent("schema", template="letter.docx")["rows"])
-    sent = {"file": "letters", "template": "letter.docx", "data": "rows.csv"}
-    assert code(agent("create", **sent, name="{{client}}.agent.docx")) == "NOT_GRANTED"
+    sent = {"file": "letters", "template": "letter.docx", "data_file": "rows.csv"}
+    assert agent("create", file="one.docx", template="letter.docx", data='{"client":"West"}')["ok"]
+    assert agent("create", file="few", template="letter.docx", rows=[{"client": "East"}])["written"] == 1
     assert agent("create", **sent, name="{{client}}.docx")["ok"]
     assert agent("inspect", file="letters/South.docx", targets=["p1"])["rows"][0][1] == "Dear South"
     (root / "rows.csv").write_text("client\nSouth.agent\n")

@@ -32,7 +32,8 @@ def token_of(opened: Opened, baseline: Model | None) -> Answer:
 
 def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, page: Page) -> Answer:
     for out in filter(None, [outputs.redline, outputs.html]):
-        _require_free(out, [source.path, *source.versions.paths.values(), *filter(None, [other])])
+        own = [source.path, *source.layout.paths.values()] if source.layout else []
+        _require_free(out, [*own, *filter(None, [other])])
     if outputs.redline is None and outputs.author is not None:
         raise DocpatchError("INVALID_REQUEST", "--author is the author of a redline. Add --redline OUT.")
     if other is not None:

@@ -192,14 +192,16 @@ class Export(OnFile, kw_only=True):
 
 
 class Create(OnFile, kw_only=True):
-    """Make a deck or document from `spec` (see schema). Or fill `template` from `data`: values, or a JSON or
-    CSV file; for rows, `file` is a folder and `name` like "{{client}}.docx"."""
+    """Make a deck or document from `spec` (see schema). Or fill `template` from `data`, `rows` or a JSON or CSV
+    `data_file`; for rows, `file` is a folder and `name` like "{{client}}.docx"."""
 
     writes = True
 
     spec: dict[str, Any] | None = None
     template: str | None = None
-    data: str | dict[str, Any] | list[Any] | None = None
+    data: dict[str, Any] | None = None
+    rows: list[dict[str, Any]] | None = None
+    data_file: str | None = None
     name: str | None = None
     overwrite: bool = False
 
@@ -210,12 +212,15 @@ class Create(OnFile, kw_only=True):
         if policy.grant is not None:
             raise DocpatchError("NOT_GRANTED", "The server's grant allows edits, not new documents.")
         template = None if self.template is None else _template(desk, self.template)
-        if self.spec is not None and self.data is None:
+        given = [each for each in (self.data, self.rows, self.data_file) if each is not None]
+        if self.spec is not None and not given:
             with desk.document(self.file) as document:
                 return document.create(self.spec, template=template, overwrite=self.overwrite)
-        if self.spec is not None or self.data is None or template is None:
-            raise DocpatchError("INVALID_REQUEST", 'Give "spec", or else "template" and "data".')
-        return _fill(desk, self, template, self.data)
+        if self.spec is not None or len(given) != 1 or template is None:
+            raise DocpatchError(
+                "INVALID_REQUEST", 'Give "spec", or else "template" and one of data, rows and data_file.'
+            )
+        return _fill(desk, self, template, given[0])
 
 
 class Schema(Call, kw_only=True):
@@ -307,5 +312,5 @@ def _fill(desk: Desk, call: Create, template: str, data: str | dict[str, Any] | 
         overwrite=call.overwrite,
         allow_risks=policy.allow_risks,
         folders=policy.roots,
-        max_chars=policy.max_chars,
+        max_chars=min(policy.max_chars, policy.max_bytes or policy.max_chars),
     )
