@@ -38,6 +38,19 @@ def test_charts_keep_patch_order_and_fit_their_place(load):
     assert driver.xpath("//w:p[.//c:chart]/w:pPr/w:pStyle") == []
 
 
+def test_a_tracked_patch_can_format_the_chart_that_it_adds(load):
+    driver = load(build.word(p("One"), p("Two")))
+    driver.apply(
+        {**NEW, "result": "chart"},
+        {"op": "format_chart", "target": "$chart/title", "text": "Sales"},
+        {"op": "replace_text", "target": "$chart/title", "find": "Sales", "replace": "Orders"},
+        track={"author": "Legal"},
+    )
+    assert driver.rows("charts")[0]["title"] == "Orders"
+    driver.apply({"op": "reject_revisions"})
+    assert [name for name in driver.members if "chart" in name] == []
+
+
 def test_a_new_chart_is_tracked_but_its_data_cannot_be(load):
     driver = load(build.word(p("One"), p("Two")))
     driver.apply({**NEW, "title": "Sales"}, track={"author": "Legal"})

@@ -1,10 +1,10 @@
 """Finds the chart part behind a frame, and makes sure that an edit reaches no other frame."""
 
-import posixpath
 import re
 from typing import NamedTuple
 
 from docpatch.charts import data, markup
+from docpatch.drawing.part_copies import PartCopier
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import C, R, qualified
@@ -94,13 +94,21 @@ def extended_kind(package: Package, node: Node) -> str:
 def own(edit: Edit, node: Node) -> Chart:
     """The chart, for editing. A frame that shares its chart with another is first given a copy."""
     chart = require(edit.package, node)
+    require_untracked(edit, chart.part)
     reference = reference_in(node.element)
     if reference is None or not is_shared(edit.package, chart.part):
         return chart
-    part = copy(edit, chart.part)
+    part = PartCopier(edit).copy(chart.part)
     edit.allow.properties(reference, "@r:id")
     reference.set(R.id, edit.relate(node.part, "chart", part))
     return Chart(part, edit.package.xml(part))
+
+
+def require_untracked(edit: Edit, part: str) -> None:
+    """A chart that this patch has added is one tracked insertion, whatever is then done inside it."""
+    if edit.author is not None and edit.package.xml(part) in edit.package.places:
+        message = 'Word cannot track changes to a chart. Send them in a patch with "track":false.'
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
 
 
 def is_shared(package: Package, part: str) -> bool:
@@ -110,20 +118,6 @@ def is_shared(package: Package, part: str) -> bool:
         for link in (link for link in links if link.target == part and not link.external):
             uses += max(1, _frames(package, source, link.id)) if link.kind == "chart" else 1
     return uses > 1
-
-
-def copy(edit: Edit, part: str, depth: int = 0) -> str:
-    """A part with all that hangs on it, pictures excepted."""
-    package = edit.package
-    stem, extension = posixpath.splitext(part)
-    made = edit.add_part(
-        stem.rstrip("0123456789") + "{}" + extension, package.current(part), package.types.of(part) or ""
-    )
-    for link in package.relationships(part):
-        is_own = depth < 2 and link.kind != "image" and package.target(part, link.id) is not None
-        target = copy(edit, link.target, depth + 1) if is_own else link.target
-        edit.relate(made, link.type, target, external=link.external, id_=link.id)
-    return made
 
 
 def link_workbook(edit: Edit, chart: Chart, workbook: str) -> None:

@@ -12,6 +12,7 @@ from docpatch.charts.data import GENERAL, Column, Series, Value
 from docpatch.charts.placing import Place
 from docpatch.charts.references import Cell
 from docpatch.charts.workbook import Workbook, X
+from docpatch.drawing.part_copies import PartCopier
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import C, R, local_name
@@ -201,7 +202,7 @@ class Store:
 
     def _save(self, book: Workbook) -> None:
         if charts.is_shared(self._edit.package, self._part):
-            self._part = charts.copy(self._edit, self._part)
+            self._part = PartCopier(self._edit).copy(self._part)
             charts.link_workbook(self._edit, self._chart, self._part)
         self._edit.write_part(self._part, book.to_bytes())
 

@@ -10,8 +10,6 @@ from docpatch.protocol.operation import Operation
 
 
 class ChartOperation(Operation, kw_only=True):
-    trackable = False
-
     def open(self, edit: Edit, *names: str) -> tuple[Chart, Part]:
         """The targeted chart, ready for editing, and the part, which must be one of `names` if any are given."""
         target = edit.target()
@@ -25,7 +23,6 @@ class ChartOperation(Operation, kw_only=True):
                 "INVALID_REQUEST", f"{self.op()} acts on a {' or '.join(names)}, such as {example}."
             )
         edit.changing(frame)
-        edit.allow.properties(
-            frame.element
-        )  # Claims nothing, but shows locks and grants where the chart stands.
+        # Claims nothing, but shows locks and grants where the chart stands.
+        edit.allow.properties(frame.element)
         return charts.own(edit, frame), part

@@ -42,9 +42,7 @@ class ChartParagraph(DrawingParagraph):
     def _require_own(self, edit: Edit) -> None:
         if charts.is_shared(edit.package, self.part):
             raise _refusal("Another frame shows the same chart, and would change too")
-        if edit.author is not None:
-            message = 'Word cannot track changes to a chart. Send them in a patch with "track":false.'
-            raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+        charts.require_untracked(edit, self.part)
 
 
 def spans(package: Package, node: Node) -> list[Span]:

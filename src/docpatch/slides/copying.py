@@ -1,8 +1,8 @@
 """Copies what markup relates to, within a deck or from another one."""
 
-import posixpath
 import re
 
+from docpatch.drawing.part_copies import PAGES, SHARED, PartCopier
 from docpatch.package import relationships, xml
 from docpatch.package.namespaces import DGM, DSP, A, P, R, V
 from docpatch.package.package import Package
@@ -12,12 +12,6 @@ from docpatch.protocol.edit import Edit
 from docpatch.slides import conformance, smartart
 
 LINKS = (A.hlinkClick, A.hlinkHover, A.hlinkMouseOver)
-
-# Nothing edits these in place, so one part serves all who show it.
-_SHARED = ("image", "media", "audio", "video", "hdphoto", "model3d", "font")
-# A copy refers to these, and does not own them.
-_PAGES = ("slide", "slideLayout", "slideMaster", "notesMaster")
-_LEFT_BEHIND = ("comments",)
 
 
 def copy_relationships(
@@ -48,66 +42,32 @@ def copy_relationships(
             _copy_legacy_picture(edit, destination_part, embedded)
 
 
-class Copier:
-    """Copies each part of `source` at most once. `copies` may be told of pages that stand for others."""
+class Copier(PartCopier):
+    """Copies from `source`, which may be another deck."""
 
     def __init__(self, edit: Edit, source: Package, copies: dict[str, str] | None = None) -> None:
-        self._edit, self._source = edit, source
-        self._is_foreign = source is not edit.package
-        self.copies = copies or {}
+        super().__init__(edit, copies)
+        self._source = source
 
-    def copy(self, part: str) -> str:
-        """The part's copy, with all that it owns."""
-        if part not in self.copies:
-            self.start(part)
-            self.finish(part)
-        return self.copies[part]
-
-    def start(self, part: str, pattern: str = "") -> str:
-        """Copy the part alone, so that parts which refer to each other can all be named first."""
-        content_type = self._source.types.of(part) or "application/octet-stream"
-        content: bytes | Element = self._source.current(part)
-        is_strict = self._edit.package.is_strict
-        if self._source.is_strict != is_strict and re.search(r"(officedocument|ms-).*\+xml", content_type):
-            content = conformance.converted(
-                xml.parse(self._source.markup(part), part), with_signs=self._edit.package.writes_percent_signs
-            )
-        self.copies[part] = self._edit.add_part(pattern or _pattern(part), content, content_type)
-        return self.copies[part]
-
-    def finish(self, part: str, *skipped: str) -> None:
-        """Give a started copy its relationships under their old ids, but for those of the `skipped` kinds."""
-        copied, lost = self.copies[part], set()
-        for link in self._source.relationships(part):
-            if link.kind in (*skipped, *_LEFT_BEHIND) or not self.relate(link, copied, link.id):
-                lost.add(link.id)
-        for node, name in relationships.ids_in(self._edit.package.xml(copied)) if lost else ():
-            if node.get(name) in lost:
-                _remove_with_holders(node)
-
-    def relate(self, link: Relationship, destination: str, id_: str = "") -> str:
-        """The id of a like relationship from `destination`; empty if its target stays behind."""
-        edit = self._edit
-        if link.external:
-            return edit.relate(destination, link.type, link.target, external=True, id_=id_)
-        if not self._source.has(link.target):
-            # Office writes this for a link that it could not keep.
-            lost = link.kind in _PAGES
-            return "" if lost else edit.relate(destination, link.type, "NULL", external=True, id_=id_)
-        target = self._target(link)
-        if target is None and link.kind == "slide":
-            edit.warn("Links to slides that were not imported were removed; their text and shapes stay.")
-        return edit.relate(destination, link.type, target, id_=id_) if target else ""
+    def _content(self, part: str) -> bytes | Element:
+        source, package = self._source, self._edit.package
+        is_markup = re.search(r"(officedocument|ms-).*\+xml", source.types.of(part) or "")
+        if source.is_strict == package.is_strict or not is_markup:
+            return super()._content(part)
+        root = xml.parse(source.markup(part), part)
+        return conformance.converted(root, with_signs=package.writes_percent_signs)
 
     def _target(self, link: Relationship) -> str | None:
         part = link.target
-        if part in self.copies:
-            return self.copies[part]
-        if link.kind in (*_PAGES, *_SHARED) and not self._is_foreign:
-            return part
-        if link.kind in _PAGES:
+        if self._source is self._edit.package or part in self.copies:
+            return super()._target(link)
+        if link.kind == "slide":
+            self._edit.warn(
+                "Links to slides that were not imported were removed; their text and shapes stay."
+            )
+        if link.kind in PAGES:
             return None
-        if link.kind in _SHARED and (same := self._equal_part(part)):
+        if link.kind in SHARED and (same := self._equal_part(part)):
             self.copies[part] = same
         return self.copy(part)
 
@@ -116,20 +76,6 @@ class Copier:
         size, content_type = source.size(part), source.types.of(part)
         alike = (p for p in package.parts if package.size(p) == size and package.types.of(p) == content_type)
         return next((other for other in alike if package.read(other) == source.read(part)), None)
-
-
-def _pattern(part: str) -> str:
-    stem, extension = posixpath.splitext(re.sub(r"[^\w/.-]", "_", part, flags=re.ASCII))
-    return stem.rstrip("0123456789") + "{}" + extension
-
-
-def _remove_with_holders(node: Element) -> None:
-    """An extension that holds nothing is not valid."""
-    while (parent := node.getparent()) is not None:
-        parent.remove(node)
-        if len(parent) or parent.tag not in (P.ext, P.extLst):
-            return
-        node = parent
 
 
 def _copy_legacy_picture(edit: Edit, part: str, embedded: Element) -> None:

@@ -1,0 +1,82 @@
+"""Copies a part with the parts that it owns, as a chart does its workbook."""
+
+import posixpath
+import re
+
+from docpatch.package import relationships
+from docpatch.package.namespaces import P
+from docpatch.package.package import Package
+from docpatch.package.relationships import Relationship
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+
+SHARED = ("image", "media", "audio", "video", "hdphoto", "model3d", "font")
+"""Nothing edits these in place, so one part serves all who show it."""
+PAGES = ("slide", "slideLayout", "slideMaster", "notesMaster")
+"""A copy refers to these, and does not own them."""
+_LEFT_BEHIND = ("comments",)
+
+
+class PartCopier:
+    """Copies each part at most once, within its file. `copies` may be told of pages that stand for others."""
+
+    def __init__(self, edit: Edit, copies: dict[str, str] | None = None) -> None:
+        self._edit = edit
+        self._source: Package = edit.package
+        self.copies = copies or {}
+
+    def copy(self, part: str) -> str:
+        """The part's copy, with all that it owns."""
+        if part not in self.copies:
+            self.start(part)
+            self.finish(part)
+        return self.copies[part]
+
+    def start(self, part: str, pattern: str = "") -> str:
+        """Copy the part alone, so that parts which refer to each other can all be named first."""
+        content_type = self._source.types.of(part) or "application/octet-stream"
+        self.copies[part] = self._edit.add_part(pattern or _pattern(part), self._content(part), content_type)
+        return self.copies[part]
+
+    def finish(self, part: str, *skipped: str) -> None:
+        """Give a started copy its relationships under their old ids, but for those of the `skipped` kinds."""
+        copied, lost = self.copies[part], set()
+        for link in self._source.relationships(part):
+            if link.kind in (*skipped, *_LEFT_BEHIND) or not self.relate(link, copied, link.id):
+                lost.add(link.id)
+        for node, name in relationships.ids_in(self._edit.package.xml(copied)) if lost else ():
+            if node.get(name) in lost:
+                _remove_with_holders(node)
+
+    def relate(self, link: Relationship, destination: str, id_: str = "") -> str:
+        """The id of a like relationship from `destination`; empty if its target stays behind."""
+        edit = self._edit
+        if link.external:
+            return edit.relate(destination, link.type, link.target, external=True, id_=id_)
+        if not self._source.has(link.target):
+            # Office writes this for a link that it could not keep.
+            lost = link.kind in PAGES
+            return "" if lost else edit.relate(destination, link.type, "NULL", external=True, id_=id_)
+        target = self._target(link)
+        return edit.relate(destination, link.type, target, id_=id_) if target else ""
+
+    def _content(self, part: str) -> bytes | Element:
+        return self._source.current(part)
+
+    def _target(self, link: Relationship) -> str | None:
+        is_shared = link.kind in (*PAGES, *SHARED) and link.target not in self.copies
+        return link.target if is_shared else self.copy(link.target)
+
+
+def _pattern(part: str) -> str:
+    stem, extension = posixpath.splitext(re.sub(r"[^\w/.-]", "_", part, flags=re.ASCII))
+    return stem.rstrip("0123456789") + "{}" + extension
+
+
+def _remove_with_holders(node: Element) -> None:
+    """An extension that holds nothing is not valid."""
+    while (parent := node.getparent()) is not None:
+        parent.remove(node)
+        if len(parent) or parent.tag not in (P.ext, P.extLst):
+            return
+        node = parent
