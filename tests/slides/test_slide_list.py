@@ -1,3 +1,4 @@
+import io
 import json
 from pathlib import Path
 
@@ -189,6 +190,37 @@ def test_a_zoom_goes_with_the_slide_that_it_shows(load):
     deck = load(changed(numbered(2), add))
     deck.apply({"op": "delete_slide", "target": "s2"})
     assert b"Zoom" not in deck.members[FIRST]
+
+
+def test_a_summary_zoom_keeps_no_picture_of_a_deleted_slide(load):
+    secret, other = build.png(color="red"), build.png(color="green")
+
+    def add(presentation):
+        host, tiles, pictures = presentation.slides[0], "", ""
+        for number, data in ((1, secret), (2, other)):
+            blip = f'<a:blip r:embed="{host.part.get_or_add_image_part(io.BytesIO(data))[1]}"/>'
+            link = host.part.relate_to(presentation.slides[number].part, f"{build.OFFICE}/slide")
+            tiles += f"<z:summaryZmObj><z:zmPr><z:blipFill>{blip}</z:blipFill></z:zmPr></z:summaryZmObj>"
+            pictures += (
+                f'<p:pic><p:nvPicPr><p:cNvPr id="1{number}" name="Tile"><a:hlinkClick r:id="{link}"/></p:cNvPr>'
+                f"<p:cNvPicPr/><p:nvPr/></p:nvPicPr><p:blipFill>{blip}</p:blipFill><p:spPr/></p:pic>"
+            )
+        host.shapes._spTree.append(
+            markup(
+                '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006" '
+                'xmlns:z="urn:zoom"><mc:Choice Requires="z"><p:graphicFrame><p:nvGraphicFramePr>'
+                '<p:cNvPr id="9" name="Zoom"/><p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr><a:graphic>'
+                f'<a:graphicData uri="urn:zoom/summaryzoom"><z:summaryZm>{tiles}</z:summaryZm></a:graphicData>'
+                "</a:graphic></p:graphicFrame></mc:Choice><mc:Fallback><p:grpSp><p:nvGrpSpPr>"
+                '<p:cNvPr id="9" name="Zoom"/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>'
+                f"{pictures}</p:grpSp></mc:Fallback></mc:AlternateContent>"
+            )
+        )
+
+    deck = load(changed(numbered(3), add))
+    deck.apply({"op": "delete_slide", "target": "s2"})
+    assert (secret in deck.members.values(), other in deck.members.values()) == (False, True)
+    assert len(deck.xpath("//a:blip[@r:embed]", FIRST)) == 4
 
 
 def test_the_first_notes_bring_a_listed_master_with_its_own_theme(load):

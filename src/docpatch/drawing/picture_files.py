@@ -43,6 +43,14 @@ def load(edit: Edit, file: File) -> Picture:
     return loaded[key]
 
 
+def blank() -> Picture:
+    """One white pixel."""
+    from PIL import Image
+
+    Image.new("RGB", (1, 1), "white").save(out := io.BytesIO(), "PNG")
+    return decode(out.getvalue(), "")
+
+
 def embed(edit: Edit, part: str, picture: Picture) -> str:
     """The id of a relationship from `part` to the picture, which the package holds only once."""
     package = edit.package

@@ -1,7 +1,8 @@
 """Removes what the rest of a deck says about slides that are deleted."""
 
+from docpatch.drawing import picture_files
 from docpatch.package import order, relationships, xml
-from docpatch.package.namespaces import P, qualified
+from docpatch.package.namespaces import A, P, R, qualified
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -23,6 +24,7 @@ def remove(edit: Edit, slides: list[Node], ids: set[str]) -> None:
             links = {link.id for link in package.relationships(source) if link.target in going}
             if links and source not in own:
                 _remove_zooms(edit, source, ids)
+                _blank_section_zooms(edit, source, links)
                 _remove_links(edit, source, links)
         for part in package.related(ROOT, "extended-properties"):
             if any(package.xml(part).find(qualified(name)) is not None for name in _SUMMARIES):
@@ -54,6 +56,24 @@ def _remove_zooms(edit: Edit, source: str, ids: set[str]) -> None:
     for frame in frames:
         removal.delete(edit, Node("shape", source, frame))
         edit.warn("A zoom that showed a deleted slide was removed.")
+
+
+def _blank_section_zooms(edit: Edit, source: str, links: set[str]) -> None:
+    """Each tile stores a picture of its section's first slide, which only its second form links to.
+
+    The section may live on, so the tile stays. A cover that someone chose shows no slide.
+    """
+    for frame in shapes.walk(edit.package.xml(source)):
+        tiles = frame.findall(f"{A.graphic}/*/*/*/{{*}}zmPr")
+        second = shapes.second_form(frame) if tiles else None
+        for tile, picture in zip(tiles, () if second is None else second.iter(P.pic), strict=False):
+            link = xml.attribute(picture, f".//{A.hlinkClick}", R.id)
+            if link in links and tile.get("imageType") != "cover":
+                for blip in (*tile.iter(A.blip), *picture.iter(A.blip)):
+                    edit.allow.subtree(blip)
+                    blip.clear()
+                    blip.set(R.embed, picture_files.embed(edit, source, picture_files.blank()))
+                edit.warn("A section zoom showed a deleted slide; it is blank until PowerPoint redraws it.")
 
 
 def _warn_of_title(edit: Edit, slides: list[Node]) -> None:
