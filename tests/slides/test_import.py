@@ -42,6 +42,13 @@ def test_slides_can_take_this_decks_look(load):
     assert not any(b"CC0000" in data for data in deck.members.values())
 
 
+def test_a_slides_own_background_gives_way_only_to_this_decks_look(load):
+    source = changed(numbered(1), lambda presentation: presentation.slides[0].background.fill.solid())
+    deck = load(numbered(1))
+    deck.apply(bring(deck, source), bring(deck, source, look="destination"))
+    assert [len(slide._element.xpath("//p:bg")) for slide in opened(deck.data).slides] == [0, 1, 0]
+
+
 def test_this_decks_look_is_not_that_of_an_earlier_import(load):
     deck, source = load(numbered(2)), red(numbered(1))
     deck.apply(bring(deck, source), bring(deck, source, look="destination"))

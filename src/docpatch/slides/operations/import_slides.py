@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
-from docpatch.package import limits, risks
+from docpatch.package import limits, order, risks, xml
 from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.protocol.addresses import range_of
@@ -55,6 +55,8 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
             slides.append(edit.kept(SlideList).add(copied, neighbour, before=self.before is not None))
             if part in restyled:
                 _restyle(edit, importer, theirs.page(part), slides[-1], chosen[part], source)
+            if self.look == "destination":
+                _drop_own_design(edit, slides[-1])
             seen, wanted = (
                 m.text(slide).split() for m, slide in ((model, slides[-1]), (theirs, theirs.page(part)))
             )
@@ -102,6 +104,16 @@ def _restyle(
     boxes = {copied: geometry.box(source, original.part, shape) for (copied, _), (shape, _) in pairs}
     fitted = {shape: importer.scale.box(box) for shape, box in boxes.items() if box}
     relayout.adopt(edit, slide.element, edit.package.xml(layout), fitted.get)
+
+
+def _drop_own_design(edit: Edit, slide: Node) -> None:
+    """What a slide states for itself would hide the design that it is to take."""
+    if (background := slide.element.find(f"{P.cSld}/{P.bg}")) is not None:
+        edit.allow.release(background)
+        xml.remove(background)
+        edit.warn("An imported slide's own background gave way to this deck's.")
+    slide.element.attrib.pop("showMasterSp", "")
+    order.drop(slide.element, P.clrMapOvr)
 
 
 def _warn(edit: Edit, source: Package, importer: Importer, had: dict[risks.RiskType, list[str]]) -> None:
