@@ -30,6 +30,8 @@ def _method(name: str, json_argument: str | None = None) -> Callable[..., dict[s
                 [] if options[json_argument] == "-" else [Path(options[json_argument]).absolute().parent]
             )
             options[json_argument] = read_json(options[json_argument], json_argument)
+        if options.get("template"):  # An argument may name any folder. This allows that one file.
+            folders.append(Path(options["template"]).absolute())
         document = Document(file, folders=folders, allow_risks=allow_risks)
         answer: dict[str, Any] = getattr(document, name)(*targets, **options)
         return answer
