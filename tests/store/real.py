@@ -7,7 +7,6 @@ from unittest import mock
 import docx
 
 from docpatch import Document
-from store import opaque
 
 END = " END"
 
@@ -35,7 +34,7 @@ def type_into(path, word):
 @mock.patch.dict(os.environ, SOURCE_DATE_EPOCH="1700000000")
 def apply(path, word, *, revision="any", request_id=None, out=None, **options):
     if options.get("creating"):
-        return opaque.apply(path, word, creating=True, result=_saved(word))
+        return Document(path).create({"blocks": [word + END]})
     patch = {
         "revision": revision,
         "request_id": request_id,

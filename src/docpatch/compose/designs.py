@@ -1,13 +1,15 @@
 """Chooses the template's layout for a slide of a spec, and says what room that layout offers."""
 
-import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from docpatch.compose import boxes
 from docpatch.drawing import values
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
+from docpatch.package.package import Package
 from docpatch.slides import free_space, geometry, layouts, placeholders, shapes
 from docpatch.slides.geometry import Box
 from docpatch.slides.model import SlidesModel
@@ -15,28 +17,29 @@ from docpatch.slides.model import SlidesModel
 _USUAL_INSET_EMU = 91440
 
 
+TITLES = ("title", "ctrTitle")
+
+
 class Kind(NamedTuple):
-    roles: tuple[str, ...]
-    """What a layout must hold."""
+    contents: int | None
+    """How many roomy placeholders it needs; None for a cover or a divider."""
     types: tuple[str, ...] = ()
     """PowerPoint's types for such a layout, which do not depend on the template's language."""
     aliases: tuple[str, ...] = ()
 
 
 KINDS = {
-    "title": Kind(("title", "subtitle"), ("title",), ("cover", "title slide", "closing")),
-    "section": Kind(("title", "subtitle"), ("secHead", "title"), ("section header", "divider")),
-    "bullets": Kind(("title", "body"), ("obj", "tx"), ("content", "text", "title and content")),
-    "two columns": Kind(("title", "body", "body"), ("twoObj", "twoColTx"), ("two column", "two content")),
-    "picture with text": Kind(
-        ("title", "body", "body"), ("twoObj",), ("picture", "image", "image with text")
-    ),
-    "chart": Kind(("title", "body"), ("chart", "obj")),
-    "table": Kind(("title", "body"), ("tbl", "obj")),
-    "key figures": Kind(("title",), ("titleOnly",), ("figures",)),
-    "quote": Kind(("title", "body"), ("obj", "tx")),
-    "title only": Kind(("title",), ("titleOnly",)),
-    "blank": Kind((), ("blank",)),
+    "title": Kind(None, ("title",), ("cover", "title slide", "closing")),
+    "section": Kind(None, ("secHead", "title"), ("section header", "divider")),
+    "bullets": Kind(1, ("obj", "tx"), ("content", "text", "title and content")),
+    "two columns": Kind(2, ("twoObj", "twoColTx"), ("two column", "two content", "comparison")),
+    "picture with text": Kind(2, ("twoObj",), ("picture", "image", "image with text")),
+    "chart": Kind(1, ("chart", "obj")),
+    "table": Kind(1, ("tbl", "obj")),
+    "key figures": Kind(0, ("titleOnly",), ("figures",)),
+    "quote": Kind(1, ("obj", "tx")),
+    "title only": Kind(0, ("titleOnly",)),
+    "blank": Kind(0, ("blank",)),
 }
 
 
@@ -47,6 +50,8 @@ class Frame(NamedTuple):
     """Its address within the slide."""
     type: str
     box: Box
+    is_roomy: bool
+    """Whether it is meant for content, rather than for a title, a label or a caption."""
 
     @property
     def area(self) -> int:
@@ -56,6 +61,8 @@ class Frame(NamedTuple):
 class Design(NamedTuple):
     address: str
     name: str
+    type: str
+    is_cover: bool
     frames: list[Frame]
     room: Box
     """Where content goes that has no placeholder."""
@@ -66,54 +73,81 @@ class Design(NamedTuple):
 
 class Designs:
     def __init__(self, model: SlidesModel) -> None:
-        self._model = model
-        self._known: dict[str, Design] = {}
+        self._all = [_design(model, part) for part in model.parts("layout")]
+        self._chosen: dict[str, Design] = {}
+        if not self._all:
+            message = "The template has no layout. Save it from PowerPoint first, or choose another."
+            raise DocpatchError("UNSUPPORTED_FILE", message)
 
     def named(self, name: str) -> Design:
         """The template's own layout of that name or address, or else its best one for that kind of slide."""
-        if name not in self._known:
-            self._known[name] = self._design(self._part(name))
-        return self._known[name]
+        if name not in self._chosen:
+            self._chosen[name] = self._own(name) or self._of_kind(name)
+        return self._chosen[name]
 
-    def _part(self, name: str) -> str:
-        model = self._model
-        roots = {part: model.package.xml(part) for part in model.parts("layout")}
-        by_name = {layouts.folded(layouts.name_of(root)): part for part, root in reversed(roots.items())}
-        if layouts.folded(name) in by_name:
-            return by_name[layouts.folded(name)]
-        if re.fullmatch(r"layout\d+(#\w*)?", name):
-            return model.resolve(name).part
+    def _own(self, name: str) -> Design | None:
+        folded, address = layouts.folded(name), name.partition("#")[0]
+        return next((d for d in self._all if layouts.folded(d.name) == folded or d.address == address), None)
+
+    def _of_kind(self, name: str) -> Design:
         if (kind := kind_named(name)) is None:
-            valid = list(dict.fromkeys([*map(layouts.name_of, roots.values()), *KINDS]))
+            valid = list(dict.fromkeys([*(design.name for design in self._all), *KINDS]))
             message = f'The template has no layout "{name[:100]}".{nearest(name, valid)}'
             raise DocpatchError("TARGET_NOT_FOUND", message, valid=valid, next_action="fix_request")
-        roles, types, _ = KINDS[kind]
-        named = (by_name[each] for each in [layouts.folded(kind)] if each in by_name)
-        typed = (
-            part
-            for type_ in types
-            for part, root in roots.items()
-            if root.get("type") == type_ and len(layouts.roles(root)) >= len(roles)
-        )
-        return next(named, None) or next(typed, None) or layouts.suiting(model, list(roles), None)
+        return self._own(kind) or min(self._all, key=lambda design: tuple(_misfits(design, KINDS[kind])))
 
-    def _design(self, part: str) -> Design:
-        package = self._model.package
-        root, room = package.xml(part), free_space.content_area(package, part)
-        own = [(s, mark) for s, mark in placeholders.of(root) if shapes.role(s) not in placeholders.FOOTERS]
-        # `add_slide` numbers a slide's placeholders from 2, in the layout's order.
-        frames = [
-            Frame(f"sh{id_}", mark.get("type", "obj"), geometry.box(package, part, shape) or room)
-            for id_, (shape, mark) in enumerate(own, 2)
-        ]
-        address = self._model.path(self._model.page(part))
-        master = package.xml(owners(package, part)[-1])
-        insets = (
-            xml.attribute(s, f"{P.txBody}/{A.bodyPr}", "lIns") for s in placeholders.with_role(master, "body")
-        )
-        inset_emu = int(values.number(next(insets, None), _USUAL_INSET_EMU))
-        has_number = bool(placeholders.with_role(root, "number"))
-        return Design(address, layouts.name_of(root), frames, room, has_number, inset_emu)
+
+def _misfits(design: Design, kind: Kind) -> Iterator[int]:
+    """The weightiest first."""
+    roomy = [
+        frame for frame in design.frames if frame.is_roomy and frame.type in ("obj", "body", *kind.types)
+    ]
+    yield "blank" not in kind.types and not any(frame.type in TITLES for frame in design.frames)
+    yield kind.contents is not None and design.type in ("title", "secHead")
+    yield max(0, (kind.contents or 0) - len(roomy))
+    yield kind.types.index(design.type) if design.type in kind.types else len(kind.types)
+    yield design.is_cover != (kind.contents is None)
+    yield design.type.startswith("vert")
+    yield len(design.frames) < 2 if kind.contents is None else len(roomy)
+    yield len(design.frames)
+    yield -sum(frame.area for frame in roomy)
+
+
+def _design(model: SlidesModel, part: str) -> Design:
+    package = model.package
+    root, master = package.xml(part), owners(package, part)[-1]
+    room = _room(package, part, master)
+    width, height = geometry.slide_size(package)
+    frames: list[Frame] = []
+    for shape, mark in placeholders.of(root):
+        if shapes.role(shape) not in placeholders.FOOTERS:
+            type_, box = mark.get("type", "obj"), geometry.box(package, part, shape) or room
+            is_roomy = type_ not in TITLES and box.width > width / 5 and box.height > height / 4
+            # `add_slide` numbers a slide's placeholders from 2, in the layout's order.
+            frames.append(Frame(f"sh{len(frames) + 2}", type_, box, is_roomy))
+    bodies = placeholders.with_role(package.xml(master), "body")
+    inset = xml.attribute(next(iter(bodies), None), f"{P.txBody}/{A.bodyPr}", "lIns")
+    return Design(
+        address=model.path(model.page(part)),
+        name=layouts.name_of(root),
+        type=root.get("type", ""),
+        is_cover=any(f.type in TITLES and f.box.y > height / 4 for f in frames),
+        frames=frames,
+        room=room,
+        has_number=bool(placeholders.with_role(root, "number")),
+        inset_emu=int(values.number(inset, _USUAL_INSET_EMU)),
+    )
+
+
+def _room(package: Package, layout: str, master: str) -> Box:
+    """Clear of the title, be it one that `add_slide` supplies, and no lower than the master's text."""
+    room, height = free_space.content_area(package, layout), geometry.slide_size(package)[1]
+    if not placeholders.with_role(package.xml(layout), "title"):
+        room = boxes.below(free_space.content_area(package, master), height * 21 // 100)
+    for shape in placeholders.with_role(package.xml(master), "body")[:1]:
+        if (body := geometry.box(package, master, shape)) and body.y + body.height - room.y > height // 2:
+            room = room._replace(height=min(room.height, body.y + body.height - room.y))
+    return room
 
 
 def kind_named(name: str) -> str | None:

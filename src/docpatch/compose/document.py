@@ -4,6 +4,8 @@ Those are slots. Text goes in before the next free one, and a table, picture, ch
 uses one up. So no block takes its look from another, and the order never depends on what an operation returns.
 """
 
+from itertools import repeat
+
 from msgspec.structs import replace
 
 from docpatch.compose import plan
@@ -11,6 +13,7 @@ from docpatch.compose.plan import OBJECTS, Plan
 from docpatch.compose.spec import Block, WordDocument
 from docpatch.errors import DocpatchError
 from docpatch.text.content import Content
+from docpatch.word.styles import Styles
 
 # Each kind of block, with the other fields that it may have.
 _KINDS = {
@@ -25,13 +28,12 @@ _KINDS = {
     "contents": (),
     "page_break": (),
 }
-_DEEPEST_LIST_STYLE = 5
 _AFTER_TABLE_POINTS = 10
 
 
-def planned(spec: WordDocument, *, has_footer: bool) -> tuple[Plan, int]:
+def planned(spec: WordDocument, styles: Styles, *, has_footer: bool) -> tuple[Plan, int]:
     """The operations, and the number of slots that they need."""
-    body = _Body()
+    body = _Body(styles, continues=any(isinstance(b, Block) and b.continued for b in spec.blocks))
     steps = body.steps
     if isinstance(spec.theme, dict):
         raise DocpatchError(
@@ -69,7 +71,8 @@ def _footer(steps: Plan, spec: WordDocument, *, has_footer: bool) -> None:
 
 
 class _Body:
-    def __init__(self) -> None:
+    def __init__(self, styles: Styles, *, continues: bool) -> None:
+        self._styles, self._continues = styles, continues
         self.steps = Plan()
         self._used = 0
         self._last_kind = ""
@@ -111,31 +114,43 @@ class _Body:
         items = plan.paragraphs(block.numbered or block.bullets or [])
         if not items:
             return
+        if block.continued and block.marker:
+            raise DocpatchError(
+                "INVALID_REQUEST", 'A list that continues keeps its marker. Leave out "marker".'
+            )
         if block.continued and self._last_numbered is None:
             raise DocpatchError("INVALID_REQUEST", 'There is no "numbered" block before it to continue.')
-
-        def style(level: int) -> str:
-            depth = min(level + 1, _DEEPEST_LIST_STYLE)
-            return "List Number" if is_numbered else f"List Bullet {depth}".removesuffix(" 1")
-
+        own = self._own_list_styles(block, items)
+        styles = [
+            item.style or block.style or name
+            for item, name in zip(items, own or repeat("List Paragraph"), strict=False)
+        ]
         made = self.write(
-            place,
-            [replace(i, style=i.style or block.style or style(i.level or 0), level=None) for i in items],
+            place, [replace(item, style=s, level=None) for item, s in zip(items, styles, strict=True)]
         )
         each = [made] if len(items) == 1 else [f"{made}/p{n + 1}" for n in range(len(items))]
-        if not is_numbered:
-            self.steps.add(place, "set_list", made, kind="bullet", marker=block.marker)
-            return
         if block.continued:
-            self.steps.add(
-                place, "set_list", made, continue_from=self._last_numbered, level=0, marker=block.marker
-            )
-        else:  # A marker makes a list of its own, with all nine levels.
-            self.steps.add(place, "set_list", made, kind="number", marker=block.marker or "1.")
+            self.steps.add(place, "set_list", made, continue_from=self._last_numbered, level=0)
+        elif is_numbered:
+            marker = None if own else block.marker or "1."  # A marker makes a new list, with all nine levels.
+            self.steps.add(place, "set_list", made, kind="number", marker=marker, restart=bool(own) or None)
+        else:
+            self.steps.add(place, "set_list", made, kind="bullet", marker=block.marker)
         for address, item in zip(each, items, strict=True):
-            if item.level:
+            if item.level and not own:
                 self.steps.add(place, "set_list", address, level=item.level)
-        self._last_numbered = each[0]
+        if is_numbered:
+            self._last_numbered = each[0]
+
+    def _own_list_styles(self, block: Block, items: list[Content]) -> list[str]:
+        """The template's style for each item, if it has them all. Its numbers serve short, flat lists only."""
+        is_numbered = block.numbered is not None
+        kind = "Number" if is_numbered else "Bullet"
+        names = [f"List {kind} {(item.level or 0) + 1}".removesuffix(" 1") for item in items]
+        is_plain = not (
+            block.marker or (is_numbered and (self._continues or any(item.level for item in items)))
+        )
+        return names if is_plain and all(map(self._styles.find, set(names))) else []
 
     def _object(self, place: str, kind: str, block: Block) -> None:
         slot, steps = self._slot, self.steps

@@ -82,8 +82,9 @@ def _document(spec: WordDocument, package: Package, extension: str) -> tuple[byt
     from docpatch.compose import document
     from docpatch.word.model import WordModel
 
-    section = emptying.main_section(WordModel(package))
-    steps, slots = document.planned(spec, has_footer=emptying.has_footer(package, section))
+    model = WordModel(package)
+    section = emptying.main_section(model)
+    steps, slots = document.planned(spec, model.styles, has_footer=emptying.has_footer(package, section))
     return emptying.document(package, section, slots, extension), steps
 
 

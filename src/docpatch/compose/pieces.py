@@ -48,7 +48,7 @@ def kind_of(slide: Slide, pieces: list[Piece], *, is_first: bool) -> str:
 def _column(side: Items | Column | None, place: str) -> list[Piece]:
     if not isinstance(side, Column):
         return [Piece(place, "text", (_body(side),))] if side else []
-    heading = [Content(runs=[Run(text=side.heading, bold=True)])] if side.heading else []
+    heading = [Content(runs=[Run(text=side.heading, bold=True, color="accent1")])] if side.heading else []
     found = _own(side, place, *([Passage(heading, "none")] if heading else []))
     if len(found) > 1:
         message = "A column holds text or one image, chart or table. A chart can have its own title."

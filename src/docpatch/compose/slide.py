@@ -1,22 +1,25 @@
 """The operations for one slide: its content goes into the layout's placeholders, or else into shares of its room."""
 
 from typing import Any
+from unicodedata import east_asian_width
 
-from docpatch.compose import plan
-from docpatch.compose.designs import Design, Frame, kind_named
+from docpatch.compose import boxes, plan
+from docpatch.compose.boxes import GAP_EMU, LINE_EMU
+from docpatch.compose.designs import TITLES, Design, Frame, kind_named
 from docpatch.compose.pieces import Passage, Piece
 from docpatch.compose.plan import Plan
 from docpatch.compose.spec import Figure, Slide
+from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.errors import DocpatchError
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.geometry import Box
 from docpatch.text.content import Content, Run, Text
 
-_GAP_EMU = 24 * EMU_PER_PIXEL
-_LINE_EMU = 44 * EMU_PER_PIXEL
+_CARD_EMU = 200 * EMU_PER_PIXEL
 _ROW_EMU = 60 * EMU_PER_PIXEL
+_CARD_INSET_EMU = 26 * EMU_PER_PIXEL
 _CARDS_IN_A_ROW = 4
-_TITLES = ("title", "ctrTitle")
+_SMALLEST_FIGURE_POINTS, _LARGEST_FIGURE_POINTS = 20, 44
 # The types of placeholder that each kind of piece can have, the best first.
 _TAKES = {
     "text": (("obj", "body"), ("subTitle",)),
@@ -35,7 +38,7 @@ class NewSlide:
     def build(self, slide: Slide, pieces: list[Piece]) -> None:
         if slide.attribution and not slide.quote:
             raise DocpatchError("INVALID_REQUEST", '"attribution" goes with "quote".')
-        is_quote_title = self._is("quote") and sum(frame.type not in _TITLES for frame in self._free) < 2
+        is_quote_title = self._is("quote") and sum(frame.type not in TITLES for frame in self._free) < 2
         title = slide.title
         if slide.quote and is_quote_title:
             title, source = slide.quote, [*_lines(slide.attribution), *_lines(slide.title)]
@@ -46,7 +49,8 @@ class NewSlide:
             self._place, "add_slide", layout=self.design.address, title=title, notes=slide.notes
         )
         if title:
-            self._take(_TITLES) or self._take(("body", "obj")) or self._take(("subTitle",))
+            # As `add_slide` chose it.
+            _ = self._take(TITLES) or self._take(("body", "obj")) or self._take(("subTitle",))
         self._arrange(slide, pieces)
         for frame in self._free:
             self._steps.add(self._place, "delete_shape", f"{self.address}/{frame.step}")
@@ -75,62 +79,64 @@ class NewSlide:
         return frame
 
     def _arrange(self, slide: Slide, pieces: list[Piece]) -> None:
-        cards = self._cards(slide.figures or [])
-        subtitle = (
-            self._take(("subTitle",)) if slide.subtitle and not (pieces and len(self._free) < 2) else None
-        )
-        room = max(
-            (frame.box for frame in self._free), key=lambda b: b.width * b.height, default=self.design.room
-        )
-        frames = self._frames_for(pieces)
-        if slide.subtitle and not subtitle:
-            above = [f for f in self._free if f.type == "body" and (not pieces or f.box.y < room.y)]
-            subtitle = min(above, key=lambda frame: frame.box.y, default=None)
-            self._free = [frame for frame in self._free if frame is not subtitle]
-        boxes = [frame.box for frame in frames if frame]
-        if len(boxes) < len(pieces):
-            boxes = _columns(_around([room, *boxes]), len(pieces))
-        room = _around(boxes) if boxes and not cards else self.design.room
+        cards = self._cards(len(slide.figures or ()))
+        frames = self._frames_for(pieces, any_size=bool(slide.quote) and self._is("quote"))
+        places = [frame.box for frame in frames if frame]
+        is_shared = len(places) < len(pieces) or bool(slide.figures)
+        room = boxes.around(places) if places and not cards else self.design.room
         if slide.subtitle:
-            strip = subtitle.box if subtitle else room._replace(y=room.y - _GAP_EMU // 2, height=_LINE_EMU)
-            self._fill(self._text("subtitle", _lines(slide.subtitle)), subtitle, strip)
-            room = room if subtitle else _below(room, room.y + _LINE_EMU)
+            room = self._subtitle(slide.subtitle, room, is_alone=not (pieces or slide.figures))
         if slide.figures:
             band = room._replace(height=room.height * 9 // 20) if pieces else room
             self._figures(slide.figures, cards, band)
-            room = _below(room, band.y + band.height + _GAP_EMU) if pieces else room
-        for piece, frame, box in zip(pieces, frames, boxes, strict=True):
-            self._fill(piece, frame, _below(box, room.y))
+            room = boxes.below(room, band.y + band.height + GAP_EMU)
+        if pieces and is_shared:
+            places = boxes.columns(room, len(pieces))
+        for piece, frame, box in zip(pieces, frames, places, strict=True):
+            self._fill(piece, frame, boxes.below(box, room.y))
 
-    def _cards(self, figures: list[Figure]) -> list[Frame]:
+    def _subtitle(self, text: Text, room: Box, *, is_alone: bool) -> Box:
+        """Gives the room that is left. Without a placeholder of its own, it takes a line off the top."""
+        self._free.sort(key=lambda frame: frame.box.y)
+        is_above = bool(self._free) and self._free[0].box.y < room.y and self._free[0].type == "body"
+        frame = self._take(("subTitle",)) or (self._take(("body", "obj")) if is_alone or is_above else None)
+        line = room._replace(y=room.y - GAP_EMU, height=LINE_EMU)
+        self._fill(self._text("subtitle", _lines(text)), frame, frame.box if frame else line)
+        return room if frame else boxes.below(room, line.y + LINE_EMU + GAP_EMU // 2)
+
+    def _cards(self, count: int) -> list[Frame]:
         """The placeholders of a layout that was made for key figures. Those that are not needed go."""
-        cards = [frame for frame in self._free if frame.type == "body"] if self._is("key figures") else []
-        for frame in cards if figures else ():
-            self._free.remove(frame)
-        for frame in cards[len(figures) :] if figures else ():
+        if not (count and self._is("key figures")):
+            return []
+        cards = [frame for frame in self._free if frame.type == "body"]
+        self._free = [frame for frame in self._free if frame not in cards]
+        for frame in cards[count:]:
             self._steps.add(self._place, "delete_shape", f"{self.address}/{frame.step}")
-        return cards[: len(figures)]
+        return cards[:count]
 
-    def _frames_for(self, pieces: list[Piece]) -> list[Frame | None]:
+    def _frames_for(self, pieces: list[Piece], *, any_size: bool) -> list[Frame | None]:
         """A placeholder made for its kind goes to a piece first; the others take the rest from the left."""
-        self._free.sort(key=lambda frame: frame.box.x)
+        has_roomy = any(frame.is_roomy for frame in self._free)
+        captions = [frame for frame in self._free if has_roomy and not (frame.is_roomy or any_size)]
+        self._free = sorted((f for f in self._free if f not in captions), key=lambda frame: frame.box.x)
         frames = [None if p.kind == "text" else self._take(_TAKES[p.kind][0], largest=True) for p in pieces]
         for index, piece in enumerate(pieces):
             for types in _TAKES[piece.kind]:
                 frames[index] = frames[index] or self._take(types, largest=True)
+        self._free += captions
         return frames
 
     def _holder(self, place: str, frame: Frame, box: Box) -> str:
         target = f"{self.address}/{frame.step}"
         if box[:4] != frame.box[:4]:
-            self._steps.add(place, "place_shape", target, **_lengths(box))
+            self._steps.add(place, "place_shape", target, **boxes.fields(box))
         return target
 
     def _fill(self, piece: Piece, frame: Frame | None, box: Box) -> None:
         if piece.fields is None:
             self._write(piece, frame, box)
             return
-        fields: dict[str, Any] = {} if frame else _lengths(box)
+        fields: dict[str, Any] = {} if frame else boxes.fields(box)
         if piece.kind == "table" and isinstance(rows := piece.fields.get("rows"), list):
             fields["height"] = f"{max(1, min(box.height, len(rows) * _ROW_EMU))}emu"
         target = self._holder(piece.place, frame, box) if frame else self.address
@@ -142,68 +148,55 @@ class NewSlide:
             target = self._holder(piece.place, frame, box)
             self._steps.add(piece.place, "replace_shape_text", target, text=text)
         else:
-            target = self._steps.make(piece.place, "add_text_box", self.address, text=text, **_lengths(box))
-            self._line_up(piece.place, target)
+            target = self._steps.make(
+                piece.place, "add_text_box", self.address, text=text, **boxes.fields(box)
+            )
+            insets = {"left": f"{self.design.inset_emu}emu"}  # Its text starts where the placeholders' does.
+            self._steps.add(piece.place, "format_text_frame", target, insets=insets)
+        # A content placeholder's bullets stay as the template has them, and a text box has none to remove.
+        usual = "none" if frame is None else "bullet" if frame.type == "obj" else ""
         first = 1
         for paragraphs, kind in piece.passages:
-            # A placeholder's own bullets are left as the template has them, and a text box has none to remove.
-            if paragraphs and kind not in (
-                "",
-                "bullet" if frame and frame.type == "obj" else "",
-                "" if frame else "none",
-            ):
+            if paragraphs and kind not in ("", usual):
                 span = f"{target}/p{first}..p{first + len(paragraphs) - 1}"
                 self._steps.add(piece.place, "set_list", span, kind=kind)
             first += len(paragraphs)
 
-    def _line_up(self, place: str, text_box: str) -> None:
-        """Its text starts where that of the placeholders does."""
-        self._steps.add(place, "format_text_frame", text_box, insets={"left": f"{self.design.inset_emu}emu"})
-
     def _figures(self, figures: list[Figure], cards: list[Frame], room: Box) -> None:
-        rows = -(-len(figures) // _CARDS_IN_A_ROW)
-        across, height = -(-len(figures) // rows), (room.height - (rows - 1) * _GAP_EMU) // rows
-        top = room.y
-        if cards and rows == 1 and room.y <= cards[0].box.y <= room.y + height - cards[0].box.height:
-            top, height = cards[0].box.y, cards[0].box.height
-        boxes = [
-            box._replace(y=top + row * (height + _GAP_EMU), height=height)
-            for row in range(rows)
-            for box in _columns(room, across)
-        ]
-        targets = [self._holder(self._place, card, box) for card, box in zip(cards, boxes, strict=False)]
-        for index, (figure, box) in enumerate(zip(figures, boxes, strict=False)):
+        places = boxes.grid(room, len(figures), _CARDS_IN_A_ROW, cards[0].box.height if cards else _CARD_EMU)
+        size = _figure_points(figures, places[0].width)
+        targets = [self._holder(self._place, card, box) for card, box in zip(cards, places, strict=False)]
+        for index, (figure, box) in enumerate(zip(figures, places, strict=True)):
             place, value = f"{self._place}.figures[{index}]", str(figure.value)
+            label = [Content(text=figure.label, level=1 if cards else None)] if figure.label else []
             if not cards:
-                text = [Content(runs=[Run(text=value, size=40, bold=True, color="accent1")]), figure.label]
-                target = self._steps.make(
-                    place, "add_text_box", self.address, text=text, alignment="center", **_lengths(box)
+                text = [
+                    Content(runs=[Run(text=value, size=min(size or 40, 40), bold=True, color="accent1")]),
+                    *label,
+                ]
+                self._steps.add(
+                    place, "add_text_box", self.address, text=text, alignment="center", **boxes.fields(box)
                 )
-                self._steps.add(place, "format_text_frame", target, anchor="middle")
                 continue
             if index >= len(cards):
-                targets.append(self._steps.make(place, "duplicate_shape", targets[0], **_lengths(box)))
-            label = [Content(text=figure.label, level=1)] if figure.label else []
-            self._steps.add(place, "replace_shape_text", targets[index], text=[value, *label])
+                targets.append(self._steps.make(place, "duplicate_shape", targets[0], **boxes.fields(box)))
+            self._steps.add(
+                place,
+                "replace_shape_text",
+                targets[index],
+                text=[Content(runs=[Run(text=value, size=size)]), *label],
+            )
+
+
+def _figure_points(figures: list[Figure], width_emu: int) -> int | None:
+    """One size at which the longest figure stays on one line; None if the usual size will do."""
+    values = (str(figure.value) for figure in figures)
+    ems = max(
+        sum(1 if c in "%MWm" or east_asian_width(c) in "WF" else 0.6 for c in value) for value in values
+    )
+    points = int((width_emu - 2 * _CARD_INSET_EMU) / EMU_PER_POINT / max(ems, 1))
+    return None if points >= _LARGEST_FIGURE_POINTS else max(points, _SMALLEST_FIGURE_POINTS)
 
 
 def _lines(text: Text | None) -> list[Content]:
     return plan.paragraphs(text if isinstance(text, str) else list(text)) if text else []
-
-
-def _lengths(box: Box) -> dict[str, str]:
-    return {name: f"{getattr(box, name)}emu" for name in ("x", "y", "width", "height")}
-
-
-def _columns(room: Box, count: int) -> list[Box]:
-    width = max(1, (room.width - (count - 1) * _GAP_EMU) // count)
-    return [room._replace(x=room.x + index * (width + _GAP_EMU), width=width) for index in range(count)]
-
-
-def _around(boxes: list[Box]) -> Box:
-    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
-    return Box(x, y, max(b.x + b.width for b in boxes) - x, max(b.y + b.height for b in boxes) - y)
-
-
-def _below(box: Box, top: int) -> Box:
-    return box if box.y >= top else box._replace(y=top, height=max(_LINE_EMU, box.y + box.height - top))

@@ -40,7 +40,8 @@ def _styles() -> str:
     margins = "".join(f'<w:{side} w:w="108" w:type="dxa"/>' for side in ("left", "right"))
     return f"""
     <w:styles><w:docDefaults>
-      <w:rPrDefault><w:rPr>{_fonts("minor")}{_size(10.5)}<w:lang w:val="en-US" w:eastAsia="zh-CN"/></w:rPr></w:rPrDefault>
+      <w:rPrDefault><w:rPr>{_fonts("minor")}{_size(10.5)}
+        <w:lang w:val="en-US" w:eastAsia="zh-CN"/></w:rPr></w:rPrDefault>
       <w:pPrDefault><w:pPr><w:spacing w:after="140" w:line="276" w:lineRule="auto"/></w:pPr></w:pPrDefault>
       </w:docDefaults>
       <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>
@@ -51,15 +52,16 @@ def _styles() -> str:
       {_style("Title", f"<w:keepNext/>{rule}{_spacing(0, 14)}", _look(24, "dk2", is_heading=True))}
       {_style("Subtitle", _spacing(0, 14), _look(13, "dk2"))}
       {headings}
+      {_style("List Paragraph", '<w:spacing w:after="100"/><w:ind w:left="720"/>', "", following="ListParagraph")}
       {_style("caption", _spacing(0, 12), _look(9, "dk2"))}
       {"".join(_style(name, _spacing(0, 0), _look(9, "dk2")) for name in ("header", "footer"))}
     </w:styles>"""
 
 
-def _style(name: str, paragraph: str, run: str) -> str:
+def _style(name: str, paragraph: str, run: str, following: str = "Normal") -> str:
     return f"""
     <w:style w:type="paragraph" w:styleId="{name.title().replace(" ", "")}"><w:name w:val="{name}"/>
-      <w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/><w:pPr>{paragraph}</w:pPr><w:rPr>{run}</w:rPr>
+      <w:basedOn w:val="Normal"/><w:next w:val="{following}"/><w:qFormat/><w:pPr>{paragraph}</w:pPr><w:rPr>{run}</w:rPr>
     </w:style>"""
 
 

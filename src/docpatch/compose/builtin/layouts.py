@@ -53,13 +53,13 @@ def layouts(inks: Inks) -> list[Layout]:
         usual(
             "Two Columns",
             "twoObj",
-            placeholder("Left", 'sz="half" idx="1"', (_LEFT, _TOP, 528, _HEIGHT), _bullets(20)),
-            placeholder("Right", 'sz="half" idx="2"', (672, _TOP, 528, _HEIGHT), _bullets(20)),
+            placeholder("Left", 'sz="half" idx="1"', (_LEFT, _TOP, 528, _HEIGHT), _bullets(22)),
+            placeholder("Right", 'sz="half" idx="2"', (672, _TOP, 528, _HEIGHT), _bullets(22)),
         ),
         usual(
             "Picture with Text",
             "picTx",
-            placeholder("Text", 'type="body" sz="half" idx="2"', (_LEFT, _TOP, 440, _HEIGHT), _bullets(20)),
+            placeholder("Text", 'type="body" sz="half" idx="2"', (_LEFT, _TOP, 440, _HEIGHT), _bullets(22)),
             placeholder("Picture", 'type="pic" idx="1"', (568, _TOP, 632, _HEIGHT), level(1, 18, "tx2")),
         ),
         usual("Chart", "chart", placeholder("Chart", 'type="chart" idx="1"', _CONTENT, level(1, 18, "tx2"))),
@@ -76,7 +76,7 @@ def _heading(points: int, color: str) -> str:
 
 
 def _bullets(points: int) -> str:
-    first = level(1, points, "tx1", bullet="\u2022", indent_px=28, before_points=points - 6)
+    first = level(1, points, "tx1", bullet="\u2022", indent_px=28, before_points=points - 4)
     return first + "".join(
         level(n, max(points - 2 * n, 14), "tx2", bullet="\u2013", indent_px=28 * n, before_points=6)
         for n in range(2, 10)
@@ -105,9 +105,9 @@ def _cover(inks: Inks) -> Layout:
         ornament((920, 360, 360, 360), "accent1", "pieWedge"),
         ornament((1144, 584, 92, 92), "accent3", "ellipse"),
         placeholder(
-            "Title", 'type="ctrTitle"', (_LEFT, 140, 780, 260), _heading(48, inks.heading), anchor="b"
+            "Title", 'type="ctrTitle"', (_LEFT, 140, 760, 260), _heading(48, inks.heading), anchor="b"
         ),
-        placeholder("Subtitle", 'type="subTitle" idx="1"', (_LEFT, 428, 780, 150), level(1, 22, "tx2")),
+        placeholder("Subtitle", 'type="subTitle" idx="1"', (_LEFT, 428, 760, 150), level(1, 22, "tx2")),
     ]
     return Layout("Title", "title", shapes, shows_master=False)
 
@@ -126,10 +126,10 @@ def _section(inks: Inks) -> Layout:
 
 def _figure(index: int) -> str:
     """A card whose first level is the figure and whose second is its label."""
-    levels = level(1, 44, "accent1", bold=True, font="mj") + level(2, 18, "tx1", before_points=8)
-    box = (_LEFT + 286 * index, 232, 262, 264)
+    levels = level(1, 44, "accent1", bold=True, font="mj") + level(2, 20, "tx1", before_points=8)
+    box = (_LEFT + 286 * index, _TOP + 76, 262, 232)
     mark = f'type="body" sz="quarter" idx="{13 + index}"'
-    return placeholder(f"Figure {index + 1}", mark, box, levels, fill="bg2", inset_px=28, prompt="00%\nLabel")
+    return placeholder(f"Figure {index + 1}", mark, box, levels, fill="bg2", inset_px=26, prompt="00%\nLabel")
 
 
 def _quote(inks: Inks) -> Layout:
@@ -138,13 +138,13 @@ def _quote(inks: Inks) -> Layout:
     marks = [
         ornament((x, y, 36, 36), "accent1", preset)
         for x in (_LEFT, _LEFT + 46)
-        for y, preset in ((196, "pieWedge"), (232, "rect"))
+        for y, preset in ((216, "pieWedge"), (252, "rect"))
     ]
     shapes = [
         *marks,
-        placeholder("Quotation", 'type="title"', (216, 188, 920, 288), words, prompt="Quotation"),
+        placeholder("Quotation", 'type="title"', (216, 208, 920, 248), words, prompt="Quotation"),
         placeholder(
-            "Attribution", 'type="body" idx="1"', (216, 496, 920, 80), level(1, 20, "accent1", bold=True)
+            "Attribution", 'type="body" idx="1"', (216, 472, 920, 80), level(1, 20, "accent1", bold=True)
         ),
         *_footers(),
     ]

@@ -4,6 +4,8 @@ from docpatch.protocol.units import EMU_PER_PIXEL
 
 Pixels = tuple[int, int, int, int]
 
+_NUMBER_ID = "{3F6A1C0E-92B4-4D57-8A21-5C7E0B9D4F13}"
+
 
 def solid(color: str) -> str:
     """`color` is a theme slot, and after a space perhaps its opacity in percent."""
@@ -26,9 +28,12 @@ def level(
     font: str = "mn",
 ) -> str:
     hanging = -28 * EMU_PER_PIXEL if bullet else 0
-    marker = f'<a:buClr><a:schemeClr val="accent1"/></a:buClr><a:buFont typeface="Arial"/><a:buChar char="{bullet}"/>'
+    marker = (
+        '<a:buClr><a:schemeClr val="accent1"/></a:buClr>'
+        f'<a:buFont typeface="Arial"/><a:buChar char="{bullet}"/>'
+    )
     return f"""
-    <a:lvl{number}pPr marL="{indent_px * EMU_PER_PIXEL}" indent="{hanging}" algn="{alignment}" eaLnBrk="1" hangingPunct="1">
+    <a:lvl{number}pPr marL="{indent_px * EMU_PER_PIXEL}" indent="{hanging}" algn="{alignment}" eaLnBrk="1">
       <a:lnSpc><a:spcPct val="{line_percent}000"/></a:lnSpc><a:spcBef><a:spcPts val="{before_points * 100}"/></a:spcBef>
       {marker if bullet else "<a:buNone/>"}
       <a:defRPr sz="{points * 100}" b="{bold:d}" kern="1200">{solid(color)}
@@ -53,9 +58,10 @@ def placeholder(
     lines = enumerate((prompt or name).split("\n"))
     text = "".join(f'<a:p><a:pPr lvl="{depth}"/><a:r><a:t>{line}</a:t></a:r></a:p>' for depth, line in lines)
     if "sldNum" in mark:
-        text = '<a:p><a:fld id="{3F6A1C0E-92B4-4D57-8A21-5C7E0B9D4F13}" type="slidenum"><a:t>\u2039#\u203a</a:t></a:fld></a:p>'
+        text = f'<a:p><a:fld id="{_NUMBER_ID}" type="slidenum"><a:t>\u2039#\u203a</a:t></a:fld></a:p>'
     elif '"ftr"' in mark or '"dt"' in mark:
-        text = "<a:p/>"
+        # LibreOffice takes a footer's look from its text here, and without any centres it in Times.
+        text = "<a:p><a:r><a:t>&#160;</a:t></a:r></a:p>"
     return f"""
     <p:sp><p:nvSpPr><p:cNvPr id="" name="{name}"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>
       <p:nvPr><p:ph {mark}{' hasCustomPrompt="1"' if prompt else ""}/></p:nvPr></p:nvSpPr>

@@ -1,0 +1,37 @@
+"""Shares out room on a slide."""
+
+from docpatch.protocol.units import EMU_PER_PIXEL
+from docpatch.slides.geometry import Box
+
+GAP_EMU = 24 * EMU_PER_PIXEL
+LINE_EMU = 44 * EMU_PER_PIXEL
+
+
+def fields(box: Box) -> dict[str, str]:
+    """As an operation takes a box."""
+    return {name: f"{getattr(box, name)}emu" for name in ("x", "y", "width", "height")}
+
+
+def columns(room: Box, count: int) -> list[Box]:
+    width = max(1, (room.width - (count - 1) * GAP_EMU) // count)
+    return [room._replace(x=room.x + index * (width + GAP_EMU), width=width) for index in range(count)]
+
+
+def grid(room: Box, count: int, most_across: int, tallest_emu: int) -> list[Box]:
+    """Equal boxes in even rows, a little above the middle, where the eye puts it."""
+    rows = -(-count // most_across)
+    height = max(1, min(tallest_emu, (room.height - (rows - 1) * GAP_EMU) // rows))
+    top = room.y + (room.height + GAP_EMU - rows * (height + GAP_EMU)) // 3
+    across = columns(room, -(-count // rows))
+    return [
+        b._replace(y=top + row * (height + GAP_EMU), height=height) for row in range(rows) for b in across
+    ][:count]
+
+
+def around(boxes: list[Box]) -> Box:
+    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
+    return Box(x, y, max(b.x + b.width for b in boxes) - x, max(b.y + b.height for b in boxes) - y)
+
+
+def below(box: Box, top: int) -> Box:
+    return box if box.y >= top else box._replace(y=top, height=max(LINE_EMU, box.y + box.height - top))
