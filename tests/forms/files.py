@@ -5,7 +5,8 @@ from support.build import control, p, r, table, word
 
 STORE = "customXml/item1.xml"
 PLACEHOLDER = '<w:rStyle w:val="PlaceholderText"/>'
-DATA = "<order><client/><start/><plan/><urgent/><line><item>Setup</item></line><line><item>Hosting</item></line></order>"
+DATA = "<order><client/><start/><plan/><urgent/>"
+DATA += "<line><item>Setup</item></line><line><item>Hosting</item></line></order>"
 
 
 def bound(path, prefix="w"):
@@ -36,7 +37,10 @@ def with_store(*blocks, **parts):
 
 def order_form():
     client = "<w:showingPlcHdr/>" + bound("client[1]") + "<w:text/>"
-    plans = '<w:dropDownList><w:listItem w:displayText="Basic" w:value="b"/><w:listItem w:displayText="Premium" w:value="p"/></w:dropDownList>'
+    items = (
+        f'<w:listItem w:displayText="{text}" w:value="{text[0].lower()}"/>' for text in ("Basic", "Premium")
+    )
+    plans = f"<w:dropDownList>{''.join(items)}</w:dropDownList>"
     box = '<w14:checkbox><w14:checked w14:val="0"/></w14:checkbox>'
     return with_store(
         p("Client: ", control("client", r("Click here", PLACEHOLDER), client)),

@@ -143,6 +143,11 @@ def resolved(root, *, accept, author=None):
             kept = [c for c in properties if name(c) in ("rPr", "sectPr", "ins", "del", "moveFrom", "moveTo")]
             references = [c for c in properties if name(c).endswith("Reference")]
             properties[:] = [*references, *(change[0] if len(change) else ()), *kept]
+    for start in own("customXmlDelRangeStart" if accept else "customXmlInsRangeStart"):
+        if (control := start.getnext()) is not None and name(control) == "sdt":
+            for child in list(control[-1]):
+                control.addprevious(child)
+            control.getparent().remove(control)
     ending = []
     for revision in own("ins", "del", "moveFrom", "moveTo"):
         parent = revision.getparent()

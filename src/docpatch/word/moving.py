@@ -30,6 +30,11 @@ def move(edit: Edit, model: WordModel, target: Node, place: Node, *, after: bool
         )
     if not set(blocks).isdisjoint((beside, *beside.iterancestors())):
         raise DocpatchError("INVALID_REQUEST", "That place lies within what is moved. Name one outside it.")
+    if blocks[-1].tag == W.p and reading.is_mark_deleted(blocks[-1]) and reading.text_of(blocks[-1]):
+        message = (
+            "A tracked change joins that paragraph to the next. Move both, or accept or reject it first."
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
     if any(map(ends_section, blocks)):
         edit.warn(
             "Section breaks stayed where they were, so the moved text has the page setup of its new place."

@@ -83,7 +83,7 @@ def words_of(model: WordModel, part: str, element: Element) -> str:
 
 
 def texts_aside(model: WordModel) -> Iterator[tuple[Node, str]]:
-    """The words of equations, SmartArt and WordArt, which are kept, not edited; each with its paragraph. And imported content."""
+    """The words of equations, SmartArt and WordArt, which are kept, not edited, and of imported content."""
     yield from ((node, model.text(node)) for node in model.counted("imported"))
     for story in model.stories():
         for element in story.find(M.oMath, V.textpath, DGM.relIds):
