@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from docpatch.compose import plan
 from docpatch.compose.plan import OBJECTS, Plan
-from docpatch.compose.spec import Block, WordDocument
+from docpatch.compose.spec import Block, Passed, WordDocument
 from docpatch.errors import DocpatchError
 from docpatch.text.content import Content
 from docpatch.word.styles import Styles
@@ -78,7 +78,7 @@ class _Body:
         self._last_kind = ""
         self._last_numbered: str | None = None
         self._spare: list[str] = []
-        self._contents: list[tuple[str, str, plan.Passed]] = []
+        self._contents: list[tuple[str, str, Passed]] = []
 
     @property
     def _slot(self) -> str:
