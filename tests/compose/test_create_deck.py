@@ -172,3 +172,12 @@ def test_real_templates(create, template):
         for own, slide in zip(EXAMPLE["slides"], slides, strict=True)
         if "title" in own
     )
+
+
+def test_a_column_has_its_heading_above_an_object_and_lists_nest(create):
+    slide = {"title": "T", "left": ["a", ["b", ["c"]]], "right": {"heading": "H", "chart": CHART}}
+    shapes = pptx.Presentation(create({"slides": [slide], "slide_numbers": False})).slides[0].shapes
+    _, left, chart, heading = shapes
+    assert [p.level for p in left.text_frame.paragraphs] == [0, 1, 2]
+    assert (heading.text_frame.text, heading.left) == ("H", chart.left)
+    assert heading.top + heading.height <= chart.top

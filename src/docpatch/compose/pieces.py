@@ -16,7 +16,7 @@ class Passage(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """Text, or an "image", "chart" or "table" with the fields of its operation."""
+    """Text, or an "image", "chart" or "table" with the fields of its operation and any heading."""
 
     place: str
     kind: str
@@ -50,8 +50,10 @@ def _column(side: Items | Column | None, place: str) -> list[Piece]:
         return [Piece(place, "text", (_body(side),))] if side else []
     heading = [Content(runs=[Run(text=side.heading, bold=True, color="accent1")])] if side.heading else []
     found = _own(side, place, *([Passage(heading, "none")] if heading else []))
+    if len(found) == 2 and found[0].passages == (Passage(heading, "none"),):
+        return [found[1]._replace(passages=found[0].passages)]
     if len(found) > 1:
-        message = "A column holds text or one image, chart or table. A chart can have its own title."
+        message = "A column holds text or one image, chart or table, and may have a heading."
         with plan.at(place):
             raise DocpatchError("INVALID_REQUEST", message)
     return found

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from docpatch.compose.spec import Items, Material, Passed, Spec
 from docpatch.errors import DocpatchError
+from docpatch.protocol import patch
 from docpatch.text import content
 from docpatch.text.content import Content
 
@@ -67,9 +68,8 @@ def paragraphs(items: Items) -> list[Content]:
     found: list[Content] = []
     for item in [items] if isinstance(items, str) else items:
         if isinstance(item, list):
-            found += [
-                replace(inner, level=(inner.level or 0) + 1) for inner in content.paragraphs(item) if item
-            ]
+            inner = paragraphs(patch.convert(item, list[str | Content | list[Any]]))
+            found += [replace(each, level=(each.level or 0) + 1) for each in inner]
         else:
             found += content.paragraphs([item])
     return found

@@ -136,6 +136,9 @@ class NewSlide:
         if piece.fields is None:
             self._write(piece, frame, box)
             return
+        if piece.passages:
+            self._write(piece, None, box._replace(height=LINE_EMU))
+            box = boxes.below(box, box.y + LINE_EMU)
         fields: dict[str, Any] = {} if frame else boxes.fields(box)
         if piece.kind == "table" and isinstance(rows := piece.fields.get("rows"), list):
             fields["height"] = f"{max(1, min(box.height, len(rows) * _ROW_EMU))}emu"

@@ -9,7 +9,7 @@ from docpatch.text.content import Content, Run, Text
 
 MOST_FIGURES = 8
 
-Items = str | list[str | Content | list[str | Content]]
+Items = str | list[str | Content | list[Any]]
 Passed = dict[str, Any]
 """The fields of an operation."""
 
@@ -76,7 +76,7 @@ class Block(Material, kw_only=True):
 
 class WordDocument(Spec, kw_only=True):
     subtitle: str | None = None
-    blocks: list[str | Block]
+    blocks: list[str | Block] = field(default_factory=list)
     header: Text | None = None
     footer: Text | None = None
     page_numbers: bool | None = None
@@ -88,7 +88,7 @@ class WordDocument(Spec, kw_only=True):
 def schema() -> dict[str, Any]:
     """A short account of both specs, for an agent to read."""
     return {
-        "does": "The file's extension picks the spec. Every field is optional but slides or blocks. Text is literal, "
+        "does": "The file's extension picks the spec. Every field is optional but slides. Text is literal, "
         "never Markdown.",
         "deck": {
             "fields": "slides, footer, slide_numbers:bool, theme (light, dark, or set_theme's fields), title, author, "
