@@ -81,7 +81,13 @@ def test_values_are_written_as_they_were_typed(fill, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("value", "words"), [({"b": 1}, "not one value"), ([{"b": 1}], "not one value"), ("a\x00", "U+0000")]
+    ("value", "words"),
+    [
+        ({"b": 1}, "not one value"),
+        ([{"b": 1}], "not one value"),
+        ("a\x00", "U+0000"),
+        (float("nan"), "is nan"),
+    ],
 )
 def test_what_is_no_text_is_refused_by_name(fill, value, words):
     with refused("INVALID_REQUEST", words):
@@ -147,6 +153,12 @@ def test_merge_fields_become_plain_text(fill):
     )
     assert texts(made) == ["Dr X of BONN1"]
     assert b"MERGEFIELD" not in build.unzipped(made)["word/document.xml"]
+
+
+def test_a_merged_letter_forgets_its_list_of_recipients(fill):
+    source = '<w:mailMerge><w:mainDocumentType w:val="formLetters"/><w:query w:val="all.xlsx"/></w:mailMerge>'
+    made = fill(word(p(field("MERGEFIELD a", "«a»")), settings=source), {"a": "X"})
+    assert b"all.xlsx" not in build.unzipped(made)["word/settings.xml"]
 
 
 def test_a_field_that_a_table_of_contents_repeats_is_filled_there_too(fill):

@@ -74,6 +74,15 @@ def test_rows_that_fail_are_reported_and_the_others_written(each):
     assert '"amount_due" is empty in 1 of 4 rows, first at line 7.' in answer["warnings"]
 
 
+def test_units_and_totals_become_no_letter(each):
+    answer, made = each("client,city,amount_due\n,,€\nTotal,Paris,1\nTotal,,1\n")
+    assert list(made.values()) == ["Total owes 1"]
+    assert [row[3].partition(".")[0] for row in answer["rows"]] == [
+        "Line 2 looks like a row of units",
+        "Line 4 looks like a row of totals",
+    ]
+
+
 def test_the_report_stays_within_the_budget(each):
     answer, _ = each([{"client": "A"}] * 60 + [5] * 3000, max_chars=2048)
     assert (answer["failed"], answer["rows"][0][3][:25]) == (3060, 'No value for "amount_due"')

@@ -93,7 +93,8 @@ def again(first: TextModel, blanks: list[Blank], model: TextModel) -> list[Blank
 def type_of(blank: Blank) -> str:
     if blank.kind != "control":
         return blank.kind
-    return (form_fields if blank.node.kind == "form_field" else controls).type_of(blank.node.element)
+    type_ = form_fields.type_of if blank.node.kind == "form_field" else controls.type_of
+    return type_(blank.node.element)
 
 
 def _fields(paragraphs: Iterable[Paragraph]) -> Iterator[Blank]:

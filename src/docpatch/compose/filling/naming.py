@@ -42,7 +42,7 @@ class Namer:
     def name(self, record: Record) -> str:
         values = Values({**record.values, NUMBER: f"{record.number:0{self._digits}}"})
         if absent := [name for name in names_in(self._stem) if values.find([name]) is None]:
-            raise missing(absent, map(str, record.values))
+            raise missing(absent, record.values)
 
         def value(field: re.Match[str]) -> str:
             name = field[0][2:-2].strip()

@@ -18,6 +18,8 @@ from docpatch.protocol.patch import parse_json
 MOST_RECORDS = 100_000
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
+_UNIT = re.compile(r"[$€£¥₹%]|EUR|USD|GBP|CHF|\(.{1,12}\)|\[.{1,12}\]")
+_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|合計):?")
 
 
 class Record(NamedTuple):
@@ -81,13 +83,24 @@ def _from_csv(text: str, names: set[str]) -> Iterator[Record]:
         raise DocpatchError("INVALID_REQUEST", f"Line {line} has two columns {listed(twice)}. Rename one.")
     width = max((number for number, name in enumerate(header, 1) if name), default=0)
     for number, (line, cells) in enumerate((row for row in rows if row[1] != header), 1):
-        fault = ""
+        fault = _why_no_record(cells, line, is_first=number == 1)
         if any(cells[len(header) :]) or len(cells) < width:
             advice = f"Put quotes around a value that holds {separator!r}, and leave no cell out."
             fault = f"Line {line} has {len(cells)} cells, and the header {len(header)}. {advice}"
-        yield Record(
-            number, line, {name: cell for name, cell in zip(header, cells, strict=False) if name}, fault
-        )
+        values = {name: cell for name, cell in zip(header, cells, strict=False) if name}
+        yield Record(number, line, values, fault)
+
+
+def _why_no_record(cells: list[str], line: int, *, is_first: bool) -> str:
+    """A sheet's row of units or totals must not become somebody's letter."""
+    filled = list(filter(None, cells))
+    if len(filled) == len(cells):
+        return ""
+    if is_first and all(map(_UNIT.fullmatch, filled)):
+        return f"Line {line} looks like a row of units. Delete it, or fill its empty cells."
+    if _TOTAL.fullmatch(filled[0]) and not any(re.search(r"[^\W\d]{4}", cell) for cell in filled[1:]):
+        return f"Line {line} looks like a row of totals. Delete it, or fill its empty cells."
+    return ""
 
 
 def _header_place(text: str, separators: str, names: set[str]) -> tuple[str, int]:

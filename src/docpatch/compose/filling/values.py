@@ -1,5 +1,6 @@
 """Looks a blank's name up in the data, and turns what it finds into text."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -77,6 +78,8 @@ def text_of(value: Any, name: str) -> str:
             else f"Name one of its members, as in {{{{{name}.name}}}}, or give text."
         )
         raise DocpatchError("INVALID_REQUEST", f'"{name}" is not one value. {advice}')
+    if isinstance(value, float) and not math.isfinite(value):
+        raise DocpatchError("INVALID_REQUEST", f'The value of "{name}" is {value}. Give a number, or "".')
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if text.isprintable():
         return text
@@ -86,8 +89,9 @@ def text_of(value: Any, name: str) -> str:
         raise DocpatchError(error.code, f'The value of "{name}": {error.message}') from None
 
 
-def missing(names: Iterable[str], given: Iterable[str]) -> DocpatchError:
+def missing(names: Iterable[str], record: Mapping[str, Any]) -> DocpatchError:
     names = list(dict.fromkeys(names))
+    given = (str(key) for key, value in record.items() if value is not None)
     message = f'No value for {listed(names)}.{nearest(names[0], given)} To leave one empty, give "".'
     return DocpatchError("INVALID_REQUEST", message, missing=names[:_MOST_NAMED])
 

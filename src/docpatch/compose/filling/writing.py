@@ -48,7 +48,7 @@ class FillFields(Operation, tag="fill_fields", kw_only=True):
             p for p in matcher.pairs if p.blank.kind != "control" and not (filled and _is_in(p.blank, filled))
         ]
         if absent := [pair.blank.names[0] + pair.item for pair in pairs if pair.value is None]:
-            raise values.missing(absent, map(str, self.values.record))
+            raise values.missing(absent, self.values.record)
         by_paragraph: dict[Paragraph, list[tuple[Span, str]]] = {}
         for blank, value, _ in pairs:
             if blank.span is not None:
@@ -57,9 +57,10 @@ class FillFields(Operation, tag="fill_fields", kw_only=True):
                 )
         for paragraph, texts in by_paragraph.items():
             _write(edit, paragraph, texts)
-        for pair in pairs:
-            if pair.blank.kind == "merge_field":
+        if merged := [pair for pair in pairs if pair.blank.kind == "merge_field"]:
+            for pair in merged:
                 _merge(edit, pair)
+            _end_mail_merge(edit)
         matcher.settle()
 
 
@@ -125,6 +126,15 @@ def _merge(edit: Edit, pair: Pair) -> None:
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     model.refresh()
     field_editing.unlink_fields(edit, model, [field_results.of_marker(node.element)])
+
+
+def _end_mail_merge(edit: Edit) -> None:
+    """A finished letter must not name the list of all recipients, which Word would also try to open."""
+    settings = word_model(edit).settings
+    if settings is not None and (source := settings.find(W.mailMerge)) is not None:
+        with edit.allow.supporting():
+            edit.allow.remove(source)
+        xml.remove(source)
 
 
 def _set(edit: Edit, blank: Blank, value: Any) -> None:
