@@ -229,6 +229,21 @@ def test_a_merged_cell_grows_over_the_copies(fill):
     assert grid(fill(merged_word(), THREE)) == [["Goods", text] for text in ("a", "b", "c", "Sum")]
 
 
+def test_a_merged_cell_with_a_list_repeats_all_its_rows(fill):
+    document = docx.Document(io.BytesIO(merged_word()))
+    document.tables[0].cell(0, 0).text = "No. {{items.name}}"
+    made = grid(fill(build.saved(document), THREE))
+    assert made == [[f"No. {name}", text] for name in "abc" for text in (name, "Sum")]
+
+
+def test_a_long_table_keeps_its_bytes_around_a_field(fill):
+    template = word(table(*[["Item", "Price"]] * 600, ["Total", "{{total}}"]), p())
+    before, after = (
+        build.unzipped(data)["word/document.xml"] for data in (template, fill(template, {"total": 9}))
+    )
+    assert after == before.replace(b"{{total}}", b"9")
+
+
 def test_a_deck_has_its_slides_notes_and_tables_filled(fill):
     slide = pptx.Presentation(io.BytesIO(fill(merged_deck(), THREE, ".pptx"))).slides[0]
     frame = slide.shapes[1]

@@ -35,7 +35,7 @@ class Matcher:
 
     def match(self, found: list[Blank], values: Values, item: str = "") -> None:
         pairs = [Pair(blank, values.find(blank.names), item) for blank in found]
-        repeats = _repeating(pairs)
+        repeats = self._repeating(pairs)
         inside: dict[Element, list[Blank]] = {}
         for pair in pairs:
             if around := repeats and [row for row in pair.blank.rows if row in repeats]:
@@ -45,10 +45,29 @@ class Matcher:
         while inside:
             node, repeat = repeats[next(iter(inside))]
             table = self._table_of(node)
-            same = {row for row in inside if repeats[row][1].key == repeat.key}
+            same = {row for row, (_, own) in repeats.items() if own.key == repeat.key}
             block = _adjacent(table.grid.rows, node.element, same)
-            own = [blank for row in block for blank in inside.pop(table.grid.rows[row])]
+            own = [blank for row in block for blank in inside.pop(table.grid.rows[row], [])]
             self._repeat(table, block, own, values, repeat)
+
+    def _repeating(self, pairs: list[Pair]) -> dict[Element, tuple[Node, Repeat]]:
+        repeats: dict[Element, tuple[Node, Repeat]] = {}
+        for blank, value, _ in pairs:
+            for row in self._rows_of(blank, value) if isinstance(value, Repeat) and blank.rows else ():
+                other = repeats.setdefault(row.element, (row, value))[1]
+                if other.key != value.key:
+                    message = (
+                        f'One table row uses two lists, "{other.key}" and "{value.key}". Give each a row.'
+                    )
+                    raise DocpatchError("INVALID_REQUEST", message)
+        return repeats
+
+    def _rows_of(self, blank: Blank, repeat: Repeat) -> list[Node]:
+        """The rows that a blank's cell spans. For a list within a list, those of the table around its own."""
+        table = self._table_of(Node("row", blank.node.part, row := blank.rows[: repeat.depth][-1]))
+        holders, number = set(blank.node.element.iterancestors()), table.grid.rows.index(row)
+        spanned = (cell.area.rows for cell in table.grid.across[number] if cell.element in holders)
+        return [table.row_node(each) for each in next(spanned, [number])]
 
     def _table_of(self, row: Node) -> AnyTable:
         table = rows.table_of(self._edit, row)
@@ -71,23 +90,10 @@ class Matcher:
     def settle(self) -> None:
         """Once the rows have their text, a slide's table takes the height that they need."""
         for table, repeated in self.tables.values():
-            if self._edit.is_there(table.node):
+            if repeated and self._edit.is_there(table.node):
                 table.reread()
                 wanted = set(repeated)
                 table.settle(self._edit, [n for n, row in enumerate(table.grid.rows) if row in wanted])
-
-
-def _repeating(pairs: list[Pair]) -> dict[Element, tuple[Node, Repeat]]:
-    """A name that leads through two lists repeats the row around its table for the first."""
-    repeats: dict[Element, tuple[Node, Repeat]] = {}
-    for blank, value, _ in pairs:
-        if isinstance(value, Repeat) and blank.rows:
-            row = blank.rows[: value.depth][-1]
-            other = repeats.setdefault(row, (Node("row", blank.node.part, row), value))[1]
-            if other.key != value.key:
-                message = f'One table row uses two lists, "{other.key}" and "{value.key}". Give each a row.'
-                raise DocpatchError("INVALID_REQUEST", message)
-    return repeats
 
 
 def _adjacent(all_rows: list[Element], row: Element, same: set[Element]) -> range:

@@ -7,7 +7,6 @@ from docpatch.package.xml import Element
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.qa.finding import TEMPLATE_FIELD
 from docpatch.tables.grid import Cell
 from docpatch.tables.operations.table_rows import DeleteTableRow
 from docpatch.tables.table import AnyTable, table_type
@@ -41,10 +40,7 @@ def _growing(table: AnyTable, rows: range) -> list[Cell]:
     block = table.grid.area._replace(top=rows.start, bottom=rows.stop)
     growing = [cell for cell in table.grid.meeting(block) if not block.holds(cell.area)]
     for cell in growing:
-        spans_all = cell.area.top <= rows.start and rows.stop <= cell.area.bottom
-        if not spans_all or (
-            cell.area.top in rows and any("." in f for f in TEMPLATE_FIELD.findall(table.text(cell)))
-        ):
+        if rows.start < cell.area.top or cell.area.bottom < rows.stop:
             message = (
                 f"The merged cell {cell.area} of {table.model.path(table.node)} reaches out of the rows that "
                 "repeat. Split it in the template."

@@ -28,6 +28,7 @@ from docpatch.word import (
 )
 from docpatch.word.model import word_model
 
+_KEEP_FIELDS = ("field", "merge_field", "picture")
 _CASES = {"upper": str.upper, "lower": str.lower, "caps": str.title}
 
 
@@ -41,7 +42,9 @@ class FillFields(Operation, tag="fill_fields", kw_only=True):
         matcher = edit.kept(Matcher)
         matcher.match(self.find(text_model(edit)), self.values)
         filled = {
-            p.blank.node.element for p in matcher.pairs if p.blank.kind == "control" and p.value is not None
+            p.blank.node.element
+            for p in matcher.pairs
+            if p.value is not None and blanks.type_of(p.blank) not in _KEEP_FIELDS
         }
         # A control's own value takes the place of any fields in it.
         pairs = [
