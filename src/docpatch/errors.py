@@ -60,8 +60,19 @@ class DocpatchError(Exception):
     def __str__(self) -> str:
         return f"{self.code}: {self.message}"
 
-    def answer(self) -> dict[str, Any]:
-        """The error as the command line prints it."""
+    def answer(self, max_chars: int = 20_000) -> dict[str, Any]:
+        """The error as the command line prints it. A list that does not fit is cut, and the rest counted."""
+        answer = self._whole()
+        while len(ascii(answer)) > max_chars:
+            lists = [name for name, value in answer.items() if isinstance(value, list) and value]
+            if not lists:
+                break
+            name = max(lists, key=lambda own: len(ascii(answer[own])))
+            answer[name] = answer[name][: len(answer[name]) // 2]
+            answer[f"more_{name}"] = len(self.details[name]) - len(answer[name])
+        return answer
+
+    def _whole(self) -> dict[str, Any]:
         return {
             "schema_version": SCHEMA_VERSION,
             "ok": False,

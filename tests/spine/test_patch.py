@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from docpatch import DocpatchError
 from support import build
 from support.build import bookmark, control, p, r, table, word
 from support.driver import refused
@@ -244,3 +245,26 @@ def test_a_long_receipt_counts_what_it_leaves_to_the_audit_record(load):
     )
     assert len(receipt["changes"]) + receipt["more_changes"] == 400
     assert len(json.dumps(receipt, separators=(",", ":"))) < 20_000
+
+
+def test_all_wrong_targets_are_reported_at_once(load):
+    with refused("TARGET_NOT_FOUND") as answer:
+        load(THREE).apply(whole("p9"), whole("p2"), whole("p3#0000"), checked=True)
+    assert [e["error_code"] for e in answer["errors"]] == [
+        "TARGET_NOT_FOUND",
+        "PRECONDITION_REQUIRED",
+        "STALE_TARGET",
+    ]
+
+
+def test_an_error_keeps_to_a_budget_and_counts_what_it_leaves_out():
+    answer = DocpatchError("INVALID_REQUEST", "No.", valid=["x" * 50] * 100).answer(2048)
+    assert len(json.dumps(answer)) <= 2048 and len(answer["valid"]) + answer["more_valid"] == 100
+
+
+def test_a_control_that_the_patch_has_changed_is_not_replaced_whole(load):
+    fill = {"op": "replace_content_control_text", "target": "cc:t", "text": "c"}
+    with refused("STALE_TARGET"):
+        load(word(p("x ", control("t", r("a"))))).apply(
+            {"op": "replace_text", "find": "a", "replace": "b"}, fill
+        )

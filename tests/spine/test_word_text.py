@@ -388,3 +388,60 @@ def test_a_locked_control_is_refused(load):
     with refused("RISK_BLOCKED", '"t" is locked'):
         driver.apply(replace("a", "b"))
     assert driver.apply(replace("x", "y"))["verified"]
+
+
+def test_a_clause_in_a_heading_style_is_followed_by_another_and_named_by_its_title(load):
+    driver = load(
+        word(p("Support. Provider will give support as the order form says.", style="Titre2"), p("End"))
+    )
+    driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": "New"})
+    assert [row["style"] for row in driver.rows("text", "h:Support", "p2")] == ["Heading 2"] * 2
+
+
+def test_one_line_for_a_whole_section_is_ambiguous_and_dropping_paragraphs_is_high_risk(load):
+    driver = load(word(p("Fees", style="Titre1"), p("One"), p("Two"), table(["cell"]), p("End")))
+    with refused("AMBIGUOUS_TARGET") as answer:
+        driver.apply(whole("h:Fees", "Charges"))
+    assert answer["candidates"][0] == driver.address("p1")
+    with refused("UNSUPPORTED_OPERATION", "table"):
+        driver.apply(whole("p2..p4", "One"))
+    patch = {"revision": driver.revision, "operations": [whole(driver.address("p2..p3"), "One")]}
+    assert driver.document.apply(patch, dry_run=True)["changes"][0]["risk"] == "high"
+
+
+def test_a_dollar_that_looks_like_a_group_is_ambiguous(load):
+    driver = load(word(p("30 days")))
+    with refused("INVALID_REQUEST", "for a group"):
+        driver.apply(replace(r"(\d+) days", "$1 weeks", regex=True))
+    driver.apply(replace(r"(\d+) days", r"\$1 or $100 for \1", regex=True))
+    assert driver.texts() == ["$1 or $100 for 30"]
+
+
+def test_a_tracked_last_paragraph_keeps_another_authors_change_of_format(load):
+    record = '<w:jc w:val="center"/><w:pPrChange w:id="5" w:author="Counsel"><w:pPr/></w:pPrChange>'
+    driver = load(word(p("One", properties=record)))
+    before = driver.xml()
+    driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": "Two"}, track=US)
+    for author in ("Us", None):
+        sides = (oracle.resolved(root, accept=False, author=author) for root in (before, driver.xml()))
+        assert len({str(oracle.reading(side)) for side in sides}) == 1
+
+
+def test_rejecting_a_move_takes_its_bookmark_and_comment_back(load):
+    driver = load(word(p("One"), p("Pay ", bookmark("Fee", r("the fee")), " now"), p("End")))
+    driver.apply({"op": "add_comment", "find": "now", "text": "When?"})
+    before = oracle.content(driver.xpath("//w:p")[1])
+    driver.apply({"op": "move_paragraph", "target": "p2", "before": "p1"}, track=US)
+    driver.apply({"op": "reject_revisions"})
+    assert (driver.texts("p1..p3"), oracle.content(driver.xpath("//w:p")[1])) == (
+        ["One", "Pay the fee now", "End"],
+        before,
+    )
+
+
+def test_a_drawing_without_a_target_goes_at_the_end(load):
+    driver = load(word(p("One")))
+    (driver.folder / "a.png").write_bytes(build.png())
+    chart = {"op": "add_chart", "kind": "pie", "categories": ["a"], "series": [{"name": "s", "values": [1]}]}
+    driver.apply({"op": "add_image", "file": {"path": "a.png"}}, chart)
+    assert [row["objects"] for row in driver.rows()] == ["", ["img1"], ["chart1"]]

@@ -9,18 +9,26 @@ from typing import Any
 
 from docpatch.cli.arguments import UsageError, parse
 from docpatch.errors import as_docpatch_error
+from docpatch.protocol.paging import SMALLEST, USUAL
+
+_BUDGETS = ("max_chars", "max_bytes")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Most objects live until the process ends, so looking for garbage among them only costs time.
     gc.set_threshold(200_000)
+    arguments: dict[str, Any] = {}
     try:
         run, arguments = parse(sys.argv[1:] if argv is None else argv)
         answer = run(**arguments)
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        _print(as_docpatch_error(error).answer())
+        _print(
+            as_docpatch_error(error).answer(
+                max(SMALLEST, min(arguments.get(name, USUAL) for name in _BUDGETS))
+            )
+        )
         return 2 if isinstance(error, UsageError) else 1
     if answer is not None:
         _print(answer)

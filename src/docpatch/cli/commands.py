@@ -85,7 +85,9 @@ USE: Arguments = {
         "help": "a version other than the working one",
     }
 }
-TARGETS: Arguments = {"targets": _value("TARGET", "an address, such as p12, h:Payment or s3", nargs="*")}
+TARGETS: Arguments = {
+    "targets": _value("TARGET", "an address, such as p12, h:Payment or s3", nargs="*", default=())
+}
 PAGE: Arguments = {
     "--fields": _value("A,B", "the columns to give", type=_listed),
     "--cursor": _value("C", 'the "next" of the last answer'),

@@ -91,6 +91,10 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
             try:
                 outcome = pipeline.carry_out(archive, envelope, limited.host, transaction.temporary(), blocks)
             except DocpatchError as error:
+                if error.code == "REVISION_CONFLICT" and drops_edits:
+                    error.message += (
+                        f" Read the version that it builds on, with --use {transaction.base.name}."
+                    )
                 if error.code == "VERIFICATION_FAILED":
                     record = {"verified": False, "source_sha256": archive.sha256, "error": error.answer()}
                     if path := transaction.record_failure(request_id, record):
@@ -114,7 +118,8 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
                 audit=audit_of(outcome, envelope),
                 receipt=answer,
             )
-        return answer | ({"backup": str(transaction.backup)} if options.out and transaction.backup else {})
+        is_dropped = transaction.backup and (options.out or drops_edits)
+        return answer | ({"backup": str(transaction.backup)} if is_dropped else {})
 
 
 def host(options: Options) -> Host:

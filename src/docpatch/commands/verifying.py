@@ -22,7 +22,15 @@ from docpatch.text.model import TextModel
 from docpatch.verify import integrity
 
 # Common generators write these, and Office is reported to open their files without a word.
-_TOLERATED = ("unreachable-part", "master-list", "undefined-reference", "fractional-measure")
+_TOLERATED = (
+    "unreachable-part",
+    "master-list",
+    "undefined-reference",
+    "fractional-measure",
+    "child-order",
+    "repeated-child",
+)
+_TOLERATED_REPEATS = ("Revision", "Style")
 _STAMPED_ON_SAVING = ("dcterms:modified", "cp:lastModifiedBy", "cp:revision", "cp:lastPrinted")
 
 
@@ -32,11 +40,15 @@ class _Record(msgspec.Struct):
 
 
 def alone(source: Source, use: str | None) -> Answer:
-    with source.open(use) as opened:
+    with source.open(use) as opened, source.baseline(opened.version) as baseline:
         faults = integrity.faults(Package(opened.model.package.archive))
+        inherited = {f.gist for f in integrity.faults(baseline.package)} if faults and baseline else set()
         rows: dict[bool, list[list[str]]] = {True: [], False: []}
         for fault in faults:
-            rows[fault.rule in _TOLERATED].append([fault.part, f"{fault.message} ({fault.rule})"])
+            is_usual = fault.rule == "repeated-id" and fault.message.startswith(_TOLERATED_REPEATS)
+            rows[is_usual or fault.rule in _TOLERATED or fault.gist in inherited].append(
+                [fault.part, f"{fault.message} ({fault.rule})"]
+            )
         if rows[False]:
             raise proving.failure([*rows[False], *rows[True]][: proving.MOST_LISTED], len(faults))
         tolerated = {

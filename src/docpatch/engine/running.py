@@ -123,9 +123,11 @@ def _text_after(edit: Edit, change: Change) -> str | None:
 
 
 def _risk(edit: Edit, targets: Targets, operation: Operation) -> Risk:
-    if edit.changes_shared_owner:
+    if edit.is_high_risk:
         return "high"
-    only_text = all(touch.kind == "text" or touch.supporting for touch in edit.touches)
+    only_text = operation.op() == "set_content_control_value" or all(
+        touch.kind == "text" or touch.supporting for touch in edit.touches
+    )
     return (
         "low"
         if operation.risk == "medium" and only_text and targets.is_named_anchor(operation)

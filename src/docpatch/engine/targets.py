@@ -10,7 +10,9 @@ from docpatch.protocol.addresses import Resolved, excerpt
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import Operation
-from docpatch.protocol.patch import Patch
+from docpatch.protocol.patch import Patch, raise_together
+
+_MOST_ERRORS = 20
 
 
 @contextmanager
@@ -30,9 +32,16 @@ class Targets:
         self.results: dict[str, Node] = {}
         named: list[str] = []
         edit.model.expect(operation.target for operation in patch.operations if operation.target)
+        errors: dict[int, DocpatchError] = {}
         for index, operation in enumerate(patch.operations):
-            with blaming(index):
+            try:
                 self._prepare(operation, named)
+            except DocpatchError as error:
+                errors[index] = error
+                named += [operation.result.lstrip("$")] if operation.result else []
+            if len(errors) == _MOST_ERRORS:  # Finding where a stale target went reads the whole document.
+                break
+        raise_together(errors)
 
     def is_named_anchor(self, operation: Operation) -> bool:
         return (operation.target or "").startswith(addresses.NAMED_ANCHORS)

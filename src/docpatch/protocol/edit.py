@@ -60,7 +60,8 @@ class Edit:
         """Start the next operation."""
         self.optional_target = target
         self.changes: list[Change] = []
-        self.changes_shared_owner = False
+        self.is_high_risk = False
+        """Set by an operation that turns out to change a shared owner or to delete blocks."""
         self._first_touch = len(self.allow.touches)
         self._nodes = nodes
 

@@ -79,19 +79,26 @@ def envelope(request: Any) -> Envelope:
 
 def decode(found: Envelope, format_: str) -> Patch:
     """Decode every operation, and report all invalid ones at once."""
-    operations, errors = [], []
+    operations, errors = [], {}
     for index, fields in enumerate(found.operations):
         try:
             operations.append(_operation(fields, format_))
         except DocpatchError as error:
-            error.details["operation_index"] = index
-            errors.append(error)
-    if len(errors) > 1:
-        listed = [{"error_code": e.code, "message": e.message, **e.details} for e in errors]
-        errors[0].details["errors"] = [{k: v for k, v in entry.items() if k != "valid"} for entry in listed]
-    if errors:
-        raise errors[0]
+            errors[index] = error
+    raise_together(errors)
     return Patch(found, operations)
+
+
+def raise_together(errors: Mapping[int, DocpatchError]) -> None:
+    """Raise the first of the operations' errors, if there is any, with a list of them all."""
+    listed = [
+        {"operation_index": index, "error_code": error.code, "message": error.message}
+        | {name: value for name, value in error.details.items() if name == "candidates"}
+        for index, error in errors.items()
+    ]
+    for index, error in errors.items():
+        error.details |= {"operation_index": index} | ({"errors": listed} if len(errors) > 1 else {})
+        raise error
 
 
 def convert(value: Any, kind: type[T]) -> T:

@@ -53,5 +53,5 @@ def _report_dependants(edit: Edit, model: SlidesModel, owner: str, kind: str) ->
     ends = [number for number in numbers if number + 1 not in reached]
     listed = ", ".join(f"s{a}" if a == b else f"s{a}..s{b}" for a, b in zip(starts, ends, strict=True))
     if owner in model.parts(kind):
-        edit.changes_shared_owner = True
+        edit.is_high_risk = True
         edit.warn(f"{model.path(model.page(owner))} is shared; it affects {listed or 'no slide yet'}.")

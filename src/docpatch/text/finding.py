@@ -98,12 +98,14 @@ def in_range(edit: Edit, spans: Sequence[Span], range_: Sequence[int]) -> list[S
 def require_unchanged(edit: Edit, spans: Sequence[Span]) -> None:
     """Offsets and whole replacements refer to the text as it was read."""
     if any(span.paragraph.element in edit.rewritten for span in spans):
-        raise DocpatchError(
-            "STALE_TARGET",
-            'An earlier operation of this patch changed that text. Use "find", or make one operation of the two.',
-            current_text=excerpt(joined(spans)),
-            next_action="fix_request",
-        )
+        raise changed_earlier(joined(spans))
+
+
+def changed_earlier(text: str) -> DocpatchError:
+    message = (
+        'An earlier operation of this patch changed that text. Use "find", or make one operation of the two.'
+    )
+    return DocpatchError("STALE_TARGET", message, current_text=excerpt(text), next_action="fix_request")
 
 
 def _passages(spans: Iterable[Span]) -> Iterator[list[Span]]:

@@ -149,14 +149,20 @@ def _compile(pattern: str, *, ignore_case: bool) -> Any:
 def _expanded(template: str, text: str, match: Any) -> str:
     """Fill in \\1 and \\g<name> from the text itself, since the match was made on its folded form."""
 
+    if any(
+        0 < int(group) <= match.re.groups
+        for group in re.findall(r"(?<!\\)\$([0-9])(?![0-9,.]?[0-9])", template)
+    ):
+        raise DocpatchError("INVALID_REQUEST", "Write \\1 for a group, or \\$1 for an amount in dollars.")
+
     def value(reference: re.Match[str]) -> str:
         group = reference[1] or reference[2]
         if group is None:
-            return {"n": "\n", "t": "\t", "\\": "\\"}[reference[3]]
+            return {"n": "\n", "t": "\t", "\\": "\\", "$": "$"}[reference[3]]
         try:
             start, end = match.span(int(group) if group.isdecimal() else group)
         except IndexError:
             raise DocpatchError("INVALID_REQUEST", f"The pattern has no group {group}.") from None
         return text[start:end] if start >= 0 else ""
 
-    return re.sub(r"\\(?:([0-9]{1,2})|g<(\w{1,40})>|([nt\\]))", value, template)
+    return re.sub(r"\\(?:([0-9]{1,2})|g<(\w{1,40})>|([nt\\$]))", value, template)

@@ -51,9 +51,11 @@ def step(model: "WordModel", parent: Node | None, token: str) -> list[Node]:
         return [Node("row", scope.part, nth(model.rows(scope.element), prefix, number))]
     if prefix == "c" and scope.kind == "row":
         return [_cell(scope, number)]
+    if parent is not None and prefix == "cc":
+        return [nth(anchors.controls_in(model, parent), prefix, number)]
     if parent is None and prefix in _SERIES:
         return [nth(model.counted(_SERIES[prefix]), prefix, number)]
-    inside = {"table": "r1", "row": "c1"}.get(scope.kind, "p1")
+    inside = {"table": "r1", "row": "c1", "control": "cc1, cc:tag or p1"}.get(scope.kind, "p1")
     raise addresses.unknown(token, _EXAMPLES if parent is None else inside)
 
 

@@ -7,6 +7,7 @@ from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
 from docpatch.package.namespaces import W14, W
 from docpatch.package.xml import Element
+from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.model import Node
 from docpatch.text.folding import fold
 from docpatch.text.paragraph import Span
@@ -20,12 +21,14 @@ def tag_of(control: Element) -> str:
     return reading.value(control, W.sdtPr, W.tag) or ""
 
 
+def controls_in(model: "WordModel", holder: Node) -> list[Node]:
+    inner = {control for node in holder.each for control in node.element.iterdescendants(W.sdt)}
+    return [node for node in model.counted("control") if node.element in inner]
+
+
 def controls_named(model: "WordModel", name: str, inside: Node | None = None) -> list[Node]:
     """By tag; failing that by title, or the legacy form fields of that name."""
-    controls = model.counted("control")
-    if inside is not None:
-        inner = {control for node in inside.each for control in node.element.iterdescendants(W.sdt)}
-        controls = [node for node in controls if node.element in inner]
+    controls = model.counted("control") if inside is None else controls_in(model, inside)
     found = [node for node in controls if tag_of(node.element) == name]
     found = found or [node for node in controls if reading.value(node.element, W.sdtPr, W.alias) == name]
     if not found and inside is None:
@@ -46,7 +49,16 @@ def bookmarks_named(model: "WordModel", name: str) -> list[Node]:
 def sections_named(model: "WordModel", name: str) -> list[Node]:
     texts, wanted = model.body.texts, plain(name)
     found = [section_at(model, index) for index in model.headings if plain(texts[index]) == wanted]
-    return _or_missing(found, "heading", name, [texts[index] for index in model.headings])
+    leads = {index: _lead(texts[index]) for index in model.headings}
+    found = found or [
+        section_at(model, index) for index, lead in leads.items() if plain(lead) == wanted != ""
+    ]
+    return _or_missing(found, "heading", name, [excerpt(lead, 60) for lead in leads.values()])
+
+
+def _lead(text: str) -> str:
+    """A clause's run-in title: "Support" in "Support. Provider will…"."""
+    return re.split(r"[.:]\s|[.:]$", text, maxsplit=1)[0]
 
 
 def headings(model: "WordModel") -> dict[int, int]:

@@ -39,6 +39,11 @@ def handled(edit: Edit) -> set[Element]:
     return set()
 
 
+def retyped(edit: Edit) -> set[Element]:
+    """Controls whose text an operation has changed, other than to follow a twin. Get it with `edit.kept`."""
+    return set()
+
+
 def follow(edit: Edit, model: WordModel) -> None:
     touches = [t for t in edit.touches if not t.supporting]
     touched = dict.fromkeys(
@@ -52,6 +57,7 @@ def follow(edit: Edit, model: WordModel) -> None:
         if control.tag == W.sdt
     )
     skipped = edit.kept(handled)
+    edit.kept(retyped).update(control for control in touched if control in edit.package.places)
     with edit.allow.supporting():
         for control in touched:
             if control not in skipped and (part := edit.package.part_of(control)):

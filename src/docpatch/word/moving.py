@@ -123,13 +123,13 @@ def _move_tracked(
     _separate_tables(edit, new_blocks)
     for anchor in anchors:
         ties.take_out(edit, anchor)
-    if any(anchor.get(W.name) != "_GoBack" for anchor in anchors if "End" not in xml.tag_of(anchor)[-3:]):
-        edit.warn("Bookmarks and comments went to the new place, and stay there if the move is rejected.")
     deleting.delete_blocks(edit, model, blocks)
     if is_plain and _are_marked(blocks, W.del_) and _are_marked(new_blocks, W.ins):
         name = f"move{edit.kept(Ids).annotation()}"
         _show_as_moved(edit, blocks, "moveFromRange", name)
         _show_as_moved(edit, new_blocks, "moveToRange", name)
+    elif any(anchor.get(W.name) != "_GoBack" for anchor in anchors if "End" not in xml.tag_of(anchor)[-3:]):
+        edit.warn("Bookmarks and comments went to the new place, and stay there if the move is rejected.")
     return new_blocks
 
 

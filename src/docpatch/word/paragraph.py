@@ -152,7 +152,8 @@ class WordParagraph(Paragraph):
         styles = self.model.styles
         own = styles.of(self.element)
         wanted = own if style is None else self.model.style_id(edit, style)
-        if style is None and after and (styles.heading_level(self.element) or styles.name(own) == "Title"):
+        is_heading = styles.heading_level(self.element) or styles.name(own) == "Title"
+        if style is None and after and is_heading and not _reads_as_clause(self.text):
             wanted = reading.value(styles.by_id.get(own or ""), W.next) or own
         if wanted != own:
             return blank_paragraph(None if wanted == styles.default_id else wanted)
@@ -165,6 +166,12 @@ class WordParagraph(Paragraph):
         if (run := self.usual_run()) is not None:
             element.append(runs.make_run("", run.find(W.rPr)))
         return element
+
+
+def _reads_as_clause(text: str) -> bool:
+    """Contracts number their clauses through heading styles, and what follows a clause is another."""
+    ending = text.rstrip().rstrip('"”’)').removesuffix(" and").removesuffix(" or")[-1:]
+    return len(text) > 150 or (len(text) > 40 and ending in ".:,。") or ending in (";", "；")
 
 
 def blank_paragraph(style_id: str | None = None) -> Element:
@@ -193,14 +200,12 @@ def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool)
     if is_last and beside.tag == W.p and has_plain_mark and not ends_section(beside):
         # The last mark of a cell or story cannot be removed. As Word does, call the one before it new,
         # and let the last one remember the old formatting.
-        old = beside.find(W.pPr)
-        recorded = beside.find(f"{W.pPr}/{W.pPrChange}/{W.pPr}")
-        before = (
-            xml.make(W.pPr) if old is None else tracking.recordable(old if recorded is None else recorded)
-        )
         with edit.allow.supporting():
             tracking.mark_paragraph(edit, beside, W.ins)
-        tracking.record_change(edit, order.ensure(paragraph, W.pPr), before)
+        old, own = order.ensure(beside, W.pPr), order.ensure(paragraph, W.pPr)
+        for record in old.iterchildren(W.pPrChange):
+            order.put(own, edit.kept(Ids).renew(xml.clone(record)))
+        tracking.record_change(edit, own, tracking.recordable(old))
     else:
         tracking.mark_paragraph(edit, paragraph, W.ins)
 

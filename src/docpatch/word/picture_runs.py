@@ -7,11 +7,21 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.operations.insert_paragraph import latest_inserts
-from docpatch.word import inheritance, reading, tracking
+from docpatch.word import inheritance, placing, reading, tracking
 from docpatch.word.ids import Ids
 from docpatch.word.model import word_model
 
 _ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentReference, W.sdt)
+
+
+def target_or_end(edit: Edit) -> Node:
+    """Without a target, a drawing goes after the body's last block."""
+    if edit.optional_target is not None:
+        return edit.optional_target
+    block = placing.body_edge(edit, word_model(edit), after=True)
+    return Node(
+        {W.p: "paragraph", W.sdt: "control"}.get(xml.tag_of(block), "table"), edit.package.main, block
+    )
 
 
 def new_paragraph(edit: Edit, anchor: Node, *, after: bool) -> Element:

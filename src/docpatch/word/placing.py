@@ -94,6 +94,17 @@ def _latest_blocks(edit: Edit) -> dict[Node, Element]:
     return {}
 
 
+def body_edge(edit: Edit, model: "WordModel", *, after: bool) -> Element:
+    """The last or first block of the body, which is given one if it has none."""
+    for child in model.body.root.iterchildren("*", reversed=after):
+        block = edit.package.body.loaded(child)
+        if block.tag in (W.p, W.tbl, W.sdt, W.customXml, W.altChunk):
+            return block
+    edit.allow.insert(model.body.root, None)
+    model.body.root.insert(0, paragraph := blank_paragraph())
+    return paragraph
+
+
 def edge(model: "WordModel", anchor: Node, *, after: bool) -> tuple[Element | None, Element]:
     """The paragraph whose look a new one takes, if any, and the block that it stands beside."""
     element = anchor.element

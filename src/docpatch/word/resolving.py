@@ -8,7 +8,15 @@ from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.word import deleting, resolved_controls, resolved_tables, revisions, ties, tracking
+from docpatch.word import (
+    deleting,
+    move_anchors,
+    resolved_controls,
+    resolved_tables,
+    revisions,
+    ties,
+    tracking,
+)
 from docpatch.word.model import WordModel
 from docpatch.word.paragraph import blank_paragraph, ends_section, is_blank
 from docpatch.word.placing import inline_holder
@@ -27,6 +35,8 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
     controls = resolved_controls.texts(model, marks)
     tables = resolved_tables.Tables(marks)
     with tracking.suspended(edit):
+        if not accept:
+            move_anchors.send_back(edit, model, marks)
         unwrapped = _end_ranges(edit, [mark for mark in marks if mark.tag in RANGE_ENDS], going)
         doomed, ending = [], []
         for mark in (mark for mark in marks if mark.tag not in RANGE_ENDS):

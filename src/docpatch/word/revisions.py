@@ -73,7 +73,19 @@ def text(model: WordModel, node: Node) -> str:
 
 def identity(model: WordModel, node: Node) -> object:
     element = node.element
-    return of(model, node).kind, element.get(W.author), element.get(W.date), element.get(W.id)
+    # Some programs give every revision the same id.
+    place = paragraph_of(model, element)
+    where = (
+        None
+        if place is None or story_root(place) is None
+        else model.digest(Node("paragraph", node.part, place))
+    )
+    return (
+        of(model, node).kind,
+        element.get(W.author),
+        element.get(W.date),
+        element.get(W.id, "0").strip("0") or where,
+    )
 
 
 def characters(run: Element) -> str:

@@ -58,7 +58,7 @@ class ReplaceFonts(Operation, tag="replace_fonts", kw_only=True):
                 element.set(name, self.replace)
                 for attribute in _DESCRIBING:
                     element.attrib.pop(attribute, "")
-        edit.changes_shared_owner = True
+        edit.is_high_risk = True
         left = {element.get(name, "").casefold() for element, name, _ in found}
         edit.confirm(old not in left or old == self.replace.casefold(), "the old font is named nowhere")
         return {family for element, _, family in found if element.tag != A.font or family.casefold() == old}

@@ -14,6 +14,7 @@ from docpatch.text.finding import Count, Match, Range
 from docpatch.text.folding import fold
 from docpatch.text.model import TextModel, text_model
 from docpatch.text.needle import Needle
+from docpatch.text.paragraph import Span
 from docpatch.text.planning import InFieldError, plan
 from docpatch.text.rewriting import apply_hunks, rewrite
 
@@ -24,7 +25,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
     Without a target it covers the body, tables, controls, headers, footers, notes and text boxes; or slides,
     groups, tables, speaker notes and SmartArt. Matches in comments, charts, layouts, masters and the results of
     fields are reported and left. Straight and curly quotes, and kinds of hyphen and space, match one another
-    unless `exact`. With `regex`, `replace` may use \\1 and \\g<name>.
+    unless `exact`. With `regex`, `replace` may use \\1 and \\g<name>; a literal $1 is \\$1.
     """
 
     risk = "medium"
@@ -127,6 +128,7 @@ class ReplaceWhole(Operation, kw_only=True):
         target = edit.target(*self.kinds)
         spans = text_model(edit).writable_spans(edit, target)
         finding.require_unchanged(edit, spans)
+        _require_plain_paragraphs(edit, target, spans, len(content.paragraphs(self.text)))
         if target.kind not in ("paragraph", "range", "heading"):
             rewrite(edit, spans, content.paragraphs(self.text))
             return None
@@ -165,6 +167,20 @@ class ReplaceTableCellText(ReplaceWhole, tag="replace_table_cell_text", kw_only=
 
     kinds = ("cell",)
     example: ClassVar = {"target": "t1/r2/c3#5be0", "text": "$1,200"}
+
+
+def _require_plain_paragraphs(edit: Edit, target: Node, spans: list[Span], lines: int) -> None:
+    """Fewer lines than paragraphs delete some, which must be what was meant."""
+    if target.kind == "heading" and len(spans) > 1 == lines:
+        candidates = [edit.model.address(node) for node in (target.members[0], range_of(target.members))]
+        message = "That is the heading's whole section. Address the heading as {}, or all of it as {}."
+        raise DocpatchError("AMBIGUOUS_TARGET", message.format(*candidates), candidates=candidates)
+    if len(spans) != lines and len({span.paragraph.element.getparent() for span in spans}) > 1:
+        message = (
+            f"That text reaches into a table or control. Give {len(spans)} paragraphs, or address one part."
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+    edit.is_high_risk = bool(target.members) and lines < len(spans)
 
 
 def _listed(places: list[str]) -> str:

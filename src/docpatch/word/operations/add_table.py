@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 from docpatch.package import order, xml
-from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -42,7 +41,9 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
             anchor = anchor.members[-1 if after else 0]
         is_body = anchor.kind == "body"
         beside = (
-            _body_edge(edit, model, after=after) if is_body else placing.edge(model, anchor, after=after)[1]
+            placing.body_edge(edit, model, after=after)
+            if is_body
+            else placing.edge(model, anchor, after=after)[1]
         )
         stated = self.stated_width_emu()
         markup.require_possible(stated or 0)
@@ -85,16 +86,6 @@ def _is_spare(edit: Edit, block: Element) -> bool:
     """Whether it is the empty last paragraph of a cell or story, which may as well follow the table."""
     is_empty = block.tag == W.p and block.find(f".//{W.r}") is None and not ends_section(block)
     return is_empty and neighbour(edit.package, block, after=True) is None
-
-
-def _body_edge(edit: Edit, model: WordModel, *, after: bool) -> Element:
-    for child in model.body.root.iterchildren("*", reversed=after):
-        block = edit.package.body.loaded(child) if child.tag == UNLOADED else child
-        if block.tag in (W.p, W.tbl, W.sdt, W.customXml, W.altChunk):
-            return block
-    edit.allow.insert(model.body.root, None)
-    model.body.root.insert(0, paragraph := blank_paragraph())
-    return paragraph
 
 
 def _put(edit: Edit, table: Element, beside: Element, *, after: bool) -> None:

@@ -22,6 +22,7 @@ class AddChart(NewChart, tag="add_chart", kw_only=True):
     It fits the column. With `x` or `y` it floats, measured from that paragraph.
     """
 
+    needs_target = False
     example: ClassVar = {
         "target": "p5#a3f9",
         "kind": "column",
@@ -32,7 +33,7 @@ class AddChart(NewChart, tag="add_chart", kw_only=True):
     position: Literal["after", "before"] = "after"
 
     def run(self, edit: Edit) -> Node:
-        anchor = edit.target()
+        anchor = picture_runs.target_or_end(edit)
         paragraph = picture_runs.new_paragraph(edit, anchor, after=self.position == "after")
         room, (width, height) = text_area.size_emu(word_model(edit), paragraph), self.size_emu()
         width = width or min(room[0], _USUAL_WIDTH_EMU)

@@ -16,12 +16,14 @@ from docpatch.text.content import Text
 from docpatch.text.operations.replace_text import ReplaceText
 from docpatch.word import (
     anchors,
+    bindings,
     control_values,
     controls,
     extents,
     filling,
     form_fields,
     marking,
+    reading,
     repeating,
     tracking,
 )
@@ -44,9 +46,8 @@ class ReplaceContentControlText(Operation, tag="replace_content_control_text", k
 
     def run(self, edit: Edit) -> None:
         model, node, contents = word_model(edit), _control(edit), content.paragraphs(self.text)
-        finding.require_unchanged(
-            edit, [span for span in model.spans(node) if span.is_whole and node.kind == "control"]
-        )
+        if node.element in edit.kept(bindings.retyped):
+            raise finding.changed_earlier(model.text(node))
         plain = "\n".join(each.plain for each in contents)
         if node.kind == "form_field":
             form_fields.put(edit, model, node, plain)
@@ -208,7 +209,7 @@ class UnwrapContentControl(Operation, tag="unwrap_content_control", kw_only=True
 class AddRepeatingItem(Operation, tag="add_repeating_item", kw_only=True):
     """Add an item at the end of a repeating section, or after one of its items.
 
-    `values` fills the item's controls by tag; the others are left empty.
+    `values` fills the item's controls by tag, or by title where they have none; the others are left empty.
     """
 
     risk = "medium_high"
@@ -228,6 +229,8 @@ class AddRepeatingItem(Operation, tag="add_repeating_item", kw_only=True):
         model.refresh()
         with tracking.suspended(edit):
             self._fill(edit, target.part, item)
+        edit.rewritten.difference_update(item.iter(W.p))
+        edit.kept(bindings.handled).update(item.iter(W.sdt))
         if edit.author is not None:
             marking.mark_structure(edit, item, W.ins)
             marking.mark_content(edit, item, W.ins)
@@ -237,7 +240,10 @@ class AddRepeatingItem(Operation, tag="add_repeating_item", kw_only=True):
     def _fill(self, edit: Edit, part: str, item: Element) -> None:
         values = self.values or {}
         inner = [c for c in item.iterdescendants(W.sdt) if next(c.iterdescendants(W.sdt), None) is None]
-        tags = [anchors.tag_of(control) for control in inner]
+        tags = [
+            anchors.tag_of(c) or reading.value(c, W.sdtPr, W.alias) or f"cc{n}"
+            for n, c in enumerate(inner, 1)
+        ]
         for tag in values.keys() - set(tags):
             message = f'The item has no control with the tag "{tag}".{nearest(tag, tags)}'
             raise DocpatchError("INVALID_REQUEST", message, valid=tags)

@@ -19,11 +19,12 @@ from docpatch.word.picture_frames import Wrap
 
 
 class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
-    """Add a picture in a new paragraph after the target, or with `position` before or inside it.
+    """Add a picture in a new paragraph after the target (or at the end), or with `position` before or inside it.
 
     It keeps its aspect and fits the column. With `wrap`, `x` or `y` it floats, measured from the paragraph.
     """
 
+    needs_target = False
     example: ClassVar = {"target": "p5#a3f9", "file": {"path": "logo.png"}, "width": "5cm", "alt": "Logo"}
 
     position: Literal["after", "before", "start", "end"] | None = None
@@ -31,7 +32,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
     wrap: Wrap | None = None
 
     def run(self, edit: Edit) -> Node:
-        picture, anchor = picture_files.load(edit, self.file), edit.target()
+        picture, anchor = picture_files.load(edit, self.file), picture_runs.target_or_end(edit)
         position = self.position or self._usual_position(edit, anchor)
         paragraph = self._paragraph(edit, anchor, position)
         size, cut = pictures.fitted(

@@ -53,7 +53,7 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
             _write(edit, model, own, W.rPr, looks, records=is_old)
         _write(edit, model, style, W.pPr, layout, records=is_old, heading_level=self.heading_level)
         if is_old:
-            edit.changes_shared_owner = True
+            edit.is_high_risk = True
             edit.warn(
                 f'The style "{self.name}" is shared: all text that uses it, or a style based on it, changes.'
             )

@@ -3,10 +3,13 @@
 from functools import partial
 
 from docpatch.package import risks
+from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.word import numbering, protection
 from docpatch.word.model import WordModel
+
+_LONGEST = 80  # A contract's headings may be whole clauses.
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -23,7 +26,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
         node = Node("paragraph", story.part, element)
         return {
             "at": node,
-            "text": story.texts[index],
+            "text": excerpt(story.texts[index], _LONGEST),
             "level": model.headings[index],
             "label": labels.get(element),
         }

@@ -54,7 +54,9 @@ class _Rows:
                 row["cell"] = model.path(Node("cell", node.part, holder))
             row["style"] = "" if style == model.styles.default_id else model.styles.name(style)
             row["label"] = self._labels.get(element)
-            row["objects"] = self._objects.of(node.part, element)
+            row["objects"] = self._objects.of(node.part, element) + ["joined to next"] * bool(
+                row["text"] and reading.is_mark_deleted(element)
+            )
         return row
 
     def _of_story(self, story: Story) -> Iterator[Callable[[], Row]]:
