@@ -10,7 +10,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package.archive import Archive
 from docpatch.package.package import Package
 from package.archives import MAIN, document, paragraph, types, unzipped, word, zipped
-from support import corpus
+from support import build, corpus
 
 MEMBERS = {
     "z/last.bin": random.Random(1).randbytes(3000),
@@ -174,3 +174,8 @@ def test_real_members_read_as_zipfile_reads_them():
 
 def test_part_names_in_any_case():
     assert Package(zipped({name.upper(): data for name, data in word().items()})).format == "word"
+
+
+def test_a_new_part_does_not_take_a_name_that_a_broken_relationship_gives():
+    link = f'<Relationship Id="x" Type="{build.OFFICE}/image" Target="media/image1.png"/>'
+    assert Package(build.word(links=link)).free_name("word/media/image{}.png") == "word/media/image2.png"

@@ -86,7 +86,7 @@ def _of_document(model: TextModel) -> Iterator[Line]:
     labels = {
         (model.story_of(p), model.story_of(p).index(p)): own for p, own in numbering.labels(model).items()
     }
-    for story in [*model.stories(), *(model.story_of(node.element) for node in model.counted("comment"))]:
+    for story in model.stories(with_comments=True):
         prefix = "" if story is model.body else model.path(story.node) + "/"
         for index, text in enumerate(story.texts):
             kind = "heading" if not prefix and index in model.headings else "text"

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -227,7 +227,7 @@ class Package:
 
     def free_name(self, pattern: str) -> str:
         """A name that no part has or had, from a pattern such as "ppt/slides/slide{}.xml"."""
-        taken = self._names.keys() | self._keys_as_opened
+        taken = self._names.keys() | self._keys_in_use
         if "{}" not in pattern:
             if key(pattern) not in taken:
                 return pattern
@@ -236,6 +236,15 @@ class Package:
         while key(pattern.replace("{}", str(number))) in taken:
             number += 1
         return pattern.replace("{}", str(number))
+
+    @cached_property
+    def _keys_in_use(self) -> set[str]:
+        """Also names that a relationship gives for a missing part, or that would come to show the new one."""
+        sources = (source for part in self.parts if (source := relationships.source_of(part)) is not None)
+        targets = (
+            link.target for source in sources for link in self.relationships(source) if not link.external
+        )
+        return set(map(key, chain(self._members, targets)))
 
     def write(self, part: str, content: bytes | Element, content_type: str | None = None) -> None:
         """Add or replace a part. An element becomes the part's live tree."""
@@ -365,7 +374,6 @@ class Package:
                     raise damaged(f"it holds {member.name} twice")
                 self._names[key(member.name)] = member.name
                 self._members[member.name] = member
-        self._keys_as_opened = frozenset(self._names)
 
     def _main_part(self) -> str:
         if not self.has(content_types.PART) and not self.has(relationships.part_of(ROOT)):

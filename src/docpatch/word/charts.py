@@ -12,7 +12,7 @@ from docpatch.word.model import WordModel
 def nodes(model: WordModel) -> list[Node]:
     return [
         Node("chart", story.part, element)
-        for story in model.stories()
+        for story in model.stories(with_comments=True)
         for element in story.find(C.chart, charts.EXTENDED)
         if not xml.in_fallback(element)
     ]

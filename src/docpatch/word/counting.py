@@ -89,7 +89,11 @@ def is_second_copy(box: Element) -> bool:
 
 def _in_all_stories(tag: str) -> Callable[["WordModel", str], list[Node]]:
     def find(model: "WordModel", kind: str) -> list[Node]:
-        return [Node(kind, story.part, element) for story in model.stories() for element in story.find(tag)]
+        return [
+            Node(kind, story.part, element)
+            for story in model.stories(with_comments=True)
+            for element in story.find(tag)
+        ]
 
     return find
 

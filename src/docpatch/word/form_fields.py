@@ -16,7 +16,9 @@ _TYPES = {W.textInput: "text", W.checkBox: "checkbox", W.ddList: "dropdown"}
 
 
 def nodes(model: WordModel) -> list[Node]:
-    found = ((story.part, data) for story in model.stories() for data in story.find(W.ffData))
+    found = (
+        (story.part, data) for story in model.stories(with_comments=True) for data in story.find(W.ffData)
+    )
     return [
         Node("form_field", part, xml.parent_of(data))
         for part, data in found

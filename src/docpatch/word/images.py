@@ -17,7 +17,7 @@ _MEMBERS = (
 def nodes(model: WordModel) -> list[Node]:
     return [
         Node("image", story.part, element)
-        for story in model.stories()
+        for story in model.stories(with_comments=True)
         for element in story.find(PIC.pic, V.imagedata)
         if _is_picture(element)
     ]

@@ -75,10 +75,11 @@ class WordModel(TextModel):
     def control_tags(self) -> Counter[str]:
         return Counter(anchors.tag_of(node.element) for node in self.counted("control"))
 
-    def stories(self) -> Iterator[Story]:
-        """The body, headers, footers, notes and text boxes; not comments."""
+    def stories(self, *, with_comments: bool = False) -> Iterator[Story]:
+        """The body, headers, footers, notes and text boxes."""
         yield self.body
-        yield from (self.story_of(node.element) for series in _STORIES for node in self.counted(series))
+        for series in (*_STORIES, "comment") if with_comments else _STORIES:
+            yield from (self.story_of(node.element) for node in self.counted(series))
 
     def story_of(self, element: Element) -> Story:
         root = story_root(element)

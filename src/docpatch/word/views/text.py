@@ -38,10 +38,8 @@ class _Rows:
 
     def every(self) -> Iterator[Callable[[], Row]]:
         model = self._model
-        for story in model.stories():
-            yield from self._of_story(story)
-        for comment in model.counted("comment"):
-            yield from self._of_story(model.story_of(comment.element))
+        for story in model.stories(with_comments=True):
+            yield from (partial(self._at, story, index) for index in range(len(story)))
         yield from (partial(self.of, node) for node in model.counted("imported"))
 
     def of(self, node: Node) -> Row:
@@ -58,9 +56,6 @@ class _Rows:
                 row["text"] and reading.is_mark_deleted(element)
             )
         return row
-
-    def _of_story(self, story: Story) -> Iterator[Callable[[], Row]]:
-        return (partial(self._at, story, index) for index in range(len(story)))
 
     def _at(self, story: Story, index: int) -> Row:
         return self.of(Node("paragraph", story.part, story.paragraph(index)))
