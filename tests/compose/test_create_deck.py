@@ -181,3 +181,17 @@ def test_a_column_has_its_heading_above_an_object_and_lists_nest(create):
     assert [p.level for p in left.text_frame.paragraphs] == [0, 1, 2]
     assert (heading.text_frame.text, heading.left) == ("H", chart.left)
     assert heading.top + heading.height <= chart.top
+
+
+@pytest.mark.parametrize("fault", ["one index", "no boxes"])
+def test_columns_stay_apart_in_layouts_that_other_programs_wrote(create, fault):
+    old = pptx.Presentation()
+    for shape in list(old.slide_layouts[3].placeholders)[1:3]:
+        if fault == "one index":
+            shape._element.ph.set("idx", "1")
+        else:
+            shape._element.spPr.remove(shape._element.spPr.xfrm)
+    request = {"slides": [{"title": "T", "left": ["a"], "right": ["b"]}], "slide_numbers": False}
+    _, *columns = pptx.Presentation(create(request, build.saved(old))).slides[0].shapes
+    assert len(columns) == 2
+    assert apart(columns)

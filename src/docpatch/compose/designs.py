@@ -1,5 +1,6 @@
 """Chooses the template's layout for a slide of a spec, and says what room that layout offers."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -52,6 +53,8 @@ class Frame(NamedTuple):
     box: Box
     is_roomy: bool
     """Whether it is meant for content, rather than for a title, a label or a caption."""
+    inherits_box: bool
+    """False if it shares its index, as in LibreOffice's layouts, so that a slide must state the box."""
 
     @property
     def area(self) -> int:
@@ -119,12 +122,15 @@ def _design(model: SlidesModel, part: str) -> Design:
     room = _room(package, part, master)
     width, height = geometry.slide_size(package)
     frames: list[Frame] = []
+    indexes = Counter(mark.get("idx", "0") for _, mark in placeholders.of(root))
     for shape, mark in placeholders.of(root):
         if shapes.role(shape) not in placeholders.FOOTERS:
             type_, box = mark.get("type", "obj"), geometry.box(package, part, shape) or room
             is_roomy = type_ not in TITLES and box.width > width / 5 and box.height > height / 4
             # `add_slide` numbers a slide's placeholders from 2, in the layout's order.
-            frames.append(Frame(f"sh{len(frames) + 2}", type_, box, is_roomy))
+            frames.append(
+                Frame(f"sh{len(frames) + 2}", type_, box, is_roomy, indexes[mark.get("idx", "0")] == 1)
+            )
     bodies = placeholders.with_role(package.xml(master), "body")
     inset = xml.attribute(next(iter(bodies), None), f"{P.txBody}/{A.bodyPr}", "lIns")
     return Design(

@@ -82,7 +82,7 @@ class NewSlide:
         cards = self._cards(len(slide.figures or ()))
         frames = self._frames_for(pieces, any_size=bool(slide.quote) and self._is("quote"))
         places = [frame.box for frame in frames if frame]
-        is_shared = len(places) < len(pieces) or bool(slide.figures)
+        is_shared = len({box[:2] for box in places}) < len(pieces) or bool(slide.figures)
         room = boxes.around(places) if places and not cards else self.design.room
         if slide.subtitle:
             room = self._subtitle(slide.subtitle, room, is_alone=not (pieces or slide.figures))
@@ -128,7 +128,7 @@ class NewSlide:
 
     def _holder(self, place: str, frame: Frame, box: Box) -> str:
         target = f"{self.address}/{frame.step}"
-        if box[:4] != frame.box[:4]:
+        if box[:4] != frame.box[:4] or not frame.inherits_box:
             self._steps.add(place, "place_shape", target, **boxes.fields(box))
         return target
 

@@ -105,9 +105,9 @@ def _cover(inks: Inks) -> Layout:
         ornament((920, 360, 360, 360), "accent1", "pieWedge"),
         ornament((1144, 584, 92, 92), "accent3", "ellipse"),
         placeholder(
-            "Title", 'type="ctrTitle"', (_LEFT, 140, 760, 260), _heading(48, inks.heading), anchor="b"
+            "Title", 'type="ctrTitle"', (_LEFT, 140, 780, 260), _heading(44, inks.heading), anchor="b"
         ),
-        placeholder("Subtitle", 'type="subTitle" idx="1"', (_LEFT, 428, 760, 150), level(1, 22, "tx2")),
+        placeholder("Subtitle", 'type="subTitle" idx="1"', (_LEFT, 428, 780, 150), level(1, 22, "tx2")),
     ]
     return Layout("Title", "title", shapes, shows_master=False)
 
