@@ -17,7 +17,8 @@ def locked(path: Path, like: Iterable[Path], *, wait: bool = True, remove: bool 
     import locket
 
     while True:
-        with suppress(FileExistsError):
+        # Another process that sweeps the folder may remove the new file before it is held.
+        with suppress(FileExistsError, FileNotFoundError):
             create_file(path, like)
         with ExitStack() as held:
             if remove and os.name == "nt":
