@@ -1,5 +1,7 @@
 """`[Content_Types].xml`: the type of every part."""
 
+from functools import lru_cache
+
 from docpatch.package import xml
 from docpatch.package.namespaces import CT
 from docpatch.package.xml import Element
@@ -7,6 +9,7 @@ from docpatch.package.xml import Element
 PART = "[Content_Types].xml"
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Part names are equal whatever their case and percent-encoding."""
     if "%" in name:

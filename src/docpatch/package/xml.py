@@ -20,6 +20,7 @@ DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\r\n'
 # What may stand before the root element, a document type declaration excepted.
 PROLOG = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
+_WORTH_A_THREAD_BYTES = 100_000
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True, collect_ids=False)
 
 
@@ -52,12 +53,13 @@ def checking_well_formed(data: bytes, part: str) -> Iterator[None]:
         except etree.XMLSyntaxError as error:
             errors.append(error)
 
-    thread = threading.Thread(target=check)
-    thread.start()
+    thread = threading.Thread(target=check) if len(data) > _WORTH_A_THREAD_BYTES else None
+    if thread:
+        thread.start()
     try:
         yield
     finally:
-        thread.join()
+        thread.join() if thread else check()
         if errors:
             raise _refusal(errors[0], data, part) from None
 
