@@ -161,6 +161,15 @@ def test_a_merged_letter_forgets_its_list_of_recipients(fill):
     assert b"all.xlsx" not in build.unzipped(made)["word/settings.xml"]
 
 
+def test_fields_in_links_and_conditions_are_named_as_left(fill):
+    target = 'Target="mailto:%7b%7bmail%7d%7d" TargetMode="External"'
+    link = f'<Relationship Id="h" Type="{build.OFFICE}/hyperlink" {target}/>'
+    inner = field("MERGEFIELD vip", "«vip»")
+    condition = field("IF ", "Yes").replace("</w:instrText></w:r>", "</w:instrText></w:r>" + inner)
+    fill(word(p(f'<w:hyperlink r:id="h">{r("Write")}</w:hyperlink>'), p(condition), links=link), {})
+    assert [warning.split()[0] for warning in fill.answer["warnings"]] == ['"mail"', '"vip"']
+
+
 def test_a_field_that_a_table_of_contents_repeats_is_filled_there_too(fill):
     assert texts(fill(word(p(field("TOC", "For {{a}}")), p("For {{a}}")), {"a": "X"})) == ["For X", "For X"]
 

@@ -8,6 +8,7 @@ import pytest
 
 from docpatch.commands import templates
 from docpatch.compose.filling import workers
+from docpatch.store import permissions
 from support.build import p, word
 from support.driver import refused
 
@@ -127,6 +128,20 @@ def test_nothing_is_replaced_without_overwrite_and_never_the_template(each, lett
     assert each("client,amount_due\nA,2\n", overwrite=True)[1] == {"letter-1.docx": "A owes 2"}
     with refused("OUTPUT_EXISTS", "never replaced"):
         templates.fill(letter, {"client": "A", "amount_due": 1}, letter, overwrite=True)
+
+
+def test_a_lock_that_another_process_sweeps_away_is_taken_again(each, monkeypatch):
+    match_group, swept = permissions._match_group, []
+
+    def after_a_sweep(path, models):
+        if not swept:
+            swept.append(path.suffix)
+            path.unlink()
+        match_group(path, models)
+
+    monkeypatch.setattr(permissions, "_match_group", after_a_sweep)
+    assert each("client,amount_due\nA,1\n")[1] == {"letter-1.docx": "A owes 1"}
+    assert swept == [".lock"]
 
 
 def test_other_processes_take_their_share():

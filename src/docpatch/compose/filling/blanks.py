@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, W
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.qa.finding import TEMPLATE_FIELD
@@ -12,6 +14,7 @@ from docpatch.text.model import TextModel
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
 from docpatch.word import anchors, controls, field_editing, field_markup, form_fields, reading
+from docpatch.word.field_markup import Field
 from docpatch.word.model import WordModel
 
 _OPENING = Needle("{{", exact=True)
@@ -35,25 +38,27 @@ class Blank(NamedTuple):
 
 class Survey(NamedTuple):
     blanks: list[Blank]
-    left: list[tuple[Node, str]]
-    """Fields in places that hold data rather than text, such as a chart's categories."""
+    left: list[tuple[str, str]]
+    """The address or part, and the name, of fields outside text: in a chart's data, a link or a field's code."""
 
 
 def survey(model: TextModel) -> Survey:
     blanks = list(_fields(model.paragraphs_for(_OPENING)))
-    left = []
+    left = list(_in_links(model.package))
     for node, text in model.texts_aside(_OPENING):
         if node.kind != "comment" and (written := TEMPLATE_FIELD.findall(text)):
             own = list(_fields(span.paragraph for span in model.spans(node)))
             reached = {blank.span.text for blank in own if blank.span}
-            left += [(node, field) for field in dict.fromkeys(written) if field not in reached]
+            left += [(model.path(node), name_of(field)) for field in written if field not in reached]
             blanks += own
     if isinstance(model, WordModel):
         blanks += _controls([*model.counted("control"), *model.counted("form_field")])
         for story in model.stories():
-            blanks += _merge_fields(story.part, field_editing.fields_of(story))
+            fields = field_editing.fields_of(story)
+            blanks += _merge_fields(story.part, fields)
+            left += [(story.part, name) for name in _in_codes(fields)]
     once = {(blank.node.element, blank.span and blank.span.start): blank for blank in blanks}
-    return Survey(list(once.values()), left)
+    return Survey(list(once.values()), list(dict.fromkeys(left)))
 
 
 def in_row(model: TextModel, row: Node) -> list[Blank]:
@@ -90,6 +95,10 @@ def again(first: TextModel, blanks: list[Blank], model: TextModel) -> list[Blank
     return found
 
 
+def name_of(field: str) -> str:
+    return field[2:-2].strip()
+
+
 def type_of(blank: Blank) -> str:
     if blank.kind != "control":
         return blank.kind
@@ -100,7 +109,7 @@ def type_of(blank: Blank) -> str:
 def _fields(paragraphs: Iterable[Paragraph]) -> Iterator[Blank]:
     for paragraph in paragraphs:
         for found in TEMPLATE_FIELD.finditer(paragraph.text):
-            if name := found[0][2:-2].strip():
+            if name := name_of(found[0]):
                 yield Blank("field", (name,), paragraph.node, Span(paragraph, *found.span()))
 
 
@@ -117,10 +126,32 @@ def _controls(nodes: Iterable[Node]) -> Iterator[Blank]:
             yield Blank("control", tuple(dict.fromkeys(filter(None, names))), node)
 
 
-def _merge_fields(part: str, fields: list[field_markup.Field]) -> Iterator[Blank]:
+def _merge_fields(part: str, fields: list[Field]) -> Iterator[Blank]:
     """Not those in the code of another field, such as a condition, which only Word can work out."""
-    in_code = {leaf for field in fields for leaf in field.leaves[1:]}
+    in_code = _code_of(fields)
     for field in fields:
-        name = field_markup.arguments(field.instruction).get("") if field.name == "MERGEFIELD" else None
-        if name and field.begin is not None and field.begin not in in_code:
+        if (name := _merged_name(field)) and field.begin is not None and field.begin not in in_code:
             yield Blank("merge_field", (name,), Node("field", part, field.begin))
+
+
+def _in_codes(fields: list[Field]) -> Iterator[str]:
+    in_code = _code_of(fields)
+    for field in fields:
+        yield from map(name_of, TEMPLATE_FIELD.findall(unquote(field.instruction)))
+        if field.begin in in_code and (name := _merged_name(field)):
+            yield name
+
+
+def _in_links(package: Package) -> Iterator[tuple[str, str]]:
+    for part in package.reachable():
+        for link in package.relationships(part):
+            if link.external:
+                yield from ((part, name_of(field)) for field in TEMPLATE_FIELD.findall(unquote(link.target)))
+
+
+def _code_of(fields: list[Field]) -> set[Element]:
+    return {leaf for field in fields for leaf in field.leaves[1:]}
+
+
+def _merged_name(field: Field) -> str | None:
+    return field_markup.arguments(field.instruction).get("") if field.name == "MERGEFIELD" else None

@@ -18,7 +18,7 @@ def listing(model: TextModel) -> Listing:
     for blank in found:
         groups.setdefault((blank.names, blanks.type_of(blank)), []).append(blank)
     rows = [_row(model, group) for group in groups.values()]
-    rows += [{"at": node, "kind": "not_filled", "name": field[2:-2].strip()} for node, field in left]
+    rows += [{"at": at, "kind": "not_filled", "name": name} for at, name in left]
     if model.format == "word":
         return Listing(["at", "kind", "name", "count", "type", "title", "choices"], rows)
     return Listing(["at", "kind", "name", "count", "placeholders"], [*rows, *_layouts(model)])

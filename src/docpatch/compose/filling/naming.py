@@ -4,6 +4,7 @@ import re
 import unicodedata
 from pathlib import Path, PurePosixPath
 
+from docpatch.compose.filling.blanks import name_of
 from docpatch.compose.filling.records import Record
 from docpatch.compose.filling.values import Values, missing, text_of
 from docpatch.errors import DocpatchError
@@ -19,7 +20,7 @@ _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³
 
 
 def names_in(pattern: str) -> list[str]:
-    return [name for field in TEMPLATE_FIELD.findall(pattern) if (name := field[2:-2].strip()) != NUMBER]
+    return [name for field in TEMPLATE_FIELD.findall(pattern) if (name := name_of(field)) != NUMBER]
 
 
 def split(pattern: str, usual: str) -> tuple[str, str]:
@@ -45,7 +46,7 @@ class Namer:
             raise missing(absent, record.values)
 
         def value(field: re.Match[str]) -> str:
-            name = field[0][2:-2].strip()
+            name = name_of(field[0])
             return text_of(values.find([name]), name)
 
         if not (stem := _safe(TEMPLATE_FIELD.sub(value, self._stem))):

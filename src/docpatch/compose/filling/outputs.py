@@ -39,8 +39,8 @@ def make(template: Template, data: Any, request: Request) -> Made:
         raise DocpatchError("INVALID_REQUEST", message)
     request = request._replace(out=out)
     warnings = [
-        f"{field} in {template.model.path(node)} is data, not text, and was left."
-        for node, field in template.left
+        f'"{name}" in {at} was left: it stands in a link, in the code of a field or in data.'
+        for at, name in template.left
     ]
     is_file = out.suffix.lower() in MAIN_TYPES and not out.is_dir()
     if isinstance(found, Mapping):
