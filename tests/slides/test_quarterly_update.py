@@ -52,6 +52,9 @@ def update(deck, patch):
     assert column(deck, "alt", "master1", view="images")[-1] == "Company logo"
     assert column(deck, "colors", "s6", view="theme")[0]["accent1"] == "1F4E79"
     assert column(deck, "trigger", "s2", view="animations") == ["on_click"] * 4
+    after = {(row[0].partition("#")[0], row[1]): row[-1] for row in deck.document.diff()["rows"]}
+    assert "Revenue, 1st Qtr: 41.5" in after["s5/sh4", "chart"]
+    assert after["s2", "animation"].startswith("entrance appear sh3/p1 on_click; entrance appear sh3/p2 ")
     assert deck.document.qa()["errors"] == 0
 
 

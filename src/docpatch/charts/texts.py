@@ -1,10 +1,11 @@
 """The text of a chart and its parts: titles and labels, which text operations can edit, and the data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Self
 
+from docpatch.charts import categories, data, parts
 from docpatch.charts import chart as charts
-from docpatch.charts import parts
 from docpatch.drawing.paragraph import DrawingParagraph, text_of
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import A, C
@@ -61,6 +62,17 @@ def text(package: Package, node: Node) -> str:
     series = set(chart.series)
     holders = [] if element is None else [tx for tx in element.iter(C.tx) if tx.getparent() not in series]
     return "\n".join([*map(own_text, holders), *parts.data_lines(chart, parts.of(node))])
+
+
+def points(chart: charts.Chart) -> Iterator[str]:
+    """Each as "East, Q3: 90", with a bubble's size after its value."""
+    for one in chart.read():
+        labels = categories.shown(one.get("categories"), from_1904=chart.from_1904)
+        name, rows = data.name_of(one), zip_longest(labels, data.points_of(one), data.points_of(one, "sizes"))
+        for number, (label, value, size) in enumerate([*rows] or [(None, None, None)], 1):
+            category = " ".join(label) if isinstance(label, list) else data.text_of(label)
+            amount = (data.text_of(value) or "blank") + ("" if size is None else f" size {size}")
+            yield f"{name}, {category or number}: {amount}"
 
 
 def own_text(holder: Element | None) -> str:

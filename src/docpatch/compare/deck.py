@@ -12,7 +12,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
-from docpatch.slides import comments, shapes
+from docpatch.slides import animations, comments, shapes
 from docpatch.slides.model import SlidesModel
 
 _PAGES = ("slide", "layout", "master")
@@ -78,6 +78,9 @@ class _Deck(Side):
             f"follows {self.names.get(part)}" for part in owners
         )
         return found
+
+    def effects(self, page: Node) -> Facts:
+        return tuple(animations.described(self.model, node) for node in animations.nodes(self.model, page))
 
     def shape_facts(self, shape: Node) -> dict[str, Facts]:
         element, part = shape.element, shape.part
@@ -175,7 +178,11 @@ class _Comparison:
             return
         pages = old.model.page(old_part), new.model.page(new_part)
         yield from self._shapes(*pages)
-        yield from _by_subject(*pages, old.page_facts(pages[0]), new.page_facts(pages[1]))
+        before, after = old.page_facts(pages[0]), new.page_facts(pages[1])
+        # The timing's markup is shown only where the list of effects does not tell the versions apart.
+        if (effects := (old.effects(pages[0]), new.effects(pages[1])))[0] != effects[1]:
+            before["animation"], after["animation"] = effects
+        yield from _by_subject(*pages, before, after)
         if pages[1].kind == "slide":
             yield from self._notes(old.model.notes(pages[0]), new.model.notes(pages[1]))
             yield from self._comments(*pages)

@@ -12,7 +12,7 @@ from functools import cached_property
 from docpatch.compare.change import Change
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import URIS, W, local_name
+from docpatch.package.namespaces import URIS, C, W, local_name
 from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
@@ -38,6 +38,8 @@ _SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "vanish", "k
 _SPELLINGS = {"true": "1", "on": "1", "false": "0", "off": "0"}
 _NAMING = (W.styleId, W.numId, W.abstractNumId, W.ilvl, "idx")
 _DEEPEST_LINK = 8
+_POINT = "data-point"
+_STORED_POINT = re.compile(r"\S*/ser\[\d+\]/(tx|cat|val|[xy]Val|bubbleSize)/\S*/(ptCount |pt\[\d+\](/v|$))")
 
 
 class Side:
@@ -65,6 +67,8 @@ class Side:
             self._depth += 1
             root = self._root(part) if self._depth < _DEEPEST_LINK else None
             own = self.facts(root, part) if root is not None else (self.content_of(part),)
+            if root is not None and root.tag == C.chartSpace:
+                own = (*_chart_points(part, root), *(line for line in own if not _STORED_POINT.match(line)))
             unnamed = (line for link in self.implicit(part) for line in self._linked(link, link.kind))
             self._parts[part] = (*own, *sorted(unnamed))
             self._depth -= 1
@@ -139,6 +143,15 @@ class Side:
         return {member.name: (member.crc, member.size) for member in self.package.archive.members}
 
 
+def _chart_points(part: str, root: Element) -> Iterator[str]:
+    """In place of the markup that stores them, which names no series or category."""
+    from docpatch.charts import texts
+    from docpatch.charts.chart import Chart
+
+    if root.find(f"{C.chart}/{C.plotArea}") is not None:
+        yield from (f"{_POINT} {point}" for point in texts.points(Chart(part, root)))
+
+
 def ids_in(markup: bytes) -> list[str]:
     """The values of the attributes that may name a relationship."""
     return [id_.decode() for id_ in _IDS_USED.findall(markup)]
@@ -166,7 +179,9 @@ def shown(lines: Collection[str]) -> str:
     found = []
     for line in lines:
         path, space, values = line.partition(" ")
-        if values or path not in holders:
+        if path.endswith(_POINT):
+            found.append(values)
+        elif values or path not in holders:
             *steps, last = path.split("/")
             telling = [step for step in steps[:-1] if "[" in step]
             telling += [step for step in steps[-1:] if step not in (*_MERE_HOLDERS, "sdtPr", "sectPr")]

@@ -34,6 +34,14 @@ def text(model: SlidesModel, node: Node) -> str:
     return f"{effects.read(effect).kind} {name_of(effect)} sh{timing.shape_id(effect)}{paragraph}"
 
 
+def described(model: SlidesModel, node: Node) -> str:
+    """Such as "entrance fly sh3/p2 left on_click 500 ms"."""
+    effect = node.element
+    duration, delay = timing.duration_ms(effect), timing.delay_ms(effect)
+    words = [text(model, node), effects.read(effect).direction, trigger_of(effect)]
+    return " ".join(filter(None, [*words, duration and f"{duration} ms", delay and f"after {delay} ms"]))
+
+
 def identity(model: SlidesModel, node: Node) -> object:
     return model.identity(node.part), node.element.get("id")
 
