@@ -88,7 +88,7 @@ def on_file(job):
             *(row[0] for row in chance.sample(listed, min(20, len(listed)))),
         ]
         host = running.Host(contract.RISKS, files.Folders([Path(scratch)]))
-        for _ in range(count):
+        for _ in range(count if pool else 0):  # A deck without slides may suit none of the cases.
             operations = random_patch(pool, targets, chance)
             track = folder == "docx" and chance.random() < 0.4
             request = {

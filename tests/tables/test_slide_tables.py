@@ -9,6 +9,20 @@ def total(sheet, path):
     return sum(map(int, sheet.xpath(path)))
 
 
+def test_rows_added_in_one_patch_are_as_high_as_when_added_one_by_one(load):
+    operations = [
+        {"op": "append_table_row", "target": "s2/sh3", "cells": ["a", "b", "c"]},
+        {"op": "replace_table_cell_text", "target": "s2/sh3/r2/c1", "text": "one\ntwo\nthree\nfour"},
+        *[{"op": "append_table_row", "target": "s2/sh3", "cells": ["a", "b", "c"]}] * 5,
+    ]
+    together, apart = load(build.sample_deck()), load(build.sample_deck())
+    together.apply(*operations)
+    for operation in operations:
+        apart.apply(operation)
+    heights = [deck.xpath("//a:tr/@h", "ppt/slides/slide2.xml") for deck in (together, apart)]
+    assert heights[0] == heights[1] and len(set(heights[0])) > 1
+
+
 def test_the_frame_follows_the_grid_and_ids_stay_apart(on_slide):
     for op, inside, fields in (
         ("append_table_row", "", {"cells": ["Three\nlines\nhigh"]}),

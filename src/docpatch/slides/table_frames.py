@@ -1,9 +1,12 @@
 """Keeps the frame of a slide's table in step with its grid, and its rows on the slide."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING
 
+from lxml.etree import tostring
+
 from docpatch.drawing.theme import theme_of
+from docpatch.package.namespaces import A
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides import geometry, moving, table_layout, transforms
@@ -36,9 +39,28 @@ def follow(edit: Edit, table: "Table", new_rows: Sequence[int]) -> None:
 
 def needed_heights_emu(edit: Edit, table: "Table", only: Sequence[int] | None = None) -> list[int]:
     """The least that each row's text needs."""
-    part = table.node.part
-    layout = table_layout.Table(edit.package, part, table.element, theme_of(edit.package, part), only)
-    return layout.heights_emu([0] * len(table.grid.rows))
+    part, rows = table.node.part, table.grid.rows
+    theme = theme_of(edit.package, part)
+
+    def measured(numbers: Sequence[int] | None) -> list[int]:
+        layout = table_layout.Table(edit.package, part, table.element, theme, numbers)
+        return layout.heights_emu([0] * len(rows))
+
+    if only is not None or table.element.find(f"{A.tr}/{A.tc}[@rowSpan]") is not None:
+        return measured(only)
+    # A patch that adds rows one by one would otherwise measure them all each time.
+    known = edit.kept(_needed_by_row)
+    shared = (theme.font_scheme, *table.element.iterchildren(A.tblPr, A.tblGrid))
+    setting = (part, *(tostring(element) for element in shared if element is not None))
+    keys = [(setting, n == 0, n == len(rows) - 1, *map(tostring, row)) for n, row in enumerate(rows)]
+    missing = {key: number for number, key in enumerate(keys) if key not in known}
+    heights = measured([*missing.values()])
+    known.update((key, heights[number]) for key, number in missing.items())
+    return [known[key] for key in keys]
+
+
+def _needed_by_row(edit: Edit) -> dict[Hashable, int]:
+    return {}
 
 
 def _keep_on_slide(edit: Edit, table: "Table", box: geometry.Box) -> None:

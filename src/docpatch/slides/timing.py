@@ -6,10 +6,13 @@ that holds the effects. An effect is named here by its `p:cTn`.
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from typing import cast
+
+from lxml.etree import XPath
 
 from docpatch.drawing import values
 from docpatch.package import order, xml
-from docpatch.package.namespaces import MC, P14, A, P
+from docpatch.package.namespaces import MC, P14, URIS, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
@@ -27,6 +30,13 @@ _CLICKED_SEQUENCE = f"""
 <p:cTn id="" restart="whenNotActive" fill="hold" evtFilter="cancelBubble" nodeType="interactiveSeq">
 <p:stCondLst>{_ON_CLICK}</p:stCondLst><p:endSync evt="end" delay="0"><p:rtn val="all"/></p:endSync></p:cTn>
 <p:nextCondLst>{_ON_CLICK}</p:nextCondLst></p:seq>"""
+# Some producers leave out a level of groups, so a node that acts is an effect at any depth.
+_INNER = "p:childTnLst/p:par/p:cTn"
+_ACTS = "@presetClass != '' or p:childTnLst/*[not(self::p:par)]"
+_EFFECT, _GROUP = f"{_INNER}[{_ACTS}]", f"{_INNER}[not({_ACTS})]"
+_IN_CLICK = XPath(f"{_EFFECT} | {_GROUP}/{_INNER}", namespaces=URIS)
+_IN_SEQUENCE = XPath(f"{_EFFECT} | {_GROUP}/{_EFFECT} | {_GROUP}/{_GROUP}/{_INNER}", namespaces=URIS)
+_SHAPE_ID = XPath("(.//p:cBhvr | .//p:cMediaNode)/p:tgtEl/*/@spid", namespaces=URIS, smart_strings=False)
 _NEVER_EMPTY = (P.childTnLst, P.subTnLst, P.stCondLst, P.endCondLst, P.bldLst)
 
 
@@ -38,7 +48,9 @@ def of(root: Element) -> Element | None:
 
 def sequences(timing: Element | None) -> list[Element]:
     """The `p:cTn` of the main sequence, then of each that a click on a shape starts."""
-    found = [] if timing is None else timing.findall(f".//{P.seq}/{P.cTn}")
+    found = (
+        [] if timing is None else [node for each in timing.iter(P.seq) for node in each.iterchildren(P.cTn)]
+    )
     return sorted(found, key=lambda sequence: not is_main(sequence))
 
 
@@ -46,13 +58,9 @@ def is_main(sequence: Element) -> bool:
     return sequence.get("nodeType") == "mainSeq"
 
 
-def effects(holder: Element, depth: int = 1) -> list[Element]:
-    """The effects of a sequence, in the order in which they play."""
-    found = []
-    for node in holder.iterfind(f"{P.childTnLst}/{P.par}/{P.cTn}"):
-        acts = any(child.tag != P.par for child in node.iterfind(f"{P.childTnLst}/*"))
-        found += [node] if acts or depth == 3 or node.get("presetClass") else effects(node, depth + 1)
-    return found
+def effects(holder: Element) -> list[Element]:
+    """The effects of a sequence or of one click, in the order in which they play."""
+    return cast("list[Element]", (_IN_SEQUENCE if xml.parent_of(holder).tag == P.seq else _IN_CLICK)(holder))
 
 
 def all_effects(timing: Element | None) -> list[Element]:
@@ -74,10 +82,7 @@ def trigger(effect: Element) -> str:
 
 def shape_id(node: Element) -> str | None:
     """The shape that an effect or a media node acts on."""
-    for holder in node.iter(P.cBhvr, P.cMediaNode):
-        if (id_ := xml.attribute(holder, f"{P.tgtEl}/*[@spid]", "spid")) is not None:
-            return id_
-    return None
+    return next(iter(cast("list[str]", _SHAPE_ID(node))), None)
 
 
 def paragraph_indexes(effect: Element) -> range:
@@ -189,7 +194,7 @@ def arrange(sequence: Element, wanted: list[Element], changed: Collection[Elemen
         xml.remove(xml.parent_of(sequence))
         return
     holder = order.ensure(sequence, P.childTnLst)
-    groups = {tuple(effects(group, 2)): group for group in holder.iterfind(f"{P.par}/{P.cTn}")}
+    groups = {tuple(effects(group)): group for group in holder.iterfind(f"{P.par}/{P.cTn}")}
     clicks: list[list[Element]] = []
     for effect, starts in [(effect, trigger(effect)) for effect in wanted]:
         effect.set("nodeType", starts)
