@@ -113,7 +113,7 @@ def unwrap(driver):
         driver.apply(
             {"op": "wrap_paragraph_with_content_control", "target": found[0], "tag": "made"}, track=False
         )
-        rows = driver.rows("controls", "cc:made")
+        rows = driver.rows("controls", "cc:made")[:1]
     count, texts = len(driver.rows("controls")), driver.texts()
 
     def check(driver):

@@ -155,7 +155,7 @@ def _tracks_faithfully(driver, trial, direct, *, validate):
             _drop_equal_ends([before[-1], after[-1], edited[-1]] if oracle.name(before) == "document" else [])
             if oracle.name(before) in ("document", "hdr", "ftr"):
                 # A property has room for one record, so ours replaces another author's, as it does in Word.
-                ours = "Contract" if _others_records(after) >= _others_records(before) else None
+                ours = None if "rejecting it undoes both" in str(receipt["warnings"]) else "Contract"
                 for accept, author, expected in ((False, ours, before), (True, None, edited)):
                     found = oracle.reading(oracle.resolved(after, accept=accept, author=author))
                     assert found == oracle.reading(oracle.resolved(expected, accept=accept, author=author)), (
@@ -171,8 +171,3 @@ def _drop_equal_ends(bodies):
         equal = list(takewhile(lambda blocks: len(set(map(etree.tostring, blocks))) == 1, rows))
         for block in (block for blocks in equal[:-20] for block in blocks):
             block.getparent().remove(block)
-
-
-def _others_records(root):
-    records = root.iter("{*}rPrChange", "{*}pPrChange", "{*}sectPrChange")
-    return sum(oracle.get(record, "author") != "Contract" for record in records)

@@ -49,9 +49,10 @@ def change_list(sides: Sides) -> HtmlElement:
         row = next((rows[line] for line in lines if line in rows), None)
         place = E.span(_text(item.at)) if row is None else E.a(_text(item.at), href=f"#line{row}")
         risk = E.span({"class": f"risk {item.risk}"}, f"{_RISKS[item.risk]} risk")
-        entries.append(
-            E.li(E.div(place, f" {item.change.change}", risk), E.p({"dir": "auto"}, *_described(item)))
-        )
+        described = E.p({"dir": "auto"}, *_described(item))
+        if not item.change.is_text and len(described.text_content()) > _LONGEST_KEPT:
+            described = E.details(E.summary("Details"), described)
+        entries.append(E.li(E.div(place, f" {item.change.change}", risk), described))
     count = len(entries)
     return E.section({"id": "changes"}, E.h2(f"{count or 'No'} change{'s' * (count != 1)}"), E.ol(*entries))
 

@@ -45,7 +45,10 @@ class Content:
     def holds(self) -> list[str]:
         """The things in it that its text does not show."""
         return [
-            f"{kind}: {shown(facts)}" if kind in ("link", "field", REVISION) else kind
+            # A revision's first fact says who did what; the rest repeats the text.
+            f"{kind}: {shown(facts[:1] if kind == REVISION else facts)}"
+            if kind in ("link", "field", REVISION)
+            else kind
             for kind, _, facts in self.items
             if facts
         ]

@@ -66,7 +66,9 @@ def _insertion(span: Span, hunk: Hunk) -> Step:
     after = left is not None and not enters
     piece, other = (left, right) if after else (right, left)
     assert piece is not None
-    staying = [e for e in piece.enclosures if _stays_in(e, span, other, after=after)]
+    # What stays in an enclosure stays in those around it.
+    depths = [n for n, e in enumerate(piece.enclosures, 1) if _stays_in(e, span, other, after=after)]
+    staying = list(piece.enclosures[: max(depths, default=0)])
     leaving = [enclosure for enclosure in piece.enclosures if enclosure not in staying]
     like = offset - 1 if after else offset
     if any(enclosure.kind == "link" for enclosure in leaving):
