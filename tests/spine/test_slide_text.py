@@ -122,3 +122,9 @@ def test_smartart_changes_in_its_data_and_its_drawing(load):
                 tried += 1
                 break
     assert tried > 3
+
+
+def test_a_paragraph_is_merged_twice_in_one_patch(load):
+    deck = load(build.sample_deck())
+    deck.apply(*[{"op": "merge_paragraphs", "target": "s1/sh3/p1", "separator": "; "}] * 2)
+    assert deck.texts("s1/sh3") == ["Revenue is up by a tenth; Costs are flat; Hiring goes on"]

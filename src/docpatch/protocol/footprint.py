@@ -199,7 +199,7 @@ class Footprint:
         return None if place is None else self._claims[place]
 
     def _provenance(self, paragraph: Element, old: str, author: str | None = None) -> Provenance | None:
-        if self._claim(paragraph) is None:
+        if (claim := self._claim(paragraph)) is None or claim.subtree:
             return None
         place = self._package.places[paragraph]
         if place not in self._texts:
