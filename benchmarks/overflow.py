@@ -22,11 +22,11 @@ import pypdfium2.raw as pdfium
 from docpatch.drawing.measure import frames
 from docpatch.drawing.measure.frames import Rectangle
 from docpatch.drawing.theme import theme_of
-from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.qa.deck import overflow
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Scene, Text

@@ -12,13 +12,13 @@ from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
+from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides import animations, comments, shapes
 from docpatch.slides.model import SlidesModel
 
 _PAGES = ("slide", "layout", "master")
 _MEMBERS = (*shapes.TAGS, MC.AlternateContent)
 _LISTS = (P.sldIdLst, P.sldLayoutIdLst, P.sldMasterIdLst)
-_EMU_PER_PIXEL = 9525
 _FIRST_ID = 256
 
 
@@ -311,6 +311,6 @@ def _geometry(frame: Element | None) -> Iterator[str]:
             if key == "rot" and value.lstrip("-").isdecimal():
                 yield from [f"rotation {int(value) / 60_000:.10g}"] if int(value) else []
             elif element is not frame and value.lstrip("-").isdecimal():
-                yield f"{prefix}{names.get(key, key)} {round(int(value) / _EMU_PER_PIXEL, 4):.10g}"
+                yield f"{prefix}{names.get(key, key)} {round(int(value) / EMU_PER_PIXEL, 4):.10g}"
             elif value not in ("0", "false"):
                 yield f"{key} {value}"

@@ -9,9 +9,8 @@ from docpatch.compose.designs import TITLES, Design, Frame, kind_named
 from docpatch.compose.pieces import Passage, Piece
 from docpatch.compose.plan import Plan
 from docpatch.compose.spec import Figure, Slide
-from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.errors import DocpatchError
-from docpatch.protocol.units import EMU_PER_PIXEL
+from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT
 from docpatch.slides.geometry import Box
 from docpatch.text.content import Content, Run, Text
 

@@ -1,6 +1,6 @@
 """Colours, fills, lines and shadows: as requests give them, and written as DrawingML.
 
-The writers claim nothing. Claim `fill_paths("p:spPr")`, "p:spPr/a:ln" or `effect_paths("p:spPr")` first.
+The writers claim nothing. Their callers claim the fill, line or effects first.
 """
 
 from typing import Annotated, Literal
@@ -69,19 +69,9 @@ class Shadow(Paint, kw_only=True):
     angle: Degrees | None = None
 
 
-AnyColor = Color | Paint
 AnyFill = ColorOrNone | Fill
 AnyLine = ColorOrNone | Line
 AnyShadow = bool | Shadow
-
-
-def fill_paths(holder: str = "") -> list[str]:
-    """The footprint of `put_fill` on the descendant at the path `holder`, or on the element itself."""
-    return [f"{holder}/{tag}" for tag in FILLS]
-
-
-def effect_paths(holder: str = "") -> list[str]:
-    return [f"{holder}/{tag}" for tag in (A.effectLst, A.effectDag)]
 
 
 def percent(package: Package, fraction: float) -> str:

@@ -2,8 +2,8 @@
 
 import math
 
-EMU_PER_POINT = 12700
-EMU_PER_PIXEL = 9525
+from docpatch.protocol.units import EMU_PER_POINT
+
 _EMU_PER_UNIT = {"mm": 36000, "cm": 360000, "in": 914400, "pt": 12700, "pc": 152400, "pi": 152400}
 
 

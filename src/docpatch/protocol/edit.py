@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.package.package import Package
-from docpatch.package.xml import Element
+from docpatch.package.xml import Element, parent_of
 from docpatch.protocol.footprint import Footprint, Touch
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import File
@@ -128,6 +128,15 @@ class Edit:
         fixed = os.environ.get("SOURCE_DATE_EPOCH", "")
         seconds = int(fixed) if fixed.isdecimal() and len(fixed) < 12 else time.time()
         return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+    def place(self, elements: list[Element], beside: Element, *, after: bool) -> None:
+        """Claim the gap next to `beside`, and put the elements there in their order."""
+        if after:
+            self.allow.insert(parent_of(beside), beside, len(elements))
+        else:
+            self.allow.insert_before(beside, len(elements))
+        for element in reversed(elements) if after else elements:
+            beside.addnext(element) if after else beside.addprevious(element)
 
     # Parts and relationships. These claim for themselves.
 

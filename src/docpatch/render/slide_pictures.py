@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from PIL import Image, ImageChops
 
-from docpatch.drawing.values import EMU_PER_PIXEL
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
+from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.render import cache, office, paths, raster
 from docpatch.render.deck import BACKGROUND, Deck, Slide, View
 from docpatch.slides import geometry, shapes

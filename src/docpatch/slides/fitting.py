@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
-from docpatch.drawing.values import EMU_PER_POINT
+from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides import geometry
 from docpatch.slides.geometry import Box
 from docpatch.slides.shaped_text import Autofit, Run

@@ -12,7 +12,7 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.protocol.units import pixels, tidy
+from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, pixels, tidy
 from docpatch.slides import inheritance, shapes
 
 TAGS = {"fill": fills.FILLS, "line": (A.ln,), "shadow": (A.effectLst, A.effectDag)}
@@ -73,7 +73,7 @@ def line_of(package: Package, node: Node) -> dict[str, Any] | None:
         return None
     first = next(found.element.iter(*colors.TAGS), None)
     line = _paint(first, theme_of(package, node.part), style_color)
-    line["width"] = tidy(values.emu(layers.get("w"), values.EMU_PER_PIXEL) / values.EMU_PER_POINT)
+    line["width"] = tidy(values.emu(layers.get("w"), EMU_PER_PIXEL) / EMU_PER_POINT)
     dash = layers.below(A.prstDash).get("val")
     line["dash"] = next((name for name, own in fills.DASHES.items() if own == dash != "solid"), None)
     for name, tag in (("start_arrow", A.headEnd), ("end_arrow", A.tailEnd)):

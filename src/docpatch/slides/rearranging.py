@@ -40,12 +40,7 @@ def move(edit: Edit, target: Node, place: Node, *, after: bool) -> Node:
         delete(edit, target)
         nodes = [Node("paragraph", neighbour.part, element) for element in elements]
         target = edit.created(nodes[0] if len(nodes) == 1 else range_of(nodes))
-    if after:
-        edit.allow.insert(xml.parent_of(beside), beside, len(elements))
-    else:
-        edit.allow.insert_before(beside, len(elements))
-    for element in reversed(elements) if after else elements:
-        beside.addnext(element) if after else beside.addprevious(element)
+    edit.place(elements, beside, after=after)
     return target
 
 

@@ -9,11 +9,11 @@ from docpatch.drawing.measure import breaks, fonts, shaping
 from docpatch.drawing.measure.fonts import Font
 from docpatch.drawing.measure.paragraphs import Paragraph, Spacing
 from docpatch.drawing.theme import Theme
-from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides.inheritance import BULLETS, Layers, TextStyles
 
 DEFAULT_SIZE = 18

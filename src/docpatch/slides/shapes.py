@@ -120,10 +120,6 @@ def ids(root: Element) -> set[int]:
     return {int(id_) for node in root.iter("{*}cNvPr") if (id_ := node.get("id", "")).isdecimal()}
 
 
-def next_id(root: Element) -> int:
-    return free_id(ids(root))
-
-
 def free_id(used: set[int]) -> int:
     """One above every id, or the lowest free one if that would overflow."""
     if (highest := max(used, default=1)) < 2**31 - 100_000:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from docpatch.drawing import values
 from docpatch.drawing.theme import Theme
-from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides.geometry import Box
 from docpatch.slides.shaped_text import Autofit
 from docpatch.slides.text_layout import TextFrame

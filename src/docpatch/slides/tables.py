@@ -180,12 +180,7 @@ def _shifted(line: int, gone: range) -> int:
 
 
 def _insert(edit: Edit, siblings: list[Element], at: int, new: list[Element]) -> None:
-    if at:
-        edit.allow.insert(xml.parent_of(siblings[0]), siblings[at - 1], len(new))
-    else:
-        edit.allow.insert_before(siblings[0], len(new))
-    for element in reversed(new) if at else new:
-        siblings[at - 1].addnext(element) if at else siblings[0].addprevious(element)
+    edit.place(new, siblings[max(at - 1, 0)], after=at > 0)
 
 
 def _absorb(edit: Edit, into: Element, cell: Element) -> None:

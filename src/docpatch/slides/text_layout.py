@@ -6,11 +6,11 @@ from docpatch.drawing import values
 from docpatch.drawing.measure import frames
 from docpatch.drawing.measure.frames import Frame, Rectangle
 from docpatch.drawing.theme import Theme
-from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides import geometry, inheritance, text_area
 from docpatch.slides.geometry import Box
 from docpatch.slides.inheritance import AUTOFITS, Layers, Source

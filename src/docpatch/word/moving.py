@@ -66,7 +66,7 @@ def _move_directly(
     for element in moving:
         edit.allow.move(element)
         xml.remove(element)
-    _place(edit, moving, beside, after=after)
+    edit.place(moving, beside, after=after)
     _separate_tables(edit, blocks)
     deleting.delete_blocks(edit, model, stand_ins)
 
@@ -79,17 +79,8 @@ def _stand_in(edit: Edit, block: Element) -> Element:
         edit.allow.properties(block, "w:pPr/w:sectPr")
         order.ensure(stand_in, W.pPr).append(xml.clone(section))
         xml.remove(section)
-    _place(edit, [stand_in], block, after=True)
+    edit.place([stand_in], block, after=True)
     return stand_in
-
-
-def _place(edit: Edit, elements: list[Element], beside: Element, *, after: bool) -> None:
-    if after:
-        edit.allow.insert(xml.parent_of(beside), beside, len(elements))
-    else:
-        edit.allow.insert_before(beside, len(elements))
-    for element in reversed(elements) if after else elements:
-        beside.addnext(element) if after else beside.addprevious(element)
 
 
 def _separate_tables(edit: Edit, blocks: list[Element]) -> None:
@@ -115,7 +106,7 @@ def _move_tracked(
         if copy.tag == W.p:
             place_block(edit, copy, beside, after=after)
         else:
-            _place(edit, [copy], beside, after=after)
+            edit.place([copy], beside, after=after)
             marking.mark_structure(edit, copy, W.ins)
         # A comment outlives the rejection of the move.
         marking.mark_content(edit, copy, W.ins, set(copy.iter(W.commentReference)))
@@ -190,4 +181,4 @@ def _show_as_moved(edit: Edit, paragraphs: list[Element], range_name: str, name:
     start = tracking.revision(edit, W(f"{range_name}Start"))
     start.set(W.name, name)
     paragraphs[0].insert(1, start)
-    _place(edit, [xml.make(W(f"{range_name}End"), {W.id: start.get(W.id, "")})], paragraphs[-1], after=True)
+    edit.place([xml.make(W(f"{range_name}End"), {W.id: start.get(W.id, "")})], paragraphs[-1], after=True)

@@ -152,12 +152,7 @@ def with_controls(going: list[Element]) -> list[Element]:
 
 
 def place(edit: Edit, new: list[Element], beside: Element, *, after: bool) -> None:
-    if after:
-        edit.allow.insert(xml.parent_of(beside), beside, len(new))
-    else:
-        edit.allow.insert_before(beside, len(new))
-    for element in reversed(new) if after else new:
-        beside.addnext(element) if after else beside.addprevious(element)
+    edit.place(new, beside, after=after)
     for element in new:
         announce(edit, element)
 

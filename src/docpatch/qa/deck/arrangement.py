@@ -4,9 +4,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
-from docpatch.drawing.values import EMU_PER_PIXEL
 from docpatch.package.namespaces import A, P
-from docpatch.protocol.units import pixels
+from docpatch.protocol.units import EMU_PER_PIXEL, pixels
 from docpatch.qa.deck.paint import Picture
 from docpatch.qa.deck.scene import Item, Scene
 from docpatch.qa.finding import Finding, Fix

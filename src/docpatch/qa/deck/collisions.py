@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package.namespaces import P
+from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.qa.deck import fixes
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Item, Scene, Text

@@ -1,9 +1,8 @@
 """Operations that cure an error. Each is measured first, and is not offered if it would not work."""
 
 from docpatch.drawing.measure.frames import Rectangle
-from docpatch.drawing.values import EMU_PER_POINT
 from docpatch.package.namespaces import A, P
-from docpatch.protocol.units import pixels
+from docpatch.protocol.units import EMU_PER_POINT, pixels
 from docpatch.qa.deck.scene import Item, Scene, Text
 from docpatch.qa.finding import Fix
 from docpatch.slides import fitting, geometry
