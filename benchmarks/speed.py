@@ -2,7 +2,8 @@
 
 python benchmarks/speed.py [--runs N] [--growth] [--handbook FILE] [--peer NAME=PYTHON ...]
 
-A peer is the Python of an environment with a library that has the interface of python-docx or python-pptx.
+A peer is the Python of an environment with a library that has the interface of python-docx or python-pptx,
+or with adeu: `--peer paper-docx=a/bin/python --peer adeu-docx=b/bin/python`.
 """
 
 import argparse
@@ -57,8 +58,16 @@ def docpatch(*arguments):
 
 def compare(label: str, source: Path, peers: dict[str, str], runs: int, *, baseline: bool = True):
     def others(path, out):
-        def script(python, job):
-            return [python, HERE / "baseline.py", job, path, out, PHRASE, REPLACEMENT]
+        def script(python, job, name=""):
+            return [
+                python,
+                HERE / ("baseline_adeu.py" if "adeu" in name else "baseline.py"),
+                job,
+                path,
+                out,
+                PHRASE,
+                REPLACEMENT,
+            ]
 
         found = {"outline": [*DOCPATCH, "inspect", path], "copy": script(sys.executable, "copy")}
         if baseline:
@@ -67,7 +76,7 @@ def compare(label: str, source: Path, peers: dict[str, str], runs: int, *, basel
                 "their outline": script(sys.executable, "outline"),
             }
         return found | {
-            name: script(python, "replace")
+            name: script(python, "replace", name)
             for name, python in peers.items()
             if name.endswith(source.suffix[1:])
         }

@@ -145,7 +145,12 @@ def test_a_picture_replaced_under_its_own_name(diff):
         ("slides/slide1", b"</p:sld>", b"<p:timing><p:tnLst/></p:timing></p:sld>", ("s1", "animation")),
         ("slides/slide1", b"<p:sld ", b'<p:sld show="0" ', ("s1", "slide")),
         ("notesSlides/notesSlide1", b"slowly", b"loudly", ("s1/notes/p1", "text")),
-        ("charts/chart*", b"<c:v>4</c:v>", b"<c:v>40</c:v>", ("s3/sh3", "chart", "South, Q3: 4", "South, Q3: 40")),
+        (
+            "charts/chart*",
+            b"<c:v>4</c:v>",
+            b"<c:v>40</c:v>",
+            ("s3/sh3", "chart", "South, Q3: 4", "South, Q3: 40"),
+        ),
         ("slideMasters/slideMaster1", b'sz="4400"', b'sz="2000"', ("master1", "master")),
         ("theme/theme1", b"4F81BD", b"000000", ("ppt/theme/theme1.xml", "theme")),
     ],

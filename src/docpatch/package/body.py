@@ -39,6 +39,7 @@ class Body:
         self._as_loaded: dict[Element, bytes] = {}
         self._shell_as_loaded = self._shell()
         self._editable = False
+        self._matching: dict[bytes, list[int]] = {}
 
     def start_editing(self) -> None:
         """Remember how blocks serialize from now on, so that untouched ones keep their own bytes."""
@@ -67,8 +68,10 @@ class Body:
 
     def numbers_matching(self, pattern: bytes) -> list[int]:
         """The blocks whose bytes, as opened, match a regular expression."""
+        if pattern in self._matching:
+            return self._matching[pattern]
         index, search = self.index, re.compile(pattern).search
-        numbers: list[int] = []
+        numbers = self._matching[pattern] = []
         position = index.first_byte
         while index.starts and (found := search(index.data, position, index.ends[-1])):
             number = bisect_right(index.starts, found.start()) - 1

@@ -1,5 +1,6 @@
 """The `render` command: PNG of slides, shapes and pages."""
 
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from docpatch.store import files
 from docpatch.store.failures import writing
 
 DPI = range(10, 1201)
+_TRACKED_MARK = rb"rPr>\s*<\w+:(?:ins|del|moveFrom|moveTo)\s"
 
 
 def render(
@@ -86,4 +88,12 @@ def _not_shown(package: Package, risks: Collection[str]) -> list[str]:
         )
     if package.format == "word" and b"oMath" in package.blocks.data and installation.lacks_equations():
         warnings.append("Equations are left blank. Install LibreOffice Math (libreoffice-math) to see them.")
+    if (
+        package.format == "word"
+        and b"numPr" in package.blocks.data
+        and re.search(_TRACKED_MARK, package.blocks.data)
+    ):
+        warnings.append(
+            "LibreOffice may draw list numbers near tracked changes wrongly, as 4.6[4.7]. Trust inspect."
+        )
     return warnings

@@ -49,7 +49,8 @@ class InsertParagraph(Operation, kw_only=True):
 class InsertParagraphAfter(InsertParagraph, tag="insert_paragraph_after", kw_only=True):
     """Insert paragraphs after a paragraph, table or heading's section, or at the end of a cell or shape.
 
-    They take the neighbour's look and list, or after a heading its next style.
+    They take the neighbour's main look and its list. After a heading that is a title, not a whole clause, they
+    take its next style.
     """
 
     is_after = True

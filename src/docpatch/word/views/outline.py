@@ -41,7 +41,9 @@ def _summary(model: WordModel) -> Row:
     series = ("image", "chart", "control", "form_field", "comment", "footnote", "endnote", "section")
     counts |= {f"{name}s": len(model.counted(name)) for name in series}
     tracked = protection.is_tracking(model)
-    counts["revisions"] = len(model.counted("revision")) if tracked else 0
+    counts["revisions"] = (
+        len(model.counted("revision")) if tracked or b"Change " in model.package.blocks.data else 0
+    )
     found: list[str] = [
         *risks.scan(model.package),
         *(["protection"] if protection.restriction(model) else []),
