@@ -170,6 +170,11 @@ def test_fields_in_links_and_conditions_are_named_as_left(fill):
     assert [warning.split()[0] for warning in fill.answer["warnings"]] == ['"mail"', '"vip"']
 
 
+def test_a_greeting_line_and_a_control_without_a_name_can_be_filled(fill):
+    template = word(p(field('GREETINGLINE \\f "Dear"', "«GreetingLine»")), p(control("", r("Type"), PROMPT)))
+    assert texts(fill(template, {"greeting_line": "Dear all,", "cc1": "X"})) == ["Dear all,", "X"]
+
+
 def test_a_field_that_a_table_of_contents_repeats_is_filled_there_too(fill):
     assert texts(fill(word(p(field("TOC", "For {{a}}")), p("For {{a}}")), {"a": "X"})) == ["For X", "For X"]
 

@@ -1,6 +1,6 @@
 """Finds what a template leaves to be filled."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -19,13 +19,14 @@ from docpatch.word.model import WordModel
 
 _OPENING = Needle("{{", exact=True)
 _OPENING.fragment = "{"
+_COMPOSED = {"GREETINGLINE": "GreetingLine", "ADDRESSBLOCK": "AddressBlock"}
 _HOLDERS = ("group", "repeating_section", "repeating_item", "building_block")
 
 
 class Blank(NamedTuple):
     kind: Literal["field", "merge_field", "control"]
     names: tuple[str, ...]
-    """A control answers to its tag, and else to its title."""
+    """A control answers to its tag, and else to its title; one with neither, to its address."""
     node: Node
     span: Span | None = None
     """Where a `{{field}}` stands."""
@@ -52,7 +53,7 @@ def survey(model: TextModel) -> Survey:
             left += [(model.path(node), name_of(field)) for field in written if field not in reached]
             blanks += own
     if isinstance(model, WordModel):
-        blanks += _controls([*model.counted("control"), *model.counted("form_field")])
+        blanks += _controls([*model.counted("control"), *model.counted("form_field")], model.path)
         for story in model.stories():
             fields = field_editing.fields_of(story)
             blanks += _merge_fields(story.part, fields)
@@ -75,7 +76,7 @@ def in_row(model: TextModel, row: Node) -> list[Blank]:
     nodes += [Node("form_field", row.part, xml.parent_of(data)) for data in inside(W.ffData)]
     return [
         *_fields(model.paragraph(row.part, p) for p in paragraphs if "{{" in reading.text_of(p)),
-        *_controls(nodes),
+        *_controls(nodes, lambda _: ""),
         *_merge_fields(row.part, field_markup.fields_in(paragraphs)),
     ]
 
@@ -113,7 +114,7 @@ def _fields(paragraphs: Iterable[Paragraph]) -> Iterator[Blank]:
                 yield Blank("field", (name,), paragraph.node, Span(paragraph, *found.span()))
 
 
-def _controls(nodes: Iterable[Node]) -> Iterator[Blank]:
+def _controls(nodes: Iterable[Node], address: Callable[[Node], str]) -> Iterator[Blank]:
     for node in nodes:
         element = node.element
         if node.kind == "form_field":
@@ -122,6 +123,7 @@ def _controls(nodes: Iterable[Node]) -> Iterator[Blank]:
             continue
         else:
             names = [anchors.tag_of(element), reading.value(element, W.sdtPr, W.alias) or ""]
+        names = names if any(names) else [address(node)]
         if any(names) and xml.ancestor(element, *reading.REMOVED) is None:
             yield Blank("control", tuple(dict.fromkeys(filter(None, names))), node)
 
@@ -154,4 +156,6 @@ def _code_of(fields: list[Field]) -> set[Element]:
 
 
 def _merged_name(field: Field) -> str | None:
-    return field_markup.arguments(field.instruction).get("") if field.name == "MERGEFIELD" else None
+    if field.name == "MERGEFIELD":
+        return field_markup.arguments(field.instruction).get("")
+    return _COMPOSED.get(field.name)

@@ -122,7 +122,7 @@ def _merge(edit: Edit, pair: Pair) -> None:
     for switch, change in _CASES.items():
         if f"\\*{switch}" in "".join(field.instruction.lower().split()):
             text = change(text)
-    if text:
+    if text and field.name == "MERGEFIELD":
         text = switches.get("\\b", "") + text + switches.get("\\f", "")
     if not field_results.write_result(edit, model, node.part, field, text):
         message = f'The merge field "{name}" runs over several paragraphs. Type {{{{{name}}}}} in its place.'
