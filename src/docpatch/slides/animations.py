@@ -39,7 +39,8 @@ def described(model: SlidesModel, node: Node) -> str:
     effect = node.element
     duration, delay = timing.duration_ms(effect), timing.delay_ms(effect)
     words = [text(model, node), effects.read(effect).direction, trigger_of(effect)]
-    return " ".join(filter(None, [*words, duration and f"{duration} ms", delay and f"after {delay} ms"]))
+    words += [f"{duration} ms" if duration else None, f"after {delay} ms" if delay else None]
+    return " ".join(filter(None, words))
 
 
 def identity(model: SlidesModel, node: Node) -> object:
