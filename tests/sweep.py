@@ -6,6 +6,7 @@ python tests/sweep.py [OP ...] [--sample N] [--validate N] [--jobs N] [--files T
 import argparse
 import os
 import random
+import signal
 import sys
 import tempfile
 import traceback
@@ -41,7 +42,11 @@ def main():
     )
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--files", default="", help="only files with this in their name")
+    parser.add_argument(
+        "--skip", type=int, default=0, help="go on after this many files; the smallest come first"
+    )
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ["SOURCE_DATE_EPOCH"] = "1767225600"
     jobs = []
     for key in sorted(CASES):
@@ -53,14 +58,18 @@ def main():
                 (key, path, bool(every) and n % every == 0) for n, path in enumerate(files[: options.sample])
             ]
     jobs.sort(key=lambda job: (job[1].stat().st_size, job[1]))
-    counts = defaultdict(Counter)
+    skipped = set(list(dict.fromkeys(path for _, path, _ in jobs))[: options.skip])
+    jobs = [job for job in jobs if job[1] not in skipped]
+    counts, reached = defaultdict(Counter), None
     with suppress(KeyboardInterrupt), ProcessPoolExecutor(options.jobs) as pool:  # Then count what has run.
         for (key, path, _), (outcome, reason) in zip(
             jobs, pool.map(attempt, jobs, chunksize=40), strict=True
         ):
             counts[key][outcome] += 1
+            reached = path
             if reason:
                 print(f"{outcome} {key[0]} {path.name}: {reason}", file=sys.stderr, flush=True)
+    print(f"Ended at {reached and reached.name}", file=sys.stderr)
     counts["(all)", ""] = sum(counts.values(), Counter())
     print("| Operation | Files | Applied | Refused | Failed |\n|---|---|--:|--:|--:|")
     for (op, folder), count in sorted(counts.items()):

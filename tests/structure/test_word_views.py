@@ -37,9 +37,11 @@ def test_the_text_view_omits_nothing_and_spends_little(load, path):
     shown = {row["text"] for row in rows}
     for part, data in driver.members.items():
         if re.fullmatch(r"word/(document|header|footer|footnotes|endnotes)\d*\.xml", part):
-            assert {oracle.text(each) for each in oracle.paragraphs(etree.fromstring(data))} - {
-                ""
-            } <= shown, part
+            root = etree.fromstring(data)
+            root[:] = [
+                child for child in root if oracle.get(child, "type") in (None, "normal")
+            ]  # No separators.
+            assert {oracle.text(each) for each in oracle.paragraphs(root)} - {""} <= shown, part
     answer = driver.document.inspect(view="text", max_chars=262_144)["rows"]
     texts = [
         text
@@ -49,7 +51,7 @@ def test_the_text_view_omits_nothing_and_spends_little(load, path):
     spent = len(json.dumps(answer, ensure_ascii=False, separators=(",", ":"))) - sum(
         len(json.dumps(t, ensure_ascii=False)) - 2 for t in texts
     )
-    assert spent <= 40 * len(answer) + 2
+    assert spent <= 40 * len(answer) + 2, spent / len(answer)
 
 
 @pytest.mark.corpus

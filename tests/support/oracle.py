@@ -169,7 +169,11 @@ def resolved(root, *, accept, author=None):
         if following is not None and name(following) == "p":
             position = int(len(following) > 0 and name(following[0]) == "pPr")
             following[position:position] = [child for child in paragraph if name(child) != "pPr"]
-        is_last = following is None and name(paragraph.getparent()) != "sdtContent"
+        is_last = (
+            following is None
+            and "sdt"
+            not in [name(e)[:3] for e in (paragraph.getparent(), *paragraph.itersiblings(preceding=True))][:2]
+        )
         if not characters(paragraph) and not is_last and paragraph.getparent() is not None:
             paragraph.getparent().remove(paragraph)
     return root

@@ -8,6 +8,9 @@ from docpatch.protocol.model import Node
 Row = Mapping[str, Any]
 """Values by field. A `Node` is printed as its address with a check; None, "" and [] are empty cells."""
 
+ON_REQUEST = "on request"
+"""A row's key for the fields that say little there, and so are filled only when `--fields` names them."""
+
 
 class Listing(NamedTuple):
     fields: Sequence[str]

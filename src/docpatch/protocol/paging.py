@@ -9,7 +9,7 @@ import msgspec
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.protocol.digests import digest
-from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.listing import ON_REQUEST, Listing, Row
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.utf16 import units
 
@@ -70,7 +70,7 @@ def answer(model: Model, head: dict[str, Any], listing: Listing, page: Page, que
     for number, row in enumerate(islice(listing.rows, start.row, None), start.row):
         following: _Position | None = _Position(number)
         if "fragment" not in result:
-            cells = _cells(model, row, fields)
+            cells = _cells(model, row, fields, is_asked=bool(page.fields))
             if (rows or start == following) and room.take(cells):
                 rows.append(cells)
                 continue
@@ -99,11 +99,12 @@ def trimmed(cells: list[Any]) -> list[Any]:
     return cells
 
 
-def _cells(model: Model, row: Row | Callable[[], Row], fields: list[str]) -> list[Any]:
+def _cells(model: Model, row: Row | Callable[[], Row], fields: list[str], *, is_asked: bool) -> list[Any]:
     values = row() if callable(row) else row
     if "sha256" in fields and "sha256" not in values and isinstance(values.get("at"), Node):
         values = {**values, "sha256": model.digest(values["at"])}
-    cells = [printable(model, values.get(field)) for field in fields]
+    left_out = () if is_asked else values.get(ON_REQUEST, ())
+    cells = [printable(model, None if field in left_out else values.get(field)) for field in fields]
     return trimmed(["" if cell is None else cell for cell in cells])
 
 

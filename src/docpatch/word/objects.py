@@ -14,7 +14,7 @@ _COUNTED = {
     W.footnoteReference: "footnote", W.endnoteReference: "endnote", W.commentReference: "comment",
 }  # fmt: skip
 _NAMED = {
-    W.object: "embedded object",
+    W.object: "ole",
     qualified("cx:chart"): "chart (cx)",
     qualified("w14:contentPart"): "ink",
 }
@@ -37,6 +37,8 @@ class Objects:
 
     def _name(self, part: str, element: Element) -> str | None:
         tag = xml.tag_of(element)
+        if tag == V.imagedata and xml.ancestor(element, W.object) is not None:
+            return None  # Only its preview.
         if tag in _COUNTED:
             return self._address(_COUNTED[tag], element)
         if tag == W.br:

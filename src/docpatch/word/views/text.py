@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
-from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.listing import ON_REQUEST, Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.word import numbering, objects, reading
 from docpatch.word.model import WordModel
@@ -51,6 +51,8 @@ class _Rows:
             if holder is not None and holder.tag == W.tc:
                 row["cell"] = model.path(Node("cell", node.part, holder))
             row["style"] = "" if style == model.styles.default_id else model.styles.name(style)
+            is_running_text = row["text"] and ("cell" not in row or model.styles.heading_level(element))
+            row[ON_REQUEST] = () if is_running_text and model.story_of(element) is model.body else ("style",)
             row["label"] = self._labels.get(element)
             row["objects"] = self._objects.of(node.part, element) + ["joined to next"] * bool(
                 row["text"] and reading.is_mark_deleted(element)
