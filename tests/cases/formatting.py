@@ -108,8 +108,8 @@ def remove_hyperlink(driver):
     before = driver.texts(at)
 
     def check(driver):
-        left = [row for row in driver.rows("hyperlinks", path(at)) if row["text"]]
-        assert (driver.texts(path(at)), left) == (before, [])
+        left = [row for row in driver.rows("hyperlinks", at) if row["text"]]
+        assert (driver.texts(at), left) == (before, [])
 
     return Trial([*operations, {"op": "remove_hyperlink", "target": at}], check, True)
 

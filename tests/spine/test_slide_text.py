@@ -84,6 +84,10 @@ def test_a_repeated_shape_id_is_ambiguous_until_a_check_settles_it(load):
     with refused("AMBIGUOUS_TARGET") as answer:
         driver.texts("s1/sh2")
     assert driver.texts(*answer["candidates"]) == ["Title 1", "Body"]
+    (found,) = driver.document.search("Body")["rows"]
+    assert found[0].startswith("s1/sh2/p1#") and driver.texts(found[0]) == ["Body"]
+    driver.apply({"op": "replace_paragraph_text", "target": found[0], "text": "New"}, checked=True)
+    assert driver.texts("s1") == ["Title 1", "New"]
 
 
 def test_notes_and_tables_are_covered_and_charts_reported(load):

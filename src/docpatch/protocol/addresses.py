@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -80,13 +81,29 @@ def _follow(model: Model, node: Node | None, address: str) -> Resolved:
     checked = False
     positional = node is None and not address.startswith(NAMED_ANCHORS)
     while True:
-        node, check, used = _take(model, node, tokens)
+        try:
+            node, check, used = _take(model, node, tokens)
+        except DocpatchError as error:
+            if error.code == "AMBIGUOUS_TARGET" and (found := _told_apart(model, node, tokens)):
+                return found
+            raise
         if check:
             _require_check(model, node, check.lower())
         checked = checked or bool(check)
         if not (tokens := tokens[used:]):
             return Resolved(node, checked, positional)
         positional = positional or numbered(tokens[0].partition("#")[0]) is not None
+
+
+def _told_apart(model: Model, parent: Node | None, tokens: list[str]) -> Resolved | None:
+    """Generated decks repeat shape ids. The check of a paragraph or cell then says which shape is meant."""
+    if not numbered(tokens[0]) or not _CHECK.fullmatch(tokens[-1]):
+        return None
+    found = []
+    for node in model.step(parent, tokens[0]):
+        with suppress(DocpatchError):
+            found.append(_follow(model, node, "/".join(tokens[1:])))
+    return found[0]._replace(positional=True) if len(found) == 1 else None
 
 
 def _take(model: Model, parent: Node | None, tokens: list[str]) -> tuple[Node, str, int]:
