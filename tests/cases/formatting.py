@@ -175,7 +175,11 @@ def remove_field(driver):
 @case("replace_fonts")
 def replace_fonts(driver):
     def named(driver):
-        markup = b"".join(d for n, d in driver.members.items() if re.search(r"(styles|theme\d+)\.xml$", n))
+        members = driver.members
+        # Some decks hold a theme that nothing leads to, and it is left alone.
+        links = b"".join(data for name, data in members.items() if name.endswith(".rels"))
+        found = {name: re.search(r"(styles|theme\d+)\.xml$", name) for name in members}
+        markup = b"".join(members[name] for name, end in found.items() if end and end[0].encode() in links)
         return re.findall(rb'(?:w:ascii|<a:latin typeface)="([^"+&]+)"', markup)
 
     if not (fonts := named(driver)):

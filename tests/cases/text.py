@@ -13,7 +13,7 @@ def wordy(driver, pattern=r"[^\W\d]{3,} [^\W\d]{2,}", address=r""):
         row for row in rows if re.match(address, row[0]) and not re.match("layout|master|comment", row[0])
     ]
     for at, match, range_, text in rows[len(rows) // 2 :] + rows[: len(rows) // 2]:
-        if not is_computed(driver, at, range_):
+        if not is_computed(driver, at, range_) and not has_twin(driver, at):
             return at, match, range_, text
     return None
 
@@ -27,6 +27,17 @@ def is_computed(driver, at, range_):
         driver.document.apply({"revision": driver.revision, "operations": [operation]}, dry_run=True)
     except DocpatchError as error:
         return "field" in error.details or "set_content_control_value" in error.message
+    return False
+
+
+def has_twin(driver, at):
+    """Whether its shape's id repeats, so that a case could not read it back without the check."""
+    from docpatch import DocpatchError
+
+    try:
+        driver.texts(path(at))
+    except DocpatchError as error:
+        return error.code == "AMBIGUOUS_TARGET"
     return False
 
 
