@@ -32,8 +32,8 @@ from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Scene, Text
 from docpatch.render import office
 from docpatch.render.copies import Copy
-from docpatch.slides import shaped_text
-from docpatch.slides.inheritance import AUTOFITS, Layers, TextStyles
+from docpatch.slides.looks.inheritance import AUTOFITS, Layers, TextStyles
+from docpatch.slides.measure import shaped_text
 from docpatch.slides.model import SlidesModel
 
 SLIDES_A_DECK = 40

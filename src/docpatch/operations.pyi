@@ -16,7 +16,7 @@ from docpatch.slides.operations.add_shape import AddTextBox as AddTextBox
 from docpatch.slides.operations.place_shapes import AlignShapes as AlignShapes
 from docpatch.word.operations.content_controls import AppendContentControlText as AppendContentControlText
 from docpatch.tables.operations.table_rows import AppendTableRow as AppendTableRow
-from docpatch.slides.backgrounds import Background as Background
+from docpatch.slides.looks.backgrounds import Background as Background
 from docpatch.tables.looks import Border as Border
 from docpatch.text.content import Content as Content
 from docpatch.slides.operations.copy_format import CopyFormat as CopyFormat
@@ -72,7 +72,7 @@ from docpatch.slides.operations.slides import MoveSlide as MoveSlide
 from docpatch.charts.requests import NewSeries as NewSeries
 from docpatch.slides.operations.place_shapes import OrderShape as OrderShape
 from docpatch.slides.operations.place_shapes import PlaceShape as PlaceShape
-from docpatch.slides.playback import Playback as Playback
+from docpatch.slides.motion.playback import Playback as Playback
 from docpatch.slides.operations.connectors import Point as Point
 from docpatch.word.operations.content_controls import PrependContentControlText as PrependContentControlText
 from docpatch.slides.operations.connectors import Reconnect as Reconnect
@@ -122,7 +122,7 @@ from docpatch.text.operations.paragraphs import SplitParagraph as SplitParagraph
 from docpatch.drawing.fills import Stop as Stop
 from docpatch.charts.operations.chart_data import SwitchChartRowsColumns as SwitchChartRowsColumns
 from docpatch.protocol.patch import Track as Track
-from docpatch.slides.transitions import Transition as Transition
+from docpatch.slides.motion.transitions import Transition as Transition
 from docpatch.slides.operations.group_shapes import UngroupShapes as UngroupShapes
 from docpatch.word.operations.content_controls import UnwrapContentControl as UnwrapContentControl
 from docpatch.slides.operations.animations import UpdateAnimation as UpdateAnimation

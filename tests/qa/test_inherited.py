@@ -9,8 +9,8 @@ from docpatch.drawing.theme import theme_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
-from docpatch.slides import geometry
-from docpatch.slides.geometry import Box
+from docpatch.slides.objects import geometry
+from docpatch.slides.objects.geometry import Box
 from support import build
 from support.planted import append, deck
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from docpatch.slides import routing
+from docpatch.slides.objects import routing
 from shapes.decks import SLIDE, add, at, blank, ends, read
 from support import build
 from support.driver import refused

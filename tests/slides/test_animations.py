@@ -6,7 +6,7 @@ from lxml import etree
 
 from docpatch.package import xml
 from docpatch.package.package import Package
-from docpatch.slides import effects, timing
+from docpatch.slides.motion import effects, timing
 from slides.decks import FIRST, changed, markup, replaced
 from support import build, corpus, validator
 from support.driver import refused

@@ -3,7 +3,7 @@ from typing import get_args
 import pytest
 from pptx.util import Inches
 
-from docpatch.slides.transitions import Transition
+from docpatch.slides.motion.transitions import Transition
 from slides.decks import FIRST, PRESENTATION, beside, changed, column, numbered, opened, parts
 from support import build, validator
 from support.driver import refused

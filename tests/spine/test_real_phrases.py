@@ -6,8 +6,8 @@ import pytest
 from lxml import etree
 
 from docpatch.package.package import Package
-from docpatch.word import reading
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 from support import corpus, oracle
 
 pytestmark = pytest.mark.corpus

@@ -13,8 +13,10 @@ from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.units import EMU_PER_PIXEL
-from docpatch.slides import animations, comments, shapes
+from docpatch.slides.markup import comments
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.motion import animations
+from docpatch.slides.objects import shapes
 
 _PAGES = ("slide", "layout", "master")
 _MEMBERS = (*shapes.TAGS, MC.AlternateContent)

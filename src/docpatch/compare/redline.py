@@ -10,7 +10,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.listing import Row
 from docpatch.protocol.model import Model
-from docpatch.word import revision_scope
+from docpatch.word.markup import revision_scope
 from docpatch.word.model import WordModel
 
 _UNGUARDED = {"guard": {"require_preconditions": False}}

@@ -13,8 +13,10 @@ from docpatch.protocol.provenance import spliced
 from docpatch.text import words
 from docpatch.text.paragraph import Span
 from docpatch.text.planning import InFieldError, plan
-from docpatch.word import builtin_styles, grid, reading
+from docpatch.word.looks import builtin_styles
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
+from docpatch.word.table import grid
 
 Request = dict[str, Any]
 

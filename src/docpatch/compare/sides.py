@@ -79,7 +79,7 @@ def _lines(model: TextModel) -> list[Line]:
 
 
 def _of_document(model: TextModel) -> Iterator[Line]:
-    from docpatch.word import numbering
+    from docpatch.word.looks import numbering
     from docpatch.word.model import WordModel
 
     assert isinstance(model, WordModel)
@@ -95,8 +95,8 @@ def _of_document(model: TextModel) -> Iterator[Line]:
 
 def _of_deck(model: TextModel) -> Iterator[Line]:
     from docpatch.package.namespaces import A
-    from docpatch.slides import shapes
     from docpatch.slides.model import SlidesModel
+    from docpatch.slides.objects import shapes
 
     assert isinstance(model, SlidesModel)
     for slide in model.slides():

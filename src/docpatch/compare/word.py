@@ -13,10 +13,11 @@ from docpatch.package.blocks import START_TAG
 from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
-from docpatch.word import counting, reading
-from docpatch.word.comments import Threads
+from docpatch.word import counting
+from docpatch.word.markup.comments import Threads
 from docpatch.word.model import WordModel
-from docpatch.word.skimming import Skim
+from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs.skimming import Skim
 from docpatch.word.stories import KINDS
 
 _BLOCKS = {"p": "paragraph", "tbl": "table", "tr": "row", "tc": "cell", "sdt": "control", "sectPr": "section"}

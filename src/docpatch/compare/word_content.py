@@ -5,7 +5,8 @@ from docpatch.compare.paragraphs import REVISION, Content, Item
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, PIC, C, V, W, local_name
 from docpatch.package.xml import Element
-from docpatch.word import comments, reading
+from docpatch.word.markup import comments
+from docpatch.word.paragraphs import reading
 
 _MARKS = (*reading.INSERTED, *reading.REMOVED)
 _FIRST_COMPLEX = "\u0590"

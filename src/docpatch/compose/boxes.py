@@ -1,7 +1,7 @@
 """Shares out room on a slide."""
 
 from docpatch.protocol.units import EMU_PER_PIXEL
-from docpatch.slides.geometry import Box
+from docpatch.slides.objects.geometry import Box
 
 GAP_EMU = 24 * EMU_PER_PIXEL
 LINE_EMU = 44 * EMU_PER_PIXEL

@@ -11,9 +11,10 @@ from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
-from docpatch.slides import free_space, geometry, layouts, placeholders, shapes
-from docpatch.slides.geometry import Box
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import free_space, geometry, shapes
+from docpatch.slides.objects.geometry import Box
+from docpatch.slides.pages import layouts, placeholders
 
 _USUAL_INSET_EMU = 91440
 

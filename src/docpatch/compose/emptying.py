@@ -5,8 +5,8 @@ from docpatch.package.namespaces import P14, P, R, W, qualified
 from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
-from docpatch.word import sections
 from docpatch.word.model import WordModel
+from docpatch.word.pages import sections
 
 # Kinds of relationship. A signature vouches for the old content, and the rest describe or show it.
 _ABOUT_THE_FILE = ("thumbnail", "core-properties", "origin")

@@ -11,7 +11,7 @@ from docpatch.compose.plan import Plan
 from docpatch.compose.spec import Figure, Slide
 from docpatch.errors import DocpatchError
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT
-from docpatch.slides.geometry import Box
+from docpatch.slides.objects.geometry import Box
 from docpatch.text.content import Content, Run, Text
 
 _CARD_EMU = 200 * EMU_PER_PIXEL

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from docpatch.protocol.model import Node
-from docpatch.slides import addresses, shapes
+from docpatch.slides import addresses
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import shapes
 from docpatch.tables.table import AnyTable, table_type
 from docpatch.text.model import TextModel
 from docpatch.word import counting

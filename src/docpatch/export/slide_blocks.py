@@ -7,9 +7,10 @@ from docpatch.export.blocks import BULLET, Block, Line, Rows, Words, is_blank, r
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.protocol.model import Node
-from docpatch.slides import inheritance, shapes
+from docpatch.slides.looks import inheritance
 from docpatch.slides.model import SlidesModel
-from docpatch.slides.tables import Table
+from docpatch.slides.objects import shapes
+from docpatch.slides.table.tables import Table
 from docpatch.text.paragraph import Span
 
 

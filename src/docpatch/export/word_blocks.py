@@ -9,9 +9,10 @@ from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Piece, Span
-from docpatch.word import numbering, reading
+from docpatch.word.looks import numbering
 from docpatch.word.model import WordModel
-from docpatch.word.tables import Table
+from docpatch.word.paragraphs import reading
+from docpatch.word.table.tables import Table
 
 _APART = {"box": "Text boxes", "header": "Headers", "footer": "Footers"}
 _REFERENCES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}

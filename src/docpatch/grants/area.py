@@ -11,11 +11,11 @@ from docpatch.package.namespaces import MC, P, W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.protocol.provenance import Hunk
-from docpatch.slides import shapes
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import shapes
 from docpatch.text.model import TextModel
 from docpatch.text.paragraph import Span
-from docpatch.word import reading
+from docpatch.word.paragraphs import reading
 
 _PAGES = ("slide", "layout", "master", "theme", "notes", "header", "footer")
 _AMONG_TEXT = ("control", "bookmark", "run")

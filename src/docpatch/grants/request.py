@@ -154,10 +154,10 @@ class Request:
 
     def _first_of_thread(self, comment: Node) -> Element:
         if isinstance(self._edit.model, SlidesModel):
-            from docpatch.slides.comments import thread
+            from docpatch.slides.markup.comments import thread
 
             return thread(comment.element)[0]
-        from docpatch.word.comments import Threads
+        from docpatch.word.markup.comments import Threads
 
         return Threads(self._edit.package).thread(comment.element)[0]
 

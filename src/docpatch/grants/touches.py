@@ -10,7 +10,7 @@ from docpatch.package.namespaces import MC, A, P, W, local_name
 from docpatch.protocol.edit import Change, Edit
 from docpatch.protocol.footprint import Touch, steps
 from docpatch.protocol.model import Node
-from docpatch.slides import shapes
+from docpatch.slides.objects import shapes
 
 _ADDITIONS = ("insert", "append", "inline")
 _MARKERS = (W.commentRangeStart, W.commentRangeEnd, W.commentReference, W.bookmarkStart, W.bookmarkEnd)

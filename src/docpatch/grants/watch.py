@@ -18,7 +18,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.footprint import Touch
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.word import reading
+from docpatch.word.paragraphs import reading
 
 _MOST_LISTED = 20
 

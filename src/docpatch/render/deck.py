@@ -14,7 +14,7 @@ from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.render import copies, paths
 from docpatch.render.paths import ElementPath
-from docpatch.slides import shapes
+from docpatch.slides.objects import shapes
 
 _OFF_THE_SLIDE = {
     "notesSlide",

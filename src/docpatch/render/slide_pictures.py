@@ -15,7 +15,7 @@ from docpatch.protocol.model import Model, Node
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.render import cache, office, paths, raster
 from docpatch.render.deck import BACKGROUND, Deck, Slide, View
-from docpatch.slides import geometry, shapes
+from docpatch.slides.objects import geometry, shapes
 
 BATCH = 25
 """How many slides LibreOffice gets at a time."""

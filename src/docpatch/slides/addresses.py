@@ -12,13 +12,13 @@ from docpatch.protocol import addresses
 from docpatch.protocol.addresses import nth
 from docpatch.protocol.digests import Digests, digest
 from docpatch.protocol.model import Node
-from docpatch.slides import shapes
+from docpatch.slides.objects import shapes
 
 if TYPE_CHECKING:
     from docpatch.slides.model import SlidesModel
 
 PAGES = {"slide": "s", "layout": "layout", "master": "master", "theme": "theme"}
-SUBJECTS = {"animation": "animations", "comment": "comments"}
+SUBJECTS = {"animation": "motion.animations", "comment": "markup.comments"}
 """Kinds counted within a slide, with their module. It has `nodes(model, slide)`,
 `text(model, node)` and `identity(model, node)`. Their nodes carry the slide's part in `detail`."""
 
@@ -39,7 +39,9 @@ _EXAMPLES = {
 
 def subject(kind: str) -> ModuleType:
     """Kinds that start with "chart" are the parts of a chart; `charts` also has `step` and `path`."""
-    return import_module(f"docpatch.slides.{'charts' if kind.startswith('chart') else SUBJECTS[kind]}")
+    return import_module(
+        f"docpatch.slides.{'objects.charts' if kind.startswith('chart') else SUBJECTS[kind]}"
+    )
 
 
 def step(model: "SlidesModel", parent: Node | None, token: str) -> list[Node]:

@@ -13,8 +13,10 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.shifts import Shift, shifted
-from docpatch.slides import addresses, placing, shapes
-from docpatch.slides.paragraph import SlideParagraph
+from docpatch.slides import addresses
+from docpatch.slides.objects import shapes
+from docpatch.slides.paragraphs import placing
+from docpatch.slides.paragraphs.paragraph import SlideParagraph
 from docpatch.text.model import TextModel
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
@@ -162,12 +164,12 @@ class SlidesModel(TextModel):
         return placing.add_paragraph(edit, self, anchor, previous, after=after, style=style)
 
     def paragraphs_for(self, needle: Needle) -> Iterator[Paragraph]:
-        from docpatch.slides import finding
+        from docpatch.slides.paragraphs import finding
 
         return finding.paragraphs_for(self, needle)
 
     def texts_aside(self, needle: Needle) -> Iterator[tuple[Node, str]]:
-        from docpatch.slides import finding
+        from docpatch.slides.paragraphs import finding
 
         return finding.texts_aside(self, needle)
 

@@ -5,8 +5,8 @@ from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.footprint import Touch
 from docpatch.protocol.operation import Operation
-from docpatch.slides import shapes
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import shapes
 
 _OWNERS = {P.sldLayout: "layout", P.sldMaster: "master", A.theme: "theme"}
 
@@ -22,7 +22,7 @@ def settle(edit: Edit, model: SlidesModel, operation: Operation) -> None:
             _report_dependants(edit, model, part, _OWNERS[xml.tag_of(root)])
     for root in dict.fromkeys(touch.lineage[-1] for touch in touches if touch.kind != "text"):
         if edit.package.part_of(root) and next(root.iter(P.pRg), None) is not None:
-            from docpatch.slides import builds
+            from docpatch.slides.motion import builds
 
             builds.follow_paragraphs(edit, root)
 
@@ -44,7 +44,7 @@ def _is_equation(shape: xml.Element) -> bool:
 
 
 def _report_dependants(edit: Edit, model: SlidesModel, owner: str, kind: str) -> None:
-    from docpatch.slides import layouts
+    from docpatch.slides.pages import layouts
 
     slides = set(layouts.dependants(model, owner))
     numbers = [number for number, slide in enumerate(model.parts("slide"), 1) if slide in slides]

@@ -146,7 +146,7 @@ class AnyTable(ABC):
 
 
 def table_type(model: Model) -> type[AnyTable]:
-    found: type[AnyTable] = import_module(f"docpatch.{model.format}.tables").Table
+    found: type[AnyTable] = import_module(f"docpatch.{model.format}.table.tables").Table
     return found
 
 

@@ -10,8 +10,10 @@ from docpatch.protocol import addresses
 from docpatch.protocol.addresses import nth
 from docpatch.protocol.digests import digest
 from docpatch.protocol.model import Node
-from docpatch.word import anchors, counting, grid, reading
+from docpatch.word import anchors, counting
+from docpatch.word.paragraphs import reading
 from docpatch.word.stories import KINDS
+from docpatch.word.table import grid
 
 if TYPE_CHECKING:
     from docpatch.word.model import WordModel

@@ -11,7 +11,7 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.model import Node
 from docpatch.text.folding import fold
 from docpatch.text.paragraph import Span
-from docpatch.word import reading
+from docpatch.word.paragraphs import reading
 
 if TYPE_CHECKING:
     from docpatch.word.model import WordModel

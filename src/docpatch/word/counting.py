@@ -20,12 +20,12 @@ PREFIXES = {
 }  # fmt: skip
 
 SUBJECTS = {
-    "revision": "revisions",
-    "image": "images",
-    "section": "sections",
-    "chart": "charts",
-    "form_field": "form_fields",
-    "imported": "imported",
+    "revision": "markup.revisions",
+    "image": "drawings.images",
+    "section": "pages.sections",
+    "chart": "drawings.charts",
+    "form_field": "forms.form_fields",
+    "imported": "drawings.imported",
 }
 """Kinds with a module of their own. It has `nodes(model)`, `text(model, node)` and `identity(model, node)`:
 what tells the node from others with the same text."""

@@ -19,11 +19,13 @@ from docpatch.protocol.shifts import Shift
 from docpatch.text.model import TextModel
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span, joined
-from docpatch.word import addresses, anchors, counting, grid, placing, reading
-from docpatch.word.open_fields import OpenFields
-from docpatch.word.paragraph import WordParagraph
+from docpatch.word import addresses, anchors, counting
+from docpatch.word.fields.open_fields import OpenFields
+from docpatch.word.looks.styles import Styles
+from docpatch.word.paragraphs import placing, reading
+from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.stories import BodyStory, Story, story_root
-from docpatch.word.styles import Styles
+from docpatch.word.table import grid
 
 _STORIES = ("header", "footer", "footnote", "endnote", "box")
 _WORKED_OUT = ("body", "styles", "headings", "heading_names", "control_tags")
@@ -112,7 +114,7 @@ class WordModel(TextModel):
         return WordParagraph(self, part, element)
 
     def style_id(self, edit: Edit, name: str, type_: str = "paragraph") -> str:
-        from docpatch.word import builtin_styles
+        from docpatch.word.looks import builtin_styles
 
         return builtin_styles.ensure(edit, self, name, type_)
 
@@ -181,7 +183,7 @@ class WordModel(TextModel):
     def texts_aside(self, needle: Needle) -> Iterator[tuple[Node, str]]:
         for node in self.counted("comment"):
             yield node, "\n".join(self.story_of(node.element).texts)
-        from docpatch.word import objects
+        from docpatch.word.drawings import objects
 
         yield from objects.texts_aside(self)
         if any(part for part in self.package.parts if "chart" in part):
@@ -201,12 +203,13 @@ class WordModel(TextModel):
         return protection.is_tracking(self)
 
     def settle(self, edit: Edit, operation: Operation) -> None:
-        from docpatch.word import bindings, protection
+        from docpatch.word import protection
+        from docpatch.word.forms import bindings
 
         protection.require_permitted(edit, self, operation)
         bindings.follow(edit, self)
         if any(touch.lineage[-1].tag == W.comments for touch in edit.touches):
-            from docpatch.word import commenting
+            from docpatch.word.markup import commenting
 
             commenting.keep_threads(edit)
         touches = edit.touches
@@ -220,7 +223,7 @@ class WordModel(TextModel):
 
     def finish(self, edit: Edit) -> None:
         if any(xml.tag_of(e) == W.txbxContent for touch in edit.allow.touches for e in touch.lineage):
-            from docpatch.word import text_boxes
+            from docpatch.word.paragraphs import text_boxes
 
             text_boxes.mirror(edit)
 

@@ -5,8 +5,8 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.protocol.shifts import Shift, shifted
-from docpatch.word import reading
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 from docpatch.word.stories import Story
 
 

@@ -7,8 +7,9 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.footprint import Touch
 from docpatch.protocol.operation import Operation
-from docpatch.word import anchors, reading
+from docpatch.word import anchors
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 
 _PENDING = (b"ins", b"del", b"moveFrom", b"moveTo", b"PrChange", b"cellIns", b"cellDel", b"cellMerge")
 _ALLOWS = {

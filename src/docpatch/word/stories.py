@@ -11,8 +11,8 @@ from docpatch.package.xml import Element
 from docpatch.protocol.digests import Digests
 from docpatch.protocol.model import Node
 from docpatch.text.needle import Needle
-from docpatch.word import reading
-from docpatch.word.skimming import Skim
+from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs.skimming import Skim
 
 KINDS = {
     W.body: "body",

@@ -13,9 +13,12 @@ from docpatch.qa.finding import TEMPLATE_FIELD
 from docpatch.text.model import TextModel
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
-from docpatch.word import anchors, controls, field_editing, field_markup, form_fields, reading
-from docpatch.word.field_markup import Field
+from docpatch.word import anchors
+from docpatch.word.fields import field_editing, field_markup
+from docpatch.word.fields.field_markup import Field
+from docpatch.word.forms import controls, form_fields
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 
 _OPENING = Needle("{{", exact=True)
 _OPENING.fragment = "{"

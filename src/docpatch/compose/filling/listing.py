@@ -8,8 +8,8 @@ from docpatch.protocol import registry
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.text.model import TextModel
-from docpatch.word import controls, form_fields
-from docpatch.word.placing import inline_holder
+from docpatch.word.forms import controls, form_fields
+from docpatch.word.paragraphs.placing import inline_holder
 
 
 def listing(model: TextModel) -> Listing:

@@ -50,7 +50,8 @@ def _growing(table: AnyTable, rows: range) -> list[Cell]:
 
 
 def _copy_in_word(edit: Edit, table: AnyTable, rows: range, count: int, growing: list[Cell]) -> None:
-    from docpatch.word import repeating, table_markup
+    from docpatch.word.forms import repeating
+    from docpatch.word.table import table_markup
 
     own = [table.grid.rows[row] for row in rows]
     models = [table_markup.outermost(row) for row in own]
@@ -71,7 +72,7 @@ def _copy_in_word(edit: Edit, table: AnyTable, rows: range, count: int, growing:
 
 
 def _copy_on_slide(edit: Edit, table: AnyTable, rows: range, count: int, growing: list[Cell]) -> None:
-    from docpatch.slides import table_grid
+    from docpatch.slides.table import table_grid
 
     grid = table.grid
     copies = [xml.clone(grid.rows[row]) for _ in range(count) for row in rows]

@@ -17,15 +17,8 @@ from docpatch.protocol.operation import File, Operation
 from docpatch.protocol.provenance import Hunk
 from docpatch.text.model import TextModel, text_model
 from docpatch.text.paragraph import Paragraph, Span, Step
-from docpatch.word import (
-    control_values,
-    controls,
-    field_editing,
-    field_markup,
-    field_results,
-    filling,
-    form_fields,
-)
+from docpatch.word.fields import field_editing, field_markup, field_results
+from docpatch.word.forms import control_values, controls, filling, form_fields
 from docpatch.word.model import word_model
 
 _KEEP_FIELDS = ("field", "merge_field", "picture")

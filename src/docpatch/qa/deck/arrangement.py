@@ -9,7 +9,7 @@ from docpatch.protocol.units import EMU_PER_PIXEL, pixels
 from docpatch.qa.deck.paint import Picture
 from docpatch.qa.deck.scene import Item, Scene
 from docpatch.qa.finding import Finding, Fix
-from docpatch.slides.text_layout import rectangle
+from docpatch.slides.measure.text_layout import rectangle
 
 _SAME_EMU = EMU_PER_PIXEL
 _NEAR_EMU = range(round(1.5 * EMU_PER_PIXEL), round(6.5 * EMU_PER_PIXEL))

@@ -10,8 +10,8 @@ from docpatch.qa.deck import fixes
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Item, Scene, Text
 from docpatch.qa.finding import Finding
-from docpatch.slides.geometry import Box, Point
-from docpatch.slides.text_layout import rectangle
+from docpatch.slides.measure.text_layout import rectangle
+from docpatch.slides.objects.geometry import Box, Point
 
 _MOST_A_SHAPE = 3  # In a pile of shapes, naming every pair would help nobody.
 _OPAQUE = 0.9

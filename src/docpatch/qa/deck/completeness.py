@@ -8,7 +8,7 @@ from docpatch.package.namespaces import A, M, P
 from docpatch.package.xml import Element
 from docpatch.qa.deck.scene import Item, Scene
 from docpatch.qa.finding import TEMPLATE_FIELD, Finding
-from docpatch.slides import shapes
+from docpatch.slides.objects import shapes
 
 
 def findings(scene: Scene) -> Iterator[Finding]:

@@ -5,8 +5,9 @@ from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import EMU_PER_POINT, pixels
 from docpatch.qa.deck.scene import Item, Scene, Text
 from docpatch.qa.finding import Fix
-from docpatch.slides import fitting, geometry
-from docpatch.slides.text_layout import rectangle
+from docpatch.slides.measure import fitting
+from docpatch.slides.measure.text_layout import rectangle
+from docpatch.slides.objects import geometry
 
 _GAP_POINTS = 6
 

@@ -10,10 +10,12 @@ from docpatch.protocol.units import tidy
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Scene, Text
 from docpatch.qa.finding import Finding, Fix
-from docpatch.slides import fitting, inheritance, table_styles
-from docpatch.slides.geometry import Point
-from docpatch.slides.inheritance import FILLS, Fill
-from docpatch.slides.shaped_text import Autofit, Run
+from docpatch.slides.looks import inheritance
+from docpatch.slides.looks.inheritance import FILLS, Fill
+from docpatch.slides.measure import fitting
+from docpatch.slides.measure.shaped_text import Autofit, Run
+from docpatch.slides.objects.geometry import Point
+from docpatch.slides.table import table_styles
 
 # Below WCAG's 3, which Office's own themes miss with white text on most of their accents.
 LEAST_CONTRAST = 2.4

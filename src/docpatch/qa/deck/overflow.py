@@ -9,7 +9,7 @@ from docpatch.qa.deck import fixes
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Item, Scene, Text
 from docpatch.qa.finding import Finding
-from docpatch.slides.text_layout import rectangle
+from docpatch.slides.measure.text_layout import rectangle
 
 TOLERANCE_POINTS = 3
 _EDGE_TOLERANCE_POINTS = 1.5

@@ -10,9 +10,10 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.xml import Element
 from docpatch.qa.deck.scene import Item, Scene
-from docpatch.slides import inheritance, text_area
-from docpatch.slides.geometry import Box, Point
-from docpatch.slides.inheritance import Fill
+from docpatch.slides.looks import inheritance
+from docpatch.slides.looks.inheritance import Fill
+from docpatch.slides.measure import text_area
+from docpatch.slides.objects.geometry import Box, Point
 
 if TYPE_CHECKING:
     from PIL.Image import Image

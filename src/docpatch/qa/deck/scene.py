@@ -13,11 +13,12 @@ from docpatch.drawing.theme import theme_of
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.qa.finding import Finding, Fix
-from docpatch.slides import geometry, inheritance, shapes
-from docpatch.slides.geometry import Box
+from docpatch.slides.looks import inheritance
+from docpatch.slides.measure.table_layout import Table
+from docpatch.slides.measure.text_layout import Layout, TextFrame, rectangle
 from docpatch.slides.model import SlidesModel
-from docpatch.slides.table_layout import Table
-from docpatch.slides.text_layout import Layout, TextFrame, rectangle
+from docpatch.slides.objects import geometry, shapes
+from docpatch.slides.objects.geometry import Box
 
 
 class Item(NamedTuple):

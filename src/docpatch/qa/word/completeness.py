@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.qa.finding import TEMPLATE_FIELD, Finding
-from docpatch.word import anchors, reading
+from docpatch.word import anchors
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 
 
 def unfilled_controls(model: WordModel) -> Iterator[Finding]:

@@ -9,9 +9,9 @@ from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
 from docpatch.qa.finding import Finding
-from docpatch.word import reading
 from docpatch.word.anchors import plain
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 from docpatch.word.stories import Story
 
 _REFERENCE = re.compile(r'\s*(?:(?:PAGE|NOTE)?REF|HYPERLINK\s+\\l)\s+"?([^\s"\\]+)', re.IGNORECASE)

@@ -8,8 +8,8 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_TWIP, measure_emu, pixels
 from docpatch.qa.finding import Finding
-from docpatch.word import reading
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 
 # A table's edge lies a cell margin outside its text, so this much may be lost with no letter cut off.
 _TOLERANCE_EMU = 8 * EMU_PER_PIXEL

@@ -13,8 +13,10 @@ from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, Color, FontPoints
-from docpatch.slides import geometry, insertion, moving, painting, placeholders, shapes, transforms
+from docpatch.slides.looks import painting
 from docpatch.slides.model import slides_model
+from docpatch.slides.objects import geometry, insertion, moving, shapes, transforms
+from docpatch.slides.pages import placeholders
 from docpatch.text import content
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, Text
 
@@ -104,7 +106,7 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
         return node
 
     def _grow_to_text(self, edit: Edit, node: Node) -> None:
-        from docpatch.slides.text_layout import TextFrame
+        from docpatch.slides.measure.text_layout import TextFrame
 
         package, body, box = edit.package, order.ensure(node.element, P.txBody), moving.box_of(edit, node)
         order.put(order.ensure(body, A.bodyPr), xml.make(A.spAutoFit))

@@ -9,9 +9,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import FontPoints, Length
-from docpatch.slides import builtin_table_styles, insertion, table_frames, table_grid, transforms
 from docpatch.slides.model import slides_model
-from docpatch.slides.tables import Table
+from docpatch.slides.objects import insertion, transforms
+from docpatch.slides.table import builtin_table_styles, table_frames, table_grid
+from docpatch.slides.table.tables import Table
 from docpatch.tables import content
 from docpatch.tables.content import NewTable
 from docpatch.tables.grid import shared_out

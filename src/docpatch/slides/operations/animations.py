@@ -14,11 +14,14 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color
-from docpatch.slides import animations, builds, conformance, effects, inheritance, shapes, timing
-from docpatch.slides.animations import TRIGGERS
-from docpatch.slides.effects import Effect
+from docpatch.slides.looks import inheritance
 from docpatch.slides.model import slides_model
-from docpatch.slides.slide_list import Placed, neighbour_of
+from docpatch.slides.motion import animations, builds, effects, timing
+from docpatch.slides.motion.animations import TRIGGERS
+from docpatch.slides.motion.effects import Effect
+from docpatch.slides.objects import shapes
+from docpatch.slides.pages import conformance
+from docpatch.slides.pages.slide_list import Placed, neighbour_of
 
 _OPTIONS = {"color": "font_color", "scale": "grow", "angle": "spin"}
 

@@ -7,7 +7,7 @@ from docpatch.package.namespaces import URIS
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_PIXEL
-from docpatch.slides import insertion, shapes
+from docpatch.slides.objects import insertion, shapes
 
 _ROOMY_EMU = 560 * EMU_PER_PIXEL
 

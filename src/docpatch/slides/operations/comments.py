@@ -7,8 +7,9 @@ from docpatch.package import xml
 from docpatch.package.namespaces import P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides import addresses, commenting, comments
-from docpatch.slides.comment_text import PlainText
+from docpatch.slides import addresses
+from docpatch.slides.markup import commenting, comments
+from docpatch.slides.markup.comment_text import PlainText
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.text import finding
 from docpatch.text.comments import Adding, Deleting, Editing, Resolving, Saying, Signed

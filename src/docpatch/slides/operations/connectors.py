@@ -14,10 +14,11 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Fields, Operation
 from docpatch.protocol.units import Length, emu
-from docpatch.slides import connectors, insertion, locks, moving, painting, shapes, transforms
-from docpatch.slides.geometry import Box
+from docpatch.slides.looks import painting
 from docpatch.slides.model import slides_model
-from docpatch.slides.routing import End, Kind
+from docpatch.slides.objects import connectors, insertion, locks, moving, shapes, transforms
+from docpatch.slides.objects.geometry import Box
+from docpatch.slides.objects.routing import End, Kind
 from docpatch.text.content import Name
 
 Side = Literal["top", "left", "bottom", "right"]

@@ -12,9 +12,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import copying, inheritance, locks, painting
-from docpatch.slides.inheritance import Layers, Source, TextStyles
+from docpatch.slides.looks import inheritance, painting
+from docpatch.slides.looks.inheritance import Layers, Source, TextStyles
 from docpatch.slides.model import slides_model
+from docpatch.slides.objects import locks
+from docpatch.slides.pages import copying
 
 _RUN_DEFAULTS = {
     "sz": "1800",

@@ -11,22 +11,21 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_PIXEL
-from docpatch.slides import (
+from docpatch.slides.looks import inheritance
+from docpatch.slides.model import slides_model
+from docpatch.slides.motion import timing
+from docpatch.slides.objects import (
     connectors,
-    copying,
-    detaching,
     geometry,
-    inheritance,
     insertion,
     moving,
     removal,
     selection,
     shapes,
-    timing,
     transforms,
 )
-from docpatch.slides.geometry import Box
-from docpatch.slides.model import slides_model
+from docpatch.slides.objects.geometry import Box
+from docpatch.slides.pages import copying, detaching
 from docpatch.text.content import Name
 
 _OFFSET_EMU = 16 * EMU_PER_PIXEL

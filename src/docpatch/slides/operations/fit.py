@@ -12,12 +12,13 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import FontPoints, tidy
-from docpatch.slides import fitting, geometry, moving, shapes
-from docpatch.slides.geometry import Box
-from docpatch.slides.inheritance import TextStyles
-from docpatch.slides.shaped_text import Autofit, Run
-from docpatch.slides.table_layout import Table
-from docpatch.slides.text_layout import TextFrame
+from docpatch.slides.looks.inheritance import TextStyles
+from docpatch.slides.measure import fitting
+from docpatch.slides.measure.shaped_text import Autofit, Run
+from docpatch.slides.measure.table_layout import Table
+from docpatch.slides.measure.text_layout import TextFrame
+from docpatch.slides.objects import geometry, moving, shapes
+from docpatch.slides.objects.geometry import Box
 
 
 class FitText(Operation, tag="fit_text", kw_only=True):

@@ -9,8 +9,9 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import geometry, placeholders, removal
 from docpatch.slides.model import slides_model
+from docpatch.slides.objects import geometry, removal
+from docpatch.slides.pages import placeholders
 
 _FIELD_IDS = {
     "slidenum": "{6B1F0C52-3D47-4E8A-9C15-7A2E5D90B341}",

@@ -12,7 +12,8 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import connectors, locks, moving, painting, shapes
+from docpatch.slides.looks import painting
+from docpatch.slides.objects import connectors, locks, moving, shapes
 from docpatch.slides.operations.add_shape import Adjustments
 from docpatch.text.content import Name
 

@@ -12,9 +12,11 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import geometry, insertion, locks, moving, painting, removal, shapes, timing, transforms
-from docpatch.slides.geometry import Box
-from docpatch.slides.selection import Selection
+from docpatch.slides.looks import painting
+from docpatch.slides.motion import timing
+from docpatch.slides.objects import geometry, insertion, locks, moving, removal, shapes, transforms
+from docpatch.slides.objects.geometry import Box
+from docpatch.slides.objects.selection import Selection
 from docpatch.text.content import Name
 
 _GROUP = '<p:grpSp><p:nvGrpSpPr><p:cNvPr id="0" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/></p:grpSp>'

@@ -12,8 +12,8 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides import images, insertion, locks, moving, removal, shapes
-from docpatch.slides.geometry import Box
+from docpatch.slides.objects import images, insertion, locks, moving, removal, shapes
+from docpatch.slides.objects.geometry import Box
 
 
 class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):

@@ -13,11 +13,12 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import File
-from docpatch.slides import geometry, layouts, placeholders, relayout
-from docpatch.slides.importing import Importer
 from docpatch.slides.model import SlidesModel, slides_model
-from docpatch.slides.slide_copies import copy_slides
-from docpatch.slides.slide_list import Placed, SlideList
+from docpatch.slides.objects import geometry
+from docpatch.slides.pages import layouts, placeholders, relayout
+from docpatch.slides.pages.importing import Importer
+from docpatch.slides.pages.slide_copies import copy_slides
+from docpatch.slides.pages.slide_list import Placed, SlideList
 
 
 class ImportSlides(Placed, tag="import_slides", kw_only=True):

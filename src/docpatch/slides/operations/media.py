@@ -11,8 +11,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import File, Operation
 from docpatch.protocol.units import EMU_PER_PIXEL
-from docpatch.slides import insertion, media_files, playback, shapes
-from docpatch.slides.playback import Playback
+from docpatch.slides.motion import media_files, playback
+from docpatch.slides.motion.playback import Playback
+from docpatch.slides.objects import insertion, shapes
 
 _MEDIA = "http://schemas.microsoft.com/office/2007/relationships/media"
 _PICTURE = """

@@ -5,8 +5,8 @@ from typing import ClassVar
 from docpatch.protocol.edit import Change, Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import notes, placeholders
 from docpatch.slides.model import slides_model
+from docpatch.slides.pages import notes, placeholders
 from docpatch.text.content import Text
 
 

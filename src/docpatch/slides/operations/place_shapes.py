@@ -12,9 +12,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_PIXEL, Length, emu
-from docpatch.slides import connectors, geometry, locks, moving, shapes, transforms
-from docpatch.slides.geometry import Box
-from docpatch.slides.selection import Selection
+from docpatch.slides.objects import connectors, geometry, locks, moving, shapes, transforms
+from docpatch.slides.objects.geometry import Box
+from docpatch.slides.objects.selection import Selection
 
 # The axis, and the share of a box's length at which the edge lies.
 _EDGES = {

@@ -13,7 +13,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Fields, Operation
 from docpatch.slides.model import slides_model
-from docpatch.slides.slide_list import section_list
+from docpatch.slides.pages.slide_list import section_list
 
 _EXTENSION = "{521415D9-36F7-43E2-AB2F-B90AF26B5E84}"
 

@@ -9,8 +9,11 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color
-from docpatch.slides import backgrounds, geometry, layouts, relayout, transitions
+from docpatch.slides.looks import backgrounds
 from docpatch.slides.model import slides_model
+from docpatch.slides.motion import transitions
+from docpatch.slides.objects import geometry
+from docpatch.slides.pages import layouts, relayout
 
 
 class SetSlide(Operation, tag="set_slide", kw_only=True):

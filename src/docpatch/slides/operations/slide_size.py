@@ -8,9 +8,10 @@ from docpatch.package.namespaces import P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length, emu
-from docpatch.slides import geometry, graphics, placeholders, transforms
 from docpatch.slides.model import slides_model
-from docpatch.slides.scaling import Scale, Size
+from docpatch.slides.objects import geometry, graphics, transforms
+from docpatch.slides.pages import placeholders
+from docpatch.slides.pages.scaling import Scale, Size
 
 _PRESETS = {
     "16:9": (12192000, 6858000),

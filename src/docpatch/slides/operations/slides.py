@@ -8,10 +8,11 @@ from docpatch.protocol import addresses
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides import geometry, layouts, notes, placeholders, shapes, traces
 from docpatch.slides.model import slides_model
-from docpatch.slides.slide_copies import copy_slides
-from docpatch.slides.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
+from docpatch.slides.objects import geometry, shapes
+from docpatch.slides.pages import layouts, notes, placeholders, traces
+from docpatch.slides.pages.slide_copies import copy_slides
+from docpatch.slides.pages.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
 from docpatch.text.content import Text
 
 

@@ -12,8 +12,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Fields, Operation
 from docpatch.protocol.units import Length, emu
-from docpatch.slides import frame_settings, locks, moving, shapes
-from docpatch.slides.frame_settings import AUTOFITS, CHOICES, INSETS
+from docpatch.slides.looks import frame_settings
+from docpatch.slides.looks.frame_settings import AUTOFITS, CHOICES, INSETS
+from docpatch.slides.objects import locks, moving, shapes
 
 _ATTRIBUTES = {name: [own] for name, (own, _) in CHOICES.items()}
 _ATTRIBUTES |= {"insets": list(INSETS.values()), "columns": ["numCol"], "column_gap": ["spcCol"]}

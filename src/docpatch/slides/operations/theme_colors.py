@@ -16,8 +16,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import THEME_SLOTS, Color
-from docpatch.slides import graphics, shapes, themes
+from docpatch.slides.looks import themes
 from docpatch.slides.model import slides_model
+from docpatch.slides.objects import graphics, shapes
 
 Hex = Annotated[str, Meta(pattern="^#?[0-9A-Fa-f]{6}$")]
 Name = Annotated[str, Meta(min_length=1, max_length=100)]

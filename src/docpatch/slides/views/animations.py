@@ -4,8 +4,9 @@ from functools import partial
 
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides import animations, effects, playback, shapes, timing
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.motion import animations, effects, playback, timing
+from docpatch.slides.objects import shapes
 
 _FIELDS = (
     "at",

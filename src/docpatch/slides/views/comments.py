@@ -6,8 +6,9 @@ from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides import addresses, comments
-from docpatch.slides.comments import AC
+from docpatch.slides import addresses
+from docpatch.slides.markup import comments
+from docpatch.slides.markup.comments import AC
 from docpatch.slides.model import SlidesModel
 
 _QUOTED = 120

@@ -6,8 +6,10 @@ from docpatch.protocol.digests import digest
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
 from docpatch.protocol.tallies import tag
-from docpatch.slides import addresses, layouts, shapes
+from docpatch.slides import addresses
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import shapes
+from docpatch.slides.pages import layouts
 
 _DIGITS = 16
 

@@ -14,11 +14,12 @@ from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides import backgrounds, effective, frame_settings, inheritance, painting, shapes
-from docpatch.slides.effective import Value, Values
-from docpatch.slides.inheritance import TextStyles
+from docpatch.slides.looks import backgrounds, effective, frame_settings, inheritance, painting
+from docpatch.slides.looks.effective import Value, Values
+from docpatch.slides.looks.inheritance import TextStyles
+from docpatch.slides.measure.shaped_text import Run
 from docpatch.slides.model import SlidesModel
-from docpatch.slides.shaped_text import Run
+from docpatch.slides.objects import shapes
 
 _OWN_COLUMNS = ("font", "size", "color")
 _USUAL_FRAME = {

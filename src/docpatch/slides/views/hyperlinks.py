@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides import links, shapes
+from docpatch.slides.fields import links
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import shapes
 from docpatch.text.links import links_in
 
 

@@ -9,8 +9,8 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides import images, shape_rows, shapes
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import images, shape_rows, shapes
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:

@@ -6,8 +6,8 @@ from functools import partial
 from docpatch.drawing.theme import owners
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides import layouts
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.pages import layouts
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:

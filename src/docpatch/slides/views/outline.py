@@ -10,8 +10,12 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
-from docpatch.slides import addresses, backgrounds, geometry, kept, layouts, shapes, timing, transitions
+from docpatch.slides import addresses
+from docpatch.slides.looks import backgrounds
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.motion import timing, transitions
+from docpatch.slides.objects import geometry, kept, shapes
+from docpatch.slides.pages import layouts
 
 _UNREMARKABLE = ("placeholder", "text_box", "shape", "connector", "group")
 

@@ -11,17 +11,9 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
-from docpatch.slides import (
-    connectors,
-    frame_settings,
-    geometry,
-    inheritance,
-    locks,
-    painting,
-    shape_rows,
-    shapes,
-)
+from docpatch.slides.looks import frame_settings, inheritance, painting
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import connectors, geometry, locks, shape_rows, shapes
 
 _FIELDS = [
     "at",

@@ -7,8 +7,9 @@ from docpatch.drawing import values
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides import inheritance, kept, shapes
+from docpatch.slides.looks import inheritance
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import kept, shapes
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:

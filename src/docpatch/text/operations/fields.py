@@ -51,7 +51,7 @@ class InsertField(Operation, tag="insert_field", kw_only=True):
                 raise DocpatchError("INVALID_REQUEST", f'"{name}" goes with "kind":"{kind}".')
         span = self._span(edit)
         edit.changing(holder := text_model(edit).holder(span.paragraph))
-        result: Span = subject(edit, "field_editing").insert(edit, span, self)
+        result: Span = subject(edit, "fields.field_editing").insert(edit, span, self)
         span.paragraph.reread()
         pieces = list(span.paragraph.pieces_in(result.start, result.end))
         is_field = all(any(e.kind == "field" for e in piece.enclosures) for piece in pieces)
@@ -87,5 +87,5 @@ class RemoveField(Operation, tag="remove_field", kw_only=True):
         spans = finding.selected(edit, self.find, self.range)[0]
         if self.target is None:
             edit.changing(text_model(edit).holder(spans[0].paragraph))
-        if not subject(edit, "field_editing").remove(edit, spans, keep_text=self.keep_text):
+        if not subject(edit, "fields.field_editing").remove(edit, spans, keep_text=self.keep_text):
             raise DocpatchError("TARGET_NOT_FOUND", "There is no field there.")

@@ -41,7 +41,7 @@ class ReplaceFonts(Operation, tag="replace_fonts", kw_only=True):
         if edit.optional_target is None and edit.author is None:
             used = self._everywhere(edit, old)
         else:
-            used = subject(edit, "font_replacing").replace_in_text(
+            used = subject(edit, "looks.font_replacing").replace_in_text(
                 edit, edit.optional_target, old, self.replace
             )
         if old not in map(str.casefold, used):

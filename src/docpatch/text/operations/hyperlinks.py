@@ -63,7 +63,7 @@ class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
         url, place = self.url and _safe(self.url), edit.node(self.to) if self.to is not None else None
         if not url and place is None:
             raise DocpatchError("INVALID_REQUEST", '"url" is empty. remove_hyperlink removes a link.')
-        destination, links = Destination(url, place, self.tooltip), subject(edit, "links")
+        destination, links = Destination(url, place, self.tooltip), subject(edit, "fields.links")
         if node := self.whole_object(edit):
             links.link_object(edit, node, destination)
             return
@@ -85,7 +85,7 @@ class RemoveHyperlink(LinkedText, tag="remove_hyperlink", kw_only=True):
     example: ClassVar = {"target": "p5#a3f9", "find": "price list"}
 
     def run(self, edit: Edit) -> None:
-        links, node = subject(edit, "links"), self.whole_object(edit)
+        links, node = subject(edit, "fields.links"), self.whole_object(edit)
         found = node is not None and links.link_object(edit, node, None)
         for span in self.spans(edit):
             span.paragraph.reread()

@@ -47,7 +47,9 @@ class SetList(Operation, tag="set_list", kw_only=True):
         paragraphs = [span.paragraph for span in model.spans(target) or model.writable_spans(edit, target)]
         # As in Office, the blank lines among the items stay blank.
         items = [p for p in paragraphs if p.text or kind == "none"] or paragraphs
-        subject(edit, "set_list").apply(edit, items, ListRequest(kind, marker, self.level, start, continued))
+        subject(edit, "looks.set_list").apply(
+            edit, items, ListRequest(kind, marker, self.level, start, continued)
+        )
 
     def _contradiction(self, count: int, *, is_bullet: bool) -> str | None:
         restarts = self.restart or self.start is not None

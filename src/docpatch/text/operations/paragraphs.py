@@ -32,7 +32,7 @@ class DeleteParagraph(Operation, tag="delete_paragraph", kw_only=True):
     def run(self, edit: Edit) -> None:
         target = edit.target(*_KINDS)
         edit.deleting(target)
-        subject(edit, "rearranging").delete(edit, target)
+        subject(edit, "paragraphs.rearranging").delete(edit, target)
 
 
 class MoveParagraph(Operation, tag="move_paragraph", kw_only=True):
@@ -59,7 +59,9 @@ class MoveParagraph(Operation, tag="move_paragraph", kw_only=True):
                 "INVALID_REQUEST", "That place lies within what is moved. Name one outside it."
             )
         wanted = edit.model.text(target).split()
-        moved: Node = subject(edit, "rearranging").move(edit, target, place, after=self.after is not None)
+        moved: Node = subject(edit, "paragraphs.rearranging").move(
+            edit, target, place, after=self.after is not None
+        )
         edit.confirm(edit.model.text(moved).split() == wanted, "the moved paragraphs keep their text")
         return moved
 
@@ -97,7 +99,7 @@ class MergeParagraphs(Operation, tag="merge_paragraphs", kw_only=True):
     separator: Annotated[str, Meta(pattern=r"^[^\n]*$")] | None = None
 
     def run(self, edit: Edit) -> Node:
-        target, own = edit.target(*_KINDS), subject(edit, "rearranging")
+        target, own = edit.target(*_KINDS), subject(edit, "paragraphs.rearranging")
         paragraphs: list[Paragraph] = own.to_merge(edit, target)
         if len(paragraphs) < 2:
             raise DocpatchError(

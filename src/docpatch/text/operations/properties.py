@@ -85,7 +85,7 @@ class SetProperties(Operation, tag="set_properties", kw_only=True):
         for name, value in self.custom.items():
             _set_custom(edit, name, value)
         if edit.model.format == "word":
-            subject(edit, "shown_properties").follow(edit, [own for own in changed if own is not None])
+            subject(edit, "fields.shown_properties").follow(edit, [own for own in changed if own is not None])
 
 
 def _existing(edit: Edit, prefix: str) -> Element | None:

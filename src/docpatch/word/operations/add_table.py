@@ -11,12 +11,15 @@ from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.tables import content
 from docpatch.tables.content import NewTable
 from docpatch.tables.grid import shared_out
-from docpatch.word import builtin_styles, grid, placing, reading, table_looks, text_area
-from docpatch.word import table_markup as markup
+from docpatch.word.looks import builtin_styles
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraph import blank_paragraph, ends_section, place_block
+from docpatch.word.pages import text_area
+from docpatch.word.paragraphs import placing, reading
+from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, place_block
 from docpatch.word.stories import neighbour
-from docpatch.word.tables import Table
+from docpatch.word.table import grid, table_looks
+from docpatch.word.table import table_markup as markup
+from docpatch.word.table.tables import Table
 
 _DEFAULT_STYLE = "Data Table"
 

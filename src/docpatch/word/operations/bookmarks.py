@@ -13,10 +13,11 @@ from docpatch.protocol.operation import Operation
 from docpatch.text import finding
 from docpatch.text.finding import Range
 from docpatch.text.paragraph import joined
-from docpatch.word import anchors, markers, reading, ties
+from docpatch.word import anchors
 from docpatch.word.ids import Ids
 from docpatch.word.model import word_model
-from docpatch.word.placing import inline_holder
+from docpatch.word.paragraphs import markers, reading, ties
+from docpatch.word.paragraphs.placing import inline_holder
 
 
 class AddBookmark(Operation, tag="add_bookmark", kw_only=True):

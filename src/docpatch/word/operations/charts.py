@@ -8,8 +8,9 @@ from docpatch.package import xml
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.word import images, picture_frames, picture_runs, text_area
+from docpatch.word.drawings import images, picture_frames, picture_runs
 from docpatch.word.model import word_model
+from docpatch.word.pages import text_area
 
 _USUAL_WIDTH_EMU = 5_943_600
 _USUAL_ASPECT = 12 / 7

@@ -12,9 +12,10 @@ from docpatch.text import finding
 from docpatch.text.comments import Adding, Deleting, Editing, Resolving, Signed
 from docpatch.text.paragraph import Span, joined
 from docpatch.text.rewriting import rewrite
-from docpatch.word import commenting, comments, deleting, placing, revisions, runs, tracking
-from docpatch.word.comments import Threads
+from docpatch.word.markup import commenting, comments, revisions, tracking
+from docpatch.word.markup.comments import Threads
 from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraphs import deleting, placing, runs
 
 
 class AddComment(Adding, tag="add_comment", kw_only=True):

@@ -14,24 +14,15 @@ from docpatch.protocol.operation import Operation
 from docpatch.text import content, finding
 from docpatch.text.content import Text
 from docpatch.text.operations.replace_text import ReplaceText
-from docpatch.word import (
-    anchors,
-    bindings,
-    control_values,
-    controls,
-    extents,
-    filling,
-    form_fields,
-    marking,
-    reading,
-    repeating,
-    tracking,
-)
-from docpatch.word.control_values import Value
+from docpatch.word import anchors
+from docpatch.word.forms import bindings, control_values, controls, filling, form_fields, repeating
+from docpatch.word.forms.control_values import Value
 from docpatch.word.ids import Ids
+from docpatch.word.markup import marking, tracking
 from docpatch.word.model import word_model
-from docpatch.word.placing import inline_holder
-from docpatch.word.rearranging import blocks_of
+from docpatch.word.paragraphs import extents, reading
+from docpatch.word.paragraphs.placing import inline_holder
+from docpatch.word.paragraphs.rearranging import blocks_of
 
 Tag = Annotated[str, Meta(min_length=1, max_length=64)]
 

@@ -11,10 +11,11 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text.content import Content
 from docpatch.text.rewriting import fill
-from docpatch.word import contents, placing
+from docpatch.word.fields import contents
+from docpatch.word.fields.refreshing import Refresh
 from docpatch.word.model import word_model
-from docpatch.word.paragraph import blank_paragraph, place_block
-from docpatch.word.refreshing import Refresh
+from docpatch.word.paragraphs import placing
+from docpatch.word.paragraphs.paragraph import blank_paragraph, place_block
 
 
 class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=True):

@@ -12,10 +12,13 @@ from docpatch.text import content
 from docpatch.text.content import ParagraphFormat, Text
 from docpatch.text.planning import InFieldError
 from docpatch.text.rewriting import rewrite
-from docpatch.word import field_editing, field_markup, page_setup, reading, runs, sections, tracking
+from docpatch.word.fields import field_editing, field_markup
 from docpatch.word.ids import Ids
+from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraph import blank_paragraph
+from docpatch.word.pages import page_setup, sections
+from docpatch.word.paragraphs import reading, runs
+from docpatch.word.paragraphs.paragraph import blank_paragraph
 from docpatch.word.parts import CONTENT_TYPE, ensure_part
 
 

@@ -13,9 +13,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.content import ParagraphFormat
-from docpatch.word import images, picture_frames, picture_runs, text_area, vml
+from docpatch.word.drawings import images, picture_frames, picture_runs, vml
+from docpatch.word.drawings.picture_frames import Wrap
 from docpatch.word.model import word_model
-from docpatch.word.picture_frames import Wrap
+from docpatch.word.pages import text_area
 
 
 class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):

@@ -13,12 +13,14 @@ from docpatch.text import content, finding
 from docpatch.text.content import Text
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriting import rewrite
-from docpatch.word import deleting, extents, markers, numbering, reading, runs, tracking
 from docpatch.word.ids import Ids
+from docpatch.word.looks import numbering
+from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraph import blank_paragraph
+from docpatch.word.paragraphs import deleting, extents, markers, reading, runs
+from docpatch.word.paragraphs.paragraph import blank_paragraph
+from docpatch.word.paragraphs.placing import inline_holder
 from docpatch.word.parts import ensure_part
-from docpatch.word.placing import inline_holder
 
 
 class AddNote(Operation, tag="add_note", kw_only=True):

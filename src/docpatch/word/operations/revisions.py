@@ -9,10 +9,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import Name
-from docpatch.word import reading, resolving, revision_scope
+from docpatch.word.markup import resolving, revision_scope
+from docpatch.word.markup.revision_scope import Pending
 from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraphs import reading
 from docpatch.word.parts import ensure_part
-from docpatch.word.revision_scope import Pending
 
 
 def _pending_after(edit: Edit) -> dict[int, Pending]:

@@ -12,10 +12,12 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Fields, Operation
 from docpatch.protocol.units import EMU_PER_TWIP, Length, emu
-from docpatch.word import page_setup, picture_runs, sections, tracking
+from docpatch.word.drawings import picture_runs
 from docpatch.word.ids import Ids
+from docpatch.word.markup import tracking
 from docpatch.word.model import word_model
-from docpatch.word.page_setup import PAPERS_TWIPS, STARTS
+from docpatch.word.pages import page_setup, sections
+from docpatch.word.pages.page_setup import PAPERS_TWIPS, STARTS
 
 Start = Literal["next_page", "continuous", "even_page", "odd_page"]
 _LARGEST_PAGE_TWIPS, _LEAST_TEXT_TWIPS = 31680, 720

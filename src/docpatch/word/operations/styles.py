@@ -11,8 +11,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text import content
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, Settings
-from docpatch.word import builtin_styles, inheritance, properties, reading, tracking
+from docpatch.word.looks import builtin_styles, inheritance, properties
+from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraphs import reading
 
 _Fields = content.operation_with(RunFormat, ParagraphFormat, without=("style", "level", "character_style"))
 _BODY_TEXT_LEVEL = 9

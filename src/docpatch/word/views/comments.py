@@ -8,8 +8,8 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Span, joined
-from docpatch.word import comments
-from docpatch.word.comments import Threads
+from docpatch.word.markup import comments
+from docpatch.word.markup.comments import Threads
 from docpatch.word.model import WordModel
 
 _QUOTED = 120

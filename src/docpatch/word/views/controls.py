@@ -6,8 +6,10 @@ from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import anchors, bindings, controls, form_fields, reading
+from docpatch.word import anchors
+from docpatch.word.forms import bindings, controls, form_fields
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 from docpatch.word.scope import within
 
 

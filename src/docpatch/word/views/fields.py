@@ -6,11 +6,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.utf16 import units
-from docpatch.word import field_editing
-from docpatch.word.field_markup import Field
-from docpatch.word.field_results import result_span
+from docpatch.word.fields import field_editing
+from docpatch.word.fields.field_markup import Field
+from docpatch.word.fields.field_results import result_span
 from docpatch.word.model import WordModel
-from docpatch.word.placing import inline_holder
+from docpatch.word.paragraphs.placing import inline_holder
 from docpatch.word.scope import within
 
 

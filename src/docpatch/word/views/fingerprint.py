@@ -6,8 +6,8 @@ from docpatch.protocol.digests import digest
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
 from docpatch.protocol.tallies import tag
-from docpatch.word import reading
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 
 _DIGITS = 16
 _STRUCTURE = (

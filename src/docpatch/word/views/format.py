@@ -14,10 +14,10 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Span
-from docpatch.word import effective, inheritance
-from docpatch.word.effective import Value
+from docpatch.word.looks import effective, inheritance
+from docpatch.word.looks.effective import Value
+from docpatch.word.looks.numbering import Numbering
 from docpatch.word.model import WordModel
-from docpatch.word.numbering import Numbering
 from docpatch.word.stories import Story
 
 _Look = dict[str, Value]

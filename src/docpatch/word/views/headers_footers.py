@@ -2,8 +2,8 @@
 
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import sections
 from docpatch.word.model import WordModel
+from docpatch.word.pages import sections
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:

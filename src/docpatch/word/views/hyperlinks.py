@@ -8,9 +8,10 @@ from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.text.links import links_in
 from docpatch.text.paragraph import Span
-from docpatch.word import links, reading
+from docpatch.word.fields import links
 from docpatch.word.model import WordModel
-from docpatch.word.placing import inline_holder
+from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs.placing import inline_holder
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:

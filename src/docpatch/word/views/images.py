@@ -9,7 +9,7 @@ from docpatch.package.namespaces import WP, W
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
-from docpatch.word import images, picture_frames, vml
+from docpatch.word.drawings import images, picture_frames, vml
 from docpatch.word.model import WordModel
 
 

@@ -9,10 +9,12 @@ from docpatch.package.namespaces import MC, M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import numbering, reading, revisions
-from docpatch.word.comments import Threads
+from docpatch.word.looks import numbering
+from docpatch.word.markup import revisions
+from docpatch.word.markup.comments import Threads
 from docpatch.word.model import WordModel
-from docpatch.word.placing import inline_holder
+from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs.placing import inline_holder
 from docpatch.word.stories import Story
 
 _LEGEND = (

@@ -6,9 +6,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import numbering, reading
+from docpatch.word.looks import numbering
+from docpatch.word.looks.numbering import Item, Numbering
 from docpatch.word.model import WordModel
-from docpatch.word.numbering import Item, Numbering
+from docpatch.word.paragraphs import reading
 
 _SHOWN = 40
 

@@ -8,10 +8,11 @@ from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import grid, revision_scope, revisions
+from docpatch.word.markup import revision_scope, revisions
+from docpatch.word.markup.revisions import KINDS, RECORDS
 from docpatch.word.model import WordModel
-from docpatch.word.revisions import KINDS, RECORDS
 from docpatch.word.stories import story_root
+from docpatch.word.table import grid
 
 _MOST_PROPERTIES = 6
 

@@ -7,8 +7,10 @@ from docpatch.package.namespaces import W
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP, pixels
-from docpatch.word import numbering, page_setup, reading, sections
+from docpatch.word.looks import numbering
 from docpatch.word.model import WordModel
+from docpatch.word.pages import page_setup, sections
+from docpatch.word.paragraphs import reading
 
 _FIELDS = ["at", "paragraphs", "width", "height", "orientation", "margins", "columns", "start"]
 _FIELDS += ["different_first_page", "first_page_number", "page_number_format"]

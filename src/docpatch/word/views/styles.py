@@ -9,9 +9,9 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import effective, inheritance
+from docpatch.word.looks import effective, inheritance
 from docpatch.word.model import WordModel
-from docpatch.word.reading import value
+from docpatch.word.paragraphs.reading import value
 
 _USES = (W.pStyle, W.rStyle, W.tblStyle)
 

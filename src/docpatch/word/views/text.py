@@ -8,8 +8,10 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import ON_REQUEST, Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word import numbering, objects, reading
+from docpatch.word.drawings import objects
+from docpatch.word.looks import numbering
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reading
 from docpatch.word.stories import Story
 
 

@@ -1,0 +1,1 @@
+"""Formatting, and what is inherited from layout, master and theme."""

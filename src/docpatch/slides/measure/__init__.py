@@ -1,0 +1,1 @@
+"""Where text falls when a slide is drawn."""

@@ -1,0 +1,1 @@
+"""Shapes: finding, placing, connecting and removing them."""

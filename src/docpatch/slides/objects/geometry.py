@@ -1,0 +1,166 @@
+"""Where a shape is on its slide, inherited from placeholders and carried through groups."""
+
+import math
+from typing import NamedTuple
+
+from docpatch.drawing import values
+from docpatch.package import xml
+from docpatch.package.namespaces import P14, A, P
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.slides.looks import inheritance
+from docpatch.slides.objects import shapes
+
+Point = tuple[float, float]
+
+_TRANSFORM_PATHS = (f"{P.spPr}/{A.xfrm}", f"{P.grpSpPr}/{A.xfrm}", P.xfrm, P14.xfrm)
+
+
+class Box(NamedTuple):
+    """A rectangle in EMU, flipped and then turned clockwise about its centre."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    rotation: float = 0
+    """In degrees."""
+    flip_horizontal: bool = False
+    flip_vertical: bool = False
+    owner: str = ""
+    """The part that states the position: the shape's own, its layout or its master."""
+
+    @property
+    def center(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def placed(self, point: Point) -> Point:
+        """Where a point of the upright rectangle ends up once the box is flipped and turned."""
+        x, y = self.center
+        dx, dy = _turned(self._flipped((point[0] - x, point[1] - y)), self.rotation)
+        return x + dx, y + dy
+
+    def unplaced(self, point: Point) -> Point:
+        """The inverse of `placed`."""
+        x, y = self.center
+        dx, dy = self._flipped(_turned((point[0] - x, point[1] - y), -self.rotation))
+        return x + dx, y + dy
+
+    def corners(self) -> list[Point]:
+        right, bottom = self.x + self.width, self.y + self.height
+        return [
+            self.placed(p) for p in ((self.x, self.y), (right, self.y), (right, bottom), (self.x, bottom))
+        ]
+
+    def bounds(self) -> "Box":
+        """The smallest upright box that holds this one."""
+        xs, ys = zip(*self.corners(), strict=True)
+        left, top = round(min(xs)), round(min(ys))
+        return Box(left, top, round(max(xs)) - left, round(max(ys)) - top, owner=self.owner)
+
+    def _flipped(self, offset: Point) -> Point:
+        return -offset[0] if self.flip_horizontal else offset[0], -offset[
+            1
+        ] if self.flip_vertical else offset[1]
+
+
+def slide_size(package: Package) -> tuple[int, int]:
+    """Width and height in EMU."""
+    root = package.xml(package.main)
+    width, height = (values.emu(xml.attribute(root, P.sldSz, name)) for name in ("cx", "cy"))
+    return width or 9144000, height or 6858000
+
+
+def transform(shape: Element) -> Element | None:
+    """The shape's own `a:xfrm` or `p:xfrm`."""
+    return next((found for path in _TRANSFORM_PATHS if (found := shape.find(path)) is not None), None)
+
+
+def stated_box(shape: Element, owner: str = "") -> Box | None:
+    """The box as the shape itself states it, in the coordinates of its group."""
+    stated = transform(shape)
+    if stated is None or stated.find(A.ext) is None:
+        return None
+    flips = values.flag(stated.get("flipH")), values.flag(stated.get("flipV"))
+    return Box(*rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")) % 360, *flips, owner)
+
+
+def box(package: Package, part: str, shape: Element) -> Box | None:
+    """The box in slide coordinates; None if neither the shape nor a placeholder behind it has one."""
+    for element, owner in inheritance.chain(package, part, shape):
+        stated = stated_box(element, owner)
+        # Some producers give a placeholder's frame an empty box and mean the layout's.
+        if stated and (stated.width or stated.height or shapes.placeholder(element) is None):
+            return to_slide(stated, xml.parent_of(element))
+    return None
+
+
+def to_slide(inner: Box, parent: Element) -> Box:
+    """A box in the coordinates of `parent` (a group, or the shape tree) as slide coordinates."""
+    for frame, inside in _groups(parent):
+        inner = carried(rescaled(inner, inside, frame._replace(x=0, y=0)), frame)
+    return inner
+
+
+def to_group(outer: Box, parent: Element) -> Box:
+    """The inverse of `to_slide`: what a child of `parent` must state in order to be seen at `outer`."""
+    for frame, inside in reversed(_groups(parent)):
+        upright = _oriented(outer, frame, outer.rotation - frame.rotation, 0)
+        outer = rescaled(_centered(upright, frame.unplaced(outer.center)), frame, inside)
+    return outer
+
+
+def carried(inner: Box, frame: Box) -> Box:
+    """A box measured from the top left corner of the upright `frame`, in the frame's own coordinates."""
+    moved = inner._replace(x=inner.x + frame.x, y=inner.y + frame.y)
+    if not any(frame[4:7]):
+        return moved
+    return _centered(_oriented(moved, frame, moved.rotation, frame.rotation), frame.placed(moved.center))
+
+
+def _groups(parent: Element) -> list[tuple[Box, Box]]:
+    """From the innermost group outwards: its own box, and the same rectangle in its children's units."""
+    found = []
+    for group in (parent, *parent.iterancestors()):
+        if group.tag == P.grpSp and (frame := stated_box(group)):
+            stated = transform(group)
+            has_own_units = stated is not None and stated.find(A.chExt) is not None
+            found.append((frame, Box(*rectangle(stated, A.chOff, A.chExt)) if has_own_units else frame))
+    return found
+
+
+def rectangle(stated: Element | None, offset: str, extent: str) -> tuple[int, int, int, int]:
+    x, y = (values.emu(xml.attribute(stated, offset, name)) for name in ("x", "y"))
+    width, height = (values.emu(xml.attribute(stated, extent, name)) for name in ("cx", "cy"))
+    return x, y, width, height
+
+
+def rescaled(child: Box, old: Box, new: Box) -> Box:
+    across = new.width / old.width if old.width and new.width else 1
+    down = new.height / old.height if old.height and new.height else 1
+    x, y = child.center
+    center = new.x + (x - old.x) * across, new.y + (y - old.y) * down
+    # Office never skews a shape: one that lies nearer to its side takes the two scales swapped.
+    if 45 <= child.rotation % 180 < 135:
+        across, down = down, across
+    return _centered(
+        child._replace(width=round(child.width * across), height=round(child.height * down)), center
+    )
+
+
+def _oriented(child: Box, frame: Box, turn_inside: float, turn_outside: float) -> Box:
+    mirrored = frame.flip_horizontal != frame.flip_vertical
+    return child._replace(
+        rotation=((-turn_inside if mirrored else turn_inside) + turn_outside) % 360,
+        flip_horizontal=child.flip_horizontal != frame.flip_horizontal,
+        flip_vertical=child.flip_vertical != frame.flip_vertical,
+    )
+
+
+def _centered(child: Box, center: Point) -> Box:
+    return child._replace(x=round(center[0] - child.width / 2), y=round(center[1] - child.height / 2))
+
+
+def _turned(offset: Point, degrees: float) -> Point:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return offset[0] * cos - offset[1] * sin, offset[0] * sin + offset[1] * cos

@@ -1,0 +1,59 @@
+"""Deletes a shape, and whatever else on its page names it."""
+
+from docpatch.drawing.theme import owners
+from docpatch.package import xml
+from docpatch.package.namespaces import P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.slides.looks import inheritance
+from docpatch.slides.model import slides_model
+from docpatch.slides.motion import timing
+from docpatch.slides.objects import connectors, geometry, legacy_drawing, locks, shapes, transforms
+
+
+def delete(edit: Edit, node: Node) -> None:
+    """Claim, report and delete the shape in both of its stored forms. A group goes with its last member."""
+    locks.require_unlocked(edit, node.element, with_members=True)
+    edit.deleting(node)
+    root, slot = edit.package.xml(node.part), shapes.slot(node.element)
+    while (parent := xml.parent_of(slot)).tag == P.grpSp and len([*shapes.members(parent)]) == 1:
+        slot = shapes.slot(parent)
+    with edit.allow.supporting():
+        _pin_heirs(edit, node)
+        legacy_drawing.forget(edit, node.part, slot)
+    edit.allow.remove(slot)
+    xml.remove(slot)
+    release(edit, node.part, shapes.ids(slot) - shapes.ids(root))
+    transforms.refit(edit, parent)
+    edit.confirm(node.element not in shapes.walk(root), "the shape is gone")
+
+
+def release(edit: Edit, part: str, ids: set[int]) -> None:
+    """Connectors and animations let go of shapes that are gone."""
+    names = set(map(str, ids))
+    with edit.allow.supporting():
+        for joint in connectors.attached_to(edit.package.xml(part), names):
+            connectors.detach(edit, joint)
+        timing.forget_shapes(edit, part, names)
+
+
+def _pin_heirs(edit: Edit, node: Node) -> None:
+    """Placeholders that take their position from this one state it themselves, or they would have none."""
+    model, package = slides_model(edit), edit.package
+    if shapes.placeholder(node.element) is None or model.page(node.part).kind not in ("layout", "master"):
+        return
+    for part in (*model.parts("layout"), *model.parts("slide")):
+        if node.part in owners(package, part)[1:]:
+            for shape in shapes.walk(package.xml(part)):
+                box = geometry.box(package, part, shape)
+                if box and box.owner != part and _inherits(edit, part, shape, node.element):
+                    transforms.put(edit, shape, box)
+
+
+def _inherits(edit: Edit, part: str, shape: Element, ancestor: Element) -> bool:
+    """Whether no placeholder nearer than `ancestor` states the shape's box."""
+    for layer in inheritance.chain(edit.package, part, shape)[1:]:
+        if layer.element is ancestor or geometry.stated_box(layer.element):
+            return layer.element is ancestor
+    return False

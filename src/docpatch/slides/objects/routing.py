@@ -1,0 +1,76 @@
+"""The box, preset and adjustments with which a connector runs from one point to another."""
+
+import math
+from typing import Literal, NamedTuple
+
+from docpatch.slides.objects.geometry import Box, Point
+
+Kind = Literal["straight", "elbow", "curved"]
+
+_CLEARANCE_EMU = 228600
+_LEAST_EMU = 635  # Adjustments are shares of the box, which so cannot be empty.
+
+
+class End(NamedTuple):
+    point: Point
+    direction: float | None = None
+    """In degrees, away from the shape that it is attached to."""
+
+
+class Route(NamedTuple):
+    box: Box
+    preset: str
+    adjustments: dict[str, float]
+
+
+def route(kind: Kind, start: End, end: End) -> Route:
+    dx, dy = end.point[0] - start.point[0], end.point[1] - start.point[1]
+    if kind == "straight":
+        return Route(_box(start.point, dx, dy, is_turned=False), "straightConnector1", {})
+    # A bent preset sets out along its own x axis, so one that leaves up or down is turned by 90 degrees.
+    known = [each.direction for each in (start, end) if each.direction is not None]
+    is_turned = bool(round(known[0] / 90) % 2) if known else abs(dy) > abs(dx)
+    along, across = (dy, -dx) if is_turned else (dx, dy)
+    leaving = _heading(start, is_turned=is_turned) or (math.copysign(1, along), 0)
+    arriving = _heading(end, is_turned=is_turned) or (-math.copysign(1, along), 0)
+    bends = _bends(along, across, leaving[0], arriving)
+    lengths = [along, across]
+    for axis, bend in enumerate(bends):
+        if bend and abs(lengths[axis % 2]) < _LEAST_EMU:
+            lengths[axis % 2] = _LEAST_EMU
+    shares = [100_000 * bend / lengths[axis % 2] if bend else 0 for axis, bend in enumerate(bends)]
+    return Route(
+        _box(start.point, lengths[0], lengths[1], is_turned=is_turned),
+        f"{'bent' if kind == 'elbow' else 'curved'}Connector{len(bends) + 2}",
+        {f"adj{number}": share for number, share in enumerate(shares, 1)},
+    )
+
+
+def _heading(end: End, *, is_turned: bool) -> Point | None:
+    if end.direction is None:
+        return None
+    return ((1, 0), (0, 1), (-1, 0), (0, -1))[(round(end.direction / 90) - is_turned) % 4]
+
+
+def _bends(along: float, across: float, leaving: float, arriving: Point) -> list[float]:
+    """Where each inner segment lies, measured from the start: along, across, and along again."""
+    is_ahead, stub = leaving * along > 0, leaving * _CLEARANCE_EMU
+    if arriving[0] == leaving:
+        return [stub + (along if is_ahead else 0)]
+    if arriving[0]:
+        middle = across / 2 if abs(across) > 2 * _CLEARANCE_EMU else -3 * _CLEARANCE_EMU
+        return [along / 2] if is_ahead else [stub, middle, along - stub]
+    is_facing = arriving[1] * across < 0
+    if is_ahead and is_facing:
+        return []
+    return [
+        along / 2 if is_ahead else stub,
+        across / 2 if is_facing else across + arriving[1] * _CLEARANCE_EMU,
+    ]
+
+
+def _box(start: Point, along: float, across: float, *, is_turned: bool) -> Box:
+    dx, dy = (-across, along) if is_turned else (along, across)
+    width, height = round(abs(along)), round(abs(across))
+    x, y = round(start[0] + (dx - width) / 2), round(start[1] + (dy - height) / 2)
+    return Box(x, y, width, height, 90 if is_turned else 0, along < 0, across < 0)

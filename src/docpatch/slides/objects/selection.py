@@ -1,0 +1,35 @@
+"""The shapes that an operation on several of them is given."""
+
+from docpatch.errors import DocpatchError
+from docpatch.package.namespaces import P
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.slides.objects.insertion import PAGES
+
+
+class Selection(Operation, kw_only=True):
+    """The shapes are those in `shapes`, after the target if that is a shape or a range."""
+
+    needs_target = False
+    address_fields = ("shapes",)
+
+    shapes: list[str] | None = None
+
+    def selected(self, edit: Edit, least: int) -> list[Node]:
+        given = [] if edit.optional_target is None else [edit.target(*PAGES, "shape", "range")]
+        given += [edit.node(address, "shape", "range") for address in self.shapes or ()]
+        members = [member for node in given for member in node.each]
+        if len({node.part for node in members}) > 1:
+            raise DocpatchError("INVALID_REQUEST", "All the shapes must be on one slide.")
+        nodes = outermost(list(dict.fromkeys(node for node in members if node.kind == "shape")))
+        if len(nodes) < least:
+            message = f'{self.op()} needs at least {least} separate shapes here. List them in "shapes".'
+            raise DocpatchError("INVALID_REQUEST", message)
+        return nodes
+
+
+def outermost(nodes: list[Node]) -> list[Node]:
+    """Without the members of groups that are listed themselves."""
+    elements = {node.element for node in nodes}
+    return [node for node in nodes if elements.isdisjoint(node.element.iterancestors(P.grpSp))]

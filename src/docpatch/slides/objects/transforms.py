@@ -1,0 +1,87 @@
+"""Writes a shape's box, and keeps the extents of the groups around it right."""
+
+from docpatch.drawing import fills
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.slides.objects import geometry, shapes
+from docpatch.slides.objects.geometry import Box
+
+_PATHS = {P.graphicFrame: (P.xfrm,), P.grpSp: (P.grpSpPr, A.xfrm)}
+
+
+def state(shape: Element, box: Box) -> Element:
+    """Write a box, in the coordinates of the shape's group, into its transform. Claims nothing."""
+    stated = geometry.transform(shape)
+    if stated is None:
+        stated = order.ensure(shape, *_path(shape))
+    put_rectangle(stated, A.off, A.ext, box)
+    flips = {"flipH": str(int(box.flip_horizontal)), "flipV": str(int(box.flip_vertical))}
+    for name, value in {"rot": fills.angle(box.rotation), **flips}.items():
+        if value != "0":
+            stated.set(name, value)
+        elif stated.get(name) not in (None, "0", "false"):
+            del stated.attrib[name]
+    return stated
+
+
+def state_inside(group: Element, box: Box) -> None:
+    """Say which rectangle of its members' coordinates a group's box shows. Claims nothing."""
+    put_rectangle(order.ensure(group, P.grpSpPr, A.xfrm), A.chOff, A.chExt, box)
+
+
+def put(edit: Edit, shape: Element, box: Box) -> None:
+    """Claim and write a box in slide coordinates, into every form in which the shape is stored."""
+    inner = geometry.to_group(box, xml.parent_of(shape))
+    for form in shapes.forms(shape):
+        for each in (form, *form.iterfind(f"{A.graphic}//{P.oleObj}/{P.pic}")):
+            _claim(edit, each)
+            if each.tag == P.grpSp and each.find(f"{P.grpSpPr}/{A.xfrm}/{A.chExt}") is None:
+                state_inside(each, geometry.stated_box(each) or members_extent(each) or inner)
+            state(each, inner)
+
+
+def refit(edit: Edit, container: Element) -> None:
+    """Shrink or grow each group from `container` outwards around its members, which stay where they are."""
+    with edit.allow.supporting():
+        for group in (container, *container.iterancestors()):
+            if group.tag == P.grpSp and (inside := members_extent(group)):
+                put(edit, group, geometry.to_slide(inside, group))
+                state_inside(group, inside)
+
+
+def members_extent(group: Element) -> Box | None:
+    boxes = [box for shape in shapes.members(group) if (box := geometry.stated_box(shape))]
+    return union(boxes) if boxes else None
+
+
+def union(boxes: list[Box]) -> Box:
+    """The smallest upright box that holds them all."""
+    bounds = [box.bounds() for box in boxes]
+    left, top = min(box.x for box in bounds), min(box.y for box in bounds)
+    right, bottom = max(box.x + box.width for box in bounds), max(box.y + box.height for box in bounds)
+    return Box(left, top, right - left, bottom - top)
+
+
+def precision_emu(shape: Element) -> int:
+    """How closely a box can be met: a group may measure its members in coarse units."""
+    groups = list(shape.iterancestors(P.grpSp))
+    return 1 + sum(2 + 2 * max(geometry.to_slide(Box(0, 0, 1, 1), group)[2:4]) for group in groups)
+
+
+def _path(shape: Element) -> tuple[str, ...]:
+    return _PATHS.get(xml.tag_of(shape), (P.spPr, A.xfrm))
+
+
+def _claim(edit: Edit, shape: Element) -> None:
+    stated = geometry.transform(shape)
+    if stated is None:
+        edit.allow.properties(shape, "/".join(_path(shape)))
+    else:
+        edit.allow.properties(xml.parent_of(stated), xml.tag_of(stated))
+
+
+def put_rectangle(stated: Element, offset: str, extent: str, box: Box) -> None:
+    order.ensure(stated, offset).attrib.update({"x": str(box.x), "y": str(box.y)})
+    order.ensure(stated, extent).attrib.update({"cx": str(box.width), "cy": str(box.height)})

@@ -1,0 +1,1 @@
+"""Slides as wholes: their order, layouts, notes, copies and imports."""

@@ -1,0 +1,98 @@
+"""Copies what markup relates to, within a deck or from another one."""
+
+import re
+
+from docpatch.drawing.part_copies import PAGES, SHARED, PartCopier
+from docpatch.package import relationships, xml
+from docpatch.package.namespaces import DGM, DSP, A, P, R, V
+from docpatch.package.package import Package
+from docpatch.package.relationships import Relationship
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.slides.pages import conformance
+from docpatch.slides.paragraphs import smartart
+
+LINKS = (A.hlinkClick, A.hlinkHover, A.hlinkMouseOver)
+
+
+def copy_relationships(
+    edit: Edit, source: Package, source_part: str, destination_part: str, element: Element
+) -> None:
+    """Make the relationship ids in `element`, a copy of markup in `source_part`, hold in `destination_part`.
+
+    It gets its own charts, workbooks, diagrams and embedded objects. Pictures and media are shared.
+    """
+    copier = Copier(edit, source)
+    diagrams = [(ids, source.target(source_part, ids.get(R.dm))) for ids in element.iter(DGM.relIds)]
+    ids: dict[str, str] = {}
+    for node, name in relationships.ids_in(element):
+        old = node.get(name, "")
+        if old not in ids and (link := source.relationship(source_part, old)):
+            ids[old] = copier.relate(link, destination_part)
+        node.set(name, ids.get(old, ""))
+        if node.tag in LINKS and not ids.get(old):
+            xml.remove(node)
+    for holder, data in diagrams:
+        drawing = data and smartart.drawing_part(source, source_part, data)
+        link = next((link for link in source.relationships(source_part) if link.target == drawing), None)
+        if link and (copied := edit.package.target(destination_part, holder.get(R.dm))):
+            for extension in edit.package.xml(copied).iter(DSP.dataModelExt):
+                extension.set("relId", copier.relate(link, destination_part))
+    for embedded in element.iter(P.oleObj):
+        if "spid" in embedded.attrib:
+            _copy_legacy_picture(edit, destination_part, embedded)
+
+
+class Copier(PartCopier):
+    """Copies from `source`, which may be another deck."""
+
+    def __init__(self, edit: Edit, source: Package, copies: dict[str, str] | None = None) -> None:
+        super().__init__(edit, copies)
+        self._source = source
+
+    def _content(self, part: str) -> bytes | Element:
+        source, package = self._source, self._edit.package
+        is_markup = re.search(r"(officedocument|ms-).*\+xml", source.types.of(part) or "")
+        if source.is_strict == package.is_strict or not is_markup:
+            return super()._content(part)
+        root = xml.parse(source.markup(part), part)
+        return conformance.converted(root, with_signs=package.writes_percent_signs)
+
+    def _target(self, link: Relationship) -> str | None:
+        part = link.target
+        if self._source is self._edit.package or part in self.copies:
+            return super()._target(link)
+        if link.kind == "slide":
+            self._edit.warn(
+                "Links to slides that were not imported were removed; their text and shapes stay."
+            )
+        if link.kind in PAGES:
+            return None
+        if link.kind in SHARED and (same := self._equal_part(part)):
+            self.copies[part] = same
+        return self.copy(part)
+
+    def _equal_part(self, part: str) -> str | None:
+        source, package = self._source, self._edit.package
+        size, content_type = source.size(part), source.types.of(part)
+        alike = (p for p in package.parts if package.size(p) == size and package.types.of(p) == content_type)
+        return next((other for other in alike if package.read(other) == source.read(part)), None)
+
+
+def _copy_legacy_picture(edit: Edit, part: str, embedded: Element) -> None:
+    """Files from before 2010 keep an object's picture in the page's VML drawing, under `spid`."""
+    spid = embedded.attrib.pop("spid")
+    frame = xml.ancestor(embedded, A.graphicData)
+    drawing = edit.package.first_related(part, "vmlDrawing")
+    if drawing is None or (frame is not None and frame.find(f".//{P.pic}") is not None):
+        return
+    root = edit.package.xml(drawing)
+    shape = next((shape for shape in root.iter(V.shape) if spid in shape.attrib.values()), None)
+    if shape is not None:
+        numbers = re.findall(r"_x0000_s(\d+)", " ".join(v for e in root.iter(V.shape) for v in e.values()))
+        fresh, copied = f"_x0000_s{max(map(int, numbers), default=1024) + 1}", xml.clone(shape)
+        copied.attrib.update({name: fresh for name, value in shape.items() if name == "id" or value == spid})
+        with edit.allow.supporting():
+            edit.allow.insert(xml.parent_of(shape), shape)
+        shape.addnext(copied)
+        embedded.set("spid", fresh)

@@ -1,0 +1,89 @@
+"""Makes a slide's notes page, and the notes master that the first one needs."""
+
+from docpatch.drawing import values
+from docpatch.drawing.theme import SLOTS, USUAL_MAP, theme_of
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, P, R
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.slides.model import slides_model
+from docpatch.slides.objects import geometry
+from docpatch.slides.pages import placeholders
+from docpatch.slides.pages.copying import Copier
+from docpatch.slides.pages.slide_list import CONTENT_TYPE
+
+_LEVEL = """
+<a:lvl{level}pPr marL="{margin}" algn="l"><a:defRPr sz="1200"><a:solidFill><a:schemeClr val="tx1"/></a:solidFill>
+<a:latin typeface="+mn-lt"/><a:ea typeface="+mn-ea"/><a:cs typeface="+mn-cs"/></a:defRPr></a:lvl{level}pPr>"""
+
+
+def writable(edit: Edit, slide: Node) -> Node:
+    """The slide's notes, with a page and a text placeholder made where they are missing."""
+    package, model = edit.package, slides_model(edit)
+    part = package.first_related(slide.part, "notesSlide")
+    if part is None:
+        root = placeholders.new_page("notes")
+        _add_slide_image(edit, root, {})
+        part = edit.add_part("ppt/notesSlides/notesSlide{}.xml", root, CONTENT_TYPE.format("notesSlide"))
+        edit.relate(slide.part, "notesSlide", part)
+        tie(edit, part, slide.part)
+    if not placeholders.with_role(package.xml(part), "body"):
+        placeholders.add(edit, package.xml(part), xml.make(P.ph, {"type": "body", "idx": "1"}))
+    model.refresh()
+    return model.notes(slide)
+
+
+def tie(edit: Edit, part: str, slide: str) -> None:
+    """Relate a new notes page to its master and its slide. Keynote rejects a deck without either."""
+    edit.relate(part, "notesMaster", master(edit))
+    edit.relate(part, "slide", slide)
+
+
+def master(edit: Edit) -> str:
+    """The notes master, made and listed where it is not."""
+    package, presentation = edit.package, slides_model(edit).presentation
+    part = package.first_related(package.main, "notesMaster")
+    content_type = CONTENT_TYPE.format("notesMaster")
+    part = part or next((p for p in package.reachable() if package.types.of(p) == content_type), None)
+    if part is None:
+        part = edit.add_part("ppt/notesMasters/notesMaster{}.xml", _new_master(edit), content_type)
+        if theme := theme_of(package, package.main).part:
+            edit.relate(part, "theme", Copier(edit, package).copy(theme))
+    if presentation.find(f"{P.notesMasterIdLst}/{P.notesMasterId}") is None:
+        with edit.allow.supporting():
+            edit.allow.properties(presentation, "p:notesMasterIdLst")
+        entry = xml.make(P.notesMasterId, {R.id: edit.relate(package.main, "notesMaster", part)})
+        order.ensure(presentation, P.notesMasterIdLst).append(entry)
+    return part
+
+
+def _new_master(edit: Edit) -> Element:
+    """The slide's picture in the upper half of the page, and the text in the lower."""
+    size = (xml.attribute(slides_model(edit).presentation, P.notesSz, name) for name in ("cx", "cy"))
+    width, height = (
+        values.emu(stated) or usual for stated, usual in zip(size, (6858000, 9144000), strict=True)
+    )
+    slide_width, slide_height = geometry.slide_size(edit.package)
+    scale = min(0.8 * width / slide_width, 0.36 * height / slide_height)
+    root = placeholders.new_page("notesMaster")
+    background = '<p:bg><p:bgRef idx="1001"><a:schemeClr val="bg1"/></p:bgRef></p:bg>'
+    root[0].insert(0, xml.fragment(background))
+    image = _add_slide_image(edit, root, {"idx": "2"})
+    body = placeholders.add(edit, root, xml.make(P.ph, {"type": "body", "sz": "quarter", "idx": "3"}))
+    boxes = [(0.09, slide_width * scale, slide_height * scale), (0.48, 0.8 * width, 0.42 * height)]
+    for shape, (top, across, down) in zip((image, body), boxes, strict=True):
+        offset = xml.make(A.off, {"x": str(round((width - across) / 2)), "y": str(round(top * height))})
+        extent = xml.make(A.ext, {"cx": str(round(across)), "cy": str(round(down))})
+        shape[1].append(xml.make(A.xfrm, None, offset, extent))
+        shape[1].append(xml.fragment('<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'))
+    root.append(xml.make(P.clrMap, USUAL_MAP | {slot: slot for slot in SLOTS[4:]}))
+    levels = (xml.fragment(_LEVEL.format(level=n + 1, margin=n * 457200)) for n in range(9))
+    root.append(xml.make(P.notesStyle, None, *levels))
+    return root
+
+
+def _add_slide_image(edit: Edit, root: Element, attributes: dict[str, str]) -> Element:
+    shape = placeholders.add(edit, root, xml.make(P.ph, {"type": "sldImg", **attributes}))
+    order.drop(shape, P.txBody)
+    return shape

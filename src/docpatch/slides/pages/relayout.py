@@ -1,0 +1,91 @@
+"""Ties a slide's placeholders to those of another layout. No content is lost."""
+
+from collections.abc import Callable
+
+from docpatch.package import xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.slides.looks import inheritance
+from docpatch.slides.motion import timing
+from docpatch.slides.objects import free_space, geometry, shapes, transforms
+from docpatch.slides.objects.geometry import Box
+from docpatch.slides.pages import placeholders
+
+# PowerPoint gives this index to a placeholder that its layout does not have.
+_ORPHAN = "4294967295"
+_FOR_TEXT = ("obj", "body", "subTitle")
+_TIES = ("type", "orient", "sz", "idx")
+
+
+def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Element], Box | None]) -> None:
+    """Content without a counterpart stays where it was, and empty placeholders come and go with the layout."""
+    own, offered = placeholders.of(root), [mark for _, mark in placeholders.of(layout)]
+    # Those with content choose first.
+    own.sort(key=lambda pair: free_space.is_empty_placeholder(pair[0]))
+    boxes = {shape: box_before(shape) for shape, _ in own}
+    matches: dict[Element, Element] = {}
+    for is_empty in (False, True):
+        waiting = [pair for pair in own if free_space.is_empty_placeholder(pair[0]) == is_empty]
+        for least in (3, 2, 1):
+            for shape, mark in waiting:
+                fitting = (other for other in offered if _likeness(shape, mark, other) >= least)
+                if shape not in matches and (match := next(fitting, None)) is not None:
+                    matches[shape] = match
+                    offered.remove(match)
+    # Moving only some of the content would put it on top of the rest.
+    content = [shape for shape, mark in own if inheritance.family(mark) == "body"]
+    is_crowded = any(shape not in matches and not _is_unused(root, shape) for shape in content)
+    for shape, _ in own:
+        # A picture was cropped for its old box, and would be distorted in a new one.
+        stays = shape not in matches or shape.tag != P.sp or (is_crowded and shape in content)
+        if shape not in matches and _is_unused(root, shape):
+            edit.allow.remove(shapes.slot(shape))
+            xml.remove(shapes.slot(shape))
+            continue
+        for form in (shape, shapes.second_form(shape)):
+            if form is not None:
+                _tie(edit, form, matches.get(shape), boxes[shape] if stays else None)
+    for mark in offered:
+        if mark.get("type") not in ("dt", "ftr", "sldNum", "hdr"):
+            placeholders.add(edit, root, mark)
+
+
+def _likeness(shape: Element, mark: Element, other: Element) -> int:
+    """3 for the same slot, 2 for the same purpose, 1 if the content merely fits, else 0."""
+    if inheritance.family(mark) != inheritance.family(other):
+        return 0
+    kind, other_kind = mark.get("type", "obj"), other.get("type", "obj")
+    if inheritance.family(mark) != "body" or kind == other_kind:
+        return 3 if mark.get("idx") == other.get("idx") else 2
+    if shape.tag == P.sp:
+        return int(kind in _FOR_TEXT and other_kind in _FOR_TEXT)
+    held = {"picture": "pic", "table": "tbl", "smartart": "dgm"}.get(shapes.kind(shape), shapes.kind(shape))
+    return int(other_kind in ("obj", held))
+
+
+def _is_unused(root: Element, shape: Element) -> bool:
+    """Empty, without a look of its own, and named by no animation or connector."""
+    id_ = shapes.id_of(shape)
+    named = [end.get("id") for end in root.iter(A.stCxn, A.endCxn)]
+    named += [
+        target.get("spid") for tree in [timing.of(root)] if tree is not None for target in tree.iter("*")
+    ]
+    is_filled = any(shape.find(f"{P.spPr}/{tag}") is not None for tag in inheritance.FILLS[1:])
+    return free_space.is_empty_placeholder(shape) and id_ not in named and not is_filled
+
+
+def _tie(edit: Edit, shape: Element, match: Element | None, box: Box | None) -> None:
+    mark = shapes.placeholder(shape)
+    if mark is None:
+        return
+    edit.allow.properties(mark, *(f"@{name}" for name in _TIES))
+    if match is not None:
+        for name in _TIES:
+            mark.attrib.pop(name, None)
+        mark.attrib.update({name: value for name, value in match.items() if name in _TIES})
+    elif inheritance.family(mark) != "title":
+        mark.set("idx", _ORPHAN)
+    if box and geometry.stated_box(shape) is None:
+        edit.allow.properties(shape, "p:spPr/a:xfrm", "p:xfrm")
+        transforms.state(shape, geometry.to_group(box, xml.parent_of(shape)))

@@ -1,0 +1,33 @@
+"""Copies whole slides, each with its own notes, charts, workbooks and diagrams."""
+
+import zlib
+
+from docpatch.package.namespaces import P14, P
+from docpatch.package.package import Package
+from docpatch.protocol.edit import Edit
+from docpatch.slides.motion import timing
+from docpatch.slides.pages import notes
+from docpatch.slides.pages.copying import Copier
+from docpatch.slides.pages.slide_list import SLIDE_PARTS
+
+
+def copy_slides(edit: Edit, source: Package, parts: list[str], layouts: dict[str, str]) -> list[str]:
+    """The copies, not yet listed. Links among `parts` lead to the copies. `layouts` has each slide's."""
+    starter = Copier(edit, source)
+    copies = [starter.start(part, SLIDE_PARTS) for part in parts]
+    for part, copied in zip(parts, copies, strict=True):
+        copier = Copier(edit, source, {**starter.copies, part: copied})
+        copier.finish(part, "notesSlide", "slideLayout")
+        edit.relate(copied, "slideLayout", layouts[part])
+        if page := source.first_related(part, "notesSlide"):
+            edit.relate(copied, "notesSlide", copier.start(page))
+            copier.copies.update(dict.fromkeys(source.related(page, "notesMaster"), notes.master(edit)))
+            copier.finish(page)
+            notes.tie(edit, copier.copies[page], copied)
+        if source.related(part, "comments"):
+            edit.warn("Comments stay with the slide that they were made on; its copy has none.")
+        root = edit.package.xml(copied)
+        for mark in root.iterfind(f"{P.cSld}/{P.extLst}/{P.ext}/{P14.creationId}"):
+            mark.set("val", str(zlib.crc32(f"{mark.get('val')} {copied}".encode())))
+        timing.remember_paragraphs(edit, root)
+    return copies

@@ -1,0 +1,95 @@
+"""A paragraph on a slide, whose text edits also reach the second copy that some shapes keep."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self
+
+from docpatch.drawing.paragraph import DrawingParagraph, text_of
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import DGM, A
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.slides.objects import shapes
+from docpatch.slides.paragraphs import smartart
+from docpatch.text.content import ParagraphFormat, RunFormat
+from docpatch.text.paragraph import Paragraph, Span, Step
+from docpatch.text.planning import plan
+
+if TYPE_CHECKING:
+    from docpatch.slides.model import SlidesModel
+
+
+class SlideParagraph(DrawingParagraph):
+    def __init__(self, model: "SlidesModel", part: str, element: Element) -> None:
+        super().__init__(part, element)
+        self.model = model
+
+    @property
+    def is_smartart(self) -> bool:
+        return xml.parent_of(self.element).tag == DGM.t
+
+    def splice(self, edit: Edit, steps: Sequence[Step]) -> None:
+        twins = self.twins() if steps else []
+        super().splice(edit, steps)
+        with edit.allow.supporting():
+            for twin in twins:
+                twin.splice(edit, plan(Span.whole(twin), [step.hunk for step in steps]))
+
+    def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
+        super().format_runs(edit, start, end, wanted)
+        with edit.allow.supporting():
+            for twin in self.twins():
+                twin.format_runs(edit, start, end, wanted)
+
+    def format(self, edit: Edit, wanted: ParagraphFormat) -> None:
+        self.require_plain_shape()
+        super().format(edit, wanted)
+
+    def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
+        self.require_plain_shape()
+        return super().add(edit, beside, after=after, style=style)
+
+    def join(self, edit: Edit, following: Self) -> None:
+        self.require_plain_shape()
+        super().join(edit, following)
+
+    def dissolve(self, edit: Edit) -> None:
+        self.require_plain_shape()
+        super().dissolve(edit)
+
+    def require_plain_shape(self) -> None:
+        if self.is_smartart:
+            message = (
+                "SmartArt's structure is kept, not edited. replace_text can change the words of its items."
+            )
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+
+    def _split(self, edit: Edit, offset: int) -> Self:
+        self.require_plain_shape()
+        return super()._split(edit, offset)
+
+    def _sibling(self, element: Element) -> Self:
+        return type(self)(self.model, self.part, element)
+
+    def twins(self) -> Sequence[Paragraph]:
+        if self.is_smartart:
+            return self._drawn()
+        shape = shapes.holder(self.element)
+        second = None if shape is None else shapes.second_form(shape)
+        if shape is None or second is None:
+            return []
+        pairs = zip(shape.iter(A.p), second.iter(A.p), strict=False)
+        return [
+            DrawingParagraph(self.part, b) for a, b in pairs if a is self.element and text_of(b) == self.text
+        ]
+
+    def _drawn(self) -> list[DrawingParagraph]:
+        package = self.model.package
+        part = smartart.drawing_part(package, self.model.frame_of(self.part).part, self.part)
+        if part is None:
+            return []
+        found = smartart.drawn(package.xml(part), self.element)
+        if not found and (not self.text or any(self.text in text_of(p) for p in package.xml(part).iter(A.p))):
+            message = "That SmartArt item cannot be matched with its stored drawing. Change it in PowerPoint."
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        return [DrawingParagraph(part, element) for element in found]

@@ -1,0 +1,1 @@
+"""A deck's half of the table operations."""

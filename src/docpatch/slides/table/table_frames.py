@@ -1,0 +1,82 @@
+"""Keeps the frame of a slide's table in step with its grid, and its rows on the slide."""
+
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING
+
+from lxml.etree import tostring
+
+from docpatch.drawing.theme import theme_of
+from docpatch.package.namespaces import A
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.units import EMU_PER_PIXEL
+from docpatch.slides.measure import table_layout
+from docpatch.slides.objects import geometry, moving, transforms
+from docpatch.tables.grid import shared_out
+
+if TYPE_CHECKING:
+    from docpatch.slides.table.tables import Table
+
+_BOTTOM_MARGIN_EMU = 12 * EMU_PER_PIXEL
+
+
+def follow(edit: Edit, table: "Table", new_rows: Sequence[int]) -> None:
+    shape = table.node.element
+    if (box := geometry.stated_box(shape)) is None:
+        return
+    if new_rows:
+        needed = needed_heights_emu(edit, table, new_rows)
+        stated = table.heights_emu()
+        table.set_heights(edit, {row: needed[row] for row in new_rows if needed[row] > stated[row]})
+        _keep_on_slide(edit, table, box)
+    heights = table.heights_emu()
+    # A frame higher than its stated rows had rows that grew with their text.
+    if box.height > sum(table.old_heights_emu) + EMU_PER_PIXEL:
+        heights = list(map(max, heights, needed_heights_emu(edit, table)))
+    wanted = box._replace(width=sum(table.grid.widths_emu), height=sum(heights))
+    if wanted != box:
+        with moving.followed(edit, table.node):
+            transforms.put(edit, shape, geometry.to_slide(wanted, shape))
+
+
+def needed_heights_emu(edit: Edit, table: "Table", only: Sequence[int] | None = None) -> list[int]:
+    """The least that each row's text needs."""
+    part, rows = table.node.part, table.grid.rows
+    theme = theme_of(edit.package, part)
+
+    def measured(numbers: Sequence[int] | None) -> list[int]:
+        layout = table_layout.Table(edit.package, part, table.element, theme, numbers)
+        return layout.heights_emu([0] * len(rows))
+
+    if only is not None or table.element.find(f"{A.tr}/{A.tc}[@rowSpan]") is not None:
+        return measured(only)
+    # A patch that adds rows one by one would otherwise measure them all each time.
+    known = edit.kept(_needed_by_row)
+    shared = (theme.font_scheme, *table.element.iterchildren(A.tblPr, A.tblGrid))
+    setting = (part, *(tostring(element) for element in shared if element is not None))
+    keys = [(setting, n == 0, n == len(rows) - 1, *map(tostring, row)) for n, row in enumerate(rows)]
+    missing = {key: number for number, key in enumerate(keys) if key not in known}
+    heights = measured([*missing.values()])
+    known.update((key, heights[number]) for key, number in missing.items())
+    return [known[key] for key in keys]
+
+
+def _needed_by_row(edit: Edit) -> dict[Hashable, int]:
+    return {}
+
+
+def _keep_on_slide(edit: Edit, table: "Table", box: geometry.Box) -> None:
+    """Rather than run off the slide, rows give up their spare height."""
+    slide_height = geometry.slide_size(edit.package)[1]
+    if box.y + box.height > slide_height:
+        return
+    needed = needed_heights_emu(edit, table)
+    heights = list(map(max, table.heights_emu(), needed))
+    if box.y + sum(heights) <= slide_height:
+        return
+    room = max(slide_height - _BOTTOM_MARGIN_EMU - box.y, box.height)
+    spare = shared_out(
+        max(room - sum(needed), 0), [h - least for h, least in zip(heights, needed, strict=True)]
+    )
+    if any(height > least for height, least in zip(heights, needed, strict=True)):
+        table.set_heights(edit, {row: least + spare[row] for row, least in enumerate(needed)})
+        edit.warn("The table's rows were made lower, since it would run off the slide.")

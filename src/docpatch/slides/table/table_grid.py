@@ -1,0 +1,120 @@
+"""Reads and writes the grid of a slide's table, where every row stores one cell for each column."""
+
+from itertools import product
+
+from docpatch.drawing import values
+from docpatch.package import order, xml
+from docpatch.package.namespaces import MC, A, qualified
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.slides.objects import shapes
+from docpatch.tables.grid import Area, Cell, Grid
+
+_ID_EXTENSIONS = {
+    "rowId": "{0D108BD9-81ED-4DB2-BD59-A6C34878D82A}",
+    "colId": "{9D8B030D-6E8A-4147-A177-3AD203B41FA5}",
+}
+
+
+def columns(table: Element) -> list[Element]:
+    return table.findall(f"{A.tblGrid}/{A.gridCol}")
+
+
+def read(table: Element) -> Grid:
+    """A span reaches only as far as cells are marked as covered, and a cell that none reaches stands alone."""
+    rows, widths = table.findall(A.tr), [values.emu(column.get("w")) for column in columns(table)]
+    at = {
+        (r, c): cell for r, row in enumerate(rows) for c, cell in enumerate(row.findall(A.tc)[: len(widths)])
+    }
+    stored = {cell: Area(r, c, r + 1, c + 1) for (r, c), cell in at.items()}
+    cells = []
+    for (top, left), element in list(at.items()):
+        if at.pop((top, left), None) is None:
+            continue
+        bottom, right = top + 1, left + 1
+        while right < left + values.number(element.get("gridSpan")) and _is_covered(at.get((top, right))):
+            right += 1
+        while bottom < top + values.number(element.get("rowSpan")) and all(
+            _is_covered(at.get((bottom, column))) for column in range(left, right)
+        ):
+            bottom += 1
+        area = Area(top, left, bottom, right)
+        cells.append(Cell(element, area, tuple(map(at.pop, [*product(area.rows, area.columns)][1:]))))
+    return Grid(rows, widths, cells, stored)
+
+
+def state_merges(edit: Edit, table: Element, areas: list[Area]) -> None:
+    """Make each of `areas` one cell, as PowerPoint writes it: spans along its top and left, flags elsewhere."""
+    rows = table.findall(A.tr)
+    for area in areas:
+        for row in area.rows:
+            for column, cell in enumerate(rows[row].findall(A.tc)[area.left : area.right], area.left):
+                wanted = {
+                    "rowSpan": len(area.rows) if row == area.top and len(area.rows) > 1 else 0,
+                    "gridSpan": len(area.columns) if column == area.left and len(area.columns) > 1 else 0,
+                    "hMerge": int(column > area.left),
+                    "vMerge": int(row > area.top),
+                }
+                for name, number in wanted.items():
+                    set_attribute(edit, cell, name, str(number) if number else None)
+
+
+def mirror(edit: Edit, table: Element, second: Element, twins: dict[Element, Element]) -> None:
+    """A table with equations is stored again for older programs, with a picture in each cell that has one."""
+    equation, copy = qualified("a14:m"), xml.clone(table)
+    for cell, own in zip(table.iter(A.tc), list(copy.iter(A.tc)), strict=True):
+        if own.find(f".//{equation}") is not None and (twin := twins.get(cell)) is not None:
+            own[:] = map(xml.clone, xml.children(twin))
+    for unknown in list(copy.iter(equation, MC.AlternateContent)):
+        xml.remove(unknown)
+    edit.allow.subtree(second)
+    second[:] = list(copy)
+
+
+def set_attribute(edit: Edit, element: Element, name: str, value: str | None) -> None:
+    if element.get(name) != value:
+        edit.allow.properties(element, f"@{name}")
+        element.attrib.pop(name, "") if value is None else element.set(name, value)
+
+
+def identify(table: Element, tracks: list[Element], name: str) -> None:
+    """Give new rows ("rowId") or columns ("colId") ids of their own, by which PowerPoint merges edits."""
+    tag = qualified(f"a16:{name}")
+    used = {id_.get("val") for id_ in table.iter(tag)}
+    free = (id_ for id_ in map(str, range(10_000, 10_000 + len(used) + len(tracks))) if id_ not in used)
+    for track, id_ in zip(tracks, free, strict=False):
+        extension = xml.make(A.ext, {"uri": _ID_EXTENSIONS[name]}, xml.make(tag, {"val": id_}))
+        track.append(xml.make(A.extLst, None, extension))
+
+
+def blank_cell(paragraph: Element | None = None) -> Element:
+    blank = xml.make(A.p) if paragraph is None else paragraph
+    body = xml.make(A.txBody, None, xml.make(A.bodyPr), xml.make(A.lstStyle), blank)
+    return xml.make(A.tc, None, body, xml.make(A.tcPr))
+
+
+def cell_like(like: Element) -> Element:
+    """An empty cell with another's look, and none of its links, ids or merges."""
+    paragraphs = like.findall(f"{A.txBody}/{A.p}")
+    model = next((p for p in paragraphs if p.find(A.r) is not None), paragraphs[0] if paragraphs else None)
+    cell = blank_cell(None if model is None else _paragraph_like(model))
+    for own in like.findall(f"{A.txBody}/{A.bodyPr}") + like.findall(f"{A.txBody}/{A.lstStyle}"):
+        order.put(cell[0], xml.clone(own))
+    for own in like.findall(A.tcPr):
+        order.drop(order.put(cell, xml.clone(own)), A.headers)
+    return cell
+
+
+def _paragraph_like(model: Element) -> Element:
+    paragraph = xml.make(A.p, None, *map(xml.clone, model.findall(A.pPr)))
+    run = max(model.findall(A.r), key=lambda each: len(each.findtext(A.t) or ""), default=None)
+    for look in model.findall(A.endParaRPr) if run is None else run.findall(A.rPr):
+        paragraph.append(copy := xml.clone(look))
+        copy.tag = A.endParaRPr
+        copy.attrib.pop("err", "")
+        order.drop(copy, A.hlinkClick, A.hlinkMouseOver)
+    return paragraph
+
+
+def _is_covered(cell: Element | None) -> bool:
+    return cell is not None and shapes.is_covered(cell)

@@ -1,0 +1,1 @@
+"""Pictures, charts and the other objects in a paragraph."""

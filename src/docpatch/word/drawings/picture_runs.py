@@ -1,0 +1,100 @@
+"""Puts a drawing into a paragraph and takes it out, directly or as a revision."""
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.text.operations.insert_paragraph import latest_inserts
+from docpatch.word.ids import Ids
+from docpatch.word.looks import inheritance
+from docpatch.word.markup import tracking
+from docpatch.word.model import word_model
+from docpatch.word.paragraphs import placing, reading
+
+_ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentReference, W.sdt)
+
+
+def target_or_end(edit: Edit) -> Node:
+    """Without a target, a drawing goes after the body's last block."""
+    if edit.optional_target is not None:
+        return edit.optional_target
+    block = placing.body_edge(edit, word_model(edit), after=True)
+    return Node(
+        {W.p: "paragraph", W.sdt: "control"}.get(xml.tag_of(block), "table"), edit.package.main, block
+    )
+
+
+def new_paragraph(edit: Edit, anchor: Node, *, after: bool) -> Element:
+    """An empty paragraph for a drawing. Several at one anchor keep patch order."""
+    anchor = anchor.members[-after] if anchor.kind == "range" else anchor
+    latest, side = edit.kept(latest_inserts), (anchor.kind, anchor.element, after)
+    previous = latest[side] if side in latest and edit.is_there(latest[side].node) else None
+    latest[side] = word_model(edit).add_paragraph(edit, anchor, previous, after=after, style=None)
+    _make_plain(edit, latest[side].element)
+    return latest[side].element
+
+
+def insert(edit: Edit, paragraph: Element, drawing: Element, *, at_end: bool) -> None:
+    edit.allow.inline(paragraph, reading.text_of(paragraph), xml.tag_of(drawing))
+    position = len(paragraph) if at_end else int(paragraph.find(W.pPr) is not None)
+    paragraph[position:position] = tracking.as_inserted(edit, [xml.make(W.r, None, drawing)])
+
+
+def delete(edit: Edit, leaf: Element) -> None:
+    """Delete a run's drawing. The rest of the run stays."""
+    run = _claim_and_isolate(edit, leaf)
+    link = xml.parent_of(run)
+    tracking.delete_run(edit, run)
+    if link.tag == W.hyperlink and not len(link):
+        edit.allow.remove(link)
+        xml.remove(link)
+
+
+def revise(edit: Edit, leaf: Element) -> None:
+    """Call it before changing a drawing. Word tracks that only as the deletion of one and the insertion of another.
+
+    A copy is left behind as deleted, so that later operations of the patch still find the drawing itself.
+    """
+    if edit.author is None or tracking.is_own_insertion(edit, xml.parent_of(xml.parent_of(leaf))):
+        return
+    if next(leaf.iter(*_ANCHORS), None) is not None:
+        message = (
+            'Word cannot track a change to a group with bookmarks or controls. Send it with "track":false.'
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+    run = _claim_and_isolate(edit, leaf)
+    leaf.addnext(xml.clone(leaf))
+    revised = xml.make(W.r, None, *map(tracking.recordable, run.findall(W.rPr)), leaf)
+    tracking.insert_runs(edit, [edit.kept(Ids).renew(revised)], run, after=True)
+    tracking.delete_run(edit, run)
+
+
+def _claim_and_isolate(edit: Edit, leaf: Element) -> Element:
+    paragraph = next(leaf.iterancestors(W.p))
+    edit.allow.inline(paragraph, reading.text_of(paragraph), xml.tag_of(leaf))
+    edit.allow.remove(leaf)
+    tracking.step_out(edit, leaf, after=True)
+    return tracking.step_out(edit, leaf, after=False)
+
+
+def _make_plain(edit: Edit, paragraph: Element) -> None:
+    """A picture's own paragraph is no list item or heading, whatever its neighbour is."""
+    order.drop(paragraph, W.r)
+    for properties in paragraph.findall(W.pPr):
+        before = tracking.recordable(properties)
+        order.drop(properties, *(xml.tag_of(child) for child in before if child.tag != W.bidi))
+        if tracking.mark_of(paragraph, W.ins) is None:
+            tracking.record_change(edit, properties, before)
+
+
+def make_room(edit: Edit, paragraph: Element) -> None:
+    """Lines of an exact height would show only a strip of the picture."""
+    layers = inheritance.of_paragraph(word_model(edit), paragraph)
+    found = inheritance.nearest(layers, W.spacing, W.line, W.lineRule)
+    if found is not None and found.properties.get(W.lineRule) == "exact":
+        edit.allow.properties(paragraph, "w:pPr/w:spacing", "w:pPr/w:pPrChange")
+        properties, height = order.ensure(paragraph, W.pPr), found.properties.get(W.line, "240")
+        with tracking.changing(edit, properties):
+            order.ensure(properties, W.spacing).attrib.update({W.line: height, W.lineRule: "atLeast"})

@@ -1,0 +1,1 @@
+"""Fields, links and tables of contents."""

@@ -1,0 +1,123 @@
+"""Works out a table of contents from its field's switches, and writes its entries as Word does."""
+
+import re
+from typing import NamedTuple
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.units import EMU_PER_TWIP
+from docpatch.word.fields import field_editing, field_markup
+from docpatch.word.fields.destinations import bookmark_at
+from docpatch.word.looks import numbering
+from docpatch.word.markup import tracking
+from docpatch.word.model import WordModel
+from docpatch.word.pages import text_area
+from docpatch.word.paragraphs import reading, runs
+from docpatch.word.paragraphs.paragraph import blank_paragraph
+
+_UNDERSTOOD = {"", "\\o", "\\u", "\\t", "\\c", "\\h", "\\z", "\\n", "\\w", "\\x", "\\*"}
+_NO_ENTRIES = "No table of contents entries found."
+
+
+class Entry(NamedTuple):
+    paragraph: Element
+    level: int
+    text: str
+    """With its list label and a tab before it, if it has one."""
+
+
+def entries(model: WordModel, instruction: str) -> list[Entry] | None:
+    """None if the field has a switch that is not understood."""
+    switches = field_markup.arguments(instruction)
+    if not switches.keys() <= _UNDERSTOOD:
+        return None
+    items, found = numbering.items(model), []
+    for index, level in sorted(_levels(model, switches).items()):
+        paragraph = model.body.paragraph(index)
+        if text := " ".join(model.body.texts[index].split()):
+            label = items[paragraph].label if paragraph in items else ""
+            found.append(
+                Entry(paragraph, level, f"{label}\t{text}" if any(map(str.isalnum, label)) else text)
+            )
+    return found
+
+
+def paragraphs(
+    edit: Edit, model: WordModel, instruction: str, wanted: list[Entry], beside: Element
+) -> list[Element]:
+    """The whole field, not yet in place. Its page numbers are "?" until they are refreshed."""
+    switches = field_markup.arguments(instruction)
+    width_twips = text_area.size_emu(model, beside)[0] // EMU_PER_TWIP
+    made = [_entry(edit, model, entry, switches, width_twips) for entry in wanted]
+    if not made:
+        made = [xml.make(W.p, None, *tracking.as_inserted(edit, [runs.make_run(_NO_ENTRIES)]))]
+    *opening, end = field_markup.make_field(instruction, [])
+    position = int(made[0].find(W.pPr) is not None)
+    made[0][position:position] = tracking.as_inserted(edit, opening)
+    made[-1].extend(tracking.as_inserted(edit, [end]))
+    return made
+
+
+def is_current(wanted: list[Entry], shown: list[Element]) -> bool:
+    """Whether the entries say the same and lead to their pages, so that only the numbers need renewing."""
+    lines = [re.sub(r"\t[^\t]*$", "", text) for paragraph in shown if (text := reading.text_of(paragraph))]
+    references = sum(field.name == "PAGEREF" for field in field_markup.fields_in(shown))
+    return references == len(wanted) and [line.split() for line in lines] == [
+        entry.text.split() for entry in wanted
+    ]
+
+
+def _levels(model: WordModel, switches: dict[str, str]) -> dict[int, int]:
+    """The level of each listed paragraph, by its index."""
+    story = model.body
+    if "\\c" in switches:
+        fields = (f for f in field_editing.fields_of(story) if f.name == "SEQ" and f.begin is not None)
+        own = (
+            f.begin
+            for f in fields
+            if field_markup.arguments(f.instruction).get("", "").casefold() == switches["\\c"].casefold()
+        )
+        return {story.index(next(begin.iterancestors(W.p))): 1 for begin in own if begin is not None}
+    levels: dict[int, int] = {}
+    if "\\o" in switches or "\\t" not in switches:
+        bounds = [int(digit) for digit in re.findall("[1-9]", switches.get("\\o", ""))] or [1, 9]
+        for index, level in model.headings.items():
+            paragraph = story.paragraph(index)
+            is_styled = model.styles.level_of_style(model.styles.of(paragraph)) is not None
+            if bounds[0] <= level <= bounds[-1] and (is_styled or "\\u" in switches):
+                levels[index] = level
+    listed = re.split("[,;]", switches.get("\\t", ""))
+    styles = {
+        model.styles.find(name): numbering.whole(level.strip(), 1)
+        for name, level in zip(listed[::2], listed[1::2], strict=False)
+    }
+    for index, paragraph in enumerate(story.paragraphs() if styles else ()):
+        if (style := model.styles.of(paragraph)) and style in styles:
+            levels[index] = min(max(styles[style], 1), 9)
+    return levels
+
+
+def _entry(edit: Edit, model: WordModel, entry: Entry, switches: dict[str, str], width_twips: int) -> Element:
+    name = bookmark_at(edit, model, Node("paragraph", model.body.part, entry.paragraph), "_Toc").get(
+        W.name, ""
+    )
+    style = "table of figures" if "\\c" in switches else f"toc {entry.level}"
+    element = blank_paragraph(model.style_id(edit, style))
+    is_strict = edit.package.is_strict
+    stops = [{W.val: "end" if is_strict else "right", W.leader: "dot", W.pos: str(width_twips)}]
+    if "\t" in entry.text:
+        after_label = 220 * entry.level + 120 * max(2, entry.text.index("\t"))
+        stops.insert(0, {W.val: "start" if is_strict else "left", W.pos: str(after_label)})
+    order.insert(element[0], xml.make(W.tabs, None, *(xml.make(W.tab, stop) for stop in stops)))
+    content = [runs.make_run(entry.text)]
+    if "\\n" not in switches:
+        content += [
+            runs.make_run("\t"),
+            *field_markup.make_field(f"PAGEREF {name} \\h", [runs.make_run("?")]),
+        ]
+    inserted = tracking.as_inserted(edit, content)
+    element.extend([xml.make(W.hyperlink, {W.anchor: name}, *inserted)] if "\\h" in switches else inserted)
+    return element

@@ -1,0 +1,53 @@
+"""Reads and rewrites the result of a field that lies in one paragraph."""
+
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.provenance import Hunk
+from docpatch.text.paragraph import Span, Step
+from docpatch.word import anchors
+from docpatch.word.fields import field_markup
+from docpatch.word.fields.field_markup import Field
+from docpatch.word.markup import tracking
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import extents, runs
+from docpatch.word.paragraphs.placing import inline_holder
+
+
+def of_marker(begin: Element) -> Field:
+    paragraph = inline_holder(begin)
+    fields = field_markup.fields_in([] if paragraph is None else [paragraph])
+    return next((field for field in fields if field.begin is begin), Field(begin))
+
+
+def result_span(model: WordModel, part: str, begin: Element) -> Span | None:
+    if (element := inline_holder(begin)) is None:
+        return None
+    whole = Span.whole(model.paragraph(part, element))
+    own = [piece for piece in whole.paragraph.pieces if any(e.first is begin for e in piece.enclosures)]
+    start = own[0].start if own else anchors.offset_of(whole, begin, 0)
+    return whole._replace(start=start, end=own[-1].end if own else start)
+
+
+def write_result(edit: Edit, model: WordModel, part: str, field: Field, text: str) -> bool:
+    """Returns False, having done nothing, for a field that ends in another paragraph."""
+    span = None if field.begin is None else result_span(model, part, field.begin)
+    if span is None or field.end is None or inline_holder(field.end) is not span.paragraph.element:
+        return False
+    if span.text and span.text != text:
+        span.paragraph.splice(edit, [Step(Hunk(span.start, span.end, text, span.start))])
+    elif text and not span.text:
+        _start_result(edit, span.paragraph.element, field, field.end, text)
+    return True
+
+
+def _start_result(edit: Edit, paragraph: Element, field: Field, end: Element, text: str) -> None:
+    edit.allow.subtree(paragraph)
+    edit.rewritten.add(paragraph)
+    if end.tag == W.fldSimple:
+        end.extend(tracking.as_inserted(edit, [runs.make_run(text)]))
+        return
+    last = extents.own_run(edit, end)
+    if field.separate is None:
+        last.addprevious(field_markup.make_field("", [], last.find(W.rPr))[2])
+    tracking.insert_runs(edit, [runs.make_run(text, last.find(W.rPr))], last, after=False)

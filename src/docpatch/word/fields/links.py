@@ -1,0 +1,174 @@
+"""Hyperlinks on a Word document's text and pictures."""
+
+import re
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import WP, A, R, W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.text.content import Settings
+from docpatch.text.links import Destination, links_in
+from docpatch.text.paragraph import Enclosure, Span
+from docpatch.word.fields import field_markup
+from docpatch.word.fields.destinations import bookmark_at
+from docpatch.word.ids import REVISIONS, Ids
+from docpatch.word.looks import formatting
+from docpatch.word.markup import marking, tracking
+from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraphs import deleting, extents, reading, ties
+from docpatch.word.paragraphs.paragraph import WordParagraph
+
+_LINK_STYLES = ("hyperlink", "followedhyperlink", "internet link")
+_USUAL_COLOR = "0563C1"
+_WRAPPERS = (W.hyperlink, W.smartTag, W.smartTagPr, W.dir, W.bdo)
+
+
+def link(edit: Edit, span: Span, destination: Destination) -> None:
+    model, paragraph = word_model(edit), _paragraph(span)
+    for linked in links_in(span).values():  # As in Word, a link that is touched is replaced whole.
+        span = span._replace(start=min(span.start, linked.start), end=max(span.end, linked.end))
+    _dissolve(edit, span)
+    url, place, tooltip = destination
+    anchor = None if place is None else bookmark_at(edit, model, place).get(W.name, "")
+    for piece in list(paragraph.pieces_in(span.start, span.end)):
+        start, end = max(piece.start, span.start), min(piece.end, span.end)
+        formatting.write_runs(edit, paragraph, start, end, _link_look(model, piece.run))
+    edit.allow.inline(paragraph.element, paragraph.text, *_WRAPPERS, W.fldChar, W.instrText)
+    first, last = extents.edges(edit, span)
+    if edit.author is not None:
+        # A w:hyperlink cannot be tracked, but the markers of a field can.
+        switches = (("", url), ("\\l ", anchor), ("\\o ", tooltip))
+        arguments = " ".join(switch + field_markup.quoted(text) for switch, text in switches if text)
+        field_markup.enclose(edit, first, last, f"HYPERLINK {arguments}")
+        return
+    id_ = url and edit.relate(paragraph.part, "hyperlink", url, external=True)
+    attributes = {R.id: id_, W.anchor: anchor, W.tooltip: tooltip, W.history: "1"}
+    content = extents.siblings(edit, first, last)
+    content[0].addprevious(wrapper := xml.make(W.hyperlink, {name: v for name, v in attributes.items() if v}))
+    wrapper.extend(content)
+
+
+def unlink(edit: Edit, span: Span) -> None:
+    model, paragraph = word_model(edit), _paragraph(span)
+    linked = list(links_in(span).values())
+    _dissolve(edit, span)
+    for piece in [piece for own in linked for piece in paragraph.pieces_in(own.start, own.end)]:
+        if settings := _plain_look(model, piece.run):
+            formatting.write_runs(edit, paragraph, piece.start, piece.end, settings)
+
+
+def link_object(edit: Edit, picture: Node, destination: Destination | None) -> bool:
+    """Set or remove a picture's link. Returns whether it had one."""
+    frame = xml.ancestor(picture.element, WP.inline, WP.anchor)
+    properties = None if frame is None else frame.find(WP.docPr)
+    if properties is None:
+        raise DocpatchError(
+            "UNSUPPORTED_OPERATION", "That picture is in an old form (VML) that takes no link here."
+        )
+    if edit.author is not None:
+        message = 'Word cannot track a picture\'s link. Send it in a patch with "track":false.'
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+    holders = [properties, *picture.element.iter("{*}cNvPr")]
+    had_link = any(holder.find(A.hlinkClick) is not None for holder in holders)
+    for holder in holders:
+        edit.allow.properties(holder, "a:hlinkClick")
+        order.drop(holder, A.hlinkClick)
+    if destination is not None:
+        url, place, tooltip = destination
+        target = url if place is None else f"#{bookmark_at(edit, word_model(edit), place).get(W.name)}"
+        id_ = edit.relate(picture.part, "hyperlink", target or "", external=True)
+        order.insert(
+            properties, xml.make(A.hlinkClick, {R.id: id_} | ({"tooltip": tooltip} if tooltip else {}))
+        )
+    edit.confirm((properties.find(A.hlinkClick) is None) == (destination is None), "the picture has its link")
+    return had_link
+
+
+def described(model: WordModel, part: str, link: Element | str) -> dict[str, str | None]:
+    """A `w:hyperlink`, an `a:hlinkClick` or a field's code, as the hyperlinks view prints it."""
+    if isinstance(link, str):
+        arguments = field_markup.arguments(link)
+        url, anchor, tooltip = (arguments.get(switch) for switch in ("", "\\l", "\\o"))
+    else:
+        relationship = model.package.relationship(part, link.get(R.id))
+        url, anchor = relationship.target if relationship else None, link.get(W.anchor)
+        tooltip = link.get(W.tooltip) or link.get("tooltip")
+    address = (url or "") + (f"#{anchor}" if anchor else "")
+    place = re.fullmatch("#(.*)", address)
+    return {"url": None if place else address, "to": place and f"bm:{place[1]}", "tooltip": tooltip}
+
+
+def _paragraph(span: Span) -> WordParagraph:
+    if not isinstance(span.paragraph, WordParagraph):
+        raise DocpatchError("UNSUPPORTED_OPERATION", "Text in a chart takes no link.")
+    return span.paragraph
+
+
+def _dissolve(edit: Edit, span: Span) -> None:
+    """Take away the links that a span touches, and leave their text as it looks."""
+    paragraph = _paragraph(span)
+    for enclosure in links_in(span):
+        wrapper = enclosure.first
+        if wrapper is None or enclosure.last is None or wrapper.tag != W.hyperlink:
+            _unfield(edit, paragraph, enclosure)
+        elif edit.author is not None:
+            _retype(edit, paragraph, wrapper)
+        else:
+            edit.allow.inline(paragraph.element, paragraph.text)
+            edit.allow.unwrap(wrapper)
+            for child in list(wrapper):
+                wrapper.addprevious(child)
+            xml.remove(wrapper)
+    paragraph.reread()
+
+
+def _unfield(edit: Edit, paragraph: WordParagraph, link: Enclosure) -> None:
+    from docpatch.word.fields.field_editing import fields_of, unlink_fields
+
+    model, holders = paragraph.model, (link.first, link.last)
+    fields = fields_of(model.story_of(paragraph.element))
+    found = [f for f in fields if any(own is not None and own in holders for own in (f.begin, f.end))]
+    if not found:
+        raise DocpatchError(
+            "UNSUPPORTED_OPERATION", "That link crosses paragraphs. Address its first or last one."
+        )
+    unlink_fields(edit, model, found)
+
+
+def _retype(edit: Edit, paragraph: WordParagraph, wrapper: Element) -> None:
+    """A `w:hyperlink` goes with its text, so under tracking that is deleted and typed again after it."""
+    edit.allow.subtree(paragraph.element)
+    for simple in marking.inside(wrapper, W.fldSimple):
+        field_markup.expand(simple)
+    runs = [
+        run
+        for run in reading.own(wrapper, W.r)
+        if xml.ancestor(run, *reading.REMOVED) is None and xml.parent_of(run).tag not in (W.rt, W.rubyBase)
+    ]
+    copies = [xml.clone(run) for run in runs]
+    references = (*ties.NOTES, W.commentReference)
+    for copy in copies:
+        order.drop(copy, *references)
+        order.drop(copy.find(W.rPr), *REVISIONS)
+        edit.kept(Ids).renew(copy)
+    tracking.insert_runs(edit, copies, wrapper, after=True)
+    leaves = [leaf for run in runs for leaf in run.iterchildren(*references)]
+    staying = {extents.own_run(edit, leaf) for leaf in leaves}
+    deleting.delete(edit, paragraph.model, [run for run in reading.own(wrapper, W.r) if run not in staying])
+
+
+def _link_look(model: WordModel, run: Element) -> Settings:
+    style = model.styles.name(reading.value(run, W.rPr, W.rStyle)).casefold()
+    if style and style not in _LINK_STYLES:  # A run has one character style, and this one may make it bold.
+        return {"underline": True, "color": _USUAL_COLOR}
+    return {"character_style": "Hyperlink"}
+
+
+def _plain_look(model: WordModel, run: Element) -> Settings:
+    if model.styles.name(reading.value(run, W.rPr, W.rStyle)).casefold() in _LINK_STYLES:
+        return {"character_style": None}
+    # Some programs colour and underline a link directly.
+    is_marked = reading.value(run, W.rPr, W.u) == "single" and reading.value(run, W.rPr, W.color)
+    return {"underline": None, "color": None} if is_marked else {}

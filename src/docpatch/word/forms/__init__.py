@@ -1,0 +1,1 @@
+"""Content controls, their bound XML, and legacy form fields."""

@@ -1,0 +1,155 @@
+"""Keeps a content control's state, its bound XML and the other controls bound there in step with its text.
+
+Word reloads a bound control from the XML on opening, which would undo an edit to the visible text alone.
+"""
+
+import re
+from typing import NamedTuple
+
+from lxml import etree
+
+from docpatch.errors import DocpatchError
+from docpatch.package import relationships
+from docpatch.package.namespaces import W, qualified
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.text.content import paragraphs
+from docpatch.word.forms import controls, filling
+from docpatch.word.model import WordModel
+
+_BUILT_IN_STORES = {
+    "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "core-properties",
+    "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "extended-properties",
+}
+# Word writes nothing but plain paths, and anything else could take unbounded time.
+_PLAIN_PATH = r"(?:/{1,2}@?[\w.:*-]+(?:\[[^\[\]/]{1,200}\])*+)++"
+
+
+class Store(NamedTuple):
+    """The element, or its attribute, that a control is bound to."""
+
+    element: Element
+    attribute: str | None
+
+
+def handled(edit: Edit) -> set[Element]:
+    """Controls whose state the current operation has itself seen to. Get it with `edit.kept`."""
+    return set()
+
+
+def retyped(edit: Edit) -> set[Element]:
+    """Controls whose text an operation has changed, other than to follow a twin. Get it with `edit.kept`."""
+    return set()
+
+
+def follow(edit: Edit, model: WordModel) -> None:
+    touches = [t for t in edit.touches if not t.supporting]
+    touched = dict.fromkeys(
+        control
+        for touch in touches
+        if touch.kind in ("text", "insert", "remove")
+        for control in (
+            *touch.lineage[touch.kind == "remove" :],
+            *(c for h in touch.hunks for c in h.controls),
+        )
+        if control.tag == W.sdt
+    )
+    skipped = edit.kept(handled)
+    edit.kept(retyped).update(control for control in touched if control in edit.package.places)
+    with edit.allow.supporting():
+        for control in touched:
+            if control not in skipped and (part := edit.package.part_of(control)):
+                take_text(edit, model, Node("control", part, control))
+    skipped.clear()
+
+
+def take_text(edit: Edit, model: WordModel, node: Node) -> None:
+    """Make the control's text its value."""
+    control = node.element
+    store = store_of(edit.package, control)
+    filling.drop_placeholder_state(edit, control)
+    date = control.find(f"{W.sdtPr}/{W.date}")
+    is_typed = controls.type_of(control) in ("checkbox", "dropdown")
+    if store is None and date is None and not is_typed:
+        return
+    text = model.text(node)
+    choices = controls.choices(control)
+    if (is_typed and text not in choices) or (date is not None and store is not None):
+        message = f"{model.path(node)} holds a date, choice or checkbox. Use set_content_control_value."
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    if date is not None:
+        edit.allow.properties(date, "@w:fullDate")
+        date.attrib.pop(W.fullDate, "")
+    if store is not None:
+        write(edit, store, choices.get(text, text.replace("\v", "\n")))
+        for other in bound_to(model, store):
+            if other.element is not control:
+                show(edit, model, other, text)
+
+
+def show(edit: Edit, model: WordModel, control: Node, text: str) -> None:
+    """Make a bound control read as its store now does."""
+    if model.text(control) != text:
+        edit.changing(control)
+        filling.fill(edit, model, control, paragraphs(text))
+
+
+def binding_of(control: Element) -> Element | None:
+    return control.find(f"{W.sdtPr}/{{*}}dataBinding")
+
+
+def store_of(package: Package, control: Element) -> Store | None:
+    """None also for a binding that leads nowhere, which Word ignores."""
+    binding = binding_of(control)
+    if binding is None or controls.type_of(control) == "repeating_section":
+        return None
+    return store_at(package, binding, binding.get(W.xpath, "").strip())
+
+
+def store_at(package: Package, binding: Element, path: str) -> Store | None:
+    if not re.fullmatch(_PLAIN_PATH, path) or path.count("//") > 2:
+        return None
+    prefixes = dict(re.findall(r"""xmlns:([\w.-]+)\s*=\s*["']([^"']+)""", binding.get(W.prefixMappings, "")))
+    for part in _stores(package, binding.get(W.storeItemID, "").upper()):
+        try:
+            found = package.xml(part).xpath(path, namespaces=prefixes)
+        except etree.XPathError:
+            return None
+        if found:
+            is_attribute = isinstance(found[0], str)
+            return Store(found[0].getparent(), found[0].attrname) if is_attribute else Store(found[0], None)
+    return None
+
+
+def bound_to(model: WordModel, store: Store) -> list[Node]:
+    return [node for node in model.counted("control") if store_of(model.package, node.element) == store]
+
+
+def write(edit: Edit, store: Store, value: str) -> None:
+    element, attribute = store
+    if attribute is None and (len(element) or (element.text or "").lstrip().startswith("<?xml")):
+        message = (
+            "That control is bound to formatted XML, which Word would reload over the edit. Unwrap it first."
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    if attribute is None:
+        edit.allow.properties(element, "text()", "@xsi:nil")
+        element.text = value
+        element.attrib.pop(qualified("xsi:nil"), "")
+    else:
+        edit.allow.properties(element, f"@{attribute}")
+        element.set(attribute, value)
+
+
+def _stores(package: Package, item_id: str) -> list[str]:
+    if item_id in _BUILT_IN_STORES:
+        return package.related(relationships.ROOT, _BUILT_IN_STORES[item_id])
+
+    def id_of(item: str) -> str:
+        properties = package.first_related(item, "customXmlProps")
+        return package.xml(properties).get(qualified("ds:itemID"), "").upper() if properties else ""
+
+    items = package.related(package.main, "customXml")
+    return [item for item in items if id_of(item) == item_id] or [item for item in items if not item_id]

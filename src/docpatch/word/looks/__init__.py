@@ -1,0 +1,1 @@
+"""Formatting, styles and lists."""

@@ -1,0 +1,1 @@
+"""Sections and their page setup."""

@@ -1,0 +1,1 @@
+"""Paragraphs and runs: reading, splicing, moving and deleting them."""

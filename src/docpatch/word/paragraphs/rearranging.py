@@ -1,0 +1,89 @@
+"""Word's half of deleting, moving and merging paragraphs."""
+
+from collections.abc import Sequence
+
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.word.model import word_model
+from docpatch.word.paragraphs import deleting, reading, ties
+from docpatch.word.paragraphs.paragraph import WordParagraph, take_format
+from docpatch.word.stories import KINDS, neighbour
+
+
+def delete(edit: Edit, target: Node) -> None:
+    paragraphs = [node.element for node in target.each]
+    blocks = blocks_of(paragraphs)
+    if len({xml.ancestor(block, W.tc) for block in blocks}) > 1:
+        edit.warn(
+            "A table lay partly in the range: its cells there were emptied. delete_table_row removes rows."
+        )
+    deleting.delete_blocks(edit, word_model(edit), blocks)
+    left = [p for p in paragraphs if edit.package.part_of(p) and reading.text_of(p)]
+    edit.confirm(not left, "the paragraphs' text is gone")
+
+
+def move(edit: Edit, target: Node, place: Node, *, after: bool) -> Node:
+    from docpatch.word.paragraphs import moving
+
+    return moving.move(edit, word_model(edit), target, place, after=after)
+
+
+def to_merge(edit: Edit, target: Node) -> list[WordParagraph]:
+    elements = [node.element for node in target.each]
+    while len(target.each) == 1 and (len(elements) == 1 or _is_deleted(elements[-1])):
+        following = neighbour(edit.package, elements[-1], after=True)
+        if following is None or following.tag != W.p:
+            break
+        elements.append(following)
+    return [word_model(edit).paragraph(target.part, element) for element in elements]
+
+
+def join(edit: Edit, first: WordParagraph, second: WordParagraph) -> None:
+    are_neighbours = neighbour(edit.package, first.element, after=True) is second.element
+    if edit.author is not None and are_neighbours and reading.is_mark_deleted(first.element):
+        take_format(edit, second.element, first.element)  # Someone has joined them already.
+        return
+    # A marker between the two would otherwise end up behind the second one's text.
+    while (
+        are_neighbours
+        and (marker := first.element.getnext()) is not None
+        and marker.tag in ties.RANGE_MARKERS
+    ):
+        edit.allow.subtree(first.element)
+        edit.allow.remove(marker)
+        first.element.append(xml.clone(marker))
+        xml.remove(marker)
+    first.join(edit, second)
+
+
+def blocks_of(paragraphs: Sequence[Element]) -> list[Element]:
+    """Paragraphs in order, with a table or control in place of those that make up all of it."""
+    given = set(paragraphs)
+    is_covered: dict[Element, bool] = {}
+    blocks = []
+    for paragraph in paragraphs:
+        block = paragraph
+        for holder in paragraph.iterancestors(W.tbl, W.sdt, W.customXml, *KINDS):
+            if holder not in is_covered:
+                is_covered[holder] = holder.tag not in KINDS and _is_covered(holder, given)
+            if holder.tag in KINDS:
+                break
+            block = holder if is_covered[holder] else block
+        blocks.append(block)
+    return list(dict.fromkeys(blocks))
+
+
+def _is_covered(holder: Element, given: set[Element]) -> bool:
+    own = reading.paragraphs_in(holder)
+    if holder.tag != W.tbl:
+        level = xml.ancestor(holder, W.tbl, W.tr, W.tc, *KINDS)
+        return given.issuperset(own) and level is not None and level.tag not in (W.tbl, W.tr)
+    # The text of a table's only cell is not the table.
+    return given.issuperset(own) and (len(given) > len(own) or len(list(holder.iter(W.tc))) > 1)
+
+
+def _is_deleted(paragraph: Element) -> bool:
+    return reading.is_mark_deleted(paragraph) and not reading.text_of(paragraph)

@@ -1,0 +1,154 @@
+"""Builds and divides runs, and writes planned text changes into a paragraph."""
+
+import re
+from collections.abc import Sequence
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import XML, W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.text.paragraph import Paragraph, Piece, Step
+from docpatch.word.markup import tracking
+from docpatch.word.paragraphs import reading
+
+_LEAVES = {"\t": W.tab, "\v": W.br, "\u2011": W.noBreakHyphen}
+_SPECIAL = re.compile("([\t\v\u2011])")
+_NOTE_REFERENCES = (W.footnoteReference, W.endnoteReference)
+
+
+def make_run(text: str, look: Element | None = None) -> Element:
+    """A run of literal text, with the formatting (but not the revisions) of a `w:rPr`."""
+    run = xml.make(W.r)
+    if look is not None and len(properties := tracking.recordable(look)):
+        run.append(properties)
+    for chunk in filter(None, _SPECIAL.split(text)):
+        run.append(xml.make(_LEAVES[chunk]) if chunk in _LEAVES else _with_text(xml.make(W.t), chunk))
+    return run
+
+
+def divide(edit: Edit, piece: Piece, offset: int, *, after: bool) -> Element:
+    """Make a run end (`after`) or start at an offset in or at the edge of a piece. Returns that run.
+
+    What lies before the offset stays in the same elements, so pieces to the left remain valid.
+    """
+    leaf, at = piece.element, offset - piece.start
+    text = _text_of(leaf)
+    if leaf.tag == W.t and 0 < at < len(text):
+        rest = _with_text(xml.make(W.t), text[at:])
+        _with_text(leaf, text[:at]).addnext(rest)
+        leaf = leaf if after else rest
+    return tracking.step_out(edit, leaf, after=after)
+
+
+def isolate(edit: Edit, piece: Piece, start: int, end: int) -> Element:
+    """A run that holds nothing but a piece's characters within `[start, end)`."""
+    divide(edit, piece, min(end, piece.end), after=True)
+    return divide(edit, piece, max(start, piece.start), after=False)
+
+
+def splice(edit: Edit, paragraph: Paragraph, steps: Sequence[Step]) -> None:
+    """Work from the right, and remove nothing until the end, so that the pieces as read stay usable."""
+    doomed: list[Element] = []
+    for step in reversed(steps):
+        start, end, text, like, _ = step.hunk
+        host = paragraph.piece_at(like) if like >= 0 else None
+        in_place = host is not None and _fits_in_place(edit, host, step)
+        covered = [piece for piece in paragraph.pieces_in(start, end) if not (in_place and piece is host)]
+        runs = {piece.start: isolate(edit, piece, start, end) for piece in reversed(covered)}
+        doomed += runs.values()
+        if host is not None and in_place:
+            old = _text_of(host.element)
+            kept_from = min(end, host.end) - host.start
+            _with_text(host.element, old[: max(start - host.start, 0)] + text + old[kept_from:])
+        elif text and host is not None and covered:
+            siblings = [run for run in runs.values() if run.getparent() is runs[host.start].getparent()]
+            tracking.insert_runs(edit, [make_run(text, host.run.find(W.rPr))], siblings[0], after=True)
+        elif text:
+            _insert(edit, paragraph, step, host)
+    for run in doomed:
+        _delete(edit, run)
+
+
+def _fits_in_place(edit: Edit, host: Piece, step: Step) -> bool:
+    """Whether the new text can simply be typed into the `w:t` whose look it takes."""
+    start, end, text, *_ = step.hunk
+    wrapper = xml.ancestor(host.run, *reading.INSERTED, W.p)
+    pending = wrapper is not None and wrapper.tag != W.p
+    if not (tracking.is_own_insertion(edit, wrapper) if edit.author is not None else not pending):
+        return False
+    touches = host.start <= end and start <= host.end and step.past is None
+    empties = not text and start <= host.start and host.end <= end
+    skips_note = start == end == host.end and past_notes(host.run, text) is not host.run
+    return host.element.tag == W.t and touches and not (empties or skips_note or _SPECIAL.search(text))
+
+
+def _insert(edit: Edit, paragraph: Paragraph, step: Step, host: Piece | None) -> None:
+    offset, text = step.hunk.start, step.hunk.text
+    if step.within is not None or not paragraph.pieces:
+        _fill(edit, paragraph.element if step.within is None else step.within, text)
+        return
+    run = make_run(text, None if host is None else host.run.find(W.rPr))
+    if step.past is None:
+        anchor = divide(edit, paragraph.piece_at(offset - step.after), offset, after=step.after)
+    elif step.past.tag == W.fldChar:
+        anchor = tracking.step_out(edit, step.past, after=step.after)
+    else:
+        anchor = step.past
+    tracking.insert_runs(edit, [run], past_notes(anchor, text) if step.after else anchor, after=step.after)
+
+
+def past_notes(anchor: Element, text: str) -> Element:
+    """A note reference belongs to the word before it, so a new word goes after both."""
+    while text[:1].isspace() and (following := anchor.getnext()) is not None:
+        leaves = [leaf.tag for leaf in following if leaf.tag != W.rPr]
+        if following.tag != W.r or len(leaves) != 1 or leaves[0] not in _NOTE_REFERENCES:
+            break
+        anchor = following
+    return anchor
+
+
+def _fill(edit: Edit, holder: Element, text: str) -> None:
+    """Write into a paragraph, control or bookmark that has no text, in the look that typing there would have."""
+    paragraph = holder if holder.tag == W.p else xml.ancestor(holder, W.p)
+    assert paragraph is not None
+    look = paragraph.find(f"{W.pPr}/{W.rPr}")
+    if holder.tag == W.bookmarkStart:
+        tracking.insert_runs(edit, [make_run(text, look)], holder, after=True)
+        return
+    container = order.ensure(holder, W.sdtContent) if holder.tag == W.sdt else holder
+    blank = next((run for run in container.iterchildren(W.r) if all(c.tag == W.rPr for c in run)), None)
+    if blank is not None:
+        look = blank.find(W.rPr)
+        container.remove(blank)
+    elif (own := holder.find(f"{W.sdtPr}/{W.rPr}")) is not None:
+        look = own
+    runs = tracking.as_inserted(edit, [make_run(text, look)])
+    closers = (W.bookmarkEnd, W.commentRangeEnd, W.permEnd)
+    position = len(container)
+    while position and container[position - 1].tag in closers:
+        position -= 1
+    container[position:position] = runs
+
+
+def _delete(edit: Edit, run: Element) -> None:
+    parent = xml.parent_of(run)
+    is_last = parent.tag in (W.p, W.sdtContent) and all(r is run for r in parent.iter(W.r))
+    if edit.author is None and is_last and run.find(W.rPr) is not None:
+        run[:] = run.findall(W.rPr)  # An empty run keeps the look for whatever is typed here next.
+        return
+    tracking.delete_run(edit, run)
+    if parent.tag == W.hyperlink and not len(parent):
+        edit.allow.remove(parent)
+        xml.remove(parent)
+
+
+def _text_of(leaf: Element) -> str:
+    return reading.characters(leaf) if len(leaf) else leaf.text or ""
+
+
+def _with_text(leaf: Element, text: str) -> Element:
+    leaf[:] = []
+    leaf.text = text
+    if text != text.strip() or "  " in text:
+        leaf.set(XML.space, "preserve")
+    return leaf

@@ -1,0 +1,1 @@
+"""Word's half of the table operations."""

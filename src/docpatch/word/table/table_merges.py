@@ -1,0 +1,103 @@
+"""Merges and splits the cells of a Word table."""
+
+from typing import TYPE_CHECKING
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.tables.grid import Area, Cell
+from docpatch.word.table import grid
+from docpatch.word.table import table_markup as markup
+
+if TYPE_CHECKING:
+    from docpatch.word.table.tables import Table
+
+
+def merge(edit: Edit, table: "Table", area: Area) -> None:
+    origin, *others = table.grid.meeting(area)
+    for cell in others:
+        absorb(edit, origin.element, cell.element)
+    for place, row in enumerate(area.rows):
+        first, *rest = (c.element for c in grid.cells(table.grid.rows[row]) if c.column in area.columns)
+        _join(edit, first, rest, len(area.columns))
+        markup.set_merge(edit, first, place, len(area.rows))
+
+
+def split(edit: Edit, table: "Table", cell: Cell, areas: list[Area]) -> None:
+    for row in cell.area.rows:
+        previous = table.stored(row, cell)
+        for area in (area for area in areas if row in area.rows):
+            if area.left > cell.area.left:
+                new = markup.cell_like(edit, table.model, table.node.part, cell.element)
+                markup.place_cell(edit, new, previous, after=True)
+                previous = new
+            markup.set_span(edit, previous, len(area.columns))
+            markup.set_merge(edit, previous, row - area.top, len(area.rows))
+
+
+def use_spans(edit: Edit, table: "Table") -> None:
+    """Restate the `w:hMerge` of old files as spans, as Word does on opening them."""
+    if table.node.element.find(f".//{W.hMerge}") is None:
+        return
+    for row, cells in zip(table.grid.rows, table.grid.across, strict=True):
+        for cell in cells:
+            first, *rest = (c.element for c in grid.cells(row) if c.column in cell.area.columns)
+            if rest:
+                _join(edit, first, rest, len(cell.area.columns))
+                with markup.changing(edit, first, W.hMerge) as properties:
+                    order.drop(properties, W.hMerge)
+    table.reread()
+
+
+def absorb(edit: Edit, into: Element, cell: Element) -> None:
+    """Move a cell's content, with any control around the cell, to the end of another. It is left empty."""
+    control = markup.outermost(cell)
+    if control is cell and is_blank(cell):
+        return
+    edit.allow.subtree(into)
+    edit.allow.subtree(cell if control is cell else xml.parent_of(control))
+    blocks = _blocks(cell)
+    if control is not cell:
+        xml.parent_of(cell).extend(blocks)
+        control.addprevious(cell)
+        blocks = [control]
+    if is_blank(into):
+        order.drop(into, W.p)
+    into.extend(blocks)
+    cell.append(xml.make(W.p))
+
+
+def is_blank(cell: Element) -> bool:
+    """Whether it holds only empty paragraphs, without so much as a bookmark."""
+
+    def is_nothing(child: Element) -> bool:
+        is_run = child.tag == W.r and all(c.tag == W.rPr or (c.tag == W.t and not c.text) for c in child)
+        return is_run or child.tag in (W.pPr, W.proofErr)
+
+    return all(block.tag == W.p and all(map(is_nothing, xml.children(block))) for block in _blocks(cell))
+
+
+def _blocks(cell: Element) -> list[Element]:
+    return [child for child in xml.children(cell) if child.tag != W.tcPr]
+
+
+def _join(edit: Edit, first: Element, rest: list[Element], span: int) -> None:
+    """One stored cell takes the place of its right neighbours, and the far border of the last."""
+    for cell in rest:
+        absorb(edit, first, cell)
+    far = [
+        side
+        for cell in rest[-1:]
+        for tag in (W.right, W.end)
+        for side in cell.iterfind(f"{W.tcPr}/{W.tcBorders}/{tag}")
+    ]
+    with markup.changing(edit, first, W.gridSpan, W.tcBorders) as properties:
+        markup.put_count(properties, W.gridSpan, span, 1)
+        if rest:
+            order.drop(properties.find(W.tcBorders), W.right, W.end)
+        for side in far:
+            order.put(order.ensure(properties, W.tcBorders), xml.clone(side))
+    for going in markup.with_controls(rest):
+        edit.allow.remove(going)
+        xml.remove(going)

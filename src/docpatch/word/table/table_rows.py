@@ -1,0 +1,121 @@
+"""Adds and deletes the rows of a Word table, keeping vertical merges whole."""
+
+from typing import TYPE_CHECKING
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W15, M, W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.tables.grid import Cell
+from docpatch.word.ids import Ids
+from docpatch.word.markup import tracking
+from docpatch.word.paragraphs import deleting, reading, runs
+from docpatch.word.paragraphs.paragraph import take_format
+from docpatch.word.table import table_markup as markup
+from docpatch.word.table import table_merges
+
+if TYPE_CHECKING:
+    from docpatch.word.table.tables import Table
+
+_LOOK_OF_MERGE = (W.shd, W.noWrap, W.tcMar, W.textDirection, W.vAlign)
+_NOT_TEXT = (
+    W.tbl, W.drawing, W.pict, W.object, W.footnoteReference, W.endnoteReference, W.fldChar, W.fldSimple,
+    W.hyperlink, W.sdt, M.oMath,
+)  # fmt: skip
+
+
+def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined: bool) -> None:
+    rows, cells = table.grid.rows, table.grid.across[like]
+    growing = [c for c in cells if c.area.top < at and (joined or at < c.area.bottom)]
+    for cell in growing:
+        if len(cell.area.rows) == 1:
+            markup.set_merge(edit, cell.element, 0, 2)
+    model = _row_like(edit, table, like, growing)
+    # Word repeats only an unbroken run of header rows from the top.
+    if not joined and not (at < len(rows) and repeats(rows[at])):
+        order.drop(model.find(W.trPr), W.tblHeader)
+    after = at > 0
+    beside = markup.outermost(rows[at - after], before=not after, after=after)
+    new = [xml.clone(model) for _ in range(count)]
+    if beside.find(f"{W.sdtPr}/{W15.repeatingSectionItem}") is not None:
+        new = [_as_item(edit, row) for row in new]
+    markup.place(edit, new, beside, after=after)
+
+
+def repeats(row: Element) -> bool:
+    return reading.is_on(row.find(f"{W.trPr}/{W.tblHeader}"))
+
+
+def delete(edit: Edit, table: "Table", rows: range) -> None:
+    going = [table.grid.rows[row] for row in rows if edit.author is None or not table.is_deleted(row)]
+    for cell in table.grid.meeting(table.grid.area._replace(top=rows.start, bottom=rows.stop)):
+        staying = [row for row in cell.area.rows if row not in rows and not table.is_deleted(row)]
+        if staying and cell.area.top in rows:
+            _pass_on(edit, table, cell, table.stored(staying[0], cell), len(staying))
+        elif staying and edit.author is None and all(row in rows for row in cell.area.rows[1:]):
+            markup.set_merge(edit, cell.element, 0, 1)
+    deleting.delete(edit, table.model, going if edit.author is not None else markup.with_controls(going))
+
+
+def _row_like(edit: Edit, table: "Table", like: int, growing: list[Cell]) -> Element:
+    row, source, cells = xml.make(W.tr), table.grid.rows[like], table.grid.across[like]
+    for exceptions in source.findall(W.tblPrEx):
+        row.append(copy := xml.clone(exceptions))
+        order.drop(copy, W.tblPrExChange)
+    own = source.find(W.trPr)
+    row.append(properties := xml.make(W.trPr) if own is None else tracking.recordable(own))
+    order.drop(properties, W.cnfStyle, W.hidden)
+    end = cells[-1].area.right if cells else 0
+    if table.node.element.find(f"{W.tblGrid}/{W.gridCol}") is not None:
+        markup.put_count(properties, W.gridAfter, table.grid.area.right - end, 0)
+    for cell in cells:
+        row.append(new := markup.cell_like(edit, table.model, table.node.part, cell.element))
+        markup.put_count(order.ensure(new, W.tcPr), W.gridSpan, len(cell.area.columns), 1)
+        if cell in growing:
+            markup.put_merge(order.ensure(new, W.tcPr), 1, 2)
+            new.replace(new[-1], xml.make(W.p))  # A hidden list item would still be counted.
+    if not len(properties):
+        row.remove(properties)
+    return row
+
+
+def _as_item(edit: Edit, row: Element) -> Element:
+    """A repeating section holds nothing but items."""
+    id_ = xml.make(W.id, {W.val: edit.kept(Ids).control()})
+    properties = xml.make(W.sdtPr, None, id_, xml.make(W15.repeatingSectionItem))
+    return xml.make(W.sdt, None, properties, xml.make(W.sdtContent, None, row))
+
+
+def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) -> None:
+    """The top of a merge goes, so the next of its cells takes its place, its look and its content."""
+    with markup.changing(edit, heir, W.vMerge, *_LOOK_OF_MERGE) as properties:
+        markup.put_merge(properties, 0, count if edit.author is None else 2)
+        for look in (found for tag in _LOOK_OF_MERGE for found in cell.element.iterfind(f"{W.tcPr}/{tag}")):
+            order.put(properties, xml.clone(look))
+    if edit.author is None:
+        table_merges.absorb(edit, heir, cell.element)
+    elif not table_merges.is_blank(cell.element):
+        _retype(edit, table, cell, heir)
+
+
+def _retype(edit: Edit, table: "Table", cell: Cell, heir: Element) -> None:
+    """Content cannot move between cells as a revision, so a copy of the text is inserted."""
+    if next(cell.element.iter(*_NOT_TEXT), None) is not None or not table_merges.is_blank(heir):
+        message = (
+            f"The merged cell {cell.area} starts in that row and holds more than plain text, which cannot "
+            'move down as a tracked change. Send the deletion with "track":false.'
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    sources = [span.paragraph.element for span in table.model.spans(table.cell_node(cell))]
+    edit.allow.subtree(heir)
+    *_, last = heir.findall(W.p)
+    for source in sources:
+        paragraph = last
+        if source is sources[-1]:
+            take_format(edit, last, source)
+        else:
+            paragraph = xml.make(W.p, None, *map(tracking.recordable, source.findall(W.pPr)))
+            markup.place(edit, [paragraph], last, after=False)
+        if copies := [runs.make_run(piece.text, piece.run.find(W.rPr)) for piece in reading.pieces(source)]:
+            paragraph.extend(tracking.as_inserted(edit, copies))
