@@ -71,14 +71,16 @@ def split_paragraph(driver):
     if not (found := chosen(driver)):
         return None
     at, match, (start, _), text, container = found
-    cut = len(around(text, (start, start))[0]) + match.index(" ")
+    cut = len(around(text, (start, start))[0]) + len(match.split()[0])
     wanted = lines(driver, container)
     wanted[number(at) - 1 : number(at)] = [text[:cut], text[cut:]]
 
     def check(driver):
         assert lines(driver, container) == wanted
 
-    return Trial([{"op": "split_paragraph", "target": at, "offset": start + match.index(" ")}], check, True)
+    return Trial(
+        [{"op": "split_paragraph", "target": at, "offset": start + len(match.split()[0])}], check, True
+    )
 
 
 @case("merge_paragraphs")

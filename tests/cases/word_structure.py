@@ -235,7 +235,8 @@ def insert_table_of_contents(driver):
     def check(driver):
         texts = driver.texts()
         assert all(
-            any(f"{' '.join(row['text'].split())}\t?" in text for text in texts) for row in headings[:5]
+            any(" ".join(row["text"].rstrip("…").split()) in text and text.endswith("\t?") for text in texts)
+            for row in headings[:5]
         )
         assert any(row["code"].startswith("TOC") for row in driver.rows("fields"))
 

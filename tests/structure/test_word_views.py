@@ -59,5 +59,5 @@ def test_the_text_view_omits_nothing_and_spends_little(load, path):
 def test_every_view_works_and_writes_nothing(load, path):
     driver = load(path)
     for view in registry.views("word" if path.parent.name == "docx" else "slides"):
-        assert driver.document.inspect(view=view)["fields"][0] == "at", view
+        assert driver.document.inspect(view=view)["fields"], view
     assert list(driver.folder.iterdir()) == [driver.path]

@@ -60,7 +60,8 @@ def is_main(sequence: Element) -> bool:
 
 def effects(holder: Element) -> list[Element]:
     """The effects of a sequence or of one click, in the order in which they play."""
-    return cast("list[Element]", (_IN_SEQUENCE if xml.parent_of(holder).tag == P.seq else _IN_CLICK)(holder))
+    is_click = (parent := holder.getparent()) is not None and parent.tag == P.par
+    return cast("list[Element]", (_IN_CLICK if is_click else _IN_SEQUENCE)(holder))
 
 
 def all_effects(timing: Element | None) -> list[Element]:

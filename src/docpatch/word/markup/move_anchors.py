@@ -7,7 +7,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import extents
+from docpatch.word.paragraphs import extents, ties
 from docpatch.word.paragraphs.placing import inline_holder
 
 _RANGES = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEnd)
@@ -18,6 +18,9 @@ def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
     sources = {mark.get(W.name): mark for mark in marks if mark.tag == W.moveFromRangeStart}
     for start in (mark for mark in marks if mark.tag == W.moveToRangeStart and mark.get(W.name) in sources):
         moved = _within(model, start, W.moveToRangeEnd)
+        # Half of a range could come to stand on the wrong side of its other half.
+        straddling = set(ties.straddling(moved))
+        moved = [own for own in moved if _is_content(own) or straddling.isdisjoint(own.iter())]
         if all(map(_is_content, moved)):
             continue
         runs = list(filter(_is_content, _within(model, sources[start.get(W.name)], W.moveFromRangeEnd)))
@@ -26,13 +29,13 @@ def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
 
 
 def _relocate(edit: Edit, moved: list[Element], runs: list[Element]) -> None:
-    count, latest = 0, None
+    count, latest, opens = 0, None, False
     for element in moved:
         if _is_content(element):
-            count, latest = count + 1, None
+            count, latest, opens = count + 1, None, False
             continue
-        # What opens a range belongs with the run after it, and what ends one with the run before.
-        opens = (xml.tag_of(element).endswith("Start") and count < len(runs)) or not count
+        # From the first start of a range on, anchors belong with the run after them; so their order holds.
+        opens = not count or (count < len(runs) and (opens or xml.tag_of(element).endswith("Start")))
         beside = runs[count if opens else count - 1]
         for own in (element, beside):
             holder = inline_holder(own)

@@ -19,7 +19,8 @@ _NOTE_REFERENCES = (W.footnoteReference, W.endnoteReference)
 def make_run(text: str, look: Element | None = None) -> Element:
     """A run of literal text, with the formatting (but not the revisions) of a `w:rPr`."""
     run = xml.make(W.r)
-    if look is not None and len(properties := tracking.recordable(look)):
+    if look is not None and (len(properties := tracking.recordable(look)) or look.attrib):
+        properties.attrib.update(look.attrib)  # Some programs keep marks of their own there.
         run.append(properties)
     for chunk in filter(None, _SPECIAL.split(text)):
         run.append(xml.make(_LEAVES[chunk]) if chunk in _LEAVES else _with_text(xml.make(W.t), chunk))
