@@ -19,7 +19,7 @@ def fit_text(driver):
                     ]
                     assert (target, "text_overflow") not in found
 
-                return Trial([rewrite, fix | {"target": target}], check)
+                return Trial([rewrite, {"mode": "shrink"} | fix | {"target": target}], check)
     return None
 
 

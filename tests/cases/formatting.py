@@ -17,7 +17,9 @@ def is_word(driver):
 def paragraphs_reading(driver, text):
     """The markup of the paragraphs with that text, from any part."""
     parts = [
-        data for name, data in driver.members.items() if re.search(r"^(word|ppt/slides)/[^/]+\.xml$", name)
+        data
+        for name, data in driver.members.items()
+        if re.search(r"^(word|ppt/slides|ppt/diagrams)/[^/]+\.xml$", name)
     ]
     return [p for data in parts for p in oracle.paragraphs(etree.fromstring(data)) if oracle.text(p) == text]
 
