@@ -102,9 +102,10 @@ def replace_table_cell_text(driver):
 
 @case("replace_shape_text", "pptx")
 def replace_shape_text(driver):
-    rows = driver.rows()
-    paths = [path(row["at"]) for row in rows]  # A repeated id needs its check, which the edit changes.
-    named = (row["at"] for row in rows if row["role"] in ("body", "title"))
+    paths = [
+        path(row["at"]) for row in driver.rows("shapes")
+    ]  # A repeated id needs its check, which the edit changes.
+    named = (row["at"] for row in driver.rows() if row["role"] in ("body", "title"))
     at = next((own for own in named if paths.count(path(own)) == 1), None)
     operation = {"op": "replace_shape_text", "target": at, "text": ["One", {"text": "Two", "level": 1}]}
     return at and Trial([operation], reads(at, "One\nTwo"))
