@@ -57,6 +57,6 @@ def _of_deck(model: TextModel, target: Node | None) -> Iterator[Node]:
 
 def _of_table(table: AnyTable) -> Iterator[Node]:
     yield table.node
-    for row, cells in enumerate(table.grid.across):
+    for row in table.grid.area.rows:
         yield table.row_node(row)
-        yield from (table.cell_node(cell) for cell in cells if cell.area.top == row)
+        yield from (table.cell_node(cell) for cell in table.grid.across(row) if cell.area.top == row)

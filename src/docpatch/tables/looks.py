@@ -23,7 +23,7 @@ class Border(Fields, kw_only=True):
 
 def reached(grid: Grid, area: Area, border: Border) -> Iterator[tuple[Cell, Side]]:
     """An edge belongs to two cells, and Office may draw either's line, so neighbours are included."""
-    for cell in grid.meeting(Area(area.top - 1, area.left - 1, area.bottom + 1, area.right + 1)):
+    for cell in grid.meeting(area.widened()):
         own = cell.area
         for side, line in zip(SIDES, own, strict=True):
             if side in ("top", "bottom"):

@@ -14,9 +14,10 @@ Place = tuple[int, int]
 
 def fill_row(edit: Edit, table: AnyTable, row: int, values: Sequence[Value]) -> None:
     grid = table.grid
-    crossed = [(row, cell.area.left) for cell in grid.across[row]]
-    own = [(row, cell.area.left) for cell in grid.across[row] if cell.area.top == row]
-    fill(edit, table, values, own, crossed, [(row, column) for column in grid.area.columns])
+    crossed = [(row, cell.area.left) for cell in grid.across(row)]
+    own = [(row, cell.area.left) for cell in grid.across(row) if cell.area.top == row]
+    every = [(row, column) for column in grid.area_of_rows(range(row, row + 1)).columns]
+    fill(edit, table, values, own, crossed, every)
 
 
 def fill(edit: Edit, table: AnyTable, values: Sequence[Value], *readings: list[Place]) -> None:

@@ -55,18 +55,22 @@ class AnyTable(ABC):
             if any(member.element not in grid.rows for member in (node.each[0], node.each[-1])):
                 raise DocpatchError("INVALID_REQUEST", "Give a range of rows within one table.")
             top, last = (grid.rows.index(member.element) for member in (node.each[0], node.each[-1]))
-            return grid.area._replace(top=top, bottom=last + 1)
+            return grid.area_of_rows(range(top, last + 1))
         if node.each[0].kind != "cell":
             return grid.area
-        if any(member.element not in grid.stored for member in node.each):
-            raise DocpatchError("INVALID_REQUEST", f"{self.model.path(node)} lies outside the table's grid.")
-        area = around([grid.stored[member.element] for member in node.each])
+        area = around([self.place_of(member) for member in node.each])
         whole = around([area, *(cell.area for cell in grid.meeting(area))])
         if node.members and whole != area:
             cut = next(cell.area for cell in grid.meeting(area) if not area.holds(cell.area))
             message = f"The range cuts the merged cell {cut}. Take in all of it, or use split_cell first."
             raise DocpatchError("INVALID_REQUEST", message)
         return whole
+
+    def place_of(self, cell: Node) -> Area:
+        """Where a cell stands, merges aside."""
+        if (place := self.grid.place(cell.element)) is None:
+            raise DocpatchError("INVALID_REQUEST", f"{self.model.path(cell)} lies outside the table's grid.")
+        return place
 
     def write(self, edit: Edit, cell: Cell, contents: Sequence[Content]) -> None:
         rewrite(edit, self.model.writable_spans(edit, self.cell_node(cell)), contents)
@@ -158,6 +162,6 @@ def targeted(edit: Edit, *kinds: str) -> tuple[AnyTable, Node]:
     if table is None or kind not in kinds or (target.members and ("range" not in kinds or kind == "table")):
         message = f"{edit.model.path(target)} is not a {' or '.join(kinds)}. The tables view lists them."
         raise DocpatchError("INVALID_REQUEST", message)
-    if not table.grid.cells and kinds != ("table",):
+    if not any(map(table.grid.across, range(len(table.grid.rows)))) and kinds != ("table",):
         raise DocpatchError("UNSUPPORTED_OPERATION", "The table has no cells. Use delete_table.")
     return table, target

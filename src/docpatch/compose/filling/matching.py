@@ -66,7 +66,7 @@ class Matcher:
         """The rows that a blank's cell spans. For a list within a list, those of the table around its own."""
         table = self._table_of(Node("row", blank.node.part, row := blank.rows[: repeat.depth][-1]))
         holders, number = set(blank.node.element.iterancestors()), table.grid.rows.index(row)
-        spanned = (cell.area.rows for cell in table.grid.across[number] if cell.element in holders)
+        spanned = (cell.area.rows for cell in table.grid.across(number) if cell.element in holders)
         return [table.row_node(each) for each in next(spanned, [number])]
 
     def _table_of(self, row: Node) -> AnyTable:

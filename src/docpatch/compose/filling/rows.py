@@ -82,7 +82,7 @@ def _copy_on_slide(edit: Edit, table: AnyTable, rows: range, count: int, growing
         for copy in copies[:: len(rows)]:
             copy.replace(copy.findall(A.tc)[cell.area.left], table_grid.blank_cell())
     element = xml.parent_of(grid.rows[0])
-    table_grid.identify(element, copies, "rowId")
+    table_grid.identify(edit, element, copies, "rowId")
     _place(edit, copies, grid.rows[rows[-1]])
     grown = [cell.area._replace(bottom=cell.area.bottom + len(copies)) for cell in growing]
     table_grid.state_merges(edit, element, grown)

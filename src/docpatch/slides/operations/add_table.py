@@ -62,8 +62,8 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         table = xml.make(
             A.tbl, None, xml.make(A.tblPr, options, style), xml.make(A.tblGrid, None, *columns), *rows
         )
-        table_grid.identify(table, columns, "colId")
-        table_grid.identify(table, rows, "rowId")
+        table_grid.identify(edit, table, columns, "colId")
+        table_grid.identify(edit, table, rows, "rowId")
         for properties in table.iter(A.tcPr):
             properties.set("anchor", "ctr")
         return table

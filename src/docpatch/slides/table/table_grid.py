@@ -1,6 +1,7 @@
 """Reads and writes the grid of a slide's table, where every row stores one cell for each column."""
 
-from itertools import product
+from collections.abc import Iterator
+from itertools import count, product
 
 from docpatch.drawing import values
 from docpatch.package import order, xml
@@ -8,7 +9,8 @@ from docpatch.package.namespaces import MC, A, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.objects import shapes
-from docpatch.tables.grid import Area, Cell, Grid
+from docpatch.tables import grid as shared
+from docpatch.tables.grid import Area, Cell
 
 _ID_EXTENSIONS = {
     "rowId": "{0D108BD9-81ED-4DB2-BD59-A6C34878D82A}",
@@ -20,32 +22,38 @@ def columns(table: Element) -> list[Element]:
     return table.findall(f"{A.tblGrid}/{A.gridCol}")
 
 
-def read(table: Element) -> Grid:
+class Grid(shared.Grid):
     """A span reaches only as far as cells are marked as covered, and a cell that none reaches stands alone."""
-    rows, widths = table.findall(A.tr), [values.emu(column.get("w")) for column in columns(table)]
-    at = {
-        (r, c): cell for r, row in enumerate(rows) for c, cell in enumerate(row.findall(A.tc)[: len(widths)])
-    }
-    stored = {cell: Area(r, c, r + 1, c + 1) for (r, c), cell in at.items()}
-    cells = []
-    for (top, left), element in list(at.items()):
-        if at.pop((top, left), None) is None:
-            continue
-        bottom, right = top + 1, left + 1
-        while right < left + values.number(element.get("gridSpan")) and _is_covered(at.get((top, right))):
-            right += 1
-        while bottom < top + values.number(element.get("rowSpan")) and all(
-            _is_covered(at.get((bottom, column))) for column in range(left, right)
-        ):
-            bottom += 1
-        area = Area(top, left, bottom, right)
-        cells.append(Cell(element, area, tuple(map(at.pop, [*product(area.rows, area.columns)][1:]))))
-    return Grid(rows, widths, cells, stored)
+
+    def __init__(self, table: Element) -> None:
+        super().__init__(list(table.iterchildren(A.tr)), [values.emu(own.get("w")) for own in columns(table)])
+
+    def _may_continue(self, row: Element) -> bool:
+        return any(values.flag(cell.get("vMerge")) for cell in row.iterchildren(A.tc))
+
+    def _read(self, rows: range) -> tuple[list[Cell], dict[Element, Area]]:
+        width = len(self.widths_emu)
+        at = {(r, c): cell for r in rows for c, cell in enumerate(self.rows[r].findall(A.tc)[:width])}
+        stored = {cell: Area(r, c, r + 1, c + 1) for (r, c), cell in at.items()}
+        cells = []
+        for (top, left), element in list(at.items()):
+            if at.pop((top, left), None) is None:
+                continue
+            bottom, right = top + 1, left + 1
+            while right < left + values.number(element.get("gridSpan")) and _is_covered(at.get((top, right))):
+                right += 1
+            while bottom < top + values.number(element.get("rowSpan")) and all(
+                _is_covered(at.get((bottom, column))) for column in range(left, right)
+            ):
+                bottom += 1
+            area = Area(top, left, bottom, right)
+            cells.append(Cell(element, area, tuple(map(at.pop, [*product(area.rows, area.columns)][1:]))))
+        return cells, stored
 
 
 def state_merges(edit: Edit, table: Element, areas: list[Area]) -> None:
     """Make each of `areas` one cell, as PowerPoint writes it: spans along its top and left, flags elsewhere."""
-    rows = table.findall(A.tr)
+    rows = list(table.iterchildren(A.tr))
     for area in areas:
         for row in area.rows:
             for column, cell in enumerate(rows[row].findall(A.tc)[area.left : area.right], area.left):
@@ -77,14 +85,19 @@ def set_attribute(edit: Edit, element: Element, name: str, value: str | None) ->
         element.attrib.pop(name, "") if value is None else element.set(name, value)
 
 
-def identify(table: Element, tracks: list[Element], name: str) -> None:
+def identify(edit: Edit, table: Element, tracks: list[Element], name: str) -> None:
     """Give new rows ("rowId") or columns ("colId") ids of their own, by which PowerPoint merges edits."""
-    tag = qualified(f"a16:{name}")
-    used = {id_.get("val") for id_ in table.iter(tag)}
-    free = (id_ for id_ in map(str, range(10_000, 10_000 + len(used) + len(tracks))) if id_ not in used)
-    for track, id_ in zip(tracks, free, strict=False):
+    tag, known = qualified(f"a16:{name}"), edit.kept(_free_ids)
+    if (table, name) not in known:
+        used = {id_.get("val") for id_ in table.iter(tag)}
+        known[table, name] = (id_ for id_ in map(str, count(10_000)) if id_ not in used)
+    for track, id_ in zip(tracks, known[table, name], strict=False):
         extension = xml.make(A.ext, {"uri": _ID_EXTENSIONS[name]}, xml.make(tag, {"val": id_}))
         track.append(xml.make(A.extLst, None, extension))
+
+
+def _free_ids(edit: Edit) -> dict[tuple[Element, str], Iterator[str]]:
+    return {}
 
 
 def blank_cell(paragraph: Element | None = None) -> Element:

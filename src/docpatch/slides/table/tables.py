@@ -1,6 +1,7 @@
 """A table on a slide, as the shared table operations see it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Self
 
 from docpatch.drawing import values
@@ -18,6 +19,9 @@ from docpatch.tables.grid import Area, Cell, Grid
 from docpatch.tables.looks import Border, Side
 from docpatch.tables.table import AnyTable
 from docpatch.text.content import Settings
+
+_height_emu = lru_cache(values.emu)
+"""Each operation reads the heights of all rows, and few of them differ."""
 
 
 class Table(AnyTable):
@@ -46,7 +50,7 @@ class Table(AnyTable):
                     yield table
 
     def _read(self) -> Grid:
-        return table_grid.read(self.element)
+        return table_grid.Grid(self.element)
 
     def style_name(self) -> str:
         return table_styles.name_of(self.model.package, self.node.part, self.element)
@@ -55,7 +59,7 @@ class Table(AnyTable):
         return row == 0 and values.flag(xml.attribute(self.element, A.tblPr, "firstRow"))
 
     def heights_emu(self) -> list[int]:
-        return [values.emu(row.get("h")) for row in self.element.iterchildren(A.tr)]
+        return [_height_emu(row.get("h")) for row in self.element.iterchildren(A.tr)]
 
     def delete(self, edit: Edit) -> None:
         from docpatch.slides.objects import removal
@@ -63,15 +67,15 @@ class Table(AnyTable):
         removal.delete(edit, self.node)
 
     def insert_rows(self, edit: Edit, at: int, count: int, like: int, *, joined: bool = False) -> None:
-        self._require_whole()
         grid = self.grid
-        cells = (table_grid.cell_like(cell.element) for cell in grid.across[like] for _ in cell.area.columns)
+        _require_whole(grid, [grid.rows[like]])
+        cells = (table_grid.cell_like(cell.element) for cell in grid.across(like) for _ in cell.area.columns)
         row = xml.make(A.tr, {"h": grid.rows[like].get("h", "0")}, *cells)
         rows = [xml.clone(row) for _ in range(count)]
-        table_grid.identify(self.element, rows, "rowId")
+        table_grid.identify(edit, self.element, rows, "rowId")
         _insert(edit, grid.rows, at, rows)
-        grown = [c.area for c in grid.across[like] if c.area.top < at and (joined or at < c.area.bottom)]
-        across = [cell.area for cell in grid.across[like] if cell.area not in grown]
+        grown = [c.area for c in grid.across(like) if c.area.top < at and (joined or at < c.area.bottom)]
+        across = [cell.area for cell in grid.across(like) if cell.area not in grown]
         areas = [area._replace(top=row, bottom=row + 1) for area in across for row in range(at, at + count)]
         self._state(edit, areas + [area._replace(bottom=area.bottom + count) for area in grown])
 
@@ -79,20 +83,15 @@ class Table(AnyTable):
         def left_of(area: Area) -> Area:
             return area._replace(top=_shifted(area.top, rows), bottom=_shifted(area.bottom, rows))
 
-        self._delete(
-            edit,
-            self.grid.area._replace(top=rows.start, bottom=rows.stop),
-            left_of,
-            self.grid.rows[rows.start : rows.stop],
-        )
+        self._delete(edit, self.grid.area_of_rows(rows), left_of, self.grid.rows[rows.start : rows.stop])
 
     def insert_column(self, edit: Edit, at: int, widths_emu: list[int], *, joined: bool = False) -> None:
-        self._require_whole()
         grid, like = self.grid, max(at - 1, 0)
-        column = xml.make(A.gridCol, {"w": "0"})
-        table_grid.identify(self.element, [column], "colId")
-        _insert(edit, table_grid.columns(self.element), at, [column])
+        _require_whole(grid, grid.rows)
         neighbours = grid.meeting(grid.area._replace(left=like, right=like + 1))
+        column = xml.make(A.gridCol, {"w": "0"})
+        table_grid.identify(edit, self.element, [column], "colId")
+        _insert(edit, table_grid.columns(self.element), at, [column])
         for cell in neighbours:
             for row in cell.area.rows:
                 _insert(edit, grid.rows[row].findall(A.tc), at, [table_grid.cell_like(cell.element)])
@@ -158,9 +157,10 @@ class Table(AnyTable):
     def _delete(self, edit: Edit, area: Area, left_of: Callable[[Area], Area], going: list[Element]) -> None:
         """`left_of` gives what becomes of a cell's area."""
         staying = [cell for cell in self.grid.meeting(area) if left_of(cell.area).size]
+        places = self.grid.stored_in(area)
         for cell in staying:
-            if area.holds(self.grid.stored[cell.element]):
-                heir = next(own for own in cell.covered if not area.holds(self.grid.stored[own]))
+            if area.holds(places[cell.element]):
+                heir = next(own for own in cell.covered if not area.holds(places[own]))
                 edit.allow.subtree(heir)
                 heir[:] = map(xml.clone, xml.children(cell.element))
         for element in going:
@@ -168,12 +168,11 @@ class Table(AnyTable):
             xml.remove(element)
         self._state(edit, [left_of(cell.area) for cell in staying])
 
-    def _require_whole(self) -> None:
-        if any(len(row.findall(A.tc)) != self.grid.area.right for row in self.grid.rows):
-            message = (
-                "The table's rows do not match its columns. Let PowerPoint repair the file, and save it."
-            )
-            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+
+def _require_whole(grid: Grid, rows: list[Element]) -> None:
+    if any(len(row.findall(A.tc)) != len(grid.widths_emu) for row in rows):
+        message = "The table's rows do not match its columns. Let PowerPoint repair the file, and save it."
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
 
 
 def _shifted(line: int, gone: range) -> int:

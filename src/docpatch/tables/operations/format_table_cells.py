@@ -57,7 +57,7 @@ class FormatCells(Operation, tag="format_cells", kw_only=True):
             settings["margins"] = _margins_emu(self.margins)
         borders = self._borders(table, area) if "borders" in settings else {}
         settings.pop("borders", None)
-        for cell in table.grid.cells:
+        for cell in table.grid.meeting(area.widened()):
             # A cell that hangs into a targeted row from above belongs to the row where it starts.
             is_inside = cell.area.top in area.rows and cell.area.left in area.columns
             if (is_inside and settings) or cell.element in borders:

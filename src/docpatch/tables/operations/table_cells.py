@@ -1,6 +1,6 @@
 """Writing, merging and splitting cells."""
 
-from itertools import accumulate, pairwise
+from itertools import accumulate, filterfalse, islice, pairwise
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
@@ -34,14 +34,21 @@ class SetTableCells(Operation, tag="set_table_cells", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         table, target = targeted(edit, "table", "row", "cell", "range")
-        area, whole = table.area_of(target), table.grid.area
-        room = area if target.members else area._replace(bottom=whole.bottom, right=whole.right)
-        rows = [row for row in room.rows if not table.is_deleted(row)]
-        if len(self.rows) > len(rows) or max(map(len, self.rows)) > len(room.columns):
-            message = f"There is room for {len(rows)} rows of {len(room.columns)} values. Add rows or columns first."
+        area, grid = table.area_of(target), table.grid
+        below = area.rows if target.members else range(area.top, len(grid.rows))
+        rows = list(islice(filterfalse(table.is_deleted, below), len(self.rows)))
+        right = (
+            area.right
+            if target.members
+            else grid.area_of_rows(range(area.top, max(rows, default=0) + 1)).right
+        )
+        columns = range(area.left, right)
+        if len(self.rows) > len(rows) or max(map(len, self.rows)) > len(columns):
+            room = sum(not table.is_deleted(row) for row in below)
+            message = f"There is room for {room} rows of {len(columns)} values. Add rows or columns first."
             raise DocpatchError("INVALID_REQUEST", message)
         for row, values in zip(rows, self.rows, strict=False):
-            for column, value in enumerate(values, room.left):
+            for column, value in zip(columns, values, strict=False):
                 if (cell := placing.cell_for(table, (row, column), value)) is None:
                     continue
                 node, contents = table.cell_node(cell), content.paragraphs(value)

@@ -92,5 +92,5 @@ class DeleteTableColumn(Operation, tag="delete_table_column", kw_only=True):
 
 
 def require_room(table: AnyTable, more: int) -> None:
-    if more > 0 and max(map(len, table.grid.across), default=0) + more > MOST_COLUMNS:
+    if more > 0 and max(len(table.grid.across(row)) for row in table.grid.area.rows) + more > MOST_COLUMNS:
         raise DocpatchError("LIMIT_EXCEEDED", f"A row holds at most {MOST_COLUMNS} cells. Divide the table.")

@@ -14,6 +14,7 @@ from docpatch.tables.table import AnyTable, targeted
 
 class NewRows(Operation, kw_only=True):
     risk = "high"
+    reports_itself = True
 
     cells: Values | None = None
     rows: Rows | None = None
@@ -60,7 +61,7 @@ class InsertTableRow(NewRows, tag="insert_table_row", kw_only=True):
     def run(self, edit: Edit) -> Node:
         table, target = targeted(edit, "row", "cell")
         rows = table.grid.rows
-        row = rows.index(target.element) if target.kind == "row" else table.grid.stored[target.element].top
+        row = rows.index(target.element) if target.kind == "row" else table.place_of(target).top
         if self.before:
             return self.add(edit, table, row, row)
         # Rows inserted after one row keep patch order.
@@ -82,19 +83,23 @@ class DeleteTableRow(Operation, tag="delete_table_row", kw_only=True):
     def run(self, edit: Edit) -> None:
         table, target = targeted(edit, "row", "range", "cell")
         if target.kind == "cell":
-            target = table.row_node(table.grid.stored[target.element].top)
+            target = table.row_node(table.place_of(target).top)
         rows = table.area_of(target).rows
-        staying = [row for row in table.grid.area.rows if not table.is_deleted(row) and row not in rows]
-        if not staying:
+        count = len(table.grid.rows)
+        if all(row in rows or table.is_deleted(row) for row in range(count)):
             edit.warn("No row was left, so the table was deleted.")
             table.delete(edit)
             return
+        going = table.grid.rows[rows.start : rows.stop]
         for row in rows:
             edit.deleting(table.row_node(row))
         table.delete_rows(edit, rows)
         table.settle(edit)
-        left = sum(not table.is_deleted(row) for row in table.grid.area.rows)
-        edit.confirm(left == len(staying), "only those rows are gone")
+        # Under tracking the rows stay, marked, unless they were the author's own insertions.
+        marked = range(rows.start, rows.stop - (count - len(table.grid.rows)))
+        is_marked = all(map(table.is_deleted, marked))
+        is_gone = set(going).isdisjoint(table.grid.rows[: marked.start] + table.grid.rows[marked.stop :])
+        edit.confirm(marked.stop >= marked.start and is_marked and is_gone, "only those rows are gone")
 
 
 def _latest(edit: Edit) -> dict[Node, Node]:

@@ -1,5 +1,6 @@
 """Places a Word table's cells on its grid, through merged and ragged rows."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from docpatch.package import xml
@@ -26,7 +27,7 @@ def rows(table: Element) -> list[Element]:
 
 def cells(row: Element) -> list[Cell]:
     found, column = [], _count(value(row, W.trPr, W.gridBefore), 0)
-    spans = {cell: own.get(W.val) for cell, own in _stating(row, W.gridSpan)}
+    spans = _stated(row, W.gridSpan)
     for element in through_wrappers(row, W.tc):
         span = max(1, _count(spans.get(element), 1))
         found.append(Cell(element, column, span))
@@ -56,32 +57,47 @@ def continues_above(cell: Element) -> bool:
     return merge is not None and merge.get(W.val) != "restart"
 
 
-def read(table: Element) -> shared.Grid:
+class Grid(shared.Grid):
     """Spans that do not add up widen the grid, and a merge that nothing starts begins where it stands."""
-    found: list[shared.Cell] = []
-    stored: dict[Element, shared.Area] = {}
-    open_merges: dict[int, int] = {}
-    # One pass over the table finds the few cells that state a merge, sooner than asking each.
-    merges = {
-        (tag, cell): own.get(W.val) for tag in (W.hMerge, W.vMerge) for cell, own in _stating(table, tag)
-    }
-    for top, row in enumerate(every := rows(table)):
-        above, open_merges, index = open_merges, {}, None
-        for element, left, span in cells(row):
-            area = stored[element] = shared.Area(top, left, top + 1, left + span)
+
+    def __init__(self, table: Element) -> None:
+        columns = table.iterchildren(W.tblGrid)
+        widths = [length_emu(column) for own in columns for column in own.iterchildren(W.gridCol)]
+        super().__init__(rows(table), widths)
+
+    @cached_property
+    def widths_emu(self) -> list[int]:
+        widths = self.stated_widths_emu + [0] * (self.area.right - len(self.stated_widths_emu))
+        for cell, area in self.stored_in(self.area).items() if not all(widths) else ():
+            if area.size == 1 and not widths[area.left]:
+                widths[area.left] = length_emu(cell.find(f"{W.tcPr}/{W.tcW}"))
+        return [width or _UNSTATED_WIDTH_EMU for width in widths]
+
+    def _may_continue(self, row: Element) -> bool:
+        return any(merge.get(W.val) != "restart" for merge in row.iter(W.vMerge))
+
+    def _read(self, rows: range) -> tuple[list[shared.Cell], dict[Element, shared.Area]]:
+        found: list[shared.Cell] = []
+        stored: dict[Element, shared.Area] = {}
+        open_merges: dict[int, int] = {}
+        for top in rows:
+            row, above, open_merges, index = self.rows[top], open_merges, {}, None
             # Old files merge across with `w:hMerge` instead of a span.
-            if index is not None and merges.get((W.hMerge, element), "restart") != "restart":
-                found[index] = _covering(found[index], element, area)
-                continue
-            index = above.get(left) if merges.get((W.vMerge, element), "restart") != "restart" else None
-            if index is not None and stored[found[index].element].right == area.right:
-                found[index] = _covering(found[index], element, area)
-            else:
-                index = len(found)
-                found.append(shared.Cell(element, area))
-            if (W.vMerge, element) in merges:
-                open_merges[left] = index
-    return shared.Grid(every, _widths_emu(table, stored), found, stored)
+            across, down = _stated(row, W.hMerge), _stated(row, W.vMerge)
+            for element, left, span in cells(row):
+                area = stored[element] = shared.Area(top, left, top + 1, left + span)
+                if index is not None and across.get(element, "restart") != "restart":
+                    found[index] = _covering(found[index], element, area)
+                    continue
+                index = above.get(left) if down.get(element, "restart") != "restart" else None
+                if index is not None and stored[found[index].element].right == area.right:
+                    found[index] = _covering(found[index], element, area)
+                else:
+                    index = len(found)
+                    found.append(shared.Cell(element, area))
+                if element in down:
+                    open_merges[left] = index
+        return found, stored
 
 
 def length_emu(element: Element | None, name: str = W.w) -> int:
@@ -91,32 +107,22 @@ def length_emu(element: Element | None, name: str = W.w) -> int:
     return max(0, round(measure_emu(element.get(name), EMU_PER_TWIP) or 0))
 
 
-def _stating(holder: Element, tag: str) -> list[tuple[Element | None, Element]]:
-    """Each cell property of a name, with its cell."""
-    return [(xml.parent_of(own).getparent(), own) for own in holder.iter(tag)]
+def _stated(row: Element, tag: str) -> dict[Element | None, str | None]:
+    """The value of a property for the few cells that have it, which is quicker than asking each."""
+    return {xml.parent_of(own).getparent(): own.get(W.val) for own in row.iter(tag)}
 
 
 def _covering(cell: shared.Cell, element: Element, area: shared.Area) -> shared.Cell:
     return shared.Cell(cell.element, shared.around([cell.area, area]), (*cell.covered, element))
 
 
-def _widths_emu(table: Element, stored: dict[Element, shared.Area]) -> list[int]:
-    widths = [length_emu(column) for column in table.iterfind(f"{W.tblGrid}/{W.gridCol}")]
-    widths += [0] * (max((area.right for area in stored.values()), default=0) - len(widths))
-    for cell, area in stored.items() if not all(widths) else ():
-        if area.size == 1 and not widths[area.left]:
-            widths[area.left] = length_emu(cell.find(f"{W.tcPr}/{W.tcW}"))
-    return [width or _UNSTATED_WIDTH_EMU for width in widths]
-
-
 def through_wrappers(parent: Element, tag: str) -> list[Element]:
-    found = []
-    for child in xml.children(parent):
-        if child.tag == tag:
-            found.append(child)
-        elif child.tag in WRAPPERS:
-            found += through_wrappers(child, tag)
-    return found
+    if next(parent.iterchildren(*WRAPPERS), None) is None:
+        return list(parent.iterchildren(tag))
+    children = parent.iterchildren(tag, *WRAPPERS)
+    return [
+        own for child in children for own in ([child] if child.tag == tag else through_wrappers(child, tag))
+    ]
 
 
 def _count(text: str | None, default: int) -> int:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 
 def insert(edit: Edit, table: "Table", at: int, *, joined: bool) -> None:
-    for number, (row, cells) in enumerate(zip(table.grid.rows, table.grid.across, strict=True)):
-        if not cells:
+    for number, row in enumerate(table.grid.rows):
+        if not (cells := table.grid.across(number)):
             continue
         start, end = cells[0].area.left, cells[-1].area.right
         if at < start + joined:
@@ -58,19 +58,18 @@ def state_widths(edit: Edit, table: "Table", widths_emu: list[int], *, exact: bo
     twips = shared_out(round(sum(widths_emu) / EMU_PER_TWIP), widths_emu)
     _state_grid(edit, table.node.element, [max(each, 1) * EMU_PER_TWIP for each in twips])
     table.reread()
-    for row, cells in zip(table.grid.rows, table.grid.across, strict=True):
-        if cells:
+    for number, row in enumerate(table.grid.rows):
+        if cells := table.grid.across(number):
             _state_skipped(edit, table, row, cells[0].area.left, cells[-1].area.right)
-    for cell, area in table.grid.stored.items():
+    for cell, area in table.grid.stored_in(table.grid.area).items():
         _state_cell(edit, table, cell, area, exact=exact)
 
 
 def state_cells(edit: Edit, table: "Table", area: Area) -> None:
     """Bring the widths of an area's cells into step with their spans."""
     table.reread()
-    for cell, own in table.grid.stored.items():
-        if area.holds(own):
-            _state_cell(edit, table, cell, own, exact=False)
+    for cell, own in table.grid.stored_in(area).items():
+        _state_cell(edit, table, cell, own, exact=False)
 
 
 def resize(edit: Edit, table: "Table", widths_emu: list[int]) -> None:

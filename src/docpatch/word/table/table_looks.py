@@ -40,7 +40,7 @@ def format_cell(
 ) -> None:
     tags = [*(_CELL_TAGS[name] for name in settings), *([W.tcBorders] if borders else [])]
     # Word draws each stored cell of a merge by its own properties.
-    for element in (cell.element, *cell.covered):
+    for element in cell.stored:
         with markup.changing(edit, element, *tags) as properties:
             for name, wanted in settings.items():
                 _set(edit, table.model, properties, name, wanted)
@@ -94,7 +94,7 @@ def look(edit: Edit, options: dict[str, bool]) -> Element:
 
 
 def _repeat_header(edit: Edit, table: "Table", on: bool) -> None:
-    first = table.grid.across[0] if table.grid.rows else []
+    first = table.grid.across(0) if table.grid.rows else []
     depth = max((cell.area.bottom for cell in first), default=0)
     for row in table.grid.rows[: depth if depth < len(table.grid.rows) else 1] if on else table.grid.rows:
         if table_rows.repeats(row) != on:

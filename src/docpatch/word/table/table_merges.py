@@ -40,8 +40,8 @@ def use_spans(edit: Edit, table: "Table") -> None:
     """Restate the `w:hMerge` of old files as spans, as Word does on opening them."""
     if table.node.element.find(f".//{W.hMerge}") is None:
         return
-    for row, cells in zip(table.grid.rows, table.grid.across, strict=True):
-        for cell in cells:
+    for number, row in enumerate(table.grid.rows):
+        for cell in table.grid.across(number):
             first, *rest = (c.element for c in grid.cells(row) if c.column in cell.area.columns)
             if rest:
                 _join(edit, first, rest, len(cell.area.columns))

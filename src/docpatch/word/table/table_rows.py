@@ -26,7 +26,7 @@ _NOT_TEXT = (
 
 
 def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined: bool) -> None:
-    rows, cells = table.grid.rows, table.grid.across[like]
+    rows, cells = table.grid.rows, table.grid.across(like)
     growing = [c for c in cells if c.area.top < at and (joined or at < c.area.bottom)]
     for cell in growing:
         if len(cell.area.rows) == 1:
@@ -49,7 +49,7 @@ def repeats(row: Element) -> bool:
 
 def delete(edit: Edit, table: "Table", rows: range) -> None:
     going = [table.grid.rows[row] for row in rows if edit.author is None or not table.is_deleted(row)]
-    for cell in table.grid.meeting(table.grid.area._replace(top=rows.start, bottom=rows.stop)):
+    for cell in table.grid.meeting(table.grid.area_of_rows(rows)):
         staying = [row for row in cell.area.rows if row not in rows and not table.is_deleted(row)]
         if staying and cell.area.top in rows:
             _pass_on(edit, table, cell, table.stored(staying[0], cell), len(staying))
@@ -59,7 +59,7 @@ def delete(edit: Edit, table: "Table", rows: range) -> None:
 
 
 def _row_like(edit: Edit, table: "Table", like: int, growing: list[Cell]) -> Element:
-    row, source, cells = xml.make(W.tr), table.grid.rows[like], table.grid.across[like]
+    row, source, cells = xml.make(W.tr), table.grid.rows[like], table.grid.across(like)
     for exceptions in source.findall(W.tblPrEx):
         row.append(copy := xml.clone(exceptions))
         order.drop(copy, W.tblPrExChange)
@@ -67,8 +67,8 @@ def _row_like(edit: Edit, table: "Table", like: int, growing: list[Cell]) -> Ele
     row.append(properties := xml.make(W.trPr) if own is None else tracking.recordable(own))
     order.drop(properties, W.cnfStyle, W.hidden)
     end = cells[-1].area.right if cells else 0
-    if table.node.element.find(f"{W.tblGrid}/{W.gridCol}") is not None:
-        markup.put_count(properties, W.gridAfter, table.grid.area.right - end, 0)
+    if columns := len(table.grid.stated_widths_emu):
+        markup.put_count(properties, W.gridAfter, max(columns - end, 0), 0)
     for cell in cells:
         row.append(new := markup.cell_like(edit, table.model, table.node.part, cell.element))
         markup.put_count(order.ensure(new, W.tcPr), W.gridSpan, len(cell.area.columns), 1)

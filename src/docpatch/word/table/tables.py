@@ -46,11 +46,11 @@ class Table(AnyTable):
         return (cls(model, node) for node in found)
 
     def _read(self) -> Grid:
-        return grid.read(self.node.element)
+        return grid.Grid(self.node.element)
 
     def stored(self, row: int, cell: Cell) -> Element:
         """The `w:tc` that stands for a cell in one of its rows."""
-        return next(own for own in (cell.element, *cell.covered) if self.grid.stored[own].top == row)
+        return next(own for own in cell.stored if grid.row_of(own) is self.grid.rows[row])
 
     def own_text(self, cell: Cell) -> str:
         spans = self.model.spans(self.cell_node(cell))
@@ -66,13 +66,13 @@ class Table(AnyTable):
         """Many headers are not marked as such; they are just bold or shaded where the next rows are not."""
         if table_rows.repeats(self.grid.rows[row]):
             return True
-        if row or len(self.grid.rows) < 3 or len(self.grid.across[0]) != len(self.grid.across[1]):
+        if row or len(self.grid.rows) < 3 or len(self.grid.across(0)) != len(self.grid.across(1)):
             return False
         return bool(self._emphasis(0) - self._emphasis(1) - self._emphasis(2))
 
     def _emphasis(self, row: int) -> set[str]:
         """The fill that all of a row's cells have, and "bold" if all of its text is."""
-        cells = [cell.element for cell in self.grid.across[row]]
+        cells = [cell.element for cell in self.grid.across(row)]
         fills = {xml.attribute(cell, f"{W.tcPr}/{W.shd}", W.fill) or "auto" for cell in cells}
         runs = [run for cell in cells for run in cell.iter(W.r) if (run.findtext(W.t) or "").strip()]
         is_bold = bool(runs) and all(reading.is_on(run.find(f"{W.rPr}/{W.b}")) for run in runs)
