@@ -1,5 +1,6 @@
 """The command line. It translates arguments and answers, and holds no logic."""
 
+import atexit
 import gc
 import json
 import sys
@@ -17,6 +18,7 @@ _BUDGETS = ("max_chars", "max_bytes")
 def main(argv: Sequence[str] | None = None) -> int:
     # Most objects live until the process ends, so looking for garbage among them only costs time.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     arguments: dict[str, Any] = {}
     try:
         run, arguments = parse(sys.argv[1:] if argv is None else argv)

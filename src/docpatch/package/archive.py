@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import os
 import struct
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -127,10 +129,13 @@ class Archive:
     def _bytes_at(self, offset: int, size: int) -> bytes:
         if offset < 0 or offset + size > self.size:
             raise damaged("it is cut short")
-        with self._reading:
-            file = self._file()
-            file.seek(offset)
-            data = file.read(size)
+        if sys.platform != "win32" and self._stream is not None and not isinstance(self.source, bytes):
+            data = os.pread(self._stream.fileno(), size, offset)  # No waiting for the thread that hashes.
+        else:
+            with self._reading:
+                file = self._file()
+                file.seek(offset)
+                data = file.read(size)
         if len(data) != size:
             raise DocpatchError("DOCUMENT_BUSY", "The file changed while it was being read. Try again.")
         return data

@@ -359,13 +359,13 @@ class Package:
         if source not in self._relationships:
             part = relationships.part_of(source)
             links = relationships.read(self.xml(part), source) if self.has(part) else []
-            self._relationships[source] = {
-                link.id: link
-                if link.external
-                else link._replace(target=self._names.get(key(link.target), link.target))
-                for link in links
-            }
+            self._relationships[source] = {link.id: self._as_named(link) for link in links}
         return self._relationships[source]
+
+    def _as_named(self, link: Relationship) -> Relationship:
+        """The link with its target spelled as the ZIP member is."""
+        name = link.target if link.external else self._names.get(key(link.target), link.target)
+        return link if name == link.target else link._replace(target=name)
 
     def _list_members(self) -> None:
         for member in self.archive.members:
