@@ -14,7 +14,7 @@ from docpatch.package.package import Package
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import free_space, geometry, shapes
 from docpatch.slides.objects.geometry import Box
-from docpatch.slides.pages import layouts, placeholders
+from docpatch.slides.pages import layout_names, layouts, placeholders
 
 _USUAL_INSET_EMU = 91440
 
@@ -136,7 +136,7 @@ def _design(model: SlidesModel, part: str) -> Design:
     inset = xml.attribute(next(iter(bodies), None), f"{P.txBody}/{A.bodyPr}", "lIns")
     return Design(
         address=model.path(model.page(part)),
-        name=layouts.name_of(root),
+        name=layout_names.name_of(root),
         type=root.get("type", ""),
         is_cover=any(f.type in TITLES and f.box.y > height / 4 for f in frames),
         frames=frames,

@@ -1,6 +1,7 @@
 """Relationship parts: their names, their entries, and paths between parts."""
 
 import posixpath
+import re
 from typing import NamedTuple
 
 from docpatch.package import strict, xml
@@ -11,6 +12,7 @@ ROOT = ""
 """The package itself, as the source of relationships."""
 CONTENT_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
 
+_PART = re.compile(r"(.*/|)_rels/([^/]*)\.rels", re.IGNORECASE)
 _STRICT_KINDS = {"extended-properties": "extendedProperties", "custom-properties": "customProperties"}
 _USUAL_KINDS = {kind: usual for usual, kind in _STRICT_KINDS.items()}
 
@@ -27,26 +29,25 @@ class Relationship(NamedTuple):
 
 def part_of(source: str) -> str:
     """The name of the part that holds the relationships of `source`."""
-    folder, name = posixpath.split(source)
-    return posixpath.join(folder, "_rels", name + ".rels")
+    folder, slash, name = source.rpartition("/")
+    return f"{folder}{slash}_rels/{name}.rels"
 
 
 def source_of(part: str) -> str | None:
     """The inverse of `part_of`; None for any other part."""
-    folder, name = posixpath.split(part)
-    if posixpath.basename(folder).lower() != "_rels" or not name.lower().endswith(".rels"):
-        return None
-    return posixpath.join(posixpath.dirname(folder), name[:-5])
+    found = _PART.fullmatch(part)
+    return found and found[1] + found[2]
 
 
 def read(root: Element, source: str) -> list[Relationship]:
-    folder = "/" + posixpath.dirname(source)
+    folder = source.rpartition("/")[0]
     found = []
     for entry in root.iter(REL.Relationship):
         type_, target = entry.get("Type", ""), entry.get("Target", "")
         external = entry.get("TargetMode", "").lower() == "external" or target.startswith("#")
         if not external:
-            target = posixpath.normpath(posixpath.join(folder, target.replace("\\", "/"))).lstrip("/")
+            path = target.replace("\\", "/")
+            target = posixpath.normpath(path if path.startswith("/") else f"/{folder}/{path}").lstrip("/")
         kind = type_.rpartition("/")[2]
         found.append(Relationship(entry.get("Id", ""), type_, _USUAL_KINDS.get(kind, kind), target, external))
     return found

@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from docpatch.protocol.model import Node
 
 Row = Mapping[str, Any]
-"""Values by field. A `Node` is printed as its address with a check; None, "" and [] are empty cells."""
+"""Values by field. A `Node` is printed as its address with a check; None, "" and [] are empty cells.
+
+A value may be a function, so that a column costs nothing unless it is shown.
+"""
 
 ON_REQUEST = "on request"
 """A row's key for the fields that say little there, and so are filled only when `--fields` names them."""

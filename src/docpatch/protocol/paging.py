@@ -104,8 +104,9 @@ def _cells(model: Model, row: Row | Callable[[], Row], fields: list[str], *, is_
     if "sha256" in fields and "sha256" not in values and isinstance(values.get("at"), Node):
         values = {**values, "sha256": model.digest(values["at"])}
     left_out = () if is_asked else values.get(ON_REQUEST, ())
-    cells = [printable(model, None if field in left_out else values.get(field)) for field in fields]
-    return trimmed(["" if cell is None else cell for cell in cells])
+    cells = (None if field in left_out else values.get(field) for field in fields)
+    shown = (printable(model, cell() if callable(cell) else cell) for cell in cells)
+    return trimmed(["" if cell is None else cell for cell in shown])
 
 
 def _fragment(result: dict[str, Any], cells: list[Any], start: _Position, room: _Room) -> _Position | None:

@@ -21,6 +21,8 @@ from docpatch.text.model import TextModel
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
 
+_PAGE_KINDS = {P.sld: "slide", P.sldLayout: "layout", P.sldMaster: "master"}
+
 
 class SlidesModel(TextModel):
     """Node kinds: slide, layout, master, theme and notes (each on its part's root); shape (of any sort),
@@ -56,11 +58,7 @@ class SlidesModel(TextModel):
         root = self.package.xml(part)
         if root.tag == P.notes:
             return Node("notes", part, root, detail=self._slide_of_notes(part))
-        return Node(
-            {P.sld: "slide", P.sldLayout: "layout", P.sldMaster: "master"}.get(xml.tag_of(root), "theme"),
-            part,
-            root,
-        )
+        return Node(_PAGE_KINDS.get(xml.tag_of(root), "theme"), part, root)
 
     def slides(self) -> list[Node]:
         return [self.page(part) for part in self.parts("slide")]

@@ -42,8 +42,10 @@ _NEVER_EMPTY = (P.childTnLst, P.subTnLst, P.stCondLst, P.endCondLst, P.bldLst)
 
 def of(root: Element) -> Element | None:
     """The `p:timing` of a page. Of one stored in two forms, the first."""
-    found = root.find(P.timing)
-    return root.find(f"{MC.AlternateContent}/*/{P.timing}") if found is None else found
+    for child in root.iterchildren(P.timing, MC.AlternateContent):
+        if (found := child if child.tag == P.timing else child.find(f"*/{P.timing}")) is not None:
+            return found
+    return None
 
 
 def sequences(timing: Element | None) -> list[Element]:

@@ -76,7 +76,9 @@ def id_of(shape: Element) -> str:
 
 
 def placeholder(shape: Element) -> Element | None:
-    return shape.find(f"*/{P.nvPr}/{P.ph}")
+    # A path is four times slower to follow, but only these two sorts of shape hold no others.
+    is_simple = shape.tag in (P.sp, P.pic)
+    return next(shape.iter(P.ph), None) if is_simple else shape.find(f"*/{P.nvPr}/{P.ph}")
 
 
 def role(shape: Element) -> str | None:
@@ -87,8 +89,9 @@ def role(shape: Element) -> str | None:
 
 def kind(shape: Element) -> str:
     if shape.tag == P.sp:
-        is_box = xml.attribute(shape, f"*/{P.cNvSpPr}", "txBox") in ("1", "true")
-        return "placeholder" if placeholder(shape) is not None else "text_box" if is_box else "shape"
+        if placeholder(shape) is not None:
+            return "placeholder"
+        return "text_box" if xml.attribute(shape, f"*/{P.cNvSpPr}", "txBox") in ("1", "true") else "shape"
     if shape.tag == P.graphicFrame:
         name = (xml.attribute(shape, f"{A.graphic}/{A.graphicData}", "uri") or "").rpartition("/")[2]
         return _GRAPHICS.get(name, name or "graphic")

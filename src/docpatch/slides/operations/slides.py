@@ -10,7 +10,7 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import geometry, shapes
-from docpatch.slides.pages import layouts, notes, placeholders, traces
+from docpatch.slides.pages import layout_names, layouts, notes, placeholders, traces
 from docpatch.slides.pages.slide_copies import copy_slides
 from docpatch.slides.pages.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
 from docpatch.text.content import Text
@@ -77,7 +77,7 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
                 free.remove(fitting[0])
                 return fitting[0]
         roots = map(edit.package.xml, slides_model(edit).parts("layout") if self.layout else ())
-        if valid := [layouts.name_of(root) for root in roots if role in layouts.roles(root)]:
+        if valid := [layout_names.name_of(root) for root in roots if role in layouts.roles(root)]:
             message = f'"{self.layout}" has no placeholder for "{role}". Choose another layout, or use add_text_box.'
             raise DocpatchError("INVALID_REQUEST", message, valid=list(dict.fromkeys(valid)))
         return placeholders.provide(edit, slide, role)

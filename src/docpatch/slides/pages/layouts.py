@@ -7,7 +7,6 @@ from itertools import islice
 
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
-from docpatch.package import xml
 from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -15,10 +14,7 @@ from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.pages import placeholders
-
-
-def name_of(layout: Element) -> str:
-    return xml.attribute(layout, P.cSld, "name") or layout.get("matchingName") or layout.get("type", "")
+from docpatch.slides.pages.layout_names import name_of
 
 
 def roles(page: Element) -> list[str]:

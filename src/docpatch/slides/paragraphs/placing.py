@@ -59,6 +59,8 @@ def text(model: "SlidesModel", node: Node) -> str:
         return text_of(node.element)
     if node.members:
         return "\n".join(text(model, member) for member in node.members)
+    if node.kind == "shape" and node.element.tag == P.sp:
+        return "\n".join(map(text_of, node.element.iter(A.p)))
     if _is_subject(node):
         found: str = addresses.subject("chart" if node.kind == "shape" else node.kind).text(model, node)
         return found

@@ -9,7 +9,7 @@ from docpatch.protocol.tallies import tag
 from docpatch.slides import addresses
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
-from docpatch.slides.pages import layouts
+from docpatch.slides.pages import layout_names
 
 _DIGITS = 16
 
@@ -44,8 +44,7 @@ def counts(model: SlidesModel) -> dict[str, int]:
 
 
 def _structure(model: SlidesModel, node: Node) -> list[object]:
-    layout = model.package.first_related(node.part, "slideLayout") if node.kind == "slide" else None
-    found: list[object] = [layout and layouts.name_of(model.package.xml(layout))]
+    found: list[object] = [layout_names.behind(model.package, node.part) if node.kind == "slide" else None]
     inner = (
         model.shapes(node)
         if node.kind in (*addresses.PAGES, "notes") or node.element.tag == P.grpSp

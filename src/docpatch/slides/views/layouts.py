@@ -7,7 +7,7 @@ from docpatch.drawing.theme import owners
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
-from docpatch.slides.pages import layouts
+from docpatch.slides.pages import layout_names, layouts
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
@@ -26,7 +26,7 @@ def _row(model: SlidesModel, part: str, uses: int) -> Row:
     layout, master = model.page(part), model.package.first_related(part, "slideMaster")
     return {
         "at": layout,
-        "name": layouts.name_of(layout.element),
+        "name": layout_names.name_of(layout.element),
         "placeholders": " ".join(layouts.roles(layout.element)),
         "slides": uses or None,
         "master": model.page(master) if master in model.parts("master") and master else None,
