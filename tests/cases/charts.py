@@ -1,4 +1,4 @@
-from support import charts
+from support import build, charts
 from support.contract import Trial, case
 
 CATEGORIES = ["North & <East>", "South", "West", "Abroad", "Online", "Other", "=A1"]
@@ -12,6 +12,15 @@ def place(driver):
     rows = driver.rows("outline" if driver.path.suffix.startswith(".p") else "text")
     rows = [row for row in rows if row["at"][0] in "ps" and row["at"][1].isdigit()]
     return rows[len(rows) // 2]["at"] if rows else None
+
+
+def with_readable_workbook(members, part):
+    """A beta of Office 2007 wrote workbooks under a namespace of its own, in which openpyxl finds no text."""
+    beta, final = b"spreadsheetml/2006/7/main", b"spreadsheetml/2006/main"
+    name = charts.workbook_part(members, part)
+    book = build.unzipped(members[name])
+    assert not any(beta in data and final in data for data in book.values())
+    return members | {name: build.zipped({own: data.replace(beta, final) for own, data in book.items()})}
 
 
 def on_chart(driver, make, suits=lambda row: row["kind"] in ("column", "bar", "line", "area", "radar")):
@@ -29,7 +38,7 @@ def on_chart(driver, make, suits=lambda row: row["kind"] in ("column", "bar", "l
         assert holds(now), now
         if "embed" in operation:
             (part,) = charts.changed_charts(driver)
-            charts.assert_in_step(driver.members, part)
+            charts.assert_in_step(with_readable_workbook(driver.members, part), part)
 
     first = [] if rows else [{**NEW, "target": at, "result": "chart"}]
     return Trial([*first, {**operation, "target": row["at"] + operation.get("target", "")}], check)

@@ -15,7 +15,6 @@ class Table:
         self.at, self.own, (self.rows, self.columns) = path(own["at"]), own, own["span"]
         places = ((re.fullmatch(re.escape(self.at) + r"/r(\d+)/c(\d+)#.*", row["at"]), row) for row in rest)
         self.cells = {(int(m[1]), int(m[2])): (row["text"], row["span"] or [1, 1]) for m, row in places if m}
-        self.holds_tables = len(self.cells) < len(rest)
 
     @property
     def words(self):
@@ -85,11 +84,28 @@ def delete_table(driver):
     return Trial([{"op": "delete_table", "target": before[0]}], check, True)
 
 
+@case("replace_table_cell_text")
+def replace_table_cell_text(driver):
+    cells = (row for row in driver.rows("tables") if row["text"].strip())
+    if not (cell := next(cells, None)):
+        return None
+    at, wanted = path(cell["at"]), cell["text"] + " more\nSecond line"
+
+    def check(driver):
+        # A control that holds one paragraph takes the second line after a break.
+        assert (
+            driver.rows("tables", at)[0]["text"].replace("\v", "\n").strip()
+            == wanted.replace("\v", "\n").strip()
+        )
+
+    return Trial([{"op": "replace_table_cell_text", "target": at, "text": wanted}], check, True)
+
+
 @on_a_table("set_table_cells")
 def set_table_cells(old):
     place = next((place for place, (text, _) in old.cells.items() if not text), min(old.cells))
     fields = {"target": old.cell(place), "rows": [[text := old.cells[place][0] + " more"]]}
-    return not old.holds_tables and (
+    return (
         fields,
         lambda new: new.cells == old.cells | {place: (text, old.cells[place][1])},
     )

@@ -85,21 +85,6 @@ def replace_paragraph_text(driver):
     return Trial([{"op": "replace_paragraph_text", "target": at, "text": wanted}], reads(at, wanted), True)
 
 
-def first_cell(driver):
-    cells = (row.get("cell") or row["at"] for row in driver.rows() if row["text"].strip())
-    return next((path(cell) for cell in cells if re.search(r"/c\d+", cell)), None)
-
-
-@case("replace_table_cell_text")
-def replace_table_cell_text(driver):
-    if not (cell := first_cell(driver)):
-        return None
-    wanted = driver.texts(cell)[0] + " more\nSecond line"
-    return Trial(
-        [{"op": "replace_table_cell_text", "target": cell, "text": wanted}], reads(cell, wanted), True
-    )
-
-
 @case("replace_shape_text", "pptx")
 def replace_shape_text(driver):
     paths = [

@@ -186,3 +186,95 @@ def test_rejecting_restores_and_accepting_equals_the_direct_edit(load, operation
 def test_what_word_cannot_track_is_refused(load):
     with refused("UNSUPPORTED_OPERATION", '"track":false'):
         load(build.sample_word()).apply({"op": "insert_table_column", "target": "t1"}, track=TRACK)
+
+
+def resolves_like_the_direct_edit(load, source, operation):
+    direct = load(source)
+    direct.apply(operation, track=False)
+    for resolve, wanted in (("reject_revisions", load(source)), ("accept_revisions", direct)):
+        driver = load(source)
+        driver.apply(operation, track=TRACK)
+        driver.apply({"op": resolve})
+        assert oracle.reading(driver.xml()) == oracle.reading(wanted.xml())
+    return direct
+
+
+@pytest.mark.parametrize("hidden", [p(), p() + p(), p("unseen")])
+@pytest.mark.parametrize(
+    "content",
+    [
+        p(build.field("PAGE", "1"), properties='<w:jc w:val="right"/>'),
+        p("Above") + table(["inner"]) + p("Below"),
+        table(["inner"]) + p(),
+        p("Name: ", control("name", r("Ann"))),
+    ],
+    ids=["field", "table", "only a table", "control"],
+)
+def test_any_content_of_a_merge_moves_down_under_tracking(load, content, hidden):
+    source = word(tbl(2, tr(tc(content, RESTART), "b"), tr(tc(hidden, CONTINUE), "d")), p())
+    resolves_like_the_direct_edit(load, source, {"op": "delete_table_row", "target": "t1/r1"})
+
+
+def test_a_rejected_table_leaves_nothing_after_imported_content(load):
+    link = f'<Relationship Id="c" Type="{build.OFFICE}/aFChunk" Target="chunk.xml"/>'
+    source = word('<w:altChunk r:id="c"/>', links=link, members={"word/chunk.xml": "<html/>"})
+    resolves_like_the_direct_edit(load, source, {"op": "add_table", "rows": [["b"]]})
+
+
+def test_a_cell_merged_the_old_way_is_split(load):
+    first, covered = '<w:hMerge w:val="restart"/>', "<w:hMerge/>"
+    rows = tr(tc("a", first + RESTART), tc("", covered)), tr(tc("", first + CONTINUE), tc("", covered))
+    driver = load(word(tbl(2, *rows), p()))
+    driver.apply({"op": "split_cell", "target": "t1/r1/c1"})
+    assert texts(driver) == {(1, 1): "a", (1, 2): "", (2, 1): "", (2, 2): ""}
+
+
+def written(load, cell, text):
+    operation = {"op": "replace_table_cell_text", "target": "t1/r1/c1", "text": text}
+    return resolves_like_the_direct_edit(load, word(tbl(1, tr(cell)), p("End")), operation)
+
+
+@pytest.mark.parametrize(
+    ("last", "text", "expected"),
+    [
+        ("", "New", ["New", "inner", ""]),
+        ("", "New\nMore\nLines", ["New", "More", "Lines", "inner", ""]),
+        ("Below", "New", ["New", "inner", ""]),
+        ("Below", "New\nMore\nBelow", ["New", "More", "inner", "Below"]),
+        ("Below", "Above\nNew\nMore", ["Above", "inner", "New", "More"]),
+        ("Below", "New\ninner\nBelow", ["New", "inner", "Below"]),
+    ],
+)
+def test_a_table_in_a_cell_outlives_new_text(load, last, text, expected):
+    driver = written(load, tc(p("Above") + table(["inner"]) + p(last)), text)
+    assert [oracle.text(each) for each in oracle.paragraphs(driver.xml())] == [*expected, "End"]
+
+
+PROMPT, SHOWING = r("Click here", '<w:color w:val="808080"/>'), "<w:showingPlcHdr/>"
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        (tc(p(control("x", PROMPT, SHOWING))), "Right here"),
+        (tc(control("x", p(PROMPT), SHOWING)), "Right here"),
+        (control("x", tc(p(PROMPT)), SHOWING), "Right here"),
+        (tc(p("Place: ", control("x", PROMPT, SHOWING), ".")), "Place: Right here."),
+        (tc(p("Place: ", control("x", PROMPT, SHOWING))), "Where: Right here"),
+        (tc(p("Place") + control("x", p(PROMPT), SHOWING)), "Place\nRight here"),
+        (tc(control("x", p(PROMPT), SHOWING) + p()), "Right here"),
+    ],
+    ids=["inline", "block", "around", "labelled", "relabelled", "under a label", "before a blank"],
+)
+def test_a_control_in_a_cell_is_filled(load, cell, text):
+    driver = written(load, cell, text)
+    assert (driver.texts("cc:x"), texts(driver)[1, 1].strip()) == (["Right here"], text)
+    assert driver.xpath("//w:showingPlcHdr | //w:r//w:color") == []
+
+
+def test_controls_in_a_cell_take_values_of_their_type(load):
+    box = control("box", r("☐"), '<w14:checkbox><w14:checked w14:val="0"/></w14:checkbox>')
+    date = control("day", PROMPT, SHOWING + '<w:date><w:dateFormat w:val="d MMMM yyyy"/></w:date>')
+    driver = written(load, tc(p(box, " paid on ", date)), "☒ paid on 2026-03-31")
+    assert texts(driver)[1, 1] == "☒ paid on 31 March 2026"
+    assert driver.xpath("//w14:checked/@w14:val | //w:date/@w:fullDate") == ["1", "2026-03-31T00:00:00Z"]

@@ -33,9 +33,7 @@ def fill(edit: Edit, table: AnyTable, values: Sequence[Value], *readings: list[P
         raise DocpatchError("INVALID_REQUEST", message)
     for place, value in zip(places or own, values, strict=False):
         if (cell := cell_for(table, place, value)) is not None:
-            contents = content.paragraphs(value)
-            table.fill(edit, cell, contents)
-            edit.confirm(table.text(cell) == content.plain(contents), "the new cell has its text")
+            table.fill(edit, cell, content.paragraphs(value))
 
 
 def cell_for(table: AnyTable, place: Place, value: Value) -> Cell | None:

@@ -9,8 +9,10 @@ from typing import Any, Self
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
+from docpatch.tables.content import plain
 from docpatch.tables.grid import Area, Cell, Grid, around
 from docpatch.tables.looks import Border, Side
+from docpatch.text import finding
 from docpatch.text.content import Content, Settings
 from docpatch.text.model import TextModel, text_model
 from docpatch.text.rewriting import rewrite
@@ -72,12 +74,15 @@ class AnyTable(ABC):
             raise DocpatchError("INVALID_REQUEST", f"{self.model.path(cell)} lies outside the table's grid.")
         return place
 
-    def write(self, edit: Edit, cell: Cell, contents: Sequence[Content]) -> None:
-        rewrite(edit, self.model.writable_spans(edit, self.cell_node(cell)), contents)
+    def write(self, edit: Edit, cell: Node, contents: Sequence[Content]) -> None:
+        spans = self.model.writable_spans(edit, cell)
+        finding.require_unchanged(edit, spans)
+        rewrite(edit, spans, contents)
+        edit.confirm(self.model.text(cell) == plain(contents), "the cell has its new text")
 
     def fill(self, edit: Edit, cell: Cell, contents: Sequence[Content]) -> None:
         """Write into a cell that this operation made; later ones may still replace its text."""
-        self.write(edit, cell, contents)
+        self.write(edit, self.cell_node(cell), contents)
         edit.rewritten.difference_update(cell.element.iter("{*}p"))
 
     def is_deleted(self, row: int) -> bool:

@@ -13,7 +13,6 @@ from docpatch.slides.model import slides_model
 from docpatch.slides.objects import insertion, transforms
 from docpatch.slides.table import builtin_table_styles, table_frames, table_grid
 from docpatch.slides.table.tables import Table
-from docpatch.tables import content
 from docpatch.tables.content import NewTable
 from docpatch.tables.grid import shared_out
 
@@ -50,8 +49,6 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         heights = self._fitted(edit, table, spot.box.height)
         table.set_heights(edit, dict(enumerate(heights)))
         transforms.state(node.element, spot.box._replace(height=sum(heights)))
-        texts = [table.text(cell) for cell in table.grid.cells]
-        edit.confirm(texts == [content.plain(cell) for cell in cells], "the table has its text")
         return node
 
     def _made(self, edit: Edit, widths_emu: list[int]) -> Element:

@@ -14,10 +14,31 @@ from docpatch.tables.column_numbers import ColumnNumbers
 from docpatch.tables.content import MOST_COLUMNS, Rows
 from docpatch.tables.grid import Area, shared_out
 from docpatch.tables.operations.table_columns import require_room
-from docpatch.tables.table import AnyTable, targeted
-from docpatch.text import finding
+from docpatch.tables.table import AnyTable, table_type, targeted
+from docpatch.text.content import Text, paragraphs
+from docpatch.text.model import text_model
 
 _Count = Annotated[int, Meta(ge=1, le=MOST_COLUMNS)]
+
+
+class ReplaceTableCellText(Operation, tag="replace_table_cell_text", kw_only=True):
+    """Give a table cell new text. Only the words that differ are touched.
+
+    A table inside the cell stays, and a control takes the text as its value.
+    """
+
+    risk = "medium"
+    overwrites = True
+    example: ClassVar = {"target": "t1/r2/c3#5be0", "text": "$1,200"}
+
+    text: Text
+
+    def run(self, edit: Edit) -> None:
+        cell = edit.target("cell")
+        table = table_type(edit.model).holding(text_model(edit), cell)
+        assert table is not None
+        edit.changing(cell)
+        table.write(edit, cell, paragraphs(self.text))
 
 
 class SetTableCells(Operation, tag="set_table_cells", kw_only=True):
@@ -49,13 +70,9 @@ class SetTableCells(Operation, tag="set_table_cells", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", message)
         for row, values in zip(rows, self.rows, strict=False):
             for column, value in zip(columns, values, strict=False):
-                if (cell := placing.cell_for(table, (row, column), value)) is None:
-                    continue
-                node, contents = table.cell_node(cell), content.paragraphs(value)
-                finding.require_unchanged(edit, table.model.spans(node))
-                edit.changing(node)
-                table.write(edit, cell, contents)
-                edit.confirm(table.text(cell) == content.plain(contents), "the cell has its new text")
+                if (cell := placing.cell_for(table, (row, column), value)) is not None:
+                    edit.changing(node := table.cell_node(cell))
+                    table.write(edit, node, content.paragraphs(value))
 
 
 class MergeCells(Operation, tag="merge_cells", kw_only=True):

@@ -162,13 +162,6 @@ class ReplaceParagraphText(ReplaceWhole, tag="replace_paragraph_text", kw_only=T
     example: ClassVar = {"target": "p5#a3f9", "text": "Fees are due within 45 days."}
 
 
-class ReplaceTableCellText(ReplaceWhole, tag="replace_table_cell_text", kw_only=True):
-    """Give a table cell new text. Only the words that differ are touched."""
-
-    kinds = ("cell",)
-    example: ClassVar = {"target": "t1/r2/c3#5be0", "text": "$1,200"}
-
-
 def _require_plain_paragraphs(edit: Edit, target: Node, spans: list[Span], lines: int) -> None:
     """Fewer lines than paragraphs delete some, which must be what was meant."""
     if target.kind == "heading" and len(spans) > 1 == lines:

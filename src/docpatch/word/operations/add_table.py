@@ -8,7 +8,6 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
-from docpatch.tables import content
 from docpatch.tables.content import NewTable
 from docpatch.tables.grid import shared_out
 from docpatch.word.looks import builtin_styles
@@ -63,8 +62,6 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         cells = [cell for row in contents for cell in row]
         for cell, paragraphs in zip(table.grid.cells, cells, strict=True):
             table.fill(edit, cell, paragraphs)
-        texts = [table.text(cell) for cell in table.grid.cells]
-        edit.confirm(texts == [content.plain(cell) for cell in cells], "the table has its text")
         return edit.created(table.node)
 
     def _made(self, edit: Edit, model: WordModel, widths_emu: list[int], *, is_sized: bool) -> Element:
@@ -92,10 +89,14 @@ def _is_spare(edit: Edit, block: Element) -> bool:
 
 
 def _put(edit: Edit, table: Element, beside: Element, *, after: bool) -> None:
-    """Tables that touch fuse into one, and a cell or story must end with a paragraph."""
+    """Tables that touch fuse into one, and a cell or story must end with a paragraph.
+
+    A body that ended with imported content gets that paragraph from Word: one added here could not be rejected.
+    """
     other = neighbour(edit.package, beside, after=after)
     previous, following = (beside, other) if after else (other, beside)
-    if following is None or _is_table(following, 0):
+    in_cell = xml.ancestor(beside, W.tc) is not None
+    if _is_table(following, 0) if following is not None else beside.tag != W.altChunk or in_cell:
         place_block(edit, spacer := blank_paragraph(), beside, after=after)
         beside, after = spacer, False
     markup.place(edit, [table], beside, after=after)

@@ -8,11 +8,12 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
+from docpatch.text.paragraph import Span
 from docpatch.word.ids import Ids
 from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
 from docpatch.word.table import grid
 
 CELL_MARGINS_EMU = 2 * 108 * EMU_PER_TWIP
@@ -95,7 +96,9 @@ def cell_like(edit: Edit, model: WordModel, part: str, like: Element) -> Element
 
 
 def paragraph_like(edit: Edit, model: WordModel, part: str, cell: Element) -> Element:
-    own = [model.paragraph(part, p) for p in own_paragraphs(cell)]
+    own = [
+        model.paragraph(part, span.paragraph.element) for span in own_spans(model, Node("cell", part, cell))
+    ]
     like = next((paragraph for paragraph in own if paragraph.text), own[0] if own else None)
     if like is None:
         return xml.make(W.p)
@@ -115,8 +118,9 @@ def paragraph_like(edit: Edit, model: WordModel, part: str, cell: Element) -> El
     return paragraph
 
 
-def own_paragraphs(cell: Element) -> list[Element]:
-    return [p for p in reading.paragraphs_in(cell) if xml.ancestor(p, W.tc) is cell]
+def own_spans(model: WordModel, cell: Node) -> list[Span]:
+    """Without those of nested tables."""
+    return [span for span in model.spans(cell) if xml.ancestor(span.paragraph.element, W.tc) is cell.element]
 
 
 def announce(edit: Edit, new: Element) -> None:

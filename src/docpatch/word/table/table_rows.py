@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
-from docpatch.package.namespaces import W15, M, W
+from docpatch.package.namespaces import W15, W
 from docpatch.package.xml import Element
+from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
 from docpatch.tables.grid import Cell
 from docpatch.word.ids import Ids
 from docpatch.word.markup import tracking
-from docpatch.word.paragraphs import deleting, reading, runs
-from docpatch.word.paragraphs.paragraph import take_format
+from docpatch.word.paragraphs import deleting, moving, reading
 from docpatch.word.table import table_markup as markup
 from docpatch.word.table import table_merges
 
@@ -19,10 +19,6 @@ if TYPE_CHECKING:
     from docpatch.word.table.tables import Table
 
 _LOOK_OF_MERGE = (W.shd, W.noWrap, W.tcMar, W.textDirection, W.vAlign)
-_NOT_TEXT = (
-    W.tbl, W.drawing, W.pict, W.object, W.footnoteReference, W.endnoteReference, W.fldChar, W.fldSimple,
-    W.hyperlink, W.sdt, M.oMath,
-)  # fmt: skip
 
 
 def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined: bool) -> None:
@@ -96,26 +92,19 @@ def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) 
     if edit.author is None:
         table_merges.absorb(edit, heir, cell.element)
     elif not table_merges.is_blank(cell.element):
-        _retype(edit, table, cell, heir)
+        _move_down(edit, table, cell, heir)
 
 
-def _retype(edit: Edit, table: "Table", cell: Cell, heir: Element) -> None:
-    """Content cannot move between cells as a revision, so a copy of the text is inserted."""
-    if next(cell.element.iter(*_NOT_TEXT), None) is not None or not table_merges.is_blank(heir):
-        message = (
-            f"The merged cell {cell.area} starts in that row and holds more than plain text, which cannot "
-            'move down as a tracked change. Send the deletion with "track":false.'
-        )
-        raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    sources = [span.paragraph.element for span in table.model.spans(table.cell_node(cell))]
-    edit.allow.subtree(heir)
-    *_, last = heir.findall(W.p)
-    for source in sources:
-        paragraph = last
-        if source is sources[-1]:
-            take_format(edit, last, source)
-        else:
-            paragraph = xml.make(W.p, None, *map(tracking.recordable, source.findall(W.pPr)))
-            markup.place(edit, [paragraph], last, after=False)
-        if copies := [runs.make_run(piece.text, piece.run.find(W.rPr)) for piece in reading.pieces(source)]:
-            paragraph.extend(tracking.as_inserted(edit, copies))
+def _move_down(edit: Edit, table: "Table", cell: Cell, heir: Element) -> None:
+    """Under tracking the content stays, deleted, and the heir gets a copy of it as an insertion."""
+    model, part = table.model, table.node.part
+    was_blank, old = table_merges.is_blank(heir), reading.paragraphs_in(heir)
+    content = range_of([Node("paragraph", part, p) for p in reading.paragraphs_in(cell.element)])
+    warnings = list(edit.warnings)
+    moved = moving.move(edit, model, content, Node("paragraph", part, old[-1]), after=not was_blank)
+    # The empty paragraph that a move leaves in a cell goes with the row.
+    edit.warnings[:] = [w for w in edit.warnings if w in warnings or not w.startswith("An empty paragraph")]
+    if was_blank:
+        deleting.delete_blocks(edit, model, old[:-1])
+        if (last := moved.each[-1].element).getparent() is heir:
+            model.paragraph(part, last).join(edit, model.paragraph(part, old[-1]))

@@ -1,6 +1,6 @@
 """A Word table, as the shared table operations see it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 from docpatch.package import order, xml
@@ -11,7 +11,7 @@ from docpatch.protocol.model import Node
 from docpatch.tables.grid import Area, Cell, Grid
 from docpatch.tables.looks import Border, Side
 from docpatch.tables.table import AnyTable
-from docpatch.text.content import Settings
+from docpatch.text.content import Content, Settings
 from docpatch.text.paragraph import joined
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import deleting, reading
@@ -53,8 +53,18 @@ class Table(AnyTable):
         return next(own for own in cell.stored if grid.row_of(own) is self.grid.rows[row])
 
     def own_text(self, cell: Cell) -> str:
-        spans = self.model.spans(self.cell_node(cell))
-        return joined([s for s in spans if xml.ancestor(s.paragraph.element, W.tc) is cell.element])
+        return joined(markup.own_spans(self.model, self.cell_node(cell)))
+
+    def write(self, edit: Edit, cell: Node, contents: Sequence[Content]) -> None:
+        if (
+            xml.parent_of(cell.element).tag == W.tr
+            and next(cell.element.iter(W.tbl, *grid.WRAPPERS), None) is None
+        ):
+            super().write(edit, cell, contents)
+        else:
+            from docpatch.word.table import cell_text
+
+            cell_text.write(edit, self.model, cell, contents)
 
     def style_name(self) -> str:
         return self.model.styles.name(reading.value(self.node.element, W.tblPr, W.tblStyle))
@@ -113,7 +123,7 @@ class Table(AnyTable):
 
     def split(self, edit: Edit, cell: Cell, areas: list[Area]) -> None:
         table_merges.use_spans(edit, self)
-        table_merges.split(edit, self, cell, areas)
+        table_merges.split(edit, self, self.grid.meeting(cell.area)[0], areas)
         table_columns.state_cells(edit, self, cell.area)
 
     def set_widths(self, edit: Edit, widths_emu: list[int]) -> None:
