@@ -86,7 +86,7 @@ from docpatch.text.operations.fonts import ReplaceFonts as ReplaceFonts
 from docpatch.slides.operations.images import ReplaceImage as ReplaceImage
 from docpatch.text.operations.replace_text import ReplaceParagraphText as ReplaceParagraphText
 from docpatch.slides.operations.shape_text import ReplaceShapeText as ReplaceShapeText
-from docpatch.text.operations.replace_text import ReplaceTableCellText as ReplaceTableCellText
+from docpatch.tables.operations.table_cells import ReplaceTableCellText as ReplaceTableCellText
 from docpatch.text.operations.replace_text import ReplaceText as ReplaceText
 from docpatch.word.operations.content_controls import ReplaceTextInContentControl as ReplaceTextInContentControl
 from docpatch.text.operations.replace_text import ReplaceTextRange as ReplaceTextRange

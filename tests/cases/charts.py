@@ -1,3 +1,5 @@
+import re
+
 from support import build, charts
 from support.contract import Trial, case
 
@@ -16,11 +18,11 @@ def place(driver):
 
 def with_readable_workbook(members, part):
     """A beta of Office 2007 wrote workbooks under a namespace of its own, in which openpyxl finds no text."""
-    beta, final = b"spreadsheetml/2006/7/main", b"spreadsheetml/2006/main"
+    beta, final = re.compile(rb"spreadsheetml/2006/\d+/main"), b"spreadsheetml/2006/main"
     name = charts.workbook_part(members, part)
     book = build.unzipped(members[name])
-    assert not any(beta in data and final in data for data in book.values())
-    return members | {name: build.zipped({own: data.replace(beta, final) for own, data in book.items()})}
+    assert not any(beta.search(data) and final in data for data in book.values())
+    return members | {name: build.zipped({own: beta.sub(final, data) for own, data in book.items()})}
 
 
 def on_chart(driver, make, suits=lambda row: row["kind"] in ("column", "bar", "line", "area", "radar")):

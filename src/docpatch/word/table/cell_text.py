@@ -15,7 +15,7 @@ from docpatch.text import finding
 from docpatch.text.content import Content, paragraphs
 from docpatch.text.paragraph import Span, joined
 from docpatch.text.rewriting import rewrite
-from docpatch.text.words import common_ends
+from docpatch.text.words import common_ends, difference
 from docpatch.word.forms import control_values, controls, filling
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reading
@@ -116,13 +116,13 @@ def _write_paragraph(edit: Edit, model: WordModel, span: Span, content: Content)
     edges = [0, *edges, len(span.text)]
     labels = [span.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     values = _between(labels, content.plain) if inside else None
-    if values is None:
-        for control in inside:
-            if controls.shows_placeholder(control.element) and model.text(control) not in content.plain:
-                filling.fill(edit, model, control, paragraphs("\ufffc"))  # What replaces it is not grey.
-    else:
+    if values is not None:
         for control, value in zip(inside, values, strict=True):
             _fill(edit, model, control, paragraphs(value))
+    elif inside:
+        for control, value in zip(inside, _in_place_of_controls(labels, content.plain), strict=True):
+            if controls.shows_placeholder(control.element) and model.text(control) not in content.plain:
+                filling.fill(edit, model, control, paragraphs(value))
     paragraph.reread()
     # A date or a checkbox shows its value in its own way, to which the offsets of runs do not apply.
     if values is None or paragraph.text == content.plain:
@@ -141,6 +141,13 @@ def _between(labels: list[str], text: str) -> list[str] | None:
             return None
         values.append(value)
     return [*values, rest]
+
+
+def _in_place_of_controls(labels: list[str], text: str) -> list[str]:
+    """Where the labels have changed too, the words that a comparison puts where each control stands."""
+    hunks = difference("\ufffc".join(labels), text)
+    ends = accumulate(len(label) + 1 for label in labels[:-1])
+    return ["".join(h.text for h in hunks if end - 1 <= h.start and h.end <= end).strip() for end in ends]
 
 
 def _fill(edit: Edit, model: WordModel, control: Node, contents: Sequence[Content]) -> None:
