@@ -10,10 +10,9 @@ from docpatch.charts import chart as charts
 from docpatch.charts.chart import Chart
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package.namespaces import C
-from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import Model, Node
 
 _INSIDE = {
     "chart": ("title", "legend", "plot", "labels", "table", "gridlines"),
@@ -50,8 +49,8 @@ def frame(node: Node) -> Node:
     )
 
 
-def step(package: Package, parent: Node, token: str) -> list[Node]:
-    chart, part = charts.require(package, parent), of(parent)
+def step(model: Model, parent: Node, token: str) -> list[Node]:
+    chart, part = charts.require(model.package, parent), of(parent)
     prefix, number = addresses.numbered(token) or ("", 0)
     scheme, _, name = token.partition(":")
     if part.name == "chart" and token == "gridlines":
@@ -73,9 +72,12 @@ def step(package: Package, parent: Node, token: str) -> list[Node]:
     return [node_for(parent, each) for each in found]
 
 
-def steps(package: Package, node: Node) -> list[str]:
+def path(model: Model, node: Node) -> str:
+    return "/".join([model.path(frame(node)), *_steps(charts.find(model.package, node), of(node))])
+
+
+def _steps(chart: Chart | None, part: Part) -> list[str]:
     """What follows the chart's own address; nothing for a series that has been deleted."""
-    part, chart = of(node), charts.find(package, node)
     found = [f"axis:{part.axis}"] if part.axis else []
     if part.series is not None:
         if chart is None or (element := series_in(chart, part)) is None:

@@ -9,10 +9,9 @@ from docpatch.charts import chart as charts
 from docpatch.drawing.paragraph import DrawingParagraph, text_of
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import A, C
-from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import Model, Node
 from docpatch.text.content import RunFormat
 from docpatch.text.paragraph import Span, Step
 
@@ -46,16 +45,16 @@ class ChartParagraph(DrawingParagraph):
         charts.require_untracked(edit, self.part)
 
 
-def spans(package: Package, node: Node) -> list[Span]:
-    chart = charts.find(package, node)
+def spans(model: Model, node: Node) -> list[Span]:
+    chart = charts.find(model.package, node)
     element = None if chart is None else parts.element_of(chart, parts.of(node))
     if chart is None or element is None:
         return []
     return [Span.whole(ChartParagraph(chart.part, p)) for p in element.iterfind(f".//{C.rich}/{A.p}")]
 
 
-def text(package: Package, node: Node) -> str:
-    chart = charts.find(package, node)
+def text(model: Model, node: Node) -> str:
+    chart = charts.find(model.package, node)
     if chart is None:
         return ""
     element = parts.element_of(chart, parts.of(node))
