@@ -21,6 +21,12 @@ def test_clause_numbers_and_objects_are_shown(load):
     assert [row["at"].partition("#")[0] for row in driver.rows("anchors")] == ["h:Scope", "h:Payment"]
 
 
+def test_a_style_is_at_its_name(load):
+    answer = load(word(p("Scope", style="Titre1"))).document.inspect(view="styles")
+    row = answer["rows"][0]
+    assert (answer["fields"][0], row[0], row[answer["fields"].index("name")]) == ("at", *["Heading 1"] * 2)
+
+
 def test_an_equation_is_named_and_found_but_not_edited(load):
     driver = load(word(p("So ", "<m:oMath><m:r><m:t>x=1</m:t></m:r></m:oMath>")))
     assert driver.rows()[0]["objects"] == ["equation: x=1"]
@@ -59,5 +65,5 @@ def test_the_text_view_omits_nothing_and_spends_little(load, path):
 def test_every_view_works_and_writes_nothing(load, path):
     driver = load(path)
     for view in registry.views("word" if path.parent.name == "docx" else "slides"):
-        assert driver.document.inspect(view=view)["fields"], view
+        assert driver.document.inspect(view=view)["fields"][0] == "at", view
     assert list(driver.folder.iterdir()) == [driver.path]

@@ -13,6 +13,8 @@ from docpatch.word.looks import effective, inheritance
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs.reading import value
 
+# A style has no address: operations take its name. Callers also look that up as `name`.
+_FIELDS = ["at", "type", "uses", "based_on", "format", "heading_level", "name"]
 _USES = (W.pStyle, W.rStyle, W.tblStyle)
 
 
@@ -23,7 +25,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
     rows = [
         partial(_row, model, styles.by_id[id_], uses[id_]) for id_ in sorted(ids, key=lambda i: not uses[i])
     ]
-    return Listing(["name", "type", "uses", "based_on", "format", "heading_level"], rows, more=["id", "next"])
+    return Listing(_FIELDS, rows, more=["id", "next"])
 
 
 def _uses(model: WordModel, targets: list[Node]) -> Counter[str | None]:
@@ -54,6 +56,7 @@ def _row(model: WordModel, style: Element, uses: int) -> Row:
     found |= effective.paragraph_values(inheritance.of_style(model, style, W.pPr))
     sources = (name, "default") if id_ == styles.default_id else (name,)
     return {
+        "at": name,
         "name": name,
         "type": style.get(W.type, "paragraph"),
         "uses": uses,
