@@ -62,3 +62,11 @@ def order_form():
             control("client_again", r("Click here", PLACEHOLDER), client), date("start_again", "yyyy/MM/dd")
         ),
     )
+
+
+def put(tag, value):
+    return {"op": "set_content_control_value", "target": f"cc:{tag}", "value": value}
+
+
+def stored(driver, name):
+    return [element.text for element in driver.xml(STORE).iter(name)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from forms.files import STORE, date, order_form, with_store
+from forms.files import date, order_form, put, stored, with_store
 from support import build, oracle
 from support.build import bookmark, control, p, r, table, word
 from support.driver import refused
@@ -14,16 +14,8 @@ from support.driver import refused
 both_ways = pytest.mark.parametrize("track", [False, True], ids=["direct", "tracked"])
 
 
-def put(tag, value):
-    return {"op": "set_content_control_value", "target": f"cc:{tag}", "value": value}
-
-
 def fill(tag, text, op="replace"):
     return {"op": f"{op}_content_control_text", "target": f"cc:{tag}", "text": text}
-
-
-def stored(driver, name):
-    return [element.text for element in driver.xml(STORE).iter(name)]
 
 
 @both_ways

@@ -33,6 +33,10 @@ class Store(NamedTuple):
     element: Element
     attribute: str | None
 
+    @property
+    def value(self) -> str:
+        return (self.element.text if self.attribute is None else self.element.get(self.attribute)) or ""
+
 
 def handled(edit: Edit) -> set[Element]:
     """Controls whose state the current operation has itself seen to. Get it with `edit.kept`."""

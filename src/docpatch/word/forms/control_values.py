@@ -115,11 +115,9 @@ def _set_date(edit: Edit, own: Element, value: Value) -> tuple[str, str]:
     from docpatch.word.forms import dates
 
     moment = dates.parsed(value)
-    text = dates.shown(moment, *(reading.value(own, tag) for tag in (W.dateFormat, W.lid, W.calendar)))
-    stamp = moment.isoformat(timespec="seconds")
+    text = dates.shown(own, moment)
     edit.allow.properties(own, "@w:fullDate")
-    own.set(W.fullDate, stamp + "Z")
-    return text, {"text": text, "date": stamp[:10]}.get(reading.value(own, W.storeMappedDataAs) or "", stamp)
+    return text, dates.put(own, moment, text)
 
 
 def _show_checkbox(edit: Edit, model: WordModel, node: Node, own: Element, *, is_checked: bool) -> str:

@@ -1,17 +1,36 @@
-"""Shows a date as a date control's own picture, language and calendar say."""
+"""Shows a date as a date control's own picture, language and calendar say, and reads it back."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 from babel import Locale, UnknownLocaleError
-from babel.dates import format_date, format_datetime
+from babel.dates import format_datetime
 
 from docpatch.errors import DocpatchError
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
 from docpatch.word.looks.number_formats import formatted
+from docpatch.word.paragraphs import reading
 
 _TOKENS = r"'[^']*'|(?i:am/pm)|[dD]{1,4}|M{1,4}|[yY]{1,4}|[hHms]{1,2}|a{3,4}|b{2,4}|E{1,4}|e{1,2}|[OAW]"
 _YEAR_OFFSETS = {"thai": 543, "taiwan": -1911, "korea": 2333}
 _UNSUPPORTED = ("hebrew", "hijri", "japan", "saka", "umalqura")
+# By a token's first letter: the part of a date that it shows, and the values that this can have.
+_PARTS = {
+    letter: (part, values)
+    for letters, part, values in (
+        ("yYbeE", "year", (*range(1950, 2050), *range(1600, 2400))),  # Two digits mean the first that fits.
+        ("MO", "month", range(1, 13)),
+        ("dDA", "day", range(1, 32)),
+        ("hH", "hour", range(24)),
+        ("m", "minute", range(60)),
+        ("s", "second", range(60)),
+    )
+    for letter in letters
+}
+_START = datetime(2000, 1, 1)
 
 
 def parsed(value: object) -> datetime:
@@ -22,17 +41,82 @@ def parsed(value: object) -> datetime:
         raise DocpatchError("INVALID_REQUEST", message) from None
 
 
-def shown(moment: datetime, picture: str | None, language: str | None, calendar: str | None) -> str:
-    if calendar in _UNSUPPORTED:
+def shown(own: Element, moment: datetime) -> str:
+    """`own` is the control's `w:date`."""
+    if (calendar := reading.value(own, W.calendar)) in _UNSUPPORTED:
         message = f"That control uses the {calendar} calendar, which is not converted. Pick the date in Word."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    locale = _locale(language or "")
-    if not picture:
-        return format_date(moment, re.sub("y+", "yyyy", locale.date_formats["short"].pattern), locale)
-    year = moment.year + _YEAR_OFFSETS.get(calendar or "", 0)
-    # Some languages decline a month that follows its day.
-    has_day = any(token.lower() in ("d", "dd") for token in re.findall(_TOKENS, picture))
-    return re.sub(_TOKENS, lambda token: _piece(token[0], moment, year, locale, has_day=has_day), picture)
+    picture = _Picture(own)
+    return re.sub(_TOKENS, lambda token: picture.piece(token[0], moment), picture.text)
+
+
+def put(own: Element, moment: datetime, text: str) -> str:
+    """Give the claimed `w:date` its date. Returns that as bound XML stores it."""
+    stamp = moment.isoformat(timespec="seconds")
+    own.set(W.fullDate, stamp + "Z")
+    return {"text": text, "date": stamp[:10]}.get(reading.value(own, W.storeMappedDataAs) or "", stamp)
+
+
+def read(own: Element, text: str, stored: str) -> datetime | None:
+    """The date that a text shows. A picture may leave parts out, so a `stored` date that fits it is kept."""
+    parts = {} if reading.value(own, W.calendar) in _UNSUPPORTED else _Picture(own).parts_of(text)
+    with suppress(DocpatchError):
+        known = parsed(stored)
+        if parts and all(getattr(known, n) == v for n, v in parts.items()):
+            return known
+    with suppress(ValueError):
+        return _with(parts) if "year" in parts else None
+    return None
+
+
+class _Picture:
+    def __init__(self, own: Element) -> None:
+        self._locale = _locale(reading.value(own, W.lid) or "")
+        self._year_offset = _YEAR_OFFSETS.get(reading.value(own, W.calendar) or "", 0)
+        usual = re.sub("y+", "yyyy", self._locale.date_formats["short"].pattern)
+        self.text = reading.value(own, W.dateFormat) or usual
+        # Some languages decline a month that follows its day.
+        self._has_day = any(token.lower() in ("d", "dd") for token in re.findall(_TOKENS, self.text))
+
+    def piece(self, token: str, moment: datetime) -> str:
+        return _piece(token, moment, moment.year + self._year_offset, self._locale, has_day=self._has_day)
+
+    def parts_of(self, text: str) -> dict[str, int]:
+        """Its "year", "month" and so on; none if the text is not in this picture."""
+        parts: dict[str, int] = {}
+        rest = _plain(text)
+        for index, token in enumerate(re.split(f"({_TOKENS})", self.text)):
+            part, spellings = self._spellings(token) if index % 2 else ("", {_plain(token): 0})
+            if (found := max(filter(rest.startswith, spellings), key=len, default=None)) is None:
+                return {}
+            parts[part], rest = spellings[found], rest[len(found) :]
+        parts.pop("", None)
+        if "half" in parts:
+            parts["hour"] = parts.get("hour", 0) % 12 + parts.pop("half")
+        return {} if rest else parts
+
+    def _spellings(self, token: str) -> tuple[str, dict[str, int]]:
+        """The part that a token shows, if any, and its value for each text."""
+        if token[0] == "'":
+            return "", {_plain(token[1:-1]): 0}
+        if "/" in token:
+            halves = {_plain(self.piece(token, _with({"hour": hour}))): hour for hour in (0, 12)}
+            return "half", {"am": 0, "pm": 12} | halves
+        is_weekday = token[0] in "aW" or token.lower().startswith("ddd")
+        part, values = ("day", range(1, 8)) if is_weekday else _PARTS[token[0]]
+        texts = {value: _plain(self.piece(token, _with({part: value}))) for value in values}
+        spellings = {texts[value]: value for value in reversed(values)}
+        if len(token) == 3:  # Word has "Sep" where Babel has "Sept".
+            spellings = {text[:3]: value for value, text in texts.items()} | spellings
+        return "" if is_weekday else part, spellings
+
+
+def _with(parts: dict[str, Any]) -> datetime:
+    return _START.replace(**parts)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\s\u200e\u200f]+", " ", text).casefold()
 
 
 def _piece(token: str, moment: datetime, year: int, locale: Locale, *, has_day: bool) -> str:

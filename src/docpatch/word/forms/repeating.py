@@ -1,4 +1,4 @@
-"""Adds an item to a repeating section, and its element to the XML that the section is bound to."""
+"""Adds items to a repeating section, and keeps one element for each in the XML that it is bound to."""
 
 import re
 
@@ -36,13 +36,23 @@ def add_item(edit: Edit, section: Element, after: Element) -> Element:
     return item
 
 
+def unbind_removed(edit: Edit, section: Element, before: list[Element]) -> None:
+    """Take the items that are gone out of the bound XML, from which Word would bring them back."""
+    items = controls.items(section)
+    remaining = set(items)
+    stores = [_store(edit, section, n) for n, item in enumerate(before, 1) if item not in remaining]
+    doomed = [store.element for store in stores if store and store.element.getparent() is not None]
+    for element in doomed:
+        edit.allow.remove(element)
+        xml.remove(element)
+    if doomed:
+        _renumber(edit, section, items, 1)
+
+
 def _rebind(edit: Edit, section: Element, item: Element) -> None:
-    """Word makes one item for each element that the section's path finds, and numbers their paths to match."""
-    binding = bindings.binding_of(section)
-    path = re.sub(r"\[\d+\]$", "", "" if binding is None else binding.get(W.xpath, "").strip())
     items = controls.items(section)
     position = items.index(item)
-    store = None if binding is None else bindings.store_at(edit.package, binding, f"{path}[{position}]")
+    store = _store(edit, section, position)
     if store is None:
         # A copy bound to the same place would mirror its source.
         for properties in item.iter(W.sdtPr):
@@ -54,7 +64,24 @@ def _rebind(edit: Edit, section: Element, item: Element) -> None:
         )
     edit.allow.insert(xml.parent_of(store.element), store.element)
     store.element.addnext(xml.clone(store.element))
-    for number, each in enumerate(items[position:], position + 1):
+    _renumber(edit, section, items[position:], position + 1)
+
+
+def _path(section: Element) -> str:
+    return re.sub(r"\[\d+\]$", "", (xml.attribute(bindings.binding_of(section), ".", W.xpath) or "").strip())
+
+
+def _store(edit: Edit, section: Element, number: int) -> bindings.Store | None:
+    """Word makes one item for each element that the section's path finds."""
+    binding = bindings.binding_of(section)
+    return (
+        None if binding is None else bindings.store_at(edit.package, binding, f"{_path(section)}[{number}]")
+    )
+
+
+def _renumber(edit: Edit, section: Element, items: list[Element], first: int) -> None:
+    path = _path(section)
+    for number, each in enumerate(items, first):
         for inner in each.iter("{*}dataBinding"):
             edit.allow.properties(inner, "@w:xpath")
             old = inner.get(W.xpath, "")

@@ -25,7 +25,7 @@ _RESTORED_NAMES = {W.delText: W.t, W.delInstrText: W.instrText}
 def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: bool) -> None:
     """`marks` are revision elements in document order."""
     going = {mark for mark in marks if KINDS[xml.tag_of(mark)] in (_REMOVING if accept else _ADDING)}
-    controls = resolved_controls.texts(model, marks)
+    controls = resolved_controls.Controls(model, marks)
     tables = resolved_tables.Tables(marks)
     with tracking.suspended(edit):
         if not accept:
@@ -57,7 +57,7 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
             _unwrap(edit, control)
         tables.mend(edit)
         model.refresh()
-        resolved_controls.follow(edit, model, controls)
+        controls.follow(edit)
 
 
 def _claim(edit: Edit, mark: Element) -> None:
