@@ -10,7 +10,7 @@ import pytest
 
 import docpatch
 from docpatch.errors import DocpatchError
-from docpatch.render import cache, office, process, profile
+from docpatch.render import cache, installation, office, process, profile
 from support.rendering import deck_of, page_texts, saved
 
 # Stands in for a LibreOffice that hangs: its child holds a lock for as long as it lives.
@@ -111,3 +111,18 @@ def test_a_warm_application_serves_every_thread_and_is_replaced_when_it_dies(mon
 def test_a_profile_has_one_user_at_a_time():
     with profile.claimed() as first, profile.claimed() as second:
         assert first.settings != second.settings
+
+
+@pytest.mark.parametrize("name", ["a;b", "a%20b"])
+def test_a_cache_path_that_libreoffice_misreads_is_named(hanging, tmp_path, monkeypatch, name):
+    monkeypatch.setenv("DOCPATCH_CACHE_DIR", str(tmp_path / name))
+    with pytest.raises(DocpatchError, match="Set DOCPATCH_CACHE_DIR"):
+        office.convert([b"text"], "word")
+    assert not hanging.exists()
+
+
+def test_the_console_program_is_preferred(tmp_path, monkeypatch):
+    for name in ("soffice.exe", "soffice.com"):
+        (tmp_path / name).touch(0o755)
+    monkeypatch.setenv("DOCPATCH_SOFFICE", str(tmp_path / "soffice.exe"))
+    assert installation.find() == tmp_path / "soffice.com"

@@ -1,6 +1,7 @@
 """Finds LibreOffice, and says how to get it."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -19,7 +20,8 @@ _LINUX_COMMAND = "sudo apt install libreoffice-writer libreoffice-impress libreo
 
 def find() -> Path | None:
     if chosen := os.environ.get(VARIABLE):
-        places = [chosen]
+        # On Windows, soffice.exe has no console: only the soffice.com beside it prints its version.
+        places = [re.sub(r"(?i)\.exe$", ".com", chosen), chosen]
     else:
         places = ["soffice", "libreoffice", *map(str, _usual_places())]
     found = next(filter(None, map(shutil.which, places)), None)

@@ -16,7 +16,7 @@ import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.package.kinds import Format
-from docpatch.render import installation, profile
+from docpatch.render import cache, installation, profile
 from docpatch.render.process import Process
 from docpatch.render.profile import Profile
 from docpatch.store.failures import writing
@@ -137,6 +137,12 @@ def _application(format_: Format) -> Iterator[Profile]:
 @contextmanager
 def _fresh_profile() -> Iterator[Profile]:
     with profile.claimed() as private:
+        if misread := re.search(r";|%[0-9A-Fa-f]{2}", str(private.scratch)):
+            message = (
+                f'LibreOffice misreads the "{misread[0]}" in the cache folder\'s path. '
+                f"Set {cache.VARIABLE} to another folder."
+            )
+            raise DocpatchError("RENDER_FAILED", message)
         with writing(private.scratch):
             private.prepare()
         yield private
@@ -150,7 +156,8 @@ def _convert(
     for source, copy in zip(sources, copies, strict=True):
         source.write_bytes(copy)
     # As form fields, content controls would be left out of the page's own drawing.
-    typed = {n: {"type": "boolean", "value": v} for n, v in {"ExportFormFields": False, **options}.items()}
+    options = {"ExportFormFields": False, **options}
+    typed = {name: {"type": "boolean", "value": str(on).lower()} for name, on in options.items()}
     target = f"pdf:{writer}:{msgspec.json.encode(typed).decode()}"
     arguments = [f"--infilter={reader}", "--convert-to", target, "--outdir", str(folder), *map(str, sources)]
     with Process(private, arguments) as process:

@@ -26,7 +26,8 @@ _SETTINGS = {
     "Office.Common/Misc": {"CrashReport": "false", "FirstRun": "false"},
     "Office.Common/History": {"PickListSize": "0"},
     "Office.Recovery/AutoSave": {"Enabled": "false"},
-    "Office.Writer/Content/Update": {"Link": "0"},  # Never.
+    # Never, as Writer reads it (sw/inc/linkenum.hxx). The schema's description has the values reversed.
+    "Office.Writer/Content/Update": {"Link": "0"},
     "Office.Jobs/Jobs/org.openoffice.Office.Jobs:Job['UpdateCheck']/Arguments": {"AutoCheckEnabled": "false"},
 }
 
