@@ -165,6 +165,15 @@ def test_sequences_and_references_are_renewed(load, track):
     assert "1 REF, 1 PAGEREF" in receipt["warnings"][0]
 
 
+def test_a_locked_number_counts_but_stays_and_formats_need_no_space(load):
+    locked = field("SEQ Figure", "7").replace('"begin"', '"begin" w:fldLock="1"')
+    name = bookmark("Name", r("the buyer's agent"))
+    cased = (p(field(f"REF Name \\*{word}", "x")) for word in ("Caps", "FirstCap"))
+    driver = load(word(p(locked), p(field("SEQ Figure \\*Roman", "9")), p(name), *cased))
+    driver.apply({"op": "refresh_fields", "page_numbers": False})
+    assert driver.texts() == ["7", "II", "the buyer's agent", "The Buyer's Agent", "The buyer's agent"]
+
+
 def chapters():
     page = '<w:r><w:br w:type="page"/></w:r>'
     return word(

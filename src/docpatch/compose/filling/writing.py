@@ -22,7 +22,6 @@ from docpatch.word.forms import control_values, controls, filling, form_fields
 from docpatch.word.model import word_model
 
 _KEEP_FIELDS = ("field", "merge_field", "picture")
-_CASES = {"upper": str.upper, "lower": str.lower, "caps": str.title}
 
 
 class FillFields(Operation, tag="fill_fields", kw_only=True):
@@ -111,10 +110,7 @@ def _merge(edit: Edit, pair: Pair) -> None:
     model, node, name = word_model(edit), pair.blank.node, pair.blank.names[0]
     field = field_results.of_marker(node.element)
     switches = field_markup.arguments(field.instruction)
-    text = text_of(pair.value, name).replace("\n", "\v")
-    for switch, change in _CASES.items():
-        if f"\\*{switch}" in "".join(field.instruction.lower().split()):
-            text = change(text)
+    text = field.cased(text_of(pair.value, name).replace("\n", "\v"))
     if text and field.name == "MERGEFIELD":
         text = switches.get("\\b", "") + text + switches.get("\\f", "")
     if not field_results.write_result(edit, model, node.part, field, text):

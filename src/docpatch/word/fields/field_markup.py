@@ -1,7 +1,7 @@
 """The markers and code of Word's fields, which nest, cross paragraphs and split their code over runs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from docpatch.package import xml
 from docpatch.package.namespaces import XML, W
@@ -11,6 +11,12 @@ from docpatch.word.markup import tracking
 from docpatch.word.paragraphs import reading, runs
 
 LEAVES = (W.fldChar, W.instrText, W.delInstrText)
+_CASES: dict[str, Callable[[str], str]] = {
+    "upper": str.upper,
+    "lower": str.lower,
+    "caps": lambda text: re.sub(r"\w[\w'\u2019]*", lambda word: word[0].capitalize(), text),
+    "firstcap": lambda text: text[:1].upper() + text[1:],
+}
 
 
 class Field:
@@ -27,6 +33,17 @@ class Field:
     @property
     def name(self) -> str:
         return next(iter(self.instruction.upper().split()), "")
+
+    @property
+    def formats(self) -> list[str]:
+        """The word after each `\\*` switch, such as "ROMAN" or "Upper"."""
+        return re.findall(r'\\\*\s*"?(\w+)', self.instruction)
+
+    def cased(self, text: str) -> str:
+        """The text in the letter case that the switches ask for."""
+        for word in self.formats:
+            text = _CASES.get(word.lower(), str)(text)
+        return text
 
     @property
     def is_whole(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -24,11 +24,12 @@ from docpatch.word.paragraphs.placing import inline_holder
 
 _NUMBER_FORMATS = {
     "ROMAN": "upperRoman",
+    "Roman": "upperRoman",
     "roman": "lowerRoman",
     "ALPHABETIC": "upperLetter",
+    "Alphabetic": "upperLetter",
     "alphabetic": "lowerLetter",
 }
-_CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower, "caps": str.title}
 
 
 class Refresh:
@@ -47,9 +48,7 @@ class Refresh:
             if chapters.setdefault(name, chapter) != chapter:
                 chapters[name], counts[name] = chapter, 0
             counts[name] = numbering.whole(switches.get("\\r"), counts[name] + ("\\c" not in switches))
-            format_ = next(
-                (f for word, f in _NUMBER_FORMATS.items() if word in field.instruction.split()), "decimal"
-            )
+            format_ = next(filter(None, map(_NUMBER_FORMATS.get, field.formats)), "decimal")
             if "\\h" not in switches and self._is_wanted(field):
                 self._write(part, field, formatted(counts[name], format_))
 
@@ -67,10 +66,7 @@ class Refresh:
             elif switches.keys() & {"\\r", "\\w", "\\n"}:
                 self._write(part, field, item and self._number(part, field, item, switches))
             else:
-                cased = next(
-                    (c for word, c in _CASES.items() if word in field.instruction.lower().split()[2:]), str
-                )
-                self._write(part, field, cased(spans[0].text) if len(spans) == 1 else None)
+                self._write(part, field, field.cased(spans[0].text) if len(spans) == 1 else None)
 
     def tables_of_contents(self) -> None:
         model = self._model
@@ -116,12 +112,13 @@ class Refresh:
     def _fields(self, name: str, *, everywhere: bool = False) -> Iterator[tuple[str, Field]]:
         for story in list(self._model.stories()):
             for field in field_editing.fields_of(story):
-                is_locked = field.begin is not None and field.begin.get(W.fldLock) in ("1", "true", "on")
-                if field.name == name and (everywhere or (self._is_wanted(field) and not is_locked)):
+                if field.name == name and (everywhere or self._is_wanted(field)):
                     yield story.part, field
 
     def _is_wanted(self, field: Field) -> bool:
-        return self._scope is None or (field.begin is not None and inline_holder(field.begin) in self._scope)
+        if field.begin is None or field.begin.get(W.fldLock) in ("1", "true", "on"):
+            return False
+        return self._scope is None or inline_holder(field.begin) in self._scope
 
     def _write(self, part: str, field: Field, text: str | None) -> None:
         span = None if field.begin is None else result_span(self._model, part, field.begin)
