@@ -79,7 +79,7 @@ def test_a_twin_that_shows_only_the_year_does_not_blur_the_date(load, step):
 def test_a_restored_prompt_is_no_value(load):
     prompt = '<w:placeholder><w:docPart w:val="A1"/></w:placeholder><w:showingPlcHdr/>'
     choices = '<w:dropDownList><w:listItem w:displayText="Basic" w:value="b"/></w:dropDownList>'
-    part = f'<w:docPart><w:docPartPr><w:name w:val="A1"/></w:docPartPr>'
+    part = '<w:docPart><w:docPartPr><w:name w:val="A1"/></w:docPartPr>'
     part += f"<w:docPartBody>{p('[Plan]')}</w:docPartBody></w:docPart>"
     members = build.unzipped(with_store(p(control("plan", r("[Plan]"), prompt + bound("plan[1]") + choices))))
     namespace = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'

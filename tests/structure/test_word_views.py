@@ -67,3 +67,17 @@ def test_every_view_works_and_writes_nothing(load, path):
     for view in registry.views("word" if path.parent.name == "docx" else "slides"):
         assert driver.document.inspect(view=view)["fields"][0] == "at", view
     assert list(driver.folder.iterdir()) == [driver.path]
+
+
+def test_imported_content_in_an_unknown_character_set_does_not_fail_the_view(load):
+    members = build.unzipped(
+        word(
+            p("Own"),
+            '<w:altChunk r:id="c"/>',
+            links=f'<Relationship Id="c" Type="{build.OFFICE}/aFChunk" Target="c.mht"/>',
+            members={"word/c.mht": 'Content-Type: text/html; charset="unicode"\n\n<p>Hi</p>'},
+        )
+    )
+    types = b'<Default Extension="mht" ContentType="message/rfc822"/></Types>'
+    members["[Content_Types].xml"] = members["[Content_Types].xml"].replace(b"</Types>", types)
+    assert load(build.zipped(members)).texts() == ["Own", ""]

@@ -15,6 +15,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.render import cache, copies, gate, marks, office, paths, places, raster
 from docpatch.render.places import Span
+from docpatch.word.paragraphs import reading
 
 _PAGES = re.compile(r"page([0-9]{1,9})(?:\.\.(?:page)?([0-9]{1,9}))?")
 # For hidden or framed text, the nearest of the paragraphs this far away that has a page stands in.
@@ -148,7 +149,7 @@ class Layout:
 
     def _has_facing_pages(self) -> bool:
         settings = self._package.first_related(self._package.main, "settings")
-        return settings is not None and places.is_on(self._package.xml(settings).find(W.evenAndOddHeaders))
+        return settings is not None and reading.is_on(self._package.xml(settings).find(W.evenAndOddHeaders))
 
     def _has_blank_pages(self) -> bool:
         """LibreOffice keeps odd pages on the right in any document; Word only where it is asked to."""

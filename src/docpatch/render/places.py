@@ -9,6 +9,7 @@ from docpatch.package.namespaces import URIS, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
+from docpatch.word.paragraphs import reading
 
 _REFERENCES = {W.footnote: (W.footnoteReference,), W.comment: (W.commentRangeStart, W.commentReference)}
 
@@ -60,7 +61,7 @@ def neighbours(
 
 def header_page(reference: Element, pages: range, *, facing: bool) -> int:
     """The first of a section's pages that has this header or footer."""
-    has_title_page = is_on(xml.parent_of(reference).find(W.titlePg))
+    has_title_page = reading.is_on(xml.parent_of(reference).find(W.titlePg))
 
     def kind(page: int) -> str:
         if has_title_page and page == pages[0]:
@@ -68,10 +69,6 @@ def header_page(reference: Element, pages: range, *, facing: bool) -> int:
         return "even" if facing and page % 2 == 0 else "default"
 
     return next((page for page in pages if kind(page) == reference.get(W.type, "default")), pages[0])
-
-
-def is_on(toggle: Element | None) -> bool:
-    return toggle is not None and toggle.get(W.val) not in ("0", "false", "off")
 
 
 def _span(package: Package, part: str, element: Element) -> Span | None:

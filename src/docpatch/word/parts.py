@@ -2,6 +2,7 @@
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
+from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
@@ -17,3 +18,10 @@ def ensure_part(edit: Edit, kind: str) -> str:
     edit.write_part(part, xml.make(W(kind)), CONTENT_TYPE.format(kind))
     edit.relate(package.main, kind, part)
     return part
+
+
+def story_markup(package: Package) -> list[bytes]:
+    """The bytes of the body, headers, footers and notes, in which things can be counted without parsing."""
+    kinds = ("header", "footer", "footnotes", "endnotes")
+    parts = (part for kind in kinds for part in package.related(package.main, kind))
+    return [package.blocks.data, *map(package.markup, parts)]

@@ -61,9 +61,8 @@ def _copy_in_word(edit: Edit, table: AnyTable, rows: range, count: int, growing:
         for model in models:
             copies.append(copy := repeating.copy_of(edit, model))
             for properties in copy.iter(W.sdtPr):
-                order.drop(
-                    properties, "{*}dataBinding"
-                )  # A copy bound to the same place would mirror its source.
+                # A copy bound to the same place would mirror its source.
+                order.drop(properties, "{*}dataBinding")
             for cell, twin in zip(model.iter(W.tc), list(copy.iter(W.tc)), strict=True) if heads else ():
                 if cell in heads:
                     table_markup.put_merge(properties := order.ensure(twin, W.tcPr), 1, 2)

@@ -6,6 +6,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.qa.finding import TEMPLATE_FIELD, Finding
 from docpatch.word import anchors
+from docpatch.word.forms import controls
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reading
 
@@ -13,7 +14,7 @@ from docpatch.word.paragraphs import reading
 def unfilled_controls(model: WordModel) -> Iterator[Finding]:
     for node in model.counted("control"):
         is_deleted = xml.ancestor(node.element, *reading.REMOVED) is not None
-        if reading.is_on(node.element.find(f"{W.sdtPr}/{W.showingPlcHdr}")) and not is_deleted:
+        if controls.shows_placeholder(node.element) and not is_deleted:
             identity = anchors.tag_of(node.element), reading.value(node.element, W.sdtPr, W.id)
             yield Finding(
                 "unfilled_control", node.part, node.element, "The control still shows its prompt.", identity

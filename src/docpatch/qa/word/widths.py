@@ -6,14 +6,14 @@ from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
-from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_TWIP, measure_emu, pixels
+from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_TWIP, pixels
 from docpatch.qa.finding import Finding
 from docpatch.word.model import WordModel
+from docpatch.word.pages import page_setup
 from docpatch.word.paragraphs import reading
 
 # A table's edge lies a cell margin outside its text, so this much may be lost with no letter cut off.
 _TOLERANCE_EMU = 8 * EMU_PER_PIXEL
-_USUAL_PAGE_TWIPS, _USUAL_MARGIN_TWIPS = 12240, 1440
 
 
 def too_wide(model: WordModel) -> Iterator[Finding]:
@@ -28,17 +28,16 @@ def too_wide(model: WordModel) -> Iterator[Finding]:
 
 
 def _check(model: WordModel, table: Element, section: Element | None) -> Iterator[Finding]:
-    page = _length_emu(section, W.pgSz, W.w, _USUAL_PAGE_TWIPS)
-    left, right = (_length_emu(section, W.pgMar, side, _USUAL_MARGIN_TWIPS) for side in (W.left, W.right))
+    page = page_setup.size_twips(section)[0] * EMU_PER_TWIP
+    left, right = (page_setup.margin_twips(section, side) * EMU_PER_TWIP for side in ("left", "right"))
     between_margins = page - left - right
     properties = table.find(W.tblPr)
-    width, indent = _width_emu(table, between_margins), _length_emu(properties, W.tblInd, W.w)
+    width, indent = _width_emu(table, between_margins), _length_emu(properties, W.tblInd)
     if reading.is_on(table.find(f"{W.tblPr}/{W.bidiVisual}")):
         left, right = right, left
     alignment = reading.value(properties, W.jc)
-    if (
-        table.find(f"{W.tblPr}/{W.tblpPr}") is not None
-    ):  # It floats, and Word keeps it on the paper if it can.
+    # Word keeps a floating table on the paper if it can.
+    if table.find(f"{W.tblPr}/{W.tblpPr}") is not None:
         past, indent = width - page, 0
     elif alignment == "center":
         past, indent = (width - between_margins) / 2 - min(left, right), 0
@@ -65,12 +64,11 @@ def _width_emu(table: Element, between_margins_emu: float) -> float:
         share = values.fraction(amount) if amount.endswith("%") else values.number(amount) / 5000
         if share:
             return between_margins_emu * share
-    columns = sum(_length_emu(column, ".", W.w) for column in table.iterfind(f"{W.tblGrid}/{W.gridCol}"))
-    preferred = _length_emu(table, stated, W.w) if xml.attribute(table, stated, W.type) == "dxa" else 0
+    columns = sum(_length_emu(column, ".") for column in table.iterfind(f"{W.tblGrid}/{W.gridCol}"))
+    preferred = _length_emu(table, stated) if xml.attribute(table, stated, W.type) == "dxa" else 0
     is_fixed = xml.attribute(table, f"{W.tblPr}/{W.tblLayout}", W.type) == "fixed"
     return max(preferred, columns) if is_fixed else preferred or columns
 
 
-def _length_emu(parent: Element | None, path: str, name: str, usual_twips: int = 0) -> float:
-    length = measure_emu(xml.attribute(parent, path, name), EMU_PER_TWIP)
-    return usual_twips * EMU_PER_TWIP if length is None else length
+def _length_emu(parent: Element | None, path: str) -> float:
+    return page_setup.twips(parent, path, W.w) * EMU_PER_TWIP

@@ -33,7 +33,8 @@ def text(model: WordModel, node: Node) -> str:
         from email import message_from_bytes, policy
 
         body = message_from_bytes(data, policy=policy.default).get_body(("html", "plain"))
-        return _html_text(body.get_content().encode()) if body else ""
+        with suppress(LookupError):  # A character set that Python does not know.
+            return _html_text(body.get_content().encode()) if body else ""
     if "html" in type_:
         return _html_text(data)
     return data.decode("utf-8-sig", "replace") if type_ == "text/plain" else ""

@@ -62,13 +62,8 @@ class Objects:
             self._nodes[series] = {
                 node.element.get(W.id) if is_reference else node.element: node for node in nodes
             }
-        node = self._nodes[series].get(
-            element.get(W.id)
-            if is_reference
-            else xml.parent_of(element)
-            if series == "form_field"
-            else element
-        )
+        owner = xml.parent_of(element) if series == "form_field" else element
+        node = self._nodes[series].get(element.get(W.id) if is_reference else owner)
         if node is None:
             return None
         is_choice = series == "form_field" and counting.subject(series).type_of(node.element) != "text"

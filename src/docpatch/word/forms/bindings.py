@@ -9,8 +9,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from docpatch.errors import DocpatchError
-from docpatch.package import relationships
-from docpatch.package.namespaces import W, qualified
+from docpatch.package import relationships, xml
+from docpatch.package.namespaces import W, local_name, qualified
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -128,7 +128,14 @@ def store_at(package: Package, binding: Element, path: str) -> Store | None:
 
 
 def bound_to(model: WordModel, store: Store) -> list[Node]:
-    return [node for node in model.counted("control") if store_of(model.package, node.element) == store]
+    # Following every control's path costs far more than seeing that it cannot end there.
+    name = local_name(store.attribute or xml.tag_of(store.element))
+    paths = ((n, xml.attribute(binding_of(n.element), ".", W.xpath) or "") for n in model.counted("control"))
+    return [
+        node
+        for node, path in paths
+        if (name in path or "*" in path or "." in path) and store_of(model.package, node.element) == store
+    ]
 
 
 def write(edit: Edit, store: Store, value: str) -> None:

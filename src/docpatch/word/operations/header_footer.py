@@ -50,31 +50,41 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         if self.link_to_previous:
             self._link(edit, model, targets)
             return None
-        parts = list(dict.fromkeys(self._own_part(edit, model, section, targets) for section in targets))
+        parts = self._own_parts(edit, model, targets)
         for section in targets:
             self._switch_on(edit, section)
         nodes = [Node(self.kind, part, edit.package.xml(part)) for part in parts]
         for node in nodes:
             edit.changing(node)
             self._write(edit, model, node)
-        shown = zip(model.counted("section"), sections.in_use(model, self.kind, self.pages), strict=True)
-        if others := [
-            model.path(section) for section, part in shown if part in parts and section not in targets
-        ]:
+        if others := [model.path(s) for s, part in self._others(model, targets).items() if part in parts]:
             edit.warn(f"That {self.kind} also shows in {', '.join(others[:20])}.")
         return nodes[0]
 
-    def _own_part(self, edit: Edit, model: WordModel, section: Node, targets: list[Node]) -> str:
-        """The section's part; a new one if it has none, or shares one with an earlier section that is to stay."""
-        shown = list(
-            zip(model.counted("section"), sections.in_use(model, self.kind, self.pages), strict=True)
-        )
-        part = dict(shown)[section]
-        sharing = [other for other, own in shown if own == part and other not in targets]
-        if part is not None and all(
-            sections.reference(o.element, self.kind, self.pages) is None for o in sharing
-        ):
-            return part
+    def _shown(self, model: WordModel) -> dict[Node, str | None]:
+        return dict(zip(model.counted("section"), sections.in_use(model, self.kind, self.pages), strict=True))
+
+    def _others(self, model: WordModel, targets: list[Node]) -> dict[Node, str | None]:
+        named = set(targets)
+        return {section: part for section, part in self._shown(model).items() if section not in named}
+
+    def _reference(self, section: Node) -> xml.Element | None:
+        return sections.reference(section.element, self.kind, self.pages)
+
+    def _own_parts(self, edit: Edit, model: WordModel, targets: list[Node]) -> list[str]:
+        """The parts of adjacent sections. One that has none, or shares that of another section, gets a new one."""
+        shown = self._shown(model)
+        staying = {p for s, p in self._others(model, targets).items() if self._reference(s) is not None}
+        parts = []
+        for section in targets:
+            if section is targets[0] or self._reference(section) is not None:
+                part = shown[section]
+                parts.append(
+                    self._new_part(edit, model, section, part) if part is None or part in staying else part
+                )
+        return list(dict.fromkeys(parts))
+
+    def _new_part(self, edit: Edit, model: WordModel, section: Node, part: str | None) -> str:
         if part is not None:
             _require_direct(edit)
         root = xml.make(
@@ -131,14 +141,11 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         for section in later:
             edit.changing(section)
             self._unlink(edit, section)
-        edit.confirm(
-            all(sections.reference(s.element, self.kind, self.pages) is None for s in later),
-            "they are linked",
-        )
+        edit.confirm(all(self._reference(s) is None for s in later), "they are linked")
 
     def _unlink(self, edit: Edit, section: Node) -> None:
         edit.allow.properties(section.element, f"w:{self.kind}Reference")
-        if (own := sections.reference(section.element, self.kind, self.pages)) is not None:
+        if (own := self._reference(section)) is not None:
             xml.remove(own)
 
 

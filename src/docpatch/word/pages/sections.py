@@ -1,5 +1,7 @@
 """Sections, counted in document order. A node's element is the `w:sectPr` that ends the section."""
 
+from bisect import bisect_left
+
 from docpatch.package import xml
 from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
@@ -38,13 +40,14 @@ def paragraph_indexes(model: WordModel, node: Node) -> range:
 
 def governing(model: WordModel, element: Element) -> Element | None:
     """The section that an element of the body lies in; for any other story, the last."""
-    found = [node.element for node in nodes(model)]
-    root = model.body.root
+    found, root = model.counted("section"), model.body.root
     block = next((e for e in (element, *element.iterancestors()) if e.getparent() is root), None)
-    if block is not None and len(found) > 1:
-        position = root.index(block)
-        found = [own for own in found if root.index(top_block(own)) >= position][:1] or found
-    return found[-1] if found else None
+    number = len(found) - 1
+    if block is not None and number > 0:
+        number = bisect_left(
+            found, root.index(block), hi=number, key=lambda n: root.index(top_block(n.element))
+        )
+    return found[number].element if found else None
 
 
 def reference(section: Element, kind: str, pages: str) -> Element | None:
@@ -59,11 +62,6 @@ def in_use(model: WordModel, kind: str, pages: str) -> list[str | None]:
     parts: list[str | None] = []
     for node in model.counted("section"):
         own = reference(node.element, kind, pages)
-        parts.append(
-            model.package.target(node.part, own.get(R.id))
-            if own is not None
-            else parts[-1]
-            if parts
-            else None
-        )
+        inherited = parts[-1] if parts else None
+        parts.append(inherited if own is None else model.package.target(node.part, own.get(R.id)))
     return parts

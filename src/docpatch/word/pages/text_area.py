@@ -17,10 +17,9 @@ _LEAST_EMU = 228600
 def size_emu(model: WordModel, element: Element) -> tuple[int, int]:
     """The width of the column, cell or text box, and the height between the page's margins."""
     section = sections.governing(model, element)
-    left, right, top, bottom = (
-        abs(_emu(section, W.pgMar, s, 1440)) for s in (W.left, W.right, W.top, W.bottom)
-    )
-    width = _emu(section, W.pgSz, W.w, 12240) - left - right - _emu(section, W.pgMar, W.gutter)
+    width, height = (twips * EMU_PER_TWIP for twips in page_setup.size_twips(section))
+    margins = {s: abs(page_setup.margin_twips(section, s)) * EMU_PER_TWIP for s in page_setup.MARGINS_TWIPS}
+    width -= margins["left"] + margins["right"] + margins["gutter"]
     holder = xml.ancestor(element, W.tc, W.txbxContent, W.body)
     if holder is not None and holder.tag == W.body:
         columns = max(1, int(values.number(xml.attribute(section, W.cols, W.num))))
@@ -30,7 +29,7 @@ def size_emu(model: WordModel, element: Element) -> tuple[int, int]:
     elif holder is not None:
         frame = xml.ancestor(holder, WP.inline, WP.anchor)
         width = values.emu(xml.attribute(frame, WP.extent, "cx"), width) - _BOX_INSETS_EMU
-    return max(width, _LEAST_EMU), max(_emu(section, W.pgSz, W.h, 15840) - top - bottom, _LEAST_EMU)
+    return max(width, _LEAST_EMU), max(height - margins["top"] - margins["bottom"], _LEAST_EMU)
 
 
 def _cell_width_emu(cell: Element) -> int:

@@ -22,10 +22,10 @@ def _rows(model: WordModel, targets: list[Node]) -> Iterator[Callable[[], Row]]:
         node for node in model.counted("bookmark") if node.element.get(W.name) not in (None, "", "_GoBack")
     )
     yield from (partial(_row, model, node) for node in within(model, [*tagged, *bookmarks], targets))
-    for index in model.headings:
-        heading = Node("paragraph", model.body.part, model.body.paragraph(index))
-        if model.body.texts[index].strip() and within(model, [heading], targets):
-            yield partial(_section_row, model, index)
+    body = model.body
+    indexes = (index for index in model.headings if body.texts[index].strip())
+    headings = {Node("paragraph", body.part, body.paragraph(index)): index for index in indexes}
+    yield from (partial(_section_row, model, headings[node]) for node in within(model, headings, targets))
 
 
 def _section_row(model: WordModel, index: int) -> Row:

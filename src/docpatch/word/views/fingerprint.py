@@ -8,6 +8,7 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.tallies import tag
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reading
+from docpatch.word.parts import story_markup
 
 _DIGITS = 16
 _STRUCTURE = (
@@ -35,14 +36,8 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def counts(model: WordModel) -> dict[str, int]:
-    package = model.package
-    parts = [
-        part
-        for kind in ("header", "footer", "footnotes", "endnotes")
-        for part in package.related(package.main, kind)
-    ]
     found = tallies.count(
-        [package.blocks.data, *map(package.markup, parts)],
+        story_markup(model.package),
         **{name: tag(name) for name in ("tbl", "pic", "imagedata", "fldSimple", "sdt", "bookmarkStart")},
         begin=rb"fldCharType=.begin",
         return_point=rb"name=._GoBack[\"']",

@@ -12,6 +12,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.looks import effective, inheritance
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs.reading import value
+from docpatch.word.parts import story_markup
 
 # A style has no address: operations take its name. Callers also look that up as `name`.
 _FIELDS = ["at", "type", "uses", "based_on", "format", "heading_level", "name"]
@@ -29,19 +30,12 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def _uses(model: WordModel, targets: list[Node]) -> Counter[str | None]:
-    package = model.package
     if targets:
         paragraphs = [span.paragraph.element for target in targets for span in model.spans(target)]
         roots = {*paragraphs, *(node.element for target in targets for node in target.each)}
         named = {own for root in roots for own in root.iter(*_USES) if own.tag != W.pStyle}
         return Counter([*map(model.styles.of, paragraphs), *(own.get(W.val) for own in named)])
-    # Counted in the bytes, so that a long body need not be parsed.
-    parts = [
-        p
-        for kind in ("header", "footer", "footnotes", "endnotes")
-        for p in package.related(package.main, kind)
-    ]
-    data = b"".join([package.blocks.data, *map(package.markup, parts)])
+    data = b"".join(story_markup(model.package))
     found = re.findall(rb"""[<:](p|r|tbl)Style\s[^<>]*?val\s*=\s*["']([^"']*)""", data)
     uses: Counter[str | None] = Counter(id_.decode() for _, id_ in found)
     unstyled = len(re.findall(rb"<(?:\w+:)?p[\s/>]", data)) - sum(kind == b"p" for kind, _ in found)
