@@ -91,6 +91,56 @@ def test_a_tracked_edit_is_told_from_a_silent_one(diff):
     assert [row[1] for row in diff(word(old), word(p("Pay in ", *tracked, " weeks")))] == ["text", "revision"]
 
 
+CLAUSES = ["The Supplier shall deliver the Goods on time.", "Fees are due.", "English law applies.", "Signed"]
+MOVE = {"op": "move_paragraph", "target": "p1", "after": "p3"}
+EDIT = {"op": "replace_text", "find": "deliver", "replace": "install"}
+
+
+def rows_after(driver, *operations, track):
+    for operation in operations:
+        driver.apply(operation, track=track and {"author": "Legal"})
+    return [[cell.partition("#")[0] for cell in row] for row in driver.document.diff()["rows"]]
+
+
+def test_a_tracked_move_is_one_row(load):
+    rows = rows_after(load(word(*map(p, CLAUSES))), MOVE, track=True)
+    assert rows == [["p4", "moved", "p1", f"{CLAUSES[0]} [tracked by Legal]"]]
+
+
+@pytest.mark.parametrize(("track", "edit"), [(True, "tracked"), (False, "text")])
+def test_a_moved_paragraph_shows_its_edits(load, track, edit):
+    moved, edited = rows_after(load(word(*map(p, CLAUSES))), MOVE, EDIT, track=track)
+    assert (moved[1:3], edited[1:]) == (
+        ["moved", "p1"],
+        [edit, CLAUSES[0], CLAUSES[0].replace("deliver", "install")],
+    )
+
+
+def test_a_silent_edit_in_a_tracked_move_is_shown(load, diff):
+    driver = load(word(*map(p, CLAUSES)))
+    driver.apply(MOVE, track=True)
+    start, _, end = driver.members["word/document.xml"].rpartition(b"deliver")
+    new = build.zipped(driver.members | {"word/document.xml": start + b"install" + end})
+    gone, come = diff(driver.original, new)
+    assert (gone[2], come[1], "install" in come[3]) == (CLAUSES[0], "added", True)
+
+
+def test_styles_go_by_name_and_formatting_by_plain_words(load):
+    restyle = {"op": "format_paragraph", "target": "p2", "style": "Heading 1"}
+    define = {"op": "define_style", "name": "Heading 1", "size": 20, "italic": True}
+    driver = load(word(*map(p, CLAUSES)))
+    driver.apply(restyle, track={"author": "Legal"})
+    assert rows_after(driver, define, track=False) == [
+        ["p2", "style", "Normal", "Heading 1; tracked by Legal"],
+        ["word/styles.xml", "styles", "Heading 1", "Heading 1: italic; size 20 pt"],
+    ]
+
+
+def test_another_language_of_style_ids_is_no_change(diff):
+    english = word(p("a", style="Heading1"), styles=build.STYLES.replace("Titre1", "Heading1"))
+    assert diff(word(p("a", style="Titre1")), english) == []
+
+
 LINKED = p(f'<w:hyperlink r:id="l">{r("site")}</w:hyperlink>')
 NOTED = p("a", '<w:r><w:footnoteReference w:id="1"/></w:r>')
 
@@ -98,8 +148,8 @@ NOTED = p("a", '<w:r><w:footnoteReference w:id="1"/></w:r>')
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        (word(p("a b")), word(p("a ", r("b", "b"))), ("p1", "format", "", 'b on "b"')),
-        (word(p("a")), word(p("a", style="Quote")), ("p1", "format", "", "pStyle Quote")),
+        (word(p("a b")), word(p("a ", r("b", "b"))), ("p1", "format", "", 'bold on "b"')),
+        (word(p("a")), word(p("a", style="Quote")), ("p1", "style", "Normal", "Quote")),
         (
             word(LINKED, links=link("http://a.test")),
             word(LINKED, links=link("http://b.test")),
@@ -115,7 +165,7 @@ NOTED = p("a", '<w:r><w:footnoteReference w:id="1"/></w:r>')
         (word(p()), word(p(), section='<w:cols w:num="2"/>'), ("sec1", "section", "", "cols num=2")),
         (
             word(p()),
-            word(p(), styles=build.STYLES.replace("<w:b/>", "<w:i/>")),
+            word(p(), styles=build.STYLES.replace("<w:b/>", "<w:i/>", 1)),
             ("word/styles.xml", "styles"),
         ),
         (word(p()), word(p(), members={"extra.bin": "x"}), ("extra.bin", "added")),

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from docpatch.compare.change import Change
+from docpatch.compare.wording import MERE_HOLDERS, POINT, shown
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import URIS, C, W, local_name
@@ -33,12 +34,11 @@ _TRACES_IN_PROPERTIES = re.compile(
     r"modified|revision|TotalTime|Pages|Words|Characters\w*|Lines|Paragraphs|Slides|Notes|HiddenSlides|MMClips"
     r"|Application|AppVersion|HeadingPairs|TitlesOfParts"
 )
-_MERE_HOLDERS = {"pPr", "rPr", "tcPr", "trPr", "tblPr", "endParaRPr", "lstStyle", "avLst", "extLst", "ext"}
 _SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "vanish", "keepNext", "keepLines", "rtl"}
 _SPELLINGS = {"true": "1", "on": "1", "false": "0", "off": "0"}
 _NAMING = (W.styleId, W.numId, W.abstractNumId, W.ilvl, "idx")
 _DEEPEST_LINK = 8
-_POINT = "data-point"
+_NAMING_A_STYLE = (W.pStyle, W.rStyle, W.tblStyle, W.basedOn, W.next, W.link)
 _STORED_POINT = re.compile(r"\S*/ser\[\d+\]/(tx|cat|val|[xy]Val|bubbleSize)/\S*/(ptCount |pt\[\d+\](/v|$))")
 
 
@@ -60,6 +60,9 @@ class Side:
     def facts(self, element: Element | None, part: str, skip: Collection[str] = ()) -> Facts:
         """Of an element and all that it holds, but for elements named in `skip`."""
         return () if element is None else tuple(self._lines(element, part, skip, ""))
+
+    def style_name(self, id_: str) -> str:
+        return id_
 
     def of_part(self, part: str) -> Facts:
         if part not in self._parts:
@@ -113,11 +116,13 @@ class Side:
             if key.startswith(_LINKS):
                 if link := self.package.relationship(part, value):
                     yield from self._linked(link, path)
+            elif key == W.val and element.tag in _NAMING_A_STYLE:
+                values.append(self.style_name(value))
             elif _counts(name, key, value := _SPELLINGS.get(value, value)):
                 values.append(value if local_name(key) == "val" else f"{local_name(key)}={value}")
         if text := own_text(element):
             values.append(f'"{text}"')
-        if values or name not in _MERE_HOLDERS:
+        if values or name not in MERE_HOLDERS:
             yield " ".join([path, *values])
         for child in xml.children(element):
             if child.tag not in skip:
@@ -149,7 +154,7 @@ def _chart_points(part: str, root: Element) -> Iterator[str]:
     from docpatch.charts.chart import Chart
 
     if root.find(f"{C.chart}/{C.plotArea}") is not None:
-        yield from (f"{_POINT} {point}" for point in texts.points(Chart(part, root)))
+        yield from (f"{POINT} {point}" for point in texts.points(Chart(part, root)))
 
 
 def ids_in(markup: bytes) -> list[str]:
@@ -172,25 +177,10 @@ def contrast(before: Facts, after: Facts) -> tuple[str, str]:
     return shown(list(gone)), shown(list(come))
 
 
-def shown(lines: Collection[str]) -> str:
-    """Without the elements that merely hold others, and with paths cut to their telling steps."""
-    paths = [line.partition(" ")[0] for line in lines]
-    holders = {path.rpartition("/")[0] for path in paths}
-    found = []
-    for line in lines:
-        path, space, values = line.partition(" ")
-        if path.endswith(_POINT):
-            found.append(values)
-        elif values or path not in holders:
-            *steps, last = path.split("/")
-            telling = [step for step in steps[:-1] if "[" in step]
-            telling += [step for step in steps[-1:] if step not in (*_MERE_HOLDERS, "sdtPr", "sectPr")]
-            found.append("/".join([*telling, last]) + space + values)
-    return "; ".join(dict.fromkeys(found))
-
-
 def _counts(element_name: str, key: str, value: str) -> bool:
     if key in _NAMING or key == W.id or (key.endswith("}space") and value == "preserve"):
+        return False
+    if element_name.endswith("Change") and local_name(key) in ("date", "dateUtc"):
         return False
     if key == W.val and value == "1" and element_name in _SWITCHES:
         return False

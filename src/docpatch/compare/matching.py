@@ -14,6 +14,8 @@ Pair = tuple[int, int]
 _EDITS_AT_ONCE = 100
 _COMPARED_AT_ONCE = 60
 _ALIKE = 0.4
+_NEARLY_THE_SAME, _FEWEST_TELLING_WORDS = 0.7, 6
+_MOST_LEFT_OVER_PAIRS = 100_000
 
 
 class Key(NamedTuple):
@@ -45,6 +47,11 @@ def align(old: Sequence[Key], new: Sequence[Key]) -> Iterator[Match]:
         if olds and news:
             rest = [i for i in olds if i not in moved], [j for j in news if j not in moves]
             similar += _similar(old, new, *rest)
+    taken_old, taken_new = moved | {i for i, _ in similar}, {*moves, *(j for _, j in similar)}
+    moves |= _moved_and_edited(
+        old, new, [i for i in left if i not in taken_old], [j for j in come if j not in taken_new]
+    )
+    moved = set(moves.values())
     pairs = sorted([*equal, *similar])
     for (olds, news), pair in zip(
         _gaps(pairs, range(len(old)), range(len(new))), [*pairs, None], strict=True
@@ -157,10 +164,31 @@ def _fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable], olds: range,
     return pairs
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(token for token in tokens(text.lower()) if token[0].isalnum())
+
+
+def _moved_and_edited(
+    old: Sequence[Key], new: Sequence[Key], olds: list[int], news: list[int]
+) -> dict[int, int]:
+    """For new paragraphs that are left over, an old one from elsewhere with nearly the same words."""
+    if len(olds) * len(news) > _MOST_LEFT_OVER_PAIRS:
+        return {}
+    sources = {i: _words(old[i].text) for i in olds if old[i].kind == "paragraph" and not old[i].rest}
+    found = {}
+    for j in (j for j in news if new[j].kind == "paragraph" and not new[j].rest):
+        own = _words(new[j].text)
+        score, i = max(
+            ((len(own & other) / (len(own | other) or 1), i) for i, other in sources.items()), default=(0, 0)
+        )
+        if score >= _NEARLY_THE_SAME and len(own) >= _FEWEST_TELLING_WORDS:
+            found[j] = i
+            del sources[i]
+    return found
+
+
 def _similar(old: Sequence[Key], new: Sequence[Key], olds: list[int], news: list[int]) -> list[Pair]:
-    @cache
-    def words(text: str) -> frozenset[str]:
-        return frozenset(token for token in tokens(text.lower()) if token[0].isalnum())
+    words = cache(_words)
 
     def likeness(i: int, j: int) -> float:
         if old[i].kind != new[j].kind:

@@ -6,11 +6,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docpatch.compare.change import Change
-from docpatch.compare.facts import Facts, contrast, differing, shown
+from docpatch.compare.facts import Facts, contrast, differing
+from docpatch.compare.wording import shown
 from docpatch.protocol.model import Node
 from docpatch.text import words
 
 REVISION = "revision"
+PARAGRAPH_MARK = "paragraph mark"
 _QUOTED = 40
 
 
@@ -26,6 +28,7 @@ class Item(NamedTuple):
 class Content:
     def __init__(self, properties: Facts) -> None:
         self.properties = properties
+        self.style = ""
         self.text = ""
         self.original = ""
         """The text with tracked changes rejected."""
@@ -44,14 +47,26 @@ class Content:
 
     def holds(self) -> list[str]:
         """The things in it that its text does not show."""
-        return [
-            # A revision's first fact says who did what; the rest repeats the text.
-            f"{kind}: {shown(facts[:1] if kind == REVISION else facts)}"
-            if kind in ("link", "field", REVISION)
-            else kind
-            for kind, _, facts in self.items
-            if facts
-        ]
+        found = []
+        for kind, _, facts in (item for item in self.items if item.facts):
+            if kind != REVISION:
+                found.append(f"{kind}: {shown(facts)}" if kind in ("link", "field") else kind)
+            elif self.text:
+                found.append(facts[0])
+        return found + ([] if self.text else list(self.facts_of(REVISION)))
+
+    def facts_of(self, kind: str) -> Facts:
+        own = [item.facts for item in self.items if item.kind == kind and item.facts]
+        if kind != REVISION:
+            return tuple(line for facts in own for line in facts)
+        # A revision's first fact says who did what, and the second to what.
+        with_text = {by for by, what in own if what != PARAGRAPH_MARK}
+        marks = {by for by, what in own if what == PARAGRAPH_MARK}
+        return tuple(
+            f"{by}: {what.removeprefix('text ')}{' ¶' if by in marks and by in with_text else ''}"
+            for by, what in own
+            if what != PARAGRAPH_MARK or by not in with_text
+        )
 
 
 def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[Change]:
@@ -59,7 +74,9 @@ def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[C
     kinds = dict.fromkeys(item.kind for item in (*before.items, *after.items))
     if not is_same_text:
         is_tracked = REVISION in kinds and before.original == after.original and _keeps_authors(before, after)
-        yield Change("tracked" if is_tracked else "text", old, new, before.text, after.text)
+        moves = _revisers(after) - _revisers(before) if is_tracked else ()
+        note = "; ".join(sorted(by for by in moves if by.startswith("moved")))
+        yield Change("tracked" if is_tracked else "text", old, new, before.text, after.text, note)
         if is_tracked:
             del kinds[REVISION]
     looks = list(_compare_looks(old, new, before, after))
@@ -68,11 +85,11 @@ def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[C
         tuple(line for line in side.properties if not (looks and line.startswith("pPr/rPr/")))
         for side in (before, after)
     )
-    yield from differing("format", old, new, *properties)
+    yield from differing("format" if before.style == after.style else "style", old, new, *properties)
     yield from looks
     for kind in kinds:
         olds, news = ([item for item in side.items if item.kind == kind] for side in (before, after))
-        lines = [tuple(line for item in items for line in item.facts) for items in (olds, news)]
+        lines = before.facts_of(kind), after.facts_of(kind)
         if lines[0] != lines[1]:
             yield from differing(kind, old, new, *lines)
         elif is_same_text and olds != news:
@@ -82,11 +99,11 @@ def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[C
 
 def _keeps_authors(before: Content, after: Content) -> bool:
     """Whether tracked changes were only added, and none accepted, rejected or given to someone else."""
-    olds, news = (
-        {item.facts[0] for item in side.items if item.kind == REVISION and item.facts}
-        for side in (before, after)
-    )
-    return bool(news) and olds <= news
+    return bool(_revisers(after)) and _revisers(before) <= _revisers(after)
+
+
+def _revisers(content: Content) -> set[str]:
+    return {item.facts[0] for item in content.items if item.kind == REVISION and item.facts}
 
 
 def _compare_looks(old: Node, new: Node, before: Content, after: Content) -> Iterator[Change]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docpatch.compare import matching
+from docpatch.compare import matching, word_styles
 from docpatch.compare.change import Change
 from docpatch.compare.facts import Facts, Side, differing
 from docpatch.package import content_types, relationships
@@ -10,7 +10,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.relationships import ROOT
 
 _SUBJECTS = {
-    "styles": "styles", "stylesWithEffects": "styles", "numbering": "numbering", "settings": "settings",
+    "stylesWithEffects": "styles", "numbering": "numbering", "settings": "settings",
     "theme": "theme", "core-properties": "properties", "extended-properties": "properties",
     "custom-properties": "properties", "vbaProject": "macros", "customXml": "data",
 }  # fmt: skip
@@ -37,7 +37,11 @@ def compare(old: Side, new: Side, found: list[Change]) -> Iterator[Change]:
     for j, (part, kind) in enumerate(news):
         if j not in counterparts:
             yield Change("added", None, None, "", kind, part=part)
-        elif old.stamp(was := olds[counterparts[j]][0]) != new.stamp(part):
+        elif old.stamp(was := olds[counterparts[j]][0]) == new.stamp(part):
+            continue
+        elif kind == "styles":
+            yield from word_styles.compare(old, new, was, part)
+        else:
             changes = differing(_SUBJECTS.get(kind, "part"), None, None, old.of_part(was), new.of_part(part))
             yield from (change._replace(part=part) for change in changes)
     for change in differing("package", None, None, _unseen(old), _unseen(new)):

@@ -31,7 +31,8 @@ def operations(old: WordModel, new: WordModel, found: list[Change]) -> list[Requ
     for (before, after), group in groupby(coming, lambda change: change.between):
         inserts += _Gap(old, new, before, after, f"n{len(inserts)}").fill([c.new for c in group if c.new])
     leaving = [c.old for c in found if c.old and (c.change == "removed" or any(c.between))]
-    edited = [c for c in found if c.change in ("text", "tracked")]
+    gone = set(leaving)
+    edited = [c for c in found if c.change in ("text", "tracked") and c.old not in gone]
     return [
         *inserts,
         *(

@@ -64,15 +64,17 @@ def _address(model: Model, node: Node) -> str:
 
 
 def _shortened(change: Change, was: str) -> tuple[str, str]:
+    note = f" [{_cut(change.holds, _PROPERTIES)}]" if change.holds else ""
     if change.change == "moved":
-        return was, _cut(change.after, 2 * _CONTEXT)
+        return was, _cut(change.after, 2 * _CONTEXT) + note
     if not change.is_text:
         return _cut(change.before, _PROPERTIES), _cut(change.after, _PROPERTIES)
     if change.change in ("added", "removed"):
         text = change.before + change.after
-        text = f"{text} [{_cut(change.holds, _PROPERTIES)}]".lstrip() if change.holds else text
+        text = (text + note).lstrip() if note else text
         return ("", text) if change.change == "added" else (text, "")
-    return _around_differences(change.before, change.after)
+    before, after = _around_differences(change.before, change.after)
+    return before, after + note if after else note.lstrip()
 
 
 def _around_differences(old: str, new: str) -> tuple[str, str]:

@@ -14,6 +14,7 @@ from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.word import counting
+from docpatch.word.markup import tracking
 from docpatch.word.markup.comments import Threads
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reading
@@ -24,6 +25,8 @@ _BLOCKS = {"p": "paragraph", "tbl": "table", "tr": "row", "tc": "cell", "sdt": "
 _PROPERTIES = (W.tblPr, W.tblGrid, W.trPr, W.tblPrEx, W.tcPr, W.sdtPr, W.sdtEndPr, W.customXmlPr)
 _CONTAINERS = (W.tbl, W.tr, W.tc, W.sdt, W.customXml, *KINDS)
 _SERIES = ("header", "footer", "footnote", "endnote", "comment")
+_TRACKED_MARK = rb"[<:](?:del|moveFrom|moveTo)\s[^<>]*/>"
+_STRUCK, _MOVED_HERE = "struck paragraph", "moved here"
 _Placed = tuple[Match, tuple[int | None, int | None]]
 
 
@@ -35,7 +38,7 @@ def compare(old: Model | None, new: Model) -> tuple[list[Change], tuple[Side, Si
         found = [after.lone("added", element) for element in (*blocks, *stories) if element.tag != W.sectPr]
         return [change for change in found if change], None
     before = _Document(old)
-    return list(_Comparison(before, after).changes()), (before, after)
+    return _Comparison(before, after).changes(), (before, after)
 
 
 class _Document(Side):
@@ -54,6 +57,10 @@ class _Document(Side):
         at = data.find(b'"_GoBack"')
         return data[max(0, at - 200) : at + 200] if at >= 0 else b""
 
+    def style_name(self, id_: str) -> str:
+        styles = self.model.styles
+        return styles.name(id_ or styles.default_id) or "Normal"
+
     def blocks(self, numbers: Sequence[int]) -> list[Element]:
         self.package.body.load(numbers)
         return [self.package.body.block(number) for number in numbers]
@@ -66,6 +73,11 @@ class _Document(Side):
             text = "\n".join(texts)
             shows = () if text or name != "p" else self.links(self.package.main, ids_in(index.block(number)))
             keys.append(Key(_BLOCKS.get(name, name), text, shows))
+        tracked = [
+            n for n in self.package.body.numbers_matching(_TRACKED_MARK) if keys[n].kind == "paragraph"
+        ]
+        for number, block in zip(tracked, self.blocks(tracked), strict=True):
+            keys[number] = self.key(block)
         return keys
 
     def links(self, part: str, ids: list[str]) -> tuple[str, ...]:
@@ -73,6 +85,10 @@ class _Document(Side):
 
     def key(self, element: Element) -> Key:
         name, text = local_name(xml.tag_of(element)), _text(element)
+        if name == "p" and not text and reading.is_mark_deleted(element):
+            return Key(_STRUCK, word_content.read(self, self.part(element), element).original, ())
+        if name == "p" and tracking.mark_of(element, W.moveTo) is not None:
+            return Key("paragraph", text, _MOVED_HERE)
         ids = [] if text else [owner.get(key, "") for owner, key in relationships.ids_in(element)]
         return Key(_BLOCKS.get(name, name), text, self.links(self.part(element), ids) if ids else ())
 
@@ -126,11 +142,29 @@ class _Comparison:
     def __init__(self, old: _Document, new: _Document) -> None:
         self._old, self._new = old, new
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self) -> list[Change]:
         stories = [pair for series in _SERIES for pair in self._pair_stories(series)]
-        yield from self._body()
-        for old, new in stories:
-            yield from self._pair(old, new)
+        found = [*self._body(), *(change for pair in stories for change in self._pair(*pair))]
+        return list(self._with_tracked_moves(found))
+
+    def _with_tracked_moves(self, found: list[Change]) -> Iterator[Change]:
+        """A paragraph that was struck out as moved, and its copy elsewhere, make one change."""
+        left: dict[str, list[Change]] = {}
+        for change in found:
+            if change.change == "tracked" and not change.after and _mover(change.new, W.moveFrom) is not None:
+                left.setdefault(change.before, []).append(change)
+        replaced: dict[Change, list[Change]] = {}
+        for change in found if left else ():
+            if change.change == "added" and (new := change.new) and (by := _mover(new, W.moveTo)) is not None:
+                after = word_content.read(self._new, new.part, new.element, as_moved=True)
+                if left.get(after.original) and (old := (source := left[after.original].pop(0)).old):
+                    before = word_content.read(self._old, old.part, old.element)
+                    moved = Change("moved", old, new, before.text, after.text, f"tracked by {by}")
+                    replaced[source], replaced[change] = (
+                        [],
+                        [moved, *paragraphs.compare(old, new, before, after)],
+                    )
+        return (own for change in found for own in replaced.get(change, [change]))
 
     def _pair_stories(self, series: str) -> list[tuple[Element | None, Element | None]]:
         """Pairs them, and gives each pair one name, by which references to them are compared."""
@@ -186,7 +220,7 @@ class _Comparison:
         keys = old.body_keys()
         placed = [
             (match, around)
-            for match, around in _placed(matching.align(keys, new.body_keys()), keys)
+            for match, around in _placed(_aligned(keys, new.body_keys()), keys)
             if match.moved or not is_same(match.old, match.new)
         ]
         old.blocks(sorted({i for match, around in placed for i in (match.old, *around) if i is not None}))
@@ -233,13 +267,33 @@ class _Comparison:
             yield from (change for pair in zip(olds, news, strict=True) for change in self._pair(*pair))
             return
         keys = list(map(self._old.key, olds))
-        matches = matching.align(keys, list(map(self._new.key, news)))
+        matches = _aligned(keys, list(map(self._new.key, news)))
         yield from self._matched(_placed(matches, keys), olds.__getitem__, news.__getitem__)
+
+
+def _aligned(olds: list[Key], news: list[Key]) -> Iterator[Match]:
+    """A paragraph that is newly struck out is still the old one, as is one whose move was settled."""
+    in_old, in_new = set(olds), set(news)
+    return matching.align(
+        [key._replace(rest=()) if key.rest == _MOVED_HERE and key not in in_new else key for key in olds],
+        [
+            key._replace(kind="paragraph") if key.kind == _STRUCK and key not in in_old else key
+            for key in news
+        ],
+    )
+
+
+def _mover(node: Node | None, tag: str) -> str | None:
+    """Who tracked a whole paragraph as moved."""
+    mark = None if node is None else tracking.mark_of(node.element, tag)
+    return None if mark is None else mark.get(W.author, "")
 
 
 def _placed(matches: Iterable[Match], old_keys: list[Key]) -> Iterator[_Placed]:
     """Gives each block that has come to its place the old blocks on both sides, passing over markers."""
-    blocks = [i for i, key in enumerate(old_keys) if key.kind in ("paragraph", "table", "row", "control")]
+    blocks = [
+        i for i, key in enumerate(old_keys) if key.kind in ("paragraph", _STRUCK, "table", "row", "control")
+    ]
     passed = 0
     for match in matches:
         if match.old is not None and not match.moved:

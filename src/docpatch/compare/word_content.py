@@ -1,14 +1,14 @@
 """Reads a Word paragraph for comparison."""
 
 from docpatch.compare.facts import Facts, Side
-from docpatch.compare.paragraphs import REVISION, Content, Item
+from docpatch.compare.paragraphs import PARAGRAPH_MARK, REVISION, Content, Item
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, PIC, C, V, W, local_name
 from docpatch.package.xml import Element
 from docpatch.word.markup import comments
 from docpatch.word.paragraphs import reading
 
-_MARKS = (*reading.INSERTED, *reading.REMOVED)
+_MARKS = {W.ins: "inserted", W.del_: "deleted", W.moveFrom: "moved away", W.moveTo: "moved here"}
 _FIRST_COMPLEX = "\u0590"
 _WRAPPERS = {
     W.hyperlink: "link", W.sdt: "control", W.fldSimple: "field", W.smartTag: "markup", W.customXml: "markup",
@@ -22,8 +22,9 @@ _KINDS = {
 }  # fmt: skip
 
 
-def read(side: Side, part: str, paragraph: Element) -> Content:
-    reader = _Reader(side, part, paragraph)
+def read(side: Side, part: str, paragraph: Element, *, as_moved: bool = False) -> Content:
+    """With `as_moved`, text that a tracked move brought counts as the paragraph's own."""
+    reader = _Reader(side, part, paragraph, (W.moveTo,) if as_moved else ())
     reader.read(paragraph, ())
     return reader.content
 
@@ -37,11 +38,11 @@ def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
         return "comment anchor", (f"{name} {label}",) if label else ()
     if name.startswith("bookmark") and ("return point", id_) in side.labels:
         return "bookmark", ()
+    if name.startswith(("moveFromRange", "moveToRange")):
+        return REVISION, ()  # The moved text is marked too.
     facts = side.facts(element, part, (W.txbxContent,))
     if _KINDS.get(name) == "note":
         facts += (f"{name} {side.labels.get((name.removesuffix('Reference'), id_), 'unmatched')}",)
-    if name.startswith(("moveFromRange", "moveToRange")):
-        return REVISION, facts
     return _KINDS.get(name) or _graphic(element), facts
 
 
@@ -57,25 +58,27 @@ def _graphic(element: Element) -> str:
 
 
 class _Reader:
-    def __init__(self, side: Side, part: str, paragraph: Element) -> None:
-        self._side, self._part = side, part
-        properties = side.facts(paragraph.find(W.pPr), part, (W.sectPr, *_MARKS))
-        self.content = Content(properties)
+    def __init__(self, side: Side, part: str, paragraph: Element, ignored: tuple[str, ...]) -> None:
+        self._side, self._part, self._ignored = side, part, ignored
+        style = side.style_name(reading.value(paragraph, W.pPr, W.pStyle) or "")
+        properties = side.facts(paragraph.find(W.pPr), part, (W.pStyle, W.sectPr, *_MARKS))
+        self.content = Content((f"pPr/pStyle {style}", *properties))
+        self.content.style = style
         if (section := paragraph.find(f"{W.pPr}/{W.sectPr}")) is not None:
             self.content.items.append(Item("section", 0, side.facts(section, part)))
         for mark in paragraph.iterfind(f"{W.pPr}/{W.rPr}/*"):
-            if mark.tag in _MARKS:
-                self.content.items.append(Item(REVISION, 0, (_by(mark), "paragraph mark")))
+            if mark.tag in _MARKS and mark.tag not in ignored:
+                self.content.items.append(Item(REVISION, 0, (_by(mark), PARAGRAPH_MARK)))
 
     def read(self, container: Element, marks: tuple[Element, ...]) -> None:
         for child in xml.children(container):
             tag = xml.tag_of(child)
             if tag == W.r:
                 self._read_run(child, marks)
+            elif tag in (W.sdtContent, *self._ignored):
+                self.read(child, marks)
             elif tag in _MARKS:
                 self.read(child, (*marks, child))
-            elif tag == W.sdtContent:
-                self.read(child, marks)
             elif tag in _WRAPPERS:
                 inside = {xml.tag_of(inner) for inner in child} - set(_INSIDE_WRAPPERS) | {W.id}
                 self.content.mark(_WRAPPERS[tag], self._side.facts(child, self._part, inside))
@@ -135,4 +138,4 @@ def _in_effect(look: Facts, text: str) -> Facts:
 
 
 def _by(mark: Element) -> str:
-    return f"{local_name(xml.tag_of(mark))} by {mark.get(W.author, '')}"
+    return f"{_MARKS[xml.tag_of(mark)]} by {mark.get(W.author, '')}"
