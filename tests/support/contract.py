@@ -7,17 +7,14 @@ nothing for the operation to act on.
 import importlib
 import pickle
 from collections.abc import Callable
-from itertools import takewhile
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 from unittest import mock
 
-from lxml import etree
-
 from docpatch import DocpatchError
 from docpatch.commands import applying
 from docpatch.engine import pipeline, running
-from support import oracle, validator
+from support import oracle, redline, validator
 from support.driver import Driver
 
 CASES = {}
@@ -140,34 +137,9 @@ def _unclaimed_neighbour(edit):
 
 
 def _tracks_faithfully(driver, trial, direct, *, validate):
-    """Rejecting the tracked edit gives the old text and formatting, and accepting it equals the direct edit."""
-    receipt = driver.apply(*trial.operations, track={"author": "Contract"})
+    receipt = driver.apply(*trial.operations, track={"author": redline.AUTHOR})
     if validate:
         assert validator.new_errors(driver.path, driver.file) == []
-    old, new, wanted = (oracle.members(data) for data in (driver.original, driver.data, direct))
-    for part in receipt["changed_parts"]:
-        if (
-            part.endswith(".xml")
-            and all(part in side for side in (old, new, wanted))
-            and "comments" not in part
-        ):
-            before, after, edited = (etree.fromstring(side[part]) for side in (old, new, wanted))
-            _drop_equal_ends([before[-1], after[-1], edited[-1]] if oracle.name(before) == "document" else [])
-            if oracle.name(before) in ("document", "hdr", "ftr"):
-                # A property has room for one record, so ours replaces another author's, as it does in Word.
-                ours = None if "rejecting it undoes both" in str(receipt["warnings"]) else "Contract"
-                for accept, author, expected in ((False, ours, before), (True, None, edited)):
-                    found = oracle.reading(oracle.resolved(after, accept=accept, author=author))
-                    assert found == oracle.reading(oracle.resolved(expected, accept=accept, author=author)), (
-                        part,
-                        accept,
-                    )
-
-
-def _drop_equal_ends(bodies):
-    """Blocks far from any difference need no reading."""
-    for step in (1, -1):
-        rows = zip(*(body[::step] for body in bodies), strict=False)
-        equal = list(takewhile(lambda blocks: len(set(map(etree.tostring, blocks))) == 1, rows))
-        for block in (block for blocks in equal[:-20] for block in blocks):
-            block.getparent().remove(block)
+    files = map(oracle.members, (driver.original, driver.data, direct))
+    difference = next(redline.differences(*files, receipt["warnings"]), None)
+    assert difference is None, difference

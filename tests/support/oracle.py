@@ -11,6 +11,7 @@ _MARKERS = {
     "drawing", "pict", "object", "bookmarkStart", "bookmarkEnd", "footnoteReference", "endnoteReference",
     "commentRangeStart", "commentRangeEnd", "commentReference", "fldChar", "fldSimple", "oMath", "sdt",
 }  # fmt: skip
+_SEEN = ("drawing", "pict", "object", "footnoteReference", "endnoteReference", "break")
 _SYMBOLS = {"tab": "\t", "ptab": "\t", "cr": "\v", "noBreakHyphen": "\u2011"}
 
 
@@ -74,7 +75,11 @@ def look(run):
 
 def paragraphs(root):
     """Every paragraph of a part in document order, with those of text boxes but not their second copies."""
-    return [p for p in root.iter("{*}p") if not any(name(a) == "Fallback" for a in p.iterancestors())]
+    return [p for p in root.iter("{*}p") if not _is_second_copy(p)]
+
+
+def _is_second_copy(element):
+    return next(element.iterancestors("{*}Fallback"), None) is not None
 
 
 def content(paragraph):
@@ -136,7 +141,7 @@ def resolved(root, *, accept, author=None):
         return [e for e in root.iter(*(f"{{*}}{n}" for n in names)) if author in (None, get(e, "author"))]
 
     going = ("del", "moveFrom") if accept else ("ins", "moveTo")
-    for change in own("rPrChange", "pPrChange", "sectPrChange"):
+    for change in own(*(f"{owner}PrChange" for owner in ("r", "p", "sect", "tbl", "tr", "tc")), "tblGridChange"):
         properties = change.getparent()
         properties.remove(change)
         if not accept:
@@ -180,9 +185,15 @@ def resolved(root, *, accept, author=None):
 
 
 def reading(root):
-    """Each paragraph's own formatting and its characters, to compare two documents as a reader would."""
+    """Each paragraph's own formatting and content, and each table's, row's and cell's formatting, in order."""
 
-    def properties(paragraph):
-        return tuple(c for p in paragraph if name(p) == "pPr" for c in shape_of(p, ("rPr", "pPrChange"))[2])
+    def properties(element):
+        own = (child for child in element if name(child) == f"{name(element)}Pr")
+        shapes = (shape for child in own for shape in shape_of(child, ("rPr", "pPrChange"))[2])
+        return tuple(shape for shape in shapes if shape != ("numPr", (), ()))
 
-    return [(properties(paragraph), characters(paragraph)) for paragraph in paragraphs(root)]
+    def seen(paragraph):
+        return [item for item in content(paragraph) if item[1] is not None or item[0] in _SEEN]
+
+    blocks = (e for e in root.iter("{*}p", "{*}tbl", "{*}tr", "{*}tc") if not _is_second_copy(e))
+    return [(properties(e), seen(e) if name(e) == "p" else [(f"<{name(e)}>", None)]) for e in blocks]
