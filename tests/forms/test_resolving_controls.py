@@ -120,3 +120,47 @@ def test_rejected_items_leave_the_bound_xml(load):
     driver.apply(REJECT)
     assert (stored(driver, "item"), driver.xpath("//@w:xpath")) == (["Setup", "Hosting"], paths)
     assert len(driver.xml(STORE).findall("line")) == 2
+
+
+def bound_rows():
+    def row(number, text):
+        cell = p(control("item", r(text), bound(f"line[{number}]/item[1]") + "<w:text/>"))
+        return control("line", f"<w:tr><w:tc>{cell}</w:tc></w:tr>", "<w15:repeatingSectionItem/>")
+
+    settings = bound("line[1]", "w15") + "<w15:repeatingSection/>"
+    section = control("lines", row(1, "Setup") + row(2, "Hosting"), settings)
+    return with_store(build.table(["Item"]).replace("</w:tbl>", section + "</w:tbl>"), p("End"))
+
+
+def lines(driver):
+    """The stored items, the number that each control is bound to, and how many items the section has."""
+    paths = [path for path in driver.xpath("//w:dataBinding/@w:xpath") if "line" in path]
+    return (
+        stored(driver, "item"),
+        "".join(path[-10] for path in paths),
+        len(driver.xpath("//w15:repeatingSectionItem")),
+    )
+
+
+@pytest.mark.parametrize("track", [False, True])
+@pytest.mark.parametrize(
+    ("build_file", "op", "target"),
+    [(order_form, "delete_paragraph", "p5"), (bound_rows, "delete_table_row", "t1/r2")],
+)
+def test_a_deleted_item_leaves_the_bound_xml(load, build_file, op, target, track):
+    driver = load(build_file())
+    driver.apply({"op": op, "target": target}, track=track)
+    if track:
+        assert stored(driver, "item") == ["Setup", "Hosting"]
+        driver.apply(ACCEPT)
+    assert lines(driver) == (["Hosting"], "1", 1)
+
+
+def test_an_unbound_row_among_items_shifts_no_binding(load):
+    driver = load(bound_rows())
+    driver.apply({"op": "insert_table_row", "target": "t1/r2", "cells": ["Note"]}, track=True)
+    first = driver.rows("controls", "cc:lines")[1]["at"]
+    driver.apply({"op": "add_repeating_item", "target": first, "values": {"item": "Audit"}}, track=False)
+    assert lines(driver) == (["Setup", "Audit", "Hosting"], "123", 4)
+    driver.apply(REJECT)
+    assert lines(driver) == (["Setup", "Audit", "Hosting"], "123", 3)

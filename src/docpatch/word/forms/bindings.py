@@ -66,6 +66,10 @@ def follow(edit: Edit, model: WordModel) -> None:
         for control in touched:
             if control not in skipped and (part := edit.package.part_of(control)):
                 take_text(edit, model, Node("control", part, control))
+    if any(touch.kind == "remove" and touch.element.tag == W.sdt for touch in touches):
+        from docpatch.word.forms import repeating
+
+        repeating.follow(edit)
     skipped.clear()
 
 

@@ -1,6 +1,8 @@
 """Adds items to a repeating section, and keeps one element for each in the XML that it is bound to."""
 
 import re
+from bisect import bisect
+from collections.abc import Callable, Iterable
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -11,6 +13,7 @@ from docpatch.word.forms import bindings, controls
 from docpatch.word.ids import Ids
 from docpatch.word.paragraphs import reading, ties
 
+_BINDING = "{*}dataBinding"
 _NOT_COPIED = (*ties.RANGE_MARKERS, *ties.NOTES, W.commentReference, *reading.REMOVED, W.sectPr)
 
 
@@ -36,27 +39,56 @@ def add_item(edit: Edit, section: Element, after: Element) -> Element:
     return item
 
 
-def unbind_removed(edit: Edit, section: Element, before: list[Element]) -> None:
-    """Take the items that are gone out of the bound XML, from which Word would bring them back."""
-    items = controls.items(section)
-    remaining = set(items)
-    stores = [_store(edit, section, n) for n, item in enumerate(before, 1) if item not in remaining]
-    doomed = [store.element for store in stores if store and store.element.getparent() is not None]
-    for element in doomed:
+def numbers(section: Element, items: Iterable[Element]) -> dict[Element, int]:
+    """Which element of the bound XML each item stands for. A row that was inserted as such stands for none."""
+    pattern = _numbered(section)
+    found = (
+        (item, re.match(pattern, inner.get(W.xpath, ""))) for item in items for inner in item.iter(_BINDING)
+    )
+    return {item: int(match[2]) for item, match in found if match}
+
+
+def unbind(edit: Edit, section: Element, gone: dict[Element, int]) -> None:
+    """Take removed items out of the bound XML, from which Word would bring them back."""
+    unused = set(gone.values()) - set(numbers(section, controls.items(section)).values())
+    stores = {number: _store(edit, section, number) for number in sorted(unused)}
+    doomed = {
+        n: store.element for n, store in stores.items() if store and store.element.getparent() is not None
+    }
+    for element in doomed.values():
         edit.allow.remove(element)
         xml.remove(element)
-    if doomed:
-        _renumber(edit, section, items, 1)
+    removed = list(doomed)
+    _renumber(edit, section, controls.items(section), lambda number: number - bisect(removed, number))
+
+
+def follow(edit: Edit) -> None:
+    """Unbind the items that an operation has deleted."""
+    gone: dict[Element, list[Element]] = {}
+    for touch in edit.touches:
+        if (
+            touch.kind == "remove"
+            and touch.element.tag == W.sdt
+            and touch.element not in edit.kept(bindings.handled)
+        ):
+            section = next((holder for holder in touch.lineage[1:] if holder.tag == W.sdt), None)
+            if section is not None and controls.type_of(touch.element) == "repeating_item":
+                gone.setdefault(section, []).append(touch.element)
+    with edit.allow.supporting():
+        for section, items in gone.items():
+            if edit.package.part_of(section):
+                unbind(edit, section, numbers(section, items))
 
 
 def _rebind(edit: Edit, section: Element, item: Element) -> None:
     items = controls.items(section)
     position = items.index(item)
-    store = _store(edit, section, position)
+    copied = numbers(section, [item]).get(item, position)
+    store = _store(edit, section, copied)
     if store is None:
         # A copy bound to the same place would mirror its source.
         for properties in item.iter(W.sdtPr):
-            order.drop(properties, "{*}dataBinding")
+            order.drop(properties, _BINDING)
         return
     if store.element.getparent() is None:
         raise DocpatchError(
@@ -64,7 +96,7 @@ def _rebind(edit: Edit, section: Element, item: Element) -> None:
         )
     edit.allow.insert(xml.parent_of(store.element), store.element)
     store.element.addnext(xml.clone(store.element))
-    _renumber(edit, section, items[position:], position + 1)
+    _renumber(edit, section, items[position:], lambda number: number + 1)
 
 
 def _path(section: Element) -> str:
@@ -79,10 +111,14 @@ def _store(edit: Edit, section: Element, number: int) -> bindings.Store | None:
     )
 
 
-def _renumber(edit: Edit, section: Element, items: list[Element], first: int) -> None:
-    path = _path(section)
-    for number, each in enumerate(items, first):
-        for inner in each.iter("{*}dataBinding"):
+def _numbered(section: Element) -> str:
+    return rf"({re.escape(_path(section))})\[(\d{{1,9}})\]"
+
+
+def _renumber(edit: Edit, section: Element, items: list[Element], new: Callable[[int], int]) -> None:
+    pattern = _numbered(section)
+    for inner in (inner for item in items for inner in item.iter(_BINDING)):
+        old = re.match(pattern, inner.get(W.xpath, ""))
+        if old and (number := new(int(old[2]))) != int(old[2]):
             edit.allow.properties(inner, "@w:xpath")
-            old = inner.get(W.xpath, "")
-            inner.set(W.xpath, re.sub(rf"^({re.escape(path)})\[\d+\]", rf"\1[{number}]", old))
+            inner.set(W.xpath, f"{old[1]}[{number}]{old.string[old.end() :]}")

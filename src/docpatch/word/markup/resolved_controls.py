@@ -25,15 +25,15 @@ class Controls:
             Node("control", model.package.part_of(c) or "", c) for c in around if story_root(c) is not None
         ]
         self._shown = {node: self._shown_by(node) for node in nodes}
-        self._items = {node: items for node in nodes if (items := controls.items(node.element))}
+        self._numbers = {n: repeating.numbers(n.element, controls.items(n.element)) for n in nodes}
 
     def follow(self, edit: Edit) -> None:
         touched = (element for touch in edit.touches for element in touch.lineage if element.tag == W.sdt)
         edit.kept(bindings.handled).update(touched)
         with edit.allow.supporting():
-            for section, items in self._items.items():
+            for section, numbers in self._numbers.items():
                 if edit.is_there(section):
-                    repeating.unbind_removed(edit, section.element, items)
+                    _drop_items(edit, section.element, numbers)
             for node, old in self._shown.items():
                 if edit.is_there(node) and (shown := self._shown_by(node)) != old:
                     store = bindings.store_of(edit.package, node.element)
@@ -85,6 +85,17 @@ class Controls:
             for block in package.xml(part).iterfind(f"{W.docParts}/{W.docPart}")
             if reading.value(block, W.docPartPr, W.name) == name
         )
+
+
+def _drop_items(edit: Edit, section: Element, numbers: dict[Element, int]) -> None:
+    """An item of a repeating section goes with its last row, and its bound element with it."""
+    for item in controls.items(section):
+        if next(item.iter(W.p), None) is None:
+            edit.allow.remove(item)
+            xml.remove(item)
+    if gone := {item: n for item, n in numbers.items() if edit.package.part_of(item) is None}:
+        edit.kept(bindings.handled).update(gone)
+        repeating.unbind(edit, section, gone)
 
 
 def _restore_checkbox(own: Element, text: str) -> str:
