@@ -1,6 +1,9 @@
 """Entities, encodings and Strict names."""
 
+import gc
+
 import pytest
+from lxml import etree
 
 from docpatch.errors import DocpatchError
 from docpatch.package import strict, xml
@@ -121,3 +124,41 @@ def test_real_strict_parts_come_back_byte_for_byte():
                     assert strict.to_strict(package.markup(part), data) == data, (path, part)
                     checked += data != package.markup(part)
     assert checked
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_that_a_document_type_names_is_not_opened(tmp_path, encoding):
+    (outside := tmp_path / "outside.dtd").write_text("<!ELEMENT unfinished")
+    # Reading it would end in a syntax error; the refusal hides that, so the parser itself is asked.
+    data = f'<!DOCTYPE a SYSTEM "{outside.as_uri()}"><a/>'.encode(encoding)
+    assert etree.fromstring(data, xml._PARSER).tag == "a"
+    with pytest.raises(DocpatchError, match="declares a document type"):
+        xml.parse(data)
+
+
+def test_a_broken_tag_named_depth_is_not_taken_for_nesting():
+    with pytest.raises(DocpatchError, match="not well-formed"):
+        xml.parse(b"<a><depthPercent></a>")
+
+
+def test_a_large_element_is_loaded_removed_and_put_back_unchanged():
+    rows = f"<w:tr><w:tc>{paragraph(' a ')}</w:tc></w:tr><!-- c -->\n" * 1000
+    package = Package(
+        zipped(word(document(f"<w:tbl><w:tr><w:tc><w:tbl>{rows}</w:tbl></w:tc></w:tr></w:tbl>")))
+    )
+    table = package.body.block(0)
+    assert rows.encode() in etree.tostring(table)
+    before, inside, row = etree.tostring(table), list(table.iter()), table[0]
+    xml.remove(row)
+    assert (len(table), list(row.iter())) == (0, inside[1:])
+    table.append(row)
+    assert etree.tostring(table) == before
+
+
+def test_a_removed_tree_is_left_in_small_pieces_when_its_package_goes():
+    package = Package(zipped(word(document(f"<w:tbl>{'<w:tr/>' * 1000}</w:tbl>"))), editable=True)
+    xml.remove(table := package.body.block(0))
+    assert len(table) == 1000
+    del package
+    gc.collect()
+    assert len(table) == 0

@@ -114,6 +114,8 @@ class BlockIndex:
                 depth -= 1
             elif found[1] is not None and data[position - 2] != 0x2F:
                 depth += 1
+                if depth > limits.NESTING:
+                    raise xml.too_deep(self._part)
         return position
 
 

@@ -1,9 +1,9 @@
 """A Word body whose blocks are parsed when touched, and spliced back among the untouched bytes."""
 
-import copy
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 
 from lxml import etree
 
@@ -56,10 +56,9 @@ class Body:
     def load(self, numbers: Iterable[int]) -> None:
         wanted = [number for number in numbers if self._blocks[number].tag == UNLOADED]
         for number, block in zip(wanted, self.index.parse(wanted) if wanted else [], strict=True):
-            if self.index.ends[number] - self.index.starts[number] > _LONG_BLOCK_BYTES:
-                # lxml moves an element in quadratic time unless it declares its own namespaces, as a copy does.
-                block = copy.deepcopy(block)
-            self.element.replace(self._blocks[number], block)
+            is_long = self.index.ends[number] - self.index.starts[number] > _LONG_BLOCK_BYTES
+            with xml.in_pieces(block) if is_long else nullcontext():
+                self.element.replace(self._blocks[number], block)
             self._blocks[number] = block
             self.numbers[block] = number
             if self._editable:

@@ -18,6 +18,7 @@ from docpatch.package.relationships import ROOT, Relationship
 from docpatch.package.xml import Element
 
 OUTSIDE_BLOCKS = -1
+_ROOT_PLACE = (OUTSIDE_BLOCKS, 0)
 _REMEMBERED = (W.txbxContent, P.txBody)
 
 
@@ -38,8 +39,8 @@ class Package:
     """
 
     def __init__(self, source: Path | bytes | Archive, *, editable: bool = False) -> None:
-        self.archive = source if isinstance(source, Archive) else Archive(source)
         self.places: dict[Element, Place] = {}
+        self.archive = source if isinstance(source, Archive) else Archive(source)
         self._editable = editable
         self._children: dict[Element, list[Element]] = {}
         self._members: dict[str, Member] = {}
@@ -59,6 +60,12 @@ class Package:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __del__(self) -> None:
+        """As each element of a removed tree is let go, lxml searches all that tree for others still in use."""
+        for element, place in self.places.items():
+            if element.getparent() is None and place[1:] != _ROOT_PLACE:
+                xml.take_apart(element)
 
     def close(self) -> None:
         self.archive.close()
@@ -140,7 +147,7 @@ class Package:
         """The part whose live tree holds the element; None if it was removed."""
         root = [element, *element.iterancestors()][-1]
         if place := self.places.get(root):
-            return place.part if place[1:] == (OUTSIDE_BLOCKS, 0) and self.has(place.part) else None
+            return place.part if place[1:] == _ROOT_PLACE and self.has(place.part) else None
         if "body" in self.__dict__ and root is self.body.root:
             return self.main
         return next((name for name, tree in self._trees.items() if tree is root), None)

@@ -5,7 +5,8 @@ import re
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeAlias
+from itertools import islice
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -21,12 +22,22 @@ DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\r\n'
 PROLOG = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
 _WORTH_A_THREAD_BYTES = 100_000
-_PARSER = etree.XMLParser(resolve_entities=False, no_network=True, collect_ids=False)
+_MANY_NODES = 500
+
+
+class _NoFiles(etree.Resolver):
+    def resolve(self, _url: str | None, _id: str | None, context: object) -> Any:  # type: ignore[override]
+        """Without `collect_ids`, libxml2 opens the file that a document type names, whatever the other options."""
+        return self.resolve_string(" ", context, base_url=None)
 
 
 class _Discard:
     def close(self) -> None:
         """A parser target without callbacks: the parser builds nothing."""
+
+
+_PARSER = etree.XMLParser(resolve_entities=False, no_network=True, collect_ids=False)
+_PARSER.resolvers.add(_NoFiles())
 
 
 def parse(data: bytes, part: str = "XML") -> Element:
@@ -116,7 +127,27 @@ def clone(element: Element) -> Element:
 def remove(element: Element) -> None:
     parent = element.getparent()
     if parent is not None:
-        parent.remove(element)
+        with in_pieces(element):
+            parent.remove(element)
+
+
+@contextmanager
+def in_pieces(element: Element) -> Iterator[None]:
+    """Hold while an element leaves its tree: lxml mends the namespaces of all inside it in quadratic time."""
+    pieces = take_apart(element)
+    yield
+    for parent, piece in pieces:
+        parent.append(piece)
+
+
+def take_apart(element: Element) -> list[tuple[Element, Element]]:
+    """Break a large element into small pieces. Gives each after its parent, in document order."""
+    pieces = []
+    if next(islice(element.iter(), _MANY_NODES, None), None) is not None:
+        for child in list(element):
+            pieces += [(element, child), *take_apart(child)]
+            element.remove(child)
+    return pieces
 
 
 def parent_of(element: Element) -> Element:
@@ -168,6 +199,11 @@ def _add_prefixes(root: Element, wanted: Mapping[str, str]) -> None:
         etree.cleanup_namespaces(root, top_nsmap=missing, keep_ns_prefixes=[*present, *missing])
 
 
+def too_deep(part: str) -> DocpatchError:
+    message = f"{part} nests deeper than {limits.NESTING} levels. Flatten its tables or groups."
+    return DocpatchError("LIMIT_EXCEEDED", message)
+
+
 def _has_doctype(data: bytes) -> bool:
     return data.startswith(b"<!DOCTYPE", prolog_size(data))
 
@@ -180,11 +216,8 @@ def _refusal(error: etree.XMLSyntaxError, data: bytes, part: str) -> DocpatchErr
     reason = str(error.msg)
     if _has_doctype(data):
         return _doctype(part)
-    if "depth" in reason:
-        return DocpatchError(
-            "LIMIT_EXCEEDED",
-            f"{part} nests deeper than {limits.NESTING} levels. Flatten its tables or groups.",
-        )
+    if reason.startswith("Excessive depth"):
+        return too_deep(part)
     if "XML_PARSE_HUGE" in reason:
         return DocpatchError("LIMIT_EXCEEDED", f"{part} holds a single value of more than 10 MB. Shrink it.")
     return damaged(f"{part} is not well-formed XML at line {error.position[0]}, column {error.position[1]}")

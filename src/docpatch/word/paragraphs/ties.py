@@ -97,7 +97,7 @@ def take_out(edit: Edit, element: Element) -> None:
     if (holder := inline_holder(element)) is not None:
         edit.allow.subtree(holder)
     edit.allow.remove(element)
-    parent.remove(element)
+    xml.remove(element)
     if parent.tag in (W.r, *tracking.MARKS) and all(child.tag == W.rPr for child in parent):
         take_out(edit, parent)
 
