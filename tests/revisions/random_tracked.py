@@ -87,14 +87,18 @@ def random_patch(rows, marked, chance):
     near = [r for r in rows[max(centre["n"] - 2, 0) : centre["n"] + 3] if r["at"].rpartition("p")[0] == story]
     operations = []
     for row in [centre, *chance.choices(near, k=chance.choice([0, 1, 1, 2, 4]))]:
-        choices = on_text(row, chance.choice(near), chance) + (on_table(row["cell"], chance) if row["cell"] else [])
+        choices = on_text(row, chance.choice(near), chance) + (
+            on_table(row["cell"], chance) if row["cell"] else []
+        )
         operations.append(chance.choice(choices))
     return operations
 
 
 def paragraphs(driver):
     """All but comments', which are never tracked, and those among them that hold more than plain text."""
-    rows = [row for row in driver.rows() if re.search(r"(?<!im)p\d+#", row["at"]) and "comment" not in row["at"]]
+    rows = [
+        row for row in driver.rows() if re.search(r"(?<!im)p\d+#", row["at"]) and "comment" not in row["at"]
+    ]
     rows = [row | {"n": n, "at": row["at"].partition("#")[0]} for n, row in enumerate(rows)]
     places = " ".join(str(driver.rows(view)) for view in ("revisions", "fields", "hyperlinks", "controls"))
     named = set(re.findall(r"(?:\w+/)?p\d+", places))
@@ -102,7 +106,11 @@ def paragraphs(driver):
 
 
 def applied(data, operations, track, host):
-    request = {"operations": copy.deepcopy(operations), "track": track, "guard": {"require_preconditions": False}}
+    request = {
+        "operations": copy.deepcopy(operations),
+        "track": track,
+        "guard": {"require_preconditions": False},
+    }
     return pipeline.apply_to_bytes(data, request, host)
 
 

@@ -11,6 +11,7 @@ _MARKERS = {
     "drawing", "pict", "object", "bookmarkStart", "bookmarkEnd", "footnoteReference", "endnoteReference",
     "commentRangeStart", "commentRangeEnd", "commentReference", "fldChar", "fldSimple", "oMath", "sdt",
 }  # fmt: skip
+_BLOCKS = ("p", "tbl", "sdt")
 _SEEN = ("drawing", "pict", "object", "footnoteReference", "endnoteReference", "break")
 _SYMBOLS = {"tab": "\t", "ptab": "\t", "cr": "\v", "noBreakHyphen": "\u2011"}
 
@@ -141,7 +142,9 @@ def resolved(root, *, accept, author=None):
         return [e for e in root.iter(*(f"{{*}}{n}" for n in names)) if author in (None, get(e, "author"))]
 
     going = ("del", "moveFrom") if accept else ("ins", "moveTo")
-    for change in own(*(f"{owner}PrChange" for owner in ("r", "p", "sect", "tbl", "tr", "tc")), "tblGridChange"):
+    for change in own(
+        *(f"{owner}PrChange" for owner in ("r", "p", "sect", "tbl", "tr", "tc")), "tblGridChange"
+    ):
         properties = change.getparent()
         properties.remove(change)
         if not accept:
@@ -170,14 +173,13 @@ def resolved(root, *, accept, author=None):
         if table.find(".//{*}tr") is None:
             table.getparent().remove(table)
     for paragraph in dict.fromkeys(ending):
-        following = next((s for s in paragraph.itersiblings() if name(s) in ("p", "tbl", "sdt")), None)
+        following = next((s for s in paragraph.itersiblings() if name(s) in _BLOCKS), None)
         if following is not None and name(following) == "p":
             position = int(len(following) > 0 and name(following[0]) == "pPr")
             following[position:position] = [child for child in paragraph if name(child) != "pPr"]
-        is_last = (
-            following is None
-            and "sdt"
-            not in [name(e)[:3] for e in (paragraph.getparent(), *paragraph.itersiblings(preceding=True))][:2]
+        previous = next((s for s in paragraph.itersiblings(preceding=True) if name(s) in _BLOCKS), None)
+        is_last = following is None and all(
+            e is None or name(e)[:3] != "sdt" for e in (paragraph.getparent(), previous)
         )
         if not characters(paragraph) and not is_last and paragraph.getparent() is not None:
             paragraph.getparent().remove(paragraph)
@@ -190,7 +192,10 @@ def reading(root):
     def properties(element):
         own = (child for child in element if name(child) == f"{name(element)}Pr")
         shapes = (shape for child in own for shape in shape_of(child, ("rPr", "pPrChange"))[2])
-        return tuple(shape for shape in shapes if shape != ("numPr", (), ()))
+        # A merge shows in the cells that continue it.
+        return tuple(
+            s for s in shapes if s != ("numPr", (), ()) and not re.search("^.'vMerge.*restart", str(s))
+        )
 
     def seen(paragraph):
         return [item for item in content(paragraph) if item[1] is not None or item[0] in _SEEN]

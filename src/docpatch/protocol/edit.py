@@ -77,6 +77,8 @@ class Edit:
 
     def remaining(self, node: Node) -> Node | None:
         """The node, or of a range what is left."""
+        if not all(map(self.is_there, node.each)):
+            node = self.model.successor(self, node)
         members = tuple(filter(self.is_there, node.each))
         if not members or not node.members or members == node.members:
             return node if members else None

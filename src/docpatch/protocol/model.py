@@ -83,6 +83,10 @@ class Model(ABC):
     def refresh(self) -> None:
         """Forget what was worked out from the tree. The engine calls it after a change of structure."""
 
+    def successor(self, edit: "Edit", node: Node) -> Node:
+        """What stands for a node, after the operations that have run."""
+        return node
+
     @abstractmethod
     def settle(self, edit: "Edit", operation: "Operation") -> None:
         """After an operation: honour protection, and bring stored copies of what it changed into step."""

@@ -24,6 +24,7 @@ from docpatch.word.fields.open_fields import OpenFields
 from docpatch.word.looks.styles import Styles
 from docpatch.word.paragraphs import placing, reading
 from docpatch.word.paragraphs.paragraph import WordParagraph
+from docpatch.word.paragraphs.successors import Successors
 from docpatch.word.stories import BodyStory, Story, story_root
 from docpatch.word.table import grid
 
@@ -201,6 +202,9 @@ class WordModel(TextModel):
         from docpatch.word import protection
 
         return protection.is_tracking(self)
+
+    def successor(self, edit: Edit, node: Node) -> Node:
+        return node if edit.author is None else edit.kept(Successors).of(node)
 
     def settle(self, edit: Edit, operation: Operation) -> None:
         from docpatch.word import protection

@@ -18,7 +18,7 @@ from docpatch.word.looks.inheritance import DIRECT, Layer
 from docpatch.word.looks.numbering import Numbering
 from docpatch.word.markup import tracking
 from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.paragraph import WordParagraph
+from docpatch.word.paragraphs.paragraph import WordParagraph, last_of_joined, take_format
 
 _NO_THEME = Theme(None, None, None, None, {})
 _NOT_PRINTED = (
@@ -87,6 +87,9 @@ def reformatting(edit: Edit, paragraph: Element, *children: str) -> Iterator[Ele
     edit.allow.properties(paragraph, *(f"w:pPr/{child}" for child in (*children, "w:pPrChange")))
     with _recording(edit, paragraph, W.pPr, tracking.mark_of(paragraph, W.ins)) as own:
         yield own
+    if (last := last_of_joined(edit, paragraph)) is not paragraph:
+        with edit.allow.supporting():
+            take_format(edit, last, paragraph)  # Its mark is the one that will format the whole.
 
 
 @contextmanager
@@ -103,13 +106,7 @@ def _recording(edit: Edit, holder: Element, tag: str, insertion: Element | None)
     before = tracking.recordable(own)
     yield own
     if not tracking.is_own_insertion(edit, insertion):
-        author = xml.attribute(own, f"{tag}Change", W.author)
         tracking.record_change(edit, own, before)
-        if author not in (None, xml.attribute(own, f"{tag}Change", W.author)):
-            edit.warn(
-                "Word keeps one tracked change of formatting in a place. Another author's is now part of "
-                "this one, and rejecting it undoes both."
-            )
     if not len(own):
         holder.remove(own)
 

@@ -1,39 +1,43 @@
 """Bookmarks and comments go with moved text, so they go back with it when the move is rejected."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.word.markup import revisions
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import extents, ties
 from docpatch.word.paragraphs.placing import inline_holder
 
-_RANGES = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEnd)
-
 
 def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
-    """The two ends of a move hold the same runs, so an anchor's place is the number of runs before it."""
+    """The two ends of a move hold the same text, so an anchor's place is the length of what stands before it."""
     sources = {mark.get(W.name): mark for mark in marks if mark.tag == W.moveFromRangeStart}
     for start in (mark for mark in marks if mark.tag == W.moveToRangeStart and mark.get(W.name) in sources):
-        moved = _within(model, start, W.moveToRangeEnd)
+        moved = _within(model, start, W.moveToRangeEnd, W.moveTo)
         # Half of a range could come to stand on the wrong side of its other half.
         straddling = set(ties.straddling(moved))
         moved = [own for own in moved if _is_content(own) or straddling.isdisjoint(own.iter())]
         if all(map(_is_content, moved)):
             continue
-        runs = list(filter(_is_content, _within(model, sources[start.get(W.name)], W.moveFromRangeEnd)))
-        if runs and len(runs) == sum(map(_is_content, moved)):
+        source = _within(model, sources[start.get(W.name)], W.moveFromRangeEnd, W.moveFrom)
+        runs = list(filter(_is_content, source))
+        if runs and sum(map(_length, runs)) == sum(map(_length, filter(_is_content, moved))):
             _relocate(edit, moved, runs)
 
 
 def _relocate(edit: Edit, moved: list[Element], runs: list[Element]) -> None:
-    count, latest, opens = 0, None, False
+    ends = list(accumulate(map(_length, runs)))
+    offset, latest, opens = 0, None, False
     for element in moved:
         if _is_content(element):
-            count, latest, opens = count + 1, None, False
+            offset, latest, opens = offset + _length(element), None, False
             continue
+        count = bisect_right(ends, offset)
         # From the first start of a range on, anchors belong with the run after them; so their order holds.
         opens = not count or (count < len(runs) and (opens or xml.tag_of(element).endswith("Start")))
         beside = runs[count if opens else count - 1]
@@ -47,8 +51,13 @@ def _relocate(edit: Edit, moved: list[Element], runs: list[Element]) -> None:
         xml.remove(element)
 
 
-def _within(model: WordModel, start: Element, end_tag: str) -> list[Element]:
-    """The runs and anchors from the start of a move's range to its end."""
+def _length(run: Element) -> int:
+    """It adds up however runs are divided."""
+    return len(revisions.characters(run)) + sum(leaf.tag not in (W.rPr, W.t, W.delText) for leaf in run)
+
+
+def _within(model: WordModel, start: Element, end_tag: str, wrapper: str) -> list[Element]:
+    """The moved runs and the anchors from the start of a move's range to its end."""
     story = model.story_of(start)
     end = next((own for own in story.find(end_tag) if own.get(W.id) == start.get(W.id)), None)
     if (
@@ -59,8 +68,11 @@ def _within(model: WordModel, start: Element, end_tag: str) -> list[Element]:
         return []
     for block in list(extents.stretch(story.root, start, end)):
         model.package.body.loaded(block)
-    found = (inner for part in extents.stretch(story.root, start, end) for inner in part.iter(W.r, *_RANGES))
-    return [element for element in found if xml.ancestor(element, W.txbxContent) in (None, story.root)]
+    found = (
+        inner for part in extents.stretch(story.root, start, end) for inner in part.iter(W.r, *ties.ANCHORS)
+    )
+    own = (element for element in found if xml.ancestor(element, W.txbxContent) in (None, story.root))
+    return [e for e in own if not _is_content(e) or xml.ancestor(e, wrapper) is not None]
 
 
 def _is_content(element: Element) -> bool:

@@ -19,7 +19,6 @@ from docpatch.word.stories import neighbour, story_root
 _ADDING = ("insert", "move_to", "insert_cell")
 _REMOVING = ("delete", "move_from", "delete_cell")
 _WRAPPERS = (W.hyperlink, W.fldSimple, W.smartTag, *tracking.MARKS)
-_RESTORED_NAMES = {W.delText: W.t, W.delInstrText: W.instrText}
 
 
 def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: bool) -> None:
@@ -101,14 +100,10 @@ def _settle_properties(record: Element, *, accept: bool) -> None:
 
 def _keep(mark: Element) -> None:
     """Take the mark from around content that stays."""
-    leaves = list(mark.iter(*_RESTORED_NAMES))
     for child in list(mark):
         mark.addprevious(child)
+        tracking.restore_text(child)
     _drop(mark)
-    for leaf in leaves:
-        nearest = xml.ancestor(leaf, W.del_, W.txbxContent)
-        if nearest is None or nearest.tag != W.del_:
-            leaf.tag = _RESTORED_NAMES[xml.tag_of(leaf)]
 
 
 def _doomed(mark: Element) -> Element:

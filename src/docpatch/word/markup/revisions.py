@@ -31,6 +31,7 @@ RECORDS = tuple(tag for tag in KINDS if tag.endswith("Change"))
 
 OF_A_TABLE = ("table_format", "insert_cell", "delete_cell", "merge_cells")
 _CONTINUED = (*_TEXT_KINDS.values(), "format")
+_MOVED = {"delete": W.moveFrom, "insert": W.moveTo}
 _NOT_CONTENT = (W.rPr, W.commentReference, W.lastRenderedPageBreak)
 
 
@@ -243,6 +244,8 @@ class _Grouping:
             revision = next((r for r in known if author == r.author or not (author and r.author)), None)
             if revision is None:
                 known.append(revision := self._start(kind))
+        elif move := self._move_around(element):
+            revision = move
         elif parent.tag == W.trPr:
             revision = self._spanning[key] = self._start(f"{kind}_row")
         elif element.tag in MOVE_RANGES:
@@ -258,6 +261,17 @@ class _Grouping:
             if kind in _CONTINUED:
                 self._open[key] = revision
         revision.elements.append(element)
+
+    def _move_around(self, element: Element) -> Revision | None:
+        """Rows and controls that move are marked as deleted and inserted, but belong to the move."""
+        kind, author = _key(element)
+        parent, following = xml.parent_of(element), element.getnext()
+        if kind not in _MOVED or not (parent.tag == W.trPr or element.tag in CONTROL_RANGES):
+            return None
+        is_before = following is not None and following.tag == W.sdt
+        holder = following if following is not None and is_before else xml.parent_of(parent)
+        move = self._spanning.get((KINDS[_MOVED[kind]], author))
+        return move if move and holder.find(f".//{_MOVED[kind]}") is not None else None
 
     def _start(self, kind: str) -> Revision:
         self.revisions.append(revision := Revision(kind, []))

@@ -105,6 +105,15 @@ def delete_run(edit: Edit, run: Element) -> None:
         leaf.tag = _DELETED_NAMES[xml.tag_of(leaf)]
 
 
+def restore_text(element: Element) -> None:
+    """Give the text of runs that are no longer within a deletion its usual names."""
+    usual = {deleted: name for name, deleted in _DELETED_NAMES.items()}
+    for leaf in list(element.iter(*usual)):
+        nearest = xml.ancestor(leaf, W.del_, W.txbxContent)
+        if nearest is None or nearest.tag != W.del_:
+            leaf.tag = usual[xml.tag_of(leaf)]
+
+
 def mark_paragraph(edit: Edit, paragraph: Element, tag: str) -> None:
     """Track the paragraph's own mark as inserted or deleted."""
     edit.allow.properties(paragraph, "w:pPr/w:rPr/w:ins" if tag == W.ins else "w:pPr/w:rPr/w:del")
@@ -131,6 +140,11 @@ def record_change(edit: Edit, properties: Element, before: Element) -> None:
     if edit.author is None or _same(before, recordable(properties)):
         return
     earlier = properties.find(f"{name}/{properties.tag!s}")
+    if xml.attribute(properties, name, W.author) not in (None, edit.author):
+        edit.warn(
+            "Word keeps one tracked change of formatting in a place. Another author's is now part of "
+            "this one, and rejecting it undoes both."
+        )
     record = revision(edit, name)
     record.append(before if earlier is None else earlier)
     order.put(properties, record)

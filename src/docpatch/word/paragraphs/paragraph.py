@@ -16,6 +16,7 @@ from docpatch.text.planning import InFieldError
 from docpatch.word.ids import Ids
 from docpatch.word.markup import tracking
 from docpatch.word.paragraphs import reading, runs
+from docpatch.word.paragraphs.successors import Successors
 from docpatch.word.stories import neighbour
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ class WordParagraph(Paragraph):
             # Once the first mark is gone, the second one formats the whole.
             tracking.mark_paragraph(edit, first, W.del_)
             take_format(edit, second, first)
+            edit.kept(Successors).joined.add(first)
             return
         wanted = self._characters() + following._characters()
         edit.allow.subtree(first)
@@ -184,7 +186,7 @@ def blank_paragraph(style_id: str | None = None) -> Element:
 def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool) -> None:
     """Put a new paragraph next to a block, and track its mark."""
     if after:
-        beside = _last_of_joined(edit, beside)
+        beside = last_of_joined(edit, beside)
         edit.allow.insert(xml.parent_of(beside), beside)
         beside.addnext(paragraph)
     else:
@@ -211,7 +213,15 @@ def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool)
         tracking.mark_paragraph(edit, paragraph, W.ins)
 
 
-def _last_of_joined(edit: Edit, block: Element) -> Element:
+def separate_tables(edit: Edit, blocks: list[Element]) -> None:
+    """Word joins tables that touch, and a cell or story ends with a paragraph."""
+    for block, after in ((blocks[0], False), (blocks[-1], True)):
+        other = neighbour(edit.package, block, after=after)
+        if block.tag == W.tbl and (after if other is None else other.tag == W.tbl):
+            place_block(edit, blank_paragraph(), block, after=after)
+
+
+def last_of_joined(edit: Edit, block: Element) -> Element:
     """Text whose mark the author has deleted ends with a later mark. A paragraph put before that would join it."""
     has_text = block.tag == W.p and reading.is_mark_deleted(block) and reading.text_of(block)
     while has_text and (mark := tracking.mark_of(block, W.del_)) is not None:

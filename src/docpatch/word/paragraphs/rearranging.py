@@ -10,6 +10,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.model import word_model
 from docpatch.word.paragraphs import deleting, reading, ties
 from docpatch.word.paragraphs.paragraph import WordParagraph, take_format
+from docpatch.word.paragraphs.successors import Successors
 from docpatch.word.stories import KINDS, neighbour
 
 
@@ -33,7 +34,9 @@ def move(edit: Edit, target: Node, place: Node, *, after: bool) -> Node:
 
 def to_merge(edit: Edit, target: Node) -> list[WordParagraph]:
     elements = [node.element for node in target.each]
-    while len(target.each) == 1 and (len(elements) == 1 or _is_deleted(elements[-1])):
+    is_single = edit.kept(Successors).joined.issuperset(elements[:-1])
+    elements = elements[-1:] if is_single else elements
+    while is_single and (len(elements) == 1 or _is_deleted(elements[-1])):
         following = neighbour(edit.package, elements[-1], after=True)
         if following is None or following.tag != W.p:
             break
@@ -45,6 +48,7 @@ def join(edit: Edit, first: WordParagraph, second: WordParagraph) -> None:
     are_neighbours = neighbour(edit.package, first.element, after=True) is second.element
     if edit.author is not None and are_neighbours and reading.is_mark_deleted(first.element):
         take_format(edit, second.element, first.element)  # Someone has joined them already.
+        edit.kept(Successors).joined.add(first.element)
         return
     # A marker between the two would otherwise end up behind the second one's text.
     while (

@@ -13,7 +13,6 @@ from docpatch.word.paragraphs import reading
 
 _LEAVES = {"\t": W.tab, "\v": W.br, "\u2011": W.noBreakHyphen}
 _SPECIAL = re.compile("([\t\v\u2011])")
-_NOTE_REFERENCES = (W.footnoteReference, W.endnoteReference)
 
 
 def make_run(text: str, look: Element | None = None) -> Element:
@@ -62,12 +61,31 @@ def splice(edit: Edit, paragraph: Paragraph, steps: Sequence[Step]) -> None:
             kept_from = min(end, host.end) - host.start
             _with_text(host.element, old[: max(start - host.start, 0)] + text + old[kept_from:])
         elif text and host is not None and covered:
-            siblings = [run for run in runs.values() if run.getparent() is runs[host.start].getparent()]
-            tracking.insert_runs(edit, [make_run(text, host.run.find(W.rPr))], siblings[0], after=True)
+            anchor = _last_touching(runs[host.start], set(runs.values()))
+            tracking.insert_runs(edit, [make_run(text, host.run.find(W.rPr))], anchor, after=True)
         elif text:
             _insert(edit, paragraph, step, host)
     for run in doomed:
         _delete(edit, run)
+
+
+def _last_touching(run: Element, replaced: set[Element]) -> Element:
+    """New text follows what it replaces, but stays on the near side of a picture, note reference or marker."""
+    for following in run.itersiblings("*"):
+        if following in replaced:
+            run = following
+        elif following.tag not in (W.proofErr, *reading.REMOVED) and _leaves(following) != []:
+            break
+    return run
+
+
+def _leaves(element: Element) -> list[str] | None:
+    """The names of what a run, or an insertion of one, holds. None for anything else."""
+    run = element[0] if element.tag in reading.INSERTED and len(element) == 1 else element
+    names = [
+        xml.tag_of(leaf) for leaf in xml.children(run) if leaf.tag not in (W.rPr, W.lastRenderedPageBreak)
+    ]
+    return names if run.tag == W.r else None
 
 
 def _fits_in_place(edit: Edit, host: Piece, step: Step) -> bool:
@@ -100,11 +118,14 @@ def _insert(edit: Edit, paragraph: Paragraph, step: Step, host: Piece | None) ->
 
 def past_notes(anchor: Element, text: str) -> Element:
     """A note reference belongs to the word before it, so a new word goes after both."""
-    while text[:1].isspace() and (following := anchor.getnext()) is not None:
-        leaves = [leaf.tag for leaf in following if leaf.tag != W.rPr]
-        if following.tag != W.r or len(leaves) != 1 or leaves[0] not in _NOTE_REFERENCES:
+    last = anchor
+    while last.getnext() is None and xml.parent_of(last).tag in reading.INSERTED:
+        last = xml.parent_of(last)
+    for following in last.itersiblings("*") if text[:1].isspace() else ():
+        if _leaves(following) in ([W.footnoteReference], [W.endnoteReference]):
+            anchor = following
+        elif following.tag not in reading.REMOVED:
             break
-        anchor = following
     return anchor
 
 

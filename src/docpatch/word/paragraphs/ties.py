@@ -21,6 +21,8 @@ _RANGES = (
     "customXmlMoveFromRange", "customXmlMoveToRange",
 )  # fmt: skip
 RANGE_MARKERS = tuple(W(name + edge) for name in _RANGES for edge in ("Start", "End"))
+ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEnd)
+"""The markers that go along with moved text."""
 NOTES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
 
 _COMMENT_MARKERS = (W.commentRangeStart, W.commentRangeEnd, W.commentReference)

@@ -1,0 +1,171 @@
+"""A tracked move: a copy is inserted, the blocks are deleted, and both are then shown as one move."""
+
+from itertools import groupby
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import M, W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.word.ids import REVISIONS, Ids
+from docpatch.word.markup import marking, tracking
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import deleting, reading, ties
+from docpatch.word.paragraphs.paragraph import place_block, separate_tables
+from docpatch.word.paragraphs.successors import Successors
+
+_AS_MOVED = {W.del_: W.moveFrom, W.ins: W.moveTo}
+
+
+def move(
+    edit: Edit, model: WordModel, blocks: list[Element], beside: Element, *, after: bool
+) -> list[Element]:
+    """Returns the blocks at the new place."""
+    moving = ties.with_markers(model, blocks)
+    staying = set(ties.straddling(moving))
+    anchors = [a for e in moving for a in e.iter(*ties.ANCHORS, W.commentReference) if a not in staying]
+    copies, twins = _copies(edit, model, moving, staying)
+    new_blocks = [copy for copy in copies if copy.tag not in ties.RANGE_MARKERS]
+    if not new_blocks:
+        raise DocpatchError("INVALID_REQUEST", "That text is already deleted, as a tracked change.")
+    # What the author has inserted or deleted there must not pass for text that merely moved.
+    changed = {twins[run] for run in _runs(blocks) if tracking.is_own_insertion(edit, run.getparent())}
+    changed.update(run for run in _runs(blocks) if xml.ancestor(run, *reading.REMOVED) is not None)
+    paragraphs = [p for block in blocks for p in marking.inside(block, W.p) if not reading.is_mark_deleted(p)]
+    for copy in copies:
+        _insert(edit, copy, beside, after=after)
+        beside, after = copy, True
+    separate_tables(edit, new_blocks)
+    for anchor in anchors:
+        ties.take_out(edit, anchor)
+    deleting.delete_blocks(edit, model, blocks)
+    if left := [block for block in blocks if block.getparent() is not None]:
+        name = f"move{edit.kept(Ids).annotation()}"
+        for own, tag in ((left, W.del_), (new_blocks, W.ins)):
+            _show_runs_as_moved(edit, [run for run in _runs(own) if run not in changed], tag)
+            _enclose(edit, own, f"{_AS_MOVED[tag]}Range", name)
+        for paragraph in filter(edit.package.part_of, paragraphs):
+            _show_marks_as_moved(paragraph, twins[paragraph])
+    edit.kept(Successors).copies.update(twins)
+    edit.rewritten.update([twins[paragraph] for paragraph in twins.keys() & edit.rewritten])
+    return new_blocks
+
+
+def _runs(blocks: list[Element]) -> list[Element]:
+    return [run for block in blocks for run in marking.inside(block, W.r, M.r)]
+
+
+def _insert(edit: Edit, copy: Element, beside: Element, *, after: bool) -> None:
+    if copy.tag == W.p:
+        place_block(edit, copy, beside, after=after)
+    else:
+        edit.place([copy], beside, after=after)
+        marking.mark_structure(edit, copy, W.ins)
+    # A comment outlives the rejection of the move.
+    marking.mark_content(edit, copy, W.ins, set(copy.iter(W.commentReference)))
+
+
+def _copies(
+    edit: Edit, model: WordModel, elements: list[Element], staying: set[Element]
+) -> tuple[list[Element], dict[Element, Element]]:
+    """The elements as they read with all changes accepted, with notes of their own; and each original's twin."""
+    holder = xml.make(W.body, None, *map(xml.clone, elements))
+    twins = dict(zip((e for own in elements for e in own.iter()), holder.iterdescendants(), strict=True))
+    for original, twin in twins.items():
+        is_revision_range = twin.tag in ties.RANGE_MARKERS and twin.tag not in ties.ANCHORS
+        if original in staying or is_revision_range or twin.tag == W.sectPr:
+            xml.remove(twin)
+    edit.kept(Successors).copies.update(_accept(holder))
+    for reference in holder.iter(*ties.NOTES):
+        for note in ties.notes_of(model, [reference]):
+            reference.set(W.id, _copy_note(edit, note))
+    return list(edit.kept(Ids).renew(holder)), twins
+
+
+def _accept(root: Element) -> dict[Element, Element]:
+    """Accept every change in a copy. Returns, for paragraphs that ran on, the one that took their text."""
+    joined = {}
+    for paragraph in [p for p in root.iter(W.p) if reading.is_mark_deleted(p)]:
+        following = next(paragraph.itersiblings(W.p, W.tbl, W.sdt), None)
+        if reading.text_of(paragraph) or _has_objects(paragraph):
+            if following is None or following.tag != W.p:
+                continue
+            position = len(following.findall(W.pPr))
+            following[position:position] = [child for child in paragraph if child.tag != W.pPr]
+            joined[paragraph] = following
+        elif following is None and paragraph.getparent() is not root:
+            continue
+        xml.remove(paragraph)
+    for revision in list(root.iter(*REVISIONS)):
+        parent = xml.parent_of(revision)
+        if revision.tag == W.del_ and parent.tag == W.trPr:
+            xml.remove(xml.parent_of(parent))
+        for child in list(revision) if revision.tag in reading.INSERTED else ():
+            revision.addprevious(child)
+        parent.remove(revision)
+    for table in [table for table in root.iter(W.tbl) if table.find(f".//{W.tr}") is None]:
+        xml.remove(table)
+    return joined
+
+
+def _has_objects(paragraph: Element) -> bool:
+    live = (run for run in paragraph.iter(W.r, M.r) if xml.ancestor(run, *reading.REMOVED) is None)
+    return (
+        any(leaf.tag != W.rPr for run in live for leaf in run) or paragraph.find(W.bookmarkStart) is not None
+    )
+
+
+def _copy_note(edit: Edit, note: Element) -> str:
+    notes, copy = xml.parent_of(note), xml.clone(note)
+    edit.kept(Successors).copies.update(zip(note.iter(), copy.iter(), strict=True))
+    used = [int(id_) for other in notes if (id_ := other.get(W.id, "")).isdecimal()]
+    copy.set(W.id, id_ := str(max(used, default=1) + 1))
+    _accept(copy)
+    with edit.allow.supporting():
+        for anchor in list(note.iter(*ties.ANCHORS, W.commentReference)):
+            ties.take_out(edit, anchor)
+        edit.allow.append(notes, xml.tag_of(note))
+        notes.append(edit.kept(Ids).renew(copy))
+        marking.mark_structure(edit, copy, W.ins)
+        marking.mark_content(edit, copy, W.ins, set(copy.iter(W.commentReference)))
+    return id_
+
+
+def _show_runs_as_moved(edit: Edit, runs: list[Element], tag: str) -> None:
+    moved = set(runs)
+    for wrapper in dict.fromkeys(xml.parent_of(run) for run in runs if xml.parent_of(run).tag == tag):
+        for is_moved, group in [(key, list(own)) for key, own in groupby(wrapper, moved.__contains__)]:
+            if is_moved:
+                tracking.step_out(edit, group[-1], after=True)
+                tracking.step_out(edit, group[0], after=False).tag = _AS_MOVED[tag]
+                for run in group:
+                    tracking.restore_text(run)
+
+
+def _show_marks_as_moved(old: Element, new: Element) -> None:
+    """Where a story or cell ends, another mark stands in for one of the two, and both stay as they are."""
+    marks = [tracking.mark_of(old, W.del_), tracking.mark_of(new, W.ins)]
+    for mark in marks if None not in marks else ():
+        assert mark is not None
+        properties = xml.parent_of(mark)
+        properties.remove(mark)
+        mark.tag = _AS_MOVED[xml.tag_of(mark)]
+        order.insert(properties, mark)
+
+
+def _enclose(edit: Edit, blocks: list[Element], range_name: str, name: str) -> None:
+    start = tracking.revision(edit, f"{range_name}Start")
+    start.set(W.name, name)
+    if blocks[0].tag == W.p:
+        edit.allow.subtree(blocks[0])
+        blocks[0].insert(len(blocks[0].findall(W.pPr)), start)
+    else:
+        edit.place([start], _past_control(blocks[0], after=False), after=False)
+    end = xml.make(f"{range_name}End", {W.id: start.get(W.id, "")})
+    edit.place([end], _past_control(blocks[-1], after=True), after=True)
+
+
+def _past_control(block: Element, *, after: bool) -> Element:
+    """A tracked control has a marker on each side."""
+    beside = block.getnext() if after else block.getprevious()
+    return beside if block.tag == W.sdt and beside is not None else block
