@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, NamedTuple, Self
 
 from docpatch.package.xml import Element
@@ -101,6 +102,10 @@ class Paragraph(ABC):
                 runs.setdefault(look, piece.run)
         return runs[max(lengths, key=lengths.__getitem__)] if runs else None
 
+    def ending(self, following: "Paragraph") -> str:
+        """What a reader sees between this paragraph's text and the next one's."""
+        return "\n"
+
     def twins(self) -> Sequence["Paragraph"]:
         """Other stored copies of this paragraph that each edit must reach at once."""
         return []
@@ -188,18 +193,28 @@ class Span(NamedTuple):
 
 
 def joined(spans: Sequence[Span]) -> str:
-    return "\n".join(span.text for span in spans)
+    return "".join(span.text + ending for span, ending in _with_endings(spans))
 
 
 def narrowed(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     """The spans of a range of `joined(spans)`."""
     found, offset = [], 0
-    for span in spans:
+    for span, ending in _with_endings(spans):
         length = span.end - span.start
         if start <= offset + length and offset <= end:
             shift = span.start - offset
             found.append(
                 span._replace(start=max(start, offset) + shift, end=min(end, offset + length) + shift)
             )
-        offset += length + 1
+        offset += length + len(ending)
+    # Where two run into each other, a range that only touches one lies in the other.
+    if len(found) > 1 and not found[-1].text and not found[-2].paragraph.ending(found[-1].paragraph):
+        del found[-1]
+    if len(found) > 1 and not found[0].text and not found[0].paragraph.ending(found[1].paragraph):
+        del found[0]
     return found
+
+
+def _with_endings(spans: Sequence[Span]) -> Iterator[tuple[Span, str]]:
+    endings = [span.paragraph.ending(following.paragraph) for span, following in pairwise(spans)]
+    return zip(spans, [*endings, ""], strict=False)

@@ -31,8 +31,13 @@ SUBJECTS = {
 what tells the node from others with the same text."""
 
 
+def has_subject(kind: str) -> bool:
+    return kind.partition("_")[0] == "chart" or kind in SUBJECTS
+
+
 def subject(kind: str) -> ModuleType:
-    return import_module(f"docpatch.word.{SUBJECTS[kind]}")
+    """A chart's parts, such as "chart_series", share its module."""
+    return import_module(f"docpatch.word.{SUBJECTS.get(kind, SUBJECTS['chart'])}")
 
 
 def count(model: "WordModel", kind: str) -> list[Node]:

@@ -159,10 +159,8 @@ class WordModel(TextModel):
             return reading.text_of(node.element)
         if node.kind == "range" and node.members[0].kind != "paragraph":
             return "\n".join(map(self.text, node.members))
-        if node.kind in counting.SUBJECTS or node.kind.startswith("chart"):
-            text: str = counting.subject("chart" if node.kind.startswith("chart") else node.kind).text(
-                self, node
-            )
+        if counting.has_subject(node.kind):
+            text: str = counting.subject(node.kind).text(self, node)
             return text
         return joined(self.spans(node))
 

@@ -32,6 +32,10 @@ class WordParagraph(Paragraph):
         properties = run.find(W.rPr)
         return b"" if properties is None else b"".join(map(etree.tostring, tracking.recordable(properties)))
 
+    def ending(self, following: Paragraph) -> str:
+        are_siblings = self.element.getparent() is following.element.getparent()
+        return "" if reading.is_mark_deleted(self.element) and are_siblings else "\n"
+
     def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
         found = [runs.isolate(edit, piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
         self.reread()
@@ -60,7 +64,8 @@ class WordParagraph(Paragraph):
         edit.rewritten.update((first, second))
         if edit.author is not None and not tracking.is_own_insertion(edit, tracking.mark_of(first, W.ins)):
             # Once the first mark is gone, the second one formats the whole.
-            tracking.mark_paragraph(edit, first, W.del_)
+            if not reading.is_mark_deleted(first):
+                tracking.mark_paragraph(edit, first, W.del_)
             take_format(edit, second, first)
             edit.kept(Successors).joined.add(first)
             return

@@ -34,8 +34,8 @@ def spans(model: "WordModel", node: Node) -> list[Span]:
         return [found[0]._replace(within=element)] if is_empty and not found[0].paragraph.text else found
     if node.kind == "control" and (holder := inline_holder(element)) is not None:
         return [_inline_span(Span.whole(model.paragraph(node.part, holder)), element)]
-    if node.kind in counting.SUBJECTS or node.kind.startswith("chart"):
-        module = counting.subject("chart" if node.kind.startswith("chart") else node.kind)
+    if counting.has_subject(node.kind):
+        module = counting.subject(node.kind)
         return module.spans(model, node) if hasattr(module, "spans") else []
     paragraphs = model.body.paragraphs() if node.kind == "body" else reading.paragraphs_in(element)
     return _shown([Span.whole(model.paragraph(node.part, paragraph)) for paragraph in paragraphs])
@@ -149,8 +149,14 @@ def _is_block(control: Element) -> bool:
 
 
 def _shown(found: list[Span]) -> list[Span]:
-    """Leave out paragraphs whose deletion is tracked."""
-    shown = [span for span in found if span.text or not reading.is_mark_deleted(span.paragraph.element)]
+    """Leave out paragraphs whose deletion is tracked, and those that only end the text before them."""
+    shown: list[Span] = []
+    is_open = False
+    for span in found:
+        runs_on = reading.is_mark_deleted(span.paragraph.element)
+        if span.text or not (runs_on or (is_open and not shown[-1].paragraph.ending(span.paragraph))):
+            shown.append(span)
+        is_open = runs_on and (is_open or bool(span.text))
     return shown or found[-1:]
 
 

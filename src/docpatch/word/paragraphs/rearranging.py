@@ -46,13 +46,10 @@ def to_merge(edit: Edit, target: Node) -> list[WordParagraph]:
 
 def join(edit: Edit, first: WordParagraph, second: WordParagraph) -> None:
     are_neighbours = neighbour(edit.package, first.element, after=True) is second.element
-    if edit.author is not None and are_neighbours and reading.is_mark_deleted(first.element):
-        take_format(edit, second.element, first.element)  # Someone has joined them already.
-        edit.kept(Successors).joined.add(first.element)
-        return
     # A marker between the two would otherwise end up behind the second one's text.
     while (
         are_neighbours
+        and not (edit.author and reading.is_mark_deleted(first.element))
         and (marker := first.element.getnext()) is not None
         and marker.tag in ties.RANGE_MARKERS
     ):
