@@ -95,3 +95,20 @@ def test_refusals(load, tmp_path):
     with refused("UNSUPPORTED_OPERATION", "PowerPoint"):
         load(build.sample_deck()).document.diff(load(build.sample_deck()).path, redline=tmp_path / "out.pptx")
     assert out.read_bytes() == b"mine"
+
+
+def test_a_removed_column_is_emptied_and_named(redline):
+    driver = redline(
+        word(table(["Item", "Price"], ["Desk", "10"]), p()), word(table(["Item"], ["Desk"]), p())
+    )
+    assert [text for _, text in revisions(driver)] == ["Price", "10"]
+    assert "removed" in driver.missing
+
+
+def test_a_paragraph_that_moved_and_changed_is_deleted_and_inserted(redline):
+    clause, others = "The Supplier shall {} the Goods on time.", [p("One"), p("Two"), p("Three")]
+    driver = redline(
+        word(p(clause.format("deliver")), *others, p("End")),
+        word(*others, p(clause.format("install")), p("End")),
+    )
+    assert driver.missing == []

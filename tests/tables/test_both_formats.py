@@ -1,4 +1,5 @@
 import random
+from importlib import import_module
 
 import pytest
 
@@ -202,3 +203,23 @@ def test_random_changes_of_structure_lose_no_text_and_no_width(sheet):
         done += 1
         assert (sheet.table.words, sheet.table.own["width"]) == (list("abcdefghi"), 600)
     assert done > 20
+
+
+def test_an_operation_on_one_row_reads_only_the_rows_near_it(sheet, monkeypatch):
+    sheet.do("append_table_row", rows=[["x", "y", "z"]] * 60)
+    grid, read = (
+        import_module(
+            "docpatch.word.table.grid" if sheet.is_word else "docpatch.slides.table.table_grid"
+        ).Grid,
+        [],
+    )
+    real = grid._read
+    monkeypatch.setattr(grid, "_read", lambda self, rows: read.extend(rows) or real(self, rows))
+    sheet.driver.apply(
+        sheet.request("append_table_row", cells=["1", "2", "3"]),
+        sheet.request("insert_table_row", "r20", cells=["1", "2", "3"]),
+        sheet.request("format_cells", "r30/c2", fill="FF0000", borders={}),
+        sheet.request("set_table_cells", "r35", rows=[["new"]]),
+        sheet.request("delete_table_row", "r40"),
+    )
+    assert 0 < len(read) < 30

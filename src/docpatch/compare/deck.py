@@ -21,6 +21,7 @@ from docpatch.slides.objects import shapes
 _PAGES = ("slide", "layout", "master")
 _MEMBERS = (*shapes.TAGS, MC.AlternateContent)
 _LISTS = (P.sldIdLst, P.sldLayoutIdLst, P.sldMasterIdLst)
+_OF_A_PAGE = ("notesSlide", "comments")
 _FIRST_ID = 256
 
 
@@ -64,6 +65,11 @@ class _Deck(Side):
         if not content.text:  # The mark's size is then the height of the line.
             content.properties += self.facts(element.find(A.endParaRPr), part)
         return content
+
+    def stamps(self, page: str) -> list[str]:
+        """Of a page, its notes and its comments."""
+        inner = (part for kind in _OF_A_PAGE for part in self.package.related(page, kind))
+        return [self.stamp(part) for part in (page, *inner)]
 
     def page_facts(self, page: Node) -> dict[str, Facts]:
         """What a page holds besides shapes, by subject."""
@@ -159,24 +165,13 @@ class _Comparison:
                 self._old.names[olds[found[j]][1]] = side.names[part]
         for side, part in (*olds, *news):
             side.names[side.package.main] = "deck"
-            for inner in ("notesSlide", "comments"):
+            for inner in _OF_A_PAGE:
                 side.names.update(dict.fromkeys(side.package.related(part, inner), inner))
         return found
 
     def _page(self, old_part: str, new_part: str) -> Iterator[Change]:
         old, new = self._old, self._new
-        sides = (old, old_part), (new, new_part)
-        stamps = [
-            [
-                side.stamp(p)
-                for p in (
-                    part,
-                    *(r for k in ("notesSlide", "comments") for r in side.package.related(part, k)),
-                )
-            ]
-            for side, part in sides
-        ]
-        if stamps[0] == stamps[1]:
+        if old.stamps(old_part) == new.stamps(new_part):
             return
         pages = old.model.page(old_part), new.model.page(new_part)
         yield from self._shapes(*pages)
@@ -246,17 +241,9 @@ class _Comparison:
     def _inside(self, old: Node, new: Node) -> Iterator[Change]:
         """Compares a shape's paragraphs or rows, a row's cells, or a cell's paragraphs."""
         olds, news = _children(self._old.model, old), _children(self._new.model, new)
+        is_by_place = new.kind == "row" and len(olds) == len(news)
         keys = (
-            [
-                Key(
-                    node.kind,
-                    "\n".join(map(text_of, node.element.iter(A.p)))
-                    if len(olds) != len(news) or new.kind != "row"
-                    else "",
-                )
-                for node in nodes
-            ]
-            for nodes in (olds, news)
+            [Key(node.kind, "" if is_by_place else _text(node)) for node in nodes] for nodes in (olds, news)
         )
         for before, after, moved in _aligned(olds, news, *keys):
             if before is None or after is None:
@@ -297,6 +284,10 @@ def _children(model: SlidesModel, node: Node) -> list[Node]:
     if (table := shapes.table(node.element)) is not None:
         return [Node("row", node.part, row) for row in table.iterchildren(A.tr)]
     return [paragraph.node for paragraph in model.paragraphs(node)]
+
+
+def _text(node: Node) -> str:
+    return "\n".join(map(text_of, node.element.iter(A.p)))
 
 
 def _by_subject(old: Node, new: Node, before: dict[str, Facts], after: dict[str, Facts]) -> Iterator[Change]:

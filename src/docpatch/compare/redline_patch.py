@@ -65,6 +65,9 @@ def _deleting(old: WordModel, node: Node) -> Iterator[Request]:
         return  # Its deletion is tracked already.
     if node.kind in _DELETING:
         yield {"op": _DELETING[node.kind], "target": old.path(node)}
+    elif node.kind == "cell":  # Word cannot track the cell's going, but its text's.
+        for paragraph in paragraphs:
+            yield from _rewriting(old, Node("paragraph", node.part, paragraph), "")
     elif node.kind == "control":
         ends = (old.path(Node("paragraph", node.part, p)) for p in (paragraphs[0], paragraphs[-1]))
         yield {"op": "delete_paragraph", "target": "..".join(ends)}

@@ -122,6 +122,10 @@ class Grid(ABC):
         }
         return sorted(found.values(), key=lambda cell: cell.area)
 
+    def growing(self, at: int, like: int, *, joined: bool) -> list[Cell]:
+        """The cells of the row `like` that take in new rows at `at`; if `joined`, also those that end there."""
+        return [c for c in self.across(like) if c.area.top < at and (joined or at < c.area.bottom)]
+
     def width_emu(self, columns: range) -> int:
         return sum(self.widths_emu[columns.start : columns.stop])
 

@@ -23,16 +23,19 @@ def follow(edit: Edit, table: "Table", new_rows: Sequence[int]) -> None:
     shape = table.node.element
     if (box := geometry.stated_box(shape)) is None:
         return
+    heights, old, lowered = table.heights_emu(), table.old_heights_emu, dict[int, int]()
     if new_rows:
         needed = needed_heights_emu(edit, table, new_rows)
-        stated = table.heights_emu()
-        table.set_heights(edit, {row: needed[row] for row in new_rows if needed[row] > stated[row]})
-        _keep_on_slide(edit, table, box)
-    heights = table.heights_emu()
+        raised = {row: needed[row] for row in new_rows if needed[row] > heights[row]}
+        lowered = _lowered(edit, table, box, heights)
+        table.set_heights(edit, raised | lowered)
+        heights = table.heights_emu() if raised or lowered else heights
+    height = sum(heights)
     # A frame higher than its stated rows had rows that grew with their text.
-    if box.height > sum(table.old_heights_emu) + EMU_PER_PIXEL:
-        heights = list(map(max, heights, needed_heights_emu(edit, table)))
-    wanted = box._replace(width=sum(table.grid.widths_emu), height=sum(heights))
+    if (grown := box.height - sum(old)) > EMU_PER_PIXEL:
+        is_only_longer = new_rows and not lowered and len(heights) == len(old) + len(new_rows)
+        height = height + grown if is_only_longer else sum(map(max, heights, needed_heights_emu(edit, table)))
+    wanted = box._replace(width=sum(table.grid.widths_emu), height=height)
     if wanted != box:
         with moving.followed(edit, table.node):
             transforms.put(edit, shape, geometry.to_slide(wanted, shape))
@@ -49,7 +52,7 @@ def needed_heights_emu(edit: Edit, table: "Table", only: Sequence[int] | None = 
 
     if only is not None or table.element.find(f"{A.tr}/{A.tc}[@rowSpan]") is not None:
         return measured(only)
-    # A patch that adds rows one by one would otherwise measure them all each time.
+    # A patch that adds or deletes rows one by one would otherwise measure them all each time.
     known = edit.kept(_needed_by_row)
     shared = (theme.font_scheme, *table.element.iterchildren(A.tblPr, A.tblGrid))
     setting = (part, *(tostring(element) for element in shared if element is not None))
@@ -64,19 +67,16 @@ def _needed_by_row(edit: Edit) -> dict[Hashable, int]:
     return {}
 
 
-def _keep_on_slide(edit: Edit, table: "Table", box: geometry.Box) -> None:
+def _lowered(edit: Edit, table: "Table", box: geometry.Box, stated: list[int]) -> dict[int, int]:
     """Rather than run off the slide, rows give up their spare height."""
     slide_height = geometry.slide_size(edit.package)[1]
     if box.y + box.height > slide_height:
-        return
+        return {}
     needed = needed_heights_emu(edit, table)
-    heights = list(map(max, table.heights_emu(), needed))
-    if box.y + sum(heights) <= slide_height:
-        return
+    spare = [max(height - least, 0) for height, least in zip(stated, needed, strict=True)]
+    if box.y + sum(needed) + sum(spare) <= slide_height or not any(spare):
+        return {}
     room = max(slide_height - _BOTTOM_MARGIN_EMU - box.y, box.height)
-    spare = shared_out(
-        max(room - sum(needed), 0), [h - least for h, least in zip(heights, needed, strict=True)]
-    )
-    if any(height > least for height, least in zip(heights, needed, strict=True)):
-        table.set_heights(edit, {row: least + spare[row] for row, least in enumerate(needed)})
-        edit.warn("The table's rows were made lower, since it would run off the slide.")
+    kept = shared_out(max(room - sum(needed), 0), spare)
+    edit.warn("The table's rows were made lower, since it would run off the slide.")
+    return {row: least + kept[row] for row, least in enumerate(needed)}

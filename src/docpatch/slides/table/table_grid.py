@@ -19,14 +19,19 @@ _ID_EXTENSIONS = {
 
 
 def columns(table: Element) -> list[Element]:
-    return table.findall(f"{A.tblGrid}/{A.gridCol}")
+    grid = table.find(A.tblGrid)
+    return [] if grid is None else grid.findall(A.gridCol)
+
+
+def widths_emu(table: Element) -> list[int]:
+    return [values.emu(column.get("w")) for column in columns(table)]
 
 
 class Grid(shared.Grid):
     """A span reaches only as far as cells are marked as covered, and a cell that none reaches stands alone."""
 
     def __init__(self, table: Element) -> None:
-        super().__init__(list(table.iterchildren(A.tr)), [values.emu(own.get("w")) for own in columns(table)])
+        super().__init__(list(table.iterchildren(A.tr)), widths_emu(table))
 
     def _may_continue(self, row: Element) -> bool:
         return any(values.flag(cell.get("vMerge")) for cell in row.iterchildren(A.tc))

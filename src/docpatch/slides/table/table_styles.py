@@ -62,7 +62,8 @@ def _part_names(table: Element, cell: Element) -> list[str]:
 
     def edges_and_band(node: Element, kind: str, direction: str) -> tuple[list[str], list[str]]:
         tag = xml.tag_of(node)
-        before = len(list(node.itersiblings(tag, preceding=True)))
+        parent = xml.parent_of(node)
+        before = parent.index(node) - parent.index(next(parent.iterchildren(tag)))
         at_edge = {f"first{kind}": not before, f"last{kind}": next(node.itersiblings(tag), None) is None}
         edges = [name for name, reached in at_edge.items() if reached and is_on(name)]
         band = f"band{(before - is_on(f'first{kind}')) % 2 + 1}{direction}"

@@ -29,7 +29,7 @@ class Table(AnyTable):
 
     def __init__(self, model: SlidesModel, node: Node, element: Element) -> None:
         self.model, self.node, self.element = model, node, element
-        self.old_heights_emu, self._old_widths_emu = self.heights_emu(), self._widths_emu()
+        self.old_heights_emu, self._old_widths_emu = self.heights_emu(), table_grid.widths_emu(element)
         second = shapes.second_form(node.element)
         self._second = None if second is None else shapes.table(second)
         copies = () if self._second is None else self._second.iter(A.tc)
@@ -74,7 +74,7 @@ class Table(AnyTable):
         rows = [xml.clone(row) for _ in range(count)]
         table_grid.identify(edit, self.element, rows, "rowId")
         _insert(edit, grid.rows, at, rows)
-        grown = [c.area for c in grid.across(like) if c.area.top < at and (joined or at < c.area.bottom)]
+        grown = [cell.area for cell in grid.growing(at, like, joined=joined)]
         across = [cell.area for cell in grid.across(like) if cell.area not in grown]
         areas = [area._replace(top=row, bottom=row + 1) for area in across for row in range(at, at + count)]
         self._state(edit, areas + [area._replace(bottom=area.bottom + count) for area in grown])
@@ -129,14 +129,14 @@ class Table(AnyTable):
     def settle(self, edit: Edit, new_rows: Sequence[int] = ()) -> None:
         from docpatch.slides.table import table_frames
 
-        if (self.heights_emu(), self._widths_emu()) != (self.old_heights_emu, self._old_widths_emu):
+        if new_rows or (self.heights_emu(), self.grid.widths_emu) != (
+            self.old_heights_emu,
+            self._old_widths_emu,
+        ):
             table_frames.follow(edit, self, new_rows)
         if self._second is not None:
             with edit.allow.supporting():
                 table_grid.mirror(edit, self.element, self._second, self._twins)
-
-    def _widths_emu(self) -> list[int]:
-        return [values.emu(column.get("w")) for column in table_grid.columns(self.element)]
 
     def format_cell(
         self, edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, Border | None]

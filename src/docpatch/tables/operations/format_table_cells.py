@@ -21,6 +21,7 @@ _Fill = Annotated[
     Meta(pattern=f"^(#?[0-9A-Fa-f]{{6}}|none|{'|'.join(THEME_SLOTS)})$", description='A colour or "none".'),
 ]
 _Alignment = Literal["left", "center", "right"]
+_OF_TEXT = ("alignment", "bold", "color", "size")
 _WIDEST_MARGIN_EMU = 914400 * 10
 
 
@@ -51,8 +52,9 @@ class FormatCells(Operation, tag="format_cells", kw_only=True):
     def run(self, edit: Edit) -> None:
         table, target = targeted(edit, "table", "row", "cell", "range")
         area = table.area_of(target)
-        settings = _settings(self, self.clear)
-        settings = {k: v for k, v in settings.items() if k not in ("alignment", "bold", "color", "size")}
+        settings = {
+            name: value for name, value in _settings(self, self.clear).items() if name not in _OF_TEXT
+        }
         if self.margins is not None:
             settings["margins"] = _margins_emu(self.margins)
         borders = self._borders(table, area) if "borders" in settings else {}

@@ -77,9 +77,8 @@ def options_of(table: Element) -> dict[str, bool]:
     found = {}
     for option, (name, bit) in _OPTIONS.items():
         own = None if stated is None else stated.get(W(name))
-        found[option] = (bool(bits & bit) if own is None else own in ("1", "true", "on")) != name.startswith(
-            "no"
-        )
+        is_set = bool(bits & bit) if own is None else own in ("1", "true", "on")
+        found[option] = is_set != name.startswith("no")
     return found
 
 

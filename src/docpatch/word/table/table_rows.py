@@ -22,8 +22,7 @@ _LOOK_OF_MERGE = (W.shd, W.noWrap, W.tcMar, W.textDirection, W.vAlign)
 
 
 def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined: bool) -> None:
-    rows, cells = table.grid.rows, table.grid.across(like)
-    growing = [c for c in cells if c.area.top < at and (joined or at < c.area.bottom)]
+    rows, growing = table.grid.rows, table.grid.growing(at, like, joined=joined)
     for cell in growing:
         if len(cell.area.rows) == 1:
             markup.set_merge(edit, cell.element, 0, 2)
