@@ -215,6 +215,12 @@ def test_any_content_of_a_merge_moves_down_under_tracking(load, content, hidden)
     resolves_like_the_direct_edit(load, source, {"op": "delete_table_row", "target": "t1/r1"})
 
 
+def test_a_merge_ends_when_the_deletion_of_its_lower_row_is_accepted(load):
+    source = word(tbl(2, tr(tc("a", RESTART), "b"), tr(tc("", CONTINUE), "d")), p())
+    direct = resolves_like_the_direct_edit(load, source, {"op": "delete_table_row", "target": "t1/r2"})
+    assert direct.xpath("//w:vMerge") == []
+
+
 def test_a_rejected_table_leaves_nothing_after_imported_content(load):
     link = f'<Relationship Id="c" Type="{build.OFFICE}/aFChunk" Target="chunk.xml"/>'
     source = word('<w:altChunk r:id="c"/>', links=link, members={"word/chunk.xml": "<html/>"})

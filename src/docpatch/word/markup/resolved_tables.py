@@ -33,6 +33,8 @@ class Tables:
         self._regular = {table: _is_regular(table) for table in tables}
         self._lost: dict[Element, list[range]] = {}
         """For each row, the grid columns of the cells that go."""
+        self._shortened: set[Element] = set()
+        """The cells above those of a vertical merge that go."""
 
     def whole(self, doomed: list[Element]) -> list[Element]:
         """With a row in place of all its cells, and a table in place of all its rows."""
@@ -51,6 +53,7 @@ class Tables:
         going = set(doomed)
         for table in (table for table in self._regular if table not in going):
             orphaned: set[int] = set()
+            tops: dict[int, Element] = {}
             for row in grid.rows(table):
                 above, orphaned = orphaned, set()
                 for element, column, span in grid.cells(row):
@@ -58,6 +61,10 @@ class Tables:
                     starts = merge is not None and (column in above or not grid.continues_above(element))
                     if element in going:
                         self._lost.setdefault(row, []).append(range(column, column + span))
+                    if starts:
+                        tops[column] = element
+                    elif merge is not None and row in going and column in tops:
+                        self._shortened.add(tops[column])
                     if starts and (row in going or element in going):
                         orphaned.add(column)
                     elif merge is not None and column in above:
@@ -71,6 +78,8 @@ class Tables:
                     edit.allow.subtree(table)
                     self._fit(table)
                 _restart_orphans(edit, table)
+        for cell in self._shortened:
+            _end_lone_merge(edit, cell)
 
     def _fit(self, table: Element) -> None:
         """A grid column that every row lost goes. Otherwise a row's neighbouring cell takes the room."""
@@ -101,6 +110,18 @@ def _width(row: Element) -> int:
 def _is_regular(table: Element) -> bool:
     count = len(table.findall(f"{W.tblGrid}/{W.gridCol}"))
     return bool(count) and all(_width(row) == count for row in grid.rows(table))
+
+
+def _end_lone_merge(edit: Edit, cell: Element) -> None:
+    """A merge that is down to its top cell is none."""
+    if not edit.package.part_of(cell):
+        return
+    rows = grid.rows(grid.table_of(cell))
+    below = rows[rows.index(grid.row_of(cell)) + 1 :][:1]
+    under = grid.cell_at(below[0], grid.placed(cell).column) if below else None
+    if under is None or not grid.continues_above(under.element):
+        edit.allow.properties(cell, W.tcPr)
+        order.drop(cell.find(W.tcPr), W.vMerge)
 
 
 def _restart_orphans(edit: Edit, table: Element) -> None:

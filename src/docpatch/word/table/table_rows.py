@@ -47,7 +47,13 @@ def delete(edit: Edit, table: "Table", rows: range) -> None:
     for cell in table.grid.meeting(table.grid.area_of_rows(rows)):
         staying = [row for row in cell.area.rows if row not in rows and not table.is_deleted(row)]
         if staying and cell.area.top in rows:
-            _pass_on(edit, table, cell, table.stored(staying[0], cell), len(staying))
+            # Rows whose deletion is only tracked are still part of the merge.
+            left = [
+                row
+                for row in range(staying[0], cell.area.bottom)
+                if edit.author is not None or row not in rows
+            ]
+            _pass_on(edit, table, cell, table.stored(staying[0], cell), len(left))
         elif staying and edit.author is None and all(row in rows for row in cell.area.rows[1:]):
             markup.set_merge(edit, cell.element, 0, 1)
     deleting.delete(edit, table.model, going if edit.author is not None else markup.with_controls(going))
@@ -85,7 +91,7 @@ def _as_item(edit: Edit, row: Element) -> Element:
 def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) -> None:
     """The top of a merge goes, so the next of its cells takes its place, its look and its content."""
     with markup.changing(edit, heir, W.vMerge, *_LOOK_OF_MERGE) as properties:
-        markup.put_merge(properties, 0, count if edit.author is None else 2)
+        markup.put_merge(properties, 0, count)
         for look in (found for tag in _LOOK_OF_MERGE for found in cell.element.iterfind(f"{W.tcPr}/{tag}")):
             order.put(properties, xml.clone(look))
     if edit.author is None:
