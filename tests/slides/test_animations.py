@@ -6,7 +6,7 @@ from lxml import etree
 
 from docpatch.package import xml
 from docpatch.package.package import Package
-from docpatch.slides.motion import effects, timing
+from docpatch.slides.motion import effects, sequencing, timing
 from slides.decks import FIRST, changed, markup, replaced
 from support import build, corpus, validator
 from support.driver import refused
@@ -233,7 +233,7 @@ def test_sequences_are_grouped_and_timed_as_powerpoint_did():
     for theirs in real_sequences():
         if theirs.find(".//{*}iterate") is None and timing.effects(theirs):
             ours = xml.clone(theirs)
-            timing.arrange(ours, timing.effects(ours), timing.effects(ours))
+            sequencing.arrange(ours, timing.effects(ours), timing.effects(ours))
             assert groups(ours) == groups(theirs)
             compared += 1
     assert compared > 30

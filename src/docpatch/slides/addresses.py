@@ -105,6 +105,8 @@ def path(model: "SlidesModel", node: Node) -> str:
         return f"{above}/notes"
     if kind == "shape":
         return f"{above}/sh{shapes.id_of(node.element)}"
+    if kind in SUBJECTS:
+        return f"{above}/{_PREFIXES[kind]}{model.subject_number(node)}"
     return f"{above}/{_PREFIXES[kind]}{_siblings(model, node).index(node) + 1}"
 
 
@@ -200,7 +202,7 @@ def _counted(model: "SlidesModel", parent: Node, prefix: str) -> list[list[Node]
     if prefix == "c" and parent.kind == "row":
         return [[Node("cell", part, cell) for cell in element.iterchildren(A.tc)]]
     kinds = [kind for kind in SUBJECTS if _PREFIXES[kind] == prefix and parent.kind in PAGES]
-    return [subject(kind).nodes(model, parent) for kind in kinds]
+    return [model.subjects(kind, parent) for kind in kinds]
 
 
 def _shapes(model: "SlidesModel", parent: Node, token: str) -> list[Node]:

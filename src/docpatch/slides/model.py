@@ -1,8 +1,9 @@
 """A deck's structure. A slide is parsed when it is first asked for."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from typing import Self
+from functools import cache, cached_property
+from itertools import chain, count
+from typing import Self, cast
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -32,14 +33,17 @@ class SlidesModel(TextModel):
 
     def __init__(self, package: Package) -> None:
         super().__init__(package)
+        self._slide_at = cache(lambda entry: package.target(package.main, entry.get(R.id)))
         self.refresh()
 
     def refresh(self) -> None:
         self._by_id: dict[Node, dict[str, list[Node]]] = {}
         self._digests: dict[Element, dict[Element, str]] = {}
+        self._subjects: dict[tuple[str, Node], list[Node]] = {}
+        self._subject_numbers: dict[Node, int] = {}
         self._pages: dict[str, list[str]] = {}
         self._numbers: dict[str, int] = {}
-        self.__dict__.pop("_ids", None)
+        self.__dict__.pop("_slide_entries", None)
 
     # Structure
 
@@ -66,18 +70,17 @@ class SlidesModel(TextModel):
     def number(self, part: str) -> int:
         if part not in self._numbers:
             kind = self.page(part).kind
-            self._numbers.update((each, number) for number, each in enumerate(self.parts(kind), 1))
+            self._numbers.update(zip(self.parts(kind), count(1)))
         return self._numbers[part]
 
     def identity(self, part: str) -> str:
         """A slide's own id, which outlives edits and moves; for any other page, its part."""
-        return self._ids.get(part, part)
+        entry = self._slide_entries.get(part)
+        return part if entry is None else entry.get("id", "")
 
     def entry(self, slide: Node) -> Element:
         """The slide's `p:sldId`."""
-        return next(
-            entry for entry, part in self._entries(self.package.main, P.sldIdLst) if part == slide.part
-        )
+        return self._slide_entries[slide.part]
 
     def notes(self, slide: Node) -> Node:
         """A slide without notes has a node for them too, on the slide's own root."""
@@ -101,6 +104,18 @@ class SlidesModel(TextModel):
             for node in self.shapes(page):
                 found.setdefault(shapes.id_of(node.element), []).append(node)
         return self._by_id[page]
+
+    def subjects(self, kind: str, page: Node) -> list[Node]:
+        """A page's nodes of kind "animation" or "comment", as they were after the last operation."""
+        if (kind, page) not in self._subjects:
+            self._subjects[kind, page] = addresses.subject(kind).nodes(self, page)
+        return self._subjects[kind, page]
+
+    def subject_number(self, node: Node) -> int:
+        if node not in self._subject_numbers:
+            nodes = addresses.subject(node.kind).nodes(self, self.page(str(node.detail)))
+            self._subject_numbers.update(zip(nodes, count(1)))
+        return self._subject_numbers[node]
 
     def frame_of(self, part: str) -> Node:
         """The shape that shows a chart's or a diagram's part."""
@@ -181,34 +196,49 @@ class SlidesModel(TextModel):
         from docpatch.slides import upkeep
 
         self._digests.clear()
-        if any(touch.kind != "text" for touch in edit.touches):
+        self._subjects.clear()
+        self._subject_numbers.clear()
+        # Neither text nor a slide's own properties, such as its timing, bring or take a shape or a page.
+        if any(t.kind != "text" and (t.kind, t.element.tag) != ("properties", P.sld) for t in edit.touches):
             self.refresh()
         upkeep.settle(edit, self, operation)
 
+    def finish(self, edit: Edit) -> None:
+        if any(touch.kind != "text" for touch in edit.allow.touches):
+            from docpatch.slides.motion import timeline
+
+            timeline.tidy(edit)
+            self.refresh()
+
     @cached_property
-    def _ids(self) -> dict[str, str]:
-        return {part: entry.get("id", "") for entry, part in self._entries(self.package.main, P.sldIdLst)}
+    def _slide_entries(self) -> dict[str, Element]:
+        """Each slide's part and `p:sldId`, in order. Read again for every slide that a patch adds or moves."""
+        entries = [entry for listed in self.presentation.iterchildren(P.sldIdLst) for entry in listed]
+        found = dict(zip(map(self._slide_at, entries), entries, strict=True))
+        found.pop(None, None)
+        return cast("dict[str, Element]", found)
 
     def _slide_of_notes(self, part: str) -> str:
-        slides = [*self.package.related(part, "slide"), *self.parts("slide")]
-        return next(s for s in slides if s in self._ids and part in self.package.related(s, "notesSlide"))
+        slides = chain(self.package.related(part, "slide"), self._slide_entries)
+        return next(
+            s for s in slides if s in self._slide_entries and part in self.package.related(s, "notesSlide")
+        )
 
-    def _listed(self, kind: str) -> Iterator[str]:
-        main = self.package.main
-        if kind in ("slide", "master"):
-            yield from (
-                part for _, part in self._entries(main, P.sldIdLst if kind == "slide" else P.sldMasterIdLst)
-            )
-            return
+    def _listed(self, kind: str) -> Iterable[str]:
+        if kind == "slide":
+            return self._slide_entries
+        if kind == "master":
+            return self._named_in(self.package.main, P.sldMasterIdLst)
+        found: list[str] = []
         for master in self.parts("master"):
             if kind == "layout":
-                yield from (part for _, part in self._entries(master, P.sldLayoutIdLst))
-            yield from self.package.related(master, "slideLayout" if kind == "layout" else "theme")
+                found += self._named_in(master, P.sldLayoutIdLst)
+            found += self.package.related(master, "slideLayout" if kind == "layout" else "theme")
+        return found
 
-    def _entries(self, source: str, list_tag: str) -> Iterator[tuple[Element, str]]:
-        for entry in self.package.xml(source).iterfind(f"{list_tag}/*"):
-            if part := self.package.target(source, entry.get(R.id)):
-                yield entry, part
+    def _named_in(self, source: str, list_tag: str) -> list[str]:
+        entries = self.package.xml(source).iterfind(f"{list_tag}/*")
+        return [part for entry in entries if (part := self.package.target(source, entry.get(R.id)))]
 
 
 def slides_model(edit: Edit) -> SlidesModel:

@@ -1,7 +1,9 @@
 """After each operation on a deck: locks, animations of paragraphs, and the slides that a shared owner reaches."""
 
+from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.footprint import Touch
 from docpatch.protocol.operation import Operation
@@ -20,25 +22,36 @@ def settle(edit: Edit, model: SlidesModel, operation: Operation) -> None:
     for root in dict.fromkeys(touch.lineage[-1] for touch in touches):
         if (part := edit.package.part_of(root)) and root.tag in _OWNERS:
             _report_dependants(edit, model, part, _OWNERS[xml.tag_of(root)])
-    for root in dict.fromkeys(touch.lineage[-1] for touch in touches if touch.kind != "text"):
-        if edit.package.part_of(root) and next(root.iter(P.pRg), None) is not None:
+    bodies: dict[Element, dict[Element, None]] = {}
+    for touch in touches:
+        bodies.setdefault(touch.lineage[-1], {}).update(dict.fromkeys(_bodies_reached(touch)))
+    for root, reached in bodies.items():
+        if reached and edit.package.part_of(root) and next(root.iter(P.pRg), None) is not None:
             from docpatch.slides.motion import builds
 
-            builds.follow_paragraphs(edit, root)
+            builds.follow_paragraphs(edit, root, reached)
+
+
+def _bodies_reached(touch: Touch) -> list[Element]:
+    """The text bodies that may have gained or lost paragraphs."""
+    if touch.kind == "text":
+        return []
+    around = [element for element in touch.lineage if element.tag == P.txBody]
+    if not around and (touch.kind == "subtree" or touch.element.tag == P.sp):
+        return list(touch.element.iter(P.txBody))
+    return around
 
 
 def _require_unlocked(edit: Edit, touch: Touch) -> None:
     if any(element.tag == P.txBody for element in touch.lineage):
         shape = next(element for element in touch.lineage if element.tag in shapes.TAGS)
-        if xml.attribute(shape, f"*/{P.cNvSpPr}/{A.spLocks}", "noTextEdit") in (
-            "1",
-            "true",
-        ) and not _is_equation(shape):
+        is_locked = values.flag(xml.attribute(shape, f"*/{P.cNvSpPr}/{A.spLocks}", "noTextEdit"))
+        if is_locked and not _is_equation(shape):
             name = shapes.properties(shape).get("name", "")
             edit.require_allowed("protection", f'The text of the shape "{name}" is locked.')
 
 
-def _is_equation(shape: xml.Element) -> bool:
+def _is_equation(shape: Element) -> bool:
     """PowerPoint itself locks the shapes that it stores in two forms."""
     return shape.getparent() is not None and shapes.slot(shape) is not shape
 

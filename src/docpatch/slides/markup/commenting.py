@@ -44,7 +44,7 @@ def add(
 ) -> Node:
     """An empty comment on a slide, on a shape of it, or on the shape's `text`: what precedes it, and itself."""
     package = edit.package
-    near = [package.related(part, "comments") for part in (slide.part, *model.parts("slide"))]
+    near = (package.related(part, "comments") for part in (slide.part, *model.parts("slide")))
     existing = next((parts[0] for parts in near if parts), None)
     if existing is not None and package.xml(existing).tag == P.cmLst:
         part = _part(edit, model, slide, modern=False)

@@ -1,12 +1,14 @@
 """Keeps animations of paragraphs, which name them by index, in step with a shape's text."""
 
+from collections.abc import Iterable
+
 from docpatch.drawing import values
 from docpatch.drawing.paragraph import text_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.motion import timing
+from docpatch.slides.motion import sequencing, timeline, timing
 from docpatch.slides.objects import shapes
 
 
@@ -19,23 +21,33 @@ def is_shown(paragraph: Element) -> bool:
     return bool(text_of(paragraph).strip()) or paragraph.find(".//{*}oMath") is not None
 
 
-def follow_paragraphs(edit: Edit, root: Element) -> None:
+def follow_paragraphs(edit: Edit, root: Element, bodies: Iterable[Element]) -> None:
     """Effects follow their paragraphs or go with them, and a new paragraph joins the build around it."""
-    groups: dict[str | None, dict[object, list[Element]]] = {}
-    for effect in filter(timing.paragraph_indexes, timing.all_effects(timing.of(root))):
-        key = timing.sequence_of(effect), effect.get("grpId"), effect.get("presetClass")
-        groups.setdefault(timing.shape_id(effect), {}).setdefault(key, []).append(effect)
     stale = []
-    for shape in shapes.walk(root):
-        if (body := shape.find(P.txBody)) is not None and (own := groups.pop(shapes.id_of(shape), None)):
-            as_opened = [child for child in edit.package.children_as_opened(body) if child.tag == A.p]
-            before, now = edit.kept(timing.counted_paragraphs).get(body, as_opened), body.findall(A.p)
-            if before and before != now:
-                stale += [(group, before, now) for group in own.values()]
+    for body in bodies:
+        as_opened = [child for child in edit.package.children_as_opened(body) if child.tag == A.p]
+        before, now = edit.kept(timeline.counted_paragraphs).get(body, as_opened), body.findall(A.p)
+        if before and before != now:
+            stale += [(group, before, now) for group in _groups(edit, root, xml.parent_of(body))]
+            timeline.remember_paragraphs(edit, body)
     if stale:
-        with edit.allow.supporting(), timing.changing(edit, root) as tree:
+        with edit.allow.supporting(), timeline.rewriting(edit, root) as tree:
             for group, before, now in stale:
                 _follow(tree, group, before, {paragraph: index for index, paragraph in enumerate(now)})
+
+
+def _groups(edit: Edit, root: Element, shape: Element) -> list[list[Element]]:
+    """The effects on a shape's paragraphs, by the build that they belong to."""
+    id_ = shapes.id_of(shape)
+    own = set(filter(timing.paragraph_indexes, timeline.of(edit, root).effects_of(id_)))
+    # Of shapes that share an id, the timing means the first.
+    if not own or next((each for each in shapes.walk(root) if shapes.id_of(each) == id_), None) is not shape:
+        return []
+    groups: dict[object, list[Element]] = {}
+    for effect in filter(own.__contains__, timing.all_effects(timing.of(root))):
+        key = timing.sequence_of(effect), effect.get("grpId"), effect.get("presetClass")
+        groups.setdefault(key, []).append(effect)
+    return list(groups.values())
 
 
 def _follow(tree: Element, group: list[Element], before: list[Element], indexes: dict[Element, int]) -> None:
@@ -59,7 +71,7 @@ def _follow(tree: Element, group: list[Element], before: list[Element], indexes:
     if staying and (is_whole or (build is not None and build.get("build") == "p")):
         depth = 1 if build is None else int(values.number(build.get("bldLvl"), 1))
         _join(playing, staying, list(indexes), set(indexes) - set(before), depth)
-    timing.arrange(sequence, playing)
+    sequencing.arrange(sequence, playing)
 
 
 def _join(

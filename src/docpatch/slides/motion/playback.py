@@ -13,7 +13,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Fields
 from docpatch.protocol.units import Fraction, tidy
-from docpatch.slides.motion import timing
+from docpatch.slides.motion import sequencing, timeline, timing
 from docpatch.slides.objects import shapes
 
 Milliseconds = Annotated[int, Meta(ge=0, le=86_400_000)]
@@ -78,7 +78,7 @@ def write(edit: Edit, media: Node, wanted: Playback, usual_start: str | None = N
     unfit = "full_screen" if kind == "audio" else "across_slides"
     if getattr(wanted, unfit):
         raise DocpatchError("INVALID_REQUEST", f'"{unfit}" does not apply to {kind}.')
-    with timing.changing(edit, edit.package.xml(media.part)) as tree:
+    with timeline.rewriting(edit, edit.package.xml(media.part)) as tree:
         node = _media_node(tree, id_)
         if node is None:
             node = _add_media_node(edit, tree, kind, id_)
@@ -122,7 +122,7 @@ def _set_start(tree: Element, kind: str, id_: str, start: str) -> None:
     plays = _plays(tree, id_)
     in_main = [effect for effect in plays if timing.is_main(timing.sequence_of(effect))]
     if start == "when_clicked":
-        timing.remove_effects(tree, in_main)
+        sequencing.remove(in_main)
     else:
         sequence = timing.main_sequence(tree)
         effect = in_main[0] if in_main else _command(id_, _PLAY)
@@ -130,16 +130,14 @@ def _set_start(tree: Element, kind: str, id_: str, start: str) -> None:
         playing = timing.effects(sequence)
         if start == "automatic":  # With the slide, not after its last click.
             playing = [effect, *(other for other in playing if other is not effect)]
-        timing.arrange(sequence, playing if effect in playing else [*playing, effect], [effect])
+        sequencing.arrange(sequence, playing if effect in playing else [*playing, effect], [effect])
     if plays == in_main and (kind == "video" or start == "when_clicked"):
-        sequence = timing.clicked_sequence(tree, id_)
-        timing.arrange(
-            sequence, [*timing.effects(sequence), _command(id_, _TOGGLE if kind == "video" else _PLAY)]
-        )
+        toggle = _command(id_, _TOGGLE if kind == "video" else _PLAY)
+        sequencing.append(timing.clicked_sequence(tree, id_), [toggle])
 
 
 def _command(id_: str, command: str) -> Element:
-    effect = timing.new_effect(timing.CLICK)
+    effect = sequencing.new_effect(timing.CLICK)
     preset = "1" if command == _PLAY else "2"
     effect.attrib.update({"presetID": preset, "presetClass": "mediacall", "presetSubtype": "0"})
     step = xml.make(

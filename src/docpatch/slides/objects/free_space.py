@@ -47,7 +47,8 @@ def free_areas(package: Package, part: str) -> list[Box]:
 
 
 def _boxes_of_role(package: Package, part: str, role: str) -> list[Box]:
-    found = (shape for shape in shapes.walk(package.xml(part)) if shapes.role(shape) == role)
+    holders = (shapes.holder(mark) for mark in package.xml(part).iter(P.ph))
+    found = (shape for shape in holders if shape is not None and shapes.role(shape) == role)
     return [box.bounds() for shape in found if (box := geometry.box(package, part, shape))]
 
 

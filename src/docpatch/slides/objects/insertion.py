@@ -15,7 +15,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.model import slides_model
-from docpatch.slides.motion import timing
+from docpatch.slides.motion import timeline
 from docpatch.slides.objects import free_space, geometry, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 
@@ -61,6 +61,8 @@ def spot(
             height or _scaled(width, size[1] / size[0]),
         )
     asked = (width or (size[0] if size else 0), height or (size[1] if size else 0))
+    if x is not None and y is not None and width is not None and height is not None:
+        return Spot(page, Box(x, y, width, height), taken)
     room = room or _room(edit, page.part, x, y, asked, is_fixed=bool(width or height))
     if keep_aspect and not width:
         scale = min(room.width / asked[0], room.height / asked[1], 1 if taken is None else float("inf"))
@@ -102,7 +104,7 @@ def append(edit: Edit, container: Element, shape: Element) -> None:
     """Claim and add a shape as the frontmost of a shape tree or group."""
     last = next((c for c in container.iterchildren("*", reversed=True) if c.tag != P.extLst), None)
     edit.allow.insert(container, last)
-    container.insert(0 if last is None else container.index(last) + 1, shape)
+    container.insert(0, shape) if last is None else last.addnext(shape)
 
 
 def fresh_id(edit: Edit, root: Element) -> str:
@@ -110,8 +112,8 @@ def fresh_id(edit: Edit, root: Element) -> str:
     taken = edit.kept(_taken_ids)
     if root not in taken:
         part = edit.package.part_of(root)
-        taken[root] = shapes.ids(xml.parse(edit.package.markup(part), part)) if part else set()
-    taken[root] |= shapes.ids(root)
+        as_opened = shapes.ids(xml.parse(edit.package.markup(part), part)) if part else set()
+        taken[root] = as_opened | shapes.ids(root)
     taken[root].add(id_ := shapes.free_id(taken[root]))
     return str(id_)
 
@@ -159,7 +161,9 @@ def _take_over(edit: Edit, where: Spot, old: Element, shape: Element) -> None:
         order.put(holder, xml.clone(mark))
     builds = where.page.element.iter(P.bldP, P.spTgt)
     if any(each.get("spid") == shapes.id_of(old) and (each.tag == P.bldP or len(each)) for each in builds):
-        timing.forget_shapes(edit, where.page.part, [shapes.id_of(old)])  # They animate text that never came.
+        timeline.forget_shapes(
+            edit, where.page.part, [shapes.id_of(old)]
+        )  # They animate text that never came.
     edit.note_as_read(Node("shape", where.page.part, old))
     edit.allow.insert(xml.parent_of(old), old)
     old.addnext(shape)

@@ -8,7 +8,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.looks import inheritance
 from docpatch.slides.model import slides_model
-from docpatch.slides.motion import timing
+from docpatch.slides.motion import timeline
 from docpatch.slides.objects import connectors, geometry, legacy_drawing, locks, shapes, transforms
 
 
@@ -35,7 +35,7 @@ def release(edit: Edit, part: str, ids: set[int]) -> None:
     with edit.allow.supporting():
         for joint in connectors.attached_to(edit.package.xml(part), names):
             connectors.detach(edit, joint)
-        timing.forget_shapes(edit, part, names)
+        timeline.forget_shapes(edit, part, names)
 
 
 def _pin_heirs(edit: Edit, node: Node) -> None:

@@ -1,5 +1,6 @@
 """Adding, changing, reordering and deleting animation effects."""
 
+from itertools import pairwise
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
@@ -16,9 +17,10 @@ from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color
 from docpatch.slides.looks import inheritance
 from docpatch.slides.model import slides_model
-from docpatch.slides.motion import animations, builds, effects, timing
+from docpatch.slides.motion import animations, builds, effects, sequencing, timeline, timing
 from docpatch.slides.motion.animations import TRIGGERS
 from docpatch.slides.motion.effects import Effect
+from docpatch.slides.motion.timeline import Timeline
 from docpatch.slides.objects import shapes
 from docpatch.slides.pages import conformance
 from docpatch.slides.pages.slide_list import Placed, neighbour_of
@@ -78,25 +80,24 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
         shape, indexes = self._subject(edit, target)
         root, id_ = edit.package.xml(target.part), shapes.id_of(shape)
         wanted = effects.chosen(self.effect, self.kind, self.direction)
-        with timing.changing(edit, root) as tree:
-            _require_no_conflict(tree, id_, wanted, is_whole=indexes == [None])
-            group = (
-                _add_build(edit, tree, target.part, shape, self.paragraphs)
-                if target.kind == "shape"
-                else None
-            )
+        line = timeline.of(edit, root)
+        _require_no_conflict(line, id_, wanted, is_whole=indexes == [None])
+        with line.changing() as tree:
+            group = self._add_build(edit, line, tree, target) if target.kind == "shape" else None
             made: list[Element] = []
             paragraphs = shape.findall(f"{P.txBody}/{A.p}")
             top = min((builds.level(paragraphs[n]) for n in indexes if n is not None), default=0)
             for index in indexes:
                 follows = made and index is not None and builds.level(paragraphs[index]) > top
                 starts = timing.WITH if follows else TRIGGERS[self.trigger or "on_click"]
-                made.append(effect := timing.new_effect(starts, self.delay or 0))
+                made.append(effect := sequencing.new_effect(starts, self.delay or 0))
                 if group is not None:
                     effect.set("grpId", group)
                 self.write(edit, effect, wanted, timing.target_of(id_, index), 0)
             self._place(edit, tree, target.part, made)
-        edit.confirm(set(made) <= set(timing.all_effects(timing.of(root))), "the effects are in a sequence")
+        line.note(made)
+        timeline.remember_paragraphs(edit, shape)
+        edit.confirm(all(root in effect.iterancestors() for effect in made), "the effects are in a sequence")
         nodes = [edit.created(animations.node_of(target.part, effect)) for effect in made]
         return nodes[0] if len(nodes) == 1 else range_of(nodes)
 
@@ -128,6 +129,22 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", message)
         return shape, indexes
 
+    def _add_build(self, edit: Edit, line: Timeline, tree: Element, target: Node) -> str | None:
+        """List how a shape with text, a chart or a diagram is built. Returns the `grpId` of its effects."""
+        shape, id_ = target.element, shapes.id_of(target.element)
+        if shape.tag != P.sp and shapes.kind(shape) not in ("chart", "smartart"):
+            return None
+        group = line.next_build(id_)
+        build = xml.make(P.bldP if shape.tag == P.sp else P.bldGraphic, {"spid": id_, "grpId": group})
+        if shape.tag != P.sp:
+            build.append(xml.make(P.bldAsOne))
+        elif self.paragraphs:
+            build.set("build", "p")
+        elif _is_drawn(edit, target.part, shape):
+            build.set("animBg", "1")
+        order.ensure(tree, P.bldLst).append(build)
+        return group
+
     def _place(self, edit: Edit, tree: Element, part: str, made: list[Element]) -> None:
         neighbour = neighbour_of(edit, self.after, self.before, "animation")
         button = None if self.trigger_shape is None else edit.node(self.trigger_shape, "shape")
@@ -135,11 +152,11 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
             message = 'Give one of "after", "before" and "trigger_shape", on the same slide as the target.'
             raise DocpatchError("INVALID_REQUEST", message)
         if neighbour:
-            _put_beside(made, neighbour.element, before=self.before is not None)
+            sequencing.put_beside(made, neighbour.element, before=self.before is not None)
         else:
             id_ = button and shapes.id_of(button.element)
             sequence = timing.clicked_sequence(tree, id_) if id_ else timing.main_sequence(tree)
-            timing.arrange(sequence, [*timing.effects(sequence), *made])
+            sequencing.append(sequence, made)
 
 
 class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
@@ -156,7 +173,8 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
         is_redrawn = any(value is not None for value in looks)
         if not is_redrawn and (self.trigger, self.duration, self.delay) == (None, None, None):
             raise DocpatchError("INVALID_REQUEST", 'Say what to change, such as "effect" or "trigger".')
-        with timing.changing(edit, edit.package.xml(target.part)) as tree:
+        line = timeline.of(edit, edit.package.xml(target.part))
+        with line.changing():
             for node in target.each:
                 edit.changing(node)
                 effect = node.element
@@ -166,12 +184,18 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
                     )
                     raise DocpatchError("UNSUPPORTED_OPERATION", message)
                 if is_redrawn:
-                    self._redraw(edit, tree, effect)
+                    self._redraw(edit, line, effect)
                 elif self.duration:
                     _stretch(effect, self.duration)
-                self._retime(edit, effect)
+                self._retime(effect)
+            sequencing.regroup([node.element for node in target.each])
+        for node in target.each:
+            effect = node.element
+            seen = animations.trigger_of(effect), timing.delay_ms(effect), timing.duration_ms(effect)
+            pairs = zip((self.trigger, self.delay, self.duration), seen, strict=True)
+            edit.confirm(all(asked in (None, found) for asked, found in pairs), "it is timed as requested")
 
-    def _redraw(self, edit: Edit, tree: Element, effect: Element) -> None:
+    def _redraw(self, edit: Edit, line: Timeline, effect: Element) -> None:
         old, target = effects.read(effect), effect.find(f".//{P.cBhvr}/{P.tgtEl}")
         name = self.effect or old.name
         if name is None or target is None:
@@ -182,10 +206,11 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
         wanted = effects.chosen(name, self.kind or ("exit" if stays_exit else None), direction)
         if wanted.kind != old.kind:
             is_whole = not len(target[0])
-            _require_no_conflict(tree, timing.shape_id(effect), wanted, is_whole=is_whole)
+            _require_no_conflict(line, timing.shape_id(effect), wanted, is_whole=is_whole)
+        edit.allow.release(effect)
         self.write(edit, effect, wanted, target, timing.duration_ms(effect))
 
-    def _retime(self, edit: Edit, effect: Element) -> None:
+    def _retime(self, effect: Element) -> None:
         if self.delay is not None:
             conditions = order.ensure(effect, P.stCondLst)
             if not len(conditions):
@@ -193,11 +218,6 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
             conditions[0].set("delay", str(self.delay))
         if self.trigger:
             effect.set("nodeType", TRIGGERS[self.trigger])
-        sequence = timing.sequence_of(effect)
-        timing.arrange(sequence, timing.effects(sequence), [effect])
-        seen = animations.trigger_of(effect), timing.delay_ms(effect), timing.duration_ms(effect)
-        pairs = zip((self.trigger, self.delay, self.duration), seen, strict=True)
-        edit.confirm(all(asked in (None, found) for asked, found in pairs), "it is timed as requested")
 
 
 class MoveAnimation(Placed, tag="move_animation", kw_only=True):
@@ -215,14 +235,14 @@ class MoveAnimation(Placed, tag="move_animation", kw_only=True):
         moved, before = [node.element for node in target.each], self.before is not None
         for node in target.each:
             edit.changing(node)
-        with timing.changing(edit, edit.package.xml(target.part)) as tree:
+        with timeline.of(edit, edit.package.xml(target.part)).changing():
             for effect in moved:
                 effect.set("nodeType", timing.trigger(effect))
-            timing.remove_effects(tree, moved)
-            _put_beside(moved, neighbour.element, before=before)
-        playing = timing.all_effects(tree)
-        gap = playing.index(neighbour.element) - playing.index(moved[-1 if before else 0])
-        edit.confirm(gap == (1 if before else -1), "the animations play one after the other")
+            sequencing.remove(moved)
+            sequencing.put_beside(moved, neighbour.element, before=before)
+        first, second = (moved[-1], neighbour.element) if before else (neighbour.element, moved[0])
+        is_next = (first, second) in pairwise(sequencing.played_around(second))
+        edit.confirm(is_next, "the animations play one after the other")
 
 
 class DeleteAnimation(Operation, tag="delete_animation", kw_only=True):
@@ -233,56 +253,36 @@ class DeleteAnimation(Operation, tag="delete_animation", kw_only=True):
     example: ClassVar = {"target": "s3/anim2#5be1"}
 
     def run(self, edit: Edit) -> None:
-        model, target = slides_model(edit), edit.target("animation", "shape", "slide", "range")
-        going = [node for each in target.each for node in animations.within(model, each)]
-        if not going:
-            raise DocpatchError("TARGET_NOT_FOUND", f"{model.path(target)} has no animation.")
-        for node in going:
-            edit.deleting(node)
-        for part in dict.fromkeys(node.part for node in going):
-            with timing.changing(edit, edit.package.xml(part)) as tree:
-                timing.remove_effects(tree, {node.element for node in going})
-            edit.confirm(
-                set(going).isdisjoint(animations.nodes(model, model.page(part))), "the effects are gone"
-            )
+        target = edit.target("animation", "shape", "slide", "range")
+        going: dict[str, dict[Element, None]] = {}
+        for node in target.each:
+            going.setdefault(node.part, {}).update(dict.fromkeys(_effects_within(edit, node)))
+        if not any(going.values()):
+            raise DocpatchError("TARGET_NOT_FOUND", f"{edit.model.path(target)} has no animation.")
+        for part, own in going.items():
+            for effect in own:
+                edit.deleting(animations.node_of(part, effect))
+        for part, own in going.items():
+            if own:
+                line = timeline.of(edit, root := edit.package.xml(part))
+                with line.changing():
+                    line.remove(list(own))
+                edit.confirm(not any(root in e.iterancestors() for e in own), "the effects are gone")
 
 
-def _put_beside(placed: list[Element], neighbour: Element, *, before: bool) -> None:
-    sequence = timing.sequence_of(neighbour)
-    playing = timing.effects(sequence)
-    index = playing.index(neighbour) + (not before)
-    timing.arrange(sequence, [*playing[:index], *placed, *playing[index:]])
+def _effects_within(edit: Edit, node: Node) -> list[Element]:
+    if node.kind == "shape":
+        return timeline.of(edit, edit.package.xml(node.part)).effects_of(shapes.id_of(node.element))
+    return [node.element] if node.kind == "animation" else timing.all_effects(timing.of(node.element))
 
 
-def _require_no_conflict(tree: Element, id_: str | None, wanted: Effect, *, is_whole: bool) -> None:
-    for other in timing.all_effects(tree) if wanted.kind == "entrance" else ():
-        if other.get("presetClass") == "entr" and timing.shape_id(other) == id_:
-            enters_whole = other.find(f".//{P.spTgt}/*") is None
-            if enters_whole != is_whole:
-                how = "as a whole" if enters_whole else "piece by piece"
-                message = (
-                    f"The shape already enters {how}; it cannot do both. Use delete_animation on it first."
-                )
-                raise DocpatchError("INVALID_REQUEST", message)
-
-
-def _add_build(edit: Edit, tree: Element, part: str, shape: Element, paragraphs: str | None) -> str | None:
-    """List how a shape with text, a chart or a diagram is built. Returns the `grpId` that its effects carry."""
-    if shape.tag != P.sp and shapes.kind(shape) not in ("chart", "smartart"):
-        return None
-    id_ = shapes.id_of(shape)
-    taken = [b.get("grpId") for b in tree.iterfind(f"{P.bldLst}/*") if b.get("spid") == id_]
-    taken += [effect.get("grpId") for effect in timing.all_effects(tree) if timing.shape_id(effect) == id_]
-    group = str(max((int(values.number(value, -1)) for value in taken), default=-1) + 1)
-    build = xml.make(P.bldP if shape.tag == P.sp else P.bldGraphic, {"spid": id_, "grpId": group})
-    if shape.tag != P.sp:
-        build.append(xml.make(P.bldAsOne))
-    elif paragraphs:
-        build.set("build", "p")
-    elif _is_drawn(edit, part, shape):
-        build.set("animBg", "1")
-    order.ensure(tree, P.bldLst).append(build)
-    return group
+def _require_no_conflict(line: Timeline, id_: str | None, wanted: Effect, *, is_whole: bool) -> None:
+    others = line.effects_of(id_) if wanted.kind == "entrance" else ()
+    entrance = next((other for other in others if other.get("presetClass") == "entr"), None)
+    if entrance is not None and (entrance.find(f".//{P.spTgt}/*") is None) != is_whole:
+        how = "piece by piece" if is_whole else "as a whole"
+        message = f"The shape already enters {how}; it cannot do both. Use delete_animation on it first."
+        raise DocpatchError("INVALID_REQUEST", message)
 
 
 def _is_drawn(edit: Edit, part: str, shape: Element) -> bool:

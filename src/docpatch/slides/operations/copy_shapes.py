@@ -13,7 +13,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.looks import inheritance
 from docpatch.slides.model import slides_model
-from docpatch.slides.motion import timing
+from docpatch.slides.motion import timeline, timing
 from docpatch.slides.objects import (
     connectors,
     geometry,
@@ -142,7 +142,7 @@ def _copy_playback(edit: Edit, source: Element, root: Element, ids: dict[str | N
     """Audio and video keep their volume and looping in the page's timing, and need that node to play."""
     nodes = source.iterfind(f".//{P.tnLst}/{P.par}/{P.cTn}/{P.childTnLst}/*[{P.cMediaNode}]")
     if copies := [xml.clone(n) for n in nodes if timing.shape_id(n) in ids and not xml.in_fallback(n)]:
-        with edit.allow.supporting(), timing.changing(edit, root) as tree:
+        with edit.allow.supporting(), timeline.rewriting(edit, root) as tree:
             timing.top_nodes(tree).extend(copies)
             for target in (target for copy in copies for target in copy.iter(P.spTgt)):
                 target.set("spid", ids.get(target.get("spid"), ""))

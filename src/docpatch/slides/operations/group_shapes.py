@@ -13,7 +13,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.looks import painting
-from docpatch.slides.motion import timing
+from docpatch.slides.motion import sequencing, timeline, timing
 from docpatch.slides.objects import geometry, insertion, locks, moving, removal, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.objects.selection import Selection
@@ -95,7 +95,7 @@ def _require_groupable(edit: Edit, node: Node, parent: Element) -> None:
     if shapes.placeholder(shape) is not None or shapes.table(shape) is not None:
         message = f"PowerPoint cannot group a placeholder or a table. Leave out {edit.model.path(node)}."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    if any(timing.shape_id(effect) == shapes.id_of(shape) for effect in timing.all_effects(timing.of(root))):
+    if timeline.of(edit, root).effects_of(shapes.id_of(shape)):
         message = (
             f"{edit.model.path(node)} is animated, and PowerPoint animates no member of a group. "
             "Use delete_animation first, and add_animation on the group."
@@ -148,12 +148,12 @@ def _hand_down_animations(edit: Edit, part: str, group: Element) -> None:
     ids, present = [shapes.id_of(member) for member in shapes.members(group)], timing.of(root)
     if not ids or present is None or all(target.get("spid") != id_ for target in present.iter(P.spTgt)):
         return
-    with edit.allow.supporting(), timing.changing(edit, root) as tree:
+    with edit.allow.supporting(), timeline.rewriting(edit, root) as tree:
         for sequence in timing.sequences(tree):
             spread = {e: _spread(e, ids) for e in timing.effects(sequence) if timing.shape_id(e) == id_}
             wanted = [each for effect in timing.effects(sequence) for each in spread.get(effect, [effect])]
             if spread:
-                timing.arrange(sequence, wanted)
+                sequencing.arrange(sequence, wanted)
         # A click on the group that started effects is now a click on its frontmost member.
         for target in tree.iter(P.spTgt):
             if target.get("spid") == id_:

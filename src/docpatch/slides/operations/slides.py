@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
@@ -46,8 +47,8 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
             layout = layouts.named(model, self.layout, beside)
         else:
             under = ["subtitle"] if self.subtitle else []
-            layout = layouts.suiting(
-                model, ["title", *under, *(["body"] if self.body or not under else [])], beside
+            layout = _usual_layout(
+                edit, ("title", *under, *(["body"] if self.body or not under else [])), beside
             )
         root = _new_slide(edit, layout, beside)
         part = edit.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"))
@@ -149,6 +150,19 @@ class DeleteSlide(Operation, tag="delete_slide", kw_only=True):
         traces.remove(edit, slides, ids)
         left = set(edit.package.reachable())
         edit.confirm(not any(slide.part in left for slide in slides), "nothing leads to the slide")
+
+
+def _usual_layout(edit: Edit, roles: tuple[str, ...], beside: str | None) -> str:
+    """Chosen once a patch for each master, since a tie is broken by reading every slide."""
+    model, chosen = slides_model(edit), edit.kept(_chosen_layouts)
+    key = roles, beside and owners(edit.package, beside)[-1]
+    if key not in chosen:
+        chosen[key] = layouts.suiting(model, list(roles), beside)
+    return chosen[key]
+
+
+def _chosen_layouts(_: Edit) -> dict[object, str]:
+    return {}
 
 
 def _new_slide(edit: Edit, layout: str, beside: str | None) -> Element:

@@ -5,7 +5,7 @@ import zlib
 from docpatch.package.namespaces import P14, P
 from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
-from docpatch.slides.motion import timing
+from docpatch.slides.motion import timeline
 from docpatch.slides.pages import notes
 from docpatch.slides.pages.copying import Copier
 from docpatch.slides.pages.slide_list import SLIDE_PARTS
@@ -13,6 +13,7 @@ from docpatch.slides.pages.slide_list import SLIDE_PARTS
 
 def copy_slides(edit: Edit, source: Package, parts: list[str], layouts: dict[str, str]) -> list[str]:
     """The copies, not yet listed. Links among `parts` lead to the copies. `layouts` has each slide's."""
+    timeline.tidy(edit, map(source.xml, parts))
     starter = Copier(edit, source)
     copies = [starter.start(part, SLIDE_PARTS) for part in parts]
     for part, copied in zip(parts, copies, strict=True):
@@ -29,5 +30,5 @@ def copy_slides(edit: Edit, source: Package, parts: list[str], layouts: dict[str
         root = edit.package.xml(copied)
         for mark in root.iterfind(f"{P.cSld}/{P.extLst}/{P.ext}/{P14.creationId}"):
             mark.set("val", str(zlib.crc32(f"{mark.get('val')} {copied}".encode())))
-        timing.remember_paragraphs(edit, root)
+        timeline.remember_paragraphs(edit, root)
     return copies

@@ -50,6 +50,7 @@ class SlideList:
         ids = (entry.get("id", "") for entry in self._model.presentation.iter(P.sldId))
         self._ids = {int(id_) for id_ in ids if id_.isdecimal()}
         self._added_after: dict[Element, Element] = {}
+        self._latest_after: dict[Element, Element] = {}
 
     def add(self, part: str, neighbour: Node | None, *, before: bool) -> Node:
         """List a new slide, last if it has no neighbour. Several after one neighbour keep their order."""
@@ -59,7 +60,9 @@ class SlideList:
         beside = None if neighbour is None else model.entry(neighbour)
         if beside is not None and not before:
             self._added_after[entry] = beside
-            chain = {beside}
+            # Starting from the latest saves passing all the others that went after this neighbour.
+            chain = {beside, latest := self._latest_after.get(beside, beside)}
+            self._latest_after[beside], beside = entry, latest
             for following in beside.itersiblings(P.sldId):
                 if self._added_after.get(following) not in chain:
                     break
@@ -110,6 +113,7 @@ class SlideList:
 
     def _take_out(self, entry: Element) -> None:
         xml.remove(entry)
+        self._latest_after.clear()
         sections = self._claimed_sections()
         if sections is not None and (member := _member(sections, entry)) is not None:
             xml.remove(member)
@@ -144,7 +148,8 @@ def section_list(presentation: Element) -> Element | None:
 
 
 def _member(sections: Element, entry: Element) -> Element | None:
-    return next((member for member in sections.iter(P14.sldId) if member.get("id") == entry.get("id")), None)
+    id_ = entry.get("id")
+    return next((member for member in sections.iter(P14.sldId) if member.get("id") == id_), None)
 
 
 def _put(element: Element, otherwise_into: Element, beside: Element | None, *, before: bool) -> None:
