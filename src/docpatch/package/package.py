@@ -47,6 +47,8 @@ class Package:
         self._names: dict[str, str] = {}
         self._written: dict[str, bytes] = {}
         self._trees: dict[str, Element] = {}
+        self._tree_names: dict[Element, str] = {}
+        self._last_numbers: dict[str, int] = {}
         self._relationships: dict[str, dict[str, Relationship]] = {}
         try:
             self._list_members()
@@ -139,6 +141,7 @@ class Package:
                 self._trees[name] = self.body.root
             else:
                 self._trees[name] = root = xml.parse(self.markup(name), name)
+                self._tree_names[root] = name
                 if name not in self._written:
                     self._number(root, name, OUTSIDE_BLOCKS)
         return self._trees[name]
@@ -150,7 +153,8 @@ class Package:
             return place.part if place[1:] == _ROOT_PLACE and self.has(place.part) else None
         if "body" in self.__dict__ and root is self.body.root:
             return self.main
-        return next((name for name, tree in self._trees.items() if tree is root), None)
+        name = self._tree_names.get(root)
+        return name if name and self._trees.get(name) is root else None
 
     def as_opened(self) -> "Package":
         """The same file again, without any of the edits."""
@@ -234,14 +238,18 @@ class Package:
 
     def free_name(self, pattern: str) -> str:
         """A name that no part has or had, from a pattern such as "ppt/slides/slide{}.xml"."""
-        taken = self._names.keys() | self._keys_in_use
+
+        def is_taken(name: str) -> bool:
+            return self.has(name) or key(name) in self._keys_in_use
+
         if "{}" not in pattern:
-            if key(pattern) not in taken:
+            if not is_taken(pattern):
                 return pattern
             pattern = "{}.".join(pattern.rsplit(".", 1))
-        number = 1
-        while key(pattern.replace("{}", str(number))) in taken:
+        number = self._last_numbers.get(pattern, 1)
+        while is_taken(pattern.replace("{}", str(number))):
             number += 1
+        self._last_numbers[pattern] = number
         return pattern.replace("{}", str(number))
 
     @cached_property
@@ -259,7 +267,7 @@ class Package:
         self._trees.pop(name, None)
         self._relationships.pop(relationships.source_of(name) or name, None)
         if not isinstance(content, bytes):
-            self._trees[name] = content
+            self._trees[name], self._tree_names[content] = content, name
             content = xml.serialize(content)
             content = strict.to_strict(content) if self.is_strict else content
         self._written[name] = content
@@ -282,7 +290,7 @@ class Package:
         links = self._links(source)
         if not id_:
             for link in links.values():
-                if (link.type, link.target, link.external) == (type_, target, external):
+                if link.target == target and (link.type, link.external) == (type_, external):
                     return link.id
             number = len(links) + 1
             while (id_ := f"rId{number}") in links:
