@@ -9,7 +9,7 @@ from docpatch.package import relationships
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
-from docpatch.qa.deck import collisions, overflow
+from docpatch.qa.deck import collisions, logos, overflow
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding, new_or_worse
@@ -45,7 +45,7 @@ def node(part: str, element: Element) -> Node:
 
 def _error_rules(scene: Scene) -> list[Finding]:
     painter = Painter(scene)
-    return [*overflow.findings(scene, painter), *collisions.findings(scene, painter)]
+    return [finding for rule in (overflow, collisions, logos) for finding in rule.findings(scene, painter)]
 
 
 def _all_rules(scene: Scene) -> list[Finding]:

@@ -15,7 +15,7 @@ from docpatch.slides.objects.geometry import Box, Point
 
 _MOST_A_SHAPE = 3  # In a pile of shapes, naming every pair would help nobody.
 _OPAQUE = 0.9
-_LEAST_SPOTS = 3  # About a letter and a half.
+LEAST_SPOTS = 3  # About a letter and a half.
 _MOST_SPOTS_A_LINE = 400
 # Lines collide when they share this much of their height. Less is a descender beside an ascender.
 _SHARED_HEIGHT = 0.25
@@ -26,7 +26,7 @@ Spot = tuple[Point, float]
 
 def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
     for item in scene.own:
-        if texts := _lasting_texts(scene, item):
+        if texts := lasting_texts(scene, item):
             yield from islice(_on_top_of(scene, painter, item, texts), _MOST_A_SHAPE)
 
 
@@ -44,7 +44,7 @@ def _on_top_of(scene: Scene, painter: Painter, lower: Item, texts: list[Text]) -
             # A shape that is brought in over text is how a slide reveals something.
             if not scene.is_animated(upper, "entr"):
                 yield _covered(scene, upper, hidden)
-        elif crossed := _crossed(texts, _lasting_texts(scene, upper)):
+        elif crossed := _crossed(texts, lasting_texts(scene, upper)):
             yield _overlap(scene, *crossed)
 
 
@@ -54,7 +54,7 @@ def _is_veil(scene: Scene, painter: Painter, item: Item) -> bool:
     return is_large and any(0.5 <= color.alpha < 1 for color in painter.at(item, item.box.center))
 
 
-def _lasting_texts(scene: Scene, item: Item) -> list[Text]:
+def lasting_texts(scene: Scene, item: Item) -> list[Text]:
     texts = [text for text in scene.texts_of(item) if text.ink.meets(scene.bounds)]
     return [] if texts and scene.is_animated(item, "exit", "path") else texts
 
@@ -77,10 +77,14 @@ def _overlap(scene: Scene, lower: Text, upper: Text, amount: int) -> Finding:
 
 
 def _hidden_spots(scene: Scene, painter: Painter, text: Text, cover: Item) -> int:
-    spots = [point for line in text.layout.lines for point, _ in _spots(line)]
-    paints = (painter.at(cover, point) for point in spots if _is_on_slide(scene, point))
-    count = sum(bool(paint) and all(color.alpha >= _OPAQUE for color in paint) for paint in paints)
-    return count if count >= min(_LEAST_SPOTS, len(spots)) else 0
+    points = [point for line in text.layout.lines for point, _ in spots(line)]
+    count = sum(_is_on_slide(scene, point) and hides(painter, cover, point) for point in points)
+    return count if count >= min(LEAST_SPOTS, len(points)) else 0
+
+
+def hides(painter: Painter, item: Item, point: Point) -> bool:
+    paint = painter.at(item, point)
+    return bool(paint) and all(color.alpha >= _OPAQUE for color in paint)
 
 
 def _crossed(lower_texts: list[Text], upper_texts: list[Text]) -> tuple[Text, Text, int] | None:
@@ -88,7 +92,7 @@ def _crossed(lower_texts: list[Text], upper_texts: list[Text]) -> tuple[Text, Te
         for upper in upper_texts:
             if lower.ink.meets(upper.ink):
                 count = sum(_crossing(line, lower) for line in upper.layout.lines)
-                if count >= min(_LEAST_SPOTS, sum(len(_spots(line)) for line in upper.layout.lines)):
+                if count >= min(LEAST_SPOTS, sum(len(spots(line)) for line in upper.layout.lines)):
                     return lower, upper, count
     return None
 
@@ -99,7 +103,7 @@ def _crossing(line: Box, other: Text) -> int:
     if not area.meets(other.ink):
         return 0
     near = [other_line for other_line in other.layout.lines if area.meets(rectangle(other_line))]
-    return sum(any(_is_on_line(spot, other_line) for other_line in near) for spot in _spots(line))
+    return sum(any(_is_on_line(spot, other_line) for other_line in near) for spot in spots(line))
 
 
 def _is_on_line(spot: Spot, line: Box) -> bool:
@@ -108,7 +112,7 @@ def _is_on_line(spot: Spot, line: Box) -> bool:
     return line.x <= x <= line.x + line.width and abs(y - line.center[1]) < reach
 
 
-def _spots(line: Box) -> list[Spot]:
+def spots(line: Box) -> list[Spot]:
     """About two to a letter."""
     count = min(_MOST_SPOTS_A_LINE, max(1, round(3 * line.width / max(1, line.height))))
     xs = (line.x + line.width * (number + 0.5) / count for number in range(count))

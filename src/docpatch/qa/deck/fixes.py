@@ -56,12 +56,24 @@ def on_slide(scene: Scene, item: Item, area: Rectangle) -> Fix | None:
 
 def apart(scene: Scene, item: Item, other: Item) -> Fix | None:
     """Fit whichever text has left its box for the other's place; else move one of the two to free room."""
-    for one, another in ((item, other), (other, item)):
-        for text in () if one.table else scene.texts_of(one):
-            has_strayed = max(text.layout.overflow) > 0 and not rectangle(text.box).meets(scene.ink(another))
-            if has_strayed and (fix := fit(scene, text)):
-                return fix
-    return _clear_of(scene, item, other) or _clear_of(scene, other, item)
+    return (
+        _fit_strayed(scene, item, other)
+        or _fit_strayed(scene, other, item)
+        or _clear_of(scene, item, other)
+        or _clear_of(scene, other, item)
+    )
+
+
+def off(scene: Scene, item: Item, logo: Item) -> Fix | None:
+    """As `apart`, from something that stays where it is."""
+    return _fit_strayed(scene, item, logo) or _clear_of(scene, item, logo)
+
+
+def _fit_strayed(scene: Scene, item: Item, other: Item) -> Fix | None:
+    for text in () if item.table else scene.texts_of(item):
+        if max(text.layout.overflow) > 0 and not rectangle(text.box).meets(scene.ink(other)):
+            return fit(scene, text)
+    return None
 
 
 def _clear_of(scene: Scene, item: Item, other: Item) -> Fix | None:

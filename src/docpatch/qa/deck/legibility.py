@@ -1,7 +1,6 @@
 """Text that is too faint against what lies behind it, or too small."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
 from docpatch.drawing import colors
 from docpatch.drawing.colors import Color
@@ -81,8 +80,7 @@ def _faint(scene: Scene, painter: Painter, text: Text) -> Iterator[Finding]:
 def _backdrop(scene: Scene, painter: Painter, text: Text, point: Point) -> list[Color]:
     """The opaque colours that may be behind the text at a point; empty if a picture or the like is."""
     layers = []
-    inherited = takewhile(lambda item: item.part != scene.part, scene.items)
-    behind = [*inherited, *(item for item in scene.near(text.ink) if item.depth <= text.item.depth)]
+    behind = [*scene.inherited, *(item for item in scene.near(text.ink) if item.depth <= text.item.depth)]
     for item in reversed(behind):
         if item is text.item and item.table:
             if table_styles.is_undefined(scene.package, item.part, text.holder):

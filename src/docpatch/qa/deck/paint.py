@@ -2,7 +2,7 @@
 
 import io
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from docpatch.drawing import colors, values
 from docpatch.drawing.colors import Color
@@ -23,7 +23,9 @@ UNKNOWN = Color(-1, -1, -1, 0)
 PICTURE = Color(-1, -1, -1, 1)
 """An opaque picture."""
 
+_CLEAR, _GREY = Color(1, 1, 1, 0), Color(0.5, 0.5, 0.5)
 _MOST_PIXELS = 25_000_000
+_KEPT_SIDE = 1000
 _ORIENTATION = 274
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 
@@ -59,14 +61,24 @@ class Picture:
 
     def at(self, across: float, down: float) -> Color:
         """At these shares of the shape's width and height."""
+        if (place := self._uncropped(across, down)) is None:
+            return _CLEAR
+        if self._is_see_through or self.image is None:
+            return UNKNOWN
+        if not self.image.has_transparency_data:
+            return PICTURE
+        return PICTURE if self._pixels and _pixel(self._pixels, *place).alpha > 0.79 else UNKNOWN
+
+    def pixel(self, across: float, down: float) -> Color:
+        """The colour itself, which takes decoding the picture. A drawing is taken for grey."""
+        if (place := self._uncropped(across, down)) is None or self._is_see_through:
+            return _CLEAR
+        return _pixel(self._pixels, *place) if self._pixels else _GREY
+
+    def _uncropped(self, across: float, down: float) -> Point | None:
         left, top, right, bottom = self.crop
         across, down = left + across * (1 - left - right), top + down * (1 - top - bottom)
-        if not (0 <= across < 1 and 0 <= down < 1):
-            return colors.WHITE._replace(alpha=0)
-        if self._is_see_through or (alpha := self._alpha) is None:
-            return UNKNOWN
-        opacity = alpha.getpixel((int(across * alpha.width), int(down * alpha.height)))
-        return PICTURE if isinstance(opacity, int) and opacity > 200 else UNKNOWN
+        return (across, down) if 0 <= across < 1 and 0 <= down < 1 else None
 
     @cached_property
     def _is_see_through(self) -> bool:
@@ -74,17 +86,14 @@ class Picture:
         return opacity < 0.8 or self._fill.find(f"{A.blip}/{A.clrChange}") is not None
 
     @cached_property
-    def _alpha(self) -> "Image | None":
-        from PIL import Image
-
-        if self.image is None or not self.image.has_transparency_data:
-            return self.image and Image.new("L", (1, 1), 255)
-        if self.image.width * self.image.height > _MOST_PIXELS:
+    def _pixels(self) -> "Image | None":
+        if self.image is None or self.image.width * self.image.height > _MOST_PIXELS:
             return None
         try:
-            return self.image.convert("RGBA").getchannel("A")
+            pixels = self.image.convert("RGBA")
         except (OSError, ValueError, SyntaxError):
             return None
+        return pixels.reduce(max(pixels.size) // _KEPT_SIDE + 1)
 
 
 class Painter:
@@ -105,6 +114,11 @@ class Painter:
         if paint and not self._is_surely_inside(item, place):
             return [UNKNOWN]
         return [paint.at(*place)] if isinstance(paint, Picture) else paint
+
+    def pixel(self, item: Item, point: Point) -> Color | None:
+        """The colour of a picture there; None outside it."""
+        place, paint = _shares(item.box, point), self._paint(item.part, item.element)
+        return paint.pixel(*place) if place and isinstance(paint, Picture) else None
 
     def of_cell(self, item: Item, cell: Element) -> list[Color]:
         paint = self._paint(item.part, cell)
@@ -151,6 +165,11 @@ class Painter:
         area = text_area.within(outline.element, item.box.width, item.box.height)
         x, y = place[0] * item.box.width, place[1] * item.box.height
         return area.left <= x <= area.right and area.top <= y <= area.bottom
+
+
+def _pixel(image: "Image", across: float, down: float) -> Color:
+    found = image.getpixel((int(across * image.width), int(down * image.height)))
+    return Color(*(channel / 255 for channel in cast("tuple[int, ...]", found)))
 
 
 def _shares(box: Box, point: Point) -> Point | None:

@@ -78,6 +78,7 @@ class Scene:
                 is_drawn = owner == part or shapes.placeholder(shape) is None
                 if is_drawn and (box := geometry.box(package, owner, shape)):
                     self.items.append(self._item(shape, owner, box))
+        self.inherited = [item for item in self.items if item.part != part]
         self.own = [item for item in self.items if item.part == part and not self._is_parked(item)]
 
     @property
