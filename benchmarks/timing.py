@@ -17,6 +17,14 @@ class Cost(NamedTuple):
     megabytes: float
 
 
+class Ended(NamedTuple):
+    status: int
+    output: bytes
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
 def measure(commands: dict[str, list], runs: int, prepare=lambda: None) -> dict[str, Cost]:
     """Medians, after one run that warms the caches."""
     costs = {name: [] for name in commands}
@@ -29,12 +37,17 @@ def measure(commands: dict[str, list], runs: int, prepare=lambda: None) -> dict[
     }
 
 
-def _once(command: list) -> Cost:
+def run(command: list) -> Ended:
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.PIPE, env=ENVIRONMENT)
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)  # Linux and macOS only.
-    seconds = time.perf_counter() - start
-    if status:
-        raise SystemExit(f"{command} failed: {output[:500]!r}")
-    return Cost(seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10))
+    megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return Ended(status, output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def _once(command: list) -> Cost:
+    ended = run(command)
+    if ended.status:
+        raise SystemExit(f"{command} failed: {ended.output[:500]!r}")
+    return Cost(ended.seconds, ended.megabytes)

@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ from docpatch.store.permissions import create_file
 # Virus scanners and sync clients hold a new file for a moment.
 RETRY_PAUSES_S = (0.02, 0.05, 0.1, 0.3)
 STAGED_RECORD = "audit.tmp"
+_COPY_CHUNK_BYTES = 1 << 18
 _NO_SUCH_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP, errno.EINVAL)
 
 
@@ -124,7 +126,9 @@ def copy_new(source: Path, path: Path, like: Iterable[Path]) -> None:
     import shutil
 
     create_file(path, [source, *like])
-    shutil.copyfile(source, path)
+    # Not "wb": ext4 writes a truncated file out as it is closed, and the next sync of anything waits for it.
+    with source.open("rb") as old, path.open("r+b") as new:
+        shutil.copyfileobj(old, new, _COPY_CHUNK_BYTES)
 
 
 def replace(source: Path, path: Path) -> None:
@@ -143,7 +147,7 @@ def replace(source: Path, path: Path) -> None:
 def sync_file(path: Path) -> None:
     """Wait until a file's bytes are on the disk. Windows syncs only a handle that may write."""
     with path.open("r+b") as file:
-        os.fsync(file.fileno())
+        _sync(file.fileno())
 
 
 def sync_folder(path: Path) -> None:
@@ -151,6 +155,16 @@ def sync_folder(path: Path) -> None:
     with suppress(OSError):
         descriptor = os.open(path, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There fsync stops at the drive's cache. This empties it, of what `write_new` wrote as well.
+        with suppress(OSError):  # Not every file system can.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
