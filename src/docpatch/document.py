@@ -213,8 +213,10 @@ class Document:
         """Check integrity, or prove that only what an audit record or `touched` names differs from `against`."""
         from docpatch.commands import verifying
 
-        if (audit and touched) or (against is None and (audit or touched)):
+        if (audit and touched) or (touched and against is None):
             raise DocpatchError("INVALID_REQUEST", "Give --against OLD with either --audit or --touched.")
+        if against is None and audit:
+            return verifying.as_created(self._source, use, Path(audit))
         if against is None:
             return verifying.alone(self._source, use)
         path = self._source.versions.select(use).path if use else self._source.path

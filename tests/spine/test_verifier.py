@@ -135,3 +135,29 @@ def test_integrity_alone(load):
     assert load(SOURCE).document.verify()["verified"]
     with refused("VERIFICATION_FAILED"):
         load(word(build.table(["<w:tc></w:tc>"]))).document.verify()
+
+
+def test_a_created_file_is_verified_by_its_audit_record(tmp_path):
+    document = Document(tmp_path / "new.pptx")
+    created = document.create({"slides": [{"title": "One"}]})
+    assert document.verify(audit=created["audit"])["revision"] == created["revision"]
+    with refused("INVALID_REQUEST", "leave out --against"):
+        Document(created["file"]).verify(against=created["file"], audit=created["audit"])
+    patched = document.apply(
+        {"revision": "any", "operations": [{"op": "replace_text", "find": "One", "replace": "Two"}]}
+    )
+    with refused("VERIFICATION_FAILED", created["revision"]):
+        document.verify(audit=created["audit"])
+    with refused("INVALID_REQUEST", "Give --against"):
+        document.verify(audit=patched["audit"])
+
+
+@pytest.mark.parametrize("wrong", [{"ordinal": -99}, {"block": -99}, {"properties": [[]]}, {"after": 10**12}])
+def test_an_audit_record_with_impossible_claims_is_refused(load, wrong):
+    driver = load(SOURCE)
+    audit = Path(driver.apply(*OPERATIONS)["audit"])
+    record = json.loads(audit.read_bytes())
+    record["proof"]["allowed"]["claims"][0] |= wrong
+    audit.write_bytes(json.dumps(record).encode())
+    with refused("INVALID_REQUEST", "not the audit record"):
+        Document(driver.file).verify(against=driver.path, audit=audit)

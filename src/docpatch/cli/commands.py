@@ -151,7 +151,7 @@ COMMANDS = {
         _method("verify"),
         FILE | USE | {
             "--against": _value("OLD", "the earlier file"),
-            "--audit": _value("A", "the audit record of the patch between the two"),
+            "--audit": _value("A", "the audit record of the patch between the two, or of create"),
             "--touched": _value("TARGET", "the addresses in OLD that may differ", nargs="+", action="extend"),
         },
     ),

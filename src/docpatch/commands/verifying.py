@@ -35,8 +35,12 @@ _STAMPED_ON_SAVING = ("dcterms:modified", "cp:lastModifiedBy", "cp:revision", "c
 
 
 class _Record(msgspec.Struct):
-    source_sha256: str
-    proof: Proof
+    """A patch's record has a source and a proof, that of `create` a template, and a failure's no result."""
+
+    result_sha256: str
+    source_sha256: str = ""
+    proof: Proof | None = None
+    template_sha256: str = ""
 
 
 def alone(source: Source, use: str | None) -> Answer:
@@ -59,6 +63,22 @@ def alone(source: Source, use: str | None) -> Answer:
         return opened.head | {"verified": True} | (tolerated if faults else {})
 
 
+def as_created(source: Source, use: str | None, audit: Path) -> Answer:
+    """A created file has no earlier one to be compared with, so it must have the very bytes on record."""
+    record = _read_record(audit)
+    if not record.template_sha256:
+        message = "That is the audit record of a patch. Give --against OLD, the file that it was applied to."
+        raise DocpatchError("INVALID_REQUEST", message)
+    answer = alone(source, use)
+    if not record.result_sha256.startswith(answer["revision"]):
+        message = (
+            f"The file was created as revision {record.result_sha256[:16]}, and is now {answer['revision']}. "
+            "`diff` with the file as created shows what changed."
+        )
+        raise DocpatchError("VERIFICATION_FAILED", message, verified=False)
+    return answer
+
+
 def against(path: Path, old_path: Path, audit: Path | None, touched: Sequence[str]) -> Answer:
     with exactly(path) as new, exactly(old_path) as old:
         if new.format != old.format:
@@ -74,14 +94,21 @@ def against(path: Path, old_path: Path, audit: Path | None, touched: Sequence[st
         return ok({"revision": new.package.revision, "verified": True, "changed_parts": verdict.changed})
 
 
-def _proof(audit: Path, old: Package) -> Proof:
+def _read_record(audit: Path) -> _Record:
     try:
-        record = msgspec.json.decode(files.read(audit, limits.PARSED_PART_BYTES), type=_Record)
-    except (msgspec.DecodeError, RecursionError) as error:
+        return msgspec.json.decode(files.read(audit, limits.PARSED_PART_BYTES), type=_Record)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         message = (
             f'{audit} is not the audit record of a published patch ({error}). Use the receipt\'s "audit".'
         )
         raise DocpatchError("INVALID_REQUEST", message) from None
+
+
+def _proof(audit: Path, old: Package) -> Proof:
+    record = _read_record(audit)
+    if record.proof is None:
+        message = "That record proves no patch. If it is of `create`, there is no earlier file: leave out --against."
+        raise DocpatchError("INVALID_REQUEST", message)
     if record.proof.format > claims.FORMAT:
         raise DocpatchError("UNSUPPORTED_FILE", "A later docpatch wrote that audit record. Upgrade docpatch.")
     if record.source_sha256 != old.archive.sha256:

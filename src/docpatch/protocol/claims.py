@@ -3,10 +3,17 @@
 Claims are stored in audit records, so a change to these types needs a new `FORMAT`.
 """
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 FORMAT = 1
 ANY = "*"
+
+# These bounds are checked as a record is read, since anyone may have edited it.
+_Offset = Annotated[int, Meta(ge=0)]
+_OffsetOrNone = Annotated[int, Meta(ge=-1)]
+_Gap = Annotated[int, Meta(le=10_000_000)]
 
 
 class TextClaim(Struct, omit_defaults=True):
@@ -14,7 +21,7 @@ class TextClaim(Struct, omit_defaults=True):
 
     text: str
     """The text that the paragraph must have afterwards."""
-    sources: list[tuple[int, int, int, bool]]
+    sources: list[tuple[_Offset, _OffsetOrNone, _Offset, bool]]
     """The new text in order, as (length, old offset, new offset, kept). Kept characters are the old ones from
     that offset on; inserted ones look like the old character there, or like anything for -1."""
     restyled: list[tuple[int, int, list[str]]] = []
@@ -29,18 +36,18 @@ class Claim(Struct, omit_defaults=True):
     """What may happen to one element of the base, found by its `Place`."""
 
     part: str
-    block: int
-    ordinal: int
+    block: _OffsetOrNone
+    ordinal: _Offset
     subtree: bool = False
     removed: bool = False
     optional: bool = False
     moved: bool = False
     unwrapped: bool = False
-    properties: list[list[str]] = []
+    properties: list[Annotated[list[str], Meta(min_length=1)]] = []
     appended: list[str] = []
-    first: int = 0
+    first: _Gap = 0
     """How many new elements stand before the first child."""
-    after: int = 0
+    after: _Gap = 0
     """How many new elements follow this one."""
     text: TextClaim | None = None
 
