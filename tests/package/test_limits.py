@@ -6,6 +6,7 @@ import pytest
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.package.package import Package
+from docpatch.protocol.patch import parse_json
 from package.archives import MAIN, document, paragraph, word, zipped
 
 
@@ -93,3 +94,10 @@ def test_block_count(monkeypatch):
 def test_size_of_one_text():
     with refused("single value"):
         Package(zipped(word(document(paragraph("x" * 11_000_000))))).xml(MAIN)
+
+
+def test_json_objects_are_counted_as_they_are_read(monkeypatch):
+    monkeypatch.setattr(limits, "JSON_OBJECTS", 2)
+    assert parse_json("[{},{}]") == [{}, {}]
+    with refused("JSON objects"):
+        parse_json("[{},{},{}, and the rest is never read")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import count
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
@@ -54,8 +55,14 @@ def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[s
     import json
 
     limits.require(f"{what}'s size in bytes", len(data), limits.PATCH_BYTES)
+    numbers = count(1)
+
+    def counted(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        limits.require("The number of JSON objects", next(numbers), limits.JSON_OBJECTS)
+        return _without_repeats(pairs)
+
     try:
-        return json.loads(data, object_pairs_hook=_without_repeats, parse_float=fraction)
+        return json.loads(data, object_pairs_hook=counted, parse_float=fraction)
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
