@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 
 AVAILABLE = {
     "corpus": corpus.FOUND,
+    "posix": os.name == "posix",
     "office": bool(shutil.which("soffice")),
     "node": validator.BINARY is not None,
     "browser": bool(shutil.which("chromium")),
@@ -22,6 +23,7 @@ MISSING = [marker for marker, found in AVAILABLE.items() if not found]
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "posix: needs Linux or macOS")
     if os.environ.get("DOCPATCH_REQUIRE_TOOLS") and (tools := set(MISSING) - {"corpus"}):
         raise pytest.UsageError(f"Missing for the full suite: {', '.join(sorted(tools))}")
 

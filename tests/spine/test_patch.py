@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from docpatch import DocpatchError
+from docpatch.engine.files import Folders
 from support import build
 from support.build import bookmark, control, p, r, table, word
 from support.driver import refused
@@ -268,3 +269,9 @@ def test_a_control_that_the_patch_has_changed_is_not_replaced_whole(load):
         load(word(p("x ", control("t", r("a"))))).apply(
             {"op": "replace_text", "find": "a", "replace": "b"}, fill
         )
+
+
+@pytest.mark.parametrize("name", ["file:logo.png", r"\\share\logo.png", r"\??\UNC\share\logo.png"])
+def test_a_patch_names_local_files_only(tmp_path, name):
+    with refused("INVALID_REQUEST", "local files only"):
+        Folders([tmp_path]).find(name)

@@ -116,7 +116,8 @@ def test_original_deck_is_never_written(tmp_path, name):
 
 
 def test_out_cannot_pass_for_an_accepted_file_or_hit_a_strangers_file(doc, versions):
-    for out in (versions.accepted, versions.candidate, versions.state_file):
+    in_other_case = doc.with_name("report.Agent.docx"), doc.parent / ".DocPatch" / "new.docx"
+    for out in (versions.accepted, versions.candidate, versions.state_file, *in_other_case):
         with refused("INVALID_REQUEST"):
             apply(doc, "a", out=out, allow_overwrite=True)
     doc.with_name("new.docx.audit.json").write_text("my notes")
@@ -165,35 +166,51 @@ def test_second_writer_gives_up_with_advice(doc, versions, monkeypatch):
         assert (working(doc), temporary.exists()) == ("text", True)
 
 
-if os.name != "nt":
+@pytest.mark.posix
+@pytest.mark.parametrize("owner", ["~$port.agent.candidate.docx", ".~lock.report.agent.candidate.docx#"])
+def test_file_open_in_office_is_not_replaced_unless_the_marker_is_old(doc, versions, owner):
+    doc.with_name("~$port.docx").touch()  # The original is only read, so it may stay open.
+    apply(doc, "a")
+    doc.with_name(owner).touch()
+    for command in (lambda: apply(doc, "b"), lambda: accept(doc), lambda: discard(versions)):
+        with refused("DOCUMENT_BUSY") as caught:
+            command()
+        assert owner in caught.value.message
+    assert working(doc) == "text a"
+    os.utime(doc.with_name(owner), (0, 0))
+    apply(doc, "b")
+    assert working(doc) == "text a b"
 
-    @pytest.mark.parametrize("owner", ["~$port.agent.candidate.docx", ".~lock.report.agent.candidate.docx#"])
-    def test_file_open_in_office_is_not_replaced_unless_the_marker_is_old(doc, versions, owner):
-        doc.with_name("~$port.docx").touch()  # The original is only read, so it may stay open.
-        apply(doc, "a")
-        doc.with_name(owner).touch()
-        for command in (lambda: apply(doc, "b"), lambda: accept(doc), lambda: discard(versions)):
-            with refused("DOCUMENT_BUSY") as caught:
-                command()
-            assert owner in caught.value.message
-        assert working(doc) == "text a"
-        os.utime(doc.with_name(owner), (0, 0))
-        apply(doc, "b")
-        assert working(doc) == "text a b"
 
-    @pytest.mark.parametrize("mode", [0o600, 0o400, 0o640])
-    def test_new_files_are_no_more_readable_than_the_original(doc, versions, mode):
-        doc.chmod(mode)
-        apply(doc, "a")
-        accept(doc, out=doc.with_name("copy.docx"))
-        apply(doc, "b", out=doc.with_name("copy.docx"), allow_overwrite=True)
-        apply(doc, "c")
-        make_backup(versions)
-        restore(versions, list_backups(versions)["rows"][-1][0])
-        write_output(doc.with_name("out.txt"), b"text", overwrite=False, like=doc)
-        for name in tree(doc.parent):
-            assert stat.S_IMODE((doc.parent / name).stat().st_mode) & 0o077 & ~mode == 0, name
-        assert versions.candidate.stat().st_mode & stat.S_IWUSR
+@pytest.mark.posix
+@pytest.mark.parametrize("mode", [0o600, 0o400, 0o640])
+def test_new_files_are_no_more_readable_than_the_original(doc, versions, mode):
+    doc.chmod(mode)
+    apply(doc, "a")
+    accept(doc, out=doc.with_name("copy.docx"))
+    apply(doc, "b", out=doc.with_name("copy.docx"), allow_overwrite=True)
+    apply(doc, "c")
+    make_backup(versions)
+    restore(versions, list_backups(versions)["rows"][-1][0])
+    write_output(doc.with_name("out.txt"), b"text", overwrite=False, like=doc)
+    for name in tree(doc.parent):
+        assert stat.S_IMODE((doc.parent / name).stat().st_mode) & 0o077 & ~mode == 0, name
+    assert versions.candidate.stat().st_mode & stat.S_IWUSR
+
+
+def test_on_windows_a_read_only_file_is_refused_as_such_and_backups_are_copies(doc, versions, monkeypatch):
+    apply(doc, "a")
+    monkeypatch.setattr("sys.platform", "win32")
+    versions.candidate.chmod(0o444)
+    for command in (lambda: apply(doc, "b"), lambda: accept(doc), lambda: discard(versions)):
+        with refused("WRITE_FAILED") as caught:
+            command()
+        assert "read-only" in caught.value.message
+    versions.candidate.chmod(0o644)
+    replaced = versions.candidate.stat()
+    apply(doc, "b")
+    assert not os.path.samestat(replaced, max(versions.backup_folder.iterdir()).stat())
+    assert backed_up(doc) == ["text", "text a"]
 
 
 def test_dry_run_clears_its_file_and_that_of_a_killed_one(doc, versions, tmp_path_factory, monkeypatch):

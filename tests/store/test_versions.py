@@ -183,6 +183,7 @@ def test_names(tmp_path, name):
     assert Versions(path).candidate.suffix == path.suffix
 
 
+@pytest.mark.posix  # Windows bounds the whole path.
 def test_name_with_no_room_for_a_candidate_can_be_read_and_written_elsewhere(tmp_path):
     path = tmp_path / ("x" * 249 + ".docx")
     path.write_text("text")

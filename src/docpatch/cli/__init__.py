@@ -1,11 +1,11 @@
 """The command line. It translates arguments and answers, and holds no logic."""
 
 import atexit
+import errno
 import gc
 import json
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from docpatch.cli.arguments import UsageError, parse
@@ -26,11 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        _print(
-            as_docpatch_error(error).answer(
-                max(SMALLEST, min(arguments.get(name, USUAL) for name in _BUDGETS))
-            )
-        )
+        budget = max(SMALLEST, min(arguments.get(name, USUAL) for name in _BUDGETS))
+        _print(as_docpatch_error(error).answer(budget))
         return 2 if isinstance(error, UsageError) else 1
     if answer is not None:
         _print(answer)
@@ -42,6 +39,9 @@ def _print(answer: dict[str, Any]) -> None:
         text = json.dumps(answer, ensure_ascii=False, indent=2)
     else:
         text = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
-    with suppress(BrokenPipeError):
+    try:
         sys.stdout.buffer.write(text.encode("utf-8", "replace") + b"\n")
         sys.stdout.flush()
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # A reader that has gone; Windows says the second.
+            raise

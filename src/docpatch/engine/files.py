@@ -9,6 +9,9 @@ from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.protocol.operation import File
 
+# A URL, or a Windows path that leads to a share or a device: resolving one would already go there.
+_NOT_LOCAL = r"[A-Za-z][A-Za-z0-9+.-]+:|[\\/]{2}|[\\/]\?\?[\\/]"
+
 
 class Folders:
     def __init__(self, folders: Sequence[Path]) -> None:
@@ -22,7 +25,7 @@ class Folders:
         return read(self.find(file.path), most_bytes)
 
     def find(self, name: str) -> Path:
-        if re.match(r"[A-Za-z][A-Za-z0-9+.-]+:|[\\/]{2}", name) or len(name) > 4096:
+        if re.match(_NOT_LOCAL, name) or len(name) > 4096:
             raise DocpatchError("INVALID_REQUEST", "A patch names local files only: no URL, share or base64.")
         paths = [Path(os.path.realpath(folder / name)) for folder in self._folders]
         inside = [path for path in paths if any(path.is_relative_to(folder) for folder in self._folders)]

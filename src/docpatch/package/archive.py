@@ -80,7 +80,7 @@ class Archive:
         """Work out `sha256` on another core: for a file full of pictures it takes as long as all the rest."""
 
         def quietly() -> None:
-            with suppress(DocpatchError, OSError):  # `sha256` will meet it again.
+            with suppress(DocpatchError):  # `sha256` will meet it again.
                 self._hash()
 
         if self.size > 4 * CHUNK_BYTES and not (self._digest or self._hashing):
@@ -129,16 +129,22 @@ class Archive:
     def _bytes_at(self, offset: int, size: int) -> bytes:
         if offset < 0 or offset + size > self.size:
             raise damaged("it is cut short")
-        if sys.platform != "win32" and self._stream is not None and not isinstance(self.source, bytes):
-            data = os.pread(self._stream.fileno(), size, offset)  # No waiting for the thread that hashes.
-        else:
-            with self._reading:
-                file = self._file()
-                file.seek(offset)
-                data = file.read(size)
+        try:
+            data = self._read_at(offset, size)
+        except OSError as error:  # Such as a locked range, a lost share, or a cloud file while offline.
+            message = f"The file cannot be read: {error.strerror}. Try again, or work on a local copy."
+            raise DocpatchError("DOCUMENT_BUSY", message) from None
         if len(data) != size:
             raise DocpatchError("DOCUMENT_BUSY", "The file changed while it was being read. Try again.")
         return data
+
+    def _read_at(self, offset: int, size: int) -> bytes:
+        if sys.platform != "win32" and self._stream is not None and not isinstance(self.source, bytes):
+            return os.pread(self._stream.fileno(), size, offset)  # No waiting for the thread that hashes.
+        with self._reading:
+            file = self._file()
+            file.seek(offset)
+            return file.read(size)
 
     def _require_zip(self) -> None:
         magic = self._bytes_at(0, min(4, self.size))

@@ -26,7 +26,7 @@ _MANY_NODES = 500
 
 
 class _NoFiles(etree.Resolver):
-    def resolve(self, _url: str | None, _id: str | None, context: object) -> Any:  # type: ignore[override]
+    def resolve(self, _url: str | None, _id: str | None, context: object) -> Any:
         """Without `collect_ids`, libxml2 opens the file that a document type names, whatever the other options."""
         return self.resolve_string(" ", context, base_url=None)
 

@@ -2,6 +2,8 @@
 
 import errno
 import os
+import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +17,8 @@ OWNER_FILE_LIFE_S = 12 * 3600
 _ADVICE = {
     errno.ENOSPC: "Free some disk space and try again.",
     errno.EDQUOT: "Free some disk space and try again.",
-    errno.ENOENT: "Its folder must exist.",
+    errno.ENOENT: "Its folder must exist, and on Windows its path may be too long.",
+    errno.EINVAL: "Its name may hold a character that this disk does not allow.",
     errno.ENAMETOOLONG: "Use a shorter file name, or give --out one.",
 }
 
@@ -37,10 +40,17 @@ def owner_file(path: Path) -> Path | None:
     return None
 
 
-def refuse_if_open(path: Path) -> None:
-    """Only Windows stops us replacing an open file. Elsewhere Office's next save would undo our write."""
-    if os.name != "nt" and os.path.lexists(path) and owner_file(path):
-        raise _busy(path)
+def require_replaceable(path: Path) -> None:
+    """Refuse what the system would not, or would with the wrong reason."""
+    if sys.platform == "win32":
+        # Windows neither replaces nor deletes a read-only file, and says the same as of an open one.
+        if path.is_file() and not path.stat().st_mode & stat.S_IWUSR:
+            message = (
+                f"{path.name} is read-only. Clear that in its properties, or use another name with --out."
+            )
+            raise DocpatchError("WRITE_FAILED", message, file=str(path))
+    elif os.path.lexists(path) and owner_file(path):
+        raise _busy(path)  # The rename would succeed, and Office's next save undo it.
 
 
 @contextmanager
@@ -49,8 +59,7 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        # On Windows, open() reports a sharing violation as a plain PermissionError.
-        if held_open(error) or (isinstance(error, PermissionError) and owner_file(path)):
+        if _is_busy(path, error):
             raise _busy(path) from error
         message = f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         raise DocpatchError("FILE_NOT_FOUND", message, file=str(path)) from error
@@ -67,13 +76,18 @@ def writing(path: Path) -> Iterator[None]:
 
 def write_error(path: Path, error: OSError) -> DocpatchError:
     """DOCUMENT_BUSY when waiting or closing Office would help, else WRITE_FAILED."""
-    if held_open(error) or (isinstance(error, PermissionError) and owner_file(path)):
+    if _is_busy(path, error):
         return _busy(path)
     advice = _ADVICE.get(
         error.errno or 0, "Check that the folder is writable, or write elsewhere with --out."
     )
     message = f"Cannot write {path}: {error.strerror or error}. {advice}"
     return DocpatchError("WRITE_FAILED", message, file=str(path))
+
+
+def _is_busy(path: Path, error: OSError) -> bool:
+    # On Windows, open() reports a sharing violation as a plain PermissionError.
+    return held_open(error) or (isinstance(error, PermissionError) and owner_file(path) is not None)
 
 
 def _busy(path: Path) -> DocpatchError:

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from docpatch.errors import DocpatchError
-from docpatch.store.failures import held_open, reading, refuse_if_open, writing
+from docpatch.store.failures import held_open, reading, require_replaceable, writing
 from docpatch.store.lock import locked
 from docpatch.store.permissions import create_file
 
@@ -50,7 +50,7 @@ def check_output(path: Path, *, overwrite: bool, permission: str = "--overwrite"
     if not overwrite:
         message = f"{path} already exists. Choose another name, or replace it with {permission}."
         raise DocpatchError("OUTPUT_EXISTS", message, file=str(path))
-    refuse_if_open(path)
+    require_replaceable(path)
 
 
 def resolve(path: Path) -> Path:

@@ -1,6 +1,7 @@
 """Changes one of a document's files under its lock, all or nothing. See `recovery` for the other half."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +11,7 @@ import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.store.digests import Seen, glance, look
-from docpatch.store.failures import refuse_if_open, writing
+from docpatch.store.failures import require_replaceable, writing
 from docpatch.store.files import copy_new, replace, sweep_once, sync_file, sync_folder, write_new
 from docpatch.store.layout import Layout, Name
 from docpatch.store.lock import locked
@@ -106,7 +107,7 @@ class Journal:
         state.pending.step = step
         with writing(layout.paths[step.target] if step else layout.backup_folder):
             if step:
-                refuse_if_open(layout.paths[step.target])
+                require_replaceable(layout.paths[step.target])
             if step and step.source == "temporary":
                 sync_file(layout.temporary)
             write_new(layout.journal_file, msgspec.json.encode(state), self.like)
@@ -169,7 +170,8 @@ class Journal:
         """A file about to lose its only name needs no copy: once it has, nothing can edit it in place."""
         source = self.layout.paths[backup.version]
         try:
-            if source.is_symlink() or source.stat().st_nlink != 1:
+            # On Windows the step fails if Office has the file open, and the link could then not be removed.
+            if sys.platform == "win32" or source.is_symlink() or source.stat().st_nlink != 1:
                 return False
             os.link(source, self.layout.backup_folder / backup.name)
         except OSError:

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from docpatch.errors import DocpatchError
 from docpatch.store.files import hidden_sibling, is_file, resolve
 
 Name = Literal["original", "accepted", "candidate"]
@@ -27,6 +28,14 @@ def original_of(path: Path) -> Path:
         if path.stem.endswith(mark) and path.stem != mark:
             return path.parent / (path.stem.removesuffix(mark) + path.suffix)
     return path
+
+
+def refuse_kept_name(out: Path) -> None:
+    """An output must not pass for a version or a record, in any case: Windows and macOS tell none apart."""
+    folded = Path(str(resolve(out)).casefold())
+    if original_of(folded) != folded or STORE_FOLDER in folded.parts:
+        message = f"{out.name} is a name that docpatch keeps for review. Give --out another name."
+        raise DocpatchError("INVALID_REQUEST", message, file=str(resolve(out)))
 
 
 def _follow(path: Path) -> Path:

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from docpatch.errors import DocpatchError
+from docpatch.package import kinds
 from docpatch.store.audit import read_record
 from docpatch.store.failures import writing
 from docpatch.store.files import (
@@ -13,29 +14,25 @@ from docpatch.store.files import (
     hidden_sibling,
     is_file,
     replace,
-    resolve,
     staging,
     sync_file,
     sync_folder,
     write_new,
 )
 from docpatch.store.journal import Journal, open_journal
-from docpatch.store.layout import STORE_FOLDER, Layout, original_of
+from docpatch.store.layout import Layout, refuse_kept_name
 from docpatch.store.permissions import create_folder
 from docpatch.store.retention import number_of
 from docpatch.store.state import Step
 
-DECK_SUFFIXES = (".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm")
+_DECK_SUFFIXES = [suffix for suffix in kinds.MAIN_TYPES if kinds.format_of(suffix) == "slides"]
 
 
 class Output:
     """The file `path`, made from the document `source`. `permission` names what sets `overwrite`."""
 
     def __init__(self, path: Path, source: Layout, *, overwrite: bool, permission: str) -> None:
-        real = resolve(path)
-        if original_of(real) != real or STORE_FOLDER in real.parts:
-            message = f"{real.name} is a name that docpatch keeps for review. Give --out another name."
-            raise DocpatchError("INVALID_REQUEST", message, file=str(real))
+        refuse_kept_name(path)
         self.layout = Layout(path)
         self.path = self.layout.original
         self.like = [*source.paths.values(), self.path]
@@ -59,7 +56,7 @@ class Output:
 
     def check(self) -> None:
         """Refuse a path that may not be written."""
-        if self.is_source and self.path.suffix.lower() in DECK_SUFFIXES:
+        if self.is_source and self.path.suffix.lower() in _DECK_SUFFIXES:
             message = (
                 f"{self.path.name} is the original deck, which is never overwritten. Choose another name."
             )

@@ -7,7 +7,7 @@ from typing import Any
 from docpatch.errors import DocpatchError
 from docpatch.store.conflicts import check_baseline, check_original
 from docpatch.store.digests import Seen, look
-from docpatch.store.failures import refuse_if_open, writing
+from docpatch.store.failures import require_replaceable, writing
 from docpatch.store.files import copy_new
 from docpatch.store.journal import Journal, changed_meanwhile, open_journal
 from docpatch.store.layout import Name
@@ -59,8 +59,8 @@ def _reviewed(versions: Versions, journal: Journal, token: str) -> Seen:
             "This token is not for the candidate and baseline as they are now. "
             "Review again with `diff`, and accept with the review_token that it gives.",
         )
-    refuse_if_open(versions.candidate)
-    refuse_if_open(versions.accepted)
+    require_replaceable(versions.candidate)
+    require_replaceable(versions.accepted)
     return candidate
 
 
@@ -110,7 +110,7 @@ def discard(versions: Versions, everything: bool = False) -> dict[str, Any]:
         if not names:
             versions.find("candidate")
         for name in names:
-            refuse_if_open(versions.paths[name])
+            require_replaceable(versions.paths[name])
         for name in names:
             try:
                 dropped[name] = drop(journal, name)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -31,7 +32,7 @@ def _sweep() -> None:
     for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
         with suppress(OSError, DocpatchError):
             status = folder.lstat()
-            ours = not folder.is_symlink() and (os.name == "nt" or status.st_uid == os.getuid())
+            ours = not folder.is_symlink() and (sys.platform == "win32" or status.st_uid == os.getuid())
             # A new, empty folder may belong to a run that has yet to take its lock.
             if ours and ((folder / _RESULT).exists() or time.time() - status.st_mtime > _LOCKED_WITHIN_S):
                 with locked(folder / "lock", [], wait=False):

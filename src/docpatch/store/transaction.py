@@ -9,7 +9,7 @@ from docpatch.errors import DocpatchError
 from docpatch.store.audit import Record, earlier_request, encode_record, read_record, record_name
 from docpatch.store.conflicts import check_baseline, check_original
 from docpatch.store.digests import Seen, look, stamp
-from docpatch.store.failures import refuse_if_open, write_error, writing
+from docpatch.store.failures import require_replaceable, write_error, writing
 from docpatch.store.files import check_output, is_file, sync_folder, write_new, write_output
 from docpatch.store.journal import Journal, changed_meanwhile, open_journal
 from docpatch.store.layout import Name, Version
@@ -109,7 +109,7 @@ class Transaction:
         if self._creating and (existing := self._versions.working()) and not self._overwrite:
             check_output(existing.path, overwrite=False, permission=self._permission)
         if is_file(self.destination):
-            refuse_if_open(self.destination)
+            require_replaceable(self.destination)
         else:
             check_output(self.destination, overwrite=False)
 

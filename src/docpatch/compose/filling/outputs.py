@@ -12,7 +12,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package.kinds import MAIN_TYPES
 from docpatch.store import files
 from docpatch.store.failures import writing
-from docpatch.store.layout import STORE_FOLDER, original_of
+from docpatch.store.layout import refuse_kept_name
 
 
 class Request(NamedTuple):
@@ -34,9 +34,7 @@ def make(template: Template, data: Any, request: Request) -> Made:
     names = [name for blank in template.blanks for name in blank.names] + naming.names_in(request.name or "")
     found = records.read(data, names)
     out = files.resolve(request.out)
-    if original_of(out) != out or STORE_FOLDER in out.parts:
-        message = f"{out.name} is a name that docpatch keeps for review. Give --out another."
-        raise DocpatchError("INVALID_REQUEST", message)
+    refuse_kept_name(out)
     request = request._replace(out=out)
     warnings = [
         f'"{name}" in {at} was left: it stands in a link, in the code of a field or in data.'
