@@ -5,6 +5,7 @@ import random
 import pytest
 
 from docpatch import Document
+from docpatch.engine import receipt
 from docpatch.errors import DocpatchError
 from docpatch.store.versions import Versions
 from store import real
@@ -91,3 +92,19 @@ def test_every_overwritten_output_is_kept(doc):
     new = Versions(doc.with_name("new.docx"))
     texts = [real.read(path) for path in (new.original, *new.backup_folder.iterdir())]
     assert sorted(texts) == [f"text w{n}" for n in range(WRITERS)]
+
+
+def test_a_save_during_a_patch_for_any_revision_is_not_lost(tmp_path, monkeypatch):
+    real.write(doc := tmp_path / "report.docx", "text")
+    real.apply(doc, "a")
+    candidate, describe = Versions(doc).candidate, receipt.describe
+
+    def describe_and_type(*arguments):
+        description = describe(*arguments)
+        real.type_into(candidate, "typed")
+        return description
+
+    monkeypatch.setattr(receipt, "describe", describe_and_type)
+    with pytest.raises(DocpatchError, match="REVISION_CONFLICT"):
+        real.apply(doc, "b", revision="any")
+    assert real.read(candidate) == "text a typed"

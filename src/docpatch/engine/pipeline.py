@@ -64,11 +64,13 @@ def carry_out(
 
     `blocks` is the index of its Word body, if an earlier read has left one.
     """
+    archive.hash_ahead()
     package = Package(archive, editable=True)
     if blocks is not None:
         package.blocks = blocks
     decoded = patch.decode(envelope, package.format)
-    _require_revision(archive, envelope)
+    # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
+    _require_revision(archive.sha256, envelope)
     run, base, result, sha256, allowed, verdict = run_and_prove(package, decoded, host, out)
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")
@@ -104,14 +106,14 @@ def apply_to_bytes(source: bytes, request: dict[str, Any], host: Host | None = N
     return carry_out(archive, patch.envelope({"revision": archive.sha256[:16], **request}), host or Host())
 
 
-def _require_revision(archive: Archive, envelope: Envelope) -> None:
+def _require_revision(sha256: str, envelope: Envelope) -> None:
     for given in (envelope.revision, envelope.source_sha256):
         if given is None or given == envelope.revision == "any":
             continue
-        if len(given) not in (16, 64) or not archive.sha256.startswith(given.lower()):
+        if len(given) not in (16, 64) or not sha256.startswith(given.lower()):
             raise DocpatchError(
                 "REVISION_CONFLICT",
-                f"The patch is for revision {given[:16]}, but the document is now at {archive.sha256[:16]}. "
+                f"The patch is for revision {given[:16]}, but the document is now at {sha256[:16]}. "
                 "Read it again, and check that the edit still fits.",
-                revision=archive.sha256[:16],
+                revision=sha256[:16],
             )
