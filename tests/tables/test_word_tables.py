@@ -215,6 +215,17 @@ def test_any_content_of_a_merge_moves_down_under_tracking(load, content, hidden)
     resolves_like_the_direct_edit(load, source, {"op": "delete_table_row", "target": "t1/r1"})
 
 
+def test_a_control_around_a_merged_cell_moves_down_with_its_text(load):
+    source = word(tbl(2, tr(control("title", tc("Policy", RESTART)), "b"), tr(tc("", CONTINUE), "d")), p())
+    operation = {"op": "delete_table_row", "target": "t1/r1"}
+    resolves_like_the_direct_edit(load, source, operation)
+    for resolve in ("accept_revisions", "reject_revisions"):
+        driver = load(source)
+        driver.apply(operation, track=TRACK)
+        driver.apply({"op": resolve})
+        assert driver.texts("cc:title") == ["Policy"]
+
+
 def test_a_merge_ends_when_the_deletion_of_its_lower_row_is_accepted(load):
     source = word(tbl(2, tr(tc("a", RESTART), "b"), tr(tc("", CONTINUE), "d")), p())
     direct = resolves_like_the_direct_edit(load, source, {"op": "delete_table_row", "target": "t1/r2"})

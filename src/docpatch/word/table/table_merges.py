@@ -57,14 +57,14 @@ def absorb(edit: Edit, into: Element, cell: Element) -> None:
         return
     edit.allow.subtree(into)
     edit.allow.subtree(cell if control is cell else xml.parent_of(control))
-    blocks = _blocks(cell)
+    moving = blocks(cell)
     if control is not cell:
-        xml.parent_of(cell).extend(blocks)
+        xml.parent_of(cell).extend(moving)
         control.addprevious(cell)
-        blocks = [control]
+        moving = [control]
     if is_blank(into):
         order.drop(into, W.p)
-    into.extend(blocks)
+    into.extend(moving)
     cell.append(xml.make(W.p))
 
 
@@ -75,10 +75,10 @@ def is_blank(cell: Element) -> bool:
         is_run = child.tag == W.r and all(c.tag == W.rPr or (c.tag == W.t and not c.text) for c in child)
         return is_run or child.tag in (W.pPr, W.proofErr)
 
-    return all(block.tag == W.p and all(map(is_nothing, xml.children(block))) for block in _blocks(cell))
+    return all(block.tag == W.p and all(map(is_nothing, xml.children(block))) for block in blocks(cell))
 
 
-def _blocks(cell: Element) -> list[Element]:
+def blocks(cell: Element) -> list[Element]:
     return [child for child in xml.children(cell) if child.tag != W.tcPr]
 
 

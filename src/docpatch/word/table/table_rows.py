@@ -10,7 +10,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.tables.grid import Cell
 from docpatch.word.ids import Ids
-from docpatch.word.markup import tracking
+from docpatch.word.markup import marking, tracking
 from docpatch.word.paragraphs import deleting, moving, reading
 from docpatch.word.table import table_markup as markup
 from docpatch.word.table import table_merges
@@ -97,7 +97,11 @@ def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) 
     if edit.author is None:
         table_merges.absorb(edit, heir, cell.element)
     elif not table_merges.is_blank(cell.element):
-        _move_down(edit, table, cell, heir)
+        # The deletion is the real change. A bound control must not take the copying for an edit of its text.
+        with edit.allow.supporting():
+            kept = [] if table_merges.is_blank(heir) else table_merges.blocks(heir)
+            _move_down(edit, table, cell, heir)
+            _copy_control(edit, cell, heir, kept)
 
 
 def _move_down(edit: Edit, table: "Table", cell: Cell, heir: Element) -> None:
@@ -113,3 +117,18 @@ def _move_down(edit: Edit, table: "Table", cell: Cell, heir: Element) -> None:
         deleting.delete_blocks(edit, model, old[:-1])
         if (last := moved.each[-1].element).getparent() is heir:
             model.paragraph(part, last).join(edit, model.paragraph(part, old[-1]))
+
+
+def _copy_control(edit: Edit, cell: Cell, heir: Element, kept: list[Element]) -> None:
+    """A control around the cell goes with its row, so one like it is put around the content's copy."""
+    control = markup.outermost(cell.element)
+    if control.tag != W.sdt:
+        return
+    edit.allow.subtree(heir)
+    content = xml.make(
+        W.sdtContent, None, *(block for block in table_merges.blocks(heir) if block not in kept)
+    )
+    copy = edit.kept(Ids).renew(xml.make(W.sdt, None, *map(xml.clone, control.findall(W.sdtPr))))
+    copy.append(content)
+    heir.append(copy)
+    marking.mark_control(edit, copy, W.ins)
