@@ -245,11 +245,9 @@ class Document:
             raise DocpatchError("INVALID_REQUEST", "Give one of a backup's name, --last and --backup.")
         if name is not None:
             return ok(backups.restore(versions, name))
-        return ok(
-            (backups.restore_last if last else backups.make_backup if backup else backups.list_backups)(
-                versions
-            )
-        )
+        if last:
+            return ok(backups.restore_last(versions))
+        return ok(backups.make_backup(versions) if backup else backups.list_backups(versions))
 
     def render(
         self,

@@ -80,7 +80,8 @@ class Memory(Source):
 
     def discard(self) -> Answer:
         with self._lock:
-            self.data = self._version("candidate") and self.original
+            self._version("candidate")  # Refuses when there is none.
+            self.data = self.original
             return {"revision": Archive(self.data).sha256[:16], "version": "original"}
 
     def _replay(self, request_id: str, fingerprint: str) -> Answer | None:

@@ -53,7 +53,8 @@ def picture_pairs(
             raise _stale()
         after = _changed(opened.model, baseline, allowed_risks)
         before = _changed(baseline, opened.model, allowed_risks) if baseline else {}
-    names = {key: at for key, (at, _) in {**after, **before, **after}.items()}
+    # In the candidate's order and by its addresses, followed by what is gone.
+    names = {key: at for key, (at, _) in (after | before | after).items()}
     old, new = ({key: image for key, (_, image) in side.items()} for side in (before, after))
     return [(at, old.get(key), new.get(key)) for key, at in names.items()]
 

@@ -90,7 +90,7 @@ def _run_one(edit: Edit, targets: Targets, operation: Operation, watches: Sequen
     for watch in watches:
         watch.before(operation)
     # A whole page's text says little in a receipt, and reading it for every added shape would be quadratic.
-    before = "" if target is None or target.kind in _PAGES else model.text(target)
+    before = "" if target is None or target.kind in _PAGES or operation.reports_itself else model.text(target)
     try:
         result = operation.run(edit) or target
     except ValueError as error:

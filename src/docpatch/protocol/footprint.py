@@ -232,8 +232,8 @@ class Footprint:
         if parent not in self._package.places:
             self._claim_path(parent, [])
             return
-        while after is not None and not self._is_in_place(after):
-            after = _previous(after)
+        if after is not None and not self._is_in_place(after):
+            after = next(filter(self._is_in_place, after.itersiblings("*", preceding=True)), None)
         if claim := self._claim(parent if after is None else after):
             if after is None:
                 claim.first += count
