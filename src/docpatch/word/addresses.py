@@ -96,10 +96,10 @@ def path(model: "WordModel", node: Node) -> str:
             return f"bm:{element.get(W.name, '')}"
         case "heading":
             return _heading_path(model, node)
-        case "control" if (tag := anchors.tag_of(element)).strip() == tag != "" and model.control_tags[
-            tag
-        ] == 1:
-            return f"cc:{tag}"
+        case "control":
+            tag = anchors.tag_of(element)
+            if tag.strip() == tag != "" and len(model.controls_by_tag.get(tag, ())) == 1:
+                return f"cc:{tag}"
     if node.kind not in (*counting.PREFIXES, "note"):
         found: str = counting.subject("chart").path(model, node)
         return found

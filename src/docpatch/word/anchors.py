@@ -28,6 +28,8 @@ def controls_in(model: "WordModel", holder: Node) -> list[Node]:
 
 def controls_named(model: "WordModel", name: str, inside: Node | None = None) -> list[Node]:
     """By tag; failing that by title, or the legacy form fields of that name."""
+    if inside is None and name and name in model.controls_by_tag:
+        return model.controls_by_tag[name]
     controls = model.counted("control") if inside is None else controls_in(model, inside)
     found = [node for node in controls if tag_of(node.element) == name]
     found = found or [node for node in controls if reading.value(node.element, W.sdtPr, W.alias) == name]
@@ -98,7 +100,9 @@ def paragraphs_with_id(model: "WordModel", id_: str) -> list[Node]:
 
 def bookmark_end(model: "WordModel", start: Element) -> Element | None:
     id_ = start.get(W.id)
-    return next((end for end in model.story_of(start).find(W.bookmarkEnd) if end.get(W.id) == id_), None)
+    near = next((end for end in start.itersiblings(W.bookmarkEnd) if end.get(W.id) == id_), None)
+    ends = model.story_of(start).find(W.bookmarkEnd) if near is None else [near]
+    return next((end for end in ends if end.get(W.id) == id_), None)
 
 
 def spans_between(model: "WordModel", start: Element, end: Element) -> list[Span]:
@@ -107,7 +111,8 @@ def spans_between(model: "WordModel", start: Element, end: Element) -> list[Span
     first, last = paragraph_at(model, start, after=True), paragraph_at(model, end, after=False)
     if first is None or last is None:
         return []
-    elements = story.paragraphs(range(story.index(first), story.index(last) + 1))
+    # Counting reads the whole story again after every change of structure.
+    elements = [first] if first is last else story.paragraphs(range(story.index(first), story.index(last) + 1))
     spans = [Span.whole(model.paragraph(story.part, element)) for element in elements]
     if spans:
         spans[-1] = spans[-1]._replace(end=offset_of(spans[-1], end, spans[-1].end))

@@ -29,7 +29,7 @@ from docpatch.word.stories import BodyStory, Story, story_root
 from docpatch.word.table import grid
 
 _STORIES = ("header", "footer", "footnote", "endnote", "box")
-_WORKED_OUT = ("body", "styles", "headings", "heading_names", "control_tags")
+_WORKED_OUT = ("body", "styles", "headings", "heading_names", "controls_by_tag")
 
 
 class WordModel(TextModel):
@@ -75,8 +75,11 @@ class WordModel(TextModel):
         return Counter(anchors.plain(self.body.texts[index]) for index in self.headings)
 
     @cached_property
-    def control_tags(self) -> Counter[str]:
-        return Counter(anchors.tag_of(node.element) for node in self.counted("control"))
+    def controls_by_tag(self) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {}
+        for node in self.counted("control"):
+            found.setdefault(anchors.tag_of(node.element), []).append(node)
+        return found
 
     def stories(self, *, with_comments: bool = False) -> Iterator[Story]:
         """The body, headers, footers, notes and text boxes."""

@@ -119,7 +119,7 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
 
     def run(self, edit: Edit) -> Node:
         model, target = word_model(edit), edit.target("paragraph", "heading", "table", "cell", "range")
-        if self.tag in model.control_tags:
+        if self.tag in model.controls_by_tag:
             raise DocpatchError(
                 "INVALID_REQUEST", f'A control has the tag "{self.tag}" already. Choose another.'
             )
