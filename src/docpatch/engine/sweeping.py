@@ -6,10 +6,16 @@ from docpatch.package import relationships
 from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 
+_ONLY_BY_ID = ("image", "hdphoto", "hyperlink", "media", "audio", "video")
+"""Relationships of these kinds serve nothing unless the part's markup names them."""
+
 
 def sweep(edit: Edit, *, final: bool) -> None:
     """A Word body is costly to search, so its turn comes once, at the end."""
-    package, released = edit.package, edit.allow.released
+    package, released, in_doubt = edit.package, edit.allow.released, edit.kept(_in_doubt)
+    if final:
+        # Markup is released only when first claimed, and not at all if the patch made it.
+        released |= {each for each in in_doubt | edit.allow.relationships if _is_by_id(package, *each)}
     by_part: dict[str, list[str]] = {}
     for part, id_ in sorted(released):
         if final or not package.is_body(part):
@@ -18,7 +24,9 @@ def sweep(edit: Edit, *, final: bool) -> None:
     for part, ids in by_part.items():
         used = _ids_in_use(package, part) if package.has(part) else set(ids)
         for id_ in ids:
-            if id_ not in used:
+            if id_ in used:
+                in_doubt.add((part, id_))
+            else:
                 edit.unrelate(part, id_)
                 _unrelate_drawing_of_diagram(edit, part)
     if edit.unlinked:
@@ -27,6 +35,17 @@ def sweep(edit: Edit, *, final: bool) -> None:
             edit.allow.parts.add(part)
             package.remove(part)
         edit.unlinked.clear()
+
+
+def _in_doubt(_: Edit) -> set[tuple[str, str]]:
+    """Relationships that were released but still in use, and that a later operation may drop."""
+    return set()
+
+
+def _is_by_id(package: Package, part: str, id_: str) -> bool:
+    link = package.relationship(part, id_)
+    is_markup = package.has(part) and (package.is_parsed(part) or package.is_body(part))
+    return is_markup and link is not None and link.kind in _ONLY_BY_ID
 
 
 def _ids_in_use(package: Package, part: str) -> set[str]:
