@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
-from docpatch.package.namespaces import A
+from docpatch.package.namespaces import A, P
 from docpatch.protocol import addresses
 from docpatch.protocol.addresses import nth
 from docpatch.protocol.digests import Digests, digest
@@ -74,7 +74,8 @@ def between(model: "SlidesModel", first: Node, last: Node) -> Node:
             [model.page(p) for p in parts[parts.index(first.part) : parts.index(last.part) + 1]]
         )
     if first.kind != "cell":
-        return addresses.slice_between(_siblings(model, first), first, last)
+        found = addresses.slice_between(_siblings(model, first), first, last)
+        return addresses.range_of(outermost(list(found.members))) if first.kind == "shape" else found
     rows = xml.parent_of(xml.parent_of(first.element)).findall(A.tr)
     if last.element.getparent() not in rows:
         return addresses.range_of([])
@@ -83,6 +84,20 @@ def between(model: "SlidesModel", first: Node, last: Node) -> Node:
     return addresses.range_of([Node("cell", first.part, c) for c in cells])._replace(
         detail=(top, left, bottom, right)
     )
+
+
+def outermost(nodes: list[Node]) -> list[Node]:
+    """Without the members of groups that are listed themselves."""
+    elements = {node.element for node in nodes}
+    return [node for node in nodes if elements.isdisjoint(node.element.iterancestors(P.grpSp))]
+
+
+def children(model: "SlidesModel", parent: Node, kind: str) -> list[Node]:
+    """A table's rows, or a page's nodes of one of `SUBJECTS`."""
+    if kind == "row":
+        return [Node(kind, parent.part, row) for row in parent.element.iterfind(f"*/*/{A.tbl}/{A.tr}")]
+    nodes: list[Node] = subject(kind).nodes(model, parent)
+    return nodes
 
 
 def cell_place(cell: Node) -> tuple[int, int]:
@@ -100,13 +115,13 @@ def path(model: "SlidesModel", node: Node) -> str:
     if kind.startswith("chart"):
         found: str = subject(kind).path(model, node)
         return found
-    above = path(model, parent_of(model, node))
+    above = path(model, parent := parent_of(model, node))
     if kind == "notes":
         return f"{above}/notes"
     if kind == "shape":
         return f"{above}/sh{shapes.id_of(node.element)}"
-    if kind in SUBJECTS:
-        return f"{above}/{_PREFIXES[kind]}{model.subject_number(node)}"
+    if kind in (*SUBJECTS, "row"):
+        return f"{above}/{_PREFIXES[kind]}{model.position(parent, node)}"
     return f"{above}/{_PREFIXES[kind]}{_siblings(model, node).index(node) + 1}"
 
 
@@ -197,12 +212,12 @@ def _counted(model: "SlidesModel", parent: Node, prefix: str) -> list[list[Node]
         return [[paragraph.node for paragraph in model.paragraphs(parent)]]
     if prefix == "run" and parent.kind == "paragraph":
         return [[Node("run", part, run) for run in element.iterchildren(A.r, A.fld)]]
-    if prefix == "r" and parent.kind == "shape" and (table := shapes.table(element)) is not None:
-        return [[Node("row", part, row) for row in table.iterchildren(A.tr)]]
+    if prefix == "r" and parent.kind == "shape" and shapes.table(element) is not None:
+        return [model.counted(parent, "row")]
     if prefix == "c" and parent.kind == "row":
         return [[Node("cell", part, cell) for cell in element.iterchildren(A.tc)]]
     kinds = [kind for kind in SUBJECTS if _PREFIXES[kind] == prefix and parent.kind in PAGES]
-    return [model.subjects(kind, parent) for kind in kinds]
+    return [model.counted(parent, kind) for kind in kinds]
 
 
 def _shapes(model: "SlidesModel", parent: Node, token: str) -> list[Node]:

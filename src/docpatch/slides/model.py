@@ -38,12 +38,15 @@ class SlidesModel(TextModel):
 
     def refresh(self) -> None:
         self._by_id: dict[Node, dict[str, list[Node]]] = {}
-        self._digests: dict[Element, dict[Element, str]] = {}
-        self._subjects: dict[tuple[str, Node], list[Node]] = {}
-        self._subject_numbers: dict[Node, int] = {}
         self._pages: dict[str, list[str]] = {}
         self._numbers: dict[str, int] = {}
         self.__dict__.pop("_slide_entries", None)
+        self._forget_content()
+
+    def _forget_content(self) -> None:
+        self._digests: dict[Element, dict[Element, str]] = {}
+        self._counted: dict[tuple[Node, str], list[Node]] = {}
+        self._positions: dict[Node, int] = {}
 
     # Structure
 
@@ -105,17 +108,19 @@ class SlidesModel(TextModel):
                 found.setdefault(shapes.id_of(node.element), []).append(node)
         return self._by_id[page]
 
-    def subjects(self, kind: str, page: Node) -> list[Node]:
-        """A page's nodes of kind "animation" or "comment", as they were after the last operation."""
-        if (kind, page) not in self._subjects:
-            self._subjects[kind, page] = addresses.subject(kind).nodes(self, page)
-        return self._subjects[kind, page]
+    def counted(self, parent: Node, kind: str) -> list[Node]:
+        """The rows, animations or comments of a table or page, as they were after the last operation."""
+        if (parent, kind) not in self._counted:
+            nodes = self._counted[parent, kind] = addresses.children(self, parent, kind)
+            self._positions.update(zip(nodes, count(1)))
+        return self._counted[parent, kind]
 
-    def subject_number(self, node: Node) -> int:
-        if node not in self._subject_numbers:
-            nodes = addresses.subject(node.kind).nodes(self, self.page(str(node.detail)))
-            self._subject_numbers.update(zip(nodes, count(1)))
-        return self._subject_numbers[node]
+    def position(self, parent: Node, node: Node) -> int:
+        """A node's number among those `counted`."""
+        if node not in self._positions:
+            self._counted.pop((parent, node.kind), None)
+            self.counted(parent, node.kind)
+        return self._positions[node]
 
     def frame_of(self, part: str) -> Node:
         """The shape that shows a chart's or a diagram's part."""
@@ -195,9 +200,7 @@ class SlidesModel(TextModel):
     def settle(self, edit: Edit, operation: Operation) -> None:
         from docpatch.slides import upkeep
 
-        self._digests.clear()
-        self._subjects.clear()
-        self._subject_numbers.clear()
+        self._forget_content()
         # Neither text nor a slide's own properties, such as its timing, bring or take a shape or a page.
         if any(t.kind != "text" and (t.kind, t.element.tag) != ("properties", P.sld) for t in edit.touches):
             self.refresh()

@@ -1,10 +1,10 @@
 """The shapes that an operation on several of them is given."""
 
 from docpatch.errors import DocpatchError
-from docpatch.package.namespaces import P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
+from docpatch.slides.addresses import outermost
 from docpatch.slides.objects.insertion import PAGES
 
 
@@ -27,9 +27,3 @@ class Selection(Operation, kw_only=True):
             message = f'{self.op()} needs at least {least} separate shapes here. List them in "shapes".'
             raise DocpatchError("INVALID_REQUEST", message)
         return nodes
-
-
-def outermost(nodes: list[Node]) -> list[Node]:
-    """Without the members of groups that are listed themselves."""
-    elements = {node.element for node in nodes}
-    return [node for node in nodes if elements.isdisjoint(node.element.iterancestors(P.grpSp))]

@@ -20,7 +20,6 @@ from docpatch.slides.objects import (
     insertion,
     moving,
     removal,
-    selection,
     shapes,
     transforms,
 )
@@ -86,7 +85,7 @@ class DeleteShape(Operation, tag="delete_shape", kw_only=True):
     example: ClassVar = {"target": "s3/sh7#41b0"}
 
     def run(self, edit: Edit) -> None:
-        for node in selection.outermost(list(edit.target("shape", "range").each)):
+        for node in edit.target("shape", "range").each:
             removal.delete(edit, node)
 
 
