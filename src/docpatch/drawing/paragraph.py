@@ -6,6 +6,7 @@ from typing import Self
 
 from lxml import etree
 
+from docpatch.drawing import values
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, R
@@ -21,6 +22,11 @@ _PROOFING = ("dirty", "err", "smtClean")
 
 def text_of(paragraph: Element) -> str:
     return "".join(map(_characters, paragraph))
+
+
+def level_of(paragraph: Element) -> int:
+    """From 0 to 8."""
+    return min(8, max(0, int(values.number(xml.attribute(paragraph, A.pPr, "lvl")))))
 
 
 def make_runs(text: str, look: Element | None) -> list[Element]:

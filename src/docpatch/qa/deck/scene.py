@@ -177,7 +177,7 @@ class Scene:
         holders = []
         if item.table:
             cells = zip(item.table.cells, item.cell_boxes, strict=True)
-            holders = [(cell.element, cell.frame, box) for cell, box in cells]
+            holders = [(cell.element, cell.frame, box) for cell, box in cells if box.y < self.size_emu[1]]
         elif (body := item.element.find(P.txBody)) is not None and body.find(f".//{A.t}") is not None:
             holders = [(item.element, TextFrame(self.package, item.part, body, self.theme), item.box)]
         for holder, frame, box in holders:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import A
-from docpatch.protocol.digests import digest
 from docpatch.protocol.edit import Edit
-from docpatch.slides.model import SlidesModel, slides_model
+from docpatch.slides.markup.guids import guid
+from docpatch.slides.model import slides_model
+from docpatch.slides.pages import placeholders
 from docpatch.slides.paragraphs.paragraph import SlideParagraph
 from docpatch.text import fields
 from docpatch.text.operations.fields import InsertField
@@ -26,7 +27,8 @@ def insert(edit: Edit, span: Span, wanted: InsertField) -> Span:
             )
         type_, text = _DATE_TYPES[date_format], fields.today(edit, date_format)
     elif wanted.kind in ("slide_number", "page"):
-        type_, text = "slidenum", _slide_number(slides_model(edit), paragraph.part)
+        model = slides_model(edit)
+        type_, text = "slidenum", placeholders.number_shown(model, model.page(paragraph.part))
     else:
         raise DocpatchError("INVALID_REQUEST", 'Slides have only "slide_number" and "date" fields.')
     result = fields.write_result(edit, span, text)
@@ -35,9 +37,8 @@ def insert(edit: Edit, span: Span, wanted: InsertField) -> Span:
     for run in rest:
         edit.allow.remove(run)
         xml.remove(run)
-    digits = digest(edit.package.revision, paragraph.part, type_).upper()
     field.tag = A.fld
-    field.set("id", f"{{{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}}}")
+    field.set("id", guid(edit, paragraph.part, type_))
     field.set("type", type_)
     field[-1].text = text
     return result
@@ -68,12 +69,3 @@ def _plain(span: Span) -> SlideParagraph:
         raise DocpatchError("UNSUPPORTED_OPERATION", "A chart's fields are kept, not edited.")
     span.paragraph.require_plain_shape()
     return span.paragraph
-
-
-def _slide_number(model: SlidesModel, part: str) -> str:
-    page = model.page(part)
-    if page.kind not in ("slide", "notes"):
-        return "\u2039#\u203a"
-    first = model.presentation.get("firstSlideNum", "1")
-    slide = str(page.detail) if page.kind == "notes" else part
-    return str(model.number(slide) - 1 + (int(first) if first.isdecimal() else 1))

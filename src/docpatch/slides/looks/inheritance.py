@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from docpatch.drawing import colors, values
+from docpatch.drawing.paragraph import level_of
 from docpatch.drawing.theme import owners, theme_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
@@ -129,7 +130,7 @@ class TextStyles:
         return Layers(own + self._level(paragraph)[1])
 
     def _level(self, paragraph: Element) -> tuple[Layers, Layers]:
-        level = min(8, max(0, int(values.number(xml.attribute(paragraph, A.pPr, "lvl")))))
+        level = level_of(paragraph)
         if level not in self._levels:
             own = self._own.below(A(f"lvl{level + 1}pPr"))
             inherited = self._inherited.below(A(f"lvl{level + 1}pPr"))

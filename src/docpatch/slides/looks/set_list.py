@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from docpatch.drawing import values
+from docpatch.drawing.paragraph import level_of
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A
@@ -111,9 +112,9 @@ def _restart(edit: Edit, first: SlideParagraph, start: int) -> None:
     def peers(*, preceding: bool) -> list[Element]:
         found = []
         for paragraph in first.element.itersiblings(A.p, preceding=preceding):
-            if _level(paragraph) < _level(first.element):
+            if level_of(paragraph) < level_of(first.element):
                 break
-            if _level(paragraph) == _level(first.element) and paragraph.find(A.r) is not None:
+            if level_of(paragraph) == level_of(first.element) and paragraph.find(A.r) is not None:
                 found.append(paragraph)
         return found
 
@@ -128,7 +129,3 @@ def _restart(edit: Edit, first: SlideParagraph, start: int) -> None:
     for paragraph in (first.element, *following):
         attributes = {"type": own[0] or "arabicPeriod"} | ({"startAt": str(start)} if start > 1 else {})
         order.put(_claimed(edit, paragraph), xml.make(A.buAutoNum, attributes))
-
-
-def _level(paragraph: Element) -> float:
-    return values.number(xml.attribute(paragraph, A.pPr, "lvl"))

@@ -7,11 +7,11 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import P14, A, Namespace, P, R
 from docpatch.package.xml import Element
 from docpatch.protocol import utf16
-from docpatch.protocol.digests import digest
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.markup import comments
 from docpatch.slides.markup.comments import AC, P15, P188
+from docpatch.slides.markup.guids import guid
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import geometry, shapes
 from docpatch.text.comments import initials
@@ -201,9 +201,7 @@ def _time(edit: Edit) -> str:
 
 
 def _guid(edit: Edit) -> str:
-    """The same patch on the same file gives the same ids."""
-    d = digest(edit.package.revision, next(edit.kept(_serials))).upper()
-    return f"{{{d[:8]}-{d[8:12]}-4{d[13:16]}-A{d[17:20]}-{d[20:32]}}}"
+    return guid(edit, next(edit.kept(_serials)))
 
 
 def _serials(edit: Edit) -> Iterator[int]:

@@ -14,6 +14,7 @@ SMALLEST_SIZE = 6
 READABLE_SIZE = 9
 TABLE_MARGIN_EMU = 228600
 
+_LEAST_ROW_EMU = 3 * EMU_PER_POINT
 _SLACK_POINTS = 0.5
 _ROOM_IN_DOUBT = 0.93
 _MOST_GROWTH_STEPS = 16
@@ -55,6 +56,10 @@ def shrunk_table(
 ) -> tuple[Autofit, list[int]] | None:
     """The scale of the text and the rows' heights. Rows give up their spare height before text shrinks."""
     stated = table.stated_heights_emu
+    # Learning by measuring that hundreds of rows cannot fit would take seconds.
+    filled = {cell.rows.start for cell in table.cells if len(cell.rows) == 1 and not cell.frame.turn}
+    if len(filled) * _LEAST_ROW_EMU > room_emu:
+        return None
     nothing = [0] * len(stated)
     runs = [run for cell in table.cells for run in cell.frame.text.runs]
     steps = [Autofit(scale) for scale in _SCALES]

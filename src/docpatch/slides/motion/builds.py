@@ -3,17 +3,13 @@
 from collections.abc import Iterable
 
 from docpatch.drawing import values
-from docpatch.drawing.paragraph import text_of
+from docpatch.drawing.paragraph import level_of, text_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.motion import sequencing, timeline, timing
 from docpatch.slides.objects import shapes
-
-
-def level(paragraph: Element) -> int:
-    return int(values.number(xml.attribute(paragraph, A.pPr, "lvl")))
 
 
 def is_shown(paragraph: Element) -> bool:
@@ -84,9 +80,9 @@ def _join(
             continue
         earlier = [n for n in by_index if n < index]
         neighbour = by_index[max(earlier) if earlier else min(by_index)]
-        peers = [n for n in by_index if level(paragraphs[n]) == level(paragraph)]
+        peers = [n for n in by_index if level_of(paragraphs[n]) == level_of(paragraph)]
         like = by_index[min(peers, key=lambda n: abs(n - index))] if peers else neighbour
-        starts = timing.trigger(like) if peers or level(paragraph) < depth else timing.WITH
+        starts = timing.trigger(like) if peers or level_of(paragraph) < depth else timing.WITH
         by_index[index] = effect = timing.copy_of(like, f"for paragraph {index}")
         effect.set("nodeType", starts)
         _aim(effect, index, index)

@@ -45,7 +45,7 @@ class Timeline:
     def remove(self, effects: list[Element]) -> None:
         self._edit.allow.release(*effects)  # Their sounds.
         for effect in effects:
-            del self._effects[timing.shape_id(effect)][effect]
+            self._effects[timing.shape_id(effect)].pop(effect, None)
         sequencing.remove(effects)
 
     @contextmanager

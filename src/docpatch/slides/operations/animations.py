@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from docpatch.drawing import fills, values
+from docpatch.drawing.paragraph import level_of
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
@@ -86,9 +87,9 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
             group = self._add_build(edit, line, tree, target) if target.kind == "shape" else None
             made: list[Element] = []
             paragraphs = shape.findall(f"{P.txBody}/{A.p}")
-            top = min((builds.level(paragraphs[n]) for n in indexes if n is not None), default=0)
+            top = min((level_of(paragraphs[n]) for n in indexes if n is not None), default=0)
             for index in indexes:
-                follows = made and index is not None and builds.level(paragraphs[index]) > top
+                follows = made and index is not None and level_of(paragraphs[index]) > top
                 starts = timing.WITH if follows else TRIGGERS[self.trigger or "on_click"]
                 made.append(effect := sequencing.new_effect(starts, self.delay or 0))
                 if group is not None:

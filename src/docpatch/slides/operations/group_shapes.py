@@ -3,7 +3,7 @@
 import math
 from typing import ClassVar
 
-from docpatch.drawing import fills
+from docpatch.drawing import fills, values
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import MC, A, P
@@ -133,7 +133,7 @@ def _hand_down(edit: Edit, group: Element, member: Element) -> None:
     if effects is not None and len(effects) and takes_effects:
         order.put(painting.claimed(edit, member, *painting.TAGS["shadow"]), xml.clone(effects))
     source, own = shapes.properties(group), shapes.properties(member)
-    if source.get("hidden") in ("1", "true"):
+    if values.flag(source.get("hidden")):
         edit.allow.properties(own, "@hidden")
         own.set("hidden", "1")
     for link in source.iterchildren(A.hlinkClick, A.hlinkHover):
@@ -161,7 +161,7 @@ def _hand_down_animations(edit: Edit, part: str, group: Element) -> None:
 
 
 def _spread(effect: Element, ids: list[str]) -> list[Element]:
-    copies = [next(xml.clone(xml.parent_of(effect)).iter(P.cTn)) for _ in ids[1:]]
+    copies = [timing.copy_of(effect, f"for shape {id_}") for id_ in ids[1:]]
     for copy in copies:
         copy.set("nodeType", timing.WITH)
     for each, id_ in zip((effect, *copies), ids, strict=True):

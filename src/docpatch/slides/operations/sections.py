@@ -1,7 +1,5 @@
 """The sections that a deck's slides are grouped in."""
 
-import hashlib
-import uuid
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
@@ -12,6 +10,7 @@ from docpatch.package.namespaces import P14, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Fields, Operation
+from docpatch.slides.markup.guids import guid
 from docpatch.slides.model import slides_model
 from docpatch.slides.pages.slide_list import section_list
 
@@ -53,7 +52,7 @@ class SetSections(Operation, tag="set_sections", kw_only=True):
         for id_ in (entry.get("id", "") for entry in model.presentation.iter(P.sldId)) if starts else ():
             if id_ in starts or not len(listed):
                 name = starts.get(id_, "Default Section")
-                attributes = {"name": name, "id": ids.pop(name, None) or _new_id(edit, name, id_)}
+                attributes = {"name": name, "id": ids.pop(name, None) or guid(edit, name, id_)}
                 listed.append(xml.make(P14.section, attributes, xml.make(P14.sldIdLst)))
             listed[-1][0].append(xml.make(P14.sldId, {"id": id_}))
         _replace(edit, model.presentation, old, listed)
@@ -61,11 +60,6 @@ class SetSections(Operation, tag="set_sections", kw_only=True):
         edit.confirm(
             starts.items() <= seen.items() and bool(seen) == bool(starts), "the sections are as requested"
         )
-
-
-def _new_id(edit: Edit, name: str, slide_id: str) -> str:
-    digest = hashlib.sha256(f"{edit.package.revision} {slide_id} {name}".encode()).digest()
-    return f"{{{uuid.UUID(bytes=digest[:16], version=4)}}}".upper()
 
 
 def _replace(edit: Edit, presentation: Element, old: Element | None, listed: Element) -> None:

@@ -1,9 +1,9 @@
 """Text outside placeholders takes its look from the presentation, which an imported page leaves behind."""
 
+from docpatch.drawing.paragraph import level_of
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
-from docpatch.slides.motion import builds
 from docpatch.slides.objects import shapes
 from docpatch.slides.pages import likeness
 
@@ -35,7 +35,7 @@ def pin(root: Element, theirs: Element, ours: Element) -> None:
         shape = xml.parent_of(body)
         if shapes.placeholder(shape) is not None:
             continue
-        for level in sorted({min(8, max(0, builds.level(p))) for p in body.iterfind(A.p)}):
+        for level in sorted({level_of(p) for p in body.iterfind(A.p)}):
             if (different := differences[level]) is not None:
                 pinned = xml.clone(different)
                 # The shape's style ranks above the presentation's, but would rank below what is stated here.

@@ -95,7 +95,8 @@ def copy_text(source: Element, shape: Element) -> None:
 def number_shown(model: SlidesModel, page: Node) -> str:
     """What a page's slide number field stores. Office works it out anew whenever it draws the slide."""
     first = int(values.number(model.presentation.get("firstSlideNum"), 1))
-    return str(model.number(page.part) + first - 1) if page.kind == "slide" else "\u2039#\u203a"
+    slide = str(page.detail) if page.kind == "notes" else page.part
+    return str(model.number(slide) + first - 1) if page.kind in ("slide", "notes") else "\u2039#\u203a"
 
 
 def renumber(model: SlidesModel, slide: Node) -> None:

@@ -43,9 +43,8 @@ def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Elem
             edit.allow.remove(shapes.slot(shape))
             xml.remove(shapes.slot(shape))
             continue
-        for form in (shape, shapes.second_form(shape)):
-            if form is not None:
-                _tie(edit, form, matches.get(shape), boxes[shape] if stays else None)
+        for form in shapes.forms(shape):
+            _tie(edit, form, matches.get(shape), boxes[shape] if stays else None)
     for mark in offered:
         if mark.get("type") not in ("dt", "ftr", "sldNum", "hdr"):
             placeholders.add(edit, root, mark)

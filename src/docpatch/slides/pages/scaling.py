@@ -54,9 +54,8 @@ class Scale(NamedTuple):
         if self.old == self.new:
             return
         for shape in shapes.members(shapes.tree(root)):
-            for form in (shape, shapes.second_form(shape)):
-                box = None if form is None else geometry.stated_box(form)
-                if form is not None and box and (box.width or box.height):
+            for form in shapes.forms(shape):
+                if (box := geometry.stated_box(form)) and (box.width or box.height):
                     transforms.state(form, self._bled(form, box))
         for motion in root.iter(P.animMotion):
             motion.set("path", self._path(motion.get("path", "")))

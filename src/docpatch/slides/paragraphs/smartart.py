@@ -1,5 +1,6 @@
 """SmartArt keeps its text twice: in its data, and in the drawing that programs show."""
 
+from docpatch.drawing import values
 from docpatch.drawing.paragraph import text_of
 from docpatch.package import xml
 from docpatch.package.namespaces import DGM, DSP, A, R
@@ -40,7 +41,7 @@ def drawn(drawing: Element, paragraph: Element) -> list[Element]:
         if (id_ := shape.get("modelId")) in shapes:
             # One shape may show several points, in the order of their links.
             sources = sorted(
-                (k for k in links if k.get("destId") == id_), key=lambda k: int(k.get("destOrd", "0"))
+                (k for k in links if k.get("destId") == id_), key=lambda k: values.number(k.get("destOrd"))
             )
             same = [
                 p

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from docpatch.drawing import presets, values
 from docpatch.package import xml
@@ -33,14 +32,6 @@ _MORE = [
     "order", "owner", "box_owner", "preset", "adjustments", "alt", "hidden", "locked", "flip_horizontal",
     "flip_vertical", "fill", "line", "shadow", "frame", "start", "end",
 ]  # fmt: skip
-
-
-class _Row(dict[str, Any]):
-    """Costly cells are functions, which are called only if their column is asked for."""
-
-    def get(self, key: str, default: Any = None, /) -> Any:
-        cell = super().get(key, default)
-        return cell() if callable(cell) else cell
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
@@ -98,7 +89,7 @@ def _row(model: SlidesModel, node: Node, is_inherited: bool) -> Row:
         "end": ends[1],
         **(_look(model, node) if shape.tag in (P.sp, P.pic, P.cxnSp) else {}),
     }
-    return _Row(row)
+    return row
 
 
 def _look(model: SlidesModel, node: Node) -> Row:

@@ -9,7 +9,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.model import word_model
 from docpatch.word.paragraphs import deleting, reading, ties
-from docpatch.word.paragraphs.paragraph import WordParagraph, take_format
+from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.paragraphs.successors import Successors
 from docpatch.word.stories import KINDS, neighbour
 
