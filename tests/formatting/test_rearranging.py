@@ -33,6 +33,95 @@ def test_a_section_moves_with_its_table_bookmark_comment_and_note(load):
     assert driver.xpath("//w:ins//w:t/text()", "word/footnotes.xml") == ["Secret note"]
 
 
+@pytest.mark.parametrize("edited", ["before", "after", "never"])
+def test_rejecting_a_move_takes_its_bookmark_and_comment_back(load, edited):
+    driver, change = load(agreement()), {"op": "replace_text", "target": "p2", "find": "is", "replace": "was"}
+    operations = (
+        [change] * (edited == "before") + [move("h:Scope", after="p5")] + [change] * (edited == "after")
+    )
+    driver.apply(*operations, track=LEGAL)
+    assert "was" not in "".join(driver.xpath("//w:moveTo//w:t/text()"))
+    driver.apply({"op": "reject_revisions"})
+    assert (driver.texts(), driver.texts("bm:Work")) == (load(agreement()).texts(), ["The work"])
+    assert [row["on"] for row in driver.rows("comments")] == [" is agreed"]
+
+
+def test_a_moved_table_and_control_are_settled_with_the_move(load):
+    source = build.word(p("One"), table(["a"]), p("Two", control("tag", r("value"))), p("Three"), p("End"))
+    driver = load(source)
+    driver.apply(move("p1..p3", after="p4"), track=LEGAL)
+    assert [row["kind"] for row in driver.rows("revisions")] == ["move_from", "move_to"]
+    driver.apply({"op": "reject_revisions", "target": "rev2"})
+    assert oracle.reading(driver.xml()) == oracle.reading(load(source).xml()) and not driver.rows("revisions")
+
+
+def test_a_moved_chart_has_a_part_of_its_own(load):
+    driver = load(build.word(p("One"), p("Two"), p("End")))
+    series = [{"name": "Fees", "values": [1]}]
+    driver.apply({"op": "add_chart", "target": "p1", "kind": "pie", "categories": ["a"], "series": series})
+    driver.apply(move("p2", after="p3"), track=LEGAL)
+    driver.apply({"op": "accept_revisions"})
+    assert (
+        len(driver.rows("charts"))
+        == sum("charts/chart" in name and "rels" not in name for name in driver.members)
+        == 1
+    )
+
+
+def test_a_paragraph_before_a_table_leaves_nothing_when_its_move_is_rejected(load):
+    source = build.word(p("One", control("tag", r("value"))), p("Two"), table(["a"]), p("End"))
+    driver = load(source)
+    driver.apply(move("p1", after="p2"), {"op": "reject_revisions"}, track=LEGAL)
+    assert driver.texts() == load(source).texts()
+
+
+@pytest.mark.parametrize("first", [move("p1", after="p2"), {"op": "merge_paragraphs", "target": "p1"}])
+@pytest.mark.parametrize(
+    "then",
+    [
+        {"op": "replace_text", "find": "One", "replace": "First"},
+        {"op": "format_paragraph", "alignment": "center"},
+        {"op": "set_list", "kind": "bullet"},
+        {"op": "add_note", "text": "Note"},
+        {"op": "add_table", "rows": [["a"]]},
+        {"op": "insert_paragraph_after", "text": "New"},
+        {"op": "merge_paragraphs", "separator": "+"},
+        {"op": "move_paragraph", "after": "p3"},
+        {"op": "delete_paragraph"},
+    ],
+    ids=lambda operation: operation["op"],
+)
+def test_a_moved_or_joined_paragraph_keeps_its_address_under_tracking(load, first, then):
+    both_ways(load, build.word(p("One"), p("Two"), p("Three"), p("End")), first, then | {"target": "p1"})
+
+
+def test_paragraphs_that_a_tracked_change_joins_read_as_one(load):
+    driver = load(build.word(table([p("One") + p("Two") + p("Three")]), p("End")))
+    driver.apply(
+        {"op": "merge_paragraphs", "target": "p1"}, {"op": "delete_paragraph", "target": "p3"}, track=LEGAL
+    )
+    assert driver.texts("t1/r1/c1") == ["One Two"]
+    driver.apply({"op": "replace_text_range", "target": "t1/r1/c1", "range": [4, 7], "text": "more"})
+    assert driver.texts("t1/r1/c1") == ["One more"]
+
+
+@pytest.mark.parametrize("target", ["p2", "h:Scope"])
+@pytest.mark.parametrize(
+    "operation",
+    [{"op": "insert_paragraph_after", "text": ["", "New"]}, {"op": "add_table", "rows": [["New"]]}],
+)
+def test_what_follows_a_sections_last_text_stays_in_the_section(load, target, operation):
+    source = build.word(p("Scope", style="Titre1"), p("Last", properties=BREAK), p("Term", style="Titre1"))
+    driver = both_ways(load, source, operation | {"target": target})
+    assert driver.xpath("//w:p[w:pPr/w:sectPr]/following::w:t/text()") == ["Term"]
+
+
+@pytest.mark.parametrize(("words", "new"), [(("End", "note"), "Other"), (("Below", ""), "Down here")])
+def test_new_words_take_the_same_side_of_a_note_reference_when_tracked(load, words, new):
+    source = build.word(p(r(words[0]), NOTE, r(words[1])), footnotes=NOTES)
+    both_ways(load, source, {"op": "replace_paragraph_text", "target": "p1", "text": new})
+
+
 def test_a_tracked_move_of_plain_paragraphs_is_a_move(load):
     driver = load(build.word(p("One"), p("Two"), p("Three")))
     driver.apply(move("p1", after="p2"), track=LEGAL)

@@ -3,8 +3,8 @@
 import posixpath
 import re
 
-from docpatch.package import relationships
-from docpatch.package.namespaces import P
+from docpatch.package import relationships, xml
+from docpatch.package.namespaces import DGM, DSP, A, P, R
 from docpatch.package.package import Package
 from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
@@ -14,6 +14,7 @@ SHARED = ("image", "media", "audio", "video", "hdphoto", "model3d", "font")
 """Nothing edits these in place, so one part serves all who show it."""
 PAGES = ("slide", "slideLayout", "slideMaster", "notesMaster")
 """A copy refers to these, and does not own them."""
+LINKS = (A.hlinkClick, A.hlinkHover, A.hlinkMouseOver)
 _LEFT_BEHIND = ("comments",)
 
 
@@ -60,12 +61,37 @@ class PartCopier:
         target = self._target(link)
         return edit.relate(destination, link.type, target, id_=id_) if target else ""
 
+    def relink(self, element: Element, source_part: str, destination: str) -> None:
+        """Make the relationship ids in `element`, a copy of markup in `source_part`, hold in `destination`."""
+        source, package = self._source, self._edit.package
+        diagrams = [(ids, source.target(source_part, ids.get(R.dm))) for ids in element.iter(DGM.relIds)]
+        ids: dict[str, str] = {}
+        for node, name in relationships.ids_in(element):
+            old = node.get(name, "")
+            if old not in ids and (link := source.relationship(source_part, old)):
+                ids[old] = self.relate(link, destination)
+            node.set(name, ids.get(old, ""))
+            if node.tag in LINKS and not ids.get(old):
+                xml.remove(node)
+        for holder, data in diagrams:
+            drawing = data and drawing_part(source, source_part, data)
+            link = next((link for link in source.relationships(source_part) if link.target == drawing), None)
+            if link and (copied := package.target(destination, holder.get(R.dm))):
+                for extension in package.xml(copied).iter(DSP.dataModelExt):
+                    extension.set("relId", self.relate(link, destination))
+
     def _content(self, part: str) -> bytes | Element:
         return self._source.current(part)
 
     def _target(self, link: Relationship) -> str | None:
         is_shared = link.kind in (*PAGES, *SHARED) and link.target not in self.copies
         return link.target if is_shared else self.copy(link.target)
+
+
+def drawing_part(package: Package, host: str, data: str) -> str | None:
+    """The part that shows a diagram whose data is in another. The page that hosts both relates to it."""
+    id_ = xml.attribute(package.xml(data), f".//{DSP.dataModelExt}", "relId")
+    return package.target(host, id_) or package.first_related(data, "diagramDrawing")
 
 
 def _pattern(part: str) -> str:

@@ -112,7 +112,9 @@ def spans_between(model: "WordModel", start: Element, end: Element) -> list[Span
     if first is None or last is None:
         return []
     # Counting reads the whole story again after every change of structure.
-    elements = [first] if first is last else story.paragraphs(range(story.index(first), story.index(last) + 1))
+    elements = (
+        [first] if first is last else story.paragraphs(range(story.index(first), story.index(last) + 1))
+    )
     spans = [Span.whole(model.paragraph(story.part, element)) for element in elements]
     if spans:
         spans[-1] = spans[-1]._replace(end=offset_of(spans[-1], end, spans[-1].end))

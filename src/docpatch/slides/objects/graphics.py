@@ -1,9 +1,9 @@
 """The parts that hold the markup of a page's charts and diagrams."""
 
+from docpatch.drawing.part_copies import drawing_part
 from docpatch.package import relationships
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.slides.paragraphs import smartart
 
 
 def parts(package: Package, page: str, holder: Element) -> list[str]:
@@ -14,5 +14,5 @@ def parts(package: Package, page: str, holder: Element) -> list[str]:
         if link and link.kind in ("chart", "chartEx", "diagramData") and package.target(page, link.id):
             found += [link.target, *package.related(link.target, "chartUserShapes")]
             if link.kind == "diagramData":
-                found.append(smartart.drawing_part(package, page, link.target))
+                found.append(drawing_part(package, page, link.target))
     return list(dict.fromkeys(filter(None, found)))

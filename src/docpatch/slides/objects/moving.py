@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from docpatch.drawing import values
+from docpatch.drawing.part_copies import drawing_part
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import DSP, A, P
@@ -148,7 +149,7 @@ def _resize_content(edit: Edit, node: Node, stated: Box | None, old: Box | None,
         if old is None or old.height != box.height:
             _share_out(edit, table.findall(A.tr), "h", new.height)
     elif stated and (data := smartart.data_part(edit.package, node.part, node.element)):
-        drawing = smartart.drawing_part(edit.package, node.part, data)
+        drawing = drawing_part(edit.package, node.part, data)
         scales = new.width / (stated.width or new.width or 1), new.height / (stated.height or new.height or 1)
         if drawing:
             with edit.allow.supporting():

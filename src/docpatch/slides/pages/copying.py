@@ -3,16 +3,13 @@
 import re
 
 from docpatch.drawing.part_copies import PAGES, SHARED, PartCopier
-from docpatch.package import relationships, xml
-from docpatch.package.namespaces import DGM, DSP, A, P, R, V
+from docpatch.package import xml
+from docpatch.package.namespaces import A, P, V
 from docpatch.package.package import Package
 from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.pages import conformance
-from docpatch.slides.paragraphs import smartart
-
-LINKS = (A.hlinkClick, A.hlinkHover, A.hlinkMouseOver)
 
 
 def copy_relationships(
@@ -22,22 +19,7 @@ def copy_relationships(
 
     It gets its own charts, workbooks, diagrams and embedded objects. Pictures and media are shared.
     """
-    copier = Copier(edit, source)
-    diagrams = [(ids, source.target(source_part, ids.get(R.dm))) for ids in element.iter(DGM.relIds)]
-    ids: dict[str, str] = {}
-    for node, name in relationships.ids_in(element):
-        old = node.get(name, "")
-        if old not in ids and (link := source.relationship(source_part, old)):
-            ids[old] = copier.relate(link, destination_part)
-        node.set(name, ids.get(old, ""))
-        if node.tag in LINKS and not ids.get(old):
-            xml.remove(node)
-    for holder, data in diagrams:
-        drawing = data and smartart.drawing_part(source, source_part, data)
-        link = next((link for link in source.relationships(source_part) if link.target == drawing), None)
-        if link and (copied := edit.package.target(destination_part, holder.get(R.dm))):
-            for extension in edit.package.xml(copied).iter(DSP.dataModelExt):
-                extension.set("relId", copier.relate(link, destination_part))
+    Copier(edit, source).relink(element, source_part, destination_part)
     for embedded in element.iter(P.oleObj):
         if "spid" in embedded.attrib:
             _copy_legacy_picture(edit, destination_part, embedded)

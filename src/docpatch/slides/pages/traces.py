@@ -1,6 +1,7 @@
 """Removes what the rest of a deck says about slides that are deleted."""
 
 from docpatch.drawing import picture_files
+from docpatch.drawing.part_copies import LINKS
 from docpatch.package import order, relationships, xml
 from docpatch.package.namespaces import A, P, R, qualified
 from docpatch.package.relationships import ROOT
@@ -10,7 +11,6 @@ from docpatch.protocol.model import Node
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import removal, shapes
 from docpatch.slides.pages import placeholders
-from docpatch.slides.pages.copying import LINKS
 
 # Office lists every slide's title and links here, and writes the lists anew when it saves.
 _SUMMARIES = ("ep:HeadingPairs", "ep:TitlesOfParts", "ep:HLinks")

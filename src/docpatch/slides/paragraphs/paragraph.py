@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 from docpatch.drawing.paragraph import DrawingParagraph, text_of
+from docpatch.drawing.part_copies import drawing_part
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import DGM, A
@@ -85,7 +86,7 @@ class SlideParagraph(DrawingParagraph):
 
     def _drawn(self) -> list[DrawingParagraph]:
         package = self.model.package
-        part = smartart.drawing_part(package, self.model.frame_of(self.part).part, self.part)
+        part = drawing_part(package, self.model.frame_of(self.part).part, self.part)
         if part is None:
             return []
         found = smartart.drawn(package.xml(part), self.element)

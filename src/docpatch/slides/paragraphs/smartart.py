@@ -24,11 +24,6 @@ def paragraphs(package: Package, data: str) -> list[Element]:
     ]
 
 
-def drawing_part(package: Package, host: str, data: str) -> str | None:
-    id_ = xml.attribute(package.xml(data), f".//{DSP.dataModelExt}", "relId")
-    return package.target(host, id_) or package.first_related(data, "diagramDrawing")
-
-
 def drawn(drawing: Element, paragraph: Element) -> list[Element]:
     """The paragraphs of the drawing that show a paragraph of the data."""
     data, text = paragraph.getroottree().getroot(), text_of(paragraph)

@@ -49,6 +49,8 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
                 doomed.append(_doomed(mark))
         _remove(edit, model, tables.whole(doomed), tables, accept=accept)
         _remove(edit, model, _spent(edit, unwrapped, set(ending)), tables, accept=accept)
+        for control in [own for own in unwrapped if inline_holder(own) is not None]:
+            _unwrap(edit, control)
         for paragraph in dict.fromkeys(ending):
             if edit.package.part_of(paragraph):
                 _end_paragraph(edit, model, paragraph)
@@ -225,7 +227,9 @@ def _end_paragraph(edit: Edit, model: WordModel, paragraph: Element) -> None:
     if is_alone and parent.tag == W.sdtContent and _can_go(edit, control := xml.parent_of(parent)):
         deleting.remove(edit, model, [control])
     elif following is not None or (
-        previous is not None and previous.tag != W.tbl and not ends_section(previous)
+        previous is not None
+        and previous.tag != W.tbl
+        and (parent.tag == W.sdtContent or not ends_section(previous))
     ):
         deleting.remove(edit, model, [paragraph], with_markers=False)
 

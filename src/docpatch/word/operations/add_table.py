@@ -14,7 +14,12 @@ from docpatch.word.looks import builtin_styles
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import text_area
 from docpatch.word.paragraphs import placing, reading
-from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, place_block
+from docpatch.word.paragraphs.paragraph import (
+    blank_paragraph,
+    ends_section,
+    ends_section_with_text,
+    place_block,
+)
 from docpatch.word.stories import neighbour
 from docpatch.word.table import grid, table_looks
 from docpatch.word.table import table_markup as markup
@@ -96,7 +101,10 @@ def _put(edit: Edit, table: Element, beside: Element, *, after: bool) -> None:
     other = neighbour(edit.package, beside, after=after)
     previous, following = (beside, other) if after else (other, beside)
     in_cell = xml.ancestor(beside, W.tc) is not None
-    if _is_table(following, 0) if following is not None else beside.tag != W.altChunk or in_cell:
+    if after and ends_section_with_text(edit, beside):
+        place_block(edit, spacer := blank_paragraph(), beside, after=True, in_section=True)
+        beside, after = spacer, False
+    elif _is_table(following, 0) if following is not None else beside.tag != W.altChunk or in_cell:
         place_block(edit, spacer := blank_paragraph(), beside, after=after)
         beside, after = spacer, False
     markup.place(edit, [table], beside, after=after)

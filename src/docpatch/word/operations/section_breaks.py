@@ -18,6 +18,7 @@ from docpatch.word.markup import tracking
 from docpatch.word.model import word_model
 from docpatch.word.pages import page_setup, sections
 from docpatch.word.pages.page_setup import PAPERS_TWIPS, STARTS
+from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, place_block
 
 Start = Literal["next_page", "continuous", "even_page", "odd_page"]
 _LARGEST_PAGE_TWIPS, _LEAST_TEXT_TWIPS = 31680, 720
@@ -40,7 +41,10 @@ class InsertBreak(Operation, tag="insert_break", kw_only=True):
         anchor = edit.target()
         if self.start is not None and self.kind != "section":
             raise DocpatchError("INVALID_REQUEST", '"start" goes with "kind":"section".')
-        paragraph = picture_runs.new_paragraph(edit, anchor, after=not self.before)
+        if not self.before and ends_section(last := anchor.each[-1].element):
+            place_block(edit, paragraph := blank_paragraph(), last, after=True)
+        else:
+            paragraph = picture_runs.new_paragraph(edit, anchor, after=not self.before)
         if any(
             holder.tag not in (W.sdt, W.sdtContent, W.body, W.document)
             for holder in paragraph.iterancestors()
@@ -57,6 +61,10 @@ class InsertBreak(Operation, tag="insert_break", kw_only=True):
 
     def _end_section(self, edit: Edit, node: Node) -> Node:
         model = word_model(edit)
+        if ends_section(node.element):
+            raise DocpatchError(
+                "INVALID_REQUEST", "A section ends there already. format_section changes how the next starts."
+            )
         count = len(page_setup.every_section(edit, model))
         following = sections.governing(model, node.element)
         assert following is not None

@@ -53,7 +53,7 @@ class WordParagraph(Paragraph):
 
     def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
         element = self.blank_like(edit, style, after=after)
-        place_block(edit, element, beside, after=after)
+        place_block(edit, element, beside, after=after, in_section=True)
         return type(self)(self.model, self.part, element)
 
     def join(self, edit: Edit, following: Self) -> None:
@@ -188,8 +188,10 @@ def blank_paragraph(style_id: str | None = None) -> Element:
     return xml.make(W.p, None, xml.make(W.pPr, None, xml.make(W.pStyle, {W.val: style_id})))
 
 
-def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool) -> None:
-    """Put a new paragraph next to a block, and track its mark."""
+def place_block(
+    edit: Edit, paragraph: Element, beside: Element, *, after: bool, in_section: bool = False
+) -> None:
+    """Put a new paragraph next to a block, and track its mark. `in_section`, it takes over a break after text."""
     if after:
         beside = last_of_joined(edit, beside)
         edit.allow.insert(xml.parent_of(beside), beside)
@@ -198,16 +200,20 @@ def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool)
         edit.allow.insert_before(beside)
         beside.addprevious(paragraph)
     edit.kept(Ids).stamp(paragraph)
+    takes_break = after and in_section and ends_section_with_text(edit, beside)
+    if takes_break:
+        with edit.allow.supporting():
+            edit.allow.properties(beside, "w:pPr/w:sectPr")
+        for section in beside.findall(f"{W.pPr}/{W.sectPr}"):
+            order.insert(order.ensure(paragraph, W.pPr), xml.clone(section))
+            xml.remove(section)
     if edit.author is None:
         return
     following = neighbour(edit.package, paragraph, after=True)
     is_last = following is None and xml.parent_of(paragraph).tag != W.sdtContent
-    has_plain_mark = beside.find(f"{W.pPr}/{W.rPr}") is None or not any(
-        tracking.mark_of(beside, tag) is not None for tag in tracking.MARKS
-    )
-    if is_last and beside.tag == W.p and has_plain_mark and not ends_section(beside):
-        # The last mark of a cell or story cannot be removed. As Word does, call the one before it new,
-        # and let the last one remember the old formatting.
+    if takes_break or (is_last and _has_plain_mark(beside) and not ends_section(beside)):
+        # The last mark of a section, cell or story cannot be removed. As Word does, call the one before it
+        # new, and let the last one remember the old formatting.
         with edit.allow.supporting():
             tracking.mark_paragraph(edit, beside, W.ins)
         old, own = order.ensure(beside, W.pPr), order.ensure(paragraph, W.pPr)
@@ -216,6 +222,16 @@ def place_block(edit: Edit, paragraph: Element, beside: Element, *, after: bool)
         tracking.record_change(edit, own, tracking.recordable(old))
     else:
         tracking.mark_paragraph(edit, paragraph, W.ins)
+
+
+def ends_section_with_text(edit: Edit, block: Element) -> bool:
+    """Such a paragraph is the section's last. An empty one that was there is the break itself."""
+    is_new = block not in edit.package.places
+    return ends_section(block) and _has_plain_mark(block) and (is_new or bool(reading.text_of(block)))
+
+
+def _has_plain_mark(block: Element) -> bool:
+    return block.tag == W.p and all(tracking.mark_of(block, tag) is None for tag in tracking.MARKS)
 
 
 def separate_tables(edit: Edit, blocks: list[Element]) -> None:

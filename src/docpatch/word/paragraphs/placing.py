@@ -11,7 +11,7 @@ from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Paragraph, Span
 from docpatch.word import anchors, counting
 from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.paragraph import blank_paragraph, place_block
+from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, place_block
 from docpatch.word.stories import KINDS
 from docpatch.word.table import grid
 
@@ -80,7 +80,7 @@ def add_paragraph(
         beside = in_turn(edit, anchor, beside if previous is None else previous.element, element)
     elif previous is not None:
         beside, after = previous.element, True
-    place_block(edit, element, beside, after=after)
+    place_block(edit, element, beside, after=after, in_section=True)
     return model.paragraph(anchor.part, element)
 
 
@@ -116,6 +116,13 @@ def edge(model: "WordModel", anchor: Node, *, after: bool) -> tuple[Element | No
     if not found or found[0].paragraph.element.tag != W.p:
         message = f"A paragraph cannot stand beside {model.path(anchor)}. Address a paragraph or a table."
         raise DocpatchError("INVALID_REQUEST", message)
+    if (
+        anchor.kind == "heading"
+        and len(found) > 1
+        and not found[-1].text
+        and ends_section(found[-1].paragraph.element)
+    ):
+        found.pop()  # What follows that break belongs to the next heading.
     paragraph = found[-1 if after else 0].paragraph.element
     if anchor.kind == "heading":
         level = xml.parent_of(found[0].paragraph.element)

@@ -2,9 +2,10 @@
 
 from itertools import groupby
 
+from docpatch.drawing.part_copies import PartCopier
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
-from docpatch.package.namespaces import M, W
+from docpatch.package.namespaces import DGM, M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.ids import REVISIONS, Ids
@@ -76,6 +77,10 @@ def _copies(
         if original in staying or is_revision_range or twin.tag == W.sectPr:
             xml.remove(twin)
     edit.kept(Successors).copies.update(_accept(holder))
+    part = model.story_of(elements[0]).part
+    for drawing in list(holder.iter("{*}chart", DGM.relIds)):
+        with edit.allow.supporting():  # No two frames may show one chart or diagram.
+            PartCopier(edit).relink(drawing, part, part)
     for reference in holder.iter(*ties.NOTES):
         for note in ties.notes_of(model, [reference]):
             reference.set(W.id, _copy_note(edit, note))
