@@ -13,7 +13,7 @@ from docpatch.store.files import write_output
 from docpatch.store.retention import MAX_BACKUPS
 from docpatch.store.review import discard
 from docpatch.store.transaction import Transaction
-from store.opaque import accept, apply, backed_up, refused, tree, type_into, working
+from store.opaque import accept, apply, backed_up, refused, sha256, tree, type_into, working
 
 
 def test_audit_record_is_the_callers_plus_ours(doc):
@@ -223,3 +223,12 @@ def test_dry_run_clears_its_file_and_that_of_a_killed_one(doc, versions, tmp_pat
         apply(doc, "a", dry_run=True)
         assert list(system.iterdir()) == [running.parent]
     assert list(system.iterdir()) == []
+
+
+def test_a_name_that_is_not_unicode_does_not_stop_the_audit_record(doc, versions):
+    with Transaction(versions) as tx:
+        tx.temporary().write_text("new")
+        receipt = {"file": "caf\udce9.docx", "audit": "caf\udce9.json"}
+        fields = {"request_id": "1", "fingerprint": "1", "high_risk": [], "audit": {}}
+        tx.publish(base_sha256=sha256(b"text"), result_sha256=sha256(b"new"), receipt=receipt, **fields)
+    assert apply(doc, "1")["file"] == str(versions.candidate)

@@ -58,11 +58,10 @@ def read_json(name: str, what: str) -> Any:
     from docpatch.engine import files
     from docpatch.protocol.patch import parse_json
 
-    data = (
-        sys.stdin.buffer.read(limits.PATCH_BYTES + 1)
-        if name == "-"
-        else files.read(Path(name), limits.PATCH_BYTES)
-    )
+    if name != "-":
+        data = files.read(Path(name), limits.PATCH_BYTES)
+    else:
+        data = sys.stdin.buffer.read(limits.PATCH_BYTES + 1) if sys.stdin else b""
     return parse_json(data, f"The {what}")
 
 

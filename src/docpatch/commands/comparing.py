@@ -10,6 +10,7 @@ from docpatch.protocol import paging
 from docpatch.protocol.model import Model
 from docpatch.protocol.paging import Page
 from docpatch.protocol.patch import DEFAULT_AUTHOR
+from docpatch.store import files
 from docpatch.store.versions import review_token
 from docpatch.text.model import TextModel
 
@@ -61,7 +62,6 @@ def _answer(old: TextModel | None, new: TextModel, head: Answer, outputs: Output
     if outputs.redline is None:
         return paging.answer(new, head, listing, page, query)
     from docpatch.compare import redline
-    from docpatch.store import files
 
     out = files.resolve(outputs.redline)
     made = redline.between(old, new, outputs.author or DEFAULT_AUTHOR, outputs.allowed_risks)
@@ -83,7 +83,6 @@ def _answer(old: TextModel | None, new: TextModel, head: Answer, outputs: Output
 
 def _write_page(old: TextModel | None, new: TextModel, out: Path, outputs: Outputs, *, is_first: bool) -> str:
     from docpatch.compare import page, sides
-    from docpatch.store import files
 
     if is_first:
         names = [path.name if (path := model and _path_of(model)) else "…" for model in (old, new)]
@@ -98,10 +97,7 @@ def _path_of(model: Model) -> Path | None:
 
 
 def _require_free(out: Path, compared: list[Path]) -> None:
-    if any(
-        out.resolve() == path.resolve() or (out.exists() and path.exists() and out.samefile(path))
-        for path in compared
-    ):
+    if any(files.is_same(out, path) for path in compared):
         raise DocpatchError(
             "INVALID_REQUEST", f"{out.name} is a version of what is compared. Give the output another name."
         )

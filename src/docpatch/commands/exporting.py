@@ -47,8 +47,7 @@ def export(
 
 def _require_sidecar(source: Source, out: Path) -> None:
     """Not even `--overwrite` lets an export take the place of a document, its records or its backups."""
-    versions = [path for path in source.layout.paths.values() if path.exists()] if source.layout else []
-    is_version = files.is_file(out) and any(out.samefile(path) for path in versions)
+    is_version = source.layout and any(files.is_same(out, path) for path in source.layout.paths.values())
     if is_version or out.suffix.lower() in MAIN_TYPES or STORE_FOLDER in map(str.casefold, out.parts):
         message = f"{out} is the place of a document or its records. Give the export a name of its own."
         raise DocpatchError("INVALID_REQUEST", message)

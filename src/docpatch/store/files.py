@@ -72,6 +72,13 @@ def is_file(path: Path) -> bool:
     return False
 
 
+def is_same(path: Path, other: Path) -> bool:
+    """Whether two paths name one file, by any link or spelling, or would once it is written."""
+    with suppress(OSError):
+        return path.samefile(other)
+    return resolve(path) == resolve(other)
+
+
 def hidden_sibling(path: Path, ending: str) -> Path:
     """A short name that is always the same for `path`, so the next command finds what a killed one left."""
     key = hashlib.sha256(os.fsencode(path.name.casefold())).hexdigest()[:12]

@@ -169,12 +169,14 @@ class Transaction:
         receipt: dict[str, Any],
     ) -> None:
         """Put the temporary file in place. `base_sha256` is of `base` as read inside this transaction."""
+        # A name from an old archive may not be Unicode, which JSON cannot hold. `replay` gives both afresh.
+        paths = {key: receipt[key].encode(errors="replace").decode() for key in ("file", "audit")}
         record = encode_record(
             audit,
             request_id=request_id,
             fingerprint=fingerprint,
             result_sha256=result_sha256,
-            receipt=receipt,
+            receipt=receipt | paths,
         )
         base = Seen(base_sha256, self._base_stamp) if base_sha256 and not self._creating else None
         if self._journal:
