@@ -6,6 +6,7 @@ keep it as a small test beside the parser's other tests.
 
 import argparse
 import json
+import random
 import re
 import sys
 import tempfile
@@ -31,7 +32,7 @@ with atheris.instrument_imports(include=["docpatch"]):
     from docpatch.protocol.paging import Page
     from docpatch.verify import integrity
 
-    CATALOGUE = schema.catalogue().items()
+    CATALOGUE = list(schema.catalogue().items())
 
 from integrity import files  # noqa: E402
 from package.archives import MAIN, paragraph, word, zipped  # noqa: E402
@@ -92,14 +93,89 @@ def cursors(data):
 def patches(data):
     operation = patch.parse_json(re.sub(b"#[0-9a-f]{4}", b"", data))
     for source in SOURCES:
-        try:
-            pipeline.apply_to_bytes(
-                source, {"operations": [operation], "guard": {"require_preconditions": False}}
-            )
-        except DocpatchError as error:
-            assert error.code != "VERIFICATION_FAILED", error
+        apply(source, operation)
 
 
+def operations(data):
+    """Most changes to a patch's bytes end at the JSON parser. These pass it, with each field at its edges."""
+    chance = random.Random(data[1:])
+    name, kinds = CATALOGUE[(data or b"0")[0] % len(CATALOGUE)]
+    format_, kind = chance.choice(list(kinds.items()))
+    fields = schema.of_type(kind)["properties"]
+    names = [own for own in fields if own not in ("op", *schema.COMMON)]
+    changed = {own: edge_value(fields[own], chance) for own in chance.sample(names, min(len(names), 2))}
+    targets = ADDRESSES[format_]
+    for target in [*chance.sample(targets, len(targets)), None]:
+        operation = {"op": name, **kind.example, **changed, "target": target}
+        if apply(SOURCES[format_ == "slides"], operation) != "wrong target":
+            break
+
+
+def edge_value(field, chance):
+    if "anyOf" in field:
+        return edge_value(chance.choice(field["anyOf"]), chance)
+    if "enum" in field:
+        return chance.choice(field["enum"])
+    if "properties" in field:
+        wanted = [
+            own for own in field["properties"] if own in field.get("required", ()) or chance.random() < 0.3
+        ]
+        return {own: edge_value(field["properties"][own], chance) for own in wanted}
+    if field.get("type") == "array":
+        items = field.get("prefixItems") or [field.get("items", {})] * chance.randrange(4)
+        return [edge_value(item, chance) for item in items]
+    bounds = [field[bound] for bound in ("minimum", "maximum") if bound in field]
+    return chance.choice([*EDGES.get(field.get("type"), EDGES["string"]), *bounds * 3])
+
+
+def apply(source, operation):
+    try:
+        pipeline.apply_to_bytes(
+            source, {"operations": [operation], "guard": {"require_preconditions": False}}
+        )
+    except DocpatchError as error:
+        assert error.code != "VERIFICATION_FAILED", (operation, error)
+        return "wrong target" if " is of kind " in error.message else "refused"
+    return "done"
+
+
+EDGES = {
+    "boolean": [True, False],
+    "integer": [0, 1, 2, -1, 2**31, 2**64],
+    "number": [0, 1, 0.5, -1, 1e-300, 1e9, 1e308, 10**400],
+    "string": [
+        "",
+        " ",
+        "a",
+        "\n",
+        "a\vb\t",
+        "<&\"'",
+        "😀",
+        "²",
+        "0",
+        "9" * 5000,
+        "1e999cm",
+        "accent1",
+        "p2",
+        "s2",
+    ],
+}
+ADDRESSES = {
+    "word": ["p2", "p1..p3", "t1", "t1/r1", "t1/r1/c1", "t1/r1/c1..r2/c2", "sec1", "img1", "header1"],
+    "slides": [
+        "s1",
+        "s2",
+        "s1/title",
+        "s1/body/p1",
+        "s2/sh3",
+        "s2/sh3/r1",
+        "s2/sh3/r1/c1",
+        "s2/sh4",
+        "s2/sh5",
+        "s3/sh3",
+        "theme1",
+    ],
+}
 SOURCES = [build.sample_word(), build.sample_deck()]
 MODELS = [open_model(Package(source)) for source in SOURCES]
 XML_WORDS = [b"<w:p>", b"</w:p>", b"<w:p/>", b"<!--", b"-->", b"<![CDATA[", b"]]>", b"<?a ", b"?>", b' a=">"']
@@ -118,6 +194,7 @@ TARGETS = {
         b"/ .. # cc: bm: id: header1 fn1 box1 rev1 img1 sec1 layout1 master1 theme1 anim1 series1 title".split(),
     ),
     "cursors": Target(cursors, [b"3", b"1.1.5"], [b"."]),
+    "operations": Target(operations, [bytes([number]) for number in range(len(CATALOGUE))], []),
     "patches": Target(
         patches,
         [
