@@ -219,3 +219,17 @@ def test_a_cell_that_loses_its_only_paragraph_keeps_its_format(load):
     source = build.word(p("One"), table([p("Cell", style="Quote"), "b"]), p("End"))
     driver = both_ways(load, source, move("p2", before="p1"))
     assert driver.xpath("//w:tc//w:pStyle/@w:val") == ["Quote"]
+
+
+def test_a_moved_picture_in_the_older_format_gets_an_id_of_its_own(load):
+    picture = '<w:r><w:pict><v:shape id="_x0000_i1025"/></w:pict></w:r>'
+    driver = load(build.word(p("One", picture), p("Two"), p("End")))
+    driver.apply(move("p1", after="p2"), track=LEGAL)
+    assert driver.xpath("//v:shape/@id") == ["_x0000_i1025", "_x0000_i1026"]
+
+
+def test_clauses_that_a_tracked_change_joins_have_one_number(load):
+    driver = load(build.word(p("One"), p("Two"), p("Three")))
+    driver.apply({"op": "set_list", "target": "p1..p3", "marker": "1."})
+    driver.apply({"op": "merge_paragraphs", "target": "p1"}, track=LEGAL)
+    assert [row["label"] for row in driver.rows()] == ["1.", "", "2."]

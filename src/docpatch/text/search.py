@@ -9,6 +9,7 @@ from docpatch.protocol.utf16 import units
 from docpatch.text import finding
 from docpatch.text.model import TextModel
 from docpatch.text.needle import Needle
+from docpatch.text.paragraph import Span, joined
 
 
 def listing(model: TextModel, needle: Needle, scope: Node | None) -> Listing:
@@ -24,7 +25,7 @@ def _found(model: TextModel, needle: Needle, scope: Node | None) -> Iterator[tup
         node = model.holder(first.paragraph)
         if first is not last:
             node = model.between(first.paragraph.node, last.paragraph.node)
-        text = "\n".join(span.paragraph.text for span in match.spans)
+        text = joined([Span.whole(span.paragraph) for span in match.spans])
         yield node, text, first.start, first.start + match.hit.end - match.hit.start
         seen = True
     if scope is None:

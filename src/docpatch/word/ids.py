@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from docpatch.package.namespaces import MC, URIS, W14, WP, W
+from docpatch.package.namespaces import MC, URIS, W14, WP, V, W
 from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
 from docpatch.protocol.edit import Edit
@@ -14,6 +14,7 @@ REVISIONS = (
 )  # fmt: skip
 
 _HOLDERS = ("header", "footer", "footnotes", "endnotes", "comments", "styles", "numbering")
+_VML = (V.shape, V.rect, V.roundrect, V.oval, V.line, V.group)
 _LARGEST = 0x7FFFFFFF
 
 
@@ -75,7 +76,15 @@ class Ids:
                 element.set(W14.paraId, self.paragraph())
             elif element.get(W.id) is not None:
                 element.set(W.id, self.annotation())
+        shapes = {old: f"_x0000_i{self._shapes.take()}" for e in copy.iter(*_VML) if (old := e.get("id"))}
+        for element in copy.iter(*_VML, "{*}OLEObject", W.control) if shapes else ():
+            for name in {"id", "ShapeID", W.shapeid}.intersection(element.attrib):
+                element.set(name, shapes.get(old := element.get(name, ""), old))
         return copy
+
+    @cached_property
+    def _shapes(self) -> _Pool:
+        return _Pool({1024, *map(int, self._found(rb"_x0000_i([0-9]{1,9})"))})
 
     @cached_property
     def _annotations(self) -> _Pool:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from docpatch.package import xml
+from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
 from docpatch.word.looks.number_formats import formatted
@@ -114,7 +116,8 @@ def items(model: WordModel) -> dict[Element, Item]:
     counters: dict[object, _Counter] = {}
     for flow, paragraph in _candidates(model, numbering) if numbering.lists else ():
         place = numbering.of(paragraph)
-        if place is not None and numbering.level(place) is not None and _counts(paragraph):
+        is_item = place is not None and numbering.level(place) is not None and _counts(paragraph)
+        if place is not None and is_item and found.keys().isdisjoint(_continued(paragraph)):
             # The lists of one definition count together.
             key = (flow, numbering.definition(place.list_id))
             found[paragraph] = counters.setdefault(key, _Counter(numbering)).count(place)
@@ -198,9 +201,17 @@ def _candidates(model: WordModel, numbering: Numbering) -> Iterator[tuple[object
 
 def _counts(paragraph: Element) -> bool:
     """A paragraph that is deleted has no number, nor has one that only holds a section break."""
-    if reading.is_mark_deleted(paragraph) or paragraph.find(f"{W.pPr}/{W.sectPr}") is not None:
-        return bool(reading.text_of(paragraph)) and not _is_row_deleted(paragraph)
+    is_bare = reading.is_mark_deleted(paragraph) or paragraph.find(f"{W.pPr}/{W.sectPr}") is not None
+    if is_bare and not reading.text_of(paragraph):
+        return False
     return not _is_row_deleted(paragraph)
+
+
+def _continued(paragraph: Element) -> Iterator[Element]:
+    """The paragraphs that run on into this one, since the deletion of their marks is tracked."""
+    return takewhile(
+        reading.is_mark_deleted, paragraph.itersiblings(W.p, W.tbl, W.sdt, UNLOADED, preceding=True)
+    )
 
 
 def _is_row_deleted(paragraph: Element) -> bool:

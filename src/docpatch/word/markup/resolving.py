@@ -223,14 +223,16 @@ def _end_paragraph(edit: Edit, model: WordModel, paragraph: Element) -> None:
     if any(child.tag not in ties.RANGE_MARKERS for child in content):
         return  # Text cannot run on into a table, or out of its cell.
     previous = neighbour(edit.package, paragraph, after=False)
-    is_alone = following is None and previous is None
-    if is_alone and parent.tag == W.sdtContent and _can_go(edit, control := xml.parent_of(parent)):
-        deleting.remove(edit, model, [control])
-    elif following is not None or (
-        previous is not None
-        and previous.tag != W.tbl
-        and (parent.tag == W.sdtContent or not ends_section(previous))
-    ):
+    control = xml.parent_of(parent) if parent.tag == W.sdtContent else None
+    if following is None and previous is None:
+        if control is not None and _can_go(edit, control):
+            deleting.remove(edit, model, [control])
+        return
+    # A cell or story must end with a paragraph of its last section.
+    is_followed = following is not None or (
+        control is not None and neighbour(edit.package, control, after=True) is not None
+    )
+    if is_followed or (previous is not None and previous.tag != W.tbl and not ends_section(previous)):
         deleting.remove(edit, model, [paragraph], with_markers=False)
 
 
