@@ -194,7 +194,7 @@ TARGETS = {
         b"/ .. # cc: bm: id: header1 fn1 box1 rev1 img1 sec1 layout1 master1 theme1 anim1 series1 title".split(),
     ),
     "cursors": Target(cursors, [b"3", b"1.1.5"], [b"."]),
-    "operations": Target(operations, [bytes([number]) for number in range(len(CATALOGUE))], []),
+    "operations": Target(operations, [bytes([number]) for number in range(len(CATALOGUE))], [b"a"]),
     "patches": Target(
         patches,
         [
