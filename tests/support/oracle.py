@@ -201,4 +201,6 @@ def reading(root):
         return [item for item in content(paragraph) if item[1] is not None or item[0] in _SEEN]
 
     blocks = (e for e in root.iter("{*}p", "{*}tbl", "{*}tr", "{*}tc") if not _is_second_copy(e))
-    return [(properties(e), seen(e) if name(e) == "p" else [(f"<{name(e)}>", None)]) for e in blocks]
+    found = [(properties(e), seen(e) if name(e) == "p" else [(f"<{name(e)}>", None)]) for e in blocks]
+    # Word shows an empty paragraph after a table that ends a header or footer.
+    return found + [((), [])] * ([name(e) for e in root if name(e) in _BLOCKS][-1:] == ["tbl"])

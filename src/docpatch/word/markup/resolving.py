@@ -49,13 +49,11 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
                 doomed.append(_doomed(mark))
         _remove(edit, model, tables.whole(doomed), tables, accept=accept)
         _remove(edit, model, _spent(edit, unwrapped, set(ending)), tables, accept=accept)
-        for control in [own for own in unwrapped if inline_holder(own) is not None]:
+        for control in unwrapped:
             _unwrap(edit, control)
         for paragraph in dict.fromkeys(ending):
             if edit.package.part_of(paragraph):
                 _end_paragraph(edit, model, paragraph)
-        for control in unwrapped:
-            _unwrap(edit, control)
         tables.mend(edit)
         model.refresh()
         controls.follow(edit)
