@@ -76,6 +76,29 @@ def vary(holder, chance):
         )
 
 
+def attempt(data, operations, track, host):
+    """An operation that is refused is taken out, and the rest are sent again."""
+    while True:
+        request = {
+            "operations": copy.deepcopy(operations),
+            "track": track,
+            "guard": {"require_preconditions": False},
+        }
+        try:
+            pipeline.apply_to_bytes(data, request, host)
+            return "applied", ""
+        except Exception as error:
+            if not isinstance(error, DocpatchError) or error.code in (
+                "VERIFICATION_FAILED",
+                "INTERNAL_ERROR",
+            ):
+                frame = traceback.extract_tb(error.__traceback__)[-1]
+                return "failed", f"{error!r:.250} at {Path(frame.filename).name}:{frame.lineno}"
+            del operations[error.details.get("operation_index", 0)]
+            if not operations:
+                return "refused", error.code
+
+
 def on_file(job):
     source, folder, count, seed = job
     chance, outcomes, failures = random.Random(seed), Counter(), []
@@ -91,21 +114,12 @@ def on_file(job):
         for _ in range(count if pool else 0):  # A deck without slides may suit none of the cases.
             operations = random_patch(pool, targets, chance)
             track = folder == "docx" and chance.random() < 0.4
-            request = {
-                "operations": copy.deepcopy(operations),
-                "track": track,
-                "guard": {"require_preconditions": False},
-            }
-            try:
-                pipeline.apply_to_bytes(data, request, host)
-                outcomes["applied"] += 1
-            except Exception as error:
-                refused = isinstance(error, DocpatchError) and error.code != "VERIFICATION_FAILED"
-                outcomes["refused" if refused else "failed"] += 1
-                if not refused:
-                    frame = traceback.extract_tb(error.__traceback__)[-1]
-                    place = f"{Path(frame.filename).name}:{frame.lineno}"
-                    failures.append(f"{error!r:.250} at {place} track={track} {json.dumps(operations)}")
+            outcome, reason = attempt(data, operations, track, host)
+            outcomes[outcome] += 1
+            if outcome == "failed":
+                failures.append(f"{reason} track={track} {json.dumps(operations)}")
+            elif outcome == "refused":
+                outcomes[reason] += 1
     return outcomes, failures
 
 
@@ -127,6 +141,7 @@ def main():
             total += outcomes
             for failure in failures:
                 print(f"{path.name}: {failure}", file=sys.stderr, flush=True)
+    print(", ".join(f"{count} {code}" for code, count in total.most_common() if code.isupper()))
     print(f"{total['applied']} applied, {total['refused']} refused, {total['failed']} failed")
     return int(bool(total["failed"]))
 

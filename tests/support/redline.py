@@ -8,6 +8,7 @@ from lxml import etree
 from support import oracle
 
 AUTHOR = "Contract"
+_MARGIN = 6
 _STORIES = ("document", "hdr", "ftr")
 
 
@@ -52,10 +53,14 @@ def _described(found, wanted):
     return re.sub(r"{.*?}|[(),']", "", f"in {texts[0]!r:.40}: {one!r} for {other!r}")[:500]
 
 
-def _drop_equal_ends(bodies):
-    """Blocks far from any difference need no reading."""
+def _drop_equal_ends(holders):
+    """Blocks and rows far from any difference need no reading."""
     for step in (1, -1):
-        rows = zip(*(body[::step] for body in bodies), strict=False)
-        equal = list(takewhile(lambda blocks: len(set(map(etree.tostring, blocks))) == 1, rows))
-        for block in (block for blocks in equal[:-20] for block in blocks):
+        pairs = zip(*(holder[::step] for holder in holders), strict=False)
+        equal = list(takewhile(lambda blocks: len(set(map(etree.tostring, blocks))) == 1, pairs))
+        for block in (block for blocks in equal[:-_MARGIN] for block in blocks):
             block.getparent().remove(block)
+    tables = [holder.findall("{*}tbl") for holder in holders]
+    for pair in zip(*tables, strict=True) if len(tables[0]) == len(tables[1]) else ():
+        if len({etree.tostring(table[0]) for table in pair}) == 1:
+            _drop_equal_ends(pair)
