@@ -103,8 +103,9 @@ class BlockIndex:
 
     def _end_of(self, tag: re.Match[bytes]) -> int:
         data, name, position = self.data, tag[1], tag.end()
-        depth = 0 if data[position - 2] == 0x2F else 1  # "/>"
-        pattern = _tags_named(name, self.has_opaque)
+        if data[position - 2] == 0x2F:  # "/>"
+            return position
+        depth, pattern = 1, _tags_named(name, self.has_opaque)
         while depth:
             found = pattern.search(data, position)
             if found is None:
