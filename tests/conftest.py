@@ -23,7 +23,6 @@ MISSING = [marker for marker, found in AVAILABLE.items() if not found]
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "posix: needs Linux or macOS")
     if os.environ.get("DOCPATCH_REQUIRE_TOOLS") and (tools := set(MISSING) - {"corpus"}):
         raise pytest.UsageError(f"Missing for the full suite: {', '.join(sorted(tools))}")
 

@@ -91,11 +91,11 @@ class Paragraph(ABC):
             yield self.pieces[index]
             index += 1
 
-    def usual_run(self) -> Element | None:
-        """A run with the look of most of the text, links aside."""
+    def usual_run(self, pieces: Sequence[Piece] = ()) -> Element | None:
+        """A run with the look of most of the text, or of `pieces`, links aside."""
         lengths: dict[bytes, int] = {}
         runs: dict[bytes, Element] = {}
-        for piece in self.pieces:
+        for piece in pieces or self.pieces:
             if not any(enclosure.kind == "link" for enclosure in piece.enclosures):
                 look = self.look(piece.run)
                 lengths[look] = lengths.get(look, 0) + len(piece.text)

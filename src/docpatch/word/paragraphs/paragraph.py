@@ -1,6 +1,7 @@
 """A `w:p` as flat text, and the edits that add, split and join paragraphs."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING, Self
 
 from lxml import etree
@@ -66,7 +67,8 @@ class WordParagraph(Paragraph):
             # Once the first mark is gone, the second one formats the whole.
             if not reading.is_mark_deleted(first):
                 tracking.mark_paragraph(edit, first, W.del_)
-            take_format(edit, second, first)
+            for later in dict.fromkeys((second, last_of_joined(edit, second))):
+                take_format(edit, later, first)
             edit.kept(Successors).joined.add(first)
             return
         wanted = self._characters() + following._characters()
@@ -157,11 +159,21 @@ class WordParagraph(Paragraph):
         return list(runs.past_notes(anchor, " ").itersiblings())
 
     def blank_like(self, edit: Edit, style: str | None, *, after: bool) -> Element:
-        styles = self.model.styles
+        styles, pieces = self.model.styles, self.pieces
+        joined = edit.kept(Successors).joined
+        for earlier in (
+            takewhile(joined.__contains__, self.element.itersiblings(W.p, preceding=True)) if joined else ()
+        ):
+            pieces = reading.pieces(earlier) + pieces
         own = styles.of(self.element)
         wanted = own if style is None else self.model.style_id(edit, style)
         is_heading = styles.heading_level(self.element) or styles.name(own) == "Title"
-        if style is None and after and is_heading and not _reads_as_clause(self.text):
+        if (
+            style is None
+            and after
+            and is_heading
+            and not _reads_as_clause("".join(piece.text for piece in pieces))
+        ):
             wanted = reading.value(styles.by_id.get(own or ""), W.next) or own
         if wanted != own:
             return blank_paragraph(None if wanted == styles.default_id else wanted)
@@ -171,7 +183,7 @@ class WordParagraph(Paragraph):
             order.drop(copy, W.pageBreakBefore)
             if (mark := properties.find(W.rPr)) is not None:
                 order.insert(copy, tracking.recordable(mark))
-        if (run := self.usual_run()) is not None:
+        if (run := self.usual_run(pieces)) is not None:
             element.append(runs.make_run("", run.find(W.rPr)))
         return element
 
@@ -245,7 +257,9 @@ def separate_tables(edit: Edit, blocks: list[Element]) -> None:
 def last_of_joined(edit: Edit, block: Element) -> Element:
     """Text whose mark the author has deleted ends with a later mark. A paragraph put before that would join it."""
     has_text = block.tag == W.p and reading.is_mark_deleted(block) and reading.text_of(block)
-    while has_text and (mark := tracking.mark_of(block, W.del_)) is not None:
+    while (has_text or block in edit.kept(Successors).joined) and (
+        mark := tracking.mark_of(block, W.del_)
+    ) is not None:
         following = neighbour(edit.package, block, after=True)
         if mark.get(W.author) != edit.author or following is None or following.tag != W.p:
             break

@@ -74,7 +74,8 @@ def _copies(
     twins = dict(zip((e for own in elements for e in own.iter()), holder.iterdescendants(), strict=True))
     for original, twin in twins.items():
         is_revision_range = twin.tag in ties.RANGE_MARKERS and twin.tag not in ties.ANCHORS
-        if original in staying or is_revision_range or twin.tag == W.sectPr:
+        is_break = twin.tag == W.sectPr and holder in list(twin.iterancestors())[:3]
+        if original in staying or is_revision_range or is_break:
             xml.remove(twin)
     edit.kept(Successors).copies.update(_accept(holder))
     part = model.story_of(elements[0]).part
