@@ -122,13 +122,13 @@ def test_rejected_items_leave_the_bound_xml(load):
     assert len(driver.xml(STORE).findall("line")) == 2
 
 
-def bound_rows():
+def bound_rows(between=""):
     def row(number, text):
         cell = p(control("item", r(text), bound(f"line[{number}]/item[1]") + "<w:text/>"))
         return control("line", f"<w:tr><w:tc>{cell}</w:tc></w:tr>", "<w15:repeatingSectionItem/>")
 
     settings = bound("line[1]", "w15") + "<w15:repeatingSection/>"
-    section = control("lines", row(1, "Setup") + row(2, "Hosting"), settings)
+    section = control("lines", row(1, "Setup") + between + row(2, "Hosting"), settings)
     return with_store(build.table(["Item"]).replace("</w:tbl>", section + "</w:tbl>"), p("End"))
 
 
@@ -156,9 +156,20 @@ def test_a_deleted_item_leaves_the_bound_xml(load, build_file, op, target, track
     assert lines(driver) == (["Hosting"], "1", 1)
 
 
-def test_an_unbound_row_among_items_shifts_no_binding(load):
+@pytest.mark.parametrize("track", [False, True])
+def test_rows_inserted_among_bound_items_are_bound(load, track):
     driver = load(bound_rows())
-    driver.apply({"op": "insert_table_row", "target": "t1/r2", "cells": ["Note"]}, track=True)
+    driver.apply({"op": "insert_table_row", "target": "t1/r2", "rows": [["Audit"], ["Care"]]}, track=track)
+    assert lines(driver) == (["Setup", "Audit", "Care", "Hosting"], "1234", 4)
+    if track:
+        driver.apply(REJECT)
+        assert lines(driver) == (["Setup", "Hosting"], "12", 2)
+
+
+def test_an_unbound_row_among_items_shifts_no_binding(load):
+    mark = '<w:trPr><w:ins w:id="70" w:author="Legal"/></w:trPr>'
+    row = f"<w:tr>{mark}<w:tc>{p(build.inserted(r('Note')))}</w:tc></w:tr>"
+    driver = load(bound_rows(control("line", row, "<w15:repeatingSectionItem/>")))
     first = driver.rows("controls", "cc:lines")[1]["at"]
     driver.apply({"op": "add_repeating_item", "target": first, "values": {"item": "Audit"}}, track=False)
     assert lines(driver) == (["Setup", "Audit", "Hosting"], "123", 4)

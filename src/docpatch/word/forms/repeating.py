@@ -51,7 +51,7 @@ def numbers(section: Element, items: Iterable[Element]) -> dict[Element, int]:
 def unbind(edit: Edit, section: Element, gone: dict[Element, int]) -> None:
     """Take removed items out of the bound XML, from which Word would bring them back."""
     unused = set(gone.values()) - set(numbers(section, controls.items(section)).values())
-    stores = {number: _store(edit, section, number) for number in sorted(unused)}
+    stores = {number: store_of_item(edit, section, number) for number in sorted(unused)}
     doomed = {
         n: store.element for n, store in stores.items() if store and store.element.getparent() is not None
     }
@@ -84,7 +84,7 @@ def _rebind(edit: Edit, section: Element, item: Element) -> None:
     items = controls.items(section)
     position = items.index(item)
     copied = numbers(section, [item]).get(item, position)
-    store = _store(edit, section, copied)
+    store = store_of_item(edit, section, copied)
     if store is None:
         # A copy bound to the same place would mirror its source.
         for properties in item.iter(W.sdtPr):
@@ -103,7 +103,7 @@ def _path(section: Element) -> str:
     return re.sub(r"\[\d+\]$", "", (xml.attribute(bindings.binding_of(section), ".", W.xpath) or "").strip())
 
 
-def _store(edit: Edit, section: Element, number: int) -> bindings.Store | None:
+def store_of_item(edit: Edit, section: Element, number: int) -> bindings.Store | None:
     """Word makes one item for each element that the section's path finds."""
     binding = bindings.binding_of(section)
     return (

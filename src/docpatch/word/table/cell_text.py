@@ -16,7 +16,7 @@ from docpatch.text.content import Content, paragraphs
 from docpatch.text.paragraph import Span, joined
 from docpatch.text.rewriting import rewrite
 from docpatch.text.words import common_ends, difference
-from docpatch.word.forms import control_values, controls, filling
+from docpatch.word.forms import bindings, control_values, controls, filling
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reading
 from docpatch.word.table import grid
@@ -160,6 +160,7 @@ def _fill(edit: Edit, model: WordModel, control: Node, contents: Sequence[Conten
         control_values.put(edit, model, control, _BOXES.get(text, text) if type_ == "checkbox" else text)
     else:
         filling.fill(edit, model, control, contents)
+        edit.kept(bindings.handled).discard(control.element)  # Its bound XML has yet to follow.
         shown = model.text(control).replace("\v", "\n")
         edit.confirm(shown == text.replace("\v", "\n"), "the cell's control has its new text")
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W15, W
 from docpatch.package.xml import Element
@@ -12,8 +13,8 @@ from docpatch.tables.grid import Cell
 from docpatch.word.ids import Ids
 from docpatch.word.markup import marking, tracking
 from docpatch.word.paragraphs import deleting, moving, reading
+from docpatch.word.table import grid, table_merges
 from docpatch.word.table import table_markup as markup
-from docpatch.word.table import table_merges
 
 if TYPE_CHECKING:
     from docpatch.word.table.tables import Table
@@ -23,6 +24,12 @@ _LOOK_OF_MERGE = (W.shd, W.noWrap, W.tcMar, W.textDirection, W.vAlign)
 
 def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined: bool) -> None:
     rows, growing = table.grid.rows, table.grid.growing(at, like, joined=joined)
+    after = at > 0
+    beside = markup.outermost(rows[at - after], before=not after, after=after)
+    is_item = beside.find(f"{W.sdtPr}/{W15.repeatingSectionItem}") is not None
+    if is_item and (section := xml.ancestor(beside, W.sdt)) is not None and _is_bound(edit, section):
+        _add_bound_items(edit, table, beside, count, is_merged=bool(growing))
+        return
     for cell in growing:
         if len(cell.area.rows) == 1:
             markup.set_merge(edit, cell.element, 0, 2)
@@ -30,10 +37,8 @@ def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined
     # Word repeats only an unbroken run of header rows from the top.
     if not joined and not (at < len(rows) and repeats(rows[at])):
         order.drop(model.find(W.trPr), W.tblHeader)
-    after = at > 0
-    beside = markup.outermost(rows[at - after], before=not after, after=after)
     new = [xml.clone(model) for _ in range(count)]
-    if beside.find(f"{W.sdtPr}/{W15.repeatingSectionItem}") is not None:
+    if is_item:
         new = [_as_item(edit, row) for row in new]
     markup.place(edit, new, beside, after=after)
 
@@ -86,6 +91,26 @@ def _as_item(edit: Edit, row: Element) -> Element:
     id_ = xml.make(W.id, {W.val: edit.kept(Ids).control()})
     properties = xml.make(W.sdtPr, None, id_, xml.make(W15.repeatingSectionItem))
     return xml.make(W.sdt, None, properties, xml.make(W.sdtContent, None, row))
+
+
+def _is_bound(edit: Edit, section: Element) -> bool:
+    from docpatch.word.forms import repeating
+
+    return repeating.store_of_item(edit, section, 1) is not None
+
+
+def _add_bound_items(edit: Edit, table: "Table", item: Element, count: int, *, is_merged: bool) -> None:
+    """Word rebuilds a bound section from its XML, so a row without an element there would be lost."""
+    from docpatch.word.operations.content_controls import AddRepeatingItem
+
+    if is_merged or len(grid.rows(item)) != 1:
+        message = "Those rows are items of a repeating section that is bound to XML. Use add_repeating_item."
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    reported = len(edit.changes)
+    with edit.aimed_at(Node("control", table.node.part, item)):
+        for _ in range(count):
+            AddRepeatingItem().run(edit)
+    del edit.changes[reported:]
 
 
 def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) -> None:
