@@ -214,7 +214,7 @@ def test_effects_are_written_as_powerpoint_wrote_them():
     same = set()
     for effect in (effect for sequence in real_sequences() for effect in timing.effects(sequence)):
         if (known := effects.read(effect)).name and known.kind != "emphasis":
-            ours = timing.new_effect(timing.CLICK)
+            ours = sequencing.new_effect(timing.CLICK)
             effects.write(ours, known, effect.find(".//{*}tgtEl"), timing.duration_ms(effect), "")
             if outline(ours.find("{*}childTnLst")) == outline(effect.find("{*}childTnLst")):
                 same.add(known[:2])

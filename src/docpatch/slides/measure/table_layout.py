@@ -1,6 +1,7 @@
 """Where a table's cells fall once its rows have grown to hold their text, as they do on opening."""
 
 from collections.abc import Container
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -27,10 +28,9 @@ class Table:
         self, package: Package, part: str, table: Element, theme: Theme, only: Container[int] | None = None
     ) -> None:
         """`only` names the rows whose cells are to be measured, if not all."""
-        rows = table.findall(A.tr)
+        self._rows = rows = table.findall(A.tr)
         widths = [values.emu(column.get("w")) for column in table.iterfind(f"{A.tblGrid}/{A.gridCol}")]
         self._lefts = [0, *accumulate(widths)]
-        self.stated_heights_emu = [values.emu(row.get("h")) for row in rows]
         self.cells = [
             Cell(
                 cell,
@@ -44,6 +44,10 @@ class Table:
             if (text_body := cell.find(A.txBody)) is not None
             and not (values.flag(cell.get("hMerge")) or values.flag(cell.get("vMerge")))
         ]
+
+    @cached_property
+    def stated_heights_emu(self) -> list[int]:
+        return [values.emu(row.get("h")) for row in self._rows]
 
     @property
     def width_emu(self) -> int:

@@ -124,13 +124,12 @@ def top_nodes(timing: Element) -> Element:
 
 
 def main_sequence(timing: Element) -> Element:
-    found = next(
-        (node for each in timing.iter(P.seq) for node in each.iterchildren(P.cTn) if is_main(node)), None
-    )
-    if found is None:
-        top_nodes(timing).insert(0, made := xml.fragment(_MAIN_SEQUENCE))
-        return made[0]
-    return found
+    # Where it usually is, since `sequences` searches the whole tree.
+    usual = top_nodes(timing).iterfind(f"{P.seq}/{P.cTn}")
+    found = next(filter(is_main, usual), None)
+    if found is None and not any(map(is_main, sequences(timing))):
+        top_nodes(timing).insert(0, xml.fragment(_MAIN_SEQUENCE))
+    return sequences(timing)[0] if found is None else found
 
 
 def clicked_sequence(timing: Element, shape: str) -> Element:

@@ -9,6 +9,7 @@ from docpatch.package.xml import Element
 TAGS = (P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp, P.contentPart)
 
 _KINDS = {P.pic: "picture", P.cxnSp: "connector", P.grpSp: "group", P.contentPart: "ink"}
+_MEDIA = {A.videoFile: "video", A.audioFile: "audio", A.wavAudioFile: "audio"}
 _GRAPHICS = {"table": "table", "chart": "chart", "diagram": "smartart", "ole": "ole", "chartex": "chartex"}
 _ROLES = {
     "title": "title", "ctrTitle": "title", "subTitle": "subtitle", "body": "body", "obj": "body",
@@ -67,7 +68,9 @@ def forms(shape: Element) -> list[Element]:
 
 def properties(shape: Element) -> Element:
     """The `p:cNvPr`, with the shape's id, name and alt text."""
-    found = next(shape.iter(P.cNvPr, P14.cNvPr), None)
+    # lxml looks ahead for a second match, which in a frame means through the whole table.
+    holder = next(xml.children(shape), shape) if shape.tag == P.graphicFrame else shape
+    found = next(holder.iter(P.cNvPr, P14.cNvPr), None)
     return xml.make(P.cNvPr) if found is None else found
 
 
@@ -95,10 +98,8 @@ def kind(shape: Element) -> str:
     if shape.tag == P.graphicFrame:
         name = (xml.attribute(shape, f"{A.graphic}/{A.graphicData}", "uri") or "").rpartition("/")[2]
         return _GRAPHICS.get(name, name or "graphic")
-    for tag, media in ((A.videoFile, "video"), (A.audioFile, "audio"), (A.wavAudioFile, "audio")):
-        if shape.find(f"*/{P.nvPr}/{tag}") is not None:
-            return media
-    return _KINDS[xml.tag_of(shape)]
+    media = None if shape.tag == P.grpSp else next(shape.iter(*_MEDIA), None)
+    return _KINDS[xml.tag_of(shape)] if media is None else _MEDIA[xml.tag_of(media)]
 
 
 def preset(shape: Element) -> str | None:
