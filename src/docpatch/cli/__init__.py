@@ -8,9 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from docpatch.cli.arguments import UsageError, parse
 from docpatch.errors import as_docpatch_error
-from docpatch.protocol.paging import SMALLEST, USUAL
 
 _BUDGETS = ("max_chars", "max_bytes")
 
@@ -19,6 +17,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Most objects live until the process ends, so looking for garbage among them only costs time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    from docpatch.cli.arguments import UsageError, parse
+    from docpatch.protocol.paging import SMALLEST, USUAL
+
     arguments: dict[str, Any] = {}
     try:
         run, arguments = parse(sys.argv[1:] if argv is None else argv)
