@@ -155,6 +155,24 @@ def test_legacy_form_fields_in_a_protected_form(load):
     assert driver.rows()[0]["objects"] == ["ff1", "ff2: ☒", "ff3: B"]
     with refused("INVALID_REQUEST", "8 characters"):
         driver.apply(put("Name", "Far too long"))
+    with refused("UNSUPPORTED_OPERATION", '"track":false'):
+        driver.apply(put("Agreed", False), track=True)
+
+
+def test_a_date_and_a_choice_are_cleared_by_empty_text(load):
+    driver = load(order_form())
+    driver.apply(put("start", "2026-03-31"), put("plan", "Premium"))
+    driver.apply(put("start", ""), put("plan", ""))
+    assert driver.texts("cc:start", "cc:plan") == ["", ""] and not driver.xpath(
+        "//@w:fullDate|//@w:lastValue"
+    )
+    assert b"2026" not in driver.members["customXml/item1.xml"]
+
+
+def test_a_control_whose_store_is_missing_is_not_bound_and_reads_a_typed_date(load):
+    driver = load(word(p(date("start", "d MMMM yyyy"))))
+    driver.apply({"op": "replace_text", "find": "Pick a date", "replace": "5 May 2027"})
+    assert [(row["state"], row["value"]) for row in driver.rows("controls")] == [("", "2027-05-05")]
 
 
 def test_a_picture_control(load):
@@ -198,7 +216,8 @@ def test_a_control_locked_against_deletion_is_not_unwrapped(load, track):
 def test_the_guide(load):
     guide = (Path(__file__).parents[2] / "docs" / "forms.md").read_text(encoding="utf-8")
     (patch,) = map(json.loads, re.findall(r"```json\n(.*?)```", guide, re.DOTALL))
-    driver = load(order_form())
+    driver = load(Path(__file__).parents[2] / "examples" / "order.docx")
+    assert driver.members == build.unzipped(order_form())
     driver.apply(*patch["operations"], checked=True)
     assert driver.texts("p1..p4") == [
         "Client: Northwind Ltd",

@@ -4,9 +4,10 @@ import json
 import re
 from pathlib import Path
 
-from support.build import deleted, inserted, p, r, word
+from support.build import deleted, inserted, p, r, unzipped, word
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "redlining.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[2]
+GUIDE = (ROOT / "docs" / "redlining.md").read_text(encoding="utf-8")
 
 
 def commented(id_, content):
@@ -36,7 +37,8 @@ def agreement():
 
 
 def test_the_guide(load, tmp_path):
-    driver = load(agreement())
+    driver = load(ROOT / "examples" / "agreement.docx")
+    assert driver.members == unzipped(agreement())
     assert f"```text\n{driver.rows('markup', 'p2')[0]['text']}\n```" in GUIDE
     for patch in re.findall(r"```json\n(.*?)```", GUIDE, re.DOTALL):
         driver.document.apply(json.loads(patch.replace("REVISION", driver.revision)))

@@ -193,13 +193,13 @@ class Span(NamedTuple):
 
 
 def joined(spans: Sequence[Span]) -> str:
-    return "".join(span.text + ending for span, ending in _with_endings(spans))
+    return "".join(span.text + ending for span, ending in with_endings(spans))
 
 
 def narrowed(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     """The spans of a range of `joined(spans)`."""
     found, offset = [], 0
-    for span, ending in _with_endings(spans):
+    for span, ending in with_endings(spans):
         length = span.end - span.start
         if start <= offset + length and offset <= end:
             shift = span.start - offset
@@ -215,6 +215,6 @@ def narrowed(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     return found
 
 
-def _with_endings(spans: Sequence[Span]) -> Iterator[tuple[Span, str]]:
+def with_endings(spans: Sequence[Span]) -> Iterator[tuple[Span, str]]:
     endings = [span.paragraph.ending(following.paragraph) for span, following in pairwise(spans)]
     return zip(spans, [*endings, ""], strict=False)

@@ -7,17 +7,22 @@ from itertools import pairwise
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.provenance import Hunk
 from docpatch.text.content import Content, ParagraphFormat, RunFormat, is_set
-from docpatch.text.paragraph import Paragraph, Span
+from docpatch.text.paragraph import Paragraph, Span, joined, narrowed, with_endings
 from docpatch.text.planning import plan
 from docpatch.text.words import common_ends, difference, similarity
 
 _MOST_COMPARED = 2500
 
+_Line = list[Span]
+"""What reads as one paragraph. It is several where the deletion of a paragraph's mark is tracked."""
+
 
 def rewrite(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[Paragraph]:
     """Make `spans`, which follow one another, read as `contents`. Returns the paragraphs that hold them."""
     lines = [content.plain for content in contents]
-    if (
+    if len(_as_lines(spans)) < len(spans):
+        placed = _rewrite_across(edit, spans, "\n".join(lines))
+    elif (
         len(spans) == len(lines)
         or not all(span.is_whole for span in spans)
         or _is_regrouped([s.text for s in spans], lines)
@@ -25,9 +30,9 @@ def rewrite(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> l
         placed = _rewrite_in_order(edit, spans, lines)
     else:
         placed = _rewrite_aligned(edit, spans, contents)
-    for (paragraph, start), content in zip(placed, contents, strict=True):
-        _format(edit, paragraph, start, content)
-    return [paragraph for paragraph, _ in placed]
+    for line, content in zip(placed, contents, strict=True):
+        _format(edit, line, content)
+    return [line[0].paragraph for line in placed]
 
 
 def fill(edit: Edit, paragraph: Paragraph, content: Content) -> None:
@@ -62,39 +67,54 @@ def _is_regrouped(old: list[str], new: list[str]) -> bool:
     return best < 1 and similarity(one[0], " ".join(several)) > best + 0.1
 
 
-def _rewrite_in_order(edit: Edit, spans: Sequence[Span], lines: list[str]) -> list[tuple[Paragraph, int]]:
+def _as_lines(spans: Sequence[Span]) -> list[_Line]:
+    lines = [[spans[0]]]
+    for span, following in pairwise(spans):
+        lines += [[]] * bool(span.paragraph.ending(following.paragraph))
+        lines[-1].append(following)
+    return lines
+
+
+def _rewrite_in_order(edit: Edit, spans: Sequence[Span], lines: list[str]) -> list[_Line]:
     """Pair lines with spans. The last span takes any lines left over; spans left over are joined up."""
-    count = min(len(spans), len(lines))
-    paragraphs = [_replace(edit, s, line)[0] for s, line in zip(spans[: count - 1], lines, strict=False)]
-    last, surplus = spans[count - 1], spans[count:]
-    if not surplus:
-        paragraphs += _replace(edit, last, "\n".join(lines[count - 1 :]))
-    else:
-        old = "\n".join(span.text for span in (last, *surplus))
-        _replace_and_join(edit, [last, *surplus], difference(old, lines[-1]))
-        paragraphs.append(last.paragraph)
-    return [(paragraph, 0 if index else spans[0].start) for index, paragraph in enumerate(paragraphs)]
+    paired = min(len(spans), len(lines)) - 1
+    placed = [
+        _rewrite_across(edit, [span], line)[0] for span, line in zip(spans[:paired], lines, strict=False)
+    ]
+    return placed + _rewrite_across(edit, spans[paired:], "\n".join(lines[paired:]))
 
 
-def _replace_and_join(edit: Edit, spans: list[Span], hunks: list[Hunk]) -> None:
-    offset = 0
-    for span in spans:
-        length = span.end - span.start
-        # A hunk's new text goes where it starts; the newline after a span counts as that span's.
+def _rewrite_across(edit: Edit, spans: Sequence[Span], text: str) -> list[_Line]:
+    """Treat the spans as one text, splitting and joining paragraphs where its newlines come and go."""
+    hunks, offset = difference(joined(spans), text), 0
+    written: list[Span] = []
+    joins = []
+    for span, ending in with_endings(spans):
+        end = offset + len(span.text)
+        # A hunk's new text goes where it starts. An ending counts as its span's, and so does the very end.
+        last = end if ending or span is spans[-1] else end - 1
         own = [
-            Hunk(max(h.start - offset, 0), min(h.end - offset, length), h.text if h.start >= offset else "")
+            Hunk(max(h.start - offset, 0), min(h.end, end) - offset, h.text if h.start >= offset else "")
             for h in hunks
-            if h.start <= offset + length and h.end >= offset
+            if h.start <= last and h.end >= offset
         ]
-        span.paragraph.splice(edit, plan(span, own))
-        offset += length + 1
-    for span, following in reversed(list(pairwise(spans))):
-        span.paragraph.join(edit, following.paragraph)
+        tail = len(span.paragraph.text) - span.end
+        parts = [Span.whole(paragraph) for paragraph in apply_hunks(edit, [(span, own)])]
+        parts[0] = parts[0]._replace(start=span.start)
+        parts[-1] = parts[-1]._replace(end=parts[-1].end - tail)
+        written += parts
+        if ending and any(h.start <= end < h.end for h in hunks):
+            joins.append(len(written))
+        offset = end + len(ending)
+    for index in reversed(joins):
+        first, second = written[index - 1 : index + 1]
+        first.paragraph.join(edit, second.paragraph)
+        if second.paragraph.element.getparent() is None:
+            written[index - 1 : index + 1] = [first._replace(end=first.end + second.end)]
+    return _as_lines(written)
 
 
-def _rewrite_aligned(
-    edit: Edit, spans: Sequence[Span], contents: Sequence[Content]
-) -> list[tuple[Paragraph, int]]:
+def _rewrite_aligned(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[_Line]:
     """Edit the paragraphs that have a counterpart, add the new ones beside them, and remove the rest."""
     pairs = _aligned([span.text for span in spans], [content.plain for content in contents])
     first = spans[pairs[min(pairs)]].paragraph
@@ -112,7 +132,7 @@ def _rewrite_aligned(
         spans[index].paragraph.dissolve(edit)
     for paragraph in paragraphs:
         paragraph.reread()
-    return [(paragraph, 0) for paragraph in paragraphs]
+    return [[Span.whole(paragraph)] for paragraph in paragraphs]
 
 
 def _aligned(old: list[str], new: list[str]) -> dict[int, int]:
@@ -137,10 +157,13 @@ def _aligned(old: list[str], new: list[str]) -> dict[int, int]:
     return pairs | dict(best(head, head)[1])
 
 
-def _format(edit: Edit, paragraph: Paragraph, start: int, content: Content) -> None:
+def _format(edit: Edit, line: _Line, content: Content) -> None:
     if is_set(content, ParagraphFormat):
-        paragraph.format(edit, content)
+        line[0].paragraph.format(edit, content)
+    start = 0
     for run in content.runs or ():
-        if run.text and is_set(run, RunFormat):
-            paragraph.format_runs(edit, start, start + len(run.text), run)
+        for span in (
+            narrowed(line, start, start + len(run.text)) if run.text and is_set(run, RunFormat) else ()
+        ):
+            span.paragraph.format_runs(edit, span.start, span.end, run)
         start += len(run.text)

@@ -86,10 +86,14 @@ def take_text(edit: Edit, model: WordModel, node: Node) -> None:
     choices = controls.choices(control)
     if (is_typed and text not in choices) or (date is not None and store is not None):
         message = f"{model.path(node)} holds a date, choice or checkbox. Use set_content_control_value."
-        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
     if date is not None:
+        from docpatch.word.forms import dates
+
         edit.allow.properties(date, "@w:fullDate")
         date.attrib.pop(W.fullDate, "")
+        if moment := dates.read(date, text, ""):
+            dates.put(date, moment, text)
     if store is not None:
         write(edit, store, choices.get(text, text.replace("\v", "\n")))
         for other in bound_to(model, store):
@@ -114,6 +118,11 @@ def store_of(package: Package, control: Element) -> Store | None:
     if binding is None or controls.type_of(control) == "repeating_section":
         return None
     return store_at(package, binding, binding.get(W.xpath, "").strip())
+
+
+def is_bound(package: Package, control: Element) -> bool:
+    binding = binding_of(control)
+    return binding is not None and store_at(package, binding, binding.get(W.xpath, "").strip()) is not None
 
 
 def store_at(package: Package, binding: Element, path: str) -> Store | None:

@@ -45,16 +45,8 @@ def put(edit: Edit, model: WordModel, node: Node, value: Value) -> None:
 
 def clear(edit: Edit, model: WordModel, node: Node) -> None:
     """Leave a control without a value. A picture stays, as such a control cannot be empty."""
-    type_, own = controls.type_of(node.element), controls.settings(node.element)
-    if type_ in ("checkbox", "text", "rich_text", "combo"):
+    if controls.type_of(node.element) in ("checkbox", "text", "rich_text", "combo", "date", "dropdown"):
         put(edit, model, node, "")
-    elif type_ in ("date", "dropdown") and own is not None:
-        edit.kept(bindings.handled).add(node.element)
-        edit.allow.properties(own, "@w:fullDate", "@w:lastValue")
-        own.attrib.clear()
-        filling.fill(edit, model, node, paragraphs(""))
-        if store := bindings.store_of(edit.package, node.element):
-            bindings.write(edit, store, "")
 
 
 def truth(value: Value) -> bool:
@@ -96,7 +88,10 @@ def _show(edit: Edit, model: WordModel, node: Node, value: Value) -> str:
     if type_ == "checkbox" and own is not None:
         return _show_checkbox(edit, model, node, own, is_checked=truth(value))
     text = stored = as_text(value)
-    if type_ == "date" and own is not None:
+    if type_ in ("date", "dropdown") and own is not None and text == "":
+        edit.allow.properties(own, "@w:fullDate", "@w:lastValue")
+        own.attrib.clear()
+    elif type_ == "date" and own is not None:
         text, stored = _set_date(edit, own, value)
     elif type_ in ("dropdown", "combo") and own is not None:
         choices = controls.choices(control)

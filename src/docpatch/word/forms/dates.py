@@ -37,7 +37,7 @@ def parsed(value: object) -> datetime:
     try:
         return datetime.fromisoformat(str(value).strip()).replace(tzinfo=None)
     except ValueError:
-        message = f'A date control takes an ISO date, such as "2026-03-31", not "{value}".'
+        message = f'A date control takes an ISO date that exists, such as "2026-03-31", or "" for none; not "{value}".'
         raise DocpatchError("INVALID_REQUEST", message) from None
 
 

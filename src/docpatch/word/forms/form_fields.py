@@ -70,6 +70,9 @@ def put(edit: Edit, model: WordModel, node: Node, value: Value) -> None:
         if not write_result(edit, model, node.part, of_marker(node.element), wanted):
             message = "That form field runs over several paragraphs. Edit their text instead."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    elif edit.author is not None:
+        message = 'Word cannot track a legacy checkbox or list. Send it in a patch with "track":false.'
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
     else:
         entries = choices(node.element)
         wanted = "☐☒"[truth(value)] if type_ == "checkbox" else chosen(value, {own: own for own in entries})

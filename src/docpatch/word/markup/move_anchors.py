@@ -2,16 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.word.markup import revisions
+from docpatch.text.paragraph import Piece
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import extents, ties
 from docpatch.word.paragraphs.placing import inline_holder
+from docpatch.word.paragraphs.runs import divide
 
 
 def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
@@ -27,7 +28,33 @@ def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
         source = _within(model, sources[start.get(W.name)], W.moveFromRangeEnd, W.moveFrom)
         runs = list(filter(_is_content, source))
         if runs and sum(map(_length, runs)) == sum(map(_length, filter(_is_content, moved))):
-            _relocate(edit, moved, runs)
+            _relocate(edit, moved, _divided(edit, runs, moved))
+
+
+def _divided(edit: Edit, runs: list[Element], moved: list[Element]) -> list[Element]:
+    """The runs, with one ending wherever an anchor stands. One that was made after the move may be in mid-run."""
+    offsets = accumulate(_length(own) if _is_content(own) else 0 for own in moved)
+    cuts = sorted(
+        {offset for offset, own in zip(offsets, moved, strict=True) if not _is_content(own)}, reverse=True
+    )
+    found, end = [], sum(map(_length, runs))
+    for run in reversed(runs):
+        start = end - _length(run)
+        for cut in (cut for cut in cuts if start < cut < end):
+            found.append(_cut(edit, run, cut - start))
+        found.append(run)
+        end = start
+    return found[::-1]
+
+
+def _cut(edit: Edit, run: Element, offset: int) -> Element:
+    """Returns the new run that holds the rest."""
+    edit.allow.subtree(next(run.iterancestors(W.p)))
+    for leaf in (leaf for leaf in xml.children(run) if leaf.tag != W.rPr):
+        if offset < _leaf_length(leaf):
+            return divide(edit, Piece(0, "", leaf, run), offset, after=False)
+        offset -= _leaf_length(leaf)
+    raise AssertionError("the offset lies within the run")
 
 
 def _relocate(edit: Edit, moved: list[Element], runs: list[Element]) -> None:
@@ -53,7 +80,11 @@ def _relocate(edit: Edit, moved: list[Element], runs: list[Element]) -> None:
 
 def _length(run: Element) -> int:
     """It adds up however runs are divided."""
-    return len(revisions.characters(run)) + sum(leaf.tag not in (W.rPr, W.t, W.delText) for leaf in run)
+    return sum(map(_leaf_length, xml.children(run)))
+
+
+def _leaf_length(leaf: Element) -> int:
+    return len(leaf.text or "") if leaf.tag in (W.t, W.delText) else int(leaf.tag != W.rPr)
 
 
 def _within(model: WordModel, start: Element, end_tag: str, wrapper: str) -> list[Element]:
@@ -66,6 +97,12 @@ def _within(model: WordModel, start: Element, end_tag: str, wrapper: str) -> lis
         or marks.index(end) < marks.index(start)
     ):
         return []
+    # A comment on a whole moved paragraph starts before the range does.
+    start = (
+        [start, *takewhile(lambda own: own.tag in ties.ANCHORS, start.itersiblings(preceding=True))][-1]
+        if inline_holder(start) is not None
+        else start
+    )
     for block in list(extents.stretch(story.root, start, end)):
         model.package.body.loaded(block)
     found = (

@@ -7,11 +7,12 @@ from docpatch.package import order, xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
+from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.edit import Edit
 from docpatch.word.markup import move_anchors, resolved_controls, resolved_tables, revisions, tracking
 from docpatch.word.markup.revisions import CONTROL_RANGES, KINDS, RANGE_ENDS, RECORDS
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import deleting, ties
+from docpatch.word.paragraphs import deleting, reading, ties
 from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, is_blank
 from docpatch.word.paragraphs.placing import inline_holder
 from docpatch.word.stories import neighbour, story_root
@@ -26,6 +27,8 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
     going = {mark for mark in marks if KINDS[xml.tag_of(mark)] in (_REMOVING if accept else _ADDING)}
     controls = resolved_controls.Controls(model, marks)
     tables = resolved_tables.Tables(marks)
+    around = dict.fromkeys(inline_holder(mark) for mark in marks if not accept)
+    deleted = [p for p in around if p is not None and reading.is_mark_deleted(p) and not reading.text_of(p)]
     with tracking.suspended(edit):
         if not accept:
             move_anchors.send_back(edit, model, marks)
@@ -55,6 +58,7 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
             if edit.package.part_of(paragraph):
                 _end_paragraph(edit, model, paragraph)
         tables.mend(edit)
+        _warn_of_remains(edit, deleted)
         model.refresh()
         controls.follow(edit)
 
@@ -208,6 +212,7 @@ def _end_paragraph(edit: Edit, model: WordModel, paragraph: Element) -> None:
     if following is not None and following.tag == W.p:
         edit.allow.remove(paragraph)
         if content:
+            _warn_of_strays(edit, paragraph, following)
             for marker in list(
                 takewhile(lambda sibling: sibling is not following, paragraph.itersiblings("*"))
             ):
@@ -232,6 +237,30 @@ def _end_paragraph(edit: Edit, model: WordModel, paragraph: Element) -> None:
     )
     if is_followed or (previous is not None and previous.tag != W.tbl and not ends_section(previous)):
         deleting.remove(edit, model, [paragraph], with_markers=False)
+
+
+def _warn_of_strays(edit: Edit, paragraph: Element, following: Element) -> None:
+    """As in Word, what another author typed into a paragraph outlives it."""
+    marks = [xml.ancestor(piece.run, *reading.INSERTED) for piece in reading.pieces(paragraph)]
+    if marks and None not in marks and (host := reading.text_of(following)):
+        edit.warn(
+            f'The pending insertion "{excerpt(reading.text_of(paragraph), 60)}" was made in a paragraph that is '
+            f'gone, and now stands before "{excerpt(host, 40)}". Reject it, or make it again where it belongs.'
+        )
+
+
+def _warn_of_remains(edit: Edit, paragraphs: list[Element]) -> None:
+    """`paragraphs` were deleted or moved away whole, but for text that an earlier deletion hid."""
+    for paragraph in paragraphs:
+        if (
+            reading.is_mark_deleted(paragraph)
+            and edit.package.part_of(paragraph)
+            and (text := reading.text_of(paragraph))
+        ):
+            edit.warn(
+                f'"{excerpt(text, 60)}" is back in a paragraph that a pending change deletes or moves, and that '
+                "change does not cover it. Delete it, or reject that change too."
+            )
 
 
 def _can_go(edit: Edit, block: Element) -> bool:

@@ -69,6 +69,10 @@ def text(model: WordModel, node: Node) -> str:
     revision = of(model, node)
     if revision.kind.endswith("_row"):
         row = xml.parent_of(xml.parent_of(node.element))
+        if revision.kind == "insert_row":  # Another author may have edited it since.
+            return "\t".join(
+                "".join(map(reading.text_of, reading.paragraphs_in(cell))) for cell in row.iter(W.tc)
+            )
         return "\t".join("".join(map(characters, reading.own(cell, W.r))) for cell in row.iter(W.tc))
     return "".join(map(_covered, revision.elements))
 

@@ -12,7 +12,7 @@ from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import deleting, placing, reading, ties, tracked_move
 from docpatch.word.paragraphs.paragraph import ends_section, separate_tables
 from docpatch.word.paragraphs.rearranging import blocks_of
-from docpatch.word.stories import story_root
+from docpatch.word.stories import neighbour, story_root
 
 
 def move(edit: Edit, model: WordModel, target: Node, place: Node, *, after: bool) -> Node:
@@ -27,7 +27,7 @@ def move(edit: Edit, model: WordModel, target: Node, place: Node, *, after: bool
         )
     if not set(blocks).isdisjoint((beside, *beside.iterancestors())):
         raise DocpatchError("INVALID_REQUEST", "That place lies within what is moved. Name one outside it.")
-    if blocks[-1].tag == W.p and reading.is_mark_deleted(blocks[-1]) and reading.text_of(blocks[-1]):
+    if _runs_on(edit, blocks[-1]):
         message = (
             "A tracked change joins that paragraph to the next. Move both, or accept or reject it first."
         )
@@ -44,6 +44,12 @@ def move(edit: Edit, model: WordModel, target: Node, place: Node, *, after: bool
     copies = tracked_move.move(edit, model, blocks, beside, after=after)
     nodes = [Node("paragraph", target.part, p) for copy in copies for p in reading.paragraphs_in(copy)]
     return edit.created(nodes[0] if len(nodes) == 1 else range_of(nodes))
+
+
+def _runs_on(edit: Edit, block: Element) -> bool:
+    """Whether its text goes on in the next paragraph. It does not if this patch has deleted that one."""
+    is_joined = block.tag == W.p and reading.is_mark_deleted(block) and bool(reading.text_of(block))
+    return is_joined and neighbour(edit.package, block, after=True) not in edit.gone
 
 
 def _block_at(model: WordModel, place: Node, *, after: bool) -> Element:

@@ -223,7 +223,7 @@ def place_block(
         return
     following = neighbour(edit.package, paragraph, after=True)
     is_last = following is None and xml.parent_of(paragraph).tag != W.sdtContent
-    if takes_break or (is_last and _has_plain_mark(beside) and not ends_section(beside)):
+    if takes_break or (is_last and has_plain_mark(beside) and not ends_section(beside)):
         # The last mark of a section, cell or story cannot be removed. As Word does, call the one before it
         # new, and let the last one remember the old formatting.
         with edit.allow.supporting():
@@ -239,10 +239,10 @@ def place_block(
 def ends_section_with_text(edit: Edit, block: Element) -> bool:
     """Such a paragraph is the section's last. An empty one that was there is the break itself."""
     is_new = block not in edit.package.places
-    return ends_section(block) and _has_plain_mark(block) and (is_new or bool(reading.text_of(block)))
+    return ends_section(block) and has_plain_mark(block) and (is_new or bool(reading.text_of(block)))
 
 
-def _has_plain_mark(block: Element) -> bool:
+def has_plain_mark(block: Element) -> bool:
     return block.tag == W.p and all(tracking.mark_of(block, tag) is None for tag in tracking.MARKS)
 
 

@@ -161,7 +161,12 @@ def _shown(found: list[Span]) -> list[Span]:
     is_open = False
     for span in found:
         runs_on = reading.is_mark_deleted(span.paragraph.element)
-        if span.text or not (runs_on or (is_open and not shown[-1].paragraph.ending(span.paragraph))):
+        only_ends = (
+            is_open
+            and not shown[-1].paragraph.ending(span.paragraph)
+            and not reading.shows_anything(span.paragraph.element)
+        )
+        if span.text or not (runs_on or only_ends):
             shown.append(span)
         is_open = runs_on and (is_open or bool(span.text))
     return shown or found[-1:]

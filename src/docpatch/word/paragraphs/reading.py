@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from docpatch.package import xml
-from docpatch.package.namespaces import MC, W
+from docpatch.package.namespaces import MC, M, W
 from docpatch.package.xml import Element
 from docpatch.text.paragraph import Enclosure, Piece
 
@@ -46,6 +46,12 @@ def own(root: Element, *tags: str) -> list[Element]:
 def is_mark_deleted(paragraph: Element) -> bool:
     mark = paragraph.find(f"{W.pPr}/{W.rPr}")
     return mark is not None and next(mark.iterchildren(*REMOVED), None) is not None
+
+
+def shows_anything(paragraph: Element) -> bool:
+    """Whether it holds text, a picture or the like that is not deleted."""
+    live = (run for run in paragraph.iter(W.r, M.r) if xml.ancestor(run, *REMOVED) is None)
+    return any(leaf.tag != W.rPr for run in live for leaf in run)
 
 
 def is_on(element: Element | None) -> bool:

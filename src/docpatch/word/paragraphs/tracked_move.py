@@ -12,7 +12,7 @@ from docpatch.word.ids import REVISIONS, Ids
 from docpatch.word.markup import marking, tracking
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import deleting, reading, ties
-from docpatch.word.paragraphs.paragraph import place_block, separate_tables
+from docpatch.word.paragraphs.paragraph import has_plain_mark, place_block, separate_tables
 from docpatch.word.paragraphs.successors import Successors
 
 _AS_MOVED = {W.del_: W.moveFrom, W.ins: W.moveTo}
@@ -29,10 +29,11 @@ def move(
     new_blocks = [copy for copy in copies if copy.tag not in ties.RANGE_MARKERS]
     if not new_blocks:
         raise DocpatchError("INVALID_REQUEST", "That text is already deleted, as a tracked change.")
-    # What the author has inserted or deleted there must not pass for text that merely moved.
-    changed = {twins[run] for run in _runs(blocks) if tracking.is_own_insertion(edit, run.getparent())}
-    changed.update(run for run in _runs(blocks) if xml.ancestor(run, *reading.REMOVED) is not None)
-    paragraphs = [p for block in blocks for p in marking.inside(block, W.p) if not reading.is_mark_deleted(p)]
+    # Text that is itself a pending change must not pass for text that merely moved.
+    pending = [run for run in _runs(blocks) if xml.ancestor(run, *tracking.MARKS) is not None]
+    changed = {*pending, *map(twins.get, pending)}
+    paragraphs = [p for block in blocks for p in marking.inside(block, W.p) if has_plain_mark(p)]
+    _warn_of_others(edit, blocks)
     for copy in copies:
         _insert(edit, copy, beside, after=after)
         beside, after = copy, True
@@ -40,16 +41,32 @@ def move(
     for anchor in anchors:
         ties.take_out(edit, anchor)
     deleting.delete_blocks(edit, model, blocks)
-    if left := [block for block in blocks if block.getparent() is not None]:
+    left = [block for block in blocks if block.getparent() is not None]
+    if left and not changed.issuperset(_runs(left)):
         name = f"move{edit.kept(Ids).annotation()}"
         for own, tag in ((left, W.del_), (new_blocks, W.ins)):
             _show_runs_as_moved(edit, [run for run in _runs(own) if run not in changed], tag)
             _enclose(edit, own, f"{_AS_MOVED[tag]}Range", name)
         for paragraph in filter(edit.package.part_of, paragraphs):
             _show_marks_as_moved(paragraph, twins[paragraph])
+    elif left and any(anchor.get(W.name) != "_GoBack" for anchor in anchors if anchor.tag != W.bookmarkEnd):
+        edit.warn("Bookmarks and comments went to the new place, and stay there if the move is rejected.")
     edit.kept(Successors).copies.update(twins)
     edit.rewritten.update([twins[paragraph] for paragraph in twins.keys() & edit.rewritten])
     return new_blocks
+
+
+def _warn_of_others(edit: Edit, blocks: list[Element]) -> None:
+    authors = {mark.get(W.author) for block in blocks for mark in block.iter(*REVISIONS)} - {
+        edit.author,
+        None,
+    }
+    if authors:
+        edit.warn(
+            f"The moved text holds pending changes by {', '.join(sorted(map(str, authors)))}. At the new place it "
+            "reads as if they were accepted, so rejecting them later will not change it there. Settle them first "
+            "if that matters."
+        )
 
 
 def _runs(blocks: list[Element]) -> list[Element]:
@@ -93,7 +110,7 @@ def _accept(root: Element) -> dict[Element, Element]:
     joined = {}
     for paragraph in [p for p in root.iter(W.p) if reading.is_mark_deleted(p)]:
         following = next(paragraph.itersiblings(W.p, W.tbl, W.sdt), None)
-        if reading.text_of(paragraph) or _has_objects(paragraph):
+        if reading.shows_anything(paragraph) or paragraph.find(W.bookmarkStart) is not None:
             if following is None or following.tag != W.p:
                 continue
             position = len(following.findall(W.pPr))
@@ -112,13 +129,6 @@ def _accept(root: Element) -> dict[Element, Element]:
     for table in [table for table in root.iter(W.tbl) if table.find(f".//{W.tr}") is None]:
         xml.remove(table)
     return joined
-
-
-def _has_objects(paragraph: Element) -> bool:
-    live = (run for run in paragraph.iter(W.r, M.r) if xml.ancestor(run, *reading.REMOVED) is None)
-    return (
-        any(leaf.tag != W.rPr for run in live for leaf in run) or paragraph.find(W.bookmarkStart) is not None
-    )
 
 
 def _copy_note(edit: Edit, note: Element) -> str:

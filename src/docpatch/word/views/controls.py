@@ -27,7 +27,7 @@ def _control(model: WordModel, node: Node) -> Row:
     lock = reading.value(control, W.sdtPr, W.lock) or ""
     states = {
         "placeholder": controls.shows_placeholder(control),
-        "bound": binding is not None,
+        "bound": bindings.is_bound(model.package, control),
         "locked": "ontent" in lock,
     }
     date = (xml.attribute(own, ".", W.fullDate) or "").removesuffix("Z").removesuffix("T00:00:00")

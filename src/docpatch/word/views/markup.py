@@ -21,6 +21,7 @@ _LEGEND = (
     "{kind address author|text}; \\n is a paragraph's mark; a comment is on the text since its {address>}; "
     "\\ escapes { } \\"
 )
+_OBJECTS = (W.footnoteReference, W.endnoteReference, W.drawing, W.pict, W.object, W.br, MC.AlternateContent)
 _AROUND_TEXT = (*reading.INSERTED, *reading.REMOVED)
 
 
@@ -92,6 +93,8 @@ class _Markup:
                 for leaf in child:
                     if leaf.tag == W.commentReference and (comment := self._comments.get(leaf.get(W.id))):
                         yield self._named(marks), self._said(comment)
+                    elif leaf.tag in _OBJECTS and owners and not text:
+                        yield owners, ""
                     elif leaf.tag == W.ruby:
                         yield from self._pieces(leaf, marks)
             elif tag == M.t:
