@@ -18,6 +18,7 @@ from docpatch.word.paragraphs.paragraph import (
     blank_paragraph,
     ends_section,
     ends_section_with_text,
+    last_of_joined,
     place_block,
 )
 from docpatch.word.stories import neighbour
@@ -60,7 +61,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
             edit, model, [max(each, 1) * EMU_PER_TWIP for each in twips], is_sized=bool(stated)
         )
         if after and not is_body:
-            beside = placing.in_turn(edit, anchor, beside, element)
+            beside = placing.in_turn(edit, anchor, last_of_joined(edit, beside), element)
         is_spare = anchor.kind != "paragraph" and _is_spare(edit, beside)
         _put(edit, element, beside, after=after and not is_spare)
         table = Table(model, Node("table", anchor.part, element))

@@ -11,6 +11,7 @@ from docpatch.word.markup import marking, tracking
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reading, ties
 from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, place_block, take_format
+from docpatch.word.paragraphs.successors import Successors
 from docpatch.word.stories import neighbour
 
 _REFERENCES = (W.headerReference, W.footerReference)
@@ -158,6 +159,7 @@ def _spare(edit: Edit, model: WordModel, stretch: list[Element]) -> list[Element
     with edit.allow.supporting():
         tracking.mark_paragraph(edit, previous, W.del_)
     take_format(edit, last, previous)
+    edit.kept(Successors).joined.add(previous)
     edit.gone.add(last)
     return [last]
 

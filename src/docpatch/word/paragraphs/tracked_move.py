@@ -12,7 +12,7 @@ from docpatch.word.ids import REVISIONS, Ids
 from docpatch.word.markup import marking, tracking
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import deleting, reading, ties
-from docpatch.word.paragraphs.paragraph import has_plain_mark, place_block, separate_tables
+from docpatch.word.paragraphs.paragraph import has_plain_mark, last_of_joined, place_block, separate_tables
 from docpatch.word.paragraphs.successors import Successors
 
 _AS_MOVED = {W.del_: W.moveFrom, W.ins: W.moveTo}
@@ -77,7 +77,7 @@ def _insert(edit: Edit, copy: Element, beside: Element, *, after: bool) -> None:
     if copy.tag == W.p:
         place_block(edit, copy, beside, after=after)
     else:
-        edit.place([copy], beside, after=after)
+        edit.place([copy], last_of_joined(edit, beside) if after else beside, after=after)
         marking.mark_structure(edit, copy, W.ins)
     # A comment outlives the rejection of the move.
     marking.mark_content(edit, copy, W.ins, set(copy.iter(W.commentReference)))
