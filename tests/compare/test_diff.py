@@ -251,3 +251,11 @@ def test_other_bytes_with_the_same_meaning_are_no_change(diff, path):
         for n, d in members.items()
     }
     assert diff(path.read_bytes(), build.zipped(respaced)) == []
+
+
+def test_a_ticked_legacy_box_goes_by_its_own_address(diff):
+    def form(state):
+        data = f'<w:ffData><w:checkBox><w:default w:val="0"/>{state}</w:checkBox></w:ffData>'
+        return word(p(field("FORMCHECKBOX", "").replace('"begin"/>', f'"begin">{data}</w:fldChar>')))
+
+    assert diff(form(""), form("<w:checked/>")) == [("ff1", "control", "☐", "☒")]

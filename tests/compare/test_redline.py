@@ -112,3 +112,18 @@ def test_a_paragraph_that_moved_and_changed_is_deleted_and_inserted(redline):
         word(*others, p(clause.format("install")), p("End")),
     )
     assert driver.missing == []
+
+
+def test_inserted_paragraphs_take_the_list_and_level_of_the_new_version(load, redline):
+    old = load(word(*map(p, ["Fees", "Due monthly", "Paid by transfer", "Term", "Law", "Signed"])))
+    old.apply(
+        {"op": "set_list", "target": "p1..p5", "marker": "1.1", "level": 0},
+        {"op": "set_list", "target": "p2..p3", "level": 1},
+    )
+    new = load(old.data)
+    new.apply({"op": "move_paragraph", "target": "p2", "after": "p4"})
+    new.apply({"op": "insert_paragraph_after", "target": "p1", "text": "An aside"})
+    new.apply({"op": "set_list", "target": "p2", "kind": "none"})
+    driver = redline(old.data, new.data)
+    driver.apply({"op": "accept_revisions"})
+    assert [row["label"] for row in driver.rows()] == [row["label"] for row in new.rows()]

@@ -175,3 +175,12 @@ def test_an_unbound_row_among_items_shifts_no_binding(load):
     assert lines(driver) == (["Setup", "Audit", "Hosting"], "123", 4)
     driver.apply(REJECT)
     assert lines(driver) == (["Setup", "Audit", "Hosting"], "123", 3)
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_the_last_items_leave_the_bound_xml_too(load, track):
+    driver = load(bound_rows())
+    driver.apply({"op": "delete_table_row", "target": "t1/r2..t1/r3"}, track=track)
+    if track:
+        driver.apply(ACCEPT)
+    assert stored(driver, "item") == []

@@ -223,3 +223,15 @@ def test_an_operation_on_one_row_reads_only_the_rows_near_it(sheet, monkeypatch)
         sheet.request("delete_table_row", "r40"),
     )
     assert 0 < len(read) < 30
+
+
+def test_too_few_values_beside_a_merge_are_refused(sheet):
+    sheet.do("merge_cells", "r1/c1..r2/c1")
+    with refused("INVALID_REQUEST", "2 values for 3 new cells"):
+        sheet.do("insert_table_row", "r2", cells=["x", "y"])
+
+
+def test_a_row_above_a_total_copies_the_row_that_fits_its_values(sheet):
+    sheet.do("merge_cells", "r3/c1..r3/c2")
+    sheet.do("insert_table_row", "r3", before=True, cells=list("xyz"))
+    assert sheet.picture == "a b c / d e f / x y z / g+h ~ i"

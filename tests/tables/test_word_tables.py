@@ -295,3 +295,13 @@ def test_controls_in_a_cell_take_values_of_their_type(load):
     driver = written(load, tc(p(box, " paid on ", date)), "☒ paid on 2026-03-31")
     assert texts(driver)[1, 1] == "☒ paid on 31 March 2026"
     assert driver.xpath("//w14:checked/@w14:val | //w:date/@w:fullDate") == ["1", "2026-03-31T00:00:00Z"]
+
+
+@pytest.mark.parametrize("track", [False, {"author": "Buyer"}])
+def test_a_merged_cell_outlives_the_rejection_of_a_proposed_row(load, track):
+    driver = load(word(tbl(2, tr(tc("Services", RESTART), "b"), tr(tc("", CONTINUE), "d")), p()))
+    driver.apply({"op": "insert_table_row", "target": "t1/r1", "cells": ["new"]}, track=TRACK)
+    driver.apply({"op": "delete_table_row", "target": "t1/r1"}, track=track)
+    driver.apply({"op": "reject_revisions", "author": "Legal"})
+    driver.apply({"op": "accept_revisions"})
+    assert texts(driver) == {(1, 1): "Services", (1, 2): "d"}

@@ -6,6 +6,7 @@ from typing import Any
 
 from docpatch.compare.change import Change
 from docpatch.compare.facts import Side
+from docpatch.compare.redline_lists import Lists
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
@@ -28,8 +29,11 @@ def operations(old: WordModel, new: WordModel, found: list[Change]) -> list[Requ
     """Inserts come first, while all their neighbours are still there."""
     coming = [c for c in found if c.change in ("added", "moved") and any(c.between) and c.new]
     inserts: list[Request] = []
+    lists = Lists(old, new)
     for (before, after), group in groupby(coming, lambda change: change.between):
-        inserts += _Gap(old, new, before, after, f"n{len(inserts)}").fill([c.new for c in group if c.new])
+        inserts += _Gap(old, new, before, after, f"n{len(inserts)}").fill(
+            [c.new for c in group if c.new], lists
+        )
     leaving = [c.old for c in found if c.old and (c.change == "removed" or any(c.between))]
     gone = set(leaving)
     edited = [c for c in found if c.change in ("text", "tracked") and c.old not in gone]
@@ -84,17 +88,18 @@ class _Gap:
         self._anchor, self._is_before = old.path(before or after or old.body.node), before is None
         self._latest: str | None = None
 
-    def fill(self, nodes: list[Node]) -> Iterator[Request]:
+    def fill(self, nodes: list[Node], lists: Lists) -> Iterator[Request]:
         blocks = [block for node in nodes for block in _blocks(node.element)]
         if rows := [_cells(block) for block in blocks if block.tag == W.tr]:
             yield {"op": "insert_table_row", "target": self._anchor, "before": self._is_before, "rows": rows}
             return
         for number, block in enumerate(blocks):
             name = f"{self._name}_{number}"
-            yield (self._paragraph(block) if block.tag == W.p else self._table(block, name)) | {
-                "result": name
-            }
+            request = self._paragraph(block) if block.tag == W.p else self._table(block, name)
+            yield request | {"result": name}
             self._latest = f"${name}"
+            if block.tag == W.p:
+                yield from lists.requests(block, self._latest, self._like)
 
     def _paragraph(self, paragraph: Element) -> Request:
         if self._after and self._is_like(self._after, paragraph) and not self._is_like(self._like, paragraph):

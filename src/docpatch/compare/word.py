@@ -252,6 +252,7 @@ class _Comparison:
         if new.tag == W.p:
             before = word_content.read(self._old, nodes[0].part, old)
             yield from paragraphs.compare(*nodes, before, word_content.read(self._new, nodes[1].part, new))
+            yield from self._form_values(*nodes)
             yield from self._siblings(_boxes(old), _boxes(new))
         elif new.tag in _CONTAINERS:
             kind = nodes[1].kind if new.tag in (W.comment, W.sdt) else "format"
@@ -261,6 +262,13 @@ class _Comparison:
             kind, after = word_content.marker(self._new, nodes[1].part, new)
             kind = "section" if new.tag == W.sectPr else kind
             yield from differing(kind, *nodes, word_content.marker(self._old, nodes[0].part, old)[1], after)
+
+    def _form_values(self, old: Node, new: Node) -> Iterator[Change]:
+        """The legacy checkboxes and lists of a paragraph, whose values are not among its text."""
+        for before, after in zip(_form_fields(old), _form_fields(new), strict=False):
+            yield from differing(
+                "control", before, after, (self._old.model.text(before),), (self._new.model.text(after),)
+            )
 
     def _siblings(self, olds: list[Element], news: list[Element]) -> Iterator[Change]:
         if [old.tag for old in olds] == [new.tag for new in news] and (len(olds) < 2 or olds[0].tag == W.tc):
@@ -281,6 +289,12 @@ def _aligned(olds: list[Key], news: list[Key]) -> Iterator[Match]:
             for key in news
         ],
     )
+
+
+def _form_fields(paragraph: Node) -> list[Node]:
+    boxes = (xml.ancestor(own, W.fldChar) for own in reading.own(paragraph.element, W.checkBox, W.ddList))
+    live = (own for own in boxes if own is not None and xml.ancestor(own, *reading.REMOVED) is None)
+    return [Node("form_field", paragraph.part, marker) for marker in live]
 
 
 def _mover(node: Node | None, tag: str) -> str | None:

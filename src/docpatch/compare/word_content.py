@@ -40,7 +40,9 @@ def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
         return "bookmark", ()
     if name.startswith(("moveFromRange", "moveToRange")):
         return REVISION, ()  # The moved text is marked too.
-    facts = side.facts(element, part, (W.txbxContent,))
+    facts = side.facts(
+        element, part, (W.txbxContent, W.checked, W.result)
+    )  # A form field's value has its own row.
     if _KINDS.get(name) == "note":
         facts += (f"{name} {side.labels.get((name.removesuffix('Reference'), id_), 'unmatched')}",)
     return _KINDS.get(name) or _graphic(element), facts

@@ -12,23 +12,30 @@ from docpatch.tables.table import AnyTable
 Place = tuple[int, int]
 
 
-def fill_row(edit: Edit, table: AnyTable, row: int, values: Sequence[Value]) -> None:
+def fill_row(edit: Edit, table: AnyTable, row: int, values: Sequence[Value], *, exact: bool) -> None:
     grid = table.grid
     crossed = [(row, cell.area.left) for cell in grid.across(row)]
     own = [(row, cell.area.left) for cell in grid.across(row) if cell.area.top == row]
     every = [(row, column) for column in grid.area_of_rows(range(row, row + 1)).columns]
-    fill(edit, table, values, own, crossed, every)
+    fill(edit, table, values, own, crossed, every, exact=exact)
 
 
-def fill(edit: Edit, table: AnyTable, values: Sequence[Value], *readings: list[Place]) -> None:
+def fill(
+    edit: Edit, table: AnyTable, values: Sequence[Value], *readings: list[Place], exact: bool = False
+) -> None:
     """Write a new row or column. The number of values tells which of `readings` they follow.
 
-    The first is its own cells, and the last all its places on the grid.
+    The first is its own cells, and the last all its places on the grid. Where those are the same, the last values
+    may be left out, unless `exact`.
     """
     own, every = readings[0], readings[-1]
     places = next((places for places in readings if len(places) == len(values)), None)
-    if places is None and values and (len(values) > len(every) or own != every):
-        by_grid = f", or {len(every)} with null where a merge covers one" if own != every else ""
+    if places is None and values and (len(values) > len(every) or own != every or exact):
+        by_grid = (
+            f", or {len(every)} with null where a merge covers one"
+            if own != every
+            else ", with null for an empty one"
+        )
         message = f"There are {len(values)} values for {len(own)} new cells. Give {len(own)}{by_grid}."
         raise DocpatchError("INVALID_REQUEST", message)
     for place, value in zip(places or own, values, strict=False):

@@ -25,12 +25,13 @@ class NewRows(Operation, kw_only=True):
                 "INVALID_REQUEST", 'Give "cells" for one row or "rows" for several, not both.'
             )
         rows, before = self.rows or [self.cells or []], len(table.grid.rows)
-        if like < at < before and table.is_header(like) and not table.is_header(at):
-            like = at
+        like = _model(table, at, like, rows[0])
+        # Beside a vertical merge, a short list may as well leave out its first value as its last.
+        is_exact = any(len(cell.area.rows) > 1 for cell in table.grid.across(like))
         table.insert_rows(edit, at, len(rows), like)
         added = range(at, at + len(rows))
         for row, values in zip(added, rows, strict=True):
-            placing.fill_row(edit, table, row, values)
+            placing.fill_row(edit, table, row, values, exact=is_exact)
         table.settle(edit, added)
         edit.confirm(len(table.grid.rows) == before + len(rows), "the table has the new rows")
         nodes = [edit.created(table.row_node(row)) for row in added]
@@ -100,6 +101,18 @@ class DeleteTableRow(Operation, tag="delete_table_row", kw_only=True):
         is_marked = all(map(table.is_deleted, marked))
         is_gone = set(going).isdisjoint(table.grid.rows[: marked.start] + table.grid.rows[marked.stop :])
         edit.confirm(marked.stop >= marked.start and is_marked and is_gone, "only those rows are gone")
+
+
+def _model(table: AnyTable, at: int, like: int, values: Values) -> int:
+    """The row that new ones copy: `like`, or the other neighbour if that is a header or lacks cells for the values."""
+    grid, other = table.grid, at if like < at else at - 1
+    if not 0 <= other < len(grid.rows) or table.is_header(other):
+        return like
+    if like < at and table.is_header(like):
+        return other
+    starts = [cell.area.left for cell in grid.across(like)]
+    is_cramped = any(value and column not in starts for column, value in enumerate(values))
+    return other if is_cramped and len(starts) < len(values) == len(grid.across(other)) else like
 
 
 def _latest(edit: Edit) -> dict[Node, Node]:

@@ -50,7 +50,8 @@ def numbers(section: Element, items: Iterable[Element]) -> dict[Element, int]:
 
 def unbind(edit: Edit, section: Element, gone: dict[Element, int]) -> None:
     """Take removed items out of the bound XML, from which Word would bring them back."""
-    unused = set(gone.values()) - set(numbers(section, controls.items(section)).values())
+    staying = [item for item in controls.items(section) if item not in gone]
+    unused = set(gone.values()) - set(numbers(section, staying).values())
     stores = {number: store_of_item(edit, section, number) for number in sorted(unused)}
     doomed = {
         n: store.element for n, store in stores.items() if store and store.element.getparent() is not None
@@ -59,7 +60,7 @@ def unbind(edit: Edit, section: Element, gone: dict[Element, int]) -> None:
         edit.allow.remove(element)
         xml.remove(element)
     removed = list(doomed)
-    _renumber(edit, section, controls.items(section), lambda number: number - bisect(removed, number))
+    _renumber(edit, section, staying, lambda number: number - bisect(removed, number))
 
 
 def follow(edit: Edit) -> None:

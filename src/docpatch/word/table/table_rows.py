@@ -52,16 +52,35 @@ def delete(edit: Edit, table: "Table", rows: range) -> None:
     for cell in table.grid.meeting(table.grid.area_of_rows(rows)):
         staying = [row for row in cell.area.rows if row not in rows and not table.is_deleted(row)]
         if staying and cell.area.top in rows:
+            # Content in a row that someone has proposed would go when that row is rejected.
+            first = next((row for row in staying if not _is_proposed(edit, table.grid.rows[row])), staying[0])
             # Rows whose deletion is only tracked are still part of the merge.
-            left = [
-                row
-                for row in range(staying[0], cell.area.bottom)
-                if edit.author is not None or row not in rows
-            ]
-            _pass_on(edit, table, cell, table.stored(staying[0], cell), len(left))
+            left = [row for row in cell.area.rows if edit.author is not None or row not in rows]
+            if passed := [row for row in left if staying[0] <= row < first]:
+                markup.set_merge(edit, table.stored(passed[0], cell), 0, len(passed))
+                edit.warn("A merged cell's content moved past rows whose insertion is still tracked.")
+            _pass_on(edit, table, cell, table.stored(first, cell), sum(row >= first for row in left))
         elif staying and edit.author is None and all(row in rows for row in cell.area.rows[1:]):
             markup.set_merge(edit, cell.element, 0, 1)
-    deleting.delete(edit, table.model, going if edit.author is not None else markup.with_controls(going))
+    if edit.author is None:
+        going = markup.with_controls(going)
+        _unbind_sections(edit, going)
+    deleting.delete(edit, table.model, going)
+
+
+def _is_proposed(edit: Edit, row: Element) -> bool:
+    """Whether another author's insertion of the row is pending."""
+    mark = row.find(f"{W.trPr}/{W.ins}")
+    return mark is not None and not tracking.is_own_insertion(edit, mark)
+
+
+def _unbind_sections(edit: Edit, going: list[Element]) -> None:
+    """A repeating section goes with its last item, and the items' data must not stay behind."""
+    for section in (own for own in going if own.find(f"{W.sdtPr}/{W15.repeatingSection}") is not None):
+        from docpatch.word.forms import controls, repeating
+
+        with edit.allow.supporting():
+            repeating.unbind(edit, section, repeating.numbers(section, controls.items(section)))
 
 
 def _row_like(edit: Edit, table: "Table", like: int, growing: list[Cell]) -> Element:
