@@ -135,3 +135,31 @@ def test_an_emoji_as_word_stores_it_is_tracked(load, operation):
         p("Hello ", f"<w:r><mc:AlternateContent>{forms}</mc:AlternateContent></w:r>"), p("End")
     )
     assert "🐱" not in "".join(both_ways(load, source, operation).texts())
+
+
+def test_a_range_that_starts_between_paragraphs_stays_in_order_when_they_go(load):
+    cell = p("One") + '<w:permStart w:id="1"/>' + p("Two", '<w:permEnd w:id="1"/>') + p("Three")
+    operation = {"op": "replace_table_cell_text", "target": "t1/r1/c1", "text": "One"}
+    driver = both_ways(load, build.word(table([cell]), p("End")), operation)
+    assert [oracle.name(e) for e in driver.xpath("//w:permStart|//w:permEnd")] == ["permStart", "permEnd"]
+
+
+def test_anothers_deletion_of_a_mark_stays_theirs(load):
+    mark = '<w:rPr><w:del w:id="1" w:author="Counsel"/></w:rPr>'
+    driver = load(build.word(p("One", properties=mark), p("Two")))
+    driver.apply(delete("p2"), track=LEGAL)
+    assert driver.xpath("//w:rPr/w:del/@w:author") == ["Counsel"]
+
+
+def test_a_range_is_deleted_whole_after_a_move_within_it(load):
+    moving = {"op": "move_paragraph", "target": "p1", "before": "p3"}
+    driver = both_ways(load, build.word(table(["a", "b", "c", "d"]), p("End")), moving, delete("p1..p3"))
+    assert driver.texts() == ["", "", "", "d", "End"]
+
+
+@pytest.mark.parametrize("op", ["replace_paragraph_text", "insert_paragraph_after"])
+def test_nothing_is_typed_into_a_row_whose_deletion_is_tracked(load, op):
+    driver = load(build.word(table(["a"], ["b"]), p("End")))
+    driver.apply({"op": "delete_table_row", "target": "t1/r1"}, track=LEGAL)
+    with refused("UNSUPPORTED_OPERATION", "row whose deletion is tracked"):
+        driver.apply({"op": op, "target": "p1", "text": "Lost"})

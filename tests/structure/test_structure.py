@@ -211,3 +211,17 @@ def test_contents_are_rebuilt_only_when_a_heading_has_changed(load):
     driver.apply({"op": "replace_text", "find": "Two", "replace": "Second"}, refresh)
     assert (driver.texts("p3..p5"), len(driver.texts())) == (["One\t?", "Second\t?", "One"], count)
     assert [row["code"] for row in driver.rows("fields") if row["ends"]] == ['TOC \\o "1-1" \\h \\z \\u']
+
+
+def test_a_page_number_stored_without_a_result_comes_after_the_new_text(load):
+    driver = load(
+        build.word(
+            p("One"),
+            section='<w:footerReference w:type="default" r:id="footer"/>',
+            footer=p(build.field("PAGE", "")),
+        )
+    )
+    driver.apply({"op": "set_header_footer", "kind": "footer", "text": "Page ", "page_number": True})
+    assert (
+        driver.texts("footer1") == ["Page 1"] and len(driver.xpath("//w:instrText", "word/footer.xml")) == 1
+    )

@@ -191,7 +191,11 @@ def reading(root):
 
     def properties(element):
         own = (child for child in element if name(child) == f"{name(element)}Pr")
-        shapes = (shape for child in own for shape in shape_of(child, ("rPr", "pPrChange"))[2])
+        shapes = (
+            shape
+            for child in own
+            for shape in shape_of(child, ("rPr", "pPrChange", "ins", "numberingChange"))[2]
+        )
         # A merge shows in the cells that continue it.
         return tuple(
             s for s in shapes if s != ("numPr", (), ()) and not re.search("^.'vMerge.*restart", str(s))

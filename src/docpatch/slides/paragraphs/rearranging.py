@@ -54,10 +54,6 @@ def to_merge(edit: Edit, target: Node) -> list[SlideParagraph]:
     )
 
 
-def join(edit: Edit, first: SlideParagraph, second: SlideParagraph) -> None:
-    first.join(edit, second)
-
-
 def _paragraphs(edit: Edit, target: Node) -> list[SlideParagraph]:
     paragraphs = [slides_model(edit).paragraph(node.part, node.element) for node in target.each]
     paragraphs[0].require_plain_shape()

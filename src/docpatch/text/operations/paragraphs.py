@@ -99,8 +99,8 @@ class MergeParagraphs(Operation, tag="merge_paragraphs", kw_only=True):
     separator: Annotated[str, Meta(pattern=r"^[^\n]*$")] | None = None
 
     def run(self, edit: Edit) -> Node:
-        target, own = edit.target(*_KINDS), subject(edit, "paragraphs.rearranging")
-        paragraphs: list[Paragraph] = own.to_merge(edit, target)
+        target = edit.target(*_KINDS)
+        paragraphs: list[Paragraph] = subject(edit, "paragraphs.rearranging").to_merge(edit, target)
         if len(paragraphs) < 2:
             raise DocpatchError(
                 "INVALID_REQUEST", "No paragraph follows that one directly to be joined with it."
@@ -113,7 +113,7 @@ class MergeParagraphs(Operation, tag="merge_paragraphs", kw_only=True):
                 apply_hunks(edit, [(Span.whole(current), [Hunk(end, end, separator)])])
             text += separator + following.text
             edit.changing(following.node)
-            own.join(edit, current, following)
+            current.join(edit, following)
             # A tracked join leaves both in the file.
             current = current if following.element.getparent() is None else following
         return paragraphs[0].node

@@ -204,7 +204,7 @@ def _counts(paragraph: Element) -> bool:
     is_bare = reading.is_mark_deleted(paragraph) or paragraph.find(f"{W.pPr}/{W.sectPr}") is not None
     if is_bare and not reading.text_of(paragraph):
         return False
-    return not _is_row_deleted(paragraph)
+    return not reading.is_row_deleted(paragraph)
 
 
 def _continued(paragraph: Element) -> Iterator[Element]:
@@ -212,10 +212,6 @@ def _continued(paragraph: Element) -> Iterator[Element]:
     return takewhile(
         reading.is_mark_deleted, paragraph.itersiblings(W.p, W.tbl, W.sdt, UNLOADED, preceding=True)
     )
-
-
-def _is_row_deleted(paragraph: Element) -> bool:
-    return any(row.find(f"{W.trPr}/{W.del_}") is not None for row in paragraph.iterancestors(W.tr))
 
 
 def _at_level(parent: Element | None, tag: str, level: int) -> Element | None:

@@ -1,7 +1,6 @@
 """Accepts or rejects tracked changes."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from docpatch.package import order, xml
 from docpatch.package.body import UNLOADED
@@ -13,7 +12,7 @@ from docpatch.word.markup import move_anchors, resolved_controls, resolved_table
 from docpatch.word.markup.revisions import CONTROL_RANGES, KINDS, RANGE_ENDS, RECORDS
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import deleting, reading, ties
-from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, is_blank
+from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, is_blank, taken_between
 from docpatch.word.paragraphs.placing import inline_holder
 from docpatch.word.stories import neighbour, story_root
 
@@ -52,15 +51,28 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
                 doomed.append(_doomed(mark))
         _remove(edit, model, tables.whole(doomed), tables, accept=accept)
         _remove(edit, model, _spent(edit, unwrapped, set(ending)), tables, accept=accept)
-        for control in unwrapped:
-            _unwrap(edit, control)
-        for paragraph in dict.fromkeys(ending):
-            if edit.package.part_of(paragraph):
-                _end_paragraph(edit, model, paragraph)
+        _join_up(edit, model, list(dict.fromkeys(ending)), unwrapped)
         tables.mend(edit)
         _warn_of_remains(edit, deleted)
         model.refresh()
         controls.follow(edit)
+
+
+def _join_up(edit: Edit, model: WordModel, ending: list[Element], controls: list[Element]) -> None:
+    """Take away the marks of paragraphs and the edges of controls.
+
+    A block control goes once its own paragraphs are settled, and only then can text run on into its first.
+    """
+    blocks = [control for control in controls if inline_holder(control) is None]
+    inside = {paragraph for control in blocks for paragraph in control.iter(W.p)}
+    for unwrapped, paragraphs in (
+        ([control for control in controls if inline_holder(control) is not None], ending),
+        (blocks, [paragraph for paragraph in ending if blocks and paragraph not in inside]),
+    ):
+        for control in unwrapped:
+            _unwrap(edit, control)
+        for paragraph in filter(edit.package.part_of, paragraphs):
+            _end_paragraph(edit, model, paragraph)
 
 
 def _claim(edit: Edit, mark: Element) -> None:
@@ -213,11 +225,7 @@ def _end_paragraph(edit: Edit, model: WordModel, paragraph: Element) -> None:
         edit.allow.remove(paragraph)
         if content:
             _warn_of_strays(edit, paragraph, following)
-            for marker in list(
-                takewhile(lambda sibling: sibling is not following, paragraph.itersiblings("*"))
-            ):
-                edit.allow.remove(marker)
-                content.append(marker)
+            content += taken_between(edit, paragraph, following)
             edit.allow.subtree(following)
             position = len(following.findall(W.pPr))
             following[position:position] = content

@@ -10,7 +10,7 @@ from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.ids import Ids
-from docpatch.word.paragraphs.reading import INSERTED, REMOVED
+from docpatch.word.paragraphs.reading import INSERTED, REMOVED, is_mark_deleted
 
 MARKS = (*INSERTED, *REMOVED)
 _DELETED_NAMES = {W.t: W.delText, W.instrText: W.delInstrText}
@@ -115,7 +115,9 @@ def restore_text(element: Element) -> None:
 
 
 def mark_paragraph(edit: Edit, paragraph: Element, tag: str) -> None:
-    """Track the paragraph's own mark as inserted or deleted."""
+    """Track the paragraph's own mark as inserted or deleted. An earlier deletion of it stays its author's."""
+    if tag == W.del_ and is_mark_deleted(paragraph):
+        return
     edit.allow.properties(paragraph, "w:pPr/w:rPr/w:ins" if tag == W.ins else "w:pPr/w:rPr/w:del")
     order.put(order.ensure(paragraph, W.pPr, W.rPr), revision(edit, tag))
 

@@ -1,18 +1,21 @@
 """Setting a section's header or footer."""
 
+from contextlib import suppress
 from typing import ClassVar, Literal
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import R, W
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import content
-from docpatch.text.content import ParagraphFormat, Text
+from docpatch.text.content import Content, ParagraphFormat, Text
 from docpatch.text.planning import InFieldError
 from docpatch.text.rewriting import rewrite
 from docpatch.word.fields import field_editing, field_markup
+from docpatch.word.fields.field_results import result_span
 from docpatch.word.ids import Ids
 from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel, word_model
@@ -68,7 +71,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         named = set(targets)
         return {section: part for section, part in self._shown(model).items() if section not in named}
 
-    def _reference(self, section: Node) -> xml.Element | None:
+    def _reference(self, section: Node) -> Element | None:
         return sections.reference(section.element, self.kind, self.pages)
 
     def _own_parts(self, edit: Edit, model: WordModel, targets: list[Node]) -> list[str]:
@@ -103,24 +106,18 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
 
     def _write(self, edit: Edit, model: WordModel, node: Node) -> None:
         if self.text is not None:
-            contents = content.paragraphs(self.text)
-            try:
-                rewrite(edit, model.writable_spans(edit, node), contents)
-            except InFieldError:
-                edit.warn(f"The old {self.kind}'s fields were replaced with its text.")
-                field_editing.remove(edit, model.spans(node), keep_text=False)
-                rewrite(edit, model.writable_spans(edit, node), contents)
+            _retype(edit, model, node, content.paragraphs(self.text))
         spans = model.writable_spans(edit, node)
         for span in spans if self.alignment else ():
             span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
-        if self.page_number and not _has_page_number(node):
+        if self.page_number and not _page_numbers(node):
             last = [spans[-1], *(span for span in spans if span.text)][-1].paragraph
             look = last.pieces[-1].run.find(W.rPr) if last.pieces else None
             edit.allow.subtree(last.element)
             last.element.extend(
                 tracking.as_inserted(edit, field_markup.make_field("PAGE", [runs.make_run("1", look)], look))
             )
-        edit.confirm(_has_page_number(node) or not self.page_number, "the page number is there")
+        edit.confirm(bool(_page_numbers(node)) or not self.page_number, "the page number is there")
 
     def _switch_on(self, edit: Edit, section: Node) -> None:
         """Word shows a first or even page's header only when told to."""
@@ -149,19 +146,29 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
             xml.remove(own)
 
 
-def _copy(edit: Edit, part: str) -> xml.Element:
+def _retype(edit: Edit, model: WordModel, node: Node, contents: list[Content]) -> None:
+    """Fields stay while the new text holds their results. Google Docs stores page numbers without one."""
+    numbers = (result_span(model, node.part, begin) for begin in _page_numbers(node))
+    if all(span is None or span.text for span in numbers):
+        with suppress(InFieldError):
+            rewrite(edit, model.writable_spans(edit, node), contents)
+            return
+    edit.warn(f"The old {node.kind}'s fields were replaced with its text.")
+    field_editing.remove(edit, model.spans(node), keep_text=False)
+    rewrite(edit, model.writable_spans(edit, node), contents)
+
+
+def _copy(edit: Edit, part: str) -> Element:
     root = xml.parse(xml.serialize(edit.package.xml(part)))
     for marker in list(root.iter(W.bookmarkStart, W.bookmarkEnd)):
         xml.remove(marker)
     return edit.kept(Ids).renew(root)
 
 
-def _has_page_number(node: Node) -> bool:
-    fields = field_markup.fields_in([node.element])
-    return any(
-        f.name == "PAGE" and f.begin is not None and xml.ancestor(f.begin, *reading.REMOVED) is None
-        for f in fields
-    )
+def _page_numbers(node: Node) -> list[Element]:
+    """Where each PAGE field begins."""
+    begins = (field.begin for field in field_markup.fields_in([node.element]) if field.name == "PAGE")
+    return [begin for begin in begins if begin is not None and xml.ancestor(begin, *reading.REMOVED) is None]
 
 
 def _require_direct(edit: Edit) -> None:

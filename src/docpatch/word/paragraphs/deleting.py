@@ -120,15 +120,14 @@ def _with_tail(edit: Edit, block: Element) -> Iterator[Element]:
 
 
 def _stretches(model: WordModel, blocks: Sequence[Element]) -> list[list[Element]]:
-    """Blocks that follow one another within one section."""
-    found: list[list[Element]] = []
-    for block in blocks:
-        if block.tag == W.tr:
-            continue
-        last = found[-1][-1] if found else None
-        if last is None or ends_section(last) or neighbour(model.package, last, after=True) is not block:
-            found.append([])
-        found[-1].append(block)
+    """Blocks that follow one another within one section. An earlier move may have changed their order."""
+    given = {block for block in blocks if block.tag != W.tr}
+    nexts = {b: neighbour(model.package, b, after=True) for b in blocks if b in given and not ends_section(b)}
+    later = given.intersection(nexts.values())
+    found = [[block] for block in blocks if block in given and block not in later]
+    for stretch in found:
+        while (following := nexts.get(stretch[-1])) is not None and following in given:
+            stretch.append(following)
     return found
 
 
@@ -150,6 +149,9 @@ def _spare(edit: Edit, model: WordModel, stretch: list[Element]) -> list[Element
         return _last_paragraph(edit, stretch)
     if last.tag != W.p:
         return []
+    if reading.is_mark_deleted(previous) and reading.text_of(previous):
+        edit.gone.add(last)
+        return [last]  # Its mark ends that text already.
     if edit.author is None:
         for section in last.findall(f"{W.pPr}/{W.sectPr}"):
             edit.allow.properties(previous, "w:pPr/w:sectPr")

@@ -65,8 +65,7 @@ class WordParagraph(Paragraph):
         edit.rewritten.update((first, second))
         if edit.author is not None and not tracking.is_own_insertion(edit, tracking.mark_of(first, W.ins)):
             # Once the first mark is gone, the second one formats the whole.
-            if not reading.is_mark_deleted(first):
-                tracking.mark_paragraph(edit, first, W.del_)
+            tracking.mark_paragraph(edit, first, W.del_)
             for later in dict.fromkeys((second, last_of_joined(edit, second))):
                 take_format(edit, later, first)
             edit.kept(Successors).joined.add(first)
@@ -80,7 +79,9 @@ class WordParagraph(Paragraph):
             first[:0] = second.findall(W.pPr)
         else:
             _take_mark(first, second)
-        first.extend([child for child in second if child.tag != W.pPr])
+        first.extend(
+            [*taken_between(edit, first, second), *(child for child in second if child.tag != W.pPr)]
+        )
         xml.remove(second)
         self.reread()
         edit.confirm(self._characters() == wanted, "the joined paragraph keeps all text and looks")
@@ -112,6 +113,7 @@ class WordParagraph(Paragraph):
         markers = [child for child in xml.children(element) if not is_blank(child)]
         edit.allow.remove(element)
         if markers:
+            markers += taken_between(edit, element, following)
             edit.allow.subtree(following)
             position = int(following.find(W.pPr) is not None)
             following[position:position] = markers
@@ -255,16 +257,30 @@ def separate_tables(edit: Edit, blocks: list[Element]) -> None:
 
 
 def last_of_joined(edit: Edit, block: Element) -> Element:
-    """Text whose mark the author has deleted ends with a later mark. A paragraph put before that would join it."""
-    has_text = block.tag == W.p and reading.is_mark_deleted(block) and reading.text_of(block)
-    while (has_text or block in edit.kept(Successors).joined) and (
-        mark := tracking.mark_of(block, W.del_)
-    ) is not None:
+    """Text whose mark is deleted ends with a later mark. A paragraph put before that would join it.
+
+    Another author's join may yet be rejected, so no text is passed over for its sake.
+    """
+    if not (
+        reading.is_mark_deleted(block) and (reading.text_of(block) or block in edit.kept(Successors).joined)
+    ):
+        return block
+    while (mark := tracking.mark_of(block, W.del_)) is not None:
         following = neighbour(edit.package, block, after=True)
-        if mark.get(W.author) != edit.author or following is None or following.tag != W.p:
+        if following is None or following.tag != W.p:
+            break
+        if mark.get(W.author) != edit.author and reading.text_of(following):
             break
         block = following
     return block
+
+
+def taken_between(edit: Edit, first: Element, second: Element) -> list[Element]:
+    """The markers between two paragraphs that become one. Left there, a range could end before it starts."""
+    markers = list(takewhile(lambda sibling: sibling is not second, first.itersiblings("*")))
+    for marker in markers:
+        edit.allow.remove(marker)
+    return markers
 
 
 def ends_section(paragraph: Element) -> bool:

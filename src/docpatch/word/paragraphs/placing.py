@@ -53,7 +53,16 @@ def writable_spans(model: "WordModel", node: Node) -> list[Span]:
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
     if not found:
         raise DocpatchError("UNSUPPORTED_OPERATION", f"{model.path(node)} has no text of its own to edit.")
+    _require_live_row(model, node, found[0].paragraph.element)
     return found
+
+
+def _require_live_row(model: "WordModel", node: Node, paragraph: Element) -> None:
+    if reading.is_row_deleted(paragraph):
+        message = (
+            f"{model.path(node)} is in a row whose deletion is tracked. Reject that first, or add a row."
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
 
 
 def inline_holder(element: Element) -> Element | None:
@@ -124,6 +133,8 @@ def edge(model: "WordModel", anchor: Node, *, after: bool) -> tuple[Element | No
     ):
         found.pop()  # What follows that break belongs to the next heading.
     paragraph = found[-1 if after else 0].paragraph.element
+    if anchor.kind != "heading":
+        _require_live_row(model, anchor, paragraph)
     if anchor.kind == "heading":
         level = xml.parent_of(found[0].paragraph.element)
         block = next(

@@ -48,6 +48,10 @@ def is_mark_deleted(paragraph: Element) -> bool:
     return mark is not None and next(mark.iterchildren(*REMOVED), None) is not None
 
 
+def is_row_deleted(paragraph: Element) -> bool:
+    return any(row.find(f"{W.trPr}/{W.del_}") is not None for row in paragraph.iterancestors(W.tr))
+
+
 def shows_anything(paragraph: Element) -> bool:
     """Whether it holds text, a picture or the like that is not deleted."""
     live = (run for run in paragraph.iter(W.r, M.r) if xml.ancestor(run, *REMOVED) is None)

@@ -8,7 +8,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.model import word_model
-from docpatch.word.paragraphs import deleting, reading, ties
+from docpatch.word.paragraphs import deleting, reading
 from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.paragraphs.successors import Successors
 from docpatch.word.stories import KINDS, neighbour
@@ -42,22 +42,6 @@ def to_merge(edit: Edit, target: Node) -> list[WordParagraph]:
             break
         elements.append(following)
     return [word_model(edit).paragraph(target.part, element) for element in elements]
-
-
-def join(edit: Edit, first: WordParagraph, second: WordParagraph) -> None:
-    are_neighbours = neighbour(edit.package, first.element, after=True) is second.element
-    # A marker between the two would otherwise end up behind the second one's text.
-    while (
-        are_neighbours
-        and not (edit.author and reading.is_mark_deleted(first.element))
-        and (marker := first.element.getnext()) is not None
-        and marker.tag in ties.RANGE_MARKERS
-    ):
-        edit.allow.subtree(first.element)
-        edit.allow.remove(marker)
-        first.element.append(xml.clone(marker))
-        xml.remove(marker)
-    first.join(edit, second)
 
 
 def blocks_of(paragraphs: Sequence[Element]) -> list[Element]:
