@@ -94,13 +94,24 @@ def compare(label: str, source: Path, peers: dict[str, str], runs: int, *, basel
 
 
 def many_replacements(handbook: Path, runs: int):
-    rows, cursor = [], []
-    while len(rows) < 1000:
-        answer = docpatch("search", handbook, " the ", "--max-chars", "262144", "--fields", "range", *cursor)
-        rows, cursor = list(dict([*rows, *answer["rows"]]).items()), ["--cursor", answer.get("next", "")]
+    """Each operation replaces one word, in a paragraph of its own."""
+    words, cursor = {}, []
+    while len(words) < 1000:
+        answer = docpatch(
+            "search",
+            handbook,
+            "[a-z]{8,}",
+            "--regex",
+            "--max-chars",
+            "262144",
+            "--fields",
+            "match,paragraph",
+            *cursor,
+        )
+        words |= {at: word for at, word, text in answer["rows"] if text.count(word) == 1 and " the " in text}
+        cursor = ["--cursor", answer.get("next", "")]
     operations = [
-        {"op": "replace_text", "target": at, "find": " the ", "replace": " this ", "expect_count": "all"}
-        for at, _ in rows
+        {"op": "replace_text", "target": at, "find": word, "replace": "other"} for at, word in words.items()
     ]
     costs = run_jobs(handbook, {"one": operations[:1], "thousand": operations[:1000]}, lambda *_: {}, runs)
     row("Handbook: 1,000 replacements, against one", costs["thousand"].seconds, costs["one"].seconds, "s")

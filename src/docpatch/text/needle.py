@@ -38,7 +38,8 @@ class Needle:
         self.find = find
         self.query = (find, regex, ignore_case, whole_word, exact)
         self.crosses_paragraphs = "\n" in find or (regex and "\\n" in find.replace("[^\\n]", ""))
-        self._regex, self._ignore_case, self._whole_word, self._exact = regex, ignore_case, whole_word, exact
+        self._regex, self._whole_word, self._exact = regex, whole_word, exact
+        self._hunks: dict[tuple[str, str], list[Hunk]] = {}
         self._seconds_left = limits.REGEX_SECONDS
         self._literal = find if exact else fold(find)
         self._pattern: Any = None
@@ -63,10 +64,11 @@ class Needle:
         """The changes that replace a hit, counted from its start."""
         old = text[hit.start : hit.end]
         new = _expanded(replace, text, hit.match) if self._regex else replace
-        if self._exact or (fold(old), fold(new)) == (old, new):
-            return difference(old, new)
-        typed = self.find if not self._regex and len(self.find) == len(old) else old
-        return difference(old, _with_typography(old, typed, new))
+        if (old, new) not in self._hunks:  # Most matches read alike.
+            is_plain = self._exact or (fold(old), fold(new)) == (old, new)
+            typed = self.find if not self._regex and len(self.find) == len(old) else old
+            self._hunks[old, new] = difference(old, new if is_plain else _with_typography(old, typed, new))
+        return self._hunks[old, new]
 
     def replaced(self, text: str, hit: Hit, replace: str) -> str:
         return spliced(text[hit.start : hit.end], self.hunks(text, hit, replace))

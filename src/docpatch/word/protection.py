@@ -45,7 +45,9 @@ def is_tracking(model: WordModel) -> bool:
         for p in package.related(package.main, kind)
     ]
     # Every revision names its author, and little else in a story does.
-    holders = [data for data in (package.blocks.data, *map(package.markup, parts)) if b"author" in data]
+    holders = [
+        data for data in (package.blocks.data, *map(package.markup, parts)) if re.search(rb"author\s*=", data)
+    ]
     pending = rb"[<:A-Za-z](?:%s)\s[^<>]*author\s*=" % b"|".join(_PENDING)
     return any(re.search(pending, data) for data in holders) or restriction(model) == "trackedChanges"
 
