@@ -233,3 +233,12 @@ def test_clauses_that_a_tracked_change_joins_have_one_number(load):
     driver.apply({"op": "set_list", "target": "p1..p3", "marker": "1."})
     driver.apply({"op": "merge_paragraphs", "target": "p1"}, track=LEGAL)
     assert [row["label"] for row in driver.rows()] == ["1.", "", "2."]
+
+
+def test_a_merge_passes_over_a_paragraph_whose_deletion_is_tracked(load):
+    operations = [
+        {"op": "delete_paragraph", "target": "p2"},
+        {"op": "merge_paragraphs", "target": "p1", "separator": "; "},
+    ]
+    source = build.word(p(r("One", "b")), p(r("Two", "i")), p("Three"), p("End"))
+    assert both_ways(load, source, *operations).texts() == ["One; Three", "End"]

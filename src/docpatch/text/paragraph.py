@@ -102,6 +102,11 @@ class Paragraph(ABC):
                 runs.setdefault(look, piece.run)
         return runs[max(lengths, key=lengths.__getitem__)] if runs else None
 
+    @property
+    def is_deleted(self) -> bool:
+        """Whether nothing of it is left once tracked changes are accepted."""
+        return False
+
     def ending(self, following: "Paragraph") -> str:
         """What a reader sees between this paragraph's text and the next one's."""
         return "\n"

@@ -107,15 +107,17 @@ class MergeParagraphs(Operation, tag="merge_paragraphs", kw_only=True):
             )
         edit.changing(paragraphs[0].node)
         current, text = paragraphs[0], paragraphs[0].text
+        written = current
         for following in paragraphs[1:]:
-            if separator := self._between(text, following.text):
-                end = len(current.text)
-                apply_hunks(edit, [(Span.whole(current), [Hunk(end, end, separator)])])
+            if separator := "" if following.is_deleted else self._between(text, following.text):
+                end = len(written.text)
+                apply_hunks(edit, [(Span.whole(written), [Hunk(end, end, separator)])])
             text += separator + following.text
             edit.changing(following.node)
             current.join(edit, following)
             # A tracked join leaves both in the file.
             current = current if following.element.getparent() is None else following
+            written = written if current.is_deleted else current
         return paragraphs[0].node
 
     def _between(self, left: str, right: str) -> str:

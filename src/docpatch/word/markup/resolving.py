@@ -27,7 +27,7 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
     controls = resolved_controls.Controls(model, marks)
     tables = resolved_tables.Tables(marks)
     around = dict.fromkeys(inline_holder(mark) for mark in marks if not accept)
-    deleted = [p for p in around if p is not None and reading.is_mark_deleted(p) and not reading.text_of(p)]
+    deleted = [p for p in around if p is not None and reading.is_deleted(p)]
     with tracking.suspended(edit):
         if not accept:
             move_anchors.send_back(edit, model, marks)

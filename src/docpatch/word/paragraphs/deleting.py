@@ -188,7 +188,7 @@ def _beside(edit: Edit, block: Element, *, after: bool) -> Element | None:
 def _is_deleted(block: Element) -> bool:
     if block.tag == W.tbl:
         return all(row.find(f"{W.trPr}/{W.del_}") is not None for row in block.iterchildren(W.tr))
-    return reading.is_mark_deleted(block) and not reading.text_of(block)
+    return reading.is_deleted(block)
 
 
 def _end_section(edit: Edit, model: WordModel, paragraph: Element) -> None:

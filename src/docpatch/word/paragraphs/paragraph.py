@@ -33,6 +33,10 @@ class WordParagraph(Paragraph):
         properties = run.find(W.rPr)
         return b"" if properties is None else b"".join(map(etree.tostring, tracking.recordable(properties)))
 
+    @property
+    def is_deleted(self) -> bool:
+        return reading.is_deleted(self.element)
+
     def ending(self, following: Paragraph) -> str:
         are_siblings = self.element.getparent() is following.element.getparent()
         return "" if reading.is_mark_deleted(self.element) and are_siblings else "\n"

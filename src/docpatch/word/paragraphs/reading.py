@@ -48,6 +48,10 @@ def is_mark_deleted(paragraph: Element) -> bool:
     return mark is not None and next(mark.iterchildren(*REMOVED), None) is not None
 
 
+def is_deleted(paragraph: Element) -> bool:
+    return is_mark_deleted(paragraph) and not text_of(paragraph)
+
+
 def is_row_deleted(paragraph: Element) -> bool:
     return any(row.find(f"{W.trPr}/{W.del_}") is not None for row in paragraph.iterancestors(W.tr))
 

@@ -110,13 +110,15 @@ def _accept(root: Element) -> dict[Element, Element]:
     joined = {}
     for paragraph in [p for p in root.iter(W.p) if reading.is_mark_deleted(p)]:
         following = next(paragraph.itersiblings(W.p, W.tbl, W.sdt), None)
-        if reading.shows_anything(paragraph) or paragraph.find(W.bookmarkStart) is not None:
-            if following is None or following.tag != W.p:
-                continue
+        if following is not None and following.tag == W.p:
             position = len(following.findall(W.pPr))
             following[position:position] = [child for child in paragraph if child.tag != W.pPr]
             joined[paragraph] = following
-        elif following is None and paragraph.getparent() is not root:
+        elif (
+            reading.shows_anything(paragraph)
+            or paragraph.find(W.bookmarkStart) is not None
+            or (following is None and paragraph.getparent() is not root)
+        ):
             continue
         xml.remove(paragraph)
     for revision in list(root.iter(*REVISIONS)):
