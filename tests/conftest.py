@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,6 +16,7 @@ settings.load_profile("seeded")
 AVAILABLE = {
     "corpus": corpus.FOUND,
     "posix": os.name == "posix",
+    "linux": sys.platform == "linux",
     "office": bool(shutil.which("soffice")),
     "node": validator.BINARY is not None,
     "browser": bool(shutil.which("chromium")),

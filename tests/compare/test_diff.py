@@ -259,3 +259,11 @@ def test_a_ticked_legacy_box_goes_by_its_own_address(diff):
         return word(p(field("FORMCHECKBOX", "").replace('"begin"/>', f'"begin">{data}</w:fldChar>')))
 
     assert diff(form(""), form("<w:checked/>")) == [("ff1", "control", "☐", "☒")]
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(("option", "suffix"), [("html", ".html"), ("redline", ".docx")])
+def test_an_output_may_have_a_name_that_is_not_utf8(load, option, suffix):
+    old, new = (load(build.word(build.p(text))) for text in ("One", "Two"))
+    out = old.folder / f"\udcff{suffix}"
+    assert old.document.diff(new.path, **{option: out})["ok"] and out.is_file()

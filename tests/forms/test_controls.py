@@ -227,3 +227,10 @@ def test_the_guide(load):
     ]
     assert driver.texts("t1/r3") == ["", "Support", "250"]
     assert len(driver.xpath("//w:vMerge")) == 3
+
+
+def test_a_bound_control_whose_deletion_is_tracked_takes_no_new_value(load):
+    driver = load(order_form())
+    moving = {"op": "move_paragraph", "target": "p1", "after": "p3"}
+    driver.apply(moving, fill("client", "Acme"), track=True)
+    assert driver.texts("p1", "p4") == ["", "Client: Acme"]

@@ -65,7 +65,11 @@ def answer(model: Model, head: dict[str, Any], listing: Listing, page: Page, que
     summary = {} if page.cursor else printable(model, listing.summary or {})
     result = {**head, **summary, "fields": fields, "rows": rows}
     room = _Room(page)
-    if not room.take(result) or not room.fits(" " * 300):
+    # A path may hold bytes that are not UTF-8.
+    measured = {
+        k: v.encode(errors="replace").decode() if isinstance(v, str) else v for k, v in result.items()
+    }
+    if not room.take(measured) or not room.fits(" " * 300):
         raise DocpatchError("INVALID_REQUEST", "The answer's heading fills the budget. Raise --max-chars.")
     for number, row in enumerate(islice(listing.rows, start.row, None), start.row):
         following: _Position | None = _Position(number)

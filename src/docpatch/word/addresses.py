@@ -148,7 +148,7 @@ def peers(model: "WordModel", node: Node) -> Iterable[Node]:
 def _heading_path(model: "WordModel", node: Node) -> str:
     """A heading's name serves only while no other heading has it."""
     name = " ".join(reading.text_of(node.element).split())
-    if 0 < len(name) < 200 and model.heading_names[anchors.plain(name)] == 1:
+    if 0 < len(name) < 200 and len(model.headings_by_name.get(anchors.plain(name), ())) == 1:
         return f"h:{name}"
     return path(model, addresses.range_of(node.members))
 

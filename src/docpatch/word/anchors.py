@@ -50,11 +50,10 @@ def bookmarks_named(model: "WordModel", name: str) -> list[Node]:
 
 def sections_named(model: "WordModel", name: str) -> list[Node]:
     texts, wanted = model.body.texts, plain(name)
-    found = [section_at(model, index) for index in model.headings if plain(texts[index]) == wanted]
+    if wanted in model.headings_by_name:
+        return [section_at(model, index) for index in model.headings_by_name[wanted]]
     leads = {index: _lead(texts[index]) for index in model.headings}
-    found = found or [
-        section_at(model, index) for index, lead in leads.items() if plain(lead) == wanted != ""
-    ]
+    found = [section_at(model, index) for index, lead in leads.items() if plain(lead) == wanted != ""]
     return _or_missing(found, "heading", name, [excerpt(lead, 60) for lead in leads.values()])
 
 

@@ -1,7 +1,9 @@
 """The one source of new ids in a Word document. Get it with `edit.kept(Ids)`."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import count
 
 from docpatch.package.namespaces import MC, URIS, W14, WP, V, W
 from docpatch.package.xml import Element
@@ -36,6 +38,7 @@ class _Pool:
 class Ids:
     def __init__(self, edit: Edit) -> None:
         self._package = edit.package
+        self._notes: dict[Element, Iterator[str]] = {}
         self._seed = int(digest(edit.package.revision)[:8], 16)
 
     def annotation(self) -> str:
@@ -47,6 +50,13 @@ class Ids:
 
     def control(self) -> str:
         return self._controls.take()
+
+    def note(self, notes: Element) -> str:
+        """The lowest free id among these footnotes or endnotes: Word has refused ids in the millions."""
+        if notes not in self._notes:
+            used = {note.get(W.id) for note in notes}
+            self._notes[notes] = (id_ for id_ in map(str, count(1)) if id_ not in used)
+        return next(self._notes[notes])
 
     def paragraph(self) -> str:
         """A `w14:paraId`, or any other id of eight hex digits below 7FFFFFFF."""

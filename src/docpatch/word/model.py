@@ -1,7 +1,6 @@
 """A Word document's structure, worked out as far as it is asked for."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
@@ -29,7 +28,7 @@ from docpatch.word.stories import BodyStory, Story, story_root
 from docpatch.word.table import grid
 
 _STORIES = ("header", "footer", "footnote", "endnote", "box")
-_WORKED_OUT = ("body", "styles", "headings", "heading_names", "controls_by_tag")
+_WORKED_OUT = ("body", "styles", "headings", "headings_by_name", "controls_by_tag")
 
 
 class WordModel(TextModel):
@@ -71,8 +70,11 @@ class WordModel(TextModel):
         return anchors.headings(self)
 
     @cached_property
-    def heading_names(self) -> Counter[str]:
-        return Counter(anchors.plain(self.body.texts[index]) for index in self.headings)
+    def headings_by_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index in self.headings:
+            found.setdefault(anchors.plain(self.body.texts[index]), []).append(index)
+        return found
 
     @cached_property
     def controls_by_tag(self) -> dict[str, list[Node]]:
@@ -223,7 +225,7 @@ class WordModel(TextModel):
             return
         for touch in touches:
             self.story_of(touch.element).retext(touch.element)
-        self.__dict__.pop("heading_names", None)
+        self.__dict__.pop("headings_by_name", None)
         self._counted.pop("revision", None)
 
     def finish(self, edit: Edit) -> None:

@@ -23,6 +23,7 @@ _BUILT_IN_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "core-properties",
     "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "extended-properties",
 }
+_DELETED_EDGES = (W.customXmlDelRangeEnd, W.customXmlMoveFromRangeEnd)
 # Word writes nothing but plain paths, and anything else could take unbounded time.
 _PLAIN_PATH = r"(?:/{1,2}@?[\w.:*-]+(?:\[[^\[\]/]{1,200}\])*+)++"
 
@@ -84,8 +85,15 @@ def take_text(edit: Edit, model: WordModel, node: Node) -> None:
         return
     text = model.text(node)
     choices = controls.choices(control)
-    if (is_typed and text not in choices) or (date is not None and store is not None):
-        message = f"{model.path(node)} holds a date, choice or checkbox. Use set_content_control_value."
+    is_picture = controls.type_of(control) == "picture"
+    if (
+        (is_typed and text not in choices)
+        or (date is not None and store is not None)
+        or (is_picture and text)
+    ):
+        message = (
+            f"{model.path(node)} holds a date, choice, checkbox or picture. Use set_content_control_value."
+        )
         raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
     if date is not None:
         from docpatch.word.forms import dates
@@ -147,8 +155,16 @@ def bound_to(model: WordModel, store: Store) -> list[Node]:
     return [
         node
         for node, path in paths
-        if (name in path or "*" in path or "." in path) and store_of(model.package, node.element) == store
+        if (name in path or "*" in path or "." in path)
+        and store_of(model.package, node.element) == store
+        and not _is_deleted(node.element)
     ]
+
+
+def _is_deleted(control: Element) -> bool:
+    """Its opening edge is enclosed by a tracked range, which ends just inside it."""
+    first = control.find(f"{W.sdtContent}/*")
+    return first is not None and first.tag in _DELETED_EDGES
 
 
 def write(edit: Edit, store: Store, value: str) -> None:

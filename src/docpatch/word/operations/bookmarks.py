@@ -38,13 +38,12 @@ class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
                 "A bookmark's name has up to 40 letters, digits and underscores, and starts with no digit."
             )
             raise DocpatchError("INVALID_REQUEST", message)
-        if any(
-            node.element.get(W.name, "").casefold() == self.name.casefold()
-            for node in model.counted("bookmark")
-        ):
+        # Those that the patch has seen spare a search for each new one.
+        if self.name.casefold() in edit.kept(_names) and self.name.casefold() in _names(edit):
             raise DocpatchError(
                 "INVALID_REQUEST", f'There is a bookmark "{self.name}" already. Choose another name.'
             )
+        edit.kept(_names).add(self.name.casefold())
         (spans,) = finding.selected(edit, self.find, self.range)
         markers.require_word_text(spans)
         wanted, id_ = joined(spans), edit.kept(Ids).annotation()
@@ -80,6 +79,10 @@ class DeleteBookmark(Operation, tag="delete_bookmark", kw_only=True):
         model.refresh()
         ties.warn_of_references(edit, model, {name})
         edit.confirm(node not in model.counted("bookmark"), "the bookmark is gone")
+
+
+def _names(edit: Edit) -> set[str]:
+    return {node.element.get(W.name, "").casefold() for node in word_model(edit).counted("bookmark")}
 
 
 def _remove(edit: Edit, marker: Element) -> None:

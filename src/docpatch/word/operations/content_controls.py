@@ -119,10 +119,11 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
 
     def run(self, edit: Edit) -> Node:
         model, target = word_model(edit), edit.target("paragraph", "heading", "table", "cell", "range")
-        if self.tag in model.controls_by_tag:
+        if self.tag in edit.kept(_tags) and self.tag in model.controls_by_tag:
             raise DocpatchError(
                 "INVALID_REQUEST", f'A control has the tag "{self.tag}" already. Choose another.'
             )
+        edit.kept(_tags).add(self.tag)
         before = model.text(target) if self.find is None else None
         inner = self._claim_blocks(edit, target) if self.find is None else self._claim_words(edit)
         properties = xml.make(W.sdtPr)
@@ -273,3 +274,8 @@ def _unwrap(edit: Edit, control: Element) -> None:
     if paragraph is None:
         edit.allow.remove(control)
     xml.remove(control)
+
+
+def _tags(edit: Edit) -> set[str]:
+    """Every tag that the patch has seen, so that a new one needs no search."""
+    return set(word_model(edit).controls_by_tag)

@@ -14,7 +14,6 @@ from docpatch.text.content import Text
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriting import rewrite
 from docpatch.word.ids import Ids
-from docpatch.word.looks import numbering
 from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import deleting, extents, markers, reading, runs
@@ -46,10 +45,7 @@ class AddNote(Operation, tag="add_note", kw_only=True):
             node = self._add_note(edit, model)
         reference = xml.make(W(f"{self.kind}Reference"), {W.id: node.element.get(W.id, "")})
         markers.put(edit, spans[-1], self._raised(edit, model, reference), at_end=True)
-        model.refresh()
-        edit.confirm(
-            node in model.counted(self.kind) and inline_holder(reference) is not None, "the note is there"
-        )
+        edit.confirm(edit.is_there(node) and inline_holder(reference) is not None, "the note is there")
         return edit.created(node)
 
     def _add_note(self, edit: Edit, model: WordModel) -> Node:
@@ -61,8 +57,7 @@ class AddNote(Operation, tag="add_note", kw_only=True):
                 line = xml.make(W.p, None, xml.make(W.r, None, xml.make(W(kind))))
                 root.append(xml.make(tag, {W.type: kind, W.id: id_}, line))
             self._list_separators(edit, model)
-        used = {numbering.whole(note.get(W.id), 0) for note in root.iterchildren(tag)}
-        id_ = str(next(number for number in range(1, len(used) + 2) if number not in used))
+        id_ = edit.kept(Ids).note(root)
         element = blank_paragraph(model.style_id(edit, f"{self.kind} text"))
         root.append(note := xml.make(tag, {W.id: id_}, element))
         edit.kept(Ids).stamp(element)

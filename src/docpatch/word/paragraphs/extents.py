@@ -49,6 +49,9 @@ def siblings(edit: Edit, first: Element, last: Element) -> list[Element]:
 
 def stretch(holder: Element, first: Element | None, last: Element | None) -> Iterator[Element]:
     """The largest elements from `first` to `last`, which lie in `holder` at any depth. None is its edge."""
+    if first is not None and first is last:
+        yield first
+        return
     children = [child for child in xml.children(holder) if not xml.tag_of(child).endswith("Pr")]
     start = 0 if first is None else children.index(_child_holding(holder, first))
     end = len(children) - 1 if last is None else children.index(_child_holding(holder, last))

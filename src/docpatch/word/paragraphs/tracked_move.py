@@ -136,8 +136,7 @@ def _accept(root: Element) -> dict[Element, Element]:
 def _copy_note(edit: Edit, note: Element) -> str:
     notes, copy = xml.parent_of(note), xml.clone(note)
     edit.kept(Successors).copies.update(zip(note.iter(), copy.iter(), strict=True))
-    used = [int(id_) for other in notes if (id_ := other.get(W.id, "")).isdecimal()]
-    copy.set(W.id, id_ := str(max(used, default=1) + 1))
+    copy.set(W.id, id_ := edit.kept(Ids).note(notes))
     _accept(copy)
     with edit.allow.supporting():
         for anchor in list(note.iter(*ties.ANCHORS, W.commentReference)):
