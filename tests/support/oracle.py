@@ -134,8 +134,12 @@ def styled(paragraph):
     return "".join(f"{mark}{words}{mark}" for mark, words in stretches)
 
 
-def resolved(root, *, accept, author=None):
-    """A copy of a Word part with the tracked text, paragraph and formatting changes of `author` (or all) settled."""
+def resolved(root, *, accept, author=None, ours=None):
+    """A copy of a Word part with the tracked changes of `author` (or all) settled.
+
+    Word may keep the last mark of a cell or story, so no edit may count on its going. Given `ours`, that
+    holds only for this author's; what others left in the file is not under test.
+    """
     root = copy.deepcopy(root)
 
     def own(*names):
@@ -151,8 +155,10 @@ def resolved(root, *, accept, author=None):
             kept = [c for c in properties if name(c) in ("rPr", "sectPr", "ins", "del", "moveFrom", "moveTo")]
             references = [c for c in properties if name(c).endswith("Reference")]
             properties[:] = [*references, *(change[0] if len(change) else ()), *kept]
+    removable = set()
     for start in own("customXmlDelRangeStart" if accept else "customXmlInsRangeStart"):
         if (control := start.getnext()) is not None and name(control) == "sdt":
+            removable.update(control.iter("{*}p"))
             for child in list(control[-1]):
                 control.addprevious(child)
             control.getparent().remove(control)
@@ -163,6 +169,7 @@ def resolved(root, *, accept, author=None):
             parent.getparent().getparent().remove(parent.getparent())
         elif name(revision) in going and name(parent) == "rPr" and name(parent.getparent()) == "pPr":
             ending.append(parent.getparent().getparent())
+            removable.update(ending[-1:] if ours not in (None, get(revision, "author")) else ())
         elif name(revision) not in going:
             for leaf in revision.iter("{*}delText"):
                 leaf.tag = leaf.tag.replace("delText", "t")
@@ -181,6 +188,7 @@ def resolved(root, *, accept, author=None):
         is_last = following is None and all(
             e is None or name(e)[:3] != "sdt" for e in (paragraph.getparent(), previous)
         )
+        is_last &= not (paragraph in removable and previous is not None and name(previous) == "p")
         if not characters(paragraph) and not is_last and paragraph.getparent() is not None:
             paragraph.getparent().remove(paragraph)
     return root

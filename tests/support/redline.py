@@ -38,7 +38,7 @@ def compared(label, found, wanted, **settling):
             if oracle.name(roots[0]) == "document":
                 _drop_equal_ends([root[-1] for root in roots])
             if oracle.name(roots[0]) in _STORIES:
-                readings = [oracle.reading(oracle.resolved(root, **settling)) for root in roots]
+                readings = [oracle.reading(oracle.resolved(root, ours=AUTHOR, **settling)) for root in roots]
                 pairs = (pair for pair in zip_longest(*readings) if pair[0] != pair[1])
                 if pair := next(pairs, None):
                     yield f"{label}, {part} has {_described(*pair)}"
