@@ -242,3 +242,11 @@ def test_a_merge_passes_over_a_paragraph_whose_deletion_is_tracked(load):
     ]
     source = build.word(p(r("One", "b")), p(r("Two", "i")), p("Three"), p("End"))
     assert both_ways(load, source, *operations).texts() == ["One; Three", "End"]
+
+
+def test_a_bookmark_around_whole_paragraphs_goes_back_with_them(load):
+    marked = '<w:bookmarkStart w:id="9" w:name="Work"/>' + p("One") + '<w:bookmarkEnd w:id="9"/>'
+    driver = load(build.word(p("First"), marked, p("Two"), p("End")))
+    driver.apply(move("p2", after="p3"), track=LEGAL)
+    driver.apply({"op": "reject_revisions"})
+    assert driver.texts("bm:Work") == ["One"]

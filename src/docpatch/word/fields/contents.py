@@ -16,7 +16,7 @@ from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel
 from docpatch.word.pages import text_area
 from docpatch.word.paragraphs import reading, runs
-from docpatch.word.paragraphs.paragraph import blank_paragraph
+from docpatch.word.paragraphs.marks import blank_paragraph
 
 _UNDERSTOOD = {"", "\\o", "\\u", "\\t", "\\c", "\\h", "\\z", "\\n", "\\w", "\\x", "\\*"}
 _NO_ENTRIES = "No table of contents entries found."

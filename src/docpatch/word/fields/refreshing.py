@@ -19,7 +19,7 @@ from docpatch.word.looks.number_formats import formatted
 from docpatch.word.model import WordModel
 from docpatch.word.pages import sections
 from docpatch.word.paragraphs import deleting, reading
-from docpatch.word.paragraphs.paragraph import ends_section, place_block
+from docpatch.word.paragraphs.marks import ends_section, place_block
 from docpatch.word.paragraphs.placing import inline_holder
 
 _NUMBER_FORMATS = {

@@ -18,7 +18,8 @@ from docpatch.word.looks.inheritance import DIRECT, Layer
 from docpatch.word.looks.numbering import Numbering
 from docpatch.word.markup import tracking
 from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.paragraph import WordParagraph, last_of_joined, take_format
+from docpatch.word.paragraphs.marks import last_of_joined, take_format
+from docpatch.word.paragraphs.paragraph import WordParagraph
 
 _NO_THEME = Theme(None, None, None, None, {})
 _NOT_PRINTED = (

@@ -16,7 +16,7 @@ from docpatch.word.markup import comments, tracking
 from docpatch.word.markup.comments import Threads, beside
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import placing, ties
-from docpatch.word.paragraphs.paragraph import blank_paragraph
+from docpatch.word.paragraphs.marks import blank_paragraph
 from docpatch.word.parts import ensure_part
 
 _CID = Namespace("w16cid")

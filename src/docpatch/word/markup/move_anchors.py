@@ -97,12 +97,8 @@ def _within(model: WordModel, start: Element, end_tag: str, wrapper: str) -> lis
         or marks.index(end) < marks.index(start)
     ):
         return []
-    # A comment on a whole moved paragraph starts before the range does.
-    start = (
-        [start, *takewhile(lambda own: own.tag in ties.ANCHORS, start.itersiblings(preceding=True))][-1]
-        if inline_holder(start) is not None
-        else start
-    )
+    if inline_holder(start) is not None:  # A comment on a whole moved paragraph starts before the range does.
+        *_, start = start, *takewhile(lambda own: own.tag in ties.ANCHORS, start.itersiblings(preceding=True))
     for block in list(extents.stretch(story.root, start, end)):
         model.package.body.loaded(block)
     found = (

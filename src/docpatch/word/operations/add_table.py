@@ -14,7 +14,7 @@ from docpatch.word.looks import builtin_styles
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import text_area
 from docpatch.word.paragraphs import placing, reading
-from docpatch.word.paragraphs.paragraph import (
+from docpatch.word.paragraphs.marks import (
     blank_paragraph,
     ends_section,
     ends_section_with_text,

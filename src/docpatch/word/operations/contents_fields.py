@@ -15,7 +15,7 @@ from docpatch.word.fields import contents
 from docpatch.word.fields.refreshing import Refresh
 from docpatch.word.model import word_model
 from docpatch.word.paragraphs import placing
-from docpatch.word.paragraphs.paragraph import blank_paragraph, place_block
+from docpatch.word.paragraphs.marks import blank_paragraph, place_block
 
 
 class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=True):

@@ -21,7 +21,7 @@ from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import page_setup, sections
 from docpatch.word.paragraphs import reading, runs
-from docpatch.word.paragraphs.paragraph import blank_paragraph
+from docpatch.word.paragraphs.marks import blank_paragraph
 from docpatch.word.parts import CONTENT_TYPE, ensure_part
 
 

@@ -17,7 +17,7 @@ from docpatch.word.ids import Ids
 from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import deleting, extents, markers, reading, runs
-from docpatch.word.paragraphs.paragraph import blank_paragraph
+from docpatch.word.paragraphs.marks import blank_paragraph
 from docpatch.word.paragraphs.placing import inline_holder
 from docpatch.word.parts import ensure_part
 

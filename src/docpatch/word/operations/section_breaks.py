@@ -18,7 +18,7 @@ from docpatch.word.markup import tracking
 from docpatch.word.model import word_model
 from docpatch.word.pages import page_setup, sections
 from docpatch.word.pages.page_setup import PAPERS_TWIPS, STARTS
-from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, place_block
+from docpatch.word.paragraphs.marks import blank_paragraph, ends_section, place_block
 
 Start = Literal["next_page", "continuous", "even_page", "odd_page"]
 _LARGEST_PAGE_TWIPS, _LEAST_TEXT_TWIPS = 31680, 720

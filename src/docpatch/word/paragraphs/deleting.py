@@ -10,7 +10,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.word.markup import marking, tracking
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reading, ties
-from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, place_block, take_format
+from docpatch.word.paragraphs.marks import blank_paragraph, ends_section, place_block, take_format
 from docpatch.word.paragraphs.successors import Successors
 from docpatch.word.stories import neighbour
 

@@ -10,7 +10,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import deleting, placing, reading, ties, tracked_move
-from docpatch.word.paragraphs.paragraph import ends_section, separate_tables
+from docpatch.word.paragraphs.marks import ends_section, separate_tables
 from docpatch.word.paragraphs.rearranging import blocks_of
 from docpatch.word.stories import neighbour, story_root
 

@@ -11,7 +11,7 @@ from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Paragraph, Span
 from docpatch.word import anchors, counting
 from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.paragraph import blank_paragraph, ends_section, place_block
+from docpatch.word.paragraphs.marks import blank_paragraph, ends_section, place_block
 from docpatch.word.stories import KINDS
 from docpatch.word.table import grid
 

@@ -12,7 +12,7 @@ from docpatch.word.ids import REVISIONS, Ids
 from docpatch.word.markup import marking, tracking
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import deleting, reading, ties
-from docpatch.word.paragraphs.paragraph import has_plain_mark, last_of_joined, place_block, separate_tables
+from docpatch.word.paragraphs.marks import has_plain_mark, last_of_joined, place_block, separate_tables
 from docpatch.word.paragraphs.successors import Successors
 
 _AS_MOVED = {W.del_: W.moveFrom, W.ins: W.moveTo}
@@ -44,7 +44,7 @@ def move(
     left = [block for block in blocks if block.getparent() is not None]
     if left and not changed.issuperset(_runs(left)):
         name = f"move{edit.kept(Ids).annotation()}"
-        for own, tag in ((left, W.del_), (new_blocks, W.ins)):
+        for own, tag in ((left, W.del_), (copies, W.ins)):
             _show_runs_as_moved(edit, [run for run in _runs(own) if run not in changed], tag)
             _enclose(edit, own, f"{_AS_MOVED[tag]}Range", name)
         for paragraph in filter(edit.package.part_of, paragraphs):
@@ -57,13 +57,10 @@ def move(
 
 
 def _warn_of_others(edit: Edit, blocks: list[Element]) -> None:
-    authors = {mark.get(W.author) for block in blocks for mark in block.iter(*REVISIONS)} - {
-        edit.author,
-        None,
-    }
-    if authors:
+    authors = {mark.get(W.author, "") for block in blocks for mark in block.iter(*REVISIONS)}
+    if others := sorted(authors - {edit.author, ""}):
         edit.warn(
-            f"The moved text holds pending changes by {', '.join(sorted(map(str, authors)))}. At the new place it "
+            f"The moved text holds pending changes by {', '.join(others)}. At the new place it "
             "reads as if they were accepted, so rejecting them later will not change it there. Settle them first "
             "if that matters."
         )
@@ -94,7 +91,11 @@ def _copies(
         is_break = twin.tag == W.sectPr and holder in list(twin.iterancestors())[:3]
         if original in staying or is_revision_range or is_break:
             xml.remove(twin)
-    edit.kept(Successors).copies.update(_accept(holder))
+    successors = edit.kept(Successors)
+    struck = {
+        twins[p] for p in twins if p.tag == W.p and reading.is_deleted(p) and p not in successors.joined
+    }
+    successors.copies.update(pair for pair in _accept(holder).items() if pair[0] not in struck)
     part = model.story_of(elements[0]).part
     for drawing in list(holder.iter("{*}chart", DGM.relIds)):
         with edit.allow.supporting():  # No two frames may show one chart or diagram.
