@@ -59,6 +59,7 @@ def _drop_equal_ends(holders):
         pairs = zip(*(holder[::step] for holder in holders), strict=False)
         equal = list(takewhile(lambda blocks: len(set(map(etree.tostring, blocks))) == 1, pairs))
         for block in (block for blocks in equal[:-_MARGIN] for block in blocks):
+            block.clear()  # lxml takes quadratic time to detach a large element.
             block.getparent().remove(block)
     tables = [holder.findall("{*}tbl") for holder in holders]
     for pair in zip(*tables, strict=True) if len(tables[0]) == len(tables[1]) else ():
