@@ -11,7 +11,7 @@ _MARKERS = {
     "drawing", "pict", "object", "bookmarkStart", "bookmarkEnd", "footnoteReference", "endnoteReference",
     "commentRangeStart", "commentRangeEnd", "commentReference", "fldChar", "fldSimple", "oMath", "sdt",
 }  # fmt: skip
-_BLOCKS = ("p", "tbl", "sdt")
+_BLOCKS = ("p", "tbl", "sdt", "altChunk")
 _SEEN = ("drawing", "pict", "object", "footnoteReference", "endnoteReference", "break")
 _SYMBOLS = {"tab": "\t", "ptab": "\t", "cr": "\v", "noBreakHyphen": "\u2011"}
 
@@ -186,7 +186,8 @@ def resolved(root, *, accept, author=None, ours=None):
             following[position:position] = [child for child in paragraph if name(child) != "pPr"]
         previous = next((s for s in paragraph.itersiblings(preceding=True) if name(s) in _BLOCKS), None)
         is_last = following is None and all(
-            e is None or name(e)[:3] != "sdt" for e in (paragraph.getparent(), previous)
+            e is None or name(e) not in ("sdt", "sdtContent", "altChunk")
+            for e in (paragraph.getparent(), previous)
         )
         is_last &= not (paragraph in removable and previous is not None and name(previous) == "p")
         if not characters(paragraph) and not is_last and paragraph.getparent() is not None:
