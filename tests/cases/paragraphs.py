@@ -101,6 +101,7 @@ def merge_paragraphs(driver):
         wanted[index : index + 2] = ["; ".join(wanted[index : index + 2])]
 
     def check(driver):
-        assert lines(driver, container) == wanted
+        found = lines(driver, container)
+        assert filled(found) == filled(wanted) and len(found) <= len(wanted)
 
     return Trial([*operations, {"op": "merge_paragraphs", "target": at, "separator": "; "}], check, True)

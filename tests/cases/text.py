@@ -1,3 +1,4 @@
+import itertools
 import re
 
 from support.contract import Trial, case
@@ -101,10 +102,13 @@ def insertion(op, offset):
         if not (found := wordy(driver, address=r"p\d|s\d+/sh")):
             return None
         prefix, number = re.fullmatch(r"(.*p)(\d+)", path(found[0])).groups()
-        inserted = f"{prefix}{int(number) + offset}"
-        return Trial(
-            [{"op": op, "target": found[0], "text": "A new one."}], reads(inserted, "A new one."), True
-        )
+
+        def check(driver):
+            """Paragraphs whose deletion is tracked may stand between."""
+            texts = (driver.texts(f"{prefix}{n}")[0] for n in itertools.count(int(number) + offset))
+            assert next(filter(None, texts)) == "A new one."
+
+        return Trial([{"op": op, "target": found[0], "text": "A new one."}], check, True)
 
     return make
 

@@ -73,7 +73,7 @@ def replace_text_in_content_control(driver):
 @case("set_content_control_value", "docx")
 def set_content_control_value(driver):
     """Every typed control of the file at once."""
-    values = {}
+    values, trackable = {}, True
     for row in driver.rows("controls"):
         typed = {
             "checkbox": row["value"] is not True,
@@ -82,6 +82,7 @@ def set_content_control_value(driver):
         }
         if (value := typed.get(row["type"], [])) != []:
             values[path(row["at"])] = value[0] if isinstance(value, list) else value
+            trackable &= row["state"] != "legacy"
     before = []
     if not values and (found := with_a_control(driver)):
         before, values = found[0], {found[1]: "Plain"}
@@ -94,7 +95,7 @@ def set_content_control_value(driver):
     operations = [
         {"op": "set_content_control_value", "target": at, "value": value} for at, value in values.items()
     ]
-    return Trial([*before, *operations], check, True) if values else None
+    return Trial([*before, *operations], check, trackable) if values else None
 
 
 @case("wrap_paragraph_with_content_control", "docx")

@@ -250,3 +250,16 @@ def test_a_bookmark_around_whole_paragraphs_goes_back_with_them(load):
     driver.apply(move("p2", after="p3"), track=LEGAL)
     driver.apply({"op": "reject_revisions"})
     assert driver.texts("bm:Work") == ["One"]
+
+
+@pytest.mark.parametrize(
+    "operation", [move("p1", after="p4"), {"op": "merge_paragraphs", "target": "p1", "separator": "; "}]
+)
+def test_text_that_runs_on_into_an_emptied_paragraph_counts_as_one_with_it(load, operation):
+    mark = '<w:rPr><w:del w:id="{}" w:author="Counsel"/></w:rPr>'
+    struck = p(build.deleted("Two"), properties=mark.format(2))
+    driver = both_ways(
+        load, build.word(p("One", properties=mark.format(1)), struck, p(), p("Next"), p("End")), operation
+    )
+    driver.apply({"op": "accept_revisions"})
+    assert driver.texts() == (["Next", "One", "End"] if "after" in operation else ["One; Next", "End"])

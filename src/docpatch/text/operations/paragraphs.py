@@ -109,7 +109,8 @@ class MergeParagraphs(Operation, tag="merge_paragraphs", kw_only=True):
         current, text = paragraphs[0], paragraphs[0].text
         written = current
         for following in paragraphs[1:]:
-            if separator := "" if following.is_deleted else self._between(text, following.text):
+            is_unseen = following.is_deleted or not (following.text or current.ending(following))
+            if separator := "" if is_unseen else self._between(text, following.text):
                 end = len(written.text)
                 apply_hunks(edit, [(Span.whole(written), [Hunk(end, end, separator)])])
             text += separator + following.text
@@ -117,7 +118,7 @@ class MergeParagraphs(Operation, tag="merge_paragraphs", kw_only=True):
             current.join(edit, following)
             # A tracked join leaves both in the file.
             current = current if following.element.getparent() is None else following
-            written = written if current.is_deleted else current
+            written = written if is_unseen else current
         return paragraphs[0].node
 
     def _between(self, left: str, right: str) -> str:

@@ -149,7 +149,7 @@ def _spare(edit: Edit, model: WordModel, stretch: list[Element]) -> list[Element
         return _last_paragraph(edit, stretch)
     if last.tag != W.p:
         return []
-    if reading.is_mark_deleted(previous) and reading.text_of(previous):
+    if _is_unended(edit, previous):
         edit.gone.add(last)
         return [last]  # Its mark ends that text already.
     if edit.author is None:
@@ -164,6 +164,13 @@ def _spare(edit: Edit, model: WordModel, stretch: list[Element]) -> list[Element
     edit.kept(Successors).joined.add(previous)
     edit.gone.add(last)
     return [last]
+
+
+def _is_unended(edit: Edit, block: Element | None) -> bool:
+    """Whether the text that stands last up to this block runs on past it."""
+    while block is not None and block.tag == W.p and reading.is_deleted(block):
+        block = neighbour(edit.package, block, after=False)
+    return block is not None and reading.is_mark_deleted(block)
 
 
 def _last_paragraph(edit: Edit, stretch: list[Element]) -> list[Element]:

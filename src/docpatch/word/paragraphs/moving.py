@@ -28,6 +28,8 @@ def move(edit: Edit, model: WordModel, target: Node, place: Node, *, after: bool
     if not set(blocks).isdisjoint((beside, *beside.iterancestors())):
         raise DocpatchError("INVALID_REQUEST", "That place lies within what is moved. Name one outside it.")
     if _runs_on(edit, blocks[-1]):
+        blocks += _textless_tail(edit, blocks[-1], beside)
+    if _runs_on(edit, blocks[-1]):
         message = (
             "A tracked change joins that paragraph to the next. Move both, or accept or reject it first."
         )
@@ -50,6 +52,19 @@ def _runs_on(edit: Edit, block: Element) -> bool:
     """Whether its text goes on in the next paragraph. It does not if this patch has deleted that one."""
     is_joined = block.tag == W.p and reading.is_mark_deleted(block) and bool(reading.text_of(block))
     return is_joined and neighbour(edit.package, block, after=True) not in edit.gone
+
+
+def _textless_tail(edit: Edit, paragraph: Element, beside: Element) -> list[Element]:
+    """The paragraphs that it runs on into, if they only end it."""
+    tail = [paragraph]
+    while (
+        reading.is_mark_deleted(tail[-1])
+        and (following := neighbour(edit.package, tail[-1], after=True)) is not None
+    ):
+        if following.tag != W.p or following is beside or reading.text_of(following):
+            return []
+        tail.append(following)
+    return tail[1:]
 
 
 def _block_at(model: WordModel, place: Node, *, after: bool) -> Element:

@@ -36,7 +36,7 @@ def to_merge(edit: Edit, target: Node) -> list[WordParagraph]:
     elements = [node.element for node in target.each]
     is_single = edit.kept(Successors).joined.issuperset(elements[:-1])
     elements = elements[-1:] if is_single else elements
-    while is_single and (len(elements) == 1 or reading.is_deleted(elements[-1])):
+    while is_single and _is_one(elements):
         following = neighbour(edit.package, elements[-1], after=True)
         if following is None or following.tag != W.p:
             break
@@ -68,3 +68,10 @@ def _is_covered(holder: Element, given: set[Element]) -> bool:
         return given.issuperset(own) and level is not None and level.tag not in (W.tbl, W.tr)
     # The text of a table's only cell is not the table.
     return given.issuperset(own) and (len(given) > len(own) or len(list(holder.iter(W.tc))) > 1)
+
+
+def _is_one(paragraphs: list[Element]) -> bool:
+    """Whether a reader sees only the first: the last is deleted, or merely ends the text before it."""
+    *earlier, last = paragraphs
+    only_ends = all(map(reading.is_mark_deleted, earlier)) and not reading.shows_anything(last)
+    return not earlier or reading.is_deleted(last) or only_ends
