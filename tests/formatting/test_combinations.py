@@ -78,3 +78,18 @@ def test_tracked_moves_links_and_deletions_are_valid(load):
         track=LEGAL,
     )
     assert validator.new_errors(driver.path, driver.file) == []
+
+
+def test_half_of_the_authors_own_link_is_deleted(load):
+    link = {"op": "set_hyperlink", "find": "are due", "url": "https://example.com"}
+    operations = [link, {"op": "split_paragraph", "find": "due"}, {"op": "delete_paragraph", "target": "p1"}]
+    assert both_ways(load, build.word(p(TEXT), p("End")), *operations).texts() == [
+        "due today or later",
+        "End",
+    ]
+
+
+def test_a_paragraph_joined_across_a_deleted_one_is_deleted_whole(load):
+    steps = [("delete_paragraph", "p2"), ("merge_paragraphs", "p1"), ("delete_paragraph", "p1")]
+    source = build.word(p("One"), p("Two"), p("Three"), p("End"))
+    assert both_ways(load, source, *({"op": op, "target": at} for op, at in steps)).texts() == ["End"]

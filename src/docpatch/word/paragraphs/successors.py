@@ -30,12 +30,14 @@ class Successors:
         )
 
     def _parts(self, node: Node) -> Iterator[Node]:
-        element: Element | None = node.element
+        element = node.element
         while element in self.copies:
             element = self.copies[element]
-        while element is not None:
-            yield node._replace(element=element)
-            runs_on = element in self.joined and reading.is_mark_deleted(element)
-            element = neighbour(self._edit.package, element, after=True) if runs_on else None
-            if element in self._edit.gone or (element is not None and element.tag != node.element.tag):
+        yield node._replace(element=element)
+        while element in self.joined and reading.is_mark_deleted(element):
+            following = neighbour(self._edit.package, element, after=True)
+            if following is None or following.tag != element.tag:
                 return
+            element = following
+            if element not in self._edit.gone:
+                yield node._replace(element=element)

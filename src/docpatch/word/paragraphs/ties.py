@@ -77,6 +77,11 @@ def leave_behind(edit: Edit, model: WordModel, elements: Sequence[Element]) -> l
                 copy = xml.clone(leaf) if is_range else edit.kept(Ids).renew(field_markup.carried(leaf))
                 if (holder := inline_holder(element)) is not None:
                     edit.allow.subtree(holder)
+                    while (
+                        copy.tag in tracking.MARKS
+                        and xml.ancestor(element, xml.tag_of(copy), W.p) is not holder
+                    ):
+                        copy = copy[0]  # It stays within that revision.
                     element.addprevious(copy)
                 elif is_range and leaf.tag != W.commentRangeEnd:  # That one stays with its reference.
                     edit.allow.insert_before(element)
