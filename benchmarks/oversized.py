@@ -79,6 +79,7 @@ def cases():
         "A body nested 300 deep": ["inspect", nested("deep.docx", b"w:sdt", 300)],
         "A body nested 2 million deep": ["inspect", nested("deeper.docx", b"w:sdt", 2_000_000)],
         "A slide nested 1 million deep": ["inspect", nested("deep.pptx", b"p:grpSp", 1_000_000)],
+        "5 million empty paragraphs": ["inspect", holding("long.docx", b"<w:p/>" * 5_000_000)],
         "10,001 operations": applying("over.json", replacing(limits.OPERATIONS + 1)),
         "700,000 operations, in 31 MB": applying("full.json", replacing(700_000)),
         "3 million short operations, in 31 MB": applying("short.json", ",".join(['{"op":"a"}'] * 3_000_000)),

@@ -72,12 +72,15 @@ class BlockIndex:
         return True
 
     def _scan_blocks(self, position: int, end: int) -> int:
-        while (tag := self._next_tag(position)) and tag.start() < end:
+        data, starts, ends, match = self.data, self.starts, self.ends, START_TAG.match  # The hottest loop.
+        for _ in range(limits.BLOCKS + 1 - len(ends)):
+            tag = match(data, position) or self._next_tag(position)
+            if tag is None or (start := tag.start()) >= end:
+                return position
             position = self._end_of(tag)
-            self.starts.append(tag.start())
-            self.ends.append(position)
-            if len(self.ends) > limits.BLOCKS:
-                limits.require("The number of blocks in the body", len(self.ends), limits.BLOCKS)
+            starts.append(start)
+            ends.append(position)
+        limits.require("The number of blocks in the body", len(ends), limits.BLOCKS)
         return position
 
     def __len__(self) -> int:
@@ -96,16 +99,14 @@ class BlockIndex:
         return list(xml.parse(markup, self._part)[0])
 
     def _next_tag(self, position: int) -> re.Match[bytes] | None:
-        if tag := START_TAG.match(self.data, position):
-            return tag
         between = _BETWEEN.match(self.data, position)
         return START_TAG.match(self.data, between.end()) if between else None
 
     def _end_of(self, tag: re.Match[bytes]) -> int:
-        data, name, position = self.data, tag[1], tag.end()
+        data, position = self.data, tag.end()
         if data[position - 2] == 0x2F:  # "/>"
             return position
-        depth, pattern = 1, _tags_named(name, self.has_opaque)
+        depth, pattern = 1, _tags_named(tag[1], self.has_opaque)
         while depth:
             found = pattern.search(data, position)
             if found is None:
