@@ -65,7 +65,7 @@ def _rewriting(old: WordModel, node: Node, text: str) -> Iterator[Request]:
 
 def _deleting(old: WordModel, node: Node) -> Iterator[Request]:
     paragraphs = reading.paragraphs_in(node.element)
-    if all(reading.is_mark_deleted(p) and not reading.text_of(p) for p in paragraphs):
+    if all(map(reading.is_deleted, paragraphs)):
         return  # Its deletion is tracked already.
     if node.kind in _DELETING:
         yield {"op": _DELETING[node.kind], "target": old.path(node)}

@@ -70,7 +70,8 @@ def _is_regrouped(old: list[str], new: list[str]) -> bool:
 def _as_lines(spans: Sequence[Span]) -> list[_Line]:
     lines = [[spans[0]]]
     for span, following in pairwise(spans):
-        lines += [[]] * bool(span.paragraph.ending(following.paragraph))
+        if span.paragraph.ending(following.paragraph):
+            lines.append([])
         lines[-1].append(following)
     return lines
 
@@ -162,8 +163,7 @@ def _format(edit: Edit, line: _Line, content: Content) -> None:
         line[0].paragraph.format(edit, content)
     start = 0
     for run in content.runs or ():
-        for span in (
-            narrowed(line, start, start + len(run.text)) if run.text and is_set(run, RunFormat) else ()
-        ):
-            span.paragraph.format_runs(edit, span.start, span.end, run)
+        if run.text and is_set(run, RunFormat):
+            for span in narrowed(line, start, start + len(run.text)):
+                span.paragraph.format_runs(edit, span.start, span.end, run)
         start += len(run.text)

@@ -28,12 +28,12 @@ def move(edit: Edit, model: WordModel, target: Node, place: Node, *, after: bool
     if not set(blocks).isdisjoint((beside, *beside.iterancestors())):
         raise DocpatchError("INVALID_REQUEST", "That place lies within what is moved. Name one outside it.")
     if _runs_on(edit, blocks[-1]):
-        blocks += _textless_tail(edit, blocks[-1], beside)
-    if _runs_on(edit, blocks[-1]):
-        message = (
-            "A tracked change joins that paragraph to the next. Move both, or accept or reject it first."
-        )
-        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        if not (tail := _textless_tail(edit, blocks[-1], beside)):
+            message = (
+                "A tracked change joins that paragraph to the next. Move both, or accept or reject it first."
+            )
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
+        blocks += tail
     if any(map(ends_section, blocks)):
         edit.warn(
             "Section breaks stayed where they were, so the moved text has the page setup of its new place."

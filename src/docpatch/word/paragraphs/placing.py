@@ -125,22 +125,16 @@ def edge(model: "WordModel", anchor: Node, *, after: bool) -> tuple[Element | No
     if not found or found[0].paragraph.element.tag != W.p:
         message = f"A paragraph cannot stand beside {model.path(anchor)}. Address a paragraph or a table."
         raise DocpatchError("INVALID_REQUEST", message)
-    if (
-        anchor.kind == "heading"
-        and len(found) > 1
-        and not found[-1].text
-        and ends_section(found[-1].paragraph.element)
-    ):
-        found.pop()  # What follows that break belongs to the next heading.
     paragraph = found[-1 if after else 0].paragraph.element
-    if anchor.kind != "heading":
-        _require_live_row(model, anchor, paragraph)
     if anchor.kind == "heading":
+        if after and len(found) > 1 and not found[-1].text and ends_section(paragraph):
+            paragraph = found[-2].paragraph.element  # What follows that break belongs to the next heading.
         level = xml.parent_of(found[0].paragraph.element)
         block = next(
             (e for e in (paragraph, *paragraph.iterancestors()) if e.getparent() is level), paragraph
         )
         return None if xml.ancestor(paragraph, W.tbl) is block else paragraph, block
+    _require_live_row(model, anchor, paragraph)
     if anchor.kind == "control" and inline_holder(element) is None and _is_block(element):
         return paragraph, element
     block = paragraph
