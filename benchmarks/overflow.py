@@ -32,9 +32,9 @@ from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Scene, Text
 from docpatch.render import office
 from docpatch.render.copies import Copy
-from docpatch.slides.looks.inheritance import AUTOFITS, Layers, TextStyles
+from docpatch.slides.format import SlidesFormat
+from docpatch.slides.formatting.inheritance import AUTOFITS, Layers, TextStyles
 from docpatch.slides.measure import shaped_text
-from docpatch.slides.model import SlidesModel
 
 SLIDES_A_DECK = 40
 MARK_RED = 0x5B
@@ -92,7 +92,7 @@ def outcomes(deck: Path, trial: Trial, cache: Path, lists_misses: bool) -> Itera
         slides = first_slides(package)
         if trial.lengthens:
             lengthen(package, slides, random.Random(deck.name))
-        model = SlidesModel(package)
+        model = SlidesFormat(package)
         if trial.is_like_for_like:
             for text in (text for slide in slides for text in Scene(model, slide).texts):
                 name_stand_ins(package, text)

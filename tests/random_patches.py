@@ -21,7 +21,7 @@ from pathlib import Path
 sys.path[:0] = [str(Path(__file__).parents[1] / "src"), str(Path(__file__).parent)]
 
 from docpatch import DocpatchError  # noqa: E402
-from docpatch.engine import files, pipeline, running  # noqa: E402
+from docpatch.engine import files, pipeline, runner  # noqa: E402
 from support import contract, corpus  # noqa: E402
 from support.driver import Driver  # noqa: E402
 
@@ -110,7 +110,7 @@ def on_file(job):
             *OTHER_TARGETS[folder].split(),
             *(row[0] for row in chance.sample(listed, min(20, len(listed)))),
         ]
-        host = running.Host(contract.RISKS, files.Folders([Path(scratch)]))
+        host = runner.Host(contract.RISKS, files.Folders([Path(scratch)]))
         for _ in range(count if pool else 0):  # A deck without slides may suit none of the cases.
             operations = random_patch(pool, targets, chance)
             track = folder == "docx" and chance.random() < 0.4

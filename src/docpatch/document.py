@@ -58,9 +58,9 @@ class Document:
             self._memory, folders = memory.Memory(bytes(path)), folders or ()
             self._source: Source = self._memory
         elif warm:
-            from docpatch.commands.warm import Warm
+            from docpatch.commands.cached_document import CachedDocument
 
-            self._source = Warm(Path(path))
+            self._source = CachedDocument(Path(path))
         else:
             self._source = Source(Path(path))
         self._folders = [Path.cwd()] if folders is None else [Path(folder) for folder in folders]
@@ -69,12 +69,12 @@ class Document:
         self._resolver = resolver
         self._permits = self._permits_for(grant)
         for permit in self._permits:
-            from docpatch.commands.permitting import tie_if_possible
+            from docpatch.commands.permits import tie_if_possible
 
             tie_if_possible(self._source, permit)
         self._saver = None
         if save is not None:
-            from docpatch.commands.saving import Saver
+            from docpatch.commands.save_hook import Saver
 
             self._saver = Saver(save, lambda: self.data)
 
@@ -101,7 +101,7 @@ class Document:
 
     def prepare(self, grant: "Grant | Mapping[str, Any] | AnyPath", *, seconds: float = 60) -> "Permit":
         """Tie a grant to the nodes that it names now, for `preview` and `apply`. It lasts five minutes at most."""
-        from docpatch.commands.permitting import tie_now
+        from docpatch.commands.permits import tie_now
         from docpatch.grants import grant as grants
         from docpatch.grants.permit import Permit
 
@@ -126,9 +126,9 @@ class Document:
         **page: Unpack[Paging],
     ) -> Answer:
         """Read a view of the whole document, or of targets."""
-        from docpatch.commands import reading
+        from docpatch.commands import read
 
-        return reading.inspect(self._source, use, targets, view, Page(**page), for_edit=for_edit)
+        return read.inspect(self._source, use, targets, view, Page(**page), for_edit=for_edit)
 
     def search(
         self,
@@ -143,11 +143,11 @@ class Document:
         **page: Unpack[Paging],
     ) -> Answer:
         """Find text across runs, everywhere a reader can see it."""
-        from docpatch.commands import reading
+        from docpatch.commands import read
         from docpatch.text.needle import Needle
 
         needle = Needle(text, regex=regex, ignore_case=ignore_case, whole_word=whole_word, exact=exact)
-        return reading.search(self._source, use, needle, within, Page(**page))
+        return read.search(self._source, use, needle, within, Page(**page))
 
     def apply(
         self,
@@ -163,9 +163,9 @@ class Document:
         use: Use | None = None,
     ) -> Answer:
         """Run a patch, all or nothing, and write the verified candidate (or `out`)."""
-        from docpatch.commands import applying
+        from docpatch.commands import apply
 
-        options = applying.Options(
+        options = apply.Options(
             use,
             _path(out),
             dry_run,
@@ -180,7 +180,7 @@ class Document:
         if self._memory is not None:
             receipt = self._memory.apply(patch, options)
         else:
-            receipt = applying.apply(self._source, patch, options)
+            receipt = apply.apply(self._source, patch, options)
         if self._saver is None or dry_run or out is not None:
             return receipt
         return receipt | self._saver.save(receipt["revision"])
@@ -197,10 +197,10 @@ class Document:
         **page: Unpack[Paging],
     ) -> Answer:
         """What changed: in the candidate, with its review token, or from this very file to `other`."""
-        from docpatch.commands import comparing
+        from docpatch.commands import diff
 
-        outputs = comparing.Outputs(_path(redline), author, _path(html), overwrite, self._allowed_risks)
-        return comparing.diff(self._source, use, _path(other), outputs, Page(**page))
+        outputs = diff.Outputs(_path(redline), author, _path(html), overwrite, self._allowed_risks)
+        return diff.diff(self._source, use, _path(other), outputs, Page(**page))
 
     def verify(
         self,
@@ -211,16 +211,16 @@ class Document:
         use: Use | None = None,
     ) -> Answer:
         """Check integrity, or prove that only what an audit record or `touched` names differs from `against`."""
-        from docpatch.commands import verifying
+        from docpatch.commands import verify
 
         if (audit and touched) or (touched and against is None):
             raise DocpatchError("INVALID_REQUEST", "Give --against OLD with either --audit or --touched.")
         if against is None and audit:
-            return verifying.as_created(self._source, use, Path(audit))
+            return verify.as_created(self._source, use, Path(audit))
         if against is None:
-            return verifying.alone(self._source, use)
+            return verify.alone(self._source, use)
         path = self._source.versions.select(use).path if use else self._source.path
-        return verifying.against(path, Path(against), _path(audit), touched)
+        return verify.against(path, Path(against), _path(audit), touched)
 
     def accept(self, token: str, *, out: AnyPath | None = None, overwrite: bool = False) -> Answer:
         """Make the reviewed candidate the accepted version, and deliver a copy to `out`."""
@@ -260,7 +260,7 @@ class Document:
         use: Use | None = None,
     ) -> Answer:
         """Make PNG pictures of pages, slides or objects."""
-        from docpatch.commands.comparing import token_of
+        from docpatch.commands.diff import token_of
         from docpatch.render import pictures
 
         with self._source.open(use) as opened, self._source.baseline(opened.version) as baseline:
@@ -279,9 +279,9 @@ class Document:
 
     def qa(self, *, everything: bool = False, use: Use | None = None, **page: Unpack[Paging]) -> Answer:
         """Layout findings that are new or worse than in the baseline, or with `everything` all of them."""
-        from docpatch.commands import reading
+        from docpatch.commands import read
 
-        return reading.qa(self._source, use, Page(**page), everything=everything)
+        return read.qa(self._source, use, Page(**page), everything=everything)
 
     def export(
         self,
@@ -293,9 +293,9 @@ class Document:
         use: Use | None = None,
     ) -> Answer:
         """Write a sidecar file. None is ever read back into a document."""
-        from docpatch.commands import exporting
+        from docpatch.commands import export
 
-        return exporting.export(self._source, use, target, to, Path(out), overwrite, self._allowed_risks)
+        return export.export(self._source, use, target, to, Path(out), overwrite, self._allowed_risks)
 
     def create(
         self,
@@ -307,13 +307,13 @@ class Document:
         overwrite: bool = False,
     ) -> Answer:
         """Make this document or deck from a spec, as a candidate (or `out`)."""
-        from docpatch.commands import applying, creating
+        from docpatch.commands import apply, create
 
         if self._permits or self._source.has_selection:
             raise DocpatchError(
                 "NOT_GRANTED", "A grant or a selection allows edits, not a new document in its place."
             )
-        options = applying.Options(
+        options = apply.Options(
             out=_path(out),
             dry_run=dry_run,
             allowed_risks=self._allowed_risks,
@@ -321,7 +321,7 @@ class Document:
             require_qa=self._require_qa,
             folders=self._folders,
         )
-        return creating.create(self._source, spec, template, options, overwrite=overwrite)
+        return create.create(self._source, spec, template, options, overwrite=overwrite)
 
     def _permits_for(self, grant: "AnyGrant | None") -> "list[Permit]":
         if grant is None:

@@ -1,14 +1,14 @@
 """Opens a package as the model of its format, importing only that format."""
 
 from docpatch.package.package import Package
-from docpatch.text.model import TextModel
+from docpatch.text.model import FormatModel
 
 
-def open_model(package: Package) -> TextModel:
+def open_model(package: Package) -> FormatModel:
     if package.format == "word":
-        from docpatch.word.model import WordModel
+        from docpatch.word.format import WordFormat
 
-        return WordModel(package)
-    from docpatch.slides.model import SlidesModel
+        return WordFormat(package)
+    from docpatch.slides.format import SlidesFormat
 
-    return SlidesModel(package)
+    return SlidesFormat(package)

@@ -16,8 +16,8 @@ from docpatch.slides.operations.add_shape import AddTextBox as AddTextBox
 from docpatch.slides.operations.place_shapes import AlignShapes as AlignShapes
 from docpatch.word.operations.content_controls import AppendContentControlText as AppendContentControlText
 from docpatch.tables.operations.table_rows import AppendTableRow as AppendTableRow
-from docpatch.slides.looks.backgrounds import Background as Background
-from docpatch.tables.looks import Border as Border
+from docpatch.slides.formatting.backgrounds import Background as Background
+from docpatch.tables.format_fields import Border as Border
 from docpatch.text.content import Content as Content
 from docpatch.slides.operations.copy_format import CopyFormat as CopyFormat
 from docpatch.drawing.picture_requests import Crop as Crop
@@ -39,7 +39,7 @@ from docpatch.slides.operations.place_shapes import DistributeShapes as Distribu
 from docpatch.slides.operations.copy_shapes import DuplicateShape as DuplicateShape
 from docpatch.slides.operations.slides import DuplicateSlide as DuplicateSlide
 from docpatch.slides.operations.comments import EditComment as EditComment
-from docpatch.protocol.operation import File as File
+from docpatch.protocol.fields import File as File
 from docpatch.drawing.fills import Fill as Fill
 from docpatch.slides.operations.fit import FitText as FitText
 from docpatch.tables.operations.format_table_cells import FormatCells as FormatCells

@@ -1,6 +1,6 @@
 import pytest
 
-from docpatch.word.looks.number_formats import formatted
+from docpatch.word.formatting.number_formats import formatted
 from support import build
 from support.build import ap, p
 from support.driver import refused

@@ -141,10 +141,11 @@ def test_operations_as_typed_objects(deck):
     assert offered >= set(schema.catalogue())
 
 
-def test_the_stub_for_type_checkers_is_fresh():
+def test_the_generated_lists_of_operations_are_fresh():
     spec = importlib.util.spec_from_file_location("typed", PROJECT / "scripts" / "typed_operations.py")
     spec.loader.exec_module(script := importlib.util.module_from_spec(spec))
     assert script.STUB.read_text(encoding="utf-8") == script.stub(), "run scripts/typed_operations.py"
+    assert script.INDEX.read_text(encoding="utf-8") == script.index(), "run scripts/typed_operations.py"
 
 
 def test_a_plain_patch_loads_nothing_for_grants(tmp_path):

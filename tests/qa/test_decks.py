@@ -6,7 +6,7 @@ from PIL import Image
 
 from docpatch.package.package import Package
 from docpatch.qa import report
-from docpatch.slides.model import SlidesModel
+from docpatch.slides.format import SlidesFormat
 from support import build, corpus
 from support.driver import refused
 from support.planted import FAULTS, SENTENCE, append, box, deck, filled, findings, picture, rules, table
@@ -112,7 +112,7 @@ def test_an_edit_of_the_master_is_checked_on_its_slides(load):
     presentation.slide_master.placeholders[0].left = -1_800_000
     presentation.slide_master.placeholders[0].width = 8_000_000
 
-    before, after = (SlidesModel(Package(data)) for data in (old.data, build.saved(presentation)))
+    before, after = (SlidesFormat(Package(data)) for data in (old.data, build.saved(presentation)))
     assert [
         row["rule"] for row in report.added_errors(after, before, ["ppt/slideMasters/slideMaster1.xml"])
     ] == ["text_overlap"]

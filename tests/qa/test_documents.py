@@ -2,7 +2,7 @@ import pytest
 
 from docpatch.package.package import Package
 from docpatch.qa import report
-from docpatch.word.model import WordModel
+from docpatch.word.format import WordFormat
 from support.build import bookmark, control, field, p, r, table, word
 from support.planted import DOCUMENT_FAULTS, contents, findings, heading, rules
 
@@ -39,7 +39,7 @@ def test_only_new_findings_are_reported(load):
 
 
 def added(before, after):
-    old, new = (WordModel(Package(data)) for data in (before, after))
+    old, new = (WordFormat(Package(data)) for data in (before, after))
     return [row["rule"] for row in report.added_errors(new, old, ["word/document.xml"])], new.package
 
 

@@ -22,7 +22,7 @@ from pathlib import Path
 sys.path[:0] = [str(Path(__file__).parents[2] / "src"), str(Path(__file__).parents[1])]
 
 from docpatch import DocpatchError  # noqa: E402
-from docpatch.engine import files, pipeline, running  # noqa: E402
+from docpatch.engine import files, pipeline, runner  # noqa: E402
 from support import build, contract, corpus, oracle, redline  # noqa: E402
 from support.driver import Driver  # noqa: E402
 
@@ -165,7 +165,7 @@ def on_file(job):
     with tempfile.TemporaryDirectory() as scratch:
         driver = Driver(Path(scratch), source, allow_risks=contract.RISKS)
         (driver.folder / "logo.png").write_bytes(build.png())
-        host, data = running.Host(contract.RISKS, files.Folders([driver.folder])), driver.data
+        host, data = runner.Host(contract.RISKS, files.Folders([driver.folder])), driver.data
         rows, marked = paragraphs(driver)
         for _ in range(count if rows else 0):
             operations = random_patch(rows, marked, chance)

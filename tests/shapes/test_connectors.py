@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from docpatch.slides.objects import routing
+from docpatch.slides.objects import connector_routes
 from shapes.decks import SLIDE, add, at, blank, ends, read
 from support import build
 from support.driver import refused
@@ -86,8 +86,10 @@ def test_an_elbow_leaves_and_arrives_away_from_its_shapes():
     steps = (-900_000, 0, 700_000)
     for x, y, leaving, arriving in itertools.product(steps, steps, range(4), range(4)):
         if x or y:
-            box, _, adjustments = routing.route(
-                "elbow", routing.End((0, 0), leaving * 90), routing.End((x, y), arriving * 90)
+            box, _, adjustments = connector_routes.route(
+                "elbow",
+                connector_routes.End((0, 0), leaving * 90),
+                connector_routes.End((x, y), arriving * 90),
             )
             # Each segment of a bent preset changes one coordinate, starting with x.
             shares = [share / 100_000 for share in adjustments.values()] + [1, 1]

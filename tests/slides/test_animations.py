@@ -6,7 +6,7 @@ from lxml import etree
 
 from docpatch.package import xml
 from docpatch.package.package import Package
-from docpatch.slides.motion import effects, sequencing, timing
+from docpatch.slides.motion import effect_order, effects, timing
 from slides.decks import FIRST, changed, markup, replaced
 from support import build, corpus, validator
 from support.driver import refused
@@ -214,7 +214,7 @@ def test_effects_are_written_as_powerpoint_wrote_them():
     same = set()
     for effect in (effect for sequence in real_sequences() for effect in timing.effects(sequence)):
         if (known := effects.read(effect)).name and known.kind != "emphasis":
-            ours = sequencing.new_effect(timing.CLICK)
+            ours = effect_order.new_effect(timing.CLICK)
             effects.write(ours, known, effect.find(".//{*}tgtEl"), timing.duration_ms(effect), "")
             if outline(ours.find("{*}childTnLst")) == outline(effect.find("{*}childTnLst")):
                 same.add(known[:2])
@@ -233,7 +233,7 @@ def test_sequences_are_grouped_and_timed_as_powerpoint_did():
     for theirs in real_sequences():
         if theirs.find(".//{*}iterate") is None and timing.effects(theirs):
             ours = xml.clone(theirs)
-            sequencing.arrange(ours, timing.effects(ours), timing.effects(ours))
+            effect_order.arrange(ours, timing.effects(ours), timing.effects(ours))
             assert groups(ours) == groups(theirs)
             compared += 1
     assert compared > 30

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docpatch.package import xml
-from docpatch.slides.motion import sequencing, timing
+from docpatch.slides.motion import effect_order, timing
 from slides.decks import FIRST, beside, numbered, parts, titles
 from support import build
 from support.driver import Driver
@@ -63,7 +63,7 @@ def test_effects_changed_in_place_play_in_order_and_are_grouped_as_if_afresh(
     assert [(int(row["text"]), row["trigger"]) for row in rows] == [(n, start) for _, n, start in playing]
     root = driver.xml(FIRST)
     written, (sequence,) = grouping(root), timing.sequences(timing.of(root))
-    sequencing.arrange(sequence, timing.effects(sequence), timing.effects(sequence))
+    effect_order.arrange(sequence, timing.effects(sequence), timing.effects(sequence))
     assert written == grouping(root)
 
 

@@ -1,7 +1,7 @@
 import pytest
 from pptx.dml.color import RGBColor
 
-from docpatch.slides.looks.themes import PRESETS
+from docpatch.slides.formatting.themes import PRESETS
 from slides.decks import FIRST, changed, column, markup, numbered, opened
 from support import build
 from support.driver import refused

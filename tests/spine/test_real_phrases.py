@@ -6,8 +6,8 @@ import pytest
 from lxml import etree
 
 from docpatch.package.package import Package
-from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.format import WordFormat
+from docpatch.word.paragraphs import reader
 from support import corpus, oracle
 
 pytestmark = pytest.mark.corpus
@@ -78,9 +78,9 @@ def test_a_phrase_across_runs_keeps_every_look(path, load, record_property):
 @pytest.mark.parametrize("path", corpus.files("docx"), ids=lambda path: path.name)
 def test_skimming_bytes_reads_what_parsing_does(path):
     with Package(path) as package:
-        skimmed = list(WordModel(package).body.texts)
-        paragraphs = reading.paragraphs_in(package.xml(package.main)[-1])
-    assert skimmed == [reading.text_of(paragraph) for paragraph in paragraphs]
+        skimmed = list(WordFormat(package).body.texts)
+        paragraphs = reader.paragraphs_in(package.xml(package.main)[-1])
+    assert skimmed == [reader.text_of(paragraph) for paragraph in paragraphs]
 
 
 @pytest.mark.parametrize("path", corpus.sample(40), ids=lambda path: path.name)

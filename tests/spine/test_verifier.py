@@ -125,7 +125,7 @@ def test_touched_targets_in_a_deck_saved_by_another_program(load):
 
 
 def test_an_untracked_change_in_a_tracked_edit_is_refused(load, monkeypatch):
-    monkeypatch.setattr("docpatch.word.markup.tracking.as_inserted", lambda edit, runs: runs)
+    monkeypatch.setattr("docpatch.word.revisions.tracking.as_inserted", lambda edit, runs: runs)
     with refused("VERIFICATION_FAILED", "rejecting"):
         load(SOURCE).apply(OPERATIONS[0], track=True)
 

@@ -12,8 +12,8 @@ from typing import ClassVar, NamedTuple
 from unittest import mock
 
 from docpatch import DocpatchError
-from docpatch.commands import applying
-from docpatch.engine import pipeline, running
+from docpatch.commands import apply
+from docpatch.engine import pipeline, runner
 from support import oracle, redline, validator
 from support.driver import Driver
 
@@ -99,12 +99,12 @@ def _fresh(driver, data):
 def _in_memory(base, trial, folder):
     request = {"operations": trial.operations, "track": False, "guard": {"require_preconditions": False}}
     return pipeline.apply_to_bytes(
-        base, request, applying.host(applying.Options(allowed_risks=RISKS, folders=[folder]))
+        base, request, apply.host(apply.Options(allowed_risks=RISKS, folders=[folder]))
     ).result
 
 
 def _refuses_a_stray_change(base, trial, folder):
-    real = running.sweeping.sweep
+    real = runner.unused_parts.sweep
 
     def sweep_and_stray(edit, *, final):
         real(edit, final=final)
@@ -113,7 +113,7 @@ def _refuses_a_stray_change(base, trial, folder):
         elif final:
             edit.package.write("stray.xml", b"<stray/>")
 
-    with mock.patch.object(running.sweeping, "sweep", sweep_and_stray):
+    with mock.patch.object(runner.unused_parts, "sweep", sweep_and_stray):
         try:
             _in_memory(base, trial, folder)
         except DocpatchError as error:

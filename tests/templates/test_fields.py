@@ -289,15 +289,15 @@ def test_a_template_file_becomes_what_the_name_says(fill, make, kind, plain):
 
 
 def test_a_stray_change_is_caught_before_anything_is_written(fill, tmp_path, monkeypatch):
-    from docpatch.compose.filling import writing
+    from docpatch.compose.templates import fill_operations
 
-    write = writing._write
+    write = fill_operations._write
 
     def carelessly(edit, paragraph, texts):
         write(edit, paragraph, texts)
         next(edit.package.body.block(1).iter("{*}t")).text = "60 days"
 
-    monkeypatch.setattr(writing, "_write", carelessly)
+    monkeypatch.setattr(fill_operations, "_write", carelessly)
     with refused("VERIFICATION_FAILED"):
         fill(word(p("{{a}}"), p("30 days")), {"a": "X"})
     assert not (tmp_path / "filled.docx").exists()

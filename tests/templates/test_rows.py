@@ -7,7 +7,7 @@ import docx
 import pytest
 
 from docpatch.commands import templates
-from docpatch.compose.filling import workers
+from docpatch.compose.templates import workers
 from docpatch.store import permissions
 from support.build import p, word
 from support.driver import refused
@@ -152,7 +152,7 @@ def test_other_processes_take_their_share():
         if len(set(seen)) > 1:
             crew._waiting.clear()
 
-    crew = workers.Crew(eval, done)
+    crew = workers.WorkerPool(eval, done)
     crew.run(["__import__('time').sleep(0.005) or __import__('os').getpid()"] * 20_000, 2)
     assert len(set(seen) - {os.getpid()}) == 1
 

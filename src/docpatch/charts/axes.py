@@ -1,6 +1,6 @@
 """A chart's axes: which are which, and keeping them in step with the plots that use them."""
 
-from docpatch.charts import categories, data, kinds, looks, markup
+from docpatch.charts import categories, chart_style, chart_xml, data, kinds
 from docpatch.charts.chart import Chart
 from docpatch.charts.kinds import Kind
 from docpatch.package import order, xml
@@ -29,7 +29,7 @@ _TURNED = {"b": "l", "l": "b", "t": "r", "r": "t"}
 
 def of_plot(plot: Element) -> list[Element]:
     """The category (or x) axis, the value axis, and in some 3-D charts the series axis."""
-    by_id = {markup.get(axis, "axId"): axis for axis in xml.parent_of(plot).iterchildren(*TAGS)}
+    by_id = {chart_xml.get(axis, "axId"): axis for axis in xml.parent_of(plot).iterchildren(*TAGS)}
     found = [by_id[id_] for each in plot.iterchildren(C.axId) if (id_ := each.get("val")) in by_id]
     return (
         sorted(found, key=lambda axis: (axis.tag == C.serAx, axis.tag == C.valAx)) if len(found) > 1 else []
@@ -59,17 +59,17 @@ def named(chart: Chart) -> dict[str, Element]:
 
 def add_pair(package: Package, chart: Chart, *, secondary: bool) -> list[Element]:
     """Axes for upright columns; `adapt` makes them suit another kind."""
-    taken = {markup.get(axis, "axId") for axis in chart.area.iterchildren(*TAGS)}
+    taken = {chart_xml.get(axis, "axId") for axis in chart.area.iterchildren(*TAGS)}
     ids = [id_ for id_ in map(str, range(1001, 1003 + len(taken))) if id_ not in taken][:2]
-    pair = [markup.make("catAx", axPos="b"), markup.make("valAx", axPos="r" if secondary else "l")]
+    pair = [chart_xml.make("catAx", axPos="b"), chart_xml.make("valAx", axPos="r" if secondary else "l")]
     for axis, own, other in zip(pair, ids, ids[::-1], strict=True):
-        markup.put(axis, axId=own, crossAx=other, delete=False, crosses="autoZero")
-        markup.put(axis, majorTickMark="none", minorTickMark="none", tickLblPos="nextTo")
-        order.insert(axis, markup.make("scaling", orientation="minMax"))
+        chart_xml.put(axis, axId=own, crossAx=other, delete=False, crosses="autoZero")
+        chart_xml.put(axis, majorTickMark="none", minorTickMark="none", tickLblPos="nextTo")
+        order.insert(axis, chart_xml.make("scaling", orientation="minMax"))
         set_number_format(axis, None)
         order.insert(chart.area, axis)
     category, value = pair
-    markup.put(
+    chart_xml.put(
         category,
         delete=secondary,
         tickLblPos="low",
@@ -78,11 +78,11 @@ def add_pair(package: Package, chart: Chart, *, secondary: bool) -> list[Element
         lblOffset=100,
         noMultiLvlLbl=False,
     )
-    markup.put(value, crosses="max" if secondary else "autoZero", crossBetween="between")
-    looks.outline(package, category, looks.AXIS_LINE)
-    looks.outline(package, value, "none")
+    chart_xml.put(value, crosses="max" if secondary else "autoZero", crossBetween="between")
+    chart_style.outline(package, category, chart_style.AXIS_LINE)
+    chart_style.outline(package, value, "none")
     if not secondary:
-        order.insert(value, looks.outline(package, xml.make(C.majorGridlines), looks.GRIDLINE))
+        order.insert(value, chart_style.outline(package, xml.make(C.majorGridlines), chart_style.GRIDLINE))
     return pair
 
 
@@ -91,45 +91,45 @@ def adapt(package: Package, pair: list[Element], old: Kind, new: Kind) -> None:
     category, value = pair[:2]
     if (old.flat == "bar") != (new.flat == "bar"):
         for axis in (category, value):
-            markup.put(axis, axPos=_TURNED.get(markup.get(axis, "axPos") or "", "b"))
+            chart_xml.put(axis, axPos=_TURNED.get(chart_xml.get(axis, "axPos") or "", "b"))
             for body in axis.iterfind(f"{C.title}//{{*}}bodyPr"):
                 body.set("rot", QUARTER_TURN_LEFT if is_upright(axis) else "0")
         _run_backwards(pair, new.flat == "bar")  # Bars are read from the top, and columns from the left.
     if old.is_xy != new.is_xy:
         retag(category, C.valAx if new.is_xy else C.catAx)
     if (old.stacked == "percent") != (new.stacked == "percent"):
-        markup.drop(value.find(C.scaling), "min", "max", "logBase")
-        markup.drop(value, "majorUnit", "minorUnit", "dispUnits")
+        chart_xml.drop(value.find(C.scaling), "min", "max", "logBase")
+        chart_xml.drop(value, "majorUnit", "minorUnit", "dispUnits")
         set_number_format(value, "0%" if new.stacked == "percent" else None)
     if new.name == "radar" and category.find(C.majorGridlines) is None:
-        order.insert(category, looks.outline(package, xml.make(C.majorGridlines), looks.GRIDLINE))
+        order.insert(category, chart_style.outline(package, xml.make(C.majorGridlines), chart_style.GRIDLINE))
     elif old.name == "radar" != new.name:
-        markup.drop(category, "majorGridlines")
+        chart_xml.drop(category, "majorGridlines")
 
 
 def is_upright(axis: Element) -> bool:
-    return markup.get(axis, "axPos") in ("l", "r")
+    return chart_xml.get(axis, "axPos") in ("l", "r")
 
 
 def follow(pair: list[Element], primary: list[Element]) -> None:
     """Make a secondary pair lay its categories out as the primary one does."""
     retag(pair[0], xml.tag_of(primary[0]))
-    _run_backwards(pair, markup.get(primary[0].find(C.scaling), "orientation") == "maxMin")
+    _run_backwards(pair, chart_xml.get(primary[0].find(C.scaling), "orientation") == "maxMin")
 
 
 def _run_backwards(pair: list[Element], backwards: bool) -> None:
     """The value axis would change sides with the categories, so it is sent back."""
     scaling, orientation = order.ensure(pair[0], C.scaling), "maxMin" if backwards else "minMax"
-    if (markup.get(scaling, "orientation") or "minMax") != orientation:
-        markup.put(scaling, orientation=orientation)
-        markup.put(pair[1], crosses="autoZero" if markup.get(pair[1], "crosses") == "max" else "max")
+    if (chart_xml.get(scaling, "orientation") or "minMax") != orientation:
+        chart_xml.put(scaling, orientation=orientation)
+        chart_xml.put(pair[1], crosses="autoZero" if chart_xml.get(pair[1], "crosses") == "max" else "max")
 
 
 def fit_crossing(chart: Chart) -> None:
     """Areas run from edge to edge, unless they share the chart with columns or lines."""
     is_edge_to_edge = all(kind.name == "area" or kind.is_xy for kind in map(kinds.of_plot, chart.plots))
     for axis in chart.area.iterchildren(C.valAx):
-        markup.put(axis, crossBetween="midCat" if is_edge_to_edge else "between")
+        chart_xml.put(axis, crossBetween="midCat" if is_edge_to_edge else "between")
 
 
 def misfits(chart: Chart) -> list[Element]:
@@ -145,8 +145,8 @@ def misfits(chart: Chart) -> list[Element]:
 
 def retag(axis: Element, tag: str) -> None:
     if axis.tag != tag:
-        markup.drop(axis, *_OWN_CHILDREN.get(xml.tag_of(axis), ()))
-        markup.drop(axis.find(C.scaling), "min", "max", "logBase")
+        chart_xml.drop(axis, *_OWN_CHILDREN.get(xml.tag_of(axis), ()))
+        chart_xml.drop(axis.find(C.scaling), "min", "max", "logBase")
         axis.tag = tag
         set_number_format(axis, None)
 
@@ -164,14 +164,14 @@ def drop_unused(chart: Chart, primary: list[Element]) -> None:
     left = groups(chart)
     if primary and len(left) == 1 and left[0][1] is not primary[1]:
         category, value = primary[0], left[0][1]
-        old_id, new_id = markup.get(left[0][0], "axId"), markup.get(category, "axId") or ""
+        old_id, new_id = chart_xml.get(left[0][0], "axId"), chart_xml.get(category, "axId") or ""
         if category.tag == left[0][0].tag:
             for reference in (each for plot in chart.plots for each in plot.iterchildren(C.axId)):
                 if reference.get("val") == old_id:
                     reference.set("val", new_id)
-            markup.put(category, crossAx=markup.get(value, "axId") or "")
-            markup.put(
-                value, crossAx=new_id, crosses="autoZero", axPos=markup.get(primary[1], "axPos") or "l"
+            chart_xml.put(category, crossAx=chart_xml.get(value, "axId") or "")
+            chart_xml.put(
+                value, crossAx=new_id, crosses="autoZero", axPos=chart_xml.get(primary[1], "axPos") or "l"
             )
             for gridlines in primary[1].findall(C.majorGridlines):
                 order.put(value, gridlines)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from docpatch.charts import data, markup
+from docpatch.charts import chart_xml, data
 from docpatch.drawing.part_copies import PartCopier
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -39,12 +39,14 @@ class Chart(NamedTuple):
         return [
             element
             for plot in self.plots
-            for element in sorted(plot.iterchildren(C.ser), key=lambda each: markup.whole(each, "order"))
+            for element in sorted(
+                plot.iterchildren(C.ser), key=lambda each: chart_xml.parse_int(each, "order")
+            )
         ]
 
     @property
     def from_1904(self) -> bool:
-        return markup.is_on(self.root, "date1904")
+        return chart_xml.is_on(self.root, "date1904")
 
     def read(self) -> list[data.Series]:
         return [data.read(element) for element in self.series]
@@ -121,7 +123,7 @@ def is_shared(package: Package, part: str) -> bool:
 
 
 def link_workbook(edit: Edit, chart: Chart, workbook: str) -> None:
-    markup.claim(edit, chart.root, "externalData")
+    chart_xml.claim(edit, chart.root, "externalData")
     id_ = edit.relate(chart.part, "package", workbook)
     order.put(chart.root, xml.make(C.externalData, {R.id: id_}, xml.make(C.autoUpdate, {"val": "0"})))
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from docpatch.charts import markup
+from docpatch.charts import chart_xml
 from docpatch.package import limits, order, xml
 from docpatch.package.namespaces import C, local_name
 from docpatch.package.xml import Element
@@ -74,7 +74,7 @@ def write(element: Element, role: str, column: Column, formula: str | None) -> N
     else:
         kind = "multiLvlStr" if len(column.levels) > 1 else "str" if column.number_format is None else "num"
         content = xml.make(C(f"{kind}Ref"), None, xml.make(C.f, text=formula), cache(f"{kind}Cache", column))
-    markup.drop(element, *_SLOTS[role])
+    chart_xml.drop(element, *_SLOTS[role])
     order.insert(element, xml.make(C(slot_name(element, role)), None, content))
 
 
@@ -94,7 +94,7 @@ def cache(name: str, column: Column) -> Element:
 
 
 def text_of(value: Value) -> str:
-    return value or "" if value is None or isinstance(value, str) else markup.number_text(value)
+    return value or "" if value is None or isinstance(value, str) else chart_xml.number_text(value)
 
 
 def read_column(slot: Element, role: str) -> Column:
@@ -113,10 +113,10 @@ def read_column(slot: Element, role: str) -> Column:
         }
         for holder in holders
     ]
-    count = max(markup.whole(store, "ptCount"), *(max(level, default=-1) + 1 for level in levels))
+    count = max(chart_xml.parse_int(store, "ptCount"), *(max(level, default=-1) + 1 for level in levels))
     limits.require("The number of points in a series", count, 2**20)
     texts_by_level = tuple(tuple(level.get(index) or None for index in range(count)) for level in levels)
-    numbers = tuple(map(markup.number_in, texts_by_level[-1]))
+    numbers = tuple(map(chart_xml.number_in, texts_by_level[-1]))
     if role == "categories":
         has_words = any(
             text and number is None for text, number in zip(texts_by_level[-1], numbers, strict=True)

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from docpatch.charts.fixtures import LabelContent, LegendPosition
+from docpatch.charts.chart_elements import LabelContent, LegendPosition
+from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.parts import Part
 from docpatch.charts.requests import Number, NumberFormat
-from docpatch.charts.targeting import ChartOperation
 from docpatch.drawing import fills
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml

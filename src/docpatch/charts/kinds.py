@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from docpatch.charts import markup
+from docpatch.charts import chart_xml
 from docpatch.package import xml
 from docpatch.package.namespaces import local_name
 from docpatch.package.xml import Element
@@ -59,12 +59,13 @@ class Kind(NamedTuple):
 
 def of_plot(plot: Element) -> Kind:
     name = local_name(xml.tag_of(plot)).removesuffix("Chart").replace("3D", "_3d").replace("ofPie", "of_pie")
-    if name.startswith("bar") and markup.get(plot, "barDir") != "bar":
+    if name.startswith("bar") and chart_xml.get(plot, "barDir") != "bar":
         name = name.replace("bar", "column")
-    if markup.get(plot, "radarStyle") == "filled":
+    if chart_xml.get(plot, "radarStyle") == "filled":
         name = "filled_radar"
     return Kind(
-        name, next((key for key, value in GROUPINGS.items() if value == markup.get(plot, "grouping")), False)
+        name,
+        next((key for key, value in GROUPINGS.items() if value == chart_xml.get(plot, "grouping")), False),
     )
 
 

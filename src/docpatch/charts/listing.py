@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from docpatch.charts import axes, categories, data, fixtures, kinds, markup, parts, storing
+from docpatch.charts import axes, categories, chart_elements, chart_xml, data, data_writer, kinds, parts
 from docpatch.charts import chart as charts
 from docpatch.charts.chart import Chart
 from docpatch.charts.data import Series
@@ -37,8 +37,8 @@ def _row(package: Package, node: Node) -> Row:
         for e, own in zip(chart.series, labels, strict=True)
     ]
     shared = next((own for own, is_x in zip(labels, has_x, strict=True) if own and not is_x), [])
-    legend, state = chart.body.find(C.legend), storing.workbook_state(package, chart)
-    positions = {value: name for name, value in fixtures.LEGEND_POSITIONS.items()}
+    legend, state = chart.body.find(C.legend), data_writer.workbook_state(package, chart)
+    positions = {value: name for name, value in chart_elements.LEGEND_POSITIONS.items()}
     return {
         "at": node,
         "kind": "+".join(dict.fromkeys(kind.name for kind in every)),
@@ -46,11 +46,11 @@ def _row(package: Package, node: Node) -> Row:
         "series": [
             _series(one, own if is_x else []) for one, own, is_x in zip(series, labels, has_x, strict=True)
         ],
-        "title": fixtures.title_of(chart.body),
+        "title": chart_elements.title_of(chart.body),
         "stacked": next((kind.stacked for kind in every if kind.stacked), None),
         "workbook": None if state == "embedded" else state,
         "axes": {name: _axis(axis) for name, axis in axes.named(chart).items()} or None,
-        "legend": "none" if legend is None else positions.get(markup.get(legend, "legendPos") or "r"),
+        "legend": "none" if legend is None else positions.get(chart_xml.get(legend, "legendPos") or "r"),
         "groups": [_group(chart, element) for element in chart.series],
         "number_formats": [one["values"].number_format if "values" in one else None for one in series],
         "ranges": [
@@ -74,13 +74,13 @@ def _group(chart: Chart, element: Element) -> str:
 def _axis(axis: Element) -> dict[str, Any]:
     scaling, number_format = axis.find(C.scaling), axis.find(f"{C.numFmt}[@sourceLinked='0']")
     found = {
-        "title": fixtures.title_of(axis) or None,
-        "min": markup.number_in(markup.get(scaling, "min")),
-        "max": markup.number_in(markup.get(scaling, "max")),
-        "major_unit": markup.number_in(markup.get(axis, "majorUnit")),
-        "log_base": markup.number_in(markup.get(scaling, "logBase")),
+        "title": chart_elements.title_of(axis) or None,
+        "min": chart_xml.number_in(chart_xml.get(scaling, "min")),
+        "max": chart_xml.number_in(chart_xml.get(scaling, "max")),
+        "major_unit": chart_xml.number_in(chart_xml.get(axis, "majorUnit")),
+        "log_base": chart_xml.number_in(chart_xml.get(scaling, "logBase")),
         "number_format": None if number_format is None else number_format.get("formatCode"),
-        "reverse": markup.get(scaling, "orientation") == "maxMin" or None,
-        "show": False if markup.is_on(axis, "delete") else None,
+        "reverse": chart_xml.get(scaling, "orientation") == "maxMin" or None,
+        "show": False if chart_xml.is_on(axis, "delete") else None,
     }
     return {name: value for name, value in found.items() if value is not None}

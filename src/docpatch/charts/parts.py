@@ -5,7 +5,7 @@ A part's node keeps the part and element of its chart's own node, and has a `Par
 
 from typing import NamedTuple
 
-from docpatch.charts import axes, categories, data, markup
+from docpatch.charts import axes, categories, chart_xml, data
 from docpatch.charts import chart as charts
 from docpatch.charts.chart import Chart
 from docpatch.errors import DocpatchError, nearest
@@ -94,7 +94,9 @@ def series_in(chart: Chart, part: Part) -> Element | None:
         return part.series
     if part.series.getparent() is None:
         return None
-    return next((e for e in chart.series if markup.get(e, "idx") == markup.get(part.series, "idx")), None)
+    return next(
+        (e for e in chart.series if chart_xml.get(e, "idx") == chart_xml.get(part.series, "idx")), None
+    )
 
 
 def require_series(chart: Chart, part: Part) -> Element:
@@ -114,7 +116,7 @@ def require_axis(chart: Chart, part: Part) -> Element:
 def for_point(holder: Element | None, tag: str, index: int | None) -> Element | None:
     """The `c:dPt` or `c:dLbl` of one point."""
     found = () if holder is None else holder.iterchildren(tag)
-    return next((each for each in found if markup.whole(each, "idx") == index), None)
+    return next((each for each in found if chart_xml.parse_int(each, "idx") == index), None)
 
 
 def element_of(chart: Chart, part: Part) -> Element | None:

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from docpatch.charts import axes, data, kinds, looks, markup
+from docpatch.charts import axes, chart_style, chart_xml, data, kinds
 from docpatch.charts.chart import Chart
+from docpatch.charts.chart_xml import Setting
 from docpatch.charts.kinds import Kind
-from docpatch.charts.markup import Setting
 from docpatch.drawing import fills
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -93,8 +93,12 @@ def rearrange(package: Package, chart: Chart, wanted: dict[Element, Group]) -> N
         if after and before not in after:
             axes.adapt(package, pair, before, after[0])
     for element in moving:
-        color = looks.color_of(element)
-        color = fills.color(package, looks.accent(markup.whole(element, "idx"))) if color is None else color
+        color = chart_style.color_of(element)
+        color = (
+            fills.color(package, chart_style.accent(chart_xml.parse_int(element, "idx")))
+            if color is None
+            else color
+        )
         plot = xml.parent_of(element)
         if element.find(C.dLbls) is None and (labels := plot.find(C.dLbls)) is not None:
             order.insert(element, xml.clone(labels))
@@ -103,9 +107,9 @@ def rearrange(package: Package, chart: Chart, wanted: dict[Element, Group]) -> N
     drop_empty(chart, pairs[0] if pairs else [])
     if moving:
         axes.fit_crossing(chart)
-        markup.drop(chart.body, "view3D", "floor", "sideWall", "backWall")
+        chart_xml.drop(chart.body, "view3D", "floor", "sideWall", "backWall")
     if wanted[first].kind.name not in ("bar", *kinds.COMBINABLE):
-        markup.drop(chart.area, "dTable")
+        chart_xml.drop(chart.area, "dTable")
 
 
 def warn_of_text_as_x(edit: Edit, chart: Chart) -> None:
@@ -130,17 +134,17 @@ def _find(chart: Chart, group: Group) -> Element | None:
 
 def _insert(chart: Chart, group: Group, pair: list[Element]) -> Element:
     kind = group.kind
-    plot = markup.make(
+    plot = chart_xml.make(
         "barChart" if kind.is_bars else f"{kind.name}Chart", varyColors=kind.is_round, **SETTINGS[kind.name]
     )
     if kind.can_stack:
-        markup.put(
+        chart_xml.put(
             plot, grouping=kinds.GROUPINGS.get(kind.stacked, "clustered" if kind.is_bars else "standard")
         )
     if kind.is_bars and kind.stacked:
-        markup.put(plot, overlap=100)
+        chart_xml.put(plot, overlap=100)
     for axis in pair[:2]:
-        order.insert(plot, xml.make(C.axId, {"val": markup.get(axis, "axId") or ""}))
+        order.insert(plot, xml.make(C.axId, {"val": chart_xml.get(axis, "axId") or ""}))
 
     def depth(each: Element) -> tuple[bool, int]:
         return axes.is_secondary(chart, each), _BACK_TO_FRONT.index(
@@ -160,24 +164,24 @@ def _convert(package: Package, element: Element, old: Kind, new: Kind, color: El
     for role, slot in data.slots(element).items():
         slot.tag = C(data.slot_name(element, role))
     if new.name != "bubble":
-        markup.drop(element, "bubbleSize")
+        chart_xml.drop(element, "bubbleSize")
     if (old.is_bars and new.is_bars) or (old.is_round and new.is_round) or old.name == new.name:
-        markup.drop(element, "shape")
+        chart_xml.drop(element, "shape")
     else:
-        looks.dress(package, element, new, color, len(data.points_of(data.read(element))))
-        markup.drop(element, "extLst")
+        chart_style.dress(package, element, new, color, len(data.points_of(data.read(element))))
+        chart_xml.drop(element, "extLst")
     if new.is_round or new.name == "radar" or new.stacked:
-        markup.drop(element, "trendline")
+        chart_xml.drop(element, "trendline")
     if new.is_round or new.name == "radar":
-        markup.drop(element, "errBars")
+        chart_xml.drop(element, "errBars")
     for bars in element.findall(C.errBars):
-        if markup.get(bars, "errDir") == "x" and not new.is_xy:
+        if chart_xml.get(bars, "errDir") == "x" and not new.is_xy:
             element.remove(bars)
     for labels in element.iter(C.dLbls, C.dLbl):
-        if markup.get(labels, "dLblPos") not in new.label_positions.values():
-            markup.drop(labels, "dLblPos")
+        if chart_xml.get(labels, "dLblPos") not in new.label_positions.values():
+            chart_xml.drop(labels, "dLblPos")
         if not new.is_round:
-            markup.drop(labels, "showLeaderLines", "leaderLines")
-        if not new.is_round and markup.is_on(labels, "showPercent"):
-            markup.put(labels, showPercent=False, showVal=True)
-            markup.drop(labels, "numFmt")
+            chart_xml.drop(labels, "showLeaderLines", "leaderLines")
+        if not new.is_round and chart_xml.is_on(labels, "showPercent"):
+            chart_xml.put(labels, showPercent=False, showVal=True)
+            chart_xml.drop(labels, "numFmt")

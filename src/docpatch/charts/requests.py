@@ -12,7 +12,7 @@ from docpatch.charts.data import GENERAL, MOST_POINTS, Column, Series
 from docpatch.charts.kinds import Kind
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
-from docpatch.protocol.operation import Fields
+from docpatch.protocol.fields import Fields
 
 MOST_SERIES = 255
 _LONGEST_CELL = 32_767

@@ -13,15 +13,15 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
 from docpatch.text.content import RunFormat
-from docpatch.text.paragraph import Span, Step
+from docpatch.text.paragraph import PlacedHunk, Span
 
 
 class ChartParagraph(DrawingParagraph):
     """Its words and their look can change. A title as a whole is set by format_chart."""
 
-    def splice(self, edit: Edit, steps: Sequence[Step]) -> None:
+    def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
         self._require_own(edit)
-        super().splice(edit, steps)
+        super().splice(edit, placed_hunks)
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
         self._require_own(edit)

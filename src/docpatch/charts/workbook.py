@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from docpatch.charts import markup, references
+from docpatch.charts import chart_xml, references
 from docpatch.charts.data import GENERAL, Value
 from docpatch.charts.references import Area, Cell
 from docpatch.package import xml
@@ -26,7 +26,7 @@ class Sheet:
         self.cells: dict[Cell, Element] = {}
         number = 0
         for row in root.iterfind(f"{X.sheetData}/{X.row}"):
-            number, column = int(markup.number_in(row.get("r")) or number + 1), 0
+            number, column = int(chart_xml.number_in(row.get("r")) or number + 1), 0
             self.rows[number] = row
             for element in row.iterchildren(X.c):
                 column = references.column_number(element.get("r", "").rstrip("0123456789")) or column + 1
@@ -44,7 +44,7 @@ class Sheet:
     @cached_property
     def hidden_columns(self) -> set[int]:
         spans = [
-            [int(markup.number_in(c.get(end)) or 0) for end in ("min", "max")]
+            [int(chart_xml.number_in(c.get(end)) or 0) for end in ("min", "max")]
             for c in self.root.iter(X.col)
             if _is_hidden(c)
         ]
@@ -120,7 +120,7 @@ class Workbook:
             return None
         kind, stored = element.get("t", "n"), element.findtext(X.v)
         if kind == "n":
-            return markup.number_in(stored)
+            return chart_xml.number_in(stored)
         if kind == "s":
             element = self._strings.get(stored or "", element)
         elif kind != "inlineStr":
@@ -143,7 +143,7 @@ class Workbook:
             element.set("t", "inlineStr")
             element.append(xml.make(X.is_, None, xml.make(X.t, {XML.space: "preserve"}, text=escaped(value))))
         elif value is not None:
-            element.append(xml.make(X.v, text=markup.number_text(value)))
+            element.append(xml.make(X.v, text=chart_xml.number_text(value)))
 
     def style(self, cell: Cell) -> str | None:
         element = self.element(cell)
@@ -161,7 +161,7 @@ class Workbook:
         if styles is None or not len(styles):
             return None
         if (style, code) not in self._styles:
-            made = xml.clone(styles[min(int(markup.number_in(style) or 0), len(styles) - 1)])
+            made = xml.clone(styles[min(int(chart_xml.number_in(style) or 0), len(styles) - 1)])
             made.attrib.update(
                 {"numFmtId": _format_id(xml.parent_of(styles), code), "applyNumberFormat": "1"}
             )
@@ -213,7 +213,7 @@ def _format_id(styles: Element, code: str) -> str:
     if formats is None:
         styles.insert(0, formats := xml.make(X.numFmts))
     ids = {
-        each.get("formatCode"): int(markup.number_in(each.get("numFmtId")) or 0)
+        each.get("formatCode"): int(chart_xml.number_in(each.get("numFmtId")) or 0)
         for each in xml.children(formats)
     }
     if code not in ids:

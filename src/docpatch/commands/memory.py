@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from docpatch.commands import applying
-from docpatch.commands.applying import Options
+from docpatch.commands import apply
+from docpatch.commands.apply import Options
 from docpatch.commands.source import Answer, Opened, Source
 from docpatch.engine import pipeline
 from docpatch.errors import DocpatchError
@@ -16,7 +16,7 @@ from docpatch.formats import open_model
 from docpatch.package.archive import Archive
 from docpatch.package.package import Package
 from docpatch.store.versions import Versions
-from docpatch.text.model import TextModel
+from docpatch.text.model import FormatModel
 
 _MOST_RECEIPTS = 100
 
@@ -51,23 +51,23 @@ class Memory(Source):
         yield Opened(open_model(Package(data)), "original" if data is self.original else "candidate")
 
     @contextmanager
-    def baseline(self, version: str) -> Iterator[TextModel | None]:
+    def baseline(self, version: str) -> Iterator[FormatModel | None]:
         yield None if version == "original" else open_model(Package(self.original))
 
     def apply(self, request: Any, options: Options) -> Answer:
-        envelope = applying.envelope_for(self, request)
+        envelope = apply.envelope_for(self, request)
         if options.out is not None:
             raise _needs_file()
-        fingerprint = applying.fingerprint_of(envelope, "")
+        fingerprint = apply.fingerprint_of(envelope, "")
         request_id = envelope.request_id or fingerprint[:16]
         with self._lock:
             if (replayed := self._replay(request_id, fingerprint)) is not None:
                 return replayed
             base = self.original if options.restart else self._version(options.use)
-            limited = applying.Limited(self, options, drops_edits=base is not self.data)
+            limited = apply.Limited(self, options, drops_edits=base is not self.data)
             with closing(Archive(base)) as archive:
                 outcome = pipeline.carry_out(archive, envelope, limited.host)
-                answer = applying.receipt_of(outcome, options) | {"version": "candidate"}
+                answer = apply.receipt_of(outcome, options) | {"version": "candidate"}
                 if options.dry_run:
                     return answer | {"dry_run": True}
                 assert isinstance(outcome.result, bytes)

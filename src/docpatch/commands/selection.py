@@ -6,11 +6,11 @@ from typing import Any
 
 from docpatch.commands.source import Answer, Source, ok
 from docpatch.errors import DocpatchError
-from docpatch.grants import grant, ties
+from docpatch.grants import grant, locators
 from docpatch.grants.permit import Selection
 from docpatch.store.failures import writing
 from docpatch.store.journal import open_journal
-from docpatch.text.model import TextModel
+from docpatch.text.model import FormatModel
 
 
 def select(source: Source, entries: Sequence[str | Mapping[str, Any]], revision: str) -> Answer:
@@ -46,7 +46,7 @@ def current(source: Source) -> Answer:
         return report(source, opened.model)
 
 
-def report(source: Source, model: TextModel) -> Answer:
+def report(source: Source, model: FormatModel) -> Answer:
     """`selection` lists the frozen targets where they now are. If they are lost, `selection_error` says so."""
     selection = Selection(source.versions)
     try:
@@ -54,4 +54,4 @@ def report(source: Source, model: TextModel) -> Answer:
         held = selection.held(model)
     except DocpatchError as error:
         return {"selection": [], "selection_error": error.message}
-    return {"selection": [entry for each in held for entry in ties.listed(model, each)]}
+    return {"selection": [entry for each in held for entry in locators.listed(model, each)]}

@@ -16,7 +16,7 @@ from docpatch.protocol.listing import Listing
 from docpatch.protocol.paging import Page
 from docpatch.store.layout import Layout
 from docpatch.store.versions import Versions
-from docpatch.text.model import TextModel
+from docpatch.text.model import FormatModel
 
 Answer = dict[str, Any]
 
@@ -29,7 +29,7 @@ def ok(*parts: Answer) -> Answer:
 
 
 class Opened(NamedTuple):
-    model: TextModel
+    model: FormatModel
     version: str
 
     @property
@@ -43,7 +43,7 @@ class Opened(NamedTuple):
 
 
 @contextmanager
-def exactly(path: Path) -> Iterator[TextModel]:
+def exactly(path: Path) -> Iterator[FormatModel]:
     """That very file, whatever its name says of versions."""
     with Package(path) as package:
         package.archive.hash_ahead()
@@ -85,7 +85,7 @@ class Source:
             yield Opened(model, version.name)
 
     @contextmanager
-    def baseline(self, version: str) -> Iterator[TextModel | None]:
+    def baseline(self, version: str) -> Iterator[FormatModel | None]:
         """What a version's edits are measured from; nothing for an original or a new document."""
         found = self.versions.baseline() if version == "candidate" else None
         if version == "accepted":
@@ -96,7 +96,7 @@ class Source:
             with self.model_of(found.path) as model:
                 yield model
 
-    def model_of(self, path: Path) -> AbstractContextManager[TextModel]:
+    def model_of(self, path: Path) -> AbstractContextManager[FormatModel]:
         return exactly(path)
 
     def base_of(self, path: Path) -> tuple[Archive, BlockIndex | None]:

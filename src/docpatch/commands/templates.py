@@ -18,7 +18,7 @@ from docpatch.protocol import paging
 from docpatch.protocol.paging import USUAL, Page
 
 if TYPE_CHECKING:
-    from docpatch.compose.filling.batch import Report
+    from docpatch.compose.templates.batch import Report
 
 _LONGEST_MESSAGE = 400
 
@@ -30,7 +30,7 @@ def list_templates() -> Answer:
 
 def inspect(template: str | os.PathLike[str], **page: Any) -> Answer:
     """A template's {{fields}}, controls and layouts."""
-    from docpatch.compose.filling import listing
+    from docpatch.compose.templates import listing
 
     with Package(_built_in(template) or Path(template)) as package:
         model = open_model(package)
@@ -54,8 +54,8 @@ def fill(
 
     Pictures that values name are found in `folders`: by default the data's folder and the working one.
     """
-    from docpatch.compose.filling import outputs
-    from docpatch.compose.filling.template import Setup, Template
+    from docpatch.compose.templates import outputs
+    from docpatch.compose.templates.template import Setup, Template
 
     content = _built_in(template)
     sources = [] if content else [Path(template).absolute()]

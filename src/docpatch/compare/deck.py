@@ -13,7 +13,7 @@ from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.units import EMU_PER_PIXEL
-from docpatch.slides.markup import comments
+from docpatch.slides.comments import comment_threads
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.motion import animations
 from docpatch.slides.objects import shapes
@@ -45,7 +45,7 @@ class _Deck(Side):
             holds += [f"link: {line.partition(' ')[2]}" for line in self.facts(link, node.part)[:1]]
         holds += ["hidden"] * (node.element.get("show") in ("0", "false"))
         if node.kind == "comment":
-            holds = [f"by {comments.author(self.model, node)}"]
+            holds = [f"by {comment_threads.author(self.model, node)}"]
         text, said = self.model.text(node), "; ".join(dict.fromkeys(holds))
         if change == "added":
             return Change(change, None, node, "", text, said)
@@ -193,9 +193,9 @@ class _Comparison:
 
     def _comments(self, old_slide: Node, new_slide: Node) -> Iterator[Change]:
         old, new = self._old, self._new
-        olds, news = comments.nodes(old.model, old_slide), comments.nodes(new.model, new_slide)
+        olds, news = comment_threads.nodes(old.model, old_slide), comment_threads.nodes(new.model, new_slide)
         keys = (
-            [Key(comments.author(side.model, node), side.model.text(node)) for node in nodes]
+            [Key(comment_threads.author(side.model, node), side.model.text(node)) for node in nodes]
             for side, nodes in ((old, olds), (new, news))
         )
         for before, after, _ in _aligned(olds, news, *keys):
@@ -205,7 +205,8 @@ class _Comparison:
             if (texts := (old.model.text(before), new.model.text(after)))[0] != texts[1]:
                 yield Change("text", before, after, *texts)
             facts = (
-                side.facts(n.element, n.part, comments.INSIDE) for side, n in ((old, before), (new, after))
+                side.facts(n.element, n.part, comment_threads.INSIDE)
+                for side, n in ((old, before), (new, after))
             )
             yield from differing("comment", before, after, *facts)
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from docpatch.compare.change import Change
-from docpatch.compare.wording import MERE_HOLDERS, POINT, shown
+from docpatch.compare.descriptions import MERE_HOLDERS, POINT, shown
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import URIS, C, W, local_name

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docpatch.compare.change import Change
+from docpatch.compare.descriptions import shown
 from docpatch.compare.facts import Facts, contrast, differing
-from docpatch.compare.wording import shown
 from docpatch.protocol.model import Node
 from docpatch.text import words
 

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 from docpatch.compare import changes, redline_patch, report
 from docpatch.engine.pipeline import apply_to_bytes
-from docpatch.engine.running import Host
+from docpatch.engine.runner import Host
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.listing import Row
 from docpatch.protocol.model import Model
-from docpatch.word.markup import revision_scope
+from docpatch.word.format import WordFormat
 from docpatch.word.model import WordModel
+from docpatch.word.revisions import revision_scope
 
 _UNGUARDED = {"guard": {"require_preconditions": False}}
 _MOST_LEFT_OUT = 100
@@ -31,7 +32,7 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
     wanted = _accepted(new)
     operations = redline_patch.operations(old, wanted, changes.between(old, wanted))
     data = _tracked(_bytes(old), operations, author, Host(allowed_risks))
-    reached = _accepted(WordModel(Package(data)))
+    reached = _accepted(WordFormat(Package(data)))
     left = sorted(
         changes.between(reached, wanted), key=lambda change: (not change.is_text, change.change == "format")
     )
@@ -55,7 +56,7 @@ def _accepted(model: WordModel) -> WordModel:
     if not revision_scope.everywhere(model):
         return model
     request = {"operations": [{"op": "accept_revisions"}]}
-    return WordModel(Package(_applied(_bytes(model), request, _ONLY_IN_MEMORY)))
+    return WordFormat(Package(_applied(_bytes(model), request, _ONLY_IN_MEMORY)))
 
 
 def _applied(data: bytes, request: dict[str, Any], host: Host) -> bytes:

@@ -4,9 +4,9 @@ from typing import Any
 
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
-from docpatch.word.looks import numbering
+from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 
 class Lists:
@@ -17,14 +17,14 @@ class Lists:
         self._old_items, self._new_items = numbering.items(old), numbering.items(new)
         by_text: dict[str, Element | None] = {}
         for paragraph in self._old_items:
-            text = reading.text_of(paragraph)
+            text = reader.text_of(paragraph)
             by_text[text] = None if text in by_text else paragraph
         self._members: dict[str, str] = {}
         """For each list of the new version, the address of an item to continue from."""
         for paragraph, item in self._new_items.items():
             if (
                 item.place.list_id not in self._members
-                and (own := by_text.get(reading.text_of(paragraph))) is not None
+                and (own := by_text.get(reader.text_of(paragraph))) is not None
             ):
                 self._members[item.place.list_id] = self._path(own)
 

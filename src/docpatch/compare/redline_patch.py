@@ -13,10 +13,10 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.provenance import spliced
 from docpatch.text import words
 from docpatch.text.paragraph import Span
-from docpatch.text.planning import InFieldError, plan
-from docpatch.word.looks import builtin_styles
+from docpatch.text.splice_plan import InFieldError, plan
+from docpatch.word.formatting import builtin_styles
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.table import grid
 
 Request = dict[str, Any]
@@ -64,8 +64,8 @@ def _rewriting(old: WordModel, node: Node, text: str) -> Iterator[Request]:
 
 
 def _deleting(old: WordModel, node: Node) -> Iterator[Request]:
-    paragraphs = reading.paragraphs_in(node.element)
-    if all(map(reading.is_deleted, paragraphs)):
+    paragraphs = reader.paragraphs_in(node.element)
+    if all(map(reader.is_deleted, paragraphs)):
         return  # Its deletion is tracked already.
     if node.kind in _DELETING:
         yield {"op": _DELETING[node.kind], "target": old.path(node)}
@@ -136,13 +136,13 @@ class _Gap:
         return [
             {"text": piece.text}
             | {name: on for name, tag in _SWITCHES.items() if (on := _is_on(piece.run, tag)) or name in given}
-            for piece in reading.pieces(paragraph)
+            for piece in reader.pieces(paragraph)
         ]
 
 
 def _is_on(run: Element, tag: str) -> bool:
     switch = run.find(f"{W.rPr}/{tag}")
-    return switch is not None and reading.is_on(switch) and switch.get(W.val) != "none"
+    return switch is not None and reader.is_on(switch) and switch.get(W.val) != "none"
 
 
 def _blocks(element: Element) -> list[Element]:
@@ -155,7 +155,7 @@ def _blocks(element: Element) -> list[Element]:
 def _cells(row: Element) -> list[str | None]:
     """By grid column; None where a merge covers one."""
     texts = {
-        cell.column: "\n".join(map(reading.text_of, reading.paragraphs_in(cell.element))) or None
+        cell.column: "\n".join(map(reader.text_of, reader.paragraphs_in(cell.element))) or None
         for cell in grid.cells(row)
     }
     return [texts.get(column) for column in range(max(texts, default=0) + 1)]

@@ -1,15 +1,15 @@
 """Shows changes as rows that cost few tokens."""
 
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 from docpatch.compare import changes
 from docpatch.compare.change import Change
 from docpatch.protocol import paging
 from docpatch.protocol.listing import Listing, Row
-from docpatch.protocol.model import Model, Node
+from docpatch.protocol.model import Node
 from docpatch.text import words
+from docpatch.text.model import FormatModel
 
 FIELDS = ("at", "change", "before", "after")
 _CONTEXT = 40
@@ -17,7 +17,7 @@ _PROPERTIES = 240
 _BRIEF_ROWS, _BRIEF_CHARACTERS = 10, 120
 
 
-def listing(old: Model | None, new: Model) -> Listing:
+def listing(old: FormatModel | None, new: FormatModel) -> Listing:
     """`at` is an address in the new version; for something removed, in the old."""
     found = changes.between(old, new)
     rows = [partial(row, old, new, change) for change in found]
@@ -25,14 +25,14 @@ def listing(old: Model | None, new: Model) -> Listing:
     return Listing(FIELDS, rows, ("was", "kind", "before_text", "after_text"), summary)
 
 
-def briefly(old: Model, new: Model) -> list[Any]:
+def briefly(old: FormatModel, new: FormatModel) -> list[Any]:
     found = changes.between(old, new)
     rows = (row(old, new, change) for change in found[:_BRIEF_ROWS])
     listed: list[Any] = [paging.trimmed([_cut(each[f], _BRIEF_CHARACTERS) for f in FIELDS]) for each in rows]
     return listed + [f"and {len(found) - _BRIEF_ROWS} more"] * (len(found) > _BRIEF_ROWS)
 
 
-def row(old: Model | None, new: Model, change: Change) -> Row:
+def row(old: FormatModel | None, new: FormatModel, change: Change) -> Row:
     was = _address(old, change.old) if old and change.old else ""
     model, node = (new, change.new) if change.new or old is None else (old, change.old)
     before, after = _shortened(change, was)
@@ -49,17 +49,16 @@ def row(old: Model | None, new: Model, change: Change) -> Row:
     }
 
 
-def _counts(old: Model | None, new: Model) -> dict[str, int | list[int]]:
+def _counts(old: FormatModel | None, new: FormatModel) -> dict[str, int | list[int]]:
     """One number where the versions agree, else the old and the new."""
-    count = import_module(f"docpatch.{new.format}.views.fingerprint").counts
-    after = count(new)
-    before = count(old) if old else dict.fromkeys(after, 0)
+    after = new.counts()
+    before = old.counts() if old else dict.fromkeys(after, 0)
     return {
         name: number if number == before[name] else [before[name], number] for name, number in after.items()
     }
 
 
-def _address(model: Model, node: Node) -> str:
+def _address(model: FormatModel, node: Node) -> str:
     return "body" if node.kind == "body" else model.address(node)
 
 

@@ -7,7 +7,7 @@ from docpatch.compare import changes, matching
 from docpatch.compare.change import Change
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Risk
-from docpatch.text.model import TextModel
+from docpatch.text.model import FormatModel
 
 _SHARED_OWNERS = ("layout", "master", "theme")
 
@@ -37,7 +37,7 @@ class Sides(NamedTuple):
     items: list[Item]
 
 
-def of(old: TextModel | None, new: TextModel) -> Sides:
+def of(old: FormatModel | None, new: FormatModel) -> Sides:
     before, after = _lines(old) if old else [], _lines(new)
     keys = ([matching.Key(line.key, line.text) for line in side] for side in (before, after))
     pairs = [
@@ -49,7 +49,7 @@ def of(old: TextModel | None, new: TextModel) -> Sides:
     )
 
 
-def _item(old: TextModel | None, new: TextModel, change: Change) -> Item:
+def _item(old: FormatModel | None, new: FormatModel, change: Change) -> Item:
     model, node = (new, change.new) if change.new or old is None else (old, change.old)
     at = model.path(node) if node else change.part
     return Item(change, at, _risk(change, node, at), _within(old, change.old), _within(new, change.new))
@@ -66,7 +66,7 @@ def _risk(change: Change, node: Node | None, at: str) -> Risk:
     return "low" if change.is_text and node is not None and node.kind == "control" else "medium"
 
 
-def _within(model: TextModel | None, node: Node | None) -> list[str]:
+def _within(model: FormatModel | None, node: Node | None) -> list[str]:
     if model is None or node is None or node.kind == "body":
         return []
     paths = [model.path(node), *(model.path(model.holder(span.paragraph)) for span in model.spans(node))]
@@ -74,12 +74,12 @@ def _within(model: TextModel | None, node: Node | None) -> list[str]:
     return paths + [path.rpartition("/p")[0] for path in paths if model.format == "slides"]
 
 
-def _lines(model: TextModel) -> list[Line]:
+def _lines(model: FormatModel) -> list[Line]:
     return list(_of_document(model) if model.format == "word" else _of_deck(model))
 
 
-def _of_document(model: TextModel) -> Iterator[Line]:
-    from docpatch.word.looks import numbering
+def _of_document(model: FormatModel) -> Iterator[Line]:
+    from docpatch.word.formatting import numbering
     from docpatch.word.model import WordModel
 
     assert isinstance(model, WordModel)
@@ -93,7 +93,7 @@ def _of_document(model: TextModel) -> Iterator[Line]:
             yield Line(f"{prefix}p{index + 1}", text, kind, labels.get((story, index), ""), story.node.kind)
 
 
-def _of_deck(model: TextModel) -> Iterator[Line]:
+def _of_deck(model: FormatModel) -> Iterator[Line]:
     from docpatch.package.namespaces import A
     from docpatch.slides.model import SlidesModel
     from docpatch.slides.objects import shapes

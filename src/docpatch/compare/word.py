@@ -13,12 +13,12 @@ from docpatch.package.blocks import START_TAG
 from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
-from docpatch.word import counting
-from docpatch.word.markup import tracking
-from docpatch.word.markup.comments import Threads
+from docpatch.word import node_lists
+from docpatch.word.comments.comment_threads import Threads
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.skimming import Skim
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.skim import Skim
+from docpatch.word.revisions import tracking
 from docpatch.word.stories import KINDS
 
 _BLOCKS = {"p": "paragraph", "tbl": "table", "tr": "row", "tc": "cell", "sdt": "control", "sectPr": "section"}
@@ -85,7 +85,7 @@ class _Document(Side):
 
     def key(self, element: Element) -> Key:
         name, text = local_name(xml.tag_of(element)), _text(element)
-        if name == "p" and not text and reading.is_mark_deleted(element):
+        if name == "p" and not text and reader.is_mark_deleted(element):
             return Key(_STRUCK, word_content.read(self, self.part(element), element).original, ())
         if name == "p" and tracking.mark_of(element, W.moveTo) is not None:
             return Key("paragraph", text, _MOVED_HERE)
@@ -124,7 +124,7 @@ class _Document(Side):
         """The change for something that only this version has."""
         part = self.part(element)
         if element.tag in (W.p, *_CONTAINERS):
-            contents = [word_content.read(self, part, p) for p in reading.paragraphs_in(element)]
+            contents = [word_content.read(self, part, p) for p in reader.paragraphs_in(element)]
             holds = [thing for content in contents for thing in content.holds() if thing != "markup"]
             holds += [f"text box: {_text(box)}" for box in _boxes(element)]
             holds += [f"by {author}" for author in [element.get(W.author)] if author]
@@ -292,8 +292,8 @@ def _aligned(olds: list[Key], news: list[Key]) -> Iterator[Match]:
 
 
 def _form_fields(paragraph: Node) -> list[Node]:
-    boxes = (xml.ancestor(own, W.fldChar) for own in reading.own(paragraph.element, W.checkBox, W.ddList))
-    live = (own for own in boxes if own is not None and xml.ancestor(own, *reading.REMOVED) is None)
+    boxes = (xml.ancestor(own, W.fldChar) for own in reader.own(paragraph.element, W.checkBox, W.ddList))
+    live = (own for own in boxes if own is not None and xml.ancestor(own, *reader.REMOVED) is None)
     return [Node("form_field", paragraph.part, marker) for marker in live]
 
 
@@ -331,9 +331,9 @@ def _boxes(block: Element) -> list[Element]:
     return [
         box
         for box in block.iterdescendants(W.txbxContent)
-        if xml.ancestor(box, W.txbxContent) is own and not counting.is_second_copy(box)
+        if xml.ancestor(box, W.txbxContent) is own and not node_lists.is_second_copy(box)
     ]
 
 
 def _text(element: Element) -> str:
-    return "\n".join(map(reading.text_of, reading.paragraphs_in(element)))
+    return "\n".join(map(reader.text_of, reader.paragraphs_in(element)))

@@ -5,8 +5,8 @@ from docpatch.compare.paragraphs import PARAGRAPH_MARK, REVISION, Content, Item
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, PIC, C, V, W, local_name
 from docpatch.package.xml import Element
-from docpatch.word.markup import comments
-from docpatch.word.paragraphs import reading
+from docpatch.word.comments import comment_threads
+from docpatch.word.paragraphs import reader
 
 _MARKS = {W.ins: "inserted", W.del_: "deleted", W.moveFrom: "moved away", W.moveTo: "moved here"}
 _FIRST_COMPLEX = "\u0590"
@@ -32,7 +32,7 @@ def read(side: Side, part: str, paragraph: Element, *, as_moved: bool = False) -
 def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
     """The kind and the facts of something that is not text. Without facts, it is of no account."""
     name, id_ = local_name(xml.tag_of(element)), element.get(W.id, "")
-    if element.tag in comments.MARKERS:
+    if element.tag in comment_threads.MARKERS:
         # A comment that only one version has is reported as such, and its anchor need not be.
         label = side.labels.get(("comment", id_))
         return "comment anchor", (f"{name} {label}",) if label else ()
@@ -62,7 +62,7 @@ def _graphic(element: Element) -> str:
 class _Reader:
     def __init__(self, side: Side, part: str, paragraph: Element, ignored: tuple[str, ...]) -> None:
         self._side, self._part, self._ignored = side, part, ignored
-        style = side.style_name(reading.value(paragraph, W.pPr, W.pStyle) or "")
+        style = side.style_name(reader.value(paragraph, W.pPr, W.pStyle) or "")
         properties = side.facts(paragraph.find(W.pPr), part, (W.pStyle, W.sectPr, *_MARKS))
         self.content = Content((f"pPr/pStyle {style}", *properties))
         self.content.style = style
@@ -95,13 +95,13 @@ class _Reader:
         content = self.content
         look = self._side.facts(run.find(W.rPr), self._part)
         for leaf in xml.children(run):
-            text = leaf.text or "" if leaf.tag == W.delText else reading.characters(leaf)
+            text = leaf.text or "" if leaf.tag == W.delText else reader.characters(leaf)
             if text:
                 for mark in marks:
-                    self._extend(REVISION, _by(mark), text, len(text) * (mark.tag in reading.INSERTED))
-                if not any(mark.tag in reading.INSERTED for mark in marks):
+                    self._extend(REVISION, _by(mark), text, len(text) * (mark.tag in reader.INSERTED))
+                if not any(mark.tag in reader.INSERTED for mark in marks):
                     content.original += text
-                if not any(mark.tag in reading.REMOVED for mark in marks):
+                if not any(mark.tag in reader.REMOVED for mark in marks):
                     own = self._side.facts(leaf, self._part) if leaf.tag in (W.sym, W.ptab) else ()
                     content.add(text, _in_effect(look, text) + own)
             elif leaf.tag in (W.instrText, W.delInstrText):

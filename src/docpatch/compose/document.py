@@ -13,7 +13,7 @@ from docpatch.compose.plan import OBJECTS, Plan
 from docpatch.compose.spec import Block, Passed, WordDocument
 from docpatch.errors import DocpatchError
 from docpatch.text.content import Content
-from docpatch.word.looks.styles import Styles
+from docpatch.word.formatting.styles import Styles
 
 # Each kind of block, with the other fields that it may have.
 _KINDS = {

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
 
-from docpatch.protocol.operation import Fields
+from docpatch.protocol.fields import Fields
 from docpatch.text.content import Content, Run, Text
 
 MOST_FIGURES = 8

@@ -12,7 +12,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.protocol.operation import Fields
+from docpatch.protocol.fields import Fields
 from docpatch.protocol.units import EMU_PER_POINT, THEME_SLOTS, Color, Fraction, Length, emu
 
 FILLS = (A.noFill, A.solidFill, A.gradFill, A.blipFill, A.pattFill, A.grpFill)

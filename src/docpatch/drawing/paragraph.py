@@ -13,8 +13,8 @@ from docpatch.package.namespaces import A, R
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.content import ParagraphFormat, RunFormat
-from docpatch.text.paragraph import Enclosure, Paragraph, Piece, Step
-from docpatch.text.planning import InFieldError
+from docpatch.text.paragraph import Enclosure, Paragraph, Piece, PlacedHunk
+from docpatch.text.splice_plan import InFieldError
 
 _AS_SPACE = str.maketrans("\n\r", "  ")
 _PROOFING = ("dirty", "err", "smtClean")
@@ -128,13 +128,13 @@ class DrawingParagraph(Paragraph):
             offset += len(text)
         return pieces
 
-    def _splice(self, edit: Edit, steps: Sequence[Step]) -> None:
+    def _splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
         """Work from the right, and remove nothing until the end, so that the pieces as read stay usable."""
         doomed: list[Element] = []
-        for step in reversed(steps):
-            start, end, text, like, _ = step.hunk
+        for placed in reversed(placed_hunks):
+            start, end, text, like, _ = placed.hunk
             host = self.piece_at(like) if like >= 0 else None
-            leaf = None if host is None or not _fits_in_place(host, step) else host.run.find(A.t)
+            leaf = None if host is None or not _fits_in_place(host, placed) else host.run.find(A.t)
             covered = [piece for piece in self.pieces_in(start, end) if leaf is None or piece is not host]
             runs = [_isolate(piece, start, end) for piece in reversed(covered)]
             doomed += runs
@@ -142,22 +142,22 @@ class DrawingParagraph(Paragraph):
                 old = leaf.text or ""
                 leaf.text = old[: max(start - host.start, 0)] + text + old[min(end, host.end) - host.start :]
             elif text:
-                self._insert(step, host, runs[0] if runs else None)
+                self._insert(placed, host, runs[0] if runs else None)
         if doomed and len(doomed) == len(_content(self.element)):
             self._keep_look(edit, doomed[-1])
         edit.allow.release(*doomed)
         for run in doomed:
             xml.remove(run)
 
-    def _insert(self, step: Step, host: Piece | None, replaced: Element | None) -> None:
-        offset, text = step.hunk.start, step.hunk.text
+    def _insert(self, placed: PlacedHunk, host: Piece | None, replaced: Element | None) -> None:
+        offset, text = placed.hunk.start, placed.hunk.text
         if not self.pieces:
             blank = self.element.find(f"{A.r}/{A.rPr}")
             _append(
                 self.element, make_runs(text, self.element.find(A.endParaRPr) if blank is None else blank)
             )
             return
-        side = self.piece_at(offset - step.after) if replaced is None else None
+        side = self.piece_at(offset - placed.after) if replaced is None else None
         look = (side.run if host is None and side is not None else host.run if host else self.element).find(
             A.rPr
         )
@@ -165,10 +165,10 @@ class DrawingParagraph(Paragraph):
         if host is None:  # Beside a link with no other text to follow.
             for run in runs:
                 order.drop(run.find(A.rPr), A.hlinkClick)
-        anchor = replaced if side is None else _divide(side, offset, after=step.after)
+        anchor = replaced if side is None else _divide(side, offset, after=placed.after)
         assert anchor is not None
-        for run in reversed(runs) if step.after else runs:
-            anchor.addnext(run) if step.after else anchor.addprevious(run)
+        for run in reversed(runs) if placed.after else runs:
+            anchor.addnext(run) if placed.after else anchor.addprevious(run)
 
     def _keep_look(self, edit: Edit, run: Element) -> None:
         """An emptied paragraph remembers its look for whatever is typed there next."""
@@ -219,8 +219,8 @@ def _renamed(look: Element, tag: str) -> Element:
     return copy
 
 
-def _fits_in_place(host: Piece, step: Step) -> bool:
-    start, end, text, *_ = step.hunk
+def _fits_in_place(host: Piece, placed: PlacedHunk) -> bool:
+    start, end, text, *_ = placed.hunk
     empties = not text and start <= host.start and host.end <= end
     return host.run.tag == A.r and host.start <= end and start <= host.end and not (empties or "\v" in text)
 

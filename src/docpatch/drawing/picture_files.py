@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.operation import File
+from docpatch.protocol.fields import File
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from docpatch.drawing.clearing import require_a_change
+from docpatch.drawing.format_requests import require_a_change
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
-from docpatch.protocol.operation import Fields, File, Operation
+from docpatch.protocol.fields import Fields, File
+from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color, Fraction
 
 Fit = Annotated[

@@ -3,7 +3,6 @@
 from typing import Any
 
 from docpatch.drawing import fills
-from docpatch.drawing.paragraph import DrawingParagraph
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, local_name
@@ -12,6 +11,7 @@ from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
 from docpatch.text import content
 from docpatch.text.content import ParagraphFormat, RunFormat, Settings
+from docpatch.text.paragraph import Paragraph
 
 _SWITCH = {True: "1", False: "0"}
 CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
@@ -43,7 +43,7 @@ _CHILDREN |= {"color": fills.FILLS, "highlight": (A.highlight,)}
 _WIDEST_EMU = 51206400
 
 
-def format_runs(edit: Edit, paragraph: DrawingParagraph, start: int, end: int, wanted: RunFormat) -> None:
+def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: RunFormat) -> None:
     settings, element = content.settings(wanted, RunFormat), paragraph.element
     paths = _claimed(settings)
     if start < end:
@@ -59,7 +59,7 @@ def format_runs(edit: Edit, paragraph: DrawingParagraph, start: int, end: int, w
         write_run(edit, order.ensure(element, A.endParaRPr), settings)
 
 
-def format_paragraph(edit: Edit, paragraph: DrawingParagraph, wanted: ParagraphFormat) -> None:
+def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
     settings = content.settings(wanted, ParagraphFormat)
     edit.allow.properties(paragraph.element, *(f"a:pPr/{path}" for path in _claimed(settings)))
     write_paragraph(edit, properties := order.ensure(paragraph.element, A.pPr), settings)

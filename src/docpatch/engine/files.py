@@ -7,7 +7,7 @@ from pathlib import Path
 
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
-from docpatch.protocol.operation import File
+from docpatch.protocol.fields import File
 
 # A URL, or a Windows path that leads to a share or a device: resolving one would already go there.
 _NOT_LOCAL = r"[A-Za-z][A-Za-z0-9+.-]+:|[\\/]{2}|[\\/]\?\?[\\/]"

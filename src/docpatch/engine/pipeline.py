@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from docpatch.engine import proving, receipt, running
+from docpatch.engine import receipt, runner, verification
 from docpatch.engine.receipt import Description
-from docpatch.engine.running import Host, Run
+from docpatch.engine.runner import Host, Run
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package import risks, writer
@@ -30,7 +30,7 @@ class Proof(msgspec.Struct):
     content: dict[str, str]
 
 
-class Proven(NamedTuple):
+class Verified(NamedTuple):
     run: Run
     base: Package
     result: Path | bytes
@@ -71,7 +71,7 @@ def carry_out(
     decoded = patch.decode(envelope, package.format)
     # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
     _require_revision(archive.sha256, envelope)
-    run, base, result, sha256, allowed, verdict = run_and_prove(package, decoded, host, out)
+    run, base, result, sha256, allowed, verdict = run_and_verify(package, decoded, host, out)
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")
     base_model = open_model(base)
@@ -79,11 +79,11 @@ def carry_out(
     return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)
 
 
-def run_and_prove(
+def run_and_verify(
     package: Package, decoded: Patch, host: Host, out: Path | None = None, base: Package | None = None
-) -> Proven:
+) -> Verified:
     """`carry_out` without a receipt. `base` is the file as opened, for a caller that makes many from one."""
-    run = running.run(package, decoded, host)
+    run = runner.run(package, decoded, host)
     changes = package.changes()
     if changes and risks.is_signed(package):
         run.edit.require_allowed(
@@ -96,8 +96,8 @@ def run_and_prove(
     base = base or package.as_opened()
     allowed = run.edit.allow.allowed()
     with Package(result) as written:
-        verdict = proving.prove(base, written, allowed, exact=True, sources=run.edit.sources)
-    return Proven(run, base, result, sha256, allowed, verdict)
+        verdict = verification.prove(base, written, allowed, exact=True, sources=run.edit.sources)
+    return Verified(run, base, result, sha256, allowed, verdict)
 
 
 def apply_to_bytes(source: bytes, request: dict[str, Any], host: Host | None = None) -> Outcome:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from docpatch.engine.running import Run
+from docpatch.engine.runner import Run
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.edit import Change, Edit
 from docpatch.protocol.model import Model, Node

@@ -101,7 +101,7 @@ class Targets:
     def _node(self, address: str) -> Node:
         name, _, rest = address[1:].partition("/")
         node = self.results[name] if address.startswith("$") else self._resolved[address].node
-        node = self._edit.model.successor(self._edit, node)
+        node = self._edit.model.successor(node, self._edit.gone)
         if not all(map(self._edit.is_there, node.each)):
             message = f"An earlier operation of this patch deleted {address}."
             raise DocpatchError("STALE_TARGET", message, next_action="fix_request")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from docpatch.tables.grid import Area, Cell
-from docpatch.tables.table import AnyTable
+from docpatch.tables.table import BaseTable
 
 
 class Words(NamedTuple):
@@ -49,7 +49,7 @@ def is_blank(line: Line) -> bool:
     return not any(words.text.strip() for words in line.words)
 
 
-def rows_of(table: AnyTable, area: Area, lines: Callable[[Cell], list[Line]]) -> Rows:
+def rows_of(table: BaseTable, area: Area, lines: Callable[[Cell], list[Line]]) -> Rows:
     starting = {cell.area[:2]: cell for cell in table.grid.meeting(area)}
     shown = (row for row in area.rows if not table.is_deleted(row))
     places = ([starting.get((row, column)) for column in area.columns] for row in shown)

@@ -7,15 +7,16 @@ from docpatch.protocol.model import Node
 from docpatch.slides import addresses
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
-from docpatch.tables.table import AnyTable, table_type
-from docpatch.text.model import TextModel
-from docpatch.word import counting
+from docpatch.tables.model import table_type
+from docpatch.tables.table import BaseTable
+from docpatch.text.model import FormatModel
+from docpatch.word import node_lists
 from docpatch.word.model import WordModel
 
 FORMAT_VERSION = 1
 
 
-def index(model: TextModel, target: Node | None) -> dict[str, Any]:
+def index(model: FormatModel, target: Node | None) -> dict[str, Any]:
     nodes = _of_word(model, target) if isinstance(model, WordModel) else _of_deck(model, target)
     entries = [
         {"at": model.address(node), "kind": node.kind, "text": model.text(node)}
@@ -32,7 +33,7 @@ def _of_word(model: WordModel, target: Node | None) -> Iterator[Node]:
         paragraphs = [model.holder(span.paragraph) for span in model.spans(target)]
     inside = {node.element for node in paragraphs}
     others = [node for table in table_type(model).within(model, None) for node in _of_table(table)]
-    others += [node for series in (*counting.PREFIXES, "bookmark") for node in model.counted(series)]
+    others += [node for series in (*node_lists.PREFIXES, "bookmark") for node in model.counted(series)]
     yield from paragraphs
     for node in others:
         own = set(node.element.iter("{*}p")) if target else set()
@@ -40,7 +41,7 @@ def _of_word(model: WordModel, target: Node | None) -> Iterator[Node]:
             yield node
 
 
-def _of_deck(model: TextModel, target: Node | None) -> Iterator[Node]:
+def _of_deck(model: FormatModel, target: Node | None) -> Iterator[Node]:
     assert isinstance(model, SlidesModel)
     for scope in model.slides() if target is None else target.each:
         holds_shapes = scope.kind in ("slide", "layout", "master", "shape")
@@ -51,11 +52,11 @@ def _of_deck(model: TextModel, target: Node | None) -> Iterator[Node]:
                 yield each
                 if each.kind in ("shape", "cell", "notes"):
                     yield from (paragraph.node for paragraph in model.paragraphs(each))
-        for kind in addresses.SUBJECTS if scope.kind == "slide" else ():
-            yield from addresses.subject(kind).nodes(model, scope)
+        for kind in addresses.ATTACHMENTS if scope.kind == "slide" else ():
+            yield from model.children(scope, kind)
 
 
-def _of_table(table: AnyTable) -> Iterator[Node]:
+def _of_table(table: BaseTable) -> Iterator[Node]:
     yield table.node
     for row in table.grid.area.rows:
         yield table.row_node(row)

@@ -10,13 +10,14 @@ from docpatch.export.blocks import Rows
 from docpatch.export.plain import text_of
 from docpatch.package import xml
 from docpatch.protocol.model import Node
-from docpatch.tables.table import AnyTable, table_type
-from docpatch.text.model import TextModel
+from docpatch.tables.model import table_type
+from docpatch.tables.table import BaseTable
+from docpatch.text.model import FormatModel
 
 _NUMBER = re.compile(r"[-+] ?[$€£¥]?(?:\d[\d,. \u00a0\u202f]*|\.\d+)(?:[eE][-+]?\d+| ?[%€£])?|-")
 
 
-def chosen(model: TextModel, target: Node | None) -> tuple[AnyTable, Node]:
+def chosen(model: FormatModel, target: Node | None) -> tuple[BaseTable, Node]:
     """The table that a target is, lies in or alone holds, and the part of it to write."""
     kind = table_type(model)
     table = None if target is None else kind.holding(model, target.each[0])

@@ -7,7 +7,7 @@ from docpatch.export.blocks import BULLET, Block, Line, Rows, Words, is_blank, r
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.protocol.model import Node
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 from docpatch.slides.table.tables import Table

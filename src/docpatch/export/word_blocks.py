@@ -9,9 +9,9 @@ from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Piece, Span
-from docpatch.word.looks import numbering
+from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.table.tables import Table
 
 _APART = {"box": "Text boxes", "header": "Headers", "footer": "Footers"}
@@ -77,7 +77,7 @@ class Reader:
         for span in spans:
             element = span.paragraph.element
             words, carried = carried + self._words(span), []
-            if reading.is_mark_deleted(element):
+            if reader.is_mark_deleted(element):
                 carried = words
             else:
                 lines.append(self._line(element, words))
@@ -106,22 +106,22 @@ class Reader:
         }
         if not span.is_whole or next(paragraph.element.iter(*_REFERENCES), None) is None:
             return list(found.values())
-        leaves = (found.get(leaf) or self._reference(leaf) for leaf in reading.own(paragraph.element, "*"))
+        leaves = (found.get(leaf) or self._reference(leaf) for leaf in reader.own(paragraph.element, "*"))
         return [words for words in leaves if words is not None]
 
     def _reference(self, leaf: Element) -> Words | None:
         note = self._notes.get((_REFERENCES.get(xml.tag_of(leaf), ""), leaf.get(W.id)))
-        if note is None or xml.ancestor(leaf, *reading.REMOVED) is not None:
+        if note is None or xml.ancestor(leaf, *reader.REMOVED) is not None:
             return None
         return Words(self._numbers.setdefault(note, str(len(self._numbers) + 1)), is_note=True)
 
     def _styled(self, part: str, piece: Piece, text: str) -> Words:
         look = piece.run.find(W.rPr)
         layers = [] if look is None else [look]
-        styles = self._model.styles.chain(reading.value(look, W.rStyle))
+        styles = self._model.styles.chain(reader.value(look, W.rStyle))
         layers += [own for style in styles for own in style.findall(W.rPr)]
         bold, italic = (
-            reading.is_on(next((e for own in layers for e in own.findall(tag)), None)) for tag in (W.b, W.i)
+            reader.is_on(next((e for own in layers for e in own.findall(tag)), None)) for tag in (W.b, W.i)
         )
         return Words(text, bold, italic, self._link(part, piece))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from docpatch.charts.chart import is_shared
-from docpatch.grants.ties import Member
+from docpatch.grants.locators import Member
 from docpatch.package import relationships, xml
 from docpatch.package.namespaces import MC, P, W
 from docpatch.package.xml import Element
@@ -13,9 +13,9 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.provenance import Hunk
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
-from docpatch.text.model import TextModel
+from docpatch.text.model import FormatModel
 from docpatch.text.paragraph import Span
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _PAGES = ("slide", "layout", "master", "theme", "notes", "header", "footer")
 _AMONG_TEXT = ("control", "bookmark", "run")
@@ -47,7 +47,7 @@ class Stretch:
 
 
 class Area:
-    def __init__(self, model: TextModel, groups: Iterable[Sequence[Member]]) -> None:
+    def __init__(self, model: FormatModel, groups: Iterable[Sequence[Member]]) -> None:
         self._model, self._package = model, model.package
         self.roots: set[Element] = set()
         """Elements granted with all that they hold."""
@@ -151,7 +151,7 @@ def spanned(members: Sequence[Member]) -> list[Element]:
     """A range of paragraphs takes in the tables and controls that lie wholly inside it."""
     paragraphs = {m.node.element for m in members if m.node.kind == "paragraph" and m.range is None}
     holders = {holder for paragraph in paragraphs for holder in paragraph.iterancestors(W.tbl, W.sdt)}
-    return [holder for holder in holders if paragraphs > set(reading.paragraphs_in(holder))]
+    return [holder for holder in holders if paragraphs > set(reader.paragraphs_in(holder))]
 
 
 def lineage_of(element: Element) -> tuple[Element, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from docpatch.charts import chart as charts
-from docpatch.charts import data, markup, parts
+from docpatch.charts import chart_xml, data, parts
 from docpatch.package import xml
 from docpatch.package.namespaces import C
 from docpatch.package.package import Package
@@ -20,7 +20,7 @@ class ChartScope:
     def __init__(self, package: Package, granted: Sequence[Node], target: Node) -> None:
         self._package, self._target = package, target
         self._granted = [parts.of(node) for node in granted if node.element is target.element]
-        self._series = {markup.get(part.series, "idx") for part in self._granted if part.name == "series"}
+        self._series = {chart_xml.get(part.series, "idx") for part in self._granted if part.name == "series"}
         self._before = self._rest()
 
     def admits(self, op: str) -> bool:
@@ -39,19 +39,19 @@ class ChartScope:
     def _rest(self) -> tuple[bytes, list[data.Series]]:
         """The chart without its granted series. Data is compared by value, as its cells may move."""
         chart = charts.require(self._package, self._target)
-        others = [data.read(each) for each in chart.series if markup.get(each, "idx") not in self._series]
+        others = [data.read(each) for each in chart.series if chart_xml.get(each, "idx") not in self._series]
         root = xml.clone(chart.root)
-        markup.drop(root, "externalData")
+        chart_xml.drop(root, "externalData")
         for series in list(root.iter(C.ser)):
-            if markup.get(series, "idx") in self._series:
+            if chart_xml.get(series, "idx") in self._series:
                 xml.remove(series)
             else:
-                markup.drop(series, *_DATA)
+                chart_xml.drop(series, *_DATA)
         return etree.tostring(root), others
 
 
 def _is_within(inner: parts.Part, outer: parts.Part) -> bool:
-    same_series = markup.get(inner.series, "idx") == markup.get(outer.series, "idx")
+    same_series = chart_xml.get(inner.series, "idx") == chart_xml.get(outer.series, "idx")
     if not same_series or inner.axis != outer.axis:
         return False
     if outer.name in ("series", "axis"):

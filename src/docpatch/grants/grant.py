@@ -9,7 +9,7 @@ from docpatch.engine import files
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.protocol import patch
-from docpatch.protocol.operation import Fields
+from docpatch.protocol.fields import Fields
 
 Role = Literal["write", "source", "destination"]
 EVERYTHING = "*"

@@ -6,15 +6,15 @@ import msgspec
 
 from docpatch.engine import files
 from docpatch.errors import DocpatchError
-from docpatch.grants import ties
+from docpatch.grants import locators
 from docpatch.grants.grant import Grant
-from docpatch.grants.ties import Held, Tie
+from docpatch.grants.locators import Held, Locator
 from docpatch.package import limits
 from docpatch.store.failures import writing
 from docpatch.store.files import write_output
 from docpatch.store.layout import Layout
 from docpatch.store.permissions import create_folder
-from docpatch.text.model import TextModel
+from docpatch.text.model import FormatModel
 
 FORMAT = 1
 _MOST_REVISIONS = 50
@@ -22,22 +22,22 @@ _MOST_REVISIONS = 50
 
 class Ledger(msgspec.Struct):
     format: int = FORMAT
-    revisions: dict[str, list[Tie]] = {}
+    revisions: dict[str, list[Locator]] = {}
     """Oldest first. Earlier ones serve again after `discard` or `restore`."""
 
-    def held(self, model: TextModel, grant: Grant) -> list[Held]:
+    def held(self, model: FormatModel, grant: Grant) -> list[Held]:
         """The granted nodes in a package as opened. The first revision that is seen gives them their meaning."""
         revision = model.package.revision
         if revision in self.revisions:
-            return [ties.find(model, tie, same_revision=True) for tie in self.revisions[revision]]
+            return [locators.find(model, tie, same_revision=True) for tie in self.revisions[revision]]
         if self.revisions:
-            held = [ties.find(model, tie, same_revision=False) for tie in [*self.revisions.values()][-1]]
+            held = [locators.find(model, tie, same_revision=False) for tie in [*self.revisions.values()][-1]]
         else:
-            held = [ties.hold(model, role, entry) for role, entry in grant.entries()]
-        self.note(revision, [ties.tie(model, each) for each in held])
+            held = [locators.hold(model, role, entry) for role, entry in grant.entries()]
+        self.note(revision, [locators.tie(model, each) for each in held])
         return held
 
-    def note(self, revision: str, tied: list[Tie]) -> None:
+    def note(self, revision: str, tied: list[Locator]) -> None:
         self.revisions.pop(revision, None)
         self.revisions[revision] = tied
         for old in [*self.revisions][1:-_MOST_REVISIONS]:

@@ -14,14 +14,14 @@ from docpatch.errors import DocpatchError, nearest
 from docpatch.grants import ledger
 from docpatch.grants.grant import Grant
 from docpatch.grants.ledger import Ledger
-from docpatch.grants.ties import Held, Tie
+from docpatch.grants.locators import Held, Locator
 from docpatch.grants.watch import Watch
 from docpatch.package import limits
 from docpatch.protocol.digests import digest
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.operation import File
+from docpatch.protocol.fields import File
 from docpatch.store.layout import Layout
-from docpatch.text.model import TextModel, text_model
+from docpatch.text.model import FormatModel, format_model
 
 Resolver = Callable[[str], bytes]
 """Gives the bytes of a resource, from the value that the grant has for it."""
@@ -71,12 +71,12 @@ class Permit:
         if (path := self._path(layout)) is not None and os.path.lexists(path):
             self._ledger = ledger.read(path)
 
-    def held(self, model: TextModel) -> list[Held]:
+    def held(self, model: FormatModel) -> list[Held]:
         return self._ledger.held(model, self.grant)
 
     def watch(self, edit: Edit) -> Watch:
         try:
-            held = self.held(text_model(edit))
+            held = self.held(format_model(edit))
         except DocpatchError as error:
             if error.code == "NOT_GRANTED":
                 raise
@@ -90,7 +90,7 @@ class Permit:
             self._ledger.save(path, layout)
 
     @contextmanager
-    def committing(self, revision: str, ties: list[Tie], layout: Layout | None) -> Iterator[None]:
+    def committing(self, revision: str, ties: list[Locator], layout: Layout | None) -> Iterator[None]:
         """Hold while publishing. The ties go first, since those of a revision that never came do no harm."""
         self._ledger.note(revision, ties)
         with self._lock:

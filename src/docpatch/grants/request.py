@@ -4,14 +4,14 @@ from docpatch.errors import DocpatchError
 from docpatch.grants.area import Area, lineage_of
 from docpatch.grants.chart_parts import ChartScope
 from docpatch.grants.grant import EVERYTHING, Role
-from docpatch.grants.ties import Held, Member
+from docpatch.grants.locators import Held, Member
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.model import SlidesModel
-from docpatch.text import finding
-from docpatch.text.model import text_model
+from docpatch.text import text_matches
+from docpatch.text.model import format_model
 
 _TAKING = ("duplicate_", "move_")
 _ADDING = ("add_", "insert_", "append_table_", "import_", "reply_", *_TAKING)
@@ -31,7 +31,7 @@ class Scope:
         self.held = held
         self.unlimited = {each.role for each in held if each.given == EVERYTHING}
         self.write, self.source, self.destination = (
-            Area(text_model(edit), [each.members for each in held if each.role == role])
+            Area(format_model(edit), [each.members for each in held if each.role == role])
             for role in ("write", "source", "destination")
         )
         self._places = edit.package.places
@@ -99,15 +99,15 @@ class Request:
         write, target = self._scope.write, self.target
         find, range_ = getattr(self._operation, "find", None), getattr(self._operation, "range", None)
         if self.has_target and target is not None and target.kind in ("control", "bookmark", "run"):
-            self.marked = {span.paragraph.element for span in text_model(self._edit).spans(target)}
+            self.marked = {span.paragraph.element for span in format_model(self._edit).spans(target)}
         is_replacing = self.op.startswith("replace_text")  # Its footprint says exactly where.
         if self.has_target or not write.stretches or (range_ is None and (find is None or is_replacing)):
             return
         count = getattr(self._operation, "expect_count", 1)
-        spans = [span for match in finding.selected(self._edit, find, range_, count) for span in match]
+        spans = [span for match in text_matches.selected(self._edit, find, range_, count) for span in match]
         for span in spans:
             if not write.covers_span(span):
-                raise Outside(f"that text of {self._path(text_model(self._edit).holder(span.paragraph))}")
+                raise Outside(f"that text of {self._path(format_model(self._edit).holder(span.paragraph))}")
         self.marked = {span.paragraph.element for span in spans}
 
     def _judge_partial(self, target: Node) -> None:
@@ -154,10 +154,10 @@ class Request:
 
     def _first_of_thread(self, comment: Node) -> Element:
         if isinstance(self._edit.model, SlidesModel):
-            from docpatch.slides.markup.comments import thread
+            from docpatch.slides.comments.comment_threads import thread
 
             return thread(comment.element)[0]
-        from docpatch.word.markup.comments import Threads
+        from docpatch.word.comments.comment_threads import Threads
 
         return Threads(self._edit.package).thread(comment.element)[0]
 
@@ -170,7 +170,7 @@ class Request:
         return self._edit.node(address) if isinstance(address, str) else None
 
     def _area(self, node: Node) -> Area:
-        return Area(text_model(self._edit), [[Member(each) for each in node.each]])
+        return Area(format_model(self._edit), [[Member(each) for each in node.each]])
 
     def _path(self, node: Node) -> str:
         try:

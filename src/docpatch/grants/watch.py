@@ -6,10 +6,10 @@ The verifier proves that the written file differs only within those claims.
 from collections.abc import Collection
 
 from docpatch.errors import DocpatchError
-from docpatch.grants import ties
+from docpatch.grants import locators
 from docpatch.grants.area import lineage_of, spanned
+from docpatch.grants.locators import Held, Locator, Member
 from docpatch.grants.request import Outside, Request, Scope
-from docpatch.grants.ties import Held, Member, Tie
 from docpatch.grants.touches import Judge
 from docpatch.package.namespaces import A, W
 from docpatch.package.relationships import ROOT
@@ -18,7 +18,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.footprint import Touch
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _MOST_LISTED = 20
 
@@ -32,7 +32,11 @@ class Watch:
         self._granted = {
             role: entries[:_MOST_LISTED]
             for role in ("write", "source", "destination")
-            if (entries := [e for each in held if each.role == role for e in ties.listed(edit.model, each)])
+            if (
+                entries := [
+                    e for each in held if each.role == role for e in locators.listed(edit.model, each)
+                ]
+            )
         }
 
     def before(self, operation: Operation) -> None:
@@ -54,13 +58,13 @@ class Watch:
                 raise self._refusal(operation, outside) from None
         self._follow(result)
 
-    def ties(self) -> list[Tie]:
+    def ties(self) -> list[Locator]:
         """Where the granted nodes stand once the patch has run."""
         for held, holders in zip(self._scope.held, self._spanned, strict=True):
             for holder in holders:
                 _take_in(held, holder)
             held.members = [member for member in held.members if self._is_there(member.node)]
-        return [ties.tie(self._edit.model, held) for held in self._scope.held]
+        return [locators.tie(self._edit.model, held) for held in self._scope.held]
 
     def _judge(self) -> None:
         edit, request = self._edit, self._request
@@ -138,7 +142,7 @@ class Watch:
 
 def _take_in(held: Held, holder: Element) -> None:
     """Make members of the paragraphs that a table or control inside a granted range has now."""
-    now = reading.paragraphs_in(holder)
+    now = reader.paragraphs_in(holder)
     known = set(now)
     indexes = [index for index, member in enumerate(held.members) if member.node.element in known]
     if indexes:

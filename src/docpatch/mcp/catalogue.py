@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from docpatch.commands.source import Answer
 from docpatch.errors import DocpatchError, nearest
-from docpatch.mcp.desk import Desk
+from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.tools import CALLS, Call
 from docpatch.protocol import patch, schema
 
@@ -34,7 +34,9 @@ class Tool(NamedTuple):
         required = [name for name in properties if name in (*whole.get("required", ()), *self.required)]
         return {"type": "object", "properties": properties} | ({"required": required} if required else {})
 
-    def run(self, desk: Desk, own_schema: dict[str, Any], arguments: Mapping[str, Any]) -> Answer:
+    def run(
+        self, documents: OpenDocuments, own_schema: dict[str, Any], arguments: Mapping[str, Any]
+    ) -> Answer:
         valid = list(own_schema["properties"])
         arguments = {name: value for name, value in arguments.items() if value is not None}
         for name in arguments:
@@ -45,9 +47,9 @@ class Tool(NamedTuple):
             if not arguments.get(name):
                 raise DocpatchError("INVALID_REQUEST", f'This tool needs "{name}".')
         call = patch.convert(_decoded(arguments, own_schema) | dict(self.fixed), self.call)
-        if desk.policy.read_only and call.is_writing():
+        if documents.policy.read_only and call.is_writing():
             raise DocpatchError("NOT_GRANTED", "This server is read-only.")
-        return call.run(desk)
+        return call.run(documents)
 
 
 def standard() -> dict[str, Tool]:

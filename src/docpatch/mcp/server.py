@@ -14,7 +14,7 @@ from mcp.server.stdio import stdio_server
 from docpatch.errors import DocpatchError, as_docpatch_error, nearest
 from docpatch.mcp import catalogue, word_tools
 from docpatch.mcp.catalogue import Tool
-from docpatch.mcp.desk import Desk
+from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy, roots_of
 from docpatch.mcp.tools import Render
 from docpatch.protocol.paging import LARGEST, SMALLEST
@@ -31,11 +31,11 @@ _HOST_ONLY = ("RISK_BLOCKED", "APPROVAL_REQUIRED")
 
 class Handlers:
     def __init__(self, policy: Policy, tools: Mapping[str, Tool]) -> None:
-        self._desk, self._tools = Desk(policy), tools
+        self._documents, self._tools = OpenDocuments(policy), tools
         self._schemas = {name: tool.schema() for name, tool in tools.items()}
 
     async def list_tools(self, context: object, params: object) -> types.ListToolsResult:
-        read_only = self._desk.policy.read_only
+        read_only = self._documents.policy.read_only
         listed = []
         for name, tool in self._tools.items():
             if read_only and tool.writes:
@@ -56,7 +56,7 @@ class Handlers:
             if name not in self._tools:
                 message = f'There is no tool "{name[:100]}".{nearest(name, self._tools)}'
                 raise DocpatchError("INVALID_REQUEST", message, valid=list(self._tools))
-            answer = self._tools[name].run(self._desk, self._schemas[name], arguments)
+            answer = self._tools[name].run(self._documents, self._schemas[name], arguments)
             if self._tools[name].call is Render:
                 pictures = _pictures(answer)
         except Exception as error:

@@ -8,8 +8,8 @@ from docpatch.commands import discovery
 from docpatch.commands.source import Answer, Source
 from docpatch.document import Paging, Use
 from docpatch.errors import DocpatchError
-from docpatch.mcp.desk import Desk
-from docpatch.protocol.operation import Fields
+from docpatch.mcp.open_documents import OpenDocuments
+from docpatch.protocol.fields import Fields
 from docpatch.store.layout import Layout
 
 _PATCH = {
@@ -29,7 +29,7 @@ class Call(Fields, kw_only=True):
     def is_writing(self) -> bool:
         return self.writes
 
-    def run(self, desk: Desk) -> Answer:
+    def run(self, documents: OpenDocuments) -> Answer:
         raise NotImplementedError
 
 
@@ -40,13 +40,15 @@ class OnFile(Call, kw_only=True):
 class Paged(OnFile, kw_only=True):
     cursor: str | None = None
 
-    def page(self, desk: Desk, fields: list[str] | None = None, max_chars: int | None = None) -> Paging:
-        most = desk.policy.max_chars
+    def page(
+        self, documents: OpenDocuments, fields: list[str] | None = None, max_chars: int | None = None
+    ) -> Paging:
+        most = documents.policy.max_chars
         return Paging(
             cursor=self.cursor,
             fields=fields,
             max_chars=min(max_chars or most, most),
-            max_bytes=desk.policy.max_bytes,
+            max_bytes=documents.policy.max_bytes,
         )
 
 
@@ -60,9 +62,9 @@ class Inspect(Paged, kw_only=True):
     use: Use | None = None
     max_chars: int | None = None
 
-    def run(self, desk: Desk) -> Answer:
-        with desk.document(self.file) as document:
-            page = self.page(desk, self.fields, self.max_chars)
+    def run(self, documents: OpenDocuments) -> Answer:
+        with documents.document(self.file) as document:
+            page = self.page(documents, self.fields, self.max_chars)
             return document.inspect(*self.targets or (), view=self.view, use=self.use, **page)
 
 
@@ -75,15 +77,15 @@ class Search(Paged, kw_only=True):
     ignore_case: bool = False
     whole_word: bool = False
 
-    def run(self, desk: Desk) -> Answer:
-        with desk.document(self.file) as document:
+    def run(self, documents: OpenDocuments) -> Answer:
+        with documents.document(self.file) as document:
             return document.search(
                 self.text,
                 within=self.within,
                 regex=self.regex,
                 ignore_case=self.ignore_case,
                 whole_word=self.whole_word,
-                **self.page(desk),
+                **self.page(documents),
             )
 
 
@@ -103,16 +105,16 @@ class Apply(OnFile, kw_only=True):
     def is_writing(self) -> bool:
         return not self.dry_run
 
-    def run(self, desk: Desk) -> Answer:
-        policy, guard = desk.policy, self.patch.get("guard")
+    def run(self, documents: OpenDocuments) -> Answer:
+        policy, guard = documents.policy, self.patch.get("guard")
         if self.patch.get("revision") == "any":
             policy.require("allow_any_revision", 'Applying a patch to "any" revision')
         if self.out is not None and isinstance(guard, dict) and guard.get("allow_overwrite"):
             policy.require("allow_overwrite", "Overwriting a file")
         if self.out is None and self.use not in (None, "candidate") and not self.dry_run:
-            _require_nothing_dropped(desk, self.file, self.use)
+            _require_nothing_dropped(documents, self.file, self.use)
         out = None if self.out is None else policy.output(self.out)
-        with desk.document(self.file) as document:
+        with documents.document(self.file) as document:
             return document.apply(
                 self.patch, dry_run=self.dry_run, out=out, approve=policy.approve, use=self.use
             )
@@ -128,14 +130,14 @@ class Diff(Paged, kw_only=True):
     def is_writing(self) -> bool:
         return self.redline is not None or self.html is not None
 
-    def run(self, desk: Desk) -> Answer:
-        policy = desk.policy
-        with desk.document(self.file) as document:
+    def run(self, documents: OpenDocuments) -> Answer:
+        policy = documents.policy
+        with documents.document(self.file) as document:
             return document.diff(
                 None if self.other is None else policy.path(self.other),
                 redline=None if self.redline is None else policy.output(self.redline),
                 html=None if self.html is None else policy.output(self.html),
-                **self.page(desk),
+                **self.page(documents),
             )
 
 
@@ -148,8 +150,8 @@ class Render(OnFile, kw_only=True):
     dpi: int = 96
     use: Use | None = None
 
-    def run(self, desk: Desk) -> Answer:
-        with desk.document(self.file) as document:
+    def run(self, documents: OpenDocuments) -> Answer:
+        with documents.document(self.file) as document:
             targets = self.targets or ()
             return document.render(
                 *targets, changed=self.changed, sheet=self.sheet, dpi=self.dpi, use=self.use
@@ -165,12 +167,12 @@ class Check(Paged, kw_only=True):
     against: str | None = None
     touched: list[str] | None = None
 
-    def run(self, desk: Desk) -> Answer:
-        against = None if self.against is None else desk.policy.path(self.against)
-        with desk.document(self.file) as document:
+    def run(self, documents: OpenDocuments) -> Answer:
+        against = None if self.against is None else documents.policy.path(self.against)
+        with documents.document(self.file) as document:
             if self.kind == "verify" or against is not None or self.touched:
                 return document.verify(against=against, touched=self.touched or ())
-            return document.qa(everything=self.all, **self.page(desk))
+            return document.qa(everything=self.all, **self.page(documents))
 
 
 class Export(OnFile, kw_only=True):
@@ -183,11 +185,11 @@ class Export(OnFile, kw_only=True):
     target: str | None = None
     overwrite: bool = False
 
-    def run(self, desk: Desk) -> Answer:
+    def run(self, documents: OpenDocuments) -> Answer:
         if self.overwrite:
-            desk.policy.require("allow_overwrite", "Overwriting a file")
-        out = desk.policy.output(self.out)
-        with desk.document(self.file) as document:
+            documents.policy.require("allow_overwrite", "Overwriting a file")
+        out = documents.policy.output(self.out)
+        with documents.document(self.file) as document:
             return document.export(self.target, to=self.to, out=out, overwrite=self.overwrite)
 
 
@@ -205,22 +207,22 @@ class Create(OnFile, kw_only=True):
     name: str | None = None
     overwrite: bool = False
 
-    def run(self, desk: Desk) -> Answer:
-        policy = desk.policy
+    def run(self, documents: OpenDocuments) -> Answer:
+        policy = documents.policy
         if self.overwrite:
             policy.require("allow_overwrite", "Overwriting a file")
         if policy.grant is not None:
             raise DocpatchError("NOT_GRANTED", "The server's grant allows edits, not new documents.")
-        template = None if self.template is None else _template(desk, self.template)
+        template = None if self.template is None else _template(documents, self.template)
         given = [each for each in (self.data, self.rows, self.data_file) if each is not None]
         if self.spec is not None and not given:
-            with desk.document(self.file) as document:
+            with documents.document(self.file) as document:
                 return document.create(self.spec, template=template, overwrite=self.overwrite)
         if self.spec is not None or len(given) != 1 or template is None:
             raise DocpatchError(
                 "INVALID_REQUEST", 'Give "spec", or else "template" and one of data, rows and data_file.'
             )
-        return _fill(desk, self, template, given[0])
+        return _fill(documents, self, template, given[0])
 
 
 class Schema(Call, kw_only=True):
@@ -232,16 +234,16 @@ class Schema(Call, kw_only=True):
     template: str | None = None
     cursor: str | None = None
 
-    def run(self, desk: Desk) -> Answer:
+    def run(self, documents: OpenDocuments) -> Answer:
         if self.template is not None or self.topic == "templates":
             from docpatch.commands import templates
 
             if self.template is None:
                 return templates.list_templates()
             page = Paging(
-                cursor=self.cursor, max_chars=desk.policy.max_chars, max_bytes=desk.policy.max_bytes
+                cursor=self.cursor, max_chars=documents.policy.max_chars, max_bytes=documents.policy.max_bytes
             )
-            return templates.inspect(_template(desk, self.template), **page)
+            return templates.inspect(_template(documents, self.template), **page)
         if self.topic is not None and not self.ops:
             return discovery.doctor() if self.topic == "doctor" else discovery.schema_of("create")
         return discovery.schema_of(brief=self.ops or [])
@@ -260,17 +262,17 @@ class Versions(OnFile, kw_only=True):
     def is_writing(self) -> bool:
         return self.action != "list"
 
-    def run(self, desk: Desk) -> Answer:
-        policy, action = desk.policy, self.action
+    def run(self, documents: OpenDocuments) -> Answer:
+        policy, action = documents.policy, self.action
         if action == "accept":
             policy.require("allow_accept", "Accepting")
-        elif action == "discard" or (action in ("undo", "restore") and _is_limited(desk, self.file)):
+        elif action == "discard" or (action in ("undo", "restore") and _is_limited(documents, self.file)):
             policy.require("allow_discard", "Dropping edits")
         if (action == "accept") != (self.token is not None) or (action == "restore") != (
             self.name is not None
         ):
             raise DocpatchError("INVALID_REQUEST", 'Give "token" with accept, and "name" with restore, only.')
-        with desk.document(self.file) as document:
+        with documents.document(self.file) as document:
             if self.token is not None:
                 return document.accept(self.token)
             if action == "discard":
@@ -281,28 +283,30 @@ class Versions(OnFile, kw_only=True):
 CALLS = (Inspect, Search, Apply, Diff, Render, Check, Export, Create, Schema, Versions)
 
 
-def _is_limited(desk: Desk, file: str) -> bool:
+def _is_limited(documents: OpenDocuments, file: str) -> bool:
     """Going back to another revision would change more than a grant or a selection allows."""
-    return desk.policy.grant is not None or Source(desk.policy.document(file)).has_selection
+    return documents.policy.grant is not None or Source(documents.policy.document(file)).has_selection
 
 
-def _require_nothing_dropped(desk: Desk, file: str, use: str | None) -> None:
-    working = Layout(desk.policy.document(file)).working()
+def _require_nothing_dropped(documents: OpenDocuments, file: str, use: str | None) -> None:
+    working = Layout(documents.policy.document(file)).working()
     if working is not None and working.name != use:
-        desk.policy.require("allow_discard", "Dropping edits")
+        documents.policy.require("allow_discard", "Dropping edits")
 
 
-def _template(desk: Desk, name: str) -> str:
+def _template(documents: OpenDocuments, name: str) -> str:
     """A built-in template's name, or a file inside the roots."""
     from docpatch.compose import builtin
 
-    return name if name in builtin.names() else str(desk.policy.path(name))
+    return name if name in builtin.names() else str(documents.policy.path(name))
 
 
-def _fill(desk: Desk, call: Create, template: str, data: str | dict[str, Any] | list[Any]) -> Answer:
+def _fill(
+    documents: OpenDocuments, call: Create, template: str, data: str | dict[str, Any] | list[Any]
+) -> Answer:
     from docpatch.commands import templates
 
-    policy = desk.policy
+    policy = documents.policy
     out = policy.output(call.file)
     return templates.fill(
         template,

@@ -11,11 +11,10 @@ from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.package.package import Package
 from docpatch.package.xml import Element, parent_of
+from docpatch.protocol.fields import File
 from docpatch.protocol.footprint import Footprint, Touch
 from docpatch.protocol.model import Model, Node
-from docpatch.protocol.operation import File
 
-M = TypeVar("M", bound=Model)
 T = TypeVar("T")
 
 ReadFile = Callable[[File, int], bytes]
@@ -78,7 +77,7 @@ class Edit:
     def remaining(self, node: Node) -> Node | None:
         """The node, or of a range what is left."""
         if not all(map(self.is_there, node.each)):
-            node = self.model.successor(self, node)
+            node = self.model.successor(node, self.gone)
         members = tuple(filter(self.is_there, node.each))
         if not members or not node.members or members == node.members:
             return node if members else None
@@ -111,11 +110,8 @@ class Edit:
     def file(self, file: File, most_bytes: int = limits.PICTURE_BYTES) -> bytes:
         return self._read_file(file, most_bytes)
 
-    def model_as(self, kind: type[M]) -> M:
-        """The model, typed as that of the operation's own format."""
-        if not isinstance(self.model, kind):
-            raise DocpatchError("UNSUPPORTED_OPERATION", "This does not apply to this kind of file.")
-        return self.model
+    def wrong_format(self) -> DocpatchError:
+        return DocpatchError("UNSUPPORTED_OPERATION", "This does not apply to this kind of file.")
 
     def kept(self, make: Callable[["Edit"], T]) -> T:
         """The patch's one `make(edit)`, such as an allocator of ids, made when first asked for."""

@@ -1,16 +1,12 @@
 """What a format offers the rest of the product: nodes, their text, their addresses and their checks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from collections.abc import Container, Hashable, Iterable
+from typing import ClassVar, NamedTuple, Self
 
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.shifts import Shift
-
-if TYPE_CHECKING:
-    from docpatch.protocol.edit import Edit
-    from docpatch.protocol.operation import Operation
 
 CHECK_DIGITS = 4
 
@@ -38,12 +34,6 @@ class Model(ABC):
 
     def __init__(self, package: Package) -> None:
         self.package = package
-
-    def resolve(self, address: str) -> Node:
-        """The one node at an address, whose checks must fit."""
-        from docpatch.protocol import addresses
-
-        return addresses.resolve(self, address).node
 
     def address(self, node: Node) -> str:
         """The node's address with its check, as views print it."""
@@ -83,19 +73,9 @@ class Model(ABC):
     def refresh(self) -> None:
         """Forget what was worked out from the tree. The engine calls it after a change of structure."""
 
-    def successor(self, edit: "Edit", node: Node) -> Node:
-        """What stands for a node, after the operations that have run."""
+    def successor(self, node: Node, gone: Container[Element]) -> Node:
+        """What stands for a node after the operations that have run. `gone` is what they deleted."""
         return node
-
-    @abstractmethod
-    def settle(self, edit: "Edit", operation: "Operation") -> None:
-        """After an operation: honour protection, and bring stored copies of what it changed into step."""
 
     def expect(self, addresses: Iterable[str]) -> None:  # noqa: B027 (optional)
         """These addresses are about to be resolved, which may be quicker together."""
-
-    def tracks_by_default(self) -> bool:
-        return False
-
-    def finish(self, edit: "Edit") -> None:  # noqa: B027 (optional)
-        """After the last operation."""

@@ -1,26 +1,14 @@
 """How an operation is declared. Its schema, help and reference page are derived from this."""
 
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
 
-if TYPE_CHECKING:
-    from docpatch.protocol.edit import Edit
-
 Risk = Literal["low", "medium", "medium_high", "high"]
-
-
-class Fields(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The base of everything in a request."""
-
-
-class File(Fields, kw_only=True):
-    """A file inside the allowed folders (`path`), or one that the grant names (`ref`)."""
-
-    path: str | None = None
-    ref: str | None = None
 
 
 class Operation(Fields, kw_only=True, tag_field="op"):
@@ -54,6 +42,6 @@ class Operation(Fields, kw_only=True, tag_field="op"):
         found = [item for value in values for item in (value if isinstance(value, list) else [value])]
         return [item for item in found if isinstance(item, str)]
 
-    def run(self, edit: "Edit") -> Node | None:
+    def run(self, edit: Edit) -> Node | None:
         """Claim the footprint, edit, and confirm the outcome. Returns what `result` names, if not the target."""
         raise NotImplementedError

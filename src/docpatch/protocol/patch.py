@@ -11,7 +11,8 @@ from msgspec import Meta
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import limits
 from docpatch.protocol import registry
-from docpatch.protocol.operation import Fields, Operation
+from docpatch.protocol.fields import Fields
+from docpatch.protocol.operation import Operation
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""Finds operations and views by where they lie, importing no more than a command needs."""
+"""Looks up operations and views, importing no more than a command needs."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -8,6 +8,7 @@ from pathlib import Path
 from docpatch.errors import DocpatchError, nearest
 from docpatch.protocol.listing import View
 from docpatch.protocol.operation import Operation
+from docpatch.protocol.operation_index import MODULES
 
 FORMATS = ("word", "slides")
 _SHARED = ("text", "tables", "drawing", "charts", "protocol")
@@ -15,18 +16,12 @@ _SHARED = ("text", "tables", "drawing", "charts", "protocol")
 
 @cache
 def operation(format_: str, name: str) -> type[Operation] | None:
-    # Modules are named for their subject, so those that share a word with the name are tried first.
-    def remoteness(module: str) -> int:
-        package, _, stem = module.removeprefix("docpatch.").partition(".operations.")
-        return -2 * sum(word.rstrip("s") in name for word in stem.split("_")) - (package.rstrip("s") in name)
-
-    for module in sorted(_modules(format_, "operations"), key=remoteness):
-        if found := _declared_in(module).get(name):
-            return found
-    return None
+    module = MODULES[format_].get(name)
+    return None if module is None else _declared_in(f"docpatch.{module}")[name]
 
 
 def operations(format_: str) -> dict[str, type[Operation]]:
+    """All of a format's operations. This imports every module, and is what `MODULES` is generated from."""
     modules = _modules(format_, "operations")
     return {name: found for module in modules for name, found in _declared_in(module).items()}
 

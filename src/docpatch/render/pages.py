@@ -12,10 +12,11 @@ from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.addresses import resolve
 from docpatch.protocol.model import Model, Node
-from docpatch.render import cache, copies, gate, marks, office, paths, places, raster
+from docpatch.render import cache, copies, office, page_bookmarks, paths, places, raster, risk_gate
 from docpatch.render.places import Span
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _PAGES = re.compile(r"page([0-9]{1,9})(?:\.\.(?:page)?([0-9]{1,9}))?")
 # For hidden or framed text, the nearest of the paragraphs this far away that has a page stands in.
@@ -25,7 +26,7 @@ _STAND_INS = (1, -1, 2, -2, 4, -4, 8, -8, 16, -16, 64, -64, 256, -256)
 def page_numbers(model: Model, paragraphs: Sequence[Element], allowed_risks: Collection[str]) -> list[int]:
     """The number that is printed on the page where each body paragraph starts."""
     package = model.package
-    gate.require_allowed(package, allowed_risks)
+    risk_gate.require_allowed(package, allowed_risks)
     wanted = [places.span_of(package, Node("paragraph", package.main, p), "A paragraph") for p in paragraphs]
     restarts = {
         span.first: int(start)
@@ -47,7 +48,7 @@ def select(model: Model, targets: Sequence[str]) -> tuple["Layout", dict[str, ra
     """The pages, counted from 1, that each target names or lies on."""
     package = model.package
     addresses = [target for target in targets if not _PAGES.fullmatch(target.strip())]
-    spans = {address: places.span_of(package, model.resolve(address), address) for address in addresses}
+    spans = {address: places.span_of(package, resolve(model, address).node, address) for address in addresses}
     layout = Layout(package, [end for span in spans.values() for end in (span.first, span.last)])
     chosen = {}
     for target in targets:
@@ -121,7 +122,7 @@ class Layout:
 
     @cached_property
     def _found(self) -> dict[Element, tuple[int, int]]:
-        found = marks.pages(len(self._marked), raster.named_points(self.pdf))
+        found = page_bookmarks.pages(len(self._marked), raster.named_points(self.pdf))
         return {self._marked[index]: pages for index, pages in found.items()}
 
     @cached_property
@@ -145,11 +146,11 @@ class Layout:
     def _mark(self, part: str, root: Element) -> None:
         if part == self._package.main:
             for index, paragraph in enumerate(paths.at(root, self._paths)):
-                marks.add(paragraph, index)
+                page_bookmarks.add(paragraph, index)
 
     def _has_facing_pages(self) -> bool:
         settings = self._package.first_related(self._package.main, "settings")
-        return settings is not None and reading.is_on(self._package.xml(settings).find(W.evenAndOddHeaders))
+        return settings is not None and reader.is_on(self._package.xml(settings).find(W.evenAndOddHeaders))
 
     def _has_blank_pages(self) -> bool:
         """LibreOffice keeps odd pages on the right in any document; Word only where it is asked to."""

@@ -5,13 +5,13 @@ from collections.abc import Collection
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.model import Model
-from docpatch.render import cache, copies, gate, office, pages, raster, slide_pictures
+from docpatch.render import cache, copies, office, pages, raster, risk_gate, slide_pictures
 from docpatch.render.deck import Deck, View
 
 
 def to_pdf(model: Model, target: str | None, allowed_risks: Collection[str]) -> bytes:
     """The whole file, or the slides or pages of `target`. Hidden slides are included only when named."""
-    gate.require_allowed(model.package, allowed_risks)
+    risk_gate.require_allowed(model.package, allowed_risks)
     pdf = _of_pages(model, target) if model.package.format == "word" else _of_slides(model, target)
     cache.trim()
     return pdf
@@ -19,7 +19,7 @@ def to_pdf(model: Model, target: str | None, allowed_risks: Collection[str]) -> 
 
 def reopen(package: Package, allowed_risks: Collection[str]) -> None:
     """Have LibreOffice open the whole file now, and raise `RENDER_FAILED` if it cannot."""
-    gate.require_allowed(package, allowed_risks)
+    risk_gate.require_allowed(package, allowed_risks)
     parts = [] if package.format == "word" else [slide.part for slide in Deck(package).slides]
     try:
         copy = copies.Copy(package, slides=parts).to_bytes()

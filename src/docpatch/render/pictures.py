@@ -8,7 +8,7 @@ from typing import Any
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.model import Model
-from docpatch.render import cache, gate, installation, raster
+from docpatch.render import cache, installation, raster, risk_gate
 from docpatch.render import sheet as contact_sheet
 from docpatch.store import files
 from docpatch.store.failures import writing
@@ -33,13 +33,13 @@ def render(
     if dpi not in DPI:
         raise DocpatchError("INVALID_REQUEST", f"dpi is a whole number from {DPI[0]} to {DPI[-1]}.")
     package = model.package
-    risks = gate.require_allowed(package, allowed_risks)
+    risks = risk_gate.require_allowed(package, allowed_risks)
     against = baseline if changed else None
     if package.format == "word":
         from docpatch.render.page_pictures import draw
 
         if against is not None:  # Pages are compared by their pixels, so LibreOffice reads both files.
-            gate.require_allowed(against.package, allowed_risks)
+            risk_gate.require_allowed(against.package, allowed_risks)
     else:
         from docpatch.render.slide_pictures import draw
     pictures, facts = draw(model, targets, against, dpi)

@@ -9,7 +9,7 @@ from docpatch.package.namespaces import URIS, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _REFERENCES = {W.footnote: (W.footnoteReference,), W.comment: (W.commentRangeStart, W.commentReference)}
 
@@ -61,7 +61,7 @@ def neighbours(
 
 def header_page(reference: Element, pages: range, *, facing: bool) -> int:
     """The first of a section's pages that has this header or footer."""
-    has_title_page = reading.is_on(xml.parent_of(reference).find(W.titlePg))
+    has_title_page = reader.is_on(xml.parent_of(reference).find(W.titlePg))
 
     def kind(page: int) -> str:
         if has_title_page and page == pages[0]:

@@ -9,7 +9,7 @@ from typing import Self
 from docpatch.render import installation
 from docpatch.render.profile import Profile
 
-_KEEPER = str(Path(__file__).with_name("keeper.py"))
+_WATCHDOG = str(Path(__file__).with_name("watchdog.py"))
 
 
 class Process:
@@ -20,14 +20,14 @@ class Process:
         options = [f"-env:UserInstallation={profile.settings.as_uri()}", "--headless", "--norestore"]
         # Our Python's settings would break the one inside LibreOffice.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-I", "-S", _KEEPER, program, *options, "--nolockcheck", *arguments],
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-I", "-S", _WATCHDOG, program, *options, "--nolockcheck", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             cwd=profile.scratch,
             env=environment | dict.fromkeys(["TMPDIR", "TMP", "TEMP"], str(profile.scratch)),
-            start_new_session=True,  # A signal to our process group must not stop the keeper's work.
+            start_new_session=True,  # A signal to our process group must not stop the watchdog's work.
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
@@ -39,12 +39,12 @@ class Process:
 
     def has_ended(self, wait_s: float = 0) -> bool:
         try:
-            self._keeper.wait(wait_s)
+            self._watchdog.wait(wait_s)
         except subprocess.TimeoutExpired:
             return False
         return True
 
     def end(self) -> None:
-        if self._keeper.stdin:
-            self._keeper.stdin.close()
-        self._keeper.wait()
+        if self._watchdog.stdin:
+            self._watchdog.stdin.close()
+        self._watchdog.wait()

@@ -11,6 +11,7 @@ from PIL import Image, ImageChops
 
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
+from docpatch.protocol import addresses
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.render import cache, office, paths, raster
@@ -91,7 +92,7 @@ def convert(deck: Deck, groups: Sequence[Sequence[View]]) -> list[bytes]:
 def _on_slides(model: Model, target: str, by_part: dict[str, Slide]) -> Sequence[Node]:
     address = target
     while address:
-        nodes = model.resolve(address).each
+        nodes = addresses.resolve(model, address).node.each
         if nodes[0].part in by_part:
             return nodes
         address = address.rpartition("/")[0]

@@ -13,12 +13,12 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 
-from docpatch.commands import reviewing, selection
+from docpatch.commands import review, selection
 from docpatch.commands.source import Answer, Source, ok
 from docpatch.compare import page
 from docpatch.errors import as_docpatch_error
 from docpatch.protocol import patch
-from docpatch.protocol.operation import Fields
+from docpatch.protocol.fields import Fields
 from docpatch.review.guard import Guard
 
 T = TypeVar("T")
@@ -58,12 +58,12 @@ class Review:
             _call(
                 "stamp",
                 Fields,
-                lambda _: ok({"stamp": reviewing.stamp(source), "name": source.versions.original.name}),
+                lambda _: ok({"stamp": review.stamp(source), "name": source.versions.original.name}),
             ),
-            _call("view", Fields, lambda _: reviewing.view(source)),
+            _call("view", Fields, lambda _: review.view(source)),
             _call("pictures", Drawing, self._pictures),
-            _call("accept", Decision, lambda asked: reviewing.accept(source, asked.token)),
-            _call("discard", Decision, lambda asked: reviewing.discard(source, asked.token)),
+            _call("accept", Decision, lambda asked: review.accept(source, asked.token)),
+            _call("discard", Decision, lambda asked: review.discard(source, asked.token)),
             _call("select", Selected, lambda asked: selection.select(source, asked.entries, asked.revision)),
             _call("clear", Fields, lambda _: selection.clear(source)),
         ]
@@ -76,9 +76,7 @@ class Review:
             with self._numbering:
                 return None if image is None else f"image/{self._images.setdefault(image, len(self._images))}"
 
-        pairs = reviewing.picture_pairs(
-            self._source, asked.revision, {*self._allowed_risks, *asked.allow_risks}
-        )
+        pairs = review.picture_pairs(self._source, asked.revision, {*self._allowed_risks, *asked.allow_risks})
         return ok({"pairs": [[at, address(before), address(after)] for at, before, after in pairs]})
 
     async def _image(self, request: Request) -> Response:

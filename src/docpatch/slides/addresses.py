@@ -1,9 +1,6 @@
 """Slide addresses: from a step to its nodes, and from a node to its path and digest."""
 
 from collections.abc import Iterable
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
@@ -12,15 +9,12 @@ from docpatch.protocol import addresses
 from docpatch.protocol.addresses import nth
 from docpatch.protocol.digests import Digests, digest
 from docpatch.protocol.model import Node
+from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 
-if TYPE_CHECKING:
-    from docpatch.slides.model import SlidesModel
-
 PAGES = {"slide": "s", "layout": "layout", "master": "master", "theme": "theme"}
-SUBJECTS = {"animation": "motion.animations", "comment": "markup.comments"}
-"""Kinds counted within a slide, with their module. It has `nodes(model, slide)`,
-`text(model, node)` and `identity(model, node)`. Their nodes carry the slide's part in `detail`."""
+ATTACHMENTS = ("animation", "comment")
+"""Kinds that are counted within a slide. Their nodes carry the slide's part in `detail`."""
 
 _PREFIXES = {
     "paragraph": "p",
@@ -37,14 +31,7 @@ _EXAMPLES = {
 }
 
 
-def subject(kind: str) -> ModuleType:
-    """Kinds that start with "chart" are the parts of a chart; `charts` also has `step` and `path`."""
-    return import_module(
-        f"docpatch.slides.{'objects.charts' if kind.startswith('chart') else SUBJECTS[kind]}"
-    )
-
-
-def step(model: "SlidesModel", parent: Node | None, token: str) -> list[Node]:
+def step(model: SlidesModel, parent: Node | None, token: str) -> list[Node]:
     prefix, number = addresses.numbered(token) or ("", 0)
     if parent is None:
         kind = next((kind for kind, own in PAGES.items() if own == prefix), None)
@@ -52,8 +39,9 @@ def step(model: "SlidesModel", parent: Node | None, token: str) -> list[Node]:
             raise addresses.unknown(token, _EXAMPLES["document"])
         return [model.page(nth(model.parts(kind), prefix, number))]
     if parent.kind.startswith("chart") or (parent.kind == "shape" and shapes.kind(parent.element) == "chart"):
-        nodes: list[Node] = subject("chart").step(model, parent, token)
-        return nodes
+        from docpatch.charts import parts
+
+        return parts.step(model, parent, token)
     if found := _counted(model, parent, prefix):
         return [nth(found[0], prefix, number)]
     if token == "notes" and parent.kind == "slide":
@@ -67,7 +55,7 @@ def step(model: "SlidesModel", parent: Node | None, token: str) -> list[Node]:
     )
 
 
-def between(model: "SlidesModel", first: Node, last: Node) -> Node:
+def between(model: SlidesModel, first: Node, last: Node) -> Node:
     if first.kind == "slide":
         parts = model.parts("slide")
         return addresses.range_of(
@@ -92,43 +80,36 @@ def outermost(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if elements.isdisjoint(node.element.iterancestors(P.grpSp))]
 
 
-def children(model: "SlidesModel", parent: Node, kind: str) -> list[Node]:
-    """A table's rows, or a page's nodes of one of `SUBJECTS`."""
-    if kind == "row":
-        return [Node(kind, parent.part, row) for row in parent.element.iterfind(f"*/*/{A.tbl}/{A.tr}")]
-    nodes: list[Node] = subject(kind).nodes(model, parent)
-    return nodes
-
-
 def cell_place(cell: Node) -> tuple[int, int]:
     """Row and column, from 0."""
     row = xml.parent_of(cell.element)
     return sum(1 for _ in row.itersiblings(A.tr, preceding=True)), row.findall(A.tc).index(cell.element)
 
 
-def path(model: "SlidesModel", node: Node) -> str:
+def path(model: SlidesModel, node: Node) -> str:
     kind = node.kind
     if kind == "range":
         return f"{path(model, node.members[0])}..{path(model, node.members[-1])}"
     if kind in PAGES:
         return f"{PAGES[kind]}{model.number(node.part)}"
     if kind.startswith("chart"):
-        found: str = subject(kind).path(model, node)
-        return found
+        from docpatch.charts import parts
+
+        return parts.path(model, node)
     above = path(model, parent := parent_of(model, node))
     if kind == "notes":
         return f"{above}/notes"
     if kind == "shape":
         return f"{above}/sh{shapes.id_of(node.element)}"
-    if kind in (*SUBJECTS, "row"):
+    if kind in (*ATTACHMENTS, "row"):
         return f"{above}/{_PREFIXES[kind]}{model.position(parent, node)}"
     return f"{above}/{_PREFIXES[kind]}{_siblings(model, node).index(node) + 1}"
 
 
-def parent_of(model: "SlidesModel", node: Node) -> Node:
+def parent_of(model: SlidesModel, node: Node) -> Node:
     """The node whose address the node's own extends."""
     element = node.element
-    if node.kind in SUBJECTS or node.kind == "notes":
+    if node.kind in ATTACHMENTS or node.kind == "notes":
         return model.page(str(node.detail))
     if node.kind == "shape":
         return model.page(node.part)
@@ -142,21 +123,21 @@ def parent_of(model: "SlidesModel", node: Node) -> Node:
     return page if page.kind == "notes" and shapes.role(shape) == "body" else Node("shape", node.part, shape)
 
 
-def digest_of(model: "SlidesModel", node: Node) -> str:
+def digest_of(model: SlidesModel, node: Node) -> str:
     kind = node.kind
     if kind in PAGES:
         return digest(model.identity(node.part))
     text = model.text(node)
     if kind == "range":
         return digest(text)
-    if kind in SUBJECTS or kind.startswith("chart"):
-        return digest(text, subject(kind).identity(model, node))
+    if reader := model.kind(kind):
+        return digest(text, reader.identity(model, node))
     if kind in ("notes", "shape"):
         return digest(text, _identity(model, node))
     return model.digests(node, lambda: _digests_among(model, node))[node.element]
 
 
-def peers(model: "SlidesModel", node: Node) -> Iterable[Node]:
+def peers(model: SlidesModel, node: Node) -> Iterable[Node]:
     if node.kind in PAGES:
         return map(model.page, model.parts(node.kind))
     if node.kind.startswith("chart"):
@@ -174,7 +155,7 @@ def peers(model: "SlidesModel", node: Node) -> Iterable[Node]:
     )
 
 
-def _identity(model: "SlidesModel", node: Node) -> tuple[object, ...]:
+def _identity(model: SlidesModel, node: Node) -> tuple[object, ...]:
     """The ids of the slide and the shape that a node lies in. Generated decks repeat shape ids."""
     while node.kind not in ("shape", "notes"):
         node = parent_of(model, node)
@@ -186,7 +167,7 @@ def _identity(model: "SlidesModel", node: Node) -> tuple[object, ...]:
     return slide, page.kind, id_, model.shapes_by_id(page)[id_].index(node)
 
 
-def _digests_among(model: "SlidesModel", node: Node) -> dict[xml.Element, str]:
+def _digests_among(model: SlidesModel, node: Node) -> dict[xml.Element, str]:
     """The digests of a node and its siblings; for a cell, of the whole table's cells."""
     nodes = _siblings(model, node)
     if node.kind == "cell":
@@ -198,14 +179,14 @@ def _digests_among(model: "SlidesModel", node: Node) -> dict[xml.Element, str]:
     return {each.element: digest(digests[index], context) for index, each in enumerate(nodes)}
 
 
-def _siblings(model: "SlidesModel", node: Node) -> list[Node]:
+def _siblings(model: SlidesModel, node: Node) -> list[Node]:
     parent = parent_of(model, node) if node.kind not in PAGES else None
     if parent is None or node.kind in ("shape", "notes"):
         return list(peers(model, node)) if parent is None else model.shapes(parent)
     return _counted(model, parent, _PREFIXES[node.kind])[0]
 
 
-def _counted(model: "SlidesModel", parent: Node, prefix: str) -> list[list[Node]]:
+def _counted(model: SlidesModel, parent: Node, prefix: str) -> list[list[Node]]:
     """The nodes that a prefix counts under `parent`, as the one item of a list; no item if it counts none."""
     part, element = parent.part, parent.element
     if prefix == "p" and parent.kind in ("shape", "cell", "notes"):
@@ -216,11 +197,11 @@ def _counted(model: "SlidesModel", parent: Node, prefix: str) -> list[list[Node]
         return [model.counted(parent, "row")]
     if prefix == "c" and parent.kind == "row":
         return [[Node("cell", part, cell) for cell in element.iterchildren(A.tc)]]
-    kinds = [kind for kind in SUBJECTS if _PREFIXES[kind] == prefix and parent.kind in PAGES]
+    kinds = [kind for kind in ATTACHMENTS if _PREFIXES[kind] == prefix and parent.kind in PAGES]
     return [model.counted(parent, kind) for kind in kinds]
 
 
-def _shapes(model: "SlidesModel", parent: Node, token: str) -> list[Node]:
+def _shapes(model: SlidesModel, parent: Node, token: str) -> list[Node]:
     prefix, number = addresses.numbered(token) or ("", 0)
     if prefix == "sh" and (numbered := model.shapes_by_id(parent).get(str(number))):
         return numbered

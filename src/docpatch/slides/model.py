@@ -1,39 +1,37 @@
 """A deck's structure. A slide is parsed when it is first asked for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from itertools import chain, count
-from typing import Self, cast
+from typing import cast
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import P, R
+from docpatch.package.namespaces import A, P, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import Operation
-from docpatch.protocol.shifts import Shift, shifted
-from docpatch.slides import addresses
 from docpatch.slides.objects import shapes
-from docpatch.slides.paragraphs import placing
-from docpatch.slides.paragraphs.paragraph import SlideParagraph
-from docpatch.text.model import TextModel
-from docpatch.text.needle import Needle
-from docpatch.text.paragraph import Paragraph, Span
+from docpatch.slides.state import PatchState
+from docpatch.tables.model import TableModel
+from docpatch.text.model import NodeKind
+from docpatch.text.paragraph import Paragraph
 
 _PAGE_KINDS = {P.sld: "slide", P.sldLayout: "layout", P.sldMaster: "master"}
 
 
-class SlidesModel(TextModel):
+class SlidesModel(TableModel):
     """Node kinds: slide, layout, master, theme and notes (each on its part's root); shape (of any sort),
-    paragraph, run, row, cell and range; and those of `addresses.subject`."""
+    paragraph, run, row, cell and range; and those of `kind`."""
 
     format = "slides"
 
     def __init__(self, package: Package) -> None:
         super().__init__(package)
         self._slide_at = cache(lambda entry: package.target(package.main, entry.get(R.id)))
+        self.state = PatchState()
         self.refresh()
 
     def refresh(self) -> None:
@@ -111,9 +109,15 @@ class SlidesModel(TextModel):
     def counted(self, parent: Node, kind: str) -> list[Node]:
         """The rows, animations or comments of a table or page, as they were after the last operation."""
         if (parent, kind) not in self._counted:
-            nodes = self._counted[parent, kind] = addresses.children(self, parent, kind)
+            nodes = self._counted[parent, kind] = self.children(parent, kind)
             self._positions.update(zip(nodes, count(1)))
         return self._counted[parent, kind]
+
+    def children(self, parent: Node, kind: str) -> list[Node]:
+        """A table's rows, or a page's animations or comments."""
+        if reader := self.kind(kind):
+            return reader.nodes(self, parent)
+        return [Node(kind, parent.part, row) for row in parent.element.iterfind(f"*/*/{A.tbl}/{A.tr}")]
 
     def position(self, parent: Node, node: Node) -> int:
         """A node's number among those `counted`."""
@@ -132,86 +136,22 @@ class SlidesModel(TextModel):
                         return node
         raise DocpatchError("STALE_TARGET", "An earlier operation of this patch deleted that shape.")
 
-    def paragraph(self, part: str, element: Element) -> SlideParagraph:
-        return SlideParagraph(self, part, element)
+    @abstractmethod
+    def kind(self, name: str) -> "NodeKind[SlidesModel, [Node]] | None":
+        """The reader of a kind of node that has its own module. A chart's parts share the chart's."""
 
-    def paragraphs(self, node: Node) -> list[SlideParagraph]:
+    @abstractmethod
+    def paragraph(self, part: str, element: Element) -> Paragraph: ...
+
+    @abstractmethod
+    def paragraphs(self, node: Node) -> Sequence[Paragraph]:
         """The paragraphs of a shape's own text, a cell, a slide's notes or SmartArt."""
-        return placing.own_paragraphs(self, node)
 
     def digests(self, node: Node, compute: Callable[[], dict[Element, str]]) -> dict[Element, str]:
         if node.element not in self._digests:
             found = compute()
             self._digests.update(dict.fromkeys(found, found))
         return self._digests[node.element]
-
-    # Addresses
-
-    def step(self, parent: Node | None, token: str) -> list[Node]:
-        return addresses.step(self, parent, token)
-
-    def between(self, first: Node, last: Node) -> Node:
-        return addresses.between(self, first, last)
-
-    def path(self, node: Node) -> str:
-        return addresses.path(self, node)
-
-    def digest(self, node: Node) -> str:
-        return addresses.digest_of(self, node)
-
-    def peers(self, node: Node) -> Iterable[Node]:
-        return addresses.peers(self, node)
-
-    def shifts(self, base: Self) -> list[Shift]:
-        return shifted("s", base.parts("slide"), self.parts("slide"))
-
-    # Text
-
-    def text(self, node: Node) -> str:
-        return placing.text(self, node)
-
-    def spans(self, node: Node) -> list[Span]:
-        return placing.spans(self, node)
-
-    def writable_spans(self, edit: Edit, node: Node) -> list[Span]:
-        return placing.writable_spans(edit, self, node)
-
-    def add_paragraph(
-        self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, style: str | None
-    ) -> Paragraph:
-        return placing.add_paragraph(edit, self, anchor, previous, after=after, style=style)
-
-    def paragraphs_for(self, needle: Needle) -> Iterator[Paragraph]:
-        from docpatch.slides.paragraphs import finding
-
-        return finding.paragraphs_for(self, needle)
-
-    def texts_aside(self, needle: Needle) -> Iterator[tuple[Node, str]]:
-        from docpatch.slides.paragraphs import finding
-
-        return finding.texts_aside(self, needle)
-
-    def holder(self, paragraph: Paragraph) -> Node:
-        is_chart = "chart" in (self.package.types.of(paragraph.part) or "")
-        return self.frame_of(paragraph.part) if is_chart else paragraph.node
-
-    # Editing
-
-    def settle(self, edit: Edit, operation: Operation) -> None:
-        from docpatch.slides import upkeep
-
-        self._forget_content()
-        # Neither text nor a slide's own properties, such as its timing, bring or take a shape or a page.
-        if any(t.kind != "text" and (t.kind, t.element.tag) != ("properties", P.sld) for t in edit.touches):
-            self.refresh()
-        upkeep.settle(edit, self, operation)
-
-    def finish(self, edit: Edit) -> None:
-        if any(touch.kind != "text" for touch in edit.allow.touches):
-            from docpatch.slides.motion import timeline
-
-            timeline.tidy(edit)
-            self.refresh()
 
     @cached_property
     def _slide_entries(self) -> dict[str, Element]:
@@ -245,4 +185,10 @@ class SlidesModel(TextModel):
 
 
 def slides_model(edit: Edit) -> SlidesModel:
-    return edit.model_as(SlidesModel)
+    if not isinstance(edit.model, SlidesModel):
+        raise edit.wrong_format()
+    return edit.model
+
+
+def slides_state(edit: Edit) -> PatchState:
+    return slides_model(edit).state

@@ -3,7 +3,7 @@
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.tables.table import AnyTable
+from docpatch.tables.table import BaseTable
 
 
 class ColumnNumbers:
@@ -13,7 +13,7 @@ class ColumnNumbers:
         """For each present column, the number that it was read with."""
 
     @classmethod
-    def of(cls, edit: Edit, table: AnyTable) -> "ColumnNumbers":
+    def of(cls, edit: Edit, table: BaseTable) -> "ColumnNumbers":
         """Call it before changing the table's columns."""
         return edit.kept(_by_table).setdefault(table.node, cls(len(table.grid.widths_emu)))
 

@@ -1,27 +1,26 @@
-"""What the table operations need of a format. Each has a module `tables` with a subclass named `Table`."""
+"""What the table operations need of a format."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from importlib import import_module
 from typing import Any, Self
 
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Model, Node
+from docpatch.protocol.model import Node
 from docpatch.tables.content import plain
+from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Area, Cell, Grid, around
-from docpatch.tables.looks import Border, Side
-from docpatch.text import finding
+from docpatch.text import text_matches
 from docpatch.text.content import Content, Settings
-from docpatch.text.model import TextModel, text_model
-from docpatch.text.rewriting import rewrite
+from docpatch.text.model import FormatModel
+from docpatch.text.rewriter import rewrite
 
 
-class AnyTable(ABC):
+class BaseTable(ABC):
     """Methods that take an `Edit` claim what they change, and keep `grid` true."""
 
-    model: TextModel
+    model: FormatModel
     node: Node
 
     @classmethod
@@ -76,7 +75,7 @@ class AnyTable(ABC):
 
     def write(self, edit: Edit, cell: Node, contents: Sequence[Content]) -> None:
         spans = self.model.writable_spans(edit, cell)
-        finding.require_unchanged(edit, spans)
+        text_matches.require_unchanged(edit, spans)
         rewrite(edit, spans, contents)
         edit.confirm(self.model.text(cell) == plain(contents), "the cell has its new text")
 
@@ -152,21 +151,3 @@ class AnyTable(ABC):
     def own_text(self, cell: Cell) -> str:
         """Without that of nested tables."""
         return self.text(cell)
-
-
-def table_type(model: Model) -> type[AnyTable]:
-    found: type[AnyTable] = import_module(f"docpatch.{model.format}.table.tables").Table
-    return found
-
-
-def targeted(edit: Edit, *kinds: str) -> tuple[AnyTable, Node]:
-    """The operation's target, of one of `kinds`, and its table."""
-    target = edit.target()
-    table = table_type(edit.model).holding(text_model(edit), target.each[0])
-    kind = "table" if table is not None and table.node == target.each[0] else target.each[0].kind
-    if table is None or kind not in kinds or (target.members and ("range" not in kinds or kind == "table")):
-        message = f"{edit.model.path(target)} is not a {' or '.join(kinds)}. The tables view lists them."
-        raise DocpatchError("INVALID_REQUEST", message)
-    if not any(map(table.grid.across, range(len(table.grid.rows)))) and kinds != ("table",):
-        raise DocpatchError("UNSUPPORTED_OPERATION", "The table has no cells. Use delete_table.")
-    return table, target

@@ -10,10 +10,10 @@ from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import DEFAULT_AUTHOR, Name
 from docpatch.text import content
 from docpatch.text.content import Content, Text
-from docpatch.text.finding import Range
+from docpatch.text.text_matches import Range
 
 
-class Saying(Operation, kw_only=True):
+class CommentText(Operation, kw_only=True):
     text: Text
 
     def contents(self) -> list[Content]:
@@ -28,7 +28,7 @@ class Saying(Operation, kw_only=True):
         return "\n".join(item.plain for item in self.contents())
 
 
-class Signed(Saying, kw_only=True):
+class Signed(CommentText, kw_only=True):
     risk = "medium_high"
 
     author: Annotated[Name, Meta(description="Default: the author of tracked changes.")] | None = None
@@ -50,7 +50,7 @@ class Adding(Signed, kw_only=True):
             )
 
 
-class Editing(Saying, kw_only=True):
+class Editing(CommentText, kw_only=True):
     risk = "medium"
     overwrites = True
 

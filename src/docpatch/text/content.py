@@ -6,7 +6,8 @@ from msgspec import Meta, defstruct
 from msgspec.structs import replace
 
 from docpatch.errors import DocpatchError
-from docpatch.protocol.operation import Fields, Operation
+from docpatch.protocol.fields import Fields
+from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import THEME_SLOTS, Color, FontPoints, Length
 
 HIGHLIGHTS = {

@@ -1,15 +1,52 @@
-"""What the text operations need of a format."""
+"""The interface that Word and PowerPoint each implement for the code that they share."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, TypeVar
 
+from docpatch.package.xml import Element
+from docpatch.protocol import addresses
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
+from docpatch.protocol.operation import Operation
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
 
+if TYPE_CHECKING:
+    from docpatch.text.fields import FieldRequest
+    from docpatch.text.links import Destination
+    from docpatch.text.list_request import ListRequest
 
-class TextModel(Model):
+M = TypeVar("M", bound=Model)
+Scope = ParamSpec("Scope")
+
+
+class NodeKind(Generic[M, Scope]):
+    """How a format lists and reads the nodes of a kind that has its own module, such as charts."""
+
+    def __init__(
+        self,
+        nodes: Callable[Concatenate[M, Scope], list[Node]],
+        text: Callable[[M, Node], str],
+        identity: Callable[[M, Node], object],
+        spans: Callable[[M, Node], list[Span]] = lambda model, node: [],
+    ) -> None:
+        self.nodes = nodes
+        self.text = text
+        self.identity = identity
+        """What tells the node from others with the same text."""
+        self.spans = spans
+
+
+class FormatModel(Model):
+    """`word/format.py` and `slides/format.py` implement this, importing each subject when first needed."""
+
+    def resolve(self, address: str) -> Node:
+        """The one node at an address, whose checks must fit."""
+        return addresses.resolve(self, address).node
+
+    # Reading
+
     @abstractmethod
     def spans(self, node: Node) -> list[Span]:
         """The node's editable text, a span for each paragraph."""
@@ -22,6 +59,16 @@ class TextModel(Model):
     def texts_aside(self, needle: Needle) -> Iterable[tuple[Node, str]]:
         """Likewise the text that is changed only when targeted: comments, charts, layouts and masters."""
 
+    def holder(self, paragraph: Paragraph) -> Node:
+        """The node by which search results and receipts name a paragraph."""
+        return paragraph.node
+
+    @abstractmethod
+    def counts(self) -> dict[str, int]:
+        """How many there are of each thing that the fingerprint view lists."""
+
+    # Paragraphs
+
     @abstractmethod
     def writable_spans(self, edit: Edit, node: Node) -> list[Span]:
         """As `spans`, but at least one: a node that could hold text is given a paragraph, or refused."""
@@ -32,11 +79,61 @@ class TextModel(Model):
     ) -> Paragraph:
         """An empty paragraph beside `anchor`, or after the one that was added there before."""
 
-    def holder(self, paragraph: Paragraph) -> Node:
-        """The node by which search results and receipts name a paragraph."""
-        return paragraph.node
+    @abstractmethod
+    def delete_paragraphs(self, edit: Edit, target: Node) -> None: ...
+
+    @abstractmethod
+    def move_paragraphs(self, edit: Edit, target: Node, place: Node, *, after: bool) -> Node:
+        """Returns the paragraphs at their new place."""
+
+    @abstractmethod
+    def paragraphs_to_merge(self, edit: Edit, target: Node) -> Sequence[Paragraph]:
+        """Those of a range, or a single one and the next."""
+
+    @abstractmethod
+    def set_list(self, edit: Edit, paragraphs: Sequence[Paragraph], wanted: "ListRequest") -> None: ...
+
+    @abstractmethod
+    def replace_font(self, edit: Edit, target: Node | None, old: str, new: str) -> set[str]:
+        """Give the font `new` to text that shows in `old`. Returns the fonts that were there."""
+
+    # Links and fields
+
+    @abstractmethod
+    def link(self, edit: Edit, span: Span, destination: "Destination") -> None: ...
+
+    @abstractmethod
+    def unlink(self, edit: Edit, span: Span) -> None: ...
+
+    @abstractmethod
+    def link_object(self, edit: Edit, node: Node, destination: "Destination | None") -> bool:
+        """Set or remove the link of a whole shape or picture. Returns whether it had one."""
+
+    @abstractmethod
+    def insert_field(self, edit: Edit, span: Span, wanted: "FieldRequest") -> Span:
+        """Returns the field's result."""
+
+    @abstractmethod
+    def remove_fields(self, edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
+        """Returns whether there were any."""
+
+    def show_properties(self, edit: Edit, changed: list[Element]) -> None:
+        """Update the places where the document shows these properties of its own."""
+
+    # Called by the engine
+
+    def tracks_by_default(self) -> bool:
+        return False
+
+    @abstractmethod
+    def settle(self, edit: Edit, operation: Operation) -> None:
+        """After an operation: honour protection, and update stored copies of what it changed."""
+
+    @abstractmethod
+    def finish(self, edit: Edit) -> None:
+        """After the last operation."""
 
 
-def text_model(edit: Edit) -> TextModel:
-    assert isinstance(edit.model, TextModel)
+def format_model(edit: Edit) -> FormatModel:
+    assert isinstance(edit.model, FormatModel)
     return edit.model

@@ -46,7 +46,7 @@ class Piece(NamedTuple):
         return self.start + len(self.text)
 
 
-class Step(NamedTuple):
+class PlacedHunk(NamedTuple):
     """A hunk, and for an insertion where among the markers at its offset it goes."""
 
     hunk: Hunk
@@ -115,13 +115,13 @@ class Paragraph(ABC):
         """Other stored copies of this paragraph that each edit must reach at once."""
         return []
 
-    def splice(self, edit: Edit, steps: Sequence[Step]) -> None:
+    def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
         """Make replacements, as `planning.plan` gives them."""
-        if steps:
-            hunks = [step.hunk for step in steps]
+        if placed_hunks:
+            hunks = [placed.hunk for placed in placed_hunks]
             wanted = spliced(self.text, hunks)
             edit.allow.text(self.element, self.text, hunks, edit.author)
-            self._splice(edit, steps)
+            self._splice(edit, placed_hunks)
             edit.rewritten.add(self.element)
             self.reread()
             edit.confirm(self.text == wanted, "the paragraph has the new text")
@@ -166,7 +166,7 @@ class Paragraph(ABC):
     def _read(self) -> list[Piece]: ...
 
     @abstractmethod
-    def _splice(self, edit: Edit, steps: Sequence[Step]) -> None: ...
+    def _splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None: ...
 
     @abstractmethod
     def _split(self, edit: Edit, offset: int) -> Self: ...

@@ -6,21 +6,21 @@ from functools import partial
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.utf16 import units
-from docpatch.text import finding
-from docpatch.text.model import TextModel
+from docpatch.text import text_matches
+from docpatch.text.model import FormatModel
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Span, joined
 
 
-def listing(model: TextModel, needle: Needle, scope: Node | None) -> Listing:
+def listing(model: FormatModel, needle: Needle, scope: Node | None) -> Listing:
     found = list(_found(model, needle, scope))
     rows = (partial(_row, *place) for place in found)
     return Listing(["at", "text", "range"], rows, ["match", "paragraph"], {"count": len(found)})
 
 
-def _found(model: TextModel, needle: Needle, scope: Node | None) -> Iterator[tuple[Node, str, int, int]]:
+def _found(model: FormatModel, needle: Needle, scope: Node | None) -> Iterator[tuple[Node, str, int, int]]:
     seen = False
-    for match in finding.matches(model, needle, scope):
+    for match in text_matches.matches(model, needle, scope):
         first, last = match.spans[0], match.spans[-1]
         node = model.holder(first.paragraph)
         if first is not last:
@@ -39,7 +39,7 @@ def _found(model: TextModel, needle: Needle, scope: Node | None) -> Iterator[tup
 def _row(node: Node, text: str, start: int, end: int) -> Row:
     return {
         "at": node,
-        "text": finding.context(text, start, end),
+        "text": text_matches.context(text, start, end),
         "range": [units(text[:start]), units(text[:end])],
         "match": text[start:end],
         "paragraph": text,

@@ -1,7 +1,6 @@
 """Word addresses: from a step to its nodes, and from a node to its path and digest."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -10,13 +9,11 @@ from docpatch.protocol import addresses
 from docpatch.protocol.addresses import nth
 from docpatch.protocol.digests import digest
 from docpatch.protocol.model import Node
-from docpatch.word import anchors, counting
-from docpatch.word.paragraphs import reading
+from docpatch.word import anchors, node_lists
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
 from docpatch.word.stories import KINDS
 from docpatch.word.table import grid
-
-if TYPE_CHECKING:
-    from docpatch.word.model import WordModel
 
 _NAMED = {
     "cc": anchors.controls_named,
@@ -24,17 +21,18 @@ _NAMED = {
     "h": anchors.sections_named,
     "id": anchors.paragraphs_with_id,
 }
-_SERIES = {prefix: series for series, prefix in counting.PREFIXES.items()}
+_SERIES = {prefix: series for series, prefix in node_lists.PREFIXES.items()}
 _EXAMPLES = (
     "p12, t2/r3/c1, cc:tag, cc4, bm:Name, h:Heading, id:1A2B3C4D, header1, footer1, fn1, en1, box1, "
     "comment1, rev1, img1, sec1 or chart1"
 )
 
 
-def step(model: "WordModel", parent: Node | None, token: str) -> list[Node]:
+def step(model: WordModel, parent: Node | None, token: str) -> list[Node]:
     if parent is not None and parent.kind.startswith("chart"):
-        nodes: list[Node] = counting.subject("chart").step(model, parent, token)
-        return nodes
+        from docpatch.charts import parts
+
+        return parts.step(model, parent, token)
     scheme, colon, name = token.partition(":")
     if parent is None and colon and scheme in _NAMED:
         return _NAMED[scheme](model, name)
@@ -61,7 +59,7 @@ def step(model: "WordModel", parent: Node | None, token: str) -> list[Node]:
     raise addresses.unknown(token, _EXAMPLES if parent is None else inside)
 
 
-def between(model: "WordModel", first: Node, last: Node) -> Node:
+def between(model: WordModel, first: Node, last: Node) -> Node:
     if first.kind == "paragraph":
         story = model.story_of(first.element)
         same = story is model.story_of(last.element)
@@ -72,7 +70,7 @@ def between(model: "WordModel", first: Node, last: Node) -> Node:
     return addresses.slice_between(list(peers(model, first)), first, last)
 
 
-def path(model: "WordModel", node: Node) -> str:
+def path(model: WordModel, node: Node) -> str:
     element = node.element
     match node.kind:
         case "range":
@@ -100,39 +98,40 @@ def path(model: "WordModel", node: Node) -> str:
             tag = anchors.tag_of(element)
             if tag.strip() == tag != "" and len(model.controls_by_tag.get(tag, ())) == 1:
                 return f"cc:{tag}"
-    if node.kind not in (*counting.PREFIXES, "note"):
-        found: str = counting.subject("chart").path(model, node)
-        return found
-    series = counting.series_of(node)
-    return f"{counting.PREFIXES[series]}{model.position(model.counted(series), node)}"
+    if node.kind not in (*node_lists.PREFIXES, "note"):
+        from docpatch.charts import parts
+
+        return parts.path(model, node)
+    series = node_lists.series_of(node)
+    return f"{node_lists.PREFIXES[series]}{model.position(model.counted(series), node)}"
 
 
-def digest_of(model: "WordModel", node: Node) -> str:
+def digest_of(model: WordModel, node: Node) -> str:
     """A container that holds one paragraph shares its digest, so a check read for one serves the other."""
     if node.kind == "paragraph":
         story = model.story_of(node.element)
         return story.digests[story.index(node.element)]
     text = model.text(node)
-    if node.kind in counting.SUBJECTS:
-        return digest(text, counting.subject(node.kind).identity(model, node))
+    if node.kind in node_lists.PREFIXES and (kind := model.kind(node.kind)):
+        return digest(text, kind.identity(model, node))
     if node.kind == "bookmark":
         return digest(text, node.element.get(W.name))
     if node.kind == "control":
         holder = xml.ancestor(node.element, W.p)
-        context = "" if holder is None or anchors.tag_of(node.element) else reading.text_of(holder)
+        context = "" if holder is None or anchors.tag_of(node.element) else reader.text_of(holder)
         return digest(
-            text, anchors.tag_of(node.element), reading.value(node.element, W.sdtPr, W.id) or context
+            text, anchors.tag_of(node.element), reader.value(node.element, W.sdtPr, W.id) or context
         )
     first = node.members[0].element if node.members else next(node.element.iter(W.p), None)
     if first is None or first.tag != W.p:
         return digest(text, node.kind)
     own = digest_of(model, Node("paragraph", node.part, first))
-    if node.kind == "cell" and text == reading.text_of(first):
+    if node.kind == "cell" and text == reader.text_of(first):
         return own
     return digest(text, own, node.element.get(W.id, ""))
 
 
-def peers(model: "WordModel", node: Node) -> Iterable[Node]:
+def peers(model: WordModel, node: Node) -> Iterable[Node]:
     part = node.part
     if node.kind == "paragraph":
         return (Node("paragraph", part, p) for p in model.story_of(node.element).paragraphs())
@@ -141,13 +140,13 @@ def peers(model: "WordModel", node: Node) -> Iterable[Node]:
         rows = (row for table in tables for row in model.rows(table))
         cells = (cell.element for row in rows for cell in grid.cells(row))
         return (Node(node.kind, part, e) for e in {"table": tables, "row": rows, "cell": cells}[node.kind])
-    series = counting.series_of(node)
-    return model.counted(series) if series in counting.PREFIXES else [node]
+    series = node_lists.series_of(node)
+    return model.counted(series) if series in node_lists.PREFIXES else [node]
 
 
-def _heading_path(model: "WordModel", node: Node) -> str:
+def _heading_path(model: WordModel, node: Node) -> str:
     """A heading's name serves only while no other heading has it."""
-    name = " ".join(reading.text_of(node.element).split())
+    name = " ".join(reader.text_of(node.element).split())
     if 0 < len(name) < 200 and len(model.headings_by_name.get(anchors.plain(name), ())) == 1:
         return f"h:{name}"
     return path(model, addresses.range_of(node.members))
@@ -156,7 +155,7 @@ def _heading_path(model: "WordModel", node: Node) -> str:
 def _paragraphs(scope: Node) -> list[Node]:
     if scope.members and scope.members[0].kind == "paragraph":
         return list(scope.members)
-    elements = reading.paragraphs_in(scope.element) if scope.kind != "paragraph" else []
+    elements = reader.paragraphs_in(scope.element) if scope.kind != "paragraph" else []
     return [Node("paragraph", scope.part, element) for element in elements]
 
 
@@ -170,7 +169,7 @@ def _cell(row: Node, column: int) -> Node:
     return Node("cell", row.part, cell.element)
 
 
-def _cell_range(model: "WordModel", first: Node, last: Node) -> Node:
+def _cell_range(model: WordModel, first: Node, last: Node) -> Node:
     """The cells that start within a rectangle. `detail` is (top, left, bottom, right), from 0 and inclusive."""
     rows = model.rows(grid.table_of(first.element))
     if grid.row_of(last.element) not in rows:

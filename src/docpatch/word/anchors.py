@@ -1,7 +1,6 @@
 """Named places in a Word document: content controls, bookmarks, headings' sections and paragraph ids."""
 
 import re
-from typing import TYPE_CHECKING
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
@@ -11,44 +10,42 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.model import Node
 from docpatch.text.folding import fold
 from docpatch.text.paragraph import Span
-from docpatch.word.paragraphs import reading
-
-if TYPE_CHECKING:
-    from docpatch.word.model import WordModel
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
 
 
 def tag_of(control: Element) -> str:
-    return reading.value(control, W.sdtPr, W.tag) or ""
+    return reader.value(control, W.sdtPr, W.tag) or ""
 
 
-def controls_in(model: "WordModel", holder: Node) -> list[Node]:
+def controls_in(model: WordModel, holder: Node) -> list[Node]:
     inner = {control for node in holder.each for control in node.element.iterdescendants(W.sdt)}
     return [node for node in model.counted("control") if node.element in inner]
 
 
-def controls_named(model: "WordModel", name: str, inside: Node | None = None) -> list[Node]:
+def controls_named(model: WordModel, name: str, inside: Node | None = None) -> list[Node]:
     """By tag; failing that by title, or the legacy form fields of that name."""
     if inside is None and name and name in model.controls_by_tag:
         return model.controls_by_tag[name]
     controls = model.counted("control") if inside is None else controls_in(model, inside)
     found = [node for node in controls if tag_of(node.element) == name]
-    found = found or [node for node in controls if reading.value(node.element, W.sdtPr, W.alias) == name]
+    found = found or [node for node in controls if reader.value(node.element, W.sdtPr, W.alias) == name]
     if not found and inside is None:
         fields = model.counted("form_field")
-        found = [node for node in fields if reading.value(node.element, W.ffData, W.name) == name]
+        found = [node for node in fields if reader.value(node.element, W.ffData, W.name) == name]
     return _or_missing(
         found if name else [], "control with the tag", name, [tag_of(n.element) for n in controls]
     )
 
 
-def bookmarks_named(model: "WordModel", name: str) -> list[Node]:
+def bookmarks_named(model: WordModel, name: str) -> list[Node]:
     bookmarks = model.counted("bookmark")
     names = [node.element.get(W.name, "") for node in bookmarks]
     found = [node for node, own in zip(bookmarks, names, strict=True) if own.casefold() == name.casefold()]
     return _or_missing(found, "bookmark", name, names)
 
 
-def sections_named(model: "WordModel", name: str) -> list[Node]:
+def sections_named(model: WordModel, name: str) -> list[Node]:
     texts, wanted = model.body.texts, plain(name)
     if wanted in model.headings_by_name:
         return [section_at(model, index) for index in model.headings_by_name[wanted]]
@@ -62,7 +59,7 @@ def _lead(text: str) -> str:
     return re.split(r"[.:]\s|[.:]$", text, maxsplit=1)[0]
 
 
-def headings(model: "WordModel") -> dict[int, int]:
+def headings(model: WordModel) -> dict[int, int]:
     """The level of each heading, by its index in the body."""
     styles, story = model.styles, model.body
     ids = [re.escape(id_.encode()) for id_ in styles.by_id if styles.level_of_style(id_)]
@@ -74,7 +71,7 @@ def headings(model: "WordModel") -> dict[int, int]:
     return {index: level for index, level in levels if level}
 
 
-def section_at(model: "WordModel", index: int) -> Node:
+def section_at(model: WordModel, index: int) -> Node:
     """A heading with all that follows it, up to the next heading of its level or above."""
     levels, story = model.headings, model.body
     ends = (other for other, level in levels.items() if other > index and level <= levels[index])
@@ -84,27 +81,27 @@ def section_at(model: "WordModel", index: int) -> Node:
     )
 
 
-def paragraphs_with_id(model: "WordModel", id_: str) -> list[Node]:
+def paragraphs_with_id(model: WordModel, id_: str) -> list[Node]:
     body = model.package.body
     if re.fullmatch("[0-9A-Fa-f]{1,8}", id_):
         body.load(body.numbers_matching(f"{id_.upper()}|{id_.lower()}".encode()))
     found = [
         Node("paragraph", story.part, paragraph)
         for story in model.stories()
-        for paragraph in reading.paragraphs_in(story.root)
+        for paragraph in reader.paragraphs_in(story.root)
         if paragraph.get(W14.paraId, "").upper() == id_.upper() != ""
     ]
     return _or_missing(found, "paragraph with the id", id_, [])
 
 
-def bookmark_end(model: "WordModel", start: Element) -> Element | None:
+def bookmark_end(model: WordModel, start: Element) -> Element | None:
     id_ = start.get(W.id)
     near = next((end for end in start.itersiblings(W.bookmarkEnd) if end.get(W.id) == id_), None)
     ends = model.story_of(start).find(W.bookmarkEnd) if near is None else [near]
     return next((end for end in ends if end.get(W.id) == id_), None)
 
 
-def spans_between(model: "WordModel", start: Element, end: Element) -> list[Span]:
+def spans_between(model: WordModel, start: Element, end: Element) -> list[Span]:
     """The text between two markers of one story."""
     story = model.story_of(start)
     first, last = paragraph_at(model, start, after=True), paragraph_at(model, end, after=False)
@@ -132,7 +129,7 @@ def offset_of(span: Span, marker: Element, otherwise: int) -> int:
     return otherwise
 
 
-def paragraph_at(model: "WordModel", marker: Element, *, after: bool) -> Element | None:
+def paragraph_at(model: WordModel, marker: Element, *, after: bool) -> Element | None:
     """The paragraph that holds a marker, or the nearest on one side of a marker between blocks."""
     root = model.story_of(marker).root
     holder = xml.ancestor(marker, W.p, xml.tag_of(root))
@@ -142,7 +139,7 @@ def paragraph_at(model: "WordModel", marker: Element, *, after: bool) -> Element
         sibling = marker.getnext() if after else marker.getprevious()
         if sibling is None:
             marker = xml.parent_of(marker)
-        elif paragraphs := reading.paragraphs_in(marker := model.package.body.loaded(sibling)):
+        elif paragraphs := reader.paragraphs_in(marker := model.package.body.loaded(sibling)):
             return paragraphs[0 if after else -1]
     return None
 

@@ -1,4 +1,4 @@
-"""The one source of new ids in a Word document. Get it with `edit.kept(Ids)`."""
+"""The one source of new ids in a Word document. Get it with `word_state(edit).ids`."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import count
 
 from docpatch.package.namespaces import MC, URIS, W14, WP, V, W
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
-from docpatch.protocol.edit import Edit
 
 REVISIONS = (
     W.ins, W.del_, W.moveFrom, W.moveTo, W.rPrChange, W.pPrChange, W.numberingChange, W.sectPrChange,
@@ -36,10 +36,13 @@ class _Pool:
 
 
 class Ids:
-    def __init__(self, edit: Edit) -> None:
-        self._package = edit.package
+    def __init__(self, package: Package) -> None:
+        self._package = package
         self._notes: dict[Element, Iterator[str]] = {}
-        self._seed = int(digest(edit.package.revision)[:8], 16)
+
+    @cached_property
+    def _seed(self) -> int:
+        return int(digest(self._package.revision)[:8], 16)
 
     def annotation(self) -> str:
         """For a revision, bookmark or comment: they share one pool over all stories."""

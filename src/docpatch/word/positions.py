@@ -6,7 +6,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.protocol.shifts import Shift, shifted
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.stories import Story
 
 
@@ -26,7 +26,7 @@ def _of_story(base: WordModel, edited: WordModel, old: Story, new: Story) -> lis
 
     prefix = "" if old is base.body else base.path(old.node) + "/"
     found = shifted(f"{prefix}p", old.identities(), new.identities())
-    old_tables, new_tables = reading.own(old.root, W.tbl), reading.own(new.root, W.tbl)
+    old_tables, new_tables = reader.own(old.root, W.tbl), reader.own(new.root, W.tbl)
     now = dict(zip(identities(edited, new_tables), new_tables, strict=True))
     if list(now) != identities(base, old_tables) or (found and now):
         found += shifted(f"{prefix}t", identities(base, old.tables), identities(edited, new.tables))

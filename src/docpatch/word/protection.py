@@ -9,7 +9,7 @@ from docpatch.protocol.footprint import Touch
 from docpatch.protocol.operation import Operation
 from docpatch.word import anchors
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _PENDING = (b"ins", b"del", b"moveFrom", b"moveTo", b"PrChange", b"cellIns", b"cellDel", b"cellMerge")
 _ALLOWS = {
@@ -37,7 +37,7 @@ def restriction(model: WordModel) -> str | None:
 def is_tracking(model: WordModel) -> bool:
     """Whether Track Changes is on or enforced, or any revision is pending."""
     settings, package = model.settings, model.package
-    if settings is not None and reading.is_on(settings.find(W.trackRevisions)):
+    if settings is not None and reader.is_on(settings.find(W.trackRevisions)):
         return True
     parts = [
         p
@@ -126,8 +126,8 @@ def _require_unlocked(edit: Edit, touch: Touch) -> None:
 
 
 def _lock(control: Element) -> str | None:
-    return reading.value(control, W.sdtPr, W.lock)
+    return reader.value(control, W.sdtPr, W.lock)
 
 
 def _named(control: Element) -> str:
-    return f'"{anchors.tag_of(control) or reading.value(control, W.sdtPr, W.alias) or "without a tag"}"'
+    return f'"{anchors.tag_of(control) or reader.value(control, W.sdtPr, W.alias) or "without a tag"}"'

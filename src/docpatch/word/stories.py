@@ -11,8 +11,8 @@ from docpatch.package.xml import Element
 from docpatch.protocol.digests import Digests
 from docpatch.protocol.model import Node
 from docpatch.text.needle import Needle
-from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.skimming import Skim
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.skim import Skim
 
 KINDS = {
     W.body: "body",
@@ -37,7 +37,7 @@ class Story:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [reading.text_of(paragraph) for paragraph in self._paragraphs]
+        return [reader.text_of(paragraph) for paragraph in self._paragraphs]
 
     @cached_property
     def digests(self) -> Digests:
@@ -54,7 +54,7 @@ class Story:
 
     def find(self, *tags: str) -> list[Element]:
         """The story's own elements with these names."""
-        return reading.own(self.root, *tags)
+        return reader.own(self.root, *tags)
 
     @cached_property
     def tables(self) -> list[Element]:
@@ -69,7 +69,7 @@ class Story:
     def retext(self, paragraph: Element) -> None:
         """Take note that a paragraph's text, and nothing else, has changed."""
         if "texts" in self.__dict__:
-            self.texts[self.index(paragraph)] = reading.text_of(paragraph)
+            self.texts[self.index(paragraph)] = reader.text_of(paragraph)
             self.__dict__.pop("digests", None)
 
     def identities(self) -> list[Hashable]:
@@ -78,7 +78,7 @@ class Story:
 
     @cached_property
     def _paragraphs(self) -> list[Element]:
-        return reading.paragraphs_in(self.root)
+        return reader.paragraphs_in(self.root)
 
     @cached_property
     def _indexes(self) -> dict[Element, int]:
@@ -107,7 +107,7 @@ class BodyStory(Story):
                 found = skimmed[number]
             else:
                 number = -1
-                found = [reading.text_of(paragraph) for paragraph in self._learn(child, len(texts))]
+                found = [reader.text_of(paragraph) for paragraph in self._learn(child, len(texts))]
             texts += found
             self._block_at += [number] * len(found)
         return texts
@@ -146,11 +146,11 @@ class BodyStory(Story):
                 number = self._body.numbers[child]
                 found += [(number, n) for n in range(len(Skim.of(self._body).texts[number]))]
             else:
-                found += [places.get(paragraph) for paragraph in reading.paragraphs_in(child)]
+                found += [places.get(paragraph) for paragraph in reader.paragraphs_in(child)]
         return found
 
     def _learn(self, block: Element, first: int) -> list[Element]:
-        paragraphs = reading.paragraphs_in(block)
+        paragraphs = reader.paragraphs_in(block)
         for index, paragraph in enumerate(paragraphs, first):
             self._known[index] = paragraph
             self._known_indexes[paragraph] = index

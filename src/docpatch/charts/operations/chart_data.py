@@ -5,13 +5,13 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
-from docpatch.charts import axes, data, kinds, markup, parts, plots, requests
+from docpatch.charts import axes, chart_xml, data, kinds, parts, plots, requests
 from docpatch.charts import categories as category_lists
+from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.data import Column, Series
-from docpatch.charts.editing import Editor
 from docpatch.charts.parts import Part
 from docpatch.charts.requests import Categories, DateFormat, SeriesData
-from docpatch.charts.targeting import ChartOperation
+from docpatch.charts.series_editor import Editor
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import C
 from docpatch.package.xml import Element
@@ -67,7 +67,7 @@ class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
             wanted[element] = requests.series_of(request, shared, before, kinds.of_series(element))
         editor.write(wanted)
         for pair in axes.groups(chart)[:1] if self.date_format else ():
-            markup.claim(edit, pair[0], "numFmt")
+            chart_xml.claim(edit, pair[0], "numFmt")
             axes.set_number_format(pair[0], self.date_format)
 
 
@@ -149,9 +149,9 @@ class SwitchChartRowsColumns(DataOperation, tag="switch_chart_rows_columns", kw_
         for element in (
             elements if not kind.is_round else ()
         ):  # What marked out one point would now mark another.
-            markup.claim(edit, element, "dPt", "dLbls")
-            markup.drop(element, "dPt")
-            markup.drop(element.find(C.dLbls), "dLbl")
+            chart_xml.claim(edit, element, "dPt", "dLbls")
+            chart_xml.drop(element, "dPt")
+            chart_xml.drop(element.find(C.dLbls), "dLbl")
         while len(elements) < len(series):
             elements.append(editor.add(editor.last_group, len(editor.old), elements))
         editor.write(dict(zip(elements, series, strict=True)), transposed=True)

@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
-from docpatch.charts import kinds, markup, parts, plots
+from docpatch.charts import chart_xml, kinds, parts, plots
+from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.kinds import Kind
 from docpatch.charts.plots import Group
-from docpatch.charts.targeting import ChartOperation
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 
@@ -38,7 +38,7 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
         plots.require_possible(wanted.values())
         before = dict(zip(old, chart.read(), strict=True))
         edit.allow.subtree(chart.area)
-        markup.claim(edit, chart.body, "view3D", "floor", "sideWall", "backWall")
+        chart_xml.claim(edit, chart.body, "view3D", "floor", "sideWall", "backWall")
         plots.rearrange(edit.package, chart, wanted)
         edit.confirm(
             {e: plots.group_of(chart, e) for e in chart.series} == wanted, "each series is of its kind"

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from docpatch.charts.format_fields import ChartFormat
-from docpatch.charts.formatting import Formatter
+from docpatch.charts.formatter import Formatter
 from docpatch.protocol.edit import Edit
 
 

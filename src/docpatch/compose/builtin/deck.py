@@ -2,11 +2,11 @@
 
 from docpatch.compose.builtin import layouts, theme
 from docpatch.compose.builtin.container import OFFICE_TYPE, Part, pack
-from docpatch.compose.builtin.layouts import Inks, Layout
+from docpatch.compose.builtin.layouts import Layout, Palette
 from docpatch.compose.builtin.shapes import level, page, solid
 from docpatch.package.kinds import MAIN_TYPES
 
-_INKS = {"light": Inks("tx2", "tx2", "bg1"), "dark": Inks("tx1", "bg2", "tx1")}
+_INKS = {"light": Palette("tx2", "tx2", "bg1"), "dark": Palette("tx1", "bg2", "tx1")}
 _COLOR_MAPS = {
     "light": 'bg1="lt1" tx1="dk1" bg2="lt2" tx2="dk2"',
     "dark": 'bg1="dk1" tx1="lt1" bg2="dk2" tx2="lt2"',

@@ -9,7 +9,7 @@ _CONTENT = (_LEFT, _TOP, _WIDTH, _HEIGHT)
 _TILE = 180
 
 
-class Inks(NamedTuple):
+class Palette(NamedTuple):
     """The theme slots that differ in use between a light and a dark design."""
 
     heading: str
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     shows_master: bool = True
 
 
-def master(inks: Inks) -> tuple[str, str]:
+def master(inks: Palette) -> tuple[str, str]:
     """Its `p:cSld` and its `p:txStyles`."""
     small, right = level(1, 12, "tx2"), level(1, 12, "tx2", alignment="r")
     shapes = [
@@ -42,7 +42,7 @@ def master(inks: Inks) -> tuple[str, str]:
     return page("", shapes, "bg1"), styles
 
 
-def layouts(inks: Inks) -> list[Layout]:
+def layouts(inks: Palette) -> list[Layout]:
     def usual(name: str, type_: str, *shapes: str) -> Layout:
         return Layout(name, type_, [placeholder("Title", 'type="title"'), *shapes, *_footers()])
 
@@ -96,7 +96,7 @@ def _tile(column: int, row: int) -> Pixels:
     return 920 + column * _TILE, row * _TILE, _TILE, _TILE
 
 
-def _cover(inks: Inks) -> Layout:
+def _cover(inks: Palette) -> Layout:
     shapes = [
         ornament((920, 0, 360, 720), inks.panel),
         ornament(_tile(1, 0), f"{inks.on_panel} 10", "pieWedge", "V"),
@@ -112,7 +112,7 @@ def _cover(inks: Inks) -> Layout:
     return Layout("Title", "title", shapes, shows_master=False)
 
 
-def _section(inks: Inks) -> Layout:
+def _section(inks: Palette) -> Layout:
     text = inks.on_panel
     shapes = [
         ornament(_tile(1, 0), "accent1", "pieWedge", "V"),
@@ -132,7 +132,7 @@ def _figure(index: int) -> str:
     return placeholder(f"Figure {index + 1}", mark, box, levels, fill="bg2", inset_px=26, prompt="00%\nLabel")
 
 
-def _quote(inks: Inks) -> Layout:
+def _quote(inks: Palette) -> Layout:
     """The quotation is the slide's title, so that outlines and screen readers have it."""
     words = level(1, 34, inks.heading, line_percent=110, font="mj")
     marks = [

@@ -5,7 +5,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import EMU_PER_POINT, pixels
 from docpatch.qa.deck.scene import Item, Scene, Text
 from docpatch.qa.finding import Fix
-from docpatch.slides.measure import fitting
+from docpatch.slides.measure import text_fit
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.objects import geometry
 
@@ -15,11 +15,11 @@ _GAP_POINTS = 6
 def fit(scene: Scene, text: Text) -> Fix | None:
     """Shrink the text, or let the box grow into free room if it follows its text or the text would be tiny."""
     shrink = {"op": "fit_text", "target": text.holder}
-    shrunk = fitting.shrunk(text.frame, text.box)
-    is_readable = shrunk and fitting.smallest(text.frame.text.runs, shrunk) >= fitting.READABLE_SIZE
+    shrunk = text_fit.shrunk(text.frame, text.box)
+    is_readable = shrunk and text_fit.smallest(text.frame.text.runs, shrunk) >= text_fit.READABLE_SIZE
     if text.frame.fitting == A.spAutoFit or not is_readable:
-        grown = fitting.grown(text.frame, text.box)
-        if fitting.fits(text.frame, grown) and _is_free(scene, text.item, rectangle(grown)):
+        grown = text_fit.grown(text.frame, text.box)
+        if text_fit.fits(text.frame, grown) and _is_free(scene, text.item, rectangle(grown)):
             return shrink | {"mode": "grow"}
     return shrink if shrunk else None
 
@@ -35,10 +35,10 @@ def table_on_slide(scene: Scene, item: Item) -> Fix | None:
     left, top, right, _ = area.beyond(scene.bounds)
     stated = geometry.box(scene.package, item.part, item.element)
     if item.table and stated and max(left, top, right) <= 0:
-        room_emu = fitting.table_room_emu(stated, scene.size_emu[1])
-        if fitting.shrunk_table(item.table, room_emu, fitting.READABLE_SIZE):
+        room_emu = text_fit.table_room_emu(stated, scene.size_emu[1])
+        if text_fit.shrunk_table(item.table, room_emu, text_fit.READABLE_SIZE):
             return {"op": "fit_text", "target": item.element}
-        if not (moved := on_slide(scene, item, area)) and fitting.shrunk_table(item.table, room_emu):
+        if not (moved := on_slide(scene, item, area)) and text_fit.shrunk_table(item.table, room_emu):
             return {"op": "fit_text", "target": item.element}
         return moved
     return on_slide(scene, item, area)

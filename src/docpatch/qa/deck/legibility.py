@@ -9,9 +9,9 @@ from docpatch.protocol.units import tidy
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Scene, Text
 from docpatch.qa.finding import Finding, Fix
-from docpatch.slides.looks import inheritance
-from docpatch.slides.looks.inheritance import FILLS, Fill
-from docpatch.slides.measure import fitting
+from docpatch.slides.formatting import inheritance
+from docpatch.slides.formatting.inheritance import FILLS, Fill
+from docpatch.slides.measure import text_fit
 from docpatch.slides.measure.shaped_text import Autofit, Run
 from docpatch.slides.objects.geometry import Point
 from docpatch.slides.table import table_styles
@@ -37,17 +37,17 @@ def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
 
 def _tiny(scene: Scene, text: Text) -> Iterator[Finding]:
     runs, autofit = text.frame.text.runs, text.frame.autofit
-    size = fitting.smallest(runs, autofit)
+    size = text_fit.smallest(runs, autofit)
     # Sizes are meant for a slide 7.5 inches high; a lower one is enlarged more when it is shown.
-    if size >= fitting.READABLE_SIZE * min(1, scene.bounds.height / 540):
+    if size >= text_fit.READABLE_SIZE * min(1, scene.bounds.height / 540):
         return
 
     def fix() -> Fix | None:
-        scale = fitting.READABLE_SIZE / size
+        scale = text_fit.READABLE_SIZE / size
         if text.item.table or autofit != Autofit() or len({run.size for run in runs}) > 1:
             return None
-        fits = fitting.fits(text.frame, text.box, Autofit(scale))
-        return {"op": "format_text", "target": text.holder, "size": fitting.READABLE_SIZE} if fits else None
+        fits = text_fit.fits(text.frame, text.box, Autofit(scale))
+        return {"op": "format_text", "target": text.holder, "size": text_fit.READABLE_SIZE} if fits else None
 
     shrunk = "" if autofit.font_scale == 1 else " once it is shrunk to fit"
     yield scene.finding("tiny_text", text, f"Some text is only {tidy(size)} pt{shrunk}.", -size, fix)

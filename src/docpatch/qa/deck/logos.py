@@ -10,7 +10,7 @@ from docpatch.qa.deck import collisions, fixes
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Item, Scene, Text
 from docpatch.qa.finding import Finding
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.objects import shapes
 from docpatch.slides.objects.geometry import Point

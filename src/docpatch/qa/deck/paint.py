@@ -10,8 +10,8 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.xml import Element
 from docpatch.qa.deck.scene import Item, Scene
-from docpatch.slides.looks import inheritance
-from docpatch.slides.looks.inheritance import Fill
+from docpatch.slides.formatting import inheritance
+from docpatch.slides.formatting.inheritance import Fill
 from docpatch.slides.measure import text_area
 from docpatch.slides.objects.geometry import Box, Point
 

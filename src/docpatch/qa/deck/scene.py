@@ -13,7 +13,7 @@ from docpatch.drawing.theme import theme_of
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.qa.finding import Finding, Fix
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.measure.table_layout import Table
 from docpatch.slides.measure.text_layout import Layout, TextFrame, rectangle
 from docpatch.slides.model import SlidesModel

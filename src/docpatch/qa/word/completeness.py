@@ -8,14 +8,14 @@ from docpatch.qa.finding import TEMPLATE_FIELD, Finding
 from docpatch.word import anchors
 from docpatch.word.forms import controls
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 
 def unfilled_controls(model: WordModel) -> Iterator[Finding]:
     for node in model.counted("control"):
-        is_deleted = xml.ancestor(node.element, *reading.REMOVED) is not None
+        is_deleted = xml.ancestor(node.element, *reader.REMOVED) is not None
         if controls.shows_placeholder(node.element) and not is_deleted:
-            identity = anchors.tag_of(node.element), reading.value(node.element, W.sdtPr, W.id)
+            identity = anchors.tag_of(node.element), reader.value(node.element, W.sdtPr, W.id)
             yield Finding(
                 "unfilled_control", node.part, node.element, "The control still shows its prompt.", identity
             )

@@ -11,7 +11,7 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.qa.finding import Finding
 from docpatch.word.anchors import plain
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.stories import Story
 
 _REFERENCE = re.compile(r'\s*(?:(?:PAGE|NOTE)?REF|HYPERLINK\s+\\l)\s+"?([^\s"\\]+)', re.IGNORECASE)
@@ -101,7 +101,7 @@ def _fields(story: Story) -> Iterator[Field]:
     started: list[Field] = []
     for marker in story.find(W.fldChar, W.instrText, W.fldSimple, W.hyperlink):
         paragraph = xml.ancestor(marker, W.p)
-        if paragraph is None or xml.ancestor(marker, *reading.REMOVED) is not None:
+        if paragraph is None or xml.ancestor(marker, *reader.REMOVED) is not None:
             continue
         here = Field("", paragraph, paragraph, any(_CONTENTS.match(outer.instruction) for outer in started))
         kind = marker.get(W.fldCharType)

@@ -10,7 +10,7 @@ from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_TWIP, pixels
 from docpatch.qa.finding import Finding
 from docpatch.word.model import WordModel
 from docpatch.word.pages import page_setup
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 # A table's edge lies a cell margin outside its text, so this much may be lost with no letter cut off.
 _TOLERANCE_EMU = 8 * EMU_PER_PIXEL
@@ -33,9 +33,9 @@ def _check(model: WordModel, table: Element, section: Element | None) -> Iterato
     between_margins = page - left - right
     properties = table.find(W.tblPr)
     width, indent = _width_emu(table, between_margins), _length_emu(properties, W.tblInd)
-    if reading.is_on(table.find(f"{W.tblPr}/{W.bidiVisual}")):
+    if reader.is_on(table.find(f"{W.tblPr}/{W.bidiVisual}")):
         left, right = right, left
-    alignment = reading.value(properties, W.jc)
+    alignment = reader.value(properties, W.jc)
     # Word keeps a floating table on the paper if it can.
     if table.find(f"{W.tblPr}/{W.tblpPr}") is not None:
         past, indent = width - page, 0

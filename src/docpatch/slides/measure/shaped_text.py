@@ -14,7 +14,7 @@ from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_POINT
-from docpatch.slides.looks.inheritance import BULLETS, Layers, TextStyles
+from docpatch.slides.formatting.inheritance import BULLETS, Layers, TextStyles
 
 DEFAULT_SIZE = 18
 ALIGNMENTS = {"ctr": 0.5, "r": 1.0, "dec": 1.0}

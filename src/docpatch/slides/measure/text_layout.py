@@ -11,8 +11,8 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_POINT
-from docpatch.slides.looks import inheritance
-from docpatch.slides.looks.inheritance import AUTOFITS, Layers, Source
+from docpatch.slides.formatting import inheritance
+from docpatch.slides.formatting.inheritance import AUTOFITS, Layers, Source
 from docpatch.slides.measure import text_area
 from docpatch.slides.measure.shaped_text import Autofit, ShapedText
 from docpatch.slides.objects import geometry

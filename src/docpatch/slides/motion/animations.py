@@ -7,6 +7,7 @@ from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.motion import effects, timing
 from docpatch.slides.objects import shapes
+from docpatch.text.model import NodeKind
 
 TRIGGERS = {"on_click": timing.CLICK, "with_previous": timing.WITH, "after_previous": timing.AFTER}
 
@@ -64,3 +65,6 @@ def kept_as(effect: Element) -> str | None:
     if (steps := effect.find(P.iterate)) is not None and steps.get("type") in ("lt", "wd"):
         return "per-letter animation" if steps.get("type") == "lt" else "per-word animation"
     return "media command" if effect.get("presetClass") == "mediacall" else None
+
+
+KIND = NodeKind(nodes, text, identity)

@@ -8,7 +8,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.motion import sequencing, timeline, timing
+from docpatch.slides.motion import effect_order, timeline, timing
 from docpatch.slides.objects import shapes
 
 
@@ -67,7 +67,7 @@ def _follow(tree: Element, group: list[Element], before: list[Element], indexes:
     if staying and (is_whole or (build is not None and build.get("build") == "p")):
         depth = 1 if build is None else int(values.number(build.get("bldLvl"), 1))
         _join(playing, staying, list(indexes), set(indexes) - set(before), depth)
-    sequencing.arrange(sequence, playing)
+    effect_order.arrange(sequence, playing)
 
 
 def _join(

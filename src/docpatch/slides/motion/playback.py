@@ -10,10 +10,10 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import P14, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import Fields
 from docpatch.protocol.units import Fraction, tidy
-from docpatch.slides.motion import sequencing, timeline, timing
+from docpatch.slides.motion import effect_order, timeline, timing
 from docpatch.slides.objects import shapes
 
 Milliseconds = Annotated[int, Meta(ge=0, le=86_400_000)]
@@ -122,7 +122,7 @@ def _set_start(tree: Element, kind: str, id_: str, start: str) -> None:
     plays = _plays(tree, id_)
     in_main = [effect for effect in plays if timing.is_main(timing.sequence_of(effect))]
     if start == "when_clicked":
-        sequencing.remove(in_main)
+        effect_order.remove(in_main)
     else:
         sequence = timing.main_sequence(tree)
         effect = in_main[0] if in_main else _command(id_, _PLAY)
@@ -130,14 +130,14 @@ def _set_start(tree: Element, kind: str, id_: str, start: str) -> None:
         playing = timing.effects(sequence)
         if start == "automatic":  # With the slide, not after its last click.
             playing = [effect, *(other for other in playing if other is not effect)]
-        sequencing.arrange(sequence, playing if effect in playing else [*playing, effect], [effect])
+        effect_order.arrange(sequence, playing if effect in playing else [*playing, effect], [effect])
     if plays == in_main and (kind == "video" or start == "when_clicked"):
         toggle = _command(id_, _TOGGLE if kind == "video" else _PLAY)
-        sequencing.append(timing.clicked_sequence(tree, id_), [toggle])
+        effect_order.append(timing.clicked_sequence(tree, id_), [toggle])
 
 
 def _command(id_: str, command: str) -> Element:
-    effect = sequencing.new_effect(timing.CLICK)
+    effect = effect_order.new_effect(timing.CLICK)
     preset = "1" if command == _PLAY else "2"
     effect.attrib.update({"presetID": preset, "presetClass": "mediacall", "presetSubtype": "0"})
     step = xml.make(

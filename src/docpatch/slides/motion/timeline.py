@@ -9,7 +9,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import MC, P14, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.motion import sequencing, timing
+from docpatch.slides.motion import effect_order, timing
 
 _NEVER_EMPTY = (P.childTnLst, P.subTnLst, P.stCondLst, P.endCondLst, P.bldLst)
 
@@ -46,7 +46,7 @@ class Timeline:
         self._edit.allow.release(*effects)  # Their sounds.
         for effect in effects:
             self._effects[timing.shape_id(effect)].pop(effect, None)
-        sequencing.remove(effects)
+        effect_order.remove(effects)
 
     @contextmanager
     def changing(self) -> Iterator[Element]:
@@ -114,7 +114,7 @@ def forget_shapes(edit: Edit, part: str, shape_ids: Iterable[str | int]) -> None
     if not mentions(timing.of(root)):
         return
     with edit.allow.supporting(), rewriting(edit, root) as tree:
-        sequencing.remove([effect for effect in timing.all_effects(tree) if mentions(effect)])
+        effect_order.remove([effect for effect in timing.all_effects(tree) if mentions(effect)])
         for node in mentions(tree):
             holder = xml.ancestor(node, P.par, P.seq, P.audio, P.video)
             xml.remove(node if holder is None else holder)

@@ -11,7 +11,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import MC, P14, URIS, P, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.operation import Fields
+from docpatch.protocol.fields import Fields
 
 _MORPH = (
     '<p159:morph xmlns:p159="http://schemas.microsoft.com/office/powerpoint/2015/09/main" option="byObject"/>'

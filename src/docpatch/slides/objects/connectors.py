@@ -9,10 +9,10 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.looks import inheritance
-from docpatch.slides.objects import geometry, routing, shapes, transforms
+from docpatch.slides.formatting import inheritance
+from docpatch.slides.objects import connector_routes, geometry, shapes, transforms
+from docpatch.slides.objects.connector_routes import End, Kind
 from docpatch.slides.objects.geometry import Box, Point
-from docpatch.slides.objects.routing import End, Kind
 
 ENDS = (A.stCxn, A.endCxn)
 
@@ -84,7 +84,7 @@ def detach(edit: Edit, joint: Element) -> None:
 
 def draw(edit: Edit, part: str, connector: Element, kind: Kind, start: End, end: End) -> None:
     """Make the connector run between two points of the slide."""
-    route = routing.route(kind, start, end)
+    route = connector_routes.route(kind, start, end)
     if kind != "straight" or kind_of(connector) != kind:
         edit.allow.properties(connector, "p:spPr/a:prstGeom", "p:spPr/a:custGeom")
         order.put(order.ensure(connector, P.spPr), presets.geometry(route.preset, route.adjustments))

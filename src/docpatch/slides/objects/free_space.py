@@ -5,7 +5,7 @@ from docpatch.drawing.theme import owners
 from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.objects.geometry import Box
 

@@ -8,7 +8,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import P14, A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.objects import shapes
 
 Point = tuple[float, float]

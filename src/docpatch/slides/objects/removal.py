@@ -6,7 +6,7 @@ from docpatch.package.namespaces import P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
 from docpatch.slides.motion import timeline
 from docpatch.slides.objects import connectors, geometry, legacy_drawing, locks, shapes, transforms

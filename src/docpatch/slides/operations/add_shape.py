@@ -13,9 +13,9 @@ from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, Color, FontPoints
-from docpatch.slides.looks import painting
+from docpatch.slides.formatting import shape_format
 from docpatch.slides.model import slides_model
-from docpatch.slides.objects import geometry, insertion, moving, shapes, transforms
+from docpatch.slides.objects import geometry, insertion, shape_moves, shapes, transforms
 from docpatch.slides.pages import placeholders
 from docpatch.text import content
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, Text
@@ -70,7 +70,7 @@ class NewShape(Placement, kw_only=True):
     def add(self, edit: Edit, spot: insertion.Spot, shape: xml.Element, label: str) -> Node:
         turned = spot._replace(box=spot.box._replace(rotation=(self.rotation or 0) % 360))
         node = insertion.add(edit, turned, shape, label, self.name)
-        painting.paint(edit, node, self.fill, self.line, self.shadow)
+        shape_format.paint(edit, node, self.fill, self.line, self.shadow)
         # The look goes on the empty paragraph, from which the text takes it unless it has its own.
         (paragraph,) = slides_model(edit).paragraphs(node)
         if content.is_set(
@@ -98,7 +98,7 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
         node = self.add(edit, spot, shape, "TextBox")
         if (
             self.fill is not None
-            and (color := painting.readable_text_color(edit.package, node, self.size)) != "tx1"
+            and (color := shape_format.readable_text_color(edit.package, node, self.size)) != "tx1"
         ):
             _color_plain_text(edit, node, color)
         if self.height is None:
@@ -108,7 +108,11 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
     def _grow_to_text(self, edit: Edit, node: Node) -> None:
         from docpatch.slides.measure.text_layout import TextFrame
 
-        package, body, box = edit.package, order.ensure(node.element, P.txBody), moving.box_of(edit, node)
+        package, body, box = (
+            edit.package,
+            order.ensure(node.element, P.txBody),
+            shape_moves.box_of(edit, node),
+        )
         order.put(order.ensure(body, A.bodyPr), xml.make(A.spAutoFit))
         spare = TextFrame(package, node.part, body, theme_of(package, node.part)).layout(box).spare_height
         height = max(1, box.height - round(spare * EMU_PER_POINT))
@@ -140,7 +144,7 @@ class AddShape(NewShape, tag="add_shape", kw_only=True):
             edit, self, (size[0] * EMU_PER_PIXEL, size[1] * EMU_PER_PIXEL), least_emu=least_emu
         )
         node = self.add(edit, spot, shape, preset[:1].upper() + preset[1:])
-        color = fills.color(edit.package, painting.readable_text_color(edit.package, node, self.size))
+        color = fills.color(edit.package, shape_format.readable_text_color(edit.package, node, self.size))
         shape.findall(f"{P.style}/{A.fontRef}")[0][:] = [color]
         edit.confirm(shapes.preset(shape) == preset, "the shape has its outline")
         return node

@@ -16,9 +16,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
-from docpatch.slides.motion import animations, builds, effects, sequencing, timeline, timing
+from docpatch.slides.motion import animations, builds, effect_order, effects, timeline, timing
 from docpatch.slides.motion.animations import TRIGGERS
 from docpatch.slides.motion.effects import Effect
 from docpatch.slides.motion.timeline import Timeline
@@ -91,7 +91,7 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
             for index in indexes:
                 follows = made and index is not None and level_of(paragraphs[index]) > top
                 starts = timing.WITH if follows else TRIGGERS[self.trigger or "on_click"]
-                made.append(effect := sequencing.new_effect(starts, self.delay or 0))
+                made.append(effect := effect_order.new_effect(starts, self.delay or 0))
                 if group is not None:
                     effect.set("grpId", group)
                 self.write(edit, effect, wanted, timing.target_of(id_, index), 0)
@@ -153,11 +153,11 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
             message = 'Give one of "after", "before" and "trigger_shape", on the same slide as the target.'
             raise DocpatchError("INVALID_REQUEST", message)
         if neighbour:
-            sequencing.put_beside(made, neighbour.element, before=self.before is not None)
+            effect_order.put_beside(made, neighbour.element, before=self.before is not None)
         else:
             id_ = button and shapes.id_of(button.element)
             sequence = timing.clicked_sequence(tree, id_) if id_ else timing.main_sequence(tree)
-            sequencing.append(sequence, made)
+            effect_order.append(sequence, made)
 
 
 class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
@@ -189,7 +189,7 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
                 elif self.duration:
                     _stretch(effect, self.duration)
                 self._retime(effect)
-            sequencing.regroup([node.element for node in target.each])
+            effect_order.regroup([node.element for node in target.each])
         for node in target.each:
             effect = node.element
             seen = animations.trigger_of(effect), timing.delay_ms(effect), timing.duration_ms(effect)
@@ -239,10 +239,10 @@ class MoveAnimation(Placed, tag="move_animation", kw_only=True):
         with timeline.of(edit, edit.package.xml(target.part)).changing():
             for effect in moved:
                 effect.set("nodeType", timing.trigger(effect))
-            sequencing.remove(moved)
-            sequencing.put_beside(moved, neighbour.element, before=before)
+            effect_order.remove(moved)
+            effect_order.put_beside(moved, neighbour.element, before=before)
         first, second = (moved[-1], neighbour.element) if before else (neighbour.element, moved[0])
-        is_next = (first, second) in pairwise(sequencing.played_around(second))
+        is_next = (first, second) in pairwise(effect_order.played_around(second))
         edit.confirm(is_next, "the animations play one after the other")
 
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from docpatch.charts.building import NewChart
+from docpatch.charts.new_chart import NewChart
 from docpatch.package.namespaces import URIS
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node

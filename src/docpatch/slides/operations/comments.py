@@ -8,13 +8,13 @@ from docpatch.package.namespaces import P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides import addresses
-from docpatch.slides.markup import commenting, comments
-from docpatch.slides.markup.comment_text import PlainText
+from docpatch.slides.comments import comment_threads, comment_writer
+from docpatch.slides.comments.comment_text import PlainText
 from docpatch.slides.model import SlidesModel, slides_model
-from docpatch.text import finding
-from docpatch.text.comments import Adding, Deleting, Editing, Resolving, Saying, Signed
+from docpatch.text import text_matches
+from docpatch.text.comments import Adding, CommentText, Deleting, Editing, Resolving, Signed
 from docpatch.text.paragraph import Span, joined
-from docpatch.text.rewriting import rewrite
+from docpatch.text.rewriter import rewrite
 
 
 class AddComment(Adding, tag="add_comment", kw_only=True):
@@ -29,7 +29,7 @@ class AddComment(Adding, tag="add_comment", kw_only=True):
             node = edit.target().each[0]
             spans = model.spans(edit.target()) if node.kind in ("paragraph", "run") else []
         else:
-            [spans] = finding.selected(edit, self.find, self.range)
+            [spans] = text_matches.selected(edit, self.find, self.range)
             node = model.holder(spans[0].paragraph) if spans else edit.target()
         if node.kind == "comment":
             raise DocpatchError(
@@ -48,7 +48,7 @@ class AddComment(Adding, tag="add_comment", kw_only=True):
         if node.kind != "slide":
             raise DocpatchError("UNSUPPORTED_OPERATION", f"Comments go on slides, not on a {node.kind}.")
         quoted = _quoted(model, shape, spans) if shape and spans else None
-        made = commenting.add(edit, model, node, self.signature(edit), shape and shape.element, quoted)
+        made = comment_writer.add(edit, model, node, self.signature(edit), shape and shape.element, quoted)
         _say(edit, model, made, self)
         return edit.created(made)
 
@@ -60,9 +60,9 @@ class ReplyToComment(Signed, tag="reply_to_comment", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         target = edit.target("comment")
-        made = commenting.reply(edit, target, self.signature(edit))
+        made = comment_writer.reply(edit, target, self.signature(edit))
         _say(edit, slides_model(edit), made, self)
-        edit.confirm(comments.thread(target.element)[-1] is made.element, "the reply is in the thread")
+        edit.confirm(comment_threads.thread(target.element)[-1] is made.element, "the reply is in the thread")
         return edit.created(made)
 
 
@@ -73,7 +73,7 @@ class EditComment(Editing, tag="edit_comment", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         model, target = slides_model(edit), edit.target("comment")
-        finding.require_unchanged(edit, model.spans(target))
+        text_matches.require_unchanged(edit, model.spans(target))
         _say(edit, model, target, self)
 
 
@@ -84,8 +84,8 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         for target in edit.target("comment", "range").each:
-            first = comments.thread(target.element)[0]
-            if not comments.is_modern(first):
+            first = comment_threads.thread(target.element)[0]
+            if not comment_threads.is_modern(first):
                 message = "This deck's comments are of the old kind, which has no resolved state. Reply, or delete it."
                 raise DocpatchError("UNSUPPORTED_OPERATION", message)
             edit.allow.properties(first, "@status", "@complete")
@@ -94,7 +94,9 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
             else:
                 first.attrib.pop("status", "")
                 first.attrib.pop("complete", "")
-            edit.confirm(comments.is_resolved(target.element) == self.resolved, "the thread has that state")
+            edit.confirm(
+                comment_threads.is_resolved(target.element) == self.resolved, "the thread has that state"
+            )
 
 
 class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
@@ -106,19 +108,19 @@ class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
         model, named = slides_model(edit), edit.target("comment", "range").each
         doomed: dict[xml.Element, Node] = {}
         for node in named:
-            thread = comments.thread(node.element)
+            thread = comment_threads.thread(node.element)
             doomed |= {
                 e: node._replace(element=e) for e in (thread if thread[0] is node.element else [node.element])
             }
         for node in doomed.values():
             edit.deleting(node)
         for node in reversed(doomed.values()):
-            commenting.delete(edit, node)
-        left = comments.nodes(model, model.page(str(named[0].detail)))
+            comment_writer.delete(edit, node)
+        left = comment_threads.nodes(model, model.page(str(named[0].detail)))
         edit.confirm(not any(node.element in doomed for node in left), "the comment is gone")
 
 
-def _say(edit: Edit, model: SlidesModel, comment: Node, request: Saying) -> None:
+def _say(edit: Edit, model: SlidesModel, comment: Node, request: CommentText) -> None:
     spans = model.writable_spans(edit, comment)
     paragraph, contents = spans[0].paragraph, request.contents()
     if isinstance(paragraph, PlainText):

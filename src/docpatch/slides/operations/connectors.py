@@ -4,21 +4,22 @@ import math
 from itertools import product
 from typing import ClassVar, Literal, NamedTuple
 
-from docpatch.drawing.clearing import require_a_change
 from docpatch.drawing.fills import AnyLine
+from docpatch.drawing.format_requests import require_a_change
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import Fields, Operation
+from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length, emu
-from docpatch.slides.looks import painting
+from docpatch.slides.formatting import shape_format
 from docpatch.slides.model import slides_model
-from docpatch.slides.objects import connectors, insertion, locks, moving, shapes, transforms
+from docpatch.slides.objects import connectors, insertion, locks, shape_moves, shapes, transforms
+from docpatch.slides.objects.connector_routes import End, Kind
 from docpatch.slides.objects.geometry import Box
-from docpatch.slides.objects.routing import End, Kind
 from docpatch.text.content import Name
 
 Side = Literal["top", "left", "bottom", "right"]
@@ -97,7 +98,7 @@ class AddConnector(Connection, tag="add_connector", kw_only=True):
         spot = insertion.Spot(page, Box(0, 0, 0, 0))
         node = insertion.add(edit, spot, xml.fragment(_CONNECTOR), "Connector", self.name)
         self.connect(edit, node, [_Choice(End((0, 0)))] * 2)
-        painting.paint(edit, node, None, self.line, None)
+        shape_format.paint(edit, node, None, self.line, None)
         return node
 
 
@@ -115,7 +116,7 @@ class Reconnect(Connection, tag="reconnect", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", message)
         locks.require_unlocked(edit, node.element)
         present = []
-        points = connectors.end_points(moving.box_of(edit, node))
+        points = connectors.end_points(shape_moves.box_of(edit, node))
         for joint, point in zip(connectors.joints(node.element), points, strict=True):
             shape = connectors.joined(joint)
             site = connectors.site_of(edit.package, node.part, joint, shape)
@@ -140,7 +141,7 @@ def _choices(
             'Join another shape, such as a member of the group, or give a point {"x":…,"y":…}.'
         )
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    return [_on_side(found, moving.box_of(edit, Node("shape", part, shape)), side)] if side else found
+    return [_on_side(found, shape_moves.box_of(edit, Node("shape", part, shape)), side)] if side else found
 
 
 def _joined(edit: Edit, part: str, address: str) -> Element:

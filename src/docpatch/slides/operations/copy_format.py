@@ -12,11 +12,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides.looks import inheritance, painting
-from docpatch.slides.looks.inheritance import Layers, Source, TextStyles
+from docpatch.slides.formatting import inheritance, shape_format
+from docpatch.slides.formatting.inheritance import Layers, Source, TextStyles
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import locks
-from docpatch.slides.pages import copying
+from docpatch.slides.pages import related_parts
 
 _RUN_DEFAULTS = {
     "sz": "1800",
@@ -43,13 +43,13 @@ class CopyFormat(Operation, tag="copy_format", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         source = edit.node(self.source, "shape")
-        if painting.paintable(edit, source) != [source]:
+        if shape_format.paintable(edit, source) != [source]:
             raise DocpatchError(
                 "INVALID_REQUEST", 'A group has no one look. Give one of its members as "source".'
             )
         wanted = self.only or ["fill", "line", "shadow", "text"]
         for target in edit.target("shape", "range").each:
-            for node in painting.paintable(edit, target):
+            for node in shape_format.paintable(edit, target):
                 locks.require_unlocked(edit, node.element)
                 # Only a shape's fill is part of its look.
                 if "fill" in wanted and source.element.tag == node.element.tag == P.sp:
@@ -70,8 +70,8 @@ def _put(edit: Edit, node: Node, found: Source, style_color: Element | None) -> 
         own.extend(list(color))
         xml.parent_of(color).replace(color, own)
     owner = edit.package.part_of(found.element) or found.owner
-    copying.copy_relationships(edit, edit.package, owner, node.part, copy)
-    order.put(painting.claimed(edit, node.element, *order.rivals(P.spPr, xml.tag_of(copy))), copy)
+    related_parts.copy_relationships(edit, edit.package, owner, node.part, copy)
+    order.put(shape_format.claimed(edit, node.element, *order.rivals(P.spPr, xml.tag_of(copy))), copy)
 
 
 def _copy_fill(edit: Edit, source: Node, node: Node) -> None:
@@ -102,12 +102,12 @@ def _copy_line(edit: Edit, source: Node, node: Node) -> None:
             if head.tag in (A.headEnd, A.tailEnd):
                 order.put(line, xml.clone(head))
     _put(edit, node, Source(line, source.part), style_color)
-    wanted, seen = (painting.line_of(edit.package, each) for each in (source, node))
+    wanted, seen = (shape_format.line_of(edit.package, each) for each in (source, node))
     edit.confirm((wanted is None) == (seen is None), "the shape has the source's line")
 
 
 def _copy_effects(edit: Edit, source: Node, node: Node) -> None:
-    effects, style_color = painting.effects(edit.package, source)
+    effects, style_color = shape_format.effects(edit.package, source)
     _put(edit, node, Source(xml.make(A.effectLst) if effects is None else effects, source.part), style_color)
 
 

@@ -11,20 +11,12 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_PIXEL
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
 from docpatch.slides.motion import timeline, timing
-from docpatch.slides.objects import (
-    connectors,
-    geometry,
-    insertion,
-    moving,
-    removal,
-    shapes,
-    transforms,
-)
+from docpatch.slides.objects import connectors, geometry, insertion, removal, shape_moves, shapes, transforms
 from docpatch.slides.objects.geometry import Box
-from docpatch.slides.pages import copying, detaching
+from docpatch.slides.pages import plain_shapes, related_parts
 from docpatch.text.content import Name
 
 _OFFSET_EMU = 16 * EMU_PER_PIXEL
@@ -43,7 +35,7 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
     def run(self, edit: Edit) -> Node:
         source, package = edit.target("shape"), edit.package
         page = edit.node(self.to, *insertion.PAGES) if self.to else slides_model(edit).page(source.part)
-        old = moving.box_of(edit, source)
+        old = shape_moves.box_of(edit, source)
         slot = xml.clone(shapes.slot(source.element))
         copy = next(slot.iter(*shapes.TAGS))
         if page.part != source.part:
@@ -51,12 +43,12 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
         for original, form in zip(
             shapes.slot(source.element).iter(*shapes.TAGS), slot.iter(*shapes.TAGS), strict=True
         ):
-            detaching.detach(package, source.part, original, form)
+            plain_shapes.detach(package, source.part, original, form)
         if (fill := inheritance.fill(package, source.part, source.element)) is not None:
             for borrowed in copy.findall(f"*/{A.grpFill}"):
                 xml.parent_of(borrowed).replace(borrowed, xml.clone(fill.element))
         ids = _renew(edit, page.element, slot)
-        copying.copy_relationships(edit, package, source.part, page.part, slot)
+        related_parts.copy_relationships(edit, package, source.part, page.part, slot)
         insertion.append(edit, order.ensure(page.element, P.cSld, P.spTree), slot)
         _copy_playback(edit, package.xml(source.part), page.element, ids)
         node = Node("shape", page.part, copy)
@@ -64,7 +56,7 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
         for form in shapes.forms(copy) if name else ():
             shapes.properties(form).set("name", name or "")
         transforms.put(edit, copy, old)
-        moving.place(edit, node, self._box(edit, old, is_beside=page.part == source.part), is_new=True)
+        shape_moves.place(edit, node, self._box(edit, old, is_beside=page.part == source.part), is_new=True)
         edit.confirm(edit.model.text(node) == edit.model.text(source), "the copy reads as its source")
         return edit.created(node)
 

@@ -12,12 +12,12 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import FontPoints, tidy
-from docpatch.slides.looks.inheritance import TextStyles
-from docpatch.slides.measure import fitting
+from docpatch.slides.formatting.inheritance import TextStyles
+from docpatch.slides.measure import text_fit
 from docpatch.slides.measure.shaped_text import Autofit, Run
 from docpatch.slides.measure.table_layout import Table
 from docpatch.slides.measure.text_layout import TextFrame
-from docpatch.slides.objects import geometry, moving, shapes
+from docpatch.slides.objects import geometry, shape_moves, shapes
 from docpatch.slides.objects.geometry import Box
 
 
@@ -32,7 +32,7 @@ class FitText(Operation, tag="fit_text", kw_only=True):
     example: ClassVar = {"target": "s3#9f2c/body"}
 
     mode: Literal["shrink", "grow"] = "shrink"
-    min_size: FontPoints = fitting.SMALLEST_SIZE
+    min_size: FontPoints = text_fit.SMALLEST_SIZE
 
     def run(self, edit: Edit) -> None:
         node = edit.target("shape")
@@ -52,9 +52,9 @@ class FitText(Operation, tag="fit_text", kw_only=True):
 
     def _shrink(self, edit: Edit, node: Node, box: Box) -> None:
         frame = _frame(edit, node)
-        if fitting.fits(frame, box):
+        if text_fit.fits(frame, box):
             return
-        autofit = fitting.shrunk(frame, box, self.min_size)
+        autofit = text_fit.shrunk(frame, box, self.min_size)
         if autofit is None:
             raise self._too_long(edit, node, 'Shorten it, enlarge the shape, or use "mode":"grow"')
         body = order.ensure(node.element, P.txBody)
@@ -69,7 +69,7 @@ class FitText(Operation, tag="fit_text", kw_only=True):
         else:  # Autofit heeds only the height, so a line that does not wrap would spring back.
             _set_fitting(edit, body, xml.make(A.noAutofit))
             _set_sizes(edit, node.part, body, autofit)
-        edit.confirm(fitting.fits(_frame(edit, node), box), "the text does not fit")
+        edit.confirm(text_fit.fits(_frame(edit, node), box), "the text does not fit")
         _warn(edit, node, [frame], autofit)
 
     def _shrink_table(self, edit: Edit, node: Node, element: Element, box: Box) -> None:
@@ -78,7 +78,7 @@ class FitText(Operation, tag="fit_text", kw_only=True):
         slide_height = geometry.slide_size(package)[1]
         if box.y + sum(table.heights_emu()) <= slide_height:
             return
-        fitted = fitting.shrunk_table(table, fitting.table_room_emu(box, slide_height), self.min_size)
+        fitted = text_fit.shrunk_table(table, text_fit.table_room_emu(box, slide_height), self.min_size)
         if fitted is None:
             raise self._too_long(edit, node, "Move the table up, or move some rows to another slide")
         autofit, heights = fitted
@@ -108,11 +108,11 @@ def _frame(edit: Edit, node: Node) -> TextFrame:
 
 def _grow(edit: Edit, node: Node, box: Box) -> None:
     frame = _frame(edit, node)
-    if fitting.fits(frame, box):
+    if text_fit.fits(frame, box):
         return
-    moving.place(edit, node, fitting.grown(frame, box))
+    shape_moves.place(edit, node, text_fit.grown(frame, box))
     placed = geometry.box(edit.package, node.part, node.element)
-    edit.confirm(placed is not None and fitting.fits(frame, placed), "the shape does not hold its text")
+    edit.confirm(placed is not None and text_fit.fits(frame, placed), "the shape does not hold its text")
 
 
 def _set_fitting(edit: Edit, body: Element, kind: Element) -> None:
@@ -136,8 +136,8 @@ def _set_sizes(edit: Edit, part: str, body: Element, autofit: Autofit) -> None:
 
 
 def _warn(edit: Edit, node: Node, frames: list[TextFrame], autofit: Autofit) -> None:
-    size = min(fitting.smallest(frame.text.runs, autofit) for frame in frames)
-    if autofit.font_scale < 1 and size < fitting.READABLE_SIZE:
+    size = min(text_fit.smallest(frame.text.runs, autofit) for frame in frames)
+    if autofit.font_scale < 1 and size < text_fit.READABLE_SIZE:
         edit.warn(
             f"Text in {edit.model.path(node)} is now only {tidy(size)} pt. Shorter text would read better."
         )

@@ -3,8 +3,8 @@
 from typing import ClassVar, Literal
 
 from docpatch.drawing import pictures, presets
-from docpatch.drawing.clearing import require_a_change
 from docpatch.drawing.fills import AnyFill, AnyLine, AnyShadow
+from docpatch.drawing.format_requests import require_a_change
 from docpatch.errors import DocpatchError
 from docpatch.package import order
 from docpatch.package.namespaces import A, P
@@ -12,8 +12,8 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides.looks import painting
-from docpatch.slides.objects import connectors, locks, moving, shapes
+from docpatch.slides.formatting import shape_format
+from docpatch.slides.objects import connectors, locks, shape_moves, shapes
 from docpatch.slides.operations.add_shape import Adjustments
 from docpatch.text.content import Name
 
@@ -47,12 +47,12 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
         for node in edit.target("shape", "range").each:
             locks.require_unlocked(edit, node.element)
             if self._asks("fill", "line"):
-                for each in painting.paintable(edit, node):
+                for each in shape_format.paintable(edit, node):
                     self._paint(edit, each)
             if self._asks("shadow"):
-                painting.paintable(edit, node)
+                shape_format.paintable(edit, node)
                 self._reset(edit, node.element, "shadow")
-                painting.paint(edit, node, None, None, self.shadow)
+                shape_format.paint(edit, node, None, None, self.shadow)
             if self._asks("preset", "adjustments"):
                 self._outline(edit, node)
             for form in shapes.forms(node.element):
@@ -67,7 +67,7 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", 'A connector has no fill. Give its colour in "line".')
         locks.require_unlocked(edit, node.element)
         self._reset(edit, node.element, "fill", "line")
-        painting.paint(edit, node, None if is_line else self.fill, self.line, None)
+        shape_format.paint(edit, node, None if is_line else self.fill, self.line, None)
 
     def _outline(self, edit: Edit, node: Node) -> None:
         shape, old = node.element, connectors.outline(edit.package, node.part, node.element)
@@ -80,8 +80,8 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
         preset = presets.named(self.preset or present)
         kept = presets.adjustments_of(old) if preset == present and "adjustments" not in self.clear else {}
         kept = {name: value for name, value in kept.items() if name in presets.outlines()[preset].adjustments}
-        with moving.followed(edit, node):
-            properties = painting.claimed(edit, shape, A.prstGeom, A.custGeom)
+        with shape_moves.followed(edit, node):
+            properties = shape_format.claimed(edit, shape, A.prstGeom, A.custGeom)
             order.put(properties, presets.geometry(preset, {**kept, **(self.adjustments or {})}))
         edit.confirm(shapes.preset(shape) == preset, "the shape has its outline")
 
@@ -100,5 +100,5 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
             edit.confirm(locks.is_locked(form) == self.locked, "the shape is locked or free as requested")
 
     def _reset(self, edit: Edit, shape: Element, *names: str) -> None:
-        if tags := [tag for name in names if name in self.clear for tag in painting.TAGS[name]]:
-            order.drop(painting.claimed(edit, shape, *tags), *tags)
+        if tags := [tag for name in names if name in self.clear for tag in shape_format.TAGS[name]]:
+            order.drop(shape_format.claimed(edit, shape, *tags), *tags)

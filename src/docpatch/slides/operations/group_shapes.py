@@ -12,9 +12,9 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides.looks import painting
-from docpatch.slides.motion import sequencing, timeline, timing
-from docpatch.slides.objects import geometry, insertion, locks, moving, removal, shapes, transforms
+from docpatch.slides.formatting import shape_format
+from docpatch.slides.motion import effect_order, timeline, timing
+from docpatch.slides.objects import geometry, insertion, locks, removal, shape_moves, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.objects.selection import Selection
 from docpatch.text.content import Name
@@ -35,7 +35,7 @@ class GroupShapes(Selection, tag="group_shapes", kw_only=True):
         part, parent = nodes[0].part, xml.parent_of(shapes.slot(nodes[0].element))
         for node in nodes:
             _require_groupable(edit, node, parent)
-        boxes = {node: moving.box_of(edit, node) for node in nodes}
+        boxes = {node: shape_moves.box_of(edit, node) for node in nodes}
         slots = sorted({shapes.slot(node.element) for node in nodes}, key=parent.index)
         group, id_ = xml.fragment(_GROUP), insertion.fresh_id(edit, edit.package.xml(part))
         shapes.properties(group).attrib.update({"id": id_, "name": self.name or f"Group {int(id_) - 1}"})
@@ -119,7 +119,7 @@ def _take_fill(edit: Edit, member: Element, group: Element) -> None:
     fill = next((each for each in group.iterfind(f"{P.grpSpPr}/*") if each.tag in fills.FILLS), None)
     if member.find(f"*/{A.grpFill}") is not None:
         order.put(
-            painting.claimed(edit, member, *fills.FILLS),
+            shape_format.claimed(edit, member, *fills.FILLS),
             xml.make(A.noFill) if fill is None else xml.clone(fill),
         )
 
@@ -131,7 +131,7 @@ def _hand_down(edit: Edit, group: Element, member: Element) -> None:
         member.tag not in (P.graphicFrame, P.contentPart) and member.find(f"*/{A.effectLst}/*") is None
     )
     if effects is not None and len(effects) and takes_effects:
-        order.put(painting.claimed(edit, member, *painting.TAGS["shadow"]), xml.clone(effects))
+        order.put(shape_format.claimed(edit, member, *shape_format.TAGS["shadow"]), xml.clone(effects))
     source, own = shapes.properties(group), shapes.properties(member)
     if values.flag(source.get("hidden")):
         edit.allow.properties(own, "@hidden")
@@ -153,7 +153,7 @@ def _hand_down_animations(edit: Edit, part: str, group: Element) -> None:
             spread = {e: _spread(e, ids) for e in timing.effects(sequence) if timing.shape_id(e) == id_}
             wanted = [each for effect in timing.effects(sequence) for each in spread.get(effect, [effect])]
             if spread:
-                sequencing.arrange(sequence, wanted)
+                effect_order.arrange(sequence, wanted)
         # A click on the group that started effects is now a click on its frontmost member.
         for target in tree.iter(P.spTgt):
             if target.get("spid") == id_:
@@ -173,6 +173,6 @@ def _spread(effect: Element, ids: list[str]) -> list[Element]:
 
 def _confirm_unmoved(edit: Edit, boxes: dict[Node, Box]) -> None:
     for node, box in boxes.items():
-        pairs = zip(moving.box_of(edit, node).corners(), box.corners(), strict=True)
+        pairs = zip(shape_moves.box_of(edit, node).corners(), box.corners(), strict=True)
         off = max(math.dist(*pair) for pair in pairs)
         edit.confirm(off <= 10 + 2 * transforms.precision_emu(node.element), "each shape is where it was")

@@ -12,7 +12,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides.objects import images, insertion, locks, moving, removal, shapes
+from docpatch.slides.objects import images, insertion, locks, removal, shape_moves, shapes
 from docpatch.slides.objects.geometry import Box
 
 
@@ -29,7 +29,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
         spot = insertion.spot(edit, self, picture.size_emu, role="picture", keep_aspect=True)
         frame, fit = spot.box, self.fit or "contain"
         if spot.placeholder is not None and (self.x, self.y, self.width, self.height) == (None,) * 4:
-            frame = moving.box_of(edit, Node("shape", spot.page.part, spot.placeholder))
+            frame = shape_moves.box_of(edit, Node("shape", spot.page.part, spot.placeholder))
             fit = self.fit or _usual_fit(spot.placeholder)
         size, cut = pictures.fitted(picture.aspect, frame[2:4], fit)
         shape = images.new_picture(edit.package, picture_files.embed(edit, spot.page.part, picture), cut)
@@ -50,7 +50,11 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
 
     def run(self, edit: Edit) -> None:
         node, _ = _picture(edit)
-        picture, shape, old = picture_files.load(edit, self.file), node.element, moving.box_of(edit, node)
+        picture, shape, old = (
+            picture_files.load(edit, self.file),
+            node.element,
+            shape_moves.box_of(edit, node),
+        )
         size, cut = pictures.fitted(picture.aspect, old[2:4], self.fit or _usual_fit(shape))
         id_ = picture_files.embed(edit, node.part, picture)
         pictures.warn_of_old_alt(edit, shapes.properties(shape).get("descr"), self.alt)
@@ -58,7 +62,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
             for fill in images.fills_of(form):
                 pictures.repoint(edit, fill, id_, cut)
             pictures.describe(edit, shapes.properties(form), self.alt)
-        moving.place(edit, node, _centered(old, size))
+        shape_moves.place(edit, node, _centered(old, size))
         _confirm_shows(edit, node, picture)
 
 
@@ -81,11 +85,11 @@ class FormatImage(picture_requests.FormatImageFields, tag="format_image", kw_onl
                 pictures.put_effects(edit, fill, self, partial(theme_of, edit.package, node.part))
             pictures.describe(edit, shapes.properties(form), "" if "alt" in self.clear else self.alt)
         if self.asks("crop", "x", "y", "width", "height"):
-            box = moving.box_of(edit, node)
+            box = shape_moves.box_of(edit, node)
             box = _cropped(box, old, cut) if node.element.tag == P.pic else box
             (x, y), (width, height) = self.position_emu(), self.resized_emu(box.width, box.height)
             x, y = box.x if x is None else x, box.y if y is None else y
-            moving.place(edit, node, box._replace(x=x, y=y, width=width, height=height))
+            shape_moves.place(edit, node, box._replace(x=x, y=y, width=width, height=height))
 
 
 class DeleteImage(picture_requests.DeleteImageFields, tag="delete_image", kw_only=True):

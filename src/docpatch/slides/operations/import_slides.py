@@ -11,12 +11,12 @@ from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import File
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import geometry
 from docpatch.slides.pages import layouts, placeholders, relayout
-from docpatch.slides.pages.importing import Importer
+from docpatch.slides.pages.importer import Importer
 from docpatch.slides.pages.slide_copies import copy_slides
 from docpatch.slides.pages.slide_list import Placed, SlideList
 
@@ -75,7 +75,7 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
         except DocpatchError as error:
             raise DocpatchError(error.code, f"{name} cannot be imported from. {error.message}") from None
         edit.sources.append(source)
-        return SlidesModel(source)
+        return type(slides_model(edit))(source)
 
     def _chosen(self, theirs: SlidesModel) -> list[str]:
         parts = theirs.parts("slide")

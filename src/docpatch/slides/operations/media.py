@@ -8,8 +8,9 @@ from docpatch.errors import DocpatchError
 from docpatch.package import limits, order, xml
 from docpatch.package.namespaces import P14, A, P, R
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import File, Operation
+from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.motion import media_files, playback
 from docpatch.slides.motion.playback import Playback

@@ -2,8 +2,8 @@
 
 from typing import ClassVar, Literal
 
-from docpatch.drawing.clearing import require_a_change
 from docpatch.drawing.fills import Degrees
+from docpatch.drawing.format_requests import require_a_change
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -12,7 +12,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_PIXEL, Length, emu
-from docpatch.slides.objects import connectors, geometry, locks, moving, shapes, transforms
+from docpatch.slides.objects import connectors, geometry, locks, shape_moves, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.objects.selection import Selection
 
@@ -42,7 +42,7 @@ class PlaceShape(Placement, tag="place_shape", kw_only=True):
         node = edit.target("shape")
         lengths = (*self.position_emu(), *self.size_emu(least_emu=0))
         is_new = None not in lengths and geometry.box(edit.package, node.part, node.element) is None
-        old = Box(0, 0, 0, 0) if is_new else moving.box_of(edit, node)
+        old = Box(0, 0, 0, 0) if is_new else shape_moves.box_of(edit, node)
         x, y, width, height = map(_unless_as_printed, lengths, old[:4])
         is_line = node.element.tag in (P.cxnSp, P.grpSp) or shapes.preset(node.element) == "line"
         if not is_line and ((old.width and not width) or (old.height and not height)):
@@ -53,7 +53,7 @@ class PlaceShape(Placement, tag="place_shape", kw_only=True):
         )
         across, down = (was if wanted is None else wanted for wanted, was in flips)
         rotation = old.rotation if is_as_turned else (self.rotation or 0) % 360
-        moving.place(edit, node, Box(x, y, width, height, rotation, across, down))
+        shape_moves.place(edit, node, Box(x, y, width, height, rotation, across, down))
 
 
 class AlignShapes(Selection, tag="align_shapes", kw_only=True):
@@ -67,7 +67,7 @@ class AlignShapes(Selection, tag="align_shapes", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         nodes = _without_followers(self.selected(edit, 1 if self.to in (None, "slide") else 2))
-        boxes = [moving.box_of(edit, node).bounds() for node in nodes]
+        boxes = [shape_moves.box_of(edit, node).bounds() for node in nodes]
         to = self.to or ("shapes" if len(nodes) > 1 else "slide")
         guide = _slide(edit) if to == "slide" else transforms.union(boxes[:1] if to == "first" else boxes)
         axis, share = _EDGES[self.align]
@@ -89,7 +89,7 @@ class DistributeShapes(Selection, tag="distribute_shapes", kw_only=True):
     def run(self, edit: Edit) -> None:
         axis, is_on_slide = int(self.direction == "vertical"), self.to == "slide"
         nodes = _without_followers(self.selected(edit, 1 if is_on_slide else 3 if self.gap is None else 2))
-        spans = {node: _span(moving.box_of(edit, node).bounds(), axis) for node in nodes}
+        spans = {node: _span(shape_moves.box_of(edit, node).bounds(), axis) for node in nodes}
         nodes.sort(key=lambda node: spans[node][0] + spans[node][1] / 2)
         filled, (first, _), (last, last_length) = (
             sum(n for _, n in spans.values()),
@@ -178,5 +178,5 @@ def _span(box: Box, axis: int) -> tuple[int, int]:
 
 def _shift(edit: Edit, node: Node, axis: int, distance_emu: float) -> None:
     edit.changing(node)
-    box, step = moving.box_of(edit, node), round(distance_emu)
-    moving.place(edit, node, box._replace(y=box.y + step) if axis else box._replace(x=box.x + step))
+    box, step = shape_moves.box_of(edit, node), round(distance_emu)
+    shape_moves.place(edit, node, box._replace(y=box.y + step) if axis else box._replace(x=box.x + step))

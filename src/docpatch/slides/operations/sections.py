@@ -9,8 +9,9 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import P14, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.operation import Fields, Operation
-from docpatch.slides.markup.guids import guid
+from docpatch.protocol.fields import Fields
+from docpatch.protocol.operation import Operation
+from docpatch.slides.guids import guid
 from docpatch.slides.model import slides_model
 from docpatch.slides.pages.slide_list import section_list
 

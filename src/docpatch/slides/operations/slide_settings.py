@@ -9,7 +9,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color
-from docpatch.slides.looks import backgrounds
+from docpatch.slides.formatting import backgrounds
 from docpatch.slides.model import slides_model
 from docpatch.slides.motion import transitions
 from docpatch.slides.objects import geometry

@@ -11,7 +11,7 @@ from docpatch.protocol.units import Length, emu
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import geometry, graphics, transforms
 from docpatch.slides.pages import placeholders
-from docpatch.slides.pages.scaling import Scale, Size
+from docpatch.slides.pages.slide_scale import Scale, Size
 
 _PRESETS = {
     "16:9": (12192000, 6858000),

@@ -11,7 +11,7 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import geometry, shapes
-from docpatch.slides.pages import layout_names, layouts, notes, placeholders, traces
+from docpatch.slides.pages import layout_names, layouts, notes, placeholders, slide_references
 from docpatch.slides.pages.slide_copies import copy_slides
 from docpatch.slides.pages.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
 from docpatch.text.content import Text
@@ -147,7 +147,7 @@ class DeleteSlide(Operation, tag="delete_slide", kw_only=True):
             edit.deleting(slide)
         for slide in slides:
             edit.kept(SlideList).remove(slide)
-        traces.remove(edit, slides, ids)
+        slide_references.remove(edit, slides, ids)
         left = set(edit.package.reachable())
         edit.confirm(not any(slide.part in left for slide in slides), "nothing leads to the slide")
 

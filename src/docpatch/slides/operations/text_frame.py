@@ -4,17 +4,18 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from docpatch.drawing.clearing import require_a_change
+from docpatch.drawing.format_requests import require_a_change
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import Fields, Operation
+from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length, emu
-from docpatch.slides.looks import frame_settings
-from docpatch.slides.looks.frame_settings import AUTOFITS, CHOICES, INSETS
-from docpatch.slides.objects import locks, moving, shapes
+from docpatch.slides.formatting import frame_settings
+from docpatch.slides.formatting.frame_settings import AUTOFITS, CHOICES, INSETS
+from docpatch.slides.objects import locks, shape_moves, shapes
 
 _ATTRIBUTES = {name: [own] for name, (own, _) in CHOICES.items()}
 _ATTRIBUTES |= {"insets": list(INSETS.values()), "columns": ["numCol"], "column_gap": ["spcCol"]}
@@ -95,7 +96,7 @@ class FormatTextFrame(Operation, tag="format_text_frame", kw_only=True):
         for name in ("anchor", "wrap", "columns", "direction", "autofit"):
             edit.confirm(getattr(self, name) in (None, seen[name]), f"the frame has its {name}")
         if self.insets is not None:
-            box, insets = moving.box_of(edit, node), {side: emu(v) for side, v in seen["insets"].items()}
+            box, insets = shape_moves.box_of(edit, node), {side: emu(v) for side, v in seen["insets"].items()}
             if 0 < box.width <= insets["left"] + insets["right"] and seen["wrap"]:
                 raise DocpatchError(
                     "INVALID_REQUEST", "Those insets leave no room for text. Make them smaller."

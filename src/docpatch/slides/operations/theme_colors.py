@@ -16,7 +16,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import THEME_SLOTS, Color
-from docpatch.slides.looks import themes
+from docpatch.slides.formatting import themes
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import graphics, shapes
 

@@ -5,7 +5,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.slides.objects import shapes
-from docpatch.slides.pages import likeness
+from docpatch.slides.pages import design_digests
 
 # What holds where a presentation says nothing.
 _UNSTATED = """
@@ -62,7 +62,7 @@ def _difference(theirs: Element, ours: Element) -> Element | None:
     for child, other in zip(theirs, ours, strict=True):
         if child.tag == A.defRPr:
             found.extend(inner for inner in [_difference(child, other)] if inner is not None)
-        elif likeness.of_markup(child) != likeness.of_markup(other):
+        elif design_digests.of_markup(child) != design_digests.of_markup(other):
             found.append(xml.clone(child))
     return found if len(found) or found.attrib else None
 

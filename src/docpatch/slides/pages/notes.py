@@ -10,7 +10,7 @@ from docpatch.protocol.model import Node
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import geometry
 from docpatch.slides.pages import placeholders
-from docpatch.slides.pages.copying import Copier
+from docpatch.slides.pages.related_parts import Copier
 from docpatch.slides.pages.slide_list import CONTENT_TYPE
 
 _LEVEL = """

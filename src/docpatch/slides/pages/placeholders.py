@@ -6,10 +6,10 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import geometry, insertion, shapes, transforms
-from docpatch.text import content, rewriting
+from docpatch.text import content, rewriter
 
 FOOTERS = ("date", "footer", "number", "header")
 
@@ -109,7 +109,7 @@ def write(edit: Edit, node: Node, text: content.Text) -> None:
     """Make a placeholder, or a slide's notes, read as `text`."""
     model, contents = slides_model(edit), content.paragraphs(text)
     was_empty = not model.text(node)
-    written = rewriting.rewrite(edit, model.writable_spans(edit, node), contents)
+    written = rewriter.rewrite(edit, model.writable_spans(edit, node), contents)
     if was_empty:  # No offsets into it can have been read.
         edit.rewritten.difference_update(paragraph.element for paragraph in written)
     edit.confirm(model.text(node) == "\n".join(c.plain for c in contents), "the text reads as requested")

@@ -6,7 +6,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.motion import timing
 from docpatch.slides.objects import free_space, geometry, shapes, transforms
 from docpatch.slides.objects.geometry import Box

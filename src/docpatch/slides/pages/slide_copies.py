@@ -7,7 +7,7 @@ from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 from docpatch.slides.motion import timeline
 from docpatch.slides.pages import notes
-from docpatch.slides.pages.copying import Copier
+from docpatch.slides.pages.related_parts import Copier
 from docpatch.slides.pages.slide_list import SLIDE_PARTS
 
 

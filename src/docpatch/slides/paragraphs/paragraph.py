@@ -1,7 +1,7 @@
 """A paragraph on a slide, whose text edits also reach the second copy that some shapes keep."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from docpatch.drawing.paragraph import DrawingParagraph, text_of
 from docpatch.drawing.part_copies import drawing_part
@@ -10,18 +10,16 @@ from docpatch.package import xml
 from docpatch.package.namespaces import DGM, A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 from docpatch.slides.paragraphs import smartart
 from docpatch.text.content import ParagraphFormat, RunFormat
-from docpatch.text.paragraph import Paragraph, Span, Step
-from docpatch.text.planning import plan
-
-if TYPE_CHECKING:
-    from docpatch.slides.model import SlidesModel
+from docpatch.text.paragraph import Paragraph, PlacedHunk, Span
+from docpatch.text.splice_plan import plan
 
 
 class SlideParagraph(DrawingParagraph):
-    def __init__(self, model: "SlidesModel", part: str, element: Element) -> None:
+    def __init__(self, model: SlidesModel, part: str, element: Element) -> None:
         super().__init__(part, element)
         self.model = model
 
@@ -29,12 +27,12 @@ class SlideParagraph(DrawingParagraph):
     def is_smartart(self) -> bool:
         return xml.parent_of(self.element).tag == DGM.t
 
-    def splice(self, edit: Edit, steps: Sequence[Step]) -> None:
-        twins = self.twins() if steps else []
-        super().splice(edit, steps)
+    def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
+        twins = self.twins() if placed_hunks else []
+        super().splice(edit, placed_hunks)
         with edit.allow.supporting():
             for twin in twins:
-                twin.splice(edit, plan(Span.whole(twin), [step.hunk for step in steps]))
+                twin.splice(edit, plan(Span.whole(twin), [placed.hunk for placed in placed_hunks]))
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
         super().format_runs(edit, start, end, wanted)

@@ -10,7 +10,7 @@ from docpatch.package.namespaces import A
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.measure import table_layout
-from docpatch.slides.objects import geometry, moving, transforms
+from docpatch.slides.objects import geometry, shape_moves, transforms
 from docpatch.tables.grid import shared_out
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def follow(edit: Edit, table: "Table", new_rows: Sequence[int]) -> None:
         height = height + grown if is_only_longer else sum(map(max, heights, needed_heights_emu(edit, table)))
     wanted = box._replace(width=sum(table.grid.widths_emu), height=height)
     if wanted != box:
-        with moving.followed(edit, table.node):
+        with shape_moves.followed(edit, table.node):
             transforms.put(edit, shape, geometry.to_slide(wanted, shape))
 
 

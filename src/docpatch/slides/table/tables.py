@@ -15,16 +15,16 @@ from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 from docpatch.slides.table import table_grid, table_styles
+from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Area, Cell, Grid
-from docpatch.tables.looks import Border, Side
-from docpatch.tables.table import AnyTable
+from docpatch.tables.table import BaseTable
 from docpatch.text.content import Settings
 
 _height_emu = lru_cache(values.emu)
 """Each operation reads the heights of all rows, and few of them differ."""
 
 
-class Table(AnyTable):
+class Table(BaseTable):
     model: SlidesModel
 
     def __init__(self, model: SlidesModel, node: Node, element: Element) -> None:
@@ -141,14 +141,14 @@ class Table(AnyTable):
     def format_cell(
         self, edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, Border | None]
     ) -> None:
-        from docpatch.slides.table import table_looks
+        from docpatch.slides.table import table_format
 
-        table_looks.format_cell(edit, cell, settings, borders)
+        table_format.format_cell(edit, cell, settings, borders)
 
     def format(self, edit: Edit, settings: Settings) -> None:
-        from docpatch.slides.table import table_looks
+        from docpatch.slides.table import table_format
 
-        table_looks.format_table(edit, self, settings)
+        table_format.format_table(edit, self, settings)
 
     def _state(self, edit: Edit, areas: list[Area]) -> None:
         table_grid.state_merges(edit, self.element, areas)

@@ -7,8 +7,8 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.slides import addresses
-from docpatch.slides.markup import comments
-from docpatch.slides.markup.comments import AC
+from docpatch.slides.comments import comment_threads
+from docpatch.slides.comments.comment_threads import AC
 from docpatch.slides.model import SlidesModel
 
 _QUOTED = 120
@@ -25,33 +25,35 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 def _within(model: SlidesModel, scope: Node) -> list[Node]:
     if scope.kind == "comment":
-        return [scope._replace(element=member) for member in comments.thread(scope.element)]
+        return [scope._replace(element=member) for member in comment_threads.thread(scope.element)]
     if scope.kind in addresses.PAGES:
-        return comments.nodes(model, scope)
+        return comment_threads.nodes(model, scope)
     if scope.kind != "shape":
         return [] if scope.kind.startswith("chart") else _within(model, addresses.parent_of(model, scope))
-    return [node for node in comments.nodes(model, model.page(scope.part)) if _shape(model, node) == scope]
+    return [
+        node for node in comment_threads.nodes(model, model.page(scope.part)) if _shape(model, node) == scope
+    ]
 
 
 def _row(model: SlidesModel, node: Node) -> Row:
     comment = node.element
-    first, shape = comments.thread(comment)[0], _shape(model, node)
+    first, shape = comment_threads.thread(comment)[0], _shape(model, node)
     quoted = _quoted(model.text(shape), first.find(f"*/{AC.txMk}")) if shape else ""
     return {
         "at": node,
-        "author": comments.author(model, node),
+        "author": comment_threads.author(model, node),
         "text": model.text(node),
         "in": shape,
         "on": excerpt(quoted, _QUOTED) if first is comment else None,
         "reply_to": None if first is comment else node._replace(element=first),
-        "resolved": comments.is_resolved(comment) or None,
+        "resolved": comment_threads.is_resolved(comment) or None,
         "date": comment.get("created") or comment.get("dt"),
         "on_text": quoted,
     }
 
 
 def _shape(model: SlidesModel, node: Node) -> Node | None:
-    monikers = comments.thread(node.element)[0].findall(f"*/{AC('*')}[@id]")
+    monikers = comment_threads.thread(node.element)[0].findall(f"*/{AC('*')}[@id]")
     found = (
         model.shapes_by_id(model.page(str(node.detail))).get(monikers[-1].get("id", "")) if monikers else None
     )

@@ -1,11 +1,11 @@
 """Counts, and digests that tell whether two decks have the same text and the same structure."""
 
 from docpatch.package.namespaces import A, P
-from docpatch.protocol import tallies
+from docpatch.protocol import element_counts
 from docpatch.protocol.digests import digest
+from docpatch.protocol.element_counts import tag
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
-from docpatch.protocol.tallies import tag
 from docpatch.slides import addresses
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
@@ -31,11 +31,11 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 def counts(model: SlidesModel) -> dict[str, int]:
     package, slides = model.package, model.parts("slide")
-    on_slides = tallies.count(
+    on_slides = element_counts.count(
         map(package.markup, slides), tables=tag("tbl"), images=tag("pic"), charts=tag("chart")
     )
     parts = [part for slide in slides for part in package.related(slide, "comments")]
-    said = tallies.count(map(package.markup, parts), comments=tag("cm"), replies=tag("reply"))
+    said = element_counts.count(map(package.markup, parts), comments=tag("cm"), replies=tag("reply"))
     return {
         "slides": len(slides),
         **{k: on_slides[k] for k in ("tables", "images", "charts")},

@@ -14,9 +14,9 @@ from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides.looks import backgrounds, effective, frame_settings, inheritance, painting
-from docpatch.slides.looks.effective import Value, Values
-from docpatch.slides.looks.inheritance import TextStyles
+from docpatch.slides.formatting import backgrounds, effective, frame_settings, inheritance, shape_format
+from docpatch.slides.formatting.effective import Value, Values
+from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure.shaped_text import Run
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
@@ -95,11 +95,11 @@ def _paint(model: SlidesModel, node: Node) -> Values:
     if element.tag not in (P.sp, P.pic, P.cxnSp, A.tc):
         return {}
     fill = inheritance.fill(package, part, element)
-    found = {"fill": Value(painting.fill_of(package, node), fill and fill.owner)}
+    found = {"fill": Value(shape_format.fill_of(package, node), fill and fill.owner)}
     if element.tag != A.tc:
         line = inheritance.outline(package, part, element)[0].child(*inheritance.FILLS)
-        found["line"] = Value(painting.line_of(package, node), line and line.owner)
-        found["shadow"] = Value(painting.shadow_of(package, node), None)
+        found["line"] = Value(shape_format.line_of(package, node), line and line.owner)
+        found["shadow"] = Value(shape_format.shadow_of(package, node), None)
     return {name: value for name, value in found.items() if value.value not in (None, "none")}
 
 

@@ -9,10 +9,9 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
-from docpatch.slides import addresses
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.motion import timing
-from docpatch.slides.objects import geometry, kept, shapes
+from docpatch.slides.objects import embedded_content, geometry, shapes
 from docpatch.slides.pages import layout_names
 
 _UNREMARKABLE = ("placeholder", "text_box", "shape", "connector", "group")
@@ -65,7 +64,7 @@ def _transition(slide: Node) -> object:
 
 
 def _background(model: SlidesModel, part: str) -> str | None:
-    from docpatch.slides.looks import backgrounds
+    from docpatch.slides.formatting import backgrounds
 
     return backgrounds.printed(model.package, part)
 
@@ -73,15 +72,15 @@ def _background(model: SlidesModel, part: str) -> str | None:
 def _holds(model: SlidesModel, slide: Node, every: list[Node]) -> str:
     # Most slides have nothing but text, so each search is made only on a sign that it may find something.
     elements = [node.element for node in every]
-    if not kept.equations(slide.element):
+    if not embedded_content.equations(slide.element):
         elements = [element for element in elements if element.tag != P.sp]
-    kinds = [kept.name_of(element) or shapes.kind(element) for element in elements]
+    kinds = [embedded_content.name_of(element) or shapes.kind(element) for element in elements]
     related = {link.kind for link in model.package.relationships(slide.part)}
     if "control" in related:
         kinds += ["activex"] * len(model.package.related(slide.part, "control"))
     kinds += ["animation"] * len(timing.all_effects(timing.of(slide.element)))
     if "comments" in related:
-        kinds += ["comment"] * len(addresses.subject("comment").nodes(model, slide))
+        kinds += ["comment"] * len(model.children(slide, "comment"))
     if "notesSlide" in related and model.text(model.notes(slide)).strip():
         kinds.append("notes")
     shown = {kind: kinds.count(kind) for kind in dict.fromkeys(kinds) if kind not in _UNREMARKABLE}

@@ -10,7 +10,7 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
-from docpatch.slides.looks import frame_settings, inheritance, painting
+from docpatch.slides.formatting import frame_settings, inheritance, shape_format
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import connectors, geometry, locks, shape_rows, shapes
 
@@ -98,8 +98,8 @@ def _look(model: SlidesModel, node: Node) -> Row:
     return {
         "preset": None if outline is None else outline.get("prst", "freeform"),
         "adjustments": presets.adjustments_of(outline) or None,
-        "fill": partial(painting.fill_of, package, node),
-        "line": partial(painting.line_of, package, node),
-        "shadow": partial(painting.shadow_of, package, node),
+        "fill": partial(shape_format.fill_of, package, node),
+        "line": partial(shape_format.line_of, package, node),
+        "shadow": partial(shape_format.shadow_of, package, node),
         "frame": partial(frame_settings.of, package, node) if node.element.tag == P.sp else None,
     }

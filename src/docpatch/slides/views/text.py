@@ -7,9 +7,9 @@ from docpatch.drawing import values
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides.looks import inheritance
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import SlidesModel
-from docpatch.slides.objects import kept, shapes
+from docpatch.slides.objects import embedded_content, shapes
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
@@ -41,7 +41,7 @@ def _shown(model: SlidesModel, node: Node) -> Iterator[Node]:
                 yield from _shown(model, shape)
             elif shape.element.tag != P.grpSp and (
                 (shapes.role(shape.element) and shape.element.tag == P.sp)
-                or kept.name_of(shape.element)
+                or embedded_content.name_of(shape.element)
                 or model.text(shape).strip()
             ):
                 yield shape
@@ -71,9 +71,11 @@ def _notes(node: Node) -> Iterator[str]:
         yield "hidden slide"
     if any(values.flag(shapes.properties(e).get("hidden")) for e in lineage if e.tag in shapes.TAGS):
         yield "hidden"
-    if equations := kept.equations(node.element):
+    if equations := embedded_content.equations(node.element):
         yield from (f"equation {symbols}" for symbols in equations)
-    elif node.kind == "shape" and (name := kept.name_of(node.element) or shapes.kind(node.element)) not in (
+    elif node.kind == "shape" and (
+        name := embedded_content.name_of(node.element) or shapes.kind(node.element)
+    ) not in (
         "placeholder",
         "text_box",
         "shape",

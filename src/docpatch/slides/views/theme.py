@@ -6,7 +6,7 @@ from docpatch.drawing import colors
 from docpatch.drawing.theme import SLOTS, USUAL_MAP, theme_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.slides.looks import themes
+from docpatch.slides.formatting import themes
 from docpatch.slides.model import SlidesModel
 
 

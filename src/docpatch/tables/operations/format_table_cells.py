@@ -8,12 +8,14 @@ from msgspec import Meta
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.operation import Fields, Operation
+from docpatch.protocol.fields import Fields
+from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import THEME_SLOTS, Color, FontPoints, Length, emu
-from docpatch.tables import looks
+from docpatch.tables import format_fields
+from docpatch.tables.format_fields import SIDES, Border, Side
 from docpatch.tables.grid import Area, Cell
-from docpatch.tables.looks import SIDES, Border, Side
-from docpatch.tables.table import AnyTable, targeted
+from docpatch.tables.model import targeted
+from docpatch.tables.table import BaseTable
 from docpatch.text.content import ParagraphFormat, RunFormat, Settings, is_set
 
 _Fill = Annotated[
@@ -68,14 +70,14 @@ class FormatCells(Operation, tag="format_cells", kw_only=True):
                 self._format_text(edit, table, cell)
         table.settle(edit)
 
-    def _borders(self, table: AnyTable, area: Area) -> dict[Element, dict[Side, Border | None]]:
+    def _borders(self, table: BaseTable, area: Area) -> dict[Element, dict[Side, Border | None]]:
         found: dict[Element, dict[Side, Border | None]] = {}
         for border in self.borders if isinstance(self.borders, list) else [self.borders]:
-            for cell, side in looks.reached(table.grid, area, border or Border()):
+            for cell, side in format_fields.reached(table.grid, area, border or Border()):
                 found.setdefault(cell.element, {})[side] = border
         return found
 
-    def _format_text(self, edit: Edit, table: AnyTable, cell: Cell) -> None:
+    def _format_text(self, edit: Edit, table: BaseTable, cell: Cell) -> None:
         look = RunFormat(bold=self.bold, color=self.color, size=self.size)
         has_look = is_set(look, RunFormat)
         for span in table.model.spans(table.cell_node(cell)) if has_look or self.alignment else ():

@@ -9,14 +9,15 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.tables import content, placing
+from docpatch.tables import cell_values, content
 from docpatch.tables.column_numbers import ColumnNumbers
 from docpatch.tables.content import MOST_COLUMNS, Rows
 from docpatch.tables.grid import Area, shared_out
+from docpatch.tables.model import table_type, targeted
 from docpatch.tables.operations.table_columns import require_room
-from docpatch.tables.table import AnyTable, table_type, targeted
+from docpatch.tables.table import BaseTable
 from docpatch.text.content import Text, paragraphs
-from docpatch.text.model import text_model
+from docpatch.text.model import format_model
 
 _Count = Annotated[int, Meta(ge=1, le=MOST_COLUMNS)]
 
@@ -35,7 +36,7 @@ class ReplaceTableCellText(Operation, tag="replace_table_cell_text", kw_only=Tru
 
     def run(self, edit: Edit) -> None:
         cell = edit.target("cell")
-        table = table_type(edit.model).holding(text_model(edit), cell)
+        table = table_type(edit.model).holding(format_model(edit), cell)
         assert table is not None
         edit.changing(cell)
         table.write(edit, cell, paragraphs(self.text))
@@ -70,7 +71,7 @@ class SetTableCells(Operation, tag="set_table_cells", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", message)
         for row, values in zip(rows, self.rows, strict=False):
             for column, value in zip(columns, values, strict=False):
-                if (cell := placing.cell_for(table, (row, column), value)) is not None:
+                if (cell := cell_values.cell_for(table, (row, column), value)) is not None:
                     edit.changing(node := table.cell_node(cell))
                     table.write(edit, node, content.paragraphs(value))
 
@@ -142,7 +143,7 @@ def _cuts(span: range, count: int) -> list[tuple[int, int]]:
     return list(pairwise(accumulate(shared_out(len(span), [1] * count), initial=span.start)))
 
 
-def _with_columns(edit: Edit, table: AnyTable, area: Area, count: int) -> Area:
+def _with_columns(edit: Edit, table: BaseTable, area: Area, count: int) -> Area:
     """Divide grid columns until the area has `count`. Nothing looks different yet."""
     shares = shared_out(max(count, len(area.columns)), [1] * len(area.columns))
     for column, parts in reversed(list(zip(area.columns, shares, strict=True))):
@@ -154,7 +155,7 @@ def _with_columns(edit: Edit, table: AnyTable, area: Area, count: int) -> Area:
     return area._replace(right=area.left + sum(shares))
 
 
-def _with_rows(edit: Edit, table: AnyTable, area: Area, count: int) -> Area:
+def _with_rows(edit: Edit, table: BaseTable, area: Area, count: int) -> Area:
     if (more := count - len(area.rows)) <= 0:
         return area
     last = area.bottom - 1

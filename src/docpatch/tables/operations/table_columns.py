@@ -8,11 +8,12 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length
-from docpatch.tables import placing
+from docpatch.tables import cell_values
 from docpatch.tables.column_numbers import ColumnNumbers
 from docpatch.tables.content import MOST_COLUMNS, Value, positive_emu
 from docpatch.tables.grid import shared_out
-from docpatch.tables.table import AnyTable, targeted
+from docpatch.tables.model import targeted
+from docpatch.tables.table import BaseTable
 
 
 class InsertTableColumn(Operation, tag="insert_table_column", kw_only=True):
@@ -42,7 +43,7 @@ class InsertTableColumn(Operation, tag="insert_table_column", kw_only=True):
         grid = table.grid
         every = [(row, at) for row in grid.area.rows]
         own = [(cell.area.top, at) for cell in grid.cells if cell.area.left == at]
-        placing.fill(edit, table, self.cells or [], own, every)
+        cell_values.fill(edit, table, self.cells or [], own, every)
         table.settle(edit)
         edit.confirm(len(grid.widths_emu) == len(widths) + 1, "the table has one more column")
 
@@ -91,6 +92,6 @@ class DeleteTableColumn(Operation, tag="delete_table_column", kw_only=True):
         edit.confirm(len(table.grid.widths_emu) == len(staying), "only those columns are gone")
 
 
-def require_room(table: AnyTable, more: int) -> None:
+def require_room(table: BaseTable, more: int) -> None:
     if more > 0 and max(len(table.grid.across(row)) for row in table.grid.area.rows) + more > MOST_COLUMNS:
         raise DocpatchError("LIMIT_EXCEEDED", f"A row holds at most {MOST_COLUMNS} cells. Divide the table.")

@@ -7,9 +7,10 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.tables import placing
+from docpatch.tables import cell_values
 from docpatch.tables.content import Rows, Values
-from docpatch.tables.table import AnyTable, targeted
+from docpatch.tables.model import targeted
+from docpatch.tables.table import BaseTable
 
 
 class NewRows(Operation, kw_only=True):
@@ -19,7 +20,7 @@ class NewRows(Operation, kw_only=True):
     cells: Values | None = None
     rows: Rows | None = None
 
-    def add(self, edit: Edit, table: AnyTable, at: int, like: int) -> Node:
+    def add(self, edit: Edit, table: BaseTable, at: int, like: int) -> Node:
         if self.cells is not None and self.rows is not None:
             raise DocpatchError(
                 "INVALID_REQUEST", 'Give "cells" for one row or "rows" for several, not both.'
@@ -31,7 +32,7 @@ class NewRows(Operation, kw_only=True):
         table.insert_rows(edit, at, len(rows), like)
         added = range(at, at + len(rows))
         for row, values in zip(added, rows, strict=True):
-            placing.fill_row(edit, table, row, values, exact=is_exact)
+            cell_values.fill_row(edit, table, row, values, exact=is_exact)
         table.settle(edit, added)
         edit.confirm(len(table.grid.rows) == before + len(rows), "the table has the new rows")
         nodes = [edit.created(table.row_node(row)) for row in added]
@@ -103,7 +104,7 @@ class DeleteTableRow(Operation, tag="delete_table_row", kw_only=True):
         edit.confirm(marked.stop >= marked.start and is_marked and is_gone, "only those rows are gone")
 
 
-def _model(table: AnyTable, at: int, like: int, values: Values) -> int:
+def _model(table: BaseTable, at: int, like: int, values: Values) -> int:
     """The row that new ones copy: `like`, or the other neighbour if that is a header or lacks cells for the values."""
     grid, other = table.grid, at if like < at else at - 1
     if not 0 <= other < len(grid.rows) or table.is_header(other):

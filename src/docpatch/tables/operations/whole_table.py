@@ -8,7 +8,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_TWIP, Length
 from docpatch.tables.content import positive_emu, require_count
 from docpatch.tables.grid import shared_out
-from docpatch.tables.table import targeted
+from docpatch.tables.model import targeted
 
 Lengths = list[Length | None]
 

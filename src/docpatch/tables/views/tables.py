@@ -7,16 +7,17 @@ from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
 from docpatch.tables.grid import Cell
-from docpatch.tables.table import AnyTable, table_type
-from docpatch.text.model import TextModel
+from docpatch.tables.model import table_type
+from docpatch.tables.table import BaseTable
+from docpatch.text.model import FormatModel
 
 
-def view(model: TextModel, targets: list[Node]) -> Listing:
+def view(model: FormatModel, targets: list[Node]) -> Listing:
     more = ["width", "column_widths", "row_heights"]
     return Listing(["at", "text", "span", "style"], _rows(model, targets), more)
 
 
-def _rows(model: TextModel, targets: list[Node]) -> Iterator[Callable[[], Row]]:
+def _rows(model: FormatModel, targets: list[Node]) -> Iterator[Callable[[], Row]]:
     kind = table_type(model)
     scopes: list[Node | None] = [member for target in targets for member in target.each]
     for scope in scopes or [None]:
@@ -31,7 +32,7 @@ def _rows(model: TextModel, targets: list[Node]) -> Iterator[Callable[[], Row]]:
             yield from (partial(_cell, table, cell) for cell in shown)
 
 
-def _table(table: AnyTable) -> Row:
+def _table(table: BaseTable) -> Row:
     grid = table.grid
     return {
         "at": table.node,
@@ -43,7 +44,7 @@ def _table(table: AnyTable) -> Row:
     }
 
 
-def _cell(table: AnyTable, cell: Cell) -> Row:
+def _cell(table: BaseTable, cell: Cell) -> Row:
     area = cell.area
     return {
         "at": table.cell_node(cell),

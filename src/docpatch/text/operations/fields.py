@@ -8,11 +8,11 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text import finding
-from docpatch.text.finding import Range
-from docpatch.text.model import text_model
+from docpatch.text import text_matches
+from docpatch.text.fields import FieldRequest
+from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
-from docpatch.text.subjects import subject
+from docpatch.text.text_matches import Range
 
 _OWNERS = {"to": "reference", "show": "reference", "name": "sequence", "date_format": "date"}
 _REQUIRED = ("to", "name")
@@ -49,9 +49,12 @@ class InsertField(Operation, tag="insert_field", kw_only=True):
             is_given = getattr(self, name) is not None
             if is_given != (kind == self.kind) and (is_given or name in _REQUIRED):
                 raise DocpatchError("INVALID_REQUEST", f'"{name}" goes with "kind":"{kind}".')
-        span = self._span(edit)
-        edit.changing(holder := text_model(edit).holder(span.paragraph))
-        result: Span = subject(edit, "fields.field_editing").insert(edit, span, self)
+        span, wanted = (
+            self._span(edit),
+            FieldRequest(self.kind, self.to, self.show, self.name, self.date_format),
+        )
+        edit.changing(holder := format_model(edit).holder(span.paragraph))
+        result = format_model(edit).insert_field(edit, span, wanted)
         span.paragraph.reread()
         pieces = list(span.paragraph.pieces_in(result.start, result.end))
         is_field = all(any(e.kind == "field" for e in piece.enclosures) for piece in pieces)
@@ -59,10 +62,10 @@ class InsertField(Operation, tag="insert_field", kw_only=True):
         return holder
 
     def _span(self, edit: Edit) -> Span:
-        writable = text_model(edit).writable_spans(edit, edit.target()) if self.find is None else []
+        writable = format_model(edit).writable_spans(edit, edit.target()) if self.find is None else []
         if self.find is None and self.range is None:
             return writable[-1]._replace(start=writable[-1].end)
-        spans = finding.selected(edit, self.find, self.range)[0]
+        spans = text_matches.selected(edit, self.find, self.range)[0]
         if len(spans) > 1:
             raise DocpatchError("INVALID_REQUEST", "A field takes the place of text within one paragraph.")
         return spans[0]
@@ -84,8 +87,8 @@ class RemoveField(Operation, tag="remove_field", kw_only=True):
     keep_text: bool = False
 
     def run(self, edit: Edit) -> None:
-        spans = finding.selected(edit, self.find, self.range)[0]
+        spans = text_matches.selected(edit, self.find, self.range)[0]
         if self.target is None:
-            edit.changing(text_model(edit).holder(spans[0].paragraph))
-        if not subject(edit, "fields.field_editing").remove(edit, spans, keep_text=self.keep_text):
+            edit.changing(format_model(edit).holder(spans[0].paragraph))
+        if not format_model(edit).remove_fields(edit, spans, keep_text=self.keep_text):
             raise DocpatchError("TARGET_NOT_FOUND", "There is no field there.")

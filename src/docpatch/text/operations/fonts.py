@@ -12,7 +12,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.text.content import Name
-from docpatch.text.subjects import subject
+from docpatch.text.model import format_model
 
 _NAMING = {
     W.rFonts: (W.ascii, W.hAnsi, W.eastAsia, W.cs),
@@ -41,9 +41,7 @@ class ReplaceFonts(Operation, tag="replace_fonts", kw_only=True):
         if edit.optional_target is None and edit.author is None:
             used = self._everywhere(edit, old)
         else:
-            used = subject(edit, "looks.font_replacing").replace_in_text(
-                edit, edit.optional_target, old, self.replace
-            )
+            used = format_model(edit).replace_font(edit, edit.optional_target, old, self.replace)
         if old not in map(str.casefold, used):
             valid = sorted(name for name in used if name and not name.startswith("+"))
             message = f'The font "{self.find}" is not used there.{nearest(self.find, valid)}'

@@ -4,13 +4,13 @@ from typing import ClassVar
 
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import Fields
-from docpatch.text import content, finding
+from docpatch.text import content, text_matches
 from docpatch.text.content import ParagraphFormat, RunFormat
-from docpatch.text.finding import Count, Range
-from docpatch.text.model import text_model
+from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
+from docpatch.text.text_matches import Count, Range
 
 
 class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=True):  # type: ignore[misc,call-arg]
@@ -30,11 +30,11 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
 
     def run(self, edit: Edit) -> Node | None:
         _require_settings(self, RunFormat)
-        model = text_model(edit)
+        model = format_model(edit)
         if self.find is None and self.range is None:
             spans = _spans(edit)
         else:
-            found = finding.selected(edit, self.find, self.range, self.expect_count)
+            found = text_matches.selected(edit, self.find, self.range, self.expect_count)
             spans = [span for occurrence in found for span in occurrence if span.text]
         if not spans:
             raise DocpatchError("INVALID_REQUEST", "That range holds no text to format.")
@@ -65,7 +65,7 @@ class FormatParagraph(content.operation_with(ParagraphFormat), tag="format_parag
 
 
 def _spans(edit: Edit) -> list[Span]:
-    model, target = text_model(edit), edit.target()
+    model, target = format_model(edit), edit.target()
     return model.spans(target) or model.writable_spans(edit, target)
 
 

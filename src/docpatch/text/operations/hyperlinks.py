@@ -9,12 +9,11 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text import finding
-from docpatch.text.finding import Count, Range
+from docpatch.text import text_matches
 from docpatch.text.links import Destination, links_in
-from docpatch.text.model import text_model
+from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
-from docpatch.text.subjects import subject
+from docpatch.text.text_matches import Count, Range
 
 _SAFE = r"(?i)https?://[^\s/\\?#]+(?:[/?#].*)?|(?:mailto|tel):\S.*"
 # What would end a field's argument or is not allowed in an address.
@@ -35,9 +34,9 @@ class LinkedText(Operation, kw_only=True):
         return edit.target() if is_whole and edit.target().kind in ("shape", "image") else None
 
     def spans(self, edit: Edit) -> list[Span]:
-        found = finding.selected(edit, self.find, self.range, self.expect_count)
+        found = text_matches.selected(edit, self.find, self.range, self.expect_count)
         spans = [span for occurrence in found for span in occurrence if span.text]
-        holders = dict.fromkeys(text_model(edit).holder(span.paragraph) for span in spans)
+        holders = dict.fromkeys(format_model(edit).holder(span.paragraph) for span in spans)
         for holder in holders if self.target is None else ():
             edit.changing(holder)
         return spans
@@ -63,15 +62,15 @@ class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
         url, place = self.url and _safe(self.url), edit.node(self.to) if self.to is not None else None
         if not url and place is None:
             raise DocpatchError("INVALID_REQUEST", '"url" is empty. remove_hyperlink removes a link.')
-        destination, links = Destination(url, place, self.tooltip), subject(edit, "fields.links")
+        destination, model = Destination(url, place, self.tooltip), format_model(edit)
         if node := self.whole_object(edit):
-            links.link_object(edit, node, destination)
+            model.link_object(edit, node, destination)
             return
         if not (spans := self.spans(edit)):
             raise DocpatchError("INVALID_REQUEST", "There is no text there to link.")
         for span in spans:
             span.paragraph.reread()
-            links.link(edit, span, destination)
+            model.link(edit, span, destination)
             span.paragraph.reread()
             pieces = span.paragraph.pieces_in(span.start, span.end)
             edit.confirm(
@@ -85,13 +84,13 @@ class RemoveHyperlink(LinkedText, tag="remove_hyperlink", kw_only=True):
     example: ClassVar = {"target": "p5#a3f9", "find": "price list"}
 
     def run(self, edit: Edit) -> None:
-        links, node = subject(edit, "fields.links"), self.whole_object(edit)
-        found = node is not None and links.link_object(edit, node, None)
+        model, node = format_model(edit), self.whole_object(edit)
+        found = node is not None and model.link_object(edit, node, None)
         for span in self.spans(edit):
             span.paragraph.reread()
             if links_in(span):
                 found = True
-                links.unlink(edit, span)
+                model.unlink(edit, span)
                 span.paragraph.reread()
                 edit.confirm(not links_in(span), "the text is no link")
         if not found:

@@ -11,9 +11,9 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import content
 from docpatch.text.content import Text
-from docpatch.text.model import text_model
+from docpatch.text.model import format_model
 from docpatch.text.paragraph import Paragraph
-from docpatch.text.rewriting import fill
+from docpatch.text.rewriter import fill
 
 
 def latest_inserts(edit: Edit) -> dict[tuple[str, Element, bool], Paragraph]:
@@ -29,7 +29,7 @@ class InsertParagraph(Operation, kw_only=True):
     style: str | None = None
 
     def run(self, edit: Edit) -> Node:
-        model, anchor = text_model(edit), edit.target()
+        model, anchor = format_model(edit), edit.target()
         if anchor.kind == "range":
             anchor = anchor.members[-1 if self.is_after else 0]
         latest, side = edit.kept(latest_inserts), (anchor.kind, anchor.element, self.is_after)

@@ -8,9 +8,8 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.text.content import Level
-from docpatch.text.markers import ListRequest, parsed
-from docpatch.text.model import text_model
-from docpatch.text.subjects import subject
+from docpatch.text.list_request import ListRequest, parsed
+from docpatch.text.model import format_model
 
 
 class SetList(Operation, tag="set_list", kw_only=True):
@@ -43,13 +42,11 @@ class SetList(Operation, tag="set_list", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", problem)
         kind = self.kind if marker is None else "bullet" if marker.is_bullet else "number"
         continued = None if self.continue_from is None else edit.node(self.continue_from, "paragraph")
-        model, target = text_model(edit), edit.target()
+        model, target = format_model(edit), edit.target()
         paragraphs = [span.paragraph for span in model.spans(target) or model.writable_spans(edit, target)]
         # As in Office, the blank lines among the items stay blank.
         items = [p for p in paragraphs if p.text or kind == "none"] or paragraphs
-        subject(edit, "looks.set_list").apply(
-            edit, items, ListRequest(kind, marker, self.level, start, continued)
-        )
+        model.set_list(edit, items, ListRequest(kind, marker, self.level, start, continued))
 
     def _contradiction(self, count: int, *, is_bullet: bool) -> str | None:
         restarts = self.restart or self.start is not None

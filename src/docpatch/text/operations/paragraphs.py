@@ -9,11 +9,10 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.provenance import Hunk
-from docpatch.text import finding
-from docpatch.text.model import text_model
-from docpatch.text.paragraph import Paragraph, Span
-from docpatch.text.rewriting import apply_hunks
-from docpatch.text.subjects import subject
+from docpatch.text import text_matches
+from docpatch.text.model import format_model
+from docpatch.text.paragraph import Span
+from docpatch.text.rewriter import apply_hunks
 
 _KINDS = ("paragraph", "range", "heading")
 
@@ -32,7 +31,7 @@ class DeleteParagraph(Operation, tag="delete_paragraph", kw_only=True):
     def run(self, edit: Edit) -> None:
         target = edit.target(*_KINDS)
         edit.deleting(target)
-        subject(edit, "paragraphs.rearranging").delete(edit, target)
+        format_model(edit).delete_paragraphs(edit, target)
 
 
 class MoveParagraph(Operation, tag="move_paragraph", kw_only=True):
@@ -59,9 +58,7 @@ class MoveParagraph(Operation, tag="move_paragraph", kw_only=True):
                 "INVALID_REQUEST", "That place lies within what is moved. Name one outside it."
             )
         wanted = edit.model.text(target).split()
-        moved: Node = subject(edit, "paragraphs.rearranging").move(
-            edit, target, place, after=self.after is not None
-        )
+        moved = format_model(edit).move_paragraphs(edit, target, place, after=self.after is not None)
         edit.confirm(edit.model.text(moved).split() == wanted, "the moved paragraphs keep their text")
         return moved
 
@@ -80,10 +77,10 @@ class SplitParagraph(Operation, tag="split_paragraph", kw_only=True):
         if (self.find is None) == (self.offset is None):
             raise DocpatchError("INVALID_REQUEST", 'Give either "find" or "offset".')
         range_ = None if self.offset is None else (self.offset, self.offset)
-        spans = finding.selected(edit, self.find, range_)[0]
+        spans = text_matches.selected(edit, self.find, range_)[0]
         if not spans:
             raise DocpatchError("INVALID_REQUEST", "The target has no text to split.")
-        edit.changing(text_model(edit).holder(spans[0].paragraph))
+        edit.changing(format_model(edit).holder(spans[0].paragraph))
         return edit.created(spans[0].paragraph.split(edit, spans[0].start).node)
 
 
@@ -100,7 +97,7 @@ class MergeParagraphs(Operation, tag="merge_paragraphs", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         target = edit.target(*_KINDS)
-        paragraphs: list[Paragraph] = subject(edit, "paragraphs.rearranging").to_merge(edit, target)
+        paragraphs = format_model(edit).paragraphs_to_merge(edit, target)
         if len(paragraphs) < 2:
             raise DocpatchError(
                 "INVALID_REQUEST", "No paragraph follows that one directly to be joined with it."

@@ -11,7 +11,7 @@ from docpatch.package.namespaces import qualified
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
-from docpatch.text.subjects import subject
+from docpatch.text.model import format_model
 
 _Text = Annotated[str, Meta(max_length=32767)]
 _Name = Annotated[str, Meta(min_length=1, max_length=255)]
@@ -84,8 +84,7 @@ class SetProperties(Operation, tag="set_properties", kw_only=True):
             _remove_custom(edit, name)
         for name, value in self.custom.items():
             _set_custom(edit, name, value)
-        if edit.model.format == "word":
-            subject(edit, "fields.shown_properties").follow(edit, [own for own in changed if own is not None])
+        format_model(edit).show_properties(edit, [own for own in changed if own is not None])
 
 
 def _existing(edit: Edit, prefix: str) -> Element | None:

@@ -8,15 +8,15 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text import content, finding
+from docpatch.text import content, text_matches
 from docpatch.text.content import Text
-from docpatch.text.finding import Count, Match, Range
 from docpatch.text.folding import fold
-from docpatch.text.model import TextModel, text_model
+from docpatch.text.model import FormatModel, format_model
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Span
-from docpatch.text.planning import InFieldError, plan
-from docpatch.text.rewriting import apply_hunks, rewrite
+from docpatch.text.rewriter import apply_hunks, rewrite
+from docpatch.text.splice_plan import InFieldError, plan
+from docpatch.text.text_matches import Count, Match, Range
 
 
 class ReplaceText(Operation, tag="replace_text", kw_only=True):
@@ -41,7 +41,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
     exact: bool = False
 
     def run(self, edit: Edit) -> Node | None:
-        model, scope = text_model(edit), edit.optional_target
+        model, scope = format_model(edit), edit.optional_target
         needle = Needle(
             self.find,
             regex=self.regex,
@@ -49,7 +49,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
             whole_word=self.whole_word,
             exact=self.exact,
         )
-        found = list(finding.matches(model, needle, scope))
+        found = list(text_matches.matches(model, needle, scope))
         notes: list[str] = []
         if scope is None:
             found, notes = self._editable(model, needle, found)
@@ -60,7 +60,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         elif not found and needle.hits(model.text(scope)):
             message = f"That text of {model.path(scope)} is data. Use set_chart_data, or the operation for its kind."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        finding.require_count(model, needle, scope, found, self.expect_count, notes)
+        text_matches.require_count(model, needle, scope, found, self.expect_count, notes)
         if any(self._is_folded(match) for match in found):
             notes.append("Matched other quotes, hyphens or spaces than were typed; unchanged ones were kept.")
         for note in notes:
@@ -72,7 +72,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         return holders[0] if len(holders) == 1 else None
 
     def _editable(
-        self, model: TextModel, needle: Needle, found: list[Match]
+        self, model: FormatModel, needle: Needle, found: list[Match]
     ) -> tuple[list[Match], list[str]]:
         editable, skipped = [], []
         for match in found:
@@ -111,8 +111,8 @@ class ReplaceTextRange(Operation, tag="replace_text_range", kw_only=True):
     text: Text
 
     def run(self, edit: Edit) -> None:
-        spans = text_model(edit).writable_spans(edit, edit.target())
-        rewrite(edit, finding.in_range(edit, spans, self.range), content.paragraphs(self.text))
+        spans = format_model(edit).writable_spans(edit, edit.target())
+        rewrite(edit, text_matches.in_range(edit, spans, self.range), content.paragraphs(self.text))
 
 
 class ReplaceWhole(Operation, kw_only=True):
@@ -126,8 +126,8 @@ class ReplaceWhole(Operation, kw_only=True):
 
     def run(self, edit: Edit) -> Node | None:
         target = edit.target(*self.kinds)
-        spans = text_model(edit).writable_spans(edit, target)
-        finding.require_unchanged(edit, spans)
+        spans = format_model(edit).writable_spans(edit, target)
+        text_matches.require_unchanged(edit, spans)
         _require_plain_paragraphs(edit, target, spans, len(content.paragraphs(self.text)))
         if target.kind not in ("paragraph", "range", "heading"):
             rewrite(edit, spans, content.paragraphs(self.text))

@@ -6,7 +6,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import C, local_name
 from docpatch.package.order_table import PLOTS
 from docpatch.package.xml import Element
-from docpatch.verify.integrity.fault import Finding, repeated, whole
+from docpatch.verify.integrity.fault import Finding, parse_int, repeated
 
 _AROUND_A_POINT = ("ctr", "l", "r", "t", "b")
 _IN_A_BAR = ("ctr", "inEnd", "inBase")
@@ -51,11 +51,11 @@ def _axes(root: Element, plots: list[Element]) -> Iterator[Finding]:
 
 def _points(cache: Element) -> Iterator[Finding]:
     counted = xml.parent_of(cache) if cache.tag == C.lvl else cache
-    count = whole(xml.attribute(counted, C.ptCount, "val"), -1)
+    count = parse_int(xml.attribute(counted, C.ptCount, "val"), -1)
     indexes = [point.get("idx") for point in cache.iterchildren(C.pt)]
     if repeated(indexes):
         yield "chart-points", "Two cached points have the same index."
-    if count >= 0 and any(whole(index, count) >= count for index in indexes):
+    if count >= 0 and any(parse_int(index, count) >= count for index in indexes):
         yield "chart-points", "A cached point lies beyond c:ptCount."
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from docpatch.package.namespaces import P14, P, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.verify.integrity.fault import Finding, repeated, whole
+from docpatch.verify.integrity.fault import Finding, parse_int, repeated
 
 _FIRST_SLIDE_ID, _FIRST_MASTER_ID = 256, 1 << 31
 
@@ -53,7 +53,7 @@ def _slide_list(package: Package, root: Element) -> Iterator[Finding]:
     for id_ in repeated(ids):
         yield "repeated-id", f"Slide id {id_} is repeated."
     for value in ids:
-        if not _FIRST_SLIDE_ID <= whole(value, 0) < _FIRST_MASTER_ID:
+        if not _FIRST_SLIDE_ID <= parse_int(value, 0) < _FIRST_MASTER_ID:
             yield "id-range", f"Slide id {value} is out of range."
     slides = _listed(package, package.main, root, P.sldId)
     for slide in repeated(slides):
@@ -83,5 +83,5 @@ def _masters(package: Package, root: Element) -> Iterator[Finding]:
     for id_ in repeated(ids):
         yield "repeated-id", f"Master or layout id {id_} is repeated."
     for id_ in ids:
-        if not _FIRST_MASTER_ID <= whole(id_, 0) < 1 << 32:
+        if not _FIRST_MASTER_ID <= parse_int(id_, 0) < 1 << 32:
             yield "id-range", f"Master or layout id {id_} is out of range."

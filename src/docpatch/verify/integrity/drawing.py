@@ -6,7 +6,7 @@ from itertools import product
 
 from docpatch.package.namespaces import A, C, P, qualified
 from docpatch.package.xml import Element
-from docpatch.verify.integrity.fault import Finding, repeated, whole
+from docpatch.verify.integrity.fault import Finding, parse_int, repeated
 
 _HEX = re.compile("[0-9A-Fa-f]{6}")
 _TRUE = ("1", "true")
@@ -45,7 +45,7 @@ def _merges_agree(rows: list[list[Element]]) -> bool:
             if cell.get("hMerge") in _TRUE or cell.get("vMerge") in _TRUE:
                 flagged.add((top, left))
                 continue
-            bottom, right = top + whole(cell.get("rowSpan"), 1), left + whole(cell.get("gridSpan"), 1)
+            bottom, right = top + parse_int(cell.get("rowSpan"), 1), left + parse_int(cell.get("gridSpan"), 1)
             if bottom > len(rows) or right > len(row) or (top, left) in covered:
                 return False
             area = set(product(range(top, bottom), range(left, right))) - {(top, left)}

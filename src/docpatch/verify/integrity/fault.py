@@ -53,7 +53,7 @@ def repeated(values: Iterable[str | None]) -> list[str]:
     return [value for value, count in Counter(values).items() if value and count > 1]
 
 
-def whole(value: str | None, default: int) -> int:
+def parse_int(value: str | None, default: int) -> int:
     try:
         return int(value or "")
     except ValueError:

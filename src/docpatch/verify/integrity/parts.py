@@ -6,7 +6,7 @@ from docpatch.package import relationships
 from docpatch.package.namespaces import REL, URIS, A, C, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element, tag_of
-from docpatch.verify.integrity import children, drawing, markup
+from docpatch.verify.integrity import attributes, children, drawing
 from docpatch.verify.integrity.fault import Fault, Finding, in_part, repeated
 
 # Pictures and imported web pages may declare a document type, and are none of Office's markup.
@@ -30,13 +30,13 @@ def faults(package: Package, part: str) -> Iterator[Fault]:
 
 def of_tree(package: Package, part: str, root: Element) -> Iterator[Finding]:
     """The findings in a part's tree, which for a Word body may hold only some of its blocks."""
-    yield from markup.findings(package, part, root)
+    yield from attributes.findings(package, part, root)
     yield from children.findings(root)
     yield from drawing.findings(root)
     if URIS["w"] in tag_of(root):
-        from docpatch.verify.integrity import word_markup
+        from docpatch.verify.integrity import word_blocks
 
-        yield from word_markup.findings(root)
+        yield from word_blocks.findings(root)
     elif URIS["p"] in tag_of(root):
         from docpatch.verify.integrity import deck, slide
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
-from docpatch.verify.integrity.fault import Finding, repeated, whole
+from docpatch.verify.integrity.fault import Finding, parse_int, repeated
 
 
 def findings(root: Element) -> Iterator[Finding]:
@@ -33,7 +33,7 @@ def _targets(timing: Element, paragraphs: dict[str | None, int]) -> Iterator[Fin
         if id_ not in paragraphs:
             if id_.isdigit():  # Any other id names a shape of a legacy drawing part.
                 yield "missing-shape", f"An animation names shape {id_}, which is missing."
-        elif any(whole(span.get("end"), 0) >= paragraphs[id_] for span in target.iter(P.pRg)):
+        elif any(parse_int(span.get("end"), 0) >= paragraphs[id_] for span in target.iter(P.pRg)):
             yield "paragraph-build", f"An animation names a paragraph past the last of shape {id_}."
 
 

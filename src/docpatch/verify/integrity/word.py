@@ -12,9 +12,9 @@ from docpatch.package import relationships, xml
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.verify.integrity import hunks, parts, word_marks
+from docpatch.verify.integrity import hunks, parts, word_references
 from docpatch.verify.integrity.fault import Fault, in_part, without
-from docpatch.verify.integrity.word_marks import FIELD, LIST, STYLE, Mark
+from docpatch.verify.integrity.word_references import FIELD, LIST, STYLE, Mark
 
 Key = tuple[str, str]
 """A mark's kind and value."""
@@ -30,7 +30,7 @@ _MARKED = (
 def faults(package: Package) -> Iterator[Fault]:
     """The faults of the body, and those between the stories."""
     yield from body_faults(package)
-    yield from word_marks.faults(_marks(package, range(len(package.blocks)), _marked_parts(package)))
+    yield from word_references.faults(_marks(package, range(len(package.blocks)), _marked_parts(package)))
 
 
 def body_faults(package: Package, near: int = 0) -> Iterator[Fault]:
@@ -90,7 +90,7 @@ def _new_between_stories(
     # One more use of a style or list cannot break the others, which may be in every block.
     far = {(mark.kind, mark.value) for mark in moved if mark.kind not in (STYLE, LIST) or mark.role != "use"}
     if any(kind == FIELD for kind, _ in keys):
-        keys |= word_marks.FIELD_KEYS
+        keys |= word_references.FIELD_KEYS
     if not keys:
         return []
     suspects = list(_of_keys(new, keys, far, [n for _, after in differing for n in after]))
@@ -117,7 +117,7 @@ def _of_keys(package: Package, keys: set[Key], far: set[Key], numbers: Iterable[
     numbers = sorted({*numbers, *_blocks_at(index, _mentions(index.data, far))})
     names = [part for part in _marked_parts(package) if any(_mentions(package.markup(part), keys))]
     marks = _marks(package, numbers, names)
-    yield from word_marks.faults(mark for mark in marks if (mark.kind, mark.value) in keys)
+    yield from word_references.faults(mark for mark in marks if (mark.kind, mark.value) in keys)
 
 
 def _mentions(data: bytes, keys: set[Key]) -> Iterator[int]:
@@ -127,7 +127,7 @@ def _mentions(data: bytes, keys: set[Key]) -> Iterator[int]:
         if kind == FIELD:
             yield from _literal_at(data, b"fldCharType")
         else:
-            yield from _values_at(data, word_marks.attributes_of(kind), values)
+            yield from _values_at(data, word_references.attributes_of(kind), values)
 
 
 def _literal_at(data: bytes, literal: bytes) -> Iterator[int]:
@@ -174,7 +174,9 @@ def _hunk_marks(package: Package, stretches: list[range]) -> Iterator[list[Mark]
         for stretch in batch:
             is_single = len(stretch) == 1
             yield (
-                word_marks.collect(package.main, next(singles)) if is_single else _marks(package, stretch, ())
+                word_references.collect(package.main, next(singles))
+                if is_single
+                else _marks(package, stretch, ())
             )
 
 
@@ -182,8 +184,8 @@ def _marks(package: Package, numbers: Sequence[int], names: Iterable[str]) -> li
     marks: list[Mark] = []
     for start in range(0, len(numbers), _BATCH_BLOCKS):
         blocks = package.blocks.parse(list(numbers[start : start + _BATCH_BLOCKS]))
-        marks += word_marks.collect(package.main, xml.parent_of(blocks[0]))
+        marks += word_references.collect(package.main, xml.parent_of(blocks[0]))
     for part in names:
         with suppress(DocpatchError):  # An unreadable part is reported by its own check.
-            marks += word_marks.collect(part, package.xml(part))
+            marks += word_references.collect(part, package.xml(part))
     return marks

@@ -1,14 +1,12 @@
 """Charts, counted in document order. A chart node's element is its `c:chart` or `cx:chart`."""
 
 from docpatch.charts import chart as charts
-from docpatch.charts.parts import path, step
 from docpatch.charts.texts import spans, text
 from docpatch.package import xml
 from docpatch.package.namespaces import C
 from docpatch.protocol.model import Node
+from docpatch.text.model import NodeKind
 from docpatch.word.model import WordModel
-
-__all__ = ["identity", "nodes", "path", "showing", "spans", "step", "text"]
 
 
 def nodes(model: WordModel) -> list[Node]:
@@ -26,3 +24,6 @@ def showing(model: WordModel, part: str) -> Node:
 
 def identity(model: WordModel, node: Node) -> object:
     return charts.part_of(model.package, node)
+
+
+KIND = NodeKind(nodes, text, identity, spans)

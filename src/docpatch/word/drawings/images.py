@@ -5,9 +5,10 @@ from docpatch.package import xml
 from docpatch.package.namespaces import MC, PIC, WP, A, V, W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
+from docpatch.text.model import NodeKind
 from docpatch.word.drawings import vml
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _MEMBERS = (
     PIC.pic, "{*}wsp", "{*}graphicFrame", "{*}contentPart",
@@ -103,7 +104,7 @@ def forms(picture: Element) -> list[Element]:
     if choice is None or fallback is None:
         return [picture]
     firsts, seconds = (
-        list(filter(_is_picture, reading.own(f, PIC.pic, V.imagedata))) for f in (choice, fallback)
+        list(filter(_is_picture, reader.own(f, PIC.pic, V.imagedata))) for f in (choice, fallback)
     )
     if len(firsts) == len(seconds) and picture in firsts:
         return [picture, seconds[firsts.index(picture)]]
@@ -122,10 +123,13 @@ def is_alone(picture: Element) -> bool:
 
 
 def revision_of(picture: Element) -> str | None:
-    wrappers = {wrapper.tag for wrapper in picture.iterancestors(*reading.INSERTED, *reading.REMOVED)}
-    return "deleted" if wrappers.intersection(reading.REMOVED) else "inserted" if wrappers else None
+    wrappers = {wrapper.tag for wrapper in picture.iterancestors(*reader.INSERTED, *reader.REMOVED)}
+    return "deleted" if wrappers.intersection(reader.REMOVED) else "inserted" if wrappers else None
 
 
 def _is_picture(element: Element) -> bool:
     """Word and WPS write an empty `v:imagedata` into shapes that show no picture."""
     return element.tag == PIC.pic or bool(vml.id_of(element) or element.get("src"))
+
+
+KIND = NodeKind(nodes, text, identity)

@@ -8,6 +8,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import R, W
 from docpatch.package.package import Package
 from docpatch.protocol.model import Node
+from docpatch.text.model import NodeKind
 from docpatch.word.model import WordModel
 
 
@@ -28,7 +29,7 @@ def text(model: WordModel, node: Node) -> str:
     data, type_ = model.package.read(part), model.package.types.of(part) or ""
     if data.startswith(b"PK"):
         with suppress(DocpatchError):
-            return "\n".join(WordModel(Package(data)).body.texts)
+            return "\n".join(type(model)(Package(data)).body.texts)
     if "rfc822" in type_ or "multipart" in type_:
         from email import message_from_bytes, policy
 
@@ -44,3 +45,6 @@ def _html_text(data: bytes) -> str:
     root = etree.HTML(data, etree.HTMLParser(encoding="utf-8"))
     found = [] if root is None else root.xpath("//body//text()[not(parent::script or parent::style)]")
     return " ".join(" ".join(found).split())
+
+
+KIND = NodeKind(nodes, text, identity)

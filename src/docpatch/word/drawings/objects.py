@@ -6,9 +6,8 @@ from docpatch.package import xml
 from docpatch.package.namespaces import DGM, PIC, A, C, M, R, V, W, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
-from docpatch.word import counting
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _COUNTED = {
     PIC.pic: "image", V.imagedata: "image", C.chart: "chart", W.txbxContent: "box", W.ffData: "form_field",
@@ -31,9 +30,7 @@ class Objects:
     def of(self, part: str, paragraph: Element) -> list[str]:
         if next(paragraph.iter(*_TAGS), None) is None:
             return []
-        shown = (
-            e for e in reading.own(paragraph, *_TAGS) if xml.ancestor(e, *reading.REMOVED, W.pPr) is None
-        )
+        shown = (e for e in reader.own(paragraph, *_TAGS) if xml.ancestor(e, *reader.REMOVED, W.pPr) is None)
         return list(dict.fromkeys(filter(None, (self._name(part, element) for element in shown))))
 
     def _name(self, part: str, element: Element) -> str | None:
@@ -45,7 +42,7 @@ class Objects:
         if tag == W.br:
             return f"{kind} break" if (kind := element.get(W.type)) in ("page", "column") else None
         if tag == W.vanish:
-            return "hidden text" if reading.is_on(element) else None
+            return "hidden text" if reader.is_on(element) else None
         if tag in _NAMED:
             return _NAMED[tag]
         name = {M.oMath: "equation", W.rt: "ruby", V.textpath: "WordArt", DGM.relIds: "SmartArt"}[tag]
@@ -66,7 +63,7 @@ class Objects:
         node = self._nodes[series].get(element.get(W.id) if is_reference else owner)
         if node is None:
             return None
-        is_choice = series == "form_field" and counting.subject(series).type_of(node.element) != "text"
+        is_choice = series == "form_field" and _is_choice(node.element)
         return self._model.path(node) + (f": {self._model.text(node)}" if is_choice else "")
 
 
@@ -77,7 +74,7 @@ def words_of(model: WordModel, part: str, element: Element) -> str:
         data = model.package.target(part, element.get(R.dm))
         paragraphs = model.package.xml(data).iter(A.p) if data else ()
         return "\n".join(filter(None, ("".join(t.text or "" for t in p.iter(A.t)) for p in paragraphs)))
-    return "".join(t.text or "" for t in element.iter(M.t, W.t) if xml.ancestor(t, *reading.REMOVED) is None)
+    return "".join(t.text or "" for t in element.iter(M.t, W.t) if xml.ancestor(t, *reader.REMOVED) is None)
 
 
 def texts_aside(model: WordModel) -> Iterator[tuple[Node, str]]:
@@ -87,3 +84,9 @@ def texts_aside(model: WordModel) -> Iterator[tuple[Node, str]]:
         for element in story.find(M.oMath, V.textpath, DGM.relIds):
             if (paragraph := xml.ancestor(element, W.p)) is not None:
                 yield Node("paragraph", story.part, paragraph), words_of(model, story.part, element)
+
+
+def _is_choice(marker: Element) -> bool:
+    from docpatch.word.forms import form_fields
+
+    return form_fields.type_of(marker) != "text"

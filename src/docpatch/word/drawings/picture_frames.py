@@ -12,7 +12,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.units import EMU_PER_POINT, measure_emu, tidy
 from docpatch.word.drawings import images, vml
-from docpatch.word.ids import Ids
+from docpatch.word.model import word_state
 
 Wrap = Literal["inline", "square", "top_and_bottom", "behind", "in_front"]
 Position = tuple[int | None, int | None]
@@ -32,7 +32,7 @@ _TRANSFORM = f"{PIC.spPr}/{A.xfrm}"
 
 def new_frame(edit: Edit, label: str, content: Element, size: Size) -> Element:
     """A `w:drawing` that shows a picture or a chart in the line."""
-    number, lock = edit.kept(Ids).drawing(), ' noChangeAspect="1"' * (content.tag == PIC.pic)
+    number, lock = word_state(edit).ids.drawing(), ' noChangeAspect="1"' * (content.tag == PIC.pic)
     drawing = xml.fragment(f"""
         <w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">
         <wp:extent cx="{size[0]}" cy="{size[1]}"/>

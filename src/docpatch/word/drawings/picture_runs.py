@@ -7,11 +7,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.operations.insert_paragraph import latest_inserts
-from docpatch.word.ids import Ids
-from docpatch.word.looks import inheritance
-from docpatch.word.markup import tracking
-from docpatch.word.model import word_model
-from docpatch.word.paragraphs import placing, reading
+from docpatch.word.formatting import inheritance
+from docpatch.word.model import word_model, word_state
+from docpatch.word.paragraphs import node_text, reader
+from docpatch.word.revisions import tracking
 
 _ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentReference, W.sdt)
 
@@ -20,7 +19,7 @@ def target_or_end(edit: Edit) -> Node:
     """Without a target, a drawing goes after the body's last block."""
     if edit.optional_target is not None:
         return edit.optional_target
-    block = placing.body_edge(edit, word_model(edit), after=True)
+    block = node_text.body_edge(edit, word_model(edit), after=True)
     return Node(
         {W.p: "paragraph", W.sdt: "control"}.get(xml.tag_of(block), "table"), edit.package.main, block
     )
@@ -37,7 +36,7 @@ def new_paragraph(edit: Edit, anchor: Node, *, after: bool) -> Element:
 
 
 def insert(edit: Edit, paragraph: Element, drawing: Element, *, at_end: bool) -> None:
-    edit.allow.inline(paragraph, reading.text_of(paragraph), xml.tag_of(drawing))
+    edit.allow.inline(paragraph, reader.text_of(paragraph), xml.tag_of(drawing))
     position = len(paragraph) if at_end else int(paragraph.find(W.pPr) is not None)
     paragraph[position:position] = tracking.as_inserted(edit, [xml.make(W.r, None, drawing)])
 
@@ -67,13 +66,13 @@ def revise(edit: Edit, leaf: Element) -> None:
     run = _claim_and_isolate(edit, leaf)
     leaf.addnext(xml.clone(leaf))
     revised = xml.make(W.r, None, *map(tracking.recordable, run.findall(W.rPr)), leaf)
-    tracking.insert_runs(edit, [edit.kept(Ids).renew(revised)], run, after=True)
+    tracking.insert_runs(edit, [word_state(edit).ids.renew(revised)], run, after=True)
     tracking.delete_run(edit, run)
 
 
 def _claim_and_isolate(edit: Edit, leaf: Element) -> Element:
     paragraph = next(leaf.iterancestors(W.p))
-    edit.allow.inline(paragraph, reading.text_of(paragraph), xml.tag_of(leaf))
+    edit.allow.inline(paragraph, reader.text_of(paragraph), xml.tag_of(leaf))
     edit.allow.remove(leaf)
     tracking.step_out(edit, leaf, after=True)
     return tracking.step_out(edit, leaf, after=False)

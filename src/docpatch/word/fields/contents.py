@@ -9,14 +9,14 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
-from docpatch.word.fields import field_editing, field_markup
+from docpatch.word.fields import field_codes, field_writer
 from docpatch.word.fields.destinations import bookmark_at
-from docpatch.word.looks import numbering
-from docpatch.word.markup import tracking
+from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
 from docpatch.word.pages import text_area
-from docpatch.word.paragraphs import reading, runs
-from docpatch.word.paragraphs.marks import blank_paragraph
+from docpatch.word.paragraphs import reader, runs
+from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
+from docpatch.word.revisions import tracking
 
 _UNDERSTOOD = {"", "\\o", "\\u", "\\t", "\\c", "\\h", "\\z", "\\n", "\\w", "\\x", "\\*"}
 _NO_ENTRIES = "No table of contents entries found."
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
 def entries(model: WordModel, instruction: str) -> list[Entry] | None:
     """None if the field has a switch that is not understood."""
-    switches = field_markup.arguments(instruction)
+    switches = field_codes.arguments(instruction)
     if not switches.keys() <= _UNDERSTOOD:
         return None
     items, found = numbering.items(model), []
@@ -49,12 +49,12 @@ def paragraphs(
     edit: Edit, model: WordModel, instruction: str, wanted: list[Entry], beside: Element
 ) -> list[Element]:
     """The whole field, not yet in place. Its page numbers are "?" until they are refreshed."""
-    switches = field_markup.arguments(instruction)
+    switches = field_codes.arguments(instruction)
     width_twips = text_area.size_emu(model, beside)[0] // EMU_PER_TWIP
     made = [_entry(edit, model, entry, switches, width_twips) for entry in wanted]
     if not made:
         made = [xml.make(W.p, None, *tracking.as_inserted(edit, [runs.make_run(_NO_ENTRIES)]))]
-    *opening, end = field_markup.make_field(instruction, [])
+    *opening, end = field_codes.make_field(instruction, [])
     position = int(made[0].find(W.pPr) is not None)
     made[0][position:position] = tracking.as_inserted(edit, opening)
     made[-1].extend(tracking.as_inserted(edit, [end]))
@@ -63,8 +63,8 @@ def paragraphs(
 
 def is_current(wanted: list[Entry], shown: list[Element]) -> bool:
     """Whether the entries say the same and lead to their pages, so that only the numbers need renewing."""
-    lines = [re.sub(r"\t[^\t]*$", "", text) for paragraph in shown if (text := reading.text_of(paragraph))]
-    references = sum(field.name == "PAGEREF" for field in field_markup.fields_in(shown))
+    lines = [re.sub(r"\t[^\t]*$", "", text) for paragraph in shown if (text := reader.text_of(paragraph))]
+    references = sum(field.name == "PAGEREF" for field in field_codes.fields_in(shown))
     return references == len(wanted) and [line.split() for line in lines] == [
         entry.text.split() for entry in wanted
     ]
@@ -74,11 +74,11 @@ def _levels(model: WordModel, switches: dict[str, str]) -> dict[int, int]:
     """The level of each listed paragraph, by its index."""
     story = model.body
     if "\\c" in switches:
-        fields = (f for f in field_editing.fields_of(story) if f.name == "SEQ" and f.begin is not None)
+        fields = (f for f in field_writer.fields_of(story) if f.name == "SEQ" and f.begin is not None)
         own = (
             f.begin
             for f in fields
-            if field_markup.arguments(f.instruction).get("", "").casefold() == switches["\\c"].casefold()
+            if field_codes.arguments(f.instruction).get("", "").casefold() == switches["\\c"].casefold()
         )
         return {story.index(next(begin.iterancestors(W.p))): 1 for begin in own if begin is not None}
     levels: dict[int, int] = {}
@@ -91,7 +91,7 @@ def _levels(model: WordModel, switches: dict[str, str]) -> dict[int, int]:
                 levels[index] = level
     listed = re.split("[,;]", switches.get("\\t", ""))
     styles = {
-        model.styles.find(name): numbering.whole(level.strip(), 1)
+        model.styles.find(name): numbering.parse_int(level.strip(), 1)
         for name, level in zip(listed[::2], listed[1::2], strict=False)
     }
     for index, paragraph in enumerate(story.paragraphs() if styles else ()):
@@ -116,7 +116,7 @@ def _entry(edit: Edit, model: WordModel, entry: Entry, switches: dict[str, str],
     if "\\n" not in switches:
         content += [
             runs.make_run("\t"),
-            *field_markup.make_field(f"PAGEREF {name} \\h", [runs.make_run("?")]),
+            *field_codes.make_field(f"PAGEREF {name} \\h", [runs.make_run("?")]),
         ]
     inserted = tracking.as_inserted(edit, content)
     element.extend([xml.make(W.hyperlink, {W.anchor: name}, *inserted)] if "\\h" in switches else inserted)

@@ -6,9 +6,8 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.word.ids import Ids
-from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.model import WordModel, word_state
+from docpatch.word.paragraphs import reader
 
 _FIRST_NUMBER = 100_000_000
 
@@ -24,17 +23,17 @@ def bookmark_at(edit: Edit, model: WordModel, place: Node, prefix: str = "_Ref")
     element = place.element
     for start in element.iterchildren(W.bookmarkStart):
         name = start.get(W.name, "")
-        if name.startswith(prefix) and model.text(Node("bookmark", place.part, start)) == reading.text_of(
+        if name.startswith(prefix) and model.text(Node("bookmark", place.part, start)) == reader.text_of(
             element
         ):
             return start
     taken = {node.element.get(W.name, "").casefold() for node in model.counted("bookmark")}
-    id_ = edit.kept(Ids).annotation()
+    id_ = word_state(edit).ids.annotation()
     number = _FIRST_NUMBER + int(id_)
     while f"{prefix.lower()}{number}" in taken:
         number += 1
     with edit.allow.supporting():
-        edit.allow.inline(element, reading.text_of(element), W.bookmarkStart, W.bookmarkEnd)
+        edit.allow.inline(element, reader.text_of(element), W.bookmarkStart, W.bookmarkEnd)
     start = xml.make(W.bookmarkStart, {W.id: id_, W.name: f"{prefix}{number}"})
     element.insert(int(element.find(W.pPr) is not None), start)
     element.append(xml.make(W.bookmarkEnd, {W.id: id_}))

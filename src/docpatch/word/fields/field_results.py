@@ -4,19 +4,19 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.provenance import Hunk
-from docpatch.text.paragraph import Span, Step
+from docpatch.text.paragraph import PlacedHunk, Span
 from docpatch.word import anchors
-from docpatch.word.fields import field_markup
-from docpatch.word.fields.field_markup import Field
-from docpatch.word.markup import tracking
+from docpatch.word.fields import field_codes
+from docpatch.word.fields.field_codes import Field
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import extents, runs
-from docpatch.word.paragraphs.placing import inline_holder
+from docpatch.word.paragraphs.node_text import inline_holder
+from docpatch.word.revisions import tracking
 
 
 def of_marker(begin: Element) -> Field:
     paragraph = inline_holder(begin)
-    fields = field_markup.fields_in([] if paragraph is None else [paragraph])
+    fields = field_codes.fields_in([] if paragraph is None else [paragraph])
     return next((field for field in fields if field.begin is begin), Field(begin))
 
 
@@ -35,7 +35,7 @@ def write_result(edit: Edit, model: WordModel, part: str, field: Field, text: st
     if span is None or field.end is None or inline_holder(field.end) is not span.paragraph.element:
         return False
     if span.text and span.text != text:
-        span.paragraph.splice(edit, [Step(Hunk(span.start, span.end, text, span.start))])
+        span.paragraph.splice(edit, [PlacedHunk(Hunk(span.start, span.end, text, span.start))])
     elif text and not span.text:
         _start_result(edit, span.paragraph.element, field, field.end, text)
     return True
@@ -49,5 +49,5 @@ def _start_result(edit: Edit, paragraph: Element, field: Field, end: Element, te
         return
     last = extents.own_run(edit, end)
     if field.separate is None:
-        last.addprevious(field_markup.make_field("", [], last.find(W.rPr))[2])
+        last.addprevious(field_codes.make_field("", [], last.find(W.rPr))[2])
     tracking.insert_runs(edit, [runs.make_run(text, last.find(W.rPr))], last, after=False)

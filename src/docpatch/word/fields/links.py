@@ -11,14 +11,14 @@ from docpatch.protocol.model import Node
 from docpatch.text.content import Settings
 from docpatch.text.links import Destination, links_in
 from docpatch.text.paragraph import Enclosure, Span
-from docpatch.word.fields import field_markup
+from docpatch.word.fields import field_codes
 from docpatch.word.fields.destinations import bookmark_at
-from docpatch.word.ids import REVISIONS, Ids
-from docpatch.word.looks import formatting
-from docpatch.word.markup import marking, tracking
-from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraphs import deleting, extents, reading, ties
+from docpatch.word.formatting import direct_format
+from docpatch.word.ids import REVISIONS
+from docpatch.word.model import WordModel, word_model, word_state
+from docpatch.word.paragraphs import block_deletion, dependents, extents, reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
+from docpatch.word.revisions import tracked_blocks, tracking
 
 _LINK_STYLES = ("hyperlink", "followedhyperlink", "internet link")
 _USUAL_COLOR = "0563C1"
@@ -34,14 +34,14 @@ def link(edit: Edit, span: Span, destination: Destination) -> None:
     anchor = None if place is None else bookmark_at(edit, model, place).get(W.name, "")
     for piece in list(paragraph.pieces_in(span.start, span.end)):
         start, end = max(piece.start, span.start), min(piece.end, span.end)
-        formatting.write_runs(edit, paragraph, start, end, _link_look(model, piece.run))
+        direct_format.write_runs(edit, paragraph, start, end, _link_look(model, piece.run))
     edit.allow.inline(paragraph.element, paragraph.text, *_WRAPPERS, W.fldChar, W.instrText)
     first, last = extents.edges(edit, span)
     if edit.author is not None:
         # A w:hyperlink cannot be tracked, but the markers of a field can.
         switches = (("", url), ("\\l ", anchor), ("\\o ", tooltip))
-        arguments = " ".join(switch + field_markup.quoted(text) for switch, text in switches if text)
-        field_markup.enclose(edit, first, last, f"HYPERLINK {arguments}")
+        arguments = " ".join(switch + field_codes.quoted(text) for switch, text in switches if text)
+        field_codes.enclose(edit, first, last, f"HYPERLINK {arguments}")
         return
     id_ = url and edit.relate(paragraph.part, "hyperlink", url, external=True)
     attributes = {R.id: id_, W.anchor: anchor, W.tooltip: tooltip, W.history: "1"}
@@ -56,7 +56,7 @@ def unlink(edit: Edit, span: Span) -> None:
     _dissolve(edit, span)
     for piece in [piece for own in linked for piece in paragraph.pieces_in(own.start, own.end)]:
         if settings := _plain_look(model, piece.run):
-            formatting.write_runs(edit, paragraph, piece.start, piece.end, settings)
+            direct_format.write_runs(edit, paragraph, piece.start, piece.end, settings)
 
 
 def link_object(edit: Edit, picture: Node, destination: Destination | None) -> bool:
@@ -89,7 +89,7 @@ def link_object(edit: Edit, picture: Node, destination: Destination | None) -> b
 def described(model: WordModel, part: str, link: Element | str) -> dict[str, str | None]:
     """A `w:hyperlink`, an `a:hlinkClick` or a field's code, as the hyperlinks view prints it."""
     if isinstance(link, str):
-        arguments = field_markup.arguments(link)
+        arguments = field_codes.arguments(link)
         url, anchor, tooltip = (arguments.get(switch) for switch in ("", "\\l", "\\o"))
     else:
         relationship = model.package.relationship(part, link.get(R.id))
@@ -125,7 +125,7 @@ def _dissolve(edit: Edit, span: Span) -> None:
 
 
 def _unfield(edit: Edit, paragraph: WordParagraph, link: Enclosure) -> None:
-    from docpatch.word.fields.field_editing import fields_of, unlink_fields
+    from docpatch.word.fields.field_writer import fields_of, unlink_fields
 
     model, holders = paragraph.model, (link.first, link.last)
     fields = fields_of(model.story_of(paragraph.element))
@@ -140,35 +140,37 @@ def _unfield(edit: Edit, paragraph: WordParagraph, link: Enclosure) -> None:
 def _retype(edit: Edit, paragraph: WordParagraph, wrapper: Element) -> None:
     """A `w:hyperlink` goes with its text, so under tracking that is deleted and typed again after it."""
     edit.allow.subtree(paragraph.element)
-    for simple in marking.inside(wrapper, W.fldSimple):
-        field_markup.expand(simple)
+    for simple in tracked_blocks.inside(wrapper, W.fldSimple):
+        field_codes.expand(simple)
     runs = [
         run
-        for run in reading.own(wrapper, W.r)
-        if xml.ancestor(run, *reading.REMOVED) is None and xml.parent_of(run).tag not in (W.rt, W.rubyBase)
+        for run in reader.own(wrapper, W.r)
+        if xml.ancestor(run, *reader.REMOVED) is None and xml.parent_of(run).tag not in (W.rt, W.rubyBase)
     ]
     copies = [xml.clone(run) for run in runs]
-    references = (*ties.NOTES, W.commentReference)
+    references = (*dependents.NOTES, W.commentReference)
     for copy in copies:
         order.drop(copy, *references)
         order.drop(copy.find(W.rPr), *REVISIONS)
-        edit.kept(Ids).renew(copy)
+        word_state(edit).ids.renew(copy)
     tracking.insert_runs(edit, copies, wrapper, after=True)
     leaves = [leaf for run in runs for leaf in run.iterchildren(*references)]
     staying = {extents.own_run(edit, leaf) for leaf in leaves}
-    deleting.delete(edit, paragraph.model, [run for run in reading.own(wrapper, W.r) if run not in staying])
+    block_deletion.delete(
+        edit, paragraph.model, [run for run in reader.own(wrapper, W.r) if run not in staying]
+    )
 
 
 def _link_look(model: WordModel, run: Element) -> Settings:
-    style = model.styles.name(reading.value(run, W.rPr, W.rStyle)).casefold()
+    style = model.styles.name(reader.value(run, W.rPr, W.rStyle)).casefold()
     if style and style not in _LINK_STYLES:  # A run has one character style, and this one may make it bold.
         return {"underline": True, "color": _USUAL_COLOR}
     return {"character_style": "Hyperlink"}
 
 
 def _plain_look(model: WordModel, run: Element) -> Settings:
-    if model.styles.name(reading.value(run, W.rPr, W.rStyle)).casefold() in _LINK_STYLES:
+    if model.styles.name(reader.value(run, W.rPr, W.rStyle)).casefold() in _LINK_STYLES:
         return {"character_style": None}
     # Some programs colour and underline a link directly.
-    is_marked = reading.value(run, W.rPr, W.u) == "single" and reading.value(run, W.rPr, W.color)
+    is_marked = reader.value(run, W.rPr, W.u) == "single" and reader.value(run, W.rPr, W.color)
     return {"underline": None, "color": None} if is_marked else {}

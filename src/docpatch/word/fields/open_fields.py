@@ -3,9 +3,9 @@
 from docpatch.package.namespaces import W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.reading import OpenField
-from docpatch.word.paragraphs.skimming import Skim
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.reader import OpenField
+from docpatch.word.paragraphs.skim import Skim
 from docpatch.word.stories import story_root, top_block
 
 
@@ -27,9 +27,9 @@ class OpenFields:
         if next(root.iter(W.fldChar), None) is None:
             self._without_fields.add(root)
             return state
-        for element in reading.paragraphs_in(root):
+        for element in reader.paragraphs_in(root):
             self._known[element] = state
-            state = reading.fields_after(state, reading.field_events(element))
+            state = reader.fields_after(state, reader.field_events(element))
         return self._known.get(paragraph, ())
 
     def _before_block(self, block: Element) -> tuple[OpenField, ...]:

@@ -2,7 +2,7 @@
 
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.word.fields.field_editing import fields_of
+from docpatch.word.fields.field_writer import fields_of
 from docpatch.word.forms import bindings, controls
 from docpatch.word.model import word_model
 

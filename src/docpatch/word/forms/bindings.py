@@ -16,7 +16,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.content import paragraphs
-from docpatch.word.forms import controls, filling
+from docpatch.word.forms import control_text, controls
 from docpatch.word.model import WordModel
 
 _BUILT_IN_STORES = {
@@ -68,9 +68,9 @@ def follow(edit: Edit, model: WordModel) -> None:
             if control not in skipped and (part := edit.package.part_of(control)):
                 take_text(edit, model, Node("control", part, control))
     if any(touch.kind == "remove" and touch.element.tag == W.sdt for touch in touches):
-        from docpatch.word.forms import repeating
+        from docpatch.word.forms import repeating_sections
 
-        repeating.follow(edit)
+        repeating_sections.follow(edit)
     skipped.clear()
 
 
@@ -78,7 +78,7 @@ def take_text(edit: Edit, model: WordModel, node: Node) -> None:
     """Make the control's text its value."""
     control = node.element
     store = store_of(edit.package, control)
-    filling.drop_placeholder_state(edit, control)
+    control_text.drop_placeholder_state(edit, control)
     date = control.find(f"{W.sdtPr}/{W.date}")
     is_typed = controls.type_of(control) in ("checkbox", "dropdown")
     if store is None and date is None and not is_typed:
@@ -113,7 +113,7 @@ def show(edit: Edit, model: WordModel, control: Node, text: str) -> None:
     """Make a bound control read as its store now does."""
     if model.text(control) != text:
         edit.changing(control)
-        filling.fill(edit, model, control, paragraphs(text))
+        control_text.fill(edit, model, control, paragraphs(text))
 
 
 def binding_of(control: Element) -> Element | None:

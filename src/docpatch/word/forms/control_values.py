@@ -7,13 +7,13 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import PIC, W14, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import File
 from docpatch.text.content import RunFormat, paragraphs
 from docpatch.text.folding import fold
-from docpatch.word.forms import bindings, controls, filling
+from docpatch.word.forms import bindings, control_text, controls
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 Value = bool | int | float | str | File
 
@@ -99,7 +99,7 @@ def _show(edit: Edit, model: WordModel, node: Node, value: Value) -> str:
         stored = choices.get(text, text)
         edit.allow.properties(own, "@w:lastValue")
         own.set(W.lastValue, stored)
-    filling.fill(edit, model, node, paragraphs(text))
+    control_text.fill(edit, model, node, paragraphs(text))
     edit.confirm(
         model.text(node).replace("\v", "\n") == text.replace("\v", "\n"), "the control shows its value"
     )
@@ -121,11 +121,11 @@ def _show_checkbox(edit: Edit, model: WordModel, node: Node, own: Element, *, is
     own.insert(0, xml.make(W14.checked, {W14.val: str(int(is_checked))}))
     state = own.find(W14.checkedState if is_checked else W14.uncheckedState)
     code, font = (xml.attribute(state, ".", name) for name in (W14.val, W14.font))
-    glyph = reading.symbol(code or ("2612" if is_checked else "2610"))
+    glyph = reader.symbol(code or ("2612" if is_checked else "2610"))
     if glyph < "\u0100" and (font or "").startswith(("Wingdings", "Webdings", "Symbol")):
         glyph = chr(0xF000 + ord(glyph))  # Where symbol fonts keep their characters.
     if model.text(node) != glyph:
-        filling.fill(edit, model, node, paragraphs(glyph))
+        control_text.fill(edit, model, node, paragraphs(glyph))
         span = model.spans(node)[0]
         wanted = RunFormat(font=font or "MS Gothic", east_asian_font=font or "MS Gothic")
         span.paragraph.format_runs(edit, span.start, span.end, wanted)
@@ -145,5 +145,5 @@ def _show_picture(edit: Edit, node: Node, value: Value) -> str:
     picture = picture_files.load(edit, value)
     with edit.aimed_at(Node("image", node.part, element)):
         ReplaceImage(file=value).run(edit)
-    filling.drop_placeholder_state(edit, node.element)
+    control_text.drop_placeholder_state(edit, node.element)
     return b64encode(picture.data).decode()

@@ -3,7 +3,7 @@
 from docpatch.package import xml
 from docpatch.package.namespaces import W14, W15, W
 from docpatch.package.xml import Element
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _TYPES = {
     W.text: "text", W.date: "date", W.dropDownList: "dropdown", W.comboBox: "combo", W14.checkbox: "checkbox",
@@ -24,7 +24,7 @@ def type_of(control: Element) -> str:
 
 
 def shows_placeholder(control: Element) -> bool:
-    return reading.is_on(control.find(f"{W.sdtPr}/{W.showingPlcHdr}"))
+    return reader.is_on(control.find(f"{W.sdtPr}/{W.showingPlcHdr}"))
 
 
 def choices(control: Element) -> dict[str, str]:

@@ -11,8 +11,8 @@ from babel.dates import format_datetime
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
-from docpatch.word.looks.number_formats import formatted
-from docpatch.word.paragraphs import reading
+from docpatch.word.formatting.number_formats import formatted
+from docpatch.word.paragraphs import reader
 
 _TOKENS = r"'[^']*'|(?i:am/pm)|[dD]{1,4}|M{1,4}|[yY]{1,4}|[hHms]{1,2}|a{3,4}|b{2,4}|E{1,4}|e{1,2}|[OAW]"
 _YEAR_OFFSETS = {"thai": 543, "taiwan": -1911, "korea": 2333}
@@ -43,7 +43,7 @@ def parsed(value: object) -> datetime:
 
 def shown(own: Element, moment: datetime) -> str:
     """`own` is the control's `w:date`."""
-    if (calendar := reading.value(own, W.calendar)) in _UNSUPPORTED:
+    if (calendar := reader.value(own, W.calendar)) in _UNSUPPORTED:
         message = f"That control uses the {calendar} calendar, which is not converted. Pick the date in Word."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     picture = _Picture(own)
@@ -54,12 +54,12 @@ def put(own: Element, moment: datetime, text: str) -> str:
     """Give the claimed `w:date` its date. Returns that as bound XML stores it."""
     stamp = moment.isoformat(timespec="seconds")
     own.set(W.fullDate, stamp + "Z")
-    return {"text": text, "date": stamp[:10]}.get(reading.value(own, W.storeMappedDataAs) or "", stamp)
+    return {"text": text, "date": stamp[:10]}.get(reader.value(own, W.storeMappedDataAs) or "", stamp)
 
 
 def read(own: Element, text: str, stored: str) -> datetime | None:
     """The date that a text shows. A picture may leave parts out, so a `stored` date that fits it is kept."""
-    parts = {} if reading.value(own, W.calendar) in _UNSUPPORTED else _Picture(own).parts_of(text)
+    parts = {} if reader.value(own, W.calendar) in _UNSUPPORTED else _Picture(own).parts_of(text)
     with suppress(DocpatchError):
         known = parsed(stored)
         if parts and all(getattr(known, n) == v for n, v in parts.items()):
@@ -71,10 +71,10 @@ def read(own: Element, text: str, stored: str) -> datetime | None:
 
 class _Picture:
     def __init__(self, own: Element) -> None:
-        self._locale = _locale(reading.value(own, W.lid) or "")
-        self._year_offset = _YEAR_OFFSETS.get(reading.value(own, W.calendar) or "", 0)
+        self._locale = _locale(reader.value(own, W.lid) or "")
+        self._year_offset = _YEAR_OFFSETS.get(reader.value(own, W.calendar) or "", 0)
         usual = re.sub("y+", "yyyy", self._locale.date_formats["short"].pattern)
-        self.text = reading.value(own, W.dateFormat) or usual
+        self.text = reader.value(own, W.dateFormat) or usual
         # Some languages decline a month that follows its day.
         self._has_day = any(token.lower() in ("d", "dd") for token in re.findall(_TOKENS, self.text))
 

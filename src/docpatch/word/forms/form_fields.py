@@ -6,11 +6,12 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.text.model import NodeKind
 from docpatch.text.paragraph import Span
 from docpatch.word.fields.field_results import of_marker, result_span, write_result
 from docpatch.word.forms.control_values import Value, as_text, chosen, truth
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _TYPES = {W.textInput: "text", W.checkBox: "checkbox", W.ddList: "dropdown"}
 
@@ -22,7 +23,7 @@ def nodes(model: WordModel) -> list[Node]:
     return [
         Node("form_field", part, xml.parent_of(data))
         for part, data in found
-        if xml.ancestor(data, *reading.REMOVED) is None
+        if xml.ancestor(data, *reader.REMOVED) is None
     ]
 
 
@@ -30,10 +31,10 @@ def text(model: WordModel, node: Node) -> str:
     if type_of(node.element) == "checkbox":
         box = _settings(node.element)
         state = next((found for tag in (W.checked, W.default) if (found := box.find(tag)) is not None), None)
-        return "☒" if reading.is_on(state) else "☐"
+        return "☒" if reader.is_on(state) else "☐"
     if type_of(node.element) == "dropdown":
         own = _settings(node.element)
-        index = reading.value(own, W.result) or reading.value(own, W.default) or "0"
+        index = reader.value(own, W.result) or reader.value(own, W.default) or "0"
         return dict(enumerate(choices(node.element))).get(int(index) if index.isdecimal() else 0, "")
     return "".join(span.text for span in spans(model, node))
 
@@ -48,7 +49,7 @@ def identity(model: WordModel, node: Node) -> object:
 
 
 def name_of(marker: Element) -> str:
-    return reading.value(marker, W.ffData, W.name) or ""
+    return reader.value(marker, W.ffData, W.name) or ""
 
 
 def type_of(marker: Element) -> str:
@@ -64,7 +65,7 @@ def put(edit: Edit, model: WordModel, node: Node, value: Value) -> None:
     own, type_ = _settings(node.element), type_of(node.element)
     if type_ == "text":
         wanted = as_text(value).replace("\n", "\v") or "\u2002" * 5  # What Word shows in an empty field.
-        most = reading.value(own, W.maxLength) or "0"
+        most = reader.value(own, W.maxLength) or "0"
         if most.isdecimal() and 0 < int(most) < len(as_text(value)):
             raise DocpatchError("INVALID_REQUEST", f"That form field takes at most {most} characters.")
         if not write_result(edit, model, node.part, of_marker(node.element), wanted):
@@ -86,3 +87,6 @@ def put(edit: Edit, model: WordModel, node: Node, value: Value) -> None:
 
 def _settings(marker: Element) -> Element:
     return next(marker.iter(*_TYPES), marker)
+
+
+KIND = NodeKind(nodes, text, identity, spans)

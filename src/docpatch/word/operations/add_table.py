@@ -10,11 +10,11 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.tables.content import NewTable
 from docpatch.tables.grid import shared_out
-from docpatch.word.looks import builtin_styles
+from docpatch.word.formatting import builtin_styles
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import text_area
-from docpatch.word.paragraphs import placing, reading
-from docpatch.word.paragraphs.marks import (
+from docpatch.word.paragraphs import node_text, reader
+from docpatch.word.paragraphs.paragraph_marks import (
     blank_paragraph,
     ends_section,
     ends_section_with_text,
@@ -22,8 +22,8 @@ from docpatch.word.paragraphs.marks import (
     place_block,
 )
 from docpatch.word.stories import neighbour
-from docpatch.word.table import grid, table_looks
-from docpatch.word.table import table_markup as markup
+from docpatch.word.table import grid, table_format
+from docpatch.word.table import table_properties as markup
 from docpatch.word.table.tables import Table
 
 _DEFAULT_STYLE = "Data Table"
@@ -49,9 +49,9 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
             anchor = anchor.members[-1 if after else 0]
         is_body = anchor.kind == "body"
         beside = (
-            placing.body_edge(edit, model, after=after)
+            node_text.body_edge(edit, model, after=after)
             if is_body
-            else placing.edge(model, anchor, after=after)[1]
+            else node_text.edge(model, anchor, after=after)[1]
         )
         stated = self.stated_width_emu()
         markup.require_possible(stated or 0)
@@ -61,7 +61,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
             edit, model, [max(each, 1) * EMU_PER_TWIP for each in twips], is_sized=bool(stated)
         )
         if after and not is_body:
-            beside = placing.in_turn(edit, anchor, last_of_joined(edit, beside), element)
+            beside = node_text.in_turn(edit, anchor, last_of_joined(edit, beside), element)
         is_spare = anchor.kind != "paragraph" and _is_spare(edit, beside)
         _put(edit, element, beside, after=after and not is_spare)
         table = Table(model, Node("table", anchor.part, element))
@@ -74,7 +74,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         is_default = self.style in (None, _DEFAULT_STYLE)
         style = _default_style(edit, model) if is_default else model.style_id(edit, self.style or "", "table")
         width = markup.width(W.tblW, sum(widths_emu)) if is_sized else markup.share(W.tblW, 1)
-        options = table_looks.look(edit, {"header_row": self.header_row, "banded_rows": True})
+        options = table_format.look(edit, {"header_row": self.header_row, "banded_rows": True})
         properties = xml.make(W.tblPr, None, xml.make(W.tblStyle, {W.val: style}), width, options)
         if self.column_widths:
             order.insert(properties, xml.make(W.tblLayout, {W.type: "fixed"}))
@@ -122,7 +122,7 @@ def _is_table(block: Element, edge: int) -> bool:
 
 def _default_style(edit: Edit, model: WordModel) -> str:
     """The one that the document asks for, or else quiet rules, some air and a shaded header."""
-    asked = reading.value(model.settings, W.defaultTableStyle)
+    asked = reader.value(model.settings, W.defaultTableStyle)
     if id_ := (asked and model.styles.find(asked, "table")) or model.styles.find(_DEFAULT_STYLE, "table"):
         return id_
     sides = [markup.side_name(edit, side) for side in ("top", "left", "bottom", "right")]

@@ -10,14 +10,13 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text import finding
-from docpatch.text.finding import Range
+from docpatch.text import text_matches
 from docpatch.text.paragraph import joined
+from docpatch.text.text_matches import Range
 from docpatch.word import anchors
-from docpatch.word.ids import Ids
-from docpatch.word.model import word_model
-from docpatch.word.paragraphs import markers, reading, ties
-from docpatch.word.paragraphs.placing import inline_holder
+from docpatch.word.model import word_model, word_state
+from docpatch.word.paragraphs import dependents, markers, reader
+from docpatch.word.paragraphs.node_text import inline_holder
 
 
 class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
@@ -44,9 +43,9 @@ class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
                 "INVALID_REQUEST", f'There is a bookmark "{self.name}" already. Choose another name.'
             )
         edit.kept(_names).add(self.name.casefold())
-        (spans,) = finding.selected(edit, self.find, self.range)
+        (spans,) = text_matches.selected(edit, self.find, self.range)
         markers.require_word_text(spans)
-        wanted, id_ = joined(spans), edit.kept(Ids).annotation()
+        wanted, id_ = joined(spans), word_state(edit).ids.annotation()
         start = xml.make(W.bookmarkStart, {W.id: id_, W.name: self.name})
         markers.put(edit, spans[-1], end := xml.make(W.bookmarkEnd, {W.id: id_}), at_end=True)
         if not wanted and len(spans) == 1:
@@ -77,7 +76,7 @@ class DeleteBookmark(Operation, tag="delete_bookmark", kw_only=True):
             if marker is not None:
                 _remove(edit, marker)
         model.refresh()
-        ties.warn_of_references(edit, model, {name})
+        dependents.warn_of_references(edit, model, {name})
         edit.confirm(node not in model.counted("bookmark"), "the bookmark is gone")
 
 
@@ -87,6 +86,6 @@ def _names(edit: Edit) -> set[str]:
 
 def _remove(edit: Edit, marker: Element) -> None:
     if (paragraph := inline_holder(marker)) is not None:
-        edit.allow.inline(paragraph, reading.text_of(paragraph))
+        edit.allow.inline(paragraph, reader.text_of(paragraph))
     edit.allow.remove(marker)
     xml.remove(marker)

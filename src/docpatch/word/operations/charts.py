@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from docpatch.charts.building import NewChart
+from docpatch.charts.new_chart import NewChart
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.protocol.edit import Edit

@@ -8,14 +8,15 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.text import finding
+from docpatch.text import text_matches
 from docpatch.text.comments import Adding, Deleting, Editing, Resolving, Signed
 from docpatch.text.paragraph import Span, joined
-from docpatch.text.rewriting import rewrite
-from docpatch.word.markup import commenting, comments, revisions, tracking
-from docpatch.word.markup.comments import Threads
+from docpatch.text.rewriter import rewrite
+from docpatch.word.comments import comment_threads, comment_writer
+from docpatch.word.comments.comment_threads import Threads
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraphs import deleting, placing, runs
+from docpatch.word.paragraphs import block_deletion, node_text, runs
+from docpatch.word.revisions import revision_list, tracking
 
 
 class AddComment(Adding, tag="add_comment", kw_only=True):
@@ -27,26 +28,28 @@ class AddComment(Adding, tag="add_comment", kw_only=True):
         self.require_place()
         model = word_model(edit)
         spans = self._spans(edit, model)
-        node = commenting.write(edit, model, self.contents(), self.signature(edit), None)
-        start, end, reference = commenting.new_markers(edit, model, node.element)
+        node = comment_writer.write(edit, model, self.contents(), self.signature(edit), None)
+        start, end, reference = comment_writer.new_markers(edit, model, node.element)
         wanted = joined(spans)
         _place_edge(edit, model, spans[-1], end, after=True)
-        commenting.place(edit, model, spans[-1].paragraph.part, reference, _outermost(end), after=True)
+        comment_writer.place(edit, model, spans[-1].paragraph.part, reference, _outermost(end), after=True)
         if wanted or len(spans) > 1 or spans[0].is_whole:
             _place_edge(edit, model, spans[0], start, after=False)
         else:
             end.addprevious(start)
         edit.confirm(model.text(node) == self.plain(), "the comment has the text")
-        edit.confirm(wanted in joined(comments.commented(model, (start, end))), "the comment is on the text")
+        edit.confirm(
+            wanted in joined(comment_threads.commented(model, (start, end))), "the comment is on the text"
+        )
         return edit.created(node)
 
     def _spans(self, edit: Edit, model: WordModel) -> list[Span]:
         target = edit.optional_target
         if target and target.kind == "revision" and self.find is None and self.range is None:
-            spans = revisions.place(model, target)
+            spans = revision_list.place(model, target)
         else:
-            [spans] = finding.selected(edit, self.find, self.range)
-        if not spans and target and (holder := placing.inline_holder(target.element)) is not None:
+            [spans] = text_matches.selected(edit, self.find, self.range)
+        if not spans and target and (holder := node_text.inline_holder(target.element)) is not None:
             spans = [Span.whole(model.paragraph(target.part, holder))]
         if not spans or spans[0].paragraph.element.tag != W.p:
             raise DocpatchError(
@@ -75,19 +78,19 @@ class ReplyToComment(Signed, tag="reply_to_comment", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         model, target = word_model(edit), edit.target("comment")
-        thread, every = Threads(edit.package).thread(target.element), comments.markers(model)
+        thread, every = Threads(edit.package).thread(target.element), comment_threads.markers(model)
         # Its markers follow those of the thread's latest comment that has them.
         latest = {m.tag: m for comment in thread for m in every.get(comment.get(W.id, ""), ())}
         if W.commentReference not in latest:
             message = f"{model.path(target)} is not on any text, so Word does not show it. Use add_comment."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        node = commenting.write(edit, model, self.contents(), self.signature(edit), thread[0])
-        start, end, reference = commenting.new_markers(edit, model, node.element)
+        node = comment_writer.write(edit, model, self.contents(), self.signature(edit), thread[0])
+        start, end, reference = comment_writer.new_markers(edit, model, node.element)
         part = model.story_of(latest[W.commentReference]).part
-        commenting.place(edit, model, part, reference, _outermost(latest[W.commentReference]), after=True)
+        comment_writer.place(edit, model, part, reference, _outermost(latest[W.commentReference]), after=True)
         if W.commentRangeStart in latest and W.commentRangeEnd in latest:
-            commenting.place(edit, model, part, start, latest[W.commentRangeStart], after=True)
-            commenting.place(edit, model, part, end, latest[W.commentRangeEnd], after=True)
+            comment_writer.place(edit, model, part, start, latest[W.commentRangeStart], after=True)
+            comment_writer.place(edit, model, part, end, latest[W.commentRangeEnd], after=True)
         is_threaded = Threads(edit.package).parent(node.element) is thread[0]
         edit.confirm(is_threaded and model.text(node) == self.plain(), "the reply is in the thread")
         return edit.created(node)
@@ -101,9 +104,9 @@ class EditComment(Editing, tag="edit_comment", kw_only=True):
     def run(self, edit: Edit) -> None:
         model, target = word_model(edit), edit.target("comment")
         spans = model.writable_spans(edit, target)
-        finding.require_unchanged(edit, spans)
+        text_matches.require_unchanged(edit, spans)
         if fields := [run for span in spans for run in _fields_left_out(span, self.plain())]:
-            deleting.remove(edit, model, fields)
+            block_deletion.remove(edit, model, fields)
             spans = model.writable_spans(edit, target)
         with tracking.suspended(edit):
             rewrite(edit, spans, self.contents())
@@ -119,8 +122,8 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
         threads = Threads(edit.package)
         for target in edit.target("comment", "range").each:
             for comment in threads.thread(target.element):
-                entry = commenting.entry(edit, comment)
-                edit.allow.properties(entry, "@" + (done := comments.beside(entry, "done")))
+                entry = comment_writer.entry(edit, comment)
+                edit.allow.properties(entry, "@" + (done := comment_threads.beside(entry, "done")))
                 entry.set(done, str(int(self.resolved)))
             holds = Threads(edit.package).is_resolved(target.element) == self.resolved
             edit.confirm(holds, "the thread has that state")
@@ -137,8 +140,8 @@ class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
         doomed = threads.with_replies(node.element for node in named)
         for comment in doomed:
             edit.deleting(Node("comment", named[0].part, comment))
-        commenting.delete(edit, model, doomed)
-        left = comments.markers(model).keys() | {c.get(W.id) for c in Threads(edit.package).comments}
+        comment_writer.delete(edit, model, doomed)
+        left = comment_threads.markers(model).keys() | {c.get(W.id) for c in Threads(edit.package).comments}
         edit.confirm(left.isdisjoint(c.get(W.id) for c in doomed), "the comment and its markers are gone")
 
 
@@ -157,7 +160,7 @@ def _place_edge(edit: Edit, model: WordModel, span: Span, marker: Element, *, af
     """Put a marker at the end of a span, or at its start."""
     paragraph, offset = span.paragraph, span.end if after else span.start
     element = paragraph.element
-    commenting.claim_markers(edit, model, paragraph.part, element)
+    comment_writer.claim_markers(edit, model, paragraph.part, element)
     paragraph.reread()
     if span.is_whole or not paragraph.text:
         element.append(marker) if after else element.insert(len(element.findall(W.pPr)), marker)
@@ -179,11 +182,11 @@ def _place_edge(edit: Edit, model: WordModel, span: Span, marker: Element, *, af
 
 
 def _is_rich_text(control: Element | None) -> bool:
-    return control is not None and control.tag == W.sdt and not placing.holds_one_value(control)
+    return control is not None and control.tag == W.sdt and not node_text.holds_one_value(control)
 
 
 def _outermost(inline: Element) -> Element:
     """A reference stands outside revisions and links, so that the comment outlives them."""
-    while xml.parent_of(inline).tag != W.p and placing.inline_holder(inline) is not None:
+    while xml.parent_of(inline).tag != W.p and node_text.inline_holder(inline) is not None:
         inline = xml.parent_of(inline)
     return inline

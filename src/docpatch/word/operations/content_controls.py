@@ -11,18 +11,24 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text import content, finding
+from docpatch.text import content, text_matches
 from docpatch.text.content import Text
 from docpatch.text.operations.replace_text import ReplaceText
 from docpatch.word import anchors
-from docpatch.word.forms import bindings, control_values, controls, filling, form_fields, repeating
+from docpatch.word.forms import (
+    bindings,
+    control_text,
+    control_values,
+    controls,
+    form_fields,
+    repeating_sections,
+)
 from docpatch.word.forms.control_values import Value
-from docpatch.word.ids import Ids
-from docpatch.word.markup import marking, tracking
-from docpatch.word.model import word_model
-from docpatch.word.paragraphs import extents, reading
-from docpatch.word.paragraphs.placing import inline_holder
-from docpatch.word.paragraphs.rearranging import blocks_of
+from docpatch.word.model import word_model, word_state
+from docpatch.word.paragraphs import extents, reader
+from docpatch.word.paragraphs.node_text import inline_holder
+from docpatch.word.paragraphs.paragraph_ranges import blocks_of
+from docpatch.word.revisions import tracked_blocks, tracking
 
 Tag = Annotated[str, Meta(min_length=1, max_length=64)]
 
@@ -38,14 +44,14 @@ class ReplaceContentControlText(Operation, tag="replace_content_control_text", k
     def run(self, edit: Edit) -> None:
         model, node, contents = word_model(edit), _control(edit), content.paragraphs(self.text)
         if node.element in edit.kept(bindings.retyped):
-            raise finding.changed_earlier(model.text(node))
+            raise text_matches.changed_earlier(model.text(node))
         plain = "\n".join(each.plain for each in contents)
         if node.kind == "form_field":
             form_fields.put(edit, model, node, plain)
         elif controls.type_of(node.element) in ("dropdown", "combo", "checkbox", "picture"):
             control_values.put(edit, model, node, plain)
         else:
-            filling.fill(edit, model, node, contents)
+            control_text.fill(edit, model, node, contents)
 
 
 class ExtendContentControl(Operation, kw_only=True):
@@ -55,7 +61,7 @@ class ExtendContentControl(Operation, kw_only=True):
     text: Text
 
     def run(self, edit: Edit) -> None:
-        filling.extend(
+        control_text.extend(
             edit, word_model(edit), edit.target("control"), content.paragraphs(self.text), at_end=self.at_end
         )
 
@@ -127,13 +133,13 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
         before = model.text(target) if self.find is None else None
         inner = self._claim_blocks(edit, target) if self.find is None else self._claim_words(edit)
         properties = xml.make(W.sdtPr)
-        for name, value in ((W.alias, self.title), (W.tag, self.tag), (W.id, edit.kept(Ids).control())):
+        for name, value in ((W.alias, self.title), (W.tag, self.tag), (W.id, word_state(edit).ids.control())):
             if value is not None:
                 order.insert(properties, xml.make(name, {W.val: value}))
         inner[0].addprevious(control := xml.make(W.sdt, None, properties, xml.make(W.sdtContent)))
         control[-1].extend(inner)
         if edit.author is not None:
-            marking.mark_control(edit, control, W.ins)
+            tracked_blocks.mark_control(edit, control, W.ins)
         node = Node("control", target.part, control)
         edit.confirm(
             before in (None, model.text(node)) and bool(len(control[-1])), "the control holds the target"
@@ -161,7 +167,7 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
         return between
 
     def _claim_words(self, edit: Edit) -> list[Element]:
-        ((span, *more),) = finding.selected(edit, self.find, None)
+        ((span, *more),) = text_matches.selected(edit, self.find, None)
         if more:
             raise DocpatchError(
                 "INVALID_REQUEST", '"find" lies within one paragraph. Address a range instead.'
@@ -189,7 +195,7 @@ class UnwrapContentControl(Operation, tag="unwrap_content_control", kw_only=True
             if edit.author is None:
                 _unwrap(edit, each)
             else:
-                marking.mark_control(edit, each, W.del_)
+                tracked_blocks.mark_control(edit, each, W.del_)
         if spans and spans[0].paragraph.element.tag == W.p:
             edit.changing(spans[0].paragraph.node)
         kept = all(edit.is_there(span.paragraph.node) for span in spans)
@@ -217,15 +223,15 @@ class AddRepeatingItem(Operation, tag="add_repeating_item", kw_only=True):
             raise DocpatchError(
                 "INVALID_REQUEST", f"{model.path(target)} is not a repeating section or its item."
             )
-        item = repeating.add_item(edit, section, target.element if is_item else items[-1])
+        item = repeating_sections.add_item(edit, section, target.element if is_item else items[-1])
         model.refresh()
         with tracking.suspended(edit):
             self._fill(edit, target.part, item)
         edit.rewritten.difference_update(item.iter(W.p))
         edit.kept(bindings.handled).update(item.iter(W.sdt))
         if edit.author is not None:
-            marking.mark_structure(edit, item, W.ins)
-            marking.mark_content(edit, item, W.ins)
+            tracked_blocks.mark_structure(edit, item, W.ins)
+            tracked_blocks.mark_content(edit, item, W.ins)
         edit.confirm(len(controls.items(section)) == len(items) + 1, "the section has one more item")
         return edit.created(Node("control", target.part, item))
 
@@ -233,8 +239,7 @@ class AddRepeatingItem(Operation, tag="add_repeating_item", kw_only=True):
         values = self.values or {}
         inner = [c for c in item.iterdescendants(W.sdt) if next(c.iterdescendants(W.sdt), None) is None]
         tags = [
-            anchors.tag_of(c) or reading.value(c, W.sdtPr, W.alias) or f"cc{n}"
-            for n, c in enumerate(inner, 1)
+            anchors.tag_of(c) or reader.value(c, W.sdtPr, W.alias) or f"cc{n}" for n, c in enumerate(inner, 1)
         ]
         for tag in values.keys() - set(tags):
             message = f'The item has no control with the tag "{tag}".{nearest(tag, tags)}'

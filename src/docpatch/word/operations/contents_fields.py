@@ -10,12 +10,12 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text.content import Content
-from docpatch.text.rewriting import fill
+from docpatch.text.rewriter import fill
 from docpatch.word.fields import contents
-from docpatch.word.fields.refreshing import Refresh
+from docpatch.word.fields.field_refresh import Refresh
 from docpatch.word.model import word_model
-from docpatch.word.paragraphs import placing
-from docpatch.word.paragraphs.marks import blank_paragraph, place_block
+from docpatch.word.paragraphs import node_text
+from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, place_block
 
 
 class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=True):
@@ -35,7 +35,7 @@ class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=T
     def run(self, edit: Edit) -> Node:
         model, anchor = word_model(edit), edit.target()
         anchor = anchor.members[0 if self.before else -1] if anchor.kind == "range" else anchor
-        beside = placing.edge(model, anchor, after=not self.before)[1]
+        beside = node_text.edge(model, anchor, after=not self.before)[1]
         if model.story_of(beside) is not model.body:
             raise DocpatchError("INVALID_REQUEST", "A table of contents stands in the body.")
         instruction = f'TOC \\o "1-{self.levels}" \\h \\z \\u'

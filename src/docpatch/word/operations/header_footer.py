@@ -12,17 +12,16 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import content
 from docpatch.text.content import Content, ParagraphFormat, Text
-from docpatch.text.planning import InFieldError
-from docpatch.text.rewriting import rewrite
-from docpatch.word.fields import field_editing, field_markup
+from docpatch.text.rewriter import rewrite
+from docpatch.text.splice_plan import InFieldError
+from docpatch.word.fields import field_codes, field_writer
 from docpatch.word.fields.field_results import result_span
-from docpatch.word.ids import Ids
-from docpatch.word.markup import tracking
-from docpatch.word.model import WordModel, word_model
+from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.pages import page_setup, sections
-from docpatch.word.paragraphs import reading, runs
-from docpatch.word.paragraphs.marks import blank_paragraph
+from docpatch.word.paragraphs import reader, runs
+from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.parts import CONTENT_TYPE, ensure_part
+from docpatch.word.revisions import tracking
 
 
 class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
@@ -115,13 +114,13 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
             look = last.pieces[-1].run.find(W.rPr) if last.pieces else None
             edit.allow.subtree(last.element)
             last.element.extend(
-                tracking.as_inserted(edit, field_markup.make_field("PAGE", [runs.make_run("1", look)], look))
+                tracking.as_inserted(edit, field_codes.make_field("PAGE", [runs.make_run("1", look)], look))
             )
         edit.confirm(bool(_page_numbers(node)) or not self.page_number, "the page number is there")
 
     def _switch_on(self, edit: Edit, section: Node) -> None:
         """Word shows a first or even page's header only when told to."""
-        if self.pages == "first" and not reading.is_on(section.element.find(W.titlePg)):
+        if self.pages == "first" and not reader.is_on(section.element.find(W.titlePg)):
             with page_setup.changing(edit, section.element, "w:titlePg"):
                 order.put(section.element, xml.make(W.titlePg))
         if self.pages == "even":
@@ -154,7 +153,7 @@ def _retype(edit: Edit, model: WordModel, node: Node, contents: list[Content]) -
             rewrite(edit, model.writable_spans(edit, node), contents)
             return
     edit.warn(f"The old {node.kind}'s fields were replaced with its text.")
-    field_editing.remove(edit, model.spans(node), keep_text=False)
+    field_writer.remove(edit, model.spans(node), keep_text=False)
     rewrite(edit, model.writable_spans(edit, node), contents)
 
 
@@ -162,13 +161,13 @@ def _copy(edit: Edit, part: str) -> Element:
     root = xml.parse(xml.serialize(edit.package.xml(part)))
     for marker in list(root.iter(W.bookmarkStart, W.bookmarkEnd)):
         xml.remove(marker)
-    return edit.kept(Ids).renew(root)
+    return word_state(edit).ids.renew(root)
 
 
 def _page_numbers(node: Node) -> list[Element]:
     """Where each PAGE field begins."""
-    begins = (field.begin for field in field_markup.fields_in([node.element]) if field.name == "PAGE")
-    return [begin for begin in begins if begin is not None and xml.ancestor(begin, *reading.REMOVED) is None]
+    begins = (field.begin for field in field_codes.fields_in([node.element]) if field.name == "PAGE")
+    return [begin for begin in begins if begin is not None and xml.ancestor(begin, *reader.REMOVED) is None]
 
 
 def _require_direct(edit: Edit) -> None:

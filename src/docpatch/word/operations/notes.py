@@ -9,17 +9,16 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text import content, finding
+from docpatch.text import content, text_matches
 from docpatch.text.content import Text
 from docpatch.text.paragraph import Span
-from docpatch.text.rewriting import rewrite
-from docpatch.word.ids import Ids
-from docpatch.word.markup import tracking
-from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraphs import deleting, extents, markers, reading, runs
-from docpatch.word.paragraphs.marks import blank_paragraph
-from docpatch.word.paragraphs.placing import inline_holder
+from docpatch.text.rewriter import rewrite
+from docpatch.word.model import WordModel, word_model, word_state
+from docpatch.word.paragraphs import block_deletion, extents, markers, reader, runs
+from docpatch.word.paragraphs.node_text import inline_holder
+from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.parts import ensure_part
+from docpatch.word.revisions import tracking
 
 
 class AddNote(Operation, tag="add_note", kw_only=True):
@@ -35,7 +34,7 @@ class AddNote(Operation, tag="add_note", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         model = word_model(edit)
-        (spans,) = finding.selected(edit, self.find, None)
+        (spans,) = text_matches.selected(edit, self.find, None)
         markers.require_word_text(spans)
         if model.story_of(spans[-1].paragraph.element) is not model.body:
             raise DocpatchError(
@@ -57,10 +56,10 @@ class AddNote(Operation, tag="add_note", kw_only=True):
                 line = xml.make(W.p, None, xml.make(W.r, None, xml.make(W(kind))))
                 root.append(xml.make(tag, {W.type: kind, W.id: id_}, line))
             self._list_separators(edit, model)
-        id_ = edit.kept(Ids).note(root)
+        id_ = word_state(edit).ids.note(root)
         element = blank_paragraph(model.style_id(edit, f"{self.kind} text"))
         root.append(note := xml.make(tag, {W.id: id_}, element))
-        edit.kept(Ids).stamp(element)
+        word_state(edit).ids.stamp(element)
         element.extend(
             [
                 self._raised(edit, model, xml.make(W(f"{self.kind}Ref"))),
@@ -96,11 +95,11 @@ class DeleteNote(Operation, tag="delete_note", kw_only=True):
         edit.deleting(node)
         for reference in references:
             edit.allow.subtree(next(reference.iterancestors(W.p)))
-        deleting.delete(
+        block_deletion.delete(
             edit, model, [run for found in references for run in _runs_of(edit, found)] or [node.element]
         )
         left = (
-            found for found in edit.package.body.find(tag) if xml.ancestor(found, *reading.REMOVED) is None
+            found for found in edit.package.body.find(tag) if xml.ancestor(found, *reader.REMOVED) is None
         )
         edit.confirm(all(found.get(W.id) != id_ for found in left), "the reference is gone")
 

@@ -9,11 +9,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import Name
-from docpatch.word.markup import resolving, revision_scope
-from docpatch.word.markup.revision_scope import Pending
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.parts import ensure_part
+from docpatch.word.revisions import resolver, revision_scope
+from docpatch.word.revisions.revision_scope import Pending
 
 
 def _pending_after(edit: Edit) -> dict[int, Pending]:
@@ -35,7 +35,7 @@ class Resolve(Operation, kw_only=True):
         marks = pending.left(self._chosen(edit, model, pending))
         for node in pending.covered(marks):
             edit.deleting(node)
-        resolving.resolve(edit, model, marks, accept=self.accepts)
+        resolver.resolve(edit, model, marks, accept=self.accepts)
         kept[len(edit.allow.touches)] = pending
         left = pending.left(marks) if self.target or self.author else revision_scope.everywhere(model)
         edit.confirm(not left, "the tracked changes are settled")
@@ -103,4 +103,4 @@ class SetTrackChanges(Operation, tag="set_track_changes", kw_only=True):
 
     def _is_on(self, edit: Edit) -> bool:
         settings = word_model(edit).settings
-        return settings is not None and reading.is_on(settings.find(W.trackRevisions))
+        return settings is not None and reader.is_on(settings.find(W.trackRevisions))

@@ -9,16 +9,16 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import Fields, Operation
+from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_TWIP, Length, emu
 from docpatch.word.drawings import picture_runs
-from docpatch.word.ids import Ids
-from docpatch.word.markup import tracking
-from docpatch.word.model import word_model
+from docpatch.word.model import word_model, word_state
 from docpatch.word.pages import page_setup, sections
 from docpatch.word.pages.page_setup import PAPERS_TWIPS, STARTS
-from docpatch.word.paragraphs.marks import blank_paragraph, ends_section, place_block
+from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_section, place_block
+from docpatch.word.revisions import tracking
 
 Start = Literal["next_page", "continuous", "even_page", "odd_page"]
 _LARGEST_PAGE_TWIPS, _LEAST_TEXT_TWIPS = 31680, 720
@@ -71,7 +71,7 @@ class InsertBreak(Operation, tag="insert_break", kw_only=True):
         if edit.author is not None and tracking.mark_of(node.element, W.ins) is None:
             message = 'Word cannot track a section break at the very end. Put it "before" the last paragraph.'
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        order.insert(order.ensure(node.element, W.pPr), edit.kept(Ids).renew(xml.clone(following)))
+        order.insert(order.ensure(node.element, W.pPr), word_state(edit).ids.renew(xml.clone(following)))
         # A section's properties stand at its end, but say how it starts.
         with edit.allow.supporting(), page_setup.changing(edit, following, "w:type", "w:pgNumType"):
             order.put(following, xml.make(W.type, {W.val: STARTS[self.start or "next_page"]}))

@@ -11,10 +11,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text import content
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, Settings
-from docpatch.word.looks import builtin_styles, inheritance, properties
-from docpatch.word.markup import tracking
+from docpatch.word.formatting import builtin_styles, inheritance, properties
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
+from docpatch.word.revisions import tracking
 
 _Fields = content.operation_with(RunFormat, ParagraphFormat, without=("style", "level", "character_style"))
 _BODY_TEXT_LEVEL = 9
@@ -50,7 +50,7 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
         style = self._style(edit, model, type_)
         is_old = style in existing
         self._relate(edit, model, style, type_)
-        twin = model.styles.by_id.get(reading.value(style, W.link) or "")
+        twin = model.styles.by_id.get(reader.value(style, W.link) or "")
         for own in [style] if twin is None else [style, twin]:
             _write(edit, model, own, W.rPr, looks, records=is_old)
         _write(edit, model, style, W.pPr, layout, records=is_old, heading_level=self.heading_level)

@@ -9,8 +9,8 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP, measure_emu
-from docpatch.word.markup import tracking
 from docpatch.word.model import WordModel
+from docpatch.word.revisions import tracking
 
 PAPERS_TWIPS = {
     "A3": (16838, 23811), "A4": (11906, 16838), "A5": (8391, 11906), "Letter": (12240, 15840), "Legal": (12240, 20160),

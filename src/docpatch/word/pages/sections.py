@@ -6,6 +6,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
+from docpatch.text.model import NodeKind
 from docpatch.word.model import WordModel
 from docpatch.word.stories import top_block
 
@@ -65,3 +66,6 @@ def in_use(model: WordModel, kind: str, pages: str) -> list[str | None]:
         inherited = parts[-1] if parts else None
         parts.append(inherited if own is None else model.package.target(node.part, own.get(R.id)))
     return parts
+
+
+KIND = NodeKind(nodes, text, identity)

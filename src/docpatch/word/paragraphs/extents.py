@@ -8,8 +8,8 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.paragraph import Span
-from docpatch.text.planning import InFieldError
-from docpatch.word.markup import tracking
+from docpatch.text.splice_plan import InFieldError
+from docpatch.word.revisions import tracking
 
 
 def edges(edit: Edit, span: Span) -> tuple[Element, Element]:

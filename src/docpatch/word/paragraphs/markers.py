@@ -8,8 +8,8 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.paragraph import Span
-from docpatch.word.markup import tracking
 from docpatch.word.paragraphs import extents, runs
+from docpatch.word.revisions import tracking
 
 
 def require_word_text(spans: Sequence[Span]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from lxml import etree
 
@@ -12,12 +12,11 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.content import ParagraphFormat, RunFormat
-from docpatch.text.paragraph import Paragraph, Piece, Step
-from docpatch.text.planning import InFieldError
-from docpatch.word.ids import Ids
-from docpatch.word.markup import tracking
-from docpatch.word.paragraphs import reading, runs
-from docpatch.word.paragraphs.marks import (
+from docpatch.text.paragraph import Paragraph, Piece, PlacedHunk
+from docpatch.text.splice_plan import InFieldError
+from docpatch.word.model import WordModel, word_state
+from docpatch.word.paragraphs import reader, runs
+from docpatch.word.paragraphs.paragraph_marks import (
     blank_paragraph,
     ends_section,
     is_blank,
@@ -26,15 +25,12 @@ from docpatch.word.paragraphs.marks import (
     take_format,
     taken_between,
 )
-from docpatch.word.paragraphs.successors import Successors
+from docpatch.word.revisions import tracking
 from docpatch.word.stories import neighbour
-
-if TYPE_CHECKING:
-    from docpatch.word.model import WordModel
 
 
 class WordParagraph(Paragraph):
-    def __init__(self, model: "WordModel", part: str, element: Element) -> None:
+    def __init__(self, model: WordModel, part: str, element: Element) -> None:
         super().__init__(part, element)
         self.model = model
 
@@ -44,11 +40,11 @@ class WordParagraph(Paragraph):
 
     @property
     def is_deleted(self) -> bool:
-        return reading.is_deleted(self.element)
+        return reader.is_deleted(self.element)
 
     def ending(self, following: Paragraph) -> str:
         are_siblings = self.element.getparent() is following.element.getparent()
-        return "" if reading.is_mark_deleted(self.element) and are_siblings else "\n"
+        return "" if reader.is_mark_deleted(self.element) and are_siblings else "\n"
 
     def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
         found = [runs.isolate(edit, piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
@@ -56,14 +52,14 @@ class WordParagraph(Paragraph):
         return found[::-1]
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
-        from docpatch.word.looks import formatting
+        from docpatch.word.formatting import direct_format
 
-        formatting.format_runs(edit, self, start, end, wanted)
+        direct_format.format_runs(edit, self, start, end, wanted)
 
     def format(self, edit: Edit, wanted: ParagraphFormat) -> None:
-        from docpatch.word.looks import formatting
+        from docpatch.word.formatting import direct_format
 
-        formatting.format_paragraph(edit, self, wanted)
+        direct_format.format_paragraph(edit, self, wanted)
 
     def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
         element = self.blank_like(edit, style, after=after)
@@ -81,7 +77,7 @@ class WordParagraph(Paragraph):
             tracking.mark_paragraph(edit, first, W.del_)
             for later in dict.fromkeys((second, last_of_joined(edit, second))):
                 take_format(edit, later, first)
-            edit.kept(Successors).joined.add(first)
+            word_state(edit).successors.joined.add(first)
             return
         wanted = self._characters() + following._characters()
         edit.allow.subtree(first)
@@ -107,7 +103,7 @@ class WordParagraph(Paragraph):
         if following is not None and following.tag == W.p:
             self._dissolve_into(edit, following)
             return
-        while edit.author and previous is not None and reading.is_mark_deleted(previous):
+        while edit.author and previous is not None and reader.is_mark_deleted(previous):
             previous = neighbour(edit.package, previous, after=False)
         if previous is not None and previous.tag == W.p and not ends_section(previous):
             if neighbour(edit.package, previous, after=True) is element:
@@ -133,10 +129,10 @@ class WordParagraph(Paragraph):
         xml.remove(element)
 
     def _read(self) -> list[Piece]:
-        return reading.pieces(self.element, self.model.open_fields(self.element))
+        return reader.pieces(self.element, self.model.open_fields(self.element))
 
-    def _splice(self, edit: Edit, steps: Sequence[Step]) -> None:
-        runs.splice(edit, self, steps)
+    def _splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
+        runs.splice(edit, self, placed_hunks)
 
     def _split(self, edit: Edit, offset: int) -> Self:
         first = self.element
@@ -144,8 +140,8 @@ class WordParagraph(Paragraph):
         edit.allow.insert(xml.parent_of(first), first)
         moving = self._children_from(edit, offset)
         second = xml.make(W.p, None, *map(xml.clone, first.findall(W.pPr)))
-        first.addnext(edit.kept(Ids).renew(second))
-        edit.kept(Ids).stamp(second)
+        first.addnext(word_state(edit).ids.renew(second))
+        word_state(edit).ids.stamp(second)
         second.extend(moving)
         # The old mark, with any section break or revision on it, now ends the second half.
         order.drop(first.find(W.pPr), W.sectPr)
@@ -180,7 +176,7 @@ class WordParagraph(Paragraph):
         is_heading = styles.heading_level(self.element) or styles.name(own) == "Title"
         text = "".join(piece.text for piece in pieces)
         if style is None and after and is_heading and not _reads_as_clause(text):
-            wanted = reading.value(styles.by_id.get(own or ""), W.next) or own
+            wanted = reader.value(styles.by_id.get(own or ""), W.next) or own
         if wanted != own:
             return blank_paragraph(None if wanted == styles.default_id else wanted)
         element = xml.make(W.p)
@@ -195,10 +191,10 @@ class WordParagraph(Paragraph):
 
     def _joined_pieces(self, edit: Edit) -> list[Piece]:
         """With those of the paragraphs that this patch has joined to it."""
-        joined, pieces = edit.kept(Successors).joined, self.pieces
+        joined, pieces = word_state(edit).successors.joined, self.pieces
         earlier = self.element.itersiblings(W.p, preceding=True) if joined else ()
         for paragraph in takewhile(joined.__contains__, earlier):
-            pieces = reading.pieces(paragraph) + pieces
+            pieces = reader.pieces(paragraph) + pieces
         return pieces
 
 

@@ -7,9 +7,9 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import XML, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.text.paragraph import Paragraph, Piece, Step
-from docpatch.word.markup import tracking
-from docpatch.word.paragraphs import reading
+from docpatch.text.paragraph import Paragraph, Piece, PlacedHunk
+from docpatch.word.paragraphs import reader
+from docpatch.word.revisions import tracking
 
 _LEAVES = {"\t": W.tab, "\v": W.br, "\u2011": W.noBreakHyphen}
 _SPECIAL = re.compile("([\t\v\u2011])")
@@ -46,13 +46,13 @@ def isolate(edit: Edit, piece: Piece, start: int, end: int) -> Element:
     return divide(edit, piece, max(start, piece.start), after=False)
 
 
-def splice(edit: Edit, paragraph: Paragraph, steps: Sequence[Step]) -> None:
+def splice(edit: Edit, paragraph: Paragraph, placed_hunks: Sequence[PlacedHunk]) -> None:
     """Work from the right, and remove nothing until the end, so that the pieces as read stay usable."""
     doomed: list[Element] = []
-    for step in reversed(steps):
-        start, end, text, like, _ = step.hunk
+    for placed in reversed(placed_hunks):
+        start, end, text, like, _ = placed.hunk
         host = paragraph.piece_at(like) if like >= 0 else None
-        in_place = host is not None and _fits_in_place(edit, host, step)
+        in_place = host is not None and _fits_in_place(edit, host, placed)
         covered = [piece for piece in paragraph.pieces_in(start, end) if not (in_place and piece is host)]
         runs = {piece.start: isolate(edit, piece, start, end) for piece in reversed(covered)}
         doomed += runs.values()
@@ -64,7 +64,7 @@ def splice(edit: Edit, paragraph: Paragraph, steps: Sequence[Step]) -> None:
             anchor = _last_touching(runs[host.start], set(runs.values()))
             tracking.insert_runs(edit, [make_run(text, host.run.find(W.rPr))], anchor, after=True)
         elif text:
-            _insert(edit, paragraph, step, host)
+            _insert(edit, paragraph, placed, host)
     for run in doomed:
         _delete(edit, run)
 
@@ -74,57 +74,59 @@ def _last_touching(run: Element, replaced: set[Element]) -> Element:
     for following in run.itersiblings("*"):
         if following in replaced:
             run = following
-        elif following.tag not in (W.proofErr, *reading.REMOVED) and _leaves(following) != []:
+        elif following.tag not in (W.proofErr, *reader.REMOVED) and _leaves(following) != []:
             break
     return run
 
 
 def _leaves(element: Element) -> list[str] | None:
     """The names of what a run, or an insertion of one, holds. None for anything else."""
-    run = element[0] if element.tag in reading.INSERTED and len(element) == 1 else element
+    run = element[0] if element.tag in reader.INSERTED and len(element) == 1 else element
     names = [
         xml.tag_of(leaf) for leaf in xml.children(run) if leaf.tag not in (W.rPr, W.lastRenderedPageBreak)
     ]
     return names if run.tag == W.r else None
 
 
-def _fits_in_place(edit: Edit, host: Piece, step: Step) -> bool:
+def _fits_in_place(edit: Edit, host: Piece, placed: PlacedHunk) -> bool:
     """Whether the new text can simply be typed into the `w:t` whose look it takes."""
-    start, end, text, *_ = step.hunk
-    wrapper = xml.ancestor(host.run, *reading.INSERTED, W.p)
+    start, end, text, *_ = placed.hunk
+    wrapper = xml.ancestor(host.run, *reader.INSERTED, W.p)
     pending = wrapper is not None and wrapper.tag != W.p
     if not (tracking.is_own_insertion(edit, wrapper) if edit.author is not None else not pending):
         return False
-    touches = host.start <= end and start <= host.end and step.past is None
+    touches = host.start <= end and start <= host.end and placed.past is None
     empties = not text and start <= host.start and host.end <= end
     skips_note = start == end == host.end and past_notes(host.run, text) is not host.run
     return host.element.tag == W.t and touches and not (empties or skips_note or _SPECIAL.search(text))
 
 
-def _insert(edit: Edit, paragraph: Paragraph, step: Step, host: Piece | None) -> None:
-    offset, text = step.hunk.start, step.hunk.text
-    if step.within is not None or not paragraph.pieces:
-        _fill(edit, paragraph.element if step.within is None else step.within, text)
+def _insert(edit: Edit, paragraph: Paragraph, placed: PlacedHunk, host: Piece | None) -> None:
+    offset, text = placed.hunk.start, placed.hunk.text
+    if placed.within is not None or not paragraph.pieces:
+        _fill(edit, paragraph.element if placed.within is None else placed.within, text)
         return
     run = make_run(text, None if host is None else host.run.find(W.rPr))
-    if step.past is None:
-        anchor = divide(edit, paragraph.piece_at(offset - step.after), offset, after=step.after)
-    elif step.past.tag == W.fldChar:
-        anchor = tracking.step_out(edit, step.past, after=step.after)
+    if placed.past is None:
+        anchor = divide(edit, paragraph.piece_at(offset - placed.after), offset, after=placed.after)
+    elif placed.past.tag == W.fldChar:
+        anchor = tracking.step_out(edit, placed.past, after=placed.after)
     else:
-        anchor = step.past
-    tracking.insert_runs(edit, [run], past_notes(anchor, text) if step.after else anchor, after=step.after)
+        anchor = placed.past
+    tracking.insert_runs(
+        edit, [run], past_notes(anchor, text) if placed.after else anchor, after=placed.after
+    )
 
 
 def past_notes(anchor: Element, text: str) -> Element:
     """A note reference belongs to the word before it, so a new word goes after both."""
     last = anchor
-    while last.getnext() is None and xml.parent_of(last).tag in reading.INSERTED:
+    while last.getnext() is None and xml.parent_of(last).tag in reader.INSERTED:
         last = xml.parent_of(last)
     for following in last.itersiblings("*") if text[:1].isspace() else ():
         if _leaves(following) in ([W.footnoteReference], [W.endnoteReference]):
             anchor = following
-        elif following.tag not in reading.REMOVED:
+        elif following.tag not in reader.REMOVED:
             break
     return anchor
 
@@ -165,7 +167,7 @@ def _delete(edit: Edit, run: Element) -> None:
 
 
 def _text_of(leaf: Element) -> str:
-    return reading.characters(leaf) if len(leaf) else leaf.text or ""
+    return reader.characters(leaf) if len(leaf) else leaf.text or ""
 
 
 def _with_text(leaf: Element, text: str) -> Element:

@@ -3,41 +3,41 @@
 A direct edit takes the elements along. A tracked move makes a copy, and a tracked join leaves both paragraphs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.stories import neighbour
 
 
 class Successors:
-    """Get it with `edit.kept(Successors)`."""
-
-    def __init__(self, edit: Edit) -> None:
-        self._edit = edit
+    def __init__(self, package: Package) -> None:
+        self._package = package
         self.copies: dict[Element, Element] = {}
         self.joined: set[Element] = set()
         """Paragraphs that now run on into the next."""
 
-    def of(self, node: Node) -> Node:
-        members = tuple(dict.fromkeys(own for member in node.each for own in self._parts(member)))
+    def of(self, node: Node, gone: Container[Element]) -> Node:
+        if not (self.copies or self.joined):
+            return node
+        members = tuple(dict.fromkeys(own for member in node.each for own in self._parts(member, gone)))
         if len(members) == 1 and not node.members:
             return members[0]
         return Node(
             node.kind if node.members else "range", node.part, members[0].element, members, node.detail
         )
 
-    def _parts(self, node: Node) -> Iterator[Node]:
+    def _parts(self, node: Node, gone: Container[Element]) -> Iterator[Node]:
         element = node.element
         while element in self.copies:
             element = self.copies[element]
         yield node._replace(element=element)
-        while element in self.joined and reading.is_mark_deleted(element):
-            following = neighbour(self._edit.package, element, after=True)
+        while element in self.joined and reader.is_mark_deleted(element):
+            following = neighbour(self._package, element, after=True)
             if following is None or following.tag != element.tag:
                 return
             element = following
-            if element not in self._edit.gone:
+            if element not in gone:
                 yield node._replace(element=element)

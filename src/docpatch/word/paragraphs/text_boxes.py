@@ -4,7 +4,8 @@ from docpatch.package import xml
 from docpatch.package.namespaces import MC, W14, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.word.ids import REVISIONS, Ids
+from docpatch.word.ids import REVISIONS
+from docpatch.word.model import word_state
 
 _MARKERS = (W.bookmarkStart, W.bookmarkEnd)
 
@@ -54,7 +55,7 @@ def _copy_changes(edit: Edit, box: Element, twin: Element, changed: set[Element]
 def _copy(edit: Edit, block: Element, second: Element | None, ids: dict[str | None, str | None]) -> Element:
     copy = xml.clone(block)
     for revision in copy.iter(*REVISIONS):
-        revision.set(W.id, edit.kept(Ids).annotation())
+        revision.set(W.id, word_state(edit).ids.annotation())
     for marker in copy.iter(*_MARKERS):
         marker.set(W.id, ids.get(marker.get(W.id)) or marker.get(W.id, ""))
     if second is not None and (paragraph_id := second.get(W14.paraId)):

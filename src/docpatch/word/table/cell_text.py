@@ -11,16 +11,16 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.tables.content import plain
-from docpatch.text import finding
+from docpatch.text import text_matches
 from docpatch.text.content import Content, paragraphs
 from docpatch.text.paragraph import Span, joined
-from docpatch.text.rewriting import rewrite
+from docpatch.text.rewriter import rewrite
 from docpatch.text.words import common_ends, difference
-from docpatch.word.forms import bindings, control_values, controls, filling
+from docpatch.word.forms import bindings, control_text, control_values, controls
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.table import grid
-from docpatch.word.table import table_markup as markup
+from docpatch.word.table import table_properties as markup
 
 _WITH_A_VALUE = ("text", "rich_text", "date", "dropdown", "combo", "checkbox")
 _BOXES = {"☐": "false", "☑": "true", "☒": "true"}
@@ -39,7 +39,7 @@ def write(edit: Edit, model: WordModel, cell: Node, contents: Sequence[Content])
         for span, content in zip(every, contents, strict=True)
     )
     spans = every if repeats_inner else own
-    finding.require_unchanged(edit, spans)
+    text_matches.require_unchanged(edit, spans)
     for passage, lines in _shared_out(_passages(spans), contents):
         control = _control_around(model, cell.part, passage)
         if control is not None:
@@ -102,7 +102,7 @@ def _control_around(model: WordModel, part: str, passage: Passage) -> Node | Non
 
 
 def _inline_controls(part: str, paragraph: Element) -> list[Node]:
-    return [Node("control", part, own) for own in reading.own(paragraph, W.sdt) if _has_a_value(own)]
+    return [Node("control", part, own) for own in reader.own(paragraph, W.sdt) if _has_a_value(own)]
 
 
 def _has_a_value(control: Element) -> bool:
@@ -122,7 +122,7 @@ def _write_paragraph(edit: Edit, model: WordModel, span: Span, content: Content)
     elif inside:
         for control, value in zip(inside, _in_place_of_controls(labels, content.plain), strict=True):
             if controls.shows_placeholder(control.element) and model.text(control) not in content.plain:
-                filling.fill(edit, model, control, paragraphs(value))
+                control_text.fill(edit, model, control, paragraphs(value))
     paragraph.reread()
     # A date or a checkbox shows its value in its own way, to which the offsets of runs do not apply.
     if values is None or paragraph.text == content.plain:
@@ -159,7 +159,7 @@ def _fill(edit: Edit, model: WordModel, control: Node, contents: Sequence[Conten
     elif type_ in ("dropdown", "combo", "checkbox") or (type_ == "date" and _is_iso_date(text)):
         control_values.put(edit, model, control, _BOXES.get(text, text) if type_ == "checkbox" else text)
     else:
-        filling.fill(edit, model, control, contents)
+        control_text.fill(edit, model, control, contents)
         edit.kept(bindings.handled).discard(control.element)  # Its bound XML has yet to follow.
         shown = model.text(control).replace("\v", "\n")
         edit.confirm(shown == text.replace("\v", "\n"), "the cell's control has its new text")

@@ -8,7 +8,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_TWIP, measure_emu
 from docpatch.tables import grid as shared
-from docpatch.word.paragraphs.reading import value
+from docpatch.word.paragraphs.reader import value
 
 WRAPPERS = (W.sdt, W.sdtContent, W.customXml)
 _UNSTATED_WIDTH_EMU = 914400

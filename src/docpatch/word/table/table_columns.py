@@ -9,10 +9,10 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.tables.grid import Area, shared_out
-from docpatch.word.ids import Ids
-from docpatch.word.paragraphs import deleting
+from docpatch.word.model import word_state
+from docpatch.word.paragraphs import block_deletion
 from docpatch.word.table import grid
-from docpatch.word.table import table_markup as markup
+from docpatch.word.table import table_properties as markup
 
 if TYPE_CHECKING:
     from docpatch.word.table.tables import Table
@@ -50,7 +50,7 @@ def delete(edit: Edit, table: "Table", columns: range) -> None:
         if cells and cells[0].column > columns.start:
             _set_skipped(edit, row, W.gridBefore, sum(c not in columns for c in range(cells[0].column)))
         going += markup.with_controls([row] if len(lost) == len(cells) else lost)
-    deleting.remove(edit, table.model, going)
+    block_deletion.remove(edit, table.model, going)
 
 
 def state_widths(edit: Edit, table: "Table", widths_emu: list[int], *, exact: bool = False) -> None:
@@ -93,7 +93,7 @@ def _state_grid(edit: Edit, table: Element, widths_emu: list[int]) -> None:
     order.drop(columns, W.gridCol)
     columns[:0] = [xml.make(W.gridCol, {W.w: markup.in_twips(width)}) for width in widths_emu]
     if edit.author is not None and columns.find(W.tblGridChange) is None:
-        id_ = {W.id: edit.kept(Ids).annotation()}
+        id_ = {W.id: word_state(edit).ids.annotation()}
         columns.append(xml.make(W.tblGridChange, id_, xml.make(W.tblGrid, None, *old)))
 
 

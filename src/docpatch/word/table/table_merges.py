@@ -8,7 +8,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.tables.grid import Area, Cell
 from docpatch.word.table import grid
-from docpatch.word.table import table_markup as markup
+from docpatch.word.table import table_properties as markup
 
 if TYPE_CHECKING:
     from docpatch.word.table.tables import Table

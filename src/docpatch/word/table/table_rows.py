@@ -10,11 +10,11 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.tables.grid import Cell
-from docpatch.word.ids import Ids
-from docpatch.word.markup import marking, tracking
-from docpatch.word.paragraphs import deleting, moving, reading
+from docpatch.word.model import word_state
+from docpatch.word.paragraphs import block_deletion, block_moves, reader
+from docpatch.word.revisions import tracked_blocks, tracking
 from docpatch.word.table import grid, table_merges
-from docpatch.word.table import table_markup as markup
+from docpatch.word.table import table_properties as markup
 
 if TYPE_CHECKING:
     from docpatch.word.table.tables import Table
@@ -44,7 +44,7 @@ def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined
 
 
 def repeats(row: Element) -> bool:
-    return reading.is_on(row.find(f"{W.trPr}/{W.tblHeader}"))
+    return reader.is_on(row.find(f"{W.trPr}/{W.tblHeader}"))
 
 
 def delete(edit: Edit, table: "Table", rows: range) -> None:
@@ -65,7 +65,7 @@ def delete(edit: Edit, table: "Table", rows: range) -> None:
     if edit.author is None:
         going = markup.with_controls(going)
         _unbind_sections(edit, going)
-    deleting.delete(edit, table.model, going)
+    block_deletion.delete(edit, table.model, going)
 
 
 def _is_proposed(edit: Edit, row: Element) -> bool:
@@ -77,10 +77,12 @@ def _is_proposed(edit: Edit, row: Element) -> bool:
 def _unbind_sections(edit: Edit, going: list[Element]) -> None:
     """A repeating section goes with its last item, and the items' data must not stay behind."""
     for section in (own for own in going if own.find(f"{W.sdtPr}/{W15.repeatingSection}") is not None):
-        from docpatch.word.forms import controls, repeating
+        from docpatch.word.forms import controls, repeating_sections
 
         with edit.allow.supporting():
-            repeating.unbind(edit, section, repeating.numbers(section, controls.items(section)))
+            repeating_sections.unbind(
+                edit, section, repeating_sections.numbers(section, controls.items(section))
+            )
 
 
 def _row_like(edit: Edit, table: "Table", like: int, growing: list[Cell]) -> Element:
@@ -107,15 +109,15 @@ def _row_like(edit: Edit, table: "Table", like: int, growing: list[Cell]) -> Ele
 
 def _as_item(edit: Edit, row: Element) -> Element:
     """A repeating section holds nothing but items."""
-    id_ = xml.make(W.id, {W.val: edit.kept(Ids).control()})
+    id_ = xml.make(W.id, {W.val: word_state(edit).ids.control()})
     properties = xml.make(W.sdtPr, None, id_, xml.make(W15.repeatingSectionItem))
     return xml.make(W.sdt, None, properties, xml.make(W.sdtContent, None, row))
 
 
 def _is_bound(edit: Edit, section: Element) -> bool:
-    from docpatch.word.forms import repeating
+    from docpatch.word.forms import repeating_sections
 
-    return repeating.store_of_item(edit, section, 1) is not None
+    return repeating_sections.store_of_item(edit, section, 1) is not None
 
 
 def _add_bound_items(edit: Edit, table: "Table", item: Element, count: int, *, is_merged: bool) -> None:
@@ -151,14 +153,14 @@ def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) 
 def _move_down(edit: Edit, table: "Table", cell: Cell, heir: Element) -> None:
     """Under tracking the content stays, deleted, and the heir gets a copy of it as an insertion."""
     model, part = table.model, table.node.part
-    was_blank, old = table_merges.is_blank(heir), reading.paragraphs_in(heir)
-    content = range_of([Node("paragraph", part, p) for p in reading.paragraphs_in(cell.element)])
+    was_blank, old = table_merges.is_blank(heir), reader.paragraphs_in(heir)
+    content = range_of([Node("paragraph", part, p) for p in reader.paragraphs_in(cell.element)])
     warnings = list(edit.warnings)
-    moved = moving.move(edit, model, content, Node("paragraph", part, old[-1]), after=not was_blank)
+    moved = block_moves.move(edit, model, content, Node("paragraph", part, old[-1]), after=not was_blank)
     # The empty paragraph that a move leaves in a cell goes with the row.
     edit.warnings[:] = [w for w in edit.warnings if w in warnings or not w.startswith("An empty paragraph")]
     if was_blank:
-        deleting.delete_blocks(edit, model, old[:-1])
+        block_deletion.delete_blocks(edit, model, old[:-1])
         if (last := moved.each[-1].element).getparent() is heir:
             model.paragraph(part, last).join(edit, model.paragraph(part, old[-1]))
 
@@ -172,7 +174,7 @@ def _copy_control(edit: Edit, cell: Cell, heir: Element, kept: list[Element]) ->
     content = xml.make(
         W.sdtContent, None, *(block for block in table_merges.blocks(heir) if block not in kept)
     )
-    copy = edit.kept(Ids).renew(xml.make(W.sdt, None, *map(xml.clone, control.findall(W.sdtPr))))
+    copy = word_state(edit).ids.renew(xml.make(W.sdt, None, *map(xml.clone, control.findall(W.sdtPr))))
     copy.append(content)
     heir.append(copy)
-    marking.mark_control(edit, copy, W.ins)
+    tracked_blocks.mark_control(edit, copy, W.ins)

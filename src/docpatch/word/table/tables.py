@@ -8,18 +8,18 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Area, Cell, Grid
-from docpatch.tables.looks import Border, Side
-from docpatch.tables.table import AnyTable
+from docpatch.tables.table import BaseTable
 from docpatch.text.content import Content, Settings
 from docpatch.text.paragraph import joined
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import deleting, reading
-from docpatch.word.table import grid, table_columns, table_looks, table_merges, table_rows
-from docpatch.word.table import table_markup as markup
+from docpatch.word.paragraphs import block_deletion, reader
+from docpatch.word.table import grid, table_columns, table_format, table_merges, table_rows
+from docpatch.word.table import table_properties as markup
 
 
-class Table(AnyTable):
+class Table(BaseTable):
     model: WordModel
 
     def __init__(self, model: WordModel, node: Node) -> None:
@@ -41,7 +41,7 @@ class Table(AnyTable):
             tables = [t for holder in holders for t in holder.iterancestors(W.tbl)]
             found = (
                 Node("table", scope.part, t)
-                for t in dict.fromkeys(tables or reading.own(scope.element, W.tbl))
+                for t in dict.fromkeys(tables or reader.own(scope.element, W.tbl))
             )
         return (cls(model, node) for node in found)
 
@@ -67,7 +67,7 @@ class Table(AnyTable):
             cell_text.write(edit, self.model, cell, contents)
 
     def style_name(self) -> str:
-        return self.model.styles.name(reading.value(self.node.element, W.tblPr, W.tblStyle))
+        return self.model.styles.name(reader.value(self.node.element, W.tblPr, W.tblStyle))
 
     def is_deleted(self, row: int) -> bool:
         return self.grid.rows[row].find(f"{W.trPr}/{W.del_}") is not None
@@ -85,7 +85,7 @@ class Table(AnyTable):
         cells = [cell.element for cell in self.grid.across(row)]
         fills = {xml.attribute(cell, f"{W.tcPr}/{W.shd}", W.fill) or "auto" for cell in cells}
         runs = [run for cell in cells for run in cell.iter(W.r) if (run.findtext(W.t) or "").strip()]
-        is_bold = bool(runs) and all(reading.is_on(run.find(f"{W.rPr}/{W.b}")) for run in runs)
+        is_bold = bool(runs) and all(reader.is_on(run.find(f"{W.rPr}/{W.b}")) for run in runs)
         return (fills - {"auto", "FFFFFF"} if len(fills) == 1 else set()) | ({"bold"} if is_bold else set())
 
     def heights_emu(self) -> list[int]:
@@ -93,7 +93,7 @@ class Table(AnyTable):
 
     def delete(self, edit: Edit) -> None:
         edit.deleting(self.node)
-        deleting.delete_blocks(edit, self.model, [self.node.element])
+        block_deletion.delete_blocks(edit, self.model, [self.node.element])
         self.reread()
         is_gone = self.node.element.getparent() is None or all(map(self.is_deleted, self.grid.area.rows))
         edit.confirm(is_gone, "the table is deleted")
@@ -138,7 +138,7 @@ class Table(AnyTable):
     def format_cell(
         self, edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, Border | None]
     ) -> None:
-        table_looks.format_cell(edit, self, cell, settings, borders)
+        table_format.format_cell(edit, self, cell, settings, borders)
 
     def format(self, edit: Edit, settings: Settings) -> None:
-        table_looks.format_table(edit, self, settings)
+        table_format.format_table(edit, self, settings)

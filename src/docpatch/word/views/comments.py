@@ -8,8 +8,8 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Span, joined
-from docpatch.word.markup import comments
-from docpatch.word.markup.comments import Threads
+from docpatch.word.comments import comment_threads
+from docpatch.word.comments.comment_threads import Threads
 from docpatch.word.model import WordModel
 
 _QUOTED = 120
@@ -17,9 +17,9 @@ _QUOTED = 120
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
     """A target gives the threads that are on its text; a comment gives its own thread."""
-    threads, markers = Threads(model.package), comments.markers(model)
+    threads, markers = Threads(model.package), comment_threads.markers(model)
     nodes = {node.element: node for node in model.counted("comment")}
-    places = {c: comments.commented(model, markers.get(c.get(W.id, ""), ())) for c in nodes}
+    places = {c: comment_threads.commented(model, markers.get(c.get(W.id, ""), ())) for c in nodes}
     shown = list(nodes)
     if targets:
         named = {node.element for target in targets for node in target.each}

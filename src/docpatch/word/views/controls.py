@@ -9,7 +9,7 @@ from docpatch.protocol.model import Node
 from docpatch.word import anchors
 from docpatch.word.forms import bindings, controls, form_fields
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.scope import within
 
 
@@ -24,7 +24,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 def _control(model: WordModel, node: Node) -> Row:
     control, own = node.element, controls.settings(node.element)
     type_, binding = controls.type_of(control), bindings.binding_of(control)
-    lock = reading.value(control, W.sdtPr, W.lock) or ""
+    lock = reader.value(control, W.sdtPr, W.lock) or ""
     states = {
         "placeholder": controls.shows_placeholder(control),
         "bound": bindings.is_bound(model.package, control),
@@ -37,11 +37,11 @@ def _control(model: WordModel, node: Node) -> Row:
         "tag": anchors.tag_of(control),
         "type": type_,
         "text": None if holds_controls and type_ != "rich_text" else model.text(node),
-        "title": reading.value(control, W.sdtPr, W.alias),
+        "title": reader.value(control, W.sdtPr, W.alias),
         "state": " ".join(state for state, holds in states.items() if holds),
         "value": controls.is_checked(control) if type_ == "checkbox" else date,
         "choices": list(controls.choices(control)),
-        "date_format": reading.value(own, W.dateFormat),
+        "date_format": reader.value(own, W.dateFormat),
         "xpath": xml.attribute(binding, ".", W.xpath),
     }
 

@@ -6,11 +6,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.utf16 import units
-from docpatch.word.fields import field_editing
-from docpatch.word.fields.field_markup import Field
+from docpatch.word.fields import field_writer
+from docpatch.word.fields.field_codes import Field
 from docpatch.word.fields.field_results import result_span
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs.placing import inline_holder
+from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.scope import within
 
 
@@ -18,7 +18,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
     fields = {
         Node("field", story.part, field.begin): field
         for story in model.stories()
-        for field in field_editing.fields_of(story)
+        for field in field_writer.fields_of(story)
         if field.begin is not None
     }
     rows = (

@@ -1,13 +1,13 @@
 """Counts, and digests that tell whether two files have the same text and the same structure."""
 
 from docpatch.package.namespaces import W
-from docpatch.protocol import tallies
+from docpatch.protocol import element_counts
 from docpatch.protocol.digests import digest
+from docpatch.protocol.element_counts import tag
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
-from docpatch.protocol.tallies import tag
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.parts import story_markup
 
 _DIGITS = 16
@@ -36,7 +36,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def counts(model: WordModel) -> dict[str, int]:
-    found = tallies.count(
+    found = element_counts.count(
         story_markup(model.package),
         **{name: tag(name) for name in ("tbl", "pic", "imagedata", "fldSimple", "sdt", "bookmarkStart")},
         begin=rb"fldCharType=.begin",
@@ -66,6 +66,6 @@ def _structure(model: WordModel, node: Node) -> list[object]:
             if element.tag == W.p
             else element.get(W.name) or element.get(W.val),
         )
-        for element in reading.own(node.element, *_STRUCTURE)
+        for element in reader.own(node.element, *_STRUCTURE)
         if element.get(W.name) != "_GoBack"
     ]

@@ -14,9 +14,9 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Span
-from docpatch.word.looks import effective, inheritance
-from docpatch.word.looks.effective import Value
-from docpatch.word.looks.numbering import Numbering
+from docpatch.word.formatting import effective, inheritance
+from docpatch.word.formatting.effective import Value
+from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.model import WordModel
 from docpatch.word.stories import Story
 

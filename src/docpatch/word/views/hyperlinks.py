@@ -10,8 +10,8 @@ from docpatch.text.links import links_in
 from docpatch.text.paragraph import Span
 from docpatch.word.fields import links
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.placing import inline_holder
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.node_text import inline_holder
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -38,7 +38,7 @@ def _rows(model: WordModel, span: Span) -> Iterator[Row]:
     for link, linked in links_in(span).items():
         source = link.first if link.first is not None and link.first.tag == W.hyperlink else link.source
         yield {"at": paragraph.node, "text": linked.text, **links.described(model, paragraph.part, source)}
-    for found in reading.own(paragraph.element, A.hlinkClick, W.hyperlink):
-        is_on_picture = found.find(f"{W.r}/{W.drawing}") is not None and not reading.text_of(found)
+    for found in reader.own(paragraph.element, A.hlinkClick, W.hyperlink):
+        is_on_picture = found.find(f"{W.r}/{W.drawing}") is not None and not reader.text_of(found)
         if is_on_picture or xml.parent_of(found).tag == WP.docPr:
             yield {"at": paragraph.node, **links.described(model, paragraph.part, found)}

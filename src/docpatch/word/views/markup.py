@@ -9,12 +9,12 @@ from docpatch.package.namespaces import MC, M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word.looks import numbering
-from docpatch.word.markup import revisions
-from docpatch.word.markup.comments import Threads
+from docpatch.word.comments.comment_threads import Threads
+from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
-from docpatch.word.paragraphs.placing import inline_holder
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.node_text import inline_holder
+from docpatch.word.revisions import revision_list
 from docpatch.word.stories import Story
 
 _LEGEND = (
@@ -22,7 +22,7 @@ _LEGEND = (
     "\\ escapes { } \\"
 )
 _OBJECTS = (W.footnoteReference, W.endnoteReference, W.drawing, W.pict, W.object, W.br, MC.AlternateContent)
-_AROUND_TEXT = (*reading.INSERTED, *reading.REMOVED)
+_AROUND_TEXT = (*reader.INSERTED, *reader.REMOVED)
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -40,12 +40,13 @@ def _paragraphs(model: WordModel, target: Node) -> Iterator[Node]:
     for node in target.each:
         if node.kind == "revision":
             found += [
-                revisions.paragraph_of(model, element) for element in revisions.of(model, node).elements
+                revision_list.paragraph_of(model, element)
+                for element in revision_list.of(model, node).elements
             ]
         elif node.kind == "body":
             found += model.body.paragraphs()
         else:
-            found += reading.paragraphs_in(node.element) or [s.paragraph.element for s in model.spans(node)]
+            found += reader.paragraphs_in(node.element) or [s.paragraph.element for s in model.spans(node)]
             found.append(inline_holder(node.element) if node.kind != "paragraph" else None)
     return (Node("paragraph", target.part, p) for p in dict.fromkeys(found) if p is not None and p.tag == W.p)
 
@@ -56,7 +57,7 @@ class _Markup:
         self._threads = Threads(model.package)
         self._comments = {node.element.get(W.id): node for node in model.counted("comment")}
         self._owners = {
-            e: node for node in model.counted("revision") for e in revisions.of(model, node).elements
+            e: node for node in model.counted("revision") for e in revision_list.of(model, node).elements
         }
 
     def row_at(self, story: Story, index: int) -> Row:
@@ -88,7 +89,7 @@ class _Markup:
                     yield self._named(marks), f"{{{self._model.path(comment)}>}}"
             elif tag == W.r:
                 owners = self._named([*marks, *child.iterfind(f"{W.rPr}/{W.rPrChange}")])
-                if text := revisions.characters(child):
+                if text := revision_list.characters(child):
                     yield owners, _escaped(text)
                 for leaf in child:
                     if leaf.tag == W.commentReference and (comment := self._comments.get(leaf.get(W.id))):
@@ -106,7 +107,7 @@ class _Markup:
         return tuple(self._owners[mark] for mark in marks if mark in self._owners)
 
     def _opening(self, node: Node) -> str:
-        revision = revisions.of(self._model, node)
+        revision = revision_list.of(self._model, node)
         return f"{{{revision.kind} {self._model.address(node)} {_escaped(revision.author, '|')}|"
 
     def _said(self, node: Node) -> str:
@@ -121,7 +122,7 @@ class _Markup:
         """The revisions that start in each paragraph. Those that cover no text are shown before it."""
         found: dict[Element | None, list[Node]] = {}
         for node in self._model.counted("revision"):
-            found.setdefault(revisions.paragraph_of(self._model, node.element), []).append(node)
+            found.setdefault(revision_list.paragraph_of(self._model, node.element), []).append(node)
         return found
 
     @cached_property

@@ -6,10 +6,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word.looks import numbering
-from docpatch.word.looks.numbering import Item, Numbering
+from docpatch.word.formatting import numbering
+from docpatch.word.formatting.numbering import Item, Numbering
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _SHOWN = 40
 
@@ -35,7 +35,7 @@ def _row(model: WordModel, lists: Numbering, paragraph: Element, item: Item) -> 
         "label": item.label,
         "level": item.place.level,
         "list": item.place.list_id,
-        "text": excerpt(reading.text_of(paragraph), _SHOWN),
+        "text": excerpt(reader.text_of(paragraph), _SHOWN),
         "full": item.full,
         "format": level.format,
         "pattern": level.pattern,

@@ -7,7 +7,7 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.word import protection
-from docpatch.word.looks import numbering
+from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
 
 _LONGEST = 80  # A contract's headings may be whole clauses.

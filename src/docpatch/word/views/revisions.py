@@ -8,9 +8,9 @@ from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word.markup import revision_scope, revisions
-from docpatch.word.markup.revisions import KINDS, RECORDS
 from docpatch.word.model import WordModel
+from docpatch.word.revisions import revision_list, revision_scope
+from docpatch.word.revisions.revision_list import KINDS, RECORDS
 from docpatch.word.stories import story_root
 from docpatch.word.table import grid
 
@@ -21,12 +21,12 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
     nodes = model.counted("revision")
     ends: dict[str | None, list[Node]] = {}
     for node in nodes:
-        ends.setdefault(revisions.move_name(revisions.of(model, node)), []).append(node)
+        ends.setdefault(revision_list.move_name(revision_list.of(model, node)), []).append(node)
     ends.pop(None, None)
     if targets:
         wanted = {element for target in targets for element in revision_scope.within(model, target)}
-        nodes = [node for node in nodes if not wanted.isdisjoint(revisions.of(model, node).elements)]
-    authors = Counter(revisions.of(model, node).author for node in nodes)
+        nodes = [node for node in nodes if not wanted.isdisjoint(revision_list.of(model, node).elements)]
+    authors = Counter(revision_list.of(model, node).author for node in nodes)
     rows = [partial(_row, model, node, ends) for node in nodes]
     return Listing(
         ["at", "kind", "author", "in", "text", "detail"], rows, ["date"], {"authors": dict(authors)}
@@ -34,8 +34,8 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def _row(model: WordModel, node: Node, ends: dict[str | None, list[Node]]) -> Row:
-    revision = revisions.of(model, node)
-    others = [model.address(end) for end in ends.get(revisions.move_name(revision), ()) if end != node]
+    revision = revision_list.of(model, node)
+    others = [model.address(end) for end in ends.get(revision_list.move_name(revision), ()) if end != node]
     changed = list(dict.fromkeys(line for element in revision.elements for line in _changed(element)))
     more = ["…"] * (len(changed) > _MOST_PROPERTIES)
     return {
@@ -58,9 +58,9 @@ def _place(model: WordModel, node: Node, kind: str) -> Node | str | None:
         return next((own for own in model.counted("section") if own.element is element.getparent()), None)
     if kind.endswith("_row"):
         return Node("row", node.part, grid.row_of(element))
-    if kind in revisions.OF_A_TABLE:
+    if kind in revision_list.OF_A_TABLE:
         return Node("table", node.part, grid.table_of(element))
-    paragraph = revisions.paragraph_of(model, element)
+    paragraph = revision_list.paragraph_of(model, element)
     return None if paragraph is None else Node("paragraph", node.part, paragraph)
 
 

@@ -7,10 +7,10 @@ from docpatch.package.namespaces import W
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP, pixels
-from docpatch.word.looks import numbering
+from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
 from docpatch.word.pages import page_setup, sections
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 
 _FIELDS = ["at", "paragraphs", "width", "height", "orientation", "margins", "columns", "start"]
 _FIELDS += ["different_first_page", "first_page_number", "page_number_format"]
@@ -29,7 +29,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 def _row(model: WordModel, node: Node) -> Row:
     section, span = node.element, sections.paragraph_indexes(model, node)
     width, height = (pixels(twips * EMU_PER_TWIP) for twips in page_setup.size_twips(section))
-    start, first = reading.value(section, W.type), xml.attribute(section, W.pgNumType, W.start)
+    start, first = reader.value(section, W.type), xml.attribute(section, W.pgNumType, W.start)
     return {
         "at": node,
         "paragraphs": f"p{span.start + 1}..p{span.stop}" if span else None,
@@ -40,11 +40,11 @@ def _row(model: WordModel, node: Node) -> Row:
             s: pixels(abs(page_setup.margin_twips(section, s)) * EMU_PER_TWIP)
             for s in page_setup.MARGINS_TWIPS
         },
-        "columns": numbering.whole(xml.attribute(section, W.cols, W.num), 1),
+        "columns": numbering.parse_int(xml.attribute(section, W.cols, W.num), 1),
         "start": next(
             (name for name, stored in page_setup.STARTS.items() if stored == start), start or "next_page"
         ),
-        "different_first_page": reading.is_on(section.find(W.titlePg)) or None,
-        "first_page_number": first and numbering.whole(first, 1),
+        "different_first_page": reader.is_on(section.find(W.titlePg)) or None,
+        "first_page_number": first and numbering.parse_int(first, 1),
         "page_number_format": xml.attribute(section, W.pgNumType, W.fmt),
     }

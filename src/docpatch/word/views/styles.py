@@ -9,9 +9,9 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
-from docpatch.word.looks import effective, inheritance
+from docpatch.word.formatting import effective, inheritance
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs.reading import value
+from docpatch.word.paragraphs.reader import value
 from docpatch.word.parts import story_markup
 
 # A style has no address: operations take its name. Callers also look that up as `name`.

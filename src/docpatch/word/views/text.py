@@ -9,9 +9,9 @@ from docpatch.package.xml import Element
 from docpatch.protocol.listing import ON_REQUEST, Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.word.drawings import objects
-from docpatch.word.looks import numbering
+from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reading
+from docpatch.word.paragraphs import reader
 from docpatch.word.stories import Story
 
 
@@ -26,7 +26,7 @@ def _shown(model: WordModel, target: Node) -> Iterator[Node]:
         for member in target.members:
             yield from _shown(model, member)
     elif target.kind in ("table", "row"):
-        yield from (Node("cell", target.part, cell) for cell in reading.own(target.element, W.tc))
+        yield from (Node("cell", target.part, cell) for cell in reader.own(target.element, W.tc))
     elif target.kind in ("header", "footer", "note", "box"):
         yield from (span.paragraph.node for span in model.spans(target))
     else:
@@ -57,7 +57,7 @@ class _Rows:
             row[ON_REQUEST] = () if is_running_text and model.story_of(element) is model.body else ("style",)
             row["label"] = self._labels.get(element)
             row["objects"] = self._objects.of(node.part, element) + ["joined to next"] * bool(
-                row["text"] and reading.is_mark_deleted(element)
+                row["text"] and reader.is_mark_deleted(element)
             )
         return row
 

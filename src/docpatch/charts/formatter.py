@@ -1,0 +1,370 @@
+"""Writes the formatting of each part of a chart."""
+
+from docpatch.charts import axes, chart_elements, chart_style, chart_xml, kinds, parts
+from docpatch.charts.chart import Chart
+from docpatch.charts.format_fields import ChartFormat, invalid
+from docpatch.charts.parts import Part
+from docpatch.drawing import fills
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, C
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+
+_TICKS = {"none": "none", "inside": "in", "outside": "out", "cross": "cross"}
+_ERRORS = {"fixed": "fixedVal", "percent": "percentage", "deviation": "stdDev", "standard_error": "stdErr"}
+_CROSSES = {"auto": "autoZero", "min": "min", "max": "max"}
+
+
+class Formatter:
+    """Has a method for each name of a part."""
+
+    def __init__(self, edit: Edit, chart: Chart, part: Part, wanted: ChartFormat) -> None:
+        self._edit, self._package, self._chart, self._part, self._wanted = (
+            edit,
+            edit.package,
+            chart,
+            part,
+            wanted,
+        )
+
+    def chart(self) -> None:
+        chart, wanted = self._chart, self._wanted
+        chart_xml.claim(self._edit, chart.root, "spPr", "txPr")
+        chart_xml.claim(self._edit, chart.body, "title", "autoTitleDeleted", "legend", "dispBlanksAs")
+        self._paint(chart.root)
+        self._font(chart.root)
+        self._titled(chart.body, wanted.title)
+        if wanted.legend:
+            chart_elements.set_legend(chart, wanted.legend)
+        if wanted.blanks:
+            self._put(chart.body, dispBlanksAs=wanted.blanks)
+        self._show_labels(chart.series)
+        self._shape_plots(chart.plots)
+
+    def title(self) -> None:
+        owner, wanted = self._axis() if self._part.axis else self._chart.body, self._wanted
+        chart_xml.claim(self._edit, owner, "title", "autoTitleDeleted")
+        self._titled(owner, "" if wanted.show is False else wanted.text)
+        if (title := owner.find(C.title)) is not None:
+            self._decorate(title)
+        elif wanted.show is not False and wanted.text is None:
+            raise invalid('There is no title yet. Give its "text".')
+
+    def legend(self) -> None:
+        body, position = self._chart.body, self._wanted.position
+        if position and position not in chart_elements.LEGEND_POSITIONS:
+            raise invalid(f"A legend stands at: {', '.join(chart_elements.LEGEND_POSITIONS)}.")
+        chart_xml.claim(self._edit, body, "legend")
+        if self._wanted.show is False or position or body.find(C.legend) is None:
+            chart_elements.set_legend(
+                self._chart, "none" if self._wanted.show is False else position or "bottom"
+            )
+        for legend in body.findall(C.legend):
+            self._decorate(legend)
+        self._confirm_shown(body, C.legend)
+
+    def plot(self) -> None:
+        chart_xml.claim(self._edit, self._chart.area, "spPr")
+        self._paint(self._chart.area)
+        self._shape_plots(self._chart.plots)
+
+    def table(self) -> None:
+        if not all(kind.can_stack or kind.name == "stock" for kind in map(kinds.of_plot, self._chart.plots)):
+            raise invalid("Only column, bar, line and area charts can have a data table.")
+        if (table := self._shown(self._chart.area, C.dTable)) is not None:
+            if not len(table):
+                chart_xml.put(
+                    table, showHorzBorder=True, showVertBorder=True, showOutline=True, showKeys=True
+                )
+                chart_style.outline(self._package, table, chart_style.GRIDLINE)
+            self._decorate(table)
+
+    def axis(self) -> None:
+        axis, wanted = self._axis(), self._wanted
+        self._edit.allow.subtree(axis)
+        self._scale(axis)
+        if wanted.show is not None:
+            self._put(axis, delete=not wanted.show)
+        if wanted.labels is not None:
+            self._put(axis, tickLblPos="nextTo" if wanted.labels else "none")
+        if wanted.ticks:
+            self._put(axis, majorTickMark=_TICKS[wanted.ticks])
+        if wanted.crosses is not None:
+            self._cross(axis, wanted.crosses)
+        self._titled(axis, wanted.title)
+        self._decorate(axis)
+
+    def gridlines(self, tag: str = C.majorGridlines) -> None:
+        if (lines := self._shown(self._axis(), tag)) is not None:
+            if not len(lines):
+                chart_style.outline(self._package, lines, chart_style.GRIDLINE)
+            self._paint(lines)
+
+    def minor_gridlines(self) -> None:
+        self.gridlines(C.minorGridlines)
+
+    def series(self) -> None:
+        series, wanted = self._series(), self._wanted
+        chart_xml.claim(self._edit, series, "spPr", "marker", "explosion", "smooth", "dPt")
+        if wanted.smooth is not None:
+            self._require_kind("smooth", kinds.of_series(series).name in ("line", "scatter"))
+            self._put(series, smooth=wanted.smooth)
+        self._mark(series, series)
+        for point in series.findall(C.dPt) if kinds.of_series(series).is_round else ():
+            self._mark(point, series)  # Each slice has a look of its own, which would hide the series'.
+        self._show_labels([series])
+        self._shape_plots([xml.parent_of(series)])
+
+    def point(self) -> None:
+        series, index = self._series(), self._part.point or 0
+        chart_xml.claim(self._edit, series, "dPt")
+        if (point := parts.for_point(series, C.dPt, index)) is None:
+            point = _insert_by_index(series, chart_xml.make("dPt", idx=index))
+            # A point's look replaces that of its series, so it starts as a copy.
+            point.extend(map(xml.clone, series.iterchildren(C.invertIfNegative, C.marker, C.explosion)))
+            point.extend(map(xml.clone, series.iterchildren(C.spPr)))
+        self._mark(point, series)
+
+    def labels(self) -> None:
+        every = self._chart.series if self._part.series is None else [self._series()]
+        for series in every:
+            chart_xml.claim(self._edit, series, "dLbls")
+            labels = (
+                chart_elements.show_labels(series, show=self._wanted.show is not False)
+                if self._part.point is None
+                else self._label(series)
+            )
+            if self._wanted.show is not False:
+                for each in (labels, *labels.findall(C.dLbl)):
+                    self._fill_in_label(each, series)
+            self._edit.confirm(
+                bool(chart_elements.content_of(labels)) != (self._wanted.show is False), "the labels show"
+            )
+
+    def error_bars(self) -> None:
+        series, wanted = self._series(), self._wanted
+        kind = kinds.of_series(series)
+        self._require_kind("error bars", kind.name in ("column", "bar", "line", "area") or kind.is_xy)
+        if (bars := self._shown(series, C.errBars)) is None:
+            return
+        if not len(bars):
+            chart_xml.put(bars, errBarType="both", errValType="stdErr", noEndCap=False)
+            chart_xml.put(bars, **({} if kind.is_bars else {"errDir": "y"}))
+        if wanted.direction:
+            self._put(bars, errBarType=wanted.direction)
+        if wanted.error or wanted.amount is not None:
+            error = wanted.error or next(
+                (k for k in ("percent", "deviation") if _ERRORS[k] == chart_xml.get(bars, "errValType")),
+                "fixed",
+            )
+            if (wanted.amount is None) != (error == "standard_error"):
+                raise invalid(
+                    'Error bars need an "amount", except those of the standard error, which take none.'
+                )
+            chart_xml.drop(bars, "plus", "minus", "val")
+            self._put(bars, errValType=_ERRORS[error], val=wanted.amount)
+        self._paint(bars)
+
+    def _axis(self) -> Element:
+        return parts.require_axis(self._chart, self._part)
+
+    def _series(self) -> Element:
+        return parts.require_series(self._chart, self._part)
+
+    def _put(self, parent: Element, **settings: chart_xml.Setting | None) -> None:
+        for name, value in settings.items():
+            if value is not None:
+                chart_xml.put(parent, **{name: value})
+                stored = chart_xml.get(parent, name)
+                self._edit.confirm(
+                    value in (stored, chart_xml.number_in(stored)), f"the chart's {name} is set"
+                )
+
+    def _require_kind(self, what: str, fits: bool) -> None:
+        if not fits:
+            plots = self._chart.plots if self._part.series is None else [xml.parent_of(self._series())]
+            raise invalid(
+                f"A {' and '.join(kinds.of_plot(plot).name for plot in plots)} chart takes no {what}."
+            )
+
+    def _shown(self, parent: Element, tag: str) -> Element | None:
+        self._edit.allow.properties(parent, tag)
+        if self._wanted.show is False:
+            order.drop(parent, tag)
+        else:
+            order.ensure(parent, tag)
+        self._confirm_shown(parent, tag)
+        return parent.find(tag)
+
+    def _confirm_shown(self, parent: Element, tag: str) -> None:
+        self._edit.confirm(
+            (parent.find(tag) is None) == (self._wanted.show is False), "the part shows as asked"
+        )
+
+    def _titled(self, owner: Element, text: str | None) -> None:
+        if text is not None:
+            chart_elements.set_title(owner, text)
+            self._edit.confirm(chart_elements.title_of(owner) == text, "the title reads as asked")
+
+    def _decorate(self, element: Element) -> None:
+        wanted = self._wanted
+        self._put(element, overlay=wanted.overlay)
+        if wanted.number_format or "number_format" in wanted.clear:
+            axes.set_number_format(element, wanted.number_format)
+        self._paint(element)
+        self._font(element)
+
+    def _paint(self, element: Element) -> None:
+        wanted, old = self._wanted, element.find(C.spPr)
+        order.drop(
+            old, *(fills.FILLS if "fill" in wanted.clear else ()), *([A.ln] if "line" in wanted.clear else ())
+        )
+        if wanted.fill is not None:
+            fills.put_fill(self._package, order.ensure(element, C.spPr), wanted.fill)
+        if wanted.line is not None:
+            chart_style.outline(self._package, element, wanted.line)
+
+    def _font(self, element: Element) -> None:
+        """The look reaches all text inside, since Office states it again on each part and run."""
+        wanted = self._wanted
+        if not wanted.changes_font and wanted.rotation is None and "rotation" not in wanted.clear:
+            return
+        rich = element.find(f"{C.tx}/{C.rich}")
+        if rich is None:
+            chart_style.text_properties(element)
+        for paragraph in () if rich is None else rich.iterchildren(A.p):
+            order.ensure(paragraph, A.pPr, A.defRPr)
+            for run in paragraph.iterchildren(A.r):
+                order.ensure(run, A.rPr)
+        for frame in (*element.iterfind(f"{C.txPr}/{A.bodyPr}"), *element.iterfind(f"{C.tx}/*/{A.bodyPr}")):
+            if wanted.rotation is not None:
+                frame.attrib.update({"rot": str(round(wanted.rotation * 60_000)), "vert": "horz"})
+            elif "rotation" in wanted.clear:
+                frame.attrib.pop("rot", "")
+        for look in list(element.iter(A.defRPr, A.rPr)) if wanted.changes_font else ():
+            is_title = element.tag != C.title and xml.ancestor(look, C.title) is not None
+            self._edit.allow.subtree(look)
+            wanted.write_font(self._package, look, keeps_size=is_title)
+
+    def _scale(self, axis: Element) -> None:
+        wanted = self._wanted
+        numbers = {
+            "min": "min",
+            "max": "max",
+            "log_base": "logBase",
+            "major_unit": "majorUnit",
+            "minor_unit": "minorUnit",
+        }
+        if axis.tag not in (C.valAx, C.dateAx) and (given := numbers.keys() & wanted.given):
+            raise invalid(f'An axis of categories has no "{min(given)}". Target axis:value.')
+        scaling = order.ensure(axis, C.scaling)
+        for field, name in numbers.items():
+            holder = axis if field.endswith("unit") else scaling
+            chart_xml.drop(holder, *([name] if field in wanted.clear else []))
+            self._put(holder, **{name: getattr(wanted, field)})
+        if wanted.reverse is not None:
+            self._put(scaling, orientation="maxMin" if wanted.reverse else "minMax")
+        if numbers.keys().isdisjoint(wanted.given):
+            return
+        low, high, base = (
+            chart_xml.number_in(chart_xml.get(scaling, name)) for name in ("min", "max", "logBase")
+        )
+        major, minor = (chart_xml.number_in(chart_xml.get(axis, name)) for name in ("majorUnit", "minorUnit"))
+        if low is not None and high is not None and low >= high:
+            raise invalid(f'The axis would run from {low} to {high}. "min" must be below "max".')
+        if base and any(bound is not None and bound <= 0 for bound in (low, high)):
+            raise invalid('A logarithmic axis needs a "min" and "max" above 0.')
+        if major and minor and minor > major:
+            raise invalid('"minor_unit" cannot exceed "major_unit".')
+
+    def _cross(self, axis: Element, where: str | float) -> None:
+        if isinstance(where, str):
+            self._put(axis, crosses=_CROSSES[where])
+        else:
+            self._put(axis, crossesAt=where)
+
+    def _mark(self, element: Element, series: Element) -> None:
+        """The look of a series, or of one of its points."""
+        wanted, kind = self._wanted, kinds.of_series(series)
+        if wanted.marker or wanted.marker_size:
+            self._require_kind("markers", kind.is_lines)
+            marker, color = order.ensure(element, C.marker), chart_style.color_of(series)
+            self._put(marker, symbol=wanted.marker, size=wanted.marker_size)
+            if marker.find(C.spPr) is None and color is not None:
+                chart_style.paint(element, kind, color)
+        if wanted.explosion is not None:
+            self._require_kind("explosion", kind.is_round)
+            self._put(element, explosion=round(wanted.explosion * 100))
+        if wanted.color and wanted.fill is not None and not kind.is_lines:
+            raise invalid('Give "color" or "fill", not both.')
+        if wanted.color:
+            chart_style.paint(element, kind, fills.color(self._package, wanted.color))
+        if kind.is_lines and wanted.fill is not None:
+            fills.put_fill(self._package, order.ensure(element, C.marker, C.spPr), wanted.fill)
+        self._paint(element)
+
+    def _show_labels(self, every: list[Element]) -> None:
+        for series in every if self._wanted.labels is not None else ():
+            self._require_kind("labels", kinds.of_series(series).flat != "surface")
+            chart_xml.claim(self._edit, series, "dLbls")
+            chart_elements.show_labels(series, show=bool(self._wanted.labels))
+
+    def _label(self, series: Element) -> Element:
+        """One point's label, which starts as a copy of its series' settings."""
+        labels, index = chart_elements.labels_of(series), self._part.point or 0
+        if (label := parts.for_point(labels, C.dLbl, index)) is None:
+            label = _insert_by_index(labels, chart_xml.make("dLbl", idx=index))
+            label.extend(
+                xml.clone(c)
+                for c in xml.children(labels)
+                if c.tag in order.ranks_of(C.dLbl) and c.tag != C.extLst
+            )
+        if self._wanted.show is False:
+            label[:] = chart_xml.make("dLbl", idx=index, delete=True)
+        else:
+            chart_elements.set_content(label, chart_elements.content_of(label) or ["value"])
+        return label
+
+    def _fill_in_label(self, label: Element, series: Element) -> None:
+        wanted, kind = self._wanted, kinds.of_series(series)
+        self._require_kind("labels", kind.flat != "surface")
+        if chart_xml.is_on(label, "delete"):
+            return
+        if wanted.content:
+            self._require_kind('"percent" in its labels', "percent" not in wanted.content or kind.is_round)
+            self._require_kind('"size" in its labels', "size" not in wanted.content or kind.name == "bubble")
+            chart_elements.set_content(label, wanted.content)
+        if wanted.position:
+            valid = kind.label_positions
+            if wanted.position not in valid:
+                name = ("stacked " if kind.stacked else "") + kind.name
+                raise invalid(f"Labels of a {name} chart stand at: {', '.join(valid) or 'one place only'}.")
+            self._put(label, dLblPos=valid[wanted.position])
+        if wanted.text is not None:
+            chart_elements.set_text(label, wanted.text)
+        self._decorate(label)
+
+    def _shape_plots(self, plots: list[Element]) -> None:
+        wanted = self._wanted
+        for field, name, scale, fitting in (
+            ("gap_width", "gapWidth", 100, (C.barChart, C.bar3DChart, C.ofPieChart)),
+            ("overlap", "overlap", 100, (C.barChart,)),
+            ("hole_size", "holeSize", 100, (C.doughnutChart,)),
+            ("start_angle", "firstSliceAng", 1, (C.pieChart, C.doughnutChart)),
+        ):
+            if (value := getattr(wanted, field)) is not None:
+                found = [plot for plot in plots if plot.tag in fitting]
+                self._require_kind(f'"{field}"', bool(found))
+                for plot in found:
+                    chart_xml.claim(self._edit, plot, name)
+                    self._put(plot, **{name: round(value * scale)})
+
+
+def _insert_by_index(parent: Element, child: Element) -> Element:
+    index = chart_xml.parse_int(child, "idx")
+    later = next(
+        (each for each in parent.iterchildren(xml.tag_of(child)) if chart_xml.parse_int(each, "idx") > index),
+        None,
+    )
+    order.insert(parent, child) if later is None else later.addprevious(child)
+    return child

@@ -1,0 +1,122 @@
+"""A new chart with its workbook, for either format to put in a frame."""
+
+import posixpath
+from typing import Annotated
+
+from msgspec import Meta
+
+from docpatch.charts import axes, chart_elements, chart_style, chart_xml, data, kinds, plots, requests
+from docpatch.charts.chart import Chart
+from docpatch.charts.data import Series
+from docpatch.charts.kinds import Kind
+from docpatch.charts.plots import Group
+from docpatch.charts.requests import Categories, DateFormat, NewSeries
+from docpatch.charts.series_editor import Editor
+from docpatch.drawing import fills
+from docpatch.drawing.fills import Paint
+from docpatch.drawing.placement import Placement
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import URIS, C, R
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+
+_CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.drawingml.chart+xml"
+_EMPTY = """<c:chartSpace xmlns:a="{a}" xmlns:r="{r}"><c:date1904 val="0"/><c:roundedCorners val="0"/><c:chart>
+    <c:autoTitleDeleted val="1"/><c:plotArea><c:layout/><c:spPr><a:noFill/></c:spPr></c:plotArea>
+    <c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart>
+    <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr></c:chartSpace>"""
+
+
+class NewChart(Placement, kw_only=True):
+    risk = "medium_high"
+
+    kind: kinds.Name
+    categories: Categories | None = None
+    series: Annotated[list[NewSeries], Meta(min_length=1, max_length=requests.MOST_SERIES)]
+    stacked: kinds.Stacked = False
+    title: str | None = None
+    legend: (
+        Annotated[chart_elements.LegendPosition, Meta(description="By default only where needed.")] | None
+    ) = None
+    labels: Annotated[bool, Meta(description="Values on the points; by default only on pies.")] | None = None
+    category_title: str | None = None
+    value_title: str | None = None
+    date_format: DateFormat | None = None
+    alt: str | None = None
+
+    @property
+    def description(self) -> str:
+        """What a screen reader says of the chart."""
+        usual = f"{self.kind.capitalize()} chart" + (f": {self.title}" if self.title else "")
+        return usual if self.alt is None else self.alt
+
+    def build(self, edit: Edit, host: str, font_points: float) -> Element:
+        """Add the parts, and give the `c:chart` that a frame in the part `host` shows them by."""
+        groups = self._groups()
+        shared = requests.categories_of(self.categories, {}, self.date_format, from_1904=False)
+        series = [
+            requests.series_of(request, shared, {"name": data.named(f"Series {number}")}, group.kind)
+            for number, (request, group) in enumerate(zip(self.series, groups, strict=True), 1)
+        ]
+        self._require_suitable(series, groups[0].kind)
+        root = xml.fragment(_EMPTY.format_map(URIS))
+        pattern = posixpath.join(posixpath.dirname(edit.package.main), "charts/chart{}.xml")
+        chart = Chart(edit.add_part(pattern, root, _CONTENT_TYPE), root)
+        look = chart_style.text_properties(root)
+        look.set("sz", str(round(font_points * 100)))
+        fills.put_fill(edit.package, look, chart_style.TEXT)
+        editor, elements = Editor(edit, chart, embed=True), dict[int, Element]()
+        for index in sorted(range(len(series)), key=lambda index: groups[index].secondary):
+            elements[index] = editor.add(groups[index], len(self.series[index].values), [*elements.values()])
+        editor.write({elements[index]: one for index, one in enumerate(series)})
+        self._furnish(edit.package, chart, groups[0].kind, series)
+        chart_style.spell_out_colors(edit.package, root)
+        return xml.make(C.chart, {R.id: edit.relate(host, "chart", chart.part)})
+
+    def _groups(self) -> list[Group]:
+        names = [series.kind or self.kind for series in self.series]
+        groups = [
+            Group(
+                Kind(name, self.stacked if name == self.kind and not series.secondary else False),
+                bool(series.secondary),
+            )
+            for name, series in zip(names, self.series, strict=True)
+        ]
+        plots.require_possible(groups)
+        return groups
+
+    def _require_suitable(self, series: list[Series], kind: Kind) -> None:
+        problem = None
+        if kind.name == "pie" and len(series) > 1:
+            problem = "A pie shows one series. Use a doughnut or stacked columns for several."
+        elif kind.is_round and (self.category_title or self.value_title):
+            problem = f"A {kind.name} chart has no axes to title."
+        elif not all("categories" in one for one in series):
+            problem = 'Give each series its "x".' if kind.is_xy else 'Give the "categories".'
+        elif kind.is_xy and any(one["categories"].number_format is None for one in series):
+            problem = (
+                f"A {kind.name} chart takes numbers or dates as its categories. For text, use a line chart."
+            )
+        if problem:
+            raise DocpatchError("INVALID_REQUEST", problem)
+
+    def _furnish(self, package: Package, chart: Chart, kind: Kind, series: list[Series]) -> None:
+        chart_elements.set_title(chart.body, self.title or "")
+        chart_elements.set_legend(
+            chart, self.legend or ("bottom" if len(series) > 1 or kind.is_round else "none")
+        )
+        for element in chart.series if (kind.name == "pie" if self.labels is None else self.labels) else ():
+            labels = chart_elements.show_labels(element, show=True)
+            if chart_xml.get(labels, "dLblPos") is None and not kinds.of_series(element).is_lines:
+                # These lie on the series' own colour, whatever that is or becomes.
+                fills.put_fill(package, order.ensure(labels, C.spPr), Paint(color="bg1", opacity=0.8))
+        named = axes.named(chart)
+        for name in ("category", "category2") if self.date_format else ():
+            if name in named:
+                axes.retag(named[name], C.valAx if kind.is_xy else C.dateAx)
+                axes.set_number_format(named[name], self.date_format)
+        for name, title in (("category", self.category_title), ("value", self.value_title)):
+            if title:
+                chart_elements.set_title(named[name], title)

@@ -1,0 +1,183 @@
+"""Adds and removes a chart's series and points, and keeps all that counts them in step."""
+
+from collections.abc import Sequence
+
+from docpatch.charts import axes, chart_style, chart_xml, data, kinds, plots, requests
+from docpatch.charts.chart import Chart
+from docpatch.charts.data import Series
+from docpatch.charts.data_writer import Store
+from docpatch.charts.plots import Group
+from docpatch.drawing import fills
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import C
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+
+_FIXED_SIZE = ("wMode", "hMode", "w", "h")
+_SHARED_LOOK = (C.spPr, C.invertIfNegative, C.marker, C.explosion, C.dLbls, C.smooth, C.shape, C.bubble3D)
+
+
+class Editor:
+    """One change to a chart's data: `add` any new series, then `write` them all."""
+
+    def __init__(self, edit: Edit, chart: Chart, *, embed: bool) -> None:
+        self.edit, self.chart = edit, chart
+        self.old = dict(zip(chart.series, chart.read(), strict=True))
+        self._store = Store(edit, chart, embed=embed)
+        self._axes = set(axes.named(chart).values())
+        self._primary = next(iter(axes.groups(chart)), [])
+
+    @property
+    def last_group(self) -> Group:
+        if not self.chart.plots:
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION", "This chart has no plot. Make a new one with add_chart."
+            )
+        plot = xml.parent_of([*self.old][-1]) if self.old else self.chart.plots[-1]
+        return Group(kinds.of_plot(plot), axes.is_secondary(self.chart, plot))
+
+    def add(self, group: Group, points: int, staying: Sequence[Element]) -> Element:
+        """A series that looks like the last of its plot, in a colour that none of those `staying` has."""
+        package, chart = self.edit.package, self.chart
+        self.edit.allow.subtree(chart.area)
+        every = list(chart.area.iter("{*}ser"))  # Filtered series keep their numbers too.
+        numbers = {
+            name: max((chart_xml.parse_int(e, name) for e in every), default=-1) + 1
+            for name in ("idx", "order")
+        }
+        element, color = chart_xml.make("ser", **numbers), chart_style.free_color(package, list(staying))
+        plots.add(package, chart, element, group)
+        like = next(element.itersiblings(C.ser, preceding=True), None)
+        if like is None:
+            chart_style.dress(package, element, group.kind, color, points)
+            return element
+        element.extend(map(xml.clone, like.iterchildren(*_SHARED_LOOK)))
+        chart_xml.drop(element.find(C.dLbls), "dLbl", "extLst")
+        if group.kind.is_round:
+            for point in like.iterchildren(C.dPt):
+                chart_xml.drop(order.insert(element, xml.clone(point)), "extLst")
+        elif group.kind.flat not in ("stock", "surface"):
+            color.extend(
+                xml.clone(a)
+                for old in [chart_style.color_of(like)]
+                if old is not None
+                for a in old.iterfind("{*}alpha")
+            )
+            chart_style.paint(element, group.kind, color)
+        return element
+
+    def write(self, wanted: dict[Element, Series], *, transposed: bool = False) -> None:
+        """Series that `wanted` lacks are removed. Within each plot, the others come in its order."""
+        chart = self.chart
+        requests.require_size(len(wanted), sum(len(data.points_of(one)) for one in wanted.values()))
+        if list(wanted) != list(self.old):
+            self._rearrange(list(wanted))
+        self._store.write({element: wanted[element] for element in chart.series}, transposed=transposed)
+        for element, one in wanted.items():
+            self._fit_points(element, len(data.points_of(one)))
+        for axis in axes.misfits(chart) if self._categories_changed(wanted) else ():
+            self.edit.allow.subtree(chart.area)
+            axes.retag(axis, C.catAx)
+        for element in wanted.keys() - self.old.keys():
+            chart_style.spell_out_colors(self.edit.package, element)
+        self._format_new_axes(wanted)
+        self._warn_of_hidden_data(wanted)
+
+    def _format_new_axes(self, wanted: dict[Element, Series]) -> None:
+        """Not every program takes an axis's number format from its data."""
+        for element, one in reversed(wanted.items()):
+            pair, code = (
+                axes.of_plot(xml.parent_of(element)),
+                one["values"].number_format if "values" in one else None,
+            )
+            is_new = pair and pair[1] not in self._axes and kinds.of_series(element).stacked != "percent"
+            if is_new and code != data.GENERAL:
+                axes.set_number_format(pair[1], code)
+
+    def _categories_changed(self, wanted: dict[Element, Series]) -> bool:
+        return any(
+            one.get("categories") != self.old.get(e, {}).get("categories") for e, one in wanted.items()
+        )
+
+    def _rearrange(self, wanted: list[Element]) -> None:
+        chart = self.chart
+        self.edit.allow.subtree(chart.area)
+        for element in set(self.old).difference(wanted):
+            xml.remove(element)
+        for plot in chart.plots:
+            own = [element for element in wanted if element.getparent() is plot]
+            if plot.tag == C.stockChart and own and len(own) not in (3, 4):
+                raise DocpatchError(
+                    "INVALID_REQUEST", "A stock chart takes three or four series: open, high, low, close."
+                )
+            for element, number in zip(
+                own, sorted(chart_xml.parse_int(each, "order") for each in own), strict=True
+            ):
+                plot.remove(element)
+                order.insert(plot, chart_xml.put(element, order=number))
+        plots.drop_empty(chart, self._primary)
+        self._renumber_legend()
+        for layout in chart.body.findall(f"{C.legend}/{C.layout}/{C.manualLayout}"):
+            if len(wanted) > len(self.old):  # A legend of a fixed size would leave the new series out.
+                chart_xml.claim(self.edit, layout, *_FIXED_SIZE)
+                chart_xml.drop(layout, *_FIXED_SIZE)
+
+    def _renumber_legend(self) -> None:
+        """A legend's entries are counted by position. In a pie they stand for points."""
+        legend, old, new = self.chart.body.find(C.legend), list(self.old), self.chart.series
+        if legend is None or legend.find(C.legendEntry) is None or kinds.of_series(new[0]).is_round:
+            return
+        chart_xml.claim(self.edit, legend, "legendEntry")
+        for entry in legend.findall(C.legendEntry):
+            index = chart_xml.parse_int(entry, "idx")
+            if index < len(old) and old[index] not in new:
+                legend.remove(entry)
+                continue
+            for number in entry.iterchildren(C.idx):
+                number.set(
+                    "val", str(new.index(old[index]) if index < len(old) else index + len(new) - len(old))
+                )
+
+    def _fit_points(self, element: Element, count: int) -> None:
+        before = len(data.points_of(self.old.get(element, {})))
+        points = [*element.iterchildren(C.dPt), *element.iterfind(f"{C.dLbls}/{C.dLbl}")]
+        if surplus := [point for point in points if chart_xml.parse_int(point, "idx") >= count]:
+            chart_xml.claim(self.edit, element, "dPt", "dLbls")
+            for point in surplus:
+                xml.remove(point)
+        slices = element.findall(C.dPt)
+        if kinds.of_series(element).is_round and 0 < before == len(slices) < count:
+            chart_xml.claim(self.edit, element, "dPt")
+            for index in range(before, count):
+                point = chart_xml.put(xml.clone(slices[-1]), idx=index)
+                chart_xml.drop(point, "explosion", "extLst")
+                fills.put_fill(self.edit.package, order.ensure(point, C.spPr), chart_style.accent(index))
+                order.insert(element, point)
+        if (
+            before
+            and count != before
+            and any(element.find(f".//{{*}}{name}") is not None for name in ("datalabelsRange", "plus"))
+        ):
+            self.edit.warn(
+                "The chart's labels or error bars come from cells of their own, which were not resized."
+            )
+
+    def _warn_of_hidden_data(self, wanted: dict[Element, Series]) -> None:
+        for element, one in wanted.items():
+            pair = axes.of_plot(xml.parent_of(element))
+            numbers = [value for value in data.points_of(one) if isinstance(value, int | float)]
+            if pair and numbers and kinds.of_series(element).stacked != "percent":
+                low, high = (
+                    chart_xml.number_in(chart_xml.get(pair[1].find(C.scaling), end)) for end in ("min", "max")
+                )
+                if (low is not None and min(numbers) < low) or (high is not None and max(numbers) > high):
+                    self.edit.warn(
+                        'Values lie beyond the fixed bounds of the axis. format_chart can clear "min" and "max".'
+                    )
+        plots.warn_of_text_as_x(self.edit, self.chart)
+        if len(wanted) > max(len(self.old), 1):
+            if kinds.of_series(self.chart.series[0]).flat in ("pie", "of_pie"):
+                self.edit.warn("A pie shows only its first series. A doughnut shows them all.")
+            elif self.old and self.chart.body.find(C.legend) is None:
+                self.edit.warn("The chart has several series and no legend. format_chart can add one.")

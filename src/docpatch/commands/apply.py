@@ -1,0 +1,196 @@
+"""`apply`: one patch from the lock to its receipt."""
+
+import json
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+
+from docpatch.commands.source import Answer, Source, ok
+from docpatch.engine import pipeline, receipt
+from docpatch.engine.files import Folders
+from docpatch.engine.pipeline import Outcome
+from docpatch.engine.runner import Host
+from docpatch.errors import DocpatchError
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol import patch
+from docpatch.protocol.digests import digest
+from docpatch.protocol.model import Model
+from docpatch.protocol.patch import Envelope
+from docpatch.store.transaction import Transaction
+
+if TYPE_CHECKING:
+    from docpatch.grants.permit import Permit
+
+_MOST_WARNINGS = 20
+
+
+class Options(NamedTuple):
+    use: str | None = None
+    out: Path | None = None
+    dry_run: bool = False
+    restart: bool = False
+    approve: Collection[str] = ()
+    allowed_risks: Collection[str] = ()
+    reopen: bool = False
+    require_qa: bool = False
+    folders: Sequence[Path] = ()
+    permits: Sequence["Permit"] = ()
+
+
+class Limited:
+    """The host of one patch, under whatever grants are in force. Most patches have none, and load none of that."""
+
+    def __init__(
+        self, source: Source, options: Options, *, drops_edits: bool, is_lasting: bool = True
+    ) -> None:
+        self.host = host(options)
+        self._permits = None
+        if options.permits or source.has_selection:
+            from docpatch.commands.permits import Permits
+
+            if drops_edits:
+                message = "Under a grant or a selection, a patch cannot drop or go round the edits so far."
+                raise DocpatchError("NOT_GRANTED", message)
+            is_lasting = is_lasting and not options.dry_run
+            self._permits = Permits(source, options.permits, Folders(options.folders), is_lasting=is_lasting)
+            self.host = self._permits.limit(self.host)
+
+    def committing(self, outcome: Outcome) -> AbstractContextManager[None]:
+        return self._permits.committing(outcome.sha256[:16]) if self._permits else nullcontext()
+
+
+def envelope_for(source: Source, request: Any) -> Envelope:
+    envelope = patch.envelope(request)
+    if envelope.document_id not in (None, source.document_id):
+        message = f"The patch is for document {envelope.document_id}, but this is {source.document_id}."
+        raise DocpatchError("REVISION_CONFLICT", message, document_id=source.document_id)
+    return envelope
+
+
+def apply(source: Source, request: Any, options: Options) -> Answer:
+    envelope, versions = envelope_for(source, request), source.versions
+    overwrite = envelope.guard.allow_overwrite
+    with Transaction(
+        versions, options.use, options.restart, options.out, overwrite, options.dry_run
+    ) as transaction:
+        fingerprint = fingerprint_of(envelope, transaction.destination if options.out else "")
+        request_id = envelope.request_id or fingerprint[:16]
+        if (replayed := transaction.replay(request_id, fingerprint)) is not None:
+            return replayed
+        is_lasting = transaction.destination in versions.paths.values()
+        drops_edits = is_lasting and transaction.base != versions.working()
+        limited = Limited(source, options, drops_edits=drops_edits, is_lasting=is_lasting)
+        archive, blocks = source.base_of(transaction.base.path)
+        with closing(archive):
+            if options.out is not None:
+                require_fitting_name(options.out, transaction.base.path, Package(archive))
+            try:
+                outcome = pipeline.carry_out(archive, envelope, limited.host, transaction.temporary(), blocks)
+            except DocpatchError as error:
+                if error.code == "REVISION_CONFLICT" and drops_edits:
+                    error.message += (
+                        f" Read the version that it builds on, with --use {transaction.base.name}."
+                    )
+                if error.code == "VERIFICATION_FAILED":
+                    record = {"verified": False, "source_sha256": archive.sha256, "error": error.answer()}
+                    if path := transaction.record_failure(request_id, record):
+                        error.details["audit"] = str(path)
+                raise
+            if options.out is not None:
+                _require_approval({*outcome.high_risk, *transaction.unaccepted_high_risk}, options, outcome)
+            answer = receipt_of(outcome, options)
+            committing = limited.committing(outcome)
+        answer |= {"file": str(transaction.destination)} | ({} if options.out else {"version": "candidate"})
+        if options.dry_run:
+            return answer | {"dry_run": True}
+        answer["audit"] = str(transaction.audit_path(request_id))
+        with committing:
+            transaction.publish(
+                base_sha256=archive.sha256,
+                result_sha256=outcome.sha256,
+                request_id=request_id,
+                fingerprint=fingerprint,
+                high_risk=outcome.high_risk,
+                audit=audit_of(outcome, envelope),
+                receipt=answer,
+            )
+        is_dropped = transaction.backup and (options.out or drops_edits)
+        return answer | ({"backup": str(transaction.backup)} if is_dropped else {})
+
+
+def host(options: Options) -> Host:
+    def page_numbers(model: Model, paragraphs: list[Element]) -> list[int]:
+        from docpatch.render import pages
+
+        return pages.page_numbers(model, paragraphs, options.allowed_risks)
+
+    return Host(options.allowed_risks, Folders(options.folders), page_numbers)
+
+
+def receipt_of(outcome: Outcome, options: Options) -> Answer:
+    """The receipt, once the checks that the host asked for have passed."""
+    from docpatch.qa import report
+
+    findings = report.added_errors(outcome.run.edit.model, outcome.base, outcome.changed_parts)
+    if findings and options.require_qa:
+        message = f"The patch adds a layout error at {findings[0]['at']}: {findings[0]['message']}"
+        raise DocpatchError(
+            "VERIFICATION_FAILED", message, findings=findings[:_MOST_WARNINGS], next_action="fix_request"
+        )
+    answer = ok({"revision": outcome.sha256[:16], "verified": True})
+    if options.reopen:
+        from docpatch.render import pdf
+
+        with Package(outcome.result) as result:
+            pdf.reopen(result, options.allowed_risks)
+        answer["reopened"] = True
+    warnings = [*findings, *outcome.description.warnings]
+    answer |= {"changed_parts": outcome.changed_parts, "warnings": warnings[:_MOST_WARNINGS]}
+    if len(warnings) > _MOST_WARNINGS:
+        answer["more_warnings"] = len(warnings) - _MOST_WARNINGS
+    return answer | receipt.brief(outcome.description, with_risks=options.dry_run)
+
+
+def audit_of(outcome: Outcome, envelope: Envelope) -> dict[str, Any]:
+    description = outcome.description
+    return {
+        "verified": True,
+        "time": outcome.run.edit.now,
+        "source_sha256": outcome.base.package.archive.sha256,
+        "tracked_as": outcome.run.edit.author,
+        "operations": envelope.operations,
+        "changed_parts": outcome.changed_parts,
+        "changes": description.changes,
+        "shifts": description.shifts,
+        "warnings": description.warnings,
+        "proof": msgspec.to_builtins(outcome.proof),
+    }
+
+
+def require_fitting_name(out: Path, base: Path, package: Package) -> None:
+    """Office refuses a file whose extension is not that of its content."""
+    if out.suffix.lower() not in (package.extension, base.suffix.lower()):
+        message = f"The result is a {package.extension} file, so its name must end that way."
+        raise DocpatchError("INVALID_REQUEST", message)
+
+
+def _require_approval(high_risk: set[str], options: Options, outcome: Outcome) -> None:
+    missing = sorted(high_risk - set(options.approve))
+    flags = " ".join(f"--approve {name}" for name in missing)
+    if missing and options.dry_run:
+        outcome.description.warnings.append(f"Writing with --out will need {flags}.")
+    elif missing:
+        message = (
+            f"--out skips review, and {', '.join(missing)} is high-risk. If the owner agrees, pass {flags}."
+        )
+        raise DocpatchError("APPROVAL_REQUIRED", message, operations=missing)
+
+
+def fingerprint_of(envelope: Envelope, destination: object) -> str:
+    revision = (envelope.revision or envelope.source_sha256 or "")[:16].lower()
+    request = json.dumps(envelope.operations, sort_keys=True, default=repr)
+    return digest(revision, request, envelope.track, destination)

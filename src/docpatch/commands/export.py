@@ -1,0 +1,76 @@
+"""`export`."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from docpatch.commands.source import Answer, Source
+from docpatch.errors import DocpatchError
+from docpatch.package.kinds import MAIN_TYPES
+from docpatch.protocol.model import Node
+from docpatch.store import files
+from docpatch.store.layout import STORE_FOLDER
+from docpatch.text.model import FormatModel
+
+_KINDS = ("pdf", "txt", "md", "csv", "index")
+
+
+def export(
+    source: Source,
+    use: str | None,
+    target: str | None,
+    to: str,
+    out: Path,
+    overwrite: bool,
+    allowed_risks: Collection[str],
+) -> Answer:
+    if to not in _KINDS:
+        raise DocpatchError("INVALID_REQUEST", f'There is no export to "{to}".', valid=list(_KINDS))
+    out = files.resolve(out)
+    _require_sidecar(source, out)
+    files.check_output(out, overwrite=overwrite)
+    with source.open(use) as opened:
+        model = opened.model
+        if to == "pdf":
+            from docpatch.render.pdf import to_pdf
+
+            data = to_pdf(model, target, allowed_risks)
+        else:
+            data = _written(model, model.resolve(target) if target else None, to)
+        answer = opened.head | {"file": str(out), "bytes": len(data)}
+    like = source.versions.find(opened.version).path if source.layout else None
+    files.write_output(out, data, overwrite=overwrite, like=like)
+    return answer
+
+
+def _require_sidecar(source: Source, out: Path) -> None:
+    """Not even `--overwrite` lets an export take the place of a document, its records or its backups."""
+    is_version = source.layout and any(files.is_same(out, path) for path in source.layout.paths.values())
+    if is_version or out.suffix.lower() in MAIN_TYPES or STORE_FOLDER in map(str.casefold, out.parts):
+        message = f"{out} is the place of a document or its records. Give the export a name of its own."
+        raise DocpatchError("INVALID_REQUEST", message)
+
+
+def _written(model: FormatModel, target: Node | None, to: str) -> bytes:
+    if to == "index":
+        from docpatch.export.index import index
+
+        return msgspec.json.encode(index(model, target)) + b"\n"
+    from docpatch.export import markdown, plain, sheet
+
+    if to == "csv":
+        return sheet.written(_reader(model).rows(*sheet.chosen(model, target)))
+    write = markdown.written if to == "md" else plain.written
+    return write(_reader(model).blocks(target)).encode()
+
+
+def _reader(model: Any) -> Any:
+    if model.format == "word":
+        from docpatch.export import word_blocks
+
+        return word_blocks.Reader(model)
+    from docpatch.export import slide_blocks
+
+    return slide_blocks.Reader(model)

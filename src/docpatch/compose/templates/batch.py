@@ -1,0 +1,103 @@
+"""Writes a file for each row, and keeps account of those that fail."""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docpatch.compose.templates import workers
+from docpatch.compose.templates.file_names import Namer
+from docpatch.compose.templates.records import Record
+from docpatch.compose.templates.template import Filled, Setup, Template
+from docpatch.errors import Code, DocpatchError, as_docpatch_error
+from docpatch.store import files
+
+_PROGRESS_S = 1.0
+_LOST = "The process that had this row ended early. Check whether its file is there, and fill it again."
+
+
+class Job(NamedTuple):
+    record: Record
+    name: str
+
+
+class Result(NamedTuple):
+    number: int
+    name: str = ""
+    warnings: Sequence[str] = ()
+    code: Code | None = None
+    message: str = ""
+
+
+class Writer:
+    """`sources` are the template and the data. No file replaces them, or is more widely readable."""
+
+    def __init__(
+        self, template: Template | Setup, folder: Path, sources: Sequence[Path], overwrite: bool
+    ) -> None:
+        self._template = template if isinstance(template, Template) else Template(template)
+        self._folder, self._sources, self._overwrite = folder, sources, overwrite
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Writer, (self._template.setup, self._folder, self._sources, self._overwrite)
+
+    def __call__(self, job: Job) -> Result:
+        try:
+            return Result(job.record.number, job.name, self.write(job.record.values, job.name).warnings)
+        except Exception as error:
+            return _failure(job.record, error)
+
+    def write(self, values: Mapping[str, Any], name: str) -> Filled:
+        path = self._folder / name
+        if path.is_symlink() or (path.exists() and any(map(path.samefile, self._sources))):
+            message = (
+                f"{name} is a link, the template or the data, and is never replaced. Choose another name."
+            )
+            raise DocpatchError("OUTPUT_EXISTS", message, file=str(path))
+        files.check_output(path, overwrite=self._overwrite)
+        filled = self._template.fill(values)
+        files.put(path, filled.data, [*self._sources, path], overwrite=self._overwrite)
+        return filled
+
+
+class Report:
+    def __init__(self, records: list[Record]) -> None:
+        self._records = records
+        self._results: dict[int, Result] = {}
+        self._logged_at = time.monotonic()
+
+    def add(self, result: Result) -> None:
+        self._results[result.number] = result
+        if time.monotonic() - self._logged_at >= _PROGRESS_S or len(self._results) == len(self._records):
+            self._logged_at = time.monotonic()
+            logging.getLogger("docpatch").info("%d of %d rows done", len(self._results), len(self._records))
+
+    @property
+    def results(self) -> list[tuple[Record, Result]]:
+        lost = Result(0, code="INTERNAL_ERROR", message=_LOST)
+        return [(record, self._results.get(record.number, lost)) for record in self._records]
+
+    @property
+    def warnings(self) -> list[str]:
+        counts = Counter(warning for _, result in self.results for warning in dict.fromkeys(result.warnings))
+        return [f"In {count} of {len(self._records)} files: {warning}" for warning, count in counts.items()]
+
+
+def run(writer: Writer, namer: Namer, records: list[Record]) -> Report:
+    report, jobs = Report(records), []
+    for record in records:
+        try:
+            if record.fault:
+                raise DocpatchError("INVALID_REQUEST", record.fault)
+            jobs.append(Job(record, namer.name(record)))
+        except DocpatchError as error:
+            report.add(_failure(record, error))
+    workers.WorkerPool(writer, report.add).run(jobs, workers.process_count(len(jobs)))
+    return report
+
+
+def _failure(record: Record, error: Exception) -> Result:
+    failure = as_docpatch_error(error)
+    return Result(record.number, code=failure.code, message=failure.message)

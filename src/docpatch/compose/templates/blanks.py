@@ -1,0 +1,164 @@
+"""Finds what a template leaves to be filled."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from docpatch.package import xml
+from docpatch.package.namespaces import MC, A, W
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.model import Node
+from docpatch.qa.finding import TEMPLATE_FIELD
+from docpatch.text.model import FormatModel
+from docpatch.text.needle import Needle
+from docpatch.text.paragraph import Paragraph, Span
+from docpatch.word import anchors
+from docpatch.word.fields import field_codes, field_writer
+from docpatch.word.fields.field_codes import Field
+from docpatch.word.forms import controls, form_fields
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
+
+_OPENING = Needle("{{", exact=True)
+_OPENING.fragment = "{"
+_COMPOSED = {"GREETINGLINE": "GreetingLine", "ADDRESSBLOCK": "AddressBlock"}
+_HOLDERS = ("group", "repeating_section", "repeating_item", "building_block")
+
+
+class Blank(NamedTuple):
+    kind: Literal["field", "merge_field", "control"]
+    names: tuple[str, ...]
+    """A control answers to its tag, and else to its title; one with neither, to its address."""
+    node: Node
+    span: Span | None = None
+    """Where a `{{field}}` stands."""
+
+    @property
+    def rows(self) -> list[Element]:
+        """The table rows around it, innermost first."""
+        return list(self.node.element.iterancestors(W.tr, A.tr))
+
+
+class Survey(NamedTuple):
+    blanks: list[Blank]
+    left: list[tuple[str, str]]
+    """The address or part, and the name, of fields outside text: in a chart's data, a link or a field's code."""
+
+
+def survey(model: FormatModel) -> Survey:
+    blanks = list(_fields(model.paragraphs_for(_OPENING)))
+    left = list(_in_links(model.package))
+    for node, text in model.texts_aside(_OPENING):
+        if node.kind != "comment" and (written := TEMPLATE_FIELD.findall(text)):
+            own = list(_fields(span.paragraph for span in model.spans(node)))
+            reached = {blank.span.text for blank in own if blank.span}
+            left += [(model.path(node), name_of(field)) for field in written if field not in reached]
+            blanks += own
+    if isinstance(model, WordModel):
+        blanks += _controls([*model.counted("control"), *model.counted("form_field")], model.path)
+        for story in model.stories():
+            fields = field_writer.fields_of(story)
+            blanks += _merge_fields(story.part, fields)
+            left += [(story.part, name) for name in _in_codes(fields)]
+    once = {(blank.node.element, blank.span and blank.span.start): blank for blank in blanks}
+    return Survey(list(once.values()), list(dict.fromkeys(left)))
+
+
+def in_row(model: FormatModel, row: Node) -> list[Blank]:
+    """The blanks of a row that has just been copied."""
+    if not isinstance(model, WordModel):
+        return list(_fields(span.paragraph for span in model.spans(row)))
+
+    def inside(tag: str) -> list[Element]:
+        second_copies = {e for fallback in row.element.iter(MC.Fallback) for e in fallback.iter(tag)}
+        return [element for element in row.element.iter(tag) if element not in second_copies]
+
+    paragraphs = inside(W.p)
+    nodes = [Node("control", row.part, control) for control in inside(W.sdt)]
+    nodes += [Node("form_field", row.part, xml.parent_of(data)) for data in inside(W.ffData)]
+    return [
+        *_fields(model.paragraph(row.part, p) for p in paragraphs if "{{" in reader.text_of(p)),
+        *_controls(nodes, lambda _: ""),
+        *_merge_fields(row.part, field_codes.fields_in(paragraphs)),
+    ]
+
+
+def again(first: FormatModel, blanks: list[Blank], model: FormatModel) -> list[Blank]:
+    """The blanks of `first` in another opening of the same file. A Word story is not searched twice."""
+    if not isinstance(model, WordModel) or any(blank.node.element.tag == A.p for blank in blanks):
+        return survey(model).blanks
+    found = []
+    paragraphs: dict[Element, Paragraph] = {}
+    for blank in blanks:
+        element, span = model.package.element_at(first.package.places[blank.node.element]), blank.span
+        if span is not None:
+            paragraph = paragraphs.setdefault(element, model.paragraph(blank.node.part, element))
+            span = Span(paragraph, span.start, span.end)
+        found.append(Blank(blank.kind, blank.names, Node(blank.node.kind, blank.node.part, element), span))
+    return found
+
+
+def name_of(field: str) -> str:
+    return field[2:-2].strip()
+
+
+def type_of(blank: Blank) -> str:
+    if blank.kind != "control":
+        return blank.kind
+    type_ = form_fields.type_of if blank.node.kind == "form_field" else controls.type_of
+    return type_(blank.node.element)
+
+
+def _fields(paragraphs: Iterable[Paragraph]) -> Iterator[Blank]:
+    for paragraph in paragraphs:
+        for found in TEMPLATE_FIELD.finditer(paragraph.text):
+            if name := name_of(found[0]):
+                yield Blank("field", (name,), paragraph.node, Span(paragraph, *found.span()))
+
+
+def _controls(nodes: Iterable[Node], address: Callable[[Node], str]) -> Iterator[Blank]:
+    for node in nodes:
+        element = node.element
+        if node.kind == "form_field":
+            names = [form_fields.name_of(element)]
+        elif controls.type_of(element) in _HOLDERS or next(element.iterdescendants(W.sdt), None) is not None:
+            continue
+        else:
+            names = [anchors.tag_of(element), reader.value(element, W.sdtPr, W.alias) or ""]
+        names = names if any(names) else [address(node)]
+        if any(names) and xml.ancestor(element, *reader.REMOVED) is None:
+            yield Blank("control", tuple(dict.fromkeys(filter(None, names))), node)
+
+
+def _merge_fields(part: str, fields: list[Field]) -> Iterator[Blank]:
+    """Not those in the code of another field, such as a condition, which only Word can work out."""
+    in_code = _code_of(fields)
+    for field in fields:
+        if (name := _merged_name(field)) and field.begin is not None and field.begin not in in_code:
+            yield Blank("merge_field", (name,), Node("field", part, field.begin))
+
+
+def _in_codes(fields: list[Field]) -> Iterator[str]:
+    in_code = _code_of(fields)
+    for field in fields:
+        yield from map(name_of, TEMPLATE_FIELD.findall(unquote(field.instruction)))
+        if field.begin in in_code and (name := _merged_name(field)):
+            yield name
+
+
+def _in_links(package: Package) -> Iterator[tuple[str, str]]:
+    for part in package.reachable():
+        for link in package.relationships(part):
+            if link.external:
+                yield from ((part, name_of(field)) for field in TEMPLATE_FIELD.findall(unquote(link.target)))
+
+
+def _code_of(fields: list[Field]) -> set[Element]:
+    return {leaf for field in fields for leaf in field.leaves[1:]}
+
+
+def _merged_name(field: Field) -> str | None:
+    if field.name == "MERGEFIELD":
+        return field_codes.arguments(field.instruction).get("")
+    return _COMPOSED.get(field.name)

@@ -1,0 +1,137 @@
+"""Runs a patch's operations, in order, on a package in memory."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple, Protocol
+
+from docpatch.engine import unused_parts
+from docpatch.engine.targets import Targets, blaming
+from docpatch.errors import DocpatchError
+from docpatch.formats import open_model
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Change, Edit, ReadFile
+from docpatch.protocol.fields import File
+from docpatch.protocol.model import Model, Node
+from docpatch.protocol.operation import Operation, Risk
+from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track
+from docpatch.text.model import FormatModel, format_model
+
+_PAGES = ("slide", "layout", "master")
+
+
+def _no_files(file: File, most_bytes: int) -> bytes:
+    raise DocpatchError("NOT_GRANTED", "This host gives a patch no files.")
+
+
+class Watch(Protocol):
+    """Sees each operation before and after it runs, and may refuse it."""
+
+    def before(self, operation: Operation) -> None: ...
+
+    def after(self, operation: Operation, result: Node | None) -> None: ...
+
+
+class Host(NamedTuple):
+    """What the caller of a patch supplies, and a patch cannot."""
+
+    allowed_risks: Collection[str] = ()
+    read_file: ReadFile = _no_files
+    page_numbers: Callable[[Model, list[Element]], list[int]] | None = None
+    watch: Callable[[Edit], Sequence[Watch]] | None = None
+
+
+class Done(NamedTuple):
+    """One operation as it was carried out."""
+
+    operation: Operation
+    risk: Risk
+    changes: list[tuple[Change, str | None]]
+    """Each with its text afterwards."""
+
+
+class Run(NamedTuple):
+    edit: Edit
+    done: list[Done]
+    results: dict[str, Node]
+
+
+def run(package: Package, patch: Patch, host: Host) -> Run:
+    """`package` is editable and as opened. Nothing is written."""
+    model = open_model(package)
+    edit = Edit(
+        model, author=_author(model, patch), allowed_risks=host.allowed_risks, read_file=host.read_file
+    )
+    edit.page_numbers = host.page_numbers
+    watches = host.watch(edit) if host.watch else ()
+    targets = Targets(edit, patch)
+    done = []
+    for index, operation in enumerate(patch.operations):
+        with blaming(index):
+            done.append(_run_one(edit, targets, operation, watches))
+    model.finish(edit)
+    unused_parts.sweep(edit, final=True)
+    return Run(edit, done, targets.results)
+
+
+def _author(model: FormatModel, patch: Patch) -> str | None:
+    track = patch.envelope.track
+    if model.format != "word" and track:
+        raise DocpatchError("UNSUPPORTED_OPERATION", 'PowerPoint has no tracked changes. Leave out "track".')
+    if isinstance(track, Track):
+        return track.author
+    return DEFAULT_AUTHOR if track or (track is None and model.tracks_by_default()) else None
+
+
+def _run_one(edit: Edit, targets: Targets, operation: Operation, watches: Sequence[Watch]) -> Done:
+    model = format_model(edit)
+    if edit.author is not None and not operation.trackable:
+        message = f'Word cannot track {operation.op()}. Send it in a patch with "track":false.'
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+    target, nodes = targets.of(operation)
+    edit.begin(target, nodes)
+    for watch in watches:
+        watch.before(operation)
+    # A whole page's text says little in a receipt, and reading it for every added shape would be quadratic.
+    before = "" if target is None or target.kind in _PAGES or operation.reports_itself else model.text(target)
+    try:
+        result = operation.run(edit) or target
+    except ValueError as error:
+        if "XML compatible" not in str(error):
+            raise
+        raise DocpatchError(
+            "INVALID_REQUEST", "A line break (\\u000b) can stand only in a paragraph's text."
+        ) from None
+    if target is not None and not edit.changes:
+        edit.changes.append(Change(target, before))
+    model.settle(edit, operation)
+    for watch in watches:
+        watch.after(operation, result)
+    unused_parts.sweep(edit, final=False)
+    if operation.result is not None:
+        if result is None:
+            raise DocpatchError(
+                "INVALID_REQUEST", f'This {operation.op()} made no one thing for "result" to name.'
+            )
+        targets.results[operation.result.lstrip("$")] = result
+    changes = [(change, _text_after(edit, change)) for change in edit.changes]
+    return Done(operation, _risk(edit, targets, operation), changes)
+
+
+def _text_after(edit: Edit, change: Change) -> str | None:
+    node = edit.remaining(change.node)
+    if node is None or change.deleted:
+        return None
+    return "" if node.kind in _PAGES and change.before == "" else edit.model.text(node)
+
+
+def _risk(edit: Edit, targets: Targets, operation: Operation) -> Risk:
+    if edit.is_high_risk:
+        return "high"
+    only_text = operation.op() == "set_content_control_value" or all(
+        touch.kind == "text" or touch.supporting for touch in edit.touches
+    )
+    return (
+        "low"
+        if operation.risk == "medium" and only_text and targets.is_named_anchor(operation)
+        else operation.risk
+    )

@@ -1,0 +1,14 @@
+"""The types that requests are made of."""
+
+from msgspec import Struct
+
+
+class Fields(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The base of everything in a request."""
+
+
+class File(Fields, kw_only=True):
+    """A file inside the allowed folders (`path`), or one that the grant names (`ref`)."""
+
+    path: str | None = None
+    ref: str | None = None

@@ -1,0 +1,208 @@
+"""Writes and deletes comments on slides. A deck keeps to the kind that it has; one without gets modern ones."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import P14, A, Namespace, P, R
+from docpatch.package.xml import Element
+from docpatch.protocol import utf16
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.slides.comments import comment_threads
+from docpatch.slides.comments.comment_threads import AC, P15, P188
+from docpatch.slides.guids import guid
+from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import geometry, shapes
+from docpatch.text.comments import initials
+
+_PC = Namespace("pc")
+_MODERN = "http://schemas.microsoft.com/office/2018/10/relationships/"
+_MODERN_TYPE = "application/vnd.ms-powerpoint.{}+xml"
+_OLD_TYPE = "application/vnd.openxmlformats-officedocument.presentationml.{}+xml"
+_LINK_URI = "{6950BFC3-D8DA-4A85-94F7-54DA5524770B}"
+_THREAD_URI = "{C676402C-5697-4E1C-873F-D02D1690AC5C}"
+_NO_GUID = "{00000000-0000-0000-0000-000000000000}"
+_MONIKERS = {
+    P.pic: "picMk",
+    P.graphicFrame: "graphicFrameMk",
+    P.grpSp: "grpSpMk",
+    P.cxnSp: "cxnSpMk",
+    P.contentPart: "inkMk",
+}
+_EMU_PER_OLD_UNIT = 1587.5
+_OLD_CORNER = 10
+
+
+def add(
+    edit: Edit,
+    model: SlidesModel,
+    slide: Node,
+    author: str,
+    shape: Element | None,
+    text: tuple[str, str] | None,
+) -> Node:
+    """An empty comment on a slide, on a shape of it, or on the shape's `text`: what precedes it, and itself."""
+    package = edit.package
+    near = (package.related(part, "comments") for part in (slide.part, *model.parts("slide")))
+    existing = next((parts[0] for parts in near if parts), None)
+    if existing is not None and package.xml(existing).tag == P.cmLst:
+        part = _part(edit, model, slide, modern=False)
+        box = None if shape is None else geometry.box(package, slide.part, shape)
+        x, y = (round(max(at, 0) / _EMU_PER_OLD_UNIT) for at in (box.x, box.y)) if box else (_OLD_CORNER,) * 2
+        comment = _old(edit, author, xml.make(P.pos, {"x": str(x), "y": str(y)}), None)
+    else:
+        part = _part(edit, model, slide, modern=True)
+        comment = _modern(edit, P188.cm, author)
+        comment.insert(0, _anchor(model, slide, shape, text))
+    _append(edit, package.xml(part), comment)
+    return Node("comment", part, comment, detail=slide.part)
+
+
+def reply(edit: Edit, node: Node, author: str) -> Node:
+    """An empty reply at the end of a comment's thread."""
+    first = comment_threads.thread(node.element)[0]
+    if comment_threads.is_modern(first):
+        if (holder := first.find(P188.replyLst)) is None:
+            edit.allow.properties(first, P188.replyLst)
+            later = next(first.iterchildren(P188.txBody, P188.extLst), None)
+            first.insert(
+                len(first) if later is None else first.index(later), holder := xml.make(P188.replyLst)
+            )
+        comment = _modern(edit, P188.reply, author)
+    else:
+        holder, position = xml.parent_of(first), first.find(P.pos)
+        place = xml.make(P.pos, {"x": "0", "y": "0"}) if position is None else xml.clone(position)
+        comment = _old(edit, author, place, first)
+    _append(edit, holder, comment)
+    return node._replace(element=comment)
+
+
+def delete(edit: Edit, node: Node) -> None:
+    """A list that is left empty goes too."""
+    comment, slide = node.element, str(node.detail)
+    holder = xml.parent_of(comment)
+    _remove(edit, comment)
+    if len(holder):
+        return
+    if holder.tag == P188.replyLst:
+        _remove(edit, holder)
+        return
+    for link in edit.package.relationships(slide):
+        if link.target == node.part:
+            for named in list(edit.package.xml(slide).iter(P188.commentRel)):
+                if named.get(R.id) == link.id:
+                    extensions = xml.parent_of(extension := xml.parent_of(named))
+                    _remove(edit, extension if len(extensions) > 1 else extensions)
+            edit.unrelate(slide, link.id)
+
+
+def _append(edit: Edit, holder: Element, child: Element) -> None:
+    edit.allow.append(holder, xml.tag_of(child))
+    holder.append(child)
+
+
+def _remove(edit: Edit, element: Element) -> None:
+    edit.allow.remove(element)
+    xml.remove(element)
+
+
+def _part(edit: Edit, model: SlidesModel, slide: Node, *, modern: bool) -> str:
+    package, tag = edit.package, P188.cmLst if modern else P.cmLst
+    for part in package.related(slide.part, "comments"):
+        if package.xml(part).tag == tag:
+            return part
+    if not modern:
+        part = edit.add_part("ppt/comments/comment{}.xml", xml.make(tag), _OLD_TYPE.format("comments"))
+        edit.relate(slide.part, "comments", part)
+        return part
+    name = f"ppt/comments/modernComment_{int(model.identity(slide.part) or 0):X}_{int(_creation_id(slide)):X}.xml"
+    xml.declare(root := xml.make(tag), "a")
+    part = edit.add_part(name, root, _MODERN_TYPE.format("comments"))
+    link = xml.make(P188.commentRel, {R.id: edit.relate(slide.part, _MODERN + "comments", part)})
+    if slide.element.find(P.extLst) is None:
+        edit.allow.properties(slide.element, "p:extLst")
+    _append(edit, order.ensure(slide.element, P.extLst), xml.make(P.ext, {"uri": _LINK_URI}, link))
+    return part
+
+
+def _creation_id(slide: Node) -> str:
+    found = xml.attribute(slide.element, f"{P.cSld}/{P.extLst}/{P.ext}/{P14.creationId}", "val") or ""
+    return found if found.isdecimal() else "0"
+
+
+def _anchor(model: SlidesModel, slide: Node, shape: Element | None, text: tuple[str, str] | None) -> Element:
+    steps = [
+        xml.make(_PC.docMk),
+        xml.make(_PC.sldMk, {"cId": _creation_id(slide), "sldId": model.identity(slide.part)}),
+    ]
+    if shape is None:
+        return xml.make(_PC.sldMkLst, None, *steps)
+    created = xml.attribute(shapes.properties(shape), ".//{*}creationId", "id") or _NO_GUID
+    moniker = AC(_MONIKERS.get(xml.tag_of(shape), "spMk"))
+    steps.append(xml.make(moniker, {"id": shapes.id_of(shape), "creationId": created}))
+    if text is None:
+        return xml.make(AC.deMkLst, None, *steps)
+    start, length = (str(utf16.units(each)) for each in text)
+    return xml.make(AC.txMkLst, None, *steps, xml.make(AC.txMk, {"cp": start, "len": length}))
+
+
+def _modern(edit: Edit, tag: str, author: str) -> Element:
+    authors = _authors(
+        edit, _MODERN + "authors", "ppt/authors.xml", P188.authorLst, _MODERN_TYPE.format("authors")
+    )
+    entry = next((entry for entry in authors if entry.get("name") == author), None)
+    if entry is None:
+        attributes = {"name": author, "initials": initials(author), "userId": author, "providerId": "None"}
+        with edit.allow.supporting():
+            _append(edit, authors, entry := xml.make(P188.author, {"id": _guid(edit), **attributes}))
+    body = xml.make(P188.txBody, None, xml.make(A.bodyPr), xml.make(A.lstStyle), xml.make(A.p))
+    return xml.make(tag, {"id": _guid(edit), "authorId": entry.get("id", ""), "created": _time(edit)}, body)
+
+
+def _old(edit: Edit, author: str, position: Element, first: Element | None) -> Element:
+    name = "commentAuthors"
+    authors = _authors(edit, name, f"ppt/{name}.xml", P.cmAuthorLst, _OLD_TYPE.format(name))
+    entry = next((entry for entry in authors if entry.get("name") == author), None)
+    with edit.allow.supporting():
+        if entry is None:
+            id_ = str(max((_number(each.get("id")) for each in authors), default=-1) + 1)
+            attributes = {
+                "id": id_,
+                "name": author,
+                "initials": initials(author),
+                "lastIdx": "0",
+                "clrIdx": id_,
+            }
+            _append(edit, authors, entry := xml.make(P.cmAuthor, attributes))
+        edit.allow.properties(entry, "@lastIdx")
+        entry.set("lastIdx", index := str(_number(entry.get("lastIdx")) + 1))
+    threading = xml.make(P15.threadingInfo, {"timeZoneBias": "0"})
+    if first is not None:
+        threading.append(xml.make(P15.parentCm, {key: first.get(key, "") for key in ("authorId", "idx")}))
+    extensions = xml.make(P.extLst, None, xml.make(P.ext, {"uri": _THREAD_URI}, threading))
+    attributes = {"authorId": entry.get("id", ""), "dt": _time(edit), "idx": index}
+    return xml.make(P.cm, attributes, position, xml.make(P.text), extensions)
+
+
+def _authors(edit: Edit, kind: str, name: str, tag: str, content_type: str) -> Element:
+    package = edit.package
+    if (part := package.first_related(package.main, kind)) is None:
+        edit.relate(package.main, kind, part := edit.add_part(name, xml.make(tag), content_type))
+    return package.xml(part)
+
+
+def _number(digits: str | None) -> int:
+    return int(digits) if digits and digits.isdecimal() and len(digits) < 11 else 0
+
+
+def _time(edit: Edit) -> str:
+    return edit.now.replace("Z", ".000")
+
+
+def _guid(edit: Edit) -> str:
+    return guid(edit, next(edit.kept(_serials)))
+
+
+def _serials(edit: Edit) -> Iterator[int]:
+    return count()

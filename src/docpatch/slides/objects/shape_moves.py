@@ -1,0 +1,181 @@
+"""Moves and resizes a shape. Connectors follow it, groups refit, and a table's grid stays in step."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from docpatch.drawing import values
+from docpatch.drawing.part_copies import drawing_part
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import DSP, A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.units import EMU_PER_PIXEL
+from docpatch.slides.objects import connectors, geometry, locks, shapes, transforms
+from docpatch.slides.objects.connector_routes import End
+from docpatch.slides.objects.geometry import Box, Point
+from docpatch.slides.paragraphs import smartart
+
+_ON_SITE_EMU = 4 * EMU_PER_PIXEL
+
+
+class _Tie(NamedTuple):
+    """One end of a connector, as it was before a change."""
+
+    point: Point
+    joint: Element | None
+    shape: Element | None
+    box: Box | None
+    site: End | None
+    preset: str | None
+
+
+def box_of(edit: Edit, node: Node) -> Box:
+    """The shape's box on the slide; that of its members for a group that states none."""
+    box = geometry.box(edit.package, node.part, node.element)
+    if node.element.tag == P.grpSp and not (box and (box.width or box.height)):
+        inside = transforms.members_extent(node.element)
+        box = inside and geometry.to_slide(inside, node.element)
+    if box is None:
+        message = f"{edit.model.path(node)} has no position. Give it x, y, width and height with place_shape."
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    return box
+
+
+def place(edit: Edit, node: Node, box: Box, *, is_new: bool = False) -> None:
+    """Claim, write and confirm a box in slide coordinates. A connector lets go at each end that moves."""
+    shape, old = node.element, geometry.box(edit.package, node.part, node.element)
+    if old is not None and old[:7] == box[:7]:
+        return
+    is_resized = old is None or old[2:4] != box[2:4]
+    if not is_new:
+        locks.require_unlocked(edit, shape, *(["noResize"] if is_resized else []))
+    if shape.tag == P.graphicFrame and any(box[4:7]) and (old is None or old[4:7] != box[4:7]):
+        message = f"PowerPoint cannot turn or flip a {shapes.kind(shape)}. Leave out rotation and flips."
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    if shape.tag == P.contentPart and old is None:
+        raise DocpatchError(
+            "UNSUPPORTED_OPERATION", "This ink states no box to move. delete_shape removes it."
+        )
+    if shape.tag == P.cxnSp and old is not None:
+        ends = zip(connectors.joints(shape), *map(connectors.end_points, (old, box)), strict=True)
+        for joint, before, after in ends:
+            if joint is not None and math.dist(before, after) > EMU_PER_PIXEL:
+                connectors.detach(edit, joint)
+    with followed(edit, node):
+        stated = geometry.stated_box(shape)
+        transforms.put(edit, shape, box)
+        if is_resized and shape.tag == P.graphicFrame:
+            _resize_content(edit, node, stated or old, old, box)
+        transforms.refit(edit, xml.parent_of(shape))
+        seen = geometry.box(edit.package, node.part, shape) or box
+        off = max(math.dist(a, b) for a, b in zip(seen.corners(), box.corners(), strict=True))
+        edit.confirm(off <= 10 + 2 * transforms.precision_emu(shape), "the shape is at its place")
+
+
+@contextmanager
+def followed(edit: Edit, node: Node) -> Iterator[None]:
+    """Connectors stay attached through a change to the shape's box or outline."""
+    package, part, root = edit.package, node.part, edit.package.xml(node.part)
+    changed = {node.element, *(shapes.walk(node.element) if node.element.tag == P.grpSp else ())}
+    ids = set(map(shapes.id_of, changed))
+    touching = {shapes.holder(joint) for joint in connectors.attached_to(root, ids)} | changed
+    watched = {}
+    for connector in (each for each in root.iter(P.cxnSp) if each in touching):
+        tied = _ties(edit, part, connector)
+        if any(tie.shape is not None and (tie.shape in changed) != (connector in changed) for tie in tied):
+            watched[connector] = tied
+    yield
+    with edit.allow.supporting():
+        for connector, tied in watched.items():
+            if connector is not node.element:
+                now = connectors.end_points(geometry.box(package, part, connector) or Box(0, 0, 0, 0))
+                start, end = (_end_now(edit, part, tie, at) for tie, at in zip(tied, now, strict=True))
+                _renumber(edit, part, connector, tied, (start, end))
+                connectors.draw(edit, part, connector, connectors.kind_of(connector), start, end)
+                transforms.refit(edit, xml.parent_of(connector))
+
+
+def _ties(edit: Edit, part: str, connector: Element) -> list[_Tie]:
+    box = geometry.box(edit.package, part, connector)
+    found = []
+    for joint, point in zip(
+        connectors.joints(connector), connectors.end_points(box) if box else (), strict=False
+    ):
+        shape = connectors.joined(joint)
+        held = None if shape is None else geometry.box(edit.package, part, shape)
+        site = connectors.site_of(edit.package, part, joint, shape)
+        found.append(_Tie(point, joint, shape, held, site, None if shape is None else shapes.preset(shape)))
+    return found
+
+
+def _end_now(edit: Edit, part: str, tie: _Tie, free: Point) -> End:
+    box = None if tie.shape is None else geometry.box(edit.package, part, tie.shape)
+    if box is None or tie.box is None or tie.shape is None:
+        return End(free)
+    sites = connectors.sites(edit.package, part, tie.shape)
+    if tie.preset != shapes.preset(tie.shape):
+        return min(sites, key=lambda each: math.dist(each.point, tie.point), default=End(tie.point))
+    site = connectors.site_of(edit.package, part, tie.joint, tie.shape)
+    if site and tie.site and math.dist(tie.point, tie.site.point) <= _ON_SITE_EMU:
+        return site if site != tie.site else site._replace(point=tie.point)
+    # Other programs number the sites in their own ways, so such an end keeps its spot on the shape.
+    x, y = tie.box.unplaced(tie.point)
+    across, down = (x - tie.box.x) / (tie.box.width or 1), (y - tie.box.y) / (tie.box.height or 1)
+    point = box.placed((box.x + across * box.width, box.y + down * box.height))
+    return min(sites, key=lambda each: math.dist(each.point, point), default=End(point))._replace(point=point)
+
+
+def _renumber(edit: Edit, part: str, connector: Element, tied: list[_Tie], ends: tuple[End, End]) -> None:
+    """Another outline numbers its sites differently."""
+    for tag, tie, end in zip(connectors.ENDS, tied, ends, strict=True):
+        if tie.shape is not None and tie.joint is not None and tie.preset != shapes.preset(tie.shape):
+            sites = connectors.sites(edit.package, part, tie.shape)
+            if end in sites:
+                connectors.attach(edit, connector, tag, tie.shape, sites.index(end))
+            else:
+                connectors.detach(edit, tie.joint)
+
+
+def _resize_content(edit: Edit, node: Node, stated: Box | None, old: Box | None, box: Box) -> None:
+    new = geometry.stated_box(node.element) or box
+    if (table := shapes.table(node.element)) is not None:
+        if old is None or old.width != box.width:
+            _share_out(edit, table.findall(f"{A.tblGrid}/{A.gridCol}"), "w", new.width)
+        if old is None or old.height != box.height:
+            _share_out(edit, table.findall(A.tr), "h", new.height)
+    elif stated and (data := smartart.data_part(edit.package, node.part, node.element)):
+        drawing = drawing_part(edit.package, node.part, data)
+        scales = new.width / (stated.width or new.width or 1), new.height / (stated.height or new.height or 1)
+        if drawing:
+            with edit.allow.supporting():
+                _scale_drawing(edit, edit.package.xml(drawing), *scales)
+
+
+def _share_out(edit: Edit, tracks: list[Element], name: str, total_emu: int) -> None:
+    """Scale columns or rows so that they add up to exactly the total."""
+    sizes = [max(1, values.emu(track.get(name))) for track in tracks]
+    whole = sum(sizes) or 1
+    edges = [round(edge * total_emu / whole) for edge in accumulate(sizes, initial=0)]
+    for track, (start, end) in zip(tracks, pairwise(edges), strict=True):
+        edit.allow.properties(track, f"@{name}")
+        track.set(name, str(end - start))
+
+
+def _scale_drawing(edit: Edit, drawing: Element, across: float, down: float) -> None:
+    """Other programs show SmartArt's stored drawing as it is. Its text shrinks with it, as in PowerPoint."""
+    unit = 1_000_000
+    frames = Box(0, 0, unit, unit), Box(0, 0, round(unit * across), round(unit * down))
+    for stated in drawing.iter(A.xfrm, DSP.txXfrm):
+        for tags in ((A.off, A.ext), (A.chOff, A.chExt)):
+            if all(stated.find(tag) is not None for tag in tags):
+                old = Box(*geometry.rectangle(stated, *tags), values.degrees(stated.get("rot")))
+                edit.allow.properties(stated, *tags)
+                transforms.put_rectangle(stated, *tags, geometry.rescaled(old, *frames))
+    for look in drawing.iterfind(".//*[@sz]") if min(across, down) < 1 else ():
+        edit.allow.properties(look, "@sz")
+        look.set("sz", str(max(100, round(values.points(look.get("sz")) * min(across, down) * 100))))

@@ -1,0 +1,124 @@
+"""Brings pages from another deck: fitted to this one, on masters and layouts that are reused where they match."""
+
+from docpatch.drawing import values
+from docpatch.package import order, xml
+from docpatch.package.namespaces import A, P, R
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.slides.model import slides_model
+from docpatch.slides.objects import geometry, graphics
+from docpatch.slides.pages import conformance, default_text, design_digests
+from docpatch.slides.pages.related_parts import Copier, copy_relationships
+from docpatch.slides.pages.slide_list import CONTENT_TYPE
+from docpatch.slides.pages.slide_scale import Scale
+from docpatch.slides.table import table_styles
+
+_FIRST_ID, _LAST_ID = 2**31, 2**32 - 1
+
+
+class Importer:
+    def __init__(self, edit: Edit, source: Package) -> None:
+        self._edit, self._source, self._model = edit, source, slides_model(edit)
+        self._copier = Copier(edit, source)
+        self._found: dict[str, str] = {}
+        self.scale = Scale(geometry.slide_size(source), geometry.slide_size(edit.package))
+        self._their_text = default_text.of(source.xml(source.main))
+        self._our_text = default_text.of(self._model.presentation)
+        self.scale.measures(self._their_text)
+        for levels in (self._their_text, self._our_text):
+            conformance.converted(levels, with_signs=edit.package.writes_percent_signs)
+
+    def fit(self, part: str, *, keeps_look: bool = True) -> None:
+        """Fit a page that has just been copied, with its charts, diagrams and table styles."""
+        package, root = self._edit.package, self._edit.package.xml(part)
+        self._fitted(root, keeps_look=keeps_look)
+        for graphic in graphics.parts(package, part, root) if self.scale.factor != 1 else ():
+            self.scale.graphic(package.xml(graphic))
+        for table in root.iter(A.tbl):
+            self._bring_style(table)
+
+    def layout(self, theirs: str) -> str:
+        """This deck's layout that looks like the source's, copied if there is none."""
+        if theirs not in self._found:
+            their_master = self._source.related(theirs, "slideMaster")[0]
+            master = self._master(their_master)
+            wanted, package = self._likeness(theirs), self._edit.package
+            ours = package.related(master, "slideLayout")
+            found = next(
+                (p for p in ours if design_digests.of_page(package, p, package.xml(p)) == wanted), None
+            )
+            if found is None:
+                self._copier.copies[their_master] = master
+                found = self._copier.copy(theirs)
+                self.fit(found)
+                self._enlist(master, P.sldLayoutIdLst, P.sldLayoutId, "slideLayout", found)
+            self._found[theirs] = found
+        return self._found[theirs]
+
+    def _master(self, theirs: str) -> str:
+        if theirs not in self._found:
+            package = self._edit.package
+            wanted = [self._likeness(part) for part in (theirs, *self._source.related(theirs, "theme"))]
+            for ours in self._model.parts("master"):
+                parts = (ours, *package.related(ours, "theme"))
+                if [design_digests.of_page(package, part, package.xml(part)) for part in parts] == wanted:
+                    self._found[theirs] = ours
+                    return ours
+            # Masters may share a theme in the source, but PowerPoint wants one for each.
+            copier = Copier(self._edit, self._source)
+            self._found[theirs] = copied = copier.start(theirs)
+            copier.finish(theirs, "slideLayout")
+            for listed in package.xml(copied).iterfind(P.sldLayoutIdLst):
+                listed.clear()
+            self.fit(copied)
+            self._enlist(package.main, P.sldMasterIdLst, P.sldMasterId, "slideMaster", copied)
+        return self._found[theirs]
+
+    def _likeness(self, part: str) -> str:
+        """Of a part of the source, as it would be once copied."""
+        root = xml.clone(self._source.xml(part))
+        if self._source.is_strict != self._edit.package.is_strict:
+            conformance.converted(root, with_signs=self._edit.package.writes_percent_signs)
+        return design_digests.of_page(self._source, part, root if root.tag == A.theme else self._fitted(root))
+
+    def _fitted(self, root: Element, *, keeps_look: bool = True) -> Element:
+        self.scale.page(root)
+        if keeps_look:
+            default_text.pin(root, self._their_text, self._our_text)
+        return root
+
+    def _enlist(self, owner: str, list_tag: str, tag: str, kind: str, part: str) -> None:
+        edit, root = self._edit, self._edit.package.xml(owner)
+        entry = xml.make(tag, {"id": self._new_id(), R.id: edit.relate(owner, kind, part)})
+        with edit.allow.supporting():
+            if (listed := root.find(list_tag)) is None:
+                edit.allow.properties(root, list_tag)
+            else:
+                edit.allow.append(listed, tag)
+        order.ensure(root, list_tag).append(entry)
+        self._model.refresh()
+
+    def _new_id(self) -> str:
+        """Masters and layouts draw on one pool."""
+        roots = [self._model.presentation, *map(self._edit.package.xml, self._model.parts("master"))]
+        entries = (entry for root in roots for entry in root.iter(P.sldMasterId, P.sldLayoutId))
+        taken = {int(values.number(entry.get("id"))) for entry in entries}
+        if (id_ := max(_FIRST_ID - 1, *taken, 0) + 1) > _LAST_ID:
+            id_ = next(free for free in range(_FIRST_ID, _LAST_ID) if free not in taken)
+        return str(id_)
+
+    def _bring_style(self, table: Element) -> None:
+        edit, package = self._edit, self._edit.package
+        theirs = table_styles.style_of(self._source, "", table)
+        if theirs is None or table_styles.style_of(package, "", table) is not None:
+            return
+        style = conformance.converted(xml.clone(theirs[0]), with_signs=package.writes_percent_signs)
+        if (part := package.first_related(package.main, "tableStyles")) is None:
+            listed = xml.make(A.tblStyleLst, {"def": style.get("styleId", "")})
+            part = edit.add_part("ppt/tableStyles.xml", listed, CONTENT_TYPE.format("tableStyles"))
+            edit.relate(package.main, "tableStyles", part)
+        with edit.allow.supporting():
+            edit.allow.append(package.xml(part), A.tblStyle)
+        package.xml(part).append(style)
+        copy_relationships(edit, self._source, theirs[1], part, style)

@@ -1,0 +1,254 @@
+"""Word's implementation of the format interface. Only `formats.py` imports it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.addresses import range_of
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.protocol.operation import Operation
+from docpatch.protocol.shifts import Shift
+from docpatch.text.model import NodeKind
+from docpatch.text.needle import Needle
+from docpatch.text.paragraph import Paragraph, Span, joined
+from docpatch.word import addresses, anchors, node_lists
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import node_text, reader
+from docpatch.word.paragraphs.paragraph import WordParagraph
+
+if TYPE_CHECKING:
+    from docpatch.tables.table import BaseTable
+    from docpatch.text.fields import FieldRequest
+    from docpatch.text.links import Destination
+    from docpatch.text.list_request import ListRequest
+
+
+class WordFormat(WordModel):
+    @cached_property
+    def headings(self) -> dict[int, int]:
+        return anchors.headings(self)
+
+    @cached_property
+    def headings_by_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index in self.headings:
+            found.setdefault(anchors.plain(self.body.texts[index]), []).append(index)
+        return found
+
+    @cached_property
+    def controls_by_tag(self) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {}
+        for node in self.counted("control"):
+            found.setdefault(anchors.tag_of(node.element), []).append(node)
+        return found
+
+    def counted(self, series: str) -> list[Node]:
+        if series not in self._counted:
+            self._counted[series] = node_lists.count(self, series)
+        return self._counted[series]
+
+    def kind(self, name: str) -> NodeKind[WordModel, []] | None:
+        match "chart" if name.startswith("chart") else name:
+            case "revision":
+                from docpatch.word.revisions.revision_list import KIND
+            case "image":
+                from docpatch.word.drawings.images import KIND
+            case "section":
+                from docpatch.word.pages.sections import KIND
+            case "chart":
+                from docpatch.word.drawings.charts import KIND
+            case "form_field":
+                from docpatch.word.forms.form_fields import KIND
+            case "imported":
+                from docpatch.word.drawings.imported import KIND
+            case _:
+                return None
+        return KIND
+
+    def paragraph(self, part: str, element: Element) -> WordParagraph:
+        return WordParagraph(self, part, element)
+
+    def style_id(self, edit: Edit, name: str, type_: str = "paragraph") -> str:
+        from docpatch.word.formatting import builtin_styles
+
+        return builtin_styles.ensure(edit, self, name, type_)
+
+    # Addresses
+
+    def step(self, parent: Node | None, token: str) -> list[Node]:
+        return addresses.step(self, parent, token)
+
+    def expect(self, addresses: Iterable[str]) -> None:
+        if numbers := [
+            found[1] for address in addresses if (found := re.match("p([1-9][0-9]{0,8})", address))
+        ]:
+            self.body.paragraphs([int(number) - 1 for number in numbers if int(number) <= len(self.body)])
+
+    def between(self, first: Node, last: Node) -> Node:
+        return addresses.between(self, first, last)
+
+    def path(self, node: Node) -> str:
+        return addresses.path(self, node)
+
+    def address(self, node: Node) -> str:
+        if node.kind == "heading" and not self.path(node).startswith("h:"):
+            node = range_of(node.members)
+        return super().address(node)
+
+    def digest(self, node: Node) -> str:
+        return addresses.digest_of(self, node)
+
+    def peers(self, node: Node) -> Iterable[Node]:
+        return addresses.peers(self, node)
+
+    def shifts(self, base: Self) -> list[Shift]:
+        from docpatch.word import positions
+
+        return positions.shifts(base, self)
+
+    # Text
+
+    def text(self, node: Node) -> str:
+        if node.kind == "paragraph":
+            return reader.text_of(node.element)
+        if node.kind == "range" and node.members[0].kind != "paragraph":
+            return "\n".join(map(self.text, node.members))
+        if kind := self.kind(node.kind):
+            return kind.text(self, node)
+        return joined(self.spans(node))
+
+    def spans(self, node: Node) -> list[Span]:
+        return node_text.spans(self, node)
+
+    def writable_spans(self, edit: Edit, node: Node) -> list[Span]:
+        return node_text.writable_spans(self, node)
+
+    def add_paragraph(
+        self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, style: str | None
+    ) -> Paragraph:
+        return node_text.add_paragraph(edit, self, anchor, previous, after=after, style=style)
+
+    def paragraphs_for(self, needle: Needle) -> Iterator[Paragraph]:
+        for story in self.stories():
+            yield from (self.paragraph(story.part, p) for p in story.paragraphs(story.indexes_for(needle)))
+
+    def texts_aside(self, needle: Needle) -> Iterator[tuple[Node, str]]:
+        for node in self.counted("comment"):
+            yield node, "\n".join(self.story_of(node.element).texts)
+        from docpatch.word.drawings import objects
+
+        yield from objects.texts_aside(self)
+        if any(part for part in self.package.parts if "chart" in part):
+            yield from ((node, self.text(node)) for node in self.counted("chart"))
+
+    def holder(self, paragraph: Paragraph) -> Node:
+        if paragraph.element.tag == W.p:
+            return paragraph.node
+        from docpatch.word.drawings import charts
+
+        return charts.showing(self, paragraph.part)
+
+    # Subjects that load when first used
+
+    @property
+    def table_type(self) -> "type[BaseTable]":
+        from docpatch.word.table.tables import Table
+
+        return Table
+
+    def counts(self) -> dict[str, int]:
+        from docpatch.word.views import fingerprint
+
+        return fingerprint.counts(self)
+
+    def delete_paragraphs(self, edit: Edit, target: Node) -> None:
+        from docpatch.word.paragraphs import paragraph_ranges
+
+        paragraph_ranges.delete(edit, target)
+
+    def move_paragraphs(self, edit: Edit, target: Node, place: Node, *, after: bool) -> Node:
+        from docpatch.word.paragraphs import paragraph_ranges
+
+        return paragraph_ranges.move(edit, target, place, after=after)
+
+    def paragraphs_to_merge(self, edit: Edit, target: Node) -> Sequence[Paragraph]:
+        from docpatch.word.paragraphs import paragraph_ranges
+
+        return paragraph_ranges.to_merge(edit, target)
+
+    def set_list(self, edit: Edit, paragraphs: Sequence[Paragraph], wanted: "ListRequest") -> None:
+        from docpatch.word.formatting import list_items
+
+        list_items.apply(edit, paragraphs, wanted)
+
+    def replace_font(self, edit: Edit, target: Node | None, old: str, new: str) -> set[str]:
+        from docpatch.word.formatting import font_names
+
+        return font_names.replace_in_text(edit, target, old, new)
+
+    def link(self, edit: Edit, span: Span, destination: "Destination") -> None:
+        from docpatch.word.fields import links
+
+        links.link(edit, span, destination)
+
+    def unlink(self, edit: Edit, span: Span) -> None:
+        from docpatch.word.fields import links
+
+        links.unlink(edit, span)
+
+    def link_object(self, edit: Edit, node: Node, destination: "Destination | None") -> bool:
+        from docpatch.word.fields import links
+
+        return links.link_object(edit, node, destination)
+
+    def insert_field(self, edit: Edit, span: Span, wanted: "FieldRequest") -> Span:
+        from docpatch.word.fields import field_writer
+
+        return field_writer.insert(edit, span, wanted)
+
+    def remove_fields(self, edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
+        from docpatch.word.fields import field_writer
+
+        return field_writer.remove(edit, spans, keep_text=keep_text)
+
+    def show_properties(self, edit: Edit, changed: list[Element]) -> None:
+        from docpatch.word.fields import shown_properties
+
+        shown_properties.follow(edit, changed)
+
+    # Called by the engine
+
+    def tracks_by_default(self) -> bool:
+        from docpatch.word import protection
+
+        return protection.is_tracking(self)
+
+    def settle(self, edit: Edit, operation: Operation) -> None:
+        from docpatch.word import protection
+        from docpatch.word.forms import bindings
+
+        protection.require_permitted(edit, self, operation)
+        bindings.follow(edit, self)
+        if any(touch.lineage[-1].tag == W.comments for touch in edit.touches):
+            from docpatch.word.comments import comment_writer
+
+            comment_writer.keep_threads(edit)
+        touches = edit.touches
+        if any(touch.kind != "text" or touch.element.tag != W.p for touch in touches):
+            self.refresh()
+            return
+        for touch in touches:
+            self.story_of(touch.element).retext(touch.element)
+        self.__dict__.pop("headings_by_name", None)
+        self._counted.pop("revision", None)
+
+    def finish(self, edit: Edit) -> None:
+        if any(xml.tag_of(e) == W.txbxContent for touch in edit.allow.touches for e in touch.lineage):
+            from docpatch.word.paragraphs import text_boxes
+
+            text_boxes.mirror(edit)

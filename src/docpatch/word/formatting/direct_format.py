@@ -1,0 +1,169 @@
+"""Formats a Word document's text and paragraphs, as tracked changes when the patch is tracked."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from docpatch.drawing.theme import Theme
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol import units
+from docpatch.protocol.edit import Edit
+from docpatch.text import content
+from docpatch.text.content import ParagraphFormat, RunFormat, Settings
+from docpatch.text.paragraph import Paragraph
+from docpatch.word.formatting import effective, inheritance, properties
+from docpatch.word.formatting.effective import Value
+from docpatch.word.formatting.inheritance import DIRECT, Layer
+from docpatch.word.formatting.numbering import Numbering
+from docpatch.word.model import word_model
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.paragraph_marks import last_of_joined, take_format
+from docpatch.word.revisions import tracking
+
+_NO_THEME = Theme(None, None, None, None, {})
+_NOT_PRINTED = (
+    "style",
+    "level",
+    "character_style",
+    "language",
+    "highlight",
+    "east_asian_font",
+    "complex_font",
+)
+
+
+def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: RunFormat) -> None:
+    settings = content.settings(wanted, RunFormat)
+    write_runs(edit, paragraph, start, end, settings)
+    if (start, end) == (0, len(paragraph.text)) and _mark_shows(edit, paragraph, settings):
+        with edit.allow.supporting():
+            _format_mark(edit, paragraph, settings)
+
+
+def write_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, settings: Settings) -> None:
+    if start == end:
+        return
+    paths = [*properties.claimed(settings), "w:rPrChange"]
+    edit.allow.looks(paragraph.element, paragraph.text, start, end, *paths)
+    runs = paragraph.isolate(edit, start, end)
+    for run in _field_codes(paragraph, start, end):
+        edit.allow.properties(run, *(f"w:rPr/{path}" for path in paths))
+        runs.append(run)
+    for run in runs:
+        own = content.sparing_symbols(settings, _text(run))
+        with restyling(edit, run) as look:
+            properties.write_run(edit, word_model(edit), look, own)
+        found = effective.run_values([Layer(look, DIRECT)], _NO_THEME)
+        if "complex_font" in own:  # It is the font of right-to-left text.
+            own = {name: wanted for name, wanted in own.items() if name != "font"}
+        edit.confirm(_agrees(found, own), "the text has that formatting")
+
+
+def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
+    settings, model = content.settings(wanted, ParagraphFormat), word_model(edit)
+    with reformatting(edit, paragraph.element, *properties.claimed(settings)) as own:
+        if "style" in settings:
+            set_style(edit, paragraph, None if wanted.style is None else model.style_id(edit, wanted.style))
+        if "level" in settings:
+            from docpatch.word.formatting import lists
+
+            lists.set_level(edit, paragraph, wanted.level or 0)
+        properties.write_paragraph(model, own, settings, inheritance.of_paragraph(model, paragraph.element))
+    found = effective.paragraph_values(inheritance.of_paragraph(model, paragraph.element))
+    edit.confirm(_agrees(found, settings), "the paragraph has that formatting")
+
+
+def set_style(edit: Edit, paragraph: Paragraph, style_id: str | None) -> None:
+    """Call it within `reformatting`."""
+    own = order.ensure(paragraph.element, W.pPr)
+    order.drop(own, W.pStyle)
+    if style_id not in (None, word_model(edit).styles.default_id):
+        order.insert(own, xml.make(W.pStyle, {W.val: style_id or ""}))
+
+
+@contextmanager
+def reformatting(edit: Edit, paragraph: Element, *children: str) -> Iterator[Element]:
+    """Gives the paragraph's `w:pPr`, of which `children` may change, and records the change."""
+    edit.allow.properties(paragraph, *(f"w:pPr/{child}" for child in (*children, "w:pPrChange")))
+    with _recording(edit, paragraph, W.pPr, tracking.mark_of(paragraph, W.ins)) as own:
+        yield own
+    if (last := last_of_joined(edit, paragraph)) is not paragraph:
+        with edit.allow.supporting():
+            take_format(edit, last, paragraph)  # Its mark is the one that will format the whole.
+
+
+@contextmanager
+def restyling(edit: Edit, run: Element) -> Iterator[Element]:
+    """Gives the `w:rPr` of a claimed run, and records the change."""
+    with _recording(edit, run, W.rPr, xml.ancestor(run, W.ins, W.p)) as look:
+        yield look
+
+
+@contextmanager
+def _recording(edit: Edit, holder: Element, tag: str, insertion: Element | None) -> Iterator[Element]:
+    """Rejecting the author's own insertion takes its formatting along, so that needs no record."""
+    own = order.ensure(holder, tag)
+    before = tracking.recordable(own)
+    yield own
+    if not tracking.is_own_insertion(edit, insertion):
+        tracking.record_change(edit, own, before)
+    if not len(own):
+        holder.remove(own)
+
+
+def _agrees(found: dict[str, Value], settings: Settings) -> bool:
+    """Whether what the format view would print is what was asked for, as nearly as Word stores it."""
+
+    def agrees(name: str, wanted: Any) -> bool:
+        own = found.get(name)
+        if wanted is None:
+            return own is None or own.source != DIRECT
+        shown = own.value if own else "ltr" if name == "direction" else False
+        if name.endswith("indent"):
+            wanted = units.emu(wanted) / units.EMU_PER_PIXEL
+        if isinstance(wanted, str) and name == "line_spacing":
+            wanted, shown = (float(str(each).removesuffix("pt")) for each in (wanted, shown))
+        if isinstance(wanted, str):
+            return str(shown).casefold() in (wanted.casefold(), wanted.removeprefix("#").casefold())
+        return shown is wanted if isinstance(wanted, bool) else bool(abs(shown - wanted) <= 0.25)
+
+    return all(agrees(name, wanted) for name, wanted in settings.items() if name not in _NOT_PRINTED)
+
+
+def _mark_shows(edit: Edit, paragraph: Paragraph, settings: Settings) -> bool:
+    """The mark gives an empty paragraph and a list label their look, and the last line its height."""
+    return not paragraph.text or "size" in settings or bool(Numbering(word_model(edit)).of(paragraph.element))
+
+
+def _format_mark(edit: Edit, paragraph: Paragraph, settings: Settings) -> None:
+    element = paragraph.element
+    paths = (*properties.claimed(settings), "w:rPrChange")
+    edit.allow.properties(element, *(f"w:pPr/w:rPr/{path}" for path in paths))
+    own = order.ensure(element, W.pPr)
+    with _recording(edit, own, W.rPr, tracking.mark_of(element, W.ins)) as look:
+        properties.write_run(edit, word_model(edit), look, settings)
+    if not len(own):
+        element.remove(own)
+
+
+def _field_codes(paragraph: Paragraph, start: int, end: int) -> list[Element]:
+    """The code of each field that a range covers whole: an updated result takes its look."""
+    inside = {e for piece in paragraph.pieces_in(start, end) for e in piece.enclosures if e.kind == "field"}
+    if not inside:
+        return []
+    inside -= {e for piece in paragraph.pieces if not start <= piece.start < end for e in piece.enclosures}
+    leaves = reader.own(paragraph.element, W.fldChar, W.instrText)
+    codes = {
+        leaf
+        for field in inside
+        if field.first in leaves and field.last in leaves
+        for leaf in leaves[leaves.index(field.first) : leaves.index(field.last) + 1]
+    }
+    runs = dict.fromkeys(xml.parent_of(leaf) for leaf in leaves if leaf in codes)
+    return [run for run in runs if not _text(run) and xml.ancestor(run, *reader.REMOVED) is None]
+
+
+def _text(run: Element) -> str:
+    return "".join(map(reader.characters, run))

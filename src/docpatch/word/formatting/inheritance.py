@@ -1,0 +1,95 @@
+"""What a paragraph or run inherits from its styles, its list, its table and the document's defaults."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs.reader import is_on, value
+
+DIRECT = "direct"
+
+_LOOK_BITS = {"firstRow": 0x20, "lastRow": 0x40, "firstColumn": 0x80, "lastColumn": 0x100}
+
+
+class Layer(NamedTuple):
+    properties: Element
+    source: str
+    """`DIRECT`, "list", "default" or a style's name."""
+
+
+def of_paragraph(model: WordModel, paragraph: Element, level: Element | None = None) -> list[Layer]:
+    """Layers of `w:pPr`, nearest first. `level` is the `w:lvl` of the paragraph's list."""
+    holders = [(paragraph, DIRECT), *_chain(model, model.styles.of(paragraph)), *_of_table(model, paragraph)]
+    if level is not None:
+        # A list's indents give way to whatever names the list, and win over what that is based on.
+        naming = (n for n, (holder, _) in enumerate(holders) if value(holder, W.pPr, W.numPr, W.numId))
+        holders.insert(next(naming, 0) + 1, (level, "list"))
+    return _layers(model, holders, W.pPr)
+
+
+def of_run(model: WordModel, paragraph: Element, run: Element) -> list[Layer]:
+    """Layers of `w:rPr`, nearest first. For the paragraph's mark, `run` is its `w:pPr`."""
+    holders = [
+        (run, DIRECT),
+        *_chain(model, value(run, W.rPr, W.rStyle)),
+        *_chain(model, model.styles.of(paragraph)),
+        *_of_table(model, paragraph),
+    ]
+    return _layers(model, holders, W.rPr)
+
+
+def of_style(model: WordModel, style: Element, tag: str) -> list[Layer]:
+    return _layers(model, list(_chain(model, style.get(W.styleId))), tag)
+
+
+def nearest(layers: list[Layer], tag: str, *attributes: str) -> Layer | None:
+    """The nearest property of a name, having any of `attributes` if some are given."""
+    for properties, source in layers:
+        found = properties.find(tag)
+        if found is not None and (not attributes or any(name in found.attrib for name in attributes)):
+            return Layer(found, source)
+    return None
+
+
+def is_right_to_left(layers: list[Layer]) -> bool:
+    return (found := nearest(layers, W.bidi)) is not None and is_on(found.properties)
+
+
+def _layers(model: WordModel, holders: list[tuple[Element, str]], tag: str) -> list[Layer]:
+    if part := model.styles.part:
+        defaults = model.package.xml(part).iterfind(f"{W.docDefaults}/{tag}Default")
+        holders = [*holders, *((default, "default") for default in defaults)]
+    return [Layer(found, source) for holder, source in holders if (found := holder.find(tag)) is not None]
+
+
+def _chain(model: WordModel, id_: str | None) -> Iterator[tuple[Element, str]]:
+    return ((style, model.styles.name(style.get(W.styleId))) for style in model.styles.chain(id_))
+
+
+def _of_table(model: WordModel, paragraph: Element) -> Iterator[tuple[Element, str]]:
+    cell = xml.ancestor(paragraph, W.tc, W.txbxContent)
+    table = None if cell is None or cell.tag != W.tc else xml.ancestor(cell, W.tbl)
+    if cell is None or table is None:
+        return
+    styles = list(_chain(model, value(table, W.tblPr, W.tblStyle)))
+    for edge in _edges(table, cell):
+        for style, name in styles:
+            yield from ((part, name) for part in style.iterchildren(W.tblStylePr) if part.get(W.type) == edge)
+    yield from styles
+
+
+def _edges(table: Element, cell: Element) -> Iterator[str]:
+    """The conditional formats of its table's style that reach a cell. Bands are left out: they shade cells."""
+    look, row = table.find(f"{W.tblPr}/{W.tblLook}"), xml.ancestor(cell, W.tr)
+    if look is None or row is None:
+        return
+    digits = look.get(W.val, "")
+    bits = int(digits, 16) if digits and not digits.strip("0123456789abcdefABCDEF") else 0
+    for name, bit in _LOOK_BITS.items():
+        element = row if name.endswith("Row") else cell
+        beyond = next(element.itersiblings(str(element.tag), preceding=name.startswith("first")), None)
+        if beyond is None and (look.get(W(name)) in ("1", "true", "on") or bits & bit):
+            yield name.removesuffix("umn")

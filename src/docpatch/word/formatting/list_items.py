@@ -1,0 +1,157 @@
+"""Word's half of `set_list`."""
+
+from collections.abc import Sequence
+
+from docpatch.errors import DocpatchError
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.text.list_request import ListRequest, Marker
+from docpatch.text.paragraph import Paragraph
+from docpatch.word.formatting import direct_format, effective, inheritance, lists, properties
+from docpatch.word.formatting.numbering import LEVELS, Numbering, Place
+from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.paragraph import WordParagraph
+from docpatch.word.stories import neighbour
+
+_CHILDREN = ("w:pStyle", "w:numPr", "w:ind")
+_INDENTS = ("left_indent", "first_line_indent")
+
+
+def apply(edit: Edit, paragraphs: Sequence[Paragraph], wanted: ListRequest) -> None:
+    model = word_model(edit)
+    items = [paragraph for paragraph in paragraphs if isinstance(paragraph, WordParagraph)]
+    if not items:
+        raise DocpatchError("UNSUPPORTED_OPERATION", "Text in a chart cannot be a list.")
+    if wanted.kind == "none":
+        _leave(edit, model, items)
+    elif (list_id := _chosen_list(edit, model, items, wanted)) is not None:
+        _join(edit, model, items, list_id, wanted)
+    else:
+        for item in items if wanted.level is not None else ():
+            with direct_format.reformatting(edit, item.element, *_CHILDREN):
+                lists.set_level(edit, item, wanted.level or 0)
+        if wanted.start is not None:
+            _restart(edit, model, items, wanted.start)
+    numbering = Numbering(model)
+    kinds = {_kind(numbering, numbering.of(item.element)) for item in items}
+    edit.confirm(wanted.kind is None or kinds == {wanted.kind}, "the paragraphs are in that kind of list")
+
+
+def _kind(numbering: Numbering, place: Place | None) -> str:
+    level = None if place is None else numbering.level(place)
+    return "none" if level is None else "bullet" if level.format == "bullet" else "number"
+
+
+def _leave(edit: Edit, model: WordModel, items: list[WordParagraph]) -> None:
+    numbering = Numbering(model)
+    for item in items:
+        if numbering.of(item.element) is not None:
+            with direct_format.reformatting(edit, item.element, *_CHILDREN):
+                name = model.styles.name(model.styles.of(item.element))
+                if name.startswith(("List Paragraph", "List Bullet", "List Number")):
+                    direct_format.set_style(edit, item, None)
+                lists.assign(edit, item, None)
+                lists.drop_indents(edit, item)
+
+
+def _chosen_list(edit: Edit, model: WordModel, items: list[WordParagraph], wanted: ListRequest) -> str | None:
+    """The list that the items go into, or None if they stay in their own."""
+    numbering = Numbering(model)
+    if wanted.continued is not None:
+        return _place_of(model, numbering, wanted.continued.element).list_id
+    places = [numbering.of(item.element) for item in items]
+    is_so = all(_kind(numbering, place) == wanted.kind for place in places)
+    if wanted.kind is None or (is_so and wanted.marker is None):
+        return None
+    depth = min(_depth(place, wanted) for place in places)
+    above = neighbour(edit.package, items[0].element, after=False)
+    is_plain = wanted.marker is None and wanted.start is None
+    # A numbered heading above starts a section, not this list.
+    if is_plain and above is not None and above.tag == W.p and not model.styles.heading_level(above):
+        for place in filter(None, (numbering.of(above), *places)):
+            if _kind(numbering, place._replace(level=depth)) == wanted.kind:
+                return place.list_id
+    levels = lists.usual_levels(model, bullets=wanted.kind == "bullet")
+    if wanted.marker is not None:
+        _give_marker(model, levels, depth, wanted.marker)
+    for start in levels[depth].iterchildren(W.start):
+        start.set(W.val, str(wanted.start or 1))
+    return lists.define(edit, model, levels)
+
+
+def _depth(place: Place | None, wanted: ListRequest) -> int:
+    shown = wanted.marker.depth if wanted.marker else 0
+    if wanted.level is not None:
+        return wanted.level
+    return place.level if place else min(shown, LEVELS - 1)
+
+
+def _give_marker(model: WordModel, levels: list[Element], depth: int, marker: Marker) -> None:
+    if marker.is_bullet:
+        levels[depth] = lists.make_level(model, depth, "bullet", marker.before)
+        return
+    # "1.1" makes a legal outline, in which every level shows those above it.
+    for own in range(LEVELS) if marker.depth else [depth]:
+        numbers = ".".join(f"%{n + 1}" for n in range(0 if marker.depth else own, own + 1))
+        pattern = marker.before + numbers + marker.after
+        levels[own] = lists.make_level(model, own, marker.format, pattern)
+
+
+def _join(
+    edit: Edit, model: WordModel, items: list[WordParagraph], list_id: str, wanted: ListRequest
+) -> None:
+    numbering = Numbering(model)
+    continued = None if wanted.continued is None else numbering.of(wanted.continued.element)
+    for item in items:
+        old = numbering.of(item.element)
+        place = Place(list_id, _depth(old or continued, wanted))
+        if place != old:
+            with direct_format.reformatting(edit, item.element, *_CHILDREN):
+                lists.assign(edit, item, place)
+                lists.drop_indents(edit, item)
+
+
+def _restart(edit: Edit, model: WordModel, items: list[WordParagraph], start: int) -> None:
+    """As in Word, the items that follow in the same list count on from here."""
+    numbering, first = Numbering(model), items[0]
+    place = _place_of(model, numbering, first.element)
+    if _kind(numbering, place) == "bullet":
+        raise DocpatchError("INVALID_REQUEST", 'Bullets have no count to restart. Give "kind":"number" too.')
+    list_id, story = lists.restarted(edit, model, place, start), model.story_of(first.element)
+    index = story.index(first.element)
+    named = [p for own in story.find(W.numId) if (p := next(own.iterancestors(W.p), None)) is not None]
+    following = [
+        p
+        for p in named
+        if reader.value(p, W.pPr, W.numPr, W.numId) == place.list_id and story.index(p) > index
+    ]
+    numbering = Numbering(model)
+    for element in dict.fromkeys([*(item.element for item in items), *following]):
+        old = numbering.of(element)
+        if old is not None and old.list_id == place.list_id:
+            _renumber(edit, WordParagraph(model, first.part, element), numbering, Place(list_id, old.level))
+
+
+def _renumber(edit: Edit, item: WordParagraph, numbering: Numbering, place: Place) -> None:
+    """A paragraph that names its list itself takes the list's indents over its style's, so those are pinned."""
+
+    def indents() -> dict[str, object]:
+        found = effective.of_paragraph(item.model, numbering, item.element)
+        return {name: found[name].value if name in found else 0 for name in _INDENTS}
+
+    before = indents()
+    with direct_format.reformatting(edit, item.element, *_CHILDREN) as own:
+        lists.assign(edit, item, place)
+        if indents() != before:
+            properties.write_paragraph(
+                item.model, own, before, inheritance.of_paragraph(item.model, item.element)
+            )
+
+
+def _place_of(model: WordModel, numbering: Numbering, paragraph: Element) -> Place:
+    if (place := numbering.of(paragraph)) is None:
+        at = model.path(WordParagraph(model, model.story_of(paragraph).part, paragraph).node)
+        raise DocpatchError("INVALID_REQUEST", f'{at} is in no list. "kind":"number" makes one.')
+    return place

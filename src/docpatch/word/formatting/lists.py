@@ -1,0 +1,157 @@
+"""Writes list definitions, and puts paragraphs into lists."""
+
+import re
+from collections.abc import Iterable
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.text.paragraph import Paragraph
+from docpatch.word.formatting import direct_format, properties
+from docpatch.word.formatting.numbering import LEVELS, Numbering, Place, parse_int
+from docpatch.word.model import WordModel, word_model, word_state
+from docpatch.word.paragraphs.reader import value
+from docpatch.word.parts import ensure_part
+
+STEP_TWIPS = 720
+HANGING_TWIPS = 360
+
+_BULLETS = (("\uf0b7", "Symbol"), ("o", "Courier New"), ("\uf0a7", "Wingdings"))
+_FORMATS = ("decimal", "lowerLetter", "lowerRoman")
+_STYLE_SERIES = re.compile(r"(List (?:Bullet|Number))(?: [2-5])?")
+
+
+def usual_levels(model: WordModel, *, bullets: bool) -> list[Element]:
+    """The nine levels of the list that Word's own button makes."""
+    return [
+        make_level(model, depth, "bullet", *_BULLETS[depth % 3])
+        if bullets
+        else make_level(model, depth, _FORMATS[depth % 3], f"%{depth + 1}.")
+        for depth in range(LEVELS)
+    ]
+
+
+def make_level(model: WordModel, depth: int, format_: str, pattern: str, font: str | None = None) -> Element:
+    side = "start" if model.package.is_strict else "left"
+    level = xml.make(W.lvl, {W.ilvl: str(depth)})
+    for tag, stored in ((W.start, "1"), (W.numFmt, format_), (W.lvlText, pattern)):
+        level.append(xml.make(tag, {W.val: stored}))
+    indents = {W(side): str(STEP_TWIPS * (depth + 1)), W.hanging: str(HANGING_TWIPS)}
+    level.append(xml.make(W.pPr, None, xml.make(W.ind, indents)))
+    fonts = {W.ascii: font, W.hAnsi: font} if font else {}
+    level.append(xml.make(W.rPr, None, xml.make(W.rFonts, {**fonts, W.hint: "default"})))
+    return level
+
+
+def define(edit: Edit, model: WordModel, levels: list[Element]) -> str:
+    """The id of a new list with a definition, and so a count, of its own."""
+    id_ = _next_id(Numbering(model).definitions)
+    definition = xml.make(
+        W.abstractNum,
+        {W.abstractNumId: id_},
+        xml.make(
+            W.nsid, {W.val: word_state(edit).ids.paragraph()}
+        ),  # Word merges definitions that share one.
+        xml.make(W.multiLevelType, {W.val: "multilevel" if len(levels) > 1 else "singleLevel"}),
+        *levels,
+    )
+    _add(edit, definition)
+    return _add_list(edit, model, xml.make(W.num, None, xml.make(W.abstractNumId, {W.val: id_})))
+
+
+def restarted(edit: Edit, model: WordModel, place: Place, start: int) -> str:
+    """The id of a new list that looks like another, and counts one level from `start`."""
+    copy = xml.clone(Numbering(model).lists[place.list_id])
+    copy.attrib.clear()
+    own = xml.make(W.lvlOverride, {W.ilvl: str(place.level)})
+    for override in copy.findall(W.lvlOverride):
+        order.drop(override, W.startOverride)
+        if override.get(W.ilvl) == str(place.level):
+            own = override
+        elif not len(override):
+            copy.remove(override)
+    own.insert(0, xml.make(W.startOverride, {W.val: str(start)}))
+    copy.append(own)
+    return _add_list(edit, model, copy)
+
+
+def assign(edit: Edit, paragraph: Paragraph, place: Place | None) -> None:
+    """Within `formatting.reformatting`: put a paragraph at a place, or take it out of its list."""
+    numbering, own = Numbering(word_model(edit)), order.ensure(paragraph.element, W.pPr)
+    styled_id, styled_level = numbering.of_style(word_model(edit).styles.of(paragraph.element))
+    order.drop(own, W.numPr)
+    if place == (styled_id, styled_level) or (place is None and styled_id in (None, "0")):
+        return
+    if place is not None and numbering.level(place) is None:
+        _complete(edit, word_model(edit), numbering, place)
+    list_id, level = place or ("0", 0)
+    children = xml.make(W.ilvl, {W.val: str(level)}), xml.make(W.numId, {W.val: list_id})
+    order.insert(own, xml.make(W.numPr, None, *children))
+
+
+def set_level(edit: Edit, paragraph: Paragraph, level: int) -> None:
+    """Within `formatting.reformatting`. Where styles give the list, the style of that level is taken."""
+    model, element = word_model(edit), paragraph.element
+    numbering = Numbering(model)
+    place = numbering.of(element)
+    if place is None and level:
+        message = '"level" needs a paragraph in a list. Give a style such as "List Bullet", or use set_list.'
+        raise DocpatchError("INVALID_REQUEST", message)
+    if place is None:
+        return
+    wanted, style = Place(place.list_id, level), model.styles.of(element)
+    found = numbering.level(wanted)
+    linked = value(found.element, W.pStyle) if found else None
+    series = _STYLE_SERIES.fullmatch(model.styles.name(style))
+    if series and level < 5 and numbering.level(Place(place.list_id, 1)) is None:
+        # Each style of this series has a list of a single level.
+        sibling = model.style_id(edit, f"{series[1]} {level + 1}" if level else series[1])
+        if sibling != style:
+            direct_format.set_style(edit, paragraph, sibling)
+            order.drop(element.find(W.pPr), W.numPr)
+            drop_indents(edit, paragraph)
+    elif wanted != place:
+        if linked in model.styles.by_id and numbering.of_style(style)[0] not in (None, "0"):
+            direct_format.set_style(edit, paragraph, linked)
+        assign(edit, paragraph, wanted)
+        drop_indents(edit, paragraph)
+
+
+def drop_indents(edit: Edit, paragraph: Paragraph) -> None:
+    """A paragraph's own indents would hide those of its new place."""
+    cleared = dict.fromkeys(("left_indent", "first_line_indent"))
+    properties.write_paragraph(word_model(edit), order.ensure(paragraph.element, W.pPr), cleared, [])
+
+
+def _complete(edit: Edit, model: WordModel, numbering: Numbering, place: Place) -> None:
+    """Define the levels that a list lacks."""
+    definition, first = numbering.definition(place.list_id), numbering.level(Place(place.list_id, 0))
+    assert definition is not None
+    with edit.allow.supporting():
+        edit.allow.subtree(definition)
+    levels = {
+        own.get(W.ilvl): own for own in usual_levels(model, bullets=not first or first.format == "bullet")
+    }
+    levels |= {own.get(W.ilvl): own for own in definition.iterchildren(W.lvl)}
+    definition.extend(levels.values())
+    for kind in definition.iterchildren(W.multiLevelType):
+        kind.set(W.val, "multilevel")
+
+
+def _add_list(edit: Edit, model: WordModel, element: Element) -> str:
+    element.set(W.numId, id_ := _next_id(Numbering(model).lists))
+    _add(edit, element)
+    return id_
+
+
+def _add(edit: Edit, element: Element) -> None:
+    with edit.allow.supporting():
+        root = edit.package.xml(ensure_part(edit, "numbering"))
+        edit.allow.append(root, xml.tag_of(element))
+    order.insert(root, element)
+
+
+def _next_id(used: Iterable[str | None]) -> str:
+    return str(max([0, *(parse_int(id_, 0) for id_ in used)]) + 1)

@@ -1,0 +1,184 @@
+"""Writes a request's formatting into a `w:rPr` or `w:pPr`, whether of text or of a style."""
+
+from typing import Any
+
+from docpatch.errors import DocpatchError
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W, qualified
+from docpatch.package.xml import Element
+from docpatch.protocol import units
+from docpatch.protocol.edit import Edit
+from docpatch.text.content import HIGHLIGHTS, Settings
+from docpatch.word.formatting import inheritance
+from docpatch.word.formatting.inheritance import Layer
+from docpatch.word.model import WordModel
+
+CHILDREN = {
+    "bold": "w:b w:bCs", "italic": "w:i w:iCs", "underline": "w:u", "strike": "w:strike w:dstrike",
+    "superscript": "w:vertAlign", "subscript": "w:vertAlign", "all_caps": "w:caps w:smallCaps",
+    "small_caps": "w:smallCaps w:caps", "size": "w:sz w:szCs", "font": "w:rFonts",
+    "east_asian_font": "w:rFonts", "complex_font": "w:rFonts", "color": "w:color w14:textFill",
+    "highlight": "w:highlight w:shd", "language": "w:lang", "character_style": "w:rStyle",
+    "style": "w:pStyle", "level": "w:pStyle w:numPr w:ind", "alignment": "w:jc", "left_indent": "w:ind",
+    "right_indent": "w:ind", "first_line_indent": "w:ind", "space_before": "w:spacing",
+    "space_after": "w:spacing", "line_spacing": "w:spacing", "direction": "w:bidi",
+    "keep_with_next": "w:keepNext", "keep_together": "w:keepLines", "page_break_before": "w:pageBreakBefore",
+}  # fmt: skip
+"""The children that each field may change. The first is its own."""
+UNDERLINES = {True: "single", False: "none", "double": "double", "dotted": "dotted", "dashed": "dash"}
+UNDERLINES |= {"wavy": "wave"}
+FONT_SLOTS = {"ascii": "asciiTheme", "hAnsi": "hAnsiTheme", "eastAsia": "eastAsiaTheme", "cs": "cstheme"}
+THEME_COLORS = {
+    "dk1": "dark1", "lt1": "light1", "dk2": "dark2", "lt2": "light2", "tx1": "text1", "bg1": "background1",
+    "tx2": "text2", "bg2": "background2", "hlink": "hyperlink", "folHlink": "followedHyperlink",
+}  # fmt: skip
+TWIPS_PER_POINT = 20
+SINGLE_LINE = 240
+
+_SLOTS_OF = {"font": list(FONT_SLOTS), "east_asian_font": ["eastAsia"], "complex_font": ["cs"]}
+_LANGUAGE_SLOTS = dict.fromkeys(("zh", "ja", "ko"), W.eastAsia)
+_LANGUAGE_SLOTS |= dict.fromkeys(("ar", "he", "fa", "ur", "yi", "ps", "th", "hi"), W.bidi)
+# The attributes of a measure, and those that would win over it, from any layer.
+MEASURES = {
+    "left_indent": ("left start", "leftChars startChars"),
+    "right_indent": ("right end", "rightChars endChars"),
+    "first_line_indent": ("firstLine hanging", "firstLineChars hangingChars"),
+    "space_before": ("before", "beforeLines beforeAutospacing"),
+    "space_after": ("after", "afterLines afterAutospacing"),
+    "line_spacing": ("line lineRule", ""),
+}
+_WIDEST_TWIPS = 31680
+
+
+def claimed(settings: Settings) -> list[str]:
+    return list(dict.fromkeys(child for name in settings for child in CHILDREN[name].split()))
+
+
+def write_run(edit: Edit, model: WordModel, properties: Element, settings: Settings) -> None:
+    for name, wanted in settings.items():
+        tags = [qualified(child) for child in CHILDREN[name].split()]
+        if name in _SLOTS_OF:
+            write_font(properties, _SLOTS_OF[name], wanted)
+        elif wanted is None:
+            order.drop(properties, *(tags[:1] if name.endswith("caps") else tags))
+        elif name == "language":
+            slot = _LANGUAGE_SLOTS.get(wanted.partition("-")[0].lower(), W.val)
+            order.ensure(properties, W.lang).set(slot, wanted)
+        elif wanted is False and name.endswith("caps"):
+            order.put(properties, switch(tags[0], False))
+        elif wanted is False and name.endswith("script"):
+            if xml.attribute(properties, W.vertAlign, W.val) in (None, name):
+                order.put(properties, xml.make(W.vertAlign, {W.val: "baseline"}))
+        else:
+            order.drop(properties, *tags)
+            for child in _run_children(edit, model, properties, name, wanted):
+                order.insert(properties, child)
+
+
+def write_paragraph(model: WordModel, properties: Element, settings: Settings, layers: list[Layer]) -> None:
+    """All but the style and the level. `layers` are those of `properties`, itself included."""
+    for name, wanted in sorted(settings.items(), key=lambda setting: setting[0] != "direction"):
+        tag = qualified(CHILDREN[name].split()[0])
+        if name in ("style", "level"):
+            continue
+        if name in MEASURES:
+            _write_measure(model, order.ensure(properties, tag), name, wanted, layers)
+        elif wanted is None:
+            order.drop(properties, tag)
+        elif name == "alignment":
+            order.put(properties, xml.make(tag, {W.val: _justification(model, wanted, layers)}))
+        else:
+            order.put(properties, switch(tag, wanted in (True, "rtl")))
+
+
+def switch(tag: str, on: bool) -> Element:
+    return xml.make(tag, None if on else {W.val: "0"})
+
+
+def color_attributes(model: WordModel, color: str, plain: str, themed: str) -> dict[str, str]:
+    """A theme colour is stored with its present value, for programs that know no themes."""
+    if color not in units.THEME_SLOTS:
+        return {plain: color.removeprefix("#").upper()}
+    from docpatch.drawing import colors, theme
+
+    scheme = theme.theme_of(model.package, model.package.main)
+    if (resolved := colors.resolve(scheme.slot(color), scheme)) is None:
+        message = f'The document has no theme, and so no "{color}". Give a colour such as "1F4E79".'
+        raise DocpatchError("INVALID_REQUEST", message)
+    return {plain: resolved.hex, themed: THEME_COLORS.get(color, color)}
+
+
+def _run_children(edit: Edit, model: WordModel, properties: Element, name: str, wanted: Any) -> list[Element]:
+    tags = [qualified(child) for child in CHILDREN[name].split()]
+    match name:
+        case "bold" | "italic":
+            return [switch(tag, wanted) for tag in tags]
+        case "size":
+            return [xml.make(tag, {W.val: str(round(wanted * 2))}) for tag in tags]
+        case "underline":
+            return [xml.make(W.u, {W.val: UNDERLINES[wanted]})]
+        case "superscript" | "subscript":
+            return [xml.make(W.vertAlign, {W.val: name})]
+        case "color":
+            return [xml.make(W.color, color_attributes(model, wanted, W.val, W.themeColor))]
+        case "character_style":
+            return [xml.make(W.rStyle, {W.val: model.style_id(edit, wanted, "character")})]
+        case "highlight":
+            # Word's highlighter has sixteen colours and no place in a style; shading serves for the rest.
+            named = next((own for own, digits in HIGHLIGHTS.items() if digits == wanted), None)
+            if named and xml.ancestor(properties, W.style) is None:
+                return [xml.make(W.highlight, {W.val: named})]
+            fill = color_attributes(model, wanted, W.fill, W.themeFill)
+            return [xml.make(W.shd, {W.val: "clear", W.color: "auto", **fill})]
+    return [switch(tags[0], wanted)]
+
+
+def write_font(properties: Element, slots: list[str], family: str | None) -> None:
+    fonts = order.ensure(properties, W.rFonts)
+    for slot in slots:
+        fonts.attrib.pop(W(FONT_SLOTS[slot]), "")  # A theme font would win.
+        fonts.attrib.pop(W(slot), "") if family is None else fonts.set(W(slot), family)
+    if not fonts.attrib:
+        properties.remove(fonts)
+
+
+def _write_measure(model: WordModel, holder: Element, name: str, wanted: Any, layers: list[Layer]) -> None:
+    own, rivals = ([W(local) for local in names.split()] for names in MEASURES[name])
+    for attribute in (*own, *rivals):
+        holder.attrib.pop(attribute, "")
+    if wanted is not None:
+        for rival in rivals:
+            if inheritance.nearest(layers, xml.tag_of(holder), rival) is not None:
+                holder.set(rival, "0")
+        for attribute, stored in _measure(model, name, wanted, own).items():
+            holder.set(attribute, str(stored))
+    if not holder.attrib:
+        xml.remove(holder)
+
+
+def _measure(model: WordModel, name: str, wanted: Any, own: list[str]) -> dict[str, int | str]:
+    if name == "line_spacing":
+        if isinstance(wanted, str):
+            return {W.line: _twips(wanted), W.lineRule: "exact"}
+        return {W.line: round(wanted * SINGLE_LINE), W.lineRule: "auto"}
+    if name.startswith("space"):
+        return {own[0]: round(wanted * TWIPS_PER_POINT)}
+    twips = _twips(wanted)
+    if name == "first_line_indent":
+        return {own[twips < 0]: abs(twips)}
+    return {own[model.package.is_strict]: twips}
+
+
+def _twips(length: float | str) -> int:
+    twips = round(units.emu(length) / units.EMU_PER_TWIP)
+    if abs(twips) > _WIDEST_TWIPS:
+        raise DocpatchError("INVALID_REQUEST", f'An indent of "{length}" is beyond Word\'s 22 inches.')
+    return twips
+
+
+def _justification(model: WordModel, alignment: str, layers: list[Layer]) -> str:
+    if alignment not in ("left", "right"):
+        return alignment.replace("justify", "both")
+    # In a right-to-left paragraph, "left" in the file means where the line starts.
+    is_end = (alignment == "right") != inheritance.is_right_to_left(layers)
+    return (("start", "end") if model.package.is_strict else ("left", "right"))[is_end]

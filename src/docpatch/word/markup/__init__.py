@@ -1,1 +1,0 @@
-"""Tracked changes and comments."""

@@ -1,0 +1,189 @@
+"""What ties content that leaves its place to the rest of a Word document: ranges, fields, notes and comments."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from docpatch.package import xml
+from docpatch.package.namespaces import W14, W, local_name
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.word.fields import field_codes
+from docpatch.word.model import WordModel, word_state
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.node_text import inline_holder
+from docpatch.word.revisions import tracking
+
+_RANGES = (
+    "bookmark", "commentRange", "perm", "moveFromRange", "moveToRange", "customXmlInsRange", "customXmlDelRange",
+    "customXmlMoveFromRange", "customXmlMoveToRange",
+)  # fmt: skip
+RANGE_MARKERS = tuple(W(name + edge) for name in _RANGES for edge in ("Start", "End"))
+ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEnd)
+"""The markers that go along with moved text."""
+NOTES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
+
+_COMMENT_MARKERS = (W.commentRangeStart, W.commentRangeEnd, W.commentReference)
+_COMMENT_RECORDS = ("commentsExtended", "commentsIds", "commentsExtensible")
+
+
+def with_markers(model: WordModel, elements: Sequence[Element]) -> list[Element]:
+    """Add, in their places, the markers right beside the elements whose range holds nothing else."""
+    found: list[Element] = []
+    for element in elements:
+        before, after = ([*_markers_beside(model, element, after=side)] for side in (False, True))
+        found += [*reversed(before), element, *after]
+    found, given = list(dict.fromkeys(found)), set(elements)
+    counts = Counter(_key(marker) for element in found for marker in reader.own(element, *RANGE_MARKERS))
+    # Both ends in one gap mark that gap, and not the content beside it.
+    gaps = Counter(
+        (_key(marker), gap)
+        for gap, (is_given, group) in enumerate(groupby(found, given.__contains__))
+        for marker in (() if is_given else group)
+    )
+    points = {key for (key, _), count in gaps.items() if count > 1}
+    return [e for e in found if e in given or (counts[_key(e)] > 1 and _key(e) not in points)]
+
+
+def straddling(elements: Sequence[Element]) -> list[Element]:
+    """The range markers, field markers, code and comment references that belong with something that stays."""
+    markers = [
+        marker for element in elements for marker in reader.own(element, *RANGE_MARKERS, W.commentReference)
+    ]
+    counts = Counter(_key(marker) for marker in markers if marker.tag != W.commentReference)
+    starts = {_key(marker) for marker in markers if _is_start(marker)}
+    found = [
+        marker
+        for marker in markers
+        if counts[_key(marker)] == 1 and (marker.tag != W.commentReference or _key(marker) not in starts)
+    ]
+    broken = [field for field in field_codes.fields_in(elements) if not field.is_whole]
+    return [*found, *dict.fromkeys(leaf for field in broken for leaf in field.leaves)]
+
+
+def leave_behind(edit: Edit, model: WordModel, elements: Sequence[Element]) -> list[Element]:
+    """Put a copy of whatever is `straddling` outside the elements. Returns the originals."""
+    staying = straddling(elements)
+    wanted, leaving = set(staying), set(elements)
+    fields = field_codes.fields_in(elements) if staying else []
+    opening = {leaf for field in fields if field.end is None for leaf in field.leaves}
+    heads: dict[Element, list[Element]] = {}
+    with edit.allow.supporting():
+        for element in elements if staying else ():
+            for leaf in (inner for inner in element.iter() if inner in wanted):
+                is_range = leaf.tag in RANGE_MARKERS
+                copy = xml.clone(leaf) if is_range else word_state(edit).ids.renew(field_codes.carried(leaf))
+                if (holder := inline_holder(element)) is not None:
+                    edit.allow.subtree(holder)
+                    while (
+                        copy.tag in tracking.MARKS
+                        and xml.ancestor(element, xml.tag_of(copy), W.p) is not holder
+                    ):
+                        copy = copy[0]  # It stays within that revision.
+                    element.addprevious(copy)
+                elif is_range and leaf.tag != W.commentRangeEnd:  # That one stays with its reference.
+                    edit.allow.insert_before(element)
+                    element.addprevious(copy)
+                else:
+                    host, is_after = _host(model, leaf, leaving, after=leaf in opening)
+                    edit.allow.subtree(host)
+                    heads.setdefault(host, []).append(copy) if is_after else host.append(copy)
+    for host, copies in heads.items():
+        position = int(host.find(W.pPr) is not None)
+        host[position:position] = copies
+    return staying
+
+
+def take_out(edit: Edit, element: Element) -> None:
+    """Remove an element with no regard to its ties, and the run or revision that held nothing else."""
+    parent = element.getparent()
+    if parent is None:
+        return
+    if (holder := inline_holder(element)) is not None:
+        edit.allow.subtree(holder)
+    edit.allow.remove(element)
+    xml.remove(element)
+    if parent.tag in (W.r, *tracking.MARKS) and all(child.tag == W.rPr for child in parent):
+        take_out(edit, parent)
+
+
+def notes_of(model: WordModel, references: Sequence[Element]) -> list[Element]:
+    package, found = model.package, []
+    for tag, kind in NOTES.items():
+        ids = {reference.get(W.id) for reference in references if reference.tag == tag}
+        for part in package.related(package.main, f"{kind}s") if ids else ():
+            notes = package.xml(part).iterchildren(W(kind))
+            found += [n for n in notes if n.get(W.id) in ids and n.get(W.type, "normal") == "normal"]
+    return found
+
+
+def remains_of_comments(model: WordModel, ids: set[str | None]) -> list[Element]:
+    """Some comments with their replies, their markers, and their records in the parts beside them."""
+    package = model.package
+
+    def entries(kind: str) -> list[Element]:
+        return [e for part in package.related(package.main, kind) for e in xml.children(package.xml(part))]
+
+    def ids_in(entry: Element, *names: str) -> set[str]:
+        return {value.upper() for name, value in entry.items() if local_name(name) in names}
+
+    def keys_of(comment: Element) -> set[str]:
+        return {key.upper() for paragraph in comment.iter(W.p) if (key := paragraph.get(W14.paraId))}
+
+    keys = {key for comment in entries("comments") if comment.get(W.id) in ids for key in keys_of(comment)}
+    records = []
+    for kind in _COMMENT_RECORDS:  # Each is keyed on an id that the one before it gives.
+        own = [e for e in entries(kind) if ids_in(e, "paraId", "paraIdParent", "durableId") & keys]
+        records += own
+        keys |= {key for entry in own for key in ids_in(entry, "paraId", "durableId")}
+    comments = [c for c in entries("comments") if c.get(W.id) in ids or keys_of(c) & keys]
+    ids = ids | {comment.get(W.id) for comment in comments}
+    markers = [m for story in model.stories() for m in story.find(*_COMMENT_MARKERS) if m.get(W.id) in ids]
+    return [*markers, *comments, *records]
+
+
+def warn_of_references(edit: Edit, model: WordModel, names: set[str]) -> None:
+    """A reference to a lost bookmark breaks only later, when fields are updated or the file is printed."""
+    wanted, used = {name.casefold(): name for name in names - {"_GoBack"}}, set()
+    for story in model.stories() if wanted else ():
+        found = story.find(W.fldChar, W.instrText, W.fldSimple, W.hyperlink)
+        fields = field_codes.read(e for e in found if e.tag != W.hyperlink)
+        used |= {word for field in fields for word in re.findall(r'[^\s"\\]+', field.instruction.casefold())}
+        used |= {link.get(W.anchor, "").casefold() for link in found}
+    if broken := sorted(wanted[name] for name in used & wanted.keys()):
+        listed = ", ".join(broken[:10]) + (f" and {len(broken) - 10} more" if len(broken) > 10 else "")
+        edit.warn(
+            f"Fields or links still refer to deleted bookmarks: {listed}. "
+            "refresh_fields rebuilds a table of contents; remove_field or remove_hyperlink removes the others."
+        )
+
+
+def _key(marker: Element) -> tuple[str, str | None]:
+    name = local_name(xml.tag_of(marker)).replace("Reference", "Range")
+    return name.removesuffix("Start").removesuffix("End"), marker.get(W.id)
+
+
+def _is_start(marker: Element) -> bool:
+    return xml.tag_of(marker).endswith("Start")
+
+
+def _markers_beside(model: WordModel, element: Element, *, after: bool) -> Iterator[Element]:
+    sibling = element.getnext() if after else element.getprevious()
+    while sibling is not None and (sibling := model.package.body.loaded(sibling)).tag in RANGE_MARKERS:
+        yield sibling
+        sibling = sibling.getnext() if after else sibling.getprevious()
+
+
+def _host(model: WordModel, leaf: Element, leaving: set[Element], *, after: bool) -> tuple[Element, bool]:
+    """The nearest paragraph that stays, if possible on the wanted side, and whether it comes after."""
+    model.refresh()
+    story, holder = model.story_of(leaf), inline_holder(leaf)
+    assert holder is not None
+    index = story.index(holder)
+    for side in (after, not after):
+        for other in range(index + 1, len(story)) if side else range(index - 1, -1, -1):
+            paragraph = story.paragraph(other)
+            if leaving.isdisjoint((paragraph, *paragraph.iterancestors())):
+                return paragraph, side
+    raise AssertionError("a story keeps at least one paragraph")

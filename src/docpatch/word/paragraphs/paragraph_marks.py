@@ -1,0 +1,117 @@
+"""A paragraph's mark holds its formatting, revisions and any section break, and decides where a block can go."""
+
+from itertools import takewhile
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.word.model import word_state
+from docpatch.word.paragraphs import reader
+from docpatch.word.revisions import tracking
+from docpatch.word.stories import neighbour
+
+
+def blank_paragraph(style_id: str | None = None) -> Element:
+    if style_id is None:
+        return xml.make(W.p)
+    return xml.make(W.p, None, xml.make(W.pPr, None, xml.make(W.pStyle, {W.val: style_id})))
+
+
+def place_block(
+    edit: Edit, paragraph: Element, beside: Element, *, after: bool, in_section: bool = False
+) -> None:
+    """Put a new paragraph next to a block, and track its mark. `in_section`, it takes over a break after text."""
+    if after:
+        beside = last_of_joined(edit, beside)
+        edit.allow.insert(xml.parent_of(beside), beside)
+        beside.addnext(paragraph)
+    else:
+        edit.allow.insert_before(beside)
+        beside.addprevious(paragraph)
+    word_state(edit).ids.stamp(paragraph)
+    takes_break = after and in_section and ends_section_with_text(edit, beside)
+    if takes_break:
+        with edit.allow.supporting():
+            edit.allow.properties(beside, "w:pPr/w:sectPr")
+        for section in beside.findall(f"{W.pPr}/{W.sectPr}"):
+            order.insert(order.ensure(paragraph, W.pPr), xml.clone(section))
+            xml.remove(section)
+    if edit.author is None:
+        return
+    following = neighbour(edit.package, paragraph, after=True)
+    is_last = following is None and xml.parent_of(paragraph).tag != W.sdtContent
+    if takes_break or (is_last and has_plain_mark(beside) and not ends_section(beside)):
+        # The last mark of a section, cell or story cannot be removed. As Word does, call the one before it
+        # new, and let the last one remember the old formatting.
+        with edit.allow.supporting():
+            tracking.mark_paragraph(edit, beside, W.ins)
+        old, own = order.ensure(beside, W.pPr), order.ensure(paragraph, W.pPr)
+        for record in old.iterchildren(W.pPrChange):
+            order.put(own, word_state(edit).ids.renew(xml.clone(record)))
+        tracking.record_change(edit, own, tracking.recordable(old))
+    else:
+        tracking.mark_paragraph(edit, paragraph, W.ins)
+
+
+def ends_section_with_text(edit: Edit, block: Element) -> bool:
+    """Such a paragraph is the section's last. An empty one that was there is the break itself."""
+    is_new = block not in edit.package.places
+    return ends_section(block) and has_plain_mark(block) and (is_new or bool(reader.text_of(block)))
+
+
+def has_plain_mark(block: Element) -> bool:
+    return block.tag == W.p and all(tracking.mark_of(block, tag) is None for tag in tracking.MARKS)
+
+
+def separate_tables(edit: Edit, blocks: list[Element]) -> None:
+    """Word joins tables that touch, and a cell or story ends with a paragraph."""
+    for block, after in ((blocks[0], False), (blocks[-1], True)):
+        other = neighbour(edit.package, block, after=after)
+        if block.tag == W.tbl and (after if other is None else other.tag == W.tbl):
+            place_block(edit, blank_paragraph(), block, after=after)
+
+
+def last_of_joined(edit: Edit, block: Element) -> Element:
+    """Text whose mark is deleted ends with a later mark. A paragraph put before that would join it.
+
+    Another author's join may yet be rejected, so no text is passed over for its sake.
+    """
+    is_struck = reader.is_deleted(block) and block not in word_state(edit).successors.joined
+    if is_struck:
+        return block
+    while (mark := tracking.mark_of(block, W.del_)) is not None:
+        following = neighbour(edit.package, block, after=True)
+        if following is None or following.tag != W.p:
+            break
+        if mark.get(W.author) != edit.author and reader.text_of(following):
+            break
+        block = following
+    return block
+
+
+def taken_between(edit: Edit, first: Element, second: Element) -> list[Element]:
+    """The markers between two paragraphs that become one. Left there, a range could end before it starts."""
+    markers = list(takewhile(lambda sibling: sibling is not second, first.itersiblings("*")))
+    for marker in markers:
+        edit.allow.remove(marker)
+    return markers
+
+
+def ends_section(paragraph: Element) -> bool:
+    return paragraph.find(f"{W.pPr}/{W.sectPr}") is not None
+
+
+def is_blank(child: Element) -> bool:
+    return child.tag in (W.pPr, W.proofErr) or (child.tag == W.r and all(c.tag == W.rPr for c in child))
+
+
+def take_format(edit: Edit, paragraph: Element, model: Element) -> None:
+    """Give a paragraph another's formatting, as a tracked change."""
+    wanted = [child for properties in model.findall(W.pPr) for child in tracking.recordable(properties)]
+    if not wanted and paragraph.find(W.pPr) is None:
+        return
+    edit.allow.properties(paragraph, "w:pPr")
+    properties = order.ensure(paragraph, W.pPr)
+    with tracking.changing(edit, properties):
+        properties[:] = [*wanted, *properties.iterchildren(W.rPr, W.sectPr, W.pPrChange)]

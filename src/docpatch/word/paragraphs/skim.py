@@ -1,0 +1,104 @@
+"""Reads the text and open fields of a body's blocks straight from their bytes, parsing only unusual ones.
+
+`reading` defines the text; a test holds the two to the same result on every corpus file.
+"""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from docpatch.package import xml
+from docpatch.package.blocks import BlockIndex
+from docpatch.package.body import Body
+from docpatch.package.namespaces import URIS
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.reader import OpenField
+
+_UNUSUAL = (
+    rb"(?:del|moveFrom|sym|ruby|ptab|noBreakHyphen|txbxContent|cr)(?=[\s/>])"
+    rb"|(?:tab|br)\s*>|tab\s(?![^>]*:pos=|\s*/)|br(?![\s/]*>|\s+\w+:type=.page)"
+)
+_TOKENS = rb"<%s:(t(?:\s[^>]*)?(?<!/)>[^<]*|p(?=[\s/>])|tab\s*/>|br\s*/>|" + _UNUSUAL + b")"
+_FOREIGN = (b"AlternateContent", b"oMath", re.escape(URIS["w"].encode()))
+_FIELD_TOKENS = rb"""fldCharType\s*=\s*["'](\w+)|instrText(?:\s[^<>]*)?>([^<]+)</"""
+_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
+_PARSED_TOGETHER = 500
+
+_skims: WeakKeyDictionary[BlockIndex, "Skim"] = WeakKeyDictionary()
+
+
+class Skim:
+    """Facts about the body as it was opened."""
+
+    def __init__(self, body: Body) -> None:
+        self.texts = _texts(body)
+        """For each block, the text of each of its paragraphs."""
+        self._marked = body.numbers_matching(b"fldChar")
+        self._blocks = [body.index.block(number) for number in self._marked]
+
+    @classmethod
+    def of(cls, body: Body) -> "Skim":
+        if body.index not in _skims:
+            _skims[body.index] = cls(body)
+        return _skims[body.index]
+
+    def fields_before(self, number: int) -> tuple[OpenField, ...]:
+        return self._fields[bisect_left(self._marked, number)]
+
+    @cached_property
+    def _fields(self) -> list[tuple[OpenField, ...]]:
+        states: list[tuple[OpenField, ...]] = [()]
+        for block in self._blocks:
+            tokens = re.findall(_FIELD_TOKENS, re.sub(rb"(?s)<!--.*?-->", b"", block))
+            events = ((kind.decode(), _unescaped(text.decode())) for kind, text in tokens)
+            states.append(reader.fields_after(states[-1], events))
+        return states
+
+
+def _texts(body: Body) -> list[list[str]]:
+    index = body.index
+    prefix = next((name for name, uri in body.element.nsmap.items() if uri == URIS["w"]), None)
+    if prefix is None or index.has_opaque or list(body.element.nsmap.values()).count(URIS["w"]) > 1:
+        texts, unusual = [[""]] * len(index), set(range(len(index)))
+    else:
+        texts, unusual = _skimmed(index, prefix)
+        unusual.update(number for pattern in _FOREIGN for number in body.numbers_matching(pattern))
+    numbers = sorted(unusual)
+    for start in range(0, len(numbers), _PARSED_TOGETHER):
+        batch = numbers[start : start + _PARSED_TOGETHER]
+        for number, block in zip(batch, index.parse(batch), strict=True):
+            texts[number] = _parsed_texts(block)
+    return texts
+
+
+def _parsed_texts(block: xml.Element) -> list[str]:
+    return [reader.text_of(paragraph) for paragraph in reader.paragraphs_in(block)]
+
+
+def _skimmed(index: BlockIndex, prefix: str) -> tuple[list[list[str]], set[int]]:
+    """Every step works on the whole body at once. NUL and SOH, which XML cannot hold, mark its divisions."""
+    find = re.compile(_TOKENS % re.escape(prefix.encode())).findall
+    data = index.data
+    blocks = [
+        b"\1<" + b"<".join(find(data, start, end))
+        for start, end in zip(index.starts, index.ends, strict=True)
+    ]
+    marked = re.sub(rb"<p(?=[<\x01]|\Z)", b"\0", b"".join(blocks)).replace(b"\r\n", b" ")
+    marked = re.sub(rb"<t(?:\s[^>]*)?>|<(?=\x01|\Z)", b"", marked)
+    marked = re.sub(rb"<br\s*/>", b"\v", re.sub(rb"<tab\s*/>", b"\t", marked))
+    lines = marked.decode().split("\1")[1:]
+    unusual = {number for number, line in enumerate(lines) if "<" in line}
+    spaced = (_unescaped(line).replace("\n", " ").replace("\r", " ") for line in lines)
+    return [line.split("\0")[1:] for line in spaced], unusual
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"&(#?)(\w+);", _character, text) if "&" in text else text
+
+
+def _character(reference: re.Match[str]) -> str:
+    name = reference[2]
+    if not reference[1]:
+        return _ENTITIES.get(name, "")
+    return chr(int(name[1:], 16) if name[0] == "x" else int(name))

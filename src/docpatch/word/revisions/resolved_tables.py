@@ -1,0 +1,136 @@
+"""Keeps a table whole when tracked rows and cells are accepted or rejected."""
+
+from collections.abc import Sequence
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.word.paragraphs import reader
+from docpatch.word.table import grid
+
+_MERGES = {"rest": "restart", "cont": "continue"}
+_RESHAPING = (W.cellIns, W.cellDel, W.cellMerge, W.tcPrChange, W.tblGridChange, W.trPrChange)
+
+
+def settle_merge(mark: Element, *, accept: bool) -> None:
+    properties = xml.parent_of(mark)
+    properties.remove(mark)
+    state = _MERGES.get(mark.get(W.vMerge if accept else W.vMergeOrig, ""))
+    order.drop(properties, W.vMerge)
+    if state:
+        order.insert(properties, xml.make(W.vMerge, {W.val: state}))
+
+
+class Tables:
+    """The tables whose shape some revisions may change."""
+
+    def __init__(self, marks: Sequence[Element]) -> None:
+        reshaping = (m for m in marks if m.tag in _RESHAPING or xml.parent_of(m).tag == W.trPr)
+        tables = dict.fromkeys(
+            table for mark in reshaping if (table := xml.ancestor(mark, W.tbl)) is not None
+        )
+        self._regular = {table: _is_regular(table) for table in tables}
+        self._lost: dict[Element, list[range]] = {}
+        """For each row, the grid columns of the cells that go."""
+        self._shortened: set[Element] = set()
+        """The cells above those of a vertical merge that go."""
+
+    def whole(self, doomed: list[Element]) -> list[Element]:
+        """With a row in place of all its cells, and a table in place of all its rows."""
+        every = set(doomed)
+        for table in self._regular:
+            rows = grid.rows(table)
+            every.update(
+                row for row in rows if (cells := grid.cells(row)) and all(c.element in every for c in cells)
+            )
+            if rows and every.issuperset(rows):
+                every.add(table)
+        return [[e for e in (element, *element.iterancestors()) if e in every][-1] for element in doomed]
+
+    def prepare(self, edit: Edit, doomed: list[Element]) -> None:
+        """Before rows and cells go: a merge that starts in one of them starts in the next row instead."""
+        going = set(doomed)
+        for table in (table for table in self._regular if table not in going):
+            orphaned: set[int] = set()
+            tops: dict[int, Element] = {}
+            for row in grid.rows(table):
+                above, orphaned = orphaned, set()
+                for element, column, span in grid.cells(row):
+                    merge = element.find(f"{W.tcPr}/{W.vMerge}")
+                    starts = merge is not None and (column in above or not grid.continues_above(element))
+                    if element in going:
+                        self._lost.setdefault(row, []).append(range(column, column + span))
+                    if starts:
+                        tops[column] = element
+                    elif merge is not None and row in going and column in tops:
+                        self._shortened.add(tops[column])
+                    if starts and (row in going or element in going):
+                        orphaned.add(column)
+                    elif merge is not None and column in above:
+                        edit.allow.properties(element, W.tcPr)
+                        merge.set(W.val, "restart")
+
+    def mend(self, edit: Edit) -> None:
+        for table, was_regular in self._regular.items():
+            if was_regular and edit.package.part_of(table):
+                if not _is_regular(table):
+                    edit.allow.subtree(table)
+                    self._fit(table)
+                _restart_orphans(edit, table)
+        for cell in self._shortened:
+            _end_lone_merge(edit, cell)
+
+    def _fit(self, table: Element) -> None:
+        """A grid column that every row lost goes. Otherwise a row's neighbouring cell takes the room."""
+        rows, columns = grid.rows(table), table.findall(f"{W.tblGrid}/{W.gridCol}")
+        lost = [{column for span in self._lost.get(row, ()) for column in span} for row in rows]
+        spare = len(columns) - max(map(_width, rows))
+        shared = sorted(set.intersection(*lost)) or list(range(len(columns) - spare, len(columns)))
+        for column in [column for column in shared if column < len(columns)][: max(spare, 0)]:
+            xml.remove(columns[column])
+        for _ in range(-spare):
+            columns[-1].addnext(xml.clone(columns[-1]))
+        count = len(table.findall(f"{W.tblGrid}/{W.gridCol}"))
+        for row, own in zip(rows, lost, strict=True):
+            if (missing := count - _width(row)) > 0:
+                cells = grid.cells(row)
+                cell = ([c for c in cells if c.column < min(own, default=count)] or cells[:1])[-1]
+                order.put(
+                    order.ensure(cell.element, W.tcPr),
+                    xml.make(W.gridSpan, {W.val: str(cell.span + missing)}),
+                )
+
+
+def _width(row: Element) -> int:
+    cells, after = grid.cells(row), reader.value(row, W.trPr, W.gridAfter) or ""
+    return (cells[-1].column + cells[-1].span if cells else 0) + (int(after) if after.isdecimal() else 0)
+
+
+def _is_regular(table: Element) -> bool:
+    count = len(table.findall(f"{W.tblGrid}/{W.gridCol}"))
+    return bool(count) and all(_width(row) == count for row in grid.rows(table))
+
+
+def _end_lone_merge(edit: Edit, cell: Element) -> None:
+    """A merge that is down to its top cell is none."""
+    if not edit.package.part_of(cell):
+        return
+    rows = grid.rows(grid.table_of(cell))
+    below = rows[rows.index(grid.row_of(cell)) + 1 :][:1]
+    under = grid.cell_at(below[0], grid.placed(cell).column) if below else None
+    if under is None or not grid.continues_above(under.element):
+        edit.allow.properties(cell, W.tcPr)
+        order.drop(cell.find(W.tcPr), W.vMerge)
+
+
+def _restart_orphans(edit: Edit, table: Element) -> None:
+    merged: set[tuple[int, int]] = set()
+    for row in grid.rows(table):
+        above, merged = merged, set()
+        for element, column, span in grid.cells(row):
+            if (merge := element.find(f"{W.tcPr}/{W.vMerge}")) is not None:
+                merged.add((column, span))
+                if grid.continues_above(element) and (column, span) not in above:
+                    edit.allow.properties(element, W.tcPr)
+                    merge.set(W.val, "restart")

@@ -1,0 +1,142 @@
+"""Formats a Word table and its cells, as tracked changes when the patch is tracked."""
+
+from typing import TYPE_CHECKING, Any
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.tables.format_fields import Border, Side
+from docpatch.tables.grid import Cell
+from docpatch.text.content import Settings
+from docpatch.word.formatting.properties import color_attributes
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
+from docpatch.word.table import table_properties as markup
+from docpatch.word.table import table_rows
+
+if TYPE_CHECKING:
+    from docpatch.word.table.tables import Table
+
+_CELL_TAGS = {
+    "fill": W.shd,
+    "margins": W.tcMar,
+    "vertical_alignment": W.vAlign,
+    "text_direction": W.textDirection,
+}
+_TABLE_TAGS = {"style": W.tblStyle, "alignment": W.jc, "alt_text": W.tblDescription}
+_LINES = {"solid": "single", "dash": "dashed", "dot": "dotted", "double": "double", "none": "nil"}
+_DIRECTIONS = {"horizontal": ("lrTb", "tb"), "up": ("btLr", "lr"), "down": ("tbRl", "rl")}
+"""As Transitional and Strict files spell them."""
+_OPTIONS = {
+    "header_row": ("firstRow", 0x20), "total_row": ("lastRow", 0x40), "first_column": ("firstColumn", 0x80),
+    "last_column": ("lastColumn", 0x100), "banded_rows": ("noHBand", 0x200), "banded_columns": ("noVBand", 0x400),
+}  # fmt: skip
+_USUAL_OPTIONS = 0x4A0
+
+
+def format_cell(
+    edit: Edit, table: "Table", cell: Cell, settings: Settings, borders: dict[Side, Border | None]
+) -> None:
+    tags = [*(_CELL_TAGS[name] for name in settings), *([W.tcBorders] if borders else [])]
+    # Word draws each stored cell of a merge by its own properties.
+    for element in cell.stored:
+        with markup.changing(edit, element, *tags) as properties:
+            for name, wanted in settings.items():
+                _set(edit, table.model, properties, name, wanted)
+            for side, border in borders.items():
+                _set_border(edit, table.model, properties, side, border)
+    found = {name: cell.element.find(f"{W.tcPr}/{_CELL_TAGS[name]}") is not None for name in settings}
+    edit.confirm(found == {name: v is not None for name, v in settings.items()}, "the cell has its new look")
+
+
+def format_table(edit: Edit, table: "Table", settings: Settings) -> None:
+    element = table.node.element
+    stated = {_TABLE_TAGS[n]: _stated(edit, table, n, v) for n, v in settings.items() if n in _TABLE_TAGS}
+    options = {name: wanted for name, wanted in settings.items() if name in _OPTIONS}
+    with markup.changing(edit, element, *stated, *([W.tblLook] if options else [])) as properties:
+        for tag, wanted in stated.items():
+            order.put(properties, xml.make(tag, {W.val: wanted})) if wanted else order.drop(properties, tag)
+        if options:
+            order.put(properties, look(edit, options_of(element) | options))
+    for row in table.grid.rows if "alignment" in settings else ():
+        if row.find(f"{W.trPr}/{W.jc}") is not None:  # It would win over the table's.
+            with markup.changing(edit, row, W.jc) as properties:
+                order.drop(properties, W.jc)
+    if "header_row" in options:
+        _repeat_header(edit, table, options["header_row"])
+    is_stated = all(reader.value(element, W.tblPr, tag) == (v or None) for tag, v in stated.items())
+    edit.confirm(is_stated and options.items() <= options_of(element).items(), "the table has its new look")
+
+
+def options_of(table: Element) -> dict[str, bool]:
+    """Which parts of its style a table shows. Word 2007 stated them only as bits."""
+    stated = table.find(f"{W.tblPr}/{W.tblLook}")
+    digits = "" if stated is None else stated.get(W.val, "0")
+    bits = int(digits, 16) if digits and not digits.strip("0123456789abcdefABCDEF") else _USUAL_OPTIONS
+    found = {}
+    for option, (name, bit) in _OPTIONS.items():
+        own = None if stated is None else stated.get(W(name))
+        is_set = bool(bits & bit) if own is None else own in ("1", "true", "on")
+        found[option] = is_set != name.startswith("no")
+    return found
+
+
+def look(edit: Edit, options: dict[str, bool]) -> Element:
+    flags = {
+        pair: options.get(option, False) != pair[0].startswith("no") for option, pair in _OPTIONS.items()
+    }
+    bits = (
+        {} if edit.package.is_strict else {W.val: f"{sum(bit for (_, bit), on in flags.items() if on):04X}"}
+    )
+    return xml.make(W.tblLook, bits | {W(name): str(int(on)) for (name, _), on in flags.items()})
+
+
+def _repeat_header(edit: Edit, table: "Table", on: bool) -> None:
+    first = table.grid.across(0) if table.grid.rows else []
+    depth = max((cell.area.bottom for cell in first), default=0)
+    for row in table.grid.rows[: depth if depth < len(table.grid.rows) else 1] if on else table.grid.rows:
+        if table_rows.repeats(row) != on:
+            with markup.changing(edit, row, W.tblHeader) as properties:
+                order.put(properties, xml.make(W.tblHeader)) if on else order.drop(properties, W.tblHeader)
+
+
+def _stated(edit: Edit, table: "Table", name: str, wanted: str | None) -> str | None:
+    if wanted is None or name == "alt_text":
+        return wanted
+    if name == "style":
+        return table.model.style_id(edit, wanted, "table")
+    is_mirrored = reader.is_on(table.node.element.find(f"{W.tblPr}/{W.bidiVisual}"))
+    return markup.side_name(
+        edit, {"left": "right", "right": "left"}.get(wanted, wanted) if is_mirrored else wanted
+    )
+
+
+def _set(edit: Edit, model: WordModel, properties: Element, name: str, wanted: Any) -> None:
+    tag = _CELL_TAGS[name]
+    if wanted is None:
+        order.drop(properties, tag)
+    elif name == "fill":
+        fill = {W.fill: "auto"} if wanted == "none" else color_attributes(model, wanted, W.fill, W.themeFill)
+        order.put(properties, xml.make(tag, {W.val: "clear", W.color: "auto", **fill}))
+    elif name == "margins":
+        for side, length_emu in wanted.items():
+            order.put(
+                order.ensure(properties, tag), markup.width(W(markup.side_name(edit, side)), length_emu)
+            )
+    elif name == "text_direction":
+        order.put(properties, xml.make(tag, {W.val: _DIRECTIONS[wanted][edit.package.is_strict]}))
+    else:
+        order.put(properties, xml.make(tag, {W.val: wanted.replace("middle", "center")}))
+
+
+def _set_border(edit: Edit, model: WordModel, properties: Element, side: Side, border: Border | None) -> None:
+    sides, tag = order.ensure(properties, W.tcBorders), W(markup.side_name(edit, side))
+    order.drop(sides, *order.rivals(W.tcBorders, tag))
+    if border is not None:
+        line = order.insert(sides, xml.make(tag, {W.val: _LINES[border.style]}))
+        if border.style != "none":
+            color = color_attributes(model, border.color, W.color, W.themeColor) if border.color else {}
+            line.attrib.update({W.sz: str(round(border.width * 8)), W.space: "0", W.color: "auto", **color})
+    if not len(sides):
+        properties.remove(sides)
