@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 from unittest import mock
 
-from docpatch import DocpatchError
+from docpatch import DocpatchError, Document
 from docpatch.commands import apply
 from docpatch.engine import pipeline, runner
 from support import oracle, redline, validator
@@ -83,6 +83,7 @@ def run(make, source, folder, *, validate):
     trial.check(driver)
     if validate:
         assert validator.new_errors(driver.path, driver.file) == []
+    assert Document(driver.file).verify(against=_fresh(driver, base).path, audit=receipt["audit"])["verified"]
     _refuses_a_stray_change(base, trial, folder)
     assert _in_memory(base, trial, folder) == result, "the same patch gave other bytes"
     if trial.trackable and driver.path.suffix.startswith(".do"):
@@ -104,16 +105,17 @@ def _in_memory(base, trial, folder):
 
 
 def _refuses_a_stray_change(base, trial, folder):
-    real = runner.unused_parts.sweep
+    real = runner.Sweeper.sweep
 
-    def sweep_and_stray(edit, *, final):
-        real(edit, final=final)
+    def sweep_and_stray(sweeper, *, final):
+        real(sweeper, final=final)
+        edit = sweeper._edit
         if final and (element := _unclaimed_neighbour(edit)) is not None:
             element.set("stray", "1")
         elif final:
             edit.package.write("stray.xml", b"<stray/>")
 
-    with mock.patch.object(runner.unused_parts, "sweep", sweep_and_stray):
+    with mock.patch.object(runner.Sweeper, "sweep", sweep_and_stray):
         try:
             _in_memory(base, trial, folder)
         except DocpatchError as error:
@@ -123,7 +125,7 @@ def _refuses_a_stray_change(base, trial, folder):
 
 
 def _unclaimed_neighbour(edit):
-    touches = edit.allow.touches
+    touches = edit.steps.log
     holding = {element for touch in touches for element in touch.lineage}
     claimed = {touch.element for touch in touches if touch.kind != "insert"}
     for touch in touches[:1]:
@@ -131,7 +133,7 @@ def _unclaimed_neighbour(edit):
             for other in (*element.itersiblings("*"), *element.itersiblings("*", preceding=True)):
                 part = edit.package.part_of(other)
                 is_free = other not in holding and claimed.isdisjoint(other.iterancestors())
-                if is_free and other in edit.package.places and part and part not in edit.allow.parts:
+                if is_free and other in edit.package.places and part and part not in edit.steps.parts:
                     return other
     return None
 

@@ -102,7 +102,7 @@ def own(edit: Edit, node: Node) -> Chart:
         return chart
     part = PartCopier(edit).copy(chart.part)
     edit.allow.properties(reference, "@r:id")
-    reference.set(R.id, edit.relate(node.part, "chart", part))
+    reference.set(R.id, edit.steps.relate(node.part, "chart", part))
     return Chart(part, edit.package.xml(part))
 
 
@@ -124,7 +124,7 @@ def is_shared(package: Package, part: str) -> bool:
 
 def link_workbook(edit: Edit, chart: Chart, workbook: str) -> None:
     chart_xml.claim(edit, chart.root, "externalData")
-    id_ = edit.relate(chart.part, "package", workbook)
+    id_ = edit.steps.relate(chart.part, "package", workbook)
     order.put(chart.root, xml.make(C.externalData, {R.id: id_}, xml.make(C.autoUpdate, {"val": "0"})))
 
 

@@ -104,7 +104,7 @@ class Store:
             _empty_workbook(["Sheet1", "Sheet2"] if others else ["Sheet1"], self._chart.from_1904)
         )
         pattern = posixpath.join(posixpath.dirname(edit.package.main), "embeddings/ChartData{}.xlsx")
-        self._part = edit.add_part(pattern, b"", _XLSX)
+        self._part = edit.steps.add_part(pattern, b"", _XLSX)
         charts.link_workbook(edit, self._chart, self._part)
         chart_xml.claim(edit, self._chart.root, "pivotSource")
         chart_xml.drop(self._chart.root, "pivotSource")

@@ -63,7 +63,7 @@ class NewChart(Placement, kw_only=True):
         self._require_suitable(series, groups[0].kind)
         root = xml.fragment(_EMPTY.format_map(URIS))
         pattern = posixpath.join(posixpath.dirname(edit.package.main), "charts/chart{}.xml")
-        chart = Chart(edit.add_part(pattern, root, _CONTENT_TYPE), root)
+        chart = Chart(edit.steps.add_part(pattern, root, _CONTENT_TYPE), root)
         look = chart_style.text_properties(root)
         look.set("sz", str(round(font_points * 100)))
         fills.put_fill(edit.package, look, chart_style.TEXT)
@@ -73,7 +73,7 @@ class NewChart(Placement, kw_only=True):
         editor.write({elements[index]: one for index, one in enumerate(series)})
         self._furnish(edit.package, chart, groups[0].kind, series)
         chart_style.spell_out_colors(edit.package, root)
-        return xml.make(C.chart, {R.id: edit.relate(host, "chart", chart.part)})
+        return xml.make(C.chart, {R.id: edit.steps.relate(host, "chart", chart.part)})
 
     def _groups(self) -> list[Group]:
         names = [series.kind or self.kind for series in self.series]

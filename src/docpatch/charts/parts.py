@@ -49,7 +49,7 @@ def frame(node: Node) -> Node:
     )
 
 
-def step(model: Model, parent: Node, token: str) -> list[Node]:
+def lookup(model: Model, parent: Node, token: str) -> list[Node]:
     chart, part = charts.require(model.package, parent), of(parent)
     prefix, number = addresses.numbered(token) or ("", 0)
     scheme, _, name = token.partition(":")

@@ -50,7 +50,7 @@ def spans(model: Model, node: Node) -> list[Span]:
     element = None if chart is None else parts.element_of(chart, parts.of(node))
     if chart is None or element is None:
         return []
-    return [Span.whole(ChartParagraph(chart.part, p)) for p in element.iterfind(f".//{C.rich}/{A.p}")]
+    return [Span.whole(ChartParagraph(model, chart.part, p)) for p in element.iterfind(f".//{C.rich}/{A.p}")]
 
 
 def text(model: Model, node: Node) -> str:

@@ -11,12 +11,10 @@ from docpatch.engine.pipeline import Proof
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package import limits, relationships, xml
-from docpatch.package.namespaces import MC, W
+from docpatch.package.namespaces import MC, W, qualified
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-from docpatch.protocol import claims
-from docpatch.protocol.claims import Allowed
-from docpatch.protocol.footprint import Footprint
+from docpatch.protocol.footprint import FORMAT, Entry, Footprint
 from docpatch.protocol.model import Node
 from docpatch.text.model import FormatModel
 from docpatch.verify import integrity
@@ -90,7 +88,7 @@ def against(path: Path, old_path: Path, audit: Path | None, touched: Sequence[st
         else:
             proof = _proof(audit, old.package)
             allowed, content = proof.allowed, proof.content
-        verdict = verification.prove(old.package, new.package, allowed, exact=False, content=content)
+        verdict = verification.verify_later(old.package, new.package, allowed, content)
         return ok({"revision": new.package.revision, "verified": True, "changed_parts": verdict.changed})
 
 
@@ -109,7 +107,7 @@ def _proof(audit: Path, old: Package) -> Proof:
     if record.proof is None:
         message = "That record proves no patch. If it is of `create`, there is no earlier file: leave out --against."
         raise DocpatchError("INVALID_REQUEST", message)
-    if record.proof.format > claims.FORMAT:
+    if record.proof.format > FORMAT:
         raise DocpatchError("UNSUPPORTED_FILE", "A later docpatch wrote that audit record. Upgrade docpatch.")
     if record.source_sha256 != old.archive.sha256:
         message = (
@@ -119,22 +117,18 @@ def _proof(audit: Path, old: Package) -> Proof:
     return record.proof
 
 
-def _touching(package: Package, targets: Sequence[str]) -> Allowed:
+def _touching(package: Package, targets: Sequence[str]) -> Footprint:
     """Each target may change in any way, or be gone."""
-    model, allow = open_model(package), Footprint(package)
+    model, places = open_model(package), package.places
     elements = [e for target in targets for node in model.resolve(target).each for e in _covered(model, node)]
-    for element in elements:
-        allow.subtree(element)
-    allow.relationships.update(allow.released)
-    optional = {package.places[element] for element in elements}
+    entries = [Entry(*places[element], subtree=True, optional=True) for element in elements]
+    stamps = [[qualified(name)] for name in _STAMPED_ON_SAVING]
     for part in package.related(relationships.ROOT, "core-properties"):
-        allow.properties(package.xml(part), *_STAMPED_ON_SAVING)
+        entries.append(Entry(*places[package.xml(part)], properties=stamps))
     for part in package.related(relationships.ROOT, "extended-properties"):
-        allow.subtree(package.xml(part))
-    allowed = allow.allowed()
-    for claim in allowed.claims:
-        claim.optional = (claim.part, claim.block, claim.ordinal) in optional
-    return allowed
+        entries.append(Entry(*places[package.xml(part)], subtree=True))
+    links = [(places[e].part, node.get(name, "")) for e in elements for node, name in relationships.ids_in(e)]
+    return Footprint(entries, relationships=links)
 
 
 def _covered(model: FormatModel, node: Node) -> Iterator[Element]:

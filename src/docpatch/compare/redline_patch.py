@@ -9,8 +9,8 @@ from docpatch.compare.facts import Side
 from docpatch.compare.redline_lists import Lists
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
+from docpatch.protocol.hunks import spliced
 from docpatch.protocol.model import Node
-from docpatch.protocol.provenance import spliced
 from docpatch.text import words
 from docpatch.text.paragraph import Span
 from docpatch.text.splice_plan import InFieldError, plan

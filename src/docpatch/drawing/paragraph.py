@@ -12,6 +12,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import A, R
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Model
 from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.paragraph import Enclosure, Paragraph, Piece, PlacedHunk
 from docpatch.text.splice_plan import InFieldError
@@ -41,7 +42,11 @@ def make_runs(text: str, look: Element | None) -> list[Element]:
 
 
 class DrawingParagraph(Paragraph):
-    def look(self, run: Element) -> bytes:
+    def __init__(self, model: Model, part: str, element: Element) -> None:
+        super().__init__(model, part, element)
+        self.model = model
+
+    def run_format(self, run: Element) -> bytes:
         properties = run.find(A.rPr)
         if properties is None:
             return b""
@@ -51,8 +56,8 @@ class DrawingParagraph(Paragraph):
         return attributes.encode() + b"".join(etree.tostring(child, with_tail=False) for child in properties)
 
     def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
-        found = [_isolate(piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
-        self.reread()
+        with edit.steps.divide(self.element):
+            found = [_isolate(piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
         return found[::-1]
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
@@ -73,12 +78,7 @@ class DrawingParagraph(Paragraph):
         look = self.element.find(A.endParaRPr) if run is None else run.find(A.rPr)
         if look is not None:
             element.append(_renamed(look, A.endParaRPr))
-        if after:
-            edit.allow.insert(xml.parent_of(beside), beside)
-            beside.addnext(element)
-        else:
-            edit.allow.insert_before(beside)
-            beside.addprevious(element)
+        edit.steps.insert(element, after=beside) if after else edit.steps.insert(element, before=beside)
         return self._sibling(element)
 
     def join(self, edit: Edit, following: Self) -> None:
@@ -87,14 +87,9 @@ class DrawingParagraph(Paragraph):
             raise DocpatchError(
                 "UNSUPPORTED_OPERATION", "Only neighbours in one shape or cell can be joined."
             )
-        wanted = self._characters() + following._characters()
-        edit.allow.subtree(first)
-        edit.allow.remove(second)
         edit.rewritten.add(first)
-        _append(first, _content(second))
-        xml.remove(second)
-        self.reread()
-        edit.confirm(self._characters() == wanted, "the joined paragraph keeps all text and looks")
+        with edit.steps.join(first, second, len(self.text), keep=first):
+            _append(first, _content(second))
 
     def dissolve(self, edit: Edit) -> None:
         """A paragraph that still holds an equation stays, as does the last one."""
@@ -102,11 +97,10 @@ class DrawingParagraph(Paragraph):
         if len(xml.parent_of(element).findall(A.p)) > 1 and all(
             child.tag == A.r for child in _content(element)
         ):
-            edit.allow.remove(element)
-            xml.remove(element)
+            edit.steps.remove(element)
 
     def _sibling(self, element: Element) -> Self:
-        return type(self)(self.part, element)
+        return type(self)(self.model, self.part, element)
 
     def _read(self) -> list[Piece]:
         pieces: list[Piece] = []
@@ -145,7 +139,6 @@ class DrawingParagraph(Paragraph):
                 self._insert(placed, host, runs[0] if runs else None)
         if doomed and len(doomed) == len(_content(self.element)):
             self._keep_look(edit, doomed[-1])
-        edit.allow.release(*doomed)
         for run in doomed:
             xml.remove(run)
 
@@ -173,25 +166,26 @@ class DrawingParagraph(Paragraph):
     def _keep_look(self, edit: Edit, run: Element) -> None:
         """An emptied paragraph remembers its look for whatever is typed there next."""
         if (look := run.find(A.rPr)) is not None and self.element.find(A.endParaRPr) is None:
-            edit.allow.properties(self.element, "a:endParaRPr")
-            self.element.append(_renamed(look, A.endParaRPr))
+            edit.steps.put(self.element, _renamed(look, A.endParaRPr))
 
     def _split(self, edit: Edit, offset: int) -> Self:
         first = self.element
-        edit.allow.subtree(first)
-        edit.allow.insert(xml.parent_of(first), first)
         second = xml.make(A.p, None, *map(xml.clone, first.iterchildren(A.pPr, A.endParaRPr)))
-        moving = _content(first) if self.text[offset:] else []
-        if 0 < offset < len(self.text):
-            left = self.piece_at(offset - 1)
-            if left.run.tag == A.fld and offset < left.end:
-                raise InFieldError(Enclosure("field", None, None, left.run.get("type", "")))
-            moving = [e for e in _divide(left, offset, after=True).itersiblings("*") if e.tag != A.endParaRPr]
-        if not moving and self.pieces and (look := self.pieces[-1].run.find(A.rPr)) is not None:
-            order.put(second, _renamed(look, A.endParaRPr))
-        first.addnext(second)
-        _append(second, moving)
+        last = self.pieces[-1].run.find(A.rPr) if self.pieces and offset == len(self.text) else None
+        with edit.steps.split(first, second, offset):
+            _append(second, self._content_from(offset))
+        if last is not None:
+            edit.steps.put(second, _renamed(last, A.endParaRPr))
         return self._sibling(second)
+
+    def _content_from(self, offset: int) -> list[Element]:
+        """Divide the paragraph's content at an offset, and give what lies after it."""
+        if offset in (0, len(self.text)):
+            return _content(self.element) if self.text[offset:] else []
+        left = self.piece_at(offset - 1)
+        if left.run.tag == A.fld and offset < left.end:
+            raise InFieldError(Enclosure("field", None, None, left.run.get("type", "")))
+        return [e for e in _divide(left, offset, after=True).itersiblings("*") if e.tag != A.endParaRPr]
 
 
 def _characters(child: Element) -> str:

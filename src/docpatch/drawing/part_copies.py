@@ -36,7 +36,9 @@ class PartCopier:
     def start(self, part: str, pattern: str = "") -> str:
         """Copy the part alone, so that parts which refer to each other can all be named first."""
         content_type = self._source.types.of(part) or "application/octet-stream"
-        self.copies[part] = self._edit.add_part(pattern or _pattern(part), self._content(part), content_type)
+        self.copies[part] = self._edit.steps.add_part(
+            pattern or _pattern(part), self._content(part), content_type
+        )
         return self.copies[part]
 
     def finish(self, part: str, *skipped: str) -> None:
@@ -53,13 +55,13 @@ class PartCopier:
         """The id of a like relationship from `destination`; empty if its target stays behind."""
         edit = self._edit
         if link.external:
-            return edit.relate(destination, link.type, link.target, external=True, id_=id_)
+            return edit.steps.relate(destination, link.type, link.target, external=True, id_=id_)
         if not self._source.has(link.target):
             # Office writes this for a link that it could not keep.
             lost = link.kind in PAGES
-            return "" if lost else edit.relate(destination, link.type, "NULL", external=True, id_=id_)
+            return "" if lost else edit.steps.relate(destination, link.type, "NULL", external=True, id_=id_)
         target = self._target(link)
-        return edit.relate(destination, link.type, target, id_=id_) if target else ""
+        return edit.steps.relate(destination, link.type, target, id_=id_) if target else ""
 
     def relink(self, element: Element, source_part: str, destination: str) -> None:
         """Make the relationship ids in `element`, a copy of markup in `source_part`, hold in `destination`."""

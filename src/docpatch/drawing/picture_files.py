@@ -60,8 +60,8 @@ def embed(edit: Edit, part: str, picture: Picture) -> str:
     media = next(
         (p for p in alike if package.types.of(p) == content_type and package.read(p) == picture.data), None
     )
-    media = media or edit.add_part(f"{folder}image{{}}.{picture.extension}", picture.data, content_type)
-    return edit.relate(part, "image", media)
+    media = media or edit.steps.add_part(f"{folder}image{{}}.{picture.extension}", picture.data, content_type)
+    return edit.steps.relate(part, "image", media)
 
 
 def confirm_shown(edit: Edit, part: str, id_: str | None, picture: Picture) -> None:

@@ -47,22 +47,24 @@ def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: 
     settings, element = content.settings(wanted, RunFormat), paragraph.element
     paths = _claimed(settings)
     if start < end:
-        edit.allow.looks(element, paragraph.text, start, end, *paths)
-    for run in paragraph.isolate(edit, start, end):
-        own = content.sparing_symbols(settings, run.findtext(A.t) or "")
-        write_run(edit, properties := order.ensure(run, A.rPr), own)
-        edit.confirm(_has(edit, properties, own), "the text has that formatting")
-    # The end of a paragraph has the look of what is typed there next.
+        with edit.steps.format(element, paragraph.text, start, end, *paths):
+            for run in paragraph.isolate(edit, start, end):
+                own = content.sparing_symbols(settings, run.findtext(A.t) or "")
+                write_run(edit, properties := order.ensure(run, A.rPr), own)
+                edit.confirm(_has(edit, properties, own), "the text has that formatting")
+    # The end of a paragraph holds the formatting of what is typed there next.
     if (start, end) == (0, len(paragraph.text)) and (not end or element.find(A.endParaRPr) is not None):
-        with edit.allow.supporting():
-            edit.allow.properties(element, *(f"a:endParaRPr/{path}" for path in paths))
-        write_run(edit, order.ensure(element, A.endParaRPr), settings)
+        with (
+            edit.steps.supporting(),
+            edit.steps.properties(element, *(f"a:endParaRPr/{path}" for path in paths)),
+        ):
+            write_run(edit, order.ensure(element, A.endParaRPr), settings)
 
 
 def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
     settings = content.settings(wanted, ParagraphFormat)
-    edit.allow.properties(paragraph.element, *(f"a:pPr/{path}" for path in _claimed(settings)))
-    write_paragraph(edit, properties := order.ensure(paragraph.element, A.pPr), settings)
+    with edit.steps.properties(paragraph.element, *(f"a:pPr/{path}" for path in _claimed(settings))):
+        write_paragraph(edit, properties := order.ensure(paragraph.element, A.pPr), settings)
     edit.confirm(_has(edit, properties, settings), "the paragraph has that formatting")
 
 

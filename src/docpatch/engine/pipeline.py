@@ -15,8 +15,8 @@ from docpatch.package import risks, writer
 from docpatch.package.archive import Archive
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
-from docpatch.protocol import claims, patch
-from docpatch.protocol.claims import Allowed
+from docpatch.protocol import patch
+from docpatch.protocol.footprint import FORMAT, Footprint
 from docpatch.protocol.model import Model
 from docpatch.protocol.patch import Envelope, Patch
 from docpatch.verify.packages import Verdict
@@ -26,7 +26,7 @@ class Proof(msgspec.Struct):
     """The part of an audit record with which `verify --audit` repeats the verification."""
 
     format: int
-    allowed: Allowed
+    allowed: Footprint
     content: dict[str, str]
 
 
@@ -35,7 +35,7 @@ class Verified(NamedTuple):
     base: Package
     result: Path | bytes
     sha256: str
-    allowed: Allowed
+    allowed: Footprint
     verdict: Verdict
 
 
@@ -75,7 +75,7 @@ def carry_out(
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")
     base_model = open_model(base)
-    proof = Proof(claims.FORMAT, allowed, verdict.content)
+    proof = Proof(FORMAT, allowed, verdict.content)
     return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)
 
 
@@ -94,9 +94,9 @@ def run_and_verify(
         result = out or stream.getvalue()  # type: ignore[union-attr]
     del changes
     base = base or package.as_opened()
-    allowed = run.edit.allow.allowed()
+    allowed = run.replay.footprint()
     with Package(result) as written:
-        verdict = verification.prove(base, written, allowed, exact=True, sources=run.edit.sources)
+        verdict = verification.verify_result(base, written, run.replay, allowed, run.edit.sources)
     return Verified(run, base, result, sha256, allowed, verdict)
 
 

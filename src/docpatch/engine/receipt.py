@@ -31,7 +31,7 @@ def describe(run: Run, base: Model) -> Description:
     for index, (operation, risk, reported) in enumerate(run.done):
         head = {"operation_index": index, "op": operation.op(), "risk": risk}
         changes += [head | _change(edit, base, change, after) for change, after in reported] or [head]
-    moves = any(touch.kind in ("insert", "remove", "move", "subtree") for touch in edit.allow.touches)
+    moves = any(step.kind in ("insert", "remove", "move", "rewrite") for step in edit.steps.log)
     results = {name: _address(edit, node) for name, node in run.results.items()}
     return Description(changes, edit.model.shifts(base) if moves else [], results, list(edit.warnings))
 

@@ -1,10 +1,12 @@
 """Runs a patch's operations, in order, on a package in memory."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
-from docpatch.engine import unused_parts
+from docpatch.engine import verification
 from docpatch.engine.targets import Targets, blaming
+from docpatch.engine.unused_parts import Sweeper
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package.package import Package
@@ -14,7 +16,10 @@ from docpatch.protocol.fields import File
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import Operation, Risk
 from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track
+from docpatch.protocol.steps import Steps
 from docpatch.text.model import FormatModel, format_model
+from docpatch.verify.difference import DifferenceError
+from docpatch.verify.replay import Replay
 
 _PAGES = ("slide", "layout", "master")
 
@@ -53,24 +58,34 @@ class Run(NamedTuple):
     edit: Edit
     done: list[Done]
     results: dict[str, Node]
+    replay: Replay
 
 
 def run(package: Package, patch: Patch, host: Host) -> Run:
     """`package` is editable and as opened. Nothing is written."""
     model = open_model(package)
-    edit = Edit(
-        model, author=_author(model, patch), allowed_risks=host.allowed_risks, read_file=host.read_file
-    )
+    replay = Replay(package)
+    steps = Steps(model, replay, _author(model, patch))
+    edit = Edit(model, steps, allowed_risks=host.allowed_risks, read_file=host.read_file)
     edit.page_numbers = host.page_numbers
     watches = host.watch(edit) if host.watch else ()
-    targets = Targets(edit, patch)
+    targets, sweeper = Targets(edit, patch), Sweeper(edit)
     done = []
     for index, operation in enumerate(patch.operations):
-        with blaming(index):
-            done.append(_run_one(edit, targets, operation, watches))
-    model.finish(edit)
-    unused_parts.sweep(edit, final=True)
-    return Run(edit, done, targets.results)
+        with blaming(index), _reporting_failed_steps(package):
+            done.append(_run_one(edit, targets, operation, watches, sweeper))
+    with _reporting_failed_steps(package):
+        model.finish(edit)
+    sweeper.sweep(final=True)
+    return Run(edit, done, targets.results, replay)
+
+
+@contextmanager
+def _reporting_failed_steps(package: Package) -> Iterator[None]:
+    try:
+        yield
+    except DifferenceError as error:
+        raise verification.failed_step(package, error) from None
 
 
 def _author(model: FormatModel, patch: Patch) -> str | None:
@@ -82,7 +97,9 @@ def _author(model: FormatModel, patch: Patch) -> str | None:
     return DEFAULT_AUTHOR if track or (track is None and model.tracks_by_default()) else None
 
 
-def _run_one(edit: Edit, targets: Targets, operation: Operation, watches: Sequence[Watch]) -> Done:
+def _run_one(
+    edit: Edit, targets: Targets, operation: Operation, watches: Sequence[Watch], sweeper: Sweeper
+) -> Done:
     model = format_model(edit)
     if edit.author is not None and not operation.trackable:
         message = f'Word cannot track {operation.op()}. Send it in a patch with "track":false.'
@@ -106,7 +123,7 @@ def _run_one(edit: Edit, targets: Targets, operation: Operation, watches: Sequen
     model.settle(edit, operation)
     for watch in watches:
         watch.after(operation, result)
-    unused_parts.sweep(edit, final=False)
+    sweeper.sweep(final=False)
     if operation.result is not None:
         if result is None:
             raise DocpatchError(
@@ -128,7 +145,7 @@ def _risk(edit: Edit, targets: Targets, operation: Operation) -> Risk:
     if edit.is_high_risk:
         return "high"
     only_text = operation.op() == "set_content_control_value" or all(
-        touch.kind == "text" or touch.supporting for touch in edit.touches
+        step.kind == "splice" or step.supporting for step in edit.steps.of_operation
     )
     return (
         "low"

@@ -10,36 +10,37 @@ _ONLY_BY_ID = ("image", "hdphoto", "hyperlink", "media", "audio", "video")
 """Relationships of these kinds serve nothing unless the part's markup names them."""
 
 
-def sweep(edit: Edit, *, final: bool) -> None:
-    """A Word body is costly to search, so its turn comes once, at the end."""
-    package, released, in_doubt = edit.package, edit.allow.released, edit.kept(_in_doubt)
-    if final:
-        # Markup is released only when first claimed, and not at all if the patch made it.
-        released |= {each for each in in_doubt | edit.allow.relationships if _is_by_id(package, *each)}
-    by_part: dict[str, list[str]] = {}
-    for part, id_ in sorted(released):
-        if final or not package.is_body(part):
-            by_part.setdefault(part, []).append(id_)
-            released.discard((part, id_))
-    for part, ids in by_part.items():
-        used = _ids_in_use(package, part) if package.has(part) else set(ids)
-        for id_ in ids:
-            if id_ in used:
-                in_doubt.add((part, id_))
-            else:
-                edit.unrelate(part, id_)
-                _unrelate_drawing_of_diagram(edit, part)
-    if edit.unlinked:
-        suspects = {part for start in edit.unlinked for part in (start, *package.reachable(start))}
-        for part in sorted(suspects - set(package.reachable())):
-            edit.allow.parts.add(part)
-            package.remove(part)
-        edit.unlinked.clear()
+class Sweeper:
+    def __init__(self, edit: Edit) -> None:
+        self._edit = edit
+        self._in_doubt: set[tuple[str, str]] = set()
+        """Relationships that were released but still in use, and that a later operation may drop."""
 
-
-def _in_doubt(_: Edit) -> set[tuple[str, str]]:
-    """Relationships that were released but still in use, and that a later operation may drop."""
-    return set()
+    def sweep(self, *, final: bool) -> None:
+        """A Word body is costly to search, so its turn comes once, at the end."""
+        edit, package, steps = self._edit, self._edit.package, self._edit.steps
+        if final:
+            steps.released |= {
+                each for each in self._in_doubt | steps.relationships if _is_by_id(package, *each)
+            }
+        by_part: dict[str, list[str]] = {}
+        for part, id_ in sorted(steps.released):
+            if final or not package.is_body(part):
+                by_part.setdefault(part, []).append(id_)
+                steps.released.discard((part, id_))
+        for part, ids in by_part.items():
+            used = _ids_in_use(package, part) if package.has(part) else set(ids)
+            for id_ in ids:
+                if id_ in used:
+                    self._in_doubt.add((part, id_))
+                else:
+                    steps.unrelate(part, id_)
+                    _unrelate_drawing_of_diagram(edit, part)
+        if steps.unlinked:
+            suspects = {part for start in steps.unlinked for part in (start, *package.reachable(start))}
+            for part in sorted(suspects - set(package.reachable())):
+                steps.remove_part(part)
+            steps.unlinked.clear()
 
 
 def _is_by_id(package: Package, part: str, id_: str) -> bool:
@@ -65,4 +66,4 @@ def _unrelate_drawing_of_diagram(edit: Edit, part: str) -> None:
     named = {ext.get("relId") for data in datas for ext in package.xml(data).iter("{*}dataModelExt")}
     for id_ in drawings:
         if id_ not in named:
-            edit.unrelate(part, id_)
+            edit.steps.unrelate(part, id_)

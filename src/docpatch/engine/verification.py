@@ -7,12 +7,13 @@ from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package.namespaces import A, P, W
 from docpatch.package.package import Package, Place
-from docpatch.protocol.claims import Allowed
+from docpatch.protocol.footprint import Footprint
 from docpatch.protocol.model import Model, Node
-from docpatch.verify import packages
-from docpatch.verify.difference import Difference
+from docpatch.verify import packages, result
+from docpatch.verify.difference import Difference, DifferenceError
 from docpatch.verify.integrity import new_faults
 from docpatch.verify.packages import Verdict
+from docpatch.verify.replay import Replay
 
 MOST_LISTED = 30
 _KINDS = {W.p: "paragraph", A.p: "paragraph", W.tbl: "table"} | dict.fromkeys(
@@ -20,26 +21,28 @@ _KINDS = {W.p: "paragraph", A.p: "paragraph", W.tbl: "table"} | dict.fromkeys(
 )
 
 
-def prove(
-    old: Package,
-    new: Package,
-    allowed: Allowed,
-    *,
-    exact: bool,
-    content: dict[str, str] | None = None,
-    sources: Sequence[Package] = (),
+def verify_result(
+    base: Package, written: Package, replay: Replay, footprint: Footprint, sources: Sequence[Package]
 ) -> Verdict:
-    """Raises `VERIFICATION_FAILED` unless `new` differs from `old` only as allowed, and has no new fault.
+    """Raises `VERIFICATION_FAILED` unless a patch wrote what its steps claimed. `sources` were copied from."""
+    return _require_sound(base, written, result.compare(base, written, replay, footprint), sources)
 
-    `content` is what an audit record says that the footprint held. `sources` are files that were copied from.
-    """
-    verdict = packages.compare(old, new, allowed, exact=exact)
-    differences = list(verdict.differences)
-    if not differences:
-        stale = [part for part, digest in (content or {}).items() if verdict.content.get(part) != digest]
-        differences = [Difference(part, "what the patch wrote here is no longer as it was") for part in stale]
-    model = open_model(old)
-    rows = [[_where(model, found), found.message] for found in differences[:MOST_LISTED]]
+
+def verify_later(old: Package, new: Package, allowed: Footprint, content: dict[str, str] | None) -> Verdict:
+    """Raises `VERIFICATION_FAILED` unless `new` differs from `old` only within a footprint."""
+    return _require_sound(old, new, packages.compare(old, new, allowed, content), ())
+
+
+def failed_step(package: Package, error: DifferenceError) -> DocpatchError:
+    """`package` is the one being edited."""
+    lineage = (error.element, *error.element.iterancestors())
+    place = next(filter(None, map(package.places.get, lineage)), None)
+    difference = error.at(place, package.part_of(error.element) or "")
+    return failure([[_where(open_model(package.as_opened()), difference), difference.message]])
+
+
+def _require_sound(old: Package, new: Package, verdict: Verdict, sources: Sequence[Package]) -> Verdict:
+    rows = [[_where(open_model(old), found), found.message] for found in verdict.differences[:MOST_LISTED]]
     if not rows:
         faults = new_faults(old, new, verdict.changed, sources)
         rows = [[fault.part, f"{fault.message} ({fault.rule})"] for fault in faults[:MOST_LISTED]]

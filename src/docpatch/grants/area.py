@@ -9,8 +9,8 @@ from docpatch.grants.locators import Member
 from docpatch.package import relationships, xml
 from docpatch.package.namespaces import MC, P, W
 from docpatch.package.xml import Element
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
-from docpatch.protocol.provenance import Hunk
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 from docpatch.text.model import FormatModel

@@ -8,16 +8,16 @@ from collections.abc import Collection
 from docpatch.errors import DocpatchError
 from docpatch.grants import locators
 from docpatch.grants.area import lineage_of, spanned
+from docpatch.grants.judge import Judge
 from docpatch.grants.locators import Held, Locator, Member
 from docpatch.grants.request import Outside, Request, Scope
-from docpatch.grants.touches import Judge
 from docpatch.package.namespaces import A, W
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.footprint import Touch
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
+from docpatch.protocol.step_log import Step
 from docpatch.word.paragraphs import reader
 
 _MOST_LISTED = 20
@@ -43,8 +43,8 @@ class Watch:
         if self._operations is not None and operation.op() not in self._operations:
             message = f"{self._name} does not allow {operation.op()}."
             raise DocpatchError("NOT_GRANTED", message, valid=list(self._operations))
-        allow = self._edit.allow
-        self._parts, self._links = set(allow.parts), set(allow.relationships)
+        steps = self._edit.steps
+        self._parts, self._links = set(steps.parts), set(steps.relationships)
         try:
             self._request = Request(self._edit, self._scope, operation)
         except Outside as outside:
@@ -68,12 +68,12 @@ class Watch:
 
     def _judge(self) -> None:
         edit, request = self._edit, self._request
-        parts, links = edit.allow.parts - self._parts, edit.allow.relationships - self._links
+        parts, links = edit.steps.parts - self._parts, edit.steps.relationships - self._links
         judge = Judge(edit, self._scope, request, {part for part in parts if not self._base.has(part)})
-        for touch in edit.touches:
-            judge.require(touch)
-            for stretch in self._scope.write.stretches.get(touch.element, ()) if touch.kind == "text" else ():
-                stretch.follow(touch.hunks)
+        for step in edit.steps.of_operation:
+            judge.require(step)
+            for stretch in self._scope.write.stretches.get(step.element, ()) if step.kind == "splice" else ():
+                stretch.follow(step.hunks)
         for change in edit.changes:
             judge.require_reported(change)
         if request.chart is not None and not request.chart.kept_the_rest(request.op):
@@ -84,7 +84,7 @@ class Watch:
         for source, id_ in links:
             self._require_link(judge, source, id_)
         is_own_link = any(source in judge.own_parts for source, _ in links)
-        if (edit.touches or parts or links) and not (judge.is_anchored or is_own_link):
+        if (edit.steps.of_operation or parts or links) and not (judge.is_anchored or is_own_link):
             raise Outside("the document as a whole")
 
     def _require_link(self, judge: Judge, source: str, id_: str) -> None:
@@ -95,7 +95,7 @@ class Watch:
         if old == new or source in judge.own_parts or (old is None and source != ROOT):
             return
         if new is None and old is not None:
-            is_released = (source, id_) in self._edit.allow.released
+            is_released = (source, id_) in self._edit.steps.released
             if is_released or old.kind == "thumbnail" or old.target in judge.own_parts:
                 return
             if "comment" in self._request.op and "comment" in old.kind.lower():
@@ -112,17 +112,17 @@ class Watch:
                     if len(target.each) == len(result.each) and member.node in copies:
                         member.node = copies[member.node]
             elif held is request.joins or (held.role == "write" and not request.is_adding):
-                for touch in self._edit.touches:
-                    self._adopt(held, touch)
+                for step in self._edit.steps.of_operation:
+                    self._adopt(held, step)
 
-    def _adopt(self, held: Held, touch: Touch) -> None:
-        if touch.kind != "insert" or touch.supporting or touch.beside is None:
+    def _adopt(self, held: Held, step: Step) -> None:
+        if step.kind != "insert" or step.supporting or step.beside is None:
             return
         known = {member.node.element: index for index, member in enumerate(held.members)}
-        if (index := known.get(touch.beside)) is None or held.members[index].range is not None:
+        if (index := known.get(step.beside)) is None or held.members[index].range is not None:
             return
         node = held.members[index].node
-        for offset, new in ((1, touch.beside.getnext()), (0, touch.beside.getprevious())):
+        for offset, new in ((1, step.beside.getnext()), (0, step.beside.getprevious())):
             is_new = new is not None and new not in known and self._scope.is_new(lineage_of(new))
             if new is not None and is_new and new.tag in (W.p, A.p) and node.kind == "paragraph":
                 held.members.insert(index + offset, Member(node._replace(element=new)))

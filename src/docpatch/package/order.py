@@ -10,14 +10,23 @@ from docpatch.package.xml import Element
 
 def insert(parent: Element, child: Element) -> Element:
     """Add `child` after its own kind and before whatever must follow it."""
-    ranks = ranks_of(xml.tag_of(parent))
-    rank = ranks[xml.tag_of(child)]
-    for sibling in parent.iterchildren("*", reversed=True):
-        if ranks.get(_standing_for(sibling), rank + 1) <= rank:
-            sibling.addnext(child)
-            return child
-    parent.insert(0, child)
+    sibling = _previous(parent, xml.tag_of(child))
+    parent.insert(0, child) if sibling is None else sibling.addnext(child)
     return child
+
+
+def previous(parent: Element, tag: str) -> Element | None:
+    """The child that a new one must follow; the last one if the table has no order for the parent."""
+    if xml.tag_of(parent) in _orders():
+        return _previous(parent, tag)
+    return next(parent.iterchildren("*", reversed=True), None)
+
+
+def _previous(parent: Element, tag: str) -> Element | None:
+    ranks = ranks_of(xml.tag_of(parent))
+    rank = ranks[tag]
+    siblings = parent.iterchildren("*", reversed=True)
+    return next((own for own in siblings if ranks.get(_standing_for(own), rank + 1) <= rank), None)
 
 
 def put(parent: Element, child: Element) -> Element:

@@ -100,7 +100,7 @@ def _told_apart(model: Model, parent: Node | None, tokens: list[str]) -> Resolve
     if not numbered(tokens[0]) or not _CHECK.fullmatch(tokens[-1]):
         return None
     found = []
-    for node in model.step(parent, tokens[0]):
+    for node in model.lookup(parent, tokens[0]):
         with suppress(DocpatchError):
             found.append(_follow(model, node, "/".join(tokens[1:])))
     return found[0]._replace(positional=True) if len(found) == 1 else None
@@ -129,7 +129,7 @@ def _take(model: Model, parent: Node | None, tokens: list[str]) -> tuple[Node, s
 
 def _only(model: Model, parent: Node | None, token: str, check: str) -> Node:
     try:
-        nodes = model.step(parent, token)
+        nodes = model.lookup(parent, token)
     except DocpatchError as error:
         if error.code == "TARGET_NOT_FOUND" and check and (place := numbered(token)) and place[1] > 1:
             _raise_if_moved(model, parent, place[0], token, check.lower())
@@ -149,7 +149,7 @@ def _only(model: Model, parent: Node | None, token: str, check: str) -> Node:
 def _raise_if_moved(model: Model, parent: Node | None, prefix: str, token: str, check: str) -> None:
     """A position past the end is stale, not missing, when its node is still there."""
     try:
-        first = model.step(parent, f"{prefix}1")[0]
+        first = model.lookup(parent, f"{prefix}1")[0]
     except DocpatchError:
         return
     if moved := _with_check(model, first, check):

@@ -1,60 +1,127 @@
-"""The closed vocabulary of allowed changes. It is all that the verifier knows of a patch.
+"""The closed vocabulary in which a step tells the verifier what it does. Elements are those being edited."""
 
-Claims are stored in audit records, so a change to these types needs a new `FORMAT`.
-"""
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
 
-from typing import Annotated
+from docpatch.package.xml import Element
+from docpatch.protocol.hunks import Hunk
 
-from msgspec import Meta, Struct
-
-FORMAT = 1
 ANY = "*"
-
-# These bounds are checked as a record is read, since anyone may have edited it.
-_Offset = Annotated[int, Meta(ge=0)]
-_OffsetOrNone = Annotated[int, Meta(ge=-1)]
-_Gap = Annotated[int, Meta(le=10_000_000)]
+OWN_TEXT = "text()"
 
 
-class TextClaim(Struct, omit_defaults=True):
-    """What may happen inside a paragraph. Offsets count code points of the accepted text."""
+class Words(NamedTuple):
+    """What new content must read as. Without either field, it must hold no text."""
 
-    text: str
-    """The text that the paragraph must have afterwards."""
-    sources: list[tuple[_Offset, _OffsetOrNone, _Offset, bool]]
-    """The new text in order, as (length, old offset, new offset, kept). Kept characters are the old ones from
-    that offset on; inserted ones look like the old character there, or like anything for -1."""
-    restyled: list[tuple[int, int, list[str]]] = []
-    """Ranges of the new text, with the run properties that may differ in each."""
-    inline: list[str] = []
-    """The names of markers and wrappers that may be added."""
-    author: str | None = None
-    """If set, rejecting this author's revisions must give the same paragraph as before."""
+    text: str = ""
+    """From the request, with a newline between paragraphs. Empty paragraphs do not count."""
+    copy_of: Sequence[Element] = ()
+    """Or else the elements whose text and character formatting it repeats."""
 
 
-class Claim(Struct, omit_defaults=True):
-    """What may happen to one element of the base, found by its `Place`."""
+class Insertion(NamedTuple):
+    parent: Element
+    previous: Element | None
+    """The child that the new elements follow, or None if they come first."""
+    elements: Sequence[Element]
+    words: Words
 
+
+class Removal(NamedTuple):
+    element: Element
+
+
+class Move(NamedTuple):
+    parent: Element
+    previous: Element | None
+    element: Element
+
+
+class Unwrapping(NamedTuple):
+    """The children of `content`, which is `wrapper` or a child of it, take the wrapper's place."""
+
+    wrapper: Element
+    content: Element
+
+
+class Properties(NamedTuple):
+    """Only what these paths of qualified names lead to may change. An attribute's name starts with "@"."""
+
+    element: Element
+    paths: Sequence[Sequence[str]]
+
+
+class DeepProperties(NamedTuple):
+    """Attributes and elements with these names may change at any depth."""
+
+    element: Element
+    names: frozenset[str]
+
+
+class FormatRange(NamedTuple):
+    """The run properties that may change in a range of the new text."""
+
+    start: int
+    end: int
+    names: frozenset[str]
+
+
+class Splice(NamedTuple):
+    """A change to a stretch of paragraphs, read as one text with a newline between them.
+
+    All other characters keep their formatting, and all other markers their place among those characters.
+    """
+
+    olds: Sequence[Element]
+    news: Sequence[Element]
+    author: str | None
+    """If set, rejecting this author's revisions must give the same text as before."""
+    hunks: Sequence[Hunk] = ()
+    formats: Sequence[FormatRange] = ()
+    adds: Sequence[str] = ()
+    """The names of the markers and wrappers that may be added."""
+    drops: Sequence[Element] = ()
+    """The markers that may go, or elements that hold them."""
+
+
+class NewPart(NamedTuple):
     part: str
-    block: _OffsetOrNone
-    ordinal: _Offset
-    subtree: bool = False
-    removed: bool = False
-    optional: bool = False
-    moved: bool = False
-    unwrapped: bool = False
-    properties: list[Annotated[list[str], Meta(min_length=1)]] = []
-    appended: list[str] = []
-    first: _Gap = 0
-    """How many new elements stand before the first child."""
-    after: _Gap = 0
-    """How many new elements follow this one."""
-    text: TextClaim | None = None
+    content: bytes | Element
+    content_type: str | None = None
+    words: Words = Words()
 
 
-class Allowed(Struct, omit_defaults=True):
-    claims: list[Claim] = []
-    parts: list[str] = []
-    """Parts that may be added, replaced whole or removed."""
-    relationships: list[tuple[str, str]] = []
-    """Relationships that may be added or removed, by source part and id."""
+class PartType(NamedTuple):
+    part: str
+    content_type: str
+
+
+class PartRemoval(NamedTuple):
+    part: str
+
+
+class NewRelationship(NamedTuple):
+    source: str
+    id: str
+    kind: str
+    target: str
+    external: bool
+
+
+class RelationshipRemoval(NamedTuple):
+    source: str
+    id: str
+
+
+Rewrite = DeepProperties
+"""Claims that cover all of one `element`. The verifier compares it before and after, by the claim's own rule."""
+TreeClaim = Insertion | Removal | Move | Unwrapping | Properties | Splice | Rewrite
+PackageClaim = NewPart | PartType | PartRemoval | NewRelationship | RelationshipRemoval
+
+
+class Verifier(Protocol):
+    def checking(self, claim: TreeClaim) -> AbstractContextManager[None]:
+        """Held while the step edits."""
+
+    def follow(self, claim: PackageClaim) -> None: ...

@@ -1,4 +1,4 @@
-"""What an operation works through: its targets, the footprint, new parts, and its lines in the receipt."""
+"""What an operation works through: its targets, the steps, and its lines in the receipt."""
 
 import os
 import time
@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeVar
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.package.package import Package
-from docpatch.package.xml import Element, parent_of
+from docpatch.package.xml import Element
 from docpatch.protocol.fields import File
-from docpatch.protocol.footprint import Footprint, Touch
 from docpatch.protocol.model import Model, Node
+from docpatch.protocol.steps import Steps
 
 T = TypeVar("T")
 
@@ -32,13 +32,11 @@ class Edit:
     """One patch in progress."""
 
     def __init__(
-        self, model: Model, *, author: str | None, allowed_risks: Collection[str], read_file: ReadFile
+        self, model: Model, steps: Steps, *, allowed_risks: Collection[str], read_file: ReadFile
     ) -> None:
         self.model = model
         self.package = model.package
-        self.allow = Footprint(model.package)
-        self.author = author
-        """Who tracked changes are made as; None for direct edits."""
+        self.steps = steps
         self.allowed_risks = allowed_risks
         self.warnings: list[str] = []
         self.rewritten: set[Element] = set()
@@ -49,7 +47,6 @@ class Edit:
         """Lays the document out as it now stands. Raises `DocpatchError` without an office application."""
         self.sources: list[Package] = []
         """Other files that markup was copied from, as opened; their faults are not the patch's."""
-        self.unlinked: set[str] = set()
         self.as_read: dict[Node, tuple[str, str]] = {}
         self._read_file = read_file
         self._kept: dict[Callable[[Edit], Any], Any] = {}
@@ -61,13 +58,13 @@ class Edit:
         self.changes: list[Change] = []
         self.is_high_risk = False
         """Set by an operation that turns out to change a shared owner or to delete blocks."""
-        self._first_touch = len(self.allow.touches)
+        self.steps.begin_operation()
         self._nodes = nodes
 
     @property
-    def touches(self) -> list[Touch]:
-        """What the current operation has claimed."""
-        return self.allow.touches[self._first_touch :]
+    def author(self) -> str | None:
+        """Who tracked changes are made as; None for direct edits."""
+        return self.steps.author
 
     def is_there(self, node: Node) -> bool:
         """Whether no operation has deleted the node."""
@@ -85,7 +82,7 @@ class Edit:
 
     def note_as_read(self, node: Node) -> None:
         """Before anything has changed, a node's old address is at hand; later it takes a second reading."""
-        if not self.allow.touches and node not in self.as_read:
+        if not self.steps.log and node not in self.as_read:
             self.as_read[node] = (self.model.address(node), self.model.digest(node))
 
     # The request
@@ -126,42 +123,6 @@ class Edit:
         fixed = os.environ.get("SOURCE_DATE_EPOCH", "")
         seconds = int(fixed) if fixed.isdecimal() and len(fixed) < 12 else time.time()
         return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
-
-    def place(self, elements: list[Element], beside: Element, *, after: bool) -> None:
-        """Claim the gap next to `beside`, and put the elements there in their order."""
-        if after:
-            self.allow.insert(parent_of(beside), beside, len(elements))
-        else:
-            self.allow.insert_before(beside, len(elements))
-        for element in reversed(elements) if after else elements:
-            beside.addnext(element) if after else beside.addprevious(element)
-
-    # Parts and relationships. These claim for themselves.
-
-    def add_part(self, pattern: str, content: bytes | Element, content_type: str) -> str:
-        """Add a part under a free name, from a pattern such as "ppt/slides/slide{}.xml"."""
-        part = self.package.free_name(pattern)
-        self.write_part(part, content, content_type)
-        return part
-
-    def write_part(self, part: str, content: bytes | Element, content_type: str | None = None) -> None:
-        self.allow.parts.add(part)
-        self.package.write(part, content, content_type)
-
-    def relate(self, source: str, kind: str, target: str, *, external: bool = False, id_: str = "") -> str:
-        """The id of a relationship of a standard kind ("image") or a full type."""
-        id_ = self.package.relate(source, kind, target, external=external, id_=id_)
-        self.allow.relationships.add((source, id_))
-        return id_
-
-    def unrelate(self, source: str, id_: str) -> None:
-        """Remove a relationship. Parts that nothing leads to any more are removed at the end.
-
-        There is no need to call it for an id in markup that was claimed and is gone.
-        """
-        self.allow.relationships.add((source, id_))
-        self.unlinked.update(filter(None, [self.package.target(source, id_)]))
-        self.package.unrelate(source, id_)
 
     # The outcome. An operation that reports nothing is taken to have changed its target.
 

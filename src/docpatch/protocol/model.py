@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple, Self
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.shifts import Shift
+from docpatch.protocol.step_log import Step
 
 CHECK_DIGITS = 4
 
@@ -34,6 +35,8 @@ class Model(ABC):
 
     def __init__(self, package: Package) -> None:
         self.package = package
+        self.versions: dict[Element, int] = {}
+        """For each paragraph that steps have changed, a number that each of them raises."""
 
     def address(self, node: Node) -> str:
         """The node's address with its check, as views print it."""
@@ -42,8 +45,8 @@ class Model(ABC):
         return f"{self.path(node)}#{self.digest(node)[:CHECK_DIGITS]}"
 
     @abstractmethod
-    def step(self, parent: Node | None, token: str) -> list[Node]:
-        """The nodes that one step of an address fits. Raises `TARGET_NOT_FOUND` rather than fit none."""
+    def lookup(self, parent: Node | None, token: str) -> list[Node]:
+        """The nodes that one segment of an address fits. Raises `TARGET_NOT_FOUND` rather than fit none."""
 
     @abstractmethod
     def between(self, first: Node, last: Node) -> Node:
@@ -70,8 +73,12 @@ class Model(ABC):
         """The positions that differ from those in `base`, an editable package as opened."""
 
     @abstractmethod
-    def refresh(self) -> None:
-        """Forget what was worked out from the tree. The engine calls it after a change of structure."""
+    def outdate(self, step: Step) -> None:
+        """Forget whatever was worked out from the tree and may be wrong after a step."""
+
+    @abstractmethod
+    def outdate_part(self, part: str) -> None:
+        """Likewise after a part was written or removed, or its relationships changed."""
 
     def successor(self, node: Node, gone: Container[Element]) -> Node:
         """What stands for a node after the operations that have run. `gone` is what they deleted."""

@@ -43,5 +43,5 @@ class Operation(Fields, kw_only=True, tag_field="op"):
         return [item for item in found if isinstance(item, str)]
 
     def run(self, edit: Edit) -> Node | None:
-        """Claim the footprint, edit, and confirm the outcome. Returns what `result` names, if not the target."""
+        """Edit through `edit.steps`, and confirm the outcome. Returns what `result` names, if not the target."""
         raise NotImplementedError

@@ -60,7 +60,7 @@ class Deck:
     def is_hidden(self, slide: Slide) -> bool:
         return self.package.xml(slide.part).get("show") in ("0", "false")
 
-    def look(self, slide: Slide) -> str:
+    def run_format(self, slide: Slide) -> str:
         """A digest of the slide and of everything that it is drawn with, whatever those parts are named."""
         package = self.package
         parts = [slide.part]

@@ -103,7 +103,7 @@ def _on_slides(model: Model, target: str, by_part: dict[str, Slide]) -> Sequence
 
 def _changed(before: Deck, after: Deck) -> set[Slide]:
     """New, edited and moved slides, but not those that only have another number."""
-    old, new = [[(slide.id, deck.look(slide)) for slide in deck.slides] for deck in (before, after)]
+    old, new = [[(slide.id, deck.run_format(slide)) for slide in deck.slides] for deck in (before, after)]
     same = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
     return set(after.slides) - {
         slide for _, start, size in same for slide in after.slides[start : start + size]
@@ -114,7 +114,8 @@ def _pictures(deck: Deck, views: Sequence[View], dpi: int) -> dict[View, Path]:
     width, height = (max(1, round(_pixels(side, dpi))) for side in geometry.slide_size(deck.package))
     raster.require_drawable(width, height, dpi)
     looks = {
-        slide: (deck.look(slide), deck.printed_number(slide)) for slide in {view.slide for view in views}
+        slide: (deck.run_format(slide), deck.printed_number(slide))
+        for slide in {view.slide for view in views}
     }
     names = {view: cache.key("slide", looks[view.slide], view.only, dpi) + ".png" for view in views}
     found = {name: path for name in names.values() if (path := cache.find(name))}

@@ -31,7 +31,7 @@ _EXAMPLES = {
 }
 
 
-def step(model: SlidesModel, parent: Node | None, token: str) -> list[Node]:
+def lookup(model: SlidesModel, parent: Node | None, token: str) -> list[Node]:
     prefix, number = addresses.numbered(token) or ("", 0)
     if parent is None:
         kind = next((kind for kind, own in PAGES.items() if own == prefix), None)
@@ -41,7 +41,7 @@ def step(model: SlidesModel, parent: Node | None, token: str) -> list[Node]:
     if parent.kind.startswith("chart") or (parent.kind == "shape" and shapes.kind(parent.element) == "chart"):
         from docpatch.charts import parts
 
-        return parts.step(model, parent, token)
+        return parts.lookup(model, parent, token)
     if found := _counted(model, parent, prefix):
         return [nth(found[0], prefix, number)]
     if token == "notes" and parent.kind == "slide":

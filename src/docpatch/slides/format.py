@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
-from docpatch.package.namespaces import P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -45,8 +44,8 @@ class SlidesFormat(SlidesModel):
 
     # Addresses
 
-    def step(self, parent: Node | None, token: str) -> list[Node]:
-        return addresses.step(self, parent, token)
+    def lookup(self, parent: Node | None, token: str) -> list[Node]:
+        return addresses.lookup(self, parent, token)
 
     def between(self, first: Node, last: Node) -> Node:
         return addresses.between(self, first, last)
@@ -161,15 +160,10 @@ class SlidesFormat(SlidesModel):
     def settle(self, edit: Edit, operation: Operation) -> None:
         from docpatch.slides import upkeep
 
-        self._forget_content()
-        # Neither text nor a slide's own properties, such as its timing, bring or take a shape or a page.
-        if any(t.kind != "text" and (t.kind, t.element.tag) != ("properties", P.sld) for t in edit.touches):
-            self.refresh()
         upkeep.settle(edit, self, operation)
 
     def finish(self, edit: Edit) -> None:
-        if any(touch.kind != "text" for touch in edit.allow.touches):
+        if any(step.kind != "splice" for step in edit.steps.log):
             from docpatch.slides.motion import timeline
 
             timeline.tidy(edit)
-            self.refresh()

@@ -13,6 +13,7 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.protocol.step_log import Step
 from docpatch.slides.objects import shapes
 from docpatch.slides.state import PatchState
 from docpatch.tables.model import TableModel
@@ -32,14 +33,28 @@ class SlidesModel(TableModel):
         super().__init__(package)
         self._slide_at = cache(lambda entry: package.target(package.main, entry.get(R.id)))
         self.state = PatchState()
-        self.refresh()
-
-    def refresh(self) -> None:
         self._by_id: dict[Node, dict[str, list[Node]]] = {}
+        self._forget_pages()
+        self._forget_content()
+
+    def outdate(self, step: Step) -> None:
+        self._forget_content()
+        root = step.lineage[-1]
+        if root.tag in (P.presentation, P.sldMaster):
+            self._forget_pages()
+        is_text = any(element.tag == A.p for element in step.lineage)
+        if not is_text and (step.kind != "properties" or "@id" in step.paths):
+            self._by_id = {page: found for page, found in self._by_id.items() if page.element is not root}
+
+    def outdate_part(self, part: str) -> None:
+        self._forget_content()
+        if part == self.package.main or part in self._pages.get("master", ()):
+            self._forget_pages()
+
+    def _forget_pages(self) -> None:
         self._pages: dict[str, list[str]] = {}
         self._numbers: dict[str, int] = {}
         self.__dict__.pop("_slide_entries", None)
-        self._forget_content()
 
     def _forget_content(self) -> None:
         self._digests: dict[Element, dict[Element, str]] = {}

@@ -5,8 +5,8 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.footprint import Touch
 from docpatch.protocol.operation import Operation
+from docpatch.protocol.step_log import Step
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 
@@ -14,17 +14,17 @@ _OWNERS = {P.sldLayout: "layout", P.sldMaster: "master", A.theme: "theme"}
 
 
 def settle(edit: Edit, model: SlidesModel, operation: Operation) -> None:
-    touches = [touch for touch in edit.touches if not touch.supporting]
-    if touches and model.presentation.find(P.modifyVerifier) is not None:
+    steps = [step for step in edit.steps.of_operation if not step.supporting]
+    if steps and model.presentation.find(P.modifyVerifier) is not None:
         edit.require_allowed("protection", "The deck needs a password to be modified.")
-    for touch in touches:
-        _require_unlocked(edit, touch)
-    for root in dict.fromkeys(touch.lineage[-1] for touch in touches):
+    for step in steps:
+        _require_unlocked(edit, step)
+    for root in dict.fromkeys(step.lineage[-1] for step in steps):
         if (part := edit.package.part_of(root)) and root.tag in _OWNERS:
             _report_dependants(edit, model, part, _OWNERS[xml.tag_of(root)])
     bodies: dict[Element, dict[Element, None]] = {}
-    for touch in touches:
-        bodies.setdefault(touch.lineage[-1], {}).update(dict.fromkeys(_bodies_reached(touch)))
+    for step in steps:
+        bodies.setdefault(step.lineage[-1], {}).update(dict.fromkeys(_bodies_reached(step)))
     for root, reached in bodies.items():
         if reached and edit.package.part_of(root) and next(root.iter(P.pRg), None) is not None:
             from docpatch.slides.motion import builds
@@ -32,19 +32,19 @@ def settle(edit: Edit, model: SlidesModel, operation: Operation) -> None:
             builds.follow_paragraphs(edit, root, reached)
 
 
-def _bodies_reached(touch: Touch) -> list[Element]:
+def _bodies_reached(step: Step) -> list[Element]:
     """The text bodies that may have gained or lost paragraphs."""
-    if touch.kind == "text":
+    if step.kind == "splice":
         return []
-    around = [element for element in touch.lineage if element.tag == P.txBody]
-    if not around and (touch.kind == "subtree" or touch.element.tag == P.sp):
-        return list(touch.element.iter(P.txBody))
+    around = [element for element in step.lineage if element.tag == P.txBody]
+    if not around and (step.kind == "rewrite" or step.element.tag == P.sp):
+        return list(step.element.iter(P.txBody))
     return around
 
 
-def _require_unlocked(edit: Edit, touch: Touch) -> None:
-    if any(element.tag == P.txBody for element in touch.lineage):
-        shape = next(element for element in touch.lineage if element.tag in shapes.TAGS)
+def _require_unlocked(edit: Edit, step: Step) -> None:
+    if any(element.tag == P.txBody for element in step.lineage):
+        shape = next(element for element in step.lineage if element.tag in shapes.TAGS)
         is_locked = values.flag(xml.attribute(shape, f"*/{P.cNvSpPr}/{A.spLocks}", "noTextEdit"))
         if is_locked and not _is_equation(shape):
             name = shapes.properties(shape).get("name", "")

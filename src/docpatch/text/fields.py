@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.provenance import Hunk
+from docpatch.protocol.hunks import Hunk
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import apply_hunks
 

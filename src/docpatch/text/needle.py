@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
-from docpatch.protocol.provenance import Hunk, spliced
+from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.text.folding import KINDS, fold
 from docpatch.text.words import difference
 

@@ -3,14 +3,13 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple, Self
 
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
-from docpatch.protocol.provenance import Hunk, spliced
+from docpatch.protocol.hunks import Hunk
+from docpatch.protocol.model import Model, Node
 from docpatch.text.content import ParagraphFormat, RunFormat
 
 
@@ -59,9 +58,11 @@ class PlacedHunk(NamedTuple):
 
 
 class Paragraph(ABC):
-    """Every editing method claims its own footprint, and writes revisions when the patch is tracked."""
+    """Every editing method works through steps, and writes revisions when the patch is tracked."""
 
-    def __init__(self, part: str, element: Element) -> None:
+    def __init__(self, model: Model, part: str, element: Element) -> None:
+        self._versions = model.versions
+        self._version: int | None = -1
         self.part = part
         self.element = element
 
@@ -69,18 +70,16 @@ class Paragraph(ABC):
     def node(self) -> Node:
         return Node("paragraph", self.part, self.element)
 
-    @cached_property
+    @property
     def pieces(self) -> list[Piece]:
-        return self._read()
+        if self._version != (version := self._versions.get(self.element)):
+            self._version, self._pieces = version, self._read()
+            self._text = "".join([piece.text for piece in self._pieces])
+        return self._pieces
 
-    @cached_property
+    @property
     def text(self) -> str:
-        return "".join(piece.text for piece in self.pieces)
-
-    def reread(self) -> None:
-        """Call after changing the markup directly."""
-        for name in ("pieces", "text"):
-            self.__dict__.pop(name, None)
+        return self._text if self.pieces else ""
 
     def piece_at(self, offset: int) -> Piece:
         return self.pieces[bisect_right(self.pieces, offset, key=lambda piece: piece.start) - 1]
@@ -97,7 +96,7 @@ class Paragraph(ABC):
         runs: dict[bytes, Element] = {}
         for piece in pieces or self.pieces:
             if not any(enclosure.kind == "link" for enclosure in piece.enclosures):
-                look = self.look(piece.run)
+                look = self.run_format(piece.run)
                 lengths[look] = lengths.get(look, 0) + len(piece.text)
                 runs.setdefault(look, piece.run)
         return runs[max(lengths, key=lengths.__getitem__)] if runs else None
@@ -116,33 +115,24 @@ class Paragraph(ABC):
         return []
 
     def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
-        """Make replacements, as `planning.plan` gives them."""
+        """Make replacements, as `splice_plan.plan` gives them."""
         if placed_hunks:
-            hunks = [placed.hunk for placed in placed_hunks]
-            wanted = spliced(self.text, hunks)
-            edit.allow.text(self.element, self.text, hunks, edit.author)
-            self._splice(edit, placed_hunks)
+            with edit.steps.splice(self.element, self.text, [placed.hunk for placed in placed_hunks]):
+                self._splice(edit, placed_hunks)
             edit.rewritten.add(self.element)
-            self.reread()
-            edit.confirm(self.text == wanted, "the paragraph has the new text")
 
     def split(self, edit: Edit, offset: int) -> Self:
         """End the paragraph at `offset`. Returns the new one that holds the rest."""
-        before = self._characters()
-        rest = self._split(edit, offset)
         edit.rewritten.add(self.element)
-        self.reread()
-        halves = (self._characters(), rest._characters())
-        edit.confirm(halves == (before[:offset], before[offset:]), "both halves keep their text and looks")
-        return rest
+        return self._split(edit, offset)
 
     @abstractmethod
-    def look(self, run: Element) -> bytes:
+    def run_format(self, run: Element) -> bytes:
         """A run's formatting, to compare with another's."""
 
     @abstractmethod
     def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
-        """Split runs so that those returned hold exactly a range. The caller has claimed the paragraph."""
+        """Split runs so that those returned hold exactly a range."""
 
     @abstractmethod
     def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
@@ -170,9 +160,6 @@ class Paragraph(ABC):
 
     @abstractmethod
     def _split(self, edit: Edit, offset: int) -> Self: ...
-
-    def _characters(self) -> list[tuple[str, bytes]]:
-        return [(c, look) for piece in self.pieces for look in [self.look(piece.run)] for c in piece.text]
 
 
 class Span(NamedTuple):

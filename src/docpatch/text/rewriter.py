@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.provenance import Hunk
+from docpatch.protocol.hunks import Hunk
 from docpatch.text.content import Content, ParagraphFormat, RunFormat, is_set
 from docpatch.text.paragraph import Paragraph, Span, joined, narrowed, with_endings
 from docpatch.text.splice_plan import plan
@@ -128,11 +128,8 @@ def _rewrite_aligned(edit: Edit, spans: Sequence[Span], contents: Sequence[Conte
             span = Span.whole(like.add(edit, like.element, after=bool(paragraphs), style=content.style))
         paragraphs += _replace(edit, span, content.plain)
     for index in sorted(set(range(len(spans))) - set(pairs.values())):
-        spans[index].paragraph.reread()
         _replace(edit, spans[index], "")
         spans[index].paragraph.dissolve(edit)
-    for paragraph in paragraphs:
-        paragraph.reread()
     return [[Span.whole(paragraph)] for paragraph in paragraphs]
 
 

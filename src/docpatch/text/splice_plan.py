@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
-from docpatch.protocol.provenance import Hunk
+from docpatch.protocol.hunks import Hunk
 from docpatch.text.paragraph import Enclosure, Paragraph, Piece, PlacedHunk, Span
 from docpatch.text.words import common_ends
 
@@ -43,7 +43,9 @@ def _sparing(paragraph: Paragraph, hunk: Hunk) -> Hunk:
     old = paragraph.text[hunk.start : hunk.end]
     head, tail = common_ends(old, hunk.text)
     has_field = any(enclosure.kind == "field" for piece in pieces for enclosure in piece.enclosures)
-    if has_field or (2 * (head + tail) >= len(old) and len({paragraph.look(p.run) for p in pieces}) > 1):
+    if has_field or (
+        2 * (head + tail) >= len(old) and len({paragraph.run_format(p.run) for p in pieces}) > 1
+    ):
         return Hunk(hunk.start + head, hunk.end - tail, hunk.text[head : len(hunk.text) - tail])
     return hunk
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from docpatch.protocol.provenance import Hunk
+from docpatch.protocol.hunks import Hunk
 
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 _ASCII_PUNCTUATION = r"!-/:-@\[-^`{-~"

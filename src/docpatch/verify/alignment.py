@@ -1,17 +1,15 @@
-"""Pairs old siblings with new ones, given the removals and gaps that were claimed among them."""
+"""Pairs old siblings with new ones, given the removals and gaps that a footprint has among them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from docpatch.protocol.claims import Claim
+from docpatch.protocol.footprint import Entry
 
 T = TypeVar("T")
 
 
 class Siblings(NamedTuple, Generic[T]):
-    claim: Callable[[T], Claim | None]
-    absent: Callable[[T, T | None], bool]
-    """Whether an old sibling has left no counterpart, as it may, given the next new one."""
+    entry: Callable[[T], Entry | None]
     same: Callable[[T, T], bool]
     appended: Callable[[T], bool]
 
@@ -19,7 +17,7 @@ class Siblings(NamedTuple, Generic[T]):
 def align(
     olds: Sequence[T], news: Sequence[T], first_gap: int, rules: Siblings[T]
 ) -> Iterator[tuple[T | None, T | None, bool]]:
-    """Yields (old, new, claimed). A side is None for something added or missing, which may have been claimed."""
+    """Yields (old, new, allowed). A side is None for something added or missing, which may be allowed."""
     slots = _slots(olds, first_gap, rules)
     surplus = len(news) - len(slots)
     position = 0
@@ -33,9 +31,7 @@ def align(
             yield None, news[position], True
             position, surplus = position + 1, surplus - 1
         new = news[position] if position < len(news) else None
-        if old is not None and (
-            rules.absent(old, new) or (surplus < 0 and _was_dropped(slots, index, new, rules))
-        ):
+        if old is not None and surplus < 0 and _was_dropped(slots, index, new, rules):
             surplus += 1
             continue
         yield old, new, new is not None
@@ -48,12 +44,12 @@ def _slots(olds: Sequence[T], gap: int, rules: Siblings[T]) -> list[T | None]:
     """What the new siblings must be: each an old one, or None for one that fills a gap."""
     slots: list[T | None] = []
     for old in olds:
-        claim = rules.claim(old)
-        if claim is None or not claim.removed:
+        entry = rules.entry(old)
+        if entry is None or not entry.removed:
             slots += [*[None] * gap, old] if gap else [old]
             gap = 0
-        if claim is not None:
-            gap += claim.after
+        if entry is not None:
+            gap += entry.after
     return slots + [None] * gap
 
 
@@ -65,7 +61,7 @@ def _was_dropped(slots: list[T | None], index: int, new: T | None, rules: Siblin
     """Whether an optional sibling is gone: what stands in its place is the next required one."""
 
     def is_optional(old: T | None) -> bool:
-        return old is not None and (claim := rules.claim(old)) is not None and claim.optional
+        return old is not None and (entry := rules.entry(old)) is not None and entry.optional
 
     if not is_optional(slots[index]):
         return False

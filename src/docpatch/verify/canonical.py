@@ -1,12 +1,14 @@
 """XML reduced to what it means: no prefixes, attribute order, comments or indentation."""
 
 import hashlib
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import msgspec
+from lxml import etree
 
 from docpatch.package.xml import Element
+from docpatch.protocol.claims import OWN_TEXT
 
 Mask = dict[str, Any]
 """The properties that may differ: by name, True for all of one, or a mask of what is inside it."""
@@ -18,6 +20,14 @@ _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 def canonical(element: Element) -> Hashable:
     inner = tuple(map(canonical, element.iterchildren("*"))) if len(element) else ()
     return str(element.tag), tuple(sorted(element.items())), own_text(element), inner
+
+
+def is_same(first: Element, second: Element) -> bool:
+    return has_same_bytes(first, second) or canonical(first) == canonical(second)
+
+
+def has_same_bytes(first: Element, second: Element) -> bool:
+    return etree.tostring(first, with_tail=False) == etree.tostring(second, with_tail=False)
 
 
 def attributes(element: Element, mask: Mask | None = None) -> tuple[tuple[str, str], ...]:
@@ -45,9 +55,19 @@ def digest(elements: Iterable[Element]) -> str:
     return found.hexdigest()
 
 
-def mask_of(paths: Iterable[list[str]], inherited: Mask | None = None) -> Mask:
+def mask_of(paths: Iterable[Sequence[str]], inherited: Mask | None = None) -> Mask:
     mask = dict(inherited or {})
     for first, *rest in paths:
         if mask.get(first) is not True:
             mask[first] = mask_of([rest], mask.get(first)) if rest else True
     return mask
+
+
+def is_masked(element: Element, mask: Mask) -> bool:
+    """Whether nothing of an element is left once what its parent's mask names is taken away."""
+    inner = mask.get(str(element.tag))
+    if inner is None or inner is True:
+        return bool(inner)
+    has_text = OWN_TEXT not in inner and own_text(element)
+    is_bare = not attributes(element, inner) and not has_text
+    return is_bare and all(is_masked(child, inner) for child in element.iterchildren("*"))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from docpatch.package.package import OUTSIDE_BLOCKS
+from docpatch.package.package import OUTSIDE_BLOCKS, Place
 from docpatch.package.xml import Element
 
 
@@ -15,12 +15,15 @@ class Difference(NamedTuple):
 
 
 class DifferenceError(Exception):
-    """Ends the comparison of one part or block."""
+    """Ends the check of one step, part or block."""
 
     def __init__(self, element: Element, message: str) -> None:
         super().__init__(message)
         self.element = element
         self.message = message
+
+    def at(self, place: Place | None, part: str) -> Difference:
+        return Difference(place.part, self.message, *place[1:]) if place else Difference(part, self.message)
 
     def located(self, part: str, block: int, elements: list[Element]) -> Difference:
         return Difference(

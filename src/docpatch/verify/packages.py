@@ -7,7 +7,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import content_types, relationships, xml
 from docpatch.package.archive import Member
 from docpatch.package.package import Package
-from docpatch.protocol.claims import Allowed, Claim
+from docpatch.protocol.footprint import Entry, Footprint
 from docpatch.verify import canonical
 from docpatch.verify.difference import Difference
 from docpatch.verify.parts import Bodies, Finding, compare_part
@@ -21,45 +21,43 @@ class Verdict(NamedTuple):
     """For each part that the footprint names, a digest of what it covers there, whoever saves the file later."""
 
 
-def compare(old: Package, new: Package, allowed: Allowed, *, exact: bool) -> Verdict:
-    """With `exact`, all that is outside the footprint must keep its bytes and its order, as after a patch.
+def compare(old: Package, new: Package, allowed: Footprint, content: dict[str, str] | None) -> Verdict:
+    """Only meaning counts, so that a file saved by another program can be checked.
 
-    Without it, only meaning counts, so that a file saved by another program can be checked.
+    `content` is what an audit record says that the footprint held. It decides there, if it is given.
     """
-    names = {part: part for part in old.parts if new.has(part)} if exact else _counterparts(old, new)
-    changed = _changed_members(old, new, names)
-    claims: dict[str, list[Claim]] = {}
-    for claim in allowed.claims:
-        claims.setdefault(claim.part, []).append(claim)
-    differences = _compare_listing(old, new, names, allowed, exact=exact)
+    names = _counterparts(old, new)
+    changed = changed_members(old, new, names)
+    entries: dict[str, list[Entry]] = {}
+    for entry in allowed.claims:
+        entries.setdefault(entry.part, []).append(entry)
+    differences = _compare_listing(old, new, names, allowed)
     differences += _compare_relationships(old, new, names, allowed, changed)
     whole = set(allowed.parts)
-    content = {part: _digest(new, part) for part in allowed.parts if new.has(part)}
-    for part in dict.fromkeys([*changed, *claims]):
-        if part in names and part not in whole and not _is_plumbing(part):
-            if exact and part not in claims:
-                differences.append(Difference(part, "a part outside the footprint changed"))
-                continue
-            found = _compare_content(old, new, (part, names[part]), claims.get(part, []), exact=exact)
-            differences += found.differences
-            if part in claims:
-                content[part] = found.digest
-    return Verdict(differences, changed, content)
+    digests = {part: part_digest(new, part) for part in allowed.parts if new.has(part)}
+    for part in dict.fromkeys([*changed, *entries]):
+        if part in names and part not in whole and not is_plumbing(part):
+            outside, inside, digests[part] = _compare_content(
+                old, new, part, names[part], entries.get(part, [])
+            )
+            differences += outside + ([] if content and content.get(part) == digests[part] else inside)
+    stale = [part for part, digest in (content or {}).items() if digests.get(part) != digest]
+    differences = differences or [
+        Difference(part, "what the patch wrote here is no longer as it was") for part in stale
+    ]
+    return Verdict(differences, changed, digests)
 
 
-def _compare_content(
-    old: Package, new: Package, pair: tuple[str, str], claims: list[Claim], *, exact: bool
-) -> Finding:
-    part = pair[0]
+def _compare_content(old: Package, new: Package, part: str, other: str, entries: list[Entry]) -> Finding:
     try:
         if old.is_body(part):
-            return Bodies(part, old.blocks, new.blocks_like(old), claims, exact=exact).compare()
-        return compare_part(part, xml.parse(old.markup(part), part), new.xml(pair[1]), claims)
+            return Bodies(part, old.blocks, new.blocks_like(old), entries).compare()
+        return compare_part(part, xml.parse(old.markup(part), part), new.xml(other), entries)
     except DocpatchError:
-        return Finding([Difference(part, "its content changed, and cannot be read as XML")], "")
+        return Finding([Difference(part, "its content changed, and cannot be read as XML")], [], "")
 
 
-def _digest(package: Package, part: str) -> str:
+def part_digest(package: Package, part: str) -> str:
     if (package.types.of(part) or "").endswith("+xml") and part.lower().endswith(".xml"):
         try:
             return canonical.digest([package.xml(part)])
@@ -68,7 +66,7 @@ def _digest(package: Package, part: str) -> str:
     return hashlib.sha256(package.read(part)).hexdigest()
 
 
-def _is_plumbing(part: str) -> bool:
+def is_plumbing(part: str) -> bool:
     return content_types.key(part) == content_types.PART.lower() or relationships.source_of(part) is not None
 
 
@@ -87,7 +85,7 @@ def _counterparts(old: Package, new: Package) -> dict[str, str]:
     return {part: part for part in old.parts if new.has(part) and part not in taken} | names
 
 
-def _changed_members(old: Package, new: Package, names: dict[str, str]) -> list[str]:
+def changed_members(old: Package, new: Package, names: dict[str, str]) -> list[str]:
     olds, news = ({member.name: member for member in side.archive.members} for side in (old, new))
 
     def is_same(before: Member, after: Member | None) -> bool:
@@ -105,33 +103,26 @@ def _changed_members(old: Package, new: Package, names: dict[str, str]) -> list[
 
 
 def _compare_listing(
-    old: Package, new: Package, names: dict[str, str], allowed: Allowed, *, exact: bool
+    old: Package, new: Package, names: dict[str, str], allowed: Footprint
 ) -> list[Difference]:
     whole, paired = set(allowed.parts), set(names.values())
-    added = [
-        part for part in new.parts if part not in paired and part not in whole and not _is_plumbing(part)
-    ]
+    added = [part for part in new.parts if part not in paired and part not in whole and not is_plumbing(part)]
     removed = [
-        part for part in old.parts if part not in names and part not in whole and not _is_plumbing(part)
+        part for part in old.parts if part not in names and part not in whole and not is_plumbing(part)
     ]
-    if removed and not exact:  # Other programs drop what nothing leads to.
+    if removed:  # Other programs drop what nothing leads to.
         reachable = set(old.reachable())
         removed = [part for part in removed if part in reachable]
     found = [Difference(part, "an extra part was added") for part in added]
     found += [Difference(part, "the part is missing") for part in removed]
     for part, other in names.items():
-        if part not in whole and not _is_plumbing(part) and old.types.of(part) != new.types.of(other):
+        if part not in whole and not is_plumbing(part) and old.types.of(part) != new.types.of(other):
             found.append(Difference(part, "its content type changed"))
-    if exact:
-        before, after = ([member.name for member in side.archive.members] for side in (old, new))
-        both = set(before) & set(after)
-        if [name for name in before if name in both] != [name for name in after if name in both]:
-            found.append(Difference("", "the members of the ZIP file changed order"))
     return found
 
 
 def _compare_relationships(
-    old: Package, new: Package, names: dict[str, str], allowed: Allowed, changed: list[str]
+    old: Package, new: Package, names: dict[str, str], allowed: Footprint, changed: list[str]
 ) -> list[Difference]:
     permitted, whole = set(allowed.relationships), set(allowed.parts)
     found = []

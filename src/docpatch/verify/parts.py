@@ -7,7 +7,7 @@ from docpatch.package.blocks import BlockIndex
 from docpatch.package.namespaces import W
 from docpatch.package.package import OUTSIDE_BLOCKS
 from docpatch.package.xml import Element
-from docpatch.protocol.claims import Claim
+from docpatch.protocol.footprint import Entry
 from docpatch.verify import canonical
 from docpatch.verify.alignment import Siblings, align
 from docpatch.verify.difference import Difference, DifferenceError
@@ -17,81 +17,70 @@ MOST_REPORTED = 20
 
 
 class Finding(NamedTuple):
-    differences: list[Difference]
+    outside: list[Difference]
+    inside: list[Difference]
+    """Those in the blocks or parts that the digest covers."""
     digest: str
-    """Of the canonical form of what the claims covered, as it now is."""
+    """Of the canonical form of each block or part that has an entry, and of the new blocks, as they now are."""
 
 
-def compare_part(part: str, old: Element, new: Element, claims: list[Claim]) -> Finding:
+def compare_part(part: str, old: Element, new: Element, entries: list[Entry]) -> Finding:
+    found = _compare(part, OUTSIDE_BLOCKS, old, new, entries)
+    return Finding([], found, canonical.digest([new])) if entries else Finding(found, [], "")
+
+
+def _compare(part: str, block: int, old: Element, new: Element, entries: list[Entry]) -> list[Difference]:
     trees, elements = Trees(), list(old.iter("*"))
     try:
-        trees.learn(elements, claims)
+        trees.learn(elements, entries)
         trees.compare(old, new)
-        trees.require_moved_intact()
     except DifferenceError as error:
-        return Finding([error.located(part, OUTSIDE_BLOCKS, elements)], "")
-    return Finding([], canonical.digest([new]))
+        return [error.located(part, block, elements)]
+    return []
 
 
 class Bodies:
-    """With `exact`, a block without a claim must have the same bytes; otherwise the same canonical form."""
-
-    def __init__(
-        self, part: str, old: BlockIndex, new: BlockIndex, claims: list[Claim], *, exact: bool
-    ) -> None:
-        self._part, self._old, self._new, self._exact = part, old, new, exact
-        self._claims: dict[int, list[Claim]] = {}
-        for claim in claims:
-            self._claims.setdefault(claim.block, []).append(claim)
-        self._on_blocks = {c.block: c for c in claims if c.ordinal == 0 and c.block != OUTSIDE_BLOCKS}
-        self._trees = Trees()
+    def __init__(self, part: str, old: BlockIndex, new: BlockIndex, entries: list[Entry]) -> None:
+        self._part, self._old, self._new = part, old, new
+        self._entries: dict[int, list[Entry]] = {}
+        for entry in entries:
+            self._entries.setdefault(entry.block, []).append(entry)
+        self._on_blocks = {e.block: e for e in entries if e.ordinal == 0 and e.block != OUTSIDE_BLOCKS}
         self._differences: list[Difference] = []
 
     def compare(self) -> Finding:
         first_gap = self._compare_shells()
-        if max(self._claims, default=0) >= max(1, len(self._old)):
-            return Finding([Difference(self._part, "the footprint is not of this file")], "")
+        if max(self._entries, default=0) >= max(1, len(self._old)):
+            return Finding([Difference(self._part, "the footprint is not of this file")], [], "")
         pairs, fillers = self._pair(first_gap)
-        moved = [number for number, claim in self._on_blocks.items() if claim.moved]
-        numbers = [*(old for old, _ in pairs), *moved]
-        olds = dict(zip(numbers, self._old.parse(numbers), strict=True))
         numbers = sorted([*(new for _, new in pairs), *fillers])
         news = dict(zip(numbers, self._new.parse(numbers), strict=True))
-        self._trees.free += [news[number] for number in fillers]
-        self._trees.moved += [olds[number] for number in moved]
-        for old, new in [*pairs, *((number, None) for number in moved)]:
-            elements = list(olds[old].iter("*"))
-            try:
-                self._trees.learn(elements, self._claims.get(old, []))
-                if new is not None:
-                    self._trees.compare(olds[old], news[new])
-            except DifferenceError as error:
-                self._differences.append(error.located(self._part, old, elements))
-        try:
-            self._trees.require_moved_intact()
-        except DifferenceError as error:
-            self._differences.append(Difference(self._part, error.message))
-        covered = sorted([*(new for old, new in pairs if old in self._claims), *fillers])
-        return Finding(
-            self._differences[:MOST_REPORTED], canonical.digest(news[number] for number in covered)
-        )
+        inside: list[Difference] = []
+        for (old, new), block in zip(pairs, self._old.parse([old for old, _ in pairs]), strict=True):
+            entries = self._entries.get(old, [])
+            (inside if entries else self._differences).extend(
+                _compare(self._part, old, block, news[new], entries)
+            )
+        covered = sorted([*(new for old, new in pairs if old in self._entries), *fillers])
+        digest = canonical.digest(news[number] for number in covered)
+        return Finding(self._differences[:MOST_REPORTED], inside[:MOST_REPORTED], digest)
 
     def _compare_shells(self) -> int:
-        """Compare what stands around the blocks. Returns the gap claimed before the first block."""
-        claims = self._claims.pop(OUTSIDE_BLOCKS, [])
+        """Compare what stands around the blocks. Returns the gap before the first block."""
+        entries = self._entries.pop(OUTSIDE_BLOCKS, [])
         old, new = (xml.parse(index.head + index.tail, self._part) for index in (self._old, self._new))
         elements = list(old.iter("*"))
-        on_body = [c for c in claims if c.ordinal < len(elements) and elements[c.ordinal].tag == W.body]
-        self._appended = [tag for claim in on_body for tag in claim.appended]
-        self._differences += compare_part(
-            self._part, old, new, [c for c in claims if c not in on_body]
-        ).differences
-        return sum(claim.first for claim in on_body)
+        on_body = [c for c in entries if c.ordinal < len(elements) and elements[c.ordinal].tag == W.body]
+        self._appended = [tag for entry in on_body for tag in entry.appended]
+        self._differences += _compare(
+            self._part, OUTSIDE_BLOCKS, old, new, [c for c in entries if c not in on_body]
+        )
+        return sum(entry.first for entry in on_body)
 
     def _pair(self, first_gap: int) -> tuple[list[tuple[int, int]], list[int]]:
         """The pairs of blocks that need a closer look, and the new blocks that fill gaps."""
         pairs, fillers = [], []
-        rules = Siblings[int](self._on_blocks.get, lambda _old, _new: False, self._same, self._is_appended)
+        rules = Siblings[int](self._on_blocks.get, self._same, self._is_appended)
         for old, new, claimed in align(range(len(self._old)), range(len(self._new)), first_gap, rules):
             if not claimed:
                 what = "a block was added" if new is not None else "a block is missing"
@@ -100,14 +89,8 @@ class Bodies:
             assert new is not None
             if old is None:
                 fillers.append(new)
-            elif old in self._claims:
+            elif old in self._entries or self._old.block(old) != self._new.block(new):
                 pairs.append((old, new))
-            elif self._old.block(old) != self._new.block(new):
-                pairs.append((old, new))
-                if self._exact and len(self._differences) < MOST_REPORTED:
-                    self._differences.append(
-                        Difference(self._part, "a block outside the footprint changed", old, 0)
-                    )
         return pairs, fillers
 
     def _same(self, old: int, new: int) -> bool:

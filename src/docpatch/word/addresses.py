@@ -28,11 +28,11 @@ _EXAMPLES = (
 )
 
 
-def step(model: WordModel, parent: Node | None, token: str) -> list[Node]:
+def lookup(model: WordModel, parent: Node | None, token: str) -> list[Node]:
     if parent is not None and parent.kind.startswith("chart"):
         from docpatch.charts import parts
 
-        return parts.step(model, parent, token)
+        return parts.lookup(model, parent, token)
     scheme, colon, name = token.partition(":")
     if parent is None and colon and scheme in _NAMED:
         return _NAMED[scheme](model, name)

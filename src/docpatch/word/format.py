@@ -80,8 +80,8 @@ class WordFormat(WordModel):
 
     # Addresses
 
-    def step(self, parent: Node | None, token: str) -> list[Node]:
-        return addresses.step(self, parent, token)
+    def lookup(self, parent: Node | None, token: str) -> list[Node]:
+        return addresses.lookup(self, parent, token)
 
     def expect(self, addresses: Iterable[str]) -> None:
         if numbers := [
@@ -234,21 +234,13 @@ class WordFormat(WordModel):
 
         protection.require_permitted(edit, self, operation)
         bindings.follow(edit, self)
-        if any(touch.lineage[-1].tag == W.comments for touch in edit.touches):
+        if any(step.lineage[-1].tag == W.comments for step in edit.steps.of_operation):
             from docpatch.word.comments import comment_writer
 
             comment_writer.keep_threads(edit)
-        touches = edit.touches
-        if any(touch.kind != "text" or touch.element.tag != W.p for touch in touches):
-            self.refresh()
-            return
-        for touch in touches:
-            self.story_of(touch.element).retext(touch.element)
-        self.__dict__.pop("headings_by_name", None)
-        self._counted.pop("revision", None)
 
     def finish(self, edit: Edit) -> None:
-        if any(xml.tag_of(e) == W.txbxContent for touch in edit.allow.touches for e in touch.lineage):
+        if any(xml.tag_of(e) == W.txbxContent for step in edit.steps.log for e in step.lineage):
             from docpatch.word.paragraphs import text_boxes
 
             text_boxes.mirror(edit)

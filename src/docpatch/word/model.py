@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from docpatch.errors import DocpatchError
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.protocol.step_log import Step
 from docpatch.tables.model import TableModel
 from docpatch.text.model import NodeKind
 from docpatch.text.paragraph import Paragraph
@@ -21,7 +23,7 @@ from docpatch.word.stories import BodyStory, Story, story_root
 from docpatch.word.table import grid
 
 _STORIES = ("header", "footer", "footnote", "endnote", "box")
-_WORKED_OUT = ("body", "styles", "headings", "headings_by_name", "controls_by_tag")
+_STORY_PARTS = {W.document, W.hdr, W.ftr, W.footnotes, W.endnotes, W.comments}
 
 
 class WordModel(TableModel):
@@ -34,14 +36,40 @@ class WordModel(TableModel):
         super().__init__(package)
         self.open_fields = OpenFields(package)
         self.state = PatchState(package)
-        self.refresh()
-
-    def refresh(self) -> None:
         self._stories: dict[Element, Story] = {}
         self._counted: dict[str, list[Node]] = {}
         self._rows: dict[Element, list[Element]] = {}
         self._positions: dict[int, tuple[Sequence[Any], dict[Any, int]]] = {}
-        for name in _WORKED_OUT:
+
+    def outdate(self, step: Step) -> None:
+        root = step.lineage[-1].tag
+        if root not in _STORY_PARTS:
+            if root == W.styles:
+                self._forget("styles", "headings", "headings_by_name")
+            return
+        if step.kind == "splice" and step.element.tag == W.p:
+            self.story_of(step.element).retext(step.element)
+            self._forget("headings_by_name")
+        if step.kind == "format" or (step.kind == "splice" and not step.has_markers):
+            self._counted.pop("revision", None)
+            return
+        is_property = step.kind == "properties"
+        if is_property and not _is_counted_property(step):
+            self._counted.pop("revision", None)
+            self._forget(*(("headings", "headings_by_name") if step.lineage[0].tag in (W.p, W.pPr) else ()))
+            return
+        self._counted, self._positions = {}, {}
+        self._forget("controls_by_tag", "headings", "headings_by_name")
+        if not is_property and step.kind not in ("splice", "inline"):
+            self._stories, self._rows = {}, {}
+            self._forget("body")
+
+    def outdate_part(self, part: str) -> None:
+        self._counted, self._positions = {}, {}
+        self._forget("styles")
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
             self.__dict__.pop(name, None)
 
     # Structure
@@ -116,6 +144,14 @@ class WordModel(TableModel):
 
     def successor(self, node: Node, gone: Container[Element]) -> Node:
         return self.state.successors.of(node, gone)
+
+
+def _is_counted_property(step: Step) -> bool:
+    """Whether a step sets the properties of a section or a control, by which nodes are counted and named."""
+    names = "".join([*step.paths, *map(xml.tag_of, step.lineage[:2])])
+    return (
+        "sectPr" in names or "sdtPr" in names or any(path.endswith(("w:pPr", "}pPr")) for path in step.paths)
+    )
 
 
 def word_model(edit: Edit) -> WordModel:

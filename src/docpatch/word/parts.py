@@ -3,6 +3,7 @@
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.package import Package
+from docpatch.protocol.claims import NewPart
 from docpatch.protocol.edit import Edit
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.{}+xml"
@@ -15,8 +16,8 @@ def ensure_part(edit: Edit, kind: str) -> str:
         return part
     usual = f"word/{kind}.xml"
     part = package.free_name(f"word/{kind}{{}}.xml") if package.has(usual) else usual
-    edit.write_part(part, xml.make(W(kind)), CONTENT_TYPE.format(kind))
-    edit.relate(package.main, kind, part)
+    edit.steps.write_part(NewPart(part, xml.make(W(kind)), CONTENT_TYPE.format(kind)))
+    edit.steps.relate(package.main, kind, part)
     return part
 
 

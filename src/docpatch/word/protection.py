@@ -5,8 +5,8 @@ import re
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.footprint import Touch
 from docpatch.protocol.operation import Operation
+from docpatch.protocol.step_log import Step
 from docpatch.word import anchors
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
@@ -53,17 +53,17 @@ def is_tracking(model: WordModel) -> bool:
 
 
 def require_permitted(edit: Edit, model: WordModel, operation: Operation) -> None:
-    touches = [touch for touch in edit.touches if not touch.supporting]
+    steps = [step for step in edit.steps.of_operation if not step.supporting]
     name = operation.op()
     kind = restriction(model)
-    if touches and kind and not _is_exempt(edit, model, kind, name, touches):
+    if steps and kind and not _is_exempt(edit, model, kind, name, steps):
         edit.require_allowed("protection", f"The document is protected: it is {_ALLOWS[kind]}.")
     if "comment" not in name:
-        for touch in touches:
-            _require_unlocked(edit, touch)
+        for step in steps:
+            _require_unlocked(edit, step)
 
 
-def _is_exempt(edit: Edit, model: WordModel, kind: str, name: str, touches: list[Touch]) -> bool:
+def _is_exempt(edit: Edit, model: WordModel, kind: str, name: str, steps: list[Step]) -> bool:
     if kind == "trackedChanges":
         return "comment" in name or (
             edit.author is not None and not re.search("revisions|track_changes", name)
@@ -72,23 +72,21 @@ def _is_exempt(edit: Edit, model: WordModel, kind: str, name: str, touches: list
         return True
     if kind == "forms":
         is_filling = edit.optional_target is not None and edit.optional_target.kind == "form_field"
-        return (
-            is_filling or name == "set_content_control_value" or all(_is_in_form(touch) for touch in touches)
-        )
-    return all(_is_open_to_everyone(model, touch) for touch in touches)
+        return is_filling or name == "set_content_control_value" or all(_is_in_form(step) for step in steps)
+    return all(_is_open_to_everyone(model, step) for step in steps)
 
 
-def _is_in_form(touch: Touch) -> bool:
-    if any(element.tag == W.sdt for element in touch.lineage):
+def _is_in_form(step: Step) -> bool:
+    if any(element.tag == W.sdt for element in step.lineage):
         return True
-    if touch.element.tag != W.p or not touch.hunks:
+    if step.element.tag != W.p or not step.hunks:
         return False
-    return all(any(e.tag in (W.sdt, W.fldChar) for e in hunk.controls) for hunk in touch.hunks)
+    return all(any(e.tag in (W.sdt, W.fldChar) for e in hunk.controls) for hunk in step.hunks)
 
 
-def _is_open_to_everyone(model: WordModel, touch: Touch) -> bool:
+def _is_open_to_everyone(model: WordModel, step: Step) -> bool:
     """Whether the change lies in a region that the owner left editable."""
-    paragraph = next((element for element in touch.lineage if element.tag == W.p), touch.beside)
+    paragraph = next((element for element in step.lineage if element.tag == W.p), step.beside)
     if paragraph is None or paragraph.getparent() is None:
         return False
     story = model.story_of(paragraph)
@@ -97,28 +95,26 @@ def _is_open_to_everyone(model: WordModel, touch: Touch) -> bool:
         if start.get(W.edGrp) == "everyone" and start.get(W.id) in ends:
             for span in anchors.spans_between(model, start, ends[start.get(W.id)]):
                 if span.paragraph.element is paragraph and (
-                    span.is_whole or _changed_within(touch, span.start, len(span.paragraph.text) - span.end)
+                    span.is_whole or _changed_within(step, span.start, len(span.paragraph.text) - span.end)
                 ):
                     return True
     return False
 
 
-def _changed_within(touch: Touch, before: int, after: int) -> bool:
+def _changed_within(step: Step, before: int, after: int) -> bool:
     """Whether the hunks leave the first `before` and last `after` characters alone."""
-    return (
-        bool(touch.hunks) and touch.hunks[0].start >= before and touch.hunks[-1].end <= len(touch.old) - after
-    )
+    return bool(step.hunks) and step.hunks[0].start >= before and step.hunks[-1].end <= len(step.old) - after
 
 
-def _require_unlocked(edit: Edit, touch: Touch) -> None:
-    inside = [element for element in touch.lineage[1:] if element.tag == W.sdt]
-    if touch.element.tag == W.sdt and touch.kind in ("subtree", "properties"):
-        inside.append(touch.element)
-    for control in [*inside, *(control for hunk in touch.hunks for control in hunk.controls)]:
+def _require_unlocked(edit: Edit, step: Step) -> None:
+    inside = [element for element in step.lineage[1:] if element.tag == W.sdt]
+    if step.element.tag == W.sdt and step.kind in ("rewrite", "properties"):
+        inside.append(step.element)
+    for control in [*inside, *(control for hunk in step.hunks for control in hunk.controls)]:
         if _lock(control) in ("contentLocked", "sdtContentLocked"):
             edit.require_allowed("protection", f"The content of the control {_named(control)} is locked.")
-    if touch.kind in ("remove", "unwrap"):
-        for control in touch.element.iter(W.sdt):
+    if step.kind in ("remove", "unwrap"):
+        for control in step.element.iter(W.sdt):
             if _lock(control) in ("sdtLocked", "sdtContentLocked"):
                 edit.require_allowed(
                     "protection", f"The control {_named(control)} is locked against deletion."

@@ -14,8 +14,8 @@ from docpatch.package.namespaces import W
 from docpatch.protocol import patch
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.operation import Operation
-from docpatch.protocol.provenance import Hunk
 from docpatch.text.model import FormatModel, format_model
 from docpatch.text.paragraph import Paragraph, PlacedHunk, Span
 from docpatch.word.fields import field_codes, field_results, field_writer
@@ -127,7 +127,7 @@ def _end_mail_merge(edit: Edit) -> None:
     """A finished letter must not name the list of all recipients, which Word would also try to open."""
     settings = word_model(edit).settings
     if settings is not None and (source := settings.find(W.mailMerge)) is not None:
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             edit.allow.remove(source)
         xml.remove(source)
 

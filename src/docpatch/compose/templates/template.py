@@ -94,5 +94,4 @@ class _Retype(Operation, tag="retype", kw_only=True):
     extension: str
 
     def run(self, edit: Edit) -> None:
-        edit.allow.parts.add(edit.package.main)
-        edit.package.types.cover(edit.package.main, MAIN_TYPES[self.extension])
+        edit.steps.set_content_type(edit.package.main, MAIN_TYPES[self.extension])

@@ -7,8 +7,8 @@ from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
-from docpatch.protocol.provenance import spliced
+from docpatch.protocol.hunks import spliced
+from docpatch.protocol.model import Model, Node
 from docpatch.slides.paragraphs.paragraph import SlideParagraph
 from docpatch.text.paragraph import Paragraph, Piece, PlacedHunk
 
@@ -24,8 +24,8 @@ class ModernParagraph(SlideParagraph):
 class PlainText(Paragraph):
     """The whole of a comment of the old kind, which is one string without formatting."""
 
-    def __init__(self, comment: Node, element: Element) -> None:
-        super().__init__(comment.part, element)
+    def __init__(self, model: Model, comment: Node, element: Element) -> None:
+        super().__init__(model, comment.part, element)
         self._comment = comment
 
     @property
@@ -33,10 +33,8 @@ class PlainText(Paragraph):
         return self._comment
 
     def write(self, edit: Edit, text: str) -> None:
-        edit.allow.properties(self.element, "text()")
-        self.element.text = text
+        edit.steps.set_text(self.element, text)
         edit.rewritten.add(self.element)
-        self.reread()
 
     def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
         self.write(edit, spliced(self.text, [placed.hunk for placed in placed_hunks]))
@@ -45,7 +43,7 @@ class PlainText(Paragraph):
         self.write(edit, f"{self.text[:offset]}\n{self.text[offset:]}")
         return self
 
-    def look(self, run: Element) -> bytes:
+    def run_format(self, run: Element) -> bytes:
         return b""
 
     def _read(self) -> list[Piece]:

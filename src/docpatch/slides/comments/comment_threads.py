@@ -65,7 +65,7 @@ def text(model: SlidesModel, node: Node) -> str:
 
 
 def spans(model: SlidesModel, node: Node) -> list[Span]:
-    plain = [PlainText(node, element) for element in node.element.findall(P.text)]
+    plain = [PlainText(model, node, element) for element in node.element.findall(P.text)]
     modern = [ModernParagraph(model, node.part, p) for p in node.element.findall(f"{P188.txBody}/{A.p}")]
     return list(map(Span.whole, (*plain, *modern)))
 

@@ -94,7 +94,7 @@ def delete(edit: Edit, node: Node) -> None:
                 if named.get(R.id) == link.id:
                     extensions = xml.parent_of(extension := xml.parent_of(named))
                     _remove(edit, extension if len(extensions) > 1 else extensions)
-            edit.unrelate(slide, link.id)
+            edit.steps.unrelate(slide, link.id)
 
 
 def _append(edit: Edit, holder: Element, child: Element) -> None:
@@ -113,13 +113,13 @@ def _part(edit: Edit, model: SlidesModel, slide: Node, *, modern: bool) -> str:
         if package.xml(part).tag == tag:
             return part
     if not modern:
-        part = edit.add_part("ppt/comments/comment{}.xml", xml.make(tag), _OLD_TYPE.format("comments"))
-        edit.relate(slide.part, "comments", part)
+        part = edit.steps.add_part("ppt/comments/comment{}.xml", xml.make(tag), _OLD_TYPE.format("comments"))
+        edit.steps.relate(slide.part, "comments", part)
         return part
     name = f"ppt/comments/modernComment_{int(model.identity(slide.part) or 0):X}_{int(_creation_id(slide)):X}.xml"
     xml.declare(root := xml.make(tag), "a")
-    part = edit.add_part(name, root, _MODERN_TYPE.format("comments"))
-    link = xml.make(P188.commentRel, {R.id: edit.relate(slide.part, _MODERN + "comments", part)})
+    part = edit.steps.add_part(name, root, _MODERN_TYPE.format("comments"))
+    link = xml.make(P188.commentRel, {R.id: edit.steps.relate(slide.part, _MODERN + "comments", part)})
     if slide.element.find(P.extLst) is None:
         edit.allow.properties(slide.element, "p:extLst")
     _append(edit, order.ensure(slide.element, P.extLst), xml.make(P.ext, {"uri": _LINK_URI}, link))
@@ -154,7 +154,7 @@ def _modern(edit: Edit, tag: str, author: str) -> Element:
     entry = next((entry for entry in authors if entry.get("name") == author), None)
     if entry is None:
         attributes = {"name": author, "initials": initials(author), "userId": author, "providerId": "None"}
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             _append(edit, authors, entry := xml.make(P188.author, {"id": _guid(edit), **attributes}))
     body = xml.make(P188.txBody, None, xml.make(A.bodyPr), xml.make(A.lstStyle), xml.make(A.p))
     return xml.make(tag, {"id": _guid(edit), "authorId": entry.get("id", ""), "created": _time(edit)}, body)
@@ -164,7 +164,7 @@ def _old(edit: Edit, author: str, position: Element, first: Element | None) -> E
     name = "commentAuthors"
     authors = _authors(edit, name, f"ppt/{name}.xml", P.cmAuthorLst, _OLD_TYPE.format(name))
     entry = next((entry for entry in authors if entry.get("name") == author), None)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         if entry is None:
             id_ = str(max((_number(each.get("id")) for each in authors), default=-1) + 1)
             attributes = {
@@ -188,7 +188,7 @@ def _old(edit: Edit, author: str, position: Element, first: Element | None) -> E
 def _authors(edit: Edit, kind: str, name: str, tag: str, content_type: str) -> Element:
     package = edit.package
     if (part := package.first_related(package.main, kind)) is None:
-        edit.relate(package.main, kind, part := edit.add_part(name, xml.make(tag), content_type))
+        edit.steps.relate(package.main, kind, part := edit.steps.add_part(name, xml.make(tag), content_type))
     return package.xml(part)
 
 

@@ -70,9 +70,9 @@ def _write(edit: Edit, span: Span, click: Element | None) -> None:
 def _click(edit: Edit, part: str, destination: Destination) -> Element:
     url, place, tooltip = destination
     if place is None:
-        attributes = {R.id: edit.relate(part, "hyperlink", url or "", external=True)}
+        attributes = {R.id: edit.steps.relate(part, "hyperlink", url or "", external=True)}
     elif place.kind == "slide":
-        attributes = {R.id: edit.relate(part, "slide", place.part), "action": _TO_SLIDE}
+        attributes = {R.id: edit.steps.relate(part, "slide", place.part), "action": _TO_SLIDE}
     else:
         raise DocpatchError("INVALID_REQUEST", 'In a deck, "to" is a slide, such as "s3".')
     return xml.make(A.hlinkClick, attributes | ({"tooltip": tooltip} if tooltip else {}))

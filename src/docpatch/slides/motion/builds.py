@@ -27,7 +27,7 @@ def follow_paragraphs(edit: Edit, root: Element, bodies: Iterable[Element]) -> N
             stale += [(group, before, now) for group in _groups(edit, root, xml.parent_of(body))]
             timeline.remember_paragraphs(edit, body)
     if stale:
-        with edit.allow.supporting(), timeline.rewriting(edit, root) as tree:
+        with edit.steps.supporting(), timeline.rewriting(edit, root) as tree:
             for group, before, now in stale:
                 _follow(tree, group, before, {paragraph: index for index, paragraph in enumerate(now)})
 

@@ -113,7 +113,7 @@ def forget_shapes(edit: Edit, part: str, shape_ids: Iterable[str | int]) -> None
 
     if not mentions(timing.of(root)):
         return
-    with edit.allow.supporting(), rewriting(edit, root) as tree:
+    with edit.steps.supporting(), rewriting(edit, root) as tree:
         effect_order.remove([effect for effect in timing.all_effects(tree) if mentions(effect)])
         for node in mentions(tree):
             holder = xml.ancestor(node, P.par, P.seq, P.audio, P.video)

@@ -15,7 +15,7 @@ def forget(edit: Edit, part: str, shape: Element) -> None:
             previews = package.xml(link.target).findall(V.shape)
             own = [each for each in previews if names & {each.get("id"), each.get(qualified("o:spid"))}]
             if own == previews:
-                edit.unrelate(part, link.id)
+                edit.steps.unrelate(part, link.id)
                 continue
             for preview in own:
                 edit.allow.remove(preview)

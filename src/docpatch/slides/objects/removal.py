@@ -19,7 +19,7 @@ def delete(edit: Edit, node: Node) -> None:
     root, slot = edit.package.xml(node.part), shapes.slot(node.element)
     while (parent := xml.parent_of(slot)).tag == P.grpSp and len([*shapes.members(parent)]) == 1:
         slot = shapes.slot(parent)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         _pin_heirs(edit, node)
         legacy_drawing.forget(edit, node.part, slot)
     edit.allow.remove(slot)
@@ -32,7 +32,7 @@ def delete(edit: Edit, node: Node) -> None:
 def release(edit: Edit, part: str, ids: set[int]) -> None:
     """Connectors and animations let go of shapes that are gone."""
     names = set(map(str, ids))
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for joint in connectors.attached_to(edit.package.xml(part), names):
             connectors.detach(edit, joint)
         timeline.forget_shapes(edit, part, names)

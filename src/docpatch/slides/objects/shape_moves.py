@@ -90,7 +90,7 @@ def followed(edit: Edit, node: Node) -> Iterator[None]:
         if any(tie.shape is not None and (tie.shape in changed) != (connector in changed) for tie in tied):
             watched[connector] = tied
     yield
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for connector, tied in watched.items():
             if connector is not node.element:
                 now = connectors.end_points(geometry.box(package, part, connector) or Box(0, 0, 0, 0))
@@ -152,7 +152,7 @@ def _resize_content(edit: Edit, node: Node, stated: Box | None, old: Box | None,
         drawing = drawing_part(edit.package, node.part, data)
         scales = new.width / (stated.width or new.width or 1), new.height / (stated.height or new.height or 1)
         if drawing:
-            with edit.allow.supporting():
+            with edit.steps.supporting():
                 _scale_drawing(edit, edit.package.xml(drawing), *scales)
 
 

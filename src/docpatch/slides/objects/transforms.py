@@ -44,7 +44,7 @@ def put(edit: Edit, shape: Element, box: Box) -> None:
 
 def refit(edit: Edit, container: Element) -> None:
     """Shrink or grow each group from `container` outwards around its members, which stay where they are."""
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for group in (container, *container.iterancestors()):
             if group.tag == P.grpSp and (inside := members_extent(group)):
                 put(edit, group, geometry.to_slide(inside, group))

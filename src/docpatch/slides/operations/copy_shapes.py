@@ -133,7 +133,7 @@ def _copy_playback(edit: Edit, source: Element, root: Element, ids: dict[str | N
     """Audio and video keep their volume and looping in the page's timing, and need that node to play."""
     nodes = source.iterfind(f".//{P.tnLst}/{P.par}/{P.cTn}/{P.childTnLst}/*[{P.cMediaNode}]")
     if copies := [xml.clone(n) for n in nodes if timing.shape_id(n) in ids and not xml.in_fallback(n)]:
-        with edit.allow.supporting(), timeline.rewriting(edit, root) as tree:
+        with edit.steps.supporting(), timeline.rewriting(edit, root) as tree:
             timing.top_nodes(tree).extend(copies)
             for target in (target for copy in copies for target in copy.iter(P.spTgt)):
                 target.set("spid", ids.get(target.get("spid"), ""))

@@ -148,7 +148,7 @@ def _hand_down_animations(edit: Edit, part: str, group: Element) -> None:
     ids, present = [shapes.id_of(member) for member in shapes.members(group)], timing.of(root)
     if not ids or present is None or all(target.get("spid") != id_ for target in present.iter(P.spTgt)):
         return
-    with edit.allow.supporting(), timeline.rewriting(edit, root) as tree:
+    with edit.steps.supporting(), timeline.rewriting(edit, root) as tree:
         for sequence in timing.sequences(tree):
             spread = {e: _spread(e, ids) for e in timing.effects(sequence) if timing.shape_id(e) == id_}
             wanted = [each for effect in timing.effects(sequence) for each in spread.get(effect, [effect])]

@@ -57,10 +57,11 @@ class AddMedia(Placement, tag="add_media", kw_only=True):
             edit, self, (max(1, round(height * aspect)), height), role=role, keep_aspect=True
         )
         part, shape = spot.page.part, xml.fragment(_PICTURE)
-        stored = edit.add_part(f"ppt/media/media{{}}.{media.extension}", data, media.content_type)
-        shape[0][2][0][0].append(xml.make(P14.media, {R.embed: edit.relate(part, _MEDIA, stored)}))
+        stored = edit.steps.add_part(f"ppt/media/media{{}}.{media.extension}", data, media.content_type)
+        shape[0][2][0][0].append(xml.make(P14.media, {R.embed: edit.steps.relate(part, _MEDIA, stored)}))
         order.insert(
-            shape[0][2], xml.make(A(f"{media.kind}File"), {R.link: edit.relate(part, media.kind, stored)})
+            shape[0][2],
+            xml.make(A(f"{media.kind}File"), {R.link: edit.steps.relate(part, media.kind, stored)}),
         )
         shape[1][0].set(R.embed, picture_files.embed(edit, part, poster))
         if self.alt:

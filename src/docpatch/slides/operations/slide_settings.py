@@ -91,6 +91,6 @@ def _change_layout(edit: Edit, slide: Node, layout: str) -> None:
     edit.allow.properties(slide.element)  # Its markup may stay as it is, but protection and grants apply.
     relayout.adopt(edit, slide.element, package.xml(layout), partial(geometry.box, package, slide.part))
     for link in links:
-        edit.unrelate(slide.part, link.id)
-    edit.relate(slide.part, "slideLayout", layout, id_=links[0].id if links else "")
+        edit.steps.unrelate(slide.part, link.id)
+    edit.steps.relate(slide.part, "slideLayout", layout, id_=links[0].id if links else "")
     edit.confirm(package.related(slide.part, "slideLayout") == [layout], "the slide has the layout")

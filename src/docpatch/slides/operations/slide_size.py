@@ -73,17 +73,17 @@ def _scale_content(edit: Edit, scale: Scale) -> None:
     model, package = slides_model(edit), edit.package
     shown: dict[str, None] = {}
     # Sizes change, not words, so a lock on a shape's text is not passed.
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for defaults in model.presentation.iterfind(P.defaultTextStyle):
             edit.allow.subtree(defaults)
             scale.measures(defaults)
     for part in (part for kind in ("master", "layout", "slide") for part in model.parts(kind)):
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             edit.allow.subtree(package.xml(part))
         scale.page(package.xml(part))
         shown |= dict.fromkeys(graphics.parts(package, part, package.xml(part)))
     for part in shown if scale.factor != 1 else ():
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             edit.allow.subtree(package.xml(part))
         scale.graphic(package.xml(part))
 
@@ -98,6 +98,6 @@ def _reshape_pictures_in_notes(edit: Edit, size: Size) -> None:
         for shape, mark in placeholders.of(package.xml(part)):
             if mark.get("type") == "sldImg" and (box := geometry.stated_box(shape)):
                 fitted = Scale(size, (box.width, box.height)).box(geometry.Box(0, 0, *size))
-                with edit.allow.supporting():
+                with edit.steps.supporting():
                     edit.allow.properties(shape, "p:spPr/a:xfrm")
                 transforms.state(shape, fitted._replace(x=box.x + fitted.x, y=box.y + fitted.y))

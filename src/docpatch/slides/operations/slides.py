@@ -51,8 +51,8 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
                 edit, ("title", *under, *(["body"] if self.body or not under else [])), beside
             )
         root = _new_slide(edit, layout, beside)
-        part = edit.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"))
-        edit.relate(part, "slideLayout", layout)
+        part = edit.steps.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"))
+        edit.steps.relate(part, "slideLayout", layout)
         slide = edit.kept(SlideList).add(part, neighbour, before=self.before is not None)
         placeholders.renumber(model, slide)
         edit.confirm(

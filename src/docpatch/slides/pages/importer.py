@@ -90,8 +90,8 @@ class Importer:
 
     def _enlist(self, owner: str, list_tag: str, tag: str, kind: str, part: str) -> None:
         edit, root = self._edit, self._edit.package.xml(owner)
-        entry = xml.make(tag, {"id": self._new_id(), R.id: edit.relate(owner, kind, part)})
-        with edit.allow.supporting():
+        entry = xml.make(tag, {"id": self._new_id(), R.id: edit.steps.relate(owner, kind, part)})
+        with edit.steps.supporting():
             if (listed := root.find(list_tag)) is None:
                 edit.allow.properties(root, list_tag)
             else:
@@ -116,9 +116,9 @@ class Importer:
         style = conformance.converted(xml.clone(theirs[0]), with_signs=package.writes_percent_signs)
         if (part := package.first_related(package.main, "tableStyles")) is None:
             listed = xml.make(A.tblStyleLst, {"def": style.get("styleId", "")})
-            part = edit.add_part("ppt/tableStyles.xml", listed, CONTENT_TYPE.format("tableStyles"))
-            edit.relate(package.main, "tableStyles", part)
-        with edit.allow.supporting():
+            part = edit.steps.add_part("ppt/tableStyles.xml", listed, CONTENT_TYPE.format("tableStyles"))
+            edit.steps.relate(package.main, "tableStyles", part)
+        with edit.steps.supporting():
             edit.allow.append(package.xml(part), A.tblStyle)
         package.xml(part).append(style)
         copy_relationships(edit, self._source, theirs[1], part, style)

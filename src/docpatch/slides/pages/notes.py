@@ -25,8 +25,10 @@ def writable(edit: Edit, slide: Node) -> Node:
     if part is None:
         root = placeholders.new_page("notes")
         _add_slide_image(edit, root, {})
-        part = edit.add_part("ppt/notesSlides/notesSlide{}.xml", root, CONTENT_TYPE.format("notesSlide"))
-        edit.relate(slide.part, "notesSlide", part)
+        part = edit.steps.add_part(
+            "ppt/notesSlides/notesSlide{}.xml", root, CONTENT_TYPE.format("notesSlide")
+        )
+        edit.steps.relate(slide.part, "notesSlide", part)
         tie(edit, part, slide.part)
     if not placeholders.with_role(package.xml(part), "body"):
         placeholders.add(edit, package.xml(part), xml.make(P.ph, {"type": "body", "idx": "1"}))
@@ -36,8 +38,8 @@ def writable(edit: Edit, slide: Node) -> Node:
 
 def tie(edit: Edit, part: str, slide: str) -> None:
     """Relate a new notes page to its master and its slide. Keynote rejects a deck without either."""
-    edit.relate(part, "notesMaster", master(edit))
-    edit.relate(part, "slide", slide)
+    edit.steps.relate(part, "notesMaster", master(edit))
+    edit.steps.relate(part, "slide", slide)
 
 
 def master(edit: Edit) -> str:
@@ -47,13 +49,13 @@ def master(edit: Edit) -> str:
     content_type = CONTENT_TYPE.format("notesMaster")
     part = part or next((p for p in package.reachable() if package.types.of(p) == content_type), None)
     if part is None:
-        part = edit.add_part("ppt/notesMasters/notesMaster{}.xml", _new_master(edit), content_type)
+        part = edit.steps.add_part("ppt/notesMasters/notesMaster{}.xml", _new_master(edit), content_type)
         if theme := theme_of(package, package.main).part:
-            edit.relate(part, "theme", Copier(edit, package).copy(theme))
+            edit.steps.relate(part, "theme", Copier(edit, package).copy(theme))
     if presentation.find(f"{P.notesMasterIdLst}/{P.notesMasterId}") is None:
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             edit.allow.properties(presentation, "p:notesMasterIdLst")
-        entry = xml.make(P.notesMasterId, {R.id: edit.relate(package.main, "notesMaster", part)})
+        entry = xml.make(P.notesMasterId, {R.id: edit.steps.relate(package.main, "notesMaster", part)})
         order.ensure(presentation, P.notesMasterIdLst).append(entry)
     return part
 

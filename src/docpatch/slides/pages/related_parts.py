@@ -74,7 +74,7 @@ def _copy_legacy_picture(edit: Edit, part: str, embedded: Element) -> None:
         numbers = re.findall(r"_x0000_s(\d+)", " ".join(v for e in root.iter(V.shape) for v in e.values()))
         fresh, copied = f"_x0000_s{max(map(int, numbers), default=1024) + 1}", xml.clone(shape)
         copied.attrib.update({name: fresh for name, value in shape.items() if name == "id" or value == spid})
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             edit.allow.insert(xml.parent_of(shape), shape)
         shape.addnext(copied)
         embedded.set("spid", fresh)

@@ -19,9 +19,9 @@ def copy_slides(edit: Edit, source: Package, parts: list[str], layouts: dict[str
     for part, copied in zip(parts, copies, strict=True):
         copier = Copier(edit, source, {**starter.copies, part: copied})
         copier.finish(part, "notesSlide", "slideLayout")
-        edit.relate(copied, "slideLayout", layouts[part])
+        edit.steps.relate(copied, "slideLayout", layouts[part])
         if page := source.first_related(part, "notesSlide"):
-            edit.relate(copied, "notesSlide", copier.start(page))
+            edit.steps.relate(copied, "notesSlide", copier.start(page))
             copier.copies.update(dict.fromkeys(source.related(page, "notesMaster"), notes.master(edit)))
             copier.finish(page)
             notes.tie(edit, copier.copies[page], copied)

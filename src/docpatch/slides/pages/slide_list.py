@@ -56,7 +56,9 @@ class SlideList:
         """List a new slide, last if it has no neighbour. Several after one neighbour keep their order."""
         edit, model = self._edit, self._model
         first = model.parts("slide")[:1]
-        entry = xml.make(P.sldId, {"id": self._new_id(), R.id: edit.relate(edit.package.main, "slide", part)})
+        entry = xml.make(
+            P.sldId, {"id": self._new_id(), R.id: edit.steps.relate(edit.package.main, "slide", part)}
+        )
         beside = None if neighbour is None else model.entry(neighbour)
         if beside is not None and not before:
             self._added_after[entry] = beside
@@ -122,7 +124,7 @@ class SlideList:
         sections = section_list(self._model.presentation)
         if sections is None or sections.find(P14.section) is None:
             return None
-        with self._edit.allow.supporting():
+        with self._edit.steps.supporting():
             self._edit.allow.subtree(sections)
         return sections
 
@@ -134,11 +136,11 @@ class SlideList:
             # It shows the slide that was first, which may be deleted now or by a later patch.
             for link in package.relationships(ROOT):
                 if link.kind == "thumbnail":
-                    edit.unrelate(ROOT, link.id)
+                    edit.steps.unrelate(ROOT, link.id)
         for part in package.related(ROOT, "extended-properties"):
             count = package.xml(part).find(qualified("ep:Slides"))
             if count is not None and count.text != str(len(slides)):
-                with edit.allow.supporting():
+                with edit.steps.supporting():
                     edit.allow.properties(count, "text()")
                 count.text = str(len(slides))
 

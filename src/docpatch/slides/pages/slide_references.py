@@ -20,7 +20,7 @@ def remove(edit: Edit, slides: list[Node], ids: set[str]) -> None:
     """Call it once the slides, which had these ids, are out of the slide list."""
     package, going = edit.package, {slide.part for slide in slides}
     own = going | {notes for part in going for notes in package.related(part, "notesSlide")}
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for source in list(package.reachable()):
             links = {link.id for link in package.relationships(source) if link.target in going}
             if links and source not in own:
@@ -47,7 +47,7 @@ def _remove_links(edit: Edit, source: str, ids: set[str]) -> None:
                 edit.allow.remove(node)
             xml.remove(node)
     for id_ in sorted(ids):
-        edit.unrelate(source, id_)
+        edit.steps.unrelate(source, id_)
 
 
 def _remove_zooms(edit: Edit, source: str, ids: set[str]) -> None:

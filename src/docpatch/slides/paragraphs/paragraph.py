@@ -19,9 +19,7 @@ from docpatch.text.splice_plan import plan
 
 
 class SlideParagraph(DrawingParagraph):
-    def __init__(self, model: SlidesModel, part: str, element: Element) -> None:
-        super().__init__(part, element)
-        self.model = model
+    model: SlidesModel
 
     @property
     def is_smartart(self) -> bool:
@@ -30,13 +28,13 @@ class SlideParagraph(DrawingParagraph):
     def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
         twins = self.twins() if placed_hunks else []
         super().splice(edit, placed_hunks)
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             for twin in twins:
                 twin.splice(edit, plan(Span.whole(twin), [placed.hunk for placed in placed_hunks]))
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
         super().format_runs(edit, start, end, wanted)
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             for twin in self.twins():
                 twin.format_runs(edit, start, end, wanted)
 
@@ -67,9 +65,6 @@ class SlideParagraph(DrawingParagraph):
         self.require_plain_shape()
         return super()._split(edit, offset)
 
-    def _sibling(self, element: Element) -> Self:
-        return type(self)(self.model, self.part, element)
-
     def twins(self) -> Sequence[Paragraph]:
         if self.is_smartart:
             return self._drawn()
@@ -79,7 +74,9 @@ class SlideParagraph(DrawingParagraph):
             return []
         pairs = zip(shape.iter(A.p), second.iter(A.p), strict=False)
         return [
-            DrawingParagraph(self.part, b) for a, b in pairs if a is self.element and text_of(b) == self.text
+            DrawingParagraph(self.model, self.part, b)
+            for a, b in pairs
+            if a is self.element and text_of(b) == self.text
         ]
 
     def _drawn(self) -> list[DrawingParagraph]:
@@ -91,4 +88,4 @@ class SlideParagraph(DrawingParagraph):
         if not found and (not self.text or any(self.text in text_of(p) for p in package.xml(part).iter(A.p))):
             message = "That SmartArt item cannot be matched with its stored drawing. Change it in PowerPoint."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        return [DrawingParagraph(part, element) for element in found]
+        return [DrawingParagraph(self.model, part, element) for element in found]

@@ -27,7 +27,7 @@ def ensure(edit: Edit, name: str | None) -> str:
         raise DocpatchError("INVALID_REQUEST", message, valid=list(known))
     id_ = id_ or BUILTIN[_USUAL]
     if all(own.get("styleId") != id_ for own in styles):
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             if part:
                 edit.allow.append(styles, A.tblStyle)
             styles.append(_defined(edit, next(own for own in BUILTIN if BUILTIN[own] == id_)))
@@ -37,7 +37,7 @@ def ensure(edit: Edit, name: str | None) -> str:
                     if "ppt/tableStyles.xml" in package.parts
                     else "ppt/tableStyles.xml"
                 )
-                edit.relate(package.main, "tableStyles", edit.add_part(pattern, styles, _TYPE))
+                edit.steps.relate(package.main, "tableStyles", edit.steps.add_part(pattern, styles, _TYPE))
     return id_
 
 

@@ -135,7 +135,7 @@ class Table(BaseTable):
         ):
             table_frames.follow(edit, self, new_rows)
         if self._second is not None:
-            with edit.allow.supporting():
+            with edit.steps.supporting():
                 table_grid.mirror(edit, self.element, self._second, self._twins)
 
     def format_cell(

@@ -55,7 +55,6 @@ class InsertField(Operation, tag="insert_field", kw_only=True):
         )
         edit.changing(holder := format_model(edit).holder(span.paragraph))
         result = format_model(edit).insert_field(edit, span, wanted)
-        span.paragraph.reread()
         pieces = list(span.paragraph.pieces_in(result.start, result.end))
         is_field = all(any(e.kind == "field" for e in piece.enclosures) for piece in pieces)
         edit.confirm(bool(pieces) and is_field, "the text is a field's result")

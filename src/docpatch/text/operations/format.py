@@ -42,7 +42,6 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
         for holder in holders if self.target is None else ():
             edit.changing(holder)
         for span in spans:
-            span.paragraph.reread()
             span.paragraph.format_runs(edit, span.start, span.end, self)
         return holders[0] if self.target is None and len(holders) == 1 else None
 

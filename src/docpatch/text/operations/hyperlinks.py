@@ -69,9 +69,7 @@ class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
         if not (spans := self.spans(edit)):
             raise DocpatchError("INVALID_REQUEST", "There is no text there to link.")
         for span in spans:
-            span.paragraph.reread()
             model.link(edit, span, destination)
-            span.paragraph.reread()
             pieces = span.paragraph.pieces_in(span.start, span.end)
             edit.confirm(
                 all(any(e.kind == "link" for e in p.enclosures) for p in pieces), "the text is a link"
@@ -87,11 +85,9 @@ class RemoveHyperlink(LinkedText, tag="remove_hyperlink", kw_only=True):
         model, node = format_model(edit), self.whole_object(edit)
         found = node is not None and model.link_object(edit, node, None)
         for span in self.spans(edit):
-            span.paragraph.reread()
             if links_in(span):
                 found = True
                 model.unlink(edit, span)
-                span.paragraph.reread()
                 edit.confirm(not links_in(span), "the text is no link")
         if not found:
             raise DocpatchError("TARGET_NOT_FOUND", "There is no link there. The hyperlinks view lists them.")

@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.protocol.provenance import Hunk
 from docpatch.text import text_matches
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span

@@ -95,8 +95,8 @@ def _existing(edit: Edit, prefix: str) -> Element | None:
 def _root(edit: Edit, prefix: str) -> Element:
     if (root := _existing(edit, prefix)) is None:
         kind, name, tag, content_type = _PARTS[prefix]
-        part = edit.add_part(name, root := xml.make(qualified(tag)), content_type)
-        edit.relate(relationships.ROOT, kind, part)
+        part = edit.steps.add_part(name, root := xml.make(qualified(tag)), content_type)
+        edit.steps.relate(relationships.ROOT, kind, part)
     return root
 
 

@@ -31,7 +31,7 @@ def write(
     part, ids = ensure_part(edit, "comments"), word_state(edit).ids
     root = edit.package.xml(part)
     _use_paragraph_ids(edit, root)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         paragraph = blank_paragraph(model.style_id(edit, "annotation text"))
     paragraph.set(W14.paraId, ids.paragraph())
     attributes = {W.id: ids.annotation(), W.author: author, W.date: edit.now, W.initials: initials(author)}
@@ -88,17 +88,17 @@ def delete(edit: Edit, model: WordModel, doomed: Iterable[Element]) -> None:
 def keep_threads(edit: Edit) -> None:
     """A thread hangs on the id of a comment's last paragraph, so that id moves when another becomes the last."""
     had: dict[Element, set[str]] = {}
-    for touch in edit.touches:
-        for comment in (e for e in touch.lineage if e.tag == W.comment and e.getparent() is not None):
+    for step in edit.steps.of_operation:
+        for comment in (e for e in step.lineage if e.tag == W.comment and e.getparent() is not None):
             had.setdefault(comment, set(comment_threads.keys_of(comment))).add(
-                touch.element.get(W14.paraId, "").upper()
+                step.element.get(W14.paraId, "").upper()
             )
     for comment, keys in had.items():
         listed = (_key(entry) for root in _roots(edit, "commentsExtended") for entry in root)
         paragraphs = list(comment.iter(W.p))
         key = next((key for key in listed if key.upper() in keys), "")
         if key and paragraphs and paragraphs[-1].get(W14.paraId, "").upper() != key.upper():
-            with edit.allow.supporting():
+            with edit.steps.supporting():
                 for paragraph in paragraphs:
                     if paragraph.get(W14.paraId, "").upper() == key.upper():
                         _set_key(edit, paragraph, word_state(edit).ids.paragraph())
@@ -116,7 +116,9 @@ def _add_entry(edit: Edit, comment: Element, parent_key: str | None) -> Element:
         _set_key(edit, last, word_state(edit).ids.paragraph())
     if not _roots(edit, "commentsExtended"):
         xml.declare(new := xml.make(W15.commentsEx), "w15", ignorable=True)
-        edit.relate(package.main, _EXTENDED, edit.add_part("word/commentsExtended.xml", new, _EXTENDED_TYPE))
+        edit.steps.relate(
+            package.main, _EXTENDED, edit.steps.add_part("word/commentsExtended.xml", new, _EXTENDED_TYPE)
+        )
     root = _roots(edit, "commentsExtended")[0]
     edit.allow.append(root, tag := beside(root, "commentEx"))
     attributes = {"paraId": last.get(W14.paraId), "paraIdParent": parent_key, "done": "0"}

@@ -32,7 +32,7 @@ def bookmark_at(edit: Edit, model: WordModel, place: Node, prefix: str = "_Ref")
     number = _FIRST_NUMBER + int(id_)
     while f"{prefix.lower()}{number}" in taken:
         number += 1
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         edit.allow.inline(element, reader.text_of(element), W.bookmarkStart, W.bookmarkEnd)
     start = xml.make(W.bookmarkStart, {W.id: id_, W.name: f"{prefix}{number}"})
     element.insert(int(element.find(W.pPr) is not None), start)

@@ -3,7 +3,7 @@
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.provenance import Hunk
+from docpatch.protocol.hunks import Hunk
 from docpatch.text.paragraph import PlacedHunk, Span
 from docpatch.word import anchors
 from docpatch.word.fields import field_codes

@@ -43,7 +43,7 @@ def link(edit: Edit, span: Span, destination: Destination) -> None:
         arguments = " ".join(switch + field_codes.quoted(text) for switch, text in switches if text)
         field_codes.enclose(edit, first, last, f"HYPERLINK {arguments}")
         return
-    id_ = url and edit.relate(paragraph.part, "hyperlink", url, external=True)
+    id_ = url and edit.steps.relate(paragraph.part, "hyperlink", url, external=True)
     attributes = {R.id: id_, W.anchor: anchor, W.tooltip: tooltip, W.history: "1"}
     content = extents.siblings(edit, first, last)
     content[0].addprevious(wrapper := xml.make(W.hyperlink, {name: v for name, v in attributes.items() if v}))
@@ -78,7 +78,7 @@ def link_object(edit: Edit, picture: Node, destination: Destination | None) -> b
     if destination is not None:
         url, place, tooltip = destination
         target = url if place is None else f"#{bookmark_at(edit, word_model(edit), place).get(W.name)}"
-        id_ = edit.relate(picture.part, "hyperlink", target or "", external=True)
+        id_ = edit.steps.relate(picture.part, "hyperlink", target or "", external=True)
         order.insert(
             properties, xml.make(A.hlinkClick, {R.id: id_} | ({"tooltip": tooltip} if tooltip else {}))
         )

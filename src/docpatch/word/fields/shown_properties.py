@@ -12,7 +12,7 @@ _FIELDS = ("DOCPROPERTY", "TITLE", "SUBJECT", "AUTHOR", "KEYWORDS", "COMMENTS", 
 def follow(edit: Edit, changed: list[Element]) -> None:
     """Word reloads a bound control on opening, but until then readers and other programs see its old text."""
     model = word_model(edit)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for element in changed:
             for control in bindings.bound_to(model, bindings.Store(element, None)):
                 if element.text or not controls.shows_placeholder(control.element):

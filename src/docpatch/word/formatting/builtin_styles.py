@@ -149,7 +149,7 @@ def ensure(edit: Edit, model: WordModel, name: str, type_: str) -> str:
         return styles.default_id
     if stored is None or type_of(name) != type_:
         return styles.require(name, type_)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         style = _defined(edit, model, stored)
         id_ = add(edit, model, style)
         if stored.startswith(("List Bullet", "List Number")):

@@ -38,7 +38,7 @@ def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: 
     settings = content.settings(wanted, RunFormat)
     write_runs(edit, paragraph, start, end, settings)
     if (start, end) == (0, len(paragraph.text)) and _mark_shows(edit, paragraph, settings):
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             _format_mark(edit, paragraph, settings)
 
 
@@ -46,19 +46,22 @@ def write_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, settings:
     if start == end:
         return
     paths = [*properties.claimed(settings), "w:rPrChange"]
-    edit.allow.looks(paragraph.element, paragraph.text, start, end, *paths)
-    runs = paragraph.isolate(edit, start, end)
+    with edit.steps.format(paragraph.element, paragraph.text, start, end, *paths):
+        for run in paragraph.isolate(edit, start, end):
+            _write_run(edit, run, settings)
     for run in _field_codes(paragraph, start, end):
-        edit.allow.properties(run, *(f"w:rPr/{path}" for path in paths))
-        runs.append(run)
-    for run in runs:
-        own = content.sparing_symbols(settings, _text(run))
-        with restyling(edit, run) as look:
-            properties.write_run(edit, word_model(edit), look, own)
-        found = effective.run_values([Layer(look, DIRECT)], _NO_THEME)
-        if "complex_font" in own:  # It is the font of right-to-left text.
-            own = {name: wanted for name, wanted in own.items() if name != "font"}
-        edit.confirm(_agrees(found, own), "the text has that formatting")
+        with edit.steps.properties(run, *(f"w:rPr/{path}" for path in paths)):
+            _write_run(edit, run, settings)
+
+
+def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
+    own = content.sparing_symbols(settings, _text(run))
+    with restyling(edit, run) as written:
+        properties.write_run(edit, word_model(edit), written, own)
+    found = effective.run_values([Layer(written, DIRECT)], _NO_THEME)
+    if "complex_font" in own:  # It is the font of right-to-left text.
+        own = {name: wanted for name, wanted in own.items() if name != "font"}
+    edit.confirm(_agrees(found, own), "the text has that formatting")
 
 
 def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
@@ -86,11 +89,13 @@ def set_style(edit: Edit, paragraph: Paragraph, style_id: str | None) -> None:
 @contextmanager
 def reformatting(edit: Edit, paragraph: Element, *children: str) -> Iterator[Element]:
     """Gives the paragraph's `w:pPr`, of which `children` may change, and records the change."""
-    edit.allow.properties(paragraph, *(f"w:pPr/{child}" for child in (*children, "w:pPrChange")))
-    with _recording(edit, paragraph, W.pPr, tracking.mark_of(paragraph, W.ins)) as own:
+    with (
+        edit.steps.properties(paragraph, *(f"w:pPr/{child}" for child in (*children, "w:pPrChange"))),
+        _recording(edit, paragraph, W.pPr, tracking.mark_of(paragraph, W.ins)) as own,
+    ):
         yield own
     if (last := last_of_joined(edit, paragraph)) is not paragraph:
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             take_format(edit, last, paragraph)  # Its mark is the one that will format the whole.
 
 
@@ -140,12 +145,12 @@ def _mark_shows(edit: Edit, paragraph: Paragraph, settings: Settings) -> bool:
 def _format_mark(edit: Edit, paragraph: Paragraph, settings: Settings) -> None:
     element = paragraph.element
     paths = (*properties.claimed(settings), "w:rPrChange")
-    edit.allow.properties(element, *(f"w:pPr/w:rPr/{path}" for path in paths))
-    own = order.ensure(element, W.pPr)
-    with _recording(edit, own, W.rPr, tracking.mark_of(element, W.ins)) as look:
-        properties.write_run(edit, word_model(edit), look, settings)
-    if not len(own):
-        element.remove(own)
+    with edit.steps.properties(element, *(f"w:pPr/w:rPr/{path}" for path in paths)):
+        own = order.ensure(element, W.pPr)
+        with _recording(edit, own, W.rPr, tracking.mark_of(element, W.ins)) as written:
+            properties.write_run(edit, word_model(edit), written, settings)
+        if not len(own):
+            element.remove(own)
 
 
 def _field_codes(paragraph: Paragraph, start: int, end: int) -> list[Element]:

@@ -129,7 +129,7 @@ def _complete(edit: Edit, model: WordModel, numbering: Numbering, place: Place) 
     """Define the levels that a list lacks."""
     definition, first = numbering.definition(place.list_id), numbering.level(Place(place.list_id, 0))
     assert definition is not None
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         edit.allow.subtree(definition)
     levels = {
         own.get(W.ilvl): own for own in usual_levels(model, bullets=not first or first.format == "bullet")
@@ -147,7 +147,7 @@ def _add_list(edit: Edit, model: WordModel, element: Element) -> str:
 
 
 def _add(edit: Edit, element: Element) -> None:
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         root = edit.package.xml(ensure_part(edit, "numbering"))
         edit.allow.append(root, xml.tag_of(element))
     order.insert(root, element)

@@ -50,24 +50,24 @@ def retyped(edit: Edit) -> set[Element]:
 
 
 def follow(edit: Edit, model: WordModel) -> None:
-    touches = [t for t in edit.touches if not t.supporting]
+    steps = [t for t in edit.steps.of_operation if not t.supporting]
     touched = dict.fromkeys(
         control
-        for touch in touches
-        if touch.kind in ("text", "insert", "remove")
+        for step in steps
+        if step.kind in ("splice", "insert", "remove")
         for control in (
-            *touch.lineage[touch.kind == "remove" :],
-            *(c for h in touch.hunks for c in h.controls),
+            *step.lineage[step.kind == "remove" :],
+            *(c for h in step.hunks for c in h.controls),
         )
         if control.tag == W.sdt
     )
     skipped = edit.kept(handled)
     edit.kept(retyped).update(control for control in touched if control in edit.package.places)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for control in touched:
             if control not in skipped and (part := edit.package.part_of(control)):
                 take_text(edit, model, Node("control", part, control))
-    if any(touch.kind == "remove" and touch.element.tag == W.sdt for touch in touches):
+    if any(step.kind == "remove" and step.element.tag == W.sdt for step in steps):
         from docpatch.word.forms import repeating_sections
 
         repeating_sections.follow(edit)

@@ -9,8 +9,8 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
-from docpatch.protocol.provenance import Hunk
 from docpatch.text.content import Content, Run
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import apply_hunks, rewrite

@@ -34,7 +34,7 @@ def put(edit: Edit, model: WordModel, node: Node, value: Value) -> None:
     stored = _show(edit, model, node, value)
     if (store := bindings.store_of(edit.package, node.element)) is None:
         return
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         bindings.write(edit, store, stored)
         for other in bindings.bound_to(model, store):
             if other.element is not node.element:

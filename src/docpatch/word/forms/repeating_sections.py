@@ -34,7 +34,7 @@ def add_item(edit: Edit, section: Element, after: Element) -> Element:
     item = copy_of(edit, after)
     edit.allow.insert(xml.parent_of(after), after)
     after.addnext(item)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         _rebind(edit, section, item)
     return item
 
@@ -66,16 +66,16 @@ def unbind(edit: Edit, section: Element, gone: dict[Element, int]) -> None:
 def follow(edit: Edit) -> None:
     """Unbind the items that an operation has deleted."""
     gone: dict[Element, list[Element]] = {}
-    for touch in edit.touches:
+    for step in edit.steps.of_operation:
         if (
-            touch.kind == "remove"
-            and touch.element.tag == W.sdt
-            and touch.element not in edit.kept(bindings.handled)
+            step.kind == "remove"
+            and step.element.tag == W.sdt
+            and step.element not in edit.kept(bindings.handled)
         ):
-            section = next((holder for holder in touch.lineage[1:] if holder.tag == W.sdt), None)
-            if section is not None and controls.type_of(touch.element) == "repeating_item":
-                gone.setdefault(section, []).append(touch.element)
-    with edit.allow.supporting():
+            section = next((holder for holder in step.lineage[1:] if holder.tag == W.sdt), None)
+            if section is not None and controls.type_of(step.element) == "repeating_item":
+                gone.setdefault(section, []).append(step.element)
+    with edit.steps.supporting():
         for section, items in gone.items():
             if edit.package.part_of(section):
                 unbind(edit, section, numbers(section, items))

@@ -145,5 +145,5 @@ def _default_style(edit: Edit, model: WordModel) -> str:
         f'<w:tblStylePr w:type="firstRow">{bold}<w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="F2F2F2"/>'
         f"</w:tcPr></w:tblStylePr>{edges}</w:style>"
     )
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         return builtin_styles.add(edit, model, style)

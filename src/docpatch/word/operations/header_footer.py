@@ -94,11 +94,11 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         )
         if part is not None:  # As when Word unlinks one, it starts as a copy.
             root = _copy(edit, part)
-        new = edit.add_part(f"word/{self.kind}{{}}.xml", root, CONTENT_TYPE.format(self.kind))
+        new = edit.steps.add_part(f"word/{self.kind}{{}}.xml", root, CONTENT_TYPE.format(self.kind))
         for link in edit.package.relationships(part) if part else ():
-            edit.relate(new, link.type, link.target, external=link.external, id_=link.id)
+            edit.steps.relate(new, link.type, link.target, external=link.external, id_=link.id)
         self._unlink(edit, section)
-        attributes = {W.type: self.pages, R.id: edit.relate(section.part, self.kind, new)}
+        attributes = {W.type: self.pages, R.id: edit.steps.relate(section.part, self.kind, new)}
         order.insert(section.element, xml.make(W(f"{self.kind}Reference"), attributes))
         model.refresh()
         return new
@@ -125,7 +125,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
                 order.put(section.element, xml.make(W.titlePg))
         if self.pages == "even":
             settings = edit.package.xml(ensure_part(edit, "settings"))
-            with edit.allow.supporting():
+            with edit.steps.supporting():
                 edit.allow.properties(settings, "w:evenAndOddHeaders")
             order.put(settings, xml.make(W.evenAndOddHeaders))
 

@@ -40,7 +40,7 @@ class AddNote(Operation, tag="add_note", kw_only=True):
             raise DocpatchError(
                 "INVALID_REQUEST", "Word allows notes only in the body, not in headers, notes or boxes."
             )
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             node = self._add_note(edit, model)
         reference = xml.make(W(f"{self.kind}Reference"), {W.id: node.element.get(W.id, "")})
         markers.put(edit, spans[-1], self._raised(edit, model, reference), at_end=True)

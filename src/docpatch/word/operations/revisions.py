@@ -31,12 +31,12 @@ class Resolve(Operation, kw_only=True):
     def run(self, edit: Edit) -> None:
         model = word_model(edit)
         kept = edit.kept(_pending_after)
-        pending = kept.pop(len(edit.allow.touches), None) or Pending(model)
+        pending = kept.pop(len(edit.steps.log), None) or Pending(model)
         marks = pending.left(self._chosen(edit, model, pending))
         for node in pending.covered(marks):
             edit.deleting(node)
         resolver.resolve(edit, model, marks, accept=self.accepts)
-        kept[len(edit.allow.touches)] = pending
+        kept[len(edit.steps.log)] = pending
         left = pending.left(marks) if self.target or self.author else revision_scope.everywhere(model)
         edit.confirm(not left, "the tracked changes are settled")
 

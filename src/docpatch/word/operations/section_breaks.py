@@ -73,7 +73,7 @@ class InsertBreak(Operation, tag="insert_break", kw_only=True):
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
         order.insert(order.ensure(node.element, W.pPr), word_state(edit).ids.renew(xml.clone(following)))
         # A section's properties stand at its end, but say how it starts.
-        with edit.allow.supporting(), page_setup.changing(edit, following, "w:type", "w:pgNumType"):
+        with edit.steps.supporting(), page_setup.changing(edit, following, "w:type", "w:pgNumType"):
             order.put(following, xml.make(W.type, {W.val: STARTS[self.start or "next_page"]}))
             for numbers in following.iterchildren(W.pgNumType):
                 numbers.attrib.pop(W.start, "")

@@ -44,7 +44,7 @@ def every_section(edit: Edit, model: WordModel) -> list[Node]:
     """Some programs leave out the last section's properties; then they are added."""
     body = model.body.root
     if all(node.element.getparent() is not body for node in model.counted("section")):
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             edit.allow.insert(body, next(body.iterchildren("*", reversed=True), None))
         body.append(xml.make(W.sectPr))
         model.refresh()

@@ -47,7 +47,7 @@ def delete(edit: Edit, model: WordModel, elements: Sequence[Element]) -> None:
     for element in elements:
         tracked_blocks.mark_structure(edit, element, W.del_)
         tracked_blocks.mark_content(edit, element, W.del_, sparing)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for note in dependents.notes_of(model, references):
             tracked_blocks.mark_structure(edit, note, W.del_)
             tracked_blocks.mark_content(edit, note, W.del_)
@@ -67,7 +67,7 @@ def remove(edit: Edit, model: WordModel, elements: Sequence[Element], *, with_ma
     for element in elements:
         dependents.take_out(edit, element)
     comments = {marker.get(W.id) for marker in lost if marker.tag == W.commentReference}
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         if notes := dependents.notes_of(model, lost):
             remove(edit, model, notes)
         if comments:
@@ -157,7 +157,7 @@ def _spare(edit: Edit, model: WordModel, stretch: list[Element]) -> list[Element
             order.insert(order.ensure(previous, W.pPr), xml.clone(section))
         return []
     # This mark cannot go. As Word does, delete the one before it, and let this one end that paragraph.
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         tracking.mark_paragraph(edit, previous, W.del_)
     take_format(edit, last, previous)
     word_state(edit).successors.joined.add(previous)
@@ -178,7 +178,7 @@ def _last_paragraph(edit: Edit, stretch: list[Element]) -> list[Element]:
             "An empty paragraph stays where Word needs one: in a cell, after a table or for a section break."
         )
         return stretch[-1:]
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         place_block(edit, blank_paragraph(), stretch[-1], after=True)
     return []
 
@@ -212,6 +212,6 @@ def pass_on_headers(edit: Edit, model: WordModel, paragraph: Element) -> None:
     own = {(reference.tag, reference.get(W.type)) for reference in following.iterchildren(*_REFERENCES)}
     for reference in going.iterchildren(*_REFERENCES):
         if (reference.tag, reference.get(W.type)) not in own:
-            with edit.allow.supporting():
+            with edit.steps.supporting():
                 edit.allow.properties(following, *_REFERENCES)
             order.insert(following, xml.clone(reference))

@@ -69,7 +69,7 @@ def leave_behind(edit: Edit, model: WordModel, elements: Sequence[Element]) -> l
     fields = field_codes.fields_in(elements) if staying else []
     opening = {leaf for field in fields if field.end is None for leaf in field.leaves}
     heads: dict[Element, list[Element]] = {}
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for element in elements if staying else ():
             for leaf in (inner for inner in element.iter() if inner in wanted):
                 is_range = leaf.tag in RANGE_MARKERS

@@ -21,9 +21,9 @@ from docpatch.word.paragraphs.paragraph_marks import (
     ends_section,
     is_blank,
     last_of_joined,
+    markers_between,
     place_block,
     take_format,
-    taken_between,
 )
 from docpatch.word.revisions import tracking
 from docpatch.word.stories import neighbour
@@ -31,10 +31,10 @@ from docpatch.word.stories import neighbour
 
 class WordParagraph(Paragraph):
     def __init__(self, model: WordModel, part: str, element: Element) -> None:
-        super().__init__(part, element)
+        super().__init__(model, part, element)
         self.model = model
 
-    def look(self, run: Element) -> bytes:
+    def run_format(self, run: Element) -> bytes:
         properties = run.find(W.rPr)
         return b"" if properties is None else b"".join(map(etree.tostring, tracking.recordable(properties)))
 
@@ -47,8 +47,10 @@ class WordParagraph(Paragraph):
         return "" if reader.is_mark_deleted(self.element) and are_siblings else "\n"
 
     def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
-        found = [runs.isolate(edit, piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
-        self.reread()
+        with edit.steps.divide(self.element):
+            found = [
+                runs.isolate(edit, piece, start, end) for piece in reversed([*self.pieces_in(start, end)])
+            ]
         return found[::-1]
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
@@ -79,21 +81,16 @@ class WordParagraph(Paragraph):
                 take_format(edit, later, first)
             word_state(edit).successors.joined.add(first)
             return
-        wanted = self._characters() + following._characters()
-        edit.allow.subtree(first)
-        edit.allow.remove(second)
         if edit.author is not None:
             take_format(edit, second, first)
-            order.drop(first, W.pPr)
-            first[:0] = second.findall(W.pPr)
-        else:
-            _take_mark(first, second)
-        first.extend(
-            [*taken_between(edit, first, second), *(child for child in second if child.tag != W.pPr)]
-        )
-        xml.remove(second)
-        self.reread()
-        edit.confirm(self._characters() == wanted, "the joined paragraph keeps all text and looks")
+        edit.steps.move(markers_between(first, second), into=first)
+        with edit.steps.join(first, second, len(self.text), keep=first):
+            if edit.author is not None:
+                order.drop(first, W.pPr)
+                first[:0] = second.findall(W.pPr)
+            else:
+                _take_mark(first, second)
+            first.extend([child for child in second if child.tag != W.pPr])
 
     def dissolve(self, edit: Edit) -> None:
         element = self.element
@@ -119,14 +116,13 @@ class WordParagraph(Paragraph):
         if edit.author is not None and not tracking.is_own_insertion(edit, tracking.mark_of(element, W.ins)):
             tracking.mark_paragraph(edit, element, W.del_)
             return
-        markers = [child for child in xml.children(element) if not is_blank(child)]
-        edit.allow.remove(element)
-        if markers:
-            markers += taken_between(edit, element, following)
-            edit.allow.subtree(following)
+        if all(map(is_blank, xml.children(element))):
+            edit.steps.remove(element)
+            return
+        edit.steps.move(markers_between(element, following), into=element)
+        with edit.steps.join(element, following, len(self.text), keep=following):
             position = int(following.find(W.pPr) is not None)
-            following[position:position] = markers
-        xml.remove(element)
+            following[position:position] = [child for child in xml.children(element) if not is_blank(child)]
 
     def _read(self) -> list[Piece]:
         return reader.pieces(self.element, self.model.open_fields(self.element))
@@ -136,18 +132,17 @@ class WordParagraph(Paragraph):
 
     def _split(self, edit: Edit, offset: int) -> Self:
         first = self.element
-        edit.allow.subtree(first)
-        edit.allow.insert(xml.parent_of(first), first)
-        moving = self._children_from(edit, offset)
-        second = xml.make(W.p, None, *map(xml.clone, first.findall(W.pPr)))
-        first.addnext(word_state(edit).ids.renew(second))
-        word_state(edit).ids.stamp(second)
-        second.extend(moving)
-        # The old mark, with any section break or revision on it, now ends the second half.
-        order.drop(first.find(W.pPr), W.sectPr)
-        order.drop(first.find(f"{W.pPr}/{W.rPr}"), *tracking.MARKS)
-        if edit.author is not None:
-            tracking.mark_paragraph(edit, first, W.ins)
+        ids = word_state(edit).ids
+        second = ids.renew(xml.make(W.p, None, *map(xml.clone, first.findall(W.pPr))))
+        with edit.steps.split(first, second, offset):
+            ids.stamp(second)
+            second.extend(self._children_from(edit, offset))
+            # The old mark, with any section break or revision on it, now ends the second half.
+            for section in first.findall(f"{W.pPr}/{W.sectPr}"):
+                order.put(order.ensure(second, W.pPr), section)
+            order.drop(first.find(f"{W.pPr}/{W.rPr}"), *tracking.MARKS)
+            if edit.author is not None:
+                order.put(order.ensure(first, W.pPr, W.rPr), tracking.revision(edit, W.ins))
         return type(self)(self.model, self.part, second)
 
     def _children_from(self, edit: Edit, offset: int) -> list[Element]:

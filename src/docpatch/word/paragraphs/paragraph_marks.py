@@ -19,24 +19,22 @@ def blank_paragraph(style_id: str | None = None) -> Element:
 
 
 def place_block(
-    edit: Edit, paragraph: Element, beside: Element, *, after: bool, in_section: bool = False
+    edit: Edit, paragraph: Element, beside: Element, *, after: bool, in_section: bool = False, text: str = ""
 ) -> None:
     """Put a new paragraph next to a block, and track its mark. `in_section`, it takes over a break after text."""
+    steps, ids = edit.steps, word_state(edit).ids
     if after:
         beside = last_of_joined(edit, beside)
-        edit.allow.insert(xml.parent_of(beside), beside)
-        beside.addnext(paragraph)
-    else:
-        edit.allow.insert_before(beside)
-        beside.addprevious(paragraph)
-    word_state(edit).ids.stamp(paragraph)
+    steps.insert(paragraph, after=beside, text=text) if after else steps.insert(
+        paragraph, before=beside, text=text
+    )
+    with steps.properties(paragraph, "@w14:paraId", "@w14:textId"):
+        ids.stamp(paragraph)
     takes_break = after and in_section and ends_section_with_text(edit, beside)
-    if takes_break:
-        with edit.allow.supporting():
-            edit.allow.properties(beside, "w:pPr/w:sectPr")
-        for section in beside.findall(f"{W.pPr}/{W.sectPr}"):
-            order.insert(order.ensure(paragraph, W.pPr), xml.clone(section))
-            xml.remove(section)
+    for section in beside.findall(f"{W.pPr}/{W.sectPr}") if takes_break else ():
+        steps.put(paragraph, xml.clone(section), within=[W.pPr])
+        with steps.supporting():
+            steps.drop(beside.find(W.pPr), W.sectPr)
     if edit.author is None:
         return
     following = neighbour(edit.package, paragraph, after=True)
@@ -44,12 +42,15 @@ def place_block(
     if takes_break or (is_last and has_plain_mark(beside) and not ends_section(beside)):
         # The last mark of a section, cell or story cannot be removed. As Word does, call the one before it
         # new, and let the last one remember the old formatting.
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             tracking.mark_paragraph(edit, beside, W.ins)
-        old, own = order.ensure(beside, W.pPr), order.ensure(paragraph, W.pPr)
-        for record in old.iterchildren(W.pPrChange):
-            order.put(own, word_state(edit).ids.renew(xml.clone(record)))
-        tracking.record_change(edit, own, tracking.recordable(old))
+        old = beside.find(W.pPr)
+        assert old is not None
+        with steps.properties(paragraph, "w:pPr/w:pPrChange"):
+            own = order.ensure(paragraph, W.pPr)
+            for record in old.iterchildren(W.pPrChange):
+                order.put(own, ids.renew(xml.clone(record)))
+            tracking.record_change(edit, own, tracking.recordable(old))
     else:
         tracking.mark_paragraph(edit, paragraph, W.ins)
 
@@ -90,12 +91,9 @@ def last_of_joined(edit: Edit, block: Element) -> Element:
     return block
 
 
-def taken_between(edit: Edit, first: Element, second: Element) -> list[Element]:
+def markers_between(first: Element, second: Element) -> list[Element]:
     """The markers between two paragraphs that become one. Left there, a range could end before it starts."""
-    markers = list(takewhile(lambda sibling: sibling is not second, first.itersiblings("*")))
-    for marker in markers:
-        edit.allow.remove(marker)
-    return markers
+    return list(takewhile(lambda sibling: sibling is not second, first.itersiblings("*")))
 
 
 def ends_section(paragraph: Element) -> bool:
@@ -111,7 +109,8 @@ def take_format(edit: Edit, paragraph: Element, model: Element) -> None:
     wanted = [child for properties in model.findall(W.pPr) for child in tracking.recordable(properties)]
     if not wanted and paragraph.find(W.pPr) is None:
         return
-    edit.allow.properties(paragraph, "w:pPr")
-    properties = order.ensure(paragraph, W.pPr)
-    with tracking.changing(edit, properties):
+    with (
+        edit.steps.properties(paragraph, "w:pPr"),
+        tracking.changing(edit, properties := order.ensure(paragraph, W.pPr)),
+    ):
         properties[:] = [*wanted, *properties.iterchildren(W.rPr, W.sectPr, W.pPrChange)]

@@ -162,8 +162,7 @@ def _delete(edit: Edit, run: Element) -> None:
         return
     tracking.delete_run(edit, run)
     if parent.tag == W.hyperlink and not len(parent):
-        edit.allow.remove(parent)
-        xml.remove(parent)
+        edit.steps.remove(parent)
 
 
 def _text_of(leaf: Element) -> str:

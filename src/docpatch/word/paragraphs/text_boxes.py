@@ -12,12 +12,12 @@ _MARKERS = (W.bookmarkStart, W.bookmarkEnd)
 
 def mirror(edit: Edit) -> None:
     touched: dict[Element, set[Element]] = {}
-    for touch in edit.allow.touches:
-        for depth, element in enumerate(touch.lineage):
+    for step in edit.steps.log:
+        for depth, element in enumerate(step.lineage):
             if element.tag == W.txbxContent:
-                whole = depth == 0 and touch.kind != "insert"
-                touched.setdefault(element, set()).update(element if whole else touch.lineage[:depth])
-    with edit.allow.supporting():
+                whole = depth == 0 and step.kind != "insert"
+                touched.setdefault(element, set()).update(element if whole else step.lineage[:depth])
+    with edit.steps.supporting():
         for box, changed in touched.items():
             if edit.package.part_of(box) and (twin := second_copy(box)) is not None:
                 _copy_changes(edit, box, twin, changed)

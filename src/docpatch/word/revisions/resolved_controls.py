@@ -28,9 +28,11 @@ class Controls:
         self._numbers = {n: repeating_sections.numbers(n.element, controls.items(n.element)) for n in nodes}
 
     def follow(self, edit: Edit) -> None:
-        touched = (element for touch in edit.touches for element in touch.lineage if element.tag == W.sdt)
+        touched = (
+            element for touch in edit.steps.of_operation for element in touch.lineage if element.tag == W.sdt
+        )
         edit.kept(bindings.handled).update(touched)
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             for section, numbers in self._numbers.items():
                 if edit.is_there(section):
                     _drop_items(edit, section.element, numbers)

@@ -8,7 +8,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import block_deletion, dependents, reader
 from docpatch.word.paragraphs.node_text import inline_holder
-from docpatch.word.paragraphs.paragraph_marks import ends_section, is_blank, taken_between
+from docpatch.word.paragraphs.paragraph_marks import ends_section, is_blank, markers_between
 from docpatch.word.stories import neighbour
 
 
@@ -69,7 +69,7 @@ def _end_paragraph(edit: Edit, model: WordModel, paragraph: Element) -> None:
         edit.allow.remove(paragraph)
         if content:
             _warn_of_strays(edit, paragraph, following)
-            content += taken_between(edit, paragraph, following)
+            content += markers_between(paragraph, following)
             edit.allow.subtree(following)
             position = len(following.findall(W.pPr))
             following[position:position] = content

@@ -100,7 +100,7 @@ def _copies(
     successors.copies.update(pair for pair in _accept(holder).items() if pair[0] not in struck)
     part = model.story_of(elements[0]).part
     for drawing in list(holder.iter("{*}chart", DGM.relIds)):
-        with edit.allow.supporting():  # No two frames may show one chart or diagram.
+        with edit.steps.supporting():  # No two frames may show one chart or diagram.
             PartCopier(edit).relink(drawing, part, part)
     for reference in holder.iter(*dependents.NOTES):
         for note in dependents.notes_of(model, [reference]):
@@ -141,7 +141,7 @@ def _copy_note(edit: Edit, note: Element) -> str:
     word_state(edit).successors.copies.update(zip(note.iter(), copy.iter(), strict=True))
     copy.set(W.id, id_ := word_state(edit).ids.note(notes))
     _accept(copy)
-    with edit.allow.supporting():
+    with edit.steps.supporting():
         for anchor in list(note.iter(*dependents.ANCHORS, W.commentReference)):
             dependents.take_out(edit, anchor)
         edit.allow.append(notes, xml.tag_of(note))

@@ -35,11 +35,11 @@ def revision(edit: Edit, tag: str) -> Element:
 @contextmanager
 def suspended(edit: Edit) -> Iterator[None]:
     """Edit directly for a while, whether or not the patch is tracked."""
-    author, edit.author = edit.author, None
+    author, edit.steps.author = edit.author, None
     try:
         yield
     finally:
-        edit.author = author
+        edit.steps.author = author
 
 
 def is_own_insertion(edit: Edit, wrapper: Element | None) -> bool:
@@ -120,8 +120,7 @@ def mark_paragraph(edit: Edit, paragraph: Element, tag: str) -> None:
     """Track the paragraph's own mark as inserted or deleted. An earlier deletion of it stays its author's."""
     if tag == W.del_ and is_mark_deleted(paragraph):
         return
-    edit.allow.properties(paragraph, "w:pPr/w:rPr/w:ins" if tag == W.ins else "w:pPr/w:rPr/w:del")
-    order.put(order.ensure(paragraph, W.pPr, W.rPr), revision(edit, tag))
+    edit.steps.put(paragraph, revision(edit, tag), within=(W.pPr, W.rPr))
 
 
 def mark_of(paragraph: Element, tag: str) -> Element | None:

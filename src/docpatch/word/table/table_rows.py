@@ -79,7 +79,7 @@ def _unbind_sections(edit: Edit, going: list[Element]) -> None:
     for section in (own for own in going if own.find(f"{W.sdtPr}/{W15.repeatingSection}") is not None):
         from docpatch.word.forms import controls, repeating_sections
 
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             repeating_sections.unbind(
                 edit, section, repeating_sections.numbers(section, controls.items(section))
             )
@@ -144,7 +144,7 @@ def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) 
         table_merges.absorb(edit, heir, cell.element)
     elif not table_merges.is_blank(cell.element):
         # The deletion is the real change. A bound control must not take the copying for an edit of its text.
-        with edit.allow.supporting():
+        with edit.steps.supporting():
             kept = [] if table_merges.is_blank(heir) else table_merges.blocks(heir)
             _move_down(edit, table, cell, heir)
             _copy_control(edit, cell, heir, kept)

@@ -1,4 +1,4 @@
-"""Judges each claim of one operation's footprint against what is granted."""
+"""Judges each step of one operation against what is granted."""
 
 import re
 
@@ -8,8 +8,9 @@ from docpatch.grants.request import Outside, Request, Scope
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P, W, local_name
 from docpatch.protocol.edit import Change, Edit
-from docpatch.protocol.footprint import Touch, steps
 from docpatch.protocol.model import Node
+from docpatch.protocol.step_log import Step
+from docpatch.protocol.steps import parse_path
 from docpatch.slides.objects import shapes
 
 _ADDITIONS = ("insert", "append", "inline")
@@ -30,19 +31,19 @@ class Judge:
         self.own_parts = scope.write.parts | (request.chart.parts() if request.chart else set())
         self.is_anchored = "comment" in request.op and (request.has_target or request.place is not None)
         """Whether the operation changed anything granted. If not, its upkeep is for nothing that was."""
-        self._reorders = any(touch.kind == "move" for touch in edit.touches)
-        self._pages = {touch.lineage[-1] for touch in edit.touches if not touch.supporting}
+        self._reorders = any(step.kind == "move" for step in edit.steps.of_operation)
+        self._pages = {step.lineage[-1] for step in edit.steps.of_operation if not step.supporting}
 
-    def require(self, touch: Touch) -> None:
-        if self._scope.is_new(touch.lineage):
-            self.is_anchored |= self._part(touch) not in self._new_parts
-        elif self._is_granted(touch):
+    def require(self, step: Step) -> None:
+        if self._scope.is_new(step.lineage):
+            self.is_anchored |= self._part(step) not in self._new_parts
+        elif self._is_granted(step):
             self.is_anchored = True
-            if touch.kind == "move" and self._scope.write.holds(touch.lineage):
-                self._scope.write.roots.add(touch.element)  # It may be leaving a granted group.
-        elif not (self._is_upkeep(touch) if touch.supporting else self._is_incidental(touch)):
-            is_placing = touch.kind == "insert" and self._request.is_adding
-            raise Outside(self._where(touch), "destination" if is_placing else "write")
+            if step.kind == "move" and self._scope.write.holds(step.lineage):
+                self._scope.write.roots.add(step.element)  # It may be leaving a granted group.
+        elif not (self._is_upkeep(step) if step.supporting else self._is_incidental(step)):
+            is_placing = step.kind == "insert" and self._request.is_adding
+            raise Outside(self._where(step), "destination" if is_placing else "write")
 
     def require_reported(self, change: Change) -> None:
         """A control that is bound to the same value is changed by upkeep, but changed all the same."""
@@ -50,106 +51,103 @@ class Judge:
         if node.kind == "control" and change.before is not None and not self._scope.write.meets(node):
             raise Outside(self._edit.model.path(node))
 
-    def _is_granted(self, touch: Touch) -> bool:
+    def _is_granted(self, step: Step) -> bool:
         write, request = self._scope.write, self._request
-        if write.holds(touch.lineage) or (request.moved is not None and request.moved.holds(touch.lineage)):
+        if write.holds(step.lineage) or (request.moved is not None and request.moved.holds(step.lineage)):
             return True
-        if touch.kind in ("text", "looks") and touch.element in write.stretches:
-            return all(write.covers(touch.element, hunk) for hunk in touch.hunks)
-        if touch.kind == "inline" and touch.element in request.marked:
+        if step.kind in ("splice", "format") and step.element in write.stretches:
+            return all(write.covers(step.element, hunk) for hunk in step.hunks)
+        if step.kind == "inline" and step.element in request.marked:
             return True
         if request.chart is not None:
-            is_reference = touch.kind == "properties" and local_name(xml.tag_of(touch.element)) == "chart"
-            return is_reference or self._part(touch) in self.own_parts
-        return self._is_placed(touch) or self._is_attached(touch)
+            is_reference = step.kind == "properties" and local_name(xml.tag_of(step.element)) == "chart"
+            return is_reference or self._part(step) in self.own_parts
+        return self._is_placed(step) or self._is_attached(step)
 
-    def _is_placed(self, touch: Touch) -> bool:
+    def _is_placed(self, step: Step) -> bool:
         request, scope = self._request, self._scope
         if not request.is_adding:  # As when a granted paragraph is split.
-            beside = touch.beside
-            if touch.kind == "insert" and self._reorders and touch.element in scope.write.around:
+            beside = step.beside
+            if step.kind == "insert" and self._reorders and step.element in scope.write.around:
                 return True
             return beside is not None and (beside in scope.write.roots or scope.is_new(lineage_of(beside)))
         if request.place is None:
-            return touch.kind == "insert" and touch.beside in scope.destination.roots
-        if touch.kind == "insert" and (
-            touch.element in request.place.around or touch.element.tag == P.sldIdLst
-        ):
+            return step.kind == "insert" and step.beside in scope.destination.roots
+        if step.kind == "insert" and (step.element in request.place.around or step.element.tag == P.sldIdLst):
             return True
-        is_filling = touch.kind == "remove" and _is_empty_placeholder(touch.element)
-        return (is_filling or touch.kind in _ADDITIONS) and request.place.holds(touch.lineage)
+        is_filling = step.kind == "remove" and _is_empty_placeholder(step.element)
+        return (is_filling or step.kind in _ADDITIONS) and request.place.holds(step.lineage)
 
-    def _is_attached(self, touch: Touch) -> bool:
+    def _is_attached(self, step: Step) -> bool:
         """Notes, comments and animations are stored away from what they are on."""
-        request, root = self._request, touch.lineage[-1]
+        request, root = self._request, step.lineage[-1]
         target = request.target
         if target is None:
             return False
         if request.op == "set_notes":
             notes = Node("notes", target.part, target.element, detail=target.part)
-            return touch.element is target.element and self._scope.write.has(notes)
+            return step.element is target.element and self._scope.write.has(notes)
         if not request.has_target and request.place is None:
             return False
         if "animation" in request.op or "media" in request.op:
-            is_timing = touch.paths == ("p:timing",) or any(
-                element.tag == P.timing for element in touch.lineage
+            is_timing = step.paths == ("p:timing",) or any(
+                element.tag == P.timing for element in step.lineage
             )
             return root is request.page and is_timing
         name = local_name(xml.tag_of(root))
         if request.op == "reply_to_comment" and name == "cmLst":
-            return touch.kind in ("insert", "append", "properties")
-        is_listing = name in _LISTS and touch.element is root and touch.kind in ("insert", "append")
+            return step.kind in ("insert", "append", "properties")
+        is_listing = name in _LISTS and step.element is root and step.kind in ("insert", "append")
         return "comment" in request.op and (is_listing or name in _RECORDS)
 
-    def _is_incidental(self, touch: Touch) -> bool:
-        """Claims that go with a granted change, though they lie beside it."""
-        request, element, root = self._request, touch.element, touch.lineage[-1]
+    def _is_incidental(self, step: Step) -> bool:
+        """Steps that go with a granted change, though they lie beside it."""
+        request, element, root = self._request, step.element, step.lineage[-1]
         name = local_name(xml.tag_of(root))
-        if touch.kind == "remove" and (element.tag in _MARKERS or element.tag == W.r):
-            return not any(leaf.text for leaf in element.iter(W.t, W.delText)) and self._holds_target(touch)
-        if touch.kind == "inline" and request.has_target and element in self._scope.write.around:
+        if step.kind == "remove" and (element.tag in _MARKERS or element.tag == W.r):
+            return not any(leaf.text for leaf in element.iter(W.t, W.delText)) and self._holds_target(step)
+        if step.kind == "inline" and request.has_target and element in self._scope.write.around:
             return True
-        if touch.kind == "properties" and not touch.paths:
+        if step.kind == "properties" and not step.paths:
             return True
-        if "_table_" in request.op and element.tag == P.graphicFrame and self._names_only(touch, {"xfrm"}):
+        if "_table_" in request.op and element.tag == P.graphicFrame and self._names_only(step, {"xfrm"}):
             return True  # A table's frame is as large as its rows and columns.
-        if request.op == "format_cells" and self._names_only(touch, _BORDERS):  # Two cells share an edge.
+        if request.op == "format_cells" and self._names_only(step, _BORDERS):  # Two cells share an edge.
             return True
         if "comment" in request.op:
-            is_marking = touch.kind == "inline" or (touch.kind == "insert" and root.tag == W.document)
+            is_marking = step.kind == "inline" or (step.kind == "insert" and root.tag == W.document)
             if is_marking and request.target is not None and request.target.kind == "comment":
                 return True
-            is_keying = self._names_only(touch, _KEYS) or (touch.kind, element.tag) == ("append", P.extLst)
+            is_keying = self._names_only(step, _KEYS) or (step.kind, element.tag) == ("append", P.extLst)
             if is_keying or name in _RECORDS:
                 return True
-        return name in _LISTS and element is root and touch.kind in ("insert", "append", "properties")
+        return name in _LISTS and element is root and step.kind in ("insert", "append", "properties")
 
-    def _names_only(self, touch: Touch, names: set[str]) -> bool:
-        named = [{re.split("[}:@]", step)[-1] for step in steps(path)} for path in touch.paths]
+    def _names_only(self, step: Step, names: set[str]) -> bool:
+        named = [{re.split("[}:@]", name)[-1] for name in parse_path(path)} for path in step.paths]
         return bool(named) and all(own & names for own in named)
 
-    def _holds_target(self, touch: Touch) -> bool:
+    def _holds_target(self, step: Step) -> bool:
         """A run may go if it held nothing but markers, or the granted object."""
-        inside = [child for child in xml.children(touch.element) if child.tag != W.rPr]
+        inside = [child for child in xml.children(step.element) if child.tag != W.rPr]
         return all(child.tag in _MARKERS or child in self._scope.write.roots for child in inside)
 
-    def _is_upkeep(self, touch: Touch) -> bool:
+    def _is_upkeep(self, step: Step) -> bool:
         """Upkeep may not change words that a reader sees, nor reach into another page."""
-        root = touch.lineage[-1]
-        if touch.kind in ("text", "looks"):
-            is_second_copy = any(element.tag == MC.Fallback for element in touch.lineage)
-            return is_second_copy or root.tag in (W.footnotes, W.endnotes) or _is_diagram_drawing(touch)
+        root = step.lineage[-1]
+        if step.kind in ("splice", "format"):
+            is_second_copy = any(element.tag == MC.Fallback for element in step.lineage)
+            return is_second_copy or root.tag in (W.footnotes, W.endnotes) or _is_diagram_drawing(step)
         if root.tag in (P.sld, P.sldLayout) and root not in self._pages:
             return any(page.tag in (P.sldLayout, P.sldMaster) for page in self._pages)
         return True
 
-    def _part(self, touch: Touch) -> str | None:
-        return self._edit.package.part_of(touch.lineage[-1])
+    def _part(self, step: Step) -> str | None:
+        return self._edit.package.part_of(step.lineage[-1])
 
-    def _where(self, touch: Touch) -> str:
-        part = self._part(touch) or "a part"
-        lineage = touch.lineage if touch.beside is None else (touch.beside, *touch.lineage)
-        self._edit.model.refresh()
+    def _where(self, step: Step) -> str:
+        part = self._part(step) or "a part"
+        lineage = step.lineage if step.beside is None else (step.beside, *step.lineage)
         for element in lineage:
             if (kind := _KINDS.get(xml.tag_of(element))) or element.tag == P.sld:
                 try:
@@ -166,5 +164,5 @@ def _is_empty_placeholder(shape: xml.Element) -> bool:
     return is_placeholder and not any(leaf.text for leaf in shape.iter(A.t))
 
 
-def _is_diagram_drawing(touch: Touch) -> bool:
-    return local_name(xml.tag_of(touch.lineage[-1])) == "drawing"
+def _is_diagram_drawing(step: Step) -> bool:
+    return local_name(xml.tag_of(step.lineage[-1])) == "drawing"

@@ -1,0 +1,32 @@
+"""What the log holds about a step. Protection, grants, receipts and caches are worked out from it."""
+
+from typing import Literal, NamedTuple
+
+from docpatch.package.xml import Element
+from docpatch.protocol.hunks import Hunk
+
+Kind = Literal[
+    "splice", "format", "inline", "divide", "split", "join",
+    "properties", "rewrite", "insert", "append", "remove", "move", "unwrap",
+]  # fmt: skip
+
+
+class Step(NamedTuple):
+    kind: Kind
+    """A move, a split and a join are followed by the "insert" or "remove" that they amount to."""
+    element: Element
+    """For "insert" and "append", the parent."""
+    lineage: tuple[Element, ...]
+    """The element and its ancestors, as they were then."""
+    part: str | None
+    """None for an element that is not in the document. Such steps stay out of the log."""
+    supporting: bool
+    beside: Element | None = None
+    """For "insert", the sibling next to the place."""
+    hunks: tuple[Hunk, ...] = ()
+    old: str = ""
+    """The text in which the hunks count."""
+    paths: tuple[str, ...] = ()
+    """For "properties", which."""
+    has_markers: bool = False
+    """For "splice", whether markers may come or go too."""

@@ -1,0 +1,392 @@
+"""The only way in which an operation changes a document.
+
+Each step edits, tells the verifier its claim, enters the log and drops the caches that it outdates. A change made
+outside a step fails verification. Steps also work on elements that are not in the document yet.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from typing import TypeVar
+
+from docpatch.package import order, relationships, xml
+from docpatch.package.namespaces import A, W, qualified
+from docpatch.package.xml import Element
+from docpatch.protocol import claims
+from docpatch.protocol.claims import FormatRange, Splice, Verifier, Words
+from docpatch.protocol.hunks import Hunk
+from docpatch.protocol.model import Model
+from docpatch.protocol.step_log import Kind, Step
+
+Elements = TypeVar("Elements", bound=Element | Sequence[Element])
+Scope = AbstractContextManager[None]
+"""A step whose edit is the body of a `with` statement."""
+
+_PARAGRAPHS = (W.p, A.p)
+
+
+class Steps:
+    def __init__(self, model: Model, verifier: Verifier, author: str | None) -> None:
+        self._model, self._package, self._verifier = model, model.package, verifier
+        self._supporting = False
+        self._operation_start = 0
+        self.author = author
+        """Who tracked changes are made as; None for direct edits."""
+        self.log: list[Step] = []
+        self.parts: set[str] = set()
+        """The parts that were written whole or removed."""
+        self.relationships: set[tuple[str, str]] = set()
+        """Those that were added or removed, by source part and id."""
+        self.released: set[tuple[str, str]] = set()
+        """Relationships that removed markup used. The engine removes those that nothing else uses."""
+        self.unlinked: set[str] = set()
+        """Parts that lost a relationship. The engine removes those that nothing else leads to."""
+
+    def begin_operation(self) -> None:
+        self._operation_start = len(self.log)
+
+    @property
+    def of_operation(self) -> list[Step]:
+        """The steps of the operation that is running."""
+        return self.log[self._operation_start :]
+
+    @contextmanager
+    def supporting(self) -> Iterator[None]:
+        """Mark steps as upkeep that the real change needs, such as a style. Protection and grants pass them."""
+        before, self._supporting = self._supporting, True
+        try:
+            yield
+        finally:
+            self._supporting = before
+
+    # Splices. Within one, the other steps name the markers that come, go or change.
+
+    def splice(
+        self,
+        paragraph: Element,
+        old: str,
+        hunks: Sequence[Hunk],
+        *,
+        adds: Sequence[str] = (),
+        drops: Sequence[Element] = (),
+    ) -> Scope:
+        """Exactly these replacements in a paragraph that reads `old`. See `Splice` for `adds` and `drops`."""
+        claim = Splice([paragraph], [paragraph], self.author, hunks, (), adds, drops)
+        step = self._step("splice", paragraph, hunks=tuple(hunks), old=old)
+        return self._scope(claim, step._replace(has_markers=bool(adds or drops)), [paragraph])
+
+    def format(self, paragraph: Element, old: str, start: int, end: int, *names: str) -> Scope:
+        """These run properties ("w:b", "@sz", "*" for all) change in a range. Runs may be split."""
+        formats = [FormatRange(start, end, frozenset(parse_path(name)[0] for name in names))]
+        step = self._step("format", paragraph, hunks=(Hunk(start, end, old[start:end], start),), old=old)
+        return self._scope(Splice([paragraph], [paragraph], self.author, (), formats), step, [paragraph])
+
+    def inline(self, paragraph: Element, *adds: str, drops: Sequence[Element] = ()) -> Scope:
+        """Markers or wrappers with these names are added among the text, or `drops` go. Runs may be split."""
+        claim = Splice([paragraph], [paragraph], self.author, (), (), adds, drops)
+        return self._scope(claim, self._step("inline", paragraph), [paragraph])
+
+    def divide(self, paragraph: Element) -> Scope:
+        """Runs are split, and nothing else changes. It is left out of the log."""
+        return self._scope(Splice([paragraph], [paragraph], self.author), self._step("divide", paragraph))
+
+    @contextmanager
+    def split(self, first: Element, second: Element, offset: int) -> Iterator[None]:
+        """Puts the new paragraph `second` after `first`. The body moves the content from `offset` on into it."""
+        claim = Splice([first], [first, second], self.author, [Hunk(offset, offset, "\n")])
+        with self._scope(claim, self._step("split", first)):
+            first.addnext(second)
+            yield
+        self._record(self._step("insert", xml.parent_of(first), beside=first))
+
+    @contextmanager
+    def join(self, first: Element, second: Element, offset: int, *, keep: Element) -> Iterator[None]:
+        """The body moves the content of two neighbours into `keep`, whose formatting holds. The other is removed.
+
+        `offset` is the length of the first one's text.
+        """
+        other = second if keep is first else first
+        removal = self._step("remove", other)
+        claim = Splice([first, second], [keep], self.author, [Hunk(offset, offset + 1, "")])
+        with self._scope(claim, self._step("join", keep)):
+            yield
+            xml.remove(other)
+        self._record(removal)
+
+    # Properties
+
+    def properties(self, element: Element, *paths: str) -> Scope:
+        """Named properties are set or removed: "w:pPr/w:jc", "p:spPr/a:xfrm/@rot", "@w:val".
+
+        A path that ends in an element covers all children of that name, but never text inside them. The elements
+        on the way may be made, and removed once they are empty.
+        """
+        parsed = [parse_path(path) for path in paths]
+        names = {path[0] for path in parsed}
+        tags = [name for name in names if name[0] == "{"]
+        watched = list(element.iterchildren(*tags)) if tags else []
+        is_linking = any(name.startswith("@{") for name in names)
+        step = self._step("properties", element, paths=paths)
+        return self._scope(claims.Properties(element, parsed), step, [element] if is_linking else watched)
+
+    def set(self, element: Element, attributes: Mapping[str, str | None]) -> None:
+        """Set attributes; None removes one."""
+        with self.properties(element, *(f"@{name}" for name in attributes)):
+            for name, value in attributes.items():
+                element.attrib.pop(name, "") if value is None else element.set(name, value)
+
+    def set_text(self, element: Element, text: str | None) -> None:
+        """Set the text of an element that holds a value, such as a title or a number."""
+        with self.properties(element, claims.OWN_TEXT):
+            element.text = text
+
+    def put(self, element: Element, child: Element, *, within: Sequence[str] = ()) -> Element:
+        """Set a property in place of any that it excludes. `within` is the path to its parent, made if missing."""
+        rivals = order.rivals(within[-1] if within else xml.tag_of(element), xml.tag_of(child))
+        with self.properties(element, *("/".join([*within, tag]) for tag in rivals)):
+            return order.put(order.ensure(element, *within), child)
+
+    def drop(self, element: Element | None, *tags: str) -> None:
+        """Remove the properties with these names, if there are any."""
+        if element is not None and tags and next(element.iterchildren(*tags), None) is not None:
+            with self.properties(element, *tags):
+                order.drop(element, *tags)
+
+    def ensure(self, element: Element, *path: str) -> Element:
+        """The descendant at `path`, made empty where it is missing."""
+        if (found := element.find("/".join(path))) is not None:
+            return found
+        with self.properties(element, "/".join(path)):
+            return order.ensure(element, *path)
+
+    def deep_properties(self, element: Element, *names: str) -> Scope:
+        """Attributes ("@sz") and elements ("a:xfrm") with these names change at any depth. All else stays."""
+        return self.rewrite(claims.DeepProperties(element, frozenset(parse_path(name)[0] for name in names)))
+
+    def rewrite(self, claim: claims.Rewrite) -> Scope:
+        """The body changes the inside of an element as a claim with a rule of its own describes."""
+        return self._scope(claim, self._step("rewrite", claim.element), [claim.element])
+
+    # Structure. A place is `after` or `before` a sibling, or `into` a parent as its last child.
+
+    def insert(
+        self,
+        new: Elements,
+        *,
+        after: Element | None = None,
+        before: Element | None = None,
+        into: Element | None = None,
+        text: str = "",
+        copy_of: Sequence[Element] = (),
+    ) -> Elements:
+        """Put new elements in place. If they hold text, give it from the request, or say what they copy."""
+        parent, previous = _place(after, before, into)
+        step = self._step("insert", parent, beside=previous if before is None else before)
+        self._insert(_each(new), parent, previous, Words(text, copy_of), step)
+        return new
+
+    def add(
+        self, parent: Element, child: Element, *, text: str = "", copy_of: Sequence[Element] = ()
+    ) -> Element:
+        """Insert an entry of a list, such as a style or a comment, where the schema wants it."""
+        step = self._step("append", parent)
+        self._insert([child], parent, order.previous(parent, xml.tag_of(child)), Words(text, copy_of), step)
+        return child
+
+    def remove(self, *elements: Element) -> None:
+        for element in elements:
+            step = self._step("remove", element)
+            self._release(step, _links(element))
+            with self._scope(claims.Removal(element), step):
+                xml.remove(element)
+
+    def move(
+        self,
+        moved: Element | Sequence[Element],
+        *,
+        after: Element | None = None,
+        before: Element | None = None,
+        into: Element | None = None,
+    ) -> None:
+        """Move elements of the document, unchanged, to another place in it."""
+        elements = _each(moved)
+        parent, previous = _place(after, before, into)
+        while previous is not None and previous in elements:
+            previous = _previous(previous)
+        arrival = self._step("insert", parent, beside=previous if before is None else before)
+        for element in elements:
+            step = self._step("move", element)
+            if step.lineage[-1] is not arrival.lineage[-1]:
+                self._release(step, _links(element))
+            with self._scope(claims.Move(parent, previous, element), step), xml.in_pieces(element):
+                _attach(element, parent, previous)
+            previous = element
+        if elements:
+            self._record(arrival)
+
+    def wrap(
+        self, elements: Sequence[Element], wrapper: Element, *, content: Element | None = None
+    ) -> Element:
+        """Put a new wrapper around siblings. They go into `content`, a descendant of it, if that is given."""
+        self.insert(wrapper, before=elements[0])
+        self.move(elements, into=wrapper if content is None else content)
+        return wrapper
+
+    def unwrap(self, wrapper: Element, *, content: Element | None = None) -> list[Element]:
+        """Put the children of a wrapper, or of its child `content`, in its place. Returns them."""
+        content = wrapper if content is None else content
+        kept, step = list(xml.children(content)), self._step("unwrap", wrapper)
+        with self._scope(claims.Unwrapping(wrapper, content), step):
+            for child in kept:
+                wrapper.addprevious(child)
+            self._release(step, _links(wrapper))
+            xml.remove(wrapper)
+        return kept
+
+    # Parts and relationships
+
+    def add_part(
+        self,
+        pattern: str,
+        content: bytes | Element,
+        content_type: str,
+        *,
+        text: str = "",
+        copy_of: Sequence[Element] = (),
+    ) -> str:
+        """Add a part under a free name, from a pattern such as "ppt/slides/slide{}.xml". See `insert` for text."""
+        part = self._package.free_name(pattern)
+        self.write_part(claims.NewPart(part, content, content_type, Words(text, copy_of)))
+        return part
+
+    def write_part(self, claim: claims.NewPart) -> None:
+        self._verifier.follow(claim)
+        self.parts.add(claim.part)
+        self._package.write(claim.part, claim.content, claim.content_type)
+        self._model.outdate_part(claim.part)
+
+    def set_content_type(self, part: str, content_type: str) -> None:
+        self._verifier.follow(claims.PartType(part, content_type))
+        self.parts.add(part)
+        self._package.types.cover(part, content_type)
+
+    def remove_part(self, part: str) -> None:
+        self._verifier.follow(claims.PartRemoval(part))
+        self.parts.add(part)
+        self._package.remove(part)
+        self._model.outdate_part(part)
+
+    def relate(self, source: str, kind: str, target: str, *, external: bool = False, id_: str = "") -> str:
+        """The id of a relationship of a standard kind ("image") or a full type. An equal one is reused."""
+        id_ = self._package.relate(source, kind, target, external=external, id_=id_)
+        self._verifier.follow(claims.NewRelationship(source, id_, kind, target, external))
+        self.relationships.add((source, id_))
+        if not external:
+            self._model.outdate_part(source)
+        return id_
+
+    def unrelate(self, source: str, id_: str) -> None:
+        """Remove a relationship. There is no need to do so for one that only removed markup used."""
+        self._verifier.follow(claims.RelationshipRemoval(source, id_))
+        self.relationships.add((source, id_))
+        self.unlinked.update(filter(None, [self._package.target(source, id_)]))
+        self._package.unrelate(source, id_)
+        self._model.outdate_part(source)
+
+    def _insert(
+        self, elements: list[Element], parent: Element, previous: Element | None, words: Words, step: Step
+    ) -> None:
+        with (
+            self._scope(claims.Insertion(parent, previous, elements, words), step)
+            if elements
+            else nullcontext()
+        ):
+            for element in elements:
+                _attach(element, parent, previous)
+                previous = element
+
+    def _step(
+        self,
+        kind: Kind,
+        element: Element,
+        beside: Element | None = None,
+        hunks: tuple[Hunk, ...] = (),
+        old: str = "",
+        paths: tuple[str, ...] = (),
+    ) -> Step:
+        lineage = (element, *element.iterancestors())
+        part = self._package.part_of(lineage[-1])
+        return Step(kind, element, lineage, part, self._supporting, beside, hunks, old, paths)
+
+    @contextmanager
+    def _scope(self, claim: claims.TreeClaim, step: Step, watched: Sequence[Element] = ()) -> Iterator[None]:
+        """`watched` are elements in which markup that uses a relationship may go."""
+        if step.part is None:
+            yield
+        else:
+            if step.kind != "divide":
+                self.log.append(step)
+            used = {id_ for element in watched for id_ in _links(element)}
+            with self._verifier.checking(claim):
+                yield
+            if used:
+                self._release(step, used - _links(step.element))
+        self._outdate(step)
+
+    def _record(self, step: Step) -> None:
+        if step.part is not None:
+            self.log.append(step)
+        self._outdate(step)
+
+    def _outdate(self, step: Step) -> None:
+        versions = self._model.versions
+        inner = step.element.iter(*_PARAGRAPHS) if step.kind == "rewrite" else ()
+        for paragraph in (step.element, *(e for e in step.lineage[1:] if e.tag in _PARAGRAPHS), *inner):
+            versions[paragraph] = versions.get(paragraph, 0) + 1
+        if step.part is not None and step.kind != "divide":
+            self._model.outdate(step)
+
+    def _release(self, step: Step, ids: Iterable[str]) -> None:
+        if step.part is not None:
+            self.released.update((step.part, id_) for id_ in ids)
+
+
+@cache
+def parse_path(path: str) -> tuple[str, ...]:
+    """A property path as qualified names; attributes keep their "@"."""
+    return tuple(map(_qualified, re.findall(r"(?:\{[^}]*\}|[^/])+", path)))
+
+
+def _qualified(name: str) -> str:
+    if ":" not in name or "{" in name:
+        return name
+    return "@" + qualified(name[1:]) if name.startswith("@") else qualified(name)
+
+
+def _each(given: Element | Sequence[Element]) -> list[Element]:
+    return list(given) if isinstance(given, Sequence) else [given]
+
+
+def _place(
+    after: Element | None, before: Element | None, into: Element | None
+) -> tuple[Element, Element | None]:
+    """The parent, and the child that comes before the place."""
+    if after is not None:
+        return xml.parent_of(after), after
+    if before is not None:
+        return xml.parent_of(before), _previous(before)
+    assert into is not None
+    return into, next(into.iterchildren("*", reversed=True), None)
+
+
+def _attach(element: Element, parent: Element, previous: Element | None) -> None:
+    parent.insert(0, element) if previous is None else previous.addnext(element)
+
+
+def _previous(element: Element) -> Element | None:
+    return next(element.itersiblings("*", preceding=True), None)
+
+
+def _links(element: Element) -> set[str]:
+    return {node.get(name, "") for node, name in relationships.ids_in(element)}

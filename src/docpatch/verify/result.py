@@ -1,0 +1,116 @@
+"""Compares the file as written with the verifier's copy. What no step touched must have the base's bytes."""
+
+from collections.abc import Iterator
+
+from docpatch.errors import DocpatchError
+from docpatch.package import relationships, xml
+from docpatch.package.blocks import BlockIndex
+from docpatch.package.package import OUTSIDE_BLOCKS, Package
+from docpatch.package.xml import Element
+from docpatch.protocol.footprint import Footprint
+from docpatch.verify import canonical, packages
+from docpatch.verify.difference import Difference, DifferenceError
+from docpatch.verify.packages import Verdict, is_plumbing
+from docpatch.verify.replay import Replay
+from docpatch.verify.trees import Trees
+
+
+def compare(base: Package, written: Package, replay: Replay, footprint: Footprint) -> Verdict:
+    expected = replay.copy.package
+    changed = packages.changed_members(
+        base, written, {part: part for part in base.parts if written.has(part)}
+    )
+    differences = [*_compare_listing(base, written, expected)]
+    sources = [source for part in changed if (source := relationships.source_of(part)) is not None]
+    for source in dict.fromkeys([*sources, *(source for source, _ in footprint.relationships)]):
+        if _links(expected, source) != _links(written, source):
+            differences.append(Difference(relationships.part_of(source), "a relationship changed"))
+    touched = dict.fromkeys([*footprint.parts, *(entry.part for entry in footprint.claims)])
+    content = {}
+    for part in dict.fromkeys([*changed, *touched]):
+        if is_plumbing(part) or not (expected.has(part) and written.has(part)):
+            continue
+        if part not in touched:
+            differences.append(Difference(part, "a part outside the footprint changed"))
+            continue
+        try:
+            found, content[part] = _compare_part(base, written, replay, footprint, part)
+        except DocpatchError:
+            found = [Difference(part, "its content changed, and cannot be read as XML")]
+        differences += found
+    return Verdict(differences, changed, content)
+
+
+def _compare_listing(base: Package, written: Package, expected: Package) -> Iterator[Difference]:
+    for part in dict.fromkeys([*expected.parts, *written.parts]):
+        if is_plumbing(part):
+            continue
+        if not expected.has(part):
+            yield Difference(part, "an extra part was added")
+        elif not written.has(part):
+            yield Difference(part, "the part is missing")
+        elif expected.types.of(part) != written.types.of(part):
+            yield Difference(part, "its content type changed")
+    before, after = ([member.name for member in side.archive.members] for side in (base, written))
+    both = set(before) & set(after)
+    if [name for name in before if name in both] != [name for name in after if name in both]:
+        yield Difference("", "the members of the ZIP file changed order")
+
+
+def _links(package: Package, source: str) -> set[object]:
+    return {(link.id, link.type, link.external, link.target) for link in package.relationships(source)}
+
+
+def _compare_part(
+    base: Package, written: Package, replay: Replay, footprint: Footprint, part: str
+) -> tuple[list[Difference], str]:
+    """The differences, and the digest that the audit record keeps."""
+    expected = replay.copy.package
+    if expected.is_body(part) and part not in footprint.parts:
+        return _compare_body(base.blocks, written.blocks_like(base), replay, footprint)
+    if expected.is_parsed(part):
+        found = _compare_trees(replay, part, expected.xml(part), written.xml(part))
+    else:
+        found = [] if expected.read(part) == written.read(part) else [Difference(part, "its content changed")]
+    is_whole = part in footprint.parts
+    return found, packages.part_digest(written, part) if is_whole else canonical.digest([written.xml(part)])
+
+
+def _compare_body(
+    old: BlockIndex, new: BlockIndex, replay: Replay, footprint: Footprint
+) -> tuple[list[Difference], str]:
+    package = replay.copy.package
+    part = package.main
+    touched = {entry.block for entry in footprint.claims if entry.part == part}
+    differences = []
+    if OUTSIDE_BLOCKS in touched or (old.head, old.tail) != (new.head, new.tail):
+        differences += _compare_trees(replay, part, replay.copy.shell, xml.parse(new.head + new.tail, part))
+    if replay.blocks_changed:
+        blocks = list(xml.children(package.body.element))
+        numbers = list(map(replay.number_in_place, blocks))
+    else:
+        blocks, numbers = [], list(range(len(old)))
+    if len(numbers) != len(new):
+        return [
+            Difference(part, "a block was added" if len(new) > len(numbers) else "a block is missing")
+        ], ""
+    covered: dict[int, Element] = {}
+    for position, number in enumerate(numbers):
+        if number is None:
+            covered[position] = blocks[position]
+        elif number in touched:
+            covered[position] = package.body.block(number)
+        elif old.block(number) != new.block(position):
+            differences.append(Difference(part, "a block outside the footprint changed", number, 0))
+    found = new.parse(list(covered))
+    for block, own in zip(covered.values(), found, strict=True):
+        differences += _compare_trees(replay, part, block, own)
+    return differences, canonical.digest(found)
+
+
+def _compare_trees(replay: Replay, part: str, expected: Element, written: Element) -> list[Difference]:
+    try:
+        Trees().compare(expected, written)
+    except DifferenceError as error:
+        return [error.at(replay.copy.place_of_twin(error.element), part)]
+    return []
