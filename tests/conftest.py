@@ -25,8 +25,8 @@ MISSING = [marker for marker, found in AVAILABLE.items() if not found]
 
 
 def pytest_configure(config):
-    if os.environ.get("DOCPATCH_REQUIRE_TOOLS") and (tools := set(MISSING) - {"corpus"}):
-        raise pytest.UsageError(f"Missing for the full suite: {', '.join(sorted(tools))}")
+    if os.environ.get("DOCPATCH_REQUIRE_TOOLS") and MISSING:
+        raise pytest.UsageError(f"Missing for the full suite: {', '.join(MISSING)}")
 
 
 def pytest_report_header(config):

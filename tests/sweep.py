@@ -17,12 +17,17 @@ from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).parents[1] / "src"), str(Path(__file__).parent)]
 
-from support import contract, corpus  # noqa: E402
+from support import contract, corpus, damage  # noqa: E402
 
 CASES = contract.load_cases()
 
 
 def attempt(job):
+    damage.REFUSED.clear()
+    return *outcome_of(job), damage.REFUSED.copy()
+
+
+def outcome_of(job):
     key, path, validate = job
     with tempfile.TemporaryDirectory() as folder:
         try:
@@ -60,12 +65,13 @@ def main():
     jobs.sort(key=lambda job: (job[1].stat().st_size, job[1]))
     skipped = set(list(dict.fromkeys(path for _, path, _ in jobs))[: options.skip])
     jobs = [job for job in jobs if job[1] not in skipped]
-    counts, reached = defaultdict(Counter), None
+    counts, refused, reached = defaultdict(Counter), Counter(), None
     with suppress(KeyboardInterrupt), ProcessPoolExecutor(options.jobs) as pool:  # Then count what has run.
-        for (key, path, _), (outcome, reason) in zip(
+        for (key, path, _), (outcome, reason, plants) in zip(
             jobs, pool.map(attempt, jobs, chunksize=40), strict=True
         ):
             counts[key][outcome] += 1
+            refused += plants
             reached = path
             if reason:
                 print(f"{outcome} {key[0]} {path.name}: {reason}", file=sys.stderr, flush=True)
@@ -74,6 +80,7 @@ def main():
     print("| Operation | Files | Applied | Refused | Failed |\n|---|---|--:|--:|--:|")
     for (op, folder), count in sorted(counts.items()):
         print(f"| {op} | {folder} | {count['applied']} | {count['refused']} | {count['failed']} |")
+    print(f"\nPlants refused: {refused.total()} {dict(refused)}")
     return int(not jobs or any(count["failed"] for count in counts.values()))
 
 

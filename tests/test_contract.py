@@ -35,7 +35,7 @@ def test_on_real_files(op, folder, tmp_path):
     random.Random(op).shuffle(files)
     applied = 0
     for path in (path for path in files if path.stat().st_size < 400_000):
-        validate = not applied and validator.BINARY is not None and len(op) % 3 == 0  # It takes a second.
+        validate = not applied and validator.BINARY is not None
         applied += contract.run(CASES[op, folder], path, tmp_path, validate=validate) == "applied"
         if applied == 2:
             break

@@ -1,6 +1,6 @@
 from docpatch import DocpatchError
 from support.contract import Trial, case
-from support.planted import SENTENCE, findings
+from support.layout_faults import SENTENCE, findings
 
 
 @case("fit_text", "pptx")

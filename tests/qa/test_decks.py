@@ -9,7 +9,7 @@ from docpatch.qa import report
 from docpatch.slides.format import SlidesFormat
 from support import build, corpus
 from support.driver import refused
-from support.planted import FAULTS, SENTENCE, append, box, deck, filled, findings, picture, rules, table
+from support.layout_faults import FAULTS, SENTENCE, append, box, deck, filled, findings, picture, rules, table
 
 MORPH = '<p:transition><m:morph xmlns:m="http://schemas.microsoft.com/office/powerpoint/2015/09/main"/></p:transition>'
 

@@ -4,7 +4,7 @@ from docpatch.package.package import Package
 from docpatch.qa import report
 from docpatch.word.format import WordFormat
 from support.build import bookmark, control, field, p, r, table, word
-from support.planted import DOCUMENT_FAULTS, contents, findings, heading, rules
+from support.layout_faults import DOCUMENT_FAULTS, contents, findings, heading, rules
 
 LANDSCAPE = '<w:pgSz w:w="20000" w:h="12240"/>'
 

@@ -1,7 +1,7 @@
 import pytest
 
 from support.driver import refused
-from support.planted import FAULTS, SENTENCE, box, deck, filled, picture, rules
+from support.layout_faults import FAULTS, SENTENCE, box, deck, filled, picture, rules
 
 SLIDE = "ppt/slides/slide1.xml"
 FIT = {"op": "fit_text", "target": "s1/sh3"}

@@ -3,7 +3,7 @@
 import pytest
 
 from support.build import STYLES, p, word
-from support.planted import DOCUMENT_FAULTS, FAULTS, findings
+from support.layout_faults import DOCUMENT_FAULTS, FAULTS, findings
 
 THIRD_LEVEL = '<w:style w:type="paragraph" w:styleId="Titre3"><w:name w:val="heading 3"/></w:style>'
 

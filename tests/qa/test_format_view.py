@@ -1,7 +1,7 @@
 import pytest
 
 from support import build, corpus
-from support.planted import box, deck, filled, table
+from support.layout_faults import box, deck, filled, table
 
 
 def test_inherited_values_name_their_owner(load):

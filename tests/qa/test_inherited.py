@@ -12,7 +12,7 @@ from docpatch.package.package import Package
 from docpatch.slides.objects import geometry
 from docpatch.slides.objects.geometry import Box
 from support import build
-from support.planted import append, deck
+from support.layout_faults import append, deck
 
 SLIDE = "ppt/slides/slide1.xml"
 

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from support.planted import SENTENCE, box, deck, filled, findings, picture, rules
+from support.layout_faults import SENTENCE, box, deck, filled, findings, picture, rules
 
 
 def plain(color):

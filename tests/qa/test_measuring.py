@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import docpatch
 from docpatch.drawing.measure.paragraphs import Paragraph, lines
-from support.planted import SENTENCE, box, deck
+from support.layout_faults import SENTENCE, box, deck
 
 
 def broken(text, width, **properties):

@@ -9,7 +9,7 @@ from docpatch.slides.motion import effect_order, timing
 from slides.decks import FIRST, beside, numbered, parts, titles
 from support import build
 from support.driver import Driver
-from support.planted import box, deck, filled, picture
+from support.layout_faults import box, deck, filled, picture
 
 TRIGGERS = st.sampled_from(["on_click", "with_previous", "after_previous"])
 NUMBERS = st.integers(0, 5)

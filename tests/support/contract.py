@@ -7,14 +7,14 @@ nothing for the operation to act on.
 import importlib
 import pickle
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple
-from unittest import mock
 
 from docpatch import DocpatchError, Document
 from docpatch.commands import apply
-from docpatch.engine import pipeline, runner
-from support import oracle, redline, validator
+from docpatch.engine import pipeline
+from support import damage, oracle, redline, validator
 from support.driver import Driver
 
 CASES = {}
@@ -29,6 +29,8 @@ class Trial(NamedTuple):
     """Takes the driver after the edit, and asserts the expected result."""
     trackable: bool = False
     """Whether, in Word, it is also tried as a tracked change."""
+    copies: bool = False
+    """Whether it copies markup of the file, and so any error that this markup has."""
 
 
 def case(op, *folders, sample=None):
@@ -82,10 +84,10 @@ def run(make, source, folder, *, validate):
     assert oracle.changed_members(base, result) == set(receipt["changed_parts"])
     trial.check(driver)
     if validate:
-        assert validator.new_errors(driver.path, driver.file) == []
+        assert validator.new_errors(driver.path, driver.file, copies=trial.copies) == []
     assert Document(driver.file).verify(against=_fresh(driver, base).path, audit=receipt["audit"])["verified"]
-    _refuses_a_stray_change(base, trial, folder)
-    assert _in_memory(base, trial, folder) == result, "the same patch gave other bytes"
+    again = damage.refuses_every_plant(lambda: _in_memory(base, trial, folder), len(trial.operations))
+    assert again == result, "the same patch gave other bytes"
     if trial.trackable and driver.path.suffix.startswith(".do"):
         _tracks_faithfully(_fresh(driver, base), trial, result, validate=validate)
     return "applied"
@@ -97,51 +99,19 @@ def _fresh(driver, data):
     return Driver(driver.folder, path, allow_risks=RISKS)
 
 
-def _in_memory(base, trial, folder):
-    request = {"operations": trial.operations, "track": False, "guard": {"require_preconditions": False}}
+def _in_memory(base, trial, folder, track=False):
+    request = {"operations": trial.operations, "track": track, "guard": {"require_preconditions": False}}
     return pipeline.apply_to_bytes(
         base, request, apply.host(apply.Options(allowed_risks=RISKS, folders=[folder]))
     ).result
 
 
-def _refuses_a_stray_change(base, trial, folder):
-    real = runner.Sweeper.sweep
-
-    def sweep_and_stray(sweeper, *, final):
-        real(sweeper, final=final)
-        edit = sweeper._edit
-        if final and (element := _unclaimed_neighbour(edit)) is not None:
-            element.set("stray", "1")
-        elif final:
-            edit.package.write("stray.xml", b"<stray/>")
-
-    with mock.patch.object(runner.Sweeper, "sweep", sweep_and_stray):
-        try:
-            _in_memory(base, trial, folder)
-        except DocpatchError as error:
-            assert error.code == "VERIFICATION_FAILED", error
-        else:
-            raise AssertionError("a stray change was published")
-
-
-def _unclaimed_neighbour(edit):
-    touches = edit.steps.log
-    holding = {element for touch in touches for element in touch.lineage}
-    claimed = {touch.element for touch in touches if touch.kind != "insert"}
-    for touch in touches[:1]:
-        for element in filter(lambda e: e is not None, (touch.beside, *touch.lineage)):
-            for other in (*element.itersiblings("*"), *element.itersiblings("*", preceding=True)):
-                part = edit.package.part_of(other)
-                is_free = other not in holding and claimed.isdisjoint(other.iterancestors())
-                if is_free and other in edit.package.places and part and part not in edit.steps.parts:
-                    return other
-    return None
-
-
 def _tracks_faithfully(driver, trial, direct, *, validate):
     receipt = driver.apply(*trial.operations, track={"author": redline.AUTHOR})
     if validate:
-        assert validator.new_errors(driver.path, driver.file) == []
+        assert validator.new_errors(driver.path, driver.file, copies=trial.copies) == []
+    apply = partial(_in_memory, driver.original, trial, driver.folder, {"author": redline.AUTHOR})
+    damage.refuses_every_plant(apply, len(trial.operations))
     files = map(oracle.members, (driver.original, driver.data, direct))
     difference = next(redline.differences(*files, receipt["warnings"]), None)
     assert difference is None, difference

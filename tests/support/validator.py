@@ -23,10 +23,10 @@ def errors(path):
 _sources = {}
 
 
-def new_errors(before, after):
-    """Kinds of error that `after` has and `before` lacks. A copy of faulty markup is not a new kind."""
+def new_errors(before, after, copies=False):
+    """The errors that `after` has more often than `before`. With `copies`, each old one may stand twice."""
     if not (found := errors(after)):
         return []
     if (key := hashlib.sha256(Path(before).read_bytes()).digest()) not in _sources:
         _sources[key] = errors(before)
-    return sorted(found.keys() - _sources[key].keys())
+    return sorted(error for error, count in found.items() if count > _sources[key][error] * (1 + copies))
