@@ -1,4 +1,5 @@
 # Only the Linux checks have been run so far, and not through this file.
+# The full job needs the corpus of real files at DOCPATCH_CORPUS; see CONTRIBUTING.md.
 name: test
 on: [push, pull_request]
 permissions:

@@ -56,13 +56,13 @@ def _marker(claim, region):
 
 
 def _sibling(claim, region):
-    """Remove a neighbour of what the step edits."""
+    """Change a neighbour of what the step edits."""
     places = (*region, *claim.beside)
     others = (other for e in places for other in (*e.itersiblings("*"), *e.itersiblings("*", preceding=True)))
     found = next((other for other in others if other not in region and other.tag != UNLOADED), None)
     if found is None and claim.beside:
         found = claim.beside[0]
-    return None if found is None or found.tag == UNLOADED else lambda: xml.remove(found)
+    return None if found is None or found.tag == UNLOADED else lambda: found.set("stray", "1")
 
 
 def _animation(claim, region):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from docpatch.package.namespaces import W, local_name
+from docpatch.package.namespaces import A, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import ANY, Splice
 from docpatch.protocol.hunks import Hunk, spliced
@@ -75,21 +75,28 @@ class SpliceCheck:
 
     def _keeps_formatting(self, after: Stream, stretch: _Stretch) -> bool:
         length, source, offset, is_kept = stretch
-        if source < 0:
-            return True
         before, ranges = self._before, self._claim.formats
         edges = {edge - offset for own in ranges for edge in own[:2] if offset < edge < offset + length}
         changes = (*after.changes_within(offset, length), *before.changes_within(source, length * is_kept))
         for at in {0, *edges, *changes}:
-            old, new = before.formats[source + at * is_kept], after.formats[offset + at]
-            if old == new:
+            new = after.formats[offset + at]
+            if source >= 0 and (old := before.formats[source + at * is_kept]) == new:
                 continue
             free = {name for own in ranges if own.start <= offset + at < own.end for name in own.names}
+            if source < 0:
+                if not self._is_known_formatting(new, free | {A.hlinkClick, A.hlinkMouseOver, "@err"}):
+                    return False
+                continue
             if is_kept and (old.revisions != new.revisions or (not free and old.change != new.change)):
                 return False
             if _without(old, free) != _without(new, free):
                 return False
         return True
+
+    def _is_known_formatting(self, new: Format, free: set[str]) -> bool:
+        """New text that follows no character has no formatting, or some that the paragraph holds already."""
+        held = (Format.of(own) for twin in self._twins for own in twin.iter(W.rPr, A.rPr, A.endParaRPr))
+        return not (wanted := _without(new, free)) or any(_without(own, free) == wanted for own in held)
 
     def _compare_markers(self, after: Stream, kept: list[_Stretch]) -> None:
         waiting = [marker for marker in reversed(self._before.markers) if marker.element not in self._dropped]

@@ -40,6 +40,10 @@ class Format(NamedTuple):
     change: Hashable = None
     """Its pending change of formatting."""
 
+    @classmethod
+    def of(cls, properties: Element) -> Self:
+        return cls(_properties(properties))
+
 
 class Marker(NamedTuple):
     offset: int
