@@ -30,7 +30,7 @@ def today(edit: Edit, date_format: str) -> str:
 
 
 def write_result(edit: Edit, span: Span, result: str) -> Span:
-    """Type the result over a span, so that it takes the look that any new text would."""
+    """Type the result over a span, so that it takes the formatting that any new text would."""
     if span.text != result:
         apply_hunks(edit, [(span, [Hunk(0, len(span.text), result)])])
     return Span(span.paragraph, span.start, span.start + len(result))

@@ -6,6 +6,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
 from docpatch.slides.guids import guid
 from docpatch.slides.model import slides_model
 from docpatch.slides.pages import placeholders
@@ -32,15 +33,16 @@ def insert(edit: Edit, span: Span, wanted: FieldRequest) -> Span:
     else:
         raise DocpatchError("INVALID_REQUEST", 'Slides have only "slide_number" and "date" fields.')
     result = fields.write_result(edit, span, text)
-    edit.allow.inline(paragraph.element, paragraph.text, A.fld)
-    field, *rest = paragraph.isolate(edit, result.start, result.end)
-    for run in rest:
-        edit.allow.remove(run)
-        xml.remove(run)
-    field.tag = A.fld
-    field.set("id", guid(edit, paragraph.part, type_))
-    field.set("type", type_)
-    field[-1].text = text
+    field, *rest = runs = paragraph.isolate(edit, result.start, result.end)
+    hunk = Hunk(result.start, result.end, text, result.start)  # A field is one run, formatted as the first.
+    replaced = [run for run in runs if run.tag == A.fld]
+    with edit.steps.splice(paragraph.element, paragraph.text, [hunk], adds=[A.fld], drops=replaced):
+        for run in rest:
+            xml.remove(run)
+        field.tag = A.fld
+        field.set("id", guid(edit, paragraph.part, type_))
+        field.set("type", type_)
+        field[-1].text = text
     return result
 
 
@@ -54,12 +56,13 @@ def remove(edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
         or any(piece.run is field for piece in span.paragraph.pieces_in(span.start, span.end))
     ]
     for paragraph, field in found:
-        edit.allow.subtree(paragraph.element)
-        if keep_text and field.findtext(A.t):
-            field.addprevious(xml.make(A.r, None, *field.iterchildren(A.rPr, A.t)))
-        else:
+        own = [Hunk(piece.start, piece.end, "") for piece in paragraph.pieces if piece.run is field]
+        with edit.steps.splice(paragraph.element, paragraph.text, [] if keep_text else own, drops=[field]):
+            if keep_text and own:
+                field.addprevious(xml.make(A.r, None, *field.iterchildren(A.rPr, A.t)))
+            xml.remove(field)
+        if not keep_text:
             edit.rewritten.add(paragraph.element)
-        xml.remove(field)
     edit.confirm(all(field.getparent() is None for _, field in found), "the fields are gone")
     return bool(found)
 

@@ -33,11 +33,10 @@ def link_object(edit: Edit, shape: Node, destination: Destination | None) -> boo
     old = properties.find(A.hlinkClick)
     if old is not None and old.get("action", "").startswith(("ppaction://media", "ppaction://ole")):
         raise DocpatchError("UNSUPPORTED_OPERATION", "A click on that shape plays it, so it takes no link.")
-    if old is not None or destination is not None:
-        edit.allow.properties(properties, "a:hlinkClick")
-        order.drop(properties, A.hlinkClick)
-    if destination is not None:
-        order.insert(properties, _click(edit, shape.part, destination))
+    if destination is None:
+        edit.steps.drop(properties, A.hlinkClick)
+    else:
+        edit.steps.put(properties, _click(edit, shape.part, destination))
     edit.confirm((properties.find(A.hlinkClick) is None) == (destination is None), "the shape has its link")
     return old is not None
 
@@ -59,12 +58,11 @@ def _write(edit: Edit, span: Span, click: Element | None) -> None:
         raise DocpatchError(
             "UNSUPPORTED_OPERATION", "Text in a chart or SmartArt takes no link. Link its shape."
         )
-    edit.allow.looks(paragraph.element, paragraph.text, span.start, span.end, "a:hlinkClick")
-    for run in paragraph.isolate(edit, span.start, span.end):
-        order.drop(run.find(A.rPr), A.hlinkClick)
-        if click is not None:
-            order.insert(order.ensure(run, A.rPr), xml.clone(click))
-    paragraph.reread()
+    with edit.steps.format(paragraph.element, paragraph.text, span.start, span.end, "a:hlinkClick"):
+        for run in paragraph.isolate(edit, span.start, span.end):
+            order.drop(run.find(A.rPr), A.hlinkClick)
+            if click is not None:
+                order.insert(order.ensure(run, A.rPr), xml.clone(click))
 
 
 def _click(edit: Edit, part: str, destination: Destination) -> Element:

@@ -7,10 +7,9 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.word.fields import field_codes, field_writer
-from docpatch.word.fields.destinations import bookmark_at
+from docpatch.word.fields.destinations import hidden_bookmarks
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
 from docpatch.word.pages import text_area
@@ -51,7 +50,11 @@ def paragraphs(
     """The whole field, not yet in place. Its page numbers are "?" until they are refreshed."""
     switches = field_codes.arguments(instruction)
     width_twips = text_area.size_emu(model, beside)[0] // EMU_PER_TWIP
-    made = [_entry(edit, model, entry, switches, width_twips) for entry in wanted]
+    starts = hidden_bookmarks(edit, model, model.body.part, [entry.paragraph for entry in wanted], "_Toc")
+    made = [
+        _entry(edit, model, entry, start.get(W.name, ""), switches, width_twips)
+        for entry, start in zip(wanted, starts, strict=True)
+    ]
     if not made:
         made = [xml.make(W.p, None, *tracking.as_inserted(edit, [runs.make_run(_NO_ENTRIES)]))]
     *opening, end = field_codes.make_field(instruction, [])
@@ -59,6 +62,12 @@ def paragraphs(
     made[0][position:position] = tracking.as_inserted(edit, opening)
     made[-1].extend(tracking.as_inserted(edit, [end]))
     return made
+
+
+def texts(instruction: str, wanted: list[Entry]) -> list[str]:
+    """What each of `paragraphs` must read as."""
+    page = "" if "\\n" in field_codes.arguments(instruction) else "\t?"
+    return [entry.text + page for entry in wanted] or [_NO_ENTRIES]
 
 
 def is_current(wanted: list[Entry], shown: list[Element]) -> bool:
@@ -100,10 +109,10 @@ def _levels(model: WordModel, switches: dict[str, str]) -> dict[int, int]:
     return levels
 
 
-def _entry(edit: Edit, model: WordModel, entry: Entry, switches: dict[str, str], width_twips: int) -> Element:
-    name = bookmark_at(edit, model, Node("paragraph", model.body.part, entry.paragraph), "_Toc").get(
-        W.name, ""
-    )
+def _entry(
+    edit: Edit, model: WordModel, entry: Entry, name: str, switches: dict[str, str], width_twips: int
+) -> Element:
+    """`name` is that of the bookmark to which it leads."""
     style = "table of figures" if "\\c" in switches else f"toc {entry.level}"
     element = blank_paragraph(model.style_id(edit, style))
     is_strict = edit.package.is_strict

@@ -1,5 +1,7 @@
 """The bookmark through which a link or a reference names a place."""
 
+from collections.abc import Iterator, Sequence
+
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import W
@@ -12,7 +14,7 @@ from docpatch.word.paragraphs import reader
 _FIRST_NUMBER = 100_000_000
 
 
-def bookmark_at(edit: Edit, model: WordModel, place: Node, prefix: str = "_Ref") -> Element:
+def bookmark_at(edit: Edit, model: WordModel, place: Node) -> Element:
     """The start of a bookmark; for a paragraph or heading, of a hidden one around its text, as Word makes them."""
     if place.kind == "bookmark":
         return place.element
@@ -20,21 +22,37 @@ def bookmark_at(edit: Edit, model: WordModel, place: Node, prefix: str = "_Ref")
         raise DocpatchError(
             "INVALID_REQUEST", 'In a Word document, "to" is a bookmark, heading or paragraph.'
         )
-    element = place.element
-    for start in element.iterchildren(W.bookmarkStart):
-        name = start.get(W.name, "")
-        if name.startswith(prefix) and model.text(Node("bookmark", place.part, start)) == reader.text_of(
-            element
-        ):
-            return start
-    taken = {node.element.get(W.name, "").casefold() for node in model.counted("bookmark")}
+    return hidden_bookmarks(edit, model, place.part, [place.element], "_Ref")[0]
+
+
+def hidden_bookmarks(
+    edit: Edit, model: WordModel, part: str, paragraphs: Sequence[Element], prefix: str
+) -> list[Element]:
+    """For each paragraph, the start of a bookmark around its text whose name has the prefix. Missing ones are added."""
+    found = [next(_around_text(model, part, paragraph, prefix), None) for paragraph in paragraphs]
+    bookmarks = model.counted("bookmark") if None in found else []
+    taken = {node.element.get(W.name, "").casefold() for node in bookmarks}
+    return [
+        _add(edit, paragraph, prefix, taken) if start is None else start
+        for paragraph, start in zip(paragraphs, found, strict=True)
+    ]
+
+
+def _around_text(model: WordModel, part: str, paragraph: Element, prefix: str) -> Iterator[Element]:
+    for start in paragraph.iterchildren(W.bookmarkStart):
+        is_named = start.get(W.name, "").startswith(prefix)
+        if is_named and model.text(Node("bookmark", part, start)) == reader.text_of(paragraph):
+            yield start
+
+
+def _add(edit: Edit, paragraph: Element, prefix: str, taken: set[str]) -> Element:
     id_ = word_state(edit).ids.annotation()
     number = _FIRST_NUMBER + int(id_)
     while f"{prefix.lower()}{number}" in taken:
         number += 1
-    with edit.steps.supporting():
-        edit.allow.inline(element, reader.text_of(element), W.bookmarkStart, W.bookmarkEnd)
+    taken.add(f"{prefix.lower()}{number}")
     start = xml.make(W.bookmarkStart, {W.id: id_, W.name: f"{prefix}{number}"})
-    element.insert(int(element.find(W.pPr) is not None), start)
-    element.append(xml.make(W.bookmarkEnd, {W.id: id_}))
+    with edit.steps.supporting(), edit.steps.inline(paragraph, W.bookmarkStart, W.bookmarkEnd):
+        paragraph.insert(int(paragraph.find(W.pPr) is not None), start)
+        paragraph.append(xml.make(W.bookmarkEnd, {W.id: id_}))
     return start

@@ -86,11 +86,11 @@ def fields_in(roots: Iterable[Element]) -> list[Field]:
     return read(leaf for root in roots for leaf in reader.own(root, *LEAVES, W.fldSimple))
 
 
-def make_field(instruction: str, result: list[Element], look: Element | None = None) -> list[Element]:
+def make_field(instruction: str, result: list[Element], properties: Element | None = None) -> list[Element]:
     """The runs of a field around those of its result: one for each marker, as Word writes them."""
 
     def run(leaf: Element) -> Element:
-        made = runs.make_run("", look)
+        made = runs.make_run("", properties)
         made.append(leaf)
         return made
 
@@ -102,9 +102,9 @@ def make_field(instruction: str, result: list[Element], look: Element | None = N
 
 
 def enclose(edit: Edit, first: Element, last: Element, instruction: str) -> None:
-    """Make the claimed inline elements from `first` to `last` the result of a new field."""
-    look = None if instruction.startswith("HYPERLINK") else first.find(W.rPr)
-    *opening, end = make_field(instruction, [], look)
+    """Make the inline elements from `first` to `last` the result of a new field. Call it within an `inline` step."""
+    properties = None if instruction.startswith("HYPERLINK") else first.find(W.rPr)
+    *opening, end = make_field(instruction, [], properties)
     tracking.insert_runs(edit, [end], last, after=True)
     tracking.insert_runs(edit, opening, first, after=False)
 
@@ -126,16 +126,16 @@ def arguments(instruction: str) -> dict[str, str]:
     return found
 
 
-def expand(simple: Element) -> list[Element]:
-    """Write a `w:fldSimple` in the long form, which alone can be tracked. The caller has claimed its paragraph."""
-    content = [child for child in xml.children(simple) if child.tag != W.fldData]
-    made = make_field(simple.get(W.instr, ""), content, simple.find(f".//{W.r}/{W.rPr}"))
-    made[0][-1].extend(simple.findall(W.fldData))
-    made[0][-1].attrib.update({name: value for name, value in simple.items() if name != W.instr})
-    for element in made:
-        simple.addprevious(element)
-    xml.remove(simple)
-    return made
+def expand(edit: Edit, simple: Element) -> list[Element]:
+    """Write a `w:fldSimple` in the long form, which alone can be tracked. Returns what takes its place."""
+    *opening, end = make_field(simple.get(W.instr, ""), [], simple.find(f".//{W.r}/{W.rPr}"))
+    data, begin = simple.findall(W.fldData), opening[0][-1]
+    begin.extend(map(xml.clone, data))
+    begin.attrib.update({name: value for name, value in simple.items() if name != W.instr})
+    edit.steps.insert(opening, before=simple)
+    edit.steps.insert(end, after=simple)
+    edit.steps.remove(*data)
+    return [*opening, *edit.steps.unwrap(simple), end]
 
 
 def carried(leaf: Element) -> Element:

@@ -162,15 +162,14 @@ class Refresh:
         follows_text = span is not None and span.start > 0
         if follows_text:
             field_writer.delete(edit, model, field)
-        for paragraph in reversed(made) if follows_text else made:
-            place_block(edit, paragraph, first, after=follows_text)
-        model.refresh()
+        lines = list(zip(made, contents.texts(field.instruction, wanted), strict=True))
+        for paragraph, text in reversed(lines) if follows_text else lines:
+            place_block(edit, paragraph, first, after=follows_text, text=text)
         if not follows_text:
             field_writer.delete(edit, model, field)
         is_bare = not reader.text_of(last) and next(last.iter(W.br, W.drawing, W.pict), None) is None
         if is_bare and not ends_section(last) and edit.is_there(Node("paragraph", part, last)):
             block_deletion.delete_blocks(edit, model, [last])
-        model.refresh()
         edit.created(Node("range", part, made[0], tuple(Node("paragraph", part, each) for each in made)))
         if self._scope is not None:
             self._scope.update(made)

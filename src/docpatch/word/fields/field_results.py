@@ -37,13 +37,15 @@ def write_result(edit: Edit, model: WordModel, part: str, field: Field, text: st
     if span.text and span.text != text:
         span.paragraph.splice(edit, [PlacedHunk(Hunk(span.start, span.end, text, span.start))])
     elif text and not span.text:
-        _start_result(edit, span.paragraph.element, field, field.end, text)
+        paragraph, hunk = span.paragraph, Hunk(span.start, span.end, text)
+        adds = [W.fldChar] if field.separate is None else []
+        with edit.steps.splice(paragraph.element, paragraph.text, [hunk], adds=adds):
+            _start_result(edit, field, field.end, text)
+        edit.rewritten.add(paragraph.element)
     return True
 
 
-def _start_result(edit: Edit, paragraph: Element, field: Field, end: Element, text: str) -> None:
-    edit.allow.subtree(paragraph)
-    edit.rewritten.add(paragraph)
+def _start_result(edit: Edit, field: Field, end: Element, text: str) -> None:
     if end.tag == W.fldSimple:
         end.extend(tracking.as_inserted(edit, [runs.make_run(text)]))
         return

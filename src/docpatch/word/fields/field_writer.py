@@ -34,10 +34,7 @@ def insert(edit: Edit, span: Span, wanted: FieldRequest) -> Span:
     if paragraph.element.tag != W.p:
         raise DocpatchError("UNSUPPORTED_OPERATION", "A chart's fields are kept, not edited.")
     instruction, text = _code_and_result(edit, model, span, wanted)
-    paragraph.reread()
     result = fields.write_result(edit, span, text)
-    edit.allow.inline(paragraph.element, paragraph.text, W.fldChar, W.instrText)
-    runs = paragraph.isolate(edit, result.start, result.end)
     is_nested = any(
         e.kind == "field" for p in paragraph.pieces_in(result.start, result.end) for e in p.enclosures
     )
@@ -45,7 +42,9 @@ def insert(edit: Edit, span: Span, wanted: FieldRequest) -> Span:
         raise DocpatchError(
             "UNSUPPORTED_OPERATION", "That text is a field already. remove_field makes it plain."
         )
-    field_codes.enclose(edit, runs[0], runs[-1], instruction)
+    with edit.steps.inline(paragraph.element, W.fldChar, W.instrText):
+        runs = paragraph.isolate(edit, result.start, result.end)
+        field_codes.enclose(edit, runs[0], runs[-1], instruction)
     return result
 
 
@@ -76,7 +75,6 @@ def remove(edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
         unlink_fields(edit, model, [*outermost, *chosen])
     for field in () if keep_text else outermost:
         delete(edit, model, field)
-    model.refresh()
     left = {field.begin for field in fields_of(model.story_of(story.root))}
     edit.confirm(left.isdisjoint(field.begin for field in outermost), "the fields are gone")
     return True
@@ -91,7 +89,7 @@ def fields_of(story: Story) -> list[Field]:
 def unlink_fields(edit: Edit, model: WordModel, doomed: list[Field]) -> None:
     """Delete the markers and code of fields, and leave their results."""
     leaves = {leaf: None for field in doomed for leaf in _in_long_form(edit, field).leaves}
-    runs = [extents.own_run(edit, leaf) for leaf in leaves if _claim(edit, leaf) is not None]
+    runs = [_own_run(edit, leaf) for leaf in leaves]
     paragraphs = dict.fromkeys(p for run in runs if (p := inline_holder(run)) is not None)
     story, wanted = model.story_of(runs[0]), set(runs)
     in_order = [run for p in sorted(paragraphs, key=story.index) for run in p.iter(W.r) if run in wanted]
@@ -101,13 +99,12 @@ def unlink_fields(edit: Edit, model: WordModel, doomed: list[Field]) -> None:
 def delete(edit: Edit, model: WordModel, field: Field) -> None:
     field = _in_long_form(edit, field)
     assert field.begin is not None and field.end is not None
-    first, last = _claim(edit, field.begin), _claim(edit, field.end)
-    begin, end = extents.own_run(edit, field.begin), extents.own_run(edit, field.end)
+    first, last = _paragraph_of(field.begin), _paragraph_of(field.end)
+    begin, end = _own_run(edit, field.begin), _own_run(edit, field.end)
     edit.rewritten.update((first, last))
     if first is last:
         block_deletion.delete(edit, model, list(extents.stretch(first, begin, end)))
         return
-    model.refresh()
     story = model.story_of(first)
     between = story.paragraphs(range(story.index(first) + 1, story.index(last)))
     edges = [*extents.stretch(first, begin, None), *extents.stretch(last, None, end)]
@@ -120,14 +117,17 @@ def delete(edit: Edit, model: WordModel, field: Field) -> None:
 def _in_long_form(edit: Edit, field: Field) -> Field:
     if field.begin is None or field.begin.tag != W.fldSimple:
         return field
-    _claim(edit, field.begin)
-    return field_codes.fields_in(field_codes.expand(field.begin))[0]
+    return field_codes.fields_in(field_codes.expand(edit, field.begin))[0]
 
 
-def _claim(edit: Edit, leaf: Element) -> Element:
+def _own_run(edit: Edit, leaf: Element) -> Element:
+    with edit.steps.divide(_paragraph_of(leaf)):
+        return extents.own_run(edit, leaf)
+
+
+def _paragraph_of(leaf: Element) -> Element:
     paragraph = inline_holder(leaf)
     assert paragraph is not None
-    edit.allow.subtree(paragraph)
     return paragraph
 
 
@@ -135,9 +135,7 @@ def _markers_in(story: Story, field: Field) -> list[Element]:
     assert field.begin is not None and field.end is not None
     if field.begin.tag == W.fldSimple:
         return list(field.begin.iterdescendants(W.fldChar, W.fldSimple))
-    first, last = (
-        story.index(p) for leaf in (field.begin, field.end) if (p := inline_holder(leaf)) is not None
-    )
+    first, last = (story.index(_paragraph_of(leaf)) for leaf in (field.begin, field.end))
     markers = [
         m for p in story.paragraphs(range(first, last + 1)) for m in reader.own(p, W.fldChar, W.fldSimple)
     ]
@@ -145,8 +143,7 @@ def _markers_in(story: Story, field: Field) -> list[Element]:
 
 
 def _position(model: WordModel, story: Story, marker: Element, *, after: bool = False) -> Position:
-    paragraph = inline_holder(marker)
-    assert paragraph is not None
+    paragraph = _paragraph_of(marker)
     offset = anchors.offset_of(Span.whole(model.paragraph(story.part, paragraph)), marker, 0)
     return story.index(paragraph), offset + (len(reader.text_of(marker)) if after else 0)
 

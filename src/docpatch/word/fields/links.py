@@ -13,6 +13,7 @@ from docpatch.text.links import Destination, links_in
 from docpatch.text.paragraph import Enclosure, Span
 from docpatch.word.fields import field_codes
 from docpatch.word.fields.destinations import bookmark_at
+from docpatch.word.fields.field_writer import fields_of, unlink_fields
 from docpatch.word.formatting import direct_format
 from docpatch.word.ids import REVISIONS
 from docpatch.word.model import WordModel, word_model, word_state
@@ -34,20 +35,20 @@ def link(edit: Edit, span: Span, destination: Destination) -> None:
     anchor = None if place is None else bookmark_at(edit, model, place).get(W.name, "")
     for piece in list(paragraph.pieces_in(span.start, span.end)):
         start, end = max(piece.start, span.start), min(piece.end, span.end)
-        direct_format.write_runs(edit, paragraph, start, end, _link_look(model, piece.run))
-    edit.allow.inline(paragraph.element, paragraph.text, *_WRAPPERS, W.fldChar, W.instrText)
-    first, last = extents.edges(edit, span)
-    if edit.author is not None:
-        # A w:hyperlink cannot be tracked, but the markers of a field can.
-        switches = (("", url), ("\\l ", anchor), ("\\o ", tooltip))
-        arguments = " ".join(switch + field_codes.quoted(text) for switch, text in switches if text)
-        field_codes.enclose(edit, first, last, f"HYPERLINK {arguments}")
-        return
-    id_ = url and edit.steps.relate(paragraph.part, "hyperlink", url, external=True)
-    attributes = {R.id: id_, W.anchor: anchor, W.tooltip: tooltip, W.history: "1"}
-    content = extents.siblings(edit, first, last)
-    content[0].addprevious(wrapper := xml.make(W.hyperlink, {name: v for name, v in attributes.items() if v}))
-    wrapper.extend(content)
+        direct_format.write_runs(edit, paragraph, start, end, _link_formatting(model, piece.run))
+    with edit.steps.inline(paragraph.element, *_WRAPPERS, W.fldChar, W.instrText):
+        first, last = extents.edges(edit, span)
+        if edit.author is not None:
+            # A w:hyperlink cannot be tracked, but the markers of a field can.
+            switches = (("", url), ("\\l ", anchor), ("\\o ", tooltip))
+            arguments = " ".join(switch + field_codes.quoted(text) for switch, text in switches if text)
+            field_codes.enclose(edit, first, last, f"HYPERLINK {arguments}")
+            return
+        id_ = url and edit.steps.relate(paragraph.part, "hyperlink", url, external=True)
+        attributes = {R.id: id_, W.anchor: anchor, W.tooltip: tooltip, W.history: "1"}
+        content = extents.siblings(edit, first, last)
+        content[0].addprevious(wrapper := xml.make(W.hyperlink, {n: v for n, v in attributes.items() if v}))
+        wrapper.extend(content)
 
 
 def unlink(edit: Edit, span: Span) -> None:
@@ -55,7 +56,7 @@ def unlink(edit: Edit, span: Span) -> None:
     linked = list(links_in(span).values())
     _dissolve(edit, span)
     for piece in [piece for own in linked for piece in paragraph.pieces_in(own.start, own.end)]:
-        if settings := _plain_look(model, piece.run):
+        if settings := _plain_formatting(model, piece.run):
             direct_format.write_runs(edit, paragraph, piece.start, piece.end, settings)
 
 
@@ -73,13 +74,12 @@ def link_object(edit: Edit, picture: Node, destination: Destination | None) -> b
     holders = [properties, *picture.element.iter("{*}cNvPr")]
     had_link = any(holder.find(A.hlinkClick) is not None for holder in holders)
     for holder in holders:
-        edit.allow.properties(holder, "a:hlinkClick")
-        order.drop(holder, A.hlinkClick)
+        edit.steps.drop(holder, A.hlinkClick)
     if destination is not None:
         url, place, tooltip = destination
         target = url if place is None else f"#{bookmark_at(edit, word_model(edit), place).get(W.name)}"
         id_ = edit.steps.relate(picture.part, "hyperlink", target or "", external=True)
-        order.insert(
+        edit.steps.put(
             properties, xml.make(A.hlinkClick, {R.id: id_} | ({"tooltip": tooltip} if tooltip else {}))
         )
     edit.confirm((properties.find(A.hlinkClick) is None) == (destination is None), "the picture has its link")
@@ -107,7 +107,7 @@ def _paragraph(span: Span) -> WordParagraph:
 
 
 def _dissolve(edit: Edit, span: Span) -> None:
-    """Take away the links that a span touches, and leave their text as it looks."""
+    """Take away the links that a span touches, and leave their text as it is formatted."""
     paragraph = _paragraph(span)
     for enclosure in links_in(span):
         wrapper = enclosure.first
@@ -116,17 +116,10 @@ def _dissolve(edit: Edit, span: Span) -> None:
         elif edit.author is not None:
             _retype(edit, paragraph, wrapper)
         else:
-            edit.allow.inline(paragraph.element, paragraph.text)
-            edit.allow.unwrap(wrapper)
-            for child in list(wrapper):
-                wrapper.addprevious(child)
-            xml.remove(wrapper)
-    paragraph.reread()
+            edit.steps.unwrap(wrapper)
 
 
 def _unfield(edit: Edit, paragraph: WordParagraph, link: Enclosure) -> None:
-    from docpatch.word.fields.field_writer import fields_of, unlink_fields
-
     model, holders = paragraph.model, (link.first, link.last)
     fields = fields_of(model.story_of(paragraph.element))
     found = [f for f in fields if any(own is not None and own in holders for own in (f.begin, f.end))]
@@ -139,9 +132,8 @@ def _unfield(edit: Edit, paragraph: WordParagraph, link: Enclosure) -> None:
 
 def _retype(edit: Edit, paragraph: WordParagraph, wrapper: Element) -> None:
     """A `w:hyperlink` goes with its text, so under tracking that is deleted and typed again after it."""
-    edit.allow.subtree(paragraph.element)
     for simple in tracked_blocks.inside(wrapper, W.fldSimple):
-        field_codes.expand(simple)
+        field_codes.expand(edit, simple)
     runs = [
         run
         for run in reader.own(wrapper, W.r)
@@ -153,22 +145,27 @@ def _retype(edit: Edit, paragraph: WordParagraph, wrapper: Element) -> None:
         order.drop(copy, *references)
         order.drop(copy.find(W.rPr), *REVISIONS)
         word_state(edit).ids.renew(copy)
-    tracking.insert_runs(edit, copies, wrapper, after=True)
     leaves = [leaf for run in runs for leaf in run.iterchildren(*references)]
-    staying = {extents.own_run(edit, leaf) for leaf in leaves}
+    anchor = wrapper
+    with edit.steps.divide(paragraph.element):
+        while xml.parent_of(anchor).tag in tracking.MARKS:
+            anchor = tracking.step_out(edit, anchor, after=True)
+    edit.steps.insert(tracking.as_inserted(edit, copies), after=anchor, copy_of=runs)
+    with edit.steps.divide(paragraph.element):
+        staying = {extents.own_run(edit, leaf) for leaf in leaves}
     block_deletion.delete(
         edit, paragraph.model, [run for run in reader.own(wrapper, W.r) if run not in staying]
     )
 
 
-def _link_look(model: WordModel, run: Element) -> Settings:
+def _link_formatting(model: WordModel, run: Element) -> Settings:
     style = model.styles.name(reader.value(run, W.rPr, W.rStyle)).casefold()
     if style and style not in _LINK_STYLES:  # A run has one character style, and this one may make it bold.
         return {"underline": True, "color": _USUAL_COLOR}
     return {"character_style": "Hyperlink"}
 
 
-def _plain_look(model: WordModel, run: Element) -> Settings:
+def _plain_formatting(model: WordModel, run: Element) -> Settings:
     if model.styles.name(reader.value(run, W.rPr, W.rStyle)).casefold() in _LINK_STYLES:
         return {"character_style": None}
     # Some programs colour and underline a link directly.

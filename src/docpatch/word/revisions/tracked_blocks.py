@@ -24,7 +24,7 @@ def mark_content(edit: Edit, element: Element, tag: str, sparing: Collection[Ele
         extents.own_run(edit, leaf)
     content = [element]
     for simple in _live(inside(element, W.fldSimple)):
-        made = field_codes.expand(simple)
+        made = field_codes.expand(edit, simple)
         content = made if simple is element else content
     for run in _live(run for root in content for run in inside(root, W.r, M.r)):
         if not any(leaf in sparing for leaf in run):
