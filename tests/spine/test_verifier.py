@@ -10,6 +10,10 @@ import pytest
 
 from docpatch import Document
 from docpatch.engine import pipeline
+from docpatch.package import order
+from docpatch.package.namespaces import W
+from docpatch.word.paragraphs import runs
+from docpatch.word.paragraphs.paragraph import WordParagraph
 from support import build
 from support.build import bookmark, p, r, word
 from support.driver import refused
@@ -161,3 +165,39 @@ def test_an_audit_record_with_impossible_claims_is_refused(load, wrong):
     audit.write_bytes(json.dumps(record).encode())
     with refused("INVALID_REQUEST", "not the audit record"):
         Document(driver.file).verify(against=driver.path, audit=audit)
+
+
+def test_a_record_of_release_0_2_still_verifies(tmp_path):
+    stored = Path(__file__).parent / "format1"
+    base, audit = stored / "base.docx", stored / "audit.json"
+    assert Document(stored / "result.docx").verify(against=base, audit=audit)["verified"]
+    for damage in (
+        swap(b"days", b"weeks"),
+        swap(b"Last", b"Lost"),
+        swap(b"Head", b"Tail", "word/header.xml"),
+    ):
+        (tmp_path / "later.docx").write_bytes(damaged((stored / "result.docx").read_bytes(), damage))
+        with refused("VERIFICATION_FAILED"):
+            Document(tmp_path / "later.docx").verify(against=base, audit=audit)
+
+
+def test_a_split_that_loses_formatting_is_refused(load, monkeypatch):
+    real = WordParagraph._children_from
+
+    def stripped(paragraph, edit, offset):
+        moving = real(paragraph, edit, offset)
+        for run in moving:
+            order.drop(run, W.rPr)
+        return moving
+
+    monkeypatch.setattr(WordParagraph, "_children_from", stripped)
+    with refused("VERIFICATION_FAILED", "p1: its text lost or changed formatting") as answer:
+        load(SOURCE).apply({"op": "replace_text", "target": "p1", "find": "30", "replace": "4\n5"})
+    assert answer["operation_index"] == 0
+
+
+def test_new_text_must_be_what_the_request_said(load, monkeypatch):
+    real = runs.make_run
+    monkeypatch.setattr(runs, "make_run", lambda text, *rest: real(text.replace("500", "5000"), *rest))
+    with refused("VERIFICATION_FAILED", "its text is not what the edit said"):
+        load(SOURCE).apply({"op": "insert_paragraph_after", "target": "p2", "text": "Pay 500."})
