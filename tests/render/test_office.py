@@ -10,6 +10,7 @@ import pytest
 
 import docpatch
 from docpatch.errors import DocpatchError
+from docpatch.commands import discovery
 from docpatch.render import cache, installation, office, process, profile
 from support.rendering import deck_of, page_texts, saved
 
@@ -23,7 +24,8 @@ if sys.argv[1:] == ["child"]:
 else:
     subprocess.run([sys.executable, __file__, "child"])
 """
-HOST = "from docpatch.render import office\nwith office.keep_warm(): office.convert([b''], 'word')"
+HOST = "from docpatch.commands import discovery
+from docpatch.render import office\nwith office.keep_warm(): office.convert([b''], 'word')"
 
 
 @pytest.fixture
@@ -102,7 +104,7 @@ def test_a_warm_application_serves_every_thread_and_is_replaced_when_it_dies(mon
     with office.keep_warm():
         assert texts_at_once("ABC") == list("ABC")
         assert [application.has_ended() for application in applications] == [False]
-        cache.clear()
+        discovery.cache(clear=True)
         applications[0].end()
         assert texts_at_once("D") == ["D"]
     assert [application.has_ended() for application in applications] == [True, True]

@@ -78,6 +78,8 @@ def doctor() -> Answer:
 
 def cache(*, clear: bool = False) -> Answer:
     """Show or clear the cache of rendered pictures."""
-    from docpatch.render import cache
+    from docpatch.render import cache, profile
 
+    if clear:
+        profile.remove_idle()
     return ok(cache.clear() if clear else cache.summary())

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import sys
 import time
 from collections.abc import Collection
@@ -64,12 +63,8 @@ def summary() -> dict[str, Any]:
 
 
 def clear() -> dict[str, Any]:
-    """Remove every entry, and each LibreOffice profile that is not in use."""
-    from docpatch.render import profile
-
+    """Remove every cached picture and PDF."""
     sizes = [status.st_size for path, status in _entries().items() if _remove(path)]
-    for idle in profile.idle():
-        shutil.rmtree(idle, ignore_errors=True)
     return {**summary(), "removed_files": len(sizes), "removed_bytes": sum(sizes)}
 
 

@@ -66,12 +66,12 @@ def claimed() -> Iterator[Profile]:
     raise DocpatchError("DOCUMENT_BUSY", f"{COUNT} other renders are running. Try again when one has ended.")
 
 
-def idle() -> Iterator[Path]:
-    """The folder of each profile that is not in use, held until the next is asked for."""
+def remove_idle() -> None:
+    """Delete each profile that is not in use."""
     for number in range(COUNT):
         with ExitStack() as held:
             if folder := _claim(number, held):
-                yield folder
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _claim(number: int, held: ExitStack) -> Path | None:
