@@ -131,28 +131,44 @@ def host(options: Options) -> Host:
     return Host(options.allowed_risks, Folders(options.folders), page_numbers)
 
 
-def receipt_of(outcome: Outcome, options: Options) -> Answer:
-    """The receipt, once the checks that the host asked for have passed."""
-    from docpatch.qa import report
+def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False) -> Answer:
+    """Run the checks that the host requires, and build the receipt."""
+    if options.require_qa or options.reopen:
+        from docpatch.commands import checks
 
-    findings = report.added_errors(outcome.run.edit.model, outcome.base, outcome.changed_parts)
-    if findings and options.require_qa:
-        message = f"The patch adds a layout error at {findings[0]['at']}: {findings[0]['message']}"
-        raise DocpatchError(
-            "VERIFICATION_FAILED", message, findings=findings[:_MOST_WARNINGS], next_action="fix_request"
+        checks.require(
+            outcome.base,
+            outcome.result,
+            require_qa=options.require_qa,
+            reopen=options.reopen,
+            allowed_risks=options.allowed_risks,
         )
     answer = ok({"revision": outcome.sha256[:16], "verified": True})
     if options.reopen:
-        from docpatch.render import pdf
-
-        with Package(outcome.result) as result:
-            pdf.reopen(result, options.allowed_risks)
         answer["reopened"] = True
-    warnings = [*findings, *outcome.description.warnings]
+    is_clean = options.require_qa or (not is_new_file and _changes_only_word_text(outcome))
+    errors = [] if is_clean else _added_errors(outcome)
+    warnings = [*errors, *outcome.description.warnings]
     answer |= {"changed_parts": outcome.changed_parts, "warnings": warnings[:_MOST_WARNINGS]}
     if len(warnings) > _MOST_WARNINGS:
         answer["more_warnings"] = len(warnings) - _MOST_WARNINGS
     return answer | receipt.brief(outcome.description, with_risks=options.dry_run)
+
+
+def _changes_only_word_text(outcome: Outcome) -> bool:
+    """Whether the receipt can skip the layout rules, which read the whole of a Word document.
+
+    Word's errors lie in tables, sections, fields and bookmarks, and the verifier has proved those unchanged.
+    """
+    steps = outcome.run.edit.steps
+    is_text = all(step.kind in ("splice", "format") and not step.has_markers for step in steps.log)
+    return outcome.base.format == "word" and is_text and not steps.parts
+
+
+def _added_errors(outcome: Outcome) -> list[dict[str, Any]]:
+    from docpatch.qa import report
+
+    return report.added_errors(outcome.run.edit.model, outcome.base, outcome.changed_parts)
 
 
 def audit_of(outcome: Outcome, envelope: Envelope) -> dict[str, Any]:

@@ -96,7 +96,7 @@ def _fitting(outcome: Outcome) -> Plan:
     from docpatch.slides.model import slides_model
 
     steps, model = Plan(), slides_model(outcome.run.edit)
-    for finding in checks.added_errors(model, None, ()):
+    for finding in checks.added_errors(model, None):
         fix = finding.fix() if callable(finding.fix) else finding.fix
         if fix and fix["op"] == "fit_text" and "mode" not in fix:
             target = model.path(checks.node(finding.part, fix["target"]))

@@ -39,14 +39,13 @@ def listing(model: Model, baseline: Model | None) -> Listing:
 
 
 def added_errors(
-    model: Model, baseline: Model | None, changed_parts: Collection[str]
+    model: Model, baseline: Model | None, changed_parts: Collection[str] | None = None
 ) -> list[dict[str, Any]]:
-    """The errors that `model` has and `baseline` had not, or not as badly. Reads only what the parts affect."""
-    if model.format == "word":
-        from docpatch.qa.word import gate
+    """The errors that are new or worse than in `baseline`.
 
-        if baseline and not gate.may_add_errors(baseline.package, model.package, changed_parts):
-            return []
+    With `changed_parts`, only the slides that those parts affect are checked.
+    """
+    if model.format == "word":
         from docpatch.qa.word import checks as word
 
         found, node_of = word.findings(model, baseline, errors_only=True), word.node

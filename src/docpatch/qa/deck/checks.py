@@ -19,7 +19,7 @@ _SHARED_TYPES = ("slideLayout+xml", "slideMaster+xml", "theme+xml", "themeOverri
 
 
 def findings(model: Model, baseline: Model | None) -> tuple[list[Finding], dict[str, str]]:
-    """With each font that this machine lacks, and what stood in for it."""
+    """The findings, and the substitute for each font that this machine lacks."""
     assert isinstance(model, SlidesModel)
     earlier = _earlier_scenes(model, baseline)
     found: list[Finding] = []
@@ -32,10 +32,14 @@ def findings(model: Model, baseline: Model | None) -> tuple[list[Finding], dict[
     return found, substituted
 
 
-def added_errors(model: Model, baseline: Model | None, changed_parts: Collection[str]) -> list[Finding]:
+def added_errors(
+    model: Model, baseline: Model | None, changed_parts: Collection[str] | None = None
+) -> list[Finding]:
+    """The new or worse errors on the slides that `changed_parts` affect, or else on every slide."""
     assert isinstance(model, SlidesModel)
     earlier = _earlier_scenes(model, baseline)
-    scenes = (Scene(model, part) for part in _affected(model, baseline, changed_parts))
+    slides = model.parts("slide") if changed_parts is None else _affected(model, baseline, changed_parts)
+    scenes = (Scene(model, part) for part in slides)
     return [finding for scene in scenes for finding in _new_on(scene, earlier, _error_rules)]
 
 

@@ -1,0 +1,28 @@
+"""The checks that a caller can require of a result before it is published: `--require-qa` and `--reopen`."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from docpatch.errors import DocpatchError
+from docpatch.formats import open_model
+from docpatch.package.package import Package
+from docpatch.protocol.model import Model
+from docpatch.qa import report
+
+_MOST_FINDINGS = 20
+
+
+def require(
+    base: Model, result: Path | bytes, *, require_qa: bool, reopen: bool, allowed_risks: Collection[str]
+) -> None:
+    """Raise unless the result passes. It is read as written and checked whole, exactly as `qa` would do."""
+    with Package(result) as package:
+        if require_qa and (errors := report.added_errors(open_model(package), base)):
+            message = f"The patch adds a layout error at {errors[0]['at']}: {errors[0]['message']}"
+            raise DocpatchError(
+                "VERIFICATION_FAILED", message, findings=errors[:_MOST_FINDINGS], next_action="fix_request"
+            )
+        if reopen:
+            from docpatch.render import pdf
+
+            pdf.reopen(package, allowed_risks)
