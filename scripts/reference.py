@@ -1,15 +1,18 @@
-"""Writes docs/reference.md from the registry and the table of commands. Run it with docpatch installed."""
+"""Writes docs/reference.md from the registry and the commands' declarations. Run it with docpatch installed."""
 
 import json
 from importlib import import_module
 from pathlib import Path
 
-from docpatch.cli.commands import COMMANDS
+from docpatch.cli import commands as cli
+from docpatch.cli.arguments import flag_of, settings_of
+from docpatch.mcp import catalogue
 from docpatch.protocol import registry, schema
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "reference.md"
 FORMATS = {"word": "Word", "slides": "decks"}
 MOST_VALUES = 16
+NOT_SENT = {"indirect": "by the tool's own arguments", "host": "set by the host", "no": "not offered"}
 
 
 def page() -> str:
@@ -21,14 +24,20 @@ def page() -> str:
 
 
 def commands():
-    for name, command in COMMANDS.items():
-        yield f"### `docpatch {name}`\n\n{command.summary}"
+    tools = catalogue.standard()
+    for command in cli.commands():
+        name = next((name for name, tool in tools.items() if command.function in tool.call.commands), None)
+        yield f"### `docpatch {command.name}`\n\n{command.summary}" + (
+            f" MCP tool: `{name}`." if name else ""
+        )
         rows = [
-            f"| `{_spelled(flag, settings)}` | {settings['help']} |"
-            for flag, settings in command.arguments.items()
+            [f"`{_spelled(each)}`", each.option.help, *([_in_tool(each, tools[name])] if name else [])]
+            for each in command.arguments()
         ]
+        head = ["Argument", "Meaning", *(["In MCP"] if name else [])]
         if rows:
-            yield "\n".join(["| Argument | Meaning |", "|---|---|", *rows])
+            lines = [f"| {' | '.join(row)} |" for row in (head, *rows)]
+            yield "\n".join([lines[0], "|---" * len(head) + "|", *lines[1:]])
 
 
 def views() -> str:
@@ -58,9 +67,16 @@ def operations():
             yield f"```json\n{json.dumps({'op': name, **kind.example}, ensure_ascii=False)}\n```"
 
 
-def _spelled(flag: str, settings: dict) -> str:
+def _spelled(argument) -> str:
+    settings = settings_of(argument)
     value = settings.get("metavar") or "\\|".join(settings.get("choices", ()))
-    return f"{flag} {value}".strip() if flag.startswith("-") else value
+    return f"{flag_of(argument) or ''} {value}".strip()
+
+
+def _in_tool(argument, tool) -> str:
+    if argument.option.mcp in NOT_SENT:
+        return NOT_SENT[argument.option.mcp]
+    return f"`{argument.name}`" + ("" if argument.name in tool.schema["properties"] else " (unlisted)")
 
 
 def _values(type_: dict) -> str:

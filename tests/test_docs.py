@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from docpatch import Document
 from docpatch.cli import arguments
-from docpatch.cli.commands import COMMANDS
 from docpatch.protocol import patch, registry, schema
 
 ROOT = Path(__file__).parents[1]
@@ -48,11 +46,6 @@ def test_commands_in_the_docs_parse():
     assert len(commands) > 10
     for command in commands:
         arguments.parse(command)
-
-
-def test_each_command_on_a_file_is_a_method():
-    on_files = {name for name, command in COMMANDS.items() if "file" in command.arguments} - {"review"}
-    assert on_files <= set(vars(Document))
 
 
 @pytest.mark.parametrize("format_", registry.FORMATS)

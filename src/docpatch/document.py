@@ -1,10 +1,24 @@
-"""The library's face: one method for each command, answering as the command line prints."""
+"""The library's interface. Each command on a file is a method, which returns what the command line prints."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 
+from docpatch.commands.declaration import Option
+from docpatch.commands.options import (
+    AnyPath,
+    Approvals,
+    DryRun,
+    NewFile,
+    Overwrite,
+    Paging,
+    Reopen,
+    RequireQa,
+    Target,
+    UnlistedVersion,
+    Version,
+)
 from docpatch.commands.source import Answer, Source, ok
 from docpatch.errors import DocpatchError
 from docpatch.protocol.paging import Page
@@ -16,17 +30,7 @@ if TYPE_CHECKING:
 
     AnyGrant = Permit | Grant | Mapping[str, Any] | str | PathLike[str]
 
-Use = Literal["original", "accepted", "candidate"]
-AnyPath = str | PathLike[str]
-
-
-class Paging(TypedDict, total=False):
-    """Which columns and which page of a list to give."""
-
-    fields: Sequence[str] | None
-    cursor: str | None
-    max_chars: int
-    max_bytes: int | None
+_JSON_FILE = "a JSON file, or - for standard input"
 
 
 class Document:
@@ -119,30 +123,34 @@ class Document:
 
     def inspect(
         self,
-        *targets: str,
-        view: str | None = None,
-        for_edit: bool = False,
-        use: Use | None = None,
+        *targets: Target,
+        view: Annotated[
+            str | None, Option("outline, text, tables and more: `capabilities` lists them", "V")
+        ] = None,
+        for_edit: Annotated[
+            bool, Option("add a patch to fill in", "edit", flag="--for", mcp="unlisted")
+        ] = False,
+        use: Version = None,
         **page: Unpack[Paging],
     ) -> Answer:
-        """Read a view of the whole document, or of targets."""
+        """Read a view of a document, or of targets."""
         from docpatch.commands import read
 
         return read.inspect(self._source, use, targets, view, Page(**page), for_edit=for_edit)
 
     def search(
         self,
-        text: str,
+        text: Annotated[str, Option("what to find", "TEXT", positional=True)],
         *,
-        within: str | None = None,
-        regex: bool = False,
-        ignore_case: bool = False,
-        whole_word: bool = False,
-        exact: bool = False,
-        use: Use | None = None,
+        within: Annotated[str | None, Option("search only here", "TARGET", flag="--in")] = None,
+        regex: Annotated[bool, Option("TEXT is a regular expression")] = False,
+        ignore_case: Annotated[bool, Option("match either case")] = False,
+        whole_word: Annotated[bool, Option("match whole words only")] = False,
+        exact: Annotated[bool, Option("tell kinds of quote, hyphen and space apart")] = False,
+        use: Version = None,
         **page: Unpack[Paging],
     ) -> Answer:
-        """Find text across runs, everywhere a reader can see it."""
+        """Find text, everywhere a reader can see it."""
         from docpatch.commands import read
         from docpatch.text.needle import Needle
 
@@ -151,18 +159,20 @@ class Document:
 
     def apply(
         self,
-        patch: Mapping[str, Any],
+        patch: Annotated[Mapping[str, Any], Option(_JSON_FILE, "P")],
         *,
-        grant: "AnyGrant | None" = None,
-        dry_run: bool = False,
-        out: AnyPath | None = None,
-        approve: Collection[str] = (),
-        restart_from_baseline: bool = False,
-        reopen: bool = False,
-        require_qa: bool = False,
-        use: Use | None = None,
+        grant: Annotated[
+            "AnyGrant | None", Option("a JSON file that limits what the patch may do", "G", mcp="host")
+        ] = None,
+        dry_run: DryRun = False,
+        out: NewFile = None,
+        approve: Approvals = (),
+        restart_from_baseline: Annotated[bool, Option("drop the candidate first", mcp="unlisted")] = False,
+        reopen: Reopen = False,
+        require_qa: RequireQa = False,
+        use: Version = None,
     ) -> Answer:
-        """Run a patch, all or nothing, and write the verified candidate (or `out`)."""
+        """Run a patch, all or nothing, and write the verified candidate."""
         from docpatch.commands import apply
 
         options = apply.Options(
@@ -187,16 +197,25 @@ class Document:
 
     def diff(
         self,
-        other: AnyPath | None = None,
+        other: Annotated[
+            AnyPath | None, Option("the newer file", "OTHER", positional=True, role="input")
+        ] = None,
         *,
-        redline: AnyPath | None = None,
-        author: str | None = None,
-        html: AnyPath | None = None,
-        overwrite: bool = False,
-        use: Use | None = None,
+        redline: Annotated[
+            AnyPath | None, Option("write the text differences as tracked changes", "OUT", role="output")
+        ] = None,
+        author: Annotated[str | None, Option("the author of the redline", "NAME")] = None,
+        html: Annotated[
+            AnyPath | None, Option("write the comparison as one page", "OUT", role="output")
+        ] = None,
+        overwrite: Overwrite = False,
+        use: UnlistedVersion = None,
         **page: Unpack[Paging],
     ) -> Answer:
-        """What changed: in the candidate, with its review token, or from this very file to `other`."""
+        """Show what changed in the candidate, or between two files.
+
+        For the candidate, the answer has the review token that `accept` needs.
+        """
         from docpatch.commands import diff
 
         outputs = diff.Outputs(_path(redline), author, _path(html), overwrite, self._allowed_risks)
@@ -205,12 +224,22 @@ class Document:
     def verify(
         self,
         *,
-        against: AnyPath | None = None,
-        audit: AnyPath | None = None,
-        touched: Sequence[str] = (),
-        use: Use | None = None,
+        against: Annotated[AnyPath | None, Option("the earlier file", "OLD", role="input")] = None,
+        audit: Annotated[
+            AnyPath | None,
+            Option(
+                "the audit record of the patch between the two, or of create",
+                "A",
+                role="input",
+                mcp="unlisted",
+            ),
+        ] = None,
+        touched: Annotated[
+            Sequence[str], Option("the addresses in OLD that may differ", "TARGET", several="one or more")
+        ] = (),
+        use: UnlistedVersion = None,
     ) -> Answer:
-        """Check integrity, or prove that only what an audit record or `touched` names differs from `against`."""
+        """Check integrity, or prove that only named targets differ."""
         from docpatch.commands import verify
 
         if (audit and touched) or (touched and against is None):
@@ -222,22 +251,43 @@ class Document:
         path = self._source.versions.select(use).path if use else self._source.path
         return verify.against(path, Path(against), _path(audit), touched)
 
-    def accept(self, token: str, *, out: AnyPath | None = None, overwrite: bool = False) -> Answer:
-        """Make the reviewed candidate the accepted version, and deliver a copy to `out`."""
+    def accept(
+        self,
+        token: Annotated[str, Option("the review_token of diff, render or the review page", "T")],
+        *,
+        out: Annotated[
+            AnyPath | None, Option("also deliver a copy", "NAME", role="output", mcp="unlisted")
+        ] = None,
+        overwrite: Annotated[
+            bool, Option("replace an existing copy", role="overwrite", mcp="unlisted")
+        ] = False,
+    ) -> Answer:
+        """Make the reviewed candidate the accepted version."""
         from docpatch.store import review
 
         return ok(review.accept(self._source.versions, token, _path(out), overwrite))
 
-    def discard(self, *, everything: bool = False) -> Answer:
-        """Drop the candidate, or with `everything` the accepted version too. Both go to the backups."""
+    def discard(
+        self,
+        *,
+        # No agent may drop what a person has accepted.
+        everything: Annotated[bool, Option("drop the accepted version too", flag="--all", mcp="no")] = False,
+    ) -> Answer:
+        """Drop the candidate into the backups."""
         from docpatch.store import review
 
         if self._memory is not None:
             return ok(self._memory.discard())
         return ok(review.discard(self._source.versions, everything))
 
-    def restore(self, name: str | None = None, *, last: bool = False, backup: bool = False) -> Answer:
-        """List the backups, bring one back by `name`, undo the `last` patch, or make a `backup`."""
+    def restore(
+        self,
+        name: Annotated[str | None, Option("the backup to bring back", "BACKUP", positional=True)] = None,
+        *,
+        last: Annotated[bool, Option("undo the last patch", mcp="indirect")] = False,
+        backup: Annotated[bool, Option("back up the working version now", mcp="indirect")] = False,
+    ) -> Answer:
+        """List backups, make one, bring one back, or undo the last patch."""
         from docpatch.store import backups
 
         versions = self._source.versions
@@ -251,13 +301,14 @@ class Document:
 
     def render(
         self,
-        *targets: str,
-        changed: bool = False,
-        sheet: bool = False,
-        dpi: int = 96,
-        out: AnyPath | None = None,
-        overwrite: bool = False,
-        use: Use | None = None,
+        *targets: Target,
+        changed: Annotated[bool, Option("only what differs from the baseline")] = False,
+        sheet: Annotated[bool, Option("one labelled contact sheet")] = False,
+        dpi: Annotated[int, Option("pixels an inch (default 96)", "N")] = 96,
+        # MCP attaches the pictures to its answer.
+        out: Annotated[AnyPath | None, Option("the folder to write into", "DIR", mcp="no")] = None,
+        overwrite: Annotated[bool, Option("replace pictures in that folder", mcp="no")] = False,
+        use: Version = None,
     ) -> Answer:
         """Make PNG pictures of pages, slides or objects."""
         from docpatch.commands.diff import token_of
@@ -277,36 +328,53 @@ class Document:
             )
             return opened.head | found | token_of(opened, baseline)
 
-    def qa(self, *, everything: bool = False, use: Use | None = None, **page: Unpack[Paging]) -> Answer:
-        """Layout findings that are new or worse than in the baseline, or with `everything` all of them."""
+    def qa(
+        self,
+        *,
+        everything: Annotated[
+            bool, Option("also what the baseline already had", flag="--all", mcp="indirect")
+        ] = False,
+        use: UnlistedVersion = None,
+        **page: Unpack[Paging],
+    ) -> Answer:
+        """Check layout, with no office application.
+
+        Only findings that are new or worse than in the baseline are given, unless `everything`.
+        """
         from docpatch.commands import read
 
         return read.qa(self._source, use, Page(**page), everything=everything)
 
     def export(
         self,
-        target: str | None = None,
+        target: Annotated[
+            str | None, Option("only this part, such as a table", "TARGET", positional=True)
+        ] = None,
         *,
-        to: Literal["pdf", "txt", "md", "csv", "index"],
-        out: AnyPath,
-        overwrite: bool = False,
-        use: Use | None = None,
+        to: Annotated[Literal["pdf", "txt", "md", "csv", "index"], Option("the kind of file")],
+        out: Annotated[AnyPath, Option("the file to write", "PATH", role="output")],
+        overwrite: Overwrite = False,
+        use: UnlistedVersion = None,
     ) -> Answer:
-        """Write a sidecar file. None is ever read back into a document."""
+        """Write a PDF, text, Markdown, CSV or index file."""
         from docpatch.commands import export
 
         return export.export(self._source, use, target, to, Path(out), overwrite, self._allowed_risks)
 
     def create(
         self,
-        spec: Mapping[str, Any],
+        spec: Annotated[Mapping[str, Any], Option(_JSON_FILE, "S")],
         *,
-        template: AnyPath | None = None,
-        out: AnyPath | None = None,
-        dry_run: bool = False,
-        overwrite: bool = False,
+        template: Annotated[
+            AnyPath | None, Option("a built-in template's name, or a file", "T", role="template")
+        ] = None,
+        out: NewFile = None,
+        dry_run: DryRun = False,
+        overwrite: Overwrite = False,
+        reopen: Reopen = False,
+        require_qa: RequireQa = False,
     ) -> Answer:
-        """Make this document or deck from a spec, as a candidate (or `out`)."""
+        """Make a new deck or document from a spec."""
         from docpatch.commands import apply, create
 
         if self._permits or self._source.has_selection:
@@ -317,8 +385,8 @@ class Document:
             out=_path(out),
             dry_run=dry_run,
             allowed_risks=self._allowed_risks,
-            reopen=self._reopen,
-            require_qa=self._require_qa,
+            reopen=reopen or self._reopen,
+            require_qa=require_qa or self._require_qa,
             folders=self._folders,
         )
         return create.create(self._source, spec, template, options, overwrite=overwrite)

@@ -9,8 +9,8 @@ import locket
 import pytest
 
 import docpatch
-from docpatch.errors import DocpatchError
 from docpatch.commands import discovery
+from docpatch.errors import DocpatchError
 from docpatch.render import cache, installation, office, process, profile
 from support.rendering import deck_of, page_texts, saved
 
@@ -24,8 +24,7 @@ if sys.argv[1:] == ["child"]:
 else:
     subprocess.run([sys.executable, __file__, "child"])
 """
-HOST = "from docpatch.commands import discovery
-from docpatch.render import office\nwith office.keep_warm(): office.convert([b''], 'word')"
+HOST = "from docpatch.render import office\nwith office.keep_warm(): office.convert([b''], 'word')"
 
 
 @pytest.fixture

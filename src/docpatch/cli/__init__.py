@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments: dict[str, Any] = {}
     try:
         run, arguments = parse(sys.argv[1:] if argv is None else argv)
-        answer = run(**arguments)
+        answer = run()
     except KeyboardInterrupt:
         return 130
     except Exception as error:

@@ -18,7 +18,7 @@ def require(
     """Raise unless the result passes. It is read as written and checked whole, exactly as `qa` would do."""
     with Package(result) as package:
         if require_qa and (errors := report.added_errors(open_model(package), base)):
-            message = f"The patch adds a layout error at {errors[0]['at']}: {errors[0]['message']}"
+            message = f"This adds a layout error at {errors[0]['at']}: {errors[0]['message']}"
             raise DocpatchError(
                 "VERIFICATION_FAILED", message, findings=errors[:_MOST_FINDINGS], next_action="fix_request"
             )

@@ -1,21 +1,36 @@
 """`schema`, `capabilities`, `doctor` and `cache`: what this installation can do."""
 
 import sys
-from importlib.metadata import PackageNotFoundError, version
-from typing import get_args
+from typing import Annotated, get_args
 
+from docpatch.commands.declaration import Option
 from docpatch.commands.source import Answer, ok
 from docpatch.errors import Code, DocpatchError
 from docpatch.package import kinds, limits, risks
-from docpatch.protocol import registry, schema
-from docpatch.protocol.brief import of_operations, overview
+from docpatch.protocol import registry
 from docpatch.version import __version__
 
 
 def schema_of(
-    command: str = "apply", *, op: str | None = None, full: bool = False, brief: list[str] | None = None
+    command: Annotated[str, Option("apply or create", "COMMAND", positional=True, mcp="indirect")] = "apply",
+    *,
+    op: Annotated[str | None, Option("one operation, with an example", "NAME", mcp="unlisted")] = None,
+    # Far longer than a tool result may be.
+    full: Annotated[bool, Option("every operation", mcp="no")] = False,
+    brief: Annotated[
+        list[str] | None,
+        Option(
+            "these operations' fields in a few lines; with none, all names",
+            "OP",
+            several="any",
+            mcp="indirect",
+        ),
+    ] = None,
 ) -> Answer:
-    """The JSON Schema of a patch, of one operation, or of a spec for `create`."""
+    """Give the JSON Schema of a patch, an operation or a spec."""
+    from docpatch.protocol import schema
+    from docpatch.protocol.brief import of_operations, overview
+
     if command == "create":
         from docpatch.compose import spec
 
@@ -32,7 +47,9 @@ def schema_of(
 
 
 def capabilities() -> Answer:
-    """The operations, views, kinds of file, risks, error codes and limits."""
+    """List operations, views, risks and limits."""
+    from docpatch.protocol import schema
+
     rows = [
         [name, " ".join(formats), next(iter(formats.values())).risk]
         for name, formats in schema.catalogue().items()
@@ -56,7 +73,9 @@ def capabilities() -> Answer:
 
 
 def doctor() -> Answer:
-    """What is installed, and how to get what is missing."""
+    """Say what is installed, and how to get the rest."""
+    from importlib.metadata import PackageNotFoundError, version
+
     from docpatch.render import office
 
     libraries: dict[str, str | None] = {}
@@ -76,7 +95,7 @@ def doctor() -> Answer:
     )
 
 
-def cache(*, clear: bool = False) -> Answer:
+def cache(*, clear: Annotated[bool, Option("empty it")] = False) -> Answer:
     """Show or clear the cache of rendered pictures."""
     from docpatch.render import cache, profile
 

@@ -1,7 +1,10 @@
 """`skill`: installs the instructions that teach an agent the command line."""
 
 from pathlib import Path
+from typing import Annotated
 
+from docpatch.commands.declaration import Option
+from docpatch.commands.options import Overwrite
 from docpatch.commands.source import Answer, ok
 from docpatch.store import files
 from docpatch.store.failures import writing
@@ -9,8 +12,12 @@ from docpatch.store.failures import writing
 SKILL = Path(__file__).parents[1] / "skill" / "SKILL.md"
 
 
-def install(out: str, *, overwrite: bool = False) -> Answer:
-    """Write SKILL.md into a folder. One that was changed there is kept, unless `overwrite`."""
+def install(
+    out: Annotated[str, Option("the skill's folder, such as .claude/skills/docpatch", "DIR")],
+    *,
+    overwrite: Overwrite = False,
+) -> Answer:
+    """Install SKILL.md, which teaches an agent these commands."""
     path, text = files.resolve(Path(out).expanduser()) / SKILL.name, SKILL.read_bytes()
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,12 +1,14 @@
 """`template list`, `template inspect` and `template fill`."""
 
-import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 import msgspec
 
+from docpatch.commands.declaration import Option
+from docpatch.commands.options import AnyPath, MaxBytes, MaxChars, Overwrite, Paging, Reopen, RequireQa, Risks
 from docpatch.commands.source import Answer, ok
 from docpatch.compose import builtin
 from docpatch.engine import files
@@ -21,59 +23,78 @@ if TYPE_CHECKING:
     from docpatch.compose.templates.batch import Report
 
 _LONGEST_MESSAGE = 400
+_Template = Annotated[
+    AnyPath, Option("a built-in template's name, or a file", "T", positional=True, role="template")
+]
 
 
 def list_templates() -> Answer:
-    """The built-in templates."""
+    """List the built-in templates."""
     return ok({"fields": ["name", "description"], "rows": [list(row) for row in builtin.names().items()]})
 
 
-def inspect(template: str | os.PathLike[str], **page: Any) -> Answer:
-    """A template's {{fields}}, controls and layouts."""
+def inspect(template: _Template, **page: Unpack[Paging]) -> Answer:
+    """List a template's layouts, controls and {{fields}}."""
     from docpatch.compose.templates import listing
 
     with Package(_built_in(template) or Path(template)) as package:
         model = open_model(package)
         head = ok({"revision": package.revision})
-        wanted = Page(**{name: value for name, value in page.items() if value is not None})
-        return paging.answer(model, head, listing.listing(model), wanted, "template")
+        return paging.answer(model, head, listing.listing(model), Page(**page), "template")
 
 
 def fill(
-    template: str | os.PathLike[str],
-    data: str | Path | Mapping[str, Any] | Sequence[Mapping[str, Any]],
-    out: str | os.PathLike[str],
+    template: _Template,
+    data: Annotated[
+        str | Path | Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        Option("a JSON object, a JSON list or a CSV file", "D", role="input", mcp="indirect"),
+    ],
+    out: Annotated[
+        AnyPath, Option("the file to write; for rows, the folder", "PATH", role="output", mcp="indirect")
+    ],
     *,
-    name: str | None = None,
-    overwrite: bool = False,
-    allow_risks: Sequence[str] = (),
-    folders: Sequence[Path] | None = None,
-    max_chars: int = USUAL,
+    name: Annotated[
+        str | None, Option('for rows, each file\'s name, such as "{{client}}.docx"', "PATTERN")
+    ] = None,
+    overwrite: Overwrite = False,
+    allow_risks: Risks = (),
+    reopen: Reopen = False,
+    require_qa: RequireQa = False,
+    folders: Annotated[Sequence[Path] | None, Option("where pictures may lie", cli=False, mcp="host")] = None,
+    max_chars: MaxChars = USUAL,
+    max_bytes: MaxBytes = None,
 ) -> Answer:
-    """Write the file `out` from one object, or a file for each row into the folder `out`.
+    """Fill a template from a JSON object, or once for each row of a list.
 
     Pictures that values name are found in `folders`: by default the data's folder and the working one.
     """
     from docpatch.compose.templates import outputs
     from docpatch.compose.templates.template import Setup, Template
 
+    paging.require_budget(Page(max_chars=max_chars, max_bytes=max_bytes))
     content = _built_in(template)
     sources = [] if content else [Path(template).absolute()]
     if isinstance(data, str | Path):
         sources.append(Path(data).absolute())
     if folders is None:
         folders = [*([sources[-1].parent] if isinstance(data, str | Path) else []), Path.cwd()]
-    opened = Template(Setup(content or files.read(Path(template), limits.FILE_BYTES), folders, allow_risks))
+    setup = Setup(content or files.read(Path(template), limits.FILE_BYTES), folders, tuple(allow_risks))
+    if require_qa or reopen:
+        from docpatch.commands import checks
+
+        check = partial(checks.require, require_qa=require_qa, reopen=reopen, allowed_risks=allow_risks)
+        setup = setup._replace(check=check)
+    opened = Template(setup)
     request = outputs.Request(Path(out), name, Path(template).stem, sources, overwrite)
     made = outputs.make(opened, data, request)
     answer = ok(made.head)
-    room = max_chars - len(msgspec.json.encode(answer)) - 2 * _LONGEST_MESSAGE
+    room = min(max_chars, max_bytes or max_chars) - len(msgspec.json.encode(answer)) - 2 * _LONGEST_MESSAGE
     if warnings := _fitting([text[:_LONGEST_MESSAGE] for text in made.warnings], room // 3, "warnings"):
         answer["warnings"] = warnings
     return answer if made.report is None else answer | _account(made.report, room * 2 // 3)
 
 
-def _built_in(template: str | os.PathLike[str]) -> bytes | None:
+def _built_in(template: AnyPath) -> bytes | None:
     return builtin.load(template) if isinstance(template, str) else None
 
 

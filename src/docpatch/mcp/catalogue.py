@@ -1,11 +1,16 @@
-"""Tools as clients list and call them: a plain schema, and arguments as clients really send them."""
+"""Derives each tool's schema from its commands, and decodes arguments as clients really send them."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, cast
 
+import msgspec
+
+from docpatch.commands.declaration import Argument
 from docpatch.commands.source import Answer
 from docpatch.errors import DocpatchError, nearest
+from docpatch.mcp.invocation import arguments_of
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.tools import CALLS, Call
 from docpatch.protocol import patch, schema
@@ -14,46 +19,84 @@ from docpatch.protocol import patch, schema
 _PLAIN = ("type", "enum", "items", "properties", "required")
 
 
-class Tool(NamedTuple):
+class Tool:
     """A call, perhaps with some arguments `fixed` and only those `offered` left to the agent."""
 
-    call: type[Call]
-    description: str
-    fixed: Mapping[str, Any] = {}
-    offered: Collection[str] | None = None
-    required: Collection[str] = ()
+    def __init__(
+        self,
+        call: type[Call],
+        description: str,
+        fixed: Mapping[str, Any] | None = None,
+        offered: Collection[str] | None = None,
+        required: Collection[str] = (),
+    ) -> None:
+        self.call, self.description = call, description
+        self._fixed, self._required = dict(fixed or {}), required
+        self.writes = call.writes and not self._fixed.get("dry_run")
+        whole = _whole_schema(call)
+        fields = whole["properties"]
+        if offered is None:
+            accepted, listed = list(fields), [name for name in fields if name not in _unlisted(call)]
+        else:
+            accepted = listed = [name for name in fields if name in ("file", *offered)]
+        self.accepted = {name: fields[name] for name in accepted}
+        """The schema of each argument that an agent may send, listed or not."""
+        self.schema = {"type": "object", "properties": {name: fields[name] for name in listed}}
+        if needed := [name for name in listed if name in (*whole.get("required", ()), *required)]:
+            self.schema["required"] = needed
 
-    @property
-    def writes(self) -> bool:
-        return self.call.writes and not self.fixed.get("dry_run")
-
-    def schema(self) -> dict[str, Any]:
-        whole = _plain(schema.of_type(self.call))
-        offered = whole["properties"] if self.offered is None else ("file", *self.offered)
-        properties = {name: field for name, field in whole["properties"].items() if name in offered}
-        required = [name for name in properties if name in (*whole.get("required", ()), *self.required)]
-        return {"type": "object", "properties": properties} | ({"required": required} if required else {})
-
-    def run(
-        self, documents: OpenDocuments, own_schema: dict[str, Any], arguments: Mapping[str, Any]
-    ) -> Answer:
-        valid = list(own_schema["properties"])
+    def run(self, documents: OpenDocuments, arguments: Mapping[str, Any]) -> Answer:
         arguments = {name: value for name, value in arguments.items() if value is not None}
         for name in arguments:
-            if name not in valid:
-                message = f'There is no argument "{name[:100]}".{nearest(name, valid)}'
-                raise DocpatchError("INVALID_REQUEST", message, valid=valid)
-        for name in self.required:
+            if name not in self.accepted:
+                message = f'There is no argument "{name[:100]}".{nearest(name, self.accepted)}'
+                raise DocpatchError("INVALID_REQUEST", message, valid=list(self.accepted))
+        for name in self._required:
             if not arguments.get(name):
                 raise DocpatchError("INVALID_REQUEST", f'This tool needs "{name}".')
-        call = patch.convert(_decoded(arguments, own_schema) | dict(self.fixed), self.call)
-        if documents.policy.read_only and call.is_writing():
+        decoded = _decoded(arguments, {"type": "object", "properties": self.accepted})
+        call = patch.convert(decoded | self._fixed, _request_type(self.call))
+        values = {
+            name: value
+            for name, value in msgspec.structs.asdict(call).items()
+            if value is not None and name not in self.call.__struct_fields__
+        }
+        if documents.policy.read_only and call.is_writing(values):
             raise DocpatchError("NOT_GRANTED", "This server is read-only.")
-        return call.run(documents)
+        return call.run(documents, values)
 
 
 def standard() -> dict[str, Tool]:
     return {call.__name__.lower(): Tool(call, " ".join((call.__doc__ or "").split())) for call in CALLS}
+
+
+def _offered(call: type[Call]) -> list[Argument]:
+    """The arguments of a tool's commands that an agent may send."""
+    every = (argument for command in call.commands for argument in arguments_of(command).values())
+    return [argument for argument in every if argument.option.mcp in ("listed", "unlisted")]
+
+
+def _unlisted(call: type[Call]) -> set[str]:
+    names = {argument.name for argument in _offered(call) if argument.option.mcp == "unlisted"}
+    return names - set(call.also_listed)
+
+
+@cache
+def _request_type(call: type[Call]) -> type[Call]:
+    """The tool's own fields with its commands' arguments. A tool with several commands requires none of those."""
+    fields: dict[str, tuple[str, Any] | tuple[str, Any, None]] = {
+        each.name: (each.name, each.type)
+        if each.required and len(call.commands) == 1
+        else (each.name, each.type | None, None)
+        for each in _offered(call)
+        if each.name not in call.__struct_fields__
+    }
+    return cast(type[Call], msgspec.defstruct(call.__name__, fields.values(), bases=(call,), kw_only=True))
+
+
+@cache
+def _whole_schema(call: type[Call]) -> dict[str, Any]:
+    return _plain(schema.of_type(_request_type(call)))
 
 
 def _plain(field: dict[str, Any]) -> dict[str, Any]:

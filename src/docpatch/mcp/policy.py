@@ -4,8 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
+from docpatch.commands.declaration import Option
+from docpatch.commands.options import Approvals, MaxBytes, MaxChars, Reopen, RequireQa, Risks
 from docpatch.errors import DocpatchError
 from docpatch.protocol.paging import USUAL
 from docpatch.store.files import resolve
@@ -18,23 +20,29 @@ _NO_ROOT = (
 
 
 class Policy(NamedTuple):
-    roots: Sequence[Path]
-    read_only: bool = False
-    grant: str | None = None
-    allow_risks: Sequence[str] = ()
-    approve: Sequence[str] = ()
-    allow_overwrite: bool = False
-    allow_accept: bool = False
-    allow_discard: bool = False
-    allow_any_revision: bool = False
-    reopen: bool = False
-    require_qa: bool = False
-    max_chars: int = USUAL
-    max_bytes: int | None = None
+    """The options of `docpatch mcp`."""
 
-    def require(self, switch: str, what: str) -> None:
-        if not getattr(self, switch):
-            flag = "--" + switch.replace("_", "-")
+    roots: Annotated[
+        Sequence[Path],
+        Option("a folder to serve (default: this one); repeatable", "DIR", flag="--root", several="repeated"),
+    ] = ()
+    toolset: Annotated[Literal["standard", "docx"], Option("ten tools, or the named Word tools")] = "standard"
+    read_only: Annotated[bool, Option("write nothing")] = False
+    grant: Annotated[str | None, Option("a JSON file that limits every patch", "G")] = None
+    allow_risks: Risks = ()
+    approve: Approvals = ()
+    allow_overwrite: Annotated[bool, Option("let an agent replace existing files")] = False
+    allow_accept: Annotated[bool, Option("let an agent accept a candidate")] = False
+    allow_discard: Annotated[bool, Option("let an agent discard a candidate")] = False
+    allow_any_revision: Annotated[bool, Option('take patches with "revision":"any"')] = False
+    reopen: Reopen = False
+    require_qa: RequireQa = False
+    max_chars: MaxChars = USUAL
+    max_bytes: MaxBytes = None
+
+    @staticmethod
+    def require(is_allowed: bool, flag: str, what: str) -> None:
+        if not is_allowed:
             message = f"{what} is the person's to do, unless this server's host starts it with {flag}."
             raise DocpatchError("NOT_GRANTED", message)
 
@@ -52,7 +60,7 @@ class Policy(NamedTuple):
         return path
 
     def document(self, name: str) -> Path:
-        """A document's other versions and its store are reached from its name, so they must lie inside too."""
+        """The path of a document whose other versions and store also lie inside the roots."""
         path = self.path(name)
         layout = Layout(path)
         for other in (*layout.paths.values(), layout.audit_folder, layout.backup_folder, layout.sidecar):
@@ -60,7 +68,7 @@ class Policy(NamedTuple):
         return path
 
     def output(self, name: str) -> Path:
-        """A new file must not pass for an accepted version, or for one of the store's records."""
+        """The path of a new file, which may not be named like a version or one of the store's records."""
         path = self.document(name)
         real = Path(str(resolve(path)).lower())
         root = max((r for r in self.roots if resolve(path).is_relative_to(r)), key=lambda r: len(r.parts))
@@ -78,7 +86,7 @@ class Policy(NamedTuple):
 
 
 def roots_of(given: Sequence[str]) -> list[Path]:
-    """Without any, the working folder; but a client that sets none may leave that at the home folder."""
+    """The folders to serve: by default the working folder, unless that is the home folder or the disk's root."""
     roots = [resolve(Path(folder).expanduser()) for folder in given]
     for root in roots:
         if not root.is_dir():

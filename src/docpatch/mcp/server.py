@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from docpatch.errors import DocpatchError, as_docpatch_error, nearest
 from docpatch.mcp import catalogue, word_tools
 from docpatch.mcp.catalogue import Tool
 from docpatch.mcp.open_documents import OpenDocuments
-from docpatch.mcp.policy import Policy, roots_of
+from docpatch.mcp.policy import Policy
 from docpatch.mcp.tools import Render
 from docpatch.protocol.paging import LARGEST, SMALLEST
 from docpatch.render import office
@@ -32,7 +32,6 @@ _HOST_ONLY = ("RISK_BLOCKED", "APPROVAL_REQUIRED")
 class Handlers:
     def __init__(self, policy: Policy, tools: Mapping[str, Tool]) -> None:
         self._documents, self._tools = OpenDocuments(policy), tools
-        self._schemas = {name: tool.schema() for name, tool in tools.items()}
 
     async def list_tools(self, context: object, params: object) -> types.ListToolsResult:
         read_only = self._documents.policy.read_only
@@ -40,8 +39,8 @@ class Handlers:
         for name, tool in self._tools.items():
             if read_only and tool.writes:
                 continue
-            entry = types.Tool(name=name, description=tool.description, input_schema=self._schemas[name])
-            if read_only or not (tool.writes or "redline" in self._schemas[name]["properties"]):
+            entry = types.Tool(name=name, description=tool.description, input_schema=tool.schema)
+            if read_only or not (tool.writes or "redline" in tool.accepted):
                 entry.annotations = types.ToolAnnotations(read_only_hint=True)
             listed.append(entry)
         return types.ListToolsResult(tools=listed)
@@ -56,7 +55,7 @@ class Handlers:
             if name not in self._tools:
                 message = f'There is no tool "{name[:100]}".{nearest(name, self._tools)}'
                 raise DocpatchError("INVALID_REQUEST", message, valid=list(self._tools))
-            answer = self._tools[name].run(self._documents, self._schemas[name], arguments)
+            answer = self._tools[name].run(self._documents, arguments)
             if self._tools[name].call is Render:
                 pictures = _pictures(answer)
         except Exception as error:
@@ -71,11 +70,10 @@ class Handlers:
         )
 
 
-def serve(roots: Sequence[str] = (), toolset: str = "standard", **switches: Any) -> None:
-    policy = Policy(roots_of(roots), **switches)
+def serve(policy: Policy) -> None:
     if not SMALLEST <= policy.max_chars <= LARGEST or (policy.max_bytes or SMALLEST) < SMALLEST:
         raise DocpatchError("INVALID_REQUEST", f"An answer's size is from {SMALLEST} to {LARGEST}.")
-    handlers = Handlers(policy, word_tools.named() if toolset == "docx" else catalogue.standard())
+    handlers = Handlers(policy, word_tools.named() if policy.toolset == "docx" else catalogue.standard())
     server: Server[Any] = Server(
         "docpatch",
         version=__version__,

@@ -54,7 +54,7 @@ class _Room:
 
 def answer(model: Model, head: dict[str, Any], listing: Listing, page: Page, query: object) -> dict[str, Any]:
     """One page after `head`. A cursor fits only the same revision, `query` and page settings."""
-    _require_budget(page)
+    require_budget(page)
     fields = _fields(listing, page.fields)
 
     def seal() -> str:
@@ -155,7 +155,7 @@ def _fields(listing: Listing, wanted: Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys([listing.fields[0], *wanted]))
 
 
-def _require_budget(page: Page) -> None:
+def require_budget(page: Page) -> None:
     if not SMALLEST <= page.max_chars <= LARGEST:
         raise DocpatchError("INVALID_REQUEST", f"--max-chars runs from {SMALLEST} to {LARGEST}.")
     if page.max_bytes is not None and page.max_bytes < SMALLEST:

@@ -1,6 +1,6 @@
 """A template, opened and searched once, from which any number of verified files are made."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from docpatch.package import content_types
 from docpatch.package.kinds import MAIN_TYPES
 from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Model
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import Envelope, Patch
 
@@ -29,6 +30,8 @@ class Setup(NamedTuple):
     folders: Sequence[Path]
     """Where the pictures that values name may lie."""
     allowed_risks: Sequence[str]
+    check: Callable[[Model, bytes], None] | None = None
+    """Given the template and a filled file, it raises if that file must not be written."""
 
 
 class Filled(NamedTuple):
@@ -72,6 +75,8 @@ class Template:
             operations.append(fill_operations.FillControls())
         proven = self._run(operations)
         assert isinstance(proven.result, bytes)
+        if self.setup.check is not None:
+            self.setup.check(self.model, proven.result)
         edit = proven.run.edit
         prompts = [
             f'No value for the control "{name}", which still shows its prompt.'
