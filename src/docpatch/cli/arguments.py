@@ -10,6 +10,7 @@ from docpatch.commands.declaration import Argument, Several
 from docpatch.errors import DocpatchError, nearest
 from docpatch.version import __version__
 
+_HELP_WIDTH = 100
 _LISTS: dict[Several, dict[str, Any]] = {
     "commas": {"action": "extend", "type": lambda text: list(filter(None, map(str.strip, text.split(","))))},
     "repeated": {"action": "append"},
@@ -41,9 +42,13 @@ def parse(argv: Sequence[str]) -> tuple[Callable[[], dict[str, Any] | None], dic
         _explain(words)
     parser = _Parser(
         f"docpatch {command.name}",
+        # Otherwise argparse lays out the usage line on every run.
+        usage=None if {"-h", "--help"} & set(words) else argparse.SUPPRESS,
         description=command.summary,
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,
+        # Left to ask the terminal for its width, argparse imports shutil and three compression libraries.
+        formatter_class=partial(argparse.HelpFormatter, width=_HELP_WIDTH),
     )
     arguments = command.arguments()
     for argument in arguments:
