@@ -12,7 +12,7 @@ from docpatch.cli import arguments, main
 from docpatch.cli.commands import commands
 from docpatch.commands import declaration
 from docpatch.mcp import catalogue
-from support import build, planted
+from support import build, layout_faults
 
 COMMANDS = {command.name: command for command in commands()}
 TOOLS = catalogue.standard()
@@ -107,8 +107,8 @@ def test_an_argument_of_the_tools_other_command_is_refused(serve, root):
 
 
 def test_required_layout_checks_hold_for_a_filled_template(serve, root):
-    (root / "card.pptx").write_bytes(planted.deck(lambda slide: planted.box(slide, "{{text}}")))
+    (root / "card.pptx").write_bytes(layout_faults.deck(lambda slide: layout_faults.box(slide, "{{text}}")))
     agent, sent = serve(require_qa=True), {"file": "one.pptx", "template": "card.pptx"}
-    answer = agent("create", **sent, data={"text": planted.SENTENCE * 9}, require_qa=False)
+    answer = agent("create", **sent, data={"text": layout_faults.SENTENCE * 9}, require_qa=False)
     assert answer["error_code"] == "VERIFICATION_FAILED" and not (root / "one.pptx").exists()
     assert agent("create", **sent, data={"text": "Short"})["ok"]

@@ -161,7 +161,7 @@ def test_a_script_without_a_main_guard_runs_once_and_shows_progress(tmp_path, le
     (script := tmp_path / "host.py").write_text(
         "import logging, multiprocessing\n"
         "from docpatch.commands import templates\n"
-        "from docpatch.compose.filling import workers\n"
+        "from docpatch.compose.templates import workers\n"
         "multiprocessing.set_start_method('spawn')\n"
         "workers.process_count = lambda jobs: 2\n"
         "logging.basicConfig(level=logging.INFO, format='%(message)s')\n"

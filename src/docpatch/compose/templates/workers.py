@@ -22,7 +22,9 @@ Result = TypeVar("Result")
 _JOBS_AT_ONCE = 16
 _JOBS_WORTH_A_PROCESS = 64
 _MOST_PROCESSES = 16
-_START = "import sys; sys.path[:] = sys.argv[1:]; from docpatch.compose.filling.workers import serve; serve()"
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; from docpatch.compose.templates.workers import serve; serve()"
+)
 
 
 def process_count(jobs: int) -> int:
