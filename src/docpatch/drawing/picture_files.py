@@ -37,10 +37,9 @@ class Picture(NamedTuple):
 
 
 def load(edit: Edit, file: File) -> Picture:
-    loaded, key = edit.kept(_loaded), (file.path, file.ref)
-    if key not in loaded:
-        loaded[key] = decode(edit.file(file), file.path or file.ref or "")
-    return loaded[key]
+    if (key := (file.path, file.ref)) not in edit.pictures:
+        edit.pictures[key] = decode(edit.file(file), file.path or file.ref or "")
+    return Picture(*edit.pictures[key])
 
 
 def blank() -> Picture:
@@ -96,10 +95,6 @@ def decode(data: bytes, name: str) -> Picture:
         raise DocpatchError(
             "DAMAGED_FILE", f"The picture {name} is damaged or cut short. Save it again."
         ) from None
-
-
-def _loaded(edit: Edit) -> dict[tuple[str | None, str | None], Picture]:
-    return {}
 
 
 def _as_shown(image: "Image", data: bytes) -> Picture:

@@ -82,21 +82,19 @@ def cut_of(fill: Element) -> Cut:
 
 def crop(edit: Edit, fill: Element, cut: Cut) -> None:
     if cut != cut_of(fill):
-        edit.allow.properties(fill, A.srcRect)
-        _put_cut(edit.package, fill, cut)
+        with edit.steps.properties(fill, A.srcRect):
+            _put_cut(edit.package, fill, cut)
     edit.confirm(all(abs(a - b) < 1e-4 for a, b in zip(cut_of(fill), cut, strict=True)), "it is cropped")
 
 
 def repoint(edit: Edit, fill: Element, id_: str, cut: Cut) -> None:
     """Show another picture, with the same effects."""
-    edit.allow.properties(fill, A.blip, A.stretch)
-    blip = order.ensure(fill, A.blip)
-    blip.attrib.clear()
-    blip.set(R.embed, id_)
+    blip = edit.steps.ensure(fill, A.blip)
+    edit.steps.set(blip, {**dict.fromkeys(blip.keys()), R.embed: id_})
     # Extensions hold a vector copy and the unretouched original, both of the old picture.
-    order.drop(blip, A.extLst, A.clrChange)
+    edit.steps.drop(blip, A.extLst, A.clrChange)
     for margins in fill.iterfind(f"{A.stretch}/{A.fillRect}"):
-        margins.attrib.clear()
+        edit.steps.set(margins, dict.fromkeys(margins.keys()))
     crop(edit, fill, cut)
 
 
@@ -107,11 +105,15 @@ def id_of(fill: Element) -> str | None:
 def put_effects(edit: Edit, fill: Element, request: FormatImageFields, theme: Callable[[], Theme]) -> None:
     if not request.asks(*EFFECTS):
         return
-    package = edit.package
-    edit.allow.properties(
-        fill, *(f"a:blip/a:{n}" for n in ("alphaModFix", "duotone", "grayscl", "biLevel", "lum"))
-    )
-    blip = order.ensure(fill, A.blip)
+    blip = edit.steps.ensure(fill, A.blip)
+    with edit.steps.properties(blip, A.alphaModFix, A.duotone, A.grayscl, A.biLevel, A.lum):
+        _write_effects(edit.package, fill, blip, request)
+    seen = effects_of(fill, theme())
+    is_as_opaque = request.opacity is None or abs(seen.get("opacity", 1) - request.opacity) < 1e-4
+    edit.confirm(is_as_opaque and request.recolor in (None, seen.get("recolor")), "it has its effects")
+
+
+def _write_effects(package: Package, fill: Element, blip: Element, request: FormatImageFields) -> None:
     if request.asks("opacity"):
         order.drop(blip, A.alphaModFix)
     if request.opacity is not None and request.opacity < 1:
@@ -132,9 +134,6 @@ def put_effects(edit: Edit, fill: Element, request: FormatImageFields, theme: Ca
         }
         if stated:
             order.insert(blip, xml.make(A.lum, stated))
-    seen = effects_of(fill, theme())
-    is_as_opaque = request.opacity is None or abs(seen.get("opacity", 1) - request.opacity) < 1e-4
-    edit.confirm(is_as_opaque and request.recolor in (None, seen.get("recolor")), "it has its effects")
 
 
 def wanted_light(request: FormatImageFields, old: tuple[float, float]) -> tuple[float, float]:
@@ -183,14 +182,11 @@ def describe(edit: Edit, holder: Element, alt: str | None, attribute: str = "des
     """Set or, given "", remove the alt text of a `cNvPr` or `wp:docPr`."""
     if alt is None:
         return
-    edit.allow.properties(holder, f"@{attribute}")
-    holder.attrib.pop(attribute, "")
+    edit.steps.set(holder, {attribute: alt or None})
     if alt:
-        holder.set(attribute, alt)
         # Screen readers pass over what is marked as decorative.
         for mark in holder.iterfind(f"{A.extLst}/{A.ext}/{{*}}decorative"):
-            edit.allow.properties(mark, "@val")
-            mark.set("val", "0")
+            edit.steps.set(mark, {"val": "0"})
 
 
 def warn_of_old_alt(edit: Edit, old: str | None, new: str | None) -> None:

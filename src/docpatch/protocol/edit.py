@@ -48,6 +48,8 @@ class Edit:
         self.sources: list[Package] = []
         """Other files that markup was copied from, as opened; their faults are not the patch's."""
         self.as_read: dict[Node, tuple[str, str]] = {}
+        self.pictures: dict[tuple[str | None, str | None], tuple[bytes, str, tuple[int, int]]] = {}
+        """Each picture file that was decoded, by path and reference: its bytes, extension and size."""
         self._read_file = read_file
         self._kept: dict[Callable[[Edit], Any], Any] = {}
         self.begin(None, {})

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, TypeVar
 
 from docpatch.package.xml import Element
@@ -40,6 +41,11 @@ class NodeKind(Generic[M, Scope]):
 
 class FormatModel(Model):
     """`word/format.py` and `slides/format.py` implement this, importing each subject when first needed."""
+
+    @cached_property
+    def latest_inserts(self) -> dict[tuple[str, Element, bool], Paragraph]:
+        """The last paragraph that the patch put on each side of each anchor, so that new ones keep patch order."""
+        return {}
 
     def resolve(self, address: str) -> Node:
         """The one node at an address, whose checks must fit."""

@@ -234,6 +234,11 @@ class WordFormat(WordModel):
 
         protection.require_permitted(edit, self, operation)
         bindings.follow(edit, self)
+        if any(step.kind == "remove" and step.element.tag == W.sdt for step in edit.steps.of_operation):
+            from docpatch.word.forms import repeating_sections
+
+            repeating_sections.follow(edit)
+        self.state.handled_controls.clear()
         if any(step.lineage[-1].tag == W.comments for step in edit.steps.of_operation):
             from docpatch.word.comments import comment_writer
 

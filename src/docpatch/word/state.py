@@ -2,6 +2,7 @@
 
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.model import Node
 from docpatch.word.ids import Ids
 from docpatch.word.paragraphs.successors import Successors
 
@@ -10,5 +11,15 @@ class PatchState:
     def __init__(self, package: Package) -> None:
         self.ids = Ids(package)
         self.successors = Successors(package)
+        self.latest_blocks: dict[Node, Element] = {}
+        """The last paragraph or table that was put after each anchor."""
+        self.handled_controls: set[Element] = set()
+        """Controls whose state and bound XML the current operation has itself brought up to date."""
+        self.retyped_controls: set[Element] = set()
+        """Controls whose text an operation has changed, other than to follow one with the same binding."""
+        self.bookmark_names: set[str] = set()
+        """Every name that a bookmark has had, case-folded, once the patch adds one. It spares a search."""
+        self.control_tags: set[str] = set()
+        """Likewise every tag that a control has had."""
         self.own_deletions: set[Element] = set()
         """The `w:del` elements that this patch made, which further deleted runs may join."""

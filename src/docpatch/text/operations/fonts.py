@@ -52,10 +52,7 @@ class ReplaceFonts(Operation, tag="replace_fonts", kw_only=True):
         found = [(element, name, element.get(name, "")) for element, name in _namings(edit.package)]
         for element, name, family in found:
             if family.casefold() == old:
-                _claim(edit, element, name)
-                element.set(name, self.replace)
-                for attribute in _DESCRIBING:
-                    element.attrib.pop(attribute, "")
+                edit.steps.set(element, {name: self.replace, **dict.fromkeys(_DESCRIBING)})
         edit.is_high_risk = True
         left = {element.get(name, "").casefold() for element, name, _ in found}
         edit.confirm(old not in left or old == self.replace.casefold(), "the old font is named nowhere")
@@ -77,12 +74,3 @@ def _namings(package: Package) -> Iterator[tuple[Element, str]]:
             # A record of earlier formatting says what was, and stays true.
             if xml.ancestor(element, W.rPrChange) is None:
                 yield from ((element, name) for name in _NAMING[xml.tag_of(element)])
-
-
-def _claim(edit: Edit, element: Element, name: str) -> None:
-    """Claimed through its run, so that the claim holds together with others on the same text."""
-    run = xml.parent_of(element).getparent()
-    if run is not None and run.tag in (W.r, A.r, A.br, A.fld):
-        edit.allow.properties(xml.parent_of(element), xml.tag_of(element))
-    else:
-        edit.allow.properties(element, *(f"@{attribute}" for attribute in (name, *_DESCRIBING)))

@@ -4,7 +4,6 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from docpatch.package.xml import Element
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -12,13 +11,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.text import content
 from docpatch.text.content import Text
 from docpatch.text.model import format_model
-from docpatch.text.paragraph import Paragraph
 from docpatch.text.rewriter import fill
-
-
-def latest_inserts(edit: Edit) -> dict[tuple[str, Element, bool], Paragraph]:
-    """The last paragraph inserted on each side of each anchor, so that inserts keep patch order."""
-    return {}
 
 
 class InsertParagraph(Operation, kw_only=True):
@@ -32,7 +25,7 @@ class InsertParagraph(Operation, kw_only=True):
         model, anchor = format_model(edit), edit.target()
         if anchor.kind == "range":
             anchor = anchor.members[-1 if self.is_after else 0]
-        latest, side = edit.kept(latest_inserts), (anchor.kind, anchor.element, self.is_after)
+        latest, side = model.latest_inserts, (anchor.kind, anchor.element, self.is_after)
         if side in latest and (latest[side].element.getparent() is None or latest[side].element in edit.gone):
             del latest[side]
         nodes = []
@@ -49,7 +42,7 @@ class InsertParagraph(Operation, kw_only=True):
 class InsertParagraphAfter(InsertParagraph, tag="insert_paragraph_after", kw_only=True):
     """Insert paragraphs after a paragraph, table or heading's section, or at the end of a cell or shape.
 
-    They take the neighbour's main look and its list. After a heading that is a title, not a whole clause, they
+    They take the neighbour's main formatting and its list. After a heading that is a title, not a whole clause, they
     take its next style.
     """
 
@@ -60,7 +53,7 @@ class InsertParagraphAfter(InsertParagraph, tag="insert_paragraph_after", kw_onl
 class InsertParagraphBefore(InsertParagraph, tag="insert_paragraph_before", kw_only=True):
     """Insert paragraphs before a paragraph, table or heading, or at the start of a cell or shape.
 
-    They take the neighbour's look and list.
+    They take the neighbour's formatting and list.
     """
 
     is_after = False

@@ -106,13 +106,13 @@ def _set(edit: Edit, name: str, text: str) -> Element | None:
     root = _root(edit, prefix) if text else _existing(edit, prefix)
     if root is None or (not text and root.find(tag) is None):
         return None
-    edit.allow.properties(root, name)
-    for old in root.findall(tag)[1:]:
-        root.remove(old)
-    if (element := root.find(tag)) is None:
-        root.append(element := xml.make(tag))
-    element[:] = []
-    element.text = text
+    with edit.steps.properties(root, name):
+        for old in root.findall(tag)[1:]:
+            root.remove(old)
+        if (element := root.find(tag)) is None:
+            root.append(element := xml.make(tag))
+        element[:] = []
+        element.text = text
     edit.confirm([own.text for own in root.findall(tag)] == [text], "the property has its value")
     return element
 
@@ -126,22 +126,19 @@ def _remove_custom(edit: Edit, name: str) -> None:
     if root is None or not (found := _named(root, name)):
         valid = [] if root is None else [own.get("name") for own in xml.children(root)]
         raise DocpatchError("TARGET_NOT_FOUND", f'The file has no custom property "{name}".', valid=valid)
-    for element in found:
-        edit.allow.remove(element)
-        root.remove(element)
+    edit.steps.remove(*found)
 
 
 def _set_custom(edit: Edit, name: str, value: str | float) -> None:
     root = _root(edit, "op")
     if found := _named(root, name):
-        edit.allow.subtree(element := found[0])
+        edit.steps.remove(*xml.children(element := found[0]))
     else:
         ids = [int(id_) for own in xml.children(root) if (id_ := own.get("pid", "")).isdecimal()]
         attributes = {"fmtid": _USER_DEFINED, "pid": str(max([1, *ids]) + 1), "name": name}
-        edit.allow.append(root, qualified("op:property"))
-        root.append(element := xml.make(qualified("op:property"), attributes))
+        element = edit.steps.add(root, xml.make(qualified("op:property"), attributes))
     type_, text = _typed(value)
-    element[:] = [xml.make(qualified(f"vt:{type_}"), text=text)]
+    edit.steps.insert(xml.make(qualified(f"vt:{type_}"), text=text), into=element)
     edit.confirm(_named(root, name)[0][0].text == text, "the property has its value")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from docpatch.package import xml
-from docpatch.package.namespaces import W14, W15, Namespace, W
+from docpatch.package.namespaces import MC, W14, W15, Namespace, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -35,16 +35,15 @@ def write(
         paragraph = blank_paragraph(model.style_id(edit, "annotation text"))
     paragraph.set(W14.paraId, ids.paragraph())
     attributes = {W.id: ids.annotation(), W.author: author, W.date: edit.now, W.initials: initials(author)}
-    edit.allow.append(root, W.comment)
-    root.append(comment := xml.make(W.comment, attributes, paragraph))
+    comment = edit.steps.add(root, xml.make(W.comment, attributes, paragraph))
     with tracking.suspended(edit):
         rewrite(edit, [Span.whole(model.paragraph(part, paragraph))], contents)
     edit.rewritten.difference_update(comment)
-    comment[0].insert(1, _marker_run(edit, model, xml.make(W.annotationRef)))
+    edit.steps.insert(_marker_run(edit, model, xml.make(W.annotationRef)), after=comment[0][0])
     own = _add_entry(edit, comment, None if first is None else _key(entry(edit, first)))
     for listed in _roots(edit, "commentsIds"):
-        edit.allow.append(listed, _CID.commentId)
-        listed.append(xml.make(_CID.commentId, {_CID.paraId: _key(own), _CID.durableId: ids.paragraph()}))
+        keys = {_CID.paraId: _key(own), _CID.durableId: ids.paragraph()}
+        edit.steps.add(listed, xml.make(_CID.commentId, keys))
     return Node("comment", part, comment)
 
 
@@ -54,19 +53,13 @@ def new_markers(edit: Edit, model: WordModel, comment: Element) -> tuple[Element
     return start, end, _marker_run(edit, model, reference)
 
 
-def place(edit: Edit, model: WordModel, part: str, new: Element, beside: Element, *, after: bool) -> None:
+def place(edit: Edit, new: Element, beside: Element, *, after: bool) -> None:
     """Put a marker, or the run that holds one, next to an element within or between paragraphs."""
-    if (holder := node_text.inline_holder(beside)) is not None:
-        claim_markers(edit, model, part, holder)
-    elif after:
-        edit.allow.insert(xml.parent_of(beside), beside)
-    else:
-        edit.allow.insert_before(beside)
-    beside.addnext(new) if after else beside.addprevious(new)
-
-
-def claim_markers(edit: Edit, model: WordModel, part: str, paragraph: Element) -> None:
-    edit.allow.inline(paragraph, model.paragraph(part, paragraph).text, *comment_threads.MARKERS)
+    if (holder := node_text.inline_holder(beside)) is None:
+        edit.steps.insert(new, after=beside) if after else edit.steps.insert(new, before=beside)
+        return
+    with edit.steps.inline(holder, *comment_threads.MARKERS):
+        beside.addnext(new) if after else beside.addprevious(new)
 
 
 def entry(edit: Edit, comment: Element) -> Element:
@@ -78,11 +71,7 @@ def entry(edit: Edit, comment: Element) -> Element:
 def delete(edit: Edit, model: WordModel, doomed: Iterable[Element]) -> None:
     """Delete comments, with the replies to them and whichever of their markers are left."""
     for element in dependents.remains_of_comments(model, {comment.get(W.id) for comment in doomed}):
-        if element.tag in comment_threads.MARKERS:
-            _remove_marker(edit, model, model.story_of(element).part, element)
-        else:
-            edit.allow.remove(element)
-            xml.remove(element)
+        edit.steps.remove(_with_holders(element) if element.tag in comment_threads.MARKERS else element)
 
 
 def keep_threads(edit: Edit) -> None:
@@ -108,8 +97,7 @@ def keep_threads(edit: Edit) -> None:
 def _add_entry(edit: Edit, comment: Element, parent_key: str | None) -> Element:
     package = edit.package
     if not comment.findall(W.p):
-        edit.allow.append(comment, W.p)
-        comment.append(blank_paragraph())
+        edit.steps.insert(blank_paragraph(), into=comment)
     last = list(comment.iter(W.p))[-1]
     if last.get(W14.paraId) is None:
         _use_paragraph_ids(edit, xml.parent_of(comment))
@@ -120,12 +108,9 @@ def _add_entry(edit: Edit, comment: Element, parent_key: str | None) -> Element:
             package.main, _EXTENDED, edit.steps.add_part("word/commentsExtended.xml", new, _EXTENDED_TYPE)
         )
     root = _roots(edit, "commentsExtended")[0]
-    edit.allow.append(root, tag := beside(root, "commentEx"))
     attributes = {"paraId": last.get(W14.paraId), "paraIdParent": parent_key, "done": "0"}
-    root.append(
-        made := xml.make(tag, {beside(root, name): value for name, value in attributes.items() if value})
-    )
-    return made
+    stated = {beside(root, name): value for name, value in attributes.items() if value}
+    return edit.steps.add(root, xml.make(beside(root, "commentEx"), stated))
 
 
 def _key(entry: Element) -> str:
@@ -133,13 +118,13 @@ def _key(entry: Element) -> str:
 
 
 def _use_paragraph_ids(edit: Edit, root: Element) -> None:
-    edit.allow.properties(root, "@mc:Ignorable")
-    xml.declare(root, "w14", ignorable=True)
+    if "w14" not in root.get(MC.Ignorable, "").split():
+        with edit.steps.properties(root, "@mc:Ignorable"):
+            xml.declare(root, "w14", ignorable=True)
 
 
 def _set_key(edit: Edit, paragraph: Element, key: str) -> None:
-    edit.allow.properties(paragraph, "@w14:paraId")
-    paragraph.set(W14.paraId, key)
+    edit.steps.set(paragraph, {W14.paraId: key})
 
 
 def _marker_run(edit: Edit, model: WordModel, marker: Element) -> Element:
@@ -147,20 +132,13 @@ def _marker_run(edit: Edit, model: WordModel, marker: Element) -> Element:
     return xml.make(W.r, None, xml.make(W.rPr, None, style), marker)
 
 
-def _remove_marker(edit: Edit, model: WordModel, part: str, marker: Element) -> None:
-    """A run or a revision that held nothing else goes too."""
-    if (holder := node_text.inline_holder(marker)) is not None:
-        claim_markers(edit, model, part, holder)
+def _with_holders(marker: Element) -> Element:
+    """The marker, or the run or revision around it if that holds nothing else."""
     while (parent := xml.parent_of(marker)).tag in (W.r, *tracking.MARKS) and all(
         child is marker or child.tag == W.rPr for child in parent
     ):
         marker = parent
-    if holder is None or marker in edit.package.places:
-        edit.allow.remove(marker)
-    for inner in marker.iterdescendants(*comment_threads.MARKERS):
-        if inner in edit.package.places:  # It may have been in another run when the file was opened.
-            edit.allow.remove(inner)
-    xml.remove(marker)
+    return marker
 
 
 def _roots(edit: Edit, kind: str) -> list[Element]:

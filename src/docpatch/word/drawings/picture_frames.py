@@ -1,4 +1,4 @@
-"""The frame of a Word picture: its size, and whether it stands in the line or floats. Writers claim."""
+"""The frame of a Word picture: its size, and whether it stands in the line or floats."""
 
 import math
 from typing import Literal
@@ -79,11 +79,9 @@ def resize(edit: Edit, picture: Element, size: Size) -> None:
         # A size relative to the page would win over the stated one.
         for share in frame.iterfind("*/{*}pctWidth"), frame.iterfind("*/{*}pctHeight"):
             for each in (each for each in share if each.text != "0"):
-                edit.allow.properties(each, "text()")
-                each.text = "0%" if edit.package.is_strict else "0"
+                edit.steps.set_text(each, "0%" if edit.package.is_strict else "0")
     for extent in extents:
-        edit.allow.properties(extent, "@cx", "@cy")
-        extent.attrib.update({"cx": str(round(size[0] / across)), "cy": str(round(size[1] / down))})
+        edit.steps.set(extent, {"cx": str(round(size[0] / across)), "cy": str(round(size[1] / down))})
     edit.confirm(math.dist(size_emu(picture), size) <= 2 + across + down, "the picture has its size")
 
 
@@ -132,32 +130,39 @@ def arrange(edit: Edit, picture: Element, wrap: Wrap | None, position: Position)
     if frame is None:
         _move_shape(edit, xml.parent_of(picture), position)
         return
-    edit.allow.subtree(xml.parent_of(frame))
     if wrap is not None and wrap != old:
-        _rewrap(frame, wrap)
+        frame = _rewrap(edit, frame, wrap)
     for (tag, _, _), offset in zip(_AXES, position, strict=True):
-        for axis in frame.iter(tag) if offset is not None else ():
-            axis[:] = [xml.make(WP.posOffset, text=str(offset))]
-            frame.set("simplePos", "0")
+        for axis in list(frame.iter(tag)) if offset is not None else ():
+            with edit.steps.properties(axis, WP.posOffset, *map(xml.tag_of, xml.children(axis))):
+                axis[:] = [xml.make(WP.posOffset, text=str(offset))]
+            edit.steps.set(frame, {"simplePos": "0"})
     edit.confirm(wrap in (None, wrap_of(picture)), "text wraps as requested")
 
 
-def _rewrap(frame: Element, wrap: Wrap) -> None:
+def _rewrap(edit: Edit, frame: Element, wrap: Wrap) -> Element:
+    """Returns the frame, which is a new one if the picture starts or stops floating."""
     if wrap == "inline":
-        frame.tag, frame[:] = WP.inline, list(frame.iterchildren(*_SHARED))
-        frame.attrib.clear()
-        return
+        return _reframe(edit, frame, xml.make(WP.inline))
     if frame.tag == WP.inline:
-        frame.tag = WP.anchor
-        frame.attrib.update(_ANCHOR)
         axes = [xml.make(tag, {"relativeFrom": at}, xml.make(WP.posOffset, text="0")) for tag, at, _ in _AXES]
-        frame[:0] = [xml.make(WP.simplePos, {"x": "0", "y": "0"}), *axes]
-    for stale in list(frame.iterchildren(*_WRAPS)):
-        frame.remove(stale)
+        origin = xml.make(WP.simplePos, {"x": "0", "y": "0"})
+        frame = _reframe(edit, frame, xml.make(WP.anchor, dict(frame.items()) | _ANCHOR, origin, *axes))
+    edit.steps.drop(frame, *_WRAPS)
     tag = next((tag for tag, name in _WRAPS.items() if name == wrap), WP.wrapNone)
     for label in frame.findall(WP.docPr):
-        label.addprevious(xml.make(tag, {"wrapText": "bothSides"} if wrap == "square" else None))
-    frame.set("behindDoc", str(int(wrap == "behind")))
+        edit.steps.insert(
+            xml.make(tag, {"wrapText": "bothSides"} if wrap == "square" else None), before=label
+        )
+    edit.steps.set(frame, {"behindDoc": str(int(wrap == "behind"))})
+    return frame
+
+
+def _reframe(edit: Edit, old: Element, new: Element) -> Element:
+    edit.steps.insert(new, before=old)
+    edit.steps.move(list(old.iterchildren(*_SHARED)), into=new)
+    edit.steps.remove(old)
+    return new
 
 
 def _move_shape(edit: Edit, shape: Element, position: Position) -> None:
@@ -191,6 +196,5 @@ def _scales(picture: Element) -> tuple[float, float]:
 def _keep_room_to_turn(edit: Edit, frame: Element, degrees: float, old: Size, new: Size) -> None:
     """The margin that a turned picture's corners need grows with it."""
     for margins in frame.findall(WP.effectExtent) if degrees % 180 and min(old) > 0 else ():
-        edit.allow.properties(margins, "@l", "@t", "@r", "@b")
-        for side in "ltrb":
-            margins.set(side, str(round(values.emu(margins.get(side)) * max(new) / max(old))))
+        grown = {side: values.emu(margins.get(side)) * max(new) / max(old) for side in "ltrb"}
+        edit.steps.set(margins, {side: str(round(emu)) for side, emu in grown.items()})

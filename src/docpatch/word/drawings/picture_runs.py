@@ -6,10 +6,9 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.text.operations.insert_paragraph import latest_inserts
 from docpatch.word.formatting import inheritance
 from docpatch.word.model import word_model, word_state
-from docpatch.word.paragraphs import node_text, reader
+from docpatch.word.paragraphs import extents, node_text
 from docpatch.word.revisions import tracking
 
 _ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentReference, W.sdt)
@@ -28,7 +27,7 @@ def target_or_end(edit: Edit) -> Node:
 def new_paragraph(edit: Edit, anchor: Node, *, after: bool) -> Element:
     """An empty paragraph for a drawing. Several at one anchor keep patch order."""
     anchor = anchor.members[-after] if anchor.kind == "range" else anchor
-    latest, side = edit.kept(latest_inserts), (anchor.kind, anchor.element, after)
+    latest, side = word_model(edit).latest_inserts, (anchor.kind, anchor.element, after)
     previous = latest[side] if side in latest and edit.is_there(latest[side].node) else None
     latest[side] = word_model(edit).add_paragraph(edit, anchor, previous, after=after, style=None)
     _make_plain(edit, latest[side].element)
@@ -36,19 +35,21 @@ def new_paragraph(edit: Edit, anchor: Node, *, after: bool) -> Element:
 
 
 def insert(edit: Edit, paragraph: Element, drawing: Element, *, at_end: bool) -> None:
-    edit.allow.inline(paragraph, reader.text_of(paragraph), xml.tag_of(drawing))
     position = len(paragraph) if at_end else int(paragraph.find(W.pPr) is not None)
-    paragraph[position:position] = tracking.as_inserted(edit, [xml.make(W.r, None, drawing)])
+    with edit.steps.inline(paragraph, xml.tag_of(drawing)):
+        paragraph[position:position] = tracking.as_inserted(edit, [xml.make(W.r, None, drawing)])
 
 
 def delete(edit: Edit, leaf: Element) -> None:
     """Delete a run's drawing. The rest of the run stays."""
-    run = _claim_and_isolate(edit, leaf)
+    run = extents.own_run(edit, leaf)
     link = xml.parent_of(run)
-    tracking.delete_run(edit, run)
+    with edit.steps.inline(next(leaf.iterancestors(W.p)), drops=[leaf]):
+        if edit.author is None:
+            edit.steps.remove(leaf)
+        tracking.delete_run(edit, run)
     if link.tag == W.hyperlink and not len(link):
-        edit.allow.remove(link)
-        xml.remove(link)
+        edit.steps.remove(link)
 
 
 def revise(edit: Edit, leaf: Element) -> None:
@@ -63,29 +64,24 @@ def revise(edit: Edit, leaf: Element) -> None:
             'Word cannot track a change to a group with bookmarks or controls. Send it with "track":false.'
         )
         raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
-    run = _claim_and_isolate(edit, leaf)
-    leaf.addnext(xml.clone(leaf))
-    revised = xml.make(W.r, None, *map(tracking.recordable, run.findall(W.rPr)), leaf)
-    tracking.insert_runs(edit, [word_state(edit).ids.renew(revised)], run, after=True)
-    tracking.delete_run(edit, run)
-
-
-def _claim_and_isolate(edit: Edit, leaf: Element) -> Element:
-    paragraph = next(leaf.iterancestors(W.p))
-    edit.allow.inline(paragraph, reader.text_of(paragraph), xml.tag_of(leaf))
-    edit.allow.remove(leaf)
-    tracking.step_out(edit, leaf, after=True)
-    return tracking.step_out(edit, leaf, after=False)
+    run = extents.own_run(edit, leaf)
+    with edit.steps.inline(next(leaf.iterancestors(W.p)), drops=[leaf]):
+        leaf.addnext(xml.clone(leaf))
+        revised = xml.make(W.r, None, *map(tracking.recordable, run.findall(W.rPr)), leaf)
+        tracking.insert_runs(edit, [word_state(edit).ids.renew(revised)], run, after=True)
+        tracking.delete_run(edit, run)
 
 
 def _make_plain(edit: Edit, paragraph: Element) -> None:
     """A picture's own paragraph is no list item or heading, whatever its neighbour is."""
-    order.drop(paragraph, W.r)
+    edit.steps.drop(paragraph, W.r)
     for properties in paragraph.findall(W.pPr):
         before = tracking.recordable(properties)
-        order.drop(properties, *(xml.tag_of(child) for child in before if child.tag != W.bidi))
-        if tracking.mark_of(paragraph, W.ins) is None:
-            tracking.record_change(edit, properties, before)
+        tags = [xml.tag_of(child) for child in before if child.tag != W.bidi]
+        with edit.steps.properties(properties, *tags, W.pPrChange):
+            order.drop(properties, *tags)
+            if tracking.mark_of(paragraph, W.ins) is None:
+                tracking.record_change(edit, properties, before)
 
 
 def make_room(edit: Edit, paragraph: Element) -> None:
@@ -93,7 +89,9 @@ def make_room(edit: Edit, paragraph: Element) -> None:
     layers = inheritance.of_paragraph(word_model(edit), paragraph)
     found = inheritance.nearest(layers, W.spacing, W.line, W.lineRule)
     if found is not None and found.properties.get(W.lineRule) == "exact":
-        edit.allow.properties(paragraph, "w:pPr/w:spacing", "w:pPr/w:pPrChange")
-        properties, height = order.ensure(paragraph, W.pPr), found.properties.get(W.line, "240")
-        with tracking.changing(edit, properties):
+        height = found.properties.get(W.line, "240")
+        with (
+            edit.steps.properties(paragraph, "w:pPr/w:spacing", "w:pPr/w:pPrChange"),
+            tracking.changing(edit, properties := order.ensure(paragraph, W.pPr)),
+        ):
             order.ensure(properties, W.spacing).attrib.update({W.line: height, W.lineRule: "atLeast"})

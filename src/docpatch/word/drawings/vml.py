@@ -1,4 +1,4 @@
-"""A picture in VML, as Word 2003 wrote it: a `v:imagedata` in a shape whose size is CSS. Writers claim."""
+"""A picture in VML, as Word 2003 wrote it: a `v:imagedata` in a shape whose size is CSS."""
 
 import re
 from typing import Any
@@ -44,8 +44,8 @@ def resize(edit: Edit, picture: Element, size: Size) -> None:
 
 
 def restyle(edit: Edit, shape: Element, wanted: dict[str, str]) -> None:
-    edit.allow.properties(shape, "@style")
-    shape.set("style", ";".join(f"{name}:{value}" for name, value in (style(shape) | wanted).items()))
+    declarations = (f"{name}:{value}" for name, value in (style(shape) | wanted).items())
+    edit.steps.set(shape, {"style": ";".join(declarations)})
 
 
 def cut_of(picture: Element) -> Cut:
@@ -54,12 +54,12 @@ def cut_of(picture: Element) -> Cut:
 
 def crop(edit: Edit, picture: Element, cut: Cut) -> None:
     if cut != cut_of(picture):
-        _put(edit, picture, {f"crop{side}": _fixed(share) for side, share in cut._asdict().items()})
+        edit.steps.set(picture, {f"crop{side}": _fixed(share) for side, share in cut._asdict().items()})
 
 
 def repoint(edit: Edit, picture: Element, id_: str, cut: Cut) -> None:
     stale = dict.fromkeys((*_SOURCES, "src", "chromakey", qualified("o:href"), qualified("o:title")))
-    _put(edit, picture, stale | {R.id: id_})
+    edit.steps.set(picture, stale | {R.id: id_})
     forget_newer_form(edit, picture)
     crop(edit, picture, cut)
 
@@ -68,7 +68,7 @@ def forget_newer_form(edit: Edit, picture: Element) -> None:
     """A shape or group may carry a packed copy of itself in DrawingML, with its pictures."""
     for holder in picture.iterancestors(V.shape, V.rect, V.group):
         if holder.get(_NEWER_FORM) is not None and xml.ancestor(holder, W.r) is xml.ancestor(picture, W.r):
-            _put(edit, holder, {_NEWER_FORM: None})
+            edit.steps.set(holder, {_NEWER_FORM: None})
 
 
 def put_effects(edit: Edit, picture: Element, request: FormatImageFields) -> None:
@@ -78,14 +78,16 @@ def put_effects(edit: Edit, picture: Element, request: FormatImageFields) -> Non
             request.recolor in ("grayscale", "black_white"),
             request.recolor == "black_white",
         )
-        _put(edit, picture, {"grayscale": "t" if is_gray else None, "bilevel": "t" if is_bilevel else None})
+        edit.steps.set(
+            picture, {"grayscale": "t" if is_gray else None, "bilevel": "t" if is_bilevel else None}
+        )
     if (light := pictures.wanted_light(request, _light(picture))) != _light(picture):
         gain = 1 + light[1] if light[1] <= 0 else 1 / max(1 - light[1], 0.001)
         stated = {
             "gain": None if gain == 1 else f"{round(gain * 65536)}f",
             "blacklevel": _fixed(light[0] / 2),
         }
-        _put(edit, picture, stated)
+        edit.steps.set(picture, stated)
 
 
 def effects_of(picture: Element) -> dict[str, Any]:
@@ -124,12 +126,3 @@ def _fraction(value: str | None) -> float:
 
 def _fixed(fraction: float) -> str | None:
     return f"{round(fraction * 65536)}f" if fraction else None
-
-
-def _put(edit: Edit, element: Element, attributes: dict[str, str | None]) -> None:
-    edit.allow.properties(element, *(f"@{name}" for name in attributes))
-    for name, value in attributes.items():
-        if value is None:
-            element.attrib.pop(name, "")
-        else:
-            element.set(name, value)

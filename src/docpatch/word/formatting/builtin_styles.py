@@ -60,14 +60,14 @@ _BORDERS = "".join(
     f'<w:{side} w:val="single" w:sz="4" w:space="0" w:color="auto"/>'
     for side in ("top", "left", "bottom", "right", "insideH", "insideV")
 )
-_HEADING_LOOKS = (
+_HEADING_FORMATS = (
     _ACCENT + _size(16), _ACCENT + _size(13), _DARK_ACCENT + _size(12), _ITALIC + _ACCENT, _ACCENT,
     _DARK_ACCENT, _ITALIC + _DARK_ACCENT, _GRAY + _size(10.5), _ITALIC + _GRAY + _size(10.5),
 )  # fmt: skip
 
 _BUILTINS = {
     "Normal": _Builtin(0, based_on=None),
-    **{f"heading {n}": _heading(n, look) for n, look in enumerate(_HEADING_LOOKS, 1)},
+    **{f"heading {n}": _heading(n, run) for n, run in enumerate(_HEADING_FORMATS, 1)},
     **{
         f"toc {n + 1}": _Builtin(
             39, f'<w:spacing w:after="100"/><w:ind w:left="{220 * n}"/>', is_followed_by_normal=True
@@ -172,9 +172,7 @@ def add(edit: Edit, model: WordModel, style: Element) -> str:
     taken = {id_.casefold() for id_ in styles.by_id}
     ids = (f"{stem}{number or ''}" for number in range(len(taken) + 1))
     style.set(W.styleId, id_ := next(id_ for id_ in ids if id_.casefold() not in taken))
-    styles.part = ensure_part(edit, "styles")
-    edit.allow.append(root := edit.package.xml(styles.part), W.style)
-    styles.by_id[id_] = order.insert(root, style)
+    edit.steps.add(edit.package.xml(ensure_part(edit, "styles")), style)
     return id_
 
 
@@ -237,4 +235,5 @@ def _give_list(edit: Edit, model: WordModel, style: Element, name: str) -> None:
     for indents in level.iter(W.ind):
         depth = int(name[-1]) if name[-1].isdecimal() else 1
         indents.set(W.start if model.package.is_strict else W.left, str(_LIST_STEP_TWIPS * depth))
-    order.ensure(style, W.pPr, W.numPr, W.numId).set(W.val, lists.define(edit, model, [level]))
+    list_id = xml.make(W.numId, {W.val: lists.define(edit, model, [level])})
+    edit.steps.put(style, list_id, within=(W.pPr, W.numPr))

@@ -1,7 +1,7 @@
 """Gives another font to the Word text that shows in one, wherever that one is named."""
 
 from docpatch.drawing.theme import theme_of
-from docpatch.package import order
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -36,8 +36,8 @@ def replace_in_text(edit: Edit, target: Node | None, old: str, new: str) -> set[
 
 def _write(edit: Edit, span: Span, slots: list[str], family: str) -> None:
     paragraph = span.paragraph
-    edit.allow.looks(paragraph.element, paragraph.text, span.start, span.end, "w:rFonts", "w:rPrChange")
-    for run in paragraph.isolate(edit, span.start, span.end):
-        with direct_format.restyling(edit, run) as look:
-            properties.write_font(look, slots, family)
-        edit.confirm(order.ensure(look, W.rFonts).get(W(slots[0])) == family, "the text has the new font")
+    with edit.steps.format(paragraph.element, paragraph.text, span.start, span.end, W.rFonts, W.rPrChange):
+        for run in paragraph.isolate(edit, span.start, span.end):
+            with direct_format.restyling(edit, run) as own:
+                properties.write_font(own, slots, family)
+            edit.confirm(xml.attribute(own, W.rFonts, W(slots[0])) == family, "the text has the new font")

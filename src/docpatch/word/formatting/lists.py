@@ -62,7 +62,7 @@ def define(edit: Edit, model: WordModel, levels: list[Element]) -> str:
 
 
 def restarted(edit: Edit, model: WordModel, place: Place, start: int) -> str:
-    """The id of a new list that looks like another, and counts one level from `start`."""
+    """The id of a new list that is formatted like another, and counts one level from `start`."""
     copy = xml.clone(Numbering(model).lists[place.list_id])
     copy.attrib.clear()
     own = xml.make(W.lvlOverride, {W.ilvl: str(place.level)})
@@ -78,7 +78,7 @@ def restarted(edit: Edit, model: WordModel, place: Place, start: int) -> str:
 
 
 def assign(edit: Edit, paragraph: Paragraph, place: Place | None) -> None:
-    """Within `formatting.reformatting`: put a paragraph at a place, or take it out of its list."""
+    """Within `direct_format.reformatting`: put a paragraph at a place, or take it out of its list."""
     numbering, own = Numbering(word_model(edit)), order.ensure(paragraph.element, W.pPr)
     styled_id, styled_level = numbering.of_style(word_model(edit).styles.of(paragraph.element))
     order.drop(own, W.numPr)
@@ -92,7 +92,7 @@ def assign(edit: Edit, paragraph: Paragraph, place: Place | None) -> None:
 
 
 def set_level(edit: Edit, paragraph: Paragraph, level: int) -> None:
-    """Within `formatting.reformatting`. Where styles give the list, the style of that level is taken."""
+    """Within `direct_format.reformatting`. Where styles give the list, the style of that level is taken."""
     model, element = word_model(edit), paragraph.element
     numbering = Numbering(model)
     place = numbering.of(element)
@@ -129,15 +129,15 @@ def _complete(edit: Edit, model: WordModel, numbering: Numbering, place: Place) 
     """Define the levels that a list lacks."""
     definition, first = numbering.definition(place.list_id), numbering.level(Place(place.list_id, 0))
     assert definition is not None
+    defined = {own.get(W.ilvl): own for own in definition.iterchildren(W.lvl)}
+    following = None
     with edit.steps.supporting():
-        edit.allow.subtree(definition)
-    levels = {
-        own.get(W.ilvl): own for own in usual_levels(model, bullets=not first or first.format == "bullet")
-    }
-    levels |= {own.get(W.ilvl): own for own in definition.iterchildren(W.lvl)}
-    definition.extend(levels.values())
-    for kind in definition.iterchildren(W.multiLevelType):
-        kind.set(W.val, "multilevel")
+        for level in reversed(usual_levels(model, bullets=not first or first.format == "bullet")):
+            if level.get(W.ilvl) not in defined:
+                edit.steps.insert(level, before=following, into=definition)
+            following = defined.get(level.get(W.ilvl), level)
+        for kind in definition.findall(W.multiLevelType):
+            edit.steps.set(kind, {W.val: "multilevel"})
 
 
 def _add_list(edit: Edit, model: WordModel, element: Element) -> str:
@@ -148,9 +148,7 @@ def _add_list(edit: Edit, model: WordModel, element: Element) -> str:
 
 def _add(edit: Edit, element: Element) -> None:
     with edit.steps.supporting():
-        root = edit.package.xml(ensure_part(edit, "numbering"))
-        edit.allow.append(root, xml.tag_of(element))
-    order.insert(root, element)
+        edit.steps.add(edit.package.xml(ensure_part(edit, "numbering")), element)
 
 
 def _next_id(used: Iterable[str | None]) -> str:

@@ -1,9 +1,10 @@
-"""Keeps a content control's state, its bound XML and the other controls bound there in step with its text.
+"""Keeps a content control's state, its bound XML and the other controls bound there consistent with its text.
 
 Word reloads a bound control from the XML on opening, which would undo an edit to the visible text alone.
 """
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from lxml import etree
@@ -15,6 +16,7 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.protocol.step_log import Step
 from docpatch.text.content import paragraphs
 from docpatch.word.forms import control_text, controls
 from docpatch.word.model import WordModel
@@ -23,6 +25,8 @@ _BUILT_IN_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "core-properties",
     "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "extended-properties",
 }
+_DRAWINGS = (W.drawing, W.pict, W.object)
+_CONTENT = (W.p, W.t, W.tab, W.br, W.sym, W.noBreakHyphen, *_DRAWINGS)
 _DELETED_EDGES = (W.customXmlDelRangeEnd, W.customXmlMoveFromRangeEnd)
 # Word writes nothing but plain paths, and anything else could take unbounded time.
 _PLAIN_PATH = r"(?:/{1,2}@?[\w.:*-]+(?:\[[^\[\]/]{1,200}\])*+)++"
@@ -39,39 +43,25 @@ class Store(NamedTuple):
         return (self.element.text if self.attribute is None else self.element.get(self.attribute)) or ""
 
 
-def handled(edit: Edit) -> set[Element]:
-    """Controls whose state the current operation has itself seen to. Get it with `edit.kept`."""
-    return set()
-
-
-def retyped(edit: Edit) -> set[Element]:
-    """Controls whose text an operation has changed, other than to follow a twin. Get it with `edit.kept`."""
-    return set()
-
-
 def follow(edit: Edit, model: WordModel) -> None:
-    steps = [t for t in edit.steps.of_operation if not t.supporting]
-    touched = dict.fromkeys(
-        control
-        for step in steps
-        if step.kind in ("splice", "insert", "remove")
-        for control in (
-            *step.lineage[step.kind == "remove" :],
-            *(c for h in step.hunks for c in h.controls),
-        )
-        if control.tag == W.sdt
-    )
-    skipped = edit.kept(handled)
-    edit.kept(retyped).update(control for control in touched if control in edit.package.places)
+    """Update the controls whose text the current operation has changed."""
+    steps, state = [step for step in edit.steps.of_operation if not step.supporting], model.state
+    touched = dict.fromkeys(control for step in steps for control in _changed_controls(step))
+    state.retyped_controls.update(control for control in touched if control in edit.package.places)
     with edit.steps.supporting():
         for control in touched:
-            if control not in skipped and (part := edit.package.part_of(control)):
+            if control not in state.handled_controls and (part := edit.package.part_of(control)):
                 take_text(edit, model, Node("control", part, control))
-    if any(step.kind == "remove" and step.element.tag == W.sdt for step in steps):
-        from docpatch.word.forms import repeating_sections
 
-        repeating_sections.follow(edit)
-    skipped.clear()
+
+def _changed_controls(step: Step) -> list[Element]:
+    """A marker that goes, or a change inside a drawing, leaves the value of a control around it as it is."""
+    is_removal = step.kind == "remove" and next(step.element.iter(*_CONTENT), None) is not None
+    if not is_removal and step.kind not in ("splice", "insert"):
+        return []
+    holders = takewhile(lambda holder: holder.tag not in _DRAWINGS, step.lineage[is_removal:])
+    inner = (control for hunk in step.hunks for control in hunk.controls)
+    return [control for control in (*holders, *inner) if control.tag == W.sdt]
 
 
 def take_text(edit: Edit, model: WordModel, node: Node) -> None:
@@ -98,10 +88,9 @@ def take_text(edit: Edit, model: WordModel, node: Node) -> None:
     if date is not None:
         from docpatch.word.forms import dates
 
-        edit.allow.properties(date, "@w:fullDate")
-        date.attrib.pop(W.fullDate, "")
+        edit.steps.set(date, {W.fullDate: None})
         if moment := dates.read(date, text, ""):
-            dates.put(date, moment, text)
+            dates.put(edit, date, moment, text)
     if store is not None:
         write(edit, store, choices.get(text, text.replace("\v", "\n")))
         for other in bound_to(model, store):
@@ -175,12 +164,10 @@ def write(edit: Edit, store: Store, value: str) -> None:
         )
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     if attribute is None:
-        edit.allow.properties(element, "text()", "@xsi:nil")
-        element.text = value
-        element.attrib.pop(qualified("xsi:nil"), "")
+        edit.steps.set_text(element, value)
+        edit.steps.set(element, {qualified("xsi:nil"): None})
     else:
-        edit.allow.properties(element, f"@{attribute}")
-        element.set(attribute, value)
+        edit.steps.set(element, {attribute: value})
 
 
 def _stores(package: Package, item_id: str) -> list[str]:

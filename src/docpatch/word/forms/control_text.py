@@ -1,4 +1,4 @@
-"""Types text into a content control, as Word does: a placeholder goes whole, and so does its look."""
+"""Types text into a content control, as Word does: a placeholder goes whole, and so does its formatting."""
 
 from collections.abc import Sequence
 
@@ -41,8 +41,8 @@ def extend(edit: Edit, model: WordModel, node: Node, contents: Sequence[Content]
 
 def drop_placeholder_state(edit: Edit, control: Element) -> None:
     if controls.shows_placeholder(control):
-        edit.allow.properties(control, "w:sdtPr/w:showingPlcHdr")
-        order.drop(control.find(W.sdtPr), W.showingPlcHdr)
+        with edit.steps.properties(control, "w:sdtPr/w:showingPlcHdr"):
+            order.drop(control.find(W.sdtPr), W.showingPlcHdr)
 
 
 def _writable(model: WordModel, node: Node, lines: int) -> list[Span]:
@@ -69,18 +69,18 @@ def _fitting(node: Node, span: Span, contents: Sequence[Content]) -> Sequence[Co
 
 
 def _clear_placeholder(edit: Edit, model: WordModel, node: Node, spans: list[Span]) -> None:
-    """Leave one stand-in character, in the look of real content, for the new text to replace."""
+    """Leave one stand-in character, formatted as real content, for the new text to replace."""
     drop_placeholder_state(edit, node.element)
     first = spans[0]
     for span in spans[1:]:
         apply_hunks(edit, [(span, [Hunk(0, len(span.text), "")])])
     apply_hunks(edit, [(first, [Hunk(0, len(first.text), _STAND_IN)])])
     paragraph = first.paragraph
-    edit.allow.looks(paragraph.element, paragraph.text, first.start, first.start + 1, "*")
-    (run,) = paragraph.isolate(edit, first.start, first.start + 1)
-    if (own := node.element.find(f"{W.sdtPr}/{W.rPr}")) is not None:
-        order.put(run, tracking.recordable(own))
-    elif (look := run.find(W.rPr)) is not None:
-        order.drop(look, W.color, W.highlight, W.shd)
-    if "placeholder" in model.styles.name(reader.value(run, W.rPr, W.rStyle)).casefold():
-        order.drop(run.find(W.rPr), W.rStyle)
+    with edit.steps.format(paragraph.element, paragraph.text, first.start, first.start + 1, "*"):
+        (run,) = paragraph.isolate(edit, first.start, first.start + 1)
+        if (own := node.element.find(f"{W.sdtPr}/{W.rPr}")) is not None:
+            order.put(run, tracking.recordable(own))
+        else:
+            order.drop(run.find(W.rPr), W.color, W.highlight, W.shd)
+        if "placeholder" in model.styles.name(reader.value(run, W.rPr, W.rStyle)).casefold():
+            order.drop(run.find(W.rPr), W.rStyle)

@@ -12,7 +12,7 @@ from docpatch.protocol.model import Node
 from docpatch.text.content import RunFormat, paragraphs
 from docpatch.text.folding import fold
 from docpatch.word.forms import bindings, control_text, controls
-from docpatch.word.model import WordModel
+from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
 
 Value = bool | int | float | str | File
@@ -77,7 +77,7 @@ def as_text(value: Value) -> str:
 def _show(edit: Edit, model: WordModel, node: Node, value: Value) -> str:
     """Returns the value as bound XML stores it."""
     control, type_ = node.element, controls.type_of(node.element)
-    edit.kept(bindings.handled).add(control)
+    word_state(edit).handled_controls.add(control)
     own = controls.settings(control)
     if type_.startswith("repeating") or type_ == "group":
         raise DocpatchError(
@@ -89,16 +89,14 @@ def _show(edit: Edit, model: WordModel, node: Node, value: Value) -> str:
         return _show_checkbox(edit, model, node, own, is_checked=truth(value))
     text = stored = as_text(value)
     if type_ in ("date", "dropdown") and own is not None and text == "":
-        edit.allow.properties(own, "@w:fullDate", "@w:lastValue")
-        own.attrib.clear()
+        edit.steps.set(own, {W.fullDate: None, W.lastValue: None})
     elif type_ == "date" and own is not None:
         text, stored = _set_date(edit, own, value)
     elif type_ in ("dropdown", "combo") and own is not None:
         choices = controls.choices(control)
         text = chosen(value, choices, is_open=type_ == "combo")
         stored = choices.get(text, text)
-        edit.allow.properties(own, "@w:lastValue")
-        own.set(W.lastValue, stored)
+        edit.steps.set(own, {W.lastValue: stored})
     control_text.fill(edit, model, node, paragraphs(text))
     edit.confirm(
         model.text(node).replace("\v", "\n") == text.replace("\v", "\n"), "the control shows its value"
@@ -111,14 +109,13 @@ def _set_date(edit: Edit, own: Element, value: Value) -> tuple[str, str]:
 
     moment = dates.parsed(value)
     text = dates.shown(own, moment)
-    edit.allow.properties(own, "@w:fullDate")
-    return text, dates.put(own, moment, text)
+    return text, dates.put(edit, own, moment, text)
 
 
 def _show_checkbox(edit: Edit, model: WordModel, node: Node, own: Element, *, is_checked: bool) -> str:
-    edit.allow.properties(own, "w14:checked")
-    order.drop(own, W14.checked)
-    own.insert(0, xml.make(W14.checked, {W14.val: str(int(is_checked))}))
+    with edit.steps.properties(own, W14.checked):
+        order.drop(own, W14.checked)
+        own.insert(0, xml.make(W14.checked, {W14.val: str(int(is_checked))}))
     state = own.find(W14.checkedState if is_checked else W14.uncheckedState)
     code, font = (xml.attribute(state, ".", name) for name in (W14.val, W14.font))
     glyph = reader.symbol(code or ("2612" if is_checked else "2610"))

@@ -11,6 +11,7 @@ from babel.dates import format_datetime
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
 from docpatch.word.formatting.number_formats import formatted
 from docpatch.word.paragraphs import reader
 
@@ -50,10 +51,10 @@ def shown(own: Element, moment: datetime) -> str:
     return re.sub(_TOKENS, lambda token: picture.piece(token[0], moment), picture.text)
 
 
-def put(own: Element, moment: datetime, text: str) -> str:
-    """Give the claimed `w:date` its date. Returns that as bound XML stores it."""
+def put(edit: Edit, own: Element, moment: datetime, text: str) -> str:
+    """Give a `w:date` its date. Returns that as bound XML stores it."""
     stamp = moment.isoformat(timespec="seconds")
-    own.set(W.fullDate, stamp + "Z")
+    edit.steps.set(own, {W.fullDate: stamp + "Z"})
     return {"text": text, "date": stamp[:10]}.get(reader.value(own, W.storeMappedDataAs) or "", stamp)
 
 

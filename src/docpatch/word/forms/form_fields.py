@@ -80,8 +80,8 @@ def put(edit: Edit, model: WordModel, node: Node, value: Value) -> None:
         tag, number = (
             (W.checked, int(wanted == "☒")) if type_ == "checkbox" else (W.result, entries.index(wanted))
         )
-        edit.allow.properties(own, tag)
-        order.put(own, xml.make(tag, {W.val: str(number)}))
+        with edit.steps.properties(own, tag):
+            order.put(own, xml.make(tag, {W.val: str(number)}))
     edit.confirm(text(model, node) == wanted, "the form field has its value")
 
 

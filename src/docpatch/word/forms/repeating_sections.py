@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterable
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -31,9 +31,7 @@ def copy_of(edit: Edit, source: Element) -> Element:
 
 def add_item(edit: Edit, section: Element, after: Element) -> Element:
     """A copy of the item `after`."""
-    item = copy_of(edit, after)
-    edit.allow.insert(xml.parent_of(after), after)
-    after.addnext(item)
+    item = edit.steps.insert(copy_of(edit, after), after=after, copy_of=[after])
     with edit.steps.supporting():
         _rebind(edit, section, item)
     return item
@@ -56,9 +54,7 @@ def unbind(edit: Edit, section: Element, gone: dict[Element, int]) -> None:
     doomed = {
         n: store.element for n, store in stores.items() if store and store.element.getparent() is not None
     }
-    for element in doomed.values():
-        edit.allow.remove(element)
-        xml.remove(element)
+    edit.steps.remove(*doomed.values())
     removed = list(doomed)
     _renumber(edit, section, staying, lambda number: number - bisect(removed, number))
 
@@ -69,8 +65,9 @@ def follow(edit: Edit) -> None:
     for step in edit.steps.of_operation:
         if (
             step.kind == "remove"
+            and not step.supporting
             and step.element.tag == W.sdt
-            and step.element not in edit.kept(bindings.handled)
+            and step.element not in word_state(edit).handled_controls
         ):
             section = next((holder for holder in step.lineage[1:] if holder.tag == W.sdt), None)
             if section is not None and controls.type_of(step.element) == "repeating_item":
@@ -88,15 +85,13 @@ def _rebind(edit: Edit, section: Element, item: Element) -> None:
     store = store_of_item(edit, section, copied)
     if store is None:
         # A copy bound to the same place would mirror its source.
-        for properties in item.iter(W.sdtPr):
-            order.drop(properties, _BINDING)
+        edit.steps.remove(*item.iter(_BINDING))
         return
     if store.element.getparent() is None:
         raise DocpatchError(
             "UNSUPPORTED_OPERATION", "That section is bound to the root of its XML, which cannot repeat."
         )
-    edit.allow.insert(xml.parent_of(store.element), store.element)
-    store.element.addnext(xml.clone(store.element))
+    edit.steps.insert(xml.clone(store.element), after=store.element, copy_of=[store.element])
     _renumber(edit, section, items[position:], lambda number: number + 1)
 
 
@@ -121,5 +116,4 @@ def _renumber(edit: Edit, section: Element, items: list[Element], new: Callable[
     for inner in (inner for item in items for inner in item.iter(_BINDING)):
         old = re.match(pattern, inner.get(W.xpath, ""))
         if old and (number := new(int(old[2]))) != int(old[2]):
-            edit.allow.properties(inner, "@w:xpath")
-            inner.set(W.xpath, f"{old[1]}[{number}]{old.string[old.end() :]}")
+            edit.steps.set(inner, {W.xpath: f"{old[1]}[{number}]{old.string[old.end() :]}"})

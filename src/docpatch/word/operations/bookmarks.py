@@ -6,7 +6,6 @@ from typing import ClassVar
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import W
-from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -15,8 +14,7 @@ from docpatch.text.paragraph import joined
 from docpatch.text.text_matches import Range
 from docpatch.word import anchors
 from docpatch.word.model import word_model, word_state
-from docpatch.word.paragraphs import dependents, markers, reader
-from docpatch.word.paragraphs.node_text import inline_holder
+from docpatch.word.paragraphs import dependents, markers
 
 
 class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
@@ -37,23 +35,23 @@ class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
                 "A bookmark's name has up to 40 letters, digits and underscores, and starts with no digit."
             )
             raise DocpatchError("INVALID_REQUEST", message)
-        # Those that the patch has seen spare a search for each new one.
-        if self.name.casefold() in edit.kept(_names) and self.name.casefold() in _names(edit):
+        seen = model.state.bookmark_names
+        seen.update(() if seen else _names(edit))
+        if self.name.casefold() in seen and self.name.casefold() in _names(edit):
             raise DocpatchError(
                 "INVALID_REQUEST", f'There is a bookmark "{self.name}" already. Choose another name.'
             )
-        edit.kept(_names).add(self.name.casefold())
+        seen.add(self.name.casefold())
         (spans,) = text_matches.selected(edit, self.find, self.range)
         markers.require_word_text(spans)
         wanted, id_ = joined(spans), word_state(edit).ids.annotation()
         start = xml.make(W.bookmarkStart, {W.id: id_, W.name: self.name})
         markers.put(edit, spans[-1], end := xml.make(W.bookmarkEnd, {W.id: id_}), at_end=True)
         if not wanted and len(spans) == 1:
-            edit.allow.inline(spans[0].paragraph.element, spans[0].paragraph.text, W.bookmarkStart)
-            end.addprevious(start)
+            with edit.steps.inline(spans[0].paragraph.element, W.bookmarkStart):
+                end.addprevious(start)
         else:
             markers.put(edit, spans[0], start, at_end=False)
-        model.refresh()
         node = Node("bookmark", spans[0].paragraph.part, start)
         edit.confirm(
             model.text(node).replace("\n", "") == wanted.replace("\n", ""), "the bookmark holds that text"
@@ -74,18 +72,10 @@ class DeleteBookmark(Operation, tag="delete_bookmark", kw_only=True):
         name = node.element.get(W.name, "")
         for marker in (node.element, anchors.bookmark_end(model, node.element)):
             if marker is not None:
-                _remove(edit, marker)
-        model.refresh()
+                edit.steps.remove(marker)
         dependents.warn_of_references(edit, model, {name})
         edit.confirm(node not in model.counted("bookmark"), "the bookmark is gone")
 
 
 def _names(edit: Edit) -> set[str]:
     return {node.element.get(W.name, "").casefold() for node in word_model(edit).counted("bookmark")}
-
-
-def _remove(edit: Edit, marker: Element) -> None:
-    if (paragraph := inline_holder(marker)) is not None:
-        edit.allow.inline(paragraph, reader.text_of(paragraph))
-    edit.allow.remove(marker)
-    xml.remove(marker)

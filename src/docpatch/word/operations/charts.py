@@ -66,8 +66,7 @@ class DeleteChart(Operation, tag="delete_chart", kw_only=True):
         if (member := xml.ancestor(node.element, "{*}graphicFrame")) is None:
             picture_runs.delete(edit, leaf)
         elif edit.author is None:
-            edit.allow.remove(member)
-            xml.remove(member)
+            edit.steps.remove(member)
         else:
             message = 'Word cannot track the deletion of a chart in a group. Send it with "track":false.'
             raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")

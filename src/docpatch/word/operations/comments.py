@@ -31,12 +31,12 @@ class AddComment(Adding, tag="add_comment", kw_only=True):
         node = comment_writer.write(edit, model, self.contents(), self.signature(edit), None)
         start, end, reference = comment_writer.new_markers(edit, model, node.element)
         wanted = joined(spans)
-        _place_edge(edit, model, spans[-1], end, after=True)
-        comment_writer.place(edit, model, spans[-1].paragraph.part, reference, _outermost(end), after=True)
+        _place_edge(edit, spans[-1], end, after=True)
+        comment_writer.place(edit, reference, _outermost(end), after=True)
         if wanted or len(spans) > 1 or spans[0].is_whole:
-            _place_edge(edit, model, spans[0], start, after=False)
+            _place_edge(edit, spans[0], start, after=False)
         else:
-            end.addprevious(start)
+            comment_writer.place(edit, start, end, after=False)
         edit.confirm(model.text(node) == self.plain(), "the comment has the text")
         edit.confirm(
             wanted in joined(comment_threads.commented(model, (start, end))), "the comment is on the text"
@@ -86,11 +86,10 @@ class ReplyToComment(Signed, tag="reply_to_comment", kw_only=True):
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
         node = comment_writer.write(edit, model, self.contents(), self.signature(edit), thread[0])
         start, end, reference = comment_writer.new_markers(edit, model, node.element)
-        part = model.story_of(latest[W.commentReference]).part
-        comment_writer.place(edit, model, part, reference, _outermost(latest[W.commentReference]), after=True)
+        comment_writer.place(edit, reference, _outermost(latest[W.commentReference]), after=True)
         if W.commentRangeStart in latest and W.commentRangeEnd in latest:
-            comment_writer.place(edit, model, part, start, latest[W.commentRangeStart], after=True)
-            comment_writer.place(edit, model, part, end, latest[W.commentRangeEnd], after=True)
+            comment_writer.place(edit, start, latest[W.commentRangeStart], after=True)
+            comment_writer.place(edit, end, latest[W.commentRangeEnd], after=True)
         is_threaded = Threads(edit.package).parent(node.element) is thread[0]
         edit.confirm(is_threaded and model.text(node) == self.plain(), "the reply is in the thread")
         return edit.created(node)
@@ -123,8 +122,7 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
         for target in edit.target("comment", "range").each:
             for comment in threads.thread(target.element):
                 entry = comment_writer.entry(edit, comment)
-                edit.allow.properties(entry, "@" + (done := comment_threads.beside(entry, "done")))
-                entry.set(done, str(int(self.resolved)))
+                edit.steps.set(entry, {comment_threads.beside(entry, "done"): str(int(self.resolved))})
             holds = Threads(edit.package).is_resolved(target.element) == self.resolved
             edit.confirm(holds, "the thread has that state")
 
@@ -156,12 +154,15 @@ def _fields_left_out(span: Span, text: str) -> list[Element]:
     return [child for child in dict.fromkeys(found) if child.find(W.annotationRef) is None]
 
 
-def _place_edge(edit: Edit, model: WordModel, span: Span, marker: Element, *, after: bool) -> None:
+def _place_edge(edit: Edit, span: Span, marker: Element, *, after: bool) -> None:
     """Put a marker at the end of a span, or at its start."""
+    with edit.steps.inline(span.paragraph.element, xml.tag_of(marker)):
+        _write_edge(edit, span, marker, after=after)
+
+
+def _write_edge(edit: Edit, span: Span, marker: Element, *, after: bool) -> None:
     paragraph, offset = span.paragraph, span.end if after else span.start
     element = paragraph.element
-    comment_writer.claim_markers(edit, model, paragraph.part, element)
-    paragraph.reread()
     if span.is_whole or not paragraph.text:
         element.append(marker) if after else element.insert(len(element.findall(W.pPr)), marker)
         return

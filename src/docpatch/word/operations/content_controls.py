@@ -16,7 +16,6 @@ from docpatch.text.content import Text
 from docpatch.text.operations.replace_text import ReplaceText
 from docpatch.word import anchors
 from docpatch.word.forms import (
-    bindings,
     control_text,
     control_values,
     controls,
@@ -26,7 +25,6 @@ from docpatch.word.forms import (
 from docpatch.word.forms.control_values import Value
 from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs import extents, reader
-from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.paragraphs.paragraph_ranges import blocks_of
 from docpatch.word.revisions import tracked_blocks, tracking
 
@@ -43,7 +41,7 @@ class ReplaceContentControlText(Operation, tag="replace_content_control_text", k
 
     def run(self, edit: Edit) -> None:
         model, node, contents = word_model(edit), _control(edit), content.paragraphs(self.text)
-        if node.element in edit.kept(bindings.retyped):
+        if node.element in model.state.retyped_controls:
             raise text_matches.changed_earlier(model.text(node))
         plain = "\n".join(each.plain for each in contents)
         if node.kind == "form_field":
@@ -125,19 +123,23 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
 
     def run(self, edit: Edit) -> Node:
         model, target = word_model(edit), edit.target("paragraph", "heading", "table", "cell", "range")
-        if self.tag in edit.kept(_tags) and self.tag in model.controls_by_tag:
+        tags = model.state.control_tags
+        tags.update(() if tags else model.controls_by_tag)
+        if self.tag in tags and self.tag in model.controls_by_tag:
             raise DocpatchError(
                 "INVALID_REQUEST", f'A control has the tag "{self.tag}" already. Choose another.'
             )
-        edit.kept(_tags).add(self.tag)
+        tags.add(self.tag)
         before = model.text(target) if self.find is None else None
-        inner = self._claim_blocks(edit, target) if self.find is None else self._claim_words(edit)
         properties = xml.make(W.sdtPr)
         for name, value in ((W.alias, self.title), (W.tag, self.tag), (W.id, word_state(edit).ids.control())):
             if value is not None:
                 order.insert(properties, xml.make(name, {W.val: value}))
-        inner[0].addprevious(control := xml.make(W.sdt, None, properties, xml.make(W.sdtContent)))
-        control[-1].extend(inner)
+        control = xml.make(W.sdt, None, properties, xml.make(W.sdtContent))
+        if self.find is None:
+            edit.steps.wrap(self._blocks(edit, target), control, content=control[-1])
+        else:
+            self._wrap_words(edit, control)
         if edit.author is not None:
             tracked_blocks.mark_control(edit, control, W.ins)
         node = Node("control", target.part, control)
@@ -146,7 +148,7 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
         )
         return edit.created(node)
 
-    def _claim_blocks(self, edit: Edit, target: Node) -> list[Element]:
+    def _blocks(self, edit: Edit, target: Node) -> list[Element]:
         paragraphs = [span.paragraph.element for span in word_model(edit).spans(target)]
         blocks = (
             [target.element]
@@ -157,23 +159,19 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
         )
         if not blocks or blocks[0].getparent() is not blocks[-1].getparent() or blocks[0].tag in (W.tr, W.tc):
             raise DocpatchError("INVALID_REQUEST", "A control holds whole blocks that stand side by side.")
-        edit.allow.insert_before(blocks[0])
-        between = [
-            edit.package.body.loaded(block)
-            for block in extents.stretch(xml.parent_of(blocks[0]), blocks[0], blocks[-1])
-        ]
-        for block in between:
-            edit.allow.move(block)
-        return between
+        between = extents.stretch(xml.parent_of(blocks[0]), blocks[0], blocks[-1])
+        return [edit.package.body.loaded(block) for block in between]
 
-    def _claim_words(self, edit: Edit) -> list[Element]:
+    def _wrap_words(self, edit: Edit, control: Element) -> None:
         ((span, *more),) = text_matches.selected(edit, self.find, None)
         if more:
             raise DocpatchError(
                 "INVALID_REQUEST", '"find" lies within one paragraph. Address a range instead.'
             )
-        edit.allow.inline(span.paragraph.element, span.paragraph.text, W.sdt, W.smartTag)
-        return extents.siblings(edit, *extents.edges(edit, span))
+        with edit.steps.inline(span.paragraph.element, W.sdt, *extents.DIVISIBLE):
+            inner = extents.siblings(edit, *extents.edges(edit, span))
+            inner[0].addprevious(control)
+            control[-1].extend(inner)
 
 
 class UnwrapContentControl(Operation, tag="unwrap_content_control", kw_only=True):
@@ -192,10 +190,12 @@ class UnwrapContentControl(Operation, tag="unwrap_content_control", kw_only=True
         spans = model.spans(node)
         edit.note_as_read(node)
         for each in (*controls.items(control), control):
-            if edit.author is None:
-                _unwrap(edit, each)
-            else:
+            if edit.author is not None:
                 tracked_blocks.mark_control(edit, each, W.del_)
+            elif (held := each.find(W.sdtContent)) is None:
+                edit.steps.remove(each)
+            else:
+                edit.steps.unwrap(each, content=held)
         if spans and spans[0].paragraph.element.tag == W.p:
             edit.changing(spans[0].paragraph.node)
         kept = all(edit.is_there(span.paragraph.node) for span in spans)
@@ -224,11 +224,10 @@ class AddRepeatingItem(Operation, tag="add_repeating_item", kw_only=True):
                 "INVALID_REQUEST", f"{model.path(target)} is not a repeating section or its item."
             )
         item = repeating_sections.add_item(edit, section, target.element if is_item else items[-1])
-        model.refresh()
         with tracking.suspended(edit):
             self._fill(edit, target.part, item)
         edit.rewritten.difference_update(item.iter(W.p))
-        edit.kept(bindings.handled).update(item.iter(W.sdt))
+        word_state(edit).handled_controls.update(item.iter(W.sdt))
         if edit.author is not None:
             tracked_blocks.mark_structure(edit, item, W.ins)
             tracked_blocks.mark_content(edit, item, W.ins)
@@ -261,26 +260,3 @@ def _control(edit: Edit) -> Node:
     return next((node for node in fields if form_fields.name_of(node.element) == name), None) or edit.target(
         "control"
     )
-
-
-def _unwrap(edit: Edit, control: Element) -> None:
-    inner = [child for holder in control.iterchildren(W.sdtContent) for child in xml.children(holder)]
-    if (paragraph := inline_holder(control)) is not None:
-        edit.allow.inline(paragraph, word_model(edit).text(Node("paragraph", "", paragraph)))
-        edit.allow.unwrap(control)
-    else:
-        # Its content moves out, so the parent's children are claimed rather than the control's.
-        edit.allow.insert_before(control, len(inner))
-        edit.allow.unwrap(control)
-        for child in inner:
-            edit.allow.move(child)
-    for child in inner:
-        control.addprevious(child)
-    if paragraph is None:
-        edit.allow.remove(control)
-    xml.remove(control)
-
-
-def _tags(edit: Edit) -> set[str]:
-    """Every tag that the patch has seen, so that a new one needs no search."""
-    return set(word_model(edit).controls_by_tag)

@@ -8,6 +8,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import content
@@ -94,13 +95,13 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         )
         if part is not None:  # As when Word unlinks one, it starts as a copy.
             root = _copy(edit, part)
-        new = edit.steps.add_part(f"word/{self.kind}{{}}.xml", root, CONTENT_TYPE.format(self.kind))
+        pattern, copied = f"word/{self.kind}{{}}.xml", [edit.package.xml(part)] if part else []
+        new = edit.steps.add_part(pattern, root, CONTENT_TYPE.format(self.kind), copy_of=copied)
         for link in edit.package.relationships(part) if part else ():
             edit.steps.relate(new, link.type, link.target, external=link.external, id_=link.id)
         self._unlink(edit, section)
         attributes = {W.type: self.pages, R.id: edit.steps.relate(section.part, self.kind, new)}
-        order.insert(section.element, xml.make(W(f"{self.kind}Reference"), attributes))
-        model.refresh()
+        edit.steps.add(section.element, xml.make(W(f"{self.kind}Reference"), attributes))
         return new
 
     def _write(self, edit: Edit, model: WordModel, node: Node) -> None:
@@ -111,11 +112,11 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
             span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
         if self.page_number and not _page_numbers(node):
             last = [spans[-1], *(span for span in spans if span.text)][-1].paragraph
-            look = last.pieces[-1].run.find(W.rPr) if last.pieces else None
-            edit.allow.subtree(last.element)
-            last.element.extend(
-                tracking.as_inserted(edit, field_codes.make_field("PAGE", [runs.make_run("1", look)], look))
-            )
+            like, end = last.pieces[-1].run.find(W.rPr) if last.pieces else None, len(last.text)
+            field = field_codes.make_field("PAGE", [runs.make_run("1", like)], like)
+            number = Hunk(end, end, "1", end - 1)
+            with edit.steps.splice(last.element, last.text, [number], adds=(W.fldChar, W.instrText)):
+                last.element.extend(tracking.as_inserted(edit, field))
         edit.confirm(bool(_page_numbers(node)) or not self.page_number, "the page number is there")
 
     def _switch_on(self, edit: Edit, section: Node) -> None:
@@ -126,8 +127,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         if self.pages == "even":
             settings = edit.package.xml(ensure_part(edit, "settings"))
             with edit.steps.supporting():
-                edit.allow.properties(settings, "w:evenAndOddHeaders")
-            order.put(settings, xml.make(W.evenAndOddHeaders))
+                edit.steps.put(settings, xml.make(W.evenAndOddHeaders))
 
     def _link(self, edit: Edit, model: WordModel, targets: list[Node]) -> None:
         _require_direct(edit)
@@ -140,9 +140,8 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         edit.confirm(all(self._reference(s) is None for s in later), "they are linked")
 
     def _unlink(self, edit: Edit, section: Node) -> None:
-        edit.allow.properties(section.element, f"w:{self.kind}Reference")
         if (own := self._reference(section)) is not None:
-            xml.remove(own)
+            edit.steps.remove(own)
 
 
 def _retype(edit: Edit, model: WordModel, node: Node, contents: list[Content]) -> None:

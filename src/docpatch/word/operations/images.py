@@ -150,8 +150,7 @@ class DeleteImage(picture_requests.DeleteImageFields, tag="delete_image", kw_onl
             for form in _forms_to_rid(edit, node.element):
                 vml.forget_newer_form(edit, form)
                 member = xml.parent_of(form) if form.tag == V.imagedata else form
-                edit.allow.remove(member)
-                xml.remove(member)
+                edit.steps.remove(member)
         else:
             picture_runs.delete(edit, leaf)
         is_gone = edit.package.part_of(node.element) is None or images.revision_of(node.element) == "deleted"
@@ -184,8 +183,7 @@ def _forms_to_rid(edit: Edit, picture: Element) -> list[Element]:
     forms = images.forms(picture)
     for fallback in images.leaf_of(picture).findall(MC.Fallback) if len(forms) == 1 else ():
         if next(fallback.iter(V.imagedata, PIC.pic), None) is not None:
-            edit.allow.remove(fallback)
-            xml.remove(fallback)
+            edit.steps.remove(fallback)
     return forms
 
 

@@ -50,31 +50,26 @@ class AddNote(Operation, tag="add_note", kw_only=True):
     def _add_note(self, edit: Edit, model: WordModel) -> Node:
         part = ensure_part(edit, f"{self.kind}s")
         root, tag = edit.package.xml(part), W(self.kind)
-        edit.allow.append(root, tag)
         if not len(root):
             for id_, kind in (("-1", "separator"), ("0", "continuationSeparator")):
                 line = xml.make(W.p, None, xml.make(W.r, None, xml.make(W(kind))))
-                root.append(xml.make(tag, {W.type: kind, W.id: id_}, line))
+                edit.steps.add(root, xml.make(tag, {W.type: kind, W.id: id_}, line))
             self._list_separators(edit, model)
-        id_ = word_state(edit).ids.note(root)
-        element = blank_paragraph(model.style_id(edit, f"{self.kind} text"))
-        root.append(note := xml.make(tag, {W.id: id_}, element))
-        word_state(edit).ids.stamp(element)
-        element.extend(
-            [
-                self._raised(edit, model, xml.make(W(f"{self.kind}Ref"))),
-                *tracking.as_inserted(edit, [runs.make_run(" ")]),
-            ]
-        )
+        element, ids = blank_paragraph(model.style_id(edit, f"{self.kind} text")), word_state(edit).ids
+        element.append(self._raised(edit, model, xml.make(W(f"{self.kind}Ref"))))
+        element.extend(tracking.as_inserted(edit, [runs.make_run(" ")]))
+        note = edit.steps.add(root, xml.make(tag, {W.id: ids.note(root)}, element), text=" ")
+        with edit.steps.properties(element, "@w14:paraId"):
+            ids.stamp(element)
         rewrite(edit, [Span(model.paragraph(part, element), 1, 1)], content.paragraphs(self.text))
         return Node("note", part, note)
 
     def _list_separators(self, edit: Edit, model: WordModel) -> None:
         if (settings := model.settings) is not None:
-            edit.allow.properties(settings, f"w:{self.kind}Pr/w:{self.kind}")
-            properties = order.ensure(settings, W(f"{self.kind}Pr"))
-            order.drop(properties, W(self.kind))
-            properties.extend(xml.make(W(self.kind), {W.id: id_}) for id_ in ("-1", "0"))
+            with edit.steps.properties(settings, f"w:{self.kind}Pr/w:{self.kind}"):
+                properties = order.ensure(settings, W(f"{self.kind}Pr"))
+                order.drop(properties, W(self.kind))
+                properties.extend(xml.make(W(self.kind), {W.id: id_}) for id_ in ("-1", "0"))
 
     def _raised(self, edit: Edit, model: WordModel, leaf: Element) -> Element:
         style = xml.make(W.rStyle, {W.val: model.style_id(edit, f"{self.kind} reference", "character")})
@@ -93,8 +88,6 @@ class DeleteNote(Operation, tag="delete_note", kw_only=True):
         tag, id_ = f"{node.element.tag!s}Reference", node.element.get(W.id)
         references = [found for found in edit.package.body.find(tag) if found.get(W.id) == id_]
         edit.deleting(node)
-        for reference in references:
-            edit.allow.subtree(next(reference.iterancestors(W.p)))
         block_deletion.delete(
             edit, model, [run for found in references for run in _runs_of(edit, found)] or [node.element]
         )
@@ -107,5 +100,6 @@ class DeleteNote(Operation, tag="delete_note", kw_only=True):
 def _runs_of(edit: Edit, reference: Element) -> list[Element]:
     """A mark of the author's own, such as "*", is the text that follows the reference in its run."""
     if reference.get(W.customMarkFollows) in ("1", "true", "on"):
-        return [tracking.step_out(edit, reference, after=False)]
+        with edit.steps.divide(next(reference.iterancestors(W.p))):
+            return [tracking.step_out(edit, reference, after=False)]
     return [extents.own_run(edit, reference)]

@@ -71,13 +71,12 @@ class InsertBreak(Operation, tag="insert_break", kw_only=True):
         if edit.author is not None and tracking.mark_of(node.element, W.ins) is None:
             message = 'Word cannot track a section break at the very end. Put it "before" the last paragraph.'
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        order.insert(order.ensure(node.element, W.pPr), word_state(edit).ids.renew(xml.clone(following)))
+        edit.steps.put(node.element, word_state(edit).ids.renew(xml.clone(following)), within=[W.pPr])
         # A section's properties stand at its end, but say how it starts.
         with edit.steps.supporting(), page_setup.changing(edit, following, "w:type", "w:pgNumType"):
             order.put(following, xml.make(W.type, {W.val: STARTS[self.start or "next_page"]}))
             for numbers in following.iterchildren(W.pgNumType):
                 numbers.attrib.pop(W.start, "")
-        model.refresh()
         edit.confirm(len(model.counted("section")) == count + 1, "there is one more section")
         return edit.created(Node("section", node.part, following))
 

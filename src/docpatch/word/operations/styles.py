@@ -43,7 +43,7 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
                 "INVALID_REQUEST", 'define_style takes no "target". format_paragraph applies a style.'
             )
         model, type_ = word_model(edit), self._type(word_model(edit))
-        looks, layout = content.settings(self, RunFormat), content.settings(self, ParagraphFormat)
+        of_text, layout = content.settings(self, RunFormat), content.settings(self, ParagraphFormat)
         if type_ == "character" and (layout or self.next or self.heading_level is not None):
             raise DocpatchError("INVALID_REQUEST", "A character style takes only the fields of format_text.")
         existing = set(model.styles.by_id.values())
@@ -52,14 +52,13 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
         self._relate(edit, model, style, type_)
         twin = model.styles.by_id.get(reader.value(style, W.link) or "")
         for own in [style] if twin is None else [style, twin]:
-            _write(edit, model, own, W.rPr, looks, records=is_old)
+            _write(edit, model, own, W.rPr, of_text, records=is_old)
         _write(edit, model, style, W.pPr, layout, records=is_old, heading_level=self.heading_level)
         if is_old:
             edit.is_high_risk = True
             edit.warn(
                 f'The style "{self.name}" is shared: all text that uses it, or a style based on it, changes.'
             )
-        model.refresh()
         edit.confirm(style in model.styles.by_id.values(), "the document has the style")
 
     def _type(self, model: WordModel) -> str:
@@ -72,7 +71,8 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
     def _style(self, edit: Edit, model: WordModel, type_: str) -> Element:
         styles = model.styles
         if styles.find(self.name, type_) or builtin_styles.type_of(self.name):
-            return styles.by_id[model.style_id(edit, self.name, type_)]
+            id_ = model.style_id(edit, self.name, type_)
+            return model.styles.by_id[id_]
         style = xml.make(W.style, {W.type: type_, W.customStyle: "1"}, xml.make(W.name, {W.val: self.name}))
         if type_ == "paragraph" and styles.default_id:
             style.append(xml.make(W.basedOn, {W.val: styles.default_id}))
@@ -88,8 +88,7 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
                     raise DocpatchError(
                         "INVALID_REQUEST", f'"{name}" is this style, or is based on it. Pick another.'
                     )
-                edit.allow.properties(style, tag)
-                order.put(style, xml.make(tag, {W.val: id_}))
+                edit.steps.put(style, xml.make(tag, {W.val: id_}))
 
 
 def _write(
@@ -109,15 +108,15 @@ def _write(
         f"{tag}Change",
         *(() if heading_level is None else ["w:outlineLvl"]),
     ]
-    edit.allow.properties(style, *(f"{tag}/{child}" for child in children))
-    own = order.ensure(style, tag)
-    before = tracking.recordable(own)
-    if tag == W.rPr:
-        properties.write_run(edit, model, own, settings)
-    else:
-        properties.write_paragraph(model, own, settings, inheritance.of_style(model, style, tag))
-    if heading_level is not None:
-        level = heading_level - 1 if heading_level else _BODY_TEXT_LEVEL
-        order.put(own, xml.make(W.outlineLvl, {W.val: str(level)}))
-    if records:
-        tracking.record_change(edit, own, before)
+    with edit.steps.properties(style, *(f"{tag}/{child}" for child in children)):
+        own = order.ensure(style, tag)
+        before = tracking.recordable(own)
+        if tag == W.rPr:
+            properties.write_run(edit, model, own, settings)
+        else:
+            properties.write_paragraph(model, own, settings, inheritance.of_style(model, style, tag))
+        if heading_level is not None:
+            level = heading_level - 1 if heading_level else _BODY_TEXT_LEVEL
+            order.put(own, xml.make(W.outlineLvl, {W.val: str(level)}))
+        if records:
+            tracking.record_change(edit, own, before)

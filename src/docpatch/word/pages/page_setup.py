@@ -1,4 +1,4 @@
-"""Reads a section's page setup, and claims and records changes to it."""
+"""Reads a section's page setup, and changes it, as a revision when the patch is tracked."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,9 +45,7 @@ def every_section(edit: Edit, model: WordModel) -> list[Node]:
     body = model.body.root
     if all(node.element.getparent() is not body for node in model.counted("section")):
         with edit.steps.supporting():
-            edit.allow.insert(body, next(body.iterchildren("*", reversed=True), None))
-        body.append(xml.make(W.sectPr))
-        model.refresh()
+            edit.steps.insert(xml.make(W.sectPr), into=body)
     return model.counted("section")
 
 
@@ -59,6 +57,5 @@ def targeted_sections(edit: Edit, model: WordModel) -> list[Node]:
 
 @contextmanager
 def changing(edit: Edit, section: Element, *children: str) -> Iterator[None]:
-    edit.allow.properties(section, *children, "w:sectPrChange")
-    with tracking.changing(edit, section):
+    with edit.steps.properties(section, *children, "w:sectPrChange"), tracking.changing(edit, section):
         yield

@@ -11,9 +11,11 @@ from docpatch.text.paragraph import Span
 from docpatch.text.splice_plan import InFieldError
 from docpatch.word.revisions import tracking
 
+DIVISIBLE = (W.smartTag, W.smartTagPr, W.customXml, W.customXmlPr, W.dir, W.bdo)
+
 
 def edges(edit: Edit, span: Span) -> tuple[Element, Element]:
-    """The first and last inline element of a claimed span. Fields and controls lie inside or around it."""
+    """The first and last inline element of a span. Fields and controls lie inside or around it."""
     paragraph = span.paragraph
     runs = paragraph.isolate(edit, span.start, span.end)
     pieces = list(paragraph.pieces_in(span.start, span.end))
@@ -37,7 +39,10 @@ def edges(edit: Edit, span: Span) -> tuple[Element, Element]:
 
 
 def siblings(edit: Edit, first: Element, last: Element) -> list[Element]:
-    """From one inline element to another, outside any revision. Wrappers that reach beyond them are divided."""
+    """From one inline element to another, outside any revision.
+
+    Wrappers that reach beyond them are divided, so call it within an `inline` step that adds `DIVISIBLE`.
+    """
     above_last = set(last.iterancestors())
     holder = next(e for e in first.iterancestors() if e in above_last and e.tag not in tracking.MARKS)
     for anchor, after in ((last, True), (first, False)):
@@ -65,8 +70,12 @@ def stretch(holder: Element, first: Element | None, last: Element | None) -> Ite
 
 def own_run(edit: Edit, leaf: Element) -> Element:
     """Divide a leaf's run so that one holds nothing else, and give that."""
-    tracking.step_out(edit, leaf, after=True)
-    return tracking.step_out(edit, leaf, after=False)
+    run = xml.parent_of(leaf)
+    if all(child is leaf or child.tag == W.rPr for child in run):
+        return run
+    with edit.steps.divide(next(leaf.iterancestors(W.p), run)):
+        tracking.step_out(edit, leaf, after=True)
+        return tracking.step_out(edit, leaf, after=False)
 
 
 def _whole(edit: Edit, element: Element) -> Element:

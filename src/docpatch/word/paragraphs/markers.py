@@ -21,16 +21,16 @@ def put(edit: Edit, span: Span, element: Element, *, at_end: bool) -> None:
     """It goes outside any revision, and outside a link, field or control that has its edge there."""
     paragraph, offset = span.paragraph, span.end if at_end else span.start
     leaves = [xml.tag_of(leaf) for leaf in element.iter(W.footnoteReference, W.endnoteReference)]
-    edit.allow.inline(paragraph.element, paragraph.text, *(leaves or [xml.tag_of(element)]))
-    if offset == len(paragraph.text) and (at_end or offset):
-        paragraph.element.append(element)
-    elif offset == 0:
-        paragraph.element.insert(int(paragraph.element.find(W.pPr) is not None), element)
-    else:
-        anchor = _anchor(edit, span, offset, after=at_end)
-        while xml.parent_of(anchor).tag in tracking.MARKS:
-            anchor = tracking.step_out(edit, anchor, after=at_end)
-        anchor.addnext(element) if at_end else anchor.addprevious(element)
+    with edit.steps.inline(paragraph.element, *(leaves or [xml.tag_of(element)])):
+        if offset == len(paragraph.text) and (at_end or offset):
+            paragraph.element.append(element)
+        elif offset == 0:
+            paragraph.element.insert(int(paragraph.element.find(W.pPr) is not None), element)
+        else:
+            anchor = _anchor(edit, span, offset, after=at_end)
+            while xml.parent_of(anchor).tag in tracking.MARKS:
+                anchor = tracking.step_out(edit, anchor, after=at_end)
+            anchor.addnext(element) if at_end else anchor.addprevious(element)
 
 
 def _anchor(edit: Edit, span: Span, offset: int, *, after: bool) -> Element:

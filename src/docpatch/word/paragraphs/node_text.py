@@ -8,7 +8,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Paragraph, Span
 from docpatch.word import anchors
-from docpatch.word.model import WordModel
+from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_section, place_block
@@ -91,14 +91,10 @@ def add_paragraph(
 
 def in_turn(edit: Edit, anchor: Node, beside: Element, new: Element) -> Element:
     """The block that `new` follows, so that paragraphs and tables put after one anchor keep patch order."""
-    latest = edit.kept(_latest_blocks)
+    latest = word_state(edit).latest_blocks
     earlier, latest[anchor] = latest.get(anchor), new
     is_next = earlier is not None and W.tbl in (earlier.tag, new.tag) and earlier.getparent() is not None
     return earlier if earlier is not None and is_next else beside
-
-
-def _latest_blocks(edit: Edit) -> dict[Node, Element]:
-    return {}
 
 
 def body_edge(edit: Edit, model: WordModel, *, after: bool) -> Element:
@@ -107,13 +103,12 @@ def body_edge(edit: Edit, model: WordModel, *, after: bool) -> Element:
         block = edit.package.body.loaded(child)
         if block.tag in (W.p, W.tbl, W.sdt, W.customXml, W.altChunk):
             return block
-    edit.allow.insert(model.body.root, None)
-    model.body.root.insert(0, paragraph := blank_paragraph())
-    return paragraph
+    root = model.body.root
+    return edit.steps.insert(blank_paragraph(), before=next(xml.children(root), None), into=root)
 
 
 def edge(model: WordModel, anchor: Node, *, after: bool) -> tuple[Element | None, Element]:
-    """The paragraph whose look a new one takes, if any, and the block that it stands beside."""
+    """The paragraph whose formatting a new one takes, if any, and the block that it stands beside."""
     element = anchor.element
     if anchor.kind in ("table", "imported"):
         return None, element

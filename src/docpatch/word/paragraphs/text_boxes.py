@@ -1,4 +1,4 @@
-"""Word stores a text box twice. Edits go to the first copy, and the second is brought into step at the end."""
+"""Word stores a text box twice. Edits go to the first copy, and the second is made to match at the end."""
 
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, W14, W
@@ -42,14 +42,21 @@ def _copy_changes(edit: Edit, box: Element, twin: Element, changed: set[Element]
         own = dict(zip(ordinals, seconds, strict=True)) if len(ordinals) == len(seconds) else {}
     bookmarks = {start.get(W.name): start.get(W.id) for start in twin.iter(W.bookmarkStart)}
     ids = {s.get(W.id): bookmarks.get(s.get(W.name)) for s in box.iter(W.bookmarkStart)}
-    blocks = []
-    for child in xml.children(box):
-        second = own.get(places[child].ordinal) if child in places else None
-        blocks.append(
-            second if second is not None and child not in changed else _copy(edit, child, second, ids)
-        )
-    edit.allow.subtree(twin)
-    twin[:] = blocks
+    pairs = [
+        (child, own.get(places[child].ordinal) if child in places else None) for child in xml.children(box)
+    ]
+    kept = {second for child, second in pairs if child not in changed}
+    edit.steps.remove(*(second for second in xml.children(twin) if second not in kept))
+    waiting = list(xml.children(twin))[::-1]
+    for child, second in pairs:
+        following = waiting[-1] if waiting else None
+        if second is None or second not in kept:
+            edit.steps.insert(_copy(edit, child, second, ids), before=following, into=twin, copy_of=[child])
+        elif second is following:
+            waiting.pop()
+        else:
+            waiting.remove(second)
+            edit.steps.move(second, before=following)
 
 
 def _copy(edit: Edit, block: Element, second: Element | None, ids: dict[str | None, str | None]) -> Element:

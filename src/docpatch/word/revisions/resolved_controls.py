@@ -10,7 +10,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.drawings import images
 from docpatch.word.forms import bindings, controls, repeating_sections
-from docpatch.word.model import WordModel
+from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
 from docpatch.word.stories import story_root
 
@@ -31,7 +31,7 @@ class Controls:
         touched = (
             element for touch in edit.steps.of_operation for element in touch.lineage if element.tag == W.sdt
         )
-        edit.kept(bindings.handled).update(touched)
+        word_state(edit).handled_controls.update(touched)
         with edit.steps.supporting():
             for section, numbers in self._numbers.items():
                 if edit.is_there(section):
@@ -96,7 +96,7 @@ def _drop_items(edit: Edit, section: Element, numbers: dict[Element, int]) -> No
             edit.allow.remove(item)
             xml.remove(item)
     if gone := {item: n for item, n in numbers.items() if edit.package.part_of(item) is None}:
-        edit.kept(bindings.handled).update(gone)
+        word_state(edit).handled_controls.update(gone)
         repeating_sections.unbind(edit, section, gone)
 
 
@@ -113,4 +113,4 @@ def _restore_date(own: Element, text: str, stored: str) -> str:
     from docpatch.word.forms import dates
 
     moment = dates.read(own, text, stored)
-    return text if moment is None else dates.put(own, moment, text)
+    return text if moment is None else dates.put(edit, own, moment, text)

@@ -16,8 +16,8 @@ from docpatch.text.content import Content, paragraphs
 from docpatch.text.paragraph import Span, joined
 from docpatch.text.rewriter import rewrite
 from docpatch.text.words import common_ends, difference
-from docpatch.word.forms import bindings, control_text, control_values, controls
-from docpatch.word.model import WordModel
+from docpatch.word.forms import control_text, control_values, controls
+from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
 from docpatch.word.table import grid
 from docpatch.word.table import table_properties as markup
@@ -160,7 +160,7 @@ def _fill(edit: Edit, model: WordModel, control: Node, contents: Sequence[Conten
         control_values.put(edit, model, control, _BOXES.get(text, text) if type_ == "checkbox" else text)
     else:
         control_text.fill(edit, model, control, contents)
-        edit.kept(bindings.handled).discard(control.element)  # Its bound XML has yet to follow.
+        word_state(edit).handled_controls.discard(control.element)  # Its bound XML has yet to follow.
         shown = model.text(control).replace("\v", "\n")
         edit.confirm(shown == text.replace("\v", "\n"), "the cell's control has its new text")
 
