@@ -36,9 +36,7 @@ class PartCopier:
     def start(self, part: str, pattern: str = "") -> str:
         """Copy the part alone, so that parts which refer to each other can all be named first."""
         content_type = self._source.types.of(part) or "application/octet-stream"
-        self.copies[part] = self._edit.steps.add_part(
-            pattern or _pattern(part), self._content(part), content_type
-        )
+        self.copies[part] = self._add(part, pattern or _pattern(part), content_type)
         return self.copies[part]
 
     def finish(self, part: str, *skipped: str) -> None:
@@ -82,8 +80,8 @@ class PartCopier:
                 for extension in package.xml(copied).iter(DSP.dataModelExt):
                     extension.set("relId", self.relate(link, destination))
 
-    def _content(self, part: str) -> bytes | Element:
-        return self._source.current(part)
+    def _add(self, part: str, pattern: str, content_type: str) -> str:
+        return self._edit.steps.add_part(pattern, self._source.current(part), content_type)
 
     def _target(self, link: Relationship) -> str | None:
         is_shared = link.kind in (*PAGES, *SHARED) and link.target not in self.copies

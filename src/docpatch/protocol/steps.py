@@ -160,6 +160,10 @@ class Steps:
         with self.properties(element, "/".join(path)):
             return order.ensure(element, *path)
 
+    def touch(self, element: Element) -> None:
+        """Log a change that leaves an element's own markup as it is, so that protection and grants apply."""
+        self._record(self._step("properties", element))
+
     def deep_properties(self, element: Element, *names: str) -> Scope:
         """Attributes ("@sz") and elements ("a:xfrm") with these names change at any depth. All else stays."""
         return self.rewrite(claims.DeepProperties(element, frozenset(parse_path(name)[0] for name in names)))
@@ -348,8 +352,9 @@ class Steps:
             self._model.outdate(step)
 
     def _release(self, step: Step, ids: Iterable[str]) -> None:
-        if step.part is not None:
-            self.released.update((step.part, id_) for id_ in ids)
+        if (part := step.part) is not None:
+            # An id that names nothing may yet be given to a new relationship, which must stay.
+            self.released.update((part, id_) for id_ in ids if self._package.relationship(part, id_))
 
 
 @cache

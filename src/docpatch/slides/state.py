@@ -1,9 +1,24 @@
 """What a patch on a deck remembers from one operation to the next."""
 
+from collections.abc import Hashable, Iterator
 from itertools import count
+
+from docpatch.package.xml import Element
 
 
 class PatchState:
     def __init__(self) -> None:
         self.serials = count()
         """Numbers from which the GUIDs of comments are made."""
+        self.slide_ids: set[int] = set()
+        """Those that the deck has or had, so that a deleted slide's id is not given to a new one."""
+        self.added_after: dict[Element, Element] = {}
+        """For each new `p:sldId`, the one that it was asked to follow."""
+        self.latest_after: dict[Element, Element] = {}
+        """For a `p:sldId`, the last new one that was asked to follow it."""
+        self.usual_layouts: dict[tuple[tuple[str, ...], str | None], str] = {}
+        """The layout that was chosen for some placeholder roles under a master."""
+        self.table_ids: dict[tuple[Element, str], Iterator[str]] = {}
+        """The free ids for each table's rows ("rowId") and columns ("colId")."""
+        self.row_heights_emu: dict[Hashable, int] = {}
+        """The height that a table row's text needs, by all the markup that decides it."""

@@ -1,9 +1,6 @@
 """Writes and deletes comments on slides. A deck keeps to the kind that it has; one without gets modern ones."""
 
-from collections.abc import Iterator
-from itertools import count
-
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import P14, A, Namespace, P, R
 from docpatch.package.xml import Element
 from docpatch.protocol import utf16
@@ -12,7 +9,7 @@ from docpatch.protocol.model import Node
 from docpatch.slides.comments import comment_threads
 from docpatch.slides.comments.comment_threads import AC, P15, P188
 from docpatch.slides.guids import guid
-from docpatch.slides.model import SlidesModel
+from docpatch.slides.model import SlidesModel, slides_state
 from docpatch.slides.objects import geometry, shapes
 from docpatch.text.comments import initials
 
@@ -55,7 +52,7 @@ def add(
         part = _part(edit, model, slide, modern=True)
         comment = _modern(edit, P188.cm, author)
         comment.insert(0, _anchor(model, slide, shape, text))
-    _append(edit, package.xml(part), comment)
+    edit.steps.add(package.xml(part), comment)
     return Node("comment", part, comment, detail=slide.part)
 
 
@@ -64,17 +61,14 @@ def reply(edit: Edit, node: Node, author: str) -> Node:
     first = comment_threads.thread(node.element)[0]
     if comment_threads.is_modern(first):
         if (holder := first.find(P188.replyLst)) is None:
-            edit.allow.properties(first, P188.replyLst)
             later = next(first.iterchildren(P188.txBody, P188.extLst), None)
-            first.insert(
-                len(first) if later is None else first.index(later), holder := xml.make(P188.replyLst)
-            )
+            holder = edit.steps.insert(xml.make(P188.replyLst), before=later, into=first)
         comment = _modern(edit, P188.reply, author)
     else:
         holder, position = xml.parent_of(first), first.find(P.pos)
         place = xml.make(P.pos, {"x": "0", "y": "0"}) if position is None else xml.clone(position)
         comment = _old(edit, author, place, first)
-    _append(edit, holder, comment)
+    edit.steps.add(holder, comment)
     return node._replace(element=comment)
 
 
@@ -82,29 +76,19 @@ def delete(edit: Edit, node: Node) -> None:
     """A list that is left empty goes too."""
     comment, slide = node.element, str(node.detail)
     holder = xml.parent_of(comment)
-    _remove(edit, comment)
+    edit.steps.remove(comment)
     if len(holder):
         return
     if holder.tag == P188.replyLst:
-        _remove(edit, holder)
+        edit.steps.remove(holder)
         return
     for link in edit.package.relationships(slide):
         if link.target == node.part:
             for named in list(edit.package.xml(slide).iter(P188.commentRel)):
                 if named.get(R.id) == link.id:
                     extensions = xml.parent_of(extension := xml.parent_of(named))
-                    _remove(edit, extension if len(extensions) > 1 else extensions)
+                    edit.steps.remove(extension if len(extensions) > 1 else extensions)
             edit.steps.unrelate(slide, link.id)
-
-
-def _append(edit: Edit, holder: Element, child: Element) -> None:
-    edit.allow.append(holder, xml.tag_of(child))
-    holder.append(child)
-
-
-def _remove(edit: Edit, element: Element) -> None:
-    edit.allow.remove(element)
-    xml.remove(element)
 
 
 def _part(edit: Edit, model: SlidesModel, slide: Node, *, modern: bool) -> str:
@@ -120,9 +104,7 @@ def _part(edit: Edit, model: SlidesModel, slide: Node, *, modern: bool) -> str:
     xml.declare(root := xml.make(tag), "a")
     part = edit.steps.add_part(name, root, _MODERN_TYPE.format("comments"))
     link = xml.make(P188.commentRel, {R.id: edit.steps.relate(slide.part, _MODERN + "comments", part)})
-    if slide.element.find(P.extLst) is None:
-        edit.allow.properties(slide.element, "p:extLst")
-    _append(edit, order.ensure(slide.element, P.extLst), xml.make(P.ext, {"uri": _LINK_URI}, link))
+    edit.steps.add(edit.steps.ensure(slide.element, P.extLst), xml.make(P.ext, {"uri": _LINK_URI}, link))
     return part
 
 
@@ -132,19 +114,19 @@ def _creation_id(slide: Node) -> str:
 
 
 def _anchor(model: SlidesModel, slide: Node, shape: Element | None, text: tuple[str, str] | None) -> Element:
-    steps = [
+    monikers = [
         xml.make(_PC.docMk),
         xml.make(_PC.sldMk, {"cId": _creation_id(slide), "sldId": model.identity(slide.part)}),
     ]
     if shape is None:
-        return xml.make(_PC.sldMkLst, None, *steps)
+        return xml.make(_PC.sldMkLst, None, *monikers)
     created = xml.attribute(shapes.properties(shape), ".//{*}creationId", "id") or _NO_GUID
     moniker = AC(_MONIKERS.get(xml.tag_of(shape), "spMk"))
-    steps.append(xml.make(moniker, {"id": shapes.id_of(shape), "creationId": created}))
+    monikers.append(xml.make(moniker, {"id": shapes.id_of(shape), "creationId": created}))
     if text is None:
-        return xml.make(AC.deMkLst, None, *steps)
+        return xml.make(AC.deMkLst, None, *monikers)
     start, length = (str(utf16.units(each)) for each in text)
-    return xml.make(AC.txMkLst, None, *steps, xml.make(AC.txMk, {"cp": start, "len": length}))
+    return xml.make(AC.txMkLst, None, *monikers, xml.make(AC.txMk, {"cp": start, "len": length}))
 
 
 def _modern(edit: Edit, tag: str, author: str) -> Element:
@@ -155,7 +137,7 @@ def _modern(edit: Edit, tag: str, author: str) -> Element:
     if entry is None:
         attributes = {"name": author, "initials": initials(author), "userId": author, "providerId": "None"}
         with edit.steps.supporting():
-            _append(edit, authors, entry := xml.make(P188.author, {"id": _guid(edit), **attributes}))
+            edit.steps.add(authors, entry := xml.make(P188.author, {"id": _guid(edit), **attributes}))
     body = xml.make(P188.txBody, None, xml.make(A.bodyPr), xml.make(A.lstStyle), xml.make(A.p))
     return xml.make(tag, {"id": _guid(edit), "authorId": entry.get("id", ""), "created": _time(edit)}, body)
 
@@ -174,9 +156,9 @@ def _old(edit: Edit, author: str, position: Element, first: Element | None) -> E
                 "lastIdx": "0",
                 "clrIdx": id_,
             }
-            _append(edit, authors, entry := xml.make(P.cmAuthor, attributes))
-        edit.allow.properties(entry, "@lastIdx")
-        entry.set("lastIdx", index := str(_number(entry.get("lastIdx")) + 1))
+            edit.steps.add(authors, entry := xml.make(P.cmAuthor, attributes))
+        index = str(_number(entry.get("lastIdx")) + 1)
+        edit.steps.set(entry, {"lastIdx": index})
     threading = xml.make(P15.threadingInfo, {"timeZoneBias": "0"})
     if first is not None:
         threading.append(xml.make(P15.parentCm, {key: first.get(key, "") for key in ("authorId", "idx")}))
@@ -201,8 +183,4 @@ def _time(edit: Edit) -> str:
 
 
 def _guid(edit: Edit) -> str:
-    return guid(edit, next(edit.kept(_serials)))
-
-
-def _serials(edit: Edit) -> Iterator[int]:
-    return count()
+    return guid(edit, next(slides_state(edit).serials))

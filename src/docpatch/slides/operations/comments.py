@@ -88,12 +88,8 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
             if not comment_threads.is_modern(first):
                 message = "This deck's comments are of the old kind, which has no resolved state. Reply, or delete it."
                 raise DocpatchError("UNSUPPORTED_OPERATION", message)
-            edit.allow.properties(first, "@status", "@complete")
-            if self.resolved:
-                first.set("status", "resolved")
-            else:
-                first.attrib.pop("status", "")
-                first.attrib.pop("complete", "")
+            state = {"status": "resolved"} if self.resolved else dict.fromkeys(("status", "complete"))
+            edit.steps.set(first, state)
             edit.confirm(
                 comment_threads.is_resolved(target.element) == self.resolved, "the thread has that state"
             )

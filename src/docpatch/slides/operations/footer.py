@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -66,29 +66,31 @@ def _show(edit: Edit, page: Node, role: str, value: str | bool) -> None:
         has_field = shape.find(f".//{A.fld}") is not None
         if value is True and has_field:
             continue
-        paragraph = _emptied(edit, shape) if has_field or value is True else None
-        if isinstance(value, str):
+        if value is True:
+            _replace_paragraphs(edit, shape, *_field(edit, page, role))
+        elif isinstance(value, str):
+            if has_field:
+                _replace_paragraphs(edit, shape)
             placeholders.write(edit, Node("shape", page.part, shape), value)
-        elif paragraph is not None:
-            paragraph.insert(len(paragraph.findall(A.pPr)), _field(edit, page, role))
     edit.confirm(geometry.box(edit.package, page.part, shape) is not None, f"the {role} has a place")
 
 
-def _emptied(edit: Edit, shape: Element) -> Element:
-    """The shape's one paragraph, without text but with the look that its text had."""
-    edit.allow.properties(shape, "p:txBody")
-    body = order.ensure(shape, P.txBody)
-    order.ensure(body, A.bodyPr)
+def _replace_paragraphs(edit: Edit, shape: Element, field: Element | None = None, shown: str = "") -> None:
+    """Leave one paragraph, which holds `field` or nothing, with the formatting that the shape's text had."""
+    body = xml.parent_of(edit.steps.ensure(shape, P.txBody, A.bodyPr))
     paragraph = xml.make(A.p, None, *map(xml.clone, body.findall(f"{A.p}[1]/{A.pPr}")))
-    if (look := body.find(f".//{A.rPr}")) is not None:
-        paragraph.append(xml.make(A.endParaRPr, dict(look.items()), *map(xml.clone, look)))
-    order.drop(body, A.p)
-    return order.insert(body, paragraph)
+    if field is not None:
+        paragraph.append(field)
+    if (properties := body.find(f".//{A.rPr}")) is not None:
+        paragraph.append(xml.make(A.endParaRPr, dict(properties.items()), *map(xml.clone, properties)))
+    edit.steps.remove(*body.findall(A.p))
+    edit.steps.insert(paragraph, into=body, text=shown)
 
 
-def _field(edit: Edit, page: Node, role: str) -> Element:
+def _field(edit: Edit, page: Node, role: str) -> tuple[Element, str]:
+    """A date or slide number field, and the text that it stores."""
     year, month, day = map(int, edit.now[:10].split("-"))
     kind, shown = "datetime1", f"{month}/{day}/{year}"
     if role == "number":
         kind, shown = "slidenum", placeholders.number_shown(slides_model(edit), page)
-    return xml.make(A.fld, {"id": _FIELD_IDS[kind], "type": kind}, xml.make(A.t, text=shown))
+    return xml.make(A.fld, {"id": _FIELD_IDS[kind], "type": kind}, xml.make(A.t, text=shown)), shown

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
-from docpatch.package import limits, order, risks, xml
+from docpatch.package import limits, risks
 from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.protocol.addresses import range_of
@@ -42,7 +42,7 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
         source, parts = theirs.package, self._chosen(theirs)
         importer, had = Importer(edit, source), risks.scan(edit.package)
         beside = neighbour.part if neighbour else None
-        # A slide without a layout and a master has no look to keep.
+        # A slide without a layout and a master has no design to keep.
         restyled = {part for part in parts if self.look == "destination" or len(owners(source, part)) < 3}
         chosen = {
             part: _suiting(model, source, part, beside)
@@ -52,8 +52,8 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
         }
         slides = []
         for part, copied in zip(parts, copy_slides(edit, source, parts, chosen), strict=True):
-            importer.fit(copied, keeps_look=part not in restyled)
-            slides.append(edit.kept(SlideList).add(copied, neighbour, before=self.before is not None))
+            importer.fit(copied, keeps_formatting=part not in restyled)
+            slides.append(SlideList(edit).add(copied, neighbour, before=self.before is not None))
             if part in restyled:
                 _restyle(edit, importer, theirs.page(part), slides[-1], chosen[part], source)
             if self.look == "destination":
@@ -62,7 +62,7 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
                 m.text(slide).split() for m, slide in ((model, slides[-1]), (theirs, theirs.page(part)))
             )
             edit.confirm(seen == wanted, "the slide reads as it did")
-            placeholders.renumber(model, edit.created(slides[-1]))
+            placeholders.renumber(edit, edit.created(slides[-1]))
         _warn(edit, source, importer, had)
         return slides[0] if len(slides) == 1 else range_of(slides)
 
@@ -110,11 +110,10 @@ def _restyle(
 def _drop_own_design(edit: Edit, slide: Node) -> None:
     """What a slide states for itself would hide the design that it is to take."""
     if (background := slide.element.find(f"{P.cSld}/{P.bg}")) is not None:
-        edit.allow.release(background)
-        xml.remove(background)
+        edit.steps.remove(background)
         edit.warn("An imported slide's own background gave way to this deck's.")
-    slide.element.attrib.pop("showMasterSp", "")
-    order.drop(slide.element, P.clrMapOvr)
+    edit.steps.set(slide.element, {"showMasterSp": None})
+    edit.steps.drop(slide.element, P.clrMapOvr)
 
 
 def _warn(edit: Edit, source: Package, importer: Importer, had: dict[risks.RiskType, list[str]]) -> None:

@@ -28,7 +28,7 @@ class SetNotes(Operation, tag="set_notes", kw_only=True):
         edit.note_as_read(old)
         before = model.text(old)
         if old.part == slide.part:
-            edit.allow.properties(slide.element)  # Nothing in its markup, but protection and grants apply.
+            edit.steps.touch(slide.element)
         node = notes.writable(edit, slide)
         edit.changes.append(Change(node, before if node == old else None))
         placeholders.write(edit, node, self.text)

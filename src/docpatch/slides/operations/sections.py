@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import P14, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -65,10 +65,8 @@ class SetSections(Operation, tag="set_sections", kw_only=True):
 
 def _replace(edit: Edit, presentation: Element, old: Element | None, listed: Element) -> None:
     if old is not None:
-        edit.allow.remove(extension := xml.parent_of(old))
-        xml.remove(extension)
+        edit.steps.remove(xml.parent_of(old))
     if len(listed):
-        if presentation.find(P.extLst) is None:
-            edit.allow.properties(presentation, "p:extLst")
-        edit.allow.insert(extensions := order.ensure(presentation, P.extLst), None)
-        extensions.insert(0, xml.make(P.ext, {"uri": _EXTENSION}, listed))
+        extensions = edit.steps.ensure(presentation, P.extLst)
+        extension = xml.make(P.ext, {"uri": _EXTENSION}, listed)
+        edit.steps.insert(extension, before=extensions.find("*"), into=extensions)

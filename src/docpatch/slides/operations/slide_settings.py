@@ -51,8 +51,7 @@ class SetSlide(Operation, tag="set_slide", kw_only=True):
             if "transition" in cleared:
                 transitions.remove(edit, page.element)
             for form in transitions.forms(page.element) if "advance_after" in cleared else ():
-                edit.allow.properties(form, "@advTm")
-                form.attrib.pop("advTm", None)
+                edit.steps.set(form, {"advTm": None})
             if self.transition is not None:
                 transitions.write(edit, page.element, self.transition)
 
@@ -76,11 +75,9 @@ class SetSlide(Operation, tag="set_slide", kw_only=True):
 
 
 def _switch(edit: Edit, page: Node, name: str, *, on: bool) -> None:
-    edit.allow.properties(page.element, f"@{name}")
-    if not on:
-        page.element.set(name, "0")
-    elif not values.flag(page.element.get(name), True):
-        del page.element.attrib[name]
+    """Both switches are on unless stated. One that is stated as on stays as it is spelled."""
+    stated = page.element.get(name)
+    edit.steps.set(page.element, {name: "0" if not on else stated if values.flag(stated, True) else None})
 
 
 def _change_layout(edit: Edit, slide: Node, layout: str) -> None:
@@ -88,7 +85,7 @@ def _change_layout(edit: Edit, slide: Node, layout: str) -> None:
     links = [link for link in package.relationships(slide.part) if link.kind == "slideLayout"]
     if [link.target for link in links] == [layout]:
         return
-    edit.allow.properties(slide.element)  # Its markup may stay as it is, but protection and grants apply.
+    edit.steps.touch(slide.element)
     relayout.adopt(edit, slide.element, package.xml(layout), partial(geometry.box, package, slide.part))
     for link in links:
         edit.steps.unrelate(slide.part, link.id)

@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order
+from docpatch.package import xml
 from docpatch.package.namespaces import P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
@@ -11,7 +11,7 @@ from docpatch.protocol.units import Length, emu
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import geometry, graphics, transforms
 from docpatch.slides.pages import placeholders
-from docpatch.slides.pages.slide_scale import Scale, Size
+from docpatch.slides.pages.slide_scale import GRAPHIC_PROPERTIES, PAGE_PROPERTIES, Scale, Size
 
 _PRESETS = {
     "16:9": (12192000, 6858000),
@@ -42,11 +42,8 @@ class SetSlideSize(Operation, tag="set_slide_size", kw_only=True):
         new = self._size(old)
         if new == old:
             return
-        presentation = slides_model(edit).presentation
-        edit.allow.properties(presentation, "p:sldSz")
-        size = order.ensure(presentation, P.sldSz)
-        size.attrib.clear()
-        size.attrib.update({"cx": str(new[0]), "cy": str(new[1])})
+        size = xml.make(P.sldSz, {"cx": str(new[0]), "cy": str(new[1])})
+        edit.steps.put(slides_model(edit).presentation, size)
         if self.scale is not False:
             _scale_content(edit, Scale(old, new))
         _reshape_pictures_in_notes(edit, new)
@@ -70,22 +67,20 @@ class SetSlideSize(Operation, tag="set_slide_size", kw_only=True):
 
 
 def _scale_content(edit: Edit, scale: Scale) -> None:
-    model, package = slides_model(edit), edit.package
-    shown: dict[str, None] = {}
+    model, package, steps = slides_model(edit), edit.package, edit.steps
+    pages = [part for kind in ("master", "layout", "slide") for part in model.parts(kind)]
+    shown = dict.fromkeys(own for part in pages for own in graphics.parts(package, part, package.xml(part)))
     # Sizes change, not words, so a lock on a shape's text is not passed.
-    with edit.steps.supporting():
-        for defaults in model.presentation.iterfind(P.defaultTextStyle):
-            edit.allow.subtree(defaults)
-            scale.measures(defaults)
-    for part in (part for kind in ("master", "layout", "slide") for part in model.parts(kind)):
-        with edit.steps.supporting():
-            edit.allow.subtree(package.xml(part))
-        scale.page(package.xml(part))
-        shown |= dict.fromkeys(graphics.parts(package, part, package.xml(part)))
-    for part in shown if scale.factor != 1 else ():
-        with edit.steps.supporting():
-            edit.allow.subtree(package.xml(part))
-        scale.graphic(package.xml(part))
+    with steps.supporting():
+        for defaults in model.presentation.findall(P.defaultTextStyle):
+            with steps.deep_properties(defaults, *PAGE_PROPERTIES):
+                scale.measures(defaults)
+        for root in map(package.xml, pages):
+            with steps.deep_properties(root, *PAGE_PROPERTIES):
+                scale.page(root)
+        for root in map(package.xml, shown if scale.factor != 1 else ()):
+            with steps.deep_properties(root, *GRAPHIC_PROPERTIES):
+                scale.graphic(root)
 
 
 def _reshape_pictures_in_notes(edit: Edit, size: Size) -> None:
@@ -98,6 +93,5 @@ def _reshape_pictures_in_notes(edit: Edit, size: Size) -> None:
         for shape, mark in placeholders.of(package.xml(part)):
             if mark.get("type") == "sldImg" and (box := geometry.stated_box(shape)):
                 fitted = Scale(size, (box.width, box.height)).box(geometry.Box(0, 0, *size))
-                with edit.steps.supporting():
-                    edit.allow.properties(shape, "p:spPr/a:xfrm")
-                transforms.state(shape, fitted._replace(x=box.x + fitted.x, y=box.y + fitted.y))
+                with edit.steps.supporting(), edit.steps.properties(shape, "p:spPr/a:xfrm"):
+                    transforms.state(shape, fitted._replace(x=box.x + fitted.x, y=box.y + fitted.y))

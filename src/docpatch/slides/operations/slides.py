@@ -2,14 +2,16 @@
 
 from typing import ClassVar
 
+from docpatch.drawing.paragraph import text_of
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
+from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides.model import slides_model
+from docpatch.slides.model import slides_model, slides_state
 from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.pages import layout_names, layouts, notes, placeholders, slide_references
 from docpatch.slides.pages.slide_copies import copy_slides
@@ -50,11 +52,11 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
             layout = _usual_layout(
                 edit, ("title", *under, *(["body"] if self.body or not under else [])), beside
             )
-        root = _new_slide(edit, layout, beside)
-        part = edit.steps.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"))
+        root, footers = _new_slide(edit, layout, beside)
+        part = edit.steps.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"), text=footers)
         edit.steps.relate(part, "slideLayout", layout)
-        slide = edit.kept(SlideList).add(part, neighbour, before=self.before is not None)
-        placeholders.renumber(model, slide)
+        slide = SlideList(edit).add(part, neighbour, before=self.before is not None)
+        placeholders.renumber(edit, slide)
         edit.confirm(
             layouts.roles(root) == layouts.roles(edit.package.xml(layout)), "it has its placeholders"
         )
@@ -100,14 +102,14 @@ class DuplicateSlide(Placed, tag="duplicate_slide", kw_only=True):
         }
         neighbour = self.neighbour(edit) or slides[-1]
         copies = [
-            edit.created(edit.kept(SlideList).add(part, neighbour, before=self.before is not None))
+            edit.created(SlideList(edit).add(part, neighbour, before=self.before is not None))
             for part in copy_slides(edit, package, parts, own)
         ]
         edit.confirm(
             list(map(model.text, copies)) == list(map(model.text, slides)), "the copies read the same"
         )
         for copied in copies:
-            placeholders.renumber(model, copied)
+            placeholders.renumber(edit, copied)
         return copies[0] if len(copies) == 1 else addresses.range_of(copies)
 
 
@@ -128,7 +130,7 @@ class MoveSlide(Placed, tag="move_slide", kw_only=True):
         for slide in slides:
             edit.changing(slide)
         for slide in slides if before else reversed(slides):
-            edit.kept(SlideList).move(slide, neighbour, before=before)
+            SlideList(edit).move(slide, neighbour, before=before)
         numbers = [model.number(s.part) for s in ((*slides, neighbour) if before else (neighbour, *slides))]
         edit.confirm(numbers == list(range(numbers[0], numbers[0] + len(numbers))), "the slides are adjacent")
 
@@ -146,7 +148,7 @@ class DeleteSlide(Operation, tag="delete_slide", kw_only=True):
         for slide in slides:
             edit.deleting(slide)
         for slide in slides:
-            edit.kept(SlideList).remove(slide)
+            SlideList(edit).remove(slide)
         slide_references.remove(edit, slides, ids)
         left = set(edit.package.reachable())
         edit.confirm(not any(slide.part in left for slide in slides), "nothing leads to the slide")
@@ -154,26 +156,24 @@ class DeleteSlide(Operation, tag="delete_slide", kw_only=True):
 
 def _usual_layout(edit: Edit, roles: tuple[str, ...], beside: str | None) -> str:
     """Chosen once a patch for each master, since a tie is broken by reading every slide."""
-    model, chosen = slides_model(edit), edit.kept(_chosen_layouts)
+    model, chosen = slides_model(edit), slides_state(edit).usual_layouts
     key = roles, beside and owners(edit.package, beside)[-1]
     if key not in chosen:
         chosen[key] = layouts.suiting(model, list(roles), beside)
     return chosen[key]
 
 
-def _chosen_layouts(_: Edit) -> dict[object, str]:
-    return {}
-
-
-def _new_slide(edit: Edit, layout: str, beside: str | None) -> Element:
-    root = placeholders.new_page("sld")
+def _new_slide(edit: Edit, layout: str, beside: str | None) -> tuple[Element, str]:
+    """A detached slide, and the text of the footers that it takes from the slide `beside`."""
+    root, footers = placeholders.new_page("sld"), []
     for shape, mark in placeholders.of(edit.package.xml(layout)):
         role = shapes.role(shape)
         if role not in placeholders.FOOTERS:
             placeholders.add(edit, root, mark)
         elif beside and (shown := placeholders.with_role(edit.package.xml(beside), role)):
             placeholders.copy_text(shown[0], placeholders.add(edit, root, mark))
-    return root
+            footers += map(text_of, shown[0].iterfind(f"{P.txBody}/{A.p}"))
+    return root, "\n".join(footers)
 
 
 def _area(edit: Edit, slide: Node, shape: Element) -> int:

@@ -36,6 +36,8 @@ _PERCENTAGES = {
     for tags, names in table.items()
     for tag in tags.split()
 }
+ATTRIBUTES = {f"@{name}" for names, _ in _PERCENTAGES.values() for name in names}
+"""All that `converted` may change."""
 
 
 def converted(root: Element, *, with_signs: bool) -> Element:

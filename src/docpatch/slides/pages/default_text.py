@@ -1,4 +1,4 @@
-"""Text outside placeholders takes its look from the presentation, which an imported page leaves behind."""
+"""Text outside placeholders takes its formatting from the presentation, which an imported page leaves behind."""
 
 from docpatch.drawing.paragraph import level_of
 from docpatch.package import order, xml

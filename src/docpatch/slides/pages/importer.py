@@ -1,7 +1,7 @@
 """Brings pages from another deck: fitted to this one, on masters and layouts that are reused where they match."""
 
 from docpatch.drawing import values
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -11,7 +11,7 @@ from docpatch.slides.objects import geometry, graphics
 from docpatch.slides.pages import conformance, default_text, design_digests
 from docpatch.slides.pages.related_parts import Copier, copy_relationships
 from docpatch.slides.pages.slide_list import CONTENT_TYPE
-from docpatch.slides.pages.slide_scale import Scale
+from docpatch.slides.pages.slide_scale import GRAPHIC_PROPERTIES, PAGE_PROPERTIES, Scale
 from docpatch.slides.table import table_styles
 
 _FIRST_ID, _LAST_ID = 2**31, 2**32 - 1
@@ -29,12 +29,14 @@ class Importer:
         for levels in (self._their_text, self._our_text):
             conformance.converted(levels, with_signs=edit.package.writes_percent_signs)
 
-    def fit(self, part: str, *, keeps_look: bool = True) -> None:
+    def fit(self, part: str, *, keeps_formatting: bool = True) -> None:
         """Fit a page that has just been copied, with its charts, diagrams and table styles."""
-        package, root = self._edit.package, self._edit.package.xml(part)
-        self._fitted(root, keeps_look=keeps_look)
+        package, steps, root = self._edit.package, self._edit.steps, self._edit.package.xml(part)
+        with steps.supporting(), steps.deep_properties(root, *PAGE_PROPERTIES, "a:lstStyle"):
+            self._fitted(root, keeps_formatting=keeps_formatting)
         for graphic in graphics.parts(package, part, root) if self.scale.factor != 1 else ():
-            self.scale.graphic(package.xml(graphic))
+            with steps.supporting(), steps.deep_properties(package.xml(graphic), *GRAPHIC_PROPERTIES):
+                self.scale.graphic(package.xml(graphic))
         for table in root.iter(A.tbl):
             self._bring_style(table)
 
@@ -69,8 +71,8 @@ class Importer:
             copier = Copier(self._edit, self._source)
             self._found[theirs] = copied = copier.start(theirs)
             copier.finish(theirs, "slideLayout")
-            for listed in package.xml(copied).iterfind(P.sldLayoutIdLst):
-                listed.clear()
+            with self._edit.steps.supporting():
+                self._edit.steps.remove(*package.xml(copied).findall(f"{P.sldLayoutIdLst}/*"))
             self.fit(copied)
             self._enlist(package.main, P.sldMasterIdLst, P.sldMasterId, "slideMaster", copied)
         return self._found[theirs]
@@ -82,9 +84,9 @@ class Importer:
             conformance.converted(root, with_signs=self._edit.package.writes_percent_signs)
         return design_digests.of_page(self._source, part, root if root.tag == A.theme else self._fitted(root))
 
-    def _fitted(self, root: Element, *, keeps_look: bool = True) -> Element:
+    def _fitted(self, root: Element, *, keeps_formatting: bool = True) -> Element:
         self.scale.page(root)
-        if keeps_look:
+        if keeps_formatting:
             default_text.pin(root, self._their_text, self._our_text)
         return root
 
@@ -92,12 +94,7 @@ class Importer:
         edit, root = self._edit, self._edit.package.xml(owner)
         entry = xml.make(tag, {"id": self._new_id(), R.id: edit.steps.relate(owner, kind, part)})
         with edit.steps.supporting():
-            if (listed := root.find(list_tag)) is None:
-                edit.allow.properties(root, list_tag)
-            else:
-                edit.allow.append(listed, tag)
-        order.ensure(root, list_tag).append(entry)
-        self._model.refresh()
+            edit.steps.add(edit.steps.ensure(root, list_tag), entry)
 
     def _new_id(self) -> str:
         """Masters and layouts draw on one pool."""
@@ -118,7 +115,6 @@ class Importer:
             listed = xml.make(A.tblStyleLst, {"def": style.get("styleId", "")})
             part = edit.steps.add_part("ppt/tableStyles.xml", listed, CONTENT_TYPE.format("tableStyles"))
             edit.steps.relate(package.main, "tableStyles", part)
-        with edit.steps.supporting():
-            edit.allow.append(package.xml(part), A.tblStyle)
-        package.xml(part).append(style)
         copy_relationships(edit, self._source, theirs[1], part, style)
+        with edit.steps.supporting():
+            edit.steps.add(package.xml(part), style)

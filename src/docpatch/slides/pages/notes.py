@@ -29,14 +29,13 @@ def writable(edit: Edit, slide: Node) -> Node:
             "ppt/notesSlides/notesSlide{}.xml", root, CONTENT_TYPE.format("notesSlide")
         )
         edit.steps.relate(slide.part, "notesSlide", part)
-        tie(edit, part, slide.part)
+        link(edit, part, slide.part)
     if not placeholders.with_role(package.xml(part), "body"):
         placeholders.add(edit, package.xml(part), xml.make(P.ph, {"type": "body", "idx": "1"}))
-    model.refresh()
     return model.notes(slide)
 
 
-def tie(edit: Edit, part: str, slide: str) -> None:
+def link(edit: Edit, part: str, slide: str) -> None:
     """Relate a new notes page to its master and its slide. Keynote rejects a deck without either."""
     edit.steps.relate(part, "notesMaster", master(edit))
     edit.steps.relate(part, "slide", slide)
@@ -53,10 +52,9 @@ def master(edit: Edit) -> str:
         if theme := theme_of(package, package.main).part:
             edit.steps.relate(part, "theme", Copier(edit, package).copy(theme))
     if presentation.find(f"{P.notesMasterIdLst}/{P.notesMasterId}") is None:
-        with edit.steps.supporting():
-            edit.allow.properties(presentation, "p:notesMasterIdLst")
         entry = xml.make(P.notesMasterId, {R.id: edit.steps.relate(package.main, "notesMaster", part)})
-        order.ensure(presentation, P.notesMasterIdLst).append(entry)
+        with edit.steps.supporting():
+            edit.steps.add(edit.steps.ensure(presentation, P.notesMasterIdLst), entry)
     return part
 
 

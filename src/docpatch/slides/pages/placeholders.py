@@ -57,7 +57,7 @@ def add(edit: Edit, root: Element, mark: Element) -> Element:
     role = (shapes.role(shape) or "content").capitalize()
     name = role if role in ("Title", "Subtitle") else f"{role} Placeholder"
     shapes.properties(shape).attrib.update({"id": str(id_), "name": f"{name} {id_ - 1}"})
-    insertion.append(edit, order.ensure(root, P.cSld, P.spTree), shape)
+    insertion.append(edit, edit.steps.ensure(root, P.cSld, P.spTree), shape)
     return shape
 
 
@@ -76,14 +76,15 @@ def provide(edit: Edit, page: Node, role: str) -> Element:
         left, top, width, height = (round(share * side) for share, side in zip(shares, sides, strict=True))
         box = geometry.Box(left, top, width, height)
         level = xml.make(A.lvl1pPr, {"algn": alignment}, xml.make(A.defRPr, {"sz": str(points * 100)}))
-        order.ensure(shape, P.txBody, A.lstStyle).append(level)
+        edit.steps.put(shape, level, within=(P.txBody, A.lstStyle))
     if match is None or not box.owner:  # A slide does not inherit a place past a layout that lacks it.
-        transforms.state(shape, box)
+        with edit.steps.properties(shape, "p:spPr/a:xfrm"):
+            transforms.state(shape, box)
     return shape
 
 
 def copy_text(source: Element, shape: Element) -> None:
-    """Give a new placeholder the words and fields of another, without links, which belong to their page."""
+    """Give a detached placeholder the words and fields of another, without links, which belong to their page."""
     paragraphs = [xml.clone(paragraph) for paragraph in source.iterfind(f"{P.txBody}/{A.p}")]
     for paragraph in paragraphs:
         for related in list(paragraph.iter(A.hlinkClick, A.hlinkMouseOver, A.buBlip, A.blipFill)):
@@ -99,10 +100,11 @@ def number_shown(model: SlidesModel, page: Node) -> str:
     return str(model.number(slide) + first - 1) if page.kind in ("slide", "notes") else "\u2039#\u203a"
 
 
-def renumber(model: SlidesModel, slide: Node) -> None:
-    """Bring the number that a new slide stores into step with its place."""
+def renumber(edit: Edit, slide: Node) -> None:
+    """Make the number that a new slide stores agree with its place."""
     for shown in slide.element.iterfind(f".//{A.fld}[@type='slidenum']/{A.t}"):
-        shown.text = number_shown(model, slide)
+        with edit.steps.supporting():
+            edit.steps.set_text(shown, number_shown(slides_model(edit), slide))
 
 
 def write(edit: Edit, node: Node, text: content.Text) -> None:

@@ -10,7 +10,7 @@ from docpatch.slides.objects import shapes
 
 
 def detach(package: Package, part: str, source: Element, copy: Element) -> None:
-    """Write into `copy` what `source` inherits. A page can have each placeholder only once."""
+    """Write into the detached `copy` what `source` inherits. A page can have each placeholder only once."""
     mark = shapes.placeholder(copy)
     if mark is None:
         return

@@ -11,6 +11,9 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.pages import conformance
 
+_MARKUP_TYPE = re.compile(r"(officedocument|ms-).*\+xml")
+_PAGE_TYPE = re.compile(r"presentationml\.(slide|notesSlide|slideLayout|slideMaster)\+xml")
+
 
 def copy_relationships(
     edit: Edit, source: Package, source_part: str, destination_part: str, element: Element
@@ -32,13 +35,18 @@ class Copier(PartCopier):
         super().__init__(edit, copies)
         self._source = source
 
-    def _content(self, part: str) -> bytes | Element:
-        source, package = self._source, self._edit.package
-        is_markup = re.search(r"(officedocument|ms-).*\+xml", source.types.of(part) or "")
-        if source.is_strict == package.is_strict or not is_markup:
-            return super()._content(part)
-        root = xml.parse(source.markup(part), part)
-        return conformance.converted(root, with_signs=package.writes_percent_signs)
+    def _add(self, part: str, pattern: str, content_type: str) -> str:
+        """A page's copy is checked against its text. Markup from a deck of the other conformance is respelled."""
+        source, package, steps = self._source, self._edit.package, self._edit.steps
+        is_foreign = source.is_strict != package.is_strict and _MARKUP_TYPE.search(content_type)
+        if not is_foreign and not _PAGE_TYPE.search(content_type):
+            return super()._add(part, pattern, content_type)
+        root = xml.clone(original := source.xml(part))
+        copied = steps.add_part(pattern, root, content_type, copy_of=[original])
+        if is_foreign:
+            with steps.supporting(), steps.deep_properties(root, *conformance.ATTRIBUTES):
+                conformance.converted(root, with_signs=package.writes_percent_signs)
+        return copied
 
     def _target(self, link: Relationship) -> str | None:
         part = link.target
@@ -63,7 +71,8 @@ class Copier(PartCopier):
 
 def _copy_legacy_picture(edit: Edit, part: str, embedded: Element) -> None:
     """Files from before 2010 keep an object's picture in the page's VML drawing, under `spid`."""
-    spid = embedded.attrib.pop("spid")
+    spid = embedded.get("spid")
+    edit.steps.set(embedded, {"spid": None})
     frame = xml.ancestor(embedded, A.graphicData)
     drawing = edit.package.first_related(part, "vmlDrawing")
     if drawing is None or (frame is not None and frame.find(f".//{P.pic}") is not None):
@@ -75,6 +84,5 @@ def _copy_legacy_picture(edit: Edit, part: str, embedded: Element) -> None:
         fresh, copied = f"_x0000_s{max(map(int, numbers), default=1024) + 1}", xml.clone(shape)
         copied.attrib.update({name: fresh for name, value in shape.items() if name == "id" or value == spid})
         with edit.steps.supporting():
-            edit.allow.insert(xml.parent_of(shape), shape)
-        shape.addnext(copied)
-        embedded.set("spid", fresh)
+            edit.steps.insert(copied, after=shape)
+        edit.steps.set(embedded, {"spid": fresh})

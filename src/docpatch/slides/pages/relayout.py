@@ -1,4 +1,4 @@
-"""Ties a slide's placeholders to those of another layout. No content is lost."""
+"""Links a slide's placeholders to those of another layout. No content is lost."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ from docpatch.slides.pages import placeholders
 # PowerPoint gives this index to a placeholder that its layout does not have.
 _ORPHAN = "4294967295"
 _FOR_TEXT = ("obj", "body", "subTitle")
-_TIES = ("type", "orient", "sz", "idx")
+_LINKING = ("type", "orient", "sz", "idx")
 
 
 def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Element], Box | None]) -> None:
@@ -40,11 +40,10 @@ def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Elem
         # A picture was cropped for its old box, and would be distorted in a new one.
         stays = shape not in matches or shape.tag != P.sp or (is_crowded and shape in content)
         if shape not in matches and _is_unused(root, shape):
-            edit.allow.remove(shapes.slot(shape))
-            xml.remove(shapes.slot(shape))
+            edit.steps.remove(shapes.slot(shape))
             continue
         for form in shapes.forms(shape):
-            _tie(edit, form, matches.get(shape), boxes[shape] if stays else None)
+            _link(edit, form, matches.get(shape), boxes[shape] if stays else None)
     for mark in offered:
         if mark.get("type") not in ("dt", "ftr", "sldNum", "hdr"):
             placeholders.add(edit, root, mark)
@@ -64,7 +63,7 @@ def _likeness(shape: Element, mark: Element, other: Element) -> int:
 
 
 def _is_unused(root: Element, shape: Element) -> bool:
-    """Empty, without a look of its own, and named by no animation or connector."""
+    """Empty, without a fill of its own, and named by no animation or connector."""
     id_ = shapes.id_of(shape)
     named = [end.get("id") for end in root.iter(A.stCxn, A.endCxn)]
     named += [
@@ -74,17 +73,14 @@ def _is_unused(root: Element, shape: Element) -> bool:
     return free_space.is_empty_placeholder(shape) and id_ not in named and not is_filled
 
 
-def _tie(edit: Edit, shape: Element, match: Element | None, box: Box | None) -> None:
+def _link(edit: Edit, shape: Element, match: Element | None, box: Box | None) -> None:
     mark = shapes.placeholder(shape)
     if mark is None:
         return
-    edit.allow.properties(mark, *(f"@{name}" for name in _TIES))
     if match is not None:
-        for name in _TIES:
-            mark.attrib.pop(name, None)
-        mark.attrib.update({name: value for name, value in match.items() if name in _TIES})
+        edit.steps.set(mark, {name: match.get(name) for name in _LINKING})
     elif inheritance.family(mark) != "title":
-        mark.set("idx", _ORPHAN)
+        edit.steps.set(mark, {"idx": _ORPHAN})
     if box and geometry.stated_box(shape) is None:
-        edit.allow.properties(shape, "p:spPr/a:xfrm", "p:xfrm")
-        transforms.state(shape, geometry.to_group(box, xml.parent_of(shape)))
+        with edit.steps.properties(shape, "p:spPr/a:xfrm", "p:xfrm"):
+            transforms.state(shape, geometry.to_group(box, xml.parent_of(shape)))

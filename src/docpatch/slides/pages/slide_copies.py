@@ -24,11 +24,11 @@ def copy_slides(edit: Edit, source: Package, parts: list[str], layouts: dict[str
             edit.steps.relate(copied, "notesSlide", copier.start(page))
             copier.copies.update(dict.fromkeys(source.related(page, "notesMaster"), notes.master(edit)))
             copier.finish(page)
-            notes.tie(edit, copier.copies[page], copied)
+            notes.link(edit, copier.copies[page], copied)
         if source.related(part, "comments"):
             edit.warn("Comments stay with the slide that they were made on; its copy has none.")
         root = edit.package.xml(copied)
         for mark in root.iterfind(f"{P.cSld}/{P.extLst}/{P.ext}/{P14.creationId}"):
-            mark.set("val", str(zlib.crc32(f"{mark.get('val')} {copied}".encode())))
+            edit.steps.set(mark, {"val": str(zlib.crc32(f"{mark.get('val')} {copied}".encode()))})
         timeline.remember_paragraphs(edit, root)
     return copies

@@ -1,7 +1,7 @@
 """The order of slides, and the sections and file properties that follow it."""
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import P14, P, R, qualified
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
@@ -43,14 +43,19 @@ def neighbour_of(edit: Edit, after: str | None, before: str | None, kind: str) -
 
 
 class SlideList:
-    """One for a patch, through `Edit.kept`, so that a deleted slide's id is not given to a new one."""
+    """Adds, moves and removes the entries of the presentation's list of slides."""
 
     def __init__(self, edit: Edit) -> None:
         self._edit, self._model = edit, slides_model(edit)
-        ids = (entry.get("id", "") for entry in self._model.presentation.iter(P.sldId))
-        self._ids = {int(id_) for id_ in ids if id_.isdecimal()}
-        self._added_after: dict[Element, Element] = {}
-        self._latest_after: dict[Element, Element] = {}
+        state = self._model.state
+        self._ids, self._added_after, self._latest_after = (
+            state.slide_ids,
+            state.added_after,
+            state.latest_after,
+        )
+        if not self._ids:
+            ids = (entry.get("id", "") for entry in self._model.presentation.iter(P.sldId))
+            self._ids.update(int(id_) for id_ in ids if id_.isdecimal())
 
     def add(self, part: str, neighbour: Node | None, *, before: bool) -> Node:
         """List a new slide, last if it has no neighbour. Several after one neighbour keep their order."""
@@ -69,22 +74,29 @@ class SlideList:
                 if self._added_after.get(following) not in chain:
                     break
                 chain.add(beside := following)
-        self._place(entry, beside, before=before)
+        entries = edit.steps.ensure(model.presentation, P.sldIdLst)
+        if beside is None:
+            beside = next(entries.iterchildren(P.sldId, reversed=True), None)
+        self._insert(entry, entries, beside, before=before)
+        self._join_section(entry, beside, before=before)
         self._settle(first)
         return model.page(part)
 
     def move(self, slide: Node, neighbour: Node, *, before: bool) -> None:
-        first, entry = self._model.parts("slide")[:1], self._model.entry(slide)
-        self._edit.allow.move(entry)
-        self._take_out(entry)
+        model, steps = self._model, self._edit.steps
+        first, entry, beside = model.parts("slide")[:1], model.entry(slide), model.entry(neighbour)
+        steps.move(entry, before=beside) if before else steps.move(entry, after=beside)
         self._added_after.pop(entry, None)
-        self._place(entry, self._model.entry(neighbour), before=before)
+        self._latest_after.clear()
+        self._leave_section(entry)
+        self._join_section(entry, beside, before=before)
         self._settle(first)
 
     def remove(self, slide: Node) -> None:
         first, entry = self._model.parts("slide")[:1], self._model.entry(slide)
-        self._edit.allow.remove(entry)
-        self._take_out(entry)
+        self._edit.steps.remove(entry)
+        self._latest_after.clear()
+        self._leave_section(entry)
         self._settle(first)
 
     def _new_id(self) -> str:
@@ -94,43 +106,32 @@ class SlideList:
         self._ids.add(id_)
         return str(id_)
 
-    def _place(self, entry: Element, beside: Element | None, *, before: bool) -> None:
-        allow, presentation = self._edit.allow, self._model.presentation
-        if presentation.find(P.sldIdLst) is None:
-            allow.properties(presentation, "p:sldIdLst")
-        entries = order.ensure(presentation, P.sldIdLst)
-        if beside is None:
-            beside = next(entries.iterchildren(P.sldId, reversed=True), None)
-        if beside is not None and before:
-            allow.insert_before(beside)
-        else:
-            allow.insert(entries, beside)
-        _put(entry, entries, beside, before=before)
-        if (sections := self._claimed_sections()) is not None:
-            member = None if beside is None else _member(sections, beside)
-            last = sections.findall(P14.section)[-1]
-            if last.find(P14.sldIdLst) is None:
-                last.insert(0, xml.make(P14.sldIdLst))
-            _put(xml.make(P14.sldId, {"id": entry.get("id", "")}), last[0], member, before=before)
+    def _insert(self, new: Element, otherwise_into: Element, beside: Element | None, *, before: bool) -> None:
+        previous, following = (None, beside) if before else (beside, None)
+        self._edit.steps.insert(new, after=previous, before=following, into=otherwise_into)
 
-    def _take_out(self, entry: Element) -> None:
-        xml.remove(entry)
-        self._latest_after.clear()
-        sections = self._claimed_sections()
-        if sections is not None and (member := _member(sections, entry)) is not None:
-            xml.remove(member)
+    def _join_section(self, entry: Element, beside: Element | None, *, before: bool) -> None:
+        """A slide belongs to its neighbour's section, or else to the last."""
+        sections, steps = section_list(self._model.presentation), self._edit.steps
+        if (
+            sections is None
+            or (last := next(sections.iterchildren(P14.section, reversed=True), None)) is None
+        ):
+            return
+        member = None if beside is None else _member(sections, beside)
+        with steps.supporting():
+            if (members := last.find(P14.sldIdLst)) is None:
+                members = steps.insert(xml.make(P14.sldIdLst), before=last.find("*"), into=last)
+            self._insert(xml.make(P14.sldId, {"id": entry.get("id", "")}), members, member, before=before)
 
-    def _claimed_sections(self) -> Element | None:
+    def _leave_section(self, entry: Element) -> None:
         sections = section_list(self._model.presentation)
-        if sections is None or sections.find(P14.section) is None:
-            return None
-        with self._edit.steps.supporting():
-            self._edit.allow.subtree(sections)
-        return sections
+        if sections is not None and (member := _member(sections, entry)) is not None:
+            with self._edit.steps.supporting():
+                self._edit.steps.remove(member)
 
     def _settle(self, first: list[str]) -> None:
         edit, package = self._edit, self._edit.package
-        self._model.refresh()
         slides = self._model.parts("slide")
         if slides[:1] != first:
             # It shows the slide that was first, which may be deleted now or by a later patch.
@@ -141,8 +142,7 @@ class SlideList:
             count = package.xml(part).find(qualified("ep:Slides"))
             if count is not None and count.text != str(len(slides)):
                 with edit.steps.supporting():
-                    edit.allow.properties(count, "text()")
-                count.text = str(len(slides))
+                    edit.steps.set_text(count, str(len(slides)))
 
 
 def section_list(presentation: Element) -> Element | None:
@@ -152,12 +152,3 @@ def section_list(presentation: Element) -> Element | None:
 def _member(sections: Element, entry: Element) -> Element | None:
     id_ = entry.get("id")
     return next((member for member in sections.iter(P14.sldId) if member.get("id") == id_), None)
-
-
-def _put(element: Element, otherwise_into: Element, beside: Element | None, *, before: bool) -> None:
-    if beside is None:
-        otherwise_into.append(element)
-    elif before:
-        beside.addprevious(element)
-    else:
-        beside.addnext(element)

@@ -2,7 +2,7 @@
 
 from docpatch.drawing import picture_files
 from docpatch.drawing.part_copies import LINKS
-from docpatch.package import order, relationships, xml
+from docpatch.package import relationships, xml
 from docpatch.package.namespaces import A, P, R, qualified
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
@@ -28,9 +28,7 @@ def remove(edit: Edit, slides: list[Node], ids: set[str]) -> None:
                 _blank_section_zooms(edit, source, links)
                 _remove_links(edit, source, links)
         for part in package.related(ROOT, "extended-properties"):
-            if any(package.xml(part).find(qualified(name)) is not None for name in _SUMMARIES):
-                edit.allow.properties(package.xml(part), *_SUMMARIES)
-                order.drop(package.xml(part), *map(qualified, _SUMMARIES))
+            edit.steps.drop(package.xml(part), *map(qualified, _SUMMARIES))
     _warn_of_title(edit, slides)
 
 
@@ -40,12 +38,9 @@ def _remove_links(edit: Edit, source: str, ids: set[str]) -> None:
     for node, name in relationships.ids_in(root):
         if node.get(name) in ids:
             if node.tag in LINKS:
-                edit.allow.properties(xml.parent_of(node), str(node.tag))
                 where = model.path(model.page(source)) if root.tag == P.sld else source
                 edit.warn(f"A link to a deleted slide was removed from {where} as it then stood.")
-            else:
-                edit.allow.remove(node)
-            xml.remove(node)
+            edit.steps.remove(node)
     for id_ in sorted(ids):
         edit.steps.unrelate(source, id_)
 
@@ -71,9 +66,9 @@ def _blank_section_zooms(edit: Edit, source: str, links: set[str]) -> None:
             link = xml.attribute(picture, f".//{A.hlinkClick}", R.id)
             if link in links and tile.get("imageType") != "cover":
                 for blip in (*tile.iter(A.blip), *picture.iter(A.blip)):
-                    edit.allow.subtree(blip)
-                    blip.clear()
-                    blip.set(R.embed, picture_files.embed(edit, source, picture_files.blank()))
+                    blank = picture_files.embed(edit, source, picture_files.blank())
+                    edit.steps.remove(*xml.children(blip))
+                    edit.steps.set(blip, {**dict.fromkeys(blip.keys()), R.embed: blank})
                 edit.warn("A section zoom showed a deleted slide; it is blank until PowerPoint redraws it.")
 
 

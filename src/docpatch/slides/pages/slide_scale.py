@@ -29,6 +29,12 @@ _LENGTHS = {
 _BY_TAG = {
     qualified(tag): (names.split(), most) for tags, (names, most) in _LENGTHS.items() for tag in tags.split()
 }
+PAGE_PROPERTIES = {
+    *("a:xfrm", "p:xfrm", "p14:xfrm", "a:spcPts", "a:buSzPts", "@sz", "@path"),
+    *(f"@{name}" for names, _ in _BY_TAG.values() for name in names),
+}
+"""All that scaling may change in a page or in text styles."""
+GRAPHIC_PROPERTIES = {*PAGE_PROPERTIES, "@x", "@y", "@cx", "@cy"}
 
 
 class Scale(NamedTuple):
@@ -74,10 +80,10 @@ class Scale(NamedTuple):
         """Font sizes, spacing, margins and line widths."""
         for element in root.iter(*_BY_TAG):
             self._multiply(element, *_BY_TAG[xml.tag_of(element)])
-        for look in root.iter(A.rPr, A.defRPr, A.endParaRPr):
-            if "sz" in look.attrib:
-                tenths = round(values.points(look.get("sz")) * 10 * self.factor)
-                look.set("sz", str(min(max(100, tenths * 10), 400_000)))
+        for properties in root.iter(A.rPr, A.defRPr, A.endParaRPr):
+            if "sz" in properties.attrib:
+                tenths = round(values.points(properties.get("sz")) * 10 * self.factor)
+                properties.set("sz", str(min(max(100, tenths * 10), 400_000)))
         for size in root.iter(A.spcPts, A.buSzPts):
             hundredths = round(values.points(size.get("val")) * 100 * self.factor)
             size.set("val", str(min(max(100 if size.tag == A.buSzPts else 0, hundredths), 158_400)))

@@ -2,7 +2,7 @@
 
 from docpatch.drawing.paragraph import text_of
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -69,10 +69,8 @@ def writable_spans(edit: Edit, model: SlidesModel, node: Node) -> list[Span]:
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     if element.tag in (P.sp, A.tc) and not own_paragraphs(model, node):
         tag = P.txBody if element.tag == P.sp else A.txBody
-        edit.allow.properties(element, tag)
-        body = order.ensure(element, tag)
-        order.ensure(body, A.bodyPr)
-        order.ensure(body, A.p)
+        edit.steps.ensure(element, tag, A.bodyPr)
+        edit.steps.ensure(element, tag, A.p)
     is_container = node.kind in addresses.PAGES or element.tag == P.grpSp or node.kind == "row"
     found = [] if is_container or shapes.table(element) is not None else spans(model, node)
     if not found:

@@ -13,10 +13,7 @@ from docpatch.slides.paragraphs.paragraph import SlideParagraph
 def delete(edit: Edit, target: Node) -> None:
     paragraphs = _paragraphs(edit, target)
     _keep_one(edit, paragraphs)
-    for paragraph in paragraphs:
-        edit.allow.remove(paragraph.element)
-        xml.remove(paragraph.element)
-    edit.confirm(not any(edit.package.part_of(p.element) for p in paragraphs), "the paragraphs are gone")
+    edit.steps.remove(*(paragraph.element for paragraph in paragraphs))
 
 
 def move(edit: Edit, target: Node, place: Node, *, after: bool) -> Node:
@@ -25,23 +22,21 @@ def move(edit: Edit, target: Node, place: Node, *, after: bool) -> Node:
     if not staying:
         return target
     neighbour = _paragraphs(edit, staying[-1 if after else 0].node)[0]
-    beside, elements = neighbour.element, [paragraph.element for paragraph in paragraphs]
+    previous, following = (neighbour.element, None) if after else (None, neighbour.element)
+    elements = [paragraph.element for paragraph in paragraphs]
     if neighbour.part == target.part:
         edit.changing(target)
         _keep_one(edit, paragraphs)
-        for element in elements:
-            edit.allow.move(element)
-            xml.remove(element)
-    else:
-        edit.deleting(target)
-        elements = [xml.clone(element) for element in elements]
-        for element in elements:
-            related_parts.copy_relationships(edit, edit.package, target.part, neighbour.part, element)
-        delete(edit, target)
-        nodes = [Node("paragraph", neighbour.part, element) for element in elements]
-        target = edit.created(nodes[0] if len(nodes) == 1 else range_of(nodes))
-    edit.place(elements, beside, after=after)
-    return target
+        edit.steps.move(elements, after=previous, before=following)
+        return target
+    edit.deleting(target)
+    copies = [xml.clone(element) for element in elements]
+    for copy in copies:
+        related_parts.copy_relationships(edit, edit.package, target.part, neighbour.part, copy)
+    edit.steps.insert(copies, after=previous, before=following, copy_of=elements)
+    delete(edit, target)
+    nodes = [Node("paragraph", neighbour.part, copy) for copy in copies]
+    return edit.created(nodes[0] if len(nodes) == 1 else range_of(nodes))
 
 
 def to_merge(edit: Edit, target: Node) -> list[SlideParagraph]:
