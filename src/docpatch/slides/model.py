@@ -38,6 +38,7 @@ class SlidesModel(TableModel):
         self._forget_content()
 
     def outdate(self, step: Step) -> None:
+        self.table_state.outdate(step)
         self._forget_content()
         root = step.lineage[-1]
         if root.tag in (P.presentation, P.sldMaster):

@@ -1,9 +1,6 @@
 """Like addresses, column numbers refer to the table as it was read, whatever earlier operations did to it."""
 
 from docpatch.errors import DocpatchError
-from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
-from docpatch.tables.table import BaseTable
 
 
 class ColumnNumbers:
@@ -11,11 +8,6 @@ class ColumnNumbers:
         self._count = count
         self._numbers: list[int | None] = list(range(1, count + 1))
         """For each present column, the number that it was read with."""
-
-    @classmethod
-    def of(cls, edit: Edit, table: BaseTable) -> "ColumnNumbers":
-        """Call it before changing the table's columns."""
-        return edit.kept(_by_table).setdefault(table.node, cls(len(table.grid.widths_emu)))
 
     def now(self, number: int) -> range:
         """The grid columns that a column has become."""
@@ -45,7 +37,3 @@ class ColumnNumbers:
         if number > self._count:
             message = f"The table had {self._count} grid columns when it was read, not {number}."
             raise DocpatchError("INVALID_REQUEST", message)
-
-
-def _by_table(edit: Edit) -> dict[Node, ColumnNumbers]:
-    return {}

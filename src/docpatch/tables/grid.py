@@ -109,6 +109,10 @@ class Grid(ABC):
         """The stored cells of those that reach into an area, each with its place."""
         return {own: self._stored[own] for cell in self.meeting(area) for own in cell.stored}
 
+    def stored_at(self, row: int, cell: Cell) -> Element:
+        """The first stored cell that stands for a cell in one of its rows."""
+        return next(own for own in cell.stored if xml.ancestor(own, "{*}tr") is self.rows[row])
+
     def at(self, row: int, column: int) -> Cell | None:
         return next((cell for cell in self.across(row) if column in cell.area.columns), None)
 

@@ -4,8 +4,11 @@ from abc import abstractmethod
 from typing import TYPE_CHECKING
 
 from docpatch.errors import DocpatchError
+from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
+from docpatch.tables.column_numbers import ColumnNumbers
+from docpatch.tables.state import TableState
 from docpatch.text.model import FormatModel, format_model
 
 if TYPE_CHECKING:
@@ -13,6 +16,10 @@ if TYPE_CHECKING:
 
 
 class TableModel(FormatModel):
+    def __init__(self, package: Package) -> None:
+        super().__init__(package)
+        self.table_state = TableState()
+
     @property
     @abstractmethod
     def table_type(self) -> "type[BaseTable]": ...
@@ -21,6 +28,16 @@ class TableModel(FormatModel):
 def table_type(model: Model) -> "type[BaseTable]":
     assert isinstance(model, TableModel)
     return model.table_type
+
+
+def table_state(edit: Edit) -> TableState:
+    assert isinstance(edit.model, TableModel)
+    return edit.model.table_state
+
+
+def column_numbers(edit: Edit, table: "BaseTable") -> ColumnNumbers:
+    """Call it before changing the table's columns."""
+    return table_state(edit).column_numbers.setdefault(table.node, ColumnNumbers(len(table.grid.widths_emu)))
 
 
 def targeted(edit: Edit, *kinds: str) -> "tuple[BaseTable, Node]":

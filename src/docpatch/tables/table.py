@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any, Self
 
 from docpatch.errors import DocpatchError
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.tables.content import plain
@@ -18,10 +18,12 @@ from docpatch.text.rewriter import rewrite
 
 
 class BaseTable(ABC):
-    """Methods that take an `Edit` claim what they change, and keep `grid` true."""
+    """Methods that take an `Edit` change the table through steps."""
 
     model: FormatModel
     node: Node
+    element: Element
+    """The `w:tbl` or `a:tbl`."""
 
     @classmethod
     @abstractmethod
@@ -33,12 +35,10 @@ class BaseTable(ABC):
     def within(cls, model: Any, scope: Node | None) -> Iterator[Self]:
         """The tables in a node or the whole document, nested ones included."""
 
-    @cached_property
+    @property
+    @abstractmethod
     def grid(self) -> Grid:
-        return self._read()
-
-    def reread(self) -> None:
-        self.__dict__.pop("grid", None)
+        """As the table now stands. A loop that changes its structure keeps the grid that it started with."""
 
     def cell_node(self, cell: Cell) -> Node:
         return Node("cell", self.node.part, cell.element)
@@ -89,10 +89,7 @@ class BaseTable(ABC):
         return False
 
     def settle(self, edit: Edit, new_rows: Sequence[int] = ()) -> None:  # noqa: B027 (optional)
-        """After an operation that changed the grid or a look."""
-
-    @abstractmethod
-    def _read(self) -> Grid: ...
+        """After an operation that changed the grid or its formatting."""
 
     @abstractmethod
     def style_name(self) -> str: ...
@@ -109,7 +106,7 @@ class BaseTable(ABC):
 
     @abstractmethod
     def insert_rows(self, edit: Edit, at: int, count: int, like: int, *, joined: bool = False) -> None:
-        """Empty rows that look like the adjacent row `like`. Merges across the place grow.
+        """Empty rows formatted like the adjacent row `like`. Merges across the place grow.
 
         With `joined`, so do all cells that end there.
         """

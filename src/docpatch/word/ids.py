@@ -69,9 +69,9 @@ class Ids:
                 self._paragraphs.add(id_)
                 return id_
 
-    def stamp(self, paragraph: Element) -> None:
-        """Give a paragraph or row that is in its place a fresh id, if its part uses them."""
-        root = paragraph.getroottree().getroot()
+    def stamp(self, paragraph: Element, near: Element | None = None) -> None:
+        """Give a paragraph or row a fresh id, if its part uses them. A detached one will go `near` an element."""
+        root = (paragraph if near is None else near).getroottree().getroot()
         ignorable = root.get(MC.Ignorable, "").split()
         paragraph.attrib.pop(W14.paraId, "")
         if any(root.nsmap.get(prefix) == URIS["w14"] for prefix in ignorable):

@@ -42,6 +42,7 @@ class WordModel(TableModel):
         self._positions: dict[int, tuple[Sequence[Any], dict[Any, int]]] = {}
 
     def outdate(self, step: Step) -> None:
+        self.table_state.outdate(step)
         root = step.lineage[-1].tag
         if root not in _STORY_PARTS:
             if root == W.styles:

@@ -30,10 +30,13 @@ class FillFields(Operation, tag="fill_fields", kw_only=True):
 
     find: Callable[[FormatModel], list[Blank]]
     values: Values
+    pairs: list[Pair]
+    """Receives each blank with its value, for `FillControls` and `unfilled`."""
 
     def run(self, edit: Edit) -> None:
-        matcher = edit.kept(Matcher)
+        matcher = Matcher(edit)
         matcher.match(self.find(format_model(edit)), self.values)
+        self.pairs[:] = matcher.pairs
         filled = {
             p.blank.node.element
             for p in matcher.pairs
@@ -65,8 +68,10 @@ class FillControls(Operation, tag="set_content_control_value", kw_only=True):
 
     risk = "medium"
 
+    pairs: list[Pair]
+
     def run(self, edit: Edit) -> None:
-        for blank, value, item in edit.kept(Matcher).pairs:
+        for blank, value, item in self.pairs:
             if blank.kind == "control" and value is not None:
                 try:
                     _set(edit, blank, value)
@@ -75,9 +80,9 @@ class FillControls(Operation, tag="set_content_control_value", kw_only=True):
                     raise DocpatchError(error.code, message, **error.details) from None
 
 
-def unfilled(edit: Edit) -> list[str]:
+def unfilled(pairs: list[Pair]) -> list[str]:
     """The controls that still show their prompt."""
-    found = (pair.blank for pair in edit.kept(Matcher).pairs if pair.blank.node.kind == "control")
+    found = (pair.blank for pair in pairs if pair.blank.node.kind == "control")
     return [blank.names[0] for blank in found if controls.shows_placeholder(blank.node.element)]
 
 
@@ -87,8 +92,8 @@ def _is_in(blank: Blank, holders: set[xml.Element]) -> bool:
 
 
 def _write(edit: Edit, paragraph: Paragraph, texts: list[tuple[Span, str]]) -> None:
-    """A value takes the look of its field's name. A list alone in a paragraph repeats that paragraph."""
-    steps: list[PlacedHunk] = []
+    """A value takes the formatting of its field's name. A list alone in a paragraph repeats that paragraph."""
+    hunks: list[PlacedHunk] = []
     breaks: list[int] = []
     for span, text in texts:
         around = [e for piece in paragraph.pieces_in(span.start, span.end) for e in piece.enclosures]
@@ -96,14 +101,14 @@ def _write(edit: Edit, paragraph: Paragraph, texts: list[tuple[Span, str]]) -> N
             breaks = list(accumulate(map(len, text.split("\n")[:-1])))
         name_at = span.end - len(span.text[2:].lstrip())
         inside = tuple(dict.fromkeys(e.first for e in around if e.kind == "control" and e.first is not None))
-        steps.append(
+        hunks.append(
             PlacedHunk(
                 Hunk(span.start, span.end, text.replace("\n", "" if breaks else "\v"), name_at, inside)
             )
         )
         for control in paragraph.piece_at(name_at).run.iterancestors(W.sdt):
             control_text.drop_placeholder_state(edit, control)
-    paragraph.splice(edit, steps)
+    paragraph.splice(edit, hunks)
     for offset in reversed(breaks):
         paragraph.split(edit, offset)
 
@@ -119,7 +124,6 @@ def _merge(edit: Edit, pair: Pair) -> None:
     if not field_results.write_result(edit, model, node.part, field, text):
         message = f'The merge field "{name}" runs over several paragraphs. Type {{{{{name}}}}} in its place.'
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    model.refresh()
     field_writer.unlink_fields(edit, model, [field_results.of_marker(node.element)])
 
 
@@ -128,8 +132,7 @@ def _end_mail_merge(edit: Edit) -> None:
     settings = word_model(edit).settings
     if settings is not None and (source := settings.find(W.mailMerge)) is not None:
         with edit.steps.supporting():
-            edit.allow.remove(source)
-        xml.remove(source)
+            edit.steps.remove(source)
 
 
 def _set(edit: Edit, blank: Blank, value: Any) -> None:
@@ -144,4 +147,3 @@ def _set(edit: Edit, blank: Blank, value: Any) -> None:
         control_values.put(edit, model, node, text)
     else:
         control_values.clear(edit, model, node)
-    model.refresh()

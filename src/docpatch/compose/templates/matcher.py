@@ -82,7 +82,6 @@ class Matcher:
         repeated += table.grid.rows[block.start : block.stop]
         copies = rows.repeat(self._edit, table, block, len(repeat.items))
         repeated += [row.element for copy in copies for row in copy]
-        model.refresh()
         groups = [own, *([blank for row in copy for blank in blanks.in_row(model, row)] for copy in copies)]
         for number, (group, item) in enumerate(zip(groups, repeat.items, strict=False), 1):
             self.match(group, values.within(repeat, item), f" in item {number}")
@@ -91,7 +90,6 @@ class Matcher:
         """Once the rows have their text, a slide's table takes the height that they need."""
         for table, repeated in self.tables.values():
             if repeated and self._edit.is_there(table.node):
-                table.reread()
                 wanted = set(repeated)
                 table.settle(self._edit, [n for n, row in enumerate(table.grid.rows) if row in wanted])
 

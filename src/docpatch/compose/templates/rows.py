@@ -30,7 +30,6 @@ def repeat(edit: Edit, table: BaseTable, rows: range, count: int) -> list[list[N
     before, growing = len(table.grid.rows), _growing(table, rows)
     copy = _copy_in_word if edit.model.format == "word" else _copy_on_slide
     copy(edit, table, rows, count - 1, growing)
-    table.reread()
     edit.confirm(len(table.grid.rows) == before + len(rows) * (count - 1), "the table has the new rows")
     starts = range(rows.stop, rows.start + len(rows) * count, len(rows))
     return [[table.row_node(row) for row in range(start, start + len(rows))] for start in starts]
@@ -52,7 +51,7 @@ def _growing(table: BaseTable, rows: range) -> list[Cell]:
 
 def _copy_in_word(edit: Edit, table: BaseTable, rows: range, count: int, growing: list[Cell]) -> None:
     from docpatch.word.forms import repeating_sections
-    from docpatch.word.table import table_properties
+    from docpatch.word.table import grid, table_properties
 
     own = [table.grid.rows[row] for row in rows]
     models = [table_properties.outermost(row) for row in own]
@@ -68,7 +67,10 @@ def _copy_in_word(edit: Edit, table: BaseTable, rows: range, count: int, growing
                 if cell in heads:
                     table_properties.put_merge(properties := order.ensure(twin, W.tcPr), 1, 2)
                     twin[:] = [properties, xml.make(W.p)]
-    _place(edit, copies, table_properties.outermost(own[-1], before=False))
+    originals = [cell.element for row in own for cell in grid.cells(row) if cell.element not in heads]
+    edit.steps.insert(
+        copies, after=table_properties.outermost(own[-1], before=False), copy_of=originals * count
+    )
 
 
 def _copy_on_slide(edit: Edit, table: BaseTable, rows: range, count: int, growing: list[Cell]) -> None:
@@ -78,17 +80,12 @@ def _copy_on_slide(edit: Edit, table: BaseTable, rows: range, count: int, growin
     copies = [xml.clone(grid.rows[row]) for _ in range(count) for row in rows]
     for copy in copies:
         order.drop(copy, A.extLst)
-    for cell in (cell for cell in growing if cell.area.top in rows):
+    heads = {cell.element: cell for cell in growing if cell.area.top in rows}
+    for cell in heads.values():
         for copy in copies[:: len(rows)]:
             copy.replace(copy.findall(A.tc)[cell.area.left], table_grid.blank_cell())
-    element = xml.parent_of(grid.rows[0])
-    table_grid.identify(edit, element, copies, "rowId")
-    _place(edit, copies, grid.rows[rows[-1]])
+    table_grid.identify(edit, table.element, copies, "rowId")
+    originals = [cell for row in rows for cell in grid.rows[row].iterchildren(A.tc) if cell not in heads]
+    edit.steps.insert(copies, after=grid.rows[rows[-1]], copy_of=originals * count)
     grown = [cell.area._replace(bottom=cell.area.bottom + len(copies)) for cell in growing]
-    table_grid.state_merges(edit, element, grown)
-
-
-def _place(edit: Edit, copies: list[Element], after: Element) -> None:
-    edit.allow.insert(xml.parent_of(after), after, len(copies))
-    for copy in reversed(copies):
-        after.addnext(copy)
+    table_grid.state_merges(edit, table.element, grown)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from docpatch.compose.templates import blanks, fill_operations
+from docpatch.compose.templates.matcher import Pair
 from docpatch.compose.templates.values import Values
 from docpatch.engine import files, pipeline
 from docpatch.engine.runner import Host
@@ -70,19 +71,21 @@ class Template:
 
     def fill(self, record: Mapping[str, Any]) -> Filled:
         find = partial(blanks.again, self.model, self.blanks)
-        operations: list[Operation] = [fill_operations.FillFields(find=find, values=Values(record))]
+        pairs: list[Pair] = []
+        operations: list[Operation] = [
+            fill_operations.FillFields(find=find, values=Values(record), pairs=pairs)
+        ]
         if any(blank.kind == "control" for blank in self.blanks):
-            operations.append(fill_operations.FillControls())
+            operations.append(fill_operations.FillControls(pairs=pairs))
         proven = self._run(operations)
         assert isinstance(proven.result, bytes)
         if self.setup.check is not None:
             self.setup.check(self.model, proven.result)
-        edit = proven.run.edit
         prompts = [
             f'No value for the control "{name}", which still shows its prompt.'
-            for name in fill_operations.unfilled(edit)
+            for name in fill_operations.unfilled(pairs)
         ]
-        return Filled(proven.result, proven.sha256, prompts + edit.warnings)
+        return Filled(proven.result, proven.sha256, prompts + proven.run.edit.warnings)
 
     def _run(self, operations: list[Operation]) -> pipeline.Verified:
         package = self._base.as_opened()

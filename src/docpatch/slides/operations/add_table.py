@@ -46,9 +46,11 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         table, cells = Table(slides_model(edit), node, element), [cell for row in contents for cell in row]
         for cell, paragraphs in zip(table.grid.cells, cells, strict=True):
             table.fill(edit, cell, paragraphs)
-        heights = self._fitted(edit, table, spot.box.height)
+        with edit.steps.deep_properties(element, "@sz"):
+            heights = self._fitted(edit, table, spot.box.height)
         table.set_heights(edit, dict(enumerate(heights)))
-        transforms.state(node.element, spot.box._replace(height=sum(heights)))
+        with edit.steps.properties(node.element, "p:xfrm"):
+            transforms.state(node.element, spot.box._replace(height=sum(heights)))
         return node
 
     def _made(self, edit: Edit, widths_emu: list[int]) -> Element:
@@ -69,10 +71,10 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         """Choose the size of text that states none, and give the rows' heights."""
         runs = (order.ensure(run, A.rPr) for run in list(table.element.iter(A.r, A.br)))
         ends = (order.ensure(paragraph, A.endParaRPr) for paragraph in list(table.element.iter(A.p)))
-        unsized = [look for look in (*runs, *ends) if look.get("sz") is None]
+        unsized = [own for own in (*runs, *ends) if own.get("sz") is None]
         for points in (self.size,) if self.size else (None, *_SMALLER_POINTS):
-            for look in unsized if points else ():
-                look.set("sz", str(round((points or 0) * 100)))
+            for properties in unsized if points else ():
+                properties.set("sz", str(round((points or 0) * 100)))
             needed = table_frames.needed_heights_emu(edit, table)
             if sum(needed) <= room_emu:
                 break

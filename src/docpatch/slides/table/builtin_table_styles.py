@@ -28,9 +28,7 @@ def ensure(edit: Edit, name: str | None) -> str:
     id_ = id_ or BUILTIN[_USUAL]
     if all(own.get("styleId") != id_ for own in styles):
         with edit.steps.supporting():
-            if part:
-                edit.allow.append(styles, A.tblStyle)
-            styles.append(_defined(edit, next(own for own in BUILTIN if BUILTIN[own] == id_)))
+            edit.steps.add(styles, _defined(edit, next(own for own in BUILTIN if BUILTIN[own] == id_)))
             if not part:
                 pattern = (
                     "ppt/tableStyles{}.xml"

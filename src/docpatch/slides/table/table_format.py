@@ -1,7 +1,5 @@
 """Formats a slide's table and its cells."""
 
-from typing import TYPE_CHECKING
-
 from docpatch.drawing import fills, values
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A
@@ -12,10 +10,8 @@ from docpatch.slides.table import builtin_table_styles
 from docpatch.slides.table.table_grid import set_attribute
 from docpatch.tables.format_fields import SIDES, Border, Side
 from docpatch.tables.grid import Cell
+from docpatch.tables.table import BaseTable
 from docpatch.text.content import Settings
-
-if TYPE_CHECKING:
-    from docpatch.slides.table.tables import Table
 
 _OPTIONS = {
     "header_row": "firstRow", "total_row": "lastRow", "first_column": "firstCol", "last_column": "lastCol",
@@ -34,37 +30,34 @@ def format_cell(edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, 
     names = [*(f"@{name}" for name in stated), *lines, *(fills.FILLS if "fill" in settings else ())]
     # PowerPoint takes the far borders of a merge from the cells that it covers.
     for element in (cell.element, *cell.covered):
-        edit.allow.properties(element, *(f"{A.tcPr}/{name}" for name in names))
-        properties = order.ensure(element, A.tcPr)
-        for name, value in stated.items():
-            properties.attrib.pop(name, "") if value is None else properties.set(name, value)
-        if settings.get("fill"):
-            fills.put_fill(edit.package, properties, settings["fill"])
-        elif "fill" in settings:
-            order.drop(properties, *fills.FILLS)
-        for tag, border in lines.items():
-            _put_border(edit, properties, tag, border)
+        with edit.steps.properties(element, *(f"{A.tcPr}/{name}" for name in names)):
+            properties = order.ensure(element, A.tcPr)
+            for name, value in stated.items():
+                properties.attrib.pop(name, "") if value is None else properties.set(name, value)
+            if settings.get("fill"):
+                fills.put_fill(edit.package, properties, settings["fill"])
+            elif "fill" in settings:
+                order.drop(properties, *fills.FILLS)
+            for tag, border in lines.items():
+                _put_border(edit, properties, tag, border)
     found = {name: xml.attribute(cell.element, A.tcPr, name) for name in stated}
     is_filled = any(cell.element.find(f"{A.tcPr}/{tag}") is not None for tag in fills.FILLS)
     edit.confirm(
-        found == stated and is_filled == bool(settings.get("fill", is_filled)), "the cell has its new look"
+        found == stated and is_filled == bool(settings.get("fill", is_filled)),
+        "the cell has its new formatting",
     )
 
 
-def format_table(edit: Edit, table: "Table", settings: Settings) -> None:
+def format_table(edit: Edit, table: BaseTable, settings: Settings) -> None:
     options = {own: settings[name] for name, own in _OPTIONS.items() if name in settings}
     if options or "style" in settings:
-        styles = (A.tableStyle, A.tableStyleId) if "style" in settings else ()
-        edit.allow.properties(
-            table.element, *(f"{A.tblPr}/{n}" for n in (*styles, *(f"@{o}" for o in options)))
-        )
-        properties = order.ensure(table.element, A.tblPr)
-        for name, on in options.items():
-            properties.set(name, "1") if on else properties.attrib.pop(name, "")
-        order.drop(properties, *styles)
+        properties = edit.steps.ensure(table.element, A.tblPr)
+        edit.steps.set(properties, {name: "1" if on else None for name, on in options.items()})
         if settings.get("style") is not None:
             id_ = builtin_table_styles.ensure(edit, settings["style"])
-            order.insert(properties, xml.make(A.tableStyleId, text=id_))
+            edit.steps.put(properties, xml.make(A.tableStyleId, text=id_))
+        elif "style" in settings:
+            edit.steps.drop(properties, A.tableStyle, A.tableStyleId)
     if "alt_text" in settings:
         set_attribute(edit, shapes.properties(table.node.element), "descr", settings["alt_text"] or None)
     if "alignment" in settings:

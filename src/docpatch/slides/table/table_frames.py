@@ -1,7 +1,6 @@
-"""Keeps the frame of a slide's table in step with its grid, and its rows on the slide."""
+"""Keeps the frame of a slide's table as large as its grid, and its rows on the slide."""
 
-from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from lxml.etree import tostring
 
@@ -10,20 +9,20 @@ from docpatch.package.namespaces import A
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.measure import table_layout
+from docpatch.slides.model import slides_state
 from docpatch.slides.objects import geometry, shape_moves, transforms
 from docpatch.tables.grid import shared_out
-
-if TYPE_CHECKING:
-    from docpatch.slides.table.tables import Table
+from docpatch.tables.table import BaseTable
 
 _BOTTOM_MARGIN_EMU = 12 * EMU_PER_PIXEL
 
 
-def follow(edit: Edit, table: "Table", new_rows: Sequence[int]) -> None:
+def follow(edit: Edit, table: BaseTable, old: list[int], new_rows: Sequence[int]) -> None:
+    """`old` are the heights of the rows before the operation."""
     shape = table.node.element
     if (box := geometry.stated_box(shape)) is None:
         return
-    heights, old, lowered = table.heights_emu(), table.old_heights_emu, dict[int, int]()
+    heights, lowered = table.heights_emu(), dict[int, int]()
     if new_rows:
         needed = needed_heights_emu(edit, table, new_rows)
         raised = {row: needed[row] for row in new_rows if needed[row] > heights[row]}
@@ -41,7 +40,7 @@ def follow(edit: Edit, table: "Table", new_rows: Sequence[int]) -> None:
             transforms.put(edit, shape, geometry.to_slide(wanted, shape))
 
 
-def needed_heights_emu(edit: Edit, table: "Table", only: Sequence[int] | None = None) -> list[int]:
+def needed_heights_emu(edit: Edit, table: BaseTable, only: Sequence[int] | None = None) -> list[int]:
     """The least that each row's text needs."""
     part, rows = table.node.part, table.grid.rows
     theme = theme_of(edit.package, part)
@@ -53,7 +52,7 @@ def needed_heights_emu(edit: Edit, table: "Table", only: Sequence[int] | None = 
     if only is not None or table.element.find(f"{A.tr}/{A.tc}[@rowSpan]") is not None:
         return measured(only)
     # A patch that adds or deletes rows one by one would otherwise measure them all each time.
-    known = edit.kept(_needed_by_row)
+    known = slides_state(edit).row_heights_emu
     shared = (theme.font_scheme, *table.element.iterchildren(A.tblPr, A.tblGrid))
     setting = (part, *(tostring(element) for element in shared if element is not None))
     keys = [(setting, n == 0, n == len(rows) - 1, *map(tostring, row)) for n, row in enumerate(rows)]
@@ -63,11 +62,7 @@ def needed_heights_emu(edit: Edit, table: "Table", only: Sequence[int] | None = 
     return [known[key] for key in keys]
 
 
-def _needed_by_row(edit: Edit) -> dict[Hashable, int]:
-    return {}
-
-
-def _lowered(edit: Edit, table: "Table", box: geometry.Box, stated: list[int]) -> dict[int, int]:
+def _lowered(edit: Edit, table: BaseTable, box: geometry.Box, stated: list[int]) -> dict[int, int]:
     """Rather than run off the slide, rows give up their spare height."""
     slide_height = geometry.slide_size(edit.package)[1]
     if box.y + box.height > slide_height:

@@ -1,6 +1,5 @@
 """Reads and writes the grid of a slide's table, where every row stores one cell for each column."""
 
-from collections.abc import Iterator
 from itertools import count, product
 
 from docpatch.drawing import values
@@ -8,6 +7,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import MC, A, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.slides.model import slides_state
 from docpatch.slides.objects import shapes
 from docpatch.tables import grid as shared
 from docpatch.tables.grid import Area, Cell
@@ -75,34 +75,34 @@ def state_merges(edit: Edit, table: Element, areas: list[Area]) -> None:
 def mirror(edit: Edit, table: Element, second: Element, twins: dict[Element, Element]) -> None:
     """A table with equations is stored again for older programs, with a picture in each cell that has one."""
     equation, copy = qualified("a14:m"), xml.clone(table)
-    for cell, own in zip(table.iter(A.tc), list(copy.iter(A.tc)), strict=True):
-        if own.find(f".//{equation}") is not None and (twin := twins.get(cell)) is not None:
-            own[:] = map(xml.clone, xml.children(twin))
+    originals = [
+        twins.get(cell, cell) if cell.find(f".//{equation}") is not None else cell
+        for cell in table.iter(A.tc)
+    ]
+    for original, own in zip(originals, list(copy.iter(A.tc)), strict=True):
+        if xml.ancestor(original, A.tbl) is second:
+            own[:] = map(xml.clone, xml.children(original))
     for unknown in list(copy.iter(equation, MC.AlternateContent)):
         xml.remove(unknown)
-    edit.allow.subtree(second)
-    second[:] = list(copy)
+    old = list(xml.children(second))
+    edit.steps.insert(list(xml.children(copy)), into=second, copy_of=originals)
+    edit.steps.remove(*old)
 
 
 def set_attribute(edit: Edit, element: Element, name: str, value: str | None) -> None:
     if element.get(name) != value:
-        edit.allow.properties(element, f"@{name}")
-        element.attrib.pop(name, "") if value is None else element.set(name, value)
+        edit.steps.set(element, {name: value})
 
 
 def identify(edit: Edit, table: Element, tracks: list[Element], name: str) -> None:
-    """Give new rows ("rowId") or columns ("colId") ids of their own, by which PowerPoint merges edits."""
-    tag, known = qualified(f"a16:{name}"), edit.kept(_free_ids)
+    """Give detached rows ("rowId") or columns ("colId") ids of their own, by which PowerPoint merges edits."""
+    tag, known = qualified(f"a16:{name}"), slides_state(edit).table_ids
     if (table, name) not in known:
         used = {id_.get("val") for id_ in table.iter(tag)}
         known[table, name] = (id_ for id_ in map(str, count(10_000)) if id_ not in used)
     for track, id_ in zip(tracks, known[table, name], strict=False):
         extension = xml.make(A.ext, {"uri": _ID_EXTENSIONS[name]}, xml.make(tag, {"val": id_}))
         track.append(xml.make(A.extLst, None, extension))
-
-
-def _free_ids(edit: Edit) -> dict[tuple[Element, str], Iterator[str]]:
-    return {}
 
 
 def blank_cell(paragraph: Element | None = None) -> Element:
@@ -112,7 +112,7 @@ def blank_cell(paragraph: Element | None = None) -> Element:
 
 
 def cell_like(like: Element) -> Element:
-    """An empty cell with another's look, and none of its links, ids or merges."""
+    """An empty cell with another's formatting, and none of its links, ids or merges."""
     paragraphs = like.findall(f"{A.txBody}/{A.p}")
     model = next((p for p in paragraphs if p.find(A.r) is not None), paragraphs[0] if paragraphs else None)
     cell = blank_cell(None if model is None else _paragraph_like(model))
@@ -126,8 +126,8 @@ def cell_like(like: Element) -> Element:
 def _paragraph_like(model: Element) -> Element:
     paragraph = xml.make(A.p, None, *map(xml.clone, model.findall(A.pPr)))
     run = max(model.findall(A.r), key=lambda each: len(each.findtext(A.t) or ""), default=None)
-    for look in model.findall(A.endParaRPr) if run is None else run.findall(A.rPr):
-        paragraph.append(copy := xml.clone(look))
+    for properties in model.findall(A.endParaRPr) if run is None else run.findall(A.rPr):
+        paragraph.append(copy := xml.clone(properties))
         copy.tag = A.endParaRPr
         copy.attrib.pop("err", "")
         order.drop(copy, A.hlinkClick, A.hlinkMouseOver)

@@ -40,7 +40,7 @@ def style_of(package: Package, part: str, table: Element) -> tuple[Element, str]
 
 
 def is_undefined(package: Package, part: str, cell: Element) -> bool:
-    """Whether the cell's table names a style whose look only PowerPoint knows."""
+    """Whether the cell's table names a style whose formatting only PowerPoint knows."""
     table = xml.parent_of(xml.parent_of(cell))
     return table.find(f"{A.tblPr}/{A.tableStyleId}") is not None and style_of(package, part, table) is None
 

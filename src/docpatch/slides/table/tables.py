@@ -7,7 +7,7 @@ from typing import Self
 from docpatch.drawing import values
 from docpatch.drawing.paragraph import text_of
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -29,7 +29,7 @@ class Table(BaseTable):
 
     def __init__(self, model: SlidesModel, node: Node, element: Element) -> None:
         self.model, self.node, self.element = model, node, element
-        self.old_heights_emu, self._old_widths_emu = self.heights_emu(), table_grid.widths_emu(element)
+        self._old_heights_emu, self._old_widths_emu = self.heights_emu(), table_grid.widths_emu(element)
         second = shapes.second_form(node.element)
         self._second = None if second is None else shapes.table(second)
         copies = () if self._second is None else self._second.iter(A.tc)
@@ -49,8 +49,9 @@ class Table(BaseTable):
                 if (table := cls.holding(model, shape)) is not None:
                     yield table
 
-    def _read(self) -> Grid:
-        return table_grid.Grid(self.element)
+    @property
+    def grid(self) -> Grid:
+        return self.model.table_state.grid(self.element, table_grid.Grid)
 
     def style_name(self) -> str:
         return table_styles.name_of(self.model.package, self.node.part, self.element)
@@ -77,7 +78,9 @@ class Table(BaseTable):
         grown = [cell.area for cell in grid.growing(at, like, joined=joined)]
         across = [cell.area for cell in grid.across(like) if cell.area not in grown]
         areas = [area._replace(top=row, bottom=row + 1) for area in across for row in range(at, at + count)]
-        self._state(edit, areas + [area._replace(bottom=area.bottom + count) for area in grown])
+        table_grid.state_merges(
+            edit, self.element, areas + [area._replace(bottom=area.bottom + count) for area in grown]
+        )
 
     def delete_rows(self, edit: Edit, rows: range) -> None:
         def left_of(area: Area) -> Area:
@@ -96,7 +99,7 @@ class Table(BaseTable):
             for row in cell.area.rows:
                 _insert(edit, grid.rows[row].findall(A.tc), at, [table_grid.cell_like(cell.element)])
         grown = [c.area for c in neighbours if c.area.left < at and (joined or at < c.area.right)]
-        self._state(edit, [area._replace(right=area.right + 1) for area in grown])
+        table_grid.state_merges(edit, self.element, [area._replace(right=area.right + 1) for area in grown])
         self.set_widths(edit, widths_emu)
 
     def delete_columns(self, edit: Edit, columns: range, widths_emu: list[int]) -> None:
@@ -112,15 +115,14 @@ class Table(BaseTable):
         origin, *others = self.grid.meeting(area)
         for cell in others:
             _absorb(edit, origin.element, cell.element)
-        self._state(edit, [area])
+        table_grid.state_merges(edit, self.element, [area])
 
     def split(self, edit: Edit, cell: Cell, areas: list[Area]) -> None:
-        self._state(edit, areas)
+        table_grid.state_merges(edit, self.element, areas)
 
     def set_widths(self, edit: Edit, widths_emu: list[int]) -> None:
         for column, width in zip(table_grid.columns(self.element), widths_emu, strict=True):
             table_grid.set_attribute(edit, column, "w", str(width))
-        self.reread()
 
     def set_heights(self, edit: Edit, heights_emu: dict[int, int]) -> None:
         for row, height in heights_emu.items():
@@ -130,10 +132,10 @@ class Table(BaseTable):
         from docpatch.slides.table import table_frames
 
         if new_rows or (self.heights_emu(), self.grid.widths_emu) != (
-            self.old_heights_emu,
+            self._old_heights_emu,
             self._old_widths_emu,
         ):
-            table_frames.follow(edit, self, new_rows)
+            table_frames.follow(edit, self, self._old_heights_emu, new_rows)
         if self._second is not None:
             with edit.steps.supporting():
                 table_grid.mirror(edit, self.element, self._second, self._twins)
@@ -150,10 +152,6 @@ class Table(BaseTable):
 
         table_format.format_table(edit, self, settings)
 
-    def _state(self, edit: Edit, areas: list[Area]) -> None:
-        table_grid.state_merges(edit, self.element, areas)
-        self.reread()
-
     def _delete(self, edit: Edit, area: Area, left_of: Callable[[Area], Area], going: list[Element]) -> None:
         """`left_of` gives what becomes of a cell's area."""
         staying = [cell for cell in self.grid.meeting(area) if left_of(cell.area).size]
@@ -161,12 +159,10 @@ class Table(BaseTable):
         for cell in staying:
             if area.holds(places[cell.element]):
                 heir = next(own for own in cell.covered if not area.holds(places[own]))
-                edit.allow.subtree(heir)
-                heir[:] = map(xml.clone, xml.children(cell.element))
-        for element in going:
-            edit.allow.remove(element)
-            xml.remove(element)
-        self._state(edit, [left_of(cell.area) for cell in staying])
+                edit.steps.remove(*xml.children(heir))
+                edit.steps.move(list(xml.children(cell.element)), into=heir)
+        edit.steps.remove(*going)
+        table_grid.state_merges(edit, self.element, [left_of(cell.area) for cell in staying])
 
 
 def _require_whole(grid: Grid, rows: list[Element]) -> None:
@@ -180,22 +176,19 @@ def _shifted(line: int, gone: range) -> int:
 
 
 def _insert(edit: Edit, siblings: list[Element], at: int, new: list[Element]) -> None:
-    edit.place(new, siblings[max(at - 1, 0)], after=at > 0)
+    edit.steps.insert(new, after=siblings[at - 1]) if at else edit.steps.insert(new, before=siblings[0])
 
 
 def _absorb(edit: Edit, into: Element, cell: Element) -> None:
     paragraphs = cell.findall(f"{A.txBody}/{A.p}")
     if _is_blank(paragraphs):
         return
-    edit.allow.properties(into, A.txBody)
-    edit.allow.properties(cell, A.txBody)
-    blank = table_grid.cell_like(cell)[0]
-    body = order.ensure(into, A.txBody)
-    order.ensure(body, A.bodyPr)
-    if _is_blank(body.findall(A.p)):
-        order.drop(body, A.p)
-    body.extend(paragraphs)
-    order.put(cell, blank)
+    steps = edit.steps
+    body = xml.parent_of(steps.ensure(into, A.txBody, A.bodyPr))
+    if _is_blank(old := body.findall(A.p)):
+        steps.remove(*old)
+    steps.insert(table_grid.cell_like(cell).findall(f"{A.txBody}/{A.p}"), after=paragraphs[-1])
+    steps.move(paragraphs, into=body)
 
 
 def _is_blank(paragraphs: list[Element]) -> bool:

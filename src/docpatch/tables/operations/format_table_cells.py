@@ -1,4 +1,4 @@
-"""The look of cells and of a whole table."""
+"""The formatting of cells and of a whole table."""
 
 from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal
@@ -78,13 +78,13 @@ class FormatCells(Operation, tag="format_cells", kw_only=True):
         return found
 
     def _format_text(self, edit: Edit, table: BaseTable, cell: Cell) -> None:
-        look = RunFormat(bold=self.bold, color=self.color, size=self.size)
-        has_look = is_set(look, RunFormat)
-        for span in table.model.spans(table.cell_node(cell)) if has_look or self.alignment else ():
+        wanted = RunFormat(bold=self.bold, color=self.color, size=self.size)
+        has_format = is_set(wanted, RunFormat)
+        for span in table.model.spans(table.cell_node(cell)) if has_format or self.alignment else ():
             if self.alignment:
                 span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
-            if has_look:
-                span.paragraph.format_runs(edit, span.start, span.end, look)
+            if has_format:
+                span.paragraph.format_runs(edit, span.start, span.end, wanted)
 
 
 class FormatTable(Operation, tag="format_table", kw_only=True):

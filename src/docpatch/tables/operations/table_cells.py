@@ -10,10 +10,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.tables import cell_values, content
-from docpatch.tables.column_numbers import ColumnNumbers
 from docpatch.tables.content import MOST_COLUMNS, Rows
 from docpatch.tables.grid import Area, shared_out
-from docpatch.tables.model import table_type, targeted
+from docpatch.tables.model import column_numbers, table_type, targeted
 from docpatch.tables.operations.table_columns import require_room
 from docpatch.tables.table import BaseTable
 from docpatch.text.content import Text, paragraphs
@@ -149,7 +148,7 @@ def _with_columns(edit: Edit, table: BaseTable, area: Area, count: int) -> Area:
     for column, parts in reversed(list(zip(area.columns, shares, strict=True))):
         before = table.grid.widths_emu
         for made in range(2, parts + 1):
-            ColumnNumbers.of(edit, table).divided(column)
+            column_numbers(edit, table).divided(column)
             widths = [*before[:column], *shared_out(before[column], [1] * made), *before[column + 1 :]]
             table.insert_column(edit, column + 1, widths, joined=True)
     return area._replace(right=area.left + sum(shares))

@@ -9,10 +9,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length
 from docpatch.tables import cell_values
-from docpatch.tables.column_numbers import ColumnNumbers
 from docpatch.tables.content import MOST_COLUMNS, Value, positive_emu
 from docpatch.tables.grid import shared_out
-from docpatch.tables.model import targeted
+from docpatch.tables.model import column_numbers, targeted
 from docpatch.tables.table import BaseTable
 
 
@@ -34,7 +33,7 @@ class InsertTableColumn(Operation, tag="insert_table_column", kw_only=True):
         table, target = targeted(edit, "table", "cell")
         if target.kind == "cell" and self.after is not None:
             raise DocpatchError("INVALID_REQUEST", 'Target a cell, or the table with "after", not both.')
-        widths, numbers = table.grid.widths_emu, ColumnNumbers.of(edit, table)
+        widths, numbers = table.grid.widths_emu, column_numbers(edit, table)
         at = table.area_of(target).right if self.after is None else numbers.after(self.after)
         require_room(table, 1)
         edit.changing(table.node)
@@ -77,7 +76,7 @@ class DeleteTableColumn(Operation, tag="delete_table_column", kw_only=True):
         table, target = targeted(edit, "table", "cell", "range")
         if (target == table.node) != (self.column is not None):
             raise DocpatchError("INVALID_REQUEST", 'Target the table and give "column", or target a cell.')
-        numbers = ColumnNumbers.of(edit, table)
+        numbers = column_numbers(edit, table)
         columns = table.area_of(target).columns if self.column is None else numbers.now(self.column)
         widths = table.grid.widths_emu
         staying = widths[: columns.start] + widths[columns.stop :]

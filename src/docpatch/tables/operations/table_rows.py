@@ -9,7 +9,7 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.tables import cell_values
 from docpatch.tables.content import Rows, Values
-from docpatch.tables.model import targeted
+from docpatch.tables.model import table_state, targeted
 from docpatch.tables.table import BaseTable
 
 
@@ -67,7 +67,7 @@ class InsertTableRow(NewRows, tag="insert_table_row", kw_only=True):
         if self.before:
             return self.add(edit, table, row, row)
         # Rows inserted after one row keep patch order.
-        latest, anchor = edit.kept(_latest), table.row_node(row)
+        latest, anchor = table_state(edit).latest_rows, table.row_node(row)
         if anchor in latest and latest[anchor].element in rows:
             row = rows.index(latest[anchor].element)
         added = self.add(edit, table, row + 1, row)
@@ -114,7 +114,3 @@ def _model(table: BaseTable, at: int, like: int, values: Values) -> int:
     starts = [cell.area.left for cell in grid.across(like)]
     is_cramped = any(value and column not in starts for column, value in enumerate(values))
     return other if is_cramped and len(starts) < len(values) == len(grid.across(other)) else like
-
-
-def _latest(edit: Edit) -> dict[Node, Node]:
-    return {}

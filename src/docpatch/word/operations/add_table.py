@@ -57,35 +57,39 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         markup.require_possible(stated or 0)
         total = stated or text_area.size_emu(model, beside)[0]
         twips = shared_out(round(total / EMU_PER_TWIP), self.widths_emu(contents, total))
-        element = self._made(
-            edit, model, [max(each, 1) * EMU_PER_TWIP for each in twips], is_sized=bool(stated)
-        )
+        widths_emu = [max(each, 1) * EMU_PER_TWIP for each in twips]
+        element = self._without_rows(edit, model, widths_emu, is_sized=bool(stated))
         if after and not is_body:
             beside = node_text.in_turn(edit, anchor, last_of_joined(edit, beside), element)
         is_spare = anchor.kind != "paragraph" and _is_spare(edit, beside)
         _put(edit, element, beside, after=after and not is_spare)
+        markup.place(edit, self._empty_rows(widths_emu), element[-1], after=True)
         table = Table(model, Node("table", anchor.part, element))
         cells = [cell for row in contents for cell in row]
         for cell, paragraphs in zip(table.grid.cells, cells, strict=True):
             table.fill(edit, cell, paragraphs)
         return edit.created(table.node)
 
-    def _made(self, edit: Edit, model: WordModel, widths_emu: list[int], *, is_sized: bool) -> Element:
+    def _without_rows(
+        self, edit: Edit, model: WordModel, widths_emu: list[int], *, is_sized: bool
+    ) -> Element:
         is_default = self.style in (None, _DEFAULT_STYLE)
         style = _default_style(edit, model) if is_default else model.style_id(edit, self.style or "", "table")
         width = markup.width(W.tblW, sum(widths_emu)) if is_sized else markup.share(W.tblW, 1)
-        options = table_format.look(edit, {"header_row": self.header_row, "banded_rows": True})
+        options = table_format.style_options(edit, {"header_row": self.header_row, "banded_rows": True})
         properties = xml.make(W.tblPr, None, xml.make(W.tblStyle, {W.val: style}), width, options)
         if self.column_widths:
             order.insert(properties, xml.make(W.tblLayout, {W.type: "fixed"}))
         columns = (xml.make(W.gridCol, {W.w: markup.in_twips(each)}) for each in widths_emu)
-        table = xml.make(W.tbl, None, properties, xml.make(W.tblGrid, None, *columns))
+        return xml.make(W.tbl, None, properties, xml.make(W.tblGrid, None, *columns))
+
+    def _empty_rows(self, widths_emu: list[int]) -> list[Element]:
         sizes = (xml.make(W.tcPr, None, markup.width(W.tcW, each)) for each in widths_emu)
         row = xml.make(W.tr, None, *(xml.make(W.tc, None, size, xml.make(W.p)) for size in sizes))
-        table.extend(xml.clone(row) for _ in self.rows)
+        rows = [xml.clone(row) for _ in self.rows]
         if self.header_row:
-            order.ensure(table, W.tr, W.trPr, W.tblHeader)
-        return table
+            order.ensure(rows[0], W.trPr, W.tblHeader)
+        return rows
 
 
 def _is_spare(edit: Edit, block: Element) -> bool:

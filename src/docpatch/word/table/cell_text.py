@@ -123,7 +123,6 @@ def _write_paragraph(edit: Edit, model: WordModel, span: Span, content: Content)
         for control, value in zip(inside, _in_place_of_controls(labels, content.plain), strict=True):
             if controls.shows_placeholder(control.element) and model.text(control) not in content.plain:
                 control_text.fill(edit, model, control, paragraphs(value))
-    paragraph.reread()
     # A date or a checkbox shows its value in its own way, to which the offsets of runs do not apply.
     if values is None or paragraph.text == content.plain:
         _rewrite(edit, [Span.whole(paragraph)], [content])

@@ -1,6 +1,6 @@
 """Formats a Word table and its cells, as tracked changes when the patch is tracked."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
@@ -8,15 +8,13 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Cell
+from docpatch.tables.table import BaseTable
 from docpatch.text.content import Settings
 from docpatch.word.formatting.properties import color_attributes
-from docpatch.word.model import WordModel
+from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.table import table_properties as markup
 from docpatch.word.table import table_rows
-
-if TYPE_CHECKING:
-    from docpatch.word.table.tables import Table
 
 _CELL_TAGS = {
     "fill": W.shd,
@@ -36,29 +34,35 @@ _USUAL_OPTIONS = 0x4A0
 
 
 def format_cell(
-    edit: Edit, table: "Table", cell: Cell, settings: Settings, borders: dict[Side, Border | None]
+    edit: Edit, table: BaseTable, cell: Cell, settings: Settings, borders: dict[Side, Border | None]
 ) -> None:
-    tags = [*(_CELL_TAGS[name] for name in settings), *([W.tcBorders] if borders else [])]
+    paths = [_CELL_TAGS[name] for name in settings]
+    for side in borders:
+        paths += [
+            f"{W.tcBorders}/{tag}" for tag in order.rivals(W.tcBorders, W(markup.side_name(edit, side)))
+        ]
     # Word draws each stored cell of a merge by its own properties.
     for element in cell.stored:
-        with markup.changing(edit, element, *tags) as properties:
+        with markup.changing(edit, element, *paths) as properties:
             for name, wanted in settings.items():
-                _set(edit, table.model, properties, name, wanted)
+                _set(edit, word_model(edit), properties, name, wanted)
             for side, border in borders.items():
-                _set_border(edit, table.model, properties, side, border)
+                _set_border(edit, word_model(edit), properties, side, border)
     found = {name: cell.element.find(f"{W.tcPr}/{_CELL_TAGS[name]}") is not None for name in settings}
-    edit.confirm(found == {name: v is not None for name, v in settings.items()}, "the cell has its new look")
+    edit.confirm(
+        found == {name: v is not None for name, v in settings.items()}, "the cell has its new formatting"
+    )
 
 
-def format_table(edit: Edit, table: "Table", settings: Settings) -> None:
-    element = table.node.element
+def format_table(edit: Edit, table: BaseTable, settings: Settings) -> None:
+    element = table.element
     stated = {_TABLE_TAGS[n]: _stated(edit, table, n, v) for n, v in settings.items() if n in _TABLE_TAGS}
     options = {name: wanted for name, wanted in settings.items() if name in _OPTIONS}
     with markup.changing(edit, element, *stated, *([W.tblLook] if options else [])) as properties:
         for tag, wanted in stated.items():
             order.put(properties, xml.make(tag, {W.val: wanted})) if wanted else order.drop(properties, tag)
         if options:
-            order.put(properties, look(edit, options_of(element) | options))
+            order.put(properties, style_options(edit, options_of(element) | options))
     for row in table.grid.rows if "alignment" in settings else ():
         if row.find(f"{W.trPr}/{W.jc}") is not None:  # It would win over the table's.
             with markup.changing(edit, row, W.jc) as properties:
@@ -66,7 +70,9 @@ def format_table(edit: Edit, table: "Table", settings: Settings) -> None:
     if "header_row" in options:
         _repeat_header(edit, table, options["header_row"])
     is_stated = all(reader.value(element, W.tblPr, tag) == (v or None) for tag, v in stated.items())
-    edit.confirm(is_stated and options.items() <= options_of(element).items(), "the table has its new look")
+    edit.confirm(
+        is_stated and options.items() <= options_of(element).items(), "the table has its new formatting"
+    )
 
 
 def options_of(table: Element) -> dict[str, bool]:
@@ -82,7 +88,8 @@ def options_of(table: Element) -> dict[str, bool]:
     return found
 
 
-def look(edit: Edit, options: dict[str, bool]) -> Element:
+def style_options(edit: Edit, options: dict[str, bool]) -> Element:
+    """The `w:tblLook` that shows these parts of a table's style."""
     flags = {
         pair: options.get(option, False) != pair[0].startswith("no") for option, pair in _OPTIONS.items()
     }
@@ -92,7 +99,7 @@ def look(edit: Edit, options: dict[str, bool]) -> Element:
     return xml.make(W.tblLook, bits | {W(name): str(int(on)) for (name, _), on in flags.items()})
 
 
-def _repeat_header(edit: Edit, table: "Table", on: bool) -> None:
+def _repeat_header(edit: Edit, table: BaseTable, on: bool) -> None:
     first = table.grid.across(0) if table.grid.rows else []
     depth = max((cell.area.bottom for cell in first), default=0)
     for row in table.grid.rows[: depth if depth < len(table.grid.rows) else 1] if on else table.grid.rows:
@@ -101,12 +108,12 @@ def _repeat_header(edit: Edit, table: "Table", on: bool) -> None:
                 order.put(properties, xml.make(W.tblHeader)) if on else order.drop(properties, W.tblHeader)
 
 
-def _stated(edit: Edit, table: "Table", name: str, wanted: str | None) -> str | None:
+def _stated(edit: Edit, table: BaseTable, name: str, wanted: str | None) -> str | None:
     if wanted is None or name == "alt_text":
         return wanted
     if name == "style":
-        return table.model.style_id(edit, wanted, "table")
-    is_mirrored = reader.is_on(table.node.element.find(f"{W.tblPr}/{W.bidiVisual}"))
+        return word_model(edit).style_id(edit, wanted, "table")
+    is_mirrored = reader.is_on(table.element.find(f"{W.tblPr}/{W.bidiVisual}"))
     return markup.side_name(
         edit, {"left": "right", "right": "left"}.get(wanted, wanted) if is_mirrored else wanted
     )

@@ -1,4 +1,4 @@
-"""Claims and writes the properties of a Word table, row or cell, and makes new cells."""
+"""Writes the properties of a Word table, row or cell, and makes new cells."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.text.paragraph import Span
-from docpatch.word.model import WordModel, word_state
+from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.revisions import tracking
 from docpatch.word.table import grid
@@ -20,22 +20,22 @@ CELL_MARGINS_EMU = 2 * 108 * EMU_PER_TWIP
 """What Word leaves at the two sides of a cell by default."""
 
 _PROPERTIES = {W.tbl: W.tblPr, W.tr: W.trPr, W.tc: W.tcPr}
-# A place in the table, a revision or a link to other cells is not part of a look.
-_NOT_A_LOOK = (W.cnfStyle, W.hMerge, W.vMerge, W.headers, W.cellIns, W.cellDel, W.cellMerge)
+# A place in the table, a revision or a link to other cells is not formatting.
+_NOT_FORMATTING = (W.cnfStyle, W.hMerge, W.vMerge, W.headers, W.cellIns, W.cellDel, W.cellMerge)
 _LONGEST_TWIPS = 31680
 
 
 @contextmanager
-def changing(edit: Edit, holder: Element, *tags: str) -> Iterator[Element]:
-    """Gives the properties of a table, row or cell, of which `tags` may change, and records the change."""
+def changing(edit: Edit, holder: Element, *paths: str) -> Iterator[Element]:
+    """Gives the properties of a table, row or cell, of which those at `paths` may change. Tracks the change."""
     name = _PROPERTIES[xml.tag_of(holder)]
-    edit.allow.properties(holder, *(f"{name}/{tag}" for tag in (*tags, name + "Change")))
-    had = holder.find(name) is not None
-    properties = order.ensure(holder, name)
-    with tracking.changing(edit, properties):
-        yield properties
-    if not had and not len(properties):
-        holder.remove(properties)
+    with edit.steps.properties(holder, *(f"{name}/{path}" for path in (*paths, name + "Change"))):
+        had = holder.find(name) is not None
+        properties = order.ensure(holder, name)
+        with tracking.changing(edit, properties):
+            yield properties
+        if not had and not len(properties):
+            holder.remove(properties)
 
 
 def put_count(properties: Element, tag: str, count: int, default: int) -> None:
@@ -85,17 +85,17 @@ def side_name(edit: Edit, side: str) -> str:
     return {"left": "start", "right": "end"}.get(side, side) if edit.package.is_strict else side
 
 
-def cell_like(edit: Edit, model: WordModel, part: str, like: Element) -> Element:
-    """An empty cell with another's span and look, and none of its ids, bookmarks, controls or revisions."""
+def cell_like(edit: Edit, part: str, like: Element) -> Element:
+    """An empty cell with another's span and formatting, and none of its ids, bookmarks, controls or revisions."""
     cell = xml.make(W.tc)
     if (properties := like.find(W.tcPr)) is not None:
         cell.append(copy := tracking.recordable(properties))
-        order.drop(copy, *_NOT_A_LOOK)
-    cell.append(paragraph_like(edit, model, part, like))
+        order.drop(copy, *_NOT_FORMATTING)
+    cell.append(_paragraph_like(edit, word_model(edit), part, like))
     return cell
 
 
-def paragraph_like(edit: Edit, model: WordModel, part: str, cell: Element) -> Element:
+def _paragraph_like(edit: Edit, model: WordModel, part: str, cell: Element) -> Element:
     own = [
         WordParagraph(model, part, span.paragraph.element)
         for span in own_spans(model, Node("cell", part, cell))
@@ -109,28 +109,19 @@ def paragraph_like(edit: Edit, model: WordModel, part: str, cell: Element) -> El
     if run is None or usual is None:
         return paragraph
     if any(sdt.find(f"{W.sdtPr}/{W.showingPlcHdr}") is not None for sdt in usual.iterancestors(W.sdt)):
-        paragraph.remove(run)  # A prompt's grey is not the look of the text.
+        paragraph.remove(run)  # A prompt's grey is not the formatting of the text.
     elif paragraph.find(f"{W.pPr}/{W.numPr}") is None:
-        # What is typed into an empty cell takes the look of its mark. In a list, that is the label's.
+        # What is typed into an empty cell takes the formatting of its mark. In a list, that is the label's.
         paragraph.remove(run)
         order.drop(paragraph.find(W.pPr), W.rPr)
-        for look in run.findall(W.rPr):
-            order.insert(order.ensure(paragraph, W.pPr), look)
+        for properties in run.findall(W.rPr):
+            order.insert(order.ensure(paragraph, W.pPr), properties)
     return paragraph
 
 
 def own_spans(model: WordModel, cell: Node) -> list[Span]:
     """Without those of nested tables."""
     return [span for span in model.spans(cell) if xml.ancestor(span.paragraph.element, W.tc) is cell.element]
-
-
-def announce(edit: Edit, new: Element) -> None:
-    """Give ids to the empty rows and paragraphs of something just placed, and track them as inserted."""
-    for element in list(new.iter(W.tr, W.p)):
-        word_state(edit).ids.stamp(element)
-        if edit.author is not None:
-            marked = order.ensure(element, *([W.trPr] if element.tag == W.tr else [W.pPr, W.rPr]))
-            order.put(marked, tracking.revision(edit, W.ins))
 
 
 def outermost(element: Element, *, before: bool = True, after: bool = True) -> Element:
@@ -159,9 +150,13 @@ def with_controls(going: list[Element]) -> list[Element]:
 
 
 def place(edit: Edit, new: list[Element], beside: Element, *, after: bool) -> None:
-    edit.place(new, beside, after=after)
-    for element in new:
-        announce(edit, element)
+    """Insert empty tables, rows or cells. Their rows and paragraphs get ids, and are tracked as inserted."""
+    for element in [inner for each in new for inner in each.iter(W.tr, W.p)]:
+        word_state(edit).ids.stamp(element, near=beside)
+        if edit.author is not None:
+            marked = order.ensure(element, *([W.trPr] if element.tag == W.tr else [W.pPr, W.rPr]))
+            order.put(marked, tracking.revision(edit, W.ins))
+    edit.steps.insert(new, after=beside) if after else edit.steps.insert(new, before=beside)
 
 
 def place_cell(edit: Edit, cell: Element, beside: Element, *, after: bool) -> None:

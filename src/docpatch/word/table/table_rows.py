@@ -1,7 +1,5 @@
 """Adds and deletes the rows of a Word table, keeping vertical merges whole."""
 
-from typing import TYPE_CHECKING
-
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W15, W
@@ -10,19 +8,17 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.tables.grid import Cell
-from docpatch.word.model import word_state
+from docpatch.tables.table import BaseTable
+from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs import block_deletion, block_moves, reader
 from docpatch.word.revisions import tracked_blocks, tracking
 from docpatch.word.table import grid, table_merges
 from docpatch.word.table import table_properties as markup
 
-if TYPE_CHECKING:
-    from docpatch.word.table.tables import Table
-
-_LOOK_OF_MERGE = (W.shd, W.noWrap, W.tcMar, W.textDirection, W.vAlign)
+_FORMATTING_OF_MERGE = (W.shd, W.noWrap, W.tcMar, W.textDirection, W.vAlign)
 
 
-def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined: bool) -> None:
+def insert(edit: Edit, table: BaseTable, at: int, count: int, like: int, *, joined: bool) -> None:
     rows, growing = table.grid.rows, table.grid.growing(at, like, joined=joined)
     after = at > 0
     beside = markup.outermost(rows[at - after], before=not after, after=after)
@@ -30,10 +26,10 @@ def insert(edit: Edit, table: "Table", at: int, count: int, like: int, *, joined
     if is_item and (section := xml.ancestor(beside, W.sdt)) is not None and _is_bound(edit, section):
         _add_bound_items(edit, table, beside, count, is_merged=bool(growing))
         return
+    model = _row_like(edit, table, like, growing)
     for cell in growing:
         if len(cell.area.rows) == 1:
             markup.set_merge(edit, cell.element, 0, 2)
-    model = _row_like(edit, table, like, growing)
     # Word repeats only an unbroken run of header rows from the top.
     if not joined and not (at < len(rows) and repeats(rows[at])):
         order.drop(model.find(W.trPr), W.tblHeader)
@@ -47,7 +43,7 @@ def repeats(row: Element) -> bool:
     return reader.is_on(row.find(f"{W.trPr}/{W.tblHeader}"))
 
 
-def delete(edit: Edit, table: "Table", rows: range) -> None:
+def delete(edit: Edit, table: BaseTable, rows: range) -> None:
     going = [table.grid.rows[row] for row in rows if edit.author is None or not table.is_deleted(row)]
     for cell in table.grid.meeting(table.grid.area_of_rows(rows)):
         staying = [row for row in cell.area.rows if row not in rows and not table.is_deleted(row)]
@@ -57,15 +53,15 @@ def delete(edit: Edit, table: "Table", rows: range) -> None:
             # Rows whose deletion is only tracked are still part of the merge.
             left = [row for row in cell.area.rows if edit.author is not None or row not in rows]
             if passed := [row for row in left if staying[0] <= row < first]:
-                markup.set_merge(edit, table.stored(passed[0], cell), 0, len(passed))
+                markup.set_merge(edit, table.grid.stored_at(passed[0], cell), 0, len(passed))
                 edit.warn("A merged cell's content moved past rows whose insertion is still tracked.")
-            _pass_on(edit, table, cell, table.stored(first, cell), sum(row >= first for row in left))
+            _pass_on(edit, table, cell, table.grid.stored_at(first, cell), sum(row >= first for row in left))
         elif staying and edit.author is None and all(row in rows for row in cell.area.rows[1:]):
             markup.set_merge(edit, cell.element, 0, 1)
     if edit.author is None:
         going = markup.with_controls(going)
         _unbind_sections(edit, going)
-    block_deletion.delete(edit, table.model, going)
+    block_deletion.delete(edit, word_model(edit), going)
 
 
 def _is_proposed(edit: Edit, row: Element) -> bool:
@@ -85,7 +81,7 @@ def _unbind_sections(edit: Edit, going: list[Element]) -> None:
             )
 
 
-def _row_like(edit: Edit, table: "Table", like: int, growing: list[Cell]) -> Element:
+def _row_like(edit: Edit, table: BaseTable, like: int, growing: list[Cell]) -> Element:
     row, source, cells = xml.make(W.tr), table.grid.rows[like], table.grid.across(like)
     for exceptions in source.findall(W.tblPrEx):
         row.append(copy := xml.clone(exceptions))
@@ -97,7 +93,7 @@ def _row_like(edit: Edit, table: "Table", like: int, growing: list[Cell]) -> Ele
     if columns := len(table.grid.stated_widths_emu):
         markup.put_count(properties, W.gridAfter, max(columns - end, 0), 0)
     for cell in cells:
-        row.append(new := markup.cell_like(edit, table.model, table.node.part, cell.element))
+        row.append(new := markup.cell_like(edit, table.node.part, cell.element))
         markup.put_count(order.ensure(new, W.tcPr), W.gridSpan, len(cell.area.columns), 1)
         if cell in growing:
             markup.put_merge(order.ensure(new, W.tcPr), 1, 2)
@@ -120,7 +116,7 @@ def _is_bound(edit: Edit, section: Element) -> bool:
     return repeating_sections.store_of_item(edit, section, 1) is not None
 
 
-def _add_bound_items(edit: Edit, table: "Table", item: Element, count: int, *, is_merged: bool) -> None:
+def _add_bound_items(edit: Edit, table: BaseTable, item: Element, count: int, *, is_merged: bool) -> None:
     """Word rebuilds a bound section from its XML, so a row without an element there would be lost."""
     from docpatch.word.operations.content_controls import AddRepeatingItem
 
@@ -134,12 +130,14 @@ def _add_bound_items(edit: Edit, table: "Table", item: Element, count: int, *, i
     del edit.changes[reported:]
 
 
-def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) -> None:
-    """The top of a merge goes, so the next of its cells takes its place, its look and its content."""
-    with markup.changing(edit, heir, W.vMerge, *_LOOK_OF_MERGE) as properties:
+def _pass_on(edit: Edit, table: BaseTable, cell: Cell, heir: Element, count: int) -> None:
+    """The top of a merge goes, so the next of its cells takes its place, formatting and its content."""
+    with markup.changing(edit, heir, W.vMerge, *_FORMATTING_OF_MERGE) as properties:
         markup.put_merge(properties, 0, count)
-        for look in (found for tag in _LOOK_OF_MERGE for found in cell.element.iterfind(f"{W.tcPr}/{tag}")):
-            order.put(properties, xml.clone(look))
+        for own in (
+            found for tag in _FORMATTING_OF_MERGE for found in cell.element.iterfind(f"{W.tcPr}/{tag}")
+        ):
+            order.put(properties, xml.clone(own))
     if edit.author is None:
         table_merges.absorb(edit, heir, cell.element)
     elif not table_merges.is_blank(cell.element):
@@ -150,9 +148,9 @@ def _pass_on(edit: Edit, table: "Table", cell: Cell, heir: Element, count: int) 
             _copy_control(edit, cell, heir, kept)
 
 
-def _move_down(edit: Edit, table: "Table", cell: Cell, heir: Element) -> None:
+def _move_down(edit: Edit, table: BaseTable, cell: Cell, heir: Element) -> None:
     """Under tracking the content stays, deleted, and the heir gets a copy of it as an insertion."""
-    model, part = table.model, table.node.part
+    model, part = word_model(edit), table.node.part
     was_blank, old = table_merges.is_blank(heir), reader.paragraphs_in(heir)
     content = range_of([Node("paragraph", part, p) for p in reader.paragraphs_in(cell.element)])
     warnings = list(edit.warnings)
@@ -170,11 +168,9 @@ def _copy_control(edit: Edit, cell: Cell, heir: Element, kept: list[Element]) ->
     control = markup.outermost(cell.element)
     if control.tag != W.sdt:
         return
-    edit.allow.subtree(heir)
-    content = xml.make(
-        W.sdtContent, None, *(block for block in table_merges.blocks(heir) if block not in kept)
-    )
     copy = word_state(edit).ids.renew(xml.make(W.sdt, None, *map(xml.clone, control.findall(W.sdtPr))))
-    copy.append(content)
-    heir.append(copy)
+    copy.append(content := xml.make(W.sdtContent))
+    moved = [block for block in table_merges.blocks(heir) if block not in kept]
+    edit.steps.insert(copy, into=heir)
+    edit.steps.move(moved, into=content)
     tracked_blocks.mark_control(edit, copy, W.ins)

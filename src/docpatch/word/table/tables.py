@@ -5,7 +5,6 @@ from typing import Self
 
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
-from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.tables.format_fields import Border, Side
@@ -23,7 +22,7 @@ class Table(BaseTable):
     model: WordModel
 
     def __init__(self, model: WordModel, node: Node) -> None:
-        self.model, self.node = model, node
+        self.model, self.node, self.element = model, node, node.element
 
     @classmethod
     def holding(cls, model: WordModel, node: Node) -> Self | None:
@@ -45,12 +44,9 @@ class Table(BaseTable):
             )
         return (cls(model, node) for node in found)
 
-    def _read(self) -> Grid:
-        return grid.Grid(self.node.element)
-
-    def stored(self, row: int, cell: Cell) -> Element:
-        """The `w:tc` that stands for a cell in one of its rows."""
-        return next(own for own in cell.stored if grid.row_of(own) is self.grid.rows[row])
+    @property
+    def grid(self) -> Grid:
+        return self.model.table_state.grid(self.element, grid.Grid)
 
     def own_text(self, cell: Cell) -> str:
         return joined(markup.own_spans(self.model, self.cell_node(cell)))
@@ -67,7 +63,7 @@ class Table(BaseTable):
             cell_text.write(edit, self.model, cell, contents)
 
     def style_name(self) -> str:
-        return self.model.styles.name(reader.value(self.node.element, W.tblPr, W.tblStyle))
+        return self.model.styles.name(reader.value(self.element, W.tblPr, W.tblStyle))
 
     def is_deleted(self, row: int) -> bool:
         return self.grid.rows[row].find(f"{W.trPr}/{W.del_}") is not None
@@ -93,18 +89,15 @@ class Table(BaseTable):
 
     def delete(self, edit: Edit) -> None:
         edit.deleting(self.node)
-        block_deletion.delete_blocks(edit, self.model, [self.node.element])
-        self.reread()
-        is_gone = self.node.element.getparent() is None or all(map(self.is_deleted, self.grid.area.rows))
+        block_deletion.delete_blocks(edit, self.model, [self.element])
+        is_gone = self.element.getparent() is None or all(map(self.is_deleted, self.grid.area.rows))
         edit.confirm(is_gone, "the table is deleted")
 
     def insert_rows(self, edit: Edit, at: int, count: int, like: int, *, joined: bool = False) -> None:
         table_rows.insert(edit, self, at, count, like, joined=joined)
-        self.reread()
 
     def delete_rows(self, edit: Edit, rows: range) -> None:
         table_rows.delete(edit, self, rows)
-        self.reread()
 
     def insert_column(self, edit: Edit, at: int, widths_emu: list[int], *, joined: bool = False) -> None:
         table_merges.use_spans(edit, self)
@@ -132,7 +125,7 @@ class Table(BaseTable):
     def set_heights(self, edit: Edit, heights_emu: dict[int, int]) -> None:
         for row, height_emu in heights_emu.items():
             markup.require_possible(height_emu)
-            with markup.changing(edit, self.grid.rows[row], W.trHeight) as properties:
+            with markup.changing(edit, self.grid.rows[row], f"{W.trHeight}/@{W.val}") as properties:
                 order.ensure(properties, W.trHeight).set(W.val, markup.in_twips(height_emu))
 
     def format_cell(
