@@ -63,7 +63,8 @@ def test_effects_changed_in_place_play_in_order_and_are_grouped_as_if_afresh(
     assert [(int(row["text"]), row["trigger"]) for row in rows] == [(n, start) for _, n, start in playing]
     root = driver.xml(FIRST)
     written, (sequence,) = grouping(root), timing.sequences(timing.of(root))
-    effect_order.arrange(sequence, timing.effects(sequence), timing.effects(sequence))
+    clicks = sequence.findall("{*}childTnLst/{*}par")
+    effect_order.rebuild(sequence, clicks, timing.effects(sequence), timing.effects(sequence))
     assert written == grouping(root)
 
 

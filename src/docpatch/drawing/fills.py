@@ -1,6 +1,6 @@
 """Colours, fills, lines and shadows: as requests give them, and written as DrawingML.
 
-The writers claim nothing. Their callers claim the fill, line or effects first.
+The writers make no steps: call them on new markup, or inside a step that names the fill, line or effects.
 """
 
 from typing import Annotated, Literal
@@ -16,6 +16,7 @@ from docpatch.protocol.fields import Fields
 from docpatch.protocol.units import EMU_PER_POINT, THEME_SLOTS, Color, Fraction, Length, emu
 
 FILLS = (A.noFill, A.solidFill, A.gradFill, A.blipFill, A.pattFill, A.grpFill)
+SHADOWS = (A.outerShdw, A.innerShdw, A.prstShdw)
 DASHES = {
     "solid": "solid", "dot": "sysDot", "dash": "dash", "short_dash": "sysDash", "long_dash": "lgDash",
     "dash_dot": "dashDot", "long_dash_dot": "lgDashDot",
@@ -142,7 +143,7 @@ def put_shadow(package: Package, holder: Element, wanted: bool | Shadow) -> None
     if holder.find(A.effectLst) is None:
         order.put(holder, xml.make(A.effectLst))
     effects = order.ensure(holder, A.effectLst)
-    order.drop(effects, A.outerShdw, A.innerShdw, A.prstShdw)
+    order.drop(effects, *SHADOWS)
     if wanted is False:
         return
     shadow = Shadow() if wanted is True else wanted

@@ -47,7 +47,8 @@ class PartCopier:
                 lost.add(link.id)
         for node, name in relationships.ids_in(self._edit.package.xml(copied)) if lost else ():
             if node.get(name) in lost:
-                _remove_with_holders(node)
+                with self._edit.steps.supporting():
+                    self._edit.steps.remove(_with_holders(node))
 
     def relate(self, link: Relationship, destination: str, id_: str = "") -> str:
         """The id of a like relationship from `destination`; empty if its target stays behind."""
@@ -62,7 +63,10 @@ class PartCopier:
         return edit.steps.relate(destination, link.type, target, id_=id_) if target else ""
 
     def relink(self, element: Element, source_part: str, destination: str) -> None:
-        """Make the relationship ids in `element`, a copy of markup in `source_part`, hold in `destination`."""
+        """Make the relationship ids in `element` hold in `destination`.
+
+        It is a copy of markup in `source_part`, and is not in the document yet.
+        """
         source, package = self._source, self._edit.package
         diagrams = [(ids, source.target(source_part, ids.get(R.dm))) for ids in element.iter(DGM.relIds)]
         ids: dict[str, str] = {}
@@ -78,7 +82,7 @@ class PartCopier:
             link = next((link for link in source.relationships(source_part) if link.target == drawing), None)
             if link and (copied := package.target(destination, holder.get(R.dm))):
                 for extension in package.xml(copied).iter(DSP.dataModelExt):
-                    extension.set("relId", self.relate(link, destination))
+                    self._edit.steps.set(extension, {"relId": self.relate(link, destination)})
 
     def _add(self, part: str, pattern: str, content_type: str) -> str:
         return self._edit.steps.add_part(pattern, self._source.current(part), content_type)
@@ -99,10 +103,8 @@ def _pattern(part: str) -> str:
     return stem.rstrip("0123456789") + "{}" + extension
 
 
-def _remove_with_holders(node: Element) -> None:
-    """An extension that holds nothing is not valid."""
-    while (parent := node.getparent()) is not None:
-        parent.remove(node)
-        if len(parent) or parent.tag not in (P.ext, P.extLst):
-            return
+def _with_holders(node: Element) -> Element:
+    """The node, or the extension around it that holds nothing else: an empty one is not valid."""
+    while (parent := node.getparent()) is not None and len(parent) == 1 and parent.tag in (P.ext, P.extLst):
         node = parent
+    return node

@@ -1,6 +1,6 @@
 """The closed vocabulary in which a step tells the verifier what it does. Elements are those being edited."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
@@ -59,6 +59,28 @@ class DeepProperties(NamedTuple):
     names: frozenset[str]
 
 
+class Regrouping(NamedTuple):
+    """Neighbouring clicks of an animation sequence give way to others that hold the same effects."""
+
+    element: Element
+    """The sequence's list of clicks."""
+    clicks: Sequence[Element]
+    named: Collection[Element]
+    """The effects that may come, go or change places. No effect changes in itself."""
+
+
+class Renumbering(NamedTuple):
+    """The nodes of a `p:timing` get other ids. Whatever waits for a node still waits for the same one."""
+
+    element: Element
+
+
+class TimingFallback(NamedTuple):
+    """An `mc:Fallback` comes to hold the timing beside it, less what PowerPoint 2007 does not know."""
+
+    element: Element
+
+
 class FormatRange(NamedTuple):
     """The run properties that may change in a range of the new text."""
 
@@ -114,9 +136,9 @@ class RelationshipRemoval(NamedTuple):
     id: str
 
 
-Rewrite = DeepProperties
+Rewrite = DeepProperties | Renumbering | TimingFallback
 """Claims that cover all of one `element`. The verifier compares it before and after, by the claim's own rule."""
-TreeClaim = Insertion | Removal | Move | Unwrapping | Properties | Splice | Rewrite
+TreeClaim = Insertion | Removal | Move | Unwrapping | Properties | Splice | Regrouping | Rewrite
 PackageClaim = NewPart | PartType | PartRemoval | NewRelationship | RelationshipRemoval
 
 

@@ -5,7 +5,7 @@ outside a step fails verification. Steps also work on elements that are not in t
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import TypeVar
@@ -171,6 +171,10 @@ class Steps:
     def rewrite(self, claim: claims.Rewrite) -> Scope:
         """The body changes the inside of an element as a claim with a rule of its own describes."""
         return self._scope(claim, self._step("rewrite", claim.element), [claim.element])
+
+    def regroup(self, holder: Element, clicks: Sequence[Element], named: Collection[Element]) -> Scope:
+        """The body rebuilds these clicks of an animation sequence. See `Regrouping`."""
+        return self._scope(claims.Regrouping(holder, clicks, named), self._step("regroup", holder), clicks)
 
     # Structure. A place is `after` or `before` a sibling, or `into` a parent as its last child.
 

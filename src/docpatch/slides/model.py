@@ -43,8 +43,8 @@ class SlidesModel(TableModel):
         root = step.lineage[-1]
         if root.tag in (P.presentation, P.sldMaster):
             self._forget_pages()
-        is_text = any(element.tag == A.p for element in step.lineage)
-        if not is_text and (step.kind != "properties" or "@id" in step.paths):
+        keeps_shapes = any(element.tag in (A.p, P.timing) for element in step.lineage)
+        if not keeps_shapes and (step.kind != "properties" or "@id" in step.paths):
             self._by_id = {page: found for page, found in self._by_id.items() if page.element is not root}
 
     def outdate_part(self, part: str) -> None:

@@ -2,12 +2,22 @@
 
 from collections.abc import Hashable, Iterator
 from itertools import count
+from typing import TYPE_CHECKING
 
 from docpatch.package.xml import Element
+
+if TYPE_CHECKING:
+    from docpatch.slides.motion.effect_index import EffectIndex
 
 
 class PatchState:
     def __init__(self) -> None:
+        self.shape_ids: dict[Element, set[int]] = {}
+        """By page: the ids that its shapes have, or had earlier in the patch."""
+        self.effect_indexes: dict[Element, EffectIndex] = {}
+        """By page: its animation effects, for as long as its timing has not been tidied."""
+        self.counted_paragraphs: dict[Element, list[Element]] = {}
+        """By text body: its paragraphs, as the animations last numbered them."""
         self.serials = count()
         """Numbers from which the GUIDs of comments are made."""
         self.slide_ids: set[int] = set()

@@ -13,7 +13,7 @@ from docpatch.package.package import OUTSIDE_BLOCKS, Package, Place
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
 from docpatch.protocol.footprint import Entry, Footprint
-from docpatch.verify import new_content, rewrites
+from docpatch.verify import animations, new_content, rewrites
 from docpatch.verify.canonical import mask_of
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
@@ -44,6 +44,9 @@ class Replay:
                 return self._splicing(claim)
             case claims.Properties():
                 return self._setting(claim)
+            case claims.Regrouping():
+                self._note(claim.element)
+                return animations.regrouping(claim, self.copy)
             case claims.Insertion():
                 self._insert(claim)
             case claims.Removal():

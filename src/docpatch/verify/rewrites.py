@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
+from docpatch.verify import animations
 from docpatch.verify.canonical import Mask, attributes, own_text
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.stream import TEXTS
@@ -11,6 +12,10 @@ from docpatch.verify.stream import TEXTS
 
 def check(claim: claims.Rewrite, twin: Element) -> None:
     match claim:
+        case claims.Renumbering(element):
+            animations.check_renumbering(element, twin)
+        case claims.TimingFallback(element):
+            animations.check_fallback(element, twin)
         case claims.DeepProperties(element, names):
             mask = dict.fromkeys(names, True)
             if _without(twin, mask) != _without(element, mask) or _texts(twin) != _texts(element):

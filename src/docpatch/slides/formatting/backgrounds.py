@@ -3,7 +3,7 @@
 from docpatch.drawing import colors, fills
 from docpatch.drawing.theme import theme_of
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -49,11 +49,11 @@ def clear(edit: Edit, page: Node) -> None:
 
 
 def _replace(edit: Edit, page: Node, content: Element | None) -> None:
-    edit.allow.properties(page.element, "p:cSld/p:bg")
-    holder = order.ensure(page.element, P.cSld)
-    order.drop(holder, P.bg)
-    if content is not None:
-        order.insert(holder, xml.make(P.bg, None, content))
+    holder = edit.steps.ensure(page.element, P.cSld)
+    if content is None:
+        edit.steps.drop(holder, P.bg)
+    else:
+        edit.steps.put(holder, xml.make(P.bg, None, content))
 
 
 def _picture(edit: Edit, part: str, wanted: Background, file: File) -> Element:

@@ -40,10 +40,9 @@ def replace_in_text(edit: Edit, target: Node, old: str, new: str) -> set[str]:
 
 def _write(edit: Edit, span: Span, tags: list[str], family: str) -> None:
     paragraph = span.paragraph
-    edit.allow.looks(paragraph.element, paragraph.text, span.start, span.end, *tags)
-    for run in paragraph.isolate(edit, span.start, span.end):
-        for tag in tags:
-            order.put(order.ensure(run, A.rPr), xml.make(tag, {"typeface": family}))
-        edit.confirm(
-            xml.attribute(run, f"{A.rPr}/{tags[0]}", "typeface") == family, "the text has the new font"
-        )
+    with edit.steps.format(paragraph.element, paragraph.text, span.start, span.end, *tags):
+        for run in paragraph.isolate(edit, span.start, span.end):
+            for tag in tags:
+                order.put(order.ensure(run, A.rPr), xml.make(tag, {"typeface": family}))
+            written = xml.attribute(run, f"{A.rPr}/{tags[0]}", "typeface")
+            edit.confirm(written == family, "the text has the new font")

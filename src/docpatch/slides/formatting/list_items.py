@@ -6,7 +6,7 @@ from itertools import takewhile
 from docpatch.drawing import values
 from docpatch.drawing.paragraph import level_of
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -34,7 +34,6 @@ _SCHEMES = {
 }
 _KINDS = {A.buAutoNum: "number", A.buChar: "bullet", A.buBlip: "bullet", A.buNone: "none"}
 _HANGING_EMU_PER_POINT = {"bullet": 15875, "number": 19050}
-_PATHS = ("@marL", "@indent", "a:buFont", "a:buFontTx", *BULLETS)
 
 
 def apply(edit: Edit, paragraphs: Sequence[Paragraph], wanted: ListRequest) -> None:
@@ -66,32 +65,24 @@ def _kind(edit: Edit, part: str, paragraph: Element) -> str:
     return "none" if bullet is None else _KINDS[xml.tag_of(bullet.element)]
 
 
-def _claimed(edit: Edit, paragraph: Element) -> Element:
-    edit.allow.properties(paragraph, *(f"a:pPr/{path}" for path in _PATHS))
-    return order.ensure(paragraph, A.pPr)
-
-
 def _give_bullet(edit: Edit, item: SlideParagraph, kind: str, marker: Marker | None) -> None:
-    own, styles = (
-        _claimed(edit, item.element),
-        TextStyles(edit.package, item.part, xml.parent_of(item.element)),
-    )
+    steps, styles = edit.steps, TextStyles(edit.package, item.part, xml.parent_of(item.element))
     layers = styles.paragraph(item.element)
     margin, indent = values.emu(layers.get("marL")), values.emu(layers.get("indent"))
     size = values.points(styles.run(item.element, item.element.find(f"{A.r}/{A.rPr}")).get("sz"), 18)
     # The bullet stays where the text began, and the text hangs beside it.
     hanging = 0 if kind == "none" else max(-indent, round(size * _HANGING_EMU_PER_POINT[kind]))
-    own.set("marL", str(max(0, margin + min(indent, 0)) + hanging))
-    own.set("indent", str(-hanging))
-    order.drop(own, A.buFont, A.buFontTx)
+    own = steps.ensure(item.element, A.pPr)
+    steps.set(own, {"marL": str(max(0, margin + min(indent, 0)) + hanging), "indent": str(-hanging)})
+    steps.drop(own, A.buFont, A.buFontTx)
     if kind == "none":
-        order.put(own, xml.make(A.buNone))
+        steps.put(own, xml.make(A.buNone))
         return
-    order.insert(own, xml.make(A.buFont, {"typeface": "Arial" if kind == "bullet" else "+mj-lt"}))
+    steps.put(own, xml.make(A.buFont, {"typeface": "Arial" if kind == "bullet" else "+mj-lt"}))
     if kind == "bullet":
-        order.put(own, xml.make(A.buChar, {"char": marker.before if marker else "•"}))
+        steps.put(own, xml.make(A.buChar, {"char": marker.before if marker else "•"}))
     elif scheme := _SCHEMES.get(marker or Marker("decimal", "", ".")):
-        order.put(own, xml.make(A.buAutoNum, {"type": scheme}))
+        steps.put(own, xml.make(A.buAutoNum, {"type": scheme}))
     else:
         message = (
             'On a slide, a "marker" is 1, a, A, i or I written as "1.", "1)" or "(1)"; or "1", "①" or "一、".'
@@ -128,4 +119,4 @@ def _restart(edit: Edit, first: SlideParagraph, start: int) -> None:
     following = list(takewhile(lambda paragraph: scheme(paragraph) == own, peers(preceding=False)))
     for paragraph in (first.element, *following):
         attributes = {"type": own[0] or "arabicPeriod"} | ({"startAt": str(start)} if start > 1 else {})
-        order.put(_claimed(edit, paragraph), xml.make(A.buAutoNum, attributes))
+        edit.steps.put(paragraph, xml.make(A.buAutoNum, attributes), within=[A.pPr])

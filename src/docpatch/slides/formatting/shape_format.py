@@ -1,5 +1,7 @@
 """A shape's fill, line and shadow: written as a request gives them, and read back as a view prints them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from docpatch.drawing import colors, fills, values
@@ -34,11 +36,16 @@ def paintable(edit: Edit, node: Node) -> list[Node]:
     return found
 
 
-def claimed(edit: Edit, shape: Element, *tags: str) -> Element:
-    """The shape's properties, of which the children with these names may now change."""
-    holder = P.grpSpPr if shape.tag == P.grpSp else P.spPr
-    edit.allow.properties(shape, *(f"{holder}/{tag}" for tag in tags))
-    return order.ensure(shape, holder)
+@contextmanager
+def changing(edit: Edit, shape: Element, *paths: str) -> Iterator[Element]:
+    """A step in which these paths within the shape's properties change. Gives the properties."""
+    with edit.steps.properties(shape, *(f"{_holder(shape)}/{path}" for path in paths)):
+        yield order.ensure(shape, _holder(shape))
+
+
+def put(edit: Edit, shape: Element, child: Element) -> None:
+    """Give a shape a fill, a line, a list of effects or an outline, in place of the one that it had."""
+    edit.steps.put(shape, child, within=[_holder(shape)])
 
 
 def paint(
@@ -46,19 +53,22 @@ def paint(
 ) -> None:
     package, shape = edit.package, node.element
     if fill is not None:
-        edit.allow.properties(shape, "@useBgFill")
-        shape.attrib.pop("useBgFill", "")
-        written = fills.put_fill(package, claimed(edit, shape, *TAGS["fill"]), fill)
+        edit.steps.set(shape, {"useBgFill": None})
+        put(edit, shape, written := fills.fill(package, fill))
         seen = inheritance.fill(package, node.part, shape)
         edit.confirm(seen is not None and seen.element is written, "the shape has its fill")
     if line is not None:
         is_unseen = line_of(package, node) is None
-        written = fills.put_line(package, claimed(edit, shape, A.ln), line)
-        if is_unseen and isinstance(line, Line) and not fills.has_paint(line):
-            fills.put_fill(package, written, "tx1")  # A width or dash alone would show nothing.
+        with changing(
+            edit, shape, *(f"a:ln/{path}" for path in _line_paths(line, is_unseen=is_unseen))
+        ) as own:
+            written = fills.put_line(package, own, line)
+            if is_unseen and isinstance(line, Line) and not fills.has_paint(line):
+                fills.put_fill(package, written, "tx1")  # A width or dash alone would show nothing.
         edit.confirm((line_of(package, node) is None) == (line == "none"), "the shape has its line")
     if shadow is not None:
-        fills.put_shadow(package, claimed(edit, shape, *TAGS["shadow"]), shadow)
+        with changing(edit, shape, A.effectDag, *(f"a:effectLst/{tag}" for tag in fills.SHADOWS)) as own:
+            fills.put_shadow(package, own, shadow)
         edit.confirm((shadow_of(package, node) is None) == (shadow is False), "the shape has its shadow")
 
 
@@ -119,6 +129,20 @@ def readable_text_color(package: Package, node: Node, size_points: float | None)
     of_text, of_back = (min((colors.contrast(c, tone) for tone in tones), default=0) for c in (text, back))
     enough = 3 if (size_points or 18) >= 18 else 4.5  # WCAG asks less of large text.
     return "bg1" if of_back >= min(of_text, enough) and tones else "tx1"
+
+
+def _holder(shape: Element) -> str:
+    return P.grpSpPr if shape.tag == P.grpSp else P.spPr
+
+
+def _line_paths(line: AnyLine, *, is_unseen: bool) -> list[str]:
+    """What a request changes within an `a:ln`."""
+    if isinstance(line, str):
+        return list(fills.FILLS)
+    given = {"@w": line.width, "a:headEnd/@type": line.start_arrow, "a:tailEnd/@type": line.end_arrow}
+    given |= {"a:prstDash": line.dash, "a:custDash": line.dash}
+    paints = fills.FILLS if is_unseen or fills.has_paint(line) else ()
+    return [*paints, *(path for path, value in given.items() if value is not None)]
 
 
 def _printed(fill: Element, theme: Theme, style_color: Element | None) -> Any:

@@ -8,12 +8,14 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.steps import Steps
+from docpatch.slides.model import slides_state
 from docpatch.slides.motion import effect_order, timeline, timing
 from docpatch.slides.objects import shapes
 
 
 def is_shown(paragraph: Element) -> bool:
-    """PowerPoint gives an empty paragraph no step of its own."""
+    """PowerPoint gives an empty paragraph no effect of its own."""
     return bool(text_of(paragraph).strip()) or paragraph.find(".//{*}oMath") is not None
 
 
@@ -22,20 +24,22 @@ def follow_paragraphs(edit: Edit, root: Element, bodies: Iterable[Element]) -> N
     stale = []
     for body in bodies:
         as_opened = [child for child in edit.package.children_as_opened(body) if child.tag == A.p]
-        before, now = edit.kept(timeline.counted_paragraphs).get(body, as_opened), body.findall(A.p)
+        before, now = slides_state(edit).counted_paragraphs.get(body, as_opened), body.findall(A.p)
         if before and before != now:
             stale += [(group, before, now) for group in _groups(edit, root, xml.parent_of(body))]
             timeline.remember_paragraphs(edit, body)
     if stale:
         with edit.steps.supporting(), timeline.rewriting(edit, root) as tree:
             for group, before, now in stale:
-                _follow(tree, group, before, {paragraph: index for index, paragraph in enumerate(now)})
+                _follow(
+                    edit.steps, tree, group, before, {paragraph: index for index, paragraph in enumerate(now)}
+                )
 
 
 def _groups(edit: Edit, root: Element, shape: Element) -> list[list[Element]]:
     """The effects on a shape's paragraphs, by the build that they belong to."""
     id_ = shapes.id_of(shape)
-    own = set(filter(timing.paragraph_indexes, timeline.of(edit, root).effects_of(id_)))
+    own = set(filter(timing.paragraph_indexes, timeline.index(edit, root).effects_of(id_)))
     # Of shapes that share an id, the timing means the first.
     if not own or next((each for each in shapes.walk(root) if shapes.id_of(each) == id_), None) is not shape:
         return []
@@ -46,7 +50,9 @@ def _groups(edit: Edit, root: Element, shape: Element) -> list[list[Element]]:
     return list(groups.values())
 
 
-def _follow(tree: Element, group: list[Element], before: list[Element], indexes: dict[Element, int]) -> None:
+def _follow(
+    steps: Steps, tree: Element, group: list[Element], before: list[Element], indexes: dict[Element, int]
+) -> None:
     sequence = timing.sequence_of(group[0])
     covered = {
         effect: [before[n] for n in timing.paragraph_indexes(effect) if n < len(before)] for effect in group
@@ -55,7 +61,7 @@ def _follow(tree: Element, group: list[Element], before: list[Element], indexes:
     staying = []
     for effect in group:
         if numbers := [indexes[paragraph] for paragraph in covered[effect] if paragraph in indexes]:
-            _aim(effect, min(numbers), max(numbers))
+            _aim(steps, effect, min(numbers), max(numbers))
             staying.append(effect)
     playing = [effect for effect in timing.effects(sequence) if effect in staying or effect not in covered]
     if starts == sorted(starts):  # It played from the top down, and still does.
@@ -64,16 +70,26 @@ def _follow(tree: Element, group: list[Element], before: list[Element], indexes:
     animated = {paragraph for paragraphs in covered.values() for paragraph in paragraphs}
     build = _build_of(tree, group[0])
     is_whole = len(animated) > 1 and all(p in animated for p in before if p in indexes and is_shown(p))
+    added = []
     if staying and (is_whole or (build is not None and build.get("build") == "p")):
         depth = 1 if build is None else int(values.number(build.get("bldLvl"), 1))
-        _join(playing, staying, list(indexes), set(indexes) - set(before), depth)
-    effect_order.arrange(sequence, playing)
+        added = _join(steps, playing, staying, list(indexes), set(indexes) - set(before), depth)
+    effect_order.arrange(steps, sequence, playing, [*group, *added])
 
 
 def _join(
-    playing: list[Element], group: list[Element], paragraphs: list[Element], new: set[Element], depth: int
-) -> None:
-    """A new paragraph gets a copy of its neighbour's effect. One that is `depth` levels in comes with its parent."""
+    steps: Steps,
+    playing: list[Element],
+    group: list[Element],
+    paragraphs: list[Element],
+    new: set[Element],
+    depth: int,
+) -> list[Element]:
+    """Give each new paragraph a copy of its neighbour's effect, and return the copies.
+
+    A paragraph that is `depth` levels in comes with its parent.
+    """
+    added = []
     by_index = {index: effect for effect in group for index in timing.paragraph_indexes(effect)}
     for index, paragraph in enumerate(paragraphs):
         if paragraph not in new or index in by_index or not is_shown(paragraph):
@@ -85,8 +101,10 @@ def _join(
         starts = timing.trigger(like) if peers or level_of(paragraph) < depth else timing.WITH
         by_index[index] = effect = timing.copy_of(like, f"for paragraph {index}")
         effect.set("nodeType", starts)
-        _aim(effect, index, index)
+        _aim(steps, effect, index, index)
         playing.insert(playing.index(neighbour) + bool(earlier), effect)
+        added.append(effect)
+    return added
 
 
 def _build_of(tree: Element, effect: Element) -> Element | None:
@@ -94,6 +112,6 @@ def _build_of(tree: Element, effect: Element) -> Element | None:
     return next((b for b in tree.iter(P.bldP) if (b.get("spid"), b.get("grpId")) == wanted), None)
 
 
-def _aim(effect: Element, first: int, last: int) -> None:
+def _aim(steps: Steps, effect: Element, first: int, last: int) -> None:
     for span in effect.iter(P.pRg):
-        span.attrib.update({"st": str(first), "end": str(last)})
+        steps.set(span, {"st": str(first), "end": str(last)})

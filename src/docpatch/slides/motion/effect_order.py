@@ -6,6 +6,7 @@ from docpatch.drawing import values
 from docpatch.package import order, xml
 from docpatch.package.namespaces import P
 from docpatch.package.xml import Element
+from docpatch.protocol.steps import Steps
 from docpatch.slides.motion import timing
 from docpatch.slides.motion.timing import CLICK, WITH
 
@@ -20,41 +21,48 @@ def new_effect(starts: str, delay_ms: int = 0) -> Element:
     return effect
 
 
-def append(sequence: Element, new: Iterable[Element]) -> None:
-    holder = order.ensure(sequence, P.childTnLst)
+def append(steps: Steps, sequence: Element, new: Iterable[Element]) -> None:
+    holder = steps.ensure(sequence, P.childTnLst)
     for effect in new:
         last = _last_in(sequence)
         if last is None or timing.trigger(effect) == CLICK:
-            holder.append(_click_group(sequence, [effect]))
+            steps.insert(_click_group(sequence, [effect]), into=holder)
         elif _is_group(last) and _is_group(_last_in(last)):
-            _join(last, effect)
+            siblings, par = _joining(last, effect)
+            steps.insert(par, into=siblings)
         else:
-            arrange(sequence, [*timing.effects(sequence), effect])
+            arrange(steps, sequence, [*timing.effects(sequence), effect], [effect])
 
 
-def put_beside(new: list[Element], neighbour: Element, *, before: bool) -> None:
+def put_beside(steps: Steps, new: list[Element], neighbour: Element, *, before: bool) -> None:
     clicks = _around(neighbour, ())
     playing = _playing(clicks)
     index = playing.index(neighbour) + (not before)
-    _replace(timing.sequence_of(neighbour), clicks, [*playing[:index], *new, *playing[index:]], ())
+    _replace(steps, timing.sequence_of(neighbour), clicks, [*playing[:index], *new, *playing[index:]], new)
 
 
-def remove(unwanted: list[Element]) -> None:
+def remove(steps: Steps, unwanted: list[Element]) -> None:
     going = set(unwanted)
     for sequence, clicks, playing in _neighbourhoods(unwanted):
-        _replace(sequence, clicks, [effect for effect in playing if effect not in going], ())
+        _replace(steps, sequence, clicks, [e for e in playing if e not in going], going.intersection(playing))
 
 
-def regroup(retimed: list[Element]) -> None:
+def regroup(steps: Steps, retimed: list[Element]) -> None:
     """After the trigger, delay or duration of these effects has changed."""
     changed = set(retimed)
     for sequence, clicks, playing in _neighbourhoods(retimed):
-        _replace(sequence, clicks, playing, changed)
+        _replace(steps, sequence, clicks, playing, (), changed)
 
 
-def arrange(sequence: Element, wanted: list[Element], changed: Collection[Element] = ()) -> None:
-    """Make a whole sequence play just these effects."""
-    _replace(sequence, sequence.findall(f"{P.childTnLst}/{P.par}"), wanted, changed)
+def arrange(
+    steps: Steps,
+    sequence: Element,
+    wanted: list[Element],
+    named: Collection[Element],
+    retimed: Collection[Element] = (),
+) -> None:
+    """Make a whole sequence play just these effects. Only those `named` may come, go or change places."""
+    _replace(steps, sequence, sequence.findall(f"{P.childTnLst}/{P.par}"), wanted, named, retimed)
 
 
 def played_around(effect: Element) -> list[Element]:
@@ -86,8 +94,22 @@ def _playing(clicks: Clicks) -> list[Element]:
     return [effect for click in clicks for effect in timing.effects_in(click)]
 
 
-def _replace(sequence: Element, old: Clicks, wanted: list[Element], changed: Collection[Element]) -> None:
-    """Clicks whose effects are as they were keep their groups."""
+def _replace(
+    steps: Steps,
+    sequence: Element,
+    old: Clicks,
+    wanted: list[Element],
+    named: Collection[Element],
+    retimed: Collection[Element] = (),
+) -> None:
+    with steps.regroup(steps.ensure(sequence, P.childTnLst), old, named):
+        rebuild(sequence, old, wanted, retimed)
+    if _last_in(sequence) is None:
+        steps.remove(xml.parent_of(sequence))
+
+
+def rebuild(sequence: Element, old: Clicks, wanted: list[Element], retimed: Collection[Element]) -> None:
+    """The edit of a regrouping step. Clicks whose effects are as they were keep their groups."""
     holder = order.ensure(sequence, P.childTnLst)
     groups = {tuple(timing.effects_in(click)): click for click in old}
     clicks: list[list[Element]] = []
@@ -101,12 +123,10 @@ def _replace(sequence: Element, old: Clicks, wanted: list[Element], changed: Col
         holder.remove(click)
     for members in clicks:
         group = groups.get(tuple(members))
-        if group is None or any(effect in changed for effect in members):
+        if group is None or any(effect in retimed for effect in members):
             group = _click_group(sequence, members)
         holder.insert(0, group) if previous is None else previous.addnext(group)
         previous = group
-    if _last_in(sequence) is None:
-        xml.remove(xml.parent_of(sequence))
 
 
 def _click_group(sequence: Element, members: list[Element]) -> Element:
@@ -115,18 +135,19 @@ def _click_group(sequence: Element, members: list[Element]) -> Element:
         begin = xml.make(P.tn, {"val": sequence.get("id", "")})
         order.ensure(click[0], P.stCondLst).append(xml.make(P.cond, {"evt": "onBegin", "delay": "0"}, begin))
     for effect in members:
-        _join(click[0], effect)
+        siblings, par = _joining(click[0], effect)
+        siblings.append(par)
     return click
 
 
-def _join(click: Element, effect: Element) -> None:
-    """Add an effect to a click's last moment, or in a new one that starts when the last has played."""
+def _joining(click: Element, effect: Element) -> tuple[Element, Element]:
+    """A list, and what to add to it so that an effect plays in a click's last moment or in a new one after it."""
     moment = _last_in(click)
-    if moment is None or timing.trigger(effect) != WITH:
-        group = _group(str(0 if moment is None else _end_ms(moment)))
-        order.ensure(click, P.childTnLst).append(group)
-        moment = group[0]
-    order.ensure(moment, P.childTnLst).append(xml.parent_of(effect))
+    if moment is not None and timing.trigger(effect) == WITH:
+        return order.ensure(moment, P.childTnLst), xml.parent_of(effect)
+    group = _group(str(0 if moment is None else _end_ms(moment)))
+    order.ensure(group[0], P.childTnLst).append(xml.parent_of(effect))
+    return order.ensure(click, P.childTnLst), group
 
 
 def _end_ms(moment: Element) -> int:

@@ -130,14 +130,14 @@ def write(effect: Element, wanted: Effect, target: Element, duration_ms: int, am
     effect.attrib.update(
         {"presetID": str(preset.id), "presetClass": CLASSES[wanted.kind], "presetSubtype": str(subtype)}
     )
-    steps = _Steps(target, duration_ms)
+    maker = _Behaviours(target, duration_ms)
     behaviours = (
-        steps.emphasis(wanted, amount) if wanted.kind == "emphasis" else steps.passage(wanted, filter_)
+        maker.emphasis(wanted, amount) if wanted.kind == "emphasis" else maker.passage(wanted, filter_)
     )
     next(effect.iterchildren(P.childTnLst))[:] = behaviours
 
 
-class _Steps:
+class _Behaviours:
     def __init__(self, target: Element, duration_ms: int) -> None:
         self._target, self._duration_ms = target, duration_ms
 
@@ -151,17 +151,17 @@ class _Steps:
             away = {"ppt_x": "#ppt_x", "ppt_y": "#ppt_y+.1"}
         elif wanted.name == "zoom":
             away = {"ppt_w": "0", "ppt_h": "0"}
-        steps = [self._tween(name, value, wanted) for name, value in away.items()]
+        behaviours = [self._tween(name, value, wanted) for name, value in away.items()]
         if filter_:
             attributes = {"transition": "out" if leaves else "in", "filter": filter_}
             reveal = xml.make(P.animEffect, attributes, self._behaviour({}))
-            steps.insert(len(steps) if wanted.name == "zoom" else 0, reveal)
+            behaviours.insert(len(behaviours) if wanted.name == "zoom" else 0, reveal)
         switch = self._behaviour({"dur": "1", "fill": "hold"}, "style.visibility")
         delay = str(max(0, self._duration_ms - 1) if leaves else 0)
         switch[0].append(xml.make(P.stCondLst, None, xml.make(P.cond, {"delay": delay})))
         shown = xml.make(P.to, None, xml.make(P.strVal, {"val": "hidden" if leaves else "visible"}))
-        steps.insert(len(steps) if leaves else 0, xml.make(P.set, None, switch, shown))
-        return steps
+        behaviours.insert(len(behaviours) if leaves else 0, xml.make(P.set, None, switch, shown))
+        return behaviours
 
     def emphasis(self, wanted: Effect, amount: Element | str) -> list[Element]:
         held = {"fill": "hold"}

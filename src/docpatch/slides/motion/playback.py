@@ -12,6 +12,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
+from docpatch.protocol.steps import Steps
 from docpatch.protocol.units import Fraction, tidy
 from docpatch.slides.motion import effect_order, timeline, timing
 from docpatch.slides.objects import shapes
@@ -83,14 +84,12 @@ def write(edit: Edit, media: Node, wanted: Playback, usual_start: str | None = N
         if node is None:
             node = _add_media_node(edit, tree, kind, id_)
         if wanted.volume is not None:
-            node[0].set("vol", fills.percent(edit.package, wanted.volume))
+            edit.steps.set(node[0], {"vol": fills.percent(edit.package, wanted.volume)})
         for field, (path, name, on, off) in _SWITCHES.items():
             for holder in node.iterfind(path) if getattr(wanted, field) is not None else ():
-                holder.attrib.pop(name, None)
-                if value := on if getattr(wanted, field) else off:
-                    holder.set(name, value)
+                edit.steps.set(holder, {name: on if getattr(wanted, field) else off})
         if start := wanted.start or usual_start:
-            _set_start(tree, kind, id_, start)
+            _set_start(edit.steps, tree, kind, id_, start)
     _cut(edit, shape, wanted)
     seen = printed(shape)
     asked = {field: getattr(wanted, field) for field in wanted.__struct_fields__}
@@ -109,8 +108,7 @@ def _add_media_node(edit: Edit, tree: Element, kind: str, id_: str) -> Element:
     node[0].append(timing.target_of(id_))
     if kind == "audio":
         order.ensure(node[0][0], P.endCondLst).append(xml.fragment(_STOP))
-    timing.top_nodes(tree).append(node)
-    return node
+    return edit.steps.insert(node, into=timing.top_nodes(edit.steps, tree))
 
 
 def _plays(tree: Element | None, id_: str) -> list[Element]:
@@ -118,32 +116,33 @@ def _plays(tree: Element | None, id_: str) -> list[Element]:
     return [e for e in own if (xml.attribute(e, f".//{P.cmd}", "cmd") or "").startswith(("play", _TOGGLE))]
 
 
-def _set_start(tree: Element, kind: str, id_: str, start: str) -> None:
+def _set_start(steps: Steps, tree: Element, kind: str, id_: str, start: str) -> None:
     plays = _plays(tree, id_)
     in_main = [effect for effect in plays if timing.is_main(timing.sequence_of(effect))]
     if start == "when_clicked":
-        effect_order.remove(in_main)
+        effect_order.remove(steps, in_main)
     else:
-        sequence = timing.main_sequence(tree)
+        sequence = timing.main_sequence(steps, tree)
         effect = in_main[0] if in_main else _command(id_, _PLAY)
-        effect.set("nodeType", timing.AFTER if start == "automatic" else timing.CLICK)
+        steps.set(effect, {"nodeType": timing.AFTER if start == "automatic" else timing.CLICK})
         playing = timing.effects(sequence)
         if start == "automatic":  # With the slide, not after its last click.
             playing = [effect, *(other for other in playing if other is not effect)]
-        effect_order.arrange(sequence, playing if effect in playing else [*playing, effect], [effect])
+        wanted = playing if effect in playing else [*playing, effect]
+        effect_order.arrange(steps, sequence, wanted, [effect], retimed=[effect])
     if plays == in_main and (kind == "video" or start == "when_clicked"):
         toggle = _command(id_, _TOGGLE if kind == "video" else _PLAY)
-        effect_order.append(timing.clicked_sequence(tree, id_), [toggle])
+        effect_order.append(steps, timing.clicked_sequence(steps, tree, id_), [toggle])
 
 
 def _command(id_: str, command: str) -> Element:
     effect = effect_order.new_effect(timing.CLICK)
     preset = "1" if command == _PLAY else "2"
     effect.attrib.update({"presetID": preset, "presetClass": "mediacall", "presetSubtype": "0"})
-    step = xml.make(
+    behaviour = xml.make(
         P.cBhvr, None, xml.make(P.cTn, {"id": "", "dur": "1", "fill": "hold"}), timing.target_of(id_)
     )
-    order.ensure(effect, P.childTnLst).append(xml.make(P.cmd, {"type": "call", "cmd": command}, step))
+    order.ensure(effect, P.childTnLst).append(xml.make(P.cmd, {"type": "call", "cmd": command}, behaviour))
     return effect
 
 
@@ -156,7 +155,7 @@ def _cut(edit: Edit, shape: Element, wanted: Playback) -> None:
                 "Media in the form from before 2010 cannot be trimmed or faded. Add it again with add_media."
             )
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        edit.allow.properties(media, tag)
-        if (cut := media.find(tag)) is None:
-            media.insert(0 if tag == P14.trim else len(media.findall(P14.trim)), cut := xml.make(tag))
-        cut.set(name, str(milliseconds))
+        with edit.steps.properties(media, f"{tag}/@{name}"):
+            if (cut := media.find(tag)) is None:
+                media.insert(0 if tag == P14.trim else len(media.findall(P14.trim)), cut := xml.make(tag))
+            cut.set(name, str(milliseconds))

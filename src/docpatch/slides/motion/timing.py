@@ -9,9 +9,10 @@ from typing import cast
 from lxml.etree import XPath
 
 from docpatch.drawing import values
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import MC, URIS, P
 from docpatch.package.xml import Element
+from docpatch.protocol.steps import Steps
 
 CLICK, WITH, AFTER = "clickEffect", "withEffect", "afterEffect"
 
@@ -106,41 +107,41 @@ def delay_ms(node: Element) -> int:
 
 
 def duration_ms(effect: Element) -> int:
-    """Of one run. The step that only shows or hides a shape takes no time."""
+    """Of one run. The behaviour that only shows or hides a shape takes no time."""
     ends = [
-        delay_ms(step) + values.number(step.get("dur")) * (2 if values.flag(step.get("autoRev")) else 1)
-        for step in effect.iterfind(f"{P.childTnLst}/*/{P.cBhvr}/{P.cTn}")
+        delay_ms(node) + values.number(node.get("dur")) * (2 if values.flag(node.get("autoRev")) else 1)
+        for node in effect.iterfind(f"{P.childTnLst}/*/{P.cBhvr}/{P.cTn}")
     ]
     longest = round(max(ends, default=0))
     return longest if longest > 1 else 0
 
 
-def top_nodes(timing: Element) -> Element:
-    """The list that holds the sequences and media nodes."""
-    nodes = order.ensure(timing, P.tnLst)
+def top_nodes(steps: Steps, timing: Element) -> Element:
+    """The list that holds the sequences and media nodes, made if need be."""
+    nodes = steps.ensure(timing, P.tnLst)
     if nodes.find(f"{P.par}/{P.cTn}") is None:
-        nodes.append(xml.fragment(_ROOT))
-    return order.ensure(next(nodes.iter(P.cTn)), P.childTnLst)
+        steps.insert(xml.fragment(_ROOT), into=nodes)
+    return steps.ensure(next(nodes.iter(P.cTn)), P.childTnLst)
 
 
-def main_sequence(timing: Element) -> Element:
+def main_sequence(steps: Steps, timing: Element) -> Element:
+    nodes = top_nodes(steps, timing)
     # Where it usually is, since `sequences` searches the whole tree.
-    usual = top_nodes(timing).iterfind(f"{P.seq}/{P.cTn}")
-    found = next(filter(is_main, usual), None)
+    found = next(filter(is_main, nodes.iterfind(f"{P.seq}/{P.cTn}")), None)
     if found is None and not any(map(is_main, sequences(timing))):
-        top_nodes(timing).insert(0, xml.fragment(_MAIN_SEQUENCE))
+        steps.insert(xml.fragment(_MAIN_SEQUENCE), before=nodes.find("*"), into=nodes)
     return sequences(timing)[0] if found is None else found
 
 
-def clicked_sequence(timing: Element, shape: str) -> Element:
+def clicked_sequence(steps: Steps, timing: Element, shape: str) -> Element:
     """The sequence that a click on the shape with this id starts, made if need be."""
     for sequence in sequences(timing):
         if not is_main(sequence) and clicked_shape_id(sequence) == shape:
             return sequence
-    top_nodes(timing).append(made := xml.fragment(_CLICKED_SEQUENCE))
+    made = xml.fragment(_CLICKED_SEQUENCE)
     for target in made.iter(P.spTgt):
         target.set("spid", shape)
-    return made[0]
+    return steps.insert(made, into=top_nodes(steps, timing))[0]
 
 
 def target_of(shape: str, paragraph_index: int | None = None) -> Element:
@@ -153,7 +154,7 @@ def target_of(shape: str, paragraph_index: int | None = None) -> Element:
 
 
 def copy_of(effect: Element, label: str) -> Element:
-    """A copy, yet to be placed. What its steps wait for within it, they wait for in the copy."""
+    """A copy, yet to be placed. What its behaviours wait for within it, they wait for in the copy."""
     copied = xml.clone(xml.parent_of(effect))
     for node in copied.iter(P.cTn):
         old = node.get("id")

@@ -70,8 +70,7 @@ def printed(root: Element) -> dict[str, Any] | None:
 def remove(edit: Edit, root: Element) -> None:
     for old in forms(root)[:1]:
         slot = old if old.getparent() is root else xml.parent_of(xml.parent_of(old))
-        edit.allow.remove(slot)
-        xml.remove(slot)
+        edit.steps.remove(slot)
 
 
 def write(edit: Edit, root: Element, wanted: Transition) -> None:
@@ -86,21 +85,30 @@ def write(edit: Edit, root: Element, wanted: Transition) -> None:
         if is_newer:
             plain[0] = xml.make(P.fade)
     plain.attrib.pop(P14.dur, None)
+    before = printed(root) or {}
     remove(edit, root)
-    order.insert(root, plain)
-    edit.allow.insert(root, next(plain.itersiblings("*", preceding=True), None))
-    if is_newer or P14.dur in rich.attrib:
-        prefix = (effect.prefix if is_newer and effect is not None else None) or "p14"
-        uri = (rich[0].nsmap if is_newer else URIS)[prefix]
-        plain.addprevious(wrapper := xml.make(MC.AlternateContent))
-        choice = etree.SubElement(wrapper, MC.Choice, {"Requires": prefix}, {prefix: uri, "p14": URIS["p14"]})
-        choice.append(rich)
-        wrapper.append(xml.make(MC.Fallback, None, plain))
+    new = _in_two_forms(root, rich, plain, is_newer=is_newer) if is_newer or P14.dur in rich.attrib else plain
+    edit.steps.insert(new, after=order.previous(root, P.transition), into=root)
     seen = {"advance_on_click": True} | (printed(root) or {})
-    asked = {field: getattr(wanted, field) for field in wanted.__struct_fields__}
-    edit.confirm(
-        all(v in (None, seen.get(field)) for field, v in asked.items()), "the transition is as requested"
-    )
+    if wanted.effect:
+        before.pop("direction", None)
+    asked = {
+        field: value for field in wanted.__struct_fields__ if (value := getattr(wanted, field)) is not None
+    }
+    edit.confirm((before | asked).items() <= seen.items(), "the transition is as requested")
+
+
+def _in_two_forms(root: Element, rich: Element, plain: Element, *, is_newer: bool) -> Element:
+    effect = _effect(rich)
+    prefix = (effect.prefix if is_newer and effect is not None else None) or "p14"
+    uri = (rich[0].nsmap if is_newer else URIS)[prefix]
+    # Once on the page, a namespace that the page declares goes by the page's prefix.
+    required = next((own for own, known in root.nsmap.items() if own and known == uri), prefix)
+    wrapper = xml.make(MC.AlternateContent)
+    choice = etree.SubElement(wrapper, MC.Choice, {"Requires": required}, {required: uri, "p14": URIS["p14"]})
+    choice.append(rich)
+    wrapper.append(xml.make(MC.Fallback, None, plain))
+    return wrapper
 
 
 def _changed(transition: Element, wanted: Transition) -> Element:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator
 
 from docpatch.drawing import presets
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -73,21 +73,18 @@ def site_of(package: Package, part: str, joint: Element | None, shape: Element |
 def attach(edit: Edit, connector: Element, tag: str, shape: Element, index: int) -> None:
     holder = connector.find(f"*/{P.cNvCxnSpPr}")
     if holder is not None:
-        edit.allow.properties(holder, tag)
-        order.put(holder, xml.make(tag, {"id": shapes.id_of(shape), "idx": str(index)}))
+        edit.steps.put(holder, xml.make(tag, {"id": shapes.id_of(shape), "idx": str(index)}))
 
 
 def detach(edit: Edit, joint: Element) -> None:
-    edit.allow.properties(xml.parent_of(joint), xml.tag_of(joint))
-    xml.remove(joint)
+    edit.steps.drop(joint.getparent(), xml.tag_of(joint))
 
 
 def draw(edit: Edit, part: str, connector: Element, kind: Kind, start: End, end: End) -> None:
     """Make the connector run between two points of the slide."""
     route = connector_routes.route(kind, start, end)
     if kind != "straight" or kind_of(connector) != kind:
-        edit.allow.properties(connector, "p:spPr/a:prstGeom", "p:spPr/a:custGeom")
-        order.put(order.ensure(connector, P.spPr), presets.geometry(route.preset, route.adjustments))
+        edit.steps.put(connector, presets.geometry(route.preset, route.adjustments), within=[P.spPr])
     transforms.put(edit, connector, route.box)
     drawn = end_points(geometry.box(edit.package, part, connector) or route.box)
     off = max(math.dist(a, b.point) for a, b in zip(drawn, (start, end), strict=True))

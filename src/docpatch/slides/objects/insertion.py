@@ -1,10 +1,11 @@
-"""Puts a new shape on a slide, layout or master: its place, its size, its id and its claim.
+"""Puts a new shape on a slide, layout or master: its place, its size and its id.
 
 spot = insertion.spot(edit, self, role="chart")
 frame = insertion.graphic_frame(uri, content)
 return insertion.add(edit, spot, frame, "Chart")
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from docpatch.drawing.placement import Placement
@@ -14,7 +15,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides.model import slides_model
+from docpatch.slides.model import slides_model, slides_state
 from docpatch.slides.motion import timeline
 from docpatch.slides.objects import free_space, geometry, shapes, transforms
 from docpatch.slides.objects.geometry import Box
@@ -80,10 +81,13 @@ def spot(
     return Spot(page, Box(x, y, width, height), taken)
 
 
-def add(edit: Edit, where: Spot, shape: Element, label: str, name: str | None = None) -> Node:
-    """Claim, add and report `shape`, which gets its id, name and box here. It goes in front of the others.
+def add(
+    edit: Edit, where: Spot, shape: Element, label: str, name: str | None = None, *, text: str = ""
+) -> Node:
+    """Add and report `shape`, which gets its id, name and box here. It goes in front of the others.
 
-    It needs a `p:cNvPr`, a `p:nvPr`, and a `p:spPr` unless it is a graphic frame.
+    It needs a `p:cNvPr`, a `p:nvPr`, and a `p:spPr` unless it is a graphic frame. `text` is what the
+    request says it reads, if it is not empty.
     """
     root, old = where.page.element, where.placeholder
     # A placeholder's id stays, so that animations and connectors that name it still do.
@@ -92,24 +96,26 @@ def add(edit: Edit, where: Spot, shape: Element, label: str, name: str | None = 
     shapes.properties(shape).set("name", name or f"{label} {int(id_) - 1 if id_.isdecimal() else id_}")
     transforms.state(shape, where.box)
     if old is None:
-        append(edit, order.ensure(root, P.cSld, P.spTree), shape)
+        append(edit, edit.steps.ensure(root, P.cSld, P.spTree), shape, text=text)
     else:
-        _take_over(edit, where, old, shape)
+        _take_over(edit, where, old, shape, text)
     seen = geometry.box(edit.package, where.page.part, shape)
     edit.confirm(seen is not None and seen[:4] == where.box[:4], "the new shape is at its place")
     return edit.created(Node("shape", where.page.part, shape))
 
 
-def append(edit: Edit, container: Element, shape: Element) -> None:
-    """Claim and add a shape as the frontmost of a shape tree or group."""
+def append(
+    edit: Edit, container: Element, shape: Element, *, text: str = "", copy_of: Sequence[Element] = ()
+) -> None:
+    """Add a shape as the frontmost of a shape tree or group. See `Steps.insert` for its text."""
     last = next((c for c in container.iterchildren("*", reversed=True) if c.tag != P.extLst), None)
-    edit.allow.insert(container, last)
-    container.insert(0, shape) if last is None else last.addnext(shape)
+    extensions = container.find(P.extLst) if last is None else None
+    edit.steps.insert(shape, after=last, before=extensions, into=container, text=text, copy_of=copy_of)
 
 
 def fresh_id(edit: Edit, root: Element) -> str:
     """A shape id that the page neither has nor had earlier in the patch. Each call gives another."""
-    taken = edit.kept(_taken_ids)
+    taken = slides_state(edit).shape_ids
     if root not in taken:
         part = edit.package.part_of(root)
         as_opened = shapes.ids(xml.parse(edit.package.markup(part), part)) if part else set()
@@ -126,10 +132,6 @@ def graphic_frame(uri: str, content: Element) -> Element:
     )
     frame.append(xml.make(A.graphic, None, xml.make(A.graphicData, {"uri": uri}, content)))
     return frame
-
-
-def _taken_ids(edit: Edit) -> dict[Element, set[int]]:
-    return {}
 
 
 def _scaled(length: int | None, ratio: float) -> int | None:
@@ -154,21 +156,18 @@ def _placeholder(edit: Edit, page: Node, target: Node, role: str) -> Element | N
     return target.element
 
 
-def _take_over(edit: Edit, where: Spot, old: Element, shape: Element) -> None:
+def _take_over(edit: Edit, where: Spot, old: Element, shape: Element, text: str) -> None:
     mark, holder = shapes.placeholder(old), shape.find(f"*/{P.nvPr}")
     # A placeholder for text cannot hold anything else, so it only gives up its place.
     if mark is not None and holder is not None and mark.get("type") not in ("body", "subTitle"):
         order.put(holder, xml.clone(mark))
     builds = where.page.element.iter(P.bldP, P.spTgt)
     if any(each.get("spid") == shapes.id_of(old) and (each.tag == P.bldP or len(each)) for each in builds):
-        timeline.forget_shapes(
-            edit, where.page.part, [shapes.id_of(old)]
-        )  # They animate text that never came.
+        # They animate text that never came.
+        timeline.forget_shapes(edit, where.page.part, [shapes.id_of(old)])
     edit.note_as_read(Node("shape", where.page.part, old))
-    edit.allow.insert(xml.parent_of(old), old)
-    old.addnext(shape)
-    edit.allow.remove(old)
-    xml.remove(old)
+    edit.steps.insert(shape, after=old, text=text)
+    edit.steps.remove(old)
 
 
 def _room(edit: Edit, part: str, x: int | None, y: int | None, asked: Size, *, is_fixed: bool) -> Box:

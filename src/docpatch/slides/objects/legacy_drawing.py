@@ -1,6 +1,5 @@
 """Older decks keep an embedded object's preview in a VML part beside the slide."""
 
-from docpatch.package import xml
 from docpatch.package.namespaces import P, V, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -16,7 +15,5 @@ def forget(edit: Edit, part: str, shape: Element) -> None:
             own = [each for each in previews if names & {each.get("id"), each.get(qualified("o:spid"))}]
             if own == previews:
                 edit.steps.unrelate(part, link.id)
-                continue
-            for preview in own:
-                edit.allow.remove(preview)
-                xml.remove(preview)
+            else:
+                edit.steps.remove(*own)

@@ -4,7 +4,6 @@ PowerPoint by itself writes locks against grouping, turning and changing the asp
 """
 
 from docpatch.drawing import values
-from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -38,12 +37,8 @@ def require_unlocked(edit: Edit, shape: Element, *more: str, with_members: bool 
 def set_locked(edit: Edit, shape: Element, *, locked: bool) -> None:
     for kind, (tag, others) in _LOCKS.items():
         for holder in shape.findall(f"*/{kind}"):
-            edit.allow.properties(holder, tag)
-            lock, names = order.ensure(holder, tag), ["noMove", "noResize", *others.split()]
-            if locked:
-                lock.attrib.update(dict.fromkeys(names, "1"))
-                continue
-            for name in (*names, "noSelect", "noTextEdit"):
-                lock.attrib.pop(name, "")
+            names = ["noMove", "noResize", *others.split(), *(() if locked else ("noSelect", "noTextEdit"))]
+            lock = edit.steps.ensure(holder, tag)
+            edit.steps.set(lock, dict.fromkeys(names, "1" if locked else None))
             if not lock.attrib and not len(lock):
-                xml.remove(lock)
+                edit.steps.drop(holder, tag)

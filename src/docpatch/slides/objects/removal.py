@@ -13,7 +13,7 @@ from docpatch.slides.objects import connectors, geometry, legacy_drawing, locks,
 
 
 def delete(edit: Edit, node: Node) -> None:
-    """Claim, report and delete the shape in both of its stored forms. A group goes with its last member."""
+    """Report and delete the shape in both of its stored forms. A group goes with its last member."""
     locks.require_unlocked(edit, node.element, with_members=True)
     edit.deleting(node)
     root, slot = edit.package.xml(node.part), shapes.slot(node.element)
@@ -22,11 +22,9 @@ def delete(edit: Edit, node: Node) -> None:
     with edit.steps.supporting():
         _pin_heirs(edit, node)
         legacy_drawing.forget(edit, node.part, slot)
-    edit.allow.remove(slot)
-    xml.remove(slot)
+    edit.steps.remove(slot)
     release(edit, node.part, shapes.ids(slot) - shapes.ids(root))
     transforms.refit(edit, parent)
-    edit.confirm(node.element not in shapes.walk(root), "the shape is gone")
 
 
 def release(edit: Edit, part: str, ids: set[int]) -> None:

@@ -23,7 +23,7 @@ from docpatch.slides.paragraphs import smartart
 _ON_SITE_EMU = 4 * EMU_PER_PIXEL
 
 
-class _Tie(NamedTuple):
+class _OldEnd(NamedTuple):
     """One end of a connector, as it was before a change."""
 
     point: Point
@@ -47,7 +47,7 @@ def box_of(edit: Edit, node: Node) -> Box:
 
 
 def place(edit: Edit, node: Node, box: Box, *, is_new: bool = False) -> None:
-    """Claim, write and confirm a box in slide coordinates. A connector lets go at each end that moves."""
+    """Write and confirm a box in slide coordinates. A connector lets go at each end that moves."""
     shape, old = node.element, geometry.box(edit.package, node.part, node.element)
     if old is not None and old[:7] == box[:7]:
         return
@@ -86,21 +86,21 @@ def followed(edit: Edit, node: Node) -> Iterator[None]:
     touching = {shapes.holder(joint) for joint in connectors.attached_to(root, ids)} | changed
     watched = {}
     for connector in (each for each in root.iter(P.cxnSp) if each in touching):
-        tied = _ties(edit, part, connector)
-        if any(tie.shape is not None and (tie.shape in changed) != (connector in changed) for tie in tied):
-            watched[connector] = tied
+        olds = _old_ends(edit, part, connector)
+        if any(old.shape is not None and (old.shape in changed) != (connector in changed) for old in olds):
+            watched[connector] = olds
     yield
     with edit.steps.supporting():
-        for connector, tied in watched.items():
+        for connector, olds in watched.items():
             if connector is not node.element:
                 now = connectors.end_points(geometry.box(package, part, connector) or Box(0, 0, 0, 0))
-                start, end = (_end_now(edit, part, tie, at) for tie, at in zip(tied, now, strict=True))
-                _renumber(edit, part, connector, tied, (start, end))
+                start, end = (_end_now(edit, part, old, at) for old, at in zip(olds, now, strict=True))
+                _renumber(edit, part, connector, olds, (start, end))
                 connectors.draw(edit, part, connector, connectors.kind_of(connector), start, end)
                 transforms.refit(edit, xml.parent_of(connector))
 
 
-def _ties(edit: Edit, part: str, connector: Element) -> list[_Tie]:
+def _old_ends(edit: Edit, part: str, connector: Element) -> list[_OldEnd]:
     box = geometry.box(edit.package, part, connector)
     found = []
     for joint, point in zip(
@@ -109,36 +109,38 @@ def _ties(edit: Edit, part: str, connector: Element) -> list[_Tie]:
         shape = connectors.joined(joint)
         held = None if shape is None else geometry.box(edit.package, part, shape)
         site = connectors.site_of(edit.package, part, joint, shape)
-        found.append(_Tie(point, joint, shape, held, site, None if shape is None else shapes.preset(shape)))
+        found.append(
+            _OldEnd(point, joint, shape, held, site, None if shape is None else shapes.preset(shape))
+        )
     return found
 
 
-def _end_now(edit: Edit, part: str, tie: _Tie, free: Point) -> End:
-    box = None if tie.shape is None else geometry.box(edit.package, part, tie.shape)
-    if box is None or tie.box is None or tie.shape is None:
+def _end_now(edit: Edit, part: str, old: _OldEnd, free: Point) -> End:
+    box = None if old.shape is None else geometry.box(edit.package, part, old.shape)
+    if box is None or old.box is None or old.shape is None:
         return End(free)
-    sites = connectors.sites(edit.package, part, tie.shape)
-    if tie.preset != shapes.preset(tie.shape):
-        return min(sites, key=lambda each: math.dist(each.point, tie.point), default=End(tie.point))
-    site = connectors.site_of(edit.package, part, tie.joint, tie.shape)
-    if site and tie.site and math.dist(tie.point, tie.site.point) <= _ON_SITE_EMU:
-        return site if site != tie.site else site._replace(point=tie.point)
+    sites = connectors.sites(edit.package, part, old.shape)
+    if old.preset != shapes.preset(old.shape):
+        return min(sites, key=lambda each: math.dist(each.point, old.point), default=End(old.point))
+    site = connectors.site_of(edit.package, part, old.joint, old.shape)
+    if site and old.site and math.dist(old.point, old.site.point) <= _ON_SITE_EMU:
+        return site if site != old.site else site._replace(point=old.point)
     # Other programs number the sites in their own ways, so such an end keeps its spot on the shape.
-    x, y = tie.box.unplaced(tie.point)
-    across, down = (x - tie.box.x) / (tie.box.width or 1), (y - tie.box.y) / (tie.box.height or 1)
+    x, y = old.box.unplaced(old.point)
+    across, down = (x - old.box.x) / (old.box.width or 1), (y - old.box.y) / (old.box.height or 1)
     point = box.placed((box.x + across * box.width, box.y + down * box.height))
     return min(sites, key=lambda each: math.dist(each.point, point), default=End(point))._replace(point=point)
 
 
-def _renumber(edit: Edit, part: str, connector: Element, tied: list[_Tie], ends: tuple[End, End]) -> None:
+def _renumber(edit: Edit, part: str, connector: Element, olds: list[_OldEnd], ends: tuple[End, End]) -> None:
     """Another outline numbers its sites differently."""
-    for tag, tie, end in zip(connectors.ENDS, tied, ends, strict=True):
-        if tie.shape is not None and tie.joint is not None and tie.preset != shapes.preset(tie.shape):
-            sites = connectors.sites(edit.package, part, tie.shape)
+    for tag, old, end in zip(connectors.ENDS, olds, ends, strict=True):
+        if old.shape is not None and old.joint is not None and old.preset != shapes.preset(old.shape):
+            sites = connectors.sites(edit.package, part, old.shape)
             if end in sites:
-                connectors.attach(edit, connector, tag, tie.shape, sites.index(end))
+                connectors.attach(edit, connector, tag, old.shape, sites.index(end))
             else:
-                connectors.detach(edit, tie.joint)
+                connectors.detach(edit, old.joint)
 
 
 def _resize_content(edit: Edit, node: Node, stated: Box | None, old: Box | None, box: Box) -> None:
@@ -162,8 +164,7 @@ def _share_out(edit: Edit, tracks: list[Element], name: str, total_emu: int) -> 
     whole = sum(sizes) or 1
     edges = [round(edge * total_emu / whole) for edge in accumulate(sizes, initial=0)]
     for track, (start, end) in zip(tracks, pairwise(edges), strict=True):
-        edit.allow.properties(track, f"@{name}")
-        track.set(name, str(end - start))
+        edit.steps.set(track, {name: str(end - start)})
 
 
 def _scale_drawing(edit: Edit, drawing: Element, across: float, down: float) -> None:
@@ -174,8 +175,8 @@ def _scale_drawing(edit: Edit, drawing: Element, across: float, down: float) -> 
         for tags in ((A.off, A.ext), (A.chOff, A.chExt)):
             if all(stated.find(tag) is not None for tag in tags):
                 old = Box(*geometry.rectangle(stated, *tags), values.degrees(stated.get("rot")))
-                edit.allow.properties(stated, *tags)
-                transforms.put_rectangle(stated, *tags, geometry.rescaled(old, *frames))
-    for look in drawing.iterfind(".//*[@sz]") if min(across, down) < 1 else ():
-        edit.allow.properties(look, "@sz")
-        look.set("sz", str(max(100, round(values.points(look.get("sz")) * min(across, down) * 100))))
+                with edit.steps.properties(stated, *tags):
+                    transforms.put_rectangle(stated, *tags, geometry.rescaled(old, *frames))
+    for sized in drawing.findall(".//*[@sz]") if min(across, down) < 1 else ():
+        size = round(values.points(sized.get("sz")) * min(across, down) * 100)
+        edit.steps.set(sized, {"sz": str(max(100, size))})

@@ -12,7 +12,7 @@ _PATHS = {P.graphicFrame: (P.xfrm,), P.grpSp: (P.grpSpPr, A.xfrm)}
 
 
 def state(shape: Element, box: Box) -> Element:
-    """Write a box, in the coordinates of the shape's group, into its transform. Claims nothing."""
+    """Write a box, in the coordinates of the shape's group, into its transform. It makes no step."""
     stated = geometry.transform(shape)
     if stated is None:
         stated = order.ensure(shape, *_path(shape))
@@ -27,19 +27,29 @@ def state(shape: Element, box: Box) -> Element:
 
 
 def state_inside(group: Element, box: Box) -> None:
-    """Say which rectangle of its members' coordinates a group's box shows. Claims nothing."""
+    """Say which rectangle of its members' coordinates a group's box shows. It makes no step."""
     put_rectangle(order.ensure(group, P.grpSpPr, A.xfrm), A.chOff, A.chExt, box)
 
 
+def write(edit: Edit, shape: Element, box: Box, inside: Box | None = None) -> None:
+    """As `state`, and as `state_inside` if `inside` is given, for a shape that is in the document."""
+    stated = geometry.transform(shape)
+    holder, path = (shape, _path(shape)) if stated is None else (xml.parent_of(stated), [xml.tag_of(stated)])
+    with edit.steps.properties(holder, "/".join(path)):
+        if inside is not None:
+            state_inside(shape, inside)
+        state(shape, box)
+
+
 def put(edit: Edit, shape: Element, box: Box) -> None:
-    """Claim and write a box in slide coordinates, into every form in which the shape is stored."""
+    """Write a box in slide coordinates, into every form in which the shape is stored."""
     inner = geometry.to_group(box, xml.parent_of(shape))
     for form in shapes.forms(shape):
         for each in (form, *form.iterfind(f"{A.graphic}//{P.oleObj}/{P.pic}")):
-            _claim(edit, each)
+            inside = None
             if each.tag == P.grpSp and each.find(f"{P.grpSpPr}/{A.xfrm}/{A.chExt}") is None:
-                state_inside(each, geometry.stated_box(each) or members_extent(each) or inner)
-            state(each, inner)
+                inside = geometry.stated_box(each) or members_extent(each) or inner
+            write(edit, each, inner, inside)
 
 
 def refit(edit: Edit, container: Element) -> None:
@@ -48,7 +58,8 @@ def refit(edit: Edit, container: Element) -> None:
         for group in (container, *container.iterancestors()):
             if group.tag == P.grpSp and (inside := members_extent(group)):
                 put(edit, group, geometry.to_slide(inside, group))
-                state_inside(group, inside)
+                with edit.steps.properties(group, "p:grpSpPr/a:xfrm/a:chOff", "p:grpSpPr/a:xfrm/a:chExt"):
+                    state_inside(group, inside)
 
 
 def members_extent(group: Element) -> Box | None:
@@ -72,14 +83,6 @@ def precision_emu(shape: Element) -> int:
 
 def _path(shape: Element) -> tuple[str, ...]:
     return _PATHS.get(xml.tag_of(shape), (P.spPr, A.xfrm))
-
-
-def _claim(edit: Edit, shape: Element) -> None:
-    stated = geometry.transform(shape)
-    if stated is None:
-        edit.allow.properties(shape, "/".join(_path(shape)))
-    else:
-        edit.allow.properties(xml.parent_of(stated), xml.tag_of(stated))
 
 
 def put_rectangle(stated: Element, offset: str, extent: str, box: Box) -> None:

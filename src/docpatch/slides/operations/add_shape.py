@@ -71,12 +71,11 @@ class NewShape(Placement, kw_only=True):
         turned = spot._replace(box=spot.box._replace(rotation=(self.rotation or 0) % 360))
         node = insertion.add(edit, turned, shape, label, self.name)
         shape_format.paint(edit, node, self.fill, self.line, self.shadow)
-        # The look goes on the empty paragraph, from which the text takes it unless it has its own.
+        # The formatting goes on the empty paragraph, from which the text takes it unless it has its own.
         (paragraph,) = slides_model(edit).paragraphs(node)
-        if content.is_set(
-            look := RunFormat(size=self.size, font=self.font, color=self.color, bold=self.bold), RunFormat
-        ):
-            paragraph.format_runs(edit, 0, 0, look)
+        wanted = RunFormat(size=self.size, font=self.font, color=self.color, bold=self.bold)
+        if content.is_set(wanted, RunFormat):
+            paragraph.format_runs(edit, 0, 0, wanted)
         if self.alignment:
             paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
         if self.text is not None:
@@ -113,11 +112,11 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
             order.ensure(node.element, P.txBody),
             shape_moves.box_of(edit, node),
         )
-        order.put(order.ensure(body, A.bodyPr), xml.make(A.spAutoFit))
+        edit.steps.put(body, xml.make(A.spAutoFit), within=[A.bodyPr])
         spare = TextFrame(package, node.part, body, theme_of(package, node.part)).layout(box).spare_height
         height = max(1, box.height - round(spare * EMU_PER_POINT))
         y = box.y if self.y is not None else max(0, min(box.y, geometry.slide_size(package)[1] - height))
-        transforms.state(node.element, box._replace(y=y, height=height))
+        transforms.write(edit, node.element, box._replace(y=y, height=height))
 
 
 class AddShape(NewShape, tag="add_shape", kw_only=True):
@@ -145,14 +144,15 @@ class AddShape(NewShape, tag="add_shape", kw_only=True):
         )
         node = self.add(edit, spot, shape, preset[:1].upper() + preset[1:])
         color = fills.color(edit.package, shape_format.readable_text_color(edit.package, node, self.size))
-        shape.findall(f"{P.style}/{A.fontRef}")[0][:] = [color]
+        with edit.steps.properties(shape, "p:style/a:fontRef/a:schemeClr"):
+            order.ensure(shape, P.style, A.fontRef)[:] = [color]
         edit.confirm(shapes.preset(shape) == preset, "the shape has its outline")
         return node
 
 
 def _color_plain_text(edit: Edit, node: Node, color: str) -> None:
     for paragraph in node.element.iter(A.p):
-        looks = [order.ensure(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld)]
-        for look in looks or [order.ensure(paragraph, A.endParaRPr)]:
-            if look.find(A.solidFill) is None:
-                fills.put_fill(edit.package, look, color)
+        holders = [(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld)]
+        for holder, tag in holders or [(paragraph, A.endParaRPr)]:
+            if holder.find(f"{tag}/{A.solidFill}") is None:
+                edit.steps.put(holder, fills.fill(edit.package, color), within=[tag])

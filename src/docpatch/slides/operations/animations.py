@@ -15,13 +15,14 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
+from docpatch.protocol.steps import Steps
 from docpatch.protocol.units import Color
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
 from docpatch.slides.motion import animations, builds, effect_order, effects, timeline, timing
 from docpatch.slides.motion.animations import TRIGGERS
+from docpatch.slides.motion.effect_index import EffectIndex
 from docpatch.slides.motion.effects import Effect
-from docpatch.slides.motion.timeline import Timeline
 from docpatch.slides.objects import shapes
 from docpatch.slides.pages import conformance
 from docpatch.slides.pages.slide_list import Placed, neighbour_of
@@ -53,9 +54,19 @@ class Playing(Operation, kw_only=True):
         elif self.scale or self.angle is not None:
             amount = str(round(100_000 * self.scale if self.scale else 60_000 * (self.angle or 0)))
         usual_ms = effects.usual_duration_ms(wanted.name or "")
-        effects.write(effect, wanted, target, usual_ms and (self.duration or duration_ms or usual_ms), amount)
-        conformance.converted(effect, with_signs=edit.package.writes_percent_signs)
-        edit.confirm(effects.read(effect) == wanted, "the effect is the one requested")
+        duration_ms = usual_ms and (self.duration or duration_ms or usual_ms)
+        subject = xml.attribute(target, "*", "spid"), timing.paragraph_indexes(target)
+        with edit.steps.properties(effect, "@presetID", "@presetClass", "@presetSubtype", "p:childTnLst"):
+            effects.write(effect, wanted, target, duration_ms, amount)
+            behaviours = order.ensure(effect, P.childTnLst)
+            conformance.converted(behaviours, with_signs=edit.package.writes_percent_signs)
+        seen = effects.read(effect), (timing.shape_id(effect), timing.paragraph_indexes(effect))
+        edit.confirm(seen == (wanted, subject), "the effect is the one requested")
+
+    def confirm_timing(self, edit: Edit, effect: Element, trigger: str | None) -> None:
+        seen = animations.trigger_of(effect), timing.delay_ms(effect), timing.duration_ms(effect)
+        pairs = zip((trigger, self.delay, self.duration), seen, strict=True)
+        edit.confirm(all(asked in (None, found) for asked, found in pairs), "it is timed as requested")
 
 
 class AddAnimation(Playing, tag="add_animation", kw_only=True):
@@ -81,10 +92,10 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
         shape, indexes = self._subject(edit, target)
         root, id_ = edit.package.xml(target.part), shapes.id_of(shape)
         wanted = effects.chosen(self.effect, self.kind, self.direction)
-        line = timeline.of(edit, root)
-        _require_no_conflict(line, id_, wanted, is_whole=indexes == [None])
-        with line.changing() as tree:
-            group = self._add_build(edit, line, tree, target) if target.kind == "shape" else None
+        known = timeline.index(edit, root)
+        _require_no_conflict(known, id_, wanted, is_whole=indexes == [None])
+        with timeline.changing(edit, root) as tree:
+            group = self._add_build(edit, known, tree, target) if target.kind == "shape" else None
             made: list[Element] = []
             paragraphs = shape.findall(f"{P.txBody}/{A.p}")
             top = min((level_of(paragraphs[n]) for n in indexes if n is not None), default=0)
@@ -96,7 +107,9 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
                     effect.set("grpId", group)
                 self.write(edit, effect, wanted, timing.target_of(id_, index), 0)
             self._place(edit, tree, target.part, made)
-        line.note(made)
+            known.note(made)
+        for effect in made:
+            self.confirm_timing(edit, effect, (self.trigger or "on_click") if effect is made[0] else None)
         timeline.remember_paragraphs(edit, shape)
         edit.confirm(all(root in effect.iterancestors() for effect in made), "the effects are in a sequence")
         nodes = [edit.created(animations.node_of(target.part, effect)) for effect in made]
@@ -130,12 +143,12 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", message)
         return shape, indexes
 
-    def _add_build(self, edit: Edit, line: Timeline, tree: Element, target: Node) -> str | None:
+    def _add_build(self, edit: Edit, known: EffectIndex, tree: Element, target: Node) -> str | None:
         """List how a shape with text, a chart or a diagram is built. Returns the `grpId` of its effects."""
         shape, id_ = target.element, shapes.id_of(target.element)
         if shape.tag != P.sp and shapes.kind(shape) not in ("chart", "smartart"):
             return None
-        group = line.next_build(id_)
+        group = known.next_build(id_)
         build = xml.make(P.bldP if shape.tag == P.sp else P.bldGraphic, {"spid": id_, "grpId": group})
         if shape.tag != P.sp:
             build.append(xml.make(P.bldAsOne))
@@ -143,7 +156,7 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
             build.set("build", "p")
         elif _is_drawn(edit, target.part, shape):
             build.set("animBg", "1")
-        order.ensure(tree, P.bldLst).append(build)
+        edit.steps.insert(build, into=edit.steps.ensure(tree, P.bldLst))
         return group
 
     def _place(self, edit: Edit, tree: Element, part: str, made: list[Element]) -> None:
@@ -153,11 +166,15 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
             message = 'Give one of "after", "before" and "trigger_shape", on the same slide as the target.'
             raise DocpatchError("INVALID_REQUEST", message)
         if neighbour:
-            effect_order.put_beside(made, neighbour.element, before=self.before is not None)
+            effect_order.put_beside(edit.steps, made, neighbour.element, before=self.before is not None)
         else:
             id_ = button and shapes.id_of(button.element)
-            sequence = timing.clicked_sequence(tree, id_) if id_ else timing.main_sequence(tree)
-            effect_order.append(sequence, made)
+            sequence = (
+                timing.clicked_sequence(edit.steps, tree, id_)
+                if id_
+                else timing.main_sequence(edit.steps, tree)
+            )
+            effect_order.append(edit.steps, sequence, made)
 
 
 class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
@@ -170,12 +187,12 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         target = edit.target("animation", "range")
-        looks = (self.effect, self.kind, self.direction, self.color, self.scale, self.angle)
-        is_redrawn = any(value is not None for value in looks)
+        choices = (self.effect, self.kind, self.direction, self.color, self.scale, self.angle)
+        is_redrawn = any(value is not None for value in choices)
         if not is_redrawn and (self.trigger, self.duration, self.delay) == (None, None, None):
             raise DocpatchError("INVALID_REQUEST", 'Say what to change, such as "effect" or "trigger".')
-        line = timeline.of(edit, edit.package.xml(target.part))
-        with line.changing():
+        known = timeline.index(edit, root := edit.package.xml(target.part))
+        with timeline.changing(edit, root):
             for node in target.each:
                 edit.changing(node)
                 effect = node.element
@@ -185,18 +202,15 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
                     )
                     raise DocpatchError("UNSUPPORTED_OPERATION", message)
                 if is_redrawn:
-                    self._redraw(edit, line, effect)
+                    self._redraw(edit, known, effect)
                 elif self.duration:
-                    _stretch(effect, self.duration)
-                self._retime(effect)
-            effect_order.regroup([node.element for node in target.each])
+                    _stretch(edit.steps, effect, self.duration)
+                self._retime(edit.steps, effect)
+            effect_order.regroup(edit.steps, [node.element for node in target.each])
         for node in target.each:
-            effect = node.element
-            seen = animations.trigger_of(effect), timing.delay_ms(effect), timing.duration_ms(effect)
-            pairs = zip((self.trigger, self.delay, self.duration), seen, strict=True)
-            edit.confirm(all(asked in (None, found) for asked, found in pairs), "it is timed as requested")
+            self.confirm_timing(edit, node.element, self.trigger)
 
-    def _redraw(self, edit: Edit, line: Timeline, effect: Element) -> None:
+    def _redraw(self, edit: Edit, known: EffectIndex, effect: Element) -> None:
         old, target = effects.read(effect), effect.find(f".//{P.cBhvr}/{P.tgtEl}")
         name = self.effect or old.name
         if name is None or target is None:
@@ -207,18 +221,14 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
         wanted = effects.chosen(name, self.kind or ("exit" if stays_exit else None), direction)
         if wanted.kind != old.kind:
             is_whole = not len(target[0])
-            _require_no_conflict(line, timing.shape_id(effect), wanted, is_whole=is_whole)
-        edit.allow.release(effect)
+            _require_no_conflict(known, timing.shape_id(effect), wanted, is_whole=is_whole)
         self.write(edit, effect, wanted, target, timing.duration_ms(effect))
 
-    def _retime(self, effect: Element) -> None:
+    def _retime(self, steps: Steps, effect: Element) -> None:
         if self.delay is not None:
-            conditions = order.ensure(effect, P.stCondLst)
-            if not len(conditions):
-                conditions.append(xml.make(P.cond))
-            conditions[0].set("delay", str(self.delay))
+            steps.set(steps.ensure(effect, P.stCondLst, P.cond), {"delay": str(self.delay)})
         if self.trigger:
-            effect.set("nodeType", TRIGGERS[self.trigger])
+            steps.set(effect, {"nodeType": TRIGGERS[self.trigger]})
 
 
 class MoveAnimation(Placed, tag="move_animation", kw_only=True):
@@ -236,11 +246,11 @@ class MoveAnimation(Placed, tag="move_animation", kw_only=True):
         moved, before = [node.element for node in target.each], self.before is not None
         for node in target.each:
             edit.changing(node)
-        with timeline.of(edit, edit.package.xml(target.part)).changing():
+        with timeline.changing(edit, edit.package.xml(target.part)):
             for effect in moved:
-                effect.set("nodeType", timing.trigger(effect))
-            effect_order.remove(moved)
-            effect_order.put_beside(moved, neighbour.element, before=before)
+                edit.steps.set(effect, {"nodeType": timing.trigger(effect)})
+            effect_order.remove(edit.steps, moved)
+            effect_order.put_beside(edit.steps, moved, neighbour.element, before=before)
         first, second = (moved[-1], neighbour.element) if before else (neighbour.element, moved[0])
         is_next = (first, second) in pairwise(effect_order.played_around(second))
         edit.confirm(is_next, "the animations play one after the other")
@@ -265,20 +275,20 @@ class DeleteAnimation(Operation, tag="delete_animation", kw_only=True):
                 edit.deleting(animations.node_of(part, effect))
         for part, own in going.items():
             if own:
-                line = timeline.of(edit, root := edit.package.xml(part))
-                with line.changing():
-                    line.remove(list(own))
+                with timeline.changing(edit, root := edit.package.xml(part)):
+                    timeline.index(edit, root).forget(own)
+                    effect_order.remove(edit.steps, list(own))
                 edit.confirm(not any(root in e.iterancestors() for e in own), "the effects are gone")
 
 
 def _effects_within(edit: Edit, node: Node) -> list[Element]:
     if node.kind == "shape":
-        return timeline.of(edit, edit.package.xml(node.part)).effects_of(shapes.id_of(node.element))
+        return timeline.index(edit, edit.package.xml(node.part)).effects_of(shapes.id_of(node.element))
     return [node.element] if node.kind == "animation" else timing.all_effects(timing.of(node.element))
 
 
-def _require_no_conflict(line: Timeline, id_: str | None, wanted: Effect, *, is_whole: bool) -> None:
-    others = line.effects_of(id_) if wanted.kind == "entrance" else ()
+def _require_no_conflict(known: EffectIndex, id_: str | None, wanted: Effect, *, is_whole: bool) -> None:
+    others = known.effects_of(id_) if wanted.kind == "entrance" else ()
     entrance = next((other for other in others if other.get("presetClass") == "entr"), None)
     if entrance is not None and (entrance.find(f".//{P.spTgt}/*") is None) != is_whole:
         how = "piece by piece" if is_whole else "as a whole"
@@ -295,19 +305,19 @@ def _is_drawn(edit: Edit, part: str, shape: Element) -> bool:
     return any(paint and paint.element.tag != A.noFill for paint in found)
 
 
-def _stretch(effect: Element, duration_ms: int) -> None:
-    """Rescale every step of an effect, whatever it is. A step that hides the shape stays at the very end."""
+def _stretch(steps: Steps, effect: Element, duration_ms: int) -> None:
+    """Rescale every behaviour of an effect, whatever it is. One that hides the shape stays at the very end."""
     old_ms = timing.duration_ms(effect)
     if not old_ms:
         raise DocpatchError(
             "INVALID_REQUEST", 'That effect takes no time. Give a "delay", or another "effect".'
         )
-    for step in effect.iterfind(f"{P.childTnLst}/*/{P.cBhvr}/{P.cTn}"):
-        start, length = timing.delay_ms(step), values.number(step.get("dur"))
+    for behaviour in effect.iterfind(f"{P.childTnLst}/*/{P.cBhvr}/{P.cTn}"):
+        start, length = timing.delay_ms(behaviour), values.number(behaviour.get("dur"))
         new_start, new_end = (round(moment * duration_ms / old_ms) for moment in (start, start + length))
         if length > 1:
-            step.set("dur", str(max(2, new_end - new_start)))
+            steps.set(behaviour, {"dur": str(max(2, new_end - new_start))})
         elif start:
             new_start = max(0, new_end - 1)
-        for condition in step.iterfind(f"{P.stCondLst}/{P.cond}") if start else ():
-            condition.set("delay", str(new_start))
+        for condition in behaviour.iterfind(f"{P.stCondLst}/{P.cond}") if start else ():
+            steps.set(condition, {"delay": str(new_start)})

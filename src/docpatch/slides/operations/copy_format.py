@@ -1,4 +1,4 @@
-"""Copying one shape's look to another."""
+"""Copying one shape's formatting to another."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -12,6 +12,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
+from docpatch.protocol.steps import Steps
 from docpatch.slides.formatting import inheritance, shape_format
 from docpatch.slides.formatting.inheritance import Layers, Source, TextStyles
 from docpatch.slides.model import slides_model
@@ -32,7 +33,7 @@ _FRAME_DEFAULTS = {"anchor": "t", "lIns": "91440", "tIns": "45720", "rIns": "914
 
 
 class CopyFormat(Operation, tag="copy_format", kw_only=True):
-    """Give a shape the fill, line, shadow and text look of `source`, or `only` some of them."""
+    """Give a shape the fill, line, shadow and text formatting of `source`, or `only` some of them."""
 
     risk = "medium"
     address_fields = ("source",)
@@ -45,13 +46,14 @@ class CopyFormat(Operation, tag="copy_format", kw_only=True):
         source = edit.node(self.source, "shape")
         if shape_format.paintable(edit, source) != [source]:
             raise DocpatchError(
-                "INVALID_REQUEST", 'A group has no one look. Give one of its members as "source".'
+                "INVALID_REQUEST",
+                'A group has no formatting of its own. Give one of its members as "source".',
             )
         wanted = self.only or ["fill", "line", "shadow", "text"]
         for target in edit.target("shape", "range").each:
             for node in shape_format.paintable(edit, target):
                 locks.require_unlocked(edit, node.element)
-                # Only a shape's fill is part of its look.
+                # A picture's fill is its content, and a connector has none.
                 if "fill" in wanted and source.element.tag == node.element.tag == P.sp:
                     _copy_fill(edit, source, node)
                 if "line" in wanted:
@@ -59,7 +61,7 @@ class CopyFormat(Operation, tag="copy_format", kw_only=True):
                 if "shadow" in wanted:
                     _copy_effects(edit, source, node)
                 if "text" in wanted and edit.model.text(source):
-                    _copy_text_look(edit, source, node)
+                    _copy_text_formatting(edit, source, node)
 
 
 def _put(edit: Edit, node: Node, found: Source, style_color: Element | None) -> None:
@@ -71,14 +73,13 @@ def _put(edit: Edit, node: Node, found: Source, style_color: Element | None) -> 
         xml.parent_of(color).replace(color, own)
     owner = edit.package.part_of(found.element) or found.owner
     related_parts.copy_relationships(edit, edit.package, owner, node.part, copy)
-    order.put(shape_format.claimed(edit, node.element, *order.rivals(P.spPr, xml.tag_of(copy))), copy)
+    shape_format.put(edit, node.element, copy)
 
 
 def _copy_fill(edit: Edit, source: Node, node: Node) -> None:
     package = edit.package
     found = inheritance.fill(package, source.part, source.element) or inheritance.Fill(xml.make(A.noFill), "")
-    edit.allow.properties(node.element, "@useBgFill")
-    node.element.attrib.pop("useBgFill", "")
+    edit.steps.set(node.element, {"useBgFill": None})
     _put(edit, node, Source(found.element, found.owner), found.style_color)
     seen = inheritance.fill(package, node.part, node.element)
     edit.confirm(
@@ -111,40 +112,40 @@ def _copy_effects(edit: Edit, source: Node, node: Node) -> None:
     _put(edit, node, Source(xml.make(A.effectLst) if effects is None else effects, source.part), style_color)
 
 
-def _copy_text_look(edit: Edit, source: Node, node: Node) -> None:
-    """The look of the source's first run, stated wherever the target's text would show another."""
+def _copy_text_formatting(edit: Edit, source: Node, node: Node) -> None:
+    """The formatting of the source's first run, stated wherever the target's text would show another."""
     package, body, own_body = edit.package, source.element.find(P.txBody), node.element.find(P.txBody)
     run = None if body is None else next(body.iter(A.r, A.fld), None)
     if body is None or own_body is None or run is None or body is own_body:
         return
     styles, own = TextStyles(package, source.part, body), TextStyles(package, node.part, own_body)
-    look, layout = styles.run(xml.parent_of(run), run.find(A.rPr)), styles.paragraph(xml.parent_of(run))
-    paths = [*(f"@{name}" for name in _RUN_DEFAULTS), *(tag for tags in _RUN_CHILDREN for tag in tags)]
+    wanted, layout = styles.run(xml.parent_of(run), run.find(A.rPr)), styles.paragraph(xml.parent_of(run))
     for paragraph in slides_model(edit).paragraphs(node):
         element = paragraph.element
-        edit.allow.looks(element, paragraph.text, 0, len(paragraph.text), *paths)
-        edit.allow.properties(element, "a:pPr/@algn", *(f"a:endParaRPr/{path}" for path in paths))
-        _state(element, A.pPr, {"algn": "l"}, layout, own.paragraph(element))
+        _state(edit.steps, element, A.pPr, {"algn": "l"}, layout, own.paragraph(element))
         holders = [(each, A.rPr) for each in element.iterchildren(A.r, A.fld, A.br)]
         for holder, tag in holders or [(element, A.endParaRPr)]:
             present = own.run(element, holder.find(tag))
-            _state(holder, tag, _RUN_DEFAULTS, look, present)
+            _state(edit.steps, holder, tag, _RUN_DEFAULTS, wanted, present)
             for tags in _RUN_CHILDREN:
-                _state_child(holder, tag, look.child(*tags), present.child(*tags))
-    edit.allow.properties(own_body, *(f"a:bodyPr/@{name}" for name in _FRAME_DEFAULTS))
+                _state_child(edit.steps, holder, tag, wanted.child(*tags), present.child(*tags))
     frames = (inheritance.body_properties(package, each.part, each.element) for each in (source, node))
-    _state(own_body, A.bodyPr, _FRAME_DEFAULTS, *frames)
+    _state(edit.steps, own_body, A.bodyPr, _FRAME_DEFAULTS, *frames)
 
 
-def _state(holder: Element, tag: str, defaults: dict[str, str], wanted: Layers, present: Layers) -> None:
+def _state(
+    steps: Steps, holder: Element, tag: str, defaults: dict[str, str], wanted: Layers, present: Layers
+) -> None:
     for name, default in defaults.items():
         if (value := wanted.get(name) or default) != (present.get(name) or default):
-            order.ensure(holder, tag).set(name, value)
+            steps.set(steps.ensure(holder, tag), {name: value})
 
 
-def _state_child(holder: Element, tag: str, wanted: Source | None, present: Source | None) -> None:
+def _state_child(
+    steps: Steps, holder: Element, tag: str, wanted: Source | None, present: Source | None
+) -> None:
     def spelled(found: Source | None) -> list[object]:
         return [(each.tag, each.items()) for each in found.element.iter("*")] if found else []
 
     if wanted and wanted.element.tag != A.blipFill and spelled(wanted) != spelled(present):
-        order.put(order.ensure(holder, tag), xml.clone(wanted.element))
+        steps.put(steps.ensure(holder, tag), xml.clone(wanted.element))

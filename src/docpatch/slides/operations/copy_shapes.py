@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -49,12 +49,13 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
                 xml.parent_of(borrowed).replace(borrowed, xml.clone(fill.element))
         ids = _renew(edit, page.element, slot)
         related_parts.copy_relationships(edit, package, source.part, page.part, slot)
-        insertion.append(edit, order.ensure(page.element, P.cSld, P.spTree), slot)
+        tree = edit.steps.ensure(page.element, P.cSld, P.spTree)
+        insertion.append(edit, tree, slot, copy_of=[shapes.slot(source.element)])
         _copy_playback(edit, package.xml(source.part), page.element, ids)
         node = Node("shape", page.part, copy)
         name = self.name or (_free_name(page, source) if page.part == source.part else None)
         for form in shapes.forms(copy) if name else ():
-            shapes.properties(form).set("name", name or "")
+            edit.steps.set(shapes.properties(form), {"name": name})
         transforms.put(edit, copy, old)
         shape_moves.place(edit, node, self._box(edit, old, is_beside=page.part == source.part), is_new=True)
         edit.confirm(edit.model.text(node) == edit.model.text(source), "the copy reads as its source")
@@ -133,7 +134,7 @@ def _copy_playback(edit: Edit, source: Element, root: Element, ids: dict[str | N
     """Audio and video keep their volume and looping in the page's timing, and need that node to play."""
     nodes = source.iterfind(f".//{P.tnLst}/{P.par}/{P.cTn}/{P.childTnLst}/*[{P.cMediaNode}]")
     if copies := [xml.clone(n) for n in nodes if timing.shape_id(n) in ids and not xml.in_fallback(n)]:
+        for target in (target for copy in copies for target in copy.iter(P.spTgt)):
+            target.set("spid", ids.get(target.get("spid"), ""))
         with edit.steps.supporting(), timeline.rewriting(edit, root) as tree:
-            timing.top_nodes(tree).extend(copies)
-            for target in (target for copy in copies for target in copy.iter(P.spTgt)):
-                target.set("spid", ids.get(target.get("spid"), ""))
+            edit.steps.insert(copies, into=timing.top_nodes(edit.steps, tree))

@@ -65,9 +65,9 @@ class FitText(Operation, tag="fit_text", kw_only=True):
                 for name, share in shares.items()
                 if share not in (0, 1)
             }
-            _set_fitting(edit, body, xml.make(A.normAutofit, stored))
+            edit.steps.put(body, xml.make(A.normAutofit, stored), within=[A.bodyPr])
         else:  # Autofit heeds only the height, so a line that does not wrap would spring back.
-            _set_fitting(edit, body, xml.make(A.noAutofit))
+            edit.steps.put(body, xml.make(A.noAutofit), within=[A.bodyPr])
             _set_sizes(edit, node.part, body, autofit)
         edit.confirm(text_fit.fits(_frame(edit, node), box), "the text does not fit")
         _warn(edit, node, [frame], autofit)
@@ -85,11 +85,9 @@ class FitText(Operation, tag="fit_text", kw_only=True):
         for body in element.iter(A.txBody) if autofit.font_scale < 1 else ():
             _set_sizes(edit, node.part, body, autofit)
         for row, height in zip(element.iterchildren(A.tr), heights, strict=True):
-            edit.allow.properties(row, "@h")
-            row.set("h", str(height))
+            edit.steps.set(row, {"h": str(height)})
         for extent in node.element.iterfind(f"{P.xfrm}/{A.ext}"):
-            edit.allow.properties(extent, "@cy")
-            extent.set("cy", str(sum(heights)))
+            edit.steps.set(extent, {"cy": str(sum(heights))})
         height = sum(Table(package, node.part, element, theme).heights_emu())
         edit.confirm(box.y + height <= slide_height, "the table does not end on the slide")
         _warn(edit, node, [cell.frame for cell in table.cells], autofit)
@@ -115,24 +113,16 @@ def _grow(edit: Edit, node: Node, box: Box) -> None:
     edit.confirm(placed is not None and text_fit.fits(frame, placed), "the shape does not hold its text")
 
 
-def _set_fitting(edit: Edit, body: Element, kind: Element) -> None:
-    edit.allow.properties(body, *(f"a:bodyPr/a:{name}" for name in ("noAutofit", "normAutofit", "spAutoFit")))
-    order.put(order.ensure(body, A.bodyPr), kind)
-
-
 def _set_sizes(edit: Edit, part: str, body: Element, autofit: Autofit) -> None:
     styles = TextStyles(edit.package, part, body)
     for paragraph in body.iterchildren(A.p):
-        runs = list(paragraph.iterchildren(A.r, A.fld, A.br))
-        for run in runs:
-            edit.allow.properties(run, "a:rPr/@sz")
-        marks = paragraph.findall(A.endParaRPr)
-        if marks or not runs:
-            edit.allow.properties(paragraph, "a:endParaRPr/@sz")
-            marks = [order.ensure(paragraph, A.endParaRPr)]
-        for properties in (*(order.ensure(run, A.rPr) for run in runs), *marks):
+        holders = [(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld, A.br)]
+        if not holders or paragraph.find(A.endParaRPr) is not None:
+            holders.append((paragraph, A.endParaRPr))
+        for holder, tag in holders:
+            properties = edit.steps.ensure(holder, tag)
             size = autofit.scaled(Run("", styles.run(paragraph, properties)).size)
-            properties.set("sz", str(round(size * 100)))
+            edit.steps.set(properties, {"sz": str(round(size * 100))})
 
 
 def _warn(edit: Edit, node: Node, frames: list[TextFrame], autofit: Autofit) -> None:

@@ -81,24 +81,21 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
         kept = presets.adjustments_of(old) if preset == present and "adjustments" not in self.clear else {}
         kept = {name: value for name, value in kept.items() if name in presets.outlines()[preset].adjustments}
         with shape_moves.followed(edit, node):
-            properties = shape_format.claimed(edit, shape, A.prstGeom, A.custGeom)
-            order.put(properties, presets.geometry(preset, {**kept, **(self.adjustments or {})}))
+            shape_format.put(edit, shape, presets.geometry(preset, {**kept, **(self.adjustments or {})}))
         edit.confirm(shapes.preset(shape) == preset, "the shape has its outline")
 
     def _label(self, edit: Edit, form: Element) -> None:
         properties = shapes.properties(form)
         pictures.describe(edit, properties, "" if "alt" in self.clear else self.alt)
         if self.name is not None:
-            edit.allow.properties(properties, "@name")
-            properties.set("name", self.name)
+            edit.steps.set(properties, {"name": self.name})
         if self.hidden is not None:
-            edit.allow.properties(properties, "@hidden")
-            properties.attrib.pop("hidden", "")
-            properties.attrib.update({"hidden": "1"} if self.hidden else {})
+            edit.steps.set(properties, {"hidden": "1" if self.hidden else None})
         if self.locked is not None:
             locks.set_locked(edit, form, locked=self.locked)
             edit.confirm(locks.is_locked(form) == self.locked, "the shape is locked or free as requested")
 
     def _reset(self, edit: Edit, shape: Element, *names: str) -> None:
         if tags := [tag for name in names if name in self.clear for tag in shape_format.TAGS[name]]:
-            order.drop(shape_format.claimed(edit, shape, *tags), *tags)
+            with shape_format.changing(edit, shape, *tags) as properties:
+                order.drop(properties, *tags)

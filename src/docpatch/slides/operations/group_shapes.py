@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from docpatch.drawing import fills, values
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import range_of
@@ -39,14 +39,10 @@ class GroupShapes(Selection, tag="group_shapes", kw_only=True):
         slots = sorted({shapes.slot(node.element) for node in nodes}, key=parent.index)
         group, id_ = xml.fragment(_GROUP), insertion.fresh_id(edit, edit.package.xml(part))
         shapes.properties(group).attrib.update({"id": id_, "name": self.name or f"Group {int(id_) - 1}"})
-        for slot in slots:
-            edit.allow.move(slot)
-        edit.allow.insert(parent, slots[-1])
-        slots[-1].addnext(group)
-        group.extend(slots)
         inside = transforms.union([geometry.to_group(box, parent) for box in boxes.values()])
         transforms.state(group, inside)
         transforms.state_inside(group, inside)
+        edit.steps.move(slots, into=edit.steps.insert(group, after=slots[-1]))
         for node in nodes:
             _take_fill(edit, node.element, parent)
         _confirm_unmoved(edit, boxes)
@@ -75,8 +71,8 @@ class UngroupShapes(Operation, tag="ungroup_shapes", kw_only=True):
         _hand_down_animations(edit, node.part, group)
         for member in members:
             _hand_down(edit, group, member.element)
-        slots = list(group.iterchildren(*shapes.TAGS, MC.AlternateContent))
-        _replace(edit, group, slots)
+        edit.steps.move(list(group.iterchildren(*shapes.TAGS, MC.AlternateContent)), after=group)
+        edit.steps.remove(group)
         for member, box in boxes.items():
             edit.changing(member)
             transforms.put(edit, member.element, box)
@@ -95,7 +91,7 @@ def _require_groupable(edit: Edit, node: Node, parent: Element) -> None:
     if shapes.placeholder(shape) is not None or shapes.table(shape) is not None:
         message = f"PowerPoint cannot group a placeholder or a table. Leave out {edit.model.path(node)}."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    if timeline.of(edit, root).effects_of(shapes.id_of(shape)):
+    if timeline.index(edit, root).effects_of(shapes.id_of(shape)):
         message = (
             f"{edit.model.path(node)} is animated, and PowerPoint animates no member of a group. "
             "Use delete_animation first, and add_animation on the group."
@@ -103,25 +99,11 @@ def _require_groupable(edit: Edit, node: Node, parent: Element) -> None:
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
 
 
-def _replace(edit: Edit, group: Element, slots: list[Element]) -> None:
-    parent = xml.parent_of(group)
-    edit.allow.remove(group)
-    for slot in slots:
-        edit.allow.move(slot)
-    position = parent.index(group)
-    parent.remove(group)
-    edit.allow.insert(parent, parent[position - 1], len(slots))
-    parent[position:position] = slots
-
-
 def _take_fill(edit: Edit, member: Element, group: Element) -> None:
     """A shape that shows its group's fill keeps that fill when it gets another group."""
     fill = next((each for each in group.iterfind(f"{P.grpSpPr}/*") if each.tag in fills.FILLS), None)
     if member.find(f"*/{A.grpFill}") is not None:
-        order.put(
-            shape_format.claimed(edit, member, *fills.FILLS),
-            xml.make(A.noFill) if fill is None else xml.clone(fill),
-        )
+        shape_format.put(edit, member, xml.make(A.noFill) if fill is None else xml.clone(fill))
 
 
 def _hand_down(edit: Edit, group: Element, member: Element) -> None:
@@ -131,15 +113,13 @@ def _hand_down(edit: Edit, group: Element, member: Element) -> None:
         member.tag not in (P.graphicFrame, P.contentPart) and member.find(f"*/{A.effectLst}/*") is None
     )
     if effects is not None and len(effects) and takes_effects:
-        order.put(shape_format.claimed(edit, member, *shape_format.TAGS["shadow"]), xml.clone(effects))
+        shape_format.put(edit, member, xml.clone(effects))
     source, own = shapes.properties(group), shapes.properties(member)
     if values.flag(source.get("hidden")):
-        edit.allow.properties(own, "@hidden")
-        own.set("hidden", "1")
+        edit.steps.set(own, {"hidden": "1"})
     for link in source.iterchildren(A.hlinkClick, A.hlinkHover):
         if own.find(xml.tag_of(link)) is None and own.tag == P.cNvPr:
-            edit.allow.properties(own, xml.tag_of(link))
-            order.insert(own, xml.clone(link))
+            edit.steps.put(own, xml.clone(link))
 
 
 def _hand_down_animations(edit: Edit, part: str, group: Element) -> None:
@@ -150,24 +130,25 @@ def _hand_down_animations(edit: Edit, part: str, group: Element) -> None:
         return
     with edit.steps.supporting(), timeline.rewriting(edit, root) as tree:
         for sequence in timing.sequences(tree):
-            spread = {e: _spread(e, ids) for e in timing.effects(sequence) if timing.shape_id(e) == id_}
+            spread = {e: _spread(edit, e, ids) for e in timing.effects(sequence) if timing.shape_id(e) == id_}
             wanted = [each for effect in timing.effects(sequence) for each in spread.get(effect, [effect])]
             if spread:
-                effect_order.arrange(sequence, wanted)
+                copies = [copy for each in spread.values() for copy in each[1:]]
+                effect_order.arrange(edit.steps, sequence, wanted, copies)
         # A click on the group that started effects is now a click on its frontmost member.
         for target in tree.iter(P.spTgt):
             if target.get("spid") == id_:
-                target.set("spid", ids[-1])
+                edit.steps.set(target, {"spid": ids[-1]})
 
 
-def _spread(effect: Element, ids: list[str]) -> list[Element]:
+def _spread(edit: Edit, effect: Element, ids: list[str]) -> list[Element]:
     copies = [timing.copy_of(effect, f"for shape {id_}") for id_ in ids[1:]]
     for copy in copies:
         copy.set("nodeType", timing.WITH)
     for each, id_ in zip((effect, *copies), ids, strict=True):
-        each.attrib.pop("grpId", "")
+        edit.steps.set(each, {"grpId": None})
         for target in each.iterfind(f".//{P.cBhvr}/{P.tgtEl}/{P.spTgt}"):
-            target.set("spid", id_)
+            edit.steps.set(target, {"spid": id_})
     return [effect, *copies]
 
 

@@ -38,7 +38,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
         pictures.describe(edit, shapes.properties(shape), self.alt)
         node = insertion.add(edit, spot._replace(box=_centered(frame, size)), shape, "Picture")
         if shapes.placeholder(shape) is None:
-            order.ensure(shape, P.spPr, A.prstGeom).set("prst", "rect")
+            edit.steps.set(edit.steps.ensure(shape, P.spPr, A.prstGeom), {"prst": "rect"})
         _confirm_shows(edit, node, picture)
         return node
 

@@ -88,9 +88,11 @@ class FormatMedia(Operation, tag="format_media", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", 'Give "playback" or "poster".')
         if self.poster:
             picture = picture_files.load(edit, self.poster)
-            edit.allow.subtree(fill := order.ensure(node.element, P.blipFill))
+            fill = edit.steps.ensure(node.element, P.blipFill)
             id_ = picture_files.embed(edit, node.part, picture)
-            fill[:] = [xml.make(A.blip, {R.embed: id_}), xml.make(A.stretch, None, xml.make(A.fillRect))]
+            edit.steps.remove(*xml.children(fill))
+            stretch = xml.make(A.stretch, None, xml.make(A.fillRect))
+            edit.steps.insert([xml.make(A.blip, {R.embed: id_}), stretch], into=fill)
             picture_files.confirm_shown(edit, node.part, id_, picture)
         if self.playback:
             playback.write(edit, node, self.playback)

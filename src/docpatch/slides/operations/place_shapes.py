@@ -128,14 +128,7 @@ class OrderShape(Operation, tag="order_shape", kw_only=True):
         new = self._place(edit, others, old)
         if new == old:
             return
-        edit.allow.move(slot)
-        parent.remove(slot)
-        if new:
-            edit.allow.insert(parent, others[new - 1])
-            others[new - 1].addnext(slot)
-        else:
-            edit.allow.insert_before(others[0])
-            others[0].addprevious(slot)
+        edit.steps.move(slot, after=others[new - 1]) if new else edit.steps.move(slot, before=others[0])
         stack = list(dict.fromkeys(map(shapes.slot, shapes.members(parent))))
         edit.confirm(stack.index(slot) == new, "the shape is at its place in the stack")
 

@@ -62,21 +62,14 @@ class FormatTextFrame(Operation, tag="format_text_frame", kw_only=True):
 
     def _write(self, edit: Edit, shape: xml.Element) -> None:
         if shape.find(P.txBody) is None:
-            edit.allow.properties(shape, P.txBody)
-            order.ensure(shape, P.txBody, A.p)
-        wanted, body = self._attributes(), order.ensure(shape, P.txBody)
-        cleared = [own for name in self.clear for own in _ATTRIBUTES.get(name, ())]
-        edit.allow.properties(body, *(f"a:bodyPr/@{name}" for name in (*wanted, *cleared)))
-        properties = order.ensure(body, A.bodyPr)
-        for name in cleared:
-            properties.attrib.pop(name, "")
-        properties.attrib.update(wanted)
-        is_as_wanted = self.autofit and properties.find(AUTOFITS[self.autofit]) is not None
-        if "autofit" in self.clear or (self.autofit and not is_as_wanted):
-            edit.allow.properties(properties, *AUTOFITS.values())
-            order.drop(properties, *AUTOFITS.values())
-            if self.autofit:
-                order.insert(properties, xml.make(AUTOFITS[self.autofit]))
+            edit.steps.ensure(shape, P.txBody, A.p)
+        properties = edit.steps.ensure(order.ensure(shape, P.txBody), A.bodyPr)
+        cleared = dict.fromkeys(own for name in self.clear for own in _ATTRIBUTES.get(name, ()))
+        edit.steps.set(properties, cleared | self._attributes())
+        if "autofit" in self.clear:
+            edit.steps.drop(properties, *AUTOFITS.values())
+        if self.autofit and properties.find(AUTOFITS[self.autofit]) is None:
+            edit.steps.put(properties, xml.make(AUTOFITS[self.autofit]))
 
     def _attributes(self) -> dict[str, str]:
         sides = {

@@ -64,8 +64,7 @@ class SetTheme(Operation, tag="set_theme", kw_only=True):
             _set_colors(edit, node.element, wanted)
             _set_fonts(edit, node.element, fonts)
             if self.name:
-                edit.allow.properties(node.element, "@name")
-                node.element.set("name", self.name)
+                edit.steps.set(node.element, {"name": self.name})
         if any("themeOverride" in (edit.package.types.of(part) or "") for part in edit.package.parts):
             edit.warn("Some charts or slides carry a theme of their own, and keep its colours and fonts.")
 
@@ -129,8 +128,8 @@ def _spelled(color: str) -> str:
 def _set_colors(edit: Edit, root: Element, wanted: dict[str, str]) -> None:
     for slot, digits in wanted.items():
         holder = _required(root, f"{A.clrScheme}/{A(slot)}")
-        edit.allow.subtree(holder)
-        holder[:] = [fills.color(edit.package, digits)]
+        with edit.steps.properties(holder, *colors.TAGS):
+            holder[:] = [fills.color(edit.package, digits)]
         color = colors.resolve(holder, Theme(None, None, None, None, {}))
         edit.confirm(color is not None and color.hex == digits, f"{slot} is {digits}")
 
@@ -139,9 +138,8 @@ def _set_fonts(edit: Edit, root: Element, fonts: dict[str, str]) -> None:
     for tag, family in fonts.items():
         if family:
             font = _required(root, f"{A.fontScheme}/{tag}/{A.latin}")
-            edit.allow.subtree(font)
-            font.attrib.clear()  # The rest describes the old font, for finding a substitute.
-            font.set("typeface", family)
+            # The other attributes describe the old font, for finding a substitute.
+            edit.steps.set(font, dict.fromkeys(font.keys()) | {"typeface": family})
 
 
 def _required(root: Element, path: str) -> Element:
@@ -166,12 +164,9 @@ def _stated(edit: Edit, scope: Node) -> Iterator[tuple[Element, str]]:
 
 
 def _replace(edit: Edit, old: Element, color: str) -> None:
-    new, holder = fills.color(edit.package, color), xml.parent_of(old)
-    look = xml.ancestor(old, A.rPr)
-    # A run's look is claimed on the run, so that a text edit of the same paragraph can follow it.
-    if look is None:
-        edit.allow.properties(holder, xml.tag_of(old), xml.tag_of(new))
+    new = fills.color(edit.package, color)
+    if new.tag == old.tag:
+        edit.steps.set(old, {"val": new.get("val")})
     else:
-        edit.allow.properties(look, xml.tag_of(next(e for e in old.iterancestors() if e.getparent() is look)))
-    new.extend(old)
-    holder.replace(old, new)
+        edit.steps.move(list(xml.children(old)), into=edit.steps.insert(new, after=old))
+        edit.steps.remove(old)
