@@ -29,7 +29,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.qa.deck import overflow
 from docpatch.qa.deck.paint import Painter
-from docpatch.qa.deck.scene import Scene, Text
+from docpatch.qa.deck.scene import DrawnText, Scene
 from docpatch.render import office
 from docpatch.render.copies import Copy
 from docpatch.slides.format import SlidesFormat
@@ -57,7 +57,7 @@ TRIALS = (
 
 class Case(NamedTuple):
     page: int
-    text: Text
+    text: DrawnText
     allowance: Rectangle
     is_reported: bool
 
@@ -102,7 +102,7 @@ def outcomes(deck: Path, trial: Trial, cache: Path, lists_misses: bool) -> Itera
         for number, case in enumerate(cases):
             if trial.is_like_for_like:
                 pin_autofit(package, case.text)
-            mark(case.text, number)
+            placeholder(case.text, number)
         glyphs = drawn(pdf_of(package, slides, cache), cases)
     for number, ink in glyphs.items():
         case = cases[number]
@@ -138,7 +138,7 @@ def cases_on(scene: Scene, page: int) -> Iterator[Case]:
             yield Case(page, text, overflow.allowance(painter, text), text.holder in reported)
 
 
-def looks(package: Package, text: Text) -> Iterator[tuple[Element, Layers]]:
+def looks(package: Package, text: DrawnText) -> Iterator[tuple[Element, Layers]]:
     """Each `a:rPr` and `a:endParaRPr`, with its effective properties."""
     for paragraph in text.holder.iter(A.p):
         styles = TextStyles(package, text.item.part, xml.parent_of(paragraph))
@@ -147,7 +147,7 @@ def looks(package: Package, text: Text) -> Iterator[tuple[Element, Layers]]:
             yield properties, styles.run(paragraph, properties)
 
 
-def name_stand_ins(package: Package, text: Text) -> None:
+def name_stand_ins(package: Package, text: DrawnText) -> None:
     """LibreOffice would replace most missing fonts with DejaVu Sans, which is far wider than they are."""
     stand_ins, theme = text.frame.text.substitutions(), theme_of(package, text.item.part)
     for properties, layers in looks(package, text):
@@ -155,7 +155,7 @@ def name_stand_ins(package: Package, text: Text) -> None:
             order.put(properties, xml.make(A.latin, {"typeface": name}))
 
 
-def pin_autofit(package: Package, text: Text) -> None:
+def pin_autofit(package: Package, text: DrawnText) -> None:
     """LibreOffice refits text on opening, where PowerPoint draws what is stored."""
     body, autofit = order.ensure(text.holder, P.txBody), text.frame.autofit
     paragraphs = text.frame.text.paragraphs(autofit)
@@ -171,7 +171,7 @@ def pin_autofit(package: Package, text: Text) -> None:
         order.insert(frame, xml.make(A.noAutofit))
 
 
-def mark(text: Text, number: int) -> None:
+def placeholder(text: DrawnText, number: int) -> None:
     for run in text.holder.iter(A.r, A.fld):
         properties = order.ensure(run, A.rPr)
         order.drop(properties, A.hlinkClick, A.ln, A.effectLst)

@@ -24,7 +24,7 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.paging import Page
 
 if TYPE_CHECKING:
-    from docpatch.commands.memory import Memory
+    from docpatch.commands.memory import MemoryDocument
     from docpatch.grants.grant import Grant
     from docpatch.grants.permit import Permit
 
@@ -55,11 +55,11 @@ class Document:
         save: Callable[[bytes, str], object] | None = None,
         warm: bool = False,
     ) -> None:
-        self._memory: Memory | None = None
+        self._memory: MemoryDocument | None = None
         if isinstance(path, bytes | bytearray | memoryview):
             from docpatch.commands import memory
 
-            self._memory, folders = memory.Memory(bytes(path)), folders or ()
+            self._memory, folders = memory.MemoryDocument(bytes(path)), folders or ()
             self._source: Source = self._memory
         elif warm:
             from docpatch.commands.cached_document import CachedDocument
@@ -73,9 +73,9 @@ class Document:
         self._resolver = resolver
         self._permits = self._permits_for(grant)
         for permit in self._permits:
-            from docpatch.commands.permits import tie_if_possible
+            from docpatch.commands.permits import bind_if_possible
 
-            tie_if_possible(self._source, permit)
+            bind_if_possible(self._source, permit)
         self._saver = None
         if save is not None:
             from docpatch.commands.save_hook import Saver
@@ -105,12 +105,12 @@ class Document:
 
     def prepare(self, grant: "Grant | Mapping[str, Any] | AnyPath", *, seconds: float = 60) -> "Permit":
         """Tie a grant to the nodes that it names now, for `preview` and `apply`. It lasts five minutes at most."""
-        from docpatch.commands.permits import tie_now
+        from docpatch.commands.permits import bind_now
         from docpatch.grants import grant as grants
         from docpatch.grants.permit import Permit
 
         permit = Permit(*grants.load(grant), resolver=self._resolver, seconds=seconds)
-        tie_now(self._source, permit)
+        bind_now(self._source, permit)
         return permit
 
     def preview(self, patch: Mapping[str, Any], *, grant: "AnyGrant | None" = None) -> Answer:

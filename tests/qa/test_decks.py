@@ -117,6 +117,7 @@ def test_an_edit_of_the_master_is_checked_on_its_slides(load):
         row["rule"] for row in report.added_errors(after, before, ["ppt/slideMasters/slideMaster1.xml"])
     ] == ["text_overlap"]
     assert report.added_errors(after, before, ["docProps/core.xml"]) == []
+    assert [row["rule"] for row in report.added_errors(after, before)] == ["text_overlap"]
 
 
 def test_require_qa_refuses_a_patch_that_adds_an_error(load):

@@ -12,7 +12,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.package import Package
 from docpatch.render import office, pdf
-from docpatch.render.deck import Deck, View
+from docpatch.render.deck import Deck, SlidePage
 from support.rendering import deck_of, members, model_of, page_texts, red_pixels, red_png, render, saved
 
 pytestmark = [pytest.mark.office, pytest.mark.usefixtures("warm")]
@@ -143,7 +143,7 @@ def test_a_cut_down_copy_holds_nothing_of_other_slides():
     source = deck_of("First", "Second")
     source.slides[0].shapes.add_picture(io.BytesIO(red_png()), 0, 0)
     deck = Deck(Package(saved(source)))
-    copy = members(deck.copy([View(deck.slides[1])]))
+    copy = members(deck.copy([SlidePage(deck.slides[1])]))
     assert sum("slideLayouts/slideLayout" in name for name in copy) == 1
     assert not any(b"First" in data or name.endswith(".png") for name, data in copy.items())
 

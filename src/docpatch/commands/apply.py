@@ -1,4 +1,4 @@
-"""`apply`: one patch from the lock to its receipt."""
+"""`apply`: locks the document, runs one patch, publishes the result and gives the receipt."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -41,8 +41,8 @@ class Options(NamedTuple):
     permits: Sequence["Permit"] = ()
 
 
-class Limited:
-    """The host of one patch, under whatever grants are in force. Most patches have none, and load none of that."""
+class GrantedHost:
+    """The host of one patch, limited by the grants in force. Without any, the grants package is not imported."""
 
     def __init__(
         self, source: Source, options: Options, *, drops_edits: bool, is_lasting: bool = True
@@ -83,13 +83,13 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
             return replayed
         is_lasting = transaction.destination in versions.paths.values()
         drops_edits = is_lasting and transaction.base != versions.working()
-        limited = Limited(source, options, drops_edits=drops_edits, is_lasting=is_lasting)
+        granted = GrantedHost(source, options, drops_edits=drops_edits, is_lasting=is_lasting)
         archive, blocks = source.base_of(transaction.base.path)
         with closing(archive):
             if options.out is not None:
                 require_fitting_name(options.out, transaction.base.path, Package(archive))
             try:
-                outcome = pipeline.carry_out(archive, envelope, limited.host, transaction.temporary(), blocks)
+                outcome = pipeline.carry_out(archive, envelope, granted.host, transaction.temporary(), blocks)
             except DocpatchError as error:
                 if error.code == "REVISION_CONFLICT" and drops_edits:
                     error.message += (
@@ -103,7 +103,7 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
             if options.out is not None:
                 _require_approval({*outcome.high_risk, *transaction.unaccepted_high_risk}, options, outcome)
             answer = receipt_of(outcome, options)
-            committing = limited.committing(outcome)
+            committing = granted.committing(outcome)
         answer |= {"file": str(transaction.destination)} | ({} if options.out else {"version": "candidate"})
         if options.dry_run:
             return answer | {"dry_run": True}
@@ -188,7 +188,7 @@ def audit_of(outcome: Outcome, envelope: Envelope) -> dict[str, Any]:
 
 
 def require_fitting_name(out: Path, base: Path, package: Package) -> None:
-    """Office refuses a file whose extension is not that of its content."""
+    """Refuse an output whose extension does not fit its content, since Office would not open it."""
     if out.suffix.lower() not in (package.extension, base.suffix.lower()):
         message = f"The result is a {package.extension} file, so its name must end that way."
         raise DocpatchError("INVALID_REQUEST", message)

@@ -1,4 +1,4 @@
-"""`create`: a new deck or document, from the lock to its receipt."""
+"""`create`: builds a new deck or document, publishes it and gives the receipt."""
 
 import hashlib
 import os
@@ -79,7 +79,7 @@ def _template(spec: Spec, template: str | os.PathLike[str] | None, options: Opti
 
 
 def _receipt(outcomes: list[Outcome], options: Options) -> Answer:
-    """The checks see the whole file as new. Its every paragraph is a change, so those are not listed."""
+    """The receipt of a new file. The checks cover all of it, and it has no list of changes."""
     first, last = outcomes[0], outcomes[-1]
     last.description.warnings[:] = [each for outcome in outcomes for each in outcome.description.warnings]
     parts = sorted({part for outcome in outcomes for part in outcome.changed_parts})

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from docpatch.commands.source import Answer, Opened, Source, exactly, ok
+from docpatch.commands.source import Answer, OpenVersion, Source, ok, open_file
 from docpatch.errors import DocpatchError
 from docpatch.protocol import paging
 from docpatch.protocol.model import Model
@@ -23,8 +23,8 @@ class Outputs(NamedTuple):
     allowed_risks: Collection[str]
 
 
-def token_of(opened: Opened, baseline: Model | None) -> Answer:
-    """The token fits exactly the bytes that were shown."""
+def token_of(opened: OpenVersion, baseline: Model | None) -> Answer:
+    """The `review_token` for exactly this candidate and baseline; empty for any other version."""
     if opened.version != "candidate":
         return {}
     before = None if baseline is None else baseline.package.archive.sha256
@@ -41,7 +41,7 @@ def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, 
         if use is not None:
             message = "Two files are compared exactly as they are named. Leave out --use."
             raise DocpatchError("INVALID_REQUEST", message)
-        with exactly(source.path) as old, exactly(other) as new:
+        with open_file(source.path) as old, open_file(other) as new:
             head = ok({"revision": new.package.revision, "old_revision": old.package.revision})
             return _answer(old, new, head, outputs, page)
     with source.open(use) as opened, source.baseline(opened.version) as baseline:

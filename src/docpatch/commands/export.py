@@ -1,4 +1,4 @@
-"""`export`."""
+"""`export`: writes a PDF, text, Markdown, CSV or index file."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -46,7 +46,7 @@ def export(
 
 
 def _require_sidecar(source: Source, out: Path) -> None:
-    """Not even `--overwrite` lets an export take the place of a document, its records or its backups."""
+    """Refuse an output that would replace a document, its records or its backups, even with `--overwrite`."""
     is_version = source.layout and any(files.is_same(out, path) for path in source.layout.paths.values())
     if is_version or out.suffix.lower() in MAIN_TYPES or STORE_FOLDER in map(str.casefold, out.parts):
         message = f"{out} is the place of a document or its records. Give the export a name of its own."

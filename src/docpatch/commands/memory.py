@@ -9,7 +9,7 @@ from typing import Any
 
 from docpatch.commands import apply
 from docpatch.commands.apply import Options
-from docpatch.commands.source import Answer, Opened, Source
+from docpatch.commands.source import Answer, OpenVersion, Source
 from docpatch.engine import pipeline
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
@@ -21,7 +21,7 @@ from docpatch.text.model import FormatModel
 _MOST_RECEIPTS = 100
 
 
-class Memory(Source):
+class MemoryDocument(Source):
     def __init__(self, data: bytes) -> None:
         open_model(Package(data))  # What is no document is refused at once.
         self.original = self.data = data
@@ -46,9 +46,9 @@ class Memory(Source):
         return self._id
 
     @contextmanager
-    def open(self, use: str | None) -> Iterator[Opened]:
+    def open(self, use: str | None) -> Iterator[OpenVersion]:
         data = self._version(use)
-        yield Opened(open_model(Package(data)), "original" if data is self.original else "candidate")
+        yield OpenVersion(open_model(Package(data)), "original" if data is self.original else "candidate")
 
     @contextmanager
     def baseline(self, version: str) -> Iterator[FormatModel | None]:
@@ -64,14 +64,14 @@ class Memory(Source):
             if (replayed := self._replay(request_id, fingerprint)) is not None:
                 return replayed
             base = self.original if options.restart else self._version(options.use)
-            limited = apply.Limited(self, options, drops_edits=base is not self.data)
+            granted = apply.GrantedHost(self, options, drops_edits=base is not self.data)
             with closing(Archive(base)) as archive:
-                outcome = pipeline.carry_out(archive, envelope, limited.host)
+                outcome = pipeline.carry_out(archive, envelope, granted.host)
                 answer = apply.receipt_of(outcome, options) | {"version": "candidate"}
                 if options.dry_run:
                     return answer | {"dry_run": True}
                 assert isinstance(outcome.result, bytes)
-                with limited.committing(outcome):
+                with granted.committing(outcome):
                     self.data = outcome.result
             self._receipts[request_id] = fingerprint, answer
             for old in [*self._receipts][:-_MOST_RECEIPTS]:

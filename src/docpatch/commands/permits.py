@@ -15,7 +15,7 @@ from docpatch.protocol.fields import File
 
 
 class Permits:
-    """`is_lasting` says that the result becomes a version of the document, which the grants then follow."""
+    """The grants on one patch. With `is_lasting` its result becomes a version, which the grants then follow."""
 
     def __init__(
         self, source: Source, permits: Sequence[Permit], folders: Folders, *, is_lasting: bool
@@ -31,7 +31,7 @@ class Permits:
         return host._replace(read_file=self._read_file, watch=self._watch)
 
     def committing(self, revision: str) -> AbstractContextManager[None]:
-        """Call while the base is still open, and hold what it gives while publishing."""
+        """A context to hold while the result is published. Call this while the base is still open."""
         self.require_live()
         return self._holding(revision, [watch.ties() for watch in self._watches])
 
@@ -63,14 +63,14 @@ class Permits:
         return data
 
 
-def tie_now(source: Source, permit: Permit) -> None:
-    """Fix a grant's meaning by the working version as it stands. Nothing is written."""
+def bind_now(source: Source, permit: Permit) -> None:
+    """Resolve a grant's addresses in the working version, which fixes their meaning. Nothing is written."""
     permit.attach(source.document_id, source.layout)
     with source.open(None) as opened:
         permit.held(opened.model)
 
 
-def tie_if_possible(source: Source, permit: Permit) -> None:
-    """A grant that does not fit is no reason to refuse reading. The first write will meet the same error."""
+def bind_if_possible(source: Source, permit: Permit) -> None:
+    """Like `bind_now`, but a grant that does not fit raises only at the first write. Reading still works."""
     with suppress(DocpatchError):
-        tie_now(source, permit)
+        bind_now(source, permit)

@@ -14,19 +14,19 @@ from docpatch.protocol.model import Model
 from docpatch.qa import report
 from docpatch.render import pictures
 from docpatch.store import review
-from docpatch.store.digests import glance
+from docpatch.store.digests import size_and_mtime
 from docpatch.store.recovery import current_state
 
 _MOST_FINDINGS = 100
 
 
 def stamp(source: Source) -> str:
-    """Cheap, and different whenever there is something new to show."""
-    return " ".join(map(glance, [*source.versions.paths.values(), source.versions.selection_file]))
+    """A cheap signature of the document's files, which changes whenever the page has something new to show."""
+    return " ".join(map(size_and_mtime, [*source.versions.paths.values(), source.versions.selection_file]))
 
 
 def view(source: Source) -> Answer:
-    """The token is of the very bytes that the comparison was made from."""
+    """The content of the page, with the review token of exactly the bytes that were compared."""
     with source.open(None) as opened, source.baseline(opened.version) as baseline:
         is_waiting = opened.version == "candidate"
         compared = sides.of(baseline if is_waiting else opened.model, opened.model)
@@ -64,7 +64,7 @@ def accept(source: Source, token: str) -> Answer:
 
 
 def discard(source: Source, token: str) -> Answer:
-    """Only the candidate on screen."""
+    """Discard the candidate, provided that it is still the one on screen."""
     with source.open("candidate") as opened, source.baseline("candidate") as baseline:
         if token_of(opened, baseline)["review_token"] != token:
             raise _stale()
@@ -83,7 +83,7 @@ def _findings(model: Model, baseline: Model | None) -> list[dict[str, Any]]:
 def _changed(
     model: Model, other: Model | None, allowed_risks: Collection[str]
 ) -> dict[str, tuple[str, Path]]:
-    """By what pairs them: a page's number, or a slide's own id."""
+    """The address and picture of each changed page or slide, keyed by its page number or slide id."""
     found = pictures.render(
         model, [], baseline=other, changed=True, out=None, allowed_risks=allowed_risks, overwrite=False
     )

@@ -21,9 +21,9 @@ class Saver:
         return self._saved == _revision(self._current())
 
     def save(self, revision: str | None = None) -> Answer:
-        """One at a time, and always the newest bytes, so that a slow hook cannot store old ones last.
+        """Give the newest bytes to the hook. Calls take turns, so that a slow hook cannot store old bytes last.
 
-        `revision` is that of the receipt which the answer joins.
+        `revision` is that of the receipt to which the answer is added.
         """
         with self._turn:
             data = self._current()

@@ -1,4 +1,4 @@
-"""Where a document's versions come from."""
+"""Opens a document's versions for the commands."""
 
 import os
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from docpatch.package.package import Package
 from docpatch.protocol import paging
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.paging import Page
-from docpatch.store.layout import Layout
+from docpatch.store.layout import DocumentPaths
 from docpatch.store.versions import Versions
 from docpatch.text.model import FormatModel
 
@@ -28,7 +28,9 @@ def ok(*parts: Answer) -> Answer:
     return answer
 
 
-class Opened(NamedTuple):
+class OpenVersion(NamedTuple):
+    """An open model, and which of the document's versions it is."""
+
     model: FormatModel
     version: str
 
@@ -37,14 +39,14 @@ class Opened(NamedTuple):
         return ok({"revision": self.model.package.revision, "version": self.version})
 
     def page(self, listing: Listing, page: Page, query: object, more: Answer | None = None) -> Answer:
-        """One page of a listing. The revision is asked for last, when its digest is ready."""
+        """One page of a listing. The revision is filled in last, since it is hashed in the background."""
         head = ok({"revision": "?" * 16, "version": self.version}, more or {})
         return paging.answer(self.model, head, listing, page, query) | self.head
 
 
 @contextmanager
-def exactly(path: Path) -> Iterator[FormatModel]:
-    """That very file, whatever its name says of versions."""
+def open_file(path: Path) -> Iterator[FormatModel]:
+    """Open the file at `path` itself, rather than the working version of its document."""
     with Package(path) as package:
         package.archive.hash_ahead()
         yield open_model(package)
@@ -66,8 +68,8 @@ class Source:
         return self._versions
 
     @property
-    def layout(self) -> Layout | None:
-        """Where things are kept with the document; None if it is not on disk."""
+    def layout(self) -> DocumentPaths | None:
+        """The paths of the document's versions and records; None if it is not on disk."""
         return self.versions
 
     @property
@@ -79,14 +81,14 @@ class Source:
         return self.layout is not None and os.path.lexists(self.layout.selection_file)
 
     @contextmanager
-    def open(self, use: str | None) -> Iterator[Opened]:
+    def open(self, use: str | None) -> Iterator[OpenVersion]:
         version = self.versions.select(use)
         with self.model_of(version.path) as model:
-            yield Opened(model, version.name)
+            yield OpenVersion(model, version.name)
 
     @contextmanager
     def baseline(self, version: str) -> Iterator[FormatModel | None]:
-        """What a version's edits are measured from; nothing for an original or a new document."""
+        """Open the version that `version` is compared with; None for an original or a new document."""
         found = self.versions.baseline() if version == "candidate" else None
         if version == "accepted":
             found = self.versions.first("original")
@@ -97,15 +99,15 @@ class Source:
                 yield model
 
     def model_of(self, path: Path) -> AbstractContextManager[FormatModel]:
-        return exactly(path)
+        return open_file(path)
 
     def base_of(self, path: Path) -> tuple[Archive, BlockIndex | None]:
-        """A version to patch, with whatever earlier reads have worked out."""
+        """The archive of a version to patch, with its block index if an earlier read has built one."""
         return Archive(path), None
 
 
 def _describe(old: Path, new: Path) -> list[Any]:
     from docpatch.compare import report
 
-    with exactly(old) as before, exactly(new) as after:
+    with open_file(old) as before, open_file(new) as after:
         return report.briefly(before, after)

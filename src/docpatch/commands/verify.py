@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from docpatch.commands.source import Answer, Source, exactly, ok
+from docpatch.commands.source import Answer, Source, ok, open_file
 from docpatch.engine import files, verification
 from docpatch.engine.pipeline import Proof
 from docpatch.errors import DocpatchError
@@ -78,7 +78,7 @@ def as_created(source: Source, use: str | None, audit: Path) -> Answer:
 
 
 def against(path: Path, old_path: Path, audit: Path | None, touched: Sequence[str]) -> Answer:
-    with exactly(path) as new, exactly(old_path) as old:
+    with open_file(path) as new, open_file(old_path) as old:
         if new.format != old.format:
             raise DocpatchError(
                 "INVALID_REQUEST", "A document cannot be compared with a deck. Check both paths."

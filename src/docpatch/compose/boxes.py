@@ -1,4 +1,4 @@
-"""Shares out room on a slide."""
+"""Divides the space on a slide into boxes."""
 
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.objects.geometry import Box
@@ -8,7 +8,7 @@ LINE_EMU = 44 * EMU_PER_PIXEL
 
 
 def fields(box: Box) -> dict[str, str]:
-    """As an operation takes a box."""
+    """A box as the fields of an operation."""
     return {name: f"{getattr(box, name)}emu" for name in ("x", "y", "width", "height")}
 
 
@@ -18,7 +18,7 @@ def columns(room: Box, count: int) -> list[Box]:
 
 
 def grid(room: Box, count: int, most_across: int, tallest_emu: int) -> list[Box]:
-    """Equal boxes in even rows, a little above the middle, where the eye puts it."""
+    """Equal boxes in even rows, set a little above the middle so that they appear centred."""
     rows = -(-count // most_across)
     height = max(1, min(tallest_emu, (room.height - (rows - 1) * GAP_EMU) // rows))
     top = room.y + (room.height + GAP_EMU - rows * (height + GAP_EMU)) // 3

@@ -39,7 +39,7 @@ def usual_template(spec: Spec) -> bytes:
 
 
 def make(spec: Deck | WordDocument, template: bytes, extension: str, host: Host) -> list[Outcome]:
-    """The outcome of each patch that it took. The last holds the file."""
+    """Build the file with one or more patches, and return their outcomes. The last one holds the file."""
     package = Package(template, editable=True)
     if package.format != kinds.format_of(extension):
         message = f"The template is a {package.extension} file, which cannot give a {extension} file."

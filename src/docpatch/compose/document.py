@@ -1,7 +1,7 @@
 """Turns a document's spec into operations on a template whose body is a row of empty paragraphs.
 
 Those are slots. Text goes in before the next free one, and a table, picture, chart, break or table of contents
-uses one up. So no block takes its look from another, and the order never depends on what an operation returns.
+uses one up. So no block takes its formatting from another, and the order never depends on what an operation returns.
 """
 
 from itertools import repeat
@@ -57,7 +57,7 @@ def planned(spec: WordDocument, styles: Styles, *, has_footer: bool) -> tuple[Pl
 
 
 def _footer(steps: Plan, spec: WordDocument, *, has_footer: bool) -> None:
-    """A template's own footer stays unless the spec gives another."""
+    """Add the spec's footer. Without one, the template's own stays."""
     numbered = bool(spec.footer or not has_footer) if spec.page_numbers is None else spec.page_numbers
     if not (spec.footer or numbered):
         return

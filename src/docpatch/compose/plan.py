@@ -1,4 +1,4 @@
-"""The operations that a spec comes to, each with the place in the spec that asked for it."""
+"""The operations that build a spec, each with the place in the spec that asked for it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from docpatch.compose.spec import Items, Material, Passed, Spec
+from docpatch.compose.spec import ContentFields, Items, Passed, Spec
 from docpatch.errors import DocpatchError
 from docpatch.protocol import patch
 from docpatch.text import content
@@ -75,9 +75,9 @@ def paragraphs(items: Items) -> list[Content]:
     return found
 
 
-def fields_of(material: Material, name: str) -> Passed:
-    """What the operation that adds an "image", "chart" or "table" is to be given."""
-    value = getattr(material, name)
+def fields_of(content_fields: ContentFields, name: str) -> Passed:
+    """The fields for the operation that adds an "image", "chart" or "table"."""
+    value = getattr(content_fields, name)
     fields = passed(value) if isinstance(value, dict) else {"rows" if name == "table" else "path": value}
     if name == "image" and "path" in fields:
         fields["file"] = {"path": fields.pop("path")}

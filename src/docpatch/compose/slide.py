@@ -5,9 +5,9 @@ from unicodedata import east_asian_width
 
 from docpatch.compose import boxes, plan
 from docpatch.compose.boxes import GAP_EMU, LINE_EMU
-from docpatch.compose.designs import TITLES, Design, Frame, kind_named
-from docpatch.compose.pieces import Passage, Piece
+from docpatch.compose.layout_choice import TITLES, Placeholder, SlideLayout, kind_named
 from docpatch.compose.plan import Plan
+from docpatch.compose.slide_content import ContentBlock, ParagraphGroup
 from docpatch.compose.spec import Figure, Slide
 from docpatch.errors import DocpatchError
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT
@@ -19,7 +19,7 @@ _ROW_EMU = 60 * EMU_PER_PIXEL
 _CARD_INSET_EMU = 26 * EMU_PER_PIXEL
 _CARDS_IN_A_ROW = 4
 _SMALLEST_FIGURE_POINTS, _LARGEST_FIGURE_POINTS = 20, 44
-# The types of placeholder that each kind of piece can have, the best first.
+# The types of placeholder that each kind of block can have, the best first.
 _TAKES = {
     "text": (("obj", "body"), ("subTitle",)),
     "image": (("pic", "clipArt"), ("obj",), ("body",)),
@@ -29,38 +29,40 @@ _TAKES = {
 
 
 class NewSlide:
-    def __init__(self, steps: Plan, place: str, design: Design) -> None:
-        self.design, self.address = design, ""
+    def __init__(self, steps: Plan, place: str, layout: SlideLayout) -> None:
+        self.layout, self.address = layout, ""
         self._steps, self._place = steps, place
-        self._free = list(design.frames)
+        self._free = list(layout.placeholders)
 
-    def build(self, slide: Slide, pieces: list[Piece]) -> None:
+    def build(self, slide: Slide, blocks: list[ContentBlock]) -> None:
         if slide.attribution and not slide.quote:
             raise DocpatchError("INVALID_REQUEST", '"attribution" goes with "quote".')
-        is_quote_title = self._is("quote") and sum(frame.type not in TITLES for frame in self._free) < 2
+        is_quote_title = (
+            self._is("quote") and sum(placeholder.type not in TITLES for placeholder in self._free) < 2
+        )
         title = slide.title
         if slide.quote and is_quote_title:
             title, source = slide.quote, [*_lines(slide.attribution), *_lines(slide.title)]
-            pieces = [*([self._text("attribution", source)] if source else []), *pieces]
+            blocks = [*([self._text("attribution", source)] if source else []), *blocks]
         elif slide.quote:
-            pieces = [*self._quotation(slide.quote, slide.attribution), *pieces]
+            blocks = [*self._quotation(slide.quote, slide.attribution), *blocks]
         self.address = self._steps.make(
-            self._place, "add_slide", layout=self.design.address, title=title, notes=slide.notes
+            self._place, "add_slide", layout=self.layout.address, title=title, notes=slide.notes
         )
         if title:
             # As `add_slide` chose it.
             _ = self._take(TITLES) or self._take(("body", "obj")) or self._take(("subTitle",))
-        self._arrange(slide, pieces)
-        for frame in self._free:
-            self._steps.add(self._place, "delete_shape", f"{self.address}/{frame.step}")
+        self._arrange(slide, blocks)
+        for placeholder in self._free:
+            self._steps.add(self._place, "delete_shape", f"{self.address}/{placeholder.step}")
 
     def _is(self, kind: str) -> bool:
-        return kind_named(self.design.name) == kind
+        return kind_named(self.layout.name) == kind
 
-    def _text(self, field: str, paragraphs: list[Content], list_kind: str = "") -> Piece:
-        return Piece(f"{self._place}.{field}", "text", (Passage(paragraphs, list_kind),))
+    def _text(self, field: str, paragraphs: list[Content], list_kind: str = "") -> ContentBlock:
+        return ContentBlock(f"{self._place}.{field}", "text", (ParagraphGroup(paragraphs, list_kind),))
 
-    def _quotation(self, quote: Text, attribution: Text | None) -> list[Piece]:
+    def _quotation(self, quote: Text, attribution: Text | None) -> list[ContentBlock]:
         if self._is("quote"):
             source = [self._text("attribution", _lines(attribution))] if attribution else []
             return [self._text("quote", _lines(quote)), *source]
@@ -68,103 +70,115 @@ class NewSlide:
         source_lines = [Content(text=p.plain, alignment="right") for p in _lines(attribution)]
         return [self._text("quote", [*words, *source_lines], "none")]
 
-    def _take(self, types: tuple[str, ...], *, largest: bool = False) -> Frame | None:
-        fitting = [frame for frame in self._free if frame.type in types]
+    def _take(self, types: tuple[str, ...], *, largest: bool = False) -> Placeholder | None:
+        fitting = [placeholder for placeholder in self._free if placeholder.type in types]
         if not fitting:
             return None
         # Columns that a designer meant to be equal often differ a little.
-        most = max(frame.area for frame in fitting) if largest else 0
-        self._free.remove(frame := next(frame for frame in fitting if frame.area >= 0.8 * most))
-        return frame
+        most = max(placeholder.area for placeholder in fitting) if largest else 0
+        self._free.remove(
+            placeholder := next(placeholder for placeholder in fitting if placeholder.area >= 0.8 * most)
+        )
+        return placeholder
 
-    def _arrange(self, slide: Slide, pieces: list[Piece]) -> None:
+    def _arrange(self, slide: Slide, blocks: list[ContentBlock]) -> None:
         cards = self._cards(len(slide.figures or ()))
-        frames = self._frames_for(pieces, any_size=bool(slide.quote) and self._is("quote"))
-        places = [frame.box for frame in frames if frame]
-        is_shared = len({box[:2] for box in places}) < len(pieces) or bool(slide.figures)
-        room = boxes.around(places) if places and not cards else self.design.room
+        placeholders = self._placeholders_for(blocks, any_size=bool(slide.quote) and self._is("quote"))
+        places = [placeholder.box for placeholder in placeholders if placeholder]
+        is_shared = len({box[:2] for box in places}) < len(blocks) or bool(slide.figures)
+        room = boxes.around(places) if places and not cards else self.layout.room
         if slide.subtitle:
-            room = self._subtitle(slide.subtitle, room, is_alone=not (pieces or slide.figures))
+            room = self._subtitle(slide.subtitle, room, is_alone=not (blocks or slide.figures))
         if slide.figures:
-            band = room._replace(height=room.height * 9 // 20) if pieces else room
+            band = room._replace(height=room.height * 9 // 20) if blocks else room
             self._figures(slide.figures, cards, band)
             room = boxes.below(room, band.y + band.height + GAP_EMU)
-        if pieces and is_shared:
-            places = boxes.columns(room, len(pieces))
-        for piece, frame, box in zip(pieces, frames, places, strict=True):
-            self._fill(piece, frame, boxes.below(box, room.y))
+        if blocks and is_shared:
+            places = boxes.columns(room, len(blocks))
+        for block, placeholder, box in zip(blocks, placeholders, places, strict=True):
+            self._fill(block, placeholder, boxes.below(box, room.y))
 
     def _subtitle(self, text: Text, room: Box, *, is_alone: bool) -> Box:
-        """Gives the room that is left. Without a placeholder of its own, it takes a line off the top."""
-        self._free.sort(key=lambda frame: frame.box.y)
+        """Add the subtitle and return the space left. Without a placeholder, it takes a line off the top."""
+        self._free.sort(key=lambda placeholder: placeholder.box.y)
         is_above = bool(self._free) and self._free[0].box.y < room.y and self._free[0].type == "body"
-        frame = self._take(("subTitle",)) or (self._take(("body", "obj")) if is_alone or is_above else None)
+        placeholder = self._take(("subTitle",)) or (
+            self._take(("body", "obj")) if is_alone or is_above else None
+        )
         line = room._replace(y=room.y - GAP_EMU, height=LINE_EMU)
-        self._fill(self._text("subtitle", _lines(text)), frame, frame.box if frame else line)
-        return room if frame else boxes.below(room, line.y + LINE_EMU + GAP_EMU // 2)
+        self._fill(
+            self._text("subtitle", _lines(text)), placeholder, placeholder.box if placeholder else line
+        )
+        return room if placeholder else boxes.below(room, line.y + LINE_EMU + GAP_EMU // 2)
 
-    def _cards(self, count: int) -> list[Frame]:
-        """The placeholders of a layout that was made for key figures. Those that are not needed go."""
+    def _cards(self, count: int) -> list[Placeholder]:
+        """The placeholders of a layout that was made for key figures. Those that are not needed are deleted."""
         if not (count and self._is("key figures")):
             return []
-        cards = [frame for frame in self._free if frame.type == "body"]
-        self._free = [frame for frame in self._free if frame not in cards]
-        for frame in cards[count:]:
-            self._steps.add(self._place, "delete_shape", f"{self.address}/{frame.step}")
+        cards = [placeholder for placeholder in self._free if placeholder.type == "body"]
+        self._free = [placeholder for placeholder in self._free if placeholder not in cards]
+        for placeholder in cards[count:]:
+            self._steps.add(self._place, "delete_shape", f"{self.address}/{placeholder.step}")
         return cards[:count]
 
-    def _frames_for(self, pieces: list[Piece], *, any_size: bool) -> list[Frame | None]:
-        """A placeholder made for its kind goes to a piece first; the others take the rest from the left."""
-        has_roomy = any(frame.is_roomy for frame in self._free)
-        captions = [frame for frame in self._free if has_roomy and not (frame.is_roomy or any_size)]
-        self._free = sorted((f for f in self._free if f not in captions), key=lambda frame: frame.box.x)
-        frames = [None if p.kind == "text" else self._take(_TAKES[p.kind][0], largest=True) for p in pieces]
-        for index, piece in enumerate(pieces):
-            for types in _TAKES[piece.kind]:
-                frames[index] = frames[index] or self._take(types, largest=True)
+    def _placeholders_for(self, blocks: list[ContentBlock], *, any_size: bool) -> list[Placeholder | None]:
+        """A placeholder for each block: first those made for its kind, then the rest from the left."""
+        has_roomy = any(placeholder.is_roomy for placeholder in self._free)
+        captions = [
+            placeholder for placeholder in self._free if has_roomy and not (placeholder.is_roomy or any_size)
+        ]
+        self._free = sorted(
+            (f for f in self._free if f not in captions), key=lambda placeholder: placeholder.box.x
+        )
+        placeholders = [
+            None if p.kind == "text" else self._take(_TAKES[p.kind][0], largest=True) for p in blocks
+        ]
+        for index, block in enumerate(blocks):
+            for types in _TAKES[block.kind]:
+                placeholders[index] = placeholders[index] or self._take(types, largest=True)
         self._free += captions
-        return frames
+        return placeholders
 
-    def _holder(self, place: str, frame: Frame, box: Box) -> str:
-        target = f"{self.address}/{frame.step}"
-        if box[:4] != frame.box[:4] or not frame.inherits_box:
+    def _holder(self, place: str, placeholder: Placeholder, box: Box) -> str:
+        target = f"{self.address}/{placeholder.step}"
+        if box[:4] != placeholder.box[:4] or not placeholder.inherits_box:
             self._steps.add(place, "place_shape", target, **boxes.fields(box))
         return target
 
-    def _fill(self, piece: Piece, frame: Frame | None, box: Box) -> None:
-        if piece.fields is None:
-            self._write(piece, frame, box)
+    def _fill(self, block: ContentBlock, placeholder: Placeholder | None, box: Box) -> None:
+        if block.fields is None:
+            self._write(block, placeholder, box)
             return
-        if piece.passages:
-            self._write(piece, None, box._replace(height=LINE_EMU))
+        if block.groups:
+            self._write(block, None, box._replace(height=LINE_EMU))
             box = boxes.below(box, box.y + LINE_EMU)
-        fields: dict[str, Any] = {} if frame else boxes.fields(box)
-        if piece.kind == "table" and isinstance(rows := piece.fields.get("rows"), list):
+        fields: dict[str, Any] = {} if placeholder else boxes.fields(box)
+        if block.kind == "table" and isinstance(rows := block.fields.get("rows"), list):
             fields["height"] = f"{max(1, min(box.height, len(rows) * _ROW_EMU))}emu"
-        target = self._holder(piece.place, frame, box) if frame else self.address
-        self._steps.add(piece.place, f"add_{piece.kind}", target, **(fields | piece.fields))
+        target = self._holder(block.place, placeholder, box) if placeholder else self.address
+        self._steps.add(block.place, f"add_{block.kind}", target, **(fields | block.fields))
 
-    def _write(self, piece: Piece, frame: Frame | None, box: Box) -> None:
-        text = [paragraph for passage in piece.passages for paragraph in passage.paragraphs]
-        if frame:
-            target = self._holder(piece.place, frame, box)
-            self._steps.add(piece.place, "replace_shape_text", target, text=text)
+    def _write(self, block: ContentBlock, placeholder: Placeholder | None, box: Box) -> None:
+        text = [paragraph for group in block.groups for paragraph in group.paragraphs]
+        if placeholder:
+            target = self._holder(block.place, placeholder, box)
+            self._steps.add(block.place, "replace_shape_text", target, text=text)
         else:
             target = self._steps.make(
-                piece.place, "add_text_box", self.address, text=text, **boxes.fields(box)
+                block.place, "add_text_box", self.address, text=text, **boxes.fields(box)
             )
-            insets = {"left": f"{self.design.inset_emu}emu"}  # Its text starts where the placeholders' does.
-            self._steps.add(piece.place, "format_text_frame", target, insets=insets)
+            insets = {"left": f"{self.layout.inset_emu}emu"}  # Its text starts where the placeholders' does.
+            self._steps.add(block.place, "format_text_frame", target, insets=insets)
         # A content placeholder's bullets stay as the template has them, and a text box has none to remove.
-        usual = "none" if frame is None else "bullet" if frame.type == "obj" else ""
+        usual = "none" if placeholder is None else "bullet" if placeholder.type == "obj" else ""
         first = 1
-        for paragraphs, kind in piece.passages:
+        for paragraphs, kind in block.groups:
             if paragraphs and kind not in ("", usual):
                 span = f"{target}/p{first}..p{first + len(paragraphs) - 1}"
-                self._steps.add(piece.place, "set_list", span, kind=kind)
+                self._steps.add(block.place, "set_list", span, kind=kind)
             first += len(paragraphs)
 
-    def _figures(self, figures: list[Figure], cards: list[Frame], room: Box) -> None:
+    def _figures(self, figures: list[Figure], cards: list[Placeholder], room: Box) -> None:
         places = boxes.grid(room, len(figures), _CARDS_IN_A_ROW, cards[0].box.height if cards else _CARD_EMU)
         size = _figure_points(figures, places[0].width)
         targets = [self._holder(self._place, card, box) for card, box in zip(cards, places, strict=False)]

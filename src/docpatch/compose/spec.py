@@ -14,8 +14,8 @@ Passed = dict[str, Any]
 """The fields of an operation."""
 
 
-class Material(Fields, kw_only=True):
-    """What slides, their columns and a document's blocks can all hold."""
+class ContentFields(Fields, kw_only=True):
+    """The fields that slides, their columns and a document's blocks share."""
 
     bullets: Items | None = None
     numbered: Items | None = None
@@ -24,7 +24,7 @@ class Material(Fields, kw_only=True):
     table: list[Any] | Passed | None = None
 
 
-class Column(Material, kw_only=True):
+class Column(ContentFields, kw_only=True):
     heading: str | None = None
     body: Items | None = None
 
@@ -34,7 +34,7 @@ class Figure(Fields, kw_only=True):
     label: str = ""
 
 
-class Slide(Material, kw_only=True):
+class Slide(ContentFields, kw_only=True):
     layout: str | None = None
     title: Text | None = None
     subtitle: Text | None = None
@@ -60,7 +60,7 @@ class Deck(Spec, kw_only=True):
     slide_numbers: bool = True
 
 
-class Block(Material, kw_only=True):
+class Block(ContentFields, kw_only=True):
     heading: str | None = None
     level: Annotated[int, Meta(ge=1, le=9)] | None = None
     text: str | None = None

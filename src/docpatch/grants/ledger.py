@@ -12,7 +12,7 @@ from docpatch.grants.locators import Held, Locator
 from docpatch.package import limits
 from docpatch.store.failures import writing
 from docpatch.store.files import write_output
-from docpatch.store.layout import Layout
+from docpatch.store.layout import DocumentPaths
 from docpatch.store.permissions import create_folder
 from docpatch.text.model import FormatModel
 
@@ -43,7 +43,7 @@ class Ledger(msgspec.Struct):
         for old in [*self.revisions][1:-_MOST_REVISIONS]:
             del self.revisions[old]
 
-    def save(self, path: Path, layout: Layout) -> None:
+    def save(self, path: Path, layout: DocumentPaths) -> None:
         working = layout.working()
         with writing(path):
             for folder in (path.parent.parent, path.parent):

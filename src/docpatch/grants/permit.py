@@ -20,7 +20,7 @@ from docpatch.package import limits
 from docpatch.protocol.digests import digest
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
-from docpatch.store.layout import Layout
+from docpatch.store.layout import DocumentPaths
 from docpatch.text.model import FormatModel, format_model
 
 Resolver = Callable[[str], bytes]
@@ -61,10 +61,10 @@ class Permit:
         if self._end_s is not None and time.monotonic() >= self._end_s:
             raise DocpatchError("NOT_GRANTED", "The grant has expired. Ask for a new one.")
 
-    def attach(self, document_id: str, layout: Layout | None) -> None:
+    def attach(self, document_id: str, layout: DocumentPaths | None) -> None:
         """Take up the ties that earlier commands left with this document."""
         self.require_live()
-        named = self.grant.file and Layout(self._folder / self.grant.file).document_id
+        named = self.grant.file and DocumentPaths(self._folder / self.grant.file).document_id
         if (named or self._document_id or document_id) != document_id:
             raise DocpatchError("NOT_GRANTED", "The grant is for another document.")
         self._document_id = document_id
@@ -85,12 +85,12 @@ class Permit:
             ) from None
         return Watch(edit, self.name, self.grant.operations, held)
 
-    def keep(self, layout: Layout | None) -> None:
+    def keep(self, layout: DocumentPaths | None) -> None:
         if (path := self._path(layout)) is not None and layout is not None and self._ledger.revisions:
             self._ledger.save(path, layout)
 
     @contextmanager
-    def committing(self, revision: str, ties: list[Locator], layout: Layout | None) -> Iterator[None]:
+    def committing(self, revision: str, ties: list[Locator], layout: DocumentPaths | None) -> Iterator[None]:
         """Hold while publishing. The ties go first, since those of a revision that never came do no harm."""
         self._ledger.note(revision, ties)
         with self._lock:
@@ -125,7 +125,7 @@ class Permit:
         limits.require("The resource's size in bytes", len(data), most_bytes)
         return data
 
-    def _path(self, layout: Layout | None) -> Path | None:
+    def _path(self, layout: DocumentPaths | None) -> Path | None:
         if layout is None or self._end_s is not None:
             return None
         words = msgspec.json.encode([self.grant.id, self.grant.entries()]).decode()
@@ -138,12 +138,12 @@ class Selection(Permit):
     name = "The person's selection"
     limits_files = False
 
-    def __init__(self, layout: Layout, grant: Grant | None = None) -> None:
+    def __init__(self, layout: DocumentPaths, grant: Grant | None = None) -> None:
         super().__init__(grant or Grant(), layout.folder)
         self._file = layout.selection_file
 
-    def attach(self, document_id: str, layout: Layout | None) -> None:
+    def attach(self, document_id: str, layout: DocumentPaths | None) -> None:
         self._ledger = ledger.read(self._file)
 
-    def _path(self, layout: Layout | None) -> Path | None:
+    def _path(self, layout: DocumentPaths | None) -> Path | None:
         return None if layout is None else self._file

@@ -10,7 +10,7 @@ from docpatch.grants import grant
 from docpatch.grants.permit import Permit
 from docpatch.mcp.policy import Policy
 from docpatch.store.files import resolve
-from docpatch.store.layout import Layout
+from docpatch.store.layout import DocumentPaths
 
 _MOST_WARM = 6
 
@@ -27,7 +27,7 @@ class OpenDocuments:
     @contextmanager
     def document(self, name: str) -> Iterator[Document]:
         path = self.policy.document(name)
-        original = Layout(path).original
+        original = DocumentPaths(path).original
         key = (original, resolve(path))  # A link may be pointed elsewhere between calls.
         with self._lock:
             turn = self._turns.setdefault(original, threading.Lock())

@@ -11,7 +11,7 @@ from docpatch.commands.options import Approvals, MaxBytes, MaxChars, Reopen, Req
 from docpatch.errors import DocpatchError
 from docpatch.protocol.paging import USUAL
 from docpatch.store.files import resolve
-from docpatch.store.layout import STORE_FOLDER, Layout, original_of
+from docpatch.store.layout import STORE_FOLDER, DocumentPaths, original_of
 
 _NO_ROOT = (
     "The server was started in the home folder or the disk's root, so it serves no folder. "
@@ -62,7 +62,7 @@ class Policy(NamedTuple):
     def document(self, name: str) -> Path:
         """The path of a document whose other versions and store also lie inside the roots."""
         path = self.path(name)
-        layout = Layout(path)
+        layout = DocumentPaths(path)
         for other in (*layout.paths.values(), layout.audit_folder, layout.backup_folder, layout.sidecar):
             self._require_inside(name, other)
         return path

@@ -16,7 +16,7 @@ from docpatch.mcp.invocation import invoke
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy
 from docpatch.protocol.fields import Fields
-from docpatch.store.layout import Layout
+from docpatch.store.layout import DocumentPaths
 
 Values = dict[str, Any]
 """The commands' arguments that an agent sent, by name."""
@@ -91,7 +91,7 @@ class Apply(OnFile, kw_only=True):
         return super().run(documents, values | {"patch": self.patch})
 
     def _drops_edits(self, policy: Policy, values: Values) -> bool:
-        working = Layout(policy.document(self.file)).working()
+        working = DocumentPaths(policy.document(self.file)).working()
         if working is None:
             return False
         if values.get("restart_from_baseline") and working.name == "candidate":

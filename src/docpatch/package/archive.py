@@ -77,7 +77,7 @@ class Archive:
         return self._digest or self._hash()
 
     def hash_ahead(self) -> None:
-        """Work out `sha256` on another core: for a file full of pictures it takes as long as all the rest."""
+        """Start computing `sha256` on another thread, as that is slow for a file full of pictures."""
 
         def quietly() -> None:
             with suppress(DocpatchError):  # `sha256` will meet it again.

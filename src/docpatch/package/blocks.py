@@ -51,7 +51,7 @@ class BlockIndex:
         self._closing = b"</" + body[1] + b"></" + root[1] + b">"
 
     def _follow(self, like: "BlockIndex") -> bool:
-        """Take over the spans of the whole blocks at both ends that are the same, and scan those between."""
+        """Reuse the spans of the blocks at both ends that `like` shares, and scan only those between."""
         data, growth = self.data, len(self.data) - len(like.data)
         same_start, same_end = _common_ends(like.data, data)
         if not like.ends or same_start < like.first_byte or same_end < len(like.tail):
@@ -122,7 +122,7 @@ class BlockIndex:
 
 
 def _has_opaque(data: bytes, start: int, end: int) -> bool:
-    """Text that only looks like a tag can hide in comments and the like; without them a plain search is exact."""
+    """Whether there are comments, CDATA or processing instructions, in which text can pass for a tag."""
     for mark in b"!?":  # One rare byte is found far faster than a pair that starts with "<".
         position = start
         while (position := data.find(mark, position + 1, end)) >= 0:

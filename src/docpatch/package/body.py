@@ -112,7 +112,7 @@ class Body:
         return None if data == index.data else data
 
     def _shell(self) -> tuple[bytes, bytes]:
-        """What stands before and after the blocks."""
+        """The bytes of the part before and after its blocks."""
         shell = etree.Element(self.root.tag, dict(self.root.attrib), self.root.nsmap)
         for child in xml.children(self.root):
             if child is self.element:
@@ -124,7 +124,7 @@ class Body:
 
 
 def _without(declarations: list[bytes], markup: bytes) -> bytes:
-    """lxml repeats every inherited namespace declaration on an element that is serialized alone."""
+    """Remove the inherited namespace declarations that lxml repeats on an element which is serialized alone."""
     match = START_TAG.match(markup)
     end = match.end() if match else 0
     tag = markup[:end]

@@ -11,7 +11,7 @@ PART = "[Content_Types].xml"
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    """Part names are equal whatever their case and percent-encoding."""
+    """A part name in a form for comparing, since case and percent-encoding do not count."""
     if "%" in name:
         from urllib.parse import unquote
 

@@ -56,7 +56,7 @@ def rivals(parent_tag: str, tag: str) -> list[str]:
 
 
 def _standing_for(sibling: Element) -> str:
-    """A transition or chart style with a fallback takes the place of what it wraps."""
+    """The tag by which a child is ordered. A transition or chart style with a fallback counts as what it wraps."""
     wrapped = sibling.find("{*}Fallback/*") if sibling.tag == qualified("mc:AlternateContent") else None
     return xml.tag_of(sibling if wrapped is None else wrapped)
 

@@ -64,7 +64,7 @@ class Package:
         self.close()
 
     def __del__(self) -> None:
-        """As each element of a removed tree is let go, lxml searches all that tree for others still in use."""
+        """Take removed trees apart, since lxml searches a whole tree each time it frees one of its elements."""
         for element, place in self.places.items():
             if element.getparent() is None and place[1:] != _ROOT_PLACE:
                 xml.take_apart(element)
@@ -89,7 +89,7 @@ class Package:
 
     @cached_property
     def writes_percent_signs(self) -> bool:
-        """Strict asks for "50%", but some Strict files keep whole numbers. New values follow the theme's."""
+        """Whether to write "50%" rather than a whole number. Strict files differ, so this follows the theme."""
         themes = (part for part in self.parts if (self.types.of(part) or "").endswith(".theme+xml"))
         return self.is_strict and any(b'%"' in self.read(theme) for theme in islice(themes, 1))
 
@@ -186,7 +186,7 @@ class Package:
         return BlockIndex(self.markup(self.main), self.main)
 
     def blocks_like(self, other: "Package") -> BlockIndex:
-        """As `blocks`, at the cost of what differs from another version."""
+        """Like `blocks`, but only the bytes that differ from another version are scanned."""
         if "blocks" not in self.__dict__:
             self.blocks = BlockIndex(self.markup(self.main), self.main, other.blocks)
         return self.blocks
@@ -254,7 +254,7 @@ class Package:
 
     @cached_property
     def _keys_in_use(self) -> set[str]:
-        """Also names that a relationship gives for a missing part, or that would come to show the new one."""
+        """The names that a new part must avoid, even those of missing parts that a relationship names."""
         sources = (source for part in self.parts if (source := relationships.source_of(part)) is not None)
         targets = (
             link.target for source in sources for link in self.relationships(source) if not link.external

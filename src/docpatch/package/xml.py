@@ -27,7 +27,7 @@ _MANY_NODES = 500
 
 class _NoFiles(etree.Resolver):
     def resolve(self, _url: str | None, _id: str | None, context: object) -> Any:
-        """Without `collect_ids`, libxml2 opens the file that a document type names, whatever the other options."""
+        """Refuse every file: without `collect_ids`, libxml2 would open the one that a DOCTYPE names."""
         return self.resolve_string(" ", context, base_url=None)
 
 
@@ -52,7 +52,7 @@ def parse(data: bytes, part: str = "XML") -> Element:
 
 @contextmanager
 def checking_well_formed(data: bytes, part: str) -> Iterator[None]:
-    """Check a part without building its tree, on another core while the block runs. Its refusal comes first."""
+    """Check on another thread, while the block runs, that a part is well-formed. Its error outranks the block's."""
     if _has_doctype(data):
         raise _doctype(part)
     errors: list[etree.XMLSyntaxError] = []
@@ -133,7 +133,7 @@ def remove(element: Element) -> None:
 
 @contextmanager
 def in_pieces(element: Element) -> Iterator[None]:
-    """Hold while an element leaves its tree: lxml mends the namespaces of all inside it in quadratic time."""
+    """Hold this while a large element leaves its tree, which otherwise takes lxml quadratic time."""
     pieces = take_apart(element)
     yield
     for parent, piece in pieces:

@@ -43,7 +43,7 @@ class Finding(NamedTuple):
 
 
 def new_or_worse(found: Iterable[Finding], before: Iterable[Finding]) -> list[Finding]:
-    """Each earlier finding excuses one later one that is the same and no worse."""
+    """The findings that `before` lacks. Each earlier one cancels one like it that is no worse."""
     amounts: defaultdict[Hashable, list[float]] = defaultdict(list)
     for finding in before:
         amounts[finding.rule, finding.identity].append(finding.amount)

@@ -22,12 +22,12 @@ IN_USE_S = 60
 
 
 def key(*ingredients: object) -> str:
-    """A name for what the ingredients give today: date fields change, and so do fonts and LibreOffice."""
+    """A cache key for the ingredients. It includes the date, since date fields, fonts and LibreOffice change."""
     return hashlib.sha256(repr((time.strftime("%F"), ingredients)).encode()).hexdigest()[:24]
 
 
 def find(name: str) -> Path | None:
-    """The entry, marked as just used."""
+    """The path of a cached file, or None. Its modification time is renewed, so that `trim` keeps it."""
     path = folder("files") / name
     try:
         os.utime(path)
@@ -76,7 +76,7 @@ def folder(name: str) -> Path:
 
 
 def _root() -> Path:
-    """A folder of our own, so that clearing it cannot touch what else the chosen one holds."""
+    """The cache folder. It is a subfolder of the chosen one, so that clearing it deletes nobody else's files."""
     name = f"render-{FORMAT_VERSION}"
     try:
         if chosen := os.environ.get(VARIABLE):

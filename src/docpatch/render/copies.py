@@ -1,4 +1,4 @@
-"""The copy that LibreOffice reads. It holds only parts that were looked at and can run or fetch nothing."""
+"""Builds the copy that LibreOffice reads. It holds only parts that were checked and can run or fetch nothing."""
 
 import io
 import re
@@ -35,7 +35,7 @@ _GZIP = b"\x1f\x8b"
 
 
 def drawn_links(package: Package, source: str) -> list[Relationship]:
-    """The relationships of a part that may bear on how it looks."""
+    """The relationships of a part that may affect how it is drawn."""
     return [
         link
         for link in package.relationships(source)
@@ -175,7 +175,7 @@ class Copy:
 
 
 def _true_hyperlinks(links: list[Relationship], root: Element) -> set[str]:
-    """LibreOffice finds a picture by id alone, so an id must serve hyperlinks and nothing else."""
+    """The ids that only hyperlinks use. LibreOffice would fetch one that a picture also names."""
     # A relative address would be resolved against the copy, and put its folder in the PDF.
     absolute = {link.id for link in links if re.match(r"#|\w[\w+.-]+:", link.target)}
     users: dict[str, set[str]] = {}
@@ -186,7 +186,7 @@ def _true_hyperlinks(links: list[Relationship], root: Element) -> set[str]:
 
 
 def _svg(data: bytes) -> bytes | None:
-    """Drawing programs give SVG a document type, which the parser of Office parts refuses."""
+    """A scrubbed SVG. It is parsed apart, because SVG often has a document type, which Office parts may not."""
     try:
         root = etree.fromstring(data, etree.XMLParser(resolve_entities="internal", no_network=True))
     except etree.XMLSyntaxError:

@@ -1,4 +1,4 @@
-"""Cut-down copies of a deck, and digests of all that decides how a slide looks."""
+"""Makes copies of a deck with only some slides, and digests of all that affects a slide's picture."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -35,8 +35,8 @@ class Slide(NamedTuple):
     part: str
 
 
-class View(NamedTuple):
-    """One page to draw."""
+class SlidePage(NamedTuple):
+    """One page of the PDF to make: a slide, or one shape of it."""
 
     slide: Slide
     only: ElementPath | None = None
@@ -60,7 +60,7 @@ class Deck:
     def is_hidden(self, slide: Slide) -> bool:
         return self.package.xml(slide.part).get("show") in ("0", "false")
 
-    def run_format(self, slide: Slide) -> str:
+    def slide_digest(self, slide: Slide) -> str:
         """A digest of the slide and of everything that it is drawn with, whatever those parts are named."""
         package = self.package
         parts = [slide.part]
@@ -87,9 +87,9 @@ class Deck:
             return str(slide.number - 1 + (int(first) if first.isdecimal() else 1))
         return None
 
-    def groups(self, views: Sequence[View]) -> Iterator[list[View]]:
+    def groups(self, views: Sequence[SlidePage]) -> Iterator[list[SlidePage]]:
         """The views in order, in runs that can share a copy."""
-        group: dict[str, View] = {}
+        group: dict[str, SlidePage] = {}
         for view in views:
             # A number that the layout draws is right by itself only while the slide keeps its place.
             keeps_number = self.printed_number(view.slide) == str(len(group) + 1)
@@ -104,11 +104,11 @@ class Deck:
         if group:
             yield list(group.values())
 
-    def copy(self, group: Sequence[View]) -> bytes:
+    def copy(self, group: Sequence[SlidePage]) -> bytes:
         """A deck of just these slides, with just the layouts and masters that they use."""
-        cut = _Cut(self, group)
+        excerpt = _Excerpt(self, group)
         return copies.Copy(
-            self.package, cut.edit, cut.follow, slides=[view.slide.part for view in group]
+            self.package, excerpt.edit, excerpt.follow, slides=[view.slide.part for view in group]
         ).to_bytes()
 
     def owners(self, slide: Slide) -> list[str]:
@@ -141,8 +141,10 @@ class Deck:
         return self._digests[part]
 
 
-class _Cut:
-    def __init__(self, deck: Deck, group: Sequence[View]) -> None:
+class _Excerpt:
+    """Edits a copy of the deck down to a group of slides."""
+
+    def __init__(self, deck: Deck, group: Sequence[SlidePage]) -> None:
         self._deck = deck
         self._views = {view.slide.part: view for view in group}
         self._first = group[0]
@@ -170,7 +172,7 @@ class _Cut:
             entries = {package.target(part, entry.get(R.id)): entry for entry in xml.children(listing)}
             listing[:] = [entries[slide] for slide in self._views]
 
-    def _draw_only(self, view: View, part: str, root: Element) -> None:
+    def _draw_only(self, view: SlidePage, part: str, root: Element) -> None:
         is_slide = part in self._views
         if view.only is not None:
             shape = paths.at(root, [view.only])[0] if is_slide and view.only else None
@@ -199,7 +201,7 @@ def _drawn_number_fields(owner: Element) -> list[Element]:
 
 
 def _freeze(field: Element, number: str) -> None:
-    """In a cut-down deck, LibreOffice would count from 1."""
+    """Turn slide number fields into text, since LibreOffice would number the copy's slides from 1."""
     field.tag = A.r
     field.attrib.clear()
     etree.strip_elements(field, A.pPr, A.t)

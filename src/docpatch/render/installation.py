@@ -46,7 +46,7 @@ def advice() -> str:
 
 
 def lacks_equations() -> bool:
-    """Linux distributions package Math apart, and without it equations are left blank."""
+    """Whether LibreOffice Math is missing. Linux packages it apart, and without it equations are left blank."""
     program = find()
     if program is None:
         return False

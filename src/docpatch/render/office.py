@@ -68,8 +68,8 @@ def convert(copies: Sequence[bytes], format_: Format, **options: bool) -> list[b
             shutil.rmtree(folder, ignore_errors=True)
 
 
-class _Warm:
-    """The application that stays. A headless one quits when its last document closes, so it holds one."""
+class _RunningOffice:
+    """A LibreOffice that runs between jobs. It keeps a document open, or it would quit when the last one closes."""
 
     def __init__(self) -> None:
         self.hosts = 0
@@ -103,7 +103,7 @@ class _Warm:
         return private, process
 
 
-_warm = _Warm()
+_warm = _RunningOffice()
 
 
 @contextmanager

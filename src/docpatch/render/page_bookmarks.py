@@ -13,7 +13,7 @@ _FIRST_ID = 1_900_000_000
 
 
 def add(paragraph: Element, index: int) -> None:
-    """Mark the text itself, as a page break may stand before or after it in the same paragraph."""
+    """Put bookmarks around each paragraph's text, inside any page break that stands before or after that text."""
     seen = [
         element
         for element in paragraph.iter(*_SEEN)

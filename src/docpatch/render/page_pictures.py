@@ -7,7 +7,7 @@ from typing import Any
 
 from docpatch.protocol.model import Model
 from docpatch.render import cache, pages, raster
-from docpatch.render.pages import Layout
+from docpatch.render.pages import Pagination
 
 PROGRESS_EVERY = 25
 
@@ -18,18 +18,18 @@ def draw(
     model: Model, targets: Sequence[str], baseline: Model | None, dpi: int
 ) -> tuple[dict[str, Path], dict[str, Any]]:
     """Each page's PNG in the cache, and facts for the answer. With `baseline`, only pages that it lacks."""
-    layout, chosen = pages.select(model, targets)
-    wanted = list(dict.fromkeys(page for run in chosen.values() for page in run) or layout.pages)
-    facts: dict[str, Any] = {"pages": len(layout.pages)}
+    pagination, chosen = pages.select(model, targets)
+    wanted = list(dict.fromkeys(page for run in chosen.values() for page in run) or pagination.pages)
+    facts: dict[str, Any] = {"pages": len(pagination.pages)}
     if baseline is not None:
-        before, after = Layout(baseline.package).looks(), layout.looks()
+        before, after = Pagination(baseline.package).page_digests(), pagination.page_digests()
         known = set(before)
         wanted = [page for page in wanted if after[page - 1] not in known]
         facts["baseline_pages"] = len(before)
     pictures = {}
     for done, page in enumerate(wanted, 1):
-        name = cache.key(layout.key, page, dpi) + ".png"
-        path = cache.find(name) or cache.store(name, raster.png(raster.picture(layout.pdf, page, dpi)))
+        name = cache.key(pagination.key, page, dpi) + ".png"
+        path = cache.find(name) or cache.store(name, raster.png(raster.picture(pagination.pdf, page, dpi)))
         pictures[f"page{page}"] = path
         if done % PROGRESS_EVERY == 0:
             log.info("Rendered %d of %d pages", done, len(wanted))

@@ -33,34 +33,34 @@ def page_numbers(model: Model, paragraphs: Sequence[Element], allowed_risks: Col
         for section, span in places.sections(package).items()
         if (start := xml.attribute(section, W.pgNumType, W.start) or "").isdecimal()
     }
-    layout = Layout(package, [*(span.first for span in wanted), *restarts])
-    numbered = [(1, 1), *((layout.pages_of(first)[0], start) for first, start in restarts.items())]
+    pagination = Pagination(package, [*(span.first for span in wanted), *restarts])
+    numbered = [(1, 1), *((pagination.pages_of(first)[0], start) for first, start in restarts.items())]
 
     def printed(page: int) -> int:
         return next(start + page - first for first, start in reversed(numbered) if first <= page)
 
-    numbers = [printed(layout.pages_of(span.first)[0]) for span in wanted]
+    numbers = [printed(pagination.pages_of(span.first)[0]) for span in wanted]
     cache.trim()
     return numbers
 
 
-def select(model: Model, targets: Sequence[str]) -> tuple["Layout", dict[str, range]]:
+def select(model: Model, targets: Sequence[str]) -> tuple["Pagination", dict[str, range]]:
     """The pages, counted from 1, that each target names or lies on."""
     package = model.package
     addresses = [target for target in targets if not _PAGES.fullmatch(target.strip())]
     spans = {address: places.span_of(package, resolve(model, address).node, address) for address in addresses}
-    layout = Layout(package, [end for span in spans.values() for end in (span.first, span.last)])
+    pagination = Pagination(package, [end for span in spans.values() for end in (span.first, span.last)])
     chosen = {}
     for target in targets:
         if named := _PAGES.fullmatch(target.strip()):
-            chosen[target] = layout.pages_between(int(named[1]), int(named[2] or named[1]))
+            chosen[target] = pagination.pages_between(int(named[1]), int(named[2] or named[1]))
         else:
-            chosen[target] = layout.pages_showing(spans[target])
-    return layout, chosen
+            chosen[target] = pagination.pages_showing(spans[target])
+    return pagination, chosen
 
 
-class Layout:
-    """The whole document as PDF, made when first needed, with the pages of the `marked` paragraphs."""
+class Pagination:
+    """The whole document as PDF, made when first needed, which tells the pages of the `marked` paragraphs."""
 
     def __init__(self, package: Package, marked: Collection[Element] = ()) -> None:
         self._package = package
@@ -88,15 +88,15 @@ class Layout:
     def pages(self) -> range:
         return range(1, raster.page_count(self.pdf) + 1)
 
-    def looks(self) -> list[str]:
+    def page_digests(self) -> list[str]:
         """A digest of each page's pixels."""
         if cached := cache.find(f"{self.key}.json"):
             return msgspec.json.decode(cached.read_bytes(), type=list[str])
-        looks = [
+        page_digests = [
             hashlib.sha256(raster.picture(self.pdf, page, 96).tobytes()).hexdigest() for page in self.pages
         ]
-        cache.store(f"{self.key}.json", msgspec.json.encode(looks))
-        return looks
+        cache.store(f"{self.key}.json", msgspec.json.encode(page_digests))
+        return page_digests
 
     def pages_between(self, first: int, last: int) -> range:
         count = len(self.pages)
@@ -129,7 +129,7 @@ class Layout:
     def _stand_in_pages(self) -> dict[Element, tuple[int, int]]:
         lost = [paragraph for paragraph in self._marked if paragraph not in self._found]
         near = places.neighbours(self._package, lost, _STAND_INS)
-        second = Layout(self._package, [other for others in near.values() for other in others])
+        second = Pagination(self._package, [other for others in near.values() for other in others])
         found = {}
         for paragraph, others in near.items():
             page = next(filter(None, map(second._found.get, others)), (1, 1))[0]
@@ -137,7 +137,7 @@ class Layout:
         return found
 
     def _endnote_pages(self, text: str, end_of_body: int) -> range:
-        """Bookmarks tell nothing in a note, so its opening words are looked for after the body."""
+        """Find an endnote's pages by searching for its opening words, since bookmarks do not work in a note."""
         after = self.pages[end_of_body:] or self.pages[-1:]
         opening = "".join(text.split())[:40]
         holding = [page for page in after if opening in "".join(raster.text(self.pdf, page).split())]
@@ -153,6 +153,6 @@ class Layout:
         return settings is not None and reader.is_on(self._package.xml(settings).find(W.evenAndOddHeaders))
 
     def _has_blank_pages(self) -> bool:
-        """LibreOffice keeps odd pages on the right in any document; Word only where it is asked to."""
+        """Whether Word would add blank pages to keep odd pages on the right. LibreOffice always would."""
         starts = {xml.attribute(section, W.type, W.val) for section in self._package.body.find(W.sectPr)}
         return self._has_facing_pages() or not starts.isdisjoint(["oddPage", "evenPage"])

@@ -6,7 +6,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.model import Model
 from docpatch.render import cache, copies, office, pages, raster, risk_gate, slide_pictures
-from docpatch.render.deck import Deck, View
+from docpatch.render.deck import Deck, SlidePage
 
 
 def to_pdf(model: Model, target: str | None, allowed_risks: Collection[str]) -> bytes:
@@ -45,7 +45,7 @@ def _of_slides(model: Model, target: str | None) -> bytes:
     if target:
         views = [choice.view for choice in slide_pictures.select(model, deck, [target]).values()]
     else:
-        views = [View(slide) for slide in deck.slides if not deck.is_hidden(slide)]
+        views = [SlidePage(slide) for slide in deck.slides if not deck.is_hidden(slide)]
     if not views:
         raise DocpatchError(
             "TARGET_NOT_FOUND", "The deck has no slide to show. Add one, or name a hidden one."

@@ -1,4 +1,4 @@
-"""The body paragraphs whose pages show a Word node, whichever story it is in."""
+"""Finds the body paragraphs whose pages show a Word node, whichever story the node is in."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -94,14 +94,14 @@ def _span(package: Package, part: str, element: Element) -> Span | None:
 def _referring(package: Package, tags: Sequence[str], id_: str | None) -> Span | None:
     main = package.main
     for story in (main, *package.related(main, "footnotes"), *package.related(main, "endnotes")):
-        for mark in package.xml(story).iter(*tags):
-            if mark.get(W.id) == id_ and (story == main or mark.tag != W.footnoteReference):
-                return _span(package, story, mark)
+        for reference in package.xml(story).iter(*tags):
+            if reference.get(W.id) == id_ and (story == main or reference.tag != W.footnoteReference):
+                return _span(package, story, reference)
     return None
 
 
 def _outermost_paragraphs(package: Package, element: Element) -> list[Element]:
-    """A text box is on the page of the paragraph that it is anchored to."""
+    """The paragraphs outside text boxes, since a text box is on the page of the paragraph that anchors it."""
     if around := [*element.iterancestors(W.p)]:
         return around[-1:]
     if inside := [p for p in element.iter(W.p) if xml.ancestor(p, W.p) is None]:

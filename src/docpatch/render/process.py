@@ -1,4 +1,4 @@
-"""One run of LibreOffice in a profile of ours, which ends when told to or when we do."""
+"""Runs LibreOffice in a profile of ours, as a process that never outlives docpatch."""
 
 import os
 import subprocess

@@ -56,10 +56,10 @@ def claimed() -> Iterator[Profile]:
     deadline = time.monotonic() + WAIT_S
     while time.monotonic() < deadline:
         for number in range(COUNT):
-            with ExitStack() as held:
-                if folder := _claim(number, held):
+            with ExitStack() as stack:
+                if folder := _claim(number, stack):
                     profile = Profile(folder)
-                    held.callback(profile.clean)
+                    stack.callback(profile.clean)
                     yield profile
                     return
         time.sleep(0.1)
@@ -69,15 +69,15 @@ def claimed() -> Iterator[Profile]:
 def remove_idle() -> None:
     """Delete each profile that is not in use."""
     for number in range(COUNT):
-        with ExitStack() as held:
-            if folder := _claim(number, held):
+        with ExitStack() as stack:
+            if folder := _claim(number, stack):
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-def _claim(number: int, held: ExitStack) -> Path | None:
+def _claim(number: int, stack: ExitStack) -> Path | None:
     folder = cache.folder("office") / str(number)
     try:
-        held.enter_context(locket.lock_file(folder.with_suffix(".lock"), timeout=0))
+        stack.enter_context(locket.lock_file(folder.with_suffix(".lock"), timeout=0))
     except locket.LockError:
         return None
     return folder

@@ -1,4 +1,4 @@
-"""No file goes to the application until each of its risks has been allowed."""
+"""Keeps a file from LibreOffice until each of its risks has been allowed."""
 
 from collections.abc import Collection
 
@@ -8,7 +8,7 @@ from docpatch.package.package import Package
 
 
 def require_allowed(package: Package, allowed_risks: Collection[str]) -> list[str]:
-    """Returns the risks that the file has."""
+    """Raise if the file has a risk that is not allowed. Returns the risks that it has."""
     scanned = risks.scan(package)
     found: list[str] = [risk for risk in risks.ACTIVE if risk in scanned]
     if blocked := [risk for risk in found if risk not in allowed_risks]:

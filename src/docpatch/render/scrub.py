@@ -68,7 +68,7 @@ def _without_addresses(css: str) -> str:
 
 
 class _Field(NamedTuple):
-    marks: list[Element]
+    field_characters: list[Element]
     code: list[Element]
     """The text before the separator, with the results of the fields nested there."""
 
@@ -85,7 +85,7 @@ def _unlink_fields(root: Element) -> None:
             for stack in (fields, open_, reading):
                 stack.append(field)
         elif kind and open_:
-            open_[-1].marks.append(element)
+            open_[-1].field_characters.append(element)
             if reading and reading[-1] is open_[-1]:
                 reading.pop()
             if kind == "end":
@@ -96,7 +96,7 @@ def _unlink_fields(root: Element) -> None:
         # Deleted code counts for some versions of LibreOffice and not for others.
         kept = [piece for piece in field.code if not local_name(str(piece.tag)).startswith("del")]
         if any(_must_go("".join("".join(p.itertext()) for p in pieces)) for pieces in (field.code, kept)):
-            for element in [*field.marks, *field.code]:
+            for element in [*field.field_characters, *field.code]:
                 element.tag = "unlinked-field"
     etree.strip_elements(root, "unlinked-field", with_tail=False)
 

@@ -15,7 +15,7 @@ from docpatch.protocol import addresses
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.render import cache, office, paths, raster
-from docpatch.render.deck import BACKGROUND, Deck, Slide, View
+from docpatch.render.deck import BACKGROUND, Deck, Slide, SlidePage
 from docpatch.slides.objects import geometry, shapes
 
 BATCH = 25
@@ -24,8 +24,10 @@ BATCH = 25
 log = logging.getLogger("docpatch")
 
 
-class Choice(NamedTuple):
-    view: View
+class Selected(NamedTuple):
+    """What a target asks to be drawn: a page, and the shape to crop it to."""
+
+    view: SlidePage
     shape: Element | None = None
 
 
@@ -43,12 +45,12 @@ def draw(
         remaining = {slide.id for slide in deck.slides}
         facts["removed"] = [f"s{slide.number}" for slide in before.slides if slide.id not in remaining]
     views = [choice.view for choice in chosen.values()]
-    drawn = _pictures(deck, [*views, *(View(v.slide, BACKGROUND) for v in views if v.only)], dpi)
+    drawn = _pictures(deck, [*views, *(SlidePage(v.slide, BACKGROUND) for v in views if v.only)], dpi)
     pictures = {}
     for at, (view, shape) in chosen.items():
         pictures[at] = drawn[view]
         if shape is not None:
-            empty = drawn[View(view.slide, BACKGROUND)]
+            empty = drawn[SlidePage(view.slide, BACKGROUND)]
             pictures[at], origin = _cropped(deck, at, view.slide, shape, drawn[view], empty, dpi)
             facts.setdefault("origins", {})[at] = origin
     slides = dict.fromkeys(view.slide for view in views)
@@ -56,10 +58,10 @@ def draw(
     return pictures, {name: fact for name, fact in facts.items() if fact}
 
 
-def select(model: Model, deck: Deck, targets: Sequence[str]) -> dict[str, Choice]:
+def select(model: Model, deck: Deck, targets: Sequence[str]) -> dict[str, Selected]:
     """What the targets show, by address. Text, cells and chart parts are shown by their shape."""
     if not targets:
-        return {f"s{slide.number}": Choice(View(slide)) for slide in deck.slides}
+        return {f"s{slide.number}": Selected(SlidePage(slide)) for slide in deck.slides}
     by_part = {slide.part: slide for slide in deck.slides}
     chosen = {}
     for target in targets:
@@ -69,18 +71,18 @@ def select(model: Model, deck: Deck, targets: Sequence[str]) -> dict[str, Choice
                 (e for e in (node.element, *node.element.iterancestors()) if e.tag in shapes.TAGS), None
             )
             if shape is None:
-                chosen[f"s{slide.number}"] = Choice(View(slide))
+                chosen[f"s{slide.number}"] = Selected(SlidePage(slide))
             else:
                 id_ = next((properties.get("id") for properties in shape.iter("{*}cNvPr")), "")
                 at = f"s{slide.number}/sh{id_}"
                 if at in chosen and chosen[at].shape is not shape:  # Some producers repeat an id.
                     at = model.address(Node("shape", slide.part, shape))
-                chosen[at] = Choice(View(slide, paths.of([shape])[0]), shape)
+                chosen[at] = Selected(SlidePage(slide, paths.of([shape])[0]), shape)
     return chosen
 
 
-def convert(deck: Deck, groups: Sequence[Sequence[View]]) -> list[bytes]:
-    """For each group, a PDF with a page for each of its views."""
+def convert(deck: Deck, groups: Sequence[Sequence[SlidePage]]) -> list[bytes]:
+    """Make a PDF for each group, with a page for each of its members."""
     pdfs = office.convert([deck.copy(group) for group in groups], "slides")
     for group, pdf in zip(groups, pdfs, strict=True):
         if raster.page_count(pdf) != len(group):
@@ -102,22 +104,22 @@ def _on_slides(model: Model, target: str, by_part: dict[str, Slide]) -> Sequence
 
 
 def _changed(before: Deck, after: Deck) -> set[Slide]:
-    """New, edited and moved slides, but not those that only have another number."""
-    old, new = [[(slide.id, deck.run_format(slide)) for slide in deck.slides] for deck in (before, after)]
+    """The slides that are new, edited or moved, but not those that only have another number."""
+    old, new = [[(slide.id, deck.slide_digest(slide)) for slide in deck.slides] for deck in (before, after)]
     same = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
     return set(after.slides) - {
         slide for _, start, size in same for slide in after.slides[start : start + size]
     }
 
 
-def _pictures(deck: Deck, views: Sequence[View], dpi: int) -> dict[View, Path]:
+def _pictures(deck: Deck, views: Sequence[SlidePage], dpi: int) -> dict[SlidePage, Path]:
     width, height = (max(1, round(_pixels(side, dpi))) for side in geometry.slide_size(deck.package))
     raster.require_drawable(width, height, dpi)
-    looks = {
-        slide: (deck.run_format(slide), deck.printed_number(slide))
+    digests = {
+        slide: (deck.slide_digest(slide), deck.printed_number(slide))
         for slide in {view.slide for view in views}
     }
-    names = {view: cache.key("slide", looks[view.slide], view.only, dpi) + ".png" for view in views}
+    names = {view: cache.key("slide", digests[view.slide], view.only, dpi) + ".png" for view in views}
     found = {name: path for name in names.values() if (path := cache.find(name))}
     missing = list({name: view for view, name in names.items() if name not in found}.values())
     is_long = len(missing) > BATCH

@@ -1,4 +1,4 @@
-"""Audit records as stored: the caller's record, and what a repeated request needs."""
+"""Reads and writes audit records: what the caller recorded, and the receipt that answers a repeated request."""
 
 import hashlib
 from pathlib import Path
@@ -10,7 +10,7 @@ from docpatch.errors import DocpatchError
 from docpatch.store.state import FORMAT
 
 
-class Record(msgspec.Struct):
+class AuditRecord(msgspec.Struct):
     """The fields that the store reads back. The record of a failure has no receipt."""
 
     format: int
@@ -22,24 +22,24 @@ class Record(msgspec.Struct):
 
 
 def encode_record(audit: dict[str, Any], **own: Any) -> bytes:
-    """Indented, since people read these."""
+    """The record as JSON, indented because people read it."""
     return msgspec.json.format(msgspec.json.encode({**audit, "format": FORMAT, **own}), indent=1) + b"\n"
 
 
-def read_record(path: Path) -> Record | None:
+def read_record(path: Path) -> AuditRecord | None:
     """The record in a file, or None when there is none."""
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Record)
+        return msgspec.json.decode(path.read_bytes(), type=AuditRecord)
     except (OSError, msgspec.DecodeError, UnicodeDecodeError):
         return None
 
 
 def record_name(prefix: str, request_id: str) -> str:
-    """A request id is any text, so only its digest goes into a file name."""
+    """The file name of a request's record. It holds a digest of the id, since an id may be any text."""
     return f"{prefix}-{hashlib.sha256(request_id.encode(errors='surrogatepass')).hexdigest()[:16]}.json"
 
 
-def earlier_request(path: Path, request_id: str, fingerprint: str) -> Record | None:
+def earlier_request(path: Path, request_id: str, fingerprint: str) -> AuditRecord | None:
     """The record at `path` if this very request was published under it."""
     record = read_record(path)
     if not record or record.receipt is None or record.request_id != request_id:

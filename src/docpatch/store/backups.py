@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from docpatch.errors import DocpatchError, nearest
-from docpatch.store.digests import look
+from docpatch.store.digests import digest_file
 from docpatch.store.failures import reading
 from docpatch.store.files import copy_new
 from docpatch.store.journal import Journal, open_journal
@@ -12,7 +12,7 @@ from docpatch.store.layout import Name
 from docpatch.store.recovery import current_state
 from docpatch.store.retention import MAX_BACKUPS, newest_with, present_backups
 from docpatch.store.review import drop
-from docpatch.store.state import Backup, Step
+from docpatch.store.state import Backup, FileChange
 from docpatch.store.versions import Versions
 
 
@@ -36,7 +36,7 @@ def make_backup(versions: Versions) -> dict[str, Any]:
     versions.find()
     with open_journal(versions) as journal:
         working = versions.find()
-        seen = journal.see(working.name)
+        seen = journal.observe(working.name)
         backup = newest_with(journal.state, seen.sha256)
         if not (backup and backup.reason == "requested" and _intact(versions, backup)):
             backup = journal.back_up(working.name, "requested")
@@ -83,10 +83,10 @@ def restore_last(versions: Versions) -> dict[str, Any]:
 
 
 def _before_overwriting(journal: Journal, working: Name) -> Backup:
-    """Patches sent with --out over this very file are undone through the backups that they made."""
+    """Find the backup that undoes a patch which was sent with --out over this very file."""
     earlier = [backup for backup in journal.state.backups if backup.reason == "overwritten"]
     if working != "original":
-        digests, sha256 = [backup.sha256 for backup in earlier], journal.see(working).sha256
+        digests, sha256 = [backup.sha256 for backup in earlier], journal.observe(working).sha256
         earlier = earlier[: digests.index(sha256)] if sha256 in digests else []
     if not earlier:
         raise _nothing_to_undo()
@@ -94,7 +94,7 @@ def _before_overwriting(journal: Journal, working: Name) -> Backup:
 
 
 def _is_next_after_accepted(journal: Journal) -> bool:
-    """False for a restored candidate that began before what is now accepted."""
+    """Whether the candidate builds on the accepted version. A restored one may be older."""
     state = journal.state
     return state.patches_in("candidate")[-1].before_patch == state.accepted_patch
 
@@ -103,7 +103,7 @@ def _bring_back(journal: Journal, backup: Backup, patch: int) -> dict[str, Any]:
     layout, state = journal.layout, journal.state
     source = layout.backup_folder / backup.name
     copy_new(source, layout.temporary, journal.like)
-    if look(layout.temporary).sha256 != backup.sha256:
+    if digest_file(layout.temporary).sha256 != backup.sha256:
         message = (
             f"{source} is no longer what was backed up. Open it to see what it holds, or choose another."
         )
@@ -119,11 +119,11 @@ def _bring_back(journal: Journal, backup: Backup, patch: int) -> dict[str, Any]:
         journal.note_original()
     if not state.baseline:
         journal.note_baseline()
-    old = journal.see("candidate").sha256
+    old = journal.observe("candidate").sha256
     if old:
         answer["backup"] = journal.back_up("candidate", "replaced").name
     state.candidate_patch = patch
-    journal.commit(Step("temporary", "candidate", old, backup.sha256))
+    journal.commit(FileChange("temporary", "candidate", old, backup.sha256))
     return answer
 
 
@@ -133,7 +133,7 @@ def _require_document(versions: Versions) -> None:
 
 
 def _intact(versions: Versions, backup: Backup) -> bool:
-    return look(versions.backup_folder / backup.name).sha256 == backup.sha256
+    return digest_file(versions.backup_folder / backup.name).sha256 == backup.sha256
 
 
 def _nothing_to_undo() -> DocpatchError:

@@ -1,4 +1,4 @@
-"""Notices that a person changed a file that our work builds on, and says what each side has."""
+"""Detects that a person changed the original or the accepted file meanwhile, and reports both sides' changes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,23 +7,23 @@ from typing import Any
 
 from docpatch.errors import DocpatchError
 from docpatch.store.audit import read_record
-from docpatch.store.digests import Seen, look
+from docpatch.store.digests import FileDigest, digest_file
 from docpatch.store.files import is_file
-from docpatch.store.layout import Layout, Name
+from docpatch.store.layout import DocumentPaths, Name
 from docpatch.store.retention import newest_with
-from docpatch.store.state import Patch, State
+from docpatch.store.state import PublishedPatch, State
 
 Describe = Callable[[Path, Path], list[Any]]
 
 MAX_LISTED_CHANGES = 20
 
 
-def check_original(layout: Layout, state: State, describe: Describe | None) -> Seen | None:
+def check_original(layout: DocumentPaths, state: State, describe: Describe | None) -> FileDigest | None:
     """Raise ORIGINAL_CHANGED, or return the original as checked."""
     ours = layout.first("candidate", "accepted")
     if not ours or not state.original:
         return None
-    now = look(layout.original, state.original)
+    now = digest_file(layout.original, state.original)
     if _harmless(layout, state, now, state.original, "accepted", "candidate"):
         return now
     raise DocpatchError(
@@ -36,11 +36,11 @@ def check_original(layout: Layout, state: State, describe: Describe | None) -> S
     )
 
 
-def check_baseline(layout: Layout, state: State, describe: Describe | None) -> Seen | None:
+def check_baseline(layout: DocumentPaths, state: State, describe: Describe | None) -> FileDigest | None:
     """Raise BASELINE_CHANGED, or return the accepted file as checked."""
     if not state.baseline:
         return None
-    now = look(layout.accepted, state.baseline)
+    now = digest_file(layout.accepted, state.baseline)
     if _harmless(layout, state, now, state.baseline, "candidate"):
         return now
     raise DocpatchError(
@@ -53,17 +53,17 @@ def check_baseline(layout: Layout, state: State, describe: Describe | None) -> S
     )
 
 
-def _harmless(layout: Layout, state: State, now: Seen, known: Seen, *later: Name) -> bool:
-    """Whether a file is unchanged, gone, or a copy of what a later version is or grew from."""
+def _harmless(layout: DocumentPaths, state: State, now: FileDigest, known: FileDigest, *later: Name) -> bool:
+    """Whether a changed file loses nothing: it is gone, or equals a later version or that version's base."""
     return (
         now.sha256 in (known.sha256, "")
         or any(patch.result == now.sha256 for name in later for patch in state.patches_in(name))
-        or any(look(layout.paths[name]).sha256 == now.sha256 for name in later)
+        or any(digest_file(layout.paths[name]).sha256 == now.sha256 for name in later)
     )
 
 
 def _their_side(
-    layout: Layout, state: State, version: Name, known: Seen, describe: Describe | None
+    layout: DocumentPaths, state: State, version: Name, known: FileDigest, describe: Describe | None
 ) -> dict[str, Any]:
     side: dict[str, Any] = {"their_file": str(layout.paths[version])}
     backup = newest_with(state, known.sha256)
@@ -75,7 +75,7 @@ def _their_side(
     return side
 
 
-def _our_side(layout: Layout, path: Path, patches: list[Patch]) -> dict[str, Any]:
+def _our_side(layout: DocumentPaths, path: Path, patches: list[PublishedPatch]) -> dict[str, Any]:
     changes = []
     for patch in patches:
         record = read_record(layout.audit_folder / patch.audit)

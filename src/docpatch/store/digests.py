@@ -1,4 +1,4 @@
-"""Tells whether a file is still what it was, without reading a large one again and again."""
+"""Tells whether a file has changed, without hashing a large one again and again."""
 
 import hashlib
 import os
@@ -15,8 +15,8 @@ SETTLED_AFTER_NS = 100_000_000
 COARSE_TICK_NS = 10_000_000
 
 
-class Seen(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A file's digest, empty when there was no file, and the stamp that it had before it was read."""
+class FileDigest(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A file's SHA-256, empty if there was no file, and its `stamp` from just before it was read."""
 
     sha256: str
     stamp: str = ""
@@ -26,11 +26,11 @@ class Seen(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.sha256[:16]
 
 
-ABSENT = Seen("")
+ABSENT = FileDigest("")
 
 
 def stamp(path: Path) -> str:
-    """Something that any later write is certain to change, or nothing when there is no such thing.
+    """A signature that any later write is certain to change; empty where the file system offers none.
 
     Programs put size and modification time back, but cannot set the status change time. That time
     is of no use on Windows (it is the creation time), on FAT and its kin (coarse, and settable), or
@@ -50,19 +50,19 @@ def stamp(path: Path) -> str:
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
-def look(path: Path, known: Seen | None = None) -> Seen:
-    """The file as it is now. It is read unless the stamp proves it to be `known`."""
+def digest_file(path: Path, known: FileDigest | None = None) -> FileDigest:
+    """The file's present digest. Hashing is skipped if its stamp is still that of `known`."""
     if not is_file(path):
         return ABSENT
     now = stamp(path)
     if now and known and known.stamp == now:
         return known
     with reading(path), path.open("rb") as file:
-        return Seen(hashlib.file_digest(file, "sha256").hexdigest(), now)
+        return FileDigest(hashlib.file_digest(file, "sha256").hexdigest(), now)
 
 
-def glance(path: Path) -> str:
-    """Size and modification time: a difference proves a change, but equality proves nothing."""
+def size_and_mtime(path: Path) -> str:
+    """A cheap signature. A different one proves that the file changed, but an equal one proves nothing."""
     try:
         status = path.stat()
     except OSError:

@@ -24,7 +24,7 @@ _ADVICE = {
 
 
 def held_open(error: OSError) -> bool:
-    """Whether another program's handle may be the cause: Windows says 32, 33 or, for a rename, 5."""
+    """Whether the error may mean that another program has the file open: Windows errors 32, 33 and 5."""
     code = getattr(error, "winerror", None)
     return code in (32, 33) or (code == 5 and error.filename2 is not None) or error.errno == errno.EBUSY
 
@@ -41,7 +41,7 @@ def owner_file(path: Path) -> Path | None:
 
 
 def require_replaceable(path: Path) -> None:
-    """Refuse what the system would not, or would with the wrong reason."""
+    """Refuse a file that should not be replaced, where the system would allow it or give a misleading error."""
     if sys.platform == "win32":
         # Windows neither replaces nor deletes a read-only file, and says the same as of an open one.
         if path.is_file() and not path.stat().st_mode & stat.S_IWUSR:

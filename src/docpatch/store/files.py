@@ -1,4 +1,4 @@
-"""Whole-file writes: a file is always the whole old one or the whole new one."""
+"""Atomic writes: a file is always the whole old one or the whole new one."""
 
 import errno
 import hashlib
@@ -28,12 +28,12 @@ def write_output(path: Path, data: bytes, *, overwrite: bool, like: Path | None 
     path = resolve(path)
     models = [like, path] if like else [path]
     check_output(path, overwrite=overwrite)
-    put(path, data, models, overwrite=overwrite)
+    write_atomically(path, data, models, overwrite=overwrite)
     sync_folder(path.parent)
 
 
-def put(path: Path, data: bytes, like: list[Path], *, overwrite: bool) -> None:
-    """The step itself, for a caller that writes many files and syncs their folder once."""
+def write_atomically(path: Path, data: bytes, like: list[Path], *, overwrite: bool) -> None:
+    """Like `write_output` without syncing the folder, for a caller that writes many files and syncs once."""
     with writing(path), staging(path, like) as temporary:
         write_new(temporary, data, like)
         check_output(path, overwrite=overwrite)
@@ -87,7 +87,7 @@ def hidden_sibling(path: Path, ending: str) -> Path:
 
 @contextmanager
 def staging(path: Path, like: Iterable[Path]) -> Iterator[Path]:
-    """The sole right to write `path`, and a free name beside it. Leaves nothing behind."""
+    """Lock `path` for writing and give a temporary name beside it. Both are removed afterwards."""
     lock = hidden_sibling(path, "lock")
     sweep_once(path.parent)
     with locked(lock, like, remove=True):
@@ -106,7 +106,7 @@ def clear_abandoned(lock: Path) -> None:
 
 @lru_cache(maxsize=64)
 def sweep_once(folder: Path) -> None:
-    """Clear what killed commands left in a folder. Once a process, or filling one would be quadratic."""
+    """Remove what killed commands left in a folder. It runs once a process, so that many writes stay linear."""
     with suppress(OSError):
         for lock in folder.glob(".docpatch-*.lock"):
             clear_abandoned(lock)

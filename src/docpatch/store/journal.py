@@ -1,4 +1,4 @@
-"""Changes one of a document's files under its lock, all or nothing. See `recovery` for the other half."""
+"""Changes one of a document's files under its lock, all or nothing. `recovery` finishes an interrupted change."""
 
 import os
 import sys
@@ -10,19 +10,19 @@ from pathlib import Path
 import msgspec
 
 from docpatch.errors import DocpatchError
-from docpatch.store.digests import Seen, glance, look
+from docpatch.store.digests import FileDigest, digest_file, size_and_mtime
 from docpatch.store.failures import require_replaceable, writing
 from docpatch.store.files import copy_new, replace, sweep_once, sync_file, sync_folder, write_new
-from docpatch.store.layout import Layout, Name
+from docpatch.store.layout import DocumentPaths, Name
 from docpatch.store.lock import locked
 from docpatch.store.permissions import create_folder
 from docpatch.store.recovery import current_state, recover
 from docpatch.store.retention import newest_with, number_of, present_backups, prune
-from docpatch.store.state import Backup, Pending, Reason, Step
+from docpatch.store.state import Backup, FileChange, PendingCommit, Reason
 
 
 @contextmanager
-def open_journal(layout: Layout, *, wait: bool = True) -> Iterator["Journal"]:
+def open_journal(layout: DocumentPaths, *, wait: bool = True) -> Iterator["Journal"]:
     """Lock a document, finish what a killed command left, and clean up afterwards."""
     like = list(layout.paths.values())
     with writing(layout.candidate):
@@ -41,53 +41,53 @@ def open_journal(layout: Layout, *, wait: bool = True) -> Iterator["Journal"]:
 class Journal:
     """Collects a change: edit `state`, ask for backups, then `commit`."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: DocumentPaths) -> None:
         self.layout = layout
         self.like = list(layout.paths.values())
         self.state = current_state(layout)
         self.state.backups = present_backups(layout, self.state)
-        self._expected: dict[Name, Seen] = {}
+        self._expected: dict[Name, FileDigest] = {}
 
-    def see(self, version: Name, known: Seen | None = None) -> Seen:
-        """A version as it is now. The commit is refused if it changes after this."""
+    def observe(self, version: Name, known: FileDigest | None = None) -> FileDigest:
+        """Read a version's digest. The commit is refused if the file changes after this."""
         if version not in self._expected:
-            self._expected[version] = look(self.layout.paths[version], known)
+            self._expected[version] = digest_file(self.layout.paths[version], known)
         return self._expected[version]
 
-    def expect(self, version: Name, seen: Seen) -> None:
-        """Like `see`, for a version that the caller has read."""
+    def expect(self, version: Name, seen: FileDigest) -> None:
+        """Like `observe`, with a digest that the caller has already read."""
         self._expected[version] = seen
 
     def note_original(self) -> None:
-        """Take the original as it is now for the one that our work knows."""
+        """Record the original's present digest, by which later changes to it are detected."""
         self.state.original = self._first_seen("original", self.state.original)
 
     def note_baseline(self) -> None:
-        """Take the accepted file as it is now for the one that the candidate would replace."""
+        """Record the accepted file's present digest, by which later changes to it are detected."""
         self.state.baseline = self._first_seen("accepted", self.state.baseline)
 
-    def _first_seen(self, version: Name, known: Seen | None) -> Seen:
-        """Keeps a copy, without which nobody could say later what a person changed."""
-        seen = self.see(version, known)
+    def _first_seen(self, version: Name, known: FileDigest | None) -> FileDigest:
+        """Read a version's digest and back the file up, so that a person's later changes can be listed."""
+        seen = self.observe(version, known)
         if not seen.sha256:
             return known or seen  # It may only have been moved away for a while.
-        held = newest_with(self.state, seen.sha256)
-        if held and version == "original":
-            held.permanent = True
-        elif not held:
+        backup = newest_with(self.state, seen.sha256)
+        if backup and version == "original":
+            backup.permanent = True
+        elif not backup:
             self.back_up(version, "first seen")
         return seen
 
     def back_up(self, version: Name, reason: Reason) -> Backup:
-        """Have the commit keep a version as it is now."""
-        state, sha256 = self.state, self.see(version).sha256
+        """Have the commit make a backup of a version as it is now."""
+        state, sha256 = self.state, self.observe(version).sha256
         # Bytes that no patch of ours gave are a person's; one permanent copy of them is enough.
         ours = any(patch.result == sha256 for patch in state.patches)
         permanent = version == "original" or not (ours or self._holds_for_good(sha256))
         number = max(map(number_of, state.backups), default=0) + 1
         name = f"{number:04}-{version}{self.layout.original.suffix}"
         backup = Backup(name, version, sha256, reason, int(time.time()), permanent, state.last_patch(version))
-        backup.glance = glance(self.layout.paths[version])
+        backup.glance = size_and_mtime(self.layout.paths[version])
         state.backups.append(backup)
         state.pending.backups.append(backup)
         return backup
@@ -97,11 +97,11 @@ class Journal:
             backup.permanent
             and backup.sha256 == sha256
             and backup.reason != "first seen"  # Those are not synced.
-            and look(self.layout.backup_folder / backup.name).sha256 == sha256
+            and digest_file(self.layout.backup_folder / backup.name).sha256 == sha256
             for backup in self.state.backups
         )
 
-    def commit(self, step: Step | None, prepare: Callable[[], None] | None = None) -> None:
+    def commit(self, step: FileChange | None, prepare: Callable[[], None] | None = None) -> None:
         """Make the change. `prepare` writes the audit record, which must be there before the file is."""
         layout, state = self.layout, self.state
         state.pending.step = step
@@ -121,11 +121,11 @@ class Journal:
             if step:
                 replace(layout.journal_file, layout.state_file)
             prune(layout, state)
-        state.pending = Pending()
+        state.pending = PendingCommit()
         if step:
-            self._expected[step.target] = Seen(step.new)
+            self._expected[step.target] = FileDigest(step.new)
 
-    def _keep_and_step(self, step: Step | None) -> None:
+    def _keep_and_step(self, step: FileChange | None) -> None:
         layout = self.layout
         leaving = None
         for backup in self.state.pending.backups:
@@ -133,7 +133,7 @@ class Journal:
                 leaving = backup
             else:
                 self._copy(backup)
-        glances = {version: glance(layout.paths[version]) for version in self._expected}
+        signatures = {version: size_and_mtime(layout.paths[version]) for version in self._expected}
         for version in self._expected:
             self._confirm(version)
         if leaving and not self._link(leaving):
@@ -142,8 +142,8 @@ class Journal:
         if any(backup.reason != "first seen" for backup in self.state.pending.backups):
             sync_folder(layout.backup_folder)
         # Hashing and syncing took time, in which somebody may have saved.
-        for version, before in glances.items():
-            if glance(layout.paths[version]) != before:
+        for version, before in signatures.items():
+            if size_and_mtime(layout.paths[version]) != before:
                 raise changed_meanwhile(layout.paths[version])
         if step is None:
             replace(layout.journal_file, layout.state_file)
@@ -157,7 +157,7 @@ class Journal:
 
     def _confirm(self, version: Name) -> None:
         path, seen = self.layout.paths[version], self._expected[version]
-        if look(path, seen).sha256 != seen.sha256:
+        if digest_file(path, seen).sha256 != seen.sha256:
             raise changed_meanwhile(path)
 
     def _copy(self, backup: Backup) -> None:
@@ -167,7 +167,7 @@ class Journal:
             sync_file(path)
 
     def _link(self, backup: Backup) -> bool:
-        """A file about to lose its only name needs no copy: once it has, nothing can edit it in place."""
+        """Back up a file as a hard link, which is safe since its only other name is about to go."""
         source = self.layout.paths[backup.version]
         try:
             # On Windows the step fails if Office has the file open, and the link could then not be removed.
@@ -180,6 +180,6 @@ class Journal:
 
 
 def changed_meanwhile(path: Path) -> DocpatchError:
-    """The refusal to go on from a file that somebody saved while we worked."""
+    """The error for a file that somebody saved while the command was running."""
     message = f"{path.name} changed while this command ran, so nothing was written. Read it again."
     return DocpatchError("REVISION_CONFLICT", message, file=str(path))

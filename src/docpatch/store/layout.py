@@ -11,8 +11,8 @@ from docpatch.store.files import hidden_sibling, is_file, resolve
 Name = Literal["original", "accepted", "candidate"]
 
 STORE_FOLDER = ".docpatch"
-_ACCEPTED_MARK = ".agent"
-_CANDIDATE_MARK = ".agent.candidate"
+_ACCEPTED_INFIX = ".agent"
+_CANDIDATE_INFIX = ".agent.candidate"
 
 
 class Version(NamedTuple):
@@ -24,14 +24,14 @@ class Version(NamedTuple):
 
 def original_of(path: Path) -> Path:
     """The original that `path` is a version of; for an original, itself."""
-    for mark in (_CANDIDATE_MARK, _ACCEPTED_MARK):
-        if path.stem.endswith(mark) and path.stem != mark:
-            return path.parent / (path.stem.removesuffix(mark) + path.suffix)
+    for infix in (_CANDIDATE_INFIX, _ACCEPTED_INFIX):
+        if path.stem.endswith(infix) and path.stem != infix:
+            return path.parent / (path.stem.removesuffix(infix) + path.suffix)
     return path
 
 
 def refuse_kept_name(out: Path) -> None:
-    """An output must not pass for a version or a record, in any case: Windows and macOS tell none apart."""
+    """Refuse an output that is named like a version or a record. Case is ignored, as on Windows and macOS."""
     folded = Path(str(resolve(out)).casefold())
     if original_of(folded) != folded or STORE_FOLDER in folded.parts:
         message = f"{out.name} is a name that docpatch keeps for review. Give --out another name."
@@ -46,14 +46,14 @@ def _follow(path: Path) -> Path:
     return resolve(path.parent) / path.name
 
 
-class Layout:
-    """The paths of the document that any of its three paths names. Touches nothing."""
+class DocumentPaths:
+    """The paths of a document's versions and records, worked out from any of its three paths. It writes nothing."""
 
     def __init__(self, path: Path) -> None:
         self.original = _follow(original_of(_follow(path)))
         beside, stem, suffix = self.original.parent, self.original.stem, self.original.suffix
-        self.accepted = beside / f"{stem}{_ACCEPTED_MARK}{suffix}"
-        self.candidate = beside / f"{stem}{_CANDIDATE_MARK}{suffix}"
+        self.accepted = beside / f"{stem}{_ACCEPTED_INFIX}{suffix}"
+        self.candidate = beside / f"{stem}{_CANDIDATE_INFIX}{suffix}"
         self.paths: dict[Name, Path] = {
             "original": self.original,
             "accepted": self.accepted,
@@ -70,7 +70,7 @@ class Layout:
 
     @property
     def document_id(self) -> str:
-        """Names this document, whichever version or revision, and no copy of it."""
+        """An id that is the same for every version and revision of this document, and differs for a copy."""
         return hashlib.sha256(os.fsencode(os.path.normcase(self.original))).hexdigest()[:12]
 
     def first(self, *names: Name) -> Version | None:

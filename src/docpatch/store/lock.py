@@ -20,21 +20,21 @@ def locked(path: Path, like: Iterable[Path], *, wait: bool = True, remove: bool 
         # Another process that sweeps the folder may remove the new file before it is held.
         with suppress(FileExistsError, FileNotFoundError):
             create_file(path, like)
-        with ExitStack() as held:
+        with ExitStack() as stack:
             if remove and os.name == "nt":
                 # Windows deletes only a file that nobody has open, so last and at no risk.
-                held.callback(_remove, path)
+                stack.callback(_remove, path)
             try:
                 pinned = os.open(path, os.O_RDONLY | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o600)
-                held.callback(os.close, pinned)
-                held.enter_context(locket.lock_file(path, timeout=WAIT_S if wait else 0, retry_period=0.01))
+                stack.callback(os.close, pinned)
+                stack.enter_context(locket.lock_file(path, timeout=WAIT_S if wait else 0, retry_period=0.01))
             except locket.LockError:
                 message = "Another docpatch command is still writing this file. Try again when it has ended."
                 raise DocpatchError("DOCUMENT_BUSY", message) from None
             # A lock on a file that was removed while we waited excludes nobody.
             if _still_named(pinned, path):
                 if remove and os.name != "nt":
-                    held.callback(_remove, path)
+                    stack.callback(_remove, path)
                 yield
                 return
 

@@ -20,20 +20,20 @@ from docpatch.store.files import (
     write_new,
 )
 from docpatch.store.journal import Journal, open_journal
-from docpatch.store.layout import Layout, refuse_kept_name
+from docpatch.store.layout import DocumentPaths, refuse_kept_name
 from docpatch.store.permissions import create_folder
 from docpatch.store.retention import number_of
-from docpatch.store.state import Step
+from docpatch.store.state import FileChange
 
 _DECK_SUFFIXES = [suffix for suffix in kinds.MAIN_TYPES if kinds.format_of(suffix) == "slides"]
 
 
 class Output:
-    """The file `path`, made from the document `source`. `permission` names what sets `overwrite`."""
+    """The file `path`, made from the document `source`. `permission` is the option that allows overwriting."""
 
-    def __init__(self, path: Path, source: Layout, *, overwrite: bool, permission: str) -> None:
+    def __init__(self, path: Path, source: DocumentPaths, *, overwrite: bool, permission: str) -> None:
         refuse_kept_name(path)
-        self.layout = Layout(path)
+        self.layout = DocumentPaths(path)
         self.path = self.layout.original
         self.like = [*source.paths.values(), self.path]
         self.journal: Journal | None = None
@@ -69,7 +69,7 @@ class Output:
             check_output(self.layout.sidecar, overwrite=self._overwrite, permission=self._permission)
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """Lock the path. Only a file that will need a backup gets a folder in .docpatch."""
         with writing(self.path), staging(self.path, self.like) as self._staged, ExitStack() as stack:
             if self._overwrite and is_file(self.path):
@@ -119,5 +119,5 @@ class Output:
                     replace(layout.sidecar, earlier)
                 self.write_sidecar(record)
 
-        journal.commit(Step("temporary", "original", backup.sha256, sha256), prepare)
+        journal.commit(FileChange("temporary", "original", backup.sha256, sha256), prepare)
         return layout.backup_folder / backup.name

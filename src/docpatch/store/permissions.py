@@ -42,7 +42,7 @@ def _mode(models: dict[Path, os.stat_result]) -> int:
 
 
 def _match_group(path: Path, models: dict[Path, os.stat_result]) -> None:
-    """The group's rights are the same rights only for the same group and access list."""
+    """Keep the group's permissions only if the new file has the same group and access list as its models."""
     if sys.platform == "win32" or not models:
         return
     status = path.stat()

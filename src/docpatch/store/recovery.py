@@ -8,20 +8,20 @@ between a crash and the next command, so what happened is judged from the files.
 import os
 
 from docpatch.store.audit import read_record
-from docpatch.store.digests import look
+from docpatch.store.digests import digest_file
 from docpatch.store.files import is_file, replace
-from docpatch.store.layout import Layout
-from docpatch.store.state import Pending, State, Step, read_state
+from docpatch.store.layout import DocumentPaths
+from docpatch.store.state import FileChange, PendingCommit, State, read_state
 
 
-def current_state(layout: Layout) -> State:
+def current_state(layout: DocumentPaths) -> State:
     """The state as recovery would leave it. Writes nothing and needs no lock."""
     following = read_state(layout.journal_file)
     if following and _took_effect(layout, following.pending.step):
         state = following
     else:
         state = read_state(layout.state_file) or State()
-    state.pending = Pending()
+    state.pending = PendingCommit()
     if not is_file(layout.accepted):
         state.accepted_patch = 0
     if not is_file(layout.candidate):
@@ -31,7 +31,7 @@ def current_state(layout: Layout) -> State:
     return state
 
 
-def recover(layout: Layout) -> None:
+def recover(layout: DocumentPaths) -> None:
     """Leave no journal and no temporary file. The caller holds the lock."""
     if os.path.lexists(layout.journal_file):
         following = read_state(layout.journal_file)
@@ -45,10 +45,10 @@ def recover(layout: Layout) -> None:
         layout.temporary.unlink()
 
 
-def _took_effect(layout: Layout, step: Step | None) -> bool:
+def _took_effect(layout: DocumentPaths, step: FileChange | None) -> bool:
     if step is None:
         return False
-    now = look(layout.paths[step.target]).sha256
+    now = digest_file(layout.paths[step.target]).sha256
     if now == step.new != step.old:
         return True
     if step.source is None:
@@ -57,11 +57,11 @@ def _took_effect(layout: Layout, step: Step | None) -> bool:
     return not is_file(source) and (now != step.old or step.old == step.new)
 
 
-def _roll_back(layout: Layout, pending: Pending) -> None:
+def _roll_back(layout: DocumentPaths, pending: PendingCommit) -> None:
     for backup in pending.backups:
         path = layout.backup_folder / backup.name
         # A whole backup of what is no longer in its place may be the last copy.
-        if not look(path).sha256 == backup.sha256 != look(layout.paths[backup.version]).sha256:
+        if not digest_file(path).sha256 == backup.sha256 != digest_file(layout.paths[backup.version]).sha256:
             path.unlink(missing_ok=True)
     if pending.audit:
         (layout.audit_folder / pending.audit).unlink(missing_ok=True)

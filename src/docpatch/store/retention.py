@@ -1,11 +1,11 @@
-"""Which backups there are, and which may go."""
+"""Lists the backups, and deletes old ones."""
 
 import re
 from contextlib import suppress
 
 from docpatch.errors import DocpatchError
-from docpatch.store.digests import glance, look
-from docpatch.store.layout import Layout
+from docpatch.store.digests import digest_file, size_and_mtime
+from docpatch.store.layout import DocumentPaths
 from docpatch.store.state import Backup, State
 
 MAX_BACKUPS = 20
@@ -15,8 +15,8 @@ def number_of(backup: Backup) -> int:
     return int(backup.name.partition("-")[0])
 
 
-def present_backups(layout: Layout, state: State) -> list[Backup]:
-    """The backups in the folder, oldest first. One that the state has lost may be all that is left."""
+def present_backups(layout: DocumentPaths, state: State) -> list[Backup]:
+    """The backups in the folder, oldest first, including those that the state file does not list."""
     known = {backup.name: backup for backup in state.backups}
     found = []
     for path in layout.backup_folder.iterdir() if layout.backup_folder.is_dir() else ():
@@ -25,7 +25,12 @@ def present_backups(layout: Layout, state: State) -> list[Backup]:
                 found.append(
                     known.get(path.name)
                     or Backup(
-                        path.name, version, look(path).sha256, "found", int(path.lstat().st_mtime), True
+                        path.name,
+                        version,
+                        digest_file(path).sha256,
+                        "found",
+                        int(path.lstat().st_mtime),
+                        True,
                     )
                 )
     return sorted(found, key=number_of)
@@ -36,8 +41,8 @@ def newest_with(state: State, sha256: str) -> Backup | None:
     return next((backup for backup in reversed(state.backups) if backup.sha256 == sha256), None)
 
 
-def prune(layout: Layout, state: State) -> None:
-    """Delete the oldest backups of our own work. Requested ones count apart, so patches push none out."""
+def prune(layout: DocumentPaths, state: State) -> None:
+    """Delete the oldest backups of our own work. Those that were asked for have a limit of their own."""
     baseline = state.baseline and newest_with(state, state.baseline.sha256)
     prunable = [backup for backup in state.backups if not backup.permanent and backup is not baseline]
     for requested in (False, True):
@@ -45,5 +50,5 @@ def prune(layout: Layout, state: State) -> None:
             path = layout.backup_folder / backup.name
             with suppress(OSError, DocpatchError):
                 # Somebody may have opened the backup itself and typed in it.
-                if glance(path) == backup.glance or look(path).sha256 == backup.sha256:
+                if size_and_mtime(path) == backup.glance or digest_file(path).sha256 == backup.sha256:
                     path.unlink()

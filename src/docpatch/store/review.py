@@ -1,4 +1,4 @@
-"""The two ends of a review: `accept` and `discard`."""
+"""`accept` and `discard`, either of which ends a review."""
 
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -6,13 +6,13 @@ from typing import Any
 
 from docpatch.errors import DocpatchError
 from docpatch.store.conflicts import check_baseline, check_original
-from docpatch.store.digests import Seen, look
+from docpatch.store.digests import FileDigest, digest_file
 from docpatch.store.failures import require_replaceable, writing
 from docpatch.store.files import copy_new
 from docpatch.store.journal import Journal, changed_meanwhile, open_journal
 from docpatch.store.layout import Name
 from docpatch.store.output import Output
-from docpatch.store.state import Step
+from docpatch.store.state import FileChange
 from docpatch.store.versions import Versions, review_token
 
 
@@ -27,7 +27,7 @@ def accept(
     output = out and Output(out, versions, overwrite=overwrite, permission="--overwrite")
     with ExitStack() as stack:
         if output:
-            stack.enter_context(output.held())
+            stack.enter_context(output.locked())
         shared = output.journal if output and output.is_source else None
         journal = shared or stack.enter_context(open_journal(versions))
         candidate = _reviewed(versions, journal, token)
@@ -37,22 +37,22 @@ def accept(
             if output:
                 answer |= _deliver(versions, output, candidate, undo)
                 if output.is_source:
-                    journal.expect("original", Seen(candidate.sha256))
+                    journal.expect("original", FileDigest(candidate.sha256))
             answer |= _move_to_accepted(journal, candidate)
             undo.pop_all()
     return answer
 
 
-def _reviewed(versions: Versions, journal: Journal, token: str) -> Seen:
+def _reviewed(versions: Versions, journal: Journal, token: str) -> FileDigest:
     """The candidate, provided that it and its baseline are what the reviewer saw."""
     versions.find("candidate")
     if original := check_original(versions, journal.state, versions.describe):
         journal.expect("original", original)
     if accepted := check_baseline(versions, journal.state, versions.describe):
         journal.expect("accepted", accepted)
-    candidate = journal.see("candidate")
+    candidate = journal.observe("candidate")
     if token != review_token(
-        candidate.sha256, journal.see("accepted").sha256 or journal.see("original").sha256
+        candidate.sha256, journal.observe("accepted").sha256 or journal.observe("original").sha256
     ):
         raise DocpatchError(
             "REVIEW_TOKEN_STALE",
@@ -64,14 +64,14 @@ def _reviewed(versions: Versions, journal: Journal, token: str) -> Seen:
     return candidate
 
 
-def _deliver(versions: Versions, output: Output, candidate: Seen, undo: ExitStack) -> dict[str, str]:
+def _deliver(versions: Versions, output: Output, candidate: FileDigest, undo: ExitStack) -> dict[str, str]:
     answer = {"out": str(output.path)}
-    if look(output.path).sha256 == candidate.sha256 and not output.is_source:
+    if digest_file(output.path).sha256 == candidate.sha256 and not output.is_source:
         return answer
     with writing(output.path):
         output.check()
         copy_new(versions.candidate, output.temporary, output.like)
-        if look(output.temporary).sha256 != candidate.sha256:
+        if digest_file(output.temporary).sha256 != candidate.sha256:
             raise changed_meanwhile(versions.candidate)
         backup = output.publish(candidate.sha256)
 
@@ -88,14 +88,14 @@ def _deliver(versions: Versions, output: Output, candidate: Seen, undo: ExitStac
     return answer
 
 
-def _move_to_accepted(journal: Journal, candidate: Seen) -> dict[str, str]:
+def _move_to_accepted(journal: Journal, candidate: FileDigest) -> dict[str, str]:
     state, answer = journal.state, {}
     journal.note_original()
-    old = journal.see("accepted").sha256
+    old = journal.observe("accepted").sha256
     if old:
         answer["backup"] = journal.back_up("accepted", "replaced").name
     state.accepted_patch, state.candidate_patch, state.baseline = state.candidate_patch, 0, None
-    journal.commit(Step("candidate", "accepted", old, candidate.sha256))
+    journal.commit(FileChange("candidate", "accepted", old, candidate.sha256))
     return answer
 
 
@@ -130,5 +130,5 @@ def drop(journal: Journal, version: Name) -> str:
         state.accepted_patch = 0
     if version == "accepted" or not journal.layout.first("accepted"):
         state.original = None
-    journal.commit(Step(None, version, backup.sha256, ""))
+    journal.commit(FileChange(None, version, backup.sha256, ""))
     return backup.name

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from docpatch.errors import DocpatchError
-from docpatch.store.digests import Seen
+from docpatch.store.digests import FileDigest
 from docpatch.store.failures import reading
 from docpatch.store.layout import Name
 
@@ -21,7 +21,7 @@ FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[^/\\:\x00]*$")]
 Reason = Literal["first seen", "replaced", "discarded", "overwritten", "requested", "found"]
 
 
-class Patch(msgspec.Struct, omit_defaults=True):
+class PublishedPatch(msgspec.Struct, omit_defaults=True):
     """A published patch. Patches are numbered from 1, and 0 stands for none."""
 
     audit: FileName
@@ -44,11 +44,11 @@ class Backup(msgspec.Struct, omit_defaults=True):
     time_s: int
     permanent: bool = False
     patch: int = 0  # The last patch in it.
-    glance: str = ""
+    glance: str = ""  # Its size and modification time when it was made.
 
 
-class Step(msgspec.Struct, omit_defaults=True):
-    """The one rename or removal that makes a command take effect."""
+class FileChange(msgspec.Struct, omit_defaults=True):
+    """The single rename or removal by which a command takes effect."""
 
     source: Literal["temporary", "candidate"] | None  # None removes the target.
     target: Name
@@ -56,26 +56,26 @@ class Step(msgspec.Struct, omit_defaults=True):
     new: str
 
 
-class Pending(msgspec.Struct, omit_defaults=True):
-    """A step, and the files made ready for it, which go again if it never happens."""
+class PendingCommit(msgspec.Struct, omit_defaults=True):
+    """A change that has not yet happened, and the files prepared for it, which are removed if it never does."""
 
-    step: Step | None = None
+    step: FileChange | None = None
     backups: list[Backup] = []
     audit: FileName | None = None
     sidecar: FileName | None = None  # Where the record beside an overwritten output is moved to.
 
 
 class State(msgspec.Struct):
-    """`original` and `baseline` are those files as our work knows them, or None before any work."""
+    """The contents of the state file. `original` and `baseline` are those files' digests when last recorded."""
 
     format: int = FORMAT
-    original: Seen | None = None
-    baseline: Seen | None = None
-    patches: list[Patch] = []
+    original: FileDigest | None = None
+    baseline: FileDigest | None = None
+    patches: list[PublishedPatch] = []
     accepted_patch: int = 0
     candidate_patch: int = 0
     backups: list[Backup] = []
-    pending: Pending = msgspec.field(default_factory=Pending)
+    pending: PendingCommit = msgspec.field(default_factory=PendingCommit)
 
     def last_patch(self, version: Name) -> int:
         return {"original": 0, "accepted": self.accepted_patch, "candidate": self.candidate_patch}[version]
@@ -88,10 +88,10 @@ class State(msgspec.Struct):
             number = min(self.patches[number - 1].parent, number - 1)
         return numbers[::-1]
 
-    def patches_in(self, version: Name) -> list[Patch]:
+    def patches_in(self, version: Name) -> list[PublishedPatch]:
         return [self.patches[number - 1] for number in self.lineage(self.last_patch(version))]
 
-    def unaccepted(self) -> list[Patch]:
+    def unaccepted(self) -> list[PublishedPatch]:
         """The patches that the candidate holds and the accepted file does not."""
         accepted = set(self.lineage(self.accepted_patch))
         return [self.patches[n - 1] for n in self.lineage(self.candidate_patch) if n not in accepted]

@@ -6,9 +6,9 @@ from types import TracebackType
 from typing import Any, Self
 
 from docpatch.errors import DocpatchError
-from docpatch.store.audit import Record, earlier_request, encode_record, read_record, record_name
+from docpatch.store.audit import AuditRecord, earlier_request, encode_record, read_record, record_name
 from docpatch.store.conflicts import check_baseline, check_original
-from docpatch.store.digests import Seen, look, stamp
+from docpatch.store.digests import FileDigest, digest_file, stamp
 from docpatch.store.failures import require_replaceable, write_error, writing
 from docpatch.store.files import check_output, is_file, sync_folder, write_new, write_output
 from docpatch.store.journal import Journal, changed_meanwhile, open_journal
@@ -16,12 +16,12 @@ from docpatch.store.layout import Name, Version
 from docpatch.store.output import Output
 from docpatch.store.permissions import create_file, create_folder
 from docpatch.store.recovery import current_state
-from docpatch.store.state import Patch, State, Step
+from docpatch.store.state import FileChange, PublishedPatch, State
 from docpatch.store.versions import Versions
 
 
 class Transaction:
-    """Enter, read `base`, ask `replay`, write `temporary()`, then `publish`.
+    """Used in this order: enter it, read `base`, call `replay`, write to `temporary()`, then call `publish`.
 
     A dry run makes the same checks, but takes no lock and writes nothing beside the document.
     """
@@ -52,7 +52,7 @@ class Transaction:
         self._stack = ExitStack()
         self._journal: Journal | None = None
         self._state = State()
-        self._checked: dict[Name, Seen | None] = {}
+        self._checked: dict[Name, FileDigest | None] = {}
         self._base_stamp = ""
 
     def __enter__(self) -> Self:
@@ -63,7 +63,7 @@ class Transaction:
             if self._dry_run:
                 pass
             elif self._output:
-                stack.enter_context(self._output.held())
+                stack.enter_context(self._output.locked())
             else:
                 self._journal = stack.enter_context(open_journal(versions))
             self._state = self._journal.state if self._journal else current_state(versions)
@@ -98,7 +98,7 @@ class Transaction:
             self.unaccepted_high_risk = sorted({op for patch in state.unaccepted() for op in patch.high_risk})
 
     def _may_be_repeat(self) -> bool:
-        """A repeat finds its own result in the way, so the refusal has to wait for `replay`."""
+        """Put off refusing an existing output until `replay`, since a repeated request finds its own result."""
         return is_file(self._output.layout.sidecar) if self._output else bool(self._state.patches)
 
     def _check_destination(self) -> None:
@@ -118,7 +118,7 @@ class Transaction:
         record, audit = self._earlier(request_id, fingerprint)
         holder = Version("original", self.destination) if self._output else self._versions.working()
         if not (record and record.receipt is not None and holder) or (
-            look(holder.path).sha256 != record.result_sha256
+            digest_file(holder.path).sha256 != record.result_sha256
         ):
             self._check_destination()
             return None
@@ -128,7 +128,7 @@ class Transaction:
         )
         return {key: now.get(key, value) for key, value in record.receipt.items()} | {"replayed": True}
 
-    def _earlier(self, request_id: str, fingerprint: str) -> tuple[Record | None, Path | None]:
+    def _earlier(self, request_id: str, fingerprint: str) -> tuple[AuditRecord | None, Path | None]:
         ending = record_name("", request_id)
         name = next((p.audit for p in reversed(self._state.patches) if p.audit.endswith(ending)), None)
         path = self._versions.audit_folder / name if name else None
@@ -178,31 +178,33 @@ class Transaction:
             result_sha256=result_sha256,
             receipt=receipt | paths,
         )
-        base = Seen(base_sha256, self._base_stamp) if base_sha256 and not self._creating else None
+        base = FileDigest(base_sha256, self._base_stamp) if base_sha256 and not self._creating else None
         if self._journal:
             if base:
                 self._journal.expect(self.base.name, base)
-            patch = Patch(self.audit_path(request_id).name, result_sha256, high_risk=high_risk)
+            patch = PublishedPatch(self.audit_path(request_id).name, result_sha256, high_risk=high_risk)
             self._publish_candidate(self._journal, patch, record)
         elif self._output and not self._dry_run:
             if base and self._output.journal and self._output.is_source and self.base.name == "original":
                 self._output.journal.expect("original", base)
-            elif base and look(self.base.path, base).sha256 != base.sha256:
+            elif base and digest_file(self.base.path, base).sha256 != base.sha256:
                 raise changed_meanwhile(self.base.path)
             self.backup = self._output.publish(result_sha256, record)
 
-    def _publish_candidate(self, journal: Journal, patch: Patch, record: bytes) -> None:
+    def _publish_candidate(self, journal: Journal, patch: PublishedPatch, record: bytes) -> None:
         versions, state = self._versions, journal.state
         for name, seen in self._checked.items():
             if seen:
                 journal.expect(name, seen)
         journal.note_original()
         journal.note_baseline()
-        old = journal.see("candidate").sha256
+        old = journal.observe("candidate").sha256
         if old:
             self.backup = versions.backup_folder / journal.back_up("candidate", "replaced").name
-        before: Name = "candidate" if old else "accepted" if journal.see("accepted").sha256 else "original"
-        patch.before, patch.before_patch = journal.see(before).sha256, state.last_patch(before)
+        before: Name = (
+            "candidate" if old else "accepted" if journal.observe("accepted").sha256 else "original"
+        )
+        patch.before, patch.before_patch = journal.observe(before).sha256, state.last_patch(before)
         patch.began_candidate = not old
         patch.parent = 0 if self._creating else state.last_patch(self.base.name)
         state.patches.append(patch)
@@ -215,10 +217,10 @@ class Transaction:
             write_new(versions.audit_folder / patch.audit, record, self._like)
             sync_folder(versions.audit_folder)
 
-        journal.commit(Step("temporary", "candidate", old, patch.result), write_record)
+        journal.commit(FileChange("temporary", "candidate", old, patch.result), write_record)
 
     def record_failure(self, request_id: str, audit: dict[str, Any]) -> Path | None:
-        """Keep the record of a patch that was not published, where that can be done without harm."""
+        """Write the audit record of a failed patch, unless that would replace another record."""
         record = encode_record(audit, request_id=request_id)
         journal = self._output.journal if self._output else self._journal
         with suppress(OSError, DocpatchError):  # The failure itself matters more than its record.

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from docpatch.errors import DocpatchError
-from docpatch.store.digests import look
+from docpatch.store.digests import digest_file
 from docpatch.store.files import clear_abandoned, hidden_sibling
-from docpatch.store.layout import Layout, Version
+from docpatch.store.layout import DocumentPaths, Version
 
 __all__ = ["Version", "Versions", "review_token"]
 
@@ -20,7 +20,7 @@ def review_token(candidate_sha256: str, baseline_sha256: str | None) -> str:
     return hashlib.sha256(f"review:{candidate_sha256}:{baseline_sha256 or ''}".encode()).hexdigest()[:20]
 
 
-class Versions(Layout):
+class Versions(DocumentPaths):
     """A document's three files. `describe(old, new)` lists what a person changed, for conflicts."""
 
     def __init__(self, path: Path, describe: Callable[[Path, Path], list[Any]] | None = None) -> None:
@@ -67,10 +67,16 @@ class Versions(Layout):
         """The working version as answers give it; nothing when no version is left."""
         if not (working := self.working()):
             return {}
-        return {"revision": look(working.path).revision, "version": working.name, "file": str(working.path)}
+        return {
+            "revision": digest_file(working.path).revision,
+            "version": working.name,
+            "file": str(working.path),
+        }
 
     def _tidy(self) -> None:
-        """Clear up after a killed command. A reader can do without, so it neither waits nor fails."""
+        """Recover from a killed command if the lock is free. This never waits or fails, as reading can do
+        without.
+        """
         with suppress(OSError, DocpatchError):
             if os.path.lexists(self.journal_file) or os.path.lexists(self.temporary):
                 from docpatch.store.journal import open_journal

@@ -31,7 +31,7 @@ def pack(main: Part, *others: Part) -> bytes:
 
 
 def _seed(main: str) -> bytes:
-    """The least that opens as a package."""
+    """The smallest ZIP file that opens as a package."""
     types = xml.parse(f'<Types xmlns="{URIS["ct"]}"/>'.encode())
     for extension, content_type in (("rels", relationships.CONTENT_TYPE), ("xml", "application/xml")):
         types.append(xml.make(CT.Default, {"Extension": extension, "ContentType": content_type}))

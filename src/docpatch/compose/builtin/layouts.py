@@ -128,8 +128,10 @@ def _figure(index: int) -> str:
     """A card whose first level is the figure and whose second is its label."""
     levels = level(1, 44, "accent1", bold=True, font="mj") + level(2, 20, "tx1", before_points=8)
     box = (_LEFT + 286 * index, _TOP + 76, 262, 232)
-    mark = f'type="body" sz="quarter" idx="{13 + index}"'
-    return placeholder(f"Figure {index + 1}", mark, box, levels, fill="bg2", inset_px=26, prompt="00%\nLabel")
+    ph_attributes = f'type="body" sz="quarter" idx="{13 + index}"'
+    return placeholder(
+        f"Figure {index + 1}", ph_attributes, box, levels, fill="bg2", inset_px=26, prompt="00%\nLabel"
+    )
 
 
 def _quote(inks: Palette) -> Layout:

@@ -43,7 +43,7 @@ def level(
 
 def placeholder(
     name: str,
-    mark: str,
+    ph_attributes: str,
     box: Pixels | None = None,
     levels: str = "",
     *,
@@ -52,19 +52,19 @@ def placeholder(
     inset_px: int = 0,
     prompt: str = "",
 ) -> str:
-    """`mark` is the attributes of `p:ph`. Without a box, the place and the frame are the master's."""
+    """`ph_attributes` is the attributes of `p:ph`. Without a box, the place and the frame are the master's."""
     insets = " ".join(f'{side}Ins="{inset_px * EMU_PER_PIXEL}"' for side in "ltrb")
     frame = f'<a:bodyPr {insets} anchor="{anchor}"><a:normAutofit/></a:bodyPr>' if box else "<a:bodyPr/>"
     lines = enumerate((prompt or name).split("\n"))
     text = "".join(f'<a:p><a:pPr lvl="{depth}"/><a:r><a:t>{line}</a:t></a:r></a:p>' for depth, line in lines)
-    if "sldNum" in mark:
+    if "sldNum" in ph_attributes:
         text = f'<a:p><a:fld id="{_NUMBER_ID}" type="slidenum"><a:t>\u2039#\u203a</a:t></a:fld></a:p>'
-    elif '"ftr"' in mark or '"dt"' in mark:
-        # LibreOffice takes a footer's look from its text here, and without any centres it in Times.
+    elif '"ftr"' in ph_attributes or '"dt"' in ph_attributes:
+        # LibreOffice takes a footer's formatting from its text here, and without any centres it in Times.
         text = "<a:p><a:r><a:t>&#160;</a:t></a:r></a:p>"
     return f"""
     <p:sp><p:nvSpPr><p:cNvPr id="" name="{name}"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>
-      <p:nvPr><p:ph {mark}{' hasCustomPrompt="1"' if prompt else ""}/></p:nvPr></p:nvSpPr>
+      <p:nvPr><p:ph {ph_attributes}{' hasCustomPrompt="1"' if prompt else ""}/></p:nvPr></p:nvSpPr>
       <p:spPr>{_outline(box, "rect") if box else ""}{solid(fill) if fill else ""}</p:spPr>
       <p:txBody>{frame}<a:lstStyle>{levels}</a:lstStyle>{text}</p:txBody></p:sp>"""
 

@@ -58,7 +58,7 @@ class Writer:
             raise DocpatchError("OUTPUT_EXISTS", message, file=str(path))
         files.check_output(path, overwrite=self._overwrite)
         filled = self._template.fill(values)
-        files.put(path, filled.data, [*self._sources, path], overwrite=self._overwrite)
+        files.write_atomically(path, filled.data, [*self._sources, path], overwrite=self._overwrite)
         return filled
 
 

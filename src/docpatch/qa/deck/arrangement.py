@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import EMU_PER_PIXEL, pixels
 from docpatch.qa.deck.paint import Picture
-from docpatch.qa.deck.scene import Item, Scene
+from docpatch.qa.deck.scene import DrawnShape, Scene
 from docpatch.qa.finding import Finding, Fix
 from docpatch.slides.measure.text_layout import rectangle
 
@@ -35,10 +35,10 @@ def findings(scene: Scene) -> Iterator[Finding]:
             yield from _stretched(scene, item)
 
 
-def _misaligned(scene: Scene, items: list[Item], axis: int) -> Iterator[Finding]:
+def _misaligned(scene: Scene, items: list[DrawnShape], axis: int) -> Iterator[Finding]:
     """A shape is out of line with one of its own size, or with an edge that several share."""
 
-    def start_of(item: Item) -> int:
+    def start_of(item: DrawnShape) -> int:
         return _span(item, axis)[0]
 
     ranked = sorted(items, key=start_of)
@@ -64,30 +64,32 @@ def _misaligned(scene: Scene, items: list[Item], axis: int) -> Iterator[Finding]
                 break
 
 
-def _span(item: Item, axis: int) -> tuple[int, int]:
-    """Start and length, across (0) or down (1)."""
+def _span(item: DrawnShape, axis: int) -> tuple[int, int]:
+    """A shape's start and length along an axis: 0 is horizontal and 1 vertical."""
     return (item.box.y, item.box.height) if axis else (item.box.x, item.box.width)
 
 
-def _is_meant_to_align(item: Item, other: Item, axis: int) -> bool:
-    """They are alike and apart, and not already lined up by their centres or far edges."""
+def _is_meant_to_align(item: DrawnShape, other: DrawnShape, axis: int) -> bool:
+    """Whether two shapes are alike and apart, and not already aligned by their centres or far edges."""
 
-    def marks(one: Item) -> tuple[float, float]:
+    def centre_and_end(one: DrawnShape) -> tuple[float, float]:
         start, length = _span(one, axis)
         return start + length / 2, start + length
 
-    def kind(one: Item) -> tuple[object, ...]:
+    def kind(one: DrawnShape) -> tuple[object, ...]:
         outline = one.element.find(f"{P.spPr}/{A.prstGeom}")
         return one.element.tag, one.role is None, "rect" if outline is None else outline.get("prst")
 
     return (
         kind(item) == kind(other)
         and not rectangle(item.box).meets(rectangle(other.box))
-        and all(abs(a - b) >= _SAME_EMU for a, b in zip(marks(item), marks(other), strict=True))
+        and all(
+            abs(a - b) >= _SAME_EMU for a, b in zip(centre_and_end(item), centre_and_end(other), strict=True)
+        )
     )
 
 
-def _stretched(scene: Scene, item: Item) -> Iterator[Finding]:
+def _stretched(scene: Scene, item: DrawnShape) -> Iterator[Finding]:
     fill = item.element.find(P.blipFill)
     box = item.box
     if fill is None or fill.find(A.tile) is not None or min(box.width, box.height) < _LEAST_SIDE_EMU:
@@ -117,8 +119,8 @@ def _stretched(scene: Scene, item: Item) -> Iterator[Finding]:
         yield scene.finding("stretched_picture", item, message, distortion, _restored(item, widening))
 
 
-def _restored(item: Item, widening: float) -> Fix:
-    """The largest true shape inside the present box."""
+def _restored(item: DrawnShape, widening: float) -> Fix:
+    """The fix for a stretched picture: the largest box of the right proportions inside its present one."""
     box = item.box
     if widening > 1:
         place = {

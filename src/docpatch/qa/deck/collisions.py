@@ -8,19 +8,19 @@ from docpatch.package.namespaces import P
 from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.qa.deck import fixes
 from docpatch.qa.deck.paint import Painter
-from docpatch.qa.deck.scene import Item, Scene, Text
+from docpatch.qa.deck.scene import DrawnShape, DrawnText, Scene
 from docpatch.qa.finding import Finding
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.objects.geometry import Box, Point
 
 _MOST_A_SHAPE = 3  # In a pile of shapes, naming every pair would help nobody.
 _OPAQUE = 0.9
-LEAST_SPOTS = 3  # About a letter and a half.
-_MOST_SPOTS_A_LINE = 400
+LEAST_SAMPLES = 3  # About a letter and a half.
+_MOST_SAMPLES_A_LINE = 400
 # Lines collide when they share this much of their height. Less is a descender beside an ascender.
 _SHARED_HEIGHT = 0.25
 
-Spot = tuple[Point, float]
+SamplePoint = tuple[Point, float]
 """A point on the middle of a line, and the line's height, in EMU."""
 
 
@@ -30,16 +30,18 @@ def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
             yield from islice(_on_top_of(scene, painter, item, texts), _MOST_A_SHAPE)
 
 
-def _on_top_of(scene: Scene, painter: Painter, lower: Item, texts: list[Text]) -> Iterator[Finding]:
+def _on_top_of(
+    scene: Scene, painter: Painter, lower: DrawnShape, texts: list[DrawnText]
+) -> Iterator[Finding]:
     for upper in scene.near(scene.extent(lower)):
         if upper.depth <= lower.depth or scene.is_animated(upper, "exit", "path"):
             continue
         area = rectangle(upper.box)
         under = [text for text in texts if text.ink.meets(area)]
-        if under and _is_veil(scene, painter, upper):
+        if under and _is_dimming_overlay(scene, painter, upper):
             return
         if hidden := [
-            (text, count) for text in under if (count := _hidden_spots(scene, painter, text, upper))
+            (text, count) for text in under if (count := _hidden_samples(scene, painter, text, upper))
         ]:
             # A shape that is brought in over text is how a slide reveals something.
             if not scene.is_animated(upper, "entr"):
@@ -48,18 +50,19 @@ def _on_top_of(scene: Scene, painter: Painter, lower: Item, texts: list[Text]) -
             yield _overlap(scene, *crossed)
 
 
-def _is_veil(scene: Scene, painter: Painter, item: Item) -> bool:
-    """A translucent sheet over most of the slide sets back what lies beneath, on purpose."""
+def _is_dimming_overlay(scene: Scene, painter: Painter, item: DrawnShape) -> bool:
+    """Whether a shape is a translucent sheet over most of the slide, which dims what lies beneath on purpose."""
     is_large = 2 * item.box.width * item.box.height > scene.size_emu[0] * scene.size_emu[1]
     return is_large and any(0.5 <= color.alpha < 1 for color in painter.at(item, item.box.center))
 
 
-def lasting_texts(scene: Scene, item: Item) -> list[Text]:
+def lasting_texts(scene: Scene, item: DrawnShape) -> list[DrawnText]:
+    """A shape's texts that are on the slide, unless an animation removes or moves the shape."""
     texts = [text for text in scene.texts_of(item) if text.ink.meets(scene.bounds)]
     return [] if texts and scene.is_animated(item, "exit", "path") else texts
 
 
-def _covered(scene: Scene, cover: Item, hidden: list[tuple[Text, int]]) -> Finding:
+def _covered(scene: Scene, cover: DrawnShape, hidden: list[tuple[DrawnText, int]]) -> Finding:
     text = hidden[0][0]
     kind = "picture" if cover.element.tag == P.pic else "table" if cover.table else "shape"
     fix = partial(fixes.apart, scene, text.item, cover)
@@ -69,52 +72,54 @@ def _covered(scene: Scene, cover: Item, hidden: list[tuple[Text, int]]) -> Findi
     )
 
 
-def _overlap(scene: Scene, lower: Text, upper: Text, amount: int) -> Finding:
+def _overlap(scene: Scene, lower: DrawnText, upper: DrawnText, amount: int) -> Finding:
     fix = partial(fixes.apart, scene, upper.item, lower.item)
     return scene.finding(
         "text_overlap", upper, "This text lies on the text of {other}.", amount, fix, lower.item
     )
 
 
-def _hidden_spots(scene: Scene, painter: Painter, text: Text, cover: Item) -> int:
-    points = [point for line in text.layout.lines for point, _ in spots(line)]
+def _hidden_samples(scene: Scene, painter: Painter, text: DrawnText, cover: DrawnShape) -> int:
+    points = [point for line in text.layout.lines for point, _ in sample_points(line)]
     count = sum(_is_on_slide(scene, point) and hides(painter, cover, point) for point in points)
-    return count if count >= min(LEAST_SPOTS, len(points)) else 0
+    return count if count >= min(LEAST_SAMPLES, len(points)) else 0
 
 
-def hides(painter: Painter, item: Item, point: Point) -> bool:
+def hides(painter: Painter, item: DrawnShape, point: Point) -> bool:
     paint = painter.at(item, point)
     return bool(paint) and all(color.alpha >= _OPAQUE for color in paint)
 
 
-def _crossed(lower_texts: list[Text], upper_texts: list[Text]) -> tuple[Text, Text, int] | None:
+def _crossed(
+    lower_texts: list[DrawnText], upper_texts: list[DrawnText]
+) -> tuple[DrawnText, DrawnText, int] | None:
     for lower in lower_texts:
         for upper in upper_texts:
             if lower.ink.meets(upper.ink):
                 count = sum(_crossing(line, lower) for line in upper.layout.lines)
-                if count >= min(LEAST_SPOTS, sum(len(spots(line)) for line in upper.layout.lines)):
+                if count >= min(LEAST_SAMPLES, sum(len(sample_points(line)) for line in upper.layout.lines)):
                     return lower, upper, count
     return None
 
 
-def _crossing(line: Box, other: Text) -> int:
-    """How many of the line's spots lie on a line of the other text."""
+def _crossing(line: Box, other: DrawnText) -> int:
+    """How many of the line's sample points lie on a line of the other text."""
     area = rectangle(line)
     if not area.meets(other.ink):
         return 0
     near = [other_line for other_line in other.layout.lines if area.meets(rectangle(other_line))]
-    return sum(any(_is_on_line(spot, other_line) for other_line in near) for spot in spots(line))
+    return sum(any(_is_on_line(sample, other_line) for other_line in near) for sample in sample_points(line))
 
 
-def _is_on_line(spot: Spot, line: Box) -> bool:
-    (x, y), height = line.unplaced(spot[0]), spot[1]
+def _is_on_line(sample: SamplePoint, line: Box) -> bool:
+    (x, y), height = line.unplaced(sample[0]), sample[1]
     reach = (height + line.height) / 2 - _SHARED_HEIGHT * min(height, line.height)
     return line.x <= x <= line.x + line.width and abs(y - line.center[1]) < reach
 
 
-def spots(line: Box) -> list[Spot]:
-    """About two to a letter."""
-    count = min(_MOST_SPOTS_A_LINE, max(1, round(3 * line.width / max(1, line.height))))
+def sample_points(line: Box) -> list[SamplePoint]:
+    """Points along the middle of a line, about two for each letter, at which overlap is tested."""
+    count = min(_MOST_SAMPLES_A_LINE, max(1, round(3 * line.width / max(1, line.height))))
     xs = (line.x + line.width * (number + 0.5) / count for number in range(count))
     return [(line.placed((x, line.center[1])), line.height) for x in xs]
 

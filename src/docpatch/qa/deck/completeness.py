@@ -6,7 +6,7 @@ from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import A, M, P
 from docpatch.package.xml import Element
-from docpatch.qa.deck.scene import Item, Scene
+from docpatch.qa.deck.scene import DrawnShape, Scene
 from docpatch.qa.finding import TEMPLATE_FIELD, Finding
 from docpatch.slides.objects import shapes
 
@@ -43,8 +43,8 @@ def _is_empty(shape: Element) -> bool:
     return shape.tag == P.sp and not _has_text(shape) and shape.find(f"{P.spPr}/{A.blipFill}") is None
 
 
-def _is_described(item: Item) -> bool:
-    """Its own text or its group's will do, and so will being marked as decorative."""
+def _is_described(item: DrawnShape) -> bool:
+    """Whether a shape or its group has alt text, or is marked as decorative."""
     for shape in (item.element, *item.element.iterancestors(P.grpSp)):
         properties = shapes.properties(shape)
         if any(properties.get(name, "").strip() for name in ("descr", "title")):

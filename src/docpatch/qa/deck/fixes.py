@@ -3,7 +3,7 @@
 from docpatch.drawing.measure.frames import Rectangle
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import EMU_PER_POINT, pixels
-from docpatch.qa.deck.scene import Item, Scene, Text
+from docpatch.qa.deck.scene import DrawnShape, DrawnText, Scene
 from docpatch.qa.finding import Fix
 from docpatch.slides.measure import text_fit
 from docpatch.slides.measure.text_layout import rectangle
@@ -12,7 +12,7 @@ from docpatch.slides.objects import geometry
 _GAP_POINTS = 6
 
 
-def fit(scene: Scene, text: Text) -> Fix | None:
+def fit(scene: Scene, text: DrawnText) -> Fix | None:
     """Shrink the text, or let the box grow into free room if it follows its text or the text would be tiny."""
     shrink = {"op": "fit_text", "target": text.holder}
     shrunk = text_fit.shrunk(text.frame, text.box)
@@ -24,13 +24,13 @@ def fit(scene: Scene, text: Text) -> Fix | None:
     return shrink if shrunk else None
 
 
-def text_on_slide(scene: Scene, text: Text) -> Fix | None:
+def text_on_slide(scene: Scene, text: DrawnText) -> Fix | None:
     if max(rectangle(text.box).beyond(scene.bounds)) <= 0:
         return fit(scene, text)
     return on_slide(scene, text.item, scene.extent(text.item)) or on_slide(scene, text.item, text.ink)
 
 
-def table_on_slide(scene: Scene, item: Item) -> Fix | None:
+def table_on_slide(scene: Scene, item: DrawnShape) -> Fix | None:
     area = rectangle(item.box)
     left, top, right, _ = area.beyond(scene.bounds)
     stated = geometry.box(scene.package, item.part, item.element)
@@ -44,7 +44,7 @@ def table_on_slide(scene: Scene, item: Item) -> Fix | None:
     return on_slide(scene, item, area)
 
 
-def on_slide(scene: Scene, item: Item, area: Rectangle) -> Fix | None:
+def on_slide(scene: Scene, item: DrawnShape, area: Rectangle) -> Fix | None:
     """The shortest move that brings `area` onto the slide, if it lands on nothing."""
     left, top, right, bottom = (past + _GAP_POINTS if past > 0 else 0 for past in area.beyond(scene.bounds))
     across, down = left - right, top - bottom
@@ -54,7 +54,7 @@ def on_slide(scene: Scene, item: Item, area: Rectangle) -> Fix | None:
     return None
 
 
-def apart(scene: Scene, item: Item, other: Item) -> Fix | None:
+def apart(scene: Scene, item: DrawnShape, other: DrawnShape) -> Fix | None:
     """Fit whichever text has left its box for the other's place; else move one of the two to free room."""
     return (
         _fit_strayed(scene, item, other)
@@ -64,19 +64,19 @@ def apart(scene: Scene, item: Item, other: Item) -> Fix | None:
     )
 
 
-def off(scene: Scene, item: Item, logo: Item) -> Fix | None:
-    """As `apart`, from something that stays where it is."""
+def off(scene: Scene, item: DrawnShape, logo: DrawnShape) -> Fix | None:
+    """Like `apart`, for text that lies on something which cannot be moved."""
     return _fit_strayed(scene, item, logo) or _clear_of(scene, item, logo)
 
 
-def _fit_strayed(scene: Scene, item: Item, other: Item) -> Fix | None:
+def _fit_strayed(scene: Scene, item: DrawnShape, other: DrawnShape) -> Fix | None:
     for text in () if item.table else scene.texts_of(item):
         if max(text.layout.overflow) > 0 and not rectangle(text.box).meets(scene.ink(other)):
             return fit(scene, text)
     return None
 
 
-def _clear_of(scene: Scene, item: Item, other: Item) -> Fix | None:
+def _clear_of(scene: Scene, item: DrawnShape, other: DrawnShape) -> Fix | None:
     ink, obstacle, extent = scene.ink(item), scene.ink(other), scene.extent(item)
     moves = [
         (0, obstacle.bottom - ink.top + _GAP_POINTS),
@@ -90,7 +90,7 @@ def _clear_of(scene: Scene, item: Item, other: Item) -> Fix | None:
     return None
 
 
-def _moved(item: Item, across_points: float, down_points: float) -> Fix:
+def _moved(item: DrawnShape, across_points: float, down_points: float) -> Fix:
     steps = {"x": (item.box.x, across_points), "y": (item.box.y, down_points)}
     place = {
         name: round(pixels(start + step * EMU_PER_POINT)) for name, (start, step) in steps.items() if step
@@ -98,7 +98,7 @@ def _moved(item: Item, across_points: float, down_points: float) -> Fix:
     return {"op": "place_shape", "target": item.element, **place}
 
 
-def _is_free(scene: Scene, item: Item, area: Rectangle) -> bool:
+def _is_free(scene: Scene, item: DrawnShape, area: Rectangle) -> bool:
     """Whether `area` is on the slide, and clear of everything but the backdrops behind `item`."""
     taken = (
         scene.ink(other)

@@ -7,7 +7,7 @@ from docpatch.drawing.colors import Color
 from docpatch.package.namespaces import A
 from docpatch.protocol.units import tidy
 from docpatch.qa.deck.paint import Painter
-from docpatch.qa.deck.scene import Scene, Text
+from docpatch.qa.deck.scene import DrawnText, Scene
 from docpatch.qa.finding import Finding, Fix
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import FILLS, Fill
@@ -35,7 +35,7 @@ def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
         yield from (max(found, key=lambda finding: finding.amount) for found in (faint, tiny) if found)
 
 
-def _tiny(scene: Scene, text: Text) -> Iterator[Finding]:
+def _tiny(scene: Scene, text: DrawnText) -> Iterator[Finding]:
     runs, autofit = text.frame.text.runs, text.frame.autofit
     size = text_fit.smallest(runs, autofit)
     # Sizes are meant for a slide 7.5 inches high; a lower one is enlarged more when it is shown.
@@ -53,7 +53,7 @@ def _tiny(scene: Scene, text: Text) -> Iterator[Finding]:
     yield scene.finding("tiny_text", text, f"Some text is only {tidy(size)} pt{shrunk}.", -size, fix)
 
 
-def _faint(scene: Scene, painter: Painter, text: Text) -> Iterator[Finding]:
+def _faint(scene: Scene, painter: Painter, text: DrawnText) -> Iterator[Finding]:
     lines = text.layout.lines
     points = {line.center for line in (lines[0], lines[len(lines) // 2], lines[-1])}
     backs = [back for point in sorted(points) for back in _backdrop(scene, painter, text, point)]
@@ -77,7 +77,7 @@ def _faint(scene: Scene, painter: Painter, text: Text) -> Iterator[Finding]:
     yield scene.finding("low_contrast", text, message, -ratio, fix)
 
 
-def _backdrop(scene: Scene, painter: Painter, text: Text, point: Point) -> list[Color]:
+def _backdrop(scene: Scene, painter: Painter, text: DrawnText, point: Point) -> list[Color]:
     """The opaque colours that may be behind the text at a point; empty if a picture or the like is."""
     layers = []
     behind = [*scene.inherited, *(item for item in scene.near(text.ink) if item.depth <= text.item.depth)]

@@ -7,7 +7,7 @@ from docpatch.drawing.measure.frames import Rectangle
 from docpatch.package.namespaces import A
 from docpatch.qa.deck import fixes
 from docpatch.qa.deck.paint import Painter
-from docpatch.qa.deck.scene import Item, Scene, Text
+from docpatch.qa.deck.scene import DrawnShape, DrawnText, Scene
 from docpatch.qa.finding import Finding
 from docpatch.slides.measure.text_layout import rectangle
 
@@ -26,7 +26,7 @@ def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
             yield from _of_frame(scene, item)
 
 
-def allowance(painter: Painter, text: Text) -> Rectangle:
+def allowance(painter: Painter, text: DrawnText) -> Rectangle:
     """In points: how far text may pass each edge of its box before a person would call it a fault."""
     along = across = float(TOLERANCE_POINTS)
     if not painter.shows_edges(text.item):
@@ -46,7 +46,7 @@ def allowance(painter: Painter, text: Text) -> Rectangle:
     )
 
 
-def _of_text(scene: Scene, painter: Painter, text: Text) -> Iterator[Finding]:
+def _of_text(scene: Scene, painter: Painter, text: DrawnText) -> Iterator[Finding]:
     if max(text.layout.overflow) > TOLERANCE_POINTS:
         sides = zip(text.layout.overflow, allowance(painter, text), strict=True)
         points, where = _worst(Rectangle(*(past if past > allowed else 0 for past, allowed in sides)))
@@ -62,7 +62,7 @@ def _of_text(scene: Scene, painter: Painter, text: Text) -> Iterator[Finding]:
         )
 
 
-def _of_frame(scene: Scene, item: Item) -> Iterator[Finding]:
+def _of_frame(scene: Scene, item: DrawnShape) -> Iterator[Finding]:
     area = rectangle(item.box)
     points, where = _worst(area.beyond(scene.bounds))
     if item.table and points > TOLERANCE_POINTS:
@@ -86,7 +86,7 @@ def _worst(beyond: Rectangle) -> tuple[float, str]:
     return points, f"{round(points * 96 / 72)} px past the {side}"
 
 
-def _substitutions(texts: list[Text]) -> str:
+def _substitutions(texts: list[DrawnText]) -> str:
     used = {
         family: stand_in for text in texts for family, stand_in in text.frame.text.substitutions().items()
     }

@@ -9,7 +9,7 @@ from docpatch.drawing.colors import Color
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.xml import Element
-from docpatch.qa.deck.scene import Item, Scene
+from docpatch.qa.deck.scene import DrawnShape, Scene
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import Fill
 from docpatch.slides.measure import text_area
@@ -97,11 +97,13 @@ class Picture:
 
 
 class Painter:
+    """Gives the colours that a slide's shapes have at a point."""
+
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self._paints: dict[Element, list[Color] | Picture] = {}
 
-    def at(self, item: Item, point: Point) -> list[Color]:
+    def at(self, item: DrawnShape, point: Point) -> list[Color]:
         """The colours that the item may have there: none, one, or each of a gradient's."""
         place = _shares(item.box, point)
         if place is None:
@@ -115,12 +117,12 @@ class Painter:
             return [UNKNOWN]
         return [paint.at(*place)] if isinstance(paint, Picture) else paint
 
-    def pixel(self, item: Item, point: Point) -> Color | None:
+    def pixel(self, item: DrawnShape, point: Point) -> Color | None:
         """The colour of a picture there; None outside it."""
         place, paint = _shares(item.box, point), self._paint(item.part, item.element)
         return paint.pixel(*place) if place and isinstance(paint, Picture) else None
 
-    def of_cell(self, item: Item, cell: Element) -> list[Color]:
+    def of_cell(self, item: DrawnShape, cell: Element) -> list[Color]:
         paint = self._paint(item.part, cell)
         return [PICTURE] if isinstance(paint, Picture) else paint
 
@@ -135,7 +137,7 @@ class Painter:
     def of_slot(self, name: str) -> list[Color]:
         return [colors.resolve(self._scene.theme.slot(name), self._scene.theme) or UNKNOWN]
 
-    def shows_edges(self, item: Item) -> bool:
+    def shows_edges(self, item: DrawnShape) -> bool:
         """Whether a fill or an outline shows where the box ends."""
         line = inheritance.outline(self._scene.package, item.part, item.element)[0].child(*inheritance.FILLS)
         return bool(self._paint(item.part, item.element)) or bool(line and line.element.tag != A.noFill)
@@ -155,7 +157,7 @@ class Painter:
             return Picture(self._scene, fill.owner, fill.element)
         return self.of_fill(fill)
 
-    def _is_surely_inside(self, item: Item, place: Point) -> bool:
+    def _is_surely_inside(self, item: DrawnShape, place: Point) -> bool:
         shapes = inheritance.chain(self._scene.package, item.part, item.element)
         outline = shapes.below(P.spPr).child(A.prstGeom, A.custGeom)
         if outline is None:

@@ -21,8 +21,8 @@ from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.objects.geometry import Box
 
 
-class Item(NamedTuple):
-    """A shape that is not a group."""
+class DrawnShape(NamedTuple):
+    """A shape that is not a group, at its place on the slide."""
 
     element: Element
     part: str
@@ -39,19 +39,19 @@ class Item(NamedTuple):
 
     @property
     def role(self) -> str | None:
-        mark = shapes.placeholder(self.element)
-        return None if mark is None else inheritance.family(mark)
+        placeholder = shapes.placeholder(self.element)
+        return None if placeholder is None else inheritance.family(placeholder)
 
     @property
     def is_graphic(self) -> bool:
-        """A chart or a diagram."""
+        """Whether it is a chart or a diagram."""
         return shapes.kind(self.element) in ("chart", "chartex", "smartart")
 
 
-class Text(NamedTuple):
+class DrawnText(NamedTuple):
     """The text of a shape or of one table cell. It shows at least one line."""
 
-    item: Item
+    item: DrawnShape
     holder: Element
     frame: TextFrame
     box: Box
@@ -69,9 +69,9 @@ class Scene:
         self.theme = theme_of(package, part)
         self.size_emu = geometry.slide_size(package)
         self.bounds = rectangle(Box(0, 0, *self.size_emu))
-        self._texts: dict[int, list[Text]] = {}
+        self._texts: dict[int, list[DrawnText]] = {}
         self._inks: dict[int, Rectangle] = {}
-        self.items: list[Item] = []
+        self.items: list[DrawnShape] = []
         """With those of the layout and the master."""
         for owner in inheritance.shown_owners(package, part):
             for shape in _visible(shapes.tree(package.xml(owner))):
@@ -82,21 +82,21 @@ class Scene:
         self.own = [item for item in self.items if item.part == part and not self._is_parked(item)]
 
     @property
-    def texts(self) -> list[Text]:
-        """The slide's own."""
+    def texts(self) -> list[DrawnText]:
+        """The texts of the slide itself, without those of its layout and master."""
         return [text for item in self.own for text in self.texts_of(item)]
 
-    def texts_of(self, item: Item) -> list[Text]:
+    def texts_of(self, item: DrawnShape) -> list[DrawnText]:
         if item.depth not in self._texts:
             self._texts[item.depth] = list(self._laid_out(item))
         return self._texts[item.depth]
 
-    def extent(self, item: Item) -> Rectangle:
+    def extent(self, item: DrawnShape) -> Rectangle:
         """The upright bounds of its box and its text, in points."""
         return frames.union([rectangle(item.box), *(text.ink for text in self.texts_of(item))])
 
-    def ink(self, item: Item) -> Rectangle:
-        """The text of a shape that has some and no fill, else its whole extent."""
+    def ink(self, item: DrawnShape) -> Rectangle:
+        """The bounds of what a shape visibly draws: its text if it has no fill, else its whole extent."""
         if item.depth not in self._inks:
             fill = inheritance.fill(self.package, item.part, item.element)
             is_plain = not item.table and (fill is None or fill.element.tag == A.noFill)
@@ -104,12 +104,12 @@ class Scene:
             self._inks[item.depth] = texts[0].ink if texts and is_plain else self.extent(item)
         return self._inks[item.depth]
 
-    def near(self, area: Rectangle) -> list[Item]:
+    def near(self, area: Rectangle) -> list[DrawnShape]:
         """The slide's own items whose extent may meet `area`, from the back."""
         depths = {depth for tile in self._tiles(area) for depth in self._by_tile.get(tile, ())}
         return [self.items[depth] for depth in sorted(depths)]
 
-    def is_animated(self, item: Item, *classes: str) -> bool:
+    def is_animated(self, item: DrawnShape, *classes: str) -> bool:
         """Whether it or a group around it has an effect of these classes: "entr", "exit", "path"."""
         ids = map(shapes.id_of, (item.element, *item.element.iterancestors(P.grpSp)))
         return item.part == self.part and any((id_, kind) in self._effects for id_ in ids for kind in classes)
@@ -117,14 +117,14 @@ class Scene:
     def finding(
         self,
         rule: str,
-        about: Item | Text,
+        about: DrawnShape | DrawnText,
         message: str,
         amount: float = 0,
         fix: Fix | Callable[[], Fix | None] | None = None,
-        other: Item | None = None,
+        other: DrawnShape | None = None,
     ) -> Finding:
-        """A table's cells share its identity, so that a new row or column makes no old finding new."""
-        item, element = (about.item, about.holder) if isinstance(about, Text) else (about, about.element)
+        """Make a finding. One in a cell has its table's identity, so that it stays the same when rows are added."""
+        item, element = (about.item, about.holder) if isinstance(about, DrawnText) else (about, about.element)
         identity: Hashable = item.id if other is None else frozenset((item.id, other.id))
         return Finding(
             rule, self.part, element, message, identity, amount, fix, other.element if other else None
@@ -137,7 +137,7 @@ class Scene:
 
     @cached_property
     def _by_tile(self) -> dict[tuple[int, int], list[int]]:
-        """A map or a diagram has thousands of shapes, too many to compare each with each."""
+        """Index the shapes by a grid over the slide, since a map or a diagram has too many to compare in pairs."""
         found: dict[tuple[int, int], list[int]] = {}
         for item in self.own:
             for tile in self._tiles(self.extent(item)):
@@ -152,8 +152,8 @@ class Scene:
         )
         return product(range(left, right + 1), range(top, bottom + 1))
 
-    def _is_parked(self, item: Item) -> bool:
-        """A title beside the slide names it for screen readers, and Morph brings shapes in from there."""
+    def _is_parked(self, item: DrawnShape) -> bool:
+        """Whether a shape is off the slide on purpose: a title for screen readers, or one that Morph brings in."""
         return not rectangle(item.box).meets(self.bounds) and (item.role == "title" or self._morphs)
 
     @cached_property
@@ -164,16 +164,16 @@ class Scene:
             self.package.xml(slide).find(f".//{P.transition}/{{*}}morph") is not None for slide in pair
         )
 
-    def _item(self, shape: Element, owner: str, box: Box) -> Item:
+    def _item(self, shape: Element, owner: str, box: Box) -> DrawnShape:
         element = shapes.table(shape)
         if element is None:
-            return Item(shape, owner, box, len(self.items))
+            return DrawnShape(shape, owner, box, len(self.items))
         table = Table(self.package, owner, element, self.theme)
         heights = table.heights_emu()
         grown = Box(box.x, box.y, table.width_emu, sum(heights), owner=box.owner)
-        return Item(shape, owner, grown, len(self.items), table, tuple(table.boxes(box, heights)))
+        return DrawnShape(shape, owner, grown, len(self.items), table, tuple(table.boxes(box, heights)))
 
-    def _laid_out(self, item: Item) -> Iterator[Text]:
+    def _laid_out(self, item: DrawnShape) -> Iterator[DrawnText]:
         holders = []
         if item.table:
             cells = zip(item.table.cells, item.cell_boxes, strict=True)
@@ -182,7 +182,7 @@ class Scene:
             holders = [(item.element, TextFrame(self.package, item.part, body, self.theme), item.box)]
         for holder, frame, box in holders:
             if not frame.is_warped and (layout := frame.layout(box)).lines:
-                yield Text(item, holder, frame, box, layout, frames.union(map(rectangle, layout.lines)))
+                yield DrawnText(item, holder, frame, box, layout, frames.union(map(rectangle, layout.lines)))
 
 
 def _visible(container: Element | None) -> Iterator[Element]:

@@ -1,4 +1,4 @@
-"""Chooses the template's layout for a slide of a spec, and says what room that layout offers."""
+"""Chooses the template's layout for a slide of a spec, and says what space that layout offers."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +22,9 @@ _USUAL_INSET_EMU = 91440
 TITLES = ("title", "ctrTitle")
 
 
-class Kind(NamedTuple):
+class SlideKind(NamedTuple):
+    """What a kind of slide needs of a layout."""
+
     contents: int | None
     """How many roomy placeholders it needs; None for a cover or a divider."""
     types: tuple[str, ...] = ()
@@ -31,21 +33,21 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "title": Kind(None, ("title",), ("cover", "title slide", "closing")),
-    "section": Kind(None, ("secHead", "title"), ("section header", "divider")),
-    "bullets": Kind(1, ("obj", "tx"), ("content", "text", "title and content")),
-    "two columns": Kind(2, ("twoObj", "twoColTx"), ("two column", "two content", "comparison")),
-    "picture with text": Kind(2, ("twoObj",), ("picture", "image", "image with text")),
-    "chart": Kind(1, ("chart", "obj")),
-    "table": Kind(1, ("tbl", "obj")),
-    "key figures": Kind(0, ("titleOnly",), ("figures",)),
-    "quote": Kind(1, ("obj", "tx")),
-    "title only": Kind(0, ("titleOnly",)),
-    "blank": Kind(0, ("blank",)),
+    "title": SlideKind(None, ("title",), ("cover", "title slide", "closing")),
+    "section": SlideKind(None, ("secHead", "title"), ("section header", "divider")),
+    "bullets": SlideKind(1, ("obj", "tx"), ("content", "text", "title and content")),
+    "two columns": SlideKind(2, ("twoObj", "twoColTx"), ("two column", "two content", "comparison")),
+    "picture with text": SlideKind(2, ("twoObj",), ("picture", "image", "image with text")),
+    "chart": SlideKind(1, ("chart", "obj")),
+    "table": SlideKind(1, ("tbl", "obj")),
+    "key figures": SlideKind(0, ("titleOnly",), ("figures",)),
+    "quote": SlideKind(1, ("obj", "tx")),
+    "title only": SlideKind(0, ("titleOnly",)),
+    "blank": SlideKind(0, ("blank",)),
 }
 
 
-class Frame(NamedTuple):
+class Placeholder(NamedTuple):
     """A placeholder that a new slide will have."""
 
     step: str
@@ -62,12 +64,14 @@ class Frame(NamedTuple):
         return self.box.width * self.box.height
 
 
-class Design(NamedTuple):
+class SlideLayout(NamedTuple):
+    """One of the template's layouts."""
+
     address: str
     name: str
     type: str
     is_cover: bool
-    frames: list[Frame]
+    placeholders: list[Placeholder]
     room: Box
     """Where content goes that has no placeholder."""
     has_number: bool
@@ -75,71 +79,75 @@ class Design(NamedTuple):
     """From a box's left edge to its text."""
 
 
-class Designs:
+class LayoutChooser:
     def __init__(self, model: SlidesModel) -> None:
-        self._all = [_design(model, part) for part in model.parts("layout")]
-        self._chosen: dict[str, Design] = {}
+        self._all = [_read_layout(model, part) for part in model.parts("layout")]
+        self._chosen: dict[str, SlideLayout] = {}
         if not self._all:
             message = "The template has no layout. Save it from PowerPoint first, or choose another."
             raise DocpatchError("UNSUPPORTED_FILE", message)
 
-    def named(self, name: str) -> Design:
+    def named(self, name: str) -> SlideLayout:
         """The template's own layout of that name or address, or else its best one for that kind of slide."""
         if name not in self._chosen:
             self._chosen[name] = self._own(name) or self._of_kind(name)
         return self._chosen[name]
 
-    def _own(self, name: str) -> Design | None:
+    def _own(self, name: str) -> SlideLayout | None:
         folded, address = layouts.folded(name), name.partition("#")[0]
         return next((d for d in self._all if layouts.folded(d.name) == folded or d.address == address), None)
 
-    def _of_kind(self, name: str) -> Design:
+    def _of_kind(self, name: str) -> SlideLayout:
         if (kind := kind_named(name)) is None:
-            valid = list(dict.fromkeys([*(design.name for design in self._all), *KINDS]))
+            valid = list(dict.fromkeys([*(layout.name for layout in self._all), *KINDS]))
             message = f'The template has no layout "{name[:100]}".{nearest(name, valid)}'
             raise DocpatchError("TARGET_NOT_FOUND", message, valid=valid, next_action="fix_request")
-        return self._own(kind) or min(self._all, key=lambda design: tuple(_misfits(design, KINDS[kind])))
+        return self._own(kind) or min(self._all, key=lambda layout: tuple(_misfits(layout, KINDS[kind])))
 
 
-def _misfits(design: Design, kind: Kind) -> Iterator[int]:
-    """The weightiest first."""
+def _misfits(layout: SlideLayout, kind: SlideKind) -> Iterator[int]:
+    """Scores for how badly a layout suits a kind of slide, the most important first."""
     roomy = [
-        frame for frame in design.frames if frame.is_roomy and frame.type in ("obj", "body", *kind.types)
+        placeholder
+        for placeholder in layout.placeholders
+        if placeholder.is_roomy and placeholder.type in ("obj", "body", *kind.types)
     ]
-    yield "blank" not in kind.types and not any(frame.type in TITLES for frame in design.frames)
-    yield kind.contents is not None and design.type in ("title", "secHead")
+    yield "blank" not in kind.types and not any(
+        placeholder.type in TITLES for placeholder in layout.placeholders
+    )
+    yield kind.contents is not None and layout.type in ("title", "secHead")
     yield max(0, (kind.contents or 0) - len(roomy))
-    yield kind.types.index(design.type) if design.type in kind.types else len(kind.types)
-    yield design.is_cover != (kind.contents is None)
-    yield design.type.startswith("vert")
-    yield len(design.frames) < 2 if kind.contents is None else len(roomy)
-    yield len(design.frames)
-    yield -sum(frame.area for frame in roomy)
+    yield kind.types.index(layout.type) if layout.type in kind.types else len(kind.types)
+    yield layout.is_cover != (kind.contents is None)
+    yield layout.type.startswith("vert")
+    yield len(layout.placeholders) < 2 if kind.contents is None else len(roomy)
+    yield len(layout.placeholders)
+    yield -sum(placeholder.area for placeholder in roomy)
 
 
-def _design(model: SlidesModel, part: str) -> Design:
+def _read_layout(model: SlidesModel, part: str) -> SlideLayout:
     package = model.package
     root, master = package.xml(part), owners(package, part)[-1]
     room = _room(package, part, master)
     width, height = geometry.slide_size(package)
-    frames: list[Frame] = []
-    indexes = Counter(mark.get("idx", "0") for _, mark in placeholders.of(root))
-    for shape, mark in placeholders.of(root):
+    found: list[Placeholder] = []
+    indexes = Counter(ph.get("idx", "0") for _, ph in placeholders.of(root))
+    for shape, ph in placeholders.of(root):
         if shapes.role(shape) not in placeholders.FOOTERS:
-            type_, box = mark.get("type", "obj"), geometry.box(package, part, shape) or room
+            type_, box = ph.get("type", "obj"), geometry.box(package, part, shape) or room
             is_roomy = type_ not in TITLES and box.width > width / 5 and box.height > height / 4
             # `add_slide` numbers a slide's placeholders from 2, in the layout's order.
-            frames.append(
-                Frame(f"sh{len(frames) + 2}", type_, box, is_roomy, indexes[mark.get("idx", "0")] == 1)
+            found.append(
+                Placeholder(f"sh{len(found) + 2}", type_, box, is_roomy, indexes[ph.get("idx", "0")] == 1)
             )
     bodies = placeholders.with_role(package.xml(master), "body")
     inset = xml.attribute(next(iter(bodies), None), f"{P.txBody}/{A.bodyPr}", "lIns")
-    return Design(
+    return SlideLayout(
         address=model.path(model.page(part)),
         name=layout_names.name_of(root),
         type=root.get("type", ""),
-        is_cover=any(f.type in TITLES and f.box.y > height / 4 for f in frames),
-        frames=frames,
+        is_cover=any(f.type in TITLES and f.box.y > height / 4 for f in found),
+        placeholders=found,
         room=room,
         has_number=bool(placeholders.with_role(root, "number")),
         inset_emu=int(values.number(inset, _USUAL_INSET_EMU)),
@@ -147,7 +155,7 @@ def _design(model: SlidesModel, part: str) -> Design:
 
 
 def _room(package: Package, layout: str, master: str) -> Box:
-    """Clear of the title, be it one that `add_slide` supplies, and no lower than the master's text."""
+    """The space for content: below the title, even one that `add_slide` adds, and within the master's text."""
     room, height = free_space.content_area(package, layout), geometry.slide_size(package)[1]
     if not placeholders.with_role(package.xml(layout), "title"):
         room = boxes.below(free_space.content_area(package, master), height * 21 // 100)
