@@ -1,11 +1,11 @@
-"""The markup, text ranges and parts that granted nodes consist of."""
+"""Works out which elements, text ranges and parts the granted nodes consist of."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from docpatch.charts.chart import is_shared
-from docpatch.grants.locators import Member
+from docpatch.grants.locators import GrantedNode
 from docpatch.package import relationships, xml
 from docpatch.package.namespaces import MC, P, W
 from docpatch.package.xml import Element
@@ -23,10 +23,10 @@ _AMONG_TEXT = ("control", "bookmark", "run")
 _SHARED = {"slide", "slideLayout", "slideMaster", "notesMaster", "theme", "header", "footer"}
 
 
-class Stretch:
+class GrantedRange:
     """A granted range of one paragraph, in code points. It follows the edits made in the paragraph."""
 
-    def __init__(self, start: int, end: int, member: Member) -> None:
+    def __init__(self, start: int, end: int, member: GrantedNode) -> None:
         self.start, self.end, self.member = start, end, member
 
     def covers(self, hunk: Hunk) -> bool:
@@ -46,12 +46,14 @@ class Stretch:
             self.member.range = (self.start, self.end)
 
 
-class Area:
-    def __init__(self, model: FormatModel, groups: Iterable[Sequence[Member]]) -> None:
+class GrantedArea:
+    """Everything that one role of a grant (write, source or destination) covers."""
+
+    def __init__(self, model: FormatModel, groups: Iterable[Sequence[GrantedNode]]) -> None:
         self._model, self._package = model, model.package
         self.roots: set[Element] = set()
         """Elements granted with all that they hold."""
-        self.stretches: dict[Element, list[Stretch]] = {}
+        self.stretches: dict[Element, list[GrantedRange]] = {}
         self.around: set[Element] = set()
         """Whatever holds something granted."""
         self.parts: set[str] = set()
@@ -63,13 +65,13 @@ class Area:
                 self.add(member)
             self.roots.update(spanned(members))
 
-    def add(self, member: Member) -> None:
+    def add(self, member: GrantedNode) -> None:
         node = member.node
         self.around.update(node.element.iterancestors(), [node.element])
         if isinstance(self._model, SlidesModel) and isinstance(node.detail, str):
             self.around.add(self._package.xml(node.detail))
         if member.range is not None:
-            self.stretches.setdefault(node.element, []).append(Stretch(*member.range, member))
+            self.stretches.setdefault(node.element, []).append(GrantedRange(*member.range, member))
             return
         self._nodes.add(node)
         if node.kind.startswith("chart_"):
@@ -91,7 +93,7 @@ class Area:
         return all(each in self._nodes or self.holds(lineage_of(each.element)) for each in node.each)
 
     def meets(self, node: Node) -> bool:
-        """Whether some of a node may be granted, which only the edit itself can show."""
+        """Whether part of a node may be granted. Only the operation's steps can then show if it stays inside."""
         elements = [each.element for each in node.each]
         if node.kind == "bookmark":
             elements += [span.paragraph.element for span in self._model.spans(node)]
@@ -109,7 +111,7 @@ class Area:
         element = span.paragraph.element
         return self.holds(lineage_of(element)) or self.covers(element, Hunk(span.start, span.end, ""))
 
-    def _add_whole(self, member: Member) -> None:
+    def _add_whole(self, member: GrantedNode) -> None:
         node = member.node
         root = _outermost(node)
         self.roots.add(root)
@@ -118,7 +120,9 @@ class Area:
                 paragraph = span.paragraph.element
                 if root not in paragraph.iterancestors():
                     self.around.update(lineage_of(paragraph))
-                    self.stretches.setdefault(paragraph, []).append(Stretch(span.start, span.end, member))
+                    self.stretches.setdefault(paragraph, []).append(
+                        GrantedRange(span.start, span.end, member)
+                    )
         if node.kind == "slide" and isinstance(self._model, SlidesModel):
             self.roots.add(self._model.entry(node))
         if node.kind in _PAGES:
@@ -147,8 +151,8 @@ class Area:
         return Counter(link.target for source in sources for link in package.relationships(source))
 
 
-def spanned(members: Sequence[Member]) -> list[Element]:
-    """A range of paragraphs takes in the tables and controls that lie wholly inside it."""
+def spanned(members: Sequence[GrantedNode]) -> list[Element]:
+    """The tables and controls that lie wholly inside a range of paragraphs."""
     paragraphs = {m.node.element for m in members if m.node.kind == "paragraph" and m.range is None}
     holders = {holder for paragraph in paragraphs for holder in paragraph.iterancestors(W.tbl, W.sdt)}
     return [holder for holder in holders if paragraphs > set(reader.paragraphs_in(holder))]
@@ -159,7 +163,7 @@ def lineage_of(element: Element) -> tuple[Element, ...]:
 
 
 def _is_absent(node: Node) -> bool:
-    """The node of notes that a slide does not have stands on the slide's own root."""
+    """Whether the node stands for notes that a slide lacks. Its element is then the slide's own root."""
     return node.kind == "notes" and node.element.tag != P.notes
 
 

@@ -24,7 +24,7 @@ class ChartScope:
         self._before = self._rest()
 
     def admits(self, op: str) -> bool:
-        """Data is set for the whole chart, of which only granted series may then differ."""
+        """Whether the operation may start. After `set_chart_data`, only granted series may differ."""
         if op == "set_chart_data":
             return bool(self._series)
         return any(_is_within(parts.of(self._target), part) for part in self._granted)

@@ -1,10 +1,10 @@
-"""Judges each step of one operation against what is granted."""
+"""Checks each step of one operation against what is granted."""
 
 import re
 
 from docpatch.errors import DocpatchError
 from docpatch.grants.area import lineage_of
-from docpatch.grants.request import Outside, Request, Scope
+from docpatch.grants.request import OutsideGrantError, RequestCheck, Scope
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P, W, local_name
 from docpatch.protocol.edit import Change, Edit
@@ -25,8 +25,8 @@ _KINDS = {W.p: "paragraph", A.p: "paragraph", W.tbl: "table", W.tr: "row", W.tc:
 )
 
 
-class Judge:
-    def __init__(self, edit: Edit, scope: Scope, request: Request, new_parts: set[str]) -> None:
+class StepCheck:
+    def __init__(self, edit: Edit, scope: Scope, request: RequestCheck, new_parts: set[str]) -> None:
         self._edit, self._scope, self._request, self._new_parts = edit, scope, request, new_parts
         self.own_parts = scope.write.parts | (request.chart.parts() if request.chart else set())
         self.is_anchored = "comment" in request.op and (request.has_target or request.place is not None)
@@ -43,13 +43,13 @@ class Judge:
                 self._scope.write.roots.add(step.element)  # It may be leaving a granted group.
         elif not (self._is_upkeep(step) if step.supporting else self._is_incidental(step)):
             is_placing = step.kind == "insert" and self._request.is_adding
-            raise Outside(self._where(step), "destination" if is_placing else "write")
+            raise OutsideGrantError(self._where(step), "destination" if is_placing else "write")
 
     def require_reported(self, change: Change) -> None:
-        """A control that is bound to the same value is changed by upkeep, but changed all the same."""
+        """Check a change that the receipt reports, such as to another control that is bound to the same value."""
         node = change.node
         if node.kind == "control" and change.before is not None and not self._scope.write.meets(node):
-            raise Outside(self._edit.model.path(node))
+            raise OutsideGrantError(self._edit.model.path(node))
 
     def _is_granted(self, step: Step) -> bool:
         write, request = self._scope.write, self._request
@@ -79,7 +79,7 @@ class Judge:
         return (is_filling or step.kind in _ADDITIONS) and request.place.holds(step.lineage)
 
     def _is_attached(self, step: Step) -> bool:
-        """Notes, comments and animations are stored away from what they are on."""
+        """Whether the step changes a note, comment or animation of something granted. Those are stored apart."""
         request, root = self._request, step.lineage[-1]
         target = request.target
         if target is None:
@@ -101,7 +101,7 @@ class Judge:
         return "comment" in request.op and (is_listing or name in _RECORDS)
 
     def _is_incidental(self, step: Step) -> bool:
-        """Steps that go with a granted change, though they lie beside it."""
+        """Whether a step outside the granted nodes is a necessary side effect of a granted change."""
         request, element, root = self._request, step.element, step.lineage[-1]
         name = local_name(xml.tag_of(root))
         if step.kind == "remove" and (element.tag in _MARKERS or element.tag == W.r):
@@ -133,7 +133,7 @@ class Judge:
         return all(child.tag in _MARKERS or child in self._scope.write.roots for child in inside)
 
     def _is_upkeep(self, step: Step) -> bool:
-        """Upkeep may not change words that a reader sees, nor reach into another page."""
+        """Whether a supporting step is harmless: it changes no visible text, and no other page."""
         root = step.lineage[-1]
         if step.kind in ("splice", "format"):
             is_second_copy = any(element.tag == MC.Fallback for element in step.lineage)

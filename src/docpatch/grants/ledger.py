@@ -1,4 +1,4 @@
-"""Remembers where a grant's targets stand in each revision that it has seen, so that they outlive a process."""
+"""Stores where a grant's targets are in each revision, so that later commands find the same nodes."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from docpatch.engine import files
 from docpatch.errors import DocpatchError
 from docpatch.grants import locators
 from docpatch.grants.grant import Grant
-from docpatch.grants.locators import Held, Locator
+from docpatch.grants.locators import Locator, ResolvedEntry
 from docpatch.package import limits
 from docpatch.store.failures import writing
 from docpatch.store.files import write_output
@@ -25,8 +25,8 @@ class Ledger(msgspec.Struct):
     revisions: dict[str, list[Locator]] = {}
     """Oldest first. Earlier ones serve again after `discard` or `restore`."""
 
-    def held(self, model: FormatModel, grant: Grant) -> list[Held]:
-        """The granted nodes in a package as opened. The first revision that is seen gives them their meaning."""
+    def held(self, model: FormatModel, grant: Grant) -> list[ResolvedEntry]:
+        """The granted nodes in a package as opened. Addresses are resolved in the first revision seen."""
         revision = model.package.revision
         if revision in self.revisions:
             return [locators.find(model, tie, same_revision=True) for tie in self.revisions[revision]]

@@ -1,4 +1,4 @@
-"""Ties a grant's targets to nodes, and finds those nodes again in a later revision."""
+"""Resolves a grant's targets to nodes, and finds those nodes again in a later revision."""
 
 from contextlib import suppress
 
@@ -16,7 +16,7 @@ from docpatch.text.paragraph import joined, narrowed
 _NAMES = ("cc:", "bm:")
 
 
-class Mark(Struct, omit_defaults=True):
+class NodeLocation(Struct, omit_defaults=True):
     """Where one granted node stands in one revision."""
 
     at: str
@@ -28,15 +28,15 @@ class Mark(Struct, omit_defaults=True):
 
 
 class Locator(Struct, omit_defaults=True):
-    """One entry of a grant in one revision. Without marks, what it named is gone."""
+    """One entry of a grant, as stored for one revision. If `marks` is empty, what it named is gone."""
 
     role: Role
     given: str
-    marks: list[Mark]
+    marks: list[NodeLocation]
     is_section: bool = False
 
 
-class Member:
+class GrantedNode:
     """A granted node while a patch runs."""
 
     def __init__(self, node: Node, range_: tuple[int, int] | None = None) -> None:
@@ -44,46 +44,53 @@ class Member:
         self.range = range_
 
 
-class Held:
-    """One entry of a grant while a patch runs."""
+class ResolvedEntry:
+    """One entry of a grant, with the nodes that it names in an open model."""
 
-    def __init__(self, role: Role, given: str, members: list[Member], *, is_section: bool = False) -> None:
+    def __init__(
+        self, role: Role, given: str, members: list[GrantedNode], *, is_section: bool = False
+    ) -> None:
         self.role = role
         self.given = given
         self.members = members
         self.is_section = is_section
 
 
-def hold(model: FormatModel, role: Role, entry: Entry) -> Held:
-    """What an entry names in the revision at hand."""
+def hold(model: FormatModel, role: Role, entry: Entry) -> ResolvedEntry:
+    """Resolve an entry's address in this revision."""
     if entry.target == EVERYTHING and entry.range is None:
-        return Held(role, EVERYTHING, [])
+        return ResolvedEntry(role, EVERYTHING, [])
     node = addresses.resolve(model, entry.target).node
     if entry.range is None:
-        return Held(role, entry.target, [Member(n) for n in node.each], is_section=node.kind == "heading")
+        return ResolvedEntry(
+            role, entry.target, [GrantedNode(n) for n in node.each], is_section=node.kind == "heading"
+        )
     whole = model.spans(node)
     spans = narrowed(whole, *utf16.offsets(joined(whole), entry.range))
     if not spans or any(model.holder(span.paragraph) != span.paragraph.node for span in spans):
         raise DocpatchError("INVALID_REQUEST", f"{entry.target} has no text that a range can be granted in.")
-    return Held(role, entry.target, [Member(span.paragraph.node, (span.start, span.end)) for span in spans])
+    return ResolvedEntry(
+        role, entry.target, [GrantedNode(span.paragraph.node, (span.start, span.end)) for span in spans]
+    )
 
 
-def tie(model: Model, held: Held) -> Locator:
+def tie(model: Model, held: ResolvedEntry) -> Locator:
+    """The stored form of a resolved entry."""
     return Locator(held.role, held.given, [_mark(model, member) for member in held.members], held.is_section)
 
 
-def find(model: Model, tie: Locator, *, same_revision: bool) -> Held:
-    """In a revision that the grant has not seen, a node is known only by its digest or its name."""
+def find(model: Model, tie: Locator, *, same_revision: bool) -> ResolvedEntry:
+    """Resolve a stored entry. In a revision that the grant has not seen, nodes are found by digest or name."""
     model.expect(mark.at for mark in tie.marks)
     members = []
     for mark in tie.marks:
         node = addresses.resolve(model, mark.at).node if same_revision else _recognized(model, tie, mark)
         if node is None:
             raise gone(tie.given)
-        members.append(Member(node, mark.range))
+        members.append(GrantedNode(node, mark.range))
     if not members and tie.given != EVERYTHING:
         raise gone(tie.given)
-    return Held(tie.role, tie.given, members, is_section=tie.is_section)
+    return ResolvedEntry(tie.role, tie.given, members, is_section=tie.is_section)
 
 
 def gone(given: str) -> DocpatchError:
@@ -94,8 +101,8 @@ def gone(given: str) -> DocpatchError:
     return DocpatchError("NOT_GRANTED", message)
 
 
-def listed(model: Model, held: Held) -> list[str | dict[str, object]]:
-    """An entry where it now stands, ready to be used in a patch."""
+def listed(model: Model, held: ResolvedEntry) -> list[str | dict[str, object]]:
+    """An entry's present addresses, in the form that a patch takes."""
     nodes = [member.node for member in held.members if member.range is None]
     if len(nodes) > 1:
         with suppress(DocpatchError):
@@ -104,7 +111,7 @@ def listed(model: Model, held: Held) -> list[str | dict[str, object]]:
     return [_shown(model, member) for member in held.members] or [held.given]
 
 
-def _shown(model: Model, member: Member) -> str | dict[str, object]:
+def _shown(model: Model, member: GrantedNode) -> str | dict[str, object]:
     address = model.address(member.node)
     if member.range is None:
         return address
@@ -113,17 +120,17 @@ def _shown(model: Model, member: Member) -> str | dict[str, object]:
     return {"target": address, "range": range_, "text": excerpt(text[start:end])}
 
 
-def _mark(model: Model, member: Member) -> Mark:
+def _mark(model: Model, member: GrantedNode) -> NodeLocation:
     at = model.path(member.node)
     # A patch may have given a slide its notes, which are then another node at the same address.
     node = addresses.resolve(model, at).node if member.node.kind == "notes" else member.node
     slide = None
     if isinstance(model, SlidesModel) and (page := model.resolve(at.partition("/")[0])).kind == "slide":
         slide = model.identity(page.part)
-    return Mark(at, model.digest(node), member.range, slide)
+    return NodeLocation(at, model.digest(node), member.range, slide)
 
 
-def _recognized(model: Model, tie: Locator, mark: Mark) -> Node | None:
+def _recognized(model: Model, tie: Locator, mark: NodeLocation) -> Node | None:
     at = mark.at
     if mark.slide is not None and isinstance(model, SlidesModel):
         ids = [model.identity(part) for part in model.parts("slide")]

@@ -1,4 +1,4 @@
-"""A grant in force: how long it lasts, where its ties are kept, and the resources that it loads."""
+"""A grant in force: how long it lasts, where its ledger is kept, and the resources that it loads."""
 
 import os
 import threading
@@ -14,7 +14,7 @@ from docpatch.errors import DocpatchError, nearest
 from docpatch.grants import ledger
 from docpatch.grants.grant import Grant
 from docpatch.grants.ledger import Ledger
-from docpatch.grants.locators import Held, Locator
+from docpatch.grants.locators import Locator, ResolvedEntry
 from docpatch.grants.watch import Watch
 from docpatch.package import limits
 from docpatch.protocol.digests import digest
@@ -30,7 +30,7 @@ LONGEST_S = 300
 
 
 class Permit:
-    """With `seconds` it expires, and is tied in memory alone; without, its ties are kept with the document."""
+    """A grant in force. With `seconds` it expires and its ledger stays in memory; otherwise that is on disk."""
 
     name = "The grant"
     limits_files = True
@@ -62,7 +62,7 @@ class Permit:
             raise DocpatchError("NOT_GRANTED", "The grant has expired. Ask for a new one.")
 
     def attach(self, document_id: str, layout: DocumentPaths | None) -> None:
-        """Take up the ties that earlier commands left with this document."""
+        """Load the ledger that earlier commands stored with this document."""
         self.require_live()
         named = self.grant.file and DocumentPaths(self._folder / self.grant.file).document_id
         if (named or self._document_id or document_id) != document_id:
@@ -71,7 +71,7 @@ class Permit:
         if (path := self._path(layout)) is not None and os.path.lexists(path):
             self._ledger = ledger.read(path)
 
-    def held(self, model: FormatModel) -> list[Held]:
+    def held(self, model: FormatModel) -> list[ResolvedEntry]:
         return self._ledger.held(model, self.grant)
 
     def watch(self, edit: Edit) -> Watch:
@@ -91,7 +91,7 @@ class Permit:
 
     @contextmanager
     def committing(self, revision: str, ties: list[Locator], layout: DocumentPaths | None) -> Iterator[None]:
-        """Hold while publishing. The ties go first, since those of a revision that never came do no harm."""
+        """Hold this while publishing. The ledger is saved first, as a spare revision in it is harmless."""
         self._ledger.note(revision, ties)
         with self._lock:
             self.require_live()

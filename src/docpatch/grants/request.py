@@ -1,10 +1,10 @@
-"""Judges one operation by what it asks for, and says how far its footprint may then reach."""
+"""Checks an operation's targets against a grant before it runs, and says how far its steps may reach."""
 
 from docpatch.errors import DocpatchError
-from docpatch.grants.area import Area, lineage_of
+from docpatch.grants.area import GrantedArea, lineage_of
 from docpatch.grants.chart_parts import ChartScope
 from docpatch.grants.grant import EVERYTHING, Role
-from docpatch.grants.locators import Held, Member
+from docpatch.grants.locators import GrantedNode, ResolvedEntry
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -17,21 +17,21 @@ _TAKING = ("duplicate_", "move_")
 _ADDING = ("add_", "insert_", "append_table_", "import_", "reply_", *_TAKING)
 
 
-class Outside(Exception):
-    """Something lies outside what a role of the grant names."""
+class OutsideGrantError(Exception):
+    """Raised when an operation reaches something that a role of the grant does not cover."""
 
     def __init__(self, what: str, role: Role = "write") -> None:
         self.what, self.role = what, role
 
 
 class Scope:
-    """A grant's entries in the patch at hand."""
+    """What each role of a grant covers while one patch runs."""
 
-    def __init__(self, edit: Edit, held: list[Held]) -> None:
+    def __init__(self, edit: Edit, held: list[ResolvedEntry]) -> None:
         self.held = held
         self.unlimited = {each.role for each in held if each.given == EVERYTHING}
         self.write, self.source, self.destination = (
-            Area(format_model(edit), [each.members for each in held if each.role == role])
+            GrantedArea(format_model(edit), [each.members for each in held if each.role == role])
             for role in ("write", "source", "destination")
         )
         self._places = edit.package.places
@@ -57,7 +57,7 @@ _WHOLES = {
 }  # fmt: skip
 
 
-class Request:
+class RequestCheck:
     def __init__(self, edit: Edit, scope: Scope, operation: Operation) -> None:
         self._edit, self._scope, self._operation = edit, scope, operation
         self.op, self.target = operation.op(), edit.optional_target
@@ -65,11 +65,11 @@ class Request:
         self.has_target = self.target is not None and scope.may_write(self.target)
         """Whether the target may be written whole."""
         self.page = None if self.target is None else lineage_of(self.target.element)[-1]
-        self.place: Area | None = None
+        self.place: GrantedArea | None = None
         """What something new may be put in or beside."""
-        self.joins: Held | None = None
+        self.joins: ResolvedEntry | None = None
         """The entry that new paragraphs and slides become part of."""
-        self.moved: Area | None = None
+        self.moved: GrantedArea | None = None
         self.marked: set[Element] = set()
         """Paragraphs in whose granted text the operation may put markers."""
         self.chart: ChartScope | None = None
@@ -93,7 +93,7 @@ class Request:
         if self.op == "resolve_comment" and target is not None and target.kind == "comment":
             first = target._replace(element=self._first_of_thread(target))
             if not scope.may_write(first):
-                raise Outside(f"the thread of {self._path(target)}")
+                raise OutsideGrantError(f"the thread of {self._path(target)}")
 
     def _judge_text(self) -> None:
         write, target = self._scope.write, self.target
@@ -107,20 +107,24 @@ class Request:
         spans = [span for match in text_matches.selected(self._edit, find, range_, count) for span in match]
         for span in spans:
             if not write.covers_span(span):
-                raise Outside(f"that text of {self._path(format_model(self._edit).holder(span.paragraph))}")
+                raise OutsideGrantError(
+                    f"that text of {self._path(format_model(self._edit).holder(span.paragraph))}"
+                )
         self.marked = {span.paragraph.element for span in spans}
 
     def _judge_partial(self, target: Node) -> None:
         write = self._scope.write
         if not write.meets(target) or target.kind == "comment":
-            raise Outside(self._path(target), "destination" if self.op.startswith("insert_") else "write")
+            raise OutsideGrantError(
+                self._path(target), "destination" if self.op.startswith("insert_") else "write"
+            )
 
     def _judge_chart(self, target: Node) -> None:
         write = self._scope.write
         if not write.holds(lineage_of(target.element)) and self.place is None:
             self.chart = ChartScope(self._edit.package, write.chart_parts, target)
             if not self.chart.admits(self.op):
-                raise Outside(self._path(target))
+                raise OutsideGrantError(self._path(target))
 
     def _judge_place(self) -> None:
         scope, model = self._scope, self._edit.model
@@ -138,7 +142,7 @@ class Request:
         elif scope.is_new(lineage_of(edge.element)):
             self.place = self._area(edge)
         elif (after or before or self.target is None) and not self._is_deep_inside(edge):
-            raise Outside(self._path(node), "destination")
+            raise OutsideGrantError(self._path(node), "destination")
 
     def _require_source(self, node: Node) -> None:
         scope = self._scope
@@ -146,7 +150,7 @@ class Request:
         if not (
             "source" in scope.unlimited or scope.source.has(node) or (stays_inside and scope.may_write(node))
         ):
-            raise Outside(self._path(node), "source")
+            raise OutsideGrantError(self._path(node), "source")
 
     def _is_deep_inside(self, node: Node) -> bool:
         """Whether a place beside the node, or at its end, lies within something that may be written."""
@@ -169,8 +173,8 @@ class Request:
         address = getattr(self._operation, name) if name in self._operation.address_fields else None
         return self._edit.node(address) if isinstance(address, str) else None
 
-    def _area(self, node: Node) -> Area:
-        return Area(format_model(self._edit), [[Member(each) for each in node.each]])
+    def _area(self, node: Node) -> GrantedArea:
+        return GrantedArea(format_model(self._edit), [[GrantedNode(each) for each in node.each]])
 
     def _path(self, node: Node) -> str:
         try:
@@ -179,7 +183,7 @@ class Request:
             return "its target"
 
 
-def _is_inside(held: Held, edge: Node, *, before: bool) -> bool:
+def _is_inside(held: ResolvedEntry, edge: Node, *, before: bool) -> bool:
     """Whether the place beside a node lies between the members of a granted range, or ends a granted section."""
     nodes = [member.node for member in held.members if member.range is None]
     if held.role != "write" or edge not in nodes:

@@ -1,6 +1,6 @@
-"""Holds a running patch to a grant: each operation's request, and then all that it claimed to change.
+"""Holds a running patch to a grant: each operation's request, and then every step that it took.
 
-The verifier proves that the written file differs only within those claims.
+The verifier proves that the written file differs only by those steps.
 """
 
 from collections.abc import Collection
@@ -8,9 +8,9 @@ from collections.abc import Collection
 from docpatch.errors import DocpatchError
 from docpatch.grants import locators
 from docpatch.grants.area import lineage_of, spanned
-from docpatch.grants.judge import Judge
-from docpatch.grants.locators import Held, Locator, Member
-from docpatch.grants.request import Outside, Request, Scope
+from docpatch.grants.judge import StepCheck
+from docpatch.grants.locators import GrantedNode, Locator, ResolvedEntry
+from docpatch.grants.request import OutsideGrantError, RequestCheck, Scope
 from docpatch.package.namespaces import A, W
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
@@ -24,7 +24,9 @@ _MOST_LISTED = 20
 
 
 class Watch:
-    def __init__(self, edit: Edit, name: str, operations: Collection[str] | None, held: list[Held]) -> None:
+    def __init__(
+        self, edit: Edit, name: str, operations: Collection[str] | None, held: list[ResolvedEntry]
+    ) -> None:
         self._edit, self._name, self._operations = edit, name, operations
         self._scope = Scope(edit, held)
         self._spanned = [spanned(each.members) for each in held]
@@ -46,15 +48,15 @@ class Watch:
         steps = self._edit.steps
         self._parts, self._links = set(steps.parts), set(steps.relationships)
         try:
-            self._request = Request(self._edit, self._scope, operation)
-        except Outside as outside:
+            self._request = RequestCheck(self._edit, self._scope, operation)
+        except OutsideGrantError as outside:
             raise self._refusal(operation, outside) from None
 
     def after(self, operation: Operation, result: Node | None) -> None:
         if "write" not in self._scope.unlimited:
             try:
                 self._judge()
-            except Outside as outside:
+            except OutsideGrantError as outside:
                 raise self._refusal(operation, outside) from None
         self._follow(result)
 
@@ -69,7 +71,7 @@ class Watch:
     def _judge(self) -> None:
         edit, request = self._edit, self._request
         parts, links = edit.steps.parts - self._parts, edit.steps.relationships - self._links
-        judge = Judge(edit, self._scope, request, {part for part in parts if not self._base.has(part)})
+        judge = StepCheck(edit, self._scope, request, {part for part in parts if not self._base.has(part)})
         for step in edit.steps.of_operation:
             judge.require(step)
             for stretch in self._scope.write.stretches.get(step.element, ()) if step.kind == "splice" else ():
@@ -77,18 +79,18 @@ class Watch:
         for change in edit.changes:
             judge.require_reported(change)
         if request.chart is not None and not request.chart.kept_the_rest(request.op):
-            raise Outside("another part of the chart")
+            raise OutsideGrantError("another part of the chart")
         for part in parts:
             if self._base.has(part) and part not in judge.own_parts:
-                raise Outside(part)
+                raise OutsideGrantError(part)
         for source, id_ in links:
             self._require_link(judge, source, id_)
         is_own_link = any(source in judge.own_parts for source, _ in links)
         if (edit.steps.of_operation or parts or links) and not (judge.is_anchored or is_own_link):
-            raise Outside("the document as a whole")
+            raise OutsideGrantError("the document as a whole")
 
-    def _require_link(self, judge: Judge, source: str, id_: str) -> None:
-        """A new relationship does nothing until markup uses it. An old one may serve others too."""
+    def _require_link(self, judge: StepCheck, source: str, id_: str) -> None:
+        """Check a relationship. A new one does nothing until markup uses it, but an old one may be shared."""
         package = self._edit.package
         old = self._base.relationship(source, id_) if source == ROOT or self._base.has(source) else None
         new = package.relationship(source, id_)
@@ -100,7 +102,7 @@ class Watch:
                 return
             if "comment" in self._request.op and "comment" in old.kind.lower():
                 return
-        raise Outside(f"a relationship of {source or 'the package'}")
+        raise OutsideGrantError(f"a relationship of {source or 'the package'}")
 
     def _follow(self, result: Node | None) -> None:
         """Keep each entry on what it named: the halves of a split paragraph, a moved paragraph's copy."""
@@ -115,7 +117,7 @@ class Watch:
                 for step in self._edit.steps.of_operation:
                     self._adopt(held, step)
 
-    def _adopt(self, held: Held, step: Step) -> None:
+    def _adopt(self, held: ResolvedEntry, step: Step) -> None:
         if step.kind != "insert" or step.supporting or step.beside is None:
             return
         known = {member.node.element: index for index, member in enumerate(held.members)}
@@ -125,14 +127,14 @@ class Watch:
         for offset, new in ((1, step.beside.getnext()), (0, step.beside.getprevious())):
             is_new = new is not None and new not in known and self._scope.is_new(lineage_of(new))
             if new is not None and is_new and new.tag in (W.p, A.p) and node.kind == "paragraph":
-                held.members.insert(index + offset, Member(node._replace(element=new)))
+                held.members.insert(index + offset, GrantedNode(node._replace(element=new)))
                 return
 
     def _is_there(self, node: Node) -> bool:
         series = getattr(node.detail, "series", None)
         return self._edit.is_there(node) and (series is None or series.getparent() is not None)
 
-    def _refusal(self, operation: Operation, outside: Outside) -> DocpatchError:
+    def _refusal(self, operation: Operation, outside: OutsideGrantError) -> DocpatchError:
         right = {"write": "change", "source": "copy or move", "destination": "put anything at"}[outside.role]
         message = (
             f"{self._name} does not let {operation.op()} {right} {outside.what}. Keep to it, or ask for more."
@@ -140,11 +142,13 @@ class Watch:
         return DocpatchError("NOT_GRANTED", message, granted=self._granted)
 
 
-def _take_in(held: Held, holder: Element) -> None:
-    """Make members of the paragraphs that a table or control inside a granted range has now."""
+def _take_in(held: ResolvedEntry, holder: Element) -> None:
+    """Add the paragraphs that a table or control inside a granted range now has to the entry's members."""
     now = reader.paragraphs_in(holder)
     known = set(now)
     indexes = [index for index, member in enumerate(held.members) if member.node.element in known]
     if indexes:
         node = held.members[indexes[0]].node
-        held.members[indexes[0] : indexes[-1] + 1] = [Member(node._replace(element=each)) for each in now]
+        held.members[indexes[0] : indexes[-1] + 1] = [
+            GrantedNode(node._replace(element=each)) for each in now
+        ]
