@@ -235,3 +235,16 @@ def test_a_row_above_a_total_copies_the_row_that_fits_its_values(sheet):
     sheet.do("merge_cells", "r3/c1..r3/c2")
     sheet.do("insert_table_row", "r3", before=True, cells=list("xyz"))
     assert sheet.picture == "a b c / d e f / x y z / g+h ~ i"
+
+
+def test_text_and_formatting_do_not_outdate_the_grid(sheet, monkeypatch):
+    module = "docpatch.word.table.grid" if sheet.is_word else "docpatch.slides.table.table_grid"
+    grid, made = import_module(module).Grid, []
+    real = grid.__init__
+    monkeypatch.setattr(grid, "__init__", lambda self, table: made.append(table) or real(self, table))
+    sheet.driver.apply(
+        sheet.request("set_table_cells", rows=[["one\ntwo"] * 3] * 3),
+        sheet.request("format_cells", fill="FF0000", borders={}, margins=4, bold=True, alignment="right"),
+        sheet.request("resize_table", row_heights=[60, 60, 60]),
+    )
+    assert len(made) == 1

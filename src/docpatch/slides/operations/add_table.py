@@ -49,8 +49,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         with edit.steps.deep_properties(element, "@sz"):
             heights = self._fitted(edit, table, spot.box.height)
         table.set_heights(edit, dict(enumerate(heights)))
-        with edit.steps.properties(node.element, "p:xfrm"):
-            transforms.state(node.element, spot.box._replace(height=sum(heights)))
+        transforms.write(edit, node.element, spot.box._replace(height=sum(heights)))
         return node
 
     def _made(self, edit: Edit, widths_emu: list[int]) -> Element:

@@ -93,5 +93,5 @@ def _reshape_pictures_in_notes(edit: Edit, size: Size) -> None:
         for shape, mark in placeholders.of(package.xml(part)):
             if mark.get("type") == "sldImg" and (box := geometry.stated_box(shape)):
                 fitted = Scale(size, (box.width, box.height)).box(geometry.Box(0, 0, *size))
-                with edit.steps.supporting(), edit.steps.properties(shape, "p:spPr/a:xfrm"):
-                    transforms.state(shape, fitted._replace(x=box.x + fitted.x, y=box.y + fitted.y))
+                with edit.steps.supporting():
+                    transforms.write(edit, shape, fitted._replace(x=box.x + fitted.x, y=box.y + fitted.y))

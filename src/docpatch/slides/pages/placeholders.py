@@ -78,8 +78,7 @@ def provide(edit: Edit, page: Node, role: str) -> Element:
         level = xml.make(A.lvl1pPr, {"algn": alignment}, xml.make(A.defRPr, {"sz": str(points * 100)}))
         edit.steps.put(shape, level, within=(P.txBody, A.lstStyle))
     if match is None or not box.owner:  # A slide does not inherit a place past a layout that lacks it.
-        with edit.steps.properties(shape, "p:spPr/a:xfrm"):
-            transforms.state(shape, box)
+        transforms.write(edit, shape, box)
     return shape
 
 

@@ -82,5 +82,4 @@ def _link(edit: Edit, shape: Element, match: Element | None, box: Box | None) ->
     elif inheritance.family(mark) != "title":
         edit.steps.set(mark, {"idx": _ORPHAN})
     if box and geometry.stated_box(shape) is None:
-        with edit.steps.properties(shape, "p:spPr/a:xfrm", "p:xfrm"):
-            transforms.state(shape, geometry.to_group(box, xml.parent_of(shape)))
+        transforms.write(edit, shape, geometry.to_group(box, xml.parent_of(shape)))
