@@ -9,7 +9,7 @@ from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.edit import Change, Edit
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.shifts import Shift
-from docpatch.text.words import common_ends
+from docpatch.text.alignment import common_ends
 
 _CONTEXT = 20
 _LONGEST = 100

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
-from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +16,7 @@ from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.render import cache, office, paths, raster
 from docpatch.render.deck import BACKGROUND, Deck, Slide, SlidePage
 from docpatch.slides.objects import geometry, shapes
+from docpatch.text import alignment
 
 BATCH = 25
 """How many slides LibreOffice gets at a time."""
@@ -106,10 +106,7 @@ def _on_slides(model: Model, target: str, by_part: dict[str, Slide]) -> Sequence
 def _changed(before: Deck, after: Deck) -> set[Slide]:
     """The slides that are new, edited or moved, but not those that only have another number."""
     old, new = [[(slide.id, deck.slide_digest(slide)) for slide in deck.slides] for deck in (before, after)]
-    same = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
-    return set(after.slides) - {
-        slide for _, start, size in same for slide in after.slides[start : start + size]
-    }
+    return set(after.slides) - {after.slides[index] for _, index in alignment.common(old, new)}
 
 
 def _pictures(deck: Deck, views: Sequence[SlidePage], dpi: int) -> dict[SlidePage, Path]:

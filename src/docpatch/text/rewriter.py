@@ -1,15 +1,15 @@
 """Replaces the text of one or more paragraphs, touching only what differs."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
 
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
+from docpatch.text.alignment import common_ends, most_alike
 from docpatch.text.content import Content, ParagraphFormat, RunFormat, is_set
 from docpatch.text.paragraph import Paragraph, Span, joined, narrowed, with_endings
 from docpatch.text.splice_plan import plan
-from docpatch.text.words import common_ends, difference, similarity
+from docpatch.text.words import difference, similarity
 
 _MOST_COMPARED = 2500
 
@@ -137,22 +137,16 @@ def _aligned(old: list[str], new: list[str]) -> dict[int, int]:
     """For new paragraphs, the old one that each most resembles, in order. The shorter list is paired whole."""
     head, tail = common_ends(old, new)
     pairs = {n: n for n in range(head)} | {len(new) - n: len(old) - n for n in range(1, tail + 1)}
-    old_end, new_end = len(old) - tail, len(new) - tail
-    if (old_end - head) * (new_end - head) > _MOST_COMPARED or max(old_end, new_end) - head > 200:
-        return pairs | {n: n for n in range(head, min(old_end, new_end))}
+    olds, news = range(head, len(old) - tail), range(head, len(new) - tail)
+    if len(olds) * len(news) > _MOST_COMPARED:
+        return pairs | dict(zip(news, olds, strict=False))
+    least, most = sorted((0, len(old) - len(new)))
 
-    @cache
-    def best(i: int, j: int) -> tuple[float, tuple[tuple[int, int], ...]]:
-        if i == old_end or j == new_end:
-            return 0, ()
-        score, rest = best(i + 1, j + 1)
-        paired = (score + similarity(old[i], new[j]), ((j, i), *rest))
-        if old_end - i == new_end - j:
-            return paired
-        skipped = best(i + 1, j) if old_end - i > new_end - j else best(i, j + 1)
-        return skipped if skipped[0] > paired[0] else paired
+    def likeness(i: int, j: int) -> float:
+        """One more pair outweighs any similarity, so only the longer list's extra paragraphs are passed over."""
+        return _MOST_COMPARED + similarity(old[i], new[j]) if least <= i - j <= most else 0
 
-    return pairs | dict(best(head, head)[1])
+    return pairs | {j: i for i, j in most_alike(olds, news, likeness)}
 
 
 def _format(edit: Edit, line: _Line, content: Content) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.hunks import Hunk
+from docpatch.text.alignment import common_ends
 from docpatch.text.paragraph import Enclosure, Paragraph, Piece, PlacedHunk, Span
-from docpatch.text.words import common_ends
 
 
 class InFieldError(DocpatchError):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from docpatch.protocol.hunks import Hunk
+from docpatch.text.alignment import Pair, common_ends, common_runs
 
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 _ASCII_PUNCTUATION = r"!-/:-@\[-^`{-~"
 _PUNCTUATION = "\xa1-\xa9\xab-\xb1\xb6\xb7\xbb\xbf\u060c\u061b\u061f\u0964\u2010-\u205e\u20a0-\u20cf"
 _TOKEN = "(?:[^\\s%s]+|(?<=[0-9])[.,](?=[0-9]))+|."
-_EXACT_UP_TO = 2000
 
 
 def tokens(text: str) -> list[str]:
@@ -42,14 +42,7 @@ def similarity(first: str, second: str) -> float:
     return len(a & b) / len(a | b) if a or b else 1.0
 
 
-def common_ends(old: "list[str] | str", new: "list[str] | str") -> tuple[int, int]:
-    """How many items are the same at the start, and then at the end."""
-    most = min(len(old), len(new))
-    head = next((n for n in range(most) if old[n] != new[n]), most)
-    return head, next((n for n in range(most - head) if old[-1 - n] != new[-1 - n]), most - head)
-
-
-def _kept_words(before: list[str], after: list[str]) -> list[tuple[int, int]]:
+def _kept_words(before: list[str], after: list[str]) -> list[Pair]:
     """Pairs of equal words. Spaces take no part, as any space would match any other."""
     old_at, new_at = ([n for n, token in enumerate(side) if not token.isspace()] for side in (before, after))
     old, new = [before[n] for n in old_at], [after[n] for n in new_at]
@@ -63,7 +56,8 @@ def _kept_words(before: list[str], after: list[str]) -> list[tuple[int, int]]:
     return [(old_at[i], new_at[j]) for i, j in pairs]
 
 
-def _matches(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+def _matches(old: list[str], new: list[str]) -> list[Pair]:
+    """Words that stand where they stood are preferred, and so is a phrase that is kept whole."""
     if set(old).isdisjoint(new):
         return []
     in_place = [(n, n) for n, word in enumerate(old) if word == new[n]] if len(old) == len(new) else []
@@ -71,24 +65,7 @@ def _matches(old: list[str], new: list[str]) -> list[tuple[int, int]]:
         return in_place
     if old[0] in new and new[(at := new.index(old[0])) : at + len(old)] == old:
         return [(n, at + n) for n in range(len(old))]
-    if len(old) > _EXACT_UP_TO or len(new) > _EXACT_UP_TO:
-        return _matches_in_halves(old, new)
-    from difflib import SequenceMatcher
-
-    blocks = SequenceMatcher(None, old, new, autojunk=len(new) > 500).get_matching_blocks()
-    found = [(i + n, j + n) for i, j, size in blocks for n in range(size)]
-    return in_place if len(in_place) >= len(found) else found
-
-
-def _matches_in_halves(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    """Comparing takes quadratic time, so a very long text is cut where a phrase occurs in both."""
-    i, j = len(old) // 2, len(new) // 2
-    phrases = {tuple(new[n : n + 4]): n for n in sorted(range(j // 2, j + j // 2), key=lambda n: -abs(n - j))}
-    for n in range(i, i + i // 2):
-        if (at := phrases.get(tuple(old[n : n + 4]))) is not None:
-            i, j = n, at
-            break
-    return [*_matches(old[:i], new[:j]), *((i + a, j + b) for a, b in _matches(old[i:], new[j:]))]
+    return max(in_place, common_runs(old, new), key=len)
 
 
 def _replacements(old: list[str], new: list[str]) -> Iterator[tuple[int, int, str]]:

@@ -12,10 +12,11 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.tables.content import plain
 from docpatch.text import text_matches
+from docpatch.text.alignment import common_ends
 from docpatch.text.content import Content, paragraphs
 from docpatch.text.paragraph import Span, joined
 from docpatch.text.rewriter import rewrite
-from docpatch.text.words import common_ends, difference
+from docpatch.text.words import difference
 from docpatch.word.forms import control_text, control_values, controls
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
