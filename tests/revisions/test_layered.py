@@ -29,18 +29,41 @@ def test_a_comment_on_moved_text_goes_back_with_it(driver, find, on):
     assert driver.xpath("count(//w:p[1]//w:commentRangeStart|//w:p[1]//w:commentReference)") == 2
 
 
-def test_anothers_pending_words_do_not_pass_for_moved_text(driver):
-    driver.apply(REWORD, track=BOB)
-    assert "pending changes by Bob" in str(driver.apply(MOVE, track=ALICE)["warnings"])
-    assert "".join(driver.xpath("//w:ins[@w:author='Alice']//w:t/text()")) == "maybe"
-    assert not driver.xpath("//w:ins//w:moveFrom")
-    assert "is back in a paragraph that a pending change deletes" in reject(driver, "Bob")
+OLD, NEW = "There are no third parties.", "There may be third parties."
+DELETE = {"op": "delete_paragraph", "target": "p1"}
 
 
-def test_words_that_outlive_their_paragraph_are_named(driver):
-    driver.apply(MOVE, track=ALICE)
-    driver.apply(REWORD, track=BOB)
-    assert 'now stands before "End"' in reject(driver, "Alice")
+@pytest.mark.parametrize("first", ["Alice", "Bob"])
+@pytest.mark.parametrize("accepted", [(), ("Alice",), ("Bob",), ("Alice", "Bob")])
+@pytest.mark.parametrize("later", [MOVE, DELETE], ids=["move", "delete"])
+def test_rewording_and_a_later_change_of_the_paragraph_are_settled_apart(driver, later, accepted, first):
+    driver.apply(REWORD, track=ALICE)
+    driver.apply(later, track=BOB)
+    for author in sorted(("Alice", "Bob"), key=lambda name: name != first):
+        if driver.xpath(f"//*[@w:author='{author}']"):
+            driver.apply(
+                {"op": f"{'accept' if author in accepted else 'reject'}_revisions", "author": author}
+            )
+    clause = NEW if "Alice" in accepted else OLD
+    changed = ["Notices", clause, "End"] if later is MOVE else ["Notices", "End"]
+    assert driver.texts() == (changed if "Bob" in accepted else [clause, "Notices", "End"])
+    assert not driver.xpath("//*[@w:author]")
+
+
+@pytest.mark.parametrize("target", ["p1", "p3"])
+@pytest.mark.parametrize("op", ["accept_revisions", "reject_revisions"])
+def test_words_typed_in_a_rejected_paragraph_keep_one_of_their_own(driver, target, op):
+    driver.apply(
+        {"op": "insert_paragraph_after", "target": target, "text": "One\nPay 5 now\nTwo"}, track=ALICE
+    )
+    driver.apply({"op": "replace_text", "find": "5", "replace": "ten"}, track=BOB)
+    reject(driver, "Alice")
+    assert not driver.xpath("//*[@w:author='Alice']")
+    driver.apply({"op": op})
+    wanted = [OLD, "Notices", "End"]
+    if op == "accept_revisions":
+        wanted.insert(int(target[1]), "ten")
+    assert driver.texts() == wanted
 
 
 def test_an_inserted_note_shows_where_its_reference_is(driver):

@@ -59,6 +59,27 @@ class DeepProperties(NamedTuple):
     names: frozenset[str]
 
 
+class Resolution(NamedTuple):
+    """A revision mark is accepted or rejected. The verifier works out for itself what comes of that."""
+
+    mark: Element
+    accept: bool
+    into: Element | None
+    """If a paragraph loses its mark, the paragraph that follows it."""
+
+
+class Marking(NamedTuple):
+    """Runs of a paragraph come to be tracked as inserted, deleted or moved. Nothing else changes.
+
+    The author's own insertion goes instead of being deleted. A move replaces the author's insertion or deletion.
+    """
+
+    element: Element
+    runs: Sequence[Element]
+    tag: str
+    author: str
+
+
 class Regrouping(NamedTuple):
     """Neighbouring clicks of an animation sequence give way to others that hold the same effects."""
 
@@ -136,9 +157,9 @@ class RelationshipRemoval(NamedTuple):
     id: str
 
 
-Rewrite = DeepProperties | Renumbering | TimingFallback
+Rewrite = DeepProperties | Marking | Renumbering | TimingFallback
 """Claims that cover all of one `element`. The verifier compares it before and after, by the claim's own rule."""
-TreeClaim = Insertion | Removal | Move | Unwrapping | Properties | Splice | Regrouping | Rewrite
+TreeClaim = Insertion | Removal | Move | Unwrapping | Properties | Splice | Resolution | Regrouping | Rewrite
 PackageClaim = NewPart | PartType | PartRemoval | NewRelationship | RelationshipRemoval
 
 

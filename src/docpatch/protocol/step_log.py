@@ -7,7 +7,7 @@ from docpatch.protocol.hunks import Hunk
 
 Kind = Literal[
     "splice", "format", "inline", "divide", "split", "join",
-    "properties", "rewrite", "insert", "append", "remove", "move", "unwrap", "regroup",
+    "properties", "rewrite", "insert", "append", "remove", "move", "unwrap", "resolve", "regroup",
 ]  # fmt: skip
 
 

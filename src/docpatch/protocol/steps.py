@@ -252,6 +252,23 @@ class Steps:
             xml.remove(wrapper)
         return kept
 
+    @contextmanager
+    def resolve(
+        self, mark: Element, *, accept: bool, going: Element | None = None, into: Element | None = None
+    ) -> Iterator[None]:
+        """The body accepts or rejects a revision mark.
+
+        `going` is what that removes: content, a row, a cell, or a paragraph whose content runs on `into` the next.
+        """
+        step = self._step("resolve", mark) if going is None else self._step("remove", going)
+        is_filling = into is not None and any(child.tag != W.pPr for child in step.element)
+        is_of_section = step.lineage[1].tag == W.sectPr
+        self._release(step, _links(step.lineage[1] if is_of_section else step.element))
+        with self._scope(claims.Resolution(mark, accept, into), step):
+            yield
+        if into is not None and is_filling:
+            self._record(self._step("join", into))
+
     # Parts and relationships
 
     def add_part(

@@ -8,10 +8,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.claims import Words
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
-from docpatch.verify.stream import PARAGRAPHS, TEXTS, Stream
+from docpatch.verify.stream import PARAGRAPHS, TEXTS, Format, Stream
 
 # A link names a relationship of its own part, so a copy's differs.
 _LINKS = (A.hlinkClick, A.hlinkMouseOver)
+_DELETED_MARKS = [f"{W.pPr}/{W.rPr}/{tag}" for tag in (W.del_, W.moveFrom)]
 
 
 def check(copy: Copy, place: Element, elements: Sequence[Element], words: Words) -> None:
@@ -21,7 +22,7 @@ def check(copy: Copy, place: Element, elements: Sequence[Element], words: Words)
             raise DifferenceError(place, "the new content's text is not what the request said")
         return
     originals = [own if (twin := copy.twin(own)) is None else twin for own in words.copy_of]
-    if list(map(_formatted, _streams(elements))) != list(map(_formatted, _streams(originals))):
+    if _as_copied(elements) != _as_copied(originals):
         raise DifferenceError(place, "the copy lost or changed text or formatting")
 
 
@@ -31,13 +32,30 @@ def require_no_text(place: Element, element: Element) -> None:
 
 
 def _streams(elements: Sequence[Element]) -> Iterator[Stream]:
-    """The paragraphs that have text, after any text that lies outside one. Second copies are passed over."""
+    return (stream for _, stream in _readings(elements) if stream.text)
+
+
+def _readings(elements: Sequence[Element]) -> list[tuple[Element | None, Stream]]:
+    """The paragraphs, after any text that lies outside one. Second copies are passed over."""
     second = {p for e in elements for fallback in e.iter(MC.Fallback) for p in fallback.iter(*PARAGRAPHS)}
     loose = Stream.of_inline([e for e in elements if next(e.iter(W.p, A.p), None) is None or e.tag == W.r])
-    paragraphs = (Stream([p]) for e in elements for p in e.iter(*PARAGRAPHS) if p not in second)
-    return (stream for stream in (loose, *paragraphs) if stream.text)
+    paragraphs = ((p, Stream([p])) for e in elements for p in e.iter(*PARAGRAPHS) if p not in second)
+    return [(None, loose), *paragraphs]
 
 
-def _formatted(stream: Stream) -> object:
-    formats = ([entry for entry in own.properties if entry[0] not in _LINKS] for own in stream.formats)
-    return stream.text, [(own, len(list(same))) for own, same in groupby(formats)]
+def _as_copied(elements: Sequence[Element]) -> list[object]:
+    """Each paragraph's text and formatting. One whose mark is a tracked deletion runs on into the next."""
+    lines: list[tuple[str, list[Format]]] = []
+    open_in = None
+    for paragraph, stream in _readings(elements):
+        parent = None if paragraph is None else paragraph.getparent()
+        text, formats = lines.pop() if parent is not None and parent is open_in else ("", [])
+        lines.append((text + stream.text, formats + stream.formats))
+        is_open = paragraph is not None and any(paragraph.find(path) is not None for path in _DELETED_MARKS)
+        open_in = parent if is_open else None
+    return [(text, _runs(formats)) for text, formats in lines if text]
+
+
+def _runs(formats: list[Format]) -> object:
+    kept = ([entry for entry in own.properties if entry[0] not in _LINKS] for own in formats)
+    return [(own, len(list(same))) for own, same in groupby(kept)]

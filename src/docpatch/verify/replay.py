@@ -13,7 +13,7 @@ from docpatch.package.package import OUTSIDE_BLOCKS, Package, Place
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
 from docpatch.protocol.footprint import Entry, Footprint
-from docpatch.verify import animations, new_content, rewrites
+from docpatch.verify import animations, new_content, revisions, rewrites
 from docpatch.verify.canonical import mask_of
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
@@ -47,6 +47,10 @@ class Replay:
             case claims.Regrouping():
                 self._note(claim.element)
                 return animations.regrouping(claim, self.copy)
+            case claims.Resolution():
+                revisions.resolve(claim, self.copy, self._note)
+            case claims.Marking() if claim.element in self._splices:
+                pass  # The splice's rule covers tracking.
             case claims.Insertion():
                 self._insert(claim)
             case claims.Removal():
@@ -184,7 +188,10 @@ class Replay:
         finally:
             self._rewriting.remove(element)
         if twin is not None:
-            rewrites.check(claim, twin)
+            if isinstance(claim, claims.Marking):
+                revisions.check_marking(claim, twin, self.copy)
+            else:
+                rewrites.check(claim, twin)
             self.copy.adopt(element, twin)
             self._note(element)
 

@@ -21,5 +21,7 @@ class PatchState:
         """Every name that a bookmark has had, case-folded, once the patch adds one. It spares a search."""
         self.control_tags: set[str] = set()
         """Likewise every tag that a control has had."""
+        self.pending_revisions: tuple[int, object] = (0, None)
+        """The list of revision marks that the last resolving used. It is good while the log has this many steps."""
         self.own_deletions: set[Element] = set()
         """The `w:del` elements that this patch made, which further deleted runs may join."""

@@ -136,15 +136,3 @@ def expand(edit: Edit, simple: Element) -> list[Element]:
     edit.steps.insert(end, after=simple)
     edit.steps.remove(*data)
     return [*opening, *edit.steps.unwrap(simple), end]
-
-
-def carried(leaf: Element) -> Element:
-    """A copy of a run's child in a run of its own, within whatever revisions it lay in. Renew its ids."""
-    run = xml.parent_of(leaf)
-    copy = runs.make_run("", run.find(W.rPr))
-    copy.append(xml.clone(leaf))
-    for wrapper in run.iterancestors(*tracking.MARKS, W.p):
-        if wrapper.tag == W.p:
-            break
-        copy = xml.make(xml.tag_of(wrapper), dict(wrapper.items()), copy)
-    return copy

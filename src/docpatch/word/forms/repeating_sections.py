@@ -5,27 +5,27 @@ from bisect import bisect
 from collections.abc import Callable, Iterable
 
 from docpatch.errors import DocpatchError
-from docpatch.package import xml
+from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.forms import bindings, controls
 from docpatch.word.model import word_state
-from docpatch.word.paragraphs import dependents, reader
+from docpatch.word.paragraphs import dependents
+from docpatch.word.revisions import settling
 
 _BINDING = "{*}dataBinding"
-_NOT_COPIED = (*dependents.RANGE_MARKERS, *dependents.NOTES, W.commentReference, *reader.REMOVED, W.sectPr)
+_NOT_COPIED = (*dependents.RANGE_MARKERS, *dependents.NOTES, W.commentReference, W.sectPr)
 
 
 def copy_of(edit: Edit, source: Element) -> Element:
     """A copy with ids of its own, and without revisions, bookmarks, notes and comments."""
     item = xml.clone(source)
-    for element in list(item.iter(*_NOT_COPIED, W.rPrChange, W.pPrChange)):
+    for element in list(item.iter(*_NOT_COPIED)):
         xml.remove(element)
-    for insertion in list(item.iter(*reader.INSERTED)):
-        for child in list(insertion):
-            insertion.addprevious(child)
-        xml.remove(insertion)
+    for properties in item.iter(W.trPr):  # A deleted row still serves as the pattern of a new one.
+        order.drop(properties, W.del_)
+    settling.accept_in_copy(edit, item)
     return word_state(edit).ids.renew(item)
 
 

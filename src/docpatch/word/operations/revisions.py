@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from docpatch.errors import DocpatchError, nearest
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -16,11 +16,6 @@ from docpatch.word.revisions import resolver, revision_scope
 from docpatch.word.revisions.revision_scope import Pending
 
 
-def _pending_after(edit: Edit) -> dict[int, Pending]:
-    """The marks as the last resolving left them, by the number of claims: they are good until more are made."""
-    return {}
-
-
 class Resolve(Operation, kw_only=True):
     risk = "high"
     needs_target = False
@@ -30,13 +25,14 @@ class Resolve(Operation, kw_only=True):
 
     def run(self, edit: Edit) -> None:
         model = word_model(edit)
-        kept = edit.kept(_pending_after)
-        pending = kept.pop(len(edit.steps.log), None) or Pending(model)
+        steps, earlier = model.state.pending_revisions
+        pending = earlier if isinstance(earlier, Pending) and steps == len(edit.steps.log) else Pending(model)
         marks = pending.left(self._chosen(edit, model, pending))
         for node in pending.covered(marks):
             edit.deleting(node)
-        resolver.resolve(edit, model, marks, accept=self.accepts)
-        kept[len(edit.steps.log)] = pending
+        has_added = resolver.resolve(edit, model, marks, accept=self.accepts)
+        if not has_added:
+            model.state.pending_revisions = len(edit.steps.log), pending
         left = pending.left(marks) if self.target or self.author else revision_scope.everywhere(model)
         edit.confirm(not left, "the tracked changes are settled")
 
@@ -95,10 +91,9 @@ class SetTrackChanges(Operation, tag="set_track_changes", kw_only=True):
             )
         if self._is_on(edit) != self.enabled:
             settings = edit.package.xml(ensure_part(edit, "settings"))
-            edit.allow.properties(settings, W.trackRevisions)
-            order.drop(settings, W.trackRevisions)
+            edit.steps.drop(settings, W.trackRevisions)
             if self.enabled:
-                order.insert(settings, xml.make(W.trackRevisions))
+                edit.steps.put(settings, xml.make(W.trackRevisions))
         edit.confirm(self._is_on(edit) == self.enabled, "the switch is set")
 
     def _is_on(self, edit: Edit) -> bool:

@@ -1,14 +1,14 @@
 """Deletes any content of a Word document, and keeps ranges, fields, notes, comments and sections consistent."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.model import WordModel, word_state
-from docpatch.word.paragraphs import dependents, reader
+from docpatch.word.paragraphs import dependents, joins, reader
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_section, place_block, take_format
 from docpatch.word.revisions import tracked_blocks, tracking
 from docpatch.word.stories import neighbour
@@ -38,7 +38,7 @@ def delete(edit: Edit, model: WordModel, elements: Sequence[Element]) -> None:
         return
     # As in Word, what the author has inserted simply goes.
     remove(edit, model, [inner for element in elements for inner in _own_insertions(edit, element)])
-    elements = [element for element in elements if element.getparent() is not None]
+    elements = [element for element in elements if edit.package.part_of(element)]
     sparing = set(dependents.straddling(dependents.with_markers(model, elements)))
     references = [found for element in elements for found in element.iter(*dependents.NOTES)]
     names = {
@@ -61,22 +61,33 @@ def remove(edit: Edit, model: WordModel, elements: Sequence[Element], *, with_ma
     So do, unless `with_markers`, those right beside the elements whose range holds nothing else.
     """
     elements = dependents.with_markers(model, elements) if with_markers else elements
-    staying = set(dependents.leave_behind(edit, model, elements))
-    tags = (*dependents.NOTES, W.commentReference, W.bookmarkStart)
-    lost = [inner for element in elements for inner in element.iter(*tags) if inner not in staying]
-    for element in elements:
-        dependents.take_out(edit, element)
+    with removing(edit, model, elements, dependents.straddling(elements)):
+        for element in elements:
+            dependents.take_out(edit, element)
+
+
+@contextmanager
+def removing(
+    edit: Edit,
+    model: WordModel,
+    elements: Sequence[Element],
+    staying: Sequence[Element],
+    settled: Container[Element] = (),
+) -> Iterator[None]:
+    """The body removes the elements, and then their notes and comments go. See `leave_behind` for the rest."""
+    dependents.leave_behind(edit, model, elements, staying, settled)
+    tags, kept = (*dependents.NOTES, W.commentReference, W.bookmarkStart), set(staying)
+    lost = [inner for element in elements for inner in element.iter(*tags) if inner not in kept]
+    yield
     comments = {marker.get(W.id) for marker in lost if marker.tag == W.commentReference}
     with edit.steps.supporting():
         if notes := dependents.notes_of(model, lost):
             remove(edit, model, notes)
         if comments:
-            model.refresh()
             for remains in dependents.remains_of_comments(model, comments):
                 dependents.take_out(edit, remains)
             edit.warn("The comments on the deleted content were deleted with it.")
     if names := {marker.get(W.name, "") for marker in lost if marker.tag == W.bookmarkStart}:
-        model.refresh()
         dependents.warn_of_references(edit, model, names)
 
 
@@ -108,14 +119,14 @@ def _is_own(edit: Edit, element: Element) -> bool:
     return bool(rows) and all(tracking.is_own_insertion(edit, row.find(f"{W.trPr}/{W.ins}")) for row in rows)
 
 
-def _with_tail(edit: Edit, block: Element) -> Iterator[Element]:
+def _with_tail(edit: Edit, block: Element) -> list[Element]:
     """A paragraph that took over the mark of one deleted after it gives that mark up again."""
-    yield block
-    if edit.author is not None and reader.is_mark_deleted(block):
-        following = _beside(edit, block, after=True)
-        if following is not None and following in edit.gone and following.tag == W.p:
-            yield from takewhile(lambda sibling: sibling is not following, block.itersiblings(W.p))
-            yield following
+    tail = []
+    for following in joins.run_on(edit.package, block) if edit.author is not None else ():
+        tail.append(following)
+        if not reader.is_deleted(following):
+            return [block, *tail] if following in edit.gone else [block]
+    return [block]
 
 
 def _stretches(model: WordModel, blocks: Sequence[Element]) -> list[list[Element]]:
@@ -153,8 +164,7 @@ def _spare(edit: Edit, model: WordModel, stretch: list[Element]) -> list[Element
         return [last]  # Its mark ends that text already.
     if edit.author is None:
         for section in last.findall(f"{W.pPr}/{W.sectPr}"):
-            edit.allow.properties(previous, "w:pPr/w:sectPr")
-            order.insert(order.ensure(previous, W.pPr), xml.clone(section))
+            edit.steps.put(previous, xml.clone(section), within=[W.pPr])
         return []
     # This mark cannot go. As Word does, delete the one before it, and let this one end that paragraph.
     with edit.steps.supporting():
@@ -186,15 +196,15 @@ def _last_paragraph(edit: Edit, stretch: list[Element]) -> list[Element]:
 def _beside(edit: Edit, block: Element, *, after: bool) -> Element | None:
     """The nearest block that will still be there once tracked changes are accepted."""
     found = neighbour(edit.package, block, after=after)
-    while found is not None and edit.author is not None and _is_deleted(found):
+    while found is not None and edit.author is not None and is_deleted(found):
         found = neighbour(edit.package, found, after=after)
     return found
 
 
-def _is_deleted(block: Element) -> bool:
+def is_deleted(block: Element) -> bool:
     if block.tag == W.tbl:
         return all(row.find(f"{W.trPr}/{W.del_}") is not None for row in block.iterchildren(W.tr))
-    return reader.is_deleted(block)
+    return block.tag == W.p and reader.is_deleted(block)
 
 
 def _end_section(edit: Edit, model: WordModel, paragraph: Element) -> None:
@@ -212,6 +222,5 @@ def pass_on_headers(edit: Edit, model: WordModel, paragraph: Element) -> None:
     own = {(reference.tag, reference.get(W.type)) for reference in following.iterchildren(*_REFERENCES)}
     for reference in going.iterchildren(*_REFERENCES):
         if (reference.tag, reference.get(W.type)) not in own:
-            with edit.steps.supporting():
-                edit.allow.properties(following, *_REFERENCES)
-            order.insert(following, xml.clone(reference))
+            with edit.steps.supporting(), edit.steps.properties(following, *_REFERENCES):
+                order.insert(following, xml.clone(reference))

@@ -8,7 +8,7 @@ from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import block_deletion, dependents, node_text, reader
+from docpatch.word.paragraphs import block_deletion, dependents, joins, node_text, reader
 from docpatch.word.paragraphs.paragraph_marks import ends_section, separate_tables
 from docpatch.word.paragraphs.paragraph_ranges import blocks_of
 from docpatch.word.revisions import tracked_move, tracking
@@ -56,15 +56,13 @@ def _runs_on(edit: Edit, block: Element) -> bool:
 
 def _textless_tail(edit: Edit, paragraph: Element, beside: Element) -> list[Element]:
     """The paragraphs that it runs on into, if they only end it."""
-    tail = [paragraph]
-    while (
-        reader.is_mark_deleted(tail[-1])
-        and (following := neighbour(edit.package, tail[-1], after=True)) is not None
-    ):
-        if following.tag != W.p or following is beside or reader.text_of(following):
-            return []
-        tail.append(following)
-    return tail[1:]
+    tail = list(joins.run_on(edit.package, paragraph))
+    is_open = (
+        tail
+        and reader.is_mark_deleted(tail[-1])
+        and neighbour(edit.package, tail[-1], after=True) is not None
+    )
+    return [] if is_open or beside in tail or any(map(reader.text_of, tail)) else tail
 
 
 def _block_at(model: WordModel, place: Node, *, after: bool) -> Element:
@@ -79,12 +77,11 @@ def _move_directly(
     moving = dependents.with_markers(model, blocks)
     # Blank stand-ins take the blocks' place, and deleting those leaves what Word needs there.
     stand_ins = [_stand_in(edit, block) for block in blocks if ends_section(block) or block is blocks[-1]]
-    for leaf in dependents.leave_behind(edit, model, moving):
+    staying = dependents.straddling(moving)
+    dependents.leave_behind(edit, model, moving, staying)
+    for leaf in staying:
         dependents.take_out(edit, leaf)
-    for element in moving:
-        edit.allow.move(element)
-        xml.remove(element)
-    edit.place(moving, beside, after=after)
+    edit.steps.move(moving, after=beside) if after else edit.steps.move(moving, before=beside)
     separate_tables(edit, blocks)
     block_deletion.delete_blocks(edit, model, stand_ins)
 
@@ -94,8 +91,7 @@ def _stand_in(edit: Edit, block: Element) -> Element:
     for mark in block.findall(f"{W.pPr}/{W.rPr}"):
         stand_in[0].append(tracking.recordable(mark))
     for section in block.findall(f"{W.pPr}/{W.sectPr}"):
-        edit.allow.properties(block, "w:pPr/w:sectPr")
         order.ensure(stand_in, W.pPr).append(xml.clone(section))
-        xml.remove(section)
-    edit.place([stand_in], block, after=True)
-    return stand_in
+        with edit.steps.properties(block, "w:pPr/w:sectPr"):
+            xml.remove(section)
+    return edit.steps.insert(stand_in, after=block)

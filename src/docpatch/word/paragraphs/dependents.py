@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby, takewhile
 
 from docpatch.package import xml
-from docpatch.package.namespaces import W14, W, local_name
+from docpatch.package.body import UNLOADED
+from docpatch.package.namespaces import W14, M, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.fields import field_codes
 from docpatch.word.model import WordModel, word_state
-from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs import reader, runs
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.revisions import tracking
 
@@ -24,6 +25,7 @@ ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEn
 """The markers that go along with moved text."""
 NOTES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
 
+_SHOWN = (W.t, W.delText, W.sym, W.drawing, W.pict, W.object, M.t, UNLOADED)
 _COMMENT_MARKERS = (W.commentRangeStart, W.commentRangeEnd, W.commentReference)
 _COMMENT_RECORDS = ("commentsExtended", "commentsIds", "commentsExtensible")
 
@@ -48,51 +50,94 @@ def with_markers(model: WordModel, elements: Sequence[Element]) -> list[Element]
 
 def straddling(elements: Sequence[Element]) -> list[Element]:
     """The range markers, field markers, code and comment references that belong with something that stays."""
+    broken = [field for field in field_codes.fields_in(elements) if not field.is_whole]
+    return [*straddling_ranges(elements), *dict.fromkeys(leaf for field in broken for leaf in field.leaves)]
+
+
+def straddling_ranges(elements: Sequence[Element]) -> list[Element]:
+    """The markers of ranges that cover something that stays. A comment's reference stays with its range's end."""
     markers = [
         marker for element in elements for marker in reader.own(element, *RANGE_MARKERS, W.commentReference)
     ]
-    counts = Counter(_key(marker) for marker in markers if marker.tag != W.commentReference)
-    starts = {_key(marker) for marker in markers if _is_start(marker)}
-    found = [
+    ranges: dict[tuple[str, str | None], list[Element]] = {}
+    for marker in (marker for marker in markers if marker.tag != W.commentReference):
+        ranges.setdefault(_key(marker), []).append(marker)
+    leaving = set(elements)
+    staying = {key for key, own in ranges.items() if len(own) == 1 or shows_between(own[0], own[-1], leaving)}
+    return [
         marker
         for marker in markers
-        if counts[_key(marker)] == 1 and (marker.tag != W.commentReference or _key(marker) not in starts)
+        if _key(marker) in staying
+        and (marker.tag != W.commentReference or not _is_start(ranges[_key(marker)][-1]))
     ]
-    broken = [field for field in field_codes.fields_in(elements) if not field.is_whole]
-    return [*found, *dict.fromkeys(leaf for field in broken for leaf in field.leaves)]
 
 
-def leave_behind(edit: Edit, model: WordModel, elements: Sequence[Element]) -> list[Element]:
-    """Put a copy of whatever is `straddling` outside the elements. Returns the originals."""
-    staying = straddling(elements)
-    wanted, leaving = set(staying), set(elements)
-    fields = field_codes.fields_in(elements) if staying else []
-    opening = {leaf for field in fields if field.end is None for leaf in field.leaves}
+def shows_between(first: Element, last: Element, leaving: Container[Element]) -> bool:
+    """Whether text or a picture that is not `leaving` stands between two markers."""
+
+    def staying(element: Element) -> Iterator[Element]:
+        yield element
+        for child in () if element in leaving else element:
+            yield from staying(child)
+
+    start, end = (
+        next((e for e in (own, *own.iterancestors()) if e in leaving), own) for own in (first, last)
+    )
+    onward = (
+        e
+        for own in (start, *start.iterancestors())
+        for sibling in own.itersiblings()
+        for e in staying(sibling)
+    )
+    between = () if start is end else takewhile(lambda element: element is not end, onward)
+    return any(element.tag in _SHOWN and element not in leaving for element in between)
+
+
+def leave_behind(
+    edit: Edit,
+    model: WordModel,
+    elements: Sequence[Element],
+    staying: Sequence[Element],
+    settled: Container[Element] = (),
+) -> None:
+    """Put a copy of each of `staying` outside the elements, within its revisions unless those are `settled`."""
+    if not staying:
+        return
+    wanted, leaving, steps = set(staying), set(elements), edit.steps
+    opening = {
+        leaf for field in field_codes.fields_in(elements) if field.end is None for leaf in field.leaves
+    }
     heads: dict[Element, list[Element]] = {}
-    with edit.steps.supporting():
-        for element in elements if staying else ():
-            for leaf in (inner for inner in element.iter() if inner in wanted):
+    with steps.supporting():
+        for element in elements:
+            is_inline = inline_holder(element) is not None
+            for leaf in [inner for inner in element.iter() if inner in wanted]:
                 is_range = leaf.tag in RANGE_MARKERS
-                copy = xml.clone(leaf) if is_range else word_state(edit).ids.renew(field_codes.carried(leaf))
-                if (holder := inline_holder(element)) is not None:
-                    edit.allow.subtree(holder)
-                    while (
-                        copy.tag in tracking.MARKS
-                        and xml.ancestor(element, xml.tag_of(copy), W.p) is not holder
-                    ):
-                        copy = copy[0]  # It stays within that revision.
-                    element.addprevious(copy)
-                elif is_range and leaf.tag != W.commentRangeEnd:  # That one stays with its reference.
-                    edit.allow.insert_before(element)
-                    element.addprevious(copy)
-                else:
-                    host, is_after = _host(model, leaf, leaving, after=leaf in opening)
-                    edit.allow.subtree(host)
-                    heads.setdefault(host, []).append(copy) if is_after else host.append(copy)
-    for host, copies in heads.items():
-        position = int(host.find(W.pPr) is not None)
-        host[position:position] = copies
-    return staying
+                copy = xml.clone(leaf) if is_range else _carried(edit, leaf, element, settled)
+                if is_inline or (
+                    is_range and leaf.tag != W.commentRangeEnd
+                ):  # That one stays with its reference.
+                    steps.insert(copy, before=element)
+                    continue
+                host, is_after = _host(model, leaf, leaving, after=leaf in opening)
+                heads.setdefault(host, []).append(copy) if is_after else steps.insert(copy, into=host)
+        for host, copies in heads.items():
+            first = next((child for child in xml.children(host) if child.tag != W.pPr), None)
+            steps.insert(copies, into=host) if first is None else steps.insert(copies, before=first)
+
+
+def _carried(edit: Edit, leaf: Element, source: Element, settled: Container[Element]) -> Element:
+    """A copy of a run's child in a run of its own, within the revisions that it lay in inside `source`."""
+    run = xml.parent_of(leaf)
+    copy = runs.make_run("", run.find(W.rPr))
+    copy.append(xml.clone(leaf))
+    outside = set(source.iterancestors())
+    for wrapper in takewhile(lambda own: own.tag != W.p and own not in outside, run.iterancestors()):
+        if wrapper.tag in tracking.MARKS and wrapper not in settled:
+            copy = xml.make(xml.tag_of(wrapper), dict(wrapper.items()), copy)
+    if xml.ancestor(source, W.del_) is None:
+        tracking.restore_text(copy)
+    return word_state(edit).ids.renew(copy)
 
 
 def take_out(edit: Edit, element: Element) -> None:
@@ -100,12 +145,10 @@ def take_out(edit: Edit, element: Element) -> None:
     parent = element.getparent()
     if parent is None:
         return
-    if (holder := inline_holder(element)) is not None:
-        edit.allow.subtree(holder)
-    edit.allow.remove(element)
-    xml.remove(element)
-    if parent.tag in (W.r, *tracking.MARKS) and all(child.tag == W.rPr for child in parent):
+    if parent.tag in (W.r, *tracking.MARKS) and all(own is element or own.tag == W.rPr for own in parent):
         take_out(edit, parent)
+    else:
+        edit.steps.remove(element)
 
 
 def notes_of(model: WordModel, references: Sequence[Element]) -> list[Element]:
@@ -177,7 +220,6 @@ def _markers_beside(model: WordModel, element: Element, *, after: bool) -> Itera
 
 def _host(model: WordModel, leaf: Element, leaving: set[Element], *, after: bool) -> tuple[Element, bool]:
     """The nearest paragraph that stays, if possible on the wanted side, and whether it comes after."""
-    model.refresh()
     story, holder = model.story_of(leaf), inline_holder(leaf)
     assert holder is not None
     index = story.index(holder)

@@ -1,5 +1,6 @@
 """A paragraph's mark holds its formatting, revisions and any section break, and decides where a block can go."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 
 from docpatch.package import order, xml
@@ -7,7 +8,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.model import word_state
-from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs import joins, reader
 from docpatch.word.revisions import tracking
 from docpatch.word.stories import neighbour
 
@@ -19,15 +20,21 @@ def blank_paragraph(style_id: str | None = None) -> Element:
 
 
 def place_block(
-    edit: Edit, paragraph: Element, beside: Element, *, after: bool, in_section: bool = False, text: str = ""
+    edit: Edit,
+    paragraph: Element,
+    beside: Element,
+    *,
+    after: bool,
+    in_section: bool = False,
+    text: str = "",
+    copy_of: Sequence[Element] = (),
 ) -> None:
     """Put a new paragraph next to a block, and track its mark. `in_section`, it takes over a break after text."""
     steps, ids = edit.steps, word_state(edit).ids
     if after:
         beside = last_of_joined(edit, beside)
-    steps.insert(paragraph, after=beside, text=text) if after else steps.insert(
-        paragraph, before=beside, text=text
-    )
+    previous, following = (beside, None) if after else (None, beside)
+    steps.insert(paragraph, after=previous, before=following, text=text, copy_of=copy_of)
     with steps.properties(paragraph, "@w14:paraId", "@w14:textId"):
         ids.stamp(paragraph)
     takes_break = after and in_section and ends_section_with_text(edit, beside)
@@ -81,11 +88,9 @@ def last_of_joined(edit: Edit, block: Element) -> Element:
     is_struck = reader.is_deleted(block) and block not in word_state(edit).successors.joined
     if is_struck:
         return block
-    while (mark := tracking.mark_of(block, W.del_)) is not None:
-        following = neighbour(edit.package, block, after=True)
-        if following is None or following.tag != W.p:
-            break
-        if mark.get(W.author) != edit.author and reader.text_of(following):
+    for following in joins.run_on(edit.package, block):
+        mark = tracking.mark_of(block, W.del_)
+        if mark is None or (mark.get(W.author) != edit.author and reader.text_of(following)):
             break
         block = following
     return block

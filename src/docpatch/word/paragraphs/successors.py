@@ -8,8 +8,7 @@ from collections.abc import Container, Iterator
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
-from docpatch.word.paragraphs import reader
-from docpatch.word.stories import neighbour
+from docpatch.word.paragraphs import joins
 
 
 class Successors:
@@ -34,9 +33,8 @@ class Successors:
         while element in self.copies:
             element = self.copies[element]
         yield node._replace(element=element)
-        while element in self.joined and reader.is_mark_deleted(element):
-            following = neighbour(self._package, element, after=True)
-            if following is None or following.tag != element.tag:
+        for following in joins.run_on(self._package, element):
+            if element not in self.joined:
                 return
             element = following
             if element not in gone:

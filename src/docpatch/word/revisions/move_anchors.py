@@ -27,7 +27,11 @@ def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
             continue
         source = _within(model, sources[start.get(W.name)], W.moveFromRangeEnd, W.moveFrom)
         runs = list(filter(_is_content, source))
-        if runs and sum(map(_length, runs)) == sum(map(_length, filter(_is_content, moved))):
+        if not runs:  # The text that moved was all the author's own, and is gone from the old place.
+            anchors = [own for own in moved if not _is_content(own)]
+            if inline_holder(origin := sources[start.get(W.name)]) is not None:
+                edit.steps.move(anchors, after=origin)
+        elif sum(map(_length, runs)) == sum(map(_length, filter(_is_content, moved))):
             _relocate(edit, moved, _divided(edit, runs, moved))
 
 
@@ -49,10 +53,10 @@ def _divided(edit: Edit, runs: list[Element], moved: list[Element]) -> list[Elem
 
 def _cut(edit: Edit, run: Element, offset: int) -> Element:
     """Returns the new run that holds the rest."""
-    edit.allow.subtree(next(run.iterancestors(W.p)))
     for leaf in (leaf for leaf in xml.children(run) if leaf.tag != W.rPr):
         if offset < _leaf_length(leaf):
-            return divide(edit, Piece(0, "", leaf, run), offset, after=False)
+            with edit.steps.divide(next(run.iterancestors(W.p))):
+                return divide(edit, Piece(0, "", leaf, run), offset, after=False)
         offset -= _leaf_length(leaf)
     raise AssertionError("the offset lies within the run")
 
@@ -68,14 +72,11 @@ def _relocate(edit: Edit, moved: list[Element], runs: list[Element]) -> None:
         # From the first start of a range on, anchors belong with the run after them; so their order holds.
         opens = not count or (count < len(runs) and (opens or xml.tag_of(element).endswith("Start")))
         beside = runs[count if opens else count - 1]
-        for own in (element, beside):
-            holder = inline_holder(own)
-            edit.allow.remove(own) if holder is None else edit.allow.subtree(holder)
         if opens:
-            beside.addprevious(xml.clone(element))
+            edit.steps.move(element, before=beside)
         else:
-            (beside if latest is None else latest).addnext(latest := xml.clone(element))
-        xml.remove(element)
+            edit.steps.move(element, after=beside if latest is None else latest)
+            latest = element
 
 
 def _length(run: Element) -> int:

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Sequence
 
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import PIC, W14, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -57,21 +57,19 @@ class Controls:
         type_, own = controls.type_of(control), controls.settings(control)
         if type_ == "picture":
             return b64encode(edit.package.current(shown)).decode() if shown else ""
-        edit.allow.properties(control, W.sdtPr)
-        properties = order.ensure(control, W.sdtPr)
-        order.drop(properties, W.showingPlcHdr)
+        edit.steps.drop(control.find(W.sdtPr), W.showingPlcHdr)
         if own is not None and type_ in ("date", "dropdown", "combo"):
-            own.attrib.pop(W.fullDate if type_ == "date" else W.lastValue, "")
+            edit.steps.set(own, {W.fullDate if type_ == "date" else W.lastValue: None})
         if self._is_prompt(control, shown):
-            order.insert(properties, xml.make(W.showingPlcHdr))
+            edit.steps.put(control, xml.make(W.showingPlcHdr), within=[W.sdtPr])
             return ""
         if own is not None and type_ == "checkbox":
-            return _restore_checkbox(own, shown)
+            return _restore_checkbox(edit, own, shown)
         if own is not None and type_ == "date":
-            return _restore_date(own, shown, stored)
+            return _restore_date(edit, own, shown, stored)
         value = controls.choices(control).get(shown, shown.replace("\v", "\n"))
         if own is not None and type_ in ("dropdown", "combo"):
-            own.set(W.lastValue, value)
+            edit.steps.set(own, {W.lastValue: value})
         return value
 
     def _is_prompt(self, control: Element, text: str) -> bool:
@@ -93,22 +91,21 @@ def _drop_items(edit: Edit, section: Element, numbers: dict[Element, int]) -> No
     """An item of a repeating section goes with its last row, and its bound element with it."""
     for item in controls.items(section):
         if next(item.iter(W.p), None) is None:
-            edit.allow.remove(item)
-            xml.remove(item)
+            edit.steps.remove(item)
     if gone := {item: n for item, n in numbers.items() if edit.package.part_of(item) is None}:
         word_state(edit).handled_controls.update(gone)
         repeating_sections.unbind(edit, section, gone)
 
 
-def _restore_checkbox(own: Element, text: str) -> str:
+def _restore_checkbox(edit: Edit, own: Element, text: str) -> str:
     code = (xml.attribute(own, W14.checkedState, W14.val) or "2612").upper().lstrip("0")
     is_checked = text != "" and code in (f"{ord(text[0]):X}", f"{ord(text[0]) & 0xFF:X}")
     for state in own.iterchildren(W14.checked):
-        state.set(W14.val, str(int(is_checked)))
+        edit.steps.set(state, {W14.val: str(int(is_checked))})
     return str(is_checked).lower()
 
 
-def _restore_date(own: Element, text: str, stored: str) -> str:
+def _restore_date(edit: Edit, own: Element, text: str, stored: str) -> str:
     """Text that is no date is stored as it is."""
     from docpatch.word.forms import dates
 

@@ -1,6 +1,8 @@
 """Keeps a table whole when tracked rows and cells are accepted or rejected."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
@@ -9,28 +11,25 @@ from docpatch.protocol.edit import Edit
 from docpatch.word.paragraphs import reader
 from docpatch.word.table import grid
 
-_MERGES = {"rest": "restart", "cont": "continue"}
+_SLACK = 30
+"""In twips. Cell edges as close as this are one line of the grid."""
 _RESHAPING = (W.cellIns, W.cellDel, W.cellMerge, W.tcPrChange, W.tblGridChange, W.trPrChange)
-
-
-def settle_merge(mark: Element, *, accept: bool) -> None:
-    properties = xml.parent_of(mark)
-    properties.remove(mark)
-    state = _MERGES.get(mark.get(W.vMerge if accept else W.vMergeOrig, ""))
-    order.drop(properties, W.vMerge)
-    if state:
-        order.insert(properties, xml.make(W.vMerge, {W.val: state}))
 
 
 class Tables:
     """The tables whose shape some revisions may change."""
 
-    def __init__(self, marks: Sequence[Element]) -> None:
+    def __init__(self, marks: Sequence[Element], *, accept: bool) -> None:
         reshaping = (m for m in marks if m.tag in _RESHAPING or xml.parent_of(m).tag == W.trPr)
         tables = dict.fromkeys(
             table for mark in reshaping if (table := xml.ancestor(mark, W.tbl)) is not None
         )
         self._regular = {table: _is_regular(table) for table in tables}
+        self._widths = {cell: width for table in tables for cell, width in _cell_widths(table)}
+        """Each cell's width on the grid as it was."""
+        self._resized = {
+            xml.ancestor(mark, W.tc) for mark in marks if mark.tag == W.tcPrChange and not accept
+        }
         self._lost: dict[Element, list[range]] = {}
         """For each row, the grid columns of the cells that go."""
         self._shortened: set[Element] = set()
@@ -68,38 +67,84 @@ class Tables:
                     if starts and (row in going or element in going):
                         orphaned.add(column)
                     elif merge is not None and column in above:
-                        edit.allow.properties(element, W.tcPr)
-                        merge.set(W.val, "restart")
+                        edit.steps.set(merge, {W.val: "restart"})
 
     def mend(self, edit: Edit) -> None:
         for table, was_regular in self._regular.items():
             if was_regular and edit.package.part_of(table):
-                if not _is_regular(table):
-                    edit.allow.subtree(table)
-                    self._fit(table)
+                if not _is_regular(table) and not self._regrid(edit, table):
+                    self._fit(edit, table)
                 _restart_orphans(edit, table)
         for cell in self._shortened:
             _end_lone_merge(edit, cell)
 
-    def _fit(self, table: Element) -> None:
+    def _regrid(self, edit: Edit, table: Element) -> bool:
+        """If all rows are equally wide, draw the grid through their cells' edges, so that each keeps its width."""
+        rows = [[cell.element for cell in grid.cells(row)] for row in grid.rows(table)]
+        widths = [list(map(self._width, row)) for row in rows]
+        is_indented = any(
+            table.find(f"{W.tr}/{W.trPr}/{tag}") is not None for tag in (W.gridBefore, W.gridAfter)
+        )
+        if is_indented or not all(own and min(own) > _SLACK for own in widths):
+            return False
+        totals = list(map(sum, widths))
+        if max(totals) - min(totals) > _SLACK:
+            return False
+        lines = [0]
+        for edge in sorted({edge for own in widths for edge in accumulate(own)}):
+            lines += [edge] if edge > lines[-1] + _SLACK else []
+        with edit.steps.properties(table, "w:tblGrid/w:gridCol"):
+            order.drop(columns := order.ensure(table, W.tblGrid), W.gridCol)
+            columns[:0] = [xml.make(W.gridCol, {W.w: str(right - left)}) for left, right in pairwise(lines)]
+        for row, own in zip(rows, widths, strict=True):
+            edges = [bisect_right(lines, edge) for edge in accumulate(own, initial=0)]
+            for cell, (left, right) in zip(row, pairwise(edges), strict=True):
+                _set_span(edit, cell, right - left)
+        return True
+
+    def _width(self, cell: Element) -> int:
+        """What a cell's restored properties state, or else what it had."""
+        stated = cell.find(f"{W.tcPr}/{W.tcW}") if cell in self._resized else None
+        if stated is not None and stated.get(W.type, "dxa") == "dxa":
+            return _twips(stated)
+        return self._widths.get(cell, 0)
+
+    def _fit(self, edit: Edit, table: Element) -> None:
         """A grid column that every row lost goes. Otherwise a row's neighbouring cell takes the room."""
         rows, columns = grid.rows(table), table.findall(f"{W.tblGrid}/{W.gridCol}")
         lost = [{column for span in self._lost.get(row, ()) for column in span} for row in rows]
         spare = len(columns) - max(map(_width, rows))
         shared = sorted(set.intersection(*lost)) or list(range(len(columns) - spare, len(columns)))
         for column in [column for column in shared if column < len(columns)][: max(spare, 0)]:
-            xml.remove(columns[column])
+            edit.steps.remove(columns[column])
         for _ in range(-spare):
-            columns[-1].addnext(xml.clone(columns[-1]))
+            edit.steps.insert(xml.clone(columns[-1]), after=columns[-1])
         count = len(table.findall(f"{W.tblGrid}/{W.gridCol}"))
         for row, own in zip(rows, lost, strict=True):
             if (missing := count - _width(row)) > 0:
                 cells = grid.cells(row)
                 cell = ([c for c in cells if c.column < min(own, default=count)] or cells[:1])[-1]
-                order.put(
-                    order.ensure(cell.element, W.tcPr),
-                    xml.make(W.gridSpan, {W.val: str(cell.span + missing)}),
-                )
+                _set_span(edit, cell.element, cell.span + missing)
+                widths = [_twips(own) for own in table.iterfind(f"{W.tblGrid}/{W.gridCol}")]
+                for stated in cell.element.iterfind(f"{W.tcPr}/{W.tcW}[@{W.type}='dxa']"):
+                    edit.steps.set(stated, {W.w: str(sum(widths[cell.column :][: cell.span + missing]))})
+
+
+def _set_span(edit: Edit, cell: Element, span: int) -> None:
+    if span == 1:
+        edit.steps.drop(cell.find(W.tcPr), W.gridSpan)
+    elif reader.value(cell, W.tcPr, W.gridSpan) != str(span):
+        edit.steps.put(cell, xml.make(W.gridSpan, {W.val: str(span)}), within=[W.tcPr])
+
+
+def _twips(element: Element) -> int:
+    return grid.length_emu(element) // 635
+
+
+def _cell_widths(table: Element) -> Iterator[tuple[Element, int]]:
+    columns = [_twips(column) for column in table.iterfind(f"{W.tblGrid}/{W.gridCol}")]
+    for row in grid.rows(table):
+        yield from ((cell, sum(columns[column : column + span])) for cell, column, span in grid.cells(row))
 
 
 def _width(row: Element) -> int:
@@ -120,8 +165,7 @@ def _end_lone_merge(edit: Edit, cell: Element) -> None:
     below = rows[rows.index(grid.row_of(cell)) + 1 :][:1]
     under = grid.cell_at(below[0], grid.placed(cell).column) if below else None
     if under is None or not grid.continues_above(under.element):
-        edit.allow.properties(cell, W.tcPr)
-        order.drop(cell.find(W.tcPr), W.vMerge)
+        edit.steps.drop(cell.find(W.tcPr), W.vMerge)
 
 
 def _restart_orphans(edit: Edit, table: Element) -> None:
@@ -132,5 +176,4 @@ def _restart_orphans(edit: Edit, table: Element) -> None:
             if (merge := element.find(f"{W.tcPr}/{W.vMerge}")) is not None:
                 merged.add((column, span))
                 if grid.continues_above(element) and (column, span) not in above:
-                    edit.allow.properties(element, W.tcPr)
-                    merge.set(W.val, "restart")
+                    edit.steps.set(merge, {W.val: "restart"})

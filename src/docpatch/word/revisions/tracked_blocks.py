@@ -1,10 +1,14 @@
 """Tracks whole blocks, rows or stretches of runs as inserted or deleted."""
 
 from collections.abc import Collection, Iterable
+from functools import partial
+from itertools import groupby, takewhile
+from operator import is_not
 
 from docpatch.package import order, xml
 from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
+from docpatch.protocol.claims import Marking
 from docpatch.protocol.edit import Edit
 from docpatch.word.fields import field_codes
 from docpatch.word.paragraphs import extents, reader
@@ -15,43 +19,58 @@ from docpatch.word.stories import story_root
 
 def mark_content(edit: Edit, element: Element, tag: str, sparing: Collection[Element] = ()) -> None:
     """Track the runs and controls in an element, but for the runs of the leaves in `sparing`."""
-    holder = inline_holder(element)
-    for paragraph in reader.paragraphs_in(element) if holder is None else [holder]:
-        edit.allow.subtree(paragraph)
-    for leaf in [
-        leaf for leaf in inside(element, *field_codes.LEAVES, W.commentReference) if leaf in sparing
-    ]:
-        extents.own_run(edit, leaf)
     content = [element]
+    runs = [run for run in inside(element, W.r) if any(leaf in sparing for leaf in run)] if sparing else []
+    for leaf in [leaf for run in runs for leaf in run if leaf in sparing]:
+        following = element.getnext()
+        extents.own_run(edit, leaf)
+        if element.tag == W.r:
+            content += takewhile(partial(is_not, following), element.itersiblings())
     for simple in _live(inside(element, W.fldSimple)):
         made = field_codes.expand(edit, simple)
         content = made if simple is element else content
-    for run in _live(run for root in content for run in inside(root, W.r, M.r)):
-        if not any(leaf in sparing for leaf in run):
-            _mark_run(edit, run, tag)
-    for properties in _live(inside(element, M.ctrlPr)):
-        record = tracking.revision(edit, tag)
-        record.extend(properties.findall(W.rPr))
-        next(properties.iterchildren(W.ins), properties).append(
-            record
-        ) if tag == W.del_ else properties.append(record)
-    for control in _live(inside(element, W.sdt)):
+    runs = _live(dict.fromkeys(run for root in content for run in inside(root, W.r, M.r)))
+    # No insertion may lie right inside another.
+    runs = [run for run in runs if tag == W.del_ or xml.parent_of(run).tag != W.ins]
+    mark_runs(edit, [run for run in runs if not any(leaf in sparing for leaf in run)], tag)
+    for properties in _live(own for root in content for own in inside(root, M.ctrlPr)):
+        with edit.steps.properties(properties, W.rPr, W.ins, W.del_):
+            record = tracking.revision(edit, tag)
+            record.extend(properties.findall(W.rPr))
+            holder = next(properties.iterchildren(W.ins), properties) if tag == W.del_ else properties
+            holder.append(record)
+    for control in _live(own for root in content for own in inside(root, W.sdt)):
         mark_control(edit, control, tag)
+
+
+def mark_runs(edit: Edit, runs: Iterable[Element], tag: str) -> None:
+    """Track whole runs. Those that are to show as moved must be tracked as inserted or deleted already."""
+    by_holder: dict[Element, list[Element]] = {}
+    for run in runs:
+        holder = inline_holder(run)
+        by_holder.setdefault(xml.parent_of(run) if holder is None else holder, []).append(run)
+    for holder, own in by_holder.items():
+        with edit.steps.rewrite(Marking(holder, own, tag, edit.author or "")):
+            if tag in (W.moveFrom, W.moveTo):
+                _show_as_moved(edit, own, tag)
+                continue
+            for run in own:
+                tracking.delete_run(edit, run) if tag == W.del_ else _mark_inserted(edit, run)
 
 
 def mark_structure(edit: Edit, block: Element, tag: str) -> None:
     """Track the rows and paragraph marks of a block, or accepting would leave them behind, empty."""
     for row in inside(block, W.tr):
         if row.find(f"{W.trPr}/{tag}") is None:
-            edit.allow.properties(row, f"w:trPr/{tag}")
-            order.insert(order.ensure(row, W.trPr), tracking.revision(edit, tag))
+            with edit.steps.properties(row, f"w:trPr/{tag}"):
+                order.insert(order.ensure(row, W.trPr), tracking.revision(edit, tag))
     for paragraph in inside(block, W.p):
         if not reader.is_mark_deleted(paragraph):
             tracking.mark_paragraph(edit, paragraph, tag)
 
 
 def inside(element: Element, *tags: str) -> list[Element]:
-    """Descendants in the element's own story, and the element itself. Unlike `reading.own`, fallbacks too."""
+    """Descendants in the element's own story, and the element itself. Unlike `reader.own`, fallbacks too."""
     boxed = {inner for box in element.iterdescendants(W.txbxContent) for inner in box.iter(*tags)}
     return [inner for inner in element.iter(*tags) if inner not in boxed]
 
@@ -64,14 +83,22 @@ def _live(elements: Iterable[Element]) -> list[Element]:
     return [element for element in elements if not is_deleted(element)]
 
 
-def _mark_run(edit: Edit, run: Element, tag: str) -> None:
-    if tag == W.del_:
-        tracking.delete_run(edit, run)
-    elif (previous := run.getprevious()) is not None and tracking.is_own_insertion(edit, previous):
+def _mark_inserted(edit: Edit, run: Element) -> None:
+    if (previous := run.getprevious()) is not None and tracking.is_own_insertion(edit, previous):
         previous.append(run)
-    elif xml.parent_of(run).tag != W.ins:
+    else:
         run.addprevious(wrapper := tracking.revision(edit, W.ins))
         wrapper.append(run)
+
+
+def _show_as_moved(edit: Edit, runs: list[Element], tag: str) -> None:
+    moved = set(runs)
+    for wrapper in dict.fromkeys(map(xml.parent_of, runs)):
+        for group in [list(own) for is_moved, own in groupby(wrapper, moved.__contains__) if is_moved]:
+            tracking.step_out(edit, group[-1], after=True)
+            tracking.step_out(edit, group[0], after=False).tag = tag
+            for run in group:
+                tracking.restore_text(run)
 
 
 def mark_control(edit: Edit, control: Element, tag: str) -> None:
@@ -84,9 +111,7 @@ def mark_control(edit: Edit, control: Element, tag: str) -> None:
     name = "customXmlDelRange" if tag == W.del_ else "customXmlInsRange"
     starts = [tracking.revision(edit, W(name + "Start")) for _ in range(2)]
     ends = [xml.make(W(name + "End"), {W.id: start.get(W.id, "")}) for start in starts]
-    edit.allow.insert_before(control)
-    edit.allow.insert(xml.parent_of(control), control)
-    edit.allow.subtree(content)
-    control.addprevious(starts[0])
-    content[:] = [ends[0], *content, starts[1]]
-    control.addnext(ends[1])
+    edit.steps.insert(starts[0], before=control)
+    edit.steps.insert(starts[1], into=content)
+    edit.steps.insert(ends[0], before=next(xml.children(content)))
+    edit.steps.insert(ends[1], after=control)

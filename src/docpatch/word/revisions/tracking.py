@@ -1,7 +1,10 @@
-"""Writes the markup of tracked changes. Each function does the direct edit when the patch is not tracked."""
+"""Writes the markup of tracked changes. Each function does the direct edit when the patch is not tracked.
+
+Those that divide, insert or delete runs are no steps themselves: call them within a step on their paragraph.
+"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from lxml import etree
 
@@ -10,6 +13,7 @@ from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.model import word_state
+from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.reader import INSERTED, REMOVED, is_mark_deleted
 
 MARKS = (*INSERTED, *REMOVED)
@@ -32,10 +36,14 @@ def revision(edit: Edit, tag: str) -> Element:
     )
 
 
-@contextmanager
-def suspended(edit: Edit) -> Iterator[None]:
+def suspended(edit: Edit) -> AbstractContextManager[None]:
     """Edit directly for a while, whether or not the patch is tracked."""
-    author, edit.steps.author = edit.author, None
+    return as_author(edit, None)
+
+
+@contextmanager
+def as_author(edit: Edit, name: str | None) -> Iterator[None]:
+    author, edit.steps.author = edit.author, name
     try:
         yield
     finally:
@@ -93,15 +101,26 @@ def delete_run(edit: Edit, run: Element) -> None:
         return
     made = word_state(edit).own_deletions
     previous, following = run.getprevious(), run.getnext()
-    if previous is not None and previous in made:
+    if previous is not None and previous in made and previous.tag == W.del_:
         previous.append(run)
-    elif following is not None and following in made:
+    elif following is not None and following in made and following.tag == W.del_:
         following.insert(0, run)
     else:
         wrapper = revision(edit, W.del_)
         run.addprevious(wrapper)
         wrapper.append(run)
         made.add(wrapper)
+    _name_as_deleted(run)
+
+
+def rename(mark: Element, tag: str) -> None:
+    """Make a revision one of another kind."""
+    mark.tag = tag
+    for run in reader.own(mark, W.r) if tag == W.del_ else ():
+        _name_as_deleted(run)
+
+
+def _name_as_deleted(run: Element) -> None:
     emoji = run.findall(f"{MC.AlternateContent}/{MC.Fallback}/{W.t}")
     for leaf in (*run.iterchildren(*_DELETED_NAMES), *emoji):
         leaf.tag = _DELETED_NAMES[xml.tag_of(leaf)]
@@ -129,7 +148,7 @@ def mark_of(paragraph: Element, tag: str) -> Element | None:
 
 @contextmanager
 def changing(edit: Edit, properties: Element) -> Iterator[None]:
-    """Record a change made to `w:rPr`, `w:pPr` or the like. The caller claims its `…Change` child too.
+    """Record a change made to `w:rPr`, `w:pPr` or the like. The caller's step names its `…Change` child too.
 
     An earlier record stays as it is in substance: it holds what rejecting all changes must restore.
     """

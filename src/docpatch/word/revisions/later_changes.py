@@ -1,0 +1,92 @@
+"""Keeps another author's change as it was meant when the change that it was made on top of is rejected."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from docpatch.package import xml
+from docpatch.package.namespaces import M, W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.word.paragraphs import joins, reader
+from docpatch.word.paragraphs.node_text import inline_holder
+from docpatch.word.revisions import settling, tracked_blocks, tracking
+
+
+class LaterChanges:
+    """Make it before the marks are rejected, and call `keep` before paragraphs are joined."""
+
+    def __init__(self, edit: Edit, marks: Sequence[Element]) -> None:
+        self._edit, self._rejected = edit, set(marks)
+        self._typed_in: set[Element] = set()
+        """Paragraphs with text that a rejected revision inserted."""
+        self._covered: list[tuple[str, list[Element]]] = []
+        """Runs that come back in a paragraph that another author has deleted since, with that author."""
+        deletions: dict[Element, list[Element]] = {}
+        for mark in (mark for mark in marks if mark.tag in tracking.MARKS and len(mark)):
+            if (paragraph := inline_holder(mark)) is None:
+                continue
+            if mark.tag in reader.INSERTED:
+                self._typed_in.add(paragraph)
+            else:
+                deletions.setdefault(paragraph, []).append(mark)
+        for paragraph, own in deletions.items():
+            self._covered += self._deleted_since(paragraph, own)
+
+    def keep(self, ending: dict[Element, Element]) -> bool:
+        """`ending` gives the paragraph of each rejected paragraph mark. Returns whether revisions were added."""
+        edit = self._edit
+        for author, runs in self._covered:
+            live = (
+                run
+                for run in runs
+                if edit.package.part_of(run) and xml.ancestor(run, *reader.REMOVED) is None
+            )
+            with tracking.as_author(edit, author):
+                tracked_blocks.mark_runs(edit, live, W.del_)
+        heirs = dict(self._heirs(ending)) if self._typed_in else {}
+        for mark in [mark for mark, paragraph in ending.items() if paragraph in heirs]:
+            settling.settle(edit, mark, accept=True)
+            del ending[mark]
+        for paragraph, author in heirs.items():
+            with tracking.as_author(edit, author):
+                tracking.mark_paragraph(edit, paragraph, W.ins)
+        return bool(self._covered or heirs)
+
+    def _deleted_since(self, paragraph: Element, marks: list[Element]) -> Iterator[tuple[str, list[Element]]]:
+        """An author who deleted a paragraph's mark and all its text meant the words of earlier deletions too."""
+        others = [own for own in reader.own(paragraph, *reader.REMOVED) if own not in self._rejected]
+        authors = [own.get(W.author, "") for own in others if xml.parent_of(own).tag == W.rPr]
+        theirs = [own for own in others if own.get(W.author, "") in authors[:1]]
+        if any(map(len, theirs)) and not reader.text_of(paragraph):
+            latest = max(map(_when, theirs))
+            yield (
+                authors[0],
+                [run for own in marks if _when(own) < latest for run in reader.own(own, W.r, M.r)],
+            )
+
+    def _heirs(self, ending: dict[Element, Element]) -> Iterator[tuple[Element, str]]:
+        """What an author typed into a rejected paragraph keeps a paragraph of its own, as that author's insertion."""
+        package = self._edit.package
+        unended = dict.fromkeys(filter(package.part_of, ending.values()))
+        nexts = {paragraph: joins.next_paragraph(package, paragraph) for paragraph in unended}
+        later = set(nexts.values())
+        for first in (paragraph for paragraph in unended if paragraph not in later):
+            chain = [first]
+            while (following := nexts.get(chain[-1])) is not None:
+                chain.append(following)
+            shown = [p for p in chain if reader.shows_anything(p) or p.find(f".//{W.delText}") is not None]
+            for paragraph, following in pairwise(shown):
+                if author := self._typist(paragraph) or self._typist(following):
+                    yield paragraph, author
+
+    def _typist(self, paragraph: Element) -> str | None:
+        """The author of what is left of an inserted paragraph, if all that is a pending insertion."""
+        runs = reader.own(paragraph, W.r) if paragraph in self._typed_in else []
+        marks = [xml.ancestor(run, *reader.INSERTED) for run in runs if run.find(W.commentReference) is None]
+        return None if not marks or None in marks else xml.attribute(marks[0], ".", W.author)
+
+
+def _when(mark: Element) -> tuple[str, int]:
+    """Within one second, ids tell the order."""
+    id_ = mark.get(W.id, "")
+    return mark.get(W.date, ""), int(id_) if id_.isdecimal() and len(id_) < 12 else 0

@@ -1,0 +1,51 @@
+"""Keeps a field whole, or removes it whole, when only some of its markers and code go with a revision."""
+
+from collections.abc import Sequence
+
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.word.fields import field_codes
+from docpatch.word.fields.field_codes import Field
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import dependents, reader
+from docpatch.word.stories import story_root
+
+
+def divide(
+    model: WordModel, going: Sequence[Element], marks: set[Element]
+) -> tuple[list[Element], list[Element]]:
+    """The markers and code within `going` that must stay, and those outside it that must go too.
+
+    A field goes if its start is in one of the `marks`; what is left of its result is then plain text.
+    """
+    leaving = set(going)
+    lost = dict.fromkeys(leaf for element in going for leaf in reader.own(element, *field_codes.LEAVES))
+    kept: list[Element] = []
+    strays: list[Element] = []
+
+    def is_marked(leaf: Element) -> bool:
+        return not marks.isdisjoint(leaf.iterancestors())
+
+    for root in dict.fromkeys(root for leaf in lost if (root := story_root(leaf)) is not None):
+        leaves = model.story_of(root).find(*field_codes.LEAVES)
+        fields = field_codes.read(leaves)
+        if not _are_whole(fields) and _are_whole(field_codes.read(own for own in leaves if own not in lost)):
+            continue  # One end was replaced by another, so the markers pair up only once it is settled.
+        for field in fields:
+            if field.begin is None or field.end is None:
+                continue
+            if is_marked(field.begin) or (field.begin in lost and field.end in lost):
+                strays += [leaf for leaf in field.leaves if leaf not in lost]
+                continue
+            kept += [
+                leaf for leaf in field.leaves if leaf in lost and (leaf is field.end or not is_marked(leaf))
+            ]
+            separators = [leaf for leaf in field.leaves if leaf.get(W.fldCharType) == "separate"]
+            # Without its separator, the result would be read as code.
+            if field.separate is not None and all(own in lost for own in separators):
+                kept += [field.separate] * dependents.shows_between(field.separate, field.end, leaving)
+    return kept, list(dict.fromkeys(strays))
+
+
+def _are_whole(fields: list[Field]) -> bool:
+    return all(field.is_whole for field in fields)
