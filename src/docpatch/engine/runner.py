@@ -104,6 +104,11 @@ def _run_one(
     if edit.author is not None and not operation.trackable:
         message = f'Word cannot track {operation.op()}. Send it in a patch with "track":false.'
         raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+    if targets.is_done_already(operation):
+        edit.begin(None, {})
+        edit.warn(f"An earlier operation of this patch had already deleted {operation.target}.")
+        targets.record(operation, None)
+        return Done(operation, "low", [])
     target, nodes = targets.of(operation)
     edit.begin(target, nodes)
     for watch in watches:
@@ -124,12 +129,7 @@ def _run_one(
     for watch in watches:
         watch.after(operation, result)
     sweeper.sweep(final=False)
-    if operation.result is not None:
-        if result is None:
-            raise DocpatchError(
-                "INVALID_REQUEST", f'This {operation.op()} made no one thing for "result" to name.'
-            )
-        targets.results[operation.result.lstrip("$")] = result
+    targets.record(operation, result)
     changes = [(change, _text_after(edit, change)) for change in edit.changes]
     return Done(operation, _risk(edit, targets, operation), changes)
 

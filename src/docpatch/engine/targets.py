@@ -1,9 +1,16 @@
-"""Resolves every address of a patch in the revision that was read, and checks its preconditions."""
+"""Resolves every address of a patch in the revision that was read, and checks its preconditions.
+
+A `$name`, and a name that only an earlier operation brings about, are resolved when their operation's turn comes.
+"""
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import accumulate
 
+import msgspec
+
+from docpatch.engine.history import History, Known, Use
 from docpatch.errors import DocpatchError, nearest
 from docpatch.protocol import addresses
 from docpatch.protocol.addresses import Resolved, excerpt
@@ -13,6 +20,10 @@ from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import Patch, raise_together
 
 _MOST_ERRORS = 20
+_BEFORE_NAME = re.compile(r"([^:]+)/[a-z]+:")
+_PLACING = ("add_", "insert_")
+_DEPENDENT_KINDS = ("comment", "note", "bookmark", "image", "chart", "animation")
+"""What goes with the text or shape that it is on."""
 
 
 @contextmanager
@@ -29,13 +40,19 @@ class Targets:
     def __init__(self, edit: Edit, patch: Patch) -> None:
         self._edit, self._envelope = edit, patch.envelope
         self._resolved: dict[str, Resolved] = {}
-        self.results: dict[str, Node] = {}
+        self._late: dict[str, tuple[str, str]] = {}
+        """Addresses with a name that the file as read lacks: the steps before the name, and the rest."""
+        self._results: dict[str, Known] = {}
+        self._history = History(edit)
+        self._operations = patch.operations
+        self._values: dict[str, int] = {}
+        """Each string in the patch, case-folded, with the first operation that has it. Filled when first needed."""
         named: list[str] = []
         edit.model.expect(operation.target for operation in patch.operations if operation.target)
         errors: dict[int, DocpatchError] = {}
         for index, operation in enumerate(patch.operations):
             try:
-                self._prepare(operation, named)
+                self._prepare(index, operation, named)
             except DocpatchError as error:
                 errors[index] = error
                 named += [operation.result.lstrip("$")] if operation.result else []
@@ -46,37 +63,110 @@ class Targets:
     def is_named_anchor(self, operation: Operation) -> bool:
         return (operation.target or "").startswith(addresses.NAMED_ANCHORS)
 
-    def of(self, operation: Operation) -> tuple[Node | None, dict[str, Node]]:
-        """An operation's target and its other nodes, none of which an earlier operation may have deleted."""
-        target = None if operation.target is None else self._node(operation.target)
-        if target is not None and (operation.target or "").startswith("$"):
-            _require_expected(self._edit.model, target, operation)
-        return target, {address: self._node(address) for address in operation.addresses()}
+    @property
+    def results(self) -> dict[str, Node]:
+        return {name: self._history.now(own, "place") or own.node for name, own in self._results.items()}
 
-    def _prepare(self, operation: Operation, named: list[str]) -> None:
+    def is_done_already(self, operation: Operation) -> bool:
+        """Whether it deletes what has gone with something else, as a comment goes with its text."""
+        read = self._resolved.get(operation.target or "")
+        if read is None or not operation.op().startswith("delete_") or operation.result is not None:
+            return False
+        kind = read.node.each[0].kind
+        if kind not in _DEPENDENT_KINDS or kind not in operation.op():
+            return False
+        return self._history.now(Known(read.node, 0), "whole") is None
+
+    def of(self, operation: Operation) -> tuple[Node | None, dict[str, Node]]:
+        """An operation's target and its other nodes, as the earlier operations left them."""
+        model, target = self._edit.model, None
+        if operation.target is not None:
+            target = self._node(operation.target, _use_of_target(operation))
+            if operation.target not in self._resolved:
+                _require_expected(model, target, operation)
+        nodes = {address: self._node(address, "place") for address in operation.addresses()}
+        for field in operation.paragraph_fields:
+            if field != "target":
+                nodes |= {a: model.as_paragraphs(nodes[a]) for a in filter(None, [getattr(operation, field)])}
+            elif target is not None:
+                target = model.as_paragraphs(target)
+        return target, nodes
+
+    def record(self, operation: Operation, result: Node | None) -> None:
+        """Call it after each operation."""
+        self._history.record(result)
+        if operation.result is not None:
+            if result is None:
+                message = f'This {operation.op()} made no one thing for "result" to name.'
+                raise DocpatchError("INVALID_REQUEST", message)
+            self._results[operation.result.lstrip("$")] = Known(result, self._history.time)
+
+    def _prepare(self, index: int, operation: Operation, named: list[str]) -> None:
         model = self._edit.model
         if operation.target is None and (
             operation.expected_old_text is not None or operation.expected_old_sha256
         ):
             raise DocpatchError("INVALID_REQUEST", 'An expected old text or digest needs a "target".')
         given = [] if operation.target is None else [operation.target]
-        for position, address in enumerate([*given, *operation.addresses()]):
-            if address.startswith("$"):
-                if (name := address[1:].partition("/")[0]) not in named:
-                    message = f'No earlier operation has "result":"{name}".{nearest(name, named)}'
-                    raise DocpatchError("TARGET_NOT_FOUND", message, valid=named)
-                continue
-            if address not in self._resolved:
-                self._resolved[address] = addresses.resolve(model, address)
-                self._edit.note_as_read(self._resolved[address].node)
-            is_target = position < len(given)
-            self._require_precondition(address, operation if is_target else None)
-            if is_target:
-                _require_expected(model, self._resolved[address].node, operation)
+        for position, whole in enumerate([*given, *operation.addresses()]):
+            owner = operation if position < len(given) else None
+            for address in _ends(whole):
+                if address.startswith("$"):
+                    if (name := address[1:].partition("/")[0]) not in named:
+                        message = f'No earlier operation has "result":"{name}".{nearest(name, named)}'
+                        raise DocpatchError("TARGET_NOT_FOUND", message, valid=named)
+                elif read := self._resolve(index, address):
+                    self._require_precondition(read, owner)
+            if owner is not None and whole in self._resolved:
+                _require_expected(model, self._resolved[whole].node, operation)
         if operation.result is not None:
             if (name := operation.result.lstrip("$")) in named:
                 raise DocpatchError("INVALID_REQUEST", f'Two operations have "result":"{name}". Rename one.')
             named.append(name)
+
+    def _resolve(self, index: int, address: str) -> str:
+        """Returns as much of the address as the file that was read has."""
+        if address in self._late:
+            return self._late[address][0]
+        if address not in self._resolved:
+            try:
+                self._resolved[address] = addresses.resolve(self._edit.model, address)
+            except DocpatchError as error:
+                if error.code != "TARGET_NOT_FOUND" or not (cut := self._cut_at_new_name(index, address)):
+                    raise
+                read = cut[0] and self._resolve(index, cut[0])
+                self._late[address] = read, address.removeprefix(read).removeprefix("/")
+                return read
+            self._edit.note_as_read(self._resolved[address].node)
+            if (head := _BEFORE_NAME.match(address)) and head[1] not in self._resolved:
+                with suppress(DocpatchError):  # A later use may have to look the name up again from there.
+                    self._resolved[head[1]] = addresses.resolve(self._edit.model, head[1])
+        return address
+
+    def _cut_at_new_name(self, index: int, address: str, *, stated: bool = False) -> tuple[str, str] | None:
+        """The address in two, if the second part starts with a name that an earlier operation may have made.
+
+        Such an operation states the name, except for a heading or the role of a shape or a chart's part.
+        """
+        steps = address.split("/")
+        for cut in reversed(range(len(steps)) if index else ()):
+            head, rest = "/".join(steps[:cut]), "/".join(steps[cut:])
+            scheme, colon, name = rest.partition(":")
+            if not colon or "/" in scheme:
+                is_new = not stated and cut > 0 and steps[cut].isalpha() and ":" not in head
+            else:
+                is_new = (not stated and scheme in ("h", "axis")) or self._is_stated(index, name)
+            if is_new:
+                return head, rest
+        return None
+
+    def _is_stated(self, index: int, name: str) -> bool:
+        """Whether an earlier operation holds the name, to which further steps of an address may be attached."""
+        for number, operation in () if self._values else enumerate(self._operations):
+            for value in _strings(msgspec.to_builtins(operation)):
+                self._values.setdefault(value.strip().casefold(), number)
+        readings = accumulate(name.casefold().split("/"), "{}/{}".format)
+        return any(self._values.get(reading.strip(), index) < index for reading in readings)
 
     def _require_precondition(self, address: str, operation: Operation | None) -> None:
         node, checked, positional = self._resolved[address]
@@ -98,16 +188,54 @@ class Targets:
                 current_text=excerpt(model.text(node)),
             )
 
-    def _node(self, address: str) -> Node:
-        name, _, rest = address[1:].partition("/")
-        node = self.results[name] if address.startswith("$") else self._resolved[address].node
-        node = self._edit.model.successor(node, self._edit.gone)
-        if not all(map(self._edit.is_there, node.each)):
-            message = f"An earlier operation of this patch deleted {address}."
-            raise DocpatchError("STALE_TARGET", message, next_action="fix_request")
-        return (
-            addresses.resolve(self._edit.model, rest, node).node if address.startswith("$") and rest else node
-        )
+    def _node(self, address: str, use: Use) -> Node:
+        model = self._edit.model
+        if len(ends := _ends(address)) == 2:
+            first, last = self._node(ends[0], use).each[0], self._node(ends[1], use).each[-1]
+            if first.kind != last.kind:
+                raise DocpatchError("INVALID_REQUEST", f"The two ends of {address} are of different kinds.")
+            return model.between(first, last)
+        if address in self._late:
+            return self._under(*self._late[address])
+        head, _, rest = address.partition("/") if address.startswith("$") else (address, "", "")
+        if rest:
+            return self._under(head, rest)
+        known = self._results[head[1:]] if head.startswith("$") else Known(self._resolved[head].node, 0)
+        if (node := self._history.now(known, use)) is not None:
+            return node
+        cut = self._cut_at_new_name(self._history.time, address, stated=True)
+        if cut and (not cut[0] or cut[0] in self._resolved):
+            with suppress(DocpatchError):  # The name may have been given to something else since.
+                return self._under(*cut)
+        message = f"An earlier operation of this patch deleted {address}."
+        if self._history.was_joined(known.node):
+            message = f'An earlier operation of this patch joined {address} to another. Address that, or use "find".'
+        raise DocpatchError("STALE_TARGET", message, next_action="fix_request")
+
+    def _under(self, head: str, rest: str) -> Node:
+        """Follow the rest of an address in the document as it now stands."""
+        return addresses.resolve(self._edit.model, rest, self._node(head, "search") if head else None).node
+
+
+def _use_of_target(operation: Operation) -> Use:
+    if getattr(operation, "find", None) is not None:
+        return "search"
+    return "place" if operation.op().startswith(_PLACING) else "whole"
+
+
+def _ends(address: str) -> list[str]:
+    """The two ends of a range from or to a `$name`. Any other address is resolved in one piece."""
+    left, dots, right = address.partition("..")
+    is_bare_name = left.startswith("$") and "/" not in left
+    return [left, right] if dots and (is_bare_name or right.startswith("$")) else [address]
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from value.split("\n")
+    elif isinstance(value, dict | list | tuple):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
 
 
 def _require_expected(model: Model, node: Node, operation: Operation) -> None:

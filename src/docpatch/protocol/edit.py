@@ -58,6 +58,8 @@ class Edit:
         """Start the next operation."""
         self.optional_target = target
         self.changes: list[Change] = []
+        self.replaced: list[tuple[Element, Element]] = []
+        """Pairs of an old element and the new one that its address means from now on."""
         self.is_high_risk = False
         """Set by an operation that turns out to change a shared owner or to delete blocks."""
         self.steps.begin_operation()
@@ -80,6 +82,8 @@ class Edit:
         members = tuple(filter(self.is_there, node.each))
         if not members or not node.members or members == node.members:
             return node if members else None
+        if node.kind == "heading" and members[0] == node.members[0]:
+            return node._replace(members=members)
         return Node("range", members[0].part, members[0].element, members)
 
     def note_as_read(self, node: Node) -> None:

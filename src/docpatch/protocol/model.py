@@ -84,5 +84,9 @@ class Model(ABC):
         """What stands for a node after the operations that have run. `gone` is what they deleted."""
         return node
 
+    def as_paragraphs(self, node: Node) -> Node:
+        """The paragraphs that hold or make up a node with no text of its own; any other node as it is."""
+        return node
+
     def expect(self, addresses: Iterable[str]) -> None:  # noqa: B027 (optional)
         """These addresses are about to be resolved, which may be quicker together."""

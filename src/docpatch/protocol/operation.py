@@ -26,6 +26,8 @@ class Operation(Fields, kw_only=True, tag_field="op"):
     """True if `run` always reports its own changes, so that a large target's text need not be read first."""
     address_fields: ClassVar[tuple[str, ...]] = ()
     """Other fields that hold an address or a list of them, so that they too refer to the revision read."""
+    paragraph_fields: ClassVar[tuple[str, ...]] = ()
+    """The fields, "target" included, in which a picture, chart or section stands for its paragraphs."""
 
     target: str | None = None
     result: Annotated[str, Meta(pattern=r"^\$?[^\s/#$.]{1,64}$")] | None = None

@@ -28,5 +28,7 @@ class Step(NamedTuple):
     """The text in which the hunks count."""
     paths: tuple[str, ...] = ()
     """For "properties", which."""
+    other: Element | None = None
+    """For "split", the new paragraph; for "join", the one that goes."""
     has_markers: bool = False
     """For "splice", whether markers may come or go too."""

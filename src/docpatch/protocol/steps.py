@@ -95,7 +95,7 @@ class Steps:
     def split(self, first: Element, second: Element, offset: int) -> Iterator[None]:
         """Puts the new paragraph `second` after `first`. The body moves the content from `offset` on into it."""
         claim = Splice([first], [first, second], self.author, [Hunk(offset, offset, "\n")])
-        with self._scope(claim, self._step("split", first)):
+        with self._scope(claim, self._step("split", first)._replace(other=second)):
             first.addnext(second)
             yield
         self._record(self._step("insert", xml.parent_of(first), beside=first))
@@ -109,7 +109,7 @@ class Steps:
         other = second if keep is first else first
         removal = self._step("remove", other)
         claim = Splice([first, second], [keep], self.author, [Hunk(offset, offset + 1, "")])
-        with self._scope(claim, self._step("join", keep)):
+        with self._scope(claim, self._step("join", keep)._replace(other=other)):
             yield
             xml.remove(other)
         self._record(removal)

@@ -38,6 +38,8 @@ def lookup(model: SlidesModel, parent: Node | None, token: str) -> list[Node]:
         if kind is None:
             raise addresses.unknown(token, _EXAMPLES["document"])
         return [model.page(nth(model.parts(kind), prefix, number))]
+    if prefix == (PAGES | _PREFIXES).get(parent.each[0].kind):  # One of the things that an operation made.
+        return [nth(parent.each, prefix, number)]
     if parent.kind.startswith("chart") or (parent.kind == "shape" and shapes.kind(parent.element) == "chart"):
         from docpatch.charts import parts
 

@@ -47,6 +47,8 @@ def lookup(model: WordModel, parent: Node | None, token: str) -> list[Node]:
         return [nth(_paragraphs(scope), prefix, number)]
     if prefix == "t" and scope.kind in KINDS.values():
         return [Node("table", scope.part, nth(model.story_of(scope.element).tables, prefix, number))]
+    if (prefix, scope.each[0].kind) == ("r", "row"):
+        return [nth(scope.each, prefix, number)]
     if prefix == "r" and scope.kind == "table":
         return [Node("row", scope.part, nth(model.rows(scope.element), prefix, number))]
     if prefix == "c" and scope.kind == "row":
@@ -153,9 +155,9 @@ def _heading_path(model: WordModel, node: Node) -> str:
 
 
 def _paragraphs(scope: Node) -> list[Node]:
-    if scope.members and scope.members[0].kind == "paragraph":
-        return list(scope.members)
-    elements = reader.paragraphs_in(scope.element) if scope.kind != "paragraph" else []
+    if scope.each[0].kind == "paragraph":
+        return list(scope.each)
+    elements = reader.paragraphs_in(scope.element)
     return [Node("paragraph", scope.part, element) for element in elements]
 
 

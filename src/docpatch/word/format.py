@@ -89,6 +89,14 @@ class WordFormat(WordModel):
         ]:
             self.body.paragraphs([int(number) - 1 for number in numbers if int(number) <= len(self.body)])
 
+    def as_paragraphs(self, node: Node) -> Node:
+        if node.kind == "section":
+            from docpatch.word.pages import sections
+
+            return sections.as_paragraphs(self, node)
+        holder = node_text.inline_holder(node.element) if node.kind in ("image", "chart") else None
+        return node if holder is None else Node("paragraph", node.part, holder)
+
     def between(self, first: Node, last: Node) -> Node:
         return addresses.between(self, first, last)
 

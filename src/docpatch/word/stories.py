@@ -14,6 +14,8 @@ from docpatch.text.needle import Needle
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.skim import Skim
 
+WHOLE_SECTION, EMPTY_SECTION = "whole section", "empty section"
+"""The `detail` of the paragraphs that stand for a section."""
 KINDS = {
     W.body: "body",
     W.hdr: "header",

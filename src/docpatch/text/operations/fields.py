@@ -28,6 +28,7 @@ class InsertField(Operation, tag="insert_field", kw_only=True):
     risk = "medium_high"
     needs_target = False
     address_fields = ("to",)
+    paragraph_fields = ("to",)
     example: ClassVar = {
         "target": "p5#a3f9",
         "find": "4.2",

@@ -55,6 +55,7 @@ class FormatParagraph(content.operation_with(ParagraphFormat), tag="format_parag
     """
 
     risk = "medium"
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "alignment": "center", "space_after": 12}
 
     def run(self, edit: Edit) -> None:

@@ -50,6 +50,7 @@ class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
     """
 
     address_fields = ("to",)
+    paragraph_fields = ("to",)
     example: ClassVar = {"target": "p5#a3f9", "find": "price list", "url": "https://example.com/prices"}
 
     url: Annotated[str, Meta(max_length=2048)] | None = None

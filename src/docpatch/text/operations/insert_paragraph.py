@@ -16,6 +16,7 @@ from docpatch.text.rewriter import fill
 
 class InsertParagraph(Operation, kw_only=True):
     risk = "medium_high"
+    paragraph_fields = ("target",)
     is_after: ClassVar[bool]
 
     text: Text

@@ -22,6 +22,7 @@ class SetList(Operation, tag="set_list", kw_only=True):
 
     risk = "medium"
     address_fields = ("continue_from",)
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9..p7#10bc", "kind": "number", "marker": "(a)"}
 
     kind: Literal["bullet", "number", "none"] | None = None

@@ -43,6 +43,7 @@ class MoveParagraph(Operation, tag="move_paragraph", kw_only=True):
 
     risk = "medium_high"
     address_fields = ("after", "before")
+    paragraph_fields = ("target", "after", "before")
     example: ClassVar = {"target": "h:Payment", "after": "h:Term"}
 
     after: str | None = None

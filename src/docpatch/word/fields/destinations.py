@@ -18,7 +18,7 @@ def bookmark_at(edit: Edit, model: WordModel, place: Node) -> Element:
     """The start of a bookmark; for a paragraph or heading, of a hidden one around its text, as Word makes them."""
     if place.kind == "bookmark":
         return place.element
-    if place.kind not in ("paragraph", "heading"):
+    if place.each[0].kind != "paragraph":
         raise DocpatchError(
             "INVALID_REQUEST", 'In a Word document, "to" is a bookmark, heading or paragraph.'
         )

@@ -21,7 +21,7 @@ from docpatch.word.paragraphs.paragraph_marks import (
     last_of_joined,
     place_block,
 )
-from docpatch.word.stories import neighbour
+from docpatch.word.stories import EMPTY_SECTION, neighbour
 from docpatch.word.table import grid, table_format
 from docpatch.word.table import table_properties as markup
 from docpatch.word.table.tables import Table
@@ -37,6 +37,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
     """
 
     needs_target = False
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "rows": [["Item", "Price"], ["Support", "$400"]]}
 
     before: bool = False
@@ -44,7 +45,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
     def run(self, edit: Edit) -> Node:
         model, contents = word_model(edit), self.contents()
         anchor = edit.optional_target or model.body.node
-        after = not self.before
+        after = not self.before or anchor.detail == EMPTY_SECTION
         if anchor.kind == "range":
             anchor = anchor.members[-1 if after else 0]
         is_body = anchor.kind == "body"
@@ -62,7 +63,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         if after and not is_body:
             beside = node_text.in_turn(edit, anchor, last_of_joined(edit, beside), element)
         is_spare = anchor.kind != "paragraph" and _is_spare(edit, beside)
-        _put(edit, element, beside, after=after and not is_spare)
+        _put(edit, element, beside, after=after and not is_spare, in_section=anchor.detail != EMPTY_SECTION)
         markup.place(edit, self._empty_rows(widths_emu), element[-1], after=True)
         table = Table(model, Node("table", anchor.part, element))
         cells = [cell for row in contents for cell in row]
@@ -98,7 +99,7 @@ def _is_spare(edit: Edit, block: Element) -> bool:
     return is_empty and neighbour(edit.package, block, after=True) is None
 
 
-def _put(edit: Edit, table: Element, beside: Element, *, after: bool) -> None:
+def _put(edit: Edit, table: Element, beside: Element, *, after: bool, in_section: bool) -> None:
     """Tables that touch fuse into one, and a cell or story must end with a paragraph.
 
     A body that ended with imported content gets that paragraph from Word: one added here could not be rejected.
@@ -106,7 +107,7 @@ def _put(edit: Edit, table: Element, beside: Element, *, after: bool) -> None:
     other = neighbour(edit.package, beside, after=after)
     previous, following = (beside, other) if after else (other, beside)
     in_cell = xml.ancestor(beside, W.tc) is not None
-    if after and ends_section_with_text(edit, beside):
+    if after and in_section and ends_section_with_text(edit, beside):
         place_block(edit, spacer := blank_paragraph(), beside, after=True, in_section=True)
         beside, after = spacer, False
     elif _is_table(following, 0) if following is not None else beside.tag != W.altChunk or in_cell:

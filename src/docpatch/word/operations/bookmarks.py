@@ -22,6 +22,7 @@ class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
 
     risk = "medium"
     needs_target = False
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "name": "Fee", "find": "30 days"}
 
     name: str

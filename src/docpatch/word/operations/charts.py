@@ -24,6 +24,7 @@ class AddChart(NewChart, tag="add_chart", kw_only=True):
     """
 
     needs_target = False
+    paragraph_fields = ("target",)
     example: ClassVar = {
         "target": "p5#a3f9",
         "kind": "column",

@@ -22,6 +22,7 @@ from docpatch.word.revisions import revision_list, tracking
 class AddComment(Adding, tag="add_comment", kw_only=True):
     """Comment on the target, on the text that `find` or `range` names in it, or on `find` anywhere."""
 
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "find": "30 days", "text": "Too short.", "author": "Legal"}
 
     def run(self, edit: Edit) -> Node:

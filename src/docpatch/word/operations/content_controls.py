@@ -115,6 +115,7 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
     """Put a rich text control around paragraphs or a table, or with `find` around some words."""
 
     risk = "medium_high"
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "tag": "payment", "title": "Payment terms"}
 
     tag: Tag

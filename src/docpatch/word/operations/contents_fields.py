@@ -25,6 +25,7 @@ class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=T
     """
 
     risk = "medium_high"
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p1#0d7f", "title": "Contents"}
 
     levels: Annotated[int, Meta(ge=1, le=9)] = 3

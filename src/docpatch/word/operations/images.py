@@ -26,6 +26,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
     """
 
     needs_target = False
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "file": {"path": "logo.png"}, "width": "5cm", "alt": "Logo"}
 
     position: Literal["after", "before", "start", "end"] | None = None

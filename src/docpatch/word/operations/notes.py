@@ -26,6 +26,7 @@ class AddNote(Operation, tag="add_note", kw_only=True):
 
     risk = "medium_high"
     needs_target = False
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "find": "30 days", "text": "Calendar days."}
 
     text: Text

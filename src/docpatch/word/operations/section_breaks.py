@@ -31,6 +31,7 @@ class InsertBreak(Operation, tag="insert_break", kw_only=True):
     """
 
     risk = "medium_high"
+    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "kind": "page"}
 
     kind: Literal["page", "column", "section"] = "page"
@@ -71,7 +72,8 @@ class InsertBreak(Operation, tag="insert_break", kw_only=True):
         if edit.author is not None and tracking.mark_of(node.element, W.ins) is None:
             message = 'Word cannot track a section break at the very end. Put it "before" the last paragraph.'
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        edit.steps.put(node.element, word_state(edit).ids.renew(xml.clone(following)), within=[W.pPr])
+        first_half = word_state(edit).ids.renew(xml.clone(following))
+        edit.replaced.append((following, edit.steps.put(node.element, first_half, within=[W.pPr])))
         # A section's properties stand at its end, but say how it starts.
         with edit.steps.supporting(), page_setup.changing(edit, following, "w:type", "w:pgNumType"):
             order.put(following, xml.make(W.type, {W.val: STARTS[self.start or "next_page"]}))

@@ -8,7 +8,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.text.model import NodeKind
 from docpatch.word.model import WordModel
-from docpatch.word.stories import top_block
+from docpatch.word.stories import EMPTY_SECTION, WHOLE_SECTION, top_block
 
 PAGES = ("default", "first", "even")
 
@@ -37,6 +37,15 @@ def paragraph_indexes(model: WordModel, node: Node) -> range:
     every = model.counted("section")
     number = model.position(every, node)
     return range(end(every[number - 2]) if number > 1 else 0, end(node))
+
+
+def as_paragraphs(model: WordModel, node: Node) -> Node:
+    """Like a heading's section. If it has no paragraph yet, the one whose break starts it."""
+    indexes = paragraph_indexes(model, node)
+    if not indexes and indexes.start:
+        return Node("paragraph", node.part, model.body.paragraph(indexes.start - 1), detail=EMPTY_SECTION)
+    members = tuple(Node("paragraph", node.part, p) for p in model.body.paragraphs(indexes))
+    return Node("heading", node.part, members[0].element, members, WHOLE_SECTION) if members else node
 
 
 def governing(model: WordModel, element: Element) -> Element | None:

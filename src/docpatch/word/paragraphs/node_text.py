@@ -12,7 +12,7 @@ from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_section, place_block
-from docpatch.word.stories import KINDS
+from docpatch.word.stories import EMPTY_SECTION, KINDS, WHOLE_SECTION
 from docpatch.word.table import grid
 
 _SINGLE_VALUE = (W.text, W.date, W.dropDownList, W.comboBox, W.picture, W14.checkbox, W.dataBinding)
@@ -76,7 +76,8 @@ def add_paragraph(
     after: bool,
     style: str | None,
 ) -> Paragraph:
-    like, beside = edge(model, anchor, after=after)
+    is_past_break = anchor.detail == EMPTY_SECTION
+    like, beside = edge(model, anchor, after=(after := after or is_past_break))
     if like is not None:
         element = WordParagraph(model, anchor.part, like).blank_like(edit, style, after=after)
     else:
@@ -85,7 +86,7 @@ def add_paragraph(
         beside = in_turn(edit, anchor, beside if previous is None else previous.element, element)
     elif previous is not None:
         beside, after = previous.element, True
-    place_block(edit, element, beside, after=after, in_section=True)
+    place_block(edit, element, beside, after=after, in_section=not is_past_break)
     return WordParagraph(model, anchor.part, element)
 
 
@@ -120,7 +121,9 @@ def edge(model: WordModel, anchor: Node, *, after: bool) -> tuple[Element | None
     if anchor.kind == "heading":
         if after and len(found) > 1 and not found[-1].text and ends_section(paragraph):
             paragraph = found[-2].paragraph.element  # What follows that break belongs to the next heading.
-        level = xml.parent_of(found[0].paragraph.element)
+        level = (
+            model.body.root if anchor.detail == WHOLE_SECTION else xml.parent_of(found[0].paragraph.element)
+        )
         block = next(
             (e for e in (paragraph, *paragraph.iterancestors()) if e.getparent() is level), paragraph
         )

@@ -39,7 +39,7 @@ def place_block(
         ids.stamp(paragraph)
     takes_break = after and in_section and ends_section_with_text(edit, beside)
     for section in beside.findall(f"{W.pPr}/{W.sectPr}") if takes_break else ():
-        steps.put(paragraph, xml.clone(section), within=[W.pPr])
+        edit.replaced.append((section, steps.put(paragraph, xml.clone(section), within=[W.pPr])))
         with steps.supporting():
             steps.drop(beside.find(W.pPr), W.sectPr)
     if edit.author is None:
