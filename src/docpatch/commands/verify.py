@@ -143,4 +143,4 @@ def _covered(model: FormatModel, node: Node) -> Iterator[Element]:
     if (choice := xml.ancestor(node.element, MC.Choice)) is not None:
         yield from xml.parent_of(choice).iterfind(f"{MC.Fallback}//{W.txbxContent}")
     for paragraph in paragraphs:
-        yield from (twin.element for twin in paragraph.twins())
+        yield from (twin.element for twin in paragraph.second_copies())

@@ -49,7 +49,7 @@ class Needle:
             self._pattern = re.compile(
                 "|".join(map(re.escape, _spellings(self._literal))), re.I * ignore_case
             )
-        # Only characters that are stored one way: no entity, typographic twin or accent.
+        # Only characters that are stored one way: no entity, typographic variant or accent.
         stable = re.findall("[0-9A-Za-z.,:;()%$/_" + ("]+" if find.isascii() else "\u4e00-\u9fff]+"), find)
         self.fragment: str = "" if regex or ignore_case else max(stable, key=len, default="")
         """A string that every text with a match holds, so that most can be passed over unparsed."""

@@ -91,14 +91,14 @@ class Paragraph(ABC):
             index += 1
 
     def usual_run(self, pieces: Sequence[Piece] = ()) -> Element | None:
-        """A run with the look of most of the text, or of `pieces`, links aside."""
+        """A run with the formatting of most of the text, or of `pieces`, links aside."""
         lengths: dict[bytes, int] = {}
         runs: dict[bytes, Element] = {}
         for piece in pieces or self.pieces:
             if not any(enclosure.kind == "link" for enclosure in piece.enclosures):
-                look = self.run_format(piece.run)
-                lengths[look] = lengths.get(look, 0) + len(piece.text)
-                runs.setdefault(look, piece.run)
+                formatting = self.run_format(piece.run)
+                lengths[formatting] = lengths.get(formatting, 0) + len(piece.text)
+                runs.setdefault(formatting, piece.run)
         return runs[max(lengths, key=lengths.__getitem__)] if runs else None
 
     @property
@@ -110,7 +110,7 @@ class Paragraph(ABC):
         """What a reader sees between this paragraph's text and the next one's."""
         return "\n"
 
-    def twins(self) -> Sequence["Paragraph"]:
+    def second_copies(self) -> Sequence["Paragraph"]:
         """Other stored copies of this paragraph that each edit must reach at once."""
         return []
 
@@ -136,7 +136,7 @@ class Paragraph(ABC):
 
     @abstractmethod
     def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
-        """Insert, next to the block `beside`, an empty paragraph that looks like this one or has `style`."""
+        """Insert, next to the block `beside`, an empty paragraph formatted like this one or with `style`."""
 
     @abstractmethod
     def join(self, edit: Edit, following: Self) -> None:

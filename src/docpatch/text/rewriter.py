@@ -61,7 +61,7 @@ def _replace(edit: Edit, span: Span, text: str) -> list[Paragraph]:
 
 
 def _is_regrouped(old: list[str], new: list[str]) -> bool:
-    """Whether one paragraph's words are spread over several or gathered from them, and so must keep their looks."""
+    """Whether one paragraph's words are spread over several or gathered from them, with their formatting."""
     one, several = sorted((old, new), key=len)
     best = max(similarity(one[0], line) for line in several) if len(one) == 1 else 1
     return best < 1 and similarity(one[0], " ".join(several)) > best + 0.1

@@ -1,4 +1,4 @@
-"""Decides what look new text takes, and on which side of a link, field or control it goes."""
+"""Decides what formatting new text takes, and on which side of a link, field or control it goes."""
 
 from collections.abc import Iterable
 
@@ -21,7 +21,7 @@ class InFieldError(DocpatchError):
 
 
 def plan(span: Span, hunks: Iterable[Hunk]) -> list[PlacedHunk]:
-    """Steps for hunks whose offsets count from the start of `span`. Raises `InFieldError`."""
+    """Places hunks whose offsets count from the start of `span`. Raises `InFieldError`."""
     placed_hunks = []
     for start, end, text, *_ in hunks:
         hunk = _sparing(span.paragraph, Hunk(span.start + start, span.start + end, text))
@@ -36,7 +36,7 @@ def plan(span: Span, hunks: Iterable[Hunk]) -> list[PlacedHunk]:
 
 
 def _sparing(paragraph: Paragraph, hunk: Hunk) -> Hunk:
-    """A word of mixed looks that mostly stays ("H₂O" to "H₂O₂"), or that holds a field, is edited by letter."""
+    """A word of mixed formatting that mostly stays ("H₂O" to "H₂O₂"), or that holds a field, is edited by letter."""
     pieces = list(paragraph.pieces_in(hunk.start, hunk.end))
     if len(pieces) < 2 or not hunk.text:
         return hunk

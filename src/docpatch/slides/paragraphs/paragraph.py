@@ -26,7 +26,7 @@ class SlideParagraph(DrawingParagraph):
         return xml.parent_of(self.element).tag == DGM.t
 
     def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
-        twins = self.twins() if placed_hunks else []
+        twins = self.second_copies() if placed_hunks else []
         super().splice(edit, placed_hunks)
         with edit.steps.supporting():
             for twin in twins:
@@ -35,7 +35,7 @@ class SlideParagraph(DrawingParagraph):
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
         super().format_runs(edit, start, end, wanted)
         with edit.steps.supporting():
-            for twin in self.twins():
+            for twin in self.second_copies():
                 twin.format_runs(edit, start, end, wanted)
 
     def format(self, edit: Edit, wanted: ParagraphFormat) -> None:
@@ -65,7 +65,7 @@ class SlideParagraph(DrawingParagraph):
         self.require_plain_shape()
         return super()._split(edit, offset)
 
-    def twins(self) -> Sequence[Paragraph]:
+    def second_copies(self) -> Sequence[Paragraph]:
         if self.is_smartart:
             return self._drawn()
         shape = shapes.holder(self.element)

@@ -58,5 +58,5 @@ class SetList(Operation, tag="set_list", kw_only=True):
         if is_bullet and restarts:
             return 'Bullets have no count to restart. Use "kind":"number".'
         if self.continue_from is not None and (restarts or self.marker or self.kind):
-            return '"continue_from" takes the other list\'s look and count, so it goes only with "level".'
+            return '"continue_from" takes the other list\'s markers and count, so it goes only with "level".'
         return None

@@ -20,7 +20,7 @@ from docpatch.text.text_matches import Count, Match, Range
 
 
 class ReplaceText(Operation, tag="replace_text", kw_only=True):
-    """Replace text wherever it is found, keeping each word's look.
+    """Replace text wherever it is found, keeping each word's formatting.
 
     Without a target it covers the body, tables, controls, headers, footers, notes and text boxes; or slides,
     groups, tables, speaker notes and SmartArt. Matches in comments, charts, layouts, masters and the results of

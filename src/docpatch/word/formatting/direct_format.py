@@ -45,7 +45,7 @@ def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: 
 def write_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, settings: Settings) -> None:
     if start == end:
         return
-    paths = [*properties.claimed(settings), "w:rPrChange"]
+    paths = [*properties.children_for(settings), "w:rPrChange"]
     with edit.steps.format(paragraph.element, paragraph.text, start, end, *paths):
         for run in paragraph.isolate(edit, start, end):
             _write_run(edit, run, settings)
@@ -56,7 +56,7 @@ def write_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, settings:
 
 def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
     own = content.sparing_symbols(settings, _text(run))
-    with restyling(edit, run) as written:
+    with reformatting_run(edit, run) as written:
         properties.write_run(edit, word_model(edit), written, own)
     found = effective.run_values([Layer(written, DIRECT)], _NO_THEME)
     if "complex_font" in own:  # It is the font of right-to-left text.
@@ -66,7 +66,7 @@ def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
 
 def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
     settings, model = content.settings(wanted, ParagraphFormat), word_model(edit)
-    with reformatting(edit, paragraph.element, *properties.claimed(settings)) as own:
+    with reformatting(edit, paragraph.element, *properties.children_for(settings)) as own:
         if "style" in settings:
             set_style(edit, paragraph, None if wanted.style is None else model.style_id(edit, wanted.style))
         if "level" in settings:
@@ -100,10 +100,10 @@ def reformatting(edit: Edit, paragraph: Element, *children: str) -> Iterator[Ele
 
 
 @contextmanager
-def restyling(edit: Edit, run: Element) -> Iterator[Element]:
-    """Gives the `w:rPr` of a claimed run, and records the change."""
-    with _recording(edit, run, W.rPr, xml.ancestor(run, W.ins, W.p)) as look:
-        yield look
+def reformatting_run(edit: Edit, run: Element) -> Iterator[Element]:
+    """Within a `format` step: gives a run's `w:rPr`, and records the change."""
+    with _recording(edit, run, W.rPr, xml.ancestor(run, W.ins, W.p)) as own:
+        yield own
 
 
 @contextmanager
@@ -138,13 +138,13 @@ def _agrees(found: dict[str, Value], settings: Settings) -> bool:
 
 
 def _mark_shows(edit: Edit, paragraph: Paragraph, settings: Settings) -> bool:
-    """The mark gives an empty paragraph and a list label their look, and the last line its height."""
+    """The mark gives an empty paragraph and a list label their formatting, and the last line its height."""
     return not paragraph.text or "size" in settings or bool(Numbering(word_model(edit)).of(paragraph.element))
 
 
 def _format_mark(edit: Edit, paragraph: Paragraph, settings: Settings) -> None:
     element = paragraph.element
-    paths = (*properties.claimed(settings), "w:rPrChange")
+    paths = (*properties.children_for(settings), "w:rPrChange")
     with edit.steps.properties(element, *(f"w:pPr/w:rPr/{path}" for path in paths)):
         own = order.ensure(element, W.pPr)
         with _recording(edit, own, W.rPr, tracking.mark_of(element, W.ins)) as written:
@@ -154,7 +154,7 @@ def _format_mark(edit: Edit, paragraph: Paragraph, settings: Settings) -> None:
 
 
 def _field_codes(paragraph: Paragraph, start: int, end: int) -> list[Element]:
-    """The code of each field that a range covers whole: an updated result takes its look."""
+    """The code of each field that a range covers whole: an updated result takes its formatting."""
     inside = {e for piece in paragraph.pieces_in(start, end) for e in piece.enclosures if e.kind == "field"}
     if not inside:
         return []

@@ -62,7 +62,7 @@ def paragraph_values(layers: list[Layer]) -> dict[str, Value]:
 
 
 def run_values(layers: list[Layer], theme: Theme, text: str = "") -> dict[str, Value]:
-    """Right-to-left text obeys the twins of bold, italic, size and font."""
+    """Right-to-left text has its own properties for bold, italic, size and font."""
     is_complex = any((own := nearest(layers, tag)) and is_on(own.properties) for tag in (W.rtl, W.cs))
     found = {"font": font(layers, theme, "cs" if is_complex else "ascii")}
     if any(_is_east_asian(character) for character in text):
@@ -71,7 +71,7 @@ def run_values(layers: list[Layer], theme: Theme, text: str = "") -> dict[str, V
         half_points = units.measure_emu(size.properties.get(W.val), units.EMU_PER_POINT / 2) or 0
         found["size"] = Value(units.tidy(half_points / units.EMU_PER_POINT), size.source)
     found |= {
-        name: _switch(layers, name, twin=is_complex and name in ("bold", "italic")) for name in _TOGGLES
+        name: _switch(layers, name, is_complex=is_complex and name in ("bold", "italic")) for name in _TOGGLES
     }
     if line := nearest(layers, W.u, W.val):
         found["underline"] = Value(_UNDERLINES.get(line.properties.get(W.val, ""), True), line.source)
@@ -106,8 +106,8 @@ def _is_east_asian(character: str) -> bool:
     return "\u2e80" <= character <= "\ud7af" or "\uff00" <= character <= "\uffef"
 
 
-def _switch(layers: list[Layer], name: str, *, twin: bool = False) -> Value | None:
-    tag = qualified(properties.CHILDREN[name].split()[twin])
+def _switch(layers: list[Layer], name: str, *, is_complex: bool = False) -> Value | None:
+    tag = qualified(properties.CHILDREN[name].split()[is_complex])
     own = nearest(layers, tag)
     if own is None or own.source == DIRECT or name not in _TOGGLES:
         return own and Value(is_on(own.properties), own.source)

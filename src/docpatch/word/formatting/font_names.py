@@ -38,6 +38,6 @@ def _write(edit: Edit, span: Span, slots: list[str], family: str) -> None:
     paragraph = span.paragraph
     with edit.steps.format(paragraph.element, paragraph.text, span.start, span.end, W.rFonts, W.rPrChange):
         for run in paragraph.isolate(edit, span.start, span.end):
-            with direct_format.restyling(edit, run) as own:
+            with direct_format.reformatting_run(edit, run) as own:
                 properties.write_font(own, slots, family)
             edit.confirm(xml.attribute(own, W.rFonts, W(slots[0])) == family, "the text has the new font")

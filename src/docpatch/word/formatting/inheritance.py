@@ -83,13 +83,13 @@ def _of_table(model: WordModel, paragraph: Element) -> Iterator[tuple[Element, s
 
 def _edges(table: Element, cell: Element) -> Iterator[str]:
     """The conditional formats of its table's style that reach a cell. Bands are left out: they shade cells."""
-    look, row = table.find(f"{W.tblPr}/{W.tblLook}"), xml.ancestor(cell, W.tr)
-    if look is None or row is None:
+    options, row = table.find(f"{W.tblPr}/{W.tblLook}"), xml.ancestor(cell, W.tr)
+    if options is None or row is None:
         return
-    digits = look.get(W.val, "")
+    digits = options.get(W.val, "")
     bits = int(digits, 16) if digits and not digits.strip("0123456789abcdefABCDEF") else 0
     for name, bit in _LOOK_BITS.items():
         element = row if name.endswith("Row") else cell
         beyond = next(element.itersiblings(str(element.tag), preceding=name.startswith("first")), None)
-        if beyond is None and (look.get(W(name)) in ("1", "true", "on") or bits & bit):
+        if beyond is None and (options.get(W(name)) in ("1", "true", "on") or bits & bit):
             yield name.removesuffix("umn")

@@ -50,7 +50,8 @@ MEASURES = {
 _WIDEST_TWIPS = 31680
 
 
-def claimed(settings: Settings) -> list[str]:
+def children_for(settings: Settings) -> list[str]:
+    """The children of a `w:rPr` or `w:pPr` that writing these settings may change."""
     return list(dict.fromkeys(child for name in settings for child in CHILDREN[name].split()))
 
 

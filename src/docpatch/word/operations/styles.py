@@ -50,8 +50,8 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
         style = self._style(edit, model, type_)
         is_old = style in existing
         self._relate(edit, model, style, type_)
-        twin = model.styles.by_id.get(reader.value(style, W.link) or "")
-        for own in [style] if twin is None else [style, twin]:
+        linked = model.styles.by_id.get(reader.value(style, W.link) or "")
+        for own in [style] if linked is None else [style, linked]:
             _write(edit, model, own, W.rPr, of_text, records=is_old)
         _write(edit, model, style, W.pPr, layout, records=is_old, heading_level=self.heading_level)
         if is_old:
@@ -104,7 +104,7 @@ def _write(
     if not settings and heading_level is None:
         return
     children = [
-        *properties.claimed(settings),
+        *properties.children_for(settings),
         f"{tag}Change",
         *(() if heading_level is None else ["w:outlineLvl"]),
     ]

@@ -15,11 +15,11 @@ _LEAVES = {"\t": W.tab, "\v": W.br, "\u2011": W.noBreakHyphen}
 _SPECIAL = re.compile("([\t\v\u2011])")
 
 
-def make_run(text: str, look: Element | None = None) -> Element:
+def make_run(text: str, like: Element | None = None) -> Element:
     """A run of literal text, with the formatting (but not the revisions) of a `w:rPr`."""
     run = xml.make(W.r)
-    if look is not None and (len(properties := tracking.recordable(look)) or look.attrib):
-        properties.attrib.update(look.attrib)  # Some programs keep marks of their own there.
+    if like is not None and (len(properties := tracking.recordable(like)) or like.attrib):
+        properties.attrib.update(like.attrib)  # Some programs keep attributes of their own there.
         run.append(properties)
     for chunk in filter(None, _SPECIAL.split(text)):
         run.append(xml.make(_LEAVES[chunk]) if chunk in _LEAVES else _with_text(xml.make(W.t), chunk))
@@ -89,7 +89,7 @@ def _leaves(element: Element) -> list[str] | None:
 
 
 def _fits_in_place(edit: Edit, host: Piece, placed: PlacedHunk) -> bool:
-    """Whether the new text can simply be typed into the `w:t` whose look it takes."""
+    """Whether the new text can simply be typed into the `w:t` whose formatting it takes."""
     start, end, text, *_ = placed.hunk
     wrapper = xml.ancestor(host.run, *reader.INSERTED, W.p)
     pending = wrapper is not None and wrapper.tag != W.p
@@ -132,21 +132,21 @@ def past_notes(anchor: Element, text: str) -> Element:
 
 
 def _fill(edit: Edit, holder: Element, text: str) -> None:
-    """Write into a paragraph, control or bookmark that has no text, in the look that typing there would have."""
+    """Write into a paragraph, control or bookmark that has no text, formatted as typing there would be."""
     paragraph = holder if holder.tag == W.p else xml.ancestor(holder, W.p)
     assert paragraph is not None
-    look = paragraph.find(f"{W.pPr}/{W.rPr}")
+    like = paragraph.find(f"{W.pPr}/{W.rPr}")
     if holder.tag == W.bookmarkStart:
-        tracking.insert_runs(edit, [make_run(text, look)], holder, after=True)
+        tracking.insert_runs(edit, [make_run(text, like)], holder, after=True)
         return
     container = order.ensure(holder, W.sdtContent) if holder.tag == W.sdt else holder
     blank = next((run for run in container.iterchildren(W.r) if all(c.tag == W.rPr for c in run)), None)
     if blank is not None:
-        look = blank.find(W.rPr)
+        like = blank.find(W.rPr)
         container.remove(blank)
     elif (own := holder.find(f"{W.sdtPr}/{W.rPr}")) is not None:
-        look = own
-    runs = tracking.as_inserted(edit, [make_run(text, look)])
+        like = own
+    runs = tracking.as_inserted(edit, [make_run(text, like)])
     closers = (W.bookmarkEnd, W.commentRangeEnd, W.permEnd)
     position = len(container)
     while position and container[position - 1].tag in closers:
@@ -158,7 +158,7 @@ def _delete(edit: Edit, run: Element) -> None:
     parent = xml.parent_of(run)
     is_last = parent.tag in (W.p, W.sdtContent) and all(r is run for r in parent.iter(W.r))
     if edit.author is None and is_last and run.find(W.rPr) is not None:
-        run[:] = run.findall(W.rPr)  # An empty run keeps the look for whatever is typed here next.
+        run[:] = run.findall(W.rPr)  # An empty run keeps the formatting for whatever is typed here next.
         return
     tracking.delete_run(edit, run)
     if parent.tag == W.hyperlink and not len(parent):

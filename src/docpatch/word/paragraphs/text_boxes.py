@@ -19,8 +19,8 @@ def mirror(edit: Edit) -> None:
                 touched.setdefault(element, set()).update(element if whole else step.lineage[:depth])
     with edit.steps.supporting():
         for box, changed in touched.items():
-            if edit.package.part_of(box) and (twin := second_copy(box)) is not None:
-                _copy_changes(edit, box, twin, changed)
+            if edit.package.part_of(box) and (fallback_box := second_copy(box)) is not None:
+                _copy_changes(edit, box, fallback_box, changed)
 
 
 def second_copy(box: Element) -> Element | None:
@@ -32,26 +32,28 @@ def second_copy(box: Element) -> Element | None:
     return seconds[firsts.index(box)] if len(firsts) == len(seconds) else None
 
 
-def _copy_changes(edit: Edit, box: Element, twin: Element, changed: set[Element]) -> None:
+def _copy_changes(edit: Edit, box: Element, fallback_box: Element, changed: set[Element]) -> None:
     """Blocks that the patch left alone keep their second copy, which may hold pictures in an older form."""
     places = edit.package.places
     own = {}
     if box in places:
         ordinals = sorted(places[child].ordinal for child in edit.package.children_as_opened(box))
-        seconds = list(xml.children(twin))
+        seconds = list(xml.children(fallback_box))
         own = dict(zip(ordinals, seconds, strict=True)) if len(ordinals) == len(seconds) else {}
-    bookmarks = {start.get(W.name): start.get(W.id) for start in twin.iter(W.bookmarkStart)}
+    bookmarks = {start.get(W.name): start.get(W.id) for start in fallback_box.iter(W.bookmarkStart)}
     ids = {s.get(W.id): bookmarks.get(s.get(W.name)) for s in box.iter(W.bookmarkStart)}
     pairs = [
         (child, own.get(places[child].ordinal) if child in places else None) for child in xml.children(box)
     ]
     kept = {second for child, second in pairs if child not in changed}
-    edit.steps.remove(*(second for second in xml.children(twin) if second not in kept))
-    waiting = list(xml.children(twin))[::-1]
+    edit.steps.remove(*(second for second in xml.children(fallback_box) if second not in kept))
+    waiting = list(xml.children(fallback_box))[::-1]
     for child, second in pairs:
         following = waiting[-1] if waiting else None
         if second is None or second not in kept:
-            edit.steps.insert(_copy(edit, child, second, ids), before=following, into=twin, copy_of=[child])
+            edit.steps.insert(
+                _copy(edit, child, second, ids), before=following, into=fallback_box, copy_of=[child]
+            )
         elif second is following:
             waiting.pop()
         else:
