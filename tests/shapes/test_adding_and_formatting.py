@@ -1,9 +1,13 @@
+import io
+
 import pytest
 from pptx.enum.shapes import MSO_SHAPE
 
 from docpatch.drawing import presets
+from docpatch.package import xml
+from docpatch.package.namespaces import A, R
 from shapes.decks import SLIDE, add, at, blank, box, names, read, sp
-from support import build
+from support import build, layout_faults
 from support.driver import refused
 
 
@@ -248,3 +252,19 @@ def test_a_masters_shape_is_listed_once_under_its_owner(load):
         ("master1", "inherited")
     ]
     assert names(deck, "s2") == ["Band"]
+
+
+def test_text_filled_with_a_picture_is_copied_to_another_slide(load):
+    def pictured(slide):
+        _, id_ = slide.part.get_or_add_image_part(io.BytesIO(build.png(8, 8)))
+        properties = layout_faults.box(slide, "Filled").text_frame.paragraphs[0].runs[0].font._rPr
+        properties.append(xml.make(A.blipFill, None, xml.make(A.blip, {R.embed: id_})))
+
+    driver = load(layout_faults.deck(pictured))
+    driver.apply(
+        {"op": "add_slide", "after": "s1", "result": "new"},
+        {"op": "set_notes", "target": "$new", "text": "These take a relationship id."},
+        {"op": "duplicate_shape", "target": "s1/sh3", "to": "$new"},
+    )
+    ids = [driver.xpath("//a:rPr//a:blip/@r:embed", f"ppt/slides/slide{n}.xml") for n in (1, 2)]
+    assert ids == [["rId2"], ["rId3"]]

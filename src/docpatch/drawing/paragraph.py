@@ -30,13 +30,13 @@ def level_of(paragraph: Element) -> int:
     return min(8, max(0, int(values.number(xml.attribute(paragraph, A.pPr, "lvl")))))
 
 
-def make_runs(text: str, look: Element | None) -> list[Element]:
+def make_runs(text: str, formatting: Element | None) -> list[Element]:
     """Runs and line breaks of literal text, formatted as an `a:rPr` or `a:endParaRPr` says."""
     found = []
     for chunk in filter(None, re.split("(\v)", text)):
         run = xml.make(A.br) if chunk == "\v" else xml.make(A.r, None, xml.make(A.t, text=chunk))
-        if look is not None:
-            run.insert(0, _renamed(look, A.rPr))
+        if formatting is not None:
+            run.insert(0, _renamed(formatting, A.rPr))
         found.append(run)
     return found
 
@@ -75,9 +75,9 @@ class DrawingParagraph(Paragraph):
             raise DocpatchError("INVALID_REQUEST", 'Slides have no paragraph styles. Use "level" instead.')
         element = xml.make(A.p, None, *map(xml.clone, self.element.findall(A.pPr)))
         run = self.usual_run()
-        look = self.element.find(A.endParaRPr) if run is None else run.find(A.rPr)
-        if look is not None:
-            element.append(_renamed(look, A.endParaRPr))
+        formatting = self.element.find(A.endParaRPr) if run is None else run.find(A.rPr)
+        if formatting is not None:
+            element.append(_renamed(formatting, A.endParaRPr))
         edit.steps.insert(element, after=beside) if after else edit.steps.insert(element, before=beside)
         return self._sibling(element)
 
@@ -138,7 +138,7 @@ class DrawingParagraph(Paragraph):
             elif text:
                 self._insert(placed, host, runs[0] if runs else None)
         if doomed and len(doomed) == len(_content(self.element)):
-            self._keep_look(edit, doomed[-1])
+            self._keep_formatting(edit, doomed[-1])
         for run in doomed:
             xml.remove(run)
 
@@ -151,10 +151,10 @@ class DrawingParagraph(Paragraph):
             )
             return
         side = self.piece_at(offset - placed.after) if replaced is None else None
-        look = (side.run if host is None and side is not None else host.run if host else self.element).find(
-            A.rPr
-        )
-        runs = make_runs(text, look)
+        formatting = (
+            side.run if host is None and side is not None else host.run if host else self.element
+        ).find(A.rPr)
+        runs = make_runs(text, formatting)
         if host is None:  # Beside a link with no other text to follow.
             for run in runs:
                 order.drop(run.find(A.rPr), A.hlinkClick)
@@ -163,10 +163,10 @@ class DrawingParagraph(Paragraph):
         for run in reversed(runs) if placed.after else runs:
             anchor.addnext(run) if placed.after else anchor.addprevious(run)
 
-    def _keep_look(self, edit: Edit, run: Element) -> None:
-        """An emptied paragraph remembers its look for whatever is typed there next."""
-        if (look := run.find(A.rPr)) is not None and self.element.find(A.endParaRPr) is None:
-            edit.steps.put(self.element, _renamed(look, A.endParaRPr))
+    def _keep_formatting(self, edit: Edit, run: Element) -> None:
+        """An emptied paragraph remembers its formatting for whatever is typed there next."""
+        if (formatting := run.find(A.rPr)) is not None and self.element.find(A.endParaRPr) is None:
+            edit.steps.put(self.element, _renamed(formatting, A.endParaRPr))
 
     def _split(self, edit: Edit, offset: int) -> Self:
         first = self.element
@@ -204,10 +204,10 @@ def _append(paragraph: Element, content: list[Element]) -> None:
     paragraph.extend([*content, *paragraph.findall(A.endParaRPr)])
 
 
-def _renamed(look: Element, tag: str) -> Element:
-    copy = xml.clone(look)
+def _renamed(formatting: Element, tag: str) -> Element:
+    copy = xml.clone(formatting)
     copy.tag = tag
-    if tag == A.endParaRPr or look.tag == A.endParaRPr:
+    if tag == A.endParaRPr or formatting.tag == A.endParaRPr:
         order.drop(copy, A.hlinkClick, A.hlinkMouseOver)
         copy.attrib.pop("err", "")
     return copy

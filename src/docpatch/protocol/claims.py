@@ -91,7 +91,10 @@ class Regrouping(NamedTuple):
 
 
 class Renumbering(NamedTuple):
-    """The nodes of a `p:timing` get other ids. Whatever waits for a node still waits for the same one."""
+    """The nodes of a `p:timing` get other ids. Whatever waits for a node still waits for the same one.
+
+    Conditions on nodes that have gone, and empty lists, may go.
+    """
 
     element: Element
 

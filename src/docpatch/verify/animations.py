@@ -14,7 +14,8 @@ from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
 
 _CLICK, _WITH, _AFTER = _TRIGGERS = ("clickEffect", "withEffect", "afterEffect")
-_TRIGGER = {"@nodeType": True}
+_TRIGGER, _ID = {"@nodeType": True}, {"@id": True}
+_LISTS = {P.childTnLst, P.subTnLst, P.stCondLst, P.endCondLst, P.bldLst}
 
 
 class _Start(NamedTuple):
@@ -34,8 +35,13 @@ def regrouping(claim: Regrouping, copy: Copy) -> Iterator[None]:
     if claim.clicks:
         previous = next(claim.clicks[0].itersiblings("*", preceding=True), None)
         following = next(claim.clicks[-1].itersiblings("*"), None)
-    olds = [twin for twin in map(copy.twin, _between(holder, previous, following)) if twin is not None]
+    own_previous, own_following = (
+        None if edge is None else copy.twin(edge) for edge in (previous, following)
+    )
+    olds = _between(own_holder, own_previous, own_following)
     yield
+    if any(edge is not None and edge.getparent() is not holder for edge in (previous, following)):
+        raise DifferenceError(holder, "another animation was lost")
     news = _between(holder, previous, following)
     _compare(claim, copy, olds, news)
     for old in olds:
@@ -107,21 +113,23 @@ def _is_same_effect(first: Element, second: Element) -> bool:
     return is_alike and all(map(is_same, mine, theirs))
 
 
-def _unnumbered(timing: Element) -> list[Hashable]:
-    """Every element in document order. Nodes have no id, and references give the position of their node."""
+def _unnumbered(timing: Element) -> Hashable:
+    """The canonical form in which nodes have no id, and references give the position of their node."""
     positions: dict[str | None, int] = {}
     for position, node in enumerate(timing.iter(P.cTn)):
         positions.setdefault(node.get("id"), position)
-    masks = {P.cTn: {"@id": True}, P.tn: {"@val": True}}
-    return [
-        (
-            tag := str(element.tag),
-            attributes(element, masks.get(tag)),
-            positions.get(element.get("val")) if tag == P.tn else own_text(element),
-            len(element),
-        )
-        for element in timing.iter("*")
-    ]
+    dangling = {named.getparent() for named in timing.iter(P.tn) if named.get("val") not in positions}
+
+    def form(element: Element) -> Hashable:
+        tag = str(element.tag)
+        if tag == P.tn:
+            return tag, positions[element.get("val")]
+        kept = (form(child) for child in xml.children(element) if child not in dangling)
+        inner = tuple(filter(None, kept)) if len(element) else ()
+        own = attributes(element, _ID if tag == P.cTn else None)
+        return (tag, own, own_text(element), inner) if inner or tag not in _LISTS else None
+
+    return form(timing)
 
 
 def _without_newer(element: Element, newer: set[Element]) -> Hashable:

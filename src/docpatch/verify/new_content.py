@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from docpatch.package.namespaces import MC, A, W
+from docpatch.package.namespaces import MC, A, R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import Words
 from docpatch.verify.copies import Copy
@@ -57,5 +57,12 @@ def _as_copied(elements: Sequence[Element]) -> list[object]:
 
 
 def _runs(formats: list[Format]) -> object:
-    kept = ([entry for entry in own.properties if entry[0] not in _LINKS] for own in formats)
-    return [(own, len(list(same))) for own, same in groupby(kept)]
+    kept = (tuple(entry for entry in own.properties if entry[0] not in _LINKS) for own in formats)
+    return [(_unlinked(own), len(list(same))) for own, same in groupby(kept)]
+
+
+def _unlinked(form: object) -> object:
+    """A canonical form without the ids of its pictures, which are relationships of their own part too."""
+    if not isinstance(form, tuple):
+        return form
+    return None if form[:1] in ((R.embed,), (R.link,)) else tuple(map(_unlinked, form))

@@ -82,10 +82,6 @@ def _tidy(steps: Steps, tree: Element, own: EffectIndex) -> None:
     """Drop the builds, conditions and lists that fell out of use, and number the nodes afresh."""
     with steps.supporting():
         steps.remove(*own.abandoned_builds(tree))
-        ids = {node.get("id") for node in tree.iter(P.cTn)}
-        steps.remove(*(xml.parent_of(named) for named in tree.iter(P.tn) if named.get("val") not in ids))
-        for holder in _empty(tree, *_NEVER_EMPTY):
-            steps.remove(holder)
         with steps.rewrite(claims.Renumbering(tree)):
             _renumber(tree)
         form = xml.parent_of(tree)
@@ -95,18 +91,23 @@ def _tidy(steps: Steps, tree: Element, own: EffectIndex) -> None:
 
 
 def _renumber(tree: Element) -> None:
-    """Ids count up in document order."""
+    """Ids count up in document order. A condition on a node that has gone goes, as do lists left empty."""
     numbers: dict[str | None, str] = {}
     for number, node in enumerate(tree.iter(P.cTn), 1):
         numbers.setdefault(node.get("id"), str(number))
         node.set("id", str(number))
-    for reference in tree.iter(P.tn):
-        reference.set("val", numbers[reference.get("val")])
+    for reference in list(tree.iter(P.tn)):
+        if reference.get("val") in numbers:
+            reference.set("val", numbers[reference.get("val")])
+        else:
+            xml.remove(xml.parent_of(reference))
+    _drop_empty(tree, *_NEVER_EMPTY)
 
 
-def _empty(tree: Element, *tags: str) -> Iterator[Element]:
-    """Inner ones first, so that a list which their removal empties comes too."""
-    return (holder for holder in reversed(list(tree.iter(*tags))) if not len(holder))
+def _drop_empty(tree: Element, *tags: str) -> None:
+    for holder in reversed(list(tree.iter(*tags))):
+        if not len(holder):
+            xml.remove(holder)
 
 
 def _plain_copy(tree: Element) -> Element:
@@ -118,6 +119,5 @@ def _plain_copy(tree: Element) -> Element:
     for node in plain.iter("*"):
         for name in [name for name in node.attrib if name.startswith(P14(""))]:
             del node.attrib[name]
-    for holder in _empty(plain, P.childTnLst):
-        xml.remove(holder)
+    _drop_empty(plain, P.childTnLst)
     return plain

@@ -62,11 +62,7 @@ class Playing(Operation, kw_only=True):
             conformance.converted(behaviours, with_signs=edit.package.writes_percent_signs)
         seen = effects.read(effect), (timing.shape_id(effect), timing.paragraph_indexes(effect))
         edit.confirm(seen == (wanted, subject), "the effect is the one requested")
-
-    def confirm_timing(self, edit: Edit, effect: Element, trigger: str | None) -> None:
-        seen = animations.trigger_of(effect), timing.delay_ms(effect), timing.duration_ms(effect)
-        pairs = zip((trigger, self.delay, self.duration), seen, strict=True)
-        edit.confirm(all(asked in (None, found) for asked, found in pairs), "it is timed as requested")
+        _confirm_timing(edit, effect, None, None, duration_ms)
 
 
 class AddAnimation(Playing, tag="add_animation", kw_only=True):
@@ -97,19 +93,20 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
         with timeline.changing(edit, root) as tree:
             group = self._add_build(edit, known, tree, target) if target.kind == "shape" else None
             made: list[Element] = []
+            triggers = []
             paragraphs = shape.findall(f"{P.txBody}/{A.p}")
             top = min((level_of(paragraphs[n]) for n in indexes if n is not None), default=0)
             for index in indexes:
                 follows = made and index is not None and level_of(paragraphs[index]) > top
-                starts = timing.WITH if follows else TRIGGERS[self.trigger or "on_click"]
-                made.append(effect := effect_order.new_effect(starts, self.delay or 0))
+                triggers.append("with_previous" if follows else self.trigger or "on_click")
+                made.append(effect := effect_order.new_effect(TRIGGERS[triggers[-1]], self.delay or 0))
                 if group is not None:
                     effect.set("grpId", group)
                 self.write(edit, effect, wanted, timing.target_of(id_, index), 0)
             self._place(edit, tree, target.part, made)
             known.note(made)
-        for effect in made:
-            self.confirm_timing(edit, effect, (self.trigger or "on_click") if effect is made[0] else None)
+        for effect, trigger in zip(made, triggers, strict=True):
+            _confirm_timing(edit, effect, trigger, self.delay or 0, self.duration)
         timeline.remember_paragraphs(edit, shape)
         edit.confirm(all(root in effect.iterancestors() for effect in made), "the effects are in a sequence")
         nodes = [edit.created(animations.node_of(target.part, effect)) for effect in made]
@@ -208,7 +205,7 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
                 self._retime(edit.steps, effect)
             effect_order.regroup(edit.steps, [node.element for node in target.each])
         for node in target.each:
-            self.confirm_timing(edit, node.element, self.trigger)
+            _confirm_timing(edit, node.element, self.trigger, self.delay, self.duration)
 
     def _redraw(self, edit: Edit, known: EffectIndex, effect: Element) -> None:
         old, target = effects.read(effect), effect.find(f".//{P.cBhvr}/{P.tgtEl}")
@@ -279,6 +276,14 @@ class DeleteAnimation(Operation, tag="delete_animation", kw_only=True):
                     timeline.index(edit, root).forget(own)
                     effect_order.remove(edit.steps, list(own))
                 edit.confirm(not any(root in e.iterancestors() for e in own), "the effects are gone")
+
+
+def _confirm_timing(
+    edit: Edit, effect: Element, trigger: str | None, delay_ms: int | None, duration_ms: int | None
+) -> None:
+    seen = animations.trigger_of(effect), timing.delay_ms(effect), timing.duration_ms(effect)
+    pairs = zip((trigger, delay_ms, duration_ms), seen, strict=True)
+    edit.confirm(all(asked in (None, found) for asked, found in pairs), "it is timed as requested")
 
 
 def _effects_within(edit: Edit, node: Node) -> list[Element]:
