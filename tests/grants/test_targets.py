@@ -217,6 +217,18 @@ def test_a_slide_gives_its_notes_and_charts_but_not_its_layout(load):
     under(deck, grant, deck_notes | {"target": "s1"})
 
 
+def test_a_slide_with_a_granted_shape_is_animated_and_then_copied(load):
+    grant = {"write": ["s1/title"], "source": ["s1"], "destination": ["s1"]}
+    fade = {"op": "add_animation", "target": "s1/title", "effect": "fade"}
+    under(
+        deck := load(build.sample_deck()),
+        grant,
+        fade,
+        {"op": "duplicate_slide", "target": "s1", "after": "s1"},
+    )
+    assert len(deck.rows("animations")) == 2
+
+
 def test_new_copied_and_imported_slides_need_a_destination(load, tmp_path):
     deck = load(build.sample_deck())
     (tmp_path / "other.pptx").write_bytes(build.sample_deck())

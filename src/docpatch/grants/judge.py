@@ -139,6 +139,8 @@ class StepCheck:
             is_second_copy = any(element.tag == MC.Fallback for element in step.lineage)
             return is_second_copy or root.tag in (W.footnotes, W.endnotes) or _is_diagram_drawing(step)
         if root.tag in (P.sld, P.sldLayout) and root not in self._pages:
+            if self._request.op == "duplicate_slide":  # It first tidies what earlier operations animated.
+                return any(element.tag == P.timing for element in step.lineage)
             return any(page.tag in (P.sldLayout, P.sldMaster) for page in self._pages)
         return True
 

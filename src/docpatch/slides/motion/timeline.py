@@ -80,6 +80,7 @@ def remember_paragraphs(edit: Edit, holder: Element) -> None:
 
 def _tidy(steps: Steps, tree: Element, own: EffectIndex) -> None:
     """Drop the builds, conditions and lists that fell out of use, and number the nodes afresh."""
+    own.needs_tidying = False
     with steps.supporting():
         steps.remove(*own.abandoned_builds(tree))
         with steps.rewrite(claims.Renumbering(tree)):
