@@ -6,7 +6,7 @@ from typing import NamedTuple
 from docpatch.charts import chart_xml, data
 from docpatch.drawing.part_copies import PartCopier
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import C, R, qualified
 from docpatch.package.order_table import PLOTS
 from docpatch.package.package import Package
@@ -101,8 +101,7 @@ def own(edit: Edit, node: Node) -> Chart:
     if reference is None or not is_shared(edit.package, chart.part):
         return chart
     part = PartCopier(edit).copy(chart.part)
-    edit.allow.properties(reference, "@r:id")
-    reference.set(R.id, edit.steps.relate(node.part, "chart", part))
+    edit.steps.set(reference, {R.id: edit.steps.relate(node.part, "chart", part)})
     return Chart(part, edit.package.xml(part))
 
 
@@ -123,9 +122,8 @@ def is_shared(package: Package, part: str) -> bool:
 
 
 def link_workbook(edit: Edit, chart: Chart, workbook: str) -> None:
-    chart_xml.claim(edit, chart.root, "externalData")
     id_ = edit.steps.relate(chart.part, "package", workbook)
-    order.put(chart.root, xml.make(C.externalData, {R.id: id_}, xml.make(C.autoUpdate, {"val": "0"})))
+    edit.steps.put(chart.root, xml.make(C.externalData, {R.id: id_}, xml.make(C.autoUpdate, {"val": "0"})))
 
 
 def _frames(package: Package, source: str, id_: str) -> int:

@@ -23,6 +23,5 @@ class ChartOperation(Operation, kw_only=True):
                 "INVALID_REQUEST", f"{self.op()} acts on a {' or '.join(names)}, such as {example}."
             )
         edit.changing(frame)
-        # Claims nothing, but shows locks and grants where the chart stands.
-        edit.allow.properties(frame.element)
+        edit.steps.touch(frame.element)
         return charts.own(edit, frame), part

@@ -1,4 +1,4 @@
-"""The look of new charts and series, in the document's theme colours."""
+"""The formatting of new charts and series, in the document's theme colours."""
 
 from docpatch.charts import chart_xml, kinds
 from docpatch.charts.kinds import Kind
@@ -8,6 +8,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import A, C
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
 
 # Thinned rather than lightened, so that they suit dark slides too.
 GRIDLINE = Line(color="tx1", opacity=0.15, width=0.75)
@@ -29,26 +30,39 @@ def accent(number: int) -> Paint:
     return Paint(color=f"accent{number % _ACCENTS + 1}", brightness=brightness)
 
 
-def spell_out_colors(package: Package, element: Element) -> None:
+def spell_out_colors(edit: Edit, element: Element) -> None:
     """Generated Word files often have no theme, and a slot is then drawn in no colour at all."""
-    if package.format == "word" and not package.related(package.main, "theme"):
+    if edit.package.format == "word" and not edit.package.related(edit.package.main, "theme"):
         for color in list(element.iter(A.schemeClr)):
             if digits := _WITHOUT_THEME.get(color.get("val", "")):
-                color.tag = A.srgbClr
-                color.set("val", digits)
+                edit.steps.rename(color, A.srgbClr)
+                edit.steps.set(color, {"val": digits})
 
 
-def outline(package: Package, element: Element, line: str | Line) -> Element:
-    fills.put_line(package, order.ensure(element, C.spPr), line)
+def outline(edit: Edit, element: Element, line: str | Line) -> Element:
+    """What `line` leaves out stays."""
+    names = list(fills.FILLS) if isinstance(line, str) or fills.has_paint(line) else []
+    if isinstance(line, Line):
+        names += ["@w"] if line.width is not None else []
+        names += [A.prstDash, A.custDash] if line.dash else []
+        names += [f"{A.headEnd}/@type"] if line.start_arrow else []
+        names += [f"{A.tailEnd}/@type"] if line.end_arrow else []
+    holder = edit.steps.ensure(element, C.spPr)
+    with edit.steps.properties(edit.steps.ensure(holder, A.ln), *names):
+        fills.put_line(edit.package, holder, line)
     return element
 
 
-def text_properties(element: Element) -> Element:
-    """The `a:defRPr` that sets the look of a part's text."""
-    body = order.ensure(element, C.txPr)
-    order.ensure(body, A.bodyPr)
-    order.ensure(body, A.lstStyle)
-    return order.ensure(body, A.p, A.pPr, A.defRPr)
+def put_fill(edit: Edit, element: Element, fill: str | Paint) -> None:
+    edit.steps.put(edit.steps.ensure(element, C.spPr), fills.fill(edit.package, fill))
+
+
+def text_properties(edit: Edit, element: Element) -> Element:
+    """The `a:defRPr` that formats a part's text."""
+    body = edit.steps.ensure(element, C.txPr)
+    edit.steps.ensure(body, A.bodyPr)
+    edit.steps.ensure(body, A.lstStyle)
+    return edit.steps.ensure(edit.steps.ensure(body, A.p), A.pPr, A.defRPr)
 
 
 def color_of(element: Element) -> Element | None:
@@ -65,19 +79,21 @@ def free_color(package: Package, series: list[Element]) -> Element:
     for element in series:
         color = color_of(element)
         taken.add(
-            _key(
+            color_key(
                 fills.color(package, accent(chart_xml.parse_int(element, "idx"))) if color is None else color
             )
         )
     colors = (fills.color(package, accent(number)) for number in range(len(series) + 1))
     return next(
-        (color for color in colors if _key(color) not in taken), fills.color(package, accent(len(series)))
+        (color for color in colors if color_key(color) not in taken),
+        fills.color(package, accent(len(series))),
     )
 
 
-def dress(package: Package, element: Element, kind: Kind, color: Element, points: int) -> None:
-    """Give a series the usual look of its kind."""
+def dress(edit: Edit, element: Element, kind: Kind, color: Element, points: int) -> None:
+    """Give a series the usual formatting of its kind."""
     chart_xml.drop(
+        edit,
         element,
         "spPr",
         "marker",
@@ -91,46 +107,46 @@ def dress(package: Package, element: Element, kind: Kind, color: Element, points
     )
     if kind.is_round:
         for index in range(points):
-            point = outline(
-                package, chart_xml.make("dPt", idx=index, bubble3D=False), Line(color="bg1", width=1.5)
-            )
-            fills.put_fill(package, order.ensure(point, C.spPr), accent(index))
-            order.insert(element, point)
+            point = chart_xml.make("dPt", idx=index, bubble3D=False)
+            fills.put_line(edit.package, order.ensure(point, C.spPr), Line(color="bg1", width=1.5))
+            fills.put_fill(edit.package, order.ensure(point, C.spPr), accent(index))
+            edit.steps.add(element, point)
         return
     if kind.is_lines:
-        outline(package, element, "none" if kind.name == "scatter" else Line(color="tx1", width=2.25))
+        outline(edit, element, "none" if kind.name == "scatter" else Line(color="tx1", width=2.25))
         is_marked = kind.name == "scatter" or (kind.name == "line" and points <= _MARKED_UP_TO)
-        marker = order.insert(element, chart_xml.make("marker", symbol="circle" if is_marked else "none"))
+        marker = edit.steps.add(element, chart_xml.make("marker", symbol="circle" if is_marked else "none"))
         if is_marked:
-            chart_xml.put(marker, size=8 if kind.name == "scatter" else 6)
+            chart_xml.put(edit, marker, size=8 if kind.name == "scatter" else 6)
     if kind.name in ("line", "scatter"):
-        chart_xml.put(element, smooth=False)
+        chart_xml.put(edit, element, smooth=False)
     if kind.is_bars or kind.name == "bubble":
-        chart_xml.put(element, invertIfNegative=False)
+        chart_xml.put(edit, element, invertIfNegative=False)
     if kind.name == "bubble":
-        chart_xml.put(element, bubble3D=False)
+        chart_xml.put(edit, element, bubble3D=False)
     if kind.name == "bubble" or (kind.name == "area" and not kind.stacked):  # These hide one another.
         color = xml.clone(color)
         order.drop(color, A.alpha)
-        color.append(xml.make(A.alpha, {"val": fills.percent(package, 0.75)}))
-    paint(element, kind, color)
+        color.append(xml.make(A.alpha, {"val": fills.percent(edit.package, 0.75)}))
+    paint(edit, element, kind, color)
 
 
-def paint(element: Element, kind: Kind, color: Element) -> None:
+def paint(edit: Edit, element: Element, kind: Kind, color: Element) -> None:
     """Colour a series or a point: its fill, or its line and markers."""
     holders = []
     if not kind.is_lines:
-        holders.append(order.ensure(element, C.spPr))
+        holders.append(edit.steps.ensure(element, C.spPr))
     elif element.find(f"{C.spPr}/{A.ln}/{A.noFill}") is None:
-        holders.append(order.ensure(element, C.spPr, A.ln))
+        holders.append(edit.steps.ensure(element, C.spPr, A.ln))
     if kind.is_lines and chart_xml.get(element.find(C.marker), "symbol") != "none":
-        marker = order.ensure(element, C.marker, C.spPr)
-        holders += [marker, order.ensure(marker, A.ln)]
+        marker = edit.steps.ensure(element, C.marker, C.spPr)
+        holders += [marker, edit.steps.ensure(marker, A.ln)]
     for holder in holders:
-        order.put(holder, xml.make(A.solidFill, None, xml.clone(color)))
+        edit.steps.put(holder, xml.make(A.solidFill, None, xml.clone(color)))
 
 
-def _key(color: Element) -> tuple[str | None, ...]:
+def color_key(color: Element) -> tuple[str | None, ...]:
+    """Equal for two colours that differ at most in opacity."""
     value = color.get("val", "")
     return (
         _WITHOUT_THEME.get(value, value),

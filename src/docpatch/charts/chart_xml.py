@@ -22,23 +22,37 @@ def is_on(parent: Element | None, name: str) -> bool:
     return child is not None and child.get("val", "1") in ("1", "true")
 
 
-def put(parent: Element, **settings: Setting) -> Element:
-    for name, value in settings.items():
-        text = value if isinstance(value, str) else number_text(value)
-        order.put(parent, xml.make(C(name), {"val": text}))
+def make(name: str, **settings: Setting) -> Element:
+    element = xml.make(C(name))
+    for child in _children(settings):
+        order.insert(element, child)
+    return element
+
+
+def put(edit: Edit, parent: Element, **settings: Setting) -> Element:
+    for child in _children(settings):
+        edit.steps.put(parent, child)
     return parent
 
 
-def make(name: str, **settings: Setting) -> Element:
-    return put(xml.make(C(name)), **settings)
+def drop(edit: Edit, parent: Element | None, *names: str) -> None:
+    if parent is not None and names:
+        edit.steps.remove(*parent.iterchildren(*map(C, names)))
 
 
-def drop(parent: Element | None, *names: str) -> None:
-    order.drop(parent, *map(C, names))
+def move_last(edit: Edit, element: Element, parent: Element) -> None:
+    """Move an element of the chart into `parent`, after the others of its kind."""
+    previous = order.previous(parent, xml.tag_of(element))
+    if previous is not element:
+        first = next(xml.children(parent), None) if previous is None else None
+        edit.steps.move(element, after=previous, before=first, into=parent)
 
 
-def claim(edit: Edit, parent: Element, *names: str) -> None:
-    edit.allow.properties(parent, *map(C, names))
+def _children(settings: dict[str, Setting]) -> list[Element]:
+    return [
+        xml.make(C(name), {"val": value if isinstance(value, str) else number_text(value)})
+        for name, value in settings.items()
+    ]
 
 
 def number_text(number: float) -> str:

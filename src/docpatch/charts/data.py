@@ -1,11 +1,17 @@
 """A series' data, and the copy of it that the chart part keeps to draw from."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from docpatch.charts import chart_xml
-from docpatch.package import limits, order, xml
+from lxml import etree
+
+from docpatch.charts import chart_xml, references
+from docpatch.charts.references import Cell
+from docpatch.package import limits, xml
 from docpatch.package.namespaces import C, local_name
 from docpatch.package.xml import Element
+from docpatch.protocol.claims import ChartData
+from docpatch.protocol.edit import Edit
 
 Value = str | float | None
 GENERAL = "General"
@@ -67,30 +73,39 @@ def read(element: Element) -> Series:
     return {role: column for role, column in found.items() if column.points}
 
 
-def write(element: Element, role: str, column: Column, formula: str | None) -> None:
-    """Only a name can do without a formula."""
-    if formula is None:
-        content = xml.make(C.v, text=str(column.points[0]))
-    else:
+def write(edit: Edit, element: Element, role: str, column: Column, lines: Sequence[Sequence[Cell]]) -> None:
+    """Fill a slot of a series, whose data stands in these lines of cells. Only a name can do without any."""
+    chart_xml.drop(edit, element, *_SLOTS[role])
+    slot = edit.steps.add(element, xml.make(C(slot_name(element, role))))
+    cells = [cell for line in lines for cell in line]
+    with edit.steps.rewrite(ChartData(slot, column.levels, column.number_format, cells)):
+        if not lines:
+            slot.append(xml.make(C.v, text=str(column.points[0])))
+            return
         kind = "multiLvlStr" if len(column.levels) > 1 else "str" if column.number_format is None else "num"
-        content = xml.make(C(f"{kind}Ref"), None, xml.make(C.f, text=formula), cache(f"{kind}Cache", column))
-    chart_xml.drop(element, *_SLOTS[role])
-    order.insert(element, xml.make(C(slot_name(element, role)), None, content))
+        reference = etree.SubElement(slot, C(f"{kind}Ref"))
+        etree.SubElement(reference, C.f).text = references.formula(lines)
+        _fill(etree.SubElement(reference, C(f"{kind}Cache")), column)
 
 
-def cache(name: str, column: Column) -> Element:
-    element = xml.make(C(name))
+def replace_cache(edit: Edit, old: Element, values: Sequence[Value]) -> None:
+    """Give a `c:numCache` or `c:strCache` other values."""
+    column = Column((tuple(values),), old.findtext(C.formatCode, GENERAL) if old.tag == C.numCache else None)
+    cache = edit.steps.insert(xml.make(xml.tag_of(old)), after=old)
+    edit.steps.remove(old)
+    with edit.steps.rewrite(ChartData(cache, column.levels, column.number_format)):
+        _fill(cache, column)
+
+
+def _fill(cache: Element, column: Column) -> None:
     if column.number_format is not None:
-        element.append(xml.make(C.formatCode, text=column.number_format))
-    element.append(xml.make(C.ptCount, {"val": str(len(column.points))}))
+        etree.SubElement(cache, C.formatCode).text = column.number_format
+    etree.SubElement(cache, C.ptCount, val=str(len(column.points)))
     for level in reversed(column.levels):
-        points = [
-            xml.make(C.pt, {"idx": str(index)}, xml.make(C.v, text=text_of(value)))
-            for index, value in enumerate(level)
-            if value is not None
-        ]
-        element.extend([xml.make(C.lvl, None, *points)] if len(column.levels) > 1 else points)
-    return element
+        holder = etree.SubElement(cache, C.lvl) if len(column.levels) > 1 else cache
+        for index, value in enumerate(level):
+            if value is not None:
+                etree.SubElement(etree.SubElement(holder, C.pt, idx=str(index)), C.v).text = text_of(value)
 
 
 def text_of(value: Value) -> str:

@@ -10,14 +10,15 @@ from docpatch.charts import chart_xml, data, formulas, references, series_cells,
 from docpatch.charts.chart import Chart
 from docpatch.charts.data import GENERAL, Column, Series, Value
 from docpatch.charts.references import Cell
-from docpatch.charts.series_cells import Place
+from docpatch.charts.series_cells import Lines, Place
 from docpatch.charts.workbook import Workbook, X
 from docpatch.drawing.part_copies import PartCopier
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
-from docpatch.package.namespaces import C, R, local_name
+from docpatch.package import xml
+from docpatch.package.namespaces import C, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.claims import CellStyle, WorkbookCells
 from docpatch.protocol.edit import Edit
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -40,7 +41,9 @@ class Store:
         self._edit, self._chart = edit, chart
         self._part = edit.package.target(chart.part, xml.attribute(chart.root, C.externalData, R.id)) or ""
         self._book = book = self._open(embed=embed)
-        self._old = {element: data.read(element) for element in chart.series}
+        self.old = {element: data.read(element) for element in chart.series}
+        self._brought: dict[Cell, Value] = {}
+        """The cells that titles and error bars bring into a new workbook."""
         self._places = {} if book is None else self._locate(book)
 
     def write(self, wanted: dict[Element, Series], *, transposed: bool = False) -> None:
@@ -50,21 +53,20 @@ class Store:
                 dict(zip(wanted, series_cells.transposed(list(self._places.values())), strict=False))
                 or self._places
             )
-        series = list(wanted.values())
-        places = self._patch(self._book or self._embed(), wanted)
+        book = self._book or self._embed()
+        places = self._patch(book, wanted)
         for (element, one), place in zip(wanted.items(), places, strict=True):
-            slots = data.slots(element)
-            chart_xml.claim(self._edit, element, *(local_name(xml.tag_of(slot)) for slot in slots.values()))
-            for slot in slots.values():
-                element.remove(slot)
+            self._edit.steps.remove(*(slot for role, slot in data.slots(element).items() if role not in one))
             for role, column in one.items():
-                chart_xml.claim(self._edit, element, data.slot_name(element, role))
-                data.write(element, role, column, references.formula(place[role]) if role in place else None)
-        self._edit.confirm([data.read(element) for element in wanted] == series, "the chart shows the data")
-        book = Workbook(self._edit.package.read(self._part))
-        stored = series_cells.contents(series, places) or {}
-        self._edit.confirm(
-            all(_agree(book.value(c), v) for c, v in stored.items()), "the workbook holds the data"
+                if not self._stays(book, element, role, column, place.get(role, [])):
+                    data.write(self._edit, element, role, column, place.get(role, []))
+
+    def _stays(self, book: Workbook, element: Element, role: str, column: Column, lines: Lines) -> bool:
+        """Whether a slot already has this data, from these cells, which have not changed."""
+        return (
+            self.old.get(element, {}).get(role) == column
+            and all(map(book.changed.isdisjoint, lines))
+            and data.formula_of(data.slots(element)[role]) == (references.formula(lines) if lines else "")
         )
 
     def _open(self, *, embed: bool) -> Workbook | None:
@@ -87,35 +89,32 @@ class Store:
     def _locate(self, book: Workbook) -> dict[Element, Place]:
         visible_only = chart_xml.is_on(self._chart.body, "plotVisOnly")
         places = {
-            element: series_cells.current(book, element, visible_only=visible_only) for element in self._old
+            element: series_cells.current(book, element, visible_only=visible_only) for element in self.old
         }
         if not any(places.values()):
             # LibreOffice writes "label 0" for a reference. The data may still stand where Office put it.
-            series = list(self._old.values())
+            series = list(self.old.values())
             usual = series_cells.block(series, Cell(book.names[0], 1, 1))
             if all(_agree(book.value(c), v) for c, v in (series_cells.contents(series, usual) or {}).items()):
-                return dict(zip(self._old, usual, strict=True))
+                return dict(zip(self.old, usual, strict=True))
         return places
 
     def _embed(self) -> Workbook:
         """An empty workbook in place of the old one. Titles and error bars bring their cells along."""
         edit, others = self._edit, self._other_references()
-        book = Workbook(
-            _empty_workbook(["Sheet1", "Sheet2"] if others else ["Sheet1"], self._chart.from_1904)
-        )
+        empty = _empty_workbook(["Sheet1", "Sheet2"] if others else ["Sheet1"], self._chart.from_1904)
+        book = Workbook(empty)
         pattern = posixpath.join(posixpath.dirname(edit.package.main), "embeddings/ChartData{}.xlsx")
-        self._part = edit.steps.add_part(pattern, b"", _XLSX)
+        self._part = edit.steps.add_part(pattern, empty, _XLSX)
         charts.link_workbook(edit, self._chart, self._part)
-        chart_xml.claim(edit, self._chart.root, "pivotSource")
-        chart_xml.drop(self._chart.root, "pivotSource")
+        chart_xml.drop(edit, self._chart.root, "pivotSource")
         for number, reference in enumerate(others, 1):
             values = data.read_column(reference, "categories").points or (None,)
             line = [Cell("Sheet2", row, number) for row in range(1, len(values) + 1)]
-            for cell, value in zip(line, values, strict=True):
-                book.write(cell, value)
-            chart_xml.claim(edit, reference, "f")
-            order.put(reference, xml.make(C.f, text=references.formula([line])))
-        book.changed.add(Cell("Sheet1", 1, 1))
+            self._brought.update(zip(line, values, strict=True))
+            edit.steps.put(reference, xml.make(C.f, text=references.formula([line])))
+        for cell, value in self._brought.items():
+            book.write(cell, value)
         return book
 
     def _patch(self, book: Workbook, wanted: dict[Element, Series]) -> list[Place]:
@@ -139,16 +138,38 @@ class Store:
         for cell, value in contents.items():
             if not (isinstance(value, str) and _agree(book.value(cell), value)):
                 book.write(cell, value)
-            book.restyle(cell, styles.get(cell))
+        for cell, style in styles.items():
+            book.restyle(cell, style)
         if frozen := formulas.settle(book, cleared | contents.keys()):
             names = ", ".join(cell.name for cell in frozen[:8]) + (" and more" if frozen[8:] else "")
             self._edit.warn(f"Values replaced the formulas in {names} of the chart's workbook.")
-        sheet_tables.follow(book, old, contents.keys())
+        tables, headers = sheet_tables.follow(book, old, contents.keys())
         for reference, cells in others.items():
             if self._book and not book.changed.isdisjoint(cells):
-                self._refresh(reference, [book.value(cell) for cell in cells])
-        if book.changed:
-            self._save(book)
+                for cache in list(reference.iterchildren(C.numCache, C.strCache)):
+                    data.replace_cache(self._edit, cache, [book.value(cell) for cell in cells])
+        if book.changed and charts.is_shared(self._edit.package, self._part):
+            self._part = PartCopier(self._edit).copy(self._part)
+            charts.link_workbook(self._edit, self._chart, self._part)
+        content = book.to_bytes() if book.changed else self._edit.package.read(self._part)
+        values = [
+            *self._brought.items(),
+            *dict.fromkeys(cleared).items(),
+            *contents.items(),
+            *headers.items(),
+        ]
+        self._edit.steps.write_cells(
+            WorkbookCells(
+                self._part,
+                content,
+                self._chart.root,
+                dict(values),
+                dict(styles.items()),
+                frozen=frozen,
+                tables=tables,
+                is_new=self._book is None,
+            )
+        )
         return places
 
     def _choose(
@@ -174,39 +195,25 @@ class Store:
 
     def _styles(
         self, book: Workbook, wanted: dict[Element, Series], places: list[Place]
-    ) -> dict[Cell, str | None]:
-        """A cell that is new to a series looks like the series' last one."""
-        styles: dict[Cell, str | None] = {}
+    ) -> dict[Cell, CellStyle]:
+        """A cell that is new to a series is formatted like the series' last one."""
+        styles: dict[Cell, CellStyle] = {}
         for (element, one), place in zip(wanted.items(), places, strict=True):
-            like = element if element in self._old else next(reversed(self._old), element)
+            like = element if element in self.old else next(reversed(self.old), element)
             for role, lines in place.items():
                 before = self._places.get(like, {}).get(role, [[]])[-1]
-                old, code = self._old.get(like, {}).get(role), one[role].number_format
+                old, code = self.old.get(like, {}).get(role), one[role].number_format
                 is_reformatted = code is not None and code != ((old and old.number_format) or GENERAL)
                 for index, cell in enumerate(lines[-1]):
                     style = book.style(before[min(index, len(before) - 1)]) if before else None
-                    if code and (is_reformatted or (code != GENERAL and style is None)):
-                        style = book.with_format(style, code)
-                    styles[cell] = style or ("0" if book.style(cell) else None)
+                    takes_code = is_reformatted or (code != GENERAL and style is None)
+                    styles[cell] = CellStyle(style or "0", code if takes_code and code else None)
         return styles
 
     def _other_references(self) -> list[Element]:
         """Titles, labels, error bars and filtered series can show cells too."""
         own = {slot for element in self._chart.series for slot in data.slots(element).values()}
         return [each for each in self._chart.root.iter(*_REFERENCES) if each.getparent() not in own]
-
-    def _refresh(self, reference: Element, values: list[Value]) -> None:
-        for old in list(reference.iterchildren(C.numCache, C.strCache)):
-            name = local_name(xml.tag_of(old))
-            code = old.findtext(C.formatCode, GENERAL) if old.tag == C.numCache else None
-            chart_xml.claim(self._edit, reference, name)
-            reference.replace(old, data.cache(name, Column((tuple(values),), code)))
-
-    def _save(self, book: Workbook) -> None:
-        if charts.is_shared(self._edit.package, self._part):
-            self._part = PartCopier(self._edit).copy(self._part)
-            charts.link_workbook(self._edit, self._chart, self._part)
-        self._edit.write_part(self._part, book.to_bytes())
 
 
 def _agree(stored: Value, value: Value) -> bool:

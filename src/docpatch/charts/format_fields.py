@@ -10,10 +10,10 @@ from docpatch.charts.parts import Part
 from docpatch.charts.requests import Number, NumberFormat
 from docpatch.drawing import fills
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import A
-from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color, FontPoints
 
@@ -127,13 +127,14 @@ class ChartFormat(ChartOperation, kw_only=True):
         if self.show is False and len(asked) > 1 and part.name != "axis":
             raise invalid('"show":false removes the part, so it takes nothing else.')
 
-    def write_font(self, package: Package, look: Element, *, keeps_size: bool) -> None:
+    def write_font(self, edit: Edit, font: Element, *, keeps_size: bool) -> None:
+        """`font` is an `a:rPr` or an `a:defRPr`."""
         for name, switch in (("b", self.bold), ("i", self.italic)):
             if switch is not None:
-                look.set(name, str(int(switch)))
+                edit.steps.set(font, {name: str(int(switch))})
         if self.size is not None and not keeps_size:
-            look.set("sz", str(round(self.size * 100)))
+            edit.steps.set(font, {"sz": str(round(self.size * 100))})
         for tag in (A.latin, A.ea, A.cs) if self.font else ():
-            order.put(look, xml.make(tag, {"typeface": self.font or ""}))
+            edit.steps.put(font, xml.make(tag, {"typeface": self.font or ""}))
         if self.color:
-            fills.put_fill(package, look, self.color)
+            edit.steps.put(font, fills.fill(edit.package, self.color))

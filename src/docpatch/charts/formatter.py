@@ -1,5 +1,7 @@
 """Writes the formatting of each part of a chart."""
 
+from collections.abc import Sequence
+
 from docpatch.charts import axes, chart_elements, chart_style, chart_xml, kinds, parts
 from docpatch.charts.chart import Chart
 from docpatch.charts.format_fields import ChartFormat, invalid
@@ -19,23 +21,15 @@ class Formatter:
     """Has a method for each name of a part."""
 
     def __init__(self, edit: Edit, chart: Chart, part: Part, wanted: ChartFormat) -> None:
-        self._edit, self._package, self._chart, self._part, self._wanted = (
-            edit,
-            edit.package,
-            chart,
-            part,
-            wanted,
-        )
+        self._edit, self._chart, self._part, self._wanted = edit, chart, part, wanted
 
     def chart(self) -> None:
         chart, wanted = self._chart, self._wanted
-        chart_xml.claim(self._edit, chart.root, "spPr", "txPr")
-        chart_xml.claim(self._edit, chart.body, "title", "autoTitleDeleted", "legend", "dispBlanksAs")
         self._paint(chart.root)
         self._font(chart.root)
         self._titled(chart.body, wanted.title)
         if wanted.legend:
-            chart_elements.set_legend(chart, wanted.legend)
+            chart_elements.set_legend(self._edit, chart, wanted.legend)
         if wanted.blanks:
             self._put(chart.body, dispBlanksAs=wanted.blanks)
         self._show_labels(chart.series)
@@ -43,7 +37,6 @@ class Formatter:
 
     def title(self) -> None:
         owner, wanted = self._axis() if self._part.axis else self._chart.body, self._wanted
-        chart_xml.claim(self._edit, owner, "title", "autoTitleDeleted")
         self._titled(owner, "" if wanted.show is False else wanted.text)
         if (title := owner.find(C.title)) is not None:
             self._decorate(title)
@@ -54,17 +47,15 @@ class Formatter:
         body, position = self._chart.body, self._wanted.position
         if position and position not in chart_elements.LEGEND_POSITIONS:
             raise invalid(f"A legend stands at: {', '.join(chart_elements.LEGEND_POSITIONS)}.")
-        chart_xml.claim(self._edit, body, "legend")
         if self._wanted.show is False or position or body.find(C.legend) is None:
             chart_elements.set_legend(
-                self._chart, "none" if self._wanted.show is False else position or "bottom"
+                self._edit, self._chart, "none" if self._wanted.show is False else position or "bottom"
             )
         for legend in body.findall(C.legend):
             self._decorate(legend)
         self._confirm_shown(body, C.legend)
 
     def plot(self) -> None:
-        chart_xml.claim(self._edit, self._chart.area, "spPr")
         self._paint(self._chart.area)
         self._shape_plots(self._chart.plots)
 
@@ -74,14 +65,18 @@ class Formatter:
         if (table := self._shown(self._chart.area, C.dTable)) is not None:
             if not len(table):
                 chart_xml.put(
-                    table, showHorzBorder=True, showVertBorder=True, showOutline=True, showKeys=True
+                    self._edit,
+                    table,
+                    showHorzBorder=True,
+                    showVertBorder=True,
+                    showOutline=True,
+                    showKeys=True,
                 )
-                chart_style.outline(self._package, table, chart_style.GRIDLINE)
+                chart_style.outline(self._edit, table, chart_style.GRIDLINE)
             self._decorate(table)
 
     def axis(self) -> None:
         axis, wanted = self._axis(), self._wanted
-        self._edit.allow.subtree(axis)
         self._scale(axis)
         if wanted.show is not None:
             self._put(axis, delete=not wanted.show)
@@ -97,7 +92,7 @@ class Formatter:
     def gridlines(self, tag: str = C.majorGridlines) -> None:
         if (lines := self._shown(self._axis(), tag)) is not None:
             if not len(lines):
-                chart_style.outline(self._package, lines, chart_style.GRIDLINE)
+                chart_style.outline(self._edit, lines, chart_style.GRIDLINE)
             self._paint(lines)
 
     def minor_gridlines(self) -> None:
@@ -105,32 +100,30 @@ class Formatter:
 
     def series(self) -> None:
         series, wanted = self._series(), self._wanted
-        chart_xml.claim(self._edit, series, "spPr", "marker", "explosion", "smooth", "dPt")
         if wanted.smooth is not None:
             self._require_kind("smooth", kinds.of_series(series).name in ("line", "scatter"))
             self._put(series, smooth=wanted.smooth)
         self._mark(series, series)
         for point in series.findall(C.dPt) if kinds.of_series(series).is_round else ():
-            self._mark(point, series)  # Each slice has a look of its own, which would hide the series'.
+            self._mark(point, series)  # Each slice has formatting of its own, which would hide the series'.
         self._show_labels([series])
         self._shape_plots([xml.parent_of(series)])
 
     def point(self) -> None:
         series, index = self._series(), self._part.point or 0
-        chart_xml.claim(self._edit, series, "dPt")
         if (point := parts.for_point(series, C.dPt, index)) is None:
-            point = _insert_by_index(series, chart_xml.make("dPt", idx=index))
-            # A point's look replaces that of its series, so it starts as a copy.
+            point = chart_xml.make("dPt", idx=index)
+            # A point's formatting replaces that of its series, so it starts as a copy.
             point.extend(map(xml.clone, series.iterchildren(C.invertIfNegative, C.marker, C.explosion)))
             point.extend(map(xml.clone, series.iterchildren(C.spPr)))
+            _insert_by_index(self._edit, series, point)
         self._mark(point, series)
 
     def labels(self) -> None:
         every = self._chart.series if self._part.series is None else [self._series()]
         for series in every:
-            chart_xml.claim(self._edit, series, "dLbls")
             labels = (
-                chart_elements.show_labels(series, show=self._wanted.show is not False)
+                chart_elements.show_labels(self._edit, series, show=self._wanted.show is not False)
                 if self._part.point is None
                 else self._label(series)
             )
@@ -148,8 +141,8 @@ class Formatter:
         if (bars := self._shown(series, C.errBars)) is None:
             return
         if not len(bars):
-            chart_xml.put(bars, errBarType="both", errValType="stdErr", noEndCap=False)
-            chart_xml.put(bars, **({} if kind.is_bars else {"errDir": "y"}))
+            chart_xml.put(self._edit, bars, errBarType="both", errValType="stdErr", noEndCap=False)
+            chart_xml.put(self._edit, bars, **({} if kind.is_bars else {"errDir": "y"}))
         if wanted.direction:
             self._put(bars, errBarType=wanted.direction)
         if wanted.error or wanted.amount is not None:
@@ -161,7 +154,7 @@ class Formatter:
                 raise invalid(
                     'Error bars need an "amount", except those of the standard error, which take none.'
                 )
-            chart_xml.drop(bars, "plus", "minus", "val")
+            chart_xml.drop(self._edit, bars, "plus", "minus", "val")
             self._put(bars, errValType=_ERRORS[error], val=wanted.amount)
         self._paint(bars)
 
@@ -174,7 +167,7 @@ class Formatter:
     def _put(self, parent: Element, **settings: chart_xml.Setting | None) -> None:
         for name, value in settings.items():
             if value is not None:
-                chart_xml.put(parent, **{name: value})
+                chart_xml.put(self._edit, parent, **{name: value})
                 stored = chart_xml.get(parent, name)
                 self._edit.confirm(
                     value in (stored, chart_xml.number_in(stored)), f"the chart's {name} is set"
@@ -188,11 +181,10 @@ class Formatter:
             )
 
     def _shown(self, parent: Element, tag: str) -> Element | None:
-        self._edit.allow.properties(parent, tag)
         if self._wanted.show is False:
-            order.drop(parent, tag)
+            self._edit.steps.remove(*parent.iterchildren(tag))
         else:
-            order.ensure(parent, tag)
+            self._edit.steps.ensure(parent, tag)
         self._confirm_shown(parent, tag)
         return parent.find(tag)
 
@@ -203,48 +195,48 @@ class Formatter:
 
     def _titled(self, owner: Element, text: str | None) -> None:
         if text is not None:
-            chart_elements.set_title(owner, text)
+            chart_elements.set_title(self._edit, owner, text)
             self._edit.confirm(chart_elements.title_of(owner) == text, "the title reads as asked")
 
     def _decorate(self, element: Element) -> None:
         wanted = self._wanted
         self._put(element, overlay=wanted.overlay)
         if wanted.number_format or "number_format" in wanted.clear:
-            axes.set_number_format(element, wanted.number_format)
+            axes.set_number_format(self._edit, element, wanted.number_format)
         self._paint(element)
         self._font(element)
 
     def _paint(self, element: Element) -> None:
         wanted, old = self._wanted, element.find(C.spPr)
-        order.drop(
+        self._edit.steps.drop(
             old, *(fills.FILLS if "fill" in wanted.clear else ()), *([A.ln] if "line" in wanted.clear else ())
         )
         if wanted.fill is not None:
-            fills.put_fill(self._package, order.ensure(element, C.spPr), wanted.fill)
+            chart_style.put_fill(self._edit, element, wanted.fill)
         if wanted.line is not None:
-            chart_style.outline(self._package, element, wanted.line)
+            chart_style.outline(self._edit, element, wanted.line)
 
     def _font(self, element: Element) -> None:
-        """The look reaches all text inside, since Office states it again on each part and run."""
+        """The font reaches all text inside, since Office states it again on each part and run."""
         wanted = self._wanted
         if not wanted.changes_font and wanted.rotation is None and "rotation" not in wanted.clear:
             return
         rich = element.find(f"{C.tx}/{C.rich}")
         if rich is None:
-            chart_style.text_properties(element)
+            chart_style.text_properties(self._edit, element)
         for paragraph in () if rich is None else rich.iterchildren(A.p):
-            order.ensure(paragraph, A.pPr, A.defRPr)
+            self._edit.steps.ensure(paragraph, A.pPr, A.defRPr)
             for run in paragraph.iterchildren(A.r):
-                order.ensure(run, A.rPr)
+                if run.find(A.rPr) is None:
+                    self._edit.steps.add(run, xml.make(A.rPr))
         for frame in (*element.iterfind(f"{C.txPr}/{A.bodyPr}"), *element.iterfind(f"{C.tx}/*/{A.bodyPr}")):
             if wanted.rotation is not None:
-                frame.attrib.update({"rot": str(round(wanted.rotation * 60_000)), "vert": "horz"})
+                self._edit.steps.set(frame, {"rot": str(round(wanted.rotation * 60_000)), "vert": "horz"})
             elif "rotation" in wanted.clear:
-                frame.attrib.pop("rot", "")
-        for look in list(element.iter(A.defRPr, A.rPr)) if wanted.changes_font else ():
-            is_title = element.tag != C.title and xml.ancestor(look, C.title) is not None
-            self._edit.allow.subtree(look)
-            wanted.write_font(self._package, look, keeps_size=is_title)
+                self._edit.steps.set(frame, {"rot": None})
+        for font in list(element.iter(A.defRPr, A.rPr)) if wanted.changes_font else ():
+            is_title = element.tag != C.title and xml.ancestor(font, C.title) is not None
+            wanted.write_font(self._edit, font, keeps_size=is_title)
 
     def _scale(self, axis: Element) -> None:
         wanted = self._wanted
@@ -257,10 +249,10 @@ class Formatter:
         }
         if axis.tag not in (C.valAx, C.dateAx) and (given := numbers.keys() & wanted.given):
             raise invalid(f'An axis of categories has no "{min(given)}". Target axis:value.')
-        scaling = order.ensure(axis, C.scaling)
+        scaling = self._edit.steps.ensure(axis, C.scaling)
         for field, name in numbers.items():
             holder = axis if field.endswith("unit") else scaling
-            chart_xml.drop(holder, *([name] if field in wanted.clear else []))
+            chart_xml.drop(self._edit, holder, *([name] if field in wanted.clear else []))
             self._put(holder, **{name: getattr(wanted, field)})
         if wanted.reverse is not None:
             self._put(scaling, orientation="maxMin" if wanted.reverse else "minMax")
@@ -284,45 +276,45 @@ class Formatter:
             self._put(axis, crossesAt=where)
 
     def _mark(self, element: Element, series: Element) -> None:
-        """The look of a series, or of one of its points."""
+        """Format a series, or one of its points."""
         wanted, kind = self._wanted, kinds.of_series(series)
         if wanted.marker or wanted.marker_size:
             self._require_kind("markers", kind.is_lines)
-            marker, color = order.ensure(element, C.marker), chart_style.color_of(series)
+            marker, color = self._edit.steps.ensure(element, C.marker), chart_style.color_of(series)
             self._put(marker, symbol=wanted.marker, size=wanted.marker_size)
             if marker.find(C.spPr) is None and color is not None:
-                chart_style.paint(element, kind, color)
+                chart_style.paint(self._edit, element, kind, color)
         if wanted.explosion is not None:
             self._require_kind("explosion", kind.is_round)
             self._put(element, explosion=round(wanted.explosion * 100))
         if wanted.color and wanted.fill is not None and not kind.is_lines:
             raise invalid('Give "color" or "fill", not both.')
         if wanted.color:
-            chart_style.paint(element, kind, fills.color(self._package, wanted.color))
+            chart_style.paint(self._edit, element, kind, fills.color(self._edit.package, wanted.color))
         if kind.is_lines and wanted.fill is not None:
-            fills.put_fill(self._package, order.ensure(element, C.marker, C.spPr), wanted.fill)
+            chart_style.put_fill(self._edit, self._edit.steps.ensure(element, C.marker), wanted.fill)
         self._paint(element)
 
     def _show_labels(self, every: list[Element]) -> None:
         for series in every if self._wanted.labels is not None else ():
             self._require_kind("labels", kinds.of_series(series).flat != "surface")
-            chart_xml.claim(self._edit, series, "dLbls")
-            chart_elements.show_labels(series, show=bool(self._wanted.labels))
+            chart_elements.show_labels(self._edit, series, show=bool(self._wanted.labels))
 
     def _label(self, series: Element) -> Element:
         """One point's label, which starts as a copy of its series' settings."""
-        labels, index = chart_elements.labels_of(series), self._part.point or 0
+        labels, index = chart_elements.labels_of(self._edit, series), self._part.point or 0
         if (label := parts.for_point(labels, C.dLbl, index)) is None:
-            label = _insert_by_index(labels, chart_xml.make("dLbl", idx=index))
-            label.extend(
-                xml.clone(c)
-                for c in xml.children(labels)
-                if c.tag in order.ranks_of(C.dLbl) and c.tag != C.extLst
-            )
+            label = chart_xml.make("dLbl", idx=index)
+            shared = [
+                c for c in xml.children(labels) if c.tag in order.ranks_of(C.dLbl) and c.tag != C.extLst
+            ]
+            label.extend(map(xml.clone, shared))
+            _insert_by_index(self._edit, labels, label, shared)
         if self._wanted.show is False:
-            label[:] = chart_xml.make("dLbl", idx=index, delete=True)
+            self._edit.steps.remove(*(child for child in xml.children(label) if child.tag != C.idx))
+            chart_xml.put(self._edit, label, delete=True)
         else:
-            chart_elements.set_content(label, chart_elements.content_of(label) or ["value"])
+            chart_elements.set_content(self._edit, label, chart_elements.content_of(label) or ["value"])
         return label
 
     def _fill_in_label(self, label: Element, series: Element) -> None:
@@ -333,7 +325,7 @@ class Formatter:
         if wanted.content:
             self._require_kind('"percent" in its labels', "percent" not in wanted.content or kind.is_round)
             self._require_kind('"size" in its labels', "size" not in wanted.content or kind.name == "bubble")
-            chart_elements.set_content(label, wanted.content)
+            chart_elements.set_content(self._edit, label, wanted.content)
         if wanted.position:
             valid = kind.label_positions
             if wanted.position not in valid:
@@ -341,7 +333,7 @@ class Formatter:
                 raise invalid(f"Labels of a {name} chart stand at: {', '.join(valid) or 'one place only'}.")
             self._put(label, dLblPos=valid[wanted.position])
         if wanted.text is not None:
-            chart_elements.set_text(label, wanted.text)
+            chart_elements.set_text(self._edit, label, wanted.text)
         self._decorate(label)
 
     def _shape_plots(self, plots: list[Element]) -> None:
@@ -356,15 +348,16 @@ class Formatter:
                 found = [plot for plot in plots if plot.tag in fitting]
                 self._require_kind(f'"{field}"', bool(found))
                 for plot in found:
-                    chart_xml.claim(self._edit, plot, name)
                     self._put(plot, **{name: round(value * scale)})
 
 
-def _insert_by_index(parent: Element, child: Element) -> Element:
+def _insert_by_index(edit: Edit, parent: Element, child: Element, copy_of: Sequence[Element] = ()) -> None:
     index = chart_xml.parse_int(child, "idx")
     later = next(
         (each for each in parent.iterchildren(xml.tag_of(child)) if chart_xml.parse_int(each, "idx") > index),
         None,
     )
-    order.insert(parent, child) if later is None else later.addprevious(child)
-    return child
+    if later is None:
+        edit.steps.add(parent, child, copy_of=copy_of)
+    else:
+        edit.steps.insert(child, before=later, copy_of=copy_of)

@@ -10,7 +10,10 @@ from docpatch.package import xml
 from docpatch.package.xml import Element
 
 _QUOTED = r""""[^"]*"|'[^']*'|\[[^\]]*\]"""
-_REFERENCE = re.compile(rf"{_QUOTED}|(?<![\w.])(\$?)([A-Z]{{1,3}})(\$?)(\d+)(?![\w(!])")
+_COLUMN, _ROW = r"\$?[A-Z]{1,3}", r"\$?\d+"
+_REFERENCE = re.compile(
+    rf"{_QUOTED}|(?<![\w.$])({_COLUMN}{_ROW}|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})(?![\w(!])"
+)
 _PRECEDENT = re.compile(
     r"(?:(?:'(?:[^']|'')+'|[\w.]+)!)?\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?(?![\w(])"
 )
@@ -86,9 +89,10 @@ def _separate(book: Workbook, name: str, cells: Collection[Cell]) -> None:
 
 def _shifted(text: str, rows: int, columns: int) -> str:
     def shift(match: re.Match[str]) -> str:
-        if match[2] is None:
+        if match[0][0] == "$":
             return match[0]
-        column = references.column_number(match[2]) + (0 if match[1] else columns)
-        return f"{match[1]}{references.letters(column)}{match[3]}{int(match[4]) + (0 if match[3] else rows)}"
+        if match[0].isdecimal():
+            return str(int(match[0]) + rows)
+        return references.letters(references.column_number(match[0]) + columns)
 
-    return _REFERENCE.sub(shift, text)
+    return _REFERENCE.sub(lambda m: re.sub(r"\$?(?:[A-Z]+|\d+)", shift, m[0]) if m[1] else m[0], text)

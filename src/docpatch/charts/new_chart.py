@@ -16,9 +16,8 @@ from docpatch.drawing import fills
 from docpatch.drawing.fills import Paint
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import URIS, C, R
-from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
@@ -64,15 +63,15 @@ class NewChart(Placement, kw_only=True):
         root = xml.fragment(_EMPTY.format_map(URIS))
         pattern = posixpath.join(posixpath.dirname(edit.package.main), "charts/chart{}.xml")
         chart = Chart(edit.steps.add_part(pattern, root, _CONTENT_TYPE), root)
-        look = chart_style.text_properties(root)
-        look.set("sz", str(round(font_points * 100)))
-        fills.put_fill(edit.package, look, chart_style.TEXT)
+        font = chart_style.text_properties(edit, root)
+        edit.steps.set(font, {"sz": str(round(font_points * 100))})
+        edit.steps.put(font, fills.fill(edit.package, chart_style.TEXT))
         editor, elements = Editor(edit, chart, embed=True), dict[int, Element]()
         for index in sorted(range(len(series)), key=lambda index: groups[index].secondary):
             elements[index] = editor.add(groups[index], len(self.series[index].values), [*elements.values()])
         editor.write({elements[index]: one for index, one in enumerate(series)})
-        self._furnish(edit.package, chart, groups[0].kind, series)
-        chart_style.spell_out_colors(edit.package, root)
+        self._furnish(edit, chart, groups[0].kind, series)
+        chart_style.spell_out_colors(edit, root)
         return xml.make(C.chart, {R.id: edit.steps.relate(host, "chart", chart.part)})
 
     def _groups(self) -> list[Group]:
@@ -102,21 +101,21 @@ class NewChart(Placement, kw_only=True):
         if problem:
             raise DocpatchError("INVALID_REQUEST", problem)
 
-    def _furnish(self, package: Package, chart: Chart, kind: Kind, series: list[Series]) -> None:
-        chart_elements.set_title(chart.body, self.title or "")
+    def _furnish(self, edit: Edit, chart: Chart, kind: Kind, series: list[Series]) -> None:
+        chart_elements.set_title(edit, chart.body, self.title or "")
         chart_elements.set_legend(
-            chart, self.legend or ("bottom" if len(series) > 1 or kind.is_round else "none")
+            edit, chart, self.legend or ("bottom" if len(series) > 1 or kind.is_round else "none")
         )
         for element in chart.series if (kind.name == "pie" if self.labels is None else self.labels) else ():
-            labels = chart_elements.show_labels(element, show=True)
+            labels = chart_elements.show_labels(edit, element, show=True)
             if chart_xml.get(labels, "dLblPos") is None and not kinds.of_series(element).is_lines:
                 # These lie on the series' own colour, whatever that is or becomes.
-                fills.put_fill(package, order.ensure(labels, C.spPr), Paint(color="bg1", opacity=0.8))
+                chart_style.put_fill(edit, labels, Paint(color="bg1", opacity=0.8))
         named = axes.named(chart)
         for name in ("category", "category2") if self.date_format else ():
             if name in named:
-                axes.retag(named[name], C.valAx if kind.is_xy else C.dateAx)
-                axes.set_number_format(named[name], self.date_format)
+                axes.retag(edit, named[name], C.valAx if kind.is_xy else C.dateAx)
+                axes.set_number_format(edit, named[name], self.date_format)
         for name, title in (("category", self.category_title), ("value", self.value_title)):
             if title:
-                chart_elements.set_title(named[name], title)
+                chart_elements.set_title(edit, named[name], title)

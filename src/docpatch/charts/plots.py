@@ -9,9 +9,8 @@ from docpatch.charts.chart_xml import Setting
 from docpatch.charts.kinds import Kind
 from docpatch.drawing import fills
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import C
-from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
@@ -67,22 +66,25 @@ def require_possible(groups: Collection[Group]) -> None:
         raise DocpatchError("INVALID_REQUEST", problem)
 
 
-def add(package: Package, chart: Chart, element: Element, group: Group) -> None:
+def add(edit: Edit, chart: Chart, element: Element, group: Group) -> None:
     """Put a series last in the plot of its group, which is made, with axes, if need be."""
     plot = _find(chart, group)
     if plot is None:
         pair = [] if group.kind.is_round else next(iter(axes.groups(chart)[group.secondary :]), [])
         if not pair and not group.kind.is_round:
-            pair = axes.add_pair(package, chart, secondary=group.secondary)
-            axes.adapt(package, pair, _UPRIGHT, group.kind)
+            pair = axes.add_pair(edit, chart, secondary=group.secondary)
+            axes.adapt(edit, pair, _UPRIGHT, group.kind)
             for primary in axes.groups(chart)[:1]:
-                axes.follow(pair, primary)
-        plot = _insert(chart, group, pair)
-        axes.fit_crossing(chart)
-    order.insert(plot, element)
+                axes.follow(edit, pair, primary)
+        plot = _insert(edit, chart, group, pair)
+        axes.fit_crossing(edit, chart)
+    if element.getparent() is None:
+        edit.steps.add(plot, element)
+    else:
+        chart_xml.move_last(edit, element, plot)
 
 
-def rearrange(package: Package, chart: Chart, wanted: dict[Element, Group]) -> None:
+def rearrange(edit: Edit, chart: Chart, wanted: dict[Element, Group]) -> None:
     """Move series to other groups. `wanted` has every series of the chart."""
     old = {element: group_of(chart, element) for element in wanted}
     moving = [element for element in wanted if wanted[element] != old[element]]
@@ -91,25 +93,25 @@ def rearrange(package: Package, chart: Chart, wanted: dict[Element, Group]) -> N
         before = next((g.kind for g in old.values() if g.secondary == secondary), _UPRIGHT)
         after = [g.kind for g in wanted.values() if g.secondary == secondary]
         if after and before not in after:
-            axes.adapt(package, pair, before, after[0])
+            axes.adapt(edit, pair, before, after[0])
     for element in moving:
         color = chart_style.color_of(element)
         color = (
-            fills.color(package, chart_style.accent(chart_xml.parse_int(element, "idx")))
+            fills.color(edit.package, chart_style.accent(chart_xml.parse_int(element, "idx")))
             if color is None
             else color
         )
         plot = xml.parent_of(element)
         if element.find(C.dLbls) is None and (labels := plot.find(C.dLbls)) is not None:
-            order.insert(element, xml.clone(labels))
-        add(package, chart, element, wanted[element])
-        _convert(package, element, old[element].kind, wanted[element].kind, color)
-    drop_empty(chart, pairs[0] if pairs else [])
+            edit.steps.add(element, xml.clone(labels), copy_of=[labels])
+        add(edit, chart, element, wanted[element])
+        _convert(edit, element, old[element].kind, wanted[element].kind, color)
+    drop_empty(edit, chart, pairs[0] if pairs else [])
     if moving:
-        axes.fit_crossing(chart)
-        chart_xml.drop(chart.body, "view3D", "floor", "sideWall", "backWall")
+        axes.fit_crossing(edit, chart)
+        chart_xml.drop(edit, chart.body, "view3D", "floor", "sideWall", "backWall")
     if wanted[first].kind.name not in ("bar", *kinds.COMBINABLE):
-        chart_xml.drop(chart.area, "dTable")
+        chart_xml.drop(edit, chart.area, "dTable")
 
 
 def warn_of_text_as_x(edit: Edit, chart: Chart) -> None:
@@ -118,12 +120,11 @@ def warn_of_text_as_x(edit: Edit, chart: Chart) -> None:
         edit.warn("The chart's x values are text, which is drawn as 1, 2, 3. A line chart shows text.")
 
 
-def drop_empty(chart: Chart, primary: list[Element]) -> None:
+def drop_empty(edit: Edit, chart: Chart, primary: list[Element]) -> None:
     empty = [plot for plot in chart.plots if plot.find(C.ser) is None]
-    for plot in empty:
-        chart.area.remove(plot)
+    edit.steps.remove(*empty)
     if empty:
-        axes.drop_unused(chart, primary)
+        axes.drop_unused(edit, chart, primary)
 
 
 def _find(chart: Chart, group: Group) -> Element | None:
@@ -132,56 +133,58 @@ def _find(chart: Chart, group: Group) -> Element | None:
     )
 
 
-def _insert(chart: Chart, group: Group, pair: list[Element]) -> Element:
+def _insert(edit: Edit, chart: Chart, group: Group, pair: list[Element]) -> Element:
     kind = group.kind
     plot = chart_xml.make(
         "barChart" if kind.is_bars else f"{kind.name}Chart", varyColors=kind.is_round, **SETTINGS[kind.name]
     )
     if kind.can_stack:
         chart_xml.put(
-            plot, grouping=kinds.GROUPINGS.get(kind.stacked, "clustered" if kind.is_bars else "standard")
+            edit,
+            plot,
+            grouping=kinds.GROUPINGS.get(kind.stacked, "clustered" if kind.is_bars else "standard"),
         )
     if kind.is_bars and kind.stacked:
-        chart_xml.put(plot, overlap=100)
+        chart_xml.put(edit, plot, overlap=100)
     for axis in pair[:2]:
-        order.insert(plot, xml.make(C.axId, {"val": chart_xml.get(axis, "axId") or ""}))
+        edit.steps.add(plot, xml.make(C.axId, {"val": chart_xml.get(axis, "axId") or ""}))
 
     def depth(each: Element) -> tuple[bool, int]:
         return axes.is_secondary(chart, each), _BACK_TO_FRONT.index(
             each.tag
         ) if each.tag in _BACK_TO_FRONT else 0
 
-    order.insert(chart.area, plot)
+    edit.steps.add(chart.area, plot)
     if (front := next((each for each in chart.plots if depth(each) > depth(plot)), None)) is not None:
-        front.addprevious(plot)
+        edit.steps.move(plot, before=front)
     return plot
 
 
-def _convert(package: Package, element: Element, old: Kind, new: Kind, color: Element) -> None:
+def _convert(edit: Edit, element: Element, old: Kind, new: Kind, color: Element) -> None:
     """Leave a series only what its new kind allows."""
     if new.name == "bubble" and "sizes" not in data.slots(element):
         raise DocpatchError("INVALID_REQUEST", 'A bubble chart needs "sizes". Make a new one with add_chart.')
     for role, slot in data.slots(element).items():
-        slot.tag = C(data.slot_name(element, role))
+        edit.steps.rename(slot, C(data.slot_name(element, role)))
     if new.name != "bubble":
-        chart_xml.drop(element, "bubbleSize")
+        chart_xml.drop(edit, element, "bubbleSize")
     if (old.is_bars and new.is_bars) or (old.is_round and new.is_round) or old.name == new.name:
-        chart_xml.drop(element, "shape")
+        chart_xml.drop(edit, element, "shape")
     else:
-        chart_style.dress(package, element, new, color, len(data.points_of(data.read(element))))
-        chart_xml.drop(element, "extLst")
+        chart_style.dress(edit, element, new, color, len(data.points_of(data.read(element))))
+        chart_xml.drop(edit, element, "extLst")
     if new.is_round or new.name == "radar" or new.stacked:
-        chart_xml.drop(element, "trendline")
+        chart_xml.drop(edit, element, "trendline")
     if new.is_round or new.name == "radar":
-        chart_xml.drop(element, "errBars")
+        chart_xml.drop(edit, element, "errBars")
     for bars in element.findall(C.errBars):
         if chart_xml.get(bars, "errDir") == "x" and not new.is_xy:
-            element.remove(bars)
-    for labels in element.iter(C.dLbls, C.dLbl):
+            edit.steps.remove(bars)
+    for labels in list(element.iter(C.dLbls, C.dLbl)):
         if chart_xml.get(labels, "dLblPos") not in new.label_positions.values():
-            chart_xml.drop(labels, "dLblPos")
+            chart_xml.drop(edit, labels, "dLblPos")
         if not new.is_round:
-            chart_xml.drop(labels, "showLeaderLines", "leaderLines")
+            chart_xml.drop(edit, labels, "showLeaderLines", "leaderLines")
         if not new.is_round and chart_xml.is_on(labels, "showPercent"):
-            chart_xml.put(labels, showPercent=False, showVal=True)
-            chart_xml.drop(labels, "numFmt")
+            chart_xml.put(edit, labels, showPercent=False, showVal=True)
+            chart_xml.drop(edit, labels, "numFmt")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
@@ -52,10 +53,12 @@ class Area(NamedTuple):
         return cell.sheet == self.first.sheet and cell.row in self.rows and cell.column in self.columns
 
 
+@cache
 def letters(column: int) -> str:
     return letters((column - 1) // 26) + chr(ord("A") + (column - 1) % 26) if column > 0 else ""
 
 
+@lru_cache(LAST_COLUMN)
 def column_number(name: str) -> int:
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(name.upper()[::-1]))
 
@@ -89,6 +92,10 @@ def parse(formula: str) -> list[Area]:
 
 def formula(lines: Sequence[Sequence[Cell]]) -> str:
     """The reference to one line of cells, or to several side by side."""
+    whole = around([lines[0][0], lines[-1][-1]])
+    is_straight = whole.size == len(lines[0]) in (len(whole.rows), len(whole.columns))
+    if is_straight and [whole.cells()] == lines:
+        return _absolute(whole)
     runs: list[list[Cell]] = []
     for point in zip(*lines, strict=True):
         joined = around([*runs[-1], *point]) if runs and runs[-1][0].sheet == point[0].sheet else None

@@ -7,15 +7,23 @@ from docpatch.charts.chart import Chart
 from docpatch.charts.data import Series
 from docpatch.charts.data_writer import Store
 from docpatch.charts.plots import Group
-from docpatch.drawing import fills
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import C
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
 _FIXED_SIZE = ("wMode", "hMode", "w", "h")
-_SHARED_LOOK = (C.spPr, C.invertIfNegative, C.marker, C.explosion, C.dLbls, C.smooth, C.shape, C.bubble3D)
+_SHARED_FORMATTING = (
+    C.spPr,
+    C.invertIfNegative,
+    C.marker,
+    C.explosion,
+    C.dLbls,
+    C.smooth,
+    C.shape,
+    C.bubble3D,
+)
 
 
 class Editor:
@@ -23,8 +31,8 @@ class Editor:
 
     def __init__(self, edit: Edit, chart: Chart, *, embed: bool) -> None:
         self.edit, self.chart = edit, chart
-        self.old = dict(zip(chart.series, chart.read(), strict=True))
         self._store = Store(edit, chart, embed=embed)
+        self.old = self._store.old
         self._axes = set(axes.named(chart).values())
         self._primary = next(iter(axes.groups(chart)), [])
 
@@ -38,25 +46,25 @@ class Editor:
         return Group(kinds.of_plot(plot), axes.is_secondary(self.chart, plot))
 
     def add(self, group: Group, points: int, staying: Sequence[Element]) -> Element:
-        """A series that looks like the last of its plot, in a colour that none of those `staying` has."""
+        """A series formatted like the last of its plot, in a colour that none of those `staying` has."""
         package, chart = self.edit.package, self.chart
-        self.edit.allow.subtree(chart.area)
         every = list(chart.area.iter("{*}ser"))  # Filtered series keep their numbers too.
         numbers = {
             name: max((chart_xml.parse_int(e, name) for e in every), default=-1) + 1
             for name in ("idx", "order")
         }
         element, color = chart_xml.make("ser", **numbers), chart_style.free_color(package, list(staying))
-        plots.add(package, chart, element, group)
+        plots.add(self.edit, chart, element, group)
         like = next(element.itersiblings(C.ser, preceding=True), None)
         if like is None:
-            chart_style.dress(package, element, group.kind, color, points)
+            chart_style.dress(self.edit, element, group.kind, color, points)
             return element
-        element.extend(map(xml.clone, like.iterchildren(*_SHARED_LOOK)))
-        chart_xml.drop(element.find(C.dLbls), "dLbl", "extLst")
+        shared = list(like.iterchildren(*_SHARED_FORMATTING))
+        self.edit.steps.insert([*map(xml.clone, shared)], into=element, copy_of=shared)
+        chart_xml.drop(self.edit, element.find(C.dLbls), "dLbl", "extLst")
         if group.kind.is_round:
             for point in like.iterchildren(C.dPt):
-                chart_xml.drop(order.insert(element, xml.clone(point)), "extLst")
+                chart_xml.drop(self.edit, self.edit.steps.add(element, xml.clone(point)), "extLst")
         elif group.kind.flat not in ("stock", "surface"):
             color.extend(
                 xml.clone(a)
@@ -64,7 +72,7 @@ class Editor:
                 if old is not None
                 for a in old.iterfind("{*}alpha")
             )
-            chart_style.paint(element, group.kind, color)
+            chart_style.paint(self.edit, element, group.kind, color)
         return element
 
     def write(self, wanted: dict[Element, Series], *, transposed: bool = False) -> None:
@@ -77,10 +85,9 @@ class Editor:
         for element, one in wanted.items():
             self._fit_points(element, len(data.points_of(one)))
         for axis in axes.misfits(chart) if self._categories_changed(wanted) else ():
-            self.edit.allow.subtree(chart.area)
-            axes.retag(axis, C.catAx)
-        for element in wanted.keys() - self.old.keys():
-            chart_style.spell_out_colors(self.edit.package, element)
+            axes.retag(self.edit, axis, C.catAx)
+        for element in (element for element in wanted if element not in self.old):
+            chart_style.spell_out_colors(self.edit, element)
         self._format_new_axes(wanted)
         self._warn_of_hidden_data(wanted)
 
@@ -93,7 +100,7 @@ class Editor:
             )
             is_new = pair and pair[1] not in self._axes and kinds.of_series(element).stacked != "percent"
             if is_new and code != data.GENERAL:
-                axes.set_number_format(pair[1], code)
+                axes.set_number_format(self.edit, pair[1], code)
 
     def _categories_changed(self, wanted: dict[Element, Series]) -> bool:
         return any(
@@ -102,58 +109,50 @@ class Editor:
 
     def _rearrange(self, wanted: list[Element]) -> None:
         chart = self.chart
-        self.edit.allow.subtree(chart.area)
-        for element in set(self.old).difference(wanted):
-            xml.remove(element)
+        self.edit.steps.remove(*(element for element in self.old if element not in wanted))
         for plot in chart.plots:
             own = [element for element in wanted if element.getparent() is plot]
             if plot.tag == C.stockChart and own and len(own) not in (3, 4):
                 raise DocpatchError(
                     "INVALID_REQUEST", "A stock chart takes three or four series: open, high, low, close."
                 )
-            for element, number in zip(
-                own, sorted(chart_xml.parse_int(each, "order") for each in own), strict=True
-            ):
-                plot.remove(element)
-                order.insert(plot, chart_xml.put(element, order=number))
-        plots.drop_empty(chart, self._primary)
+            numbers, present = sorted(chart_xml.parse_int(each, "order") for each in own), plot.findall(C.ser)
+            for element, number in zip(own, numbers, strict=True):
+                if chart_xml.get(element, "order") != str(number):
+                    chart_xml.put(self.edit, element, order=number)
+                if own != present:
+                    chart_xml.move_last(self.edit, element, plot)
+        plots.drop_empty(self.edit, chart, self._primary)
         self._renumber_legend()
         for layout in chart.body.findall(f"{C.legend}/{C.layout}/{C.manualLayout}"):
             if len(wanted) > len(self.old):  # A legend of a fixed size would leave the new series out.
-                chart_xml.claim(self.edit, layout, *_FIXED_SIZE)
-                chart_xml.drop(layout, *_FIXED_SIZE)
+                chart_xml.drop(self.edit, layout, *_FIXED_SIZE)
 
     def _renumber_legend(self) -> None:
         """A legend's entries are counted by position. In a pie they stand for points."""
         legend, old, new = self.chart.body.find(C.legend), list(self.old), self.chart.series
         if legend is None or legend.find(C.legendEntry) is None or kinds.of_series(new[0]).is_round:
             return
-        chart_xml.claim(self.edit, legend, "legendEntry")
         for entry in legend.findall(C.legendEntry):
             index = chart_xml.parse_int(entry, "idx")
             if index < len(old) and old[index] not in new:
-                legend.remove(entry)
+                self.edit.steps.remove(entry)
                 continue
+            position = new.index(old[index]) if index < len(old) else index + len(new) - len(old)
             for number in entry.iterchildren(C.idx):
-                number.set(
-                    "val", str(new.index(old[index]) if index < len(old) else index + len(new) - len(old))
-                )
+                self.edit.steps.set(number, {"val": str(position)})
 
     def _fit_points(self, element: Element, count: int) -> None:
         before = len(data.points_of(self.old.get(element, {})))
         points = [*element.iterchildren(C.dPt), *element.iterfind(f"{C.dLbls}/{C.dLbl}")]
-        if surplus := [point for point in points if chart_xml.parse_int(point, "idx") >= count]:
-            chart_xml.claim(self.edit, element, "dPt", "dLbls")
-            for point in surplus:
-                xml.remove(point)
+        self.edit.steps.remove(*(point for point in points if chart_xml.parse_int(point, "idx") >= count))
         slices = element.findall(C.dPt)
         if kinds.of_series(element).is_round and 0 < before == len(slices) < count:
-            chart_xml.claim(self.edit, element, "dPt")
             for index in range(before, count):
-                point = chart_xml.put(xml.clone(slices[-1]), idx=index)
-                chart_xml.drop(point, "explosion", "extLst")
-                fills.put_fill(self.edit.package, order.ensure(point, C.spPr), chart_style.accent(index))
-                order.insert(element, point)
+                point = chart_xml.put(self.edit, xml.clone(slices[-1]), idx=index)
+                chart_xml.drop(self.edit, point, "explosion", "extLst")
+                chart_style.put_fill(self.edit, point, chart_style.accent(index))
+                self.edit.steps.add(element, point)
         if (
             before
             and count != before

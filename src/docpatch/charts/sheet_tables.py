@@ -12,6 +12,7 @@ from docpatch.package.xml import Element
 
 
 class Table(NamedTuple):
+    part: str
     root: Element
     area: Area
 
@@ -32,8 +33,9 @@ class Table(NamedTuple):
 
 
 def tables(book: Workbook, name: str) -> list[Table]:
-    roots = map(book.package.xml, book.package.related(book.sheet(name).part, "table"))
-    return [Table(root, area) for root in roots if (area := references.area(name, root.get("ref", "")))]
+    roots = {part: book.package.xml(part) for part in book.package.related(book.sheet(name).part, "table")}
+    areas = {part: references.area(name, root.get("ref", "")) for part, root in roots.items()}
+    return [Table(part, roots[part], area) for part, area in areas.items() if area]
 
 
 def named_area(book: Workbook, formula: str) -> Area | None:
@@ -50,15 +52,22 @@ def named_area(book: Workbook, formula: str) -> Area | None:
     return None
 
 
-def follow(book: Workbook, old: Collection[Cell], new: Collection[Cell]) -> None:
-    """After writing, fit the tables to a chart whose data went from the cells `old` to the cells `new`."""
+def follow(book: Workbook, old: Collection[Cell], new: Collection[Cell]) -> tuple[list[str], dict[Cell, str]]:
+    """After writing, fit the tables to a chart whose data went from the cells `old` to the cells `new`.
+
+    Returns the parts of those tables, and the names that their empty header cells were given.
+    """
+    parts: list[str] = []
+    headers: dict[Cell, str] = {}
     for name in sorted({cell.sheet for cell in old}):
         every = tables(book, name)
         touched = [table for table in every if any(map(table.area.holds, old))]
         for table in touched:
             area = _extent(book, table, old, [cell for cell in new if cell.sheet == name])
             is_alone = len(touched) == 1 and not any(_overlap(area, t.area) for t in every if t is not table)
-            _resize(book, table, area if is_alone and not table.has_totals else table.area, new)
+            _resize(book, table, area if is_alone and not table.has_totals else table.area, new, headers)
+            parts.append(table.part)
+    return parts, headers
 
 
 def _overlap(first: Area, second: Area) -> bool:
@@ -89,7 +98,9 @@ def _extent(book: Workbook, table: Table, old: Collection[Cell], new: list[Cell]
     return grown if grown.first == area.first and _overlap(area, around) else area
 
 
-def _resize(book: Workbook, table: Table, area: Area, new: Collection[Cell]) -> None:
+def _resize(
+    book: Workbook, table: Table, area: Area, new: Collection[Cell], headers: dict[Cell, str]
+) -> None:
     root, columns = table.root, table.columns
     if not columns:
         return
@@ -105,7 +116,7 @@ def _resize(book: Workbook, table: Table, area: Area, new: Collection[Cell]) -> 
     for column, number in zip(columns, area.columns, strict=True):
         if number in changed:
             order.drop(column, X.calculatedColumnFormula)
-    if table.has_header and not _name_columns(book, table, area, new):
+    if table.has_header and not _name_columns(book, table, area, new, headers):
         root.set("headerRowCount", "0")
         order.drop(root, X.autoFilter)
         area = Area(area.first.moved(1, 0), area.last)
@@ -118,7 +129,9 @@ def _resize(book: Workbook, table: Table, area: Area, new: Collection[Cell]) -> 
             filter_[:] = [each for each in filter_ if each.get("colId", "") in map(str, range(len(columns)))]
 
 
-def _name_columns(book: Workbook, table: Table, area: Area, new: Collection[Cell]) -> bool:
+def _name_columns(
+    book: Workbook, table: Table, area: Area, new: Collection[Cell], headers: dict[Cell, str]
+) -> bool:
     """Whether the first row can go on as the header, which takes distinct texts."""
     header = Area(area.first, area.first._replace(column=area.last.column)).cells()
     values = [book.value(cell) for cell in header]
@@ -136,6 +149,7 @@ def _name_columns(book: Workbook, table: Table, area: Area, new: Collection[Cell
     renamed = {}
     for cell, column, name in zip(header, table.columns, names, strict=True):
         if fits and book.value(cell) is None:
+            headers[cell] = name
             book.write(cell, name)
         if (before := unescaped(column.get("name", ""))) != name:
             renamed[_bracketed(before)] = _bracketed(name[:255])

@@ -17,7 +17,7 @@ from docpatch.text.paragraph import PlacedHunk, Span
 
 
 class ChartParagraph(DrawingParagraph):
-    """Its words and their look can change. A title as a whole is set by format_chart."""
+    """Its words and their formatting can change. A title as a whole is set by format_chart."""
 
     def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
         self._require_own(edit)

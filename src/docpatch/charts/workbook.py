@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from lxml import etree
+
 from docpatch.charts import chart_xml, references
 from docpatch.charts.data import GENERAL, Value
 from docpatch.charts.references import Area, Cell
@@ -11,9 +13,11 @@ from docpatch.package import xml
 from docpatch.package.namespaces import URIS, XML, Namespace, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.claims import CellStyle
 
 X = Namespace("x")
 
+_NAMESPACES = {"x": URIS["x"]}
 _FIRST_CUSTOM_FORMAT = 164
 # Office's own templates of 2007 hold workbooks saved by its beta, which differ only in this.
 _DRAFT_NAMESPACE = re.compile(rb"http://schemas.openxmlformats.org/spreadsheetml/2006/\d+/main")
@@ -56,20 +60,20 @@ class Sheet:
     def ensure(self, cell: Cell) -> Element:
         """New rows and cells are put in their places by `arrange`."""
         if cell not in self.cells:
-            self.cells[cell] = xml.make(X.c)
+            self.cells[cell] = self.root.makeelement(X.c, nsmap=_NAMESPACES)
         return self.cells[cell]
 
     def arrange(self) -> None:
         content = self.root.findall(X.sheetData)[0]
         for cell, element in sorted(self.cells.items()):
             if cell.row not in self.rows:
-                self.rows[cell.row] = xml.make(X.row)
+                self.rows[cell.row] = etree.SubElement(content, X.row)
             element.set("r", cell.name)
             self.rows[cell.row].append(element)
         for number, row in sorted(self.rows.items()):
             row.set("r", str(number))
             row.attrib.pop("spans", "")
-            row.extend(row.findall(X.extLst))
+            row.extend(list(row.iterchildren(X.extLst)))
             content.append(row)
         for dimension in self.root.iterchildren(X.dimension):
             dimension.set("ref", references.around(self.cells).name if self.cells else "A1")
@@ -91,7 +95,7 @@ class Workbook:
         self.changed: set[Cell] = set()
         self._sheets: dict[str, Sheet] = {}
         self._released: set[str] = set()
-        self._styles: dict[tuple[str | None, str], str] = {}
+        self._styles: dict[CellStyle, str] = {}
 
     @property
     def names(self) -> list[str]:
@@ -138,37 +142,39 @@ class Workbook:
             self._released.add(element.findtext(X.v) or "")
         for name in ("t", "cm", "vm"):
             element.attrib.pop(name, "")
-        element[:] = element.findall(X.f)
+        element[:] = list(element.iterchildren(X.f))
         if isinstance(value, str):
             element.set("t", "inlineStr")
-            element.append(xml.make(X.is_, None, xml.make(X.t, {XML.space: "preserve"}, text=escaped(value))))
+            etree.SubElement(etree.SubElement(element, X.is_), X.t, {XML.space: "preserve"}).text = escaped(
+                value
+            )
         elif value is not None:
-            element.append(xml.make(X.v, text=chart_xml.number_text(value)))
+            etree.SubElement(element, X.v).text = chart_xml.number_text(value)
 
     def style(self, cell: Cell) -> str | None:
         element = self.element(cell)
         return None if element is None else element.get("s")
 
-    def restyle(self, cell: Cell, style: str | None) -> None:
-        if style is not None and style != self.style(cell):
+    def restyle(self, cell: Cell, wanted: CellStyle) -> None:
+        like, code = wanted
+        if code is not None and wanted not in self._styles:
+            self._styles[wanted] = self._with_format(like, code)
+        style = self._styles.get(wanted, like)
+        if style != (self.style(cell) or "0"):
             self.changed.add(cell)
             self.sheet(cell.sheet).ensure(cell).set("s", style)
 
-    def with_format(self, style: str | None, code: str) -> str | None:
+    def _with_format(self, style: str, code: str) -> str:
         """A style like another, with this number format. Charts take theirs from the cells on Edit Data."""
         part = self.package.first_related(self.package.main, "styles")
         styles = None if part is None else self.package.xml(part).find(X.cellXfs)
         if styles is None or not len(styles):
-            return None
-        if (style, code) not in self._styles:
-            made = xml.clone(styles[min(int(chart_xml.number_in(style) or 0), len(styles) - 1)])
-            made.attrib.update(
-                {"numFmtId": _format_id(xml.parent_of(styles), code), "applyNumberFormat": "1"}
-            )
-            styles.append(made)
-            styles.set("count", str(len(styles)))
-            self._styles[style, code] = str(len(styles) - 1)
-        return self._styles[style, code]
+            return style
+        made = xml.clone(styles[min(int(chart_xml.number_in(style) or 0), len(styles) - 1)])
+        made.attrib.update({"numFmtId": _format_id(xml.parent_of(styles), code), "applyNumberFormat": "1"})
+        styles.append(made)
+        styles.set("count", str(len(styles)))
+        return str(len(styles) - 1)
 
     def to_bytes(self) -> bytes:
         for name in {cell.sheet for cell in self.changed}:

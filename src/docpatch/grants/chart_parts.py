@@ -1,4 +1,4 @@
-"""Grants of one part of a chart. Its markup is claimed coarsely, so the chart is compared before and after."""
+"""Grants of one part of a chart. New data may move other series' cells, so it is compared before and after."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from lxml import etree
 
 from docpatch.charts import chart as charts
 from docpatch.charts import chart_xml, data, parts
-from docpatch.package import xml
+from docpatch.package import order, xml
 from docpatch.package.namespaces import C
 from docpatch.package.package import Package
 from docpatch.protocol.model import Node
@@ -41,12 +41,12 @@ class ChartScope:
         chart = charts.require(self._package, self._target)
         others = [data.read(each) for each in chart.series if chart_xml.get(each, "idx") not in self._series]
         root = xml.clone(chart.root)
-        chart_xml.drop(root, "externalData")
+        order.drop(root, C.externalData)
         for series in list(root.iter(C.ser)):
             if chart_xml.get(series, "idx") in self._series:
                 xml.remove(series)
             else:
-                chart_xml.drop(series, *_DATA)
+                order.drop(series, *map(C, _DATA))
         return etree.tostring(root), others
 
 

@@ -1,6 +1,6 @@
 """The closed vocabulary in which a step tells the verifier what it does. Elements are those being edited."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
@@ -36,6 +36,13 @@ class Move(NamedTuple):
     parent: Element
     previous: Element | None
     element: Element
+
+
+class Renaming(NamedTuple):
+    """An element gets another tag. Its attributes and all inside it stay."""
+
+    element: Element
+    tag: str
 
 
 class Unwrapping(NamedTuple):
@@ -105,6 +112,23 @@ class TimingFallback(NamedTuple):
     element: Element
 
 
+Cell = tuple[str, int, int]
+"""A workbook's cell: the sheet's name, then the row and the column, from 1."""
+CellValue = str | float | None
+
+
+class ChartData(NamedTuple):
+    """An empty element of a chart comes to hold exactly this data."""
+
+    element: Element
+    levels: Sequence[Sequence[CellValue]]
+    """Only categories have more than one, the outermost first."""
+    number_format: str | None
+    """None for text."""
+    cells: Collection[Cell] = ()
+    """Those that it refers to."""
+
+
 class FormatRange(NamedTuple):
     """The run properties that may change in a range of the new text."""
 
@@ -138,6 +162,31 @@ class NewPart(NamedTuple):
     words: Words = Words()
 
 
+class CellStyle(NamedTuple):
+    like: str
+    """The number of a style that the workbook already has."""
+    number_format: str | None = None
+    """In place of that style's own."""
+
+
+class WorkbookCells(NamedTuple):
+    """A workbook is saved again with these cells changed. All other cells, settings and members stay."""
+
+    part: str
+    content: bytes
+    chart: Element
+    """Where an error is said to be."""
+    values: Mapping[Cell, CellValue]
+    """None empties a cell."""
+    styles: Mapping[Cell, CellStyle]
+    frozen: Collection[Cell] = ()
+    """Those among `values` that lose their formula."""
+    tables: Collection[str] = ()
+    """The members whose table may change its range and its columns."""
+    is_new: bool = False
+    """If so, no other cell holds anything."""
+
+
 class PartType(NamedTuple):
     part: str
     content_type: str
@@ -160,10 +209,21 @@ class RelationshipRemoval(NamedTuple):
     id: str
 
 
-Rewrite = DeepProperties | Marking | Renumbering | TimingFallback
+Rewrite = ChartData | DeepProperties | Marking | Renumbering | TimingFallback
 """Claims that cover all of one `element`. The verifier compares it before and after, by the claim's own rule."""
-TreeClaim = Insertion | Removal | Move | Unwrapping | Properties | Splice | Resolution | Regrouping | Rewrite
-PackageClaim = NewPart | PartType | PartRemoval | NewRelationship | RelationshipRemoval
+TreeClaim = (
+    Insertion
+    | Removal
+    | Move
+    | Renaming
+    | Unwrapping
+    | Properties
+    | Splice
+    | Resolution
+    | Regrouping
+    | Rewrite
+)
+PackageClaim = NewPart | WorkbookCells | PartType | PartRemoval | NewRelationship | RelationshipRemoval
 
 
 class Verifier(Protocol):

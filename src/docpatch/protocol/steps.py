@@ -233,6 +233,12 @@ class Steps:
         if elements:
             self._record(arrival)
 
+    def rename(self, element: Element, tag: str) -> None:
+        """Give an element another tag, as when an axis of dates becomes one of categories."""
+        if element.tag != tag:
+            with self._scope(claims.Renaming(element, tag), self._step("rewrite", element)):
+                element.tag = tag
+
     def wrap(
         self, elements: Sequence[Element], wrapper: Element, *, content: Element | None = None
     ) -> Element:
@@ -290,6 +296,13 @@ class Steps:
         self.parts.add(claim.part)
         self._package.write(claim.part, claim.content, claim.content_type)
         self._model.outdate_part(claim.part)
+
+    def write_cells(self, claim: claims.WorkbookCells) -> None:
+        """Replace an embedded workbook. Its cells are checked even if it has not changed."""
+        self._verifier.follow(claim)
+        if claim.content != self._package.read(claim.part):
+            self.parts.add(claim.part)
+            self._package.write(claim.part, claim.content)
 
     def set_content_type(self, part: str, content_type: str) -> None:
         self._verifier.follow(claims.PartType(part, content_type))

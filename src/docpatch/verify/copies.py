@@ -82,7 +82,9 @@ class Copy:
         twin.attrib.clear()
         twin.attrib.update(copy.attrib)
         twin.text = copy.text
-        twin.extend(copy)
+        for child in list(copy):
+            with xml.in_pieces(child):
+                twin.append(child)
         self._twins[element] = twin
 
     def adopt_properties(self, element: Element, twin: Element, mask: Mask) -> None:

@@ -57,6 +57,8 @@ class Replay:
                 self._remove(claim.element)
             case claims.Move():
                 self._move(claim)
+            case claims.Renaming():
+                self._rename(claim)
             case claims.Unwrapping():
                 self._unwrap(claim)
             case _:
@@ -73,6 +75,13 @@ class Replay:
                 assert not isinstance(root, bytes)
                 new_content.check(self.copy, root, [root], words)
                 package.write(part, self.copy.make_twin(root), content_type)
+            case claims.WorkbookCells(part, data):
+                from docpatch.verify import workbooks
+
+                workbooks.check(claim, before := package.read(part))
+                if data == before:
+                    return
+                package.write(part, data)
             case claims.PartType(part, content_type):
                 package.types.cover(part, content_type)
             case claims.PartRemoval(part):
@@ -126,6 +135,11 @@ class Replay:
             self._moved.add(twin)
             with xml.in_pieces(twin):
                 self.copy.attach(twin, parent, claim.previous)
+
+    def _rename(self, claim: claims.Renaming) -> None:
+        if (twin := self.copy.twin(claim.element)) is not None:
+            self._note(xml.parent_of(claim.element))
+            twin.tag = claim.tag
 
     def _unwrap(self, claim: claims.Unwrapping) -> None:
         wrapper, content = claim

@@ -67,8 +67,7 @@ class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
             wanted[element] = requests.series_of(request, shared, before, kinds.of_series(element))
         editor.write(wanted)
         for pair in axes.groups(chart)[:1] if self.date_format else ():
-            chart_xml.claim(edit, pair[0], "numFmt")
-            axes.set_number_format(pair[0], self.date_format)
+            axes.set_number_format(edit, pair[0], self.date_format)
 
 
 class AddChartSeries(DataOperation, tag="add_chart_series", kw_only=True):
@@ -149,9 +148,8 @@ class SwitchChartRowsColumns(DataOperation, tag="switch_chart_rows_columns", kw_
         for element in (
             elements if not kind.is_round else ()
         ):  # What marked out one point would now mark another.
-            chart_xml.claim(edit, element, "dPt", "dLbls")
-            chart_xml.drop(element, "dPt")
-            chart_xml.drop(element.find(C.dLbls), "dLbl")
+            chart_xml.drop(edit, element, "dPt")
+            chart_xml.drop(edit, element.find(C.dLbls), "dLbl")
         while len(elements) < len(series):
             elements.append(editor.add(editor.last_group, len(editor.old), elements))
         editor.write(dict(zip(elements, series, strict=True)), transposed=True)

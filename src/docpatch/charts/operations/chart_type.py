@@ -1,12 +1,14 @@
 """Changing the kind of a chart, or of one series."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
-from docpatch.charts import chart_xml, kinds, parts, plots
+from docpatch.charts import chart_style, kinds, parts, plots
 from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.kinds import Kind
 from docpatch.charts.plots import Group
 from docpatch.errors import DocpatchError
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
 
@@ -36,15 +38,12 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
         others = [group for element, group in old.items() if element not in chosen]
         wanted = old | {element: self._group(old[element], others) for element in chosen}
         plots.require_possible(wanted.values())
-        before = dict(zip(old, chart.read(), strict=True))
-        edit.allow.subtree(chart.area)
-        chart_xml.claim(edit, chart.body, "view3D", "floor", "sideWall", "backWall")
-        plots.rearrange(edit.package, chart, wanted)
+        colors = _colors(e for e in old if not wanted[e].kind.is_round)
+        plots.rearrange(edit, chart, wanted)
         edit.confirm(
             {e: plots.group_of(chart, e) for e in chart.series} == wanted, "each series is of its kind"
         )
-        after = dict(zip(chart.series, chart.read(), strict=True))
-        edit.confirm(all(before[e] | after[e] == before[e] for e in after), "the data is as it was")
+        edit.confirm(_colors(colors) == colors, "each series keeps its colour")
         plots.warn_of_text_as_x(edit, chart)
         if self.kind == "pie" and len(old) > 1:
             edit.warn("A pie shows only its first series. A doughnut shows them all.")
@@ -63,3 +62,9 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
             name == old.kind.flat or (group.kind.is_bars and old.kind.is_bars)
         )
         return group._replace(kind=Kind(name, old.kind.stacked)) if stays_stacked else group
+
+
+def _colors(series: Iterable[Element]) -> dict[Element, object]:
+    """The colour of each series that states one."""
+    stated = {element: chart_style.color_of(element) for element in series}
+    return {element: chart_style.color_key(color) for element, color in stated.items() if color is not None}
