@@ -95,9 +95,8 @@ def adapt(edit: Edit, pair: list[Element], old: Kind, new: Kind) -> None:
             chart_xml.put(edit, axis, axPos=_TURNED.get(chart_xml.get(axis, "axPos") or "", "b"))
             for body in axis.iterfind(f"{C.title}//{{*}}bodyPr"):
                 edit.steps.set(body, {"rot": QUARTER_TURN_LEFT if is_upright(axis) else "0"})
-        _run_backwards(
-            edit, pair, new.flat == "bar"
-        )  # Bars are read from the top, and columns from the left.
+        # Bars are read from the top, and columns from the left.
+        _run_backwards(edit, pair, new.flat == "bar")
     if old.is_xy != new.is_xy:
         retag(edit, category, C.valAx if new.is_xy else C.catAx)
     if (old.stacked == "percent") != (new.stacked == "percent"):

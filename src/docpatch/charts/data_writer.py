@@ -165,6 +165,7 @@ class Store:
                 self._chart.root,
                 dict(values),
                 dict(styles.items()),
+                owned=old,
                 frozen=frozen,
                 tables=tables,
                 is_new=self._book is None,

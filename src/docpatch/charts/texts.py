@@ -1,6 +1,7 @@
 """The text of a chart and its parts: titles and labels, which text operations can edit, and the data."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Self
 
@@ -20,12 +21,12 @@ class ChartParagraph(DrawingParagraph):
     """Its words and their formatting can change. A title as a whole is set by format_chart."""
 
     def splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
-        self._require_own(edit)
-        super().splice(edit, placed_hunks)
+        with self._editing(edit):
+            super().splice(edit, placed_hunks)
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
-        self._require_own(edit)
-        super().format_runs(edit, start, end, wanted)
+        with self._editing(edit):
+            super().format_runs(edit, start, end, wanted)
 
     def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
         raise _refusal("A chart's text cannot gain a paragraph this way")
@@ -39,10 +40,17 @@ class ChartParagraph(DrawingParagraph):
     def _split(self, edit: Edit, offset: int) -> Self:
         raise _refusal("A chart's paragraph cannot be split")
 
-    def _require_own(self, edit: Edit) -> None:
+    @contextmanager
+    def _editing(self, edit: Edit) -> Iterator[None]:
+        """A tracked patch can change only a chart that it added, where no edit is a revision of its own."""
         if charts.is_shared(edit.package, self.part):
             raise _refusal("Another frame shows the same chart, and would change too")
         charts.require_untracked(edit, self.part)
+        author, edit.steps.author = edit.author, None
+        try:
+            yield
+        finally:
+            edit.steps.author = author
 
 
 def spans(model: Model, node: Node) -> list[Span]:

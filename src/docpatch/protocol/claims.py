@@ -179,6 +179,8 @@ class WorkbookCells(NamedTuple):
     values: Mapping[Cell, CellValue]
     """None empties a cell."""
     styles: Mapping[Cell, CellStyle]
+    owned: Collection[Cell]
+    """Those that the chart showed before. Any other that gets a value must have been empty."""
     frozen: Collection[Cell] = ()
     """Those among `values` that lose their formula."""
     tables: Collection[str] = ()

@@ -7,7 +7,7 @@ from functools import cache
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.xml import Element
-from docpatch.protocol.claims import CellStyle, CellValue, WorkbookCells
+from docpatch.protocol.claims import Cell, CellStyle, CellValue, WorkbookCells
 from docpatch.verify.canonical import Mask, attributes, canonical, is_same, own_text
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.packages import changed_members, is_plumbing
@@ -37,7 +37,7 @@ def check(claim: WorkbookCells, before: bytes) -> None:
 class _Comparison:
     def __init__(self, claim: WorkbookCells, old: Book, new: Book) -> None:
         self._claim, self._old, self._new = claim, old, new
-        self._frozen = set(claim.frozen)
+        self._owned, self._frozen = set(claim.owned), set(claim.frozen)
         self._has_style = cache(self._is_styled)
 
     def problems(self) -> Iterator[str]:
@@ -111,6 +111,12 @@ class _Comparison:
         renames = self._renames() if old.formulas else []
         for at in {**befores, **new.cells, **values}:
             before, after, cell = befores.get(at), new.cells.get(at), (name, *at)
+            if (
+                at in values
+                and cell not in self._owned
+                and (at in old.formulas or self._old.value(before) is not None)
+            ):
+                yield f"{_name(cell)} is not the chart's to overwrite"
             if at in values or at in arrays:
                 has_value = self._holds(
                     after, values[at] if at in values else self._old.value(before), before
@@ -130,7 +136,7 @@ class _Comparison:
             style = self._claim.styles.get(cell) or CellStyle(_style(before))
             if not (has_value and has_formula and self._has_style(_style(after), style)):
                 what = "style" if has_value and has_formula else "formula" if has_value else "value"
-                yield f'the cell in row {at[0]}, column {at[1]} of "{name}" has the wrong {what}'
+                yield f"{_name(cell)} has the wrong {what}"
 
     def _holds(self, cell: Element | None, wanted: CellValue, before: Element | None) -> bool:
         found = self._new.value(cell)
@@ -168,6 +174,10 @@ def _renamed(
             pieces = re.split(f"({'|'.join(map(re.escape, names))})", formula[0])
             formula = "".join(names.get(piece, piece) for piece in pieces), formula[1]
     return formula
+
+
+def _name(cell: Cell) -> str:
+    return f'the cell in row {cell[1]}, column {cell[2]} of "{cell[0]}"'
 
 
 def _label(column: Element) -> str:
