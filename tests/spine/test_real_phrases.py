@@ -5,9 +5,6 @@ import re
 import pytest
 from lxml import etree
 
-from docpatch.package.package import Package
-from docpatch.word.format import WordFormat
-from docpatch.word.paragraphs import reader
 from support import corpus, oracle
 
 pytestmark = pytest.mark.corpus
@@ -73,14 +70,6 @@ def test_a_phrase_across_runs_keeps_every_look(path, load, record_property):
             *(oracle.blocks(oracle.members(d)[part]) for d in (driver.original, driver.data)), strict=True
         )
         assert sum(first != second for first, second in pairs) == 1
-
-
-@pytest.mark.parametrize("path", corpus.files("docx"), ids=lambda path: path.name)
-def test_skimming_bytes_reads_what_parsing_does(path):
-    with Package(path) as package:
-        skimmed = list(WordFormat(package).body.texts)
-        paragraphs = reader.paragraphs_in(package.xml(package.main)[-1])
-    assert skimmed == [reader.text_of(paragraph) for paragraph in paragraphs]
 
 
 @pytest.mark.parametrize("path", corpus.sample(40), ids=lambda path: path.name)

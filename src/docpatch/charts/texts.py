@@ -7,7 +7,8 @@ from typing import Self
 
 from docpatch.charts import categories, data, parts
 from docpatch.charts import chart as charts
-from docpatch.drawing.paragraph import DrawingParagraph, text_of
+from docpatch.drawing.paragraph import DrawingParagraph
+from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import A, C
 from docpatch.package.xml import Element

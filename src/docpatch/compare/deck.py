@@ -7,7 +7,8 @@ from docpatch.compare.change import Change
 from docpatch.compare.facts import Facts, Side, differing
 from docpatch.compare.matching import Key
 from docpatch.compare.paragraphs import Content
-from docpatch.drawing.paragraph import text_of
+from docpatch.drawing import reader
+from docpatch.drawing.reader import text_of
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
@@ -17,6 +18,7 @@ from docpatch.slides.comments import comment_threads
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.motion import animations
 from docpatch.slides.objects import shapes
+from docpatch.text.stream import Edge, Marker, Piece, formatting
 
 _PAGES = ("slide", "layout", "master")
 _MEMBERS = (*shapes.TAGS, MC.AlternateContent)
@@ -52,18 +54,18 @@ class _Deck(Side):
         return Change(change, node, None, text, "", said)
 
     def content(self, paragraph: Node) -> Content:
-        element, part = paragraph.element, paragraph.part
-        content = Content(self.facts(element.find(A.pPr), part))
-        for child in xml.children(element):
-            if child.tag == A.fld:
-                content.mark("field", (f"field {child.get('type')}",))
-            if child.tag in (A.r, A.br, A.fld):
-                text = "\v" if child.tag == A.br else child.findtext(A.t) or ""
-                content.add(text, self.facts(child.find(A.rPr), part))
-            elif child.tag not in (A.pPr, A.endParaRPr):
-                content.mark("equation", self.facts(child, part))
+        stream, part = reader.read(paragraph.element, newline="\n"), paragraph.part
+        content = Content(self.facts(stream.mark.properties, part))
+        for item in stream.items:
+            match item:
+                case Piece():
+                    content.add(item.text, self.facts(formatting(item.run), part))
+                case Edge(is_opening=True):
+                    content.mark("field", (f"field {item.element.get('type')}",))
+                case Marker(run=None):
+                    content.mark("equation", self.facts(item.element, part))
         if not content.text:  # The mark's size is then the height of the line.
-            content.properties += self.facts(element.find(A.endParaRPr), part)
+            content.properties += self.facts(stream.mark.formatting, part)
         return content
 
     def stamps(self, page: str) -> list[str]:

@@ -34,12 +34,12 @@ class Content:
         """The text with tracked changes rejected."""
         self.items: list[Item] = []
         self.starts: list[int] = []
-        self.looks: list[Facts] = []
+        self.formats: list[Facts] = []
 
-    def add(self, text: str, look: Facts) -> None:
-        if text and self.looks[-1:] != [look]:
+    def add(self, text: str, formatting: Facts) -> None:
+        if text and self.formats[-1:] != [formatting]:
             self.starts.append(len(self.text))
-            self.looks.append(look)
+            self.formats.append(formatting)
         self.text += text
 
     def mark(self, kind: str, facts: Facts = ()) -> None:
@@ -79,14 +79,14 @@ def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[C
         yield Change("tracked" if is_tracked else "text", old, new, before.text, after.text, note)
         if is_tracked:
             del kinds[REVISION]
-    looks = list(_compare_looks(old, new, before, after))
+    reformatted = list(_compare_formatting(old, new, before, after))
     # The paragraph's mark is formatted along with its text, which one row says well enough.
     properties = (
-        tuple(line for line in side.properties if not (looks and line.startswith("pPr/rPr/")))
+        tuple(line for line in side.properties if not (reformatted and line.startswith("pPr/rPr/")))
         for side in (before, after)
     )
     yield from differing("format" if before.style == after.style else "style", old, new, *properties)
-    yield from looks
+    yield from reformatted
     for kind in kinds:
         olds, news = ([item for item in side.items if item.kind == kind] for side in (before, after))
         lines = before.facts_of(kind), after.facts_of(kind)
@@ -106,13 +106,13 @@ def _revisers(content: Content) -> set[str]:
     return {item.facts[0] for item in content.items if item.kind == REVISION and item.facts}
 
 
-def _compare_looks(old: Node, new: Node, before: Content, after: Content) -> Iterator[Change]:
-    if len({*before.looks, *after.looks}) < 2 or not before.text:
+def _compare_formatting(old: Node, new: Node, before: Content, after: Content) -> Iterator[Change]:
+    if len({*before.formats, *after.formats}) < 2 or not before.text:
         return
     found: dict[tuple[str, str], list[range]] = {}
-    for look, stretch, now in _stretches(before, after):
-        if look != now:
-            ranges = found.setdefault(contrast(look, now), [])
+    for formatting, stretch, now in _stretches(before, after):
+        if formatting != now:
+            ranges = found.setdefault(contrast(formatting, now), [])
             start = ranges.pop().start if ranges and ranges[-1].stop == stretch.start else stretch.start
             ranges.append(range(start, stretch.stop))
     for (was, has), ranges in found.items():
@@ -121,7 +121,7 @@ def _compare_looks(old: Node, new: Node, before: Content, after: Content) -> Ite
 
 
 def _stretches(before: Content, after: Content) -> Iterator[tuple[Facts, range, Facts]]:
-    """Each stretch of the new text that has one look, with the look that it had or would have taken."""
+    """Each stretch of the new text that has one formatting, with the formatting that it had or would have taken."""
     old_at = new_at = 0
     for hunk in [*words.difference(before.text, after.text), None]:
         kept = (hunk.start if hunk else len(before.text)) - old_at
@@ -132,19 +132,19 @@ def _stretches(before: Content, after: Content) -> Iterator[tuple[Facts, range, 
         edges = sorted(cuts)
         for first, last in pairwise(edges):
             stretch = range(new_at + first, new_at + last)
-            yield _look_at(before, old_at + first), stretch, _look_at(after, stretch.start)
+            yield _formatting_at(before, old_at + first), stretch, _formatting_at(after, stretch.start)
         if hunk:
             new_at += kept
             end = new_at + len(hunk.text)
             edges = [new_at, *(start for start in after.starts if new_at < start < end), end]
             for first, last in pairwise(edges):
-                if first < last and (look := _look_at(after, first)) not in before.looks:
-                    yield _look_at(before, hunk.start), range(first, last), look
+                if first < last and (formatting := _formatting_at(after, first)) not in before.formats:
+                    yield _formatting_at(before, hunk.start), range(first, last), formatting
             old_at, new_at = hunk.end, end
 
 
-def _look_at(content: Content, offset: int) -> Facts:
-    return content.looks[bisect_right(content.starts, offset) - 1]
+def _formatting_at(content: Content, offset: int) -> Facts:
+    return content.formats[bisect_right(content.starts, offset) - 1]
 
 
 def _quoted(text: str) -> str:

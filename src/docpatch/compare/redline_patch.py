@@ -136,7 +136,7 @@ class _Gap:
         return [
             {"text": piece.text}
             | {name: on for name, tag in _SWITCHES.items() if (on := _is_on(piece.run, tag)) or name in given}
-            for piece in reader.pieces(paragraph)
+            for piece in reader.read(paragraph).pieces
         ]
 
 

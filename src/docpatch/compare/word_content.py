@@ -5,16 +5,16 @@ from docpatch.compare.paragraphs import PARAGRAPH_MARK, REVISION, Content, Item
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, PIC, C, V, W, local_name
 from docpatch.package.xml import Element
+from docpatch.text.stream import Deleted, Edge, Marker, Piece, formatting
 from docpatch.word.comments import comment_threads
 from docpatch.word.paragraphs import reader
 
-_MARKS = {W.ins: "inserted", W.del_: "deleted", W.moveFrom: "moved away", W.moveTo: "moved here"}
+_REVISIONS = {W.ins: "inserted", W.del_: "deleted", W.moveFrom: "moved away", W.moveTo: "moved here"}
 _FIRST_COMPLEX = "\u0590"
 _WRAPPERS = {
     W.hyperlink: "link", W.sdt: "control", W.fldSimple: "field", W.smartTag: "markup", W.customXml: "markup",
-    W.dir: "format", W.bdo: "format",
+    W.dir: "format", W.bdo: "format", W.ruby: "ruby",
 }  # fmt: skip
-_INSIDE_WRAPPERS = (W.sdtPr, W.sdtEndPr, W.smartTagPr, W.customXmlPr, W.fldData)
 _KINDS = {
     "bookmarkStart": "bookmark", "bookmarkEnd": "bookmark", "fldChar": "field", "br": "break",
     "oMath": "equation", "oMathPara": "equation", "footnoteReference": "note", "endnoteReference": "note",
@@ -24,9 +24,7 @@ _KINDS = {
 
 def read(side: Side, part: str, paragraph: Element, *, as_moved: bool = False) -> Content:
     """With `as_moved`, text that a tracked move brought counts as the paragraph's own."""
-    reader = _Reader(side, part, paragraph, (W.moveTo,) if as_moved else ())
-    reader.read(paragraph, ())
-    return reader.content
+    return _Builder(side, part, paragraph, (W.moveTo,) if as_moved else ()).content
 
 
 def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
@@ -59,59 +57,62 @@ def _graphic(element: Element) -> str:
     return "object" if element.tag in (W.drawing, W.pict, W.object, MC.AlternateContent) else "markup"
 
 
-class _Reader:
+class _Builder:
+    """Turns a paragraph's stream into facts. Revisions of the `ignored` kinds count as accepted."""
+
     def __init__(self, side: Side, part: str, paragraph: Element, ignored: tuple[str, ...]) -> None:
         self._side, self._part, self._ignored = side, part, ignored
-        style = side.style_name(reader.value(paragraph, W.pPr, W.pStyle) or "")
-        properties = side.facts(paragraph.find(W.pPr), part, (W.pStyle, W.sectPr, *_MARKS))
-        self.content = Content((f"pPr/pStyle {style}", *properties))
+        stream = reader.read(paragraph)
+        own = stream.mark.properties
+        style = side.style_name(reader.value(own, W.pStyle) or "")
+        self.content = Content(
+            (f"pPr/pStyle {style}", *side.facts(own, part, (W.pStyle, W.sectPr, *_REVISIONS)))
+        )
         self.content.style = style
-        if (section := paragraph.find(f"{W.pPr}/{W.sectPr}")) is not None:
-            self.content.items.append(Item("section", 0, side.facts(section, part)))
-        for mark in paragraph.iterfind(f"{W.pPr}/{W.rPr}/*"):
-            if mark.tag in _MARKS and mark.tag not in ignored:
-                self.content.items.append(Item(REVISION, 0, (_by(mark), PARAGRAPH_MARK)))
+        if own is not None and (section := own.find(W.sectPr)) is not None:
+            self.content.mark("section", side.facts(section, part))
+        for revision in self._counted(stream.mark.revisions):
+            self.content.mark(REVISION, (_by(revision), PARAGRAPH_MARK))
+        for item in stream.items:
+            match item:
+                case Piece() | Deleted():
+                    self._add_text(item)
+                case Marker() if item.element.tag in (W.instrText, W.delInstrText):
+                    self._extend("field", "instruction", item.element.text or "", 0)
+                case Marker():
+                    self._add_marker(item)
+                case Edge():
+                    self._add_edge(item)
 
-    def read(self, container: Element, marks: tuple[Element, ...]) -> None:
-        for child in xml.children(container):
-            tag = xml.tag_of(child)
-            if tag == W.r:
-                self._read_run(child, marks)
-            elif tag in (W.sdtContent, *self._ignored):
-                self.read(child, marks)
-            elif tag in _MARKS:
-                self.read(child, (*marks, child))
-            elif tag in _WRAPPERS:
-                inside = {xml.tag_of(inner) for inner in child} - set(_INSIDE_WRAPPERS) | {W.id}
-                self.content.mark(_WRAPPERS[tag], self._side.facts(child, self._part, inside))
-                self.read(child, marks)
-                self.content.mark(_WRAPPERS[tag])
-            elif tag == MC.AlternateContent and (choice := child.find(MC.Choice)) is not None:
-                self.read(choice, marks)
-            elif tag != W.pPr and tag not in _INSIDE_WRAPPERS:
-                self._mark(child, marks)
+    def _counted(self, revisions: tuple[Element, ...]) -> list[Element]:
+        return [revision for revision in revisions if revision.tag not in self._ignored]
 
-    def _read_run(self, run: Element, marks: tuple[Element, ...]) -> None:
-        content = self.content
-        look = self._side.facts(run.find(W.rPr), self._part)
-        for leaf in xml.children(run):
-            text = leaf.text or "" if leaf.tag == W.delText else reader.characters(leaf)
-            if text:
-                for mark in marks:
-                    self._extend(REVISION, _by(mark), text, len(text) * (mark.tag in reader.INSERTED))
-                if not any(mark.tag in reader.INSERTED for mark in marks):
-                    content.original += text
-                if not any(mark.tag in reader.REMOVED for mark in marks):
-                    own = self._side.facts(leaf, self._part) if leaf.tag in (W.sym, W.ptab) else ()
-                    content.add(text, _in_effect(look, text) + own)
-            elif leaf.tag in (W.instrText, W.delInstrText):
-                self._extend("field", "instruction", leaf.text or "", 0)
-            elif leaf.tag == W.ruby:
-                content.mark("ruby", self._side.facts(leaf, self._part, (W.rubyBase,)))
-                for base in leaf.iterchildren(W.rubyBase):
-                    self.read(base, marks)
-            elif leaf.tag not in (W.rPr, W.t, W.delText):
-                self._mark(leaf, marks, look)
+    def _add_text(self, item: Piece | Deleted) -> None:
+        text, revisions = item.text, self._counted(item.revisions)
+        for revision in revisions:
+            self._extend(REVISION, _by(revision), text, len(text) * (revision.tag in reader.INSERTED))
+        if not any(revision.tag in reader.INSERTED for revision in revisions):
+            self.content.original += text
+        if isinstance(item, Piece):
+            own = self._side.facts(item.element, self._part) if item.element.tag in (W.sym, W.ptab) else ()
+            self.content.add(text, _in_effect(self._side.facts(formatting(item.run), self._part), text) + own)
+
+    def _add_marker(self, item: Marker) -> None:
+        kind, facts = marker(self._side, self._part, item.element)
+        if facts:
+            if kind not in ("comment anchor", "field"):
+                facts += self._side.facts(formatting(item.run), self._part)
+            self.content.mark(kind, facts)
+            for revision in self._counted(item.revisions) if kind != "comment anchor" else ():
+                self.content.mark(REVISION, (_by(revision), kind))
+
+    def _add_edge(self, edge: Edge) -> None:
+        kind = _WRAPPERS.get(xml.tag_of(edge.element))
+        if kind and edge.is_opening:
+            inside = {xml.tag_of(inner) for inner in edge.element} - set(reader.WRAPPER_PROPERTIES)
+            self.content.mark(kind, self._side.facts(edge.element, self._part, {*inside, W.id}))
+        elif kind and kind != "ruby":
+            self.content.mark(kind)
 
     def _extend(self, kind: str, name: str, text: str, length: int) -> None:
         """Add to the last item if it is the same thing, split only by a run's end."""
@@ -124,20 +125,13 @@ class _Reader:
                 return
         self.content.mark(kind, (name, f"text {text}"))
 
-    def _mark(self, element: Element, marks: tuple[Element, ...], look: Facts = ()) -> None:
-        kind, facts = marker(self._side, self._part, element)
-        if facts:
-            self.content.mark(kind, facts if kind in ("comment anchor", "field") else facts + look)
-            for mark in marks if kind != "comment anchor" else ():
-                self.content.mark(REVISION, (_by(mark), kind))
 
-
-def _in_effect(look: Facts, text: str) -> Facts:
+def _in_effect(facts: Facts, text: str) -> Facts:
     """Bold and italic have twins that only complex scripts obey."""
-    if max(text) >= _FIRST_COMPLEX or "rPr/rtl" in look or "rPr/cs" in look:
-        return look
-    return tuple(line for line in look if not line.startswith(("rPr/bCs", "rPr/iCs")))
+    if max(text) >= _FIRST_COMPLEX or "rPr/rtl" in facts or "rPr/cs" in facts:
+        return facts
+    return tuple(line for line in facts if not line.startswith(("rPr/bCs", "rPr/iCs")))
 
 
-def _by(mark: Element) -> str:
-    return f"{_MARKS[xml.tag_of(mark)]} by {mark.get(W.author, '')}"
+def _by(revision: Element) -> str:
+    return f"{_REVISIONS[xml.tag_of(revision)]} by {revision.get(W.author, '')}"

@@ -6,23 +6,19 @@ from typing import Self
 
 from lxml import etree
 
-from docpatch.drawing import values
+from docpatch.drawing import reader, values
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
-from docpatch.package.namespaces import A, R
+from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model
 from docpatch.text.content import ParagraphFormat, RunFormat
-from docpatch.text.paragraph import Enclosure, Paragraph, Piece, PlacedHunk
+from docpatch.text.paragraph import Paragraph, PlacedHunk
 from docpatch.text.splice_plan import InFieldError
+from docpatch.text.stream import Enclosure, Piece, Stream
 
-_AS_SPACE = str.maketrans("\n\r", "  ")
 _PROOFING = ("dirty", "err", "smtClean")
-
-
-def text_of(paragraph: Element) -> str:
-    return "".join(map(_characters, paragraph))
 
 
 def level_of(paragraph: Element) -> int:
@@ -102,25 +98,8 @@ class DrawingParagraph(Paragraph):
     def _sibling(self, element: Element) -> Self:
         return type(self)(self.model, self.part, element)
 
-    def _read(self) -> list[Piece]:
-        pieces: list[Piece] = []
-        offset, link, link_id = 0, None, None
-        for child in self.element:
-            if not (text := _characters(child)):
-                continue
-            enclosures: tuple[Enclosure, ...] = ()
-            if (click := child.find(f"{A.rPr}/{A.hlinkClick}")) is None:
-                link = None
-            else:
-                if link is None or click.get(R.id) != link_id:
-                    link, link_id = Enclosure("link", child, child), click.get(R.id)
-                link.last = child
-                enclosures = (link,)
-            if child.tag == A.fld and child.get("type"):
-                enclosures += (Enclosure("field", child, child, child.get("type", "")),)
-            pieces.append(Piece(offset, text, child, child, enclosures))
-            offset += len(text)
-        return pieces
+    def _read(self) -> Stream:
+        return reader.read(self.element)
 
     def _splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
         """Work from the right, and remove nothing until the end, so that the pieces as read stay usable."""
@@ -186,13 +165,6 @@ class DrawingParagraph(Paragraph):
         if left.run.tag == A.fld and offset < left.end:
             raise InFieldError(Enclosure("field", None, None, left.run.get("type", "")))
         return [e for e in _divide(left, offset, after=True).itersiblings("*") if e.tag != A.endParaRPr]
-
-
-def _characters(child: Element) -> str:
-    if child.tag in (A.r, A.fld):
-        text = child.findtext(A.t) or ""
-        return text.translate(_AS_SPACE) if "\n" in text or "\r" in text else text
-    return "\v" if child.tag == A.br else ""
 
 
 def _content(paragraph: Element) -> list[Element]:

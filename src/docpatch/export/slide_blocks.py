@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from docpatch.drawing import values
+from docpatch.drawing.paragraph import level_of
 from docpatch.export.blocks import BULLET, Block, Line, Rows, Words, is_blank, rows_of, titled
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
@@ -56,7 +57,7 @@ class Reader:
             if is_blank(line := Line(self._words(span))):
                 continue
             element = span.paragraph.element
-            level = min(8, max(0, int(values.number(xml.attribute(element, A.pPr, "lvl")))))
+            level = level_of(element)
             styles = inheritance.TextStyles(self._model.package, span.paragraph.part, xml.parent_of(element))
             bullet = styles.paragraph(element).child(*inheritance.BULLETS)
             count = numbers.get(level)

@@ -1,14 +1,14 @@
 """A Word document as blocks, with all tracked changes accepted."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from docpatch.export.blocks import BULLET, Block, Line, Note, Rows, Words, is_blank, rows_of, titled
-from docpatch.package import xml
+from docpatch.package import fields, xml
 from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
-from docpatch.text.paragraph import Piece, Span
+from docpatch.text.paragraph import Span
+from docpatch.text.stream import Marker, Piece, formatting
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
@@ -97,17 +97,14 @@ class Reader:
         return Line(words, heading, BULLET if is_bullet else item.label, item.place.level)
 
     def _words(self, span: Span) -> list[Words]:
-        paragraph = span.paragraph
-        found = {
-            piece.element: self._styled(
-                paragraph.part, piece, piece.text[max(span.start - piece.start, 0) : span.end - piece.start]
-            )
-            for piece in paragraph.pieces_in(span.start, span.end)
-        }
-        if not span.is_whole or next(paragraph.element.iter(*_REFERENCES), None) is None:
-            return list(found.values())
-        leaves = (found.get(leaf) or self._reference(leaf) for leaf in reader.own(paragraph.element, "*"))
-        return [words for words in leaves if words is not None]
+        found = []
+        for item in span.paragraph.stream.items:
+            if isinstance(item, Piece) and max(span.start, item.start) < min(span.end, item.end):
+                text = item.text[max(span.start - item.start, 0) : span.end - item.start]
+                found.append(self._styled(span.paragraph.part, item, text))
+            elif isinstance(item, Marker) and span.is_whole and (reference := self._reference(item.element)):
+                found.append(reference)
+        return found
 
     def _reference(self, leaf: Element) -> Words | None:
         note = self._notes.get((_REFERENCES.get(xml.tag_of(leaf), ""), leaf.get(W.id)))
@@ -116,9 +113,9 @@ class Reader:
         return Words(self._numbers.setdefault(note, str(len(self._numbers) + 1)), is_note=True)
 
     def _styled(self, part: str, piece: Piece, text: str) -> Words:
-        look = piece.run.find(W.rPr)
-        layers = [] if look is None else [look]
-        styles = self._model.styles.chain(reader.value(look, W.rStyle))
+        direct = formatting(piece.run)
+        layers = [] if direct is None else [direct]
+        styles = self._model.styles.chain(reader.value(direct, W.rStyle))
         layers += [own for style in styles for own in style.findall(W.rPr)]
         bold, italic = (
             reader.is_on(next((e for own in layers for e in own.findall(tag)), None)) for tag in (W.b, W.i)
@@ -127,8 +124,8 @@ class Reader:
 
     def _link(self, part: str, piece: Piece) -> str | None:
         for link in (enclosure for enclosure in piece.enclosures if enclosure.kind == "link"):
-            if address := re.match(r'\s*HYPERLINK\s+"([^"]+)"', link.source):
-                return address[1]
+            if address := fields.arguments(link.source).get(""):
+                return address
             id_ = None if link.first is None else link.first.get(R.id)
             return next(
                 (own.target for own in self._model.package.relationships(part) if own.id == id_), None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from docpatch.package import relationships
+from docpatch.package.fields import FieldParser
 from docpatch.package.package import Package
 from docpatch.package.relationships import Relationship
 
@@ -59,7 +60,10 @@ def is_signed(package: Package) -> bool:
 
 
 def field_name(code: str) -> str:
-    """The first word of a field's instruction. Later ones are data: a citation may well say "database"."""
+    """The first letters of an instruction, as the most lenient program reads them.
+
+    Later words are data: a citation may well say "database".
+    """
     word = re.search(r"(?<![\\A-Za-z])[A-Za-z]+", code)
     return word[0].upper() if word else ""
 
@@ -80,31 +84,31 @@ def _of_markup(package: Package) -> Iterator[tuple[str, RiskType]]:
     for part in [package.main, *(p for kind in kinds for p in package.related(package.main, kind))]:
         data = package.blocks.data if part == package.main else package.markup(part)
         for code in _field_codes(data):
-            if risk := FIELDS.get(field_name(_text(code))):
+            if risk := FIELDS.get(field_name(_unescaped(code))):
                 yield part, risk
         if b" src" in data and _VML_SOURCE.search(data):
             yield part, "remote_media"
 
 
-def _field_codes(data: bytes) -> Iterator[bytes]:
+def _field_codes(data: bytes) -> Iterator[str]:
     """Each field's instruction, which may be split over runs and around nested fields."""
     if b"fldSimple" in data:
-        yield from (found[2] for found in re.finditer(rb"""instr\s*=\s*(["'])([^<]*?)\1""", data))
+        yield from (
+            found[2].decode(errors="replace")
+            for found in re.finditer(rb"""instr\s*=\s*(["'])([^<]*?)\1""", data)
+        )
     if b"nstrText" not in data:
         return
-    open_: list[list[bytes]] = []
-    for kind, piece in re.findall(rb"""fldCharType\s*=\s*["'](\w+)|nstrText(?:\s[^<>]*)?>([^<]+)""", data):
-        if kind == b"begin":
-            open_.append([])
-        elif kind == b"end" and open_:
-            yield b"".join(open_.pop())
-        elif open_:
-            open_[-1].append(piece)
-    yield from map(b"".join, open_)
+    parser = FieldParser()
+    # Separators are passed over, since a program may take code after one for more of the instruction.
+    for kind, code in re.findall(
+        rb"""fldCharType\s*=\s*["'](begin|end)\b|nstrText(?:\s[^<>]*)?>([^<]+)""", data
+    ):
+        parser.add(kind.decode(), code.decode(errors="replace"))
+    yield from (field.instruction for field in parser.fields)
 
 
-def _text(code: bytes) -> str:
-    text = code.decode(errors="replace")
+def _unescaped(text: str) -> str:
     if "&" in text:
         from html import unescape
 

@@ -5,11 +5,11 @@ Names are matched in any namespace, as LibreOffice accepts several for the same 
 
 import base64
 import re
-from typing import NamedTuple
 
 from lxml import etree
 
 from docpatch.package import risks
+from docpatch.package.fields import Field, FieldParser
 from docpatch.package.namespaces import local_name
 from docpatch.package.xml import Element
 
@@ -67,36 +67,24 @@ def _without_addresses(css: str) -> str:
     return re.sub(r"""(?i)@import[^;]*;?|url\((?!\s*["']?#)[^)]*\)?""", "", css)
 
 
-class _Field(NamedTuple):
-    field_characters: list[Element]
-    code: list[Element]
-    """The text before the separator, with the results of the fields nested there."""
-
-
 def _unlink_fields(root: Element) -> None:
     """Leave the saved result of each field that would fetch, as Word's Unlink Fields does."""
-    fields: list[_Field] = []
-    open_: list[_Field] = []
-    reading: list[_Field] = []
+    parser = FieldParser()
+    codes: dict[
+        Field, list[Element]
+    ] = {}  # The text before a separator, with the results of the fields there.
     for element in root.iter("{*}fldChar", *_CODE):
-        kind = next((value for name, value in element.items() if local_name(name) == "fldCharType"), None)
-        if kind == "begin":
-            field = _Field([element], [])
-            for stack in (fields, open_, reading):
-                stack.append(field)
-        elif kind and open_:
-            open_[-1].field_characters.append(element)
-            if reading and reading[-1] is open_[-1]:
-                reading.pop()
-            if kind == "end":
-                open_.pop()
-        elif reading:
-            reading[-1].code.append(element)
-    for field in fields:
+        if kind := next((v for name, v in element.items() if local_name(name) == "fldCharType"), None):
+            parser.add(kind, leaf=element)
+        elif parser.open and (
+            field := parser.open[-1].host if parser.open[-1].has_result else parser.open[-1]
+        ):
+            codes.setdefault(field, []).append(element)
+    for field, code in codes.items():
         # Deleted code counts for some versions of LibreOffice and not for others.
-        kept = [piece for piece in field.code if not local_name(str(piece.tag)).startswith("del")]
-        if any(_must_go("".join("".join(p.itertext()) for p in pieces)) for pieces in (field.code, kept)):
-            for element in [*field.field_characters, *field.code]:
+        kept = [piece for piece in code if not local_name(str(piece.tag)).startswith("del")]
+        if any(_must_go("".join("".join(p.itertext()) for p in pieces)) for pieces in (code, kept)):
+            for element in [*code, *(part for part in field.parts if not isinstance(part, Field))]:
                 element.tag = "unlinked-field"
     etree.strip_elements(root, "unlinked-field", with_tail=False)
 

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from docpatch.protocol.model import Node
-from docpatch.text.paragraph import Enclosure, Span
+from docpatch.text.paragraph import Span
+from docpatch.text.stream import Enclosure
 
 
 class Destination(NamedTuple):

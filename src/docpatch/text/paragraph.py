@@ -4,45 +4,14 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Model, Node
 from docpatch.text.content import ParagraphFormat, RunFormat
-
-
-class Enclosure:
-    """A link, field or control around some text. An end in another paragraph is None."""
-
-    def __init__(
-        self,
-        kind: Literal["link", "field", "control"],
-        first: Element | None,
-        last: Element | None,
-        source: str = "",
-    ) -> None:
-        self.kind = kind
-        """The text of a "field" is worked out by Office from `source`, so it cannot be edited."""
-        self.first = first
-        self.last = last
-        self.source = source
-
-
-class Piece(NamedTuple):
-    """The characters of one element."""
-
-    start: int
-    text: str
-    element: Element
-    run: Element
-    enclosures: tuple[Enclosure, ...] = ()
-    """Outermost first."""
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
+from docpatch.text.stream import Piece, Stream
 
 
 class PlacedHunk(NamedTuple):
@@ -71,15 +40,19 @@ class Paragraph(ABC):
         return Node("paragraph", self.part, self.element)
 
     @property
-    def pieces(self) -> list[Piece]:
+    def stream(self) -> Stream:
+        """It is read again after each step that changes the paragraph."""
         if self._version != (version := self._versions.get(self.element)):
-            self._version, self._pieces = version, self._read()
-            self._text = "".join([piece.text for piece in self._pieces])
-        return self._pieces
+            self._version, self._stream = version, self._read()
+        return self._stream
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return self.stream.pieces
 
     @property
     def text(self) -> str:
-        return self._text if self.pieces else ""
+        return self.stream.text
 
     def piece_at(self, offset: int) -> Piece:
         return self.pieces[bisect_right(self.pieces, offset, key=lambda piece: piece.start) - 1]
@@ -153,7 +126,7 @@ class Paragraph(ABC):
     def format(self, edit: Edit, wanted: ParagraphFormat) -> None: ...
 
     @abstractmethod
-    def _read(self) -> list[Piece]: ...
+    def _read(self) -> Stream: ...
 
     @abstractmethod
     def _splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None: ...

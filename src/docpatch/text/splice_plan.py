@@ -6,7 +6,8 @@ from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.alignment import common_ends
-from docpatch.text.paragraph import Enclosure, Paragraph, Piece, PlacedHunk, Span
+from docpatch.text.paragraph import Paragraph, PlacedHunk, Span
+from docpatch.text.stream import Enclosure, Piece
 
 
 class InFieldError(DocpatchError):

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from docpatch.package import xml
+from docpatch.package.fields import Field, arguments
 from docpatch.package.namespaces import MC, A, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -15,7 +16,6 @@ from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
 from docpatch.word import anchors
 from docpatch.word.fields import field_codes, field_writer
-from docpatch.word.fields.field_codes import Field
 from docpatch.word.forms import controls, form_fields
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
@@ -160,5 +160,5 @@ def _code_of(fields: list[Field]) -> set[Element]:
 
 def _merged_name(field: Field) -> str | None:
     if field.name == "MERGEFIELD":
-        return field_codes.arguments(field.instruction).get("")
+        return arguments(field.instruction).get("")
     return _COMPOSED.get(field.name)

@@ -9,7 +9,7 @@ from docpatch.compose.templates.blanks import Blank
 from docpatch.compose.templates.matcher import Matcher, Pair
 from docpatch.compose.templates.values import Values, text_of
 from docpatch.errors import DocpatchError
-from docpatch.package import xml
+from docpatch.package import fields, xml
 from docpatch.package.namespaces import W
 from docpatch.protocol import patch
 from docpatch.protocol.edit import Edit
@@ -18,7 +18,7 @@ from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.operation import Operation
 from docpatch.text.model import FormatModel, format_model
 from docpatch.text.paragraph import Paragraph, PlacedHunk, Span
-from docpatch.word.fields import field_codes, field_results, field_writer
+from docpatch.word.fields import field_results, field_writer
 from docpatch.word.forms import control_text, control_values, controls, form_fields
 from docpatch.word.model import word_model
 
@@ -117,7 +117,7 @@ def _merge(edit: Edit, pair: Pair) -> None:
     """As Word's own merge does, leave plain text in place of the field."""
     model, node, name = word_model(edit), pair.blank.node, pair.blank.names[0]
     field = field_results.of_marker(node.element)
-    switches = field_codes.arguments(field.instruction)
+    switches = fields.arguments(field.instruction)
     text = field.cased(text_of(pair.value, name).replace("\n", "\v"))
     if text and field.name == "MERGEFIELD":
         text = switches.get("\\b", "") + text + switches.get("\\f", "")

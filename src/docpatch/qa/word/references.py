@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from docpatch.package import xml
+from docpatch.package import fields, xml
+from docpatch.package.fields import Field, FieldParser
 from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
@@ -14,47 +14,35 @@ from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
 from docpatch.word.stories import Story
 
-_REFERENCE = re.compile(r'\s*(?:(?:PAGE|NOTE)?REF|HYPERLINK\s+\\l)\s+"?([^\s"\\]+)', re.IGNORECASE)
-_CONTENTS = re.compile(r"\s*TOC\b", re.IGNORECASE)
-_LEVELS = re.compile(r'\\o\s*(?:["“]?(\d)-(\d))?', re.IGNORECASE)
+_REFERENCES = ("REF", "PAGEREF", "NOTEREF")
 _ALWAYS_THERE = ("_top", "_goback")
-
-
-class Field(NamedTuple):
-    """A field, or a link to a bookmark written as the field that it equals."""
-
-    instruction: str
-    first: Element
-    last: Element
-    """Its first and last paragraphs."""
-    is_in_contents: bool
 
 
 def broken(model: WordModel) -> Iterator[Finding]:
     """A table of contents with a dead entry is stale, not broken: refreshing mends it."""
     wanted = [
-        (story, field, reference[1])
+        (story.part, _paragraph(field.begin), name)
         for story in model.stories()
         for field in _fields(story)
-        if not field.is_in_contents and (reference := _REFERENCE.match(field.instruction))
+        if (name := _bookmark_of(field)) and not _is_in_contents(field)
     ]
     names = _bookmark_names(model) if wanted else set()
-    missing = {(s.part, field.first, name): None for s, field, name in wanted if name.casefold() not in names}
-    for part, paragraph, name in missing:
+    for part, paragraph, name in dict.fromkeys(each for each in wanted if each[2].casefold() not in names):
         message = f'A reference here leads to the bookmark "{name}", which does not exist.'
         yield Finding("broken_reference", part, paragraph, message, name)
 
 
 def stale_contents(model: WordModel) -> Iterator[Finding]:
     body = model.body
-    fields = list(_fields(body))
-    for number, contents in enumerate(field for field in fields if _CONTENTS.match(field.instruction)):
-        indexes = range(body.index(contents.first), body.index(contents.last) + 1)
+    found = _fields(body)
+    for number, contents in enumerate(field for field in found if field.name == "TOC"):
+        first = _paragraph(contents.begin)
+        indexes = range(body.index(first), body.index(_paragraph(contents.end)) + 1)
         names = _bookmark_names(model)
         dead = {
-            body.index(field.first)
-            for field in fields
-            if (reference := _REFERENCE.match(field.instruction)) and reference[1].casefold() not in names
+            body.index(_paragraph(field.begin))
+            for field in found
+            if (name := _bookmark_of(field)) and name.casefold() not in names
         }
         faults = [f'lacks "{excerpt(text, 40)}"' for text in _unlisted(model, contents.instruction, indexes)]
         faults += [
@@ -66,7 +54,7 @@ def stale_contents(model: WordModel) -> Iterator[Finding]:
             yield Finding(
                 "stale_contents",
                 body.part,
-                contents.first,
+                first,
                 message,
                 number,
                 len(faults),
@@ -76,11 +64,11 @@ def stale_contents(model: WordModel) -> Iterator[Finding]:
 
 def _unlisted(model: WordModel, instruction: str, indexes: range) -> Iterator[str]:
     """The headings that the table should list and does not."""
-    levels = _LEVELS.search(instruction)
-    is_partial = re.search(r"\\[abc]\b", instruction, re.IGNORECASE)
-    if is_partial or (levels is None and "\\" in instruction):
+    switches = fields.arguments(instruction)
+    if switches.keys() & {"\\a", "\\b", "\\c"} or (any(switches) and "\\o" not in switches):
         return
-    first, last = (int(levels[1]), int(levels[2])) if levels and levels[1] else (1, 9)
+    levels = re.match(r"(\d)-(\d)", switches.get("\\o", ""))
+    first, last = map(int, levels.groups()) if levels else (1, 9)
     body, styles = model.body, model.styles
     # An entry is a number, the heading and a page, parted by tabs; the heading may hold tabs too.
     entries = [plain(re.sub(r"\t[^\t]{0,8}$", "", body.texts[index])) for index in indexes]
@@ -88,7 +76,7 @@ def _unlisted(model: WordModel, instruction: str, indexes: range) -> Iterator[st
     for index, level in model.headings.items():
         text, paragraph = body.texts[index], body.paragraph(index)
         is_by_style = styles.name(styles.of(paragraph)).casefold().startswith("heading")
-        is_wanted = first <= level <= last and index not in indexes and (is_by_style or "\\u" in instruction)
+        is_wanted = first <= level <= last and index not in indexes and (is_by_style or "\\u" in switches)
         if is_wanted and text.strip() and plain(text) not in endings:
             yield text
 
@@ -97,21 +85,34 @@ def _bookmark_names(model: WordModel) -> set[str]:
     return {*_ALWAYS_THERE, *(node.element.get(W.name, "").casefold() for node in model.counted("bookmark"))}
 
 
-def _fields(story: Story) -> Iterator[Field]:
-    started: list[Field] = []
-    for marker in story.find(W.fldChar, W.instrText, W.fldSimple, W.hyperlink):
-        paragraph = xml.ancestor(marker, W.p)
-        if paragraph is None or xml.ancestor(marker, *reader.REMOVED) is not None:
+def _fields(story: Story) -> list[Field]:
+    """The whole fields. A link to a bookmark counts as the field that it equals."""
+    parser = FieldParser()
+    for element in story.find(W.fldChar, W.instrText, W.fldSimple, W.hyperlink):
+        if xml.ancestor(element, W.p) is None or xml.ancestor(element, *reader.REMOVED) is not None:
             continue
-        here = Field("", paragraph, paragraph, any(_CONTENTS.match(outer.instruction) for outer in started))
-        kind = marker.get(W.fldCharType)
-        if kind == "begin":
-            started.append(here)
-        elif kind == "end" and started:
-            yield started.pop()._replace(last=paragraph)
-        elif marker.tag == W.instrText and started:
-            started[-1] = started[-1]._replace(instruction=started[-1].instruction + (marker.text or ""))
-        elif marker.tag == W.fldSimple:
-            yield here._replace(instruction=marker.get(W.instr, ""))
-        elif marker.get(W.anchor) and not marker.get(R.id) and marker.find(f".//{W.t}") is not None:
-            yield here._replace(instruction=f'HYPERLINK \\l "{marker.get(W.anchor)}"')
+        if element.tag != W.hyperlink:
+            parser.read(element)
+        elif (name := element.get(W.anchor)) and not element.get(R.id) and reader.text_of(element):
+            parser.add_simple(element, f"HYPERLINK \\l {fields.quoted(name)}")
+    return [field for field in parser.fields if field.is_whole]
+
+
+def _bookmark_of(field: Field) -> str | None:
+    name = field.name
+    switches = fields.arguments(field.instruction) if name in (*_REFERENCES, "HYPERLINK") else {}
+    if name == "HYPERLINK":
+        return None if switches.get("") else switches.get("\\l")
+    return switches.get("")
+
+
+def _is_in_contents(field: Field) -> bool:
+    outer = field.parent
+    while outer and outer.name != "TOC":
+        outer = outer.parent
+    return outer is not None
+
+
+def _paragraph(marker: Element | None) -> Element:
+    assert marker is not None
+    return next(marker.iterancestors(W.p))

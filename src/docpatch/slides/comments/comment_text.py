@@ -10,7 +10,8 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import spliced
 from docpatch.protocol.model import Model, Node
 from docpatch.slides.paragraphs.paragraph import SlideParagraph
-from docpatch.text.paragraph import Paragraph, Piece, PlacedHunk
+from docpatch.text.paragraph import Paragraph, PlacedHunk
+from docpatch.text.stream import ParagraphMark, Piece, Stream
 
 
 class ModernParagraph(SlideParagraph):
@@ -46,9 +47,10 @@ class PlainText(Paragraph):
     def run_format(self, run: Element) -> bytes:
         return b""
 
-    def _read(self) -> list[Piece]:
+    def _read(self) -> Stream:
         text = (self.element.text or "").replace("\r\n", "\n").replace("\r", "\n")
-        return [Piece(0, text, self.element, self.element)] if text else []
+        pieces = [Piece(0, text, self.element, self.element)] if text else []
+        return Stream([*pieces, ParagraphMark(len(text), "", self.element)])
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         message = "This deck's comments are of the old kind, which holds plain text only. Use edit_comment."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from docpatch.drawing import values
+from docpatch.drawing import reader, values
 from docpatch.drawing.measure import breaks, fonts, shaping
 from docpatch.drawing.measure.fonts import Font
 from docpatch.drawing.measure.paragraphs import Paragraph, Spacing
@@ -15,6 +15,7 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides.formatting.inheritance import BULLETS, Layers, TextStyles
+from docpatch.text.stream import Marker, Piece, formatting
 
 DEFAULT_SIZE = 18
 ALIGNMENTS = {"ctr": 0.5, "r": 1.0, "dec": 1.0}
@@ -148,13 +149,13 @@ def family(properties: Layers, tag: str, theme: Theme) -> str:
 
 
 def _runs(styles: TextStyles, paragraph: Element) -> Iterator[Run]:
-    """The runs, then an empty one with the look that an empty last line has."""
-    last = None
-    for run in paragraph.iterchildren(A.r, A.fld, A.br):
-        last = run.find(A.rPr)
-        text = "\v" if run.tag == A.br else (run.findtext(A.t) or "").replace("\n", "\v").replace("\r", "")
-        yield Run(text, styles.run(paragraph, last))
-    mark = paragraph.find(A.endParaRPr)
+    """The runs, then an empty one with the formatting that an empty last line has."""
+    stream, last = reader.read(paragraph, newline="\v"), None
+    for item in stream.items:
+        if isinstance(item, Piece | Marker) and item.run is not None:
+            last = formatting(item.run)
+            yield Run(item.text if isinstance(item, Piece) else "", styles.run(paragraph, last))
+    mark = stream.mark.formatting
     yield Run("", styles.run(paragraph, last if mark is None else mark))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from docpatch.drawing import values
-from docpatch.drawing.paragraph import level_of, text_of
+from docpatch.drawing.paragraph import level_of
+from docpatch.drawing.reader import text_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element

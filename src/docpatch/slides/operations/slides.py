@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from docpatch.drawing.paragraph import text_of
+from docpatch.drawing.reader import text_of
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import A, P

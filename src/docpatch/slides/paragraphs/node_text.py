@@ -1,6 +1,6 @@
 """Where the text of each kind of slide node lies, and where a paragraph beside it goes."""
 
-from docpatch.drawing.paragraph import text_of
+from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Self
 
-from docpatch.drawing.paragraph import DrawingParagraph, text_of
+from docpatch.drawing.paragraph import DrawingParagraph
 from docpatch.drawing.part_copies import drawing_part
+from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import DGM, A

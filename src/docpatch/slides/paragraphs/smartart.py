@@ -1,7 +1,7 @@
 """SmartArt keeps its text twice: in its data, and in the drawing that programs show."""
 
 from docpatch.drawing import values
-from docpatch.drawing.paragraph import text_of
+from docpatch.drawing.reader import text_of
 from docpatch.package import xml
 from docpatch.package.namespaces import DGM, DSP, A, R
 from docpatch.package.package import Package

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Self
 
 from docpatch.drawing import values
-from docpatch.drawing.paragraph import text_of
+from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import A

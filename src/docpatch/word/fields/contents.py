@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from docpatch.package import order, xml
+from docpatch.package.fields import arguments
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -30,7 +31,7 @@ class Entry(NamedTuple):
 
 def entries(model: WordModel, instruction: str) -> list[Entry] | None:
     """None if the field has a switch that is not understood."""
-    switches = field_codes.arguments(instruction)
+    switches = arguments(instruction)
     if not switches.keys() <= _UNDERSTOOD:
         return None
     items, found = numbering.items(model), []
@@ -48,7 +49,7 @@ def paragraphs(
     edit: Edit, model: WordModel, instruction: str, wanted: list[Entry], beside: Element
 ) -> list[Element]:
     """The whole field, not yet in place. Its page numbers are "?" until they are refreshed."""
-    switches = field_codes.arguments(instruction)
+    switches = arguments(instruction)
     width_twips = text_area.size_emu(model, beside)[0] // EMU_PER_TWIP
     starts = hidden_bookmarks(edit, model, model.body.part, [entry.paragraph for entry in wanted], "_Toc")
     made = [
@@ -66,7 +67,7 @@ def paragraphs(
 
 def texts(instruction: str, wanted: list[Entry]) -> list[str]:
     """What each of `paragraphs` must read as."""
-    page = "" if "\\n" in field_codes.arguments(instruction) else "\t?"
+    page = "" if "\\n" in arguments(instruction) else "\t?"
     return [entry.text + page for entry in wanted] or [_NO_ENTRIES]
 
 
@@ -87,7 +88,7 @@ def _levels(model: WordModel, switches: dict[str, str]) -> dict[int, int]:
         own = (
             f.begin
             for f in fields
-            if field_codes.arguments(f.instruction).get("", "").casefold() == switches["\\c"].casefold()
+            if arguments(f.instruction).get("", "").casefold() == switches["\\c"].casefold()
         )
         return {story.index(next(begin.iterancestors(W.p))): 1 for begin in own if begin is not None}
     levels: dict[int, int] = {}

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
+from docpatch.package.fields import Field, arguments
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word import anchors
 from docpatch.word.fields import contents, field_codes, field_writer
-from docpatch.word.fields.field_codes import Field
 from docpatch.word.fields.field_results import result_span, write_result
 from docpatch.word.formatting import numbering
 from docpatch.word.formatting.number_formats import formatted
@@ -43,7 +43,7 @@ class Refresh:
         counts: Counter[str] = Counter()
         chapters: dict[str, int] = {}
         for part, field in self._fields("SEQ", everywhere=True):
-            switches = field_codes.arguments(field.instruction)
+            switches = arguments(field.instruction)
             name, chapter = switches.get("", "").casefold(), self._chapter(field, switches.get("\\s"))
             if chapters.setdefault(name, chapter) != chapter:
                 chapters[name], counts[name] = chapter, 0
@@ -57,7 +57,7 @@ class Refresh:
         items = numbering.items(self._model) if fields else {}
         bookmarks = self._bookmarks() if fields else {}
         for part, field in fields:
-            switches = field_codes.arguments(field.instruction)
+            switches = arguments(field.instruction)
             bookmark = bookmarks.get(switches.get("", "").casefold())
             spans = self._model.spans(bookmark) if bookmark else []
             item = items.get(spans[0].paragraph.element) if spans else None
@@ -84,7 +84,7 @@ class Refresh:
         fields, bookmarks, model = list(self._fields("PAGEREF")), self._bookmarks(), self._model
         places: dict[Field, Element] = {}
         for _, field in fields:
-            switches = field_codes.arguments(field.instruction)
+            switches = arguments(field.instruction)
             bookmark = bookmarks.get(switches.get("", "").casefold())
             holder = None if bookmark is None else anchors.paragraph_at(model, bookmark.element, after=True)
             if holder is not None and model.story_of(holder) is model.body and "\\p" not in switches:
@@ -149,9 +149,7 @@ class Refresh:
 
     def _lead_somewhere(self, shown: list[Element]) -> bool:
         fields = (field for field in field_codes.fields_in(shown) if field.name == "PAGEREF")
-        return {
-            field_codes.arguments(f.instruction).get("", "").casefold() for f in fields
-        } <= self._bookmarks().keys()
+        return {arguments(f.instruction).get("", "").casefold() for f in fields} <= self._bookmarks().keys()
 
     def _rebuild(
         self, part: str, field: Field, wanted: list[contents.Entry], first: Element, last: Element

@@ -1,5 +1,6 @@
 """Reads and rewrites the result of a field that lies in one paragraph."""
 
+from docpatch.package.fields import Field
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -7,7 +8,6 @@ from docpatch.protocol.hunks import Hunk
 from docpatch.text.paragraph import PlacedHunk, Span
 from docpatch.word import anchors
 from docpatch.word.fields import field_codes
-from docpatch.word.fields.field_codes import Field
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import extents, runs
 from docpatch.word.paragraphs.node_text import inline_holder

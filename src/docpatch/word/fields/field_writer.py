@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
+from docpatch.package.fields import LEAVES, Field, arguments, quoted, read_fields
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -15,7 +16,6 @@ from docpatch.text.paragraph import Span
 from docpatch.word import anchors
 from docpatch.word.fields import field_codes
 from docpatch.word.fields.destinations import bookmark_at
-from docpatch.word.fields.field_codes import Field
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import block_deletion, extents, reader
@@ -82,7 +82,7 @@ def remove(edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
 
 def fields_of(story: Story) -> list[Field]:
     """A story's fields, but for those whose deletion is tracked."""
-    found = field_codes.read(story.find(*field_codes.LEAVES, W.fldSimple))
+    found = read_fields(story.find(*LEAVES, W.fldSimple))
     return [f for f in found if f.begin is not None and xml.ancestor(f.begin, *reader.REMOVED) is None]
 
 
@@ -177,20 +177,20 @@ def _next_in_sequence(edit: Edit, model: WordModel, span: Span, name: str) -> st
     story, number = model.story_of(span.paragraph.element), 0
     here = story.index(span.paragraph.element), span.start
     for field in fields_of(story):
-        arguments = field_codes.arguments(field.instruction)
-        if field.begin is None or field.name != "SEQ" or arguments.get("", "").casefold() != name.casefold():
+        switches = arguments(field.instruction)
+        if field.begin is None or field.name != "SEQ" or switches.get("", "").casefold() != name.casefold():
             continue
         if _position(model, story, field.begin) >= here:
             edit.warn(f'Later "{name}" numbers are now stale. refresh_fields renews them.')
             break
-        number = numbering.parse_int(arguments.get("\\r"), number + ("\\c" not in arguments))
+        number = numbering.parse_int(switches.get("\\r"), number + ("\\c" not in switches))
     return str(number + 1)
 
 
 def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[str, str]:
     start = bookmark_at(edit, model, place)
     spans, name = model.spans(Node("bookmark", place.part, start)), start.get(W.name, "")
-    name = name if name.isidentifier() else field_codes.quoted(name)
+    name = name if name.isidentifier() else quoted(name)
     if show == "page":
         return f"PAGEREF {name} \\h", _page_of(edit, model, spans)
     if show == "number":

@@ -4,13 +4,15 @@ import re
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
+from docpatch.package.fields import arguments, quoted
 from docpatch.package.namespaces import WP, A, R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.content import Settings
 from docpatch.text.links import Destination, links_in
-from docpatch.text.paragraph import Enclosure, Span
+from docpatch.text.paragraph import Span
+from docpatch.text.stream import Enclosure
 from docpatch.word.fields import field_codes
 from docpatch.word.fields.destinations import bookmark_at
 from docpatch.word.fields.field_writer import fields_of, unlink_fields
@@ -41,8 +43,8 @@ def link(edit: Edit, span: Span, destination: Destination) -> None:
         if edit.author is not None:
             # A w:hyperlink cannot be tracked, but the markers of a field can.
             switches = (("", url), ("\\l ", anchor), ("\\o ", tooltip))
-            arguments = " ".join(switch + field_codes.quoted(text) for switch, text in switches if text)
-            field_codes.enclose(edit, first, last, f"HYPERLINK {arguments}")
+            code = " ".join(switch + quoted(text) for switch, text in switches if text)
+            field_codes.enclose(edit, first, last, f"HYPERLINK {code}")
             return
         id_ = url and edit.steps.relate(paragraph.part, "hyperlink", url, external=True)
         attributes = {R.id: id_, W.anchor: anchor, W.tooltip: tooltip, W.history: "1"}
@@ -89,8 +91,8 @@ def link_object(edit: Edit, picture: Node, destination: Destination | None) -> b
 def described(model: WordModel, part: str, link: Element | str) -> dict[str, str | None]:
     """A `w:hyperlink`, an `a:hlinkClick` or a field's code, as the hyperlinks view prints it."""
     if isinstance(link, str):
-        arguments = field_codes.arguments(link)
-        url, anchor, tooltip = (arguments.get(switch) for switch in ("", "\\l", "\\o"))
+        switches = arguments(link)
+        url, anchor, tooltip = (switches.get(switch) for switch in ("", "\\l", "\\o"))
     else:
         relationship = model.package.relationship(part, link.get(R.id))
         url, anchor = relationship.target if relationship else None, link.get(W.anchor)

@@ -1,10 +1,10 @@
 """Knows which fields are open where a paragraph starts: a table of contents spans many."""
 
+from docpatch.package.fields import OpenField
 from docpatch.package.namespaces import W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.word.paragraphs import reader
-from docpatch.word.paragraphs.reader import OpenField
 from docpatch.word.paragraphs.skim import Skim
 from docpatch.word.stories import story_root, top_block
 
@@ -29,11 +29,11 @@ class OpenFields:
             return state
         for element in reader.paragraphs_in(root):
             self._known[element] = state
-            state = reader.fields_after(state, reader.field_events(element))
+            state = reader.fields_after(state, element)
         return self._known.get(paragraph, ())
 
     def _before_block(self, block: Element) -> tuple[OpenField, ...]:
         body = self._package.body
         if block not in body.numbers:
             return ()
-        return Skim.of(body).fields_before(body.numbers[block])
+        return Skim.of(body).fields_before(body, body.numbers[block])

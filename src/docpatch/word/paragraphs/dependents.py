@@ -7,6 +7,7 @@ from itertools import groupby, takewhile
 
 from docpatch.package import xml
 from docpatch.package.body import UNLOADED
+from docpatch.package.fields import read_fields
 from docpatch.package.namespaces import W14, M, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -191,7 +192,7 @@ def warn_of_references(edit: Edit, model: WordModel, names: set[str]) -> None:
     wanted, used = {name.casefold(): name for name in names - {"_GoBack"}}, set()
     for story in model.stories() if wanted else ():
         found = story.find(W.fldChar, W.instrText, W.fldSimple, W.hyperlink)
-        fields = field_codes.read(e for e in found if e.tag != W.hyperlink)
+        fields = read_fields(e for e in found if e.tag != W.hyperlink)
         used |= {word for field in fields for word in re.findall(r'[^\s"\\]+', field.instruction.casefold())}
         used |= {link.get(W.anchor, "").casefold() for link in found}
     if broken := sorted(wanted[name] for name in used & wanted.keys()):

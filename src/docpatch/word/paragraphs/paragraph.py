@@ -12,8 +12,9 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.content import ParagraphFormat, RunFormat
-from docpatch.text.paragraph import Paragraph, Piece, PlacedHunk
+from docpatch.text.paragraph import Paragraph, PlacedHunk
 from docpatch.text.splice_plan import InFieldError
+from docpatch.text.stream import Piece, Stream
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader, runs
 from docpatch.word.paragraphs.paragraph_marks import (
@@ -124,8 +125,8 @@ class WordParagraph(Paragraph):
             position = int(following.find(W.pPr) is not None)
             following[position:position] = [child for child in xml.children(element) if not is_blank(child)]
 
-    def _read(self) -> list[Piece]:
-        return reader.pieces(self.element, self.model.open_fields(self.element))
+    def _read(self) -> Stream:
+        return reader.read(self.element, open_fields=self.model.open_fields(self.element))
 
     def _splice(self, edit: Edit, placed_hunks: Sequence[PlacedHunk]) -> None:
         runs.splice(edit, self, placed_hunks)
@@ -189,7 +190,7 @@ class WordParagraph(Paragraph):
         joined, pieces = word_state(edit).successors.joined, self.pieces
         earlier = self.element.itersiblings(W.p, preceding=True) if joined else ()
         for paragraph in takewhile(joined.__contains__, earlier):
-            pieces = reader.pieces(paragraph) + pieces
+            pieces = reader.read(paragraph).pieces + pieces
         return pieces
 
 

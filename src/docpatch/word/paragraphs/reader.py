@@ -1,34 +1,63 @@
-"""Reads a paragraph's markup as the characters that a reader sees, with all tracked changes accepted."""
+"""Reads Word paragraphs as a stream, and answers small questions about their markup."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Literal
 
-from docpatch.package import xml
+from docpatch.package import fields, xml
+from docpatch.package.fields import Field, FieldParser, OpenField
 from docpatch.package.namespaces import MC, M, W
 from docpatch.package.xml import Element
-from docpatch.text.paragraph import Enclosure, Piece
-
-OpenField = tuple[str, bool]
-"""A field's instruction so far, and whether its result has begun."""
+from docpatch.text.stream import (
+    Deleted,
+    Edge,
+    Enclosure,
+    Item,
+    Marker,
+    ParagraphMark,
+    Piece,
+    Revisions,
+    Stream,
+)
 
 REMOVED = (W.del_, W.moveFrom)
 INSERTED = (W.ins, W.moveTo)
 CHARACTERS = {W.tab: "\t", W.ptab: "\t", W.cr: "\v", W.noBreakHyphen: "\u2011"}
 
-_TRANSPARENT = {*INSERTED, W.smartTag, W.customXml, W.dir, W.bdo, W.sdtContent, W.rubyBase}
+WRAPPER_PROPERTIES = (W.sdtPr, W.sdtEndPr, W.smartTagPr, W.customXmlPr, W.fldData, W.rubyPr, W.rt)
+"""The children of a wrapper that describe it, and are not among the text."""
+
+_REVISIONS = {*INSERTED, *REMOVED}
+_WRAPPERS = {W.hyperlink, W.sdt, W.fldSimple, W.smartTag, W.customXml, W.dir, W.bdo}
+_PROPERTIES = {W.pPr, *WRAPPER_PROPERTIES}
 _EDITABLE_FIELDS: dict[str, Literal["link", "control"]] = {"HYPERLINK": "link", "FORMTEXT": "control"}
 # A newline inside `w:t` is white space, not a break.
 _AS_SPACE = str.maketrans("\n\r", "  ")
 
 
-def pieces(paragraph: Element, open_fields: Sequence[OpenField] = ()) -> list[Piece]:
+def read(*paragraphs: Element, open_fields: Sequence[OpenField] = ()) -> Stream:
+    """The stream of paragraphs that follow one another, within the fields that are open before the first."""
     reader = _Reader(open_fields)
-    reader.read(paragraph)
-    return reader.pieces
+    for paragraph, following in zip_longest(paragraphs, paragraphs[1:]):
+        reader.read(paragraph)
+        reader.end(paragraph, following)
+    return reader.finish()
 
 
-def text_of(paragraph: Element) -> str:
-    return "".join(piece.text for piece in pieces(paragraph))
+def text_of(container: Element) -> str:
+    """The text of a paragraph, or of a wrapper in one, with all revisions accepted."""
+    reader = _Reader(())
+    reader.read(container)
+    return "".join([item.text for item in reader.items if type(item) is Piece])
+
+
+def fields_after(open_fields: tuple[OpenField, ...], root: Element) -> tuple[OpenField, ...]:
+    """The fields that are open after a paragraph or block, given those open before it."""
+    parser = FieldParser(open_fields)
+    for leaf in own(root, W.fldChar, W.instrText):
+        if xml.ancestor(leaf, *REMOVED) is None:
+            parser.read(leaf)
+    return parser.state
 
 
 def paragraphs_in(root: Element) -> list[Element]:
@@ -73,9 +102,9 @@ def value(parent: Element | None, *path: str) -> str | None:
 
 
 def characters(leaf: Element) -> str:
-    """What a child of a run shows; nothing for a picture, a page break or a marker."""
+    """The text of a run's child, deleted or not; nothing for a picture, a page break or a marker."""
     tag = leaf.tag
-    if tag == W.t:
+    if tag == W.t or tag == W.delText:
         text = leaf.text or "" if not len(leaf) else "".join(leaf.xpath("text()"))
         return text.translate(_AS_SPACE) if "\n" in text or "\r" in text else text
     if tag == W.br:
@@ -83,7 +112,9 @@ def characters(leaf: Element) -> str:
     if tag == W.sym:
         return symbol(leaf.get(W.char, ""))
     if tag == MC.AlternateContent:  # Word stores an emoji so.
-        return "".join(text.text or "" for text in leaf.iterfind(f"{MC.Fallback}/{W.t}"))
+        return "".join(
+            own.text or "" for own in leaf.iterfind(f"{MC.Fallback}/*") if own.tag in (W.t, W.delText)
+        )
     return CHARACTERS.get(xml.tag_of(leaf), "")
 
 
@@ -95,84 +126,100 @@ def symbol(code: str) -> str:
     return chr(number) if 0x20 <= number < 0xD800 or 0xE000 <= number < 0xFFFE else "\ufffd"
 
 
-def _enclosure(source: str, first: Element | None, last: Element | None) -> Enclosure:
-    name = next(iter(source.upper().split()), "")
-    return Enclosure(_EDITABLE_FIELDS.get(name) or "field", first, last, source)
-
-
 class _Reader:
     def __init__(self, open_fields: Sequence[OpenField]) -> None:
-        self.pieces: list[Piece] = []
+        self.items: list[Item] = []
         self._offset = 0
-        self._fields = [_enclosure(source, None, None) for source, _ in open_fields]
-        self._enclosures = tuple(self._fields)
+        self._parser = FieldParser(open_fields) if open_fields else None
+        self._fields: dict[Field, Enclosure] = {}
+        for field in self._parser.open if self._parser else ():
+            self._fields[field] = Enclosure("field", None, None)
+        self._enclosures = tuple(self._fields.values())
 
-    def read(self, container: Element) -> None:
+    def read(self, container: Element, revisions: Revisions = (), is_deleted: bool = False) -> None:
         for child in container:
             tag = child.tag
             if tag == W.r:
-                self._read_run(child)
-            elif tag in _TRANSPARENT:
-                self.read(child)
-            elif tag == W.hyperlink:
-                self._read_within(child, Enclosure("link", child, child))
-            elif tag == W.sdt:
-                self._read_within(child, Enclosure("control", child, child))
-            elif tag == W.fldSimple:
-                self._read_within(child, _enclosure(child.get(W.instr, ""), child, child))
+                self._read_run(child, revisions, is_deleted)
+            elif tag in _PROPERTIES:
+                continue
+            elif tag in _REVISIONS:
+                self.read(child, (*revisions, child), is_deleted or tag in REMOVED)
+            elif tag in _WRAPPERS:
+                self._read_wrapper(child, child, revisions, is_deleted)
+            elif tag == W.sdtContent or tag == W.rubyBase:
+                self.read(child, revisions, is_deleted)
             elif tag == MC.AlternateContent and (choice := child.find(MC.Choice)) is not None:
-                self._read_within(choice, Enclosure("field", child, child, "content stored in two forms"))
+                self._read_wrapper(child, choice, revisions, is_deleted)
+            elif isinstance(tag, str):
+                self.items.append(Marker(self._offset, child, None, self._enclosures, revisions))
 
-    def _read_within(self, container: Element, enclosure: Enclosure) -> None:
-        self._enclosures += (enclosure,)
-        self.read(container)
+    def end(self, paragraph: Element, following: Element | None) -> None:
+        properties = next(paragraph.iterchildren(W.pPr), None)
+        formatting = None if properties is None else next(properties.iterchildren(W.rPr), None)
+        revisions = () if formatting is None else tuple(formatting.iterchildren(*_REVISIONS))
+        runs_on = following is None or (
+            any(revision.tag in REMOVED for revision in revisions)
+            and following.getparent() is paragraph.getparent()
+        )
+        text = "" if runs_on else "\n"
+        self.items.append(ParagraphMark(self._offset, text, paragraph, properties, formatting, revisions))
+        self._offset += len(text)
+
+    def finish(self) -> Stream:
+        for field, enclosure in self._fields.items():
+            enclosure.kind = _EDITABLE_FIELDS.get(field.name, "field")
+            enclosure.last, enclosure.source = field.end, field.instruction
+        return Stream(self.items)
+
+    def _read_wrapper(
+        self, wrapper: Element, content: Element, revisions: Revisions, is_deleted: bool
+    ) -> None:
+        enclosure = _enclosure(wrapper)
+        self._enclosures += (enclosure,) if enclosure else ()
+        self.items.append(Edge(self._offset, wrapper, is_opening=True))
+        self.read(content, revisions, is_deleted)
+        self.items.append(Edge(self._offset, wrapper, is_opening=False))
         self._leave(enclosure)
 
-    def _leave(self, enclosure: Enclosure) -> None:
+    def _leave(self, enclosure: Enclosure | None) -> None:
         self._enclosures = tuple(other for other in self._enclosures if other is not enclosure)
 
-    def _read_run(self, run: Element) -> None:
+    def _read_run(self, run: Element, revisions: Revisions, is_deleted: bool) -> None:
         for leaf in run:
             tag = leaf.tag
             if tag == W.rPr:
                 continue
             if text := characters(leaf):
-                self.pieces.append(Piece(self._offset, text, leaf, run, self._enclosures))
-                self._offset += len(text)
-            elif tag == W.fldChar:
-                self._read_field_marker(leaf)
-            elif tag == W.instrText and self._fields:
-                field = self._fields[-1]
-                field.source += leaf.text or ""
-                field.kind = _enclosure(field.source, None, None).kind
+                if is_deleted or tag == W.delText:
+                    self.items.append(Deleted(self._offset, text, leaf, run, revisions))
+                else:
+                    self.items.append(Piece(self._offset, text, leaf, run, self._enclosures, revisions))
+                    self._offset += len(text)
             elif tag == W.ruby:
-                self.read(leaf)
+                self._read_wrapper(leaf, leaf, revisions, is_deleted)
+            elif tag != W.t and tag != W.delText and isinstance(tag, str):
+                self.items.append(Marker(self._offset, leaf, run, self._enclosures, revisions))
+                if tag in fields.LEAVES and not is_deleted:
+                    self._read_field(leaf)
 
-    def _read_field_marker(self, marker: Element) -> None:
-        kind = marker.get(W.fldCharType)
-        if kind == "begin":
-            self._fields.append(Enclosure("field", marker, None))
-            self._enclosures += (self._fields[-1],)
-        elif kind == "end" and self._fields:
-            field = self._fields.pop()
-            field.last = marker
-            self._leave(field)
-
-
-def field_events(root: Element) -> Iterator[tuple[str, str]]:
-    """Field markers ("begin", "separate", "end") and pieces of instruction ("", text), in order."""
-    for element in own(root, W.fldChar, W.instrText):
-        yield (element.get(W.fldCharType, ""), "") if element.tag == W.fldChar else ("", element.text or "")
+    def _read_field(self, leaf: Element) -> None:
+        self._parser = self._parser or FieldParser()
+        field = self._parser.read(leaf)
+        if leaf is field.begin:
+            self._fields[field] = Enclosure("field", leaf, None)
+            self._enclosures += (self._fields[field],)
+        elif leaf is field.end:
+            self._leave(self._fields.get(field))
 
 
-def fields_after(
-    open_fields: tuple[OpenField, ...], events: Iterator[tuple[str, str]]
-) -> tuple[OpenField, ...]:
-    for kind, instruction in events:
-        if kind == "begin":
-            open_fields += (("", False),)
-        elif kind == "end":
-            open_fields = open_fields[:-1]
-        elif open_fields and not open_fields[-1][1]:
-            open_fields = (*open_fields[:-1], (open_fields[-1][0] + instruction, kind == "separate"))
-    return open_fields
+def _enclosure(wrapper: Element) -> Enclosure | None:
+    tag = wrapper.tag
+    if tag == W.fldSimple:
+        source = wrapper.get(W.instr, "")
+        return Enclosure(_EDITABLE_FIELDS.get(fields.name_of(source), "field"), wrapper, wrapper, source)
+    if tag == MC.AlternateContent:
+        return Enclosure("field", wrapper, wrapper, "content stored in two forms")
+    if tag in (W.hyperlink, W.sdt):
+        return Enclosure("link" if tag == W.hyperlink else "control", wrapper, wrapper)
+    return None

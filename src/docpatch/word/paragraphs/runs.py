@@ -7,7 +7,8 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import XML, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.text.paragraph import Paragraph, Piece, PlacedHunk
+from docpatch.text.paragraph import Paragraph, PlacedHunk
+from docpatch.text.stream import Piece
 from docpatch.word.paragraphs import reader
 from docpatch.word.revisions import tracking
 

@@ -1,19 +1,18 @@
 """Reads the text and open fields of a body's blocks straight from their bytes, parsing only unusual ones.
 
-`reading` defines the text; a test holds the two to the same result on every corpus file.
+`reader` defines the text. Tests hold the two to the same result, on generated markup and on real files.
 """
 
 import re
 from bisect import bisect_left
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from docpatch.package import xml
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.body import Body
+from docpatch.package.fields import FieldParser, OpenField
 from docpatch.package.namespaces import URIS
 from docpatch.word.paragraphs import reader
-from docpatch.word.paragraphs.reader import OpenField
 
 _UNUSUAL = (
     rb"(?:del|moveFrom|sym|ruby|ptab|noBreakHyphen|txbxContent|cr)(?=[\s/>])"
@@ -21,7 +20,11 @@ _UNUSUAL = (
 )
 _TOKENS = rb"<%s:(t(?:\s[^>]*)?(?<!/)>[^<]*|p(?=[\s/>])|tab\s*/>|br\s*/>|" + _UNUSUAL + b")"
 _FOREIGN = (b"AlternateContent", b"oMath", re.escape(URIS["w"].encode()))
-_FIELD_TOKENS = rb"""fldCharType\s*=\s*["'](\w+)|instrText(?:\s[^<>]*)?>([^<]+)</"""
+_FIELD_TOKENS = (
+    rb"""<(?:[\w.-]++:)?(?:fldChar\s[^<>]*?fldCharType\s*=\s*["'](\w+)|instrText(?:\s[^<>]*)?>([^<]+)</)"""
+)
+# Field markers within these do not count, so a block that may hold one is parsed.
+_HIDING_FIELDS = (b"del", b"moveFrom", b"txbxContent", b"Fallback", b"<!", b"<?")
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
 _PARSED_TOGETHER = 500
 
@@ -34,8 +37,8 @@ class Skim:
     def __init__(self, body: Body) -> None:
         self.texts = _texts(body)
         """For each block, the text of each of its paragraphs."""
-        self._marked = body.numbers_matching(b"fldChar")
-        self._blocks = [body.index.block(number) for number in self._marked]
+        self._marked: list[int] | None = None
+        self._states: list[tuple[OpenField, ...]] = [()]
 
     @classmethod
     def of(cls, body: Body) -> "Skim":
@@ -43,17 +46,26 @@ class Skim:
             _skims[body.index] = cls(body)
         return _skims[body.index]
 
-    def fields_before(self, number: int) -> tuple[OpenField, ...]:
-        return self._fields[bisect_left(self._marked, number)]
+    def fields_before(self, body: Body, number: int) -> tuple[OpenField, ...]:
+        if self._marked is None:
+            marked = body.numbers_matching(b"fldChar")
+            self._marked = sorted({*marked, *body.numbers_matching(b"instrText")}) if marked else []
+        count = bisect_left(self._marked, number)
+        for block in self._marked[len(self._states) - 1 : count]:
+            self._states.append(_fields_after(self._states[-1], body.index, block))
+        return self._states[count]
 
-    @cached_property
-    def _fields(self) -> list[tuple[OpenField, ...]]:
-        states: list[tuple[OpenField, ...]] = [()]
-        for block in self._blocks:
-            tokens = re.findall(_FIELD_TOKENS, re.sub(rb"(?s)<!--.*?-->", b"", block))
-            events = ((kind.decode(), _unescaped(text.decode())) for kind, text in tokens)
-            states.append(reader.fields_after(states[-1], events))
-        return states
+
+def _fields_after(
+    open_fields: tuple[OpenField, ...], index: BlockIndex, number: int
+) -> tuple[OpenField, ...]:
+    data = index.block(number)
+    if any(word in data for word in _HIDING_FIELDS):
+        return reader.fields_after(open_fields, *index.parse([number]))
+    parser = FieldParser(open_fields)
+    for kind, code in re.findall(_FIELD_TOKENS, data):
+        parser.add(kind.decode(), _unescaped(code.decode().replace("\r\n", "\n").replace("\r", "\n")))
+    return parser.state
 
 
 def _texts(body: Body) -> list[list[str]]:

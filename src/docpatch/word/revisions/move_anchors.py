@@ -8,7 +8,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.text.paragraph import Piece
+from docpatch.text.stream import Piece
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import dependents, extents
 from docpatch.word.paragraphs.node_text import inline_holder

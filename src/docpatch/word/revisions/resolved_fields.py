@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
+from docpatch.package.fields import LEAVES, Field, read_fields
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
-from docpatch.word.fields import field_codes
-from docpatch.word.fields.field_codes import Field
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import dependents, reader
 from docpatch.word.stories import story_root
@@ -19,7 +18,7 @@ def divide(
     A field goes if its start is in one of the `marks`; what is left of its result is then plain text.
     """
     leaving = set(going)
-    lost = dict.fromkeys(leaf for element in going for leaf in reader.own(element, *field_codes.LEAVES))
+    lost = dict.fromkeys(leaf for element in going for leaf in reader.own(element, *LEAVES))
     kept: list[Element] = []
     strays: list[Element] = []
 
@@ -27,9 +26,9 @@ def divide(
         return not marks.isdisjoint(leaf.iterancestors())
 
     for root in dict.fromkeys(root for leaf in lost if (root := story_root(leaf)) is not None):
-        leaves = model.story_of(root).find(*field_codes.LEAVES)
-        fields = field_codes.read(leaves)
-        if not _are_whole(fields) and _are_whole(field_codes.read(own for own in leaves if own not in lost)):
+        leaves = model.story_of(root).find(*LEAVES)
+        fields = read_fields(leaves)
+        if not _are_whole(fields) and _are_whole(read_fields(own for own in leaves if own not in lost)):
             continue  # One end was replaced by another, so the markers pair up only once it is settled.
         for field in fields:
             if field.begin is None or field.end is None:

@@ -97,7 +97,7 @@ def identity(model: WordModel, node: Node) -> object:
 
 def characters(run: Element) -> str:
     """A run's text, deleted or not."""
-    return "".join(leaf.text or "" if leaf.tag == W.delText else reader.characters(leaf) for leaf in run)
+    return "".join(map(reader.characters, run))
 
 
 def paragraph_of(model: WordModel, element: Element) -> Element | None:

@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from docpatch.package.fields import Field
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.utf16 import units
 from docpatch.word.fields import field_writer
-from docpatch.word.fields.field_codes import Field
 from docpatch.word.fields.field_results import result_span
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs.node_text import inline_holder

@@ -1,14 +1,16 @@
 """Text with tracked changes and comments in place."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, partial
+from itertools import takewhile
 
-from docpatch.package import xml
 from docpatch.package.namespaces import MC, M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
+from docpatch.text.alignment import common_ends
+from docpatch.text.stream import Deleted, Marker, Piece, Revisions, Stream
 from docpatch.word.comments.comment_threads import Threads
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
@@ -23,6 +25,10 @@ _LEGEND = (
 )
 _OBJECTS = (W.footnoteReference, W.endnoteReference, W.drawing, W.pict, W.object, W.br, MC.AlternateContent)
 _AROUND_TEXT = (*reader.INSERTED, *reader.REMOVED)
+_COMMENT_MARKERS = (W.commentRangeStart, W.commentReference)
+
+_Shown = tuple[tuple[Node, ...], str]
+"""The revisions that some text lies in, and the text."""
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -65,46 +71,50 @@ class _Markup:
 
     def row(self, node: Node) -> Row:
         paragraph = node.element
-        end = [mark for mark in paragraph.iterfind(f"{W.pPr}/{W.rPr}/*") if mark.tag in _AROUND_TEXT]
-        pieces = list(self._pieces(paragraph, ()))
-        pieces += [(self._named(end), "\n")] * bool(end)
+        pieces = list(self._pieces(reader.read(paragraph)))
         shown = {owner for owners, _ in pieces for owner in owners}
         text = "".join(f"{self._opening(o)}}}" for o in self._beside.get(paragraph, ()) if o not in shown)
         opened: tuple[Node, ...] = ()
         for owners, characters in [*pieces, ((), "")]:
-            kept = next(
-                (n for n, pair in enumerate(zip(opened, owners, strict=False)) if pair[0] != pair[1]), None
-            )
-            kept = min(len(opened), len(owners)) if kept is None else kept
+            kept = common_ends(opened, owners)[0]
             text += "}" * (len(opened) - kept) + "".join(map(self._opening, owners[kept:])) + characters
             opened = owners
         return {"at": node, "text": text, "label": self._labels.get(paragraph)}
 
-    def _pieces(self, parent: Element, marks: tuple[Element, ...]) -> Iterator[tuple[tuple[Node, ...], str]]:
-        """Each piece of text, with the revisions that it lies in."""
-        for child in xml.children(parent):
-            tag = child.tag
-            if tag == W.commentRangeStart and (comment := self._comments.get(child.get(W.id))):
-                if self._threads.parent(comment.element) is None:
-                    yield self._named(marks), f"{{{self._model.path(comment)}>}}"
-            elif tag == W.r:
-                owners = self._named([*marks, *child.iterfind(f"{W.rPr}/{W.rPrChange}")])
-                if text := revision_list.characters(child):
-                    yield owners, _escaped(text)
-                for leaf in child:
-                    if leaf.tag == W.commentReference and (comment := self._comments.get(leaf.get(W.id))):
-                        yield self._named(marks), self._said(comment)
-                    elif leaf.tag in _OBJECTS and owners and not text:
-                        yield owners, ""
-                    elif leaf.tag == W.ruby:
-                        yield from self._pieces(leaf, marks)
-            elif tag == M.t:
-                yield self._named(marks), _escaped(child.text or "")
-            elif tag not in (W.pPr, W.sdtPr, W.rt, MC.Fallback):
-                yield from self._pieces(child, (*marks, child) if tag in _AROUND_TEXT else marks)
+    def _pieces(self, stream: Stream) -> Iterator[_Shown]:
+        for item in stream.items:
+            if isinstance(item, Piece | Deleted):
+                yield self._named(item.revisions, item.run), _escaped(item.text)
+            elif isinstance(item, Marker) and item.element.tag in (M.oMath, M.oMathPara):
+                yield from self._equation(item)
+            elif isinstance(item, Marker):
+                yield from self._marker(item.element, item.revisions, item.run)
+        if stream.mark.revisions:
+            yield self._named(stream.mark.revisions), "\n"
 
-    def _named(self, marks: Sequence[Element]) -> tuple[Node, ...]:
-        return tuple(self._owners[mark] for mark in marks if mark in self._owners)
+    def _marker(self, element: Element, revisions: Revisions, run: Element | None = None) -> Iterator[_Shown]:
+        if element.tag in _COMMENT_MARKERS and (comment := self._comments.get(element.get(W.id))):
+            if element.tag == W.commentReference:
+                yield self._named(revisions), self._said(comment)
+            elif self._threads.parent(comment.element) is None:
+                yield self._named(revisions), f"{{{self._model.path(comment)}>}}"
+        elif element.tag in _OBJECTS and (owners := self._named(revisions, run)):
+            yield owners, ""
+
+    def _equation(self, equation: Marker) -> Iterator[_Shown]:
+        """It is one marker in the stream, but can hold revisions and comments."""
+        for leaf in equation.element.iter(M.t, W.t, W.delText, *_COMMENT_MARKERS):
+            above = takewhile(lambda element: element is not equation.element, leaf.iterancestors())
+            revisions = (*equation.revisions, *reversed([e for e in above if e.tag in _AROUND_TEXT]))
+            if leaf.tag in _COMMENT_MARKERS:
+                yield from self._marker(leaf, revisions)
+            else:
+                yield self._named(revisions), _escaped(leaf.text or "")
+
+    def _named(self, revisions: Revisions, run: Element | None = None) -> tuple[Node, ...]:
+        """With any change of the run's formatting."""
+        changes = () if run is None else run.iterfind(f"{W.rPr}/{W.rPrChange}")
+        return tuple(self._owners[each] for each in (*revisions, *changes) if each in self._owners)
 
     def _opening(self, node: Node) -> str:
         revision = revision_list.of(self._model, node)
