@@ -51,6 +51,11 @@ class Field:
         return name_of(self.instruction)
 
     @property
+    def own_leaves(self) -> list[Element]:
+        """Its markers and code, without the fields in that."""
+        return [part for part in self.parts if not isinstance(part, Field)]
+
+    @property
     def leaves(self) -> list[Element]:
         """All that is not its result: its markers, and its code with any fields in that."""
         found, waiting = [], self.parts[::-1]

@@ -84,7 +84,7 @@ def _unlink_fields(root: Element) -> None:
         # Deleted code counts for some versions of LibreOffice and not for others.
         kept = [piece for piece in code if not local_name(str(piece.tag)).startswith("del")]
         if any(_must_go("".join("".join(p.itertext()) for p in pieces)) for pieces in (code, kept)):
-            for element in [*code, *(part for part in field.parts if not isinstance(part, Field))]:
+            for element in [*code, *field.own_leaves]:
                 element.tag = "unlinked-field"
     etree.strip_elements(root, "unlinked-field", with_tail=False)
 

@@ -137,7 +137,8 @@ class BodyStory(Story):
 
     def indexes_in_blocks(self, pattern: bytes) -> Iterator[int]:
         """The paragraphs of every loaded block, and of every other block whose bytes match `pattern`."""
-        wanted = {-1, *self._body.numbers_matching(pattern)}
+        loaded = (number for block, number in self._body.numbers.items() if block.tag != UNLOADED)
+        wanted = {-1, *loaded, *self._body.numbers_matching(pattern)}
         return (index for index in range(len(self)) if self._block_at[index] in wanted)
 
     def identities(self) -> list[Hashable]:

@@ -1,6 +1,6 @@
 """Where the text of each kind of slide node lies, and where a paragraph beside it goes."""
 
-from docpatch.drawing.reader import text_of
+from docpatch.drawing.reader import characters, text_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
@@ -35,7 +35,7 @@ def spans(model: SlidesModel, node: Node) -> list[Span]:
         paragraph = SlideParagraph(model, part, xml.parent_of(element))
         before = set(element.itersiblings(preceding=True))
         start = sum(len(piece.text) for piece in paragraph.pieces if piece.run in before)
-        return [Span(paragraph, start, start + len(element.findtext(A.t) or ""), element)]
+        return [Span(paragraph, start, start + len(characters(element)), element)]
     if kind := _kind(model, node):
         return kind.spans(model, node)
     if node.kind in addresses.PAGES or element.tag == P.grpSp:

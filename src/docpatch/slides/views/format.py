@@ -7,6 +7,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from docpatch.drawing import reader
 from docpatch.drawing.theme import Theme, theme_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
@@ -77,7 +78,7 @@ def _paragraph_looks(
 ) -> Iterator[tuple[Node, Look]]:
     styles = TextStyles(model.package, part, xml.parent_of(paragraph))
     elements = list(paragraph.iterchildren(A.r, A.fld)) if only is None else [only]
-    runs = [Run(run.findtext(A.t) or "", styles.run(paragraph, run.find(A.rPr))) for run in elements]
+    runs = [Run(reader.characters(run), styles.run(paragraph, run.find(A.rPr))) for run in elements]
     runs = runs or [Run("", styles.run(paragraph, paragraph.find(A.endParaRPr)))]
     looks = [effective.of_run(run, theme) for run in runs]
     if only is None:

@@ -43,13 +43,12 @@ class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=T
         wanted = contents.entries(model, instruction) or []
         entries = contents.paragraphs(edit, model, instruction, wanted, beside)
         made = [blank_paragraph(model.style_id(edit, "TOC Heading")), *entries] if self.title else entries
+        texts = dict(zip(entries, contents.texts(instruction, wanted), strict=True))
         for index, paragraph in enumerate(made):
-            place_block(
-                edit, paragraph, made[index - 1] if index else beside, after=bool(index) or not self.before
-            )
+            previous, after = (made[index - 1], True) if index else (beside, not self.before)
+            place_block(edit, paragraph, previous, after=after, text=texts.get(paragraph, ""))
         if self.title:
             fill(edit, model.paragraph(anchor.part, made[0]), Content(text=self.title.replace("\n", "\v")))
-        model.refresh()
         refresh = Refresh(edit, model, set(made))
         refresh.pages(lay_out=self.page_numbers)
         refresh.report()
@@ -74,6 +73,5 @@ class RefreshFields(Operation, tag="refresh_fields", kw_only=True):
         refresh = Refresh(edit, model, target and {span.paragraph.element for span in model.spans(target)})
         for step in (refresh.sequences, refresh.references, refresh.tables_of_contents):
             step()
-            model.refresh()
         refresh.pages(lay_out=self.page_numbers)
         refresh.report()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from docpatch.package import xml
+from docpatch.package import fields, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
@@ -135,16 +135,10 @@ def _in_fields(model: WordModel, chosen: set[Element]) -> Iterator[Element]:
     """The revisions around every marker and instruction of a field that has a chosen one around a marker."""
     markers = [marker for element in chosen for marker in reader.own(element, W.fldChar)]
     for story in {model.story_of(marker) for marker in markers if story_root(marker) is not None}:
-        open_fields: list[list[Element]] = []
-        for leaf in story.find(W.fldChar, W.instrText, W.delInstrText):
-            if leaf.get(W.fldCharType) == "begin":
-                open_fields.append([])
-            if open_fields:
-                open_fields[-1].append(leaf)
-            if open_fields and leaf.get(W.fldCharType) == "end":
-                leaves = open_fields.pop()
-                if any(not chosen.isdisjoint(e.iterancestors(*KINDS)) for e in leaves if e.tag == W.fldChar):
-                    yield from (mark for own in leaves for mark in own.iterancestors(*KINDS))
+        for field in fields.read_fields(story.find(*fields.LEAVES)):
+            leaves = field.own_leaves if field.is_whole else []
+            if any(not chosen.isdisjoint(e.iterancestors(*KINDS)) for e in leaves if e.tag == W.fldChar):
+                yield from (mark for own in leaves for mark in own.iterancestors(*KINDS))
 
 
 def _of_controls(model: WordModel, chosen: set[Element]) -> Iterator[Element]:
