@@ -63,7 +63,7 @@ class WordModel(TableModel):
         self._forget("controls_by_tag", "headings", "headings_by_name")
         if not is_property and step.kind not in ("splice", "inline"):
             self._stories, self._rows = {}, {}
-            self._forget("body")
+            self._forget(*(["body"] if root == W.document else []))
 
     def outdate_part(self, part: str) -> None:
         self._counted, self._positions = {}, {}

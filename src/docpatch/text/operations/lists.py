@@ -42,7 +42,8 @@ class SetList(Operation, tag="set_list", kw_only=True):
         ):
             raise DocpatchError("INVALID_REQUEST", problem)
         kind = self.kind if marker is None else "bullet" if marker.is_bullet else "number"
-        continued = None if self.continue_from is None else edit.node(self.continue_from, "paragraph")
+        place = None if self.continue_from is None else edit.node(self.continue_from, "paragraph", "range")
+        continued = place and place.each[-1]
         model, target = format_model(edit), edit.target()
         paragraphs = [span.paragraph for span in model.spans(target) or model.writable_spans(edit, target)]
         # As in Office, the blank lines among the items stay blank.
