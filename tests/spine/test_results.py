@@ -55,6 +55,13 @@ def test_a_section_that_a_break_divides_goes_on_as_its_first_part(load):
     assert orientations(file) == "lp"
 
 
+@pytest.mark.parametrize("change", [op("move_paragraph", "p2", after="p3"), op("delete_paragraph", "p2")])
+def test_a_section_outlives_its_last_paragraph(load, change):
+    file = load(word(p("One"), p("Two", properties="<w:sectPr/>"), p("Three")))
+    file.apply(change, landscape("sec1"))
+    assert orientations(file) == "lp"
+
+
 def test_a_section_outlives_a_paragraph_added_at_its_end(load):
     file = load(word(p("One", properties="<w:sectPr/>"), p("Two")))
     file.apply(op("insert_paragraph_after", "p1", text="More"), landscape("sec1"))
@@ -126,7 +133,7 @@ def test_blocks_go_after_whatever_was_made(load, track, maker):
         op("set_hyperlink", "p2", to="$it"),
         track=track,
     )
-    assert shown(file)[-4:] == ["Four.", "Next", "Cell", "Three."]
+    assert shown(file)[-5:] == ["Four.", "Next", "Cell", "Three.", "Why?"]
 
 
 @both_ways

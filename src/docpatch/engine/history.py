@@ -77,7 +77,7 @@ class History:
 
     def _replacement(self, element: Element, time: int) -> Element:
         while event := next((e for e in self._replacements.get(element, ()) if e.time > time), None):
-            time, element = event
+            time, element = event.time - 1, event.element  # One operation may replace it twice.
         return element
 
     def _pieces(self, paragraph: Element, time: int, use: Use) -> Iterator[Element]:

@@ -15,14 +15,15 @@ _FIRST_NUMBER = 100_000_000
 
 
 def bookmark_at(edit: Edit, model: WordModel, place: Node) -> Element:
-    """The start of a bookmark; for a paragraph or heading, of a hidden one around its text, as Word makes them."""
+    """The start of a bookmark; for any other place, of a hidden one around its first paragraph."""
     if place.kind == "bookmark":
         return place.element
-    if place.each[0].kind != "paragraph":
-        raise DocpatchError(
-            "INVALID_REQUEST", 'In a Word document, "to" is a bookmark, heading or paragraph.'
-        )
-    return hidden_bookmarks(edit, model, place.part, [place.element], "_Ref")[0]
+    spans = model.spans(place) if place.kind not in ("comment", "revision") else []
+    if not spans or spans[0].paragraph.element.tag != W.p:
+        message = 'In a Word document, "to" is a bookmark, heading, paragraph, table or picture.'
+        raise DocpatchError("INVALID_REQUEST", message)
+    first = place.element if place.kind in ("paragraph", "heading") else spans[0].paragraph.element
+    return hidden_bookmarks(edit, model, place.part, [first], "_Ref")[0]
 
 
 def hidden_bookmarks(

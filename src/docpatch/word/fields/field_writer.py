@@ -200,7 +200,11 @@ def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[st
                 "INVALID_REQUEST", f'{model.path(place)} has no list number. Use "show":"text".'
             )
         return f"REF {name} \\w \\h", item.full.rstrip(".")
-    if len(spans) != 1 or not spans[0].text:
+    if (
+        len(spans) != 1
+        or not spans[0].text
+        or (place.kind != "heading" and model.text(place) != spans[0].text)
+    ):
         message = (
             f"A reference shows text of one paragraph, and {model.path(place)} is empty or holds several."
         )

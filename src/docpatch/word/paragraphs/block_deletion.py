@@ -164,7 +164,7 @@ def _spare(edit: Edit, model: WordModel, stretch: list[Element]) -> list[Element
         return [last]  # Its mark ends that text already.
     if edit.author is None:
         for section in last.findall(f"{W.pPr}/{W.sectPr}"):
-            edit.steps.put(previous, xml.clone(section), within=[W.pPr])
+            edit.replaced.append((section, edit.steps.put(previous, xml.clone(section), within=[W.pPr])))
         return []
     # This mark cannot go. As Word does, delete the one before it, and let this one end that paragraph.
     with edit.steps.supporting():

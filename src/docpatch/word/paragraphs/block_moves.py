@@ -91,7 +91,8 @@ def _stand_in(edit: Edit, block: Element) -> Element:
     for mark in block.findall(f"{W.pPr}/{W.rPr}"):
         stand_in[0].append(tracking.recordable(mark))
     for section in block.findall(f"{W.pPr}/{W.sectPr}"):
-        order.ensure(stand_in, W.pPr).append(xml.clone(section))
+        order.ensure(stand_in, W.pPr).append(copy := xml.clone(section))
+        edit.replaced.append((section, copy))
         with edit.steps.properties(block, "w:pPr/w:sectPr"):
             xml.remove(section)
     return edit.steps.insert(stand_in, after=block)
