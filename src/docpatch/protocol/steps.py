@@ -191,7 +191,7 @@ class Steps:
         """Put new elements in place. If they hold text, give it from the request, or say what they copy."""
         parent, previous = _place(after, before, into)
         step = self._step("insert", parent, beside=previous if before is None else before)
-        self._insert(_each(new), parent, previous, Words(text, copy_of), step)
+        self._insert(_each(new), parent, previous, Words(text, copy_of), step._replace(new=tuple(_each(new))))
         return new
 
     def add(

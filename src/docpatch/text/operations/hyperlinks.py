@@ -45,8 +45,8 @@ class LinkedText(Operation, kw_only=True):
 class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
     """Link the text `find`, a `range` or the whole target to a `url`, or `to` a place in the file.
 
-    `url` is http, https, mailto or tel. `to` is a slide; or a bookmark, heading, paragraph, table or picture. A link that is
-    already there is replaced. A shape or picture without `find` or `range` becomes clickable as a whole.
+    `url` is http, https, mailto or tel. `to` is a slide; or a bookmark, heading, paragraph, table or picture. A link
+    that is already there is replaced. A shape or picture without `find` or `range` becomes clickable whole.
     """
 
     address_fields = ("to",)

@@ -26,7 +26,7 @@ _BUILT_IN_STORES = {
     "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "extended-properties",
 }
 _DRAWINGS = (W.drawing, W.pict, W.object)
-_CONTENT = (W.p, W.t, W.tab, W.br, W.sym, W.noBreakHyphen, *_DRAWINGS)
+_CONTENT = (W.p, W.tbl, W.tr, W.tc, W.t, W.tab, W.br, W.sym, W.noBreakHyphen, *_DRAWINGS)
 _DELETED_EDGES = (W.customXmlDelRangeEnd, W.customXmlMoveFromRangeEnd)
 # Word writes nothing but plain paths, and anything else could take unbounded time.
 _PLAIN_PATH = r"(?:/{1,2}@?[\w.:*-]+(?:\[[^\[\]/]{1,200}\])*+)++"
@@ -55,9 +55,12 @@ def follow(edit: Edit, model: WordModel) -> None:
 
 
 def _changed_controls(step: Step) -> list[Element]:
-    """A marker that goes, or a change inside a drawing, leaves the value of a control around it as it is."""
-    is_removal = step.kind == "remove" and next(step.element.iter(*_CONTENT), None) is not None
-    if not is_removal and step.kind not in ("splice", "insert"):
+    """A marker that comes or goes, or a change inside a drawing, leaves the value of a control around it as it is."""
+    if step.kind not in ("splice", "insert", "remove"):
+        return []
+    is_removal = step.kind == "remove"
+    elements = (step.element,) if is_removal else step.new
+    if elements and not any(True for element in elements for _ in element.iter(*_CONTENT)):
         return []
     holders = takewhile(lambda holder: holder.tag not in _DRAWINGS, step.lineage[is_removal:])
     inner = (control for hunk in step.hunks for control in hunk.controls)
