@@ -4,7 +4,7 @@ import pytest
 
 from support import build, oracle
 from support.build import p, r, table
-from support.paragraphs import NOTES
+from support.driver import refused
 
 ALICE, BOB = {"author": "Alice"}, {"author": "Bob"}
 MOVE = {"op": "move_paragraph", "target": "p1", "after": "p2"}
@@ -13,7 +13,7 @@ REWORD = {"op": "replace_text", "find": "are no", "replace": "may be"}
 
 @pytest.fixture
 def driver(load):
-    return load(build.word(p("There are no third parties."), p("Notices"), p("End"), footnotes=NOTES))
+    return load(build.word(p("There are no third parties."), p("Notices"), p("End")))
 
 
 def reject(driver, author=None):
@@ -89,3 +89,75 @@ def test_a_cell_with_a_tracked_join_takes_any_new_text(load, text):
     assert list(map(oracle.text, rejected)) == ["One", "Two", "Three", "End"]
     driver.apply({"op": "accept_revisions"})
     assert driver.texts("t1/r1/c1") == [text]
+
+
+@pytest.mark.parametrize("end", [0, -1], ids=["old place", "new place"])
+def test_a_change_in_moved_text_is_settled_at_both_ends(driver, end):
+    driver.apply({"op": "replace_text", "find": "no third", "replace": "no other third"}, track=ALICE)
+    driver.apply(MOVE, track=BOB)
+    theirs = [row["at"] for row in driver.rows("revisions") if row["author"] == "Alice"]
+    driver.apply({"op": "reject_revisions", "target": theirs[end]})
+    assert not driver.xpath("//*[@w:author='Alice']")
+    driver.apply({"op": "accept_revisions"})
+    assert driver.texts() == ["Notices", OLD, "End"]
+
+
+@pytest.mark.parametrize(
+    "earlier", [MOVE, {"op": "insert_paragraph_after", "target": "p2", "text": "New"}], ids=["move", "insert"]
+)
+def test_a_rejected_paragraph_does_not_live_on_where_it_was_moved(driver, earlier):
+    driver.apply(earlier, track=ALICE)
+    driver.apply({"op": "move_paragraph", "target": "p3", "before": "p2"}, track=BOB)
+    reject(driver, "Alice")
+    assert driver.texts() == [OLD, "Notices", "End"]
+    assert not driver.xpath("//*[@w:author='Alice']")
+
+
+def test_a_later_deletion_is_rejected_without_regard_to_an_earlier_one(driver):
+    driver.apply({"op": "replace_text", "find": " third parties.", "replace": ""}, track=ALICE)
+    driver.apply({"op": "merge_paragraphs", "target": "p1", "separator": ""}, track=ALICE)
+    driver.apply({"op": "replace_text", "find": "There are no", "replace": ""}, track=BOB)
+    reject(driver, "Bob")
+    driver.apply({"op": "accept_revisions"})
+    assert driver.texts() == ["There are noNotices", "End"]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ({"op": "format_text", "strike": True}, {"op": "format_text", "bold": True}),
+        ({"op": "format_paragraph", "alignment": "right"}, {"op": "format_paragraph", "alignment": "center"}),
+    ],
+)
+def test_formatting_waits_until_anothers_is_settled(driver, theirs, ours):
+    driver.apply(theirs | {"target": "p1"}, track=ALICE)
+    with refused("UNSUPPORTED_OPERATION", "Alice"):
+        driver.apply(ours | {"target": "p1"}, track=BOB)
+    driver.apply({"op": "accept_revisions", "target": "p1"}, ours | {"target": "p1"}, track=BOB)
+    assert set(driver.xpath("//@w:author")) == {"Bob"}
+
+
+def test_anothers_inserted_row_is_not_moved(load):
+    driver = load(build.word(p("Start"), table(["a", "b"]), p("Notices"), p("End")))
+    driver.apply({"op": "append_table_row", "target": "t1", "cells": ["c", "d"]}, track=ALICE)
+    with refused("UNSUPPORTED_OPERATION", "Alice"):
+        driver.apply({"op": "move_paragraph", "target": "p1..p5", "after": "p6"}, track=BOB)
+
+
+@pytest.mark.parametrize("typist", [ALICE, BOB])
+def test_a_bookmark_on_wholly_pending_text_goes_back(load, typist):
+    driver = load(build.word(p(build.bookmark("clause", r("Old"))), p("Notices"), p("End")))
+    driver.apply({"op": "replace_text", "find": "Old", "replace": "New"}, track=typist)
+    driver.apply(MOVE, track=BOB)
+    reject(driver)
+    assert driver.texts() == ["Old", "Notices", "End"]
+    assert driver.texts("bm:clause") == ["Old"]
+
+
+@pytest.mark.parametrize("op", ["accept_revisions", "reject_revisions"])
+@pytest.mark.parametrize("end", [0, -1], ids=["reference", "text"])
+def test_a_tracked_note_is_settled_with_its_reference(driver, op, end):
+    driver.apply({"op": "add_note", "find": "are no", "text": "Really."}, track=BOB)
+    driver.apply({"op": op, "target": driver.rows("revisions")[end]["at"]})
+    assert not driver.rows("revisions")
+    assert len(driver.rows("notes")) == len(driver.xpath("//w:footnoteReference")) == (op == "accept_revisions")

@@ -12,22 +12,17 @@ _MARGIN = 6
 _STORIES = ("document", "hdr", "ftr")
 
 
-def differences(original, tracked, direct, warnings):
+def differences(original, tracked, direct):
     """Settles the tracked file with the independent reader. The files are given as `oracle.members`."""
-    yield from compared("rejected", tracked, original, accept=False, author=_rejected(warnings))
+    yield from compared("rejected", tracked, original, accept=False, author=AUTHOR)
     yield from compared("accepted", tracked, direct, accept=True)
 
 
-def settled_differences(op, settled, original, direct, warnings):
+def settled_differences(op, settled, original, direct):
     """For a file in which docpatch has rejected our changes, or accepted all."""
     if op == "accept_revisions":
         return compared(op, settled, direct, accept=True)
-    return compared(op, settled, original, accept=False, author=_rejected(warnings))
-
-
-def _rejected(warnings):
-    """A property has room for one record, so ours replaces another author's, as it does in Word."""
-    return None if "rejecting it undoes both" in str(warnings) else AUTHOR
+    return compared(op, settled, original, accept=False, author=AUTHOR)
 
 
 def compared(label, found, wanted, **settling):
@@ -42,6 +37,38 @@ def compared(label, found, wanted, **settling):
                 pairs = (pair for pair in zip_longest(*readings) if pair[0] != pair[1])
                 if pair := next(pairs, None):
                     yield f"{label}, {part} has {_described(*pair)}"
+    for kind in ("footnote", "endnote"):
+        readings = _notes(kind, (found, wanted), **settling)
+        if pair := next((pair for pair in zip_longest(*readings) if pair[0] != pair[1]), None):
+            yield f"{label}, a {kind} has {_described(*pair)}"
+
+
+def _notes(kind, files, *, accept, author=None):
+    """For each file, the notes in the order of the references that are left, and then those that never had one."""
+    parts = [next((data for name, data in own.items() if re.search(rf"/{kind}s\d*\.xml$", name)), None) for own in files]
+    going = ("del", "moveFrom") if accept else ("ins", "moveTo")
+
+    def goes(reference):
+        around = list(reference.iterancestors())
+        marks = [*around, *(mark for row in around for mark in row.iterfind("{*}trPr/*"))]
+        return any(oracle.name(mark) in going and author in (None, oracle.get(mark, "author")) for mark in marks)
+
+    def references(members):
+        holders = (data for name, data in members.items() if name.endswith(".xml") and "glossary" not in name)
+        roots = (etree.fromstring(data) for data in holders if f"{kind}Reference ".encode() in data)
+        return [(oracle.get(own, "id"), goes(own)) for root in roots for own in root.iter(f"{{*}}{kind}Reference")]
+
+    def reading(part, referred):
+        every = etree.fromstring(part).iterchildren(f"{{*}}{kind}") if part else ()
+        notes = {oracle.get(note, "id"): note for note in every if oracle.get(note, "type") in (None, "normal")}
+        left = [id_ for id_, is_gone in referred if not is_gone and id_ in notes]
+        for id_ in [*left, *sorted(notes.keys() - dict(referred).keys())]:
+            yield (), [(f"<{kind}>", None)]
+            yield from oracle.reading(oracle.resolved(notes[id_], accept=accept, author=author, ours=AUTHOR))
+
+    referred = list(map(references, files)) if any(parts) else [[], []]
+    is_alike = parts[0] == parts[1] and referred[0] == referred[1]
+    return [] if is_alike else list(map(reading, parts, referred))
 
 
 def _described(found, wanted):

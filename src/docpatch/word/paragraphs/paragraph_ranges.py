@@ -1,6 +1,5 @@
 """Word's half of deleting, moving and merging paragraphs."""
 
-from collections.abc import Sequence
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
@@ -10,7 +9,8 @@ from docpatch.protocol.model import Node
 from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs import block_deletion, reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
-from docpatch.word.stories import KINDS, neighbour
+from docpatch.word.paragraphs.blocks import blocks_of
+from docpatch.word.stories import neighbour
 
 
 def delete(edit: Edit, target: Node) -> None:
@@ -41,32 +41,6 @@ def to_merge(edit: Edit, target: Node) -> list[WordParagraph]:
             break
         elements.append(following)
     return [WordParagraph(word_model(edit), target.part, element) for element in elements]
-
-
-def blocks_of(paragraphs: Sequence[Element]) -> list[Element]:
-    """Paragraphs in order, with a table or control in place of those that make up all of it."""
-    given = set(paragraphs)
-    is_covered: dict[Element, bool] = {}
-    blocks = []
-    for paragraph in paragraphs:
-        block = paragraph
-        for holder in paragraph.iterancestors(W.tbl, W.sdt, W.customXml, *KINDS):
-            if holder not in is_covered:
-                is_covered[holder] = holder.tag not in KINDS and _is_covered(holder, given)
-            if holder.tag in KINDS:
-                break
-            block = holder if is_covered[holder] else block
-        blocks.append(block)
-    return list(dict.fromkeys(blocks))
-
-
-def _is_covered(holder: Element, given: set[Element]) -> bool:
-    own = reader.paragraphs_in(holder)
-    if holder.tag != W.tbl:
-        level = xml.ancestor(holder, W.tbl, W.tr, W.tc, *KINDS)
-        return given.issuperset(own) and level is not None and level.tag not in (W.tbl, W.tr)
-    # The text of a table's only cell is not the table.
-    return given.issuperset(own) and (len(given) > len(own) or len(list(holder.iter(W.tc))) > 1)
 
 
 def _is_one(paragraphs: list[Element]) -> bool:

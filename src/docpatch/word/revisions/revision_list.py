@@ -75,7 +75,7 @@ def text(model: WordModel, node: Node) -> str:
                 "".join(map(reader.text_of, reader.paragraphs_in(cell))) for cell in row.iter(W.tc)
             )
         return "\t".join("".join(map(characters, reader.own(cell, W.r))) for cell in row.iter(W.tc))
-    return "".join(map(_covered, revision.elements))
+    return "".join(map(covered_text, revision.elements))
 
 
 def identity(model: WordModel, node: Node) -> object:
@@ -179,7 +179,7 @@ def _runs(element: Element) -> list[Element]:
     return [owner] if owner.tag == W.r else []
 
 
-def _covered(element: Element) -> str:
+def covered_text(element: Element) -> str:
     if element.getparent() is None:
         return ""
     if is_mark(element):

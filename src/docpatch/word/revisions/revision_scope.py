@@ -14,6 +14,8 @@ from docpatch.word.revisions import revision_list
 from docpatch.word.revisions.revision_list import KINDS, Revision
 from docpatch.word.stories import story_root
 
+_MOVES = {W.moveFrom: W.del_, W.moveTo: W.ins}
+
 
 def everywhere(model: WordModel) -> list[Element]:
     """With the marks that no address reaches: in second copies of text boxes, and in notes' separators."""
@@ -64,6 +66,7 @@ class Pending:
             self._owners.update(dict.fromkeys(revision.elements, node))
             if name := revision_list.move_name(revision):
                 self._moves.setdefault(name, []).extend(revision.elements)
+        self._repeats = dict(_repeats(self._positions)) if self._moves else {}
 
     def left(self, marks: Iterable[Element] | None = None) -> list[Element]:
         """Those of the marks, or of all, that are still in the document; in its order."""
@@ -81,18 +84,43 @@ class Pending:
 
     def completed(self, chosen: set[Element]) -> set[Element]:
         """Add what cannot be settled alone: all of a move, a row, a table's grid, a field, a note or a bound value."""
-        model, found = self._model, set(chosen)
+        model = self._model
+        chosen = self._with_repeats(chosen | set(_of_notes(model, chosen)))
+        found = set(chosen)
         for node in self._touched(chosen):
             revision = revision_list.of(model, node)
             found.update(self._moves.get(revision_list.move_name(revision), ()))
             if (revision.kind.endswith("_row") and node.element in chosen) or _is_of_grid(revision):
                 found.update(revision.elements)
-        wanted = {(element.tag, element.get(W.author)) for element in found}
+        wanted = set(map(_kind_and_author, found))
         tied = (*_in_fields(model, found), *_of_controls(model, found), *_in_notes(model, found))
-        return found | {element for element in tied if (element.tag, element.get(W.author)) in wanted}
+        return self._with_repeats(found | {e for e in tied if _kind_and_author(e) in wanted})
+
+    def _with_repeats(self, marks: set[Element]) -> set[Element]:
+        return marks | {self._repeats[mark] for mark in marks if mark in self._repeats}
 
     def _touched(self, marks: Iterable[Element]) -> list[Node]:
         return list(dict.fromkeys(self._owners[mark] for mark in marks if mark in self._owners))
+
+
+def _kind_and_author(mark: Element) -> tuple[str, str | None]:
+    """The ends of a move count as a deletion and an insertion, which is how the notes in it are tracked."""
+    return _MOVES.get(tag := xml.tag_of(mark), tag), mark.get(W.author)
+
+
+def _repeats(marks: Iterable[Element]) -> Iterator[tuple[Element, Element]]:
+    """A change in text that another author has moved stands at both ends of the move. Pairs the two, both ways."""
+    ends: dict[tuple[object, ...], dict[str, list[Element]]] = {}
+    for mark in marks:
+        author = mark.get(W.author)
+        beside = xml.parent_of(mark) if revision_list.is_mark(mark) else mark
+        near = (*beside.iterchildren(*_MOVES), *mark.iterancestors(*_MOVES))
+        if (move := next((own for own in near if own.get(W.author) != author), None)) is not None:
+            key = (_kind_and_author(mark), mark.get(W.date), move.get(W.author), revision_list.covered_text(mark))
+            ends.setdefault(key, {tag: [] for tag in _MOVES})[xml.tag_of(move)].append(mark)
+    for own in ends.values():
+        for old, new in zip(*own.values(), strict=False):
+            yield from ((old, new), (new, old))
 
 
 def _with_halves(model: WordModel, revision: Revision) -> Iterator[Element]:
@@ -152,3 +180,18 @@ def _of_controls(model: WordModel, chosen: set[Element]) -> Iterator[Element]:
 def _in_notes(model: WordModel, chosen: Iterable[Element]) -> Iterator[Element]:
     references = [reference for element in chosen for reference in element.iter(*dependents.NOTES)]
     return (element for note in dependents.notes_of(model, references) for element in note.iter(*KINDS))
+
+
+def _of_notes(model: WordModel, chosen: Iterable[Element]) -> Iterator[Element]:
+    """A note whose own number is inserted or deleted comes or goes whole, so its reference does too."""
+    for tag, kind in dependents.NOTES.items():
+        wanted = {
+            (note.get(W.id), _kind_and_author(mark))
+            for mark in chosen
+            if mark.find(f"{W.r}/{W(f'{kind}Ref')}") is not None
+            for note in mark.iterancestors(W(kind))
+        }
+        for reference in (own for story in model.stories() for own in story.find(tag)) if wanted else ():
+            for mark in reference.iterancestors(*KINDS):
+                if (reference.get(W.id), _kind_and_author(mark)) in wanted:
+                    yield mark

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from lxml import etree
 
+from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
@@ -150,7 +151,7 @@ def mark_of(paragraph: Element, tag: str) -> Element | None:
 def changing(edit: Edit, properties: Element) -> Iterator[None]:
     """Record a change made to `w:rPr`, `w:pPr` or the like. The caller's step names its `…Change` child too.
 
-    An earlier record stays as it is in substance: it holds what rejecting all changes must restore.
+    The author's earlier record stays as it is in substance: it holds what rejecting all changes must restore.
     """
     before = recordable(properties)
     yield
@@ -162,10 +163,11 @@ def record_change(edit: Edit, properties: Element, before: Element) -> None:
     if edit.author is None or _same(before, recordable(properties)):
         return
     earlier = properties.find(f"{name}/{properties.tag!s}")
-    if xml.attribute(properties, name, W.author) not in (None, edit.author):
-        edit.warn(
-            "Word keeps one tracked change of formatting in a place. Another author's is now part of "
-            "this one, and rejecting it undoes both."
+    if (other := xml.attribute(properties, name, W.author)) not in (None, edit.author):
+        raise DocpatchError(
+            "UNSUPPORTED_OPERATION",
+            f"{other} has a pending change of formatting there, and Word keeps only one in a place. "
+            "Accept or reject it first, in this patch if you like.",
         )
     record = revision(edit, name)
     record.append(before if earlier is None else earlier)
