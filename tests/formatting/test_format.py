@@ -203,11 +203,3 @@ def test_properties_are_set_shown_and_removed(load):
     )
     assert not any(b"New " in data for data in driver.members.values())
     assert list(driver.xml("docProps/custom.xml").itertext()) == ["x", "true"]
-
-
-def test_taking_over_anothers_change_of_formatting_is_reported(load):
-    pending = '<w:b/><w:rPrChange w:id="1" w:author="Counsel"><w:rPr/></w:rPrChange>'
-    driver = load(build.word(p(r("One", pending))))
-    assert "undoes both" in " ".join(driver.apply(text("p1", italic=True), track=LEGAL)["warnings"])
-    driver.apply({"op": "reject_revisions"})
-    assert oracle.styled(driver.xpath("//w:p")[0]) == "One"

@@ -130,12 +130,11 @@ def possible(data, operations, host):
 def faults(data, operations, direct, host):
     outcome = applied(data, operations, {"author": redline.AUTHOR}, host)
     original, tracked, direct = map(oracle.members, (data, outcome.result, direct))
-    warnings = outcome.run.edit.warnings
-    yield from redline.differences(original, tracked, direct, warnings)
+    yield from redline.differences(original, tracked, direct)
     if f'author="{redline.AUTHOR}"'.encode() in b"".join(tracked.values()):
         for op, author in (("reject_revisions", redline.AUTHOR), ("accept_revisions", None)):
             settled = applied(outcome.result, [{"op": op, "author": author}], False, host).result
-            yield from redline.settled_differences(op, oracle.members(settled), original, direct, warnings)
+            yield from redline.settled_differences(op, oracle.members(settled), original, direct)
 
 
 def outcome_of(data, operations, host):

@@ -160,4 +160,6 @@ def test_a_tracked_note_is_settled_with_its_reference(driver, op, end):
     driver.apply({"op": "add_note", "find": "are no", "text": "Really."}, track=BOB)
     driver.apply({"op": op, "target": driver.rows("revisions")[end]["at"]})
     assert not driver.rows("revisions")
-    assert len(driver.rows("notes")) == len(driver.xpath("//w:footnoteReference")) == (op == "accept_revisions")
+    assert (
+        len(driver.rows("notes")) == len(driver.xpath("//w:footnoteReference")) == (op == "accept_revisions")
+    )

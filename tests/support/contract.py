@@ -107,11 +107,11 @@ def _in_memory(base, trial, folder, track=False):
 
 
 def _tracks_faithfully(driver, trial, direct, *, validate):
-    receipt = driver.apply(*trial.operations, track={"author": redline.AUTHOR})
+    driver.apply(*trial.operations, track={"author": redline.AUTHOR})
     if validate:
         assert validator.new_errors(driver.path, driver.file, copies=trial.copies) == []
     apply = partial(_in_memory, driver.original, trial, driver.folder, {"author": redline.AUTHOR})
     damage.refuses_every_plant(apply, len(trial.operations))
     files = map(oracle.members, (driver.original, driver.data, direct))
-    difference = next(redline.differences(*files, receipt["warnings"]), None)
+    difference = next(redline.differences(*files), None)
     assert difference is None, difference

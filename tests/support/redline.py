@@ -45,22 +45,31 @@ def compared(label, found, wanted, **settling):
 
 def _notes(kind, files, *, accept, author=None):
     """For each file, the notes in the order of the references that are left, and then those that never had one."""
-    parts = [next((data for name, data in own.items() if re.search(rf"/{kind}s\d*\.xml$", name)), None) for own in files]
+    parts = [
+        next((data for name, data in own.items() if re.search(rf"/{kind}s\d*\.xml$", name)), None)
+        for own in files
+    ]
     going = ("del", "moveFrom") if accept else ("ins", "moveTo")
 
     def goes(reference):
         around = list(reference.iterancestors())
         marks = [*around, *(mark for row in around for mark in row.iterfind("{*}trPr/*"))]
-        return any(oracle.name(mark) in going and author in (None, oracle.get(mark, "author")) for mark in marks)
+        return any(
+            oracle.name(mark) in going and author in (None, oracle.get(mark, "author")) for mark in marks
+        )
 
     def references(members):
         holders = (data for name, data in members.items() if name.endswith(".xml") and "glossary" not in name)
         roots = (etree.fromstring(data) for data in holders if f"{kind}Reference ".encode() in data)
-        return [(oracle.get(own, "id"), goes(own)) for root in roots for own in root.iter(f"{{*}}{kind}Reference")]
+        return [
+            (oracle.get(own, "id"), goes(own)) for root in roots for own in root.iter(f"{{*}}{kind}Reference")
+        ]
 
     def reading(part, referred):
         every = etree.fromstring(part).iterchildren(f"{{*}}{kind}") if part else ()
-        notes = {oracle.get(note, "id"): note for note in every if oracle.get(note, "type") in (None, "normal")}
+        notes = {
+            oracle.get(note, "id"): note for note in every if oracle.get(note, "type") in (None, "normal")
+        }
         left = [id_ for id_, is_gone in referred if not is_gone and id_ in notes]
         for id_ in [*left, *sorted(notes.keys() - dict(referred).keys())]:
             yield (), [(f"<{kind}>", None)]

@@ -19,8 +19,8 @@ from docpatch.word.fields.destinations import bookmark_at
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import block_deletion, extents, reader
+from docpatch.word.paragraphs.blocks import blocks_of
 from docpatch.word.paragraphs.node_text import inline_holder
-from docpatch.word.paragraphs.paragraph_ranges import blocks_of
 from docpatch.word.stories import Story
 
 _NOT_COMPUTED = ("HYPERLINK", "FORMTEXT", "FORMCHECKBOX", "FORMDROPDOWN")

@@ -25,7 +25,7 @@ from docpatch.word.forms import (
 from docpatch.word.forms.control_values import Value
 from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs import extents, reader
-from docpatch.word.paragraphs.paragraph_ranges import blocks_of
+from docpatch.word.paragraphs.blocks import blocks_of
 from docpatch.word.revisions import tracked_blocks, tracking
 
 Tag = Annotated[str, Meta(min_length=1, max_length=64)]

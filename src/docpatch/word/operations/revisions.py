@@ -12,7 +12,7 @@ from docpatch.protocol.patch import Name
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.parts import ensure_part
-from docpatch.word.revisions import resolver, revision_scope
+from docpatch.word.revisions import later_changes, resolver, revision_scope
 from docpatch.word.revisions.revision_scope import Pending
 
 
@@ -52,7 +52,10 @@ class Resolve(Operation, kw_only=True):
                 message = f'No tracked change{where} is by "{self.author}".{nearest(self.author, authors)}'
                 raise DocpatchError("TARGET_NOT_FOUND", message, valid=authors)
             scope = {mark for mark in scope if mark.get(W.author) == named[0]}
-        return pending.completed(scope) if self.target or self.author else scope
+        if not (self.target or self.author):
+            return scope
+        scope = pending.completed(scope)
+        return scope.union(later_changes.accepted_along(scope)) if self.accepts else scope
 
 
 class AcceptRevisions(Resolve, tag="accept_revisions", kw_only=True):

@@ -9,8 +9,8 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import block_deletion, dependents, joins, node_text, reader
+from docpatch.word.paragraphs.blocks import blocks_of
 from docpatch.word.paragraphs.paragraph_marks import ends_section, separate_tables
-from docpatch.word.paragraphs.paragraph_ranges import blocks_of
 from docpatch.word.revisions import tracked_move, tracking
 from docpatch.word.stories import neighbour, story_root
 

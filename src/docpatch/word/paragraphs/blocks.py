@@ -33,5 +33,3 @@ def _is_covered(holder: Element, given: set[Element]) -> bool:
         return given.issuperset(own) and level is not None and level.tag not in (W.tbl, W.tr)
     # The text of a table's only cell is not the table.
     return given.issuperset(own) and (len(given) > len(own) or len(list(holder.iter(W.tc))) > 1)
-
-

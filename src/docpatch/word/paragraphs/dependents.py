@@ -55,8 +55,11 @@ def straddling(elements: Sequence[Element]) -> list[Element]:
     return [*straddling_ranges(elements), *dict.fromkeys(leaf for field in broken for leaf in field.leaves)]
 
 
-def straddling_ranges(elements: Sequence[Element]) -> list[Element]:
-    """The markers of ranges that cover something that stays. A comment's reference stays with its range's end."""
+def straddling_ranges(elements: Sequence[Element], *, leaves_gaps: bool = True) -> list[Element]:
+    """The markers of ranges that cover something that stays. A comment's reference stays with its range's end.
+
+    Unless `leaves_gaps`, whatever stands between the elements is taken to go with them.
+    """
     markers = [
         marker for element in elements for marker in reader.own(element, *RANGE_MARKERS, W.commentReference)
     ]
@@ -64,7 +67,11 @@ def straddling_ranges(elements: Sequence[Element]) -> list[Element]:
     for marker in (marker for marker in markers if marker.tag != W.commentReference):
         ranges.setdefault(_key(marker), []).append(marker)
     leaving = set(elements)
-    staying = {key for key, own in ranges.items() if len(own) == 1 or shows_between(own[0], own[-1], leaving)}
+    staying = {
+        key
+        for key, own in ranges.items()
+        if len(own) == 1 or (leaves_gaps and shows_between(own[0], own[-1], leaving))
+    }
     return [
         marker
         for marker in markers

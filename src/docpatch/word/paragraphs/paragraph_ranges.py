@@ -1,6 +1,5 @@
 """Word's half of deleting, moving and merging paragraphs."""
 
-
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
@@ -8,8 +7,8 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs import block_deletion, reader
-from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.paragraphs.blocks import blocks_of
+from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.stories import neighbour
 
 

@@ -1,6 +1,6 @@
-"""Keeps another author's change as it was meant when the change that it was made on top of is rejected."""
+"""Keeps another author's change as it was meant when the change that it was made on top of is settled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from docpatch.package import xml
@@ -19,8 +19,8 @@ class LaterChanges:
         self._edit, self._rejected = edit, set(marks)
         self._typed_in: set[Element] = set()
         """Paragraphs with text that a rejected revision inserted."""
-        self._covered: list[tuple[str, list[Element]]] = []
-        """Runs that come back in a paragraph that another author has deleted since, with that author."""
+        self._covered: dict[str, list[Element]] = {}
+        """Runs that come back in a paragraph that another author has deleted since, by that author."""
         deletions: dict[Element, list[Element]] = {}
         for mark in (mark for mark in marks if mark.tag in tracking.MARKS and len(mark)):
             if (paragraph := inline_holder(mark)) is None:
@@ -30,12 +30,14 @@ class LaterChanges:
             else:
                 deletions.setdefault(paragraph, []).append(mark)
         for paragraph, own in deletions.items():
-            self._covered += self._deleted_since(paragraph, own)
+            others = [mark for mark in reader.own(paragraph, *reader.REMOVED) if mark not in self._rejected]
+            for mark, author in _deleted_since(paragraph, own, others):
+                self._covered.setdefault(author, []).extend(reader.own(mark, W.r, M.r))
 
     def keep(self, ending: dict[Element, Element]) -> bool:
         """`ending` gives the paragraph of each rejected paragraph mark. Returns whether revisions were added."""
         edit = self._edit
-        for author, runs in self._covered:
+        for author, runs in self._covered.items():
             live = (
                 run
                 for run in runs
@@ -51,18 +53,6 @@ class LaterChanges:
             with tracking.as_author(edit, author):
                 tracking.mark_paragraph(edit, paragraph, W.ins)
         return bool(self._covered or heirs)
-
-    def _deleted_since(self, paragraph: Element, marks: list[Element]) -> Iterator[tuple[str, list[Element]]]:
-        """An author who deleted a paragraph's mark and all its text meant the words of earlier deletions too."""
-        others = [own for own in reader.own(paragraph, *reader.REMOVED) if own not in self._rejected]
-        authors = [own.get(W.author, "") for own in others if xml.parent_of(own).tag == W.rPr]
-        theirs = [own for own in others if own.get(W.author, "") in authors[:1]]
-        if any(map(len, theirs)) and not reader.text_of(paragraph):
-            latest = max(map(_when, theirs))
-            yield (
-                authors[0],
-                [run for own in marks if _when(own) < latest for run in reader.own(own, W.r, M.r)],
-            )
 
     def _heirs(self, ending: dict[Element, Element]) -> Iterator[tuple[Element, str]]:
         """What an author typed into a rejected paragraph keeps a paragraph of its own, as that author's insertion."""
@@ -84,6 +74,31 @@ class LaterChanges:
         runs = reader.own(paragraph, W.r) if paragraph in self._typed_in else []
         marks = [xml.ancestor(run, *reader.INSERTED) for run in runs if run.find(W.commentReference) is None]
         return None if not marks or None in marks else xml.attribute(marks[0], ".", W.author)
+
+
+def accepted_along(marks: Collection[Element]) -> Iterator[Element]:
+    """The earlier deletions in paragraphs that these marks delete whole. They have no place to come back to."""
+    for paragraph in {settling.ended_by(mark, accept=True) for mark in marks}:
+        if paragraph is not None:
+            deletions = reader.own(paragraph, W.del_)
+            earlier = [own for own in deletions if own not in marks and len(own)]
+            later = [own for own in deletions if own in marks]
+            yield from (mark for mark, _ in _deleted_since(paragraph, earlier, later))
+
+
+def _deleted_since(
+    paragraph: Element, marks: list[Element], others: list[Element]
+) -> list[tuple[Element, str]]:
+    """An author who deleted a paragraph's mark and all its text meant the words of earlier deletions too.
+
+    Gives those of the marks, each with that author, if the other revisions amount to such a deletion.
+    """
+    authors = [own.get(W.author, "") for own in others if xml.parent_of(own).tag == W.rPr]
+    theirs = [own for own in others if own.get(W.author, "") in authors[:1]]
+    if not marks or not any(map(len, theirs)) or reader.text_of(paragraph):
+        return []
+    latest = max(map(_when, theirs))
+    return [(mark, authors[0]) for mark in marks if _when(mark) < latest]
 
 
 def _when(mark: Element) -> tuple[str, int]:

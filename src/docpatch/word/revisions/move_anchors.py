@@ -21,18 +21,27 @@ def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
     for start in (mark for mark in marks if mark.tag == W.moveToRangeStart and mark.get(W.name) in sources):
         moved = _within(model, start, W.moveToRangeEnd, W.moveTo)
         # Half of a range could come to stand on the wrong side of its other half.
-        straddling = set(dependents.straddling(moved))
+        straddling = set(dependents.straddling_ranges(moved, leaves_gaps=False))
         moved = [own for own in moved if _is_content(own) or straddling.isdisjoint(own.iter())]
         if all(map(_is_content, moved)):
             continue
         source = _within(model, sources[start.get(W.name)], W.moveFromRangeEnd, W.moveFrom)
         runs = list(filter(_is_content, source))
-        if not runs:  # The text that moved was all the author's own, and is gone from the old place.
-            anchors = [own for own in moved if not _is_content(own)]
-            if inline_holder(origin := sources[start.get(W.name)]) is not None:
-                edit.steps.move(anchors, after=origin)
+        if not runs:
+            _surround(edit, sources[start.get(W.name)], [own for own in moved if not _is_content(own)])
         elif sum(map(_length, runs)) == sum(map(_length, filter(_is_content, moved))):
             _relocate(edit, moved, _divided(edit, runs, moved))
+
+
+def _surround(edit: Edit, origin: Element, anchors: list[Element]) -> None:
+    """The text was all the author's own, and is gone from the old place. Ranges go around what it replaced."""
+    paragraph = inline_holder(origin)
+    if paragraph is None:
+        paragraph = next((p for block in origin.itersiblings() for p in block.iter(W.p)), None)
+    if paragraph is not None:
+        edit.steps.move(anchors, into=paragraph)
+        first = next(child for child in xml.children(paragraph) if child.tag != W.pPr)
+        edit.steps.move([own for own in anchors if xml.tag_of(own).endswith("Start")], before=first)
 
 
 def _divided(edit: Edit, runs: list[Element], moved: list[Element]) -> list[Element]:

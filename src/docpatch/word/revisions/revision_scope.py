@@ -116,7 +116,12 @@ def _repeats(marks: Iterable[Element]) -> Iterator[tuple[Element, Element]]:
         beside = xml.parent_of(mark) if revision_list.is_mark(mark) else mark
         near = (*beside.iterchildren(*_MOVES), *mark.iterancestors(*_MOVES))
         if (move := next((own for own in near if own.get(W.author) != author), None)) is not None:
-            key = (_kind_and_author(mark), mark.get(W.date), move.get(W.author), revision_list.covered_text(mark))
+            key = (
+                _kind_and_author(mark),
+                mark.get(W.date),
+                move.get(W.author),
+                revision_list.covered_text(mark),
+            )
             ends.setdefault(key, {tag: [] for tag in _MOVES})[xml.tag_of(move)].append(mark)
     for own in ends.values():
         for old, new in zip(*own.values(), strict=False):
