@@ -139,8 +139,13 @@ def _line_paths(line: AnyLine, *, is_unseen: bool) -> list[str]:
     """What a request changes within an `a:ln`."""
     if isinstance(line, str):
         return list(fills.FILLS)
-    given = {"@w": line.width, "a:headEnd/@type": line.start_arrow, "a:tailEnd/@type": line.end_arrow}
-    given |= {"a:prstDash": line.dash, "a:custDash": line.dash}
+    given = {
+        "@w": line.width,
+        "a:prstDash": line.dash,
+        "a:custDash": line.dash,
+        "a:headEnd/@type": line.start_arrow,
+        "a:tailEnd/@type": line.end_arrow,
+    }
     paints = fills.FILLS if is_unseen or fills.has_paint(line) else ()
     return [*paints, *(path for path, value in given.items() if value is not None)]
 
