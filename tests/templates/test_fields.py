@@ -7,6 +7,7 @@ import pytest
 from lxml import etree
 
 from docpatch.commands import templates
+from docpatch.package import xml
 from docpatch.package.kinds import MAIN_TYPES
 from support import build, oracle, validator
 from support.build import control, field, p, r, table, word
@@ -241,6 +242,29 @@ THREE = {"client": "C", "items": [{"name": name} for name in "abc"]}
 
 def test_a_merged_cell_grows_over_the_copies(fill):
     assert grid(fill(merged_word(), THREE)) == [["Goods", text] for text in ("a", "b", "c", "Sum")]
+
+
+def test_a_row_with_pending_changes_repeats(fill):
+    struck = p(
+        "Old ", build.deleted("gone"), properties='<w:rPr><w:del w:id="7" w:author="Counsel"/></w:rPr>'
+    )
+    row = [struck + p("{{items.name}}", build.inserted(r("!", "b")))]
+    assert texts(fill(word(table(row), p()), THREE))[2:] == ["Old b!", "Old c!", ""]
+
+
+@pytest.mark.parametrize(("make", "suffix"), [(merged_word, ".docx"), (merged_deck, ".pptx")])
+def test_a_repeated_row_cannot_lose_text(fill, monkeypatch, make, suffix):
+    clone = xml.clone
+
+    def clone_badly(element):
+        copy = clone(element)
+        for leaf in copy.iter("{*}t") if copy.tag.endswith("}tr") else ():
+            leaf.text = leaf.text[1:]
+        return copy
+
+    monkeypatch.setattr(xml, "clone", clone_badly)
+    with refused("VERIFICATION_FAILED", "the copy lost or changed"):
+        fill(make(), THREE, suffix)
 
 
 def test_a_merged_cell_with_a_list_repeats_all_its_rows(fill):

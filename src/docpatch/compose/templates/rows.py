@@ -55,18 +55,18 @@ def _copy_in_word(edit: Edit, table: BaseTable, rows: range, count: int, growing
 
     own = [table.grid.rows[row] for row in rows]
     models = [table_properties.outermost(row) for row in own]
-    heads = [cell.element for cell in growing if cell.area.top in rows]
+    heads = {cell.element: cell.area.left for cell in growing if cell.area.top in rows}
     copies: list[Element] = []
     for _ in range(count):
-        for model in models:
+        for row, model in zip(rows, models, strict=True):
             copies.append(copy := repeating_sections.copy_of(edit, model))
             for properties in copy.iter(W.sdtPr):
                 # A copy bound to the same place would mirror its source.
                 order.drop(properties, "{*}dataBinding")
-            for cell, twin in zip(model.iter(W.tc), list(copy.iter(W.tc)), strict=True) if heads else ():
-                if cell in heads:
-                    table_properties.put_merge(properties := order.ensure(twin, W.tcPr), 1, 2)
-                    twin[:] = [properties, xml.make(W.p)]
+            for cell in grid.cells(next(copy.iter(W.tr))) if row == rows.start and heads else ():
+                if cell.column in heads.values():
+                    table_properties.put_merge(properties := order.ensure(cell.element, W.tcPr), 1, 2)
+                    cell.element[:] = [properties, xml.make(W.p)]
     originals = [cell.element for row in own for cell in grid.cells(row) if cell.element not in heads]
     edit.steps.insert(
         copies, after=table_properties.outermost(own[-1], before=False), copy_of=originals * count
