@@ -207,6 +207,13 @@ def test_a_title_must_read_as_requested(driver, monkeypatch, operation):
     assert_refused(driver, operation, "not what the request said")
 
 
+def test_a_title_must_keep_its_formatting(driver, monkeypatch):
+    decks.send(driver, "format_chart", "/title", italic=True)
+    make_runs = chart_elements.make_runs
+    monkeypatch.setattr(chart_elements, "make_runs", lambda text, _: make_runs(text, None))
+    assert_refused(driver, {"op": "format_chart", "target": decks.AT, "title": "Costs"}, "formatting")
+
+
 @pytest.mark.parametrize("title", ["a\nb", "a\n\nb\n", "a\vb", "a\tb", " a "])
 def test_titles_with_breaks_and_spaces_verify(driver, title):
     assert decks.send(driver, "format_chart", title=title)["verified"]

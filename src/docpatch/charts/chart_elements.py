@@ -6,9 +6,10 @@ from typing import Literal
 from docpatch.charts import axes, chart_xml, kinds, texts
 from docpatch.charts.chart import Chart
 from docpatch.drawing.paragraph import make_runs
-from docpatch.package import xml
+from docpatch.package import order, xml
 from docpatch.package.namespaces import A, C
 from docpatch.package.xml import Element
+from docpatch.protocol.claims import ChartText
 from docpatch.protocol.edit import Edit
 
 LegendPosition = Literal["top", "bottom", "left", "right", "top_right", "none"]
@@ -47,14 +48,11 @@ def set_text(edit: Edit, holder: Element, text: str) -> None:
         chart_xml.drop(edit, holder, "tx")
         steps.add(holder, xml.make(C.tx, None, body), copy_of=usual)
     steps.ensure(body, A.bodyPr)
-    old, properties = body.findall(A.p), body.findall(f"{A.p}/{A.pPr}")[:1]
-    formatting = body.find(f"{A.p}/{A.r}/{A.rPr}")
-    paragraphs = [
-        xml.make(A.p, None, *map(xml.clone, properties), *make_runs(line, formatting))
-        for line in text.split("\n")
-    ]
-    steps.insert(paragraphs, into=body, text=text)
-    steps.remove(*old)
+    properties, formatting = body.findall(f"{A.p}/{A.pPr}")[:1], body.find(f"{A.p}/{A.r}/{A.rPr}")
+    with steps.rewrite(ChartText(body, text)):
+        order.drop(body, A.p)
+        for line in text.split("\n"):
+            body.append(xml.make(A.p, None, *map(xml.clone, properties), *make_runs(line, formatting)))
 
 
 def set_legend(edit: Edit, chart: Chart, position: str) -> None:

@@ -8,7 +8,7 @@ from lxml import etree
 from docpatch.charts import chart_xml, references
 from docpatch.charts.references import Cell
 from docpatch.package import limits, xml
-from docpatch.package.namespaces import C, local_name
+from docpatch.package.namespaces import C
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import ChartData
 from docpatch.protocol.edit import Edit
@@ -122,20 +122,22 @@ def read_column(slot: Element, role: str) -> Column:
     holders = store.findall(C.lvl)[::-1] or [store]
     levels = [
         {
-            int(index): point.findtext(C.v)
-            for point in holder.iterchildren(C.pt)
-            if (index := point.get("idx", "")).isdecimal()
+            int(index): leaf.text
+            for leaf in holder.iter(C.v)
+            if (index := xml.parent_of(leaf).get("idx", "")).isdecimal()
         }
         for holder in holders
     ]
     count = max(chart_xml.parse_int(store, "ptCount"), *(max(level, default=-1) + 1 for level in levels))
     limits.require("The number of points in a series", count, 2**20)
     texts_by_level = tuple(tuple(level.get(index) or None for index in range(count)) for level in levels)
+    if role == "categories" and store.tag not in (C.numCache, C.numLit):
+        return Column(texts_by_level)
     numbers = tuple(map(chart_xml.number_in, texts_by_level[-1]))
     if role == "categories":
         has_words = any(
             text and number is None for text, number in zip(texts_by_level[-1], numbers, strict=True)
         )
-        if has_words or not local_name(xml.tag_of(store)).startswith("num"):
+        if has_words:
             return Column(texts_by_level)
     return Column((numbers,), store.findtext(C.formatCode) or GENERAL)

@@ -129,6 +129,13 @@ class ChartData(NamedTuple):
     """Those that it refers to."""
 
 
+class ChartText(NamedTuple):
+    """A title or label gets this text, with the formatting of its first paragraph and its first run."""
+
+    element: Element
+    text: str
+
+
 class FormatRange(NamedTuple):
     """The run properties that may change in a range of the new text."""
 
@@ -211,7 +218,7 @@ class RelationshipRemoval(NamedTuple):
     id: str
 
 
-Rewrite = ChartData | DeepProperties | Marking | Renumbering | TimingFallback
+Rewrite = ChartData | ChartText | DeepProperties | Marking | Renumbering | TimingFallback
 """Claims that cover all of one `element`. The verifier compares it before and after, by the claim's own rule."""
 TreeClaim = (
     Insertion

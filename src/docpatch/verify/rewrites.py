@@ -12,10 +12,10 @@ from docpatch.verify.stream import TEXTS
 
 def check(claim: claims.Rewrite, twin: Element) -> None:
     match claim:
-        case claims.ChartData():
-            from docpatch.verify import chart_data
+        case claims.ChartData() | claims.ChartText():
+            from docpatch.verify import charts
 
-            chart_data.check(claim, twin)
+            charts.check(claim, twin)
         case claims.Renumbering(element):
             animations.check_renumbering(element, twin)
         case claims.TimingFallback(element):

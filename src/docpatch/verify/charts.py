@@ -1,18 +1,43 @@
-"""Checks the data that a chart keeps to draw from against the request."""
+"""Checks a chart's typed text, and the data that it keeps to draw from, against the request."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
-from docpatch.package.namespaces import C
+from docpatch.package.namespaces import A, C
 from docpatch.package.xml import Element
-from docpatch.protocol.claims import Cell, CellValue, ChartData
+from docpatch.protocol.claims import Cell, CellValue, ChartData, ChartText
+from docpatch.verify.canonical import canonical
 from docpatch.verify.difference import DifferenceError
+from docpatch.verify.stream import Stream
 from docpatch.verify.workbook_reader import cells_in, number
 
 _AREA = re.compile(r"(?:'((?:[^']|'')+)'|([^'!,()]+))!([$A-Z\d:]+)")
 
 
-def check(claim: ChartData, twin: Element) -> None:
+def check(claim: ChartData | ChartText, twin: Element) -> None:
+    _check_data(claim, twin) if isinstance(claim, ChartData) else _check_text(claim, twin)
+
+
+def _check_text(claim: ChartText, twin: Element) -> None:
+    body, paragraphs = claim.element, claim.element.findall(A.p)
+    if [Stream([paragraph]).text for paragraph in paragraphs] != claim.text.split("\n"):
+        raise DifferenceError(body, "the chart's text is not what the request said")
+    of_paragraph, of_run = (
+        [*map(canonical, twin.findall(path)[:1])] for path in (f"{A.p}/{A.pPr}", f"{A.p}/{A.r}/{A.rPr}")
+    )
+    if (
+        (body.items(), _besides(body, A.p)) != (twin.items(), _besides(twin, A.p))
+        or any(_besides(paragraph, A.r, A.br) != of_paragraph for paragraph in paragraphs)
+        or any(_besides(run, A.t) != of_run for run in body.iter(A.r, A.br))
+    ):
+        raise DifferenceError(body, "the chart's text lost or changed its formatting")
+
+
+def _besides(element: Element, *tags: str) -> list[Hashable]:
+    return [canonical(child) for child in element.iterchildren("*") if child.tag not in tags]
+
+
+def _check_data(claim: ChartData, twin: Element) -> None:
     element = claim.element
     if len(twin) or element.items() != twin.items():
         raise DifferenceError(element, "more changed than the chart's data")
