@@ -9,8 +9,9 @@ from docpatch.drawing import reader as drawing_reader
 from docpatch.package import fields
 from docpatch.package.namespaces import URIS, local_name
 from docpatch.text import alignment
-from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs import reader, runs
 from support.build import bookmark, deleted, field, inserted, p, r, word
+from support.driver import refused
 
 BEGIN, SEPARATE, END = (f'<w:r><w:fldChar w:fldCharType="{k}"/></w:r>' for k in ("begin", "separate", "end"))
 
@@ -88,6 +89,20 @@ def test_text_after_a_deleted_field_of_several_paragraphs_can_be_edited(load):
     driver = load(word(p(struck(opening, 1)), p(struck(END, 2), r("Pay now"))))
     driver.apply({"op": "replace_text", "find": "now", "replace": "later"})
     assert driver.rows()[-1]["text"] == "Pay later"
+
+
+def test_a_splice_keeps_the_attributes_of_runs(load, monkeypatch):
+    def losing(edit, paragraph, placed_hunks):
+        splice(edit, paragraph, placed_hunks)
+        paragraph.element[0].attrib.clear()
+
+    source = word(p('<w:r xmlns:x="urn:x" x:key="1"><w:t>Pay now</w:t></w:r>'))
+    patch, splice = {"op": "replace_text", "find": "now", "replace": "later"}, runs.splice
+    (driver := load(source)).apply(patch)
+    assert driver.xpath("//w:r/@*") == ["1"]
+    monkeypatch.setattr(runs, "splice", losing)
+    with refused("VERIFICATION_FAILED"):
+        driver.apply(patch | {"find": "Pay"})
 
 
 def test_a_field_in_anothers_code_is_part_of_that_code():

@@ -87,6 +87,8 @@ class SpliceCheck:
                 if not self._is_known_formatting(new, free | {A.hlinkClick, A.hlinkMouseOver, "@err"}):
                     return False
                 continue
+            if is_kept and old.attributes != new.attributes:
+                return False
             if is_kept and (old.revisions != new.revisions or (not free and old.change != new.change)):
                 return False
             if _without(old, free) != _without(new, free):

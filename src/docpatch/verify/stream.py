@@ -39,6 +39,8 @@ class Format(NamedTuple):
     """The insertions and deletions that it lies in."""
     change: Hashable = None
     """Its pending change of formatting."""
+    attributes: tuple[tuple[str, str], ...] = ()
+    """Those of its run, but for the ids of editing sessions."""
 
     @classmethod
     def of(cls, properties: Element) -> Self:
@@ -159,6 +161,8 @@ class Stream:
             format_ = Format(
                 _properties(properties), revisions, (change.get(W.author), _properties(change.find(W.rPr)))
             )
+        if own := [item for item in run.items() if "}rsid" not in item[0]]:
+            format_ = format_._replace(attributes=tuple(sorted(own)))
         is_deleted = not self._rejecting and any(tag in _DELETIONS for tag, _ in revisions)
         for leaf in run.iterchildren("*"):
             text = _characters(leaf)
