@@ -27,9 +27,10 @@ CHARACTERS = {W.tab: "\t", W.ptab: "\t", W.cr: "\v", W.noBreakHyphen: "\u2011"}
 WRAPPER_PROPERTIES = (W.sdtPr, W.sdtEndPr, W.smartTagPr, W.customXmlPr, W.fldData, W.rubyPr, W.rt)
 """The children of a wrapper that describe it, and are not among the text."""
 
+_TEXTS = (W.t, W.delText)
 _REVISIONS = {*INSERTED, *REMOVED}
 _WRAPPERS = {W.hyperlink, W.sdt, W.fldSimple, W.smartTag, W.customXml, W.dir, W.bdo}
-_PROPERTIES = {W.pPr, *WRAPPER_PROPERTIES}
+_PASSED_OVER = {W.pPr, W.proofErr, *WRAPPER_PROPERTIES}
 _EDITABLE_FIELDS: dict[str, Literal["link", "control"]] = {"HYPERLINK": "link", "FORMTEXT": "control"}
 # A newline inside `w:t` is white space, not a break.
 _AS_SPACE = str.maketrans("\n\r", "  ")
@@ -46,7 +47,7 @@ def read(*paragraphs: Element, open_fields: Sequence[OpenField] = ()) -> Stream:
 
 def text_of(container: Element) -> str:
     """The text of a paragraph, or of a wrapper in one, with all revisions accepted."""
-    reader = _Reader(())
+    reader = _Reader((), with_markers=False)
     reader.read(container)
     return "".join([item.text for item in reader.items if type(item) is Piece])
 
@@ -104,18 +105,20 @@ def value(parent: Element | None, *path: str) -> str | None:
 def characters(leaf: Element) -> str:
     """The text of a run's child, deleted or not; nothing for a picture, a page break or a marker."""
     tag = leaf.tag
-    if tag == W.t or tag == W.delText:
-        text = leaf.text or "" if not len(leaf) else "".join(leaf.xpath("text()"))
-        return text.translate(_AS_SPACE) if "\n" in text or "\r" in text else text
+    if tag in _TEXTS:
+        return _stored_text(leaf)
     if tag == W.br:
         return "\v" if leaf.get(W.type, "textWrapping") == "textWrapping" else ""
     if tag == W.sym:
         return symbol(leaf.get(W.char, ""))
     if tag == MC.AlternateContent:  # Word stores an emoji so.
-        return "".join(
-            own.text or "" for own in leaf.iterfind(f"{MC.Fallback}/*") if own.tag in (W.t, W.delText)
-        )
+        return "".join(own.text or "" for own in leaf.iterfind(f"{MC.Fallback}/*") if own.tag in _TEXTS)
     return CHARACTERS.get(xml.tag_of(leaf), "")
+
+
+def _stored_text(leaf: Element) -> str:
+    text = leaf.text or "" if not len(leaf) else "".join(leaf.xpath("text()"))
+    return text.translate(_AS_SPACE) if "\n" in text or "\r" in text else text
 
 
 def symbol(code: str) -> str:
@@ -127,7 +130,8 @@ def symbol(code: str) -> str:
 
 
 class _Reader:
-    def __init__(self, open_fields: Sequence[OpenField]) -> None:
+    def __init__(self, open_fields: Sequence[OpenField], *, with_markers: bool = True) -> None:
+        self._with_markers = with_markers
         self.items: list[Item] = []
         self._offset = 0
         self._parser = FieldParser(open_fields) if open_fields else None
@@ -141,7 +145,7 @@ class _Reader:
             tag = child.tag
             if tag == W.r:
                 self._read_run(child, revisions, is_deleted)
-            elif tag in _PROPERTIES:
+            elif tag in _PASSED_OVER:
                 continue
             elif tag in _REVISIONS:
                 self.read(child, (*revisions, child), is_deleted or tag in REMOVED)
@@ -151,13 +155,13 @@ class _Reader:
                 self.read(child, revisions, is_deleted)
             elif tag == MC.AlternateContent and (choice := child.find(MC.Choice)) is not None:
                 self._read_wrapper(child, choice, revisions, is_deleted)
-            elif isinstance(tag, str):
+            elif self._with_markers and isinstance(tag, str):
                 self.items.append(Marker(self._offset, child, None, self._enclosures, revisions))
 
     def end(self, paragraph: Element, following: Element | None) -> None:
-        properties = next(paragraph.iterchildren(W.pPr), None)
-        formatting = None if properties is None else next(properties.iterchildren(W.rPr), None)
-        revisions = () if formatting is None else tuple(formatting.iterchildren(*_REVISIONS))
+        properties = _child(paragraph, W.pPr)
+        formatting = None if properties is None else _child(properties, W.rPr)
+        revisions = () if formatting is None else tuple([own for own in formatting if own.tag in _REVISIONS])
         runs_on = following is None or (
             any(revision.tag in REMOVED for revision in revisions)
             and following.getparent() is paragraph.getparent()
@@ -190,7 +194,7 @@ class _Reader:
             tag = leaf.tag
             if tag == W.rPr:
                 continue
-            if text := characters(leaf):
+            if text := _stored_text(leaf) if tag == W.t else characters(leaf):
                 if is_deleted or tag == W.delText:
                     self.items.append(Deleted(self._offset, text, leaf, run, revisions))
                 else:
@@ -198,7 +202,7 @@ class _Reader:
                     self._offset += len(text)
             elif tag == W.ruby:
                 self._read_wrapper(leaf, leaf, revisions, is_deleted)
-            elif tag != W.t and tag != W.delText and isinstance(tag, str):
+            elif self._with_markers and tag not in _TEXTS and isinstance(tag, str):
                 self.items.append(Marker(self._offset, leaf, run, self._enclosures, revisions))
                 if tag in fields.LEAVES and not is_deleted:
                     self._read_field(leaf)
@@ -211,6 +215,14 @@ class _Reader:
             self._enclosures += (self._fields[field],)
         elif leaf is field.end:
             self._leave(self._fields.get(field))
+
+
+def _child(parent: Element, tag: str) -> Element | None:
+    """Several times faster than `find` among a few children."""
+    for child in parent:
+        if child.tag == tag:
+            return child
+    return None
 
 
 def _enclosure(wrapper: Element) -> Enclosure | None:
