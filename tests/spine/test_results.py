@@ -254,6 +254,13 @@ def test_a_range_of_rows_is_those_that_were_read(load):
     assert file.texts() == ["d", "End"]
 
 
+@pytest.mark.parametrize("rows", ["t1/r1..r2", "t1/r1/c1..r2/c1"])
+def test_a_row_inserted_into_a_range_is_not_deleted_with_it(load, rows):
+    file = load(word(table(["a"], ["b"], ["c"]), p("End")))
+    file.apply(op("insert_table_row", "t1/r1", cells=["new"]), op("delete_table_row", rows))
+    assert file.texts() == ["new", "c", "End"]
+
+
 @both_ways
 def test_names_made_earlier_resolve(load, track):
     file = load(THREE)

@@ -245,6 +245,8 @@ class Steps:
         """Put a new wrapper around siblings. They go into `content`, a descendant of it, if that is given."""
         self.insert(wrapper, before=elements[0])
         self.move(elements, into=wrapper if content is None else content)
+        if self.log and self.log[-1].element is (wrapper if content is None else content):
+            self.log.pop()  # They arrive where they were, which the wrapper's own "insert" has said.
         return wrapper
 
     def unwrap(self, wrapper: Element, *, content: Element | None = None) -> list[Element]:

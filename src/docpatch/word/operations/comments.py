@@ -22,7 +22,6 @@ from docpatch.word.revisions import revision_list, tracking
 class AddComment(Adding, tag="add_comment", kw_only=True):
     """Comment on the target, on the text that `find` or `range` names in it, or on `find` anywhere."""
 
-    paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "find": "30 days", "text": "Too short.", "author": "Legal"}
 
     def run(self, edit: Edit) -> Node:
@@ -48,6 +47,8 @@ class AddComment(Adding, tag="add_comment", kw_only=True):
         target = edit.optional_target
         if target and target.kind == "revision" and self.find is None and self.range is None:
             spans = revision_list.place(model, target)
+        elif target and self.find is None and self.range is None:
+            spans = model.spans(model.as_paragraphs(target))
         else:
             [spans] = text_matches.selected(edit, self.find, self.range)
         if not spans and target and (holder := node_text.inline_holder(target.element)) is not None:

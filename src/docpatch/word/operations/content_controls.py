@@ -142,7 +142,8 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
         else:
             self._wrap_words(edit, control)
         if edit.author is not None:
-            tracked_blocks.mark_control(edit, control, W.ins)
+            with edit.steps.supporting():
+                tracked_blocks.mark_control(edit, control, W.ins)
         node = Node("control", target.part, control)
         edit.confirm(
             before in (None, model.text(node)) and bool(len(control[-1])), "the control holds the target"
