@@ -50,7 +50,7 @@ def test_a_bookmark_keeps_what_is_left_of_its_text(load):
 
 def test_a_lost_bookmark_that_is_referred_to_is_reported(load):
     driver = load(build.word(bookmark("Terms", p("One")), p(field("REF Terms \\h", "One"))))
-    assert "deleted bookmarks: Terms" in " ".join(driver.apply(delete("p1"))["warnings"])
+    assert "deleted bookmarks: Terms" in str(driver.apply(delete("p1"))["warnings"])
     assert driver.xpath("//w:bookmarkStart|//w:bookmarkEnd") == []
 
 

@@ -261,6 +261,14 @@ def test_a_row_inserted_into_a_range_is_not_deleted_with_it(load, rows):
     assert file.texts() == ["new", "c", "End"]
 
 
+def test_a_column_inserted_into_a_range_is_not_deleted_with_it(load):
+    file = load(word(table(["a", "b", "c"]), p("End")))
+    file.apply(
+        op("insert_table_column", "t1/r1/c1", cells=["new"]), op("delete_table_column", "t1/r1/c1..c2")
+    )
+    assert file.texts() == ["new", "c", "End"]
+
+
 @both_ways
 def test_names_made_earlier_resolve(load, track):
     file = load(THREE)

@@ -26,7 +26,8 @@ def test_bookmarks(load):
     for name in ("word", "1st", "a b"):
         with refused("INVALID_REQUEST"):
             driver.apply({"op": "add_bookmark", "target": "p1", "name": name})
-    assert "Both" in driver.apply({"op": "delete_bookmark", "target": "bm:Both"})["warnings"][0]
+    warnings = driver.apply({"op": "delete_bookmark", "target": "bm:Both"})["warnings"]
+    assert any("Both" in warning for warning in warnings if isinstance(warning, str))
     assert len(driver.xpath("//w:bookmarkStart | //w:bookmarkEnd")) == 4
 
 

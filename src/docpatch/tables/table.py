@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from itertools import groupby
+from typing import Any, Literal, Self
 
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
@@ -48,6 +49,19 @@ class BaseTable(ABC):
 
     def text(self, cell: Cell) -> str:
         return self.model.text(self.cell_node(cell))
+
+    def stretches_of(self, node: Node, axis: Literal["rows", "columns"]) -> list[range]:
+        """The rows or columns of `area_of`, less those that the patch has inserted among them."""
+        area, grid = self.area_of(node), self.grid
+        if not node.members or (node.members[0].kind == "row" and axis == "columns"):
+            return [getattr(area, axis)]
+        if node.members[0].kind == "row":
+            elements = {member.element for member in node.members}
+            own = {row for row in area.rows if grid.rows[row] in elements}
+        else:
+            own = {number for member in node.members for number in getattr(self.place_of(member), axis)}
+        runs = [list(run) for is_own, run in groupby(getattr(area, axis), own.__contains__) if is_own]
+        return [range(run[0], run[-1] + 1) for run in runs]
 
     def area_of(self, node: Node) -> Area:
         """Where a row, a cell or a range of them now lies. One cell stands for all of its merge."""

@@ -77,18 +77,22 @@ class DeleteTableColumn(Operation, tag="delete_table_column", kw_only=True):
         if (target == table.node) != (self.column is not None):
             raise DocpatchError("INVALID_REQUEST", 'Target the table and give "column", or target a cell.')
         numbers = column_numbers(edit, table)
-        columns = table.area_of(target).columns if self.column is None else numbers.now(self.column)
-        widths = table.grid.widths_emu
-        staying = widths[: columns.start] + widths[columns.stop :]
-        if all(c.area.left in columns and c.area.right - 1 in columns for c in table.grid.cells):
+        stretches = (
+            table.stretches_of(target, "columns") if self.column is None else [numbers.now(self.column)]
+        )
+        named, count = {column for columns in stretches for column in columns}, len(table.grid.widths_emu)
+        if all(named.issuperset(cell.area.columns) for cell in table.grid.cells):
             edit.warn("No column was left, so the table was deleted.")
             table.delete(edit)
             return
         edit.changing(table.node)
-        table.delete_columns(edit, columns, shared_out(sum(widths), staying))
-        numbers.deleted(columns)
-        table.settle(edit)
-        edit.confirm(len(table.grid.widths_emu) == len(staying), "only those columns are gone")
+        for columns in reversed(stretches):
+            widths = table.grid.widths_emu
+            staying = widths[: columns.start] + widths[columns.stop :]
+            table.delete_columns(edit, columns, shared_out(sum(widths), staying))
+            numbers.deleted(columns)
+            table.settle(edit)
+        edit.confirm(len(table.grid.widths_emu) == count - len(named), "only those columns are gone")
 
 
 def require_room(table: BaseTable, more: int) -> None:

@@ -86,15 +86,19 @@ class DeleteTableRow(Operation, tag="delete_table_row", kw_only=True):
         table, target = targeted(edit, "row", "range", "cell")
         if target.kind == "cell":
             target = table.row_node(table.place_of(target).top)
-        rows = table.area_of(target).rows
-        count = len(table.grid.rows)
-        if all(row in rows or table.is_deleted(row) for row in range(count)):
+        stretches = table.stretches_of(target, "rows")
+        named = {row for rows in stretches for row in rows}
+        if all(row in named or table.is_deleted(row) for row in range(len(table.grid.rows))):
             edit.warn("No row was left, so the table was deleted.")
             table.delete(edit)
             return
-        going = table.grid.rows[rows.start : rows.stop]
-        for row in rows:
+        for row in sorted(named):
             edit.deleting(table.row_node(row))
+        for rows in reversed(stretches):
+            self._delete(edit, table, rows)
+
+    def _delete(self, edit: Edit, table: BaseTable, rows: range) -> None:
+        count, going = len(table.grid.rows), table.grid.rows[rows.start : rows.stop]
         table.delete_rows(edit, rows)
         table.settle(edit)
         # Under tracking the rows stay, marked, unless they were the author's own insertions.
