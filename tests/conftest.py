@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import corpus, validator
+from support import corpus, system, validator
 from support.driver import Driver
 
 settings.register_profile(
@@ -17,6 +17,9 @@ AVAILABLE = {
     "corpus": corpus.FOUND,
     "posix": os.name == "posix",
     "linux": sys.platform == "linux",
+    "windows": sys.platform == "win32",
+    "wine": system.is_wine(),
+    "symlinks": system.has_symlinks(),
     "office": bool(shutil.which("soffice")),
     "node": validator.BINARY is not None,
     "browser": bool(shutil.which("chromium")),
@@ -25,8 +28,10 @@ MISSING = [marker for marker, found in AVAILABLE.items() if not found]
 
 
 def pytest_configure(config):
-    if os.environ.get("DOCPATCH_REQUIRE_TOOLS") and MISSING:
-        raise pytest.UsageError(f"Missing for the full suite: {', '.join(MISSING)}")
+    # The tests that need Windows have their own run, under Wine.
+    lacking = [marker for marker in MISSING if marker not in ("windows", "wine")]
+    if os.environ.get("DOCPATCH_REQUIRE_TOOLS") and lacking:
+        raise pytest.UsageError(f"Missing for the full suite: {', '.join(lacking)}")
 
 
 def pytest_report_header(config):

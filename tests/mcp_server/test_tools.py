@@ -70,6 +70,7 @@ def test_schemas_come_on_demand(serve):
     assert "find*" in agent("schema", ops=["replace_text"])["operations"]["replace_text"]["does"]
 
 
+@pytest.mark.symlinks
 def test_nothing_outside_the_roots_is_reached(serve, root, tmp_path):
     agent, outside = serve(), tmp_path / "outside"
     outside.mkdir()

@@ -101,6 +101,7 @@ def test_backups_of_our_own_outputs_are_bounded(doc):
     assert (len(backed_up(doc)), backed_up(doc)[0]) == (MAX_BACKUPS + 1, "text")
 
 
+@pytest.mark.symlinks
 @pytest.mark.parametrize("name", ["deck.pptx", "DECK.PPSM"])
 def test_original_deck_is_never_written(tmp_path, name):
     deck, link = tmp_path / name, tmp_path / f"link-{name}"

@@ -194,6 +194,7 @@ def test_name_with_no_room_for_a_candidate_can_be_read_and_written_elsewhere(tmp
     assert (tmp_path / "short.docx").read_text() == "text a"
 
 
+@pytest.mark.symlinks
 def test_link_names_the_document_that_it_points_to(doc):
     link = doc.with_name("latest.docx")
     link.symlink_to(doc)
