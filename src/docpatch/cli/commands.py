@@ -1,6 +1,5 @@
 """The commands of the command line. Each is a library function, whose signature declares its arguments."""
 
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -97,11 +96,9 @@ def commands() -> Iterator[Command]:
 
 
 def _read_json(name: str, what: str) -> Any:
+    from docpatch.cli import standard_input
     from docpatch.engine import files
     from docpatch.protocol.patch import parse_json
 
-    if name != "-":
-        data = files.read(Path(name), limits.PATCH_BYTES)
-    else:
-        data = sys.stdin.buffer.read(limits.PATCH_BYTES + 1) if sys.stdin else b""
+    data = standard_input.read(what) if name == "-" else files.read(Path(name), limits.PATCH_BYTES)
     return parse_json(data, f"The {what}")

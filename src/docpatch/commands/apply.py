@@ -47,7 +47,8 @@ class GrantedHost:
     def __init__(
         self, source: Source, options: Options, *, drops_edits: bool, is_lasting: bool = True
     ) -> None:
-        self.host = host(options)
+        self.folders = Folders(options.folders)
+        self.host = host(options, self.folders)
         self._permits = None
         if options.permits or source.has_selection:
             from docpatch.commands.permits import Permits
@@ -56,7 +57,7 @@ class GrantedHost:
                 message = "Under a grant or a selection, a patch cannot drop or go round the edits so far."
                 raise DocpatchError("NOT_GRANTED", message)
             is_lasting = is_lasting and not options.dry_run
-            self._permits = Permits(source, options.permits, Folders(options.folders), is_lasting=is_lasting)
+            self._permits = Permits(source, options.permits, self.folders, is_lasting=is_lasting)
             self.host = self._permits.limit(self.host)
 
     def committing(self, outcome: Outcome) -> AbstractContextManager[None]:
@@ -117,18 +118,19 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
                 high_risk=outcome.high_risk,
                 audit=audit_of(outcome, envelope),
                 receipt=answer,
+                sources=granted.folders.documents,
             )
         is_dropped = transaction.backup and (options.out or drops_edits)
         return answer | ({"backup": str(transaction.backup)} if is_dropped else {})
 
 
-def host(options: Options) -> Host:
+def host(options: Options, folders: Folders | None = None) -> Host:
     def page_numbers(model: Model, paragraphs: list[Element]) -> list[int]:
         from docpatch.render import pages
 
         return pages.page_numbers(model, paragraphs, options.allowed_risks)
 
-    return Host(options.allowed_risks, Folders(options.folders), page_numbers)
+    return Host(options.allowed_risks, folders or Folders(options.folders), page_numbers)
 
 
 def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False) -> Answer:

@@ -30,12 +30,13 @@ def create(
 ) -> Answer:
     extension = (options.out or source.path).suffix.lower()
     spec = builder.decode(request, extension)
-    design = _template(spec, template, options)
+    folders = files.Folders(options.folders)
+    design = _template(spec, template, folders)
     with Transaction(
         source.versions, out=options.out, allow_overwrite=overwrite, dry_run=options.dry_run, creating=True
     ) as transaction:
         # Made before a repeat is looked for, since the same spec may name a picture that has changed.
-        outcomes = builder.make(spec, design, extension, apply.host(options))
+        outcomes = builder.make(spec, design, extension, apply.host(options, folders))
         last = outcomes[-1]
         fingerprint = digest(last.sha256, transaction.destination if options.out else "")
         request_id = fingerprint[:16]
@@ -56,11 +57,12 @@ def create(
             high_risk=[],
             audit=audit | {"template_sha256": hashlib.sha256(design).hexdigest()},
             receipt=answer,
+            sources=folders.documents,
         )
         return answer | ({"backup": str(transaction.backup)} if transaction.backup else {})
 
 
-def _template(spec: Spec, template: str | os.PathLike[str] | None, options: Options) -> bytes:
+def _template(spec: Spec, template: str | os.PathLike[str] | None, folders: files.Folders) -> bytes:
     if template is None:
         return builder.usual_template(spec)
     name = os.fspath(template)
@@ -70,7 +72,7 @@ def _template(spec: Spec, template: str | os.PathLike[str] | None, options: Opti
     if isinstance(template, str) and (data := builtin.load(name)):
         return data
     try:
-        return files.read(files.Folders(options.folders).find(name), limits.FILE_BYTES)
+        return files.read(folders.find(name), limits.FILE_BYTES)
     except DocpatchError as error:
         if error.code == "FILE_NOT_FOUND":
             error.message += nearest(name, builtin.names())

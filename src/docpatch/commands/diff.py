@@ -77,7 +77,7 @@ def _answer(old: FormatModel | None, new: FormatModel, head: Answer, outputs: Ou
         new, head, listing._replace(rows=[*missing, *listing.rows], summary=summary), page, query
     )
     if page.cursor is None:  # Later pages only go on with the list.
-        files.write_output(out, made.data, overwrite=outputs.overwrite, like=_path_of(old))
+        files.write_output(out, made.data, overwrite=outputs.overwrite, like=_paths_of(old, new))
     return answer
 
 
@@ -89,13 +89,17 @@ def _write_page(
     if is_first:
         names = [path.name if (path := model and _path_of(model)) else "…" for model in (old, new)]
         data = page.standalone(sides.of(old, new), *names)
-        files.write_output(out, data, overwrite=outputs.overwrite, like=_path_of(new))
+        files.write_output(out, data, overwrite=outputs.overwrite, like=_paths_of(new, old))
     return str(files.resolve(out))
 
 
 def _path_of(model: Model) -> Path | None:
     source = model.package.archive.source
     return source if isinstance(source, Path) else None
+
+
+def _paths_of(*models: Model | None) -> list[Path]:
+    return [path for model in models if model and (path := _path_of(model))]
 
 
 def _require_free(out: Path, compared: list[Path]) -> None:

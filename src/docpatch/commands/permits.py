@@ -59,6 +59,8 @@ class Permits:
             return self._folders(file, most_bytes)
         values = [permit.resource(file, self._folders.find) for permit in limiting]
         data = limiting[0].load(values[0], most_bytes)
+        if path := limiting[0].path_of(values[0]):
+            self._folders.note(path)
         self.require_live()
         return data
 

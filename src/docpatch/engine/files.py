@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from docpatch.errors import DocpatchError
-from docpatch.package import limits
+from docpatch.package import kinds, limits, long_paths
 from docpatch.protocol.fields import File
 
 # A URL, or a Windows path that leads to a share or a device: resolving one would already go there.
@@ -15,7 +15,9 @@ _NOT_LOCAL = r"[A-Za-z][A-Za-z0-9+.-]+:|[\\/]{2}|[\\/]\?\?[\\/]"
 
 class Folders:
     def __init__(self, folders: Sequence[Path]) -> None:
-        self._folders = [Path(os.path.realpath(folder)) for folder in folders]
+        self._folders = [long_paths.real(folder) for folder in folders]
+        self.documents: list[Path] = []
+        """The Office files that were asked for. If one is a download, so is what is made from it."""
 
     def __call__(self, file: File, most_bytes: int) -> bytes:
         if (file.path is None) == (file.ref is None):
@@ -27,8 +29,10 @@ class Folders:
     def find(self, name: str) -> Path:
         if re.match(_NOT_LOCAL, name) or len(name) > 4096:
             raise DocpatchError("INVALID_REQUEST", "A patch names local files only: no URL, share or base64.")
-        paths = [Path(os.path.realpath(folder / name)) for folder in self._folders]
-        inside = [path for path in paths if any(path.is_relative_to(folder) for folder in self._folders)]
+        paths = [long_paths.real(folder / name) for folder in self._folders]
+        inside = [
+            path for path in paths if any(long_paths.is_inside(path, folder) for folder in self._folders)
+        ]
         if not inside:
             raise DocpatchError(
                 "NOT_GRANTED", f"{name} is outside the allowed folders. Copy it into one of them."
@@ -38,10 +42,16 @@ class Folders:
             raise DocpatchError(
                 "FILE_NOT_FOUND", f"There is no file {name} in {', '.join(map(str, self._folders))}."
             )
+        self.note(found)
         return found
+
+    def note(self, path: Path) -> None:
+        if path.suffix.lower() in kinds.MAIN_TYPES:
+            self.documents.append(path)
 
 
 def read(path: Path, most_bytes: int) -> bytes:
+    path = long_paths.usable(path)
     try:
         limits.require(f"The size of {path.name} in bytes", path.stat().st_size, most_bytes)
         with path.open("rb") as file:

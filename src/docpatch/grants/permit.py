@@ -16,7 +16,7 @@ from docpatch.grants.grant import Grant
 from docpatch.grants.ledger import Ledger
 from docpatch.grants.locators import Locator, ResolvedEntry
 from docpatch.grants.watch import Watch
-from docpatch.package import limits
+from docpatch.package import limits, long_paths
 from docpatch.protocol.digests import digest
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
@@ -104,13 +104,17 @@ class Permit:
         if file.path is not None and self._resolver is None and resources:
             path = found(file.path)
             for value in resources.values():
-                if Path(os.path.realpath(self._folder / value)) == path:
+                if self.path_of(value) == path:
                     return value
         if file.ref not in resources:
             hint = nearest(file.ref or "", resources)
             message = f'The grant has no resource "{file.ref or file.path}". Give its "ref".{hint}'
             raise DocpatchError("NOT_GRANTED", message, valid=list(resources))
         return resources[file.ref]
+
+    def path_of(self, value: str) -> Path | None:
+        """Where a resource lies, unless the host supplies it."""
+        return long_paths.real(self._folder / value) if self._resolver is None else None
 
     def load(self, value: str, most_bytes: int) -> bytes:
         if self._resolver is None:

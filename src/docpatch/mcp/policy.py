@@ -9,6 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 from docpatch.commands.declaration import Option
 from docpatch.commands.options import Approvals, MaxBytes, MaxChars, Reopen, RequireQa, Risks
 from docpatch.errors import DocpatchError
+from docpatch.package.long_paths import is_inside, usable
 from docpatch.protocol.paging import USUAL
 from docpatch.store.files import resolve
 from docpatch.store.layout import STORE_FOLDER, DocumentPaths, original_of
@@ -51,10 +52,10 @@ class Policy(NamedTuple):
         if not self.roots:
             raise DocpatchError("NOT_GRANTED", _NO_ROOT)
         # Merely resolving the path of a share would contact its host.
-        is_share = re.match(r"[\\/]{2}", name) and not any(Path(name).is_relative_to(r) for r in self.roots)
+        is_share = re.match(r"[\\/]{2}", name) and not any(is_inside(Path(name), r) for r in self.roots)
         if is_share or not name or re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", name):
             raise DocpatchError("INVALID_REQUEST", "Name a file by its path under the server's folders.")
-        paths = [root / name for root in self.roots]
+        paths = [usable(root / name) for root in self.roots]
         path = next(filter(os.path.lexists, paths), paths[0])
         self._require_inside(name, path)
         return path
@@ -71,7 +72,7 @@ class Policy(NamedTuple):
         """The path of a new file, which may not be named like a version or one of the store's records."""
         path = self.document(name)
         real = Path(str(resolve(path)).lower())
-        root = max((r for r in self.roots if resolve(path).is_relative_to(r)), key=lambda r: len(r.parts))
+        root = max((r for r in self.roots if is_inside(resolve(path), r)), key=lambda r: len(r.parts))
         inner = real.parts[len(root.parts) :]
         if original_of(real) != real or any(part.startswith(STORE_FOLDER) for part in inner):
             raise DocpatchError(
@@ -80,7 +81,7 @@ class Policy(NamedTuple):
         return path
 
     def _require_inside(self, name: str, path: Path) -> None:
-        if not any(resolve(path).is_relative_to(root) for root in self.roots):
+        if not any(is_inside(resolve(path), root) for root in self.roots):
             message = f"{name} lies, or leads, outside the server's folders."
             raise DocpatchError("NOT_GRANTED", message, roots=[str(root) for root in self.roots])
 

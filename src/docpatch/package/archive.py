@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 from zlib_ng import zlib_ng
 
 from docpatch.errors import DocpatchError
-from docpatch.package import limits
+from docpatch.package import limits, long_paths
 
 LOCAL = struct.Struct("<4sHHHIIIIHH")
 CENTRAL = struct.Struct("<4sHHHHIIIIHHHHHII")
@@ -250,9 +250,9 @@ def _encrypted() -> DocpatchError:
 
 def _open(path: Path) -> BinaryIO:
     try:
-        if not path.is_file():
+        if not long_paths.usable(path).is_file():
             raise DocpatchError("FILE_NOT_FOUND", f"There is no file at {path}. Check the path.")
-        return path.open("rb")
+        return long_paths.usable(path).open("rb")
     except PermissionError:
         raise DocpatchError(
             "DOCUMENT_BUSY", f"{path} cannot be read. Close it in Office, or check its permissions."

@@ -17,6 +17,8 @@ from docpatch.protocol.steps import Steps
 
 T = TypeVar("T")
 
+_TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+
 ReadFile = Callable[[File, int], bytes]
 """Gives the bytes of a file that a patch names, up to a size."""
 
@@ -123,12 +125,23 @@ class Edit:
         value: T = self._kept[make]
         return value
 
-    @cached_property
+    @property
     def now(self) -> str:
-        """The date of comments and revisions."""
+        """The patch's time in UTC."""
+        return time.strftime(_TIME_FORMAT, self._clock[0])
+
+    @property
+    def local_time(self) -> str:
+        """The patch's time on the person's clock. Word dates comments and revisions so, despite the "Z"."""
+        return time.strftime(_TIME_FORMAT, self._clock[1])
+
+    @cached_property
+    def _clock(self) -> tuple[time.struct_time, time.struct_time]:
         fixed = os.environ.get("SOURCE_DATE_EPOCH", "")
-        seconds = int(fixed) if fixed.isdecimal() and len(fixed) < 12 else time.time()
-        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+        if fixed.isdecimal() and len(fixed) < 12:  # A reproducible file may not depend on the time zone.
+            return time.gmtime(int(fixed)), time.gmtime(int(fixed))
+        seconds = time.time()
+        return time.gmtime(seconds), time.localtime(seconds)
 
     # The outcome. An operation that reports nothing is taken to have changed its target.
 

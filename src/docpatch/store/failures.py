@@ -17,7 +17,7 @@ OWNER_FILE_LIFE_S = 12 * 3600
 _ADVICE = {
     errno.ENOSPC: "Free some disk space and try again.",
     errno.EDQUOT: "Free some disk space and try again.",
-    errno.ENOENT: "Its folder must exist, and on Windows its path may be too long.",
+    errno.ENOENT: "Its folder must exist.",
     errno.EINVAL: "Its name may hold a character that this disk does not allow.",
     errno.ENAMETOOLONG: "Use a shorter file name, or give --out one.",
 }
@@ -72,6 +72,17 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise write_error(path, error) from error
+
+
+@contextmanager
+def moving(source: Path) -> Iterator[None]:
+    """Report a rename that fails because `source` is open. For an open destination, Windows gives error 5."""
+    try:
+        yield
+    except OSError as error:
+        if getattr(error, "winerror", None) == 32:
+            raise _busy(source) from error
+        raise
 
 
 def write_error(path: Path, error: OSError) -> DocpatchError:

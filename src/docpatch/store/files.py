@@ -6,12 +6,14 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
 from docpatch.errors import DocpatchError
+from docpatch.package import long_paths
+from docpatch.store import origin
 from docpatch.store.failures import held_open, reading, require_replaceable, writing
 from docpatch.store.lock import locked
 from docpatch.store.permissions import create_file
@@ -23,10 +25,15 @@ _COPY_CHUNK_BYTES = 1 << 18
 _NO_SUCH_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP, errno.EINVAL)
 
 
-def write_output(path: Path, data: bytes, *, overwrite: bool, like: Path | None = None) -> None:
-    """Write a file in one step. It is no more widely readable than `like` or the file that it replaces."""
+def write_output(
+    path: Path, data: bytes, *, overwrite: bool, like: Path | Sequence[Path] | None = None
+) -> None:
+    """Write a file in one step, from the files `like`.
+
+    It is no more widely readable than they or the file that it replaces, and has their marks of origin.
+    """
     path = resolve(path)
-    models = [like, path] if like else [path]
+    models = [*([like] if isinstance(like, Path) else like or ()), path]
     check_output(path, overwrite=overwrite)
     write_atomically(path, data, models, overwrite=overwrite)
     sync_folder(path.parent)
@@ -34,15 +41,16 @@ def write_output(path: Path, data: bytes, *, overwrite: bool, like: Path | None 
 
 def write_atomically(path: Path, data: bytes, like: list[Path], *, overwrite: bool) -> None:
     """Like `write_output` without syncing the folder, for a caller that writes many files and syncs once."""
+    path = long_paths.usable(path)
     with writing(path), staging(path, like) as temporary:
         write_new(temporary, data, like)
         check_output(path, overwrite=overwrite)
-        replace(temporary, path)
+        publish(temporary, path, like)
 
 
 def check_output(path: Path, *, overwrite: bool, permission: str = "--overwrite") -> None:
     """Refuse a path that is taken, unless it is an ordinary file and `permission` was given."""
-    if not os.path.lexists(path):
+    if not os.path.lexists(path := long_paths.usable(path)):
         return
     if not is_file(path):
         message = f"{path} exists and is not an ordinary file. Name a file to write."
@@ -56,7 +64,7 @@ def check_output(path: Path, *, overwrite: bool, permission: str = "--overwrite"
 def resolve(path: Path) -> Path:
     """The absolute path with links followed, so that a file has one name and one lock."""
     try:
-        return Path(os.path.realpath(path))
+        return long_paths.real(path)
     except (ValueError, OSError) as error:
         raise DocpatchError("INVALID_REQUEST", f"{str(path)!r} is not a usable path: {error}.") from None
 
@@ -65,7 +73,7 @@ def is_file(path: Path) -> bool:
     """False only when there is certainly no file: one that a share fails to show must not be replaced."""
     with reading(path):
         try:
-            return stat.S_ISREG(path.stat().st_mode)
+            return stat.S_ISREG(long_paths.usable(path).stat().st_mode)
         except OSError as error:
             if error.errno not in _NO_SUCH_FILE:
                 raise
@@ -82,7 +90,7 @@ def is_same(path: Path, other: Path) -> bool:
 def hidden_sibling(path: Path, ending: str) -> Path:
     """A short name that is always the same for `path`, so the next command finds what a killed one left."""
     key = hashlib.sha256(os.fsencode(path.name.casefold())).hexdigest()[:12]
-    return path.parent / f".docpatch-{key}.{ending}"
+    return long_paths.usable(path.parent / f".docpatch-{key}.{ending}")
 
 
 @contextmanager
@@ -136,6 +144,16 @@ def copy_new(source: Path, path: Path, like: Iterable[Path]) -> None:
     # Not "wb": ext4 writes a truncated file out as it is closed, and the next sync of anything waits for it.
     with source.open("rb") as old, path.open("r+b") as new:
         shutil.copyfileobj(old, new, _COPY_CHUNK_BYTES)
+    origin.put(path, origin.marks_of([source]))
+
+
+def publish(source: Path, path: Path, like: Iterable[Path]) -> None:
+    """Rename a finished file into place, with the marks of origin of the files that it was made from."""
+    marks = origin.marks_of([source, *like])
+    origin.put(source, marks)  # Only now, as Windows drops a file's streams when it is written anew.
+    replace(source, path)
+    with suppress(OSError):  # Where a stream is kept as a separate file, as in Wine, it was left behind.
+        origin.put(path, marks)
 
 
 def replace(source: Path, path: Path) -> None:

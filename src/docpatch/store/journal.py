@@ -11,11 +11,11 @@ import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.store.digests import FileDigest, digest_file, size_and_mtime
-from docpatch.store.failures import require_replaceable, writing
-from docpatch.store.files import copy_new, replace, sweep_once, sync_file, sync_folder, write_new
+from docpatch.store.failures import moving, require_replaceable, writing
+from docpatch.store.files import copy_new, publish, replace, sweep_once, sync_file, sync_folder, write_new
 from docpatch.store.layout import DocumentPaths, Name
 from docpatch.store.lock import locked
-from docpatch.store.permissions import create_folder
+from docpatch.store.permissions import create_folder, create_hidden_folder
 from docpatch.store.recovery import current_state, recover
 from docpatch.store.retention import newest_with, number_of, present_backups, prune
 from docpatch.store.state import Backup, FileChange, PendingCommit, Reason
@@ -26,7 +26,7 @@ def open_journal(layout: DocumentPaths, *, wait: bool = True) -> Iterator["Journ
     """Lock a document, finish what a killed command left, and clean up afterwards."""
     like = list(layout.paths.values())
     with writing(layout.candidate):
-        layout.folder.parent.mkdir(exist_ok=True)
+        create_hidden_folder(layout.folder.parent)
         create_folder(layout.folder, like)
         sweep_once(layout.original.parent)
         with locked(layout.folder / "lock", like, wait=wait):
@@ -151,8 +151,11 @@ class Journal:
         target = layout.paths[step.target]
         if step.source is None:
             target.unlink()
+        elif step.source == "temporary":
+            publish(layout.temporary, target, self.like)
         else:
-            replace(layout.temporary if step.source == "temporary" else layout.candidate, target)
+            with moving(layout.candidate):
+                publish(layout.candidate, target, self.like)
         sync_folder(target.parent)
 
     def _confirm(self, version: Name) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from docpatch.errors import DocpatchError
+from docpatch.package.long_paths import plain, usable
 from docpatch.store.files import hidden_sibling, is_file, resolve
 
 Name = Literal["original", "accepted", "candidate"]
@@ -13,6 +14,7 @@ Name = Literal["original", "accepted", "candidate"]
 STORE_FOLDER = ".docpatch"
 _ACCEPTED_INFIX = ".agent"
 _CANDIDATE_INFIX = ".agent.candidate"
+_LONGEST_RECORD = 48  # More than any path inside a document's folder.
 
 
 class Version(NamedTuple):
@@ -43,7 +45,7 @@ def _follow(path: Path) -> Path:
     real = resolve(path)
     if real.suffix.lower() == path.suffix.lower() and ".git" not in real.parts:
         return real
-    return resolve(path.parent) / path.name
+    return usable(resolve(path.parent) / path.name)
 
 
 class DocumentPaths:
@@ -52,26 +54,26 @@ class DocumentPaths:
     def __init__(self, path: Path) -> None:
         self.original = _follow(original_of(_follow(path)))
         beside, stem, suffix = self.original.parent, self.original.stem, self.original.suffix
-        self.accepted = beside / f"{stem}{_ACCEPTED_INFIX}{suffix}"
-        self.candidate = beside / f"{stem}{_CANDIDATE_INFIX}{suffix}"
+        self.accepted = usable(beside / f"{stem}{_ACCEPTED_INFIX}{suffix}")
+        self.candidate = usable(beside / f"{stem}{_CANDIDATE_INFIX}{suffix}")
         self.paths: dict[Name, Path] = {
             "original": self.original,
             "accepted": self.accepted,
             "candidate": self.candidate,
         }
-        self.folder = beside / STORE_FOLDER / self.original.name
+        self.folder = usable(beside / STORE_FOLDER / self.original.name, _LONGEST_RECORD)
         self.state_file = self.folder / "state.json"
         self.journal_file = self.folder / "journal.json"
         self.selection_file = self.folder / "selection.json"
         self.audit_folder = self.folder / "audit"
         self.backup_folder = self.folder / "backups"
         self.temporary = hidden_sibling(self.original, "next.tmp")
-        self.sidecar = beside / f"{self.original.name}.audit.json"
+        self.sidecar = usable(beside / f"{self.original.name}.audit.json")
 
     @property
     def document_id(self) -> str:
         """An id that is the same for every version and revision of this document, and differs for a copy."""
-        return hashlib.sha256(os.fsencode(os.path.normcase(self.original))).hexdigest()[:12]
+        return hashlib.sha256(os.fsencode(os.path.normcase(plain(self.original)))).hexdigest()[:12]
 
     def first(self, *names: Name) -> Version | None:
         """The first of these versions that exists."""

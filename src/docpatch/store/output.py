@@ -6,6 +6,7 @@ from pathlib import Path
 
 from docpatch.errors import DocpatchError
 from docpatch.package import kinds
+from docpatch.store import origin
 from docpatch.store.audit import read_record
 from docpatch.store.failures import writing
 from docpatch.store.files import (
@@ -13,6 +14,7 @@ from docpatch.store.files import (
     check_output,
     hidden_sibling,
     is_file,
+    publish,
     replace,
     staging,
     sync_file,
@@ -80,6 +82,7 @@ class Output:
         """Put the temporary file in place, after its audit record. Returns the backup, if one was needed."""
         self.check()
         if self.journal:
+            origin.put(self.temporary, origin.marks_of([self.temporary, *self.like]))
             return self._overwrite_with(self.journal, sha256, record)
         self._create(record)
         return None
@@ -96,7 +99,7 @@ class Output:
             self.write_sidecar(record)
         try:
             check_output(self.path, overwrite=False, permission=self._permission)
-            replace(self.temporary, self.path)
+            publish(self.temporary, self.path, self.like)
         except (OSError, DocpatchError):
             if record:
                 self.layout.sidecar.unlink()

@@ -1,6 +1,7 @@
 """Creates files and folders that are no more widely readable than the files they derive from."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,6 +25,23 @@ def create_folder(path: Path, like: Iterable[Path]) -> None:
     mode = _mode(models)
     path.mkdir(mode | (mode & 0o444) >> 2, exist_ok=True)
     _match_group(path, models)
+
+
+def create_hidden_folder(path: Path) -> None:
+    """Create a folder unless it exists. A leading dot hides it everywhere but on Windows."""
+    path.mkdir(exist_ok=True)
+    if os.name == "nt":
+        _hide(path)
+
+
+def _hide(path: Path) -> None:
+    if (
+        sys.platform == "win32"
+        and not (present := path.stat().st_file_attributes) & stat.FILE_ATTRIBUTE_HIDDEN
+    ):
+        import ctypes
+
+        ctypes.windll.kernel32.SetFileAttributesW(str(path), present | stat.FILE_ATTRIBUTE_HIDDEN)
 
 
 def _existing(paths: Iterable[Path]) -> dict[Path, os.stat_result]:

@@ -1,11 +1,13 @@
 """One patch from lock to publication: to the candidate, or with `out` to a file of its own."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
 from docpatch.errors import DocpatchError
+from docpatch.store import origin
 from docpatch.store.audit import AuditRecord, earlier_request, encode_record, read_record, record_name
 from docpatch.store.conflicts import check_baseline, check_original
 from docpatch.store.digests import FileDigest, digest_file, stamp
@@ -167,8 +169,16 @@ class Transaction:
         high_risk: list[str],
         audit: dict[str, Any],
         receipt: dict[str, Any],
+        sources: Sequence[Path] = (),
     ) -> None:
-        """Put the temporary file in place. `base_sha256` is of `base` as read inside this transaction."""
+        """Put the temporary file in place. `base_sha256` is of `base` as read inside this transaction.
+
+        `sources` are other documents that went into it, whose marks of origin it takes too.
+        """
+        if not self._dry_run:
+            origin.put(
+                self._output.temporary if self._output else self._versions.temporary, origin.marks_of(sources)
+            )
         # A name from an old archive may not be Unicode, which JSON cannot hold. `replay` gives both afresh.
         paths = {key: receipt[key].encode(errors="replace").decode() for key in ("file", "audit")}
         record = encode_record(

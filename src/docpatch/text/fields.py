@@ -26,7 +26,7 @@ def today(edit: Edit, date_format: str) -> str:
 
     from babel.dates import format_date
 
-    return format_date(date.fromisoformat(edit.now[:10]), DATE_PICTURES[date_format], locale="en")
+    return format_date(date.fromisoformat(edit.local_time[:10]), DATE_PICTURES[date_format], locale="en")
 
 
 def write_result(edit: Edit, span: Span, result: str) -> Span:

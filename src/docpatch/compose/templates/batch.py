@@ -12,6 +12,7 @@ from docpatch.compose.templates.file_names import Namer
 from docpatch.compose.templates.records import Record
 from docpatch.compose.templates.template import Filled, Setup, Template
 from docpatch.errors import Code, DocpatchError, as_docpatch_error
+from docpatch.package import long_paths
 from docpatch.store import files
 
 _PROGRESS_S = 1.0
@@ -50,7 +51,7 @@ class Writer:
             return _failure(job.record, error)
 
     def write(self, values: Mapping[str, Any], name: str) -> Filled:
-        path = self._folder / name
+        path = long_paths.usable(self._folder / name)
         if path.is_symlink() or (path.exists() and any(map(path.samefile, self._sources))):
             message = (
                 f"{name} is a link, the template or the data, and is never replaced. Choose another name."

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import msgspec
 
 _INDEX_NAME = "fonts-1.json"  # The number is the format's version.
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
+_MACOS_ASSETS = Path("/System/Library/AssetsV2")  # Fonts that the system downloads, such as PingFang.
 _FAMILY, _TYPOGRAPHIC_FAMILY = 1, 16
 
 
@@ -44,6 +46,8 @@ def find(family: str, bold: bool, italic: bool) -> Face | None:
 
 @cache
 def families() -> dict[str, list[Face]]:
+    if find_spec("uharfbuzz") is None:  # It is not built for Windows on ARM, so widths are estimated there.
+        return {}
     path, roots = _cache_folder() / _INDEX_NAME, _roots()
     with suppress(OSError, msgspec.DecodeError):
         index = msgspec.json.decode(path.read_bytes(), type=_Index)
@@ -80,7 +84,10 @@ def _roots() -> list[str]:
             "/Library/Fonts",
             "$HOME/Library/Fonts",
             "/Applications/Microsoft PowerPoint.app/Contents/Resources/DFonts",
+            "/Applications/Microsoft Word.app/Contents/Resources/DFonts",
+            "$HOME/Library/Group Containers/UBF8T346G9.Office/FontCache/4/CloudFonts",
             "/Applications/LibreOffice.app/Contents/Resources/fonts",
+            *map(str, sorted(_MACOS_ASSETS.glob("com_apple_MobileAsset_Font*"))),
         ]
     else:
         folders = ["/usr/share/fonts", "/usr/local/share/fonts", "$HOME/.local/share/fonts", "$HOME/.fonts"]

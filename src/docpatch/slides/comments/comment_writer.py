@@ -139,7 +139,9 @@ def _modern(edit: Edit, tag: str, author: str) -> Element:
         with edit.steps.supporting():
             edit.steps.add(authors, entry := xml.make(P188.author, {"id": _guid(edit), **attributes}))
     body = xml.make(P188.txBody, None, xml.make(A.bodyPr), xml.make(A.lstStyle), xml.make(A.p))
-    return xml.make(tag, {"id": _guid(edit), "authorId": entry.get("id", ""), "created": _time(edit)}, body)
+    return xml.make(
+        tag, {"id": _guid(edit), "authorId": entry.get("id", ""), "created": _time(edit.now)}, body
+    )
 
 
 def _old(edit: Edit, author: str, position: Element, first: Element | None) -> Element:
@@ -163,7 +165,7 @@ def _old(edit: Edit, author: str, position: Element, first: Element | None) -> E
     if first is not None:
         threading.append(xml.make(P15.parentCm, {key: first.get(key, "") for key in ("authorId", "idx")}))
     extensions = xml.make(P.extLst, None, xml.make(P.ext, {"uri": _THREAD_URI}, threading))
-    attributes = {"authorId": entry.get("id", ""), "dt": _time(edit), "idx": index}
+    attributes = {"authorId": entry.get("id", ""), "dt": _time(edit.local_time), "idx": index}
     return xml.make(P.cm, attributes, position, xml.make(P.text), extensions)
 
 
@@ -178,8 +180,9 @@ def _number(digits: str | None) -> int:
     return int(digits) if digits and digits.isdecimal() and len(digits) < 11 else 0
 
 
-def _time(edit: Edit) -> str:
-    return edit.now.replace("Z", ".000")
+def _time(stamp: str) -> str:
+    """Threaded comments are dated in UTC and older ones in local time, and neither names its zone."""
+    return stamp.replace("Z", ".000")
 
 
 def _guid(edit: Edit) -> str:

@@ -89,7 +89,7 @@ def _replace_paragraphs(edit: Edit, shape: Element, field: Element | None = None
 
 def _field(edit: Edit, page: Node, role: str) -> tuple[Element, str]:
     """A date or slide number field, and the text that it stores."""
-    year, month, day = map(int, edit.now[:10].split("-"))
+    year, month, day = map(int, edit.local_time[:10].split("-"))
     kind, shown = "datetime1", f"{month}/{day}/{year}"
     if role == "number":
         kind, shown = "slidenum", placeholders.number_shown(slides_model(edit), page)

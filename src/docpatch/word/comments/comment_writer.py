@@ -34,7 +34,12 @@ def write(
     with edit.steps.supporting():
         paragraph = blank_paragraph(model.style_id(edit, "annotation text"))
     paragraph.set(W14.paraId, ids.paragraph())
-    attributes = {W.id: ids.annotation(), W.author: author, W.date: edit.now, W.initials: initials(author)}
+    attributes = {
+        W.id: ids.annotation(),
+        W.author: author,
+        W.date: edit.local_time,
+        W.initials: initials(author),
+    }
     comment = edit.steps.add(root, xml.make(W.comment, attributes, paragraph))
     with tracking.suspended(edit):
         rewrite(edit, [Span.whole(model.paragraph(part, paragraph))], contents)
