@@ -165,7 +165,7 @@ def _usual_layout(edit: Edit, roles: tuple[str, ...], beside: str | None) -> str
 
 def _new_slide(edit: Edit, layout: str, beside: str | None) -> tuple[Element, str]:
     """A detached slide, and the text of the footers that it takes from the slide `beside`."""
-    root, footers = placeholders.new_page("sld"), []
+    root, footers = placeholders.new_page("sld"), list[str]()
     for shape, mark in placeholders.of(edit.package.xml(layout)):
         role = shapes.role(shape)
         if role not in placeholders.FOOTERS:
