@@ -9,7 +9,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.formatting import inheritance
 from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs import extents, node_text
-from docpatch.word.revisions import tracking
+from docpatch.word.revisions import tracked_blocks, tracking
 
 _ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentReference, W.sdt)
 
@@ -44,10 +44,12 @@ def delete(edit: Edit, leaf: Element) -> None:
     """Delete a run's drawing. The rest of the run stays."""
     run = extents.own_run(edit, leaf)
     link = xml.parent_of(run)
-    with edit.steps.inline(next(leaf.iterancestors(W.p)), drops=[leaf]):
-        if edit.author is None:
+    if edit.author is None:
+        with edit.steps.inline(next(leaf.iterancestors(W.p)), drops=[leaf]):
             edit.steps.remove(leaf)
-        tracking.delete_run(edit, run)
+            tracking.delete_run(edit, run)
+    else:
+        tracked_blocks.mark_runs(edit, [run], W.del_)
     if link.tag == W.hyperlink and not len(link):
         edit.steps.remove(link)
 
