@@ -201,3 +201,22 @@ def test_new_text_must_be_what_the_request_said(load, monkeypatch):
     monkeypatch.setattr(runs, "make_run", lambda text, *rest: real(text.replace("500", "5000"), *rest))
     with refused("VERIFICATION_FAILED", "its text is not what the edit said"):
         load(SOURCE).apply({"op": "insert_paragraph_after", "target": "p2", "text": "Pay 500."})
+
+
+def test_a_record_verifies_after_a_slide_took_another_layout(load):
+    driver = load(build.deck(build.ap("Text")))
+    audit = driver.apply({"op": "set_slide", "target": "s1", "layout": "Two Content"})["audit"]
+    assert Document(driver.file).verify(against=driver.path, audit=audit)["verified"]
+
+
+def test_a_splice_cannot_redate_a_revision(load, monkeypatch):
+    splice = WordParagraph._splice
+
+    def splice_and_redate(self, edit, hunks):
+        splice(self, edit, hunks)
+        self.element.find(W.ins).set(W.date, "1999-01-01T00:00:00Z")
+
+    monkeypatch.setattr(WordParagraph, "_splice", splice_and_redate)
+    driver = load(build.word(build.p("Pay ", build.inserted(build.r("soon")))))
+    with refused("VERIFICATION_FAILED"):
+        driver.apply({"op": "replace_text", "target": "p1", "find": "Pay", "replace": "Send"}, track=False)

@@ -26,7 +26,7 @@ def compare(old: Package, new: Package, allowed: Footprint, content: dict[str, s
 
     `content` is what an audit record says that the footprint held. It decides there, if it is given.
     """
-    names = _counterparts(old, new)
+    names = _counterparts(old, new, set(allowed.relationships))
     changed = changed_members(old, new, names)
     entries: dict[str, list[Entry]] = {}
     for entry in allowed.claims:
@@ -70,13 +70,16 @@ def is_plumbing(part: str) -> bool:
     return content_types.key(part) == content_types.PART.lower() or relationships.source_of(part) is not None
 
 
-def _counterparts(old: Package, new: Package) -> dict[str, str]:
-    """Other programs rename parts, so they are matched by the relationships that lead to them."""
+def _counterparts(old: Package, new: Package, rewired: set[tuple[str, str]]) -> dict[str, str]:
+    """Other programs rename parts, so they are matched by the relationships that lead to them.
+
+    Not by those that the patch `rewired`, as when a slide takes another layout.
+    """
     names, waiting = {}, [(relationships.ROOT, relationships.ROOT)]
     while waiting:
         source, other = waiting.pop()
         for link in old.relationships(source):
-            found = new.relationship(other, link.id)
+            found = None if (source, link.id) in rewired else new.relationship(other, link.id)
             is_pair = found is not None and found.kind == link.kind and old.target(source, link.id)
             if is_pair and link.target not in names and (target := new.target(other, link.id)):
                 names[link.target] = target

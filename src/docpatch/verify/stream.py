@@ -29,6 +29,8 @@ _INSERTIONS, _DELETIONS = (W.ins, W.moveTo), (W.del_, W.moveFrom)
 INLINE_HOLDERS = {*_WRAPPERS, *_INSERTIONS, *_DELETIONS, W.r}
 """The elements through which a paragraph holds its text and markers."""
 _NOT_FORMATTING = {W.rPrChange, W.pPrChange, W.rPr, W.sectPr, *_INSERTIONS, *_DELETIONS}
+# Each half of a divided revision has an id of its own.
+_BUT_THE_ID = {f"@{W.id}": True}
 _FIXED = {W.tab: "\t", W.ptab: "\t", W.cr: "\v", W.noBreakHyphen: "\u2011"}
 
 
@@ -127,7 +129,7 @@ class Stream:
             elif child.tag not in PROPERTIES:
                 self._mark("whole", child, Format())
 
-    def _read(self, children: Iterable[Element], revisions: tuple[tuple[str, str | None], ...]) -> None:
+    def _read(self, children: Iterable[Element], revisions: tuple[tuple[str, Hashable], ...]) -> None:
         for child in children:
             tag = str(child.tag)
             if tag == W.r:
@@ -138,19 +140,19 @@ class Stream:
                     restored = ours and tag == W.del_
                     self._read(
                         child.iterchildren("*"),
-                        revisions if restored else (*revisions, (tag, child.get(W.author))),
+                        revisions if restored else (*revisions, (tag, attributes(child, _BUT_THE_ID))),
                     )
             elif tag in _WRAPPERS:
                 self._read_wrapper(child, revisions)
             elif tag not in PROPERTIES and tag != W.proofErr:
                 self._mark("whole", child, Format())
 
-    def _read_wrapper(self, wrapper: Element, revisions: tuple[tuple[str, str | None], ...]) -> None:
+    def _read_wrapper(self, wrapper: Element, revisions: tuple[tuple[str, Hashable], ...]) -> None:
         self._mark("open", wrapper, Format())
         self._read(wrapper.iterchildren("*"), revisions)
         self._mark("close", wrapper, Format())
 
-    def _read_run(self, run: Element, revisions: tuple[tuple[str, str | None], ...]) -> None:
+    def _read_run(self, run: Element, revisions: tuple[tuple[str, Hashable], ...]) -> None:
         properties = run.find(W.rPr)
         change = None if properties is None else properties.find(W.rPrChange)
         if change is None:
