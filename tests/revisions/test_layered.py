@@ -163,3 +163,30 @@ def test_a_tracked_note_is_settled_with_its_reference(driver, op, end):
     assert (
         len(driver.rows("notes")) == len(driver.xpath("//w:footnoteReference")) == (op == "accept_revisions")
     )
+
+
+def test_a_record_of_no_change_is_no_obstacle_to_formatting(load):
+    idle = '<w:b/><w:rPrChange w:id="1" w:author="Alice"><w:rPr><w:b/></w:rPr></w:rPrChange>'
+    driver = load(build.word(p(r("One", idle))))
+    driver.apply({"op": "format_text", "target": "p1", "italic": True}, track=BOB)
+    reject(driver, "Bob")
+    assert oracle.styled(driver.xpath("//w:p")[0]) == "**One**"
+
+
+@pytest.mark.parametrize("following", [p("End"), table(["a"]) + p("End")], ids=["paragraph", "table"])
+@pytest.mark.parametrize("op", ["accept_revisions", "reject_revisions"])
+def test_words_typed_in_an_empty_inserted_paragraph_keep_it(load, following, op):
+    driver = load(build.word(p("Start"), following))
+    wanted = driver.texts()
+    driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": ""}, track=ALICE)
+    driver.apply({"op": "replace_paragraph_text", "target": "p2", "text": "Ours"}, track=BOB)
+    reject(driver, "Alice")
+    driver.apply({"op": op})
+    assert driver.texts() == ["Start", *["Ours"] * (op == "accept_revisions"), *wanted[1:]]
+
+
+def test_a_rejected_split_of_anothers_paragraph_is_joined_again(driver):
+    driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": "One two"}, track=ALICE)
+    driver.apply({"op": "replace_text", "find": "One ", "replace": "One more\nand "}, track=BOB)
+    reject(driver, "Bob")
+    assert driver.texts() == [OLD, "One two", "Notices", "End"]

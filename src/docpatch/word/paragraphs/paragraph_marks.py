@@ -76,6 +76,8 @@ def separate_tables(edit: Edit, blocks: list[Element]) -> None:
     """Word joins tables that touch, and a cell or story ends with a paragraph."""
     for block, after in ((blocks[0], False), (blocks[-1], True)):
         other = neighbour(edit.package, block, after=after)
+        while edit.author and other is not None and other.tag == W.p and reader.is_deleted(other):
+            other = neighbour(edit.package, other, after=after)
         if block.tag == W.tbl and (after if other is None else other.tag == W.tbl):
             place_block(edit, blank_paragraph(), block, after=after)
 

@@ -17,17 +17,11 @@ class LaterChanges:
 
     def __init__(self, edit: Edit, marks: Sequence[Element]) -> None:
         self._edit, self._rejected = edit, set(marks)
-        self._typed_in: set[Element] = set()
-        """Paragraphs with text that a rejected revision inserted."""
         self._covered: dict[str, list[Element]] = {}
         """Runs that come back in a paragraph that another author has deleted since, by that author."""
         deletions: dict[Element, list[Element]] = {}
-        for mark in (mark for mark in marks if mark.tag in tracking.MARKS and len(mark)):
-            if (paragraph := inline_holder(mark)) is None:
-                continue
-            if mark.tag in reader.INSERTED:
-                self._typed_in.add(paragraph)
-            else:
+        for mark in (mark for mark in marks if mark.tag in reader.REMOVED and len(mark)):
+            if (paragraph := inline_holder(mark)) is not None:
                 deletions.setdefault(paragraph, []).append(mark)
         for paragraph, own in deletions.items():
             others = [mark for mark in reader.own(paragraph, *reader.REMOVED) if mark not in self._rejected]
@@ -45,7 +39,7 @@ class LaterChanges:
             )
             with tracking.as_author(edit, author):
                 tracked_blocks.mark_runs(edit, live, W.del_)
-        heirs = dict(self._heirs(ending)) if self._typed_in else {}
+        heirs = dict(self._heirs(ending))
         for mark in [mark for mark, paragraph in ending.items() if paragraph in heirs]:
             settling.settle(edit, mark, accept=True)
             del ending[mark]
@@ -57,23 +51,26 @@ class LaterChanges:
     def _heirs(self, ending: dict[Element, Element]) -> Iterator[tuple[Element, str]]:
         """What an author typed into a rejected paragraph keeps a paragraph of its own, as that author's insertion."""
         package = self._edit.package
-        unended = dict.fromkeys(filter(package.part_of, ending.values()))
-        nexts = {paragraph: joins.next_paragraph(package, paragraph) for paragraph in unended}
+        made = {paragraph: _when(mark) for mark, paragraph in ending.items() if package.part_of(paragraph)}
+        nexts = {paragraph: joins.next_paragraph(package, paragraph) for paragraph in made}
         later = set(nexts.values())
-        for first in (paragraph for paragraph in unended if paragraph not in later):
+        for first in (paragraph for paragraph in made if paragraph not in later):
             chain = [first]
             while (following := nexts.get(chain[-1])) is not None:
                 chain.append(following)
             shown = [p for p in chain if reader.shows_anything(p) or p.find(f".//{W.delText}") is not None]
-            for paragraph, following in pairwise(shown):
-                if author := self._typist(paragraph) or self._typist(following):
+            # Where no paragraph follows, the last that shows anything cannot run on either.
+            for paragraph, following in pairwise([*shown, *shown[-1:] * (chain[-1] in made)]):
+                if author := _typist(paragraph, made[paragraph]) or _typist(following, made[paragraph]):
                     yield paragraph, author
 
-    def _typist(self, paragraph: Element) -> str | None:
-        """The author of what is left of an inserted paragraph, if all that is a pending insertion."""
-        runs = reader.own(paragraph, W.r) if paragraph in self._typed_in else []
-        marks = [xml.ancestor(run, *reader.INSERTED) for run in runs if run.find(W.commentReference) is None]
-        return None if not marks or None in marks else xml.attribute(marks[0], ".", W.author)
+
+def _typist(paragraph: Element, since: tuple[str, int]) -> str | None:
+    """The author of what is left of a paragraph, if all of that has been inserted since some time."""
+    runs = (run for run in reader.own(paragraph, W.r) if run.find(W.commentReference) is None)
+    marks = [xml.ancestor(run, *reader.INSERTED) for run in runs]
+    later = [mark for mark in marks if mark is not None and _when(mark) > since]
+    return later[0].get(W.author) if later and later == marks else None
 
 
 def accepted_along(marks: Collection[Element]) -> Iterator[Element]:

@@ -46,7 +46,7 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
             elif mark.getparent() is not None:
                 settling.settle(edit, mark, accept=accept)
         _remove(edit, model, doomed, tables, accept=accept)
-        has_added = later.keep(ending)
+        has_added = not accept and later.keep(ending)
         spent = _spent(edit, unwrapped, set(ending.values()))
         holders = list(map(xml.parent_of, spent))
         block_deletion.remove(edit, model, spent, with_markers=accept)

@@ -6,8 +6,6 @@ Those that divide, insert or delete runs are no steps themselves: call them with
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
-from lxml import etree
-
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import MC, W
@@ -163,7 +161,9 @@ def record_change(edit: Edit, properties: Element, before: Element) -> None:
     if edit.author is None or _same(before, recordable(properties)):
         return
     earlier = properties.find(f"{name}/{properties.tag!s}")
-    if (other := xml.attribute(properties, name, W.author)) not in (None, edit.author):
+    other = xml.attribute(properties, name, W.author)
+    # Word also records cells and paragraphs that did not change. Such a record holds nothing to lose.
+    if other not in (None, edit.author) and earlier is not None and not _same(recordable(earlier), before):
         raise DocpatchError(
             "UNSUPPORTED_OPERATION",
             f"{other} has a pending change of formatting there, and Word keeps only one in a place. "
@@ -184,4 +184,5 @@ def recordable(properties: Element) -> Element:
 
 
 def _same(first: Element, second: Element) -> bool:
-    return etree.tostring(first) == etree.tostring(second)
+    one, other = ([(own.tag, sorted(own.items())) for own in side.iter("*")] for side in (first, second))
+    return one == other
