@@ -138,11 +138,16 @@ def faults(data, operations, direct, host):
 
 
 def outcome_of(data, operations, host):
-    """Only a patch that is refused when tracked, and not directly, counts as "refused"."""
+    """Only a patch that is refused when tracked, and not directly, counts as "refused".
+
+    It is "blocked" if it meets another author's change where Word has room for one only, as the guide describes.
+    """
     try:
         operations, direct = possible(data, operations, host)
         fault = operations and next(faults(data, operations, direct, host), None)
     except DocpatchError as error:
+        if error.code == "UNSUPPORTED_OPERATION" and "Accept or reject it first" in error.message:
+            return "blocked", error.message
         return "failed" if error.code == "VERIFICATION_FAILED" else "refused", error.message[:200]
     except Exception as error:
         return "failed", f"{error!r:.200}"
@@ -192,7 +197,11 @@ def main():
             total += outcomes
             for failure in failures:
                 print(f"{path.name} {failure}", file=sys.stderr, flush=True)
-    print(", ".join(f"{total[name]} {name}" for name in ("agreed", "refused", "failed", "impossible")))
+    print(
+        ", ".join(
+            f"{total[name]} {name}" for name in ("agreed", "blocked", "refused", "failed", "impossible")
+        )
+    )
     return int(bool(total["failed"]))
 
 

@@ -190,3 +190,18 @@ def test_a_rejected_split_of_anothers_paragraph_is_joined_again(driver):
     driver.apply({"op": "replace_text", "find": "One ", "replace": "One more\nand "}, track=BOB)
     reject(driver, "Bob")
     assert driver.texts() == [OLD, "One two", "Notices", "End"]
+
+
+def test_a_paragraph_added_last_in_anothers_row_can_be_rejected_by_any_reader(load):
+    driver = load(build.word(table(["a"]), p("End")))
+    driver.apply({"op": "append_table_row", "target": "t1", "cells": ["b"]}, track=ALICE)
+    driver.apply({"op": "insert_paragraph_after", "target": "p2", "text": "c"}, track=BOB)
+    rejected = oracle.paragraphs(oracle.resolved(driver.xml(), accept=False, author="Bob"))
+    assert list(map(oracle.text, rejected)) == ["a", "b", "End"]
+
+
+def test_a_paragraph_moved_after_anothers_join_does_not_become_part_of_it(driver):
+    driver.apply({"op": "delete_paragraph", "target": "p3"}, track=ALICE)
+    driver.apply(MOVE, track=False)
+    driver.apply({"op": "accept_revisions"})
+    assert driver.texts() == ["Notices", OLD]

@@ -49,7 +49,9 @@ def _as_copied(elements: Sequence[Element]) -> list[object]:
     open_in = None
     for paragraph, stream in _readings(elements):
         parent = None if paragraph is None else paragraph.getparent()
-        text, formats = lines.pop() if parent is not None and parent is open_in else ("", [])
+        if parent is None or parent is not open_in:
+            lines.append(("", []))
+        text, formats = lines.pop()
         lines.append((text + stream.text, formats + stream.formats))
         is_open = paragraph is not None and any(paragraph.find(path) is not None for path in _DELETED_MARKS)
         open_in = parent if is_open else None

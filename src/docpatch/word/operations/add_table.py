@@ -20,6 +20,7 @@ from docpatch.word.paragraphs.paragraph_marks import (
     ends_section_with_text,
     last_of_joined,
     place_block,
+    shown_neighbour,
 )
 from docpatch.word.stories import EMPTY_SECTION, neighbour
 from docpatch.word.table import grid, table_format
@@ -104,7 +105,7 @@ def _put(edit: Edit, table: Element, beside: Element, *, after: bool, in_section
 
     A body that ended with imported content gets that paragraph from Word: one added here could not be rejected.
     """
-    other = neighbour(edit.package, beside, after=after)
+    other = shown_neighbour(edit, beside, after=after)
     previous, following = (beside, other) if after else (other, beside)
     in_cell = xml.ancestor(beside, W.tc) is not None
     if after and in_section and ends_section_with_text(edit, beside):

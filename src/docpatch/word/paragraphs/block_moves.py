@@ -10,7 +10,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import block_deletion, dependents, joins, node_text, reader
 from docpatch.word.paragraphs.blocks import blocks_of
-from docpatch.word.paragraphs.paragraph_marks import ends_section, separate_tables
+from docpatch.word.paragraphs.paragraph_marks import ends_section, last_of_joined, separate_tables
 from docpatch.word.revisions import tracked_move, tracking
 from docpatch.word.stories import neighbour, story_root
 
@@ -75,6 +75,8 @@ def _move_directly(
     edit: Edit, model: WordModel, blocks: list[Element], beside: Element, *, after: bool
 ) -> None:
     moving = dependents.with_markers(model, blocks)
+    if after and (end := last_of_joined(edit, beside)) not in blocks:
+        beside = end
     # Blank stand-ins take the blocks' place, and deleting those leaves what Word needs there.
     stand_ins = [_stand_in(edit, block) for block in blocks if ends_section(block) or block is blocks[-1]]
     staying = dependents.straddling(moving)

@@ -31,8 +31,7 @@ def place_block(
 ) -> None:
     """Put a new paragraph next to a block, and track its mark. `in_section`, it takes over a break after text."""
     steps, ids = edit.steps, word_state(edit).ids
-    if after:
-        beside = last_of_joined(edit, beside)
+    beside = last_of_joined(edit, beside) if after else _first_of_joined(edit, beside)
     previous, following = (beside, None) if after else (None, beside)
     steps.insert(paragraph, after=previous, before=following, text=text, copy_of=copy_of)
     with steps.properties(paragraph, "@w14:paraId", "@w14:textId"):
@@ -46,6 +45,12 @@ def place_block(
         return
     following = neighbour(edit.package, paragraph, after=True)
     is_last = following is None and xml.parent_of(paragraph).tag != W.sdtContent
+    theirs = tracking.mark_of(beside, W.ins) if is_last and not reader.is_mark_deleted(beside) else None
+    if theirs is not None and not tracking.is_own_insertion(edit, theirs):
+        # Another author's mark goes on ending the cell or story, as if the paragraph had been split.
+        steps.put(paragraph, xml.clone(theirs), within=(W.pPr, W.rPr))
+        with steps.supporting():
+            steps.drop(theirs.getparent(), W.ins)
     if takes_break or (is_last and has_plain_mark(beside) and not ends_section(beside)):
         # The last mark of a section, cell or story cannot be removed. As Word does, call the one before it
         # new, and let the last one remember the old formatting.
@@ -72,12 +77,18 @@ def has_plain_mark(block: Element) -> bool:
     return block.tag == W.p and all(tracking.mark_of(block, tag) is None for tag in tracking.MARKS)
 
 
+def shown_neighbour(edit: Edit, block: Element, *, after: bool) -> Element | None:
+    """The nearest block, past any paragraphs that this patch has tracked as deleted."""
+    found = neighbour(edit.package, block, after=after)
+    while found is not None and found in edit.gone and reader.is_deleted(found):
+        found = neighbour(edit.package, found, after=after)
+    return found
+
+
 def separate_tables(edit: Edit, blocks: list[Element]) -> None:
     """Word joins tables that touch, and a cell or story ends with a paragraph."""
     for block, after in ((blocks[0], False), (blocks[-1], True)):
-        other = neighbour(edit.package, block, after=after)
-        while edit.author and other is not None and other.tag == W.p and reader.is_deleted(other):
-            other = neighbour(edit.package, other, after=after)
+        other = shown_neighbour(edit, block, after=after)
         if block.tag == W.tbl and (after if other is None else other.tag == W.tbl):
             place_block(edit, blank_paragraph(), block, after=after)
 
@@ -95,6 +106,18 @@ def last_of_joined(edit: Edit, block: Element) -> Element:
         if mark is None or (mark.get(W.author) != edit.author and reader.text_of(following)):
             break
         block = following
+    return block
+
+
+def _first_of_joined(edit: Edit, block: Element) -> Element:
+    """Where the paragraph starts that this patch has joined a block to."""
+    joined = word_state(edit).successors.joined
+    while (
+        joined
+        and (previous := neighbour(edit.package, block, after=False)) is not None
+        and previous in joined
+    ):
+        block = previous
     return block
 
 
