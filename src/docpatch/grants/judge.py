@@ -106,7 +106,12 @@ class StepCheck:
         name = local_name(xml.tag_of(root))
         if step.kind == "remove" and (element.tag in _MARKERS or element.tag == W.r):
             return not any(leaf.text for leaf in element.iter(W.t, W.delText)) and self._holds_target(step)
-        if step.kind == "inline" and request.has_target and element in self._scope.write.around:
+        is_tracking = step.kind == "rewrite" and request.op in ("delete_image", "delete_chart")
+        if (
+            (step.kind == "inline" or is_tracking)
+            and request.has_target
+            and element in self._scope.write.around
+        ):
             return True
         if step.kind == "properties" and not step.paths:
             return True

@@ -106,13 +106,11 @@ def _set(edit: Edit, name: str, text: str) -> Element | None:
     root = _root(edit, prefix) if text else _existing(edit, prefix)
     if root is None or (not text and root.find(tag) is None):
         return None
-    with edit.steps.properties(root, name):
-        for old in root.findall(tag)[1:]:
-            root.remove(old)
-        if (element := root.find(tag)) is None:
-            root.append(element := xml.make(tag))
-        element[:] = []
-        element.text = text
+    edit.steps.remove(*root.findall(tag)[1:])
+    if (element := root.find(tag)) is None:
+        element = edit.steps.add(root, xml.make(tag))
+    edit.steps.remove(*xml.children(element))
+    edit.steps.set_text(element, text)
     edit.confirm([own.text for own in root.findall(tag)] == [text], "the property has its value")
     return element
 

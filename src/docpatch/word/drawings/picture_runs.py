@@ -11,6 +11,7 @@ from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs import extents, node_text
 from docpatch.word.revisions import tracked_blocks, tracking
 
+_IDS = ("@id", "@w:id", "@w14:paraId", "@ShapeID", "@w:shapeid")
 _ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentReference, W.sdt)
 
 
@@ -45,8 +46,8 @@ def delete(edit: Edit, leaf: Element) -> None:
     run = extents.own_run(edit, leaf)
     link = xml.parent_of(run)
     if edit.author is None:
-        with edit.steps.inline(next(leaf.iterancestors(W.p)), drops=[leaf]):
-            edit.steps.remove(leaf)
+        edit.steps.remove(leaf)
+        with edit.steps.inline(next(run.iterancestors(W.p))):
             tracking.delete_run(edit, run)
     else:
         tracked_blocks.mark_runs(edit, [run], W.del_)
@@ -67,11 +68,15 @@ def revise(edit: Edit, leaf: Element) -> None:
         )
         raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
     run = extents.own_run(edit, leaf)
-    with edit.steps.inline(next(leaf.iterancestors(W.p)), drops=[leaf]):
-        leaf.addnext(xml.clone(leaf))
-        revised = xml.make(W.r, None, *map(tracking.recordable, run.findall(W.rPr)), leaf)
-        tracking.insert_runs(edit, [word_state(edit).ids.renew(revised)], run, after=True)
-        tracking.delete_run(edit, run)
+    revised = xml.make(W.r, None, *map(tracking.recordable, run.findall(W.rPr)))
+    with edit.steps.inline(next(run.iterancestors(W.p))):
+        tracking.insert_runs(edit, [revised], run, after=True)
+    with edit.steps.supporting():
+        edit.steps.insert(xml.clone(leaf), after=leaf, copy_of=[leaf])
+        edit.steps.move(leaf, into=revised)
+        with edit.steps.deep_properties(leaf, *_IDS):
+            word_state(edit).ids.renew(leaf)
+        tracked_blocks.mark_runs(edit, [run], W.del_)
 
 
 def _make_plain(edit: Edit, paragraph: Element) -> None:
