@@ -68,7 +68,9 @@ def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) 
     settings, model = content.settings(wanted, ParagraphFormat), word_model(edit)
     with reformatting(edit, paragraph.element, *properties.children_for(settings)) as own:
         if "style" in settings:
-            set_style(edit, paragraph, None if wanted.style is None else model.style_id(edit, wanted.style))
+            properties.write_style(
+                model, paragraph.element, None if wanted.style is None else model.style_id(edit, wanted.style)
+            )
         if "level" in settings:
             from docpatch.word.formatting import lists
 
@@ -76,14 +78,6 @@ def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) 
         properties.write_paragraph(model, own, settings, inheritance.of_paragraph(model, paragraph.element))
     found = effective.paragraph_values(inheritance.of_paragraph(model, paragraph.element))
     edit.confirm(_agrees(found, settings), "the paragraph has that formatting")
-
-
-def set_style(edit: Edit, paragraph: Paragraph, style_id: str | None) -> None:
-    """Call it within `reformatting`."""
-    own = order.ensure(paragraph.element, W.pPr)
-    order.drop(own, W.pStyle)
-    if style_id not in (None, word_model(edit).styles.default_id):
-        order.insert(own, xml.make(W.pStyle, {W.val: style_id or ""}))
 
 
 @contextmanager

@@ -51,7 +51,7 @@ def _leave(edit: Edit, model: WordModel, items: list[WordParagraph]) -> None:
             with direct_format.reformatting(edit, item.element, *_CHILDREN):
                 name = model.styles.name(model.styles.of(item.element))
                 if name.startswith(("List Paragraph", "List Bullet", "List Number")):
-                    direct_format.set_style(edit, item, None)
+                    properties.write_style(model, item.element, None)
                 lists.assign(edit, item, None)
                 lists.drop_indents(edit, item)
 

@@ -9,7 +9,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.paragraph import Paragraph
-from docpatch.word.formatting import direct_format, properties
+from docpatch.word.formatting import properties
 from docpatch.word.formatting.numbering import LEVELS, Numbering, Place, parse_int
 from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.paragraphs.reader import value
@@ -109,12 +109,12 @@ def set_level(edit: Edit, paragraph: Paragraph, level: int) -> None:
         # Each style of this series has a list of a single level.
         sibling = model.style_id(edit, f"{series[1]} {level + 1}" if level else series[1])
         if sibling != style:
-            direct_format.set_style(edit, paragraph, sibling)
+            properties.write_style(model, paragraph.element, sibling)
             order.drop(element.find(W.pPr), W.numPr)
             drop_indents(edit, paragraph)
     elif wanted != place:
         if linked in model.styles.by_id and numbering.of_style(style)[0] not in (None, "0"):
-            direct_format.set_style(edit, paragraph, linked)
+            properties.write_style(model, paragraph.element, linked)
         assign(edit, paragraph, wanted)
         drop_indents(edit, paragraph)
 

@@ -55,6 +55,14 @@ def children_for(settings: Settings) -> list[str]:
     return list(dict.fromkeys(child for name in settings for child in CHILDREN[name].split()))
 
 
+def write_style(model: WordModel, paragraph: Element, style_id: str | None) -> None:
+    """Call it within `direct_format.reformatting`."""
+    own = order.ensure(paragraph, W.pPr)
+    order.drop(own, W.pStyle)
+    if style_id not in (None, model.styles.default_id):
+        order.insert(own, xml.make(W.pStyle, {W.val: style_id or ""}))
+
+
 def write_run(edit: Edit, model: WordModel, properties: Element, settings: Settings) -> None:
     for name, wanted in settings.items():
         tags = [qualified(child) for child in CHILDREN[name].split()]
