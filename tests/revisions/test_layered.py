@@ -79,7 +79,7 @@ def test_an_inserted_row_reads_as_it_now_stands(load):
 
 
 @pytest.mark.parametrize(
-    "text", ["One", "Two", "", "Uno dos", "One\nTwo", "A\nOne Two\nThree\nB", "One Two Three"]
+    "text", ["One", "Two", "", "Uno dos", "One\nTwo", "A\nOne Two\nThree\nB", "One Two Three", "A\nB\nC"]
 )
 def test_a_cell_with_a_tracked_join_takes_any_new_text(load, text):
     driver = load(build.word(table([p("One") + p(r("Two", "b")) + p("Three")]), p("End")))

@@ -93,6 +93,8 @@ def _region(claim):
             return list(claim.elements)
         case claims.Removal():
             return []
+        case claims.Resolution(mark, _, into):
+            return [next(mark.iterancestors(W.p, W.tbl), mark.getparent()) if into is None else into]
         case claims.Unwrapping():
             return [xml.parent_of(claim.wrapper)]
     return [claim.element]

@@ -45,7 +45,7 @@ def write(edit: Edit, model: WordModel, cell: Node, contents: Sequence[Content])
         control = _control_around(model, cell.part, passage)
         if control is not None:
             _fill(edit, model, control, lines)
-        elif len(passage) == len(lines):
+        elif len(passage) == len(lines) == joined(passage).count("\n") + 1:
             for span, line in zip(passage, lines, strict=True):
                 _write_paragraph(edit, model, span, line)
         else:
