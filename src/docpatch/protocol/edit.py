@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
@@ -14,8 +14,6 @@ from docpatch.package.xml import Element
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.steps import Steps
-
-T = TypeVar("T")
 
 _TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
@@ -53,7 +51,6 @@ class Edit:
         self.pictures: dict[tuple[str | None, str | None], tuple[bytes, str, tuple[int, int]]] = {}
         """Each picture file that was decoded, by path and reference: its bytes, extension and size."""
         self._read_file = read_file
-        self._kept: dict[Callable[[Edit], Any], Any] = {}
         self.begin(None, {})
 
     def begin(self, target: Node | None, nodes: dict[str, Node]) -> None:
@@ -117,13 +114,6 @@ class Edit:
 
     def wrong_format(self) -> DocpatchError:
         return DocpatchError("UNSUPPORTED_OPERATION", "This does not apply to this kind of file.")
-
-    def kept(self, make: Callable[["Edit"], T]) -> T:
-        """The patch's one `make(edit)`, such as an allocator of ids, made when first asked for."""
-        if make not in self._kept:
-            self._kept[make] = make(self)
-        value: T = self._kept[make]
-        return value
 
     @property
     def now(self) -> str:
