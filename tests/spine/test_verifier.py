@@ -220,3 +220,14 @@ def test_a_splice_cannot_redate_a_revision(load, monkeypatch):
     driver = load(build.word(build.p("Pay ", build.inserted(build.r("soon")))))
     with refused("VERIFICATION_FAILED"):
         driver.apply({"op": "replace_text", "target": "p1", "find": "Pay", "replace": "Send"}, track=False)
+
+
+def test_a_removal_cannot_hide_lost_text(load, monkeypatch):
+    def emptied_and_removed(operation, edit):
+        paragraph = edit.target().element
+        paragraph[:] = []
+        edit.steps.remove(paragraph)
+
+    monkeypatch.setattr("docpatch.text.operations.paragraphs.DeleteParagraph.run", emptied_and_removed)
+    with refused("VERIFICATION_FAILED", "before it was removed"):
+        load(SOURCE).apply({"op": "delete_paragraph", "target": "p2"})

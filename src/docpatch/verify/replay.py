@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from docpatch.package import xml
+from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import W
 from docpatch.package.package import OUTSIDE_BLOCKS, Package, Place
 from docpatch.package.xml import Element
@@ -18,7 +19,7 @@ from docpatch.verify.canonical import mask_of
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.splices import SpliceCheck
-from docpatch.verify.stream import INLINE_HOLDERS
+from docpatch.verify.stream import INLINE_HOLDERS, TEXTS
 
 
 class Replay:
@@ -119,6 +120,9 @@ class Replay:
         if splice := self._splice_around(xml.parent_of(element)):
             splice.allow_dropped(element.iter("*"))
         elif (twin := self.copy.twin(element)) is not None:
+            # Otherwise damage could hide behind the removal of what it had emptied.
+            if _text_of(twin) != _text_of(element) and element.tag != UNLOADED:
+                raise DifferenceError(element, "its text changed before it was removed")
             self._note(xml.parent_of(element))
             self.copy.discard(twin)
 
@@ -243,3 +247,7 @@ class Replay:
         if place not in self._entries:
             self._entries[place] = Entry(*place)
         return self._entries[place]
+
+
+def _text_of(element: Element) -> str:
+    return "".join(leaf.text or "" for leaf in element.iter(*TEXTS))
