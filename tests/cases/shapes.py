@@ -279,7 +279,9 @@ def duplicate_shape(driver):
         assert (box(copy), copy["text"] or "") == ([7, 9, row["width"], row["height"]], row["text"] or "")
         assert box(one(driver, row["at"])) == [row[n] for n in BOX]
 
-    return Trial([{"op": "duplicate_shape", "target": row["at"], "x": 7, "y": 9, "name": "Twin"}], check)
+    return Trial(
+        [{"op": "duplicate_shape", "target": row["at"], "x": 7, "y": 9, "name": "Twin"}], check, copies=True
+    )
 
 
 @case("delete_shape", "pptx")

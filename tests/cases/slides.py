@@ -40,7 +40,7 @@ def duplicate_slide(driver):
         assert after[:number] + after[number + 1 :] == before
         assert unnumbered(driver, number + 1) == texts
 
-    return Trial([{"op": "duplicate_slide", "target": f"s{number}"}], check)
+    return Trial([{"op": "duplicate_slide", "target": f"s{number}"}], check, copies=True)
 
 
 @case("move_slide", "pptx")
@@ -91,7 +91,7 @@ def import_slides(driver):
         assert driver.texts(f"s{count + 3}/notes") == ["Speak slowly here"]
 
     kept = {"op": "import_slides", "file": file, "slides": [3, 2]}
-    return Trial([kept, {**kept, "slides": [1], "look": "destination"}], check)
+    return Trial([kept, {**kept, "slides": [1], "look": "destination"}], check, copies=True)
 
 
 @case("set_slide", "pptx")

@@ -4,9 +4,12 @@ from typing import get_args
 import pytest
 from lxml import etree
 
+from docpatch.formats import open_model
 from docpatch.package import xml
 from docpatch.package.package import Package
+from docpatch.protocol.steps import Steps
 from docpatch.slides.motion import effect_order, effects, timing
+from docpatch.verify.replay import Replay
 from slides.decks import FIRST, changed, markup, replaced
 from support import build, corpus, validator
 from support.driver import refused
@@ -229,11 +232,13 @@ def test_sequences_are_grouped_and_timed_as_powerpoint_did():
         nodes = [node for click in clicks for node in (click, *click.findall("{*}childTnLst/*/{*}cTn"))]
         return [(outline(node[0]), len(node[1])) for node in nodes]
 
-    compared = 0
+    package = Package(build.sample_deck(), editable=True)
+    steps, compared = Steps(open_model(package), Replay(package), None), 0
     for theirs in real_sequences():
         if theirs.find(".//{*}iterate") is None and timing.effects(theirs):
             ours = xml.clone(theirs)
-            effect_order.arrange(ours, timing.effects(ours), timing.effects(ours))
+            effects = timing.effects(ours)
+            effect_order.arrange(steps, ours, effects, effects, effects)
             assert groups(ours) == groups(theirs)
             compared += 1
     assert compared > 30

@@ -84,7 +84,7 @@ def run(make, source, folder, *, validate):
     assert oracle.changed_members(base, result) == set(receipt["changed_parts"])
     trial.check(driver)
     if validate:
-        assert validator.new_errors(driver.path, driver.file, copies=trial.copies) == []
+        assert not (errors := validator.new_errors(driver.path, driver.file, copies=trial.copies)), errors
     assert Document(driver.file).verify(against=_fresh(driver, base).path, audit=receipt["audit"])["verified"]
     again = damage.refuses_every_plant(lambda: _in_memory(base, trial, folder), len(trial.operations))
     assert again == result, "the same patch gave other bytes"
@@ -109,7 +109,7 @@ def _in_memory(base, trial, folder, track=False):
 def _tracks_faithfully(driver, trial, direct, *, validate):
     driver.apply(*trial.operations, track={"author": redline.AUTHOR})
     if validate:
-        assert validator.new_errors(driver.path, driver.file, copies=trial.copies) == []
+        assert not (errors := validator.new_errors(driver.path, driver.file, copies=trial.copies)), errors
     apply = partial(_in_memory, driver.original, trial, driver.folder, {"author": redline.AUTHOR})
     damage.refuses_every_plant(apply, len(trial.operations))
     files = map(oracle.members, (driver.original, driver.data, direct))
