@@ -59,6 +59,8 @@ class SpliceCheck:
     def finish(self) -> None:
         claim, before = self._claim, self._before
         after = Stream(claim.news, claim.author)
+        if any(hunk.end > len(before.text) for hunk in claim.hunks):
+            raise self._error("its text is not what the edit read")
         if after.text != spliced(before.text, claim.hunks):
             did_nothing = after.text == before.text
             raise self._error("the edit did nothing" if did_nothing else "its text is not what the edit said")
