@@ -14,7 +14,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol import claims
 from docpatch.protocol.footprint import Entry, Footprint
 from docpatch.verify import animations, new_content, revisions, rewrites
-from docpatch.verify.canonical import mask_of
+from docpatch.verify.canonical import is_same, mask_of
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.splices import SpliceCheck
@@ -173,6 +173,8 @@ class Replay:
         if len(twins) < len(claim.olds):
             yield
             return
+        if not all(map(is_same, twins, claim.olds)):  # Taking the outcome over could hide that.
+            raise DifferenceError(first, "it differs from what the steps before this one made")
         check = SpliceCheck(claim, twins, self.copy.twin)
         self._splices.update(dict.fromkeys((*claim.olds, *claim.news), check))
         self._note(first if claim.olds == claim.news else xml.parent_of(first))
