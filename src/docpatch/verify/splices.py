@@ -67,6 +67,10 @@ class SpliceCheck:
         stretches = _stretches(len(before.text), claim.hunks)
         if not all(self._keeps_formatting(after, stretch) for stretch in stretches):
             raise self._error("its text lost or changed formatting")
+        if not claim.formats and not all(
+            self._is_known_formatting(own, set()) for own in self._of_empty_runs()
+        ):
+            raise self._error("an empty run changed formatting")
         self._compare_markers(after, [stretch for stretch in stretches if stretch.is_kept])
         if not self._keeps_marks():
             raise self._error("its paragraph properties changed")
@@ -96,6 +100,11 @@ class SpliceCheck:
             if _without(old, free) != _without(new, free):
                 return False
         return True
+
+    def _of_empty_runs(self) -> list[Format]:
+        """A run that has lost its text gives its formatting to whatever is typed there next."""
+        runs = (run for paragraph in self._claim.news for run in paragraph.iter(W.r) if len(run) == 1)
+        return [Format.of(run[0]) for run in runs if run[0].tag == W.rPr and run not in self._added]
 
     def _is_known_formatting(self, new: Format, free: set[str]) -> bool:
         """New text that follows no character has no formatting, or some that the paragraph holds already."""
