@@ -205,6 +205,14 @@ def reading(root):
             for child in own
             for shape in shape_of(child, ("rPr", "pPrChange", "ins", "numberingChange"))[2]
         )
+        # Word records cells that did not change too, and such a record says nothing.
+        shapes = list(shapes)
+        if (
+            shapes
+            and shapes[-1][0].endswith("PrChange")
+            and [s[2] for s in shapes[-1][2]] == [tuple(shapes[:-1])]
+        ):
+            shapes.pop()
         # A merge shows in the cells that continue it.
         return tuple(
             s for s in shapes if s != ("numPr", (), ()) and not re.search("^.'vMerge.*restart", str(s))
