@@ -31,6 +31,7 @@ from docpatch.qa.deck import overflow
 from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import DrawnText, Scene
 from docpatch.render import office
+from docpatch.render.applications import libreoffice
 from docpatch.render.copies import Copy
 from docpatch.slides.format import SlidesFormat
 from docpatch.slides.formatting.inheritance import AUTOFITS, Layers, TextStyles
@@ -188,7 +189,7 @@ def pdf_of(package: Package, slides: list[str], cache: Path) -> bytes:
     path = cache / f"{hashlib.sha256(copy).hexdigest()[:24]}.pdf"
     if not path.exists():
         cache.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(office.convert([copy], "slides", ExportHiddenSlides=True)[0])
+        path.write_bytes(libreoffice.to_pdf([copy], "slides", ExportHiddenSlides=True)[0])
     return path.read_bytes()
 
 

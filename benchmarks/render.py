@@ -23,7 +23,8 @@ from pptx.util import Inches
 
 from docpatch.formats import open_model
 from docpatch.package.package import Package
-from docpatch.render import installation, office, pictures
+from docpatch.render import office, pictures
+from docpatch.render.applications import installation
 
 SLIDES = 300
 RUNS = 4  # As many as there are kinds of slide, so that each is measured once.
@@ -98,7 +99,7 @@ def main(folder: Path) -> None:
     rows["the same again, with no application"] = median_s(lambda run: one(run, DOCPATCH_SOFFICE="none"))
     with office.keep_warm():
         rows["one slide, in a warm host"] = median_s(warm)
-    print(f"{SLIDES} slides, LibreOffice {office.status()['version']}, median of {RUNS}")
+    print(f"{SLIDES} slides, LibreOffice {office.status()['libreoffice']['version']}, median of {RUNS}")
     for name, seconds in rows.items():
         print(f"{name:38}{seconds:7.2f} s {seconds / next(iter(rows.values())):7.1%}")
 

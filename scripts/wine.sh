@@ -22,7 +22,12 @@ if [ ! -e "$stamp" ]; then
     --override-channels --channel conda-forge python=3.11 >/dev/null
   .venv/bin/python -m uv pip install --quiet --only-binary :all: --target "$packages" \
     --python-platform x86_64-pc-windows-msvc --python-version 3.11 --requirements pyproject.toml --extra test
-  { wineboot --init && wine winecfg -v win10 && wineserver --wait; } </dev/null >/dev/null 2>&1
+  {
+    wineboot --init
+    wine winecfg -v win10
+    wine reg add 'HKCU\Software\Wine\Drivers' /v Graphics /d null /f  # Windows open without a screen.
+    wineserver --wait
+  } </dev/null >/dev/null 2>&1
   # Extensions written in Rust take random numbers from a library that Wine 8 lacks. This one forwards the call.
   printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$folder/random.def"
   ld -m i386pep --shared --entry 0 "$folder/random.def" \

@@ -21,7 +21,7 @@ AVAILABLE = {
     "wine": system.is_wine(),
     "symlinks": system.has_symlinks(),
     "office": bool(shutil.which("soffice")),
-    "node": validator.BINARY is not None,
+    "node": validator.BINARY is not None and bool(shutil.which("node")),
     "browser": bool(shutil.which("chromium")),
 }
 MISSING = [marker for marker, found in AVAILABLE.items() if not found]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 from docpatch.commands.declaration import Option
 from docpatch.commands.options import (
     AnyPath,
+    Application,
     Approvals,
     DryRun,
     NewFile,
@@ -169,6 +170,7 @@ class Document:
         approve: Approvals = (),
         restart_from_baseline: Annotated[bool, Option("drop the candidate first", mcp="unlisted")] = False,
         reopen: Reopen = False,
+        application: Application = None,
         require_qa: RequireQa = False,
         use: Version = None,
     ) -> Answer:
@@ -186,6 +188,7 @@ class Document:
             require_qa or self._require_qa,
             self._folders,
             [*self._permits_for(grant), *self._permits],
+            application=application,
         )
         if self._memory is not None:
             receipt = self._memory.apply(patch, options)
@@ -308,6 +311,7 @@ class Document:
         # MCP attaches the pictures to its answer.
         out: Annotated[AnyPath | None, Option("the folder to write into", "DIR", mcp="no")] = None,
         overwrite: Annotated[bool, Option("replace pictures in that folder", mcp="no")] = False,
+        application: Application = None,
         use: Version = None,
     ) -> Answer:
         """Make PNG pictures of pages, slides or objects."""
@@ -325,6 +329,7 @@ class Document:
                 sheet=sheet,
                 allowed_risks=self._allowed_risks,
                 overwrite=overwrite,
+                application=application,
             )
             return opened.head | found | token_of(opened, baseline)
 
@@ -354,12 +359,15 @@ class Document:
         to: Annotated[Literal["pdf", "txt", "md", "csv", "index"], Option("the kind of file")],
         out: Annotated[AnyPath, Option("the file to write", "PATH", role="output")],
         overwrite: Overwrite = False,
+        application: Application = None,
         use: UnlistedVersion = None,
     ) -> Answer:
         """Write a PDF, text, Markdown, CSV or index file."""
         from docpatch.commands import export
 
-        return export.export(self._source, use, target, to, Path(out), overwrite, self._allowed_risks)
+        return export.export(
+            self._source, use, target, to, Path(out), overwrite, self._allowed_risks, application
+        )
 
     def create(
         self,
@@ -372,6 +380,7 @@ class Document:
         dry_run: DryRun = False,
         overwrite: Overwrite = False,
         reopen: Reopen = False,
+        application: Application = None,
         require_qa: RequireQa = False,
     ) -> Answer:
         """Make a new deck or document from a spec."""
@@ -388,6 +397,7 @@ class Document:
             reopen=reopen or self._reopen,
             require_qa=require_qa or self._require_qa,
             folders=self._folders,
+            application=application,
         )
         return create.create(self._source, spec, template, options, overwrite=overwrite)
 

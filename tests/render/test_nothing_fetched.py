@@ -12,7 +12,9 @@ from docpatch.errors import DocpatchError
 from docpatch.package import risks, xml
 from docpatch.package.namespaces import A, R
 from docpatch.package.package import Package
-from docpatch.render import copies, office, pdf, profile, raster
+from docpatch.render import copies, office, pdf, raster
+from docpatch.render.applications import libreoffice, profile
+from docpatch.render.applications.libreoffice import LibreOffice
 from support.rendering import deck_of, members, model_of, page_texts, red_pixels, red_png, render, saved
 
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
@@ -131,14 +133,14 @@ def test_links_are_not_followed_even_with_the_risk_allowed(build, format_, serve
     data = build(addresses)
     with office.keep_warm():
         answer = render(data, allowed_risks=risks.ACTIVE)
-        pdf.reopen(Package(data), risks.ACTIVE)
+        pdf.reopen([Package(data)], risks.ACTIVE, LibreOffice())
         assert server.requests == [] and not any(map(red_pixels, answer["images"]))
         assert "not fetched" in answer["warnings"][0]
 
         # The test can fail: given the file itself, the application follows both kinds of link.
-        office.convert([data], format_)
+        libreoffice.to_pdf([data], format_)
         assert server.requests
-        (unsafe,) = office.convert([build(addresses[1:] * 2)], format_)
+        (unsafe,) = libreoffice.to_pdf([build(addresses[1:] * 2)], format_)
         last_page = raster.picture(unsafe, raster.page_count(unsafe), 48)
         assert red_pixels(io.BytesIO(raster.png(last_page)))
 
@@ -164,7 +166,7 @@ def test_macros_and_objects_stay_out_of_the_copy_and_hyperlinks_stay_in():
 @pytest.mark.office
 def test_a_file_name_field_does_not_show_the_copy():
     package = word_package(field("FILENAME \\p", result="contract.docx"))
-    assert page_texts(pdf.to_pdf(model_of(package.to_bytes()), None, ())) == ["contract.docx"]
+    assert page_texts(pdf.to_pdf(model_of(package.to_bytes()), None, (), LibreOffice())) == ["contract.docx"]
 
 
 def test_each_risk_must_be_allowed(addresses):
@@ -172,8 +174,8 @@ def test_each_risk_must_be_allowed(addresses):
     for attempt in (
         lambda allowed: render(data, allowed_risks=allowed),
         lambda allowed: render(docx.Document(), baseline=data, allowed_risks=allowed),
-        lambda allowed: pdf.to_pdf(model_of(data), None, allowed),
-        lambda allowed: pdf.reopen(Package(data), allowed),
+        lambda allowed: pdf.to_pdf(model_of(data), None, allowed, LibreOffice()),
+        lambda allowed: pdf.reopen([Package(data)], allowed, LibreOffice()),
     ):
         with pytest.raises(DocpatchError, match=r"RISK_BLOCKED.*--allow-risk external_link") as refusal:
             attempt(["remote_media"])

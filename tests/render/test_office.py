@@ -11,7 +11,8 @@ import pytest
 import docpatch
 from docpatch.commands import discovery
 from docpatch.errors import DocpatchError
-from docpatch.render import cache, installation, office, process, profile
+from docpatch.render import cache, office
+from docpatch.render.applications import installation, libreoffice, process, profile
 from support.rendering import deck_of, page_texts, saved
 
 # Stands in for a LibreOffice that hangs: its child holds a lock for as long as it lives.
@@ -24,7 +25,11 @@ if sys.argv[1:] == ["child"]:
 else:
     subprocess.run([sys.executable, __file__, "child"])
 """
-HOST = "from docpatch.render import office\nwith office.keep_warm(): office.convert([b''], 'word')"
+HOST = """
+from docpatch.render.applications import libreoffice
+with libreoffice.keep_warm():
+    libreoffice.to_pdf([b""], "word")
+"""
 
 
 @pytest.fixture
@@ -48,7 +53,7 @@ def test_a_time_out_ends_our_processes_and_leaves_no_copy(hanging, monkeypatch):
     monkeypatch.setenv("DOCPATCH_RENDER_TIMEOUT", "2")
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
         with pytest.raises(DocpatchError, match=r"RENDER_FAILED.*after 2 s"):
-            office.convert([b"text"], "word")
+            libreoffice.to_pdf([b"text"], "word")
         assert_ends(hanging)
         assert bystander.poll() is None
         bystander.communicate(b"\n")
@@ -66,19 +71,19 @@ def test_the_application_dies_with_a_killed_host(hanging):
 
 def test_without_libreoffice_doctor_says_how_to_get_it(monkeypatch):
     monkeypatch.setenv("DOCPATCH_SOFFICE", "no-such-program")
-    status = office.status()
+    status = discovery.doctor()["libreoffice"]
     assert not status["found"] and "libreoffice.org" in status["install"]
 
 
 @pytest.mark.office
 def test_doctor_reports_the_version():
-    status = office.status()
+    status = discovery.doctor()["libreoffice"]
     assert status["found"] and int(status["version"].split(".")[0]) >= 7 and "install" not in status
 
 
 def texts_at_once(titles):
     def text(title):
-        return page_texts(office.convert([saved(deck_of(title))], "slides")[0])[0]
+        return page_texts(libreoffice.to_pdf([saved(deck_of(title))], "slides")[0])[0]
 
     with ThreadPoolExecutor() as pool:
         return list(pool.map(text, titles))
@@ -99,7 +104,7 @@ def test_a_warm_application_serves_every_thread_and_is_replaced_when_it_dies(mon
             applications.append(started)
         return started
 
-    monkeypatch.setattr(office, "Process", recorded)
+    monkeypatch.setattr(libreoffice, "Process", recorded)
     with office.keep_warm():
         assert texts_at_once("ABC") == list("ABC")
         assert [application.has_ended() for application in applications] == [False]
@@ -118,7 +123,7 @@ def test_a_profile_has_one_user_at_a_time():
 def test_a_cache_path_that_libreoffice_misreads_is_named(hanging, tmp_path, monkeypatch, name):
     monkeypatch.setenv("DOCPATCH_CACHE_DIR", str(tmp_path / name))
     with pytest.raises(DocpatchError, match="Set DOCPATCH_CACHE_DIR"):
-        office.convert([b"text"], "word")
+        libreoffice.to_pdf([b"text"], "word")
     assert not hanging.exists()
 
 
@@ -127,3 +132,14 @@ def test_the_console_program_is_preferred(tmp_path, monkeypatch):
         (tmp_path / name).touch(0o755)
     monkeypatch.setenv("DOCPATCH_SOFFICE", str(tmp_path / "soffice.exe"))
     assert installation.find() == tmp_path / "soffice.com"
+
+
+def test_a_program_in_the_working_folder_is_never_taken(tmp_path, monkeypatch):
+    for name in ("soffice", "soffice.bat", "soffice.com", "soffice.exe", "libreoffice", "libreoffice.bat"):
+        (tmp_path / name).touch(0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.pathsep.join(["", "."]))
+    found = installation.find()
+    assert found is None or found.parent != tmp_path
+    monkeypatch.setenv("DOCPATCH_SOFFICE", "soffice")
+    assert installation.find() is None

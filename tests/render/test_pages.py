@@ -11,6 +11,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.package import Package
 from docpatch.render import pages, pdf
+from docpatch.render.applications.libreoffice import LibreOffice
 from support.rendering import model_of, page_texts, render, saved
 
 pytestmark = [pytest.mark.office, pytest.mark.usefixtures("warm")]
@@ -32,7 +33,7 @@ def test_pages_by_number_range_and_address():
         assert image.size == (816, 1056)
     assert render(document, "page2..page3", "page2")["images"] == whole["images"][1:3]
     assert render(document, "p4", "p1..p2")["at"] == ["page4", "page1", "page2"]
-    assert page_texts(pdf.to_pdf(model_of(document), "p3", ())) == ["Three"]
+    assert page_texts(pdf.to_pdf(model_of(document), "p3", (), LibreOffice())) == ["Three"]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,9 @@ def test_page_numbers_are_the_printed_ones():
     document.add_paragraph("First")
     document.add_paragraph("Second").paragraph_format.page_break_before = True
     model = model_of(document)
-    assert pages.page_numbers(model, [model.resolve(p).element for p in ("p5", "p2", "p4")], ()) == [
+    assert pages.page_numbers(
+        model, [model.resolve(p).element for p in ("p5", "p2", "p4")], (), LibreOffice()
+    ) == [
         11,
         2,
         10,
@@ -112,5 +115,9 @@ def test_notes_lead_to_the_page_that_prints_them():
         package.relate(package.main, f"{kind}s", f"word/{kind}s.xml")
         package.body.block(1).append(xml.fragment(f'<w:r><w:{kind}Reference w:id="1"/></w:r>'))
     model = model_of(package.to_bytes())
-    assert page_texts(pdf.to_pdf(model, "fn1", ())) == [page_texts(pdf.to_pdf(model, None, ()))[1]]
-    assert ["The endnote" in text for text in page_texts(pdf.to_pdf(model, "en1", ()))] == [True]
+    assert page_texts(pdf.to_pdf(model, "fn1", (), LibreOffice())) == [
+        page_texts(pdf.to_pdf(model, None, (), LibreOffice()))[1]
+    ]
+    assert ["The endnote" in text for text in page_texts(pdf.to_pdf(model, "en1", (), LibreOffice()))] == [
+        True
+    ]

@@ -11,7 +11,9 @@ from pptx.util import Emu
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.package import Package
-from docpatch.render import office, pdf
+from docpatch.render import pdf
+from docpatch.render.applications import libreoffice
+from docpatch.render.applications.libreoffice import LibreOffice
 from docpatch.render.deck import Deck, SlidePage
 from support.rendering import deck_of, members, model_of, page_texts, red_pixels, red_png, render, saved
 
@@ -63,7 +65,7 @@ def test_slide_numbers_stay_right_in_a_cut_down_deck(owner):
     holders = {"layout": [deck.slide_layouts[5]], "master": [deck.slide_master]}.get(owner, deck.slides)
     for holder in holders:
         holder.shapes._spTree.insert(2, etree.fromstring(etree.tostring(xml.fragment(markup))))
-    texts = page_texts(pdf.to_pdf(model_of(deck), "s3..s4", ()))
+    texts = page_texts(pdf.to_pdf(model_of(deck), "s3..s4", (), LibreOffice()))
     assert [sorted(text.split()) for text in texts] == [["13", "C"], ["14", "D"]]
 
 
@@ -73,8 +75,8 @@ def test_hidden_slides_render_but_stay_out_of_a_whole_pdf():
     red_box(deck.slides[1].shapes, 10, 300, 50, 50)
     answer = render(deck, "s2")
     assert answer["hidden"] == ["s2"] and red_pixels(answer["images"][0]) > 2000
-    assert page_texts(pdf.to_pdf(model_of(deck), None, ())) == ["Shown"]
-    assert page_texts(pdf.to_pdf(model_of(deck), "s2", ())) == ["Hidden"]
+    assert page_texts(pdf.to_pdf(model_of(deck), None, (), LibreOffice())) == ["Shown"]
+    assert page_texts(pdf.to_pdf(model_of(deck), "s2", (), LibreOffice())) == ["Hidden"]
 
 
 def test_a_shape_is_drawn_without_what_covers_it():
@@ -180,9 +182,9 @@ def test_bad_requests_are_named(target, dpi, code):
 
 def test_reopen_passes_a_sound_deck_and_fails_what_the_application_cannot_read():
     package = Package(saved(deck_of("A", "B")), editable=True)
-    pdf.reopen(package, ())
+    pdf.reopen([package], (), LibreOffice())
     package.write("ppt/slides/slide2.xml", b"<p:sld")
     with pytest.raises(DocpatchError, match=r"RENDER_FAILED.*slide2.xml"):
-        pdf.reopen(package, ())
+        pdf.reopen([package], (), LibreOffice())
     with pytest.raises(DocpatchError, match="RENDER_FAILED"):
-        office.convert([b"Not a deck"], "slides")
+        libreoffice.to_pdf([b"Not a deck"], "slides")

@@ -84,7 +84,7 @@ def commands() -> Iterator[Command]:
 
     yield Command("schema", discovery.schema_of)
     yield Command("capabilities", discovery.capabilities)
-    yield Command("doctor", discovery.doctor)
+    yield Command("doctor", discovery.doctor, progress=True)
     yield Command("cache", discovery.cache)
     yield Command("skill", skill.install)
 

@@ -39,6 +39,7 @@ class Options(NamedTuple):
     require_qa: bool = False
     folders: Sequence[Path] = ()
     permits: Sequence["Permit"] = ()
+    application: str | None = None
 
 
 class GrantedHost:
@@ -125,10 +126,11 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
 
 
 def host(options: Options, folders: Folders | None = None) -> Host:
-    def page_numbers(model: Model, paragraphs: list[Element]) -> list[int]:
-        from docpatch.render import pages
+    def page_numbers(model: Model, paragraphs: list[Element]) -> tuple[list[int], str]:
+        from docpatch.render import office, pages
 
-        return pages.page_numbers(model, paragraphs, options.allowed_risks)
+        application = office.choose("word", options.application)
+        return pages.page_numbers(model, paragraphs, options.allowed_risks, application), application.name
 
     return Host(options.allowed_risks, folders or Folders(options.folders), page_numbers)
 
@@ -144,10 +146,11 @@ def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False)
             require_qa=options.require_qa,
             reopen=options.reopen,
             allowed_risks=options.allowed_risks,
+            application=options.application,
         )
     answer = ok({"revision": outcome.sha256[:16], "verified": True})
     if options.reopen:
-        answer["reopened"] = True
+        answer |= checks.reopened(outcome.base.package.format, options.application)
     is_clean = options.require_qa or (not is_new_file and _changes_only_word_text(outcome))
     errors = [] if is_clean else _added_errors(outcome)
     warnings = [*errors, *outcome.description.warnings]

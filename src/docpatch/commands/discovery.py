@@ -1,9 +1,11 @@
 """`schema`, `capabilities`, `doctor` and `cache`: what this installation can do."""
 
 import sys
+from pathlib import Path
 from typing import Annotated, get_args
 
 from docpatch.commands.declaration import Option
+from docpatch.commands.options import AnyPath, Application
 from docpatch.commands.source import Answer, ok
 from docpatch.errors import Code, DocpatchError
 from docpatch.package import kinds, limits, risks
@@ -72,12 +74,28 @@ def capabilities() -> Answer:
     )
 
 
-def doctor() -> Answer:
+def doctor(
+    *,
+    self_test: Annotated[
+        bool, Option("have the office application open a sample of every operation", mcp="no")
+    ] = False,
+    out: Annotated[AnyPath | None, Option("keep those samples in this folder", "DIR", mcp="no")] = None,
+    application: Application = None,
+) -> Answer:
     """Say what is installed, and how to get the rest."""
     from importlib.metadata import PackageNotFoundError, version
 
     from docpatch.render import office
 
+    if out is not None and not self_test:
+        raise DocpatchError("INVALID_REQUEST", "--out keeps the samples of a self-test. Add --self-test.")
+    installed, tested = office.status(application), {}
+    if self_test:
+        from docpatch.commands.self_test import run
+
+        # With no application at all, the attempt says how to get one.
+        formats = [format_ for format_, name in installed["application"].items() if name] or ["word"]
+        tested = run(formats, application, None if out is None else Path(out))
     libraries: dict[str, str | None] = {}
     for name in ("lxml", "msgspec", "pillow", "pypdfium2", "uharfbuzz", "mcp"):
         try:
@@ -90,14 +108,16 @@ def doctor() -> Answer:
             "python": sys.version.split()[0],
             "libraries": libraries,
             "operations": {format_: len(registry.operations(format_)) for format_ in registry.FORMATS},
-            "libreoffice": office.status(),
-        }
+            **installed,
+        },
+        tested,
     )
 
 
 def cache(*, clear: Annotated[bool, Option("empty it")] = False) -> Answer:
     """Show or clear the cache of rendered pictures."""
-    from docpatch.render import cache, profile
+    from docpatch.render import cache
+    from docpatch.render.applications import profile
 
     if clear:
         profile.remove_idle()

@@ -25,6 +25,7 @@ def export(
     out: Path,
     overwrite: bool,
     allowed_risks: Collection[str],
+    application: str | None = None,
 ) -> Answer:
     if to not in _KINDS:
         raise DocpatchError("INVALID_REQUEST", f'There is no export to "{to}".', valid=list(_KINDS))
@@ -32,14 +33,15 @@ def export(
     _require_sidecar(source, out)
     files.check_output(out, overwrite=overwrite)
     with source.open(use) as opened:
-        model = opened.model
+        model, made_by = opened.model, {}
         if to == "pdf":
-            from docpatch.render.pdf import to_pdf
+            from docpatch.render import office, pdf
 
-            data = to_pdf(model, target, allowed_risks)
+            chosen = office.choose(model.package.format, application)
+            data, made_by = pdf.to_pdf(model, target, allowed_risks, chosen), {"application": chosen.name}
         else:
             data = _written(model, model.resolve(target) if target else None, to)
-        answer = opened.head | {"file": str(out), "bytes": len(data)}
+        answer = opened.head | {"file": str(out), "bytes": len(data)} | made_by
     like = source.versions.find(opened.version).path if source.layout else None
     files.write_output(out, data, overwrite=overwrite, like=like)
     return answer

@@ -19,7 +19,13 @@ UnlistedVersion = Annotated[Use | None, Option(_USE, mcp="unlisted")]
 Overwrite = Annotated[bool, Option(_OVERWRITE, role="overwrite")]
 DryRun = Annotated[bool, Option("give the receipt and write nothing")]
 NewFile = Annotated[AnyPath | None, Option("skip review and write this file", "NEW", role="output")]
-Reopen = Annotated[bool, Option("have LibreOffice open the result before it is published", mcp="unlisted")]
+Reopen = Annotated[
+    bool, Option("have the office application open the result before it is published", mcp="unlisted")
+]
+Application = Annotated[
+    Literal["libreoffice", "office", "wps"] | None,
+    Option("the office application (default: the first found)", mcp="no"),
+]
 RequireQa = Annotated[bool, Option("refuse a result that adds a layout error", mcp="unlisted")]
 Risks = Annotated[
     Collection[str], Option("go past a risk; may be repeated", "TYPE", flag="--allow-risk", mcp="host")

@@ -8,13 +8,24 @@ from typing import TYPE_CHECKING, Annotated, Any, Unpack
 import msgspec
 
 from docpatch.commands.declaration import Option
-from docpatch.commands.options import AnyPath, MaxBytes, MaxChars, Overwrite, Paging, Reopen, RequireQa, Risks
+from docpatch.commands.options import (
+    AnyPath,
+    Application,
+    MaxBytes,
+    MaxChars,
+    Overwrite,
+    Paging,
+    Reopen,
+    RequireQa,
+    Risks,
+)
 from docpatch.commands.source import Answer, ok
 from docpatch.compose import builtin
 from docpatch.engine import files
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package import limits
+from docpatch.package.kinds import format_of
 from docpatch.package.package import Package
 from docpatch.protocol import paging
 from docpatch.protocol.paging import USUAL, Page
@@ -59,6 +70,7 @@ def fill(
     overwrite: Overwrite = False,
     allow_risks: Risks = (),
     reopen: Reopen = False,
+    application: Application = None,
     require_qa: RequireQa = False,
     folders: Annotated[Sequence[Path] | None, Option("where pictures may lie", cli=False, mcp="host")] = None,
     max_chars: MaxChars = USUAL,
@@ -82,12 +94,20 @@ def fill(
     if require_qa or reopen:
         from docpatch.commands import checks
 
-        check = partial(checks.require, require_qa=require_qa, reopen=reopen, allowed_risks=allow_risks)
+        check = partial(
+            checks.require,
+            require_qa=require_qa,
+            reopen=reopen,
+            allowed_risks=allow_risks,
+            application=application,
+        )
         setup = setup._replace(check=check)
     opened = Template(setup)
     request = outputs.Request(Path(out), name, Path(template).stem, sources, overwrite)
     made = outputs.make(opened, data, request)
     answer = ok(made.head)
+    if reopen:
+        answer |= checks.reopened(format_of(opened.extensions[0]), application)
     room = min(max_chars, max_bytes or max_chars) - len(msgspec.json.encode(answer)) - 2 * _LONGEST_MESSAGE
     if warnings := _fitting([text[:_LONGEST_MESSAGE] for text in made.warnings], room // 3, "warnings"):
         answer["warnings"] = warnings

@@ -41,7 +41,7 @@ class Host(NamedTuple):
 
     allowed_risks: Collection[str] = ()
     read_file: ReadFile = _no_files
-    page_numbers: Callable[[Model, list[Element]], list[int]] | None = None
+    page_numbers: Callable[[Model, list[Element]], tuple[list[int], str]] | None = None
     watch: Callable[[Edit], Sequence[Watch]] | None = None
 
 

@@ -1,1 +1,1 @@
-"""Pictures and PDF, made by LibreOffice from a temporary copy that can run and fetch nothing."""
+"""Pictures and PDF, made by an office application from a temporary copy that can run and fetch nothing."""

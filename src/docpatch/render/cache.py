@@ -22,7 +22,7 @@ IN_USE_S = 60
 
 
 def key(*ingredients: object) -> str:
-    """A cache key for the ingredients. It includes the date, since date fields, fonts and LibreOffice change."""
+    """A cache key for the ingredients. It includes the date, since date fields, fonts and applications change."""
     return hashlib.sha256(repr((time.strftime("%F"), ingredients)).encode()).hexdigest()[:24]
 
 

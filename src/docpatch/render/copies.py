@@ -1,4 +1,4 @@
-"""Builds the copy that LibreOffice reads. It holds only parts that were checked and can run or fetch nothing."""
+"""Builds the copy that an application reads. It holds only parts that were checked and can run or fetch nothing."""
 
 import io
 import re
@@ -15,7 +15,7 @@ from docpatch.package.namespaces import CT, URIS, local_name
 from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT, Relationship
 from docpatch.package.xml import Element
-from docpatch.render import scrub
+from docpatch.render import loose_ends, scrub
 
 Edit = Callable[[str, Element], None]
 """Changes the copy's own tree of a part."""
@@ -28,7 +28,8 @@ NESTED_DOCUMENTS = 4
 _NOT_DRAWN = frozenset(
     {"vbaProject", "wordVbaData", "keyMapCustomizations", "attachedToolbars", "extensibility"}
     | {"control", "activeXControlBinary", "oleObject", "package", "audio", "video", "media"}
-    | {"origin", "thumbnail", "printerSettings", "recipientData", "webSettings", "webextensiontaskpanes"}
+    | {"origin", "thumbnail", "printerSettings", "recipientData", "webSettings"}
+    | {"webextension", "webextensiontaskpanes"}
 )
 _HYPERLINKS = ("hyperlink", "hlinkClick", "hlinkHover", "hlinkMouseOver")
 _GZIP = b"\x1f\x8b"
@@ -63,14 +64,16 @@ class Copy:
         *,
         slides: Iterable[str] = (),
         depth: int = 0,
+        is_strict: bool = False,
     ) -> None:
+        """`is_strict` is for an application that would repair a reference to a part which was left out."""
         # LibreOffice takes the number in a slide's part name for its position, and crashes on a jump past the end.
         self._renamed = {part: f"ppt/slides/slide{number}.xml" for number, part in enumerate(slides, 1)}
         self._package = package
         self._edit = edit
         self._follow = follow or (lambda _, link: link)
-        self._depth = depth
-        self._parts: dict[str, bytes | None] = {ROOT: None, content_types.PART: None}
+        self._depth, self._is_strict = depth, is_strict
+        self._parts: dict[str, Element | bytes | None] = {ROOT: None, content_types.PART: None}
         self._links: dict[str, list[Relationship]] = {}
 
     def to_bytes(self) -> bytes:
@@ -79,7 +82,9 @@ class Copy:
             link = waiting.pop()
             if not link.external and link.target not in self._parts:
                 waiting += self._add(link)
-        kept = {part: data for part, data in self._parts.items() if data is not None}
+        kept = {
+            part: self._written(part, content) for part, content in self._parts.items() if content is not None
+        }
         members = {self._name(part): data for part, data in kept.items()}
         members[content_types.PART] = self._content_types(list(kept))
         for source, links in self._links.items():
@@ -106,9 +111,22 @@ class Copy:
         scrub.markup(root)
         if local_name(xml.tag_of(root)) == "svg" or next(root.iter("{*}svg"), None) is not None:
             scrub.svg(root)
-        data = xml.DECLARATION + etree.tostring(root, encoding="utf-8")
-        self._parts[part] = strict.to_strict(data, package.read(part)) if package.is_strict else data
+        self._parts[part] = root
         return self._note_links(part, root)
+
+    def _written(self, part: str, content: Element | bytes) -> bytes:
+        package = self._package
+        if isinstance(content, bytes):
+            return content
+        if self._is_strict:
+            # A reference that was broken in the file itself stays so, for the application to find.
+            sound = {link.id for link in package.relationships(part) if _is_sound(package, link)}
+            loose_ends.remove(content, sound - {link.id for link in self._links[part] if self._is_kept(link)})
+        data = xml.DECLARATION + etree.tostring(content, encoding="utf-8")
+        return strict.to_strict(data, package.read(part)) if package.is_strict else data
+
+    def _is_kept(self, link: Relationship) -> bool:
+        return link.external or self._parts[link.target] is not None
 
     def _markup(self, part: str) -> Element | None:
         type_ = (self._package.types.of(part) or "").lower()
@@ -137,7 +155,7 @@ class Copy:
         with suppress(DocpatchError):
             nested = Package(data)
             if nested.format == "word" and self._depth < NESTED_DOCUMENTS:
-                return Copy(nested, depth=self._depth + 1).to_bytes()
+                return Copy(nested, depth=self._depth + 1, is_strict=self._is_strict).to_bytes()
         return None
 
     def _note_links(self, source: str, root: Element | None) -> list[Relationship]:
@@ -159,7 +177,7 @@ class Copy:
                 link.id, link.type, self._name(source), self._name(link.target), external=link.external
             )
             for link in links
-            if link.external or self._parts[link.target] is not None
+            if self._is_kept(link)
         )
         return xml.serialize(root)
 
@@ -172,6 +190,11 @@ class Copy:
         for part, type_ in types.items():
             etree.SubElement(root, CT.Override, PartName="/" + self._name(part), ContentType=type_)
         return xml.serialize(root)
+
+
+def _is_sound(package: Package, link: Relationship) -> bool:
+    """Office itself writes the target "NULL" for a picture that it has lost."""
+    return link.external or package.has(link.target) or link.target.endswith("/NULL")
 
 
 def _true_hyperlinks(links: list[Relationship], root: Element) -> set[str]:

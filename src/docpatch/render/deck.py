@@ -104,11 +104,15 @@ class Deck:
         if group:
             yield list(group.values())
 
-    def copy(self, group: Sequence[SlidePage]) -> bytes:
+    def copy(self, group: Sequence[SlidePage], *, is_strict: bool = False) -> bytes:
         """A deck of just these slides, with just the layouts and masters that they use."""
         excerpt = _Excerpt(self, group)
         return copies.Copy(
-            self.package, excerpt.edit, excerpt.follow, slides=[view.slide.part for view in group]
+            self.package,
+            excerpt.edit,
+            excerpt.follow,
+            slides=[view.slide.part for view in group],
+            is_strict=is_strict,
         ).to_bytes()
 
     def owners(self, slide: Slide) -> list[str]:
@@ -201,7 +205,7 @@ def _drawn_number_fields(owner: Element) -> list[Element]:
 
 
 def _freeze(field: Element, number: str) -> None:
-    """Turn slide number fields into text, since LibreOffice would number the copy's slides from 1."""
+    """Turn slide number fields into text, since the application would number the copy's slides from 1."""
     field.tag = A.r
     field.attrib.clear()
     etree.strip_elements(field, A.pPr, A.t)

@@ -1,197 +1,67 @@
-"""Has LibreOffice turn copies into PDF: started for each job, or kept running for a long-lived host."""
+"""Chooses the office application that opens our copies."""
 
-import logging
 import os
-import re
-import shutil
-import subprocess
-import threading
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+import sys
+from collections.abc import Iterator
 from typing import Any
-
-import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.package.kinds import Format
-from docpatch.render import cache, installation, profile
-from docpatch.render.process import Process
-from docpatch.render.profile import Profile
-from docpatch.store.failures import writing
+from docpatch.render.applications import installation
+from docpatch.render.applications.interface import Application
+from docpatch.render.applications.libreoffice import LibreOffice, keep_warm
 
-TIMEOUT_VARIABLE = "DOCPATCH_RENDER_TIMEOUT"
-TIMEOUT_S = 300.0
-PROGRESS_EVERY_S = 3.0
-WARM_JOBS = 200  # LibreOffice grows with each document, so it is then started afresh.
+__all__ = ["choose", "keep_warm", "status"]
 
-# The file's extension, the filter that reads it, the one that writes PDF, and its kind in OpenDocument.
-_FILTERS = {
-    "word": (".docx", "MS Word 2007 XML", "writer_pdf_Export", "text"),
-    "slides": (".pptx", "Impress MS PowerPoint 2007 XML", "impress_pdf_Export", "presentation"),
-}
-_IDLE_DOCUMENT = (
-    '<?xml version="1.0"?><office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" '
-    'office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.{0}">'
-    "<office:body><office:{0}/></office:body></office:document>"
-)
-
-log = logging.getLogger("docpatch")
+VARIABLE = "DOCPATCH_APPLICATION"
+MAKERS = {"libreoffice": "LibreOffice", "office": "Microsoft Office", "wps": "WPS"}
+"""In the order in which they are looked for."""
 
 
-def status() -> dict[str, Any]:
-    """Whether LibreOffice is there, for `doctor`."""
-    program = installation.find()
-    if program is None:
-        return {"found": False, "install": installation.advice()}
-    printed = b""
-    with suppress(OSError, subprocess.TimeoutExpired):
-        command = [str(program), "--version"]
-        printed = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=30).stdout
-    version = re.search(rb"(\d+)\.(\d+)[\d.]*", printed)
-    answer = {"found": True, "path": str(program), "version": version[0].decode() if version else None}
-    if version is None or (int(version[1]), int(version[2])) < installation.OLDEST:
-        answer["install"] = installation.advice()
-    return answer
+def choose(format_: Format, wanted: str | None = None) -> Application:
+    """The application that is wanted, or else the first found.
+
+    With none, it is LibreOffice: the cache may hold the answer, and otherwise it says how to install it.
+    """
+    wanted = wanted or os.environ.get(VARIABLE, "").strip().lower()
+    if wanted == "libreoffice" or (not wanted and os.environ.get(installation.VARIABLE)):
+        return LibreOffice()
+    if not wanted:
+        return next(_installed(format_), LibreOffice())
+    if wanted not in MAKERS:
+        message = f'There is no application "{wanted[:100]}". Check --application and {VARIABLE}.'
+        raise DocpatchError("INVALID_REQUEST", message, valid=list(MAKERS))
+    if (found := _find(wanted, format_)) is None:
+        kind = "documents" if format_ == "word" else "decks"
+        message = f"{MAKERS[wanted]} was chosen, but is not installed for {kind}. `doctor` lists what is."
+        raise DocpatchError("RENDERER_UNAVAILABLE", message, next_action="ask_user")
+    return found
 
 
-def convert(copies: Sequence[bytes], format_: Format, **options: bool) -> list[bytes]:
-    """A PDF of each copy. `options` are those of LibreOffice's PDF export."""
-    installation.require()
-    with _application(format_) as private, writing(private.scratch):
-        folder = private.scratch / "job"
-        folder.mkdir()
+def status(wanted: str | None = None) -> dict[str, Any]:
+    """For `doctor`: what is installed, and which application each format would use."""
+    formats: tuple[Format, ...] = ("word", "slides")
+    found = {application.name: application for format_ in formats for application in _installed(format_)}
+    used: dict[str, str | None] = dict.fromkeys(formats)
+    for format_ in formats:
         try:
-            return _convert(private, folder, copies, format_, options)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-class _RunningOffice:
-    """A LibreOffice that runs between jobs. It keeps a document open, or it would quit when the last one closes."""
-
-    def __init__(self) -> None:
-        self.hosts = 0
-        self.turn = threading.RLock()
-        self._held = ExitStack()
-        self._running: tuple[Profile, Process] | None = None
-        self._jobs = 0
-
-    def ready(self, format_: Format) -> Profile:
-        if self._running is None or self._running[1].has_ended() or self._jobs >= WARM_JOBS:
-            self.stop()
-            self._running = self._start(_FILTERS[format_][3])
-        self._jobs += 1
-        return self._running[0]
-
-    def stop(self) -> None:
-        self._running, self._jobs = None, 0
-        self._held.close()
-
-    def _start(self, kind: str) -> tuple[Profile, Process]:
-        private = self._held.enter_context(_fresh_profile())
-        idle = private.scratch / f"idle.fod{kind[0]}"
-        with writing(idle):
-            idle.write_text(_IDLE_DOCUMENT.format(kind), encoding="utf-8")
-        process = self._held.enter_context(Process(private, [str(idle)]))
-        deadline = time.monotonic() + _timeout_s()
-        # Its lock file shows that the document is open, and so that the application is listening.
-        while not idle.with_name(f".~lock.{idle.name}#").exists() and not process.has_ended(0.02):
-            if time.monotonic() > deadline:
-                raise _timed_out()
-        return private, process
-
-
-_warm = _RunningOffice()
-
-
-@contextmanager
-def keep_warm() -> Iterator[None]:
-    """Within this, LibreOffice starts with the first job and stays for the next, from any thread."""
-    with _warm.turn:
-        _warm.hosts += 1
-    try:
-        yield
-    finally:
-        with _warm.turn:
-            _warm.hosts -= 1
-            if not _warm.hosts:
-                _warm.stop()
-
-
-@contextmanager
-def _application(format_: Format) -> Iterator[Profile]:
-    with _warm.turn:
-        if _warm.hosts:
-            try:
-                yield _warm.ready(format_)
-            except BaseException:
-                _warm.stop()  # It may be stuck on that job.
+            used[format_] = name if (name := choose(format_, wanted).name) in found else None
+        except DocpatchError as error:
+            if error.code != "RENDERER_UNAVAILABLE":
                 raise
-            return
-    with _fresh_profile() as private:
-        yield private
+    others = {name: each.status()["path"] for name, each in found.items() if name != LibreOffice.name}
+    return {"application": used, "libreoffice": LibreOffice().status(), "other_applications": others}
 
 
-@contextmanager
-def _fresh_profile() -> Iterator[Profile]:
-    with profile.claimed() as private:
-        if misread := re.search(r";|%[0-9A-Fa-f]{2}", str(private.scratch)):
-            message = (
-                f'LibreOffice misreads the "{misread[0]}" in the cache folder\'s path. '
-                f"Set {cache.VARIABLE} to another folder."
-            )
-            raise DocpatchError("RENDER_FAILED", message)
-        with writing(private.scratch):
-            private.prepare()
-        yield private
+def _installed(format_: Format) -> Iterator[Application]:
+    return filter(None, (_find(maker, format_) for maker in MAKERS))
 
 
-def _convert(
-    private: Profile, folder: Path, copies: Sequence[bytes], format_: Format, options: dict[str, bool]
-) -> list[bytes]:
-    extension, reader, writer, _ = _FILTERS[format_]
-    sources = [folder / f"{number}{extension}" for number in range(len(copies))]
-    for source, copy in zip(sources, copies, strict=True):
-        source.write_bytes(copy)
-    # As form fields, content controls would be left out of the page's own drawing.
-    options = {"ExportFormFields": False, **options}
-    typed = {name: {"type": "boolean", "value": str(on).lower()} for name, on in options.items()}
-    target = f"pdf:{writer}:{msgspec.json.encode(typed).decode()}"
-    arguments = [f"--infilter={reader}", "--convert-to", target, "--outdir", str(folder), *map(str, sources)]
-    with Process(private, arguments) as process:
-        _wait(process)
-    results = [source.with_suffix(".pdf") for source in sources]
-    if not all(result.is_file() for result in results):
-        module = "Writer" if format_ == "word" else "Impress"
-        message = (
-            f"LibreOffice could not open the file. Check it with verify, and that LibreOffice {module} "
-            "is installed and starts."
-        )
-        raise DocpatchError("RENDER_FAILED", message)
-    return [result.read_bytes() for result in results]
+def _find(maker: str, format_: Format) -> Application | None:
+    if maker == "libreoffice":
+        return LibreOffice() if installation.find() else None
+    from docpatch.render.applications import applescript, registration
 
-
-def _wait(process: Process) -> None:
-    started, limit_s = time.monotonic(), _timeout_s()
-    while not process.has_ended(min(PROGRESS_EVERY_S, started + limit_s - time.monotonic())):
-        elapsed_s = time.monotonic() - started
-        if elapsed_s >= limit_s:
-            raise _timed_out()
-        log.info("LibreOffice is working (%d s)", elapsed_s)
-
-
-def _timeout_s() -> float:
-    with suppress(ValueError):
-        if (seconds := float(os.environ.get(TIMEOUT_VARIABLE) or TIMEOUT_S)) > 0:
-            return seconds
-    raise DocpatchError("INVALID_REQUEST", f"Set {TIMEOUT_VARIABLE} to a number of seconds above 0.")
-
-
-def _timed_out() -> DocpatchError:
-    message = (
-        f"LibreOffice had not finished after {_timeout_s():g} s and was stopped. "
-        f"To give it longer, set {TIMEOUT_VARIABLE} to a number of seconds."
-    )
-    return DocpatchError("RENDER_FAILED", message)
+    if sys.platform == "win32":
+        return registration.find("wps" if maker == "wps" else "office", format_)
+    return applescript.find(format_) if maker == "office" else None

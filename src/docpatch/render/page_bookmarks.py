@@ -1,10 +1,10 @@
-"""Bookmarks in a Word copy. They take no room, and the PDF tells on which page each one fell."""
-
-from collections.abc import Mapping
+"""Bookmarks in a Word copy. They take no room, and the application tells on which page each one fell."""
 
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
+from docpatch.render import raster
+from docpatch.render.applications.interface import Converted
 from docpatch.render.raster import Point
 
 _SEEN = (W.t, W.delText, W.drawing, W.pict, W.object, W.sym, MC.AlternateContent)
@@ -29,12 +29,22 @@ def add(paragraph: Element, index: int) -> None:
     paragraph[head:head] = _bookmark(index, "H")
 
 
-def pages(count: int, named: Mapping[str, Point]) -> dict[int, tuple[int, int]]:
+def names(count: int) -> list[str]:
+    return [_name(index, place) for index in range(count) for place in _PLACES]
+
+
+def pages(count: int, converted: Converted) -> dict[int, tuple[int, int]]:
     """The pages on which each marked paragraph starts and ends. Index 0 is the document's first.
 
     A bookmark that LibreOffice cannot reach, in hidden text or a frame, gets the point of an earlier one.
     Such paragraphs are left out.
     """
+    if converted.pages is None:
+        named = raster.named_points(converted.pdf)
+    else:  # Word reaches every bookmark that it reports, so no two may count as one point.
+        named = {
+            name: Point(page, n, 0) for n, (name, page) in enumerate(converted.pages.items()) if page > 0
+        }
     found = {}
     earlier: set[Point] = set()
     for index in range(count):

@@ -1,4 +1,4 @@
-"""A Word document laid out by LibreOffice: its pages, and which of them holds what."""
+"""A Word document laid out by an application: its pages, and which of them holds what."""
 
 import hashlib
 import re
@@ -6,15 +6,18 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import msgspec
+from lxml import etree
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.package import Package
+from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import resolve
 from docpatch.protocol.model import Model, Node
-from docpatch.render import cache, copies, office, page_bookmarks, paths, places, raster, risk_gate
+from docpatch.render import cache, copies, page_bookmarks, paths, places, raster, risk_gate
+from docpatch.render.applications.interface import Application, Converted, Job
 from docpatch.render.places import Span
 from docpatch.word.paragraphs import reader
 
@@ -23,7 +26,9 @@ _PAGES = re.compile(r"page([0-9]{1,9})(?:\.\.(?:page)?([0-9]{1,9}))?")
 _STAND_INS = (1, -1, 2, -2, 4, -4, 8, -8, 16, -16, 64, -64, 256, -256)
 
 
-def page_numbers(model: Model, paragraphs: Sequence[Element], allowed_risks: Collection[str]) -> list[int]:
+def page_numbers(
+    model: Model, paragraphs: Sequence[Element], allowed_risks: Collection[str], application: Application
+) -> list[int]:
     """The number that is printed on the page where each body paragraph starts."""
     package = model.package
     risk_gate.require_allowed(package, allowed_risks)
@@ -33,7 +38,7 @@ def page_numbers(model: Model, paragraphs: Sequence[Element], allowed_risks: Col
         for section, span in places.sections(package).items()
         if (start := xml.attribute(section, W.pgNumType, W.start) or "").isdecimal()
     }
-    pagination = Pagination(package, [*(span.first for span in wanted), *restarts])
+    pagination = Pagination(package, application, [*(span.first for span in wanted), *restarts])
     numbered = [(1, 1), *((pagination.pages_of(first)[0], start) for first, start in restarts.items())]
 
     def printed(page: int) -> int:
@@ -44,12 +49,16 @@ def page_numbers(model: Model, paragraphs: Sequence[Element], allowed_risks: Col
     return numbers
 
 
-def select(model: Model, targets: Sequence[str]) -> tuple["Pagination", dict[str, range]]:
+def select(
+    model: Model, targets: Sequence[str], application: Application
+) -> tuple["Pagination", dict[str, range]]:
     """The pages, counted from 1, that each target names or lies on."""
     package = model.package
     addresses = [target for target in targets if not _PAGES.fullmatch(target.strip())]
     spans = {address: places.span_of(package, resolve(model, address).node, address) for address in addresses}
-    pagination = Pagination(package, [end for span in spans.values() for end in (span.first, span.last)])
+    pagination = Pagination(
+        package, application, [end for span in spans.values() for end in (span.first, span.last)]
+    )
     chosen = {}
     for target in targets:
         if named := _PAGES.fullmatch(target.strip()):
@@ -59,30 +68,40 @@ def select(model: Model, targets: Sequence[str]) -> tuple["Pagination", dict[str
     return pagination, chosen
 
 
+def _without_comments(_: str, link: Relationship) -> Relationship | None:
+    """Word would print comments beside tracked changes, and so give them to whoever gets the PDF."""
+    return None if link.kind.startswith("comments") else link
+
+
 class Pagination:
     """The whole document as PDF, made when first needed, which tells the pages of the `marked` paragraphs."""
 
-    def __init__(self, package: Package, marked: Collection[Element] = ()) -> None:
-        self._package = package
+    def __init__(self, package: Package, application: Application, marked: Collection[Element] = ()) -> None:
+        self._package, self._application = package, application
         paragraphs = list({*marked, *places.body_paragraphs(package)[:1]}) if marked else []
         in_order = sorted(zip(paths.of(paragraphs), paragraphs, strict=True))
         self._paths = [path for path, _ in in_order]
         self._marked = [paragraph for _, paragraph in in_order]
         edits = {part: hashlib.sha256(data or b"").digest() for part, data in package.changes().items()}
-        self.key = cache.key("pages", package.archive.sha256, edits, self._paths)
+        self.key = cache.key("pages", application.name, package.archive.sha256, edits, self._paths)
+
+    @property
+    def pdf(self) -> bytes:
+        return self._converted.pdf
 
     @cached_property
-    def pdf(self) -> bytes:
-        if cached := cache.find(f"{self.key}.pdf"):
-            return cached.read_bytes()
-        (pdf,) = office.convert(
-            [copies.Copy(self._package, self._mark).to_bytes()],
-            "word",
-            ExportBookmarksToPDFDestination=bool(self._marked),
-            IsSkipEmptyPages=not self._has_blank_pages(),
+    def _converted(self) -> Converted:
+        pdf, pages = cache.find(f"{self.key}.pdf"), cache.find(f"{self.key}.pages.json")
+        if pdf and pages:
+            return Converted(pdf.read_bytes(), msgspec.json.decode(pages.read_bytes()))
+        copy = copies.Copy(
+            self._package, self._mark, _without_comments, is_strict=self._application.is_strict
         )
-        cache.store(f"{self.key}.pdf", pdf)
-        return pdf
+        job = Job("word", [copy.to_bytes()], page_bookmarks.names(len(self._marked)), self._has_blank_pages())
+        (converted,) = self._application.convert(job)
+        cache.store(f"{self.key}.pdf", converted.pdf)
+        cache.store(f"{self.key}.pages.json", msgspec.json.encode(converted.pages))
+        return converted
 
     @cached_property
     def pages(self) -> range:
@@ -122,14 +141,16 @@ class Pagination:
 
     @cached_property
     def _found(self) -> dict[Element, tuple[int, int]]:
-        found = page_bookmarks.pages(len(self._marked), raster.named_points(self.pdf))
+        found = page_bookmarks.pages(len(self._marked), self._converted)
         return {self._marked[index]: pages for index, pages in found.items()}
 
     @cached_property
     def _stand_in_pages(self) -> dict[Element, tuple[int, int]]:
         lost = [paragraph for paragraph in self._marked if paragraph not in self._found]
         near = places.neighbours(self._package, lost, _STAND_INS)
-        second = Pagination(self._package, [other for others in near.values() for other in others])
+        second = Pagination(
+            self._package, self._application, [other for others in near.values() for other in others]
+        )
         found = {}
         for paragraph, others in near.items():
             page = next(filter(None, map(second._found.get, others)), (1, 1))[0]
@@ -147,6 +168,9 @@ class Pagination:
         if part == self._package.main:
             for index, paragraph in enumerate(paths.at(root, self._paths)):
                 page_bookmarks.add(paragraph, index)
+        etree.strip_elements(
+            root, W.commentRangeStart, W.commentRangeEnd, W.commentReference, with_tail=False
+        )
 
     def _has_facing_pages(self) -> bool:
         settings = self._package.first_related(self._package.main, "settings")

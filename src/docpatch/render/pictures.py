@@ -8,8 +8,10 @@ from typing import Any
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.model import Model
-from docpatch.render import cache, installation, raster, risk_gate
+from docpatch.render import cache, office, raster, risk_gate
 from docpatch.render import sheet as contact_sheet
+from docpatch.render.applications import installation
+from docpatch.render.applications.libreoffice import LibreOffice
 from docpatch.store import files
 from docpatch.store.failures import writing
 
@@ -28,6 +30,7 @@ def render(
     sheet: bool = False,
     allowed_risks: Collection[str],
     overwrite: bool,
+    application: str | None = None,
 ) -> dict[str, Any]:
     """`images` are the PNG files, and `at` is what each shows. Without a baseline, everything has changed."""
     if dpi not in DPI:
@@ -38,11 +41,12 @@ def render(
     if package.format == "word":
         from docpatch.render.page_pictures import draw
 
-        if against is not None:  # Pages are compared by their pixels, so LibreOffice reads both files.
+        if against is not None:  # Pages are compared by their pixels, so the application reads both files.
             risk_gate.require_allowed(against.package, allowed_risks)
     else:
         from docpatch.render.slide_pictures import draw
-    pictures, facts = draw(model, targets, against, dpi)
+    chosen = office.choose(package.format, application)
+    pictures, facts = draw(model, targets, against, dpi, chosen)
     at, names = list(pictures), [address.replace("/", "-") for address in pictures]
     images = list(pictures.values())
     if sheet:
@@ -52,8 +56,10 @@ def render(
     if out is not None:
         images = _deliver(package, dict(zip(names, images, strict=True)), out, overwrite=overwrite)
     cache.trim(keep=set(images))
-    answer = {"images": [str(image) for image in images], "at": at, **facts}
-    if warnings := _not_shown(package, risks):
+    answer = {"images": [str(image) for image in images], "at": at, **facts, "application": chosen.name}
+    if warnings := _not_shown(package, risks) + (
+        _drawn_wrongly(package) if isinstance(chosen, LibreOffice) else []
+    ):
         answer["warnings"] = warnings
     return answer
 
@@ -86,6 +92,12 @@ def _not_shown(package: Package, risks: Collection[str]) -> list[str]:
         warnings.append(
             "Word lays out this file's imported HTML or RTF on opening; the pictures may lack it."
         )
+    return warnings
+
+
+def _drawn_wrongly(package: Package) -> list[str]:
+    """The faults of LibreOffice that this file would meet."""
+    warnings = []
     if package.format == "word" and b"oMath" in package.blocks.data and installation.lacks_equations():
         warnings.append("Equations are left blank. Install LibreOffice Math (libreoffice-math) to see them.")
     if (

@@ -32,7 +32,7 @@ def _opened(pdf: bytes) -> Iterator[pypdfium2.PdfDocument]:
             with closing(pypdfium2.PdfDocument(pdf)) as document:
                 yield document
         except pypdfium2.PdfiumError:
-            message = "LibreOffice gave a PDF that cannot be read. Clear the cache and try again."
+            message = "The application gave a PDF that cannot be read. Clear the cache and try again."
             raise DocpatchError("RENDER_FAILED", message) from None
 
 
@@ -50,7 +50,7 @@ def require_drawable(width_px: int, height_px: int, dpi: int) -> None:
 
 
 def picture(pdf: bytes, page: int, dpi: int, size_px: tuple[int, int] | None = None) -> Image.Image:
-    """A page, counted from 1. LibreOffice rounds a page's size, so a slide's exact one can be given."""
+    """A page, counted from 1. Applications round a page's size, so a slide's exact one can be given."""
     with _opened(pdf) as document, closing(document[page - 1]) as drawn:
         width, height = size_px or [max(1, round(side_pt * dpi / 72)) for side_pt in drawn.get_size()]
         require_drawable(width, height, dpi)

@@ -1,4 +1,4 @@
-"""Keeps a file from LibreOffice until each of its risks has been allowed."""
+"""Keeps a file from the office application until each of its risks has been allowed."""
 
 from collections.abc import Collection
 
@@ -14,7 +14,7 @@ def require_allowed(package: Package, allowed_risks: Collection[str]) -> list[st
     if blocked := [risk for risk in found if risk not in allowed_risks]:
         options = " ".join(f"--allow-risk {risk}" for risk in blocked)
         message = (
-            f"The file holds {', '.join(blocked)} content, so it was not given to LibreOffice. "
+            f"The file holds {', '.join(blocked)} content, so it was not given to an application. "
             f"If the person agrees, add {options}. Even then nothing is run or fetched."
         )
         raise DocpatchError("RISK_BLOCKED", message, risks=blocked)

@@ -14,12 +14,13 @@ from docpatch.protocol import addresses
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.render import cache, office, paths, raster
+from docpatch.render.applications.interface import Application, Job
 from docpatch.render.deck import BACKGROUND, Deck, Slide, SlidePage
 from docpatch.slides.objects import geometry, shapes
 from docpatch.text import alignment
 
 BATCH = 25
-"""How many slides LibreOffice gets at a time."""
+"""How many slides the application gets at a time."""
 
 log = logging.getLogger("docpatch")
 
@@ -32,7 +33,7 @@ class Selected(NamedTuple):
 
 
 def draw(
-    model: Model, targets: Sequence[str], baseline: Model | None, dpi: int
+    model: Model, targets: Sequence[str], baseline: Model | None, dpi: int, application: Application
 ) -> tuple[dict[str, Path], dict[str, Any]]:
     """Each target's PNG in the cache, and facts for the answer. With `baseline`, only what differs."""
     deck = Deck(model.package)
@@ -45,7 +46,9 @@ def draw(
         remaining = {slide.id for slide in deck.slides}
         facts["removed"] = [f"s{slide.number}" for slide in before.slides if slide.id not in remaining]
     views = [choice.view for choice in chosen.values()]
-    drawn = _pictures(deck, [*views, *(SlidePage(v.slide, BACKGROUND) for v in views if v.only)], dpi)
+    drawn = _pictures(
+        deck, [*views, *(SlidePage(v.slide, BACKGROUND) for v in views if v.only)], dpi, application
+    )
     pictures = {}
     for at, (view, shape) in chosen.items():
         pictures[at] = drawn[view]
@@ -81,12 +84,13 @@ def select(model: Model, deck: Deck, targets: Sequence[str]) -> dict[str, Select
     return chosen
 
 
-def convert(deck: Deck, groups: Sequence[Sequence[SlidePage]]) -> list[bytes]:
+def convert(deck: Deck, groups: Sequence[Sequence[SlidePage]], application: Application) -> list[bytes]:
     """Make a PDF for each group, with a page for each of its members."""
-    pdfs = office.convert([deck.copy(group) for group in groups], "slides")
+    job = Job("slides", [deck.copy(group, is_strict=application.is_strict) for group in groups])
+    pdfs = [converted.pdf for converted in application.convert(job)]
     for group, pdf in zip(groups, pdfs, strict=True):
         if raster.page_count(pdf) != len(group):
-            message = f"LibreOffice lost slides from s{group[0].slide.number} on. Check the file with verify."
+            message = f"{application.name} lost slides from s{group[0].slide.number} on. Check the file with verify."
             raise DocpatchError("RENDER_FAILED", message)
     return pdfs
 
@@ -109,21 +113,26 @@ def _changed(before: Deck, after: Deck) -> set[Slide]:
     return set(after.slides) - {after.slides[index] for _, index in alignment.common(old, new)}
 
 
-def _pictures(deck: Deck, views: Sequence[SlidePage], dpi: int) -> dict[SlidePage, Path]:
+def _pictures(
+    deck: Deck, views: Sequence[SlidePage], dpi: int, application: Application
+) -> dict[SlidePage, Path]:
     width, height = (max(1, round(_pixels(side, dpi))) for side in geometry.slide_size(deck.package))
     raster.require_drawable(width, height, dpi)
     digests = {
         slide: (deck.slide_digest(slide), deck.printed_number(slide))
         for slide in {view.slide for view in views}
     }
-    names = {view: cache.key("slide", digests[view.slide], view.only, dpi) + ".png" for view in views}
+    names = {
+        view: cache.key("slide", application.name, digests[view.slide], view.only, dpi) + ".png"
+        for view in views
+    }
     found = {name: path for name in names.values() if (path := cache.find(name))}
     missing = list({name: view for view, name in names.items() if name not in found}.values())
     is_long = len(missing) > BATCH
     with office.keep_warm() if is_long else nullcontext():
         for start in range(0, len(missing), BATCH):
             groups = list(deck.groups(missing[start : start + BATCH]))
-            for group, pdf in zip(groups, convert(deck, groups), strict=True):
+            for group, pdf in zip(groups, convert(deck, groups, application), strict=True):
                 for page, view in enumerate(group, 1):
                     image = raster.picture(pdf, page, dpi, (width, height))
                     found[names[view]] = cache.store(names[view], raster.png(image))

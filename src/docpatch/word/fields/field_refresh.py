@@ -92,17 +92,16 @@ class Refresh:
         numbers: dict[Field, int] = {}
         if places and lay_out and self._edit.page_numbers is not None:
             try:
-                numbers = dict(
-                    zip(places, self._edit.page_numbers(model, list(places.values())), strict=True)
-                )
+                printed, application = self._edit.page_numbers(model, list(places.values()))
+                numbers = dict(zip(places, printed, strict=True))
+                doubt = "" if application == "Microsoft Word" else "; Word's may differ slightly"
+                self._edit.warn(f"Page numbers come from {application}'s layout{doubt}.")
             except DocpatchError as error:
                 self._edit.warn(f"Pages could not be laid out: {error.message}")
         for part, field in fields:
             self._write(
                 part, field, _page(model, places[field], numbers[field]) if field in numbers else None
             )
-        if numbers:
-            self._edit.warn("Page numbers come from LibreOffice's layout; Word's may differ slightly.")
 
     def report(self) -> None:
         if self._stale:

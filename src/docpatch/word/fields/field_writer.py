@@ -215,6 +215,7 @@ def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[st
 def _page_of(edit: Edit, model: WordModel, spans: list[Span]) -> str:
     if edit.page_numbers is not None and spans:
         with suppress(DocpatchError):
-            return str(edit.page_numbers(model, [spans[0].paragraph.element])[0])
+            (number,), _ = edit.page_numbers(model, [spans[0].paragraph.element])
+            return str(number)
     edit.warn('The page of a reference could not be laid out, and shows "?" until fields are updated.')
     return "?"

@@ -21,7 +21,7 @@ from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, place_bloc
 class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=True):
     """Insert a linked table of contents after the target, or `before` it.
 
-    Page numbers come from LibreOffice. Without it, or without `page_numbers`, they are "?" and reported stale.
+    Page numbers need an office application. Without one, or without `page_numbers`, they are "?" and reported stale.
     """
 
     risk = "medium_high"
@@ -59,7 +59,7 @@ class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=T
 class RefreshFields(Operation, tag="refresh_fields", kw_only=True):
     """Renew sequence numbers, references and tables of contents, in the target or everywhere.
 
-    Page numbers come from LibreOffice. Without it, or without `page_numbers`, they are reported stale.
+    Page numbers need an office application. Without one, or without `page_numbers`, they are reported stale.
     """
 
     risk = "medium"

@@ -2,11 +2,11 @@
 
 import os
 import re
-import shutil
 import sys
 from pathlib import Path
 
 from docpatch.errors import DocpatchError
+from docpatch.render.applications import programs
 
 VARIABLE = "DOCPATCH_SOFFICE"
 OLDEST = (7, 4)  # The first to take PDF options on its command line.
@@ -20,19 +20,20 @@ _LINUX_COMMAND = "sudo apt install libreoffice-writer libreoffice-impress libreo
 
 def find() -> Path | None:
     if chosen := os.environ.get(VARIABLE):
-        # On Windows, soffice.exe has no console: only the soffice.com beside it prints its version.
-        places = [re.sub(r"(?i)\.exe$", ".com", chosen), chosen]
-    else:
-        places = ["soffice", "libreoffice", *map(str, _usual_places())]
-    found = next(filter(None, map(shutil.which, places)), None)
-    return Path(found).absolute() if found else None
+        return programs.find(re.sub(r"(?i)\.exe$", ".com", chosen)) or programs.find(chosen)
+    return (
+        programs.find("soffice") or programs.find("libreoffice") or programs.find("soffice", _usual_folders())
+    )
 
 
 def require() -> Path:
     program = find()
     if program is None:
-        cause = f"{VARIABLE} names no program" if os.environ.get(VARIABLE) else "it was not found"
-        message = f"This needs LibreOffice, and {cause}. Reading and editing work without it. {advice()}"
+        cause = f"{VARIABLE} names no program" if os.environ.get(VARIABLE) else "LibreOffice was not found"
+        message = (
+            f"This needs an office application, and {cause}. Reading and editing work without one. {advice()} "
+            "Microsoft Office, and WPS on Windows, also serve."
+        )
         raise DocpatchError("RENDERER_UNAVAILABLE", message)
     return program
 
@@ -54,14 +55,12 @@ def lacks_equations() -> bool:
     return (folder / "libswlo.so").exists() and not (folder / "libsmlo.so").exists()
 
 
-def _usual_places() -> list[Path]:
+def _usual_folders() -> list[Path]:
     if sys.platform == "win32":
         folders = filter(None, map(os.environ.get, ["PROGRAMFILES", "PROGRAMW6432", "PROGRAMFILES(X86)"]))
-        return [Path(folder, "LibreOffice", "program", "soffice.com") for folder in folders]
+        return [Path(folder, "LibreOffice", "program") for folder in folders]
     if sys.platform == "darwin":
-        return [
-            top / "Applications/LibreOffice.app/Contents/MacOS/soffice" for top in (Path("/"), Path.home())
-        ]
+        return [top / "Applications/LibreOffice.app/Contents/MacOS" for top in (Path("/"), Path.home())]
     folders = [Path(top, "libreoffice") for top in ("/usr/lib", "/usr/lib64", "/usr/local/lib")]
     folders += sorted(Path("/opt").glob("libreoffice*"), reverse=True)
-    return [folder / "program" / "soffice" for folder in folders]
+    return [folder / "program" for folder in folders]

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import Self
 
-from docpatch.render import installation
-from docpatch.render.profile import Profile
+from docpatch.render.applications import installation, jobs
+from docpatch.render.applications.profile import Profile
 
 _WATCHDOG = str(Path(__file__).with_name("watchdog.py"))
 
@@ -38,11 +38,10 @@ class Process:
         self.end()
 
     def has_ended(self, wait_s: float = 0) -> bool:
-        try:
-            self._watchdog.wait(wait_s)
-        except subprocess.TimeoutExpired:
-            return False
-        return True
+        return jobs.has_ended(self._watchdog, wait_s)
+
+    def wait(self) -> None:
+        jobs.wait(self._watchdog, "LibreOffice")
 
     def end(self) -> None:
         if self._watchdog.stdin:
