@@ -358,6 +358,7 @@ class Document:
         *,
         to: Annotated[Literal["pdf", "txt", "md", "csv", "index"], Option("the kind of file")],
         out: Annotated[AnyPath, Option("the file to write", "PATH", role="output")],
+        markup: Annotated[bool, Option("show tracked changes in a PDF", mcp="unlisted")] = False,
         overwrite: Overwrite = False,
         application: Application = None,
         use: UnlistedVersion = None,
@@ -366,7 +367,15 @@ class Document:
         from docpatch.commands import export
 
         return export.export(
-            self._source, use, target, to, Path(out), overwrite, self._allowed_risks, application
+            self._source,
+            use,
+            target,
+            to,
+            Path(out),
+            overwrite,
+            self._allowed_risks,
+            application,
+            markup=markup,
         )
 
     def create(

@@ -224,6 +224,7 @@ def test_out_writes_only_the_file_and_its_audit_record(load):
         driver.path.name,
         "new.docx",
         "new.docx.audit.json",
+        ".docpatch",
     }
     (change,) = json.loads(Path(receipt["audit"]).read_text(encoding="utf-8"))["changes"]
     assert (change["old_sha256"], change["new_sha256"]) == tuple(

@@ -167,7 +167,8 @@ def test_in_a_deck(plan, data):
         receipt = driver.apply(*operations)
         result = driver.data
     part = "ppt/slides/slide1.xml"
-    assert oracle.changed_members(driver.original, result) == set(receipt["changed_parts"]) == {part}
+    assert oracle.changed_members(driver.original, result) == set(receipt["changed_parts"])
+    assert oracle.edited_members(driver.original, result) == {part}
     before, after = (etree.fromstring(oracle.members(side)[part]) for side in (driver.original, result))
     assert oracle.shape_of(before, ("p",)) == oracle.shape_of(after, ("p",))
     check_paragraphs(oracle.paragraphs(before)[1:], oracle.paragraphs(after)[1:], expected)

@@ -64,7 +64,8 @@ def test_a_phrase_across_runs_keeps_every_look(path, load, record_property):
     ]
     assert oracle.characters(after[number]) == old[:a] + new_words[0] + old[b:c] + new_words[1] + old[d:]
     assert oracle.markers(after[number]) == oracle.markers(before[number])
-    assert oracle.changed_members(driver.original, driver.data) == set(receipt["changed_parts"]) == {part}
+    assert oracle.changed_members(driver.original, driver.data) == set(receipt["changed_parts"])
+    assert oracle.edited_members(driver.original, driver.data) == {part}
     if "document" in part:
         pairs = zip(
             *(oracle.blocks(oracle.members(d)[part]) for d in (driver.original, driver.data)), strict=True

@@ -84,7 +84,12 @@ def test_one_request_sent_by_all_is_applied_once(doc):
 
 def test_one_writer_gets_a_new_output(doc):
     assert race(doc, same_output) == ["OUTPUT_EXISTS"] * (WRITERS - 1) + ["done"]
-    assert sorted(path.name for path in doc.parent.iterdir()) == ["new.docx", "new.docx.audit.json", doc.name]
+    assert sorted(path.name for path in doc.parent.iterdir()) == [
+        ".docpatch",
+        "new.docx",
+        "new.docx.audit.json",
+        doc.name,
+    ]
 
 
 def test_every_overwritten_output_is_kept(doc):

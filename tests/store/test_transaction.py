@@ -66,7 +66,7 @@ def test_out_writes_two_files_and_replays_before_it_refuses(doc):
     for dry_run in (False, True):
         with refused("OUTPUT_EXISTS"):
             apply(doc, "b", out=new, dry_run=dry_run)
-    assert sorted(os.listdir(doc.parent)) == ["new.docx", "new.docx.audit.json", "report.docx"]  # noqa: PTH208
+    assert sorted(os.listdir(doc.parent)) == [".docpatch", "new.docx", "new.docx.audit.json", doc.name]  # noqa: PTH208
     type_into(new, "typed")
     with refused("OUTPUT_EXISTS"):
         apply(doc, "a", out=new)

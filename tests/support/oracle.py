@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 import zipfile
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 _MARKERS = {
@@ -34,6 +35,29 @@ def changed_members(before, after):
     old, new = members(before), members(after)
     assert [n for n in old if n in new] == [n for n in new if n in old]
     return {member for member in old.keys() | new.keys() if old.get(member) != new.get(member)}
+
+
+def edited_members(before, after):
+    """Those that changed, other than by the removal of the thumbnail or of the lists of titles and links."""
+    old, new = members(before), members(after)
+    changed = changed_members(before, after)
+    if thumbnails := {name for name in changed if "thumbnail" in name.lower() and name not in new}:
+        changed -= {*thumbnails, "_rels/.rels"}
+        if _entries(old["[Content_Types].xml"], "thumbnail") == _entries(
+            new["[Content_Types].xml"], "thumbnail"
+        ):
+            changed.discard("[Content_Types].xml")
+    lists = ("HeadingPairs", "TitlesOfParts", "HLinks")
+    if "docProps/app.xml" in changed and _entries(old["docProps/app.xml"], *lists) == _entries(
+        new["docProps/app.xml"], *lists
+    ):
+        changed.remove("docProps/app.xml")
+    return changed
+
+
+def _entries(markup, *left_out):
+    entries = [(e.tag, e.text, sorted(e.items())) for e in ElementTree.fromstring(markup)]
+    return [entry for entry in entries if not any(word.lower() in str(entry).lower() for word in left_out)]
 
 
 def blocks(data):

@@ -14,6 +14,7 @@ from docpatch.engine.files import Folders
 from docpatch.engine.pipeline import Outcome
 from docpatch.engine.runner import Host
 from docpatch.errors import DocpatchError
+from docpatch.package.namespaces import W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol import patch
@@ -119,6 +120,7 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
                 high_risk=outcome.high_risk,
                 audit=audit_of(outcome, envelope),
                 receipt=answer,
+                outgoing=_outgoing_audit(outcome) if options.out else None,
                 sources=granted.folders.documents,
             )
         is_dropped = transaction.backup and (options.out or drops_edits)
@@ -151,6 +153,8 @@ def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False)
     answer = ok({"revision": outcome.sha256[:16], "verified": True})
     if options.reopen:
         answer |= checks.reopened(outcome.base.package.format, options.application)
+    if _was_tracked(outcome):
+        answer["tracked_as"] = outcome.run.edit.author
     is_clean = options.require_qa or (not is_new_file and _changes_only_word_text(outcome))
     errors = [] if is_clean else _added_errors(outcome)
     warnings = [*errors, *outcome.description.warnings]
@@ -158,6 +162,13 @@ def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False)
     if len(warnings) > _MOST_WARNINGS:
         answer["more_warnings"] = len(warnings) - _MOST_WARNINGS
     return answer | receipt.brief(outcome.description, with_risks=options.dry_run)
+
+
+def _was_tracked(outcome: Outcome) -> bool:
+    """Text that is typed into the author's own insertion is tracked without a new mark."""
+    edit = outcome.run.edit
+    is_typed = any(step.kind == "splice" and step.lineage[-1].tag != W.comments for step in edit.steps.log)
+    return edit.author is not None and (edit.is_tracked or is_typed)
 
 
 def _changes_only_word_text(outcome: Outcome) -> bool:
@@ -189,6 +200,19 @@ def audit_of(outcome: Outcome, envelope: Envelope) -> dict[str, Any]:
         "shifts": description.shifts,
         "warnings": description.warnings,
         "proof": msgspec.to_builtins(outcome.proof),
+    }
+
+
+def _outgoing_audit(outcome: Outcome) -> dict[str, Any]:
+    """What `verify --audit` needs, for a record that may be sent along. It holds no text of either version."""
+    base, edit = outcome.base.package, outcome.run.edit
+    gone = {part: f"#{number}" for number, part in enumerate(base.parts) if not edit.package.has(part)}
+    proof = msgspec.structs.replace(outcome.proof, allowed=outcome.proof.allowed.renamed(gone))
+    return {
+        "verified": True,
+        "time": edit.now,
+        "source_sha256": base.archive.sha256,
+        "proof": msgspec.to_builtins(proof),
     }
 
 

@@ -48,14 +48,16 @@ def create(
             return answer | {"dry_run": True}
         answer["audit"] = str(transaction.audit_path(request_id))
         transaction.temporary().write_bytes(builder.file_of(last))
-        audit = {"verified": True, "time": last.run.edit.now, "spec": request}
+        made_from = hashlib.sha256(design).hexdigest()
+        audit = {"verified": True, "time": last.run.edit.now, "template_sha256": made_from}
         transaction.publish(
             base_sha256=None,
             result_sha256=last.sha256,
             request_id=request_id,
             fingerprint=fingerprint,
             high_risk=[],
-            audit=audit | {"template_sha256": hashlib.sha256(design).hexdigest()},
+            audit=audit | {"spec": request},
+            outgoing=audit,
             receipt=answer,
             sources=folders.documents,
         )

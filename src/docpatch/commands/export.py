@@ -1,5 +1,6 @@
 """`export`: writes a PDF, text, Markdown, CSV or index file."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import msgspec
 from docpatch.commands.source import Answer, Source
 from docpatch.errors import DocpatchError
 from docpatch.package.kinds import MAIN_TYPES
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import Model, Node
 from docpatch.store import files
 from docpatch.store.layout import STORE_FOLDER
 from docpatch.text.model import FormatModel
@@ -26,9 +27,13 @@ def export(
     overwrite: bool,
     allowed_risks: Collection[str],
     application: str | None = None,
+    *,
+    markup: bool = False,
 ) -> Answer:
     if to not in _KINDS:
         raise DocpatchError("INVALID_REQUEST", f'There is no export to "{to}".', valid=list(_KINDS))
+    if markup and to != "pdf":
+        raise DocpatchError("INVALID_REQUEST", "--markup is for a PDF. The markup view gives it as text.")
     out = files.resolve(out)
     _require_sidecar(source, out)
     files.check_output(out, overwrite=overwrite)
@@ -38,13 +43,36 @@ def export(
             from docpatch.render import office, pdf
 
             chosen = office.choose(model.package.format, application)
-            data, made_by = pdf.to_pdf(model, target, allowed_risks, chosen), {"application": chosen.name}
+            shown, place = (model, target) if markup else _accepted(model, target)
+            data, made_by = pdf.to_pdf(shown, place, allowed_risks, chosen), {"application": chosen.name}
         else:
             data = _written(model, model.resolve(target) if target else None, to)
         answer = opened.head | {"file": str(out), "bytes": len(data)} | made_by
     like = source.versions.find(opened.version).path if source.layout else None
     files.write_output(out, data, overwrite=overwrite, like=like)
     return answer
+
+
+def _accepted(model: FormatModel, target: str | None) -> tuple[Model, str | None]:
+    """The document in memory with every tracked change accepted, and the target's address in it."""
+    if model.format != "word" or not model.tracks_by_default():
+        return model, target
+    from docpatch.engine import runner
+    from docpatch.formats import open_model
+    from docpatch.package.package import Package
+    from docpatch.protocol import patch
+
+    package = Package(model.package.archive, editable=True)
+    is_pages = not target or re.match(r"\s*page[0-9]", target)
+    node = None if is_pages else open_model(package).resolve(target or "")
+    accepting = patch.Envelope(track=False, operations=[{"op": "accept_revisions"}])
+    edit = runner.run(package, patch.decode(accepting, "word"), runner.Host(["protection"])).edit
+    if node is None:
+        return edit.model, target
+    if (remaining := edit.remaining(node)) is None:
+        message = f"Nothing of {target} is left once its changes are accepted. Pass --markup to show them."
+        raise DocpatchError("TARGET_NOT_FOUND", message)
+    return edit.model, edit.model.address(remaining)
 
 
 def _require_sidecar(source: Source, out: Path) -> None:

@@ -29,6 +29,7 @@ _TOLERATED = (
     "repeated-child",
 )
 _TOLERATED_REPEATS = ("Revision", "Style")
+_FOLLOWING_EDITS = ("thumbnail", "people", "authors", "commentAuthors")
 _STAMPED_ON_SAVING = ("dcterms:modified", "cp:lastModifiedBy", "cp:revision", "cp:lastPrinted")
 
 
@@ -87,7 +88,8 @@ def against(path: Path, old_path: Path, audit: Path | None, touched: Sequence[st
             allowed, content = _touching(Package(old.package.archive, editable=True), touched), None
         else:
             proof = _proof(audit, old.package)
-            allowed, content = proof.allowed, proof.content
+            numbered = {f"#{number}": part for number, part in enumerate(old.package.parts)}
+            allowed, content = proof.allowed.renamed(numbered), proof.content
         verdict = verification.verify_later(old.package, new.package, allowed, content)
         return ok({"revision": new.package.revision, "verified": True, "changed_parts": verdict.changed})
 
@@ -128,7 +130,14 @@ def _touching(package: Package, targets: Sequence[str]) -> Footprint:
     for part in package.related(relationships.ROOT, "extended-properties"):
         entries.append(Entry(*places[package.xml(part)], subtree=True))
     links = [(places[e].part, node.get(name, "")) for e in elements for node, name in relationships.ids_in(e)]
-    return Footprint(entries, relationships=links)
+    copies = [
+        (source, link)
+        for source in (relationships.ROOT, package.main)
+        for link in package.relationships(source)
+        if link.kind in _FOLLOWING_EDITS
+    ]
+    links += [(source, link.id) for source, link in copies]
+    return Footprint(entries, [link.target for _, link in copies], links)
 
 
 def _covered(model: FormatModel, node: Node) -> Iterator[Element]:

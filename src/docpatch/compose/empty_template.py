@@ -1,10 +1,11 @@
 """Makes a template of any file: its design stays, and nothing of its content does."""
 
-from docpatch.package import content_types, kinds, order, relationships, xml
+from docpatch.package import kinds, order, relationships, xml
 from docpatch.package.namespaces import P14, P, R, W, qualified
 from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
+from docpatch.privacy import properties
 from docpatch.word.model import WordModel
 from docpatch.word.pages import sections
 
@@ -102,9 +103,15 @@ def _finished(package: Package, extension: str) -> bytes:
     for part in package.related(ROOT, "extended-properties"):
         root = package.xml(part)
         root[:] = [e for e in root if e.tag in [qualified(f"ep:{name}") for name in _KEPT_PROPERTIES]]
-    reached = {ROOT, content_types.PART, *package.reachable()}
-    for part in package.parts:
-        if part not in reached and relationships.source_of(part) not in reached:
-            package.remove(part)
+    for part in package.unreachable():
+        package.remove(part)
+    _drop_custom_properties(package)
     package.types.cover(package.main, kinds.MAIN_TYPES[extension])
     return package.to_bytes()
+
+
+def _drop_custom_properties(package: Package) -> None:
+    """Sensitivity labels stay, and so does what a field in a header or footer shows."""
+    for found in properties.of(package):
+        if found.kind == "custom" and not properties.is_shown(package, "DOCPROPERTY", found.name):
+            xml.remove(found.element)

@@ -36,7 +36,7 @@ class PartCopier:
     def start(self, part: str, pattern: str = "") -> str:
         """Copy the part alone, so that parts which refer to each other can all be named first."""
         content_type = self._source.types.of(part) or "application/octet-stream"
-        self.copies[part] = self._add(part, pattern or _pattern(part), content_type)
+        self.copies[part] = self._add(part, pattern or pattern_of(part), content_type)
         return self.copies[part]
 
     def finish(self, part: str, *skipped: str) -> None:
@@ -98,7 +98,7 @@ def drawing_part(package: Package, host: str, data: str) -> str | None:
     return package.target(host, id_) or package.first_related(data, "diagramDrawing")
 
 
-def _pattern(part: str) -> str:
+def pattern_of(part: str) -> str:
     stem, extension = posixpath.splitext(re.sub(r"[^\w/.-]", "_", part, flags=re.ASCII))
     return stem.rstrip("0123456789") + "{}" + extension
 

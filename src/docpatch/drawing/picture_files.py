@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
+from docpatch.package.media_metadata import without_metadata
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 
@@ -104,7 +105,7 @@ def _as_shown(image: "Image", data: bytes) -> Picture:
     if extension and image.getexif().get(_EXIF_ORIENTATION) not in range(2, 9):
         image.draft(None, (1, 1))  # Decoding finds a file that is cut short; a JPEG can be decoded small.
         image.load()
-        return Picture(data, extension, size_emu)
+        return Picture(without_metadata(data), extension, size_emu)
     # Only some versions of Office heed the orientation, so the pixels themselves are turned.
     upright, out = ImageOps.exif_transpose(image), io.BytesIO()
     profile = image.info.get("icc_profile")
@@ -114,7 +115,9 @@ def _as_shown(image: "Image", data: bytes) -> Picture:
         upright.save(out, "PNG", icc_profile=profile)
     else:
         upright.convert("RGBA").save(out, "PNG")
-    return Picture(out.getvalue(), "jpeg" if extension == "jpeg" else "png", _size_emu(upright))
+    return Picture(
+        without_metadata(out.getvalue()), "jpeg" if extension == "jpeg" else "png", _size_emu(upright)
+    )
 
 
 def _size_emu(image: "Image") -> tuple[int, int]:

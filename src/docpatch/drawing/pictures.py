@@ -1,5 +1,6 @@
 """A DrawingML picture fill (`blipFill`): which picture it shows, its crop and its colour effects."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -17,6 +18,10 @@ from docpatch.protocol.units import tidy
 EFFECTS = ("opacity", "recolor", "duotone", "brightness", "contrast")
 WASHOUT = (0.7, -0.7)
 Size = tuple[int, int]
+
+_FILE_NAME = re.compile(
+    r"(?i)\.(?:png|jpe?g|jfif|gif|bmp|tiff?|[ew]m[fz]|svg|webp|heic|avif|ico|eps|pdf|psd)(?:\?\S*)?\s*$|^(?:[a-z]:|\\)\\"
+)
 
 
 class Cut(NamedTuple):
@@ -189,8 +194,18 @@ def describe(edit: Edit, holder: Element, alt: str | None, attribute: str = "des
             edit.steps.set(mark, {"val": "0"})
 
 
+def forget_file_name(edit: Edit, *holders: Element) -> None:
+    """Programs put a picture's file name or path in its name, title and alt text."""
+    for holder in holders:
+        stale = [
+            name for name in ("name", "descr", "title", "alt") if _FILE_NAME.search(holder.get(name, ""))
+        ]
+        if stale:
+            edit.steps.set(holder, {name: "Picture" if name == "name" else None for name in stale})
+
+
 def warn_of_old_alt(edit: Edit, old: str | None, new: str | None) -> None:
-    if old and new is None:
+    if old and new is None and not _FILE_NAME.search(old):
         edit.warn(f'The new picture keeps the alt text "{old[:80]}". Give "alt" if that no longer fits.')
 
 

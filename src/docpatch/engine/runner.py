@@ -11,6 +11,7 @@ from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.privacy import leftovers
 from docpatch.protocol.edit import Change, Edit, ReadFile
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Model, Node
@@ -76,6 +77,7 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
             done.append(_run_one(edit, targets, operation, watches, sweeper))
     with _reporting_failed_steps(package):
         model.finish(edit)
+        leftovers.remove(edit)
     sweeper.sweep(final=True)
     return Run(edit, done, targets.results, replay)
 

@@ -234,6 +234,14 @@ class Package:
                     waiting.append(link.target)
                     yield link.target
 
+    def unreachable(self) -> list[str]:
+        """The parts that nothing leads to, and the relationship parts of those."""
+        reached = set(map(key, (ROOT, content_types.PART, *self.reachable())))
+        owners = {part: relationships.source_of(part) for part in self.parts}
+        return [
+            part for part, source in owners.items() if key(part if source is None else source) not in reached
+        ]
+
     # Changing
 
     def free_name(self, pattern: str) -> str:

@@ -39,6 +39,8 @@ class Edit:
         self.steps = steps
         self.allowed_risks = allowed_risks
         self.warnings: list[str] = []
+        self.is_tracked = False
+        """Whether a tracked change has been made."""
         self.rewritten: set[Element] = set()
         """Paragraphs whose text has changed, so that offsets read before no longer fit."""
         self.gone: set[Element] = set()

@@ -1,8 +1,9 @@
 """Where a patch changed a file. Audit records store it, so a change to these types needs a new `FORMAT`."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 FORMAT = 1
 
@@ -36,3 +37,11 @@ class Footprint(Struct, omit_defaults=True):
     """Parts that may be added, replaced whole or removed."""
     relationships: list[tuple[str, str]] = []
     """Relationships that may be added or removed, by source part and id."""
+
+    def renamed(self, names: Mapping[str, str]) -> "Footprint":
+        """With other names for some parts. A record that is sent along calls a removed part "#" and its number."""
+        return Footprint(
+            [structs.replace(entry, part=names.get(entry.part, entry.part)) for entry in self.claims],
+            [names.get(part, part) for part in self.parts],
+            [(names.get(source, source), id_) for source, id_ in self.relationships],
+        )

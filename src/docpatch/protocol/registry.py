@@ -11,7 +11,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.protocol.operation_index import MODULES
 
 FORMATS = ("word", "slides")
-_SHARED = ("text", "tables", "drawing", "charts", "protocol")
+_SHARED = ("text", "tables", "drawing", "charts", "privacy", "protocol")
 
 
 @cache

@@ -36,13 +36,18 @@ def read_record(path: Path) -> AuditRecord | None:
 
 def record_name(prefix: str, request_id: str) -> str:
     """The file name of a request's record. It holds a digest of the id, since an id may be any text."""
-    return f"{prefix}-{hashlib.sha256(request_id.encode(errors='surrogatepass')).hexdigest()[:16]}.json"
+    return f"{prefix}-{masked(request_id)}.json"
+
+
+def masked(request_id: str) -> str:
+    """A digest of the id, for a record that may be sent along."""
+    return hashlib.sha256(request_id.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 def earlier_request(path: Path, request_id: str, fingerprint: str) -> AuditRecord | None:
     """The record at `path` if this very request was published under it."""
     record = read_record(path)
-    if not record or record.receipt is None or record.request_id != request_id:
+    if not record or record.receipt is None or record.request_id not in (request_id, masked(request_id)):
         return None
     if record.fingerprint != fingerprint:
         message = f'request_id "{request_id}" was used for another patch. Give this one a new id, or none.'

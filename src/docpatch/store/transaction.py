@@ -1,5 +1,6 @@
 """One patch from lock to publication: to the candidate, or with `out` to a file of its own."""
 
+import errno
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -8,18 +9,20 @@ from typing import Any, Self
 
 from docpatch.errors import DocpatchError
 from docpatch.store import origin
-from docpatch.store.audit import AuditRecord, earlier_request, encode_record, read_record, record_name
+from docpatch.store.audit import AuditRecord, earlier_request, encode_record, masked, read_record, record_name
 from docpatch.store.conflicts import check_baseline, check_original
 from docpatch.store.digests import FileDigest, digest_file, stamp
 from docpatch.store.failures import require_replaceable, write_error, writing
-from docpatch.store.files import check_output, is_file, sync_folder, write_new, write_output
+from docpatch.store.files import check_output, is_file, sync_folder, write_new
 from docpatch.store.journal import Journal, changed_meanwhile, open_journal
 from docpatch.store.layout import Name, Version
 from docpatch.store.output import Output
-from docpatch.store.permissions import create_file, create_folder
+from docpatch.store.permissions import create_file, create_folder, create_hidden_folder
 from docpatch.store.recovery import current_state
 from docpatch.store.state import FileChange, PublishedPatch, State
 from docpatch.store.versions import Versions
+
+_OUTGOING_RECEIPT = ("schema_version", "ok", "revision", "verified", "reopened")
 
 
 class Transaction:
@@ -138,7 +141,9 @@ class Transaction:
         if not self._output:
             return record, path
         path = self._output.layout.sidecar
-        return (earlier_request(path, request_id, fingerprint) if is_file(self.destination) else None), path
+        record = earlier_request(path, request_id, fingerprint) if is_file(self.destination) else None
+        full = record and read_record(self._versions.audit_folder / record_name("out", fingerprint))
+        return (full if record and full and full.result_sha256 == record.result_sha256 else record), path
 
     def temporary(self) -> Path:
         """An empty file for the result. It never outlives the transaction."""
@@ -169,10 +174,12 @@ class Transaction:
         high_risk: list[str],
         audit: dict[str, Any],
         receipt: dict[str, Any],
+        outgoing: dict[str, Any] | None = None,
         sources: Sequence[Path] = (),
     ) -> None:
         """Put the temporary file in place. `base_sha256` is of `base` as read inside this transaction.
 
+        Beside an output lies only the `outgoing` part of the record.
         `sources` are other documents that went into it, whose marks of origin it takes too.
         """
         if not self._dry_run:
@@ -199,7 +206,20 @@ class Transaction:
                 self._output.journal.expect("original", base)
             elif base and digest_file(self.base.path, base).sha256 != base.sha256:
                 raise changed_meanwhile(self.base.path)
-            self.backup = self._output.publish(result_sha256, record)
+            # The new file's own receipt tells nothing that the file does not.
+            told = {
+                key: value for key, value in receipt.items() if self._creating or key in _OUTGOING_RECEIPT
+            }
+            sidecar = encode_record(
+                outgoing or {},
+                request_id=masked(request_id),
+                fingerprint=fingerprint,
+                result_sha256=result_sha256,
+                receipt=told | {"file": "", "audit": ""},
+            )
+            if not self._creating:
+                self._keep_with_source(record_name("out", fingerprint), record)
+            self.backup = self._output.publish(result_sha256, sidecar)
 
     def _publish_candidate(self, journal: Journal, patch: PublishedPatch, record: bytes) -> None:
         versions, state = self._versions, journal.state
@@ -230,18 +250,27 @@ class Transaction:
         journal.commit(FileChange("temporary", "candidate", old, patch.result), write_record)
 
     def record_failure(self, request_id: str, audit: dict[str, Any]) -> Path | None:
-        """Write the audit record of a failed patch, unless that would replace another record."""
+        """Write the audit record of a failed patch. It may quote the document, so it never lies beside an output."""
         record = encode_record(audit, request_id=request_id)
-        journal = self._output.journal if self._output else self._journal
         with suppress(OSError, DocpatchError):  # The failure itself matters more than its record.
-            if journal:
-                path = journal.layout.audit_folder / record_name("failed", request_id)
-                create_folder(path.parent, self._like)
-                write_output(path, record, overwrite=True, like=next(filter(is_file, self._like), None))
-                return path
-            if self._output and not self._dry_run and not is_file(self.destination):
-                path = self._output.layout.sidecar
-                if not is_file(path) or read_record(path):
-                    self._output.write_sidecar(record)
-                    return path
+            return (
+                None if self._dry_run else self._keep_with_source(record_name("failed", request_id), record)
+            )
         return None
+
+    def _keep_with_source(self, name: str, record: bytes) -> Path | None:
+        """Put a record in the source's history. A source in a read-only folder has none, and still gives outputs."""
+        versions = self._versions
+        like = list(versions.paths.values())
+        path = versions.audit_folder / name
+        try:
+            create_hidden_folder(versions.folder.parent)
+            create_folder(versions.folder, like)
+            create_folder(versions.audit_folder, like)
+            path.unlink(missing_ok=True)
+            write_new(path, record, like)
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+                raise
+            return None
+        return path

@@ -253,6 +253,10 @@ class WordFormat(WordModel):
             comment_writer.keep_threads(edit)
 
     def finish(self, edit: Edit) -> None:
+        if any(step.kind in ("remove", "unwrap") for step in edit.steps.log):
+            from docpatch.word.forms import bindings
+
+            bindings.forget_removed(edit, self)
         if any(xml.tag_of(e) == W.txbxContent for step in edit.steps.log for e in step.lineage):
             from docpatch.word.paragraphs import text_boxes
 

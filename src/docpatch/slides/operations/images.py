@@ -61,6 +61,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
         for form in shapes.forms(shape):
             for fill in images.fills_of(form):
                 pictures.repoint(edit, fill, id_, cut)
+            pictures.forget_file_name(edit, shapes.properties(form))
             pictures.describe(edit, shapes.properties(form), self.alt)
         shape_moves.place(edit, node, _centered(old, size))
         _confirm_shows(edit, node, picture)

@@ -6,6 +6,7 @@ from docpatch.drawing import picture_files
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
 from docpatch.package import limits, order, xml
+from docpatch.package.media_metadata import without_metadata
 from docpatch.package.namespaces import P14, A, P, R
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
@@ -43,7 +44,7 @@ class AddMedia(Placement, tag="add_media", kw_only=True):
     alt: str | None = None
 
     def run(self, edit: Edit) -> Node:
-        data = edit.file(self.file, limits.MEDIA_BYTES)
+        data = without_metadata(edit.file(self.file, limits.MEDIA_BYTES))
         media = media_files.recognise(data, self.file.path or self.file.ref or "")
         poster = (
             picture_files.load(edit, self.poster)

@@ -54,6 +54,31 @@ def follow(edit: Edit, model: WordModel) -> None:
                 take_text(edit, model, Node("control", part, control))
 
 
+def forget_removed(edit: Edit, model: WordModel) -> None:
+    """Empty each bound value whose last control the patch removed. An unwrapped control's value goes too."""
+    package = edit.package
+    removed = [
+        control
+        for step in edit.steps.log
+        if step.kind in ("remove", "unwrap")
+        for control in step.element.iter(W.sdt)
+        if package.part_of(control) is None
+    ]
+    stores = dict.fromkeys(filter(None, (store_of(package, control) for control in removed)))
+    shown = {store_of(package, node.element) for node in model.counted("control")} if stores else set()
+    with edit.steps.supporting():
+        for store in stores:
+            if store not in shown:
+                clear(edit, store)
+
+
+def clear(edit: Edit, store: Store) -> None:
+    if store.value.strip() and store.attribute is None:
+        edit.steps.set_text(store.element, "")
+    elif store.value.strip() and store.attribute is not None:
+        edit.steps.set(store.element, {store.attribute: ""})
+
+
 def _changed_controls(step: Step) -> list[Element]:
     """A marker that comes or goes, or a change inside a drawing, leaves the value of a control around it as it is."""
     if step.kind not in ("splice", "insert", "remove"):

@@ -97,6 +97,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
                 pictures.repoint(edit, fill, id_, cut)
             if size != old:
                 picture_frames.resize(edit, form, size)
+            _forget_file_name(edit, form)
             _describe(edit, form, self.alt)
         picture_files.confirm_shown(edit, node.part, images.id_of(node.element), picture)
 
@@ -186,6 +187,17 @@ def _forms_to_rid(edit: Edit, picture: Element) -> list[Element]:
         if next(fallback.iter(V.imagedata, PIC.pic), None) is not None:
             edit.steps.remove(fallback)
     return forms
+
+
+def _forget_file_name(edit: Edit, picture: Element) -> None:
+    if label := images.label_of(picture):
+        pictures.forget_file_name(edit, label[0])
+    for inner in picture.iterfind(f"{PIC.nvPicPr}/{PIC.cNvPr}"):
+        pictures.forget_file_name(edit, inner)
+        if not images.is_grouped(picture) and inner.get("name") != "Picture":
+            edit.steps.set(
+                inner, {"name": "Picture"}
+            )  # Word never shows it, and keeps the file's name there.
 
 
 def _describe(edit: Edit, picture: Element, alt: str | None) -> None:

@@ -30,6 +30,7 @@ NOT_RECORDED = {
 
 def revision(edit: Edit, tag: str) -> Element:
     """An empty revision element by the patch's author."""
+    edit.is_tracked = True
     return xml.make(
         tag, {W.id: word_state(edit).ids.annotation(), W.author: edit.author or "", W.date: edit.local_time}
     )

@@ -1,0 +1,1 @@
+"""What a file holds beyond what a reader sees: finding it, and taking it out."""

@@ -1,0 +1,1 @@
+"""`redact` and `sanitize`."""

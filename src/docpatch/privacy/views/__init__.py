@@ -1,0 +1,1 @@
+"""The views of properties and hidden content."""
