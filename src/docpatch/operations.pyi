@@ -54,6 +54,7 @@ from docpatch.text.operations.format import FormatText as FormatText
 from docpatch.slides.operations.text_frame import FormatTextFrame as FormatTextFrame
 from docpatch.slides.operations.group_shapes import GroupShapes as GroupShapes
 from docpatch.protocol.patch import Guard as Guard
+from docpatch.word.operations.import_content import ImportContent as ImportContent
 from docpatch.slides.operations.import_slides import ImportSlides as ImportSlides
 from docpatch.word.operations.section_breaks import InsertBreak as InsertBreak
 from docpatch.text.operations.fields import InsertField as InsertField
@@ -186,6 +187,7 @@ __all__ = [
     "FormatTextFrame",
     "GroupShapes",
     "Guard",
+    "ImportContent",
     "ImportSlides",
     "InsertBreak",
     "InsertField",

@@ -35,6 +35,7 @@ MODULES = {
         "format_section": "word.operations.section_breaks",
         "format_table": "tables.operations.format_table_cells",
         "format_text": "text.operations.format",
+        "import_content": "word.operations.import_content",
         "insert_break": "word.operations.section_breaks",
         "insert_field": "text.operations.fields",
         "insert_paragraph_after": "text.operations.insert_paragraph",

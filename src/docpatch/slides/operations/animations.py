@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from docpatch.drawing import fills, values
+from docpatch.drawing import conformance, fills, values
 from docpatch.drawing.paragraph import level_of
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -24,7 +24,6 @@ from docpatch.slides.motion.animations import TRIGGERS
 from docpatch.slides.motion.effect_index import EffectIndex
 from docpatch.slides.motion.effects import Effect
 from docpatch.slides.objects import shapes
-from docpatch.slides.pages import conformance
 from docpatch.slides.pages.slide_list import Placed, neighbour_of
 
 _OPTIONS = {"color": "font_color", "scale": "grow", "angle": "spin"}

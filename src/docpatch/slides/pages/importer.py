@@ -1,6 +1,6 @@
 """Brings pages from another deck: fitted to this one, on masters and layouts that are reused where they match."""
 
-from docpatch.drawing import values
+from docpatch.drawing import conformance, values
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.package import Package
@@ -8,7 +8,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import geometry, graphics
-from docpatch.slides.pages import conformance, default_text, design_digests
+from docpatch.slides.pages import default_text, design_digests
 from docpatch.slides.pages.related_parts import Copier, copy_relationships
 from docpatch.slides.pages.slide_list import CONTENT_TYPE
 from docpatch.slides.pages.slide_scale import GRAPHIC_PROPERTIES, PAGE_PROPERTIES, Scale

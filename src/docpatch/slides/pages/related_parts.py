@@ -2,18 +2,14 @@
 
 import re
 
-from docpatch.drawing.part_copies import PAGES, SHARED, PartCopier, pattern_of
+from docpatch.charts.imported_parts import ImportCopier
+from docpatch.drawing.part_copies import PAGES
 from docpatch.package import xml
-from docpatch.package.media_metadata import without_metadata
 from docpatch.package.namespaces import A, P, V
 from docpatch.package.package import Package
 from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.pages import conformance
-
-_MARKUP_TYPE = re.compile(r"(officedocument|ms-).*\+xml")
-_PAGE_TYPE = re.compile(r"presentationml\.(slide|notesSlide|slideLayout|slideMaster)\+xml")
 
 
 def copy_relationships(
@@ -29,71 +25,17 @@ def copy_relationships(
             _copy_legacy_picture(edit, destination_part, embedded)
 
 
-class Copier(PartCopier):
+class Copier(ImportCopier):
     """Copies from `source`, which may be another deck."""
 
-    def __init__(self, edit: Edit, source: Package, copies: dict[str, str] | None = None) -> None:
-        super().__init__(edit, copies)
-        self._source = source
-
-    def finish(self, part: str, *skipped: str) -> None:
-        if self._source is not self._edit.package and "chart" in (self._source.types.of(part) or ""):
-            for workbook in self._source.related(part, "package"):
-                self._bring_workbook(part, workbook)
-        super().finish(part, *skipped)
-
-    def _bring_workbook(self, chart: str, workbook: str) -> None:
-        """A chart that was pasted from Excel holds the whole workbook. Only the sheets that it shows come along."""
-        from docpatch.charts.unused_cells import ChartBook
-
-        source, edit = self._source, self._edit
-        book = ChartBook.of(data := source.read(workbook), [source.xml(chart)])
-        if book is None:
-            edit.warn(
-                "An imported chart's workbook came whole, as it is unclear which sheets the chart shows."
-            )
-        elif book.other_sheets:
-            data = book.without_other_sheets()
-            edit.warn("The sheets that an imported chart does not show were left out of its workbook.")
-        self.copies[workbook] = edit.steps.add_part(
-            pattern_of(workbook), data, source.types.of(workbook) or ""
-        )
-
-    def _add(self, part: str, pattern: str, content_type: str) -> str:
-        """A page's copy is checked against its text. Markup from a deck of the other conformance is respelled."""
-        source, package, steps = self._source, self._edit.package, self._edit.steps
-        is_foreign = source.is_strict != package.is_strict and _MARKUP_TYPE.search(content_type)
-        if source is not package and content_type.startswith(("image/", "video/")):
-            return steps.add_part(pattern, without_metadata(source.read(part)), content_type)
-        if not is_foreign and not _PAGE_TYPE.search(content_type):
-            return super()._add(part, pattern, content_type)
-        root = xml.clone(original := source.xml(part))
-        copied = steps.add_part(pattern, root, content_type, copy_of=[original])
-        if is_foreign:
-            with steps.supporting(), steps.deep_properties(root, *conformance.ATTRIBUTES):
-                conformance.converted(root, with_signs=package.writes_percent_signs)
-        return copied
-
     def _target(self, link: Relationship) -> str | None:
-        part = link.target
-        if self._source is self._edit.package or part in self.copies:
+        if self._source is self._edit.package or link.target in self.copies or link.kind not in PAGES:
             return super()._target(link)
         if link.kind == "slide":
             self._edit.warn(
                 "Links to slides that were not imported were removed; their text and shapes stay."
             )
-        if link.kind in PAGES:
-            return None
-        if link.kind in SHARED and (same := self._equal_part(part)):
-            self.copies[part] = same
-        return self.copy(part)
-
-    def _equal_part(self, part: str) -> str | None:
-        source, package = self._source, self._edit.package
-        forms, content_type = (data := source.read(part), without_metadata(data)), source.types.of(part)
-        sizes = set(map(len, forms))
-        alike = (p for p in package.parts if package.size(p) in sizes and package.types.of(p) == content_type)
-        return next((other for other in alike if package.read(other) in forms), None)
+        return None
 
 
 def _copy_legacy_picture(edit: Edit, part: str, embedded: Element) -> None:

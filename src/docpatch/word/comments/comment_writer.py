@@ -73,6 +73,13 @@ def entry(edit: Edit, comment: Element) -> Element:
     return _add_entry(edit, comment, None) if found is None else found
 
 
+def thread(edit: Edit, comment: Element, first: Element | None, *, is_resolved: bool) -> None:
+    """Enter a copied comment in the list of threads. `first` starts the thread that it answers."""
+    _use_paragraph_ids(edit, xml.parent_of(comment))
+    own = _add_entry(edit, comment, None if first is None else _key(entry(edit, first)))
+    edit.steps.set(own, {beside(own, "done"): str(int(is_resolved))})
+
+
 def delete(edit: Edit, model: WordModel, doomed: Iterable[Element]) -> None:
     """Delete comments, with the replies to them and whichever of their markers are left."""
     for element in dependents.remains_of_comments(model, {comment.get(W.id) for comment in doomed}):

@@ -59,10 +59,14 @@ def is_right_to_left(layers: list[Layer]) -> bool:
 
 
 def _layers(model: WordModel, holders: list[tuple[Element, str]], tag: str) -> list[Layer]:
-    if part := model.styles.part:
-        defaults = model.package.xml(part).iterfind(f"{W.docDefaults}/{tag}Default")
-        holders = [*holders, *((default, "default") for default in defaults)]
-    return [Layer(found, source) for holder, source in holders if (found := holder.find(tag)) is not None]
+    own = [Layer(found, source) for holder, source in holders if (found := holder.find(tag)) is not None]
+    return own + defaults(model, tag)
+
+
+def defaults(model: WordModel, tag: str) -> list[Layer]:
+    part = model.styles.part
+    found = model.package.xml(part).iterfind(f"{W.docDefaults}/{tag}Default/{tag}") if part else ()
+    return [Layer(own, "default") for own in found]
 
 
 def _chain(model: WordModel, id_: str | None) -> Iterator[tuple[Element, str]]:

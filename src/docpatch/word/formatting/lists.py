@@ -47,18 +47,16 @@ def make_level(model: WordModel, depth: int, format_: str, pattern: str, font: s
 
 def define(edit: Edit, model: WordModel, levels: list[Element]) -> str:
     """The id of a new list with a definition, and so a count, of its own."""
+    id_ = add_definition(edit, model, levels)
+    return add_list(edit, model, xml.make(W.num, None, xml.make(W.abstractNumId, {W.val: id_})))
+
+
+def add_definition(edit: Edit, model: WordModel, levels: list[Element]) -> str:
     id_ = _next_id(Numbering(model).definitions)
-    definition = xml.make(
-        W.abstractNum,
-        {W.abstractNumId: id_},
-        xml.make(
-            W.nsid, {W.val: word_state(edit).ids.paragraph()}
-        ),  # Word merges definitions that share one.
-        xml.make(W.multiLevelType, {W.val: "multilevel" if len(levels) > 1 else "singleLevel"}),
-        *levels,
-    )
-    _add(edit, definition)
-    return _add_list(edit, model, xml.make(W.num, None, xml.make(W.abstractNumId, {W.val: id_})))
+    nsid = xml.make(W.nsid, {W.val: word_state(edit).ids.paragraph()})  # Word merges those that share one.
+    kind = xml.make(W.multiLevelType, {W.val: "multilevel" if len(levels) > 1 else "singleLevel"})
+    _add(edit, xml.make(W.abstractNum, {W.abstractNumId: id_}, nsid, kind, *levels))
+    return id_
 
 
 def restarted(edit: Edit, model: WordModel, place: Place, start: int) -> str:
@@ -74,7 +72,7 @@ def restarted(edit: Edit, model: WordModel, place: Place, start: int) -> str:
             copy.remove(override)
     own.insert(0, xml.make(W.startOverride, {W.val: str(start)}))
     copy.append(own)
-    return _add_list(edit, model, copy)
+    return add_list(edit, model, copy)
 
 
 def assign(edit: Edit, paragraph: Paragraph, place: Place | None) -> None:
@@ -140,7 +138,7 @@ def _complete(edit: Edit, model: WordModel, numbering: Numbering, place: Place) 
             edit.steps.set(kind, {W.val: "multilevel"})
 
 
-def _add_list(edit: Edit, model: WordModel, element: Element) -> str:
+def add_list(edit: Edit, model: WordModel, element: Element) -> str:
     element.set(W.numId, id_ := _next_id(Numbering(model).lists))
     _add(edit, element)
     return id_

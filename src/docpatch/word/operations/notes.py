@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -17,7 +17,7 @@ from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.paragraphs import block_deletion, extents, markers, reader, runs
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
-from docpatch.word.parts import ensure_part
+from docpatch.word.parts import ensure_notes
 from docpatch.word.revisions import tracking
 
 
@@ -49,13 +49,8 @@ class AddNote(Operation, tag="add_note", kw_only=True):
         return edit.created(node)
 
     def _add_note(self, edit: Edit, model: WordModel) -> Node:
-        part = ensure_part(edit, f"{self.kind}s")
+        part = ensure_notes(edit, self.kind)
         root, tag = edit.package.xml(part), W(self.kind)
-        if not len(root):
-            for id_, kind in (("-1", "separator"), ("0", "continuationSeparator")):
-                line = xml.make(W.p, None, xml.make(W.r, None, xml.make(W(kind))))
-                edit.steps.add(root, xml.make(tag, {W.type: kind, W.id: id_}, line))
-            self._list_separators(edit, model)
         element, ids = blank_paragraph(model.style_id(edit, f"{self.kind} text")), word_state(edit).ids
         element.append(self._raised(edit, model, xml.make(W(f"{self.kind}Ref"))))
         element.extend(tracking.as_inserted(edit, [runs.make_run(" ")]))
@@ -64,13 +59,6 @@ class AddNote(Operation, tag="add_note", kw_only=True):
             ids.stamp(element)
         rewrite(edit, [Span(model.paragraph(part, element), 1, 1)], content.paragraphs(self.text))
         return Node("note", part, note)
-
-    def _list_separators(self, edit: Edit, model: WordModel) -> None:
-        if (settings := model.settings) is not None:
-            with edit.steps.properties(settings, f"w:{self.kind}Pr/w:{self.kind}"):
-                properties = order.ensure(settings, W(f"{self.kind}Pr"))
-                order.drop(properties, W(self.kind))
-                properties.extend(xml.make(W(self.kind), {W.id: id_}) for id_ in ("-1", "0"))
 
     def _raised(self, edit: Edit, model: WordModel, leaf: Element) -> Element:
         style = xml.make(W.rStyle, {W.val: model.style_id(edit, f"{self.kind} reference", "character")})

@@ -1,0 +1,143 @@
+"""Gives copied paragraphs, runs and tables this document's styles and lists."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+
+from docpatch.package import order, xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.word.formatting import lists
+from docpatch.word.formatting.numbering import Numbering, Place
+from docpatch.word.importer.lists import Lists
+from docpatch.word.importer.markup import form
+from docpatch.word.importer.styles import StyleCopier
+from docpatch.word.model import WordModel, word_model
+from docpatch.word.paragraphs import reader
+
+_OF_RUNS = (W.rFonts, W.sz, W.szCs, W.color)
+_OF_PARAGRAPHS = (W.spacing, W.jc)
+
+
+class Restyler:
+    def __init__(
+        self,
+        edit: Edit,
+        source: WordModel,
+        styles: StyleCopier,
+        own_lists: Lists,
+        *,
+        sheds: bool,
+        keeps: bool,
+    ) -> None:
+        """If it `sheds`, direct formatting that only stands in for a style goes. If it `keeps`, the look stays."""
+        self._edit, self._source, self._model = edit, source, word_model(edit)
+        self._styles, self._lists, self._sheds, self._keeps = styles, own_lists, sheds, keeps
+
+    def share_lists(self, *, restart: bool) -> None:
+        """Where a style of both documents is in a list, the two lists are one. All but headings may `restart`."""
+        ours = Numbering(self._model)
+        for id_ in self._source.styles.by_id:
+            their_id, level = self._lists.theirs.of_style(id_)
+            if their_id in (None, "0") or their_id in self._lists.ids:
+                continue
+            our_id, our_level = (
+                ours.of_style(namesake) if (namesake := self._styles.namesake(id_)) else (None, 0)
+            )
+            found = ours.level(Place(our_id or "", our_level))
+            if their_id and our_id and found and level == our_level:
+                is_counted = found.format != "bullet" and not self._source.styles.level_of_style(id_)
+                if restart and is_counted and id_ in self._styles_in_use:
+                    our_id = lists.restarted(self._edit, self._model, Place(our_id, level), found.start)
+                self._lists.ids[their_id] = our_id
+
+    def paragraphs(self, copies: Sequence[Element]) -> None:
+        """For copies that are not in the document yet."""
+        for copy in copies:
+            for paragraph in copy.iter(W.p):
+                self._paragraph(paragraph)
+            for named in list(copy.iter(W.tblStyle)):
+                self._rename(named)
+
+    def runs(self, root: Element) -> None:
+        for named in list(root.iter(W.rStyle)):
+            self._rename(named)
+        for paragraph in root.iter(W.p) if self._sheds else ():
+            is_heading = self._model.styles.level_of_style(self._model.styles.of(paragraph)) is not None
+            for run in [*paragraph.findall(W.pPr), *reader.own(paragraph, W.r)]:
+                if not any("\uf000" <= c <= "\uf0ff" for c in "".join(run.itertext(W.t))):  # A symbol's font.
+                    self._shed(run.find(W.rPr), _OF_RUNS, everything=is_heading)
+
+    def _paragraph(self, paragraph: Element) -> None:
+        theirs, source = self._source.styles.of(paragraph), self._source.styles
+        place, is_stated = self._lists.theirs.of(paragraph), paragraph.find(f"{W.pPr}/{W.numPr}") is not None
+        ours = self._styles.id_of(theirs if theirs in source.by_id else source.default_id)
+        own = order.ensure(paragraph, W.pPr)
+        order.drop(own, W.pStyle, W.numPr, W.divId)
+        if ours not in (None, self._model.styles.default_id):
+            order.insert(own, xml.make(W.pStyle, {W.val: ours or ""}))
+        is_heading = source.level_of_style(theirs) is not None
+        # Whether a heading has a number is part of its style's look.
+        if is_stated or (place and not is_heading):
+            wanted = Place(self._lists.id_of(place.list_id), place.level) if place else Place("0", 0)
+            styled = Numbering(self._model).of_style(ours)
+            gives_way = self._sheds and is_heading and place and styled[0] not in (None, "0")
+            if wanted != (styled[0] or "0", styled[1]) and not gives_way:
+                level, id_ = (
+                    xml.make(W.ilvl, {W.val: str(wanted.level)}),
+                    xml.make(W.numId, {W.val: wanted.list_id}),
+                )
+                order.insert(own, xml.make(W.numPr, None, level, id_))
+        if self._sheds:
+            self._shed(own, (W.spacing,) if is_heading else _OF_PARAGRAPHS, everything=is_heading)
+        if self._keeps:
+            self._keep_table_spacing(paragraph, own, theirs)
+        for old in own.findall(f"{W.pPrChange}/{W.pPr}/{W.pStyle}"):
+            self._rename(old)
+        for old in own.findall(f"{W.pPrChange}/{W.pPr}/{W.numPr}/{W.numId}"):
+            old.set(W.val, self._lists.id_of(old.get(W.val, "")))
+        if not len(own):
+            paragraph.remove(own)
+
+    def _keep_table_spacing(self, paragraph: Element, own: Element, theirs: str | None) -> None:
+        """A table's style wins over a document's defaults, but not over the style that now holds those."""
+        table, styles = xml.ancestor(paragraph, W.tbl), self._source.styles
+        path = f"{W.pPr}/{W.spacing}"
+        if (
+            table is None
+            or own.find(W.pStyle) is None
+            or any(s.find(path) is not None for s in styles.chain(theirs))
+        ):
+            return
+        for style in styles.chain(reader.value(table, W.tblPr, W.tblStyle)):
+            for spacing in style.iterfind(path):
+                stated = order.ensure(own, W.spacing)
+                stated.attrib.update({**spacing.attrib, **stated.attrib})
+
+    def _rename(self, named: Element) -> None:
+        id_ = self._styles.id_of(named.get(W.val))
+        named.set(W.val, id_) if id_ else xml.remove(named)
+
+    def _shed(self, properties: Element | None, tags: Sequence[str], *, everything: bool) -> None:
+        for child in [] if properties is None else list(properties.iterchildren(*tags)):
+            if everything or form(child) in self._prevailing:
+                xml.remove(child)
+
+    @cached_property
+    def _styles_in_use(self) -> set[str | None]:
+        return {named.get(W.val) for named in self._source.body.find(W.pStyle)}
+
+    @cached_property
+    def _prevailing(self) -> set[Hashable]:
+        """Direct formatting that most of the source's text has. It is that document's look, not emphasis."""
+        counts: Counter[Hashable] = Counter()
+        total = 0
+        for paragraph in self._source.body.paragraphs():
+            for run in reader.own(paragraph, W.r):
+                total += (size := sum(map(len, run.itertext(W.t))))
+                for holder, tags in ((run.find(W.rPr), _OF_RUNS), (paragraph.find(W.pPr), _OF_PARAGRAPHS)):
+                    for child in () if holder is None else holder.iterchildren(*tags):
+                        is_centred = child.tag == W.jc and child.get(W.val) not in ("both", "left", "start")
+                        counts[form(child)] += 0 if is_centred else size
+        return {own for own, size in counts.items() if size * 2 > total}
