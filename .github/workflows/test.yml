@@ -1,4 +1,4 @@
-# Only the Linux checks have been run so far, and not through this file.
+# Only the checks of .ci/run have been run so far, and not through this file.
 # The full job needs the corpus of real files at DOCPATCH_CORPUS; see CONTRIBUTING.md.
 name: test
 on: [push, pull_request]
@@ -10,6 +10,7 @@ jobs:
     container: python:3.11-bookworm
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
   portable:
     strategy:

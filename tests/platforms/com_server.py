@@ -183,7 +183,7 @@ class Application(Member):
             self.DisplayAlerts, self.Presentations = 2, Presentations().offered()
 
     @noted
-    def Quit(self):
+    def Quit(self, SaveChanges=None):
         STATE["quit"] = not behaves("stay")
 
 

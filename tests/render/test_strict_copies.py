@@ -54,6 +54,7 @@ def assert_sound(source, folder):
 @pytest.mark.parametrize("format_", ["word", "slides"])
 def test_copies_of_the_samples(format_, tmp_path):
     (path := tmp_path / f"a{sample_files.EXTENSIONS[format_]}").write_bytes(sample_files.sample(format_))
+    assert not validator.errors(path)
     assert_sound(path, tmp_path)
 
 

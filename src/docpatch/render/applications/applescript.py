@@ -26,13 +26,15 @@ end tell
 end timeout
 end run"""
 _LINES = "set AppleScript's text item delimiters to linefeed\nreturn {} as text"
-_PAGES = """set found to {}
-set copyRef to document (item 1 of argv)
-repeat with n from 2 to count argv
-set mark to item n of argv
-if exists bookmark mark of copyRef then
-set place to text object of bookmark mark of copyRef
-set end of found to mark & " " & (get range information place information type active end page number)
+# Variables have names that are no terms of Word's dictionary.
+_PAGES = """set pageLines to {}
+set ourCopy to document (item 1 of argv)
+repeat with markIndex from 2 to count argv
+set markName to item markIndex of argv
+if exists bookmark markName of ourCopy then
+set markRange to text object of bookmark markName of ourCopy
+set markPage to get range information markRange information type active end page number
+set end of pageLines to markName & " " & markPage
 end if
 end repeat
 """
@@ -188,7 +190,7 @@ class _Word(_Application):
         )
 
     def pages_of(self, bookmarks: Sequence[str]) -> dict[str, int]:
-        printed = self.work(_PAGES + _LINES.format("found"), self.name, *bookmarks)
+        printed = self.work(_PAGES + _LINES.format("pageLines"), self.name, *bookmarks)
         return {name: int(page) for name, page in re.findall(r"(?m)^(\w+) (\d+)$", printed)}
 
 

@@ -44,6 +44,7 @@ def driver(target: Target) -> session.Driver:
 class _Application:
     documents: ClassVar[str]
     """The name of its collection of open files."""
+    quit_arguments: ClassVar[tuple[int, ...]] = ()
 
     def __init__(self, target: Target) -> None:
         self.target = target
@@ -68,12 +69,14 @@ class _Application:
         started = windows_processes.running(programs) - before
         # Word starts a process for each client. The others share whichever one is running.
         is_word = (target.maker, target.format) == ("office", "word")
-        self.is_shared = not started or bool(before and not is_word) or self._is_in_use()
-        if (
-            not self.is_shared and len(started) == 1
-        ):  # Of two that appeared at once, either may be the person's.
+        if not started or (before and not is_word):
+            return
+        if len(started) == 1:  # Of two that appeared at once, either may be the person's.
             with suppress(pywintypes.error):
                 self._process = StartedProcess(*started)
+        self.is_shared = self._is_in_use()
+        if self.is_shared:
+            self._process = None
 
     def get(self, setting: str) -> Any:
         try:
@@ -90,14 +93,14 @@ class _Application:
                 if self._is_in_use():
                     self._process = None
                 else:
-                    self.call(self.application, "Quit")
+                    self.call(self.application, "Quit", *self.quit_arguments)
         self.application = None
         if self._process:
             self._process.end(_QUIT_S)
 
     def interrupt(self) -> None:
-        if self._process:
-            self._process.end()
+        if process := self._process:
+            process.end()
 
     def call(self, owner: Any, path: str, *arguments: object, flags: int = 0, opens: bool = False) -> Any:
         """Call a method or read a property, such as "Options.UpdateLinksAtOpen". A busy application is waited for.
@@ -142,6 +145,7 @@ class _LackingError(DocpatchError):
 
 class _Writer(_Application):
     documents = "Documents"
+    quit_arguments = (WD_DO_NOT_SAVE_CHANGES,)  # Or it may ask about its Normal template.
     settings: Mapping[str, Any] = {
         "AutomationSecurity": MSO_AUTOMATION_SECURITY_FORCE_DISABLE,
         "DisplayAlerts": WD_ALERTS_NONE,

@@ -62,9 +62,10 @@ def _in_turn(driver: Driver, request: Request, given_up: threading.Event) -> Res
 def _watch(driver: Driver, request: Request, given_up: threading.Event) -> None:
     os.read(sys.stdin.fileno(), 1)
     given_up.set()
-    driver.interrupt()
-    time.sleep(LINGER_S)
-    _leave(request)
+    threading.Timer(LINGER_S, _leave, [request]).start()
+    while True:  # The application may still be starting, and hang only afterwards.
+        driver.interrupt()
+        time.sleep(1)
 
 
 def _leave(request: Request) -> None:
