@@ -2,17 +2,14 @@
 
 import re
 
-from docpatch.drawing.part_copies import PAGES, SHARED, PartCopier
+from docpatch.charts.imported_parts import ImportCopier
+from docpatch.drawing.part_copies import PAGES
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, V
 from docpatch.package.package import Package
 from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.pages import conformance
-
-_MARKUP_TYPE = re.compile(r"(officedocument|ms-).*\+xml")
-_PAGE_TYPE = re.compile(r"presentationml\.(slide|notesSlide|slideLayout|slideMaster)\+xml")
 
 
 def copy_relationships(
@@ -28,45 +25,17 @@ def copy_relationships(
             _copy_legacy_picture(edit, destination_part, embedded)
 
 
-class Copier(PartCopier):
+class Copier(ImportCopier):
     """Copies from `source`, which may be another deck."""
 
-    def __init__(self, edit: Edit, source: Package, copies: dict[str, str] | None = None) -> None:
-        super().__init__(edit, copies)
-        self._source = source
-
-    def _add(self, part: str, pattern: str, content_type: str) -> str:
-        """A page's copy is checked against its text. Markup from a deck of the other conformance is respelled."""
-        source, package, steps = self._source, self._edit.package, self._edit.steps
-        is_foreign = source.is_strict != package.is_strict and _MARKUP_TYPE.search(content_type)
-        if not is_foreign and not _PAGE_TYPE.search(content_type):
-            return super()._add(part, pattern, content_type)
-        root = xml.clone(original := source.xml(part))
-        copied = steps.add_part(pattern, root, content_type, copy_of=[original])
-        if is_foreign:
-            with steps.supporting(), steps.deep_properties(root, *conformance.ATTRIBUTES):
-                conformance.converted(root, with_signs=package.writes_percent_signs)
-        return copied
-
     def _target(self, link: Relationship) -> str | None:
-        part = link.target
-        if self._source is self._edit.package or part in self.copies:
+        if self._source is self._edit.package or link.target in self.copies or link.kind not in PAGES:
             return super()._target(link)
         if link.kind == "slide":
             self._edit.warn(
                 "Links to slides that were not imported were removed; their text and shapes stay."
             )
-        if link.kind in PAGES:
-            return None
-        if link.kind in SHARED and (same := self._equal_part(part)):
-            self.copies[part] = same
-        return self.copy(part)
-
-    def _equal_part(self, part: str) -> str | None:
-        source, package = self._source, self._edit.package
-        size, content_type = source.size(part), source.types.of(part)
-        alike = (p for p in package.parts if package.size(p) == size and package.types.of(p) == content_type)
-        return next((other for other in alike if package.read(other) == source.read(part)), None)
+        return None
 
 
 def _copy_legacy_picture(edit: Edit, part: str, embedded: Element) -> None:
