@@ -11,17 +11,19 @@ from docpatch.commands.options import (
     Application,
     Approvals,
     DryRun,
+    MaxBytes,
+    MaxChars,
     NewFile,
     Overwrite,
     Paging,
     Reopen,
     RequireQa,
     Target,
-    UnlistedVersion,
     Version,
 )
 from docpatch.commands.source import Answer, Source, ok
-from docpatch.errors import DocpatchError
+from docpatch.errors import DocpatchError, shortened
+from docpatch.protocol import paging
 from docpatch.protocol.paging import Page
 
 if TYPE_CHECKING:
@@ -126,8 +128,9 @@ class Document:
         self,
         *targets: Target,
         view: Annotated[
-            str | None, Option("outline, text, tables and more: `capabilities` lists them", "V")
+            str | None, Option("outline, text, blanks and more, or several: `capabilities` lists them", "V,W")
         ] = None,
+        select: Annotated[Mapping[str, Any] | None, Option("preview a select: JSON, a file, or -", "S", mcp="unlisted")] = None,
         for_edit: Annotated[
             bool, Option("add a patch to fill in", "edit", flag="--for", mcp="unlisted")
         ] = False,
@@ -137,26 +140,29 @@ class Document:
         """Read a view of a document, or of targets."""
         from docpatch.commands import read
 
-        return read.inspect(self._source, use, targets, view, Page(**page), for_edit=for_edit)
+        return read.inspect(self._source, use, targets, view, Page(**page), for_edit=for_edit, select=select)
 
     def search(
         self,
         text: Annotated[str, Option("what to find", "TEXT", positional=True)],
-        *,
+        *more: Annotated[str, Option("other phrases to find too", "TEXT", positional=True)],
+        paragraphs: Annotated[bool, Option("give whole paragraphs, with their clause numbers")] = False,
         within: Annotated[str | None, Option("search only here", "TARGET", flag="--in")] = None,
         regex: Annotated[bool, Option("TEXT is a regular expression")] = False,
         ignore_case: Annotated[bool, Option("match either case")] = False,
         whole_word: Annotated[bool, Option("match whole words only")] = False,
-        exact: Annotated[bool, Option("tell kinds of quote, hyphen and space apart")] = False,
+        exact: Annotated[bool, Option("tell kinds of quote, hyphen and space apart", mcp="unlisted")] = False,
         use: Version = None,
         **page: Unpack[Paging],
     ) -> Answer:
         """Find text, everywhere a reader can see it."""
         from docpatch.commands import read
-        from docpatch.text.needle import Needle
+        from docpatch.text.needle import AnyOf, Needle
 
-        needle = Needle(text, regex=regex, ignore_case=ignore_case, whole_word=whole_word, exact=exact)
-        return read.search(self._source, use, needle, within, Page(**page))
+        options = {"regex": regex, "ignore_case": ignore_case, "whole_word": whole_word, "exact": exact}
+        needles = [Needle(phrase, **options) for phrase in (text, *more)]
+        needle = AnyOf(needles) if more else needles[0]
+        return read.search(self._source, use, needle, within, Page(**page), paragraphs=paragraphs)
 
     def apply(
         self,
@@ -173,10 +179,13 @@ class Document:
         application: Application = None,
         require_qa: RequireQa = False,
         use: Version = None,
+        max_chars: MaxChars = paging.USUAL,
+        max_bytes: MaxBytes = None,
     ) -> Answer:
         """Run a patch, all or nothing, and write the verified candidate."""
         from docpatch.commands import apply
 
+        paging.require_budget(page := Page(max_chars=max_chars, max_bytes=max_bytes))
         options = apply.Options(
             use,
             _path(out),
@@ -194,9 +203,9 @@ class Document:
             receipt = self._memory.apply(patch, options)
         else:
             receipt = apply.apply(self._source, patch, options)
-        if self._saver is None or dry_run or out is not None:
-            return receipt
-        return receipt | self._saver.save(receipt["revision"])
+        if self._saver is not None and not dry_run and out is None:
+            receipt |= self._saver.save(receipt["revision"])
+        return shortened(receipt, page.budget)
 
     def diff(
         self,
@@ -212,7 +221,7 @@ class Document:
             AnyPath | None, Option("write the comparison as one page", "OUT", role="output")
         ] = None,
         overwrite: Overwrite = False,
-        use: UnlistedVersion = None,
+        use: Version = None,
         **page: Unpack[Paging],
     ) -> Answer:
         """Show what changed in the candidate, or between two files.
@@ -240,7 +249,7 @@ class Document:
         touched: Annotated[
             Sequence[str], Option("the addresses in OLD that may differ", "TARGET", several="one or more")
         ] = (),
-        use: UnlistedVersion = None,
+        use: Version = None,
     ) -> Answer:
         """Check integrity, or prove that only named targets differ."""
         from docpatch.commands import verify
@@ -307,7 +316,7 @@ class Document:
         *targets: Target,
         changed: Annotated[bool, Option("only what differs from the baseline")] = False,
         sheet: Annotated[bool, Option("one labelled contact sheet")] = False,
-        dpi: Annotated[int, Option("pixels an inch (default 96)", "N")] = 96,
+        dpi: Annotated[int, Option("pixels an inch (default 96)", "N", mcp="unlisted")] = 96,
         # MCP attaches the pictures to its answer.
         out: Annotated[AnyPath | None, Option("the folder to write into", "DIR", mcp="no")] = None,
         overwrite: Annotated[bool, Option("replace pictures in that folder", mcp="no")] = False,
@@ -339,7 +348,7 @@ class Document:
         everything: Annotated[
             bool, Option("also what the baseline already had", flag="--all", mcp="indirect")
         ] = False,
-        use: UnlistedVersion = None,
+        use: Version = None,
         **page: Unpack[Paging],
     ) -> Answer:
         """Check layout, with no office application.
@@ -361,7 +370,7 @@ class Document:
         markup: Annotated[bool, Option("show tracked changes in a PDF", mcp="unlisted")] = False,
         overwrite: Overwrite = False,
         application: Application = None,
-        use: UnlistedVersion = None,
+        use: Version = None,
     ) -> Answer:
         """Write a PDF, text, Markdown, CSV or index file."""
         from docpatch.commands import export

@@ -12,7 +12,7 @@ Code = Literal[
     "PRECONDITION_FAILED", "UNSUPPORTED_OPERATION", "NOT_GRANTED", "APPROVAL_REQUIRED", "RISK_BLOCKED",
     "OUTPUT_EXISTS", "DOCUMENT_BUSY", "WRITE_FAILED", "VERIFICATION_FAILED", "REVIEW_TOKEN_STALE",
     "NO_CANDIDATE", "CURSOR_STALE", "RENDERER_UNAVAILABLE", "RENDER_FAILED", "REPAIR_NEEDED",
-    "INTERNAL_ERROR",
+    "CANCELLED", "INTERNAL_ERROR",
 ]  # fmt: skip
 
 NEXT_ACTIONS: dict[Code, str] = {
@@ -46,6 +46,7 @@ NEXT_ACTIONS: dict[Code, str] = {
     "RENDERER_UNAVAILABLE": "install_libreoffice",
     "RENDER_FAILED": "ask_user",
     "REPAIR_NEEDED": "ask_user",
+    "CANCELLED": "ask_user",
     "INTERNAL_ERROR": "report_bug",
 }
 
@@ -64,15 +65,7 @@ class DocpatchError(Exception):
 
     def answer(self, max_chars: int = 20_000) -> dict[str, Any]:
         """The error as the command line prints it. A list that does not fit is cut, and the rest counted."""
-        answer = self._whole()
-        while len(ascii(answer)) > max_chars:
-            lists = [name for name, value in answer.items() if isinstance(value, list) and value]
-            if not lists:
-                break
-            name = max(lists, key=lambda own: len(ascii(answer[own])))
-            answer[name] = answer[name][: len(answer[name]) // 2]
-            answer[f"more_{name}"] = len(self.details[name]) - len(answer[name])
-        return answer
+        return shortened(self._whole(), max_chars)
 
     def _whole(self) -> dict[str, Any]:
         return {
@@ -85,6 +78,20 @@ class DocpatchError(Exception):
             "document_unchanged": True,
             **self.details,
         }
+
+
+def shortened(whole: dict[str, Any], budget: int) -> dict[str, Any]:
+    """An answer with its longest lists cut until it fits, in characters and in bytes. `more_…` counts the rest."""
+    answer = dict(whole)
+    while len(ascii(answer)) > budget:
+        lists = [name for name, value in answer.items() if isinstance(value, list | dict) and value]
+        if not lists:
+            break
+        name = max(lists, key=lambda own: len(ascii(answer[own])))
+        value, half = answer[name], len(answer[name]) // 2
+        answer[name] = value[:half] if isinstance(value, list) else dict([*value.items()][:half])
+        answer[f"more_{name}"] = whole.get(f"more_{name}", 0) + len(whole[name]) - half
+    return answer
 
 
 def as_docpatch_error(error: Exception) -> DocpatchError:

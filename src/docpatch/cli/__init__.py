@@ -21,22 +21,28 @@ def main(argv: Sequence[str] | None = None) -> int:
     from docpatch.protocol.paging import SMALLEST, USUAL
 
     arguments: dict[str, Any] = {}
+    words = sys.argv[1:] if argv is None else argv
+    compact = "--compact" in words and "--verbose" not in words
     try:
-        run, arguments = parse(sys.argv[1:] if argv is None else argv)
+        run, arguments = parse(words)
         answer = run()
     except KeyboardInterrupt:
         return 130
     except Exception as error:
         budget = max(SMALLEST, min(arguments.get(name, USUAL) for name in _BUDGETS))
-        _print(as_docpatch_error(error).answer(budget))
+        _print(as_docpatch_error(error).answer(budget), compact=compact)
         return 2 if isinstance(error, UsageError) else 1
     if answer is not None:
-        _print(answer)
+        _print(answer, compact=compact)
     return 0 if answer is None or answer["ok"] else 1
 
 
-def _print(answer: dict[str, Any]) -> None:
-    if sys.stdout.isatty():
+def _print(answer: dict[str, Any], *, compact: bool) -> None:
+    if compact:
+        from docpatch.commands.compact import answer as compacted
+
+        answer = compacted(answer)
+    if sys.stdout.isatty() and not compact:
         text = json.dumps(answer, ensure_ascii=False, indent=2)
     else:
         text = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))

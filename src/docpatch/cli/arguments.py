@@ -7,6 +7,7 @@ from typing import Any, Literal, NoReturn, get_args, get_origin
 
 from docpatch.cli.commands import commands
 from docpatch.commands.declaration import Argument, Several
+from docpatch.commands.options import Compact, Verbose
 from docpatch.errors import DocpatchError, nearest
 from docpatch.version import __version__
 
@@ -27,6 +28,13 @@ class UsageError(DocpatchError):
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+class _Joined(argparse.Action):
+    """`--view a --view b` is `--view a,b`."""
+
+    def __call__(self, parser: object, namespace: argparse.Namespace, value: Any, flag: object = None) -> None:
+        setattr(namespace, self.dest, ",".join(filter(None, [getattr(namespace, self.dest, ""), value])))
 
 
 def parse(argv: Sequence[str]) -> tuple[Callable[[], dict[str, Any] | None], dict[str, Any]]:
@@ -53,6 +61,9 @@ def parse(argv: Sequence[str]) -> tuple[Callable[[], dict[str, Any] | None], dic
     arguments = command.arguments()
     for argument in arguments:
         parser.add_argument(flag_of(argument) or argument.name, **settings_of(argument))
+    for name, annotation in (("compact", Compact), ("verbose", Verbose)):  # Every command takes these.
+        if all(argument.name != name for argument in arguments):
+            parser.add_argument(f"--{name}", **settings_of(Argument(name, annotation)))
     values = vars(parser.parse_intermixed_args(words[len(command.name.split()) :]))
     values |= {each.name: True for each in arguments if each.type is bool and each.name in values}
     return partial(command.run, arguments, values), values
@@ -79,6 +90,8 @@ def settings_of(argument: Argument) -> dict[str, Any]:
         return settings | {"choices": get_args(type_)}
     if type_ is int:
         settings["type"] = int
+    elif argument.name == "view":
+        settings["action"] = _Joined
     elif type_ == list[str]:
         settings |= _LISTS[option.several]
     return settings | {"metavar": option.metavar}

@@ -26,7 +26,7 @@ from docpatch.store.transaction import Transaction
 if TYPE_CHECKING:
     from docpatch.grants.permit import Permit
 
-_MOST_WARNINGS = 20
+_MOST_LISTED = 20
 
 
 class Options(NamedTuple):
@@ -150,7 +150,7 @@ def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False)
             allowed_risks=options.allowed_risks,
             application=options.application,
         )
-    answer = ok({"revision": outcome.sha256[:16], "verified": True})
+    answer = ok({"warnings": [], "revision": outcome.sha256[:16], "verified": True})
     if options.reopen:
         answer |= checks.reopened(outcome.base.package.format, options.application)
     if _was_tracked(outcome):
@@ -158,9 +158,10 @@ def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False)
     is_clean = options.require_qa or (not is_new_file and _changes_only_word_text(outcome))
     errors = [] if is_clean else _added_errors(outcome)
     warnings = [*errors, *outcome.description.warnings]
-    answer |= {"changed_parts": outcome.changed_parts, "warnings": warnings[:_MOST_WARNINGS]}
-    if len(warnings) > _MOST_WARNINGS:
-        answer["more_warnings"] = len(warnings) - _MOST_WARNINGS
+    for name, items in (("warnings", warnings), ("changed_parts", outcome.changed_parts)):
+        answer[name] = items[:_MOST_LISTED]
+        if len(items) > _MOST_LISTED:
+            answer[f"more_{name}"] = len(items) - _MOST_LISTED
     return answer | receipt.brief(outcome.description, with_risks=options.dry_run)
 
 

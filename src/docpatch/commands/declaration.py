@@ -80,9 +80,10 @@ def is_method(function: Function) -> bool:
 
 def call(function: Function, values: Mapping[str, Any], *document: object) -> dict[str, Any] | None:
     """Call a command with its arguments by name, and with its document if it is a method."""
-    variadic = inspect.getargs(function.__code__).varargs
-    keywords = {name: value for name, value in values.items() if name != variadic}
-    return function(*document, *values.get(variadic or "", ()), **keywords)
+    code, keywords = function.__code__, dict(values)
+    rest = keywords.pop(inspect.getargs(code).varargs or "", ())
+    leading = [keywords.pop(name) for name in code.co_varnames[len(document) : code.co_argcount]] if rest else []
+    return function(*document, *leading, *rest, **keywords)
 
 
 def _json_type(declared: Any) -> Any:

@@ -6,16 +6,18 @@ from typing import Annotated, get_args
 
 from docpatch.commands.declaration import Option
 from docpatch.commands.options import AnyPath, Application
+from docpatch.commands.options import Compact
 from docpatch.commands.source import Answer, ok
-from docpatch.errors import Code, DocpatchError
+from docpatch.errors import Code
 from docpatch.package import kinds, limits, risks
 from docpatch.protocol import registry
 from docpatch.version import __version__
 
 
 def schema_of(
-    command: Annotated[str, Option("apply or create", "COMMAND", positional=True, mcp="indirect")] = "apply",
-    *,
+    command: Annotated[str, Option("apply, create, select or an operation", "NAME", positional=True, mcp="indirect")] = "apply",
+    *others: Annotated[str, Option("more operations, all given briefly", "NAME", positional=True, mcp="indirect")],
+    compact: Compact = False,
     op: Annotated[str | None, Option("one operation, with an example", "NAME", mcp="unlisted")] = None,
     # Far longer than a tool result may be.
     full: Annotated[bool, Option("every operation", mcp="no")] = False,
@@ -31,16 +33,18 @@ def schema_of(
 ) -> Answer:
     """Give the JSON Schema of a patch, an operation or a spec."""
     from docpatch.protocol import schema
-    from docpatch.protocol.brief import of_operations, overview
+    from docpatch.protocol.brief import of_operations, of_select, overview
 
     if command == "create":
         from docpatch.compose import spec
 
         return ok(spec.schema())
-    if command != "apply":
-        raise DocpatchError(
-            "INVALID_REQUEST", "There are schemas for apply and create.", valid=["apply", "create"]
-        )
+    if command == "select":
+        return ok(of_select())
+    named = [name for name in (command, *others, op) if name not in ("apply", None) and name]
+    if others or (compact and not full) or brief is not None:
+        brief = [*named, *(brief or ())]
+    op = named[0] if named else None
     if brief is not None:
         return ok(of_operations(brief) if brief else overview())
     if op is not None:

@@ -14,9 +14,8 @@ _OVERWRITE = "replace an existing output"
 
 File = Annotated[str, Option("the document, by any of its three paths", "FILE", positional=True)]
 Target = Annotated[str, Option("an address, such as p12, h:Payment or s3", "TARGET", positional=True)]
-Version = Annotated[Use | None, Option(_USE)]
-UnlistedVersion = Annotated[Use | None, Option(_USE, mcp="unlisted")]
-Overwrite = Annotated[bool, Option(_OVERWRITE, role="overwrite")]
+Version = Annotated[Use | None, Option(_USE, mcp="unlisted")]
+Overwrite = Annotated[bool, Option(_OVERWRITE, role="overwrite", mcp="unlisted")]
 DryRun = Annotated[bool, Option("give the receipt and write nothing")]
 NewFile = Annotated[AnyPath | None, Option("skip review and write this file", "NEW", role="output")]
 Reopen = Annotated[
@@ -33,6 +32,8 @@ Risks = Annotated[
 Approvals = Annotated[Collection[str], Option("allow a high-risk operation with --out", "OP", mcp="host")]
 MaxChars = Annotated[int, Option("the longest answer, 2048 to 262144 (default 20000)", "N", mcp="unlisted")]
 MaxBytes = Annotated[int | None, Option("the longest answer in bytes", "N", mcp="host")]
+Compact = Annotated[bool, Option("the same facts in the fewest tokens", mcp="indirect")]
+Verbose = Annotated[bool, Option("every field", mcp="indirect")]
 
 
 class Paging(TypedDict, total=False):
@@ -40,5 +41,7 @@ class Paging(TypedDict, total=False):
 
     fields: Annotated[Sequence[str] | None, Option("the columns to give", "A,B", mcp="unlisted")]
     cursor: Annotated[str | None, Option('the "next" of the last answer', "C")]
+    compact: Compact
+    verbose: Verbose
     max_chars: MaxChars
     max_bytes: MaxBytes

@@ -12,6 +12,7 @@ from docpatch.package.archive import Archive
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
 from docpatch.protocol import paging
+from docpatch.protocol.digests import read_check
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.paging import Page
 from docpatch.store.layout import DocumentPaths
@@ -41,6 +42,9 @@ class OpenVersion(NamedTuple):
     def page(self, listing: Listing, page: Page, query: object, more: Answer | None = None) -> Answer:
         """One page of a listing. The revision is filled in last, since it is hashed in the background."""
         head = ok({"revision": "?" * 16, "version": self.version}, more or {})
+        if not page.is_compact:
+            return paging.answer(self.model, head, listing, page, query) | self.head
+        head = ok({"revision": head["revision"], "read": read_check(self.model.package.revision)}, head)
         return paging.answer(self.model, head, listing, page, query) | self.head
 
 

@@ -1,8 +1,12 @@
 """Where a request puts something, and how large. Word and PowerPoint share the fields."""
 
+import re
+
 from docpatch.errors import DocpatchError
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length, emu
+
+_Pair = tuple[int | None, int | None]
 
 
 class Placement(Operation, kw_only=True):
@@ -11,11 +15,12 @@ class Placement(Operation, kw_only=True):
     width: Length | None = None
     height: Length | None = None
 
-    def position_emu(self) -> tuple[int | None, int | None]:
-        return None if self.x is None else emu(self.x), None if self.y is None else emu(self.y)
+    def position_emu(self, old: _Pair = (None, None)) -> _Pair:
+        """For something that has a place, `old`, a string with a sign or a percentage is relative to it."""
+        return _length_emu(self.x, old[0]), _length_emu(self.y, old[1])
 
-    def size_emu(self, least_emu: int = 1) -> tuple[int | None, int | None]:
-        width, height = (None if length is None else emu(length) for length in (self.width, self.height))
+    def size_emu(self, least_emu: int = 1, old: _Pair = (None, None)) -> _Pair:
+        width, height = _length_emu(self.width, old[0]), _length_emu(self.height, old[1])
         if any(length is not None and length < least_emu for length in (width, height)):
             bound = "be more than 0" if least_emu else "not be negative"
             raise DocpatchError("INVALID_REQUEST", f'"width" and "height" must {bound}.')
@@ -23,8 +28,17 @@ class Placement(Operation, kw_only=True):
 
     def resized_emu(self, width_emu: int, height_emu: int) -> tuple[int, int]:
         """The requested size of a picture that now has this one. A length left out keeps the aspect."""
-        width, height = self.size_emu()
+        width, height = self.size_emu(old=(width_emu, height_emu))
         if width and height:
             return width, height
         scale = width / (width_emu or width) if width else height / (height_emu or height) if height else 1
         return width or max(1, round(width_emu * scale)), height or max(1, round(height_emu * scale))
+
+
+def _length_emu(length: float | str | None, old_emu: int | None) -> int | None:
+    if isinstance(length, str) and old_emu is not None:
+        if re.fullmatch(r"\d{1,4}(\.\d+)?%", length):
+            return emu(f"{old_emu * float(length[:-1]) / 100:.0f}emu")
+        if length.startswith(("+", "-")):
+            return emu(f"{old_emu + emu(length)}emu")
+    return None if length is None else emu(length)

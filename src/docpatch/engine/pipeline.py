@@ -68,9 +68,13 @@ def carry_out(
     package = Package(archive, editable=True)
     if blocks is not None:
         package.blocks = blocks
-    decoded = patch.decode(envelope, package.format)
-    # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
-    _require_revision(archive.sha256, envelope)
+    decoded = patch.decode_valid(envelope, package.format)
+    try:
+        # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
+        _require_revision(archive.sha256, envelope)
+    except DocpatchError:
+        patch.raise_together(decoded.invalid)
+        raise
     run, base, result, sha256, allowed, verdict = run_and_verify(package, decoded, host, out)
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")

@@ -1,5 +1,6 @@
 """Describes a finished run: briefly in the receipt, and in full in the audit record."""
 
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import msgspec
@@ -15,6 +16,7 @@ _CONTEXT = 20
 _LONGEST = 100
 _MOST_CHANGE_BYTES = 12_000
 _MOST_SHIFTS = 100
+_MOST_ALIKE = 10
 
 
 class Description(NamedTuple):
@@ -28,7 +30,7 @@ class Description(NamedTuple):
 def describe(run: Run, base: Model) -> Description:
     edit = run.edit
     changes = []
-    for index, (operation, risk, reported) in enumerate(run.done):
+    for operation, risk, reported, index in run.done:
         head = {"operation_index": index, "op": operation.op(), "risk": risk}
         changes += [head | _change(edit, base, change, after) for change, after in reported] or [head]
     moves = any(step.kind in ("insert", "remove", "move", "rewrite") for step in edit.steps.log)
@@ -39,18 +41,37 @@ def describe(run: Run, base: Model) -> Description:
 def brief(description: Description, *, with_risks: bool) -> dict[str, Any]:
     """What the receipt shows. Whatever is too long for it is counted, and stands in the audit record."""
     changes, size = [], 0
-    for change in description.changes:
-        row = _short(change, with_risk=with_risks)
+    rows = _folded(description.changes, with_risks=with_risks)
+    for row in rows:
         if (size := size + len(msgspec.json.encode(row))) > _MOST_CHANGE_BYTES:
             break
         changes.append(row)
     found: dict[str, Any] = {"changes": changes, "shifts": description.shifts[:_MOST_SHIFTS]}
     left_out = {
-        "changes": len(description.changes) - len(changes),
+        "changes": sum(row.get("count", 1) for row in rows[len(changes) :]),
         "shifts": len(description.shifts) - _MOST_SHIFTS,
     }
     found |= {f"more_{name}": count for name, count in left_out.items() if count > 0}
     return found | {"results": description.results}
+
+
+def _folded(changes: list[dict[str, Any]], *, with_risks: bool) -> list[dict[str, Any]]:
+    """Many changes of one kind, one after another, are given as the first of them, a `count` and the `last` place."""
+    rows = []
+    for _, group in groupby(changes, _likeness):
+        alike = list(group)
+        if len(alike) <= _MOST_ALIKE:
+            rows += [_short(change, with_risk=with_risks) for change in alike]
+        else:
+            last = alike[-1].get("at") or alike[-1].get("was")
+            rows.append(_short(alike[0], with_risk=with_risks) | {"count": len(alike), "last": last})
+    return rows
+
+
+def _likeness(change: dict[str, Any]) -> object:
+    """Changes of text are alike if one operation made them, and others if operations of one name did."""
+    is_text = "after" in change and change.get("before") != change["after"]
+    return change["op"], change["risk"], change["operation_index"] if is_text else None
 
 
 def _change(edit: Edit, base: Model, change: Change, after: str | None) -> dict[str, Any]:

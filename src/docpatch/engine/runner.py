@@ -5,18 +5,19 @@ from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 from docpatch.engine import verification
-from docpatch.engine.targets import Targets, blaming
+from docpatch.engine.targets import MOST_ERRORS, Targets
 from docpatch.engine.unused_parts import Sweeper
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.privacy import leftovers
+from docpatch.protocol import cancellation
 from docpatch.protocol.edit import Change, Edit, ReadFile
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import Operation, Risk
-from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track
+from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track, raise_together
 from docpatch.protocol.steps import Steps
 from docpatch.text.model import FormatModel, format_model
 from docpatch.verify.difference import DifferenceError
@@ -53,6 +54,8 @@ class Done(NamedTuple):
     risk: Risk
     changes: list[tuple[Change, str | None]]
     """Each with its text afterwards."""
+    position: int = 0
+    """Its index in the patch, which operations made from one with many targets share."""
 
 
 class Run(NamedTuple):
@@ -71,10 +74,17 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
     edit.page_numbers = host.page_numbers
     watches = host.watch(edit) if host.watch else ()
     targets, sweeper = Targets(edit, patch), Sweeper(edit)
-    done = []
-    for index, operation in enumerate(patch.operations):
-        with blaming(index), _reporting_failed_steps(package):
-            done.append(_run_one(edit, targets, operation, watches, sweeper))
+    done, errors = [], targets.errors
+    for index, operations in targets.expanded.items():
+        try:
+            with _reporting_failed_steps(package):
+                done += _run_each(edit, targets, index, operations, watches, sweeper)
+        except DocpatchError as error:
+            errors[index] = error
+            # The rest are tried so that one refusal lists them all, but not on a half-made edit.
+            if steps.of_operation or error.code == "CANCELLED" or len(errors) >= MOST_ERRORS:
+                break
+    raise_together(errors)
     with _reporting_failed_steps(package):
         model.finish(edit)
         leftovers.remove(edit)
@@ -97,6 +107,28 @@ def _author(model: FormatModel, patch: Patch) -> str | None:
     if isinstance(track, Track):
         return track.author
     return DEFAULT_AUTHOR if track or (track is None and model.tracks_by_default()) else None
+
+
+def _run_each(
+    edit: Edit, targets: Targets, index: int, operations: list[Operation], watches: Sequence[Watch], sweeper: Sweeper
+) -> list[Done]:
+    """Run one operation on each of its targets. Words to be found everywhere need not be in every target."""
+    done, missed = [], []
+    for operation in operations:
+        edit.begin(None, {})
+        cancellation.check()
+        if not targets.can_run(index, operation):
+            break
+        try:
+            done.append(_run_one(edit, targets, operation, watches, sweeper)._replace(position=index))
+        except DocpatchError as error:
+            is_absent = error.code == "COUNT_MISMATCH" and error.details.get("count") == 0
+            if not is_absent or getattr(operation, "expect_count", None) != "all":
+                raise
+            missed.append(error)
+    if missed and not done:
+        raise missed[0]
+    return done
 
 
 def _run_one(

@@ -5,8 +5,9 @@ A `$name`, and a name that only an earlier operation brings about, are resolved 
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -18,22 +19,16 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import Patch, raise_together
+from docpatch.text.model import format_model
 
-_MOST_ERRORS = 20
+if TYPE_CHECKING:
+    from docpatch.protocol.select import Select
+
+MOST_ERRORS = 50
 _BEFORE_NAME = re.compile(r"([^:]+)/[a-z]+:")
 _PLACING = ("add_", "insert_")
 _DEPENDENT_KINDS = ("comment", "note", "bookmark", "image", "chart", "animation")
 """What goes with the text or shape that it is on."""
-
-
-@contextmanager
-def blaming(index: int) -> Iterator[None]:
-    """Say in any error which operation it concerns."""
-    try:
-        yield
-    except DocpatchError as error:
-        error.details.setdefault("operation_index", index)
-        raise
 
 
 class Targets:
@@ -47,18 +42,43 @@ class Targets:
         self._operations = patch.operations
         self._values: dict[str, int] = {}
         """Each string in the patch, case-folded, with the first operation that has it. Filled when first needed."""
+        self._index = 0
+        self.errors = dict(patch.invalid)
+        self.expanded: dict[int, list[Operation]] = {}
+        """By its index, what each sound operation comes to: one operation for each of its targets."""
         named: list[str] = []
         edit.model.expect(operation.target for operation in patch.operations if operation.target)
-        errors: dict[int, DocpatchError] = {}
         for index, operation in enumerate(patch.operations):
+            if len(self.errors) >= MOST_ERRORS:  # Finding where a stale target went reads the whole document.
+                raise_together(self.errors)
             try:
-                self._prepare(index, operation, named)
+                if index not in self.errors:
+                    own = self._expand(operation, patch.many[index]) if index in patch.many else [operation]
+                    for each in own:
+                        self._prepare(index, each, named)
+                    self.expanded[index] = own
             except DocpatchError as error:
-                errors[index] = error
-                named += [operation.result.lstrip("$")] if operation.result else []
-            if len(errors) == _MOST_ERRORS:  # Finding where a stale target went reads the whole document.
-                break
-        raise_together(errors)
+                self.errors[index] = error
+            if index in self.errors and operation.result:
+                named.append(operation.result.lstrip("$"))
+
+    def can_run(self, index: int, operation: Operation) -> bool:
+        """Start an operation, unless it needs what one that failed would have made."""
+        self._index = index
+        if not self.errors:
+            return True
+        ends = [end for whole in [operation.target or "", *operation.addresses()] for end in _ends(whole)]
+        names = [end[1:].partition("/")[0] for end in ends if end.startswith("$")]
+        return all(name in self._results for name in names) and self._late.keys().isdisjoint(ends)
+
+    def _expand(self, operation: Operation, many: "list[str] | Select") -> list[Operation]:
+        from docpatch.engine import expansion
+
+        operations, selected = expansion.expand(format_model(self._edit), operation, many)
+        for address, node in selected.items():
+            self._resolved[address] = Resolved(node, checked=True, positional=False)
+            self._edit.note_as_read(node)
+        return operations
 
     def is_named_anchor(self, operation: Operation) -> bool:
         return (operation.target or "").startswith(addresses.NAMED_ANCHORS)
@@ -171,19 +191,20 @@ class Targets:
     def _require_precondition(self, address: str, operation: Operation | None) -> None:
         node, checked, positional = self._resolved[address]
         if positional and self._envelope.revision == "any":
-            message = f'With "revision":"any", use find or a named anchor (cc:, bm:, h:, id:), not {address}.'
+            message = f'With "revision":"any", use find, select or a named anchor (cc:, bm:, h:, id:), not {address}.'
             raise DocpatchError("INVALID_REQUEST", message)
         guarded = operation is not None and (
-            getattr(operation, "find", None) is not None
+            _finds(operation)
             or operation.expected_old_text is not None
             or operation.expected_old_sha256 is not None
         )
         needed = positional or (operation is not None and operation.overwrites)
-        if needed and not (checked or guarded) and self._envelope.guard.require_preconditions:
+        if needed and not (checked or guarded or self._envelope.read) and self._envelope.guard.require_preconditions:
             model = self._edit.model
             raise DocpatchError(
                 "PRECONDITION_REQUIRED",
-                f"{address} needs its check. If the text is what you expect, use {model.address(node)}.",
+                f"{address} needs its check. If the text is what you expect, use {model.address(node)}. "
+                'After a compact read, give its "read" beside "revision" instead.',
                 candidates=[model.address(node)],
                 current_text=excerpt(model.text(node)),
             )
@@ -203,7 +224,7 @@ class Targets:
         known = self._results[head[1:]] if head.startswith("$") else Known(self._resolved[head].node, 0)
         if (node := self._history.now(known, use)) is not None:
             return node
-        cut = self._cut_at_new_name(self._history.time, address, stated=True)
+        cut = self._cut_at_new_name(self._index, address, stated=True)
         if cut and (not cut[0] or cut[0] in self._resolved):
             with suppress(DocpatchError):  # The name may have been given to something else since.
                 return self._under(*cut)
@@ -217,8 +238,12 @@ class Targets:
         return addresses.resolve(self._edit.model, rest, self._node(head, "search") if head else None).node
 
 
+def _finds(operation: Operation) -> bool:
+    return getattr(operation, "find", None) is not None or isinstance(getattr(operation, "replace", None), dict)
+
+
 def _use_of_target(operation: Operation) -> Use:
-    if getattr(operation, "find", None) is not None:
+    if _finds(operation):
         return "search"
     return "place" if operation.op().startswith(_PLACING) else "whole"
 

@@ -17,6 +17,8 @@ from docpatch.protocol import patch, schema
 
 # Some clients refuse a schema with more than these.
 _PLAIN = ("type", "enum", "items", "properties", "required")
+_STYLE = {"compact": True, "verbose": False}
+"""Arguments that every tool takes, with their defaults."""
 
 
 class Tool:
@@ -47,6 +49,7 @@ class Tool:
 
     def run(self, documents: OpenDocuments, arguments: Mapping[str, Any]) -> Answer:
         arguments = {name: value for name, value in arguments.items() if value is not None}
+        style = {name: _is_true(arguments.pop(name, usual)) for name, usual in _STYLE.items()}
         for name in arguments:
             if name not in self.accepted:
                 message = f'There is no argument "{name[:100]}".{nearest(name, self.accepted)}'
@@ -63,7 +66,16 @@ class Tool:
         }
         if documents.policy.read_only and call.is_writing(values):
             raise DocpatchError("NOT_GRANTED", "This server is read-only.")
-        return call.run(documents, values)
+        return call.run(documents, values | style)
+
+
+def is_compact(arguments: Mapping[str, Any]) -> bool:
+    style = _STYLE | {name: value for name, value in arguments.items() if value is not None}
+    return _is_true(style["compact"]) and not _is_true(style["verbose"])
+
+
+def _is_true(value: object) -> bool:
+    return value in (True, "true")
 
 
 def standard() -> dict[str, Tool]:
@@ -77,8 +89,7 @@ def _offered(call: type[Call]) -> list[Argument]:
 
 
 def _unlisted(call: type[Call]) -> set[str]:
-    names = {argument.name for argument in _offered(call) if argument.option.mcp == "unlisted"}
-    return names - set(call.also_listed)
+    return {argument.name for argument in _offered(call) if argument.option.mcp == "unlisted"}
 
 
 @cache

@@ -8,9 +8,12 @@ from typing import Any
 from docpatch.commands import declaration
 from docpatch.commands.declaration import Argument, Function
 from docpatch.commands.source import Answer
+from docpatch.document import Document
 from docpatch.errors import DocpatchError
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy
+
+_MANY = (Document.inspect, Document.search, Document.apply)
 
 
 @cache
@@ -25,17 +28,25 @@ def invoke(
     policy, declared = documents.policy, arguments_of(command)
     for name, value in values.items():
         # A tool may serve several commands, and some clients send every argument that it has.
-        if name not in declared and value:
+        if name not in declared and value and name not in ("compact", "verbose"):
             raise DocpatchError("INVALID_REQUEST", f'"{name}" does not go with the other arguments.')
     allowed = {
         name: _allowed(policy, declared[name], value) for name, value in values.items() if name in declared
     }
     allowed |= {name: value for name, value in _from_host(policy, values).items() if name in declared}
+
+    def on_file(path: Path | str, own: Mapping[str, Any]) -> Answer:
+        with documents.document(str(path)) as document:
+            return declaration.call(command, own, document) or {}
+
     if file is None:
         answer = declaration.call(command, allowed)
+    elif command in _MANY and (folder := policy.path(file)).is_dir():
+        from docpatch.commands import batch
+
+        answer = batch.run(batch.documents([folder]), allowed, on_file)
     else:
-        with documents.document(file) as document:
-            answer = declaration.call(command, allowed, document)
+        answer = on_file(file, allowed)
     assert answer is not None
     return answer
 

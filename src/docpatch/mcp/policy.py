@@ -39,7 +39,7 @@ class Policy(NamedTuple):
     reopen: Reopen = False
     require_qa: RequireQa = False
     max_chars: MaxChars = USUAL
-    max_bytes: MaxBytes = None
+    max_bytes: MaxBytes = 32_000  # Codex cuts the middle out of more than about 40,000.
 
     @staticmethod
     def require(is_allowed: bool, flag: str, what: str) -> None:

@@ -24,6 +24,7 @@ Values = dict[str, Any]
 _PATCH = {
     "properties": {
         "revision": {"type": "string"},
+        "read": {"type": "string"},
         "operations": {"type": "array", "items": {"type": "object"}},
         "track": {"type": "object"},
     },
@@ -35,8 +36,6 @@ class Call(Fields, kw_only=True):
     commands: ClassVar[tuple[Function, ...]]
     writes: ClassVar[bool] = False
     """Whether the tool is there to write, so that a read-only server does not list it."""
-    also_listed: ClassVar[tuple[str, ...]] = ()
-    """Shared arguments that other tools leave out of their schemas."""
 
     def is_writing(self, values: Values) -> bool:
         return self.writes and not values.get("dry_run")
@@ -53,25 +52,23 @@ class OnFile(Call, kw_only=True):
 
 
 class Inspect(OnFile, kw_only=True):
-    """Read a view of a file or of `targets`. Default: outline; with targets, text. Others: tables, charts,
-    shapes, layouts, notes, comments, revisions, controls, format, images. Pass `next` as `cursor`."""
+    """Read a view of a file or of `targets`. Default: outline; with targets, text. Others, or several with commas:
+    blanks, fonts, charts, shapes, layouts, comments, revisions, format. Pass `next` as `cursor`."""
 
     commands = (Document.inspect,)
-    also_listed = ("fields", "max_chars")
 
 
 class Search(OnFile, kw_only=True):
-    """Find text everywhere a reader can see it, or `within` a target."""
+    """Find `text` and `more` phrases, everywhere or `within` a target."""
 
     commands = (Document.search,)
-    also_listed = ("fields",)
 
 
 class Apply(OnFile, kw_only=True):
     """Run a patch, all or nothing, into a verified candidate (or the new file `out`).
-    Example: {"revision":R,"operations":[{"op":"replace_text","target":"p5#a3f9","find":"30","replace":"45"}]}.
-    Addresses refer to the revision read. "result":"x" names what an operation made as "$x".
-    "track":{"author":A} writes Word tracked changes. The receipt has the next revision and addresses."""
+    Example: {"revision":R,"read":C,"operations":[{"op":"replace_text","target":"p5","find":"30","replace":"45"}]}.
+    For many, list targets or give "select":{"role":"title","expect_count":"all"}. "result":"x" names what an operation made as "$x".
+    "track":{"author":A} writes Word tracked changes."""
 
     commands = (Document.apply,)
     writes = True
@@ -91,6 +88,8 @@ class Apply(OnFile, kw_only=True):
         return super().run(documents, values | {"patch": self.patch})
 
     def _drops_edits(self, policy: Policy, values: Values) -> bool:
+        if policy.path(self.file).is_dir():
+            return bool(values.get("restart_from_baseline")) or values.get("use") not in (None, "candidate")
         working = DocumentPaths(policy.document(self.file)).working()
         if working is None:
             return False
@@ -169,7 +168,7 @@ class Schema(Call, kw_only=True):
     commands = (discovery.schema_of, discovery.doctor, templates.list_templates, templates.inspect)
 
     ops: Annotated[list[str], Meta(max_length=30)] | None = None
-    topic: Literal["create", "templates", "doctor"] | None = None
+    topic: Literal["create", "select", "templates", "doctor"] | None = None
 
     def run(self, documents: OpenDocuments, values: Values) -> Answer:
         if "template" in values:
@@ -178,8 +177,8 @@ class Schema(Call, kw_only=True):
             return invoke(documents, templates.list_templates, values)
         if self.topic == "doctor" and not self.ops:
             return invoke(documents, discovery.doctor, values)
-        if self.topic == "create" and not self.ops:
-            values = values | {"command": "create"}
+        if self.topic in ("create", "select") and not self.ops:
+            values = values | {"command": self.topic}
         elif self.ops or not values.get("op"):
             values = values | {"brief": self.ops or []}
         return invoke(documents, discovery.schema_of, values)

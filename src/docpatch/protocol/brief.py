@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from docpatch.protocol import registry, schema
+from docpatch.protocol.select import Select
 
 _MOST_VALUES = 40
 _SHORT = 24
@@ -36,6 +37,12 @@ def of_operations(names: Sequence[str]) -> dict[str, Any]:
             entry[branch.get("title", "does")] = text.replace('"', "'")
         entry["example"] = {key: value for key, value in whole["example"].items() if key != "op"}
     return {"operations": described}
+
+
+def of_select() -> dict[str, Any]:
+    whole = schema.of_type(Select)
+    fields = _fields(whole, {"not"}, {}).replace('"', "'")
+    return {"does": whole["description"], "fields": f"{fields}, not (the same fields, or a list of such)"}
 
 
 def _fields(object_: dict[str, Any], hidden: set[str], seen: dict[str, str]) -> str:

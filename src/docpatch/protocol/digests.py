@@ -14,6 +14,14 @@ def digest(*parts: object) -> str:
     return hashlib.sha256("\0".join(map(str, parts)).encode("utf-8", "surrogatepass")).hexdigest()
 
 
+def read_check(revision: str) -> str:
+    """The one check of a compact read, which stands for those of all its addresses.
+
+    Only reads give it, so addresses that were read before a patch cannot be sent with the revision after it.
+    """
+    return str(int(digest("read", revision[:16].lower())[:8], 16) % 900_000 + 100_000)
+
+
 class Digests:
     """The digest of each text in a sequence. That of a text that occurs once is of the text alone."""
 

@@ -11,6 +11,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol import cancellation
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.steps import Steps
@@ -140,6 +141,7 @@ class Edit:
 
     def changing(self, node: Node) -> None:
         """Report a node in the receipt. Call it before the change."""
+        cancellation.check()
         self.note_as_read(node)
         self.changes.append(Change(node, self.model.text(node)))
 

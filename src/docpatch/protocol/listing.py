@@ -24,6 +24,8 @@ class Listing(NamedTuple):
     """Columns that `--fields` can ask for. `sha256` is always one where `at` is a node."""
     summary: Mapping[str, Any] | None = None
     """Joins the first page."""
+    is_prepared: bool = False
+    """Whether it already has the columns that were asked for, or is compact lines."""
 
 
 View = Callable[[Any, list[Node]], Listing]

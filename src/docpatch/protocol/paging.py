@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from docpatch.errors import DocpatchError, nearest
+from docpatch.errors import DocpatchError
 from docpatch.protocol.digests import digest
 from docpatch.protocol.listing import ON_REQUEST, Listing, Row
 from docpatch.protocol.model import Model, Node
@@ -25,6 +25,17 @@ class Page(NamedTuple):
     max_chars: int = USUAL
     max_bytes: int | None = None
     fields: Sequence[str] | None = None
+    compact: bool = False
+    verbose: bool = False
+    """Every field. It outweighs `compact`."""
+
+    @property
+    def is_compact(self) -> bool:
+        return self.compact and not self.verbose
+
+    @property
+    def budget(self) -> int:
+        return min(self.max_chars, self.max_bytes or LARGEST)
 
 
 class _Position(NamedTuple):
@@ -55,7 +66,8 @@ class _Room:
 def answer(model: Model, head: dict[str, Any], listing: Listing, page: Page, query: object) -> dict[str, Any]:
     """One page after `head`. A cursor fits only the same revision, `query` and page settings."""
     require_budget(page)
-    fields = _fields(listing, page.fields)
+    listing = prepared(model, listing, page)
+    fields = list(listing.fields)
 
     def seal() -> str:
         return digest(model.package.revision, query, fields, page.max_chars, page.max_bytes)[:8]
@@ -74,7 +86,7 @@ def answer(model: Model, head: dict[str, Any], listing: Listing, page: Page, que
     for number, row in enumerate(islice(listing.rows, start.row, None), start.row):
         following: _Position | None = _Position(number)
         if "fragment" not in result:
-            cells = _cells(model, row, fields, is_asked=bool(page.fields))
+            cells = _cells(model, row, fields)
             if (rows or start == following) and room.take(cells):
                 rows.append(cells)
                 continue
@@ -83,7 +95,25 @@ def answer(model: Model, head: dict[str, Any], listing: Listing, page: Page, que
         if following is not None:
             result["next"] = ".".join([*map(str, following if any(following[1:]) else following[:1]), seal()])
             break
+    if page.is_compact:
+        del result["fields"], result["rows"]
+        result["lines"] = [line for (line,) in rows]
     return result
+
+
+def prepared(model: Model, listing: Listing, page: Page) -> Listing:
+    """The listing with the page's columns, and as lines if the page is compact."""
+    if listing.is_prepared:
+        return listing
+    if page.fields or page.verbose:
+        from docpatch.protocol import columns
+
+        listing = columns.chosen(model, listing, page.fields or ["*"])
+    if page.is_compact:
+        from docpatch.protocol import lines
+
+        listing = lines.of_rows(model, listing)
+    return listing._replace(is_prepared=True)
 
 
 def printable(model: Model, value: Any) -> Any:
@@ -103,11 +133,9 @@ def trimmed(cells: list[Any]) -> list[Any]:
     return cells
 
 
-def _cells(model: Model, row: Row | Callable[[], Row], fields: list[str], *, is_asked: bool) -> list[Any]:
+def _cells(model: Model, row: Row | Callable[[], Row], fields: list[str]) -> list[Any]:
     values = row() if callable(row) else row
-    if "sha256" in fields and "sha256" not in values and isinstance(values.get("at"), Node):
-        values = {**values, "sha256": model.digest(values["at"])}
-    left_out = () if is_asked else values.get(ON_REQUEST, ())
+    left_out = values.get(ON_REQUEST, ())
     cells = (None if field in left_out else values.get(field) for field in fields)
     shown = (printable(model, cell() if callable(cell) else cell) for cell in cells)
     return trimmed(["" if cell is None else cell for cell in shown])
@@ -142,17 +170,6 @@ def _fragment(result: dict[str, Any], cells: list[Any], start: _Position, room: 
     if start.offset + low < len(text):
         return _Position(start.row, column, start.offset + low)
     return _Position(start.row, long[1]) if long[1:] else None
-
-
-def _fields(listing: Listing, wanted: Sequence[str] | None) -> list[str]:
-    if not wanted:
-        return list(listing.fields)
-    valid = list(dict.fromkeys([*listing.fields, *listing.more, "sha256"]))
-    for field in wanted:
-        if field not in valid:
-            message = f'This view has no field "{field}".{nearest(field, valid)}'
-            raise DocpatchError("INVALID_REQUEST", message, valid=valid)
-    return list(dict.fromkeys([listing.fields[0], *wanted]))
 
 
 def require_budget(page: Page) -> None:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Mapping
 from itertools import count
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -11,8 +12,12 @@ from msgspec import Meta
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import limits
 from docpatch.protocol import registry
+from docpatch.protocol.digests import read_check
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.operation import Operation
+
+if TYPE_CHECKING:
+    from docpatch.protocol.select import Select
 
 T = TypeVar("T")
 
@@ -33,9 +38,10 @@ class Track(Fields, kw_only=True):
 
 
 class Envelope(Fields, kw_only=True):
-    """A patch. Give `revision` (from any read) or `source_sha256`."""
+    """A patch. Give `revision` (from any read) or `source_sha256`, and the `read` of a compact read."""
 
     revision: str | None = None
+    read: str | None = None
     source_sha256: str | None = None
     document_id: str | None = None
     request_id: Name | None = None
@@ -43,12 +49,17 @@ class Envelope(Fields, kw_only=True):
     track: Track | bool | None = None
     schema_version: Literal["2.0"] = "2.0"
     strict: bool = True
+    abort_on_validation_error: bool = True
     operations: list[Any]
 
 
 class Patch(NamedTuple):
     envelope: Envelope
     operations: list[Operation]
+    many: "Mapping[int, list[str] | Select]" = MappingProxyType({})
+    """By position in `operations`, the targets of those that have a list of them or `select`."""
+    invalid: Mapping[int, DocpatchError] = MappingProxyType({})
+    """Likewise why an operation could not be decoded. A bare `Operation` holds its place."""
 
 
 def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[str], Any] = float) -> Any:
@@ -78,33 +89,47 @@ def envelope(request: Any) -> Envelope:
         found.operations = [msgspec.to_builtins(o) if isinstance(o, Operation) else o for o in operations]
     else:
         found = convert(request, Envelope)
-    if not found.strict:
-        raise DocpatchError("INVALID_REQUEST", 'Verification cannot be turned off. Leave out "strict".')
+    for name in ("strict", "abort_on_validation_error"):
+        if not getattr(found, name):
+            raise DocpatchError("INVALID_REQUEST", f'Verification cannot be turned off. Leave out "{name}".')
     if found.revision is None and found.source_sha256 is None:
-        raise DocpatchError("INVALID_REQUEST", 'The patch needs the "revision" that inspect or search gave.')
+        message = 'The patch needs the "revision" that inspect or search gave, or for many files "revision":"any".'
+        raise DocpatchError("INVALID_REQUEST", message)
+    if found.read not in (None, read_check(found.revision or found.source_sha256 or "")):
+        message = 'That "read" is of another revision, so its addresses may have moved. Read again.'
+        raise DocpatchError("STALE_TARGET", message)
     return found
 
 
 def decode(found: Envelope, format_: str) -> Patch:
     """Decode every operation, and report all invalid ones at once."""
-    operations, errors = [], {}
+    decoded = decode_valid(found, format_)
+    raise_together(decoded.invalid)
+    return decoded
+
+
+def decode_valid(found: Envelope, format_: str) -> Patch:
+    """Decode what can be, so that running it finds the patch's other faults too."""
+    operations, many, invalid = [], {}, {}
     for index, fields in enumerate(found.operations):
         try:
-            operations.append(_operation(fields, format_))
+            operation, targets = _operation(fields, format_)
+            many |= {} if targets is None else {index: targets}
         except DocpatchError as error:
-            errors[index] = error
-    raise_together(errors)
-    return Patch(found, operations)
+            result = fields.get("result") if isinstance(fields, Mapping) else None
+            operation, invalid[index] = Operation(result=result if isinstance(result, str) else None), error
+        operations.append(operation)
+    return Patch(found, operations, many, invalid)
 
 
 def raise_together(errors: Mapping[int, DocpatchError]) -> None:
     """Raise the first of the operations' errors, if there is any, with a list of them all."""
     listed = [
         {"operation_index": index, "error_code": error.code, "message": error.message}
-        | {name: value for name, value in error.details.items() if name == "candidates"}
-        for index, error in errors.items()
+        | {name: value for name, value in error.details.items() if name in ("candidates", "near") and value}
+        for index, error in sorted(errors.items())
     ]
-    for index, error in errors.items():
+    for index, error in sorted(errors.items()):
         error.details |= {"operation_index": index} | ({"errors": listed} if len(errors) > 1 else {})
         raise error
 
@@ -119,7 +144,7 @@ def convert(value: Any, kind: type[T]) -> T:
         raise explain(error, kind) from None
 
 
-def _operation(fields: Any, format_: str) -> Operation:
+def _operation(fields: Any, format_: str) -> "tuple[Operation, list[str] | Select | None]":
     name = fields.get("op") if isinstance(fields, Mapping) else None
     if not isinstance(name, str):
         raise DocpatchError("INVALID_REQUEST", 'Each operation is an object with an "op".')
@@ -131,10 +156,29 @@ def _operation(fields: Any, format_: str) -> Operation:
             raise DocpatchError("UNSUPPORTED_OPERATION", f"{name} does not apply to {files}.", valid=valid)
         message = f'There is no operation "{name[:100]}".{nearest(name, valid)}'
         raise DocpatchError("INVALID_REQUEST", message, valid=valid)
+    many = _many(fields)
+    if many is not None:
+        fields = {key: value for key, value in fields.items() if key not in ("target", "select")}
     operation = convert(fields, kind)
-    if kind.needs_target and operation.target is None:
-        raise DocpatchError("INVALID_REQUEST", f'{name} needs a "target".')
-    return operation
+    if kind.needs_target and operation.target is None and many is None:
+        raise DocpatchError("INVALID_REQUEST", f'{name} needs a "target" or "select".')
+    return operation, many
+
+
+def _many(fields: Mapping[str, Any]) -> "list[str] | Select | None":
+    target, select = fields.get("target"), fields.get("select")
+    if select is not None:
+        from docpatch.protocol.select import Select
+
+        if target is not None:
+            raise DocpatchError("INVALID_REQUEST", 'Give "target" or "select". A select\'s place is its "in".')
+        return convert(select, Select)
+    if not isinstance(target, list | tuple):
+        return None
+    if not target:
+        raise DocpatchError("INVALID_REQUEST", 'The list in "target" is empty. Give at least one address.')
+    limits.require("The number of targets", len(target), limits.OPERATIONS)
+    return list(dict.fromkeys(convert(target, list[str])))
 
 
 def _cleaned(value: Any, depth: int) -> Any:

@@ -31,8 +31,11 @@ def views(format_: str) -> dict[str, str]:
     return {module.rpartition(".")[2]: module for module in _modules(format_, "views")}
 
 
-def view(format_: str, name: str) -> View:
+def view(format_: str, name: str, *, compact: bool = False) -> View:
+    """A view with a compact form of its own has it in a module of its name in the package `compact`."""
     modules = views(format_)
+    if compact:
+        modules |= {module.rpartition(".")[2]: module for module in _modules(format_, "compact")}
     if name not in modules:
         message = f'This kind of file has no view "{name}".{nearest(name, modules)}'
         raise DocpatchError("INVALID_REQUEST", message, valid=sorted(modules))

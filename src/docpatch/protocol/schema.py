@@ -9,6 +9,7 @@ from docpatch.errors import DocpatchError, nearest
 from docpatch.protocol import registry
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import Envelope
+from docpatch.protocol.select import Select
 
 COMMON = Operation.__struct_fields__
 
@@ -69,6 +70,11 @@ def of_patch(*, full: bool) -> dict[str, Any]:
     else:
         items = {"type": "object", "properties": of_type(Operation)["properties"], "required": ["op"]}
         items["properties"]["op"] = {"enum": list(catalogue())}
+    schema["$defs"] = {"select": of_type(Select)}
+    for each in items.get("anyOf", [items]):
+        each["properties"]["target"] = {"type": ["string", "array"], "items": {"type": "string"}}
+        each["properties"]["select"] = {"$ref": "#/$defs/select"}
+        each["required"] = [name for name in each["required"] if name != "target"]
     schema["properties"]["operations"]["items"] = items
     return schema
 

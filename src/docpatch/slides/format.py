@@ -17,6 +17,7 @@ from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
 
 if TYPE_CHECKING:
+    from docpatch.text.catalogue import Catalogue
     from docpatch.tables.table import BaseTable
     from docpatch.text.fields import FieldRequest
     from docpatch.text.links import Destination
@@ -99,6 +100,11 @@ class SlidesFormat(SlidesModel):
         from docpatch.slides.table.tables import Table
 
         return Table
+
+    def _catalogue(self) -> "Catalogue":
+        from docpatch.slides.catalogue import SlidesCatalogue
+
+        return SlidesCatalogue(self)
 
     def counts(self) -> dict[str, int]:
         from docpatch.slides.views import fingerprint

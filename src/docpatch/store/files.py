@@ -13,9 +13,13 @@ from pathlib import Path
 
 from docpatch.errors import DocpatchError
 from docpatch.package import long_paths
+from docpatch.protocol import cancellation
 from docpatch.store import origin
+from docpatch.protocol import cancellation
 from docpatch.store.failures import held_open, reading, require_replaceable, writing
+from docpatch.protocol import cancellation
 from docpatch.store.lock import locked
+from docpatch.protocol import cancellation
 from docpatch.store.permissions import create_file
 
 # Virus scanners and sync clients hold a new file for a moment.
@@ -32,6 +36,7 @@ def write_output(
 
     It is no more widely readable than they or the file that it replaces, and has their marks of origin.
     """
+    cancellation.check()
     path = resolve(path)
     models = [*([like] if isinstance(like, Path) else like or ()), path]
     check_output(path, overwrite=overwrite)

@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from docpatch.errors import DocpatchError
+from docpatch.protocol import cancellation
 from docpatch.store import origin
 from docpatch.store.audit import AuditRecord, earlier_request, encode_record, masked, read_record, record_name
 from docpatch.store.conflicts import check_baseline, check_original
@@ -182,6 +183,7 @@ class Transaction:
         Beside an output lies only the `outgoing` part of the record.
         `sources` are other documents that went into it, whose marks of origin it takes too.
         """
+        cancellation.check()
         if not self._dry_run:
             origin.put(
                 self._output.temporary if self._output else self._versions.temporary, origin.marks_of(sources)

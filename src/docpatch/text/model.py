@@ -14,6 +14,7 @@ from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
 
 if TYPE_CHECKING:
+    from docpatch.text.catalogue import Catalogue
     from docpatch.text.fields import FieldRequest
     from docpatch.text.links import Destination
     from docpatch.text.list_request import ListRequest
@@ -72,6 +73,13 @@ class FormatModel(Model):
     @abstractmethod
     def counts(self) -> dict[str, int]:
         """How many there are of each thing that the fingerprint view lists."""
+
+    @cached_property
+    def catalogue(self) -> "Catalogue":
+        return self._catalogue()
+
+    @abstractmethod
+    def _catalogue(self) -> "Catalogue": ...
 
     # Paragraphs
 

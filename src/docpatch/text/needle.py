@@ -21,6 +21,8 @@ class Hit(NamedTuple):
     start: int
     end: int
     match: Any = None
+    needle: "Needle | None" = None
+    """Which of several was found."""
 
 
 class Needle:
@@ -36,7 +38,7 @@ class Needle:
         if not find:
             raise DocpatchError("INVALID_REQUEST", "The text to find is empty. Give at least one character.")
         self.find = find
-        self.query = (find, regex, ignore_case, whole_word, exact)
+        self.query: tuple[object, ...] = (find, regex, ignore_case, whole_word, exact)
         self.crosses_paragraphs = "\n" in find or (regex and "\\n" in find.replace("[^\\n]", ""))
         self._regex, self._whole_word, self._exact = regex, whole_word, exact
         self._hunks: dict[tuple[str, str], list[Hunk]] = {}
@@ -96,6 +98,24 @@ class Needle:
             raise DocpatchError("LIMIT_EXCEEDED", message) from None
         self._seconds_left -= time.process_time() - began
         return [Hit(match.start(), match.end(), match) for match in matches]
+
+
+class AnyOf(Needle):
+    """Several texts at once. Where two overlap, the one that starts first is taken, and then the longer."""
+
+    def __init__(self, needles: list[Needle]) -> None:
+        super().__init__(" | ".join(needle.find for needle in needles))
+        self.needles, self.fragment = needles, ""
+        self.query = tuple(needle.query for needle in needles)
+        self.crosses_paragraphs = any(needle.crosses_paragraphs for needle in needles)
+
+    def hits(self, text: str) -> list[Hit]:
+        every = (hit._replace(needle=needle) for needle in self.needles for hit in needle.hits(text))
+        found: list[Hit] = []
+        for hit in sorted(every, key=lambda hit: (hit.start, -hit.end)):
+            if not found or found[-1].end <= hit.start:
+                found.append(hit)
+        return found
 
 
 def _spellings(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
@@ -11,11 +12,34 @@ from docpatch.text.model import FormatModel
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Span, joined
 
+_AROUND = 32
 
-def listing(model: FormatModel, needle: Needle, scope: Node | None) -> Listing:
+
+def listing(model: FormatModel, needle: Needle, scope: Node | None, *, compact: bool = False) -> Listing:
     found = list(_found(model, needle, scope))
+    if compact:
+        passages = (partial(_passages, list(group)) for _, group in groupby(found, lambda place: place[0]))
+        return Listing(["at", "text"], passages, summary={"count": len(found)})
     rows = (partial(_row, *place) for place in found)
     return Listing(["at", "text", "range"], rows, ["match", "paragraph"], {"count": len(found)})
+
+
+def holders(model: FormatModel, needle: Needle, scope: Node | None) -> list[Node]:
+    """Each paragraph, or other holder of text, that has a match."""
+    return list(dict.fromkeys(node for node, *_ in _found(model, needle, scope)))
+
+
+def _passages(places: list[tuple[Node, str, int, int]]) -> Row:
+    """All the matches in one text, each with a few whole words around it."""
+    node, text = places[0][:2]
+    shown, end = "", 0
+    for _, _, first, last in places:
+        start = text.find(" ", first - _AROUND, first) + 1 or first - _AROUND if first > _AROUND else 0
+        stop = max(text.rfind(" ", last, last + _AROUND), 0) or last + _AROUND
+        stop = len(text) if last + _AROUND >= len(text) else stop
+        shown += ("…" if start > end else "") + text[max(start, end) : stop]
+        end = max(end, stop)
+    return {"at": node, "text": shown + ("…" if end < len(text) else "")}
 
 
 def _found(model: FormatModel, needle: Needle, scope: Node | None) -> Iterator[tuple[Node, str, int, int]]:

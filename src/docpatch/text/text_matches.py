@@ -70,19 +70,22 @@ def require_count(
         details = {"count": 0, "near": _near(model, needle, scope)}
         advice = "Copy the text from a read."
     where = f" in {model.path(scope)}" if scope else ""
-    counted = f'"{excerpt(needle.find, 80)}" occurs {len(found)} times{where}, not {expected}.'
+    wanted = "" if expected == "all" else f", not {expected}"
+    counted = f'"{excerpt(needle.find, 80)}" occurs {len(found)} times{where}{wanted}.'
+    if notes and not found:
+        counted, advice = f'"{excerpt(needle.find, 80)}" is in no text that this can change.', "Give a target."
     raise DocpatchError("COUNT_MISMATCH", " ".join([counted, *notes, advice]), **details)
 
 
 def selected(
-    edit: Edit, find: str | None, range_: Sequence[int] | None, count: Count = 1
+    edit: Edit, find: str | None, range_: Sequence[int] | None, count: Count = 1, **options: bool
 ) -> list[list[Span]]:
     """The text that `find`, `range` or else the whole target names: for each occurrence, its spans."""
     model, target = format_model(edit), edit.optional_target
     if find is not None and range_ is not None:
         raise DocpatchError("INVALID_REQUEST", 'Give "find" or "range", not both.')
     if find is not None:
-        needle = Needle(find)
+        needle = Needle(find, **options)
         found = list(matches(model, needle, target))
         require_count(model, needle, target, found, count)
         return [match.spans for match in found]

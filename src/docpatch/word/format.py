@@ -22,6 +22,7 @@ from docpatch.word.paragraphs import node_text, reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
 
 if TYPE_CHECKING:
+    from docpatch.text.catalogue import Catalogue
     from docpatch.tables.table import BaseTable
     from docpatch.text.fields import FieldRequest
     from docpatch.text.links import Destination
@@ -168,6 +169,11 @@ class WordFormat(WordModel):
         from docpatch.word.table.tables import Table
 
         return Table
+
+    def _catalogue(self) -> "Catalogue":
+        from docpatch.word.catalogue import WordCatalogue
+
+        return WordCatalogue(self)
 
     def counts(self) -> dict[str, int]:
         from docpatch.word.views import fingerprint

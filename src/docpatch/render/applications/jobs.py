@@ -11,6 +11,7 @@ from pathlib import Path
 
 from docpatch.errors import DocpatchError
 from docpatch.package.kinds import Format
+from docpatch.protocol import cancellation
 
 TIMEOUT_VARIABLE = "DOCPATCH_RENDER_TIMEOUT"
 TIMEOUT_S = 300.0
@@ -43,6 +44,7 @@ def wait(process: subprocess.Popen[bytes], name: str) -> None:
     """Wait for a process to end, or raise once the time is up."""
     started, limit_s = time.monotonic(), timeout_s()
     while not has_ended(process, min(PROGRESS_EVERY_S, started + limit_s - time.monotonic())):
+        cancellation.check()
         elapsed_s = time.monotonic() - started
         if elapsed_s >= limit_s:
             raise timed_out(name)

@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 
 from docpatch.errors import DocpatchError
+from docpatch.protocol import cancellation
 from docpatch.package.kinds import Format
 from docpatch.render import cache
 from docpatch.render.applications import installation, jobs, profile
@@ -111,6 +112,7 @@ class _RunningOffice:
         deadline = time.monotonic() + jobs.timeout_s()
         # Its lock file shows that the document is open, and so that the application is listening.
         while not idle.with_name(f".~lock.{idle.name}#").exists() and not process.has_ended(0.02):
+            cancellation.check()
             if time.monotonic() > deadline:
                 raise jobs.timed_out(LibreOffice.name)
         return private, process

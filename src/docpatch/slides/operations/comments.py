@@ -83,7 +83,7 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
     example: ClassVar = {"target": "s3/comment1#5c1e"}
 
     def run(self, edit: Edit) -> None:
-        for target in edit.target("comment", "range").each:
+        for target in _comments(edit):
             first = comment_threads.thread(target.element)[0]
             if not comment_threads.is_modern(first):
                 message = "This deck's comments are of the old kind, which has no resolved state. Reply, or delete it."
@@ -96,12 +96,12 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
 
 
 class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
-    """Delete a comment or a range of them. The first of a thread takes its replies with it."""
+    """Delete a comment, a range of them, or all those of some slides. The first of a thread takes its replies with it."""
 
     example: ClassVar = {"target": "s3/comment1#5c1e"}
 
     def run(self, edit: Edit) -> None:
-        model, named = slides_model(edit), edit.target("comment", "range").each
+        model, named = slides_model(edit), _comments(edit)
         doomed: dict[xml.Element, Node] = {}
         for node in named:
             thread = comment_threads.thread(node.element)
@@ -112,8 +112,15 @@ class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
             edit.deleting(node)
         for node in reversed(doomed.values()):
             comment_writer.delete(edit, node)
-        left = comment_threads.nodes(model, model.page(str(named[0].detail)))
+        pages = dict.fromkeys(str(node.detail) for node in named)
+        left = [node for page in pages for node in comment_threads.nodes(model, model.page(page))]
         edit.confirm(not any(node.element in doomed for node in left), "the comment is gone")
+
+
+def _comments(edit: Edit) -> list[Node]:
+    """The comments that the target is, or that are on its slides."""
+    model, named = slides_model(edit), edit.target("comment", "slide", "range").each
+    return [c for node in named for c in (comment_threads.nodes(model, node) if node.kind == "slide" else [node])]
 
 
 def _say(edit: Edit, model: SlidesModel, comment: Node, request: CommentText) -> None:

@@ -11,7 +11,7 @@ from docpatch.text.content import Text
 
 
 class SetNotes(Operation, tag="set_notes", kw_only=True):
-    """Give a slide speaker notes, in place of any that it has; "" empties them."""
+    """Give a slide or a range of slides speaker notes, in place of any that it has; "" empties them."""
 
     risk = "medium"
     overwrites = True
@@ -19,8 +19,12 @@ class SetNotes(Operation, tag="set_notes", kw_only=True):
 
     text: Text
 
-    def run(self, edit: Edit) -> Node:
-        model, target = slides_model(edit), edit.target("slide", "notes")
+    def run(self, edit: Edit) -> Node | None:
+        written = [self._write(edit, target) for target in edit.target("slide", "notes", "range").each]
+        return written[0] if len(written) == 1 else None
+
+    def _write(self, edit: Edit, target: Node) -> Node:
+        model = slides_model(edit)
         slide = target if target.kind == "slide" else model.page(str(target.detail))
         old = model.notes(slide)
         if not self.text and not model.text(old):

@@ -28,7 +28,10 @@ _EDGES = {
 
 
 class PlaceShape(Placement, tag="place_shape", kw_only=True):
-    """Move, resize, turn or flip any shape, in slide coordinates. What is left out stays; connectors follow."""
+    """Move, resize, turn or flip any shape, in slide coordinates. What is left out stays; connectors follow.
+
+    A string with a sign or a percentage, such as "+20", "-1cm" or "50%", is relative to what the shape has.
+    """
 
     risk = "medium"
     example: ClassVar = {"target": "s3/sh7#41b0", "x": 80, "y": 200, "width": 400}
@@ -40,9 +43,10 @@ class PlaceShape(Placement, tag="place_shape", kw_only=True):
     def run(self, edit: Edit) -> None:
         require_a_change(self)
         node = edit.target("shape")
-        lengths = (*self.position_emu(), *self.size_emu(least_emu=0))
-        is_new = None not in lengths and geometry.box(edit.package, node.part, node.element) is None
+        is_whole = None not in (self.x, self.y, self.width, self.height)
+        is_new = is_whole and geometry.box(edit.package, node.part, node.element) is None
         old = Box(0, 0, 0, 0) if is_new else shape_moves.box_of(edit, node)
+        lengths = (*self.position_emu((old.x, old.y)), *self.size_emu(0, (old.width, old.height)))
         x, y, width, height = map(_unless_as_printed, lengths, old[:4])
         is_line = node.element.tag in (P.cxnSp, P.grpSp) or shapes.preset(node.element) == "line"
         if not is_line and ((old.width and not width) or (old.height and not height)):

@@ -42,8 +42,7 @@ def spans(model: SlidesModel, node: Node) -> list[Span]:
         inner = [
             shape for shape in model.shapes(node) if shape.element.tag != P.grpSp and not _kind(model, shape)
         ]
-        notes = [model.notes(node)] if node.kind == "slide" else []
-        return [span for each in (*inner, *notes) for span in spans(model, each)]
+        return [span for each in inner for span in spans(model, each)]
     if node.kind == "row" or (node.kind == "shape" and shapes.table(element) is not None):
         cells = [Node("cell", part, cell) for cell in element.iter(A.tc) if not shapes.is_covered(cell)]
         return [span for cell in cells for span in spans(model, cell)]

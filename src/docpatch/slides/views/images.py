@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from docpatch.drawing import pictures
-from docpatch.drawing.theme import theme_of
+from docpatch.drawing.theme import owners, theme_of
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import Listing, Row
@@ -14,7 +14,8 @@ from docpatch.slides.objects import images, shape_rows, shapes
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
-    pages = (model.page(part) for kind in ("slide", "layout", "master") for part in model.parts(kind))
+    used = {owner for slide in model.parts("slide") for owner in owners(model.package, slide)}
+    pages = (model.page(part) for kind in ("slide", "layout", "master") for part in model.parts(kind) if part in used)
     scopes = (node for target in targets or pages for node in target.each)
     found = (picture for scope in scopes for picture in _pictures(model, scope))
     return Listing(

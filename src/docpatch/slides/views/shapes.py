@@ -42,7 +42,10 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 
 def _shown(model: SlidesModel, scopes: list[Node]) -> Iterator[tuple[Node, bool]]:
-    """Each shape, and whether it is inherited. What many slides inherit is listed once."""
+    """Each shape, and whether it is inherited. What many slides inherit is listed once.
+
+    Hidden guides are listed only when their layout or master is the target.
+    """
     listed = {scope.part for scope in scopes if scope.kind in ("layout", "master")}
     for scope in scopes:
         behind = (
@@ -51,18 +54,21 @@ def _shown(model: SlidesModel, scopes: list[Node]) -> Iterator[tuple[Node, bool]
         for owner in (owner for owner in behind[:-1] if owner not in listed):
             listed.add(owner)
             yield from (
-                (n, True) for n in model.shapes(model.page(owner)) if shapes.placeholder(n.element) is None
+                (n, True) for n in model.shapes(model.page(owner)) if shapes.placeholder(n.element) is None and not _is_hidden(n)
             )
         yield from ((node, False) for node in shape_rows.within(model, [scope]))
+
+
+def _is_hidden(node: Node) -> bool:
+    lineage = (node.element, *node.element.iterancestors(P.grpSp))
+    return any(values.flag(shapes.properties(shape).get("hidden")) for shape in lineage)
 
 
 def _row(model: SlidesModel, node: Node, is_inherited: bool) -> Row:
     shape, slot = node.element, shapes.slot(node.element)
     group, mark = xml.ancestor(shape, P.grpSp), shapes.placeholder(shape)
     row = shape_rows.common(model, node)
-    is_hidden = any(
-        values.flag(shapes.properties(e).get("hidden")) for e in (shape, *shape.iterancestors(P.grpSp))
-    )
+    is_hidden = _is_hidden(node)
     is_locked = locks.is_locked(shape)
     switches = {
         "inherited": is_inherited,

@@ -15,7 +15,8 @@ from docpatch.tables.grid import Area, shared_out
 from docpatch.tables.model import column_numbers, table_type, targeted
 from docpatch.tables.operations.table_columns import require_room
 from docpatch.tables.table import BaseTable
-from docpatch.text.content import Text, paragraphs
+from docpatch.text import blanks
+from docpatch.text.content import Content, Text, paragraphs
 from docpatch.text.model import format_model
 
 _Count = Annotated[int, Meta(ge=1, le=MOST_COLUMNS)]
@@ -38,7 +39,7 @@ class ReplaceTableCellText(Operation, tag="replace_table_cell_text", kw_only=Tru
         table = table_type(edit.model).holding(format_model(edit), cell)
         assert table is not None
         edit.changing(cell)
-        table.write(edit, cell, paragraphs(self.text))
+        _write(edit, table, cell, paragraphs(self.text))
 
 
 class SetTableCells(Operation, tag="set_table_cells", kw_only=True):
@@ -72,7 +73,7 @@ class SetTableCells(Operation, tag="set_table_cells", kw_only=True):
             for column, value in zip(columns, values, strict=False):
                 if (cell := cell_values.cell_for(table, (row, column), value)) is not None:
                     edit.changing(node := table.cell_node(cell))
-                    table.write(edit, node, content.paragraphs(value))
+                    _write(edit, table, node, content.paragraphs(value))
 
 
 class MergeCells(Operation, tag="merge_cells", kw_only=True):
@@ -163,3 +164,8 @@ def _with_rows(edit: Edit, table: BaseTable, area: Area, count: int) -> Area:
     if height:
         table.set_heights(edit, dict(enumerate(shared_out(height, [1] * (more + 1)), last)))
     return area._replace(bottom=area.bottom + more)
+
+
+def _write(edit: Edit, table: BaseTable, cell: Node, contents: list[Content]) -> None:
+    with blanks.filling(edit, (span.paragraph for span in format_model(edit).spans(cell))):
+        table.write(edit, cell, contents)

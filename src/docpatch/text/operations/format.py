@@ -1,23 +1,29 @@
 """Formatting text and paragraphs."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
 
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
+from docpatch.protocol.units import FontPoints
 from docpatch.text import content, text_matches
 from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
 from docpatch.text.text_matches import Count, Range
 
+_Relative = Annotated[str, Meta(pattern=r"^([-+]\d{1,4}(\.\d+)?(pt)?|\d{1,4}(\.\d+)?%)$")]
+
 
 class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=True):  # type: ignore[misc,call-arg]
     """Format the text `find`, a `range` or the whole target.
 
     `font` serves every script, unless `east_asian_font` or `complex_font` is given. `clear` resets fields to what
-    the text inherits. `character_style` is for Word.
+    the text inherits. `character_style` is for Word. A `size` of "+2", "-2" or "90%" is relative to each run's.
+    `case` changes the letters themselves.
     """
 
     risk = "medium"
@@ -27,22 +33,39 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
     find: str | None = None
     range: Range | None = None
     expect_count: Count = 1
+    regex: bool = False
+    ignore_case: bool = False
+    whole_word: bool = False
+    size: FontPoints | _Relative | None = None
+    case: Literal["upper", "lower", "title", "sentence"] | None = None
 
     def run(self, edit: Edit) -> Node | None:
-        _require_settings(self, RunFormat)
+        if self.case is None:
+            _require_settings(self, RunFormat)
         model = format_model(edit)
         if self.find is None and self.range is None:
             spans = _spans(edit)
         else:
-            found = text_matches.selected(edit, self.find, self.range, self.expect_count)
+            options = {"regex": self.regex, "ignore_case": self.ignore_case, "whole_word": self.whole_word}
+            found = text_matches.selected(edit, self.find, self.range, self.expect_count, **options)
             spans = [span for occurrence in found for span in occurrence if span.text]
         if not spans:
             raise DocpatchError("INVALID_REQUEST", "That range holds no text to format.")
         holders = list(dict.fromkeys(model.holder(span.paragraph) for span in spans))
         for holder in holders if self.target is None else ():
             edit.changing(holder)
-        for span in spans:
-            span.paragraph.format_runs(edit, span.start, span.end, self)
+        if isinstance(self.size, str):
+            from docpatch.text import relative_size
+
+            for span in spans:
+                relative_size.format_span(edit, span, self, self.size)
+        elif content.settings(self, RunFormat):
+            for span in spans:
+                span.paragraph.format_runs(edit, span.start, span.end, self)
+        if self.case is not None:
+            from docpatch.text import letter_case
+
+            letter_case.change(edit, spans, self.case)
         return holders[0] if self.target is None and len(holders) == 1 else None
 
 

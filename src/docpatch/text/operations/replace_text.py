@@ -6,13 +6,14 @@ from typing import ClassVar
 from docpatch.errors import DocpatchError
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text import content, text_matches
+from docpatch.text import blanks, content, text_matches
 from docpatch.text.content import Text
 from docpatch.text.folding import fold
 from docpatch.text.model import FormatModel, format_model
-from docpatch.text.needle import Needle
+from docpatch.text.needle import AnyOf, Needle
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import apply_hunks, rewrite
 from docpatch.text.splice_plan import InFieldError, plan
@@ -26,15 +27,18 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
     groups, tables, speaker notes and SmartArt. Matches in comments, charts, layouts, masters and the results of
     fields are reported and left. Straight and curly quotes, and kinds of hyphen and space, match one another
     unless `exact`. With `regex`, `replace` may use \\1 and \\g<name>; a literal $1 is \\$1.
+
+    `"replace":{"old":"new",…}`, with no `find`, makes all its replacements at once, so two names can swap. Each
+    must occur; `expect_count` is of them all and defaults to "all". A filled blank loses its prompt's highlight.
     """
 
     risk = "medium"
     needs_target = False
     example: ClassVar = {"find": "30 days", "replace": "45 days"}
 
-    find: str
-    replace: str
-    expect_count: Count = 1
+    find: str | None = None
+    replace: str | dict[str, str]
+    expect_count: Count | None = None
     regex: bool = False
     ignore_case: bool = False
     whole_word: bool = False
@@ -42,13 +46,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
 
     def run(self, edit: Edit) -> Node | None:
         model, scope = format_model(edit), edit.optional_target
-        needle = Needle(
-            self.find,
-            regex=self.regex,
-            ignore_case=self.ignore_case,
-            whole_word=self.whole_word,
-            exact=self.exact,
-        )
+        needle = self._needle()
         found = list(text_matches.matches(model, needle, scope))
         notes: list[str] = []
         if scope is None:
@@ -60,7 +58,12 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         elif not found and needle.hits(model.text(scope)):
             message = f"That text of {model.path(scope)} is data. Use set_chart_data, or the operation for its kind."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        text_matches.require_count(model, needle, scope, found, self.expect_count, notes)
+        count: Count = self.expect_count if self.expect_count is not None else 1 if self.find else "all"
+        if isinstance(needle, AnyOf) and count != 0:
+            matched = {match.hit.needle for match in found}
+            if missing := [own for own in needle.needles if own not in matched]:
+                text_matches.require_count(model, AnyOf(missing), scope, [], "all", notes)
+        text_matches.require_count(model, needle, scope, found, count, notes)
         if any(self._is_folded(match) for match in found):
             notes.append("Matched other quotes, hyphens or spaces than were typed; unchanged ones were kept.")
         for note in notes:
@@ -68,8 +71,23 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         holders = list(dict.fromkeys(model.holder(match.spans[0].paragraph) for match in found))
         for holder in holders:
             edit.changing(holder)
-        self._replace(edit, needle, found)
+        with blanks.filling(edit, (match.spans[0].paragraph for match in found)):
+            self._replace(edit, needle, found)
         return holders[0] if len(holders) == 1 else None
+
+    def _needle(self) -> Needle:
+        options = {name: getattr(self, name) for name in ("regex", "ignore_case", "whole_word", "exact")}
+        if isinstance(self.replace, str) and self.find is not None:
+            return Needle(self.find, **options)
+        if isinstance(self.replace, dict) and self.replace and self.find is None:
+            return AnyOf([Needle(find, **options) for find in self.replace])
+        message = 'Give "find" and a string in "replace", or else only "replace":{"old":"new"}.'
+        raise DocpatchError("INVALID_REQUEST", message)
+
+    def _hunks(self, needle: Needle, match: Match) -> list[Hunk]:
+        needle, hit = match.hit.needle or needle, match.hit
+        new = self.replace if isinstance(self.replace, str) else self.replace[needle.find]
+        return needle.hunks(match.text, hit, blanks.without_double_stop(match.text, hit.start, hit.end, new))
 
     def _editable(
         self, model: FormatModel, needle: Needle, found: list[Match]
@@ -78,7 +96,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         for match in found:
             try:
                 if len(match.spans) == 1:
-                    plan(match.spans[0], needle.hunks(match.text, match.hit, self.replace))
+                    plan(match.spans[0], self._hunks(needle, match))
                 editable.append(match)
             except InFieldError as error:
                 skipped.append(f"{model.path(match.spans[0].paragraph.node)} {{{error.source}}}")
@@ -86,16 +104,17 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
 
     def _is_folded(self, match: Match) -> bool:
         found = match.text[match.hit.start : match.hit.end]
-        return found != self.find and fold(found) == fold(self.find)
+        typed = match.hit.needle.find if match.hit.needle else self.find or ""
+        return found != typed and fold(found) == fold(typed)
 
     def _replace(self, edit: Edit, needle: Needle, found: list[Match]) -> None:
         if needle.crosses_paragraphs:
             for match in reversed(found):
-                text = needle.replaced(match.text, match.hit, self.replace)
+                text = spliced(match.text[match.hit.start : match.hit.end], self._hunks(needle, match))
                 rewrite(edit, match.spans, content.paragraphs(text))
             return
         for _, group in groupby(found, lambda match: match.spans[0].paragraph):
-            changes = [(m.spans[0], needle.hunks(m.text, m.hit, self.replace)) for m in group]
+            changes = [(m.spans[0], self._hunks(needle, m)) for m in group]
             for paragraph in apply_hunks(edit, changes)[1:]:
                 edit.created(paragraph.node)
 
@@ -112,7 +131,9 @@ class ReplaceTextRange(Operation, tag="replace_text_range", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         spans = format_model(edit).writable_spans(edit, edit.target())
-        rewrite(edit, text_matches.in_range(edit, spans, self.range), content.paragraphs(self.text))
+        spans = text_matches.in_range(edit, spans, self.range)
+        with blanks.filling(edit, (span.paragraph for span in spans)):
+            rewrite(edit, spans, content.paragraphs(self.text))
 
 
 class ReplaceWhole(Operation, kw_only=True):
@@ -129,6 +150,10 @@ class ReplaceWhole(Operation, kw_only=True):
         spans = format_model(edit).writable_spans(edit, target)
         text_matches.require_unchanged(edit, spans)
         _require_plain_paragraphs(edit, target, spans, len(content.paragraphs(self.text)))
+        with blanks.filling(edit, (span.paragraph for span in spans)):
+            return self._rewrite(edit, target, spans)
+
+    def _rewrite(self, edit: Edit, target: Node, spans: list[Span]) -> Node | None:
         if target.kind not in ("paragraph", "range", "heading"):
             rewrite(edit, spans, content.paragraphs(self.text))
             return None

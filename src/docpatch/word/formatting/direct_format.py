@@ -54,6 +54,16 @@ def write_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, settings:
             _write_run(edit, run, settings)
 
 
+def format_textless(edit: Edit, paragraph: Paragraph, run: Element, settings: Settings) -> None:
+    """Format an empty run, or given the paragraph's own element its mark."""
+    with edit.steps.supporting():
+        if run is paragraph.element:
+            _format_mark(edit, paragraph, settings)
+            return
+        with edit.steps.properties(run, *(f"w:rPr/{p}" for p in (*properties.children_for(settings), "w:rPrChange"))):
+            _write_run(edit, run, settings)
+
+
 def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
     own = content.sparing_symbols(settings, _text(run))
     with reformatting_run(edit, run) as written:

@@ -33,11 +33,11 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
         }
 
     return Listing(
-        ["at", "text", "level", "label"], (partial(row, index) for index in indexes), summary=_summary(model)
+        ["at", "text", "level", "label"], (partial(row, index) for index in indexes), summary=summary(model)
     )
 
 
-def _summary(model: WordModel) -> Row:
+def summary(model: WordModel) -> Row:
     counts = {"paragraphs": len(model.body), "tables": len(model.body.tables)}
     series = ("image", "chart", "control", "form_field", "comment", "footnote", "endnote", "section")
     counts |= {f"{name}s": len(model.counted(name)) for name in series}

@@ -1,0 +1,61 @@
+"""Compact listings: each row as one short string, with addresses that have no checks of their own."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from docpatch.protocol.listing import ON_REQUEST, Listing, Row
+from docpatch.protocol.model import Model, Node
+
+Lines = Iterable[str | Callable[[], str]]
+FIELD = "line"
+
+
+def listing(lines: Lines, summary: Mapping[str, Any] | None = None) -> Listing:
+    return Listing([FIELD], (partial(_as_row, line) for line in lines), summary=summary, is_prepared=True)
+
+
+def of_rows(model: Model, rows: Listing) -> Listing:
+    """A line that names the columns, then each row's cells with "|" between them."""
+
+    def lines() -> Iterator[str | Callable[[], str]]:
+        for number, row in enumerate(rows.rows):
+            yield from ["|".join(rows.fields)] * (not number)
+            yield partial(_line, model, row, rows.fields)
+
+    return listing(lines(), rows.summary)
+
+
+def cells(texts: Iterable[str]) -> str:
+    line = [text.replace("|", "\\|") for text in texts]
+    while line and not line[-1]:
+        line.pop()
+    return "|".join(line)
+
+
+def plain(model: Model | None, value: Any, *, is_nested: bool = False) -> str:
+    """A value without JSON's quotes. Strings in a list keep theirs if they hold a comma."""
+    if isinstance(value, Node) and model is not None:
+        return model.path(value)
+    if isinstance(value, Mapping):
+        text = " ".join(
+            str(key) if item is True else f"{key}={plain(model, item, is_nested=True)}" for key, item in value.items()
+        )
+        return f"{{{text}}}" if is_nested else text
+    if isinstance(value, list | tuple):
+        items = (f"'{i}'" if isinstance(i, str) and "," in i else plain(model, i, is_nested=True) for i in value)
+        return f"[{','.join(items)}]" if is_nested else ",".join(items)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _as_row(line: str | Callable[[], str]) -> Row:
+    return {FIELD: line() if callable(line) else line}
+
+
+def _line(model: Model, row: Row | Callable[[], Row], fields: Sequence[str]) -> str:
+    values = row() if callable(row) else row
+    left_out = values.get(ON_REQUEST, ())
+    shown = (None if field in left_out else values.get(field) for field in fields)
+    return cells(plain(model, cell() if callable(cell) else cell) for cell in shown)

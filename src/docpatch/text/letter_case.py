@@ -1,0 +1,51 @@
+"""Changes the case of letters. Each keeps its formatting."""
+
+import re
+from collections.abc import Sequence
+
+from docpatch.protocol.edit import Edit
+from docpatch.text.paragraph import Span
+from docpatch.text.rewriter import apply_hunks
+from docpatch.text.splice_plan import InFieldError, plan
+from docpatch.text.words import difference
+
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_MINOR = re.compile("a|an|and|as|at|but|by|for|in|nor|of|on|or|the|to|vs|with")
+
+
+def change(edit: Edit, spans: Sequence[Span], case: str) -> None:
+    for span in reversed(spans):  # A change may lengthen the text, as ß becomes SS.
+        edits = []
+        for (start, end), new in _changed_words(span.text, case):
+            start, end = span.start + start, span.start + end
+            for piece in span.paragraph.pieces_in(start, end):
+                first, last = max(piece.start, start), min(piece.end, end)
+                part, offset = Span(span.paragraph, first, last), first - start
+                is_last = last == end
+                hunks = difference(part.text, new[offset:] if is_last else new[offset : offset + last - first])
+                try:
+                    plan(part, hunks)
+                    edits.append((part, hunks))
+                except InFieldError:
+                    edit.warn("The results of fields were left as they are.")
+        if edits:
+            apply_hunks(edit, edits)
+
+
+def _changed_words(text: str, case: str) -> list[tuple[tuple[int, int], str]]:
+    """Title and sentence case keep "NASA" and "iPhone", unless all the text is in capitals."""
+    found, end, is_shouted = [], 0, text.isupper()
+    words = list(_WORD.finditer(text))
+    for match in words:
+        word, is_first = match[0], not end or bool(re.search(r"[.!?]\s", text[end : match.start()]))
+        if case in ("upper", "lower"):
+            new = word.upper() if case == "upper" else word.lower()
+        elif not is_shouted and (word[1:] != word[1:].lower() or re.fullmatch("I(['’].+)?", word)):
+            new = word
+        elif is_first or (case == "title" and (match is words[-1] or not _MINOR.fullmatch(word.lower()))):
+            new = word.capitalize()
+        else:
+            new = word.lower()
+        found += [(match.span(), new)] * (new != word)
+        end = match.end()
+    return found

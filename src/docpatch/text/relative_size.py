@@ -1,0 +1,39 @@
+"""Font sizes that are relative to what each run has."""
+
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from docpatch.protocol.edit import Edit
+from docpatch.text import content, selection
+from docpatch.text.content import RunFormat
+from docpatch.text.model import format_model
+from docpatch.text.paragraph import Span
+
+
+def format_span(edit: Edit, span: Span, wanted: RunFormat, change: str) -> None:
+    model, paragraph = format_model(edit), span.paragraph
+    catalogue = model.catalogue
+    # All sizes are read before any is written, since formatting text may format the paragraph's mark too.
+    parts = [(part, values.get("size")) for part, values in selection.stretches(model, span)]
+    textless = catalogue.textless(paragraph) if span.is_whole else []
+    blanks = [(run, catalogue.run_values(paragraph, run).get("size")) for run in textless]
+    if content.settings(rest := replace(wanted, size=None), RunFormat):
+        paragraph.format_runs(edit, span.start, span.end, rest)
+    for size, group in groupby(parts, lambda pair: pair[1]):
+        own = [part for part, _ in group]
+        if size is None:
+            edit.warn("Text of a chart or SmartArt whose size is automatic was left at that size.")
+        else:
+            paragraph.format_runs(edit, own[0].start, own[-1].end, RunFormat(size=_changed(size, change)))
+    for run, size in blanks:
+        if size is not None:
+            catalogue.resize_textless(edit, paragraph, run, _changed(size, change))
+
+
+def _changed(size: float, change: str) -> float:
+    if change.endswith("%"):
+        size = round(size * float(change[:-1]) / 50) / 2
+    else:
+        size += float(change.removesuffix("pt"))
+    return min(1638, max(1, size))

@@ -1,0 +1,1 @@
+"""Views of text that both formats have."""

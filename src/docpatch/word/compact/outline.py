@@ -1,0 +1,96 @@
+"""A map of the document: its main headings with their ranges, its tables, and counts."""
+
+import re
+
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.protocol import lines, outline_map
+from docpatch.protocol.listing import Listing
+from docpatch.protocol.model import Node
+from docpatch.protocol.outline_map import Entry
+from docpatch.word.formatting import numbering
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
+from docpatch.word.views import blanks, outline
+
+_TOKENS, _TABLE_TOKENS = 660, 200
+_SHORT, _STRETCHES = 70, 12
+_LOWER_LEVEL_TOKENS = 260  # Lower headings are worth their place only in a short map, or one that zooms in.
+
+
+def view(model: WordModel, targets: list[Node]) -> Listing:
+    story = model.body
+    elements = [span.paragraph.element for target in targets for span in model.spans(target)]
+    inside = sorted({story.index(e) for e in elements if e.tag == W.p and model.story_of(e) is story})
+    indexes = inside if targets else list(range(len(story)))
+    filled = [index for index in indexes if story.texts[index].strip()]
+    tables = _tables(model, set(indexes))
+    table_lines = outline_map.fitted("t", tables, _TABLE_TOKENS) if tables else []
+    budget = _TOKENS - outline_map.tokens(table_lines)
+    entries = _headings(model, indexes, filled, budget if targets else _LOWER_LEVEL_TOKENS)
+    summary = dict(outline.summary(model))
+    counts = summary["counts"] | {"blanks": (blanks.view(model, targets).summary or {})["count"]}
+    counts["words"] = sum(len(story.texts[index].split()) for index in filled)
+    summary["counts"] = lines.plain(model, {name: count for name, count in counts.items() if count})
+    found = [*(outline_map.fitted("p", entries, budget) if entries else []), *table_lines]
+    return lines.listing(found or [f"p{indexes[0] + 1} (no text)" if indexes else "(no text)"], summary)
+
+
+def _headings(model: WordModel, indexes: list[int], filled: list[int], budget: int) -> list[Entry]:
+    if not filled:
+        return []
+    story = model.body
+    levels = {index: model.headings[index] for index in filled if index in model.headings}
+    if len(levels) < 3:
+        levels = dict.fromkeys(_looking_like_headings(model, filled), 1) | levels
+    if len(levels) < 2:
+        levels = dict.fromkeys(filled[:: -(-len(filled) // _STRETCHES)], 1)
+    places = numbering.Numbering(model)
+    labels = numbering.labels(model) if any(places.of(story.paragraph(index)) for index in levels) else {}
+
+    def entries(deepest: int) -> list[Entry]:
+        starts = sorted({filled[0], *(index for index, level in levels.items() if level <= deepest)})
+        return [
+            Entry(start + 1, end, f"{labels.get(story.paragraph(start), '')} {_lead(story.texts[start])}")
+            for start, end in zip(starts, [*starts[1:], indexes[-1] + 1], strict=True)
+        ]
+
+    depths = sorted(set(levels.values()))
+    chosen = entries(depths[0])
+    for depth in depths[1:]:
+        deeper = entries(depth)
+        if len(chosen) > 3 and not outline_map.fits("p", deeper, budget):
+            break
+        chosen = deeper
+    return chosen
+
+
+def _lead(text: str) -> str:
+    """A clause's run-in heading, such as "Fees" in "Fees. The customer pays…"."""
+    return re.split(r"(?<=[^\W\d]{3})\.\s", text, maxsplit=1)[0]
+
+
+def _looking_like_headings(model: WordModel, filled: list[int]) -> list[int]:
+    """Short paragraphs outside tables that are all bold, as headings made by hand are."""
+    story, found = model.body, []
+    for index in filled:
+        text = story.texts[index].strip()
+        if len(text) <= _SHORT and text[-1] not in ",;" and any(map(str.isalpha, text)):
+            element = story.paragraph(index)
+            if xml.ancestor(element, W.tc) is None:
+                paragraph = model.paragraph(story.part, element)
+                runs = [piece.run for piece in paragraph.pieces if piece.text.strip(" .:")]
+                if all(model.catalogue.run_values(paragraph, run).get("bold") for run in runs[:1] + runs[-1:]):
+                    found.append(index)
+    return found
+
+
+def _tables(model: WordModel, indexes: set[int]) -> list[Entry]:
+    story, found = model.body, []
+    for number, table in enumerate(story.tables, 1):
+        paragraphs = list(reader.paragraphs_in(table))
+        if paragraphs and not indexes.isdisjoint(own := range(story.index(paragraphs[0]), story.index(paragraphs[-1]) + 1)):
+            texts = [text for index in own[:60] if (text := story.texts[index].strip())]
+            starts = "|".join(text if len(text) <= 20 else text[:16] + "…" for text in texts[:6])
+            found.append(Entry(number, number, starts, f"p{own[0] + 1}..p{own[-1] + 1}"))
+    return found

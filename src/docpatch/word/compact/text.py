@@ -1,0 +1,47 @@
+"""A line for each paragraph that has something in it, and for each row of a table."""
+
+from collections.abc import Iterator
+
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.protocol import lines
+from docpatch.protocol.listing import Listing
+from docpatch.protocol.model import Node
+from docpatch.tables.row_lines import with_rows
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
+from docpatch.word.views import text
+
+_LONGEST_HEADING = 100  # Contracts number whole clauses through heading styles.
+
+
+def view(model: WordModel, targets: list[Node]) -> Listing:
+    nodes = [
+        node
+        for target in targets
+        for node in (_paragraphs(target) if target.each[0].kind in ("table", "row", "cell") else [target])
+    ]
+    return lines.listing(with_rows(_items(model, nodes)))
+
+
+def _paragraphs(target: Node) -> Iterator[Node]:
+    return (Node("paragraph", each.part, p) for each in target.each for p in reader.paragraphs_in(each.element))
+
+
+def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, str]]:
+    for lazy in text.view(model, targets).rows:
+        row = lazy() if callable(lazy) else lazy
+        node, objects = row["at"], lines.plain(model, row.get("objects"))
+        if not row["text"].strip() and not objects:
+            continue
+        label = row.get("label") or ""
+        is_bullet = len(label) == 1 and not label.isalnum()
+        words = " ".join(filter(None, ["-" if is_bullet else label, row["text"].rstrip(), objects and f"<{objects}>"]))
+        if "cell" in row:
+            cell = xml.ancestor(node.element, W.tc)
+            is_alone = cell is not None and len(cell.findall(W.p)) <= 1
+            yield row["cell"], words if is_alone else f"¶{model.path(node)} {words}"
+            continue
+        is_heading = node.kind == "paragraph" and len(words) <= _LONGEST_HEADING
+        level = model.styles.heading_level(node.element) if is_heading else None
+        yield None, " ".join(filter(None, [model.path(node), "#" * (level or 0), words]))
