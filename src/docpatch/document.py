@@ -130,7 +130,9 @@ class Document:
         view: Annotated[
             str | None, Option("outline, text, blanks and more, or several: `capabilities` lists them", "V,W")
         ] = None,
-        select: Annotated[Mapping[str, Any] | None, Option("preview a select: JSON, a file, or -", "S", mcp="unlisted")] = None,
+        select: Annotated[
+            Mapping[str, Any] | None, Option("preview a select: JSON, a file, or -", "S", mcp="unlisted")
+        ] = None,
         for_edit: Annotated[
             bool, Option("add a patch to fill in", "edit", flag="--for", mcp="unlisted")
         ] = False,

@@ -21,7 +21,9 @@ class Agent:
 
     def result(self, tool, **arguments):
         return anyio.run(
-            self.handlers.call_tool, None, types.CallToolRequestParams(name=tool, arguments={"compact": False} | arguments)
+            self.handlers.call_tool,
+            None,
+            types.CallToolRequestParams(name=tool, arguments={"compact": False} | arguments),
         )
 
     def __call__(self, tool, **arguments):

@@ -12,7 +12,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import risks, xml
 from docpatch.package.namespaces import A, R
 from docpatch.package.package import Package
-from docpatch.render import copies, office, pdf, raster
+from docpatch.render import copies, office, pdf, raster, risk_gate
 from docpatch.render.applications import libreoffice, profile
 from docpatch.render.applications.libreoffice import LibreOffice
 from support.rendering import deck_of, members, model_of, page_texts, red_pixels, red_png, render, saved
@@ -169,8 +169,16 @@ def test_a_file_name_field_does_not_show_the_copy():
     assert page_texts(pdf.to_pdf(model_of(package.to_bytes()), None, (), LibreOffice())) == ["contract.docx"]
 
 
-def test_each_risk_must_be_allowed(addresses):
+def test_what_the_copy_lacks_needs_no_permission(addresses):
+    assert risk_gate.require_allowed(Package(linked_document(addresses)), ()) == [
+        "external_link",
+        "remote_media",
+    ]
+
+
+def test_each_risk_left_in_the_copy_must_be_allowed(addresses, monkeypatch):
     data = linked_document(addresses)
+    monkeypatch.setattr(copies.Copy, "to_bytes", lambda copy: data)
     for attempt in (
         lambda allowed: render(data, allowed_risks=allowed),
         lambda allowed: render(docx.Document(), baseline=data, allowed_risks=allowed),

@@ -33,7 +33,9 @@ class _Parser(argparse.ArgumentParser):
 class _Joined(argparse.Action):
     """`--view a --view b` is `--view a,b`."""
 
-    def __call__(self, parser: object, namespace: argparse.Namespace, value: Any, flag: object = None) -> None:
+    def __call__(
+        self, parser: object, namespace: argparse.Namespace, value: Any, flag: object = None
+    ) -> None:
         setattr(namespace, self.dest, ",".join(filter(None, [getattr(namespace, self.dest, ""), value])))
 
 

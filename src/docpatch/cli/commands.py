@@ -66,9 +66,11 @@ class Command:
         names += _more_files(values) if self._many else []
 
         def call(path: Path | str, own: dict[str, Any]) -> dict[str, Any]:
-            return declaration.call(self.function, own, Document(path, folders=folders, allow_risks=risks)) or {}
+            return (
+                declaration.call(self.function, own, Document(path, folders=folders, allow_risks=risks)) or {}
+            )
 
-        if not self._many or (len(names) == 1 and not os.path.isdir(names[0])):
+        if not self._many or (len(names) == 1 and not _is_folder(names[0])):
             return call(names[0], values)
         from docpatch.commands import batch
 
@@ -137,8 +139,14 @@ def _more_files(values: dict[str, Any]) -> list[str]:
 def _is_document(word: str) -> bool:
     """A further folder ends in a slash, so that a phrase or an address is never taken for one."""
     if word.endswith(("/", os.sep)):
-        return os.path.isdir(word)
-    return Path(word).suffix.lower() in kinds.MAIN_TYPES and (os.path.exists(word) or not re.search("[ :]", word))
+        return _is_folder(word)
+    return Path(word).suffix.lower() in kinds.MAIN_TYPES and (
+        os.path.lexists(word) or not re.search("[ :]", word)
+    )
+
+
+def _is_folder(name: str) -> bool:
+    return os.path.isdir(name)  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
 
 
 def _is_json(given: str) -> bool:

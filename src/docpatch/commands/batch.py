@@ -22,7 +22,11 @@ def documents(names: Iterable[Path]) -> list[Path]:
     found: dict[Path, Path] = {}
     for name in names:
         inside = sorted(name.iterdir()) if name.is_dir() else None
-        own = [p for p in inside or () if p.suffix.lower() in kinds.MAIN_TYPES and not p.name.startswith(("~$", "."))]
+        own = [
+            p
+            for p in inside or ()
+            if p.suffix.lower() in kinds.MAIN_TYPES and not p.name.startswith(("~$", "."))
+        ]
         if inside is not None and not own:
             raise DocpatchError("FILE_NOT_FOUND", f"The folder {name} holds no Word or PowerPoint file.")
         for path in map(original_of, own) if own else [name]:
@@ -30,14 +34,20 @@ def documents(names: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
-def run(paths: list[Path], values: Mapping[str, Any], call: Callable[[Path, dict[str, Any]], Answer]) -> Answer:
+def run(
+    paths: list[Path], values: Mapping[str, Any], call: Callable[[Path, dict[str, Any]], Answer]
+) -> Answer:
     """A file that fails does not stop the rest. Reads share the page, and `next` goes on to further files."""
     if values.get("out"):
-        raise DocpatchError("INVALID_REQUEST", "--out names one file. Leave it out, and each gets its candidate.")
+        raise DocpatchError(
+            "INVALID_REQUEST", "--out names one file. Leave it out, and each gets its candidate."
+        )
     values, is_patch = dict(values), "patch" in values
     cursor = re.fullmatch(r"f([0-9]{1,9})", values.pop("cursor", None) or "f0")
     if cursor is None:
-        raise DocpatchError("CURSOR_STALE", 'That "next" is one file\'s. Give that file alone, with its "max_chars".')
+        raise DocpatchError(
+            "CURSOR_STALE", 'That "next" is one file\'s. Give that file alone, with its "max_chars".'
+        )
     budget = min(values.get("max_chars") or USUAL, values.get("max_bytes") or 4 * USUAL)
     share = max(SMALLEST, (budget - 200) // len(paths) - 200)
     if "max_bytes" in values and values["max_bytes"] is None:
@@ -52,7 +62,9 @@ def run(paths: list[Path], values: Mapping[str, Any], call: Callable[[Path, dict
             answer = call(path, values | {"max_chars": share})
         except Exception as error:
             answer = as_docpatch_error(error).answer(share)
-        entry = {"source": str(path)} | {name: value for name, value in answer.items() if name != "schema_version"}
+        entry = {"source": str(path)} | {
+            name: value for name, value in answer.items() if name != "schema_version"
+        }
         entry |= {"max_chars": share} if "next" in entry else {}
         size += len(repr(entry).encode(errors="replace"))
         if size > budget and entries and not is_patch:

@@ -14,11 +14,15 @@ def answer(whole: Answer) -> Answer:
     found = {
         name: value
         for name, value in whole.items()
-        if name not in _KNOWN and (name, value) not in _USUAL and (name == "lines" or value not in ([], {}, "", None))
+        if name not in _KNOWN
+        and (name, value) not in _USUAL
+        and (name == "lines" or value not in ([], {}, "", None))
     }
     if isinstance(found.get("fields"), list) and "rows" in whole:
         rows = [found.pop("fields"), *found.pop("rows", ())]
-        found["lines"] = [lines.cells(lines.plain(None, cell) for cell in row) for row in rows] if rows[1:] else []
+        found["lines"] = (
+            [lines.cells(lines.plain(None, cell) for cell in row) for row in rows] if rows[1:] else []
+        )
     if "failed" in whole and "files" in found and all("ok" in each for each in found["files"]):
         return found | {"files": [answer(each) for each in found["files"]]}
     if "error_code" in whole:
@@ -37,7 +41,10 @@ def _refusal(found: Answer) -> Answer:
         first = {name: found[name] for name in ("valid", "matches") if name in found}
         errors = [_refusal(error) for error in [found["errors"][0] | first, *found["errors"][1:]]]
         kept = {name: found[name] for name in ("ok", "error_code", "more_errors") if name in found}
-        return kept | {"message": f"{len(errors)} operations would fail, and none was applied.", "errors": errors}
+        return kept | {
+            "message": f"{len(errors)} operations would fail, and none was applied.",
+            "errors": errors,
+        }
     if isinstance(valid := found.get("valid"), list):
         is_long = len(valid) > _MOST_VALID and "Did you mean" in found["message"]
         found["valid"] = None if is_long else lines.plain(None, valid)

@@ -82,7 +82,9 @@ def call(function: Function, values: Mapping[str, Any], *document: object) -> di
     """Call a command with its arguments by name, and with its document if it is a method."""
     code, keywords = function.__code__, dict(values)
     rest = keywords.pop(inspect.getargs(code).varargs or "", ())
-    leading = [keywords.pop(name) for name in code.co_varnames[len(document) : code.co_argcount]] if rest else []
+    leading = (
+        [keywords.pop(name) for name in code.co_varnames[len(document) : code.co_argcount]] if rest else []
+    )
     return function(*document, *leading, *rest, **keywords)
 
 

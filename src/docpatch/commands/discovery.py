@@ -5,18 +5,21 @@ from pathlib import Path
 from typing import Annotated, get_args
 
 from docpatch.commands.declaration import Option
-from docpatch.commands.options import AnyPath, Application
-from docpatch.commands.options import Compact
+from docpatch.commands.options import AnyPath, Application, Compact
 from docpatch.commands.source import Answer, ok
-from docpatch.errors import Code
+from docpatch.errors import Code, DocpatchError
 from docpatch.package import kinds, limits, risks
 from docpatch.protocol import registry
 from docpatch.version import __version__
 
 
 def schema_of(
-    command: Annotated[str, Option("apply, create, select or an operation", "NAME", positional=True, mcp="indirect")] = "apply",
-    *others: Annotated[str, Option("more operations, all given briefly", "NAME", positional=True, mcp="indirect")],
+    command: Annotated[
+        str, Option("apply, create, select or an operation", "NAME", positional=True, mcp="indirect")
+    ] = "apply",
+    *others: Annotated[
+        str, Option("more operations, all given briefly", "NAME", positional=True, mcp="indirect")
+    ],
     compact: Compact = False,
     op: Annotated[str | None, Option("one operation, with an example", "NAME", mcp="unlisted")] = None,
     # Far longer than a tool result may be.

@@ -52,14 +52,24 @@ def inspect(
         return opened.page(listing, page, (names, targets, select), head)
 
 
-def search(source: Source, use: str | None, needle: Needle, within: str | None, page: Page, *, paragraphs: bool = False) -> Answer:
+def search(
+    source: Source,
+    use: str | None,
+    needle: Needle,
+    within: str | None,
+    page: Page,
+    *,
+    paragraphs: bool = False,
+) -> Answer:
     from docpatch.text import search
 
     with source.open(use) as opened:
         scope = None if within is None else opened.model.resolve(within)
         if paragraphs:
             holders = search.holders(opened.model, needle, scope)
-            listing = _views(opened.model, ["text"], holders, page) if holders else Listing(["at", "text"], [])
+            listing = (
+                _views(opened.model, ["text"], holders, page) if holders else Listing(["at", "text"], [])
+            )
             listing = listing._replace(summary={"count": len(holders)})
         else:
             listing = search.listing(opened.model, needle, scope, compact=page.is_compact and not page.fields)

@@ -1,5 +1,6 @@
 """Turns an operation with many targets into one operation for each, which grants and receipts then see."""
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
@@ -46,7 +47,7 @@ def expand(model: FormatModel, operation: Operation, many: "list[str] | Select")
     if "after" in operation.address_fields and getattr(operation, "after", None):
         # Each lands directly after the place, so they would end up in reverse.
         if operation.op().startswith("move_"):
-            places[1:] = [b | {"after": a["target"]} for a, b in zip(places, places[1:], strict=False)]
+            places[1:] = [b | {"after": a["target"]} for a, b in pairwise(places)]
         else:
             places.reverse()
     return Expansion([replace(operation, **place) for place in places], selected)

@@ -110,7 +110,12 @@ def _author(model: FormatModel, patch: Patch) -> str | None:
 
 
 def _run_each(
-    edit: Edit, targets: Targets, index: int, operations: list[Operation], watches: Sequence[Watch], sweeper: Sweeper
+    edit: Edit,
+    targets: Targets,
+    index: int,
+    operations: list[Operation],
+    watches: Sequence[Watch],
+    sweeper: Sweeper,
 ) -> list[Done]:
     """Run one operation on each of its targets. Words to be found everywhere need not be in every target."""
     done, missed = [], []

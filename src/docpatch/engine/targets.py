@@ -199,7 +199,11 @@ class Targets:
             or operation.expected_old_sha256 is not None
         )
         needed = positional or (operation is not None and operation.overwrites)
-        if needed and not (checked or guarded or self._envelope.read) and self._envelope.guard.require_preconditions:
+        if (
+            needed
+            and not (checked or guarded or self._envelope.read)
+            and self._envelope.guard.require_preconditions
+        ):
             model = self._edit.model
             raise DocpatchError(
                 "PRECONDITION_REQUIRED",
@@ -239,7 +243,9 @@ class Targets:
 
 
 def _finds(operation: Operation) -> bool:
-    return getattr(operation, "find", None) is not None or isinstance(getattr(operation, "replace", None), dict)
+    return getattr(operation, "find", None) is not None or isinstance(
+        getattr(operation, "replace", None), dict
+    )
 
 
 def _use_of_target(operation: Operation) -> Use:

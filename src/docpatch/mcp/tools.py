@@ -67,7 +67,8 @@ class Search(OnFile, kw_only=True):
 class Apply(OnFile, kw_only=True):
     """Run a patch, all or nothing, into a verified candidate (or the new file `out`).
     Example: {"revision":R,"read":C,"operations":[{"op":"replace_text","target":"p5","find":"30","replace":"45"}]}.
-    For many, list targets or give "select":{"role":"title","expect_count":"all"}. "result":"x" names what an operation made as "$x".
+    For many, list targets or give "select":{"role":"title","expect_count":"all"}.
+    "result":"x" names what an operation made as "$x".
     "track":{"author":A} writes Word tracked changes."""
 
     commands = (Document.apply,)

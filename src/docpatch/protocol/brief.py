@@ -1,6 +1,7 @@
 """Operations described in a line each, at a fraction of the tokens of their JSON Schema."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from docpatch.protocol.select import Select
 
 _MOST_VALUES = 40
 _SHORT = 24
-_PARAGRAPH = "{text or runs:[{text, as format_text}], style, level, as format_paragraph}"
+_PARAGRAPH = "Paragraph"
 _TYPES = {"string": "str", "integer": "int", "number": "num", "boolean": "bool"}
 
 
@@ -36,7 +37,8 @@ def of_operations(names: Sequence[str]) -> dict[str, Any]:
             text = f"{branch['description']} Fields: {_fields(branch, hidden, seen) or 'none'}"
             entry[branch.get("title", "does")] = text.replace('"', "'")
         entry["example"] = {key: value for key, value in whole["example"].items() if key != "op"}
-    return {"operations": described}
+    legend = {_PARAGRAPH: "{text or runs:[{text, as format_text}], style, level, as format_paragraph}"}
+    return {"operations": described} | (legend if re.search(rf"[|:\[]{_PARAGRAPH}", str(described)) else {})
 
 
 def of_select() -> dict[str, Any]:

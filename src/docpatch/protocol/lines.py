@@ -39,11 +39,14 @@ def plain(model: Model | None, value: Any, *, is_nested: bool = False) -> str:
         return model.path(value)
     if isinstance(value, Mapping):
         text = " ".join(
-            str(key) if item is True else f"{key}={plain(model, item, is_nested=True)}" for key, item in value.items()
+            str(key) if item is True else f"{key}={plain(model, item, is_nested=True)}"
+            for key, item in value.items()
         )
         return f"{{{text}}}" if is_nested else text
     if isinstance(value, list | tuple):
-        items = (f"'{i}'" if isinstance(i, str) and "," in i else plain(model, i, is_nested=True) for i in value)
+        items = (
+            f"'{i}'" if isinstance(i, str) and "," in i else plain(model, i, is_nested=True) for i in value
+        )
         return f"[{','.join(items)}]" if is_nested else ",".join(items)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))

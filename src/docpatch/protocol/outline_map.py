@@ -17,7 +17,10 @@ class Entry(NamedTuple):
 def tokens(lines: Sequence[str]) -> int:
     """An estimate that errs on the high side. Rare scripts take up to a token a byte."""
     pieces = re.findall(r" ?[A-Z]?[a-z]{1,5}| ?[A-Z]{1,2}|\d{1,3}|\.\.|.", "\t".join(lines))
-    return sum(1 if piece < "\u0530" else 2 if "\u4e00" <= piece <= "\u9fff" else len(piece.encode()) for piece in pieces)
+    return sum(
+        1 if piece < "\u0530" else 2 if "\u4e00" <= piece <= "\u9fff" else len(piece.encode())
+        for piece in pieces
+    )
 
 
 def fitted(prefix: str, entries: Sequence[Entry], budget: int) -> list[str]:

@@ -93,7 +93,9 @@ def envelope(request: Any) -> Envelope:
         if not getattr(found, name):
             raise DocpatchError("INVALID_REQUEST", f'Verification cannot be turned off. Leave out "{name}".')
     if found.revision is None and found.source_sha256 is None:
-        message = 'The patch needs the "revision" that inspect or search gave, or for many files "revision":"any".'
+        message = (
+            'The patch needs the "revision" that inspect or search gave, or for many files "revision":"any".'
+        )
         raise DocpatchError("INVALID_REQUEST", message)
     if found.read not in (None, read_check(found.revision or found.source_sha256 or "")):
         message = 'That "read" is of another revision, so its addresses may have moved. Read again.'
@@ -171,7 +173,9 @@ def _many(fields: Mapping[str, Any]) -> "list[str] | Select | None":
         from docpatch.protocol.select import Select
 
         if target is not None:
-            raise DocpatchError("INVALID_REQUEST", 'Give "target" or "select". A select\'s place is its "in".')
+            raise DocpatchError(
+                "INVALID_REQUEST", 'Give "target" or "select". A select\'s place is its "in".'
+            )
         return convert(select, Select)
     if not isinstance(target, list | tuple):
         return None

@@ -13,7 +13,9 @@ _Lazy = Row | Callable[[], Row]
 
 def joined(model: Model, listings: Mapping[str, Listing], page: Page) -> Listing:
     """Rows have a `view` column and every view's columns. Compact lines follow their view's name instead."""
-    summary = {name: value for listing in listings.values() for name, value in (listing.summary or {}).items()}
+    summary = {
+        name: value for listing in listings.values() for name, value in (listing.summary or {}).items()
+    }
     if page.is_compact:
 
         def headed() -> Iterator[_Lazy]:

@@ -17,8 +17,8 @@ from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
 
 if TYPE_CHECKING:
-    from docpatch.text.catalogue import Catalogue
     from docpatch.tables.table import BaseTable
+    from docpatch.text.catalogue import Catalogue
     from docpatch.text.fields import FieldRequest
     from docpatch.text.links import Destination
     from docpatch.text.list_request import ListRequest

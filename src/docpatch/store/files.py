@@ -15,11 +15,8 @@ from docpatch.errors import DocpatchError
 from docpatch.package import long_paths
 from docpatch.protocol import cancellation
 from docpatch.store import origin
-from docpatch.protocol import cancellation
 from docpatch.store.failures import held_open, reading, require_replaceable, writing
-from docpatch.protocol import cancellation
 from docpatch.store.lock import locked
-from docpatch.protocol import cancellation
 from docpatch.store.permissions import create_file
 
 # Virus scanners and sync clients hold a new file for a moment.

@@ -11,6 +11,8 @@ from docpatch.text import blanks
 from docpatch.text.paragraph import Paragraph
 
 LABEL = 40
+_BEFORE, _AFTER = 32, 20
+_NAMED = r"[^\W_]{2}"
 
 
 class Blank(NamedTuple):
@@ -35,10 +37,11 @@ def in_paragraph(paragraph: Paragraph, label: str) -> Iterator[Blank]:
             kind, words = "tick", text[end:].strip() or before
             own = excerpt(words, LABEL) or label
         elif before or len(after) > 1:
-            left = before if len(before) <= LABEL else before[-LABEL:].partition(" ")[2] or before[-LABEL:]
-            right = after if len(after) <= LABEL // 2 else after[: LABEL // 2].rpartition(" ")[0]
-            own = f"{left} … {right}".strip().removesuffix(" …")
-            own = own if before or not label else f"{label}: {own}"
+            left = before if len(before) <= _BEFORE else before[-_BEFORE:].split(" ", 1)[-1]
+            right = after if len(after) <= _AFTER else after[:_AFTER].rsplit(" ", 1)[0]
+            is_told = len(right) < 2 or (len(left) > 3 and re.search(_NAMED, text[start:end]))
+            own = left if is_told else f"{left} … {right}".strip()
+            own = own if len(before) > 3 or not label else f"{label}: {own}".removesuffix(": ")
         else:
             own = label
         yield Blank(paragraph.node, kind, text[start:end], own)
@@ -48,7 +51,7 @@ def listing(found: Iterable[Blank]) -> Listing:
     """Blanks that have a name are equal whatever their labels."""
     groups: dict[tuple[str, ...], list[Blank]] = {}
     for blank in found:
-        is_named = blank.kind != "tick" and re.search(r"[^\W_]{2}", blank.text)
+        is_named = blank.kind != "tick" and re.search(_NAMED, blank.text)
         groups.setdefault((blank.kind, blank.text, "" if is_named else blank.label), []).append(blank)
     rows = [_row(group) for group in groups.values()]
     count = sum(map(len, groups.values()))

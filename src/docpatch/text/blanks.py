@@ -12,7 +12,8 @@ from docpatch.text.paragraph import Paragraph
 TICK = r"[☐☒☑□]|\[\s*[xX✓]?\s*\]|\((?:\s+|\s+[xX]\s+)\)"
 # A number in brackets is a citation, and one that follows a name is an index.
 BLANK = (
-    rf"{TICK}|(?<![A-Za-z]{{2}}(?=\[\w\]))\[(?![\d\s,–-]+\]|sic\])(?:[^\[\]\n]|\[[^\[\]\n]{{0,200}}\]){{1,600}}\]"
+    rf"{TICK}|(?<![A-Za-z]{{2}}(?=\[\w\]))\[(?![\d\s,–-]+\]|sic\])"
+    r"(?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){1,600}\]"
     r"|\{\{[^{}\n]{1,80}\}\}|\{[^\W\d][\w .'’-]{0,80}\}|<<[^<>\n]{1,80}>>|【[^【】\n]{0,80}】|[_＿]{3,}|\.{6,}|…{3,}"
 )
 _PROMPT = r"(?i)\b(insert|enter|type|add|fill|select|choose|specify|name|date|address|amount|number|title|tb[acd]|x{2,})\b"
@@ -37,7 +38,9 @@ def highlighted(paragraph: Paragraph) -> list[tuple[int, int]]:
     if next(paragraph.element.iter("{*}highlight"), None) is None:
         return []
     found = []
-    for is_on, group in groupby(paragraph.pieces, lambda piece: piece.run.find("{*}rPr/{*}highlight") is not None):
+    for is_on, group in groupby(
+        paragraph.pieces, lambda piece: piece.run.find("{*}rPr/{*}highlight") is not None
+    ):
         pieces = list(group)
         found += [(pieces[0].start, pieces[-1].end)] * is_on
     return found

@@ -22,7 +22,9 @@ def change(edit: Edit, spans: Sequence[Span], case: str) -> None:
                 first, last = max(piece.start, start), min(piece.end, end)
                 part, offset = Span(span.paragraph, first, last), first - start
                 is_last = last == end
-                hunks = difference(part.text, new[offset:] if is_last else new[offset : offset + last - first])
+                hunks = difference(
+                    part.text, new[offset:] if is_last else new[offset : offset + last - first]
+                )
                 try:
                     plan(part, hunks)
                     edits.append((part, hunks))

@@ -96,7 +96,9 @@ class _Test:
             self._picture = model.catalogue.picture(model.resolve(criteria.picture))
             if self._picture is None:
                 raise DocpatchError("INVALID_REQUEST", f"{criteria.picture} is not a stored picture.")
-        self._places = {m.element for address in _listed(criteria.within) for m in model.resolve(address).each}
+        self._places = {
+            m.element for address in _listed(criteria.within) for m in model.resolve(address).each
+        }
 
     def holds(self, node: Node) -> bool:
         """Whether the node is of the kind and in the place, which `not` must test for itself."""
@@ -118,7 +120,9 @@ class _Test:
         holders = [node]
         if node.kind == "slide" and criteria.role:  # "The slides whose title says…"
             roles = _listed(criteria.role)
-            holders = [s for s in catalogue.nodes("shape", [node]) if _is_among(catalogue.trait(s, "role"), roles)]
+            holders = [
+                s for s in catalogue.nodes("shape", [node]) if _is_among(catalogue.trait(s, "role"), roles)
+            ]
         text = "\n".join(map(self._model.text, holders))
         return all(any(needle.hits(text) for needle in needles) for needles in self._needles if needles)
 

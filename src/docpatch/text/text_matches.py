@@ -73,7 +73,10 @@ def require_count(
     wanted = "" if expected == "all" else f", not {expected}"
     counted = f'"{excerpt(needle.find, 80)}" occurs {len(found)} times{where}{wanted}.'
     if notes and not found:
-        counted, advice = f'"{excerpt(needle.find, 80)}" is in no text that this can change.', "Give a target."
+        counted, advice = (
+            f'"{excerpt(needle.find, 80)}" is in no text that this can change.',
+            "Give a target.",
+        )
     raise DocpatchError("COUNT_MISMATCH", " ".join([counted, *notes, advice]), **details)
 
 

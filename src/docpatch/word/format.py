@@ -22,8 +22,8 @@ from docpatch.word.paragraphs import node_text, reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
 
 if TYPE_CHECKING:
-    from docpatch.text.catalogue import Catalogue
     from docpatch.tables.table import BaseTable
+    from docpatch.text.catalogue import Catalogue
     from docpatch.text.fields import FieldRequest
     from docpatch.text.links import Destination
     from docpatch.text.list_request import ListRequest

@@ -13,8 +13,8 @@ from typing import Any
 import msgspec
 
 from docpatch.errors import DocpatchError
-from docpatch.protocol import cancellation
 from docpatch.package.kinds import Format
+from docpatch.protocol import cancellation
 from docpatch.render import cache
 from docpatch.render.applications import installation, jobs, profile
 from docpatch.render.applications.interface import Converted, Job

@@ -17,7 +17,9 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
     for row in rows:
         number = model.number(row["at"].part)
         holds = [kind for kind in row["holds"].split(", ") if "table" in kind or "chart" in kind]
-        entry = Entry(number, number, row["title"] or row["starts"], ", ".join(holds + ["hidden"] * bool(row["hidden"])))
+        entry = Entry(
+            number, number, row["title"] or row["starts"], ", ".join(holds + ["hidden"] * bool(row["hidden"]))
+        )
         if entries and entries[-1][1:] == (number - 1, *entry[2:]):
             entry = entries.pop()._replace(last=number)
         entries.append(entry)
@@ -26,7 +28,9 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
     counts = summary["counts"] | {
         "untitled": sum(not row["title"] for row in rows),
         "notes": sum("notes" in row["holds"] for row in rows),
-        "comments": sum(len(model.children(row["at"], "comment")) for row in rows if "comment" in row["holds"]),
+        "comments": sum(
+            len(model.children(row["at"], "comment")) for row in rows if "comment" in row["holds"]
+        ),
         "blanks": (blanks.view(model, slides).summary or {})["count"],
     }
     del counts["layouts"], counts["masters"]

@@ -96,7 +96,7 @@ class ResolveComment(Resolving, tag="resolve_comment", kw_only=True):
 
 
 class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
-    """Delete a comment, a range of them, or all those of some slides. The first of a thread takes its replies with it."""
+    """Delete a comment, a range of them, or all those of some slides. A thread goes with its first comment."""
 
     example: ClassVar = {"target": "s3/comment1#5c1e"}
 
@@ -120,7 +120,9 @@ class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
 def _comments(edit: Edit) -> list[Node]:
     """The comments that the target is, or that are on its slides."""
     model, named = slides_model(edit), edit.target("comment", "slide", "range").each
-    return [c for node in named for c in (comment_threads.nodes(model, node) if node.kind == "slide" else [node])]
+    return [
+        c for node in named for c in (comment_threads.nodes(model, node) if node.kind == "slide" else [node])
+    ]
 
 
 def _say(edit: Edit, model: SlidesModel, comment: Node, request: CommentText) -> None:

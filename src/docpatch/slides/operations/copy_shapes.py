@@ -62,7 +62,10 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
         return edit.created(node)
 
     def _box(self, edit: Edit, old: Box, *, is_beside: bool) -> Box:
-        (x, y), (width, height) = self.position_emu((old.x, old.y)), self.size_emu(old=(old.width, old.height))
+        (x, y), (width, height) = (
+            self.position_emu((old.x, old.y)),
+            self.size_emu(old=(old.width, old.height)),
+        )
         if is_beside and (x, y) == (None, None):
             slide_width, slide_height = geometry.slide_size(edit.package)
             x, y = _nudged(old.x, old.width, slide_width), _nudged(old.y, old.height, slide_height)

@@ -88,7 +88,10 @@ class FormatImage(picture_requests.FormatImageFields, tag="format_image", kw_onl
         if self.asks("crop", "x", "y", "width", "height"):
             box = shape_moves.box_of(edit, node)
             box = _cropped(box, old, cut) if node.element.tag == P.pic else box
-            (x, y), (width, height) = self.position_emu((box.x, box.y)), self.resized_emu(box.width, box.height)
+            (x, y), (width, height) = (
+                self.position_emu((box.x, box.y)),
+                self.resized_emu(box.width, box.height),
+            )
             x, y = box.x if x is None else x, box.y if y is None else y
             shape_moves.place(edit, node, box._replace(x=x, y=y, width=width, height=height))
 

@@ -26,7 +26,11 @@ def _blanks(model: SlidesModel, scope: Node) -> Iterator[Blank]:
         yield from empty
     for node in shape_rows.within(model, [scope]):
         role = shapes.role(node.element)
-        if node.element.tag == P.sp and role not in (None, "date", "footer", "number") and not model.text(node):
+        if (
+            node.element.tag == P.sp
+            and role not in (None, "date", "footer", "number")
+            and not model.text(node)
+        ):
             yield Blank(node, "placeholder", "", role or "")
     for span in model.spans(scope):
         element = span.paragraph.element

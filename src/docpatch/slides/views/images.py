@@ -15,7 +15,12 @@ from docpatch.slides.objects import images, shape_rows, shapes
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
     used = {owner for slide in model.parts("slide") for owner in owners(model.package, slide)}
-    pages = (model.page(part) for kind in ("slide", "layout", "master") for part in model.parts(kind) if part in used)
+    pages = (
+        model.page(part)
+        for kind in ("slide", "layout", "master")
+        for part in model.parts(kind)
+        if part in used
+    )
     scopes = (node for target in targets or pages for node in target.each)
     found = (picture for scope in scopes for picture in _pictures(model, scope))
     return Listing(

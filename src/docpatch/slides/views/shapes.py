@@ -54,7 +54,9 @@ def _shown(model: SlidesModel, scopes: list[Node]) -> Iterator[tuple[Node, bool]
         for owner in (owner for owner in behind[:-1] if owner not in listed):
             listed.add(owner)
             yield from (
-                (n, True) for n in model.shapes(model.page(owner)) if shapes.placeholder(n.element) is None and not _is_hidden(n)
+                (n, True)
+                for n in model.shapes(model.page(owner))
+                if shapes.placeholder(n.element) is None and not _is_hidden(n)
             )
         yield from ((node, False) for node in shape_rows.within(model, [scope]))
 

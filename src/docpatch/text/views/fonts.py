@@ -16,7 +16,11 @@ def view(model: FormatModel, targets: list[Node]) -> Listing:
     for node in model.catalogue.nodes("paragraph", [member for target in targets for member in target.each]):
         parts = (part for span in model.spans(node) for part in selection.stretches(model, span))
         used = dict.fromkeys(
-            (name, values[name]) for part, values in parts if part.text.strip() for name in _PROPERTIES if name in values
+            (name, values[name])
+            for part, values in parts
+            if part.text.strip()
+            for name in _PROPERTIES
+            if name in values
         )
         counts.update(list(used))
         first = dict.fromkeys(used, node) | first

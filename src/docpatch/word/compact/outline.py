@@ -40,13 +40,16 @@ def _headings(model: WordModel, indexes: list[int], filled: list[int], budget: i
     if not filled:
         return []
     story = model.body
+    places = numbering.Numbering(model)
     levels = {index: model.headings[index] for index in filled if index in model.headings}
     if len(levels) < 3:
-        levels = dict.fromkeys(_looking_like_headings(model, filled), 1) | levels
+        levels = _looking_like_headings(model, filled) | levels
     if len(levels) < 2:
         levels = dict.fromkeys(filled[:: -(-len(filled) // _STRETCHES)], 1)
-    places = numbering.Numbering(model)
-    labels = numbering.labels(model) if any(places.of(story.paragraph(index)) for index in levels) else {}
+    # Contracts give every clause one heading style, and tell them apart by their numbers.
+    numbered = {index: place.level + 1 for index in levels if (place := places.of(story.paragraph(index)))}
+    levels |= numbered if len(set(numbered.values())) > 1 else {}
+    labels = numbering.labels(model) if numbered else {}
 
     def entries(deepest: int) -> list[Entry]:
         starts = sorted({filled[0], *(index for index, level in levels.items() if level <= deepest)})
@@ -70,26 +73,36 @@ def _lead(text: str) -> str:
     return re.split(r"(?<=[^\W\d]{3})\.\s", text, maxsplit=1)[0]
 
 
-def _looking_like_headings(model: WordModel, filled: list[int]) -> list[int]:
-    """Short paragraphs outside tables that are all bold, as headings made by hand are."""
-    story, found = model.body, []
+def _looking_like_headings(model: WordModel, filled: list[int]) -> dict[int, int]:
+    """Short paragraphs outside tables that are bold or large, as headings made by hand are. Size gives the level."""
+    story = model.body
+
+    def formatting(index: int) -> tuple[float, bool]:
+        paragraph = model.paragraph(story.part, story.paragraph(index))
+        runs = [piece.run for piece in paragraph.pieces if piece.text.strip(" .:")]
+        ends = [model.catalogue.run_values(paragraph, run) for run in runs[:1] + runs[-1:]]
+        return min((end["size"] for end in ends), default=0), bool(ends) and all(
+            end.get("bold") for end in ends
+        )
+
+    usual, sizes = formatting(max(filled, key=lambda index: len(story.texts[index])))[0], {}
     for index in filled:
         text = story.texts[index].strip()
-        if len(text) <= _SHORT and text[-1] not in ",;" and any(map(str.isalpha, text)):
-            element = story.paragraph(index)
-            if xml.ancestor(element, W.tc) is None:
-                paragraph = model.paragraph(story.part, element)
-                runs = [piece.run for piece in paragraph.pieces if piece.text.strip(" .:")]
-                if all(model.catalogue.run_values(paragraph, run).get("bold") for run in runs[:1] + runs[-1:]):
-                    found.append(index)
-    return found
+        is_short = len(text) <= _SHORT and text[-1] not in ",;" and any(map(str.isalpha, text))
+        if is_short and xml.ancestor(story.paragraph(index), W.tc) is None:
+            size, is_bold = formatting(index)
+            sizes |= {index: size} if is_bold or size >= usual + 2 else {}
+    ranks = sorted(set(sizes.values()), reverse=True)
+    return {index: ranks.index(size) + 1 for index, size in sizes.items()}
 
 
 def _tables(model: WordModel, indexes: set[int]) -> list[Entry]:
     story, found = model.body, []
     for number, table in enumerate(story.tables, 1):
         paragraphs = list(reader.paragraphs_in(table))
-        if paragraphs and not indexes.isdisjoint(own := range(story.index(paragraphs[0]), story.index(paragraphs[-1]) + 1)):
+        if paragraphs and not indexes.isdisjoint(
+            own := range(story.index(paragraphs[0]), story.index(paragraphs[-1]) + 1)
+        ):
             texts = [text for index in own[:60] if (text := story.texts[index].strip())]
             starts = "|".join(text if len(text) <= 20 else text[:16] + "…" for text in texts[:6])
             found.append(Entry(number, number, starts, f"p{own[0] + 1}..p{own[-1] + 1}"))

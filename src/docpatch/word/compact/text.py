@@ -25,7 +25,9 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def _paragraphs(target: Node) -> Iterator[Node]:
-    return (Node("paragraph", each.part, p) for each in target.each for p in reader.paragraphs_in(each.element))
+    return (
+        Node("paragraph", each.part, p) for each in target.each for p in reader.paragraphs_in(each.element)
+    )
 
 
 def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, str]]:
@@ -36,7 +38,9 @@ def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, 
             continue
         label = row.get("label") or ""
         is_bullet = len(label) == 1 and not label.isalnum()
-        words = " ".join(filter(None, ["-" if is_bullet else label, row["text"].rstrip(), objects and f"<{objects}>"]))
+        words = " ".join(
+            filter(None, ["-" if is_bullet else label, row["text"].rstrip(), objects and f"<{objects}>"])
+        )
         if "cell" in row:
             cell = xml.ancestor(node.element, W.tc)
             is_alone = cell is not None and len(cell.findall(W.p)) <= 1

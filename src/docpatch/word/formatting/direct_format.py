@@ -60,7 +60,9 @@ def format_textless(edit: Edit, paragraph: Paragraph, run: Element, settings: Se
         if run is paragraph.element:
             _format_mark(edit, paragraph, settings)
             return
-        with edit.steps.properties(run, *(f"w:rPr/{p}" for p in (*properties.children_for(settings), "w:rPrChange"))):
+        with edit.steps.properties(
+            run, *(f"w:rPr/{p}" for p in (*properties.children_for(settings), "w:rPrChange"))
+        ):
             _write_run(edit, run, settings)
 
 

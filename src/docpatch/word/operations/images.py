@@ -127,7 +127,9 @@ class FormatImage(picture_requests.FormatImageFields, tag="format_image", kw_onl
             if self.asks("crop", "width", "height"):
                 picture_frames.resize(edit, form, size)
             _describe(edit, form, "" if "alt" in self.clear else self.alt)
-        picture_frames.arrange(edit, element, self.wrap, self.position_emu(picture_frames.position_emu(element)))
+        picture_frames.arrange(
+            edit, element, self.wrap, self.position_emu(picture_frames.position_emu(element))
+        )
 
     def _paint(self, edit: Edit, part: str, form: Element, cut: Cut) -> None:
         if form.tag == V.imagedata:

@@ -1,0 +1,145 @@
+"""Compact answers, the blanks and fonts views, several files, and short receipts."""
+
+import json
+
+import pytest
+
+from docpatch.cli import main
+from docpatch.protocol import cancellation, outline_map
+from support import build
+from support.build import ap, p, r, table, word
+from support.driver import refused
+
+YELLOW = '<w:highlight w:val="yellow"/>'
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*words):
+        main([str(each) for each in words])
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_compact_text_has_rows_and_no_empty_paragraphs(load):
+    driver = load(word(p("Fees", style="Heading1"), p(), table(["", "a|b"], ["c", "d"]), p("End")))
+    lines = driver.document.inspect(view="text", compact=True)["lines"]
+    assert lines == ["p1 # Fees", "t1/r1 |a\\|b", "r2 c|d", "p7 End"]
+
+
+def test_a_compact_read_stands_for_checks_until_the_next_revision(load):
+    driver = load(word(p("One"), p("Two")))
+    read, delete = driver.document.inspect(compact=True)["read"], {"op": "delete_paragraph", "target": "p1"}
+    with refused("PRECONDITION_REQUIRED", '"read"'):
+        driver.apply(delete, checked=True)
+    driver.apply(delete, checked=True, read=read)
+    with refused("STALE_TARGET"):
+        driver.apply(delete, checked=True, read=read)
+    assert driver.texts() == ["Two"]
+
+
+@pytest.mark.parametrize("style", ["Heading1", None])
+@pytest.mark.parametrize("text", ["Chapter about many things", "关于付款方式和期限的约定"])
+def test_an_outline_is_small_and_covers_the_document(load, style, text):
+    driver = load(word(*(p(f"{text} {n}", style=style) for n in range(600))))
+    lines = driver.document.inspect(compact=True)["lines"]
+    assert outline_map.tokens(lines) <= 660 and lines[0].startswith("p1..") and "..p600 " in lines[-1]
+    assert driver.document.inspect("p5..p8", view="outline", compact=True)["lines"][1].startswith("p6 ")
+
+
+def test_a_deck_in_lines(load):
+    driver = load(build.deck(ap("One") + "<a:p/>" + ap("Three")))
+    assert driver.document.inspect(view="text", compact=True)["lines"][-1].endswith("sh3 One\n¶p3 Three")
+    assert driver.document.inspect(compact=True)["lines"][0].startswith("s1 ")
+    row = driver.rows("shapes", "s1/body", fields=["slide_index", "shape_id", "object_id", "shape.kind"])[0]
+    assert list(row.values())[1:] == [1, 3, "s1/sh3", "placeholder"]
+
+
+def test_blanks_have_labels_and_equal_ones_are_together(load):
+    driver = load(
+        word(
+            p("Between [Party] and us, see [1]."),
+            p("[Party] signs on ____."),
+            p("☐ Monthly"),
+            p(r("Insert address", YELLOW), r(" "), r("important", YELLOW)),
+            table(["Phone", ""]),
+        )
+    )
+    rows = driver.rows("blanks")
+    assert [row["blank"] for row in rows] == ["[Party]", "____", "☐", "Insert address", ""]
+    assert [rows[n]["label"] for n in (1, 2, 4)] == ["signs on", "Monthly", "Phone"]
+    assert rows[0]["also"][0].startswith("p2#")
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_filling_drops_the_highlight_and_the_second_stop(load, track):
+    driver = load(
+        word(p(r("Pay "), r("[Party]", YELLOW), r(".")), p(r("[Day]", YELLOW)), p(r("30 days", YELLOW)))
+    )
+    driver.apply(
+        {"op": "replace_text", "replace": {"[Party]": "Acme Inc.", "30": "45"}},
+        {"op": "replace_paragraph_text", "target": "p2", "text": "Monday"},
+        track=track,
+    )
+    assert driver.texts() == ["Pay Acme Inc.", "Monday", "45 days"]
+    assert "".join(driver.xpath("//w:r[w:rPr/w:highlight]/w:t/text()")) == "45 days"
+
+
+def test_fonts_are_counted(load):
+    driver = load(word(*(p(r("x", f'<w:sz w:val="{size}"/>')) for size in (28, 24, 24))))
+    assert [(row["value"], row["count"]) for row in driver.rows("fonts") if row["property"] == "size"] == [
+        (12, 2),
+        (14, 1),
+    ]
+
+
+def test_several_phrases_views_and_pages(load):
+    driver = load(word(*(p(f"Clause {n} " + "word " * 40) for n in range(30))))
+    found = driver.document.search("Clause 7 ", "Clause 9 ", paragraphs=True)
+    assert [len(row[1]) for row in found["rows"]] == [209, 209]
+    assert {row["view"] for row in driver.rows("text,fonts")} == {"text", "fonts"}
+    lines, cursor = [], None
+    while cursor or not lines:
+        page = driver.document.inspect(view="text,fonts", compact=True, max_chars=2048, cursor=cursor)
+        lines, cursor = lines + page["lines"], page.get("next")
+    assert lines[0] == "--text" and lines[31] == "--fonts"
+
+
+def test_each_file_of_a_folder_is_its_own_transaction(tmp_path, command):
+    for name, text in (("a", "Old name"), ("b", "Other"), ("c", "Old")):
+        (tmp_path / f"{name}.docx").write_bytes(word(p(text)))
+    patch = {"revision": "any", "operations": [{"op": "replace_text", "replace": {"Old": "New"}}]}
+    answer = command("apply", tmp_path, "--patch", json.dumps(patch), "--compact")
+    assert (answer["ok"], answer["done"], answer["failed"]) == (False, 2, 1)
+    assert [each["count"] for each in command("search", tmp_path, "New", "name")["files"]] == [2, 0, 1]
+    answer = command("inspect", tmp_path / "a.docx", tmp_path / "c.docx", "p1", "--compact")
+    assert [each["lines"] for each in answer["files"]] == [["p1 New name"], ["p1 New"]]
+
+
+def test_a_receipt_folds_like_changes_and_fits_its_page(load):
+    driver = load(word(*(p(f"Item {n} in 30 days") for n in range(300))))
+    receipt = driver.apply(
+        {"op": "replace_text", "find": "30 days", "replace": "45 days", "expect_count": "all"}
+    )
+    assert [change["count"] for change in receipt["changes"]] == [300] and list(receipt)[2] == "warnings"
+    edits = [{"op": "replace_text", "find": f"Item {n} ", "replace": f"Thing {n} "} for n in range(60)]
+    receipt = driver.document.apply({"revision": "any", "operations": edits}, max_chars=2048)
+    assert len(json.dumps(receipt)) <= 2048 and len(receipt["changes"]) + receipt["more_changes"] == 60
+
+
+def test_schema_takes_an_operation(command):
+    assert command("schema", "set_notes")["op"] == "set_notes"
+    assert list(command("schema", "set_notes", "add_slide")["operations"]) == ["set_notes", "add_slide"]
+    assert "expect_count*" in command("schema", "select", "--compact")["fields"]
+
+
+def test_a_call_cancelled_at_the_last_moment_publishes_nothing(load, tmp_path):
+    driver = load(word(p("One")))
+    token = cancellation.is_cancelled.set(lambda: True)
+    try:
+        with refused("CANCELLED"):
+            driver.apply()
+    finally:
+        cancellation.is_cancelled.reset(token)
+    assert not list(tmp_path.glob("*candidate*"))
