@@ -23,7 +23,7 @@ def command(capsys):
 
 
 def test_compact_text_has_rows_and_no_empty_paragraphs(load):
-    driver = load(word(p("Fees", style="Heading1"), p(), table(["", "a|b"], ["c", "d"]), p("End")))
+    driver = load(word(p("Fees", style="Titre1"), p(), table(["", "a|b"], ["c", "d"]), p("End")))
     lines = driver.document.inspect(view="text", compact=True)["lines"]
     assert lines == ["p1 # Fees", "t1/r1 |a\\|b", "r2 c|d", "p7 End"]
 
@@ -39,7 +39,7 @@ def test_a_compact_read_stands_for_checks_until_the_next_revision(load):
     assert driver.texts() == ["Two"]
 
 
-@pytest.mark.parametrize("style", ["Heading1", None])
+@pytest.mark.parametrize("style", ["Titre1", None])
 @pytest.mark.parametrize("text", ["Chapter about many things", "关于付款方式和期限的约定"])
 def test_an_outline_is_small_and_covers_the_document(load, style, text):
     driver = load(word(*(p(f"{text} {n}", style=style) for n in range(600))))

@@ -92,7 +92,7 @@ def test_only_the_text_with_the_colour(load, track):
 
 def test_rows_styles_and_words_that_some_targets_lack(load):
     driver = load(
-        word(p("Fees 30", style="Heading1"), p("Term", style="Heading1"), p("30"), table(["a"], ["drop"]))
+        word(p("Fees 30", style="Titre1"), p("Term", style="Titre1"), p("30"), table(["a"], ["drop"]))
     )
     driver.apply(
         {

@@ -11,7 +11,7 @@ const answer = async (name, args) => JSON.parse((await call(name, args)).content
 const seen = { tools: (await client.listTools()).tools.length, files: {} };
 for (const [file, find] of [["a.docx", "Signed"], ["a.pptx", "Hiring"]]) {
   const found = await answer("search", { file, text: find });
-  const operations = [{ op: "replace_text", target: found.rows[0][0], find, replace: "Geprüft 日本" }];
+  const operations = [{ op: "replace_text", target: found.lines[1].split("|")[0], find, replace: "Geprüft 日本" }];
   const receipt = await answer("apply", { file, patch: { revision: found.revision, operations } });
   const { content } = await call("render", { file, changed: true, dpi: 40 });
   seen.files[file] = { receipt, images: content.slice(1) };

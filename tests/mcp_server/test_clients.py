@@ -33,7 +33,7 @@ def test_the_python_client_edits_and_renders(root, command):
                 )
                 edit = {
                     "op": "replace_text",
-                    "target": found["rows"][0][0],
+                    "target": found["lines"][1].partition("|")[0],
                     "find": find,
                     "replace": "Geprüft 日本",
                 }

@@ -243,7 +243,7 @@ def test_an_edit_of_a_shared_owner_needs_approval_and_names_its_slides(load):
 
 def test_a_long_receipt_counts_what_it_leaves_to_the_audit_record(load):
     receipt = load(word(*[p(f"Line {n}") for n in range(400)])).apply(
-        {"op": "replace_text", "find": "Line", "replace": "Row", "expect_count": 400}
+        *({"op": "replace_text", "target": f"p{n}", "find": "Line", "replace": "Row"} for n in range(1, 401))
     )
     assert len(receipt["changes"]) + receipt["more_changes"] == 400
     assert len(json.dumps(receipt, separators=(",", ":"))) < 20_000

@@ -16,7 +16,7 @@ BLANK = (
     r"(?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){1,600}\]"
     r"|\{\{[^{}\n]{1,80}\}\}|\{[^\W\d][\w .'’-]{0,80}\}|<<[^<>\n]{1,80}>>|【[^【】\n]{0,80}】|[_＿]{3,}|\.{6,}|…{3,}"
 )
-_PROMPT = r"(?i)\b(insert|enter|type|add|fill|select|choose|specify|name|date|address|amount|number|title|tb[acd]|x{2,})\b"
+_PROMPT = r"(?i)\b(insert|enter|type|fill|select|choose|specify|name|date|address|amount|number|title|tb[acd]|x{2,})\b"
 _LONGEST_PROMPT = 120
 
 

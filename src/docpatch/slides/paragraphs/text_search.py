@@ -20,7 +20,8 @@ def paragraphs_for(model: SlidesModel, needle: Needle) -> Iterator[Paragraph]:
     for part in model.parts("slide"):
         holders = [part, *package.related(part, "notesSlide"), *package.related(part, "diagramData")]
         if any(_may_hold(package, holder, needle) for holder in holders):
-            yield from (span.paragraph for span in model.spans(model.page(part)))
+            slide = model.page(part)
+            yield from (span.paragraph for node in (slide, model.notes(slide)) for span in model.spans(node))
 
 
 def texts_aside(model: SlidesModel, needle: Needle) -> Iterator[tuple[Node, str]]:

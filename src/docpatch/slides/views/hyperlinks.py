@@ -26,7 +26,8 @@ def _rows(model: SlidesModel, scope: Node) -> Iterator[Row]:
         for click in shapes.properties(shape.element).iterchildren(A.hlinkClick, A.hlinkHover):
             if (row := links.described(model, shape.part, click)).get("action") not in ("media", "noaction"):
                 yield {"at": shape, **row}
-    for span in model.spans(scope):
+    notes = model.spans(model.notes(scope)) if scope.kind == "slide" else []
+    for span in [*model.spans(scope), *notes]:
         for link, linked in links_in(span).items():
             for click in () if link.first is None else link.first.iter(A.hlinkClick):
                 row = links.described(model, span.paragraph.part, click)

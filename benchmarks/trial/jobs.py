@@ -1,0 +1,302 @@
+"""The trial's jobs, as a person would ask for them, each with a check of its result."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import docx
+import reading
+from reading import same, slides, texts
+
+
+class Job(NamedTuple):
+    folder: str
+    files: dict[str, str | None]
+    """Each file's name, and its source in the corpus; None for one to be made."""
+    request: str
+    check: Callable[[Path, Path], None]
+    """Takes the original and the result."""
+
+
+SETS: dict[str, list[Job]] = {"first": [], "second": []}
+_COMMON = "docx/openagreements-common-paper-{}-template.docx"
+_COVENANT = "docx/openagreements-openagreements-restrictive-covenant-{}-template.docx"
+
+
+def job(set_, files, request):
+    def add(check):
+        SETS[set_].append(Job(check.__name__, files, " ".join(request.split()), check))
+        return check
+
+    return add
+
+
+def replaced(lines, pairs):
+    pattern = "|".join(map(re.escape, pairs))
+    assert all(any(old in line for line in lines) for old in pairs), "the job does not fit its file"
+    return [re.sub(pattern, lambda match: pairs[match[0]], line) for line in lines]
+
+
+def require_tracked(old, new, author):
+    same(texts(new, "ins"), texts(old), "after rejecting")
+    assert {own for _, own, _ in reading.revisions(new)} == {author}, "the changes' author"
+
+
+@job(
+    "first",
+    {"nda.docx": _COMMON.format("one-way-nda")},
+    """Fill in the cover page of nda.docx. The discloser is "Northwind Ltd, 4 Quay Street, Leeds", and the purpose
+    "evaluating a supply contract". It is effective "3 May 2027" and expires after "2 years". Delaware law governs,
+    with the courts in "Wilmington, Delaware". Leave everything else for them to fill in.""",
+)
+def form(old, new):
+    values = {
+        "{discloser_name_and_address}": "Northwind Ltd, 4 Quay Street, Leeds",
+        "{purpose}": "evaluating a supply contract",
+        "{effective_date}": "3 May 2027",
+        "{nda_term}": "2 years",
+        "{governing_law}": "Delaware",
+        "{jurisdiction}": "Wilmington, Delaware",
+    }
+    same(map(str.lower, texts(new)), map(str.lower, replaced(texts(old), values)), "text")
+
+
+@job(
+    "first",
+    {"pilot.docx": _COMMON.format("pilot-agreement")},
+    """We say Vendor and Client, not Provider and Customer. Change those two defined terms all through pilot.docx,
+    also where they are in capitals, without tracking. Keep the formatting, and leave the {fields} alone.""",
+)
+def parties(old, new):
+    pairs = {"Provider": "Vendor", "Customer": "Client", "PROVIDER": "VENDOR", "CUSTOMER": "CLIENT"}
+    same(texts(new), replaced(texts(old), pairs), "text")
+    bold = re.sub("|".join(pairs), lambda match: pairs[match[0]], reading.bold_text(old))
+    same([reading.bold_text(new)], [bold], "bold text")
+    assert not reading.revisions(new), "it is tracked"
+
+
+@job(
+    "first",
+    {"services.docx": _COMMON.format("professional-services-agreement")},
+    """Put two comments from "Legal" in services.docx: "Allow transfers to affiliates." on the clause about assigning
+    the agreement, and "Should this be mutual?" on the clause about injunctions. Change no text.""",
+)
+def comments(old, new):
+    same(texts(new), texts(old), "text")
+    found = sorted(
+        (author, text, place.split(".")[0].strip()) for author, text, place in reading.comments(new)
+    )
+    wanted = [
+        ("Legal", "Allow transfers to affiliates.", "Assignment"),
+        ("Legal", "Should this be mutual?", "Injunctive Relief"),
+    ]
+    same(found, wanted, "comments")
+
+
+@job(
+    "first",
+    {"article.docx": "docx/powertools-Source1.docx"},
+    """article.docx came back with tracked changes. Accept the one that swaps "simplistic" for "primitive", and
+    reject the deletion of the word "great". Leave the others pending.""",
+)
+def redline(old, new):
+    pending = [
+        each for each in reading.revisions(old) if each[2].strip() not in ("simplistic", "primitive", "great")
+    ]
+    same(reading.revisions(new), pending, "pending changes")
+    same(texts(new, "ins"), replaced(texts(old, "ins"), {"simplistic": "primitive"}), "text")
+
+
+@job(
+    "first",
+    {"meeting.pptx": "pptx/poi-bug62513.pptx"},
+    """In meeting.pptx make all the slide titles dark blue (1F4E79), and all the other text on the slides, tables
+    included, 2 points smaller than it is now.""",
+)
+def restyle(old, new):
+    for number, (before, after) in enumerate(zip(slides(old), slides(new), strict=True), 1):
+        wanted = [
+            (True, size, "1F4E79") if is_title else (False, size - 2, color)
+            for is_title, size, color in reading.characters(before)
+        ]
+        same(reading.characters(after), wanted, f"slide {number}")
+        same(reading.lines(after), reading.lines(before), f"slide {number}")
+
+
+@job(
+    "first",
+    {"course.pptx": "pptx/msworkshop-intro-nlp-tensorflow-slides.pptx"},
+    """Shorten course.pptx: take out the quiz question slides, and move the agenda in front of the prerequisites.
+    After the last slide called Summary, add one called "Homework" with the bullets "Try the notebook" and "Join the
+    study group", in the same layout as the agenda.""",
+)
+def restructure(old, new):
+    before, after = slides(old), slides(new)
+    kept = [before[n - 1] for n in (1, 2, 5, 3, 4, *range(6, 13), 23, 24, 25, 26)]
+    added = after.pop(14)
+    same(map(reading.lines, after), map(reading.lines, kept), "slides")
+    same(map(reading.notes, after), map(reading.notes, kept), "notes")
+    same(
+        sorted(reading.lines(added)),
+        ["Homework", "Join the study group", "Try the notebook"],
+        "the new slide",
+    )
+    assert (reading.title(added), added.slide_layout.name) == ("Homework", before[4].slide_layout.name), (
+        "layout"
+    )
+
+
+@job(
+    "first",
+    {"review.pptx": None},
+    """Make me a four-slide deck. A title slide, "Q3 review", with "Operations" under it. "Highlights", with the bullets
+    "Two depots opened", "Returns fell" and "Hiring is on plan". "Orders", a column chart I can edit: July 120, August
+    135, September 160. "Owners", a table with the columns Area and Lead: Depots is Facilities, Returns is Support.""",
+)
+def build(_, new):
+    made = slides(new)
+    same(map(reading.title, made), ["Q3 review", "Highlights", "Orders", "Owners"], "titles")
+    assert "Operations" in reading.lines(made[0]), "subtitle"
+    same(reading.lines(made[1])[1:4], ["Two depots opened", "Returns fell", "Hiring is on plan"], "bullets")
+    same(reading.chart_data(made[2]), (["July", "August", "September"], [[120, 135, 160]]), "chart")
+    same(
+        reading.table_rows(made[3]),
+        [["Area", "Lead"], ["Depots", "Facilities"], ["Returns", "Support"]],
+        "table",
+    )
+
+
+@job(
+    "first",
+    {"handbook.docx": "docx/officecli-employee-handbook.docx"},
+    """Update handbook.docx with tracked changes as "HR". Senior staff now get 27 days of leave. New hire orientation
+    moves to Tuesday. Add "Complete the annual ethics refresher" as the last bullet of the code of conduct.""",
+)
+def policy(old, new):
+    wanted = replaced(texts(old), {"25 days": "27 days", "every Monday": "every Tuesday"})
+    last = wanted.index("Foster an inclusive workplace free from discrimination and harassment")
+    wanted.insert(last + 1, "Complete the annual ethics refresher")
+    same(texts(new), wanted, "text")
+    require_tracked(old, new, "HR")
+    (added,) = [p for p in reading.part(new).iter("{*}p") if "ethics refresher" in reading.text_of(p)]
+    assert added.find("{*}pPr/{*}numPr") is not None, "it is no bullet"
+
+
+@job(
+    "second",
+    {"licence.docx": "docx/docx4j-docx4j_IndividualContributor.docx"},
+    """Fill in my details at the top of licence.docx: the name is "A. Contributor", the country "Ireland", the phone
+    "555 0100" and the email "contributor@example.org". Leave the address blank.""",
+)
+def details(old, new):
+    values = {
+        "Full name": "A. Contributor",
+        "Country": "Ireland",
+        "Telephone": "555 0100",
+        "Email": "contributor@example.org",
+    }
+    wanted = [[row[0], values[row[0]]] if row[0] in values else row for row in reading.rows(old)]
+    same(reading.rows(new), wanted, "rows")
+    same([text for text in texts(new) if text not in values.values()], texts(old), "text")
+
+
+@job(
+    "second",
+    {"pilot.docx": _COMMON.format("pilot-agreement")},
+    """Redline pilot.docx as "Counsel". Terminating for no reason should take 60 days notice, but the time to cure a
+    breach stays. Strike the whole clause on injunctive relief.""",
+)
+def negotiate(old, new):
+    wanted = replaced(texts(old), {"no reason following 30 days": "no reason following 60 days"})
+    same(texts(new), [text for text in wanted if not text.startswith("Injunctive Relief")], "text")
+    require_tracked(old, new, "Counsel")
+
+
+@job(
+    "second",
+    {"summit.pptx": "pptx/poi-aascu.org_hbcu_leadershipsummit_cooper.pptx"},
+    """One chart in summit.pptx compares 2000 with 2008. Add 2016 to it: less than high school 19, diploma 31, college
+    enrollment 42, degree 8.""",
+)
+def chart(old, new):
+    wanted = ["2000", "2008", "2016"], [[34, 26, 19], [29, 30, 31], [32, 37, 42], [5, 6, 8]]
+    same(reading.chart_data(slides(new)[6]), wanted, "chart")
+    same(reading.chart_data(slides(new)[5]), reading.chart_data(slides(old)[5]), "the other chart")
+    same(map(reading.lines, slides(new)), map(reading.lines, slides(old)), "slides")
+
+
+@job(
+    "second",
+    {"course.pptx": "pptx/msworkshop-intro-nlp-tensorflow-slides.pptx"},
+    """I am sending course.pptx to the students. Remove all my speaker notes, and hide the quiz question slides
+    without deleting them.""",
+)
+def handout(old, new):
+    made = slides(new)
+    same(map(reading.lines, made), map(reading.lines, slides(old)), "slides")
+    assert not any(map(reading.notes, made)), "notes are left"
+    hidden = [n for n, slide in enumerate(made, 1) if slide.element.get("show") in ("0", "false")]
+    same(hidden, range(13, 23), "hidden slides")
+
+
+@job(
+    "second",
+    {"meeting.pptx": "pptx/poi-bug62513.pptx"},
+    """Correct the treasurer's table in meeting.pptx: in 2011 PayPal held $7,139.35, so cash on hand was $43,692.74.
+    Also put the title of the agenda slide in capitals, and add "Auditor" after "Finance" in its list.""",
+)
+def figures(old, new):
+    wanted = [reading.lines(slide) for slide in slides(old)]
+    wanted[11] = replaced(wanted[11], {"$7,039.35": "$7,139.35", "$43,592.74": "$43,692.74"})
+    wanted[2].insert(wanted[2].index("Finance") + 1, "Auditor")
+    found = [reading.lines(slide) for slide in slides(new)]
+    if slides(new)[2].shapes.title.element.find(".//{*}rPr[@cap='all']") is None:
+        wanted[2] = replaced(wanted[2], {"Agenda": "AGENDA"})
+    same(found, wanted, "slides")
+
+
+@job(
+    "second",
+    {"memo.docx": None},
+    """Write a Word memo titled "Office move". Under a heading "When": "We move on 14 June." Under "What to pack",
+    the bullets "Laptop", "Desk items" and "Plants". Under "Floors", a table with the columns Team and Floor: Sales
+    on 2, Support on 3.""",
+)
+def memo(_, new):
+    wanted = [
+        "Office move",
+        "When",
+        "We move on 14 June.",
+        "What to pack",
+        "Laptop",
+        "Desk items",
+        "Plants",
+        "Floors",
+    ]
+    paragraphs = {p.text: p for p in docx.Document(str(new)).paragraphs if p.text.strip()}
+    same(paragraphs, wanted, "text")
+    assert all(paragraphs[text].style.name.startswith("Heading") for text in ("When", "Floors")), "headings"
+    bullet = paragraphs["Laptop"]
+    assert "List" in bullet.style.name or "numPr" in bullet._p.xml, "bullets"
+    same(reading.rows(new), [["Team", "Floor"], ["Sales", "2"], ["Support", "3"]], "table")
+
+
+@job(
+    "second",
+    {"links.docx": "docx/poi-delins.docx"},
+    """I need a clean copy of links.docx, with all the tracked changes accepted.""",
+)
+def clean(old, new):
+    same(["".join(texts(new)).replace(" ", "")], ["".join(texts(old)).replace(" ", "")], "text")
+    assert not reading.revisions(new), "changes are pending"
+
+
+@job(
+    "second",
+    {f"{name}.docx": _COVENANT.format(name) for name in ("kansas", "minnesota", "district-of-columbia")},
+    """In all three agreements, the defined term "Confidential Information" becomes "Protected Information", without
+    tracking. Keep the state in each new file's name.""",
+)
+def rename(old, new):
+    same(texts(new), replaced(texts(old), {"Confidential Information": "Protected Information"}), "text")

@@ -1,0 +1,138 @@
+"""What the trial's checks read from a file. It shares no code with docpatch."""
+
+import re
+import zipfile
+from itertools import zip_longest
+
+import docx
+import pptx
+from lxml import etree
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_STORIES = r"word/(document|header\d*|footer\d*|footnotes|endnotes)\.xml"
+
+
+def same(found, wanted, what):
+    for one, other in zip_longest(found, wanted):
+        if one != other:
+            start = next((n for n, (a, b) in enumerate(zip(str(one), str(other), strict=False)) if a != b), 0)
+            start = max(0, start - 40)
+            raise AssertionError(f"{what}: {str(one)[start:][:120]!r} should be {str(other)[start:][:120]!r}")
+
+
+def plain(text):
+    return " ".join(text.replace("’", "'").split())
+
+
+def part(path, name="word/document.xml"):
+    with zipfile.ZipFile(path) as archive:
+        return etree.fromstring(archive.read(name))
+
+
+def text_of(element, without="del"):
+    """With tracked changes accepted, or with `without="ins"` rejected."""
+    gone = (W + without, W + ("moveFrom" if without == "del" else "moveTo"))
+    leaves = element.iter(W + "t", W + "delText")
+    return "".join(leaf.text or "" for leaf in leaves if next(leaf.iterancestors(*gone), None) is None)
+
+
+def texts(path, without="del"):
+    """Every story's paragraphs that have text."""
+    docx.Document(str(path))
+    with zipfile.ZipFile(path) as archive:
+        names = sorted(name for name in archive.namelist() if re.fullmatch(_STORIES, name))
+    every = (plain(text_of(p, without)) for name in names for p in part(path, name).iter(W + "p"))
+    return [text for text in every if text]
+
+
+def rows(path):
+    return [[plain(text_of(cell)) for cell in row.iter(W + "tc")] for row in part(path).iter(W + "tr")]
+
+
+def bold_text(path):
+    runs = (
+        run
+        for run in part(path).iter(W + "r")
+        if (b := run.find(f"{W}rPr/{W}b")) is not None and b.get(W + "val") not in ("0", "false")
+    )
+    return "".join("".join(map(text_of, runs)).split())
+
+
+def revisions(path):
+    """The kind, author and text of each tracked insertion and deletion."""
+    marks = part(path).iter(W + "ins", W + "del")
+    return [(mark.tag.removeprefix(W), mark.get(W + "author"), "".join(mark.itertext())) for mark in marks]
+
+
+def comments(path):
+    """Each comment's author and text, and the text of the paragraph that it is on."""
+    places = {
+        mark.get(W + "id"): text_of(next(mark.iterancestors(W + "p")))
+        for mark in part(path).iter(W + "commentReference")
+    }
+    return [
+        (each.get(W + "author"), plain(text_of(each)), places[each.get(W + "id")])
+        for each in part(path, "word/comments.xml").iter(W + "comment")
+    ]
+
+
+def slides(path):
+    with zipfile.ZipFile(path) as archive:
+        assert len(set(archive.namelist())) == len(archive.namelist()), (
+            "the package has two parts of one name"
+        )
+    return list(pptx.Presentation(str(path)).slides)
+
+
+def title(slide):
+    return "" if slide.shapes.title is None else plain(slide.shapes.title.text)
+
+
+def lines(slide):
+    every = ("".join(t.text or "" for t in p.iter("{*}t")) for p in slide.element.iter("{*}p"))
+    return [plain(text) for text in every if text.strip()]
+
+
+def notes(slide):
+    frame = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
+    return "" if frame is None else plain(frame.text)
+
+
+def chart_data(slide):
+    (plot,) = [shape.chart.plots[0] for shape in slide.shapes if getattr(shape, "has_chart", False)]
+    return list(plot.categories), [list(series.values) for series in plot.series]
+
+
+def table_rows(slide):
+    (table,) = [shape.table for shape in slide.shapes if getattr(shape, "has_table", False)]
+    return [[plain(cell.text) for cell in row.cells] for row in table.rows]
+
+
+def characters(slide):
+    """For each visible character: whether it is of the title, its size in points, and its own colour."""
+    found = []
+    for shape in slide.shapes:
+        is_title = shape == slide.shapes.title
+        for run in shape.element.iter("{*}r", "{*}fld"):
+            color = run.find("{*}rPr/{*}solidFill/*")
+            facts = (
+                is_title,
+                _size(slide, shape, run, is_title),
+                None if color is None else color.get("val"),
+            )
+            found += [facts] * len("".join((run.findtext("{*}t") or "").split()))
+    return found
+
+
+def _size(slide, shape, run, is_title):
+    paragraph, master = run.getparent(), slide.slide_layout.slide_master
+    own = paragraph.find("{*}pPr")
+    level = f"{{*}}lvl{1 + int(0 if own is None else own.get('lvl', 0))}pPr/{{*}}defRPr"
+    lists = [paragraph.getparent().find("{*}lstStyle")]
+    if shape.is_placeholder and shape.has_text_frame:
+        base = shape
+        while (base := getattr(base, "_base_placeholder", None)) is not None:
+            lists.append(base.element.find("{*}txBody/{*}lstStyle"))
+        lists.append(master.element.find(f"{{*}}txStyles/{{*}}{'title' if is_title else 'body'}Style"))
+    layers = [run.find("{*}rPr"), *(each.find(level) for each in lists if each is not None)]
+    return next((int(each.get("sz")) / 100 for each in layers if each is not None and each.get("sz")), 18)
