@@ -1,14 +1,16 @@
 """Operations described in a line each, at a fraction of the tokens of their JSON Schema."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from docpatch.protocol import registry, schema
+from docpatch.protocol.select import Select
 
 _MOST_VALUES = 40
 _SHORT = 24
-_PARAGRAPH = "{text or runs:[{text, as format_text}], style, level, as format_paragraph}"
+_PARAGRAPH = "Paragraph"
 _TYPES = {"string": "str", "integer": "int", "number": "num", "boolean": "bool"}
 
 
@@ -35,7 +37,14 @@ def of_operations(names: Sequence[str]) -> dict[str, Any]:
             text = f"{branch['description']} Fields: {_fields(branch, hidden, seen) or 'none'}"
             entry[branch.get("title", "does")] = text.replace('"', "'")
         entry["example"] = {key: value for key, value in whole["example"].items() if key != "op"}
-    return {"operations": described}
+    legend = {_PARAGRAPH: "{text or runs:[{text, as format_text}], style, level, as format_paragraph}"}
+    return {"operations": described} | (legend if re.search(rf"[|:\[]{_PARAGRAPH}", str(described)) else {})
+
+
+def of_select() -> dict[str, Any]:
+    whole = schema.of_type(Select)
+    fields = _fields(whole, {"not"}, {}).replace('"', "'")
+    return {"does": whole["description"], "fields": f"{fields}, not (the same fields, or a list of such)"}
 
 
 def _fields(object_: dict[str, Any], hidden: set[str], seen: dict[str, str]) -> str:

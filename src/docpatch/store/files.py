@@ -13,6 +13,7 @@ from pathlib import Path
 
 from docpatch.errors import DocpatchError
 from docpatch.package import long_paths
+from docpatch.protocol import cancellation
 from docpatch.store import origin
 from docpatch.store.failures import held_open, reading, require_replaceable, writing
 from docpatch.store.lock import locked
@@ -32,6 +33,7 @@ def write_output(
 
     It is no more widely readable than they or the file that it replaces, and has their marks of origin.
     """
+    cancellation.check()
     path = resolve(path)
     models = [*([like] if isinstance(like, Path) else like or ()), path]
     check_output(path, overwrite=overwrite)
