@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from lxml import etree
+from msgspec.structs import replace
 
 from docpatch import DocpatchError
 from docpatch.engine import runner
@@ -148,8 +149,8 @@ class _Saboteur:
             if isinstance(content, etree._Element):
                 self.offer("new text", claim, _words([content]))
             elif isinstance(content, bytes) and claim.part.endswith(".xlsx") and _is_edited(replay, claim):
-                claim = claim._replace(
-                    content=self.offer("cell", claim, lambda: _with_wrong_cell(content)) or content
+                claim = replace(
+                    claim, content=self.offer("cell", claim, lambda: _with_wrong_cell(content)) or content
                 )
             follow(replay, claim)
 

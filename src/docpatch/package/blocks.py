@@ -114,7 +114,7 @@ class BlockIndex:
             position = found.end()
             if found[1]:
                 depth -= 1
-            elif found[1] is not None and data[position - 2] != 0x2F:
+            elif found[2] and data[position - 2] != 0x2F:
                 depth += 1
                 if depth > limits.NESTING:
                     raise xml.too_deep(self._part)
@@ -148,5 +148,6 @@ def _common_ends(old: bytes, new: bytes) -> tuple[int, int]:
 
 @lru_cache(maxsize=64)
 def _tags_named(name: bytes, has_opaque: bool) -> re.Pattern[bytes]:
-    tags = rb"<(/?)" + re.escape(name) + rb"(?=[\s/>])" + _ATTRIBUTES
+    """Group 1 is set for an end tag, and 2 for a start tag. A pattern that starts with the name is found faster."""
+    tags = rb"%s(?=[\s/>])(?:(?<=<(/)%s)|(?<=(<)%s))" % ((re.escape(name),) * 3) + _ATTRIBUTES
     return re.compile(tags + b"|" + _NOT_ELEMENTS if has_opaque else tags, re.DOTALL)

@@ -39,8 +39,10 @@ def _reaches_cover(edit: Edit, changes: Sequence[Step]) -> bool:
     """Whether a step may have changed the first slide or page, which the thumbnail shows."""
     package = edit.package
     if package.format == "word":
-        breaks = package.body.numbers_matching(_PAGE_END)
-        last = min([*breaks[:1], _MOST_BLOCKS_ON_A_PAGE])
+        near = range(min(len(package.blocks), _MOST_BLOCKS_ON_A_PAGE))
+        last = next(
+            (n for n in near if re.search(_PAGE_END, package.blocks.block(n))), _MOST_BLOCKS_ON_A_PAGE
+        )
         return any(_is_on_first_page(package, step, last) for step in changes)
     first = xml.attribute(package.xml(package.main), f"{P.sldIdLst}/*", R.id)
     shown = {cover} if (cover := package.target(package.main, first)) else set()

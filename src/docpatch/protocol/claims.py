@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 from docpatch.package.xml import Element
 from docpatch.protocol.hunks import Hunk
 
@@ -11,7 +13,7 @@ ANY = "*"
 OWN_TEXT = "text()"
 
 
-class Words(NamedTuple):
+class Words(Struct, frozen=True):
     """What new content must read as. Without either field, it must hold no text."""
 
     text: str = ""
@@ -20,7 +22,7 @@ class Words(NamedTuple):
     """Or else the elements whose text and character formatting it repeats."""
 
 
-class Insertion(NamedTuple):
+class Insertion(Struct, frozen=True):
     parent: Element
     previous: Element | None
     """The child that the new elements follow, or None if they come first."""
@@ -28,45 +30,45 @@ class Insertion(NamedTuple):
     words: Words
 
 
-class Removal(NamedTuple):
+class Removal(Struct, frozen=True):
     element: Element
 
 
-class Move(NamedTuple):
+class Move(Struct, frozen=True):
     parent: Element
     previous: Element | None
     element: Element
 
 
-class Renaming(NamedTuple):
+class Renaming(Struct, frozen=True):
     """An element gets another tag. Its attributes and all inside it stay."""
 
     element: Element
     tag: str
 
 
-class Unwrapping(NamedTuple):
+class Unwrapping(Struct, frozen=True):
     """The children of `content`, which is `wrapper` or a child of it, take the wrapper's place."""
 
     wrapper: Element
     content: Element
 
 
-class Properties(NamedTuple):
+class Properties(Struct, frozen=True):
     """Only what these paths of qualified names lead to may change. An attribute's name starts with "@"."""
 
     element: Element
     paths: Sequence[Sequence[str]]
 
 
-class DeepProperties(NamedTuple):
+class DeepProperties(Struct, frozen=True):
     """Attributes and elements with these names may change at any depth."""
 
     element: Element
     names: frozenset[str]
 
 
-class Resolution(NamedTuple):
+class Resolution(Struct, frozen=True):
     """A revision mark is accepted or rejected. The verifier works out for itself what comes of that."""
 
     mark: Element
@@ -75,7 +77,7 @@ class Resolution(NamedTuple):
     """If a paragraph loses its mark, the paragraph that follows it."""
 
 
-class Marking(NamedTuple):
+class Marking(Struct, frozen=True):
     """Runs of a paragraph come to be tracked as inserted, deleted or moved. Nothing else changes.
 
     The author's own insertion goes instead of being deleted. A move replaces the author's insertion or deletion.
@@ -87,7 +89,7 @@ class Marking(NamedTuple):
     author: str
 
 
-class Regrouping(NamedTuple):
+class Regrouping(Struct, frozen=True):
     """Neighbouring clicks of an animation sequence give way to others that hold the same effects."""
 
     element: Element
@@ -97,7 +99,7 @@ class Regrouping(NamedTuple):
     """The effects that may come, go or change places. No effect changes in itself."""
 
 
-class Renumbering(NamedTuple):
+class Renumbering(Struct, frozen=True):
     """The nodes of a `p:timing` get other ids. Whatever waits for a node still waits for the same one.
 
     Conditions on nodes that have gone, and empty lists, may go.
@@ -106,7 +108,7 @@ class Renumbering(NamedTuple):
     element: Element
 
 
-class TimingFallback(NamedTuple):
+class TimingFallback(Struct, frozen=True):
     """An `mc:Fallback` comes to hold the timing beside it, less what PowerPoint 2007 does not know."""
 
     element: Element
@@ -117,7 +119,7 @@ Cell = tuple[str, int, int]
 CellValue = str | float | None
 
 
-class ChartData(NamedTuple):
+class ChartData(Struct, frozen=True):
     """An empty element of a chart comes to hold exactly this data."""
 
     element: Element
@@ -129,14 +131,14 @@ class ChartData(NamedTuple):
     """Those that it refers to."""
 
 
-class ChartText(NamedTuple):
+class ChartText(Struct, frozen=True):
     """A title or label gets this text, with the formatting of its first paragraph and its first run."""
 
     element: Element
     text: str
 
 
-class FormatRange(NamedTuple):
+class FormatRange(Struct, frozen=True):
     """The run properties that may change in a range of the new text."""
 
     start: int
@@ -144,7 +146,7 @@ class FormatRange(NamedTuple):
     names: frozenset[str]
 
 
-class Splice(NamedTuple):
+class Splice(Struct, frozen=True):
     """A change to a stretch of paragraphs, read as one text with a newline between them.
 
     All other characters keep their formatting, and all other markers their place among those characters.
@@ -162,7 +164,7 @@ class Splice(NamedTuple):
     """The markers that may go, or elements that hold them."""
 
 
-class NewPart(NamedTuple):
+class NewPart(Struct, frozen=True):
     part: str
     content: bytes | Element
     content_type: str | None = None
@@ -176,7 +178,7 @@ class CellStyle(NamedTuple):
     """In place of that style's own."""
 
 
-class WorkbookCells(NamedTuple):
+class WorkbookCells(Struct, frozen=True):
     """A workbook is saved again with these cells changed. All other cells, settings and members stay."""
 
     part: str
@@ -196,16 +198,16 @@ class WorkbookCells(NamedTuple):
     """If so, no other cell holds anything."""
 
 
-class PartType(NamedTuple):
+class PartType(Struct, frozen=True):
     part: str
     content_type: str
 
 
-class PartRemoval(NamedTuple):
+class PartRemoval(Struct, frozen=True):
     part: str
 
 
-class NewRelationship(NamedTuple):
+class NewRelationship(Struct, frozen=True):
     source: str
     id: str
     kind: str
@@ -213,7 +215,7 @@ class NewRelationship(NamedTuple):
     external: bool
 
 
-class RelationshipRemoval(NamedTuple):
+class RelationshipRemoval(Struct, frozen=True):
     source: str
     id: str
 

@@ -14,7 +14,7 @@ from docpatch.package.package import OUTSIDE_BLOCKS, Package, Place
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
 from docpatch.protocol.footprint import Entry, Footprint
-from docpatch.verify import animations, new_content, revisions, rewrites
+from docpatch.verify import new_content, rewrites
 from docpatch.verify.canonical import is_same, mask_of
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
@@ -37,8 +37,7 @@ class Replay:
         """Whether top-level blocks of a Word body came, went or moved."""
 
     def checking(self, claim: claims.TreeClaim) -> AbstractContextManager[None]:
-        subject = claim.olds[0] if isinstance(claim, claims.Splice) else claim[0]
-        if self._rewriting and not self._rewriting.isdisjoint((subject, *subject.iterancestors())):
+        if self._rewriting and not self._rewriting.isdisjoint(_lineage(claim)):
             return nullcontext()  # The outer claim's rule sees this step's outcome too.
         match claim:
             case claims.Splice():
@@ -47,8 +46,12 @@ class Replay:
                 return self._setting(claim)
             case claims.Regrouping():
                 self._note(claim.element)
+                from docpatch.verify import animations
+
                 return animations.regrouping(claim, self.copy)
             case claims.Resolution():
+                from docpatch.verify import revisions
+
                 revisions.resolve(claim, self.copy, self._note)
             case claims.Marking() if claim.element in self._splices:
                 pass  # The splice's rule covers tracking.
@@ -146,7 +149,7 @@ class Replay:
             twin.tag = claim.tag
 
     def _unwrap(self, claim: claims.Unwrapping) -> None:
-        wrapper, content = claim
+        wrapper, content = claim.wrapper, claim.content
         if splice := self._splice_around(xml.parent_of(wrapper)):
             splice.allow_dropped([wrapper, *(() if content is wrapper else xml.children(wrapper))])
         elif (twin := self.copy.twin(wrapper)) is not None and (inner := self.copy.twin(content)) is not None:
@@ -209,6 +212,8 @@ class Replay:
             self._rewriting.remove(element)
         if twin is not None:
             if isinstance(claim, claims.Marking):
+                from docpatch.verify import revisions
+
                 revisions.check_marking(claim, twin, self.copy)
             else:
                 rewrites.check(claim, twin)
@@ -249,6 +254,20 @@ class Replay:
         if place not in self._entries:
             self._entries[place] = Entry(*place)
         return self._entries[place]
+
+
+def _lineage(claim: claims.TreeClaim) -> tuple[Element, ...]:
+    """The element that a step works in, and its ancestors."""
+    match claim:
+        case claims.Splice():
+            element = claim.olds[0]
+        case claims.Insertion(parent=element) | claims.Move(parent=element):
+            pass
+        case claims.Unwrapping(wrapper=element) | claims.Resolution(mark=element):
+            pass
+        case _:
+            element = claim.element
+    return (element, *element.iterancestors())
 
 
 def _text_of(element: Element) -> str:

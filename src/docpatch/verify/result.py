@@ -1,6 +1,7 @@
 """Compares the file as written with the verifier's copy. What no step touched must have the base's bytes."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from docpatch.errors import DocpatchError
 from docpatch.package import relationships, xml
@@ -100,12 +101,27 @@ def _compare_body(
             covered[position] = blocks[position]
         elif number in touched:
             covered[position] = package.body.block(number)
-        elif old.block(number) != new.block(position):
-            differences.append(Difference(part, "a block outside the footprint changed", number, 0))
+    edges = [-1, *covered, len(numbers)]
+    for before, after in pairwise(edges):
+        untouched = [number for number in numbers[before + 1 : after] if number is not None]
+        if untouched and not _is_same_stretch(old, untouched, new, before + 1):
+            changed = (n for at, n in enumerate(untouched, before + 1) if old.block(n) != new.block(at))
+            differences += [Difference(part, "a block outside the footprint changed", n, 0) for n in changed]
     found = new.parse(list(covered))
     for block, own in zip(covered.values(), found, strict=True):
         differences += _compare_trees(replay, part, block, own)
     return differences, canonical.digest(found)
+
+
+def _is_same_stretch(old: BlockIndex, numbers: list[int], new: BlockIndex, position: int) -> bool:
+    """Whether old blocks are neighbours that stand at `position` with the same bytes; quicker than one by one."""
+    stretch = memoryview(old.data)[old.starts[numbers[0]] : old.ends[numbers[-1]]]
+    start, end = new.starts[position], new.ends[position + len(numbers) - 1]
+    return (
+        end - start == len(stretch)
+        and new.data.startswith(stretch, start)
+        and numbers[-1] - numbers[0] < len(numbers)
+    )
 
 
 def _compare_trees(replay: Replay, part: str, expected: Element, written: Element) -> list[Difference]:

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
-from docpatch.verify import animations
 from docpatch.verify.canonical import Mask, attributes, own_text
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.stream import TEXTS
@@ -17,8 +16,12 @@ def check(claim: claims.Rewrite, twin: Element) -> None:
 
             charts.check(claim, twin)
         case claims.Renumbering(element):
+            from docpatch.verify import animations
+
             animations.check_renumbering(element, twin)
         case claims.TimingFallback(element):
+            from docpatch.verify import animations
+
             animations.check_fallback(element, twin)
         case claims.DeepProperties(element, names):
             mask = dict.fromkeys(names, True)

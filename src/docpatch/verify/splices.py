@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from docpatch.package.namespaces import A, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import ANY, Splice
@@ -44,7 +46,8 @@ class SpliceCheck:
         if inner.olds != inner.news or (inner.hunks and (claim.hunks or claim.formats)):
             raise DifferenceError(inner.olds[0], "two changes of its text overlap")
         self.allow_dropped(each for element in inner.drops for each in element.iter("*"))
-        self._claim = claim._replace(
+        self._claim = replace(
+            claim,
             hunks=claim.hunks or inner.hunks,
             formats=[*claim.formats, *inner.formats],
             adds=[*claim.adds, *inner.adds],
@@ -82,7 +85,12 @@ class SpliceCheck:
     def _keeps_formatting(self, after: Stream, stretch: _Stretch) -> bool:
         length, source, offset, is_kept = stretch
         before, ranges = self._before, self._claim.formats
-        edges = {edge - offset for own in ranges for edge in own[:2] if offset < edge < offset + length}
+        edges = {
+            edge - offset
+            for own in ranges
+            for edge in (own.start, own.end)
+            if offset < edge < offset + length
+        }
         changes = (*after.changes_within(offset, length), *before.changes_within(source, length * is_kept))
         for at in {0, *edges, *changes}:
             new = after.formats[offset + at]
