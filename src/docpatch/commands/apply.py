@@ -177,9 +177,9 @@ def _changes_only_word_text(outcome: Outcome) -> bool:
 
     Word's errors lie in tables, sections, fields and bookmarks, and the verifier has proved those unchanged.
     """
-    steps = outcome.run.edit.steps
+    steps, package = outcome.run.edit.steps, outcome.run.edit.package
     is_text = all(step.kind in ("splice", "format") and not step.has_markers for step in steps.log)
-    return outcome.base.format == "word" and is_text and not steps.parts
+    return outcome.base.format == "word" and is_text and not any(map(package.has, steps.parts))
 
 
 def _added_errors(outcome: Outcome) -> list[dict[str, Any]]:
