@@ -13,6 +13,7 @@ from docpatch.commands.options import File, Risks
 from docpatch.document import Document
 from docpatch.package import kinds, limits
 
+_QUIET_S = 5  # An agent pays for progress lines too, so a quick compact command has none.
 _MoreFiles = Annotated[str, Option("more documents or folders", "FILE", positional=True)]
 
 
@@ -48,10 +49,11 @@ class Command:
         return [*found, Argument("allow_risks", Risks)] if self._risks else found
 
     def run(self, arguments: list[Argument], values: dict[str, Any]) -> dict[str, Any] | None:
+        is_compact = values.get("compact", False)
         declared = {argument.name for argument in arguments}
         values = {name: value for name, value in values.items() if name in declared}
         if self._progress:
-            _show_progress()
+            _show_progress(_QUIET_S if is_compact else 0)
         if not declaration.is_method(self.function):
             return declaration.call(self.function, values)
         folders = [Path.cwd()]
@@ -74,8 +76,7 @@ class Command:
             return call(names[0], values)
         from docpatch.commands import batch
 
-        if not values.get("compact"):
-            _show_progress()
+        _show_progress(_QUIET_S if is_compact else 0)
         return batch.run(batch.documents(map(Path, names)), values, call)
 
 
@@ -115,10 +116,12 @@ def commands() -> Iterator[Command]:
     yield Command("mcp", servers.mcp, signature=Policy)
 
 
-def _show_progress() -> None:
+def _show_progress(after_s: float) -> None:
     import logging
 
-    logging.getLogger("docpatch").addHandler(logging.StreamHandler())
+    handler = logging.StreamHandler()
+    handler.addFilter(lambda record: record.relativeCreated >= after_s * 1000)
+    logging.getLogger("docpatch").addHandler(handler)
     logging.getLogger("docpatch").setLevel(logging.INFO)
 
 

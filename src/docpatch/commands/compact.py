@@ -27,9 +27,11 @@ def answer(whole: Answer) -> Answer:
         return found | {"files": [answer(each) for each in found["files"]]}
     if "error_code" in whole:
         return _refusal(found)
-    if whole.get("verified") and "changed_parts" in whole:
+    if whole.get("verified") and "file" in whole:
         found.pop("version", None)
-        found |= {"changes": _changes(found["changes"])} if "changes" in found else {}
+        found |= (
+            {"changes": _changes(found["changes"])} if "changed_parts" in whole and "changes" in found else {}
+        )
         if shifts := found.get("shifts"):
             more = ["…"] * (len(shifts) > _MOST_PLACES)
             found["shifts"] = " ".join([f"{old}→{new}" for old, new in shifts[:_MOST_PLACES]] + more)

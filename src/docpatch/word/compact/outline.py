@@ -104,6 +104,8 @@ def _tables(model: WordModel, indexes: set[int]) -> list[Entry]:
             own := range(story.index(paragraphs[0]), story.index(paragraphs[-1]) + 1)
         ):
             texts = [text for index in own[:60] if (text := story.texts[index].strip())]
-            starts = "|".join(text if len(text) <= 20 else text[:16] + "…" for text in texts[:6])
+            starts = "|".join(
+                text if len(text) <= 20 else text[:20].rsplit(" ", 1)[0] + "…" for text in texts[:6]
+            )
             found.append(Entry(number, number, starts, f"p{own[0] + 1}..p{own[-1] + 1}"))
     return found
