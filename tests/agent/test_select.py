@@ -167,3 +167,9 @@ def test_one_refusal_lists_faults_of_every_stage(load):
             abort_on_validation_error=True,
         )
     assert [error["operation_index"] for error in answer["errors"]] == [0, 1, 3, 4]
+
+
+def test_a_slide_stands_for_its_layout(deck):
+    deck.apply({"op": "set_slide", "target": "s2", "layout": "Two Content"})
+    deck.apply({"op": "add_slide", "layout": "s2", "title": "New"})
+    assert deck.rows("outline")[-1]["layout"] == "Two Content"

@@ -244,3 +244,22 @@ def test_every_named_word_tool_works(serve, root):
 def test_a_named_tool_keeps_its_fixed_arguments(serve, extra):
     answer = serve(docx=True)("docx_dry_run_patchset", file="a.docx", patch=patch(serve()), **extra)
     assert code(answer) == "INVALID_REQUEST"
+
+
+def test_answers_are_compact_unless_rows_are_asked_for(serve):
+    agent = serve()
+    read = agent("inspect", file="a.docx", view="text", compact=None)
+    assert read["lines"] and "rows" not in read and "schema_version" not in read
+    assert "sha256" in agent("inspect", file="a.docx", view="text", compact=None, verbose=True)["fields"]
+    insert = {"op": "insert_paragraph_after", "target": "p1", "text": "New"}
+    sent = {"revision": read["revision"], "read": read["read"], "operations": [insert]}
+    assert agent("apply", file="a.docx", patch=sent, compact=None)["changes"].startswith(
+        "insert_paragraph_after p2#"
+    )
+    assert agent("search", file=".", text="New", compact=None)["done"] == 2
+
+
+def test_tools_say_whether_they_can_destroy(serve):
+    for switches, expected in (({}, False), ({"allow_overwrite": True}, True)):
+        hints = {tool.name: tool.annotations for tool in serve(**switches).tools()}["apply"]
+        assert (hints.destructive_hint, hints.open_world_hint) == (expected, False)

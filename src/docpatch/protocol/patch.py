@@ -112,7 +112,8 @@ def decode(found: Envelope, format_: str) -> Patch:
 
 def decode_valid(found: Envelope, format_: str) -> Patch:
     """Decode what can be, so that running it finds the patch's other faults too."""
-    operations, many, invalid = [], {}, {}
+    operations, invalid = [], {}
+    many: dict[int, list[str] | Select] = {}
     for index, fields in enumerate(found.operations):
         try:
             operation, targets = _operation(fields, format_)

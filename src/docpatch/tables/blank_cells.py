@@ -12,7 +12,8 @@ _NARROWEST_EMU = 40 * EMU_PER_PIXEL  # Narrower cells only space others out.
 
 def read(table: BaseTable) -> tuple[dict[Element, str], list[Blank]]:
     """A cell's label is the nearest words to its left, or else its column's heading. An empty cell has both."""
-    labels, empty, headings = {}, [], {}
+    labels, empty = {}, []
+    headings: dict[int, str] = {}
     row, left = -1, ""
     for cell in table.grid.cells:
         area, text = cell.area, table.own_text(cell).strip()

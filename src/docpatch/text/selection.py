@@ -41,7 +41,7 @@ def matches(model: FormatModel, select: Select, usual_kind: Kind | None = None) 
     kind = select.kind or usual_kind or _implied_kind(model, [select, *excluded])
     wanted, unwanted = _Test(model, select), [_Test(model, criteria) for criteria in excluded]
     scopes = [member for address in _listed(select.within) for member in model.resolve(address).each]
-    found = []
+    found: list[Match] = []
     for node in dict.fromkeys(model.catalogue.nodes("paragraph" if kind == "run" else kind, scopes)):
         if not wanted.fits(node):
             continue

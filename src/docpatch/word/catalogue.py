@@ -6,7 +6,7 @@ from typing import Any
 
 from docpatch.drawing.theme import theme_of
 from docpatch.package import xml
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import WP, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -62,7 +62,7 @@ class WordCatalogue(Catalogue):
             return ["picture" if node.kind == "image" else node.kind, *around]
         if name == "name":
             if node.kind == "image":
-                return [e.get("name") for e in images.frame_of(element).iter("{*}docPr")]
+                return [xml.attribute(images.frame_of(element), WP.docPr, "name")]
             controls = [e for e in (element, *element.iterancestors()) if e.tag == W.sdt]
             return [n for e in controls for n in (anchors.tag_of(e), reader.value(e, W.sdtPr, W.alias))]
         if node.kind == "table" and name == "style":

@@ -39,9 +39,13 @@ def dependants(model: SlidesModel, owner: str) -> list[str]:
 
 
 def named(model: SlidesModel, wanted: str, beside: str | None) -> str:
-    """By address, name or type. Of several with one name, that under the master of the slide `beside`."""
+    """By address, slide, name or type. Of several with one name, that under the master of the slide `beside`."""
     if re.fullmatch(r"layout\d+(#\w*)?", wanted):
         return model.resolve(wanted).part
+    if re.fullmatch(r"s\d+(#\w*)?", wanted) and (
+        own := model.package.related(model.resolve(wanted).part, "slideLayout")
+    ):
+        return own[0]
     roots = {part: model.package.xml(part) for part in _nearest_first(model, beside)}
     for describe in (name_of, lambda root: root.get("type", "")):
         for part, root in roots.items():

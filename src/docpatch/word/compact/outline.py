@@ -85,7 +85,8 @@ def _looking_like_headings(model: WordModel, filled: list[int]) -> dict[int, int
             end.get("bold") for end in ends
         )
 
-    usual, sizes = formatting(max(filled, key=lambda index: len(story.texts[index])))[0], {}
+    usual = formatting(max(filled, key=lambda index: len(story.texts[index])))[0]
+    sizes: dict[int, float] = {}
     for index in filled:
         text = story.texts[index].strip()
         is_short = len(text) <= _SHORT and text[-1] not in ",;" and any(map(str.isalpha, text))

@@ -43,8 +43,8 @@ def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, 
         )
         if "cell" in row:
             cell = xml.ancestor(node.element, W.tc)
-            is_alone = cell is not None and len(cell.findall(W.p)) <= 1
-            yield row["cell"], words if is_alone else f"¶{model.path(node)} {words}"
+            is_first = cell is not None and next(cell.iter(W.p)) is node.element
+            yield row["cell"], words if is_first else f"¶{model.path(node).removeprefix('p')} {words}"
             continue
         is_heading = node.kind == "paragraph" and len(words) <= _LONGEST_HEADING
         level = model.styles.heading_level(node.element) if is_heading else None
