@@ -16,14 +16,16 @@ from docpatch.slides.operations.add_shape import AddTextBox as AddTextBox
 from docpatch.slides.operations.place_shapes import AlignShapes as AlignShapes
 from docpatch.word.operations.content_controls import AppendContentControlText as AppendContentControlText
 from docpatch.tables.operations.table_rows import AppendTableRow as AppendTableRow
+from docpatch.word.operations.apply_template import ApplyTemplate as ApplyTemplate
 from docpatch.slides.formatting.backgrounds import Background as Background
 from docpatch.tables.format_fields import Border as Border
 from docpatch.text.content import Content as Content
-from docpatch.slides.operations.copy_format import CopyFormat as CopyFormat
+from docpatch.text.content import Line as ContentLine
 from docpatch.drawing.picture_requests import Crop as Crop
 from docpatch.word.operations.styles import DefineStyle as DefineStyle
 from docpatch.slides.operations.animations import DeleteAnimation as DeleteAnimation
 from docpatch.word.operations.bookmarks import DeleteBookmark as DeleteBookmark
+from docpatch.word.operations.section_breaks import DeleteBreak as DeleteBreak
 from docpatch.word.operations.charts import DeleteChart as DeleteChart
 from docpatch.charts.operations.chart_data import DeleteChartSeries as DeleteChartSeries
 from docpatch.slides.operations.comments import DeleteComment as DeleteComment
@@ -32,6 +34,7 @@ from docpatch.word.operations.notes import DeleteNote as DeleteNote
 from docpatch.text.operations.paragraphs import DeleteParagraph as DeleteParagraph
 from docpatch.slides.operations.copy_shapes import DeleteShape as DeleteShape
 from docpatch.slides.operations.slides import DeleteSlide as DeleteSlide
+from docpatch.word.operations.styles import DeleteStyle as DeleteStyle
 from docpatch.tables.operations.whole_table import DeleteTable as DeleteTable
 from docpatch.tables.operations.table_columns import DeleteTableColumn as DeleteTableColumn
 from docpatch.tables.operations.table_rows import DeleteTableRow as DeleteTableRow
@@ -41,17 +44,20 @@ from docpatch.slides.operations.slides import DuplicateSlide as DuplicateSlide
 from docpatch.slides.operations.comments import EditComment as EditComment
 from docpatch.protocol.fields import File as File
 from docpatch.drawing.fills import Fill as Fill
+from docpatch.drawing.fills import Line as FillsLine
 from docpatch.slides.operations.fit import FitText as FitText
 from docpatch.tables.operations.format_table_cells import FormatCells as FormatCells
 from docpatch.charts.operations.format_chart import FormatChart as FormatChart
 from docpatch.slides.operations.media import FormatMedia as FormatMedia
 from docpatch.text.operations.format import FormatParagraph as FormatParagraph
-from docpatch.word.operations.section_breaks import FormatSection as FormatSection
+from docpatch.word.operations.format_section import FormatSection as FormatSection
+from docpatch.word.operations.format_section import Margins as FormatSectionMargins
 from docpatch.slides.operations.format_shape import FormatShape as FormatShape
 from docpatch.tables.operations.format_table_cells import FormatTable as FormatTable
 from docpatch.tables.operations.format_table_cells import Margins as FormatTableCellsMargins
 from docpatch.text.operations.format import FormatText as FormatText
 from docpatch.slides.operations.text_frame import FormatTextFrame as FormatTextFrame
+from docpatch.word.pages.page_design import Grid as Grid
 from docpatch.slides.operations.group_shapes import GroupShapes as GroupShapes
 from docpatch.protocol.patch import Guard as Guard
 from docpatch.word.operations.import_content import ImportContent as ImportContent
@@ -64,13 +70,14 @@ from docpatch.tables.operations.table_columns import InsertTableColumn as Insert
 from docpatch.word.operations.contents_fields import InsertTableOfContents as InsertTableOfContents
 from docpatch.tables.operations.table_rows import InsertTableRow as InsertTableRow
 from docpatch.slides.operations.text_frame import Insets as Insets
-from docpatch.drawing.fills import Line as Line
+from docpatch.word.pages.page_design import LineNumbers as LineNumbers
 from docpatch.tables.operations.table_cells import MergeCells as MergeCells
 from docpatch.text.operations.paragraphs import MergeParagraphs as MergeParagraphs
 from docpatch.slides.operations.animations import MoveAnimation as MoveAnimation
 from docpatch.text.operations.paragraphs import MoveParagraph as MoveParagraph
 from docpatch.slides.operations.slides import MoveSlide as MoveSlide
 from docpatch.charts.requests import NewSeries as NewSeries
+from docpatch.word.pages.page_design import Notes as Notes
 from docpatch.slides.operations.place_shapes import OrderShape as OrderShape
 from docpatch.slides.operations.place_shapes import PlaceShape as PlaceShape
 from docpatch.slides.motion.playback import Playback as Playback
@@ -94,9 +101,9 @@ from docpatch.text.operations.replace_text import ReplaceTextRange as ReplaceTex
 from docpatch.slides.operations.comments import ReplyToComment as ReplyToComment
 from docpatch.tables.operations.whole_table import ResizeTable as ResizeTable
 from docpatch.slides.operations.comments import ResolveComment as ResolveComment
+from docpatch.text.content import Rule as Rule
 from docpatch.text.content import Run as Run
 from docpatch.slides.operations.sections import Section as Section
-from docpatch.word.operations.section_breaks import Margins as SectionBreaksMargins
 from docpatch.charts.requests import SeriesData as SeriesData
 from docpatch.charts.operations.chart_data import SetChartData as SetChartData
 from docpatch.charts.operations.chart_type import SetChartType as SetChartType
@@ -117,11 +124,14 @@ from docpatch.drawing.fills import Shadow as Shadow
 from docpatch.slides.operations.charts import AddChart as SlidesAddChart
 from docpatch.slides.operations.images import AddImage as SlidesAddImage
 from docpatch.slides.operations.add_table import AddTable as SlidesAddTable
+from docpatch.slides.operations.copy_format import CopyFormat as SlidesCopyFormat
 from docpatch.slides.operations.images import FormatImage as SlidesFormatImage
 from docpatch.tables.operations.table_cells import SplitCell as SplitCell
 from docpatch.text.operations.paragraphs import SplitParagraph as SplitParagraph
 from docpatch.drawing.fills import Stop as Stop
 from docpatch.charts.operations.chart_data import SwitchChartRowsColumns as SwitchChartRowsColumns
+from docpatch.text.content import TabStop as TabStop
+from docpatch.text.content import TextEffects as TextEffects
 from docpatch.protocol.patch import Track as Track
 from docpatch.slides.motion.transitions import Transition as Transition
 from docpatch.slides.operations.group_shapes import UngroupShapes as UngroupShapes
@@ -130,6 +140,7 @@ from docpatch.slides.operations.animations import UpdateAnimation as UpdateAnima
 from docpatch.word.operations.charts import AddChart as WordAddChart
 from docpatch.word.operations.images import AddImage as WordAddImage
 from docpatch.word.operations.add_table import AddTable as WordAddTable
+from docpatch.word.operations.copy_format import CopyFormat as WordCopyFormat
 from docpatch.word.operations.images import FormatImage as WordFormatImage
 from docpatch.word.operations.content_controls import WrapParagraphWithContentControl as WrapParagraphWithContentControl
 
@@ -149,14 +160,16 @@ __all__ = [
     "AlignShapes",
     "AppendContentControlText",
     "AppendTableRow",
+    "ApplyTemplate",
     "Background",
     "Border",
     "Content",
-    "CopyFormat",
+    "ContentLine",
     "Crop",
     "DefineStyle",
     "DeleteAnimation",
     "DeleteBookmark",
+    "DeleteBreak",
     "DeleteChart",
     "DeleteChartSeries",
     "DeleteComment",
@@ -165,6 +178,7 @@ __all__ = [
     "DeleteParagraph",
     "DeleteShape",
     "DeleteSlide",
+    "DeleteStyle",
     "DeleteTable",
     "DeleteTableColumn",
     "DeleteTableRow",
@@ -174,17 +188,20 @@ __all__ = [
     "EditComment",
     "File",
     "Fill",
+    "FillsLine",
     "FitText",
     "FormatCells",
     "FormatChart",
     "FormatMedia",
     "FormatParagraph",
     "FormatSection",
+    "FormatSectionMargins",
     "FormatShape",
     "FormatTable",
     "FormatTableCellsMargins",
     "FormatText",
     "FormatTextFrame",
+    "Grid",
     "GroupShapes",
     "Guard",
     "ImportContent",
@@ -197,13 +214,14 @@ __all__ = [
     "InsertTableOfContents",
     "InsertTableRow",
     "Insets",
-    "Line",
+    "LineNumbers",
     "MergeCells",
     "MergeParagraphs",
     "MoveAnimation",
     "MoveParagraph",
     "MoveSlide",
     "NewSeries",
+    "Notes",
     "OrderShape",
     "PlaceShape",
     "Playback",
@@ -227,9 +245,9 @@ __all__ = [
     "ReplyToComment",
     "ResizeTable",
     "ResolveComment",
+    "Rule",
     "Run",
     "Section",
-    "SectionBreaksMargins",
     "SeriesData",
     "SetChartData",
     "SetChartType",
@@ -250,11 +268,14 @@ __all__ = [
     "SlidesAddChart",
     "SlidesAddImage",
     "SlidesAddTable",
+    "SlidesCopyFormat",
     "SlidesFormatImage",
     "SplitCell",
     "SplitParagraph",
     "Stop",
     "SwitchChartRowsColumns",
+    "TabStop",
+    "TextEffects",
     "Track",
     "Transition",
     "UngroupShapes",
@@ -263,6 +284,7 @@ __all__ = [
     "WordAddChart",
     "WordAddImage",
     "WordAddTable",
+    "WordCopyFormat",
     "WordFormatImage",
     "WrapParagraphWithContentControl",
 ]

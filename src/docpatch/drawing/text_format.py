@@ -9,7 +9,7 @@ from docpatch.package.namespaces import A, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
-from docpatch.text import content
+from docpatch.text import content, measures
 from docpatch.text.content import ParagraphFormat, RunFormat, Settings
 from docpatch.text.paragraph import Paragraph
 
@@ -19,7 +19,8 @@ CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "italic": ("i", _SWITCH),
     "underline": (
         "u",
-        {True: "sng", False: "none", "double": "dbl", "dotted": "dotted", "dashed": "dash", "wavy": "wavy"},
+        {True: "sng", False: "none", "double": "dbl", "dotted": "dotted", "dashed": "dash", "wavy": "wavy"}
+        | {"thick": "heavy", "dot_dash": "dotDash", "words": "words"},
     ),
     "strike": ("strike", {True: "sngStrike", False: "noStrike"}),
     "all_caps": ("cap", {True: "all", False: "none"}),
@@ -44,7 +45,7 @@ _WIDEST_EMU = 51206400
 
 
 def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: RunFormat) -> None:
-    settings, element = content.settings(wanted, RunFormat), paragraph.element
+    settings, element = _own(content.settings(wanted, RunFormat)), paragraph.element
     paths = _claimed(settings)
     if start < end:
         with edit.steps.format(element, paragraph.text, start, end, *paths):
@@ -62,7 +63,7 @@ def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: 
 
 
 def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
-    settings = content.settings(wanted, ParagraphFormat)
+    settings = _own(content.settings(wanted, ParagraphFormat))
     with edit.steps.properties(paragraph.element, *(f"a:pPr/{path}" for path in _claimed(settings))):
         write_paragraph(edit, properties := order.ensure(paragraph.element, A.pPr), settings)
     edit.confirm(_has(edit, properties, settings), "the paragraph has that formatting")
@@ -101,6 +102,14 @@ def _claimed(settings: Settings) -> list[str]:
         raise DocpatchError("INVALID_REQUEST", f'Slides have no "{foreign[0]}"; only Word has. {advice}')
     attributes = [f"@{_ATTRIBUTES[name]}" for name in settings if name in _ATTRIBUTES]
     return attributes + [f"a:{local_name(tag)}" for name in settings for tag in _CHILDREN.get(name, ())]
+
+
+def _own(settings: Settings) -> Settings:
+    """There is nothing to clear of what only Word has."""
+    for name, wanted in settings.items():
+        if measures.counted(wanted) is not None and (name in INDENTS or name in SPACINGS):
+            raise DocpatchError("INVALID_REQUEST", f'On a slide "{name}" is not in characters or lines.')
+    return {n: v for n, v in settings.items() if v is not None or n in _ATTRIBUTES or n in _CHILDREN}
 
 
 def _has(edit: Edit, properties: Element, settings: Settings) -> bool:

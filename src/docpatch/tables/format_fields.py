@@ -5,20 +5,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from docpatch.protocol.fields import Fields
-from docpatch.protocol.units import Color
 from docpatch.tables.grid import Area, Cell, Grid
+from docpatch.text.content import Line
 
 Side = Literal["top", "left", "bottom", "right"]
 SIDES: tuple[Side, ...] = ("top", "left", "bottom", "right")
 _Edges = Literal["all", "outer", "inner", "horizontal", "vertical", "top", "left", "bottom", "right"]
 
 
-class Border(Fields, kw_only=True):
+class Border(Line, kw_only=True):
     sides: Annotated[_Edges, Meta(description="Of the whole target.")] = "all"
-    style: Literal["solid", "dash", "dot", "double", "none"] = "solid"
-    color: Color | None = None
-    width: Annotated[float, Meta(ge=0.25, le=12, description="Points.")] = 1
 
 
 def reached(grid: Grid, area: Area, border: Border) -> Iterator[tuple[Cell, Side]]:

@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from docpatch.package import order, xml
-from docpatch.package.namespaces import A, W
+from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.word.formatting.colors import shade_of
 from docpatch.word.model import WordModel
 from docpatch.word.parts import ensure_part
 
@@ -206,23 +207,14 @@ def _fit_theme(model: WordModel, style: Element) -> None:
     run = style.find(W.rPr)
     if run is None or not run.xpath("*[@*[contains(local-name(), 'heme')]]"):
         return
-    from docpatch.drawing import colors, theme
-    from docpatch.word.formatting.properties import THEME_COLORS
+    from docpatch.drawing import theme
 
     scheme = theme.theme_of(model.package, model.package.main)
     if scheme.font_scheme is None:
         order.drop(run, W.rFonts)
     for color in run.iterchildren(W.color):
-        name = color.get(W.themeColor, "")
-        slot = next((slot for slot, own in THEME_COLORS.items() if own == name), name)
-        reference = xml.make(A.schemeClr, {"val": slot})
-        if change := color.get(W.themeShade) or color.get(W.themeTint):
-            share = int(change, 16) * 100000 // 255
-            reference.append(xml.make(A.lumMod, {"val": str(share)}))
-            if color.get(W.themeTint):
-                reference.append(xml.make(A.lumOff, {"val": str(100000 - share)}))
-        if resolved := colors.resolve(reference, scheme):
-            color.set(W.val, resolved.hex)
+        if digits := shade_of(model, color):
+            color.set(W.val, digits)
         else:
             order.put(run, xml.make(W.color, {W.val: color.get(W.val, "")}))
 

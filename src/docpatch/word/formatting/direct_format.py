@@ -10,10 +10,10 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
-from docpatch.text import content
+from docpatch.text import content, measures
 from docpatch.text.content import ParagraphFormat, RunFormat, Settings
 from docpatch.text.paragraph import Paragraph
-from docpatch.word.formatting import effective, inheritance, properties
+from docpatch.word.formatting import decorations, effective, inheritance, properties
 from docpatch.word.formatting.effective import Value
 from docpatch.word.formatting.inheritance import DIRECT, Layer
 from docpatch.word.formatting.numbering import Numbering
@@ -23,6 +23,7 @@ from docpatch.word.paragraphs.paragraph_marks import last_of_joined, take_format
 from docpatch.word.revisions import tracking
 
 _NO_THEME = Theme(None, None, None, None, {})
+_SHARING = {"underline": ["underline_color"]}
 _NOT_PRINTED = (
     "style",
     "level",
@@ -31,6 +32,11 @@ _NOT_PRINTED = (
     "highlight",
     "east_asian_font",
     "complex_font",
+    "text_border",
+    "effects",
+    "widow_control",
+    "snap_to_grid",
+    "borders",
 )
 
 
@@ -130,11 +136,18 @@ def _agrees(found: dict[str, Value], settings: Settings) -> bool:
     def agrees(name: str, wanted: Any) -> bool:
         own = found.get(name)
         if wanted is None:
-            return own is None or own.source != DIRECT
+            is_replaced = any(settings.get(other) is not None for other in _SHARING.get(name, ()))
+            return own is None or own.source != DIRECT or is_replaced
         shown = own.value if own else "ltr" if name == "direction" else False
+        if name == "tab_stops":
+            return len(shown or ()) == len({decorations.twips(stop.position) for stop in wanted})
+        if (count := measures.counted(wanted)) is not None:
+            return abs((measures.counted(shown) or 0) - count) < 0.01
+        if (name, wanted) == ("letter_scale", 100):
+            return not shown
         if name.endswith("indent"):
             wanted = units.emu(wanted) / units.EMU_PER_PIXEL
-        if isinstance(wanted, str) and name == "line_spacing":
+        if isinstance(wanted, str) and name.endswith("line_spacing"):
             wanted, shown = (float(str(each).removesuffix("pt")) for each in (wanted, shown))
         if isinstance(wanted, str):
             return str(shown).casefold() in (wanted.casefold(), wanted.removeprefix("#").casefold())

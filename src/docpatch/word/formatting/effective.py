@@ -7,16 +7,18 @@ from docpatch.drawing.theme import Theme
 from docpatch.package.namespaces import W, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol import units
-from docpatch.word.formatting import inheritance, properties
+from docpatch.word.formatting import decorations, inheritance, properties
+from docpatch.word.formatting.colors import THEME_COLORS
 from docpatch.word.formatting.inheritance import DIRECT, Layer, nearest
-from docpatch.word.formatting.numbering import Numbering
+from docpatch.word.formatting.numbering import Numbering, parse_int
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs.reader import is_on
 
 _TOGGLES = ("bold", "italic", "strike", "all_caps", "small_caps")
 _KEEPS = ("keep_with_next", "keep_together", "page_break_before")
 _UNDERLINES = {stored: name for name, stored in properties.UNDERLINES.items()}
-_THEME_COLORS = {stored: slot for slot, stored in properties.THEME_COLORS.items()}
+_EMPHASES = {stored: name for name, stored in properties.EMPHASES.items()}
+_THEME_COLORS = {stored: slot for slot, stored in THEME_COLORS.items()}
 _THEME_SCRIPTS = {"EastAsia": "ea", "Bidi": "cs"}
 _SCRIPT_CODES = {
     "ja": "Jpan",
@@ -58,6 +60,13 @@ def paragraph_values(layers: list[Layer]) -> dict[str, Value]:
         stored = own.properties.get(W.val, "")
         side = _ALIGNMENTS.get(stored, stored if stored in _MIRRORED else "justify")
         found["alignment"] = Value(_MIRRORED.get(side, side) if is_mirrored else side, own.source)
+    if own := nearest(layers, W.tabs):
+        found["tab_stops"] = Value(decorations.read_tabs(layers), own.source)
+    if own := nearest(layers, W.pBdr):
+        found["borders"] = Value(decorations.read_sides(own.properties), own.source)
+    found["shading"] = _color(nearest(layers, W.shd), W.fill, W.themeFill)
+    if (own := nearest(layers, W.outlineLvl)) and own.source == DIRECT:
+        found["outline_level"] = Value((parse_int(own.properties.get(W.val), 9) + 1) % 10, DIRECT)
     return {name: own for name, own in found.items() if own is not None and own.value}
 
 
@@ -83,6 +92,15 @@ def run_values(layers: list[Layer], theme: Theme, text: str = "") -> dict[str, V
     found["highlight"] = _color(nearest(layers, W.highlight), W.val, "") or _color(
         nearest(layers, W.shd), W.fill, W.themeFill
     )
+    if line and found["underline"] and found["underline"].value:
+        found["underline_color"] = _color(line, W.color, W.themeColor)
+    if mark := nearest(layers, W.em, W.val):
+        found["emphasis"] = Value(_EMPHASES.get(mark.properties.get(W.val, ""), True), mark.source)
+    if (own := nearest(layers, W.w, W.val)) and (scale := own.properties.get(W.val, "").rstrip("%")) != "100":
+        found["letter_scale"] = Value(parse_int(scale, 0), own.source)
+    if own := nearest(layers, W.position, W.val):
+        emu = units.measure_emu(own.properties.get(W.val), units.EMU_PER_POINT / 2) or 0
+        found["raised"] = Value(units.tidy(emu / units.EMU_PER_POINT), own.source)
     if hidden := nearest(layers, W.vanish):
         found["hidden"] = Value(is_on(hidden.properties), hidden.source)
     return {name: own for name, own in found.items() if own is not None and own.value}
@@ -131,8 +149,23 @@ def _color(own: Layer | None, plain: str, themed: str) -> Value | None:
     return None if stored in ("auto", "none") else Value(stored, own.source)
 
 
+def _counted(layers: list[Layer], name: str, attributes: list[str]) -> Value | None:
+    """An indent in characters, or a spacing in lines, which wins over a length."""
+    own = nearest(layers, qualified(properties.CHILDREN[name]), *attributes) if attributes else None
+    for attribute in reversed(attributes) if own else ():
+        if own and (count := parse_int(own.properties.get(attribute), 0)):
+            count *= -1 if attribute == W.hangingChars else 1
+            return Value(f"{count / 100:g}{'ch' if name.endswith('indent') else 'lines'}", own.source)
+    return None
+
+
 def _measures(layers: list[Layer]) -> Iterator[tuple[str, Value]]:
-    for name, (names, _) in properties.MEASURES.items():
+    for name, (names, rivals) in properties.MEASURES.items():
+        if name == "least_line_spacing":  # It is read with the other kinds.
+            continue
+        if counted := _counted(layers, name, [W(local) for local in rivals.split() if "Auto" not in local]):
+            yield name, counted
+            continue
         attributes = [W(local) for local in names.split() if local != "lineRule"]
         own = nearest(layers, qualified(properties.CHILDREN[name]), *attributes)
         if own is None:

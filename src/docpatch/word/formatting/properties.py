@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
+from docpatch.text import measures
 from docpatch.text.content import HIGHLIGHTS, Settings
-from docpatch.word.formatting import inheritance
+from docpatch.word.formatting import decorations, inheritance
+from docpatch.word.formatting.colors import color_attributes
 from docpatch.word.formatting.inheritance import Layer
 from docpatch.word.model import WordModel
 
@@ -23,15 +24,17 @@ CHILDREN = {
     "right_indent": "w:ind", "first_line_indent": "w:ind", "space_before": "w:spacing",
     "space_after": "w:spacing", "line_spacing": "w:spacing", "direction": "w:bidi",
     "keep_with_next": "w:keepNext", "keep_together": "w:keepLines", "page_break_before": "w:pageBreakBefore",
+    "underline_color": "w:u", "emphasis": "w:em", "hidden": "w:vanish", "letter_scale": "w:w",
+    "raised": "w:position", "text_border": "w:bdr", "effects": "w14:textOutline w14:glow w14:shadow w14:textFill",
+    "least_line_spacing": "w:spacing", "widow_control": "w:widowControl", "snap_to_grid": "w:snapToGrid",
+    "outline_level": "w:outlineLvl", "tab_stops": "w:tabs", "borders": "w:pBdr", "shading": "w:shd",
 }  # fmt: skip
 """The children that each field may change. The first is its own."""
 UNDERLINES = {True: "single", False: "none", "double": "double", "dotted": "dotted", "dashed": "dash"}
-UNDERLINES |= {"wavy": "wave"}
+UNDERLINES |= {"wavy": "wave", "thick": "thick", "dot_dash": "dotDash", "words": "words"}
+EMPHASES = {True: "dot", False: "none", "comma": "comma", "circle": "circle"}
+BODY_TEXT_LEVEL = 9
 FONT_SLOTS = {"ascii": "asciiTheme", "hAnsi": "hAnsiTheme", "eastAsia": "eastAsiaTheme", "cs": "cstheme"}
-THEME_COLORS = {
-    "dk1": "dark1", "lt1": "light1", "dk2": "dark2", "lt2": "light2", "tx1": "text1", "bg1": "background1",
-    "tx2": "text2", "bg2": "background2", "hlink": "hyperlink", "folHlink": "followedHyperlink",
-}  # fmt: skip
 TWIPS_PER_POINT = 20
 SINGLE_LINE = 240
 
@@ -46,8 +49,8 @@ MEASURES = {
     "space_before": ("before", "beforeLines beforeAutospacing"),
     "space_after": ("after", "afterLines afterAutospacing"),
     "line_spacing": ("line lineRule", ""),
+    "least_line_spacing": ("line lineRule", ""),
 }
-_WIDEST_TWIPS = 31680
 
 
 def children_for(settings: Settings) -> list[str]:
@@ -68,6 +71,8 @@ def write_run(edit: Edit, model: WordModel, properties: Element, settings: Setti
         tags = [qualified(child) for child in CHILDREN[name].split()]
         if name in _SLOTS_OF:
             write_font(properties, _SLOTS_OF[name], wanted)
+        elif name == "underline_color":
+            _color_underline(model, properties, wanted)
         elif wanted is None:
             order.drop(properties, *(tags[:1] if name.endswith("caps") else tags))
         elif name == "language":
@@ -94,6 +99,14 @@ def write_paragraph(model: WordModel, properties: Element, settings: Settings, l
             _write_measure(model, order.ensure(properties, tag), name, wanted, layers)
         elif wanted is None:
             order.drop(properties, tag)
+        elif name == "tab_stops":
+            decorations.write_tabs(model, properties, wanted, layers)
+        elif name == "borders":
+            decorations.write_borders(model, properties, wanted)
+        elif name == "shading":
+            order.put(properties, decorations.shading(model, wanted))
+        elif name == "outline_level":
+            order.put(properties, xml.make(tag, {W.val: str(wanted - 1 if wanted else BODY_TEXT_LEVEL)}))
         elif name == "alignment":
             order.put(properties, xml.make(tag, {W.val: _justification(model, wanted, layers)}))
         else:
@@ -102,19 +115,6 @@ def write_paragraph(model: WordModel, properties: Element, settings: Settings, l
 
 def switch(tag: str, on: bool) -> Element:
     return xml.make(tag, None if on else {W.val: "0"})
-
-
-def color_attributes(model: WordModel, color: str, plain: str, themed: str) -> dict[str, str]:
-    """A theme colour is stored with its present value, for programs that know no themes."""
-    if color not in units.THEME_SLOTS:
-        return {plain: color.removeprefix("#").upper()}
-    from docpatch.drawing import colors, theme
-
-    scheme = theme.theme_of(model.package, model.package.main)
-    if (resolved := colors.resolve(scheme.slot(color), scheme)) is None:
-        message = f'The document has no theme, and so no "{color}". Give a colour such as "1F4E79".'
-        raise DocpatchError("INVALID_REQUEST", message)
-    return {plain: resolved.hex, themed: THEME_COLORS.get(color, color)}
 
 
 def _run_children(edit: Edit, model: WordModel, properties: Element, name: str, wanted: Any) -> list[Element]:
@@ -130,6 +130,16 @@ def _run_children(edit: Edit, model: WordModel, properties: Element, name: str, 
             return [xml.make(W.vertAlign, {W.val: name})]
         case "color":
             return [xml.make(W.color, color_attributes(model, wanted, W.val, W.themeColor))]
+        case "emphasis":
+            return [xml.make(W.em, {W.val: EMPHASES[wanted]})]
+        case "letter_scale":
+            return [xml.make(W.w, {W.val: f"{wanted}%" if model.package.is_strict else str(wanted)})]
+        case "raised":
+            return [xml.make(W.position, {W.val: str(round(wanted * 2))})]
+        case "text_border":
+            return [decorations.line(model, W.bdr, wanted)]
+        case "effects":
+            return list(decorations.effects(wanted))
         case "character_style":
             return [xml.make(W.rStyle, {W.val: model.style_id(edit, wanted, "character")})]
         case "highlight":
@@ -137,9 +147,20 @@ def _run_children(edit: Edit, model: WordModel, properties: Element, name: str, 
             named = next((own for own, digits in HIGHLIGHTS.items() if digits == wanted), None)
             if named and xml.ancestor(properties, W.style) is None:
                 return [xml.make(W.highlight, {W.val: named})]
-            fill = color_attributes(model, wanted, W.fill, W.themeFill)
-            return [xml.make(W.shd, {W.val: "clear", W.color: "auto", **fill})]
+            return [decorations.shading(model, wanted)]
     return [switch(tags[0], wanted)]
+
+
+def _color_underline(model: WordModel, properties: Element, color: str | None) -> None:
+    """Text that has no underline of its own gets a single one."""
+    for line in properties.iterchildren(W.u):
+        for name in set(line.keys()) - {W.val}:
+            del line.attrib[name]
+    if color is not None:
+        line = order.ensure(properties, W.u)
+        line.attrib.update(
+            {W.val: line.get(W.val, "single"), **color_attributes(model, color, W.color, W.themeColor)}
+        )
 
 
 def write_font(properties: Element, slots: list[str], family: str | None) -> None:
@@ -159,30 +180,53 @@ def _write_measure(model: WordModel, holder: Element, name: str, wanted: Any, la
         for rival in rivals:
             if inheritance.nearest(layers, xml.tag_of(holder), rival) is not None:
                 holder.set(rival, "0")
+        if (count := measures.counted(wanted)) is not None:
+            # Word goes by the count. Other programs read the length that it comes to.
+            index = (
+                count < 0
+                if name == "first_line_indent"
+                else model.package.is_strict and name.endswith("indent")
+            )
+            holder.set(
+                rivals[index], str(round((abs(count) if name == "first_line_indent" else count) * 100))
+            )
+            wanted = f"{count * _text_points(model, holder)}pt" if name.endswith("indent") else count * 12
         for attribute, stored in _measure(model, name, wanted, own).items():
             holder.set(attribute, str(stored))
     if not holder.attrib:
         xml.remove(holder)
 
 
+def _text_points(model: WordModel, indents: Element) -> float:
+    """The size of the first characters of the paragraph, or of the style, that has these indents."""
+    owner = xml.parent_of(xml.parent_of(indents))
+    if owner.tag == W.p:
+        layers = inheritance.of_run(model, owner, next(owner.iter(W.r), xml.parent_of(indents)))
+    else:
+        layers = (
+            inheritance.of_style(model, owner, W.rPr)
+            if owner.tag == W.style
+            else inheritance.defaults(model, W.rPr)
+        )
+    size = inheritance.nearest(layers, W.sz, W.val)
+    emu = units.measure_emu(size.properties.get(W.val), units.EMU_PER_POINT / 2) if size else None
+    return emu / units.EMU_PER_POINT if emu else 10
+
+
 def _measure(model: WordModel, name: str, wanted: Any, own: list[str]) -> dict[str, int | str]:
-    if name == "line_spacing":
+    if name.endswith("line_spacing"):
         if isinstance(wanted, str):
-            return {W.line: _twips(wanted), W.lineRule: "exact"}
+            return {
+                W.line: decorations.twips(wanted),
+                W.lineRule: "exact" if name == "line_spacing" else "atLeast",
+            }
         return {W.line: round(wanted * SINGLE_LINE), W.lineRule: "auto"}
     if name.startswith("space"):
         return {own[0]: round(wanted * TWIPS_PER_POINT)}
-    twips = _twips(wanted)
+    twips = decorations.twips(wanted)
     if name == "first_line_indent":
         return {own[twips < 0]: abs(twips)}
     return {own[model.package.is_strict]: twips}
-
-
-def _twips(length: float | str) -> int:
-    twips = round(units.emu(length) / units.EMU_PER_TWIP)
-    if abs(twips) > _WIDEST_TWIPS:
-        raise DocpatchError("INVALID_REQUEST", f'An indent of "{length}" is beyond Word\'s 22 inches.')
-    return twips
 
 
 def _justification(model: WordModel, alignment: str, layers: list[Layer]) -> str:

@@ -51,7 +51,7 @@ class Importer:
         bookmark names and data bindings mean the same in both.
         """
         self._edit, self._source, self._model = edit, source, word_model(edit)
-        self._sheds = not (keeps_look or is_version)
+        sheds = not (keeps_look or is_version)
         self._theme = ThemeValues(source, self._model) if keeps_look else None
         self._parts = ImportCopier(edit, source.package)
         self._page_parts: dict[str, str] = {}
@@ -59,8 +59,8 @@ class Importer:
         self.anchors = Anchors(edit, source, is_version=is_version)
         self.lists = Lists(edit, source, self._definition, is_version=is_version)
         self.styles = StyleCopier(edit, source, self.lists, self._definition, keeps_look=keeps_look)
-        self.restyler = Restyler(edit, source, self.styles, self.lists, sheds=self._sheds, keeps=keeps_look)
-        self.brings_headers = not self._sheds
+        self.restyler = Restyler(edit, source, self.styles, self.lists, sheds=sheds, keeps=keeps_look)
+        self.brings_headers = not sheds
         """Whether a section break that is copied comes with its headers and footers."""
 
     def blocks(self, originals: Sequence[Element], beside: Element, *, after: bool) -> list[Element]:
@@ -103,6 +103,11 @@ class Importer:
             copy = xml.clone(original)
             self._prepare([copy], self._source.package.main, self._edit.package.main)
         return copy
+
+    def definition(self, original: Element, tags: Sequence[str] = ()) -> Element:
+        """A copy of settings that use no other part; with `tags`, of only those children."""
+        chosen = xml.make(xml.tag_of(original), None, *map(xml.clone, original.iterchildren(*tags)))
+        return self._definition(chosen, "", "")
 
     def page_part(self, theirs: str, kind: str) -> str:
         """The copy of a "header" or "footer" part."""
@@ -231,7 +236,7 @@ class Importer:
                 self._theme is not None or self._source.package.is_strict != self._edit.package.is_strict
             )
             for copy in copies:
-                if next(copy.iter(W.rPr if converts or self._sheds else W.rStyle), None) is not None:
+                if next(copy.iter(W.rPr if converts or self.restyler.sheds else W.rStyle), None) is not None:
                     with self._edit.steps.deep_properties(
                         copy, *_RESTYLED, *(_CONVERTED if converts else ())
                     ):

@@ -1,7 +1,7 @@
 """Gives copied paragraphs, runs and tables this document's styles and lists."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 from docpatch.package import order, xml
@@ -33,7 +33,7 @@ class Restyler:
     ) -> None:
         """If it `sheds`, direct formatting that only stands in for a style goes. If it `keeps`, the look stays."""
         self._edit, self._source, self._model = edit, source, word_model(edit)
-        self._styles, self._lists, self._sheds, self._keeps = styles, own_lists, sheds, keeps
+        self._styles, self._lists, self.sheds, self._keeps = styles, own_lists, sheds, keeps
 
     def share_lists(self, *, restart: bool) -> None:
         """Where a style of both documents is in a list, the two lists are one. All but headings may `restart`."""
@@ -63,11 +63,28 @@ class Restyler:
     def runs(self, root: Element) -> None:
         for named in list(root.iter(W.rStyle)):
             self._rename(named)
-        for paragraph in root.iter(W.p) if self._sheds else ():
-            is_heading = self._model.styles.level_of_style(self._model.styles.of(paragraph)) is not None
-            for run in [*paragraph.findall(W.pPr), *reader.own(paragraph, W.r)]:
-                if not any("\uf000" <= c <= "\uf0ff" for c in "".join(run.itertext(W.t))):  # A symbol's font.
-                    self._shed(run.find(W.rPr), _OF_RUNS, everything=is_heading)
+        for paragraph in root.iter(W.p) if self.sheds else ():
+            for holder, tags in self.needless(paragraph):
+                if holder.tag == W.rPr:
+                    order.drop(holder, *tags)
+
+    def needless(self, paragraph: Element) -> Iterator[tuple[Element, list[str]]]:
+        """The direct formatting that would hide a style of this document, each with the properties that hold it."""
+        styles = self._model.styles
+        is_heading = (
+            styles.level_of_style(styles.of(paragraph)) or styles.name(styles.of(paragraph)) == "Title"
+        )
+        holders: list[tuple[Element | None, Sequence[str]]] = [
+            (paragraph.find(W.pPr), (W.spacing,) if is_heading else _OF_PARAGRAPHS)
+        ]
+        for run in [*paragraph.findall(W.pPr), *reader.own(paragraph, W.r)]:
+            if not any("\uf000" <= c <= "\uf0ff" for c in "".join(run.itertext(W.t))):  # A symbol's font.
+                holders.append((run.find(W.rPr), _OF_RUNS))
+        for holder, tags in holders:
+            own = () if holder is None else holder.iterchildren(*tags)
+            found = [str(child.tag) for child in own if is_heading or form(child) in self._prevailing]
+            if holder is not None and found:
+                yield holder, found
 
     def _paragraph(self, paragraph: Element) -> None:
         theirs, source = self._source.styles.of(paragraph), self._source.styles
@@ -82,15 +99,16 @@ class Restyler:
         if is_stated or (place and not is_heading):
             wanted = Place(self._lists.id_of(place.list_id), place.level) if place else Place("0", 0)
             styled = Numbering(self._model).of_style(ours)
-            gives_way = self._sheds and is_heading and place and styled[0] not in (None, "0")
+            gives_way = self.sheds and is_heading and place and styled[0] not in (None, "0")
             if wanted != (styled[0] or "0", styled[1]) and not gives_way:
                 level, id_ = (
                     xml.make(W.ilvl, {W.val: str(wanted.level)}),
                     xml.make(W.numId, {W.val: wanted.list_id}),
                 )
                 order.insert(own, xml.make(W.numPr, None, level, id_))
-        if self._sheds:
-            self._shed(own, (W.spacing,) if is_heading else _OF_PARAGRAPHS, everything=is_heading)
+        for holder, tags in list(self.needless(paragraph)) if self.sheds else ():
+            if holder is own:
+                order.drop(own, *tags)
         if self._keeps:
             self._keep_table_spacing(paragraph, own, theirs)
         for old in own.findall(f"{W.pPrChange}/{W.pPr}/{W.pStyle}"):
@@ -118,11 +136,6 @@ class Restyler:
     def _rename(self, named: Element) -> None:
         id_ = self._styles.id_of(named.get(W.val))
         named.set(W.val, id_) if id_ else xml.remove(named)
-
-    def _shed(self, properties: Element | None, tags: Sequence[str], *, everything: bool) -> None:
-        for child in [] if properties is None else list(properties.iterchildren(*tags)):
-            if everything or form(child) in self._prevailing:
-                xml.remove(child)
 
     @cached_property
     def _styles_in_use(self) -> set[str | None]:

@@ -1,7 +1,10 @@
 """Setting a section's header or footer."""
 
+import re
 from contextlib import suppress
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -24,11 +27,15 @@ from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.parts import CONTENT_TYPE, ensure_part
 from docpatch.word.revisions import tracking
 
+_LONGEST_LABEL = 12
+_COUNTS = {"1": "PAGE", "N": "NUMPAGES"}
+
 
 class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
     """Set the header or footer of a section, or without a target of every section.
 
-    Pictures in it stay. `page_number` adds the number after the text. Later sections that have none of their own
+    Pictures in it stay. `page_number` adds the number after the text; it may be the first page's label, such as
+    "— 1 —" or "Page 1 of N". Later sections that have none of their own
     show it too. `link_to_previous` makes the section share the one before instead.
     """
 
@@ -39,13 +46,13 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
     kind: Literal["header", "footer"]
     pages: Literal["default", "first", "even"] = "default"
     text: Text | None = None
-    page_number: bool = False
+    page_number: bool | Annotated[str, Meta(pattern="^[^1\n]*1[^1\n]*$", max_length=80)] = False
     alignment: Literal["left", "center", "right"] | None = None
     link_to_previous: bool = False
 
     def run(self, edit: Edit) -> Node | None:
         model = word_model(edit)
-        if self.link_to_previous == (self.text is not None or self.page_number or self.alignment is not None):
+        if self.link_to_previous == bool(self.text is not None or self.page_number or self.alignment):
             raise DocpatchError(
                 "INVALID_REQUEST", 'Give "text", "page_number" or "alignment"; or "link_to_previous".'
             )
@@ -89,7 +96,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
 
     def _new_part(self, edit: Edit, model: WordModel, section: Node, part: str | None) -> str:
         if part is not None:
-            _require_direct(edit)
+            tracking.require_direct(edit, "which sections share a header")
         root = xml.make(
             W.hdr if self.kind == "header" else W.ftr, None, blank_paragraph(model.style_id(edit, self.kind))
         )
@@ -105,6 +112,12 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         return new
 
     def _write(self, edit: Edit, model: WordModel, node: Node) -> None:
+        if isinstance(self.page_number, str) and _page_numbers(node):  # The label replaces the old one.
+            holder = next(_page_numbers(node)[-1].iterancestors(W.p))
+            whole = model.spans(Node("paragraph", node.part, holder))
+            field_writer.remove(edit, whole, keep_text=False)
+            if len(reader.text_of(holder)) <= _LONGEST_LABEL:
+                rewrite(edit, model.spans(Node("paragraph", node.part, holder)), [Content(text="")])
         if self.text is not None:
             _retype(edit, model, node, content.paragraphs(self.text))
         spans = model.writable_spans(edit, node)
@@ -113,8 +126,12 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         if self.page_number and not _page_numbers(node):
             last = [spans[-1], *(span for span in spans if span.text)][-1].paragraph
             like, end = last.pieces[-1].run.find(W.rPr) if last.pieces else None, len(last.text)
-            field = field_codes.make_field("PAGE", [runs.make_run("1", like)], like)
-            number = Hunk(end, end, "1", end - 1)
+            label = self.page_number if isinstance(self.page_number, str) else "1"
+            pieces, field = list(filter(None, re.split("(1|(?<![A-Za-z])N(?![A-Za-z.]))", label))), []
+            for piece in pieces:
+                run = [runs.make_run("1" if piece in _COUNTS else piece, like)]
+                field += field_codes.make_field(_COUNTS[piece], run, like) if piece in _COUNTS else run
+            number = Hunk(end, end, "".join("1" if piece in _COUNTS else piece for piece in pieces), end - 1)
             with edit.steps.splice(last.element, last.text, [number], adds=(W.fldChar, W.instrText)):
                 last.element.extend(tracking.as_inserted(edit, field))
         edit.confirm(bool(_page_numbers(node)) or not self.page_number, "the page number is there")
@@ -130,7 +147,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
                 edit.steps.put(settings, xml.make(W.evenAndOddHeaders))
 
     def _link(self, edit: Edit, model: WordModel, targets: list[Node]) -> None:
-        _require_direct(edit)
+        tracking.require_direct(edit, "which sections share a header")
         later = [section for section in targets if section != model.counted("section")[0]]
         if not later:
             raise DocpatchError("INVALID_REQUEST", "The first section has none before it.")
@@ -167,9 +184,3 @@ def _page_numbers(node: Node) -> list[Element]:
     """Where each PAGE field begins."""
     begins = (field.begin for field in field_codes.fields_in([node.element]) if field.name == "PAGE")
     return [begin for begin in begins if begin is not None and xml.ancestor(begin, *reader.REMOVED) is None]
-
-
-def _require_direct(edit: Edit) -> None:
-    if edit.author is not None:
-        message = 'Word cannot track which sections share a header. Send it in a patch with "track":false.'
-        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")

@@ -1,27 +1,28 @@
-"""Breaks, and the page setup of sections."""
+"""Page, column and section breaks."""
 
-from typing import Annotated, ClassVar, Literal
-
-from msgspec import Meta
+from collections.abc import Sequence
+from typing import ClassVar, Literal
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.protocol.units import EMU_PER_TWIP, Length, emu
+from docpatch.text.content import ParagraphFormat
 from docpatch.word.drawings import picture_runs
 from docpatch.word.model import word_model, word_state
 from docpatch.word.pages import page_setup, sections
-from docpatch.word.pages.page_setup import PAPERS_TWIPS, STARTS
-from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_section, place_block
+from docpatch.word.pages.page_setup import STARTS, Start
+from docpatch.word.paragraphs import block_deletion, reader
+from docpatch.word.paragraphs.paragraph_marks import (
+    blank_paragraph,
+    ends_section,
+    has_plain_mark,
+    place_block,
+)
 from docpatch.word.revisions import tracking
-
-Start = Literal["next_page", "continuous", "even_page", "odd_page"]
-_LARGEST_PAGE_TWIPS, _LEAST_TEXT_TWIPS = 31680, 720
 
 
 class InsertBreak(Operation, tag="insert_break", kw_only=True):
@@ -83,123 +84,83 @@ class InsertBreak(Operation, tag="insert_break", kw_only=True):
         return edit.created(Node("section", node.part, following))
 
 
-class Margins(Fields, kw_only=True):
-    top: Length | None = None
-    right: Length | None = None
-    bottom: Length | None = None
-    left: Length | None = None
-    header: Length | None = None
-    footer: Length | None = None
-    gutter: Length | None = None
+class DeleteBreak(Operation, tag="delete_break", kw_only=True):
+    """Delete the page, column and section breaks in the target's paragraphs, or the break that ends a section.
 
+    As in Word, the text before a section break takes the page setup of the section after it.
+    """
 
-class FormatSection(Operation, tag="format_section", kw_only=True):
-    """Set a section's page size, margins, columns and page numbers; without a target, every section's."""
+    risk = "high"
+    overwrites = True
+    example: ClassVar = {"target": "p12#e3b0"}
 
-    risk = "medium"
-    needs_target = False
-    example: ClassVar = {"target": "sec2#1c9e", "orientation": "landscape", "margins": {"left": "2cm"}}
-
-    paper: Literal["A3", "A4", "A5", "Letter", "Legal"] | None = None
-    width: Length | None = None
-    height: Length | None = None
-    orientation: Literal["portrait", "landscape"] | None = None
-    margins: Margins | None = None
-    columns: Annotated[int, Meta(ge=1, le=12)] | None = None
-    column_gap: Length | None = None
-    start: Start | None = None
-    different_first_page: bool | None = None
-    first_page_number: Annotated[int, Meta(ge=0, le=32767)] | None = None
-    page_number_format: (
-        Literal["decimal", "lowerRoman", "upperRoman", "lowerLetter", "upperLetter"] | None
-    ) = None
-    clear: list[Literal["first_page_number"]] = []  # noqa: RUF012 (msgspec copies it)
+    kind: Literal["page", "column", "section"] | None = None
 
     def run(self, edit: Edit) -> None:
-        if self.paper and (self.width, self.height) != (None, None):
-            raise DocpatchError("INVALID_REQUEST", 'Give "paper", or "width" and "height".')
-        for node in page_setup.targeted_sections(edit, word_model(edit)):
-            edit.changing(node)
-            wanted = self._wanted(node.element)
-            with page_setup.changing(
-                edit,
-                node.element,
-                *wanted,
-                "w:titlePg" if self.different_first_page is not None else "w:sectPrChange",
-            ):
-                self._write(node.element, wanted)
-            _require_room(node.element)
-            written = all(
-                xml.attribute(node.element, t, name) == v
-                for t, own in wanted.items()
-                for name, v in own.items()
+        model, target = word_model(edit), edit.target()
+        kinds = [self.kind] if self.kind else ["page", "column", "section"]
+        if target.each[0].kind == "section":
+            kinds, paragraphs = (
+                ["section"],
+                [p for own in target.each for p in own.element.iterancestors(W.p)],
             )
-            edit.confirm(written, "the section has that setup")
-
-    def _wanted(self, section: Element) -> dict[str, dict[str, str | None]]:
-        """Attributes by element; None removes one."""
-        margins = {side: getattr(self.margins, side, None) for side in Margins.__struct_fields__}
-        given = {W(side): str(_twips(length)) for side, length in margins.items() if length is not None}
-        usual = {W(side): str(page_setup.margin_twips(section, side)) for side in margins}
-        gap = None if self.column_gap is None else _twips(self.column_gap)
-        wanted: dict[str, dict[str, object]] = {
-            W.pgSz: {**self._page(section)},
-            W.pgMar: {**usual, **given} if given else {},
-            W.cols: {W.num: self.columns, W.space: gap},
-            W.type: {W.val: self.start and STARTS[self.start]},
-            W.pgNumType: {W.start: self.first_page_number, W.fmt: self.page_number_format},
-        }
-        found: dict[str, dict[str, str | None]] = {
-            tag: {name: str(value) for name, value in own.items() if value is not None}
-            for tag, own in wanted.items()
-        }
-        found[W.cols] |= {W.equalWidth: None} if self.columns else {}
-        found[W.pgSz] |= {W.code: None} if found[W.pgSz] else {}
-        found[W.pgNumType] |= {W.start: None} if self.clear else {}
-        return {tag: own for tag, own in found.items() if own}
-
-    def _page(self, section: Element) -> dict[str, object]:
-        if (self.paper, self.width, self.height, self.orientation) == (None,) * 4:
-            return {}
-        old = page_setup.size_twips(section)
-        width, height = sorted(PAPERS_TWIPS[self.paper], reverse=old[0] > old[1]) if self.paper else old
-        width, height = (
-            size if given is None else _twips(given)
-            for size, given in ((width, self.width), (height, self.height))
+        else:
+            paragraphs = [span.paragraph.element for span in model.spans(target)]
+        found = {paragraph: own for paragraph in paragraphs if (own := _breaks(paragraph, kinds))}
+        if not found:
+            message = f"{model.path(target)} holds no such break. The last section has none of its own."
+            raise DocpatchError("TARGET_NOT_FOUND", message)
+        for paragraph, breaks in found.items():
+            edit.changing(Node("paragraph", target.part, paragraph))
+            for own in breaks:
+                if own.tag == W.br:
+                    picture_runs.delete(edit, own)
+                elif own.tag == W.sectPr:
+                    self._join_sections(edit, paragraph, own)
+                else:
+                    model.paragraph(target.part, paragraph).format(
+                        edit, ParagraphFormat(page_break_before=False)
+                    )
+            is_bare = not reader.shows_anything(paragraph) and not reader.is_mark_deleted(paragraph)
+            if is_bare and not ends_section(paragraph) and breaks[-1].tag != W.pageBreakBefore:
+                block_deletion.delete_blocks(edit, model, [paragraph])
+        edit.confirm(
+            not any(_breaks(p, kinds) for p in found if edit.package.part_of(p)), "the breaks are gone"
         )
-        if self.orientation and (width > height) != (self.orientation == "landscape"):
-            if (self.width, self.height) != (None, None):
-                raise DocpatchError("INVALID_REQUEST", f"That width and height are not {self.orientation}.")
-            width, height = height, width
-        return {W.w: width, W.h: height, W.orient: "landscape" if width > height else "portrait"}
 
-    def _write(self, section: Element, wanted: dict[str, dict[str, str | None]]) -> None:
-        for tag, attributes in wanted.items():
-            element = order.ensure(section, tag)
-            for name, value in attributes.items():
-                element.attrib.pop(name, "") if value is None else element.set(name, value)
-        if self.columns:
-            order.drop(section.find(W.cols), W.col)
-        if self.different_first_page is not None:
-            order.drop(section, W.titlePg)
-        if self.different_first_page:
-            order.insert(section, xml.make(W.titlePg))
+    def _join_sections(self, edit: Edit, paragraph: Element, section: Element) -> None:
+        model = word_model(edit)
+        every = [node.element for node in page_setup.every_section(edit, model)]
+        following = every[every.index(section) + 1]
+        with edit.steps.supporting():
+            for own in section.iterchildren(
+                W.headerReference, W.footerReference
+            ):  # Later sections may show them.
+                kind = "header" if own.tag == W.headerReference else "footer"
+                if sections.reference(following, kind, own.get(W.type, "default")) is None:
+                    edit.steps.add(following, xml.clone(own))
+            with page_setup.changing(edit, following, "w:type"):
+                order.drop(following, W.type)
+                for start in section.findall(W.type):
+                    order.insert(following, xml.clone(start))
+        if edit.author is None:
+            edit.steps.drop(paragraph.find(W.pPr), W.sectPr)
+        elif reader.shows_anything(paragraph) and has_plain_mark(paragraph):
+            # Only a mark can be tracked as deleted, so the break gets one of its own.
+            place_block(edit, own := blank_paragraph(), paragraph, after=True, in_section=True)
+            tracking.mark_paragraph(edit, own, W.del_)
+        else:
+            tracking.mark_paragraph(edit, paragraph, W.del_)
 
 
-def _twips(length: Length) -> int:
-    twips = round(emu(length) / EMU_PER_TWIP)
-    if not 0 <= twips <= _LARGEST_PAGE_TWIPS:
-        raise DocpatchError("INVALID_REQUEST", f"Page measures run from 0 to 22 inches; {length} does not.")
-    return twips
-
-
-def _require_room(section: Element) -> None:
-    width, height = page_setup.size_twips(section)
-    across, down = (
-        sum(page_setup.margin_twips(section, s) for s in sides)
-        for sides in (("left", "right", "gutter"), ("top", "bottom"))
-    )
-    if min(width - across, height - down) < _LEAST_TEXT_TWIPS:
-        raise DocpatchError(
-            "INVALID_REQUEST", "Those margins leave less than half an inch of the page for text."
-        )
+def _breaks(paragraph: Element, kinds: Sequence[str]) -> list[Element]:
+    found = [
+        own
+        for own in reader.own(paragraph, W.br)
+        if own.get(W.type) in kinds and xml.ancestor(own, *reader.REMOVED) is None
+    ]
+    if "page" in kinds:
+        found += filter(reader.is_on, paragraph.findall(f"{W.pPr}/{W.pageBreakBefore}"))
+    if "section" in kinds and not reader.is_mark_deleted(paragraph):
+        found += paragraph.findall(f"{W.pPr}/{W.sectPr}")
+    return found

@@ -9,6 +9,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.operation import Operation
 from docpatch.text import content
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, Settings
 from docpatch.word.formatting import builtin_styles, inheritance, properties
@@ -16,8 +17,13 @@ from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.revisions import tracking
 
-_Fields = content.operation_with(RunFormat, ParagraphFormat, without=("style", "level", "character_style"))
-_BODY_TEXT_LEVEL = 9
+_Fields = content.operation_with(
+    RunFormat, ParagraphFormat, without=("style", "level", "character_style", "outline_level")
+)
+_StyleName = Annotated[str, Meta(max_length=253, pattern=r"^[^\s,;\\{}]([^\x00-\x1f,;\\{}]*[^\s,;\\{}])?$")]
+_TYPES = ("paragraph", "character", "table", "numbering")
+_USES = (W.pStyle, W.rStyle, W.tblStyle)
+_TIES = (W.basedOn, W.next, W.link, W.styleLink, W.numStyleLink, W.defaultTableStyle, W.clickAndTypeStyle)
 
 
 class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[misc,call-arg,valid-type]
@@ -31,7 +37,8 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
     needs_target = False
     example: ClassVar = {"name": "Clause", "based_on": "Normal", "size": 11, "space_after": 6}
 
-    name: Annotated[str, Meta(max_length=253, pattern=r"^[^\s,;\\{}]([^\x00-\x1f,;\\{}]*[^\s,;\\{}])?$")]
+    name: _StyleName
+    new_name: _StyleName | None = None
     type: Literal["paragraph", "character"] | None = None
     based_on: Name | None = None
     next: Name | None = None
@@ -46,6 +53,8 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
         of_text, layout = content.settings(self, RunFormat), content.settings(self, ParagraphFormat)
         if type_ == "character" and (layout or self.next or self.heading_level is not None):
             raise DocpatchError("INVALID_REQUEST", "A character style takes only the fields of format_text.")
+        if self.new_name is not None:
+            model.styles.require(self.name, type_)
         existing = set(model.styles.by_id.values())
         style = self._style(edit, model, type_)
         is_old = style in existing
@@ -53,18 +62,32 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
         linked = model.styles.by_id.get(reader.value(style, W.link) or "")
         for own in [style] if linked is None else [style, linked]:
             _write(edit, model, own, W.rPr, of_text, records=is_old)
-        _write(edit, model, style, W.pPr, layout, records=is_old, heading_level=self.heading_level)
-        if is_old:
+        layout |= {} if self.heading_level is None else {"outline_level": self.heading_level}
+        _write(edit, model, style, W.pPr, layout, records=is_old)
+        if self.new_name is not None:
+            self._rename(edit, model, style, self.new_name)
+        if is_old and (of_text or layout or self.based_on):
             edit.is_high_risk = True
             edit.warn(
                 f'The style "{self.name}" is shared: all text that uses it, or a style based on it, changes.'
             )
         edit.confirm(style in model.styles.by_id.values(), "the document has the style")
 
+    def _rename(self, edit: Edit, model: WordModel, style: Element, name: str) -> None:
+        others = {model.styles.find(name, own) for own in _TYPES} - {None, style.get(W.styleId)}
+        if builtin_styles.type_of(self.name) or others:
+            message = (
+                "Word's own styles keep their names, and no two styles share one. Use delete_style to merge."
+            )
+            raise DocpatchError("INVALID_REQUEST", message)
+        tracking.require_direct(edit, "a style's name")
+        edit.steps.put(style, xml.make(W.name, {W.val: name}))
+
     def _type(self, model: WordModel) -> str:
-        types = ("paragraph", "character", "table", "numbering")
-        known = next((t for t in types if model.styles.find(self.name, t)), builtin_styles.type_of(self.name))
-        if known in types[2:] or (known and self.type and known != self.type):
+        known = next(
+            (t for t in _TYPES if model.styles.find(self.name, t)), builtin_styles.type_of(self.name)
+        )
+        if known in _TYPES[2:] or (known and self.type and known != self.type):
             raise DocpatchError("INVALID_REQUEST", f'"{self.name}" is a {known} style. Choose another name.')
         return known or self.type or "paragraph"
 
@@ -92,22 +115,11 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
 
 
 def _write(
-    edit: Edit,
-    model: WordModel,
-    style: Element,
-    tag: str,
-    settings: Settings,
-    *,
-    records: bool,
-    heading_level: int | None = None,
+    edit: Edit, model: WordModel, style: Element, tag: str, settings: Settings, *, records: bool
 ) -> None:
-    if not settings and heading_level is None:
+    if not settings:
         return
-    children = [
-        *properties.children_for(settings),
-        f"{tag}Change",
-        *(() if heading_level is None else ["w:outlineLvl"]),
-    ]
+    children = [*properties.children_for(settings), f"{tag}Change"]
     with edit.steps.properties(style, *(f"{tag}/{child}" for child in children)):
         own = order.ensure(style, tag)
         before = tracking.recordable(own)
@@ -115,8 +127,48 @@ def _write(
             properties.write_run(edit, model, own, settings)
         else:
             properties.write_paragraph(model, own, settings, inheritance.of_style(model, style, tag))
-        if heading_level is not None:
-            level = heading_level - 1 if heading_level else _BODY_TEXT_LEVEL
-            order.put(own, xml.make(W.outlineLvl, {W.val: str(level)}))
         if records:
             tracking.record_change(edit, own, before)
+
+
+class DeleteStyle(Operation, tag="delete_style", kw_only=True):
+    """Delete a style. What uses it takes the style `replace_with`, or else the one that it is based on."""
+
+    risk = "high"
+    needs_target = False
+    trackable = False
+    example: ClassVar = {"name": "Old Clause", "replace_with": "Clause"}
+
+    name: Name
+    replace_with: Name | None = None
+
+    def run(self, edit: Edit) -> None:
+        model = word_model(edit)
+        type_ = next((own for own in _TYPES if model.styles.find(self.name, own)), "paragraph")
+        id_ = model.styles.require(self.name, type_)
+        style = model.styles.by_id[id_]
+        base = reader.value(style, W.basedOn)
+        heir = model.style_id(edit, self.replace_with, type_) if self.replace_with else base
+        if self.target is not None or heir == id_ or style.get(W.default) in ("1", "true", "on"):
+            message = (
+                'delete_style takes no "target", and a style that is neither a default nor "replace_with".'
+            )
+            raise DocpatchError("INVALID_REQUEST", message)
+        kinds = ("header", "footer", "footnotes", "endnotes", "comments", "styles", "numbering", "settings")
+        roots = [
+            edit.package.xml(part) for kind in kinds for part in edit.package.related(edit.package.main, kind)
+        ]
+        uses = [
+            *edit.package.body.find(*_USES),
+            *(use for root in roots for use in root.iter(*_USES, *_TIES)),
+        ]
+        for use in (use for use in uses if use.get(W.val) == id_):
+            parent = xml.parent_of(use)
+            new = base if use.tag == W.basedOn else heir if use.tag in (*_USES, W.next) else None
+            if new in model.styles.by_id and parent.tag != W.lvl:
+                edit.steps.set(use, {W.val: new})
+            else:
+                edit.steps.drop(parent, xml.tag_of(use))
+        edit.steps.remove(style)
+        edit.is_high_risk = True
+        edit.confirm(id_ not in model.styles.by_id, "the style is gone")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
@@ -15,6 +16,7 @@ from docpatch.word.revisions import tracking
 PAPERS_TWIPS = {
     "A3": (16838, 23811), "A4": (11906, 16838), "A5": (8391, 11906), "Letter": (12240, 15840), "Legal": (12240, 20160),
 }  # fmt: skip
+Start = Literal["next_page", "continuous", "even_page", "odd_page"]
 STARTS = {"next_page": "nextPage", "continuous": "continuous", "even_page": "evenPage", "odd_page": "oddPage"}
 MARGINS_TWIPS = {
     "top": 1440,
@@ -38,6 +40,16 @@ def size_twips(section: Element | None) -> tuple[int, int]:
 
 def margin_twips(section: Element | None, side: str) -> int:
     return twips(section, W.pgMar, W(side), MARGINS_TWIPS[side])
+
+
+def text_twips(section: Element | None) -> tuple[int, int]:
+    """The width and the height between the margins."""
+    width, height = size_twips(section)
+    across, down = (
+        sum(abs(margin_twips(section, side)) for side in sides)
+        for sides in (("left", "right", "gutter"), ("top", "bottom"))
+    )
+    return width - across, height - down
 
 
 def every_section(edit: Edit, model: WordModel) -> list[Node]:

@@ -17,9 +17,7 @@ _LEAST_EMU = 228600
 def size_emu(model: WordModel, element: Element) -> tuple[int, int]:
     """The width of the column, cell or text box, and the height between the page's margins."""
     section = sections.governing(model, element)
-    width, height = (twips * EMU_PER_TWIP for twips in page_setup.size_twips(section))
-    margins = {s: abs(page_setup.margin_twips(section, s)) * EMU_PER_TWIP for s in page_setup.MARGINS_TWIPS}
-    width -= margins["left"] + margins["right"] + margins["gutter"]
+    width, height = (twips * EMU_PER_TWIP for twips in page_setup.text_twips(section))
     holder = xml.ancestor(element, W.tc, W.txbxContent, W.body)
     if holder is not None and holder.tag == W.body:
         columns = max(1, int(values.number(xml.attribute(section, W.cols, W.num))))
@@ -29,7 +27,7 @@ def size_emu(model: WordModel, element: Element) -> tuple[int, int]:
     elif holder is not None:
         frame = xml.ancestor(holder, WP.inline, WP.anchor)
         width = values.emu(xml.attribute(frame, WP.extent, "cx"), width) - _BOX_INSETS_EMU
-    return max(width, _LEAST_EMU), max(height - margins["top"] - margins["bottom"], _LEAST_EMU)
+    return max(width, _LEAST_EMU), max(height, _LEAST_EMU)
 
 
 def _cell_width_emu(cell: Element) -> int:

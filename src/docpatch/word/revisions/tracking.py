@@ -36,6 +36,12 @@ def revision(edit: Edit, tag: str) -> Element:
     )
 
 
+def require_direct(edit: Edit, what: str) -> None:
+    if edit.author is not None:
+        message = f'Word cannot track {what}. Send it in a patch with "track":false.'
+        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+
+
 def suspended(edit: Edit) -> AbstractContextManager[None]:
     """Edit directly for a while, whether or not the patch is tracked."""
     return as_author(edit, None)

@@ -10,7 +10,7 @@ from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Cell
 from docpatch.tables.table import BaseTable
 from docpatch.text.content import Settings
-from docpatch.word.formatting.properties import color_attributes
+from docpatch.word.formatting import decorations
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.table import table_properties as markup
@@ -23,7 +23,6 @@ _CELL_TAGS = {
     "text_direction": W.textDirection,
 }
 _TABLE_TAGS = {"style": W.tblStyle, "alignment": W.jc, "alt_text": W.tblDescription}
-_LINES = {"solid": "single", "dash": "dashed", "dot": "dotted", "double": "double", "none": "nil"}
 _DIRECTIONS = {"horizontal": ("lrTb", "tb"), "up": ("btLr", "lr"), "down": ("tbRl", "rl")}
 """As Transitional and Strict files spell them."""
 _OPTIONS = {
@@ -124,8 +123,7 @@ def _set(edit: Edit, model: WordModel, properties: Element, name: str, wanted: A
     if wanted is None:
         order.drop(properties, tag)
     elif name == "fill":
-        fill = {W.fill: "auto"} if wanted == "none" else color_attributes(model, wanted, W.fill, W.themeFill)
-        order.put(properties, xml.make(tag, {W.val: "clear", W.color: "auto", **fill}))
+        order.put(properties, decorations.shading(model, wanted))
     elif name == "margins":
         for side, length_emu in wanted.items():
             order.put(
@@ -141,9 +139,6 @@ def _set_border(edit: Edit, model: WordModel, properties: Element, side: Side, b
     sides, tag = order.ensure(properties, W.tcBorders), W(markup.side_name(edit, side))
     order.drop(sides, *order.rivals(W.tcBorders, tag))
     if border is not None:
-        line = order.insert(sides, xml.make(tag, {W.val: _LINES[border.style]}))
-        if border.style != "none":
-            color = color_attributes(model, border.color, W.color, W.themeColor) if border.color else {}
-            line.attrib.update({W.sz: str(round(border.width * 8)), W.space: "0", W.color: "auto", **color})
+        order.insert(sides, decorations.line(model, tag, border))
     if not len(sides):
         properties.remove(sides)

@@ -9,11 +9,11 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP, pixels
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
-from docpatch.word.pages import page_setup, sections
+from docpatch.word.pages import page_design, page_setup, sections
 from docpatch.word.paragraphs import reader
 
 _FIELDS = ["at", "paragraphs", "width", "height", "orientation", "margins", "columns", "start"]
-_FIELDS += ["different_first_page", "first_page_number", "page_number_format"]
+_FIELDS += ["different_first_page", "first_page_number", "page_number_format", "more"]
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -47,4 +47,5 @@ def _row(model: WordModel, node: Node) -> Row:
         "different_first_page": reader.is_on(section.find(W.titlePg)) or None,
         "first_page_number": first and numbering.parse_int(first, 1),
         "page_number_format": xml.attribute(section, W.pgNumType, W.fmt),
+        "more": page_design.described(model, section) or None,
     }
