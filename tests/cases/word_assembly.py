@@ -1,3 +1,6 @@
+import re
+
+from cases.text import path
 from cases.word_structure import body_words
 from support import build
 from support.contract import Trial, case
@@ -32,3 +35,77 @@ def import_content(driver):
         "target": found[0],
     }
     return Trial([request], check, True)
+
+
+@case("apply_template", "docx")
+def apply_template(driver):
+    styles = (
+        '<w:docDefaults><w:rPrDefault><w:rPr><w:sz w:val="26"/></w:rPr></w:rPrDefault></w:docDefaults>'
+        '<w:style w:type="paragraph" w:styleId="T1"><w:name w:val="heading 1"/>'
+        '<w:rPr><w:sz w:val="62"/></w:rPr></w:style>'
+    )
+    section = '<w:pgSz w:w="11000" w:h="15000"/>'
+    (driver.folder / "brand.docx").write_bytes(build.word(build.p("Sample"), styles=styles, section=section))
+    before = driver.texts()
+
+    def check(driver):
+        assert driver.xpath(
+            "w:style[w:name/@w:val='heading 1' or w:name/@w:val='Heading 1']/w:rPr/w:sz/@w:val",
+            styles_part(driver),
+        ) == ["62"]
+        assert {min(row["width"], row["height"]) for row in driver.rows("sections")} == {733.33}
+        assert driver.texts() == before
+
+    return Trial([{"op": "apply_template", "file": {"path": "brand.docx"}, "include": ["page_setup"]}], check)
+
+
+def styles_part(driver):
+    return next(name for name in driver.members if re.fullmatch(r"word/styles\d*\.xml", name))
+
+
+@case("copy_format", "docx")
+def copy_format(driver):
+    if not (found := body_words(driver)):
+        return None
+    model = {"alignment": "right", "runs": [{"text": "Model", "size": 31}]}
+    made = {"op": "insert_paragraph_after", "target": found[0], "text": [model], "result": "model"}
+
+    def check(driver):
+        rows = driver.rows("format")
+        direct = rows[[row["text"] for row in rows].index("Model") - 1]["format"]["direct"]
+        assert (direct["alignment"], direct["size"]) == ("right", 31)
+
+    return Trial([made, {"op": "copy_format", "target": found[0], "source": "$model"}], check, True)
+
+
+@case("delete_style", "docx")
+def delete_style(driver):
+    if not (found := body_words(driver)):
+        return None
+    earlier = [
+        {"op": "define_style", "name": "Doomed", "size": 31},
+        {"op": "format_paragraph", "target": found[0], "style": "Doomed"},
+    ]
+
+    def check(driver):
+        assert b"Doomed" not in b"".join(driver.members.values())
+        assert driver.rows("format", path(found[0]))[0]["style"] == "Quote"
+
+    return Trial([*earlier, {"op": "delete_style", "name": "Doomed", "replace_with": "Quote"}], check)
+
+
+@case(
+    "delete_break",
+    "docx",
+    sample=lambda: build.word(build.p("One", '<w:r><w:br w:type="page"/></w:r>', " two"), build.p("Three")),
+)
+def delete_break(driver):
+    breaks = "//w:br[@w:type='page'][not(ancestor::w:del)]"
+    if "word/document.xml" not in driver.members or not (count := len(driver.xpath(breaks))):
+        return None
+
+    def check(driver):
+        assert len(driver.xpath(breaks)) < count
+
+    last = sum(bool(re.fullmatch(r"p\d+", path(row["at"]))) for row in driver.rows())
+    return Trial([{"op": "delete_break", "target": f"p1..p{last}", "kind": "page"}], check, True)

@@ -1,4 +1,4 @@
-"""Changes the case of letters. Each keeps its formatting."""
+"""Changes the case or the width of letters. Each keeps its formatting."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,8 @@ from docpatch.text.words import difference
 
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _MINOR = re.compile("a|an|and|as|at|but|by|for|in|nor|of|on|or|the|to|vs|with")
+_TO_FULL = {code: code + 0xFEE0 for code in range(0x21, 0x7F)} | {0x20: 0x3000}
+_WIDTHS = {"full_width": _TO_FULL, "half_width": {full: half for half, full in _TO_FULL.items()}}
 
 
 def change(edit: Edit, spans: Sequence[Span], case: str) -> None:
@@ -36,6 +38,9 @@ def change(edit: Edit, spans: Sequence[Span], case: str) -> None:
 
 def _changed_words(text: str, case: str) -> list[tuple[tuple[int, int], str]]:
     """Title and sentence case keep "NASA" and "iPhone", unless all the text is in capitals."""
+    if case in _WIDTHS:
+        each = ((own.span(), own[0], own[0].translate(_WIDTHS[case])) for own in re.finditer(".", text))
+        return [(span, new) for span, old, new in each if new != old]
     found, end, is_shouted = [], 0, text.isupper()
     words = list(_WORD.finditer(text))
     for match in words:

@@ -9,13 +9,15 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import FontPoints
-from docpatch.text import content, text_matches
+from docpatch.text import content, measures, text_matches
 from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
 from docpatch.text.text_matches import Count, Range
 
-_Relative = Annotated[str, Meta(pattern=r"^([-+]\d{1,4}(\.\d+)?(pt)?|\d{1,4}(\.\d+)?%)$")]
+_Size = Annotated[
+    str, Meta(pattern=rf"^([-+]\d{{1,4}}(\.\d+)?(pt)?|\d{{1,4}}(\.\d+)?%|{measures.SIZE_PATTERN})$")
+]
 
 
 class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=True):  # type: ignore[misc,call-arg]
@@ -23,7 +25,7 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
 
     `font` serves every script, unless `east_asian_font` or `complex_font` is given. `clear` resets fields to what
     the text inherits. `character_style` is for Word. A `size` of "+2", "-2" or "90%" is relative to each run's.
-    `case` changes the letters themselves.
+    A name such as "三号" is a size too. `case` changes the letters themselves. "clear":["all"] clears all.
     """
 
     risk = "medium"
@@ -36,8 +38,8 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
     regex: bool = False
     ignore_case: bool = False
     whole_word: bool = False
-    size: FontPoints | _Relative | None = None
-    case: Literal["upper", "lower", "title", "sentence"] | None = None
+    size: FontPoints | _Size | None = None
+    case: Literal["upper", "lower", "title", "sentence", "full_width", "half_width"] | None = None
 
     def run(self, edit: Edit) -> Node | None:
         if self.case is None:
@@ -54,7 +56,7 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
         holders = list(dict.fromkeys(model.holder(span.paragraph) for span in spans))
         for holder in holders if self.target is None else ():
             edit.changing(holder)
-        if isinstance(self.size, str):
+        if isinstance(self.size, str) and self.size[:2] not in measures.SIZE_NAMES:
             from docpatch.text import relative_size
 
             for span in spans:
@@ -72,7 +74,8 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
 class FormatParagraph(content.operation_with(ParagraphFormat), tag="format_paragraph", kw_only=True):  # type: ignore[misc,call-arg]
     """Format every paragraph of the target.
 
-    A negative `first_line_indent` hangs. `line_spacing` is a multiple, or exact as "14pt". In right-to-left text
+    A negative `first_line_indent` hangs. Word takes indents in characters ("2ch") and spacing in lines ("0.5lines").
+    `line_spacing` is a multiple, or exact as "14pt". In right-to-left text
     `left_indent` is where lines start. `clear` resets fields to what the paragraph inherits. `style`, the `keep_`
     fields and `page_break_before` are for Word, which adds a built-in style that the document lacks.
     """
