@@ -81,7 +81,11 @@ EVERYTHING = [
 def test_rare_formatting_is_set_and_read_back(load, track):
     driver = load(build.word(p("Text")))
     driver.apply(*EVERYTHING, track=track)
-    shown = {"underline": "thick", "tab_stops": STOPS, "borders": ["left", "bottom", "right"]}
+    shown = {
+        "underline": "thick",
+        "tab_stops": STOPS,
+        "borders": [{k: v for k, v in own.items() if k != "space"} for own in RULES[2:]],
+    }
     assert direct(driver) == RARE_TEXT | RARE_PARAGRAPH | shown
     assert (
         len(
@@ -193,12 +197,12 @@ PAGES = {
 def test_page_design_is_set_read_back_and_cleared(load):
     driver = load(build.word(p("Text"), section=SECTION))
     driver.apply({"op": "format_section", **PAGES})
-    more = driver.rows("sections")[0]["more"]
+    more = dict(list(driver.rows("sections")[0].items())[11:])
     assert more == {
         name: PAGES[name] for name in ("grid", "vertical_alignment", "mirror_margins", "page_color")
     } | {
         "line_numbers": {"every": 5},
-        "page_borders": ["top", "left", "bottom", "right"],
+        "page_borders": [{"sides": side, "width": 1} for side in ("top", "left", "bottom", "right")],
     }
     assert driver.xpath("//w:docGrid/@w:linePitch | //w:col/@w:w") == ["2268", "4535", "579"]
     assert (
@@ -209,7 +213,7 @@ def test_page_design_is_set_read_back_and_cleared(load):
     driver.apply(
         {"op": "format_section", "clear": cleared, "mirror_margins": False, "vertical_alignment": "top"}
     )
-    assert not driver.rows("sections")[0]["more"]
+    assert not driver.rows("sections")[0].keys() & more.keys()
 
 
 @pytest.mark.parametrize(

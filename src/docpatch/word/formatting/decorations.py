@@ -113,10 +113,23 @@ def read_tabs(layers: list[Layer]) -> list[dict[str, Any]]:
     ]
 
 
-def read_sides(borders: Element) -> list[str]:
-    return [
-        local_name(str(own.tag)) for own in xml.children(borders) if own.get(W.val) not in ("nil", "none")
-    ]
+def read_sides(borders: Element) -> list[dict[str, Any]]:
+    """As a request would give them, without what is usual."""
+    styles = {stored: name for name, stored in LINES.items() if name != "solid"}
+    found = []
+    for own in borders.iterchildren(*map(W, SIDES)):
+        eighths, color = own.get(W.sz, ""), own.get(W.color, "auto")
+        width = units.tidy(max(int(eighths), 2) / 8) if eighths.isdecimal() else None
+        rule = {"sides": local_name(str(own.tag)), "style": styles.get(own.get(W.val, "")), "width": width}
+        if own.get(W.val) not in ("nil", "none"):
+            found.append(
+                {
+                    name: value
+                    for name, value in (rule | {"color": color}).items()
+                    if value not in (None, "auto")
+                }
+            )
+    return found
 
 
 def _tabs(layers: list[Layer]) -> dict[int, Element]:

@@ -13,7 +13,8 @@ from docpatch.word.pages import page_design, page_setup, sections
 from docpatch.word.paragraphs import reader
 
 _FIELDS = ["at", "paragraphs", "width", "height", "orientation", "margins", "columns", "start"]
-_FIELDS += ["different_first_page", "first_page_number", "page_number_format", "more"]
+_FIELDS += ["different_first_page", "first_page_number", "page_number_format"]
+_DESIGN = ["grid", "line_numbers", "page_borders", "vertical_alignment", "mirror_margins", "page_color"]
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -23,7 +24,9 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
         for n in t.each
     }
     nodes = [node for node in model.counted("section") if not targets or node.element in wanted]
-    return Listing(_FIELDS, (partial(_row, model, node) for node in nodes))
+    used = {name for node in nodes for name in page_design.described(model, node.element)}
+    fields = [*_FIELDS, *(name for name in _DESIGN if name in used)]
+    return Listing(fields, (partial(_row, model, node) for node in nodes))
 
 
 def _row(model: WordModel, node: Node) -> Row:
@@ -47,5 +50,5 @@ def _row(model: WordModel, node: Node) -> Row:
         "different_first_page": reader.is_on(section.find(W.titlePg)) or None,
         "first_page_number": first and numbering.parse_int(first, 1),
         "page_number_format": xml.attribute(section, W.pgNumType, W.fmt),
-        "more": page_design.described(model, section) or None,
+        **page_design.described(model, section),
     }
