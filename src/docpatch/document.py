@@ -157,7 +157,7 @@ class Document:
         use: Version = None,
         **page: Unpack[Paging],
     ) -> Answer:
-        """Find text, everywhere a reader can see it."""
+        """Find text, hidden places included."""
         from docpatch.commands import read
         from docpatch.text.needle import AnyOf, Needle
 
@@ -312,6 +312,24 @@ class Document:
         if last:
             return ok(backups.restore_last(versions))
         return ok(backups.make_backup(versions) if backup else backups.list_backups(versions))
+
+    def forget(
+        self, *, confirm: Annotated[bool, Option("remove it; without this, only say what it holds")] = False
+    ) -> Answer:
+        """Remove a document's history: its backups and audit records.
+
+        The original, the accepted file and the candidate stay. The cache of rendered pages is emptied too.
+        """
+        from docpatch.render import cache
+        from docpatch.store import history
+
+        versions = self._source.versions
+        answer = history.remove(versions) if confirm else history.describe(versions)
+        answer["holds"]["cached_renderings"] = (
+            cache.clear()["removed_files"] if confirm else cache.summary()["files"]
+        )
+        advice = {} if confirm else {"message": "Pass --confirm to remove it for good."}
+        return ok({"removed": confirm}, answer, advice)
 
     def render(
         self,

@@ -84,6 +84,7 @@ from docpatch.slides.motion.playback import Playback as Playback
 from docpatch.slides.operations.connectors import Point as Point
 from docpatch.word.operations.content_controls import PrependContentControlText as PrependContentControlText
 from docpatch.slides.operations.connectors import Reconnect as Reconnect
+from docpatch.privacy.operations.redact import Redact as Redact
 from docpatch.word.operations.contents_fields import RefreshFields as RefreshFields
 from docpatch.word.operations.revisions import RejectRevisions as RejectRevisions
 from docpatch.text.operations.fields import RemoveField as RemoveField
@@ -103,6 +104,7 @@ from docpatch.tables.operations.whole_table import ResizeTable as ResizeTable
 from docpatch.slides.operations.comments import ResolveComment as ResolveComment
 from docpatch.text.content import Rule as Rule
 from docpatch.text.content import Run as Run
+from docpatch.privacy.operations.sanitize import Sanitize as Sanitize
 from docpatch.slides.operations.sections import Section as Section
 from docpatch.charts.requests import SeriesData as SeriesData
 from docpatch.charts.operations.chart_data import SetChartData as SetChartData
@@ -228,6 +230,7 @@ __all__ = [
     "Point",
     "PrependContentControlText",
     "Reconnect",
+    "Redact",
     "RefreshFields",
     "RejectRevisions",
     "RemoveField",
@@ -247,6 +250,7 @@ __all__ = [
     "ResolveComment",
     "Rule",
     "Run",
+    "Sanitize",
     "Section",
     "SeriesData",
     "SetChartData",

@@ -24,7 +24,7 @@ SWAP = {"op": "replace_text", "find": "Signed", "replace": "Sealed"}
 def test_every_method_is_a_command_and_every_command_a_tool():
     methods = {name for name, member in vars(Document).items() if callable(member) and name[0] != "_"}
     assert methods - set(COMMANDS) == {"save", "prepare", "preview", "cancel"}
-    assert set(COMMANDS) - set(SERVED) == {"capabilities", "cache", "skill", "review", "mcp"}
+    assert set(COMMANDS) - set(SERVED) == {"capabilities", "cache", "forget", "skill", "review", "mcp"}
 
 
 def sample(argument):

@@ -90,6 +90,7 @@ def commands() -> Iterator[Command]:
     yield Command("accept", Document.accept)
     yield Command("discard", Document.discard)
     yield Command("restore", Document.restore)
+    yield Command("forget", Document.forget)
     yield Command("render", Document.render, risks=True, progress=True)
     yield Command("qa", Document.qa)
     yield Command("export", Document.export, risks=True, progress=True)

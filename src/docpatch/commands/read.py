@@ -61,6 +61,7 @@ def search(
     *,
     paragraphs: bool = False,
 ) -> Answer:
+    from docpatch.privacy import matches
     from docpatch.text import search
 
     with source.open(use) as opened:
@@ -73,6 +74,7 @@ def search(
             listing = listing._replace(summary={"count": len(holders)})
         else:
             listing = search.listing(opened.model, needle, scope, compact=page.is_compact and not page.fields)
+            listing = matches.with_hidden(listing, opened.model, needle, scope)
         return opened.page(listing, page, (needle.query, within, paragraphs))
 
 

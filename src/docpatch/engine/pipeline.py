@@ -19,6 +19,7 @@ from docpatch.protocol import patch
 from docpatch.protocol.footprint import FORMAT, Footprint
 from docpatch.protocol.model import Model
 from docpatch.protocol.patch import Envelope, Patch
+from docpatch.text.model import format_model
 from docpatch.verify.packages import Verdict
 
 
@@ -78,6 +79,10 @@ def carry_out(
     run, base, result, sha256, allowed, verdict = run_and_verify(package, decoded, host, out)
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")
+    if replaced := format_model(run.edit).replaced_words:
+        from docpatch.privacy import old_words
+
+        old_words.warn(run.edit, replaced)
     base_model = open_model(base)
     proof = Proof(FORMAT, allowed, verdict.content)
     return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)

@@ -30,9 +30,11 @@ class Description(NamedTuple):
 def describe(run: Run, base: Model) -> Description:
     edit = run.edit
     changes = []
-    for operation, risk, reported, index in run.done:
+    for operation, risk, reported, tally, index in run.done:
         head = {"operation_index": index, "op": operation.op(), "risk": risk}
-        changes += [head | _change(edit, base, change, after) for change, after in reported] or [head]
+        changes += [head | _change(edit, base, change, after) for change, after in reported if not tally] or [
+            head | tally
+        ]
     moves = any(step.kind in ("insert", "remove", "move", "rewrite") for step in edit.steps.log)
     results = {name: _address(edit, node) for name, node in run.results.items()}
     return Description(changes, edit.model.shifts(base) if moves else [], results, list(edit.warnings))
@@ -98,7 +100,7 @@ def _address(edit: Edit, node: Node) -> str | None:
 
 
 def _short(change: dict[str, Any], *, with_risk: bool) -> dict[str, Any]:
-    row = {"op": change["op"]}
+    row = {name: change[name] for name in ("op", "removed", "left") if name in change}
     row |= {"at": change["at"]} if "at" in change else {"was": change["was"]} if "was" in change else {}
     before, after = change.get("before"), change.get("after")
     if before is not None and after is not None:

@@ -1,12 +1,11 @@
 """Runs a patch's operations, in order, on a package in memory."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 from docpatch.engine import verification
 from docpatch.engine.targets import MOST_ERRORS, Targets
-from docpatch.engine.unused_parts import Sweeper
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package.package import Package
@@ -19,6 +18,7 @@ from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import Operation, Risk
 from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track, raise_together
 from docpatch.protocol.steps import Steps
+from docpatch.protocol.unused_parts import Sweeper
 from docpatch.text.model import FormatModel, format_model
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.replay import Replay
@@ -54,6 +54,7 @@ class Done(NamedTuple):
     risk: Risk
     changes: list[tuple[Change, str | None]]
     """Each with its text afterwards."""
+    tally: Mapping[str, Mapping[str, int]] = {}
     position: int = 0
     """Its index in the patch, which operations made from one with many targets share."""
 
@@ -73,11 +74,11 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
     edit = Edit(model, steps, allowed_risks=host.allowed_risks, read_file=host.read_file)
     edit.page_numbers = host.page_numbers
     watches = host.watch(edit) if host.watch else ()
-    targets, sweeper = Targets(edit, patch), Sweeper(edit)
+    targets, sweeper = Targets(edit, patch), Sweeper(steps)
     done, errors = [], targets.errors
     for index, operations in targets.expanded.items():
         try:
-            with _reporting_failed_steps(package):
+            with _reporting_failed_steps(package), _untracked_if_whole(edit, patch.operations[index]):
                 done += _run_each(edit, targets, index, operations, watches, sweeper)
         except DocpatchError as error:
             errors[index] = error
@@ -98,6 +99,19 @@ def _reporting_failed_steps(package: Package) -> Iterator[None]:
         yield
     except DifferenceError as error:
         raise verification.failed_step(package, error) from None
+
+
+@contextmanager
+def _untracked_if_whole(edit: Edit, operation: Operation) -> Iterator[None]:
+    author = edit.author
+    if operation.is_of_whole_file:
+        if operation.target is not None:
+            raise DocpatchError(
+                "INVALID_REQUEST", f'{operation.op()} is of the whole file. Leave out "target".'
+            )
+        edit.steps.author = None
+    yield
+    edit.steps.author = author
 
 
 def _author(model: FormatModel, patch: Patch) -> str | None:
@@ -164,13 +178,17 @@ def _run_one(
         ) from None
     if target is not None and not edit.changes:
         edit.changes.append(Change(target, before))
+    if operation.is_of_whole_file and (
+        edit.steps.of_operation or edit.steps.parts or edit.steps.relationships
+    ):
+        edit.steps.touch(edit.package.xml(edit.package.main))  # So that protection applies.
     model.settle(edit, operation)
     for watch in watches:
         watch.after(operation, result)
     sweeper.sweep(final=False)
     targets.record(operation, result)
     changes = [(change, _text_after(edit, change)) for change in edit.changes]
-    return Done(operation, _risk(edit, targets, operation), changes)
+    return Done(operation, _risk(edit, targets, operation), changes, edit.tally)
 
 
 def _text_after(edit: Edit, change: Change) -> str | None:

@@ -77,6 +77,8 @@ class RequestCheck:
 
     def _judge(self) -> None:
         scope, target = self._scope, self.target
+        if self._operation.is_of_whole_file and "write" not in scope.unlimited:
+            raise OutsideGrantError("the document as a whole")
         self._judge_text()
         if self.is_adding:
             self._judge_place()

@@ -53,7 +53,7 @@ def _reaches_cover(edit: Edit, changes: Sequence[Step]) -> bool:
             if is_drawn and not link.external and link.target not in shown:
                 shown.add(link.target)
                 waiting.append(link.target)
-    return any(step.part in shown for step in changes) or not shown.isdisjoint(edit.steps.parts)
+    return any(step.part in shown for step in changes)
 
 
 def _is_on_first_page(package: Package, step: Step, last_block: int) -> bool:

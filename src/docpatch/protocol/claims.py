@@ -1,11 +1,12 @@
 """The closed vocabulary in which a step tells the verifier what it does. Elements are those being edited."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.hunks import Hunk
 
@@ -66,6 +67,24 @@ class DeepProperties(Struct, frozen=True):
 
     element: Element
     names: frozenset[str]
+
+
+class Substitution(Struct, frozen=True):
+    """Replacements in an attribute, or with None in the element's own text. The verifier makes them itself."""
+
+    element: Element
+    attribute: str | None
+    hunks: Sequence[Hunk]
+
+
+class Absence(Struct, frozen=True):
+    """Some words are nowhere in the written file."""
+
+    hits: Callable[[str], Sequence[tuple[int, int, object]]]
+    """The start and end of each match in a text, by the request's options."""
+    literal: str
+    """The words themselves; empty for a pattern."""
+    crosses_paragraphs: bool
 
 
 class Resolution(Struct, frozen=True):
@@ -198,6 +217,13 @@ class WorkbookCells(Struct, frozen=True):
     """If so, no other cell holds anything."""
 
 
+class NestedPackage(Struct, frozen=True):
+    """A package in a part is saved again, and differs only by the steps that were taken inside it."""
+
+    part: str
+    content: bytes
+
+
 class PartType(Struct, frozen=True):
     part: str
     content_type: str
@@ -227,6 +253,7 @@ TreeClaim = (
     | Removal
     | Move
     | Renaming
+    | Substitution
     | Unwrapping
     | Properties
     | Splice
@@ -234,7 +261,9 @@ TreeClaim = (
     | Regrouping
     | Rewrite
 )
-PackageClaim = NewPart | WorkbookCells | PartType | PartRemoval | NewRelationship | RelationshipRemoval
+PackageClaim = (
+    NewPart | NestedPackage | WorkbookCells | PartType | PartRemoval | NewRelationship | RelationshipRemoval
+)
 
 
 class Verifier(Protocol):
@@ -242,3 +271,8 @@ class Verifier(Protocol):
         """Held while the step edits."""
 
     def follow(self, claim: PackageClaim) -> None: ...
+
+    def expect(self, claim: Absence) -> None: ...
+
+    def inside(self, part: str, package: Package) -> "Verifier":
+        """A verifier for the steps on the package that a part is."""

@@ -63,6 +63,8 @@ class Edit:
         self.changes: list[Change] = []
         self.replaced: list[tuple[Element, Element]] = []
         """Pairs of an old element and the new one that its address means from now on."""
+        self.tally: dict[str, dict[str, int]] = {}
+        """Counts for the receipt, from an operation that changes too much to list."""
         self.is_high_risk = False
         """Set by an operation that turns out to change a shared owner or to delete blocks."""
         self.steps.begin_operation()

@@ -22,6 +22,8 @@ class Operation(Fields, kw_only=True, tag_field="op"):
     needs_target: ClassVar[bool] = True
     trackable: ClassVar[bool] = True
     """False for a content change that Word cannot track, which is then refused under `track`."""
+    is_of_whole_file: ClassVar[bool] = False
+    """True if it takes no target, is never tracked, and needs a grant of everything."""
     reports_itself: ClassVar[bool] = False
     """True if `run` always reports its own changes, so that a large target's text need not be read first."""
     address_fields: ClassVar[tuple[str, ...]] = ()

@@ -12,10 +12,11 @@ from typing import TypeVar
 
 from docpatch.package import order, relationships, xml
 from docpatch.package.namespaces import A, W, qualified
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
 from docpatch.protocol.claims import FormatRange, Splice, Verifier, Words
-from docpatch.protocol.hunks import Hunk
+from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.protocol.model import Model
 from docpatch.protocol.step_log import Kind, Step
 
@@ -26,9 +27,23 @@ Scope = AbstractContextManager[None]
 _PARAGRAPHS = (W.p, A.p)
 
 
+class _Uncached:
+    """Stands for the model of a package that has none, such as a workbook."""
+
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self.versions: dict[Element, int] = {}
+
+    def outdate(self, step: Step) -> None:
+        """There is nothing to forget."""
+
+    def outdate_part(self, part: str) -> None:
+        """There is nothing to forget."""
+
+
 class Steps:
-    def __init__(self, model: Model, verifier: Verifier, author: str | None) -> None:
-        self._model, self._package, self._verifier = model, model.package, verifier
+    def __init__(self, model: Model | _Uncached, verifier: Verifier, author: str | None) -> None:
+        self._model, self.package, self._verifier = model, model.package, verifier
         self._supporting = False
         self._operation_start = 0
         self.author = author
@@ -140,6 +155,14 @@ class Steps:
         """Set the text of an element that holds a value, such as a title or a number."""
         with self.properties(element, claims.OWN_TEXT):
             element.text = text
+
+    def substitute(self, element: Element, attribute: str | None, hunks: Sequence[Hunk]) -> None:
+        """Exactly these replacements in an attribute, or with None in the element's own text. Never tracked."""
+        with self._scope(claims.Substitution(element, attribute, hunks), self._step("rewrite", element)):
+            if attribute is None:
+                element.text = spliced(element.text or "", hunks)
+            else:
+                element.set(attribute, spliced(element.get(attribute, ""), hunks))
 
     def put(self, element: Element, child: Element, *, within: Sequence[str] = ()) -> Element:
         """Set a property in place of any that it excludes. `within` is the path to its parent, made if missing."""
@@ -289,37 +312,51 @@ class Steps:
         copy_of: Sequence[Element] = (),
     ) -> str:
         """Add a part under a free name, from a pattern such as "ppt/slides/slide{}.xml". See `insert` for text."""
-        part = self._package.free_name(pattern)
+        part = self.package.free_name(pattern)
         self.write_part(claims.NewPart(part, content, content_type, Words(text, copy_of)))
         return part
 
     def write_part(self, claim: claims.NewPart) -> None:
         self._verifier.follow(claim)
         self.parts.add(claim.part)
-        self._package.write(claim.part, claim.content, claim.content_type)
+        self.package.write(claim.part, claim.content, claim.content_type)
         self._model.outdate_part(claim.part)
 
     def write_cells(self, claim: claims.WorkbookCells) -> None:
         """Replace an embedded workbook. Its cells are checked even if it has not changed."""
         self._verifier.follow(claim)
-        if claim.content != self._package.read(claim.part):
+        if claim.content != self.package.read(claim.part):
             self.parts.add(claim.part)
-            self._package.write(claim.part, claim.content)
+            self.package.write(claim.part, claim.content)
+
+    @contextmanager
+    def inside(self, part: str, inner: Model | Package) -> Iterator["Steps"]:
+        """Steps on the package that a part is, opened as editable. It is written back if they change it."""
+        model = _Uncached(inner) if isinstance(inner, Package) else inner
+        yield Steps(model, self._verifier.inside(part, model.package), None)
+        if model.package.changes():
+            self._verifier.follow(claims.NestedPackage(part, content := model.package.to_bytes()))
+            self.parts.add(part)
+            self.package.write(part, content)
+
+    def require_absent(self, claim: claims.Absence) -> None:
+        """Have the verifier scan the written file for words that must be nowhere in it."""
+        self._verifier.expect(claim)
 
     def set_content_type(self, part: str, content_type: str) -> None:
         self._verifier.follow(claims.PartType(part, content_type))
         self.parts.add(part)
-        self._package.types.cover(part, content_type)
+        self.package.types.cover(part, content_type)
 
     def remove_part(self, part: str) -> None:
         self._verifier.follow(claims.PartRemoval(part))
         self.parts.add(part)
-        self._package.remove(part)
+        self.package.remove(part)
         self._model.outdate_part(part)
 
     def relate(self, source: str, kind: str, target: str, *, external: bool = False, id_: str = "") -> str:
         """The id of a relationship of a standard kind ("image") or a full type. An equal one is reused."""
-        id_ = self._package.relate(source, kind, target, external=external, id_=id_)
+        id_ = self.package.relate(source, kind, target, external=external, id_=id_)
         self._verifier.follow(claims.NewRelationship(source, id_, kind, target, external))
         self.relationships.add((source, id_))
         if not external:
@@ -330,8 +367,8 @@ class Steps:
         """Remove a relationship. There is no need to do so for one that only removed markup used."""
         self._verifier.follow(claims.RelationshipRemoval(source, id_))
         self.relationships.add((source, id_))
-        self.unlinked.update(filter(None, [self._package.target(source, id_)]))
-        self._package.unrelate(source, id_)
+        self.unlinked.update(filter(None, [self.package.target(source, id_)]))
+        self.package.unrelate(source, id_)
         self._model.outdate_part(source)
 
     def _insert(
@@ -356,7 +393,7 @@ class Steps:
         paths: tuple[str, ...] = (),
     ) -> Step:
         lineage = (element, *element.iterancestors())
-        part = self._package.part_of(lineage[-1])
+        part = self.package.part_of(lineage[-1])
         return Step(kind, element, lineage, part, self._supporting, beside, hunks, old, paths)
 
     @contextmanager
@@ -390,7 +427,7 @@ class Steps:
     def _release(self, step: Step, ids: Iterable[str]) -> None:
         if (part := step.part) is not None:
             # An id that names nothing may yet be given to a new relationship, which must stay.
-            self.released.update((part, id_) for id_ in ids if self._package.relationship(part, id_))
+            self.released.update((part, id_) for id_ in ids if self.package.relationship(part, id_))
 
 
 @cache

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
@@ -40,6 +40,14 @@ class NodeKind(Generic[M, Scope]):
         self.spans = spans
 
 
+class ReplacedWords(NamedTuple):
+    """What `replace_text` looked for without a target."""
+
+    needle: Needle
+    is_sweeping: bool
+    """Whether it was meant for more than one match."""
+
+
 class FormatModel(Model):
     """`word/format.py` and `slides/format.py` implement this, importing each subject when first needed."""
 
@@ -47,6 +55,11 @@ class FormatModel(Model):
     def latest_inserts(self) -> dict[tuple[str, Element, bool], Paragraph]:
         """The last paragraph that the patch put on each side of each anchor, so that new ones keep patch order."""
         return {}
+
+    @cached_property
+    def replaced_words(self) -> list[ReplacedWords]:
+        """Those of the patch so far. The receipt says where they remain."""
+        return []
 
     def resolve(self, address: str) -> Node:
         """The one node at an address, whose checks must fit."""

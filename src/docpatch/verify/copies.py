@@ -19,7 +19,7 @@ class Copy:
     def __init__(self, edited: Package) -> None:
         self.edited = edited
         self.package = Package(edited.archive)
-        if edited.format == "word":
+        if edited.is_body(edited.main):
             self.package.blocks = edited.blocks
         self._as_opened: dict[tuple[str, int], list[Element]] = {}
         self._twins: dict[Element, Element] = {}

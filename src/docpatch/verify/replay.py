@@ -33,6 +33,10 @@ class Replay:
         self._parts: set[str] = set()
         self._relationships: set[tuple[str, str]] = set()
         self._moved: set[Element] = set()
+        self._open: dict[str, Replay] = {}
+        self.nested: list[tuple[str, Replay, bytes]] = []
+        """Each package in a part that was saved again: the replay of its steps, and what was written."""
+        self.absences: list[claims.Absence] = []
         self.blocks_changed = False
         """Whether top-level blocks of a Word body came, went or moved."""
 
@@ -63,6 +67,8 @@ class Replay:
                 self._move(claim)
             case claims.Renaming():
                 self._rename(claim)
+            case claims.Substitution():
+                self._substitute(claim)
             case claims.Unwrapping():
                 self._unwrap(claim)
             case _:
@@ -86,6 +92,9 @@ class Replay:
                 if data == before:
                     return
                 package.write(part, data)
+            case claims.NestedPackage(part, data):
+                self.nested.append((part, self._open.pop(part), data))
+                package.write(part, data)
             case claims.PartType(part, content_type):
                 package.types.cover(part, content_type)
             case claims.PartRemoval(part):
@@ -99,6 +108,13 @@ class Replay:
             self._relationships.add((claim.source, claim.id))
         else:
             self._parts.add(claim.part)
+
+    def expect(self, claim: claims.Absence) -> None:
+        self.absences.append(claim)
+
+    def inside(self, part: str, package: Package) -> "Replay":
+        self._open[part] = Replay(package)
+        return self._open[part]
 
     def footprint(self) -> Footprint:
         """Call it once, after the last step."""
@@ -147,6 +163,18 @@ class Replay:
         if (twin := self.copy.twin(claim.element)) is not None:
             self._note(xml.parent_of(claim.element))
             twin.tag = claim.tag
+
+    def _substitute(self, claim: claims.Substitution) -> None:
+        element, attribute, hunks = claim
+        if (twin := self.copy.twin(element)) is not None:
+            self._note(element)
+            text = (twin.text if attribute is None else twin.get(attribute)) or ""
+            for start, end, new, *_ in reversed(hunks):
+                text = text[:start] + new + text[end:]
+            if attribute is None:
+                twin.text = text
+            else:
+                twin.set(attribute, text)
 
     def _unwrap(self, claim: claims.Unwrapping) -> None:
         wrapper, content = claim.wrapper, claim.content

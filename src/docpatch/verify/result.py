@@ -39,6 +39,13 @@ def compare(base: Package, written: Package, replay: Replay, footprint: Footprin
         except DocpatchError:
             found = [Difference(part, "its content changed, and cannot be read as XML")]
         differences += found
+    for part, inner, data in replay.nested:
+        verdict = compare(inner.copy.edited.as_opened(), Package(data), inner, inner.footprint())
+        differences += [Difference(f"{part}/{own.part}", own.message) for own in verdict.differences]
+    for claim in replay.absences:
+        from docpatch.verify import absence
+
+        differences += absence.check(claim, written)
     return Verdict(differences, changed, content)
 
 

@@ -12,7 +12,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.text import blanks, content, text_matches
 from docpatch.text.content import Text
 from docpatch.text.folding import fold
-from docpatch.text.model import FormatModel, format_model
+from docpatch.text.model import FormatModel, ReplacedWords, format_model
 from docpatch.text.needle import AnyOf, Needle
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import apply_hunks, rewrite
@@ -73,6 +73,10 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
             edit.changing(holder)
         with blanks.filling(edit, (match.spans[0].paragraph for match in found)):
             self._replace(edit, needle, found)
+        if scope is None:
+            for own in dict.fromkeys(match.hit.needle or needle for match in found):
+                if not own.hits(self.replace if isinstance(self.replace, str) else self.replace[own.find]):
+                    model.replaced_words.append(ReplacedWords(own, self.expect_count != 1))
         return holders[0] if len(holders) == 1 else None
 
     def _needle(self) -> Needle:

@@ -17,6 +17,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.step_log import Step
+from docpatch.protocol.steps import Steps
 from docpatch.text.content import paragraphs
 from docpatch.word.forms import control_text, controls
 from docpatch.word.model import WordModel
@@ -69,14 +70,14 @@ def forget_removed(edit: Edit, model: WordModel) -> None:
     with edit.steps.supporting():
         for store in stores:
             if store not in shown:
-                clear(edit, store)
+                clear(edit.steps, store)
 
 
-def clear(edit: Edit, store: Store) -> None:
+def clear(steps: Steps, store: Store) -> None:
     if store.value.strip() and store.attribute is None:
-        edit.steps.set_text(store.element, "")
+        steps.set_text(store.element, "")
     elif store.value.strip() and store.attribute is not None:
-        edit.steps.set(store.element, {store.attribute: ""})
+        steps.set(store.element, {store.attribute: ""})
 
 
 def _changed_controls(step: Step) -> list[Element]:

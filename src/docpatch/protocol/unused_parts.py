@@ -4,21 +4,21 @@ import re
 
 from docpatch.package import relationships
 from docpatch.package.package import Package
-from docpatch.protocol.edit import Edit
+from docpatch.protocol.steps import Steps
 
 _ONLY_BY_ID = ("image", "hdphoto", "hyperlink", "media", "audio", "video")
 """Relationships of these kinds serve nothing unless the part's markup names them."""
 
 
 class Sweeper:
-    def __init__(self, edit: Edit) -> None:
-        self._edit = edit
+    def __init__(self, steps: Steps) -> None:
+        self._steps = steps
         self._in_doubt: set[tuple[str, str]] = set()
         """Relationships that were released but still in use, and that a later operation may drop."""
 
     def sweep(self, *, final: bool) -> None:
         """A Word body is costly to search, so its turn comes once, at the end."""
-        edit, package, steps = self._edit, self._edit.package, self._edit.steps
+        package, steps = self._steps.package, self._steps
         if final:
             steps.released |= {
                 each for each in self._in_doubt | steps.relationships if _is_by_id(package, *each)
@@ -35,7 +35,7 @@ class Sweeper:
                     self._in_doubt.add((part, id_))
                 else:
                     steps.unrelate(part, id_)
-                    _unrelate_drawing_of_diagram(edit, part)
+                    _unrelate_drawing_of_diagram(steps, part)
         if steps.unlinked:
             suspects = {part for start in steps.unlinked for part in (start, *package.reachable(start))}
             for part in sorted(suspects - set(package.reachable())):
@@ -58,12 +58,12 @@ def _ids_in_use(package: Package, part: str) -> set[str]:
     return {node.get(name, "") for node, name in relationships.ids_in(package.xml(part))}
 
 
-def _unrelate_drawing_of_diagram(edit: Edit, part: str) -> None:
+def _unrelate_drawing_of_diagram(steps: Steps, part: str) -> None:
     """SmartArt's drawing is related to the page, but named only in the diagram's data."""
-    package = edit.package
+    package = steps.package
     drawings = [link.id for link in package.relationships(part) if link.kind == "diagramDrawing"]
     datas = package.related(part, "diagramData") if drawings else []
     named = {ext.get("relId") for data in datas for ext in package.xml(data).iter("{*}dataModelExt")}
     for id_ in drawings:
         if id_ not in named:
-            edit.steps.unrelate(part, id_)
+            steps.unrelate(part, id_)

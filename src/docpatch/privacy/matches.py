@@ -1,0 +1,36 @@
+"""Adds the matches in unseen places to what `search` lists."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+
+from docpatch.privacy import locations, remains
+from docpatch.privacy.finder import Finder
+from docpatch.privacy.remains import Remnant
+from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.model import Model, Node
+from docpatch.text.needle import Needle
+from docpatch.text.text_matches import context
+
+
+def with_hidden(listing: Listing, model: Model, needle: Needle, scope: Node | None) -> Listing:
+    """They come last, each with the kind of place in `hidden`, and without a range."""
+    found: Iterable[Remnant] = remains.unseen(model.package, [Finder(needle, loose=False)])[0]
+    if scope is not None:
+        inside = {node.element for node in scope.each}
+        found = (own for own in found if not inside.isdisjoint((own.element, *own.element.iterancestors())))
+    if not (rows := [partial(_row, model, own) for own in found]):
+        return listing._replace(more=[*listing.more, "hidden"])
+    summary = dict(listing.summary or {})
+    summary |= {"count": summary["count"] + len(rows), "hidden": len(rows)}
+    return Listing([*listing.fields, "hidden"], chain(listing.rows, rows), listing.more, summary)
+
+
+def _row(model: Model, found: Remnant) -> Row:
+    text, hit = found.match.text, found.match.hit
+    return {
+        "at": locations.locate(model, found.passage.part, found.element),
+        "text": context(text if "\0" not in text else found.passage.text, hit.start, hit.end),
+        "match": found.match.words,
+        "hidden": found.place,
+    }

@@ -1,0 +1,29 @@
+"""After text was replaced everywhere: warns of each place where the old words remain."""
+
+from collections.abc import Sequence
+
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.privacy import remains
+from docpatch.privacy.finder import Finder
+from docpatch.privacy.remains import Remnant
+from docpatch.protocol.addresses import excerpt
+from docpatch.protocol.edit import Edit
+from docpatch.text.model import ReplacedWords
+
+
+def warn(edit: Edit, replaced: Sequence[ReplacedWords]) -> None:
+    finders = [Finder(own.needle, loose=True) for own in replaced]
+    for words, found in zip(replaced, remains.unseen(edit.package, finders), strict=True):
+        # That one tracked replacement leaves its old text struck out is no news.
+        left = [own for own in found if words.is_sweeping or not _is_own_deletion(edit, own)]
+        if left:
+            edit.warn(
+                f'"{excerpt(words.needle.find, 40)}" remains in: {remains.listed(edit.model, left)}. '
+                "redact removes words from the whole file."
+            )
+
+
+def _is_own_deletion(edit: Edit, remnant: Remnant) -> bool:
+    marks = (xml.ancestor(cut.slot.element, W.del_) for cut in remnant.cuts)
+    return any(mark is not None and mark not in edit.package.places for mark in marks)

@@ -1,0 +1,64 @@
+"""After `sanitize` took people's names from where they belong: the other places that give them."""
+
+import re
+from collections.abc import Collection
+
+from docpatch.package import binary_text, relationships, xml
+from docpatch.package.namespaces import W
+from docpatch.privacy import nested, passages, remains
+from docpatch.privacy.finder import Finder
+from docpatch.privacy.metadata import ANONYMOUS
+from docpatch.privacy.passages import Passage
+from docpatch.privacy.redaction import Redaction
+from docpatch.protocol.edit import Edit
+from docpatch.text.needle import Needle
+from docpatch.word.forms import bindings
+
+_NOBODY = re.compile(
+    r"(?i)(?:an? |unknown )?(?:author|user|admin\w*|owner|unknown|guest|test|office|microsoft|.{0,2})"
+)
+_LOCAL = re.compile(r"(?i)file:|[a-z]:[\\/]|[\\/]")
+_MOST_NAMES = 200
+
+
+def follow(edit: Edit, names: Collection[str]) -> None:
+    """Take them out of custom XML, other properties and linked files' paths, and say where else they stand."""
+    for name in sorted({own.strip() for listed in names for own in listed.split(";")})[:_MOST_NAMES]:
+        if _NOBODY.fullmatch(name):
+            continue
+        finder = Finder(Needle(name, whole_word=True), loose=False)
+        found = remains.anywhere(edit.package, finder)
+        if stored := [own.passage for own in found if _is_only_stored(edit, own.passage)]:
+            unique = list({id(own): own for own in stored}.values())
+            Redaction(edit, finder, ANONYMOUS).change(edit.steps, unique)
+        places = remains.listed(edit.model, [own for own in found if own.passage not in stored])
+        if places := "; ".join(filter(None, [places, *_unreadable_holders(edit, finder)])):
+            edit.warn(f'"{name}" still stands in: {places}. redact removes words from the whole file.')
+
+
+def _is_only_stored(edit: Edit, passage: Passage) -> bool:
+    """Whether the document shows nothing of it, and can do without."""
+    package, element = edit.package, passage.slots[0].element
+    if passage.place == "link address":
+        return _LOCAL.match(passage.text) is not None
+    # The custom properties that are left are labels, or are shown by fields.
+    is_standard = passage.place == "property" and xml.ancestor(element, "{*}property") is None
+    if not (is_standard or passage.place == "custom XML") or "bibliography" in str(element.tag):
+        return False
+    parts = (part for part in package.reachable() if "wordprocessingml" in (package.types.of(part) or ""))
+    roots = (root for part in parts if (root := passages.tree(package, part)) is not None)
+    stores = (bindings.store_of(package, control) for root in roots for control in root.iter(W.sdt))
+    return not any(store and store.element is element for store in stores)
+
+
+def _unreadable_holders(edit: Edit, finder: Finder) -> list[str]:
+    package = edit.package
+    binary = (
+        p for p in package.parts if relationships.source_of(p) is None and passages.tree(package, p) is None
+    )
+    return [
+        f"the bytes of {part}"
+        for part in binary
+        if not nested.package_in(package, part, 0)
+        and any(map(finder.needle.hits, binary_text.readings(package.read(part), finder.literal)))
+    ]

@@ -1,0 +1,165 @@
+"""Finds words in the places that a reader does not see, without parsing the parts and blocks that cannot hold them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from lxml import etree
+
+from docpatch.package import content_types, relationships, xml
+from docpatch.package.body import UNLOADED
+from docpatch.package.namespaces import P
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.privacy import locations, nested, passages
+from docpatch.privacy.finder import Cut, Finder, Match
+from docpatch.privacy.passages import DELETED, Passage
+from docpatch.protocol.model import Model
+
+_SEEN = ("text", "comment", "notes", "chart", "SmartArt", "layout", "master")
+_NO_ONES_WORDS = ("font name", "stored copy")
+_DEFAULT_NAME = re.compile(
+    r"(?:(?:\w+ ){0,2}Placeholder|Title|Subtitle|Text ?Box|Picture|Image|Graphic|Group|Table|Chart|Diagram|Object|Oval"
+    r"|(?:Rounded )?Rectangle|Freeform|Line|(?:Auto)?Shape|Straight (?:Arrow )?Connector) ?\d*|Office(?: Theme)?"
+    r"|_(?:Toc|Ref|Hlk)\d+|_GoBack|Microsoft .*"
+)
+_MOST_PROBES = 8
+_MOST_LISTED = 8
+# In a Word body, only these leaves and attributes are unseen.
+_UNSEEN_LEAVES = (b"deltext", b"nstrtext", b"movefrom")
+
+
+class Remnant(NamedTuple):
+    passage: Passage
+    match: Match
+    cuts: list[Cut]
+    place: str
+
+    @property
+    def element(self) -> Element:
+        return self.cuts[0].slot.element
+
+
+def unseen(package: Package, finders: Sequence[Finder]) -> list[list[Remnant]]:
+    """For each finder, its matches outside the text that `search` lists anyway."""
+    stored = [own for own in _passages(package, finders) if _may_be_unseen(own)]
+    everything = "\0".join(own.text for own in stored).lower() if len(finders) > _MOST_PROBES else None
+    return [
+        [found for own in stored for found in _remnants(own, finder) if found.place not in _SEEN]
+        if everything is None or _probe(finder).decode() in everything
+        else []
+        for finder in finders
+    ]
+
+
+def anywhere(package: Package, finder: Finder) -> list[Remnant]:
+    return [found for own in _passages(package, [finder], with_text=True) for found in _remnants(own, finder)]
+
+
+def listed(model: Model, remnants: Sequence[Remnant]) -> str:
+    """Every kind of place, each with where to find it."""
+    by_place: dict[str, list[Remnant]] = {}
+    for remnant in remnants:
+        by_place.setdefault(remnant.place, []).append(remnant)
+    return "; ".join(f"{place} ({_where(model, own)})" for place, own in by_place.items())
+
+
+def is_default_name(passage: Passage) -> bool:
+    """Whether it is a name that Office made up, which tells nothing."""
+    return passage.place in ("name", "bookmark") and _DEFAULT_NAME.fullmatch(passage.text) is not None
+
+
+def _where(model: Model, remnants: Sequence[Remnant]) -> str:
+    paths: dict[str, None] = {}
+    for number, remnant in enumerate(remnants):
+        if len(paths) == _MOST_LISTED:
+            return f"{', '.join(paths)} and {len(remnants) - number} more"
+        paths[locations.path(model, remnant.passage.part, remnant.element)] = None
+    return ", ".join(paths)
+
+
+def _remnants(passage: Passage, finder: Finder) -> Iterator[Remnant]:
+    starts = set()
+    for match, cuts in finder.in_passage(passage):
+        if cuts[0][:2] not in starts and not xml.in_fallback(cuts[0].slot.element):
+            starts.add(cuts[0][:2])
+            is_deleted = passage.syntax == "prose" and any(cut.slot.marks & DELETED for cut in cuts)
+            yield Remnant(passage, match, cuts, "deleted text" if is_deleted else _place(passage))
+
+
+def _place(passage: Passage) -> str:
+    if passage.place in ("layout", "master"):
+        shape = xml.ancestor(passage.slots[0].element, P.sp)
+        mark = None if shape is None else shape.find(f"{P.nvSpPr}/{P.nvPr}/{P.ph}")
+        if mark is not None and mark.get("type") not in ("ftr", "hdr", "dt"):
+            return "prompt"
+    return passage.place
+
+
+def _may_be_unseen(passage: Passage) -> bool:
+    if passage.place in _NO_ONES_WORDS or is_default_name(passage):
+        return False
+    return _place(passage) not in _SEEN or any(slot.marks & DELETED for slot in passage.slots)
+
+
+def _probe(finder: Finder) -> bytes:
+    """Bytes that every stored spelling holds, in lower case; none if there are no such."""
+    plain = re.findall("[0-9a-z]+", finder.literal.lower()) or re.findall("[\u4e00-\u9fff]+", finder.literal)
+    return max(plain, key=len, default="").encode()
+
+
+def _passages(
+    package: Package, finders: Sequence[Finder], depth: int = 0, *, with_text: bool = False
+) -> Iterator[Passage]:
+    probes = [b""] if len(finders) > _MOST_PROBES else list(map(_probe, finders))
+    across = any(finder.needle.crosses_paragraphs for finder in finders)
+
+    def may_hold(markup: bytes) -> bool:
+        lowered = markup.lower()
+        if any(probe in lowered for probe in probes) or b"&#" in markup or b"\0" in markup[:4]:
+            return True
+        joined = b"".join(re.findall(rb">([^<]+)", lowered))
+        return any(probe in joined for probe in probes)
+
+    unused = set(package.unreachable())
+    for part in (part for part in package.parts if part != content_types.PART):
+        if package.is_body(part) and not with_text:
+            yield from passages.of(package, part, _blocks(package, probes, may_hold), across=across)
+        elif (package.types.of(part) or "").startswith(("image/", "video/", "audio/")):
+            continue
+        elif inner := nested.package_in(package, part, depth):
+            place = "workbook" if "sheet" in (package.types.of(part) or "") else "embedded file"
+            for own in _passages(inner, finders, depth + 1, with_text=True):
+                if own.place not in _NO_ONES_WORDS and not is_default_name(own):
+                    yield own._replace(part=f"{part}/{own.part}", place=place)
+        elif relationships.source_of(part) is not None:
+            if re.search(rb"(?i)External", package.current(part)):
+                yield from passages.of_links(package, part)
+        elif may_hold(package.current(part)) and (root := passages.tree(package, part)) is not None:
+            found = passages.of(package, part, [root], across=across)
+            yield from (own._replace(place="unused part") for own in found) if part in unused else found
+
+
+def _blocks(
+    package: Package, probes: Sequence[bytes], may_hold: Callable[[bytes], bool]
+) -> Iterator[Element]:
+    """The blocks of a Word body that may hold a probe in an attribute, a field's code or deleted text."""
+    body, index = package.body, package.blocks
+    if not all(probes):
+        yield from xml.children(package.xml(package.main))
+        return
+    # Each starts with a literal, which is searched for much faster.
+    patterns = [re.compile(own) for own in (*_UNSEEN_LEAVES, *(probe + rb"[^<>]*+>" for probe in probes))]
+    lowered = index.data.lower()
+    wanted = {
+        bisect_right(index.starts, found.start()) - 1 for own in patterns for found in own.finditer(lowered)
+    }
+    for child in list(xml.children(body.element)):
+        if child.tag != UNLOADED:
+            # Without the namespaces, which lxml repeats on each block.
+            markup = etree.tostring(child, encoding="utf-8").partition(b">")[2].lower()
+            if not len(child) or any(own.search(markup) for own in patterns):
+                yield child
+        elif (number := body.numbers[child]) in wanted and may_hold(bytes(index.block(number))):
+            yield body.block(number)

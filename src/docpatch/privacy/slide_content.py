@@ -1,0 +1,64 @@
+"""What a deck holds and does not show: hidden slides, hidden shapes and shapes beside the slide."""
+
+from collections.abc import Collection, Iterator
+
+from docpatch.drawing import values
+from docpatch.package.namespaces import P
+from docpatch.package.xml import Element
+from docpatch.privacy.finding import Finding
+from docpatch.protocol.addresses import range_of
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import geometry, removal, shapes
+from docpatch.slides.operations.slides import DeleteSlide
+
+
+def findings(model: SlidesModel) -> Iterator[Finding]:
+    for slide in model.slides():
+        if slide.element.get("show") in ("0", "false"):
+            yield Finding("hidden slide", slide.part, model.text(slide), slide.element)
+        animated = {target.get("spid", "") for target in slide.element.iter(P.spTgt)}
+        yield from _of_shapes(model, slide.part, shapes.tree(slide.element), animated, is_inside=False)
+
+
+def remove(edit: Edit, model: SlidesModel, kinds: Collection[str]) -> None:
+    found = [(own.kind, own.part, own.element) for own in findings(model) if own.kind in kinds]
+    slides = [model.page(part) for kind, part, _ in found if kind == "hidden slide"]
+    for kind, part, element in found:
+        if (
+            element is not None
+            and kind != "hidden slide"
+            and edit.is_there(node := Node("shape", part, element))
+        ):
+            removal.delete(edit, node)
+    if slides:
+        with edit.aimed_at(slides[0] if len(slides) == 1 else range_of(slides)):
+            DeleteSlide().run(edit)
+
+
+def _of_shapes(
+    model: SlidesModel, part: str, holder: Element | None, animated: set[str], *, is_inside: bool
+) -> Iterator[Finding]:
+    """`is_inside` spares measuring the members of a group that lies wholly on the slide."""
+    width, height = geometry.slide_size(model.package)
+    for shape in shapes.members(holder):
+        node = Node("shape", part, shape)
+        box = None if is_inside else geometry.box(model.package, part, shape)
+        x, y, across, down = box.bounds()[:4] if box else (0, 0, 0, 0)
+        if values.flag(shapes.properties(shape).get("hidden")):
+            text = model.text(node).strip()
+            yield Finding("hidden text" if text else "hidden shape", part, text, shape)
+        elif _is_beyond(x, across, width) or _is_beyond(y, down, height):
+            is_used = not animated.isdisjoint(map(str, shapes.ids(shape)))  # It may fly in, or be a sound.
+            yield Finding(
+                "animated off-slide shape" if is_used else "off-slide shape", part, model.text(node), shape
+            )
+        elif shape.tag == P.grpSp:
+            fits = is_inside or (across > 0 and 0 <= x <= width - across and 0 <= y <= height - down)
+            yield from _of_shapes(model, part, shape, animated, is_inside=fits)
+
+
+def _is_beyond(start: int, length: int, extent: int) -> bool:
+    """A line along the slide's edge still shows."""
+    return start >= extent or start + length <= 0 if length else not 0 <= start <= extent

@@ -1,0 +1,171 @@
+"""What a Word document holds among its text and does not show."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from docpatch.drawing import values
+from docpatch.package import xml
+from docpatch.package.fields import read_fields
+from docpatch.package.namespaces import WP, M, R, W
+from docpatch.package.xml import Element
+from docpatch.privacy.finding import Finding
+from docpatch.protocol.edit import Edit
+from docpatch.word.formatting import inheritance
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import block_deletion, reader
+
+_STORY_PARTS = ("header", "footer", "footnotes", "endnotes", "comments")
+_CODE = (W.fldChar, W.instrText, W.delInstrText)
+_CONTENT = (
+    W.t,
+    W.delText,
+    M.t,
+    W.sym,
+    W.tab,
+    W.br,
+    W.drawing,
+    W.pict,
+    W.object,
+    "{*}AlternateContent",
+    *_CODE,
+)
+_NOTES = (W.footnoteReference, W.endnoteReference)
+_LARGEST_UNREADABLE_HALF_POINTS = 4
+
+
+def findings(model: WordModel) -> Iterator[Finding]:
+    for part, root in _stories(model):
+        for kind, runs in (("hidden text", _hidden_runs(model, root)), ("faint text", _faint_runs(root))):
+            for _, group in groupby(runs, lambda run: xml.ancestor(run, W.p)):
+                yield Finding(kind, part, _text(own := list(group)), own[0])
+        for run in _hidden_drawings(root):
+            yield Finding("hidden shape", part, _text([run]), run)
+    for node in model.counted("revision"):
+        yield Finding("tracked change", node.part, model.text(node), node.element)
+    yield from _unused_headers(model)
+
+
+def remove_hidden_text(edit: Edit, model: WordModel) -> None:
+    """A paragraph goes whole if its mark is hidden too, so that no empty line appears."""
+    for part, _ in list(_stories(model)):
+        runs = _hidden_runs(model, edit.package.xml(part))
+        hidden = set(runs)
+        whole = [
+            paragraph
+            for paragraph in dict.fromkeys(xml.ancestor(run, W.p) for run in runs)
+            if paragraph is not None
+            and (mark := paragraph.find(W.pPr)) is not None
+            and _is_hidden(model, paragraph, mark)
+            and not any(run not in hidden and _has_content(run) for run in reader.own(paragraph, W.r, M.r))
+        ]
+        block_deletion.remove(edit, model, runs)
+        # One that still holds a field's marker, a section's end or a tracked mark has to stay.
+        kept = (*_CODE, W.sectPr, *reader.INSERTED, *reader.REMOVED)
+        if empty := [p for p in whole if edit.package.part_of(p) and next(p.iter(*kept), None) is None]:
+            block_deletion.delete_blocks(edit, model, empty)
+
+
+def remove_hidden_shapes(edit: Edit, model: WordModel) -> None:
+    for _, root in list(_stories(model)):
+        block_deletion.remove(edit, model, _hidden_drawings(root))
+
+
+def _stories(model: WordModel) -> Iterator[tuple[str, Element]]:
+    package = model.package
+    others = (part for kind in _STORY_PARTS for part in package.related(package.main, kind))
+    return ((part, package.xml(part)) for part in dict.fromkeys([package.main, *others]))
+
+
+def _hidden_runs(model: WordModel, root: Element) -> list[Element]:
+    """A field goes whole or not at all."""
+    is_styled = (
+        model.styles.part and next(model.package.xml(model.styles.part).iter(W.vanish), None) is not None
+    )
+    direct = (xml.parent_of(xml.parent_of(switch)) for switch in root.iter(W.vanish))
+    runs = dict.fromkeys(
+        run
+        for run in (root.iter(W.r, M.r) if is_styled else direct)
+        if run.tag in (W.r, M.r)
+        and _has_content(run)
+        and (paragraph := xml.ancestor(run, W.p)) is not None
+        and _is_hidden(model, paragraph, run)
+        and not xml.in_fallback(run)
+    )
+    for field in read_fields(e for e in root.iter(*_CODE) if not xml.in_fallback(e)) if runs else ():
+        own = [xml.parent_of(leaf) for leaf in field.leaves]
+        separators = (leaf for leaf in field.leaves if leaf.get(W.fldCharType) == "separate")
+        results = [run for leaf in separators for run in xml.parent_of(leaf).itersiblings(W.r)][:1]
+        if not field.is_whole or not all(run in runs for run in (*own, *results)):
+            for run in own:
+                runs.pop(run, None)
+    return [run for run in runs if not any(outer in runs for outer in run.iterancestors(W.r))]
+
+
+def _is_hidden(model: WordModel, paragraph: Element, run: Element) -> bool:
+    """Set by both a character style and a paragraph style, it cancels out (ECMA-376, 17.7.3)."""
+    by_type: dict[str | None, bool] = {}
+    for properties, source in inheritance.of_run(model, paragraph, run):
+        if (switch := properties.find(W.vanish)) is not None:
+            if source == inheritance.DIRECT:
+                return reader.is_on(switch)
+            by_type.setdefault(xml.parent_of(properties).get(W.type), reader.is_on(switch))
+    return sum(by_type.values()) % 2 == 1
+
+
+def _has_content(run: Element) -> bool:
+    return next(run.iterchildren(*_CONTENT, *_NOTES), None) is not None
+
+
+def _hidden_drawings(root: Element) -> list[Element]:
+    labels = (
+        own for own in root.iter(WP.docPr) if values.flag(own.get("hidden")) and not xml.in_fallback(own)
+    )
+    return list(dict.fromkeys(run for label in labels if (run := xml.ancestor(label, W.r)) is not None))
+
+
+def _faint_runs(root: Element) -> list[Element]:
+    """Text that is white on the bare page, tiny, or blacked out. It may be design, so it is only reported."""
+
+    def is_faint(properties: Element) -> bool:
+        color, size = (reader.value(properties, tag) or "" for tag in (W.color, W.sz))
+        behind = reader.value(properties, W.highlight) or xml.attribute(properties, W.shd, W.fill)
+        if size.isdecimal() and len(size) < 5 and int(size) <= _LARGEST_UNREADABLE_HALF_POINTS:
+            return True
+        if behind in ("black", "000000"):
+            return color in ("", "000000") and (color != "" or behind == "black")
+        paragraph = xml.ancestor(properties, W.p)
+        is_bare = paragraph is not None and paragraph.find(f"{W.pPr}/{W.shd}") is None
+        return (
+            color.upper() == "FFFFFF"
+            and not behind
+            and is_bare
+            and xml.ancestor(properties, W.tc, W.txbxContent) is None
+        )
+
+    styled = dict.fromkeys(xml.parent_of(own) for own in root.iter(W.color, W.sz, W.highlight, W.shd))
+    runs = (xml.parent_of(own) for own in styled if own.tag == W.rPr and is_faint(own))
+    return [run for run in runs if run.tag == W.r and _text([run]).strip() and not xml.in_fallback(run)]
+
+
+def _unused_headers(model: WordModel) -> Iterator[Finding]:
+    """A first page's or even pages' own header stays in the file when its switch is turned off."""
+    package, settings = model.package, model.settings
+    root = package.xml(package.main)
+    is_shown = {
+        "first": any(map(reader.is_on, root.iter(W.titlePg))),
+        "even": settings is not None and reader.is_on(settings.find(W.evenAndOddHeaders)),
+    }
+    for reference in root.iter(W.headerReference, W.footerReference):
+        part = package.target(package.main, reference.get(R.id))
+        if (
+            part
+            and not is_shown.get(reference.get(W.type, ""), True)
+            and (text := _text([package.xml(part)]).strip())
+        ):
+            yield Finding("unused header", part, text, package.xml(part).find(W.p))
+
+
+def _text(holders: list[Element]) -> str:
+    return "".join(
+        leaf.text or "" for holder in holders for leaf in holder.iter(W.t, W.delText, M.t, W.instrText)
+    )

@@ -1,0 +1,217 @@
+import io
+import json
+import re
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from docpatch import Document
+from privacy import files
+from privacy.files import HIDDEN, NAME
+from support import build, scan
+from support.build import field, p, r, word
+from support.driver import refused
+
+ROOT = Path(__file__).parents[2]
+SANITIZE = {"op": "sanitize"}
+
+
+def hidden(driver):
+    return driver.document.inspect(view="hidden")["counts"]
+
+
+def test_the_views(load):
+    driver = load(files.contract())
+    assert [tuple(row.values()) for row in driver.rows("properties")] == [
+        ("title", f"{NAME} deal", ""),
+        ("author", "Cy Moss", ""),
+        ("last_modified_by", "Ann Lee", ""),
+        ("Matter", f"{NAME} 14", "custom"),
+        ("MSIP_Label_1_Name", "Confidential", "label"),
+    ]
+    assert {
+        ("p2", "deleted text", f"as {NAME} asked"),
+        ("p9", "hidden text", "Our floor is 90."),
+        ("p6", "link address", "https://example.com/%5Aorblatt%20Inc"),
+        ("word/people.xml", "reviewer", "Ann Lee ann.lee@example.com"),
+        ("word/settings.xml", "template", f"file:///C:/Clients/{NAME}/Deal.dotx"),
+    } < {(row["at"].partition("#")[0], row["kind"], row["text"]) for row in driver.rows("hidden")}
+    assert [row["kind"] for row in driver.rows("hidden", "p9")] == ["hidden text"]
+
+
+def test_faint_text_and_unused_headers_are_listed(load):
+    runs = r("White", '<w:color w:val="FFFFFF"/>'), r("Blacked", '<w:highlight w:val="black"/>')
+    members = build.unzipped(word(*map(p, runs), header=p("Old client")))
+    members["word/document.xml"] = members["word/document.xml"].replace(b'"default"', b'"first"')
+    assert hidden(load(build.zipped(members))) == {"faint text": 2, "unused header": 1}
+
+
+def test_search_lists_hidden_matches_last(load):
+    answer = load(files.contract()).document.search(NAME)
+    places = [row[3] if len(row) > 3 else "" for row in answer["rows"]]
+    assert places[0] == "" and answer["hidden"] == sum(map(bool, places)) and answer["count"] == len(places)
+    assert {"deleted text", "field code", "link address", "property", "custom XML", "author"} < set(places)
+    assert {row[-1] for row in load(files.deck()).document.search(NAME)["rows"] if len(row) > 3} == {
+        "property", "name", "alt text", "prompt", "workbook",
+    }  # fmt: skip
+
+
+def test_a_contract(load):
+    driver = load(files.contract())
+    texts, revisions = driver.texts("p1..p11"), len(driver.rows("revisions"))
+    receipt = driver.apply(SANITIZE)
+    for gone in (
+        "Ann Lee",
+        "ann.lee",
+        "Cy Moss",
+        "Counsel",
+        "floor",
+        "Ask ",
+        "00AB12CD",
+        "Deal.dotx",
+        "Matter",
+    ):
+        assert scan.holders(driver.data, gone) == [], gone
+    assert driver.texts("p1..p10") == [text.partition(" Tell")[0] for text in texts if "floor" not in text]
+    assert [row["author"] for row in driver.rows("revisions")] == ["Author"] * revisions
+    assert [row["name"] for row in driver.rows("properties")] == ["title", "MSIP_Label_1_Name"]
+    row = receipt["changes"][0]
+    assert (row["removed"]["comment"], row["removed"]["hidden text"], row["removed"]["reviewer"]) == (1, 2, 3)
+    assert row["left"] == {"tracked change": revisions, "title": 1, "sensitivity label": 1, "custom XML": 1}
+    assert "Tracked changes remain" in receipt["warnings"][0] and "tracked_as" not in receipt
+    assert driver.apply(SANITIZE)["changed_parts"] == []
+
+
+def test_a_deck(load):
+    driver = load(files.deck())
+    driver.apply({"op": "add_comment", "target": "s2", "text": "Too low", "author": "Ann Lee"})
+    left = driver.apply(SANITIZE)["changes"][0]["left"]
+    for gone in ("Ann Lee", "Too low", "Cy Moss", "pay more", "Unseen", "Users", f"At {NAME}"):
+        assert scan.holders(driver.data, gone) == [], gone
+    assert not any("thumbnail" in name or "notesSlides" in name for name in driver.members)
+    assert left == dict.fromkeys(
+        ("hidden slide", "hidden shape", "off-slide shape", "cropped area", "unused cells", "title"), 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "words"),
+    [
+        ("hidden_slides", "hidden slide", ["Fallback offer"]),
+        ("hidden_shapes", "hidden shape", ['hidden="1"']),
+        ("off_slide_shapes", "off-slide shape", ["Parked"]),
+        ("unused_cells", "unused cells", ["Floor price", "Costing", "Aside"]),
+    ],
+)
+def test_what_goes_on_request(load, name, kind, words):
+    driver = load(files.deck())
+    assert driver.apply(SANITIZE | {name: True})["changes"][0]["removed"][kind] == 1
+    assert [own for own in words if scan.holders(driver.data, own)] == []
+    assert [cell.value for cell in files.workbook_of(driver.data).worksheets[-1]["B"][:3]] == [
+        "Sales",
+        1500000,
+        2,
+    ]
+
+
+def test_a_crop_becomes_the_picture(load):
+    driver = load(files.deck())
+    driver.apply(SANITIZE | {"cropped_areas": True})
+    (picture,) = (Image.open(io.BytesIO(data)) for name, data in driver.members.items() if "media/" in name)
+    assert picture.size == (20, 20) and picture.getpixel((10, 10))[2] < 30
+    assert driver.xpath("//a:srcRect", "ppt/slides/slide1.xml") == []
+
+
+def test_custom_xml_goes_and_bound_text_stays(load):
+    driver = load(files.contract())
+    driver.apply(SANITIZE | {"custom_xml": True})
+    assert not any("customXml" in name for name in driver.members)
+    assert driver.texts("p7") == [f"Fee of {NAME}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("comments", "comment"), ("hidden_text", "hidden text"), ("notes", "notes"), ("properties", "property"),
+        ("authors", "reviewer"), ("editing_ids", "editing ids"), ("paths", "template"), ("thumbnail", "thumbnail"),
+        ("picture_metadata", "picture metadata"),
+    ],
+)  # fmt: skip
+def test_each_kind_can_stay(load, name, kind):
+    driver = load(files.deck() if name in ("notes", "thumbnail", "picture_metadata") else files.contract())
+    count = hidden(driver)[kind]
+    driver.apply(SANITIZE | {name: False} | ({"hidden_text": False} if name == "thumbnail" else {}))
+    assert hidden(driver)[kind] == count
+
+
+def test_comments_that_stay_lose_their_authors(load):
+    driver = load(files.deck())
+    driver.apply({"op": "add_comment", "target": "s2", "text": "Too low", "author": "Ann Lee"})
+    driver.apply(SANITIZE | {"comments": False})
+    assert [(row["author"], row["text"]) for row in driver.rows("comments")] == [("Author", "Too low")]
+    assert scan.holders(driver.data, "Ann Lee") == []
+
+
+def test_text_hidden_by_a_style_and_fields(load):
+    style = f'<w:style w:type="character" w:styleId="Aside"><w:name w:val="Aside"/><w:rPr>{HIDDEN}</w:rPr></w:style>'
+    aside = '<w:rStyle w:val="Aside"/>'
+    entry = field(' XE "Secret" ', "").replace("<w:r>", f"<w:r><w:rPr>{HIDDEN}</w:rPr>")
+    half = field(" PAGE ", "1").replace("<w:r><w:instr", f"<w:r><w:rPr>{HIDDEN}</w:rPr><w:instr")
+    shown = r("Shown ", aside + '<w:vanish w:val="0"/>')
+    driver = load(word(p(shown, r("Secret", aside), entry, half), styles=build.STYLES + style))
+    driver.apply(SANITIZE)
+    assert scan.holders(driver.data, "Secret") == []
+    assert (driver.texts(), driver.xpath("//w:instrText/text()")) == (["Shown 1"], [" PAGE "])
+
+
+def test_what_the_page_shows_stays_and_is_reported(load):
+    data = word(p("By Cy Moss, matter ", field(" DOCPROPERTY Matter ", "14")))
+    driver = load(files.with_parts(data, files.core(author="Cy Moss"), files.custom(Matter="14", Fee="90")))
+    assert '"Cy Moss" still stands in: text (p1)' in driver.apply(SANITIZE)["warnings"][0]
+    assert [row["name"] for row in driver.rows("properties")] == ["Matter"]
+
+
+def test_an_embedded_document_and_unused_parts(load):
+    inner = (
+        "word/document.xml",
+        "package",
+        "word/embeddings/a.docx",
+        f"{build.WORD_TYPE}document",
+        files.contract(),
+    )
+    holder = p(
+        '<w:r><w:object><o:OLEObject xmlns:o="urn:schemas-microsoft-com:office:office" r:id="a5"/></w:object></w:r>'
+    )
+    driver = load(files.with_parts(word(holder, members={}), inner))
+    driver = load(build.zipped(driver.members | {"word/old.xml": "<a>Ann Lee</a>"}))
+    driver.apply(SANITIZE)
+    assert "word/embeddings/a.docx" in driver.members
+    assert scan.holders(driver.data, "Ann Lee") == scan.holders(driver.data, "floor") == []
+
+
+def test_protection_applies(load):
+    guard = '<w:documentProtection w:edit="readOnly" w:enforcement="1"/>'
+    with refused("RISK_BLOCKED"):
+        load(files.with_parts(word(p("a"), settings=guard), files.core(author="Cy Moss"))).apply(SANITIZE)
+
+
+def test_the_guide(load, tmp_path):
+    guide = (ROOT / "docs" / "sending.md").read_text(encoding="utf-8")
+    patches = [json.loads(block) for block in re.findall(r"```json\n(.*?)```", guide, re.DOTALL)]
+    (outbox := tmp_path / "outbox").mkdir()
+    for patch, source in zip(patches, (files.contract(), files.deck()), strict=True):
+        driver = load(source)
+        names = [operation["op"] for operation in patch["operations"]]
+        assert " ".join(f"--approve {name}" for name in names) in guide
+        out = outbox / driver.path.name
+        audit = driver.document.apply(patch | {"revision": driver.revision}, out=out, approve=names)["audit"]
+        assert Document(out).verify(against=driver.path, audit=audit)["verified"]
+        for secret in (NAME, "Ann Lee", "Cy Moss", "floor", "asked", "Fallback offer", "Parked", "pay more"):
+            assert scan.holders(out.read_bytes(), secret) == [], secret
+            assert secret not in Path(audit).read_text(encoding="utf-8")
+        assert set(Document(out).inspect(view="hidden")["counts"]) <= {
+            "title", "sensitivity label", "link address", "field code", "tip", "bookmark", "control", "name",
+        }  # fmt: skip
+        assert driver.document.forget(confirm=True)["holds"]["audit_records"] == 1
+    assert not (tmp_path / ".docpatch").exists() and not (outbox / ".docpatch").exists()
