@@ -83,6 +83,7 @@ def test_the_record_beside_an_output_names_no_renamed_part(load, tmp_path):
         ("Acme\u00a0Corp, Acme  Corp", {"find": "Acme Corp"}, "X, X"),
         ("Mu\u0308ller, Müller", {"find": "Müller"}, "X, X"),
         ("4111 2222 or 12", {"find": r"\d{4} (\d\d)\d\d", "regex": True, "replace": r"…\1"}, "…22 or 12"),
+        ("Grif\ufb01n, Ｇｒｉｆｆｉｎ", {"find": "Griffin"}, "X, X"),
         ("AcAcmeme", {"find": "Acme", "replace": ""}, ""),
         ("Acme", {"find": "Acme", "replace": '<&"'}, '<&"'),
     ],

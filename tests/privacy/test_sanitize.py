@@ -15,6 +15,9 @@ from support.driver import refused
 
 ROOT = Path(__file__).parents[2]
 SANITIZE = {"op": "sanitize"}
+OBJECT = p(
+    '<w:r><w:object><o:OLEObject xmlns:o="urn:schemas-microsoft-com:office:office" r:id="a5"/></w:object></w:r>'
+)
 
 
 def hidden(driver):
@@ -180,14 +183,24 @@ def test_an_embedded_document_and_unused_parts(load):
         f"{build.WORD_TYPE}document",
         files.contract(),
     )
-    holder = p(
-        '<w:r><w:object><o:OLEObject xmlns:o="urn:schemas-microsoft-com:office:office" r:id="a5"/></w:object></w:r>'
-    )
-    driver = load(files.with_parts(word(holder, members={}), inner))
+    driver = load(files.with_parts(word(OBJECT), inner))
     driver = load(build.zipped(driver.members | {"word/old.xml": "<a>Ann Lee</a>"}))
     driver.apply(SANITIZE)
     assert "word/embeddings/a.docx" in driver.members
     assert scan.holders(driver.data, "Ann Lee") == scan.holders(driver.data, "floor") == []
+
+
+def test_an_ole_object_loses_its_author_and_keeps_its_content(load):
+    author, cell = b"\x1e\0\0\0\x08\0\0\0Cy Moss\0", b"\x07\0\0Cy Moss\0"
+    part = "word/document.xml", "oleObject", "word/embeddings/a.xls", "application/vnd.ms-excel"
+    driver = load(
+        files.with_parts(
+            word(OBJECT), (*part, b"\xd0\xcf\x11\xe0" + author + cell), files.core(author="Cy Moss")
+        )
+    )
+    warnings = driver.apply(SANITIZE)["warnings"]
+    assert driver.members[part[2]][4:] == author.replace(b"Cy Moss", b"Author ") + cell
+    assert "the bytes of word/embeddings/a.xls" in warnings[0]
 
 
 def test_protection_applies(load):

@@ -226,7 +226,9 @@ def test_out_writes_only_the_file_and_its_audit_record(load):
         "new.docx.audit.json",
         ".docpatch",
     }
-    (change,) = json.loads(Path(receipt["audit"]).read_text(encoding="utf-8"))["changes"]
+    assert "changes" not in json.loads(Path(receipt["audit"]).read_bytes())
+    (full,) = (driver.folder / ".docpatch").rglob("*.json")
+    (change,) = json.loads(full.read_bytes())["changes"]
     assert (change["old_sha256"], change["new_sha256"]) == tuple(
         hashlib.sha256(t).hexdigest() for t in (b"One", b"New")
     )

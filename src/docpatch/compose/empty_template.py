@@ -112,6 +112,8 @@ def _finished(package: Package, extension: str) -> bytes:
 
 def _drop_custom_properties(package: Package) -> None:
     """Sensitivity labels stay, and so does what a field in a header or footer shows."""
-    for found in properties.of(package):
-        if found.kind == "custom" and not properties.is_shown(package, "DOCPROPERTY", found.name):
+    own = [found for found in properties.of(package) if found.kind == "custom"]
+    shown = properties.shown(package, "DOCPROPERTY") if own else set()
+    for found in own:
+        if found.name.casefold() not in shown:
             xml.remove(found.element)

@@ -17,6 +17,7 @@ _BYTE = "%(?:25)*"
 _ESCAPE = (
     rf"(?i:{_BYTE}(?:[cd][0-9a-f]|e[0-9a-f]{_BYTE}[89ab][0-9a-f]|f[0-4](?:{_BYTE}[89ab][0-9a-f]){{2}}){_BYTE}[89ab][0-9a-f]"
     rf"|{_BYTE}[0-9a-f]{{2}}|&(?:amp;)*#?\w{{1,10}};|_x[0-9a-f]{{4}}_|\\u[0-9a-f]{{4}})"
+    r"|[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]"  # Ligatures, and letters of full width.
     r"|[\xad\u200b-\u200f\u2060\ufeff]|\s{2,}|[\t\v\r\n]"
 )
 _ESCAPES = re.compile(_ESCAPE)
@@ -165,7 +166,7 @@ def _meaning(found: re.Match[str]) -> str:
             return chr(int(escape[2:6], 16))
         case "<" | "-" | "]":
             return " " if _BLOCK_TAG.match(escape) or escape in ("<!--", "-->") else ""
-    return " " if escape.isspace() else ""
+    return " " if escape.isspace() else unicodedata.normalize("NFKC", escape) if escape.isalnum() else ""
 
 
 def _merged(ranges: Sequence[Range], text: str) -> list[Range]:

@@ -30,7 +30,7 @@ def remove(edit: Edit) -> None:
                 steps.unrelate(ROOT, link.id)
         if any(step.kind not in _ADDING for step in changes) or steps.released:
             for part in package.related(ROOT, "extended-properties"):
-                _drop_stale_lists(edit, part, changes)
+                _drop_stale_lists(edit, part, steps.log)
         if changes:
             _drop_reviewers(edit) if package.format == "word" else _drop_comment_authors(edit)
 
@@ -86,7 +86,7 @@ def _changes_a_title(package: Package, changes: Sequence[Step], titles: Sequence
     listed = {"".join(title.split()) for title in titles}
     for step in changes:
         if step.kind == "properties":
-            if "dc:title" in step.paths and package.format == "word":
+            if step.element.tag == qualified("dc:title") and package.format == "word":
                 return True
         elif package.format == "word":
             gone = step.element.iter(W.p) if step.kind == "remove" else ()

@@ -74,11 +74,12 @@ def _setting(
 
 
 def _properties(package: Package) -> Iterator[Finding]:
+    shown = properties.shown(package, "DOCPROPERTY")
     for own in properties.of(package):
         text = f"{own.name}: {own.value}"
         if own.kind == "label":
             yield Finding("sensitivity label", own.part, text)
-        elif own.kind == "custom" and properties.is_shown(package, "DOCPROPERTY", own.name):
+        elif own.kind == "custom" and own.name.casefold() in shown:
             yield Finding("property that a field shows", own.part, text)
         elif own.kind == "custom" or (own.name in _PERSONAL and own.value):
             yield _removing("property", own.part, text, own.element, own.value if own.name in _PEOPLE else "")
@@ -92,6 +93,7 @@ def _of_link(package: Package, source: str, link: Relationship, *, is_unused: bo
     unlink = partial(removal.unlink, source=source, id_=link.id)
     is_there = not link.external and package.has(link.target)
     if is_unused:
+        unlink = partial(Steps.unrelate, source=source, id_=link.id)
         yield Finding(
             "unused part", link.target if is_there else source, "" if is_there else link.target, remove=unlink
         )
@@ -192,9 +194,11 @@ def _of_word(package: Package, part: str, root: Element) -> Iterator[Finding]:
     for name, elements in by_author.items():
         if name not in (ANONYMOUS, ""):
             yield _setting("author", part, name, elements, {W.author: ANONYMOUS, W.initials: "A"})
-    for variable in root.iterfind(f"{W.docVars}/{W.docVar}"):
+    variables = root.findall(f"{W.docVars}/{W.docVar}")
+    shown = properties.shown(package, "DOCVARIABLE") if variables else set()
+    for variable in variables:
         text = f"{variable.get(W.name)}: {variable.get(W.val)}"
-        if properties.is_shown(package, "DOCVARIABLE", variable.get(W.name, "")):
+        if variable.get(W.name, "").casefold() in shown:
             yield Finding("property that a field shows", part, text)
         else:
             yield _removing("variable", part, text, variable)

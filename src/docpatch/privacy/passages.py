@@ -72,7 +72,7 @@ _STORED: list[tuple[str, Syntax, str]] = [
     ("property", "prose", "Manager Template HyperlinkBase Application PresentationFormat"),
     ("property", "name", "property@name @linkTarget"),
     ("property", "number", "i4 i8 r8 int decimal"),
-    ("stored copy", "packed", "@gfxdata @equationxml fldData binData blob"),
+    ("stored copy", "packed", "@gfxdata @equationxml fldData binData blob docsCustomData"),
 ]  # fmt: skip
 _RULES = {key: (place, syntax) for place, syntax, keys in _STORED for key in keys.split()}
 _BY_PARENT = {key.partition("/")[2].partition("@")[0] for key in _RULES if "/" in key}

@@ -10,6 +10,7 @@ from docpatch.privacy.finder import Finder
 from docpatch.privacy.metadata import ANONYMOUS
 from docpatch.privacy.passages import Passage
 from docpatch.privacy.redaction import Redaction
+from docpatch.protocol.claims import NewPart
 from docpatch.protocol.edit import Edit
 from docpatch.text.needle import Needle
 from docpatch.word.forms import bindings
@@ -18,6 +19,7 @@ _NOBODY = re.compile(
     r"(?i)(?:an? |unknown )?(?:author|user|admin\w*|owner|unknown|guest|test|office|microsoft|.{0,2})"
 )
 _LOCAL = re.compile(r"(?i)file:|[a-z]:[\\/]|[\\/]")
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _MOST_NAMES = 200
 
 
@@ -31,6 +33,7 @@ def follow(edit: Edit, names: Collection[str]) -> None:
         if stored := [own.passage for own in found if _is_only_stored(edit, own.passage)]:
             unique = list({id(own): own for own in stored}.values())
             Redaction(edit, finder, ANONYMOUS).change(edit.steps, unique)
+        _blank_in_objects(edit, name)
         places = remains.listed(edit.model, [own for own in found if own.passage not in stored])
         if places := "; ".join(filter(None, [places, *_unreadable_holders(edit, finder)])):
             edit.warn(f'"{name}" still stands in: {places}. redact removes words from the whole file.')
@@ -49,6 +52,28 @@ def _is_only_stored(edit: Edit, passage: Passage) -> bool:
     roots = (root for part in parts if (root := passages.tree(package, part)) is not None)
     stores = (bindings.store_of(package, control) for root in roots for control in root.iter(W.sdt))
     return not any(store and store.element is element for store in stores)
+
+
+def _blank_in_objects(edit: Edit, name: str) -> None:
+    """Overwrite the name where an object of Office 97's formats records its authors. Its content and size stay."""
+    package, blank = edit.package, ANONYMOUS.ljust(len(name))[: len(name)]
+    narrow, wide = name.encode("cp1252", "replace"), name.encode("utf-16-le")
+    # A property's string, a workbook's last writer, and an entry of a document's tables of names.
+    places = [
+        (rb"\x1e\0\0\0.\0\0\0|\x5c\0\x70\0.\0\0", narrow, blank.encode()),
+        (
+            rb"[\x1e\x1f]\0\0\0.\0\0\0|\x5c\0\x70\0.\0\x01|" + re.escape(bytes([len(name) % 256, 0])),
+            wide,
+            blank.encode("utf-16-le").ljust(len(wide), b"\0"),
+        ),
+    ]
+    for part in {part for source in package.reachable() for part in package.related(source, "oleObject")}:
+        if (old := package.read(part)).startswith(_COMPOUND_FILE):
+            new = old
+            for start, stored, other in places:
+                new = re.sub(rb"(?s)(%s)%s" % (start, re.escape(stored)), rb"\g<1>" + other, new)
+            if new != old:
+                edit.steps.write_part(NewPart(part, new))
 
 
 def _unreadable_holders(edit: Edit, finder: Finder) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from docpatch.package import xml
-from docpatch.package.fields import read_fields
+from docpatch.package.fields import arguments, read_fields
 from docpatch.package.namespaces import W, local_name
 from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT
@@ -48,16 +48,16 @@ def is_label(root: Element) -> bool:
     return _LABEL_NAMESPACE.search(xml.tag_of(root)) is not None
 
 
-def is_shown(package: Package, field_name: str, name: str) -> bool:
-    """Whether a DOCPROPERTY or DOCVARIABLE field names it, and would turn into an error without it."""
+def shown(package: Package, field_name: str) -> set[str]:
+    """The names, case-folded, in DOCPROPERTY or DOCVARIABLE fields, which turn into errors without their values."""
     kinds = ("header", "footer", "footnotes", "endnotes")
     parts = [package.main, *(part for kind in kinds for part in package.related(package.main, kind))]
-    named = re.compile(rf'(?i)\s*{field_name}\s+"?{re.escape(name)}(?:["\s\\]|$)')
-    return package.is_body(package.main) and any(
-        named.match(field.instruction)
-        for part in parts
+    return {
+        arguments(field.instruction).get("", "").casefold()
+        for part in (parts if package.is_body(package.main) else ())
         for field in read_fields(package.xml(part).iter(W.fldChar, W.instrText, W.fldSimple))
-    )
+        if field.name == field_name
+    }
 
 
 def _value(element: Element) -> str:

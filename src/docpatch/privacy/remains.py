@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lxml import etree
 
 from docpatch.package import content_types, relationships, xml
 from docpatch.package.body import UNLOADED
-from docpatch.package.namespaces import P
+from docpatch.package.namespaces import P, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.privacy import locations, nested, passages
@@ -23,6 +23,9 @@ _DEFAULT_NAME = re.compile(
     r"(?:(?:\w+ ){0,2}Placeholder|Title|Subtitle|Text ?Box|Picture|Image|Graphic|Group|Table|Chart|Diagram|Object|Oval"
     r"|(?:Rounded )?Rectangle|Freeform|Line|(?:Auto)?Shape|Straight (?:Arrow )?Connector) ?\d*|Office(?: Theme)?"
     r"|_(?:Toc|Ref|Hlk)\d+|_GoBack|Microsoft .*"
+)
+_SEARCHED_TYPE = re.compile(
+    r"\.(?:slide|notesSlide|chart|header|footer|footnotes|endnotes|styles|theme)\+xml"
 )
 _MOST_PROBES = 8
 _MOST_LISTED = 8
@@ -43,7 +46,7 @@ class Remnant(NamedTuple):
 
 def unseen(package: Package, finders: Sequence[Finder]) -> list[list[Remnant]]:
     """For each finder, its matches outside the text that `search` lists anyway."""
-    stored = [own for own in _passages(package, finders) if _may_be_unseen(own)]
+    stored = [own for own in _passages(package, _Sieve(finders)) if _may_be_unseen(own)]
     everything = "\0".join(own.text for own in stored).lower() if len(finders) > _MOST_PROBES else None
     return [
         [found for own in stored for found in _remnants(own, finder) if found.place not in _SEEN]
@@ -54,7 +57,11 @@ def unseen(package: Package, finders: Sequence[Finder]) -> list[list[Remnant]]:
 
 
 def anywhere(package: Package, finder: Finder) -> list[Remnant]:
-    return [found for own in _passages(package, [finder], with_text=True) for found in _remnants(own, finder)]
+    return [
+        found
+        for own in _passages(package, _Sieve([finder]), with_text=True)
+        for found in _remnants(own, finder)
+    ]
 
 
 def listed(model: Model, remnants: Sequence[Remnant]) -> str:
@@ -109,57 +116,74 @@ def _probe(finder: Finder) -> bytes:
     return max(plain, key=len, default="").encode()
 
 
-def _passages(
-    package: Package, finders: Sequence[Finder], depth: int = 0, *, with_text: bool = False
-) -> Iterator[Passage]:
-    probes = [b""] if len(finders) > _MOST_PROBES else list(map(_probe, finders))
-    across = any(finder.needle.crosses_paragraphs for finder in finders)
+class _Sieve:
+    """Tells from a part's bytes whether it may hold a match."""
 
-    def may_hold(markup: bytes) -> bool:
+    def __init__(self, finders: Sequence[Finder]) -> None:
+        self.across = any(finder.needle.crosses_paragraphs for finder in finders)
+        self._probes = [b""] if len(finders) > _MOST_PROBES else list(map(_probe, finders))
+        self.passes_all = not all(self._probes)
+        # Each starts with a literal, which is searched for much faster.
+        in_tags = (probe + rb"[^<>]*+>" for probe in self._probes)
+        self._signs = [re.compile(own) for own in (*_UNSEEN_LEAVES, *in_tags)]
+
+    def may_hold(self, markup: bytes) -> bool:
         lowered = markup.lower()
-        if any(probe in lowered for probe in probes) or b"&#" in markup or b"\0" in markup[:4]:
+        if any(probe in lowered for probe in self._probes) or b"&#" in markup or b"\0" in markup[:4]:
             return True
         joined = b"".join(re.findall(rb">([^<]+)", lowered))
-        return any(probe in joined for probe in probes)
+        return any(probe in joined for probe in self._probes)
 
+    def signs(self, markup: bytes) -> Iterator[int]:
+        """Where markup has a probe in an attribute, or has a field's code or deleted text."""
+        lowered = markup.lower()
+        return (found.start() for sign in self._signs for found in sign.finditer(lowered))
+
+    def may_hide(self, markup: bytes) -> bool:
+        """For markup whose plain text is searched anyway. The first tag only declares namespaces."""
+        inner = markup.partition(b"xmlns")[2].partition(b">")[2]
+        return self.passes_all or not inner or next(self.signs(inner), None) is not None
+
+
+def _passages(
+    package: Package, sieve: _Sieve, depth: int = 0, *, with_text: bool = False
+) -> Iterator[Passage]:
     unused = set(package.unreachable())
     for part in (part for part in package.parts if part != content_types.PART):
+        type_ = package.types.of(part) or ""
         if package.is_body(part) and not with_text:
-            yield from passages.of(package, part, _blocks(package, probes, may_hold), across=across)
-        elif (package.types.of(part) or "").startswith(("image/", "video/", "audio/")):
-            continue
+            yield from passages.of(package, part, _blocks(package, sieve), across=sieve.across)
+        elif (source := relationships.source_of(part)) is not None:
+            if any(link.external for link in package.relationships(source)):
+                yield from passages.of_links(package, part)
+        elif type_.endswith(("xml", "vmlDrawing")) or part.lower().endswith(".xml"):
+            markup = (
+                etree.tostring(package.xml(part), encoding="utf-8")
+                if package.is_parsed(part)
+                else package.read(part)
+            )
+            is_searched = not with_text and part not in unused and _SEARCHED_TYPE.search(type_)
+            is_open = sieve.may_hold(markup) and (not is_searched or sieve.may_hide(markup))
+            if is_open and (root := passages.tree(package, part)) is not None:
+                found = passages.of(package, part, [root], across=sieve.across)
+                yield from (own._replace(place="unused part") for own in found) if part in unused else found
         elif inner := nested.package_in(package, part, depth):
-            place = "workbook" if "sheet" in (package.types.of(part) or "") else "embedded file"
-            for own in _passages(inner, finders, depth + 1, with_text=True):
+            place = "workbook" if "sheet" in type_ else "embedded file"
+            for own in _passages(inner, sieve, depth + 1, with_text=True):
                 if own.place not in _NO_ONES_WORDS and not is_default_name(own):
                     yield own._replace(part=f"{part}/{own.part}", place=place)
-        elif relationships.source_of(part) is not None:
-            if re.search(rb"(?i)External", package.current(part)):
-                yield from passages.of_links(package, part)
-        elif may_hold(package.current(part)) and (root := passages.tree(package, part)) is not None:
-            found = passages.of(package, part, [root], across=across)
-            yield from (own._replace(place="unused part") for own in found) if part in unused else found
 
 
-def _blocks(
-    package: Package, probes: Sequence[bytes], may_hold: Callable[[bytes], bool]
-) -> Iterator[Element]:
-    """The blocks of a Word body that may hold a probe in an attribute, a field's code or deleted text."""
+def _blocks(package: Package, sieve: _Sieve) -> Iterator[Element]:
+    """The blocks of a Word body that may hide a match."""
     body, index = package.body, package.blocks
-    if not all(probes):
-        yield from xml.children(package.xml(package.main))
+    if sieve.passes_all:
+        yield from package.xml(package.main).iterfind(f"{W.body}/*")
         return
-    # Each starts with a literal, which is searched for much faster.
-    patterns = [re.compile(own) for own in (*_UNSEEN_LEAVES, *(probe + rb"[^<>]*+>" for probe in probes))]
-    lowered = index.data.lower()
-    wanted = {
-        bisect_right(index.starts, found.start()) - 1 for own in patterns for found in own.finditer(lowered)
-    }
+    wanted = {bisect_right(index.starts, start) - 1 for start in sieve.signs(index.data)}
     for child in list(xml.children(body.element)):
         if child.tag != UNLOADED:
-            # Without the namespaces, which lxml repeats on each block.
-            markup = etree.tostring(child, encoding="utf-8").partition(b">")[2].lower()
-            if not len(child) or any(own.search(markup) for own in patterns):
+            if sieve.may_hide(etree.tostring(child, encoding="utf-8")):
                 yield child
-        elif (number := body.numbers[child]) in wanted and may_hold(bytes(index.block(number))):
+        elif (number := body.numbers[child]) in wanted and sieve.may_hold(bytes(index.block(number))):
             yield body.block(number)

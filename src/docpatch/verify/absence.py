@@ -54,7 +54,7 @@ _SYNTAXES: list[tuple[str, Syntax]] = [
     (r".*@(?:href|src|url|userId|contact)", "address"),
     (r".*@(?:name|id|anchor|ShapeID|shapeid)", "name"),
 ]
-_PACKED = ("gfxdata", "equationxml", "binData", "blob")
+_PACKED = ("gfxdata", "equationxml", "binData", "blob", "docsCustomData")
 _MARKUP_VALUE = re.compile(r"""(?i)\s(?:alt|title|href|src|content)\s*=\s*["'](?!data:)([^"')<>]*)""")
 
 
@@ -154,7 +154,7 @@ def _of_tree(claim: Absence, root: Element) -> Iterator[tuple[str, str]]:
 
 def _views(leaves: list[Element]) -> list[str]:
     """The text with its changes shown, accepted and rejected."""
-    views = ["", "", ""]
+    views: list[list[str]] = [[], [], []]
     for leaf in leaves:
         text = _CHARACTERS.get(local_name(str(leaf.tag))) or "".join(leaf.itertext())
         marks = set()
@@ -162,8 +162,9 @@ def _views(leaves: list[Element]) -> list[str]:
             if (name := local_name(str(holder.tag))) == "p":
                 break
             marks.add(1 if name in ("del", "moveFrom") else 2)
-        views = [view if index in marks else view + text for index, view in enumerate(views)]
-    return views
+        for index in {0, 1, 2} - marks:
+            views[index].append(text)
+    return list(map("".join, views))
 
 
 def _of_value(claim: Absence, name: str, element: Element) -> Iterator[tuple[str, str]]:

@@ -56,12 +56,12 @@ def follow(edit: Edit, model: WordModel) -> None:
 
 
 def forget_removed(edit: Edit, model: WordModel) -> None:
-    """Empty each bound value whose last control the patch removed. An unwrapped control's value goes too."""
+    """Empty each bound value whose last control the patch removed."""
     package = edit.package
     removed = [
         control
         for step in edit.steps.log
-        if step.kind in ("remove", "unwrap")
+        if step.kind == "remove"
         for control in step.element.iter(W.sdt)
         if package.part_of(control) is None
     ]
