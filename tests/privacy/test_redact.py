@@ -144,6 +144,12 @@ def test_the_formats_own_words_stay(load):
     assert driver.members["word/styles.xml"] == build.unzipped(driver.original)["word/styles.xml"]
 
 
+def test_keywords_in_attributes_stay(load):
+    driver = load(word(p("first Page"), section='<w:pgBorders w:display="firstPage"/>'))
+    driver.apply({"op": "redact", "find": "Page"})
+    assert driver.xpath("//@w:display") == ["firstPage"]
+
+
 def test_names_stay_apart_and_within_their_length(load):
     names = ["Ann", "Bob", "witness", "Cy_" + "x" * 37]
     driver = load(word(p(*(bookmark(name, r("a"), id_) for id_, name in enumerate(names)))))

@@ -159,5 +159,5 @@ class ChartBook:
 
 
 def _keep_children(root: Element, names: Sequence[str]) -> None:
-    for child in [child for child in root if child.tag not in map(X, names)]:
+    for child in [child for child in root if xml.tag_of(child) not in map(X, names)]:
         xml.remove(child)

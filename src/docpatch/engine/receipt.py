@@ -33,7 +33,7 @@ def describe(run: Run, base: Model) -> Description:
     for operation, risk, reported, tally, index in run.done:
         head = {"operation_index": index, "op": operation.op(), "risk": risk}
         changes += [head | _change(edit, base, change, after) for change, after in reported if not tally] or [
-            head | tally
+            {**head, **tally}
         ]
     moves = any(step.kind in ("insert", "remove", "move", "rewrite") for step in edit.steps.log)
     results = {name: _address(edit, node) for name, node in run.results.items()}
@@ -72,7 +72,7 @@ def _folded(changes: list[dict[str, Any]], *, with_risks: bool) -> list[dict[str
 
 def _likeness(change: dict[str, Any]) -> object:
     """Changes of text are alike if one operation made them, and others if operations of one name did."""
-    is_text = "after" in change and change.get("before") != change["after"]
+    is_text = "removed" in change or ("after" in change and change.get("before") != change["after"])
     return change["op"], change["risk"], change["operation_index"] if is_text else None
 
 
@@ -100,7 +100,7 @@ def _address(edit: Edit, node: Node) -> str | None:
 
 
 def _short(change: dict[str, Any], *, with_risk: bool) -> dict[str, Any]:
-    row = {name: change[name] for name in ("op", "removed", "left") if name in change}
+    row: dict[str, Any] = {name: change[name] for name in ("op", "removed", "left") if name in change}
     row |= {"at": change["at"]} if "at" in change else {"was": change["was"]} if "was" in change else {}
     before, after = change.get("before"), change.get("after")
     if before is not None and after is not None:

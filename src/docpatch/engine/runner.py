@@ -110,8 +110,10 @@ def _untracked_if_whole(edit: Edit, operation: Operation) -> Iterator[None]:
                 "INVALID_REQUEST", f'{operation.op()} is of the whole file. Leave out "target".'
             )
         edit.steps.author = None
-    yield
-    edit.steps.author = author
+    try:
+        yield
+    finally:
+        edit.steps.author = author
 
 
 def _author(model: FormatModel, patch: Patch) -> str | None:

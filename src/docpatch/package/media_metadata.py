@@ -55,7 +55,8 @@ def inflated(data: bytes, window_bits: int = 15) -> bytes:
 
 
 def _jpeg(data: bytes) -> Split:
-    kept, metadata, position = [data[:2]], [], 2
+    metadata: list[bytes] = []
+    kept, position = [data[:2]], 2
     while found := _JPEG_MARKER.search(data, position):
         start, marker = found.start(), found[0][1]
         kept.append(data[position:start])
@@ -139,7 +140,7 @@ def _tiff(data: bytes) -> Split | None:
             return Split(data, [])
         plain: Image.Image = image.copy()
     plain.info = {name: plain.info[name] for name in ("icc_profile", "dpi") if name in plain.info}
-    plain.save(out := io.BytesIO(), "TIFF", compression="tiff_lzw", **plain.info)  # type: ignore[misc]
+    plain.save(out := io.BytesIO(), "TIFF", compression="tiff_lzw", dpi=plain.info.get("dpi"))
     return Split(out.getvalue(), [own if isinstance(own, bytes) else str(own).encode() for own in values])
 
 

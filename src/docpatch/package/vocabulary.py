@@ -62,7 +62,7 @@ def _any_of(words: str) -> str:
 _OWN_WORDS: dict[Syntax, str] = {
     "label": r"%\d",
     "format": r"""(?P<kept>"[^"]*")|[^"]+""",
-    "name": r"^(?:_Toc|_Ref|_Hlk|_GoBack$|_xlnm\.\w+|#?_x0000_\w+|MSIP_Label_.*)",
+    "name": r"^(?:_Toc|_Ref|_Hlk|_GoBack$|_(?:top|blank|self|parent)$|_xlnm\.\w+|#?_x0000_\w+|MSIP_Label_.*)",
     "style": rf"^(?:{_any_of(_STYLES)}|3D|[\d\s(),/-])++$",
     "font": rf"^\+.*|\b{_any_of(_FONTS)}\b",
     "code": rf"^\s*{_any_of(_FIELDS)}\b|\\\*\s*\w+|(?<!\S)\\[A-Za-z]\b|\b_(?:Toc|Ref|Hlk)|{_SCHEME}",

@@ -89,9 +89,9 @@ def _cut_out(data: bytes, cut: Cut) -> picture_files.Picture | None:
         )
         options = {name: image.info[name] for name in ("icc_profile", "dpi") if name in image.info}
         if image.format == "JPEG":
-            shown.save(out := io.BytesIO(), "JPEG", quality=95, subsampling=0, **options)  # type: ignore[misc]
+            shown.save(out := io.BytesIO(), "JPEG", quality=95, subsampling=0, **options)
         else:
             (shown.convert("RGB") if shown.mode == "CMYK" else shown).save(
                 out := io.BytesIO(), "PNG", **options
-            )  # type: ignore[misc]
+            )
     return picture_files.decode(out.getvalue(), "The picture")

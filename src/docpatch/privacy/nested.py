@@ -37,7 +37,11 @@ def editing(outer: Edit, steps: Steps, part: str, inner: Package) -> Iterator[tu
     """Checked steps on the package that a part is; for a document or deck, with an edit of its own."""
     model = model_of(inner)
     with steps.inside(part, model or inner) as own:
-        edit = model and Edit(model, own, allowed_risks=outer.allowed_risks, read_file=outer.file)
+        edit = (
+            None
+            if model is None
+            else Edit(model, own, allowed_risks=outer.allowed_risks, read_file=outer.file)
+        )
         yield own, edit
         if model and edit:
             model.finish(edit)

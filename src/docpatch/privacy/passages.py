@@ -40,7 +40,7 @@ _STORED: list[tuple[str, Syntax, str]] = [
     ("", "format", "formatCode @formatCode"),
     ("", "label", "lvlText@val"),
     ("alt text", "prose", "@descr @title @alt @altText @altTextSummary tblCaption@val tblDescription@val"),
-    ("tip", "prose", "@tooltip @phldrT @prompt @promptTitle @error @errorTitle @display @comment @caption"),
+    ("tip", "prose", "@tooltip @phldrT @prompt @promptTitle @error @errorTitle hyperlink@display @comment @caption"),
     ("tip", "prose", "helpText@val statusText@val description@val title@val desc@val @description"),
     ("author", "prose", "@author @initials @userName @displayName author author@name cmAuthor@name"),
     ("author", "prose", "@suggestedsigner @suggestedsigner2 @signinginstructions"),
@@ -52,7 +52,7 @@ _STORED: list[tuple[str, Syntax, str]] = [
     ("name", "name", "table@displayName definedName@name docPart@val moveFromRangeStart@name"),
     ("name", "name", "moveToRangeStart@name attr@name caption@name autoCaption@caption"),
     ("name", "name", "shape@id group@id rect@id roundrect@id oval@id line@id polyline@id image@id"),
-    ("sheet name", "name", "sheet@name @sheet"),
+    ("sheet name", "name", "sheet@name worksheetSource@sheet"),
     ("bookmark", "name", "bookmarkStart@name ffData/name@val"),
     ("style name", "style", "name@val aliases@val @styleId pStyle@val rStyle@val tblStyle@val basedOn@val"),
     ("style name", "style", "next@val link@val numStyleLink@val styleLink@val clickAndTypeStyle@val"),
@@ -148,7 +148,7 @@ def of(package: Package, part: str, roots: Iterable[Element], *, across: bool = 
     paragraphs: dict[Element, list[Slot]] = {}
     codes: list[list[Slot]] = [[]]
     for element in (element for root in roots for element in root.iter("*")):
-        name, is_office = _described(element.tag)
+        name, is_office = _described(str(element.tag))
         for attribute, value in element.items():
             if value and (rule := _rule(element, name, is_office, str(attribute), own)):
                 yield Passage(part, rule[0] or own, rule[1], [Slot(element, str(attribute), value)])
@@ -224,7 +224,7 @@ def _leaf(element: Element, text: str) -> tuple[Element, Slot]:
     """The paragraph or string that a leaf lies in, and the leaf's slot."""
     marks, holder = 0, element
     for holder in element.iterancestors():
-        name = _described(holder.tag)[0]
+        name = _described(str(holder.tag))[0]
         if name in _HOLDERS:
             break
         marks |= _MARKS.get(name, 0)

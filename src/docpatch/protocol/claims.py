@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -80,7 +80,7 @@ class Substitution(Struct, frozen=True):
 class Absence(Struct, frozen=True):
     """Some words are nowhere in the written file."""
 
-    hits: Callable[[str], Sequence[tuple[int, int, object]]]
+    hits: Callable[[str], Sequence[tuple[Any, ...]]]
     """The start and end of each match in a text, by the request's options."""
     literal: str
     """The words themselves; empty for a pattern."""

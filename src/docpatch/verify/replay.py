@@ -165,7 +165,7 @@ class Replay:
             twin.tag = claim.tag
 
     def _substitute(self, claim: claims.Substitution) -> None:
-        element, attribute, hunks = claim
+        element, attribute, hunks = claim.element, claim.attribute, claim.hunks
         if (twin := self.copy.twin(element)) is not None:
             self._note(element)
             text = (twin.text if attribute is None else twin.get(attribute)) or ""

@@ -259,7 +259,7 @@ class WordFormat(WordModel):
             comment_writer.keep_threads(edit)
 
     def finish(self, edit: Edit) -> None:
-        if any(step.kind == "remove" for step in edit.steps.log):
+        if any(step.kind in ("remove", "unwrap") for step in edit.steps.log):
             from docpatch.word.forms import bindings
 
             bindings.forget_removed(edit, self)

@@ -76,7 +76,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         if scope is None:
             for own in dict.fromkeys(match.hit.needle or needle for match in found):
                 if not own.hits(self.replace if isinstance(self.replace, str) else self.replace[own.find]):
-                    model.replaced_words.append(ReplacedWords(own, self.expect_count != 1))
+                    model.replaced_words.append(ReplacedWords(own, count != 1))
         return holders[0] if len(holders) == 1 else None
 
     def _needle(self) -> Needle:

@@ -58,19 +58,26 @@ def follow(edit: Edit, model: WordModel) -> None:
 def forget_removed(edit: Edit, model: WordModel) -> None:
     """Empty each bound value whose last control the patch removed."""
     package = edit.package
-    removed = [
-        control
+    stores = dict.fromkeys(
+        store
         for step in edit.steps.log
-        if step.kind == "remove"
+        if step.kind in ("remove", "unwrap")
         for control in step.element.iter(W.sdt)
         if package.part_of(control) is None
-    ]
-    stores = dict.fromkeys(filter(None, (store_of(package, control) for control in removed)))
+        and (store := store_of(package, control))
+        and (step.kind == "remove" or not _shows(package, step.lineage[1], store.value))
+    )
     shown = {store_of(package, node.element) for node in model.counted("control")} if stores else set()
     with edit.steps.supporting():
         for store in stores:
             if store not in shown:
                 clear(edit.steps, store)
+
+
+def _shows(package: Package, holder: Element, value: str) -> bool:
+    """Whether the text of an unwrapped control is still where the control was."""
+    texts = (leaf.text or "" for leaf in holder.iter(W.t))
+    return package.part_of(holder) is not None and "".join(value.split()) in "".join("".join(texts).split())
 
 
 def clear(steps: Steps, store: Store) -> None:

@@ -22,6 +22,12 @@ class _Unchecked:
     def follow(self, claim: claims.PackageClaim) -> None:
         pass
 
+    def expect(self, claim: claims.Absence) -> None:
+        pass
+
+    def inside(self, part: str, package: Package) -> "_Unchecked":
+        return self
+
 
 def opened(edit: Edit, file: File | None) -> WordModel:
     """A private copy of a file that a patch names; without one, of the document as it was read."""
