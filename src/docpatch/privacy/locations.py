@@ -9,7 +9,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 
 _KINDS = {W.p: "paragraph", W.tbl: "table", P.sld: "slide", P.sldLayout: "layout", P.sldMaster: "master"}
-_KINDS |= dict.fromkeys((P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp), "shape")
+_KINDS |= {W.comment: "comment"} | dict.fromkeys((P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp), "shape")
 
 
 def locate(model: Model, part: str, element: Element | None) -> Node | str:

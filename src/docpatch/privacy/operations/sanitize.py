@@ -87,6 +87,10 @@ class Sanitize(Operation, tag="sanitize", kw_only=True):
                 f"Tracked changes remain ({count}), and show what was deleted. "
                 "accept_revisions or reject_revisions settles them."
             )
+        if count := left["linked file"]:
+            edit.warn(
+                f"Links to other files remain ({count}), and give their paths. The hidden view lists them."
+            )
         if left["embedded object"] or left["macro"]:
             edit.warn("OLE objects and macros cannot be read, and may hold more. The hidden view lists them.")
 
