@@ -136,10 +136,6 @@ def test_schema_takes_an_operation(command):
 
 def test_a_call_cancelled_at_the_last_moment_publishes_nothing(load, tmp_path):
     driver = load(word(p("One")))
-    token = cancellation.is_cancelled.set(lambda: True)
-    try:
-        with refused("CANCELLED"):
-            driver.apply()
-    finally:
-        cancellation.is_cancelled.reset(token)
+    with cancellation.watching(lambda: True), refused("CANCELLED"):
+        driver.apply()
     assert not list(tmp_path.glob("*candidate*"))

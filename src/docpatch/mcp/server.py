@@ -57,7 +57,10 @@ class Handlers:
     async def call_tool(self, context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         """A cancelled call is told so, and awaited until it has stopped and let go of its document."""
         ended = threading.Event()
-        cancellation.is_cancelled.set(ended.is_set)
+
+        def work() -> types.CallToolResult:
+            with cancellation.watching(ended.is_set):
+                return self._call(params.name, params.arguments or {})
 
         async def report_until_ended() -> None:
             try:
@@ -70,7 +73,7 @@ class Handlers:
 
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(report_until_ended)
-            result = await anyio.to_thread.run_sync(self._call, params.name, params.arguments or {})
+            result = await anyio.to_thread.run_sync(work)
             tasks.cancel_scope.cancel()
         return result
 
