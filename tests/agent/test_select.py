@@ -60,7 +60,8 @@ def test_a_slide_is_not_its_notes(deck):
     deck.apply({"op": "set_notes", "target": "s1..s2", "text": "One more"})
     deck.apply({"op": "replace_text", "target": "s1", "find": "One", "replace": "1"})
     assert deck.texts("s1/notes", "s2/notes") == ["One more"] * 2
-    deck.apply({"op": "add_comment", "target": ["s1", "s3"], "text": "Check", "author": "A"})
+    deck.apply({"op": "add_comment", "target": "s2..s3", "text": "Check", "author": "A"})
+    assert len(deck.rows("comments")) == 2
     deck.apply({"op": "delete_comment", "target": "s1..s3"})
     assert deck.rows("comments") == []
 
@@ -73,6 +74,11 @@ def test_a_relative_size_reaches_breaks_and_empty_runs(load):
     driver = load(build.deck(runs))
     driver.apply({"op": "format_text", "target": "s1/body", "size": "-2"})
     assert sizes(driver) == ["1800", "2800", "1000", "700"]
+
+
+def test_a_box_on_each_slide_of_a_range(deck):
+    deck.apply({"op": "add_text_box", "target": "s2..s3", "text": "Draft"})
+    assert [row[0][:2] for row in deck.document.search("Draft")["rows"]] == ["s2", "s3"]
 
 
 def test_relative_places(deck):

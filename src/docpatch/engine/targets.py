@@ -56,7 +56,7 @@ class Targets:
                     own = self._expand(operation, patch.many[index]) if index in patch.many else [operation]
                     for each in own:
                         self._prepare(index, each, named)
-                    self.expanded[index] = own
+                    self.expanded[index] = [one for each in own for one in self._on_each_slide(each)]
             except DocpatchError as error:
                 self.errors[index] = error
             if index in self.errors and operation.result:
@@ -75,10 +75,22 @@ class Targets:
         from docpatch.engine import expansion
 
         operations, selected = expansion.expand(format_model(self._edit), operation, many)
-        for address, node in selected.items():
+        self._take(selected)
+        return operations
+
+    def _on_each_slide(self, operation: Operation) -> list[Operation]:
+        """What is added to a range of slides is added to each of them."""
+        read = self._resolved.get(operation.target or "") if operation.op().startswith("add_") else None
+        if read is None or not read.node.members or read.node.members[0].kind != "slide":
+            return [operation]
+        self._take(slides := {self._edit.model.address(slide): slide for slide in read.node.members})
+        return self._expand(operation, list(slides))
+
+    def _take(self, found: dict[str, Node]) -> None:
+        """Nodes that were found rather than counted, and so need no check."""
+        for address, node in found.items():
             self._resolved[address] = Resolved(node, checked=True, positional=False)
             self._edit.note_as_read(node)
-        return operations
 
     def is_named_anchor(self, operation: Operation) -> bool:
         return (operation.target or "").startswith(addresses.NAMED_ANCHORS)

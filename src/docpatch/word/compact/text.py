@@ -46,6 +46,6 @@ def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, 
             is_first = cell is not None and next(cell.iter(W.p)) is node.element
             yield row["cell"], words if is_first else f"¶{model.path(node).removeprefix('p')} {words}"
             continue
-        is_heading = node.kind == "paragraph" and len(words) <= _LONGEST_HEADING
+        is_heading = node.kind == "paragraph" and not label and len(words) <= _LONGEST_HEADING
         level = model.styles.heading_level(node.element) if is_heading else None
         yield None, " ".join(filter(None, [model.path(node), "#" * (level or 0), words]))
