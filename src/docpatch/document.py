@@ -93,7 +93,7 @@ class Document:
         from docpatch.engine import files
         from docpatch.package import limits
 
-        return files.read(self._source.versions.select().path, limits.FILE_BYTES)
+        return files.read(self._source.versions.select(self._source.versions.named).path, limits.FILE_BYTES)
 
     @property
     def saved(self) -> bool:
@@ -216,7 +216,7 @@ class Document:
         ] = None,
         *,
         redline: Annotated[
-            AnyPath | None, Option("write the text differences as tracked changes", "OUT", role="output")
+            AnyPath | None, Option("write the differences as tracked changes", "OUT", role="output")
         ] = None,
         author: Annotated[str | None, Option("the author of the redline", "NAME")] = None,
         html: Annotated[
@@ -275,11 +275,29 @@ class Document:
         overwrite: Annotated[
             bool, Option("replace an existing copy", role="overwrite", mcp="unlisted")
         ] = False,
+        only: Annotated[
+            Sequence[str] | None,
+            Option(
+                "accept only these changes, by the ids of diff", "ID", several="one or more", mcp="unlisted"
+            ),
+        ] = None,
+        without: Annotated[
+            Sequence[str] | None,
+            Option(
+                "accept all but these changes", "ID", flag="--except", several="one or more", mcp="unlisted"
+            ),
+        ] = None,
     ) -> Answer:
         """Make the reviewed candidate the accepted version."""
-        from docpatch.store import review
+        from docpatch.commands import accept
 
-        return ok(review.accept(self._source.versions, token, _path(out), overwrite))
+        return ok(accept.accept(self._source.versions, token, _path(out), overwrite, only, without))
+
+    def merge(self) -> Answer:
+        """Make a candidate from a person's newer file and our changes that do not collide with theirs."""
+        from docpatch.commands import merge
+
+        return ok(merge.merge(self._source.versions))
 
     def discard(
         self,
@@ -310,7 +328,9 @@ class Document:
         if name is not None:
             return ok(backups.restore(versions, name))
         if last:
-            return ok(backups.restore_last(versions))
+            from docpatch.commands import judge
+
+            return ok(backups.restore_last(versions, judge.merged))
         return ok(backups.make_backup(versions) if backup else backups.list_backups(versions))
 
     def forget(

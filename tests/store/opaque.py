@@ -17,7 +17,7 @@ def sha256(data):
 
 def apply(path, word, *, request_id=None, high_risk=(), meanwhile=None, result=None, **options):
     request_id = request_id or word
-    with Transaction(Versions(path, describe=describe), **options) as tx:
+    with Transaction(Versions(path, Judge()), **options) as tx:
         if receipt := tx.replay(request_id, word):
             return receipt
         base = None if options.get("creating") else tx.base.path.read_bytes()
@@ -39,8 +39,13 @@ def apply(path, word, *, request_id=None, high_risk=(), meanwhile=None, result=N
     return receipt
 
 
-def describe(old, new):
-    return [word for word in new.read_text().split() if word not in old.read_text().split()]
+class Judge:
+    def describe(self, old, new):
+        before = old if isinstance(old, bytes) else old.read_bytes()
+        return [word for word in new.read_text().split() if word not in before.decode().split()]
+
+    def standing(self, before, ours, theirs):
+        return "apart"
 
 
 def token(path):
@@ -52,11 +57,11 @@ def token(path):
 
 
 def accept(path, **options):
-    return review.accept(Versions(path, describe=describe), token(path), **options)
+    return review.accept(Versions(path, Judge()), token(path), **options)
 
 
 def working(path):
-    return Versions(path, describe=describe).select().path.read_text()
+    return Versions(path, Judge()).select().path.read_text()
 
 
 def type_into(path, word):

@@ -88,6 +88,7 @@ def commands() -> Iterator[Command]:
     yield Command("diff", Document.diff, risks=True)
     yield Command("verify", Document.verify)
     yield Command("accept", Document.accept)
+    yield Command("merge", Document.merge)
     yield Command("discard", Document.discard)
     yield Command("restore", Document.restore)
     yield Command("forget", Document.forget)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from docpatch.commands.source import Answer, Source, ok
+from docpatch.commands.source import Answer, Source, accepted_version, ok
 from docpatch.engine import pipeline, receipt
 from docpatch.engine.files import Folders
 from docpatch.engine.pipeline import Outcome
@@ -49,7 +49,7 @@ class GrantedHost:
     def __init__(
         self, source: Source, options: Options, *, drops_edits: bool, is_lasting: bool = True
     ) -> None:
-        self.folders = Folders(options.folders)
+        self.folders = Folders(options.folders, accepted_version)
         self.host = host(options, self.folders)
         self._permits = None
         if options.permits or source.has_selection:
@@ -85,7 +85,7 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
         if (replayed := transaction.replay(request_id, fingerprint)) is not None:
             return replayed
         is_lasting = transaction.destination in versions.paths.values()
-        drops_edits = is_lasting and transaction.base != versions.working()
+        drops_edits = is_lasting and transaction.base != transaction.working
         granted = GrantedHost(source, options, drops_edits=drops_edits, is_lasting=is_lasting)
         archive, blocks = source.base_of(transaction.base.path)
         with closing(archive):
@@ -98,6 +98,11 @@ def apply(source: Source, request: Any, options: Options) -> Answer:
                     error.message += (
                         f" Read the version that it builds on, with --use {transaction.base.name}."
                     )
+                elif error.code == "REVISION_CONFLICT" and versions.named not in (
+                    None,
+                    transaction.base.name,
+                ):
+                    error.message += " Edits wait in the candidate: read that, with --use candidate."
                 if error.code == "VERIFICATION_FAILED":
                     record = {"verified": False, "source_sha256": archive.sha256, "error": error.answer()}
                     if path := transaction.record_failure(request_id, record):
@@ -134,7 +139,7 @@ def host(options: Options, folders: Folders | None = None) -> Host:
         application = office.choose("word", options.application)
         return pages.page_numbers(model, paragraphs, options.allowed_risks, application), application.name
 
-    return Host(options.allowed_risks, folders or Folders(options.folders), page_numbers)
+    return Host(options.allowed_risks, folders or Folders(options.folders, accepted_version), page_numbers)
 
 
 def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False) -> Answer:

@@ -7,7 +7,7 @@ from typing import Any
 
 from docpatch.commands import apply
 from docpatch.commands.apply import Options
-from docpatch.commands.source import Answer, Source
+from docpatch.commands.source import Answer, Source, accepted_version
 from docpatch.compose import builder, builtin
 from docpatch.compose.spec import Spec
 from docpatch.engine import files
@@ -30,7 +30,7 @@ def create(
 ) -> Answer:
     extension = (options.out or source.path).suffix.lower()
     spec = builder.decode(request, extension)
-    folders = files.Folders(options.folders)
+    folders = files.Folders(options.folders, accepted_version)
     design = _template(spec, template, folders)
     with Transaction(
         source.versions, out=options.out, allow_overwrite=overwrite, dry_run=options.dry_run, creating=True

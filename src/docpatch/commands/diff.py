@@ -32,6 +32,8 @@ def token_of(opened: OpenVersion, baseline: Model | None) -> Answer:
 
 
 def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, page: Page) -> Answer:
+    from docpatch.commands import merge
+
     for out in filter(None, [outputs.redline, outputs.html]):
         own = [source.path, *source.layout.paths.values()] if source.layout else []
         _require_free(out, [*own, *filter(None, [other])])
@@ -44,13 +46,18 @@ def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, 
         with open_file(source.path) as old, open_file(other) as new:
             head = ok({"revision": new.package.revision, "old_revision": old.package.revision})
             return _answer(old, new, head, outputs, page)
-    with source.open(use) as opened, source.baseline(opened.version) as baseline:
+    with source.open(use, by_name=False) as opened, source.baseline(opened.version) as baseline:
         if use is None and opened.version != "candidate":
             source.versions.find("candidate")  # Says that there is none, and what there is instead.
+            message = f"No edits are waiting for review: the {opened.version} file holds them all."
+            raise DocpatchError("NO_CANDIDATE", message)
         if opened.version == "original":
             message = "The original has no baseline. Name a second file to compare it with."
             raise DocpatchError("INVALID_REQUEST", message)
-        return _answer(baseline, opened.model, opened.head | token_of(opened, baseline), outputs, page)
+        head = opened.head | token_of(opened, baseline)
+        if opened.version == "candidate" and source.layout and (lost := merge.lost_warning(source.versions)):
+            head["warnings"] = lost
+        return _answer(baseline, opened.model, head, outputs, page)
 
 
 def _answer(old: FormatModel | None, new: FormatModel, head: Answer, outputs: Outputs, page: Page) -> Answer:

@@ -46,7 +46,7 @@ class MemoryDocument(Source):
         return self._id
 
     @contextmanager
-    def open(self, use: str | None) -> Iterator[OpenVersion]:
+    def open(self, use: str | None, *, by_name: bool = True) -> Iterator[OpenVersion]:
         data = self._version(use)
         yield OpenVersion(open_model(Package(data)), "original" if data is self.original else "candidate")
 

@@ -68,7 +68,7 @@ class Permits:
 def bind_now(source: Source, permit: Permit) -> None:
     """Resolve a grant's addresses in the working version, which fixes their meaning. Nothing is written."""
     permit.attach(source.document_id, source.layout)
-    with source.open(None) as opened:
+    with source.open(None, by_name=False) as opened:
         permit.held(opened.model)
 
 

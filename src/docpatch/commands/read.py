@@ -46,6 +46,11 @@ def inspect(
                 from docpatch.commands import selection
 
                 head |= selection.report(source, model)
+            if source.layout and source.layout.feedback_file.exists():
+                from docpatch.store import feedback
+
+                notes = feedback.read(source.layout)
+                head["feedback"] = [{"at": own.at, "change": own.change, "note": own.note} for own in notes]
             if for_edit:
                 operations = [_template(model, node) for node in nodes[:3]] or [_template(model, None)]
                 head["patch_template"] = {"revision": model.package.revision, "operations": operations}

@@ -27,7 +27,7 @@ def stamp(source: Source) -> str:
 
 def view(source: Source) -> Answer:
     """The content of the page, with the review token of exactly the bytes that were compared."""
-    with source.open(None) as opened, source.baseline(opened.version) as baseline:
+    with source.open(None, by_name=False) as opened, source.baseline(opened.version) as baseline:
         is_waiting = opened.version == "candidate"
         compared = sides.of(baseline if is_waiting else opened.model, opened.model)
         patches = current_state(source.versions).unaccepted() if is_waiting else []

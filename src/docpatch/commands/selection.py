@@ -20,7 +20,7 @@ def select(source: Source, entries: Sequence[str | Mapping[str, Any]], revision:
     versions = source.versions
     selection = Selection(versions, grant.load({"write": list(entries)})[0])
     versions.find()
-    with writing(versions.selection_file), open_journal(versions), source.open(None) as opened:
+    with writing(versions.selection_file), open_journal(versions), source.open(None, by_name=False) as opened:
         current = opened.model.package.revision
         if revision[:16].lower() != current:
             message = "The document has changed since it was shown. Select again."
@@ -42,7 +42,7 @@ def current(source: Source) -> Answer:
     """As `report`, for the working version; empty when nothing is selected."""
     if not source.has_selection:
         return {}
-    with source.open(None) as opened:
+    with source.open(None, by_name=False) as opened:
         return report(source, opened.model)
 
 

@@ -1,7 +1,7 @@
 """Opens a document's versions for the commands."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +15,8 @@ from docpatch.protocol import paging
 from docpatch.protocol.digests import read_check
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.paging import Page
-from docpatch.store.layout import DocumentPaths
+from docpatch.store import files
+from docpatch.store.layout import DocumentPaths, Standing
 from docpatch.store.versions import Versions
 from docpatch.text.model import FormatModel
 
@@ -34,14 +35,19 @@ class OpenVersion(NamedTuple):
 
     model: FormatModel
     version: str
+    warnings: Sequence[str] = ()
 
     @property
     def head(self) -> Answer:
-        return ok({"revision": self.model.package.revision, "version": self.version})
+        return ok({"revision": self.model.package.revision, "version": self.version}, self._warned)
+
+    @property
+    def _warned(self) -> Answer:
+        return {"warnings": list(self.warnings)} if self.warnings else {}
 
     def page(self, listing: Listing, page: Page, query: object, more: Answer | None = None) -> Answer:
         """One page of a listing. The revision is filled in last, since it is hashed in the background."""
-        head = ok({"revision": "?" * 16, "version": self.version}, more or {})
+        head = ok({"revision": "?" * 16, "version": self.version}, self._warned, more or {})
         if not page.is_compact:
             return paging.answer(self.model, head, listing, page, query) | self.head
         head = ok({"revision": head["revision"], "read": read_check(self.model.package.revision)}, head)
@@ -61,7 +67,7 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._versions = Versions(path, describe=_describe)
+        self._versions = Versions(path, _Judge())
 
     @property
     def path(self) -> Path:
@@ -85,10 +91,24 @@ class Source:
         return self.layout is not None and os.path.lexists(self.layout.selection_file)
 
     @contextmanager
-    def open(self, use: str | None) -> Iterator[OpenVersion]:
-        version = self.versions.select(use)
+    def open(self, use: str | None, *, by_name: bool = True) -> Iterator[OpenVersion]:
+        """Without `use`, the working version; or if the path is the accepted file's, `by_name`, that one."""
+        version = self.versions.select(use or (self.versions.named if by_name else None))
         with self.model_of(version.path) as model:
-            yield OpenVersion(model, version.name)
+            yield OpenVersion(model, version.name, self._strays(version.name))
+
+    def _strays(self, version: str) -> list[str]:
+        if (
+            version != "original"
+            or not self.versions.orphans()
+            or self.versions.first("accepted", "candidate")
+        ):
+            return []
+        from docpatch.commands import merge
+
+        found = merge.renamed_from(self.versions)
+        lacking = "This file was renamed, and lacks the edits made under its old name, which are in"
+        return [f"{lacking} {found[0].name}. `merge` brings them in."] if found else []
 
     @contextmanager
     def baseline(self, version: str) -> Iterator[FormatModel | None]:
@@ -110,8 +130,26 @@ class Source:
         return Archive(path), None
 
 
-def _describe(old: Path, new: Path) -> list[Any]:
-    from docpatch.compare import report
+class _Judge:
+    """Imports the comparing code only when a person has changed a file."""
 
-    with open_file(old) as before, open_file(new) as after:
-        return report.briefly(before, after)
+    def describe(self, old: Path | bytes, new: Path) -> list[Any]:
+        from docpatch.commands import judge
+
+        return judge.describe(old, new)
+
+    def standing(self, before: Path | bytes | None, ours: Path, theirs: Path) -> Standing:
+        from docpatch.commands import judge
+
+        return judge.standing(before, ours, theirs)
+
+
+def accepted_version(path: Path) -> Path:
+    """The file to use as a template or to import from. Edits that wait for review count only by their own name."""
+    versions = Versions(path, _Judge())
+    if versions.original.name != files.resolve(path).name or not versions.first("accepted"):
+        return path
+    from docpatch.store import conflicts
+    from docpatch.store.recovery import current_state
+
+    return conflicts.reviewed_version(versions, current_state(versions))

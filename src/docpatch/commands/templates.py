@@ -19,7 +19,7 @@ from docpatch.commands.options import (
     RequireQa,
     Risks,
 )
-from docpatch.commands.source import Answer, ok
+from docpatch.commands.source import Answer, accepted_version, ok
 from docpatch.compose import builtin
 from docpatch.engine import files
 from docpatch.errors import DocpatchError
@@ -48,7 +48,7 @@ def inspect(template: _Template, **page: Unpack[Paging]) -> Answer:
     """List a template's layouts, controls and {{fields}}."""
     from docpatch.compose.templates import listing
 
-    with Package(_built_in(template) or Path(template)) as package:
+    with Package(_built_in(template) or accepted_version(Path(template))) as package:
         model = open_model(package)
         head = ok({"revision": package.revision})
         return paging.answer(model, head, listing.listing(model), Page(**page), "template")
@@ -90,7 +90,11 @@ def fill(
         sources.append(Path(data).absolute())
     if folders is None:
         folders = [*([sources[-1].parent] if isinstance(data, str | Path) else []), Path.cwd()]
-    setup = Setup(content or files.read(Path(template), limits.FILE_BYTES), folders, tuple(allow_risks))
+    setup = Setup(
+        content or files.read(accepted_version(Path(template)), limits.FILE_BYTES),
+        folders,
+        tuple(allow_risks),
+    )
     if require_qa or reopen:
         from docpatch.commands import checks
 

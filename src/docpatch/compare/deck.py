@@ -2,15 +2,16 @@
 
 from collections.abc import Hashable, Iterator
 
-from docpatch.compare import matching, paragraphs
-from docpatch.compare.change import Change
-from docpatch.compare.facts import Facts, Side, differing
+from docpatch.compare import deck_ties, matching, paragraphs
+from docpatch.compare.counterparts import Counterparts
+from docpatch.compare.difference import Aspect, Difference
+from docpatch.compare.facts import Facts, Purpose, Side, differing
 from docpatch.compare.matching import Key
 from docpatch.compare.paragraphs import Content
 from docpatch.drawing import reader
 from docpatch.drawing.reader import text_of
 from docpatch.package import xml
-from docpatch.package.namespaces import MC, A, P
+from docpatch.package.namespaces import MC, P14, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.units import EMU_PER_PIXEL
@@ -23,22 +24,29 @@ from docpatch.text.stream import Edge, Marker, Piece, formatting
 _PAGES = ("slide", "layout", "master")
 _MEMBERS = (*shapes.TAGS, MC.AlternateContent)
 _LISTS = (P.sldIdLst, P.sldLayoutIdLst, P.sldMasterIdLst)
+_APART = (*_LISTS, P.notesMasterIdLst, P14.sectionLst)
+_ASPECTS: dict[str, Aspect] = {
+    "geometry": "geometry", "animation": "animation", "transition": "transition", "background": "background",
+    "layout": "layout", "group": "place",
+}  # fmt: skip
 _OF_A_PAGE = ("notesSlide", "comments")
 _FIRST_ID = 256
 
 
-def compare(old: Model | None, new: Model) -> tuple[list[Change], tuple[Side, Side] | None]:
+def compare(
+    old: Model | None, new: Model, back: Counterparts, _purpose: Purpose
+) -> tuple[list[Difference], tuple[Side, Side] | None]:
     after = _Deck(new)
     if old is None:
         return [after.lone("added", slide) for slide in after.model.slides()], None
     before = _Deck(old)
-    return list(_Comparison(before, after).changes()), (before, after)
+    return deck_ties.tied(before, after, list(_Comparison(before, after, back).changes())), (before, after)
 
 
 class _Deck(Side):
     model: SlidesModel
 
-    def lone(self, change: str, node: Node) -> Change:
+    def lone(self, change: str, node: Node) -> Difference:
         """The change for something that only this version has."""
         inner = self.model.shapes(node) if node.kind in _PAGES or node.element.tag == P.grpSp else [node]
         kinds = [shapes.kind(each.element) for each in inner if each.kind == "shape"]
@@ -50,8 +58,8 @@ class _Deck(Side):
             holds = [f"by {comment_threads.author(self.model, node)}"]
         text, said = self.model.text(node), "; ".join(dict.fromkeys(holds))
         if change == "added":
-            return Change(change, None, node, "", text, said)
-        return Change(change, node, None, text, "", said)
+            return Difference(change, None, node, "", text, said, aspect="whole")
+        return Difference(change, node, None, text, "", said, aspect="whole")
 
     def content(self, paragraph: Node) -> Content:
         stream, part = reader.read(paragraph.element, newline="\n"), paragraph.part
@@ -118,10 +126,11 @@ class _Deck(Side):
 
 
 class _Comparison:
-    def __init__(self, old: _Deck, new: _Deck) -> None:
-        self._old, self._new = old, new
+    def __init__(self, old: _Deck, new: _Deck, back: Counterparts) -> None:
+        self._old, self._new, self._back = old, new, back
+        back.parts[new.package.main] = old.package.main
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self) -> Iterator[Difference]:
         old, new = self._old, self._new
         counterparts = {kind: self._pair_pages(kind) for kind in _PAGES}
         for kind, found in counterparts.items():
@@ -135,10 +144,33 @@ class _Comparison:
                     continue
                 if j in moved:
                     pages = old.model.page(olds[found[j]]), new.model.page(part)
-                    yield Change("moved", *pages, old.model.text(pages[0]), new.model.text(pages[1]))
+                    yield Difference(
+                        "moved", *pages, old.model.text(pages[0]), new.model.text(pages[1]), aspect="place"
+                    )
                 yield from self._page(olds[found[j]], part)
-        facts = (side.facts(side.model.presentation, side.package.main, _LISTS) for side in (old, new))
-        yield from (c._replace(part=new.package.main) for c in differing("deck", None, None, *facts))
+        facts = (side.facts(side.model.presentation, side.package.main, _APART) for side in (old, new))
+        found_in_deck = [*differing("deck", None, None, *facts), *self._sections(counterparts["slide"])]
+        yield from (each._replace(part=new.package.main) for each in found_in_deck)
+
+    def _sections(self, counterparts: dict[int, int]) -> Iterator[Difference]:
+        """Slides that came, went or moved say nothing about the sections that they are in."""
+        stayed = [(i, j) for i, j, has_moved in matching.in_order(counterparts) if not has_moved]
+        facts = []
+        for index, side in enumerate((self._old, self._new)):
+            parts = side.model.parts("slide")
+            numbers = {side.model.identity(parts[pair[index]]): pair[1] + 1 for pair in stayed}
+            sections = side.model.presentation.iter(P14.section)
+            starts = (
+                (
+                    own.get("name"),
+                    [numbers[id_] for e in own.iter(P14.sldId) if (id_ := e.get("id", "")) in numbers],
+                )
+                for own in sections
+            )
+            facts.append(
+                tuple(f'section "{name}"' + (f" from s{own[0]}" if own else "") for name, own in starts)
+            )
+        return differing("section", None, None, facts[0], facts[1], "section")
 
     def _pair_pages(self, kind: str) -> dict[int, int]:
         """Pairs them, and gives each pair one name, by which links to them are compared."""
@@ -164,14 +196,17 @@ class _Comparison:
         for j, (side, part) in enumerate(news):
             side.names[part] = side.model.path(side.model.page(part)) if kind != "slide" else f"s{j + 1}"
             if j in found:
-                self._old.names[olds[found[j]][1]] = side.names[part]
+                was = self._back.parts[part] = olds[found[j]][1]
+                self._old.names[was] = side.names[part]
+                notes = side.package.related(part, "notesSlide"), self._old.package.related(was, "notesSlide")
+                self._back.parts.update(zip(*notes, strict=False))
         for side, part in (*olds, *news):
             side.names[side.package.main] = "deck"
             for inner in _OF_A_PAGE:
                 side.names.update(dict.fromkeys(side.package.related(part, inner), inner))
         return found
 
-    def _page(self, old_part: str, new_part: str) -> Iterator[Change]:
+    def _page(self, old_part: str, new_part: str) -> Iterator[Difference]:
         old, new = self._old, self._new
         if old.stamps(old_part) == new.stamps(new_part):
             return
@@ -184,16 +219,20 @@ class _Comparison:
         yield from _by_subject(*pages, before, after)
         if pages[1].kind == "slide":
             yield from self._notes(old.model.notes(pages[0]), new.model.notes(pages[1]))
-            yield from self._comments(*pages)
+            slides = pages[0].element, pages[1].element
+            yield from (
+                c._replace(aspect="comments", subjects=slides).tied((slides, "comments"))
+                for c in self._comments(*pages)
+            )
 
-    def _notes(self, old: Node, new: Node) -> Iterator[Change]:
+    def _notes(self, old: Node, new: Node) -> Iterator[Difference]:
         if old.element.tag == new.element.tag == P.notes:
             yield from self._shapes(old, new)
             yield from _by_subject(old, new, self._old.page_facts(old), self._new.page_facts(new))
         elif (texts := (self._old.model.text(old), self._new.model.text(new)))[0] != texts[1]:
-            yield Change("text", old, new, *texts)
+            yield Difference("text", old, new, *texts, aspect="whole")
 
-    def _comments(self, old_slide: Node, new_slide: Node) -> Iterator[Change]:
+    def _comments(self, old_slide: Node, new_slide: Node) -> Iterator[Difference]:
         old, new = self._old, self._new
         olds, news = comment_threads.nodes(old.model, old_slide), comment_threads.nodes(new.model, new_slide)
         keys = (
@@ -205,14 +244,15 @@ class _Comparison:
                 yield self._lone(before, after)
                 continue
             if (texts := (old.model.text(before), new.model.text(after)))[0] != texts[1]:
-                yield Change("text", before, after, *texts)
+                yield Difference("text", before, after, *texts)
             facts = (
                 side.facts(n.element, n.part, comment_threads.INSIDE)
                 for side, n in ((old, before), (new, after))
             )
             yield from differing("comment", before, after, *facts)
 
-    def _shapes(self, old_page: Node, new_page: Node) -> Iterator[Change]:
+    def _shapes(self, old_page: Node, new_page: Node) -> Iterator[Difference]:
+        self._back.elements[new_page.element] = old_page.element
         olds, news = self._old.model.shapes(old_page), self._new.model.shapes(new_page)
 
         def id_(shape: Node) -> Hashable:
@@ -236,12 +276,20 @@ class _Comparison:
                 yield self._new.lone("added", new)
                 continue
             old = olds[found[j]]
+            self._back.elements[new.element] = old.element
             if j in moved:
-                yield Change("order", old, new, f"{found[j] + 1} of {len(olds)}", f"{j + 1} of {len(news)}")
+                yield Difference(
+                    "order",
+                    old,
+                    new,
+                    f"{found[j] + 1} of {len(olds)}",
+                    f"{j + 1} of {len(news)}",
+                    aspect="place",
+                )
             yield from self._inside(old, new)
             yield from _by_subject(old, new, self._old.shape_facts(old), self._new.shape_facts(new))
 
-    def _inside(self, old: Node, new: Node) -> Iterator[Change]:
+    def _inside(self, old: Node, new: Node) -> Iterator[Difference]:
         """Compares a shape's paragraphs or rows, a row's cells, or a cell's paragraphs."""
         olds, news = _children(self._old.model, old), _children(self._new.model, new)
         is_by_place = new.kind == "row" and len(olds) == len(news)
@@ -252,14 +300,19 @@ class _Comparison:
             if before is None or after is None:
                 yield self._lone(before, after)
                 continue
+            self._back.elements[after.element] = before.element
             if moved:
-                yield Change(
-                    "moved", before, after, self._old.model.text(before), self._new.model.text(after)
+                yield Difference(
+                    "moved",
+                    before,
+                    after,
+                    self._old.model.text(before),
+                    self._new.model.text(after),
+                    aspect="place",
                 )
             if after.kind == "paragraph":
-                yield from paragraphs.compare(
-                    before, after, self._old.content(before), self._new.content(after)
-                )
+                own = paragraphs.compare(before, after, self._old.content(before), self._new.content(after))
+                yield from (each._replace(aspect="content") for each in own)
             else:
                 yield from self._inside(before, after)
                 was = self._old.facts(before.element, before.part, (A.tc, A.p))
@@ -267,7 +320,7 @@ class _Comparison:
                     "format", before, after, was, self._new.facts(after.element, after.part, (A.tc, A.p))
                 )
 
-    def _lone(self, old: Node | None, new: Node | None) -> Change:
+    def _lone(self, old: Node | None, new: Node | None) -> Difference:
         if new is not None:
             return self._new.lone("added", new)
         assert old is not None
@@ -293,9 +346,13 @@ def _text(node: Node) -> str:
     return "\n".join(map(text_of, node.element.iter(A.p)))
 
 
-def _by_subject(old: Node, new: Node, before: dict[str, Facts], after: dict[str, Facts]) -> Iterator[Change]:
+def _by_subject(
+    old: Node, new: Node, before: dict[str, Facts], after: dict[str, Facts]
+) -> Iterator[Difference]:
     for subject in before | after:
-        yield from differing(subject, old, new, before.get(subject, ()), after.get(subject, ()))
+        is_own = subject == new.kind == "layout"
+        aspect = "properties" if is_own else _ASPECTS.get(subject, "properties")
+        yield from differing(subject, old, new, before.get(subject, ()), after.get(subject, ()), aspect)
 
 
 def _geometry(frame: Element | None) -> Iterator[str]:

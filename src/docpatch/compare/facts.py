@@ -8,12 +8,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from typing import Literal
 
-from docpatch.compare.change import Change
 from docpatch.compare.descriptions import MERE_HOLDERS, POINT, shown
+from docpatch.compare.difference import Aspect, Difference
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import URIS, C, W, local_name
+from docpatch.package.namespaces import URIS, C, R, W, local_name
 from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
@@ -21,37 +22,44 @@ from docpatch.protocol.model import Model, Node
 from docpatch.verify.canonical import own_text
 
 Facts = tuple[str, ...]
+Purpose = Literal["review", "redline", "proof"]
+"""A "redline" pairs only what tracking can turn into its counterpart. Its "proof" passes over unused definitions."""
 
 _LINKS = (f"{{{URIS['r']}}}", f"{{{URIS['o']}}}relid")
 _IDS_USED = re.compile(rb""":(?:id|embed|link|dm|lo|qs|cs|pict|href|relid|blip)\s*=\s*["']([^"']+)""")
 _TRACE_ATTRIBUTES = re.compile(
     r"rsid\w*|paraId|textId|anchorId|editId|gfxdata|durableId|Ignorable|dirty|err|smtClean|smtId|history"
+    r"|itemID|storeItemID|storeItemChecksum|tplc|restartNumberingAfterBreak"
 )
 _TRACES = re.compile(
     r"proofErr|lastRenderedPageBreak|rsids?|proofState|zoom|creationId|modId|rowId|colId|docId|latentStyles"
+    r"|nsid|tmpl|webHidden|useLocalDpi"
 )
 _TRACES_IN_PROPERTIES = re.compile(
     r"modified|revision|TotalTime|Pages|Words|Characters\w*|Lines|Paragraphs|Slides|Notes|HiddenSlides|MMClips"
-    r"|Application|AppVersion|HeadingPairs|TitlesOfParts"
+    r"|Application|AppVersion|HeadingPairs|TitlesOfParts|lastModifiedBy|lastPrinted|created|HLinks|Template"
+    r"|DocSecurity|ScaleCrop|LinksUpToDate|SharedDoc|HyperlinksChanged"
 )
 _SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "vanish", "keepNext", "keepLines", "rtl"}
 _SPELLINGS = {"true": "1", "on": "1", "false": "0", "off": "0"}
 _NAMING = (W.styleId, W.numId, W.abstractNumId, W.ilvl, "idx")
 _DEEPEST_LINK = 8
-_NAMING_A_STYLE = (W.pStyle, W.rStyle, W.tblStyle, W.basedOn, W.next, W.link)
+NAMING_A_STYLE = (W.pStyle, W.rStyle, W.tblStyle, W.basedOn, W.next, W.link)
 _STORED_POINT = re.compile(r"\S*/ser\[\d+\]/(tx|cat|val|[xy]Val|bubbleSize)/\S*/(ptCount |pt\[\d+\](/v|$))")
 
 
 class Side:
     """One of the two versions."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, purpose: Purpose = "review") -> None:
+        self.model, self.purpose = model, purpose
         self.package = model.package
         self.names: dict[str, str] = {}
         """The parts that are compared by address, each with a name that its counterpart shares."""
         self.labels: dict[tuple[str, str], str] = {}
         """Likewise for notes and comments, by kind and id."""
+        self.blank: set[str] = set()
+        """Headers and footers that show what their absence would."""
         self._parts: dict[str, Facts] = {}
         self._stamps: dict[str, str] = {}
         self._ids: dict[str, frozenset[str]] = {}
@@ -62,6 +70,9 @@ class Side:
         return () if element is None else tuple(self._lines(element, part, skip, ""))
 
     def style_name(self, id_: str) -> str:
+        return id_
+
+    def bookmark_name(self, id_: str) -> str:
         return id_
 
     def of_part(self, part: str) -> Facts:
@@ -107,6 +118,8 @@ class Side:
             part.startswith("docProps/") and _TRACES_IN_PROPERTIES.fullmatch(name)
         ):
             return
+        if self.blank and self.package.target(part, element.get(R.id)) in self.blank:
+            return
         naming = next(filter(None, map(element.get, _NAMING)), None) if element.attrib else None
         if name == "ser":
             naming = xml.attribute(element, "{*}idx", "val")
@@ -116,8 +129,10 @@ class Side:
             if key.startswith(_LINKS):
                 if link := self.package.relationship(part, value):
                     yield from self._linked(link, path)
-            elif key == W.val and element.tag in _NAMING_A_STYLE:
+            elif key == W.val and element.tag in NAMING_A_STYLE:
                 values.append(self.style_name(value))
+            elif key == W.val and element.tag == W.numId:
+                values.append(self.labels.get(("list", value), value))
             elif _counts(name, key, value := _SPELLINGS.get(value, value)):
                 values.append(value if local_name(key) == "val" else f"{local_name(key)}={value}")
         if text := own_text(element):
@@ -163,18 +178,30 @@ def ids_in(markup: bytes) -> list[str]:
 
 
 def differing(
-    change: str, old: Node | None, new: Node | None, before: Facts, after: Facts
-) -> Iterator[Change]:
+    change: str,
+    old: Node | None,
+    new: Node | None,
+    before: Facts,
+    after: Facts,
+    aspect: Aspect = "properties",
+) -> Iterator[Difference]:
     """A change that shows the lines which only one side has, if the two differ."""
     if before != after:
-        yield Change(change, old, new, *contrast(before, after))
+        yield Difference(
+            change, old, new, *contrast(before, after), lines=apart(before, after), aspect=aspect
+        )
+
+
+def apart(before: Facts, after: Facts) -> tuple[Facts, Facts]:
+    """The lines that only one side has."""
+    return tuple(Counter(before) - Counter(after)), tuple(Counter(after) - Counter(before))
 
 
 def contrast(before: Facts, after: Facts) -> tuple[str, str]:
-    gone, come = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    gone, come = apart(before, after)
     if not gone and not come:
         return "", "in another order or place"
-    return shown(list(gone)), shown(list(come))
+    return shown(gone), shown(come)
 
 
 def _counts(element_name: str, key: str, value: str) -> bool:

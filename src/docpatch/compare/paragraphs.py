@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from docpatch.compare.change import Change
 from docpatch.compare.descriptions import shown
-from docpatch.compare.facts import Facts, contrast, differing
+from docpatch.compare.difference import Aspect, Difference
+from docpatch.compare.facts import Facts, apart, contrast, differing
 from docpatch.protocol.model import Node
 from docpatch.text import words
 
 REVISION = "revision"
 PARAGRAPH_MARK = "paragraph mark"
 _QUOTED = 40
+_ASPECTS: dict[str, Aspect] = {"bookmark": "anchors", "comment anchor": "anchors", "section": "section"}
 
 
 class Item(NamedTuple):
@@ -69,17 +70,21 @@ class Content:
         )
 
 
-def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[Change]:
+def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[Difference]:
     is_same_text = before.text == after.text
     kinds = dict.fromkeys(item.kind for item in (*before.items, *after.items))
     if not is_same_text:
         is_tracked = REVISION in kinds and before.original == after.original and _keeps_authors(before, after)
         moves = _revisers(after) - _revisers(before) if is_tracked else ()
         note = "; ".join(sorted(by for by in moves if by.startswith("moved")))
-        yield Change("tracked" if is_tracked else "text", old, new, before.text, after.text, note)
+        yield Difference(
+            "tracked" if is_tracked else "text", old, new, before.text, after.text, note, aspect="content"
+        )
         if is_tracked:
             del kinds[REVISION]
-    reformatted = list(_compare_formatting(old, new, before, after))
+    # New words come with their formatting, so the two cannot be taken apart.
+    aspect: Aspect = "formatting" if is_same_text else "content"
+    reformatted = [each._replace(aspect=aspect) for each in _compare_formatting(old, new, before, after)]
     # The paragraph's mark is formatted along with its text, which one row says well enough.
     properties = (
         tuple(line for line in side.properties if not (reformatted and line.startswith("pPr/rPr/")))
@@ -90,11 +95,12 @@ def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[C
     for kind in kinds:
         olds, news = ([item for item in side.items if item.kind == kind] for side in (before, after))
         lines = before.facts_of(kind), after.facts_of(kind)
+        aspect = _ASPECTS.get(kind, "content")
         if lines[0] != lines[1]:
-            yield from differing(kind, old, new, *lines)
+            yield from differing(kind, old, new, *lines, aspect)
         elif is_same_text and olds != news:
             was, now = (f"at {[item.offset for item in items]}" for items in (olds, news))
-            yield Change(kind, old, new, was, now)
+            yield Difference(kind, old, new, was, now, aspect=aspect)
 
 
 def _keeps_authors(before: Content, after: Content) -> bool:
@@ -106,18 +112,21 @@ def _revisers(content: Content) -> set[str]:
     return {item.facts[0] for item in content.items if item.kind == REVISION and item.facts}
 
 
-def _compare_formatting(old: Node, new: Node, before: Content, after: Content) -> Iterator[Change]:
+def _compare_formatting(old: Node, new: Node, before: Content, after: Content) -> Iterator[Difference]:
     if len({*before.formats, *after.formats}) < 2 or not before.text:
         return
-    found: dict[tuple[str, str], list[range]] = {}
+    found: dict[tuple[Facts, Facts], list[range]] = {}
     for formatting, stretch, now in _stretches(before, after):
         if formatting != now:
-            ranges = found.setdefault(contrast(formatting, now), [])
+            ranges = found.setdefault(apart(formatting, now), [])
             start = ranges.pop().start if ranges and ranges[-1].stop == stretch.start else stretch.start
             ranges.append(range(start, stretch.stop))
-    for (was, has), ranges in found.items():
+    for lines, ranges in found.items():
+        was, has = contrast(*lines)
         quoted = ", ".join(_quoted(after.text[each.start : each.stop]) for each in ranges)
-        yield Change("format", old, new, was, f"{has} on {quoted}" if has else f"gone from {quoted}")
+        yield Difference(
+            "format", old, new, was, f"{has} on {quoted}" if has else f"gone from {quoted}", lines=lines
+        )
 
 
 def _stretches(before: Content, after: Content) -> Iterator[tuple[Facts, range, Facts]]:

@@ -1,16 +1,18 @@
 """Compares the parts that have no address: styles, numbering, themes, properties, macros and any other."""
 
+import re
 from collections.abc import Iterator
 
 from docpatch.compare import matching, word_styles
-from docpatch.compare.change import Change
+from docpatch.compare.counterparts import Counterparts
+from docpatch.compare.difference import BOUND_DATA, Difference
 from docpatch.compare.facts import Facts, Side, differing
 from docpatch.package import content_types, relationships
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import A, W
 from docpatch.package.relationships import ROOT
 
 _SUBJECTS = {
-    "stylesWithEffects": "styles", "numbering": "numbering", "settings": "settings",
+    "stylesWithEffects": "styles", "settings": "settings",
     "theme": "theme", "core-properties": "properties", "extended-properties": "properties",
     "custom-properties": "properties", "vbaProject": "macros", "customXml": "data",
 }  # fmt: skip
@@ -23,34 +25,96 @@ _OF_COMMENTS = (
     "commentAuthors",
     "authors",
 )
-_RENEWED_BY_SAVING = ("thumbnail", "viewProps")
+# Lists are compared one by one.
+_RENEWED_BY_SAVING = ("thumbnail", "viewProps", "numbering")
+_NO_PART_OF_A_REDLINE = (
+    "fontTable",
+    "webSettings",
+    "stylesWithEffects",
+    "glossaryDocument",
+    "",
+)
+_MADE_WHEN_NEEDED = ("settings", "core-properties", "extended-properties", "custom-properties")
+_OF_NOTES = re.compile(r"settings/(foot|end)notePr($|/(foot|end)note$)")
+_SETTINGS_THAT_SHOW = re.compile(
+    r"evenAndOddHeaders|mirrorMargins|[pP]rotection|trackRevisions|(foot|end)notePr"
+)
+_KEPT_BY_OFFICE = re.compile(r"fontTable|webSettings|stylesWithEffects|docProps/app|presProps|people")
 
 
-def compare(old: Side, new: Side, found: list[Change]) -> Iterator[Change]:
-    passed = [*_RENEWED_BY_SAVING, *(_OF_COMMENTS if any(map(_is_about_comment, found)) else ())]
+def compare(old: Side, new: Side, back: Counterparts, found: list[Difference]) -> list[Difference]:
+    """`found` are the differences of the content. Those that bring a new style are tied to it."""
+    return list(_differences(old, new, back, found))
+
+
+def _differences(old: Side, new: Side, back: Counterparts, found: list[Difference]) -> Iterator[Difference]:
+    passed = [*_RENEWED_BY_SAVING, *_OF_COMMENTS]
+    masters = [side.package.related(side.package.main, "notesMaster") for side in (old, new)]
+    passed += [] if all(masters) else ["notesMaster"]  # It comes with the first notes.
+    passed += ["tableStyles"] * any(map(_is_about_table, found))
+    passed += ["theme"] * any(each.aspect == "whole" and each.kind == "master" for each in found)
+    passed += _NO_PART_OF_A_REDLINE if new.purpose == "proof" else ()
     olds, news = ([item for item in _loose(side).items() if item[1] not in passed] for side in (old, new))
     counterparts = matching.by_keys(olds, news, lambda item: item, lambda item: item[1] or None)
     kept = set(counterparts.values())
-    yield from (
-        Change("removed", None, None, kind, part=p) for i, (p, kind) in enumerate(olds) if i not in kept
-    )
-    for j, (part, kind) in enumerate(news):
-        if j not in counterparts:
-            yield Change("added", None, None, "", kind, part=part)
-        elif old.stamp(was := olds[counterparts[j]][0]) == new.stamp(part):
+    pairs = [(own, None) for i, own in enumerate(olds) if i not in kept]
+    for before, after in [
+        *pairs,
+        *((olds[counterparts[j]] if j in counterparts else None, own) for j, own in enumerate(news)),
+    ]:
+        was, part = before and before[0], after and after[0]
+        kind = (after or before or ("", ""))[1]
+        if was and part:
+            back.parts[part] = was
+            if old.stamp(was) == new.stamp(part):
+                continue
+        if was and part and kind == "styles":
+            yield from word_styles.compare(old, new, was, part, found)
             continue
-        elif kind == "styles":
-            yield from word_styles.compare(old, new, was, part)
+        facts = _facts(old, was, kind), _facts(new, part, kind)
+        if (was and part) or kind in _MADE_WHEN_NEEDED:
+            own = list(differing(_SUBJECTS.get(kind, "part"), None, None, *facts))
         else:
-            changes = differing(_SUBJECTS.get(kind, "part"), None, None, old.of_part(was), new.of_part(part))
-            yield from (change._replace(part=part) for change in changes)
-    for change in differing("package", None, None, _unseen(old), _unseen(new)):
+            own = [
+                Difference("added", None, None, "", kind) if part else Difference("removed", None, None, kind)
+            ]
+        ties = frozenset([BOUND_DATA] if kind in ("customXml", "core-properties") else [])
+        yield from (
+            d._replace(part=part or was or "", aspect="part", subjects=(was, part), ties=ties) for d in own
+        )
+    for change in differing("package", None, None, _unseen(old), _unseen(new), ""):
         yield change._replace(part=new.package.main)
 
 
-def _is_about_comment(change: Change) -> bool:
-    nodes = filter(None, (change.old, change.new))
-    return any(node.kind == "comment" or "comment" in node.part.lower() for node in nodes)
+def is_bookkeeping(each: Difference) -> bool:
+    """Whether Office may make this difference merely by saving."""
+    if each.change == "settings":
+        return not _SETTINGS_THAT_SHOW.search(f"{each.before} {each.after}")
+    if each.change == "styles":
+        return each.is_upkeep or "stylesWithEffects" in each.part
+    return each.kind == "part" and bool(_KEPT_BY_OFFICE.search(each.part))
+
+
+def _facts(side: Side, part: str | None, kind: str) -> Facts:
+    lines = side.of_part(part) if part else ()
+    if kind in _MADE_WHEN_NEEDED:
+        lines = tuple(line for line in lines[1:] if not _OF_NOTES.match(line))
+    if kind == "settings" and side.purpose == "proof":
+        return tuple(
+            line for line in lines if _SETTINGS_THAT_SHOW.search(line) and "trackRevisions" not in line
+        )
+    if kind == "customXml" and side.purpose == "proof" and lines[:1] and lines[0].startswith("Sources"):
+        return tuple(line for line in lines if line.startswith("Sources/Source"))
+    return lines
+
+
+def _is_about_table(each: Difference) -> bool:
+    """A deck's table brings its style along."""
+    return (
+        each.new is not None
+        and each.aspect in ("whole", "properties")
+        and each.new.element.find(f".//{A.tbl}") is not None
+    )
 
 
 def _loose(side: Side) -> dict[str, str]:
@@ -73,7 +137,7 @@ def _unseen(side: Side) -> Facts:
     """The kind of file, the links that nothing shows, and the lines that stand above notes."""
     package = side.package
     lines = [f"kind {package.extension}"]
-    for source in side.names:
+    for source in side.names if side.purpose == "review" else ():
         if any(link.external for link in package.relationships(source)):
             lines += [f"{link.kind} {link.target}" for link in side.implicit(source) if link.external]
     for kind in ("footnotes", "endnotes"):

@@ -1,9 +1,12 @@
-"""Writes the differences in text between two documents as tracked changes on the older one."""
+"""Writes the differences between two documents as tracked changes on the older one, and proves the result."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from itertools import count
+from typing import NamedTuple
 
-from docpatch.compare import changes, redline_patch, report
+from docpatch.compare import report
+from docpatch.compare.carry import run
+from docpatch.compare.changes import Change, Comparison
 from docpatch.engine.pipeline import apply_to_bytes
 from docpatch.engine.runner import Host
 from docpatch.errors import DocpatchError
@@ -14,57 +17,73 @@ from docpatch.word.format import WordFormat
 from docpatch.word.model import WordModel
 from docpatch.word.revisions import revision_scope
 
-_UNGUARDED = {"guard": {"require_preconditions": False}}
-_MOST_LEFT_OUT = 100
+_MOST_TRIES = 40
 _ONLY_IN_MEMORY = Host(allowed_risks=("protection", "signature"))
 
 
 class Redline(NamedTuple):
     data: bytes
     not_expressed: list[Row]
-    """How the redline, once accepted, still differs from the new version: text first, formatting last."""
+    """How the redline differs from the new version once accepted, or from the old one once rejected."""
 
 
 def between(old: Model | None, new: Model, author: str, allowed_risks: Collection[str]) -> Redline:
     if not isinstance(old, WordModel) or not isinstance(new, WordModel):
         message = "A redline needs two versions of a Word document; PowerPoint has no tracked changes."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    wanted = _accepted(new)
-    operations = redline_patch.operations(old, wanted, changes.between(old, wanted))
-    data = _tracked(_bytes(old), operations, author, Host(allowed_risks))
-    reached = _accepted(WordFormat(Package(data)))
-    left = sorted(
-        changes.between(reached, wanted), key=lambda change: (not change.is_text, change.change == "format")
-    )
-    return Redline(data, [report.row(reached, wanted, change) for change in left])
+    wanted = _settled(new, "accept")
+    comparison = Comparison(old, wanted, "redline")
+    data = _tracked(comparison, author, allowed_risks)
+    made = WordFormat(Package(data))
+    left = _left(_settled(made, "accept"), wanted)
+    known = {(row["change"], row["before_text"], row["after_text"]) for row in left}
+    undone = _left(_settled(made, "reject"), _settled(old, "reject"))
+    left += [row for row in undone if (row["change"], row["after_text"], row["before_text"]) not in known]
+    return Redline(data, left)
 
 
-def _tracked(data: bytes, operations: list[dict[str, Any]], author: str, host: Host) -> bytes:
-    """An operation that is refused is left out, and so its difference is among those not expressed."""
-    fewest = len(operations) - _MOST_LEFT_OUT
-    while True:
+def _tracked(comparison: Comparison, author: str, allowed_risks: Collection[str]) -> bytes:
+    """A change that fails verification is found by halving and left out, so the proof names it."""
+
+    def attempt(changes: list[Change]) -> bytes | None:
+        chosen = {id(each) for change in changes for each in change.differences}
         try:
-            return _applied(data, {"track": {"author": author}, "operations": operations}, host)
+            differences = [each for each in comparison.differences if id(each) in chosen]
+            return run.carried(comparison, differences, author=author, allowed_risks=allowed_risks)
         except DocpatchError as error:
-            index = error.details.get("operation_index")
-            if index is None or error.code == "RISK_BLOCKED" or len(operations) <= fewest:
+            if (
+                error.code not in ("VERIFICATION_FAILED", "UNSUPPORTED_OPERATION")
+                or next(tries) > _MOST_TRIES
+            ):
                 raise
-            del operations[index]
+            return None
+
+    tries, kept, waiting, data = count(), list[Change](), [comparison.groups], None
+    while waiting:
+        changes = waiting.pop()
+        if (result := attempt(kept + changes)) is not None:
+            kept, data = kept + changes, result
+        elif half := len(changes) // 2:
+            waiting += [changes[half:], changes[:half]]
+    return data or run.carried(comparison, [])
 
 
-def _accepted(model: WordModel) -> WordModel:
+def _left(reached: WordFormat, wanted: WordFormat) -> list[Row]:
+    """Text first, formatting last."""
+    found = [each for change in Comparison(reached, wanted, "proof").changes for each in change.shown]
+    found.sort(key=lambda each: (not each.is_text, each.change == "format"))
+    return [report.row(reached, wanted, each) for each in found]
+
+
+def _settled(model: WordModel, how: str) -> WordFormat:
+    assert isinstance(model, WordFormat)
     if not revision_scope.everywhere(model):
         return model
-    request = {"operations": [{"op": "accept_revisions"}]}
-    return WordFormat(Package(_applied(_bytes(model), request, _ONLY_IN_MEMORY)))
-
-
-def _applied(data: bytes, request: dict[str, Any], host: Host) -> bytes:
-    result = apply_to_bytes(data, request | _UNGUARDED, host).result
-    assert isinstance(result, bytes)
-    return result
-
-
-def _bytes(model: Model) -> bytes:
     archive = model.package.archive
-    return b"".join(archive.chunks(0, archive.size))
+    request = {
+        "operations": [{"op": f"{how}_revisions"}],
+        "guard": {"require_preconditions": False},
+        "track": False,
+    }
+    result = apply_to_bytes(b"".join(archive.chunks(0, archive.size)), request, _ONLY_IN_MEMORY).result
+    return WordFormat(Package(result))

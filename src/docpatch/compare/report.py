@@ -1,10 +1,12 @@
 """Shows changes as rows that cost few tokens."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from docpatch.compare import changes
-from docpatch.compare.change import Change
+from docpatch.compare import wording
+from docpatch.compare.changes import Change, Comparison
+from docpatch.compare.difference import Difference
 from docpatch.protocol import paging
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
@@ -18,18 +20,31 @@ _BRIEF_ROWS, _BRIEF_CHARACTERS = 10, 120
 
 
 def listing(old: FormatModel | None, new: FormatModel) -> Listing:
-    """`at` is an address in the new version; for something removed, in the old."""
-    found = changes.between(old, new)
-    rows = [partial(row, old, new, change) for change in found]
-    summary = {"changes": len(found), "counts": _counts(old, new)}
-    return Listing(FIELDS, rows, ("was", "kind", "before_text", "after_text"), summary)
+    """`at` is an address in the new version; for something removed, in the old. The rows of one change share an id."""
+    comparison = Comparison(old, new)
+
+    def numbered(number: int, difference: Difference) -> Row:
+        described = {
+            "id": lambda: comparison.ids[number],
+            "description": lambda: wording.describe(places, comparison.changes[number]).en,
+        }
+        return row(old, new, difference) | described
+
+    places = wording.Places(comparison)
+    rows = [
+        partial(numbered, n, each) for n, change in enumerate(comparison.changes) for each in change.shown
+    ]
+    summary = {"changes": len(comparison.changes), "counts": _counts(old, new)}
+    return Listing(FIELDS, rows, ("id", "description", "was", "kind", "before_text", "after_text"), summary)
 
 
-def briefly(old: FormatModel, new: FormatModel) -> list[Any]:
-    found = changes.between(old, new)
-    rows = (row(old, new, change) for change in found[:_BRIEF_ROWS])
-    listed: list[Any] = [paging.trimmed([_cut(each[f], _BRIEF_CHARACTERS) for f in FIELDS]) for each in rows]
-    return listed + [f"and {len(found) - _BRIEF_ROWS} more"] * (len(found) > _BRIEF_ROWS)
+def briefly(comparison: Comparison, changes: Sequence[Change], most: int = _BRIEF_ROWS) -> list[Any]:
+    found = [each for change in changes for each in change.shown]
+    old, new = comparison.old, comparison.new
+    assert isinstance(new, FormatModel) and isinstance(old, FormatModel | None)
+    rows = (row(old, new, each) for each in found[:most])
+    listed: list[Any] = [paging.trimmed([cut(each[f], _BRIEF_CHARACTERS) for f in FIELDS]) for each in rows]
+    return listed + [f"and {len(found) - most} more"] * (len(found) > most)
 
 
 def row(old: FormatModel | None, new: FormatModel, change: Change) -> Row:
@@ -62,12 +77,12 @@ def _address(model: FormatModel, node: Node) -> str:
     return "body" if node.kind == "body" else model.address(node)
 
 
-def _shortened(change: Change, was: str) -> tuple[str, str]:
-    note = f" [{_cut(change.holds, _PROPERTIES)}]" if change.holds else ""
+def _shortened(change: Difference, was: str) -> tuple[str, str]:
+    note = f" [{cut(change.holds, _PROPERTIES)}]" if change.holds else ""
     if change.change == "moved":
-        return was, _cut(change.after, 2 * _CONTEXT) + note
+        return was, cut(change.after, 2 * _CONTEXT) + note
     if not change.is_text:
-        return _cut(change.before, _PROPERTIES), _cut(change.after, _PROPERTIES)
+        return cut(change.before, _PROPERTIES), cut(change.after, _PROPERTIES)
     if change.change in ("added", "removed"):
         text = change.before + change.after
         text = (text + note).lstrip() if note else text
@@ -92,5 +107,5 @@ def _around_differences(old: str, new: str) -> tuple[str, str]:
     return before, after
 
 
-def _cut(text: str, most: int) -> str:
+def cut(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docpatch.compare import changes, matching
-from docpatch.compare.change import Change
+from docpatch.compare import matching
+from docpatch.compare.changes import Comparison
+from docpatch.compare.difference import Difference
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Risk
 from docpatch.text.model import FormatModel
@@ -25,7 +26,7 @@ class Line(NamedTuple):
 class Item(NamedTuple):
     """A change, with the addresses of the lines that it concerns in each version."""
 
-    change: Change
+    change: Difference
     at: str
     risk: Risk
     old_lines: list[str]
@@ -45,17 +46,20 @@ def of(old: FormatModel | None, new: FormatModel) -> Sides:
         for found in matching.align(*keys)
     ]
     return Sides(
-        pairs, [] if old is new else [_item(old, new, change) for change in changes.between(old, new)]
+        pairs,
+        []
+        if old is new
+        else [_item(old, new, change) for own in Comparison(old, new).changes for change in own.shown],
     )
 
 
-def _item(old: FormatModel | None, new: FormatModel, change: Change) -> Item:
+def _item(old: FormatModel | None, new: FormatModel, change: Difference) -> Item:
     model, node = (new, change.new) if change.new or old is None else (old, change.old)
     at = model.path(node) if node else change.part
     return Item(change, at, _risk(change, node, at), _within(old, change.old), _within(new, change.new))
 
 
-def _risk(change: Change, node: Node | None, at: str) -> Risk:
+def _risk(change: Difference, node: Node | None, at: str) -> Risk:
     """On the scale of operations, but judged from the files, since a person may have typed in the candidate."""
     is_shared = at.startswith(_SHARED_OWNERS)
     is_structure = node is not None and node.kind in ("row", "cell") and change.change in ("added", "moved")

@@ -1,16 +1,16 @@
 """Compares two Word documents story by story. A body block with equal bytes is never parsed."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
-from docpatch.compare import matching, paragraphs, word_content
-from docpatch.compare.change import Change
-from docpatch.compare.facts import Facts, Side, differing, ids_in
+from docpatch.compare import matching, paragraphs, word_content, word_lists, word_tables, word_ties
+from docpatch.compare.counterparts import Counterparts
+from docpatch.compare.difference import Difference
+from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in
 from docpatch.compare.matching import Key, Match
 from docpatch.package import relationships, xml
 from docpatch.package.blocks import START_TAG
-from docpatch.package.namespaces import W, local_name
+from docpatch.package.namespaces import R, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.word import node_lists
@@ -22,40 +22,70 @@ from docpatch.word.revisions import tracking
 from docpatch.word.stories import KINDS
 
 _BLOCKS = {"p": "paragraph", "tbl": "table", "tr": "row", "tc": "cell", "sdt": "control", "sectPr": "section"}
-_PROPERTIES = (W.tblPr, W.tblGrid, W.trPr, W.tblPrEx, W.tcPr, W.sdtPr, W.sdtEndPr, W.customXmlPr)
+PROPERTIES = (W.tblPr, W.tblGrid, W.trPr, W.tblPrEx, W.tcPr, W.sdtPr, W.sdtEndPr, W.customXmlPr)
 _CONTAINERS = (W.tbl, W.tr, W.tc, W.sdt, W.customXml, *KINDS)
 _SERIES = ("header", "footer", "footnote", "endnote", "comment")
+_ON_PAGES = ("header", "footer")
 _TRACKED_MARK = rb"[<:](?:del|moveFrom|moveTo)\s[^<>]*/>"
 _STRUCK, _MOVED_HERE = "struck paragraph", "moved here"
-_Placed = tuple[Match, tuple[int | None, int | None]]
 
 
-def compare(old: Model | None, new: Model) -> tuple[list[Change], tuple[Side, Side] | None]:
-    after = _Document(new)
+def compare(
+    old: Model | None, new: Model, back: Counterparts, purpose: Purpose
+) -> tuple[list[Difference], tuple[Side, Side] | None]:
+    after = _Document(new, purpose)
     if old is None:
         blocks = after.blocks(range(len(new.package.blocks)))
         stories = [node.element for series in _SERIES for node in after.model.counted(series)]
         found = [after.lone("added", element) for element in (*blocks, *stories) if element.tag != W.sectPr]
         return [change for change in found if change], None
-    before = _Document(old)
-    return _Comparison(before, after).changes(), (before, after)
+    before = _Document(old, purpose)
+    return _Comparison(before, after, back).changes(), (before, after)
 
 
 class _Document(Side):
     model: WordModel
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(model)
+    def __init__(self, model: Model, purpose: Purpose) -> None:
+        super().__init__(model, purpose)
         self.threads = Threads(self.package)
         self.names[self.package.main] = "body"
-        # Word marks the place of the last edit with a bookmark.
-        for tag in re.findall(rb"<[^<>]*_GoBack[^<>]*>", self._return_point()):
-            self.labels.update((("return point", id_), "") for id_ in ids_in(tag))
 
-    def _return_point(self) -> bytes:
-        data = self.package.blocks.data
-        at = data.find(b'"_GoBack"')
-        return data[max(0, at - 200) : at + 200] if at >= 0 else b""
+    def bookmark_name(self, id_: str) -> str:
+        return self._bookmarks.get(id_, "")
+
+    @cached_property
+    def _bookmarks(self) -> dict[str, str]:
+        parts = (part for series in _SERIES for part in self._parts_of(series))
+        starts = [own for part in parts for own in self.package.xml(part).iter(W.bookmarkStart)]
+        starts += self.package.body.find(W.bookmarkStart)
+        return {start.get(W.id, ""): start.get(W.name, "") for start in starts}
+
+    def _parts_of(self, series: str) -> list[str]:
+        return self.package.related(self.package.main, series if series in _ON_PAGES else f"{series}s")
+
+    @cached_property
+    def slots(self) -> dict[str, tuple[str, str | None, int]]:
+        """For each header and footer, its type and how many of that type come before it."""
+        found: dict[str, tuple[str, str | None, int]] = {}
+        for reference in self.package.body.find(W.headerReference, W.footerReference):
+            kind = xml.tag_of(reference), reference.get(W.type)
+            slot = (*kind, sum(other[:2] == kind for other in found.values()))
+            found.setdefault(self.package.target(self.package.main, reference.get(R.id)) or "", slot)
+        return found
+
+    def stories(self, series: str) -> list[Node]:
+        nodes = self.model.counted(series)
+        if self.purpose != "proof" or series not in _ON_PAGES:
+            return nodes
+        shown = set()
+        for node in sorted(nodes, key=lambda node: self.slots.get(node.part, ("", "", 0))[2]):
+            kind = self.slots.get(node.part, ())[:2]
+            if kind in shown or reader.shows_anything(node.element) or node.element.find(W.tbl) is not None:
+                shown.add(kind)
+            else:
+                self.blank.add(node.part)
+        return [node for node in nodes if node.part not in self.blank]
 
     def style_name(self, id_: str) -> str:
         styles = self.model.styles
@@ -73,10 +103,9 @@ class _Document(Side):
             text = "\n".join(texts)
             shows = () if text or name != "p" else self.links(self.package.main, ids_in(index.block(number)))
             keys.append(Key(_BLOCKS.get(name, name), text, shows))
-        tracked = [
-            n for n in self.package.body.numbers_matching(_TRACKED_MARK) if keys[n].kind == "paragraph"
-        ]
-        for number, block in zip(tracked, self.blocks(tracked), strict=True):
+        markers = [n for n, key in enumerate(keys) if key.kind.endswith(("Start", "End"))]
+        tracked = self.package.body.numbers_matching(_TRACKED_MARK)
+        for number, block in zip(tracked + markers, self.blocks(tracked + markers), strict=True):
             keys[number] = self.key(block)
         return keys
 
@@ -85,6 +114,10 @@ class _Document(Side):
 
     def key(self, element: Element) -> Key:
         name, text = local_name(xml.tag_of(element)), _text(element)
+        if element.tag in word_ties.ANCHORS:
+            return Key(f"{name} {word_ties.name_of(self, element)}", "")
+        if self.purpose == "redline" and is_struck(element):
+            return Key(f"struck {name}", text)
         if name == "p" and not text and reader.is_mark_deleted(element):
             return Key(_STRUCK, word_content.read(self, self.part(element), element).original, ())
         if name == "p" and tracking.mark_of(element, W.moveTo) is not None:
@@ -115,67 +148,69 @@ class _Document(Side):
                 *reply,
             )
         return tuple(
-            line
-            for child in container.iterchildren(*_PROPERTIES)
-            for line in self.facts(child, part, (W.id,))
+            line for child in container.iterchildren(*PROPERTIES) for line in self.facts(child, part, (W.id,))
         )
 
-    def lone(self, change: str, element: Element) -> Change | None:
-        """The change for something that only this version has."""
-        part = self.part(element)
+    def lone(self, change: str, element: Element) -> Difference | None:
+        """The difference for something that only this version has."""
+        part, node, is_new = self.part(element), self.node(element), change == "added"
+        nodes, subjects = ((None, node), (None, element)) if is_new else ((node, None), (element, None))
         if element.tag in (W.p, *_CONTAINERS):
             contents = [word_content.read(self, part, p) for p in reader.paragraphs_in(element)]
             holds = [thing for content in contents for thing in content.holds() if thing != "markup"]
-            holds += [f"text box: {_text(box)}" for box in _boxes(element)]
+            holds += [f"text box: {_text(box)}" for box in boxes(element)]
             holds += [f"by {author}" for author in [element.get(W.author)] if author]
-            text, node = _text(element), self.node(element)
-            if change == "added":
-                return Change(change, None, node, "", text, "; ".join(dict.fromkeys(holds)))
-            return Change(change, node, None, text, "", "; ".join(dict.fromkeys(holds)))
-        kind, facts = word_content.marker(self, part, element)
-        kind, node = "section" if element.tag == W.sectPr else kind, self.node(element)
-        sides = (None, node, (), facts) if change == "added" else (node, None, facts, ())
-        return next(differing(kind, *sides), None)
+            texts = ("", _text(element)) if is_new else (_text(element), "")
+            found = Difference(change, *nodes, *texts, "; ".join(dict.fromkeys(holds)))
+        else:
+            kind, facts = word_content.marker(self, part, element)
+            kind = "section" if element.tag == W.sectPr else kind
+            said = differing(kind, *nodes, *(((), facts) if is_new else (facts, ())))
+            found = next(said, Difference(kind, *nodes, is_upkeep=True))
+        found = word_ties.of_lone(self, element, found._replace(aspect="whole", subjects=subjects))
+        if element.tag == W.comment and (parent := self.threads.parent(element)) is not None:
+            # A reply needs its thread, but not that thread's other changes.
+            name = word_ties.name_of(self, parent)
+            found = found if ("comment", parent.get(W.id, "")) in self.labels else found.tied(name)
+        return found if found.ties or not found.is_upkeep else None
 
 
 class _Comparison:
-    def __init__(self, old: _Document, new: _Document) -> None:
-        self._old, self._new = old, new
+    def __init__(self, old: _Document, new: _Document, back: Counterparts) -> None:
+        self._old, self._new, self._back = old, new, back
+        back.parts[new.package.main] = old.package.main
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[Difference]:
+        lists = list(word_lists.compare(self._old, self._new, self._back))
         stories = [pair for series in _SERIES for pair in self._pair_stories(series)]
         found = [*self._body(), *(change for pair in stories for change in self._pair(*pair))]
-        return list(self._with_tracked_moves(found))
+        return [*self._with_tracked_moves(found), *lists]
 
-    def _with_tracked_moves(self, found: list[Change]) -> Iterator[Change]:
-        """A paragraph that was struck out as moved, and its copy elsewhere, make one change."""
-        left: dict[str, list[Change]] = {}
+    def _with_tracked_moves(self, found: list[Difference]) -> Iterator[Difference]:
+        """A paragraph that was struck out as moved, and its copy elsewhere, are told as one move."""
+        left: dict[str, list[Difference]] = {}
         for change in found:
             if change.change == "tracked" and not change.after and _mover(change.new, W.moveFrom) is not None:
                 left.setdefault(change.before, []).append(change)
-        replaced: dict[Change, list[Change]] = {}
+        replaced: dict[Difference, list[Difference]] = {}
         for change in found if left else ():
             if change.change == "added" and (new := change.new) and (by := _mover(new, W.moveTo)) is not None:
                 after = word_content.read(self._new, new.part, new.element, as_moved=True)
                 if left.get(after.original) and (old := (source := left[after.original].pop(0)).old):
                     before = word_content.read(self._old, old.part, old.element)
-                    moved = Change("moved", old, new, before.text, after.text, f"tracked by {by}")
-                    replaced[source], replaced[change] = (
-                        [],
-                        [moved, *paragraphs.compare(old, new, before, after)],
-                    )
+                    moved = Difference("moved", old, new, before.text, after.text, f"tracked by {by}")
+                    told = [moved, *paragraphs.compare(old, new, before, after)]
+                    replaced[source] = [source._replace(is_upkeep=True).tied(new)]
+                    replaced[change] = [each._replace(aspect="").tied(new) for each in told]
+                    replaced[change].append(change._replace(is_upkeep=True).tied(new))
         return (own for change in found for own in replaced.get(change, [change]))
 
     def _pair_stories(self, series: str) -> list[tuple[Element | None, Element | None]]:
         """Pairs them, and gives each pair one name, by which references to them are compared."""
         sides = self._old, self._new
-        olds, news = (side.model.counted(series) for side in sides)
-        if series in ("header", "footer"):
-            found = matching.by_keys(
-                olds, news, lambda n: (n.part, _text(n.element)), lambda n: _text(n.element), lambda n: n.part
-            )
-            matches = [Match(found.get(j), j) for j in range(len(news))]
-            matches += [Match(i, None) for i in range(len(olds)) if i not in found.values()]
+        olds, news = (side.stories(series) for side in sides)
+        if series in _ON_PAGES:
+            matches = self._pair_headers(olds, news)
         else:
             keys = (
                 [Key(n.element.get(W.author, ""), _text(n.element)) for n in nodes] for nodes in (olds, news)
@@ -185,98 +220,158 @@ class _Comparison:
         for i, j, _ in matches:
             nodes = (None if i is None else olds[i], None if j is None else news[j])
             for side, node in zip(sides, nodes, strict=True):
-                if node and series in ("header", "footer"):
+                if node and series in _ON_PAGES:
                     side.names[node.part] = f"old {series}{i}" if j is None else f"{series}{j + 1}"
-                elif node:
-                    side.names[node.part] = f"{series}s"
-                    if j is not None and i is not None:
-                        side.labels[series, node.element.get(W.id, "")] = str(j + 1)
+                elif node and j is not None and i is not None:
+                    side.labels[series, node.element.get(W.id, "")] = str(j + 1)
+            if nodes[0] and nodes[1]:
+                self._back.parts[nodes[1].part] = nodes[0].part
             pairs.append((nodes[0] and nodes[0].element, nodes[1] and nodes[1].element))
-        for side in sides if series not in ("header", "footer") else ():
-            side.names.update(
-                dict.fromkeys(side.package.related(side.package.main, f"{series}s"), f"{series}s")
-            )
+        for side in sides:
+            own = side.blank if series in _ON_PAGES else side.package.related(side.package.main, f"{series}s")
+            side.names.update(dict.fromkeys(own, f"{series}s"))
         return pairs
 
-    def _body(self) -> Iterator[Change]:
+    def _pair_headers(self, olds: list[Node], news: list[Node]) -> list[Match]:
+        """Tracking cannot give a section another header, so a redline pairs them by their place."""
+        sides = {node: side for side, nodes in ((self._old, olds), (self._new, news)) for node in nodes}
+        found = matching.by_keys(
+            olds,
+            news,
+            lambda n: (sides[n].slots.get(n.part), _text(n.element)),
+            lambda n: (n.part, _text(n.element)),
+            lambda n: _text(n.element) or None,
+            lambda n: sides[n].slots.get(n.part),
+        )
+        if self._new.purpose != "review" and len(olds) == len(news):
+            found = matching.by_keys(olds, news, lambda n: sides[n].slots.get(n.part))
+        matches = [Match(found.get(j), j) for j in range(len(news))]
+        return matches + [Match(i, None) for i in range(len(olds)) if i not in found.values()]
+
+    def _body(self) -> Iterator[Difference]:
         old, new = self._old, self._new
         main = old.package.main, new.package.main
         shells = (side.facts(side.package.body.root, side.package.main, (W.body,)) for side in (old, new))
-        yield from differing("background", old.model.body.node, new.model.body.node, *shells)
+        yield from differing("background", old.model.body.node, new.model.body.node, *shells, "background")
         relinked = {
             link.id
             for link in old.package.relationships(main[0])
             if old.link_stamp(link) != new.link_stamp(new.package.relationship(main[1], link.id))
         }
-        relinked.update(key[1] for key, label in old.labels.items() if new.labels.get(key, label) != label)
-        if not relinked and old.package.blocks.data == new.package.blocks.data:
+        keys = (key for key in old.labels.keys() | new.labels.keys() if key[0] != "list")
+        relinked.update(key[1] for key in keys if old.labels.get(key) != new.labels.get(key))
+        is_relisted = any(kind == "list" and id_ != label for (kind, id_), label in old.labels.items())
+        if not relinked and not is_relisted and old.package.blocks.data == new.package.blocks.data:
+            self._back.blocks = {number: number for number in range(len(new.package.blocks))}
             return
 
         def is_same(i: int | None, j: int | None) -> bool:
             if i is None or j is None or (data := old.package.blocks.block(i)) != new.package.blocks.block(j):
                 return False
-            return not relinked or relinked.isdisjoint(ids_in(data))
+            return not (is_relisted and b"numId" in data) and (
+                not relinked or relinked.isdisjoint(ids_in(data))
+            )
 
-        keys = old.body_keys()
-        placed = [
-            (match, around)
-            for match, around in _placed(_aligned(keys, new.body_keys()), keys)
-            if match.moved or not is_same(match.old, match.new)
-        ]
-        old.blocks(sorted({i for match, around in placed for i in (match.old, *around) if i is not None}))
-        new.blocks([match.new for match, _ in placed if match.new is not None])
-        yield from self._matched(placed, old.package.body.block, new.package.body.block)
+        every = list(_aligned(old.body_keys(), new.body_keys()))
+        self._back.blocks = {j: i for i, j, _ in every if i is not None and j is not None}
+        matches = [match for match in every if match.moved or not is_same(match.old, match.new)]
+        old.blocks(sorted(match.old for match in matches if match.old is not None))
+        new.blocks([match.new for match in matches if match.new is not None])
+        yield from self._matched(matches, old.package.body.block, new.package.body.block)
 
     def _matched(
-        self, placed: Iterable[_Placed], old_at: Callable[[int], Element], new_at: Callable[[int], Element]
-    ) -> Iterator[Change]:
-        for (i, j, moved), around in placed:
-            changes = self._pair(
-                None if i is None else old_at(i), None if j is None else new_at(j), moved=moved
-            )
-            before, after = (None if at is None else self._old.node(old_at(at)) for at in around)
-            # Only the first change is of the block itself.
-            yield from (
-                c._replace(between=(before, after)) if not n and (i is None or moved) else c
-                for n, c in enumerate(changes)
-            )
+        self, matches: Iterable[Match], old_at: Callable[[int], Element], new_at: Callable[[int], Element]
+    ) -> list[Difference]:
+        pairs = (
+            (None if i is None else old_at(i), None if j is None else new_at(j), m) for i, j, m in matches
+        )
+        return word_ties.of_siblings(
+            [each for old, new, m in pairs for each in self._pair(old, new, moved=m)]
+        )
 
-    def _pair(self, old: Element | None, new: Element | None, *, moved: bool = False) -> Iterator[Change]:
+    def _pair(self, old: Element | None, new: Element | None, *, moved: bool = False) -> Iterator[Difference]:
         if old is None or new is None:
             lone = [self._old.lone("removed", old)] if old is not None else []
             yield from filter(None, lone + ([self._new.lone("added", new)] if new is not None else []))
             return
+        if self._new.purpose == "redline" and not self._can_track(old, new):
+            yield from (*self._pair(old, None), *self._pair(None, new))
+            return
+        self._back.elements[new] = old
         nodes = self._old.node(old), self._new.node(new)
-        if moved:
-            yield Change("moved", *nodes, _text(old), _text(new))
+        if moved and new.tag not in KINDS:
+            yield Difference("moved", *nodes, _text(old), _text(new), aspect="place")
         if new.tag == W.p:
-            before = word_content.read(self._old, nodes[0].part, old)
-            yield from paragraphs.compare(*nodes, before, word_content.read(self._new, nodes[1].part, new))
-            yield from self._form_values(*nodes)
-            yield from self._siblings(_boxes(old), _boxes(new))
+            yield from self._paragraphs(*nodes)
         elif new.tag in _CONTAINERS:
             kind = nodes[1].kind if new.tag in (W.comment, W.sdt) else "format"
-            yield from differing(kind, *nodes, self._old.properties(old), self._new.properties(new))
-            yield from self._siblings(_children(old), _children(new))
+            own = differing(kind, *nodes, self._old.properties(old), self._new.properties(new))
+            found = [each._replace(subjects=(old, new)) for each in own]
+            is_control = new.tag == W.sdt and bool(found)
+            found += self._siblings(children(old), children(new))
+            found = [each.tied(new) for each in found] if is_control else found
+            if (
+                new.tag == W.tbl
+                and self._new.purpose == "redline"
+                and not word_tables.fits(old, new, found, self._back)
+            ):
+                yield from (*self._pair(old, None), *self._pair(None, new))
+            else:
+                yield from word_ties.of_table(new, found) if new.tag == W.tbl else found
         else:
             kind, after = word_content.marker(self._new, nodes[1].part, new)
-            kind = "section" if new.tag == W.sectPr else kind
-            yield from differing(kind, *nodes, word_content.marker(self._old, nodes[0].part, old)[1], after)
+            before = word_content.marker(self._old, nodes[0].part, old)[1]
+            is_section = new.tag == W.sectPr
+            own = differing("section" if is_section else kind, *nodes, before, after)
+            found = [
+                each._replace(aspect="section" if is_section else "whole", subjects=(old, new))
+                for each in own
+            ]
+            yield from word_ties.of_pair((self._old, self._new), old, new, found, Difference("", *nodes))
 
-    def _form_values(self, old: Node, new: Node) -> Iterator[Change]:
+    def _can_track(self, old: Element, new: Element) -> bool:
+        """Word tracks none of a control's properties, so such a control is replaced whole."""
+        return new.tag != W.sdt or self._old.properties(old) == self._new.properties(new)
+
+    def _paragraphs(self, old: Node, new: Node) -> Iterator[Difference]:
+        before = word_content.read(self._old, old.part, old.element)
+        found = list(
+            paragraphs.compare(old, new, before, word_content.read(self._new, new.part, new.element))
+        )
+        content = (new.element, "content")
+        values = [each._replace(subjects=(old.element, new.element)) for each in self._form_values(old, new)]
+        blank = Difference("markup", old, new)
+        yield from word_ties.of_pair((self._old, self._new), old.element, new.element, found + values, blank)
+        inner = list(self._siblings(boxes(old.element), boxes(new.element)))
+        if any(each.change == "text box" for each in found):  # The box is then carried whole.
+            inner = [each.tied(content) for each in inner]
+        yield from inner
+
+    def _form_values(self, old: Node, new: Node) -> Iterator[Difference]:
         """The legacy checkboxes and lists of a paragraph, whose values are not among its text."""
         for before, after in zip(_form_fields(old), _form_fields(new), strict=False):
-            yield from differing(
-                "control", before, after, (self._old.model.text(before),), (self._new.model.text(after),)
-            )
+            values = (self._old.model.text(before),), (self._new.model.text(after),)
+            yield from differing("control", before, after, *values, "content")
 
-    def _siblings(self, olds: list[Element], news: list[Element]) -> Iterator[Change]:
-        if [old.tag for old in olds] == [new.tag for new in news] and (len(olds) < 2 or olds[0].tag == W.tc):
-            yield from (change for pair in zip(olds, news, strict=True) for change in self._pair(*pair))
-            return
-        keys = list(map(self._old.key, olds))
-        matches = _aligned(keys, list(map(self._new.key, news)))
-        yield from self._matched(_placed(matches, keys), olds.__getitem__, news.__getitem__)
+    def _siblings(self, olds: list[Element], news: list[Element]) -> list[Difference]:
+        is_alike = [old.tag for old in olds] == [new.tag for new in news]
+        is_alike = is_alike and not (self._new.purpose == "redline" and any(map(is_struck, olds)))
+        if is_alike and (len(olds) < 2 or olds[0].tag == W.tc):
+            return [change for pair in zip(olds, news, strict=True) for change in self._pair(*pair)]
+        matches = list(_aligned(list(map(self._old.key, olds)), list(map(self._new.key, news))))
+        found = self._matched(matches, olds.__getitem__, news.__getitem__)
+        if any(i is not None and j is not None and news[j].tag in (W.p, W.tr, W.tc) for i, j, _ in matches):
+            return found
+        return [each.tied(*news[:1]) for each in found]  # Taken singly, they could leave their holder empty.
+
+
+def is_struck(element: Element) -> bool:
+    """Whether a paragraph's mark, a row or a cell is deleted under tracking."""
+    if element.tag == W.p:
+        return reader.is_mark_deleted(element)
+    if element.tag == W.tbl:
+        return all(map(is_struck, element.iter(W.tr)))
+    return any(element.find(path) is not None for path in (f"{W.trPr}/{W.del_}", f"{W.tcPr}/{W.cellDel}"))
 
 
 def _aligned(olds: list[Key], news: list[Key]) -> Iterator[Match]:
@@ -303,29 +398,12 @@ def _mover(node: Node | None, tag: str) -> str | None:
     return None if mark is None else mark.get(W.author, "")
 
 
-def _placed(matches: Iterable[Match], old_keys: list[Key]) -> Iterator[_Placed]:
-    """Gives each block that has come to its place the old blocks on both sides, passing over markers."""
-    blocks = [
-        i for i, key in enumerate(old_keys) if key.kind in ("paragraph", _STRUCK, "table", "row", "control")
-    ]
-    passed = 0
-    for match in matches:
-        if match.old is not None and not match.moved:
-            passed = bisect_right(blocks, match.old)
-            yield match, (None, None)
-        else:
-            yield (
-                match,
-                (blocks[passed - 1] if passed else None, blocks[passed] if passed < len(blocks) else None),
-            )
-
-
-def _children(container: Element) -> list[Element]:
+def children(container: Element) -> list[Element]:
     inner = container.find(W.sdtContent) if container.tag == W.sdt else container
-    return [] if inner is None else [child for child in xml.children(inner) if child.tag not in _PROPERTIES]
+    return [] if inner is None else [child for child in xml.children(inner) if child.tag not in PROPERTIES]
 
 
-def _boxes(block: Element) -> list[Element]:
+def boxes(block: Element) -> list[Element]:
     """The text boxes that a block holds itself, each once."""
     own = block if block.tag == W.txbxContent else xml.ancestor(block, W.txbxContent)
     return [

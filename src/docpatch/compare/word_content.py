@@ -10,6 +10,8 @@ from docpatch.word.comments import comment_threads
 from docpatch.word.paragraphs import reader
 
 _REVISIONS = {W.ins: "inserted", W.del_: "deleted", W.moveFrom: "moved away", W.moveTo: "moved here"}
+# Word marks the place of the last edit, of a copy, and of each entry of a table of contents.
+_OF_WORD_ITSELF = (("_GoBack",), ("_GoBack", "_Hlk", "_Toc", "OLE_LINK"))
 _FIRST_COMPLEX = "\u0590"
 _WRAPPERS = {
     W.hyperlink: "link", W.sdt: "control", W.fldSimple: "field", W.smartTag: "markup", W.customXml: "markup",
@@ -34,8 +36,12 @@ def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
         # A comment that only one version has is reported as such, and its anchor need not be.
         label = side.labels.get(("comment", id_))
         return "comment anchor", (f"{name} {label}",) if label else ()
-    if name.startswith("bookmark") and ("return point", id_) in side.labels:
-        return "bookmark", ()
+    if name.startswith("bookmark"):
+        own = element.get(W.name) or side.bookmark_name(id_)
+        if own.startswith(_OF_WORD_ITSELF[side.purpose == "proof"]):
+            return "bookmark", ()
+    if name.startswith(("customXmlIns", "customXmlDel")) and side.purpose != "review":
+        return REVISION, ()
     if name.startswith(("moveFromRange", "moveToRange")):
         return REVISION, ()  # The moved text is marked too.
     facts = side.facts(
@@ -83,6 +89,10 @@ class _Builder:
                     self._add_marker(item)
                 case Edge():
                     self._add_edge(item)
+        for index, own_item in enumerate(self.content.items):
+            if own_item.facts[:1] == ("instruction",):
+                code = own_item.facts[1].removeprefix("text ").strip()
+                self.content.items[index] = own_item._replace(facts=("instruction", f"text {code}"))
 
     def _counted(self, revisions: tuple[Element, ...]) -> list[Element]:
         return [revision for revision in revisions if revision.tag not in self._ignored]
@@ -95,7 +105,7 @@ class _Builder:
             self.content.original += text
         if isinstance(item, Piece):
             own = self._side.facts(item.element, self._part) if item.element.tag in (W.sym, W.ptab) else ()
-            self.content.add(text, _in_effect(self._side.facts(formatting(item.run), self._part), text) + own)
+            self.content.add(text, in_effect(self._side.facts(formatting(item.run), self._part), text) + own)
 
     def _add_marker(self, item: Marker) -> None:
         kind, facts = marker(self._side, self._part, item.element)
@@ -108,7 +118,12 @@ class _Builder:
 
     def _add_edge(self, edge: Edge) -> None:
         kind = _WRAPPERS.get(xml.tag_of(edge.element))
-        if kind and edge.is_opening:
+        if kind == "field":  # It reads as the same field in its long form, which tracking turns it into.
+            for step in ("begin", "separate") if edge.is_opening else ("end",):
+                self.content.mark(kind, (f"fldChar fldCharType={step}",))
+                if step == "begin":
+                    self.content.mark(kind, ("instruction", f"text {edge.element.get(W.instr, '')}"))
+        elif kind and edge.is_opening:
             inside = {xml.tag_of(inner) for inner in edge.element} - set(reader.WRAPPER_PROPERTIES)
             self.content.mark(kind, self._side.facts(edge.element, self._part, {*inside, W.id}))
         elif kind and kind != "ruby":
@@ -126,7 +141,7 @@ class _Builder:
         self.content.mark(kind, (name, f"text {text}"))
 
 
-def _in_effect(facts: Facts, text: str) -> Facts:
+def in_effect(facts: Facts, text: str) -> Facts:
     """Bold and italic have twins that only complex scripts obey."""
     if max(text) >= _FIRST_COMPLEX or "rPr/rtl" in facts or "rPr/cs" in facts:
         return facts

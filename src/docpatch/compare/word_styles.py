@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docpatch.compare import matching
-from docpatch.compare.change import Change
-from docpatch.compare.facts import Facts, Side, contrast
+from docpatch.compare.difference import Difference
+from docpatch.compare.facts import NAMING_A_STYLE, Facts, Side, apart, contrast
 from docpatch.package import xml
 from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
 
 _LISTED_WITH_THEIR_LOOK = 5
 _OF_THE_GALLERY = ("name", "type", "uiPriority", "qFormat", "semiHidden", "unhideWhenUsed", "customStyle")
@@ -17,21 +18,47 @@ class _Style(NamedTuple):
     name: str
     id: str
     facts: Facts
+    element: Element
 
 
-def compare(old: Side, new: Side, old_part: str, new_part: str) -> Iterator[Change]:
-    """Styles are paired by name, since ids differ with the language of Word."""
+def compare(
+    old: Side, new: Side, old_part: str, new_part: str, found: list[Difference]
+) -> Iterator[Difference]:
+    """Styles are paired by name, since ids differ with the language of Word. `found` may use new ones."""
     olds, news = _styles(old, old_part), _styles(new, new_part)
     counterparts = matching.by_keys(olds, news, lambda style: style.name, lambda style: style.id)
+    base = Difference("styles", None, None, part=new_part, aspect="style")
     for j, i in sorted(counterparts.items()):
         if olds[i].facts != news[j].facts:
             before, after = contrast(olds[i].facts, news[j].facts)
-            yield Change("styles", None, None, _said(olds[i], before), _said(news[j], after), part=new_part)
+            subjects = ((olds[i].element,), (news[j].element,))
+            yield base._replace(
+                before=_said(olds[i], before),
+                after=_said(news[j], after),
+                subjects=subjects,
+                lines=apart(olds[i].facts, news[j].facts),
+            )
+    if new.purpose == "proof":
+        return
     kept = set(counterparts.values())
-    for said in _alone([style for i, style in enumerate(olds) if i not in kept], "deleted"):
-        yield Change("styles", None, None, said, "", part=new_part)
-    for said in _alone([style for j, style in enumerate(news) if j not in counterparts], "new"):
-        yield Change("styles", None, None, "", said, part=new_part)
+    for said, styles in _alone([style for i, style in enumerate(olds) if i not in kept], "deleted"):
+        yield base._replace(before=said, subjects=(styles, None))
+    lone = {style.id: style for j, style in enumerate(news) if j not in counterparts}
+    for index, user in enumerate(found if lone else ()):
+        subject = user.new_subject
+        waiting = [subject] if isinstance(subject, Element) and user.aspect not in ("", "background") else []
+        while waiting:
+            for name in waiting.pop().iter(*NAMING_A_STYLE):
+                if style := lone.pop(name.get(W.val, ""), None):
+                    waiting.append(style.element)
+                    found[index] = found[index].tied(style.element)
+                    [(said, styles)] = _alone([style], "new")
+                    is_built_in = style.element.get(W.customStyle) not in ("1", "true") or name.tag == W.link
+                    yield base._replace(after=said, subjects=(None, styles), is_upkeep=is_built_in).tied(
+                        style.element
+                    )
+    for said, styles in _alone(list(lone.values()), "new"):
+        yield base._replace(after=said, subjects=(None, styles))
 
 
 def _styles(side: Side, part: str) -> list[_Style]:
@@ -39,19 +66,24 @@ def _styles(side: Side, part: str) -> list[_Style]:
     for element in xml.children(side.package.xml(part)):
         own, *inner = side.facts(element, part) or ("",)
         facts = (*own.split()[1:], *(line.partition("/")[2] for line in inner))
+        if side.purpose != "review":
+            facts = tuple(line for line in facts if not line.startswith((*_OF_THE_GALLERY, "link", "next")))
         id_ = element.get(W.styleId, "")
         if element.tag == W.style or facts:
-            found.append(_Style(side.style_name(id_) if element.tag == W.style else "Defaults", id_, facts))
+            found.append(
+                _Style(side.style_name(id_) if element.tag == W.style else "Defaults", id_, facts, element)
+            )
     return found
 
 
-def _alone(styles: list[_Style], what: str) -> list[str]:
+def _alone(styles: list[_Style], what: str) -> list[tuple[str, tuple[Element, ...]]]:
     """Another program may bring or drop styles by the dozen, which one row names."""
     if len(styles) > _LISTED_WITH_THEIR_LOOK:
-        return [f"{len(styles)} {what} styles: {', '.join(style.name for style in styles)}"]
+        names = ", ".join(style.name for style in styles)
+        return [(f"{len(styles)} {what} styles: {names}", tuple(style.element for style in styles))]
     looks = (tuple(line for line in style.facts if not line.startswith(_OF_THE_GALLERY)) for style in styles)
     return [
-        f"{what} style {_said(style, contrast((), look)[1] if look else '')}"
+        (f"{what} style {_said(style, contrast((), look)[1] if look else '')}", (style.element,))
         for style, look in zip(styles, looks, strict=True)
     ]
 

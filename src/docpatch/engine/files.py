@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from docpatch.errors import DocpatchError
@@ -14,7 +14,9 @@ _NOT_LOCAL = r"[A-Za-z][A-Za-z0-9+.-]+:|[\\/]{2}|[\\/]\?\?[\\/]"
 
 
 class Folders:
-    def __init__(self, folders: Sequence[Path]) -> None:
+    def __init__(self, folders: Sequence[Path], version: Callable[[Path], Path] = Path) -> None:
+        """`version` gives the file that stands for an Office document."""
+        self._version = version
         self._folders = [long_paths.real(folder) for folder in folders]
         self.documents: list[Path] = []
         """The Office files that were asked for. If one is a download, so is what is made from it."""
@@ -42,6 +44,8 @@ class Folders:
             raise DocpatchError(
                 "FILE_NOT_FOUND", f"There is no file {name} in {', '.join(map(str, self._folders))}."
             )
+        if found.suffix.lower() in kinds.MAIN_TYPES and not (accepted := self._version(found)).is_symlink():
+            found = accepted
         self.note(found)
         return found
 

@@ -92,7 +92,11 @@ def run_and_verify(
     package: Package, decoded: Patch, host: Host, out: Path | None = None, base: Package | None = None
 ) -> Verified:
     """`carry_out` without a receipt. `base` is the file as opened, for a caller that makes many from one."""
-    run = runner.run(package, decoded, host)
+    return write_and_verify(runner.run(package, decoded, host), out, base)
+
+
+def write_and_verify(run: Run, out: Path | None = None, base: Package | None = None) -> Verified:
+    package = run.edit.package
     changes = package.changes()
     if changes and risks.is_signed(package):
         run.edit.require_allowed(

@@ -93,6 +93,16 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
     return Run(edit, done, targets.results, replay)
 
 
+def run_steps(package: Package, work: Callable[[Edit], None], author: str | None, host: Host) -> Run:
+    """Like `run`, for steps that no operation of a patch makes."""
+    model, replay = open_model(package), Replay(package)
+    edit = Edit(model, Steps(model, replay, author), allowed_risks=host.allowed_risks, read_file=_no_files)
+    with _reporting_failed_steps(package):
+        work(edit)
+    Sweeper(edit).sweep(final=True)
+    return Run(edit, [], {}, replay)
+
+
 @contextmanager
 def _reporting_failed_steps(package: Package) -> Iterator[None]:
     try:

@@ -189,10 +189,10 @@ class Versions(OnFile, kw_only=True):
     """List or make backups, undo the last patch, or restore backup `name` as the candidate. On the person's
     word, if the host allows: discard the candidate, or accept it with the review_token of diff."""
 
-    commands = (Document.restore, Document.discard, Document.accept)
+    commands = (Document.restore, Document.discard, Document.accept, Document.merge)
     writes = True
 
-    action: Literal["list", "backup", "undo", "restore", "discard", "accept"]
+    action: Literal["list", "backup", "undo", "restore", "merge", "discard", "accept"]
 
     def is_writing(self, values: Values) -> bool:
         return self.action != "list"
@@ -201,12 +201,16 @@ class Versions(OnFile, kw_only=True):
         policy, action = documents.policy, self.action
         if action == "accept":
             policy.require(policy.allow_accept, "--allow-accept", "Accepting")
-        elif action == "discard" or (action in ("undo", "restore") and _is_limited(policy, self.file)):
+        elif action == "discard" or (
+            action in ("undo", "restore", "merge") and _is_limited(policy, self.file)
+        ):
             _require_discard(policy)
         if (action == "accept") != ("token" in values) or (action == "restore") != ("name" in values):
             raise DocpatchError("INVALID_REQUEST", 'Give "token" with accept, and "name" with restore, only.')
         if action == "accept":
             return invoke(documents, Document.accept, values, self.file)
+        if action == "merge":
+            return invoke(documents, Document.merge, values, self.file)
         if action == "discard":
             return invoke(documents, Document.discard, values, self.file)
         values = values | {"last": action == "undo", "backup": action == "backup"}

@@ -1,19 +1,24 @@
 """`restore`: list backups, make one, bring one back, undo the last patch."""
 
 import time
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from docpatch.errors import DocpatchError, nearest
+from docpatch.store import snapshots
 from docpatch.store.digests import digest_file
 from docpatch.store.failures import reading
-from docpatch.store.files import copy_new
 from docpatch.store.journal import Journal, open_journal
 from docpatch.store.layout import Name
 from docpatch.store.recovery import current_state
-from docpatch.store.retention import MAX_BACKUPS, newest_with, present_backups
+from docpatch.store.retention import MAX_BACKUPS, content, newest_with, present_backups
 from docpatch.store.review import drop
-from docpatch.store.state import Backup, FileChange
+from docpatch.store.state import Backup, FileChange, PublishedPatch
 from docpatch.store.versions import Versions
+
+Merge = Callable[[Path | bytes, Path | bytes, Path | bytes], tuple[bytes, dict[str, Any]]]
+"""From a base, our version and a person's, gives theirs with our changes, and a report of those left out."""
 
 
 def list_backups(versions: Versions) -> dict[str, Any]:
@@ -62,8 +67,11 @@ def restore(versions: Versions, name: str) -> dict[str, Any]:
     raise DocpatchError("FILE_NOT_FOUND", message, candidates=names[:MAX_BACKUPS])
 
 
-def restore_last(versions: Versions) -> dict[str, Any]:
-    """Undo the last patch in the working version. The accepted file and the original stay as they are."""
+def restore_last(versions: Versions, merge: Merge | None = None) -> dict[str, Any]:
+    """Undo the last patch in the working version. The accepted file and the original stay as they are.
+
+    What a person has typed since the patch stays, by way of `merge`.
+    """
     if versions.find().name == "original" and not versions.folder.is_dir():
         raise _nothing_to_undo()
     with open_journal(versions) as journal:
@@ -71,6 +79,8 @@ def restore_last(versions: Versions) -> dict[str, Any]:
         if not (patches := state.patches_in(working.name)):
             return _bring_back(journal, _before_overwriting(journal, working.name), 0)
         last = patches[-1]
+        if merge and last.before and journal.observe(working.name).sha256 != last.result:
+            return _undo_beneath_typing(journal, last, working.path, merge)
         if last.began_candidate and last in state.unaccepted() and _is_next_after_accepted(journal):
             name = drop(journal, "candidate")
             return {**versions.summary(), "backup": name}
@@ -80,6 +90,18 @@ def restore_last(versions: Versions) -> dict[str, Any]:
             message = f"Only the last {MAX_BACKUPS} patches can be undone. `restore` lists what is left."
             raise DocpatchError("FILE_NOT_FOUND", message)
         return _bring_back(journal, backup, last.before_patch)
+
+
+def _undo_beneath_typing(journal: Journal, last: PublishedPatch, typed: Path, merge: Merge) -> dict[str, Any]:
+    result, before = (content(journal.layout, journal.state, own) for own in (last.result, last.before))
+    if result is None or before is None:
+        message = (
+            f"{typed.name} was edited after that patch, and undoing it now would take those edits too. "
+            "Send a patch that reverses it, or bring back one of the backups that `restore` lists."
+        )
+        raise DocpatchError("REVISION_CONFLICT", message)
+    data, report = merge(result, before, typed)
+    return _as_candidate(journal, journal.stage(data), last.before_patch) | report
 
 
 def _before_overwriting(journal: Journal, working: Name) -> Backup:
@@ -100,20 +122,20 @@ def _is_next_after_accepted(journal: Journal) -> bool:
 
 
 def _bring_back(journal: Journal, backup: Backup, patch: int) -> dict[str, Any]:
-    layout, state = journal.layout, journal.state
-    source = layout.backup_folder / backup.name
-    copy_new(source, layout.temporary, journal.like)
-    if digest_file(layout.temporary).sha256 != backup.sha256:
+    source = journal.layout.backup_folder / backup.name
+    kept = snapshots.read(journal.layout, backup.sha256) if backup.is_snapshot else source
+    if kept is None or journal.stage(kept) != backup.sha256:
         message = (
             f"{source} is no longer what was backed up. Open it to see what it holds, or choose another."
         )
         raise DocpatchError("DAMAGED_FILE", message, file=str(source))
-    answer = {
-        "revision": backup.sha256[:16],
-        "version": "candidate",
-        "file": str(layout.candidate),
-        "restored": backup.name,
-    }
+    return _as_candidate(journal, backup.sha256, patch) | {"restored": backup.name}
+
+
+def _as_candidate(journal: Journal, sha256: str, patch: int) -> dict[str, Any]:
+    """Publish the temporary file, whose last patch is `patch`."""
+    state = journal.state
+    answer = {"revision": sha256[:16], "version": "candidate", "file": str(journal.layout.candidate)}
     # Restoring settles no conflict: only what was unknown is noted.
     if not state.original:
         journal.note_original()
@@ -123,7 +145,7 @@ def _bring_back(journal: Journal, backup: Backup, patch: int) -> dict[str, Any]:
     if old:
         answer["backup"] = journal.back_up("candidate", "replaced").name
     state.candidate_patch = patch
-    journal.commit(FileChange("temporary", "candidate", old, backup.sha256))
+    journal.commit(FileChange("temporary", "candidate", old, sha256))
     return answer
 
 

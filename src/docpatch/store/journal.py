@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from docpatch.errors import DocpatchError
+from docpatch.store import snapshots
 from docpatch.store.digests import FileDigest, digest_file, size_and_mtime
 from docpatch.store.failures import moving, require_replaceable, writing
 from docpatch.store.files import copy_new, publish, replace, sweep_once, sync_file, sync_folder, write_new
@@ -18,7 +19,7 @@ from docpatch.store.lock import locked
 from docpatch.store.permissions import create_folder, create_hidden_folder
 from docpatch.store.recovery import current_state, recover
 from docpatch.store.retention import newest_with, number_of, present_backups, prune
-from docpatch.store.state import Backup, FileChange, PendingCommit, Reason
+from docpatch.store.state import Backup, FileChange, PendingCommit, PublishedPatch, Reason
 
 
 @contextmanager
@@ -60,11 +61,16 @@ class Journal:
 
     def note_original(self) -> None:
         """Record the original's present digest, by which later changes to it are detected."""
-        self.state.original = self._first_seen("original", self.state.original)
+        seen = self._first_seen("original", self.state.original)
+        # A merge settles a conflict only for as long as its candidate stands.
+        if seen.sha256 != self.state.merged("original") or not self.state.original:
+            self.state.original = seen
 
     def note_baseline(self) -> None:
         """Record the accepted file's present digest, by which later changes to it are detected."""
-        self.state.baseline = self._first_seen("accepted", self.state.baseline)
+        seen = self._first_seen("accepted", self.state.baseline)
+        if seen.sha256 != self.state.merged("accepted") or not self.state.baseline:
+            self.state.baseline = seen
 
     def _first_seen(self, version: Name, known: FileDigest | None) -> FileDigest:
         """Read a version's digest and back the file up, so that a person's later changes can be listed."""
@@ -78,8 +84,8 @@ class Journal:
             self.back_up(version, "first seen")
         return seen
 
-    def back_up(self, version: Name, reason: Reason) -> Backup:
-        """Have the commit make a backup of a version as it is now."""
+    def back_up(self, version: Name, reason: Reason, *, as_file: bool = False) -> Backup:
+        """Have the commit make a backup of a version as it is now. A large one of ours is kept as a snapshot."""
         state, sha256 = self.state, self.observe(version).sha256
         # Bytes that no patch of ours gave are a person's; one permanent copy of them is enough.
         ours = any(patch.result == sha256 for patch in state.patches)
@@ -89,7 +95,10 @@ class Journal:
         backup = Backup(name, version, sha256, reason, int(time.time()), permanent, state.last_patch(version))
         backup.glance = size_and_mtime(self.layout.paths[version])
         state.backups.append(backup)
-        state.pending.backups.append(backup)
+        may_be_snapshot = not (permanent or as_file or reason in ("requested", "overwritten"))
+        backup.is_snapshot = may_be_snapshot and snapshots.size(self.layout, sha256) >= snapshots.SMALL_BYTES
+        if not backup.is_snapshot:
+            state.pending.backups.append(backup)
         return backup
 
     def _holds_for_good(self, sha256: str) -> bool:
@@ -100,6 +109,34 @@ class Journal:
             and digest_file(self.layout.backup_folder / backup.name).sha256 == sha256
             for backup in self.state.backups
         )
+
+    def commit_patch(self, patch: PublishedPatch, record: bytes) -> None:
+        """Make the temporary file the candidate, as the result of a patch with this audit record."""
+        layout, state = self.layout, self.state
+        state.patches.append(patch)
+        state.candidate_patch, state.pending.audit = len(state.patches), patch.audit
+        self.note_original()
+        self.note_baseline()
+
+        def write_record() -> None:
+            create_folder(layout.audit_folder, self.like)
+            (layout.audit_folder / patch.audit).unlink(missing_ok=True)
+            write_new(layout.audit_folder / patch.audit, record, self.like)
+            sync_folder(layout.audit_folder)
+
+        old = self.observe("candidate").sha256
+        self.commit(FileChange("temporary", "candidate", old, patch.result), write_record)
+
+    def stage(self, content: Path | bytes) -> str:
+        """Make this the temporary file, and return its digest."""
+        temporary = self.layout.temporary
+        with writing(self.layout.candidate):
+            temporary.unlink(missing_ok=True)
+            if isinstance(content, Path):
+                copy_new(content, temporary, self.like)
+            else:
+                write_new(temporary, content, self.like)
+        return digest_file(temporary).sha256
 
     def commit(self, step: FileChange | None, prepare: Callable[[], None] | None = None) -> None:
         """Make the change. `prepare` writes the audit record, which must be there before the file is."""
@@ -120,6 +157,8 @@ class Journal:
         with suppress(OSError):  # The change stands, and recovery will end the journal.
             if step:
                 replace(layout.journal_file, layout.state_file)
+            if step and step.source == "temporary" and step.target == "candidate":
+                snapshots.keep(layout, layout.candidate, step.new)
             prune(layout, state)
         state.pending = PendingCommit()
         if step:

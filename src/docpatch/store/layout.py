@@ -3,13 +3,15 @@
 import hashlib
 import os
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from docpatch.errors import DocpatchError
 from docpatch.package.long_paths import plain, usable
 from docpatch.store.files import hidden_sibling, is_file, resolve
 
 Name = Literal["original", "accepted", "candidate"]
+Standing = Literal["same", "ahead", "apart"]
+"""A person's file says the same as before; or has all our edits, and perhaps more; or neither."""
 
 STORE_FOLDER = ".docpatch"
 _ACCEPTED_INFIX = ".agent"
@@ -22,6 +24,14 @@ class Version(NamedTuple):
 
     name: Name
     path: Path
+
+
+class Judge(Protocol):
+    """Reads documents for the store, which knows them only as files."""
+
+    def describe(self, old: Path | bytes, new: Path) -> list[Any]: ...
+
+    def standing(self, before: Path | bytes | None, ours: Path, theirs: Path) -> Standing: ...
 
 
 def original_of(path: Path) -> Path:
@@ -51,7 +61,9 @@ def _follow(path: Path) -> Path:
 class DocumentPaths:
     """The paths of a document's versions and records, worked out from any of its three paths. It writes nothing."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, judge: Judge | None = None) -> None:
+        self.judge = judge
+        self.standings: dict[object, Standing] = {}
         self.original = _follow(original_of(_follow(path)))
         beside, stem, suffix = self.original.parent, self.original.stem, self.original.suffix
         self.accepted = usable(beside / f"{stem}{_ACCEPTED_INFIX}{suffix}")
@@ -67,6 +79,9 @@ class DocumentPaths:
         self.selection_file = self.folder / "selection.json"
         self.audit_folder = self.folder / "audit"
         self.backup_folder = self.folder / "backups"
+        self.snapshot_folder = self.folder / "snapshots"
+        self.feedback_file = self.folder / "feedback.json"
+        self._given = _follow(path)
         self.temporary = hidden_sibling(self.original, "next.tmp")
         self.sidecar = usable(beside / f"{self.original.name}.audit.json")
 
@@ -74,6 +89,11 @@ class DocumentPaths:
     def document_id(self) -> str:
         """An id that is the same for every version and revision of this document, and differs for a copy."""
         return hashlib.sha256(os.fsencode(os.path.normcase(plain(self.original)))).hexdigest()[:12]
+
+    @property
+    def named(self) -> Name | None:
+        """The accepted file, if the path was its own."""
+        return "accepted" if self._given.name == self.accepted.name and is_file(self.accepted) else None
 
     def first(self, *names: Name) -> Version | None:
         """The first of these versions that exists."""

@@ -1,10 +1,13 @@
-"""`accept` and `discard`, either of which ends a review."""
+"""`accept` and `discard`, either of which ends a review, and the undoing of `accept`."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from docpatch.errors import DocpatchError
+from docpatch.store import feedback
+from docpatch.store.audit import encode_record, record_name
 from docpatch.store.conflicts import check_baseline, check_original
 from docpatch.store.digests import FileDigest, digest_file
 from docpatch.store.failures import require_replaceable, writing
@@ -12,14 +15,22 @@ from docpatch.store.files import copy_new
 from docpatch.store.journal import Journal, changed_meanwhile, open_journal
 from docpatch.store.layout import Name
 from docpatch.store.output import Output
-from docpatch.store.state import FileChange
+from docpatch.store.retention import content
+from docpatch.store.state import Acceptance, FileChange, PublishedPatch, State
 from docpatch.store.versions import Versions, review_token
 
 
 def accept(
-    versions: Versions, token: str, out: Path | None = None, overwrite: bool = False
+    versions: Versions,
+    token: str,
+    out: Path | None = None,
+    overwrite: bool = False,
+    choose: Callable[[], bytes | None] | None = None,
 ) -> dict[str, Any]:
-    """Move the candidate that `token` was given for to accepted, and deliver a copy to `out`."""
+    """Move the candidate that `token` was given for to accepted, and deliver a copy to `out`.
+
+    `choose` gives the file with only the changes that are wanted, or None if all are.
+    """
     versions.select("candidate")
     if out and out.suffix.lower() != versions.original.suffix.lower():
         message = f"The copy is a {versions.original.suffix} file, so its name must end that way."
@@ -31,7 +42,23 @@ def accept(
         shared = output.journal if output and output.is_source else None
         journal = shared or stack.enter_context(open_journal(versions))
         candidate = _reviewed(versions, journal, token)
-        answer = {"revision": candidate.revision, "version": "accepted", "file": str(versions.accepted)}
+        state, rest = journal.state, {}
+        replaced = journal.observe("accepted").sha256
+        done = Acceptance(
+            token, "", candidate.sha256, state.candidate_patch, replaced, state.accepted_patch, state.original
+        )
+        if choose and (chosen := choose()) is not None:
+            if output:
+                output.check()
+            rest = {"rest": _narrow(journal, chosen)}
+            candidate = journal.observe("candidate")
+        done.result, state.acceptance = candidate.sha256, done
+        answer = {
+            "revision": candidate.revision,
+            "version": "accepted",
+            "file": str(versions.accepted),
+            **rest,
+        }
         with ExitStack() as undo:
             # The copy goes first: if we are killed, the same token still finishes the job.
             if output:
@@ -40,15 +67,75 @@ def accept(
                     journal.expect("original", FileDigest(candidate.sha256))
             answer |= _move_to_accepted(journal, candidate)
             undo.pop_all()
+        with suppress(OSError):
+            feedback.keep_only_on(versions, done.candidate[:16])
     return answer
+
+
+def _narrow(journal: Journal, chosen: bytes) -> str:
+    """Replace the candidate by a part of it, and return the name of its backup."""
+    state, baseline = journal.state, journal.observe("accepted").sha256 or journal.observe("original").sha256
+    backup = journal.back_up("candidate", "discarded", as_file=True)
+    patch = PublishedPatch(
+        "", journal.stage(chosen), state.accepted_patch, [], baseline, state.accepted_patch
+    )
+    patch.merged = {name: own for name in ("original", "accepted") if (own := state.merged(name))}
+    commit_derived(journal, patch, {"chosen_from": backup.sha256})
+    return backup.name
+
+
+def commit_derived(journal: Journal, patch: PublishedPatch, audit: dict[str, Any]) -> None:
+    """Publish the temporary file as a candidate that was made from other versions, not by a request."""
+    patch.audit = record_name(f"{len(journal.state.patches) + 1:04}", patch.result)
+    record = encode_record(
+        {"verified": True, **audit}, request_id=patch.result[:16], result_sha256=patch.result
+    )
+    journal.commit_patch(patch, record)
+
+
+def last_acceptance(versions: Versions, state: State) -> Acceptance | None:
+    """The last `accept`, if nothing has happened since."""
+    done = state.acceptance
+    is_latest = (
+        done and not versions.first("candidate") and digest_file(versions.accepted).sha256 == done.result
+    )
+    return done if is_latest else None
+
+
+def undo_accept(versions: Versions, token: str) -> None:
+    """Bring back the candidate and the accepted file as they were before this token was used."""
+    with open_journal(versions) as journal:
+        state = journal.state
+        if not (done := last_acceptance(versions, state)) or done.token != token:
+            raise DocpatchError(
+                "REVIEW_TOKEN_STALE", "The document has changed since, so that cannot be undone."
+            )
+        candidate = (
+            versions.accepted if done.candidate == done.result else content(versions, state, done.candidate)
+        )
+        replaced = content(versions, state, done.replaced) if done.replaced else None
+        if candidate is None or (done.replaced and replaced is None):
+            raise DocpatchError(
+                "FILE_NOT_FOUND", "The backup that would undo it is gone. `restore` lists the rest."
+            )
+        require_replaceable(versions.accepted)
+        journal.observe("accepted")
+        journal.observe("candidate")
+        state.candidate_patch = done.candidate_patch
+        journal.commit(FileChange("temporary", "candidate", "", journal.stage(candidate)))
+        journal.back_up("accepted", "replaced")
+        state.accepted_patch, state.original, state.acceptance = done.replaced_patch, done.original, None
+        state.baseline = FileDigest(done.replaced)
+        restored = journal.stage(replaced) if replaced else ""
+        journal.commit(FileChange("temporary" if replaced else None, "accepted", done.result, restored))
 
 
 def _reviewed(versions: Versions, journal: Journal, token: str) -> FileDigest:
     """The candidate, provided that it and its baseline are what the reviewer saw."""
     versions.find("candidate")
-    if original := check_original(versions, journal.state, versions.describe):
+    if original := check_original(versions, journal.state):
         journal.expect("original", original)
-    if accepted := check_baseline(versions, journal.state, versions.describe):
+    if accepted := check_baseline(versions, journal.state):
         journal.expect("accepted", accepted)
     candidate = journal.observe("candidate")
     if token != review_token(
@@ -90,11 +177,11 @@ def _deliver(versions: Versions, output: Output, candidate: FileDigest, undo: Ex
 
 def _move_to_accepted(journal: Journal, candidate: FileDigest) -> dict[str, str]:
     state, answer = journal.state, {}
-    journal.note_original()
     old = journal.observe("accepted").sha256
     if old:
         answer["backup"] = journal.back_up("accepted", "replaced").name
     state.accepted_patch, state.candidate_patch, state.baseline = state.candidate_patch, 0, None
+    journal.note_original()
     journal.commit(FileChange("candidate", "accepted", old, candidate.sha256))
     return answer
 
@@ -119,6 +206,13 @@ def discard(versions: Versions, everything: bool = False) -> dict[str, Any]:
                     error.details |= {"document_unchanged": False, "discarded": list(dropped)}
                 raise
         return {**versions.summary(), "discarded": list(dropped), "backups": list(dropped.values())}
+
+
+def drop_overtaken(journal: Journal, newer: Name) -> None:
+    """Move our versions to the backups, as a person's own file has all that they hold."""
+    for name in ("candidate", "accepted"):
+        if name != newer and journal.layout.first(name):
+            drop(journal, name)
 
 
 def drop(journal: Journal, version: Name) -> str:

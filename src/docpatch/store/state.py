@@ -32,6 +32,7 @@ class PublishedPatch(msgspec.Struct, omit_defaults=True):
     before: str = ""
     before_patch: int = 0
     began_candidate: bool = False
+    merged: dict[Name, str] = {}  # For a merge, the digests of the person's files that went into it.
 
 
 class Backup(msgspec.Struct, omit_defaults=True):
@@ -45,6 +46,7 @@ class Backup(msgspec.Struct, omit_defaults=True):
     permanent: bool = False
     patch: int = 0  # The last patch in it.
     glance: str = ""  # Its size and modification time when it was made.
+    is_snapshot: bool = False  # If so, it has no file of its own.
 
 
 class FileChange(msgspec.Struct, omit_defaults=True):
@@ -65,6 +67,18 @@ class PendingCommit(msgspec.Struct, omit_defaults=True):
     sidecar: FileName | None = None  # Where the record beside an overwritten output is moved to.
 
 
+class Acceptance(msgspec.Struct):
+    """What it takes to undo the last `accept`. Files are named by their digests."""
+
+    token: str
+    result: str
+    candidate: str
+    candidate_patch: int
+    replaced: str
+    replaced_patch: int
+    original: FileDigest | None
+
+
 class State(msgspec.Struct):
     """The contents of the state file. `original` and `baseline` are those files' digests when last recorded."""
 
@@ -75,6 +89,7 @@ class State(msgspec.Struct):
     accepted_patch: int = 0
     candidate_patch: int = 0
     backups: list[Backup] = []
+    acceptance: Acceptance | None = None
     pending: PendingCommit = msgspec.field(default_factory=PendingCommit)
 
     def last_patch(self, version: Name) -> int:
@@ -95,6 +110,17 @@ class State(msgspec.Struct):
         """The patches that the candidate holds and the accepted file does not."""
         accepted = set(self.lineage(self.accepted_patch))
         return [self.patches[n - 1] for n in self.lineage(self.candidate_patch) if n not in accepted]
+
+    def merged(self, version: Name) -> str | None:
+        """The digest with which a person's file was last merged into the candidate."""
+        return next(
+            (patch.merged[version] for patch in self.unaccepted()[::-1] if version in patch.merged), None
+        )
+
+    def known(self, version: Name) -> FileDigest | None:
+        """The original or the accepted file as our newest version has it."""
+        merged = self.merged(version)
+        return FileDigest(merged) if merged else self.original if version == "original" else self.baseline
 
 
 class _Header(msgspec.Struct):

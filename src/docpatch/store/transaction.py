@@ -11,16 +11,17 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol import cancellation
 from docpatch.store import origin
 from docpatch.store.audit import AuditRecord, earlier_request, encode_record, masked, read_record, record_name
-from docpatch.store.conflicts import check_baseline, check_original
+from docpatch.store.conflicts import check_baseline, check_original, overtaking
 from docpatch.store.digests import FileDigest, digest_file, stamp
 from docpatch.store.failures import require_replaceable, write_error, writing
-from docpatch.store.files import check_output, is_file, sync_folder, write_new
+from docpatch.store.files import check_output, is_file, write_new
 from docpatch.store.journal import Journal, changed_meanwhile, open_journal
 from docpatch.store.layout import Name, Version
 from docpatch.store.output import Output
 from docpatch.store.permissions import create_file, create_folder, create_hidden_folder
 from docpatch.store.recovery import current_state
-from docpatch.store.state import FileChange, PublishedPatch, State
+from docpatch.store.review import drop_overtaken
+from docpatch.store.state import PublishedPatch, State
 from docpatch.store.versions import Versions
 
 _OUTGOING_RECEIPT = ("schema_version", "ok", "revision", "verified", "reopened")
@@ -60,6 +61,8 @@ class Transaction:
         self._state = State()
         self._checked: dict[Name, FileDigest | None] = {}
         self._base_stamp = ""
+        self._overtaking: Version | None = None
+        self.working: Version | None = None
 
     def __enter__(self) -> Self:
         versions = self._versions
@@ -93,13 +96,15 @@ class Transaction:
         if self._restart and not self._use and not restart_from:
             message = "This document was created and never accepted, so it has no baseline to restart from."
             raise DocpatchError("FILE_NOT_FOUND", message)
-        self.base = restart_from or versions.find(self._use)
+        self._overtaking = None if self._use else overtaking(versions, state)
+        self.base = self._overtaking or restart_from or versions.find(self._use)
+        self.working = self._overtaking or versions.working()
         self._base_stamp = stamp(self.base.path)
         # Naming a version is how a caller settles a conflict.
         if not self._use and self.base.name != "original":
-            self._checked["original"] = check_original(versions, state, versions.describe)
+            self._checked["original"] = check_original(versions, state)
         if not self._use and self.base.name == "candidate":
-            self._checked["accepted"] = check_baseline(versions, state, versions.describe)
+            self._checked["accepted"] = check_baseline(versions, state)
         if self.base.name == "candidate":
             self.unaccepted_high_risk = sorted({op for patch in state.unaccepted() for op in patch.high_risk})
 
@@ -228,28 +233,21 @@ class Transaction:
         for name, seen in self._checked.items():
             if seen:
                 journal.expect(name, seen)
-        journal.note_original()
-        journal.note_baseline()
+        if self._overtaking:
+            drop_overtaken(journal, self._overtaking.name)
         old = journal.observe("candidate").sha256
         if old:
-            self.backup = versions.backup_folder / journal.back_up("candidate", "replaced").name
+            is_dropped = self._creating or self.base.name != "candidate"
+            self.backup = (
+                versions.backup_folder / journal.back_up("candidate", "replaced", as_file=is_dropped).name
+            )
         before: Name = (
             "candidate" if old else "accepted" if journal.observe("accepted").sha256 else "original"
         )
         patch.before, patch.before_patch = journal.observe(before).sha256, state.last_patch(before)
         patch.began_candidate = not old
         patch.parent = 0 if self._creating else state.last_patch(self.base.name)
-        state.patches.append(patch)
-        state.candidate_patch = len(state.patches)
-        state.pending.audit = patch.audit
-
-        def write_record() -> None:
-            create_folder(versions.audit_folder, self._like)
-            (versions.audit_folder / patch.audit).unlink(missing_ok=True)
-            write_new(versions.audit_folder / patch.audit, record, self._like)
-            sync_folder(versions.audit_folder)
-
-        journal.commit(FileChange("temporary", "candidate", old, patch.result), write_record)
+        journal.commit_patch(patch, record)
 
     def record_failure(self, request_id: str, audit: dict[str, Any]) -> Path | None:
         """Write the audit record of a failed patch. It may quote the document, so it never lies beside an output."""

@@ -2,9 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from docpatch.errors import DocpatchError
@@ -21,11 +19,7 @@ def review_token(candidate_sha256: str, baseline_sha256: str | None) -> str:
 
 
 class Versions(DocumentPaths):
-    """A document's three files. `describe(old, new)` lists what a person changed, for conflicts."""
-
-    def __init__(self, path: Path, describe: Callable[[Path, Path], list[Any]] | None = None) -> None:
-        super().__init__(path)
-        self.describe = describe
+    """A document's three files."""
 
     def select(self, use: str | None = None) -> Version:
         """The version named by `use`, else the working one, provided that the original has not changed."""
@@ -33,10 +27,13 @@ class Versions(DocumentPaths):
         version = self.find(use)
         if use is None and version.name != "original":
             # Most reads are of a plain original, and need not pay for these imports.
-            from docpatch.store.conflicts import check_original
+            from docpatch.store.conflicts import check_original, overtaking
             from docpatch.store.recovery import current_state
 
-            check_original(self, current_state(self), self.describe)
+            if newer := overtaking(self, state := current_state(self)):
+                version = newer
+            if version.name != "original":
+                check_original(self, state)
         return version
 
     def find(self, use: str | None = None) -> Version:
@@ -52,6 +49,16 @@ class Versions(DocumentPaths):
         if use == "candidate":
             raise DocpatchError("NO_CANDIDATE", f"No edits are waiting for review. {instead}")
         raise DocpatchError("FILE_NOT_FOUND", f"This document has no {use} file. {instead}")
+
+    def orphans(self) -> list["Versions"]:
+        """The documents beside this one that have edits, but have lost their original, as by a new name."""
+        try:
+            names = [own.name for own in os.scandir(self.folder.parent)]
+        except OSError:
+            return []
+        gone = (path for name in names if not os.path.lexists(path := self.original.parent / name))
+        found = (Versions(path, self.judge) for path in gone if path.suffix == self.original.suffix)
+        return [own for own in found if own.working()]
 
     def not_found(self) -> DocpatchError:
         """The error for a document none of whose versions exists."""

@@ -1,7 +1,7 @@
 """Compares two texts word by word, and character by character in Chinese and Japanese."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate
 
 from docpatch.protocol.hunks import Hunk
@@ -10,6 +10,7 @@ from docpatch.text.alignment import Pair, common_ends, common_runs
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 _ASCII_PUNCTUATION = r"!-/:-@\[-^`{-~"
 _PUNCTUATION = "\xa1-\xa9\xab-\xb1\xb6\xb7\xbb\xbf\u060c\u061b\u061f\u0964\u2010-\u205e\u20a0-\u20cf"
+_SLIGHT = 4
 _TOKEN = "(?:[^\\s%s]+|(?<=[0-9])[.,](?=[0-9]))+|."
 
 
@@ -36,6 +37,24 @@ def difference(old: str, new: str) -> list[Hunk]:
     return hunks
 
 
+def phrases(old: str, new: str) -> list[Hunk]:
+    """Like `difference`, but a rewrite is one hunk, so that it reads as the old phrase and then the new."""
+    found: list[Hunk] = []
+    for hunk in difference(old, new):
+        between = old[found[-1].end : hunk.start] if found else ""
+        # A stray "of" or "the" that both versions have does not divide a rewrite.
+        is_slight = (
+            found
+            and len(between.split()) <= 1
+            and len(between.strip()) <= min(_SLIGHT, len(found[-1].text + hunk.text) // 3)
+        )
+        if is_slight:
+            last = found.pop()
+            hunk = Hunk(last.start, hunk.end, last.text + between + hunk.text)
+        found.append(hunk)
+    return found
+
+
 def similarity(first: str, second: str) -> float:
     """The share of their words that two texts have in common, from 0 to 1."""
     a, b = ({token for token in tokens(text.lower()) if not token.isspace()} for text in (first, second))
@@ -46,17 +65,21 @@ def _kept_words(before: list[str], after: list[str]) -> list[Pair]:
     """Pairs of equal words. Spaces take no part, as any space would match any other."""
     old_at, new_at = ([n for n, token in enumerate(side) if not token.isspace()] for side in (before, after))
     old, new = [before[n] for n in old_at], [after[n] for n in new_at]
+    return [(old_at[i], new_at[j]) for i, j in matches(old, new)]
+
+
+def matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
+    """Pairs of equal words, or of whatever stands among words."""
     head, tail = common_ends(old, new)
     middle = _matches(old[head : len(old) - tail], new[head : len(new) - tail])
-    pairs = [
+    return [
         *((n, n) for n in range(head)),
         *((head + i, head + j) for i, j in middle),
         *((len(old) - n, len(new) - n) for n in range(tail, 0, -1)),
     ]
-    return [(old_at[i], new_at[j]) for i, j in pairs]
 
 
-def _matches(old: list[str], new: list[str]) -> list[Pair]:
+def _matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
     """Words that stand where they stood are preferred, and so is a phrase that is kept whole."""
     if set(old).isdisjoint(new):
         return []

@@ -38,7 +38,7 @@ class Importer:
             with steps.supporting(), steps.deep_properties(package.xml(graphic), *GRAPHIC_PROPERTIES):
                 self.scale.graphic(package.xml(graphic))
         for table in root.iter(A.tbl):
-            self._bring_style(table)
+            self.bring_style(table)
 
     def layout(self, theirs: str) -> str:
         """This deck's layout that looks like the source's, copied if there is none."""
@@ -105,7 +105,7 @@ class Importer:
             id_ = next(free for free in range(_FIRST_ID, _LAST_ID) if free not in taken)
         return str(id_)
 
-    def _bring_style(self, table: Element) -> None:
+    def bring_style(self, table: Element) -> None:
         edit, package = self._edit, self._edit.package
         theirs = table_styles.style_of(self._source, "", table)
         if theirs is None or table_styles.style_of(package, "", table) is not None:

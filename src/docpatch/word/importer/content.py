@@ -125,7 +125,9 @@ class Importer:
             self._settle(steps.insert(copies, into=root, copy_of=list(xml.children(original))))
         return self._page_parts[theirs]
 
-    def _copies(self, originals: Sequence[Element], beside: Element) -> tuple[list[Element], list[Element]]:
+    def _copies(
+        self, originals: Sequence[Element], beside: Element, part: str = ""
+    ) -> tuple[list[Element], list[Element]]:
         """The copies, not yet in place, and the notes that they refer to, which are."""
         if not originals:
             return [], []
@@ -144,7 +146,9 @@ class Importer:
             entries = self._notes(holder)
             entries += self._new_comments([holder, *(copy for _, copy in entries)], allowed=in_body)
             self.anchors.mend([holder, *(copy for _, copy in entries)])
-            self._prepare([holder], source.part_of(originals[0]) or "", edit.package.part_of(beside) or "")
+            self._prepare(
+                [holder], part or source.part_of(originals[0]) or "", edit.package.part_of(beside) or ""
+            )
             for original, copy in entries:
                 self._add_entry(original, copy)
             self._thread([original for original, _ in entries if original.tag == W.comment])

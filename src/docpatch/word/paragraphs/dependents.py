@@ -70,7 +70,8 @@ def straddling_ranges(elements: Sequence[Element], *, leaves_gaps: bool = True) 
     staying = {
         key
         for key, own in ranges.items()
-        if len(own) == 1 or (leaves_gaps and shows_between(own[0], own[-1], leaving))
+        if len(own) == 1
+        or (leaves_gaps and not all(map(_is_tracked_alone, own)) and shows_between(own[0], own[-1], leaving))
     }
     return [
         marker
@@ -78,6 +79,12 @@ def straddling_ranges(elements: Sequence[Element], *, leaves_gaps: bool = True) 
         if _key(marker) in staying
         and (marker.tag != W.commentReference or not _is_start(ranges[_key(marker)][-1]))
     ]
+
+
+def _is_tracked_alone(marker: Element) -> bool:
+    """Whether a revision is of this marker itself, as when a redline adds a comment to old text."""
+    parent = xml.parent_of(marker)
+    return parent.tag in tracking.MARKS and len(parent) == 1
 
 
 def shows_between(first: Element, last: Element, leaving: Container[Element]) -> bool:

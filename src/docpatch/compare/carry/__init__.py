@@ -1,0 +1,1 @@
+"""Carries changes from one version of a document to another, directly or as tracked changes."""

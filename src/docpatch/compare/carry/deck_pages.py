@@ -1,0 +1,179 @@
+"""Carries whole pages of a deck: their coming, going and order, their notes and comments, and sections."""
+
+from collections.abc import Sequence
+
+from docpatch.compare.carry.carrier import Carrier, beside
+from docpatch.compare.difference import Difference
+from docpatch.package import xml
+from docpatch.package.namespaces import P14, P, R
+from docpatch.package.xml import Element
+from docpatch.protocol.model import Model, Node
+from docpatch.slides.model import SlidesModel
+from docpatch.slides.pages import notes
+from docpatch.slides.pages.related_parts import Copier
+from docpatch.slides.pages.slide_list import SlideList, section_list
+
+_PAGES = ("master", "layout", "slide")
+_LISTS = (P.sldIdLst, P.sldMasterIdLst, P.notesMasterIdLst)
+
+
+def deck(model: Model | None) -> SlidesModel:
+    assert isinstance(model, SlidesModel)
+    return model
+
+
+class Pages:
+    def __init__(self, carrier: Carrier, copier: Copier) -> None:
+        self._carrier, self._copier, self._steps = carrier, copier, carrier.steps
+        self._new, self._target = deck(carrier.ours.new), deck(carrier.edit.model)
+        self._source, self._package = self._new.package, self._target.package
+        self._slides = SlideList(carrier.edit)
+
+    def add(self, differences: Sequence[Difference]) -> None:
+        """Copy the new pages, so that links to them can be carried."""
+        added = [each.node for each in differences if each.change == "added" and each.kind in _PAGES]
+        for page in added:
+            self._copier.start(page.part)
+        for page in sorted(added, key=lambda page: _PAGES.index(page.kind)):
+            self._copier.finish(page.part, "notesSlide")
+            if page.kind == "slide":
+                self._notes(page.part)
+                self._comments(page.part)
+            elif page.kind == "master":
+                self._enlist(self._source.main, self._package.main, P.sldMasterIdLst, page.part)
+            elif (master := self._source.related(page.part, "slideMaster")[0]) not in [
+                own.part for own in added
+            ]:
+                self._enlist(master, self._copier.copies[master], P.sldLayoutIdLst, page.part)
+
+    def finish(self, differences: Sequence[Difference]) -> None:
+        self._order(differences)
+        commented = set()
+        for each in differences:
+            if each.aspect == "comments" and isinstance(slide := each.new_subject, Element):
+                commented.add(self._source.part_of(slide) or "")
+            elif each.aspect == "whole" and each.kind == "notes":
+                self._notes(str(each.node.detail or each.node.part))
+            elif each.aspect == "layout":
+                self._follow(each.node)
+            elif each.change == "deck":
+                self._settings()
+        for part in sorted(commented):
+            self._comments(part)
+        for page in (each.node for each in differences if each.change == "removed" and each.kind in _PAGES):
+            self._remove(page.kind, self._carrier.onto.parts[page.part])
+        if any(each.aspect == "section" for each in differences):
+            self._sections()
+
+    def _order(self, differences: Sequence[Difference]) -> None:
+        """Each slide that came or moved goes after the nearest earlier one that is in its place."""
+        chosen = {
+            d.node.part: d.change for d in differences if d.kind == "slide" and d.change in ("added", "moved")
+        }
+        astray = {
+            each.node.part
+            for each in self._carrier.ours.differences
+            if each.aspect == "place" and each.kind == "slide"
+        }
+        previous: Node | None = None
+        for part in self._new.parts("slide") if chosen else ():
+            if (own := self._copier.copies.get(part)) is None or (part in astray and part not in chosen):
+                continue
+            first = [self._target.page(first) for first in self._target.parts("slide")[:1]]
+            neighbour = previous or next(iter(first), None)
+            if chosen.get(part) == "added":
+                self._slides.add(own, neighbour, before=previous is None)
+            elif part in chosen and neighbour and neighbour.part != own:
+                self._slides.move(self._target.page(own), neighbour, before=previous is None)
+            previous = self._target.page(own)
+
+    def _enlist(self, source_owner: str, owner: str, list_tag: str, part: str) -> None:
+        entries = self._source.xml(source_owner).iterfind(f"{list_tag}/*")
+        entry = next(own for own in entries if self._source.target(source_owner, own.get(R.id)) == part)
+        self._carrier.copies(
+            [entry], source_owner, {"into": self._steps.ensure(self._package.xml(owner), list_tag)}
+        )
+
+    def _remove(self, kind: str, part: str) -> None:
+        package = self._package
+        if kind == "slide":
+            self._slides.remove(self._target.page(part))
+            return
+        owner = package.first_related(part, "slideMaster") if kind == "layout" else package.main
+        for entry in list(package.xml(owner).iter(P.sldLayoutId, P.sldMasterId)) if owner else ():
+            if owner and package.target(owner, entry.get(R.id)) == part:
+                self._steps.remove(entry)
+
+    def _unrelate(self, part: str, kind: str) -> None:
+        for link in self._package.relationships(part):
+            if link.kind == kind:
+                self._steps.unrelate(part, link.id)
+
+    def _follow(self, page: Node) -> None:
+        kind, own = "slideLayout" if page.kind == "slide" else "slideMaster", self._copier.copies[page.part]
+        for owner in self._source.related(page.part, kind):
+            self._unrelate(own, kind)
+            self._steps.relate(own, kind, self._copier.copies[owner])
+
+    def _notes(self, slide: str) -> None:
+        own = self._copier.copies[slide]
+        self._unrelate(own, "notesSlide")
+        if page := self._source.first_related(slide, "notesSlide"):
+            self._steps.relate(own, "notesSlide", self._copier.start(page))
+            master = notes.master(self._carrier.edit)
+            self._copier.copies.update(dict.fromkeys(self._source.related(page, "notesMaster"), master))
+            self._copier.finish(page)
+
+    def _comments(self, slide: str) -> None:
+        own, source = self._copier.copies[slide], self._source
+        root, links = self._package.xml(own), [e for e in source.relationships(slide) if e.kind == "comments"]
+        self._steps.remove(*(xml.parent_of(mark) for mark in root.iter("{*}commentRel")))
+        self._unrelate(own, "comments")
+        for link in links:
+            self._steps.relate(own, link.type, self._copier.copy(link.target))
+        for mark in source.xml(slide).iter("{*}commentRel"):
+            self._carrier.copies([xml.parent_of(mark)], slide, {"into": self._steps.ensure(root, P.extLst)})
+        for link in source.relationships(source.main) if links else ():
+            if link.kind in ("authors", "commentAuthors") and source.has(link.target):
+                self._authors(link.type, link.target)
+
+    def _authors(self, type_: str, part: str) -> None:
+        package = self._package
+        if (own := package.first_related(package.main, type_)) is None:
+            self._steps.relate(package.main, type_, self._copier.copy(part))
+            return
+        known = {author.get("id"): author for author in xml.children(package.xml(own))}
+        for author in xml.children(self._source.xml(part)):
+            if (same := known.get(author.get("id"))) is None:
+                self._carrier.copies([author], part, {"into": package.xml(own)})
+            elif author.get("lastIdx") != same.get("lastIdx"):
+                self._steps.set(same, {"lastIdx": author.get("lastIdx")})
+
+    def _settings(self) -> None:
+        def is_held(element: Element) -> bool:
+            return element.tag in _LISTS or element.find(P14.sectionLst) is not None
+
+        self._carrier.take(self._target.presentation, self._new.presentation, self._source.main, is_held)
+
+    def _sections(self) -> None:
+        """A slide that the new version lacks, or has elsewhere, stays in the section of the one before it."""
+        wanted, root = section_list(self._new.presentation), self._target.presentation
+        if (present := section_list(root)) is not None:
+            self._steps.remove(xml.parent_of(present))
+        if wanted is None or not len(wanted):
+            return
+        made = xml.clone(xml.parent_of(wanted))
+        lists = [section.find(P14.sldIdLst) for section in made.iter(P14.section)]
+        members = [own for own in lists if own is not None]
+        numbers = {entry.get("id"): n for n, own in enumerate(members) for entry in own}
+        copies = self._copier.copies
+        homes = {
+            copies.get(part): numbers.get(self._new.identity(part), 0) for part in self._new.parts("slide")
+        }
+        for own in members:
+            own[:] = []
+        number = 0
+        for part in self._target.parts("slide") if members else ():
+            number = max(number, homes.get(part, 0))
+            members[number].append(xml.make(P14.sldId, {"id": self._target.identity(part)}))
+        self._steps.insert(made, **beside(None, self._steps.ensure(root, P.extLst)))

@@ -1,0 +1,272 @@
+"""Carries differences between two Word documents. With an author, they become tracked changes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from docpatch.compare import word_tables, word_ties
+from docpatch.compare.carry import word_definitions, word_marks, word_paragraphs, word_properties
+from docpatch.compare.carry.carrier import Carrier, Place, beside, holder_of
+from docpatch.compare.carry.word_copies import VersionImporter, mark_story
+from docpatch.compare.difference import Difference
+from docpatch.compare.word import PROPERTIES
+from docpatch.errors import DocpatchError
+from docpatch.package import xml
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.word.comments import comment_threads, comment_writer
+from docpatch.word.model import word_model
+from docpatch.word.paragraphs import dependents, paragraph_marks, reader, text_boxes
+from docpatch.word.paragraphs.node_text import inline_holder
+from docpatch.word.revisions import tracked_blocks, tracked_move, tracking
+from docpatch.word.stories import KINDS
+
+_WITHIN_A_PARAGRAPH = {"content", "formatting", "anchors"}
+_RANGE_ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEnd)
+_PROPERTY_LISTS = {W.tbl: (W.tblPr, W.tblGrid), W.tr: (W.tblPrEx, W.trPr), W.tc: (W.tcPr,)}
+_CELL_MARKS = {W.ins: W.cellIns, W.del_: W.cellDel}
+
+
+class WordCarrier(Carrier):
+    def carry(self, differences: Sequence[Difference]) -> None:
+        self._importer = VersionImporter(self)
+        self._is_tracked = self.edit.author is not None
+        self._chosen = {tie for each in differences for tie in each.ties}
+        self._containers: dict[Element, None] = {}
+        self._removed = {
+            self.target(d.old_subject) for d in differences if d.aspect == "whole" and d.new is None
+        }
+        self._references: list[Element] = []
+        pairs: dict[tuple[Element, Element], list[Difference]] = {}
+        for each in differences:
+            old, new = each.old_subject, each.new_subject
+            if isinstance(old, Element) and isinstance(new, Element) and each.aspect not in ("", "place"):
+                pairs.setdefault((old, new), []).append(each)
+        for pair, own in pairs.items():
+            self._within(*pair, own)
+        self._blocks([each for each in differences if each.aspect in ("whole", "place")])
+        self._end()
+        for each in differences:
+            self._definition(each)
+        text_boxes.mirror(self.edit)
+
+    def copies(self, originals: Sequence[Element], part: str, place: Place) -> list[Element]:
+        return self._importer.insert(originals, part, place)
+
+    def _within(self, old: Element, new: Element, found: list[Difference]) -> None:
+        edit, own, part = self.edit, self.target(old), self.source.part_of(new) or ""
+        aspects = {each.aspect for each in found}
+        if new.tag == W.p:
+            if aspects & _WITHIN_A_PARAGRAPH:
+                word_paragraphs.carry(
+                    self, self._importer, (old, new), aspects, self._chosen, self._insert, self._remove
+                )
+            self._mark(own, new, part, aspects, is_reformatted=any(each.change == "format" for each in found))
+        elif new.tag == W.sectPr:
+            word_properties.take_section(edit, own, self._importer.properties(new, part))
+        elif new.tag in _PROPERTY_LISTS:
+            for tag in _PROPERTY_LISTS[xml.tag_of(new)]:
+                copy = self._copy_of(new.find(tag), part)
+                if tag == W.tblGrid and copy is not None and self._is_tracked:
+                    word_tables.widen_grid(copy, own, self._removed)
+                word_properties.take(edit, own, tag, copy)
+            if not self._is_tracked and new.tag != W.tbl:
+                path, tags = (
+                    ((W.trPr,), (W.ins, W.del_))
+                    if new.tag == W.tr
+                    else ((W.tcPr,), (*_CELL_MARKS.values(), W.cellMerge))
+                )
+                word_properties.take_marks(edit, own, path, new, tags)
+        elif self._is_tracked:
+            return  # Word tracks none of the rest.
+        elif new.tag == W.comment:
+            self._comment(own, new)
+        elif "background" in aspects:
+            roots = xml.parent_of(own), xml.parent_of(new)
+            self.take_children(*roots, part, lambda child: child.tag == W.body, deep=False)
+        elif "properties" in aspects:
+            self.take_children(own, new, part, lambda child: child.tag not in PROPERTIES, deep=False)
+        else:
+            self.placed[new] = next(iter(self.copies([new], part, {"after": own})), own)
+            self.steps.remove(own)
+
+    def _copy_of(self, properties: Element | None, part: str) -> Element | None:
+        return None if properties is None else self._importer.properties(properties, part)
+
+    def _mark(
+        self, own: Element, new: Element, part: str, aspects: set[str], *, is_reformatted: bool
+    ) -> None:
+        """The paragraph's properties, its mark's formatting and revisions, and its section break."""
+        edit, path = self.edit, f"{W.pPr}/{W.sectPr}"
+        section, wanted = own.find(path), new.find(path)
+        if "section" in aspects and self._is_tracked and (section is None) != (wanted is None):
+            # A break comes and goes only with its paragraph mark, so that is replaced.
+            bare = xml.make(W.p, None, *map(xml.clone, new.iterchildren(W.pPr)))
+            tracking.mark_paragraph(edit, own, W.del_)
+            [self.placed[new]] = self._insert([bare], part, {"after": own})
+            return
+        if "properties" in aspects:
+            plain = xml.make(
+                W.pPr,
+                None,
+                *(xml.clone(e) for e in new.iterfind(f"{W.pPr}/*") if e.tag not in (W.rPr, W.sectPr)),
+            )
+            word_properties.take(edit, own, W.pPr, self._copy_of(plain, part))
+        formatting = new.find(f"{W.pPr}/{W.rPr}")
+        if ("properties" in aspects or is_reformatted) and (
+            formatting is not None or own.find(W.pPr) is not None
+        ):
+            word_properties.take(edit, self.steps.ensure(own, W.pPr), W.rPr, self._copy_of(formatting, part))
+        if "content" in aspects and not self._is_tracked:
+            word_properties.take_marks(edit, own, (W.pPr, W.rPr), new, tracking.MARKS)
+        if "section" in aspects and wanted is None:
+            self.steps.drop(own.find(W.pPr), W.sectPr)
+        elif "section" in aspects and wanted is not None:
+            copy = self._importer.properties(wanted, part)
+            if section is None:
+                self.steps.put(own, copy, within=[W.pPr])
+            else:
+                word_properties.take_section(edit, section, copy)
+
+    def _comment(self, own: Element, new: Element) -> None:
+        self.steps.set(own, {name: new.get(name) for name in (W.author, W.date)})
+        threads = comment_threads.Threads(self.source)
+        if (is_resolved := threads.is_resolved(new)) != comment_threads.Threads(
+            self.edit.package
+        ).is_resolved(own):
+            entry = comment_writer.entry(self.edit, own)
+            self.steps.set(entry, {comment_threads.beside(entry, "done"): str(int(is_resolved))})
+
+    def _blocks(self, found: list[Difference]) -> None:
+        """Under tracking, what goes stands before what comes in its place."""
+        going = [self.target(each.old_subject) for each in found if each.new is None]
+
+        for each in (each for each in found if isinstance(each.new_subject, Element)):
+            new = each.new_subject
+            assert isinstance(new, Element)
+            if each.aspect == "place":
+                self._move(self.target(each.old_subject), new)
+            elif new.tag == W.comment and each.old is None:
+                self._importer.comment(new)
+            elif each.old is None and new.tag not in KINDS and (new.tag != W.sectPr or not self._is_tracked):
+                for made in self._insert([new], self.source.part_of(new) or "", self._place(new)):
+                    self.placed[new] = made
+        for own in going:
+            if own.tag == W.comment and not self._is_tracked:
+                comment_writer.delete(self.edit, word_model(self.edit), [own])
+            elif own.tag in (W.hdr, W.ftr) and self._is_tracked:
+                mark_story(self.edit, own, W.del_)
+            elif own.tag not in KINDS and own.getparent() is not None:
+                self._remove(own)
+
+    def _place(self, new: Element) -> Place:
+        holder = xml.parent_of(new)
+        parent = self.counterpart(xml.parent_of(holder) if holder.tag == W.sdtContent else holder)
+        assert parent is not None
+        parent = self.steps.ensure(parent, W.sdtContent) if holder.tag == W.sdtContent else parent
+        if new.tag == W.sectPr:
+            return {"into": parent}
+        previous = self.after_landmark(new.itersiblings("*", preceding=True), parent)
+        later = xml.children(parent) if previous is None else previous.itersiblings("*")
+        for sibling in later:
+            if sibling not in self._removed and sibling.tag not in PROPERTIES:
+                break
+            previous = sibling if sibling.tag != W.sectPr else previous
+        return beside(previous, parent, *PROPERTIES)
+
+    def _move(self, own: Element, new: Element) -> None:
+        place, parent = self._place(new), xml.parent_of(own)
+        self._containers[parent] = None
+        if not self._is_tracked:
+            self.steps.move(own, **place)
+            self.placed[new] = own
+            return
+        moved: list[Element] = []
+        if own.tag in (W.p, W.tbl):
+            # With a last paragraph that takes no part, the move leaves the ends of the story to `_end`.
+            last = word_marks.last_block(self.edit, parent)
+            spare = self.steps.insert(xml.make(W.p), after=last)
+            neighbour = place.get("after", place.get("before"))
+            with suppress(DocpatchError):
+                moved = tracked_move.move(
+                    self.edit, word_model(self.edit), [own], neighbour, after="after" in place
+                )
+            self.steps.move(spare.findall("*"), into=last)
+            self.steps.remove(spare)
+        if not moved:
+            moved = self._insert([new], self.source.part_of(new) or "", place)
+            self._remove(own)
+        end = moved[-1]
+        while (marker := end.getnext()) is not None and marker.tag == W.moveToRangeEnd:
+            end = marker
+        self.placed[new] = end
+
+    def _insert(self, originals: Sequence[Element], part: str, place: Place) -> list[Element]:
+        self._containers[holder_of(place)] = None
+        previous = place.get("after")
+        if (
+            self._is_tracked
+            and originals[0].tag == W.tbl
+            and previous in self._removed
+            and previous.tag == W.tbl
+        ):
+            # Word would show the two tables as one. Neither version has the paragraph that keeps them apart.
+            place = {"after": self.steps.insert(xml.make(W.p), after=previous)}
+            for tag in (W.ins, W.del_):
+                tracking.mark_paragraph(self.edit, place["after"], tag)
+        made = self.copies(originals, part, place)
+        return [self._track(each, W.ins) for each in made] if self._is_tracked else made
+
+    def _remove(self, own: Element) -> None:
+        self._containers[xml.parent_of(own)] = None
+        self._references += own.iter(*word_ties.NOTES)
+        self._track(own, W.del_) if self._is_tracked else self.steps.remove(own)
+
+    def _track(self, element: Element, tag: str) -> Element:
+        """Returns the last of what stands for the element now."""
+        edit, last = self.edit, element
+        staying = (
+            [] if tag == W.ins else [own for own in element.iter(*word_ties.ANCHORS) if self._stays(own)]
+        )
+        for marker in tracked_blocks.inside(element, *_RANGE_ANCHORS):
+            is_loose = xml.parent_of(marker).tag not in reader.REMOVED and inline_holder(marker) is not None
+            if is_loose and marker not in staying:
+                wrapper = self.steps.wrap([marker], tracking.revision(edit, tag))
+                last = wrapper if marker is element else last
+        tracked_blocks.mark_content(edit, element, tag, staying)
+        tracked_blocks.mark_structure(edit, element, tag)
+        if element.tag == W.tc:
+            self.steps.put(element, tracking.revision(edit, _CELL_MARKS[tag]), within=[W.tcPr])
+        following = element.getnext() if element.tag == W.sdt else None
+        return following if following is not None and following.tag == W.customXmlInsRangeEnd else last
+
+    def _stays(self, marker: Element) -> bool:
+        """A comment or bookmark that both versions have cannot be there twice, so it is not deleted."""
+        old, id_ = self.ours.sides[0], marker.get(W.id, "")
+        if marker.tag in comment_threads.MARKERS:
+            return ("comment", id_) in old.labels
+        return old.bookmark_name(id_) in self._importer.source_bookmarks
+
+    def _end(self) -> None:
+        """Notes follow their references, and every story and cell still ends with a paragraph."""
+        edit = self.edit
+        for note in dependents.notes_of(word_model(edit), self._references):
+            tracked_blocks.mark_content(edit, note, W.del_) if self._is_tracked else self.steps.remove(note)
+        for container in filter(edit.package.part_of, self._containers):
+            if self._is_tracked and container.tag != W.p:
+                word_marks.spare_last(edit, container)
+            elif container.tag in (W.tc, *KINDS) and container.tag != W.body:
+                last = word_marks.last_block(edit, container)
+                if last is None or last.tag == W.tbl:
+                    self.steps.insert(paragraph_marks.blank_paragraph(), into=container)
+
+    def _definition(self, each: Difference) -> None:
+        if each.aspect == "style":
+            word_definitions.style(self, self._importer, each)
+        elif self._is_tracked:
+            return
+        elif each.aspect == "list":
+            word_definitions.list_definition(self, self._importer, str(each.new_subject))
+        elif each.change == "settings" and isinstance(part := each.new_subject, str):
+            word_definitions.settings(self, part)
+        elif each.aspect == "part":
+            self.carry_part(*each.subjects)

@@ -1,0 +1,229 @@
+"""Reads a Word paragraph as words, markers, links and fields, and finds where two such readings differ."""
+
+from collections.abc import Hashable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from docpatch.compare import word_content, word_ties
+from docpatch.compare.facts import Facts, Side
+from docpatch.compare.word import boxes
+from docpatch.package import fields, xml
+from docpatch.package.namespaces import MC, W
+from docpatch.package.xml import Element
+from docpatch.text import alignment, words
+from docpatch.text.stream import Deleted, Edge, Item, Marker, Piece, formatting
+from docpatch.word.paragraphs import reader
+
+_OPAQUE = (W.ruby, MC.AlternateContent)
+
+
+class Leaf(NamedTuple):
+    """One character, marker or edge. Dividing runs changes neither their number nor their order."""
+
+    item: Piece | Deleted | Marker | Edge
+    offset: int = 0
+
+
+class Unit(NamedTuple):
+    """Leaves that are kept or replaced as one."""
+
+    key: Hashable
+    start: int
+    stop: int
+    inner: "tuple[Unit, ...] | None" = None
+    """What a link or control holds, or a field's result. It starts at `inner_start`."""
+    inner_start: int = 0
+
+
+class Hunk(NamedTuple):
+    olds: range
+    news: range
+    keys: tuple[Hashable, ...]
+
+
+class Edits(NamedTuple):
+    """How one reading becomes another, in numbers of leaves."""
+
+    hunks: list[Hunk]
+    kept: list[tuple[int, int]]
+    starts: dict[int, int]
+    stops: dict[int, int]
+    """Where each kept unit starts and stops in the old reading, and in the new."""
+
+
+def leaves(paragraph: Element) -> list[Leaf]:
+    items: list[Item] = reader.read(paragraph).items
+    return [
+        Leaf(item, offset)
+        for item in items
+        if isinstance(item, Piece | Deleted | Marker | Edge)
+        for offset in range(len(item.text) if isinstance(item, Piece | Deleted) else 1)
+    ]
+
+
+class Reading:
+    """For a redline, pending insertions count as text and pending deletions are passed over."""
+
+    def __init__(
+        self, side: Side, paragraph: Element, box_names: dict[Element, Element] | None = None
+    ) -> None:
+        self.side, self._part = side, side.package.part_of(paragraph) or ""
+        self._box_names = box_names or {}
+        self._formats: dict[Element | None, Facts] = {}
+        self.leaves = leaves(paragraph)
+        self.units = tuple(self._units(0, len(self.leaves)))
+
+    def formatting(self, index: int) -> Hashable:
+        item = self.leaves[index].item
+        run = None if isinstance(item, Edge) else item.run
+        if (facts := self._formats.get(run)) is None:
+            facts = self._formats[run] = self.side.facts(formatting(run), self._part)
+        return word_content.in_effect(facts, item.text) if isinstance(item, Piece | Deleted) else facts
+
+    def _units(self, start: int, stop: int) -> Iterator[Unit]:
+        index = start
+        while index < stop:
+            item = self.leaves[index].item
+            if isinstance(item, Edge):
+                units = [self._wrapper(index, item)]
+            elif isinstance(item, Marker):
+                units = [self._field(index, stop) or Unit(self._marker(item), index, index + 1)]
+            else:
+                units = self._words(index, stop)
+            yield from (unit for unit in units if unit.key is not None)
+            index = units[-1].stop
+
+    def _tracking(self, item: Piece | Deleted | Marker) -> Hashable:
+        """None for what a redline passes over."""
+        if self.side.purpose == "review":
+            return tuple((revision.tag, revision.get(W.author)) for revision in item.revisions)
+        return None if any(revision.tag in reader.REMOVED for revision in item.revisions) else ()
+
+    def _words(self, start: int, stop: int) -> list[Unit]:
+        def state(index: int) -> Hashable:
+            item = self.leaves[index].item
+            if not isinstance(item, Piece | Deleted):
+                return "marker"
+            tracking = self._tracking(item)
+            is_special = item.element.tag in (W.sym, W.ptab)
+            return (
+                None
+                if tracking is None
+                else (tracking, self.side.facts(item.element, self._part) if is_special else ())
+            )
+
+        own, indexes = next(groupby(range(start, stop), state))
+        found, stretch = [], (self.leaves[index] for index in indexes)
+        for token in words.tokens("".join(getattr(item, "text", "")[offset] for item, offset in stretch)):
+            found.append(Unit(None if own is None else (token, own), start, start := start + len(token)))
+        return found
+
+    def _marker(self, item: Marker) -> Hashable:
+        element, tracking = item.element, self._tracking(item)
+        if tracking is None:
+            return None
+        if element.tag in word_ties.RANGES:
+            is_settled = self.side.purpose != "review" and element.tag not in (W.permStart, W.permEnd)
+            return None if is_settled else (element.tag, element.get(W.author), element.get(W.name), tracking)
+        if element.tag in word_ties.NAMING:
+            name = word_ties.name_of(self.side, element)
+            return None if name == ("bookmark", "_GoBack") else (element.tag, name, tracking)
+        if element.tag in (W.instrText, W.delInstrText):
+            return "code", element.text, tracking
+        facts = self.side.facts(element, self._part, (W.txbxContent,))
+        held = tuple(self._box_names.get(box, box) for box in boxes(element))
+        return (element.tag, facts, held, tracking) if facts else None
+
+    def _wrapper(self, start: int, edge: Edge) -> Unit:
+        stop = next(
+            n for n in range(start + 1, len(self.leaves)) if self.leaves[n].item.element is edge.element
+        )
+        element = edge.element
+        if element.tag in _OPAQUE:
+            return Unit(self.side.facts(element, self._part), start, stop + 1)
+        inside = {xml.tag_of(inner) for inner in element} - set(reader.WRAPPER_PROPERTIES)
+        key = element.tag, self.side.facts(element, self._part, {*inside, W.id})
+        return Unit(key, start, stop + 1, tuple(self._units(start + 1, stop)), start + 1)
+
+    def _field(self, start: int, stop: int) -> Unit | None:
+        """A field that starts here. If it ends in another paragraph, only its code."""
+        first = self.leaves[start].item
+        if (
+            first.element.get(W.fldCharType) != "begin"
+            or not isinstance(first, Marker)
+            or self._tracking(first) is None
+        ):
+            return None
+        parser, depth = fields.FieldParser(), 0
+        field = parser.read(first.element)
+        result = end = None
+        for index in range(start + 1, stop):
+            item = self.leaves[index].item
+            depth += (1 if item.is_opening else -1) if isinstance(item, Edge) else 0
+            if (
+                not isinstance(item, Marker)
+                or item.element.tag not in fields.LEAVES
+                or self._tracking(item) is None
+            ):
+                continue
+            if parser.read(item.element) is field and not depth:
+                kind = item.element.get(W.fldCharType)
+                result = index + 1 if kind == "separate" else result
+                if kind == "end":
+                    end = index
+                    break
+        if (code_end := result or end) is None:
+            return None
+        code = (self.leaves[index].item for index in range(start, code_end))
+        said = "".join(item.text[:1] if isinstance(item, Piece) else item.element.text or "" for item in code)
+        key = self._marker(first), said.strip(), end is None, result is None
+        if end is None or result is None:
+            return Unit(key, start, code_end if end is None else end + 1)
+        return Unit(key, start, end + 1, tuple(self._units(result, end)), result)
+
+
+def edits(old: Reading, new: Reading) -> Edits:
+    found = Edits([], [], {}, {0: 0})
+    _compare(old.units, new.units, (0, 0), found)
+    return found
+
+
+def _compare(olds: tuple[Unit, ...], news: tuple[Unit, ...], origins: tuple[int, int], found: Edits) -> None:
+    pairs = _kept(olds, news)
+    gaps = alignment.gaps(pairs, range(len(olds)), range(len(news)))
+    for (gone, come), pair in zip(gaps, [*pairs, None], strict=True):
+        if gone or come:
+            stretches = (_stretch(*each) for each in ((olds, gone, origins[0]), (news, come, origins[1])))
+            found.hunks.append(Hunk(next(stretches), next(stretches), tuple(news[j].key for j in come)))
+        if pair is None:
+            return
+        old, new = olds[pair[0]], news[pair[1]]
+        found.starts[old.start], found.stops[old.stop] = new.start, new.stop
+        if old.inner is not None and new.inner is not None:
+            found.stops[old.inner_start] = new.inner_start
+            _compare(old.inner, new.inner, (old.inner_start, new.inner_start), found)
+        elif old.stop - old.start == new.stop - new.start:
+            found.kept.extend(zip(range(old.start, old.stop), range(new.start, new.stop), strict=True))
+
+
+def _stretch(units: tuple[Unit, ...], indexes: range, origin: int) -> range:
+    if indexes:
+        return range(units[indexes[0]].start, units[indexes[-1]].stop)
+    at = units[indexes.start - 1].stop if indexes.start else origin
+    return range(at, at)
+
+
+def _kept(olds: tuple[Unit, ...], news: tuple[Unit, ...]) -> list[alignment.Pair]:
+    """Spaces are kept only beside kept words, so that a rewritten phrase is one hunk."""
+
+    def is_space(key: Hashable) -> bool:
+        return isinstance(key, tuple) and isinstance(key[0], str) and key[0].isspace()
+
+    old, new = [unit.key for unit in olds], [unit.key for unit in news]
+    old_at, new_at = ([n for n, key in enumerate(side) if not is_space(key)] for side in (old, new))
+    solid = [old[n] for n in old_at], [new[n] for n in new_at]
+    pairs = [(old_at[i], new_at[j]) for i, j in words.matches(*solid)]
+    for gone, come in list(alignment.gaps(pairs, range(len(old)), range(len(new)))):
+        head, tail = alignment.common_ends(old[gone.start : gone.stop], new[come.start : come.stop])
+        pairs += [(gone[n], come[n]) for n in (*range(head), *range(-tail, 0))]
+    return sorted(pairs)

@@ -1,0 +1,149 @@
+"""Pairs corpus files with randomly patched copies, and checks redlines, accepting some changes, and merging.
+
+python tests/compare/random_changes.py [--count N] [--seed N] [--files TEXT] [--checks redline,subsets]
+
+A document with revisions is also paired with itself, rejected against accepted.
+"""
+
+import argparse
+import copy
+import random
+import sys
+import tempfile
+import traceback
+from collections import Counter
+from pathlib import Path
+
+sys.path[:0] = [str(Path(__file__).parents[2] / "src"), str(Path(__file__).parents[1])]
+
+from docpatch import DocpatchError  # noqa: E402
+from docpatch.commands import judge  # noqa: E402
+from docpatch.compare import redline  # noqa: E402
+from docpatch.compare.carry import run  # noqa: E402
+from docpatch.compare.changes import Comparison  # noqa: E402
+from docpatch.engine import files, pipeline, runner  # noqa: E402
+from support import contract, corpus, whole_reading  # noqa: E402
+from support.driver import Driver  # noqa: E402
+
+PATCHES = 4
+REVISIONS = ("ins", "del", "move", "table-revision", "format-revision")
+
+
+def applied(data, operations, host, track=False):
+    request = {
+        "operations": copy.deepcopy(operations),
+        "track": track,
+        "guard": {"require_preconditions": False},
+    }
+    return pipeline.apply_to_bytes(data, request, host).result
+
+
+def patched(source, chance, scratch):
+    """The file after some operations of the contract cases."""
+    driver, kind = Driver(scratch, source, allow_risks=contract.RISKS), source.parent.name
+    makers = [make for (_, own), make in sorted(contract.load_cases().items()) if own == kind]
+    host, data, names = runner.Host(contract.RISKS, files.Folders([scratch])), driver.data, []
+    for make in chance.sample(makers, len(makers)):
+        try:
+            if trial := make(driver):
+                data = applied(data, trial.operations, host, kind == "docx" and chance.random() < 0.2)
+                names += [operation["op"] for operation in trial.operations]
+        except DocpatchError:
+            continue
+        if len(names) >= PATCHES:
+            break
+    return data, names
+
+
+def check_redline(old, new):
+    """Whether the independent reader finds it complete, and whether the product says so."""
+    with judge.opened(old, new) as models:
+        made = redline.between(*models, "Compare", contract.RISKS)
+    found = whole_reading.first_difference(made.data, new, accept=True)
+    found = found or whole_reading.first_difference(made.data, old, accept=False)
+    said = [(row["change"], row["before"], row["after"]) for row in made.not_expressed[:2]]
+    if found:
+        return "incomplete" if said else "SILENTLY INCOMPLETE", f"{found} {said}"
+    return ("complete, but for what is named", f"{said!r:.300}") if said else ("complete", "")
+
+
+def check_subsets(old, new, chance):
+    """All changes give the new version, and half of them verify and can be merged with the other half."""
+
+    def carried(changes):
+        return run.carried(comparison, [each for change in changes for each in change.differences])
+
+    def left(data):
+        with judge.opened(data, new) as models:
+            return [
+                (d.change, d.before[:80], d.after[:80])
+                for own in Comparison(*models).changes
+                for d in own.shown
+            ][:3]
+
+    with judge.opened(old, new) as models:
+        comparison = Comparison(*models)
+        changes = comparison.changes
+        if found := left(carried(changes)):
+            return "ALL DIFFER", found
+        half = set(chance.sample(range(len(changes)), len(changes) // 2))
+        ours, theirs = (
+            carried([c for n, c in enumerate(changes) if (n in half) == side]) for side in (True, False)
+        )
+    merged, report = judge.merged(old, ours, theirs)
+    if report["collisions"]:
+        return "merged, with collisions", f"{report['collisions'][:1]!r:.300}"
+    return ("MERGE DIFFERS", found) if (found := left(merged)) else ("merged", "")
+
+
+def on_file(source, chance, checks):
+    with tempfile.TemporaryDirectory() as scratch:
+        new, names = patched(source, chance, Path(scratch))
+    pairs = [(source.read_bytes(), new, names)]
+    if any(source in corpus.files("docx", kind) for kind in REVISIONS):
+        host = runner.Host(contract.RISKS)
+        states = [applied(pairs[0][0], [{"op": f"{how}_revisions"}], host) for how in ("reject", "accept")]
+        pairs.append((*states, ["its revisions"]))
+    for old, new, names in pairs:
+        for check in checks if source.parent.name == "docx" else set(checks) - {"redline"}:
+            try:
+                outcome, detail = (
+                    check_redline(old, new) if check == "redline" else check_subsets(old, new, chance)
+                )
+            except Exception as error:
+                frames = [
+                    f"{Path(f.filename).name}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)
+                ]
+                outcome, detail = f"{check.upper()} FAILED", f"{error!r:.300} {frames[-5:]}"
+            yield outcome, detail and f"{source.name} {','.join(names)}: {detail}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--skip", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--files", default="", help="only files with this in their path")
+    parser.add_argument("--most-bytes", type=int, default=10**9)
+    parser.add_argument("--checks", default="redline,subsets")
+    options = parser.parse_args()
+    paths = [
+        p
+        for p in corpus.files()
+        if options.files in f"{p.parent.name}/{p.name}" and p.stat().st_size <= options.most_bytes
+    ]
+    random.Random(options.seed).shuffle(paths)
+    total = Counter()
+    for path in paths[options.skip : options.skip + options.count]:
+        for outcome, detail in on_file(
+            path, random.Random(f"{options.seed}{path.name}"), options.checks.split(",")
+        ):
+            total[outcome] += 1
+            if detail:
+                print(f"{outcome}: {detail}", file=sys.stderr, flush=True)
+    print(", ".join(f"{count} {outcome}" for outcome, count in total.most_common()))
+    return int(any(outcome.isupper() for outcome in total))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
