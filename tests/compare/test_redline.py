@@ -2,25 +2,22 @@ import random
 
 import pytest
 
-from support import build, oracle
-from support.build import deleted, field, inserted, p, r, table, word
+from compare import random_changes
+from support import build, corpus, whole_reading
+from support.build import bookmark, deleted, field, inserted, p, r, table, text_box, word
 from support.driver import Driver, refused
 
 
 @pytest.fixture
 def redline(load, tmp_path):
-    """The redline's driver, once it is known that rejecting it gives the old text."""
+    """The redline's driver, once an independent reader has found the old file and the new one in it."""
 
     def make(old, new):
         before, out = load(old), tmp_path / "redline.docx"
-        answer = before.document.diff(load(new).path, redline=out, author="Legal", overwrite=True)
-        undone, driver = Driver(tmp_path, out), Driver(tmp_path, out)
-        undone.apply(
-            {"op": "reject_revisions", "author": "Legal"}
-            if driver.data != old
-            else {"op": "set_track_changes"}
-        )
-        assert oracle.reading(undone.xml()) == oracle.reading(before.xml())
+        answer = before.document.diff(load(new).path, redline=out, author="Compare", overwrite=True)
+        driver = Driver(tmp_path, out)
+        assert whole_reading.first_difference(driver.data, old, accept=False) is None
+        assert whole_reading.first_difference(driver.data, new, accept=True) is None
         driver.missing = [
             row[1].removeprefix("not in redline: ") for row in answer["rows"][: answer["not_expressed"]]
         ]
@@ -55,11 +52,69 @@ def test_words_paragraphs_and_rows(redline):
     assert driver.missing == []
 
 
-def test_what_cannot_be_expressed_is_named(redline):
+def test_fields_and_formatting(redline):
     old = word(p("Page ", field("PAGE", "1"), " of it"), p("plain"))
-    driver = redline(old, word(p("Page ", field("PAGE", "2"), " of this"), p(r("plain", "b"))))
-    assert revisions(driver) == [("delete", "it"), ("insert", "this")]
-    assert driver.missing == ["text", "format"]
+    driver = redline(old, word(p("Page ", field("PAGE", "2"), " of it"), p(r("plain", "b"))))
+    assert (revisions(driver), driver.missing) == (
+        [("delete", "1"), ("insert", "2"), ("format", "plain")],
+        [],
+    )
+
+
+def test_what_word_cannot_track_is_named(load, redline):
+    new = load(word(p("a")))
+    new.apply({"op": "set_properties", "title": "Offer"})
+    assert redline(new.original, new.data).missing == ["properties"]
+
+
+EQUATION = '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"><m:r><m:t>{}</m:t></m:r></m:oMath>'
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (word(p("a ", EQUATION.format("x"))), word(p("a ", EQUATION.format("y")))),
+        (word(p(text_box(p("a")))), word(p(text_box(p("b"), p("c"))))),
+        (word(p("a")), word(p("a", text_box(p("b"))))),
+        (word(p("a")), word(p("a"), header=p("b"))),
+        (word(p("a b")), word(p("a ", bookmark("x", r("b"))))),
+        (word(p("a")), word(p("a"), section='<w:cols w:num="2"/>')),
+        (
+            word(p("a", style="Quote")),
+            word(p("a", style="Quote"), p("b"), table(["c"]), p("d", style="Titre1")),
+        ),
+        (word(p(field("REF a", "1"))), word(p(field("REF b", "1")))),
+    ],
+    ids=["equation", "box text", "box", "header", "bookmark", "section", "end", "field code"],
+)
+def test_each_kind_of_content_both_ways(redline, old, new):
+    assert (redline(old, new).missing, redline(new, old).missing) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [
+        {"op": "add_note", "target": "p1", "text": "See the schedule."},
+        {"op": "add_comment", "target": "p1", "text": "Why?"},
+        {"op": "set_hyperlink", "target": "p1", "url": "https://example.test/"},
+        {"op": "set_list", "target": "p1", "kind": "bullet"},
+        {"op": "insert_table_column", "target": "t1/r1/c1"},
+        {"op": "merge_cells", "target": "t1/r1/c1..r1/c2"},
+        {"op": "insert_break", "target": "p1", "kind": "section"},
+    ],
+    ids=lambda operation: operation["op"],
+)
+def test_what_an_operation_made_both_ways(load, redline, operation):
+    new = load(word(p("Fees are due."), table(["Item", "Price"], ["Desk", "10"]), p("End")))
+    new.apply(operation)
+    assert (redline(new.original, new.data).missing, redline(new.data, new.original).missing) == ([], [])
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("path", corpus.sample(3, "docx"), ids=lambda path: path.name)
+def test_a_real_file_against_a_patched_copy(path):
+    outcomes = random_changes.on_file(path, random.Random(path.name), ["redline"])
+    assert all(outcome.startswith("complete") for outcome, _ in outcomes)
 
 
 def test_tables_among_new_paragraphs_keep_their_order(redline):
@@ -70,7 +125,7 @@ def test_tables_among_new_paragraphs_keep_their_order(redline):
 def test_pending_revisions_count_as_accepted(redline):
     driver = redline(word(p("a ", inserted(r("b")), " c")), word(p("a b ", deleted("c"), inserted(r("d")))))
     assert (driver.texts(), driver.missing) == (["a b d"], [])
-    assert [row["author"] for row in driver.rows("revisions")] == ["Counsel", "Legal", "Legal"]
+    assert [row["author"] for row in driver.rows("revisions")] == ["Counsel", "Compare", "Compare"]
 
 
 def test_random_versions(redline):
@@ -97,21 +152,20 @@ def test_refusals(load, tmp_path):
     assert out.read_bytes() == b"mine"
 
 
-def test_a_removed_column_is_emptied_and_named(redline):
-    driver = redline(
-        word(table(["Item", "Price"], ["Desk", "10"]), p()), word(table(["Item"], ["Desk"]), p())
-    )
-    assert [text for _, text in revisions(driver)] == ["Price", "10"]
-    assert "removed" in driver.missing
+def test_a_removed_column_is_tracked_cell_by_cell(load, redline):
+    old = load(word(table(["Item", "Price"], ["Desk", "10"]), p()))
+    old.apply({"op": "delete_table_column", "target": "t1/r1/c2"})
+    driver = redline(old.original, old.data)
+    assert (len(driver.xpath("//w:cellDel")), driver.missing) == (2, [])
 
 
-def test_a_paragraph_that_moved_and_changed_is_deleted_and_inserted(redline):
+def test_a_paragraph_that_moved_and_changed_is_a_true_move(redline):
     clause, others = "The Supplier shall {} the Goods on time.", [p("One"), p("Two"), p("Three")]
     driver = redline(
         word(p(clause.format("deliver")), *others, p("End")),
         word(*others, p(clause.format("install")), p("End")),
     )
-    assert driver.missing == []
+    assert driver.missing == [] and driver.xpath("//w:moveFrom/w:r") and driver.xpath("//w:moveTo/w:r")
 
 
 def test_inserted_paragraphs_take_the_list_and_level_of_the_new_version(load, redline):

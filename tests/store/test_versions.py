@@ -66,7 +66,7 @@ def test_changed_original_names_both_sides_and_both_ways_on(doc):
             command(doc)
         assert caught.value.details["our_changes"] == ["a", "b"]
         assert caught.value.details["their_changes"] == ["theirs"]
-        assert "discard --all" in caught.value.message and "--use candidate" in caught.value.message
+        assert all(way in caught.value.message for way in ("`merge`", "--use original", "--use candidate"))
 
 
 def test_discard_all_continues_from_the_persons_file(doc, versions):

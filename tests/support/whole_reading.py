@@ -63,6 +63,11 @@ class _Reader:
     def root(self, part):
         if part not in self.roots:
             root = etree.fromstring(self.members[part])
+            for table in root.iter("{*}tbl") if self.accept else ():  # A column goes with its cells.
+                columns, cells = table.findall("{*}tblGrid/{*}gridCol"), table.find("{*}tr").findall("{*}tc")
+                for column, cell in zip(columns, cells, strict=False):
+                    if cell.find("{*}tcPr/{*}cellDel") is not None:
+                        column.getparent().remove(column)
             for mark in list(root.iter("{*}cellDel" if self.accept else "{*}cellIns")):
                 (cell := mark.getparent().getparent()).getparent().remove(cell)
             for mark in list(root.iter("{*}cellDel", "{*}cellIns")):

@@ -42,7 +42,8 @@ class Comparison:
         """From the new version to the old."""
         found, sides = compare(old, new, self.back, purpose)
         self.sides: Sequence[Side] = sides or ()
-        self.differences = found if sides is None else [*found, *parts.compare(*sides, self.back, found)]
+        of_parts = parts.compare(*sides, self.back, found) if sides else []
+        self.differences = found + of_parts
 
     @cached_property
     def forth(self) -> Counterparts:

@@ -82,6 +82,8 @@ def of_pair(
     anchors = {tie for tag, tie in changed if tag in ANCHORS}
     stories = {tie for _, tie in changed if tie[0] == "story"}
     others = {tie for _, tie in changed} - anchors - stories
+    if any(each.change in ("link", "field", "control") for each in found):  # They bring their own look.
+        found = [each._replace(aspect="content") if each.aspect == "formatting" else each for each in found]
     for each in found:
         if each.aspect == "anchors":
             kind = each.change.partition(" ")[0]

@@ -214,7 +214,13 @@ class WordCarrier(Carrier):
             for tag in (W.ins, W.del_):
                 tracking.mark_paragraph(self.edit, place["after"], tag)
         made = self.copies(originals, part, place)
-        return [self._track(each, W.ins) for each in made] if self._is_tracked else made
+        if not self._is_tracked:
+            return made
+        # Markers come last, so that no run joins the revision that is theirs alone.
+        tracked = {
+            own: self._track(own, W.ins) for own in sorted(made, key=lambda own: own.tag in _RANGE_ANCHORS)
+        }
+        return [tracked[own] for own in made]
 
     def _remove(self, own: Element) -> None:
         self._containers[xml.parent_of(own)] = None
@@ -227,12 +233,12 @@ class WordCarrier(Carrier):
         staying = (
             [] if tag == W.ins else [own for own in element.iter(*word_ties.ANCHORS) if self._stays(own)]
         )
+        tracked_blocks.mark_content(edit, element, tag, staying)
         for marker in tracked_blocks.inside(element, *_RANGE_ANCHORS):
             is_loose = xml.parent_of(marker).tag not in reader.REMOVED and inline_holder(marker) is not None
             if is_loose and marker not in staying:
                 wrapper = self.steps.wrap([marker], tracking.revision(edit, tag))
                 last = wrapper if marker is element else last
-        tracked_blocks.mark_content(edit, element, tag, staying)
         tracked_blocks.mark_structure(edit, element, tag)
         if element.tag == W.tc:
             self.steps.put(element, tracking.revision(edit, _CELL_MARKS[tag]), within=[W.tcPr])

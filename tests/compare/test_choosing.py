@@ -1,0 +1,283 @@
+"""Accepting some changes, and merging two sides' changes."""
+
+import hashlib
+import random
+
+import pytest
+
+from docpatch import Document
+from support import build, oracle, whole_reading
+from support.build import p, table, word
+from support.driver import refused
+
+CLAUSES = [f"Clause {name} binds the parties for {n} days." for n, name in enumerate("ABCDEF", 10)]
+WORD = word(*map(p, CLAUSES), table(["Item", "Price"], ["Desk", "10"], ["Lamp", "5"]), p("Signed"))
+
+
+def replace(find, replacement):
+    return {"op": "replace_text", "find": find, "replace": replacement}
+
+
+# Each is one change that stands alone, with words that show whether a file has it.
+EDITS = {
+    "word": {
+        "ninety": replace("10 days", "ninety days"),
+        "See the annex": {"op": "add_note", "target": "p2", "text": "See the annex"},
+        "Why so": {"op": "add_comment", "target": "p3", "text": "Why so"},
+        "Schedule": {
+            "op": "insert_paragraph_after",
+            "target": "p4",
+            "text": "Schedule",
+            "style": "Heading 2",
+        },
+        "example.test": {"op": "set_hyperlink", "target": "p5", "url": "https://example.test/"},
+        "Sofa": {"op": "insert_table_row", "target": "t1/r2", "cells": ["Sofa", "99"]},
+        "Draft copy": {"op": "set_header_footer", "kind": "header", "text": "Draft copy"},
+    },
+    "slides": {
+        "soaring": replace("flat", "soaring"),
+        "Quartz": replace("Cell 4", "Quartz"),
+        "Outlook": {"op": "add_slide", "layout": "Title Only", "title": "Outlook"},
+        "Why so": {"op": "add_comment", "target": "s2", "text": "Why so"},
+        "Badge": {
+            "op": "add_shape",
+            "target": "s1",
+            "text": "Badge",
+            "x": 9,
+            "y": 9,
+            "width": 90,
+            "height": 40,
+        },
+        "Pause here": {"op": "set_notes", "target": "s3", "text": "Pause here"},
+    },
+}
+
+
+def source(format_):
+    return WORD if format_ == "word" else build.sample_deck()
+
+
+def held(data, format_):
+    content = b"".join(oracle.members(data).values())
+    return {words for words in EDITS[format_] if words.encode() in content}
+
+
+def listed(driver):
+    answer = driver.document.diff(fields=["id", "description"])
+    return answer["review_token"], {row[1]: row[2] for row in answer["rows"]}
+
+
+@pytest.mark.parametrize("format_", EDITS)
+def test_any_subset_is_exactly_those_changes(load, format_):
+    edited, chance = load(source(format_)), random.Random(4)
+    ids = {}
+    for words, operation in EDITS[format_].items():
+        single = load(edited.original)
+        single.apply(operation)
+        [ids[words]] = listed(single)[1]  # An id outlives the other changes of its candidate.
+    edited.apply(*EDITS[format_].values())
+    token, changes = listed(edited)
+    assert set(changes) == set(ids.values())
+    for wanted in [set(ids), set(), *(set(chance.sample(sorted(ids), n)) for n in (1, 2, 3, 5))]:
+        driver = load(edited.original)
+        driver.path.with_stem(f"{driver.path.stem}.agent.candidate").write_bytes(edited.data)
+        choice = chance.choice(
+            [{"only": [ids[w] for w in wanted]}, {"without": [ids[w] for w in ids.keys() - wanted]}]
+        )
+        answer = driver.document.accept(token, **choice)
+        data = driver.document.data
+        assert (held(data, format_), answer["kept"], driver.document.verify()["ok"]) == (
+            wanted,
+            len(wanted),
+            True,
+        )
+        assert (data == edited.data, data == edited.original) == (wanted == set(ids), not wanted)
+        if "rest" in answer:
+            driver.document.restore(answer["rest"])
+            assert driver.document.diff()["changes"] == len(ids) - len(wanted)
+
+
+@pytest.mark.parametrize("format_", EDITS)
+def test_a_merge_of_disjoint_edits_holds_both(load, format_):
+    chance, edits = random.Random(9), EDITS[format_]
+    for count in (1, 3, 4):
+        own = chance.sample(sorted(edits), count)
+        ours, theirs = load(source(format_)), load(source(format_))
+        ours.apply(*(edits[words] for words in own))
+        theirs.apply(*(operation for words, operation in edits.items() if words not in own))
+        ours.path.write_bytes(theirs.data)
+        with refused("ORIGINAL_CHANGED", "`merge`"):
+            ours.document.inspect()
+        answer = ours.document.merge()
+        assert (answer["merged"], answer["collisions"], answer["file"]) == (count, [], str(ours.file))
+        assert (held(ours.data, format_), ours.document.diff()["changes"]) == (set(edits), count)
+        assert ours.path.read_bytes() == theirs.data
+
+
+def test_a_footnote_is_one_change_with_a_plain_description(load):
+    driver = load(WORD)
+    driver.apply(EDITS["word"]["See the annex"], replace("14 days", "two weeks"))
+    assert sorted(listed(driver)[1].values()) == [
+        "Footnote 1: Note added: “See the annex”",
+        "Paragraph 5: Wording changed: “14 days” → “two weeks”",
+    ]
+    assert len(driver.document.diff()["rows"]) == 2
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [
+        {"op": "split_paragraph", "target": "p1", "find": "the parties"},
+        {"op": "insert_table_column", "target": "t1/r1/c1"},
+        {"op": "merge_cells", "target": "t1/r2/c1..r3/c1"},
+        {"op": "add_bookmark", "target": "p1..p3", "name": "terms"},
+    ],
+    ids=lambda operation: operation["op"],
+)
+def test_changes_that_cannot_stand_apart_go_together(load, operation):
+    driver, single = load(WORD), load(WORD)
+    single.apply(operation)
+    driver.apply(operation, replace("Signed", "Sealed"))
+    token, changes = listed(driver)
+    assert len(changes) == 2
+    driver.document.accept(token, without=[next(id_ for id_, said in changes.items() if "Sealed" in said)])
+    assert whole_reading.first_difference(driver.document.data, single.data, accept=True) is None
+
+
+def test_a_wrong_choice_changes_nothing(load):
+    driver = load(WORD)
+    driver.apply(replace("Signed", "Sealed"))
+    token, changes = listed(driver)
+    with refused("INVALID_REQUEST", "no change"):
+        driver.document.accept(token, only=["c0"])
+    with refused("INVALID_REQUEST", "not both"):
+        driver.document.accept(token, only=list(changes), without=list(changes))
+    assert listed(driver) == (token, changes)
+
+
+def typed(driver, path, *operations):
+    """The owner edits a file by hand."""
+    path.write_bytes(edited(path.read_bytes(), *operations))
+
+
+def edited(data, *operations):
+    document = Document(data)
+    document.apply(
+        {
+            "revision": hashlib.sha256(data).hexdigest(),
+            "guard": {"require_preconditions": False},
+            "operations": operations,
+        }
+    )
+    return document.data
+
+
+def test_other_words_of_one_paragraph_merge_and_the_same_words_collide(load):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"), replace("11 days", "46 days"), replace("12 days", "47 days"))
+    theirs = (
+        replace("Clause A", "Article A"),
+        replace("11 days", "60 days"),
+        {"op": "delete_paragraph", "target": "p3"},
+    )
+    typed(driver, driver.path, *theirs)
+    answer = driver.document.merge()
+    assert driver.texts()[:2] == ["Article A binds the parties for 45 days.", CLAUSES[1].replace("11", "60")]
+    assert [(own.get("at"), own["ours"][-8:], own["theirs"][-8:]) for own in answer["collisions"]] == [
+        ("p2", "46 days.", "60 days."),
+        (None, "47 days.", ""),
+    ]
+
+
+def test_a_merge_settles_the_conflict_only_while_it_stands(load):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"))
+    driver.document.accept(listed(driver)[0])
+    typed(driver, driver.path, replace("Signed", "Sealed"))
+    driver.document.merge()
+    driver.document.discard()
+    with refused("ORIGINAL_CHANGED"):
+        driver.document.inspect()
+    driver.document.merge()
+    driver.document.accept(listed(driver)[0])
+    assert (driver.texts()[0][-8:], driver.texts()[-1]) == ("45 days.", "Sealed")
+
+
+def test_a_changed_accepted_file_merges_too(load):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"))
+    accepted = driver.folder / driver.document.accept(listed(driver)[0])["file"]
+    driver.apply(replace("11 days", "46 days"))
+    typed(driver, accepted, replace("Signed", "Sealed"))
+    assert driver.document.merge()["merged"] == 1
+    driver.document.accept(listed(driver)[0])
+    assert (driver.texts()[1][-8:], driver.texts()[-1]) == ("46 days.", "Sealed")
+
+
+def test_an_original_saved_unchanged_is_no_conflict(load):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"))
+    members = build.unzipped(WORD)
+    driver.path.write_bytes(
+        build.zipped({name: data.replace(b"/><", b" /><") for name, data in members.items()})
+    )
+    assert driver.document.accept(listed(driver)[0])["version"] == "accepted"
+
+
+def test_work_goes_on_from_an_original_that_holds_all_our_edits(load):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"))
+    token = listed(driver)[0]
+    driver.path.write_bytes(edited(driver.data, replace("Clause A", "Article A")))
+    with refused("NO_CANDIDATE", "holds them all"):
+        driver.document.accept(token)
+    driver.apply(replace("Signed", "Sealed"), revision=driver.document.inspect()["revision"])
+    assert driver.texts()[0] == "Article A binds the parties for 45 days."
+    assert driver.document.diff()["changes"] == 1
+
+
+def test_undo_keeps_what_the_owner_typed_and_can_be_repeated(load):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"))
+    driver.apply(replace("11 days", "46 days"))
+    typed(driver, driver.file, replace("Signed", "Sealed"))
+    for _ in range(2):
+        driver.document.restore(last=True)
+    assert (driver.texts()[:2], driver.texts()[-1]) == (CLAUSES[:2], "Sealed")
+
+
+def test_patches_that_an_old_window_saved_over_are_noticed_and_put_back(load):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"))
+    window = edited(driver.data, replace("Signed", "Sealed"))
+    driver.apply(replace("11 days", "46 days"))
+    driver.apply(replace("12 days", "47 days"))
+    driver.file.write_bytes(window)
+    driver.apply(replace("13 days", "48 days"))
+    assert "2 patches" in driver.document.diff()["warnings"][0]
+    driver.document.merge()
+    answer = driver.document.diff()
+    assert (answer["changes"], "warnings" in answer) == (5, False)
+
+
+@pytest.mark.parametrize("typing", [[], [replace("Signed", "Sealed")]], ids=["as it was", "typed in"])
+def test_edits_follow_a_renamed_original_on_request(load, typing):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"))
+    renamed = driver.path.rename(driver.folder / "final.docx")
+    typed(driver, renamed, *typing)
+    document = Document(renamed)
+    assert driver.file.name in document.inspect()["warnings"][0]
+    assert "warnings" not in load(word(p("Another document"))).document.inspect()
+    document.merge()
+    assert ("warnings" in document.inspect(), document.diff()["changes"]) == (False, 1)
+
+
+def test_the_accepted_file_is_read_by_its_name_and_is_what_others_import(load):
+    driver, other = load(word(p("Fee is 100."))), load(word(p("Start")))
+    driver.apply(replace("100", "200"))
+    accepted = Document(driver.document.accept(listed(driver)[0])["file"])
+    driver.apply(replace("200", "999"))
+    other.apply({"op": "import_content", "file": {"path": driver.path.name}})
+    assert (accepted.search("200")["version"], other.texts()[-1]) == ("accepted", "Fee is 200.")
+    assert accepted.diff()["version"] == "candidate"
