@@ -106,6 +106,7 @@ def test_other_letter_case_is_reported(load):
         ("Müller & Co", "https://mueller-co.example/?q=muller+co", "https://X.example/?q=X"),
         ("张三", "https://a.example/%25E5%25BC%25A0%25E4%25B8%2589", "https://a.example/X"),
         ("IT", "https://site.example/it/", "https://site.example/X/"),
+        ("AT&T", "https://att.example/attach", "https://X.example/attach"),
         ("mail", "mailto:mail@a.example", "mailto:X@a.example"),
     ],
 )
@@ -203,6 +204,8 @@ def test_an_object_whose_bytes_hold_the_words_is_refused(load, encoding):
             word(p(NAME)), ("word/document.xml", "oleObject", "word/embeddings/a.bin", OLE, content)
         )
 
+    everywhere = {"op": "replace_text", "find": NAME, "replace": "Acme", "expect_count": "all"}
+    assert "the bytes of word/embeddings/a.bin" in load(with_object(NAME)).apply(everywhere)["warnings"][0]
     with refused("UNSUPPORTED_OPERATION", "word/embeddings/a.bin"):
         load(with_object(NAME)).apply(REDACT)
     assert "OLE object (word/embeddings/a.bin)" in load(with_object("Other")).apply(REDACT)["warnings"][0]
@@ -236,6 +239,40 @@ def test_a_stray_change_in_a_workbook_is_refused(load, monkeypatch):
     monkeypatch.setattr(redaction, "_follow", stray)
     with refused("VERIFICATION_FAILED", ".xlsx/xl/"):
         load(files.deck()).apply(REDACT)
+
+
+def test_a_picture_is_refused_for_words_but_not_for_its_tables(load):
+    def with_picture(content):
+        part = "word/document.xml", "image", "word/media/a.jpg", "image/jpeg", content
+        return load(files.with_parts(word(p("ZEBRA 56789")), part))
+
+    with_picture(files.photo()).apply(
+        REDACT | {"find": "56789"}, REDACT | {"find": "[A-Z]{5}", "regex": True}
+    )
+    with refused("UNSUPPORTED_OPERATION", "a.jpg"):
+        with_picture(files.photo()[:-2] + b"ZEBRA\xff\xd9").apply(REDACT | {"find": "ZEBRA"})
+
+
+def test_an_embedded_font_that_holds_the_words_goes(load):
+    fonts = '<w:font w:name="House"><w:embedRegular r:id="a6"/></w:font>'
+    part = (
+        "word/fontTable.xml",
+        "font",
+        "word/fonts/a.ttf",
+        "application/x-font-ttf",
+        NAME.encode("utf-16-be"),
+    )
+    driver = load(files.with_parts(word(p("Text"), fontTable=fonts), part))
+    assert driver.apply(REDACT)["changes"][0]["removed"] == {"embedded font": 1}
+    assert scan.holders(driver.data, NAME) == driver.xpath("//w:embedRegular", "word/fontTable.xml") == []
+
+
+def test_offsets_that_were_read_before_it_are_refused(load):
+    with refused("STALE_TARGET"):
+        load(word(p(f"{NAME} pays"))).apply(
+            REDACT | {"replace": "X"},
+            {"op": "replace_text_range", "target": "p1", "range": [0, 3], "text": "a"},
+        )
 
 
 def test_it_is_never_tracked_and_heeds_protection(load):

@@ -162,7 +162,10 @@ def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False)
         answer["tracked_as"] = outcome.run.edit.author
     is_clean = options.require_qa or (not is_new_file and _changes_only_word_text(outcome))
     errors = [] if is_clean else _added_errors(outcome)
-    warnings = [*errors, *outcome.description.warnings]
+    # Layout errors come first, but never crowd out a warning that words remain in the file.
+    told = outcome.description.warnings
+    room = max(_MOST_LISTED - len(told), _MOST_LISTED // 2)
+    warnings = [*errors[:room], *told, *errors[room:]]
     for name, items in (("warnings", warnings), ("changed_parts", outcome.changed_parts)):
         answer[name] = items[:_MOST_LISTED]
         if len(items) > _MOST_LISTED:
@@ -212,7 +215,12 @@ def audit_of(outcome: Outcome, envelope: Envelope) -> dict[str, Any]:
 def _outgoing_audit(outcome: Outcome) -> dict[str, Any]:
     """What `verify --audit` needs, for a record that may be sent along. It holds no text of either version."""
     base, edit = outcome.base.package, outcome.run.edit
-    gone = {part: f"#{number}" for number, part in enumerate(base.parts) if not edit.package.has(part)}
+    numbers = {part: number for number, part in enumerate(base.parts)}
+    gone = {
+        part: f"#{numbers.get(part, '')}"
+        for part in outcome.proof.allowed.parts
+        if not edit.package.has(part)
+    }
     proof = msgspec.structs.replace(outcome.proof, allowed=outcome.proof.allowed.renamed(gone))
     return {
         "verified": True,

@@ -11,14 +11,15 @@ from docpatch.package.archive import Archive
 DEEPEST_PACKAGE = 8
 
 _CHUNK_BYTES, _OVERLAP_BYTES = 1 << 22, 1 << 12
-_SHORTEST_UNLIKELY_BYTES = 6
+_LEAST_ODDS = 10_000
+_IN_EVERY_JPEG = b"456789:cdefghijstuvwxyzcdefghijstuvwxyz"  # Its table of codes.
 _SOUND_OR_PIXELS = (
     rb"(?s)ID3|\xff[\xd8\xe0-\xff]|RIFF|BM|OggS|\x30\x26\xb2\x75|\x00\x00\x01[\xba\xb3]|\x89PNG|II\xbc"
 )
 
 
 def readings(data: bytes, literal: str, depth: int = 0) -> Iterator[str]:
-    """Texts to search. Pixels and sound spell any short word by chance, so they count only for a long `literal`."""
+    """Texts to search. Pixels and sound spell short words by chance, so there only a long `literal` counts."""
     if data.startswith(b"\x1f\x8b"):
         data = media_metadata.inflated(data, 31)
     if data.startswith(b"PK\x03\x04") and depth < DEEPEST_PACKAGE:
@@ -36,7 +37,11 @@ def readings(data: bytes, literal: str, depth: int = 0) -> Iterator[str]:
         yield from decodings(block)
     lowered = data.lower() if literal else b""
     for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
-        if len(wanted := literal.encode(encoding).lower()) >= _SHORTEST_UNLIKELY_BYTES:
+        wanted = literal.encode(encoding).lower()
+        if (
+            256 ** min(len(wanted.replace(b"\0", b"")), 8) > _LEAST_ODDS * len(data)
+            and wanted not in _IN_EVERY_JPEG
+        ):
             starts = (match.start() for match in re.finditer(re.escape(wanted), lowered))
             yield from (data[start : start + len(wanted)].decode(encoding, "replace") for start in starts)
 

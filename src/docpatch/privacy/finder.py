@@ -148,7 +148,7 @@ def _joined_pattern(find: str, *, whole_word: bool) -> re.Pattern[str] | None:
         return None  # In a figure, or in a name such as C++, the signs are the point.
     forms = dict.fromkeys([lowered, bare, lowered.translate(_DIGRAPHS)])
     words = "|".join(r"(?:[^\w\0]|_){0,3}".join(re.findall(r"[^\W_]+", form)) for form in forms)
-    if not whole_word and len(find) >= _SHORTEST_UNMISTAKABLE:
+    if not whole_word and sum(map(str.isalnum, find)) >= _SHORTEST_UNMISTAKABLE:
         return re.compile(f"(?i:{words})")
     hump = "(?<=[a-z])(?=[A-Z])"
     return re.compile(rf"(?:(?<![^\W_])|{hump})(?i:{words})(?:(?![^\W_])|{hump})")

@@ -14,14 +14,14 @@ from docpatch.text.model import ReplacedWords
 
 def warn(edit: Edit, replaced: Sequence[ReplacedWords]) -> None:
     finders = [Finder(own.needle, loose=True) for own in replaced]
-    for words, found in zip(replaced, remains.unseen(edit.package, finders), strict=True):
+    every = remains.unseen(edit.package, finders)
+    for words, finder, found in zip(replaced, finders, every, strict=True):
         # That one tracked replacement leaves its old text struck out is no news.
         left = [own for own in found if words.is_sweeping or not _is_own_deletion(edit, own)]
-        if left:
-            edit.warn(
-                f'"{excerpt(words.needle.find, 40)}" remains in: {remains.listed(edit.model, left)}. '
-                "redact removes words from the whole file."
-            )
+        unread = remains.in_bytes(edit.package, finder, with_media=False) if words.is_sweeping else ()
+        if places := "; ".join(filter(None, [remains.listed(edit.model, left), *unread])):
+            name = excerpt(words.needle.find, 40)
+            edit.warn(f'"{name}" remains in: {places}. redact removes words from the whole file.')
 
 
 def _is_own_deletion(edit: Edit, remnant: Remnant) -> bool:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-from docpatch.package import binary_text, relationships, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import W
-from docpatch.privacy import nested, passages, remains
+from docpatch.privacy import passages, remains
 from docpatch.privacy.finder import Finder
 from docpatch.privacy.metadata import ANONYMOUS
 from docpatch.privacy.passages import Passage
@@ -35,7 +35,9 @@ def follow(edit: Edit, names: Collection[str]) -> None:
             Redaction(edit, finder, ANONYMOUS).change(edit.steps, unique)
         _blank_in_objects(edit, name)
         places = remains.listed(edit.model, [own for own in found if own.passage not in stored])
-        if places := "; ".join(filter(None, [places, *_unreadable_holders(edit, finder)])):
+        if places := "; ".join(
+            filter(None, [places, *remains.in_bytes(edit.package, finder, with_media=True)])
+        ):
             edit.warn(f'"{name}" still stands in: {places}. redact removes words from the whole file.')
 
 
@@ -74,16 +76,3 @@ def _blank_in_objects(edit: Edit, name: str) -> None:
                 new = re.sub(rb"(?s)(%s)%s" % (start, re.escape(stored)), rb"\g<1>" + other, new)
             if new != old:
                 edit.steps.write_part(NewPart(part, new))
-
-
-def _unreadable_holders(edit: Edit, finder: Finder) -> list[str]:
-    package = edit.package
-    binary = (
-        p for p in package.parts if relationships.source_of(p) is None and passages.tree(package, p) is None
-    )
-    return [
-        f"the bytes of {part}"
-        for part in binary
-        if not nested.package_in(package, part, 0)
-        and any(map(finder.needle.hits, binary_text.readings(package.read(part), finder.literal)))
-    ]

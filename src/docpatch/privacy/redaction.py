@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
+from itertools import islice
 from urllib.parse import quote
 
 from lxml import etree
@@ -31,6 +32,7 @@ _MOST_ROUNDS = 8
 _SEEN = ("text", "notes", "deleted text")
 _SPACE_IS_TRIMMED = (W.t, W.delText, W.instrText, W.delInstrText)
 _LONGEST_VALUES = {"initials": 9, "author": 255, "tag": 64, "alias": 64, "statusText": 140, "helpText": 256}
+_SPECIAL = {"format": '"', "label": "%"}
 _TAG = re.compile(r"""<[^!?](?:"[^"]*"|'[^']*'|[^>])*+>""")
 _NAME_IN_TAG = re.compile(r"""xmlns[\w:.-]*\s*=\s*(?:"[^"]*"|'[^']*')|"[^"]*"|'[^']*'|[^\s<>/="']+""")
 _PAGE_TYPE = re.compile(r"\.main\+xml|presentationml\.(?:slide|notes)")
@@ -52,9 +54,11 @@ class Redaction:
         package = steps.package
         with steps.supporting():
             for link in package.relationships(ROOT):
-                if link.kind == "thumbnail":  # It may show the words, and Office draws it anew.
+                if link.kind == "thumbnail" and package.has(
+                    link.target
+                ):  # It may show the words, and Office draws it anew.
                     steps.unrelate(ROOT, link.id)
-                    steps.remove_part(link.target) if package.has(link.target) else None
+                    steps.remove_part(link.target)
         trees = {part: passages.tree(package, part) for part in package.parts if part != content_types.PART}
         self.change(steps, [own for part, root in trees.items() for own in self._read(steps, part, root)])
         with steps.supporting():
@@ -116,13 +120,7 @@ class Redaction:
             return quote(name) if syntax in ("address", "part") else name
         if syntax == "markup":
             return html.escape(text)
-        return (
-            text.replace('"', "")
-            if syntax == "format"
-            else text.replace("%", "")
-            if syntax == "label"
-            else text
-        )
+        return text.replace(_SPECIAL[syntax], "") if syntax in _SPECIAL else text
 
     def _write(self, steps: Steps, passage: Passage, slot: Slot, hunks: list[Hunk]) -> Slot:
         element, attribute, text = slot.element, slot.attribute, spliced(slot.text, hunks)
@@ -136,6 +134,8 @@ class Redaction:
         if len(text) > longest:
             hunks = [Hunk(0, len(slot.text), text := text[:longest])]
         steps.substitute(element, attribute, hunks)
+        if attribute is None and passage.syntax == "prose":
+            self._edit.rewritten.update(islice(element.iterancestors("{*}p"), 1))
         is_trimmed = element.tag in _SPACE_IS_TRIMMED or "spreadsheetml" in xml.tag_of(element)
         if attribute is None and is_trimmed and text != text.strip() and element.get(XML.space) is None:
             steps.set(element, {XML.space: "preserve"})
@@ -221,7 +221,7 @@ class Redaction:
                 self.unread.append(path + part)
 
     def _dropped(self, steps: Steps, part: str) -> bool:
-        """Printer settings, and what nothing leads to, can go without loss."""
+        """Printer settings, embedded fonts and what nothing leads to can go without any loss of content."""
         package = steps.package
         links = [
             (s, link)
@@ -229,12 +229,17 @@ class Redaction:
             for link in package.relationships(s)
             if link.target == part
         ]
-        if any(link.kind != "printerSettings" for _, link in links):
+        if any(link.kind not in ("printerSettings", "font") for _, link in links):
             return False
         for source, link in links:
             removal.unlink(steps, source, link.id)
         steps.remove_part(part)
-        self.counts["unused part"] += 1
+        is_font = any(link.kind == "font" for _, link in links)
+        self.counts["embedded font" if is_font else "unused part"] += 1
+        if is_font:
+            self._edit.warn(
+                "An embedded font held the words, and was removed. Readers who lack it see another."
+            )
         return True
 
     def _holds(self, data: bytes) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from docpatch.package import content_types, relationships, xml
+from docpatch.package import binary_text, content_types, relationships, xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import P, W
 from docpatch.package.package import Package
@@ -62,6 +62,19 @@ def anywhere(package: Package, finder: Finder) -> list[Remnant]:
         for own in _passages(package, _Sieve([finder]), with_text=True)
         for found in _remnants(own, finder)
     ]
+
+
+def in_bytes(package: Package, finder: Finder, *, with_media: bool) -> Iterator[str]:
+    """Names each part whose own name holds a match, and each unreadable one whose bytes do."""
+    for part in (part for part in package.parts if relationships.source_of(part) is None):
+        type_ = package.types.of(part) or ""
+        is_media = type_.startswith(("image/", "video/", "audio/")) or "font" in type_.lower()
+        if finder.matches(part, "part"):
+            yield f"the name of {part}"
+        elif (with_media or not is_media) and not type_.endswith(("xml", "vmlDrawing")):
+            readings = binary_text.readings(package.read(part), finder.literal)
+            if not nested.package_in(package, part, 0) and any(map(finder.needle.hits, readings)):
+                yield f"the bytes of {part}"
 
 
 def listed(model: Model, remnants: Sequence[Remnant]) -> str:

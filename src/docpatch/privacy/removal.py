@@ -1,12 +1,12 @@
 """Removes a relationship together with the markup that uses it."""
 
 from docpatch.package import relationships, xml
-from docpatch.package.namespaces import local_name
+from docpatch.package.namespaces import P, local_name
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.protocol.steps import Steps
 
-_NEVER_EMPTY = ("ext", "extLst", "custDataLst", "docVars", "tableParts")
+_NEVER_EMPTY = ("ext", "extLst", "custDataLst", "docVars", "tableParts", "embeddedFontLst", "embeddedFont")
 
 
 def unlink(steps: Steps, source: str, id_: str) -> None:
@@ -24,7 +24,8 @@ def unlink(steps: Steps, source: str, id_: str) -> None:
 def remove(steps: Steps, element: Element) -> None:
     """Remove an element, and the lists around it that may not be empty."""
     while (parent := element.getparent()) is not None:
-        if len(parent) > 1 or local_name(xml.tag_of(parent)) not in _NEVER_EMPTY:
+        others = [child for child in parent if child is not element and child.tag != P.font]
+        if others or local_name(xml.tag_of(parent)) not in _NEVER_EMPTY:
             steps.remove(element)
             return
         element = parent

@@ -58,6 +58,7 @@ def remove_hidden_text(edit: Edit, model: WordModel) -> None:
             and _is_hidden(model, paragraph, mark)
             and not any(run not in hidden and _has_content(run) for run in reader.own(paragraph, W.r, M.r))
         ]
+        edit.rewritten.update(p for run in runs if (p := xml.ancestor(run, W.p)) is not None)
         block_deletion.remove(edit, model, runs)
         # One that still holds a field's marker, a section's end or a tracked mark has to stay.
         kept = (*_CODE, W.sectPr, *reader.INSERTED, *reader.REMOVED)
