@@ -9,13 +9,15 @@ from docpatch.privacy.finder import Finder
 from docpatch.privacy.remains import Remnant
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Model, Node
-from docpatch.text.needle import Needle
+from docpatch.text.needle import AnyOf, Needle
 from docpatch.text.text_matches import context
 
 
 def with_hidden(listing: Listing, model: Model, needle: Needle, scope: Node | None) -> Listing:
     """They come last, each with the kind of place in `hidden`, and without a range."""
-    found: Iterable[Remnant] = remains.unseen(model.package, [Finder(needle, loose=False)])[0]
+    needles = needle.needles if isinstance(needle, AnyOf) else [needle]
+    finders = [Finder(own, loose=False) for own in needles]
+    found: Iterable[Remnant] = chain.from_iterable(remains.unseen(model.package, finders))
     if scope is not None:
         inside = {node.element for node in scope.each}
         found = (own for own in found if not inside.isdisjoint((own.element, *own.element.iterancestors())))
