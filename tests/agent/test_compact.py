@@ -139,3 +139,9 @@ def test_a_call_cancelled_at_the_last_moment_publishes_nothing(load, tmp_path):
     with cancellation.watching(lambda: True), refused("CANCELLED"):
         driver.apply()
     assert not list(tmp_path.glob("*candidate*"))
+
+
+def test_hidden_matches_are_folded(load):
+    found = load(build.deck(ap("One"))).document.search("Master title", "One", compact=True)
+    assert found["hidden"] > 5 and len(found["lines"]) == 3
+    assert found["lines"][-1].endswith(f"|prompt x{found['hidden']}")

@@ -78,8 +78,9 @@ def search(
             )
             listing = listing._replace(summary={"count": len(holders)})
         else:
-            listing = search.listing(opened.model, needle, scope, compact=page.is_compact and not page.fields)
-            listing = matches.with_hidden(listing, opened.model, needle, scope)
+            compact = page.is_compact and not page.fields
+            listing = search.listing(opened.model, needle, scope, compact=compact)
+            listing = matches.with_hidden(listing, opened.model, needle, scope, compact=compact)
         return opened.page(listing, page, (needle.query, within, paragraphs))
 
 
