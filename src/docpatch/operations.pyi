@@ -10,9 +10,7 @@ from docpatch.slides.operations.connectors import AddConnector as AddConnector
 from docpatch.slides.operations.media import AddMedia as AddMedia
 from docpatch.word.operations.notes import AddNote as AddNote
 from docpatch.word.operations.content_controls import AddRepeatingItem as AddRepeatingItem
-from docpatch.slides.operations.add_shape import AddShape as AddShape
 from docpatch.slides.operations.slides import AddSlide as AddSlide
-from docpatch.slides.operations.add_shape import AddTextBox as AddTextBox
 from docpatch.slides.operations.place_shapes import AlignShapes as AlignShapes
 from docpatch.word.operations.content_controls import AppendContentControlText as AppendContentControlText
 from docpatch.tables.operations.table_rows import AppendTableRow as AppendTableRow
@@ -22,6 +20,7 @@ from docpatch.tables.format_fields import Border as Border
 from docpatch.text.content import Content as Content
 from docpatch.text.content import Line as ContentLine
 from docpatch.drawing.picture_requests import Crop as Crop
+from docpatch.word.operations.define_list import DefineList as DefineList
 from docpatch.word.operations.styles import DefineStyle as DefineStyle
 from docpatch.slides.operations.animations import DeleteAnimation as DeleteAnimation
 from docpatch.word.operations.bookmarks import DeleteBookmark as DeleteBookmark
@@ -52,7 +51,6 @@ from docpatch.slides.operations.media import FormatMedia as FormatMedia
 from docpatch.text.operations.format import FormatParagraph as FormatParagraph
 from docpatch.word.operations.format_section import FormatSection as FormatSection
 from docpatch.word.operations.format_section import Margins as FormatSectionMargins
-from docpatch.slides.operations.format_shape import FormatShape as FormatShape
 from docpatch.tables.operations.format_table_cells import FormatTable as FormatTable
 from docpatch.tables.operations.format_table_cells import Margins as FormatTableCellsMargins
 from docpatch.text.operations.format import FormatText as FormatText
@@ -71,11 +69,13 @@ from docpatch.word.operations.contents_fields import InsertTableOfContents as In
 from docpatch.tables.operations.table_rows import InsertTableRow as InsertTableRow
 from docpatch.slides.operations.text_frame import Insets as Insets
 from docpatch.word.pages.page_design import LineNumbers as LineNumbers
+from docpatch.word.operations.define_list import ListLevel as ListLevel
 from docpatch.tables.operations.table_cells import MergeCells as MergeCells
 from docpatch.text.operations.paragraphs import MergeParagraphs as MergeParagraphs
 from docpatch.slides.operations.animations import MoveAnimation as MoveAnimation
 from docpatch.text.operations.paragraphs import MoveParagraph as MoveParagraph
 from docpatch.slides.operations.slides import MoveSlide as MoveSlide
+from docpatch.word.operations.table_order import MoveTableRow as MoveTableRow
 from docpatch.charts.requests import NewSeries as NewSeries
 from docpatch.word.pages.page_design import Notes as Notes
 from docpatch.slides.operations.place_shapes import OrderShape as OrderShape
@@ -122,18 +122,27 @@ from docpatch.slides.operations.slide_size import SetSlideSize as SetSlideSize
 from docpatch.tables.operations.table_cells import SetTableCells as SetTableCells
 from docpatch.slides.operations.theme_colors import SetTheme as SetTheme
 from docpatch.word.operations.revisions import SetTrackChanges as SetTrackChanges
+from docpatch.word.operations.watermark import SetWatermark as SetWatermark
 from docpatch.drawing.fills import Shadow as Shadow
 from docpatch.slides.operations.charts import AddChart as SlidesAddChart
 from docpatch.slides.operations.images import AddImage as SlidesAddImage
+from docpatch.slides.operations.add_shape import AddShape as SlidesAddShape
 from docpatch.slides.operations.add_table import AddTable as SlidesAddTable
+from docpatch.slides.operations.add_shape import AddTextBox as SlidesAddTextBox
 from docpatch.slides.operations.copy_format import CopyFormat as SlidesCopyFormat
 from docpatch.slides.operations.images import FormatImage as SlidesFormatImage
+from docpatch.slides.operations.format_shape import FormatShape as SlidesFormatShape
+from docpatch.word.operations.table_order import SortKey as SortKey
+from docpatch.word.operations.table_order import SortTable as SortTable
 from docpatch.tables.operations.table_cells import SplitCell as SplitCell
 from docpatch.text.operations.paragraphs import SplitParagraph as SplitParagraph
+from docpatch.word.operations.table_order import SplitTable as SplitTable
 from docpatch.drawing.fills import Stop as Stop
 from docpatch.charts.operations.chart_data import SwitchChartRowsColumns as SwitchChartRowsColumns
 from docpatch.text.content import TabStop as TabStop
+from docpatch.word.operations.table_conversion import TableToText as TableToText
 from docpatch.text.content import TextEffects as TextEffects
+from docpatch.word.operations.table_conversion import TextToTable as TextToTable
 from docpatch.protocol.patch import Track as Track
 from docpatch.slides.motion.transitions import Transition as Transition
 from docpatch.slides.operations.group_shapes import UngroupShapes as UngroupShapes
@@ -141,9 +150,12 @@ from docpatch.word.operations.content_controls import UnwrapContentControl as Un
 from docpatch.slides.operations.animations import UpdateAnimation as UpdateAnimation
 from docpatch.word.operations.charts import AddChart as WordAddChart
 from docpatch.word.operations.images import AddImage as WordAddImage
+from docpatch.word.operations.shapes import AddShape as WordAddShape
 from docpatch.word.operations.add_table import AddTable as WordAddTable
+from docpatch.word.operations.shapes import AddTextBox as WordAddTextBox
 from docpatch.word.operations.copy_format import CopyFormat as WordCopyFormat
 from docpatch.word.operations.images import FormatImage as WordFormatImage
+from docpatch.word.operations.shapes import FormatShape as WordFormatShape
 from docpatch.word.operations.content_controls import WrapParagraphWithContentControl as WrapParagraphWithContentControl
 
 __all__ = [
@@ -156,9 +168,7 @@ __all__ = [
     "AddMedia",
     "AddNote",
     "AddRepeatingItem",
-    "AddShape",
     "AddSlide",
-    "AddTextBox",
     "AlignShapes",
     "AppendContentControlText",
     "AppendTableRow",
@@ -168,6 +178,7 @@ __all__ = [
     "Content",
     "ContentLine",
     "Crop",
+    "DefineList",
     "DefineStyle",
     "DeleteAnimation",
     "DeleteBookmark",
@@ -198,7 +209,6 @@ __all__ = [
     "FormatParagraph",
     "FormatSection",
     "FormatSectionMargins",
-    "FormatShape",
     "FormatTable",
     "FormatTableCellsMargins",
     "FormatText",
@@ -217,11 +227,13 @@ __all__ = [
     "InsertTableRow",
     "Insets",
     "LineNumbers",
+    "ListLevel",
     "MergeCells",
     "MergeParagraphs",
     "MoveAnimation",
     "MoveParagraph",
     "MoveSlide",
+    "MoveTableRow",
     "NewSeries",
     "Notes",
     "OrderShape",
@@ -268,18 +280,27 @@ __all__ = [
     "SetTableCells",
     "SetTheme",
     "SetTrackChanges",
+    "SetWatermark",
     "Shadow",
     "SlidesAddChart",
     "SlidesAddImage",
+    "SlidesAddShape",
     "SlidesAddTable",
+    "SlidesAddTextBox",
     "SlidesCopyFormat",
     "SlidesFormatImage",
+    "SlidesFormatShape",
+    "SortKey",
+    "SortTable",
     "SplitCell",
     "SplitParagraph",
+    "SplitTable",
     "Stop",
     "SwitchChartRowsColumns",
     "TabStop",
+    "TableToText",
     "TextEffects",
+    "TextToTable",
     "Track",
     "Transition",
     "UngroupShapes",
@@ -287,8 +308,11 @@ __all__ = [
     "UpdateAnimation",
     "WordAddChart",
     "WordAddImage",
+    "WordAddShape",
     "WordAddTable",
+    "WordAddTextBox",
     "WordCopyFormat",
     "WordFormatImage",
+    "WordFormatShape",
     "WrapParagraphWithContentControl",
 ]

@@ -1,7 +1,7 @@
 import pytest
 from pptx.dml.color import RGBColor
 
-from docpatch.slides.formatting.themes import PRESETS
+from docpatch.drawing.theme_writer import PRESETS
 from slides.decks import FIRST, changed, column, markup, numbered, opened
 from support import build
 from support.driver import refused

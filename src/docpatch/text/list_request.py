@@ -1,10 +1,14 @@
 """A list as a request describes it. Its marker is given by example: "•", "(a)" or "Article I"."""
 
 import re
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
 
 from docpatch.errors import DocpatchError
 from docpatch.protocol.model import Node
+
+MarkerText = Annotated[str, Meta(min_length=1, max_length=30, pattern=r"^[^%\x00-\x1f]+$")]
 
 _FORMATS = {
     "1": "decimal", "01": "decimalZero", "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman",

@@ -106,6 +106,12 @@ class FormatModel(Model):
     ) -> Paragraph:
         """An empty paragraph beside `anchor`, or after the one that was added there before."""
 
+    def add_item(
+        self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, level: int
+    ) -> Paragraph:
+        """Likewise, formatted as the others at a level of the anchor's list."""
+        return self.add_paragraph(edit, anchor, previous, after=after, style=None)
+
     @abstractmethod
     def delete_paragraphs(self, edit: Edit, target: Node) -> None: ...
 

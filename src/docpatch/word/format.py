@@ -142,6 +142,15 @@ class WordFormat(WordModel):
     ) -> Paragraph:
         return node_text.add_paragraph(edit, self, anchor, previous, after=after, style=style)
 
+    def add_item(
+        self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, level: int
+    ) -> Paragraph:
+        from docpatch.word.formatting import list_neighbours
+
+        like = node_text.edge(self, anchor, after=after)[0]
+        peer = None if like is None else list_neighbours.at_level(edit, self, like, level)
+        return node_text.add_paragraph(edit, self, anchor, previous, after=after, style=None, peer=peer)
+
     def paragraphs_for(self, needle: Needle) -> Iterator[Paragraph]:
         for story in self.stories():
             yield from (self.paragraph(story.part, p) for p in story.paragraphs(story.indexes_for(needle)))

@@ -14,12 +14,12 @@ from docpatch.engine import files
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.protocol.patch import parse_json
+from docpatch.tables.figures import TOTAL
 
 MOST_RECORDS = 100_000
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
 _UNIT = re.compile(r"[$€£¥₹%]|EUR|USD|GBP|CHF|\(.{1,12}\)|\[.{1,12}\]")
-_TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|合計):?")
 
 
 class Record(NamedTuple):
@@ -98,7 +98,7 @@ def _why_no_record(cells: list[str], line: int, *, is_first: bool) -> str:
         return ""
     if is_first and all(map(_UNIT.fullmatch, filled)):
         return f"Line {line} looks like a row of units. Delete it, or fill its empty cells."
-    if _TOTAL.fullmatch(filled[0]) and not any(re.search(r"[^\W\d]{4}", cell) for cell in filled[1:]):
+    if TOTAL.fullmatch(filled[0]) and not any(re.search(r"[^\W\d]{4}", cell) for cell in filled[1:]):
         return f"Line {line} looks like a row of totals. Delete it, or fill its empty cells."
     return ""
 

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from docpatch.drawing import colors, fills
 from docpatch.drawing.theme import SLOTS, Theme, theme_of
+from docpatch.drawing.theme_writer import ThemeFields
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import A
@@ -20,40 +21,19 @@ from docpatch.slides.formatting import themes
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import graphics, shapes
 
-Hex = Annotated[str, Meta(pattern="^#?[0-9A-Fa-f]{6}$")]
-Name = Annotated[str, Meta(min_length=1, max_length=100)]
-Slot = Literal[
-    "dk1", "lt1", "dk2", "lt2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6",
-    "hlink", "folHlink",
-]  # fmt: skip
 
-
-class SetTheme(Operation, tag="set_theme", kw_only=True):
+class SetTheme(ThemeFields, tag="set_theme", kw_only=True):
     """Change theme colours and fonts: of every theme, or of the target's.
 
     `preset` sets them all, and the other fields override it. Colours that content states itself stay; see
     replace_colors.
     """
 
-    risk = "high"
-    needs_target = False
     example: ClassVar = {"colors": {"accent1": "1F4E79"}, "heading_font": "Georgia"}
-
-    preset: Literal["office", "ocean", "forest", "ember", "graphite"] | None = None
-    colors: dict[Slot, Hex] | None = None
-    heading_font: Name | None = None
-    body_font: Name | None = None
-    name: Name | None = None
 
     def run(self, edit: Edit) -> None:
         model = slides_model(edit)
-        if not (self.preset or self.colors or self.heading_font or self.body_font or self.name):
-            raise DocpatchError("INVALID_REQUEST", 'Say what to change, such as "colors" or "preset".')
         targets = [] if self.target is None else [edit.target("theme", "master", "layout", "slide", "range")]
-        palette, heading, body = themes.PRESETS.get(self.preset or "", ("", "", ""))
-        wanted = dict(zip(SLOTS, palette.split(), strict=False))
-        wanted |= {slot: _spelled(digits) for slot, digits in (self.colors or {}).items()}
-        fonts = {A.majorFont: self.heading_font or heading, A.minorFont: self.body_font or body}
         parts = themes.parts(model, targets)
         if not parts:
             raise DocpatchError(
@@ -61,10 +41,7 @@ class SetTheme(Operation, tag="set_theme", kw_only=True):
             )
         for part in parts:
             edit.changing(node := model.page(part))
-            _set_colors(edit, node.element, wanted)
-            _set_fonts(edit, node.element, fonts)
-            if self.name:
-                edit.steps.set(node.element, {"name": self.name})
+            self.write(edit, node.element)
         if any("themeOverride" in (edit.package.types.of(part) or "") for part in edit.package.parts):
             edit.warn("Some charts or slides carry a theme of their own, and keep its colours and fonts.")
 
@@ -123,32 +100,6 @@ class ReplaceColors(Operation, tag="replace_colors", kw_only=True):
 
 def _spelled(color: str) -> str:
     return color if color in THEME_SLOTS else color.lstrip("#").upper()
-
-
-def _set_colors(edit: Edit, root: Element, wanted: dict[str, str]) -> None:
-    for slot, digits in wanted.items():
-        holder = _required(root, f"{A.clrScheme}/{A(slot)}")
-        with edit.steps.properties(holder, *colors.TAGS):
-            holder[:] = [fills.color(edit.package, digits)]
-        color = colors.resolve(holder, Theme(None, None, None, None, {}))
-        edit.confirm(color is not None and color.hex == digits, f"{slot} is {digits}")
-
-
-def _set_fonts(edit: Edit, root: Element, fonts: dict[str, str]) -> None:
-    for tag, family in fonts.items():
-        if family:
-            font = _required(root, f"{A.fontScheme}/{tag}/{A.latin}")
-            # The other attributes describe the old font, for finding a substitute.
-            edit.steps.set(font, dict.fromkeys(font.keys()) | {"typeface": family})
-
-
-def _required(root: Element, path: str) -> Element:
-    found = root.find(f"{A.themeElements}/{path}")
-    if found is None:
-        raise DocpatchError(
-            "DAMAGED_FILE", "The theme lacks a colour or a font. Save the deck from PowerPoint."
-        )
-    return found
 
 
 def _stated(edit: Edit, scope: Node) -> Iterator[tuple[Element, str]]:

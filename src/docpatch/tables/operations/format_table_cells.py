@@ -90,7 +90,7 @@ class FormatCells(Operation, tag="format_cells", kw_only=True):
 class FormatTable(Operation, tag="format_table", kw_only=True):
     """Set a table's style, which parts of the style show, its alignment on the page and its alt text.
 
-    In Word a header row also repeats on each page.
+    In Word a header row also repeats on each page. The last three fields are for Word.
     """
 
     risk = "medium"
@@ -105,10 +105,18 @@ class FormatTable(Operation, tag="format_table", kw_only=True):
     banded_columns: bool | None = None
     alignment: _Alignment | None = None
     alt_text: str | None = None
+    autofit: Literal["contents", "window", "fixed"] | None = None
+    cell_spacing: Length | None = None
+    keep_rows_together: bool | None = None
     clear: list[Literal["style", "alt_text"]] | None = None
 
     def run(self, edit: Edit) -> None:
         table, _ = targeted(edit, "table")
+        if (
+            edit.model.format != "word"
+            and (self.autofit, self.cell_spacing, self.keep_rows_together) != (None,) * 3
+        ):
+            raise DocpatchError("INVALID_REQUEST", "Only a Word table has autofit, cell spacing and pages.")
         table.format(edit, _settings(self, self.clear))
         table.settle(edit)
 

@@ -32,9 +32,11 @@ class InsertParagraph(Operation, kw_only=True):
         nodes = []
         for item in content.paragraphs(self.text):
             style = item.style or self.style
-            latest[side] = model.add_paragraph(
-                edit, anchor, latest.get(side), after=self.is_after, style=style
-            )
+            if item.level is not None and style is None:
+                new = model.add_item(edit, anchor, latest.get(side), after=self.is_after, level=item.level)
+            else:
+                new = model.add_paragraph(edit, anchor, latest.get(side), after=self.is_after, style=style)
+            latest[side] = new
             fill(edit, latest[side], replace(item, style=None))
             nodes.append(edit.created(latest[side].node))
         return nodes[0] if len(nodes) == 1 else range_of(nodes)

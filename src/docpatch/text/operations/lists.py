@@ -8,7 +8,7 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.text.content import Level
-from docpatch.text.list_request import ListRequest, parsed
+from docpatch.text.list_request import ListRequest, MarkerText, parsed
 from docpatch.text.model import format_model
 
 
@@ -26,7 +26,7 @@ class SetList(Operation, tag="set_list", kw_only=True):
     example: ClassVar = {"target": "p5#a3f9..p7#10bc", "kind": "number", "marker": "(a)"}
 
     kind: Literal["bullet", "number", "none"] | None = None
-    marker: Annotated[str, Meta(min_length=1, max_length=30, pattern=r"^[^%\x00-\x1f]+$")] | None = None
+    marker: MarkerText | None = None
     level: Level | None = None
     restart: bool = False
     start: Annotated[int, Meta(ge=1, le=32767)] | None = None

@@ -14,7 +14,7 @@ from docpatch.protocol.units import EMU_PER_POINT, measure_emu, tidy
 from docpatch.word.drawings import images, vml
 from docpatch.word.model import word_state
 
-Wrap = Literal["inline", "square", "top_and_bottom", "behind", "in_front"]
+Wrap = Literal["inline", "square", "tight", "through", "top_and_bottom", "behind", "in_front"]
 Position = tuple[int | None, int | None]
 
 _WRAPS = {
@@ -26,6 +26,7 @@ _ANCHOR = {
     "distT": "0", "distB": "0", "distL": "114300", "distR": "114300", "simplePos": "0",
     "relativeHeight": "251659264", "behindDoc": "0", "locked": "0", "layoutInCell": "1", "allowOverlap": "1",
 }  # fmt: skip
+_CORNERS = (("0", "0"), ("0", "21600"), ("21600", "21600"), ("21600", "0"), ("0", "0"))
 _SHARED = (WP.extent, WP.effectExtent, WP.docPr, WP.cNvGraphicFramePr, A.graphic)
 _TRANSFORM = f"{PIC.spPr}/{A.xfrm}"
 
@@ -150,10 +151,14 @@ def _rewrap(edit: Edit, frame: Element, wrap: Wrap) -> Element:
         frame = _reframe(edit, frame, xml.make(WP.anchor, dict(frame.items()) | _ANCHOR, origin, *axes))
     edit.steps.drop(frame, *_WRAPS)
     tag = next((tag for tag, name in _WRAPS.items() if name == wrap), WP.wrapNone)
-    for label in frame.findall(WP.docPr):
-        edit.steps.insert(
-            xml.make(tag, {"wrapText": "bothSides"} if wrap == "square" else None), before=label
+    new = xml.make(tag, {"wrapText": "bothSides"} if wrap in ("square", "tight", "through") else None)
+    if wrap in ("tight", "through"):  # Word traces the picture's own outline once it is moved.
+        points = (
+            xml.make(WP.lineTo if n else WP.start, {"x": x, "y": y}) for n, (x, y) in enumerate(_CORNERS)
         )
+        new.append(xml.make(WP.wrapPolygon, {"edited": "0"}, *points))
+    for label in frame.findall(WP.docPr)[:1]:
+        edit.steps.insert(new, before=label)
     edit.steps.set(frame, {"behindDoc": str(int(wrap == "behind"))})
     return frame
 

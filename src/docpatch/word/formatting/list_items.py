@@ -1,6 +1,7 @@
 """Word's half of `set_list`."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import W
@@ -8,14 +9,16 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.list_request import ListRequest, Marker
 from docpatch.text.paragraph import Paragraph
-from docpatch.word.formatting import direct_format, effective, inheritance, lists, properties
+from docpatch.word.formatting import direct_format, effective, inheritance, list_neighbours, lists, properties
 from docpatch.word.formatting.numbering import LEVELS, Numbering, Place
+from docpatch.word.formatting.numbering import items as numbering_items
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.stories import neighbour
 
 _CHILDREN = ("w:pStyle", "w:numPr", "w:ind")
+_FARTHEST_PARENT = 200
 _INDENTS = ("left_indent", "first_line_indent")
 
 
@@ -73,6 +76,12 @@ def _chosen_list(edit: Edit, model: WordModel, items: list[WordParagraph], wante
         for place in filter(None, (numbering.of(above), *places)):
             if _kind(numbering, place._replace(level=depth)) == wanted.kind:
                 return place.list_id
+    if (
+        wanted.marker
+        and wanted.start is None
+        and (outline := _outline_for(edit, model, items, depth, wanted))
+    ):
+        return outline
     levels = lists.usual_levels(model, bullets=wanted.kind == "bullet")
     if wanted.marker is not None:
         _give_marker(model, levels, depth, wanted.marker)
@@ -89,14 +98,45 @@ def _depth(place: Place | None, wanted: ListRequest) -> int:
 
 
 def _give_marker(model: WordModel, levels: list[Element], depth: int, marker: Marker) -> None:
-    if marker.is_bullet:
-        levels[depth] = lists.make_level(model, depth, "bullet", marker.before)
-        return
     # "1.1" makes a legal outline, in which every level shows those above it.
     for own in range(LEVELS) if marker.depth else [depth]:
-        numbers = ".".join(f"%{n + 1}" for n in range(0 if marker.depth else own, own + 1))
-        pattern = marker.before + numbers + marker.after
-        levels[own] = lists.make_level(model, own, marker.format, pattern)
+        levels[own] = lists.marked_level(
+            model, levels, own, marker._replace(depth=own if marker.depth else 0)
+        )
+
+
+def _outline_for(
+    edit: Edit, model: WordModel, items: list[WordParagraph], depth: int, wanted: ListRequest
+) -> str | None:
+    """Sub-items stay in the list of the item above them, or they would not start again under the next one."""
+    numbering, first, marker = Numbering(model), items[0].element, wanted.marker
+    assert marker is not None
+    place, own = numbering.of(first), {item.element for item in items}
+    if depth and (place or wanted.level):
+        earlier = map(
+            numbering.of, islice(list_neighbours.around(edit, first, after=False), _FARTHEST_PARENT)
+        )
+        place = next((p for p in earlier if p and p.level < depth and _kind(numbering, p) == "number"), None)
+    elif edit.author is not None or any(numbering.of(element) != place for element in own):
+        return None
+    if place is None:
+        return None
+    definition = numbering.definition(place.list_id)
+    others = [
+        item.place.level
+        for paragraph, item in numbering_items(model).items()
+        if paragraph not in own and numbering.definition(item.place.list_id) is definition
+    ]
+    if not depth and (not others or 0 in others or marker.depth):
+        return None
+    above = [found.element for n in range(depth) if (found := numbering.level(place._replace(level=n)))]
+    level, old = lists.marked_level(model, above, depth, marker), numbering.level(place._replace(level=depth))
+    if old and (old.format, old.pattern) == (marker.format, reader.value(level, W.lvlText)):
+        return place.list_id
+    is_unseen = edit.author is None or all(
+        numbering.of(element) != place._replace(level=depth) for element in own
+    )
+    return lists.with_level(edit, model, place.list_id, level, in_place=depth not in others and is_unseen)
 
 
 def _join(

@@ -1,13 +1,14 @@
 """Writes list definitions, and puts paragraphs into lists."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.text.list_request import Marker
 from docpatch.text.paragraph import Paragraph
 from docpatch.word.formatting import properties
 from docpatch.word.formatting.numbering import LEVELS, Numbering, Place, parse_int
@@ -43,6 +44,41 @@ def make_level(model: WordModel, depth: int, format_: str, pattern: str, font: s
     fonts = {W.ascii: font, W.hAnsi: font} if font else {}
     level.append(xml.make(W.rPr, None, xml.make(W.rFonts, {**fonts, W.hint: "default"})))
     return level
+
+
+def marked_level(model: WordModel, above: Sequence[Element], depth: int, marker: Marker) -> Element:
+    """In "1.1" the levels above show in digits, whatever they are themselves."""
+    if marker.is_bullet:
+        return make_level(model, depth, "bullet", marker.before)
+    shown = range(max(depth - marker.depth, 0), depth + 1)
+    level = make_level(
+        model, depth, marker.format, marker.before + ".".join(f"%{n + 1}" for n in shown) + marker.after
+    )
+    if any(value(own, W.numFmt) not in ("decimal", marker.format) for own in above[shown.start : depth]):
+        order.insert(level, xml.make(W.isLgl))
+    return level
+
+
+def reference(place: Place) -> Element:
+    return xml.make(
+        W.numPr, None, xml.make(W.ilvl, {W.val: str(place.level)}), xml.make(W.numId, {W.val: place.list_id})
+    )
+
+
+def with_level(edit: Edit, model: WordModel, list_id: str, level: Element, *, in_place: bool) -> str:
+    """The list with one level redefined. Unless `in_place`, it is a new list that counts on with the old one."""
+    numbering, place = Numbering(model), Place(list_id, parse_int(level.get(W.ilvl), 0))
+    if numbering.level(place) is None:
+        _complete(edit, model, numbering, place)
+    old = Numbering(model).level(place)
+    if in_place and old and old.element.find(W.pStyle) is None:
+        with edit.steps.supporting():
+            edit.steps.insert(level, after=old.element)
+            edit.steps.remove(old.element)
+        return list_id
+    own = xml.make(W.num, None, *map(xml.clone, numbering.lists[list_id].findall(W.abstractNumId)))
+    own.append(xml.make(W.lvlOverride, {W.ilvl: str(place.level)}, level))
+    return add_list(edit, model, own)
 
 
 def define(edit: Edit, model: WordModel, levels: list[Element]) -> str:
@@ -84,9 +120,7 @@ def assign(edit: Edit, paragraph: Paragraph, place: Place | None) -> None:
         return
     if place is not None and numbering.level(place) is None:
         _complete(edit, word_model(edit), numbering, place)
-    list_id, level = place or ("0", 0)
-    children = xml.make(W.ilvl, {W.val: str(level)}), xml.make(W.numId, {W.val: list_id})
-    order.insert(own, xml.make(W.numPr, None, *children))
+    order.insert(own, reference(place or Place("0", 0)))
 
 
 def set_level(edit: Edit, paragraph: Paragraph, level: int) -> None:

@@ -101,11 +101,7 @@ class Restyler:
             styled = Numbering(self._model).of_style(ours)
             gives_way = self.sheds and is_heading and place and styled[0] not in (None, "0")
             if wanted != (styled[0] or "0", styled[1]) and not gives_way:
-                level, id_ = (
-                    xml.make(W.ilvl, {W.val: str(wanted.level)}),
-                    xml.make(W.numId, {W.val: wanted.list_id}),
-                )
-                order.insert(own, xml.make(W.numPr, None, level, id_))
+                order.insert(own, lists.reference(wanted))
         for holder, tags in list(self.needless(paragraph)) if self.sheds else ():
             if holder is own:
                 order.drop(own, *tags)

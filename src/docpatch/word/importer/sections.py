@@ -8,10 +8,9 @@ from docpatch.protocol.model import Node
 from docpatch.word.importer.content import PAGE_PARTS, Importer
 from docpatch.word.importer.markup import form
 from docpatch.word.model import WordModel, word_model, word_state
-from docpatch.word.pages import page_setup, sections
-from docpatch.word.paragraphs import paragraph_marks, reader
+from docpatch.word.pages import page_parts, page_setup, sections
+from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_section, place_block
-from docpatch.word.parts import CONTENT_TYPE
 from docpatch.word.stories import neighbour
 
 _SLOTS = [(kind, pages) for kind in ("header", "footer") for pages in sections.PAGES]
@@ -135,13 +134,8 @@ class Sections:
         for (kind, pages), part in self._shown.items() if number < len(every) else ():
             is_own = sections.reference(every[number], kind, pages) is not None
             if not is_own and sections.in_use(self._model, kind, pages)[number] != part:
-                self._show(every[number], kind, pages, part or self._empty(kind))
+                self._show(every[number], kind, pages, part or page_parts.empty(self._edit, kind))
 
     def _show(self, section: Element, kind: str, pages: str, part: str) -> None:
         if sections.reference(section, kind, pages) is None:
-            id_ = self._edit.steps.relate(self._edit.package.main, kind, part)
-            self._edit.steps.add(section, xml.make(W(f"{kind}Reference"), {W.type: pages, R.id: id_}))
-
-    def _empty(self, kind: str) -> str:
-        root = xml.make(W.hdr if kind == "header" else W.ftr, None, paragraph_marks.blank_paragraph())
-        return self._edit.steps.add_part(f"word/{kind}{{}}.xml", root, CONTENT_TYPE.format(kind))
+            page_parts.show(self._edit, section, kind, pages, part)

@@ -7,7 +7,7 @@ from msgspec import Meta
 from docpatch.charts.imported_parts import ImportCopier
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
-from docpatch.package.namespaces import R, W
+from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
@@ -20,7 +20,7 @@ from docpatch.word.importer.content import PAGE_PARTS, Importer
 from docpatch.word.importer.formatting import Restyler
 from docpatch.word.importer.styles import FORMATTING
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.pages import page_setup, sections
+from docpatch.word.pages import page_parts, page_setup, sections
 from docpatch.word.paragraphs import reader
 from docpatch.word.parts import ensure_part
 
@@ -92,8 +92,7 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
             for kind in ("header", "footer"):
                 for pages in sections.PAGES:
                     if part := sections.in_use(theirs, kind, pages)[number]:
-                        id_ = edit.steps.relate(edit.package.main, kind, importer.page_part(part, kind))
-                        edit.steps.add(every[0], xml.make(W(f"{kind}Reference"), {W.type: pages, R.id: id_}))
+                        page_parts.show(edit, every[0], kind, pages, importer.page_part(part, kind))
             for section in every:
                 edit.steps.drop(section, W.titlePg)
             if reader.is_on(own[number].element.find(W.titlePg)):

@@ -1,12 +1,12 @@
 """Filling content controls and form fields, and adding and removing controls."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import order, xml
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import W14, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -112,7 +112,10 @@ class SetContentControlValue(Operation, tag="set_content_control_value", kw_only
 
 
 class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_content_control", kw_only=True):
-    """Put a rich text control around paragraphs or a table, or with `find` around some words."""
+    """Put a control around paragraphs or a table, or with `find` around some words.
+
+    It holds rich text unless `type` says otherwise. A checkbox goes around a ☐ or ☒.
+    """
 
     risk = "medium_high"
     paragraph_fields = ("target",)
@@ -121,6 +124,11 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
     tag: Tag
     title: Tag | None = None
     find: str | None = None
+    type: Literal["text", "date", "dropdown", "combo", "checkbox"] | None = None
+    choices: (
+        Annotated[list[Annotated[str, Meta(min_length=1, max_length=255)]], Meta(min_length=1)] | None
+    ) = None
+    date_format: Tag | None = None
 
     def run(self, edit: Edit) -> Node:
         model, target = word_model(edit), edit.target("paragraph", "heading", "table", "cell", "range")
@@ -136,6 +144,8 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
         for name, value in ((W.alias, self.title), (W.tag, self.tag), (W.id, word_state(edit).ids.control())):
             if value is not None:
                 order.insert(properties, xml.make(name, {W.val: value}))
+        if self.type or self.choices or self.date_format:
+            order.insert(properties, self._kind(self.find if before is None else before, target.kind))
         control = xml.make(W.sdt, None, properties, xml.make(W.sdtContent))
         if self.find is None:
             edit.steps.wrap(self._blocks(edit, target), control, content=control[-1])
@@ -149,6 +159,32 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
             before in (None, model.text(node)) and bool(len(control[-1])), "the control holds the target"
         )
         return edit.created(node)
+
+    def _kind(self, text: str | None, target_kind: str) -> Element:
+        is_list, text = self.type in ("dropdown", "combo"), text or ""
+        if is_list != bool(self.choices) or (self.date_format and self.type != "date"):
+            raise DocpatchError(
+                "INVALID_REQUEST", 'A dropdown or combo has "choices", and a date "date_format".'
+            )
+        if "\n" in text or target_kind == "table" or (self.type == "checkbox" and text not in ("☐", "☒")):
+            raise DocpatchError(
+                "INVALID_REQUEST", "Such a control holds text of one paragraph; a checkbox, ☐ or ☒."
+            )
+        if is_list:
+            items = (
+                xml.make(W.listItem, {W.displayText: own, W.value: own})
+                for own in dict.fromkeys(self.choices or ())
+            )
+            return xml.make(W.comboBox if self.type == "combo" else W.dropDownList, None, *items)
+        if self.type == "date":
+            return xml.make(W.date, None, xml.make(W.dateFormat, {W.val: self.date_format or "yyyy-MM-dd"}))
+        if self.type == "text":
+            return xml.make(W.text)
+        states = (
+            xml.make(W14(f"{name}State"), {W14.val: code, W14.font: "MS Gothic"})
+            for name, code in (("checked", "2612"), ("unchecked", "2610"))
+        )
+        return xml.make(W14.checkbox, None, xml.make(W14.checked, {W14.val: str(int(text == "☒"))}), *states)
 
     def _blocks(self, edit: Edit, target: Node) -> list[Element]:
         paragraphs = [span.paragraph.element for span in word_model(edit).spans(target)]

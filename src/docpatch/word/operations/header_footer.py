@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
-from docpatch.package.namespaces import R, W
+from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
@@ -21,7 +21,7 @@ from docpatch.text.splice_plan import InFieldError
 from docpatch.word.fields import field_codes, field_writer
 from docpatch.word.fields.field_results import result_span
 from docpatch.word.model import WordModel, word_model, word_state
-from docpatch.word.pages import page_setup, sections
+from docpatch.word.pages import page_parts, page_setup, sections
 from docpatch.word.paragraphs import reader, runs
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.parts import CONTENT_TYPE, ensure_part
@@ -107,8 +107,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         for link in edit.package.relationships(part) if part else ():
             edit.steps.relate(new, link.type, link.target, external=link.external, id_=link.id)
         self._unlink(edit, section)
-        attributes = {W.type: self.pages, R.id: edit.steps.relate(section.part, self.kind, new)}
-        edit.steps.add(section.element, xml.make(W(f"{self.kind}Reference"), attributes))
+        page_parts.show(edit, section.element, self.kind, self.pages, new)
         return new
 
     def _write(self, edit: Edit, model: WordModel, node: Node) -> None:

@@ -3,6 +3,8 @@
 from functools import partial
 from typing import ClassVar, Literal
 
+from msgspec.structs import replace
+
 from docpatch.drawing import picture_files, picture_requests, pictures
 from docpatch.drawing.pictures import Cut
 from docpatch.drawing.theme import theme_of
@@ -13,7 +15,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.content import ParagraphFormat
-from docpatch.word.drawings import images, picture_frames, picture_runs, vml
+from docpatch.word.drawings import floating, images, picture_frames, picture_runs, vml
 from docpatch.word.drawings.picture_frames import Wrap
 from docpatch.word.model import word_model
 from docpatch.word.pages import text_area
@@ -22,7 +24,8 @@ from docpatch.word.pages import text_area
 class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
     """Add a picture in a new paragraph after the target (or at the end), or with `position` before or inside it.
 
-    It keeps its aspect and fits the column. With `wrap`, `x` or `y` it floats, measured from the paragraph.
+    It keeps its aspect and fits the column. With `wrap`, `x` or `y` it floats, measured from the paragraph or
+    from `relative_to`. `x` and `y` may be sides, such as "right" and "top".
     """
 
     needs_target = False
@@ -32,6 +35,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
     position: Literal["after", "before", "start", "end"] | None = None
     alignment: Literal["left", "center", "right"] | None = None
     wrap: Wrap | None = None
+    relative_to: floating.Origin | None = None
 
     def run(self, edit: Edit) -> Node:
         picture, anchor = picture_files.load(edit, self.file), picture_runs.target_or_end(edit)
@@ -42,7 +46,9 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
         )
         drawing = picture_frames.new_drawing(edit, picture_files.embed(edit, anchor.part, picture), size, cut)
         element = next(drawing.iter(PIC.pic))
-        picture_frames.arrange(edit, element, self.wrap, self.position_emu())
+        floating.place(
+            edit, element, self, replace(self, **dict.fromkeys(floating.sides(self))).position_emu()
+        )
         _describe(edit, element, self.alt)
         picture_runs.insert(edit, paragraph, drawing, at_end=position == "end")
         if picture_frames.wrap_of(element) == "inline":
@@ -52,7 +58,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
 
     def _usual_position(self, edit: Edit, anchor: Node) -> str:
         """A floating picture needs no paragraph of its own, and an empty cell or header has one."""
-        floats = self.wrap not in (None, "inline") or self.position_emu() != (None, None)
+        floats = floating.is_asked(self)
         is_blank = anchor.kind in ("cell", "header", "footer") and not edit.model.text(anchor)
         return "end" if is_blank else "start" if floats and anchor.kind == "paragraph" else "after"
 
@@ -111,6 +117,7 @@ class FormatImage(picture_requests.FormatImageFields, tag="format_image", kw_onl
     example: ClassVar = {"target": "img1#41b0", "crop": {"left": 0.1}, "alt": "Head office"}
 
     wrap: Wrap | None = None
+    relative_to: floating.Origin | None = None
 
     def run(self, edit: Edit) -> None:
         self.require_consistent()
@@ -127,9 +134,8 @@ class FormatImage(picture_requests.FormatImageFields, tag="format_image", kw_onl
             if self.asks("crop", "width", "height"):
                 picture_frames.resize(edit, form, size)
             _describe(edit, form, "" if "alt" in self.clear else self.alt)
-        picture_frames.arrange(
-            edit, element, self.wrap, self.position_emu(picture_frames.position_emu(element))
-        )
+        distances = replace(self, **dict.fromkeys(floating.sides(self)))
+        floating.place(edit, element, self, distances.position_emu(picture_frames.position_emu(element)))
 
     def _paint(self, edit: Edit, part: str, form: Element, cut: Cut) -> None:
         if form.tag == V.imagedata:

@@ -24,6 +24,10 @@ def delete_blocks(edit: Edit, model: WordModel, blocks: Sequence[Element]) -> No
     """
     kept: list[Element] = []
     blocks = list(dict.fromkeys(own for block in blocks for own in _with_tail(edit, block)))
+    if any(block.find(f"{W.pPr}/{W.numPr}") is not None for block in blocks):
+        from docpatch.word.formatting import list_neighbours
+
+        list_neighbours.pass_on_restarts(edit, model, blocks)
     for stretch in _stretches(model, blocks):
         kept += _spare(edit, model, stretch)
     going = [part for block in blocks for part in (_content(block) if block in kept else [block])]

@@ -75,10 +75,14 @@ def add_paragraph(
     *,
     after: bool,
     style: str | None,
+    peer: Element | None = None,
 ) -> Paragraph:
+    """It is formatted like `peer`, if that is given."""
     is_past_break = anchor.detail == EMPTY_SECTION
     like, beside = edge(model, anchor, after=(after := after or is_past_break))
-    if like is not None:
+    if peer is not None:
+        element = WordParagraph(model, anchor.part, peer).blank_like(edit, None, after=False)
+    elif like is not None:
         element = WordParagraph(model, anchor.part, like).blank_like(edit, style, after=after)
     else:
         element = blank_paragraph(None if style is None else model.style_id(edit, style))

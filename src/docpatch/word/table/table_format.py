@@ -2,16 +2,19 @@
 
 from typing import Any
 
+from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.units import emu
 from docpatch.tables.format_fields import Border, Side
-from docpatch.tables.grid import Cell
+from docpatch.tables.grid import Cell, shared_out
 from docpatch.tables.table import BaseTable
 from docpatch.text.content import Settings
 from docpatch.word.formatting import decorations
 from docpatch.word.model import WordModel, word_model
+from docpatch.word.pages import text_area
 from docpatch.word.paragraphs import reader
 from docpatch.word.table import table_properties as markup
 from docpatch.word.table import table_rows
@@ -29,6 +32,7 @@ _OPTIONS = {
     "header_row": ("firstRow", 0x20), "total_row": ("lastRow", 0x40), "first_column": ("firstColumn", 0x80),
     "last_column": ("lastColumn", 0x100), "banded_rows": ("noHBand", 0x200), "banded_columns": ("noVBand", 0x400),
 }  # fmt: skip
+_WIDEST_SPACING_EMU = 914400
 _USUAL_OPTIONS = 0x4A0
 
 
@@ -66,12 +70,43 @@ def format_table(edit: Edit, table: BaseTable, settings: Settings) -> None:
         if row.find(f"{W.trPr}/{W.jc}") is not None:  # It would win over the table's.
             with markup.changing(edit, row, W.jc) as properties:
                 order.drop(properties, W.jc)
+    _lay_out(edit, table, settings)
     if "header_row" in options:
         _repeat_header(edit, table, options["header_row"])
     is_stated = all(reader.value(element, W.tblPr, tag) == (v or None) for tag, v in stated.items())
     edit.confirm(
         is_stated and options.items() <= options_of(element).items(), "the table has its new formatting"
     )
+
+
+def _lay_out(edit: Edit, table: BaseTable, settings: Settings) -> None:
+    if (spacing := settings.get("cell_spacing")) is not None:
+        if not 0 <= emu(spacing) <= _WIDEST_SPACING_EMU:
+            raise DocpatchError("INVALID_REQUEST", '"cell_spacing" is 0 to 1 inch.')
+        with markup.changing(edit, table.element, W.tblCellSpacing) as properties:
+            order.put(properties, markup.width(W.tblCellSpacing, emu(spacing) // 2))  # Each cell has half.
+    for row in table.grid.rows if "keep_rows_together" in settings else ():
+        with markup.changing(edit, row, W.cantSplit) as properties:
+            order.drop(properties, W.cantSplit)
+            if settings["keep_rows_together"]:
+                order.insert(properties, xml.make(W.cantSplit))
+    if (fit := settings.get("autofit")) is None:
+        return
+    widths = table.grid.widths_emu
+    if fit == "window":
+        widths = shared_out(text_area.size_emu(word_model(edit), table.element)[0], widths)
+    table.set_widths(edit, widths)
+    if fit != "fixed":
+        with markup.changing(edit, table.element, W.tblW, W.tblLayout, W.tblInd) as properties:
+            order.drop(properties, W.tblLayout, *([W.tblInd] if fit == "window" else []))
+            order.put(properties, markup.share(W.tblW, 1) if fit == "window" else _automatic(W.tblW))
+    for cell in table.grid.stored_in(table.grid.area) if fit == "contents" else ():
+        with markup.changing(edit, cell, W.tcW) as properties:
+            order.put(properties, _automatic(W.tcW))
+
+
+def _automatic(tag: str) -> Element:
+    return xml.make(tag, {W.w: "0", W.type: "auto"})
 
 
 def options_of(table: Element) -> dict[str, bool]:

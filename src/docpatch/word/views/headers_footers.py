@@ -2,6 +2,7 @@
 
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
+from docpatch.word.drawings import watermarks
 from docpatch.word.model import WordModel
 from docpatch.word.pages import sections
 
@@ -27,6 +28,8 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
                         "text": model.text(node),
                         "pages": pages,
                         "sections": list(map(model.path, showing)),
+                        "watermark": " ".join(map(watermarks.text_of, watermarks.in_header(node.element))),
                     }
                 )
-    return Listing(["at", "text", "pages", "sections"], rows)
+    marked = ["watermark"] if any(row["watermark"] for row in rows) else []
+    return Listing(["at", "text", "pages", "sections", *marked], rows)

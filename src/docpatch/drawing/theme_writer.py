@@ -1,0 +1,96 @@
+"""Changes a theme's colours and fonts."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from docpatch.drawing import colors, fills
+from docpatch.drawing.theme import SLOTS, Theme
+from docpatch.errors import DocpatchError
+from docpatch.package.namespaces import A
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.operation import Operation
+
+# The twelve slots in their usual order, then the heading and body fonts.
+PRESETS = {
+    "office": (
+        "000000 FFFFFF 44546A E7E6E6 4472C4 ED7D31 A5A5A5 FFC000 5B9BD5 70AD47 0563C1 954F72",
+        "Calibri Light",
+        "Calibri",
+    ),
+    "ocean": (
+        "14212B FFFFFF 12395B E8F1F7 15608F 0E7C86 B8531B 5B6BB0 3C7D4F 66737F 0B5FA5 6B4E9B",
+        "Arial",
+        "Arial",
+    ),
+    "forest": (
+        "1C231D FFFFFF 24452F EEF2E8 2F6B43 6F7A1F A65E22 2B7480 7B5544 667066 1D6A8A 705088",
+        "Cambria",
+        "Calibri",
+    ),
+    "ember": (
+        "26201E FFFFFF 5A2318 F7EFE8 B23A1E A86400 7A2E4D 2F6672 666E2C 756A64 A3340F 6E4A7E",
+        "Georgia",
+        "Calibri",
+    ),
+    "graphite": (
+        "1A1A1A FFFFFF 33383D F0F1F2 3D4650 1F64B0 6C757E 9A6A00 A33B3B 2F7563 1F64B0 63558F",
+        "Arial",
+        "Arial",
+    ),
+}
+
+Hex = Annotated[str, Meta(pattern="^#?[0-9A-Fa-f]{6}$")]
+Name = Annotated[str, Meta(min_length=1, max_length=100)]
+Slot = Literal[
+    "dk1", "lt1", "dk2", "lt2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6",
+    "hlink", "folHlink",
+]  # fmt: skip
+
+
+class ThemeFields(Operation, kw_only=True):
+    risk = "high"
+    needs_target = False
+
+    preset: Literal["office", "ocean", "forest", "ember", "graphite"] | None = None
+    colors: dict[Slot, Hex] | None = None
+    heading_font: Name | None = None
+    body_font: Name | None = None
+    name: Name | None = None
+
+    def write(self, edit: Edit, root: Element) -> None:
+        if not (self.preset or self.colors or self.heading_font or self.body_font or self.name):
+            raise DocpatchError("INVALID_REQUEST", 'Say what to change, such as "colors" or "preset".')
+        palette, heading, body = PRESETS.get(self.preset or "", ("", "", ""))
+        wanted = dict(zip(SLOTS, palette.split(), strict=False))
+        wanted |= {slot: digits.lstrip("#").upper() for slot, digits in (self.colors or {}).items()}
+        fonts = {A.majorFont: self.heading_font or heading, A.minorFont: self.body_font or body}
+        _set_colors(edit, root, wanted)
+        _set_fonts(edit, root, fonts)
+        if self.name:
+            edit.steps.set(root, {"name": self.name})
+
+
+def _set_colors(edit: Edit, root: Element, wanted: dict[str, str]) -> None:
+    for slot, digits in wanted.items():
+        holder = _required(root, f"{A.clrScheme}/{A(slot)}")
+        with edit.steps.properties(holder, *colors.TAGS):
+            holder[:] = [fills.color(edit.package, digits)]
+        color = colors.resolve(holder, Theme(None, None, None, None, {}))
+        edit.confirm(color is not None and color.hex == digits, f"{slot} is {digits}")
+
+
+def _set_fonts(edit: Edit, root: Element, fonts: dict[str, str]) -> None:
+    for tag, family in fonts.items():
+        if family:
+            font = _required(root, f"{A.fontScheme}/{tag}/{A.latin}")
+            # The other attributes describe the old font, for finding a substitute.
+            edit.steps.set(font, dict.fromkeys(font.keys()) | {"typeface": family})
+
+
+def _required(root: Element, path: str) -> Element:
+    found = root.find(f"{A.themeElements}/{path}")
+    if found is None:
+        raise DocpatchError("DAMAGED_FILE", "The theme lacks a colour or a font. Save the file from Office.")
+    return found

@@ -1,0 +1,128 @@
+"""Content and styles from another file."""
+
+import pytest
+
+from support import build, corpus, validator
+from support.build import bookmark, field, p, r
+from support.driver import refused
+
+NORMAL = '<w:style w:type="paragraph" w:default="1" w:styleId="N"><w:name w:val="Normal"/><w:rPr>{}</w:rPr></w:style>'
+LANDSCAPE = '<w:pgSz w:w="16838" w:h="11906" w:orient="landscape"/>'
+
+
+@pytest.fixture
+def imported(load, tmp_path):
+    def run(base, source, op="import_content", track=False, **fields):
+        (tmp_path / "source.docx").write_bytes(source)
+        driver = load(base)
+        driver.receipt = driver.apply({"op": op, "file": {"path": "source.docx"}, **fields}, track=track)
+        return driver
+
+    return run
+
+
+def sizes(driver):
+    return [
+        next(own["size"] for own in row["format"].values() if "size" in own) for row in driver.rows("format")
+    ]
+
+
+@pytest.mark.parametrize(("look", "wanted"), [("destination", [10, 10, 10]), ("source", [10, 14, 20])])
+def test_content_takes_one_look_or_the_other(imported, look, wanted):
+    ours = build.word(p("Ours"), styles=NORMAL.format('<w:sz w:val="20"/>'))
+    theirs = build.word(
+        p("Few"), p(r("Most of the text", '<w:sz w:val="40"/>')), styles=NORMAL.format('<w:sz w:val="28"/>')
+    )
+    assert sizes(imported(ours, theirs, look=look)) == wanted
+
+
+def test_references_follow_their_own_bookmarks(imported):
+    def file(word):
+        return build.word(p(bookmark("terms", r(word))), p(field("REF terms \\h", word)))
+
+    driver = imported(file("Ours"), file("Theirs"), before=True)
+    driver.apply({"op": "refresh_fields", "page_numbers": False})
+    assert driver.texts() == ["Theirs", "Theirs", "Ours", "Ours"]
+    partial = imported(file("Ours"), file("Theirs"), source="p2")
+    assert len(partial.rows("fields")) == 1
+    assert "plain text" in partial.receipt["warnings"][0]
+
+
+def test_a_clause_is_counted_with_its_neighbours_and_a_whole_file_is_not(imported):
+    def labels(driver):
+        return "".join(row["label"] for row in driver.rows("numbering"))
+
+    assert (
+        labels(imported(build.sample_word(), build.sample_word(), source="p3", target="p3")) == "1.2.3.4.5."
+    )
+    assert labels(imported(build.sample_word(), build.sample_word())) == "1.2.3.4." * 2
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_sections_and_headers_around_the_content_stay(imported, track):
+    ours = build.word(p("Before"), p("After"), header=p("Our header"))
+    theirs = build.word(p("Wide"), header=p("Their header"), section=LANDSCAPE)
+    driver = imported(ours, theirs, target="p1", look="source", track=track)
+    assert [row["orientation"] for row in driver.rows("sections")] == ["portrait", "landscape", "portrait"]
+    shown = {row["text"]: row["sections"] for row in driver.rows("headers_footers")}
+    assert shown == {"Our header": ["sec1", "sec3"], "Their header": ["sec2"]}
+    if track:
+        driver.apply({"op": "reject_revisions"})
+        assert (driver.texts("p1..p2"), len(driver.rows("sections"))) == (["Before", "After"], 1)
+
+
+def test_a_last_section_comes_without_an_empty_page(imported):
+    driver = imported(build.word(p("Before")), build.word(p("Wide"), section=LANDSCAPE))
+    assert [row["orientation"] for row in driver.rows("sections")] == ["portrait", "landscape"]
+    assert driver.texts()[-1] == "Wide"
+
+
+def test_deleted_words_stay_behind(imported):
+    driver = imported(
+        build.word(p("Ours")), build.word(p("Price ", build.deleted("secret"), build.inserted(r("fair"))))
+    )
+    assert driver.texts() == ["Ours", "Price fair"]
+    assert b"secret" not in driver.members["word/document.xml"]
+
+
+def test_threads_notes_and_pictures_are_copied_within_a_file(load):
+    driver = load(build.sample_word())
+    driver.apply(
+        {"op": "add_comment", "target": "p2", "text": "Why?", "result": "first"},
+        {"op": "reply_to_comment", "target": "$first", "text": "Because."},
+        {"op": "add_note", "target": "p2", "text": "A note"},
+    )
+    driver.apply({"op": "import_content", "source": "p1..p18"})
+    assert [len(driver.rows(view)) for view in ("comments", "notes", "images")] == [4, 2, 2]
+    assert len(driver.xpath("//@w15:paraIdParent", "word/commentsExtended.xml")) == 2
+
+
+def test_a_deck_is_refused(imported):
+    with refused("UNSUPPORTED_FILE", "deck"):
+        imported(build.word(p("Ours")), build.deck(build.ap("Slide")))
+
+
+def test_a_template_restyles_and_brings_its_header(imported):
+    ours = build.word(
+        p(r("Most of the text", '<w:sz w:val="40"/>')), header=p("Old"), styles=NORMAL.format("")
+    )
+    brand = build.word(p(), header=p("Brand"), styles=NORMAL.format('<w:sz w:val="28"/>'))
+    driver = imported(ours, brand, "apply_template", include=["headers"])
+    assert (sizes(driver), driver.texts("header1")) == ([14, 14], ["Brand"])
+    assert sizes(imported(ours, brand, "apply_template", keep_direct=True, styles=["Normal"])) == [20, 14]
+
+
+@pytest.mark.corpus
+@pytest.mark.node
+@pytest.mark.parametrize("path", corpus.sample(2, "docx"), ids=lambda path: path.name)
+def test_a_real_file_imports_whole(imported, load, path):
+    theirs = load(path, allow_risks=("protection", "signature"))
+    theirs.apply({"op": "accept_revisions"}, {"op": "set_properties", "title": "Accepted"})
+    driver = imported(build.word(p("Ours")), path.read_bytes(), look="source")
+
+    def contents(own):
+        counts = [len(own.xpath(f"//w:{tag}")) for tag in ("tbl", "drawing", "pict", "footnoteReference")]
+        return "".join(own.xpath("//w:t/text()")).removeprefix("Ours"), counts
+
+    assert contents(driver) == contents(theirs)
+    assert set(validator.errors(driver.file)) <= {*validator.errors(path), *validator.errors(driver.path)}
