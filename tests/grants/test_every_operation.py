@@ -57,5 +57,7 @@ def fitting(operation):
         return {"destination": [target]}
     if op in ("merge_paragraphs", "split_cell"):  # These change their neighbours too.
         target = target.rsplit("/", 2 if op == "split_cell" else 1)[0] if "/" in target else "p1..p9"
-    others = ["p1..p9"] if op == "delete_note" else operation.get("shapes", [])
+    if op == "split_table":
+        target = target.partition("/")[0]
+    others = ["p1..p9"] if op == "delete_note" or target.startswith("box") else operation.get("shapes", [])
     return {"write": [target, *others], "source": ["*"], "destination": [target]}

@@ -12,8 +12,8 @@ LANDSCAPE = '<w:pgSz w:w="16838" w:h="11906" w:orient="landscape"/>'
 
 @pytest.fixture
 def imported(load, tmp_path):
-    def run(base, source, op="import_content", track=False, **fields):
-        (tmp_path / "source.docx").write_bytes(source)
+    def run(base, data, op="import_content", track=False, **fields):
+        (tmp_path / "source.docx").write_bytes(data)
         driver = load(base)
         driver.receipt = driver.apply({"op": op, "file": {"path": "source.docx"}, **fields}, track=track)
         return driver

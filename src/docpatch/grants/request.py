@@ -92,6 +92,10 @@ class RequestCheck:
             self._judge_chart(target)
         if "source" in self._operation.address_fields and (source := self._field("source")):
             self._require_source(source)
+        if self.op == "import_content" and getattr(self._operation, "file", None) is None:
+            self._require_source(
+                format_model(self._edit).resolve(getattr(self._operation, "source", "") or "")
+            )
         if self.op == "resolve_comment" and target is not None and target.kind == "comment":
             first = target._replace(element=self._first_of_thread(target))
             if not scope.may_write(first):

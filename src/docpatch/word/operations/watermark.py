@@ -25,6 +25,7 @@ class SetWatermark(Operation, tag="set_watermark", kw_only=True):
     """Put `text` or a washed-out picture behind every page, in place of any watermark; or `remove` it."""
 
     risk = "medium"
+    is_of_whole_file = True
     needs_target = False
     example: ClassVar = {"text": "DRAFT"}
 
