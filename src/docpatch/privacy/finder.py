@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from docpatch.package import vocabulary
+from docpatch.package import vocabulary, xml
 from docpatch.package.vocabulary import MASK, NAMES, Syntax
-from docpatch.privacy.passages import Passage, Slot
+from docpatch.privacy.passages import DELETED, Passage, Slot
 from docpatch.text.needle import Hit, Needle
 
 Range = tuple[int, int]
@@ -129,6 +129,18 @@ class Finder:
         """A figure is stored without its currency and its thousands' separators."""
         bare = re.sub(r"^[$€£¥]\s?|(?<=\d)[, \xa0'](?=\d{3}\b)", "", self.literal)
         return text == bare or any(hit[:2] == (0, len(text)) for hit in self.needle.hits(text))
+
+
+def distinct(
+    passage: Passage, found: Iterable[tuple[Match, list[Cut]]]
+) -> Iterator[tuple[Match, list[Cut], str]]:
+    """The matches that count, each with its kind of place: one for each start, and none in a second copy."""
+    starts = set()
+    for match, cuts in found:
+        if cuts[0][:2] not in starts and not xml.in_fallback(cuts[0].slot.element):
+            starts.add(cuts[0][:2])
+            is_deleted = passage.syntax == "prose" and any(cut.slot.marks & DELETED for cut in cuts)
+            yield match, cuts, "deleted text" if is_deleted else passage.place
 
 
 def only(text: str, kept: Iterable[Range]) -> str:

@@ -19,8 +19,8 @@ from docpatch.package.relationships import ROOT
 from docpatch.package.vocabulary import NAMES, STANDARD_NAMESPACE, Syntax, is_office_name
 from docpatch.package.xml import Element
 from docpatch.privacy import foreign_text, nested, passages, removal
-from docpatch.privacy.finder import Finder, Match, only
-from docpatch.privacy.passages import DELETED, Passage, Slot
+from docpatch.privacy.finder import Finder, Match, distinct, only
+from docpatch.privacy.passages import Passage, Slot
 from docpatch.privacy.stand_ins import StandIns
 from docpatch.protocol.claims import NewPart
 from docpatch.protocol.edit import Edit
@@ -91,19 +91,16 @@ class Redaction:
             self._change_packed(steps, passage.slots[0])
             return None
         hunks: dict[Slot, list[Hunk]] = {}
-        starts = set()
-        for match, cuts in self._finder.in_passage(passage):
+        found = list(self._finder.in_passage(passage))
+        if not found:
+            return None
+        self.counts.update(place for *_, place in distinct(passage, found))
+        for match, cuts in found:
             text = self._replacement(match, passage.syntax)
             for cut in cuts:
                 hunks.setdefault(cut.slot, []).append(
                     Hunk(cut.start, cut.end, text if cut is cuts[0] else "")
                 )
-            if cuts[0][:2] not in starts and not xml.in_fallback(cuts[0].slot.element):
-                starts.add(cuts[0][:2])
-                is_deleted = passage.syntax == "prose" and any(cut.slot.marks & DELETED for cut in cuts)
-                self.counts["deleted text" if is_deleted else passage.place] += 1
-        if not hunks:
-            return None
         with nullcontext() if passage.place in _SEEN else steps.supporting():
             if passage.syntax == "number":
                 _remove_number(steps, passage.slots[0].element)

@@ -13,7 +13,7 @@ from docpatch.package.namespaces import P, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.privacy import locations, nested, passages
-from docpatch.privacy.finder import Cut, Finder, Match
+from docpatch.privacy.finder import Cut, Finder, Match, distinct
 from docpatch.privacy.passages import DELETED, Passage
 from docpatch.protocol.model import Model
 
@@ -100,12 +100,8 @@ def _where(model: Model, remnants: Sequence[Remnant]) -> str:
 
 
 def _remnants(passage: Passage, finder: Finder) -> Iterator[Remnant]:
-    starts = set()
-    for match, cuts in finder.in_passage(passage):
-        if cuts[0][:2] not in starts and not xml.in_fallback(cuts[0].slot.element):
-            starts.add(cuts[0][:2])
-            is_deleted = passage.syntax == "prose" and any(cut.slot.marks & DELETED for cut in cuts)
-            yield Remnant(passage, match, cuts, "deleted text" if is_deleted else _place(passage))
+    for match, cuts, place in distinct(passage, finder.in_passage(passage)):
+        yield Remnant(passage, match, cuts, _place(passage) if place == passage.place else place)
 
 
 def _place(passage: Passage) -> str:

@@ -70,7 +70,7 @@ class Redact(Operation, tag="redact", kw_only=True):
         if redaction.blocked:
             message = (
                 f"The words are in the bytes of {', '.join(redaction.blocked[:10])}, which cannot be edited. "
-                "Delete that object earlier in the patch (the images view gives its address), or edit it in Office."
+                "Delete that object earlier in the patch (the images view gives its address), or remove it in Office."
             )
             raise DocpatchError("UNSUPPORTED_OPERATION", message, parts=redaction.blocked[:50])
         self._require_count(redaction.counts)

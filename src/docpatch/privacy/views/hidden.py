@@ -1,6 +1,7 @@
 """Everything that a recipient could find and a reader does not see."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -19,7 +20,7 @@ _ROUTINE_CODE = re.compile(r"(?:PAGE|NUMPAGES|PAGEREF|TOC|SEQ|FORM[A-Z]+)\b|HYPE
 
 
 def view(model: Model, targets: list[Node]) -> Listing:
-    found = list(dict.fromkeys([*survey.everything(model.package, model), *_of_passages(model.package)]))
+    found = [*survey.everything(model.package, model), *_of_passages(model.package)]
     if targets:
         inside = {node.element for target in targets for node in target.each}
         found = [
@@ -27,9 +28,7 @@ def view(model: Model, targets: list[Node]) -> Listing:
             for own in found
             if own.element is not None and not inside.isdisjoint((own.element, *own.element.iterancestors()))
         ]
-    counts: dict[str, int] = {}
-    for own in found:
-        counts[own.kind] = counts.get(own.kind, 0) + 1
+    counts = dict(Counter(own.kind for own in found))
     rows = (partial(_row, model, own) for own in found)
     return Listing(["at", "kind", "text"], rows, ["whole_text"], {"counts": counts})
 
