@@ -91,11 +91,12 @@ def _answer(old: FormatModel | None, new: FormatModel, head: Answer, outputs: Ou
 def _write_page(
     old: FormatModel | None, new: FormatModel, out: Path, outputs: Outputs, *, is_first: bool
 ) -> str:
-    from docpatch.compare import page, sides
+    from docpatch.compare.changes import Comparison
+    from docpatch.compare.page import whole
 
     if is_first:
         names = [path.name if (path := model and _path_of(model)) else "…" for model in (old, new)]
-        data = page.standalone(sides.of(old, new), *names)
+        data = whole.standalone(Comparison(old, new), *names)
         files.write_output(out, data, overwrite=outputs.overwrite, like=_paths_of(new, old))
     return str(files.resolve(out))
 

@@ -1,20 +1,26 @@
 """What the review page shows, and the checks behind its buttons."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from docpatch.commands import selection
+from docpatch.commands import accept as accepting
+from docpatch.commands import conflict, merge, selection
 from docpatch.commands.diff import token_of
-from docpatch.commands.source import Answer, Source, ok
-from docpatch.compare import page, sides
+from docpatch.commands.source import Answer, OpenVersion, Source, ok
+from docpatch.compare import wording
+from docpatch.compare.changes import Comparison
+from docpatch.compare.page import panels, whole
+from docpatch.compare.page.markup import serialized
 from docpatch.errors import DocpatchError
-from docpatch.protocol import addresses, paging
 from docpatch.protocol.model import Model
 from docpatch.qa import report
 from docpatch.render import pictures
-from docpatch.store import review
+from docpatch.store import feedback, review
 from docpatch.store.digests import size_and_mtime
+from docpatch.store.failures import writing
+from docpatch.store.journal import open_journal
 from docpatch.store.recovery import current_state
 
 _MOST_FINDINGS = 100
@@ -22,79 +28,125 @@ _MOST_FINDINGS = 100
 
 def stamp(source: Source) -> str:
     """A cheap signature of the document's files, which changes whenever the page has something new to show."""
-    return " ".join(map(size_and_mtime, [*source.versions.paths.values(), source.versions.selection_file]))
+    versions = source.versions
+    return " ".join(
+        map(size_and_mtime, [*versions.paths.values(), versions.selection_file, versions.state_file])
+    )
+
+
+@contextmanager
+def _compared(source: Source, revision: str | None = None) -> Iterator[tuple[OpenVersion, Comparison]]:
+    """The candidate against its baseline; any other working version against itself."""
+    with source.open(None, by_name=False) as opened, source.baseline(opened.version) as baseline:
+        if revision not in (None, opened.model.package.revision):
+            raise review.stale()
+        yield opened, Comparison(baseline if opened.version == "candidate" else opened.model, opened.model)
 
 
 def view(source: Source) -> Answer:
     """The content of the page, with the review token of exactly the bytes that were compared."""
-    with source.open(None, by_name=False) as opened, source.baseline(opened.version) as baseline:
-        is_waiting = opened.version == "candidate"
-        compared = sides.of(baseline if is_waiting else opened.model, opened.model)
-        patches = current_state(source.versions).unaccepted() if is_waiting else []
+    versions = source.versions
+    if found := conflict.view(versions):
+        return ok(found)
+    with _compared(source) as (opened, comparison):
+        done = review.last_acceptance(versions, state := current_state(versions))
+        selected = selection.report(source, opened.model) if source.has_selection else {}
         return (
             opened.head
-            | token_of(opened, baseline)
-            | (selection.report(source, opened.model) if source.has_selection else {})
+            | token_of(opened, comparison.old)
             | {
-                "changes": page.markup(page.change_list(compared)),
-                "sides": page.markup(page.side_by_side(compared, selectable=True)),
-                "findings": _findings(opened.model, baseline) if is_waiting else [],
-                "high_risk": sorted({name for patch in patches for name in patch.high_risk}),
+                "document": serialized(whole.view_of(comparison, is_live=True).rows(is_lazy=True)),
+                "selection": serialized(panels.selection(comparison, selected)),
+                "notes": {note.id: note.note for note in feedback.read(versions)},
+                "is_astray": bool(opened.warnings or merge.lost_patches(versions, state)),
+                "undo": done and done.token,
             }
         )
 
 
-def picture_pairs(
-    source: Source, revision: str, allowed_risks: Collection[str]
-) -> list[tuple[str, Path | None, Path | None]]:
-    """Each changed slide or page, before and after."""
+def unfolded(source: Source, revision: str, start: int, stop: int) -> Answer:
+    """The blocks or slides of a fold."""
+    with source.open(None, by_name=False) as opened:
+        if opened.model.package.revision != revision:
+            raise review.stale()
+        own = whole.view_of(Comparison(opened.model, opened.model), is_live=True)
+        return ok({"document": serialized(own.items(range(own.count())[start:stop]))})
+
+
+def findings(source: Source, revision: str) -> Answer:
+    """The layout faults that are new or worse than in the baseline."""
+    with _compared(source, revision) as (opened, comparison):
+        listed = list(report.listing(opened.model, comparison.old).rows)[:_MOST_FINDINGS]
+        rows = [row() if callable(row) else row for row in listed]
+        return ok({"findings": serialized(panels.findings(comparison, rows))})
+
+
+def pictures_of(source: Source, revision: str, allowed_risks: Collection[str]) -> list[dict[str, Path]]:
+    """The changed slides or pages of the old version and of the new, by address."""
     with source.open("candidate") as opened, source.baseline("candidate") as baseline:
         if opened.model.package.revision != revision:
-            raise _stale()
+            raise review.stale()
         after = _changed(opened.model, baseline, allowed_risks)
-        before = _changed(baseline, opened.model, allowed_risks) if baseline else {}
-    # In the candidate's order and by its addresses, followed by what is gone.
-    names = {key: at for key, (at, _) in (after | before | after).items()}
-    old, new = ({key: image for key, (_, image) in side.items()} for side in (before, after))
-    return [(at, old.get(key), new.get(key)) for key, at in names.items()]
+        return [_changed(baseline, opened.model, allowed_risks) if baseline else {}, after]
 
 
-def accept(source: Source, token: str) -> Answer:
-    return ok(review.accept(source.versions, token))
+def accept(source: Source, token: str, dropped: Sequence[str]) -> Answer:
+    """A second press of the button gives the answer of the first."""
+    versions = source.versions
+    try:
+        return ok(accepting.accept(versions, token, without=dropped or None))
+    except DocpatchError:
+        if (done := review.last_acceptance(versions, current_state(versions))) and done.token == token:
+            return ok(versions.summary())
+        raise
+
+
+def undo(source: Source, token: str) -> Answer:
+    review.undo_accept(source.versions, token)
+    return ok()
 
 
 def discard(source: Source, token: str) -> Answer:
     """Discard the candidate, provided that it is still the one on screen."""
     with source.open("candidate") as opened, source.baseline("candidate") as baseline:
         if token_of(opened, baseline)["review_token"] != token:
-            raise _stale()
+            raise review.stale()
     return ok(review.discard(source.versions))
 
 
-def _findings(model: Model, baseline: Model | None) -> list[dict[str, Any]]:
-    rows = (
-        row() if callable(row) else row for row in list(report.listing(model, baseline).rows)[:_MOST_FINDINGS]
-    )
-    return [
-        {name: paging.printable(model, row[name]) for name in ("at", "severity", "message")} for row in rows
+def note(source: Source, revision: str, id_: str, text: str) -> Answer:
+    """Leave a note on a change, in place of any earlier one. An empty one takes that back."""
+    versions = source.versions
+    with (
+        writing(versions.feedback_file),
+        open_journal(versions),
+        _compared(source, revision) as (opened, comparison),
+    ):
+        if id_ not in comparison.ids:
+            raise review.stale()
+        change = comparison.changes[comparison.ids.index(id_)]
+        lead, said = wording.leading(change), wording.describe(wording.Places(comparison), change).en
+        at = opened.model.address(lead.new) if lead.new and lead.kind != "body" else lead.part
+        others = [own for own in feedback.read(versions) if own.id != id_]
+        feedback.write(versions, others + [feedback.Note(id_, at, said, text, revision)] * bool(text.strip()))
+    return ok()
+
+
+def hand_over(source: Source, entries: list[Any], revision: str) -> Answer:
+    """Add to the selection."""
+    earlier = selection.current(source).get("selection", [])
+    kept = [
+        own if isinstance(own, str) else {"target": own["target"], "range": own["range"]} for own in earlier
     ]
+    known = [
+        own.partition("#")[0] if isinstance(own, str) else own | {"target": own["target"].partition("#")[0]}
+        for own in kept
+    ]
+    return selection.select(source, [*kept, *(own for own in entries if own not in known)], revision)
 
 
-def _changed(
-    model: Model, other: Model | None, allowed_risks: Collection[str]
-) -> dict[str, tuple[str, Path]]:
-    """The address and picture of each changed page or slide, keyed by its page number or slide id."""
+def _changed(model: Model, other: Model | None, allowed_risks: Collection[str]) -> dict[str, Path]:
     found = pictures.render(
         model, [], baseline=other, changed=True, out=None, allowed_risks=allowed_risks, overwrite=False
     )
-    keys = (
-        at if model.format == "word" else model.digest(addresses.resolve(model, at).node)
-        for at in found["at"]
-    )
-    return {key: (at, Path(image)) for key, at, image in zip(keys, found["at"], found["images"], strict=True)}
-
-
-def _stale() -> DocpatchError:
-    return DocpatchError(
-        "REVIEW_TOKEN_STALE", "The candidate has changed since it was shown. Look at it again."
-    )
+    return {at.partition("#")[0]: Path(image) for at, image in zip(found["at"], found["images"], strict=True)}

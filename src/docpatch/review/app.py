@@ -4,8 +4,9 @@ import threading
 from collections.abc import Awaitable, Callable, Collection
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
+from msgspec import Meta
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -13,12 +14,13 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 
-from docpatch.commands import review, selection
+from docpatch.commands import conflict, merge, review, selection
 from docpatch.commands.source import Answer, Source, ok
-from docpatch.compare import page
+from docpatch.compare.page import whole
 from docpatch.errors import as_docpatch_error
 from docpatch.protocol import patch
 from docpatch.protocol.fields import Fields
+from docpatch.review import bands
 from docpatch.review.guard import Guard
 
 T = TypeVar("T")
@@ -27,10 +29,29 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 class Decision(Fields):
     token: str
+    dropped: tuple[str, ...] = ()
 
 
-class Selected(Fields):
+class Settlement(Fields):
+    token: str
+    way: conflict.Way
+
+
+class Shown(Fields):
     revision: str
+
+
+class Fold(Shown):
+    start: int
+    stop: int
+
+
+class Note(Shown):
+    id: str
+    text: Annotated[str, Meta(max_length=2000)]
+
+
+class Selected(Shown):
     entries: list[str | dict[str, Any]]
 
 
@@ -52,7 +73,7 @@ class Review:
             Route("/", _static(own.joinpath("page.html").read_bytes(), "text/html")),
             Route("/page.js", _static(own.joinpath("page.js").read_bytes(), "text/javascript")),
             Route(
-                "/page.css", _static(page.STYLE.encode() + own.joinpath("page.css").read_bytes(), "text/css")
+                "/page.css", _static(whole.STYLE.encode() + own.joinpath("page.css").read_bytes(), "text/css")
             ),
             Route("/image/{number:int}", self._image),
             _call(
@@ -62,9 +83,21 @@ class Review:
             ),
             _call("view", Fields, lambda _: review.view(source)),
             _call("pictures", Drawing, self._pictures),
-            _call("accept", Decision, lambda asked: review.accept(source, asked.token)),
+            _call(
+                "fold", Fold, lambda asked: review.unfolded(source, asked.revision, asked.start, asked.stop)
+            ),
+            _call("findings", Shown, lambda asked: review.findings(source, asked.revision)),
+            _call("note", Note, lambda asked: review.note(source, asked.revision, asked.id, asked.text)),
+            _call("accept", Decision, lambda asked: review.accept(source, asked.token, asked.dropped)),
+            _call("undo", Decision, lambda asked: review.undo(source, asked.token)),
             _call("discard", Decision, lambda asked: review.discard(source, asked.token)),
-            _call("select", Selected, lambda asked: selection.select(source, asked.entries, asked.revision)),
+            _call(
+                "settle",
+                Settlement,
+                lambda asked: ok(conflict.settle(source.versions, asked.token, asked.way)),
+            ),
+            _call("merge", Fields, lambda _: ok(merge.merge(source.versions))),
+            _call("select", Selected, lambda asked: review.hand_over(source, asked.entries, asked.revision)),
             _call("clear", Fields, lambda _: selection.clear(source)),
         ]
         return Starlette(
@@ -72,12 +105,19 @@ class Review:
         )
 
     def _pictures(self, asked: Drawing) -> Answer:
-        def address(image: Path | None) -> str | None:
-            with self._numbering:
-                return None if image is None else f"image/{self._images.setdefault(image, len(self._images))}"
-
-        pairs = review.picture_pairs(self._source, asked.revision, {*self._allowed_risks, *asked.allow_risks})
-        return ok({"pairs": [[at, address(before), address(after)] for at, before, after in pairs]})
+        """Each picture's address by its name, and for a page the bands in which it differs from its other version."""
+        old, new = review.pictures_of(
+            self._source, asked.revision, {*self._allowed_risks, *asked.allow_risks}
+        )
+        with self._numbering:
+            found = {
+                f"{side} {at}": f"image/{self._images.setdefault(image, len(self._images))}"
+                for side, images in (("old", old), ("new", new))
+                for at, image in images.items()
+            }
+        names = [at for at in dict.fromkeys((*new, *old)) if at.startswith("page")]
+        pages = [{"at": at, **bands.of(old.get(at), new.get(at))} for at in names]
+        return ok({"pictures": found, "pages": pages})
 
     async def _image(self, request: Request) -> Response:
         """Only pictures that this page has drawn; an address never names a path."""

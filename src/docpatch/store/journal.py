@@ -13,7 +13,16 @@ from docpatch.errors import DocpatchError
 from docpatch.store import snapshots
 from docpatch.store.digests import FileDigest, digest_file, size_and_mtime
 from docpatch.store.failures import moving, require_replaceable, writing
-from docpatch.store.files import copy_new, publish, replace, sweep_once, sync_file, sync_folder, write_new
+from docpatch.store.files import (
+    copy_new,
+    is_file,
+    publish,
+    replace,
+    sweep_once,
+    sync_file,
+    sync_folder,
+    write_new,
+)
 from docpatch.store.layout import DocumentPaths, Name
 from docpatch.store.lock import locked
 from docpatch.store.permissions import create_folder, create_hidden_folder
@@ -61,16 +70,20 @@ class Journal:
 
     def note_original(self) -> None:
         """Record the original's present digest, by which later changes to it are detected."""
-        seen = self._first_seen("original", self.state.original)
-        # A merge settles a conflict only for as long as its candidate stands.
-        if seen.sha256 != self.state.merged("original") or not self.state.original:
-            self.state.original = seen
+        self.state.original = self._noted("original", self.state.original)
 
     def note_baseline(self) -> None:
-        """Record the accepted file's present digest, by which later changes to it are detected."""
-        seen = self._first_seen("accepted", self.state.baseline)
-        if seen.sha256 != self.state.merged("accepted") or not self.state.baseline:
-            self.state.baseline = seen
+        """Likewise for the accepted file, while a candidate waits."""
+        self.state.baseline = self._noted("accepted", self.state.baseline)
+
+    def _noted(self, version: Name, known: FileDigest | None) -> FileDigest:
+        """A merge settles a conflict only for as long as its candidate stands, so it leaves the record as it is."""
+        seen = self._first_seen(version, known)
+        if known and self.state.merged(version) == seen.sha256:
+            return known
+        for patch in self.state.unaccepted() if is_file(self.layout.paths[version]) else ():
+            patch.merged = {name: own for name, own in patch.merged.items() if name != version}
+        return seen
 
     def _first_seen(self, version: Name, known: FileDigest | None) -> FileDigest:
         """Read a version's digest and back the file up, so that a person's later changes can be listed."""

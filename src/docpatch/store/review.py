@@ -226,3 +226,9 @@ def drop(journal: Journal, version: Name) -> str:
         state.original = None
     journal.commit(FileChange(None, version, backup.sha256, ""))
     return backup.name
+
+
+def stale() -> DocpatchError:
+    return DocpatchError(
+        "REVIEW_TOKEN_STALE", "The document has changed since it was shown. Look at it again."
+    )

@@ -1,0 +1,129 @@
+"""A Word paragraph as formatted HTML."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from docpatch.compare.page.markup import Content, color, picture, tag
+from docpatch.compare.phrases import Phrase
+from docpatch.drawing.theme import theme_of
+from docpatch.package import xml
+from docpatch.package.namespaces import PIC, WP, C, M, W
+from docpatch.package.xml import Element
+from docpatch.protocol.units import EMU_PER_PIXEL
+from docpatch.text.stream import Marker, Piece, Stream
+from docpatch.word.drawings import images
+from docpatch.word.formatting import effective, inheritance, numbering
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
+
+_SWITCHES = {
+    "bold": "font-weight:700", "italic": "font-style:italic", "underline": "text-decoration:underline",
+    "strike": "text-decoration:line-through", "all_caps": "text-transform:uppercase", "hidden": "opacity:.55",
+    "small_caps": "font-variant:small-caps", "superscript": "vertical-align:super;font-size:.7em",
+    "subscript": "vertical-align:sub;font-size:.7em",
+}  # fmt: skip
+_NOTES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
+_LARGEST_PT, _WIDEST_PX = 40, 560
+
+
+class Painter:
+    """For one version of the document."""
+
+    def __init__(self, model: WordModel) -> None:
+        self.model, self._numbering = model, numbering.Numbering(model)
+        self._theme = theme_of(model.package, model.package.main)
+
+    @cached_property
+    def labels(self) -> dict[Element, str]:
+        """A symbol font's bullet shows as a plain one."""
+        items = numbering.items(self.model).items()
+        return {own: re.sub("[\ue000-\uf8ff]", "•", item.label) for own, item in items if item.label}
+
+    @cached_property
+    def _note_numbers(self) -> dict[tuple[str, str | None], int]:
+        counted = ((kind, enumerate(self.model.counted(kind), 1)) for kind in _NOTES.values())
+        return {(kind, node.element.get(W.id)): number for kind, nodes in counted for number, node in nodes}
+
+    def paragraph_style(self, paragraph: Element) -> str:
+        values = {
+            name: own.value
+            for name, own in effective.of_paragraph(self.model, self._numbering, paragraph).items()
+        }
+        indent = min(max(values.get("left_indent", 0), 0), 160)
+        rules = [f"text-align:{values.get('alignment', 'start')}".replace("distribute", "justify")]
+        rules += [
+            f"margin-inline-start:{indent:g}px",
+            f"text-indent:{max(values.get('first_line_indent', 0), -indent):g}px",
+        ]
+        rules += [f"padding-top:{min(values.get('space_before', 0), 18):g}pt"]
+        return ";".join([*rules, f"padding-bottom:{min(values.get('space_after', 0), 12):g}pt"])
+
+    def run_style(self, paragraph: Element, run: Element, text: str = "") -> str:
+        layers = inheritance.of_run(self.model, paragraph, run)
+        values: dict[str, Any] = {
+            name: own.value for name, own in effective.run_values(layers, self._theme, text).items()
+        }
+        rules = [f"font-size:{min(values.get('size', 11), _LARGEST_PT):g}pt"]
+        rules += [rule for name, rule in _SWITCHES.items() if values.get(name)]
+        if family := re.sub(r"[^\w \-]", "", str(values.get("font", ""))):
+            is_serif = re.search("Times|Georgia|Garamond|Cambria|Book|Palatino|Serif", family)
+            rules.append(f"font-family:'{family}',{'serif' if is_serif else 'sans-serif'}")
+        stated = inheritance.nearest(layers, W.color)
+        if (ink := color(stated and stated.properties.get(W.val))) not in ("", "auto", "#000000"):
+            rules.append(f"--ink:{ink}")
+        if wash := color(values.get("highlight")):
+            rules.append(f"--wash:{wash}")
+        return ";".join(rules)
+
+    def stretch(self, stream: Stream, start: int, end: int, *, is_changed: bool = False) -> Iterator[Content]:
+        """The text in a range, with the markers inside it and at its end."""
+        paragraph, commented = stream.mark.element, _commented(stream)
+        for item in stream.items:
+            if isinstance(item, Piece) and max(item.start, start) < min(item.end, end):
+                text = item.text[max(start - item.start, 0) : end - item.start]
+                classes = ["run", *("commented" for own in commented if item.start in own)][:2]
+                classes += ["link"] * any(own.kind == "link" for own in item.enclosures)
+                yield tag("span", " ".join(classes), text, style=self.run_style(paragraph, item.run, text))
+            elif isinstance(item, Marker) and not any(own.tag in reader.REMOVED for own in item.revisions):
+                is_leading = item.start == start == 0 and (end > 0 or not stream.text)
+                yield from (
+                    self.marker(item.element, is_changed=is_changed)
+                    if is_leading or start < item.start <= end
+                    else ()
+                )
+
+    def marker(self, element: Element, *, is_changed: bool) -> Iterator[Content]:
+        if element.tag in _NOTES:
+            number = self._note_numbers.get((_NOTES[xml.tag_of(element)], element.get(W.id)), "*")
+            yield tag("sup", "aside", str(number))
+        elif element.tag in (M.oMath, M.oMathPara):
+            yield tag("i", "aside", "".join(own.text or "" for own in element.iter(M.t)))
+        elif element.tag == W.br:
+            yield tag("span", "aside chip", Phrase("Page break", "分页符"))
+        elif element.find(f".//{C.chart}") is not None:
+            yield tag("span", "aside chip", Phrase("Chart", "图表"))
+        elif (shown := element.find(f".//{PIC.pic}")) is not None and is_changed:
+            package = self.model.package
+            size = [
+                int(own) / EMU_PER_PIXEL
+                if (own := xml.attribute(element, f".//{WP.extent}", name) or "").isdecimal()
+                else 96
+                for name in ("cx", "cy")
+            ]
+            scale = min(1, _WIDEST_PX / max(*size, 1))
+            part = package.target(package.part_of(element) or "", images.id_of(shown))
+            made = picture(package, part, size[0] * scale, size[1] * scale)
+            yield tag("span", "aside chip", Phrase("Picture", "图片")) if made is None else made
+        elif len(element) and element.tag != W.fldChar and element.find(f".//{W.txbxContent}") is None:
+            yield tag("span", "aside chip", Phrase("Picture", "图片"))
+
+
+def _commented(stream: Stream) -> list[range]:
+    markers = [item for item in stream.items if isinstance(item, Marker)]
+    starts, ends = (
+        {item.element.get(W.id): item.start for item in markers if item.element.tag == own}
+        for own in (W.commentRangeStart, W.commentRangeEnd)
+    )
+    return [range(starts.get(id_, 0), ends.get(id_, len(stream.text))) for id_ in starts | ends]
