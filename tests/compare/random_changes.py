@@ -115,7 +115,7 @@ def on_file(source, chance, checks):
                     f"{Path(f.filename).name}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)
                 ]
                 outcome, detail = f"{check.upper()} FAILED", f"{error!r:.300} {frames[-5:]}"
-            yield outcome, detail and f"{source.name} {','.join(names)}: {detail}"
+            yield outcome, detail and f"{source.name} {','.join(dict.fromkeys(names))}: {detail}"
 
 
 def main():

@@ -99,7 +99,8 @@ def run_steps(package: Package, work: Callable[[Edit], None], author: str | None
     edit = Edit(model, Steps(model, replay, author), allowed_risks=host.allowed_risks, read_file=_no_files)
     with _reporting_failed_steps(package):
         work(edit)
-    Sweeper(edit).sweep(final=True)
+        leftovers.remove(edit)
+    Sweeper(edit.steps).sweep(final=True)
     return Run(edit, [], {}, replay)
 
 

@@ -23,6 +23,14 @@ _FAULTS = table("""
     broken_reference | A reference leads nowhere | 引用已失效
     table_too_wide | A table is wider than the page | 表格宽于页面
     leftover_field | A blank is not filled in | 有占位符尚未填写
+    empty_placeholder | An empty box is left | 留有空的占位符
+    low_contrast | Text is hard to read on its background | 文字与背景对比度过低
+    missing_alt_text | A picture has no description | 图片缺少替代文字
+    skipped_heading_level | A heading level is skipped | 标题级别不连续
+    stale_contents | The table of contents is out of date | 目录已过期
+    stretched_picture | A picture is stretched | 图片变形
+    tiny_text | Text is very small | 文字过小
+    unfilled_control | A form field is not filled in | 内容控件尚未填写
     missing_title | The slide has no title | 幻灯片没有标题
 """)
 _OTHER_FAULT = Phrase("Worth a look: the layout may have suffered", "请查看：版面可能受到影响")

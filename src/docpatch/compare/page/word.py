@@ -68,7 +68,21 @@ class WordView(View):
         block = self._body.block(number)
         leading = self.removed(self._body.element, after=False) if number == 0 else []
         for own in (*leading, block, *self.removed(block, after=True)):
-            yield from self._row(list(self._block(own, self._new if own is block else self._old)))
+            side = self._new if own is block else self._old
+            yield from self._table(own, side) if own.tag == W.tbl else self._row(list(self._block(own, side)))
+
+    def _table(self, table: Element, side: Painter) -> Iterator[HtmlElement]:
+        """In pieces, so that in a long table each card stands beside its row."""
+        state, id_ = self.state(table)
+        pieces: list[tuple[list[HtmlElement], list[HtmlElement]]] = []
+        for own in self._blocks(table, side):
+            margin, self._margin = [*self.cards.due(), *self._margin], []
+            if not pieces or margin:
+                pieces.append(([], []))
+            pieces[-1][0].append(own)
+            pieces[-1][1].extend(margin)
+        for rows, margin in pieces:
+            yield row([tag("table", state, _columns(table), *rows, data_change=id_)], margin)
 
     def appendix(self) -> Iterator[HtmlElement]:
         nodes = (
@@ -117,7 +131,9 @@ class WordView(View):
                 self._container("div", box, self._old, "box") for box in self.removed(element, after=False)
             )
         elif element.tag == W.tbl:
-            yield tag("div", "scroll", self._container("table", element, side))
+            table = self._container("table", element, side)
+            table.insert(0, _columns(element))
+            yield table
         elif element.tag == W.tr:
             yield self._container("tr", element, side)
         elif element.tag == W.tc:
@@ -216,6 +232,11 @@ class WordView(View):
                 self._margin.append(
                     bubble(comment.get(W.author, ""), texts[is_old], texts[not is_old], "".join(ids[:1]))
                 )
+
+
+def _columns(table: Element) -> HtmlElement:
+    widths = [max(grid.length_emu(own), 1) for own in table.iterfind(f"{W.tblGrid}/{W.gridCol}")]
+    return tag("colgroup", "", *(tag("col", style=f"width:{width / sum(widths):.1%}") for width in widths))
 
 
 def _holder(element: Element) -> Element:
