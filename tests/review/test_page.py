@@ -25,7 +25,12 @@ from support.build import p, table, word
 from support.driver import refused
 
 SCRIPT = "<script>document.title='run'</script><img src=x>"
-CLAUSES = ["2.1 Fees are due in 30 days.", "😀 Notice is given in writing.", SCRIPT, "2.2 The term is one year."]
+CLAUSES = [
+    "2.1 Fees are due in 30 days.",
+    "😀 Notice is given in writing.",
+    SCRIPT,
+    "2.2 The term is one year.",
+]
 CONTRACT = word(*map(p, CLAUSES), table(["Item", "Price"], ["Desk", "10"]), p("Signed"))
 JARGON = re.compile(r"\b(p|s|sh|t)\d+\b|\.xml|Pr\b|w:|docpatch|--\w|\w_\w")
 PATIENCE_MS = 60_000
@@ -38,7 +43,12 @@ def replace(find, replacement):
 
 @pytest.fixture(scope="module")
 def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
         yield launched
@@ -64,7 +74,9 @@ def opened(browser, monkeypatch):
             page.on("pageerror", lambda error: errors.append(error))
             page.on("request", lambda request: asked.append(request.url))
             if is_frozen:
-                page.route("**/stamp", lambda route: route.fulfill(json={"ok": True, "stamp": "x", "name": "x"}))
+                page.route(
+                    "**/stamp", lambda route: route.fulfill(json={"ok": True, "stamp": "x", "name": "x"})
+                )
             page.goto(f"http://127.0.0.1:{port}/secret/")
             yield page
         finally:
@@ -92,12 +104,19 @@ def test_choose_by_keyboard_leave_a_note_accept_twice_and_undo(load, opened):
     candidate = driver.data
     with opened(driver) as page:
         expect(page.locator("article.card")).to_have_count(4)
-        assert visible(page, "article h3") == ["Clause 2.1", "Paragraph 2", "Clause 2.2", "Table 1, row 2, column 2"]
+        assert visible(page, "article h3") == [
+            "Clause 2.1",
+            "Paragraph 2",
+            "Clause 2.2",
+            "Table 1, row 2, column 2",
+        ]
         assert visible(page, ".paper del, .paper ins") == ["in 30 days", "upon receipt", "10", "12"]
         assert (visible(page, "td ins"), visible(page, ".detail")) == (["12"], ["After bold"])
         assert visible(page, ".row:has(.commented) .comment p") == ["By post?"]
         expect(page.locator("[data-at=p3]")).to_have_text(SCRIPT)
-        assert not JARGON.search(" ".join(visible(page, "header, article.card")).replace(driver.path.name, ""))
+        assert not JARGON.search(
+            " ".join(visible(page, "header, article.card")).replace(driver.path.name, "")
+        )
         for key in "pda":
             page.keyboard.press(key)
         page.keyboard.type("Keep it at 10.")
@@ -173,7 +192,11 @@ def test_a_deck_in_chinese_in_a_narrow_dark_window(load, opened):
     driver = load(build.sample_deck())
     driver.apply(
         {"op": "move_slide", "target": "s1", "after": "s3"},
-        {"op": "set_chart_data", "target": "s3/chart1", "series": SERIES},
+        {
+            "op": "set_chart_data",
+            "target": "s3/chart1",
+            "series": [{"values": [1, 2, 3]}, {"values": [2, 3, 40]}],
+        },
     )
     with opened(driver, locale="zh-CN", color_scheme="dark", viewport={"width": 420, "height": 800}) as page:
         expect(page.locator("article.card")).to_have_count(2)
@@ -189,7 +212,9 @@ def test_a_deck_in_chinese_in_a_narrow_dark_window(load, opened):
 @pytest.mark.office
 def test_pictures_arrive_without_moving_the_text_and_can_be_enlarged(load, opened):
     driver = load(build.sample_deck())
-    driver.apply({"op": "place_shape", "target": "s2/name:TextBox 4", "y": 710}, {"op": "delete_slide", "target": "s1"})
+    driver.apply(
+        {"op": "place_shape", "target": "s2/name:TextBox 4", "y": 710}, {"op": "delete_slide", "target": "s1"}
+    )
     with opened(driver, office=True) as page:
         before = page.locator(".slide").last.bounding_box()
         expect(page.locator("#findings .error")).to_have_count(1)
