@@ -111,7 +111,10 @@ def test_choose_by_keyboard_leave_a_note_accept_twice_and_undo(load, opened):
             "Table 1, row 2, column 2",
         ]
         assert visible(page, ".paper del, .paper ins") == ["in 30 days", "upon receipt", "10", "12"]
-        assert (visible(page, "td ins"), visible(page, ".detail")) == (["12"], ["After bold"])
+        assert (visible(page, "td ins"), visible(page, ".detail")) == (
+            ["12"],
+            [f"Words “{CLAUSES[3]}”", "After bold"],
+        )
         assert visible(page, ".row:has(.commented) .comment p") == ["By post?"]
         expect(page.locator("[data-at=p3]")).to_have_text(SCRIPT)
         assert not JARGON.search(
@@ -194,7 +197,7 @@ def test_a_deck_in_chinese_in_a_narrow_dark_window(load, opened):
         {"op": "move_slide", "target": "s1", "after": "s3"},
         {
             "op": "set_chart_data",
-            "target": "s3/chart1",
+            "target": "s3/sh3",
             "series": [{"values": [1, 2, 3]}, {"values": [2, 3, 40]}],
         },
     )

@@ -29,6 +29,7 @@ _HOLDERS = {
     "sdtContent",
     "oMath",
     "oMathPara",
+    "sectPr",
 }
 
 
@@ -145,7 +146,7 @@ class _Reader:
         if kind == "sectPr":  # The order of its headers says nothing.
             inner = "".join(sorted("".join(self.read(child, part)) for child in element))
         text = (element.text or "").strip()
-        if inner or kind not in _HOLDERS:
+        if inner or kind not in _HOLDERS or name(element.getparent()) + kind == "pPrsectPr":
             yield f"<{' '.join([kind, *stated])}>{text}{inner}" + f"</{kind}>" * bool(inner)
 
     def inside(self, element, part):

@@ -139,7 +139,12 @@ class Side:
             values.append(f'"{text}"')
         if values or name not in MERE_HOLDERS:
             yield " ".join([path, *values])
-        for child in xml.children(element):
+        children = list(xml.children(element))
+        if element.tag == W.sectPr:  # Programs list its headers and footers in any order.
+            children.sort(
+                key=lambda own: (str(own.tag), own.get(W.type, "")) if R.id in own.attrib else ("~", "")
+            )
+        for child in children:
             if child.tag not in skip:
                 yield from self._lines(child, part, skip, path + "/")
 

@@ -68,7 +68,7 @@ def _differences(old: Side, new: Side, back: Counterparts, found: list[Differenc
             back.parts[part] = was
             if old.stamp(was) == new.stamp(part):
                 continue
-        if was and part and kind == "styles":
+        if kind == "styles":
             yield from word_styles.compare(old, new, was, part, found)
             continue
         facts = _facts(old, was, kind), _facts(new, part, kind)

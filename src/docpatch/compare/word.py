@@ -165,6 +165,7 @@ class _Document(Side):
         else:
             kind, facts = word_content.marker(self, part, element)
             kind = "section" if element.tag == W.sectPr else kind
+            facts = () if facts == ("sectPr",) else facts  # It says what its absence would.
             said = differing(kind, *nodes, *(((), facts) if is_new else (facts, ())))
             found = next(said, Difference(kind, *nodes, is_upkeep=True))
         found = word_ties.of_lone(self, element, found._replace(aspect="whole", subjects=subjects))

@@ -22,12 +22,12 @@ class _Style(NamedTuple):
 
 
 def compare(
-    old: Side, new: Side, old_part: str, new_part: str, found: list[Difference]
+    old: Side, new: Side, old_part: str | None, new_part: str | None, found: list[Difference]
 ) -> Iterator[Difference]:
     """Styles are paired by name, since ids differ with the language of Word. `found` may use new ones."""
     olds, news = _styles(old, old_part), _styles(new, new_part)
     counterparts = matching.by_keys(olds, news, lambda style: style.name, lambda style: style.id)
-    base = Difference("styles", None, None, part=new_part, aspect="style")
+    base = Difference("styles", None, None, part=new_part or old_part or "", aspect="style")
     for j, i in sorted(counterparts.items()):
         if olds[i].facts != news[j].facts:
             before, after = contrast(olds[i].facts, news[j].facts)
@@ -61,7 +61,9 @@ def compare(
         yield base._replace(after=said, subjects=(None, styles))
 
 
-def _styles(side: Side, part: str) -> list[_Style]:
+def _styles(side: Side, part: str | None) -> list[_Style]:
+    if part is None:
+        return []
     found = []
     for element in xml.children(side.package.xml(part)):
         own, *inner = side.facts(element, part) or ("",)

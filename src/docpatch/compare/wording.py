@@ -95,6 +95,12 @@ class Places:
         self.old, self.new = comparison.old, comparison.new
         self._word: dict[Model, _WordPlaces] = {}
 
+    def of_change(self, change: Change) -> Phrase:
+        """A comment is where its words are."""
+        lead = leading(change)
+        anchors = (each for each in change.differences if each.aspect == "anchors" and lead.kind == "comment")
+        return self.of(next(anchors, lead))
+
     def of(self, each: Difference) -> Phrase:
         model = self.new if each.new or self.old is None else self.old
         return (
@@ -171,7 +177,7 @@ def describe(places: Places, change: Change) -> Phrase:
     if lead.kind == "slide" and lead.change == "moved":
         return action(places, lead)
     detail = _gist(lead)
-    said = Phrase("{}: {}", "{}：{}").of(places.of(lead), summary(places, change))
+    said = Phrase("{}: {}", "{}：{}").of(places.of_change(change), summary(places, change))
     return Phrase("{}: {}", "{}：{}").of(said, detail) if detail.en else said
 
 
@@ -237,6 +243,14 @@ def contrast(each: Difference) -> tuple[Phrase, Phrase]:
     )
 
 
+def reformatted_words(each: Difference) -> str:
+    """The words whose formatting differs, if it is not the whole paragraph's."""
+    found = (
+        re.search(r'(?: on|^gone from) "(.*)"$', each.after, re.DOTALL) if each.change == "format" else None
+    )
+    return found[1].replace('", "', " … ") if found else ""
+
+
 def _gist(each: Difference) -> Phrase:
     if each.change in ("text", "tracked"):
         hunks = phrases(each.before, each.after)[:3]
@@ -246,5 +260,7 @@ def _gist(each: Difference) -> Phrase:
         text = quoted(own) if (own := each.after or each.before).strip() and each.kind != "part" else ""
     else:
         before, after = contrast(each)
+        if (words := reformatted_words(each)) and after.en:
+            return Phrase("{} on {}", "{1}设为{0}").of(after, quoted(words))
         return after if after.en else Phrase("no longer {}", "不再是{}").of(before) if before.en else before
     return Phrase(text, text)

@@ -147,7 +147,10 @@ class WordCarrier(Carrier):
                 self._move(self.target(each.old_subject), new)
             elif new.tag == W.comment and each.old is None:
                 self._importer.comment(new)
-            elif each.old is None and new.tag not in KINDS and (new.tag != W.sectPr or not self._is_tracked):
+            elif new.tag == W.sectPr and each.old is None:
+                own = self.steps.insert(xml.make(W.sectPr), into=self.edit.package.body.element)
+                word_properties.take_section(self.edit, own, self._importer.properties(new, self.source.main))
+            elif each.old is None and new.tag not in KINDS:
                 for made in self._insert([new], self.source.part_of(new) or "", self._place(new)):
                     self.placed[new] = made
         for own in going:
@@ -155,6 +158,8 @@ class WordCarrier(Carrier):
                 comment_writer.delete(self.edit, word_model(self.edit), [own])
             elif own.tag in (W.hdr, W.ftr) and self._is_tracked:
                 mark_story(self.edit, own, W.del_)
+            elif own.tag == W.sectPr and self._is_tracked:
+                word_properties.take_section(self.edit, own, xml.make(W.sectPr))
             elif own.tag not in KINDS and own.getparent() is not None:
                 self._remove(own)
 
@@ -163,8 +168,6 @@ class WordCarrier(Carrier):
         parent = self.counterpart(xml.parent_of(holder) if holder.tag == W.sdtContent else holder)
         assert parent is not None
         parent = self.steps.ensure(parent, W.sdtContent) if holder.tag == W.sdtContent else parent
-        if new.tag == W.sectPr:
-            return {"into": parent}
         previous = self.after_landmark(new.itersiblings("*", preceding=True), parent)
         later = xml.children(parent) if previous is None else previous.itersiblings("*")
         for sibling in later:

@@ -48,12 +48,11 @@ class Cards:
         return self.due()
 
     def _card(self, id_: str, change: Change) -> HtmlElement:
-        lead = wording.leading(change)
         is_risky = any(map(_is_far_reaching, change.shown))
         head = tag(
             "h3",
             "",
-            self.places.of(lead),
+            self.places.of_change(change),
             tag("span", "badge fresh", Phrase("New", "新")) if self._is_live else None,
             tag("span", "badge risky", Phrase("Check closely", "请仔细核对")) if is_risky else None,
         )
@@ -71,8 +70,17 @@ class Cards:
             yield tag("p", "quote", *plain_changes(each.before.strip(), each.after.strip()), dir="auto")
         elif each.change == "revision":
             yield tag("p", "quote", *plain_changes(each.before, each.after), dir="auto")
-        elif not each.is_text:
+        elif not each.is_text and each.change != "geometry":
             before, after = wording.contrast(each)
+            if words := wording.reformatted_words(each):
+                yield tag(
+                    "p",
+                    "detail",
+                    tag("b", "", Phrase("Words", "文字")),
+                    " ",
+                    wording.quoted(words),
+                    dir="auto",
+                )
             if before.en and before != after:
                 yield tag("p", "detail", tag("b", "", _BEFORE), " ", before)
             if after.en:
@@ -94,7 +102,7 @@ def _is_far_reaching(each: Difference) -> bool:
 
 def _controls(*, can_drop: bool) -> HtmlElement:
     choices = [
-        tag("button", "keep", Phrase("Keep", "保留"), aria_pressed="true"),
+        tag("button", "keep", Phrase("Keep change", "保留更改"), aria_pressed="true"),
         tag("button", "drop", Phrase("Drop", "放弃"), aria_pressed="false"),
     ]
     note = tag(

@@ -84,7 +84,7 @@ def _entry(places: wording.Places, change: Change, *, is_colliding: bool) -> Htm
     return tag(
         "div",
         "card",
-        tag("h3", "", places.of(lead), badge),
+        tag("h3", "", places.of_change(change), badge),
         tag("p", "", wording.summary(places, change)),
         words,
     )

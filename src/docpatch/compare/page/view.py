@@ -60,7 +60,12 @@ class View:
             )
 
     def items(self, numbers: Sequence[int]) -> Iterator[HtmlElement]:
-        return (each for number in numbers for each in self.item(number))
+        """A row with nothing in its margin joins the one before it, so that text flows on beside a card."""
+        rows: list[HtmlElement] = []
+        for each in (each for number in numbers for each in self.item(number)):
+            paper, margin = each
+            rows[-1][0].extend(paper) if rows and not len(margin) else rows.append(each)
+        return iter(rows)
 
     def place_removed(self, parent_of: Callable[[Element], Element | None]) -> None:
         """Note each removed element after the nearest earlier sibling that has stayed, or first in its parent."""

@@ -12,6 +12,7 @@ from docpatch.compare.page.view import View, holder_of
 from docpatch.compare.page.word_text import Painter
 from docpatch.compare.phrases import Phrase
 from docpatch.compare.word import boxes, children
+from docpatch.compare.wording import reformatted_words
 from docpatch.package import xml
 from docpatch.package.namespaces import PIC, W
 from docpatch.package.xml import Element
@@ -22,7 +23,7 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.stories import KINDS
 from docpatch.word.table import grid
 
-_SAMPLE = 160
+_SAMPLE = 60
 
 
 def _painter(model: Model) -> Painter:
@@ -199,13 +200,17 @@ class WordView(View):
         return [tag("del", "", *shown, data_change=id_)] if shown else []
 
     def _sample(self, old: Element, found: Sequence[tuple[str, Difference]]) -> None:
-        """Beside a paragraph whose formatting has changed, its start as it looked before."""
+        """Beside a paragraph whose formatting has changed, some of it as it looked before."""
         before = reader.read(old)
         if before.text.strip() and any(
             each.change in ("format", "style") and each.aspect != "content" for _, each in found
         ):
-            words = self._old.stretch(before, 0, min(len(before.text), _SAMPLE))
-            sample = tag("p", "", *words, "…" * (len(before.text) > _SAMPLE), dir="auto")
+            first = next(filter(None, (reformatted_words(each) for _, each in found)), "")
+            start = max(before.text.find(first.partition("…")[0].strip()) - _SAMPLE // 4, 0)
+            words = self._old.stretch(before, start, min(len(before.text), start + _SAMPLE))
+            sample = tag(
+                "p", "", "…" * bool(start), *words, "…" * (len(before.text) > start + _SAMPLE), dir="auto"
+            )
             self._margin.append(
                 tag("aside", "sample", tag("b", "", Phrase("It looked like this", "原来的样式")), sample)
             )

@@ -25,7 +25,7 @@ _SWITCHES = {
     "subscript": "vertical-align:sub;font-size:.7em",
 }  # fmt: skip
 _NOTES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
-_LARGEST_PT, _WIDEST_PX = 40, 560
+_SMALLEST_PT, _LARGEST_PT, _WIDEST_PX = 10.5, 40, 560
 
 
 class Painter:
@@ -65,7 +65,7 @@ class Painter:
         values: dict[str, Any] = {
             name: own.value for name, own in effective.run_values(layers, self._theme, text).items()
         }
-        rules = [f"font-size:{min(values.get('size', 11), _LARGEST_PT):g}pt"]
+        rules = [f"font-size:{min(max(values.get('size', 11), _SMALLEST_PT), _LARGEST_PT):g}pt"]
         rules += [rule for name, rule in _SWITCHES.items() if values.get(name)]
         if family := re.sub(r"[^\w \-]", "", str(values.get("font", ""))):
             is_serif = re.search("Times|Georgia|Garamond|Cambria|Book|Palatino|Serif", family)
