@@ -28,14 +28,15 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.qa.deck import overflow
-from docpatch.qa.deck.paint import Painter
-from docpatch.qa.deck.scene import DrawnText, Scene
+from docpatch.qa.deck.scene import Scene
 from docpatch.render import office
 from docpatch.render.applications import libreoffice
 from docpatch.render.copies import Copy
 from docpatch.slides.format import SlidesFormat
 from docpatch.slides.formatting.inheritance import AUTOFITS, Layers, TextStyles
 from docpatch.slides.measure import shaped_text
+from docpatch.slides.measure.drawn_page import DrawnText
+from docpatch.slides.measure.paint import Painter
 
 SLIDES_A_DECK = 40
 MARK_RED = 0x5B

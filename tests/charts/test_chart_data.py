@@ -26,6 +26,7 @@ from support import build, charts, corpus
 from support.driver import refused
 
 FOUR = ["Q1", "Q2", "Q3", "Q4"]
+TABLE_CATEGORIES = FOUR[:3]
 
 
 def test_growing_adds_rows_and_columns_and_null_is_a_gap(load):
@@ -71,7 +72,7 @@ def test_text_stays_text(load):
 def test_formatting_follows_names_unless_they_change(load, names, colors):
     driver = load(deck())
     driver.apply(*({"op": "format_chart", "target": f"{AT}/series{n}", "color": str(n) * 6} for n in (1, 2)))
-    set_data(driver, **{name: [1, 2, 3] for name in names})
+    set_data(driver, TABLE_CATEGORIES, **{name: [1, 2, 3] for name in names})
     assert [each["name"] for each in shown(driver, "series")] == names
     assert find(driver, "//c:ser/c:spPr/a:solidFill/*/@val") == colors
 
@@ -133,7 +134,7 @@ def test_a_table_follows_the_data(load):
 
 def test_a_table_cannot_have_two_headers_alike(load):
     driver = load(deck(with_table))
-    set_data(driver, Same=[1, 2, 3], SAME=[4, 5, 6])
+    set_data(driver, TABLE_CATEGORIES, Same=[1, 2, 3], SAME=[4, 5, 6])
     table = book(driver).active.tables["Table1"]
     assert (table.ref, table.headerRowCount, len(set(table.column_names))) == ("A2:C4", 0, 3)
 
@@ -144,7 +145,7 @@ def test_formulas_that_name_a_column_follow_it(load):
         sheet.write_formula("F1", "=SUM(Table1[North])+SUM(Table1[South])")
 
     driver = load(deck(fill, ["Table1[[#Headers],[North]]", "Sheet1!$A$2:$A$4", "Table1[North]"]))
-    set_data(driver, East=[1, 2, 3])
+    set_data(driver, TABLE_CATEGORIES, East=[1, 2, 3])
     sheet = book(driver).active
     assert sheet["F1"].value == "=SUM(Table1[East])+SUM(Table1[Column1])"
     assert sheet.tables["Table1"].column_names == [" ", "East", "Column1"]
@@ -243,7 +244,7 @@ def test_a_linked_or_missing_workbook_needs_embed(load, target, words):
     assert shown(driver, "workbook") == words
     with refused("UNSUPPORTED_OPERATION", words):
         set_data(driver, North=[7, 8, 9])
-    send(driver, "set_chart_data", series=series(North=[7, 8, 9]), embed=True)
+    send(driver, "set_chart_data", categories=TABLE_CATEGORIES, series=series(North=[7, 8, 9]), embed=True)
     assert sheet_rows(driver) == [[None, "North"], ["Q1", 7], ["Q2", 8], ["Q3", 9]]
     assert not any(b"file:///" in content for content in driver.members.values())
 
@@ -322,10 +323,13 @@ def test_data_that_does_not_fit_is_refused(load, fields, words):
         send(load(deck()), "set_chart_data", **fields)
 
 
-def test_values_beyond_a_fixed_axis_are_pointed_out(load):
+def test_a_fixed_axis_makes_room_for_new_values(load):
     driver = load(deck())
-    send(driver, "format_chart", "/axis:value", max=10)
-    assert "fixed bounds" in str(set_data(driver, North=[1, 2, 30])["warnings"])
+    send(driver, "format_chart", "/axis:value", min=0, max=10, major_unit=1)
+    set_data(driver, North=[1, 2, 9])
+    assert shown(driver, "axes")["value"] == {"min": 0, "max": 10, "major_unit": 1}
+    assert "automatic" in str(set_data(driver, North=[1, 2, 300])["warnings"])
+    assert shown(driver, "axes")["value"] == {"min": 0}
 
 
 @pytest.mark.corpus
@@ -356,7 +360,7 @@ def test_a_title_from_a_cell_follows_it_and_comes_along_to_a_new_workbook(load):
         del members[charts.workbook_part(members, chart)]
 
     driver = load(altered(deck(), entitle))
-    set_data(driver, East=[1, 2, 3])
+    set_data(driver, TABLE_CATEGORIES, East=[1, 2, 3])
     assert shown(driver, "title") == "East"
     driver = load(altered(driver.data, unlink))
     send(driver, "set_chart_data", series=series(West=[1, 2, 3]), embed=True)
@@ -399,5 +403,5 @@ def test_a_legend_follows_the_series(load):
         members[chart] = members[chart].replace(b"</c:plotArea>", b"</c:plotArea>" + legend)
 
     driver = load(altered(deck(), add_legend))
-    set_data(driver, West=[1, 2, 3], North=[1, 2, 3], South=[4, 5, 6])
+    set_data(driver, TABLE_CATEGORIES, West=[1, 2, 3], North=[1, 2, 3], South=[4, 5, 6])
     assert find(driver, "//c:legendEntry/c:idx/@val | //c:manualLayout/*/@val") == ["2", "0.1"]

@@ -215,7 +215,7 @@ def test_parts_have_addresses_and_text(load):
             driver.texts(f"{AT}/{step}")
 
 
-def test_replace_text_edits_titles_only_when_targeted_and_never_data(load):
+def test_replace_text_edits_titles_only_when_targeted_and_never_values(load):
     driver = load(deck())
     formatted(
         driver,
@@ -226,7 +226,7 @@ def test_replace_text_edits_titles_only_when_targeted_and_never_data(load):
     with refused("COUNT_MISMATCH", AT):
         driver.apply(replace)
     with refused("UNSUPPORTED_OPERATION", "set_chart_data"):
-        driver.apply({**replace, "target": AT, "find": "North"})
+        driver.apply({**replace, "target": AT, "find": "4"})
     driver.apply(
         {**replace, "target": AT, "expect_count": 2}, {"op": "format_chart", "target": AT, "bold": True}
     )

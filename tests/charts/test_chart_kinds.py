@@ -109,7 +109,7 @@ def test_a_combination_keeps_each_series_in_its_plot(load):
     set_data(driver, ["a"], North=[1], West=[2], South=[3], Margin=[0.5])
     assert shown(driver, "groups") == ["column"] * 3 + ["line secondary"]
     assert sorted(find(driver, "//c:ser/c:idx/@val")) == ["0", "1", "2", "3"]
-    set_data(driver, Margin=[0.5])
+    set_data(driver, ["a"], Margin=[0.5])
     assert (shown(driver, "groups"), list(shown(driver, "axes"))) == (["line"], ["category", "value"])
     assert find(driver, "//c:delete/@val") == ["0", "0"]
 

@@ -195,3 +195,56 @@ def test_columns_stay_apart_in_layouts_that_other_programs_wrote(create, fault):
     _, *columns = pptx.Presentation(create(request, build.saved(old))).slides[0].shapes
     assert len(columns) == 2
     assert apart(columns)
+
+
+BOARD = json.loads((EXAMPLES / "board.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("template", ["light", "dark"])
+def test_the_board_deck_is_clean_and_fills_its_slides(create, template):
+    path = create(BOARD, template)
+    assert Document(path).qa(everything=True)["rows"] == []
+    deck = pptx.Presentation(path)
+    for slide in list(deck.slides)[2:]:
+        content = [shape for shape in slide.shapes if shape.top < deck.slide_height * 0.9]
+        assert max(shape.top + shape.height for shape in content) > deck.slide_height * 0.7
+    assert Document(path).inspect("s2/body", view="format", fields=["size"])["rows"][0][-1] == 28
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [("msworkshop-azure-functions-slides.pptx", "content_layout"), ("poi-60810.pptx", "Title and Content")],
+)
+def test_the_board_deck_is_clean_on_a_branded_deck(create, name, layout):
+    path = create(BOARD, corpus.FOLDER / "pptx" / name)
+    assert Document(path).qa(everything=True)["rows"] == []
+    deck = pptx.Presentation(path)
+    assert deck.slides[1].slide_layout.name == layout
+    assert next(shape for shape in deck.slides[3].shapes if shape.has_chart).height > deck.slide_height / 2
+
+
+def test_an_album_and_a_long_list_need_no_coordinates(create):
+    album = ["ferry.png", {"path": "ferry.png", "caption": "At sea", "alt": "A ferry"}]
+    path = create(
+        [
+            {"title": "Fleet", "album": album},
+            {"title": "Log", "bullets": list("abcdefghijkl"), "continue": True},
+        ]
+    )
+    assert [slide.shapes.title.text for slide in pptx.Presentation(path).slides] == ["Fleet", "Log", "Log"]
+    assert Document(path).qa(everything=True)["errors"] == 0
+
+
+def test_a_word_outline_gives_slides(create, tmp_path):
+    blocks = [
+        build.p(text, properties="" if level is None else f'<w:outlineLvl w:val="{level}"/>')
+        for text, level in [("Plan", 0), ("Costs", 1), ("Lower", None), ("Prices", 0)]
+    ]
+    (tmp_path / "plan.docx").write_bytes(build.word(*blocks, build.table(["Item", "Fee"], ["Tea", "2"])))
+    first, second = pptx.Presentation(create({"outline": "plan.docx"})).slides
+    assert [(p.text, p.level) for p in first.placeholders[1].text_frame.paragraphs] == [
+        ("Costs", 0),
+        ("Lower", 1),
+    ]
+    assert (second.shapes.title.text, second.shapes[1].table.cell(1, 0).text) == ("Prices", "Tea")

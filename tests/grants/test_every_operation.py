@@ -48,7 +48,10 @@ def test_an_operation_needs_a_grant_of_its_own_targets(load, op, folder):
 
 def fitting(operation):
     op, target = operation["op"], operation.get("target")
-    if target is None:
+    if target is None or op in (
+        "add_layout",
+        "delete_layout",
+    ):  # A master's list of layouts is the whole deck's.
         return {"write": ["*"]}
     places = [operation[key] for key in ("after", "before", "to") if isinstance(operation.get(key), str)]
     if op.startswith(("duplicate_", "move_")):

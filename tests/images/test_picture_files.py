@@ -19,7 +19,7 @@ def saved(format_, size=(40, 20), **options):
 
 @pytest.mark.parametrize("format_", ["PNG", "JPEG", "GIF", "BMP", "TIFF"])
 def test_what_office_shows_is_stored_as_it_is_whatever_its_name(format_):
-    assert decode(saved(format_), "a.png") == (saved(format_), format_.lower(), (381000, 190500))
+    assert decode(saved(format_), "a.png")[:3] == (saved(format_), format_.lower(), (381000, 190500))
 
 
 def test_webp_becomes_png():
@@ -43,7 +43,7 @@ def test_a_photo_taken_sideways_is_stored_upright(format_):
 @pytest.mark.parametrize(
     ("data", "code", "words"),
     [
-        (b'<?xml version="1.0"?>\n<svg xmlns="x"/>', "UNSUPPORTED_FILE", "SVG"),
+        (b'<?xml version="1.0"?>\n<svg xmlns="x"/>', "DAMAGED_FILE", "SVG"),
         (b"\0\0\0\x18ftypheic\0\0\0\0", "UNSUPPORTED_FILE", "HEIC"),
         (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n", "UNSUPPORTED_FILE", "EPS"),
         (b"", "UNSUPPORTED_FILE", "no picture"),

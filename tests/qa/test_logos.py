@@ -14,7 +14,7 @@ def plain(color):
     return out.getvalue()
 
 
-def inherit(slide, owner="layout", color="navy", **place):
+def inherit(slide, owner="layout", color="cornflowerblue", **place):
     """Puts a picture on the slide's layout or master."""
     page = slide.slide_layout if owner == "layout" else slide.slide_layout.slide_master
     element = picture(slide, **{"x": 200, "y": 190, "width": 120, "height": 60} | place)._element
@@ -24,7 +24,7 @@ def inherit(slide, owner="layout", color="navy", **place):
     page.shapes._spTree.append(element)
 
 
-@pytest.mark.parametrize(("owner", "color"), [("layout", "navy"), ("master", "yellow")])
+@pytest.mark.parametrize(("owner", "color"), [("layout", "cornflowerblue"), ("master", "yellow")])
 def test_text_over_a_logo_is_found_and_its_fix_cures_it(load, owner, color):
     driver = load(deck(lambda slide: (inherit(slide, owner, color), box(slide, SENTENCE))))
     [found] = findings(driver, everything=True)

@@ -167,7 +167,7 @@ def test_timing_stored_in_two_forms_stays_in_step(load):
 def every_effect():
     for name in get_args(effects.Name):
         usual = effects.chosen(name, None, None).kind
-        for kind in [usual] if usual == "emphasis" else ["entrance", "exit"]:
+        for kind in ["entrance", "exit"] if usual == "entrance" else [usual] * (name != "move"):
             for direction in effects.directions(name) or [None]:
                 extra = {"spin": {"angle": 90}, "grow": {"scale": 2}, "font_color": {"color": "FF0000"}}
                 yield {"effect": name, "kind": kind, "direction": direction, **extra.get(name, {})}

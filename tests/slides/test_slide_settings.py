@@ -134,7 +134,8 @@ def test_a_new_size_keeps_proportions(load):
     deck = load(build.sample_deck())
     deck.apply({"op": "set_slide_size", "preset": "16:9"})
     picture = opened(deck.data).slides[1].shapes[2]
-    assert (picture.left, picture.width) == (Inches(8) + 1524000, Inches(1))
+    # It had a ninth of the spare width to its right, and still has.
+    assert (picture.left, picture.width) == ((12192000 - Inches(1)) * 8 // 9, Inches(1))
     deck.apply({"op": "set_slide_size", "height": 360})
     assert opened(deck.data).slides[1].shapes[2].width == Inches(0.5)
     assert deck.xpath("//p:titleStyle//@sz", "ppt/slideMasters/slideMaster1.xml") == ["2200"]

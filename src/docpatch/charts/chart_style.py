@@ -1,14 +1,20 @@
 """The formatting of new charts and series, in the document's theme colours."""
 
+from itertools import islice
+
 from docpatch.charts import chart_xml, kinds
 from docpatch.charts.kinds import Kind
 from docpatch.drawing import fills
+from docpatch.drawing.colors import Color
 from docpatch.drawing.fills import Line, Paint
+from docpatch.drawing.palette import Palette
+from docpatch.drawing.theme import theme_of
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, C
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.text.model import format_model
 
 # Thinned rather than lightened, so that they suit dark slides too.
 GRIDLINE = Line(color="tx1", opacity=0.15, width=0.75)
@@ -24,8 +30,17 @@ _WITHOUT_THEME = {
 }  # fmt: skip
 
 
-def accent(number: int) -> Paint:
-    """As in Office, the accents come round again darker and lighter."""
+def palette_of(edit: Edit, chart_part: str) -> Palette:
+    """For the chart that the operation targets."""
+    frame = edit.target()
+    grounds = [Color(*ground) for ground in format_model(edit).grounds(frame)]
+    return Palette(theme_of(edit.package, chart_part, frame.part), grounds)
+
+
+def accent(number: int, palette: Palette | None = None) -> Paint:
+    """As in Office, the accents come round again darker and lighter. With a palette, each can be seen."""
+    if palette is not None and palette.theme.color_scheme is not None:
+        return next(islice(palette.accents(), number % (5 * _ACCENTS), None)).paint
     brightness = _BRIGHTNESS_BY_ROUND[number // _ACCENTS % len(_BRIGHTNESS_BY_ROUND)]
     return Paint(color=f"accent{number % _ACCENTS + 1}", brightness=brightness)
 
@@ -73,7 +88,7 @@ def color_of(element: Element) -> Element | None:
     return next((color for path in paths for color in element.iterfind(path)), None)
 
 
-def free_color(package: Package, series: list[Element]) -> Element:
+def free_color(package: Package, series: list[Element], palette: Palette) -> Element:
     """The first accent that no series has. One without a colour of its own has that of its index."""
     taken = set()
     for element in series:
@@ -83,14 +98,14 @@ def free_color(package: Package, series: list[Element]) -> Element:
                 fills.color(package, accent(chart_xml.parse_int(element, "idx"))) if color is None else color
             )
         )
-    colors = (fills.color(package, accent(number)) for number in range(len(series) + 1))
+    colors = (fills.color(package, accent(number, palette)) for number in range(len(series) + 1))
     return next(
         (color for color in colors if color_key(color) not in taken),
-        fills.color(package, accent(len(series))),
+        fills.color(package, accent(len(series), palette)),
     )
 
 
-def dress(edit: Edit, element: Element, kind: Kind, color: Element, points: int) -> None:
+def dress(edit: Edit, element: Element, kind: Kind, color: Element, points: int, palette: Palette) -> None:
     """Give a series the usual formatting of its kind."""
     chart_xml.drop(
         edit,
@@ -109,7 +124,7 @@ def dress(edit: Edit, element: Element, kind: Kind, color: Element, points: int)
         for index in range(points):
             point = chart_xml.make("dPt", idx=index, bubble3D=False)
             fills.put_line(edit.package, order.ensure(point, C.spPr), Line(color="bg1", width=1.5))
-            fills.put_fill(edit.package, order.ensure(point, C.spPr), accent(index))
+            fills.put_fill(edit.package, order.ensure(point, C.spPr), accent(index, palette))
             edit.steps.add(element, point)
         return
     if kind.is_lines:

@@ -143,6 +143,7 @@ class Store:
         if frozen := formulas.settle(book, cleared | contents.keys()):
             names = ", ".join(cell.name for cell in frozen[:8]) + (" and more" if frozen[8:] else "")
             self._edit.warn(f"Values replaced the formulas in {names} of the chart's workbook.")
+        redirected = self._redirect(book, dict(zip(wanted, places, strict=True)), old | contents.keys())
         tables, headers = sheet_tables.follow(book, old, contents.keys())
         for reference, cells in others.items():
             if self._book and not book.changed.isdisjoint(cells):
@@ -167,11 +168,28 @@ class Store:
                 dict(styles.items()),
                 owned=old,
                 frozen=frozen,
+                formulas={cell: book.sheet(cell.sheet).cells[cell].findtext(X.f, "") for cell in redirected},
                 tables=tables,
                 is_new=self._book is None,
             )
         )
         return places
+
+    def _redirect(self, book: Workbook, places: dict[Element, Place], own: set[Cell]) -> list[Cell]:
+        """Returns the cells whose formulas now read other cells."""
+        lines = [
+            pair
+            for element, place in places.items()
+            for role, new in place.items()
+            for pair in zip(self._places.get(element, {}).get(role, []), new, strict=False)
+        ]
+        rewritten, stuck = formulas.follow(book, lines, own) if book.changed else ({}, [])
+        if stuck:
+            message = f"The chart's data has to move, and the formula in {stuck[0].name} could not follow."
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION", f"{message} Change the data in Office, or use add_chart."
+            )
+        return list(rewritten)
 
     def _choose(
         self, book: Workbook, wanted: dict[Element, Series], old: set[Cell]

@@ -7,7 +7,7 @@ from msgspec import Meta
 from docpatch.charts.chart_elements import LabelContent, LegendPosition
 from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.parts import Part
-from docpatch.charts.requests import Number, NumberFormat
+from docpatch.charts.requests import Number, NumberFormat, Trend
 from docpatch.drawing import fills
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -51,6 +51,7 @@ _TAKES = {
     "point": _POINT,
     "labels": f"show content position number_format rotation fill line {_FONT}",
     "error_bars": "show error amount direction line",
+    "trendline": "show trend amount equation forward line",
 }
 
 
@@ -98,6 +99,9 @@ class ChartFormat(ChartOperation, kw_only=True):
     error: Literal["fixed", "percent", "deviation", "standard_error"] | None = None
     amount: Unit | None = None
     direction: Literal["both", "plus", "minus"] | None = None
+    trend: Trend | None = None
+    equation: Annotated[bool, Meta(description="Show it, with R².")] | None = None
+    forward: Annotated[float, Meta(ge=0, le=1000, description="Periods to forecast.")] | None = None
     clear: tuple[Clearable, ...] = ()
 
     @property

@@ -1,8 +1,15 @@
 """Writes the formatting of each part of a chart."""
 
-from collections.abc import Sequence
-
-from docpatch.charts import axes, chart_elements, chart_style, chart_xml, kinds, parts
+from docpatch.charts import (
+    axes,
+    chart_elements,
+    chart_style,
+    chart_xml,
+    kinds,
+    label_colors,
+    parts,
+    trendlines,
+)
 from docpatch.charts.chart import Chart
 from docpatch.charts.format_fields import ChartFormat, invalid
 from docpatch.charts.parts import Part
@@ -116,7 +123,7 @@ class Formatter:
             # A point's formatting replaces that of its series, so it starts as a copy.
             point.extend(map(xml.clone, series.iterchildren(C.invertIfNegative, C.marker, C.explosion)))
             point.extend(map(xml.clone, series.iterchildren(C.spPr)))
-            _insert_by_index(self._edit, series, point)
+            parts.insert_by_index(self._edit, series, point)
         self._mark(point, series)
 
     def labels(self) -> None:
@@ -157,6 +164,27 @@ class Formatter:
             chart_xml.drop(self._edit, bars, "plus", "minus", "val")
             self._put(bars, errValType=_ERRORS[error], val=wanted.amount)
         self._paint(bars)
+
+    def trendline(self) -> None:
+        series, wanted = self._series(), self._wanted
+        if wanted.show is False:
+            self._shown(series, C.trendline)
+            return
+        line = trendlines.put(self._edit, series, wanted.trend, wanted.amount)
+        self._put(line, dispEq=wanted.equation, dispRSqr=wanted.equation, forward=wanted.forward)
+        self._paint(line)
+
+    def keep_labels_readable(self) -> None:
+        """After a change to where labels lie, or to what they lie on. A colour that was asked for stays."""
+        wanted, name = self._wanted, self._part.name
+        is_moved = (
+            name == "labels" and not wanted.color and wanted.fill is None and (wanted.position or wanted.show)
+        )
+        is_repainted = name == "series" and (wanted.color or wanted.fill)
+        if self._part.point is None and (is_moved or is_repainted or (wanted.labels and name != "axis")):
+            palette = chart_style.palette_of(self._edit, self._chart.part)
+            for series in self._chart.series if self._part.series is None else [self._series()]:
+                label_colors.make_readable(self._edit, series, palette)
 
     def _axis(self) -> Element:
         return parts.require_axis(self._chart, self._part)
@@ -309,7 +337,7 @@ class Formatter:
                 c for c in xml.children(labels) if c.tag in order.ranks_of(C.dLbl) and c.tag != C.extLst
             ]
             label.extend(map(xml.clone, shared))
-            _insert_by_index(self._edit, labels, label, shared)
+            parts.insert_by_index(self._edit, labels, label, shared)
         if self._wanted.show is False:
             self._edit.steps.remove(*(child for child in xml.children(label) if child.tag != C.idx))
             chart_xml.put(self._edit, label, delete=True)
@@ -349,15 +377,3 @@ class Formatter:
                 self._require_kind(f'"{field}"', bool(found))
                 for plot in found:
                     self._put(plot, **{name: round(value * scale)})
-
-
-def _insert_by_index(edit: Edit, parent: Element, child: Element, copy_of: Sequence[Element] = ()) -> None:
-    index = chart_xml.parse_int(child, "idx")
-    later = next(
-        (each for each in parent.iterchildren(xml.tag_of(child)) if chart_xml.parse_int(each, "idx") > index),
-        None,
-    )
-    if later is None:
-        edit.steps.add(parent, child, copy_of=copy_of)
-    else:
-        edit.steps.insert(child, before=later, copy_of=copy_of)

@@ -1,10 +1,11 @@
 """Formulas in and around a chart's cells. None may bring other figures back on Edit Data."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import partial
 
 from docpatch.charts import references
-from docpatch.charts.references import Cell
+from docpatch.charts.references import Area, Cell
 from docpatch.charts.workbook import Workbook, X
 from docpatch.package import xml
 from docpatch.package.xml import Element
@@ -17,6 +18,7 @@ _REFERENCE = re.compile(
 _PRECEDENT = re.compile(
     r"(?:(?:'(?:[^']|'')+'|[\w.]+)!)?\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?(?![\w(])"
 )
+_CANDIDATE = re.compile(rf'"[^"]*"|\[[^\]]*\][^\s,)]*|(?<![\w.$]){_PRECEDENT.pattern}')
 _BEFORE_CALCULATION = (X.sheets, X.functionGroups, X.externalReferences, X.definedNames)
 _LARGEST_PRECEDENT = 10_000
 
@@ -39,6 +41,82 @@ def settle(book: Workbook, cells: Collection[Cell]) -> list[Cell]:
         list(book.root.iterchildren(*_BEFORE_CALCULATION))[-1].addnext(calculation := xml.make(X.calcPr))
     calculation.set("fullCalcOnLoad", "1")
     return frozen
+
+
+def follow(
+    book: Workbook, lines: Sequence[tuple[list[Cell], list[Cell]]], own: Collection[Cell]
+) -> tuple[dict[Cell, str], list[Cell]]:
+    """Make the sheet's other formulas read the chart's data where it now is, and all of it.
+
+    `lines` pairs the old cells of each column of data with the new. Returns the formulas that were rewritten,
+    and those that read moved data together with other cells, which cannot be.
+    """
+    lines = [(old, new) for old, new in lines if old and new]
+    if all(old == new for old, new in lines) or next(book.formulas(), None) is None:
+        return {}, []
+    places = {a: b for old, new in lines for a, b in zip(old, new, strict=False)}
+    ends = {old[-1]: (old[0], new[-1]) for old, new in lines}
+    moved = {cell for cell, place in places.items() if cell != place}
+    rewritten, stuck = {}, []
+
+    def redirected(cell: Cell, match: re.Match[str]) -> str:
+        prefix, _, name = match[0].rpartition("!")
+        area = (
+            None
+            if match[0][0] in '"['
+            else next(iter(references.parse(match[0])), None) or references.area(cell.sheet, match[0])
+        )
+        if area is None or area.size > _LARGEST_PRECEDENT:
+            return match[0]
+        first, last = (places.get(corner, corner) for corner in area)
+        # A range that took in a whole column still does.
+        if (
+            ":" in name
+            and area.last in ends
+            and area.first.row <= ends[area.last][0].row
+            and area.first.column <= ends[area.last][0].column
+        ):
+            last = ends[area.last][1]
+        cells = area.cells()
+        if not moved.isdisjoint(cells) and any(each not in own and not book.is_empty(each) for each in cells):
+            stuck.append(cell)
+            return match[0]
+        if (
+            not moved.isdisjoint(cells) and area.last not in places and area.last not in ends
+        ):  # It had room to grow.
+            last = area.last.moved(first.row - area.first.row, first.column - area.first.column)
+        if (first, last) == area or first.sheet != area.first.sheet or Area(first, last).holds(cell):
+            return match[0]
+        corners = zip(name.split(":"), (first, last), strict=False)
+        return (
+            prefix
+            + "!" * bool(prefix)
+            + ":".join(
+                re.sub(r"[A-Z]+(\$?)\d+", rf"{references.letters(c.column)}\g<1>{c.row}", text)
+                for text, c in corners
+            )
+        )
+
+    for name in book.names:
+        holders = {
+            cell: f
+            for cell in book.sheet(name).cells
+            if (f := _formula(book, cell)) is not None and cell not in own
+        }
+        origins = {
+            f.get("si"): (cell, f.text) for cell, f in holders.items() if f.get("t") == "shared" and f.text
+        }
+        for cell, formula in holders.items():
+            origin, text = origins.get(formula.get("si"), (cell, formula.text or ""))
+            text = _shifted(text, cell.row - origin.row, cell.column - origin.column)
+            if (new := _CANDIDATE.sub(partial(redirected, cell), text)) != text:
+                rewritten[cell] = new
+        _separate(
+            book, name, [cell for cell in rewritten if cell in holders and holders[cell].get("t") == "shared"]
+        )
+        for cell in rewritten.keys() & holders.keys():
+            holders[cell].text = rewritten[cell]
+    return rewritten, list(dict.fromkeys(stuck))
 
 
 def _formula(book: Workbook, cell: Cell) -> Element | None:

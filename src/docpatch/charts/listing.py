@@ -4,7 +4,17 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from docpatch.charts import axes, categories, chart_elements, chart_xml, data, data_writer, kinds, parts
+from docpatch.charts import (
+    axes,
+    categories,
+    chart_elements,
+    chart_xml,
+    data,
+    data_writer,
+    kinds,
+    parts,
+    waterfall,
+)
 from docpatch.charts import chart as charts
 from docpatch.charts.chart import Chart
 from docpatch.charts.data import Series
@@ -19,7 +29,7 @@ from docpatch.protocol.model import Node
 def view(package: Package, nodes: Iterable[Node]) -> Listing:
     rows = (partial(_row, package, node) for node in dict.fromkeys(map(parts.frame, nodes)))
     fields = ["at", "kind", "categories", "series", "title", "stacked", "workbook"]
-    return Listing(fields, rows, ["axes", "legend", "groups", "number_formats", "ranges"])
+    return Listing(fields, rows, ["axes", "legend", "groups", "number_formats", "ranges", "totals"])
 
 
 def _row(package: Package, node: Node) -> Row:
@@ -39,7 +49,7 @@ def _row(package: Package, node: Node) -> Row:
     shared = next((own for own, is_x in zip(labels, has_x, strict=True) if own and not is_x), [])
     legend, state = chart.body.find(C.legend), data_writer.workbook_state(package, chart)
     positions = {value: name for name, value in chart_elements.LEGEND_POSITIONS.items()}
-    return {
+    row: dict[str, Any] = {
         "at": node,
         "kind": "+".join(dict.fromkeys(kind.name for kind in every)),
         "categories": shared,
@@ -57,6 +67,16 @@ def _row(package: Package, node: Node) -> Row:
             {role: data.formula_of(slot) for role, slot in data.slots(e).items()} for e in chart.series
         ],
     }
+
+    if steps := waterfall.read(chart):
+        values = [chart_xml.number_in(data.text_of(value)) for value in steps.values.points]
+        row |= {
+            "kind": "waterfall",
+            "stacked": None,
+            "series": [{"name": steps.name, "values": values}],
+            "totals": steps.total_names,
+        }
+    return row
 
 
 def _series(one: Series, x: list[categories.Category]) -> dict[str, Any]:

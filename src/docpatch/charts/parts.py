@@ -3,21 +3,24 @@
 A part's node keeps the part and element of its chart's own node, and has a `Part` as its `detail`.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from docpatch.charts import axes, categories, chart_xml, data
 from docpatch.charts import chart as charts
 from docpatch.charts.chart import Chart
 from docpatch.errors import DocpatchError, nearest
+from docpatch.package import xml
 from docpatch.package.namespaces import C
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
+from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
 
 _INSIDE = {
     "chart": ("title", "legend", "plot", "labels", "table", "gridlines"),
     "axis": ("title", "gridlines", "minor_gridlines"),
-    "series": ("labels", "error_bars"),
+    "series": ("labels", "error_bars", "trendline"),
     "point": ("labels",),
 }
 _NUMBERED = {"chart": ("series1", "series:NAME", "axis:value", "axis:category"), "series": ("point1",)}
@@ -167,3 +170,16 @@ def _axis(chart: Chart, name: str) -> Part:
         message = f"The chart has no axis:{name}. It has {', '.join(valid) or 'no axes'}."
         raise DocpatchError("TARGET_NOT_FOUND", message, valid=valid)
     return Part("axis", axis=name)
+
+
+def insert_by_index(edit: Edit, parent: Element, child: Element, copy_of: Sequence[Element] = ()) -> None:
+    """Put a point's formatting or label among the others, which stand in the order of their points."""
+    index = chart_xml.parse_int(child, "idx")
+    later = next(
+        (each for each in parent.iterchildren(xml.tag_of(child)) if chart_xml.parse_int(each, "idx") > index),
+        None,
+    )
+    if later is None:
+        edit.steps.add(parent, child, copy_of=copy_of)
+    else:
+        edit.steps.insert(child, before=later, copy_of=copy_of)

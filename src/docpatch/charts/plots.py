@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from docpatch.charts import axes, chart_style, chart_xml, data, kinds
+from docpatch.charts import axes, bounds, chart_style, chart_xml, data, kinds, label_colors
 from docpatch.charts.chart import Chart
 from docpatch.charts.chart_xml import Setting
 from docpatch.charts.kinds import Kind
 from docpatch.drawing import fills
+from docpatch.drawing.palette import Palette
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import C
@@ -88,7 +89,7 @@ def rearrange(edit: Edit, chart: Chart, wanted: dict[Element, Group]) -> None:
     """Move series to other groups. `wanted` has every series of the chart."""
     old = {element: group_of(chart, element) for element in wanted}
     moving = [element for element in wanted if wanted[element] != old[element]]
-    pairs, first = axes.groups(chart), next(iter(wanted))
+    pairs, first, palette = axes.groups(chart), next(iter(wanted)), chart_style.palette_of(edit, chart.part)
     for secondary, pair in enumerate(pairs[:2]):
         before = next((g.kind for g in old.values() if g.secondary == secondary), _UPRIGHT)
         after = [g.kind for g in wanted.values() if g.secondary == secondary]
@@ -105,10 +106,14 @@ def rearrange(edit: Edit, chart: Chart, wanted: dict[Element, Group]) -> None:
         if element.find(C.dLbls) is None and (labels := plot.find(C.dLbls)) is not None:
             edit.steps.add(element, xml.clone(labels), copy_of=[labels])
         add(edit, chart, element, wanted[element])
-        _convert(edit, element, old[element].kind, wanted[element].kind, color)
+        _convert(edit, element, old[element].kind, wanted[element].kind, color, palette)
     drop_empty(edit, chart, pairs[0] if pairs else [])
     if moving:
         axes.fit_crossing(edit, chart)
+        if not any(group.kind.is_bars for group in old.values()):
+            bounds.start_bars_at_zero(edit, chart)
+        for element in moving:
+            label_colors.make_readable(edit, element, palette)
         chart_xml.drop(edit, chart.body, "view3D", "floor", "sideWall", "backWall")
     if wanted[first].kind.name not in ("bar", *kinds.COMBINABLE):
         chart_xml.drop(edit, chart.area, "dTable")
@@ -160,7 +165,7 @@ def _insert(edit: Edit, chart: Chart, group: Group, pair: list[Element]) -> Elem
     return plot
 
 
-def _convert(edit: Edit, element: Element, old: Kind, new: Kind, color: Element) -> None:
+def _convert(edit: Edit, element: Element, old: Kind, new: Kind, color: Element, palette: Palette) -> None:
     """Leave a series only what its new kind allows."""
     if new.name == "bubble" and "sizes" not in data.slots(element):
         raise DocpatchError("INVALID_REQUEST", 'A bubble chart needs "sizes". Make a new one with add_chart.')
@@ -171,7 +176,7 @@ def _convert(edit: Edit, element: Element, old: Kind, new: Kind, color: Element)
     if (old.is_bars and new.is_bars) or (old.is_round and new.is_round) or old.name == new.name:
         chart_xml.drop(edit, element, "shape")
     else:
-        chart_style.dress(edit, element, new, color, len(data.points_of(data.read(element))))
+        chart_style.dress(edit, element, new, color, len(data.points_of(data.read(element))), palette)
         chart_xml.drop(edit, element, "extLst")
     if new.is_round or new.name == "radar" or new.stacked:
         chart_xml.drop(edit, element, "trendline")

@@ -1,7 +1,7 @@
 """A chart's data as requests give it."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -12,7 +12,7 @@ from docpatch.charts.data import GENERAL, MOST_POINTS, Column, Series
 from docpatch.charts.kinds import Kind
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
-from docpatch.protocol.fields import Fields
+from docpatch.protocol.fields import Fields, File
 
 MOST_SERIES = 255
 _LONGEST_CELL = 32_767
@@ -32,6 +32,23 @@ DateFormat = Annotated[
 ]
 
 
+Trend = Literal["linear", "exponential", "logarithmic", "polynomial", "power", "moving_average"]
+Totals = Annotated[
+    list[str], Meta(description="A waterfall's categories that stand on zero. A null value is summed.")
+]
+
+
+class Source(Fields, kw_only=True):
+    """Cells of an .xlsx file, with names in the first row and categories in the first column."""
+
+    file: File
+    range: (
+        Annotated[str, Meta(description='"Sheet1!A1:C5", a sheet or a name; by default the first sheet.')]
+        | None
+    ) = None
+    by_rows: Annotated[bool, Meta(description="Each row is a series.")] = False
+
+
 class SeriesData(Fields, kw_only=True):
     name: str | None = None
     values: Annotated[Numbers, Meta(description="null is a gap.")]
@@ -45,6 +62,7 @@ class SeriesData(Fields, kw_only=True):
 class NewSeries(SeriesData, kw_only=True):
     kind: Annotated[kinds.Name, Meta(description="Column, line and area combine.")] | None = None
     secondary: Annotated[bool, Meta(description="On a second value axis.")] | None = None
+    trendline: Trend | None = None
 
 
 def categories_of(
@@ -85,9 +103,13 @@ def series_of(wanted: SeriesData, shared: Column | None, old: Series, kind: Kind
                 f"{label} has {len(wanted.values)} values for {count} {what}. Match them; null is a gap."
             )
             raise DocpatchError("INVALID_REQUEST", message)
+    require_short_texts(series)
+    return series
+
+
+def require_short_texts(series: Series) -> None:
     texts = (v for column in series.values() for level in column.levels for v in level if isinstance(v, str))
     limits.require("The length of a name or category", max(map(len, texts), default=0), _LONGEST_CELL)
-    return series
 
 
 def require_size(count: int, points: int) -> None:

@@ -1,12 +1,26 @@
 """Adds and removes a chart's series and points, and keeps all that counts them in step."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from docpatch.charts import axes, chart_style, chart_xml, data, kinds, plots, requests
+from docpatch.charts import (
+    axes,
+    bounds,
+    chart_style,
+    chart_xml,
+    data,
+    kinds,
+    label_colors,
+    parts,
+    plots,
+    requests,
+)
+from docpatch.charts import points as point_moves
 from docpatch.charts.chart import Chart
 from docpatch.charts.data import Series
 from docpatch.charts.data_writer import Store
 from docpatch.charts.plots import Group
+from docpatch.drawing.palette import Palette
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import C
@@ -29,12 +43,16 @@ _SHARED_FORMATTING = (
 class Editor:
     """One change to a chart's data: `add` any new series, then `write` them all."""
 
-    def __init__(self, edit: Edit, chart: Chart, *, embed: bool) -> None:
-        self.edit, self.chart = edit, chart
+    def __init__(self, edit: Edit, chart: Chart, *, embed: bool, palette: Palette | None = None) -> None:
+        self.edit, self.chart, self._palette = edit, chart, palette
         self._store = Store(edit, chart, embed=embed)
         self.old = self._store.old
         self._axes = set(axes.named(chart).values())
         self._primary = next(iter(axes.groups(chart)), [])
+
+    @cached_property
+    def palette(self) -> Palette:
+        return self._palette or chart_style.palette_of(self.edit, self.chart.part)
 
     @property
     def last_group(self) -> Group:
@@ -53,11 +71,14 @@ class Editor:
             name: max((chart_xml.parse_int(e, name) for e in every), default=-1) + 1
             for name in ("idx", "order")
         }
-        element, color = chart_xml.make("ser", **numbers), chart_style.free_color(package, list(staying))
+        element, color = (
+            chart_xml.make("ser", **numbers),
+            chart_style.free_color(package, list(staying), self.palette),
+        )
         plots.add(self.edit, chart, element, group)
         like = next(element.itersiblings(C.ser, preceding=True), None)
         if like is None:
-            chart_style.dress(self.edit, element, group.kind, color, points)
+            chart_style.dress(self.edit, element, group.kind, color, points, self.palette)
             return element
         shared = list(like.iterchildren(*_SHARED_FORMATTING))
         self.edit.steps.insert([*map(xml.clone, shared)], into=element, copy_of=shared)
@@ -73,22 +94,32 @@ class Editor:
                 for a in old.iterfind("{*}alpha")
             )
             chart_style.paint(self.edit, element, group.kind, color)
+            label_colors.make_readable(self.edit, element, self.palette)
         return element
 
-    def write(self, wanted: dict[Element, Series], *, transposed: bool = False) -> None:
-        """Series that `wanted` lacks are removed. Within each plot, the others come in its order."""
+    def write(
+        self, wanted: dict[Element, Series], *, transposed: bool = False, keeps_points: bool = False
+    ) -> None:
+        """Series that `wanted` lacks are removed. Within each plot, the others come in its order.
+
+        A point's formatting follows its category, unless the categories were merely renamed: `keeps_points`.
+        """
         chart = self.chart
         requests.require_size(len(wanted), sum(len(data.points_of(one)) for one in wanted.values()))
         if list(wanted) != list(self.old):
             self._rearrange(list(wanted))
         self._store.write({element: wanted[element] for element in chart.series}, transposed=transposed)
         for element, one in wanted.items():
+            is_by_place = keeps_points or transposed or element not in self.old or data.is_xy(element)
+            if not is_by_place and (moved := point_moves.moves(self.old[element], one)) is not None:
+                point_moves.follow(self.edit, element, moved, len(data.points_of(one)))
             self._fit_points(element, len(data.points_of(one)))
         for axis in axes.misfits(chart) if self._categories_changed(wanted) else ():
             axes.retag(self.edit, axis, C.catAx)
         for element in (element for element in wanted if element not in self.old):
             chart_style.spell_out_colors(self.edit, element)
         self._format_new_axes(wanted)
+        bounds.make_room(self.edit, self.old, wanted)
         self._warn_of_hidden_data(wanted)
 
     def _format_new_axes(self, wanted: dict[Element, Series]) -> None:
@@ -144,15 +175,17 @@ class Editor:
 
     def _fit_points(self, element: Element, count: int) -> None:
         before = len(data.points_of(self.old.get(element, {})))
+        # Slices that have a colour of their own keep theirs, and each new one gets another.
         points = [*element.iterchildren(C.dPt), *element.iterfind(f"{C.dLbls}/{C.dLbl}")]
         self.edit.steps.remove(*(point for point in points if chart_xml.parse_int(point, "idx") >= count))
         slices = element.findall(C.dPt)
         if kinds.of_series(element).is_round and 0 < before == len(slices) < count:
-            for index in range(before, count):
-                point = chart_xml.put(self.edit, xml.clone(slices[-1]), idx=index)
+            bare = sorted(set(range(count)) - {chart_xml.parse_int(each, "idx") for each in slices})
+            for index, place in enumerate(bare, before):
+                point = chart_xml.put(self.edit, xml.clone(slices[-1]), idx=place)
                 chart_xml.drop(self.edit, point, "explosion", "extLst")
-                chart_style.put_fill(self.edit, point, chart_style.accent(index))
-                self.edit.steps.add(element, point)
+                chart_style.put_fill(self.edit, point, chart_style.accent(index, self.palette))
+                parts.insert_by_index(self.edit, element, point)
         if (
             before
             and count != before
@@ -163,17 +196,6 @@ class Editor:
             )
 
     def _warn_of_hidden_data(self, wanted: dict[Element, Series]) -> None:
-        for element, one in wanted.items():
-            pair = axes.of_plot(xml.parent_of(element))
-            numbers = [value for value in data.points_of(one) if isinstance(value, int | float)]
-            if pair and numbers and kinds.of_series(element).stacked != "percent":
-                low, high = (
-                    chart_xml.number_in(chart_xml.get(pair[1].find(C.scaling), end)) for end in ("min", "max")
-                )
-                if (low is not None and min(numbers) < low) or (high is not None and max(numbers) > high):
-                    self.edit.warn(
-                        'Values lie beyond the fixed bounds of the axis. format_chart can clear "min" and "max".'
-                    )
         plots.warn_of_text_as_x(self.edit, self.chart)
         if len(wanted) > max(len(self.old), 1):
             if kinds.of_series(self.chart.series[0]).flat in ("pie", "of_pie"):

@@ -160,7 +160,9 @@ def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False)
         answer |= checks.reopened(outcome.base.package.format, options.application)
     if _was_tracked(outcome):
         answer["tracked_as"] = outcome.run.edit.author
-    is_clean = options.require_qa or (not is_new_file and _changes_only_word_text(outcome))
+    # A deck's receipt also names faint text, which is no error.
+    is_checked = options.require_qa and outcome.base.format == "word"
+    is_clean = is_checked or (not is_new_file and _changes_only_word_text(outcome))
     errors = [] if is_clean else _added_errors(outcome)
     # Layout errors come first, but never crowd out a warning that words remain in the file.
     told = outcome.description.warnings

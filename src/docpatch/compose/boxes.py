@@ -35,3 +35,18 @@ def around(boxes: list[Box]) -> Box:
 
 def below(box: Box, top: int) -> Box:
     return box if box.y >= top else box._replace(y=top, height=max(LINE_EMU, box.y + box.height - top))
+
+
+def clipped(box: Box, room: Box) -> Box:
+    """The part of a box that lies in the room, unless little of it does."""
+    x, y = max(box.x, room.x), max(box.y, room.y)
+    width, height = (
+        min(box.x + box.width, room.x + room.width) - x,
+        min(box.y + box.height, room.y + room.height) - y,
+    )
+    is_worth_it = (
+        width > box.width * 0.6
+        and height > box.height * 0.6
+        and width * height < 0.97 * box.width * box.height
+    )
+    return Box(x, y, width, height) if is_worth_it else box

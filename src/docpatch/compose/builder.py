@@ -2,16 +2,19 @@
 
 from typing import Any
 
-from docpatch.compose import builtin, empty_template
+from msgspec.structs import replace
+
+from docpatch.compose import builtin, empty_template, plan
 from docpatch.compose.plan import Plan
 from docpatch.compose.spec import Deck, Spec, WordDocument
 from docpatch.engine import pipeline
 from docpatch.engine.pipeline import Outcome
 from docpatch.engine.runner import Host
 from docpatch.errors import DocpatchError, nearest
-from docpatch.package import kinds
+from docpatch.package import kinds, limits
 from docpatch.package.package import Package
 from docpatch.protocol import patch
+from docpatch.protocol.fields import File
 from docpatch.slides.format import SlidesFormat
 from docpatch.word.format import WordFormat
 
@@ -41,6 +44,8 @@ def usual_template(spec: Spec) -> bytes:
 def make(spec: Deck | WordDocument, template: bytes, extension: str, host: Host) -> list[Outcome]:
     """Build the file with one or more patches, and return their outcomes. The last one holds the file."""
     package = Package(template, editable=True)
+    if isinstance(spec, Deck):
+        spec = _with_outline(spec, host)
     if package.format != kinds.format_of(extension):
         message = f"The template is a {package.extension} file, which cannot give a {extension} file."
         raise DocpatchError("INVALID_REQUEST", message)
@@ -48,8 +53,7 @@ def make(spec: Deck | WordDocument, template: bytes, extension: str, host: Host)
         _deck(spec, package, extension) if isinstance(spec, Deck) else _document(spec, package, extension)
     )
     outcomes = [_run(base, steps, host)]
-    if isinstance(spec, Deck):
-        _go_on(outcomes, _fitting(outcomes[0]), host)
+
     own = Plan()
     own.operations, own.places = spec.operations, [f"operations[{n}]" for n in range(len(spec.operations))]
     _go_on(outcomes, own, host)
@@ -72,11 +76,35 @@ def _run(base: bytes, steps: Plan, host: Host) -> Outcome:
         return pipeline.apply_to_bytes(base, request, host)
 
 
+def _with_outline(spec: Deck, host: Host) -> Deck:
+    if spec.outline is not None:
+        from docpatch.compose import outline
+
+        with plan.at("outline"):
+            spec = replace(
+                spec,
+                slides=[
+                    *spec.slides,
+                    *outline.slides(host.read_file(File(path=spec.outline), limits.FILE_BYTES)),
+                ],
+            )
+    if not spec.slides:
+        raise DocpatchError(
+            "INVALID_REQUEST", 'slides: Give at least one slide, or an "outline".', place="slides"
+        )
+    return spec
+
+
 def _deck(spec: Deck, package: Package, extension: str) -> tuple[bytes, Plan]:
     from docpatch.compose import deck
 
-    base = empty_template.deck(package, extension)
-    return base, deck.planned(spec, SlidesFormat(Package(base)))
+    model = SlidesFormat(package)
+    empty_template.keep_backgrounds(model)
+    is_built_in = any(
+        package.xml(part).get("name", "").startswith("docpatch ") for part in model.parts("theme")
+    )
+    steps = deck.planned(spec, model, is_built_in=is_built_in)
+    return empty_template.deck(package, extension), steps
 
 
 def _document(spec: WordDocument, package: Package, extension: str) -> tuple[bytes, Plan]:
@@ -88,17 +116,3 @@ def _document(spec: WordDocument, package: Package, extension: str) -> tuple[byt
         spec, model.styles, has_footer=empty_template.has_footer(package, section)
     )
     return empty_template.document(package, section, slots, extension), steps
-
-
-def _fitting(outcome: Outcome) -> Plan:
-    """Shrink text that overflows, as PowerPoint would have while it was typed."""
-    from docpatch.qa.deck import checks
-    from docpatch.slides.model import slides_model
-
-    steps, model = Plan(), slides_model(outcome.run.edit)
-    for finding in checks.added_errors(model, None):
-        fix = finding.fix() if callable(finding.fix) else finding.fix
-        if fix and fix["op"] == "fit_text" and "mode" not in fix:
-            target = model.path(checks.node(finding.part, fix["target"]))
-            steps.add(f"slides[{model.number(finding.part) - 1}]", "fit_text", target)
-    return steps

@@ -6,6 +6,7 @@ from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.privacy import properties
+from docpatch.slides.model import SlidesModel
 from docpatch.word.model import WordModel
 from docpatch.word.pages import sections
 
@@ -17,6 +18,21 @@ _WORD_DESIGN = (
     "styles", "numbering", "settings", "theme", "fontTable", "footnotes", "endnotes", "glossaryDocument",
 )  # fmt: skip
 _KEPT_PROPERTIES = ("Company", "Application", "AppVersion")
+
+
+def keep_backgrounds(model: SlidesModel) -> None:
+    """Give each layout the background that its slides give themselves, as they are about to go."""
+    from docpatch.slides.design.layout_choice import LayoutChooser
+
+    package, chooser = model.package, LayoutChooser(model)
+    for layout in dict.fromkeys(
+        package.first_related(slide, "slideLayout") for slide in model.parts("slide")
+    ):
+        if layout and (usual := chooser.layout(layout).habits.background()):
+            background = order.put(order.ensure(package.xml(layout), P.cSld), xml.clone(usual[1]))
+            for node, name in relationships.ids_in(background):
+                if link := package.relationship(usual[0], node.get(name)):
+                    node.set(name, package.relate(layout, link.type, link.target, external=link.external))
 
 
 def deck(package: Package, extension: str) -> bytes:

@@ -3,28 +3,31 @@
 from typing import Any
 from unicodedata import east_asian_width
 
+from msgspec.structs import replace
+
 from docpatch.compose import boxes, plan
 from docpatch.compose.boxes import GAP_EMU, LINE_EMU
-from docpatch.compose.layout_choice import TITLES, Placeholder, SlideLayout, kind_named
 from docpatch.compose.plan import Plan
-from docpatch.compose.slide_content import ContentBlock, ParagraphGroup
-from docpatch.compose.spec import Figure, Slide
+from docpatch.compose.slide_content import HEADING_COLOR, ContentBlock, ParagraphGroup
+from docpatch.compose.spec import Figure, Photo, Slide
 from docpatch.errors import DocpatchError
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT
+from docpatch.slides.design.layout_choice import kind_named
+from docpatch.slides.design.slide_layout import TITLES, Placeholder, SlideLayout
 from docpatch.slides.objects.geometry import Box
 from docpatch.text.content import Content, Run, Text
 
-_CARD_EMU = 200 * EMU_PER_PIXEL
-_ROW_EMU = 60 * EMU_PER_PIXEL
 _CARD_INSET_EMU = 26 * EMU_PER_PIXEL
 _CARDS_IN_A_ROW = 4
-_SMALLEST_FIGURE_POINTS, _LARGEST_FIGURE_POINTS = 20, 44
+_SMALLEST_FIGURE_POINTS, _LARGEST_FIGURE_POINTS = 20, 54
 # The types of placeholder that each kind of block can have, the best first.
 _TAKES = {
     "text": (("obj", "body"), ("subTitle",)),
     "image": (("pic", "clipArt"), ("obj",), ("body",)),
     "chart": (("chart",), ("obj",), ("body",)),
     "table": (("tbl",), ("obj",), ("body",)),
+    "diagram": (("dgm",), ("obj",), ("body",)),
+    "album": ((),),
 }
 
 
@@ -33,8 +36,13 @@ class NewSlide:
         self.layout, self.address = layout, ""
         self._steps, self._place = steps, place
         self._free = list(layout.placeholders)
+        self._text_shape: str | None = None
+        """A placeholder that holds text, whose look further text takes."""
+        self._continues = False
+        self.can_fill = True
 
     def build(self, slide: Slide, blocks: list[ContentBlock]) -> None:
+        self._continues = slide.continued
         if slide.attribution and not slide.quote:
             raise DocpatchError("INVALID_REQUEST", '"attribution" goes with "quote".')
         is_quote_title = (
@@ -46,12 +54,28 @@ class NewSlide:
             blocks = [*([self._text("attribution", source)] if source else []), *blocks]
         elif slide.quote:
             blocks = [*self._quotation(slide.quote, slide.attribution), *blocks]
+        usual = self.layout.title
+        habits = self.layout.habits.formatting(usual.element) if usual else {}
+        has_habits = bool(title and usual and (habits or not usual.inherits_box))
         self.address = self._steps.make(
-            self._place, "add_slide", layout=self.layout.address, title=title, notes=slide.notes
+            self._place,
+            "add_slide",
+            layout=self.layout.address,
+            title=None if has_habits else title,
+            notes=slide.notes,
         )
-        if title:
-            # As `add_slide` chose it.
-            _ = self._take(TITLES) or self._take(("body", "obj")) or self._take(("subTitle",))
+        # As `add_slide` chose it.
+        taken = (
+            (self._take(TITLES) or self._take(("body", "obj")) or self._take(("subTitle",)))
+            if title
+            else None
+        )
+        if taken and has_habits:  # The slides that `add_slide` would learn these from are gone.
+            target = self._holder(self._place, taken, taken.box)
+            if habits:
+                self._steps.add(self._place, "format_text", target, **habits)
+            self._steps.add(self._place, "replace_shape_text", target, text=title)
+        self.can_fill = not (slide.quote or slide.figures or self.layout.is_cover)
         self._arrange(slide, blocks)
         for placeholder in self._free:
             self._steps.add(self._place, "delete_shape", f"{self.address}/{placeholder.step}")
@@ -87,6 +111,8 @@ class NewSlide:
         places = [placeholder.box for placeholder in placeholders if placeholder]
         is_shared = len({box[:2] for box in places}) < len(blocks) or bool(slide.figures)
         room = boxes.around(places) if places and not cards else self.layout.room
+        if len(blocks) == 1 and places and blocks[0].kind != "text" and not self.layout.is_cover:
+            places = [room := boxes.clipped(room, self.layout.room)]
         if slide.subtitle:
             room = self._subtitle(slide.subtitle, room, is_alone=not (blocks or slide.figures))
         if slide.figures:
@@ -153,24 +179,70 @@ class NewSlide:
             self._write(block, None, box._replace(height=LINE_EMU))
             box = boxes.below(box, box.y + LINE_EMU)
         fields: dict[str, Any] = {} if placeholder else boxes.fields(box)
+        if block.kind == "album":
+            self._album(block, block.fields["album"], box)
+            return
         if block.kind == "table" and isinstance(rows := block.fields.get("rows"), list):
-            fields["height"] = f"{max(1, min(box.height, len(rows) * _ROW_EMU))}emu"
+            # A short table takes most of the height, and a long one all of it.
+            fields["height"] = f"{max(1, round(box.height * min(1, 0.2 * len(rows) + 0.15)))}emu"
+            fields |= {"size": 16} if self._continues else {}
         target = self._holder(block.place, placeholder, box) if placeholder else self.address
         self._steps.add(block.place, f"add_{block.kind}", target, **(fields | block.fields))
 
+    def _album(self, block: ContentBlock, photos: list[str | Photo], box: Box) -> None:
+        given = [Photo(path=each) if isinstance(each, str) else each for each in photos]
+        made = [
+            self._steps.make(
+                f"{block.place}[{n}]",
+                "add_image",
+                self.address,
+                file={"path": photo.path},
+                alt=photo.alt or photo.caption,
+                x=0,
+                y=0,
+                width=96,
+            )
+            for n, photo in enumerate(given)
+        ]
+        captions = [photo.caption or "" for photo in given] if any(photo.caption for photo in given) else None
+        self._steps.add(
+            block.place, "arrange_shapes", shapes=made, layout="grid", captions=captions, **boxes.fields(box)
+        )
+
     def _write(self, block: ContentBlock, placeholder: Placeholder | None, box: Box) -> None:
-        text = [paragraph for group in block.groups for paragraph in group.paragraphs]
+        text = [self._readable(paragraph) for group in block.groups for paragraph in group.paragraphs]
+        is_copy = (
+            placeholder is None
+            and self._text_shape is not None
+            and block.fields is None
+            and box.height > LINE_EMU
+        )
         if placeholder:
             target = self._holder(block.place, placeholder, box)
             self._steps.add(block.place, "replace_shape_text", target, text=text)
+            self._text_shape = target if placeholder.is_roomy else self._text_shape
+        elif is_copy:
+            target = self._steps.make(block.place, "duplicate_shape", self._text_shape, **boxes.fields(box))
+            self._steps.add(block.place, "replace_shape_text", target, text="")
+            self._steps.add(block.place, "format_text", target, clear=["bold", "color"])
+            self._steps.add(block.place, "replace_shape_text", target, text=text)
+            self.can_fill = False
         else:
             target = self._steps.make(
                 block.place, "add_text_box", self.address, text=text, **boxes.fields(box)
             )
             insets = {"left": f"{self.layout.inset_emu}emu"}  # Its text starts where the placeholders' does.
             self._steps.add(block.place, "format_text_frame", target, insets=insets)
-        # A content placeholder's bullets stay as the template has them, and a text box has none to remove.
-        usual = "none" if placeholder is None else "bullet" if placeholder.type == "obj" else ""
+        # A placeholder's own bullets stay as the template has them, and a text box has none to remove.
+        usual = (
+            ""
+            if is_copy
+            else "none"
+            if placeholder is None
+            else "bullet"
+            if self.layout.has_bullets(placeholder)
+            else ""
+        )
         first = 1
         for paragraphs, kind in block.groups:
             if paragraphs and kind not in ("", usual):
@@ -178,22 +250,25 @@ class NewSlide:
                 self._steps.add(block.place, "set_list", span, kind=kind)
             first += len(paragraphs)
 
+    def _readable(self, paragraph: Content) -> Content:
+        """A heading takes an accent that can be read on this layout."""
+        runs = paragraph.runs or []
+        if len(runs) == 1 and runs[0].color == HEADING_COLOR and runs[0].bold:
+            return replace(paragraph, runs=[replace(runs[0], color=self.layout.palette.accent_text.name)])
+        return paragraph
+
     def _figures(self, figures: list[Figure], cards: list[Placeholder], room: Box) -> None:
-        places = boxes.grid(room, len(figures), _CARDS_IN_A_ROW, cards[0].box.height if cards else _CARD_EMU)
-        size = _figure_points(figures, places[0].width)
+        if not cards:
+            self._steps.add(
+                f"{self._place}.figures", "add_diagram", self.address, cards=figures, **boxes.fields(room)
+            )
+            return
+        places = boxes.grid(room, len(figures), _CARDS_IN_A_ROW, cards[0].box.height)
+        size = _figure_points(figures, places[0])
         targets = [self._holder(self._place, card, box) for card, box in zip(cards, places, strict=False)]
         for index, (figure, box) in enumerate(zip(figures, places, strict=True)):
             place, value = f"{self._place}.figures[{index}]", str(figure.value)
-            label = [Content(text=figure.label, level=1 if cards else None)] if figure.label else []
-            if not cards:
-                text = [
-                    Content(runs=[Run(text=value, size=min(size or 40, 40), bold=True, color="accent1")]),
-                    *label,
-                ]
-                self._steps.add(
-                    place, "add_text_box", self.address, text=text, alignment="center", **boxes.fields(box)
-                )
-                continue
+            label = [Content(text=figure.label, level=1)] if figure.label else []
             if index >= len(cards):
                 targets.append(self._steps.make(place, "duplicate_shape", targets[0], **boxes.fields(box)))
             self._steps.add(
@@ -204,13 +279,13 @@ class NewSlide:
             )
 
 
-def _figure_points(figures: list[Figure], width_emu: int) -> int | None:
+def _figure_points(figures: list[Figure], card: Box) -> int | None:
     """One size at which the longest figure stays on one line; None if the usual size will do."""
     values = (str(figure.value) for figure in figures)
     ems = max(
         sum(1 if c in "%MWm" or east_asian_width(c) in "WF" else 0.6 for c in value) for value in values
     )
-    points = int((width_emu - 2 * _CARD_INSET_EMU) / EMU_PER_POINT / max(ems, 1))
+    points = int(min((card.width - 2 * _CARD_INSET_EMU) / max(ems, 1), card.height / 4) / EMU_PER_POINT)
     return None if points >= _LARGEST_FIGURE_POINTS else max(points, _SMALLEST_FIGURE_POINTS)
 
 

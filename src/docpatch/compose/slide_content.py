@@ -6,7 +6,10 @@ from docpatch.compose import plan
 from docpatch.compose.plan import OBJECTS
 from docpatch.compose.spec import Column, Items, Slide
 from docpatch.errors import DocpatchError
+from docpatch.slides.diagrams.requests import DIAGRAMS
 from docpatch.text.content import Content, Run
+
+HEADING_COLOR = "accent1"
 
 
 class ParagraphGroup(NamedTuple):
@@ -31,7 +34,12 @@ def of(slide: Slide, place: str) -> list[ContentBlock]:
     left, right = (
         _column(side, f"{place}.{name}") for name, side in (("left", slide.left), ("right", slide.right))
     )
-    return [*left, *_own(slide, place), *right]
+    drawn = [
+        ContentBlock(f"{place}.{name}", "album" if name == "album" else "diagram", fields={name: value})
+        for name in (*DIAGRAMS, "album")
+        if (value := getattr(slide, name)) is not None
+    ]
+    return [*left, *_own(slide, place), *drawn, *right]
 
 
 def kind_of(slide: Slide, blocks: list[ContentBlock], *, is_first: bool) -> str:
@@ -44,13 +52,15 @@ def kind_of(slide: Slide, blocks: list[ContentBlock], *, is_first: bool) -> str:
         return "blank" if not (slide.title or slide.subtitle) else "title" if is_first else "section"
     if len(kinds) > 1:
         return "picture with text" if kinds == ["text", "image"] else "two columns"
-    return kinds[0] if kinds[0] in ("chart", "table") else "bullets"
+    return {"chart": "chart", "table": "table", "diagram": "title only", "album": "title only"}.get(
+        kinds[0], "bullets"
+    )
 
 
 def _column(side: Items | Column | None, place: str) -> list[ContentBlock]:
     if not isinstance(side, Column):
         return [ContentBlock(place, "text", (_body(side),))] if side else []
-    heading = [Content(runs=[Run(text=side.heading, bold=True, color="accent1")])] if side.heading else []
+    heading = [Content(runs=[Run(text=side.heading, bold=True, color=HEADING_COLOR)])] if side.heading else []
     found = _own(side, place, *([ParagraphGroup(heading, "none")] if heading else []))
     if len(found) == 2 and found[0].groups == (ParagraphGroup(heading, "none"),):
         return [found[1]._replace(groups=found[0].groups)]

@@ -34,6 +34,12 @@ class Figure(Fields, kw_only=True):
     label: str = ""
 
 
+class Photo(Fields, kw_only=True):
+    path: str
+    caption: str | None = None
+    alt: str | None = None
+
+
 class Slide(ContentFields, kw_only=True):
     layout: str | None = None
     title: Text | None = None
@@ -44,6 +50,14 @@ class Slide(ContentFields, kw_only=True):
     figures: Annotated[list[Figure], Meta(max_length=MOST_FIGURES)] | None = None
     quote: Text | None = None
     attribution: Text | None = None
+    process: list[Any] | None = None
+    timeline: list[Any] | None = None
+    matrix: list[Any] | Passed | None = None
+    org_chart: Passed | None = None
+    cards: list[Any] | None = None
+    flow: Passed | None = None
+    album: Annotated[list[str | Photo], Meta(min_length=1, max_length=12)] | None = None
+    continued: bool = field(default=False, name="continue")
     notes: Text | None = None
 
 
@@ -55,9 +69,10 @@ class Spec(Fields, kw_only=True):
 
 
 class Deck(Spec, kw_only=True):
-    slides: Annotated[list[Slide], Meta(min_length=1)]
+    slides: list[Slide] = field(default_factory=list)
+    outline: str | None = None
     footer: str | None = None
-    slide_numbers: bool = True
+    slide_numbers: bool | None = None
 
 
 class Block(ContentFields, kw_only=True):
@@ -93,8 +108,12 @@ def schema() -> dict[str, Any]:
         "deck": {
             "fields": "slides, footer, slide_numbers:bool, theme (light, dark, or set_theme's fields), title, author, "
             "operations",
+            "outline": "A .docx whose headings give further slides",
             "slide": "layout, title, subtitle, bullets, numbered, body (prose), left, right, image, chart, table, "
-            "figures:[{value,label}], quote, attribution, notes",
+            "figures:[{value,label}], quote, attribution, album:[{path,caption}], notes, "
+            "continue:bool (a long list or table runs on)",
+            "diagram": "A slide's process, timeline, matrix, org_chart, cards or flow, as in add_diagram: "
+            "process:[label or {label, detail}]",
             "layout": "Inferred when left out. title, section, bullets, two columns, picture with text, chart, table, "
             "key figures, quote, title only, blank, or one of the template's names",
             "left, right": "bullets, or {heading, bullets, numbered, body, image, chart, table}",

@@ -35,6 +35,10 @@ class Color(NamedTuple):
         """Relative luminance, as WCAG defines it."""
         return 0.2126 * _linear(self.red) + 0.7152 * _linear(self.green) + 0.0722 * _linear(self.blue)
 
+    def mixed(self, other: "Color", share: float) -> "Color":
+        """This colour with that share of another in it."""
+        return Color(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
+
     def over(self, back: "Color") -> "Color":
         """What is seen when this colour is painted on an opaque one."""
         return Color(
@@ -82,6 +86,12 @@ def contrast(one: Color, other: Color) -> float:
     """WCAG's ratio, from 1 to 21."""
     darker, lighter = sorted((one.luminance, other.luminance))
     return (lighter + 0.05) / (darker + 0.05)
+
+
+def brightened(color: Color, brightness: float) -> Color:
+    """As Office's "Lighter 40%" is for 0.4, and "Darker 25%" for -0.25."""
+    darker = _with_channel(color, "lum", "Mod", 1 - abs(brightness))
+    return _with_channel(darker, "lum", "Off", max(0, brightness))
 
 
 def _base(element: Element, theme: Theme, style_color: Color | None) -> Color | None:

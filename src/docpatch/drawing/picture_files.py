@@ -6,8 +6,10 @@ import warnings
 from typing import TYPE_CHECKING, NamedTuple
 
 from docpatch.errors import DocpatchError
-from docpatch.package import limits
+from docpatch.package import limits, xml
 from docpatch.package.media_metadata import without_metadata
+from docpatch.package.namespaces import A, R, qualified
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 
@@ -17,11 +19,12 @@ if TYPE_CHECKING:
 _SHOWN = {"PNG": "png", "JPEG": "jpeg", "MPO": "jpeg", "GIF": "gif", "BMP": "bmp", "TIFF": "tiff"}
 _CONVERTED = ("WEBP", "AVIF", "ICO")
 _REFUSED = {
-    "SVG": rb"(?is).{0,2000}?<svg[\s>]",
     "HEIC": rb"(?s)....ftyp(hei|mif)",
     "PDF": rb"%PDF",
     "EPS": rb"%!PS",
 }
+_SVG = rb"(?is)(\xef\xbb\xbf)?\s*<.{0,4000}?(?<=[<:])svg[\s>]"
+_SVG_EXTENSION = "{96DAC541-7B7A-43D3-8B79-37D633B846F1}"
 _EXIF_ORIENTATION = 0x0112
 _EMU_PER_INCH = 914400
 
@@ -31,6 +34,8 @@ class Picture(NamedTuple):
     extension: str
     size_emu: tuple[int, int]
     """Its natural width and height, upright."""
+    vector: bytes | None = None
+    """The SVG that `data` is a drawing of."""
 
     @property
     def aspect(self) -> float:
@@ -55,6 +60,7 @@ def embed(edit: Edit, part: str, picture: Picture) -> str:
     """The id of a relationship from `part` to the picture, which the package holds only once."""
     package = edit.package
     content_type = f"image/{'x-' if picture.extension in ('emf', 'wmf') else ''}{picture.extension}"
+    content_type += "+xml" if picture.extension == "svg" else ""
     folder = f"{'word' if package.format == 'word' else 'ppt'}/media/"
     alike = (p for p in package.parts if p.startswith(folder) and package.size(p) == len(picture.data))
     media = next(
@@ -62,6 +68,14 @@ def embed(edit: Edit, part: str, picture: Picture) -> str:
     )
     media = media or edit.steps.add_part(f"{folder}image{{}}.{picture.extension}", picture.data, content_type)
     return edit.steps.relate(part, "image", media)
+
+
+def attach_vector(edit: Edit, part: str, holder: Element, picture: Picture) -> None:
+    """Give the pictures under `holder` their SVG, which Office draws in place of the PNG."""
+    for blip in list(holder.iter(A.blip)) if picture.vector else ():
+        id_ = embed(edit, part, picture._replace(data=picture.vector or b"", extension="svg"))
+        vector = xml.make(qualified("asvg:svgBlip"), {R.embed: id_})
+        edit.steps.put(blip, xml.make(A.extLst, None, xml.make(A.ext, {"uri": _SVG_EXTENSION}, vector)))
 
 
 def confirm_shown(edit: Edit, part: str, id_: str | None, picture: Picture) -> None:
@@ -72,6 +86,8 @@ def confirm_shown(edit: Edit, part: str, id_: str | None, picture: Picture) -> N
 def decode(data: bytes, name: str) -> Picture:
     from PIL import Image, UnidentifiedImageError
 
+    if re.match(_SVG, data):
+        return _from_svg(data, name)
     Image.init()
     # Naming the formats keeps Pillow from trying those that start other programs.
     formats = [each for each in (*_SHOWN, *_CONVERTED, "WMF") if each in Image.OPEN]
@@ -90,12 +106,26 @@ def decode(data: bytes, name: str) -> Picture:
         kind = next(
             (f"in the {k} format" for k, mark in _REFUSED.items() if re.match(mark, data)), "no picture"
         )
-        message = f"{name} is {kind}. Save it as PNG or JPEG; GIF, BMP, TIFF, WebP, EMF and WMF also work."
+        message = (
+            f"{name} is {kind}. Save it as PNG or JPEG; SVG, GIF, BMP, TIFF, WebP, EMF and WMF also work."
+        )
         raise DocpatchError("UNSUPPORTED_FILE", message) from None
     except (OSError, SyntaxError, ValueError, EOFError, ArithmeticError):
         raise DocpatchError(
             "DAMAGED_FILE", f"The picture {name} is damaged or cut short. Save it again."
         ) from None
+
+
+def _from_svg(data: bytes, name: str) -> Picture:
+    from docpatch.drawing import svg
+
+    try:
+        if (vector := svg.scrubbed(data)) is not None:
+            png, size_emu = svg.drawn(vector)
+            return Picture(png, "png", size_emu, vector)
+    except ValueError:
+        pass
+    raise DocpatchError("DAMAGED_FILE", f"The SVG {name} is damaged, or has no size. Save it again.")
 
 
 def _as_shown(image: "Image", data: bytes) -> Picture:

@@ -17,6 +17,8 @@ from docpatch.protocol.units import tidy
 
 EFFECTS = ("opacity", "recolor", "duotone", "brightness", "contrast")
 WASHOUT = (0.7, -0.7)
+_DECORATIVE = """<a:ext uri="{C183D7F6-B498-43B3-948B-1728B52AA6E4}">
+<decorative xmlns="http://schemas.microsoft.com/office/drawing/2017/decorative" val="1"/></a:ext>"""
 Size = tuple[int, int]
 
 _FILE_NAME = re.compile(
@@ -39,6 +41,15 @@ class Cut(NamedTuple):
     @property
     def height(self) -> float:
         return 1 - self.top - self.bottom
+
+    def then(self, more: "Cut") -> "Cut":
+        """This crop, and another of what it leaves."""
+        return Cut(
+            *(
+                own + share * side
+                for own, share, side in zip(self, more, (self.width, self.height) * 2, strict=True)
+            )
+        )
 
     def printed(self) -> dict[str, float] | None:
         return {side: tidy(share, 5) for side, share in self._asdict().items() if share} or None
@@ -202,6 +213,16 @@ def forget_file_name(edit: Edit, *holders: Element) -> None:
         ]
         if stale:
             edit.steps.set(holder, {name: "Picture" if name == "name" else None for name in stale})
+
+
+def mark_decorative(edit: Edit, holder: Element, *, decorative: bool) -> None:
+    """For a `cNvPr` or `wp:docPr`. As in Office, what is decorative loses its alt text."""
+    edit.steps.remove(
+        *(xml.parent_of(mark) for mark in holder.findall(f"{A.extLst}/{A.ext}/{{*}}decorative"))
+    )
+    if decorative:
+        edit.steps.set(holder, {"descr": None, "title": None})
+        edit.steps.insert(xml.fragment(_DECORATIVE), into=edit.steps.ensure(holder, A.extLst))
 
 
 def warn_of_old_alt(edit: Edit, old: str | None, new: str | None) -> None:

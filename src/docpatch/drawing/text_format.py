@@ -38,15 +38,17 @@ FONTS = {"font": (A.latin, A.ea, A.cs), "east_asian_font": (A.ea,), "complex_fon
 
 _BASELINES = {"superscript": 0.3, "subscript": -0.25}
 _ATTRIBUTES = {name: own for name, (own, _) in CHOICES.items()} | INDENTS
-_ATTRIBUTES |= {"size": "sz", "language": "lang", "level": "lvl"} | dict.fromkeys(_BASELINES, "baseline")
+_ATTRIBUTES |= {"size": "sz", "letter_spacing": "spc", "language": "lang", "level": "lvl"} | dict.fromkeys(
+    _BASELINES, "baseline"
+)
 _CHILDREN = FONTS | {name: (tag,) for name, tag in SPACINGS.items()}
 _CHILDREN |= {"color": fills.FILLS, "highlight": (A.highlight,)}
 _WIDEST_EMU = 51206400
 
 
 def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: RunFormat) -> None:
-    settings, element = _own(content.settings(wanted, RunFormat)), paragraph.element
-    paths = _claimed(settings)
+    settings, element = resolved(content.settings(wanted, RunFormat)), paragraph.element
+    paths = claimed(settings)
     if start < end:
         with edit.steps.format(element, paragraph.text, start, end, *paths):
             for run in paragraph.isolate(edit, start, end):
@@ -63,8 +65,8 @@ def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: 
 
 
 def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
-    settings = _own(content.settings(wanted, ParagraphFormat))
-    with edit.steps.properties(paragraph.element, *(f"a:pPr/{path}" for path in _claimed(settings))):
+    settings = resolved(content.settings(wanted, ParagraphFormat))
+    with edit.steps.properties(paragraph.element, *(f"a:pPr/{path}" for path in claimed(settings))):
         write_paragraph(edit, properties := order.ensure(paragraph.element, A.pPr), settings)
     edit.confirm(_has(edit, properties, settings), "the paragraph has that formatting")
 
@@ -96,7 +98,7 @@ def write_paragraph(edit: Edit, properties: Element, settings: Settings) -> None
             properties.set(_ATTRIBUTES[name], _stored(edit, name, wanted))
 
 
-def _claimed(settings: Settings) -> list[str]:
+def claimed(settings: Settings) -> list[str]:
     if foreign := [name for name in settings if name not in _ATTRIBUTES and name not in _CHILDREN]:
         advice = 'Use "level" instead.' if foreign[0] == "style" else "Leave it out."
         raise DocpatchError("INVALID_REQUEST", f'Slides have no "{foreign[0]}"; only Word has. {advice}')
@@ -104,7 +106,7 @@ def _claimed(settings: Settings) -> list[str]:
     return attributes + [f"a:{local_name(tag)}" for name in settings for tag in _CHILDREN.get(name, ())]
 
 
-def _own(settings: Settings) -> Settings:
+def resolved(settings: Settings) -> Settings:
     """There is nothing to clear of what only Word has."""
     for name, wanted in settings.items():
         if measures.counted(wanted) is not None and (name in INDENTS or name in SPACINGS):
@@ -145,7 +147,7 @@ def _stored(edit: Edit, name: str, wanted: Any) -> str:
     if name in CHOICES:
         return CHOICES[name][1][wanted]
     if name not in INDENTS:
-        return str(round(wanted * 100) if name == "size" else wanted)
+        return str(round(wanted * 100) if name in ("size", "letter_spacing") else wanted)
     emu = units.emu(wanted)
     if abs(emu) > _WIDEST_EMU or (emu < 0 and name != "first_line_indent"):
         raise DocpatchError("INVALID_REQUEST", f'"{name}" is out of range: on a slide it is 0 to 56 inches.')

@@ -23,7 +23,7 @@ from docpatch.text.model import FormatModel, format_model
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.replay import Replay
 
-_PAGES = ("slide", "layout", "master")
+_PAGES = ("slide", "layout", "master", "notesmaster", "handoutmaster")
 
 
 def _no_files(file: File, most_bytes: int) -> bytes:

@@ -17,7 +17,7 @@ from docpatch.text.model import FormatModel
 from docpatch.text.paragraph import Span
 from docpatch.word.paragraphs import reader
 
-_PAGES = ("slide", "layout", "master", "theme", "notes", "header", "footer")
+_PAGES = ("slide", "layout", "master", "notesmaster", "handoutmaster", "theme", "notes", "header", "footer")
 _AMONG_TEXT = ("control", "bookmark", "run")
 # What these lead to has an address, and so a grant, of its own.
 _SHARED = {"slide", "slideLayout", "slideMaster", "notesMaster", "theme", "header", "footer"}

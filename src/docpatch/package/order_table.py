@@ -124,6 +124,10 @@ ORDERS = {
     "p:cNvSpPr p:cNvPicPr p:cNvGrpSpPr p:cNvGraphicFramePr p:cNvCxnSpPr": "a:spLocks|a:picLocks|a:grpSpLocks|"
     "a:graphicFrameLocks|a:cxnSpLocks a:stCxn a:endCxn a:extLst",
     "p:timing": "tnLst bldLst extLst",
+    "p:presentationPr": "htmlPubPr webPr prnPr showPr clrMru extLst",
+    "p:showPr": "present|browse|kiosk sldAll|sldRg|custShow penClr extLst",
+    "c:trendline": "name spPr trendlineType order period forward backward intercept dispRSqr dispEq "
+    "trendlineLbl extLst",
     "p:cTn": "stCondLst endCondLst endSync iterate childTnLst subTnLst",
     # Charts. Each series and plot order is the union of those of all chart types.
     "c:chartSpace": "date1904 lang roundedCorners style clrMapOvr pivotSource protection chart spPr txPr "

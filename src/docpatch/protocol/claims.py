@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
+from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -211,6 +212,8 @@ class WorkbookCells(Struct, frozen=True):
     """Those that the chart showed before. Any other that gets a value must have been empty."""
     frozen: Collection[Cell] = ()
     """Those among `values` that lose their formula."""
+    formulas: Mapping[Cell, str] = MappingProxyType({})
+    """Other cells' formulas that follow the chart's data. Only their references change."""
     tables: Collection[str] = ()
     """The members whose table may change its range and its columns."""
     is_new: bool = False

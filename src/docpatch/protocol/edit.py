@@ -52,8 +52,10 @@ class Edit:
         self.sources: list[Package] = []
         """Other files that markup was copied from, as opened; their faults are not the patch's."""
         self.as_read: dict[Node, tuple[str, str]] = {}
-        self.pictures: dict[tuple[str | None, str | None], tuple[bytes, str, tuple[int, int]]] = {}
-        """Each picture file that was decoded, by path and reference: its bytes, extension and size."""
+        self.pictures: dict[
+            tuple[str | None, str | None], tuple[bytes, str, tuple[int, int], bytes | None]
+        ] = {}
+        """Each picture file that was decoded, by path and reference: its bytes, extension, size and any SVG."""
         self._read_file = read_file
         self.begin(None, {})
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from lxml import etree
 from zlib_ng import zlib_ng
 
+from docpatch.drawing import svg
 from docpatch.errors import DocpatchError
 from docpatch.package import content_types, kinds, limits, relationships, strict, xml
 from docpatch.package.namespaces import CT, URIS, local_name
@@ -110,7 +111,7 @@ class Copy:
             self._edit(part, root)
         scrub.markup(root)
         if local_name(xml.tag_of(root)) == "svg" or next(root.iter("{*}svg"), None) is not None:
-            scrub.svg(root)
+            svg.scrub(root)
         self._parts[part] = root
         return self._note_links(part, root)
 
@@ -143,13 +144,13 @@ class Copy:
                 data = zlib_ng.decompressobj(31).decompress(data, limits.PICTURE_BYTES)
             except zlib_ng.error:  # type: ignore[misc]
                 return None
-        if scrub.is_plain_picture(data):
+        if svg.is_plain_picture(data):
             return data
         if data.startswith(b"PK"):
             return self._nested_document(data) if link.kind == "aFChunk" else None
         if link.kind == "font" and not re.search(rb"<\0?(s\0?v|\?\0?x\0?m)|%!PS|%PDF", data[:4096]):
             return data
-        return _svg(data)
+        return svg.scrubbed(data)
 
     def _nested_document(self, data: bytes) -> bytes | None:
         with suppress(DocpatchError):
@@ -206,15 +207,3 @@ def _true_hyperlinks(links: list[Relationship], root: Element) -> set[str]:
         for id_ in absolute.intersection(element.values()):
             users.setdefault(id_, set()).add(local_name(xml.tag_of(element)))
     return {id_ for id_, names in users.items() if names.issubset(_HYPERLINKS)}
-
-
-def _svg(data: bytes) -> bytes | None:
-    """A scrubbed SVG. It is parsed apart, because SVG often has a document type, which Office parts may not."""
-    try:
-        root = etree.fromstring(data, etree.XMLParser(resolve_entities="internal", no_network=True))
-    except etree.XMLSyntaxError:
-        return None
-    if local_name(xml.tag_of(root)) != "svg":
-        return None
-    scrub.svg(root)
-    return xml.DECLARATION + etree.tostring(root, encoding="utf-8")

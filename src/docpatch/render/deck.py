@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from docpatch.drawing.measure import fonts
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P, R
 from docpatch.package.package import Package
@@ -106,7 +107,7 @@ class Deck:
 
     def copy(self, group: Sequence[SlidePage], *, is_strict: bool = False) -> bytes:
         """A deck of just these slides, with just the layouts and masters that they use."""
-        excerpt = _Excerpt(self, group)
+        excerpt = _Excerpt(self, group, substitutes_fonts=not is_strict)
         return copies.Copy(
             self.package,
             excerpt.edit,
@@ -148,8 +149,12 @@ class Deck:
 class _Excerpt:
     """Edits a copy of the deck down to a group of slides."""
 
-    def __init__(self, deck: Deck, group: Sequence[SlidePage]) -> None:
-        self._deck = deck
+    def __init__(self, deck: Deck, group: Sequence[SlidePage], *, substitutes_fonts: bool) -> None:
+        self._deck, self._substitutes_fonts = deck, substitutes_fonts
+        presentation = deck.package.xml(deck.package.main)
+        self._embedded = {
+            font.get("typeface") for font in presentation.iterfind(f"{P.embeddedFontLst}/*/{P.font}")
+        }
         self._views = {view.slide.part: view for view in group}
         self._first = group[0]
         self._kept = {*self._views, *(owner for view in group for owner in deck.owners(view.slide))}
@@ -162,6 +167,12 @@ class _Excerpt:
 
     def edit(self, part: str, root: Element) -> None:
         package = self._deck.package
+        # Left to itself, LibreOffice draws a missing font in a much wider one than the layout checks measure.
+        for font in root.iter(A.latin) if self._substitutes_fonts else ():
+            family = font.get("typeface", "")
+            if family not in self._embedded and (substitute := fonts.substitute(family)):
+                font.attrib.clear()
+                font.set("typeface", substitute)
         if part == package.main:
             root.attrib.pop("firstSlideNum", None)  # The numbers written into the slides allow for it.
             etree.strip_elements(root, P.notesMasterIdLst, P.handoutMasterIdLst, P.custShowLst, P.custDataLst)

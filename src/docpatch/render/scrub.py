@@ -3,9 +3,6 @@
 Names are matched in any namespace, as LibreOffice accepts several for the same markup.
 """
 
-import base64
-import re
-
 from lxml import etree
 
 from docpatch.package import risks
@@ -18,17 +15,6 @@ _ADDRESS_ATTRIBUTES = {"src", "href", "althref", "link", "movie"}
 # Not a risk, but LibreOffice would put the copy's name and path in place of the saved result.
 _NAMING_FIELDS = {"FILENAME", "TEMPLATE"}
 _CODE = ("{*}instrText", "{*}delInstrText", "{*}t", "{*}delText")
-_PICTURE_MARKS = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8|BM|II\*\0|MM\0\*|RIFF....WEBP"
-    rb"|\x01\0\0\0.{36} EMF|\xd7\xcd\xc6\x9a|[\x01\x02]\0\x09\0"  # Windows metafiles.
-    rb"|[^<]{512}.{10}(?:\0\x11\x02\xff|\x11\x01)",  # Macintosh PICT.
-    re.DOTALL,
-)
-
-
-def is_plain_picture(data: bytes) -> bool:
-    """Whether it is of a format that cannot refer to other files. LibreOffice goes by content, not name."""
-    return _PICTURE_MARKS.match(data) is not None
 
 
 def markup(root: Element) -> None:
@@ -43,28 +29,6 @@ def markup(root: Element) -> None:
     etree.strip_tags(root, "unlinked-field")
     if next(root.iter("{*}fldChar"), None) is not None:
         _unlink_fields(root)
-
-
-def svg(root: Element) -> None:
-    """Leave only references to the drawing's own elements, and to plain pictures held inline."""
-    etree.strip_elements(root, "{*}script", "{*}foreignObject", etree.ProcessingInstruction, with_tail=False)
-    for element in root.iter("*"):
-        for name, value in element.items():
-            if local_name(name).lower() in ("href", "src", "base") and not _is_inline(value):
-                del element.attrib[name]
-            elif "(" in value:
-                element.set(name, _without_addresses(value))
-    for style in root.iter("{*}style"):
-        style[:], style.text = [], _without_addresses("".join(style.itertext()))
-
-
-def _is_inline(address: str) -> bool:
-    start = re.match(r"data:image/(?:png|jpe?g|gif);base64,\s*([A-Za-z0-9+/]{16})", address)
-    return is_plain_picture(base64.b64decode(start[1])) if start else address.startswith("#")
-
-
-def _without_addresses(css: str) -> str:
-    return re.sub(r"""(?i)@import[^;]*;?|url\((?!\s*["']?#)[^)]*\)?""", "", css)
 
 
 def _unlink_fields(root: Element) -> None:

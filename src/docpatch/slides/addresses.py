@@ -12,7 +12,14 @@ from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 
-PAGES = {"slide": "s", "layout": "layout", "master": "master", "theme": "theme"}
+PAGES = {
+    "slide": "s",
+    "layout": "layout",
+    "master": "master",
+    "theme": "theme",
+    "notesmaster": "notesmaster",
+    "handoutmaster": "handoutmaster",
+}
 ATTACHMENTS = ("animation", "comment")
 """Kinds that are counted within a slide. Their nodes carry the slide's part in `detail`."""
 
@@ -48,7 +55,7 @@ def lookup(model: SlidesModel, parent: Node | None, token: str) -> list[Node]:
         return [nth(found[0], prefix, number)]
     if token == "notes" and parent.kind == "slide":
         return [model.notes(parent)]
-    if parent.kind in ("slide", "layout", "master", "notes", "shape") and (
+    if parent.kind in (*PAGES.keys() - {"theme"}, "notes", "shape") and (
         named := _shapes(model, parent, token)
     ):
         return named

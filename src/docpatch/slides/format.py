@@ -1,6 +1,6 @@
 """PowerPoint's implementation of the format interface. Only `formats.py` imports it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from docpatch.package.xml import Element
@@ -92,6 +92,23 @@ class SlidesFormat(SlidesModel):
     def holder(self, paragraph: Paragraph) -> Node:
         is_chart = "chart" in (self.package.types.of(paragraph.part) or "")
         return self.frame_of(paragraph.part) if is_chart else paragraph.node
+
+    def grounds(self, node: Node) -> list[tuple[float, float, float, float]]:
+        from docpatch.slides.design import readability
+
+        return list(readability.behind(self, node))
+
+    def data_labels(self, node: Node) -> list[str]:
+        if node.kind != "shape" or node.element.find("{*}graphic/*/{*}chart") is None:
+            return []
+        from docpatch.charts import rewording
+
+        return rewording.labels(self.package, node)
+
+    def reword_data(self, edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:
+        from docpatch.charts import rewording
+
+        rewording.apply(edit, node, reworded)
 
     # Subjects that load when first used
 

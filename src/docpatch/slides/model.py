@@ -20,7 +20,13 @@ from docpatch.tables.model import TableModel
 from docpatch.text.model import NodeKind
 from docpatch.text.paragraph import Paragraph
 
-_PAGE_KINDS = {P.sld: "slide", P.sldLayout: "layout", P.sldMaster: "master"}
+_PAGE_KINDS = {
+    P.sld: "slide",
+    P.sldLayout: "layout",
+    P.sldMaster: "master",
+    P.notesMaster: "notesmaster",
+    P.handoutMaster: "handoutmaster",
+}
 
 
 class SlidesModel(TableModel):
@@ -41,6 +47,8 @@ class SlidesModel(TableModel):
         self.table_state.outdate(step)
         self._forget_content()
         root = step.lineage[-1]
+        if root.tag in (P.sldLayout, P.sldMaster) or (root.tag == P.presentation and step.kind == "remove"):
+            self.state.layout_choosers.clear()
         if root.tag in (P.presentation, P.sldMaster):
             self._forget_pages()
         keeps_shapes = any(element.tag in (A.p, P.timing) for element in step.lineage)
@@ -188,6 +196,8 @@ class SlidesModel(TableModel):
             return self._slide_entries
         if kind == "master":
             return self._named_in(self.package.main, P.sldMasterIdLst)
+        if kind in ("notesmaster", "handoutmaster"):
+            return self.package.related(self.package.main, kind.replace("master", "Master"))
         found: list[str] = []
         for master in self.parts("master"):
             if kind == "layout":

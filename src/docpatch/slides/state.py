@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from docpatch.package.xml import Element
 
@@ -26,8 +26,8 @@ class PatchState:
         """For each new `p:sldId`, the one that it was asked to follow."""
         self.latest_after: dict[Element, Element] = {}
         """For a `p:sldId`, the last new one that was asked to follow it."""
-        self.usual_layouts: dict[tuple[tuple[str, ...], str | None], str] = {}
-        """The layout that was chosen for some placeholder roles under a master."""
+        self.layout_choosers: dict[str | None, Any] = {}
+        """By master: what was learnt from the slides, which takes reading them all."""
         self.table_ids: dict[tuple[Element, str], Iterator[str]] = {}
         """The free ids for each table's rows ("rowId") and columns ("colId")."""
         self.row_heights_emu: dict[Hashable, int] = {}

@@ -67,6 +67,7 @@ class RunFormat(Fields, kw_only=True):
     all_caps: bool | None = None
     small_caps: bool | None = None
     size: FontPoints | SizeName | None = None
+    letter_spacing: Annotated[float, Meta(ge=-100, le=1000, description="Points.")] | None = None
     font: Name | None = None
     east_asian_font: Name | None = None
     complex_font: Name | None = None

@@ -13,6 +13,8 @@ class Destination(NamedTuple):
     url: str | None
     place: Node | None
     tooltip: str | None
+    action: str | None = None
+    """Or else a move in the slide show."""
 
 
 def links_in(span: Span) -> dict[Enclosure, Span]:

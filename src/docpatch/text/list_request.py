@@ -38,6 +38,7 @@ class ListRequest(NamedTuple):
     level: int | None
     start: int | None
     continued: Node | None
+    color: str | None = None
 
 
 def parsed(marker: str, kind: str | None) -> Marker:

@@ -79,6 +79,18 @@ class FormatModel(Model):
     def texts_aside(self, needle: Needle) -> Iterable[tuple[Node, str]]:
         """Likewise the text that is changed only when targeted: comments, charts, layouts and masters."""
 
+    def grounds(self, node: Node) -> Sequence[tuple[float, float, float, float]]:
+        """Samples of the colour behind a chart or picture; none where that is the theme's background."""
+        return ()
+
+    @abstractmethod
+    def data_labels(self, node: Node) -> list[str]:
+        """The categories and series names of a whole chart; nothing for any other node."""
+
+    @abstractmethod
+    def reword_data(self, edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:
+        """Change each of the `data_labels`, in the chart and its workbook."""
+
     def holder(self, paragraph: Paragraph) -> Node:
         """The node by which search results and receipts name a paragraph."""
         return paragraph.node

@@ -13,6 +13,7 @@ from docpatch.verify.difference import DifferenceError
 from docpatch.verify.packages import changed_members, is_plumbing
 from docpatch.verify.workbook_reader import Book, Position, Sheet, X, cells_in, number, text_of, unescaped
 
+_RELATIVE_CELL = re.compile(r"(?:\$[A-Z]{1,3}|c-?\d+)(?:\$\d+|r-?\d+)")
 _CELLS: Mask = {X.sheetData: True, X.dimension: {"@ref": True}}
 _RECALCULATION: Mask = {X.calcPr: {"@fullCalcOnLoad": True}}
 _NUMBER_FORMAT: Mask = {"@numFmtId": True, "@applyNumberFormat": True}
@@ -130,6 +131,12 @@ class _Comparison:
             formula = new.formula(at)
             if formula is None:
                 has_formula = at not in old.formulas or cell in self._frozen or at in arrays
+            elif cell in self._claim.formulas:
+                was = (_renamed(old.formula(at), renames) or ("",))[0]
+                is_as_claimed = new.formulas[at].text == self._claim.formulas[cell]
+                has_formula = is_as_claimed and _RELATIVE_CELL.sub("", was) == _RELATIVE_CELL.sub(
+                    "", formula[0]
+                )
             else:  # One that stays in a changed cell would bring the old value back.
                 is_unchanged = self._old.value(before) == self._new.value(after)
                 has_formula = is_unchanged and formula == _renamed(old.formula(at), renames)

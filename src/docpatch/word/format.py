@@ -1,7 +1,7 @@
 """Word's implementation of the format interface. Only `formats.py` imports it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -170,6 +170,18 @@ class WordFormat(WordModel):
         from docpatch.word.drawings import charts
 
         return charts.showing(self, paragraph.part)
+
+    def data_labels(self, node: Node) -> list[str]:
+        if node.kind != "chart":
+            return []
+        from docpatch.charts import rewording
+
+        return rewording.labels(self.package, node)
+
+    def reword_data(self, edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:
+        from docpatch.charts import rewording
+
+        rewording.apply(edit, node, reworded)
 
     # Subjects that load when first used
 

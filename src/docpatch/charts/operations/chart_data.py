@@ -4,11 +4,24 @@ from collections.abc import Sequence
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from docpatch.charts import axes, chart_xml, data, kinds, parts, plots, requests
+from docpatch.charts import (
+    axes,
+    chart_elements,
+    chart_xml,
+    data,
+    kinds,
+    parts,
+    plots,
+    requests,
+    source_range,
+    waterfall,
+)
 from docpatch.charts import categories as category_lists
 from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.data import Column, Series
+from docpatch.charts.kinds import Kind
 from docpatch.charts.parts import Part
 from docpatch.charts.requests import Categories, DateFormat, SeriesData
 from docpatch.charts.series_editor import Editor
@@ -28,8 +41,8 @@ class DataOperation(ChartOperation, kw_only=True):
 class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
     """Replace a chart's data, in the chart and its workbook.
 
-    Series keep their formatting: by name if they are only added, dropped or reordered, else by position.
-    Omitted categories, series or names stay.
+    Without `categories`, the series named are updated or added, and the others stay. With them, `series` is the
+    whole list. Series keep their formatting, and points keep theirs by category.
     """
 
     risk = "medium"
@@ -43,26 +56,70 @@ class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
     categories: Categories | None = None
     series: Annotated[list[SeriesData], Meta(min_length=1, max_length=requests.MOST_SERIES)] | None = None
     date_format: DateFormat | None = None
+    source: requests.Source | None = None
+    totals: requests.Totals | None = None
 
     def run(self, edit: Edit) -> None:
-        if self.categories is None and self.series is None:
-            raise DocpatchError("INVALID_REQUEST", 'Give "categories", "series" or both.')
+        if (self.categories is None and self.series is None and self.totals is None) == (
+            self.source is None
+        ) and not (self.source and self.totals):
+            raise DocpatchError("INVALID_REQUEST", 'Give "categories", "series" or both; or else a "source".')
+        if self.source is not None:
+            table = source_range.read(edit, self.source)
+            series: list[SeriesData] = [*table.series]
+            replace(
+                self,
+                source=None,
+                categories=table.categories,
+                series=series,
+                date_format=self.date_format or table.date_format,
+            ).run(edit)
+            return
         chart, _ = self.open(edit, "chart")
         editor = Editor(edit, chart, embed=self.embed)
-        old = editor.old
+        if steps := waterfall.read(chart):
+            self._set_waterfall(edit, editor, steps)
+        elif self.totals is not None:
+            raise DocpatchError("INVALID_REQUEST", '"totals" is for a waterfall.')
+        else:
+            self._set(edit, editor)
+
+    def _set_waterfall(self, edit: Edit, editor: Editor, old: waterfall.Waterfall) -> None:
+        if len(self.series or ()) > 1:
+            raise DocpatchError("INVALID_REQUEST", "A waterfall takes one series: its totals and changes.")
+        before = {"name": data.named(old.name), "categories": old.categories, "values": old.values}
+        shared = requests.categories_of(
+            self.categories, before, self.date_format, from_1904=editor.chart.from_1904
+        )
+        series = requests.series_of(
+            self.series[0] if self.series else _as_it_is(before), shared, before, Kind("column")
+        )
+        names = set(map(data.text_of, data.points_of(series, "categories")))
+        # The old totals hold as long as they are all still there.
+        totals = old.total_names if self.totals is None and names.issuperset(old.total_names) else self.totals
+        has_labels = bool(chart_elements.content_of(editor.chart.series[-1].find(C.dLbls)))
+        waterfall.write(edit, editor, waterfall.of(series, totals), labels=has_labels)
+
+    def _set(self, edit: Edit, editor: Editor) -> None:
+        chart, old = editor.chart, editor.old
         first = next((one for one in old.values() if "categories" in one), {})
         shared = requests.categories_of(self.categories, first, self.date_format, from_1904=chart.from_1904)
         requested = self.series or [_as_it_is(one) for one in old.values()]
         if not requested:
             raise DocpatchError("INVALID_REQUEST", 'The chart is empty, so give "series" too.')
-        matched = _matched(requested, old)
-        staying = [element for element in matched if element is not None]
-        wanted: dict[Element, Series] = {}
+        is_partial = self.categories is None and self.series is not None
+        matched = _named(requested, old) if is_partial else _matched(requested, old)
+        wanted: dict[Element, Series] = dict(old) if is_partial else {}
+        staying = list(dict.fromkeys([*wanted, *(element for element in matched if element is not None)]))
         for number, (request, element) in enumerate(zip(requested, matched, strict=True), 1):
             if element is None:
                 group = plots.group_of(chart, [*wanted][-1]) if wanted else editor.last_group
                 element = editor.add(group, len(request.values), staying)
                 staying.append(element)
+                if is_partial and request.name and old:
+                    edit.warn(
+                        f'The series "{request.name[:80]}" is new. To rename one, give "categories" too.'
+                    )
             before = old.get(element) or _like([*old.values()][-1] if old else {}, number)
             wanted[element] = requests.series_of(request, shared, before, kinds.of_series(element))
         editor.write(wanted)
@@ -165,6 +222,23 @@ def _like(series: Series, number: int) -> Series:
     if "values" in series:
         like["values"] = series["values"]
     return like | {"name": data.named(f"Series {number}")}
+
+
+def _named(requested: Sequence[SeriesData], old: dict[Element, Series]) -> list[Element | None]:
+    """Each series by its name, or by its place if the request gives none. None for a new one."""
+    free, found = list(old), list[Element | None]()
+    for request in requested:
+        fitting = (
+            e
+            for e in free
+            if request.name and data.name_of(old[e]).strip().casefold() == request.name.strip().casefold()
+        )
+        found.append(element := next(fitting, None))
+        free = [each for each in free if each is not element]
+    for index, (request, element) in enumerate(zip(requested, old, strict=False)):
+        if found[index] is None and element in free and not (request.name and data.name_of(old[element])):
+            found[index] = element
+    return found
 
 
 def _matched(requested: Sequence[SeriesData], old: dict[Element, Series]) -> list[Element | None]:

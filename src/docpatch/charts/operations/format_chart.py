@@ -11,7 +11,8 @@ class FormatChart(ChartFormat, tag="format_chart", kw_only=True):
     """Format a chart or the targeted part, which appears if it was not shown.
 
     Parts: /title, /legend, /plot, /table, /labels; /axis:value and /axis:category (value2 if secondary), each
-    with /title, /gridlines, /minor_gridlines; /series2 with /labels, /error_bars, /point3, /point3/labels.
+    with /title, /gridlines, /minor_gridlines; /series2 with /labels, /error_bars, /trendline, /point3,
+    /point3/labels.
     """
 
     risk = "medium"
@@ -20,4 +21,5 @@ class FormatChart(ChartFormat, tag="format_chart", kw_only=True):
     def run(self, edit: Edit) -> None:
         chart, part = self.open(edit)
         self.require_suited(part)
-        getattr(Formatter(edit, chart, part, self), part.name)()
+        getattr(formatter := Formatter(edit, chart, part, self), part.name)()
+        formatter.keep_labels_readable()

@@ -126,11 +126,18 @@ def _section(inks: Palette) -> Layout:
 
 def _figure(index: int) -> str:
     """A card whose first level is the figure and whose second is its label."""
-    levels = level(1, 44, "accent1", bold=True, font="mj") + level(2, 20, "tx1", before_points=8)
-    box = (_LEFT + 286 * index, _TOP + 76, 262, 232)
+    levels = level(1, 54, "accent1", bold=True, font="mj") + level(2, 22, "tx1", before_points=8)
+    box = (_LEFT + 286 * index, _TOP + 40, 262, 344)
     ph_attributes = f'type="body" sz="quarter" idx="{13 + index}"'
     return placeholder(
-        f"Figure {index + 1}", ph_attributes, box, levels, fill="bg2", inset_px=26, prompt="00%\nLabel"
+        f"Figure {index + 1}",
+        ph_attributes,
+        box,
+        levels,
+        fill="bg2",
+        anchor="ctr",
+        inset_px=26,
+        prompt="00%\nLabel",
     )
 
 

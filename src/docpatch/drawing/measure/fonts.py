@@ -8,6 +8,7 @@ from docpatch.drawing.measure import installed
 
 ESTIMATE = "estimated widths"
 
+SYMBOL_FONT = re.compile(r"(?i)dings|symbol|math|emoji|icon|awesome|mdl2")
 _SANS = ("Arial", "Liberation Sans", "Helvetica", "Arimo")
 _SERIF = ("Times New Roman", "Liberation Serif", "Times", "Tinos")
 _MONO = ("Courier New", "Liberation Mono", "Courier", "Cousine")
@@ -60,3 +61,11 @@ def choose(font: Font) -> Choice:
         if face := installed.find(name, font.bold or is_heavy, font.italic):
             return Choice(face, name, name in twins, width)
     return Choice(None, ESTIMATE, False, width)
+
+
+def substitute(family: str) -> str | None:
+    """The installed font that stands in for a missing one. A symbol font has none."""
+    if not family or family.startswith("+") or not family.isascii() or SYMBOL_FONT.search(family):
+        return None
+    choice = choose(Font(family))
+    return None if choice.is_exact or choice.face is None else choice.name

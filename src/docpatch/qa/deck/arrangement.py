@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import EMU_PER_PIXEL, pixels
-from docpatch.qa.deck.paint import Picture
-from docpatch.qa.deck.scene import DrawnShape, Scene
+from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding, Fix
+from docpatch.slides.measure.drawn_page import DrawnShape
+from docpatch.slides.measure.paint import Picture
 from docpatch.slides.measure.text_layout import rectangle
 
 _SAME_EMU = EMU_PER_PIXEL

@@ -10,9 +10,9 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.qa.deck import collisions, logos, overflow
-from docpatch.qa.deck.paint import Painter
 from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding, new_or_worse
+from docpatch.slides.measure.paint import Painter
 from docpatch.slides.model import SlidesModel
 
 _SHARED_TYPES = ("slideLayout+xml", "slideMaster+xml", "theme+xml", "themeOverride+xml")
@@ -35,12 +35,33 @@ def findings(model: Model, baseline: Model | None) -> tuple[list[Finding], dict[
 def added_errors(
     model: Model, baseline: Model | None, changed_parts: Collection[str] | None = None
 ) -> list[Finding]:
-    """The new or worse errors on the slides that `changed_parts` affect, or else on every slide."""
+    """The new or worse errors on every slide.
+
+    With `changed_parts`, as for a receipt, those on the slides that the parts affect, and text that became unreadable.
+    """
     assert isinstance(model, SlidesModel)
     earlier = _earlier_scenes(model, baseline)
     slides = model.parts("slide") if changed_parts is None else _affected(model, baseline, changed_parts)
-    scenes = (Scene(model, part) for part in slides)
-    return [finding for scene in scenes for finding in _new_on(scene, earlier, _error_rules)]
+    found, unreadable = [], []
+    only_slides = all(
+        (model.package.types.of(part) or "").endswith(".slide+xml") for part in changed_parts or ()
+    )
+    for scene in (Scene(model, part) for part in slides):
+        found += _new_on(scene, earlier, _error_rules)
+        if changed_parts is not None and not (only_slides and _is_only_reworded(scene, baseline)):
+            unreadable += _new_on(scene, earlier, _contrast_rules)
+    return found + unreadable
+
+
+def _is_only_reworded(scene: Scene, baseline: Model | None) -> bool:
+    """Whether a slide changed only in its words, which spares decoding its pictures."""
+    if baseline is None or not baseline.package.has(scene.part):
+        return False
+    old, new = (
+        [(e.tag, e.items()) for e in root.iter("*")]
+        for root in (baseline.package.xml(scene.part), scene.root)
+    )
+    return old == new
 
 
 def node(part: str, element: Element) -> Node:
@@ -52,13 +73,23 @@ def _error_rules(scene: Scene) -> list[Finding]:
     return [finding for rule in (overflow, collisions, logos) for finding in rule.findings(scene, painter)]
 
 
+def _contrast_rules(scene: Scene) -> list[Finding]:
+    from docpatch.qa.deck import chart_contrast, legibility
+    from docpatch.slides.measure.ground import Ground
+
+    ground = Ground(scene)
+    return [*legibility.faint_texts(scene, ground), *chart_contrast.findings(scene, ground)]
+
+
 def _all_rules(scene: Scene) -> list[Finding]:
     # Every `apply` looks for errors, and should not wait for these.
-    from docpatch.qa.deck import arrangement, completeness, legibility
+    from docpatch.qa.deck import arrangement, completeness, crossings, legibility
 
     return [
         *_error_rules(scene),
-        *legibility.findings(scene, Painter(scene)),
+        *_contrast_rules(scene),
+        *legibility.tiny_texts(scene),
+        *crossings.findings(scene),
         *arrangement.findings(scene),
         *completeness.findings(scene),
     ]
@@ -86,7 +117,12 @@ def _affected(model: SlidesModel, baseline: Model | None, changed_parts: Collect
         return slides
     # Finding a slide's layout means reading its relationships, which a small patch should not pay for.
     if not any((package.types.of(part) or "").endswith(_SHARED_TYPES) for part in changed):
-        return [slide for slide in slides if slide in changed]
+        charts = {part for part in changed if (package.types.of(part) or "").endswith(".chart+xml")}
+        return [
+            s
+            for s in slides
+            if s in changed or (charts and not charts.isdisjoint(package.related(s, "chart")))
+        ]
     chains = {slide: owners(package, slide) for slide in slides}
     return [s for s, chain in chains.items() if changed & {*chain, *package.related(chain[-1], "theme")}]
 

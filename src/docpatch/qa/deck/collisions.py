@@ -7,9 +7,10 @@ from itertools import islice
 from docpatch.package.namespaces import P
 from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.qa.deck import fixes
-from docpatch.qa.deck.paint import Painter
-from docpatch.qa.deck.scene import DrawnShape, DrawnText, Scene
+from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding
+from docpatch.slides.measure.drawn_page import DrawnShape, DrawnText
+from docpatch.slides.measure.paint import Painter
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.objects.geometry import Box, Point
 

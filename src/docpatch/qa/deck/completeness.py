@@ -6,8 +6,9 @@ from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import A, M, P
 from docpatch.package.xml import Element
-from docpatch.qa.deck.scene import DrawnShape, Scene
+from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import TEMPLATE_FIELD, Finding
+from docpatch.slides.measure.drawn_page import DrawnShape
 from docpatch.slides.objects import shapes
 
 

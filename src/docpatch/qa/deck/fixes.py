@@ -3,9 +3,10 @@
 from docpatch.drawing.measure.frames import Rectangle
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import EMU_PER_POINT, pixels
-from docpatch.qa.deck.scene import DrawnShape, DrawnText, Scene
+from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Fix
 from docpatch.slides.measure import text_fit
+from docpatch.slides.measure.drawn_page import DrawnShape, DrawnText
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.objects import geometry
 

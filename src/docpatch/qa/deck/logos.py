@@ -7,10 +7,11 @@ from docpatch.drawing import colors
 from docpatch.drawing.colors import Color
 from docpatch.package.namespaces import P
 from docpatch.qa.deck import collisions, fixes
-from docpatch.qa.deck.paint import Painter
-from docpatch.qa.deck.scene import DrawnShape, DrawnText, Scene
+from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding
 from docpatch.slides.formatting import inheritance
+from docpatch.slides.measure.drawn_page import DrawnShape, DrawnText
+from docpatch.slides.measure.paint import Painter
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.objects import shapes
 from docpatch.slides.objects.geometry import Point

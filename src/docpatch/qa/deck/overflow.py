@@ -6,9 +6,10 @@ from functools import partial
 from docpatch.drawing.measure.frames import Rectangle
 from docpatch.package.namespaces import A
 from docpatch.qa.deck import fixes
-from docpatch.qa.deck.paint import Painter
-from docpatch.qa.deck.scene import DrawnShape, DrawnText, Scene
+from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding
+from docpatch.slides.measure.drawn_page import DrawnShape, DrawnText
+from docpatch.slides.measure.paint import Painter
 from docpatch.slides.measure.text_layout import rectangle
 
 TOLERANCE_POINTS = 3

@@ -15,6 +15,27 @@ from docpatch.text.links import Destination, links_in
 from docpatch.text.paragraph import Span
 
 _TO_SLIDE = "ppaction://hlinksldjump"
+_JUMPS = {
+    "next": "nextslide",
+    "previous": "previousslide",
+    "first": "firstslide",
+    "last": "lastslide",
+    "back": "lastslideviewed",
+    "end_show": "endshow",
+}
+_BUTTONS = {
+    "ForwardNext": "next",
+    "BackPrevious": "previous",
+    "Beginning": "first",
+    "Home": "first",
+    "End": "last",
+    "Return": "back",
+}
+
+
+def usual_action(preset: str) -> str | None:
+    """What PowerPoint makes a new action button do."""
+    return _BUTTONS.get(preset.removeprefix("actionButton"))
 
 
 def link(edit: Edit, span: Span, destination: Destination) -> None:
@@ -66,8 +87,10 @@ def _write(edit: Edit, span: Span, click: Element | None) -> None:
 
 
 def _click(edit: Edit, part: str, destination: Destination) -> Element:
-    url, place, tooltip = destination
-    if place is None:
+    url, place, tooltip, action = destination
+    if action:
+        attributes = {R.id: "", "action": f"ppaction://hlinkshowjump?jump={_JUMPS[action]}"}
+    elif place is None:
         attributes = {R.id: edit.steps.relate(part, "hyperlink", url or "", external=True)}
     elif place.kind == "slide":
         attributes = {R.id: edit.steps.relate(part, "slide", place.part), "action": _TO_SLIDE}

@@ -37,6 +37,7 @@ def of_run(run: Run, theme: Theme) -> Values:
         attribute = CHOICES[name][0]
         found[name] = _value(values.flag(layers.get(attribute)), layers.holder(attribute))
     found |= {name: _choice(layers, name) for name in ("underline", "strike", "all_caps", "small_caps")}
+    found["letter_spacing"] = _value(tidy(values.points(layers.get("spc"))), layers.holder("spc"))
     baseline = values.fraction(layers.get("baseline"))
     found["superscript" if baseline > 0 else "subscript"] = _value(bool(baseline), layers.holder("baseline"))
     if highlight := layers.child(A.highlight):

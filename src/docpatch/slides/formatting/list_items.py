@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from docpatch.drawing import values
+from docpatch.drawing import fills, values
 from docpatch.drawing.paragraph import level_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.slides.formatting import text_styles
 from docpatch.slides.formatting.inheritance import BULLETS, Layers, TextStyles
 from docpatch.slides.paragraphs.paragraph import SlideParagraph
 from docpatch.text.content import ParagraphFormat
@@ -50,6 +51,11 @@ def apply(edit: Edit, paragraphs: Sequence[Paragraph], wanted: ListRequest) -> N
             item.format(edit, ParagraphFormat(level=wanted.level))
         if wanted.kind is not None and (wanted.marker or _kind(edit, item.part, item.element) != wanted.kind):
             _give_bullet(edit, item, wanted.kind, wanted.marker)
+        if wanted.color:
+            edit.steps.put(
+                item.element, xml.make(A.buClr, None, fills.color(edit.package, wanted.color)), within=[A.pPr]
+            )
+        text_styles.take_bullet(edit, item.element)
     if wanted.start is not None:
         _restart(edit, items[0], wanted.start)
     kinds = {_kind(edit, item.part, item.element) for item in items}

@@ -15,8 +15,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, pixels, tidy
+from docpatch.slides.formatting import effects as visual_effects
 from docpatch.slides.formatting import inheritance
-from docpatch.slides.objects import shapes
+from docpatch.slides.objects import geometry, shapes
+from docpatch.slides.objects.geometry import Box
 
 TAGS = {"fill": fills.FILLS, "line": (A.ln,), "shadow": (A.effectLst, A.effectDag)}
 
@@ -54,7 +56,13 @@ def paint(
     package, shape = edit.package, node.element
     if fill is not None:
         edit.steps.set(shape, {"useBgFill": None})
-        put(edit, shape, written := fills.fill(package, fill))
+        put(
+            edit,
+            shape,
+            written := visual_effects.fill(
+                edit, node.part, fill, (geometry.box(package, node.part, shape) or Box(0, 0, 1, 1))[2:4]
+            ),
+        )
         seen = inheritance.fill(package, node.part, shape)
         edit.confirm(seen is not None and seen.element is written, "the shape has its fill")
     if line is not None:

@@ -39,6 +39,7 @@ class Autofit(NamedTuple):
 class Run(NamedTuple):
     text: str
     properties: Layers
+    element: Element | None = None
 
     @property
     def size(self) -> float:
@@ -154,7 +155,7 @@ def _runs(styles: TextStyles, paragraph: Element) -> Iterator[Run]:
     for item in stream.items:
         if isinstance(item, Piece | Marker) and item.run is not None:
             last = formatting(item.run)
-            yield Run(item.text if isinstance(item, Piece) else "", styles.run(paragraph, last))
+            yield Run(item.text if isinstance(item, Piece) else "", styles.run(paragraph, last), item.run)
     mark = stream.mark.formatting
     yield Run("", styles.run(paragraph, last if mark is None else mark))
 

@@ -81,7 +81,7 @@ class TextFrame:
 
     def layout(self, box: Box, autofit: Autofit | None = None) -> Layout:
         width, height = box.width / EMU_PER_POINT, box.height / EMU_PER_POINT
-        area = self._area(width, height)
+        area = self.area(width, height)
         turn = self.turn + values.degrees(self.properties.get("rot"))
         if values.flag(self.properties.get("upright")):
             turn = self.turn - box.rotation
@@ -109,7 +109,8 @@ class TextFrame:
             across - block.height,
         )
 
-    def _area(self, width: float, height: float) -> Rectangle:
+    def area(self, width: float, height: float) -> Rectangle:
+        """In points: where text may lie in a box of this size."""
         area = text_area.within(self._geometry, width, height)
         left, top, right, bottom = self.insets
         return Rectangle(area.left + left, area.top + top, area.right - right, area.bottom - bottom)

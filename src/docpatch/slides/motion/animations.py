@@ -60,7 +60,8 @@ def trigger_of(effect: Element) -> str:
 
 def kept_as(effect: Element) -> str | None:
     """What an effect is, if it can only be retriggered, moved or deleted."""
-    if effect.find(f".//{P.animMotion}") is not None and effect.get("presetClass") != "entr":
+    is_own = effect.get("presetClass") == "entr" or effects.read(effect).name == "move"
+    if effect.find(f".//{P.animMotion}") is not None and not is_own:
         return "motion path"
     if (steps := effect.find(P.iterate)) is not None and steps.get("type") in ("lt", "wd"):
         return "per-letter animation" if steps.get("type") == "lt" else "per-word animation"

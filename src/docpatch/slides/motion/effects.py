@@ -9,7 +9,8 @@ from docpatch.package.xml import Element
 
 Name = Literal[
     "appear", "fade", "fly", "wipe", "zoom", "float", "split", "blinds", "random_bars", "dissolve", "wheel",
-    "pulse", "spin", "grow", "font_color",
+    "box", "checkerboard", "circle", "diamond", "plus", "strips", "wedge", "peek", "stretch",
+    "pulse", "spin", "grow", "font_color", "fill_color", "line_color", "move",
 ]  # fmt: skip
 Kind = Literal["entrance", "emphasis", "exit"]
 Direction = Literal["bottom", "left", "right", "top", "horizontal", "vertical"]
@@ -35,6 +36,15 @@ _ENTRANCES = {
     "appear": Preset(1, 0, _PLAIN),
     "fly": Preset(2, 500, {"bottom": (4, ""), "left": (8, ""), "right": (2, ""), "top": (1, "")}),
     "blinds": Preset(3, 500, {"horizontal": (10, "blinds(horizontal)"), "vertical": (5, "blinds(vertical)")}),
+    "box": Preset(4, 2000, {None: (16, "box(in)")}),
+    "checkerboard": Preset(5, 500, {None: (10, "checkerboard(across)")}),
+    "circle": Preset(6, 2000, {None: (16, "circle(in)")}),
+    "diamond": Preset(8, 2000, {None: (16, "diamond(in)")}),
+    "peek": Preset(12, 500, {None: (4, "slide(fromBottom)")}),
+    "plus": Preset(13, 2000, {None: (16, "plus(in)")}),
+    "stretch": Preset(17, 500, {None: (10, "")}),
+    "strips": Preset(18, 500, {None: (12, "strips(downLeft)")}),
+    "wedge": Preset(20, 2000, {None: (0, "wedge")}),
     "dissolve": Preset(9, 500, {None: (0, "dissolve")}),
     "fade": Preset(10, 500, {None: (0, "fade")}),
     "random_bars": Preset(
@@ -59,11 +69,15 @@ _ENTRANCES = {
 }
 _EMPHASES = {
     "font_color": Preset(3, 2000, {None: (2, "")}),
+    "fill_color": Preset(1, 2000, {None: (2, "")}),
+    "line_color": Preset(7, 2000, {None: (2, "")}),
     "grow": Preset(6, 2000, _PLAIN),
     "spin": Preset(8, 2000, _PLAIN),
     "pulse": Preset(26, 500, _PLAIN),
 }
-_PRESETS = {"entrance": _ENTRANCES, "exit": _ENTRANCES, "emphasis": _EMPHASES}
+_PATHS = {"move": Preset(0, 2000, _PLAIN)}
+_PRESETS = {"entrance": _ENTRANCES, "exit": _ENTRANCES, "emphasis": _EMPHASES, "motion_path": _PATHS}
+_COLORED = {"font_color": "style.color", "fill_color": "fillcolor", "line_color": "stroke.color"}
 _USUAL_AMOUNTS = {"spin": "21600000", "grow": "150000", "pulse": "105000"}
 _OFF_SLIDE = {
     "left": ("0-#ppt_w/2", "#ppt_y"),
@@ -94,7 +108,7 @@ def chosen(name: str, kind: str | None, direction: str | None) -> Effect:
     """A request with its defaults filled in."""
     kinds = [each for each, presets in _PRESETS.items() if name in presets]
     if kind is not None and kind not in kinds:
-        message = f'"{name}" is an {" or ".join(kinds)} effect, not an {kind} effect.'
+        message = f'"{name}" is of the kind {" or ".join(kinds)}, not an {kind} effect.'
         raise DocpatchError("INVALID_REQUEST", message, valid=list(_PRESETS[kind]))
     offered = directions(name)
     if direction is not None and direction not in offered:
@@ -104,17 +118,19 @@ def chosen(name: str, kind: str | None, direction: str | None) -> Effect:
 
 
 def directions(name: str) -> list[str]:
-    return list(filter(None, (_ENTRANCES | _EMPHASES)[name].variants))
+    return list(filter(None, (_ENTRANCES | _EMPHASES | _PATHS)[name].variants))
 
 
 def usual_duration_ms(name: str) -> int:
-    return (_ENTRANCES | _EMPHASES)[name].duration_ms
+    return (_ENTRANCES | _EMPHASES | _PATHS)[name].duration_ms
 
 
 def amount_of(effect: Element, wanted: Effect) -> Element | str:
     """The colour, angle or scale that an effect has if it is already the one wanted, else the usual one."""
     is_same = read(effect).name == wanted.name
-    if wanted.name == "font_color":
+    if wanted.name == "move":
+        return xml.attribute(effect, f".//{P.animMotion}", "path") or ""
+    if wanted.name in _COLORED:
         color = effect.find(f".//{P.animClr}/{P.to}/*") if is_same else None
         return xml.make(A.schemeClr, {"val": "accent2"}) if color is None else color
     stated = xml.attribute(effect, f".//{P.animRot}", "by") or xml.attribute(effect, f".//{P.by}", "x")
@@ -132,7 +148,9 @@ def write(effect: Element, wanted: Effect, target: Element, duration_ms: int, am
     )
     maker = _Behaviours(target, duration_ms)
     behaviours = (
-        maker.emphasis(wanted, amount) if wanted.kind == "emphasis" else maker.passage(wanted, filter_)
+        maker.passage(wanted, filter_)
+        if wanted.kind in ("entrance", "exit")
+        else maker.emphasis(wanted, amount)
     )
     next(effect.iterchildren(P.childTnLst))[:] = behaviours
 
@@ -149,6 +167,8 @@ class _Behaviours:
             away = dict(zip(("ppt_x", "ppt_y"), _OFF_SLIDE[wanted.direction or ""], strict=True))
         elif wanted.name == "float":
             away = {"ppt_x": "#ppt_x", "ppt_y": "#ppt_y+.1"}
+        elif wanted.name == "stretch":
+            away = {"ppt_w": "0", "ppt_h": "#ppt_h"}
         elif wanted.name == "zoom":
             away = {"ppt_w": "0", "ppt_h": "0"}
         behaviours = [self._tween(name, value, wanted) for name, value in away.items()]
@@ -166,10 +186,19 @@ class _Behaviours:
     def emphasis(self, wanted: Effect, amount: Element | str) -> list[Element]:
         held = {"fill": "hold"}
         if not isinstance(amount, str):
-            behaviour = self._behaviour(held, "style.color")
-            behaviour.set("override", "childStyle")
+            behaviour = self._behaviour(held, _COLORED[wanted.name or ""])
+            if wanted.name == "font_color":
+                behaviour.set("override", "childStyle")
             color = xml.make(P.to, None, xml.clone(amount))
             return [xml.make(P.animClr, {"clrSpc": "rgb", "dir": "cw"}, behaviour, color)]
+        if wanted.name == "move":
+            behaviour = self._behaviour(held, "ppt_x")
+            behaviour[-1].append(xml.make(P.attrName, text="ppt_y"))
+            return [
+                xml.make(
+                    P.animMotion, {"origin": "layout", "path": amount, "pathEditMode": "relative"}, behaviour
+                )
+            ]
         if wanted.name == "spin":
             return [xml.make(P.animRot, {"by": amount}, self._behaviour(held, "r"))]
         scale = xml.make(P.by, {"x": amount, "y": amount})

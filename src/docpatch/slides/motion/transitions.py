@@ -7,11 +7,11 @@ from msgspec import Meta
 
 from docpatch.drawing import values
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
-from docpatch.package.namespaces import MC, P14, URIS, P, local_name
+from docpatch.package import limits, order, xml
+from docpatch.package.namespaces import MC, P14, URIS, P, R, local_name, qualified
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.fields import Fields
+from docpatch.protocol.fields import Fields, File
 
 _MORPH = (
     '<p159:morph xmlns:p159="http://schemas.microsoft.com/office/powerpoint/2015/09/main" option="byObject"/>'
@@ -19,7 +19,31 @@ _MORPH = (
 # The file says where a slide moves to. Requests say where it comes from, as PowerPoint's menu does.
 _SIDES = {"right": "l", "left": "r", "bottom": "u", "top": "d"}
 _AXES = {"horizontal": "horz", "vertical": "vert"}
-_ELEMENTS = {"uncover": "pull", "random_bars": "randomBar"}
+_ELEMENTS = {"uncover": "pull", "random_bars": "randomBar", "cube": "prism"}
+# Those of PowerPoint 2010, with what each has to state, and the presets of 2013.
+_NEWER: dict[str, dict[str, str]] = {
+    **{
+        name: {}
+        for name in (
+            "cube",
+            "doors",
+            "window",
+            "ripple",
+            "honeycomb",
+            "glitter",
+            "vortex",
+            "shred",
+            "flash",
+            "reveal",
+            "pan",
+        )
+    },
+    **{name: {"dir": "l"} for name in ("flip", "switch", "gallery", "conveyor", "ferris")},
+}
+_PRESETS = {
+    "page_curl": "pageCurlDouble", "peel_off": "peelOff", "fall_over": "fallOver", "curtains": "curtains",
+    "drape": "drape", "wind": "wind", "fracture": "fracture", "origami": "origami", "airplane": "airplane",
+}  # fmt: skip
 # By element: the attribute for the direction, and its values with the default first.
 _DIRECTIONS = {
     **dict.fromkeys(("push", "wipe", "cover", "pull"), ("dir", _SIDES)),
@@ -35,7 +59,10 @@ class Transition(Fields, kw_only=True):
     effect: (
         Literal[
             "none", "cut", "fade", "push", "wipe", "split", "cover", "uncover", "dissolve", "zoom", "blinds",
-            "checker", "random_bars", "circle", "wheel", "morph",
+            "checker", "random_bars", "circle", "wheel", "morph", "comb", "diamond", "plus", "wedge", "random",
+            "cube", "doors", "window", "ripple", "honeycomb", "glitter", "vortex", "shred", "flash", "reveal", "pan",
+            "flip", "switch", "gallery", "conveyor", "ferris", "page_curl", "peel_off", "fall_over", "curtains",
+            "drape", "wind", "fracture", "origami", "airplane",
         ]
         | None
     ) = None  # fmt: skip
@@ -43,6 +70,7 @@ class Transition(Fields, kw_only=True):
     duration: Annotated[int, Meta(ge=0, le=59_000)] | None = None
     advance_after: Annotated[int, Meta(ge=0, le=86_399_000)] | None = None
     advance_on_click: bool | None = None
+    sound: Annotated[File, Meta(description="A WAV file.")] | None = None
 
 
 def forms(root: Element) -> list[Element]:
@@ -57,8 +85,9 @@ def printed(root: Element) -> dict[str, Any] | None:
     name = "none" if effect is None else local_name(xml.tag_of(effect))
     attribute, directions = _DIRECTIONS.get(name, ("", {}))
     stated = effect.get(attribute) if attribute and effect is not None else None
+    name = name if effect is None else effect.get("prst", name)
     found = {
-        "effect": next((ours for ours, theirs in _ELEMENTS.items() if theirs == name), name),
+        "effect": next((ours for ours, theirs in (_ELEMENTS | _PRESETS).items() if theirs == name), name),
         "direction": next((ours for ours, theirs in directions.items() if stated in (None, theirs)), None),
         "duration": _milliseconds(transition.get(P14.dur)),
         "advance_after": _milliseconds(transition.get("advTm")),
@@ -76,6 +105,12 @@ def remove(edit: Edit, root: Element) -> None:
 def write(edit: Edit, root: Element, wanted: Transition) -> None:
     stored = forms(root) or [xml.make(P.transition)]
     rich, plain = (_changed(xml.clone(form), wanted) for form in (stored[0], stored[-1]))
+    if wanted.sound:
+        id_ = _sound(edit, root, wanted.sound)
+        for form in (rich, plain):
+            order.drop(form, P.sndAc)
+            played = xml.make(P.stSnd, None, xml.make(P.snd, {R.embed: id_, "name": "sound.wav"}))
+            form.insert(int(_effect(form) is not None), xml.make(P.sndAc, None, played))
     if wanted.direction:
         _aim(rich, wanted.direction)
     effect = _effect(rich)
@@ -95,7 +130,17 @@ def write(edit: Edit, root: Element, wanted: Transition) -> None:
     asked = {
         field: value for field in wanted.__struct_fields__ if (value := getattr(wanted, field)) is not None
     }
+    asked.pop("sound", None)
     edit.confirm((before | asked).items() <= seen.items(), "the transition is as requested")
+
+
+def _sound(edit: Edit, root: Element, file: File) -> str:
+    package, data = edit.package, edit.file(file, limits.MEDIA_BYTES)
+    if data[:4] != b"RIFF" or data[8:12] != b"WAVE":
+        raise DocpatchError("UNSUPPORTED_FILE", "A transition plays only WAV files. Convert the sound.")
+    stored = (part for part in package.parts if part.endswith(".wav") and package.read(part) == data)
+    part = next(stored, None) or edit.steps.add_part("ppt/media/audio{}.wav", data, "audio/x-wav")
+    return edit.steps.relate(package.part_of(root) or "", "audio", part)
 
 
 def _in_two_forms(root: Element, rich: Element, plain: Element, *, is_newer: bool) -> Element:
@@ -117,6 +162,12 @@ def _changed(transition: Element, wanted: Transition) -> Element:
             transition.remove(old)
         if wanted.effect == "morph":
             transition.insert(0, xml.fragment(_MORPH))
+        elif wanted.effect in _NEWER:
+            transition.insert(
+                0, xml.make(P14(_ELEMENTS.get(wanted.effect, wanted.effect)), _NEWER[wanted.effect])
+            )
+        elif wanted.effect in _PRESETS:
+            transition.insert(0, xml.make(qualified("p15:prstTrans"), {"prst": _PRESETS[wanted.effect]}))
         elif wanted.effect != "none":
             transition.insert(0, xml.make(P(_ELEMENTS.get(wanted.effect, wanted.effect))))
     if wanted.duration is not None:

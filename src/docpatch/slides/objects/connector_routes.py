@@ -1,6 +1,8 @@
 """The box, preset and adjustments with which a connector runs from one point to another."""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from docpatch.slides.objects.geometry import Box, Point
@@ -23,7 +25,7 @@ class Route(NamedTuple):
     adjustments: dict[str, float]
 
 
-def route(kind: Kind, start: End, end: End) -> Route:
+def route(kind: Kind, start: End, end: End, *, clearance_emu: int | None = None) -> Route:
     dx, dy = end.point[0] - start.point[0], end.point[1] - start.point[1]
     if kind == "straight":
         return Route(_box(start.point, dx, dy, is_turned=False), "straightConnector1", {})
@@ -33,7 +35,7 @@ def route(kind: Kind, start: End, end: End) -> Route:
     along, across = (dy, -dx) if is_turned else (dx, dy)
     leaving = _heading(start, is_turned=is_turned) or (math.copysign(1, along), 0)
     arriving = _heading(end, is_turned=is_turned) or (-math.copysign(1, along), 0)
-    bends = _bends(along, across, leaving[0], arriving)
+    bends = _bends(along, across, leaving[0], arriving, clearance_emu or _CLEARANCE_EMU)
     lengths = [along, across]
     for axis, bend in enumerate(bends):
         if bend and abs(lengths[axis % 2]) < _LEAST_EMU:
@@ -46,15 +48,73 @@ def route(kind: Kind, start: End, end: End) -> Route:
     )
 
 
+def points(drawn: Route) -> list[Point]:
+    """The corners of a connector on the slide, from its start to its end. A curve counts as its elbow."""
+    box, shares = drawn.box, [0.0, 0.0]
+    bends = int(drawn.preset[-1]) - 2 if drawn.preset.startswith(("bentConnector", "curvedConnector")) else -1
+    found = [(0.0, 0.0)]
+    for index in range(bends + 1):
+        shares[index % 2] = drawn.adjustments.get(f"adj{index + 1}", 50_000) / 100_000 if index < bends else 1
+        found.append((shares[0], shares[1]))
+    return [box.placed((box.x + x * box.width, box.y + y * box.height)) for x, y in (*found, (1, 1))]
+
+
+def crosses(path: list[Point], box: Box) -> bool:
+    """Whether a path runs through a box. One that starts or ends well inside it lies on a backdrop, and does not."""
+    margin = min(box.width, box.height) / 8
+
+    def is_inside(point: Point) -> bool:
+        x, y = box.unplaced(point) if box.rotation else point
+        return (
+            box.x + margin < x < box.x + box.width - margin
+            and box.y + margin < y < box.y + box.height - margin
+        )
+
+    if is_inside(path[0]) or is_inside(path[-1]):
+        return False
+    for start, end in pairwise(path):
+        count = min(200, int(math.dist(start, end) / max(3 * margin, 1)) + 1)
+        if any(
+            is_inside(
+                (start[0] + (end[0] - start[0]) * n / count, start[1] + (end[1] - start[1]) * n / count)
+            )
+            for n in range(count)
+        ):
+            return True
+    return False
+
+
+def cost(kind: Kind, start: End, end: End, obstacles: Sequence[Box] = ()) -> float:
+    """How bad a pair of ends is. A connector should be short, leave each shape forwards, and cross nothing."""
+    bearing = math.atan2(end.point[1] - start.point[1], end.point[0] - start.point[0])
+    aims = [
+        math.cos(math.radians(each.direction) - bearing) * sign
+        for each, sign in ((start, 1), (end, -1))
+        if each.direction is not None
+    ]
+    total = math.dist(start.point, end.point) * (1 + sum((aim < 0) + (1 - aim) / 2 for aim in aims))
+    # Between rows, as in an organisation chart, an elbow runs from one's bottom to the other's top.
+    headings = [_heading(each, is_turned=False) for each in (start, end)]
+    down = math.copysign(1, end.point[1] - start.point[1])
+    if (
+        kind != "straight"
+        and headings == [(0, down), (0, -down)]
+        and abs(end.point[1] - start.point[1]) > _CLEARANCE_EMU
+    ):
+        total *= 0.4
+    path = points(route(kind, start, end)) if obstacles else []
+    return total * (1 + 20 * sum(crosses(path, box) for box in obstacles))
+
+
 def _heading(end: End, *, is_turned: bool) -> Point | None:
     if end.direction is None:
         return None
     return ((1, 0), (0, 1), (-1, 0), (0, -1))[(round(end.direction / 90) - is_turned) % 4]
 
 
-def _bends(along: float, across: float, leaving: float, arriving: Point) -> list[float]:
+def _bends(along: float, across: float, leaving: float, arriving: Point, clearance_emu: int) -> list[float]:
     """Where each inner segment lies, measured from the start: along, across, and along again."""
-    is_ahead, stub = leaving * along > 0, leaving * _CLEARANCE_EMU
+    is_ahead, stub = leaving * along > 0, leaving * clearance_emu
     if arriving[0] == leaving:
         return [stub + (along if is_ahead else 0)]
     if arriving[0]:

@@ -28,8 +28,13 @@ def sites(package: Package, part: str, shape: Element) -> list[End]:
     box = geometry.box(package, part, shape)
     if box is None or shape.tag in (P.grpSp, P.cxnSp):
         return []
+    return sites_in(outline(package, part, shape), box)
+
+
+def sites_in(stated: Element | None, box: Box) -> list[End]:
+    """The sites of an outline in a box."""
     found = []
-    for site in presets.sites(outline(package, part, shape), box.width, box.height):
+    for site in presets.sites(stated, box.width, box.height):
         direction = 180 - site.direction if box.flip_horizontal else site.direction
         direction = -direction if box.flip_vertical else direction
         found.append(End(box.placed((box.x + site.x, box.y + site.y)), (direction + box.rotation) % 360))
@@ -38,6 +43,14 @@ def sites(package: Package, part: str, shape: Element) -> list[End]:
 
 def end_points(box: Box) -> list[Point]:
     return box.corners()[::2]
+
+
+def path(connector: Element, box: Box) -> list[Point]:
+    adjustments = presets.adjustments_of(connector.find(f"{P.spPr}/{A.prstGeom}"))
+    preset = shapes.preset(connector) or ""
+    return connector_routes.points(
+        connector_routes.Route(box, preset if preset in presets.outlines() else "", dict(adjustments))
+    )
 
 
 def kind_of(connector: Element) -> Kind:

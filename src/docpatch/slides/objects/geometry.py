@@ -71,6 +71,16 @@ def slide_size(package: Package) -> tuple[int, int]:
     return width or 9144000, height or 6858000
 
 
+def page_size(package: Package, part: str) -> tuple[int, int]:
+    """That of the slides, or of the paper for notes and handouts."""
+    if package.xml(part).tag not in (P.notes, P.notesMaster, P.handoutMaster):
+        return slide_size(package)
+    width, height = (
+        values.emu(xml.attribute(package.xml(package.main), P.notesSz, name)) for name in ("cx", "cy")
+    )
+    return width or 6858000, height or 9144000
+
+
 def transform(shape: Element) -> Element | None:
     """The shape's own `a:xfrm` or `p:xfrm`."""
     return next((found for path in _TRANSFORM_PATHS if (found := shape.find(path)) is not None), None)

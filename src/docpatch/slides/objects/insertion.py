@@ -20,10 +20,16 @@ from docpatch.slides.motion import timeline
 from docpatch.slides.objects import free_space, geometry, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 
-PAGES = ("slide", "layout", "master")
+PAGES = ("slide", "layout", "master", "notesmaster", "handoutmaster")
 Size = tuple[int, int]
 
-_ACCEPTED = {"picture": ("pic", "clipArt"), "chart": ("chart",), "table": ("tbl",), "media": ("media",)}
+_ACCEPTED = {
+    "picture": ("pic", "clipArt"),
+    "chart": ("chart",),
+    "table": ("tbl",),
+    "media": ("media",),
+    "diagram": ("dgm",),
+}
 
 
 class Spot(NamedTuple):
@@ -54,7 +60,7 @@ def spot(
         raise DocpatchError("DAMAGED_FILE", f"{page.part} has no shape tree. Save it again in PowerPoint.")
     x, y = wanted.position_emu()
     taken = _placeholder(edit, page, target, role) if target != page or (x, y) == (None, None) else None
-    room = None if taken is None else geometry.box(edit.package, page.part, taken)
+    room = None if taken is None else free_space.room_of(edit.package, page.part, taken)
     width, height = wanted.size_emu(least_emu)
     if keep_aspect and size:
         width, height = (
@@ -159,7 +165,12 @@ def _placeholder(edit: Edit, page: Node, target: Node, role: str) -> Element | N
 def _take_over(edit: Edit, where: Spot, old: Element, shape: Element, text: str) -> None:
     mark, holder = shapes.placeholder(old), shape.find(f"*/{P.nvPr}")
     # A placeholder for text cannot hold anything else, so it only gives up its place.
-    if mark is not None and holder is not None and mark.get("type") not in ("body", "subTitle"):
+    if (
+        mark is not None
+        and holder is not None
+        and mark.get("type") not in ("body", "subTitle")
+        and shape.tag != P.grpSp
+    ):
         order.put(holder, xml.clone(mark))
     builds = where.page.element.iter(P.bldP, P.spTgt)
     if any(each.get("spid") == shapes.id_of(old) and (each.tag == P.bldP or len(each)) for each in builds):

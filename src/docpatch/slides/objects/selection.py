@@ -1,5 +1,7 @@
 """The shapes that an operation on several of them is given."""
 
+from typing import ClassVar
+
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -12,7 +14,7 @@ class Selection(Operation, kw_only=True):
     """The shapes are those in `shapes`, after the target if that is a shape or a range."""
 
     needs_target = False
-    address_fields = ("shapes",)
+    address_fields: ClassVar[tuple[str, ...]] = ("shapes",)
 
     shapes: list[str] | None = None
 

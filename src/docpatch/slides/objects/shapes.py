@@ -8,6 +8,8 @@ from docpatch.package.xml import Element
 
 TAGS = (P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp, P.contentPart)
 
+GROUP = '<p:grpSp><p:nvGrpSpPr><p:cNvPr id="0" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/></p:grpSp>'
+"""The markup of an empty group."""
 _KINDS = {P.pic: "picture", P.cxnSp: "connector", P.grpSp: "group", P.contentPart: "ink"}
 _MEDIA = {A.videoFile: "video", A.audioFile: "audio", A.wavAudioFile: "audio"}
 _GRAPHICS = {"table": "table", "chart": "chart", "diagram": "smartart", "ole": "ole", "chartex": "chartex"}

@@ -13,12 +13,15 @@ from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, Color, FontPoints
+from docpatch.slides.design import readability
+from docpatch.slides.fields import links
 from docpatch.slides.formatting import shape_format
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import geometry, insertion, shape_moves, shapes, transforms
 from docpatch.slides.pages import placeholders
 from docpatch.text import content
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, Text
+from docpatch.text.links import Destination
 
 Adjustments = Annotated[
     dict[str, Annotated[float, Meta(ge=-2e9, le=2e9)]],
@@ -102,6 +105,7 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
             _color_plain_text(edit, node, color)
         if self.height is None:
             self._grow_to_text(edit, node)
+        readability.recolor(edit, node.part, [node.element], spare_stated=True)
         return node
 
     def _grow_to_text(self, edit: Edit, node: Node) -> None:
@@ -146,6 +150,8 @@ class AddShape(NewShape, tag="add_shape", kw_only=True):
         color = fills.color(edit.package, shape_format.readable_text_color(edit.package, node, self.size))
         with edit.steps.properties(shape, "p:style/a:fontRef/a:schemeClr"):
             order.ensure(shape, P.style, A.fontRef)[:] = [color]
+        if action := links.usual_action(preset):
+            links.link_object(edit, node, Destination(None, None, None, action))
         edit.confirm(shapes.preset(shape) == preset, "the shape has its outline")
         return node
 

@@ -9,6 +9,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import FontPoints, Length
+from docpatch.slides.design import readability
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import insertion, transforms
 from docpatch.slides.table import builtin_table_styles, table_frames, table_grid
@@ -50,6 +51,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
             heights = self._fitted(edit, table, spot.box.height)
         table.set_heights(edit, dict(enumerate(heights)))
         transforms.write(edit, node.element, spot.box._replace(height=sum(heights)))
+        readability.recolor(edit, node.part, [node.element], spare_stated=True)
         return node
 
     def _made(self, edit: Edit, widths_emu: list[int]) -> Element:

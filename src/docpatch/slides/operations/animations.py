@@ -16,17 +16,22 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.steps import Steps
-from docpatch.protocol.units import Color
+from docpatch.protocol.units import Color, Length, emu
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
-from docpatch.slides.motion import animations, builds, effect_order, effects, timeline, timing
+from docpatch.slides.motion import animations, builds, effect_order, effects, pieces, timeline, timing
 from docpatch.slides.motion.animations import TRIGGERS
 from docpatch.slides.motion.effect_index import EffectIndex
 from docpatch.slides.motion.effects import Effect
-from docpatch.slides.objects import shapes
+from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.pages.slide_list import Placed, neighbour_of
 
-_OPTIONS = {"color": "font_color", "scale": "grow", "angle": "spin"}
+_OPTIONS = {
+    "color": ("font_color", "fill_color", "line_color"),
+    "scale": ("grow",),
+    "angle": ("spin",),
+    "path": ("move",),
+}
 
 
 class Playing(Operation, kw_only=True):
@@ -40,11 +45,18 @@ class Playing(Operation, kw_only=True):
     color: Color | None = None
     scale: Annotated[float, Meta(gt=0, le=10)] | None = None
     angle: fills.Degrees | None = None
+    path: (
+        Annotated[
+            list[tuple[Length, Length]],
+            Meta(min_length=1, max_length=200, description="[x,y] offsets from its place."),
+        ]
+        | None
+    ) = None
 
     def write(self, edit: Edit, effect: Element, wanted: Effect, target: Element, duration_ms: int) -> None:
-        for field, name in _OPTIONS.items():
-            if getattr(self, field) is not None and wanted.name != name:
-                raise DocpatchError("INVALID_REQUEST", f'"{field}" goes with the effect "{name}".')
+        for field, names in _OPTIONS.items():
+            if getattr(self, field) is not None and wanted.name not in names:
+                raise DocpatchError("INVALID_REQUEST", f'"{field}" goes with the effect "{names[0]}".')
         if wanted.name == "appear" and self.duration is not None:
             raise DocpatchError("INVALID_REQUEST", '"appear" takes no time. Give a "delay", or use "fade".')
         amount = effects.amount_of(effect, wanted)
@@ -52,6 +64,13 @@ class Playing(Operation, kw_only=True):
             amount = fills.color(edit.package, self.color)
         elif self.scale or self.angle is not None:
             amount = str(round(100_000 * self.scale if self.scale else 60_000 * (self.angle or 0)))
+        elif self.path:  # It counts in widths and heights of the slide.
+            width, height = geometry.slide_size(edit.package)
+            amount = " ".join(
+                ["M 0 0", *(f"L {emu(x) / width:.5f} {emu(y) / height:.5f}" for x, y in self.path), "E"]
+            )
+        if wanted.name == "move" and amount == "":
+            raise DocpatchError("INVALID_REQUEST", '"move" needs a "path", such as [[200,0]].')
         usual_ms = effects.usual_duration_ms(wanted.name or "")
         duration_ms = usual_ms and (self.duration or duration_ms or usual_ms)
         subject = xml.attribute(target, "*", "spid"), timing.paragraph_indexes(target)
@@ -67,9 +86,9 @@ class Playing(Operation, kw_only=True):
 class AddAnimation(Playing, tag="add_animation", kw_only=True):
     """Animate a shape or a paragraph: on a click, and last unless `after` or `before` names an animation.
 
-    `kind` is entrance by default; pulse, spin (`angle`), grow (`scale`) and font_color (`color`) are emphasis.
-    `"paragraphs":"all"` brings in bullets one by one, each with its sub-bullets. With `trigger_shape`, it plays
-    when that shape is clicked.
+    `kind` is entrance by default; pulse, spin (`angle`), grow (`scale`) and the _color effects (`color`) are
+    emphasis, and move follows a `path`. `"paragraphs":"all"` brings in bullets one by one, each with its
+    sub-bullets; `by` does so for a chart, SmartArt or text. With `trigger_shape`, it plays when that is clicked.
     """
 
     risk = "medium_high"
@@ -78,6 +97,7 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
 
     effect: effects.Name
     paragraphs: Literal["all"] | None = None
+    by: Literal["series", "category", "node", "word", "letter"] | None = None
     trigger_shape: str | None = None
     after: str | None = None
     before: str | None = None
@@ -88,20 +108,31 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
         root, id_ = edit.package.xml(target.part), shapes.id_of(shape)
         wanted = effects.chosen(self.effect, self.kind, self.direction)
         known = timeline.index(edit, root)
-        _require_no_conflict(known, id_, wanted, is_whole=indexes == [None])
+        _require_no_conflict(known, id_, wanted, is_whole=indexes == [None] and self.by not in pieces.KINDS)
+        subjects = [(index, timing.target_of(id_, index)) for index in indexes]
+        if self.by and self.by in pieces.KINDS:
+            subjects = [(None, each) for each in pieces.targets(edit.package, target, self.by)]
+        elif self.by and shape.find(f"{P.txBody}//{A.t}") is None:
+            raise DocpatchError("INVALID_REQUEST", f"Only a shape's text is animated by {self.by}.")
         with timeline.changing(edit, root) as tree:
             group = self._add_build(edit, known, tree, target) if target.kind == "shape" else None
             made: list[Element] = []
             triggers = []
             paragraphs = shape.findall(f"{P.txBody}/{A.p}")
             top = min((level_of(paragraphs[n]) for n in indexes if n is not None), default=0)
-            for index in indexes:
+            for index, subject in subjects:
                 follows = made and index is not None and level_of(paragraphs[index]) > top
                 triggers.append("with_previous" if follows else self.trigger or "on_click")
                 made.append(effect := effect_order.new_effect(TRIGGERS[triggers[-1]], self.delay or 0))
                 if group is not None:
                     effect.set("grpId", group)
-                self.write(edit, effect, wanted, timing.target_of(id_, index), 0)
+                self.write(edit, effect, wanted, subject, 0)
+                if self.by in ("word", "letter"):
+                    pause = xml.make(P.tmPct, {"val": fills.percent(edit.package, 0.1)})
+                    pause = xml.make(P.tmAbs, {"val": "100"}) if wanted.name == "appear" else pause
+                    order.insert(
+                        effect, xml.make(P.iterate, {"type": "wd" if self.by == "word" else "lt"}, pause)
+                    )
             self._place(edit, tree, target.part, made)
             known.note(made)
         for effect, trigger in zip(made, triggers, strict=True):
@@ -147,7 +178,9 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
         group = known.next_build(id_)
         build = xml.make(P.bldP if shape.tag == P.sp else P.bldGraphic, {"spid": id_, "grpId": group})
         if shape.tag != P.sp:
-            build.append(xml.make(P.bldAsOne))
+            build.append(
+                pieces.build(self.by) if self.by and self.by in pieces.KINDS else xml.make(P.bldAsOne)
+            )
         elif self.paragraphs:
             build.set("build", "p")
         elif _is_drawn(edit, target.part, shape):
@@ -183,7 +216,7 @@ class UpdateAnimation(Playing, tag="update_animation", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         target = edit.target("animation", "range")
-        choices = (self.effect, self.kind, self.direction, self.color, self.scale, self.angle)
+        choices = (self.effect, self.kind, self.direction, self.color, self.scale, self.angle, self.path)
         is_redrawn = any(value is not None for value in choices)
         if not is_redrawn and (self.trigger, self.duration, self.delay) == (None, None, None):
             raise DocpatchError("INVALID_REQUEST", 'Say what to change, such as "effect" or "trigger".')

@@ -7,6 +7,8 @@ from docpatch.package.namespaces import URIS
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_PIXEL
+from docpatch.slides.design import readability
+from docpatch.slides.model import slides_model
 from docpatch.slides.objects import insertion, shapes
 
 _ROOMY_EMU = 560 * EMU_PER_PIXEL
@@ -27,7 +29,8 @@ class AddChart(NewChart, tag="add_chart", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         spot = insertion.spot(edit, self, role="chart")
-        reference = self.build(edit, spot.page.part, 14 if spot.box.width >= _ROOMY_EMU else 12)
+        palette = readability.palette(slides_model(edit), spot.page.part, spot.box)
+        reference = self.build(edit, spot.page.part, 14 if spot.box.width >= _ROOMY_EMU else 12, palette)
         frame = insertion.graphic_frame(URIS["c"], reference)
         shapes.properties(frame).set("descr", self.description)
         return insertion.add(edit, spot, frame, "Chart")

@@ -17,13 +17,23 @@ from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length, emu
 from docpatch.slides.formatting import shape_format
 from docpatch.slides.model import slides_model
-from docpatch.slides.objects import connectors, insertion, locks, shape_moves, shapes, transforms
+from docpatch.slides.objects import (
+    connector_routes,
+    connectors,
+    geometry,
+    insertion,
+    locks,
+    shape_moves,
+    shapes,
+    transforms,
+)
 from docpatch.slides.objects.connector_routes import End, Kind
 from docpatch.slides.objects.geometry import Box
 from docpatch.text.content import Name
 
 Side = Literal["top", "left", "bottom", "right"]
 
+_MOST_OBSTACLES = 12
 _DIRECTIONS = {"right": 0, "bottom": 90, "left": 180, "top": 270}
 _CONNECTOR = """
 <p:cxnSp><p:nvCxnSpPr><p:cNvPr id="0" name=""/><p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr>
@@ -64,14 +74,14 @@ class Connection(Operation, kw_only=True):
         pairs = [(a, b) for a, b in product(*options) if math.dist(a.end.point, b.end.point) >= 1]
         if not pairs:
             raise DocpatchError("INVALID_REQUEST", "Both ends are at one point. Give another side or point.")
-        chosen = min(pairs, key=lambda pair: _cost(pair[0].end, pair[1].end))
+        kind, obstacles = self.kind or connectors.kind_of(connector), _obstacles(edit, node.part, options)
+        chosen = min(pairs, key=lambda pair: connector_routes.cost(kind, pair[0].end, pair[1].end, obstacles))
         ends = zip(connectors.ENDS, connectors.joints(connector), chosen, present, strict=True)
         for tag, joint, choice, old in ends:
             if choice is not old and choice.shape is not None:
                 connectors.attach(edit, connector, tag, choice.shape, choice.site)
             elif choice is not old and joint is not None:
                 connectors.detach(edit, joint)
-        kind = self.kind or connectors.kind_of(connector)
         connectors.draw(edit, node.part, connector, kind, chosen[0].end, chosen[1].end)
         transforms.refit(edit, xml.parent_of(connector))
 
@@ -79,7 +89,7 @@ class Connection(Operation, kw_only=True):
 class AddConnector(Connection, tag="add_connector", kw_only=True):
     """Add an arrow from `start` to `end`, each a shape that it then follows or a point.
 
-    It joins the nearest sides unless told. `"line":{"end_arrow":"none"}` gives a plain line.
+    It joins the sides that give a short, clear route unless told. `"line":{"end_arrow":"none"}` gives a plain line.
     """
 
     risk = "medium_high"
@@ -164,12 +174,14 @@ def _on_side(choices: list[_Choice], box: Box, side: Side) -> _Choice:
     return min(facing or choices, key=lambda choice: math.dist(choice.end.point, middle))
 
 
-def _cost(start: End, end: End) -> float:
-    """The distance, which counts for more where an end would leave backwards through its own shape."""
-    bearing = math.atan2(end.point[1] - start.point[1], end.point[0] - start.point[0])
-    aims = [
-        math.cos(math.radians(each.direction) - bearing) * sign
-        for each, sign in ((start, 1), (end, -1))
-        if each.direction is not None
-    ]
-    return math.dist(start.point, end.point) * (1 + sum((aim < 0) + (1 - aim) / 2 for aim in aims))
+def _obstacles(edit: Edit, part: str, options: list[list[_Choice]]) -> list[Box]:
+    """The boxes of the shapes nearest to the ends, which the connector should go around."""
+    ends = [Box(round(c.end.point[0]), round(c.end.point[1]), 0, 0) for choices in options for c in choices]
+    middle = transforms.union(ends).center
+    drawn = (
+        s
+        for s in shapes.walk(edit.package.xml(part))
+        if s.tag in (P.sp, P.pic) and shapes.placeholder(s) is None
+    )
+    boxes = [box for shape in drawn if (box := geometry.box(edit.package, part, shape))]
+    return sorted(boxes, key=lambda box: math.dist(box.center, middle))[:_MOST_OBSTACLES]

@@ -9,7 +9,7 @@ from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import Operation
+from docpatch.protocol.operation import Operation, Risk
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
@@ -25,7 +25,7 @@ _OFFSET_EMU = 16 * EMU_PER_PIXEL
 class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
     """Copy any shape to the front of its slide, or of the slide `to`. Its animations are not copied."""
 
-    risk = "medium_high"
+    risk: ClassVar[Risk] = "medium_high"
     address_fields = ("to",)
     example: ClassVar = {"target": "s3/sh7#41b0", "x": 500, "result": "copy"}
 
@@ -71,6 +71,28 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
             x, y = _nudged(old.x, old.width, slide_width), _nudged(old.y, old.height, slide_height)
         x, y = old.x if x is None else x, old.y if y is None else y
         return old._replace(x=x, y=y, width=width or old.width, height=height or old.height)
+
+
+class MoveShape(DuplicateShape, tag="move_shape", kw_only=True):
+    """Move any shape to the slide `to`, at the same place unless told. Its animations and connectors stay behind."""
+
+    risk = "high"
+    overwrites = True
+    example: ClassVar = {"target": "s3/sh7#41b0", "to": "s4#c7e3"}
+
+    to: str
+
+    def run(self, edit: Edit) -> Node:
+        source = edit.target("shape")
+        if edit.node(self.to, *insertion.PAGES).part == source.part:
+            raise DocpatchError(
+                "INVALID_REQUEST", "The shape is on that slide already. place_shape moves it there."
+            )
+        if timeline.index(edit, edit.package.xml(source.part)).effects_of(shapes.id_of(source.element)):
+            edit.warn("The shape's animations were removed. add_animation can give it new ones.")
+        moved = super().run(edit)
+        removal.delete(edit, source)
+        return moved
 
 
 class DeleteShape(Operation, tag="delete_shape", kw_only=True):

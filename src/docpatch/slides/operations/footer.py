@@ -10,7 +10,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
-from docpatch.slides.objects import geometry, removal
+from docpatch.slides.objects import free_space, geometry, insertion, removal, transforms
 from docpatch.slides.pages import placeholders
 
 _FIELD_IDS = {
@@ -39,9 +39,7 @@ class SetFooter(Operation, tag="set_footer", kw_only=True):
         wanted = {"date": self.date, "footer": self.text, "number": self.slide_number}
         if all(value is None for value in wanted.values()):
             raise DocpatchError("INVALID_REQUEST", 'Give "text", "slide_number" or "date".')
-        pages = (
-            model.slides() if self.target is None else edit.target("slide", "layout", "master", "range").each
-        )
+        pages = model.slides() if self.target is None else edit.target(*insertion.PAGES, "range").each
         for page in pages:
             edit.changing(page)
             is_skipped = self.skip_title_slides and _is_title_slide(page.element)
@@ -62,7 +60,7 @@ def _remove(edit: Edit, page: Node, role: str) -> None:
 
 
 def _show(edit: Edit, page: Node, role: str, value: str | bool) -> None:
-    for shape in placeholders.with_role(page.element, role) or [placeholders.provide(edit, page, role)]:
+    for shape in placeholders.with_role(page.element, role) or [_provide(edit, page, role)]:
         has_field = shape.find(f".//{A.fld}") is not None
         if value is True and has_field:
             continue
@@ -73,6 +71,19 @@ def _show(edit: Edit, page: Node, role: str, value: str | bool) -> None:
                 _replace_paragraphs(edit, shape)
             placeholders.write(edit, Node("shape", page.part, shape), value)
     edit.confirm(geometry.box(edit.package, page.part, shape) is not None, f"the {role} has a place")
+
+
+def _provide(edit: Edit, page: Node, role: str) -> Element:
+    """Designs that use no footers often put a logo or a line of their own where those would be."""
+    shape = placeholders.provide(edit, page, role)
+    box = geometry.box(edit.package, page.part, shape)
+    if (
+        box
+        and page.kind == "slide"
+        and (clear := free_space.clear_stretch(edit.package, page.part, box)) != box
+    ):
+        transforms.write(edit, shape, clear)
+    return shape
 
 
 def _replace_paragraphs(edit: Edit, shape: Element, field: Element | None = None, shown: str = "") -> None:

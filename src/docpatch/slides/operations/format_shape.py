@@ -1,9 +1,11 @@
 """Formatting a shape."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
 
 from docpatch.drawing import pictures, presets
-from docpatch.drawing.fills import AnyFill, AnyLine, AnyShadow
+from docpatch.drawing.fills import AnyLine, AnyShadow, ColorOrNone
 from docpatch.drawing.format_requests import require_a_change
 from docpatch.errors import DocpatchError
 from docpatch.package import order
@@ -13,13 +15,14 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.formatting import shape_format
+from docpatch.slides.formatting.effects import ShapeEffects, TextEffects, Texture, write_shape, write_text
 from docpatch.slides.objects import connectors, locks, shape_moves, shapes
 from docpatch.slides.operations.add_shape import Adjustments
 from docpatch.text.content import Name
 
 
 class FormatShape(Operation, tag="format_shape", kw_only=True):
-    """Set a shape's fill, line, shadow, outline, name or alt text, or hide or lock it.
+    """Set a shape's fill, line, shadow, effects, outline, name or alt text, or hide or lock it.
 
     A group passes fill and line to its members. `clear` brings back what the layout or theme gives.
     """
@@ -31,7 +34,10 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
         "line": "none",
     }
 
-    fill: AnyFill | None = None
+    fill: ColorOrNone | Texture | None = None
+    effects: ShapeEffects | None = None
+    text_effects: TextEffects | None = None
+    decorative: Annotated[bool, Meta(description="Screen readers pass it over.")] | None = None
     line: AnyLine | None = None
     shadow: AnyShadow | None = None
     preset: str | None = None
@@ -53,6 +59,11 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
                 shape_format.paintable(edit, node)
                 self._reset(edit, node.element, "shadow")
                 shape_format.paint(edit, node, None, None, self.shadow)
+            if self.effects:
+                shape_format.paintable(edit, node)
+                write_shape(edit, node.element, self.effects)
+            if self.text_effects:
+                write_text(edit, node.element, self.text_effects)
             if self._asks("preset", "adjustments"):
                 self._outline(edit, node)
             for form in shapes.forms(node.element):
@@ -87,6 +98,10 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
     def _label(self, edit: Edit, form: Element) -> None:
         properties = shapes.properties(form)
         pictures.describe(edit, properties, "" if "alt" in self.clear else self.alt)
+        if self.decorative and self.alt:
+            raise DocpatchError("INVALID_REQUEST", 'What is "decorative" has no "alt". Give one of them.')
+        if self.decorative is not None:
+            pictures.mark_decorative(edit, properties, decorative=self.decorative)
         if self.name is not None:
             edit.steps.set(properties, {"name": self.name})
         if self.hidden is not None:

@@ -19,8 +19,6 @@ from docpatch.slides.objects.geometry import Box
 from docpatch.slides.objects.selection import Selection
 from docpatch.text.content import Name
 
-_GROUP = '<p:grpSp><p:nvGrpSpPr><p:cNvPr id="0" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/></p:grpSp>'
-
 
 class GroupShapes(Selection, tag="group_shapes", kw_only=True):
     """Group `shapes`. As in PowerPoint, placeholders and tables cannot be grouped."""
@@ -31,32 +29,47 @@ class GroupShapes(Selection, tag="group_shapes", kw_only=True):
     name: Name | None = None
 
     def run(self, edit: Edit) -> Node:
-        nodes = self.selected(edit, 2)
-        part, parent = nodes[0].part, xml.parent_of(shapes.slot(nodes[0].element))
-        for node in nodes:
-            _require_groupable(edit, node, parent)
-        boxes = {node: shape_moves.box_of(edit, node) for node in nodes}
-        slots = sorted({shapes.slot(node.element) for node in nodes}, key=parent.index)
-        group, id_ = xml.fragment(_GROUP), insertion.fresh_id(edit, edit.package.xml(part))
-        shapes.properties(group).attrib.update({"id": id_, "name": self.name or f"Group {int(id_) - 1}"})
-        inside = transforms.union([geometry.to_group(box, parent) for box in boxes.values()])
-        transforms.state(group, inside)
-        transforms.state_inside(group, inside)
-        edit.steps.move(slots, into=edit.steps.insert(group, after=slots[-1]))
-        for node in nodes:
-            _take_fill(edit, node.element, parent)
-        _confirm_unmoved(edit, boxes)
-        return edit.created(Node("shape", part, group))
+        return edit.created(group(edit, self.selected(edit, 2), self.name))
+
+
+def group(edit: Edit, nodes: list[Node], name: str | None) -> Node:
+    part, parent = nodes[0].part, xml.parent_of(shapes.slot(nodes[0].element))
+    for node in nodes:
+        _require_groupable(edit, node, parent)
+    boxes = {node: shape_moves.box_of(edit, node) for node in nodes}
+    slots = sorted({shapes.slot(node.element) for node in nodes}, key=parent.index)
+    made, id_ = xml.fragment(shapes.GROUP), insertion.fresh_id(edit, edit.package.xml(part))
+    shapes.properties(made).attrib.update({"id": id_, "name": name or f"Group {int(id_) - 1}"})
+    inside = transforms.union([geometry.to_group(box, parent) for box in boxes.values()])
+    transforms.state(made, inside)
+    transforms.state_inside(made, inside)
+    edit.steps.move(slots, into=edit.steps.insert(made, after=slots[-1]))
+    for node in nodes:
+        _take_fill(edit, node.element, parent)
+    _confirm_unmoved(edit, boxes)
+    return Node("shape", part, made)
+
+
+def is_groupable(edit: Edit, node: Node) -> bool:
+    is_animated = timeline.index(edit, edit.package.xml(node.part)).effects_of(shapes.id_of(node.element))
+    return shapes.placeholder(node.element) is None and shapes.table(node.element) is None and not is_animated
 
 
 class UngroupShapes(Operation, tag="ungroup_shapes", kw_only=True):
-    """Take a group apart. Its members take over its fill, shadow, link and animations."""
+    """Take a group apart. Its members take over its fill, shadow, link and animations.
+
+    SmartArt becomes a group of ordinary shapes, as in PowerPoint.
+    """
 
     risk = "medium"
     example: ClassVar = {"target": "s3/sh7#41b0"}
 
     def run(self, edit: Edit) -> Node | None:
         node = edit.target("shape")
+        if shapes.kind(node.element) == "smartart":
+            from docpatch.slides.objects import smartart_shapes
+
+            return smartart_shapes.convert(edit, node)
         group, slot = node.element, shapes.slot(node.element)
         if group.tag != P.grpSp or slot is not group:
             is_kept = group.tag == P.grpSp or shapes.kind(group) in shapes.KEPT

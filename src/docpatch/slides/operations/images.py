@@ -36,6 +36,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
         if spot.placeholder is not None:
             order.drop(shape.find(P.spPr), A.prstGeom)  # The layout may give it another outline.
         pictures.describe(edit, shapes.properties(shape), self.alt)
+        picture_files.attach_vector(edit, spot.page.part, shape, picture)
         node = insertion.add(edit, spot._replace(box=_centered(frame, size)), shape, "Picture")
         if shapes.placeholder(shape) is None:
             edit.steps.set(edit.steps.ensure(shape, P.spPr, A.prstGeom), {"prst": "rect"})
@@ -61,6 +62,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
         for form in shapes.forms(shape):
             for fill in images.fills_of(form):
                 pictures.repoint(edit, fill, id_, cut)
+                picture_files.attach_vector(edit, node.part, fill, picture)
             pictures.forget_file_name(edit, shapes.properties(form))
             pictures.describe(edit, shapes.properties(form), self.alt)
         shape_moves.place(edit, node, _centered(old, size))

@@ -6,17 +6,18 @@ from msgspec import Meta
 
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
-from docpatch.package import limits, risks
+from docpatch.package import risks
 from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
+from docpatch.slides.design import layout_choice, readability
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import geometry
-from docpatch.slides.pages import layouts, placeholders, relayout
-from docpatch.slides.pages.importer import Importer
+from docpatch.slides.pages import placeholders, relayout
+from docpatch.slides.pages.importer import Importer, open_deck
 from docpatch.slides.pages.slide_copies import copy_slides
 from docpatch.slides.pages.slide_list import Placed, SlideList
 
@@ -38,14 +39,14 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         model, neighbour = slides_model(edit), self.neighbour_for_new(edit)
-        theirs = self._open(edit)
+        theirs = open_deck(edit, self.file)
         source, parts = theirs.package, self._chosen(theirs)
         importer, had = Importer(edit, source), risks.scan(edit.package)
         beside = neighbour.part if neighbour else None
         # A slide without a layout and a master has no design to keep.
         restyled = {part for part in parts if self.look == "destination" or len(owners(source, part)) < 3}
         chosen = {
-            part: _suiting(model, source, part, beside)
+            part: layout_choice.chooser(edit, beside).counterpart(theirs, part).part
             if part in restyled
             else importer.layout(owners(source, part)[1])
             for part in parts
@@ -57,7 +58,8 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
             if part in restyled:
                 _restyle(edit, importer, theirs.page(part), slides[-1], chosen[part], source)
             if self.look == "destination":
-                _drop_own_design(edit, slides[-1])
+                relayout.drop_own_design(edit, slides[-1])
+                readability.recolor(edit, copied)
             seen, wanted = (
                 m.text(slide).split() for m, slide in ((model, slides[-1]), (theirs, theirs.page(part)))
             )
@@ -65,17 +67,6 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
             placeholders.renumber(edit, edit.created(slides[-1]))
         _warn(edit, source, importer, had)
         return slides[0] if len(slides) == 1 else range_of(slides)
-
-    def _open(self, edit: Edit) -> SlidesModel:
-        name, data = self.file.path or self.file.ref, edit.file(self.file, limits.FILE_BYTES)
-        try:
-            source = Package(data)
-            if source.format != "slides":
-                raise DocpatchError("UNSUPPORTED_FILE", "It is a Word file. Slides come from a deck.")
-        except DocpatchError as error:
-            raise DocpatchError(error.code, f"{name} cannot be imported from. {error.message}") from None
-        edit.sources.append(source)
-        return type(slides_model(edit))(source)
 
     def _chosen(self, theirs: SlidesModel) -> list[str]:
         parts = theirs.parts("slide")
@@ -91,13 +82,6 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
         return [parts[number - 1] for number in numbers]
 
 
-def _suiting(model: SlidesModel, source: Package, part: str, beside: str | None) -> str:
-    layout = source.first_related(part, "slideLayout")
-    return layouts.suiting(
-        model, layouts.roles(source.xml(part)), beside, (source, layout) if layout else None
-    )
-
-
 def _restyle(
     edit: Edit, importer: Importer, original: Node, slide: Node, layout: str, source: Package
 ) -> None:
@@ -105,15 +89,6 @@ def _restyle(
     boxes = {copied: geometry.box(source, original.part, shape) for (copied, _), (shape, _) in pairs}
     fitted = {shape: importer.scale.box(box) for shape, box in boxes.items() if box}
     relayout.adopt(edit, slide.element, edit.package.xml(layout), fitted.get)
-
-
-def _drop_own_design(edit: Edit, slide: Node) -> None:
-    """What a slide states for itself would hide the design that it is to take."""
-    if (background := slide.element.find(f"{P.cSld}/{P.bg}")) is not None:
-        edit.steps.remove(background)
-        edit.warn("An imported slide's own background gave way to this deck's.")
-    edit.steps.set(slide.element, {"showMasterSp": None})
-    edit.steps.drop(slide.element, P.clrMapOvr)
 
 
 def _warn(edit: Edit, source: Package, importer: Importer, had: dict[risks.RiskType, list[str]]) -> None:

@@ -3,17 +3,18 @@
 from typing import ClassVar
 
 from docpatch.drawing.reader import text_of
-from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides.model import slides_model, slides_state
-from docpatch.slides.objects import geometry, shapes
-from docpatch.slides.pages import layout_names, layouts, notes, placeholders, slide_references
+from docpatch.slides.design import layout_choice, readability
+from docpatch.slides.model import slides_model
+from docpatch.slides.objects import fitting, geometry, shapes
+from docpatch.slides.pages import layout_names, layouts, notes, placeholders, related_parts, slide_references
 from docpatch.slides.pages.slide_copies import copy_slides
 from docpatch.slides.pages.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
 from docpatch.text.content import Text
@@ -22,8 +23,8 @@ from docpatch.text.content import Text
 class AddSlide(Placed, tag="add_slide", kw_only=True):
     """Add a slide with its layout's placeholders, last unless `after` or `before` names a slide.
 
-    `layout` is a name or an address; by default the deck's title and content layout. On a title slide, `body`
-    fills the subtitle. Footers follow the neighbouring slide.
+    `layout` is a name or an address; by default the one that the deck uses for a title and content. On a title
+    slide, `body` fills the subtitle. Text is made to fit. Footers follow the neighbouring slide.
     """
 
     risk = "medium_high"
@@ -45,13 +46,12 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
         model = slides_model(edit)
         neighbour = self.neighbour_for_new(edit)
         beside = neighbour.part if neighbour else next(reversed(model.parts("slide")), None)
+        chooser = layout_choice.chooser(edit, beside)
         if self.layout is not None:
-            layout = layouts.named(model, self.layout, beside)
+            chosen = chooser.layout(layouts.named(model, self.layout, beside))
         else:
-            under = ["subtitle"] if self.subtitle else []
-            layout = _usual_layout(
-                edit, ("title", *under, *(["body"] if self.body or not under else [])), beside
-            )
+            chosen = chooser.of_kind("title" if self.subtitle and not self.body else "bullets")
+        layout = chosen.part
         root, footers = _new_slide(edit, layout, beside)
         part = edit.steps.add_part(SLIDE_PARTS, root, CONTENT_TYPE.format("slide"), text=footers)
         edit.steps.relate(part, "slideLayout", layout)
@@ -60,12 +60,20 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
         edit.confirm(
             layouts.roles(root) == layouts.roles(edit.package.xml(layout)), "it has its placeholders"
         )
-        free = [shape for shape, _ in placeholders.of(root)]
+        free, written = [shape for shape, _ in placeholders.of(root)], []
         for role, text in (("title", self.title), ("subtitle", self.subtitle), ("body", self.body)):
             if text:
-                placeholders.write(
-                    edit, Node("shape", part, self._placeholder(edit, slide, free, role)), text
-                )
+                written.append(node := Node("shape", part, self._placeholder(edit, slide, free, role)))
+                if role == "title":
+                    chosen.style_title(edit, node)
+                placeholders.write(edit, node, text)
+                fitting.settle(edit, node)
+        if usual := chosen.habits.background():
+            related_parts.copy_relationships(
+                edit, edit.package, usual[0], part, background := xml.clone(usual[1])
+            )
+            edit.steps.put(root, background, within=[P.cSld])
+        readability.recolor(edit, part, [node.element for node in written], spare_stated=True)
         if self.notes:
             placeholders.write(edit, notes.writable(edit, slide), self.notes)
         return edit.created(slide)
@@ -73,12 +81,14 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
     def _placeholder(self, edit: Edit, slide: Node, free: list[Element], role: str) -> Element:
         """Templates often make a subtitle, or even a title, from a text placeholder."""
         for wanted in (role, "body", "subtitle"):
-            fitting = [shape for shape in free if shapes.role(shape) == wanted]
+            found = [shape for shape in free if shapes.role(shape) == wanted]
             if role == "body":  # The main content, rather than a caption.
-                fitting.sort(key=lambda shape: -_area(edit, slide, shape))
-            if fitting:
-                free.remove(fitting[0])
-                return fitting[0]
+                found.sort(key=lambda shape: -_area(edit, slide, shape))
+            elif role == "subtitle":
+                found.sort(key=lambda shape: (geometry.box(edit.package, slide.part, shape) or (0, 0))[1])
+            if found:
+                free.remove(found[0])
+                return found[0]
         roots = map(edit.package.xml, slides_model(edit).parts("layout") if self.layout else ())
         if valid := [layout_names.name_of(root) for root in roots if role in layouts.roles(root)]:
             message = f'"{self.layout}" has no placeholder for "{role}". Choose another layout, or use add_text_box.'
@@ -97,7 +107,8 @@ class DuplicateSlide(Placed, tag="duplicate_slide", kw_only=True):
         slides = edit.target("slide", "range").each
         parts = [slide.part for slide in slides]
         own = {
-            part: package.first_related(part, "slideLayout") or layouts.suiting(model, [], None)
+            part: package.first_related(part, "slideLayout")
+            or layout_choice.chooser(edit, None).of_kind("blank").part
             for part in parts
         }
         neighbour = self.neighbour(edit) or slides[-1]
@@ -152,15 +163,6 @@ class DeleteSlide(Operation, tag="delete_slide", kw_only=True):
         slide_references.remove(edit, slides, ids)
         left = set(edit.package.reachable())
         edit.confirm(not any(slide.part in left for slide in slides), "nothing leads to the slide")
-
-
-def _usual_layout(edit: Edit, roles: tuple[str, ...], beside: str | None) -> str:
-    """Chosen once a patch for each master, since a tie is broken by reading every slide."""
-    model, chosen = slides_model(edit), slides_state(edit).usual_layouts
-    key = roles, beside and owners(edit.package, beside)[-1]
-    if key not in chosen:
-        chosen[key] = layouts.suiting(model, list(roles), beside)
-    return chosen[key]
 
 
 def _new_slide(edit: Edit, layout: str, beside: str | None) -> tuple[Element, str]:

@@ -44,6 +44,9 @@ class FormatTextFrame(Operation, tag="format_text_frame", kw_only=True):
     column_gap: Length | None = None
     direction: Literal["horizontal", "down", "up", "stacked", "east_asian"] | None = None
     autofit: Literal["none", "shrink", "resize"] | None = None
+    warp: (
+        Literal["none", "arch_up", "arch_down", "circle", "wave", "inflate", "deflate", "slant_up"] | None
+    ) = None
     clear: tuple[
         Literal["insets", "anchor", "wrap", "columns", "column_gap", "direction", "autofit"], ...
     ] = ()
@@ -66,6 +69,9 @@ class FormatTextFrame(Operation, tag="format_text_frame", kw_only=True):
         properties = edit.steps.ensure(order.ensure(shape, P.txBody), A.bodyPr)
         cleared = dict.fromkeys(own for name in self.clear for own in _ATTRIBUTES.get(name, ()))
         edit.steps.set(properties, cleared | self._attributes())
+        if self.warp:
+            name = {"none": "NoShape", "wave": "Wave1"}.get(self.warp, self.warp.title().replace("_", ""))
+            edit.steps.put(properties, xml.make(A.prstTxWarp, {"prst": f"text{name}"}, xml.make(A.avLst)))
         if "autofit" in self.clear:
             edit.steps.drop(properties, *AUTOFITS.values())
         if self.autofit and properties.find(AUTOFITS[self.autofit]) is None:

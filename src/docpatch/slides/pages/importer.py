@@ -1,20 +1,37 @@
 """Brings pages from another deck: fitted to this one, on masters and layouts that are reused where they match."""
 
-from docpatch.drawing import conformance, values
-from docpatch.package import xml
-from docpatch.package.namespaces import A, P, R
+from docpatch.charts import old_defaults
+from docpatch.drawing import conformance
+from docpatch.errors import DocpatchError
+from docpatch.package import limits, xml
+from docpatch.package.namespaces import A, P, qualified
 from docpatch.package.package import Package
+from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.model import slides_model
+from docpatch.protocol.fields import File
+from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import geometry, graphics
-from docpatch.slides.pages import default_text, design_digests
+from docpatch.slides.pages import default_text, design_digests, design_list
 from docpatch.slides.pages.related_parts import Copier, copy_relationships
 from docpatch.slides.pages.slide_list import CONTENT_TYPE
 from docpatch.slides.pages.slide_scale import GRAPHIC_PROPERTIES, PAGE_PROPERTIES, Scale
 from docpatch.slides.table import table_styles
 
-_FIRST_ID, _LAST_ID = 2**31, 2**32 - 1
+
+def open_deck(edit: Edit, file: File) -> SlidesModel:
+    """A deck or template that the patch names."""
+    data = edit.file(file, limits.FILE_BYTES)
+    try:
+        source = Package(data)
+        if source.format != "slides":
+            raise DocpatchError("UNSUPPORTED_FILE", "It is a Word file. Give a deck.")
+    except DocpatchError as error:
+        raise DocpatchError(
+            error.code, f"{file.path or file.ref} cannot be imported from. {error.message}"
+        ) from None
+    edit.sources.append(source)
+    return type(slides_model(edit))(source)
 
 
 class Importer:
@@ -22,7 +39,11 @@ class Importer:
         self._edit, self._source, self._model = edit, source, slides_model(edit)
         self._copier = Copier(edit, source)
         self._found: dict[str, str] = {}
-        self.scale = Scale(geometry.slide_size(source), geometry.slide_size(edit.package))
+        self.scale = Scale(
+            geometry.slide_size(source),
+            geometry.slide_size(edit.package),
+            with_signs=edit.package.writes_percent_signs,
+        )
         self._their_text = default_text.of(source.xml(source.main))
         self._our_text = default_text.of(self._model.presentation)
         self.scale.measures(self._their_text)
@@ -37,6 +58,10 @@ class Importer:
         for graphic in graphics.parts(package, part, root) if self.scale.factor != 1 else ():
             with steps.supporting(), steps.deep_properties(package.xml(graphic), *GRAPHIC_PROPERTIES):
                 self.scale.graphic(package.xml(graphic))
+        if _is_from_2007(self._source):
+            for graphic in graphics.parts(package, part, root):
+                with steps.supporting():
+                    old_defaults.state(self._edit, package.xml(graphic))
         for table in root.iter(A.tbl):
             self.bring_style(table)
 
@@ -46,7 +71,9 @@ class Importer:
             their_master = self._source.related(theirs, "slideMaster")[0]
             master = self._master(their_master)
             wanted, package = self._likeness(theirs), self._edit.package
-            ours = package.related(master, "slideLayout")
+            ours = [
+                part for part in package.related(master, "slideLayout") if part not in self._found.values()
+            ]
             found = next(
                 (p for p in ours if design_digests.of_page(package, p, package.xml(p)) == wanted), None
             )
@@ -54,7 +81,7 @@ class Importer:
                 self._copier.copies[their_master] = master
                 found = self._copier.copy(theirs)
                 self.fit(found)
-                self._enlist(master, P.sldLayoutIdLst, P.sldLayoutId, "slideLayout", found)
+                design_list.add(self._edit, master, "slideLayout", found)
             self._found[theirs] = found
         return self._found[theirs]
 
@@ -74,7 +101,7 @@ class Importer:
             with self._edit.steps.supporting():
                 self._edit.steps.remove(*package.xml(copied).findall(f"{P.sldLayoutIdLst}/*"))
             self.fit(copied)
-            self._enlist(package.main, P.sldMasterIdLst, P.sldMasterId, "slideMaster", copied)
+            design_list.add(self._edit, package.main, "slideMaster", copied)
         return self._found[theirs]
 
     def _likeness(self, part: str) -> str:
@@ -90,21 +117,6 @@ class Importer:
             default_text.pin(root, self._their_text, self._our_text)
         return root
 
-    def _enlist(self, owner: str, list_tag: str, tag: str, kind: str, part: str) -> None:
-        edit, root = self._edit, self._edit.package.xml(owner)
-        entry = xml.make(tag, {"id": self._new_id(), R.id: edit.steps.relate(owner, kind, part)})
-        with edit.steps.supporting():
-            edit.steps.add(edit.steps.ensure(root, list_tag), entry)
-
-    def _new_id(self) -> str:
-        """Masters and layouts draw on one pool."""
-        roots = [self._model.presentation, *map(self._edit.package.xml, self._model.parts("master"))]
-        entries = (entry for root in roots for entry in root.iter(P.sldMasterId, P.sldLayoutId))
-        taken = {int(values.number(entry.get("id"))) for entry in entries}
-        if (id_ := max(_FIRST_ID - 1, *taken, 0) + 1) > _LAST_ID:
-            id_ = next(free for free in range(_FIRST_ID, _LAST_ID) if free not in taken)
-        return str(id_)
-
     def bring_style(self, table: Element) -> None:
         edit, package = self._edit, self._edit.package
         theirs = table_styles.style_of(self._source, "", table)
@@ -118,3 +130,11 @@ class Importer:
         copy_relationships(edit, self._source, theirs[1], part, style)
         with edit.steps.supporting():
             edit.steps.add(package.xml(part), style)
+
+
+def _is_from_2007(package: Package) -> bool:
+    versions = (
+        package.xml(part).findtext(qualified("ep:AppVersion"), "")
+        for part in package.related(ROOT, "extended-properties")
+    )
+    return any(version.startswith("12.") for version in versions)

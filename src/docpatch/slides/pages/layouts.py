@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package.namespaces import P
-from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
-from docpatch.slides.objects import geometry, shapes
+from docpatch.slides.objects import shapes
 from docpatch.slides.pages import placeholders
 from docpatch.slides.pages.layout_names import name_of
 
@@ -56,60 +54,17 @@ def named(model: SlidesModel, wanted: str, beside: str | None) -> str:
     raise DocpatchError("TARGET_NOT_FOUND", message, valid=names)
 
 
-def suiting(
-    model: SlidesModel, wanted: list[str], beside: str | None, like: tuple[Package, str] | None = None
-) -> str:
-    """The layout that holds the roles `wanted` and is most `like` another deck's, or else the most ordinary."""
-    package, own = model.package, _master_of(model, beside)
-    theirs = None if like is None else like[0].xml(like[1])
-    wants_cover = "subtitle" in wanted if like is None else _is_cover(*like)
-    needed = Counter(map(_content, wanted))
-
-    def misfits(part: str) -> Iterator[int]:
-        """The weightiest first."""
-        root = package.xml(part)
-        offered = roles(root)
-        yield (needed - Counter(map(_content, offered))).total()
-        yield "body" in wanted and "body" not in offered
-        yield package.first_related(part, "slideMaster") != own
-        yield theirs is None or folded(name_of(root)) != folded(name_of(theirs))
-        yield _is_cover(package, part) != wants_cover
-        yield any(mark.get("orient") == "vert" for mark in root.iter(P.ph))
-        yield len(offered)
-        yield (Counter(wanted) - Counter(offered)).total()
-        yield root.get("type") != ("obj" if theirs is None else theirs.get("type", "obj"))
-        yield -round(10 * _widest_content(package, part))
-        yield -len(dependants(model, part))
-
-    left = {part: misfits(part) for part in model.parts("layout")}
-    if not left:
+def rename(edit: Edit, page: Node, name: str) -> None:
+    """A master is known by the name of its theme."""
+    package = edit.package
+    siblings = package.related(owners(package, page.part)[-1], "slideLayout") if page.kind == "layout" else []
+    if any(part != page.part and folded(name_of(package.xml(part))) == folded(name) for part in siblings):
         raise DocpatchError(
-            "UNSUPPORTED_OPERATION", "This deck has no layout. Save it from PowerPoint first."
+            "INVALID_REQUEST", f'The master already has a layout "{name}". Choose another name.'
         )
-    while len(left) > 1 and (scores := {part: score for part in left for score in islice(left[part], 1)}):
-        least = min(scores.values())
-        left = {part: rest for part, rest in left.items() if scores[part] == least}
-    return next(iter(left))
-
-
-def _is_cover(package: Package, layout: str) -> bool:
-    """A cover or a divider has a title and some text too, but its title is not at the top."""
-    boxes = _boxes(package, layout, "title")
-    return any(box.center[1] > 0.25 * geometry.slide_size(package)[1] for box in boxes)
-
-
-def _widest_content(package: Package, layout: str) -> float:
-    widths = (box.width for box in _boxes(package, layout, "body"))
-    return max(widths, default=0) / geometry.slide_size(package)[0]
-
-
-def _boxes(package: Package, layout: str, role: str) -> list[geometry.Box]:
-    found = placeholders.with_role(package.xml(layout), role)
-    return [box for shape in found if (box := geometry.box(package, layout, shape))]
-
-
-def _content(role: str) -> str:
-    return role if role == "title" else "content"
+    edit.steps.set(edit.steps.ensure(page.element, P.cSld), {"name": name})
+    for theme in package.related(page.part, "theme"):
+        edit.steps.set(package.xml(theme), {"name": name})
 
 
 def _master_of(model: SlidesModel, slide: str | None) -> str | None:

@@ -41,21 +41,28 @@ def link(edit: Edit, part: str, slide: str) -> None:
     edit.steps.relate(part, "slide", slide)
 
 
-def master(edit: Edit) -> str:
-    """The notes master, made and listed where it is not."""
-    package, presentation = edit.package, slides_model(edit).presentation
-    part = package.first_related(package.main, "notesMaster")
-    content_type = CONTENT_TYPE.format("notesMaster")
+def master(edit: Edit, kind: str = "notes") -> str:
+    """The master of the "notes" or of the "handout", made and listed where it is not."""
+    package, presentation, name = edit.package, slides_model(edit).presentation, f"{kind}Master"
+    part, content_type = package.first_related(package.main, name), CONTENT_TYPE.format(name)
     part = part or next((p for p in package.reachable() if package.types.of(p) == content_type), None)
     if part is None:
-        part = edit.steps.add_part("ppt/notesMasters/notesMaster{}.xml", _new_master(edit), content_type)
+        root = _new_master(edit) if kind == "notes" else _blank_master(name)
+        part = edit.steps.add_part(f"ppt/{name}s/{name}{{}}.xml", root, content_type)
         if theme := theme_of(package, package.main).part:
             edit.steps.relate(part, "theme", Copier(edit, package).copy(theme))
-    if presentation.find(f"{P.notesMasterIdLst}/{P.notesMasterId}") is None:
-        entry = xml.make(P.notesMasterId, {R.id: edit.steps.relate(package.main, "notesMaster", part)})
+    if presentation.find(f"{P(f'{name}IdLst')}/{P(f'{name}Id')}") is None:
+        entry = xml.make(P(f"{name}Id"), {R.id: edit.steps.relate(package.main, name, part)})
         with edit.steps.supporting():
-            edit.steps.add(edit.steps.ensure(presentation, P.notesMasterIdLst), entry)
+            edit.steps.add(edit.steps.ensure(presentation, P(f"{name}IdLst")), entry)
     return part
+
+
+def _blank_master(name: str) -> Element:
+    root = placeholders.new_page(name)
+    root[0].insert(0, xml.fragment('<p:bg><p:bgRef idx="1001"><a:schemeClr val="bg1"/></p:bgRef></p:bg>'))
+    root.append(xml.make(P.clrMap, USUAL_MAP | {slot: slot for slot in SLOTS[4:]}))
+    return root
 
 
 def _new_master(edit: Edit) -> Element:
@@ -66,9 +73,7 @@ def _new_master(edit: Edit) -> Element:
     )
     slide_width, slide_height = geometry.slide_size(edit.package)
     scale = min(0.8 * width / slide_width, 0.36 * height / slide_height)
-    root = placeholders.new_page("notesMaster")
-    background = '<p:bg><p:bgRef idx="1001"><a:schemeClr val="bg1"/></p:bgRef></p:bg>'
-    root[0].insert(0, xml.fragment(background))
+    root = _blank_master("notesMaster")
     image = _add_slide_image(edit, root, {"idx": "2"})
     body = placeholders.add(edit, root, xml.make(P.ph, {"type": "body", "sz": "quarter", "idx": "3"}))
     boxes = [(0.09, slide_width * scale, slide_height * scale), (0.48, 0.8 * width, 0.42 * height)]
@@ -77,7 +82,6 @@ def _new_master(edit: Edit) -> Element:
         extent = xml.make(A.ext, {"cx": str(round(across)), "cy": str(round(down))})
         shape[1].append(xml.make(A.xfrm, None, offset, extent))
         shape[1].append(xml.fragment('<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'))
-    root.append(xml.make(P.clrMap, USUAL_MAP | {slot: slot for slot in SLOTS[4:]}))
     levels = (xml.fragment(_LEVEL.format(level=n + 1, margin=n * 457200)) for n in range(9))
     root.append(xml.make(P.notesStyle, None, *levels))
     return root

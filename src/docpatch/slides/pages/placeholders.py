@@ -1,6 +1,7 @@
 """New pages, and the placeholders that they take from a layout."""
 
 from docpatch.drawing import values
+from docpatch.drawing.theme import owners
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
@@ -34,9 +35,9 @@ _SHAPE = """
 
 
 def new_page(name: str) -> Element:
-    """An empty "sld", "notes" or "notesMaster"."""
+    """An empty "sld", "sldLayout", "notes", "notesMaster" or "handoutMaster"."""
     root = xml.fragment(_PAGE.format(name))
-    if name != "notesMaster":
+    if not name.endswith("Master"):
         root.append(xml.make(P.clrMapOvr, None, xml.make(A.masterClrMapping)))
     return root
 
@@ -67,12 +68,12 @@ def provide(edit: Edit, page: Node, role: str) -> Element:
     taken = [values.number(other.get("idx")) for _, other in of(page.element)]
     index = next(index for index in range(10, len(taken) + 11) if index not in taken)
     mark = xml.make(P.ph, {"type": kind} | ({} if role == "title" else {"idx": str(index)}))
-    layout = package.first_related(page.part, "slideLayout") if page.kind == "slide" else None
+    layout = next(iter(owners(package, page.part)[1:]), None)
     match = inheritance.matching_placeholder(package.xml(layout), mark) if layout else None
-    shape = add(edit, page.element, match[1] if match else mark)
+    shape = add(edit, page.element, match[1] if match and page.kind == "slide" else mark)
     box = geometry.box(package, page.part, shape)
     if box is None:
-        sides = geometry.slide_size(package) * 2
+        sides = geometry.page_size(package, page.part) * 2
         left, top, width, height = (round(share * side) for share, side in zip(shares, sides, strict=True))
         box = geometry.Box(left, top, width, height)
         level = xml.make(A.lvl1pPr, {"algn": alignment}, xml.make(A.defRPr, {"sz": str(points * 100)}))

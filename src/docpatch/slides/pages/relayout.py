@@ -1,11 +1,13 @@
 """Links a slide's placeholders to those of another layout. No content is lost."""
 
 from collections.abc import Callable
+from functools import partial
 
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.motion import timing
 from docpatch.slides.objects import free_space, geometry, shapes, transforms
@@ -14,6 +16,7 @@ from docpatch.slides.pages import placeholders
 
 # PowerPoint gives this index to a placeholder that its layout does not have.
 _ORPHAN = "4294967295"
+_ROOMY_EMU = 1_000_000
 _FOR_TEXT = ("obj", "body", "subTitle")
 _LINKING = ("type", "orient", "sz", "idx")
 
@@ -21,9 +24,19 @@ _LINKING = ("type", "orient", "sz", "idx")
 def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Element], Box | None]) -> None:
     """Content without a counterpart stays where it was, and empty placeholders come and go with the layout."""
     own, offered = placeholders.of(root), [mark for _, mark in placeholders.of(layout)]
-    # Those with content choose first.
-    own.sort(key=lambda pair: free_space.is_empty_placeholder(pair[0]))
+
     boxes = {shape: box_before(shape) for shape, _ in own}
+    # Those with content choose first. The main content takes a roomy place, and each column its own side.
+    own.sort(key=lambda pair: (free_space.is_empty_placeholder(pair[0]), *_rank(boxes[pair[0]])))
+    offered.sort(
+        key=lambda mark: _rank(
+            geometry.box(
+                edit.package,
+                edit.package.part_of(layout) or "",
+                xml.parent_of(xml.parent_of(xml.parent_of(mark))),
+            )
+        )
+    )
     matches: dict[Element, Element] = {}
     for is_empty in (False, True):
         waiting = [pair for pair in own if free_space.is_empty_placeholder(pair[0]) == is_empty]
@@ -44,9 +57,35 @@ def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Elem
             continue
         for form in shapes.forms(shape):
             _link(edit, form, matches.get(shape), boxes[shape] if stays else None)
-    for mark in offered:
+    for mark in (mark for _, mark in placeholders.of(layout) if mark in offered):
         if mark.get("type") not in ("dt", "ftr", "sldNum", "hdr"):
             placeholders.add(edit, root, mark)
+
+
+def change(edit: Edit, slide: Node, layout: str) -> None:
+    """Put a slide on another layout of its deck."""
+    package = edit.package
+    links = [link for link in package.relationships(slide.part) if link.kind == "slideLayout"]
+    if [link.target for link in links] == [layout]:
+        return
+    edit.steps.touch(slide.element)
+    adopt(edit, slide.element, package.xml(layout), partial(geometry.box, package, slide.part))
+    for link in links:
+        edit.steps.unrelate(slide.part, link.id)
+    edit.steps.relate(slide.part, "slideLayout", layout, id_=links[0].id if links else "")
+    edit.confirm(package.related(slide.part, "slideLayout") == [layout], "the slide has the layout")
+
+
+def drop_own_design(edit: Edit, slide: Node) -> None:
+    """What a slide states for itself would hide the design that it is to take."""
+    if (background := slide.element.find(f"{P.cSld}/{P.bg}")) is not None:
+        edit.steps.remove(background)
+        edit.warn("A slide's own background gave way to that of its new design.")
+    edit.steps.set(slide.element, {"showMasterSp": None})
+    edit.steps.drop(slide.element, P.clrMapOvr)
+    for link in edit.package.relationships(slide.part):
+        if link.kind == "themeOverride":
+            edit.steps.unrelate(slide.part, link.id)
 
 
 def _likeness(shape: Element, mark: Element, other: Element) -> int:
@@ -60,6 +99,10 @@ def _likeness(shape: Element, mark: Element, other: Element) -> int:
         return int(kind in _FOR_TEXT and other_kind in _FOR_TEXT)
     held = {"picture": "pic", "table": "tbl", "smartart": "dgm"}.get(shapes.kind(shape), shapes.kind(shape))
     return int(other_kind in ("obj", held))
+
+
+def _rank(box: Box | None) -> tuple[bool, int, int]:
+    return (True, 0, 0) if box is None else (box.height < _ROOMY_EMU, box.x // _ROOMY_EMU, box.y)
 
 
 def _is_unused(root: Element, shape: Element) -> bool:

@@ -11,7 +11,9 @@ from docpatch.slides.pages.related_parts import Copier
 from docpatch.slides.pages.slide_list import SLIDE_PARTS
 
 
-def copy_slides(edit: Edit, source: Package, parts: list[str], layouts: dict[str, str]) -> list[str]:
+def copy_slides(
+    edit: Edit, source: Package, parts: list[str], layouts: dict[str, str], *, with_notes: bool = True
+) -> list[str]:
     """The copies, not yet listed. Links among `parts` lead to the copies. `layouts` has each slide's."""
     timeline.tidy(edit, map(source.xml, parts))
     starter = Copier(edit, source)
@@ -20,7 +22,7 @@ def copy_slides(edit: Edit, source: Package, parts: list[str], layouts: dict[str
         copier = Copier(edit, source, {**starter.copies, part: copied})
         copier.finish(part, "notesSlide", "slideLayout")
         edit.steps.relate(copied, "slideLayout", layouts[part])
-        if page := source.first_related(part, "notesSlide"):
+        if with_notes and (page := source.first_related(part, "notesSlide")):
             edit.steps.relate(copied, "notesSlide", copier.start(page))
             copier.copies.update(dict.fromkeys(source.related(page, "notesMaster"), notes.master(edit)))
             copier.finish(page)

@@ -1,15 +1,16 @@
-"""Fits what was laid out for one slide size on another: in proportion, and centred."""
+"""Fits what was laid out for one slide size on another. No picture is distorted."""
 
 import re
 from itertools import cycle
 from typing import NamedTuple
 
-from docpatch.drawing import values
-from docpatch.package import xml
+from docpatch.drawing import pictures, values
+from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P, qualified
 from docpatch.package.xml import Element
-from docpatch.slides.objects import geometry, shapes, transforms
+from docpatch.slides.objects import geometry, images, shapes, transforms
 from docpatch.slides.objects.geometry import Box
+from docpatch.slides.pages import conformance, shape_clusters
 
 Size = tuple[int, int]
 
@@ -30,7 +31,7 @@ _BY_TAG = {
     qualified(tag): (names.split(), most) for tags, (names, most) in _LENGTHS.items() for tag in tags.split()
 }
 PAGE_PROPERTIES = {
-    *("a:xfrm", "p:xfrm", "p14:xfrm", "a:spcPts", "a:buSzPts", "@sz", "@path"),
+    *("a:xfrm", "p:xfrm", "p14:xfrm", "a:spcPts", "a:buSzPts", "a:srcRect", "@sz", "@path"),
     *(f"@{name}" for names, _ in _BY_TAG.values() for name in names),
 }
 """All that scaling may change in a page or in text styles."""
@@ -40,6 +41,10 @@ GRAPHIC_PROPERTIES = {*PAGE_PROPERTIES, "@x", "@y", "@cx", "@cy"}
 class Scale(NamedTuple):
     old: Size
     new: Size
+    spreads: bool = False
+    """Whether content spreads over a slide of other proportions. Otherwise it is centred on it."""
+    with_signs: bool = False
+    """Whether the file writes percentages with a sign."""
 
     @property
     def factor(self) -> float:
@@ -59,14 +64,35 @@ class Scale(NamedTuple):
         """Scale a slide, layout or master in place. Members of a group follow their group."""
         if self.old == self.new:
             return
-        for shape in shapes.members(shapes.tree(root)):
-            for form in shapes.forms(shape):
-                if (box := geometry.stated_box(form)) and (box.width or box.height):
-                    transforms.state(form, self._bled(form, box))
-        for motion in root.iter(P.animMotion):
+        boxes = {
+            form: box
+            for shape in shapes.members(shapes.tree(root))
+            for form in shapes.forms(shape)
+            if (box := geometry.stated_box(form)) and (box.width or box.height)
+        }
+        clusters = (
+            shape_clusters.rigid({s: b for s, b in boxes.items() if not any(self._bleeds(b))})
+            if self.spreads
+            else {}
+        )
+        for shape, box in boxes.items():
+            transforms.state(shape, new := self._placed(shape, box, clusters.get(shape)))
+            if any(self._bleeds(box)) and not box.rotation and box.width and box.height:
+                for fill in images.fills_of(shape):
+                    self._crop(fill, box[2:4], new[2:4])
+            if (table := shapes.table(shape)) is not None and box.width and box.height:
+                for tracks, name, ratio in (
+                    (A.gridCol, "w", new.width / box.width),
+                    (A.tr, "h", new.height / box.height),
+                ):
+                    for track in table.iter(tracks):  # `measures` applies the factor.
+                        track.set(name, str(round(values.emu(track.get(name)) * ratio / self.factor)))
+        for fill in root.iterfind(f"{P.cSld}/{P.bg}/{P.bgPr}/{A.blipFill}"):
+            self._crop(fill, self.old, self.new)
+        for motion in root.iter(P.animMotion) if not self.spreads else ():
             motion.set("path", self._path(motion.get("path", "")))
         if self.factor != 1:
-            _state_usual_margins(root)
+            state_usual_margins(root)
             self.measures(root)
 
     def graphic(self, root: Element) -> None:
@@ -95,17 +121,50 @@ class Scale(NamedTuple):
                     name, str(max(-most, min(round(values.emu(element.get(name)) * self.factor), most)))
                 )
 
-    def _bled(self, shape: Element, box: Box) -> Box:
-        """A band or a rule that ran from edge to edge still does."""
-        scaled = self.box(box)
-        is_plain = xml.attribute(shape, f"{P.spPr}/{A.prstGeom}", "prst") in ("rect", "line")
-        if not is_plain or box.rotation % 180 or any(True for _ in shape.iter(A.blip, A.t, P.ph)):
-            return scaled
-        if box.x <= self.old[0] / 200 and box.x + box.width >= self.old[0] * 0.995:
-            scaled = scaled._replace(x=0, width=self.new[0])
-        if box.y <= self.old[1] / 200 and box.y + box.height >= self.old[1] * 0.995:
-            scaled = scaled._replace(y=0, height=self.new[1])
-        return scaled
+    def _bleeds(self, box: Box) -> tuple[bool, bool]:
+        """Whether a box runs from edge to edge, across and down."""
+        across, down = (
+            start <= side / 200 and start + length >= side * 0.995
+            for start, length, side in zip(box[:2], box[2:4], self.old, strict=True)
+        )
+        return across, down
+
+    def _placed(self, shape: Element, box: Box, cluster: Box | None) -> Box:
+        """`cluster` is the box around the shapes that keep their proportions together with this one."""
+        starts, lengths = [], []
+        is_plain = (
+            shapes.preset(shape) in ("rect", "line")
+            and shape.find(f".//{A.t}") is None
+            and shapes.placeholder(shape) is None
+        )
+        can_bleed = not box.rotation % 180 and (
+            is_plain or shape.tag == P.pic or (self.spreads and shape.find(f".//{A.blip}") is None)
+        )
+        is_rigid = cluster is not None or (
+            self.spreads and not can_bleed and shape_clusters.is_rigid(shape, box)
+        )
+        for axis, (old, new) in enumerate(zip(self.old, self.new, strict=True)):
+            start, length = box[:2][axis], box[2:4][axis]
+            ratio, shift = self.factor, (new - old * self.factor) / 2
+            if (can_bleed and self._bleeds(box)[axis]) or (self.spreads and not is_rigid):
+                ratio, shift = new / old, 0
+            elif self.spreads:
+                # It keeps its share of the spare room, so what stood at an edge still does.
+                first, extent = (cluster or box)[:2][axis], (cluster or box)[2:4][axis]
+                shift = (new - old * ratio) * (
+                    min(1, max(0, first / (old - extent))) if extent < old * 0.95 else 0.5
+                )
+            starts.append(round(start * ratio + shift))
+            lengths.append(round(length * ratio))
+        return box._replace(x=starts[0], y=starts[1], width=lengths[0], height=lengths[1])
+
+    def _crop(self, fill: Element, old: tuple[int, ...], new: tuple[int, ...]) -> None:
+        """Make a picture cover a box of other proportions."""
+        cut = pictures.fitted(old[0] / old[1], (new[0], new[1]), "cover")[1]
+        if any(cut) and fill.find(A.tile) is None:
+            shares = zip("ltrb", pictures.cut_of(fill).then(cut), strict=True)
+            crop = xml.make(A.srcRect, {side: str(round(share * 100_000)) for side, share in shares if share})
+            order.put(fill, conformance.converted(crop, with_signs=self.with_signs))
 
     def _path(self, path: str) -> str:
         """A motion path counts in widths and heights of the slide."""
@@ -114,7 +173,7 @@ class Scale(NamedTuple):
         return re.sub(number, lambda found: f"{float(found[0]) * next(ratios):.5f}", path)
 
 
-def _state_usual_margins(root: Element) -> None:
+def state_usual_margins(root: Element) -> None:
     """They are fixed lengths, so text would wrap differently if they stayed unstated."""
     for frame in root.iterfind(f".//{P.txBody}/{A.bodyPr}"):
         if root.tag == P.sldMaster or shapes.placeholder(xml.parent_of(xml.parent_of(frame))) is None:

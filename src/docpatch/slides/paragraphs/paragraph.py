@@ -8,12 +8,13 @@ from docpatch.drawing.part_copies import drawing_part
 from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import DGM, A
+from docpatch.package.namespaces import DGM, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 from docpatch.slides.paragraphs import smartart
+from docpatch.text import content
 from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.paragraph import Paragraph, PlacedHunk, Span
 from docpatch.text.splice_plan import plan
@@ -35,6 +36,10 @@ class SlideParagraph(DrawingParagraph):
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
         super().format_runs(edit, start, end, wanted)
+        if self._is_prompt and (start, end) == (0, len(self.text)):
+            from docpatch.slides.formatting import text_styles
+
+            text_styles.format_runs(edit, self.element, content.settings(wanted, RunFormat))
         with edit.steps.supporting():
             for twin in self.second_copies():
                 twin.format_runs(edit, start, end, wanted)
@@ -42,6 +47,20 @@ class SlideParagraph(DrawingParagraph):
     def format(self, edit: Edit, wanted: ParagraphFormat) -> None:
         self.require_plain_shape()
         super().format(edit, wanted)
+        if self._is_prompt:
+            from docpatch.slides.formatting import text_styles
+
+            text_styles.format_paragraph(edit, self.element, content.settings(wanted, ParagraphFormat))
+
+    @property
+    def _is_prompt(self) -> bool:
+        """Whether it may stand for a text style."""
+        return self.element.getroottree().getroot().tag in (
+            P.sldMaster,
+            P.sldLayout,
+            P.notesMaster,
+            P.handoutMaster,
+        )
 
     def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
         self.require_plain_shape()

@@ -44,10 +44,10 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 def _looks(model: SlidesModel, node: Node) -> Iterator[tuple[Node, Look]]:
     package, part, element = model.package, node.part, node.element
-    if node.kind in ("slide", "layout", "master"):
+    if node.kind in ("slide", "layout", "master", "notesmaster", "handoutmaster"):
         fill = inheritance.background(package, part)
         yield node, {"shape": {"background": Value(backgrounds.printed(package, part), fill and fill.owner)}}
-    if node.kind in ("slide", "layout", "master") or element.tag == P.grpSp:
+    if node.kind in ("slide", "layout", "master", "notesmaster", "handoutmaster") or element.tag == P.grpSp:
         for shape in model.shapes(node):
             yield from () if shape.element.tag == P.grpSp else _looks(model, shape)
     elif node.kind == "row" or (node.kind == "shape" and shapes.table(element) is not None):

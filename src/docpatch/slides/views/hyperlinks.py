@@ -18,7 +18,10 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 
 def _rows(model: SlidesModel, scope: Node) -> Iterator[Row]:
-    holds_shapes = scope.kind in ("slide", "layout", "master") or scope.element.tag == P.grpSp
+    holds_shapes = (
+        scope.kind in ("slide", "layout", "master", "notesmaster", "handoutmaster")
+        or scope.element.tag == P.grpSp
+    )
     for shape in [
         *([scope] if scope.kind == "shape" else []),
         *(model.shapes(scope) if holds_shapes else []),

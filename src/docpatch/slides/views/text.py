@@ -35,7 +35,7 @@ def _all(model: SlidesModel, scopes: Iterable[Node]) -> Iterator[Node]:
 
 def _shown(model: SlidesModel, node: Node) -> Iterator[Node]:
     element = node.element
-    if node.kind in ("slide", "layout", "master") or element.tag == P.grpSp:
+    if node.kind in ("slide", "layout", "master", "notesmaster", "handoutmaster") or element.tag == P.grpSp:
         for shape in model.shapes(node):
             if shapes.table(shape.element) is not None:
                 yield from _shown(model, shape)

@@ -1,7 +1,7 @@
 """Setting and removing hyperlinks."""
 
 import re
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -47,6 +47,7 @@ class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
 
     `url` is http, https, mailto or tel. `to` is a slide; or a bookmark, heading, paragraph, table or picture. A link
     that is already there is replaced. A shape or picture without `find` or `range` becomes clickable whole.
+    On slides, an `action` makes a button that moves through the show.
     """
 
     address_fields = ("to",)
@@ -55,15 +56,16 @@ class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
 
     url: Annotated[str, Meta(max_length=2048)] | None = None
     to: str | None = None
+    action: Literal["next", "previous", "first", "last", "back", "end_show"] | None = None
     tooltip: Annotated[str, Meta(max_length=255, pattern=r"^[^\x00-\x1f]*$")] | None = None
 
     def run(self, edit: Edit) -> None:
-        if (self.url is None) == (self.to is None):
-            raise DocpatchError("INVALID_REQUEST", 'Give either "url" or "to".')
+        if [self.url, self.to, self.action].count(None) != 2 or (self.action and edit.model.format == "word"):
+            raise DocpatchError("INVALID_REQUEST", 'Give either "url" or "to", or on a slide an "action".')
         url, place = self.url and _safe(self.url), edit.node(self.to) if self.to is not None else None
-        if not url and place is None:
+        if self.url is not None and not url:
             raise DocpatchError("INVALID_REQUEST", '"url" is empty. remove_hyperlink removes a link.')
-        destination, model = Destination(url, place, self.tooltip), format_model(edit)
+        destination, model = Destination(url, place, self.tooltip, self.action), format_model(edit)
         if node := self.whole_object(edit):
             model.link_object(edit, node, destination)
             return

@@ -7,6 +7,7 @@ from msgspec import Meta
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
+from docpatch.protocol.units import Color
 from docpatch.text.content import Level
 from docpatch.text.list_request import ListRequest, MarkerText, parsed
 from docpatch.text.model import format_model
@@ -31,11 +32,14 @@ class SetList(Operation, tag="set_list", kw_only=True):
     restart: bool = False
     start: Annotated[int, Meta(ge=1, le=32767)] | None = None
     continue_from: str | None = None
+    color: Annotated[Color, Meta(description="Of a slide's bullets or numbers.")] | None = None
 
     def run(self, edit: Edit) -> None:
         start = self.start or (1 if self.restart else None)
         marker = None if self.marker is None else parsed(self.marker, self.kind)
-        given = [self.kind, marker, self.level, start, self.continue_from]
+        given = [self.kind, marker, self.level, start, self.continue_from, self.color]
+        if self.color and edit.model.format == "word":
+            raise DocpatchError("UNSUPPORTED_OPERATION", 'Only the bullets of a slide take a "color".')
         count = len(given) - given.count(None)
         if problem := self._contradiction(
             count, is_bullet=self.kind == "bullet" or bool(marker and marker.is_bullet)
@@ -48,7 +52,7 @@ class SetList(Operation, tag="set_list", kw_only=True):
         paragraphs = [span.paragraph for span in model.spans(target) or model.writable_spans(edit, target)]
         # As in Office, the blank lines among the items stay blank.
         items = [p for p in paragraphs if p.text or kind == "none"] or paragraphs
-        model.set_list(edit, items, ListRequest(kind, marker, self.level, start, continued))
+        model.set_list(edit, items, ListRequest(kind, marker, self.level, start, continued, self.color))
 
     def _contradiction(self, count: int, *, is_bullet: bool) -> str | None:
         restarts = self.restart or self.start is not None

@@ -55,6 +55,9 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
                 notes.append(
                     f"Also found in {_listed(aside)}, in text that this does not change without a target."
                 )
+        elif self._replaces_data(edit, needle, scope, found):
+            self._replace(edit, needle, found)
+            return None
         elif not found and needle.hits(model.text(scope)):
             message = f"That text of {model.path(scope)} is data. Use set_chart_data, or the operation for its kind."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
@@ -105,6 +108,24 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
             except InFieldError as error:
                 skipped.append(f"{model.path(match.spans[0].paragraph.node)} {{{error.source}}}")
         return editable, [f"Skipped in the result of a field: {_listed(skipped)}."] if skipped else []
+
+    def _replaces_data(self, edit: Edit, needle: Needle, scope: Node, found: list[Match]) -> bool:
+        """Reword a targeted chart's categories and series names, unless the count means only its titles."""
+        model = format_model(edit)
+        count = sum(len(needle.hits(label)) for label in model.data_labels(scope))
+        if not count or len(found) == self.expect_count:
+            return False
+        if self.expect_count not in ("all", count := count + len(found)):
+            message = f'"{self.find[:80]}" occurs {count} times in {model.path(scope)}. Set "expect_count".'
+            raise DocpatchError("COUNT_MISMATCH", message, count=count)
+
+        def reworded(text: str) -> str:
+            for hit in reversed(needle.hits(original := text)):
+                text = text[: hit.start] + needle.replaced(original, hit, self.replace) + text[hit.end :]
+            return text
+
+        model.reword_data(edit, scope, reworded)
+        return True
 
     def _is_folded(self, match: Match) -> bool:
         found = match.text[match.hit.start : match.hit.end]

@@ -33,7 +33,7 @@ def link(edit: Edit, span: Span, destination: Destination) -> None:
     for linked in links_in(span).values():  # As in Word, a link that is touched is replaced whole.
         span = span._replace(start=min(span.start, linked.start), end=max(span.end, linked.end))
     _dissolve(edit, span)
-    url, place, tooltip = destination
+    url, place, tooltip, _ = destination
     anchor = None if place is None else bookmark_at(edit, model, place).get(W.name, "")
     for piece in list(paragraph.pieces_in(span.start, span.end)):
         start, end = max(piece.start, span.start), min(piece.end, span.end)
@@ -78,7 +78,7 @@ def link_object(edit: Edit, picture: Node, destination: Destination | None) -> b
     for holder in holders:
         edit.steps.drop(holder, A.hlinkClick)
     if destination is not None:
-        url, place, tooltip = destination
+        url, place, tooltip, _ = destination
         target = url if place is None else f"#{bookmark_at(edit, word_model(edit), place).get(W.name)}"
         id_ = edit.steps.relate(picture.part, "hyperlink", target or "", external=True)
         edit.steps.put(

@@ -82,6 +82,9 @@ def run_values(layers: list[Layer], theme: Theme, text: str = "") -> dict[str, V
     found |= {
         name: _switch(layers, name, is_complex=is_complex and name in ("bold", "italic")) for name in _TOGGLES
     }
+    if spacing := nearest(layers, W.spacing, W.val):
+        spacing_emu = units.measure_emu(spacing.properties.get(W.val), units.EMU_PER_TWIP) or 0
+        found["letter_spacing"] = Value(units.tidy(spacing_emu / units.EMU_PER_POINT), spacing.source)
     if line := nearest(layers, W.u, W.val):
         found["underline"] = Value(_UNDERLINES.get(line.properties.get(W.val, ""), True), line.source)
     if (raised := nearest(layers, W.vertAlign)) and (name := raised.properties.get(W.val, "")).endswith(

@@ -20,6 +20,7 @@ CHILDREN = {
     "small_caps": "w:smallCaps w:caps", "size": "w:sz w:szCs", "font": "w:rFonts",
     "east_asian_font": "w:rFonts", "complex_font": "w:rFonts", "color": "w:color w14:textFill",
     "highlight": "w:highlight w:shd", "language": "w:lang", "character_style": "w:rStyle",
+    "letter_spacing": "w:spacing",
     "style": "w:pStyle", "level": "w:pStyle w:numPr w:ind", "alignment": "w:jc", "left_indent": "w:ind",
     "right_indent": "w:ind", "first_line_indent": "w:ind", "space_before": "w:spacing",
     "space_after": "w:spacing", "line_spacing": "w:spacing", "direction": "w:bidi",
@@ -122,6 +123,14 @@ def _run_children(edit: Edit, model: WordModel, properties: Element, name: str, 
     match name:
         case "bold" | "italic":
             return [switch(tag, wanted) for tag in tags]
+        case "letter_spacing":
+            twips = round(wanted * TWIPS_PER_POINT)
+            return [
+                xml.make(
+                    W.spacing,
+                    {W.val: f"{twips / TWIPS_PER_POINT}pt" if model.package.is_strict else str(twips)},
+                )
+            ]
         case "size":
             return [xml.make(tag, {W.val: str(round(wanted * 2))}) for tag in tags]
         case "underline":

@@ -46,6 +46,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
         )
         drawing = picture_frames.new_drawing(edit, picture_files.embed(edit, anchor.part, picture), size, cut)
         element = next(drawing.iter(PIC.pic))
+        picture_files.attach_vector(edit, anchor.part, element, picture)
         floating.place(
             edit, element, self, replace(self, **dict.fromkeys(floating.sides(self))).position_emu()
         )
@@ -101,6 +102,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
                 vml.repoint(edit, form, id_, cut)
             for fill in list(form.iter(PIC.blipFill)):
                 pictures.repoint(edit, fill, id_, cut)
+                picture_files.attach_vector(edit, node.part, fill, picture)
             if size != old:
                 picture_frames.resize(edit, form, size)
             _forget_file_name(edit, form)

@@ -1,18 +1,19 @@
 """What colour a shape, cell, picture or background puts at a point of the slide."""
 
 import io
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, cast
 
 from docpatch.drawing import colors, values
 from docpatch.drawing.colors import Color
+from docpatch.drawing.theme import Theme
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.xml import Element
-from docpatch.qa.deck.scene import DrawnShape, Scene
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import Fill
 from docpatch.slides.measure import text_area
+from docpatch.slides.measure.drawn_page import DrawnPage, DrawnShape
 from docpatch.slides.objects.geometry import Box, Point
 
 if TYPE_CHECKING:
@@ -33,9 +34,10 @@ _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 class Picture:
     """An `a:blipFill` or `p:blipFill`."""
 
-    def __init__(self, scene: Scene, part: str, fill: Element) -> None:
+    def __init__(self, scene: DrawnPage, part: str, fill: Element) -> None:
         self._package = scene.package
         self._fill = fill
+        self._blurred: Image | None = None
         self._media = scene.package.target(part, xml.attribute(fill, A.blip, R.embed))
         self.crop = [values.fraction(xml.attribute(fill, A.srcRect, side)) for side in "ltrb"]
 
@@ -75,6 +77,20 @@ class Picture:
             return _CLEAR
         return _pixel(self._pixels, *place) if self._pixels else _GREY
 
+    def color(self, across: float, down: float, theme: Theme, style_color: Color | None) -> Color | None:
+        """The colour that is seen there, blurred as the eye blurs a texture. None if it is not known."""
+        if (place := self._uncropped(across, down)) is None:
+            return _CLEAR
+        if not self._pixels or self._fill.find(f"{A.blip}/{A.clrChange}") is not None:
+            return None
+        is_tiled = self._fill.find(A.tile) is not None
+        if self._blurred is None:
+            self._blurred = self._pixels.resize((1, 1) if is_tiled else (96, 54))
+        color = _pixel(self._blurred, *place)
+        for effect in self._fill.iterfind(f"{A.blip}/*"):
+            color = _with_effect(color, effect, theme, style_color)
+        return color
+
     def _uncropped(self, across: float, down: float) -> Point | None:
         left, top, right, bottom = self.crop
         across, down = left + across * (1 - left - right), top + down * (1 - top - bottom)
@@ -87,39 +103,66 @@ class Picture:
 
     @cached_property
     def _pixels(self) -> "Image | None":
-        if self.image is None or self.image.width * self.image.height > _MOST_PIXELS:
+        if self._media is None or self.image is None or self.image.width * self.image.height > _MOST_PIXELS:
             return None
-        try:
-            pixels = self.image.convert("RGBA")
-        except (OSError, ValueError, SyntaxError):
-            return None
-        return pixels.reduce(max(pixels.size) // _KEPT_SIDE + 1)
+        return _decoded(self._package.read(self._media))
+
+
+@lru_cache(maxsize=8)  # Most slides of a deck show the same background and logo.
+def _decoded(data: bytes) -> "Image | None":
+    from PIL import Image
+
+    try:
+        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        image.draft(None, (_KEPT_SIDE // 2, _KEPT_SIDE // 2))
+        pixels = image.convert("RGBA")
+    except (OSError, ValueError, SyntaxError):
+        return None
+    return pixels.reduce(max(pixels.size) // _KEPT_SIDE + 1)
+
+
+def _with_effect(color: Color, effect: Element, theme: Theme, style_color: Color | None) -> Color:
+    grey = 0.3 * color.red + 0.59 * color.green + 0.11 * color.blue
+    if effect.tag == A.alphaModFix:
+        return color._replace(alpha=color.alpha * values.fraction(effect.get("amt"), 1))
+    if effect.tag == A.grayscl:
+        return Color(grey, grey, grey, color.alpha)
+    if effect.tag == A.duotone and len(effect) == 2:
+        dark, light = (colors.resolve(end, theme, style_color) or color for end in effect)
+        return dark.mixed(light, grey)._replace(alpha=color.alpha)
+    if effect.tag == A.lum:
+        bright, contrast = (values.fraction(effect.get(name)) for name in ("bright", "contrast"))
+        red, green, blue = (
+            min(1, max(0, (c - 0.5) * (1 + contrast) + 0.5 + bright * (1 + contrast / 2))) for c in color[:3]
+        )
+        return Color(red, green, blue, color.alpha)
+    return color
 
 
 class Painter:
     """Gives the colours that a slide's shapes have at a point."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: DrawnPage) -> None:
         self._scene = scene
         self._paints: dict[Element, list[Color] | Picture] = {}
 
     def at(self, item: DrawnShape, point: Point) -> list[Color]:
         """The colours that the item may have there: none, one, or each of a gradient's."""
-        place = _shares(item.box, point)
+        place = shares_in(item.box, point)
         if place is None:
             return []
         if item.table:
             cells = zip(item.table.cells, item.cell_boxes, strict=True)
-            cell = next((cell for cell, box in cells if _shares(box, point)), None)
+            cell = next((cell for cell, box in cells if shares_in(box, point)), None)
             return [] if cell is None else self.of_cell(item, cell.element)
         paint = self._paint(item.part, item.element)
-        if paint and not self._is_surely_inside(item, place):
+        if paint and not self.is_surely_inside(item, place):
             return [UNKNOWN]
         return [paint.at(*place)] if isinstance(paint, Picture) else paint
 
     def pixel(self, item: DrawnShape, point: Point) -> Color | None:
         """The colour of a picture there; None outside it."""
-        place, paint = _shares(item.box, point), self._paint(item.part, item.element)
+        place, paint = shares_in(item.box, point), self._paint(item.part, item.element)
         return paint.pixel(*place) if place and isinstance(paint, Picture) else None
 
     def of_cell(self, item: DrawnShape, cell: Element) -> list[Color]:
@@ -157,7 +200,7 @@ class Painter:
             return Picture(self._scene, fill.owner, fill.element)
         return self.of_fill(fill)
 
-    def _is_surely_inside(self, item: DrawnShape, place: Point) -> bool:
+    def is_surely_inside(self, item: DrawnShape, place: Point) -> bool:
         shapes = inheritance.chain(self._scene.package, item.part, item.element)
         outline = shapes.below(P.spPr).child(A.prstGeom, A.custGeom)
         if outline is None:
@@ -174,7 +217,7 @@ def _pixel(image: "Image", across: float, down: float) -> Color:
     return Color(*(channel / 255 for channel in cast("tuple[int, ...]", found)))
 
 
-def _shares(box: Box, point: Point) -> Point | None:
+def shares_in(box: Box, point: Point) -> Point | None:
     """Where a point lies in a box, from 0 to 1 each way; None if outside."""
     x, y = box.unplaced(point) if any(box[4:7]) else point
     if box.x <= x < box.x + box.width and box.y <= y < box.y + box.height:

@@ -1,0 +1,1 @@
+"""What a deck's masters, layouts and slides say about how a new slide should look."""

@@ -1,0 +1,86 @@
+"""What most slides of a layout state for themselves, which a new slide of that layout should state too."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeVar
+
+from docpatch.drawing import colors, values
+from docpatch.drawing.theme import theme_of
+from docpatch.package import xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.slides.formatting import inheritance
+from docpatch.slides.objects import geometry
+from docpatch.slides.objects.geometry import Box
+from docpatch.slides.pages import design_digests, placeholders
+
+T = TypeVar("T", bound=Hashable)
+_MOST_SLIDES = 8
+_SAME_EMU = 60_000
+
+
+class Habits:
+    def __init__(self, package: Package, slides: list[str]) -> None:
+        self._package = package
+        self._slides = slides[:: len(slides) // _MOST_SLIDES + 1]
+
+    def box(self, placeholder: Element, *, least: int = 2) -> Box | None:
+        """Where the slides move a placeholder of their layout, if at least so many agree."""
+        boxes = [geometry.stated_box(shape) for shape in self._heirs(placeholder)]
+        keys = [box and box.width and tuple(round(side / _SAME_EMU) for side in box[:2]) for box in boxes]
+        usual = _most(keys, least)
+        return max(
+            (box for box, key in zip(boxes, keys, strict=True) if box and usual and key == usual),
+            key=lambda b: b.width,
+            default=None,
+        )
+
+    def formatting(self, placeholder: Element) -> dict[str, Any]:
+        """The size, weight, font and colour that the slides give its text, as `format_text` takes them."""
+        stated = [shape.find(f"{P.txBody}/{A.p}/{A.r}/{A.rPr}") for shape in self._heirs(placeholder)]
+        runs = [xml.make(A.rPr) if run is None else run for run in stated]
+        theme = theme_of(self._package, self._slides[0]) if runs else None
+        font = _most([xml.attribute(run, A.latin, "typeface") for run in runs])
+        color = theme and _most([colors.printed(run.find(A.solidFill), theme) for run in runs])
+        found = {
+            "size": min(400, values.points(_most([run.get("sz") for run in runs]))),
+            "bold": values.flag(_most([run.get("b") for run in runs])),
+            "font": None if (font or "").startswith("+") else font,
+            "color": None if color == "phClr" else color,
+        }
+        return {name: value for name, value in found.items() if value}
+
+    def background(self) -> tuple[str, Element] | None:
+        """The background that the slides give themselves, with a slide that has it."""
+        found = {part: self._package.xml(part).find(f"{P.cSld}/{P.bg}") for part in self._slides}
+        keys = [
+            None if bg is None else design_digests.of_page(self._package, part, bg)
+            for part, bg in found.items()
+        ]
+        usual = _most(keys)
+        return next(
+            (
+                (p, bg)
+                for (p, bg), key in zip(found.items(), keys, strict=True)
+                if bg is not None and key == usual
+            ),
+            None,
+        )
+
+    def _heirs(self, placeholder: Element) -> list[Element]:
+        return [
+            shape
+            for part in self._slides
+            for shape, _ in placeholders.of(self._package.xml(part))
+            if shape.tag == P.sp
+            and any(layer.element is placeholder for layer in inheritance.chain(self._package, part, shape))
+        ]
+
+
+def _most(choices: Sequence[T], least: int = 2) -> T | None:
+    """The choice of a clear majority."""
+    for choice, times in Counter(choices).most_common(1):
+        if times >= least and times >= 0.6 * len(choices):
+            return choice
+    return None

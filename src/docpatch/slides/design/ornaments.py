@@ -1,0 +1,89 @@
+"""Shapes that an old design drew on the slides themselves, which would hide or clutter a new one."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from docpatch.drawing import values
+from docpatch.package import xml
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.slides.measure.text_layout import rectangle
+from docpatch.slides.motion import timeline
+from docpatch.slides.objects import geometry, locks, removal, shapes
+from docpatch.slides.objects.geometry import Box
+from docpatch.slides.pages import placeholders
+
+
+def repeated(slides: Sequence[Node]) -> set[Box]:
+    """The boxes of plain shapes that at least half of the slides have."""
+    counts = Counter(
+        box
+        for slide in slides
+        for box in {geometry.stated_box(shape) for shape in _plain(slide.element)}
+        if box
+    )
+    return {box for box, count in counts.items() if count >= max(3, len(slides) / 2)}
+
+
+def remove(edit: Edit, slide: Node, usual: set[Box]) -> None:
+    """Backdrops, and bands and rules at the title or on most slides, go. Whatever holds or frames content stays."""
+    package, (width, height) = edit.package, geometry.slide_size(edit.package)
+    members, plain = list(shapes.members(shapes.tree(slide.element))), _plain(slide.element)
+    titles = [
+        box
+        for shape in placeholders.with_role(slide.element, "title")
+        if (box := geometry.box(package, slide.part, shape))
+    ]
+    head = min(height / 4, max((box.y + box.height * 1.2 for box in titles), default=0))
+    content = [
+        box
+        for s in members
+        if s not in plain
+        and shapes.role(s) not in ("title", *placeholders.FOOTERS)
+        and (box := geometry.box(package, slide.part, s))
+    ]
+    for shape in plain:
+        if (box := geometry.stated_box(shape)) is None or timeline.index(edit, slide.element).effects_of(
+            shapes.id_of(shape)
+        ):
+            continue
+        is_at_edge = box.y + box.height <= head or (
+            box in usual and (box.y > height * 0.88 or box.x + box.width < width * 0.05)
+        )
+        is_alone = not any(rectangle(box).meets(rectangle(other)) for other in content)
+        if (shape is members[0] and is_backdrop(box, (width, height))) or (is_at_edge and is_alone):
+            edit.steps.remove(shape)
+            removal.release(edit, slide.part, shapes.ids(shape))
+            edit.warn("Backdrops, bands and rules that the old design drew on the slides were removed.")
+
+
+def is_backdrop(box: Box, size: tuple[int, int]) -> bool:
+    return box.width > 0.95 * size[0] and box.height > 0.95 * size[1]
+
+
+def is_atmosphere(shape: Element, box: Box, size: tuple[int, int]) -> bool:
+    """Whether a shape without text is faint or runs off the slide, so that its extent does not count."""
+    if not _is_plain(shape):
+        return False
+    is_faint = values.fraction(xml.attribute(shape, f"{P.spPr}/{A.solidFill}/*/{A.alpha}", "val"), 1) < 0.5
+    return is_faint or min(box.x, box.y) <= 0 or box.x + box.width >= size[0] or box.y + box.height >= size[1]
+
+
+def _plain(root: Element) -> list[Element]:
+    return [
+        s
+        for s in shapes.members(shapes.tree(root))
+        if _is_plain(s) and shapes.slot(s) is s and not locks.is_locked(s)
+    ]
+
+
+def _is_plain(shape: Element) -> bool:
+    """It shows no text or picture, leads nowhere, and joins nothing."""
+    means = next(shape.iter(A.blip, A.hlinkClick, P.ph, A.stCxn, A.endCxn), None) is not None
+    return (
+        shape.tag in (P.sp, P.cxnSp)
+        and not means
+        and not any((leaf.text or "").strip() for leaf in shape.iter(A.t))
+    )

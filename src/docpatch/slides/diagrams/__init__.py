@@ -1,0 +1,1 @@
+"""Diagrams, drawn as groups of ordinary shapes."""

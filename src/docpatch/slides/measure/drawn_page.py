@@ -1,0 +1,174 @@
+"""A slide as it is drawn: what is visible, from the back to the front, with its text laid out."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+from math import isqrt
+from typing import NamedTuple
+
+from docpatch.drawing import values
+from docpatch.drawing.measure import frames
+from docpatch.drawing.measure.frames import Rectangle
+from docpatch.drawing.theme import theme_of
+from docpatch.package.namespaces import A, P
+from docpatch.package.xml import Element
+from docpatch.slides.formatting import inheritance
+from docpatch.slides.measure.table_layout import Table
+from docpatch.slides.measure.text_layout import Layout, TextFrame, rectangle
+from docpatch.slides.model import SlidesModel
+from docpatch.slides.objects import geometry, shapes
+from docpatch.slides.objects.geometry import Box
+
+
+class DrawnShape(NamedTuple):
+    """A shape that is not a group, at its place on the slide."""
+
+    element: Element
+    part: str
+    box: Box
+    """For a table, as it has grown."""
+    depth: int
+    """Higher is nearer to the viewer."""
+    table: Table | None = None
+    cell_boxes: tuple[Box, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return shapes.id_of(self.element)
+
+    @property
+    def role(self) -> str | None:
+        placeholder = shapes.placeholder(self.element)
+        return None if placeholder is None else inheritance.family(placeholder)
+
+    @property
+    def is_graphic(self) -> bool:
+        """Whether it is a chart or a diagram."""
+        return shapes.kind(self.element) in ("chart", "chartex", "smartart")
+
+
+class DrawnText(NamedTuple):
+    """The text of a shape or of one table cell. It shows at least one line."""
+
+    item: DrawnShape
+    holder: Element
+    frame: TextFrame
+    box: Box
+    layout: Layout
+    ink: Rectangle
+    """The upright bounds of all its lines, in points."""
+
+
+class DrawnPage:
+    def __init__(self, model: SlidesModel, part: str) -> None:
+        self._model = model
+        self.package = package = model.package
+        self.part = part
+        self.root = package.xml(part)
+        self.theme = theme_of(package, part)
+        self.size_emu = geometry.slide_size(package)
+        self.bounds = rectangle(Box(0, 0, *self.size_emu))
+        self._texts: dict[int, list[DrawnText]] = {}
+        self._inks: dict[int, Rectangle] = {}
+        self.items: list[DrawnShape] = []
+        """With those of the layout and the master."""
+        for owner in inheritance.shown_owners(package, part):
+            for shape in _visible(shapes.tree(package.xml(owner))):
+                is_drawn = owner == part or shapes.placeholder(shape) is None
+                if is_drawn and (box := geometry.box(package, owner, shape)):
+                    self.items.append(self._item(shape, owner, box))
+        self.inherited = [item for item in self.items if item.part != part]
+        self.own = [item for item in self.items if item.part == part and not self._is_parked(item)]
+
+    @property
+    def texts(self) -> list[DrawnText]:
+        """The texts of the slide itself, without those of its layout and master."""
+        return [text for item in self.own for text in self.texts_of(item)]
+
+    def texts_of(self, item: DrawnShape) -> list[DrawnText]:
+        if item.depth not in self._texts:
+            self._texts[item.depth] = list(self._laid_out(item))
+        return self._texts[item.depth]
+
+    def extent(self, item: DrawnShape) -> Rectangle:
+        """The upright bounds of its box and its text, in points."""
+        return frames.union([rectangle(item.box), *(text.ink for text in self.texts_of(item))])
+
+    def ink(self, item: DrawnShape) -> Rectangle:
+        """The bounds of what a shape visibly draws: its text if it has no fill, else its whole extent."""
+        if item.depth not in self._inks:
+            fill = inheritance.fill(self.package, item.part, item.element)
+            is_plain = not item.table and (fill is None or fill.element.tag == A.noFill)
+            texts = self.texts_of(item)
+            self._inks[item.depth] = texts[0].ink if texts and is_plain else self.extent(item)
+        return self._inks[item.depth]
+
+    def near(self, area: Rectangle) -> list[DrawnShape]:
+        """The slide's own items whose extent may meet `area`, from the back."""
+        depths = {depth for tile in self._tiles(area) for depth in self._by_tile.get(tile, ())}
+        return [self.items[depth] for depth in sorted(depths)]
+
+    def is_animated(self, item: DrawnShape, *classes: str) -> bool:
+        """Whether it or a group around it has an effect of these classes: "entr", "exit", "path"."""
+        ids = map(shapes.id_of, (item.element, *item.element.iterancestors(P.grpSp)))
+        return item.part == self.part and any((id_, kind) in self._effects for id_ in ids for kind in classes)
+
+    @cached_property
+    def _effects(self) -> set[tuple[str | None, str | None]]:
+        effects = self.root.iterfind(f".//{P.cTn}[@presetClass]")
+        return {(target.get("spid"), e.get("presetClass")) for e in effects for target in e.iter(P.spTgt)}
+
+    @cached_property
+    def _by_tile(self) -> dict[tuple[int, int], list[int]]:
+        """Index the shapes by a grid over the slide, since a map or a diagram has too many to compare in pairs."""
+        found: dict[tuple[int, int], list[int]] = {}
+        for item in self.own:
+            for tile in self._tiles(self.extent(item)):
+                found.setdefault(tile, []).append(item.depth)
+        return found
+
+    def _tiles(self, area: Rectangle) -> Iterator[tuple[int, int]]:
+        count = isqrt(len(self.own)) // 2 + 1
+        sides = (self.bounds.width, self.bounds.height) * 2
+        left, top, right, bottom = (
+            min(count, max(0, int(edge / side * count))) for edge, side in zip(area, sides, strict=True)
+        )
+        return product(range(left, right + 1), range(top, bottom + 1))
+
+    def _is_parked(self, item: DrawnShape) -> bool:
+        """Whether a shape is off the slide on purpose: a title for screen readers, or one that Morph brings in."""
+        return not rectangle(item.box).meets(self.bounds) and (item.role == "title" or self._morphs)
+
+    @cached_property
+    def _morphs(self) -> bool:
+        slides = self._model.parts("slide")
+        pair = slides[slides.index(self.part) :][:2] if self.part in slides else []
+        return any(
+            self.package.xml(slide).find(f".//{P.transition}/{{*}}morph") is not None for slide in pair
+        )
+
+    def _item(self, shape: Element, owner: str, box: Box) -> DrawnShape:
+        element = shapes.table(shape)
+        if element is None:
+            return DrawnShape(shape, owner, box, len(self.items))
+        table = Table(self.package, owner, element, self.theme)
+        heights = table.heights_emu()
+        grown = Box(box.x, box.y, table.width_emu, sum(heights), owner=box.owner)
+        return DrawnShape(shape, owner, grown, len(self.items), table, tuple(table.boxes(box, heights)))
+
+    def _laid_out(self, item: DrawnShape) -> Iterator[DrawnText]:
+        holders = []
+        if item.table:
+            cells = zip(item.table.cells, item.cell_boxes, strict=True)
+            holders = [(cell.element, cell.frame, box) for cell, box in cells if box.y < self.size_emu[1]]
+        elif (body := item.element.find(P.txBody)) is not None and body.find(f".//{A.t}") is not None:
+            holders = [(item.element, TextFrame(self.package, item.part, body, self.theme), item.box)]
+        for holder, frame, box in holders:
+            if not frame.is_warped and (layout := frame.layout(box)).lines:
+                yield DrawnText(item, holder, frame, box, layout, frames.union(map(rectangle, layout.lines)))
+
+
+def _visible(container: Element | None) -> Iterator[Element]:
+    for shape in shapes.members(container):
+        if not values.flag(shapes.properties(shape).get("hidden")):
+            yield from _visible(shape) if shape.tag == P.grpSp else [shape]

@@ -1,0 +1,167 @@
+"""New slides follow what a deck's own slides do, and a deck moves onto another's masters."""
+
+import io
+
+import pytest
+from pptx.dml.color import RGBColor
+from pptx.util import Pt
+
+from docpatch.compose import builtin
+from slides.decks import FIRST, beside, changed, column, numbered, opened, parts
+from support import build, layout_faults
+from support.driver import refused
+from support.layout_faults import box, emu, filled, picture, rules
+
+
+def moved(deck, name="dark", **fields):
+    return deck.apply(
+        {"op": "apply_template", "file": beside(deck, "brand.pptx", builtin.load(name)), **fields}
+    )
+
+
+def white_on_red(slide):
+    slide.background.fill.solid()
+    slide.background.fill.fore_color.rgb = RGBColor(0xB0, 0, 0x20)
+    slide.shapes.title.text_frame.paragraphs[0].runs[0].font.color.rgb = RGBColor(255, 255, 255)
+
+
+def test_a_new_slide_follows_the_habits_of_the_others(load):
+    def style(presentation):
+        for slide in presentation.slides:
+            white_on_red(slide)
+            title = slide.shapes.title
+            title.left, title.top, title.width, title.height = emu(100, 10, 700, 80)
+            title.text_frame.paragraphs[0].runs[0].font.size = Pt(26)
+
+    deck = load(changed(numbered(2), style))
+    deck.apply({"op": "add_slide", "title": "New", "body": ["Point"]})
+    [title] = deck.rows("format", "s3/title")
+    assert (title["size"], title["color"], deck.rows("shapes", "s3/title")[0]["x"]) == (26, "FFFFFF", 100)
+    assert column(deck, "background", "s3") == ["B00020"]
+
+
+def test_a_new_slide_takes_the_layout_in_use_and_its_text_fits(load):
+    deck = load(numbered(1))
+    deck.apply(
+        {"op": "add_layout", "target": "layout2", "name": "House"},
+        {"op": "set_slide", "target": "s1", "layout": "House"},
+    )
+    receipt = deck.apply({"op": "add_slide", "title": "Long", "body": [f"Point {n}" for n in range(16)]})
+    assert (column(deck, "layout"), receipt["warnings"]) == (["House", "House"], [])
+
+
+def test_new_text_and_series_can_be_seen_on_a_dark_picture(load):
+    deck = load(layout_faults.deck(lambda slide: None))
+    deck.apply(
+        {
+            "op": "set_slide",
+            "target": "master1",
+            "background": {"file": beside(deck, "night.png", build.png())},
+        }
+    )
+    series = [{"name": name, "values": [1]} for name in "ABCD"]
+    receipt = deck.apply(
+        {"op": "add_slide", "title": "New", "layout": "Title Only", "result": "new"},
+        {"op": "add_text_box", "target": "$new", "text": "Note"},
+        {"op": "add_chart", "target": "$new", "kind": "column", "categories": ["x"], "series": series},
+    )
+    assert receipt["warnings"] == []
+    assert [row["at"][:2] for row in layout_faults.findings(deck, everything=True)] == ["s1"]
+    deck.apply({"op": "set_slide", "target": "s1", "readable": "all"})
+    assert rules(deck, everything=True) == []
+
+
+def test_content_keeps_off_a_band_in_the_background_picture(load):
+    from PIL import Image
+
+    image, out = Image.new("RGB", (80, 60), "white"), io.BytesIO()
+    image.paste("navy", (0, 48, 80, 60))
+    image.save(out, "PNG")
+    deck = load(layout_faults.deck(lambda slide: None))
+    deck.apply(
+        {
+            "op": "set_slide",
+            "target": "master1",
+            "background": {"file": beside(deck, "band.png", out.getvalue())},
+        },
+        {"op": "add_diagram", "target": "s1", "matrix": list("ABCD"), "name": "Four"},
+    )
+    group = deck.rows("shapes", "s1/name:Four")[0]
+    assert 520 < group["y"] + group["height"] < 590
+
+
+def test_a_deck_takes_the_masters_size_fonts_and_colours_of_a_template(load):
+    def plant(slide):
+        white_on_red(slide)
+        filled(box(slide, "Tinted", color="FFFFFF", font="Georgia"), "1F4E79")
+        box(slide, "print()", x=500, color="FFFFFF", font="Courier New")
+        picture(slide, y=560, width=300, height=150)
+
+    deck = load(layout_faults.deck(plant))
+    moved(deck, "light")
+    presentation = opened(deck.data)
+    assert (len(presentation.slide_masters), presentation.slide_width, column(deck, "layout")) == (
+        1,
+        12192000,
+        ["Title Only"],
+    )
+    assert (len(parts(deck, "theme")), len(parts(deck, "slideLayouts"))) == (1, 11)
+    assert deck.xpath("//a:srgbClr | //p:bg", FIRST) == []
+    assert deck.xpath("//a:latin/@typeface", FIRST) == ["+mn-lt", "Courier New"]
+    shown = presentation.slides[0].shapes[-1]
+    assert shown.width / shown.height == pytest.approx(2, 0.01)
+    assert shown.top + shown.height <= emu(637)[0]
+    assert rules(deck, everything=True) == []
+
+
+def test_a_text_box_that_serves_as_the_title_becomes_it(load):
+    deck = load(
+        layout_faults.deck(
+            lambda s: (
+                box(s, "Heading", y=20, size=32, color="123456", font="Georgia"),
+                box(s, "Text", color="123456"),
+            ),
+            layout=6,
+        )
+    )
+    moved(deck, keep=["fonts", "colors", "size"])
+    assert (column(deck, "title"), opened(deck.data).slide_width) == (["Heading"], 9144000)
+
+
+def test_some_slides_can_move_alone(load):
+    deck = load(numbered(2))
+    moved(deck, target="s2")
+    assert (column(deck, "layout"), len(opened(deck.data).slide_masters)) == (
+        ["Title and Content", "Bullets"],
+        2,
+    )
+    moved(deck)
+    assert (column(deck, "layout"), len(opened(deck.data).slide_masters)) == (["Bullets", "Bullets"], 1)
+
+
+def test_a_word_file_is_no_template_for_a_deck(load):
+    deck = load(numbered(1))
+    with refused("UNSUPPORTED_FILE", "Word"):
+        deck.apply({"op": "apply_template", "file": beside(deck, "a.docx", build.sample_word())})
+
+
+def test_an_imported_slide_stays_readable_without_its_background(load):
+    deck = load(numbered(1))
+    source = beside(deck, "old.pptx", layout_faults.deck(white_on_red))
+    deck.apply({"op": "import_slides", "file": source, "look": "destination"})
+    assert deck.rows("format", "s2/title")[0]["color"] == "tx1"
+
+
+def test_a_wider_slide_is_used_and_no_picture_is_distorted(load):
+    def plant(slide):
+        picture(slide, 0, 0, 960, 720, build.png(80, 60))
+        picture(slide, 100, 200, 200, 100)
+        box(slide, "Label", 150, 220, 100, 40)
+        layout_faults.table(slide, "x", y=400)
+
+    deck = load(layout_faults.deck(plant))
+    deck.apply({"op": "set_slide_size", "preset": "16:9"})
+    title, backdrop, photo, label, table = opened(deck.data).slides[0].shapes
+    assert [shape.width // 9525 for shape in (title, backdrop, photo, table)] == [1152, 1280, 200, 800]
+    assert (backdrop.crop_top, label.left - photo.left) == (0.125, emu(50)[0])
+    assert sum(column.width for column in table.table.columns) == table.width
