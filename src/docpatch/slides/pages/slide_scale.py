@@ -4,13 +4,13 @@ import re
 from itertools import cycle
 from typing import NamedTuple
 
-from docpatch.drawing import pictures, values
+from docpatch.drawing import conformance, pictures, values
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P, qualified
 from docpatch.package.xml import Element
 from docpatch.slides.objects import geometry, images, shapes, transforms
 from docpatch.slides.objects.geometry import Box
-from docpatch.slides.pages import conformance, shape_clusters
+from docpatch.slides.pages import shape_clusters
 
 Size = tuple[int, int]
 
