@@ -7,19 +7,25 @@ from docpatch.word.operations.bookmarks import AddBookmark as AddBookmark
 from docpatch.charts.operations.chart_data import AddChartSeries as AddChartSeries
 from docpatch.slides.operations.comments import AddComment as AddComment
 from docpatch.slides.operations.connectors import AddConnector as AddConnector
+from docpatch.slides.operations.diagrams import AddDiagram as AddDiagram
+from docpatch.slides.operations.layouts import AddLayout as AddLayout
 from docpatch.slides.operations.media import AddMedia as AddMedia
 from docpatch.word.operations.notes import AddNote as AddNote
+from docpatch.slides.operations.layouts import AddPlaceholder as AddPlaceholder
+from docpatch.slides.operations.layouts import AddPrintMaster as AddPrintMaster
 from docpatch.word.operations.content_controls import AddRepeatingItem as AddRepeatingItem
 from docpatch.slides.operations.slides import AddSlide as AddSlide
 from docpatch.slides.operations.place_shapes import AlignShapes as AlignShapes
 from docpatch.word.operations.content_controls import AppendContentControlText as AppendContentControlText
 from docpatch.tables.operations.table_rows import AppendTableRow as AppendTableRow
-from docpatch.word.operations.apply_template import ApplyTemplate as ApplyTemplate
-from docpatch.slides.formatting.backgrounds import Background as Background
+from docpatch.slides.operations.arrange import ArrangeShapes as ArrangeShapes
 from docpatch.tables.format_fields import Border as Border
+from docpatch.slides.diagrams.requests import Card as Card
 from docpatch.text.content import Content as Content
 from docpatch.text.content import Line as ContentLine
+from docpatch.text.content import TextEffects as ContentTextEffects
 from docpatch.drawing.picture_requests import Crop as Crop
+from docpatch.slides.operations.show import CustomShow as CustomShow
 from docpatch.word.operations.define_list import DefineList as DefineList
 from docpatch.word.operations.styles import DefineStyle as DefineStyle
 from docpatch.slides.operations.animations import DeleteAnimation as DeleteAnimation
@@ -29,6 +35,7 @@ from docpatch.word.operations.charts import DeleteChart as DeleteChart
 from docpatch.charts.operations.chart_data import DeleteChartSeries as DeleteChartSeries
 from docpatch.slides.operations.comments import DeleteComment as DeleteComment
 from docpatch.slides.operations.images import DeleteImage as DeleteImage
+from docpatch.slides.operations.layouts import DeleteLayout as DeleteLayout
 from docpatch.word.operations.notes import DeleteNote as DeleteNote
 from docpatch.text.operations.paragraphs import DeleteParagraph as DeleteParagraph
 from docpatch.slides.operations.copy_shapes import DeleteShape as DeleteShape
@@ -41,10 +48,13 @@ from docpatch.slides.operations.place_shapes import DistributeShapes as Distribu
 from docpatch.slides.operations.copy_shapes import DuplicateShape as DuplicateShape
 from docpatch.slides.operations.slides import DuplicateSlide as DuplicateSlide
 from docpatch.slides.operations.comments import EditComment as EditComment
+from docpatch.slides.formatting.effects import TextEffects as EffectsTextEffects
+from docpatch.slides.operations.embed import EmbedFile as EmbedFile
 from docpatch.protocol.fields import File as File
 from docpatch.drawing.fills import Fill as Fill
 from docpatch.drawing.fills import Line as FillsLine
 from docpatch.slides.operations.fit import FitText as FitText
+from docpatch.slides.diagrams.requests import Flow as Flow
 from docpatch.tables.operations.format_table_cells import FormatCells as FormatCells
 from docpatch.charts.operations.format_chart import FormatChart as FormatChart
 from docpatch.slides.operations.media import FormatMedia as FormatMedia
@@ -68,17 +78,23 @@ from docpatch.tables.operations.table_columns import InsertTableColumn as Insert
 from docpatch.word.operations.contents_fields import InsertTableOfContents as InsertTableOfContents
 from docpatch.tables.operations.table_rows import InsertTableRow as InsertTableRow
 from docpatch.slides.operations.text_frame import Insets as Insets
+from docpatch.slides.diagrams.requests import Item as Item
 from docpatch.word.pages.page_design import LineNumbers as LineNumbers
+from docpatch.slides.diagrams.requests import Link as Link
 from docpatch.word.operations.define_list import ListLevel as ListLevel
+from docpatch.slides.diagrams.requests import Matrix as Matrix
 from docpatch.tables.operations.table_cells import MergeCells as MergeCells
 from docpatch.text.operations.paragraphs import MergeParagraphs as MergeParagraphs
+from docpatch.slides.diagrams.requests import Milestone as Milestone
 from docpatch.slides.operations.animations import MoveAnimation as MoveAnimation
 from docpatch.text.operations.paragraphs import MoveParagraph as MoveParagraph
+from docpatch.slides.operations.copy_shapes import MoveShape as MoveShape
 from docpatch.slides.operations.slides import MoveSlide as MoveSlide
 from docpatch.word.operations.table_order import MoveTableRow as MoveTableRow
 from docpatch.charts.requests import NewSeries as NewSeries
 from docpatch.word.pages.page_design import Notes as Notes
 from docpatch.slides.operations.place_shapes import OrderShape as OrderShape
+from docpatch.slides.diagrams.requests import Person as Person
 from docpatch.slides.operations.place_shapes import PlaceShape as PlaceShape
 from docpatch.slides.motion.playback import Playback as Playback
 from docpatch.slides.operations.connectors import Point as Point
@@ -100,6 +116,7 @@ from docpatch.text.operations.replace_text import ReplaceText as ReplaceText
 from docpatch.word.operations.content_controls import ReplaceTextInContentControl as ReplaceTextInContentControl
 from docpatch.text.operations.replace_text import ReplaceTextRange as ReplaceTextRange
 from docpatch.slides.operations.comments import ReplyToComment as ReplyToComment
+from docpatch.slides.operations.layouts import ResetToLayout as ResetToLayout
 from docpatch.tables.operations.whole_table import ResizeTable as ResizeTable
 from docpatch.slides.operations.comments import ResolveComment as ResolveComment
 from docpatch.text.content import Rule as Rule
@@ -116,7 +133,9 @@ from docpatch.text.operations.hyperlinks import SetHyperlink as SetHyperlink
 from docpatch.text.operations.lists import SetList as SetList
 from docpatch.slides.operations.notes import SetNotes as SetNotes
 from docpatch.text.operations.properties import SetProperties as SetProperties
+from docpatch.slides.operations.arrange import SetReadingOrder as SetReadingOrder
 from docpatch.slides.operations.sections import SetSections as SetSections
+from docpatch.slides.operations.show import SetShow as SetShow
 from docpatch.slides.operations.slide_settings import SetSlide as SetSlide
 from docpatch.slides.operations.slide_size import SetSlideSize as SetSlideSize
 from docpatch.tables.operations.table_cells import SetTableCells as SetTableCells
@@ -124,25 +143,29 @@ from docpatch.slides.operations.theme_colors import SetTheme as SetTheme
 from docpatch.word.operations.revisions import SetTrackChanges as SetTrackChanges
 from docpatch.word.operations.watermark import SetWatermark as SetWatermark
 from docpatch.drawing.fills import Shadow as Shadow
+from docpatch.slides.formatting.effects import ShapeEffects as ShapeEffects
 from docpatch.slides.operations.charts import AddChart as SlidesAddChart
 from docpatch.slides.operations.images import AddImage as SlidesAddImage
 from docpatch.slides.operations.add_shape import AddShape as SlidesAddShape
 from docpatch.slides.operations.add_table import AddTable as SlidesAddTable
 from docpatch.slides.operations.add_shape import AddTextBox as SlidesAddTextBox
+from docpatch.slides.operations.apply_template import ApplyTemplate as SlidesApplyTemplate
 from docpatch.slides.operations.copy_format import CopyFormat as SlidesCopyFormat
 from docpatch.slides.operations.images import FormatImage as SlidesFormatImage
 from docpatch.slides.operations.format_shape import FormatShape as SlidesFormatShape
 from docpatch.word.operations.table_order import SortKey as SortKey
 from docpatch.word.operations.table_order import SortTable as SortTable
+from docpatch.charts.requests import Source as Source
 from docpatch.tables.operations.table_cells import SplitCell as SplitCell
 from docpatch.text.operations.paragraphs import SplitParagraph as SplitParagraph
 from docpatch.word.operations.table_order import SplitTable as SplitTable
+from docpatch.slides.diagrams.requests import Step as Step
 from docpatch.drawing.fills import Stop as Stop
 from docpatch.charts.operations.chart_data import SwitchChartRowsColumns as SwitchChartRowsColumns
 from docpatch.text.content import TabStop as TabStop
 from docpatch.word.operations.table_conversion import TableToText as TableToText
-from docpatch.text.content import TextEffects as TextEffects
 from docpatch.word.operations.table_conversion import TextToTable as TextToTable
+from docpatch.slides.formatting.effects import Texture as Texture
 from docpatch.protocol.patch import Track as Track
 from docpatch.slides.motion.transitions import Transition as Transition
 from docpatch.slides.operations.group_shapes import UngroupShapes as UngroupShapes
@@ -153,6 +176,7 @@ from docpatch.word.operations.images import AddImage as WordAddImage
 from docpatch.word.operations.shapes import AddShape as WordAddShape
 from docpatch.word.operations.add_table import AddTable as WordAddTable
 from docpatch.word.operations.shapes import AddTextBox as WordAddTextBox
+from docpatch.word.operations.apply_template import ApplyTemplate as WordApplyTemplate
 from docpatch.word.operations.copy_format import CopyFormat as WordCopyFormat
 from docpatch.word.operations.images import FormatImage as WordFormatImage
 from docpatch.word.operations.shapes import FormatShape as WordFormatShape
@@ -165,19 +189,25 @@ __all__ = [
     "AddChartSeries",
     "AddComment",
     "AddConnector",
+    "AddDiagram",
+    "AddLayout",
     "AddMedia",
     "AddNote",
+    "AddPlaceholder",
+    "AddPrintMaster",
     "AddRepeatingItem",
     "AddSlide",
     "AlignShapes",
     "AppendContentControlText",
     "AppendTableRow",
-    "ApplyTemplate",
-    "Background",
+    "ArrangeShapes",
     "Border",
+    "Card",
     "Content",
     "ContentLine",
+    "ContentTextEffects",
     "Crop",
+    "CustomShow",
     "DefineList",
     "DefineStyle",
     "DeleteAnimation",
@@ -187,6 +217,7 @@ __all__ = [
     "DeleteChartSeries",
     "DeleteComment",
     "DeleteImage",
+    "DeleteLayout",
     "DeleteNote",
     "DeleteParagraph",
     "DeleteShape",
@@ -199,10 +230,13 @@ __all__ = [
     "DuplicateShape",
     "DuplicateSlide",
     "EditComment",
+    "EffectsTextEffects",
+    "EmbedFile",
     "File",
     "Fill",
     "FillsLine",
     "FitText",
+    "Flow",
     "FormatCells",
     "FormatChart",
     "FormatMedia",
@@ -226,17 +260,23 @@ __all__ = [
     "InsertTableOfContents",
     "InsertTableRow",
     "Insets",
+    "Item",
     "LineNumbers",
+    "Link",
     "ListLevel",
+    "Matrix",
     "MergeCells",
     "MergeParagraphs",
+    "Milestone",
     "MoveAnimation",
     "MoveParagraph",
+    "MoveShape",
     "MoveSlide",
     "MoveTableRow",
     "NewSeries",
     "Notes",
     "OrderShape",
+    "Person",
     "PlaceShape",
     "Playback",
     "Point",
@@ -258,6 +298,7 @@ __all__ = [
     "ReplaceTextInContentControl",
     "ReplaceTextRange",
     "ReplyToComment",
+    "ResetToLayout",
     "ResizeTable",
     "ResolveComment",
     "Rule",
@@ -274,7 +315,9 @@ __all__ = [
     "SetList",
     "SetNotes",
     "SetProperties",
+    "SetReadingOrder",
     "SetSections",
+    "SetShow",
     "SetSlide",
     "SetSlideSize",
     "SetTableCells",
@@ -282,25 +325,29 @@ __all__ = [
     "SetTrackChanges",
     "SetWatermark",
     "Shadow",
+    "ShapeEffects",
     "SlidesAddChart",
     "SlidesAddImage",
     "SlidesAddShape",
     "SlidesAddTable",
     "SlidesAddTextBox",
+    "SlidesApplyTemplate",
     "SlidesCopyFormat",
     "SlidesFormatImage",
     "SlidesFormatShape",
     "SortKey",
     "SortTable",
+    "Source",
     "SplitCell",
     "SplitParagraph",
     "SplitTable",
+    "Step",
     "Stop",
     "SwitchChartRowsColumns",
     "TabStop",
     "TableToText",
-    "TextEffects",
     "TextToTable",
+    "Texture",
     "Track",
     "Transition",
     "UngroupShapes",
@@ -311,6 +358,7 @@ __all__ = [
     "WordAddShape",
     "WordAddTable",
     "WordAddTextBox",
+    "WordApplyTemplate",
     "WordCopyFormat",
     "WordFormatImage",
     "WordFormatShape",
