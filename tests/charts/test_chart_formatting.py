@@ -96,7 +96,12 @@ def test_each_part_takes_its_formatting_in_one_patch(load):
 @pytest.mark.parametrize(("step", "fields"), [row[:2] for row in COLUMNS])
 def test_each_part_can_be_formatted_alone(load, step, fields):
     driver = load(deck())
-    assert formatted(driver, (step, fields))["changed_parts"] == [part(driver)]
+    changed = formatted(driver, (step, fields))["changed_parts"]
+    assert set(changed) == {
+        part(driver),
+        "docProps/thumbnail.jpeg",
+        "_rels/.rels",
+    }  # The thumbnail showed the chart.
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ nothing for the operation to act on.
 """
 
 import importlib
+import json
 import pickle
 from collections.abc import Callable
 from functools import partial
@@ -81,7 +82,10 @@ def run(make, source, folder, *, validate):
         return error
     result = driver.data
     assert receipt["changed_parts"], "nothing changed"
-    assert oracle.changed_members(base, result) == set(receipt["changed_parts"])
+    named = receipt["changed_parts"]
+    if "more_changed_parts" in receipt:  # The audit record has them all.
+        named = json.loads(Path(receipt["audit"]).read_text(encoding="utf-8"))["changed_parts"]
+    assert oracle.changed_members(base, result) == set(named)
     trial.check(driver)
     if validate:
         assert not (errors := validator.new_errors(driver.path, driver.file, copies=trial.copies)), errors

@@ -28,7 +28,7 @@ def keep_backgrounds(model: SlidesModel) -> None:
     for layout in dict.fromkeys(
         package.first_related(slide, "slideLayout") for slide in model.parts("slide")
     ):
-        if layout and (usual := chooser.layout(layout).habits.background()):
+        if layout and (usual := chooser.layout(layout).habits.background):
             background = order.put(order.ensure(package.xml(layout), P.cSld), xml.clone(usual[1]))
             for node, name in relationships.ids_in(background):
                 if link := package.relationship(usual[0], node.get(name)):

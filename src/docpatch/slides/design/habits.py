@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from docpatch.drawing import colors, values
@@ -24,6 +25,7 @@ class Habits:
     def __init__(self, package: Package, slides: list[str]) -> None:
         self._package = package
         self._slides = slides[:: len(slides) // _MOST_SLIDES + 1]
+        self._heirs = cache(self._find_heirs)
 
     def box(self, placeholder: Element, *, least: int = 2) -> Box | None:
         """Where the slides move a placeholder of their layout, if at least so many agree."""
@@ -51,6 +53,7 @@ class Habits:
         }
         return {name: value for name, value in found.items() if value}
 
+    @cached_property
     def background(self) -> tuple[str, Element] | None:
         """The background that the slides give themselves, with a slide that has it."""
         found = {part: self._package.xml(part).find(f"{P.cSld}/{P.bg}") for part in self._slides}
@@ -68,7 +71,7 @@ class Habits:
             None,
         )
 
-    def _heirs(self, placeholder: Element) -> list[Element]:
+    def _find_heirs(self, placeholder: Element) -> list[Element]:
         return [
             shape
             for part in self._slides

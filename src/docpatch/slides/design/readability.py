@@ -15,6 +15,7 @@ from docpatch.slides.measure import contrast
 from docpatch.slides.measure.drawn_page import DrawnPage
 from docpatch.slides.measure.ground import Ground
 from docpatch.slides.model import SlidesModel, slides_model
+from docpatch.slides.objects import geometry, transforms
 from docpatch.slides.objects.geometry import Box
 
 _FOOTERS = ("dt", "ftr", "sldNum", "hdr")
@@ -28,7 +29,7 @@ _OWN_LINK_COLOR = """
 
 def palette(model: SlidesModel, part: str, box: Box, *, only_backdrops: bool = False) -> Palette:
     """The colours for something that is about to be put on a page, or else behind its content."""
-    ground = Ground(DrawnPage(model, part))
+    ground = Ground(DrawnPage(model, part, box))
     items = [
         item
         for item in ground.artwork
@@ -53,7 +54,10 @@ def recolor(
 
     With `spare_stated`, text that has a colour of its own keeps it.
     """
-    page = DrawnPage(slides_model(edit), part)
+    boxes = [box for shape in only or () if (box := geometry.box(edit.package, part, shape))]
+    if only is not None and not boxes:
+        return
+    page = DrawnPage(slides_model(edit), part, transforms.union(boxes) if boxes else None)
     ground = Ground(page)
     for item in (item for item in page.own if only is None or item.element in only):
         least = (

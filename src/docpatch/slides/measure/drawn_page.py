@@ -1,6 +1,6 @@
 """A slide as it is drawn: what is visible, from the back to the front, with its text laid out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import product
 from math import isqrt
@@ -18,6 +18,8 @@ from docpatch.slides.measure.text_layout import Layout, TextFrame, rectangle
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.objects.geometry import Box
+
+_LIKELY = 12
 
 
 class DrawnShape(NamedTuple):
@@ -60,7 +62,8 @@ class DrawnText(NamedTuple):
 
 
 class DrawnPage:
-    def __init__(self, model: SlidesModel, part: str) -> None:
+    def __init__(self, model: SlidesModel, part: str, around: Box | None = None) -> None:
+        """With `around`, only what may lie behind a new shape in that box is read, which is quick on any page."""
         self._model = model
         self.package = package = model.package
         self.part = part
@@ -73,9 +76,11 @@ class DrawnPage:
         self.items: list[DrawnShape] = []
         """With those of the layout and the master."""
         for owner in inheritance.shown_owners(package, part):
-            for shape in _visible(shapes.tree(package.xml(owner))):
+            tree = shapes.tree(package.xml(owner))
+            for shape in _visible(shapes.members(tree) if around is None else _likely_behind(tree)):
                 is_drawn = owner == part or shapes.placeholder(shape) is None
-                if is_drawn and (box := geometry.box(package, owner, shape)):
+                box = geometry.box(package, owner, shape) if is_drawn else None
+                if box and (around is None or rectangle(box).meets(rectangle(around))):
                     self.items.append(self._item(shape, owner, box))
         self.inherited = [item for item in self.items if item.part != part]
         self.own = [item for item in self.items if item.part == part and not self._is_parked(item)]
@@ -168,7 +173,14 @@ class DrawnPage:
                 yield DrawnText(item, holder, frame, box, layout, frames.union(map(rectangle, layout.lines)))
 
 
-def _visible(container: Element | None) -> Iterator[Element]:
-    for shape in shapes.members(container):
+def _likely_behind(tree: Element | None) -> Iterable[Element]:
+    """Of a crowded page, the hindmost shapes, which are its backdrops, and the latest."""
+    if tree is None or len(tree) <= 3 * _LIKELY:
+        return shapes.members(tree)
+    return [child for child in (*tree[:_LIKELY], *tree[-_LIKELY:]) if child.tag in shapes.TAGS]
+
+
+def _visible(members: Iterable[Element]) -> Iterator[Element]:
+    for shape in members:
         if not values.flag(shapes.properties(shape).get("hidden")):
-            yield from _visible(shape) if shape.tag == P.grpSp else [shape]
+            yield from _visible(shapes.members(shape)) if shape.tag == P.grpSp else [shape]

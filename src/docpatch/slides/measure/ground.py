@@ -21,6 +21,7 @@ from docpatch.slides.objects.geometry import Box, Point
 from docpatch.slides.table import table_styles
 
 _CLEAR = Color(1, 1, 1, 0)
+_FEW = 40
 
 
 class Ground:
@@ -47,7 +48,9 @@ class Ground:
 
     def behind(self, item: DrawnShape, area: Rectangle) -> list[DrawnShape]:
         """The shapes that may lie under an area of an item, and the item itself."""
-        return [*self.page.inherited, *(other for other in self.page.near(area) if other.depth <= item.depth)]
+        # A few shapes are passed as they are, since finding the near ones lays out the text of them all.
+        near = self.page.own if len(self.page.own) < _FEW else self.page.near(area)
+        return [*self.page.inherited, *(other for other in near if other.depth <= item.depth)]
 
     def across(self, box: Box, items: Sequence[DrawnShape] | None = None, count: int = 5) -> list[Color]:
         """The known colours at a grid of points in a box. By default, all of the page's artwork counts."""

@@ -105,7 +105,8 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
             _color_plain_text(edit, node, color)
         if self.height is None:
             self._grow_to_text(edit, node)
-        readability.recolor(edit, node.part, [node.element], spare_stated=True)
+        if self.color is None:
+            readability.recolor(edit, node.part, [node.element], spare_stated=True)
         return node
 
     def _grow_to_text(self, edit: Edit, node: Node) -> None:

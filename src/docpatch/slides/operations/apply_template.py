@@ -90,7 +90,7 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
         for part in template.parts("layout"):
             if part in needed or owners(source, part)[-1] == chooser.master:
                 own = importer.layout(part)
-                if usual := chooser.layout(part).habits.background():
+                if usual := chooser.layout(part).habits.background:
                     copy_relationships(edit, source, usual[0], own, background := xml.clone(usual[1]))
                     edit.steps.put(edit.package.xml(own), background, within=[P.cSld])
                 found[part] = SlideLayout(slides_model(edit), own, [])

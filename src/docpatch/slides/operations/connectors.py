@@ -33,7 +33,7 @@ from docpatch.text.content import Name
 
 Side = Literal["top", "left", "bottom", "right"]
 
-_MOST_OBSTACLES = 12
+_MOST_OBSTACLES, _MOST_SHAPES = 12, 80
 _DIRECTIONS = {"right": 0, "bottom": 90, "left": 180, "top": 270}
 _CONNECTOR = """
 <p:cxnSp><p:nvCxnSpPr><p:cNvPr id="0" name=""/><p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr>
@@ -183,5 +183,5 @@ def _obstacles(edit: Edit, part: str, options: list[list[_Choice]]) -> list[Box]
         for s in shapes.walk(edit.package.xml(part))
         if s.tag in (P.sp, P.pic) and shapes.placeholder(s) is None
     )
-    boxes = [box for shape in drawn if (box := geometry.box(edit.package, part, shape))]
+    boxes = [box for shape in list(drawn)[-_MOST_SHAPES:] if (box := geometry.box(edit.package, part, shape))]
     return sorted(boxes, key=lambda box: math.dist(box.center, middle))[:_MOST_OBSTACLES]

@@ -68,7 +68,7 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
                     chosen.style_title(edit, node)
                 placeholders.write(edit, node, text)
                 fitting.settle(edit, node)
-        if usual := chosen.habits.background():
+        if usual := chosen.habits.background:
             related_parts.copy_relationships(
                 edit, edit.package, usual[0], part, background := xml.clone(usual[1])
             )

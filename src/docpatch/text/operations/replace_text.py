@@ -48,6 +48,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         model, scope = format_model(edit), edit.optional_target
         needle = self._needle()
         found = list(text_matches.matches(model, needle, scope))
+        count: Count = self.expect_count if self.expect_count is not None else 1 if self.find else "all"
         notes: list[str] = []
         if scope is None:
             found, notes = self._editable(model, needle, found)
@@ -55,13 +56,12 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
                 notes.append(
                     f"Also found in {_listed(aside)}, in text that this does not change without a target."
                 )
-        elif self._replaces_data(edit, needle, scope, found):
+        elif self._replaces_data(edit, needle, scope, len(found), count):
             self._replace(edit, needle, found)
             return None
         elif not found and needle.hits(model.text(scope)):
             message = f"That text of {model.path(scope)} is data. Use set_chart_data, or the operation for its kind."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        count: Count = self.expect_count if self.expect_count is not None else 1 if self.find else "all"
         if isinstance(needle, AnyOf) and count != 0:
             matched = {match.hit.needle for match in found}
             if missing := [own for own in needle.needles if own not in matched]:
@@ -109,19 +109,23 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
                 skipped.append(f"{model.path(match.spans[0].paragraph.node)} {{{error.source}}}")
         return editable, [f"Skipped in the result of a field: {_listed(skipped)}."] if skipped else []
 
-    def _replaces_data(self, edit: Edit, needle: Needle, scope: Node, found: list[Match]) -> bool:
+    def _replaces_data(
+        self, edit: Edit, needle: Needle, scope: Node, in_titles: int, expected: Count
+    ) -> bool:
         """Reword a targeted chart's categories and series names, unless the count means only its titles."""
         model = format_model(edit)
         count = sum(len(needle.hits(label)) for label in model.data_labels(scope))
-        if not count or len(found) == self.expect_count:
+        if not count or in_titles == expected:
             return False
-        if self.expect_count not in ("all", count := count + len(found)):
-            message = f'"{self.find[:80]}" occurs {count} times in {model.path(scope)}. Set "expect_count".'
+        if expected not in ("all", count := count + in_titles):
+            message = f'That occurs {count} times in {model.path(scope)}, not {expected}. Set "expect_count".'
             raise DocpatchError("COUNT_MISMATCH", message, count=count)
 
         def reworded(text: str) -> str:
             for hit in reversed(needle.hits(original := text)):
-                text = text[: hit.start] + needle.replaced(original, hit, self.replace) + text[hit.end :]
+                own = hit.needle or needle
+                new = self.replace if isinstance(self.replace, str) else self.replace[own.find]
+                text = text[: hit.start] + own.replaced(original, hit, new) + text[hit.end :]
             return text
 
         model.reword_data(edit, scope, reworded)
