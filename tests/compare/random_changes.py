@@ -96,9 +96,9 @@ def check_subsets(old, new, chance):
     return ("MERGE DIFFERS", found) if (found := left(merged)) else ("merged", "")
 
 
-def on_file(source, chance, checks):
+def on_file(source, chance, checks, other=None):
     with tempfile.TemporaryDirectory() as scratch:
-        new, names = patched(source, chance, Path(scratch))
+        new, names = (other.read_bytes(), [other.name]) if other else patched(source, chance, Path(scratch))
     pairs = [(source.read_bytes(), new, names)]
     if any(source in corpus.files("docx", kind) for kind in REVISIONS):
         host = runner.Host(contract.RISKS)
@@ -126,6 +126,7 @@ def main():
     parser.add_argument("--files", default="", help="only files with this in their path")
     parser.add_argument("--most-bytes", type=int, default=10**9)
     parser.add_argument("--checks", default="redline,subsets")
+    parser.add_argument("--unrelated", action="store_true", help="pair each file with another one instead")
     options = parser.parse_args()
     paths = [
         p
@@ -135,8 +136,9 @@ def main():
     random.Random(options.seed).shuffle(paths)
     total = Counter()
     for path in paths[options.skip : options.skip + options.count]:
+        other = paths[paths.index(path) - 1] if options.unrelated else None
         for outcome, detail in on_file(
-            path, random.Random(f"{options.seed}{path.name}"), options.checks.split(",")
+            path, random.Random(f"{options.seed}{path.name}"), options.checks.split(","), other
         ):
             total[outcome] += 1
             if detail:

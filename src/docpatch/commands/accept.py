@@ -26,7 +26,12 @@ def accept(
         return review.accept(versions, token, out, overwrite)
 
     def choose() -> bytes | None:
-        return _chosen(versions, named, counts, are_kept=without is None)
+        return _chosen(
+            versions,
+            [id_ for each in named for id_ in each.replace(",", " ").split()],
+            counts,
+            are_kept=without is None,
+        )
 
     return review.accept(versions, token, out, overwrite, choose) | counts
 

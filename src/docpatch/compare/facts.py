@@ -29,7 +29,7 @@ _LINKS = (f"{{{URIS['r']}}}", f"{{{URIS['o']}}}relid")
 _IDS_USED = re.compile(rb""":(?:id|embed|link|dm|lo|qs|cs|pict|href|relid|blip)\s*=\s*["']([^"']+)""")
 _TRACE_ATTRIBUTES = re.compile(
     r"rsid\w*|paraId|textId|anchorId|editId|gfxdata|durableId|Ignorable|dirty|err|smtClean|smtId|history"
-    r"|itemID|storeItemID|storeItemChecksum|tplc|restartNumberingAfterBreak"
+    r"|itemID|storeItemID|storeItemChecksum|tplc|ShapeID|shapeid|restartNumberingAfterBreak"
 )
 _TRACES = re.compile(
     r"proofErr|lastRenderedPageBreak|rsids?|proofState|zoom|creationId|modId|rowId|colId|docId|latentStyles"
@@ -43,6 +43,7 @@ _TRACES_IN_PROPERTIES = re.compile(
 _SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "vanish", "keepNext", "keepLines", "rtl"}
 _SPELLINGS = {"true": "1", "on": "1", "false": "0", "off": "0"}
 _NAMING = (W.styleId, W.numId, W.abstractNumId, W.ilvl, "idx")
+_WITH_AN_ID_OF_THEIR_OWN = ("docPr", "cNvPr", "shape", "rect", "roundrect", "oval", "line", "group")
 _DEEPEST_LINK = 8
 NAMING_A_STYLE = (W.pStyle, W.rStyle, W.tblStyle, W.basedOn, W.next, W.link)
 _STORED_POINT = re.compile(r"\S*/ser\[\d+\]/(tx|cat|val|[xy]Val|bubbleSize)/\S*/(ptCount |pt\[\d+\](/v|$))")
@@ -216,6 +217,6 @@ def _counts(element_name: str, key: str, value: str) -> bool:
         return False
     if key == W.val and value == "1" and element_name in _SWITCHES:
         return False
-    if (element_name, key) in (("docPr", "id"), ("cNvPr", "id"), ("ext", "uri")):
+    if (key == "id" and element_name in _WITH_AN_ID_OF_THEIR_OWN) or (element_name, key) == ("ext", "uri"):
         return False
     return not _TRACE_ATTRIBUTES.fullmatch(local_name(key))

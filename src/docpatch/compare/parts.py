@@ -72,7 +72,7 @@ def _differences(old: Side, new: Side, back: Counterparts, found: list[Differenc
             yield from word_styles.compare(old, new, was, part, found)
             continue
         facts = _facts(old, was, kind), _facts(new, part, kind)
-        if (was and part) or kind in _MADE_WHEN_NEEDED:
+        if (was and part) or kind in _MADE_WHEN_NEEDED or (kind, new.purpose) == ("customXml", "proof"):
             own = list(differing(_SUBJECTS.get(kind, "part"), None, None, *facts))
         else:
             own = [
@@ -99,12 +99,16 @@ def _facts(side: Side, part: str | None, kind: str) -> Facts:
     lines = side.of_part(part) if part else ()
     if kind in _MADE_WHEN_NEEDED:
         lines = tuple(line for line in lines[1:] if not _OF_NOTES.match(line))
+    if kind.endswith("properties"):  # An empty one says what its absence would.
+        lines = tuple(
+            line for line in lines if " " in line and not (side.purpose == "proof" and "/creator " in line)
+        )
     if kind == "settings" and side.purpose == "proof":
         return tuple(
             line for line in lines if _SETTINGS_THAT_SHOW.search(line) and "trackRevisions" not in line
         )
-    if kind == "customXml" and side.purpose == "proof" and lines[:1] and lines[0].startswith("Sources"):
-        return tuple(line for line in lines if line.startswith("Sources/Source"))
+    if kind == "customXml" and side.purpose == "proof":  # Only its values, not the schemas that it names.
+        return tuple(line for line in lines if line.endswith('"') and not line.startswith("schema"))
     return lines
 
 

@@ -1,5 +1,6 @@
 """Compares two Word documents story by story. A body block with equal bytes is never parsed."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -66,11 +67,12 @@ class _Document(Side):
 
     @cached_property
     def slots(self) -> dict[str, tuple[str, str | None, int]]:
-        """For each header and footer, its type and how many of that type come before it."""
+        """For each header and footer, its type and its number among those. The last section counts apart."""
         found: dict[str, tuple[str, str | None, int]] = {}
         for reference in self.package.body.find(W.headerReference, W.footerReference):
             kind = xml.tag_of(reference), reference.get(W.type)
-            slot = (*kind, sum(other[:2] == kind for other in found.values()))
+            is_last = xml.parent_of(xml.parent_of(reference)).tag == W.body
+            slot = (*kind, sys.maxsize if is_last else sum(other[:2] == kind for other in found.values()))
             found.setdefault(self.package.target(self.package.main, reference.get(R.id)) or "", slot)
         return found
 
@@ -210,13 +212,9 @@ class _Comparison:
         """Pairs them, and gives each pair one name, by which references to them are compared."""
         sides = self._old, self._new
         olds, news = (side.stories(series) for side in sides)
-        if series in _ON_PAGES:
-            matches = self._pair_headers(olds, news)
-        else:
-            keys = (
-                [Key(n.element.get(W.author, ""), _text(n.element)) for n in nodes] for nodes in (olds, news)
-            )
-            matches = list(matching.align(*keys))
+        matches = (
+            self._pair_headers(olds, news) if series in _ON_PAGES else self._pair_notes(series, olds, news)
+        )
         pairs = []
         for i, j, _ in matches:
             nodes = (None if i is None else olds[i], None if j is None else news[j])
@@ -233,6 +231,20 @@ class _Comparison:
             side.names.update(dict.fromkeys(own, f"{series}s"))
         return pairs
 
+    def _pair_notes(self, series: str, olds: list[Node], news: list[Node]) -> list[Match]:
+        """Notes or comments that read alike, such as "Ibid.", are told apart by the paragraphs that refer to them."""
+        keys = [[Key(n.element.get(W.author, ""), _text(n.element)) for n in nodes] for nodes in (olds, news)]
+        if keys[0] != keys[1] and any(len(set(own)) < len(own) for own in keys):
+            for side, nodes, own in ((self._old, olds, keys[0]), (self._new, news, keys[1])):
+                references = side.package.body.find(W(f"{series}Reference"))
+                hosts = {each.get(W.id): xml.ancestor(each, W.p) for each in references}
+                for index, node in enumerate(nodes):
+                    if (host := hosts.get(node.element.get(W.id))) is not None:
+                        own[index] = own[index]._replace(
+                            rest=(reader.text_of(host), node.element.get(W.date))
+                        )
+        return list(matching.align(*keys))
+
     def _pair_headers(self, olds: list[Node], news: list[Node]) -> list[Match]:
         """Tracking cannot give a section another header, so a redline pairs them by their place."""
         sides = {node: side for side, nodes in ((self._old, olds), (self._new, news)) for node in nodes}
@@ -240,12 +252,11 @@ class _Comparison:
             olds,
             news,
             lambda n: (sides[n].slots.get(n.part), _text(n.element)),
+            lambda n: sides[n].slots.get(n.part) if self._new.purpose == "redline" else None,
             lambda n: (n.part, _text(n.element)),
             lambda n: _text(n.element) or None,
             lambda n: sides[n].slots.get(n.part),
         )
-        if self._new.purpose != "review" and len(olds) == len(news):
-            found = matching.by_keys(olds, news, lambda n: sides[n].slots.get(n.part))
         matches = [Match(found.get(j), j) for j in range(len(news))]
         return matches + [Match(i, None) for i in range(len(olds)) if i not in found.values()]
 

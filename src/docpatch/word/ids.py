@@ -89,7 +89,13 @@ class Ids:
                 element.set(W14.paraId, self.paragraph())
             elif element.get(W.id) is not None:
                 element.set(W.id, self.annotation())
-        shapes = {old: f"_x0000_i{self._shapes.take()}" for e in copy.iter(*_VML) if (old := e.get("id"))}
+        # Word knows a watermark by its id.
+        olds = (
+            old
+            for element in copy.iter(*_VML)
+            if (old := element.get("id")) and "watermark" not in old.lower()
+        )
+        shapes = {old: f"_x0000_i{self._shapes.take()}" for old in olds}
         for element in copy.iter(*_VML, "{*}OLEObject", W.control) if shapes else ():
             for name in {"id", "ShapeID", W.shapeid}.intersection(element.attrib):
                 element.set(name, shapes.get(old := element.get(name, ""), old))

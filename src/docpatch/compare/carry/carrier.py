@@ -1,11 +1,13 @@
 """What carrying differences needs in both formats: finding their places, and taking over properties and parts."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from docpatch.compare.changes import Comparison
 from docpatch.compare.counterparts import Counterparts
 from docpatch.compare.difference import Difference
+from docpatch.drawing.part_copies import PartCopier
 from docpatch.package import relationships, xml
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
@@ -16,6 +18,21 @@ from docpatch.verify.canonical import canonical
 
 Place = dict[str, Any]
 """The keyword by which a step is told a place: "after", "before" or "into"."""
+
+
+class VersionCopier(Copier):
+    """Copies pictures and workbooks as they are, since both versions are the owner's."""
+
+    def finish(self, part: str, *skipped: str) -> None:
+        PartCopier.finish(self, part, *skipped)
+
+    def _add(self, part: str, pattern: str, content_type: str) -> str:
+        add = (
+            super()._add
+            if content_type.endswith("+xml") and "svg" not in content_type
+            else partial(PartCopier._add, self)
+        )
+        return add(part, pattern, content_type)
 
 
 class Carrier:
@@ -113,7 +130,7 @@ class Carrier:
     def carry_part(self, old: object, new: object, copier: Copier | None = None) -> None:
         """A part that has no address comes, goes or is replaced whole."""
         package, steps = self.edit.package, self.steps
-        copier = copier or Copier(self.edit, self.source)
+        copier = copier or VersionCopier(self.edit, self.source)
         was = self.onto.parts.get(old) if isinstance(old, str) else None
         if not isinstance(new, str):
             for owner in (ROOT, *package.parts) if was else ():

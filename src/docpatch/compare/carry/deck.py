@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from docpatch.compare.carry import deck_pages
-from docpatch.compare.carry.carrier import Carrier, Place, beside, holder_of
+from docpatch.compare.carry.carrier import Carrier, Place, VersionCopier, beside, holder_of
 from docpatch.compare.difference import Difference
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
@@ -58,7 +58,7 @@ class DeckCarrier(Carrier):
             for kind in ("slide", "layout", "master")
             for part in deck_pages.deck(self.ours.new).parts(kind)
         )
-        return Copier(
+        return VersionCopier(
             self.edit, self.source, {part: own for part in pages if (own := self.target_part(part))}
         )
 

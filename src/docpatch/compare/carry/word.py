@@ -11,7 +11,7 @@ from docpatch.compare.difference import Difference
 from docpatch.compare.word import PROPERTIES
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
 from docpatch.word.comments import comment_threads, comment_writer
 from docpatch.word.model import word_model
@@ -236,6 +236,14 @@ class WordCarrier(Carrier):
         staying = (
             [] if tag == W.ins else [own for own in element.iter(*word_ties.ANCHORS) if self._stays(own)]
         )
+        for equation in tracked_blocks.inside(element, M.oMathPara, M.oMath):
+            # Whole, since tracking only its runs would leave an empty fraction or root behind.
+            if (
+                xml.parent_of(equation).tag not in (M.oMathPara, *reader.REMOVED)
+                and inline_holder(equation) is not None
+            ):
+                wrapper = self.steps.wrap([equation], tracking.revision(edit, tag))
+                last = wrapper if equation is element else last
         tracked_blocks.mark_content(edit, element, tag, staying)
         for marker in tracked_blocks.inside(element, *_RANGE_ANCHORS):
             is_loose = xml.parent_of(marker).tag not in reader.REMOVED and inline_holder(marker) is not None

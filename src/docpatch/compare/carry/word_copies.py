@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from docpatch.compare.carry.carrier import Carrier, Place, holder_of
+from docpatch.compare.carry.carrier import Carrier, Place, VersionCopier, holder_of
 from docpatch.compare.word_ties import RANGES
 from docpatch.package import xml
 from docpatch.package.namespaces import W
@@ -23,6 +23,7 @@ class VersionImporter(Importer):
         edit, source = carrier.edit, carrier.ours.new
         assert isinstance(source, WordModel)
         super().__init__(edit, source, is_version=True)
+        self._parts = VersionCopier(edit, source.package)
         self.source_bookmarks = _bookmarks(source)
         self.anchors = _SharedAnchors(edit, source, self.source_bookmarks)
         self.restyler = _LiteralRestyler(edit, source, self.styles, self.lists, sheds=False, keeps=False)

@@ -30,10 +30,12 @@ def mark_content(edit: Edit, element: Element, tag: str, sparing: Collection[Ele
         made = field_codes.expand(edit, simple)
         content = made if simple is element else content
     runs = _live(dict.fromkeys(run for root in content for run in inside(root, W.r, M.r)))
+    runs = [run for run in runs if not _is_in_tracked_equation(run, tag)]
     # No insertion may lie right inside another.
     runs = [run for run in runs if tag == W.del_ or xml.parent_of(run).tag != W.ins]
     mark_runs(edit, [run for run in runs if not any(leaf in sparing for leaf in run)], tag)
-    for properties in _live(own for root in content for own in inside(root, M.ctrlPr)):
+    structures = (own for root in content for own in inside(root, M.ctrlPr))
+    for properties in _live(own for own in structures if not _is_in_tracked_equation(own, tag)):
         with edit.steps.properties(properties, W.rPr, W.ins, W.del_):
             record = tracking.revision(edit, tag)
             record.extend(properties.findall(W.rPr))
@@ -73,6 +75,10 @@ def inside(element: Element, *tags: str) -> list[Element]:
     """Descendants in the element's own story, and the element itself. Unlike `reader.own`, fallbacks too."""
     boxed = {inner for box in element.iterdescendants(W.txbxContent) for inner in box.iter(*tags)}
     return [inner for inner in element.iter(*tags) if inner not in boxed]
+
+
+def _is_in_tracked_equation(element: Element, tag: str) -> bool:
+    return any(xml.parent_of(own).tag == tag for own in element.iterancestors(M.oMath, M.oMathPara))
 
 
 def _live(elements: Iterable[Element]) -> list[Element]:
