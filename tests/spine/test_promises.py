@@ -107,6 +107,11 @@ def draw_patch(data, plan, prefix):
     return operations, expected
 
 
+def without_language(look):
+    """New Chinese text is marked as such."""
+    return tuple(tuple(entry for entry in half if entry[0] != "lang") for half in look)
+
+
 def check_paragraphs(before, after, expected):
     after = iter(after)
     for number, old in enumerate(before):
@@ -120,9 +125,8 @@ def check_paragraphs(before, after, expected):
             assert oracle.text(new) == "".join(word + " " for word, _ in words)
             found, offset = oracle.characters(new), 0
             for word, like in words:
-                assert like is None or {look for _, look in found[offset : offset + len(word)]} == {
-                    looks[like]
-                }
+                own = {without_language(look) for _, look in found[offset : offset + len(word)]}
+                assert like is None or own == {looks[like]}
                 offset += len(word) + 1
             if len(words) != 1 or words[0][1] is not None or len(expected[number]) == 1:
                 assert oracle.markers(new) == oracle.markers(old)

@@ -38,7 +38,7 @@ def link(text):
             "bold, slanted or plain",
             "**bold**, *slanted* or plain",
         ),
-        ([r("one ", "b"), "two"], "one new two", "**one new **two"),
+        ([r("one ", "b"), "two"], "one new two", "**one **new two"),
         ([r("one", "b"), " two"], "new one two", "**new one** two"),
         (["a ", r("a", "b"), " a ", r("a", "i")], "x a a y", "x **a** a *y*"),
         (["H", r("2", "i"), "O"], "H2O2", "H*2*O2"),

@@ -139,7 +139,12 @@ def host(options: Options, folders: Folders | None = None) -> Host:
         application = office.choose("word", options.application)
         return pages.page_numbers(model, paragraphs, options.allowed_risks, application), application.name
 
-    return Host(options.allowed_risks, folders or Folders(options.folders, accepted_version), page_numbers)
+    return Host(
+        options.allowed_risks,
+        folders or Folders(options.folders, accepted_version),
+        page_numbers,
+        is_interactive=True,
+    )
 
 
 def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False) -> Answer:

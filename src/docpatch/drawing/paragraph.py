@@ -12,6 +12,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Model
 from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.paragraph import Paragraph, PlacedHunk
@@ -29,10 +30,14 @@ def level_of(paragraph: Element) -> int:
 def make_runs(text: str, formatting: Element | None) -> list[Element]:
     """Runs and line breaks of literal text, formatted as an `a:rPr` or `a:endParaRPr` says."""
     found = []
+    for font in [] if formatting is None else reader.symbol_fonts(formatting)[-1:]:
+        from docpatch.package import symbols
+
+        text = "".join(c if c.isascii() else symbols.encoded(c, font.get("typeface", "")) for c in text)
     for chunk in filter(None, re.split("(\v)", text)):
         run = xml.make(A.br) if chunk == "\v" else xml.make(A.r, None, xml.make(A.t, text=chunk))
         if formatting is not None:
-            run.insert(0, _renamed(formatting, A.rPr))
+            run.insert(0, renamed(formatting, A.rPr))
         found.append(run)
     return found
 
@@ -51,9 +56,15 @@ class DrawingParagraph(Paragraph):
         )
         return attributes.encode() + b"".join(etree.tostring(child, with_tail=False) for child in properties)
 
+    def mark_scripts(self, edit: Edit, hunks: Sequence[Hunk]) -> None:
+        if any(hunk.text and max(hunk.text) >= "\u0590" for hunk in hunks):
+            from docpatch.drawing import text_format
+
+            text_format.mark_languages(edit, self, hunks)
+
     def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
         with edit.steps.divide(self.element):
-            found = [_isolate(piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
+            found = [isolate(piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
         return found[::-1]
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
@@ -73,7 +84,7 @@ class DrawingParagraph(Paragraph):
         run = self.usual_run()
         formatting = self.element.find(A.endParaRPr) if run is None else run.find(A.rPr)
         if formatting is not None:
-            element.append(_renamed(formatting, A.endParaRPr))
+            element.append(renamed(formatting, A.endParaRPr))
         edit.steps.insert(element, after=beside) if after else edit.steps.insert(element, before=beside)
         return self._sibling(element)
 
@@ -85,13 +96,13 @@ class DrawingParagraph(Paragraph):
             )
         edit.rewritten.add(first)
         with edit.steps.join(first, second, len(self.text), keep=first):
-            _append(first, _content(second))
+            _append(first, content(second))
 
     def dissolve(self, edit: Edit) -> None:
         """A paragraph that still holds an equation stays, as does the last one."""
         element = self.element
         if len(xml.parent_of(element).findall(A.p)) > 1 and all(
-            child.tag == A.r for child in _content(element)
+            child.tag == A.r for child in content(element)
         ):
             edit.steps.remove(element)
 
@@ -109,25 +120,22 @@ class DrawingParagraph(Paragraph):
             host = self.piece_at(like) if like >= 0 else None
             leaf = None if host is None or not _fits_in_place(host, placed) else host.run.find(A.t)
             covered = [piece for piece in self.pieces_in(start, end) if leaf is None or piece is not host]
-            runs = [_isolate(piece, start, end) for piece in reversed(covered)]
+            runs = [isolate(piece, start, end) for piece in reversed(covered)]
             doomed += runs
             if host is not None and leaf is not None:
                 old = leaf.text or ""
                 leaf.text = old[: max(start - host.start, 0)] + text + old[min(end, host.end) - host.start :]
             elif text:
                 self._insert(placed, host, runs[0] if runs else None)
-        if doomed and len(doomed) == len(_content(self.element)):
-            self._keep_formatting(edit, doomed[-1])
+        if doomed and len(doomed) == len(content(self.element)):
+            keep_formatting(edit, self.element, doomed[-1])
         for run in doomed:
             xml.remove(run)
 
     def _insert(self, placed: PlacedHunk, host: Piece | None, replaced: Element | None) -> None:
         offset, text = placed.hunk.start, placed.hunk.text
         if not self.pieces:
-            blank = self.element.find(f"{A.r}/{A.rPr}")
-            _append(
-                self.element, make_runs(text, self.element.find(A.endParaRPr) if blank is None else blank)
-            )
+            _append(self.element, make_runs(text, typing_properties(self.element)))
             return
         side = self.piece_at(offset - placed.after) if replaced is None else None
         formatting = (
@@ -137,15 +145,10 @@ class DrawingParagraph(Paragraph):
         if host is None:  # Beside a link with no other text to follow.
             for run in runs:
                 order.drop(run.find(A.rPr), A.hlinkClick)
-        anchor = replaced if side is None else _divide(side, offset, after=placed.after)
+        anchor = replaced if side is None else divide(side, offset, after=placed.after)
         assert anchor is not None
         for run in reversed(runs) if placed.after else runs:
             anchor.addnext(run) if placed.after else anchor.addprevious(run)
-
-    def _keep_formatting(self, edit: Edit, run: Element) -> None:
-        """An emptied paragraph remembers its formatting for whatever is typed there next."""
-        if (formatting := run.find(A.rPr)) is not None and self.element.find(A.endParaRPr) is None:
-            edit.steps.put(self.element, _renamed(formatting, A.endParaRPr))
 
     def _split(self, edit: Edit, offset: int) -> Self:
         first = self.element
@@ -154,29 +157,41 @@ class DrawingParagraph(Paragraph):
         with edit.steps.split(first, second, offset):
             _append(second, self._content_from(offset))
         if last is not None:
-            edit.steps.put(second, _renamed(last, A.endParaRPr))
+            edit.steps.put(second, renamed(last, A.endParaRPr))
         return self._sibling(second)
 
     def _content_from(self, offset: int) -> list[Element]:
         """Divide the paragraph's content at an offset, and give what lies after it."""
         if offset in (0, len(self.text)):
-            return _content(self.element) if self.text[offset:] else []
+            return content(self.element) if self.text[offset:] else []
         left = self.piece_at(offset - 1)
         if left.run.tag == A.fld and offset < left.end:
             raise InFieldError(Enclosure("field", None, None, left.run.get("type", "")))
-        return [e for e in _divide(left, offset, after=True).itersiblings("*") if e.tag != A.endParaRPr]
+        return [e for e in divide(left, offset, after=True).itersiblings("*") if e.tag != A.endParaRPr]
 
 
-def _content(paragraph: Element) -> list[Element]:
+def typing_properties(paragraph: Element) -> Element | None:
+    """Those that text typed into an empty paragraph gets."""
+    blank = paragraph.find(f"{A.r}/{A.rPr}")
+    return paragraph.find(A.endParaRPr) if blank is None else blank
+
+
+def keep_formatting(edit: Edit, paragraph: Element, run: Element) -> None:
+    """An emptied paragraph remembers its formatting for whatever is typed there next."""
+    if (formatting := run.find(A.rPr)) is not None and paragraph.find(A.endParaRPr) is None:
+        edit.steps.put(paragraph, renamed(formatting, A.endParaRPr))
+
+
+def content(paragraph: Element) -> list[Element]:
     return [child for child in xml.children(paragraph) if child.tag not in (A.pPr, A.endParaRPr)]
 
 
-def _append(paragraph: Element, content: list[Element]) -> None:
+def _append(paragraph: Element, children: list[Element]) -> None:
     """A run after `a:endParaRPr` would not show."""
-    paragraph.extend([*content, *paragraph.findall(A.endParaRPr)])
+    paragraph.extend([*children, *paragraph.findall(A.endParaRPr)])
 
 
-def _renamed(formatting: Element, tag: str) -> Element:
+def renamed(formatting: Element, tag: str) -> Element:
     copy = xml.clone(formatting)
     copy.tag = tag
     if tag == A.endParaRPr or formatting.tag == A.endParaRPr:
@@ -191,7 +206,7 @@ def _fits_in_place(host: Piece, placed: PlacedHunk) -> bool:
     return host.run.tag == A.r and host.start <= end and start <= host.end and not (empties or "\v" in text)
 
 
-def _divide(piece: Piece, offset: int, *, after: bool) -> Element:
+def divide(piece: Piece, offset: int, *, after: bool) -> Element:
     """Make a run end (`after`) or start at an offset. What lies before it stays in the same element."""
     run, at = piece.run, offset - piece.start
     text = run.findtext(A.t) or ""
@@ -203,6 +218,6 @@ def _divide(piece: Piece, offset: int, *, after: bool) -> Element:
     return run if after else rest
 
 
-def _isolate(piece: Piece, start: int, end: int) -> Element:
-    _divide(piece, end, after=True)
-    return _divide(piece, start, after=False)
+def isolate(piece: Piece, start: int, end: int) -> Element:
+    divide(piece, end, after=True)
+    return divide(piece, start, after=False)

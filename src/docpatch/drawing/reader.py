@@ -1,6 +1,6 @@
 """Reads the paragraphs of shapes, tables and charts as a stream."""
 
-from docpatch.package.namespaces import A, R
+from docpatch.package.namespaces import SYMBOL_FONTS, A, R
 from docpatch.package.xml import Element
 from docpatch.text.stream import Edge, Enclosure, Item, Marker, ParagraphMark, Piece, Stream, formatting
 
@@ -55,5 +55,15 @@ def text_of(paragraph: Element) -> str:
 def characters(child: Element, newline: str = " ") -> str:
     """The text of a paragraph's child."""
     if child.tag in (A.r, A.fld):
-        return (child.findtext(A.t) or "").replace("\n", newline).replace("\r", " ")
+        text = (child.findtext(A.t) or "").replace("\n", newline).replace("\r", " ")
+        for font in reversed(symbol_fonts(child)):
+            from docpatch.package import symbols
+
+            text = symbols.decoded(text, font.get("typeface", ""), only_private=font.tag == A.sym)
+        return text
     return "\v" if child.tag == A.br else ""
+
+
+def symbol_fonts(holder: Element) -> list[Element]:
+    """In a run or its properties: `a:latin`, which serves all its text, and `a:sym`, for private codes."""
+    return [font for font in holder.iter(A.latin, A.sym) if font.get("typeface") in SYMBOL_FONTS]

@@ -1,15 +1,17 @@
 """Writes a request's formatting into DrawingML runs and paragraphs."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from docpatch.drawing import fills
+from docpatch.drawing import fills, reader
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
-from docpatch.text import content, measures
+from docpatch.protocol.hunks import Hunk
+from docpatch.text import content, measures, scripts
 from docpatch.text.content import ParagraphFormat, RunFormat, Settings
 from docpatch.text.paragraph import Paragraph
 
@@ -52,7 +54,8 @@ def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: 
     if start < end:
         with edit.steps.format(element, paragraph.text, start, end, *paths):
             for run in paragraph.isolate(edit, start, end):
-                own = content.sparing_symbols(settings, run.findtext(A.t) or "")
+                is_symbol = any(font.tag == A.latin for font in reader.symbol_fonts(run))
+                own = content.sparing_symbols(settings, run.findtext(A.t) or "", is_symbol=is_symbol)
                 write_run(edit, properties := order.ensure(run, A.rPr), own)
                 edit.confirm(_has(edit, properties, own), "the text has that formatting")
     # The end of a paragraph holds the formatting of what is typed there next.
@@ -62,6 +65,23 @@ def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: 
             edit.steps.properties(element, *(f"a:endParaRPr/{path}" for path in paths)),
         ):
             write_run(edit, order.ensure(element, A.endParaRPr), settings)
+
+
+def mark_languages(edit: Edit, paragraph: Paragraph, hunks: Sequence[Hunk]) -> None:
+    """PowerPoint picks a theme's font, and the direction of punctuation, by each run's language."""
+    for start, end, language in scripts.written(paragraph.text, hunks):
+        runs = [piece.run for piece in paragraph.pieces_in(start, end)]
+        stated = [xml.attribute(run, A.rPr, name) for run in runs for name in ("lang", "altLang")]
+        wanted = scripts.refined(
+            language, [*stated, *(own.get("lang") for own in paragraph.element.iter(A.rPr))]
+        )
+        if wanted and any(own != wanted for own in stated[::2]):
+            with (
+                edit.steps.supporting(),
+                edit.steps.format(paragraph.element, paragraph.text, start, end, "@lang"),
+            ):
+                for run in paragraph.isolate(edit, start, end):
+                    order.ensure(run, A.rPr).set("lang", wanted)
 
 
 def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:

@@ -25,6 +25,8 @@ class Description(NamedTuple):
     shifts: list[Shift]
     results: dict[str, str | None]
     warnings: list[str]
+    updated: dict[str, int]
+    """How many fields and links followed the edits."""
 
 
 def describe(run: Run, base: Model) -> Description:
@@ -37,7 +39,9 @@ def describe(run: Run, base: Model) -> Description:
         ]
     moves = any(step.kind in ("insert", "remove", "move", "rewrite") for step in edit.steps.log)
     results = {name: _address(edit, node) for name, node in run.results.items()}
-    return Description(changes, edit.model.shifts(base) if moves else [], results, list(edit.warnings))
+    return Description(
+        changes, edit.model.shifts(base) if moves else [], results, list(edit.warnings), dict(edit.followed)
+    )
 
 
 def brief(description: Description, *, with_risks: bool) -> dict[str, Any]:
@@ -54,6 +58,7 @@ def brief(description: Description, *, with_risks: bool) -> dict[str, Any]:
         "shifts": len(description.shifts) - _MOST_SHIFTS,
     }
     found |= {f"more_{name}": count for name, count in left_out.items() if count > 0}
+    found |= {f"{name}_updated": count for name, count in description.updated.items()}
     return found | {"results": description.results}
 
 

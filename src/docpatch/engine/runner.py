@@ -20,6 +20,7 @@ from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track, raise_together
 from docpatch.protocol.steps import Steps
 from docpatch.protocol.unused_parts import Sweeper
 from docpatch.text.model import FormatModel, format_model
+from docpatch.text.splice_plan import MarksNeededError
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.replay import Replay
 
@@ -45,6 +46,8 @@ class Host(NamedTuple):
     read_file: ReadFile = _no_files
     page_numbers: Callable[[Model, list[Element]], tuple[list[int], str]] | None = None
     watch: Callable[[Edit], Sequence[Watch]] | None = None
+    is_interactive: bool = False
+    """See `Edit.is_interactive`. A redline or a template has nobody to ask."""
 
 
 class Done(NamedTuple):
@@ -72,7 +75,7 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
     replay = Replay(package)
     steps = Steps(model, replay, _author(model, patch))
     edit = Edit(model, steps, allowed_risks=host.allowed_risks, read_file=host.read_file)
-    edit.page_numbers = host.page_numbers
+    edit.page_numbers, edit.is_interactive = host.page_numbers, host.is_interactive
     watches = host.watch(edit) if host.watch else ()
     targets, sweeper = Targets(edit, patch), Sweeper(steps)
     done, errors = [], targets.errors
@@ -83,8 +86,16 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
         except DocpatchError as error:
             errors[index] = error
             # The rest are tried so that one refusal lists them all, but not on a half-made edit.
-            if steps.of_operation or error.code == "CANCELLED" or len(errors) >= MOST_ERRORS:
+            # Marks are found to be in doubt before a paragraph is touched, and all such paragraphs are named.
+            others = [own for own in errors.values() if not isinstance(own, MarksNeededError)]
+            if others[-1:] == [error] and (
+                steps.of_operation or error.code == "CANCELLED" or len(others) >= MOST_ERRORS
+            ):
                 break
+    if any(isinstance(error, MarksNeededError) for error in errors.values()):
+        from docpatch.engine import marks_needed
+
+        marks_needed.explain(model, errors)
     raise_together(errors)
     with _reporting_failed_steps(package):
         model.finish(edit)
@@ -145,7 +156,7 @@ def _run_each(
     sweeper: Sweeper,
 ) -> list[Done]:
     """Run one operation on each of its targets. Words to be found everywhere need not be in every target."""
-    done, missed = [], []
+    done, missed, in_doubt = [], [], []
     for operation in operations:
         edit.begin(None, {})
         cancellation.check()
@@ -153,11 +164,16 @@ def _run_each(
             break
         try:
             done.append(_run_one(edit, targets, operation, watches, sweeper)._replace(position=index))
+        except MarksNeededError as error:
+            is_whole = edit.optional_target is not None and not hasattr(operation, "find")
+            in_doubt += [edit.optional_target] if is_whole else error.nodes
         except DocpatchError as error:
             is_absent = error.code == "COUNT_MISMATCH" and error.details.get("count") == 0
             if not is_absent or getattr(operation, "expect_count", None) != "all":
                 raise
             missed.append(error)
+    if in_doubt:
+        raise MarksNeededError(*filter(None, in_doubt))
     if missed and not done:
         raise missed[0]
     return done

@@ -10,9 +10,10 @@ from docpatch.package.namespaces import A, P, R
 from docpatch.protocol.model import Node
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import SlidesModel
-from docpatch.slides.objects import shapes
+from docpatch.slides.objects import embedded_content, shapes
 from docpatch.slides.table.tables import Table
 from docpatch.text.paragraph import Span
+from docpatch.text.stream import Marker, Piece
 
 
 class Reader:
@@ -72,7 +73,11 @@ class Reader:
 
     def _words(self, span: Span) -> list[Words]:
         found = []
-        for piece in span.paragraph.pieces_in(span.start, span.end):
+        for piece in span.paragraph.stream.items:
+            if isinstance(piece, Marker) and span.is_whole:
+                found += [Words(f"${latex}$") for latex in embedded_content.equations(piece.element)]
+            if not isinstance(piece, Piece) or not span.start <= piece.start < span.end:
+                continue
             bold, italic = (values.flag(xml.attribute(piece.run, A.rPr, name)) for name in "bi")
             id_ = xml.attribute(piece.run, f"{A.rPr}/{A.hlinkClick}", R.id)
             links = self._model.package.relationships(span.paragraph.part) if id_ else ()

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 
 from docpatch.export.blocks import BULLET, Block, Line, Note, Rows, Words, is_blank, rows_of, titled
 from docpatch.package import fields, xml
-from docpatch.package.namespaces import R, W
+from docpatch.package.namespaces import DGM, M, R, V, W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Span
 from docpatch.text.stream import Marker, Piece, formatting
+from docpatch.word.drawings.objects import words_of
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs import hidden_text, reader
 from docpatch.word.table.tables import Table
 
 _APART = {"box": "Text boxes", "header": "Headers", "footer": "Footers"}
@@ -99,12 +100,25 @@ class Reader:
     def _words(self, span: Span) -> list[Words]:
         found = []
         for item in span.paragraph.stream.items:
+            run = item.run if isinstance(item, Piece | Marker) else None
+            if run is not None and hidden_text.is_hidden(self._model, span.paragraph.element, run):
+                continue
             if isinstance(item, Piece) and max(span.start, item.start) < min(span.end, item.end):
                 text = item.text[max(span.start - item.start, 0) : span.end - item.start]
                 found.append(self._styled(span.paragraph.part, item, text))
             elif isinstance(item, Marker) and span.is_whole and (reference := self._reference(item.element)):
                 found.append(reference)
+            elif isinstance(item, Marker) and span.is_whole:
+                found += self._of_objects(span.paragraph.part, item.element)
         return found
+
+    def _of_objects(self, part: str, holder: Element) -> Iterator[Words]:
+        """The words of SmartArt and WordArt, and equations as LaTeX."""
+        for element in reader.own(holder, M.oMath, V.textpath, DGM.relIds):
+            if xml.ancestor(element, *reader.REMOVED) is None and (
+                text := words_of(self._model, part, element)
+            ):
+                yield Words(f"${text}$" if element.tag == M.oMath else text.replace("\n", "\v"))
 
     def _reference(self, leaf: Element) -> Words | None:
         note = self._notes.get((_REFERENCES.get(xml.tag_of(leaf), ""), leaf.get(W.id)))

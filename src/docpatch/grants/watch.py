@@ -29,6 +29,11 @@ class Watch:
     ) -> None:
         self._edit, self._name, self._operations = edit, name, operations
         self._scope = Scope(edit, held)
+        if "write" not in self._scope.unlimited:
+            earlier, scope = edit.reaches, self._scope
+            edit.reaches = lambda own: (
+                earlier(own) and (scope.write.holds(lineage_of(own)) or scope.is_new(lineage_of(own)))
+            )
         self._spanned = [spanned(each.members) for each in held]
         self._base = edit.package.as_opened()
         self._granted = {

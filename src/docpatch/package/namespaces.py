@@ -76,3 +76,6 @@ def local_name(name: str) -> str:
 A, C, CT, DGM, DSP, M, MC = map(Namespace, ["a", "c", "ct", "dgm", "dsp", "m", "mc"])
 P, P14, PIC, R, REL, V, XML = map(Namespace, ["p", "p14", "pic", "r", "rel", "v", "xml"])
 W, W14, W15, WP = map(Namespace, ["w", "w14", "w15", "wp"])
+
+SYMBOL_FONTS = frozenset(("Symbol", "Wingdings", "Wingdings 2", "Wingdings 3", "Webdings"))
+"""Their text is read through `symbols`."""

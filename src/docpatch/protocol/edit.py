@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -12,6 +13,7 @@ from docpatch.package import limits
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol import cancellation
+from docpatch.protocol.addresses import resolve
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.steps import Steps
@@ -56,6 +58,12 @@ class Edit:
             tuple[str | None, str | None], tuple[bytes, str, tuple[int, int], bytes | None]
         ] = {}
         """Each picture file that was decoded, by path and reference: its bytes, extension, size and any SVG."""
+        self.is_interactive = False
+        """Whether the patch's sender can be asked for marked text, and expects fields to follow its edits."""
+        self.reaches: Callable[[Element], bool] = lambda element: True
+        """Whether the grant lets the patch change an element."""
+        self.followed: Counter[str] = Counter()
+        """How many "fields" and "links" were brought up to date."""
         self._read_file = read_file
         self.begin(None, {})
 
@@ -113,9 +121,18 @@ class Edit:
         yield
         self.optional_target = own
 
+    @contextmanager
+    def guessing(self) -> Iterator[None]:
+        """For text that is replaced outright, where nobody is asked to place its marks."""
+        was, self.is_interactive = self.is_interactive, False
+        try:
+            yield
+        finally:
+            self.is_interactive = was
+
     def node(self, address: str, *kinds: str) -> Node:
         """The node at an address given in one of the operation's `address_fields`."""
-        return self._of_kind(self._nodes[address], kinds)
+        return self._of_kind(self._nodes.get(address) or resolve(self.model, address).node, kinds)
 
     def file(self, file: File, most_bytes: int = limits.PICTURE_BYTES) -> bytes:
         return self._read_file(file, most_bytes)

@@ -1,5 +1,6 @@
 """How an operation is declared. Its schema, help and reference page are derived from this."""
 
+import re
 from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta
@@ -31,6 +32,10 @@ class Operation(Fields, kw_only=True, tag_field="op"):
     paragraph_fields: ClassVar[tuple[str, ...]] = ()
     """The fields, "target" included, in which a picture, chart or section stands for its paragraphs."""
 
+    text_field: ClassVar[str] = ""
+    """The field in whose place `marked` may stand."""
+    needs_text: ClassVar[bool] = True
+
     target: str | None = None
     result: Annotated[str, Meta(pattern=r"^\$?[^\s/#$.]{1,64}$")] | None = None
     expected_old_text: str | None = None
@@ -44,6 +49,8 @@ class Operation(Fields, kw_only=True, tag_field="op"):
         """Every address in the request but the target."""
         values = [getattr(self, name) for name in self.address_fields]
         found = [item for value in values for item in (value if isinstance(value, list) else [value])]
+        if " to" in (marked := getattr(self, "marked", None) or ""):
+            found += re.findall(r"""<(?:a|ref)\s[^<>]*?\bto\s*=\s*["']([^"'&]+)["']""", marked)
         return [item for item in found if isinstance(item, str)]
 
     def run(self, edit: Edit) -> Node | None:

@@ -62,7 +62,14 @@ class Patch(NamedTuple):
     """Likewise why an operation could not be decoded. A bare `Operation` holds its place."""
 
 
-def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[str], Any] = float) -> Any:
+class Written(float):
+    """A number that remembers how it was written, such as 12.50."""
+
+    def __init__(self, digits: str) -> None:
+        self.digits = digits
+
+
+def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[str], Any] = Written) -> Any:
     """JSON in UTF-8 or UTF-16, with or without a byte order mark. `fraction` reads numbers such as 1.50."""
     import json
 
@@ -165,6 +172,9 @@ def _operation(fields: Any, format_: str) -> "tuple[Operation, list[str] | Selec
     operation = convert(fields, kind)
     if kind.needs_target and operation.target is None and many is None:
         raise DocpatchError("INVALID_REQUEST", f'{name} needs a "target" or "select".')
+    given = [own for own in (kind.text_field, "marked") if kind.text_field and fields.get(own) is not None]
+    if len(given) == 2 or (kind.text_field and kind.needs_text and not given):
+        raise DocpatchError("INVALID_REQUEST", f'{name} takes either "{kind.text_field}" or "marked".')
     return operation, many
 
 
@@ -186,7 +196,8 @@ def _many(fields: Mapping[str, Any]) -> "list[str] | Select | None":
     return list(dict.fromkeys(convert(target, list[str])))
 
 
-def _cleaned(value: Any, depth: int) -> Any:
+def _cleaned(value: Any, depth: int, *, is_text: bool = False) -> Any:
+    """Where a number `is_text`, as in a table's cell, it keeps its digits."""
     if depth > _DEEPEST:
         raise _too_deep()
     if isinstance(value, str):
@@ -195,10 +206,17 @@ def _cleaned(value: Any, depth: int) -> Any:
             raise DocpatchError("INVALID_REQUEST", message)
     elif isinstance(value, float) and value - value != 0:
         raise DocpatchError("INVALID_REQUEST", "A number must be finite.")
+    elif isinstance(value, Written):
+        return value.digits if is_text else float(value)
     elif isinstance(value, Mapping):
-        return {_cleaned(k, depth): _cleaned(v, depth + 1) for k, v in value.items() if v is not None}
+        is_of_table = "table" in str(value.get("op", "table"))
+        return {
+            _cleaned(k, depth): _cleaned(v, depth + 1, is_text=is_of_table and k in ("rows", "cells"))
+            for k, v in value.items()
+            if v is not None
+        }
     elif isinstance(value, list | tuple):
-        return [_cleaned(item, depth + 1) for item in value]
+        return [_cleaned(item, depth + 1, is_text=is_text) for item in value]
     return value
 
 

@@ -97,6 +97,14 @@ class Steps:
         step = self._step("format", paragraph, hunks=(Hunk(start, end, old[start:end], start),), old=old)
         return self._scope(Splice([paragraph], [paragraph], self.author, (), formats), step, [paragraph])
 
+    def free_formatting(self, paragraph: Element, start: int, end: int) -> None:
+        """Within a splice: this range of the new text takes its formatting from elsewhere than the paragraph."""
+        claim = Splice(
+            [paragraph], [paragraph], self.author, (), [FormatRange(start, end, frozenset(claims.ANY))]
+        )
+        with self._verifier.checking(claim) if self.package.part_of(paragraph) else nullcontext():
+            pass
+
     def inline(self, paragraph: Element, *adds: str, drops: Sequence[Element] = ()) -> Scope:
         """Markers or wrappers with these names are added among the text, or `drops` go. Runs may be split."""
         claim = Splice([paragraph], [paragraph], self.author, (), (), adds, drops)

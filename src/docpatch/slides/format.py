@@ -19,9 +19,10 @@ from docpatch.text.paragraph import Paragraph, Span
 if TYPE_CHECKING:
     from docpatch.tables.table import BaseTable
     from docpatch.text.catalogue import Catalogue
-    from docpatch.text.fields import FieldRequest
+    from docpatch.text.field_request import FieldRequest
     from docpatch.text.links import Destination
     from docpatch.text.list_request import ListRequest
+    from docpatch.text.marks import Markup
 
 
 class SlidesFormat(SlidesModel):
@@ -127,6 +128,11 @@ class SlidesFormat(SlidesModel):
         from docpatch.slides.views import fingerprint
 
         return fingerprint.counts(self)
+
+    def markup(self, paragraph: Paragraph) -> "Markup":
+        from docpatch.slides.paragraphs import markup
+
+        return markup.of(self, paragraph)
 
     def delete_paragraphs(self, edit: Edit, target: Node) -> None:
         from docpatch.slides.paragraphs import paragraph_ranges

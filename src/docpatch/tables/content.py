@@ -65,6 +65,10 @@ class NewTable(Operation, kw_only=True):
 def paragraphs(value: Value) -> list[Content]:
     if isinstance(value, Content | list):
         return content.paragraphs(value if isinstance(value, list) else [value])
+    if isinstance(value, float) and "e" in repr(value):
+        from decimal import Decimal
+
+        value = f"{Decimal(repr(value)):f}"
     return content.paragraphs("" if value is None else str(value))
 
 

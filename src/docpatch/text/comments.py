@@ -9,15 +9,13 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import DEFAULT_AUTHOR, Name
 from docpatch.text import content
-from docpatch.text.content import Content, Text
+from docpatch.text.content import Content, WithText
 from docpatch.text.text_matches import Range
 
 
-class CommentText(Operation, kw_only=True):
-    text: Text
-
+class CommentText(WithText, kw_only=True):
     def contents(self) -> list[Content]:
-        found = content.paragraphs(self.text)
+        found = content.paragraphs(self.given)
         if not any(item.plain.strip() for item in found):
             raise DocpatchError(
                 "INVALID_REQUEST", 'A comment needs some "text". To remove one, use delete_comment.'

@@ -1,6 +1,6 @@
 """New text as requests give it: a string, or paragraphs with styles and formatted runs."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, defstruct
 from msgspec.structs import replace
@@ -10,6 +10,9 @@ from docpatch.protocol.fields import Fields
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import THEME_SLOTS, Color, FontPoints, Length
 from docpatch.text import measures
+
+if TYPE_CHECKING:
+    from docpatch.text.tags import Part
 
 HIGHLIGHTS = {
     "yellow": "FFFF00", "green": "00FF00", "cyan": "00FFFF", "magenta": "FF00FF", "blue": "0000FF",
@@ -127,9 +130,10 @@ class Run(RunFormat, kw_only=True):
 
 
 class Content(ParagraphFormat, kw_only=True):
-    """One paragraph, with `text` or `runs`."""
+    """One paragraph, with `text`, `marked` or `runs`."""
 
     text: str | None = None
+    marked: str | None = None
     runs: list[Run] | None = None
 
     @property
@@ -137,7 +141,31 @@ class Content(ParagraphFormat, kw_only=True):
         return self.text or "".join(run.text for run in self.runs or ())
 
 
+class MarkedLine(Content, kw_only=True):
+    """One paragraph of marked text. Once it is written, `text` is what it reads as."""
+
+    parts: "list[Part]"
+
+
 Text = str | list[str | Content]
+Marked = Annotated[
+    str, Meta(description="In place of plain text: text with tags, as the marked view gives it.")
+]
+
+
+class WithText(Operation, kw_only=True):
+    text_field = "text"
+
+    text: Text = []  # noqa: RUF012 (a struct copies it)
+    marked: Marked | None = None
+
+    @property
+    def given(self) -> Text:
+        return either(self.text, self.marked)
+
+
+def either(text: Text | None, marked: str | None) -> Text:
+    return text or "" if marked is None else [Content(marked=marked)]
 
 
 def paragraphs(text: Text) -> list[Content]:
@@ -145,7 +173,9 @@ def paragraphs(text: Text) -> list[Content]:
     found = []
     for item in [text] if isinstance(text, str) else text:
         content = Content(text=item) if isinstance(item, str) else item
-        if content.runs is None:
+        if content.marked is not None:
+            found += _marked_lines(content, content.marked)
+        elif content.runs is None:
             found += [replace(content, text=line) for line in content.plain.split("\n")]
         elif content.text is not None or "\n" in content.plain:
             message = 'A paragraph has "text" or "runs", not both, and a run holds no \\n.'
@@ -153,6 +183,17 @@ def paragraphs(text: Text) -> list[Content]:
         else:
             found.append(content)
     return found or [Content(text="")]
+
+
+def _marked_lines(content: Content, marked: str) -> list[Content]:
+    from docpatch.text import tags
+
+    if content.text is not None or content.runs is not None:
+        raise DocpatchError("INVALID_REQUEST", 'A paragraph has "marked", "text" or "runs", not two of them.')
+    fields = {name: getattr(content, name) for name in ParagraphFormat.__struct_fields__}
+    return [
+        MarkedLine(**fields, text="".join(p.text for p in line), parts=line) for line in tags.lines(marked)
+    ]
 
 
 def is_set(fields: Fields, kind: type[Fields]) -> bool:
@@ -205,8 +246,12 @@ def _highlight(value: str) -> str:
     return value if value in THEME_SLOTS else digits
 
 
-def sparing_symbols(given: Settings, text: str) -> Settings:
+def sparing_symbols(given: Settings, text: str, *, is_symbol: bool) -> Settings:
     """Characters of a symbol font such as Wingdings mean nothing in any other, so they keep theirs."""
-    if "font" in given and text and all("\uf000" <= character <= "\uf0ff" for character in text):
+    if (
+        "font" in given
+        and text
+        and (is_symbol or all("\uf000" <= character <= "\uf0ff" for character in text))
+    ):
         return {name: value for name, value in given.items() if name != "font"}
     return given

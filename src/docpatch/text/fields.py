@@ -1,23 +1,11 @@
 """What both formats' fields share: the forms of a date, and putting a field's first result in place."""
 
-from typing import NamedTuple
-
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import apply_hunks
 
 DATE_PICTURES = {"short": "M/d/yyyy", "long": "MMMM d, yyyy", "day_first": "d MMMM yyyy", "iso": "yyyy-MM-dd"}
-
-
-class FieldRequest(NamedTuple):
-    """The fields of `insert_field` that describe the new field."""
-
-    kind: str
-    to: str | None = None
-    show: str | None = None
-    name: str | None = None
-    date_format: str | None = None
 
 
 def today(edit: Edit, date_format: str) -> str:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, Generic, NamedTuple, ParamSpec, Self, TypeVar
 
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
@@ -15,9 +15,10 @@ from docpatch.text.paragraph import Paragraph, Span
 
 if TYPE_CHECKING:
     from docpatch.text.catalogue import Catalogue
-    from docpatch.text.fields import FieldRequest
+    from docpatch.text.field_request import FieldRequest
     from docpatch.text.links import Destination
     from docpatch.text.list_request import ListRequest
+    from docpatch.text.marks import Markup
 
 M = TypeVar("M", bound=Model)
 Scope = ParamSpec("Scope")
@@ -60,6 +61,11 @@ class FormatModel(Model):
     def replaced_words(self) -> list[ReplacedWords]:
         """Those of the patch so far. The receipt says where they remain."""
         return []
+
+    @cached_property
+    def base(self) -> Self:
+        """The document as it was opened."""
+        return type(self)(self.package.as_opened())
 
     def resolve(self, address: str) -> Node:
         """The one node at an address, whose checks must fit."""
@@ -105,6 +111,10 @@ class FormatModel(Model):
 
     @abstractmethod
     def _catalogue(self) -> "Catalogue": ...
+
+    @abstractmethod
+    def markup(self, paragraph: Paragraph) -> "Markup":
+        """What reads and rewrites a paragraph's links, notes and other marks."""
 
     # Paragraphs
 

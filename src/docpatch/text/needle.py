@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import prod
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.text.folding import KINDS, fold
 from docpatch.text.words import difference
 
+UNSEEN = "\u00ad\u200b\u2060\ufeff"
+"""Soft hyphens and spaces of no width, which a match passes over."""
 _LONGEST_PATTERN = 2000
 _MOST_REPEATS = 100_000
 _SECONDS_PER_CHARACTER = 1e-6
@@ -21,6 +23,8 @@ class Hit(NamedTuple):
     start: int
     end: int
     match: Any = None
+    searched: str = ""
+    """The text that `match` counts in, if that lacks unseen characters."""
     needle: "Needle | None" = None
     """Which of several was found."""
 
@@ -41,6 +45,9 @@ class Needle:
         self.query: tuple[object, ...] = (find, regex, ignore_case, whole_word, exact)
         self.crosses_paragraphs = "\n" in find or (regex and "\\n" in find.replace("[^\\n]", ""))
         self._regex, self._whole_word, self._exact = regex, whole_word, exact
+        self._sees_all = exact or any(
+            c in find or (regex and f"{ord(c):02x}" in find.lower()) for c in UNSEEN
+        )
         self._hunks: dict[tuple[str, str], list[Hunk]] = {}
         self._seconds_left = limits.REGEX_SECONDS
         self._literal = find if exact else fold(find)
@@ -57,15 +64,35 @@ class Needle:
         """A string that every text with a match holds, so that most can be passed over unparsed."""
 
     def hits(self, text: str) -> list[Hit]:
-        if self.fragment not in text:
-            return []
-        found = self._all(text if self._exact else fold(text))
-        return [hit for hit in found if not self._whole_word or _stands_alone(text, hit)]
+        if text.isascii() or self._sees_all or not any(character in text for character in UNSEEN):
+            found: Iterable[Hit] = (
+                self._all(text if self._exact else fold(text)) if self.fragment in text else ()
+            )
+        else:
+            found = self._seen_through(text)
+        return [
+            hit
+            for hit in found
+            if (not self._whole_word or _stands_alone(text, hit))
+            and (self._regex or _is_of_whole_letters(text, hit))
+        ]
+
+    def _seen_through(self, text: str) -> Iterator[Hit]:
+        offsets = [n for n, character in enumerate(text) if character not in UNSEEN]
+        seen = "".join(text[n] for n in offsets)
+        offsets.append(len(text))
+        for hit in self._all(fold(seen)):
+            end = offsets[hit.end - 1] + 1 if hit.end > hit.start else offsets[hit.start]
+            yield hit._replace(start=offsets[hit.start], end=end, searched=seen)
+
+    def expanded(self, text: str, hit: Hit, replace: str, quote: Callable[[str], str] = str) -> str:
+        """A replacement with a pattern's groups filled in, each passed through `quote`."""
+        return _expanded(replace, hit.searched or text, hit.match, quote) if self._regex else replace
 
     def hunks(self, text: str, hit: Hit, replace: str) -> list[Hunk]:
         """The changes that replace a hit, counted from its start."""
         old = text[hit.start : hit.end]
-        new = _expanded(replace, text, hit.match) if self._regex else replace
+        new = self.expanded(text, hit, replace)
         if (old, new) not in self._hunks:  # Most matches read alike.
             is_plain = self._exact or (fold(old), fold(new)) == (old, new)
             typed = self.find if not self._regex and len(self.find) == len(old) else old
@@ -127,6 +154,20 @@ def _spellings(text: str) -> list[str]:
     return list(dict.fromkeys([text, normalize("NFC", text), normalize("NFD", text)]))
 
 
+def _is_of_whole_letters(text: str, hit: Hit) -> bool:
+    """Not without an accent, a skin tone or the other half of a flag."""
+    edges = [edge for edge in hit[:2] if 0 < edge < len(text)]
+    beside = (character for edge in edges for character in text[edge - 1 : edge + 1])
+    if all(
+        c < "\u0300" or c.isalnum() or "\u2010" <= c <= "\u205e" or "\u3000" <= c <= "\u3020" for c in beside
+    ):
+        return True
+    import regex
+
+    letters = {edge: regex.findall(r"\X", text[max(0, edge - 64) : edge + 1]) for edge in edges}
+    return all(len(own[-1]) == 1 for own in letters.values())
+
+
 def _stands_alone(text: str, hit: Hit) -> bool:
     def joins(offset: int) -> bool:
         pair = text[max(offset - 1, 0) : offset + 1]
@@ -140,7 +181,7 @@ def _stands_alone(text: str, hit: Hit) -> bool:
 def _with_typography(old: str, typed: str, new: str) -> str:
     """`new`, with the document's own quotes, hyphens and spaces wherever the request did not change them."""
     pieces, old_at, new_at = [], 0, 0
-    for hunk in [*difference(fold(old), fold(new)), Hunk(len(old), len(old), "")]:
+    for hunk in [*difference(fold(old), fold(new), splits_at_apostrophes=True), Hunk(len(old), len(old), "")]:
         for offset in range(old_at, hunk.start):
             asked = new[new_at + offset - old_at]
             pieces.append(old[offset] if asked in KINDS or asked == typed[offset] else asked)
@@ -168,7 +209,7 @@ def _compile(pattern: str, *, ignore_case: bool) -> Any:
         raise DocpatchError("INVALID_REQUEST", f"The regular expression is not valid: {error}.") from None
 
 
-def _expanded(template: str, text: str, match: Any) -> str:
+def _expanded(template: str, text: str, match: Any, quote: Callable[[str], str]) -> str:
     """Fill in \\1 and \\g<name> from the text itself, since the match was made on its folded form."""
 
     if any(
@@ -185,6 +226,6 @@ def _expanded(template: str, text: str, match: Any) -> str:
             start, end = match.span(int(group) if group.isdecimal() else group)
         except IndexError:
             raise DocpatchError("INVALID_REQUEST", f"The pattern has no group {group}.") from None
-        return text[start:end] if start >= 0 else ""
+        return quote(text[start:end]) if start >= 0 else ""
 
     return re.sub(r"\\(?:([0-9]{1,2})|g<(\w{1,40})>|([nt\\$]))", value, template)

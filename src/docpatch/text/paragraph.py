@@ -6,12 +6,28 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
+from docpatch.package.namespaces import local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Model, Node
 from docpatch.text.content import ParagraphFormat, RunFormat
-from docpatch.text.stream import Piece, Stream
+from docpatch.text.stream import Edge, Marker, Piece, Stream
+
+_MARKS = {
+    "footnoteReference", "endnoteReference", "commentRangeStart", "commentRangeEnd", "fldChar", "fldSimple", "oMath",
+    "oMathPara", "m", "AlternateContent", "drawing", "pict", "object", "ruby",
+}  # fmt: skip
+_SPECIAL: tuple[bytes, ...] = (
+    b"vertAlign",
+    b"vanish",
+    b":position",
+    b"rStyle",
+    b"Symbol",
+    b"dings",
+    b"baseline=-",
+)
+_SPECIAL += tuple(b"baseline=%d" % digit for digit in range(1, 10))
 
 
 class PlacedHunk(NamedTuple):
@@ -29,9 +45,12 @@ class PlacedHunk(NamedTuple):
 class Paragraph(ABC):
     """Every editing method works through steps, and writes revisions when the patch is tracked."""
 
+    holds_marks = True
+
     def __init__(self, model: Model, part: str, element: Element) -> None:
         self._versions = model.versions
         self._version: int | None = -1
+        self.package = model.package
         self.part = part
         self.element = element
 
@@ -74,6 +93,23 @@ class Paragraph(ABC):
                 runs.setdefault(formatting, piece.run)
         return runs[max(lengths, key=lengths.__getitem__)] if runs else None
 
+    def is_plain(self, start: int, end: int, changes: int) -> bool:
+        """Whether a range has one ordinary formatting and no mark, so that so many changes in it misplace nothing."""
+        formats = set()
+        for item in self.stream.items:
+            if type(item) is Piece and item.start < end and item.end > start:
+                formats.add((self.run_format(item.run), item.enclosures))
+                if any(own.kind != "control" for own in item.enclosures) or str(item.element.tag).endswith(
+                    "}sym"
+                ):
+                    return False
+            elif type(item) in (Marker, Edge) and start <= item.start <= end:
+                name = local_name(str(item.element.tag))
+                is_passed = name.startswith("bookmark") and changes > 1 and 0 < item.start < len(self.text)
+                if name in _MARKS or is_passed:
+                    return False
+        return len(formats) < 2 and not any(word in own for own, _ in formats for word in _SPECIAL)
+
     @property
     def is_deleted(self) -> bool:
         """Whether nothing of it is left once tracked changes are accepted."""
@@ -93,6 +129,7 @@ class Paragraph(ABC):
             with edit.steps.splice(self.element, self.text, [placed.hunk for placed in placed_hunks]):
                 self._splice(edit, placed_hunks)
             edit.rewritten.add(self.element)
+            self.mark_scripts(edit, [placed.hunk for placed in placed_hunks])
 
     def split(self, edit: Edit, offset: int) -> Self:
         """End the paragraph at `offset`. Returns the new one that holds the rest."""
@@ -102,6 +139,10 @@ class Paragraph(ABC):
     @abstractmethod
     def run_format(self, run: Element) -> bytes:
         """A run's formatting, to compare with another's."""
+
+    @abstractmethod
+    def mark_scripts(self, edit: Edit, hunks: Sequence[Hunk]) -> None:
+        """Give what the hunks have just written the language and direction of its script."""
 
     @abstractmethod
     def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:

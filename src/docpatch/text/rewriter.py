@@ -1,18 +1,22 @@
 """Replaces the text of one or more paragraphs, touching only what differs."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 
+from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.alignment import common_ends, most_alike
-from docpatch.text.content import Content, ParagraphFormat, RunFormat, is_set
+from docpatch.text.content import Content, MarkedLine, ParagraphFormat, RunFormat, is_set
+from docpatch.text.model import format_model
 from docpatch.text.paragraph import Paragraph, Span, joined, narrowed, with_endings
-from docpatch.text.splice_plan import plan
+from docpatch.text.splice_plan import InFieldError, MarksNeededError, plan
 from docpatch.text.words import difference, similarity
 
 _MOST_COMPARED = 2500
 
+_Changes = Sequence[tuple[Span, Sequence[Hunk]]]
 _Line = list[Span]
 """What reads as one paragraph. It is several where the deletion of a paragraph's mark is tracked."""
 
@@ -20,8 +24,22 @@ _Line = list[Span]
 def rewrite(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[Paragraph]:
     """Make `spans`, which follow one another, read as `contents`. Returns the paragraphs that hold them."""
     lines = [content.plain for content in contents]
-    if len(_as_lines(spans)) < len(spans):
+    parts = [content.parts for content in contents if isinstance(content, MarkedLine)]
+    if not spans[0].paragraph.holds_marks and any(part.around or part.tag for own in parts for part in own):
+        raise DocpatchError("UNSUPPORTED_OPERATION", "That is stored as plain text, and takes no tags.")
+    if parts and spans[0].paragraph.holds_marks:
+        placed = _rewrite_marked(edit, spans, contents)
+    elif len(_as_lines(spans)) < len(spans):
         placed = _rewrite_across(edit, spans, "\n".join(lines))
+    elif len(spans) > 1 and _moves_lines(edit, spans, lines):
+        placed = [[Span.whole(span.paragraph)] for span in spans]
+    elif len(spans) == len(lines) and any(
+        is_set(run, RunFormat) for own in contents for run in own.runs or ()
+    ):
+        placed = [
+            _rewrite_across(edit, [span], line, states_formatting=True)[0]
+            for span, line in zip(spans, lines, strict=True)
+        ]
     elif (
         len(spans) == len(lines)
         or not all(span.is_whole for span in spans)
@@ -41,19 +59,122 @@ def fill(edit: Edit, paragraph: Paragraph, content: Content) -> None:
     edit.rewritten.discard(paragraph.element)
 
 
-def apply_hunks(edit: Edit, changes: Sequence[tuple[Span, Sequence[Hunk]]]) -> list[Paragraph]:
+def apply_hunks(edit: Edit, changes: _Changes, *, states_formatting: bool = False) -> list[Paragraph]:
     """Apply hunks to spans of one paragraph, splitting it at each new newline. Returns all its pieces."""
     paragraph = changes[0][0].paragraph
-    placed_hunks, breaks, growth = [], [], 0
+    breaks, growth = [], 0
     for span, hunks in changes:
         for hunk in hunks:
             lines = hunk.text.split("\n")
             offset = span.start + hunk.start + growth
             breaks += [offset := offset + len(line) for line in lines[:-1]]
             growth += sum(map(len, lines)) - (hunk.end - hunk.start)
-        placed_hunks += plan(span, [hunk._replace(text=hunk.text.replace("\n", "")) for hunk in hunks])
-    paragraph.splice(edit, placed_hunks)
+    changes = [
+        (span, [h._replace(text=h.text.replace("\n", "")) for h in hunks]) for span, hunks in changes if hunks
+    ]
+    if all(_is_plain(*change) for change in changes) or not _place_marks(edit, changes, states_formatting):
+        paragraph.splice(edit, [placed for span, hunks in changes for placed in plan(span, hunks)])
+    return _split(edit, paragraph, breaks)
+
+
+def require_editable(edit: Edit, span: Span, hunks: Sequence[Hunk]) -> None:
+    """Raises `InFieldError` if the hunks change a field's result, rather than move or delete the field."""
+    try:
+        plan(span, hunks)
+    except InFieldError:
+        from docpatch.text import placement, thing_places
+
+        with suppress(thing_places.DoubtError):
+            placement.place(format_model(edit), [(span, hunks)])
+
+
+def _is_plain(span: Span, hunks: Sequence[Hunk]) -> bool:
+    """Whether nothing near the hunks could be misplaced. Between several, words may have moved."""
+    if not span.paragraph.text or (span.within is not None and not span.text):
+        return True
+    start, end = span.start, span.end
+    if start == end:
+        start, end = start - 1, end + 1
+    elif len(hunks) == 1:
+        start, end = max(start, start + hunks[0].start - 2), min(end, start + hunks[0].end + 2)
+    return span.paragraph.is_plain(start, end, len(hunks))
+
+
+def _place_marks(edit: Edit, changes: _Changes, states_formatting: bool) -> bool:
+    """Returns False, having done nothing, if they are in doubt and nobody can be asked."""
+    from docpatch.text import atom_writer, placement, thing_places
+
+    try:
+        reading, atoms = placement.place(format_model(edit), changes, states_formatting=states_formatting)
+    except thing_places.DoubtError:
+        if edit.is_interactive:
+            raise MarksNeededError(changes[0][0].paragraph.node) from None
+        return False
+    atom_writer.write(edit, [reading], [atoms])
+    return True
+
+
+def _moves_lines(edit: Edit, spans: Sequence[Span], lines: list[str]) -> bool:
+    """If the lines are the paragraphs in another order, write them so that their marks go along."""
+    if not all(span.is_whole for span in spans) or all(
+        span.paragraph.is_plain(0, span.end, 1) for span in spans
+    ):
+        return False
+    from docpatch.text import line_moves
+
+    old = [span.text for span in spans]
+    if len(old) == len(lines) and line_moves.rearrange(edit, spans, lines):
+        return True
+    if edit.is_interactive and not _is_regrouped(old, lines):
+        pairs = dict(enumerate(range(len(old)))) if len(old) == len(lines) else _aligned(old, lines)
+        line_moves.require_none(edit, spans, lines, pairs)
+    return False
+
+
+def _split(edit: Edit, paragraph: Paragraph, breaks: Sequence[int]) -> list[Paragraph]:
     return [paragraph, *reversed([paragraph.split(edit, offset) for offset in reversed(breaks)])]
+
+
+def _rewrite_marked(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[_Line]:
+    """Each span takes its line; then paragraphs are split off, joined or removed so that the number fits."""
+    from docpatch.text import marked_rewriter, tags
+
+    lines = [own.parts if isinstance(own, MarkedLine) else [tags.Part(own.plain, ())] for own in contents]
+    spare: list[Span] = []
+    if (
+        spans[0].within is not None
+        and not spans[0].text
+        and not "".join(own.plain for own in contents).isspace()
+    ):
+        apply_hunks(
+            edit, [(spans[0], [Hunk(0, 0, contents[0].plain)])]
+        )  # An empty control has no place for atoms.
+        spans = [spans[0]._replace(end=spans[0].end + len(contents[0].plain))]
+    elif len(spans) != len(lines) and all(span.is_whole for span in spans):
+        spans, spare = _with_counterparts(edit, spans, contents)
+    shares = [lines[n : n + 1 if n < len(spans) - 1 else None] or [[]] for n in range(len(spans))]
+    written = marked_rewriter.write(
+        edit, [*zip(spans, shares, strict=True), *((span, [[]]) for span in spare)]
+    )
+    for span in spare:
+        span.paragraph.dissolve(edit)
+    placed: list[_Line] = []
+    for span, breaks in written[: len(spans)]:
+        parts = _parts(span, len(span.paragraph.text) - span.end, _split(edit, span.paragraph, breaks))
+        placed += [[part] for part in parts]
+    for (first,), (second,) in reversed(list(pairwise(placed[len(lines) - 1 :]))):
+        first.paragraph.join(edit, second.paragraph)
+    for content, (span,) in zip(contents, placed, strict=False):
+        content.text = span.text if isinstance(content, MarkedLine) else content.text
+    return placed[: len(lines)]
+
+
+def _parts(span: Span, tail: int, paragraphs: list[Paragraph]) -> list[Span]:
+    """What a span has become in the pieces of its paragraph. `tail` is the length of the text after it."""
+    parts = [Span.whole(paragraph) for paragraph in paragraphs]
+    parts[0] = parts[0]._replace(start=span.start)
+    parts[-1] = parts[-1]._replace(end=parts[-1].end - tail)
+    return parts
 
 
 def _replace(edit: Edit, span: Span, text: str) -> list[Paragraph]:
@@ -85,7 +206,9 @@ def _rewrite_in_order(edit: Edit, spans: Sequence[Span], lines: list[str]) -> li
     return placed + _rewrite_across(edit, spans[paired:], "\n".join(lines[paired:]))
 
 
-def _rewrite_across(edit: Edit, spans: Sequence[Span], text: str) -> list[_Line]:
+def _rewrite_across(
+    edit: Edit, spans: Sequence[Span], text: str, *, states_formatting: bool = False
+) -> list[_Line]:
     """Treat the spans as one text, splitting and joining paragraphs where its newlines come and go."""
     hunks, offset = difference(joined(spans), text), 0
     written: list[Span] = []
@@ -100,10 +223,7 @@ def _rewrite_across(edit: Edit, spans: Sequence[Span], text: str) -> list[_Line]
             if h.start <= last and h.end >= offset
         ]
         tail = len(span.paragraph.text) - span.end
-        parts = [Span.whole(paragraph) for paragraph in apply_hunks(edit, [(span, own)])]
-        parts[0] = parts[0]._replace(start=span.start)
-        parts[-1] = parts[-1]._replace(end=parts[-1].end - tail)
-        written += parts
+        written += _parts(span, tail, apply_hunks(edit, [(span, own)], states_formatting=states_formatting))
         if ending and any(h.start <= end < h.end for h in hunks):
             joins.append(len(written))
         offset = end + len(ending)
@@ -117,20 +237,29 @@ def _rewrite_across(edit: Edit, spans: Sequence[Span], text: str) -> list[_Line]
 
 def _rewrite_aligned(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[_Line]:
     """Edit the paragraphs that have a counterpart, add the new ones beside them, and remove the rest."""
+    holders, spare = _with_counterparts(edit, spans, contents)
+    for span, content in zip(holders, contents, strict=True):
+        _replace(edit, span, content.plain)
+    for span in spare:
+        _replace(edit, span, "")
+        span.paragraph.dissolve(edit)
+    return [[Span.whole(span.paragraph)] for span in holders]
+
+
+def _with_counterparts(
+    edit: Edit, spans: Sequence[Span], contents: Sequence[Content]
+) -> tuple[list[Span], list[Span]]:
+    """A paragraph for each content, added if none resembles it; and the paragraphs that are left over."""
     pairs = _aligned([span.text for span in spans], [content.plain for content in contents])
     first = spans[pairs[min(pairs)]].paragraph
-    paragraphs: list[Paragraph] = []
+    holders: list[Span] = []
     for index, content in enumerate(contents):
         if index in pairs:
-            span = spans[pairs[index]]
+            holders.append(spans[pairs[index]])
         else:
-            like = paragraphs[-1] if paragraphs else first
-            span = Span.whole(like.add(edit, like.element, after=bool(paragraphs), style=content.style))
-        paragraphs += _replace(edit, span, content.plain)
-    for index in sorted(set(range(len(spans))) - set(pairs.values())):
-        _replace(edit, spans[index], "")
-        spans[index].paragraph.dissolve(edit)
-    return [[Span.whole(paragraph)] for paragraph in paragraphs]
+            like = holders[-1].paragraph if holders else first
+            holders.append(Span.whole(like.add(edit, like.element, after=bool(holders), style=content.style)))
+    return holders, [spans[index] for index in sorted(set(range(len(spans))) - set(pairs.values()))]
 
 
 def _aligned(old: list[str], new: list[str]) -> dict[int, int]:

@@ -1,10 +1,12 @@
 """Decides what formatting new text takes, and on which side of a link, field or control it goes."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.hunks import Hunk
+from docpatch.protocol.model import Node
 from docpatch.text.alignment import common_ends
 from docpatch.text.paragraph import Paragraph, PlacedHunk, Span
 from docpatch.text.stream import Enclosure, Piece
@@ -18,6 +20,19 @@ class InFieldError(DocpatchError):
             f"That text is the result of the field {{{self.source}}}, so Office would overwrite the edit. "
             "Change what the field refers to, or keep its text as it is.",
             field=self.source,
+        )
+
+
+class MarksNeededError(DocpatchError):
+    """The engine gathers these from all operations, and adds the marked text."""
+
+    def __init__(self, *nodes: Node) -> None:
+        self.nodes = nodes
+        super().__init__(
+            "MARKS_NEEDED",
+            "Plain text does not say which words a link, note, comment, equation or emphasis belongs on. "
+            'Send "marked" in its place, with the tags shown here on the right words. '
+            "A tag left out deletes its thing.",
         )
 
 
@@ -52,9 +67,15 @@ def _sparing(paragraph: Paragraph, hunk: Hunk) -> Hunk:
 
 
 def _replaced(paragraph: Paragraph, hunk: Hunk) -> int:
-    """The first replaced character that is not a space."""
-    old = paragraph.text[hunk.start : hunk.end]
-    return hunk.start + (len(old) - len(old.lstrip()) if old.strip() else 0)
+    """A replaced character that has the formatting of most of them."""
+    pieces = list(paragraph.pieces_in(hunk.start, hunk.end))
+    if len(pieces) == 1:
+        return hunk.start
+    lengths: Counter[bytes] = Counter()
+    for piece in pieces:
+        text = paragraph.text[max(piece.start, hunk.start) : min(piece.end, hunk.end)]
+        lengths[paragraph.run_format(piece.run)] += len(text.strip()) + sum(map(str.isalnum, text))
+    return max(hunk.start, max(pieces, key=lambda piece: lengths[paragraph.run_format(piece.run)]).start)
 
 
 def _insertion(span: Span, hunk: Hunk) -> PlacedHunk:

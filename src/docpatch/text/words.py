@@ -1,31 +1,49 @@
 """Compares two texts word by word, and character by character in Chinese and Japanese."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.alignment import Pair, common_ends, common_runs
 
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
-_ASCII_PUNCTUATION = r"!-/:-@\[-^`{-~"
+GOING, NEW = "\0", "\1"
+"""Stand-ins for what is not text, in an old text and in a new one. They match nothing."""
+_ASCII_PUNCTUATION = r"\x00\x01!-/:-@\[-^`{-~"
 _PUNCTUATION = "\xa1-\xa9\xab-\xb1\xb6\xb7\xbb\xbf\u060c\u061b\u061f\u0964\u2010-\u205e\u20a0-\u20cf"
 _SLIGHT = 4
-_TOKEN = "(?:[^\\s%s]+|(?<=[0-9])[.,](?=[0-9]))+|."
+_TOKEN = "(?:[^\\s%s]+|(?<=[0-9])[.,](?=[0-9])%s)+|."
+_APOSTROPHE = "|(?<=[^\\W\\d])['%s](?=[A-Za-z\xc0-\xff])"
+_THAI = "[\u0e01-\u0e4e]+"
 
 
-def tokens(text: str) -> list[str]:
+def tokens(text: str, *, splits_at_apostrophes: bool = False) -> list[str]:
     """Words and numbers; every other character stands alone."""
     # The wide ranges take milliseconds to compile, which a short command would notice.
     alone = _ASCII_PUNCTUATION if text.isascii() else _ASCII_PUNCTUATION + _PUNCTUATION + _IDEOGRAPHS
-    return re.findall(_TOKEN % alone, text, re.DOTALL)
+    joining = "" if splits_at_apostrophes else _APOSTROPHE % ("" if text.isascii() else "\u2019")
+    found: list[str] = re.findall(_TOKEN % (alone, joining), text, re.DOTALL)
+    if text.isascii() or not re.search(_THAI, text):
+        return found
+    return [
+        word for token in found for word in (_thai_words()(token) if re.search(_THAI, token) else [token])
+    ]
 
 
-def difference(old: str, new: str) -> list[Hunk]:
-    """The replacements that turn `old` into `new`. Each replaced word has a hunk of its own."""
+@cache
+def _thai_words() -> Callable[[str], list[str]]:
+    import budoux
+
+    return budoux.load_default_thai_parser().parse
+
+
+def difference(old: str, new: str, *, splits_at_apostrophes: bool = False) -> list[Hunk]:
+    """The replacements that turn `old` into `new`. Words that are replaced one for one have a hunk each."""
     if old == new:
         return []
-    before, after = tokens(old), tokens(new)
+    before, after = (tokens(text, splits_at_apostrophes=splits_at_apostrophes) for text in (old, new))
     starts = [0, *accumulate(map(len, before))]
     hunks = []
     i = j = 0
@@ -92,20 +110,16 @@ def _matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
 
 
 def _replacements(old: list[str], new: list[str]) -> Iterator[tuple[int, int, str]]:
-    """Within a changed stretch, pair words in order; what is left over is deleted or inserted."""
+    """A changed stretch is replaced word for word if each has a counterpart, and otherwise whole."""
     head, tail = common_ends(old, new)
-    old_end, new_end = len(old) - tail, len(new) - tail
-    old_words = [n for n in range(head, old_end) if not old[n].isspace()]
-    new_words = [n for n in range(head, new_end) if not new[n].isspace()]
-    if len(old_words) != len(new_words):
-        # With no one-to-one match, a comma is no replacement for a word.
-        old_words = [n for n in old_words if old[n][0].isalnum()] or old_words
-        new_words = [n for n in new_words if new[n][0].isalnum()] or new_words
-    i = j = head
-    for word, other in [*zip(old_words, new_words, strict=False), (old_end, new_end)]:
-        same, same_end = common_ends(old[i:word], new[j:other])
-        if old[i:word] != new[j:other]:
-            yield i + same, word - same_end, "".join(new[j + same : other - same_end])
-        if word < old_end and old[word] != new[other]:
-            yield word, word + 1, new[other]
-        i, j = word + 1, other + 1
+    before, after = old[head : len(old) - tail], new[head : len(new) - tail]
+    if len(before) == len(after) and all(
+        a == b or (_is_word(a) and _is_word(b)) for a, b in zip(before, after, strict=True)
+    ):
+        yield from ((n, n + 1, new[n]) for n in range(head, head + len(before)) if old[n] != new[n])
+    else:
+        yield head, len(old) - tail, "".join(after)
+
+
+def _is_word(token: str) -> bool:
+    return token[0].isalnum()

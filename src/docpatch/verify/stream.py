@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple, Self
 
-from docpatch.package.namespaces import MC, A, W
+from docpatch.package.namespaces import MC, SYMBOL_FONTS, A, W
 from docpatch.package.xml import Element
 from docpatch.verify.canonical import attributes, canonical
 
@@ -124,7 +124,7 @@ class Stream:
             if is_field:
                 self._mark("open", child, Format())
             if child.tag in (A.r, A.fld, A.br):
-                text = "\v" if child.tag == A.br else child.findtext(A.t) or ""
+                text = "\v" if child.tag == A.br else _drawn_text(child)
                 self._add(text, Format(_properties(child.find(A.rPr))))
             elif child.tag not in PROPERTIES:
                 self._mark("whole", child, Format())
@@ -168,6 +168,8 @@ class Stream:
         is_deleted = not self._rejecting and any(tag in _DELETIONS for tag, _ in revisions)
         for leaf in run.iterchildren("*"):
             text = _characters(leaf)
+            if text and leaf.tag in (W.t, W.delText, W.sym):
+                text = _in_font(text, leaf.get(W.font) if leaf.tag == W.sym else _font(properties))
             if text and is_deleted:
                 self.markers += [Marker(len(self.formats), character, leaf, format_) for character in text]
             elif text is not None:
@@ -184,6 +186,28 @@ class Stream:
 
     def _mark(self, kind: str, element: Element, format_: Format) -> None:
         self.markers.append(Marker(len(self.formats), kind, element, format_))
+
+
+def _font(properties: Element | None) -> str | None:
+    fonts = None if properties is None else properties.find(W.rFonts)
+    return None if fonts is None or W.asciiTheme in fonts.attrib else fonts.get(W.ascii)
+
+
+def _drawn_text(run: Element) -> str:
+    text = run.findtext(A.t) or ""
+    for font in reversed(
+        [own for properties in run.iterchildren(A.rPr) for own in properties.iter(A.latin, A.sym)]
+    ):
+        text = _in_font(text, font.get("typeface"), only_private=font.tag == A.sym)
+    return text
+
+
+def _in_font(text: str, font: str | None, *, only_private: bool = False) -> str:
+    if font not in SYMBOL_FONTS:
+        return text
+    from docpatch.package import symbols
+
+    return symbols.decoded(text, font, only_private=only_private)
 
 
 def _characters(leaf: Element) -> str | None:

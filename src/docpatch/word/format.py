@@ -24,9 +24,10 @@ from docpatch.word.paragraphs.paragraph import WordParagraph
 if TYPE_CHECKING:
     from docpatch.tables.table import BaseTable
     from docpatch.text.catalogue import Catalogue
-    from docpatch.text.fields import FieldRequest
+    from docpatch.text.field_request import FieldRequest
     from docpatch.text.links import Destination
     from docpatch.text.list_request import ListRequest
+    from docpatch.text.marks import Markup
 
 
 class WordFormat(WordModel):
@@ -201,6 +202,15 @@ class WordFormat(WordModel):
 
         return fingerprint.counts(self)
 
+    def markup(self, paragraph: Paragraph) -> "Markup":
+        if paragraph.element.tag != W.p:
+            from docpatch.drawing.markup import DrawingMarkup
+
+            return DrawingMarkup(paragraph)
+        from docpatch.word.paragraphs.markup import WordMarkup
+
+        return WordMarkup(self, paragraph)
+
     def delete_paragraphs(self, edit: Edit, target: Node) -> None:
         from docpatch.word.paragraphs import paragraph_ranges
 
@@ -280,6 +290,10 @@ class WordFormat(WordModel):
             comment_writer.keep_threads(edit)
 
     def finish(self, edit: Edit) -> None:
+        if edit.is_interactive and self._may_have_outdated_fields(edit):
+            from docpatch.word.fields import following
+
+            following.follow(edit, self)
         if any(step.kind in ("remove", "unwrap") for step in edit.steps.log):
             from docpatch.word.forms import bindings
 
@@ -288,3 +302,23 @@ class WordFormat(WordModel):
             from docpatch.word.paragraphs import text_boxes
 
             text_boxes.mirror(edit)
+
+    def _may_have_outdated_fields(self, edit: Edit) -> bool:
+        """A field shows text only of a bookmark or a heading, so most changes of words need no look at any."""
+        if all(step.kind in ("splice", "format") and not step.has_markers for step in edit.steps.log):
+            paragraphs = {step.element for step in edit.steps.log if step.element.tag == W.p}
+            if not any(
+                next(own.iter(W.bookmarkStart, W.bookmarkEnd), None) is not None
+                or (own.find(W.pPr) is not None and self.styles.heading_level(own))
+                for own in paragraphs
+            ):
+                return False
+        package, kinds = self.package, ("header", "footer", "footnotes", "endnotes")
+        stories = (
+            package.blocks.data,
+            *(package.markup(p) for kind in kinds for p in package.related(package.main, kind)),
+        )
+        made = (own for step in edit.steps.log for own in (step.element, *step.new) if own.tag == W.p)
+        return any(b"fldChar" in data or b"fldSimple" in data for data in stories) or any(
+            next(own.iter(W.fldChar), None) is not None for own in made
+        )

@@ -66,7 +66,11 @@ class Story:
         if needle.crosses_paragraphs:
             return list(range(len(self))) if needle.hits("\n".join(self.texts)) else []
         fragment = needle.fragment
-        return [n for n, text in enumerate(self.texts) if fragment in text and needle.hits(text)]
+        return [
+            n
+            for n, text in enumerate(self.texts)
+            if (fragment in text or not text.isascii()) and needle.hits(text)
+        ]
 
     def retext(self, paragraph: Element) -> None:
         """Take note that a paragraph's text, and nothing else, has changed."""

@@ -25,6 +25,8 @@ class ModernParagraph(SlideParagraph):
 class PlainText(Paragraph):
     """The whole of a comment of the old kind, which is one string without formatting."""
 
+    holds_marks = False
+
     def __init__(self, model: Model, comment: Node, element: Element) -> None:
         super().__init__(model, comment.part, element)
         self._comment = comment
@@ -56,4 +58,4 @@ class PlainText(Paragraph):
         message = "This deck's comments are of the old kind, which holds plain text only. Use edit_comment."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
 
-    isolate = add = join = dissolve = format_runs = format = _splice = _split = _refuse
+    isolate = mark_scripts = add = join = dissolve = format_runs = format = _splice = _split = _refuse

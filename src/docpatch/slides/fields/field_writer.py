@@ -12,7 +12,7 @@ from docpatch.slides.model import slides_model
 from docpatch.slides.pages import placeholders
 from docpatch.slides.paragraphs.paragraph import SlideParagraph
 from docpatch.text import fields
-from docpatch.text.fields import FieldRequest
+from docpatch.text.field_request import FieldRequest
 from docpatch.text.paragraph import Span
 
 _DATE_TYPES = {"short": "datetime1", "day_first": "datetime3", "long": "datetime4"}

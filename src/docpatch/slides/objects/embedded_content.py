@@ -13,5 +13,9 @@ def name_of(shape: Element) -> str | None:
 
 
 def equations(holder: Element) -> list[str]:
-    """The symbols of each equation in reading order, without their layout."""
-    return ["".join(leaf.text or "" for leaf in equation.iter(M.t)) for equation in holder.iter(M.oMath)]
+    """Each as LaTeX."""
+    if not (found := list(holder.iter(M.oMath))):
+        return []
+    from docpatch.equations.latex import latex_of
+
+    return [latex_of(equation) for equation in found]

@@ -58,7 +58,11 @@ _EVEN = (
 class NewShape(Placement, kw_only=True):
     risk = "medium_high"
 
+    text_field = "text"
+    needs_text = False
+
     text: Text | None = None
+    marked: content.Marked | None = None
     size: FontPoints | None = None
     font: Name | None = None
     color: Color | None = None
@@ -81,8 +85,8 @@ class NewShape(Placement, kw_only=True):
             paragraph.format_runs(edit, 0, 0, wanted)
         if self.alignment:
             paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
-        if self.text is not None:
-            placeholders.write(edit, node, self.text)
+        if (self.text, self.marked) != (None, None):
+            placeholders.write(edit, node, content.either(self.text, self.marked))
         return node
 
 
@@ -91,10 +95,10 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
 
     example: ClassVar = {"target": "s3#9f2c", "text": "Source: Finance", "x": 60, "y": 660, "size": 12}
 
-    text: Text
+    needs_text = True
 
     def run(self, edit: Edit) -> Node:
-        lines = len(content.paragraphs(self.text))
+        lines = len(content.paragraphs(content.either(self.text, self.marked)))
         guess_emu = round((lines * 1.2 * (self.size or 18) + 7.2) * EMU_PER_POINT)
         spot, shape = insertion.spot(edit, self, (0, guess_emu)), xml.fragment(_TEXT_BOX)
         node = self.add(edit, spot, shape, "TextBox")

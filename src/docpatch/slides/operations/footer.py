@@ -12,6 +12,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import free_space, geometry, insertion, removal, transforms
 from docpatch.slides.pages import placeholders
+from docpatch.text import content
 
 _FIELD_IDS = {
     "slidenum": "{6B1F0C52-3D47-4E8A-9C15-7A2E5D90B341}",
@@ -29,14 +30,19 @@ class SetFooter(Operation, tag="set_footer", kw_only=True):
     needs_target = False
     example: ClassVar = {"text": "Confidential", "slide_number": True, "skip_title_slides": True}
 
+    text_field = "text"
+    needs_text = False
+
     text: str | None = None
+    marked: content.Marked | None = None
     slide_number: bool | None = None
     date: bool | str | None = None
     skip_title_slides: bool | None = None
 
     def run(self, edit: Edit) -> None:
         model = slides_model(edit)
-        wanted = {"date": self.date, "footer": self.text, "number": self.slide_number}
+        text = self.text if self.marked is None else self.marked and content.either(None, self.marked)
+        wanted = {"date": self.date, "footer": text, "number": self.slide_number}
         if all(value is None for value in wanted.values()):
             raise DocpatchError("INVALID_REQUEST", 'Give "text", "slide_number" or "date".')
         pages = model.slides() if self.target is None else edit.target(*insertion.PAGES, "range").each
@@ -59,14 +65,14 @@ def _remove(edit: Edit, page: Node, role: str) -> None:
         removal.delete(edit, Node("shape", page.part, shape))
 
 
-def _show(edit: Edit, page: Node, role: str, value: str | bool) -> None:
+def _show(edit: Edit, page: Node, role: str, value: content.Text | bool) -> None:
     for shape in placeholders.with_role(page.element, role) or [_provide(edit, page, role)]:
         has_field = shape.find(f".//{A.fld}") is not None
         if value is True and has_field:
             continue
         if value is True:
             _replace_paragraphs(edit, shape, *_field(edit, page, role))
-        elif isinstance(value, str):
+        elif value:
             if has_field:
                 _replace_paragraphs(edit, shape)
             placeholders.write(edit, Node("shape", page.part, shape), value)

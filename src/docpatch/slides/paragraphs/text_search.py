@@ -8,7 +8,7 @@ from docpatch.package.package import Package
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
-from docpatch.text.needle import Needle
+from docpatch.text.needle import UNSEEN, Needle
 from docpatch.text.paragraph import Paragraph
 
 _TEXTS = re.compile(rb"[:<](?:t|v)(?:\s[^<>]*)?>([^<]+)")
@@ -47,4 +47,5 @@ def _may_hold(package: Package, part: str, needle: Needle) -> bool:
     if package.is_parsed(part) or not needle.fragment:
         return True
     data = package.markup(part)
-    return needle.fragment.encode() in b"".join(_TEXTS.findall(data)) or b"&#" in data or b"<!" in data
+    text = b"".join(_TEXTS.findall(data))
+    return any(own.encode() in text for own in (needle.fragment, *UNSEEN)) or b"&#" in data or b"<!" in data

@@ -10,12 +10,18 @@ from docpatch.protocol.model import Node
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import embedded_content, shapes
+from docpatch.text import marked_text
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
-    scopes = [node for target in targets for node in target.each] or map(model.page, model.parts("slide"))
     return Listing(
-        ["at", "text", "role", "note"], (partial(_row, model, node) for node in _all(model, scopes))
+        ["at", "text", "role", "note"], (partial(_row, model, node) for node in holders(model, targets))
+    )
+
+
+def holders(model: SlidesModel, targets: list[Node]) -> Iterator[Node]:
+    return _all(
+        model, [node for target in targets for node in target.each] or map(model.page, model.parts("slide"))
     )
 
 
@@ -61,16 +67,18 @@ def _row(model: SlidesModel, node: Node) -> Row:
         "at": node,
         "text": model.text(node),
         "role": shapes.role(node.element) if is_shape else None,
-        "note": "; ".join(_notes(node)) if node.kind in ("shape", "cell", "paragraph") else None,
+        "note": "; ".join(_notes(model, node)) if node.kind in ("shape", "cell", "paragraph") else None,
     }
 
 
-def _notes(node: Node) -> Iterator[str]:
+def _notes(model: SlidesModel, node: Node) -> Iterator[str]:
     lineage = [node.element, *node.element.iterancestors()]
     if not values.flag(lineage[-1].get("show"), True):
         yield "hidden slide"
     if any(values.flag(shapes.properties(e).get("hidden")) for e in lineage if e.tag in shapes.TAGS):
         yield "hidden"
+    if any(marked_text.has_marks(model, span.paragraph) for span in model.spans(node)):
+        yield "marks"
     if equations := embedded_content.equations(node.element):
         yield from (f"equation {symbols}" for symbols in equations)
     elif node.kind == "shape" and (

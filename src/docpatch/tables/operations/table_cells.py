@@ -16,13 +16,13 @@ from docpatch.tables.model import column_numbers, table_type, targeted
 from docpatch.tables.operations.table_columns import require_room
 from docpatch.tables.table import BaseTable
 from docpatch.text import blanks
-from docpatch.text.content import Content, Text, paragraphs
+from docpatch.text.content import Content, WithText, paragraphs
 from docpatch.text.model import format_model
 
 _Count = Annotated[int, Meta(ge=1, le=MOST_COLUMNS)]
 
 
-class ReplaceTableCellText(Operation, tag="replace_table_cell_text", kw_only=True):
+class ReplaceTableCellText(WithText, tag="replace_table_cell_text", kw_only=True):
     """Give a table cell new text. Only the words that differ are touched.
 
     A table inside the cell stays, and a control takes the text as its value.
@@ -32,14 +32,12 @@ class ReplaceTableCellText(Operation, tag="replace_table_cell_text", kw_only=Tru
     overwrites = True
     example: ClassVar = {"target": "t1/r2/c3#5be0", "text": "$1,200"}
 
-    text: Text
-
     def run(self, edit: Edit) -> None:
         cell = edit.target("cell")
         table = table_type(edit.model).holding(format_model(edit), cell)
         assert table is not None
         edit.changing(cell)
-        _write(edit, table, cell, paragraphs(self.text))
+        _write(edit, table, cell, paragraphs(self.given))
 
 
 class SetTableCells(Operation, tag="set_table_cells", kw_only=True):

@@ -9,7 +9,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import text_matches
-from docpatch.text.fields import FieldRequest
+from docpatch.text.field_request import FieldRequest
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
 from docpatch.text.text_matches import Range

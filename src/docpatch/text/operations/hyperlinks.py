@@ -1,6 +1,5 @@
 """Setting and removing hyperlinks."""
 
-import re
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
@@ -10,14 +9,10 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import text_matches
-from docpatch.text.links import Destination, links_in
+from docpatch.text.links import Destination, links_in, safe
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
 from docpatch.text.text_matches import Count, Range
-
-_SAFE = r"(?i)https?://[^\s/\\?#]+(?:[/?#].*)?|(?:mailto|tel):\S.*"
-# What would end a field's argument or is not allowed in an address.
-_ESCAPED = r'[\x00-\x20"<>\\^`{|}\x7f]|%(?![0-9A-Fa-f]{2})'
 
 
 class LinkedText(Operation, kw_only=True):
@@ -62,7 +57,7 @@ class SetHyperlink(LinkedText, tag="set_hyperlink", kw_only=True):
     def run(self, edit: Edit) -> None:
         if [self.url, self.to, self.action].count(None) != 2 or (self.action and edit.model.format == "word"):
             raise DocpatchError("INVALID_REQUEST", 'Give either "url" or "to", or on a slide an "action".')
-        url, place = self.url and _safe(self.url), edit.node(self.to) if self.to is not None else None
+        url, place = self.url and safe(self.url), edit.node(self.to) if self.to is not None else None
         if self.url is not None and not url:
             raise DocpatchError("INVALID_REQUEST", '"url" is empty. remove_hyperlink removes a link.')
         destination, model = Destination(url, place, self.tooltip, self.action), format_model(edit)
@@ -94,11 +89,3 @@ class RemoveHyperlink(LinkedText, tag="remove_hyperlink", kw_only=True):
                 edit.confirm(not links_in(span), "the text is no link")
         if not found:
             raise DocpatchError("TARGET_NOT_FOUND", "There is no link there. The hyperlinks view lists them.")
-
-
-def _safe(url: str) -> str:
-    """Other schemes can start programs or send the reader's credentials to a file server."""
-    if not re.fullmatch(_SAFE, url := url.strip()):
-        message = '"url" starts with https://, http://, mailto: or tel:. For a place in the file, use "to".'
-        raise DocpatchError("INVALID_REQUEST", message)
-    return re.sub(_ESCAPED, lambda found: f"%{ord(found[0]):02X}", url)

@@ -7,19 +7,17 @@ from msgspec.structs import replace
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.protocol.operation import Operation
 from docpatch.text import content
-from docpatch.text.content import Text
+from docpatch.text.content import WithText
 from docpatch.text.model import format_model
 from docpatch.text.rewriter import fill
 
 
-class InsertParagraph(Operation, kw_only=True):
+class InsertParagraph(WithText, kw_only=True):
     risk = "medium_high"
     paragraph_fields = ("target",)
     is_after: ClassVar[bool]
 
-    text: Text
     style: str | None = None
 
     def run(self, edit: Edit) -> Node:
@@ -30,7 +28,7 @@ class InsertParagraph(Operation, kw_only=True):
         if side in latest and (latest[side].element.getparent() is None or latest[side].element in edit.gone):
             del latest[side]
         nodes = []
-        for item in content.paragraphs(self.text):
+        for item in content.paragraphs(self.given):
             style = item.style or self.style
             if item.level is not None and style is None:
                 new = model.add_item(edit, anchor, latest.get(side), after=self.is_after, level=item.level)

@@ -10,13 +10,13 @@ from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import blanks, content, text_matches
-from docpatch.text.content import Text
+from docpatch.text.content import Marked, WithText
 from docpatch.text.folding import fold
-from docpatch.text.model import FormatModel, ReplacedWords, format_model
+from docpatch.text.model import ReplacedWords, format_model
 from docpatch.text.needle import AnyOf, Needle
 from docpatch.text.paragraph import Span
-from docpatch.text.rewriter import apply_hunks, rewrite
-from docpatch.text.splice_plan import InFieldError, plan
+from docpatch.text.rewriter import apply_hunks, require_editable, rewrite
+from docpatch.text.splice_plan import InFieldError, MarksNeededError
 from docpatch.text.text_matches import Count, Match, Range
 
 
@@ -34,10 +34,12 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
 
     risk = "medium"
     needs_target = False
+    text_field = "replace"
     example: ClassVar = {"find": "30 days", "replace": "45 days"}
 
     find: str | None = None
-    replace: str | dict[str, str]
+    replace: str | dict[str, str] | None = None
+    marked: Marked | None = None
     expect_count: Count | None = None
     regex: bool = False
     ignore_case: bool = False
@@ -51,7 +53,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         count: Count = self.expect_count if self.expect_count is not None else 1 if self.find else "all"
         notes: list[str] = []
         if scope is None:
-            found, notes = self._editable(model, needle, found)
+            found, notes = self._editable(edit, needle, found)
             if aside := [model.path(node) for node, text in model.texts_aside(needle) if needle.hits(text)]:
                 notes.append(
                     f"Also found in {_listed(aside)}, in text that this does not change without a target."
@@ -78,13 +80,13 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
             self._replace(edit, needle, found)
         if scope is None:
             for own in dict.fromkeys(match.hit.needle or needle for match in found):
-                if not own.hits(self.replace if isinstance(self.replace, str) else self.replace[own.find]):
+                if not own.hits(self.replace[own.find] if isinstance(self.replace, dict) else self._plain):
                     model.replaced_words.append(ReplacedWords(own, count != 1))
         return holders[0] if len(holders) == 1 else None
 
     def _needle(self) -> Needle:
         options = {name: getattr(self, name) for name in ("regex", "ignore_case", "whole_word", "exact")}
-        if isinstance(self.replace, str) and self.find is not None:
+        if not isinstance(self.replace, dict) and self.find is not None:
             return Needle(self.find, **options)
         if isinstance(self.replace, dict) and self.replace and self.find is None:
             return AnyOf([Needle(find, **options) for find in self.replace])
@@ -93,17 +95,15 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
 
     def _hunks(self, needle: Needle, match: Match) -> list[Hunk]:
         needle, hit = match.hit.needle or needle, match.hit
-        new = self.replace if isinstance(self.replace, str) else self.replace[needle.find]
+        new = self.replace[needle.find] if isinstance(self.replace, dict) else self._plain
         return needle.hunks(match.text, hit, blanks.without_double_stop(match.text, hit.start, hit.end, new))
 
-    def _editable(
-        self, model: FormatModel, needle: Needle, found: list[Match]
-    ) -> tuple[list[Match], list[str]]:
-        editable, skipped = [], []
+    def _editable(self, edit: Edit, needle: Needle, found: list[Match]) -> tuple[list[Match], list[str]]:
+        editable, skipped, model = [], [], edit.model
         for match in found:
             try:
                 if len(match.spans) == 1:
-                    plan(match.spans[0], self._hunks(needle, match))
+                    require_editable(edit, match.spans[0], self._hunks(needle, match))
                 editable.append(match)
             except InFieldError as error:
                 skipped.append(f"{model.path(match.spans[0].paragraph.node)} {{{error.source}}}")
@@ -137,18 +137,37 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         return found != typed and fold(found) == fold(typed)
 
     def _replace(self, edit: Edit, needle: Needle, found: list[Match]) -> None:
+        if self.marked is not None:
+            from docpatch.text.tags import escaped
+
+            for match in reversed(found):
+                marked = needle.expanded(match.text, match.hit, self.marked, escaped)
+                rewrite(edit, match.spans, content.paragraphs(content.either(None, marked)))
+            return
         if needle.crosses_paragraphs:
             for match in reversed(found):
                 text = spliced(match.text[match.hit.start : match.hit.end], self._hunks(needle, match))
                 rewrite(edit, match.spans, content.paragraphs(text))
             return
+        in_doubt: list[Node] = []
         for _, group in groupby(found, lambda match: match.spans[0].paragraph):
             changes = [(m.spans[0], self._hunks(needle, m)) for m in group]
-            for paragraph in apply_hunks(edit, changes)[1:]:
-                edit.created(paragraph.node)
+            try:
+                for paragraph in apply_hunks(edit, changes)[1:]:
+                    edit.created(paragraph.node)
+            except MarksNeededError as error:
+                in_doubt += error.nodes
+        if in_doubt:
+            raise MarksNeededError(*in_doubt)
+
+    @property
+    def _plain(self) -> str:
+        if isinstance(self.replace, str):
+            return self.replace
+        return "\n".join(own.plain for own in content.paragraphs(content.either(None, self.marked)))
 
 
-class ReplaceTextRange(Operation, tag="replace_text_range", kw_only=True):
+class ReplaceTextRange(WithText, tag="replace_text_range", kw_only=True):
     """Replace a range of the target's text. An empty range inserts."""
 
     risk = "medium"
@@ -156,39 +175,36 @@ class ReplaceTextRange(Operation, tag="replace_text_range", kw_only=True):
     example: ClassVar = {"target": "p5#a3f9", "range": [20, 22], "text": "45"}
 
     range: Range
-    text: Text
 
     def run(self, edit: Edit) -> None:
         spans = format_model(edit).writable_spans(edit, edit.target())
         spans = text_matches.in_range(edit, spans, self.range)
         with blanks.filling(edit, (span.paragraph for span in spans)):
-            rewrite(edit, spans, content.paragraphs(self.text))
+            rewrite(edit, spans, content.paragraphs(self.given))
 
 
-class ReplaceWhole(Operation, kw_only=True):
+class ReplaceWhole(WithText, kw_only=True):
     """Gives a node new text. Only the words that differ are touched."""
 
     risk = "medium"
     overwrites = True
     kinds: ClassVar[tuple[str, ...]]
 
-    text: Text
-
     def run(self, edit: Edit) -> Node | None:
         target = edit.target(*self.kinds)
         spans = format_model(edit).writable_spans(edit, target)
         text_matches.require_unchanged(edit, spans)
-        _require_plain_paragraphs(edit, target, spans, len(content.paragraphs(self.text)))
+        _require_plain_paragraphs(edit, target, spans, len(content.paragraphs(self.given)))
         with blanks.filling(edit, (span.paragraph for span in spans)):
             return self._rewrite(edit, target, spans)
 
     def _rewrite(self, edit: Edit, target: Node, spans: list[Span]) -> Node | None:
         if target.kind not in ("paragraph", "range", "heading"):
-            rewrite(edit, spans, content.paragraphs(self.text))
+            rewrite(edit, spans, content.paragraphs(self.given))
             return None
         for span in spans:
             edit.changing(span.paragraph.node)
-        paragraphs = rewrite(edit, spans, content.paragraphs(self.text))
+        paragraphs = rewrite(edit, spans, content.paragraphs(self.given))
         old = {span.paragraph for span in spans}
         for paragraph in paragraphs:
             if paragraph not in old:

@@ -20,7 +20,7 @@ _NAMED = {
     qualified("w14:contentPart"): "ink",
 }
 _WITH_WORDS = (M.oMath, W.rt, V.textpath, DGM.relIds)
-_TAGS = (*_COUNTED, *_NAMED, *_WITH_WORDS, W.br, W.vanish)
+_TAGS = (*_COUNTED, *_NAMED, *_WITH_WORDS, W.br)
 
 
 class Objects:
@@ -42,8 +42,6 @@ class Objects:
             return self._address(_COUNTED[tag], element)
         if tag == W.br:
             return f"{kind} break" if (kind := element.get(W.type)) in ("page", "column") else None
-        if tag == W.vanish:
-            return "hidden text" if reader.is_on(element) else None
         if tag in _NAMED:
             return _NAMED[tag]
         name = {M.oMath: "equation", W.rt: "ruby", V.textpath: "WordArt", DGM.relIds: "SmartArt"}[tag]
@@ -71,6 +69,10 @@ class Objects:
 def words_of(model: WordModel, part: str, element: Element) -> str:
     if element.tag == V.textpath:
         return element.get("string", "")
+    if element.tag == M.oMath:
+        from docpatch.equations.latex import latex_of
+
+        return latex_of(element)
     if element.tag == DGM.relIds:
         data = model.package.target(part, element.get(R.dm))
         paragraphs = model.package.xml(data).iter(A.p) if data else ()

@@ -1,6 +1,7 @@
 """Works out a table of contents from its field's switches, and writes its entries as Word does."""
 
 import re
+from itertools import groupby
 from typing import NamedTuple
 
 from docpatch.package import order, xml
@@ -9,12 +10,13 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.units import EMU_PER_TWIP
+from docpatch.text.paragraph import Span
 from docpatch.word.fields import field_codes, field_writer
 from docpatch.word.fields.destinations import hidden_bookmarks
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
 from docpatch.word.pages import text_area
-from docpatch.word.paragraphs import reader, runs
+from docpatch.word.paragraphs import hidden_text, reader, runs
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.revisions import tracking
 
@@ -26,7 +28,22 @@ class Entry(NamedTuple):
     paragraph: Element
     level: int
     text: str
-    """With its list label and a tab before it, if it has one."""
+    """With its list label and a tab before it, if it has one. Hidden words are left out."""
+    shifts: tuple[str | None, ...]
+    """For each character, whether it is a "superscript" or "subscript"."""
+    page: str = "?"
+
+
+class Line(NamedTuple):
+    """An entry as the document shows it."""
+
+    paragraph: Element
+    text: str
+    page: str
+
+    @property
+    def words(self) -> list[str]:
+        return self.text.split()
 
 
 def entries(model: WordModel, instruction: str) -> list[Entry] | None:
@@ -37,10 +54,23 @@ def entries(model: WordModel, instruction: str) -> list[Entry] | None:
     items, found = numbering.items(model), []
     for index, level in sorted(_levels(model, switches).items()):
         paragraph = model.body.paragraph(index)
-        if text := " ".join(model.body.texts[index].split()):
+        pieces = hidden_text.shown(model, Span.whole(model.paragraph(model.body.part, paragraph)))
+        own = "".join(text for text, _ in pieces)
+        if text := " ".join(own.split()):
             label = items[paragraph].label if paragraph in items else ""
+            label = f"{label}\t" if any(map(str.isalnum, label)) else ""
+            shifts = (
+                reader.value(piece.run, W.rPr, W.vertAlign)
+                for part, piece in pieces
+                for _ in "".join(part.split())
+            )
             found.append(
-                Entry(paragraph, level, f"{label}\t{text}" if any(map(str.isalnum, label)) else text)
+                Entry(
+                    paragraph,
+                    level,
+                    label + text,
+                    (*[None] * len(label), *(None if c == " " else next(shifts) for c in text)),
+                )
             )
     return found
 
@@ -67,15 +97,24 @@ def paragraphs(
 
 def texts(instruction: str, wanted: list[Entry]) -> list[str]:
     """What each of `paragraphs` must read as."""
-    page = "" if "\\n" in arguments(instruction) else "\t?"
-    return [entry.text + page for entry in wanted] or [_NO_ENTRIES]
+    has_pages = "\\n" not in arguments(instruction)
+    return [entry.text + f"\t{entry.page}" * has_pages for entry in wanted] or [_NO_ENTRIES]
+
+
+def lines(instruction: str, shown: list[Element]) -> list[Line]:
+    """The entries among a table's paragraphs."""
+    has_pages, found = "\\n" not in arguments(instruction), []
+    for paragraph in shown:
+        if (text := reader.text_of(paragraph)).strip() and text != _NO_ENTRIES:
+            words, _, page = text.rpartition("\t") if has_pages and "\t" in text else (text, "", "")
+            found.append(Line(paragraph, words, page))
+    return found
 
 
 def is_current(wanted: list[Entry], shown: list[Element]) -> bool:
     """Whether the entries say the same and lead to their pages, so that only the numbers need renewing."""
-    lines = [re.sub(r"\t[^\t]*$", "", text) for paragraph in shown if (text := reader.text_of(paragraph))]
     references = sum(field.name == "PAGEREF" for field in field_codes.fields_in(shown))
-    return references == len(wanted) and [line.split() for line in lines] == [
+    return references == len(wanted) and [line.words for line in lines("TOC", shown)] == [
         entry.text.split() for entry in wanted
     ]
 
@@ -122,11 +161,14 @@ def _entry(
         after_label = 220 * entry.level + 120 * max(2, entry.text.index("\t"))
         stops.insert(0, {W.val: "start" if is_strict else "left", W.pos: str(after_label)})
     order.insert(element[0], xml.make(W.tabs, None, *(xml.make(W.tab, stop) for stop in stops)))
-    content = [runs.make_run(entry.text)]
+    content = []
+    for shift, group in groupby(zip(entry.text, entry.shifts, strict=True), lambda pair: pair[1]):
+        properties = xml.make(W.rPr, None, *([xml.make(W.vertAlign, {W.val: shift})] if shift else []))
+        content.append(runs.make_run("".join(character for character, _ in group), properties))
     if "\\n" not in switches:
         content += [
             runs.make_run("\t"),
-            *field_codes.make_field(f"PAGEREF {name} \\h", [runs.make_run("?")]),
+            *field_codes.make_field(f"PAGEREF {name} \\h", [runs.make_run(entry.page)]),
         ]
     inserted = tracking.as_inserted(edit, content)
     element.extend([xml.make(W.hyperlink, {W.anchor: name}, *inserted)] if "\\h" in switches else inserted)

@@ -1,6 +1,5 @@
 """Renews the results of the fields that follow from the document itself."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -12,24 +11,14 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word import anchors
-from docpatch.word.fields import contents, field_codes, field_writer
+from docpatch.word.fields import contents, field_codes, field_values, field_writer
 from docpatch.word.fields.field_results import result_span, write_result
-from docpatch.word.formatting import numbering
 from docpatch.word.formatting.number_formats import formatted
 from docpatch.word.model import WordModel
 from docpatch.word.pages import sections
 from docpatch.word.paragraphs import block_deletion, reader
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.paragraphs.paragraph_marks import ends_section, place_block
-
-_NUMBER_FORMATS = {
-    "ROMAN": "upperRoman",
-    "Roman": "upperRoman",
-    "roman": "lowerRoman",
-    "ALPHABETIC": "upperLetter",
-    "Alphabetic": "upperLetter",
-    "alphabetic": "lowerLetter",
-}
 
 
 class Refresh:
@@ -39,34 +28,12 @@ class Refresh:
         self._edit, self._model, self._scope = edit, model, scope
         self._stale: Counter[str] = Counter()
 
-    def sequences(self) -> None:
-        counts: Counter[str] = Counter()
-        chapters: dict[str, int] = {}
-        for part, field in self._fields("SEQ", everywhere=True):
-            switches = arguments(field.instruction)
-            name, chapter = switches.get("", "").casefold(), self._chapter(field, switches.get("\\s"))
-            if chapters.setdefault(name, chapter) != chapter:
-                chapters[name], counts[name] = chapter, 0
-            counts[name] = numbering.parse_int(switches.get("\\r"), counts[name] + ("\\c" not in switches))
-            format_ = next(filter(None, map(_NUMBER_FORMATS.get, field.formats)), "decimal")
-            if "\\h" not in switches and self._is_wanted(field):
-                self._write(part, field, formatted(counts[name], format_))
-
-    def references(self) -> None:
-        fields = list(self._fields("REF"))
-        items = numbering.items(self._model) if fields else {}
-        bookmarks = self._bookmarks() if fields else {}
-        for part, field in fields:
-            switches = arguments(field.instruction)
-            bookmark = bookmarks.get(switches.get("", "").casefold())
-            spans = self._model.spans(bookmark) if bookmark else []
-            item = items.get(spans[0].paragraph.element) if spans else None
-            if not spans or switches.keys() & {"\\p", "\\t", "\\d", "\\f", "\\#", "\\@"}:
-                self._write(part, field, None)
-            elif switches.keys() & {"\\r", "\\w", "\\n"}:
-                self._write(part, field, item and self._number(part, field, item, switches))
-            else:
-                self._write(part, field, field.cased(spans[0].text) if len(spans) == 1 else None)
+    def results(self) -> None:
+        """Of the fields that lie in one paragraph and need no layout."""
+        for names in field_values.STAGES:
+            for part, field, text in list(field_values.of(self._model, names)):
+                if self._is_wanted(field):
+                    self._write(part, field, text)
 
     def tables_of_contents(self) -> None:
         model = self._model
@@ -78,10 +45,14 @@ class Refresh:
                 continue
             shown = model.body.paragraphs(range(model.body.index(first), model.body.index(last) + 1))
             if not (contents.is_current(wanted, shown) and self._lead_somewhere(shown)):
-                self._rebuild(part, field, wanted, first, last)
+                self.rebuild(part, field, wanted, first, last)
 
     def pages(self, *, lay_out: bool) -> None:
-        fields, bookmarks, model = list(self._fields("PAGEREF")), self._bookmarks(), self._model
+        fields, bookmarks, model = (
+            list(self._fields("PAGEREF")),
+            field_values.bookmarks(self._model),
+            self._model,
+        )
         places: dict[Field, Element] = {}
         for _, field in fields:
             switches = arguments(field.instruction)
@@ -108,14 +79,14 @@ class Refresh:
             listed = ", ".join(f"{count} {name}" for name, count in self._stale.items())
             self._edit.warn(f"Fields left stale: {listed}. Update them in Word.")
 
-    def _fields(self, name: str, *, everywhere: bool = False) -> Iterator[tuple[str, Field]]:
+    def _fields(self, name: str) -> Iterator[tuple[str, Field]]:
         for story in list(self._model.stories()):
             for field in field_writer.fields_of(story):
-                if field.name == name and (everywhere or self._is_wanted(field)):
+                if field.name == name and self._is_wanted(field):
                     yield story.part, field
 
     def _is_wanted(self, field: Field) -> bool:
-        if field.begin is None or field.begin.get(W.fldLock) in ("1", "true", "on"):
+        if field.begin is None or field_values.is_locked(field):
             return False
         return self._scope is None or inline_holder(field.begin) in self._scope
 
@@ -128,29 +99,13 @@ class Refresh:
         if not text or not write_result(self._edit, self._model, part, field, text):
             self._stale[field.name] += 1
 
-    def _number(self, part: str, field: Field, item: numbering.Item, switches: dict[str, str]) -> str:
-        """A relative number leaves out what the reader already knows, so one that was short stays short."""
-        full, own = item.full.rstrip("."), item.label.rstrip(".")
-        span = None if field.begin is None else result_span(self._model, part, field.begin)
-        was_short = "\\r" in switches and span is not None and re.fullmatch(r"\u200e?\(\w+\)", span.text)
-        return own if "\\n" in switches or was_short else full
-
-    def _chapter(self, field: Field, level: str | None) -> int:
-        """The index of the heading at which a sequence last restarted."""
-        holder = None if field.begin is None or level is None else inline_holder(field.begin)
-        if holder is None or self._model.story_of(holder) is not self._model.body:
-            return -1
-        here, deepest = self._model.body.index(holder), numbering.parse_int(level, 1)
-        return max((i for i, own in self._model.headings.items() if i <= here and own <= deepest), default=-1)
-
-    def _bookmarks(self) -> dict[str, Node]:
-        return {node.element.get(W.name, "").casefold(): node for node in self._model.counted("bookmark")}
-
     def _lead_somewhere(self, shown: list[Element]) -> bool:
         fields = (field for field in field_codes.fields_in(shown) if field.name == "PAGEREF")
-        return {arguments(f.instruction).get("", "").casefold() for f in fields} <= self._bookmarks().keys()
+        return {arguments(f.instruction).get("", "").casefold() for f in fields} <= field_values.bookmarks(
+            self._model
+        ).keys()
 
-    def _rebuild(
+    def rebuild(
         self, part: str, field: Field, wanted: list[contents.Entry], first: Element, last: Element
     ) -> None:
         edit, model = self._edit, self._model

@@ -11,14 +11,14 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text import fields
-from docpatch.text.fields import FieldRequest
+from docpatch.text.field_request import FieldRequest
 from docpatch.text.paragraph import Span
 from docpatch.word import anchors
 from docpatch.word.fields import field_codes
 from docpatch.word.fields.destinations import bookmark_at
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraphs import block_deletion, extents, reader
+from docpatch.word.paragraphs import block_deletion, extents, hidden_text, reader
 from docpatch.word.paragraphs.blocks import blocks_of
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.stories import Story
@@ -181,7 +181,6 @@ def _next_in_sequence(edit: Edit, model: WordModel, span: Span, name: str) -> st
         if field.begin is None or field.name != "SEQ" or switches.get("", "").casefold() != name.casefold():
             continue
         if _position(model, story, field.begin) >= here:
-            edit.warn(f'Later "{name}" numbers are now stale. refresh_fields renews them.')
             break
         number = numbering.parse_int(switches.get("\\r"), number + ("\\c" not in switches))
     return str(number + 1)
@@ -209,7 +208,7 @@ def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[st
             f"A reference shows text of one paragraph, and {model.path(place)} is empty or holds several."
         )
         raise DocpatchError("INVALID_REQUEST", message)
-    return f"REF {name} \\h", spans[0].text
+    return f"REF {name} \\h", hidden_text.shown_text(model, spans[0]) or " "
 
 
 def _page_of(edit: Edit, model: WordModel, spans: list[Span]) -> str:

@@ -73,7 +73,7 @@ def format_textless(edit: Edit, paragraph: Paragraph, run: Element, settings: Se
 
 
 def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
-    own = content.sparing_symbols(settings, _text(run))
+    own = content.sparing_symbols(settings, _text(run), is_symbol=bool(reader.symbol_font(run.find(W.rPr))))
     with reformatting_run(edit, run) as written:
         properties.write_run(edit, word_model(edit), written, own)
     found = effective.run_values([Layer(written, DIRECT)], _NO_THEME)

@@ -1,6 +1,6 @@
 """Writes a number as a list label, page number or sequence field shows it (ECMA-376, 17.18.59)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 
 _LARGEST = 32767
@@ -20,6 +20,7 @@ _ORDINALS = {
     "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth",
     "twelve": "twelfth",
 }  # fmt: skip
+_HINDI = "एक दो तीन चार पाँच छः सात आठ नौ दस ग्यारह बारह तेरह चौदह पंद्रह सोलह सत्रह अठारह उन्नीस बीस"
 _CHINESE = "〇一二三四五六七八九"
 _RUSSIAN = "абвгдежзиклмнопрстуфхцчшщыэюя"
 
@@ -33,6 +34,12 @@ _ALPHABETS = {
     "arabicAlpha": "أبتثجحخدذرزسشصضطظعغفقكلمنهوي",
     "arabicAbjad": "أبجدهوزحطيكلمنسعفصقرشتثخذضظغ",
     "hebrew2": "אבגדהוזחטיכלמנסעפצקרשת",
+    "hindiVowels": "".join(map(chr, range(0x915, 0x93A))),  # Word has these two names the wrong way round.
+    "hindiConsonants": "".join(map(chr, range(0x905, 0x915))),
+    "α": "αβγδεζηθικλμνξοπρστυφχψω",
+    "Α": "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ",
+    "а": _RUSSIAN,
+    "А": _RUSSIAN.upper(),
     "thaiLetters": "กขคงจฉชซฌญฎฏฐฑฒณดตถทธนบปผฝพฟภมยรลวศษสหฬอฮ",
 }
 # After the last sign the series starts again.
@@ -63,6 +70,7 @@ _SIGNS = {
 }
 _DIGITS = {
     **dict.fromkeys(("ideographDigital", "japaneseDigitalTenThousand", "taiwaneseDigital"), _CHINESE),
+    "koreanDigital2": "零" + _CHINESE[1:],
     "koreanDigital": "영일이삼사오육칠팔구",
     **{
         name: "".join(chr(zero + n) for n in range(10))
@@ -88,7 +96,7 @@ def formatted(number: int, format_: str) -> str:
         return str(number).zfill(len(format_.partition(",")[0]))
     if not 0 < number <= _LARGEST:
         return str(number)
-    if letters := _ALPHABETS.get(format_):
+    if letters := _ALPHABETS.get(format_.partition(",")[0]):  # A custom format lists its first signs.
         return letters[(number - 1) % len(letters)] * ((number - 1) // len(letters) % 30 + 1)
     if signs := _CYCLES.get(format_):
         return signs[(number - 1) % len(signs)]
@@ -124,7 +132,9 @@ def _ordinal(number: int) -> str:
     return f"{number}{suffix}"
 
 
-def _counted(number: int, digits: str, units: str, *, zeros: bool = True, ones: bool = True) -> str:
+def _counted(
+    number: int, digits: Sequence[str], units: Sequence[str], *, zeros: bool = True, ones: bool = True
+) -> str:
     """By place value, as in 一百〇五. `ones` says whether a 1 is written before its unit."""
     signs = ""
     for place, digit in reversed(list(enumerate(map(int, reversed(str(number)))))):
@@ -138,6 +148,31 @@ def _counted(number: int, digits: str, units: str, *, zeros: bool = True, ones: 
 
 def _chinese(number: int) -> str:
     return _counted(number, _CHINESE, "十百千万", ones=number >= 20)
+
+
+def _korean(number: int) -> str:
+    """In native words, which end at 99."""
+    tens, ones = " 열 스물 서른 마흔 쉰 예순 일흔 여든 아흔", " 하나 둘 셋 넷 다섯 여섯 일곱 여덟 아홉"
+    return tens.split(" ")[number // 10] + ones.split(" ")[number % 10] if number < 100 else str(number)
+
+
+def _thai(number: int) -> str:
+    digits = ["", "หนึ่ง", "สอง", "สาม", "สี่", "ห้า", "หก", "เจ็ด", "แปด", "เก้า"]
+    words = _counted(number, digits, ["สิบ", "ร้อย", "พัน", "หมื่น"], zeros=False)
+    words = words.replace("หนึ่งสิบ", "สิบ").replace("สองสิบ", "ยี่สิบ")
+    return words.removesuffix("หนึ่ง") + "เอ็ด" if number > 10 and number % 10 == 1 else words
+
+
+def _vietnamese(number: int) -> str:
+    digits = ["", "một ", "hai ", "ba ", "bốn ", "năm ", "sáu ", "bảy ", "tám ", "chín "]
+    words = (
+        _counted(number, digits, ["mươi ", "trăm ", "nghìn ", ""], zeros=False)
+        if number < 10_000
+        else str(number)
+    )
+    for plain, said in (("một mươi", "mười"), ("mươi một", "mươi mốt"), ("i năm", "i lăm")):
+        words = words.replace(plain, said)
+    return words.strip()
 
 
 _SPELLINGS: dict[str, Callable[[int], str]] = {
@@ -156,6 +191,16 @@ _SPELLINGS: dict[str, Callable[[int], str]] = {
     "japaneseCounting": lambda number: _counted(number, _CHINESE, "十百千万", zeros=False, ones=False),
     "koreanCounting": lambda number: _counted(
         number, _DIGITS["koreanDigital"], "십백천만", zeros=False, ones=False
+    ),
+    "japaneseLegal": lambda number: _counted(number, "〇壱弐参四伍六七八九", "拾百阡萬", zeros=False),
+    "koreanLegal": _korean,
+    "thaiCounting": _thai,
+    "bahtText": lambda number: _thai(number) + "บาทถ้วน",
+    "dollarText": lambda number: f"{_words(number).capitalize()} and 00/100",
+    "vietnameseCounting": _vietnamese,
+    "hindiCounting": lambda number: _HINDI.split()[number - 1] if number <= 20 else str(number),
+    "ideographZodiacTraditional": lambda number: (
+        _SIGNS["ideographTraditional"][(number - 1) % 10] + _SIGNS["ideographZodiac"][(number - 1) % 12]
     ),
     "chineseLegalSimplified": lambda number: _counted(number, "零壹贰叁肆伍陆柒捌玖", "拾佰仟萬"),
     "ideographLegalTraditional": lambda number: _counted(number, "零壹貳參肆伍陸柒捌玖", "拾佰仟萬"),

@@ -1,6 +1,7 @@
 """Looks styles up. Ids are localized ("Titre1"), so requests and views use names."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package.namespaces import W
@@ -19,6 +20,11 @@ class Styles:
         defaults = [s for s in styles if s.get(W.default) in ("1", "true", "on") and _type(s) == "paragraph"]
         self.default_id = defaults[-1].get(W.styleId) if defaults else None
         self._levels: dict[str | None, int | None] = {}
+
+    @cached_property
+    def can_hide(self) -> bool:
+        """Whether any style makes text hidden."""
+        return any(style.find(f"{W.rPr}/{W.vanish}") is not None for style in self.by_id.values())
 
     def name(self, id_: str | None) -> str:
         """As Word shows it: the file says "heading 1" for "Heading 1"."""

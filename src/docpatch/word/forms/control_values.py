@@ -4,13 +4,14 @@ from base64 import b64encode
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import order, xml
-from docpatch.package.namespaces import PIC, W14, W
+from docpatch.package.namespaces import PIC, SYMBOL_FONTS, W14, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
 from docpatch.text.content import RunFormat, paragraphs
 from docpatch.text.folding import fold
+from docpatch.text.paragraph import Span
 from docpatch.word.forms import bindings, control_text, controls
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
@@ -118,14 +119,15 @@ def _show_checkbox(edit: Edit, model: WordModel, node: Node, own: Element, *, is
         own.insert(0, xml.make(W14.checked, {W14.val: str(int(is_checked))}))
     state = own.find(W14.checkedState if is_checked else W14.uncheckedState)
     code, font = (xml.attribute(state, ".", name) for name in (W14.val, W14.font))
-    glyph = reader.symbol(code or ("2612" if is_checked else "2610"))
-    if glyph < "\u0100" and (font or "").startswith(("Wingdings", "Webdings", "Symbol")):
-        glyph = chr(0xF000 + ord(glyph))  # Where symbol fonts keep their characters.
+    glyph = reader.symbol(code or ("2612" if is_checked else "2610"), font or "")
     if model.text(node) != glyph:
         control_text.fill(edit, model, node, paragraphs(glyph))
         span = model.spans(node)[0]
-        wanted = RunFormat(font=font or "MS Gothic", east_asian_font=font or "MS Gothic")
-        span.paragraph.format_runs(edit, span.start, span.end, wanted)
+        if font in SYMBOL_FONTS:
+            _draw_symbol(edit, span, font, code or "")
+        else:
+            wanted = RunFormat(font=font or "MS Gothic", east_asian_font=font or "MS Gothic")
+            span.paragraph.format_runs(edit, span.start, span.end, wanted)
     edit.confirm(controls.is_checked(node.element) == is_checked, "the box has its state")
     return str(is_checked).lower()
 
@@ -144,3 +146,11 @@ def _show_picture(edit: Edit, node: Node, value: Value) -> str:
         ReplaceImage(file=value).run(edit)
     control_text.drop_placeholder_state(edit, node.element)
     return b64encode(picture.data).decode()
+
+
+def _draw_symbol(edit: Edit, span: Span, font: str, code: str) -> None:
+    """Store a box that was just written as Word does, in the font that the control names."""
+    with edit.steps.divide(span.paragraph.element):
+        (run,) = span.paragraph.isolate(edit, span.start, span.end)
+        order.drop(run, W.t, W.sym)
+        run.append(xml.make(W.sym, {W.font: font, W.char: f"F0{code[-2:].upper()}"}))

@@ -12,7 +12,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import content, text_matches
-from docpatch.text.content import Text
+from docpatch.text.content import WithText
 from docpatch.text.operations.replace_text import ReplaceText
 from docpatch.word import anchors
 from docpatch.word.forms import (
@@ -31,16 +31,14 @@ from docpatch.word.revisions import tracked_blocks, tracking
 Tag = Annotated[str, Meta(min_length=1, max_length=64)]
 
 
-class ReplaceContentControlText(Operation, tag="replace_content_control_text", kw_only=True):
+class ReplaceContentControlText(WithText, tag="replace_content_control_text", kw_only=True):
     """Give a control new text. Its bound XML, and every control bound there, follow."""
 
     risk = "medium"
     example: ClassVar = {"target": "cc:client", "text": "Northwind Ltd"}
 
-    text: Text
-
     def run(self, edit: Edit) -> None:
-        model, node, contents = word_model(edit), _control(edit), content.paragraphs(self.text)
+        model, node, contents = word_model(edit), _control(edit), content.paragraphs(self.given)
         if node.element in model.state.retyped_controls:
             raise text_matches.changed_earlier(model.text(node))
         plain = "\n".join(each.plain for each in contents)
@@ -52,15 +50,13 @@ class ReplaceContentControlText(Operation, tag="replace_content_control_text", k
             control_text.fill(edit, model, node, contents)
 
 
-class ExtendContentControl(Operation, kw_only=True):
+class ExtendContentControl(WithText, kw_only=True):
     risk = "medium"
     at_end: ClassVar[bool]
 
-    text: Text
-
     def run(self, edit: Edit) -> None:
         control_text.extend(
-            edit, word_model(edit), edit.target("control"), content.paragraphs(self.text), at_end=self.at_end
+            edit, word_model(edit), edit.target("control"), content.paragraphs(self.given), at_end=self.at_end
         )
 
 

@@ -57,7 +57,7 @@ class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=T
 
 
 class RefreshFields(Operation, tag="refresh_fields", kw_only=True):
-    """Renew sequence numbers, references and tables of contents, in the target or everywhere.
+    """Renew caption numbers, references, property fields and tables of contents, in the target or everywhere.
 
     Page numbers need an office application. Without one, or without `page_numbers`, they are reported stale.
     """
@@ -71,7 +71,7 @@ class RefreshFields(Operation, tag="refresh_fields", kw_only=True):
     def run(self, edit: Edit) -> None:
         model, target = word_model(edit), edit.optional_target
         refresh = Refresh(edit, model, target and {span.paragraph.element for span in model.spans(target)})
-        for step in (refresh.sequences, refresh.references, refresh.tables_of_contents):
-            step()
+        refresh.results()
+        refresh.tables_of_contents()
         refresh.pages(lay_out=self.page_numbers)
         refresh.report()

@@ -41,18 +41,23 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
 
     risk = "medium"
     needs_target = False
+    text_field = "text"
+    needs_text = False
     example: ClassVar = {"kind": "footer", "text": "Page ", "page_number": True, "alignment": "center"}
 
     kind: Literal["header", "footer"]
     pages: Literal["default", "first", "even"] = "default"
     text: Text | None = None
+    marked: content.Marked | None = None
     page_number: bool | Annotated[str, Meta(pattern="^[^1\n]*1[^1\n]*$", max_length=80)] = False
     alignment: Literal["left", "center", "right"] | None = None
     link_to_previous: bool = False
 
     def run(self, edit: Edit) -> Node | None:
         model = word_model(edit)
-        if self.link_to_previous == bool(self.text is not None or self.page_number or self.alignment):
+        if self.link_to_previous == bool(
+            (self.text, self.marked) != (None, None) or self.page_number or self.alignment
+        ):
             raise DocpatchError(
                 "INVALID_REQUEST", 'Give "text", "page_number" or "alignment"; or "link_to_previous".'
             )
@@ -117,8 +122,8 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
             field_writer.remove(edit, whole, keep_text=False)
             if len(reader.text_of(holder)) <= _LONGEST_LABEL:
                 rewrite(edit, model.spans(Node("paragraph", node.part, holder)), [Content(text="")])
-        if self.text is not None:
-            _retype(edit, model, node, content.paragraphs(self.text))
+        if (self.text, self.marked) != (None, None):
+            _retype(edit, model, node, content.paragraphs(content.either(self.text, self.marked)))
         spans = model.writable_spans(edit, node)
         for span in spans if self.alignment else ():
             span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
@@ -163,13 +168,17 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
 def _retype(edit: Edit, model: WordModel, node: Node, contents: list[Content]) -> None:
     """Fields stay while the new text holds their results. Google Docs stores page numbers without one."""
     numbers = (result_span(model, node.part, begin) for begin in _page_numbers(node))
+    if isinstance(contents[0], content.MarkedLine):
+        rewrite(edit, model.writable_spans(edit, node), contents)
+        return
     if all(span is None or span.text for span in numbers):
-        with suppress(InFieldError):
+        with suppress(InFieldError), edit.guessing():
             rewrite(edit, model.writable_spans(edit, node), contents)
             return
     edit.warn(f"The old {node.kind}'s fields were replaced with its text.")
     field_writer.remove(edit, model.spans(node), keep_text=False)
-    rewrite(edit, model.writable_spans(edit, node), contents)
+    with edit.guessing():
+        rewrite(edit, model.writable_spans(edit, node), contents)
 
 
 def _copy(edit: Edit, part: str) -> Element:

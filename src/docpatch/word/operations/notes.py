@@ -2,7 +2,6 @@
 
 from typing import ClassVar, Literal
 
-from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
@@ -10,18 +9,16 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import content, text_matches
-from docpatch.text.content import Text
-from docpatch.text.paragraph import Span
+from docpatch.text.content import WithText
 from docpatch.text.rewriter import rewrite
-from docpatch.word.model import WordModel, word_model, word_state
-from docpatch.word.paragraphs import block_deletion, extents, markers, reader, runs
+from docpatch.word import notes
+from docpatch.word.model import word_model
+from docpatch.word.paragraphs import block_deletion, extents, markers, reader
 from docpatch.word.paragraphs.node_text import inline_holder
-from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
-from docpatch.word.parts import ensure_notes
 from docpatch.word.revisions import tracking
 
 
-class AddNote(Operation, tag="add_note", kw_only=True):
+class AddNote(WithText, tag="add_note", kw_only=True):
     """Add a footnote or endnote, at the end of the target or after the text that `find` names."""
 
     risk = "medium_high"
@@ -29,7 +26,6 @@ class AddNote(Operation, tag="add_note", kw_only=True):
     paragraph_fields = ("target",)
     example: ClassVar = {"target": "p5#a3f9", "find": "30 days", "text": "Calendar days."}
 
-    text: Text
     kind: Literal["footnote", "endnote"] = "footnote"
     find: str | None = None
 
@@ -37,32 +33,13 @@ class AddNote(Operation, tag="add_note", kw_only=True):
         model = word_model(edit)
         (spans,) = text_matches.selected(edit, self.find, None)
         markers.require_word_text(spans)
-        if model.story_of(spans[-1].paragraph.element) is not model.body:
-            raise DocpatchError(
-                "INVALID_REQUEST", "Word allows notes only in the body, not in headers, notes or boxes."
-            )
+        node = notes.add(edit, model, self.kind, spans[-1].paragraph.element)
         with edit.steps.supporting():
-            node = self._add_note(edit, model)
-        reference = xml.make(W(f"{self.kind}Reference"), {W.id: node.element.get(W.id, "")})
-        markers.put(edit, spans[-1], self._raised(edit, model, reference), at_end=True)
+            rewrite(edit, [model.spans(node)[0]._replace(start=1)], content.paragraphs(self.given))
+        reference = notes.reference(edit, model, node)
+        markers.put(edit, spans[-1], tracking.as_inserted(edit, [reference])[0], at_end=True)
         edit.confirm(edit.is_there(node) and inline_holder(reference) is not None, "the note is there")
         return edit.created(node)
-
-    def _add_note(self, edit: Edit, model: WordModel) -> Node:
-        part = ensure_notes(edit, self.kind)
-        root, tag = edit.package.xml(part), W(self.kind)
-        element, ids = blank_paragraph(model.style_id(edit, f"{self.kind} text")), word_state(edit).ids
-        element.append(self._raised(edit, model, xml.make(W(f"{self.kind}Ref"))))
-        element.extend(tracking.as_inserted(edit, [runs.make_run(" ")]))
-        note = edit.steps.add(root, xml.make(tag, {W.id: ids.note(root)}, element), text=" ")
-        with edit.steps.properties(element, "@w14:paraId"):
-            ids.stamp(element)
-        rewrite(edit, [Span(model.paragraph(part, element), 1, 1)], content.paragraphs(self.text))
-        return Node("note", part, note)
-
-    def _raised(self, edit: Edit, model: WordModel, leaf: Element) -> Element:
-        style = xml.make(W.rStyle, {W.val: model.style_id(edit, f"{self.kind} reference", "character")})
-        return tracking.as_inserted(edit, [xml.make(W.r, None, xml.make(W.rPr, None, style), leaf)])[0]
 
 
 class DeleteNote(Operation, tag="delete_note", kw_only=True):

@@ -1,5 +1,7 @@
 """Where the text of each kind of Word node lies, and where a paragraph beside it goes."""
 
+import re
+
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import W14, W
@@ -15,6 +17,7 @@ from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_secti
 from docpatch.word.stories import EMPTY_SECTION, KINDS, WHOLE_SECTION
 from docpatch.word.table import grid
 
+_LISTINGS = r"^\s*(TOC|TOA|INDEX|BIBLIOGRAPHY)\b|ADDIN .*(BIBL|REFLIST|Bibliography)"
 _SINGLE_VALUE = (W.text, W.date, W.dropDownList, W.comboBox, W.picture, W14.checkbox, W.dataBinding)
 
 
@@ -133,12 +136,35 @@ def edge(model: WordModel, anchor: Node, *, after: bool) -> tuple[Element | None
         )
         return None if xml.ancestor(paragraph, W.tbl) is block else paragraph, block
     _require_live_row(model, anchor, paragraph)
+    if after and (end := _end_of_listing(model, paragraph)) is not None:
+        return None, end
     if anchor.kind == "control" and inline_holder(element) is None and _is_block(element):
         return paragraph, element
     block = paragraph
     while (control := _single_value_control(block)) is not None:
         block = control
     return paragraph, block
+
+
+def _end_of_listing(model: WordModel, paragraph: Element) -> Element | None:
+    """The last block of a table of contents, index or bibliography that a paragraph is part of.
+
+    Whatever stood inside it would be lost at its next update.
+    """
+    opening = model.open_fields(paragraph)
+    still_open = reader.fields_after(opening, paragraph)
+    if not any(re.search(_LISTINGS, instruction) for instruction, _ in (*opening[:1], *still_open[:1])):
+        return None
+    story, last = model.story_of(paragraph), paragraph
+    for index in range(story.index(paragraph) + 1, len(story)):
+        if not still_open:
+            break
+        still_open = reader.fields_after(still_open, last := story.paragraph(index))
+    if still_open:
+        return None
+    control = xml.parent_of(last).getparent()
+    is_its_own = control is not None and control.tag == W.sdt and reader.paragraphs_in(control)[-1] is last
+    return control if is_its_own else last
 
 
 def _single_value_control(block: Element) -> Element | None:

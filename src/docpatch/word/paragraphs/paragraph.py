@@ -11,6 +11,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
 from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.paragraph import Paragraph, PlacedHunk
 from docpatch.text.splice_plan import InFieldError
@@ -46,6 +47,13 @@ class WordParagraph(Paragraph):
     def ending(self, following: Paragraph) -> str:
         are_siblings = self.element.getparent() is following.element.getparent()
         return "" if reader.is_mark_deleted(self.element) and are_siblings else "\n"
+
+    def mark_scripts(self, edit: Edit, hunks: Sequence[Hunk]) -> None:
+        may_be_rtl = next(self.element.iter(W.rtl), None) is not None
+        if any(hunk.text and (may_be_rtl or max(hunk.text) >= "\u0590") for hunk in hunks):
+            from docpatch.word.formatting import scripts
+
+            scripts.mark(edit, self, hunks)
 
     def isolate(self, edit: Edit, start: int, end: int) -> list[Element]:
         with edit.steps.divide(self.element):
@@ -157,6 +165,9 @@ class WordParagraph(Paragraph):
         leaving = next((e.last for e in left.enclosures if e not in right.enclosures), None)
         anchor = runs.divide(edit, left, offset, after=True) if leaving is None else leaving
         while (parent := xml.parent_of(anchor)) is not self.element:
+            if parent.tag == W.sdtContent and reader.is_unseen(xml.parent_of(parent)):
+                edit.steps.unwrap(xml.parent_of(parent), content=parent)
+                continue
             if parent.tag in (W.sdtContent, W.fldSimple, W.rubyBase):
                 message = (
                     "A paragraph cannot end inside an inline control or field. Use \\u000b for a line break."

@@ -6,7 +6,7 @@ from typing import Literal
 
 from docpatch.package import fields, xml
 from docpatch.package.fields import Field, FieldParser, OpenField
-from docpatch.package.namespaces import MC, M, W
+from docpatch.package.namespaces import MC, SYMBOL_FONTS, M, W
 from docpatch.package.xml import Element
 from docpatch.text.stream import (
     Deleted,
@@ -110,7 +110,7 @@ def characters(leaf: Element) -> str:
     if tag == W.br:
         return "\v" if leaf.get(W.type, "textWrapping") == "textWrapping" else ""
     if tag == W.sym:
-        return symbol(leaf.get(W.char, ""))
+        return symbol(leaf.get(W.char, ""), leaf.get(W.font, ""))
     if tag == MC.AlternateContent:  # Word stores an emoji so.
         return "".join(own.text or "" for own in leaf.iterfind(f"{MC.Fallback}/*") if own.tag in _TEXTS)
     return CHARACTERS.get(xml.tag_of(leaf), "")
@@ -121,12 +121,32 @@ def _stored_text(leaf: Element) -> str:
     return text.translate(_AS_SPACE) if "\n" in text or "\r" in text else text
 
 
-def symbol(code: str) -> str:
+def symbol(code: str, font: str) -> str:
     try:
         number = int(code, 16)
     except ValueError:
         return "\ufffd"
-    return chr(number) if 0x20 <= number < 0xD800 or 0xE000 <= number < 0xFFFE else "\ufffd"
+    return _shown(chr(number), font) if 0x20 <= number < 0xD800 or 0xE000 <= number < 0xFFFE else "\ufffd"
+
+
+def symbol_font(properties: Element | None) -> str:
+    """The symbol font that a run's own properties name, if any."""
+    fonts = None if properties is None else _child(properties, W.rFonts)
+    font = None if fonts is None else fonts.get(W.ascii)
+    return font if fonts is not None and font in SYMBOL_FONTS and fonts.get(W.asciiTheme) is None else ""
+
+
+def is_unseen(control: Element) -> bool:
+    """Google Docs puts controls around text for its own use."""
+    return (value(control, W.sdtPr, W.tag) or "").startswith("goog_rdk_")
+
+
+def _shown(text: str, font: str) -> str:
+    if font not in SYMBOL_FONTS:
+        return text
+    from docpatch.package import symbols
+
+    return symbols.decoded(text, font)
 
 
 class _Reader:
@@ -190,11 +210,14 @@ class _Reader:
         self._enclosures = tuple(other for other in self._enclosures if other is not enclosure)
 
     def _read_run(self, run: Element, revisions: Revisions, is_deleted: bool) -> None:
+        font = ""
         for leaf in run:
             tag = leaf.tag
             if tag == W.rPr:
+                font = symbol_font(leaf)
                 continue
             if text := _stored_text(leaf) if tag == W.t else characters(leaf):
+                text = _shown(text, font) if font and tag in _TEXTS else text
                 if is_deleted or tag == W.delText:
                     self.items.append(Deleted(self._offset, text, leaf, run, revisions))
                 else:
@@ -232,6 +255,6 @@ def _enclosure(wrapper: Element) -> Enclosure | None:
         return Enclosure(_EDITABLE_FIELDS.get(fields.name_of(source), "field"), wrapper, wrapper, source)
     if tag == MC.AlternateContent:
         return Enclosure("field", wrapper, wrapper, "content stored in two forms")
-    if tag in (W.hyperlink, W.sdt):
+    if tag == W.hyperlink or (tag == W.sdt and not is_unseen(wrapper)):
         return Enclosure("link" if tag == W.hyperlink else "control", wrapper, wrapper)
     return None

@@ -1,7 +1,8 @@
 """Builds and divides runs, and writes planned text changes into a paragraph."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from docpatch.package import order, xml
 from docpatch.package.namespaces import XML, W
@@ -16,15 +17,45 @@ _LEAVES = {"\t": W.tab, "\v": W.br, "\u2011": W.noBreakHyphen}
 _SPECIAL = re.compile("([\t\v\u2011])")
 
 
-def make_run(text: str, like: Element | None = None) -> Element:
-    """A run of literal text, with the formatting (but not the revisions) of a `w:rPr`."""
+def make_run(text: str, like: Element | None = None, symbol_fonts: Sequence[str] = ()) -> Element:
+    """A run of literal text, with the formatting (but not the revisions) of a `w:rPr`.
+
+    A sign that one of `symbol_fonts` has is written in that font.
+    """
     run = xml.make(W.r)
     if like is not None and (len(properties := tracking.recordable(like)) or like.attrib):
         properties.attrib.update(like.attrib)  # Some programs keep attributes of their own there.
         run.append(properties)
     for chunk in filter(None, _SPECIAL.split(text)):
-        run.append(xml.make(_LEAVES[chunk]) if chunk in _LEAVES else _with_text(xml.make(W.t), chunk))
+        if chunk in _LEAVES:
+            run.append(xml.make(_LEAVES[chunk]))
+        elif (own := reader.symbol_font(like)) or symbol_fonts or max(chunk) > "\uffff":
+            run.extend(_with_symbols(chunk, own, symbol_fonts))
+        else:
+            run.append(_with_text(xml.make(W.t), chunk))
     return run
+
+
+def _with_symbols(text: str, own_font: str, fonts: Sequence[str]) -> Iterator[Element]:
+    from docpatch.package import symbols
+
+    def font_of(character: str) -> str | None:
+        having = (font for font in fonts if not character.isascii() and symbols.code(character, font))
+        return None if own_font else next(having, None) or symbols.font_for(character)
+
+    for font, group in groupby(text, font_of):
+        if font is None:
+            yield _with_text(xml.make(W.t), symbols.encoded("".join(group), own_font))
+        else:
+            yield from (
+                xml.make(W.sym, {W.font: font, W.char: f"{symbols.code(c, font):04X}"}) for c in group
+            )
+
+
+def typing_properties(paragraph: Element) -> Element | None:
+    """Those that text typed into an empty paragraph gets."""
+    blank = next((run for run in paragraph.iterchildren(W.r) if all(c.tag == W.rPr for c in run)), None)
+    return paragraph.find(f"{W.pPr}/{W.rPr}") if blank is None else blank.find(W.rPr)
 
 
 def divide(edit: Edit, piece: Piece, offset: int, *, after: bool) -> Element:
@@ -67,7 +98,7 @@ def splice(edit: Edit, paragraph: Paragraph, placed_hunks: Sequence[PlacedHunk])
         elif text:
             _insert(edit, paragraph, placed, host)
     for run in doomed:
-        _delete(edit, run)
+        delete(edit, run)
 
 
 def _last_touching(run: Element, replaced: set[Element]) -> Element:
@@ -99,7 +130,12 @@ def _fits_in_place(edit: Edit, host: Piece, placed: PlacedHunk) -> bool:
     touches = host.start <= end and start <= host.end and placed.past is None
     empties = not text and start <= host.start and host.end <= end
     skips_note = start == end == host.end and past_notes(host.run, text) is not host.run
-    return host.element.tag == W.t and touches and not (empties or skips_note or _SPECIAL.search(text))
+    is_sign = max(text, default="") > "\uffff" or bool(reader.symbol_font(host.run.find(W.rPr)))
+    return (
+        host.element.tag == W.t
+        and touches
+        and not (empties or skips_note or is_sign or _SPECIAL.search(text))
+    )
 
 
 def _insert(edit: Edit, paragraph: Paragraph, placed: PlacedHunk, host: Piece | None) -> None:
@@ -155,7 +191,7 @@ def _fill(edit: Edit, holder: Element, text: str) -> None:
     container[position:position] = runs
 
 
-def _delete(edit: Edit, run: Element) -> None:
+def delete(edit: Edit, run: Element) -> None:
     parent = xml.parent_of(run)
     is_last = parent.tag in (W.p, W.sdtContent) and all(r is run for r in parent.iter(W.r))
     if edit.author is None and is_last and run.find(W.rPr) is not None:

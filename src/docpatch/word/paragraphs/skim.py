@@ -19,7 +19,7 @@ _UNUSUAL = (
     rb"|(?:tab|br)\s*>|tab\s(?![^>]*:pos=|\s*/)|br(?![\s/]*>|\s+\w+:type=.page)"
 )
 _TOKENS = rb"<%s:(t(?:\s[^>]*)?(?<!/)>[^<]*|p(?=[\s/>])|tab\s*/>|br\s*/>|" + _UNUSUAL + b")"
-_FOREIGN = (b"AlternateContent", b"oMath", re.escape(URIS["w"].encode()))
+_FOREIGN = (b"AlternateContent", b"oMath", b"Symbol", b"dings", re.escape(URIS["w"].encode()))
 _FIELD_TOKENS = (
     rb"""<(?:[\w.-]++:)?(?:fldChar\s[^<>]*?fldCharType\s*=\s*["'](\w+)|instrText(?:\s[^<>]*)?>([^<]+)</)"""
 )

@@ -37,7 +37,7 @@ def move(
     pending = [
         run for run in _runs(blocks) if any(_is_by(edit, e) for e in run.iterancestors(*tracking.MARKS))
     ]
-    copies, twins = _copies(edit, model, moving, staying)
+    copies, twins = copies_of(edit, model, moving, staying)
     new_blocks = [copy for copy in copies if copy.tag not in dependents.RANGE_MARKERS]
     changed = {*pending, *map(twins.get, pending)}
     paragraphs = [
@@ -126,7 +126,7 @@ def _insert(edit: Edit, copy: Element, originals: list[Element], beside: Element
     tracked_blocks.mark_content(edit, copy, W.ins, set(copy.iter(W.commentReference)))
 
 
-def _copies(
+def copies_of(
     edit: Edit, model: WordModel, elements: list[Element], staying: set[Element]
 ) -> tuple[dict[Element, list[Element]], dict[Element, Element]]:
     """Copies with the author's own changes accepted and with notes of their own, each with what it is a copy of.

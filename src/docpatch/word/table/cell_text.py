@@ -13,7 +13,7 @@ from docpatch.protocol.model import Node
 from docpatch.tables.content import plain
 from docpatch.text import text_matches
 from docpatch.text.alignment import common_ends
-from docpatch.text.content import Content, paragraphs
+from docpatch.text.content import Content, MarkedLine, paragraphs
 from docpatch.text.paragraph import Span, joined
 from docpatch.text.rewriter import rewrite
 from docpatch.text.words import difference
@@ -43,9 +43,12 @@ def write(edit: Edit, model: WordModel, cell: Node, contents: Sequence[Content])
     text_matches.require_unchanged(edit, spans)
     for passage, lines in _shared_out(_passages(spans), contents):
         control = _control_around(model, cell.part, passage)
-        if control is not None:
+        if control is not None and not isinstance(lines[0], MarkedLine):
             _fill(edit, model, control, lines)
-        elif len(passage) == len(lines) == joined(passage).count("\n") + 1:
+        elif (
+            not isinstance(lines[0], MarkedLine)
+            and len(passage) == len(lines) == joined(passage).count("\n") + 1
+        ):
             for span, line in zip(passage, lines, strict=True):
                 _write_paragraph(edit, model, span, line)
         else:

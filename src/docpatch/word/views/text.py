@@ -8,10 +8,11 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.listing import ON_REQUEST, Listing, Row
 from docpatch.protocol.model import Node
+from docpatch.text import marked_text
 from docpatch.word.drawings import objects
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs import hidden_text, reader
 from docpatch.word.stories import Story
 
 
@@ -56,10 +57,18 @@ class _Rows:
             is_running_text = row["text"] and ("cell" not in row or model.styles.heading_level(element))
             row[ON_REQUEST] = () if is_running_text and model.story_of(element) is model.body else ("style",)
             row["label"] = self._labels.get(element)
-            row["objects"] = self._objects.of(node.part, element) + ["joined to next"] * bool(
-                row["text"] and reader.is_mark_deleted(element)
-            )
+            row["objects"] = partial(self._objects_of, node, has_text=bool(row["text"]))
         return row
+
+    def _objects_of(self, node: Node, *, has_text: bool) -> list[str]:
+        model, element = self._model, node.element
+        found = self._objects.of(node.part, element)
+        if has_text:
+            paragraph = model.paragraph(node.part, element)
+            found += [f"hidden: {text}" for text in hidden_text.hidden(model, paragraph)]
+            found += ["joined to next"] * reader.is_mark_deleted(element)
+            found += ["marks"] * marked_text.has_marks(model, paragraph)
+        return found
 
     def _at(self, story: Story, index: int) -> Row:
         return self.of(Node("paragraph", story.part, story.paragraph(index)))

@@ -1,0 +1,1 @@
+"""Office's equations, read and written as LaTeX."""

@@ -1,0 +1,67 @@
+"""Plain text for several paragraphs, in which words go from one paragraph to another."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
+from docpatch.text import atom_writer, placement
+from docpatch.text.marks import NOTES, Reading
+from docpatch.text.model import format_model
+from docpatch.text.paragraph import Span
+from docpatch.text.splice_plan import MarksNeededError
+from docpatch.text.thing_places import DoubtError
+from docpatch.text.words import similarity
+
+_MOST_COMPARED = 50
+_CLAIM = 20
+"""How many characters before a note's mark tell its claim from others."""
+
+
+def rearrange(edit: Edit, spans: Sequence[Span], lines: Sequence[str]) -> bool:
+    """Returns False, having done nothing, unless some of the paragraphs have merely changed places."""
+    changed = [n for n, line in enumerate(lines) if line != spans[n].text]
+    order = list(range(len(lines)))
+    for n in changed if len(changed) <= _MOST_COMPARED else ():
+        scores = {other: similarity(spans[other].text, lines[n]) + 0.25 * (other == n) for other in changed}
+        order[n] = best if scores[best := max(scores, key=scores.__getitem__)] >= 0.5 else n
+    if len(set(order)) < len(order) or order == sorted(order):
+        return False
+    try:
+        placed = {
+            source: placement.place(format_model(edit), [(spans[source], [Hunk(0, spans[source].end, line)])])
+            for source, line in zip(order, lines, strict=True)
+        }
+    except DoubtError:
+        return False
+    atom_writer.write(
+        edit, [placed[n][0] for n in range(len(order))], [placed[source][1] for source in order]
+    )
+    return True
+
+
+def require_none(edit: Edit, spans: Sequence[Span], lines: Sequence[str], pairs: dict[int, int]) -> None:
+    """Refuse if marked words leave their paragraph for another. `pairs` has the old paragraph of each line."""
+    successors = {old: lines[new].casefold() for new, old in pairs.items()}
+    were = ["" if n not in pairs else spans[pairs[n]].text.casefold() for n in range(len(lines))]
+    folded = [line.casefold() for line in lines]
+    for index, span in enumerate(spans):
+        if span.text.casefold() == successors.get(index):
+            continue
+        for phrase in _marked_phrases(Reading(format_model(edit).markup(span.paragraph))):
+            has_left = len(phrase) > 3 and phrase not in successors.get(index, "")
+            if has_left and any(
+                phrase in line and phrase not in was for line, was in zip(folded, were, strict=True)
+            ):
+                raise MarksNeededError(span.paragraph.node)
+
+
+def _marked_phrases(reading: Reading) -> Iterator[str]:
+    text = reading.paragraph.text
+    for tags, group in groupby(zip(reading.tags, reading.atoms, strict=True), lambda pair: pair[0]):
+        atoms = [atom for _, atom in group]
+        if any(mark.kind != "formatting" for mark in tags) or atoms[0].formatting.emphasis_over(reading.base):
+            yield "".join(atom.text for atom in atoms).strip().casefold()
+    for thing, atom in reading.things.items():
+        if thing.kind in (*NOTES, "equation", "field"):
+            yield (atom.text or text[max(0, atom.start - _CLAIM) : atom.start]).strip(" .,;").casefold()

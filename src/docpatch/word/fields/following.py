@@ -1,0 +1,130 @@
+"""Brings up to date the fields that a patch has made stale, and no others."""
+
+from collections.abc import Sequence
+
+from docpatch.package.fields import Field
+from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.text.paragraph import PlacedHunk
+from docpatch.text.words import difference
+from docpatch.word import protection
+from docpatch.word.fields import contents, field_values
+from docpatch.word.fields.contents import Entry
+from docpatch.word.fields.field_refresh import Refresh
+from docpatch.word.fields.field_results import write_result
+from docpatch.word.fields.field_writer import fields_of
+from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs.node_text import inline_holder
+
+_MOST_NAMED = 10
+
+
+def follow(edit: Edit, model: WordModel) -> None:
+    following = _Following(edit, model)
+    for names in field_values.STAGES:
+        following.results(names)
+    for field in fields_of(model.body):
+        if field.name == "TOC" and not field_values.is_locked(field):
+            following.table_of_contents(field)
+    following.report()
+
+
+class _Following:
+    def __init__(self, edit: Edit, model: WordModel) -> None:
+        self._edit, self._model = edit, model
+        self._left: list[Node] = []
+        is_restricted = protection.restriction(model) not in (None, "trackedChanges")
+        self._is_protected = is_restricted and "protection" not in edit.allowed_risks
+
+    def results(self, names: Sequence[str]) -> None:
+        model = self._model
+        stale = [
+            (part, field, text)
+            for part, field, text in field_values.of(model, names)
+            if text and not field_values.is_locked(field) and field_values.shown(model, part, field) != text
+        ]
+        were_stale = {
+            model.base.package.places.get(field.begin)
+            for part, field, text in (field_values.of(model.base, names) if stale else ())
+            if field.begin is not None and field_values.shown(model.base, part, field) != text
+        }
+        for part, field, text in stale:
+            assert field.begin is not None
+            holder = inline_holder(field.begin)
+            if (
+                model.package.places.get(field.begin) in were_stale
+                or holder is None
+                or field.host is not None
+            ):
+                continue
+            if self._may_change(part, [holder]) and write_result(self._edit, model, part, field, text):
+                self._edit.followed["fields"] += 1
+
+    def table_of_contents(self, field: Field) -> None:
+        """An entry follows its heading's text. If headings came, went or moved, a table that was right is rebuilt."""
+        model, part = self._model, self._model.body.part
+        first, last = (None if end is None else inline_holder(end) for end in (field.begin, field.end))
+        wanted = contents.entries(model, field.instruction)
+        if wanted is None or first is None or last is None:
+            return
+        paragraphs = model.body.paragraphs(range(model.body.index(first), model.body.index(last) + 1))
+        lines = contents.lines(field.instruction, paragraphs)
+        if [line.words for line in lines] == [entry.text.split() for entry in wanted]:
+            return
+        places = model.base.package.places
+        were = contents.entries(model.base, field.instruction) or []
+        now = {model.package.places.get(entry.paragraph): entry for entry in wanted}
+        waiting: dict[tuple[str, ...], list[Entry]] = {}
+        for entry in were:
+            waiting.setdefault(tuple(entry.text.split()), []).append(entry)
+        pairs = [
+            (line, now.get(places.get(own.pop(0).paragraph)))
+            for line in lines
+            if (own := waiting.get(tuple(line.words)))
+        ]
+        old_order = [(places.get(entry.paragraph), entry.level) for entry in were]
+        is_regrouped = old_order != [
+            (model.package.places.get(entry.paragraph), entry.level) for entry in wanted
+        ]
+        is_new = field.begin not in model.package.places
+        if is_new or (
+            is_regrouped and [line.words for line in lines] == [entry.text.split() for entry in were]
+        ):
+            if self._may_change(part, paragraphs):
+                pages = {entry.paragraph: line.page for line, entry in pairs if entry}
+                wanted = [entry._replace(page=pages.get(entry.paragraph) or "?") for entry in wanted]
+                Refresh(self._edit, model, None).rebuild(part, field, wanted, first, last)
+                self._edit.followed["fields"] += 1
+                if "\\n" not in field.instruction:
+                    self._edit.warn(
+                        "The table of contents has new entries. refresh_fields renews its page numbers."
+                    )
+            return
+        for line, own in pairs:
+            if own and own.text.split() != line.words and self._may_change(part, [line.paragraph]):
+                self._retype(line, own.text)
+
+    def report(self) -> None:
+        if paths := [self._model.path(node) for node in dict.fromkeys(self._left)]:
+            more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
+            self._edit.warn(
+                f"This patch made fields stale that it may not change, in {', '.join(paths[:_MOST_NAMED])}{more}."
+            )
+
+    def _may_change(self, part: str, paragraphs: list[Element]) -> bool:
+        """If not, the place is named."""
+        locks = (reader.value(own, W.sdtPr, W.lock) for own in paragraphs[0].iterancestors(W.sdt))
+        is_locked = any(lock in ("contentLocked", "sdtContentLocked") for lock in locks)
+        if not (self._is_protected or is_locked) and all(map(self._edit.reaches, paragraphs)):
+            return True
+        self._left.append(Node("paragraph", part, paragraphs[0]))
+        return False
+
+    def _retype(self, line: contents.Line, text: str) -> None:
+        paragraph = self._model.paragraph(self._model.body.part, line.paragraph)
+        hunks = (h._replace(like=h.start - (0 < h.start == h.end)) for h in difference(line.text, text))
+        paragraph.splice(self._edit, [PlacedHunk(hunk, after=hunk.start > 0) for hunk in hunks])
+        self._edit.followed["fields"] += 1
