@@ -38,7 +38,7 @@ def test_the_view_tags_what_a_reader_sees(load):
     driver = load(document(RICH, unseen))
     assert marked(driver, "p1..p2") == [READ, "Same look &lt;"]
     assert driver.rows("marked", "p1")[0]["shows"] == {"f5": "clause 4"}
-    assert ["marks" in row["objects"] for row in driver.rows("text", "p1..p2")] == [True, False]
+    assert [bool(row["marks"]) for row in driver.rows("text", "p1..p2")] == [True, False]
 
 
 @pytest.mark.parametrize("track", [False, LEGAL])

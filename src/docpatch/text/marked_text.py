@@ -37,9 +37,13 @@ def row(model: FormatModel, node: Node) -> Row:
     return {"at": node, "text": text, "shows": shows or None}
 
 
-def has_marks(model: FormatModel, paragraph: Paragraph) -> bool:
-    """Whether a rewrite in plain text could misplace something."""
-    if paragraph.is_plain(0, len(paragraph.text), len(paragraph.text)) or not paragraph.text.strip():
+def has_marks(model: FormatModel, node: Node) -> bool | None:
+    """True if a rewrite in plain text could misplace something, and otherwise an empty cell."""
+    return any(_has_marks(model, span.paragraph) for span in model.spans(node)) or None
+
+
+def _has_marks(model: FormatModel, paragraph: Paragraph) -> bool:
+    if paragraph.is_plain(0, len(paragraph.text), 1) or not paragraph.text.strip():
         return False
     reading = Reading(model.markup(paragraph))
     return any(

@@ -25,3 +25,5 @@ class PatchState:
         """The list of revision marks that the last resolving used. It is good while the log has this many steps."""
         self.own_deletions: set[Element] = set()
         """The `w:del` elements that this patch made, which further deleted runs may join."""
+        self.made_contents: set[Element] = set()
+        """The starts of the tables of contents that this patch wrote, which were therefore right."""

@@ -15,7 +15,8 @@ from docpatch.text import marked_text
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
     return Listing(
-        ["at", "text", "role", "note"], (partial(_row, model, node) for node in holders(model, targets))
+        ["at", "text", "role", "note", "marks"],
+        (partial(_row, model, node) for node in holders(model, targets)),
     )
 
 
@@ -66,19 +67,18 @@ def _row(model: SlidesModel, node: Node) -> Row:
     return {
         "at": node,
         "text": model.text(node),
+        "marks": partial(marked_text.has_marks, model, node),
         "role": shapes.role(node.element) if is_shape else None,
-        "note": "; ".join(_notes(model, node)) if node.kind in ("shape", "cell", "paragraph") else None,
+        "note": "; ".join(_notes(node)) if node.kind in ("shape", "cell", "paragraph") else None,
     }
 
 
-def _notes(model: SlidesModel, node: Node) -> Iterator[str]:
+def _notes(node: Node) -> Iterator[str]:
     lineage = [node.element, *node.element.iterancestors()]
     if not values.flag(lineage[-1].get("show"), True):
         yield "hidden slide"
     if any(values.flag(shapes.properties(e).get("hidden")) for e in lineage if e.tag in shapes.TAGS):
         yield "hidden"
-    if any(marked_text.has_marks(model, span.paragraph) for span in model.spans(node)):
-        yield "marks"
     if equations := embedded_content.equations(node.element):
         yield from (f"equation {symbols}" for symbols in equations)
     elif node.kind == "shape" and (

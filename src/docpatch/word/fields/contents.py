@@ -89,6 +89,7 @@ def paragraphs(
     if not made:
         made = [xml.make(W.p, None, *tracking.as_inserted(edit, [runs.make_run(_NO_ENTRIES)]))]
     *opening, end = field_codes.make_field(instruction, [])
+    model.state.made_contents.add(opening[0][-1])
     position = int(made[0].find(W.pPr) is not None)
     made[0][position:position] = tracking.as_inserted(edit, opening)
     made[-1].extend(tracking.as_inserted(edit, [end]))

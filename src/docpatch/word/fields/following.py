@@ -46,19 +46,22 @@ class _Following:
             for part, field, text in field_values.of(model, names)
             if text and not field_values.is_locked(field) and field_values.shown(model, part, field) != text
         ]
+        before = field_values.of(model.base, names) if stale else ()
         were_stale = {
-            model.base.package.places.get(field.begin)
-            for part, field, text in (field_values.of(model.base, names) if stale else ())
-            if field.begin is not None and field_values.shown(model.base, part, field) != text
+            key
+            for part, field, text in before
+            if field.begin is not None and (shown := field_values.shown(model.base, part, field)) != text
+            for key in (model.base.package.places.get(field.begin), (field.instruction, shown))
         }
         for part, field, text in stale:
             assert field.begin is not None
             holder = inline_holder(field.begin)
-            if (
-                model.package.places.get(field.begin) in were_stale
-                or holder is None
-                or field.host is not None
-            ):
+            # A field that moved as a copy is known by what it says.
+            key = model.package.places.get(field.begin) or (
+                field.instruction,
+                field_values.shown(model, part, field),
+            )
+            if key in were_stale or holder is None or field.host is not None:
                 continue
             if self._may_change(part, [holder]) and write_result(self._edit, model, part, field, text):
                 self._edit.followed["fields"] += 1
@@ -89,7 +92,7 @@ class _Following:
         is_regrouped = old_order != [
             (model.package.places.get(entry.paragraph), entry.level) for entry in wanted
         ]
-        is_new = field.begin not in model.package.places
+        is_new = field.begin in model.state.made_contents
         if is_new or (
             is_regrouped and [line.words for line in lines] == [entry.text.split() for entry in were]
         ):

@@ -20,7 +20,7 @@ def mark(edit: Edit, paragraph: Paragraph, hunks: Sequence[Hunk]) -> None:
     """New text is the author's own, so under tracking its formatting needs no record."""
     model = word_model(edit)
     has_letters = any(map(str.isalpha, paragraph.text))
-    for start, end, language in scripts.written(paragraph.text, hunks) if has_letters else ():
+    for start, end, language in _ranges(paragraph.text, hunks) if has_letters else ():
         is_rtl = language in scripts.RIGHT_TO_LEFT
         slot = W.eastAsia if language[:2] in ("zh", "ja", "ko") else W.bidi
         layers = inheritance.of_run(model, paragraph.element, paragraph.piece_at(start).run)
@@ -44,3 +44,19 @@ def mark(edit: Edit, paragraph: Paragraph, hunks: Sequence[Hunk]) -> None:
                             order.insert(properties, xml.make(twin, dict(plain.items())))
                 if wanted not in ("", stated):
                     order.ensure(properties, W.lang).set(slot, wanted)
+
+
+def _ranges(text: str, hunks: Sequence[Hunk]) -> list[tuple[int, int, str]]:
+    """A run states a language for each script, so only a change of direction needs a run of its own."""
+    found: list[tuple[int, int, str]] = []
+    for start, end, language in scripts.written(text, hunks):
+        first, last, earlier = found[-1] if found else (0, -1, "")
+        if (
+            last == start
+            and not (earlier and language)
+            and (earlier or language) not in scripts.RIGHT_TO_LEFT
+        ):
+            found[-1] = (first, end, earlier or language)
+        else:
+            found.append((start, end, language))
+    return found

@@ -19,7 +19,9 @@ from docpatch.word.stories import Story
 def view(model: WordModel, targets: list[Node]) -> Listing:
     rows = _Rows(model)
     shown = (partial(rows.of, node) for target in targets for node in _shown(model, target))
-    return Listing(["at", "text", "style", "label", "cell", "objects"], shown if targets else rows.every())
+    return Listing(
+        ["at", "text", "style", "label", "cell", "objects", "marks"], shown if targets else rows.every()
+    )
 
 
 def _shown(model: WordModel, target: Node) -> Iterator[Node]:
@@ -58,6 +60,7 @@ class _Rows:
             row[ON_REQUEST] = () if is_running_text and model.story_of(element) is model.body else ("style",)
             row["label"] = self._labels.get(element)
             row["objects"] = partial(self._objects_of, node, has_text=bool(row["text"]))
+        row["marks"] = partial(marked_text.has_marks, model, node)
         return row
 
     def _objects_of(self, node: Node, *, has_text: bool) -> list[str]:
@@ -65,9 +68,8 @@ class _Rows:
         found = self._objects.of(node.part, element)
         if has_text:
             paragraph = model.paragraph(node.part, element)
-            found += [f"hidden: {text}" for text in hidden_text.hidden(model, paragraph)]
+            found += [f"hidden text: {text}" for text in hidden_text.hidden(model, paragraph)]
             found += ["joined to next"] * reader.is_mark_deleted(element)
-            found += ["marks"] * marked_text.has_marks(model, paragraph)
         return found
 
     def _at(self, story: Story, index: int) -> Row:
