@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 from cases.text import path, wordy
 from forms.files import order_form
@@ -257,7 +258,12 @@ def refresh_fields(driver):
         )
     last = [row["at"] for row in driver.rows() if re.match(r"p\d", row["at"]) and not row["cell"]][-1]
     heading = {"op": "insert_paragraph_after", "target": last, "text": "Zqx", "style": "Heading 1"}
-    operations = [heading, {"op": "refresh_fields", "page_numbers": False}]
+    # The grant keeps the table from following at once.
+    patch = {"revision": driver.revision, "guard": {"require_preconditions": False}, "track": False}
+    driver.file = Path(
+        driver.document.apply(patch | {"operations": [heading]}, grant={"destination": [last]})["file"]
+    )
+    operations = [{"op": "refresh_fields", "page_numbers": False}]
     return Trial(
         operations, lambda driver: _equal(any(text.endswith("Zqx\t?") for text in driver.texts()), True), True
     )

@@ -29,6 +29,7 @@ def paragraph(target, **fields):
 def test_the_view_prints_what_was_sent_and_clear_takes_it_away(load):
     driver = load(build.sample_word())
     driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": "Fees 费用"})
+    driver.apply(text("p2", clear=["language"]))
     before = driver.rows("format", "p2")
     driver.apply(
         text("p2", **LOOKS, **OTHER_LOOKS, character_style="Emphasis"), paragraph("p2", **LAYOUT, **KEEPS)

@@ -67,7 +67,7 @@ def test_schemas_come_on_demand(serve):
     ops = " ".join(agent("schema")["operations"].values()).split()
     for start in range(0, len(ops), 30):
         assert list(agent("schema", ops=ops[start : start + 30])["operations"]) == ops[start : start + 30]
-    assert "replace*" in agent("schema", ops=["replace_text"])["operations"]["replace_text"]["does"]
+    assert "replace:" in agent("schema", ops=["replace_text"])["operations"]["replace_text"]["does"]
 
 
 @pytest.mark.symlinks

@@ -62,15 +62,11 @@ class Patch(NamedTuple):
     """Likewise why an operation could not be decoded. A bare `Operation` holds its place."""
 
 
-class Written(float):
-    """A number that remembers how it was written, such as 12.50."""
+def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[str], Any] = float) -> Any:
+    """JSON in UTF-8 or UTF-16, with or without a byte order mark.
 
-    def __init__(self, digits: str) -> None:
-        self.digits = digits
-
-
-def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[str], Any] = Written) -> Any:
-    """JSON in UTF-8 or UTF-16, with or without a byte order mark. `fraction` reads numbers such as 1.50."""
+    `fraction` reads numbers such as 1.50, but for those in a table's cells, which keep their digits as text.
+    """
     import json
 
     limits.require(f"{what}'s size in bytes", len(data), limits.PATCH_BYTES)
@@ -78,10 +74,18 @@ def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[s
 
     def counted(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         limits.require("The number of JSON objects", next(numbers), limits.JSON_OBJECTS)
-        return _without_repeats(pairs)
+        found = _without_repeats(pairs)
+        cells = ("rows", "cells") if "table" in str(found.get("op", "table")) else ()
+        return {name: read(own, str if name in cells else fraction) for name, own in found.items()}
+
+    def read(value: Any, convert: Callable[[str], Any]) -> Any:
+        if type(value) is list:
+            return [read(item, convert) for item in value]
+        return convert(value.decode()) if type(value) is bytes else value
 
     try:
-        return json.loads(data, object_pairs_hook=counted, parse_float=fraction)
+        # A fraction waits as bytes until the object that it stands in is known.
+        return read(json.loads(data, object_pairs_hook=counted, parse_float=str.encode), fraction)
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
@@ -196,8 +200,7 @@ def _many(fields: Mapping[str, Any]) -> "list[str] | Select | None":
     return list(dict.fromkeys(convert(target, list[str])))
 
 
-def _cleaned(value: Any, depth: int, *, is_text: bool = False) -> Any:
-    """Where a number `is_text`, as in a table's cell, it keeps its digits."""
+def _cleaned(value: Any, depth: int) -> Any:
     if depth > _DEEPEST:
         raise _too_deep()
     if isinstance(value, str):
@@ -206,17 +209,10 @@ def _cleaned(value: Any, depth: int, *, is_text: bool = False) -> Any:
             raise DocpatchError("INVALID_REQUEST", message)
     elif isinstance(value, float) and value - value != 0:
         raise DocpatchError("INVALID_REQUEST", "A number must be finite.")
-    elif isinstance(value, Written):
-        return value.digits if is_text else float(value)
     elif isinstance(value, Mapping):
-        is_of_table = "table" in str(value.get("op", "table"))
-        return {
-            _cleaned(k, depth): _cleaned(v, depth + 1, is_text=is_of_table and k in ("rows", "cells"))
-            for k, v in value.items()
-            if v is not None
-        }
+        return {_cleaned(k, depth): _cleaned(v, depth + 1) for k, v in value.items() if v is not None}
     elif isinstance(value, list | tuple):
-        return [_cleaned(item, depth + 1, is_text=is_text) for item in value]
+        return [_cleaned(item, depth + 1) for item in value]
     return value
 
 

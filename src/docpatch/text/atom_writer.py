@@ -32,6 +32,16 @@ def _write_one(edit: Edit, reading: Reading, atoms: Sequence[Atom], wanted: set[
     if [atom.content for atom in atoms] == [atom.content for atom in reading.atoms]:
         return
     paragraph, markup = reading.paragraph, reading.markup
+    # A sign that only a symbol font has takes that font wherever it is repeated.
+    signs = {
+        a.text: a.formatting for a in reading.atoms if a.text > "\uefff" and "symbol" in a.formatting.values
+    }
+    atoms = [
+        a._replace(formatting=signs[a.text], like=-1)
+        if a.text in signs and a.start < 0 and not a.formatting.is_special
+        else a
+        for a in atoms
+    ]
     plan, reformatted = atom_plan.plan(reading, atoms, wanted)
     if plan.changes:
         markup.write(edit, plan)

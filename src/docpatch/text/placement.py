@@ -224,10 +224,11 @@ class _Placer:
             for i in (replacement.old.start - 1, replacement.old.stop)
             if 0 <= i < len(matching.old)
         ]
-        is_short = all(
-            sum(word.is_word for word in side[own.start : own.stop]) <= SHORT
+        before, after = (
+            sum(word.is_word for word in side[own.start : own.stop])
             for side, own in zip((matching.old, matching.new), replacement, strict=True)
         )
+        is_short = before <= 2 * SHORT and after <= SHORT
         shared = tuple(mark for mark in main.around if all(mark in atom.around for atom in atoms))
         marks = {mark for atom in atoms for mark in atom.around if mark not in shared}
         if marks and not (is_short and all(any(mark in own.around for own in beside) for mark in marks)):
@@ -462,7 +463,9 @@ class _Placer:
         }
         for region in self._regions:
             words = [i for i in region.old if matching.old[i].is_word and i > self._lead_in]
-            is_new = len(words) > SHORT and 10 * sum(i in matching.target for i in words) < 3 * len(words)
+            is_new = min(len(words), len(region.new)) > SHORT and 10 * sum(
+                i in matching.target for i in words
+            ) < 3 * len(words)
             for style, group in groupby(words, self._style):
                 own = list(group)
                 is_emphasis = bool(style.formatting.emphasis_over(base)) and not self._states_formatting
