@@ -23,7 +23,7 @@ _MATH = qualified("a14:m")
 def _stated(piece: Piece) -> dict[str, Hashable]:
     """The emphasis that a run states itself, for text that inherits from no slide."""
     own = piece.run.find(A.rPr)
-    get = {}.get if own is None else own.get
+    get = dict([] if own is None else own.items()).get
     baseline = values.fraction(get("baseline"))
     found: dict[str, Hashable] = {
         "bold": values.flag(get("b")),
@@ -149,7 +149,7 @@ class DrawingMarkup(Markup):
         element = self.paragraph.element
         if not isinstance(item, Atom):
             return len(element.findall(A.pPr))
-        own = item.thing and item.thing.first
+        own = None if item.thing is None else item.thing.first
         if own is None:
             own = runs.divide(self.paragraph.piece_at(item.start), item.start + 1, after=True)
         return element.index(own) + 1

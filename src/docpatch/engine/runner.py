@@ -156,7 +156,8 @@ def _run_each(
     sweeper: Sweeper,
 ) -> list[Done]:
     """Run one operation on each of its targets. Words to be found everywhere need not be in every target."""
-    done, missed, in_doubt = [], [], []
+    done, missed = [], []
+    in_doubt: list[Node | None] = []
     for operation in operations:
         edit.begin(None, {})
         cancellation.check()

@@ -18,7 +18,9 @@ def plan(reading: Reading, atoms: Sequence[Atom], wanted: set[Mark]) -> tuple[Pl
     """Also gives the characters that stay but change their formatting, each with its new offset."""
     wraps = reading.markup.wraps_links
     old = [item for item in reading.items if wraps or isinstance(item, Atom)]
-    new = _with_bounds(atoms, old) if wraps else [atom for atom in atoms if atom.text or atom.thing]
+    new: list[Item] = (
+        _with_bounds(atoms, old) if wraps else [atom for atom in atoms if atom.text or atom.thing]
+    )
     changes: list[Change] = []
     reformatted: list[tuple[int, Atom]] = []
     i = j = offset = new_offset = 0
@@ -74,7 +76,9 @@ def _with_bounds(atoms: Sequence[Atom], old: Sequence[Item]) -> list[Item]:
 
 
 def _key(item: Item) -> tuple[Mark, bool] | None:
-    return item[:2] if isinstance(item, Bound) else item.thing and (item.thing, True)
+    if isinstance(item, Bound):
+        return item.mark, item.is_opening
+    return None if item.thing is None else (item.thing, True)
 
 
 def _kept(old: Sequence[Item], new: Sequence[Item]) -> list[Pair]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -122,14 +124,13 @@ class _Builder:
                     note.split(edit, offset)
         breaks, after = self._breaks, len(paragraph.text) - self._span.start - self._length
         ranges = {
-            tag: Span(paragraph, *(self._span.start + n for n in own[:2]))
+            tag: Span(paragraph, self._span.start + own[0], self._span.start + own[1])
             for tag, own in self._ranges.items()
         }
         for tag, span in ranges.items():
             if tag.prefix in tags.FORMATS and span.text:
-                paragraph.format_runs(
-                    edit, span.start, span.end, RunFormat(**{tags.FORMATS[tag.prefix]: True})
-                )  # type: ignore[arg-type]
+                wanted = replace(RunFormat(), **{tags.FORMATS[tag.prefix]: True})
+                paragraph.format_runs(edit, span.start, span.end, wanted)
             elif tag.prefix == "a":
                 model.link(edit, span, self._destination(tag, span))
         for tag, span in reversed([own for own in ranges.items() if own[0].prefix == "ref"]):

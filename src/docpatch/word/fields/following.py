@@ -106,9 +106,9 @@ class _Following:
                         "The table of contents has new entries. refresh_fields renews its page numbers."
                     )
             return
-        for line, own in pairs:
-            if own and own.text.split() != line.words and self._may_change(part, [line.paragraph]):
-                self._retype(line, own.text)
+        for line, due in pairs:
+            if due and due.text.split() != line.words and self._may_change(part, [line.paragraph]):
+                self._retype(line, due.text)
 
     def report(self) -> None:
         if paths := [self._model.path(node) for node in dict.fromkeys(self._left)]:

@@ -218,8 +218,9 @@ class WordMarkup(Markup):
         for item, text in atom_plan.stretches(change.new):
             mark = item.mark if isinstance(item, Bound) else item.thing
             if mark is None:
-                made = [runs.make_run(text, likes[id(item)], fonts)]
-            elif isinstance(item, Atom):
+                holders[-1].extend(tracking.as_inserted(edit, [runs.make_run(text, likes[id(item)], fonts)]))
+                continue
+            if isinstance(item, Atom):
                 made = mark.copy
             elif mark.kind == "comment":
                 holders[-1].extend(mark.copy[:1] if item.is_opening else mark.copy[1:])
