@@ -248,3 +248,16 @@ def test_a_word_outline_gives_slides(create, tmp_path):
         ("Lower", 1),
     ]
     assert (second.shapes.title.text, second.shapes[1].table.cell(1, 0).text) == ("Prices", "Tea")
+
+
+def test_columns_look_alike_where_the_template_has_no_layout_for_them(create):
+    old = pptx.Presentation()
+    for layout in list(old.slide_layouts)[2:]:
+        old.slide_layouts.remove(layout)
+    request = {"slides": [{"title": "T", "left": ["a"], "right": ["b"]}], "slide_numbers": False}
+    path = create(request, build.saved(old))
+    _, *columns = pptx.Presentation(path).slides[0].shapes
+    assert [column.text for column in columns] == ["a", "b"]
+    assert apart(columns)
+    sizes = Document(path).inspect("s1", view="format", fields=["size"])["rows"]
+    assert [row[-1] for row in sizes if len(row) > 1 and row[-1]] == [44, 32, 32]

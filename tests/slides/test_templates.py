@@ -1,12 +1,16 @@
 """New slides follow what a deck's own slides do, and a deck moves onto another's masters."""
 
 import io
+import re
 
 import pytest
 from pptx.dml.color import RGBColor
 from pptx.util import Pt
 
 from docpatch.compose import builtin
+from docpatch.drawing.measure import fonts
+from docpatch.package.package import Package
+from docpatch.render.deck import Deck, SlidePage
 from slides.decks import FIRST, beside, changed, column, numbered, opened, parts
 from support import build, layout_faults
 from support.driver import refused
@@ -165,3 +169,16 @@ def test_a_wider_slide_is_used_and_no_picture_is_distorted(load):
     assert [shape.width // 9525 for shape in (title, backdrop, photo, table)] == [1152, 1280, 200, 800]
     assert (backdrop.crop_top, label.left - photo.left) == (0.125, emu(50)[0])
     assert sum(column.width for column in table.table.columns) == table.width
+
+
+def test_a_deck_is_drawn_with_the_fonts_that_measure_it():
+    data = layout_faults.deck(
+        lambda s: (box(s, "Text", font="No Such Grotesk"), box(s, "\uf0fc", font="Wingdings"))
+    )
+    deck = Deck(Package(data))
+    drawn = build.unzipped(deck.copy([SlidePage(deck.slides[0])]))[FIRST].decode()
+    substitute = fonts.choose(fonts.Font("No Such Grotesk"))
+    assert re.findall('typeface="([^"]*)"', drawn) == [
+        substitute.name if substitute.face else "No Such Grotesk",
+        "Wingdings",
+    ]

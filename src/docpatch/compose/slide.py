@@ -36,8 +36,8 @@ class NewSlide:
         self.layout, self.address = layout, ""
         self._steps, self._place = steps, place
         self._free = list(layout.placeholders)
-        self._text_shape: str | None = None
-        """A placeholder that holds text, whose look further text takes."""
+        self._copies: dict[str, str] = {}
+        """By place in the spec: a copy of a placeholder, for a column of text that has none of its own."""
         self._continues = False
         self.can_fill = True
 
@@ -121,6 +121,18 @@ class NewSlide:
             room = boxes.below(room, band.y + band.height + GAP_EMU)
         if blocks and is_shared:
             places = boxes.columns(room, len(blocks))
+        texts = [
+            (block, own, box)
+            for block, own, box in zip(blocks, placeholders, places, strict=True)
+            if block.kind == "text"
+        ]
+        model = next((f"{self.address}/{own.step}" for _, own, _ in texts if own and own.is_roomy), None)
+        for block, own, box in texts:
+            if model and not own:
+                self._copies[block.place] = self._steps.make(
+                    block.place, "duplicate_shape", model, **boxes.fields(boxes.below(box, room.y))
+                )
+                self.can_fill = False
         for block, placeholder, box in zip(blocks, placeholders, places, strict=True):
             self._fill(block, placeholder, boxes.below(box, room.y))
 
@@ -131,7 +143,14 @@ class NewSlide:
         placeholder = self._take(("subTitle",)) or (
             self._take(("body", "obj")) if is_alone or is_above else None
         )
-        line = room._replace(y=room.y - GAP_EMU, height=LINE_EMU)
+        line, title = room._replace(y=room.y - GAP_EMU, height=LINE_EMU), self.layout.title
+        if (
+            title
+            and self.layout.is_cover
+            and is_alone
+            and title.box.y + title.box.height + 2 * LINE_EMU < self.layout.slide_size[1]
+        ):
+            line = title.box._replace(y=title.box.y + title.box.height + GAP_EMU // 2, height=LINE_EMU)
         self._fill(
             self._text("subtitle", _lines(text)), placeholder, placeholder.box if placeholder else line
         )
@@ -160,7 +179,9 @@ class NewSlide:
             None if p.kind == "text" else self._take(_TAKES[p.kind][0], largest=True) for p in blocks
         ]
         for index, block in enumerate(blocks):
-            for types in _TAKES[block.kind]:
+            for types in (
+                types for types in _TAKES[block.kind] if self.layout.is_cover or "subTitle" not in types
+            ):
                 placeholders[index] = placeholders[index] or self._take(types, largest=True)
         self._free += captions
         return placeholders
@@ -211,22 +232,10 @@ class NewSlide:
 
     def _write(self, block: ContentBlock, placeholder: Placeholder | None, box: Box) -> None:
         text = [self._readable(paragraph) for group in block.groups for paragraph in group.paragraphs]
-        is_copy = (
-            placeholder is None
-            and self._text_shape is not None
-            and block.fields is None
-            and box.height > LINE_EMU
-        )
-        if placeholder:
-            target = self._holder(block.place, placeholder, box)
+        is_copy = block.place in self._copies
+        if placeholder or is_copy:
+            target = self._holder(block.place, placeholder, box) if placeholder else self._copies[block.place]
             self._steps.add(block.place, "replace_shape_text", target, text=text)
-            self._text_shape = target if placeholder.is_roomy else self._text_shape
-        elif is_copy:
-            target = self._steps.make(block.place, "duplicate_shape", self._text_shape, **boxes.fields(box))
-            self._steps.add(block.place, "replace_shape_text", target, text="")
-            self._steps.add(block.place, "format_text", target, clear=["bold", "color"])
-            self._steps.add(block.place, "replace_shape_text", target, text=text)
-            self.can_fill = False
         else:
             target = self._steps.make(
                 block.place, "add_text_box", self.address, text=text, **boxes.fields(box)

@@ -97,7 +97,10 @@ class LayoutChooser:
             ):
                 least = min(scores.values())
                 left = {layout: rest for layout, rest in left.items() if scores[layout] == least}
-            self._chosen[name] = next(iter(left))
+            chosen = next(iter(left))
+            # A cover's layout that most slides misuse still gives a cover as it was drawn.
+            is_misused = KINDS[name].contents is None and not chosen.is_cover
+            self._chosen[name] = SlideLayout(self._model, chosen.part, []) if is_misused else chosen
         return self._chosen[name]
 
     def counterpart(self, source: SlidesModel, slide: str) -> SlideLayout:

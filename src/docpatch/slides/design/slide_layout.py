@@ -72,6 +72,10 @@ class SlideLayout:
                 type_, own = mark.get("type", "obj"), geometry.box(self._package, self.part, shape)
                 is_low = own is not None and own.y > height / 4 and self.type not in ("title", "secHead")
                 usual = self.habits.box(shape, least=1 if is_low else 2) if type_ in TITLES else None
+                if own and not usual and not own.rotation and own.x + own.width > width * 1.03:
+                    # The layout was drawn for a wider slide.
+                    left = own.x if own.x < width / 3 else width // 20
+                    usual = own._replace(x=left, width=width - width // 20 - left)
                 box = usual or own or free_space.content_area(self._package, self.part)
                 has_levels = len(shape.findall(f"{P.txBody}/{A.p}")) > 2
                 is_roomy = (
@@ -122,6 +126,8 @@ class SlideLayout:
     def is_cover(self) -> bool:
         """A cover or a divider has a title and some text too, but its title is not at the top."""
         is_low = self.title is not None and self.title.box.y > self.slide_size[1] / 4
+        if self.title and not self.title.inherits_box and self.title.box.y < self.slide_size[1] / 8:
+            return False  # Its slides move the title up, and use it for content.
         return (
             self.type in ("title", "secHead")
             or is_low
@@ -132,19 +138,8 @@ class SlideLayout:
     def room(self) -> Box:
         """Where content goes that has no placeholder."""
         height, title = self.slide_size[1], self.title
-        room = free_space.content_area(self._package, self.part)
-        if title is None:  # `add_slide` adds one.
-            top = height * 21 // 100
-        elif title.inherits_box:
-            top = room.y
-        else:
-            room = (
-                free_space.content_area(self._package, self.slides[0])
-                if room.y + room.height < height * 0.7
-                else room
-            )
-            top = title.box.y + title.box.height if title.box.y < height / 4 else room.y
-        if top > room.y:
+        room = free_space.content_area(self._package, self.part, title.box if title else None)
+        if title is None and (top := height * 21 // 100) > room.y:  # `add_slide` adds a title.
             room = room._replace(y=top, height=max(height // 4, room.y + room.height - top))
         return clear_area.within(self._ground, room)
 

@@ -1,6 +1,7 @@
 """The boxes and lines of a diagram before they are shapes. Lengths are points from the room's top left corner."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -177,6 +178,8 @@ class Canvas:
             A.pPr,
             {"marL": str(hanging), "indent": str(-hanging), "algn": "l" if words.bullet else block.align},
         )
+        directions = (each for each in map(unicodedata.bidirectional, words.text) if each in ("L", "R", "AL"))
+        own.set("rtl", str(int(next(directions, "L") != "L")))
         own.append(
             xml.make(
                 A.spcBef, None, xml.make(A.spcPts, {"val": "0" if is_first else str(round(self.size * 25))})

@@ -29,11 +29,12 @@ def frame_of(edit: Edit, node: Node) -> TextFrame:
 
 
 def overflows(edit: Edit, node: Node, box: Box) -> bool:
-    """Whether a reader would see the text leave its box. A line that does not wrap has no box to leave."""
+    """Whether a reader would see the text leave its box. A loose line that does not wrap has no box to leave."""
     if node.element.find(f"{P.txBody}//{A.t}") is None or (frame := frame_of(edit, node)).is_warped:
         return False
     layout = frame.layout(box)
-    if len(layout.lines) == 1 and (not frame.wraps or max(layout.overflow[::2]) <= 0):
+    is_label = not frame.wraps and shapes.placeholder(node.element) is None
+    if len(layout.lines) == 1 and (is_label or max(layout.overflow[::2]) <= 0):
         return False
     return max(layout.overflow) > _TOLERANCE_POINTS or (
         len(layout.lines) > 1 and not text_fit.fits(frame, box) and max(layout.overflow) > 0

@@ -22,12 +22,13 @@ def is_empty_placeholder(shape: Element) -> bool:
     return shape.find(f"{P.spPr}/{A.blipFill}") is None and not any(t.text for t in shape.iter("{*}t"))
 
 
-def content_area(package: Package, part: str) -> Box:
+def content_area(package: Package, part: str, moved_title: Box | None = None) -> Box:
     """Where the design puts content: inside its margins, and clear of the title, the footers and logos."""
     width, height = geometry.page_size(package, part)
     left, top, right, bottom = width // 20, height // 15, width - width // 20, height - height // 12
     chain = owners(package, part)
-    layout, titles = chain[max(0, len(chain) - 2)], _boxes_of_role(package, part, "title")[:1]
+    layout = chain[max(0, len(chain) - 2)]
+    titles = [moved_title] if moved_title else _boxes_of_role(package, part, "title")[:1]
     for owner in dict.fromkeys((layout, chain[-1])):
         bodies = _boxes_of_role(package, owner, "body")
         body = transforms.union(bodies) if bodies else None
