@@ -32,7 +32,10 @@ def apply_template(driver):
     words = [sorted(" ".join(own_texts(driver, f"s{n}")).split()) for n in range(1, len(slides(driver)) + 1)]
 
     def check(driver):
-        assert [row["name"] for row in driver.rows("theme")] == ["docpatch dark"]
+        assert driver.rows("theme")[-1]["name"] == "docpatch dark"
+        assert {row["layout"] for row in driver.rows("outline")} <= {
+            row["name"] for row in driver.rows("layouts")[-11:]
+        }
         assert [sorted(" ".join(own_texts(driver, f"s{n + 1}")).split()) for n in range(len(words))] == words
 
     return Trial([{"op": "apply_template", "file": {"path": "brand.pptx"}}], check)

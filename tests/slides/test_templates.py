@@ -2,11 +2,13 @@
 
 import io
 import re
+from pathlib import Path
 
 import pytest
 from pptx.dml.color import RGBColor
 from pptx.util import Pt
 
+from docpatch import Document
 from docpatch.compose import builtin
 from docpatch.drawing.measure import fonts
 from docpatch.package.package import Package
@@ -182,3 +184,25 @@ def test_a_deck_is_drawn_with_the_fonts_that_measure_it():
         substitute.name if substitute.face else "No Such Grotesk",
         "Wingdings",
     ]
+
+
+def test_a_logo_that_every_slide_repeats_comes_to_new_slides_and_to_other_decks(load):
+    def paste(presentation):
+        for slide in presentation.slides:
+            picture(slide, 860, 660, 80, 40)
+        picture(slide, 100, 660, 80, 40)
+
+    branded = changed(numbered(3), paste)
+    deck = load(branded)
+    deck.apply({"op": "add_slide", "title": "New"})
+    assert column(deck, "x", "s4", view="images") == [860]
+    other = load(numbered(1))
+    other.apply({"op": "apply_template", "file": beside(other, "brand.pptx", branded)})
+    made = Document(other.folder / "new.pptx", folders=[other.folder]).create(
+        {"slides": [{"title": "T", "bullets": ["b"]}]}, template="brand.pptx"
+    )
+    for data in (other.data, Path(made["file"]).read_bytes()):
+        logos = [shape for shape in opened(data).slides[0].slide_layout.shapes if not shape.is_placeholder]
+        assert [(logo.left, logo.image.size) for logo in logos] == [(emu(860)[0], (200, 100))]
+    moved(deck)
+    assert [len(slide.shapes) for slide in opened(deck.data).slides] == [2, 2, 3, 1]

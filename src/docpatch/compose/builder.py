@@ -99,7 +99,7 @@ def _deck(spec: Deck, package: Package, extension: str) -> tuple[bytes, Plan]:
     from docpatch.compose import deck
 
     model = SlidesFormat(package)
-    empty_template.keep_backgrounds(model)
+    empty_template.keep_artwork(model)
     is_built_in = any(
         package.xml(part).get("name", "").startswith("docpatch ") for part in model.parts("theme")
     )

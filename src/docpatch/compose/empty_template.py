@@ -20,18 +20,25 @@ _WORD_DESIGN = (
 _KEPT_PROPERTIES = ("Company", "Application", "AppVersion")
 
 
-def keep_backgrounds(model: SlidesModel) -> None:
-    """Give each layout the background that its slides give themselves, as they are about to go."""
+def keep_artwork(model: SlidesModel) -> None:
+    """Give each layout the background, logos and bands that its slides repeat, as they are about to go."""
     from docpatch.slides.design.layout_choice import LayoutChooser
+    from docpatch.slides.objects import shapes
 
     package, chooser = model.package, LayoutChooser(model)
-    for layout in dict.fromkeys(
-        package.first_related(slide, "slideLayout") for slide in model.parts("slide")
+    for layout in filter(
+        None, dict.fromkeys(package.first_related(slide, "slideLayout") for slide in model.parts("slide"))
     ):
-        if layout and (usual := chooser.layout(layout).habits.background):
-            background = order.put(order.ensure(package.xml(layout), P.cSld), xml.clone(usual[1]))
-            for node, name in relationships.ids_in(background):
-                if link := package.relationship(usual[0], node.get(name)):
+        habits, root = chooser.layout(layout).habits, package.xml(layout)
+        for slide, original in filter(None, [habits.background, *reversed(habits.artwork)]):
+            copied = xml.clone(original)
+            if copied.tag == P.bg:
+                order.put(order.ensure(root, P.cSld), copied)
+            else:
+                shapes.properties(copied).set("id", str(shapes.free_id(shapes.ids(root))))
+                order.ensure(root, P.cSld, P.spTree, P.grpSpPr).addnext(copied)
+            for node, name in relationships.ids_in(copied):
+                if link := package.relationship(slide, node.get(name)):
                     node.set(name, package.relate(layout, link.type, link.target, external=link.external))
 
 

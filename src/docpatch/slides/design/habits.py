@@ -12,7 +12,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.slides.formatting import inheritance
-from docpatch.slides.objects import geometry
+from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import design_digests, placeholders
 
@@ -70,6 +70,38 @@ class Habits:
             ),
             None,
         )
+
+    @cached_property
+    def artwork(self) -> list[tuple[str, Element]]:
+        """The logos and bands at the edges that most slides repeat, each with a slide that has it."""
+        (width, height), found = geometry.slide_size(self._package), dict[Hashable, dict[str, Element]]()
+        for part in self._slides:
+            for shape in shapes.members(shapes.tree(self._package.xml(part))):
+                box = geometry.stated_box(shape)
+                is_plain = (
+                    shapes.kind(shape) in ("picture", "shape", "connector")
+                    and next(shape.iter(A.t, P.ph, A.hlinkClick, A.stCxn, A.endCxn), None) is None
+                )
+                if (
+                    box
+                    and is_plain
+                    and shapes.slot(shape) is shape
+                    and (
+                        box.y + box.height < height / 4
+                        or box.y > height * 0.85
+                        or box.x + box.width < width / 8
+                    )
+                ):
+                    look = [
+                        design_digests.of_page(self._package, part, each)
+                        for each in shape.iter(P.blipFill, P.spPr)
+                    ]
+                    found.setdefault(tuple(look), {})[part] = shape
+        return [
+            next(iter(each.items()))
+            for each in found.values()
+            if len(each) >= max(3, 0.75 * len(self._slides))
+        ]
 
     def _find_heirs(self, placeholder: Element) -> list[Element]:
         return [

@@ -1,11 +1,11 @@
 """Shapes that an old design drew on the slides themselves, which would hide or clutter a new one."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from docpatch.drawing import values
 from docpatch.package import xml
-from docpatch.package.namespaces import A, P
+from docpatch.package.namespaces import A, P, R
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -16,21 +16,23 @@ from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import placeholders
 
 
-def repeated(slides: Sequence[Node]) -> set[Box]:
-    """The boxes of plain shapes that at least half of the slides have."""
-    counts = Counter(
-        box
-        for slide in slides
-        for box in {geometry.stated_box(shape) for shape in _plain(slide.element)}
-        if box
-    )
-    return {box for box, count in counts.items() if count >= max(3, len(slides) / 2)}
+def repeated(package: Package, slides: Sequence[Node]) -> set[Element]:
+    """The plain shapes and logos that at least half of the slides have alike."""
+    alike: dict[Hashable, dict[str, Element]] = {}
+    for slide in slides:
+        for shape in _plain(slide.element, with_pictures=True):
+            shown = package.target(slide.part, xml.attribute(shape, f".//{A.blip}", R.embed))
+            alike.setdefault((geometry.stated_box(shape), shown), {})[slide.part] = shape
+    return {
+        shape for each in alike.values() if len(each) >= max(3, len(slides) / 2) for shape in each.values()
+    }
 
 
-def remove(edit: Edit, slide: Node, usual: set[Box]) -> None:
+def remove(edit: Edit, slide: Node, usual: set[Element]) -> None:
     """Backdrops, and bands and rules at the title or on most slides, go. Whatever holds or frames content stays."""
     package, (width, height) = edit.package, geometry.slide_size(edit.package)
     members, plain = list(shapes.members(shapes.tree(slide.element))), _plain(slide.element)
+    plain += [shape for shape in members if shape in usual and shape.tag == P.pic]
     titles = [
         box
         for shape in placeholders.with_role(slide.element, "title")
@@ -49,14 +51,17 @@ def remove(edit: Edit, slide: Node, usual: set[Box]) -> None:
             shapes.id_of(shape)
         ):
             continue
-        is_at_edge = box.y + box.height <= head or (
-            box in usual and (box.y > height * 0.88 or box.x + box.width < width * 0.05)
+        is_outside = (
+            box.y > height * 0.85 or box.y + box.height < height / 5 or box.x + box.width < width * 0.05
         )
+        is_at_edge = box.y + box.height <= head or (shape in usual and is_outside)
         is_alone = not any(rectangle(box).meets(rectangle(other)) for other in content)
-        if (shape is members[0] and is_backdrop(box, (width, height))) or (is_at_edge and is_alone):
+        if (shape is members[0] and is_backdrop(box, (width, height))) or (
+            is_at_edge and (is_alone or shape.tag == P.pic)
+        ):
             edit.steps.remove(shape)
             removal.release(edit, slide.part, shapes.ids(shape))
-            edit.warn("Backdrops, bands and rules that the old design drew on the slides were removed.")
+            edit.warn("Backdrops, bands, rules and logos that the old design put on the slides were removed.")
 
 
 def is_backdrop(box: Box, size: tuple[int, int]) -> bool:
@@ -71,11 +76,13 @@ def is_atmosphere(shape: Element, box: Box, size: tuple[int, int]) -> bool:
     return is_faint or min(box.x, box.y) <= 0 or box.x + box.width >= size[0] or box.y + box.height >= size[1]
 
 
-def _plain(root: Element) -> list[Element]:
+def _plain(root: Element, *, with_pictures: bool = False) -> list[Element]:
     return [
-        s
-        for s in shapes.members(shapes.tree(root))
-        if _is_plain(s) and shapes.slot(s) is s and not locks.is_locked(s)
+        shape
+        for shape in shapes.members(shapes.tree(root))
+        if _is_plain(shape)
+        or (with_pictures and shapes.kind(shape) == "picture" and shapes.placeholder(shape) is None)
+        if shapes.slot(shape) is shape and not locks.is_locked(shape)
     ]
 
 

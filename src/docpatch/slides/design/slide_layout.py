@@ -9,6 +9,7 @@ from docpatch.drawing.palette import Palette
 from docpatch.drawing.theme import owners
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -20,9 +21,10 @@ from docpatch.slides.measure.drawn_page import DrawnPage
 from docpatch.slides.measure.ground import Ground
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.model import SlidesModel, slides_model
-from docpatch.slides.objects import free_space, geometry, shapes, transforms
+from docpatch.slides.objects import free_space, geometry, insertion, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import design_digests, layout_names, placeholders
+from docpatch.slides.pages.related_parts import copy_relationships
 from docpatch.text.content import RunFormat
 
 TITLES = ("title", "ctrTitle")
@@ -176,6 +178,17 @@ class SlideLayout:
             and i.box.width * i.box.height < width * height / 4
         )
         return title is not None and any(rectangle(title.box).meets(rectangle(logo)) for logo in logos)
+
+    def dress(self, edit: Edit, source: Package, page: str) -> None:
+        """Give a slide, or a copy of this layout, the background and artwork that the layout's slides have."""
+        root = edit.package.xml(page)
+        if usual := self.habits.background:
+            copy_relationships(edit, source, usual[0], page, background := xml.clone(usual[1]))
+            edit.steps.put(root, background, within=[P.cSld])
+        for slide, shape in reversed(self.habits.artwork):
+            copy_relationships(edit, source, slide, page, copied := xml.clone(shape))
+            shapes.properties(copied).set("id", insertion.fresh_id(edit, root))
+            edit.steps.insert(copied, after=edit.steps.ensure(root, P.cSld, P.spTree, P.grpSpPr))
 
     def style_title(self, edit: Edit, title: Node) -> None:
         """Place and format a title as the layout's slides do theirs."""

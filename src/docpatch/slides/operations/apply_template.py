@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from docpatch.drawing.theme import owners, theme_of
 from docpatch.errors import DocpatchError
-from docpatch.package import risks, xml
+from docpatch.package import risks
 from docpatch.package.namespaces import C, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -20,7 +20,6 @@ from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import fitting, free_space, geometry, graphics, shapes
 from docpatch.slides.pages import design_list, placeholders, relayout, resizing
 from docpatch.slides.pages.importer import Importer, open_deck
-from docpatch.slides.pages.related_parts import copy_relationships
 
 
 class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
@@ -53,7 +52,7 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
             edit.steps.touch(slide.element)
         # Sizes and colours change, not words, so a lock on a shape's text is not passed.
         with edit.steps.supporting():
-            usual = ornaments.repeated(slides)
+            usual = ornaments.repeated(package, slides)
             for slide in slides:
                 promotion.promote(edit, slide)
                 ornaments.remove(edit, slide, usual)
@@ -71,7 +70,10 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
             for master in old_masters
             if master not in needed and (self.target is None or len(slides) == len(model.parts("slide")))
         ):
-            design_list.remove_master(edit, master)
+            if design_list.is_used_unseen(edit, master):
+                edit.warn("An old master stays, for a slide that the file holds but does not show.")
+            else:
+                design_list.remove_master(edit, master)
         edit.confirm(
             all(sorted(model.text(slide).split()) == words[slide] for slide in slides),
             "each slide has its words",
@@ -86,13 +88,14 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
     ) -> dict[str, SlideLayout]:
         """For each layout of the template's main master, and any other that is needed, this deck's copy."""
         importer, source, found = Importer(edit, template.package), template.package, {}
-        needed = {layout.part for layout in chosen}
+        needed, before = {layout.part for layout in chosen}, set(slides_model(edit).parts("layout"))
         for part in template.parts("layout"):
             if part in needed or owners(source, part)[-1] == chooser.master:
                 own = importer.layout(part)
-                if usual := chooser.layout(part).habits.background:
-                    copy_relationships(edit, source, usual[0], own, background := xml.clone(usual[1]))
-                    edit.steps.put(edit.package.xml(own), background, within=[P.cSld])
+                if geometry.slide_size(source) == geometry.slide_size(edit.package) and (
+                    self.target is None or own not in before
+                ):
+                    chooser.layout(part).dress(edit, source, own)
                 found[part] = SlideLayout(slides_model(edit), own, [])
         return found
 

@@ -107,6 +107,11 @@ class DeleteLayout(Operation, tag="delete_layout", kw_only=True):
             raise DocpatchError(
                 "INVALID_REQUEST", "A deck needs a layout. Add another first, or use apply_template."
             )
+        if design_list.is_used_unseen(edit, target.part):
+            message = (
+                "A slide that the file holds but does not show uses it. Save the deck from PowerPoint first."
+            )
+            raise DocpatchError("UNSUPPORTED_OPERATION", message)
         slides = layouts.dependants(model, target.part)
         new = layouts.named(model, self.replacement, slides[0]) if self.replacement and slides else None
         if slides and (new is None or new in going):

@@ -4,7 +4,6 @@ from typing import ClassVar
 
 from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
-from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
@@ -14,7 +13,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.slides.design import layout_choice, readability
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import fitting, geometry, shapes
-from docpatch.slides.pages import layout_names, layouts, notes, placeholders, related_parts, slide_references
+from docpatch.slides.pages import layout_names, layouts, notes, placeholders, slide_references
 from docpatch.slides.pages.slide_copies import copy_slides
 from docpatch.slides.pages.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
 from docpatch.text.content import Text
@@ -68,11 +67,7 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
                     chosen.style_title(edit, node)
                 placeholders.write(edit, node, text)
                 fitting.settle(edit, node)
-        if usual := chosen.habits.background:
-            related_parts.copy_relationships(
-                edit, edit.package, usual[0], part, background := xml.clone(usual[1])
-            )
-            edit.steps.put(root, background, within=[P.cSld])
+        chosen.dress(edit, edit.package, part)
         readability.recolor(edit, part, [node.element for node in written], spare_stated=True)
         if self.notes:
             placeholders.write(edit, notes.writable(edit, slide), self.notes)

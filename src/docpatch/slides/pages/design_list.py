@@ -1,10 +1,12 @@
 """The lists of a deck's masters and of each master's layouts."""
 
 from docpatch.drawing import values
+from docpatch.drawing.theme import owners
 from docpatch.package import xml
 from docpatch.package.namespaces import P, R
 from docpatch.protocol.edit import Edit
 from docpatch.slides.model import slides_model
+from docpatch.slides.pages.slide_list import CONTENT_TYPE
 
 _FIRST_ID, _LAST_ID = 2**31, 2**32 - 1
 _LISTS = {"slideMaster": (P.sldMasterIdLst, P.sldMasterId), "slideLayout": (P.sldLayoutIdLst, P.sldLayoutId)}
@@ -30,6 +32,17 @@ def remove(edit: Edit, owner: str, kind: str, part: str) -> None:
                 )
             )
             edit.steps.unrelate(owner, link.id)
+
+
+def is_used_unseen(edit: Edit, part: str) -> bool:
+    """Whether a slide that the file holds, but the deck does not list, is drawn with a layout or master."""
+    package, listed = edit.package, set(slides_model(edit).parts("slide"))
+    unlisted = (
+        each
+        for each in package.reachable()
+        if each not in listed and package.types.of(each) == CONTENT_TYPE.format("slide")
+    )
+    return any(part in owners(package, slide) for slide in unlisted)
 
 
 def remove_master(edit: Edit, master: str) -> None:
