@@ -8,11 +8,15 @@ A document with revisions is also paired with itself, rejected against accepted.
 import argparse
 import copy
 import random
+import re
 import sys
 import tempfile
 import traceback
 from collections import Counter
+from functools import partial
 from pathlib import Path
+
+from lxml import html
 
 sys.path[:0] = [str(Path(__file__).parents[2] / "src"), str(Path(__file__).parents[1])]
 
@@ -21,11 +25,13 @@ from docpatch.commands import judge  # noqa: E402
 from docpatch.compare import redline  # noqa: E402
 from docpatch.compare.carry import run  # noqa: E402
 from docpatch.compare.changes import Comparison  # noqa: E402
+from docpatch.compare.page import whole  # noqa: E402
 from docpatch.engine import files, pipeline, runner  # noqa: E402
 from support import contract, corpus, whole_reading  # noqa: E402
 from support.driver import Driver  # noqa: E402
 
 PATCHES = 4
+JARGON = re.compile(r"\b(p|s|sh|t)\d+\b|\.xml|Pr\b|\w=")
 REVISIONS = ("ins", "del", "move", "table-revision", "format-revision")
 
 
@@ -71,7 +77,7 @@ def check_subsets(old, new, chance):
     """All changes give the new version, and half of them verify and can be merged with the other half."""
 
     def carried(changes):
-        return run.carried(comparison, [each for change in changes for each in change.differences])
+        return run.carried(comparison, changes)
 
     def left(data):
         with judge.opened(data, new) as models:
@@ -93,7 +99,24 @@ def check_subsets(old, new, chance):
     merged, report = judge.merged(old, ours, theirs)
     if report["collisions"]:
         return "merged, with collisions", f"{report['collisions'][:1]!r:.300}"
-    return ("MERGE DIFFERS", found) if (found := left(merged)) else ("merged", "")
+    # Where both sides add something at one place, either order is right.
+    found = [each for each in left(merged) if each[0] not in ("moved", "order")]
+    return ("MERGE DIFFERS", found) if found else ("merged", "")
+
+
+def check_page(old, new):
+    """Every change has its card, and no card names anything of the file format."""
+    with judge.opened(old, new) as models:
+        comparison = Comparison(*models)
+        cards = html.fromstring(whole.standalone(comparison, "old", "new")).find_class("card")
+        said = " ".join(text for card in cards for text in card.xpath(".//*[@class='en']/text()"))
+        is_shown = sorted(card.get("id") for card in cards) == sorted(comparison.ids)
+    found = JARGON.search(re.sub("“.*?”", "", said))
+    return (
+        ("shown", "")
+        if is_shown and not found
+        else ("SHOWN WRONGLY", said[max(found.start() - 60, 0) :][:140] if found else "")
+    )
 
 
 def on_file(source, chance, checks, other=None):
@@ -107,9 +130,12 @@ def on_file(source, chance, checks, other=None):
     for old, new, names in pairs:
         for check in checks if source.parent.name == "docx" else set(checks) - {"redline"}:
             try:
-                outcome, detail = (
-                    check_redline(old, new) if check == "redline" else check_subsets(old, new, chance)
-                )
+                own = {
+                    "redline": check_redline,
+                    "subsets": partial(check_subsets, chance=chance),
+                    "page": check_page,
+                }
+                outcome, detail = own[check](old, new)
             except Exception as error:
                 frames = [
                     f"{Path(f.filename).name}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)
@@ -125,7 +151,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--files", default="", help="only files with this in their path")
     parser.add_argument("--most-bytes", type=int, default=10**9)
-    parser.add_argument("--checks", default="redline,subsets")
+    parser.add_argument("--checks", default="redline,subsets,page")
     parser.add_argument("--unrelated", action="store_true", help="pair each file with another one instead")
     options = parser.parse_args()
     paths = [

@@ -64,4 +64,4 @@ def _chosen(
         counts.update(kept=len(kept), dropped=len(comparison.ids) - len(kept))
         if not counts["dropped"]:
             return None
-        return run.carried(comparison, [each for change in kept for each in change.differences])
+        return run.carried(comparison, kept)

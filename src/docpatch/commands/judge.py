@@ -66,16 +66,15 @@ def is_alike(one: File, other: File) -> bool:
 def merged(before: File, ours: File, theirs: File) -> tuple[bytes, dict[str, Any]]:
     """Their file with our changes that do not collide with theirs, and a report."""
     with opened(before, ours, theirs) as (base, own, other):
-        our_side, their_side = Comparison(base, own), Comparison(base, run.editable(other))
+        our_side, their_side = Comparison(base, own), Comparison(base, other)
         found = merging.sort(our_side, their_side)
-        collisions = [
-            _collision(our_side, their_side, change) for change in found.colliding[:_MOST_COLLISIONS]
-        ]
-        data = run.carried(
-            our_side, [each for change in found.free for each in change.differences], their_side
+        data, left_out = run.all_that_verify(
+            found.free, lambda changes: run.carried(our_side, changes, Comparison(base, run.editable(other)))
         )
-    answer: dict[str, Any] = {"merged": len(found.free), "collisions": collisions}
-    if (more := len(found.colliding) - _MOST_COLLISIONS) > 0:
+        colliding = [*found.colliding, *(change for change in left_out if change.shown)]
+        collisions = [_collision(our_side, their_side, change) for change in colliding[:_MOST_COLLISIONS]]
+    answer: dict[str, Any] = {"merged": len(found.free) - len(left_out), "collisions": collisions}
+    if (more := len(colliding) - _MOST_COLLISIONS) > 0:
         answer["more_collisions"] = more
     return data, answer
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from docpatch.compare import parts
@@ -12,6 +13,8 @@ from docpatch.compare.facts import Purpose, Side
 from docpatch.errors import DocpatchError
 from docpatch.protocol.digests import digest
 from docpatch.protocol.model import Model
+
+_NEAR = 20
 
 
 class Change(NamedTuple):
@@ -29,7 +32,7 @@ class Change(NamedTuple):
 class Comparison:
     """Without an old version, everything was added."""
 
-    def __init__(self, old: Model | None, new: Model, purpose: Purpose = "review") -> None:
+    def __init__(self, old: Model | None, new: Model, *, purpose: Purpose = "review") -> None:
         if old is not None and old.format != new.format:
             message = "One file is a Word document and the other a deck. Compare two of the same kind."
             raise DocpatchError("INVALID_REQUEST", message)
@@ -78,6 +81,11 @@ class Comparison:
             at = self.back.parts.get(new.part, "")
         if new and not old and self.sides and (new.kind == "shape" or not difference.after):
             at += digest(*self.sides[1].facts(new.element, new.part))
+        if self.old and new and not old and new.kind == "paragraph" and not difference.after:
+            # One empty paragraph is like another but for its place.
+            earlier = map(self.back.of, islice(new.element.itersiblings("*", preceding=True), _NEAR))
+            neighbour = next((own for own in earlier if own is not None), None)
+            at += "" if neighbour is None else "".join(map(str, neighbour.itertext()))
         said = ("", "") if difference.aspect == "place" else (difference.before, difference.after)
         return difference.change, at, *said, difference.holds
 

@@ -34,12 +34,12 @@ _FIRST_ID = 256
 
 
 def compare(
-    old: Model | None, new: Model, back: Counterparts, _purpose: Purpose
+    old: Model | None, new: Model, back: Counterparts, purpose: Purpose
 ) -> tuple[list[Difference], tuple[Side, Side] | None]:
-    after = _Deck(new)
+    after = _Deck(new, purpose)
     if old is None:
         return [after.lone("added", slide) for slide in after.model.slides()], None
-    before = _Deck(old)
+    before = _Deck(old, purpose)
     return deck_ties.tied(before, after, list(_Comparison(before, after, back).changes())), (before, after)
 
 
@@ -132,8 +132,8 @@ class _Comparison:
 
     def changes(self) -> Iterator[Difference]:
         old, new = self._old, self._new
-        counterparts = {kind: self._pair_pages(kind) for kind in _PAGES}
-        for kind, found in counterparts.items():
+        counterparts = {kind: self._pair_pages(kind) for kind in reversed(_PAGES)}
+        for kind, found in reversed(counterparts.items()):
             olds, news = old.model.parts(kind), new.model.parts(kind)
             kept = set(found.values())
             yield from (old.lone("removed", old.model.page(p)) for i, p in enumerate(olds) if i not in kept)
@@ -170,21 +170,26 @@ class _Comparison:
             facts.append(
                 tuple(f'section "{name}"' + (f" from s{own[0]}" if own else "") for name, own in starts)
             )
-        return differing("section", None, None, facts[0], facts[1], "section")
+        return differing("section", None, None, facts[0], facts[1], aspect="section")
 
     def _pair_pages(self, kind: str) -> dict[int, int]:
         """Pairs them, and gives each pair one name, by which links to them are compared."""
         olds, news = ([(side, part) for part in side.model.parts(kind)] for side in (self._old, self._new))
 
+        def owner(page: tuple[_Deck, str]) -> Hashable:
+            """A layout is paired only within a pair of masters."""
+            return tuple(map(page[0].names.get, page[0].package.related(page[1], "slideMaster")))
+
         def identity(page: tuple[_Deck, str]) -> Hashable:
-            return page[0].model.identity(page[1])
+            return page[0].model.identity(page[1]), owner(page)
 
         def wording(page: tuple[_Deck, str]) -> Hashable:
             node = page[0].model.page(page[1])
-            return xml.attribute(node.element, P.cSld, "name") or page[0].model.text(node).strip() or None
+            words = xml.attribute(node.element, P.cSld, "name") or page[0].model.text(node).strip()
+            return (words, owner(page)) if words else None
 
         # Some programs number slides afresh at every save, so that an id says nothing but the position.
-        ids = list(map(identity, news))
+        ids = [side.model.identity(part) for side, part in news]
         is_renumbered = ids == [str(_FIRST_ID + n) for n in range(len(ids))] and not any(
             self._old.package.has(part) and self._old.content_of(part) == self._new.content_of(part)
             for part in self._new.model.parts("master")
@@ -352,7 +357,9 @@ def _by_subject(
     for subject in before | after:
         is_own = subject == new.kind == "layout"
         aspect = "properties" if is_own else _ASPECTS.get(subject, "properties")
-        yield from differing(subject, old, new, before.get(subject, ()), after.get(subject, ()), aspect)
+        yield from differing(
+            subject, old, new, before.get(subject, ()), after.get(subject, ()), aspect=aspect
+        )
 
 
 def _geometry(frame: Element | None) -> Iterator[str]:

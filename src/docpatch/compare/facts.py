@@ -189,6 +189,7 @@ def differing(
     new: Node | None,
     before: Facts,
     after: Facts,
+    *,
     aspect: Aspect = "properties",
 ) -> Iterator[Difference]:
     """A change that shows the lines which only one side has, if the two differ."""

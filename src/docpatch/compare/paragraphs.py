@@ -97,7 +97,7 @@ def compare(old: Node, new: Node, before: Content, after: Content) -> Iterator[D
         lines = before.facts_of(kind), after.facts_of(kind)
         aspect = _ASPECTS.get(kind, "content")
         if lines[0] != lines[1]:
-            yield from differing(kind, old, new, *lines, aspect)
+            yield from differing(kind, old, new, *lines, aspect=aspect)
         elif is_same_text and olds != news:
             was, now = (f"at {[item.offset for item in items]}" for items in (olds, news))
             yield Difference(kind, old, new, was, now, aspect=aspect)

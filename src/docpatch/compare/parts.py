@@ -82,7 +82,7 @@ def _differences(old: Side, new: Side, back: Counterparts, found: list[Differenc
         yield from (
             d._replace(part=part or was or "", aspect="part", subjects=(was, part), ties=ties) for d in own
         )
-    for change in differing("package", None, None, _unseen(old), _unseen(new), ""):
+    for change in differing("package", None, None, _unseen(old), _unseen(new), aspect=""):
         yield change._replace(part=new.package.main)
 
 

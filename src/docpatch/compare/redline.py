@@ -1,7 +1,6 @@
 """Writes the differences between two documents as tracked changes on the older one, and proves the result."""
 
-from collections.abc import Collection
-from itertools import count
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from docpatch.compare import report
@@ -17,7 +16,6 @@ from docpatch.word.format import WordFormat
 from docpatch.word.model import WordModel
 from docpatch.word.revisions import revision_scope
 
-_MOST_TRIES = 40
 _ONLY_IN_MEMORY = Host(allowed_risks=("protection", "signature"))
 
 
@@ -32,7 +30,7 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
         message = "A redline needs two versions of a Word document; PowerPoint has no tracked changes."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     wanted = _settled(new, "accept")
-    comparison = Comparison(old, wanted, "redline")
+    comparison = Comparison(old, wanted, purpose="redline")
     data = _tracked(comparison, author, allowed_risks)
     made = WordFormat(Package(data))
     left = _left(_settled(made, "accept"), wanted)
@@ -43,34 +41,17 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
 
 
 def _tracked(comparison: Comparison, author: str, allowed_risks: Collection[str]) -> bytes:
-    """A change that fails verification is found by halving and left out, so the proof names it."""
+    """A change that fails verification is left out, so the proof names it."""
 
-    def attempt(changes: list[Change]) -> bytes | None:
-        chosen = {id(each) for change in changes for each in change.differences}
-        try:
-            differences = [each for each in comparison.differences if id(each) in chosen]
-            return run.carried(comparison, differences, author=author, allowed_risks=allowed_risks)
-        except DocpatchError as error:
-            if (
-                error.code not in ("VERIFICATION_FAILED", "UNSUPPORTED_OPERATION")
-                or next(tries) > _MOST_TRIES
-            ):
-                raise
-            return None
+    def attempt(changes: Sequence[Change]) -> bytes:
+        return run.carried(comparison, changes, author=author, allowed_risks=allowed_risks)
 
-    tries, kept, waiting, data = count(), list[Change](), [comparison.groups], None
-    while waiting:
-        changes = waiting.pop()
-        if (result := attempt(kept + changes)) is not None:
-            kept, data = kept + changes, result
-        elif half := len(changes) // 2:
-            waiting += [changes[half:], changes[:half]]
-    return data or run.carried(comparison, [])
+    return run.all_that_verify(comparison.groups, attempt)[0]
 
 
 def _left(reached: WordFormat, wanted: WordFormat) -> list[Row]:
     """Text first, formatting last."""
-    found = [each for change in Comparison(reached, wanted, "proof").changes for each in change.shown]
+    found = [each for change in Comparison(reached, wanted, purpose="proof").changes for each in change.shown]
     found.sort(key=lambda each: (not each.is_text, each.change == "format"))
     return [report.row(reached, wanted, each) for each in found]
 

@@ -28,7 +28,7 @@ def listing(old: FormatModel | None, new: FormatModel) -> Listing:
             "id": lambda: comparison.ids[number],
             "description": lambda: wording.describe(places, comparison.changes[number]).en,
         }
-        return row(old, new, difference) | described
+        return {**row(old, new, difference), **described}
 
     places = wording.Places(comparison)
     rows = [
@@ -47,7 +47,7 @@ def briefly(comparison: Comparison, changes: Sequence[Change], most: int = _BRIE
     return listed + [f"and {len(found) - most} more"] * (len(found) > most)
 
 
-def row(old: FormatModel | None, new: FormatModel, change: Change) -> Row:
+def row(old: FormatModel | None, new: FormatModel, change: Difference) -> Row:
     was = _address(old, change.old) if old and change.old else ""
     model, node = (new, change.new) if change.new or old is None else (old, change.old)
     before, after = _shortened(change, was)

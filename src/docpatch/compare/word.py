@@ -156,20 +156,21 @@ class _Document(Side):
     def lone(self, change: str, element: Element) -> Difference | None:
         """The difference for something that only this version has."""
         part, node, is_new = self.part(element), self.node(element), change == "added"
-        nodes, subjects = ((None, node), (None, element)) if is_new else ((node, None), (element, None))
+        old, new = (None, node) if is_new else (node, None)
+        subjects = (None, element) if is_new else (element, None)
         if element.tag in (W.p, *_CONTAINERS):
             contents = [word_content.read(self, part, p) for p in reader.paragraphs_in(element)]
             holds = [thing for content in contents for thing in content.holds() if thing != "markup"]
             holds += [f"text box: {_text(box)}" for box in boxes(element)]
             holds += [f"by {author}" for author in [element.get(W.author)] if author]
-            texts = ("", _text(element)) if is_new else (_text(element), "")
-            found = Difference(change, *nodes, *texts, "; ".join(dict.fromkeys(holds)))
+            before, after = ("", _text(element)) if is_new else (_text(element), "")
+            found = Difference(change, old, new, before, after, "; ".join(dict.fromkeys(holds)))
         else:
             kind, facts = word_content.marker(self, part, element)
             kind = "section" if element.tag == W.sectPr else kind
             facts = () if facts == ("sectPr",) else facts  # It says what its absence would.
-            said = differing(kind, *nodes, *(((), facts) if is_new else (facts, ())))
-            found = next(said, Difference(kind, *nodes, is_upkeep=True))
+            said = differing(kind, old, new, () if is_new else facts, facts if is_new else ())
+            found = next(said, Difference(kind, old, new, is_upkeep=True))
         found = word_ties.of_lone(self, element, found._replace(aspect="whole", subjects=subjects))
         if element.tag == W.comment and (parent := self.threads.parent(element)) is not None:
             # A reply needs its thread, but not that thread's other changes.
@@ -264,7 +265,9 @@ class _Comparison:
         old, new = self._old, self._new
         main = old.package.main, new.package.main
         shells = (side.facts(side.package.body.root, side.package.main, (W.body,)) for side in (old, new))
-        yield from differing("background", old.model.body.node, new.model.body.node, *shells, "background")
+        yield from differing(
+            "background", old.model.body.node, new.model.body.node, *shells, aspect="background"
+        )
         relinked = {
             link.id
             for link in old.package.relationships(main[0])
@@ -363,7 +366,7 @@ class _Comparison:
         """The legacy checkboxes and lists of a paragraph, whose values are not among its text."""
         for before, after in zip(_form_fields(old), _form_fields(new), strict=False):
             values = (self._old.model.text(before),), (self._new.model.text(after),)
-            yield from differing("control", before, after, *values, "content")
+            yield from differing("control", before, after, *values, aspect="content")
 
     def _siblings(self, olds: list[Element], news: list[Element]) -> list[Difference]:
         is_alike = [old.tag for old in olds] == [new.tag for new in news]

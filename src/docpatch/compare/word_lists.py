@@ -53,7 +53,7 @@ def compare(old: Side, new: Side, back: Counterparts) -> Iterator[Difference]:
     for j, i in sorted(found.items()):
         old.labels["list", olds[i].id] = news[j].id
         back.lists[news[j].id] = olds[i].id
-        for each in differing("numbering", None, None, olds[i].facts, news[j].facts, "list"):
+        for each in differing("numbering", None, None, olds[i].facts, news[j].facts, aspect="list"):
             yield each._replace(part=parts[1] or "", subjects=(olds[i].id, news[j].id))
 
 

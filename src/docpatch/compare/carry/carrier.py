@@ -109,7 +109,7 @@ class Carrier:
         for child in xml.children(new):
             own = next((each for each in spare if each.tag == child.tag), None)
             if is_held(child):
-                previous = next(target.iterchildren(child.tag, reversed=True), previous)
+                previous = next(target.iterchildren(xml.tag_of(child), reversed=True), previous)
                 continue
             holds = deep and any(
                 is_held(e) for side in (child, own) if side is not None for e in side.iter("*")

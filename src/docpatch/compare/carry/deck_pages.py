@@ -99,6 +99,11 @@ class Pages:
         if kind == "slide":
             self._slides.remove(self._target.page(part))
             return
+        layouts = {part, *package.related(part, "slideLayout")}
+        if any(
+            layouts.intersection(package.related(own, "slideLayout")) for own in self._target.parts("slide")
+        ):
+            return  # A slide that the other side added follows it.
         owner = package.first_related(part, "slideMaster") if kind == "layout" else package.main
         for entry in list(package.xml(owner).iter(P.sldLayoutId, P.sldMasterId)) if owner else ():
             if owner and package.target(owner, entry.get(R.id)) == part:

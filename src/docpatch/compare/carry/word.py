@@ -1,6 +1,6 @@
 """Carries differences between two Word documents. With an author, they become tracked changes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from docpatch.compare import word_tables, word_ties
@@ -93,7 +93,7 @@ class WordCarrier(Carrier):
         return None if properties is None else self._importer.properties(properties, part)
 
     def _mark(
-        self, own: Element, new: Element, part: str, aspects: set[str], *, is_reformatted: bool
+        self, own: Element, new: Element, part: str, aspects: Collection[str], *, is_reformatted: bool
     ) -> None:
         """The paragraph's properties, its mark's formatting and revisions, and its section break."""
         edit, path = self.edit, f"{W.pPr}/{W.sectPr}"
@@ -188,7 +188,7 @@ class WordCarrier(Carrier):
             # With a last paragraph that takes no part, the move leaves the ends of the story to `_end`.
             last = word_marks.last_block(self.edit, parent)
             spare = self.steps.insert(xml.make(W.p), after=last)
-            neighbour = place.get("after", place.get("before"))
+            [neighbour] = place.values()
             with suppress(DocpatchError):
                 moved = tracked_move.move(
                     self.edit, word_model(self.edit), [own], neighbour, after="after" in place

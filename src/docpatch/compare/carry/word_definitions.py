@@ -48,7 +48,7 @@ def _counterpart(carrier: Carrier, old: Element) -> Element | None:
     """By name, as the target's styles may have been saved in another order."""
     root = carrier.edit.package.xml(ensure_part(carrier.edit, "styles"))
     name = xml.attribute(old, W.name, W.val)
-    alike = [own for own in root.iterchildren(old.tag) if xml.attribute(own, W.name, W.val) == name]
+    alike = [own for own in root.iterchildren(xml.tag_of(old)) if xml.attribute(own, W.name, W.val) == name]
     return next((own for own in alike if own.get(W.styleId) == old.get(W.styleId)), next(iter(alike), None))
 
 

@@ -96,7 +96,7 @@ class Reading:
     def _tracking(self, item: Piece | Deleted | Marker) -> Hashable:
         """None for what a redline passes over."""
         if self.side.purpose == "review":
-            return tuple((revision.tag, revision.get(W.author)) for revision in item.revisions)
+            return tuple((str(revision.tag), revision.get(W.author)) for revision in item.revisions)
         return None if any(revision.tag in reader.REMOVED for revision in item.revisions) else ()
 
     def _words(self, start: int, stop: int) -> list[Unit]:
@@ -132,7 +132,7 @@ class Reading:
             return "code", element.text, tracking
         facts = self.side.facts(element, self._part, (W.txbxContent,))
         held = tuple(self._box_names.get(box, box) for box in boxes(element))
-        return (element.tag, facts, held, tracking) if facts else None
+        return (str(element.tag), facts, held, tracking) if facts else None
 
     def _wrapper(self, start: int, edge: Edge) -> Unit:
         stop = next(
@@ -142,7 +142,7 @@ class Reading:
         if element.tag in _OPAQUE:
             return Unit(self.side.facts(element, self._part), start, stop + 1)
         inside = {xml.tag_of(inner) for inner in element} - set(reader.WRAPPER_PROPERTIES)
-        key = element.tag, self.side.facts(element, self._part, {*inside, W.id})
+        key = str(element.tag), self.side.facts(element, self._part, {*inside, W.id})
         return Unit(key, start, stop + 1, tuple(self._units(start + 1, stop)), start + 1)
 
     def _field(self, start: int, stop: int) -> Unit | None:

@@ -54,7 +54,7 @@ class Painter:
         indent = min(max(values.get("left_indent", 0), 0), 160)
         rules = [f"text-align:{values.get('alignment', 'start')}".replace("distribute", "justify")]
         rules += [
-            f"margin-inline-start:{indent:g}px",
+            f"padding-inline-start:{indent:g}px",
             f"text-indent:{max(values.get('first_line_indent', 0), -indent):g}px",
         ]
         rules += [f"padding-top:{min(values.get('space_before', 0), 18):g}pt"]
