@@ -79,13 +79,9 @@ def _stories(model: WordModel) -> Iterator[tuple[str, Element]]:
 
 def _hidden_runs(model: WordModel, root: Element) -> list[Element]:
     """A field goes whole or not at all."""
-    is_styled = (
-        model.styles.part and next(model.package.xml(model.styles.part).iter(W.vanish), None) is not None
-    )
-    direct = (xml.parent_of(xml.parent_of(switch)) for switch in root.iter(W.vanish))
     runs = dict.fromkeys(
         run
-        for run in (root.iter(W.r, M.r) if is_styled else direct)
+        for run in _suspects(model, root)
         if run.tag in (W.r, M.r)
         and _has_content(run)
         and (paragraph := xml.ancestor(run, W.p)) is not None
@@ -100,6 +96,22 @@ def _hidden_runs(model: WordModel, root: Element) -> list[Element]:
             for run in own:
                 runs.pop(run, None)
     return [run for run in runs if not any(outer in runs for outer in run.iterancestors(W.r))]
+
+
+def _suspects(model: WordModel, root: Element) -> list[Element]:
+    """The runs that have the switch, or lie under a style that has it. Working out inheritance is costly."""
+    styles = model.styles
+    switches = list(model.package.xml(styles.part).iter(W.vanish)) if styles.part else []
+    holders = {xml.ancestor(switch, W.style) for switch in switches}
+    hiding = {id_ for id_ in styles.by_id if not holders.isdisjoint(styles.chain(id_))} if holders else set()
+    if None in holders or styles.default_id in hiding:
+        return list(root.iter(W.r, M.r))
+    names = root.iter(W.vanish, W.rStyle, W.pStyle, W.tblStyle)
+    owners = (
+        xml.parent_of(xml.parent_of(own)) for own in names if own.tag == W.vanish or own.get(W.val) in hiding
+    )
+    found = {run for owner in owners for run in owner.iter(W.r, M.r)}
+    return [run for run in root.iter(W.r, M.r) if run in found] if found else []
 
 
 def _is_hidden(model: WordModel, paragraph: Element, run: Element) -> bool:
