@@ -58,6 +58,13 @@ def bold_text(path):
     return "".join("".join(map(text_of, runs)).split())
 
 
+def yellow_text(path):
+    runs = part(path).iter(W + "r")
+    return "".join(
+        text_of(run) for run in runs if run.find(f"{W}rPr/{W}highlight[@{W}val='yellow']") is not None
+    )
+
+
 def revisions(path):
     """The kind, author and text of each tracked insertion and deletion."""
     marks = part(path).iter(W + "ins", W + "del")

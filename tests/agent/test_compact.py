@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from docpatch import DocpatchError, Documents
 from docpatch.cli import main
+from docpatch.commands import compact
 from docpatch.protocol import cancellation, outline_map
 from support import build
 from support.build import ap, p, r, table, word
@@ -145,3 +147,119 @@ def test_hidden_matches_are_folded(load):
     found = load(build.deck(ap("One"))).document.search("Master title", "One", compact=True)
     assert found["hidden"] > 5 and len(found["lines"]) == 3
     assert found["lines"][-1].endswith(f"|prompt x{found['hidden']}")
+
+
+def test_schema_takes_specs_and_operations_together(command):
+    answer = command("schema", "create", "format_text", "select", "--compact")
+    assert "deck" in answer["create"] and "expect_count*" in answer["select"]["fields"]
+    assert "bold/italic/" in answer["operations"]["format_text"]["does"]
+
+
+def test_short_paragraphs_share_a_line(load):
+    driver = load(word(*(p(f"Item {n}") for n in range(1, 13)), p(), p("End")))
+    lines = driver.document.inspect(view="text", compact=True)["lines"]
+    assert lines[0] == "p1..p10 " + "\n".join(f"Item {n}" for n in range(1, 11))
+    assert lines[1:] == ["p11 Item 11", "p12 Item 12", "p14 End"]
+
+
+def test_a_shapes_paragraphs_can_be_counted(load):
+    document = load(build.deck("".join(map(ap, "abcdef")))).document
+    assert document.inspect("s1", compact=True)["lines"][-1] == "sh3 a\nb\nc\nd\n¶p5 e\nf"
+    assert document.inspect("s1/sh3", compact=True)["lines"][0].startswith("s1/sh3 a\n¶p2 b\n¶p3 c")
+    assert {line[:3] for line in document.inspect("s1", view="shapes", compact=True)["lines"]} == {
+        "at|",
+        "s1/",
+    }
+
+
+def test_a_frequent_word_is_counted_and_a_rare_spelling_shown(load):
+    document = load(word(*(p(f"The Buyer pays {n}") for n in range(20)), p("{buyer_name}"))).document
+    found = document.search("buyer", ignore_case=True, compact=True)
+    assert found["spellings"] == {"Buyer": 20, "buyer_name": 1} and found["also"].startswith("p3 p4 ")
+    assert [line.partition("|")[0] for line in found["lines"]] == ["at", "p1", "p2", "p21"]
+    assert len(document.search("Buyer", within="p1..p21", compact=True)["lines"]) == 21
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_a_receipt_counts_what_was_replaced_and_left(load, track):
+    driver = load(word(p("Buyer and Buyer"), p("BUYER"), p("One Two")))
+    for pairs, wanted in (
+        ({"Buyer": "Client"}, (2, {"BUYER": 1})),
+        ({"BUYER": "CLIENT"}, (1, 0)),
+        ({"One": "Two", "Two": "One"}, (2, None)),
+    ):
+        receipt = driver.apply({"op": "replace_text", "replace": pairs}, track=track)
+        assert (receipt["replaced"], receipt.get("left_in_text")) == wanted
+
+
+def test_sanitize_takes_only_what_is_named(load):
+    driver = load(build.deck(ap("One")))
+    driver.apply(
+        {"op": "set_notes", "target": "s1", "text": "Private"}, {"op": "set_properties", "author": "A"}
+    )
+    for wrong in ({"only": ["note"]}, {"only": ["notes"], "comments": False}):
+        with refused("INVALID_REQUEST", '"only"'):
+            driver.apply({"op": "sanitize", **wrong})
+    receipt = driver.apply({"op": "sanitize", "only": ["notes"]})
+    assert receipt["changes"][0]["removed"] == {"notes": 1} and "property" in receipt["changes"][0]["left"]
+    assert compact.answer(receipt)["changes"].startswith("sanitize removed notes=1 left ")
+
+
+def test_a_refusal_goes_on_past_a_half_made_edit(load):
+    driver = load(word(p("One"), p("Two")))
+    half_made = {
+        "op": "insert_paragraph_after",
+        "target": "p1",
+        "text": ["A", {"text": "B", "style": "None such"}],
+    }
+    absent = {"op": "replace_text", "find": "A", "replace": "Four"}
+    with pytest.raises(DocpatchError) as raised:
+        driver.apply(half_made, {"op": "replace_text", "find": "Two", "replace": "2"}, half_made, absent)
+    assert [error["operation_index"] for error in raised.value.details["errors"]] == [0, 2, 3]
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_shaded_and_styled_prompts(load, track):
+    tint, dark = (f'<w:shd w:val="clear" w:color="auto" w:fill="{fill}"/>' for fill in ("FFF2CC", "1F4E79"))
+    driver = load(
+        word(
+            p(r("Pay "), r("Insert payee", tint), r(".")),
+            p(r("[Title]", dark)),
+            p(r("Your name")),
+            p(r("Due date", tint)),
+        )
+    )
+    driver.apply(
+        {"op": "define_style", "name": "Form Prompt", "type": "character", "italic": True},
+        {"op": "format_text", "target": "p3", "character_style": "Form Prompt"},
+    )
+    assert [row["blank"] for row in driver.rows("blanks")] == ["Insert payee", "[Title]", "Your name"]
+    driver.apply(
+        {"op": "replace_text_range", "target": "p1", "range": [4, 16], "text": "Acme Inc."},
+        {"op": "replace_text", "replace": {"[Title]": "Report", "Your name": "Ann", "Due date": "Due"}},
+        track=track,
+    )
+    assert driver.texts() == ["Pay Acme Inc.", "Report", "Ann", "Due"]
+    assert "".join(driver.xpath("//w:r[w:rPr/w:shd or w:rPr/w:rStyle]/w:t/text()")) == "ReportDue"
+
+
+def test_filling_a_control_drops_the_highlight_and_the_second_stop(load):
+    control = f'<w:sdt><w:sdtPr><w:tag w:val="a"/></w:sdtPr><w:sdtContent>{r("[Party]", YELLOW)}</w:sdtContent></w:sdt>'
+    driver = load(word(p(r("Pay "), control, r("."))))
+    driver.apply({"op": "set_content_control_value", "target": "cc:a", "value": "Acme Inc."})
+    assert driver.texts() == ["Pay Acme Inc."] and not driver.xpath("//w:r/w:rPr/w:highlight")
+
+
+def test_the_library_takes_several_files(tmp_path):
+    for name, text in (("a", "Old"), ("b", "Other")):
+        (tmp_path / f"{name}.docx").write_bytes(word(p(text)))
+    documents = Documents(tmp_path)
+    answer = documents.apply(
+        {"revision": "any", "operations": [{"op": "replace_text", "replace": {"Old": "New"}}]}
+    )
+    assert (answer["done"], answer["failed"]) == (1, 1)
+    assert [each["count"] for each in documents.search("New")["files"]] == [1, 0]
+    assert [each["lines"] for each in documents.inspect("p1", compact=True)["files"]] == [
+        ["p1 New"],
+        ["p1 Other"],
+    ]

@@ -44,7 +44,7 @@ def _refusal(found: Answer) -> Answer:
         errors = [_refusal(error) for error in [found["errors"][0] | first, *found["errors"][1:]]]
         kept = {name: found[name] for name in ("ok", "error_code", "more_errors") if name in found}
         return kept | {
-            "message": f"{len(errors)} operations would fail, and none was applied.",
+            "message": f"{len(errors) + found.get('more_errors', 0)} operations would fail, and none was applied.",
             "errors": errors,
         }
     if isinstance(valid := found.get("valid"), list):
@@ -65,5 +65,11 @@ def _changes(changes: list[dict[str, Any]]) -> str:
         count = sum(change.get("count", 1) for change in group)
         places = [change["at"] for change in group if "at" in change] if count < _MOST_PLACES else []
         risk = [group[0]["risk"]] if "risk" in group[0] else []
-        described.append(" ".join([name, *(dict.fromkeys(places) or [f"x{count}"]), *risk]))
+        tallies = [
+            f"{key} {lines.plain(None, change[key]) or 'nothing'}"
+            for change in group
+            for key in ("removed", "left")
+            if key in change
+        ]
+        described.append(" ".join([name, *(tallies or dict.fromkeys(places) or [f"x{count}"]), *risk]))
     return "; ".join(described)

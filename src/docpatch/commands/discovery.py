@@ -18,7 +18,7 @@ def schema_of(
         str, Option("apply, create, select or an operation", "NAME", positional=True, mcp="indirect")
     ] = "apply",
     *others: Annotated[
-        str, Option("more operations, all given briefly", "NAME", positional=True, mcp="indirect")
+        str, Option("more of these, all given briefly", "NAME", positional=True, mcp="indirect")
     ],
     compact: Compact = False,
     op: Annotated[str | None, Option("one operation, with an example", "NAME", mcp="unlisted")] = None,
@@ -38,13 +38,17 @@ def schema_of(
     from docpatch.protocol import schema
     from docpatch.protocol.brief import of_operations, of_select, overview
 
-    if command == "create":
+    named = [name for name in (command, *others, op) if name and name != "apply"]
+    specs: dict[str, Answer] = {"select": of_select()} if "select" in named else {}
+    if "create" in named:
         from docpatch.compose import spec
 
-        return ok(spec.schema())
-    if command == "select":
-        return ok(of_select())
-    named = [name for name in (command, *others, op) if name not in ("apply", None) and name]
+        specs["create"] = spec.schema()
+    if specs:
+        named = [name for name in (*named, *(brief or ())) if name not in specs]
+        if len(specs) == 1 and not named:
+            return ok(*specs.values())
+        return ok(specs, of_operations(named) if named else {})
     if others or (compact and not full) or brief is not None:
         brief = [*named, *(brief or ())]
     op = named[0] if named else None

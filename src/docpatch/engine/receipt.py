@@ -1,5 +1,6 @@
 """Describes a finished run: briefly in the receipt, and in full in the audit record."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from docpatch.protocol.edit import Change, Edit
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.shifts import Shift
 from docpatch.text.alignment import common_ends
+from docpatch.text.model import format_model
+from docpatch.text.needle import AnyOf, Needle
 
 _CONTEXT = 20
 _LONGEST = 100
@@ -27,6 +30,7 @@ class Description(NamedTuple):
     warnings: list[str]
     updated: dict[str, int]
     """How many fields and links followed the edits."""
+    occurrences: Mapping[str, Any]
 
 
 def describe(run: Run, base: Model) -> Description:
@@ -40,8 +44,29 @@ def describe(run: Run, base: Model) -> Description:
     moves = any(step.kind in ("insert", "remove", "move", "rewrite") for step in edit.steps.log)
     results = {name: _address(edit, node) for name, node in run.results.items()}
     return Description(
-        changes, edit.model.shifts(base) if moves else [], results, list(edit.warnings), dict(edit.followed)
+        changes,
+        edit.model.shifts(base) if moves else [],
+        results,
+        list(edit.warnings),
+        dict(edit.followed),
+        _occurrences(edit),
     )
+
+
+def _occurrences(edit: Edit) -> dict[str, Any]:
+    """How many matches were replaced, and of words replaced everywhere the spellings that the text still has."""
+    if not edit.replacements:
+        return {}
+    from docpatch.text import search
+
+    model, new = format_model(edit), [text for texts, _ in edit.replacements for text in texts]
+    old = [own.needle for own in model.replaced_words if own.is_sweeping]
+    loose = [Needle(own.find, ignore_case=True) for own in old if not own.is_regex]
+    found: dict[str, Any] = {"replaced": sum(count for _, count in edit.replacements)}
+    # Where new text holds the old words, as in a swap, what is left of them cannot be told apart.
+    if len(loose) == len(old) > 0 and not any(own.hits(text) for own in loose for text in new):
+        found["left_in_text"] = dict(search.spellings(model, AnyOf(loose)).most_common(_MOST_ALIKE)) or 0
+    return found
 
 
 def brief(description: Description, *, with_risks: bool) -> dict[str, Any]:
@@ -59,7 +84,7 @@ def brief(description: Description, *, with_risks: bool) -> dict[str, Any]:
     }
     found |= {f"more_{name}": count for name, count in left_out.items() if count > 0}
     found |= {f"{name}_updated": count for name, count in description.updated.items()}
-    return found | {"results": description.results}
+    return found | {"results": description.results, **description.occurrences}
 
 
 def _folded(changes: list[dict[str, Any]], *, with_risks: bool) -> list[dict[str, Any]]:

@@ -24,6 +24,7 @@ from docpatch.text.splice_plan import MarksNeededError
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.replay import Replay
 
+_MOST_RESTARTS = 10
 _PAGES = ("slide", "layout", "master", "notesmaster", "handoutmaster")
 
 
@@ -69,7 +70,7 @@ class Run(NamedTuple):
     replay: Replay
 
 
-def run(package: Package, patch: Patch, host: Host) -> Run:
+def run(package: Package, patch: Patch, host: Host, restarts: int = _MOST_RESTARTS) -> Run:
     """`package` is editable and as opened. Nothing is written."""
     model = open_model(package)
     replay = Replay(package)
@@ -91,6 +92,11 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
             if others[-1:] == [error] and (
                 steps.of_operation or error.code == "CANCELLED" or len(others) >= MOST_ERRORS
             ):
+                is_cut_short = len(others) < MOST_ERRORS and index < max(targets.expanded)
+                if is_cut_short and restarts and error.code != "CANCELLED":
+                    # From a clean start, without those that failed. As they are given as invalid, it raises.
+                    failed = {n: own for n, own in errors.items() if own in others}
+                    run(package.as_opened(), patch._replace(invalid=failed), host, restarts - 1)
                 break
     if any(isinstance(error, MarksNeededError) for error in errors.values()):
         from docpatch.engine import marks_needed

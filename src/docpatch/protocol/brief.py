@@ -9,6 +9,7 @@ from docpatch.protocol import registry, schema
 from docpatch.protocol.select import Select
 
 _MOST_VALUES = 40
+_MOST_CLEARED = 10
 _SHORT = 24
 _PARAGRAPH = "Paragraph"
 _TYPES = {"string": "str", "integer": "int", "number": "num", "boolean": "bool"}
@@ -26,7 +27,10 @@ def overview() -> dict[str, Any]:
 
 
 def of_operations(names: Sequence[str]) -> dict[str, Any]:
-    """A field marked * is required, and one without a type is a string. Nothing long is said twice."""
+    """A field marked * is required, and one without a type is a string, and a/b:bool gives two the same type.
+
+    Nothing long is said twice, and an example is given only where fields nest.
+    """
     described: dict[str, Any] = {}
     seen: dict[str, str] = {}
     for name in dict.fromkeys(names):
@@ -36,7 +40,8 @@ def of_operations(names: Sequence[str]) -> dict[str, Any]:
             hidden = {"op", *schema.COMMON} - ({"target"} & set(branch["required"]))
             text = f"{branch['description']} Fields: {_fields(branch, hidden, seen) or 'none'}"
             entry[branch.get("title", "does")] = text.replace('"', "'")
-        entry["example"] = {key: value for key, value in whole["example"].items() if key != "op"}
+        if any(isinstance(value, dict | list) for value in whole["example"].values()):
+            entry["example"] = {key: value for key, value in whole["example"].items() if key != "op"}
     legend = {_PARAGRAPH: "{text or runs:[{text, as format_text}], style, level, as format_paragraph}"}
     return {"operations": described} | (legend if re.search(rf"[|:\[]{_PARAGRAPH}", str(described)) else {})
 
@@ -49,14 +54,16 @@ def of_select() -> dict[str, Any]:
 
 def _fields(object_: dict[str, Any], hidden: set[str], seen: dict[str, str]) -> str:
     required = object_.get("required", ())
-    return ", ".join(
-        name + "*" * (name in required) + _described(name, field, seen)
-        for name, field in object_["properties"].items()
-        if name not in hidden
-    )
+    by_type: dict[str, list[str]] = {}
+    for name, field in object_["properties"].items():
+        if name not in hidden:
+            by_type.setdefault(_described(name, field, seen), []).append(name + "*" * (name in required))
+    return ", ".join(("/" if type_ else ", ").join(names) + type_ for type_, names in by_type.items())
 
 
 def _described(name: str, field: dict[str, Any], seen: dict[str, str]) -> str:
+    if name == "clear" and len(field.get("items", {}).get("enum", ())) > _MOST_CLEARED:
+        return ":[all or names of fields]"
     key = json.dumps(field)
     if key in seen:
         return ":as above" if seen[key] == name else f":as {seen[key]}"

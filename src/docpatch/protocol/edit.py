@@ -64,6 +64,8 @@ class Edit:
         """Whether the grant lets the patch change an element."""
         self.followed: Counter[str] = Counter()
         """How many "fields" and "links" were brought up to date."""
+        self.replacements: list[tuple[list[str], int]] = []
+        """For each replacement of words that were searched for: its new texts, and how many matches it took."""
         self._read_file = read_file
         self.begin(None, {})
 

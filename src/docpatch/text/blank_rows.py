@@ -26,8 +26,8 @@ def in_paragraph(paragraph: Paragraph, label: str) -> Iterator[Blank]:
     """`label` serves a blank that has no words of its own before it."""
     text = paragraph.text
     places = [(*match.span(), "text") for match in re.finditer(blanks.BLANK, text)]
-    for start, end in blanks.highlighted(paragraph):
-        if blanks.is_prompt(text[start:end]) and not any(a < end and start < b for a, b, _ in places):
+    for start, end in blanks.prompts(paragraph):
+        if not any(a < end and start < b for a, b, _ in places):
             places.append((start, end, "highlight"))
     places.sort()
     for index, (start, end, kind) in enumerate(places):

@@ -44,7 +44,7 @@ class Needle:
         self.find = find
         self.query: tuple[object, ...] = (find, regex, ignore_case, whole_word, exact)
         self.crosses_paragraphs = "\n" in find or (regex and "\\n" in find.replace("[^\\n]", ""))
-        self._regex, self._whole_word, self._exact = regex, whole_word, exact
+        self.is_regex, self._whole_word, self._exact = regex, whole_word, exact
         self._sees_all = exact or any(
             c in find or (regex and f"{ord(c):02x}" in find.lower()) for c in UNSEEN
         )
@@ -74,7 +74,7 @@ class Needle:
             hit
             for hit in found
             if (not self._whole_word or _stands_alone(text, hit))
-            and (self._regex or _is_of_whole_letters(text, hit))
+            and (self.is_regex or _is_of_whole_letters(text, hit))
         ]
 
     def _seen_through(self, text: str) -> Iterator[Hit]:
@@ -87,7 +87,7 @@ class Needle:
 
     def expanded(self, text: str, hit: Hit, replace: str, quote: Callable[[str], str] = str) -> str:
         """A replacement with a pattern's groups filled in, each passed through `quote`."""
-        return _expanded(replace, hit.searched or text, hit.match, quote) if self._regex else replace
+        return _expanded(replace, hit.searched or text, hit.match, quote) if self.is_regex else replace
 
     def hunks(self, text: str, hit: Hit, replace: str) -> list[Hunk]:
         """The changes that replace a hit, counted from its start."""
@@ -95,7 +95,7 @@ class Needle:
         new = self.expanded(text, hit, replace)
         if (old, new) not in self._hunks:  # Most matches read alike.
             is_plain = self._exact or (fold(old), fold(new)) == (old, new)
-            typed = self.find if not self._regex and len(self.find) == len(old) else old
+            typed = self.find if not self.is_regex and len(self.find) == len(old) else old
             self._hunks[old, new] = difference(old, new if is_plain else _with_typography(old, typed, new))
         return self._hunks[old, new]
 
@@ -103,7 +103,7 @@ class Needle:
         return spliced(text[hit.start : hit.end], self.hunks(text, hit, replace))
 
     def _all(self, text: str) -> Iterator[Hit]:
-        if self._regex:
+        if self.is_regex:
             yield from self._bounded(text)
         elif self._pattern is not None:
             yield from (Hit(match.start(), match.end()) for match in self._pattern.finditer(text))

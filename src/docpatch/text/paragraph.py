@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -159,6 +159,10 @@ class Paragraph(ABC):
     @abstractmethod
     def dissolve(self, edit: Edit) -> None:
         """Remove a paragraph that has no text left. A neighbour takes its pictures and markers."""
+
+    def prompt_styles(self) -> Collection[str]:
+        """The ids of the character styles that mark what is to be filled in."""
+        return ()
 
     @abstractmethod
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None: ...

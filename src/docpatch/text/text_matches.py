@@ -75,8 +75,9 @@ def require_count(
     if notes and not found:
         counted, advice = (
             f'"{excerpt(needle.find, 80)}" is in no text that this can change.',
-            "Give a target.",
+            "Address that place, or what a field shows at its source.",
         )
+        notes = [note.replace("Also found", "Found") for note in notes]
     raise DocpatchError("COUNT_MISMATCH", " ".join([counted, *notes, advice]), **details)
 
 

@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
+from msgspec import Meta
+
+from docpatch.errors import DocpatchError, nearest
 from docpatch.package import risks
 from docpatch.privacy import annotations, crops, metadata, nested, people, survey
 from docpatch.protocol.edit import Edit
@@ -36,7 +39,8 @@ _KINDS = {
 class Sanitize(Operation, tag="sanitize", kw_only=True):
     """Remove what a recipient could find and a reader does not see, as Office's Document Inspector does.
 
-    Each field says whether its kind goes. `authors` turns those of tracked changes into "Author" and removes the
+    Each field says whether its kind goes; or `only` lists the fields whose kinds go, and all others stay.
+    `authors` turns those of tracked changes into "Author" and removes the
     lists of reviewers; the changes themselves stay. `properties` spares the title and sensitivity labels. `paths`
     are the template's, the mail merge's and those in pictures' descriptions. The receipt counts what went and what
     is left, which the hidden view lists. Never tracked.
@@ -62,20 +66,19 @@ class Sanitize(Operation, tag="sanitize", kw_only=True):
     cropped_areas: bool = False
     unused_cells: bool = False
     custom_xml: bool = False
+    only: Annotated[list[str], Meta(min_length=1)] | None = None
 
     def run(self, edit: Edit) -> None:
-        kinds = {
-            "unused part",
-            *(kind for name, own in _KINDS.items() if getattr(self, name) for kind in own),
-        }
-        if self.authors and risks.is_signed(edit.package):
+        chosen = self._chosen()
+        kinds = {"unused part", *(kind for name in chosen for kind in _KINDS[name])}
+        if "authors" in chosen and risks.is_signed(edit.package):
             edit.require_allowed(
                 "signature", "The file is digitally signed, and sanitize removes the signature."
             )
         Sweeper(edit.steps).sweep(final=True)
         before = list(survey.everything(edit.package, edit.model))
         _clean(edit, edit.steps, edit, kinds, 0)
-        if self.authors:
+        if "authors" in chosen:
             with edit.steps.supporting():
                 people.follow(edit, [own.person for own in before if own.kind in kinds])
         left = Counter(own.kind for own in survey.everything(edit.package, edit.model))
@@ -93,6 +96,18 @@ class Sanitize(Operation, tag="sanitize", kw_only=True):
             )
         if left["embedded object"] or left["macro"]:
             edit.warn("OLE objects and macros cannot be read, and may hold more. The hidden view lists them.")
+
+    def _chosen(self) -> list[str]:
+        if self.only is None:
+            return [name for name in _KINDS if getattr(self, name)]
+        usual = Sanitize()
+        if any(getattr(self, name) != getattr(usual, name) for name in _KINDS):
+            raise DocpatchError("INVALID_REQUEST", 'Give "only" or the fields of single kinds, not both.')
+        for name in self.only:
+            if name not in _KINDS:
+                message = f'"only" has no kind "{name}".{nearest(name, _KINDS)}'
+                raise DocpatchError("INVALID_REQUEST", message, valid=list(_KINDS))
+        return self.only
 
 
 def _clean(outermost: Edit, steps: Steps, edit: Edit | None, kinds: Collection[str], depth: int) -> None:

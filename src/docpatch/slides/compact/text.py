@@ -10,6 +10,8 @@ from docpatch.slides.model import SlidesModel
 from docpatch.slides.views import text
 from docpatch.tables.row_lines import with_rows
 
+_EVERY = 5
+
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
     return lines.listing(with_rows(_items(model, targets)))
@@ -24,14 +26,14 @@ def _items(model: SlidesModel, targets: list[Node]) -> Iterator[tuple[str | None
         rows = [row for row in group if row["at"] in named or _is_shown(row, footers, with_notes=not targets)]
         title = next((row for row in rows if row["role"] == "title"), None)
         if title is not None:
-            yield None, f"{page} {_words(title)}"
+            yield None, f"{page} {_words(title, _EVERY)}"
         prefix = f"{page}/" if title else ""
         for row in rows:
             path = model.path(row["at"]).removeprefix(prefix)
             if row["at"].kind == "cell":
                 yield path, row["text"]
             elif row is not title:
-                yield None, f"{path} {_words(row)}"
+                yield None, f"{path} {_words(row, 1 if row['at'] in named else _EVERY)}"
                 prefix = f"{page}/"
 
 
@@ -45,11 +47,13 @@ def _is_shown(row: Row, footers: set[str], *, with_notes: bool) -> bool:
     return row["role"] != "number" and bool(row["text"].strip() or row["note"])
 
 
-def _words(row: Row) -> str:
-    """A paragraph after an empty one has its number, since it can no longer be counted."""
+def _words(row: Row, every: int) -> str:
+    """Every so many paragraphs one has its number, as has one after an empty one, so that all can be counted."""
     paragraphs = row["text"].split("\n")
     shown = [
-        f"¶p{index + 1} {own}" if index and not paragraphs[index - 1].strip() else own
+        f"¶p{index + 1} {own}"
+        if index and not ((index + 1) % every and paragraphs[index - 1].strip())
+        else own
         for index, own in enumerate(paragraphs)
         if own.strip()
     ]

@@ -1,6 +1,6 @@
 """Every shape, back to front, with its box on the slide. Those of a layout or master have their own address."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from docpatch.drawing import presets, values
@@ -14,6 +14,7 @@ from docpatch.slides.formatting import frame_settings, inheritance, shape_format
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import connectors, geometry, locks, shape_rows, shapes
 
+_MOST_OWNERS = 20
 _FIELDS = [
     "at",
     "kind",
@@ -34,11 +35,17 @@ _MORE = [
 ]  # fmt: skip
 
 
-def view(model: SlidesModel, targets: list[Node]) -> Listing:
+def view(model: SlidesModel, targets: list[Node], *, with_inherited: bool = True) -> Listing:
     scopes = [node for target in targets for node in target.each] or model.slides()
     width, height = map(pixels, geometry.slide_size(model.package))
-    rows = (partial(_row, model, *found) for found in _shown(model, scopes))
-    return Listing(_FIELDS, rows, more=_MORE, summary={"slide_size": [width, height]})
+    shown: Iterable[tuple[Node, bool]] = _shown(model, scopes)
+    summary: dict[str, object] = {"slide_size": [width, height]}
+    if not with_inherited:
+        shown = list(shown)
+        owners = dict.fromkeys(node.part for node, is_inherited in shown if is_inherited)
+        summary["behind"] = " ".join(model.path(model.page(part)) for part in list(owners)[:_MOST_OWNERS])
+        shown = [found for found in shown if not found[1]]
+    return Listing(_FIELDS, (partial(_row, model, *found) for found in shown), more=_MORE, summary=summary)
 
 
 def _shown(model: SlidesModel, scopes: list[Node]) -> Iterator[tuple[Node, bool]]:

@@ -76,6 +76,9 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         holders = list(dict.fromkeys(model.holder(match.spans[0].paragraph) for match in found))
         for holder in holders:
             edit.changing(holder)
+        if count != 1:
+            new = self.replace.values() if isinstance(self.replace, dict) else [self._plain]
+            edit.replacements.append((list(new), len(found)))
         with blanks.filling(edit, (match.spans[0].paragraph for match in found)):
             self._replace(edit, needle, found)
         if scope is None:
@@ -180,7 +183,7 @@ class ReplaceTextRange(WithText, tag="replace_text_range", kw_only=True):
         spans = format_model(edit).writable_spans(edit, edit.target())
         spans = text_matches.in_range(edit, spans, self.range)
         with blanks.filling(edit, (span.paragraph for span in spans)):
-            rewrite(edit, spans, content.paragraphs(self.given))
+            rewrite(edit, spans, blanks.fitted(spans, content.paragraphs(self.given)))
 
 
 class ReplaceWhole(WithText, kw_only=True):
@@ -200,7 +203,7 @@ class ReplaceWhole(WithText, kw_only=True):
 
     def _rewrite(self, edit: Edit, target: Node, spans: list[Span]) -> Node | None:
         if target.kind not in ("paragraph", "range", "heading"):
-            rewrite(edit, spans, content.paragraphs(self.given))
+            rewrite(edit, spans, blanks.fitted(spans, content.paragraphs(self.given)))
             return None
         for span in spans:
             edit.changing(span.paragraph.node)

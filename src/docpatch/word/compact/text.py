@@ -1,6 +1,8 @@
 """A line for each paragraph that has something in it, and for each row of a table."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
@@ -13,6 +15,8 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.views import text
 
 _LONGEST_HEADING = 100  # Contracts number whole clauses through heading styles.
+_SHORT = re.compile(r"p(\d+) ([^#\n][^\n]{0,47})")
+_LEAST_JOINED, _MOST_JOINED = 4, 10
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -21,7 +25,24 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
         for target in targets
         for node in (_paragraphs(target) if target.each[0].kind in ("table", "row", "cell") else [target])
     ]
-    return lines.listing(with_rows(_items(model, nodes)))
+    return lines.listing(_joined(with_rows(_items(model, nodes))))
+
+
+def _joined(every: Iterable[str]) -> Iterator[str]:
+    """Short paragraphs that follow one another share a line and a range, as their addresses would outweigh them."""
+    run: list[re.Match[str]] = []
+    for line in chain(every, [""]):
+        short = _SHORT.fullmatch(line)
+        if run and (not short or int(short[1]) != int(run[-1][1]) + 1 or len(run) == _MOST_JOINED):
+            if len(run) < _LEAST_JOINED:
+                yield from (own[0] for own in run)
+            else:
+                yield f"p{run[0][1]}..p{run[-1][1]} " + "\n".join(own[2] for own in run)
+            run = []
+        if short:
+            run.append(short)
+        elif line:
+            yield line
 
 
 def _paragraphs(target: Node) -> Iterator[Node]:

@@ -1,5 +1,6 @@
 """Looks styles up. Ids are localized ("Titre1"), so requests and views use names."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -31,6 +32,15 @@ class Styles:
         name = value(self.by_id.get(id_ or ""), W.name) or id_ or ""
         built_in = name.split(" ")[0] in ("heading", "caption", "header", "footer")
         return name[:1].upper() + name[1:] if built_in else name
+
+    @cached_property
+    def of_prompts(self) -> frozenset[str]:
+        """The ids of the character styles whose names say that they mark what is to be filled in."""
+        return frozenset(
+            id_
+            for id_, style in self.by_id.items()
+            if _type(style) == "character" and re.search(r"(?i)placeholder|prompt|fill.?in", self.name(id_))
+        )
 
     def find(self, name: str, type_: str = "paragraph") -> str | None:
         """The id of the style with a name, in any case, or else with that id."""

@@ -11,6 +11,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
+from docpatch.text import blanks
 from docpatch.text.content import Content, Run
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import apply_hunks, rewrite
@@ -24,10 +25,21 @@ _STAND_IN = "\ufffc"
 
 def fill(edit: Edit, model: WordModel, node: Node, contents: Sequence[Content]) -> None:
     spans = _writable(model, node, len(contents))
-    if controls.shows_placeholder(node.element):
-        _clear_placeholder(edit, model, node, spans)
-        spans = _writable(model, node, len(contents))
-    rewrite(edit, spans, _fitting(node, spans[0], contents))
+    with blanks.filling(edit, (span.paragraph for span in spans)):
+        if controls.shows_placeholder(node.element):
+            _clear_placeholder(edit, model, node, spans)
+            spans = _writable(model, node, len(contents))
+        rewrite(edit, spans, _fitting(node, spans[0], contents))
+
+
+def without_double_stop(model: WordModel, node: Node, text: str) -> str:
+    """A bound control's value is data that others show too, and so stays as given."""
+    if not text.endswith((".", "。")) or node.element.find(f"{W.sdtPr}/{{*}}dataBinding") is not None:
+        return text
+    for span in model.spans(node)[-1:]:
+        is_empty = controls.shows_placeholder(node.element)
+        text = blanks.without_double_stop(span.paragraph.text, span.start, span.end, text, is_known=is_empty)
+    return text
 
 
 def extend(edit: Edit, model: WordModel, node: Node, contents: Sequence[Content], *, at_end: bool) -> None:

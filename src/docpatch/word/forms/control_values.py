@@ -98,6 +98,8 @@ def _show(edit: Edit, model: WordModel, node: Node, value: Value) -> str:
         text = chosen(value, choices, is_open=type_ == "combo")
         stored = choices.get(text, text)
         edit.steps.set(own, {W.lastValue: stored})
+    else:
+        text = control_text.without_double_stop(model, node, text)
     control_text.fill(edit, model, node, paragraphs(text))
     edit.confirm(
         model.text(node).replace("\v", "\n") == text.replace("\v", "\n"), "the control shows its value"

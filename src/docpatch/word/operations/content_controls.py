@@ -47,6 +47,8 @@ class ReplaceContentControlText(WithText, tag="replace_content_control_text", kw
         elif controls.type_of(node.element) in ("dropdown", "combo", "checkbox", "picture"):
             control_values.put(edit, model, node, plain)
         else:
+            if isinstance(self.text, str):
+                contents = content.paragraphs(control_text.without_double_stop(model, node, self.text))
             control_text.fill(edit, model, node, contents)
 
 

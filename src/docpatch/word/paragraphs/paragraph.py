@@ -1,6 +1,6 @@
 """A `w:p` as flat text, and the edits that add, split and join paragraphs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 from typing import Self
 
@@ -61,6 +61,9 @@ class WordParagraph(Paragraph):
                 runs.isolate(edit, piece, start, end) for piece in reversed([*self.pieces_in(start, end)])
             ]
         return found[::-1]
+
+    def prompt_styles(self) -> Collection[str]:
+        return self.model.styles.of_prompts
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
         from docpatch.word.formatting import direct_format

@@ -19,6 +19,8 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.scope import within
 from docpatch.word.stories import Story
 
+_SHADED_RUN = rb"shd [^>]*>\s*(?:<[^/>][^>]*/>\s*)*</\w+:rPr>"
+
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
     labels: dict[Element, str] = {}
@@ -34,7 +36,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
         blank
         for story in model.stories()
         for blank in _in_story(model, story, labels)
-        if (blank.at.element, blank.text) not in taken
+        if (blank.at.element, blank.text.strip()) not in taken
     ]
     found = [*forms, *texts, *cells]
     wanted = set(within(model, [blank.at for blank in found], targets))
@@ -42,7 +44,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def _in_story(model: WordModel, story: Story, labels: dict[Element, str]) -> Iterator[Blank]:
-    has_highlights = story is not model.body or b"highlight" in model.package.blocks.data
+    has_highlights = story is not model.body or _may_mark_prompts(model)
     pattern, previous = re.compile(blanks.BLANK), ""
     for index, text in enumerate(story.texts):
         if text and (has_highlights or pattern.search(text)):
@@ -50,6 +52,12 @@ def _in_story(model: WordModel, story: Story, labels: dict[Element, str]) -> Ite
             label = _cell_label(element, labels) or excerpt(previous, LABEL)
             yield from blank_rows.in_paragraph(model.paragraph(story.part, element), label)
         previous = text.strip() or previous
+
+
+def _may_mark_prompts(model: WordModel) -> bool:
+    """From the body's bytes, so that most paragraphs of most documents need not be parsed."""
+    data, names = model.package.blocks.data, ["highlight", *model.styles.of_prompts]
+    return any(name.encode() in data for name in names) or re.search(_SHADED_RUN, data) is not None
 
 
 def _forms(model: WordModel, labels: dict[Element, str]) -> Iterator[Blank]:
