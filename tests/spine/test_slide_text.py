@@ -97,7 +97,7 @@ def test_notes_and_tables_are_covered_and_charts_reported(load):
         {"op": "replace_text", "find": "Cell 4", "replace": "Mid"},
     )
     assert driver.texts("s1/notes", "s2/table/r2/c2") == ["Speak up here", "Mid"]
-    with refused("COUNT_MISMATCH", "Also found in s3/sh3"):
+    with refused("COUNT_MISMATCH", "can change. Found in s3/sh3"):
         driver.apply({"op": "replace_text", "find": "North", "replace": "East"})
 
 
