@@ -56,7 +56,7 @@ def test_csv_as_spreadsheets_save_it(each, text):
         ('client,amount_due\nA,1\n"B,2\nC,3\n', "line 3"),
         ("client,amount\nA,1\n", 'No column for "amount_due"'),
         ("client,client,amount_due\nA,B,1\n", 'Line 1 has two columns "client"'),
-        ("Client,CLIENT,amount_due\nA,B,1\n", '"Client", "CLIENT" all fit'),
+        ("Client,CLIENT,amount_due\nA,B,1\n", 'two columns "Client", "CLIENT"'),
         ("client,amount_due\n", "no rows"),
         ("", "no rows"),
     ],

@@ -58,7 +58,7 @@ def fill(
     template: _Template,
     data: Annotated[
         str | Path | Mapping[str, Any] | Sequence[Mapping[str, Any]],
-        Option("a JSON object, a JSON list or a CSV file", "D", role="input", mcp="indirect"),
+        Option("a JSON object or list, or a CSV or .xlsx file", "D", role="input", mcp="indirect"),
     ],
     out: Annotated[
         AnyPath, Option("the file to write; for rows, the folder", "PATH", role="output", mcp="indirect")
@@ -66,6 +66,13 @@ def fill(
     *,
     name: Annotated[
         str | None, Option('for rows, each file\'s name, such as "{{client}}.docx"', "PATTERN")
+    ] = None,
+    group_by: Annotated[
+        str | None, Option("one file for the rows that share this column's value", "COLUMN", mcp="unlisted")
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        Option("of text data that is neither UTF-8 nor UTF-16, such as gb18030", "NAME", mcp="unlisted"),
     ] = None,
     overwrite: Overwrite = False,
     allow_risks: Risks = (),
@@ -107,7 +114,7 @@ def fill(
         )
         setup = setup._replace(check=check)
     opened = Template(setup)
-    request = outputs.Request(Path(out), name, Path(template).stem, sources, overwrite)
+    request = outputs.Request(Path(out), name, Path(template).stem, sources, overwrite, group_by, encoding)
     made = outputs.make(opened, data, request)
     answer = ok(made.head)
     if reopen:

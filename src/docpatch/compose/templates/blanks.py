@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from docpatch.compose.templates import attributes, tags
+from docpatch.compose.templates.tags import Tag
 from docpatch.package import xml
 from docpatch.package.fields import Field, arguments
 from docpatch.package.namespaces import MC, A, W
@@ -27,12 +29,19 @@ _HOLDERS = ("group", "repeating_section", "repeating_item", "building_block")
 
 
 class Blank(NamedTuple):
-    kind: Literal["field", "merge_field", "control"]
+    kind: Literal["field", "merge_field", "control", "attribute"]
     names: tuple[str, ...]
     """A control answers to its tag, and else to its title; one with neither, to its address."""
     node: Node
     span: Span | None = None
     """Where a `{{field}}` stands."""
+    tag: Tag | None = None
+    """What it says."""
+
+    @property
+    def is_value(self) -> bool:
+        """Whether it is no edge of a section."""
+        return self.tag is None or self.tag.role == "value"
 
     @property
     def rows(self) -> list[Element]:
@@ -43,7 +52,7 @@ class Blank(NamedTuple):
 class Survey(NamedTuple):
     blanks: list[Blank]
     left: list[tuple[str, str]]
-    """The address or part, and the name, of fields outside text: in a chart's data, a link or a field's code."""
+    """The address or part, and the name, of fields outside text: in a diagram, a linked file's address or a field's code."""
 
 
 def survey(model: FormatModel) -> Survey:
@@ -61,14 +70,36 @@ def survey(model: FormatModel) -> Survey:
             fields = field_writer.fields_of(story)
             blanks += _merge_fields(story.part, fields)
             left += [(story.part, name) for name in _in_codes(fields)]
-    once = {(blank.node.element, blank.span and blank.span.start): blank for blank in blanks}
-    return Survey(list(once.values()), list(dict.fromkeys(left)))
+    outside = list(_in_attributes(model.package, attributes.everywhere(model.package)))
+    names = {blank.names[0] for blank in outside}
+    once = {(blank.node, blank.span and blank.span.start, blank.tag): blank for blank in (*blanks, *outside)}
+    return Survey(list(once.values()), [own for own in dict.fromkeys(left) if own[1] not in names])
+
+
+def in_paragraphs(model: FormatModel, part: str, blocks: Iterable[Element]) -> Iterator[Blank]:
+    """The `{{fields}}` of paragraphs, tables or rows."""
+    for block in filter(model.package.part_of, blocks):
+        yield from _fields(
+            span.paragraph for p in own_paragraphs(block) for span in model.spans(Node("paragraph", part, p))
+        )
+
+
+def own_paragraphs(block: Element) -> list[Element]:
+    return reader.own(block, W.p, A.p)
+
+
+def has_words(text: str) -> bool:
+    """Whether there is more than the edges of sections."""
+    return bool(
+        TEMPLATE_FIELD.sub(lambda field: field[0] * (tags.parsed(field[0]).role == "value"), text).strip()
+    )
 
 
 def in_row(model: FormatModel, row: Node) -> list[Blank]:
     """The blanks of a row that has just been copied."""
+    outside = list(_in_attributes(model.package, attributes.within(model.package, row.part, [row.element])))
     if not isinstance(model, WordModel):
-        return list(_fields(span.paragraph for span in model.spans(row)))
+        return [*_fields(span.paragraph for span in model.spans(row)), *outside]
 
     def inside(tag: str) -> list[Element]:
         second_copies = {e for fallback in row.element.iter(MC.Fallback) for e in fallback.iter(tag)}
@@ -81,6 +112,7 @@ def in_row(model: FormatModel, row: Node) -> list[Blank]:
         *_fields(model.paragraph(row.part, p) for p in paragraphs if "{{" in reader.text_of(p)),
         *_controls(nodes, lambda _: ""),
         *_merge_fields(row.part, field_codes.fields_in(paragraphs)),
+        *outside,
     ]
 
 
@@ -95,12 +127,12 @@ def again(first: FormatModel, blanks: list[Blank], model: FormatModel) -> list[B
         if span is not None:
             paragraph = paragraphs.setdefault(element, model.paragraph(blank.node.part, element))
             span = Span(paragraph, span.start, span.end)
-        found.append(Blank(blank.kind, blank.names, Node(blank.node.kind, blank.node.part, element), span))
+        found.append(blank._replace(node=blank.node._replace(element=element), span=span))
     return found
 
 
 def name_of(field: str) -> str:
-    return field[2:-2].strip()
+    return tags.parsed(field).name
 
 
 def type_of(blank: Blank) -> str:
@@ -113,8 +145,15 @@ def type_of(blank: Blank) -> str:
 def _fields(paragraphs: Iterable[Paragraph]) -> Iterator[Blank]:
     for paragraph in paragraphs:
         for found in TEMPLATE_FIELD.finditer(paragraph.text):
-            if name := name_of(found[0]):
-                yield Blank("field", (name,), paragraph.node, Span(paragraph, *found.span()))
+            if (tag := tags.parsed(found[0])).name or tag.role == "end":
+                yield Blank("field", (tag.name,), paragraph.node, Span(paragraph, *found.span()), tag)
+
+
+def _in_attributes(package: Package, nodes: Iterable[Node]) -> Iterator[Blank]:
+    for node in nodes:
+        for tag in map(tags.parsed, TEMPLATE_FIELD.findall(attributes.text_of(package, node))):
+            if tag.name and tag.role == "value":
+                yield Blank("attribute", (tag.name,), node, None, tag)
 
 
 def _controls(nodes: Iterable[Node], address: Callable[[Node], str]) -> Iterator[Blank]:

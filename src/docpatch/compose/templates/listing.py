@@ -15,8 +15,10 @@ from docpatch.word.paragraphs.node_text import inline_holder
 def listing(model: FormatModel) -> Listing:
     found, left = blanks.survey(model)
     groups: dict[tuple[tuple[str, ...], str], list[Blank]] = {}
-    for blank in found:
-        groups.setdefault((blank.names, blanks.type_of(blank)), []).append(blank)
+    for blank in (own for own in found if own.is_value or (own.tag and own.tag.opens)):
+        groups.setdefault((blank.names, blanks.type_of(blank) if blank.is_value else "section"), []).append(
+            blank
+        )
     rows = [_row(model, group) for group in groups.values()]
     rows += [{"at": at, "kind": "not_filled", "name": name} for at, name in left]
     if model.format == "word":
@@ -26,9 +28,11 @@ def listing(model: FormatModel) -> Listing:
 
 def _row(model: FormatModel, group: list[Blank]) -> Row:
     blank, element = group[0], group[0].node.element
-    row = {"kind": blank.kind, "name": blank.names[0], "count": len(group)}
+    row = {"kind": blank.kind if blank.is_value else "section", "name": blank.names[0], "count": len(group)}
     if blank.span is not None:
         return row | {"at": model.holder(blank.span.paragraph)}
+    if blank.kind == "attribute":
+        return row | {"at": blank.node.part}
     if blank.kind == "merge_field":
         holder = inline_holder(element)
         return row | {"at": None if holder is None else Node("paragraph", blank.node.part, holder)}

@@ -21,6 +21,7 @@ class Pair(NamedTuple):
     """None if the data has none."""
     item: str
     """Which item of a list it belongs to, for messages."""
+    values: Values
 
 
 class Matcher:
@@ -34,7 +35,7 @@ class Matcher:
         """Those whose rows were repeated, with these rows."""
 
     def match(self, found: list[Blank], values: Values, item: str = "") -> None:
-        pairs = [Pair(blank, values.find(blank.names), item) for blank in found]
+        pairs = [Pair(blank, values.find(blank.names), item, values) for blank in found]
         repeats = self._repeating(pairs)
         inside: dict[Element, list[Blank]] = {}
         for pair in pairs:
@@ -52,7 +53,7 @@ class Matcher:
 
     def _repeating(self, pairs: list[Pair]) -> dict[Element, tuple[Node, Repeat]]:
         repeats: dict[Element, tuple[Node, Repeat]] = {}
-        for blank, value, _ in pairs:
+        for blank, value, *_ in pairs:
             for row in self._rows_of(blank, value) if isinstance(value, Repeat) and blank.rows else ():
                 other = repeats.setdefault(row.element, (row, value))[1]
                 if other.key != value.key:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from docpatch.compose.templates import batch, file_names, records
+from docpatch.compose.templates import batch, file_names, groups, records
 from docpatch.compose.templates.records import Record
 from docpatch.compose.templates.template import Template
 from docpatch.compose.templates.values import Values, listed, loose, missing
@@ -22,6 +22,8 @@ class Request(NamedTuple):
     """The template's, after which files are named by default."""
     sources: Sequence[Path]
     overwrite: bool
+    group_by: str | None = None
+    encoding: str | None = None
 
 
 class Made(NamedTuple):
@@ -34,12 +36,13 @@ def make(template: Template, data: Any, request: Request) -> Made:
     names = [name for blank in template.blanks for name in blank.names] + file_names.names_in(
         request.name or ""
     )
-    found = records.read(data, names)
+    names += [request.group_by] if request.group_by else []
+    found = records.read(data, names, request.encoding)
     out = files.resolve(request.out)
     refuse_kept_name(out)
     request = request._replace(out=out)
     warnings = [
-        f'"{name}" in {at} was left: it stands in a link, in the code of a field or in data.'
+        f'"{name}" in {at} was left: it stands in the code of a field, or where no text is filled.'
         for at, name in template.left
     ]
     is_file = out.suffix.lower() in MAIN_TYPES and not out.is_dir()
@@ -47,6 +50,8 @@ def make(template: Template, data: Any, request: Request) -> Made:
         found = [Record(1, None, found)]
         is_file = is_file or not (request.name or out.is_dir())
     warnings += _unused(names, found)
+    if request.group_by:
+        found = groups.grouped(found, request.group_by, template.blanks)
     if not is_file:
         return _each(template, found, request, warnings)
     if len(found) > 1 or request.name:
@@ -67,7 +72,7 @@ def _each(template: Template, found: list[Record], request: Request, warnings: l
     if request.name:
         stem, extension = file_names.split(request.name, extension)
     template = template.saved_as(extension)
-    if found[0].line is not None:
+    if found[0].line is not None and not request.group_by:
         warnings += _check_columns(template, stem, found)
     with writing(request.out):
         if request.out.exists() and not request.out.is_dir():
@@ -82,7 +87,8 @@ def _each(template: Template, found: list[Record], request: Request, warnings: l
 def _check_columns(template: Template, stem: str, found: list[Record]) -> list[str]:
     """A column that CSV lacks is said once, before anything is written. Empty cells give empty text."""
     columns = max((record.values for record in found), key=len)
-    names = [blank.names[0] for blank in template.blanks if blank.kind != "control"]
+    names = [blank.names[0] for blank in template.blanks if blank.kind != "control" and blank.is_value]
+    names += (conditions := [blank.names[0] for blank in template.blanks if blank.tag and blank.tag.opens])
     names = list(dict.fromkeys(names + file_names.names_in(stem)))
     by_column = Values({column: column for column in columns})
     if absent := [name for name in names if by_column.find([name]) is None]:
@@ -90,7 +96,7 @@ def _check_columns(template: Template, stem: str, found: list[Record]) -> list[s
         message = f"No column for {listed(absent)}. The header has {listed(list(columns))}."
         raise DocpatchError(error.code, message, **error.details)
     warnings = []
-    for name in names:
+    for name in (name for name in names if name not in conditions):
         column = by_column.find([name])
         if lines := [record.line for record in found if record.values.get(column) == ""]:
             warnings.append(
@@ -102,6 +108,7 @@ def _check_columns(template: Template, stem: str, found: list[Record]) -> list[s
 def _unused(names: list[str], found: list[Record]) -> list[str]:
     """A mistyped name would otherwise leave a control as it was, unnoticed."""
     known = {loose(name[:at]) for name in names for at, c in enumerate(name + ".") if c == "."}
+    known |= {loose(name.partition(".")[2]) for name in names}
     keys = dict.fromkeys(str(key) for record in found for key in record.values)
     unused = [key for key in keys if loose(key) not in known]
     return [f"The template has no place for {listed(unused)}."] if unused else []

@@ -1,5 +1,6 @@
-"""Reads the data: a JSON object, a JSON list, or CSV as spreadsheets save it."""
+"""Reads the data: a JSON object, a JSON list, a workbook, or CSV as spreadsheets save it."""
 
+import codecs
 import csv
 import io
 import re
@@ -26,20 +27,24 @@ class Record(NamedTuple):
     number: int
     """From 1, without the header and empty rows."""
     line: int | None
-    """In a CSV file."""
+    """In a CSV file, or the row of a sheet."""
     values: Mapping[str, Any]
     fault: str = ""
     """Why it cannot be read."""
 
 
-def read(data: Any, names: Collection[str]) -> Mapping[str, Any] | list[Record]:
+def read(data: Any, names: Collection[str], encoding: str | None = None) -> Mapping[str, Any] | list[Record]:
     """`data` is a file's path, or what JSON would give. `names` are those that the template asks for."""
     if isinstance(data, str | Path):
         path = Path(data)
         content, suffix = files.read(path, limits.PATCH_BYTES), path.suffix.lower()
-        if suffix != ".json" and not re.match(rb'(\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[{\]])', content):
-            return _bounded(_from_csv(_decoded(content, suffix), {loose(name) for name in names}))
-        data = parse_json(content, "The data", fraction=str)  # So that 12.50 keeps its last digit.
+        wanted = {loose(name) for name in names}
+        if suffix in (".xlsx", ".xlsm"):
+            return _bounded(_from_sheet(content, wanted))
+        text = _decoded(content, suffix, encoding)
+        if suffix != ".json" and not re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text):
+            return _bounded(_from_csv(text, wanted))
+        data = parse_json(text.encode(), "The data", fraction=str)  # So that 12.50 keeps its last digit.
     if isinstance(data, Mapping):
         return data
     if not isinstance(data, list | tuple):
@@ -60,15 +65,43 @@ def _bounded(records: Iterator[Record]) -> list[Record]:
     return found
 
 
-def _decoded(content: bytes, suffix: str) -> str:
-    advice = 'Save it as "CSV UTF-8".'
-    if suffix in (".xlsx", ".xlsm", ".xls", ".ods", ".numbers"):
-        raise DocpatchError("UNSUPPORTED_FILE", f"The data is a workbook. {advice}")
+def _decoded(content: bytes, suffix: str, encoding: str | None) -> str:
+    if suffix in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise DocpatchError(
+            "UNSUPPORTED_FILE", 'That kind of workbook is not read. Save it as .xlsx or "CSV UTF-8".'
+        )
+    marked = (
+        "utf-16"
+        if content[:2] in (codecs.BOM_LE, codecs.BOM_BE)
+        else "utf-8"
+        if content[:3] == codecs.BOM_UTF8
+        else None
+    )
+    unmarked = "utf-16-le" if content[1:2] == b"\0" else "utf-16-be" if content[:1] == b"\0" else "UTF-8"
+    name = marked or encoding or unmarked
     try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = len(content[: error.start + 1].splitlines())
-        raise DocpatchError("INVALID_REQUEST", f"Line {line} of the data is not UTF-8. {advice}") from None
+        return content.decode(name).removeprefix("\ufeff")
+    except LookupError:
+        raise DocpatchError(
+            "INVALID_REQUEST", f'There is no encoding "{name}". Try gb18030, cp1252 or shift_jis.'
+        ) from None
+    except UnicodeError as error:
+        line = len(content[: getattr(error, "start", 0) + 1].splitlines())
+        advice = 'Save it as "CSV UTF-8", or name its encoding, such as gb18030 or cp1252.'
+        raise DocpatchError(
+            "INVALID_REQUEST", f"Line {line} of the data is not {name.upper()}. {advice}"
+        ) from None
+
+
+def _from_sheet(content: bytes, names: set[str]) -> Iterator[Record]:
+    from docpatch.compose.templates import sheets
+
+    rows = sheets.rows(content, names)
+    ranks = [
+        (len(names.intersection(map(loose, cells))), -number)
+        for number, (_, cells) in enumerate(rows[:_ROWS_ABOVE_HEADER])
+    ]
+    return _records(iter(rows[ranks.index(max(ranks)) if ranks else 0 :]), names, "")
 
 
 def _from_csv(text: str, names: set[str]) -> Iterator[Record]:
@@ -76,11 +109,19 @@ def _from_csv(text: str, names: set[str]) -> Iterator[Record]:
     if stated := re.match(r'(?i)"?sep=([^\w"\r\n])"?[,;\t]*(?=[\r\n])', text):
         separators, text = stated[1], text[stated.end() :]
     separator, skipped = _header_place(text, separators, names)
-    rows = islice(_rows(text, separator, strict=True), skipped, None)
+    return _records(islice(_rows(text, separator, strict=True), skipped, None), names, separator)
+
+
+def _records(rows: Iterator[tuple[int, list[str]]], names: set[str], separator: str) -> Iterator[Record]:
+    """The first row is the header."""
     line, header = next(rows, (1, []))
-    counts = Counter(header)
-    if twice := [name for name, count in counts.items() if name and count > 1 and loose(name) in names]:
-        raise DocpatchError("INVALID_REQUEST", f"Line {line} has two columns {listed(twice)}. Rename one.")
+    counts = Counter(map(loose, header))
+    if twice := [
+        name for name in dict.fromkeys(header) if name and counts[loose(name)] > 1 and loose(name) in names
+    ]:
+        raise DocpatchError(
+            "INVALID_REQUEST", f"Line {line} has two columns {listed(twice)} for one field. Rename one."
+        )
     width = max((number for number, name in enumerate(header, 1) if name), default=0)
     for number, (line, cells) in enumerate((row for row in rows if row[1] != header), 1):
         fault = _why_no_record(cells, line, is_first=number == 1)

@@ -5,12 +5,26 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.protocol import patch
 
 _MOST_NAMED = 30
+_SHEET_ERROR = re.compile(
+    r"#(?:N/A|NV|NOT CALCULATED|GETTING_DATA|(?:DIV/0|[A-ZÄÖÜ¡¿]{3,9})[!?]|#{3,})|Err:5\d\d"
+)
+
+
+class Shown(str):
+    """A workbook's cell as it is displayed, with the number or the date behind that."""
+
+    raw: str
+
+    def __new__(cls, text: str, raw: str = "") -> Self:
+        made = super().__new__(cls, text)
+        made.raw = raw
+        return made
 
 
 class Repeat(NamedTuple):
@@ -31,19 +45,35 @@ class Repeat(NamedTuple):
 class Values:
     """One record. Within a repeated row, the name of its list stands for that row's item."""
 
-    def __init__(self, record: Mapping[str, Any], items: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, record: Mapping[str, Any], items: Mapping[str, Any] | None = None, scopes: tuple[Any, ...] = ()
+    ) -> None:
         self.record = record
-        self._items = items or {}
+        self._items, self._scopes = items or {}, scopes
 
-    def within(self, repeat: Repeat, item: Any) -> "Values":
-        return Values(self.record, {**self._items, repeat.key: item})
+    def within(self, repeat: Repeat, item: Any, *, is_scope: bool = False) -> "Values":
+        """If the item `is_scope`, as in a section, its members also answer to their bare names, and it to "."."""
+        return Values(
+            self.record,
+            {**self._items, repeat.key: item},
+            (item, *self._scopes) if is_scope else self._scopes,
+        )
 
     def find(self, names: Iterable[str]) -> Any:
         """The value of the first name that has one: None if none has, and a `Repeat` beyond a list."""
-        return next((value for name in names if (value := self._find(name)) is not None), None)
+        found = (self._find(name, holder) for name in names for holder in (*self._scopes, self.record))
+        return next((value for value in found if value is not None), None)
 
-    def _find(self, name: str) -> Any:
-        value: Any = self.record
+    def mentions(self, name: str) -> bool:
+        """Whether the name is there at all, if only as null. Within a list, any item may leave one out."""
+        first = loose(name.partition(".")[0])
+        return bool(self._items) or any(loose(str(key)) == first for key in self.record)
+
+    def _find(self, name: str, value: Any) -> Any:
+        if name == ".":
+            return None if value is self.record else value
+        if isinstance(value, list):
+            return None
         steps, at = name.split("."), 0
         while at < len(steps):
             if isinstance(value, list):
@@ -81,6 +111,9 @@ def text_of(value: Any, name: str) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         raise DocpatchError("INVALID_REQUEST", f'The value of "{name}" is {value}. Give a number, or "".')
     text = str(value).lower() if isinstance(value, bool) else str(value)
+    if _SHEET_ERROR.fullmatch(text):
+        message = f'The value of "{name}" is the spreadsheet\'s {text}. Mend that cell, and save the sheet calculated.'
+        raise DocpatchError("INVALID_REQUEST", message)
     if text.isprintable():
         return text
     try:
@@ -102,10 +135,8 @@ def listed(names: list[str]) -> str:
 
 
 def _member(holder: Mapping[str, Any], name: str) -> Any:
-    if name in holder:
-        return holder[name]
     wanted = loose(name)
     keys = [key for key in holder if loose(str(key)) == wanted]
-    if len(keys) > 1:
+    if len(keys) > 1 and len({str(holder[key]) for key in keys}) > 1:
         raise DocpatchError("INVALID_REQUEST", f'{listed(keys)} all fit "{name}". Keep one of them.')
     return holder[keys[0]] if keys else None

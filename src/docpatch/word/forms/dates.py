@@ -9,6 +9,7 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import format_datetime
 
 from docpatch.errors import DocpatchError
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -51,6 +52,12 @@ def shown(own: Element, moment: datetime) -> str:
     return re.sub(_TOKENS, lambda token: picture.piece(token[0], moment), picture.text)
 
 
+def in_picture(moment: datetime, picture: str, language: str) -> str:
+    """As a control with a picture such as "d MMMM yyyy" would show it."""
+    settings = xml.make(W.dateFormat, {W.val: picture}), xml.make(W.lid, {W.val: language})
+    return shown(xml.make(W.date, None, *settings), moment)
+
+
 def put(edit: Edit, own: Element, moment: datetime, text: str) -> str:
     """Give a `w:date` its date. Returns that as bound XML stores it."""
     stamp = moment.isoformat(timespec="seconds")
@@ -72,7 +79,7 @@ def read(own: Element, text: str, stored: str) -> datetime | None:
 
 class _Picture:
     def __init__(self, own: Element) -> None:
-        self._locale = _locale(reader.value(own, W.lid) or "")
+        self._locale = locale_of(reader.value(own, W.lid) or "")
         self._year_offset = _YEAR_OFFSETS.get(reader.value(own, W.calendar) or "", 0)
         usual = re.sub("y+", "yyyy", self._locale.date_formats["short"].pattern)
         self.text = reader.value(own, W.dateFormat) or usual
@@ -142,7 +149,7 @@ def _piece(token: str, moment: datetime, year: int, locale: Locale, *, has_day: 
     return format_datetime(moment, token, locale=locale)
 
 
-def _locale(language: str) -> Locale:
+def locale_of(language: str) -> Locale:
     for name in (language, language.partition("-")[0]):
         try:
             return Locale.parse(name, sep="-")

@@ -1,0 +1,78 @@
+"""Shows a value as a field's format asks: `{{total|#,##0.00}}`, `{{due|d MMMM yyyy|de}}` or `{{name|upper}}`."""
+
+import decimal
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from docpatch.compose.templates.values import Shown, text_of
+from docpatch.errors import DocpatchError
+from docpatch.tables import figures
+
+_CASES: dict[str, Callable[[str], str]] = {"upper": str.upper, "lower": str.lower}
+_LANGUAGE = re.compile(r"(.*?)\s*\|\s*([a-z]{2,3}(?:[-_][A-Za-z]{2,4})*)")
+_QUOTED = re.compile(r"'[^']*'")
+_LARGEST_EXPONENT = 30
+
+
+def text(value: Any, name: str, format_: str) -> str:
+    plain = text_of(value, name)
+    if not format_ or not plain:
+        return plain
+    if format_.lower() in _CASES:
+        return _CASES[format_.lower()](plain)
+    picture, language = stated.groups() if (stated := _LANGUAGE.fullmatch(format_)) else (format_, "en")
+    picture = re.sub("[‘’]", "'", picture)  # Word curls the quotes that are typed.
+    raw, letters = value.raw if isinstance(value, Shown) else plain, _QUOTED.sub("", picture)
+    if re.search("[0#]", letters):
+        return number(_decimal(str(raw), name), picture, language)
+    if re.fullmatch(r"(?:[dDMyYhHmsEOAWa]+|(?i:am/pm)|[^A-Za-z])+", letters) and re.search(
+        "[dDMyYHhEOA]", letters
+    ):
+        return _date(raw, name, picture, language)
+    message = (
+        f'"{format_}" is no format for "{name}". Use one such as #,##0.00, d MMMM yyyy, upper or picture.'
+    )
+    raise DocpatchError("INVALID_REQUEST", message)
+
+
+def number(value: Decimal, pattern: str, language: str = "en") -> str:
+    """A half is rounded away from zero, as in a spreadsheet."""
+    from babel.numbers import format_decimal
+
+    from docpatch.word.forms import dates
+
+    with decimal.localcontext(prec=100, rounding=decimal.ROUND_HALF_UP):
+        try:
+            return format_decimal(value, pattern, locale=dates.locale_of(language.replace("_", "-")))
+        except (ValueError, ArithmeticError):
+            raise DocpatchError(
+                "INVALID_REQUEST", f'"{pattern}" is no number format. Try #,##0.00.'
+            ) from None
+
+
+def _decimal(raw: str, name: str) -> Decimal:
+    try:
+        found = Decimal(raw)
+    except decimal.InvalidOperation:
+        read = figures.numbers([raw])[0]
+        found = Decimal("NaN") if read is None else Decimal(repr(read)) / (100 if "%" in raw else 1)
+    if not found.is_finite() or abs(found.adjusted()) > _LARGEST_EXPONENT:
+        raise DocpatchError(
+            "INVALID_REQUEST", f'"{name}" has a number format, but "{raw[:80]}" is no number.'
+        )
+    return found
+
+
+def _date(raw: object, name: str, picture: str, language: str) -> str:
+    from docpatch.word.forms import dates
+
+    try:
+        moment = dates.parsed(
+            re.sub(r"^(\d{4})\D(\d\d?)\D(\d\d?)日?", lambda d: f"{d[1]}-{d[2]:0>2}-{d[3]:0>2}", str(raw))
+        )
+    except DocpatchError:
+        message = f'"{name}" has a date format, but "{str(raw)[:80]}" is no date with its year first, as in 2026-03-31.'
+        raise DocpatchError("INVALID_REQUEST", message) from None
+    return dates.in_picture(moment, picture, language.replace("_", "-"))

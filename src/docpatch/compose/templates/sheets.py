@@ -1,0 +1,154 @@
+"""Reads a workbook's rows as its sheet displays them."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+import openpyxl
+
+from docpatch.compose.templates import formats
+from docpatch.compose.templates.values import Shown, loose
+from docpatch.errors import DocpatchError
+from docpatch.package import limits
+from docpatch.package.package import Package
+from docpatch.word.forms import dates
+
+_PIECES = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|(?i:AM/PM|General|E[-+]0+|y+|m+|d+|h+|s+)|.')
+_SYSTEM_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
+"""Excel shows these as the reader's system does, which a file cannot know."""
+_SEARCHED_ROWS = 20
+UNCALCULATED = "#NOT CALCULATED"
+
+
+def rows(content: bytes, names: set[str]) -> list[tuple[int, list[str]]]:
+    """The visible rows that hold anything, with their numbers, of the sheet that has most of the names."""
+    package = Package(content)
+    size = sum(package.size(part) for part in package.parts if part.endswith(".xml"))
+    limits.require("The size of the workbook's sheets in bytes", size, 4 * limits.PATCH_BYTES)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(content), data_only=True, keep_links=False)
+    except Exception as error:  # The library has no one kind of error for a bad file.
+        raise DocpatchError(
+            "UNSUPPORTED_FILE", f"The data cannot be read as a workbook ({error}). Save it again."
+        ) from None
+
+    def rank(sheet: Any) -> tuple[int, bool]:
+        found = {loose(text) for _, cells in islice(_rows(sheet, set()), _SEARCHED_ROWS) for text in cells}
+        return len(names & found), sheet is book.active
+
+    sheet = max((own for own in book.worksheets if own.sheet_state == "visible"), key=rank, default=None)
+    return [] if sheet is None else list(_rows(sheet, _uncalculated(content, sheet.title, package)))
+
+
+def _uncalculated(content: bytes, title: str, package: Package) -> set[tuple[int, int]]:
+    """The cells with a formula whose result was never stored, as when a program wrote the file."""
+    sheets = package.related(package.main, "worksheet")
+    if not any(
+        re.search(rb'<c (?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>', package.read(own))
+        for own in sheets
+    ):
+        return set()
+    sheet: Any = openpyxl.load_workbook(io.BytesIO(content), keep_links=False)[title]
+    return {place for place, cell in sheet._cells.items() if cell.data_type == "f"}
+
+
+def _rows(sheet: Any, formulas: set[tuple[int, int]]) -> Iterator[tuple[int, list[str]]]:
+    found: dict[int, dict[int, str]] = {}
+    # The stored cells only: a sheet's stated size may be a million rows of nothing.
+    for (row, column), cell in sheet._cells.items():
+        if cell.value is not None:
+            found.setdefault(row, {})[column] = _shown(cell.value, cell.number_format or "General")
+        elif (row, column) in formulas and cell.data_type != "str":
+            found.setdefault(row, {})[column] = UNCALCULATED
+    columns = sorted({column for cells in found.values() for column in cells})
+    for merged in sheet.merged_cells.ranges:  # A cell that spans rows shows in each.
+        top = found.get(merged.min_row, {}).get(merged.min_col, "")
+        for row in (
+            row for row in range(merged.min_row, min(merged.max_row, sheet.max_row) + 1) if row in found
+        ):
+            found[row][merged.min_col] = top
+    for row, cells in sorted(found.items()):
+        is_hidden = row in sheet.row_dimensions and sheet.row_dimensions[row].hidden
+        if any(cells.values()) and not is_hidden:
+            yield row, [cells.get(column, "") for column in columns]
+
+
+def _shown(value: Any, code: str) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}" + f":{seconds:02}" * ("s" in code.lower())
+    sections: list[list[str]] = [[]]
+    for piece in _PIECES.findall(_SYSTEM_DATES.get(code, code)):
+        sections.append([]) if piece == ";" else sections[-1].append(piece)
+    if isinstance(value, date | time):
+        moment = datetime.combine(date(1900, 1, 1), value) if isinstance(value, time) else dates.parsed(value)
+        return Shown(dates.in_picture(moment, _date_picture(sections[0]), "en"), moment.isoformat())
+    if isinstance(value, int | float):
+        exact = Decimal(f"{value:.15g}")
+        number = 1 if exact < 0 and len(sections) > 1 else 2 if not exact and len(sections) > 2 else 0
+        return Shown(_number(abs(exact) if number else exact, sections[number]).strip(), str(exact))
+    return str(value).strip()
+
+
+def _literal(piece: str) -> str:
+    if piece[0] == "[":
+        return piece[2:-1].partition("-")[0] if piece[1:2] == "$" else ""
+    return {'"': piece[1:-1], "\\": piece[1:], "_": "", "*": ""}.get(piece[0], piece)
+
+
+def _date_picture(pieces: list[str]) -> str:
+    """In Word's letters. Excel's "m" means minutes beside hours or seconds."""
+    parts = [n for n, piece in enumerate(pieces) if piece[0].lower() in "ymdhs"]
+    has_half = any(piece.upper() == "AM/PM" for piece in pieces)
+    picture = ""
+    for n, piece in enumerate(pieces):
+        if n not in parts:
+            picture += piece if piece.upper() == "AM/PM" else "'" + _literal(piece).replace("'", "’") + "'"
+            continue
+        at, piece = parts.index(n), piece.lower()[:4]
+        is_minute = (at and pieces[parts[at - 1]][0] in "hH") or any(
+            pieces[m][0] in "sS" for m in parts[at + 1 : at + 2]
+        )
+        picture += (
+            piece.upper()
+            if (piece[0] == "m" and not is_minute) or (piece[0] == "h" and not has_half)
+            else piece
+        )
+    return picture
+
+
+def _number(value: Decimal, pieces: list[str]) -> str:
+    places = [
+        n for n, piece in enumerate(pieces) if piece in ("0", "#", "?") or piece[:2].upper() in ("E+", "E-")
+    ]
+    if not places or "/" in pieces:  # General, text, or a fraction.
+        plain = f"{value.normalize():f}"
+        return (
+            plain
+            if places
+            else "".join(plain if own.lower() in ("general", "@") else _literal(own) for own in pieces)
+        )
+    if set(pieces[places[0] : places[-1] + 1]) <= {"?"} and not value:
+        return "".join(_literal(own) for own in pieces if own != "?")
+    start = places[0] - (pieces[places[0] - 1 : places[0]] == ["."])
+    before, digits, after = pieces[:start], pieces[start : places[-1] + 1], pieces[places[-1] + 1 :]
+    value *= 100 ** pieces.count("%")
+    while after[:1] == [","]:
+        value, after = value / 1000, after[1:]
+    if all(own in "0#?,." or own[0] in "Ee" for own in digits):
+        text = formats.number(abs(value), "".join(digits).replace("?", "#").upper())
+    else:  # Digits among other signs, as in a telephone number.
+        left, text = formats.number(abs(value), "0" * digits.count("0") or "#"), ""
+        for own in reversed(digits[1:]):
+            left, text = (left[:-1], left[-1:] + text) if own in "0#?" else (left, _literal(own) + text)
+        text = left + text
+    sign = "-" * (value < 0 and bool(re.search("[1-9]", text)))
+    return sign + "".join(map(_literal, before)) + text + "".join(map(_literal, after))
