@@ -52,7 +52,7 @@ class Blank(NamedTuple):
 class Survey(NamedTuple):
     blanks: list[Blank]
     left: list[tuple[str, str]]
-    """The address or part, and the name, of fields outside text: in a diagram, a linked file's address or a field's code."""
+    """The address or part, and the name, of fields that are not filled, as in a field's code."""
 
 
 def survey(model: FormatModel) -> Survey:
