@@ -16,7 +16,7 @@ from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import resolve
 from docpatch.protocol.model import Model, Node
-from docpatch.render import cache, copies, page_bookmarks, paths, places, raster, risk_gate
+from docpatch.render import cache, character_grid, copies, page_bookmarks, paths, places, raster, risk_gate
 from docpatch.render.applications.interface import Application, Converted, Job
 from docpatch.render.places import Span
 from docpatch.word.paragraphs import reader
@@ -164,10 +164,17 @@ class Pagination:
         holding = [page for page in after if opening in "".join(raster.text(self.pdf, page).split())]
         return range(holding[0], holding[-1] + 1) if holding else after
 
+    @cached_property
+    def _narrowing_twips(self) -> int:
+        is_affected = self._application.name == "LibreOffice"
+        return character_grid.narrowing_twips(self._package.current(self._package.main)) if is_affected else 0
+
     def _mark(self, part: str, root: Element) -> None:
         if part == self._package.main:
             for index, paragraph in enumerate(paths.at(root, self._paths)):
                 page_bookmarks.add(paragraph, index)
+        if self._narrowing_twips:
+            character_grid.replace(root, self._narrowing_twips)
         etree.strip_elements(
             root, W.commentRangeStart, W.commentRangeEnd, W.commentReference, with_tail=False
         )

@@ -8,6 +8,7 @@ from docpatch.drawing.picture_requests import FormatImageFields
 from docpatch.drawing.pictures import Cut, Size
 from docpatch.package import xml
 from docpatch.package.namespaces import R, V, W, qualified
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, measure_emu, tidy
@@ -126,3 +127,12 @@ def _fraction(value: str | None) -> float:
 
 def _fixed(fraction: float) -> str | None:
     return f"{round(fraction * 65536)}f" if fraction else None
+
+
+def drop_known_types(package: Package, part: str, new: Element) -> None:
+    """A part defines each type of shape once. `new` is not in it yet."""
+    if types := list(new.iter(V.shapetype)):
+        own = package.body.find(V.shapetype) if package.is_body(part) else package.xml(part).iter(V.shapetype)
+        known = {each.get("id") for each in own}
+        for type_ in types:
+            xml.remove(type_) if type_.get("id") in known else known.add(type_.get("id"))

@@ -209,6 +209,10 @@ def _write_measure(model: WordModel, holder: Element, name: str, wanted: Any, la
 def _text_points(model: WordModel, indents: Element) -> float:
     """The size of the first characters of the paragraph, or of the style, that has these indents."""
     owner = xml.parent_of(xml.parent_of(indents))
+    if owner.tag == W.lvl:
+        owner = model.styles.by_id.get(
+            xml.attribute(owner, W.pStyle, W.val) or model.styles.default_id or "", owner
+        )
     if owner.tag == W.p:
         layers = inheritance.of_run(model, owner, next(owner.iter(W.r), xml.parent_of(indents)))
     else:

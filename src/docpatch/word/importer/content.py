@@ -20,6 +20,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.comments import comment_writer
 from docpatch.word.comments.comment_threads import MARKERS, Threads
+from docpatch.word.drawings import vml
 from docpatch.word.importer import markup
 from docpatch.word.importer.anchors import Anchors
 from docpatch.word.importer.formatting import Restyler
@@ -222,6 +223,7 @@ class Importer:
                 for name in (W14.paraId, W14.textId):
                     element.attrib.pop(name, "")
             markup.drop_foreign(copy)
+            vml.drop_known_types(self._edit.package, part, copy)
             self._parts.relink(word_state(self._edit).ids.renew(copy), source_part, part)
             for section, reference in references if self.brings_headers else ():
                 kind = "header" if reference.tag == W.headerReference else "footer"
@@ -258,6 +260,7 @@ class Importer:
         for record in list(copy.iter(W.rPrChange, W.pPrChange)):
             xml.remove(record)
         markup.drop_foreign(copy)
+        vml.drop_known_types(self._edit.package, part, copy)
         self._parts.relink(word_state(self._edit).ids.renew(copy), source_part, part)
         self._fit([copy])
         return copy

@@ -66,8 +66,6 @@ class DefineList(Operation, tag="define_list", kw_only=True):
         made = lists.usual_levels(model, bullets=parsed(self.levels[-1].marker, None).is_bullet)
         for depth, wanted in enumerate(self.levels):
             made[depth] = _level(edit, model, made, depth, wanted)
-        for id_, depth in styles.items():
-            order.insert(made[depth], xml.make(W.pStyle, {W.val: id_}))
         old = Numbering(model)
         spans = [] if self.target is None else model.spans(edit.target())
         depths = {
@@ -104,6 +102,8 @@ def _level(edit: Edit, model: WordModel, above: list[Element], depth: int, wante
         raise DocpatchError("INVALID_REQUEST", message)
     level = lists.marked_level(model, above, depth, marker)
     order.put(level, xml.make(W.start, {W.val: str(wanted.start)}))
+    if wanted.style:
+        order.insert(level, xml.make(W.pStyle, {W.val: model.style_id(edit, wanted.style)}))
     is_chinese = not wanted.marker.isascii() and wanted.marker[-1] in "、）"
     if (separator := wanted.separator or ("none" if is_chinese else "tab")) != "tab":
         order.put(level, xml.make(W.suff, {W.val: separator.replace("none", "nothing")}))

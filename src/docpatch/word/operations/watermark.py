@@ -14,7 +14,7 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color
 from docpatch.text.content import Name
-from docpatch.word.drawings import picture_runs, watermarks
+from docpatch.word.drawings import picture_runs, vml, watermarks
 from docpatch.word.formatting.colors import color_attributes
 from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.pages import page_parts, page_setup, sections
@@ -59,9 +59,10 @@ class SetWatermark(Operation, tag="set_watermark", kw_only=True):
             if node in shown:
                 own = [span.paragraph.element for span in model.writable_spans(edit, node)]
                 paragraph = next((p for p in own if p.getparent() is node.element), own[0])
-                picture_runs.insert(
-                    edit, paragraph, self._mark(edit, model, node.part, shown[node]), at_end=True
+                vml.drop_known_types(
+                    edit.package, node.part, mark := self._mark(edit, model, node.part, shown[node])
                 )
+                picture_runs.insert(edit, paragraph, mark, at_end=True)
             edit.confirm(
                 len(watermarks.in_header(node.element)) == (node in shown), "the header has the watermark"
             )
