@@ -71,6 +71,7 @@ from docpatch.protocol.patch import Guard as Guard
 from docpatch.word.operations.import_content import ImportContent as ImportContent
 from docpatch.slides.operations.import_slides import ImportSlides as ImportSlides
 from docpatch.word.operations.section_breaks import InsertBreak as InsertBreak
+from docpatch.word.operations.references import InsertCaption as InsertCaption
 from docpatch.text.operations.fields import InsertField as InsertField
 from docpatch.text.operations.insert_paragraph import InsertParagraphAfter as InsertParagraphAfter
 from docpatch.text.operations.insert_paragraph import InsertParagraphBefore as InsertParagraphBefore
@@ -81,6 +82,7 @@ from docpatch.slides.operations.text_frame import Insets as Insets
 from docpatch.slides.diagrams.requests import Item as Item
 from docpatch.word.pages.page_design import LineNumbers as LineNumbers
 from docpatch.slides.diagrams.requests import Link as Link
+from docpatch.word.operations.references import LinkReferences as LinkReferences
 from docpatch.word.operations.define_list import ListLevel as ListLevel
 from docpatch.slides.diagrams.requests import Matrix as Matrix
 from docpatch.tables.operations.table_cells import MergeCells as MergeCells
@@ -253,6 +255,7 @@ __all__ = [
     "ImportContent",
     "ImportSlides",
     "InsertBreak",
+    "InsertCaption",
     "InsertField",
     "InsertParagraphAfter",
     "InsertParagraphBefore",
@@ -263,6 +266,7 @@ __all__ = [
     "Item",
     "LineNumbers",
     "Link",
+    "LinkReferences",
     "ListLevel",
     "Matrix",
     "MergeCells",

@@ -116,3 +116,31 @@ def set_theme(driver):
         assert any(b'"1F4E7A"' in data for name, data in driver.members.items() if "theme" in name)
 
     return Trial([{"op": "set_theme", "colors": {"accent1": "1F4E7A"}, "heading_font": "Georgia"}], check)
+
+
+on_words(
+    "insert_caption",
+    lambda at: {"target": "$made", "text": "Legs", "label": "Okapi"},
+    expect(lambda driver: "Okapi 1: Legs|Animal" in "|".join(driver.texts()), True),
+    earlier=new_table,
+)
+on_words(
+    "link_references",
+    lambda at: {"target": "$typed"},
+    expect(
+        lambda driver: (
+            "Exhibit 1" in [row["result"] for row in driver.rows("fields") if row["code"].startswith("REF")]
+        ),
+        True,
+    ),
+    earlier=lambda at: [
+        {"op": "insert_caption", "target": at, "label": "Exhibit"},
+        {
+            "op": "insert_paragraph_before",
+            "target": at,
+            "text": "See Exhibit 1.",
+            "style": "Normal",
+            "result": "typed",
+        },
+    ],
+)

@@ -25,6 +25,7 @@ _KINDS = {
     "table": ("caption",),
     "image": ("caption", "alignment"),
     "chart": ("caption",),
+    "markdown": (),
     "contents": (),
     "page_break": (),
 }
@@ -104,6 +105,10 @@ class _Body:
                     [Content(text=text, runs=block.runs, style=style, alignment=block.alignment)]
                 ),
             )
+        elif kind == "markdown":
+            self._spare += [f"p{self._used}"] if self._last_kind == "table" else []
+            self.steps.add(place, "insert_paragraph_before", self._slot, markdown=block.markdown)
+            self._last_kind = "text"
         elif kind in ("bullets", "numbered"):
             self._list(place, block)
         elif getattr(block, kind) is not False:

@@ -79,6 +79,7 @@ class Block(ContentFields, kw_only=True):
     heading: str | None = None
     level: Annotated[int, Meta(ge=1, le=9)] | None = None
     text: str | None = None
+    markdown: str | None = None
     runs: list[Run] | None = None
     style: str | None = None
     alignment: Literal["left", "center", "right", "justify"] | None = None
@@ -104,7 +105,7 @@ def schema() -> dict[str, Any]:
     """A short account of both specs, for an agent to read."""
     return {
         "does": "The file's extension picks the spec. Every field is optional but slides. Text is literal, "
-        "never Markdown.",
+        "except in a document's markdown block.",
         "deck": {
             "fields": "slides, footer, slide_numbers:bool, theme (light, dark, or set_theme's fields), title, author, "
             "operations",
@@ -129,7 +130,7 @@ def schema() -> dict[str, Any]:
             "orientation, margins:{top,right,bottom,left}, author, operations",
             "block": "A string, or one of {heading, level}, {text or runs:[{text, bold, italic}], style, alignment}, "
             "{bullets}, {numbered, marker:'(a)', continue:bool}, {table|image|chart, caption}, {contents:true}, "
-            "{page_break:true}",
+            "{page_break:true}, {markdown}",
             "example": {"title": "Memo", "blocks": [{"heading": "Scope"}, "Text.", {"bullets": ["One"]}]},
         },
         "bullets": "[str | {text or runs, level}]; a list inside the list is a level deeper",

@@ -176,9 +176,14 @@ def _operation(fields: Any, format_: str) -> "tuple[Operation, list[str] | Selec
     operation = convert(fields, kind)
     if kind.needs_target and operation.target is None and many is None:
         raise DocpatchError("INVALID_REQUEST", f'{name} needs a "target" or "select".')
-    given = [own for own in (kind.text_field, "marked") if kind.text_field and fields.get(own) is not None]
-    if len(given) == 2 or (kind.text_field and kind.needs_text and not given):
-        raise DocpatchError("INVALID_REQUEST", f'{name} takes either "{kind.text_field}" or "marked".')
+    given = [
+        own
+        for own in (kind.text_field, "marked", "markdown")
+        if kind.text_field and fields.get(own) is not None
+    ]
+    if len(given) > 1 or (kind.text_field and kind.needs_text and not given):
+        other = "markdown" if "markdown" in given else "marked"
+        raise DocpatchError("INVALID_REQUEST", f'{name} takes either "{kind.text_field}" or "{other}".')
     return operation, many
 
 

@@ -11,3 +11,5 @@ class FieldRequest(NamedTuple):
     show: str | None = None
     name: str | None = None
     date_format: str | None = None
+    format: str | None = None
+    is_by_chapter: bool = False

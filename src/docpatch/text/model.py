@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Concatenate, Generic, NamedTuple, ParamSpec, Self, TypeVar
 
+from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
 from docpatch.protocol.edit import Edit
@@ -127,6 +128,11 @@ class FormatModel(Model):
         self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, style: str | None
     ) -> Paragraph:
         """An empty paragraph beside `anchor`, or after the one that was added there before."""
+
+    def insert_markdown(self, edit: Edit, anchor: Node, markdown: str, *, after: bool) -> Node:
+        raise DocpatchError(
+            "UNSUPPORTED_OPERATION", '"markdown" is for Word. On a slide, give "text" or "marked".'
+        )
 
     def add_item(
         self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, level: int

@@ -152,6 +152,11 @@ class WordFormat(WordModel):
         peer = None if like is None else list_neighbours.at_level(edit, self, like, level)
         return node_text.add_paragraph(edit, self, anchor, previous, after=after, style=None, peer=peer)
 
+    def insert_markdown(self, edit: Edit, anchor: Node, markdown: str, *, after: bool) -> Node:
+        from docpatch.word.markdown import writer
+
+        return writer.insert(edit, self, anchor, markdown, after=after)
+
     def paragraphs_for(self, needle: Needle) -> Iterator[Paragraph]:
         for story in self.stories():
             yield from (self.paragraph(story.part, p) for p in story.paragraphs(story.indexes_for(needle)))
@@ -252,9 +257,9 @@ class WordFormat(WordModel):
         return links.link_object(edit, node, destination)
 
     def insert_field(self, edit: Edit, span: Span, wanted: "FieldRequest") -> Span:
-        from docpatch.word.fields import field_writer
+        from docpatch.word.fields import computed_fields
 
-        return field_writer.insert(edit, span, wanted)
+        return computed_fields.insert(edit, span, wanted)
 
     def remove_fields(self, edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
         from docpatch.word.fields import field_writer
@@ -294,6 +299,10 @@ class WordFormat(WordModel):
             from docpatch.word.fields import following
 
             following.follow(edit, self)
+        if edit.is_interactive and any(step.kind not in ("splice", "format") for step in edit.steps.log):
+            from docpatch.word.fields import renumbering
+
+            renumbering.warn(edit, self)
         if any(step.kind in ("remove", "unwrap") for step in edit.steps.log):
             from docpatch.word.forms import bindings
 
@@ -307,6 +316,9 @@ class WordFormat(WordModel):
         """A field shows text only of a bookmark or a heading, so most changes of words need no look at any."""
         if all(step.kind in ("splice", "format") and not step.has_markers for step in edit.steps.log):
             paragraphs = {step.element for step in edit.steps.log if step.element.tag == W.p}
+            tables = {table for own in paragraphs for table in own.iterancestors(W.tbl)}
+            if any(next(table.iter(W.fldChar, W.fldSimple), None) is not None for table in tables):
+                return True  # A formula shows the other cells.
             if not any(
                 next(own.iter(W.bookmarkStart, W.bookmarkEnd), None) is not None
                 or (own.find(W.pPr) is not None and self.styles.heading_level(own))

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from pathlib import Path, PurePosixPath
 
+from docpatch.compose.templates import formats, tags
 from docpatch.compose.templates.blanks import name_of
 from docpatch.compose.templates.records import Record
-from docpatch.compose.templates.values import Values, missing, text_of
+from docpatch.compose.templates.values import Values, missing
 from docpatch.errors import DocpatchError
 from docpatch.package.kinds import MAIN_TYPES
 from docpatch.qa.finding import TEMPLATE_FIELD
@@ -47,7 +48,7 @@ class Namer:
 
         def value(field: re.Match[str]) -> str:
             name = name_of(field[0])
-            return text_of(values.find([name]), name)
+            return formats.text(values.find([name]), name, tags.parsed(field[0]).option)
 
         if not (stem := _safe(TEMPLATE_FIELD.sub(value, self._stem))):
             raise DocpatchError("INVALID_REQUEST", "Its values leave the file without a name.")

@@ -4,7 +4,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.qa.finding import Finding, new_or_worse
-from docpatch.qa.word import completeness, references, widths
+from docpatch.qa.word import completeness, drafting, references, widths
 from docpatch.word.model import WordModel
 
 _ERROR_RULES = (references.broken, widths.too_wide)
@@ -13,6 +13,8 @@ _WARNING_RULES = (
     completeness.unfilled_controls,
     completeness.leftover_fields,
     completeness.skipped_levels,
+    drafting.dangling_references,
+    drafting.defined_terms,
 )
 
 
@@ -24,6 +26,8 @@ def findings(model: Model, baseline: Model | None, *, errors_only: bool = False)
         reported += (
             new_or_worse(found, rule(baseline)) if found and isinstance(baseline, WordModel) else found
         )
+    if isinstance(baseline, WordModel) and not errors_only:
+        reported += drafting.renumbered_references(model, baseline)
     return reported
 
 

@@ -1,5 +1,6 @@
 """Inserting and removing fields: text that Office works out."""
 
+import re
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
@@ -14,15 +15,22 @@ from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
 from docpatch.text.text_matches import Range
 
-_OWNERS = {"to": "reference", "show": "reference", "name": "sequence", "date_format": "date"}
-_REQUIRED = ("to", "name")
+_OWNERS = {
+    "to": ("reference",),
+    "show": ("reference",),
+    "name": ("sequence", "property", "formula", "heading"),
+    "date_format": ("date",),
+    "format": ("date", "page", "page_count", "section_page_count", "sequence", "formula"),
+}
+_REQUIRED = {"reference": "to", "sequence": "name", "property": "name", "formula": "name"}
 
 
 class InsertField(Operation, tag="insert_field", kw_only=True):
     """Put a field in place of the text `find` or a `range`, or else at the end of the target.
 
-    A "reference" shows the text, list number or page of the bookmark, heading or paragraph `to`. A "sequence"
-    counts the fields of one `name`, such as "Figure". Slides have only "slide_number" and "date".
+    A "reference" shows the text, list number, caption label or page of what `to` names. `name` is that of a
+    "sequence" ("Figure"), a "property" ("Title"), the style of the current "heading", or a cell's "formula"
+    ("SUM(ABOVE)"). `format` is like "yyyy年M月d日", "#,##0.00" or "I". Slides have only "slide_number" and "date".
     """
 
     risk = "medium_high"
@@ -37,22 +45,41 @@ class InsertField(Operation, tag="insert_field", kw_only=True):
         "show": "number",
     }
 
-    kind: Literal["page", "page_count", "slide_number", "date", "reference", "sequence"]
+    kind: Literal[
+        "page",
+        "page_count",
+        "slide_number",
+        "date",
+        "reference",
+        "sequence",
+        "section_page_count",
+        "heading",
+        "property",
+        "formula",
+    ]
     find: str | None = None
     range: Range | None = None
     to: str | None = None
-    show: Literal["text", "number", "page"] | None = None
-    name: Annotated[str, Meta(pattern=r"^[^\W\d_]\w{0,39}$")] | None = None
+    show: Literal["text", "number", "label", "page"] | None = None
+    name: Annotated[str, Meta(pattern=r"^[^\x00-\x1f]{1,255}$")] | None = None
     date_format: Literal["short", "long", "day_first", "iso"] | None = None
+    format: Annotated[str, Meta(pattern=r"^[^\x00-\x1f]{1,64}$")] | None = None
 
     def run(self, edit: Edit) -> Node:
-        for name, kind in _OWNERS.items():
+        for name, kinds in _OWNERS.items():
             is_given = getattr(self, name) is not None
-            if is_given != (kind == self.kind) and (is_given or name in _REQUIRED):
-                raise DocpatchError("INVALID_REQUEST", f'"{name}" goes with "kind":"{kind}".')
+            if (self.kind not in kinds) if is_given else (_REQUIRED.get(self.kind) == name):
+                raise DocpatchError(
+                    "INVALID_REQUEST",
+                    f'"{name}" goes with "kind":"{self.kind if not is_given else kinds[0]}".',
+                )
+        if self.kind == "sequence" and not re.fullmatch(r"[^\W\d_]\w{0,39}", self.name or ""):
+            raise DocpatchError("INVALID_REQUEST", 'A sequence\'s "name" is one word, such as "Figure".')
+        if self.format and (self.date_format or edit.model.format != "word"):
+            raise DocpatchError("INVALID_REQUEST", '"format" is for Word, in place of "date_format".')
         span, wanted = (
             self._span(edit),
-            FieldRequest(self.kind, self.to, self.show, self.name, self.date_format),
+            FieldRequest(self.kind, self.to, self.show, self.name, self.date_format, self.format),
         )
         edit.changing(holder := format_model(edit).holder(span.paragraph))
         result = format_model(edit).insert_field(edit, span, wanted)

@@ -1,9 +1,11 @@
 """Inserting paragraphs."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
+from msgspec import Meta
 from msgspec.structs import replace
 
+from docpatch.errors import DocpatchError
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -19,11 +21,20 @@ class InsertParagraph(WithText, kw_only=True):
     is_after: ClassVar[bool]
 
     style: str | None = None
+    markdown: (
+        Annotated[str, Meta(description="For Word: headings, lists, tables, links, footnotes.")] | None
+    ) = None
 
     def run(self, edit: Edit) -> Node:
         model, anchor = format_model(edit), edit.target()
         if anchor.kind == "range":
             anchor = anchor.members[-1 if self.is_after else 0]
+        if self.markdown is not None:
+            if self.style is not None:
+                raise DocpatchError(
+                    "INVALID_REQUEST", 'Markdown takes the document\'s own styles. Leave out "style".'
+                )
+            return model.insert_markdown(edit, anchor, self.markdown, after=self.is_after)
         latest, side = model.latest_inserts, (anchor.kind, anchor.element, self.is_after)
         if side in latest and (latest[side].element.getparent() is None or latest[side].element in edit.gone):
             del latest[side]

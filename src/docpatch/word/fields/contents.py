@@ -13,7 +13,7 @@ from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.text.paragraph import Span
 from docpatch.word.fields import field_codes, field_writer
 from docpatch.word.fields.destinations import hidden_bookmarks
-from docpatch.word.formatting import numbering
+from docpatch.word.formatting import decorations, inheritance, numbering
 from docpatch.word.model import WordModel
 from docpatch.word.pages import text_area
 from docpatch.word.paragraphs import hidden_text, reader, runs
@@ -161,7 +161,11 @@ def _entry(
     if "\t" in entry.text:
         after_label = 220 * entry.level + 120 * max(2, entry.text.index("\t"))
         stops.insert(0, {W.val: "start" if is_strict else "left", W.pos: str(after_label)})
-    order.insert(element[0], xml.make(W.tabs, None, *(xml.make(W.tab, stop) for stop in stops)))
+    own = decorations.read_tabs(inheritance.of_paragraph(model, element))
+    if any(stop.get("alignment") == "right" and stop["position"] * 15 <= width_twips + 20 for stop in own):
+        stops = stops[: -1 if len(own) == 1 else 0]  # The style's own leader and place for the number hold.
+    if stops:
+        order.insert(element[0], xml.make(W.tabs, None, *(xml.make(W.tab, stop) for stop in stops)))
     content = []
     for shift, group in groupby(zip(entry.text, entry.shifts, strict=True), lambda pair: pair[1]):
         properties = xml.make(W.rPr, None, *([xml.make(W.vertAlign, {W.val: shift})] if shift else []))

@@ -8,8 +8,9 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.text.paragraph import Span
 from docpatch.word.model import WordModel, word_state
-from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs import markers, reader
 
 _FIRST_NUMBER = 100_000_000
 
@@ -39,6 +40,21 @@ def hidden_bookmarks(
     ]
 
 
+def hidden_bookmark_on(edit: Edit, model: WordModel, span: Span) -> Element:
+    """Likewise around the first words of a paragraph."""
+    for start in span.paragraph.element.iterchildren(W.bookmarkStart):
+        is_named = start.get(W.name, "").startswith("_Ref")
+        if is_named and model.text(Node("bookmark", span.paragraph.part, start)) == span.text:
+            return start
+    start, end = _new(
+        edit, "_Ref", {node.element.get(W.name, "").casefold() for node in model.counted("bookmark")}
+    )
+    with edit.steps.supporting():
+        markers.put(edit, span, end, at_end=True)
+        markers.put(edit, span, start, at_end=False)
+    return start
+
+
 def _around_text(model: WordModel, part: str, paragraph: Element, prefix: str) -> Iterator[Element]:
     for start in paragraph.iterchildren(W.bookmarkStart):
         is_named = start.get(W.name, "").startswith(prefix)
@@ -47,13 +63,19 @@ def _around_text(model: WordModel, part: str, paragraph: Element, prefix: str) -
 
 
 def _add(edit: Edit, paragraph: Element, prefix: str, taken: set[str]) -> Element:
+    start, end = _new(edit, prefix, taken)
+    with edit.steps.supporting(), edit.steps.inline(paragraph, W.bookmarkStart, W.bookmarkEnd):
+        paragraph.insert(int(paragraph.find(W.pPr) is not None), start)
+        paragraph.append(end)
+    return start
+
+
+def _new(edit: Edit, prefix: str, taken: set[str]) -> tuple[Element, Element]:
     id_ = word_state(edit).ids.annotation()
     number = _FIRST_NUMBER + int(id_)
     while f"{prefix.lower()}{number}" in taken:
         number += 1
     taken.add(f"{prefix.lower()}{number}")
-    start = xml.make(W.bookmarkStart, {W.id: id_, W.name: f"{prefix}{number}"})
-    with edit.steps.supporting(), edit.steps.inline(paragraph, W.bookmarkStart, W.bookmarkEnd):
-        paragraph.insert(int(paragraph.find(W.pPr) is not None), start)
-        paragraph.append(xml.make(W.bookmarkEnd, {W.id: id_}))
-    return start
+    return xml.make(W.bookmarkStart, {W.id: id_, W.name: f"{prefix}{number}"}), xml.make(
+        W.bookmarkEnd, {W.id: id_}
+    )

@@ -12,6 +12,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Span
 from docpatch.word import anchors
+from docpatch.word.fields import formulas
 from docpatch.word.fields.field_results import result_span
 from docpatch.word.fields.field_writer import fields_of
 from docpatch.word.formatting import numbering
@@ -25,9 +26,9 @@ _PROPERTIES = {
     "title": "title", "subject": "subject", "author": "creator", "keywords": "keywords", "comments": "description",
     "lastsavedby": "lastModifiedBy", "category": "category", "company": "Company", "manager": "Manager",
 }  # fmt: skip
-STAGES = (("SEQ", "STYLEREF", "NOTEREF", "DOCPROPERTY", *map(str.upper, _PROPERTIES)), ("REF",))
+STAGES = (("SEQ", "STYLEREF", "NOTEREF", "DOCPROPERTY", "=", *map(str.upper, _PROPERTIES)), ("REF",))
 """A reference may show the results of the fields before it here."""
-_NUMBER_FORMATS = {
+NUMBER_FORMATS = {
     "ROMAN": "upperRoman", "Roman": "upperRoman", "roman": "lowerRoman", "ALPHABETIC": "upperLetter",
     "Alphabetic": "upperLetter", "alphabetic": "lowerLetter", "CHINESENUM3": "chineseCounting",
 }  # fmt: skip
@@ -39,6 +40,9 @@ def of(model: WordModel, names: Collection[str]) -> Iterator[tuple[str, Field, s
     values = _Values(model)
     for story in list(model.stories()):
         for field in fields_of(story):
+            if field.name.startswith("=") and "=" in names and field.begin is not None:
+                yield story.part, field, formulas.result(field.begin, field.instruction)
+                continue
             if field.name not in names or (field.name == "STYLEREF" and story is not model.body):
                 continue  # In a header, Word works that one out for each page.
             switches = arguments(field.instruction)
@@ -81,7 +85,7 @@ class _Values:
             switches.get("\\r"), self._counts[name] + ("\\c" not in switches)
         )
         return formatted(
-            self._counts[name], next(filter(None, map(_NUMBER_FORMATS.get, field.formats)), "decimal")
+            self._counts[name], next(filter(None, map(NUMBER_FORMATS.get, field.formats)), "decimal")
         )
 
     def heading(self, part: str, field: Field, switches: dict[str, str]) -> str | None:
@@ -102,7 +106,9 @@ class _Values:
             return None
         number = (item.label if "\\n" in switches else item.full).rstrip(".")
         if switches.keys() & {"\\s", "\\t"}:  # Without words such as "Chapter".
-            return next(reversed(re.findall(r"[0-9A-Za-z]+(?:[.-][0-9A-Za-z]+)*", number)), number)
+            return next(
+                reversed(re.findall(r"[0-9A-Za-z]+(?:[.-][0-9A-Za-z]+)*", number)), number.strip("第章、")
+            )
         return number
 
     def reference(self, part: str, field: Field, switches: dict[str, str]) -> str | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.fields import LEAVES, Field, arguments, quoted, read_fields
+from docpatch.package.fields import LEAVES, Field, quoted, read_fields
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -14,7 +14,7 @@ from docpatch.text import fields
 from docpatch.text.field_request import FieldRequest
 from docpatch.text.paragraph import Span
 from docpatch.word import anchors
-from docpatch.word.fields import field_codes
+from docpatch.word.fields import captions, field_codes
 from docpatch.word.fields.destinations import bookmark_at
 from docpatch.word.formatting import numbering
 from docpatch.word.model import WordModel, word_model
@@ -30,10 +30,18 @@ Position = tuple[int, int]
 
 
 def insert(edit: Edit, span: Span, wanted: FieldRequest) -> Span:
-    model, paragraph = word_model(edit), span.paragraph
+    """A date or a reference. `computed_fields.insert` takes every kind."""
+    return put(edit, span, *_code_and_result(edit, word_model(edit), wanted))
+
+
+def insert_reference(edit: Edit, span: Span, place: Node, show: str) -> Span:
+    return put(edit, span, *_reference(edit, word_model(edit), place, show))
+
+
+def put(edit: Edit, span: Span, instruction: str, text: str) -> Span:
+    paragraph = span.paragraph
     if paragraph.element.tag != W.p:
         raise DocpatchError("UNSUPPORTED_OPERATION", "A chart's fields are kept, not edited.")
-    instruction, text = _code_and_result(edit, model, span, wanted)
     result = fields.write_result(edit, span, text)
     is_nested = any(
         e.kind == "field" for p in paragraph.pieces_in(result.start, result.end) for e in p.enclosures
@@ -156,38 +164,18 @@ def _overlaps(story: Story, spans: Sequence[Span], start: Position, end: Positio
     return (start <= last and first <= end) if is_inclusive else (start < last and first < end)
 
 
-def _code_and_result(edit: Edit, model: WordModel, span: Span, wanted: FieldRequest) -> tuple[str, str]:
+def _code_and_result(edit: Edit, model: WordModel, wanted: FieldRequest) -> tuple[str, str]:
     match wanted.kind:
         case "date":
             date_format = wanted.date_format or "long"
             return f'DATE \\@ "{fields.DATE_PICTURES[date_format]}"', fields.today(edit, date_format)
-        case "page" | "page_count":
-            return (
-                "PAGE" if wanted.kind == "page" else "NUMPAGES",
-                "1",
-            )  # Word works these out on every layout.
-        case "sequence":
-            return f"SEQ {wanted.name} \\* ARABIC", _next_in_sequence(edit, model, span, wanted.name or "")
         case "reference":
             return _reference(edit, model, edit.node(wanted.to or ""), wanted.show or "text")
     raise DocpatchError("INVALID_REQUEST", 'A Word document has no slides. Use "kind":"page".')
 
 
-def _next_in_sequence(edit: Edit, model: WordModel, span: Span, name: str) -> str:
-    story, number = model.story_of(span.paragraph.element), 0
-    here = story.index(span.paragraph.element), span.start
-    for field in fields_of(story):
-        switches = arguments(field.instruction)
-        if field.begin is None or field.name != "SEQ" or switches.get("", "").casefold() != name.casefold():
-            continue
-        if _position(model, story, field.begin) >= here:
-            break
-        number = numbering.parse_int(switches.get("\\r"), number + ("\\c" not in switches))
-    return str(number + 1)
-
-
 def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[str, str]:
-    start = bookmark_at(edit, model, place)
+    start = (captions.label_bookmark if show == "label" else bookmark_at)(edit, model, place)
     spans, name = model.spans(Node("bookmark", place.part, start)), start.get(W.name, "")
     name = name if name.isidentifier() else quoted(name)
     if show == "page":
@@ -202,7 +190,7 @@ def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[st
     if (
         len(spans) != 1
         or not spans[0].text
-        or (place.kind != "heading" and model.text(place) != spans[0].text)
+        or (place.kind != "heading" and show != "label" and model.text(place) != spans[0].text)
     ):
         message = (
             f"A reference shows text of one paragraph, and {model.path(place)} is empty or holds several."

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from docpatch.errors import DocpatchError
+from docpatch.package.fields import quoted
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -13,7 +14,7 @@ from docpatch.text.content import Content
 from docpatch.text.rewriter import fill
 from docpatch.word.fields import contents
 from docpatch.word.fields.field_refresh import Refresh
-from docpatch.word.model import word_model
+from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import node_text
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, place_block
 
@@ -21,6 +22,7 @@ from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, place_bloc
 class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=True):
     """Insert a linked table of contents after the target, or `before` it.
 
+    With a `label` such as "Figure" it lists those captions. `styles` adds the paragraphs of styles, each at a level.
     Page numbers need an office application. Without one, or without `page_numbers`, they are "?" and reported stale.
     """
 
@@ -30,6 +32,8 @@ class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=T
 
     levels: Annotated[int, Meta(ge=1, le=9)] = 3
     title: str | None = None
+    label: Annotated[str, Meta(pattern=r"^[^\W\d_]\w{0,39}$")] | None = None
+    styles: dict[str, Annotated[int, Meta(ge=1, le=9)]] | None = None
     before: bool = False
     page_numbers: bool = True
 
@@ -39,7 +43,7 @@ class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=T
         beside = node_text.edge(model, anchor, after=not self.before)[1]
         if model.story_of(beside) is not model.body:
             raise DocpatchError("INVALID_REQUEST", "A table of contents stands in the body.")
-        instruction = f'TOC \\o "1-{self.levels}" \\h \\z \\u'
+        instruction = self._instruction(model)
         wanted = contents.entries(model, instruction) or []
         entries = contents.paragraphs(edit, model, instruction, wanted, beside)
         made = [blank_paragraph(model.style_id(edit, "TOC Heading")), *entries] if self.title else entries
@@ -54,6 +58,19 @@ class InsertTableOfContents(Operation, tag="insert_table_of_contents", kw_only=T
         refresh.report()
         edit.confirm(not wanted or contents.is_current(wanted, entries), "every heading has its entry")
         return edit.created(range_of([Node("paragraph", anchor.part, paragraph) for paragraph in made]))
+
+    def _instruction(self, model: WordModel) -> str:
+        if self.label and self.styles:
+            raise DocpatchError("INVALID_REQUEST", 'Give "label" or "styles", not both.')
+        if self.label:
+            return f"TOC \\h \\z \\c {quoted(self.label)}"
+        named = (
+            f"{model.styles.name(model.styles.require(name))},{level}"
+            for name, level in (self.styles or {}).items()
+        )
+        return f'TOC \\o "1-{self.levels}" \\h \\z \\u' + (
+            f" \\t {quoted(','.join(named))}" if self.styles else ""
+        )
 
 
 class RefreshFields(Operation, tag="refresh_fields", kw_only=True):
