@@ -124,9 +124,7 @@ def test_contents_of_other_styles_keep_their_own_leader(load):
 
 
 def test_computed_fields(load):
-    driver = load(
-        build.word(p("Prices"), table(["1,200.50"], ["(0.25)"], [""]), p(""), header=p(""))
-    )
+    driver = load(build.word(p("Prices"), table(["1,200.50"], ["(0.25)"], [""]), p(""), header=p("")))
     driver.apply(
         {"op": "set_properties", "title": "Bid"},
         {"op": "format_paragraph", "target": "p1", "style": "Heading 1"},
