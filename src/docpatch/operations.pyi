@@ -23,7 +23,6 @@ from docpatch.tables.format_fields import Border as Border
 from docpatch.slides.diagrams.requests import Card as Card
 from docpatch.text.content import Content as Content
 from docpatch.text.content import Line as ContentLine
-from docpatch.text.content import TextEffects as ContentTextEffects
 from docpatch.drawing.picture_requests import Crop as Crop
 from docpatch.slides.operations.show import CustomShow as CustomShow
 from docpatch.word.operations.define_list import DefineList as DefineList
@@ -48,7 +47,6 @@ from docpatch.slides.operations.place_shapes import DistributeShapes as Distribu
 from docpatch.slides.operations.copy_shapes import DuplicateShape as DuplicateShape
 from docpatch.slides.operations.slides import DuplicateSlide as DuplicateSlide
 from docpatch.slides.operations.comments import EditComment as EditComment
-from docpatch.slides.formatting.effects import TextEffects as EffectsTextEffects
 from docpatch.slides.operations.embed import EmbedFile as EmbedFile
 from docpatch.protocol.fields import File as File
 from docpatch.drawing.fills import Fill as Fill
@@ -166,6 +164,7 @@ from docpatch.drawing.fills import Stop as Stop
 from docpatch.charts.operations.chart_data import SwitchChartRowsColumns as SwitchChartRowsColumns
 from docpatch.text.content import TabStop as TabStop
 from docpatch.word.operations.table_conversion import TableToText as TableToText
+from docpatch.text.content import TextEffects as TextEffects
 from docpatch.word.operations.table_conversion import TextToTable as TextToTable
 from docpatch.slides.formatting.effects import Texture as Texture
 from docpatch.protocol.patch import Track as Track
@@ -207,7 +206,6 @@ __all__ = [
     "Card",
     "Content",
     "ContentLine",
-    "ContentTextEffects",
     "Crop",
     "CustomShow",
     "DefineList",
@@ -232,7 +230,6 @@ __all__ = [
     "DuplicateShape",
     "DuplicateSlide",
     "EditComment",
-    "EffectsTextEffects",
     "EmbedFile",
     "File",
     "Fill",
@@ -350,6 +347,7 @@ __all__ = [
     "SwitchChartRowsColumns",
     "TabStop",
     "TableToText",
+    "TextEffects",
     "TextToTable",
     "Texture",
     "Track",

@@ -82,7 +82,9 @@ def test_a_formula_that_changes_beyond_its_references_is_refused(load, monkeypat
 def test_a_waterfall_reads_and_changes_as_its_steps(load):
     driver = load(deck())
     steps = {"name": "Cash", "values": [1000, 250.5, -400, None], "number_format": '"$"#,##0'}
-    at = add(driver, kind="waterfall", categories=["Start", "In", "Out", "End"], series=[steps])
+    at = add(
+        driver, kind="waterfall", categories=["Start", "In", "Out", "End"], series=[steps], totals=["Start"]
+    )
     assert (shown(driver, "kind"), shown(driver, "totals")) == ("waterfall", ["Start", "End"])
     assert find(driver, "//c:dLbl//a:t/text()") == ["$1,000", "+$251", "−$400", "$851"]
     assert find(driver, "//c:barChart/c:ser[1]/c:val//c:v/text()") == ["1000", "850.5"]

@@ -27,28 +27,19 @@ def deck(load):
 
 def test_shapes_and_text_take_effects_and_lose_them(deck):
     effects = {"glow": 6, "glow_color": "accent2", "reflection": True}
-    lettering = {"fill": {"gradient": ["accent1", "accent2"]}, "outline": "tx1", "shadow": True, **effects}
+    lettering = {"gradient": ["accent1", "accent2"], "outline": "tx1", "shadow": "000000", "glow": "accent3"}
     deck.apply(
         {
             "op": "format_shape",
             "target": "s1/title",
             "effects": {"soft_edge": 2, "bevel": 4, **effects},
-            "text_effects": lettering,
             "shadow": True,
         },
+        {"op": "format_text", "target": "s1/title", "effects": lettering},
         *({"op": "format_text_frame", "target": "s1/title", "warp": warp} for warp in WARPS),
     )
     names = [element.tag.rpartition("}")[2] for element in deck.xpath("//a:effectLst/* | //a:sp3d/*", FIRST)]
-    assert names == [
-        "glow",
-        "outerShdw",
-        "reflection",
-        "softEdge",
-        "bevelT",
-        "glow",
-        "outerShdw",
-        "reflection",
-    ]
+    assert names == ["glow", "outerShdw", "reflection", "softEdge", "bevelT", "glow", "outerShdw"]
     assert deck.xpath("//a:prstTxWarp/@prst", FIRST) == ["textSlantUp"]
     assert_valid(deck)
     deck.apply(
@@ -59,6 +50,9 @@ def test_shapes_and_text_take_effects_and_lose_them(deck):
         }
     )
     assert len(deck.xpath("//p:spPr/a:effectLst/* | //a:bevelT", FIRST)) == 1
+
+    deck.apply({"op": "format_text", "target": "s1/title", "clear": ["effects"]})
+    assert deck.xpath("//a:rPr/*", FIRST) == []
 
 
 def test_patterns_and_pictures_fill_shapes_and_backgrounds(deck):
@@ -199,3 +193,16 @@ def test_word_spaces_letters_too(load):
     assert driver.xpath("//w:r/w:rPr/w:spacing/@w:val") == ["30"]
     driver.apply({"op": "format_text", "target": "p1", "clear": ["letter_spacing"]})
     assert driver.xpath("//w:r/w:rPr/w:spacing") == []
+    driver.apply(
+        {"op": "define_style", "name": "Spaced", "letter_spacing": 2},
+        {
+            "op": "insert_paragraph_after",
+            "target": "p1",
+            "text": [{"runs": [{"text": "Tight", "letter_spacing": -0.5}]}],
+        },
+    )
+    assert driver.xpath("//w:rPr/w:spacing/@w:val") + driver.xpath(
+        "//w:rPr/w:spacing/@w:val", "word/styles.xml"
+    ) == ["-10", "40"]
+    driver.apply({"op": "define_style", "name": "Spaced", "clear": ["letter_spacing"]})
+    assert driver.xpath("//w:rPr/w:spacing", "word/styles.xml") == []

@@ -12,7 +12,7 @@ from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.text import content, measures, scripts
-from docpatch.text.content import ParagraphFormat, RunFormat, Settings
+from docpatch.text.content import ParagraphFormat, RunFormat, Settings, TextEffects
 from docpatch.text.paragraph import Paragraph
 
 _SWITCH = {True: "1", False: "0"}
@@ -44,7 +44,7 @@ _ATTRIBUTES |= {"size": "sz", "letter_spacing": "spc", "language": "lang", "leve
     _BASELINES, "baseline"
 )
 _CHILDREN = FONTS | {name: (tag,) for name, tag in SPACINGS.items()}
-_CHILDREN |= {"color": fills.FILLS, "highlight": (A.highlight,)}
+_CHILDREN |= {"color": fills.FILLS, "highlight": (A.highlight,), "effects": (A.ln, A.effectLst, A.gradFill)}
 _WIDEST_EMU = 51206400
 
 
@@ -99,7 +99,9 @@ def write_run(edit: Edit, properties: Element, settings: Settings) -> None:
         _reset(properties, name)
         if wanted is None:
             continue
-        if name in FONTS:
+        if name == "effects":
+            _write_effects(edit, properties, wanted)
+        elif name in FONTS:
             for tag in FONTS[name]:
                 order.insert(properties, xml.make(tag, {"typeface": wanted}))
         elif name in ("color", "highlight"):
@@ -107,6 +109,19 @@ def write_run(edit: Edit, properties: Element, settings: Settings) -> None:
             order.insert(properties, holder).append(fills.color(edit.package, wanted))
         else:
             properties.set(_ATTRIBUTES[name], _stored(edit, name, wanted))
+
+
+def _write_effects(edit: Edit, properties: Element, wanted: TextEffects) -> None:
+    package = edit.package
+    if wanted.gradient:
+        fills.put_fill(package, properties, fills.Fill(gradient=[*wanted.gradient]))
+    if wanted.outline:
+        fills.put_line(package, properties, fills.Line(color=wanted.outline, width=0.75))
+    if wanted.shadow:
+        fills.put_shadow(package, properties, fills.Shadow(color=wanted.shadow, blur=4, distance=3))
+    if wanted.glow:
+        color = fills.color(package, fills.Paint(color=wanted.glow, opacity=0.5))
+        order.insert(order.ensure(properties, A.effectLst), xml.make(A.glow, {"rad": "63500"}, color))
 
 
 def write_paragraph(edit: Edit, properties: Element, settings: Settings) -> None:
@@ -123,6 +138,9 @@ def claimed(settings: Settings) -> list[str]:
         advice = 'Use "level" instead.' if foreign[0] == "style" else "Leave it out."
         raise DocpatchError("INVALID_REQUEST", f'Slides have no "{foreign[0]}"; only Word has. {advice}')
     attributes = [f"@{_ATTRIBUTES[name]}" for name in settings if name in _ATTRIBUTES]
+    attributes += (
+        [A.effectDag, *fills.FILLS] if "effects" in settings else []
+    )  # A gradient replaces the colour.
     return attributes + [f"a:{local_name(tag)}" for name in settings for tag in _CHILDREN.get(name, ())]
 
 
@@ -141,7 +159,7 @@ def _has(edit: Edit, properties: Element, settings: Settings) -> bool:
         if name in _ATTRIBUTES
         else len(list(properties.iterchildren(*_CHILDREN[name]))) == len(FONTS.get(name, [name]))
         for name, wanted in settings.items()
-        if wanted
+        if wanted and name != "effects"
     )
 
 

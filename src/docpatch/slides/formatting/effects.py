@@ -31,23 +31,14 @@ class Texture(fills.Fill, kw_only=True):
     back: Color | None = None
 
 
-class Effects(Fields, kw_only=True):
+class ShapeEffects(Fields, kw_only=True):
     """What is left out stays."""
 
     glow: _Radius | None = None
     glow_color: Color | None = None
     reflection: bool | None = None
-
-
-class ShapeEffects(Effects, kw_only=True):
     soft_edge: _Radius | None = None
     bevel: _Radius | None = None
-
-
-class TextEffects(Effects, kw_only=True):
-    fill: fills.AnyFill | None = None
-    outline: fills.AnyLine | None = None
-    shadow: fills.AnyShadow | None = None
 
 
 def fill(edit: Edit, part: str, wanted: str | fills.Fill, size: tuple[int, int]) -> Element:
@@ -118,26 +109,7 @@ def write_shape(edit: Edit, shape: Element, wanted: ShapeEffects) -> None:
             )
 
 
-def write_text(edit: Edit, shape: Element, wanted: TextEffects) -> None:
-    if not (runs := list(shape.iter(A.r, A.fld))):
-        raise DocpatchError(
-            "INVALID_REQUEST", 'The shape has no text for "text_effects". Give it some first.'
-        )
-    for run in runs:
-        with edit.steps.properties(
-            run, *(f"a:rPr/{tag}" for tag in (A.ln, A.effectLst, A.effectDag, *fills.FILLS))
-        ):
-            own = order.ensure(run, A.rPr)
-            _write(edit.package, own, wanted)
-            if wanted.fill is not None:
-                fills.put_fill(edit.package, own, wanted.fill)
-            if wanted.outline is not None:
-                fills.put_line(edit.package, own, wanted.outline)
-            if wanted.shadow is not None:
-                fills.put_shadow(edit.package, own, wanted.shadow)
-
-
-def _write(package: Package, holder: Element, wanted: Effects) -> None:
+def _write(package: Package, holder: Element, wanted: ShapeEffects) -> None:
     if wanted.glow is not None or wanted.glow_color:
         radius = 8 if wanted.glow is None else wanted.glow
         color = fills.color(package, fills.Paint(color=wanted.glow_color or "accent1", opacity=0.5))

@@ -2,6 +2,7 @@
 
 from docpatch.drawing import values
 from docpatch.drawing.part_copies import drawing_part
+from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import DSP, A, P
@@ -24,9 +25,10 @@ def convert(edit: Edit, node: Node) -> Node:
     data = smartart.data_part(package, node.part, frame)
     part = drawing_part(package, node.part, data) if data else None
     drawn = list(package.xml(part).iter(DSP.sp)) if part else []
-    if part is None or not drawn:
+    shown = "".join("".join(text_of(p).split()) for shape in drawn for p in shape.iter(A.p))
+    if part is None or not drawn or any(word not in shown for word in edit.model.text(node).split()):
         message = (
-            "This SmartArt has no stored drawing. Save the deck from PowerPoint first, or use add_diagram."
+            "This SmartArt's stored drawing is missing or lacks some of its text. Use add_diagram instead."
         )
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     box, group = geometry.stated_box(frame) or shape_moves.box_of(edit, node), xml.fragment(shapes.GROUP)

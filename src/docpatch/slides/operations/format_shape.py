@@ -15,7 +15,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.formatting import shape_format
-from docpatch.slides.formatting.effects import ShapeEffects, TextEffects, Texture, write_shape, write_text
+from docpatch.slides.formatting.effects import ShapeEffects, Texture, write_shape
 from docpatch.slides.objects import connectors, locks, shape_moves, shapes
 from docpatch.slides.operations.add_shape import Adjustments
 from docpatch.text.content import Name
@@ -36,7 +36,7 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
 
     fill: ColorOrNone | Texture | None = None
     effects: ShapeEffects | None = None
-    text_effects: TextEffects | None = None
+
     decorative: Annotated[bool, Meta(description="Screen readers pass it over.")] | None = None
     line: AnyLine | None = None
     shadow: AnyShadow | None = None
@@ -62,8 +62,7 @@ class FormatShape(Operation, tag="format_shape", kw_only=True):
             if self.effects:
                 shape_format.paintable(edit, node)
                 write_shape(edit, node.element, self.effects)
-            if self.text_effects:
-                write_text(edit, node.element, self.text_effects)
+
             if self._asks("preset", "adjustments"):
                 self._outline(edit, node)
             for form in shapes.forms(node.element):
