@@ -54,7 +54,7 @@ def _paragraphs(target: Node) -> Iterator[Node]:
 def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, str]]:
     for lazy in text.view(model, targets).rows:
         row = lazy() if callable(lazy) else lazy
-        node, objects = row["at"], lines.plain(model, row.get("objects"))
+        node, objects = row["at"], lines.plain(model, row["objects"]() if "objects" in row else None)
         if not row["text"].strip() and not objects:
             continue
         label = row.get("label") or ""
