@@ -27,12 +27,12 @@ from docpatch.compare.carry import run  # noqa: E402
 from docpatch.compare.changes import Comparison  # noqa: E402
 from docpatch.compare.page import whole  # noqa: E402
 from docpatch.engine import files, pipeline, runner  # noqa: E402
-from support import contract, corpus, whole_reading  # noqa: E402
+from support import contract, corpus, oracle, whole_reading  # noqa: E402
 from support.driver import Driver  # noqa: E402
 
 PATCHES = 4
 JARGON = re.compile(r"\b(p|s|sh|t)\d+\b|\.xml|Pr\b|\w=")
-REVISIONS = ("ins", "del", "move", "table-revision", "format-revision")
+REVISION = re.compile(rb":(ins|del|moveTo|moveFrom|cellIns|cellDel|cellMerge|\w+Change) [^>]*:id=")
 
 
 def applied(data, operations, host, track=False):
@@ -119,11 +119,16 @@ def check_page(old, new):
     )
 
 
+def has_revisions(source):
+    parts = oracle.members(source.read_bytes()) if source.parent.name == "docx" else {}
+    return any(REVISION.search(data) for name, data in parts.items() if name.endswith(".xml"))
+
+
 def on_file(source, chance, checks, other=None):
     with tempfile.TemporaryDirectory() as scratch:
         new, names = (other.read_bytes(), [other.name]) if other else patched(source, chance, Path(scratch))
     pairs = [(source.read_bytes(), new, names)]
-    if any(source in corpus.files("docx", kind) for kind in REVISIONS):
+    if has_revisions(source):
         host = runner.Host(contract.RISKS)
         states = [applied(pairs[0][0], [{"op": f"{how}_revisions"}], host) for how in ("reject", "accept")]
         pairs.append((*states, ["its revisions"]))

@@ -110,6 +110,17 @@ def test_what_an_operation_made_both_ways(load, redline, operation):
     assert (redline(new.original, new.data).missing, redline(new.data, new.original).missing) == ([], [])
 
 
+def test_a_comment_that_has_another_place_goes_with_its_words(load, redline):
+    old = load(word(p("Fees are due."), p("Stays"), p("End")))
+    new = load(old.data)
+    old.apply({"op": "add_comment", "target": "p1", "text": "Why?"})
+    new.apply(
+        {"op": "insert_paragraph_after", "target": "p2", "text": "Tax is extra.", "result": "x"},
+        {"op": "add_comment", "target": "$x", "text": "Why?"},
+    )
+    assert "comment anchor" not in redline(old.data, new.data).missing
+
+
 @pytest.mark.corpus
 @pytest.mark.parametrize("path", corpus.sample(3, "docx"), ids=lambda path: path.name)
 def test_a_real_file_against_a_patched_copy(path):

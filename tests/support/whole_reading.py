@@ -141,7 +141,7 @@ class _Reader:
                     if "diagram" in target
                     else target
                 )
-            elif not _IDS.fullmatch(local := key.rpartition("}")[2]):
+            elif "powertools" not in key and not _IDS.fullmatch(local := key.rpartition("}")[2]):
                 stated.append(f"{local}={value}")
         if kind == "sectPr":  # The order of its headers says nothing.
             inner = "".join(sorted("".join(self.read(child, part)) for child in element))

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from docpatch.compare import merging, parts, report
-from docpatch.compare.carry import run
 from docpatch.compare.changes import Change, Comparison
 from docpatch.formats import open_model
 from docpatch.package.package import Package
@@ -65,6 +64,8 @@ def is_alike(one: File, other: File) -> bool:
 
 def merged(before: File, ours: File, theirs: File) -> tuple[bytes, dict[str, Any]]:
     """Their file with our changes that do not collide with theirs, and a report."""
+    from docpatch.compare.carry import run
+
     with opened(before, ours, theirs) as (base, own, other):
         our_side, their_side = Comparison(base, own), Comparison(base, other)
         found = merging.sort(our_side, their_side)

@@ -44,6 +44,12 @@ _SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "vanish", "k
 _SPELLINGS = {"true": "1", "on": "1", "false": "0", "off": "0"}
 _NAMING = (W.styleId, W.numId, W.abstractNumId, W.ilvl, "idx")
 _WITH_AN_ID_OF_THEIR_OWN = ("docPr", "cNvPr", "shape", "rect", "roundrect", "oval", "line", "group")
+_KNOWN_TO_OFFICE = (
+    "{http://schemas.",
+    "{urn:schemas-microsoft-com",
+    "{http://www.w3.org/",
+    "{http://purl.org/",
+)
 _DEEPEST_LINK = 8
 NAMING_A_STYLE = (W.pStyle, W.rStyle, W.tblStyle, W.basedOn, W.next, W.link)
 _STORED_POINT = re.compile(r"\S*/ser\[\d+\]/(tx|cat|val|[xy]Val|bubbleSize)/\S*/(ptCount |pt\[\d+\](/v|$))")
@@ -212,6 +218,8 @@ def contrast(before: Facts, after: Facts) -> tuple[str, str]:
 
 
 def _counts(element_name: str, key: str, value: str) -> bool:
+    if key[0] == "{" and not key.startswith(_KNOWN_TO_OFFICE):
+        return False  # Another program's note to itself.
     if key in _NAMING or key == W.id or (key.endswith("}space") and value == "preserve"):
         return False
     if element_name.endswith("Change") and local_name(key) in ("date", "dateUtc"):

@@ -29,7 +29,8 @@ def sort(ours: Comparison, theirs: Comparison) -> Sorted:
     judge, found = _Judge(ours, theirs), Sorted([], [], [])
     for change in ours.changes:
         standings = [judge.standing(each) for each in change.differences]
-        told = [own for each, own in zip(change.differences, standings, strict=True) if each in change.shown]
+        shown = set(map(id, change.shown))
+        told = [own for each, own in zip(change.differences, standings, strict=True) if id(each) in shown]
         if set(told) == {"held"}:
             found.held.append(change)
         elif "colliding" in standings:

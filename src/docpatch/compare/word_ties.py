@@ -82,7 +82,7 @@ def of_pair(
     anchors = {tie for tag, tie in changed if tag in ANCHORS}
     stories = {tie for _, tie in changed if tie[0] == "story"}
     others = {tie for _, tie in changed} - anchors - stories
-    if any(each.change in ("link", "field", "control") for each in found):  # They bring their own look.
+    if others or any(each.aspect == "content" for each in found):  # Content comes with its formatting.
         found = [each._replace(aspect="content") if each.aspect == "formatting" else each for each in found]
     for each in found:
         if each.aspect == "anchors":

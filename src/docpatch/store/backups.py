@@ -79,7 +79,7 @@ def restore_last(versions: Versions, merge: Merge | None = None) -> dict[str, An
         if not (patches := state.patches_in(working.name)):
             return _bring_back(journal, _before_overwriting(journal, working.name), 0)
         last = patches[-1]
-        if merge and last.before and journal.observe(working.name).sha256 != last.result:
+        if merge and journal.observe(working.name).sha256 != last.result:
             return _undo_beneath_typing(journal, last, working.path, merge)
         if last.began_candidate and last in state.unaccepted() and _is_next_after_accepted(journal):
             name = drop(journal, "candidate")

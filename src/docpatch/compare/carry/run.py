@@ -12,7 +12,7 @@ from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model
 
-_MOST_FAILURES = 40
+_MOST_FAILURES = 20
 
 
 def editable(model: Model) -> Model:
@@ -62,12 +62,9 @@ def all_that_verify(
             kept += tried
         except DocpatchError as error:
             failures += 1
-            if (
-                error.code not in ("VERIFICATION_FAILED", "UNSUPPORTED_OPERATION")
-                or failures > _MOST_FAILURES
-            ):
+            if error.code not in ("VERIFICATION_FAILED", "UNSUPPORTED_OPERATION"):
                 raise
-            half = len(tried) // 2
+            half = len(tried) // 2 if failures < _MOST_FAILURES else 0
             waiting += [tried[half:], tried[:half]] if half else []
             left_out += [] if half else tried
     return data or attempt([]), left_out

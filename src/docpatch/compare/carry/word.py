@@ -15,7 +15,7 @@ from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
 from docpatch.word.comments import comment_threads, comment_writer
 from docpatch.word.model import word_model
-from docpatch.word.paragraphs import dependents, paragraph_marks, reader, text_boxes
+from docpatch.word.paragraphs import dependents, extents, paragraph_marks, reader, text_boxes
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.revisions import tracked_blocks, tracked_move, tracking
 from docpatch.word.stories import KINDS
@@ -260,12 +260,19 @@ class WordCarrier(Carrier):
         """A comment or bookmark that both versions have cannot be there twice, so it is not deleted."""
         old, id_ = self.ours.sides[0], marker.get(W.id, "")
         if marker.tag in comment_threads.MARKERS:
-            return ("comment", id_) in old.labels
+            return ("comment", id_) in old.labels and id_ not in self._importer.superseded
         return old.bookmark_name(id_) in self._importer.source_bookmarks
 
     def _end(self) -> None:
         """Notes follow their references, and every story and cell still ends with a paragraph."""
         edit = self.edit
+        superseded = self._importer.superseded
+        for id_, markers in comment_threads.markers(word_model(edit)).items() if superseded else ():
+            for marker in markers if id_ in superseded else ():
+                if xml.ancestor(marker, *reader.REMOVED) is None:
+                    self._track(
+                        extents.own_run(edit, marker) if marker.tag == W.commentReference else marker, W.del_
+                    )
         for note in dependents.notes_of(word_model(edit), self._references):
             tracked_blocks.mark_content(edit, note, W.del_) if self._is_tracked else self.steps.remove(note)
         for container in filter(edit.package.part_of, self._containers):

@@ -1,5 +1,6 @@
 """The importer, as two versions of one document need it: they share names, and content comes piece by piece."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from docpatch.compare.carry.carrier import Carrier, Place, VersionCopier, holder_of
@@ -40,6 +41,8 @@ class VersionImporter(Importer):
         pairs = ((own, carrier.counterpart(own)) for own in self._listed.values())
         self._comments = {own: other for own, other in pairs if other is not None}
         self._shared = set(self._comments)
+        self.superseded: set[str] = set()
+        """The ids of comments that were copied afresh with their words, and so are to be deleted."""
 
     def insert(self, originals: Sequence[Element], part: str, place: Place) -> list[Element]:
         """Put copies in place. Under tracking, their notes are marked as inserted; the caller marks the rest."""
@@ -77,7 +80,14 @@ class VersionImporter(Importer):
         return self._comments[original]
 
     def _new_comments(self, holders: list[Element], *, allowed: bool) -> list[tuple[Element, Element]]:
-        for marker in [marker for holder in holders for marker in holder.iter(*MARKERS)]:
+        markers = [marker for holder in holders for marker in holder.iter(*MARKERS)]
+        counts = Counter(self._listed.get(marker.get(W.id)) for marker in markers)
+        for original in (
+            own for own in list(self._shared) if self._edit.author is not None and counts[own] == len(MARKERS)
+        ):
+            self._shared.remove(original)
+            self.superseded.add(self._comments.pop(original).get(W.id, ""))
+        for marker in markers:
             original = self._listed.get(marker.get(W.id))
             # Under tracking the old markers are still there, and a comment has only one set.
             if original is None or (self._edit.author is not None and original in self._shared):

@@ -55,7 +55,7 @@ def drop_foreign(root: Element) -> None:
         if is_foreign(str(element.tag)):
             if parent is not None and parent.tag != W.rPr and str(parent.tag).startswith(W("")):
                 xml.remove(element)
-        elif xml.ancestor(element, MC.Choice, W.rPr) is None:
+        elif element.tag != W.rPr and xml.ancestor(element, MC.Choice, W.rPr) is None:
             for name in filter(is_foreign, element.keys()):
                 del element.attrib[name]
 
