@@ -12,8 +12,9 @@ import docpatch
 from docpatch.commands import discovery
 from docpatch.errors import DocpatchError
 from docpatch.render import cache, office
-from docpatch.render.applications import installation, libreoffice, process, profile
+from docpatch.render.applications import installation, jobs, libreoffice, process, profile
 from support.rendering import deck_of, page_texts, saved
+from support.stand_ins import eventually
 
 # Stands in for a LibreOffice that hangs: its child holds a lock for as long as it lives.
 HANGING = """
@@ -50,9 +51,15 @@ def assert_ends(started):
 
 
 def test_a_time_out_ends_our_processes_and_leaves_no_copy(hanging, monkeypatch):
-    monkeypatch.setenv("DOCPATCH_RENDER_TIMEOUT", "2")
+    def wait(process, name):
+        eventually(hanging.exists)  # The limit starts only now, so that a slow machine changes nothing.
+        waiting(process, name)
+
+    waiting = jobs.wait
+    monkeypatch.setattr(jobs, "wait", wait)
+    monkeypatch.setenv("DOCPATCH_RENDER_TIMEOUT", "0.2")
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
-        with pytest.raises(DocpatchError, match=r"RENDER_FAILED.*after 2 s"):
+        with pytest.raises(DocpatchError, match=r"RENDER_FAILED.*after 0.2 s"):
             libreoffice.to_pdf([b"text"], "word")
         assert_ends(hanging)
         assert bystander.poll() is None

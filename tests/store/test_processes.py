@@ -13,12 +13,13 @@ from store.interruptions import SCENARIOS
 from store.kill import PROCESSES, Victim
 
 WRITERS = 8
+KILLS = 3 if PROCESSES.get_start_method() == "fork" else 1  # A process that is not forked takes seconds.
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_kill(tmp_path, name):
     victim, chance = Victim(name, tmp_path), random.Random(name)
-    for write in chance.sample(range(victim.writes // 2, victim.writes), 3):
+    for write in chance.sample(range(victim.writes // 2, victim.writes), KILLS):
         assert victim.kill(fatal_write=write) != "ended first"
     victim.kill(delay_s=chance.uniform(0, victim.duration_s))
 

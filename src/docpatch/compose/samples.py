@@ -67,12 +67,11 @@ def _tracked(base: bytes, operation: dict[str, Any]) -> bytes | None:
 
 
 def _requests(format_: Format, kind: type[Operation]) -> Iterator[dict[str, Any]]:
-    """The example as it is, then aimed at each kind of thing, then with words that the sample has."""
+    """Each variant of the example as it is, and then aimed at each kind of thing."""
     if (format_, kind.op()) in FIELDS:
         yield FIELDS[format_, kind.op()]
         return
-    example = {name: _fitted(value, format_) for name, value in kind.example.items()}
-    for fields in [example, *([example | {"find": "30 days"}] if "find" in example else [])]:
+    for fields in _variants({name: _fitted(value, format_) for name, value in kind.example.items()}):
         yield fields
         if isinstance(target := fields.get("target"), str):
             for place in sample_files.PLACES[format_]:
@@ -81,8 +80,17 @@ def _requests(format_: Format, kind: type[Operation]) -> Iterator[dict[str, Any]
                 yield fields | {"target": moved if count else place}
 
 
+def _variants(example: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The example, then with words that the sample has, then without one field that may name what it lacks."""
+    yield example
+    if "find" in example:
+        yield (example := example | {"find": "30 days"})
+    for left_out in example:
+        yield {name: value for name, value in example.items() if name != left_out}
+
+
 def _fitted(value: Any, format_: Format) -> Any:
-    """Addresses without their checks. In a deck, a paragraph's number counts within a slide's body."""
+    """Addresses without checks, and headings that the sample has. A deck's paragraphs are on slide 3."""
     if isinstance(value, list):
         return [_fitted(item, format_) for item in value]
     if isinstance(value, dict):
@@ -90,4 +98,5 @@ def _fitted(value: Any, format_: Format) -> Any:
     if not isinstance(value, str):
         return value
     value = re.sub(rf"(?<=\w){_CHECK}", "", value)
+    value = re.sub(r"^h:(?!Term$).*", "h:Payment", value)
     return re.sub(r"(^|\.\.)(p\d+)\b", r"\1s3/body/\2", value) if format_ == "slides" else value

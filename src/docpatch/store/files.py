@@ -66,6 +66,8 @@ def check_output(path: Path, *, overwrite: bool, permission: str = "--overwrite"
 def resolve(path: Path) -> Path:
     """The absolute path with links followed, so that a file has one name and one lock."""
     try:
+        if "\0" in str(path):  # Windows would say so only when the file is used.
+            raise ValueError("it holds a null character")
         return long_paths.real(path)
     except (ValueError, OSError) as error:
         raise DocpatchError("INVALID_REQUEST", f"{str(path)!r} is not a usable path: {error}.") from None

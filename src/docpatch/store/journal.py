@@ -201,14 +201,32 @@ class Journal:
             replace(layout.journal_file, layout.state_file)
             return
         target = layout.paths[step.target]
-        if step.source is None:
-            target.unlink()
-        elif step.source == "temporary":
-            publish(layout.temporary, target, self.like)
-        else:
-            with moving(layout.candidate):
-                publish(layout.candidate, target, self.like)
+        with self._keeping_a_late_save(leaving):
+            if step.source is None:
+                target.unlink()
+            elif step.source == "temporary":
+                publish(layout.temporary, target, self.like)
+            else:
+                with moving(layout.candidate):
+                    publish(layout.candidate, target, self.like)
         sync_folder(target.parent)
+
+    @contextmanager
+    def _keeping_a_late_save(self, leaving: Backup | None) -> Iterator[None]:
+        """On Windows a backup is a copy, which misses a save made just before the step. A spare link holds that."""
+        if os.name != "nt" or leaving is None:
+            yield
+            return
+        spare, backup = self.layout.spare_link, self.layout.backup_folder / leaving.name
+        is_linked = False
+        with suppress(OSError):  # Not every disk has links.
+            spare.unlink(missing_ok=True)
+            os.link(self.layout.paths[leaving.version], spare)
+            is_linked = True
+        yield
+        with suppress(OSError):  # The step stands. Recovery removes the link.
+            if is_linked and size_and_mtime(spare) != leaving.glance:
+                replace(spare, backup)
 
     def _confirm(self, version: Name) -> None:
         path, seen = self.layout.paths[version], self._expected[version]

@@ -77,6 +77,7 @@ class DocumentPaths:
         self.state_file = self.folder / "state.json"
         self.journal_file = self.folder / "journal.json"
         self.selection_file = self.folder / "selection.json"
+        self.spare_link = self.folder / "leaving.tmp"
         self.audit_folder = self.folder / "audit"
         self.backup_folder = self.folder / "backups"
         self.snapshot_folder = self.folder / "snapshots"

@@ -6,6 +6,7 @@ between a crash and the next command, so what happened is judged from the files.
 """
 
 import os
+from contextlib import suppress
 
 from docpatch.store.audit import read_record
 from docpatch.store.digests import digest_file
@@ -43,6 +44,9 @@ def recover(layout: DocumentPaths) -> None:
             layout.journal_file.unlink()
     if os.path.lexists(layout.temporary):
         layout.temporary.unlink()
+    if os.path.lexists(layout.spare_link):
+        with suppress(OSError):  # Windows refuses while the document is open in Office.
+            layout.spare_link.unlink()
 
 
 def _took_effect(layout: DocumentPaths, step: FileChange | None) -> bool:
