@@ -224,9 +224,10 @@ class Journal:
             os.link(self.layout.paths[leaving.version], spare)
             is_linked = True
         yield
-        with suppress(OSError):  # The step stands. Recovery removes the link.
+        with suppress(OSError):  # The step stands. If it had failed, recovery would remove the link.
             if is_linked and size_and_mtime(spare) != leaving.glance:
                 replace(spare, backup)
+            spare.unlink(missing_ok=True)
 
     def _confirm(self, version: Name) -> None:
         path, seen = self.layout.paths[version], self._expected[version]
