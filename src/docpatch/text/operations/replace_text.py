@@ -127,7 +127,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         def reworded(text: str) -> str:
             for hit in reversed(needle.hits(original := text)):
                 own = hit.needle or needle
-                new = self.replace if isinstance(self.replace, str) else self.replace[own.find]
+                new = self.replace[own.find] if isinstance(self.replace, dict) else self._plain
                 text = text[: hit.start] + own.replaced(original, hit, new) + text[hit.end :]
             return text
 
