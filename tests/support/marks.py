@@ -58,6 +58,10 @@ class Reader:
                 self._fields = [*self._fields, ""] if edge == "begin" else self._fields[:-1]
             elif kind == "instrText" and self._fields:
                 self._fields[-1] += child.text or ""
+            elif kind == "tab" or (kind == "br" and get(child, "type") in (None, "textWrapping")):
+                yield " ", emphasis, around
+            elif kind == "noBreakHyphen":
+                yield "\u2011", emphasis, around
             elif kind in ("t", "footnoteReference", "endnoteReference", "drawing", "pict", "object", "oMath"):
                 linked = [own.split('"')[1] for own in self._fields if own.strip().startswith('HYPERLINK "')]
                 units = (

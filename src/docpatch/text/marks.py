@@ -287,12 +287,13 @@ def _with_surroundings(
 
 
 def _plainest(lengths: Counter[Formatting]) -> Formatting | None:
-    """The commonest formatting, unless that only adds emphasis to another which some words have."""
+    """The commonest formatting, unless that only adds emphasis to another which some words have, or the spaces among mixed words."""
     usual = [own for own, _ in lengths.most_common() if not own.is_special]
+    is_mixed = sum(map(bool, lengths.values())) > 1
     for own in usual:
         items = set(own.values.items())
         if not any(
-            lengths[other] and set(other.values.items()) < items and own.emphasis_over(other)
+            (lengths[other] or is_mixed) and set(other.values.items()) < items and own.emphasis_over(other)
             for other in usual
         ):
             return own

@@ -236,7 +236,15 @@ class _Placer:
                 raise DoubtError
             return main._replace(around=tuple(dict.fromkeys(mark for atom in atoms for mark in atom.around)))
         formats = {atom.formatting for atom in atoms}
-        if not is_short and any(own.emphasis_over(main.formatting) for own in formats):
+        # Within a longer rewrite, an emphasized word may have been replaced and its neighbour cut.
+        is_all = replacement.old == self._region_of(replacement.new.start).old
+        may_vanish = not is_all and main.formatting is self._reading.base_in(shared)
+        doubtful = (
+            own
+            for own in formats
+            if not is_short or (may_vanish and all(own is not s.formatting for s in beside))
+        )
+        if any(own.emphasis_over(main.formatting) for own in doubtful):
             if not self._states_formatting:
                 raise DoubtError
             return _Style(self._ordinary(shared), shared)

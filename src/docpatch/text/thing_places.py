@@ -30,6 +30,8 @@ def after_note_word(matching: Matching, before: int, floor: int) -> int | None:
     words = [i for i in range(first, last + 1) if old[i].is_word]
     fates = [matching.fate[i] for i in words if i in matching.fate]
     if len(fates) == len(words) and not any(_has_words(matching.new, fate.new) for fate in fates):
+        if first and old[first - 1].key == "(":  # It may be on the aside, or on the sentence.
+            raise DoubtError
         return None
     at = _end_of_sentence(matching, words) if ends_sentence else _end_of_word(matching, last, before)
     if at is None:
