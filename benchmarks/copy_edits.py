@@ -84,11 +84,11 @@ def fault(before, after, pieces):
             if not own or name not in places:
                 if bool(own) != (name in places):
                     return f"note {name[:20]} was lost or left"
-            elif places[name] <= max(own) or any(
-                unit[0] is not None for unit in wanted[max(own) + 1 : places[name]]
+            elif places[name] <= max(own) or (
+                wanted[places[name] - 1][0] != last
+                and any(unit[0] is not None for unit in wanted[max(own) + 1 : places[name]])
             ):
-                if not any(unit[0] == last for unit in wanted[places[name] - 1 : places[name]]):
-                    return f"note {name[:20]}"
+                return f"note {name[:20]}"
     return None
 
 

@@ -56,7 +56,7 @@ class Reader:
                 self._comments = sorted({*self._comments} ^ {f"#{get(child, 'id')}"})
             elif kind == "fldChar" and (edge := get(child, "fldCharType")) != "separate":
                 self._fields = [*self._fields, ""] if edge == "begin" else self._fields[:-1]
-            elif kind == "instrText" and self._fields:
+            elif kind in ("instrText", "delInstrText") and self._fields:
                 self._fields[-1] += child.text or ""
             elif kind == "tab" or (kind == "br" and get(child, "type") in (None, "textWrapping")):
                 yield " ", emphasis, around

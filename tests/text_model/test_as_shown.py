@@ -102,6 +102,7 @@ def test_thai_is_compared_by_words(load):
 def test_google_docs_wrappers_are_unseen(load):
     source = word(p(control("goog_rdk_0", r("One point. Another point."))))
     assert load(source).rows("marked")[0]["text"] == "One point. Another point."
+    assert load(source).rows("controls") == []
     assert len(both_ways(load, source, {"op": "split_paragraph", "find": "Another"}).texts()) == 2
 
 

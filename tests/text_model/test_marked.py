@@ -1,8 +1,10 @@
 """Marked text: what the view prints, and what comes of sending it back changed."""
 
+import re
+
 import pytest
 
-from support import oracle
+from support import build, oracle, validator
 from support.build import ap, bookmark, control, deck, field, p, r, table, word
 from support.driver import refused
 from support.marks import LINKS, NOTES, link, note, shown
@@ -207,7 +209,7 @@ def test_every_operation_with_text_takes_marked(load):
         {"op": "replace_text_range", "target": "p1", "range": [0, 1], **new},
         {"op": "insert_paragraph_before", "target": "p2", **new},
         {"op": "replace_table_cell_text", "target": "t1/r1/c1", **new},
-        {"op": "replace_content_control_text", "target": "cc:one", **new},
+        {"op": "replace_content_control_text", "target": "cc:one", "marked": "a\n<b>b</b>"},
         {"op": "append_content_control_text", "target": "cc:two", **new},
         {"op": "prepend_content_control_text", "target": "cc:three", **new},
         {"op": "set_header_footer", "kind": "footer", **new},
@@ -219,7 +221,7 @@ def test_every_operation_with_text_takes_marked(load):
     )
     driver.apply({"op": "edit_comment", "target": "comment1", **new})
     assert sum(">b</b" in text for text in marked(driver)) == 12
-    assert driver.texts("cc:one", "cc:two", "cc:three") == ["a b", "xa b", "a bx"]
+    assert driver.texts("cc:one", "cc:two", "cc:three") == ["a\vb", "xa b", "a bx"]
     slides = load(deck(ap("Old")))
     slides.apply(
         {"op": "add_text_box", "target": "s1", **new},
@@ -228,3 +230,20 @@ def test_every_operation_with_text_takes_marked(load):
         {"op": "set_footer", **new},
     )
     assert marked(slides).count("a <b1>b</b1>") == 4
+
+
+@pytest.mark.node
+def test_moved_and_new_things_are_written_as_the_schema_wants(load):
+    equations = "".join(f"<eq>{latex.replace('&', '&amp;')}</eq>" for latex in EQUATIONS)
+    driver, slides = load(build.sample_word()), load(build.sample_deck())
+    driver.apply(
+        whole(f'Now <i>A</i><fn>Note</fn> <a href="https://example.com">b</a> {equations} שלום'), track=False
+    )
+    tags = re.findall(r"<(\w+\d)[/>]", marked(driver, "p1")[0])
+    assert tags[1:4] == ["fn2", "a3", "eq4"]
+    driver.apply(
+        whole("<eq4/><a3>c</a3><fn2/>d<eq>x</eq>" + "".join(f"<{tag}/>" for tag in tags[4:10])),
+        track=LEGAL,
+    )
+    slides.apply({"op": "replace_shape_text", "target": "s1/sh3", "marked": f"中文 {equations}"})
+    assert [validator.new_errors(own.path, own.file) for own in (driver, slides)] == [[], []]

@@ -190,3 +190,21 @@ def test_a_redline_keeps_new_words_whole(load):
     driver = load(word(p("Below is some data.")))
     driver.apply(whole("Acme’s well-known site gives some data."), track=LEGAL)
     assert driver.xpath("//w:ins//w:t/text()") == ["Acme’s well-known site gives"]
+
+
+def test_joined_paragraphs_keep_their_own_notes(load):
+    driver = load(document(p("A claim.", note(2)), p("Another one.", note(3)), p("End")))
+    with refused("MARKS_NEEDED"):
+        driver.apply(whole("Another one. A claim.", "p1..p2"))
+    driver.apply(
+        {"op": "replace_paragraph_text", "target": "p1..p2", "marked": "Another one.<fn1/> A claim.<fn1/>"}
+    )
+    assert shown(driver) == "Another one.[Two] A claim.[One]\nEnd"
+
+
+def test_new_words_are_never_hidden_by_their_neighbours(load):
+    driver = load(document(p("A ", r("very long remark", HIDDEN)), p("Fee ", r("[note]", HIDDEN), " 100")))
+    driver.apply(
+        {"op": "insert_paragraph_after", "target": "p1", "text": "New"}, whole("Fee about 100", "p2")
+    )
+    assert shown(driver) == "A ?very long remark?\nNew\nFee about 100"

@@ -14,6 +14,15 @@ from docpatch.slides.objects import embedded_content, shapes
 from docpatch.slides.table.tables import Table
 from docpatch.text.paragraph import Span
 from docpatch.text.stream import Marker, Piece
+from docpatch.word.formatting.number_formats import formatted
+
+_COUNTING = {
+    "alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman",
+    "circleNum": "decimalEnclosedCircle", "arabicDb": "decimalFullWidth", "ea1": "chineseCounting",
+    "arabic1": "arabicAlpha", "arabic2": "arabicAbjad", "hebrew2": "hebrew2", "thaiAlpha": "thaiLetters",
+    "thaiNum": "thaiNumbers", "hindiAlpha1": "hindiVowels", "hindiAlpha": "hindiConsonants", "hindiNum": "hindiNumbers",
+}  # fmt: skip
+_FORMS = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}", "Minus": "{}-"}
 
 
 class Reader:
@@ -65,7 +74,9 @@ class Reader:
             numbers = {own: number for own, number in numbers.items() if own < level}
             if bullet and bullet.element.tag == A.buAutoNum:
                 numbers[level] = count + 1 if count else int(values.number(bullet.element.get("startAt"), 1))
-                line = line._replace(label=f"{numbers[level]}.", level=level)
+                line = line._replace(
+                    label=_label(numbers[level], bullet.element.get("type", "")), level=level
+                )
             elif bullet and bullet.element.tag != A.buNone:
                 line = line._replace(label=BULLET, level=level)
             lines.append(line)
@@ -85,3 +96,11 @@ class Reader:
                 Words(piece.text, bold, italic, next((own.target for own in links if own.id == id_), None))
             )
         return found
+
+
+def _label(number: int, scheme: str) -> str:
+    """`scheme` is one such as "romanLcParenR" (ECMA-376, 20.1.10.61)."""
+    text = formatted(
+        number, next((own for name, own in _COUNTING.items() if scheme.startswith(name)), "decimal")
+    )
+    return next((form for name, form in _FORMS.items() if scheme.endswith(name)), "{}.").format(text)

@@ -4,6 +4,7 @@ Things and the bounds of links, controls and comments stay where they are if the
 changes around them. Only those that pass one another move.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -92,7 +93,11 @@ def _kept(old: Sequence[Item], new: Sequence[Item]) -> list[Pair]:
 def _firm(old: Sequence[Item], new: Sequence[Item]) -> list[Pair]:
     """The things and bounds that stay. Both bounds of a mark do or neither, and nothing in a wrapper that moves."""
     places = {key: i for i, item in enumerate(old) if (key := _key(item))}
-    pairs = rising([(places.pop(key), j) for j, item in enumerate(new) if (key := _key(item)) in places])
+    found = {(places.pop(key), j): key[0] for j, item in enumerate(new) if (key := _key(item)) in places}
+    # A comment's move cannot be tracked, so others give way to it.
+    comments = rising([pair for pair, mark in found.items() if mark.kind == "comment"])
+    olds, news = [i for i, _ in comments], [j for _, j in comments]
+    pairs = rising([(i, j) for i, j in found if bisect_left(olds, i) == bisect_left(news, j)])
     while True:
         sides = ((old, {i for i, _ in pairs}), (new, {j for _, j in pairs}))
         loose = {key[0] for items, firm in sides for key in _loose(items, firm)}

@@ -1,17 +1,18 @@
 """Plain text for several paragraphs, in which words go from one paragraph to another."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.text import atom_writer, placement
 from docpatch.text.marks import NOTES, Reading
 from docpatch.text.model import format_model
-from docpatch.text.paragraph import Span
+from docpatch.text.paragraph import Span, joined, with_endings
 from docpatch.text.splice_plan import MarksNeededError
 from docpatch.text.thing_places import DoubtError
-from docpatch.text.words import similarity
+from docpatch.text.words import similarity, tokens
 
 _MOST_COMPARED = 50
 _CLAIM = 20
@@ -54,6 +55,31 @@ def require_none(edit: Edit, spans: Sequence[Span], lines: Sequence[str], pairs:
                 phrase in line and phrase not in was for line, was in zip(folded, were, strict=True)
             ):
                 raise MarksNeededError(span.paragraph.node)
+
+
+def require_in_order(spans: Sequence[Span], hunks: Sequence[Hunk]) -> None:
+    """Refuse if, while paragraphs are joined or split, words also go from one of them to another."""
+    text, starts = (
+        joined(spans),
+        list(accumulate(len(span.text + ending) for span, ending in with_endings(spans))),
+    )
+
+    def words(part: str) -> set[str]:
+        return {
+            word for word in tokens(part.casefold()) if len(word) > 3 or (word.isalpha() and word > "\u2e80")
+        }
+
+    arrivals = {word: bisect_right(starts, hunk.start) for hunk in hunks for word in words(hunk.text)}
+    for hunk in hunks:
+        for number in range(
+            bisect_right(starts, hunk.start), min(bisect_right(starts, hunk.end - 1) + 1, len(spans))
+        ):
+            start = max(hunk.start, starts[number - 1] if number else 0)
+            if any(
+                arrivals.get(word, number) != number
+                for word in words(text[start : min(hunk.end, starts[number])])
+            ):
+                raise MarksNeededError(*(span.paragraph.node for span in spans))
 
 
 def _marked_phrases(reading: Reading) -> Iterator[str]:

@@ -33,8 +33,9 @@ class Written(NamedTuple):
 def write(edit: Edit, requests: Sequence[tuple[Span, Sequence[Sequence[Part]]]]) -> list[Written]:
     """Give each span, of as many paragraphs, its lines of marked text. Tags may move from one to another."""
     readings = _as_read(edit, [span.paragraph for span, _ in requests])
+    emptied = {reading for reading, (_, lines) in zip(readings, requests, strict=True) if not any(lines)}
     builders = [
-        _Builder(edit, readings, reading, *request)
+        _Builder(edit, readings, emptied, reading, *request)
         for reading, request in zip(readings, requests, strict=True)
     ]
     named = [atom.thing for builder in builders for atom in builder.atoms if atom.thing]
@@ -88,6 +89,7 @@ class _Builder:
         self,
         edit: Edit,
         readings: Sequence[Reading],
+        emptied: set[Reading],
         reading: Reading,
         span: Span,
         lines: Sequence[Sequence[Part]],
@@ -95,6 +97,16 @@ class _Builder:
         self._edit, self._readings, self._reading, self._span = edit, readings, reading, span
         self._text = " ".join(part.text for line in lines for part in line)
         self._inside = marked_text.within(reading, span)
+        self._emptied = emptied
+        self._meanings: dict[Tag, Mark] = {}
+        self._nearby = {
+            tag: part.text or line[max(index - 1, 0)].text.rstrip(". ").rpartition(". ")[2]
+            for line in lines
+            for index, part in enumerate(line)
+            for tag in (*part.around, part.tag)
+            if tag and tag.number
+        }
+        """For each numbered tag, its words or the sentence before it."""
         self._length = 0
         self._ranges: dict[Tag, list[int]] = {}
         self._notes: list[tuple[Paragraph, str]] = []
@@ -171,16 +183,23 @@ class _Builder:
         if not holders:
             valid = list(dict.fromkeys(name for reading in self._readings for name in reading.marks))
             raise invalid(f"there is no <{tag.name}> in that text. Read it with --view marked.", valid=valid)
-        if len(holders) > 1:
-            holders = [
-                max(
-                    holders,
-                    key=lambda own: (
-                        similarity(own.paragraph.text, self._text) + 0.25 * (own is self._reading)
-                    ),
-                )
-            ]
-        return holders[0].marks[tag.name]
+        if tag not in self._meanings:
+            # Paragraphs that are joined may bring tags of one name, which then mean one thing each.
+            free = [own for own in holders if own is not self._reading and own in self._emptied]
+            unused = (
+                [own for own in holders if own.marks[tag.name] not in self._meanings.values()] if free else []
+            )
+            best = max(unused or holders, key=lambda own: self._likeness(own, tag, is_joined=bool(free)))
+            self._meanings[tag] = best.marks[tag.name]
+        return self._meanings[tag]
+
+    def _likeness(self, reading: Reading, tag: Tag, *, is_joined: bool) -> float:
+        if len(self._readings) == 1:
+            return 1
+        text = self._nearby.get(tag, self._text) if is_joined else self._text
+        return similarity(reading.paragraph.text, text) + (0.01 if is_joined else 0.25) * (
+            reading is self._reading
+        )
 
     def _add(self, part: Part) -> None:
         marks = [*self._context, *(self._mark(tag) for tag in part.around if tag.number)]

@@ -207,7 +207,7 @@ class Reading:
     def _formats(self, pieces: list[Piece]) -> dict[int, Formatting]:
         """By each piece's offset. A font counts only where it is not the usual one for its script."""
         values = [self.markup.values(piece) for piece in pieces]
-        for name in ("font", "east_asian_font"):
+        for name in ("font", "east_asian_font", "complex_font"):
             lengths: Counter[Hashable] = Counter()
             for piece, own in zip(pieces, values, strict=True):
                 lengths[own.get(name)] += len(piece.text.strip()) * (name in own)
@@ -287,7 +287,7 @@ def _with_surroundings(
 
 
 def _plainest(lengths: Counter[Formatting]) -> Formatting | None:
-    """The commonest formatting, unless that only adds emphasis to another which some words have, or the spaces among mixed words."""
+    """The commonest formatting, unless that only adds emphasis to another which some words have."""
     usual = [own for own, _ in lengths.most_common() if not own.is_special]
     is_mixed = sum(map(bool, lengths.values())) > 1
     for own in usual:

@@ -18,16 +18,10 @@ _MARKS = {
     "footnoteReference", "endnoteReference", "commentRangeStart", "commentRangeEnd", "fldChar", "fldSimple", "oMath",
     "oMathPara", "m", "AlternateContent", "drawing", "pict", "object", "ruby",
 }  # fmt: skip
-_SPECIAL: tuple[bytes, ...] = (
-    b"vertAlign",
-    b"vanish",
-    b":position",
-    b"rStyle",
-    b"Symbol",
-    b"dings",
-    b"baseline=-",
-)
+_SPECIAL: tuple[bytes, ...] = (b"superscript", b"subscript", b":vanish", b'"Symbol"', b"dings", b"baseline=-")
 _SPECIAL += tuple(b"baseline=%d" % digit for digit in range(1, 10))
+"""In a run's format, the signs of hidden, raised, lowered or symbol text."""
+_MAYBE_SPECIAL = (*_SPECIAL, b":position", b"rStyle")
 
 
 class PlacedHunk(NamedTuple):
@@ -83,12 +77,13 @@ class Paragraph(ABC):
             index += 1
 
     def usual_run(self, pieces: Sequence[Piece] = ()) -> Element | None:
-        """A run with the formatting of most of the text, or of `pieces`, links aside."""
+        """A run with the formatting of most of the text, or of `pieces`; links and special formatting aside."""
         lengths: dict[bytes, int] = {}
         runs: dict[bytes, Element] = {}
         for piece in pieces or self.pieces:
-            if not any(enclosure.kind == "link" for enclosure in piece.enclosures):
-                formatting = self.run_format(piece.run)
+            formatting = self.run_format(piece.run)
+            is_special = any(word in formatting for word in _SPECIAL)
+            if not is_special and not any(enclosure.kind == "link" for enclosure in piece.enclosures):
                 lengths[formatting] = lengths.get(formatting, 0) + len(piece.text)
                 runs.setdefault(formatting, piece.run)
         return runs[max(lengths, key=lengths.__getitem__)] if runs else None
@@ -108,7 +103,7 @@ class Paragraph(ABC):
                 is_passed = name.startswith("bookmark") and changes > 1 and 0 < item.start < len(self.text)
                 if name in _MARKS or is_passed:
                     return False
-        return len(formats) < 2 and not any(word in own for own, _ in formats for word in _SPECIAL)
+        return len(formats) < 2 and not any(word in own for own, _ in formats for word in _MAYBE_SPECIAL)
 
     @property
     def is_deleted(self) -> bool:

@@ -197,21 +197,17 @@ class _Placer:
                 self._replace_word(old, new)
             return
         style = self._main(shown)
-        if (
-            style.formatting.is_special
-            and "hidden" not in style.formatting.values
-            and news[-1].end - news[0].start > 4
-        ):
-            beside = (
-                self._style(i)
-                for i in (replacement.old.start - 1, replacement.old.stop)
-                if 0 <= i < len(matching.old)
-            )
-            style = style if style in beside else style._replace(formatting=self._ordinary(style.around))
+        is_figure = "hidden" not in style.formatting.values and news[-1].end - news[0].start <= 4
+        if style.formatting.is_special and not is_figure and style not in self._beside(replacement):
+            style = style._replace(formatting=self._ordinary(style.around))
         atoms = [atom for word in shown if word.is_word for atom in self._characters[word.start : word.end]]
         if len({atom[1:3] for atom in atoms}) > 1:
             style = self._of_mixed(replacement, atoms, style)
         self._put(news[0].start, news[-1].end, style, shown)
+
+    def _beside(self, replacement: Replacement) -> list[_Style]:
+        sides = (replacement.old.start - 1, replacement.old.stop)
+        return [self._style(index) for index in sides if 0 <= index < len(self._matching.old)]
 
     def _are_related(self, olds: Sequence[Word], news: Sequence[Word]) -> bool:
         return all(old.key[:3] == new.key[:3] for old, new in zip(olds, news, strict=True))
@@ -219,11 +215,7 @@ class _Placer:
     def _of_mixed(self, replacement: Replacement, atoms: list[Atom], main: _Style) -> _Style:
         """One style for what replaces several, unless a link or an emphasized phrase would be lost or spread."""
         matching = self._matching
-        beside = [
-            self._style(i)
-            for i in (replacement.old.start - 1, replacement.old.stop)
-            if 0 <= i < len(matching.old)
-        ]
+        beside = self._beside(replacement)
         before, after = (
             sum(word.is_word for word in side[own.start : own.stop])
             for side, own in zip((matching.old, matching.new), replacement, strict=True)

@@ -211,6 +211,14 @@ def _rewrite_across(
 ) -> list[_Line]:
     """Treat the spans as one text, splitting and joining paragraphs where its newlines come and go."""
     hunks, offset = difference(joined(spans), text), 0
+    if (
+        edit.is_interactive
+        and len(spans) > 1
+        and not all(s.paragraph.is_plain(s.start, s.end, 1) for s in spans)
+    ):
+        from docpatch.text import line_moves
+
+        line_moves.require_in_order(spans, hunks)
     written: list[Span] = []
     joins = []
     for span, ending in with_endings(spans):

@@ -18,6 +18,7 @@ from docpatch.text.model import NodeKind
 from docpatch.text.paragraph import Paragraph
 from docpatch.word.fields.open_fields import OpenFields
 from docpatch.word.formatting.styles import Styles
+from docpatch.word.paragraphs import reader
 from docpatch.word.state import PatchState
 from docpatch.word.stories import BodyStory, Story, story_root
 from docpatch.word.table import grid
@@ -120,6 +121,10 @@ class WordModel(TableModel):
     @abstractmethod
     def counted(self, series: str) -> list[Node]:
         """All nodes of a series ("control", "bookmark", "footnote", …), in the order of their addresses."""
+
+    def seen_controls(self) -> list[Node]:
+        """Without those that Google Docs keeps for itself."""
+        return [node for node in self.counted("control") if not reader.is_unseen(node.element)]
 
     def rows(self, table: Element) -> list[Element]:
         if table not in self._rows:

@@ -10,7 +10,7 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.digests import Digests
 from docpatch.protocol.model import Node
-from docpatch.text.needle import Needle
+from docpatch.text.needle import UNSEEN, Needle
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.skim import Skim
 
@@ -65,12 +65,9 @@ class Story:
     def indexes_for(self, needle: Needle) -> list[int]:
         if needle.crosses_paragraphs:
             return list(range(len(self))) if needle.hits("\n".join(self.texts)) else []
-        fragment = needle.fragment
-        return [
-            n
-            for n, text in enumerate(self.texts)
-            if (fragment in text or not text.isascii()) and needle.hits(text)
-        ]
+        whole = "".join(self.texts)
+        fragment = "" if any(character in whole for character in UNSEEN) else needle.fragment
+        return [n for n, text in enumerate(self.texts) if fragment in text and needle.hits(text)]
 
     def retext(self, paragraph: Element) -> None:
         """Take note that a paragraph's text, and nothing else, has changed."""

@@ -65,7 +65,7 @@ def survey(model: FormatModel) -> Survey:
             left += [(model.path(node), name_of(field)) for field in written if field not in reached]
             blanks += own
     if isinstance(model, WordModel):
-        blanks += _controls([*model.counted("control"), *model.counted("form_field")], model.path)
+        blanks += _controls([*model.seen_controls(), *model.counted("form_field")], model.path)
         for story in model.stories():
             fields = field_writer.fields_of(story)
             blanks += _merge_fields(story.part, fields)

@@ -12,7 +12,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
 from docpatch.text import blanks
-from docpatch.text.content import Content, Run
+from docpatch.text.content import Content, MarkedLine, Run
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import apply_hunks, rewrite
 from docpatch.word.forms import controls
@@ -76,6 +76,14 @@ def _fitting(node: Node, span: Span, contents: Sequence[Content]) -> Sequence[Co
     """A control inside a paragraph, or one of plain text, takes further lines as line breaks."""
     if len(contents) == 1 or (span.within is None and not node_text.holds_one_value(node.element)):
         return contents
+    if isinstance(first := contents[0], MarkedLine):
+        from docpatch.text.tags import Part
+
+        parts = [own.parts if isinstance(own, MarkedLine) else [Part(own.plain, ())] for own in contents]
+        text = "\v".join(own.plain for own in contents)
+        return [
+            replace(first, text=text, parts=[part for own in parts for part in (Part("\v", ()), *own)][1:])
+        ]
     lines = [[Run(text="\v"), *(content.runs or [Run(text=content.plain)])] for content in contents]
     return [replace(contents[0], text=None, runs=[run for line in lines for run in line][1:])]
 

@@ -34,6 +34,8 @@ def values(model: WordModel, paragraph: Element, piece: Piece) -> dict[str, Hash
         own = inheritance.nearest(layers, tag)
         if own and (value := own.properties.get(W.val, "1")) not in ("0", "false", "none", "nil"):
             found[local_name(tag)] = value
+    if (direction := inheritance.nearest(layers, W.rtl)) and reader.is_on(direction.properties):
+        found["complex_font"] = found.pop("font", None)
     if font := reader.symbol_font(piece.run.find(W.rPr)):
         found["symbol"] = font
         found.pop("font", None)

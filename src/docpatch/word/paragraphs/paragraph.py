@@ -194,7 +194,7 @@ class WordParagraph(Paragraph):
             element.append(copy := tracking.recordable(properties))
             order.drop(copy, W.pageBreakBefore)
             if (mark := properties.find(W.rPr)) is not None:
-                order.insert(copy, tracking.recordable(mark))
+                order.drop(order.insert(copy, tracking.recordable(mark)), W.vanish, W.specVanish, W.vertAlign)
         if (run := self.usual_run(pieces)) is not None:
             element.append(runs.make_run("", run.find(W.rPr)))
         return element

@@ -17,7 +17,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def _rows(model: WordModel, targets: list[Node]) -> Iterator[Callable[[], Row]]:
-    tagged = (node for node in model.counted("control") if anchors.tag_of(node.element))
+    tagged = (node for node in model.seen_controls() if anchors.tag_of(node.element))
     bookmarks = (
         node for node in model.counted("bookmark") if node.element.get(W.name) not in (None, "", "_GoBack")
     )

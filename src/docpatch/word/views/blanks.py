@@ -61,7 +61,7 @@ def _may_mark_prompts(model: WordModel) -> bool:
 
 
 def _forms(model: WordModel, labels: dict[Element, str]) -> Iterator[Blank]:
-    for node in (*model.counted("control"), *model.counted("form_field")):
+    for node in (*model.seen_controls(), *model.counted("form_field")):
         element, text = node.element, model.text(node)
         if node.kind == "control":
             is_tick, name = controls.type_of(element) == "checkbox", reader.value(element, W.sdtPr, W.alias)

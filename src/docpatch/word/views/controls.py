@@ -14,7 +14,7 @@ from docpatch.word.scope import within
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
-    nodes = within(model, [*model.counted("control"), *model.counted("form_field")], targets)
+    nodes = within(model, [*model.seen_controls(), *model.counted("form_field")], targets)
     rows = (partial(_control if node.kind == "control" else _form_field, model, node) for node in nodes)
     return Listing(
         ["at", "tag", "type", "text", "title", "state", "value", "choices"], rows, ["date_format", "xpath"]
