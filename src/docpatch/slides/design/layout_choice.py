@@ -213,7 +213,14 @@ class LayoutChooser:
         yield layout.title is None
         yield not layout.is_cover
         yield bool(layout.contents) and layout.type not in ("title", "secHead")
-        yield not layout.slides and layout.has_title_on_logo
+        # Artwork in a background picture shows only in how far the usual layout keeps from the edge.
+        usual = self.of_kind("bullets")
+        is_outside = (
+            layout.title
+            and layout.title.box.x < usual.room.x - layout.slide_size[0] / 25
+            and layout.look == usual.look
+        )
+        yield not layout.slides and bool(is_outside or layout.has_title_on_logo)
         if name == "title":
             yield not set(layout.slides) & set(self._model.parts("slide")[:2])
         else:

@@ -20,6 +20,7 @@ from docpatch.slides.objects import free_space, removal, shapes
 from docpatch.slides.pages import placeholders
 
 _LONGEST_TITLE = 120
+_SUBTITLE_LINES = 3
 _TYPED_BULLET = re.compile(r"\s*([•·▪●◦■►➢*–-]|\d+[.)])\s|\s{2}|\t")
 
 
@@ -37,7 +38,8 @@ def promote(edit: Edit, slide: Node) -> None:
     elif not any(item.role == "title" for item in shown):
         return
     others = [item for item in shown if item.role != "title"]
-    if len(others) == 1 and _is_plain_text(page, others[0]):
+    is_single = len(others) == 1 and _is_plain_text(page, others[0])
+    if is_single and not (is_first and len(others[0].element.findall(f".//{A.p}")) > _SUBTITLE_LINES):
         _make(edit, slide, others[0].element, {"type": "subTitle", "idx": "1"} if is_first else {"idx": "1"})
 
 

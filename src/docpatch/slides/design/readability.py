@@ -67,13 +67,19 @@ def recolor(
             if item.table
             else contrast.LEAST_CONTRAST
         )
-        for text in page.texts_of(item):
-            for rating in contrast.ratings(ground, text):
-                run = rating.run.element
-                if run is None or rating.ratio >= least or run.tag not in (A.r, A.fld):
-                    continue
-                if not spare_stated or run.find(f"{A.rPr}/{A.solidFill}") is None:
-                    _recolor_run(edit, run, rating.run.properties, Palette(page.theme, [rating.ground]))
+        ratings = [rating for text in page.texts_of(item) for rating in contrast.ratings(ground, text)]
+        # What is barely better goes along, or the bands of a table would have text of two colours.
+        faint = {rating.color for rating in ratings if rating.ratio < least}
+        for ratio, color, back, run in ratings:
+            if (
+                run.element is None
+                or run.element.tag not in (A.r, A.fld)
+                or color not in faint
+                or ratio >= GOOD_CONTRAST
+            ):
+                continue
+            if not spare_stated or run.element.find(f"{A.rPr}/{A.solidFill}") is None:
+                _recolor_run(edit, run.element, run.properties, Palette(page.theme, [back]))
 
 
 def _recolor_run(edit: Edit, run: Element, properties: Layers, on_ground: Palette) -> None:
