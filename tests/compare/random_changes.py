@@ -7,10 +7,12 @@ A document with revisions is also paired with itself, rejected against accepted.
 
 import argparse
 import copy
+import math
 import random
 import re
 import sys
 import tempfile
+import time
 import traceback
 from collections import Counter
 from functools import partial
@@ -158,6 +160,7 @@ def main():
     parser.add_argument("--most-bytes", type=int, default=10**9)
     parser.add_argument("--checks", default="redline,subsets,page")
     parser.add_argument("--unrelated", action="store_true", help="pair each file with another one instead")
+    parser.add_argument("--seconds", type=float, default=math.inf, help="start no file after this long")
     options = parser.parse_args()
     paths = [
         p
@@ -165,8 +168,10 @@ def main():
         if options.files in f"{p.parent.name}/{p.name}" and p.stat().st_size <= options.most_bytes
     ]
     random.Random(options.seed).shuffle(paths)
-    total = Counter()
+    total, deadline = Counter(), time.monotonic() + options.seconds
     for path in paths[options.skip : options.skip + options.count]:
+        if time.monotonic() > deadline:
+            break
         other = paths[paths.index(path) - 1] if options.unrelated else None
         for outcome, detail in on_file(
             path, random.Random(f"{options.seed}{path.name}"), options.checks.split(","), other

@@ -78,6 +78,7 @@ EQUATION = '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2
         (word(p("a")), word(p("a", text_box(p("b"))))),
         (word(p("a")), word(p("a"), header=p("b"))),
         (word(p("a b")), word(p("a ", bookmark("x", r("b"))))),
+        (word(p("Supplier")), word(p(bookmark("x", r("Supp")), "lier"))),
         (word(p("a")), word(p("a"), section='<w:cols w:num="2"/>')),
         (
             word(p("a", style="Quote")),
@@ -85,7 +86,17 @@ EQUATION = '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2
         ),
         (word(p(field("REF a", "1"))), word(p(field("REF b", "1")))),
     ],
-    ids=["equation", "box text", "box", "header", "bookmark", "section", "end", "field code"],
+    ids=[
+        "equation",
+        "box text",
+        "box",
+        "header",
+        "bookmark",
+        "inside a word",
+        "section",
+        "end",
+        "field code",
+    ],
 )
 def test_each_kind_of_content_both_ways(redline, old, new):
     assert (redline(old, new).missing, redline(new, old).missing) == ([], [])

@@ -120,6 +120,25 @@ def test_by_default_only_candidates_and_new_files(serve, root):
     assert host("versions", file="a.docx", action="accept", token=token)["version"] == "accepted"
 
 
+def test_merging_needs_no_permission_and_a_host_may_accept_some(serve, root):
+    agent, host = serve(), serve(allow_accept=True)
+    (root / "a.docx").write_bytes(build.word(*map(build.p, ["One", "Two", "Three"])))
+    edits = ({"op": "replace_text", "find": own, "replace": own.upper()} for own in ("One", "Two"))
+    agent("apply", file="a.docx", patch=patch(agent, *edits))
+    (root / "a.docx").write_bytes(build.word(*map(build.p, ["One", "Two", "Three and more"])))
+    assert code(agent("inspect", file="a.docx")) == "ORIGINAL_CHANGED"
+    assert agent("versions", file="a.docx", action="merge")["merged"] == 2
+    listed = agent("diff", file="a.docx", fields=["id"])
+    host(
+        "versions", file="a.docx", action="accept", token=listed["review_token"], only=[listed["rows"][1][1]]
+    )
+    assert [row[1] for row in agent("inspect", file="a.docx", view="text")["rows"]] == [
+        "One",
+        "TWO",
+        "Three and more",
+    ]
+
+
 def test_approving_and_risks_are_the_hosts(serve, root):
     agent, delete = serve(), {"op": "delete_slide", "target": "s2"}
     sent = {"file": "a.pptx", "patch": patch(agent, delete, file="a.pptx"), "out": "new.pptx"}

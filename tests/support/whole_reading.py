@@ -84,7 +84,13 @@ class _Reader:
         return next(((part, own) for part, own in found if get(own, attribute) == value), (None, None))
 
     def lines(self):
-        return "".join(self.read(self.root(self.main).find("{*}body"), self.main)).split("\n")
+        whole = "".join(self.read(self.root(self.main).find("{*}body"), self.main))
+        # A form field's bookmark starts just before the field or just inside its code, and covers it either way.
+        return re.sub(
+            r"(<fldChar fldCharType=begin><ffData>(?:(?!</fldChar>).)*</fldChar>)(<bookmark [^>]*>)",
+            r"\2\1",
+            whole,
+        ).split("\n")
 
     def read(self, element, part):
         kind = name(element)

@@ -35,6 +35,11 @@ class Unit(NamedTuple):
     inner_start: int = 0
 
 
+class _Word(NamedTuple):
+    text: str
+    state: Hashable
+
+
 class Hunk(NamedTuple):
     olds: range
     news: range
@@ -115,7 +120,7 @@ class Reading:
         own, indexes = next(groupby(range(start, stop), state))
         found, stretch = [], (self.leaves[index] for index in indexes)
         for token in words.tokens("".join(getattr(item, "text", "")[offset] for item, offset in stretch)):
-            found.append(Unit(None if own is None else (token, own), start, start := start + len(token)))
+            found.append(Unit(None if own is None else _Word(token, own), start, start := start + len(token)))
         return found
 
     def _marker(self, item: Marker) -> Hashable:
@@ -192,9 +197,12 @@ def _compare(olds: tuple[Unit, ...], news: tuple[Unit, ...], origins: tuple[int,
     pairs = _kept(olds, news)
     gaps = alignment.gaps(pairs, range(len(olds)), range(len(news)))
     for (gone, come), pair in zip(gaps, [*pairs, None], strict=True):
-        if gone or come:
-            stretches = (_stretch(*each) for each in ((olds, gone, origins[0]), (news, come, origins[1])))
-            found.hunks.append(Hunk(next(stretches), next(stretches), tuple(news[j].key for j in come)))
+        before, after = _stretch(olds, gone, origins[0]), _stretch(news, come, origins[1])
+        sides = olds[gone.start : gone.stop], news[come.start : come.stop]
+        if gone and come and (letters := _letter_by_letter(*sides)):
+            _compare(*letters, (before.start, after.start), found)
+        elif gone or come:
+            found.hunks.append(Hunk(before, after, tuple(unit.key for unit in sides[1])))
         if pair is None:
             return
         old, new = olds[pair[0]], news[pair[1]]
@@ -204,6 +212,21 @@ def _compare(olds: tuple[Unit, ...], news: tuple[Unit, ...], origins: tuple[int,
             _compare(old.inner, new.inner, (old.inner_start, new.inner_start), found)
         elif old.stop - old.start == new.stop - new.start:
             found.kept.extend(zip(range(old.start, old.stop), range(new.start, new.stop), strict=True))
+
+
+def _letter_by_letter(
+    olds: tuple[Unit, ...], news: tuple[Unit, ...]
+) -> tuple[tuple[Unit, ...], tuple[Unit, ...]] | None:
+    """The units with words taken apart, if those differ only in that a marker stands inside one."""
+
+    def letters(unit: Unit) -> list[Unit]:
+        if not isinstance(word := unit.key, _Word):
+            return [unit]
+        return [Unit(word._replace(text=own), at, at + 1) for at, own in enumerate(word.text, unit.start)]
+
+    old, new = (tuple(own for unit in side for own in letters(unit)) for side in (olds, news))
+    texts = [[own.key for own in side if isinstance(own.key, _Word)] for side in (old, new)]
+    return (old, new) if texts[0] == texts[1] and len(old + new) > len(olds + news) else None
 
 
 def _stretch(units: tuple[Unit, ...], indexes: range, origin: int) -> range:
@@ -217,7 +240,7 @@ def _kept(olds: tuple[Unit, ...], news: tuple[Unit, ...]) -> list[alignment.Pair
     """Spaces are kept only beside kept words, so that a rewritten phrase is one hunk."""
 
     def is_space(key: Hashable) -> bool:
-        return isinstance(key, tuple) and isinstance(key[0], str) and key[0].isspace()
+        return isinstance(key, _Word) and key.text.isspace()
 
     old, new = [unit.key for unit in olds], [unit.key for unit in news]
     old_at, new_at = ([n for n, key in enumerate(side) if not is_space(key)] for side in (old, new))
