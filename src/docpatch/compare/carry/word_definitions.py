@@ -23,7 +23,12 @@ def style(carrier: Carrier, importer: VersionImporter, each: Difference) -> None
     own = [found for old in olds if (found := _counterpart(carrier, old)) is not None]
     if not olds:
         for new in news:
-            importer.styles.id_of(new.get(W.styleId))
+            if new.tag == W.style:
+                importer.styles.id_of(new.get(W.styleId))
+            elif edit.author is None and _counterpart(carrier, new) is None:
+                edit.steps.add(
+                    edit.package.xml(ensure_part(edit, "styles")), importer.properties(new, each.part)
+                )
     elif not news:
         edit.steps.remove(
             *(unused for unused in own if edit.author is None and not _is_used(carrier, unused))
