@@ -5,20 +5,21 @@ from functools import cache
 from pathlib import PurePath
 from typing import Any
 
+import xlsxwriter
 from PIL import Image
 
 from docpatch.compose import builder
 from docpatch.engine import pipeline
 from docpatch.engine.runner import Host
 from docpatch.package import xml
-from docpatch.package.kinds import Format
+from docpatch.package.kinds import MAIN_TYPES, Format, format_of
 from docpatch.package.namespaces import W15, W
 from docpatch.package.package import Package
 from docpatch.protocol.fields import File
 
 EXTENSIONS = {"word": ".docx", "slides": ".pptx"}
 PLACES = {
-    "word": ["p5", "t1", "t2", "chart1", "img1", "cc:client", "comment1", "fn1", "sec1"],
+    "word": ["p5", "t1", "t2", "chart1", "img1", "cc:client", "comment1", "fn1", "sec1", "box1"],
     "slides": ["s3/sh7", "s3/body", "s4/sh3", "s5/sh3", "s6/sh3", "s6/sh4", "s6/sh7", "s6/sh8", "s3"],
 }
 """An address of each kind of thing. In the deck: a shape, text, table, chart, picture, film, connector and group."""
@@ -27,8 +28,8 @@ _CLAUSE = "Pay within 30 days of 12 March 2026, by clause 4.2 and the price list
 _PARAGRAPHS = [_CLAUSE, "Interest is added.", "Disputes go to court."]
 _TABLE = [
     ["Item", "Count", "Price"],
-    ["Licence", "2", "$900"],
-    ["Setup", "1", "$300"],
+    ["Licence", "1", "$900"],
+    ["Setup", "2", "$300"],
     ["Total", "3", "$1,200"],
 ]
 _CHART = {
@@ -47,7 +48,7 @@ _DOCUMENT = {
         "It runs for 12 months.",
         "Support: 1,000",
         {"table": _TABLE},
-        "Totals:",
+        "Totals for Figure 1:",
         {"table": _TABLE},
         {"chart": _CHART},
         {"image": {"path": "mark.png", "alt": "Mark"}},
@@ -99,6 +100,15 @@ _PATCHES: dict[str, list[list[dict[str, Any]]]] = {
             _control("p10", "price", "1,000"),
             *(_COMMENT | {"target": target} for target in ("p1", "p8")),
             *({"op": "add_note", "target": target, "text": "A note."} for target in ("p2", "p3")),
+            {"op": "add_text_box", "target": "img1", "text": "Key figures"},
+            {
+                "op": "insert_paragraph_after",
+                "target": "chart1",
+                "text": "Figure N: Sales",
+                "result": "caption",
+            },
+            {"op": "insert_field", "target": "$caption", "find": "N", "kind": "sequence", "name": "Figure"},
+            {"op": "define_style", "name": "Old Clause", "based_on": "Normal"},
             {"op": "insert_table_of_contents", "target": "t2", "page_numbers": False},
         ],
         [_control("p10", "line")],
@@ -171,11 +181,14 @@ def _with_kinds_of_control(data: bytes) -> bytes:
 def _read_file(file: File, most_bytes: int) -> bytes:
     """Whatever file an example names, made up to suit its extension."""
     path = PurePath(file.path or "logo.png")
-    if path.suffix in EXTENSIONS.values():
-        return sample("word" if path.suffix == ".docx" else "slides")
+    if path.suffix in MAIN_TYPES:
+        return sample(format_of(path.suffix))
     if path.suffix == ".mp4":
         return b"\0\0\0\x14ftypisom\0\0\0\0isom"
     out = io.BytesIO()
+    if path.suffix == ".xlsx":
+        xlsxwriter.Workbook(out, {"in_memory": True}).close()
+        return out.getvalue()
     Image.new("RGB", (120, 80), "navy" if path.stem == "mark" else "teal").save(out, "PNG")
     return out.getvalue()
 
