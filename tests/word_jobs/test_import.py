@@ -126,3 +126,21 @@ def test_a_real_file_imports_whole(imported, load, path):
 
     assert contents(driver) == contents(theirs)
     assert set(validator.errors(driver.file)) <= {*validator.errors(path), *validator.errors(driver.path)}
+
+
+def test_a_template_brings_its_theme(imported, load):
+    brand = load(build.sample_word())
+    brand.apply({"op": "set_theme", "colors": {"accent1": "112233"}, "body_font": "Georgia"})
+    driver = imported(build.sample_word(), brand.data, "apply_template")
+    assert driver.rows("format", "p2")[0]["format"]["default"]["font"] == "Georgia"
+    assert len([name for name in driver.members if "theme" in name]) == 1
+
+
+def test_tables_and_pictures_are_narrowed_to_their_new_page(imported):
+    narrow = build.word(p("Ours"), section='<w:pgSz w:w="3300" w:h="16838"/>')
+    for driver in (
+        imported(narrow, build.sample_word()),
+        imported(build.sample_word(), narrow, "apply_template", include=["page_setup"]),
+    ):
+        assert sum(map(int, driver.xpath("//w:gridCol/@w:w"))) == 420
+        assert driver.rows("images")[0]["width"] == 28

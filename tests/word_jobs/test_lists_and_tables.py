@@ -174,7 +174,9 @@ def test_a_watermark_is_changed_and_removed(load, tmp_path):
         {"op": "set_watermark", "text": "草稿", "font": "黑体", "color": "FF0000", "diagonal": False}
     )
     assert (marks(), [name for name in driver.members if "media" in name]) == (["草稿"] * 2, [])
-    driver.apply({"op": "set_watermark", "remove": True})
+    driver.apply({"op": "replace_text", "target": "header1", "find": "草", "replace": "定"}, track=True)
+    assert marks() == ["定稿", "草稿"]
+    driver.apply({"op": "accept_revisions"}, {"op": "set_watermark", "remove": True}, track=False)
     assert marks() == [None] * 2
 
 

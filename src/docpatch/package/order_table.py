@@ -81,7 +81,8 @@ ORDERS = {
     "characterSpacingControl printTwoOnOne strictFirstAndLastChars noLineBreaksAfter noLineBreaksBefore "
     "savePreviewPicture doNotValidateAgainstSchema saveInvalidXml ignoreMixedContent "
     "alwaysShowPlaceholderText doNotDemarcateInvalidXml saveXmlDataOnly useXSLTWhenSaving saveThroughXslt "
-    "showXMLTags alwaysMergeEmptyNamespace updateFields hdrShapeDefaults footnotePr endnotePr compat",
+    "showXMLTags alwaysMergeEmptyNamespace updateFields hdrShapeDefaults footnotePr endnotePr compat "
+    "docVars rsids m:mathPr attachedSchema themeFontLang clrSchemeMapping",
     # DrawingML
     "a:p": "pPr r|br|fld|a14:m endParaRPr",
     "a:r a:br": "rPr t",

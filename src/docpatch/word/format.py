@@ -179,12 +179,19 @@ class WordFormat(WordModel):
 
     def data_labels(self, node: Node) -> list[str]:
         if node.kind != "chart":
-            return []
+            from docpatch.word.drawings import watermarks
+
+            return [own.get("string", "") for own in watermarks.word_art(node)]
         from docpatch.charts import rewording
 
         return rewording.labels(self.package, node)
 
     def reword_data(self, edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:
+        if node.kind != "chart":
+            from docpatch.word.drawings import watermarks
+
+            watermarks.reword(edit, node, reworded)
+            return
         from docpatch.charts import rewording
 
         rewording.apply(edit, node, reworded)

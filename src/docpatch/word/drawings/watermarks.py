@@ -1,10 +1,15 @@
 """Watermarks as Word makes them: VML shapes in the headers, which it knows by their ids."""
 
+from collections.abc import Callable
 from unicodedata import east_asian_width
 
 from docpatch.package import xml
 from docpatch.package.namespaces import R, V, W
 from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
+from docpatch.word.drawings import images, picture_runs, vml
+from docpatch.word.paragraphs import reader
 
 _TEXT, _PICTURE = "PowerPlusWaterMarkObject", "WordPictureWatermark"
 _CENTRED = (
@@ -31,11 +36,36 @@ def text_of(leaf: Element) -> str:
     return xml.attribute(leaf, f".//{V.shape}/{V.textpath}", "string") or "(picture)"
 
 
+def word_art(node: Node) -> list[Element]:
+    """What holds the words of each watermark or WordArt in a node."""
+    found = (own for member in node.each for own in reader.own(member.element, V.textpath))
+    return [own for own in found if own.get("string") and xml.ancestor(own, *reader.REMOVED) is None]
+
+
+def reword(edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:
+    """A watermark's letters are stretched to fill it, so it is widened or narrowed with its words."""
+    edit.changing(node)
+    for path in word_art(node):
+        old, shape = path.get("string", ""), xml.parent_of(path)
+        if (new := reworded(old)) != old:
+            picture_runs.revise(edit, images.leaf_of(path))
+            edit.steps.set(path, {"string": new})
+            vml.forget_newer_form(edit, path)
+            width, height = vml.size_emu(path)
+            if shape.get("id", "").startswith(_TEXT) and new and width and height:
+                share = _ems(new) / _ems(old)
+                vml.resize(edit, path, (round(width * min(share, 1)), round(height / max(share, 1))))
+
+
+def _ems(text: str) -> float:
+    return sum(1 if east_asian_width(character) in "WF" else 0.62 for character in text)
+
+
 def of_text(
     number: str, text: str, font: str, color: str, room_points: float, *, is_diagonal: bool
 ) -> Element:
     """The letters are stretched to fill the shape, so it gets about their own proportions."""
-    ems = sum(1 if east_asian_width(character) in "WF" else 0.62 for character in text)
+    ems = _ems(text)
     height = min(room_points * (1.05 if is_diagonal else 0.95) / ems, room_points * 0.4)
     style = f"{_CENTRED};width:{height * ems:.1f}pt;height:{height:.1f}pt" + ";rotation:315" * is_diagonal
     family = "".join(character for character in font if character not in '";')

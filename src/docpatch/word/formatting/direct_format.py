@@ -140,7 +140,7 @@ def _agrees(found: dict[str, Value], settings: Settings) -> bool:
             return own is None or own.source != DIRECT or is_replaced
         shown = own.value if own else "ltr" if name == "direction" else False
         if name == "tab_stops":
-            return len(shown or ()) == len({decorations.twips(stop.position) for stop in wanted})
+            return len(own.value if own else ()) == len({decorations.twips(stop.position) for stop in wanted})
         if (count := measures.counted(wanted)) is not None:
             return abs((measures.counted(shown) or 0) - count) < 0.01
         if (name, wanted) == ("letter_scale", 100):

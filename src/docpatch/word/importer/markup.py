@@ -64,4 +64,4 @@ def form(element: Element | None) -> Hashable:
     """Equal for elements that say the same."""
     if element is None:
         return None
-    return element.tag, tuple(sorted(element.items())), tuple(map(form, xml.children(element)))
+    return xml.tag_of(element), tuple(sorted(element.items())), tuple(map(form, xml.children(element)))

@@ -136,7 +136,7 @@ def _underlay(properties: Element, default: Element) -> None:
     """Add a property, or those of its attributes that add up, where `properties` does not state it."""
     tag = str(default.tag)
     if (own := properties.find(tag)) is None:
-        if tag in order.ranks_of(str(properties.tag)):
+        if tag in order.ranks_of(str(properties.tag)) and tag != W.highlight:  # A style can have none.
             order.insert(properties, default)
     elif tag in (W.spacing, W.rFonts, W.lang):
         for name, stored in default.items():

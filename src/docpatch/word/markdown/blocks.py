@@ -52,7 +52,12 @@ class Block(NamedTuple):
 def read(markdown: str) -> list[Block]:
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable(["table", "strikethrough"])
     root = SyntaxTreeNode(parser.use(footnote_plugin).parse(markdown))
-    notes = {note.meta["id"]: note for own in root if own.type == "footnote_block" for note in own}
+    notes = {
+        note.meta["id"]: note
+        for own in root.children
+        if own.type == "footnote_block"
+        for note in own.children
+    }
     if not (blocks := list(_Reader(notes).blocks(root, (), "text"))):
         raise DocpatchError("INVALID_REQUEST", '"markdown" holds nothing to insert.')
     return blocks

@@ -20,7 +20,7 @@ from docpatch.word.importer.content import PAGE_PARTS, Importer
 from docpatch.word.importer.formatting import Restyler
 from docpatch.word.importer.styles import FORMATTING
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.pages import page_parts, page_setup, sections
+from docpatch.word.pages import fitting, page_parts, page_setup, sections
 from docpatch.word.paragraphs import reader
 from docpatch.word.parts import ensure_part
 
@@ -84,8 +84,12 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
         number = max(range(len(own)), key=lambda n: (len(sections.paragraph_indexes(theirs, own[n])), n))
         every = [node.element for node in page_setup.every_section(edit, model)]
         if "page_setup" in (self.include or ()):
+            edit.package.body.find(W.tbl, W.drawing)
+            rooms = {own: fitting.room_emu(model, own) for own in fitting.wide_things([model.body.root])}
             for section in every:
                 _take_setup(edit, section, importer.definition(own[number].element, tags=_PAGE_SETUP))
+            for thing, room in rooms.items():
+                fitting.fit(edit, model, thing, room)
         if "headers" in (self.include or ()):
             edit.steps.remove(
                 *(reference for section in every for reference in section.iterchildren(*PAGE_PARTS))
@@ -124,11 +128,9 @@ def _take_defaults(edit: Edit, importer: Importer, theirs: WordModel) -> None:
     found = theirs.package.xml(theirs.styles.part).findall(W.docDefaults) if theirs.styles.part else []
     for original in found:
         defaults = importer.definition(original)
-        language = root.find(f"{W.docDefaults}/{W.rPrDefault}/{W.rPr}/{W.lang}")
-        for properties in defaults.iter(W.rPr) if language is not None else ():
-            order.put(
-                properties, xml.clone(xml.parent_of(language).findall(W.lang)[0])
-            )  # The text's is as it was.
+        for language in root.findall(f"{W.docDefaults}/{W.rPrDefault}/{W.rPr}/{W.lang}"):
+            for properties in defaults.iter(W.rPr):
+                order.put(properties, xml.clone(language))  # The text's language is as it was.
         edit.steps.put(root, defaults)
 
 

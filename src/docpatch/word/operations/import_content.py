@@ -15,6 +15,7 @@ from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.importer import sections, sources
 from docpatch.word.importer.content import BLOCKS, Importer
 from docpatch.word.model import WordModel, word_model
+from docpatch.word.pages import fitting
 from docpatch.word.pages.sections import governing
 from docpatch.word.paragraphs import dependents, node_text, reader
 from docpatch.word.paragraphs.blocks import blocks_of
@@ -57,6 +58,8 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
             model.state.latest_blocks[anchor] = blocks[-1]
         if pages is not None:
             self._enclose(theirs, pages, originals, blocks, keeps_look=keeps_look)
+        for old, new in zip(fitting.wide_things(originals), fitting.wide_things(blocks), strict=True):
+            fitting.fit(edit, model, new, fitting.room_emu(theirs, old))
         paragraphs = [p for block in blocks for p in reader.paragraphs_in(block)]
         wanted = [reader.text_of(p) for block in originals for p in reader.paragraphs_in(block)]
         edit.confirm(list(map(reader.text_of, paragraphs)) == wanted, "the content reads as it did")

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -19,6 +20,7 @@ from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.model import word_model
 from docpatch.word.paragraphs import node_text
 from docpatch.word.scope import within
+from docpatch.word.stories import neighbour
 
 
 class InsertCaption(Operation, tag="insert_caption", kw_only=True):
@@ -45,6 +47,12 @@ class InsertCaption(Operation, tag="insert_caption", kw_only=True):
         )
         label = self.label or (("Figure", "Table"), ("图", "表"))[is_chinese][is_table]
         before = is_table if self.before is None else self.before
+        beside = neighbour(edit.package, anchor.element, after=not before)
+        old = None if beside is None or beside.tag != W.p else captions.label_of(model, anchor.part, beside)
+        if old is not None and old.text.startswith(label):
+            edit.warn(
+                f'The caption "{old.text}" already stood there, and may be of the same {label.lower()}.'
+            )
         caption = node_text.add_paragraph(edit, model, anchor, None, after=not before, style="Caption")
         number, gap = ("1-1" if self.chapter else "1"), " " if is_chinese else ": "
         fill(edit, caption, Content(text=f"{label} {number}{gap * bool(self.text)}{self.text}"))
@@ -86,7 +94,7 @@ class LinkReferences(Operation, tag="link_references", kw_only=True):
         # One that was typed before this patch renumbered its clause still means that clause.
         moved = typed_references.renumbered(model, model.base) if edit.steps.log else ()
         meant = {(own.span.paragraph.element, own.span.start): place for own, place in moved}
-        left, linked = [], {}
+        left, linked = list[str](), set[Element]()
         for reference in reversed([own for own in found if own.span.paragraph.node in wanted]):
             paragraph = reference.span.paragraph
             place = meant.get((paragraph.element, reference.span.start))
@@ -98,7 +106,8 @@ class LinkReferences(Operation, tag="link_references", kw_only=True):
             if place is None or place.show is None:
                 left.append(f'"{reference.span.text}" in {model.path(paragraph.node)}')
                 continue
-            if linked.setdefault(paragraph.element, reference) is reference:
+            if paragraph.element not in linked:
+                linked.add(paragraph.element)
                 edit.changing(paragraph.node)
             to = Node("paragraph", model.body.part, place.paragraph)
             field_writer.insert_reference(edit, reference.shown_by(place), to, place.show)

@@ -106,7 +106,7 @@ class DeleteBreak(Operation, tag="delete_break", kw_only=True):
             )
         else:
             paragraphs = [span.paragraph.element for span in model.spans(target)]
-        found = {paragraph: own for paragraph in paragraphs if (own := _breaks(paragraph, kinds))}
+        found = {paragraph: breaks for paragraph in paragraphs if (breaks := _breaks(paragraph, kinds))}
         if not found:
             message = f"{model.path(target)} holds no such break. The last section has none of its own."
             raise DocpatchError("TARGET_NOT_FOUND", message)

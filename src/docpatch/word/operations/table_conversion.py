@@ -76,7 +76,7 @@ class TextToTable(Operation, tag="text_to_table", kw_only=True):
         return node
 
     def _pieces(self, edit: Edit, line: Paragraph) -> list[Paragraph]:
-        hunks, start = [], 0
+        hunks, start = list[Hunk](), 0
         parts = line.text.split(self.separator)
         for number, part in enumerate(parts, 1):
             first = start + len(part) - len(part.lstrip())
