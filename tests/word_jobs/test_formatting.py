@@ -125,12 +125,17 @@ def test_clear_all_on_a_slide(load):
 
 
 @pytest.mark.parametrize(
-    ("field", "value"), [("underline", "dot_dash"), ("underline", "words"), ("emphasis", "circle")]
+    ("field", "value"),
+    [("underline", "thick"), ("underline", "dot_dash"), ("underline", "words"), ("emphasis", "circle")],
 )
 def test_other_marks(load, field, value):
     driver = load(build.word(p("Text")))
     driver.apply(text(**{field: value}))
     assert direct(driver) == {field: value}
+    run = {"text": "New"} | ({field: value} if field == "underline" else {})
+    new = {"op": "insert_paragraph_after", "target": "p1", "style": "Marked", "text": [{"runs": [run]}]}
+    driver.apply({"op": "define_style", "name": "Marked", field: value}, new)
+    assert {field: value} in driver.rows("format", "p2")[0]["format"].values()
 
 
 def test_width_of_characters(load):

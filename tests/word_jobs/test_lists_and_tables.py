@@ -198,3 +198,38 @@ def test_controls_of_each_type(load, type_, more):
         }
     )
     assert [row["type"] for row in driver.rows("controls")] == [type_]
+
+
+@pytest.mark.parametrize(
+    ("wrap", "origin", "alignment"),
+    [
+        ("square", "page", "left"),
+        ("tight", "margin", "center"),
+        ("through", "text", "right"),
+        ("top_and_bottom", None, "justify"),
+        ("behind", None, "left"),
+        ("in_front", None, "left"),
+        ("inline", None, "left"),
+    ],
+)
+def test_a_shape_has_its_look_and_its_text(load, wrap, origin, alignment):
+    driver = load(build.word(p("Text")))
+    text = {"text": "Plan", "size": 14, "font": "Arial", "color": "112233", "bold": True}
+    look = {
+        "wrap": wrap,
+        "relative_to": origin,
+        "line": "FF0000",
+        "shadow": True,
+        "rotation": 30,
+        "alt": "A plan",
+    }
+    driver.apply({"op": "add_shape", "target": "p1", **text, **look, "alignment": alignment})
+    driver.apply({"op": "format_shape", "target": "box1", "preset": "chevron"})
+    shown = driver.rows("format", "box1")[0]
+    assert {"text": shown["text"], **shown["format"]["direct"]} == text | {"alignment": alignment}
+    assert driver.xpath("//wp:docPr/@descr | //a:xfrm/@rot | //a:prstGeom/@prst") == [
+        "A plan",
+        "1800000",
+        "chevron",
+    ]
+    assert len(driver.xpath("//wp:inline")) == (wrap == "inline")

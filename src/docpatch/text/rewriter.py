@@ -72,7 +72,13 @@ def apply_hunks(edit: Edit, changes: _Changes, *, states_formatting: bool = Fals
     changes = [
         (span, [h._replace(text=h.text.replace("\n", "")) for h in hunks]) for span, hunks in changes if hunks
     ]
-    if all(_is_plain(*change) for change in changes) or not _place_marks(edit, changes, states_formatting):
+    # The words on the two sides of a new break are not one word, though they touch until it is made.
+    only_breaks = bool(breaks) and not any(hunk.text for _, hunks in changes for hunk in hunks)
+    if (
+        only_breaks
+        or all(_is_plain(*change) for change in changes)
+        or not _place_marks(edit, changes, states_formatting)
+    ):
         paragraph.splice(edit, [placed for span, hunks in changes for placed in plan(span, hunks)])
     return _split(edit, paragraph, breaks)
 
