@@ -123,6 +123,10 @@ def on_file(job):
     return outcomes, failures
 
 
+def summary(total):
+    return f"{total['applied']} applied, {total['refused']} refused, {total['failed']} failed"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--patches", type=int, default=10_000)
@@ -141,8 +145,9 @@ def main():
             total += outcomes
             for failure in failures:
                 print(f"{path.name}: {failure}", file=sys.stderr, flush=True)
+            print(f"After {path.name}: {summary(total)}", file=sys.stderr, flush=True)
     print(", ".join(f"{count} {code}" for code, count in total.most_common() if code.isupper()))
-    print(f"{total['applied']} applied, {total['refused']} refused, {total['failed']} failed")
+    print(summary(total))
     return int(bool(total["failed"]))
 
 
