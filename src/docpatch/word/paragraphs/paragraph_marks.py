@@ -45,15 +45,16 @@ def place_block(
         return
     following = neighbour(edit.package, paragraph, after=True)
     is_last = following is None and xml.parent_of(paragraph).tag != W.sdtContent
-    theirs = tracking.mark_of(beside, W.ins) if is_last and not reader.is_mark_deleted(beside) else None
+    theirs = tracking.mark_of(beside, W.ins) if is_last else None
     if theirs is not None and not tracking.is_own_insertion(edit, theirs):
         # Another author's mark goes on ending the cell or story, as if the paragraph had been split.
         steps.put(paragraph, xml.clone(theirs), within=(W.pPr, W.rPr))
         with steps.supporting():
             steps.drop(theirs.getparent(), W.ins)
-    if takes_break or (is_last and has_plain_mark(beside) and not ends_section(beside)):
+    is_old = beside.tag == W.p and all(tracking.mark_of(beside, tag) is None for tag in reader.INSERTED)
+    if takes_break or (is_last and is_old and not ends_section(beside)):
         # The last mark of a section, cell or story cannot be removed. As Word does, call the one before it
-        # new, and let the last one remember the old formatting.
+        # new, and let the last one remember the old formatting. A deletion stays on the mark before.
         with edit.steps.supporting():
             tracking.mark_paragraph(edit, beside, W.ins)
         old = beside.find(W.pPr)
@@ -136,6 +137,8 @@ def is_blank(child: Element) -> bool:
 
 def take_format(edit: Edit, paragraph: Element, model: Element) -> None:
     """Give a paragraph another's formatting, as a tracked change."""
+    if not (reader.shows_anything(paragraph) or reader.shows_anything(model)):
+        _take_mark_format(edit, paragraph, model)
     wanted = [child for properties in model.findall(W.pPr) for child in tracking.recordable(properties)]
     if not wanted and paragraph.find(W.pPr) is None:
         return
@@ -144,3 +147,17 @@ def take_format(edit: Edit, paragraph: Element, model: Element) -> None:
         tracking.changing(edit, properties := order.ensure(paragraph, W.pPr)),
     ):
         properties[:] = [*wanted, *properties.iterchildren(W.rPr, W.sectPr, W.pPrChange)]
+
+
+def _take_mark_format(edit: Edit, paragraph: Element, model: Element) -> None:
+    """An empty paragraph's mark sets its height, and the font of text typed into it."""
+    wanted, own = (
+        [child for mark in each.findall(f"{W.pPr}/{W.rPr}") for child in tracking.recordable(mark)]
+        for each in (model, paragraph)
+    )
+    if wanted or own:
+        with (
+            edit.steps.properties(paragraph, "w:pPr/w:rPr"),
+            tracking.changing(edit, mark := order.ensure(paragraph, W.pPr, W.rPr)),
+        ):
+            mark[:] = [*mark.iterchildren(*tracking.MARKS), *wanted, *mark.iterchildren(W.rPrChange)]
