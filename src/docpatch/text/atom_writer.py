@@ -51,11 +51,23 @@ def _write_one(edit: Edit, reading: Reading, atoms: Sequence[Atom], wanted: set[
         characters = [character for _, character in group]
         markup.reformat(edit, characters[0][0], characters[-1][0] + 1, characters[0][1])
     paragraph.mark_scripts(edit, plan.hunks)
+    if any(atom.thing or atom.around for atom in atoms):
+        edit.confirm(
+            _places(Reading(markup).atoms) == _places(atoms), "each link, note and picture is in its place"
+        )
     if lost := [mark for mark in marks_of(reading.items) if mark not in wanted]:
         model = format_model(edit)
         listed = ", ".join(f"{mark.kind} <{mark.name}>" for mark in lost)
         edit.warn(f"Deleted from {model.path(model.holder(paragraph))}: {listed}.")
     _follow_addresses(edit, reading, atoms)
+
+
+def _places(atoms: Sequence[Atom]) -> list[tuple[object, ...]]:
+    """The text with the address that each character leads to, and the things among it."""
+    shown = (
+        atom for atom in atoms if atom.text or (atom.thing and atom.thing.kind not in ("control", "field"))
+    )
+    return [(a.text, a.thing and a.thing.kind, a.text and (link := link_of(a)) and link.shows) for a in shown]
 
 
 def _linked(atoms: Sequence[Atom]) -> list[tuple[Mark, int, str]]:

@@ -69,17 +69,12 @@ def apply_hunks(edit: Edit, changes: _Changes, *, states_formatting: bool = Fals
             offset = span.start + hunk.start + growth
             breaks += [offset := offset + len(line) for line in lines[:-1]]
             growth += sum(map(len, lines)) - (hunk.end - hunk.start)
-    changes = [
-        (span, [h._replace(text=h.text.replace("\n", "")) for h in hunks]) for span, hunks in changes if hunks
-    ]
-    # The words on the two sides of a new break are not one word, though they touch until it is made.
-    only_breaks = bool(breaks) and not any(hunk.text for _, hunks in changes for hunk in hunks)
-    if (
-        only_breaks
-        or all(_is_plain(*change) for change in changes)
-        or not _place_marks(edit, changes, states_formatting)
-    ):
-        paragraph.splice(edit, [placed for span, hunks in changes for placed in plan(span, hunks)])
+    changes = [change for change in changes if change[1]]
+    if all(_is_plain(*change) for change in changes) or not _place_marks(edit, changes, states_formatting):
+        unbroken = (
+            (span, [h._replace(text=h.text.replace("\n", "")) for h in hunks]) for span, hunks in changes
+        )
+        paragraph.splice(edit, [placed for span, hunks in unbroken for placed in plan(span, hunks)])
     return _split(edit, paragraph, breaks)
 
 
@@ -116,7 +111,7 @@ def _place_marks(edit: Edit, changes: _Changes, states_formatting: bool) -> bool
         if edit.is_interactive:
             raise MarksNeededError(changes[0][0].paragraph.node) from None
         return False
-    atom_writer.write(edit, [reading], [atoms])
+    atom_writer.write(edit, [reading], [[atom for atom in atoms if atom.text != "\n"]])
     return True
 
 
