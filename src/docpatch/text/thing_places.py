@@ -1,4 +1,4 @@
-"""Decides where a note's mark, a field, an equation or a picture stands once the words around it have changed."""
+"""Decides which of the new words a note's mark follows, or a gap between old words lies between."""
 
 from collections.abc import Sequence
 
