@@ -144,6 +144,18 @@ def test_changes_that_cannot_stand_apart_go_together(load, operation):
     assert whole_reading.first_difference(driver.document.data, single.data, accept=True) is None
 
 
+def test_a_transition_is_one_change_and_a_kept_slide_is_the_same_slide(load):
+    driver = load(build.sample_deck())
+    slides = ({"op": "add_slide", "layout": "Title Only", "title": title} for title in ("First", "Second"))
+    driver.apply(
+        *slides, {"op": "set_slide", "target": "s1", "transition": {"effect": "fade", "duration": 900}}
+    )
+    token, changes = listed(driver)
+    rest = driver.document.accept(token, only=[id_ for id_ in changes if "Second" in changes[id_]])["rest"]
+    driver.document.restore(rest)
+    assert (len(changes), [row[1] for row in driver.document.diff()["rows"]]) == (3, ["transition", "added"])
+
+
 def test_a_wrong_choice_changes_nothing(load):
     driver = load(WORD)
     driver.apply(replace("Signed", "Sealed"))

@@ -228,6 +228,16 @@ def test_pictures_arrive_without_moving_the_text_and_can_be_enlarged(load, opene
         assert page.locator("#enlarged img").bounding_box()["width"] > 900
 
 
+@pytest.mark.browser
+@pytest.mark.office
+def test_a_changed_page_is_drawn_with_the_changed_line_marked(load, opened):
+    driver = load(CONTRACT)
+    driver.apply(replace("30", "45"))
+    with opened(driver, office=True) as page:
+        expect(page.locator("#pictures figcaption")).to_have_text(["Page 1 · Before", "Page 1 · After"])
+        assert (page.locator("#pictures img").count(), page.locator("#pictures .outline").count()) == (2, 2)
+
+
 def test_the_secret_the_host_and_the_origin_are_checked(load):
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2] / "src")}
     command = [sys.executable, "-m", "docpatch", "review", load(CONTRACT).path, "--no-browser"]

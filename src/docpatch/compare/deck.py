@@ -1,5 +1,6 @@
 """Compares two decks: slides by their identity, and shapes by their ids."""
 
+import re
 from collections.abc import Hashable, Iterator
 
 from docpatch.compare import deck_ties, matching, paragraphs
@@ -31,6 +32,7 @@ _ASPECTS: dict[str, Aspect] = {
 }  # fmt: skip
 _OF_A_PAGE = ("notesSlide", "comments")
 _FIRST_ID = 256
+_MERE_WRAPPER = re.compile(r"commentRel|^\w+/AlternateContent(/Choice|/Fallback)?( |$)")
 
 
 def compare(
@@ -88,7 +90,9 @@ class _Deck(Side):
         for subject, step in (("animation", "/timing"), ("transition", "/transition"), ("background", "/bg")):
             found[subject] = tuple(line for line in facts if step in line.partition(" ")[0])
         named = {line for lines in found.values() for line in lines}
-        found[page.kind] = tuple(line for line in facts if line not in named and "commentRel" not in line)
+        found[page.kind] = tuple(
+            line for line in facts if line not in named and not _MERE_WRAPPER.search(line)
+        )
         owners = self.package.related(
             page.part, {"slide": "slideLayout", "layout": "slideMaster"}.get(page.kind, "")
         )

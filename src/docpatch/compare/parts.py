@@ -49,12 +49,14 @@ def compare(old: Side, new: Side, back: Counterparts, found: list[Difference]) -
 
 def _differences(old: Side, new: Side, back: Counterparts, found: list[Difference]) -> Iterator[Difference]:
     passed = [*_RENEWED_BY_SAVING, *_OF_COMMENTS]
-    masters = [side.package.related(side.package.main, "notesMaster") for side in (old, new)]
-    passed += [] if all(masters) else ["notesMaster"]  # It comes with the first notes.
     passed += ["tableStyles"] * any(map(_is_about_table, found))
-    passed += ["theme"] * any(each.aspect == "whole" and each.kind == "master" for each in found)
     passed += _NO_PART_OF_A_REDLINE if new.purpose == "proof" else ()
-    olds, news = ([item for item in _loose(side).items() if item[1] not in passed] for side in (old, new))
+    come = {each.node.part for each in found if each.old is None and each.kind == "master"}
+    gone = {each.node.part for each in found if each.new is None and each.kind == "master"}
+    olds, news = (
+        [item for item in _loose(side, own).items() if item[1] not in passed]
+        for side, own in ((old, gone), (new, come))
+    )
     counterparts = matching.by_keys(olds, news, lambda item: item, lambda item: item[1] or None)
     kept = set(counterparts.values())
     pairs = [(own, None) for i, own in enumerate(olds) if i not in kept]
@@ -64,6 +66,8 @@ def _differences(old: Side, new: Side, back: Counterparts, found: list[Differenc
     ]:
         was, part = before and before[0], after and after[0]
         kind = (after or before or ("", ""))[1]
+        if kind == "notesMaster" and not (was and part):
+            continue  # It comes with the first notes.
         if was and part:
             back.parts[part] = was
             if old.stamp(was) == new.stamp(part):
@@ -121,8 +125,11 @@ def _is_about_table(each: Difference) -> bool:
     )
 
 
-def _loose(side: Side) -> dict[str, str]:
-    """The parts that no other comparison takes in, each with the kind of relationship that leads to it."""
+def _loose(side: Side, masters: set[str]) -> dict[str, str]:
+    """The parts that no other comparison takes in, each with the kind of relationship that leads to it.
+
+    The `masters` are those that only this side has, and their themes go with them.
+    """
     package = side.package
     reachable = set(package.reachable())
     found: dict[str, str] = {}
@@ -134,7 +141,8 @@ def _loose(side: Side) -> dict[str, str]:
     for part in package.parts:
         if part not in reachable and part != content_types.PART and relationships.source_of(part) is None:
             found[part] = ""
-    return {part: kind for part, kind in found.items() if package.has(part) and part not in side.names}
+    apart = side.names.keys() | {theme for master in masters for theme in package.related(master, "theme")}
+    return {part: kind for part, kind in found.items() if package.has(part) and part not in apart}
 
 
 def _unseen(side: Side) -> Facts:

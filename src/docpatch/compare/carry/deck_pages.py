@@ -48,6 +48,7 @@ class Pages:
 
     def finish(self, differences: Sequence[Difference]) -> None:
         self._order(differences)
+        self._order_designs(differences)
         commented = set()
         for each in differences:
             if each.aspect == "comments" and isinstance(slide := each.new_subject, Element):
@@ -82,10 +83,28 @@ class Pages:
             first = [self._target.page(first) for first in self._target.parts("slide")[:1]]
             neighbour = previous or next(iter(first), None)
             if chosen.get(part) == "added":
-                self._slides.add(own, neighbour, before=previous is None)
+                self._slides.add(own, neighbour, before=previous is None, id_=self._new.identity(part))
             elif part in chosen and neighbour and neighbour.part != own:
                 self._slides.move(self._target.page(own), neighbour, before=previous is None)
             previous = self._target.page(own)
+
+    def _order_designs(self, differences: Sequence[Difference]) -> None:
+        """Likewise for masters, and for the layouts of each."""
+        source, package, copies = self._source, self._package, self._copier.copies
+        for page in (
+            d.node for d in differences if d.kind in ("layout", "master") and d.change in ("added", "moved")
+        ):
+            owner = source.first_related(page.part, "slideMaster") or source.main
+            own = copies.get(owner, package.main)
+            tag = P.sldLayoutId if page.kind == "layout" else P.sldMasterId
+            entries = {package.target(own, entry.get(R.id)): entry for entry in package.xml(own).iter(tag)}
+            listed = [
+                copies.get(source.target(owner, e.get(R.id)) or "") for e in source.xml(owner).iter(tag)
+            ]
+            earlier = [entries[part] for part in listed[: listed.index(copies[page.part])] if part in entries]
+            entry = entries[copies[page.part]]
+            if entry.getprevious() is not (previous := next(reversed(earlier), None)):
+                self._steps.move(entry, **beside(previous, xml.parent_of(entry)))
 
     def _enlist(self, source_owner: str, owner: str, list_tag: str, part: str) -> None:
         entries = self._source.xml(source_owner).iterfind(f"{list_tag}/*")
@@ -108,6 +127,14 @@ class Pages:
         for entry in list(package.xml(owner).iter(P.sldLayoutId, P.sldMasterId)) if owner else ():
             if owner and package.target(owner, entry.get(R.id)) == part:
                 self._steps.remove(entry)
+        themes = [own for master in self._target.parts("master") for own in package.related(master, "theme")]
+        if (
+            kind == "master"
+            and themes
+            and package.first_related(package.main, "theme") not in (None, *themes)
+        ):
+            self._unrelate(package.main, "theme")
+            self._steps.relate(package.main, "theme", themes[0])
 
     def _unrelate(self, part: str, kind: str) -> None:
         for link in self._package.relationships(part):
@@ -125,6 +152,9 @@ class Pages:
         self._unrelate(own, "notesSlide")
         if page := self._source.first_related(slide, "notesSlide"):
             self._steps.relate(own, "notesSlide", self._copier.start(page))
+            theirs = self._source.first_related(page, "notesMaster")
+            if theirs and not self._package.related(self._package.main, "notesMaster"):
+                self._steps.relate(self._package.main, "notesMaster", self._copier.copy(theirs))
             master = notes.master(self._carrier.edit)
             self._copier.copies.update(dict.fromkeys(self._source.related(page, "notesMaster"), master))
             self._copier.finish(page)

@@ -82,11 +82,11 @@ class VersionImporter(Importer):
     def _new_comments(self, holders: list[Element], *, allowed: bool) -> list[tuple[Element, Element]]:
         markers = [marker for holder in holders for marker in holder.iter(*MARKERS)]
         counts = Counter(self._listed.get(marker.get(W.id)) for marker in markers)
-        for original in (
+        for whole in (
             own for own in list(self._shared) if self._edit.author is not None and counts[own] == len(MARKERS)
         ):
-            self._shared.remove(original)
-            self.superseded.add(self._comments.pop(original).get(W.id, ""))
+            self._shared.remove(whole)
+            self.superseded.add(self._comments.pop(whole).get(W.id, ""))
         for marker in markers:
             original = self._listed.get(marker.get(W.id))
             # Under tracking the old markers are still there, and a comment has only one set.

@@ -57,12 +57,12 @@ class SlideList:
             ids = (entry.get("id", "") for entry in self._model.presentation.iter(P.sldId))
             self._ids.update(int(id_) for id_ in ids if id_.isdecimal())
 
-    def add(self, part: str, neighbour: Node | None, *, before: bool) -> Node:
+    def add(self, part: str, neighbour: Node | None, *, before: bool, id_: str = "") -> Node:
         """List a new slide, last if it has no neighbour. Several after one neighbour keep their order."""
         edit, model = self._edit, self._model
         first = model.parts("slide")[:1]
         entry = xml.make(
-            P.sldId, {"id": self._new_id(), R.id: edit.steps.relate(edit.package.main, "slide", part)}
+            P.sldId, {"id": self._new_id(id_), R.id: edit.steps.relate(edit.package.main, "slide", part)}
         )
         beside = None if neighbour is None else model.entry(neighbour)
         if beside is not None and not before:
@@ -99,8 +99,9 @@ class SlideList:
         self._leave_section(entry)
         self._settle(first)
 
-    def _new_id(self) -> str:
-        id_ = max(_FIRST_ID - 1, *self._ids, 0) + 1
+    def _new_id(self, wanted: str) -> str:
+        is_free = wanted.isdecimal() and int(wanted) not in self._ids
+        id_ = int(wanted) if is_free else max(_FIRST_ID - 1, *self._ids, 0) + 1
         if id_ > _LAST_ID:  # Some producers count down from the top.
             id_ = next(free for free in range(_FIRST_ID, _LAST_ID) if free not in self._ids)
         self._ids.add(id_)
