@@ -168,6 +168,9 @@ def test_bars_start_at_zero_and_labels_on_them_can_be_read(load):
         driver.apply({"op": "format_chart", "target": f"{at}/series1", "color": color})
         assert find(driver, "//c:dLbls//a:defRPr//@val") == [ink]
 
+    driver.apply({"op": "format_chart", "target": f"{at}/axis:value", "log_base": 10})
+    assert shown(driver, "axes")["value"] == {"log_base": 10}
+
 
 def test_no_series_has_the_colour_of_the_background(load):
     driver = load(deck())

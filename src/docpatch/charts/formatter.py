@@ -278,6 +278,10 @@ class Formatter:
         if axis.tag not in (C.valAx, C.dateAx) and (given := numbers.keys() & wanted.given):
             raise invalid(f'An axis of categories has no "{min(given)}". Target axis:value.')
         scaling = self._edit.steps.ensure(axis, C.scaling)
+        if (
+            wanted.log_base and chart_xml.get(scaling, "min") == "0"
+        ):  # As bars have it, which no logarithm reaches.
+            chart_xml.drop(self._edit, scaling, "min")
         for field, name in numbers.items():
             holder = axis if field.endswith("unit") else scaling
             chart_xml.drop(self._edit, holder, *([name] if field in wanted.clear else []))
