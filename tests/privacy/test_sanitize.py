@@ -228,3 +228,14 @@ def test_the_guide(load, tmp_path):
         }  # fmt: skip
         assert driver.document.forget(confirm=True)["holds"]["audit_records"] == 1
     assert not (tmp_path / ".docpatch").exists() and not (outbox / ".docpatch").exists()
+
+
+def test_a_comment_added_after_sanitizing_is_not_taken_for_a_removed_one(load):
+    driver = load(build.word(p("One")))
+    driver.apply({"op": "add_comment", "target": "p1", "text": "Old"})
+    driver.apply(
+        {"op": "resolve_comment", "target": "comment1"},
+        SANITIZE,
+        {"op": "add_comment", "target": "p1", "text": "New"},
+    )
+    assert [row["text"] for row in driver.rows("comments")] == ["New"]

@@ -149,8 +149,6 @@ class Package:
     def part_of(self, element: Element) -> str | None:
         """The part whose live tree holds the element; None if it was removed."""
         root = [element, *element.iterancestors()][-1]
-        if place := self.places.get(root):
-            return place.part if place[1:] == _ROOT_PLACE and self.has(place.part) else None
         if "body" in self.__dict__ and root is self.body.root:
             return self.main
         name = self._tree_names.get(root)
