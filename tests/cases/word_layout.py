@@ -32,7 +32,7 @@ def new_table(at):
 
 
 def new_box(at):
-    return [{"op": "add_text_box", "target": at, "text": "Okapi", "x": 10, "result": "made"}]
+    return [{"op": "add_text_box", "target": at, "text": "Okapi", "result": "made"}]
 
 
 def boxes(driver):

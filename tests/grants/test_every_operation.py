@@ -40,7 +40,10 @@ def run(driver, operation, grant):
 def test_an_operation_needs_a_grant_of_its_own_targets(load, op, folder):
     driver, operation = prepared(load, op, folder)
     elsewhere = "header1" if folder == "docx" else "layout11/title"
-    if not str(operation.get("target")).startswith(elsewhere) and op != "set_header_footer":
+    if not str(operation.get("target")).startswith(elsewhere) and op not in (
+        "set_header_footer",
+        "set_watermark",
+    ):
         with refused("NOT_GRANTED"):
             run(driver, operation, {role: [elsewhere] for role in ("write", "source", "destination")})
     assert run(driver, operation, fitting(operation))["changed_parts"]

@@ -144,3 +144,8 @@ def test_tables_and_pictures_are_narrowed_to_their_new_page(imported):
     ):
         assert sum(map(int, driver.xpath("//w:gridCol/@w:w"))) == 420
         assert driver.rows("images")[0]["width"] == 28
+
+
+def test_a_template_is_not_applied_unseen_in_a_tracked_patch(imported):
+    with refused("UNSUPPORTED_OPERATION", "cannot track"):
+        imported(build.word(p("Ours")), build.word(p("Theirs")), "apply_template", track=True)

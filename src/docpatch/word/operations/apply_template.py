@@ -35,7 +35,6 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
     """
 
     risk = "high"
-    is_of_whole_file = True
     needs_target = False
     trackable = False
     example: ClassVar = {"file": {"path": "brand.dotx"}, "include": ["headers"]}

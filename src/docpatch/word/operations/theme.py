@@ -13,7 +13,6 @@ class SetTheme(ThemeFields, tag="set_theme", kw_only=True):
     """Change theme colours and fonts, and so every style and text that uses them. `preset` sets them all."""
 
     trackable = False
-    is_of_whole_file = True
     example: ClassVar = {"colors": {"accent1": "1F4E79"}, "heading_font": "Georgia"}
 
     def run(self, edit: Edit) -> None:

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from docpatch.drawing import picture_files, pictures
 from docpatch.errors import DocpatchError
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -25,7 +26,6 @@ class SetWatermark(Operation, tag="set_watermark", kw_only=True):
     """Put `text` or a washed-out picture behind every page, in place of any watermark; or `remove` it."""
 
     risk = "medium"
-    is_of_whole_file = True
     needs_target = False
     example: ClassVar = {"text": "DRAFT"}
 
@@ -57,8 +57,7 @@ class SetWatermark(Operation, tag="set_watermark", kw_only=True):
             for leaf in old.get(node, ()):
                 picture_runs.delete(edit, leaf)
             if node in shown:
-                own = [span.paragraph.element for span in model.writable_spans(edit, node)]
-                paragraph = next((p for p in own if p.getparent() is node.element), own[0])
+                paragraph = _host(edit, node.element)
                 vml.drop_known_types(
                     edit.package, node.part, mark := self._mark(edit, model, node.part, shown[node])
                 )
@@ -79,6 +78,16 @@ class SetWatermark(Operation, tag="set_watermark", kw_only=True):
             "宋体" if any("\u3400" <= character <= "\u9fff" for character in text) else "Calibri"
         )
         return watermarks.of_text(number, text, font, color, min(width, height), is_diagonal=self.diagonal)
+
+
+def _host(edit: Edit, header: Element) -> Element:
+    """A paragraph outside tables and frames, in which a shape is placed by the page."""
+    own = [p for p in reader.paragraphs_in(header) if xml.ancestor(p, W.tbl) is None]
+    free = (p for p in own if p.getparent() is header and p.find(f"{W.pPr}/{W.framePr}") is None)
+    if (found := next(free, own[-1] if own else None)) is not None:
+        return found
+    with edit.steps.supporting():
+        return edit.steps.insert(xml.make(W.p), into=header)
 
 
 def _headers(edit: Edit, model: WordModel) -> dict[Node, Element]:
