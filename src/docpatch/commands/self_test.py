@@ -38,7 +38,7 @@ def _report(format_: Format, application: Application, out: Path | None) -> Answ
     if out is not None:
         _keep([Sample("unedited", sample_files.sample(format_)), *made], format_, out)
     ready = [sample for sample in made if sample.data]
-    failed = []
+    failed: list[list[str]] = []
     for start in range(0, len(ready), BATCH):
         failed += _failures(ready[start : start + BATCH], application)
         log.info("%s: %d of %d samples tried", application.name, min(start + BATCH, len(ready)), len(ready))
