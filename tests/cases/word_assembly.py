@@ -101,7 +101,7 @@ def delete_style(driver):
 )
 def delete_break(driver):
     breaks = "//w:br[@w:type='page'][not(ancestor::w:del)]"
-    if "word/document.xml" not in driver.members or not (count := len(driver.xpath(breaks))):
+    if not (count := len(driver.xpath(breaks))):
         return None
 
     def check(driver):

@@ -36,9 +36,7 @@ def new_box(at):
 
 
 def boxes(driver):
-    return (
-        driver.xpath("//wps:wsp[.//w:t='Okapi']") if b"wps:wsp" in driver.members["word/document.xml"] else []
-    )
+    return driver.xpath("//*[local-name()='wsp'][.//w:t='Okapi']")
 
 
 def fills(driver):

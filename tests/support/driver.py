@@ -64,10 +64,15 @@ class Driver:
     def members(self):
         return build.unzipped(self.data)
 
-    def xml(self, part="word/document.xml"):
-        return etree.fromstring(self.members[part])
+    def xml(self, part=None):
+        """A part's root; by default the main part's, whatever its name."""
+        members = self.members
+        if part is None:
+            links = etree.fromstring(members["_rels/.rels"])
+            part = next(own.get("Target") for own in links if own.get("Type").endswith("/officeDocument"))
+        return etree.fromstring(members[part.lstrip("/")])
 
-    def xpath(self, path, part="word/document.xml"):
+    def xpath(self, path, part=None):
         root = self.xml(part)
         prefixes = {
             prefix: uri for element in root.iter("*") for prefix, uri in element.nsmap.items() if prefix
