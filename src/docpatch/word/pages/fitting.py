@@ -21,8 +21,12 @@ _SLACK = 1.03
 
 def wide_things(blocks: Iterable[Element]) -> list[Element]:
     """The outer tables, and the pictures in lines outside them."""
-    found = (own for block in blocks for own in reader.own(block, W.tbl, PIC.pic))
-    outer = (own for own in found if xml.ancestor(own, W.tbl) is None)
+    outer = (
+        own
+        for block in blocks
+        for own in reader.own(block, W.tbl, PIC.pic)
+        if xml.ancestor(own, W.tbl) is xml.ancestor(block, W.tbl)  # The blocks may stand in a cell.
+    )
     return [
         own
         for own in outer
