@@ -214,13 +214,15 @@ def test_every_operation_with_text_takes_marked(load):
         {"op": "prepend_content_control_text", "target": "cc:three", **new},
         {"op": "set_header_footer", "kind": "footer", **new},
         {"op": "add_note", "target": "p2", **new},
+        {"op": "add_text_box", "target": "p2", **new},
+        {"op": "insert_caption", "target": "t1", **new},
         {"op": "add_comment", "target": "p2", "text": [new], "result": "c"},
         {"op": "add_comment", "target": "p1", "text": "x", "result": "d"},
         {"op": "reply_to_comment", "target": "$c", **new},
         {"op": "add_comment", "target": "cc:one", **new},
     )
     driver.apply({"op": "edit_comment", "target": "comment1", **new})
-    assert sum(">b</b" in text for text in marked(driver)) == 12
+    assert sum(">b</b" in text for text in marked(driver)) == 14
     assert driver.texts("cc:one", "cc:two", "cc:three") == ["a\vb", "xa b", "a bx"]
     slides = load(deck(ap("Old")))
     slides.apply(
@@ -228,8 +230,19 @@ def test_every_operation_with_text_takes_marked(load):
         {"op": "add_shape", "target": "s1", "preset": "rect", **new},
         {"op": "set_notes", "target": "s1", **new},
         {"op": "set_footer", **new},
+        {
+            "op": "add_placeholder",
+            "target": "layout1",
+            "kind": "text",
+            "x": 9,
+            "y": 9,
+            "width": 90,
+            "height": 90,
+            **new,
+        },
     )
     assert marked(slides).count("a <b1>b</b1>") == 4
+    assert "a <b1>b</b1>" in marked(slides, "layout1")
 
 
 @pytest.mark.node

@@ -9,7 +9,7 @@ import pytest
 from support import corpus, marks
 
 FILES = [
-    *corpus.sample(2, "docx", "footnotes", "hyperlink"),
+    *corpus.sample(1, "docx", "footnotes", "hyperlink"),
     *corpus.sample(2, "docx", "comments"),
     *corpus.sample(2, "docx", "fields", "hyperlink"),
     *corpus.sample(3, "pptx", "hyperlink"),

@@ -20,6 +20,7 @@ from docpatch.slides.objects import fitting, geometry, insertion, locks, shape_m
 from docpatch.slides.pages import design_list, layouts, notes, placeholders, relayout, reset
 from docpatch.slides.pages.related_parts import Copier
 from docpatch.slides.pages.slide_list import CONTENT_TYPE
+from docpatch.text import content
 from docpatch.text.content import Name, Text
 
 _TYPES = {
@@ -160,6 +161,10 @@ class AddPlaceholder(Placement, tag="add_placeholder", kw_only=True):
         "number",
     ]
     text: Text | None = None
+    marked: content.Marked | None = None
+
+    text_field = "text"
+    needs_text = False
 
     def run(self, edit: Edit) -> Node:
         page, package = edit.target("slide", "layout", "master"), edit.package
@@ -198,9 +203,10 @@ class AddPlaceholder(Placement, tag="add_placeholder", kw_only=True):
             given = zip((*self.position_emu(), *self.size_emu()), old[:4], strict=True)
             x, y, width, height = (was if wanted is None else wanted for wanted, was in given)
             shape_moves.place(edit, node, old._replace(x=x, y=y, width=width, height=height), is_new=True)
-        if self.text or (page.kind != "slide" and self.kind not in placeholders.FOOTERS):
-            placeholders.write(edit, node, self.text or self.kind.capitalize())
-        if self.text and page.kind == "layout":
+        text = content.either(self.text, self.marked)
+        if text or (page.kind != "slide" and self.kind not in placeholders.FOOTERS):
+            placeholders.write(edit, node, text or self.kind.capitalize())
+        if text and page.kind == "layout":
             edit.steps.set(shape.findall(f"*/{P.nvPr}/{P.ph}")[0], {"hasCustomPrompt": "1"})
         return edit.created(node)
 

@@ -10,10 +10,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text.content import Content, ParagraphFormat
+from docpatch.text.content import Content, ParagraphFormat, paragraphs
 from docpatch.text.field_request import FieldRequest
 from docpatch.text.paragraph import Span
-from docpatch.text.rewriter import fill
+from docpatch.text.rewriter import fill, rewrite
 from docpatch.word.fields import captions, computed_fields, field_writer, typed_references
 from docpatch.word.formatting import effective
 from docpatch.word.formatting.numbering import Numbering
@@ -32,9 +32,12 @@ class InsertCaption(Operation, tag="insert_caption", kw_only=True):
 
     risk = "medium_high"
     paragraph_fields = ("target",)
+    text_field = "text"
+    needs_text = False
     example: ClassVar = {"target": "img1#41b0", "text": "Site plan"}
 
     text: Annotated[str, Meta(pattern=r"^[^\n]*$")] = ""
+    marked: Annotated[str, Meta(pattern=r"^[^\n]*$")] | None = None
     label: Annotated[str, Meta(pattern=r"^[^\W\d_]\w{0,39}$")] | None = None
     before: bool | None = None
     chapter: bool = False
@@ -43,7 +46,7 @@ class InsertCaption(Operation, tag="insert_caption", kw_only=True):
         model, anchor = word_model(edit), edit.target("table", "paragraph")
         is_table, is_chinese = (
             anchor.kind == "table",
-            any("\u3400" <= c <= "\u9fff" for c in self.label or self.text),
+            any("\u3400" <= c <= "\u9fff" for c in self.label or self.marked or self.text),
         )
         label = self.label or (("Figure", "Table"), ("图", "表"))[is_chinese][is_table]
         before = is_table if self.before is None else self.before
@@ -55,7 +58,12 @@ class InsertCaption(Operation, tag="insert_caption", kw_only=True):
             )
         caption = node_text.add_paragraph(edit, model, anchor, None, after=not before, style="Caption")
         number, gap = ("1-1" if self.chapter else "1"), " " if is_chinese else ": "
-        fill(edit, caption, Content(text=f"{label} {number}{gap * bool(self.text)}{self.text}"))
+        fill(
+            edit, caption, Content(text=f"{label} {number}{gap * bool(self.text or self.marked)}{self.text}")
+        )
+        for line in paragraphs([Content(marked=self.marked)]) if self.marked else ():
+            rewrite(edit, [Span(caption, len(caption.text), len(caption.text))], [line])
+            edit.rewritten.discard(caption.element)
         start = len(label) + 1
         counter = FieldRequest("sequence", name=label, is_by_chapter=self.chapter)
         computed_fields.insert(edit, Span(caption, start + len(number) - 1, start + len(number)), counter)

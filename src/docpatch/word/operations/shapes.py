@@ -68,7 +68,11 @@ class NewShape(Look, kw_only=True):
     risk = "medium_high"
     paragraph_fields = ("target",)
 
+    text_field = "text"
+    needs_text = False
+
     text: Text | None = None
+    marked: content.Marked | None = None
     size: FontPoints | None = None
     font: Name | None = None
     color: Color | None = None
@@ -104,7 +108,7 @@ class NewShape(Look, kw_only=True):
                 span.paragraph.format_runs(edit, 0, 0, wanted)
             if self.alignment:
                 span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
-            contents = content.paragraphs(self.text or "")
+            contents = content.paragraphs(content.either(self.text, self.marked))
             rewrite(edit, [span], contents)
         edit.confirm(model.text(node) == "\n".join(own.plain for own in contents), "the shape has its text")
         return edit.created(node)
@@ -119,7 +123,7 @@ class AddTextBox(NewShape, tag="add_text_box", kw_only=True):
 
     example: ClassVar = {"target": "p5#a3f9", "text": "Key figures", "x": "right", "width": "5cm"}
 
-    text: Text
+    needs_text = True
 
     def run(self, edit: Edit) -> Node:
         shape = xml.fragment(_SHAPE)
