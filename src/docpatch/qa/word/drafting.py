@@ -20,7 +20,8 @@ _BY_REFERENCE = re.compile(r"the (?:same )?meaning$")
 def dangling_references(model: WordModel) -> Iterator[Finding]:
     finder = typed_references.Finder(model)
     for reference in finder.references():
-        if not reference.places and finder.has_any(reference.word):
+        is_of_a_law = re.search(r"\d{3}", reference.number)  # No contract has so many clauses.
+        if not reference.places and not is_of_a_law and finder.has_any(reference.word):
             paragraph, text = reference.span.paragraph, reference.span.text
             message = f'"{text}" leads nowhere: nothing in this document has that number.'
             yield Finding(

@@ -28,7 +28,9 @@ _FURTHER = re.compile(rf"(?:,\s|,?\s(?:and|or|to|through)\s)({_NUMBER})")
 _ELSEWHERE_AFTER = re.compile(
     r",?\s(?:of|in|to|under)\s(?:the\s|that\s)?(?!this\b|these\b|Agreement\b|Contract\b)[A-Z]|\s[A-Z]{3,}\b"
 )
-_ELSEWHERE_BEFORE = re.compile(r"(?:》|法|条例|U\.?S\.?C\.?|C\.?F\.?R\.?|Code|Act)\s?$")
+_ELSEWHERE_BEFORE = re.compile(
+    r"(?:》|法|条例|U\.?S\.?C\.?|C\.?F\.?R\.?|Code|Act|Stat\.|\b[A-Z]{3,}(?=\s))\s?$"
+)
 _TYPED_LABEL = re.compile(r"\s*(\d{1,3}(?:\.\d{1,3})*)[.)]?\s")
 HINT = re.compile(
     r"(?i)(?:section|clause|article|paragraph|chapter|schedule|annex|appendix|exhibit|figure|table)s?\s[0-9A-Z]|§|第|[图表]\s?\d"
@@ -130,12 +132,8 @@ class Finder:
                     for piece in paragraph.pieces_in(stop - 1, stop)
                     for e in piece.enclosures
                 ):
-                    yield Reference(
-                        Span(paragraph, start, stop),
-                        word,
-                        written,
-                        self._meant(word, written if found[4] else number),
-                    )
+                    places = _by_title(self._meant(word, written if found[4] else number), text[stop:])
+                    yield Reference(Span(paragraph, start, stop), word, written, places)
 
     def _meant(self, word: str, number: str) -> list[Place]:
         keys = [(word, number), *((own, number) for own in ("", *_CLAUSES) if word in _CLAUSES)]
@@ -205,6 +203,17 @@ def fix(model: WordModel, reference: Reference, place: Place) -> dict[str, Any]:
         "to": to,
         "show": place.show,
     }
+
+
+def _by_title(places: list[Place], rest: str) -> list[Place]:
+    """In "Section 3 (Privacy)", the title tells which of several is meant."""
+    title = re.match(r"\s\(([^()]{3,80})\)", rest) if len(places) > 1 else None
+    named = [
+        own
+        for own in places
+        if title and title[1].casefold() in reader.text_of(own.paragraph)[:100].casefold()
+    ]
+    return named or places
 
 
 def _stood_in(base: WordModel, model: WordModel, reference: Reference, paragraph: Element) -> bool:

@@ -57,7 +57,7 @@ class SetWatermark(Operation, tag="set_watermark", kw_only=True):
             for leaf in old.get(node, ()):
                 picture_runs.delete(edit, leaf)
             if node in shown:
-                paragraph = _host(edit, node.element)
+                paragraph = _host(node.element)
                 vml.drop_known_types(
                     edit.package, node.part, mark := self._mark(edit, model, node.part, shown[node])
                 )
@@ -80,14 +80,11 @@ class SetWatermark(Operation, tag="set_watermark", kw_only=True):
         return watermarks.of_text(number, text, font, color, min(width, height), is_diagonal=self.diagonal)
 
 
-def _host(edit: Edit, header: Element) -> Element:
+def _host(header: Element) -> Element:
     """A paragraph outside tables and frames, in which a shape is placed by the page."""
     own = [p for p in reader.paragraphs_in(header) if xml.ancestor(p, W.tbl) is None]
     free = (p for p in own if p.getparent() is header and p.find(f"{W.pPr}/{W.framePr}") is None)
-    if (found := next(free, own[-1] if own else None)) is not None:
-        return found
-    with edit.steps.supporting():
-        return edit.steps.insert(xml.make(W.p), into=header)
+    return next(free, (own or reader.paragraphs_in(header))[-1])
 
 
 def _headers(edit: Edit, model: WordModel) -> dict[Node, Element]:
@@ -100,7 +97,8 @@ def _headers(edit: Edit, model: WordModel) -> dict[Node, Element]:
         for section, part in zip(every, sections.in_use(model, "header", pages), strict=True):
             if pages == "first" and not reader.is_on(section.find(W.titlePg)):
                 continue
-            if (part := part or added) is None:
+            is_bare = part is not None and not reader.paragraphs_in(edit.package.xml(part))
+            if (part := (None if is_bare else part) or added) is None:
                 with edit.steps.supporting():
                     edit.steps.remove(*section.findall(f"{W.headerReference}[@{W.type}='{pages}']"))
                     part = added = page_parts.empty(edit, "header", model.style_id(edit, "header"))
