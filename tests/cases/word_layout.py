@@ -90,7 +90,12 @@ on_words(
     expect(fills, ["445566"]),
     earlier=new_box,
 )
-on_words("delete_shape", lambda at: {"target": "$made"}, expect(boxes, []), earlier=new_box)
+on_words(
+    "delete_shape",
+    lambda at: {"target": "$made"},
+    expect(lambda driver: (boxes(driver), "Tapir" in driver.texts()), ([], True)),
+    earlier=lambda at: [{"op": "add_text_box", "target": at, "text": "Tapir"}, *new_box(at)],
+)
 on_words(
     "define_list",
     lambda at: {"target": at, "levels": [{"marker": "Okapi 1"}] * 9},

@@ -226,3 +226,20 @@ def test_a_page_number_stored_without_a_result_comes_after_the_new_text(load):
     assert (
         driver.texts("footer1") == ["Page 1"] and len(driver.xpath("//w:instrText", "word/footer.xml")) == 1
     )
+
+
+@both_ways
+@pytest.mark.parametrize(
+    "operation",
+    [
+        {"op": "set_header_footer", "kind": "header", "text": "New"},
+        {"op": "replace_paragraph_text", "target": "header1", "text": "New"},
+        {"op": "insert_paragraph_after", "target": "header1", "text": "New"},
+        {"op": "add_table", "target": "header1", "rows": [["New"]]},
+    ],
+    ids=lambda operation: operation["op"],
+)
+def test_a_header_without_any_paragraph_takes_content(load, operation, track):
+    driver = load(build.word(p("Body"), header=""))
+    driver.apply(operation, track=track)
+    assert "New" in driver.texts("header1")

@@ -136,6 +136,7 @@ class WordFormat(WordModel):
         return node_text.spans(self, node)
 
     def writable_spans(self, edit: Edit, node: Node) -> list[Span]:
+        node_text.fill_if_bare(edit, node)
         return node_text.writable_spans(self, node)
 
     def add_paragraph(

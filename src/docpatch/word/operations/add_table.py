@@ -49,6 +49,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         after = not self.before or anchor.detail == EMPTY_SECTION
         if anchor.kind == "range":
             anchor = anchor.members[-1 if after else 0]
+        node_text.fill_if_bare(edit, anchor)
         is_body = anchor.kind == "body"
         beside = (
             node_text.body_edge(edit, model, after=after)

@@ -81,6 +81,7 @@ def add_paragraph(
     peer: Element | None = None,
 ) -> Paragraph:
     """It is formatted like `peer`, if that is given."""
+    fill_if_bare(edit, anchor)
     is_past_break = anchor.detail == EMPTY_SECTION
     like, beside = edge(model, anchor, after=(after := after or is_past_break))
     if peer is not None:
@@ -103,6 +104,13 @@ def in_turn(edit: Edit, anchor: Node, beside: Element, new: Element) -> Element:
     earlier, latest[anchor] = latest.get(anchor), new
     is_next = earlier is not None and W.tbl in (earlier.tag, new.tag) and earlier.getparent() is not None
     return earlier if earlier is not None and is_next else beside
+
+
+def fill_if_bare(edit: Edit, node: Node) -> None:
+    """Some programs write a header or footer with no paragraph. Word shows it with an empty one."""
+    if node.kind in ("header", "footer") and next(node.element.iter(W.p, W.altChunk), None) is None:
+        with edit.steps.supporting():
+            edit.steps.insert(blank_paragraph(), into=node.element)
 
 
 def body_edge(edit: Edit, model: WordModel, *, after: bool) -> Element:
