@@ -149,3 +149,8 @@ def test_tables_and_pictures_are_narrowed_to_their_new_page(imported):
 def test_a_template_is_not_applied_unseen_in_a_tracked_patch(imported):
     with refused("UNSUPPORTED_OPERATION", "cannot track"):
         imported(build.word(p("Ours")), build.word(p("Theirs")), "apply_template", track=True)
+
+
+def test_content_in_another_format_is_not_imported_untracked(imported):
+    with refused("UNSUPPORTED_OPERATION", "another format"):
+        imported(build.word(p("Ours")), build.word("<w:altChunk/>", p("Theirs")), track=True)

@@ -20,6 +20,7 @@ from docpatch.word.pages.sections import governing
 from docpatch.word.paragraphs import dependents, node_text, reader
 from docpatch.word.paragraphs.blocks import blocks_of
 from docpatch.word.paragraphs.paragraph_marks import ends_section
+from docpatch.word.revisions import tracking
 from docpatch.word.stories import story_root
 
 
@@ -45,6 +46,8 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
             raise DocpatchError("INVALID_REQUEST", 'Give "file", or a "source" in this document.')
         model, theirs, had = word_model(edit), sources.opened(edit, self.file), risks.scan(edit.package)
         originals = self._originals(edit, theirs)
+        if any(next(block.iter(W.altChunk), None) is not None for block in originals):
+            tracking.require_direct(edit, "content that the source holds in another format")
         keeps_look = self.look == "source" and self.file is not None
         importer = Importer(edit, theirs, keeps_look=keeps_look, is_version=self.file is None)
         anchor, beside, after = self._place(edit, model)
