@@ -31,22 +31,20 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     wanted = _settled(new, "accept")
     comparison = Comparison(old, wanted, purpose="redline")
-    data = _tracked(comparison, author, allowed_risks)
-    made = WordFormat(Package(data))
-    left = _left(_settled(made, "accept"), wanted)
-    known = {(row["change"], row["before_text"], row["after_text"]) for row in left}
-    undone = _left(_settled(made, "reject"), _settled(old, "reject"))
-    left += [row for row in undone if (row["change"], row["after_text"], row["before_text"]) not in known]
-    return Redline(data, left)
-
-
-def _tracked(comparison: Comparison, author: str, allowed_risks: Collection[str]) -> bytes:
-    """A change that fails verification is left out, so the proof names it."""
+    states: list[WordFormat] = []
 
     def attempt(changes: Sequence[Change]) -> bytes:
-        return run.carried(comparison, changes, author=author, allowed_risks=allowed_risks)
+        data = run.carried(comparison, changes, author=author, allowed_risks=allowed_risks)
+        states[:] = [_settled(WordFormat(Package(data)), how) for how in ("accept", "reject")]
+        return data
 
-    return run.all_that_verify(comparison.groups, attempt)[0]
+    # A change that fails verification, as made or as settled, is left out, so the proof names it.
+    data, _ = run.all_that_verify(comparison.groups, attempt)
+    left = _left(states[0], wanted)
+    known = {(row["change"], row["before_text"], row["after_text"]) for row in left}
+    undone = _left(states[1], _settled(old, "reject"))
+    left += [row for row in undone if (row["change"], row["after_text"], row["before_text"]) not in known]
+    return Redline(data, left)
 
 
 def _left(reached: WordFormat, wanted: WordFormat) -> list[Row]:
