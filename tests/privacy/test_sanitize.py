@@ -78,7 +78,7 @@ def test_a_contract(load):
         assert scan.holders(driver.data, gone) == [], gone
     assert driver.texts("p1..p10") == [text.partition(" Tell")[0] for text in texts if "floor" not in text]
     assert [row["author"] for row in driver.rows("revisions")] == ["Author"] * revisions
-    assert [row["name"] for row in driver.rows("properties")] == ["title", "MSIP_Label_1_Name"]
+    assert [row["at"] for row in driver.rows("properties")] == ["title", "MSIP_Label_1_Name"]
     row = receipt["changes"][0]
     assert (row["removed"]["comment"], row["removed"]["hidden text"], row["removed"]["reviewer"]) == (1, 2, 3)
     assert row["left"] == {"tracked change": revisions, "title": 1, "sensitivity label": 1, "custom XML": 1}
@@ -172,7 +172,7 @@ def test_what_the_page_shows_stays_and_is_reported(load):
     data = word(p("By Cy Moss, matter ", field(" DOCPROPERTY Matter ", "14")))
     driver = load(files.with_parts(data, files.core(author="Cy Moss"), files.custom(Matter="14", Fee="90")))
     assert '"Cy Moss" still stands in: text (p1)' in driver.apply(SANITIZE)["warnings"][0]
-    assert [row["name"] for row in driver.rows("properties")] == ["Matter"]
+    assert [row["at"] for row in driver.rows("properties")] == ["Matter"]
 
 
 def test_an_embedded_document_and_unused_parts(load):

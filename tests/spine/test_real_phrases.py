@@ -44,6 +44,12 @@ def phrases(data):
                     yield len(looks) > 1, part, number, (first.span(), last.span())
 
 
+def left_to_right(formatting):
+    """The new words are Latin, so they do not take a right-to-left run's direction."""
+    attributes, children = formatting
+    return attributes, tuple(child for child in children if child[0] != "rtl")
+
+
 @pytest.mark.parametrize("path", corpus.sample(60), ids=lambda path: path.name)
 def test_a_phrase_across_runs_keeps_every_look(path, load, record_property):
     driver = load(path, allow_risks=("signature", "protection"))
@@ -60,7 +66,8 @@ def test_a_phrase_across_runs_keeps_every_look(path, load, record_property):
     )
     after = oracle.paragraphs(driver.xml(part))
     new_words = [
-        [(character, old[start][1]) for character in word] for word, start in ((FIRST, a), (LAST, c))
+        [(character, left_to_right(old[start][1])) for character in word]
+        for word, start in ((FIRST, a), (LAST, c))
     ]
     assert oracle.characters(after[number]) == old[:a] + new_words[0] + old[b:c] + new_words[1] + old[d:]
     assert oracle.markers(after[number]) == oracle.markers(before[number])

@@ -47,12 +47,16 @@ def test_the_text_view_omits_nothing_and_spends_little(load, path):
             root[:] = [
                 child for child in root if oracle.get(child, "type") in (None, "normal")
             ]  # No separators.
-            assert {oracle.text(each) for each in oracle.paragraphs(root)} - {""} <= shown, part
-    answer = driver.document.inspect(view="text", max_chars=262_144)["rows"]
+            for text in {oracle.text(each) for each in oracle.paragraphs(root)} - {""} - shown:
+                # A symbol font's private code reads as the one character that the page shows.
+                pattern = re.sub("[\uf020-\uf0ff]", ".", re.escape(text))
+                assert any(re.fullmatch(pattern, own) for own in shown), (part, text)
+    page = driver.document.inspect(view="text", max_chars=262_144)
+    answer, objects = page["rows"], page["fields"].index("objects")
     texts = [
         text
         for row in answer
-        for text in (*row[1:2], *(own.partition(": ")[2] for o in row[5:] for own in o))
+        for text in (*row[1:2], *(own.partition(": ")[2] for o in row[objects : objects + 1] for own in o))
     ]
     spent = len(json.dumps(answer, ensure_ascii=False, separators=(",", ":"))) - sum(
         len(json.dumps(t, ensure_ascii=False)) - 2 for t in texts

@@ -16,8 +16,13 @@ def view(model: Model, targets: list[Node]) -> Listing:
     if targets:
         raise DocpatchError("INVALID_REQUEST", "Properties are of the whole file. Leave out the target.")
     rows = [
-        {"name": found.name, "value": found.value, "kind": None if found.kind == "standard" else found.kind}
+        {
+            "at": found.name,
+            "name": found.name,
+            "value": found.value,
+            "kind": None if found.kind == "standard" else found.kind,
+        }
         for found in properties.of(model.package)
         if found.kind != "standard" or (found.value and found.name not in _STATISTICS)
     ]
-    return Listing(["name", "value", "kind"], rows)
+    return Listing(["at", "value", "kind"], rows, ["name"])

@@ -21,6 +21,7 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
     settings, shows = next(stored, xml.make(P.showPr)), list(model.presentation.iter(P.custShow))
     playing = xml.attribute(settings, P.custShow, "id")
     row = {
+        "at": "show",
         "mode": next((name for tag, name in _MODES.items() if settings.find(tag) is not None), "speaker"),
         "loop": values.flag(settings.get("loop")),
         "timings": values.flag(settings.get("useTimings"), True),
