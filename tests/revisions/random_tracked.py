@@ -182,6 +182,11 @@ def on_file(job):
     return outcomes, failures
 
 
+def summary(total):
+    names = "agreed", "blocked", "refused", "failed", "impossible"
+    return ", ".join(f"{total[name]} {name}" for name in names)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--patches", type=int, default=20, help="for each file")
@@ -197,11 +202,8 @@ def main():
             total += outcomes
             for failure in failures:
                 print(f"{path.name} {failure}", file=sys.stderr, flush=True)
-    print(
-        ", ".join(
-            f"{total[name]} {name}" for name in ("agreed", "blocked", "refused", "failed", "impossible")
-        )
-    )
+            print(f"After {path.name}: {summary(total)}", file=sys.stderr, flush=True)
+    print(summary(total))
     return int(bool(total["failed"]))
 
 
