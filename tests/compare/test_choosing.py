@@ -258,6 +258,18 @@ def test_undo_keeps_what_the_owner_typed_and_can_be_repeated(load):
     assert (driver.texts()[:2], driver.texts()[-1]) == (CLAUSES[:2], "Sealed")
 
 
+def test_an_undo_that_can_undo_nothing_is_refused_and_keeps_the_patch_in_the_history(load):
+    driver = load(WORD)
+    driver.apply(replace("10 days", "45 days"))
+    patched = driver.file.read_bytes()
+    typed(driver, driver.file, replace("45 days", "50 days"))
+    with refused("REVISION_CONFLICT", "nothing was undone"):
+        driver.document.restore(last=True)
+    assert "50 days" in driver.texts()[0]
+    driver.file.write_bytes(patched)
+    assert driver.document.restore(last=True)["version"] == "original"
+
+
 def test_patches_that_an_old_window_saved_over_are_noticed_and_put_back(load):
     driver = load(WORD)
     driver.apply(replace("10 days", "45 days"))

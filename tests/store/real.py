@@ -28,7 +28,8 @@ def read(path):
 
 
 def type_into(path, word):
-    write(path, f"{read(path)} {word}")
+    """At the start, so that it does not collide with undoing a patch, which adds to the end."""
+    write(path, f"{word} {read(path)}")
 
 
 @mock.patch.dict(os.environ, SOURCE_DATE_EPOCH="1700000000")
@@ -52,6 +53,7 @@ def discard(path, everything=False):
     return Document(path).discard(everything=everything)
 
 
+@mock.patch.dict(os.environ, SOURCE_DATE_EPOCH="1700000000")
 def restore_last(path):
     return Document(path).restore(last=True)
 

@@ -113,4 +113,4 @@ def test_a_save_during_a_patch_for_any_revision_is_not_lost(tmp_path, monkeypatc
     monkeypatch.setattr(receipt, "describe", describe_and_type)
     with pytest.raises(DocpatchError, match="REVISION_CONFLICT"):
         real.apply(doc, "b", revision="any")
-    assert real.read(candidate) == "text a typed"
+    assert real.read(candidate) == "typed text a"

@@ -7,6 +7,7 @@ from typing import Any
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.store import snapshots
+from docpatch.store.audit import encode_record, record_name
 from docpatch.store.digests import digest_file
 from docpatch.store.failures import reading
 from docpatch.store.journal import Journal, open_journal
@@ -80,7 +81,7 @@ def restore_last(versions: Versions, merge: Merge | None = None) -> dict[str, An
             return _bring_back(journal, _before_overwriting(journal, working.name), 0)
         last = patches[-1]
         if merge and journal.observe(working.name).sha256 != last.result:
-            return _undo_beneath_typing(journal, last, working.path, merge)
+            return _undo_beneath_typing(journal, last, working.name, merge)
         if last.began_candidate and last in state.unaccepted() and _is_next_after_accepted(journal):
             name = drop(journal, "candidate")
             return {**versions.summary(), "backup": name}
@@ -92,7 +93,10 @@ def restore_last(versions: Versions, merge: Merge | None = None) -> dict[str, An
         return _bring_back(journal, backup, last.before_patch)
 
 
-def _undo_beneath_typing(journal: Journal, last: PublishedPatch, typed: Path, merge: Merge) -> dict[str, Any]:
+def _undo_beneath_typing(
+    journal: Journal, last: PublishedPatch, version: Name, merge: Merge
+) -> dict[str, Any]:
+    typed = journal.layout.paths[version]
     result, before = (content(journal.layout, journal.state, own) for own in (last.result, last.before))
     if result is None or before is None:
         message = (
@@ -101,7 +105,18 @@ def _undo_beneath_typing(journal: Journal, last: PublishedPatch, typed: Path, me
         )
         raise DocpatchError("REVISION_CONFLICT", message)
     data, report = merge(result, before, typed)
-    return _as_candidate(journal, journal.stage(data), last.before_patch) | report
+    if report["collisions"] and not report["merged"]:
+        message = (
+            f"All that the last patch changed in {typed.name} has been edited since, so nothing was undone. "
+            "Send a patch that reverses it, or bring back one of the backups that `restore` lists."
+        )
+        raise DocpatchError("REVISION_CONFLICT", message, collisions=report["collisions"])
+    base, sha256 = journal.observe(version).sha256, journal.stage(data)
+    record = encode_record(
+        {"undone": last.audit, **report}, request_id="undo", base_sha256=base, result_sha256=sha256
+    )
+    recording = journal.recording(record_name("undo", last.audit + base), record)
+    return _as_candidate(journal, sha256, last.before_patch, recording) | report
 
 
 def _before_overwriting(journal: Journal, working: Name) -> Backup:
@@ -132,7 +147,9 @@ def _bring_back(journal: Journal, backup: Backup, patch: int) -> dict[str, Any]:
     return _as_candidate(journal, backup.sha256, patch) | {"restored": backup.name}
 
 
-def _as_candidate(journal: Journal, sha256: str, patch: int) -> dict[str, Any]:
+def _as_candidate(
+    journal: Journal, sha256: str, patch: int, prepare: Callable[[], None] | None = None
+) -> dict[str, Any]:
     """Publish the temporary file, whose last patch is `patch`."""
     state = journal.state
     answer = {"revision": sha256[:16], "version": "candidate", "file": str(journal.layout.candidate)}
@@ -145,7 +162,7 @@ def _as_candidate(journal: Journal, sha256: str, patch: int) -> dict[str, Any]:
     if old:
         answer["backup"] = journal.back_up("candidate", "replaced").name
     state.candidate_patch = patch
-    journal.commit(FileChange("temporary", "candidate", old, sha256))
+    journal.commit(FileChange("temporary", "candidate", old, sha256), prepare)
     return answer
 
 

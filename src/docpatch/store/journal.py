@@ -125,20 +125,26 @@ class Journal:
 
     def commit_patch(self, patch: PublishedPatch, record: bytes) -> None:
         """Make the temporary file the candidate, as the result of a patch with this audit record."""
-        layout, state = self.layout, self.state
-        state.patches.append(patch)
-        state.candidate_patch, state.pending.audit = len(state.patches), patch.audit
+        self.state.patches.append(patch)
+        self.state.candidate_patch = len(self.state.patches)
         self.note_original()
         self.note_baseline()
+        old = self.observe("candidate").sha256
+        self.commit(
+            FileChange("temporary", "candidate", old, patch.result), self.recording(patch.audit, record)
+        )
+
+    def recording(self, name: str, record: bytes) -> Callable[[], None]:
+        """The `prepare` of a commit that has this audit record."""
+        folder, self.state.pending.audit = self.layout.audit_folder, name
 
         def write_record() -> None:
-            create_folder(layout.audit_folder, self.like)
-            (layout.audit_folder / patch.audit).unlink(missing_ok=True)
-            write_new(layout.audit_folder / patch.audit, record, self.like)
-            sync_folder(layout.audit_folder)
+            create_folder(folder, self.like)
+            (folder / name).unlink(missing_ok=True)
+            write_new(folder / name, record, self.like)
+            sync_folder(folder)
 
-        old = self.observe("candidate").sha256
-        self.commit(FileChange("temporary", "candidate", old, patch.result), write_record)
+        return write_record
 
     def stage(self, content: Path | bytes) -> str:
         """Make this the temporary file, and return its digest."""
