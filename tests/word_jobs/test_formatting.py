@@ -271,3 +271,23 @@ def test_deleting_a_column_break_takes_its_empty_paragraph(load):
     driver = load(build.word(p("One"), p('<w:r><w:br w:type="column"/></w:r>'), p("Two")))
     driver.apply({"op": "delete_break", "target": "p2", "kind": "column"})
     assert driver.texts() == ["One", "Two"]
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_a_grid_holds_through_later_operations(load, track):
+    driver = load(build.word(p("一"), p("二")))
+    wanted = {"lines": 22, "characters": 28}
+    driver.apply(
+        {"op": "format_section", "grid": wanted},
+        {"op": "insert_break", "target": "p1", "kind": "section"},
+        {"op": "define_style", "name": "Normal", "size": "三号"},
+        {"op": "format_section", "margins": {"left": "45mm", "top": "50mm"}},
+        track=track,
+    )
+    assert str(driver.rows("sections")).count(str(wanted)) == 2
+
+
+def test_a_grid_that_the_patch_clears_stays_away(load):
+    driver = load(build.word(p("一")))
+    driver.apply({"op": "format_section", "grid": {"lines": 22}}, {"op": "format_section", "clear": ["grid"]})
+    assert not driver.xpath("//w:docGrid")

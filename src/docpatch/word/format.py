@@ -303,6 +303,10 @@ class WordFormat(WordModel):
             comment_writer.keep_threads(edit)
 
     def finish(self, edit: Edit) -> None:
+        if self.state.grids:
+            from docpatch.word.pages import page_design
+
+            page_design.keep_grids(edit, self)
         if edit.is_interactive and self._may_have_outdated_fields(edit):
             from docpatch.word.fields import following
 

@@ -1,5 +1,7 @@
 """What a patch on a Word document remembers from one operation to the next."""
 
+from typing import Any
+
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
@@ -27,3 +29,7 @@ class PatchState:
         """The `w:del` elements that this patch made, which further deleted runs may join."""
         self.made_contents: set[Element] = set()
         """The starts of the tables of contents that this patch wrote, which were therefore right."""
+        self.grids: dict[Element, Any] = {}
+        """Once the patch asks for a grid: the `Grid` that each section is to have, or None."""
+        self.written_grids: dict[frozenset[tuple[str, str]], Any] = {}
+        """The same by the attributes that were written, for sections that are split off later."""

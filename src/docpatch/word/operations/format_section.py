@@ -103,6 +103,8 @@ class FormatSection(Operation, tag="format_section", kw_only=True):
                 self._write(node.element, wanted)
                 _require_room(node.element)
                 self._design(model, node.element)
+            if W.docGrid in designed:
+                page_design.note_grid(model, node.element, self.grid)
             written = all(
                 xml.attribute(node.element, t, name) == v
                 for t, own in wanted.items()

@@ -60,6 +60,29 @@ def grid(model: WordModel, section: Element, wanted: Grid) -> Element:
     return xml.make(W.docGrid, attributes)
 
 
+def note_grid(model: WordModel, section: Element, wanted: Grid | None) -> None:
+    """Remember the grid that a section was just given, or that it was cleared."""
+    state = model.state
+    state.grids = state.grids or dict.fromkeys(node.element for node in model.counted("section"))
+    state.grids[section] = wanted
+    if wanted:
+        state.written_grids[_stored_grid(section)] = wanted
+
+
+def keep_grids(edit: Edit, model: WordModel) -> None:
+    """A grid is stored relative to the margins and the default size, which later operations may have changed."""
+    for section in [node.element for node in model.counted("section")]:
+        stored = _stored_grid(section)
+        wanted = model.state.grids.get(section, model.state.written_grids.get(stored))
+        if wanted and frozenset((fitted := grid(model, section, wanted)).items()) != stored:
+            with page_setup.changing(edit, section, W.docGrid):
+                order.put(section, fitted)
+
+
+def _stored_grid(section: Element) -> frozenset[tuple[str, str]]:
+    return frozenset(item for own in section.iterchildren(W.docGrid) for item in own.items())
+
+
 def line_numbers(wanted: LineNumbers) -> Element:
     restart = {"page": "newPage", "section": "newSection", "never": "continuous"}[wanted.restart]
     start = {W.start: str(wanted.start - 1)} if wanted.start > 1 else {}  # Word counts it from 0.
