@@ -154,3 +154,30 @@ def test_a_template_is_not_applied_unseen_in_a_tracked_patch(imported):
 def test_content_in_another_format_is_not_imported_untracked(imported):
     with refused("UNSUPPORTED_OPERATION", "another format"):
         imported(build.word(p("Ours")), build.word("<w:altChunk/>", p("Theirs")), track=True)
+
+
+def test_a_style_that_the_source_does_not_define_is_taken_by_its_name(imported):
+    heading = '<w:style w:type="paragraph" w:styleId="Titre1"><w:name w:val="heading 1"/></w:style>'
+    ours = build.word(p("Ours"), styles=NORMAL.format("") + heading)
+    body = "".join(
+        f'<w:p><w:pPr><w:pStyle w:val="{id_}"/></w:pPr>{r(id_)}</w:p>'
+        for id_ in ("Heading1", "Heading2", "Normal", "Fancy")
+    )
+    theirs = build.word(body, styles=NORMAL.format(""))
+    driver = imported(ours, theirs)
+    assert driver.xpath("//w:pStyle/@w:val") == ["Titre1", "Heading2"]
+    assert driver.receipt["warnings"] == [
+        'The source does not define its style "Fancy", so that was dropped.'
+    ]
+    assert '"Heading1"' in imported(ours, theirs, look="source").receipt["warnings"][0]
+
+
+def test_controls_come_along_and_a_watermark_left_behind_is_named(imported, load):
+    control = (
+        f'<w:sdt><w:sdtPr><w:tag w:val="client"/></w:sdtPr><w:sdtContent>{p("Acme")}</w:sdtContent></w:sdt>'
+    )
+    source = load(build.word(control, p("Text")))
+    source.apply({"op": "set_watermark", "text": "DRAFT"})
+    driver = imported(build.word(p("Ours")), source.file.read_bytes())
+    assert [row["tag"] for row in driver.rows("controls")] == ["client"]
+    assert "watermark" in driver.receipt["warnings"][0]

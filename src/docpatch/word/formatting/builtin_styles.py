@@ -158,6 +158,11 @@ def ensure(edit: Edit, model: WordModel, name: str, type_: str) -> str:
     return id_
 
 
+def name_of_id(id_: str) -> str | None:
+    """The built-in style that has this id in an English Word."""
+    return next((name for name in _NAMES if name.replace(" ", "") == id_.casefold()), None)
+
+
 def type_of(name: str) -> str | None:
     """The type of the built-in style of that name."""
     stored = _NAMES.get(name.strip().casefold())

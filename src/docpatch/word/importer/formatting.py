@@ -90,11 +90,14 @@ class Restyler:
         theirs, source = self._source.styles.of(paragraph), self._source.styles
         place, is_stated = self._lists.theirs.of(paragraph), paragraph.find(f"{W.pPr}/{W.numPr}") is not None
         ours = self._styles.id_of(theirs if theirs in source.by_id else source.default_id)
+        is_heading = source.level_of_style(theirs) is not None
+        is_undefined = theirs not in source.by_id and (self.sheds or self._keeps)
+        if theirs and is_undefined and (meant := self._styles.for_undefined(theirs)):
+            ours, is_heading = meant, self._model.styles.level_of_style(meant) is not None
         own = order.ensure(paragraph, W.pPr)
         order.drop(own, W.pStyle, W.numPr, W.divId)
         if ours not in (None, self._model.styles.default_id):
             order.insert(own, xml.make(W.pStyle, {W.val: ours or ""}))
-        is_heading = source.level_of_style(theirs) is not None
         # Whether a heading has a number is part of its style's look.
         if is_stated or (place and not is_heading):
             wanted = Place(self._lists.id_of(place.list_id), place.level) if place else Place("0", 0)

@@ -37,6 +37,7 @@ class StyleCopier:
         self._edit, self._source, self._model = edit, source, word_model(edit)
         self._lists, self._fitted, self._keeps_look = lists, fitted, keeps_look
         self.ids: dict[str, str | None] = {}
+        self._undefined: dict[str, str | None] = {}
 
     def namesake(self, theirs: str) -> str | None:
         """This document's style of the same name and type. The default styles stand for each other."""
@@ -54,6 +55,24 @@ class StyleCopier:
             if self._keeps_look or (ours is None and theirs != self._source.styles.default_id):
                 self._bring(theirs)
         return self.ids[theirs]
+
+    def for_undefined(self, theirs: str) -> str | None:
+        """The paragraph style meant by an id that the source uses but does not define, such as "Heading1"."""
+        if theirs not in self._undefined and theirs.casefold() != "normal":
+            self._undefined[theirs] = ours = None if self._keeps_look else self._meant(theirs)
+            if ours is None:
+                self._edit.warn(f'The source does not define its style "{theirs}", so that was dropped.')
+        return self._undefined.get(theirs)
+
+    def _meant(self, id_: str) -> str | None:
+        styles = self._model.styles
+        for name in map(styles.name, styles.by_id):
+            if name.replace(" ", "").casefold() == id_.casefold() and (ours := styles.find(name)):
+                return ours
+        built_in = builtin_styles.name_of_id(id_)
+        if built_in is None or builtin_styles.type_of(built_in) != "paragraph":
+            return None
+        return builtin_styles.ensure(self._edit, self._model, built_in, "paragraph")
 
     def definition(self, theirs: str) -> Element:
         """A copy of a style that refers to this document's styles and lists."""

@@ -152,6 +152,12 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
     ) -> None:
         if brought := [risk for risk, parts in risks.scan(edit.package).items() if parts != had.get(risk)]:
             edit.warn(f"The import brings content of these risks, untouched: {', '.join(brought)}.")
-        margins = (theirs.text(node) for kind in ("header", "footer") for node in theirs.counted(kind))
-        if self.source is None and not has_headers and any(text.strip() for text in margins):
-            edit.warn('The source\'s headers and footers were left out. "look":"source" brings them.')
+        shown = (
+            theirs.text(node).strip() or next(node.element.iter(W.pict, W.drawing), None) is not None
+            for kind in ("header", "footer")
+            for node in theirs.counted(kind)
+        )
+        if self.source is None and not has_headers and any(shown):
+            edit.warn(
+                'The source\'s headers and footers were left out, with any watermark. "look":"source" brings them.'
+            )
