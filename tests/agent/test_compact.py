@@ -263,3 +263,24 @@ def test_the_library_takes_several_files(tmp_path):
         ["p1 New"],
         ["p1 Other"],
     ]
+
+
+def test_a_receipt_counts_the_paragraphs_under_a_heading(load):
+    heading = '<w:p><w:pPr><w:outlineLvl w:val="0"/></w:pPr><w:r><w:t>{}</w:t></w:r></w:p>'.format
+    driver = load(build.word(heading("One"), build.p("a"), build.p("b"), heading("Two")))
+    receipt = driver.apply({"op": "format_paragraph", "target": "h:One", "page_break_before": True})
+    assert compact.answer(receipt)["changes"].endswith(" (3 paragraphs)")
+
+
+def test_a_repeated_type_names_the_field_that_spells_it_out(command):
+    found = command("schema", "format_paragraph", "format_section", "--compact")["operations"]
+    assert "shading:same as borders.color" in found["format_paragraph"]["does"]
+    assert "page_borders:same as format_paragraph.borders" in found["format_section"]["does"]
+    assert "format_paragraph" not in str(command("schema", "format_section", "--compact"))
+
+
+def test_an_outline_reads_chinese_words_and_typed_headings(load):
+    texts = ["关于 AI 的通知", "一、认识", "（一）排查", "（二）要整改。", "二、值班", "全天值班。"]
+    found = load(build.word(*map(build.p, texts))).document.inspect(view="outline", compact=True)
+    assert found["lines"] == ["p1 关于 AI 的通知", "p2 一、认识", "p3..p4 （一）排查", "p5..p6 二、值班"]
+    assert "words=23" in str(found)

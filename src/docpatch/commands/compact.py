@@ -71,5 +71,9 @@ def _changes(changes: list[dict[str, Any]]) -> str:
             for key in ("removed", "left")
             if key in change
         ]
-        described.append(" ".join([name, *(tallies or dict.fromkeys(places) or [f"x{count}"]), *risk]))
+        covered = sum(change.get("paragraphs", change.get("count", 1)) for change in group)
+        extent = [f"({covered} paragraphs)"] if covered > count else []
+        described.append(
+            " ".join([name, *(tallies or dict.fromkeys(places) or [f"x{count}"]), *extent, *risk])
+        )
     return "; ".join(described)

@@ -96,7 +96,9 @@ def _folded(changes: list[dict[str, Any]], *, with_risks: bool) -> list[dict[str
             rows += [_short(change, with_risk=with_risks) for change in alike]
         else:
             last = alike[-1].get("at") or alike[-1].get("was")
-            rows.append(_short(alike[0], with_risk=with_risks) | {"count": len(alike), "last": last})
+            rows.append(row := _short(alike[0], with_risk=with_risks) | {"count": len(alike), "last": last})
+            if any("paragraphs" in change for change in alike):
+                row["paragraphs"] = sum(change.get("paragraphs", 1) for change in alike)
     return rows
 
 
@@ -114,6 +116,10 @@ def _change(edit: Edit, base: Model, change: Change, after: str | None) -> dict[
         found = {"before": change.before} | ({"was": old[0], "old_sha256": old[1]} if old else {})
     if not change.deleted and (node := edit.remaining(change.node)):
         found |= {"at": edit.model.address(node), "new_sha256": edit.model.digest(node)}
+    if (
+        change.node.kind == "heading" and len(change.node.members) > 1
+    ):  # Its address does not say how far it goes.
+        found["paragraphs"] = len(change.node.members)
     return found if after is None else found | {"after": after}
 
 
@@ -130,7 +136,9 @@ def _address(edit: Edit, node: Node) -> str | None:
 
 
 def _short(change: dict[str, Any], *, with_risk: bool) -> dict[str, Any]:
-    row: dict[str, Any] = {name: change[name] for name in ("op", "removed", "left") if name in change}
+    row: dict[str, Any] = {
+        name: change[name] for name in ("op", "removed", "left", "paragraphs") if name in change
+    }
     row |= {"at": change["at"]} if "at" in change else {"was": change["was"]} if "was" in change else {}
     before, after = change.get("before"), change.get("after")
     if before is not None and after is not None:

@@ -14,6 +14,11 @@ _SHORT = 24
 _PARAGRAPH = "Paragraph"
 _TYPES = {"string": "str", "integer": "int", "number": "num", "boolean": "bool"}
 
+_Path = tuple[str, ...]
+"""An operation, and the fields that lead from it to one."""
+_Seen = dict[str, _Path]
+"""Where the answer has spelled out each long type."""
+
 
 def overview() -> dict[str, Any]:
     """The names of all operations, by the formats that have them, and of all views."""
@@ -32,61 +37,67 @@ def of_operations(names: Sequence[str]) -> dict[str, Any]:
     Nothing long is said twice, and an example is given only where fields nest.
     """
     described: dict[str, Any] = {}
-    seen: dict[str, str] = {}
+    seen: _Seen = {}
     for name in dict.fromkeys(names):
         whole = schema.of_operation(name)
         entry = described[name] = {}
         for branch in whole["schema"].get("anyOf", [whole["schema"]]):
             hidden = {"op", *schema.COMMON} - ({"target"} & set(branch["required"]))
-            text = f"{branch['description']} Fields: {_fields(branch, hidden, seen) or 'none'}"
+            owner = f"{name}.{branch['title']}" if "title" in branch else name
+            text = f"{branch['description']} Fields: {_fields(branch, hidden, seen, (owner,)) or 'none'}"
             entry[branch.get("title", "does")] = text.replace('"', "'")
         if any(isinstance(value, dict | list) for value in whole["example"].values()):
             entry["example"] = {key: value for key, value in whole["example"].items() if key != "op"}
-    legend = {_PARAGRAPH: "{text or runs:[{text, as format_text}], style, level, as format_paragraph}"}
+    legend = {
+        _PARAGRAPH: "{text or runs:[{text, format_text's fields}], style, level, format_paragraph's fields}"
+    }
     return {"operations": described} | (legend if re.search(rf"[|:\[]{_PARAGRAPH}", str(described)) else {})
 
 
 def of_select() -> dict[str, Any]:
     whole = schema.of_type(Select)
-    fields = _fields(whole, {"not"}, {}).replace('"', "'")
+    fields = _fields(whole, {"not"}, {}, ("select",)).replace('"', "'")
     return {"does": whole["description"], "fields": f"{fields}, not (the same fields, or a list of such)"}
 
 
-def _fields(object_: dict[str, Any], hidden: set[str], seen: dict[str, str]) -> str:
+def _fields(object_: dict[str, Any], hidden: set[str], seen: _Seen, path: _Path) -> str:
     required = object_.get("required", ())
     by_type: dict[str, list[str]] = {}
     for name, field in object_["properties"].items():
         if name not in hidden:
-            by_type.setdefault(_described(name, field, seen), []).append(name + "*" * (name in required))
+            by_type.setdefault(_described(name, field, seen, (*path, name)), []).append(
+                name + "*" * (name in required)
+            )
     return ", ".join(("/" if type_ else ", ").join(names) + type_ for type_, names in by_type.items())
 
 
-def _described(name: str, field: dict[str, Any], seen: dict[str, str]) -> str:
+def _described(name: str, field: dict[str, Any], seen: _Seen, path: _Path) -> str:
     if name == "clear" and len(field.get("items", {}).get("enum", ())) > _MOST_CLEARED:
         return ":[all or names of fields]"
     key = json.dumps(field)
     if key in seen:
-        return ":as above" if seen[key] == name else f":as {seen[key]}"
-    type_ = _type(field, seen)
+        first = seen[key]
+        return f":same as {'.'.join(first[1:] if first[0] == path[0] else first)}"
+    type_ = _type(field, seen, path)
     text = "" if type_ == "str" else f":{type_}"
     if "description" in field and "properties" not in field:
         text += f" ({field['description'].rstrip('.')})"
     if len(text) > _SHORT:
-        seen[key] = name
+        seen[key] = path
     return text
 
 
-def _type(field: dict[str, Any], seen: dict[str, str]) -> str:
+def _type(field: dict[str, Any], seen: _Seen, path: _Path) -> str:
     if "anyOf" in field:
-        return "|".join(dict.fromkeys(_type(choice, seen) for choice in field["anyOf"]))
+        return "|".join(dict.fromkeys(_type(choice, seen, path) for choice in field["anyOf"]))
     if "enum" in field:
         values = [str(value) for value in field["enum"]]
         return "|".join(values[:_MOST_VALUES]) + ("|…" if len(values) > _MOST_VALUES else "")
     if "runs" in field.get("properties", ()):
         return _PARAGRAPH
     if "properties" in field:
-        return f"{{{_fields(field, set(), seen)}}}"
+        return f"{{{_fields(field, set(), seen, path)}}}"
     if field.get("type") == "array":
         items = field.get("prefixItems") or [field.get("items", {})]
-        return f"[{','.join(_type(item, seen) for item in items)}]"
+        return f"[{','.join(_type(item, seen, path) for item in items)}]"
     return _TYPES.get(field.get("type", "any"), str(field.get("type", "any")))

@@ -16,6 +16,15 @@ from docpatch.word.views import blanks, outline
 _TOKENS, _TABLE_TOKENS = 660, 200
 _SHORT, _STRETCHES = 70, 12
 _LOWER_LEVEL_TOKENS = 260  # Lower headings are worth their place only in a short map, or one that zooms in.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_WORD = f"[{_UNSPACED}]|[^\\s{_UNSPACED}\u3000-\u303f，：；！？（）]+"
+_NUMERAL = "[一二三四五六七八九十百零〇]+"
+# The typed numbers of Chinese headings, from the highest level down.
+_TYPED_NUMBERS = (
+    *(f"第(?:{_NUMERAL}|\\d+)(?:{unit})" for unit in ("[编篇]|部分", "章", "[节節]", "[条條]")),
+    f"{_NUMERAL}、",
+    f"[（(]{_NUMERAL}[）)]",
+)
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -30,7 +39,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
     entries = _headings(model, indexes, filled, budget if targets else _LOWER_LEVEL_TOKENS)
     summary = dict(outline.summary(model))
     counts = summary["counts"] | {"blanks": (blanks.view(model, targets).summary or {})["count"]}
-    counts["words"] = sum(len(story.texts[index].split()) for index in filled)
+    counts["words"] = sum(_word_count(story.texts[index]) for index in filled)
     summary["counts"] = lines.plain(model, {name: count for name, count in counts.items() if count})
     found = [*(outline_map.fitted("p", entries, budget) if entries else []), *table_lines]
     return lines.listing(found or [f"p{indexes[0] + 1} (no text)" if indexes else "(no text)"], summary)
@@ -68,13 +77,28 @@ def _headings(model: WordModel, indexes: list[int], filled: list[int], budget: i
     return chosen
 
 
+def _word_count(text: str) -> int:
+    """Each Chinese or Japanese character counts as a word."""
+    return len(text.split() if text.isascii() else re.findall(_WORD, text))
+
+
+def _typed_level(text: str) -> int:
+    """From 1 for a heading such as "一、总则", or 0 if the text has no such number or ends as a sentence does."""
+    if text.isascii() or text[-1] in "。；，！":
+        return 0
+    return next((level for level, number in enumerate(_TYPED_NUMBERS, 1) if re.match(number, text)), 0)
+
+
 def _lead(text: str) -> str:
     """A clause's run-in heading, such as "Fees" in "Fees. The customer pays…"."""
     return re.split(r"(?<=[^\W\d]{3})\.\s", text, maxsplit=1)[0]
 
 
 def _looking_like_headings(model: WordModel, filled: list[int]) -> dict[int, int]:
-    """Short paragraphs outside tables that are bold or large, as headings made by hand are. Size gives the level."""
+    """Short paragraphs outside tables that are bold, large or numbered in Chinese, as headings made by hand are.
+
+    The size gives the level, and then the kind of number.
+    """
     story = model.body
 
     def formatting(index: int) -> tuple[float, bool]:
@@ -86,13 +110,14 @@ def _looking_like_headings(model: WordModel, filled: list[int]) -> dict[int, int
         )
 
     usual = formatting(max(filled, key=lambda index: len(story.texts[index])))[0]
-    sizes: dict[int, float] = {}
+    sizes: dict[int, tuple[float, int]] = {}
     for index in filled:
         text = story.texts[index].strip()
         is_short = len(text) <= _SHORT and text[-1] not in ",;" and any(map(str.isalpha, text))
         if is_short and xml.ancestor(story.paragraph(index), W.tc) is None:
             size, is_bold = formatting(index)
-            sizes |= {index: size} if is_bold or size >= usual + 2 else {}
+            typed = _typed_level(text)
+            sizes |= {index: (size, -typed)} if typed or is_bold or size >= usual + 2 else {}
     ranks = sorted(set(sizes.values()), reverse=True)
     return {index: ranks.index(size) + 1 for index, size in sizes.items()}
 
