@@ -300,3 +300,12 @@ def test_it_is_never_tracked_and_heeds_protection(load):
 def test_bad_requests(load, fields, code):
     with refused(code):
         load(word(p(NAME))).apply(REDACT | fields)
+
+
+@pytest.mark.parametrize(("find", "after"), [("Ann", "Dear\vX\vLee"), ("Lee", "Dear\vAnn\vX")])
+def test_a_slides_formatted_line_break_ends_a_word(load, find, after):
+    line_break = '<a:br><a:rPr lang="en-US"/></a:br>'
+    runs = line_break.join(f"<a:r><a:t>{word}</a:t></a:r>" for word in ("Dear", "Ann", "Lee"))
+    driver = load(build.deck(f"<a:p>{runs}</a:p>"))
+    driver.apply({"op": "redact", "find": find, "whole_word": True, "replace": "X"})
+    assert after in driver.texts()

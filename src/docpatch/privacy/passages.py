@@ -156,7 +156,7 @@ def of(package: Package, part: str, roots: Iterable[Element], *, across: bool = 
             codes.append([])
         elif is_office and name in ("instrText", "delInstrText"):
             codes[-1].append(_leaf(element, element.text or "")[1])
-        elif is_office and (name in _CHARACTERS or name in ("t", "delText")) and not len(element):
+        elif is_office and (name in _CHARACTERS or (name in ("t", "delText") and not len(element))):
             if name != "tab" or not element.attrib:  # A tab stop has a position.
                 holder, slot = _leaf(element, _CHARACTERS.get(name) or element.text or "")
                 paragraphs.setdefault(holder, []).append(slot._replace(is_fixed=name in _CHARACTERS))
