@@ -64,6 +64,10 @@ class DocpatchError(Exception):
     def __str__(self) -> str:
         return f"{self.code}: {self.message}"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For process pools. What a subclass holds of the open document stays behind."""
+        return DocpatchError, (self.code, self.message), {"details": self.details}
+
     def answer(self, max_chars: int = 20_000) -> dict[str, Any]:
         """The error as the command line prints it. A list that does not fit is cut, and the rest counted."""
         return shortened(self._whole(), max_chars)

@@ -18,10 +18,12 @@ def settling(op):
         if not driver.rows("revisions"):
             if not (found := wordy(driver)):
                 return None
+            # One letter has one formatting, so that plain text can replace it.
+            start, length = found[2][0], len(found[1][0].encode("utf-16-le")) // 2
             replacing = {
                 "op": "replace_text_range",
                 "target": found[0],
-                "range": found[2],
+                "range": [start, start + length],
                 "text": "Tracked words",
             }
             driver.apply(replacing, track={"author": "Counsel"})

@@ -1,7 +1,10 @@
 """Plain text: what is attached to words follows them, and what cannot be placed is asked for."""
 
+import pickle
+
 import pytest
 
+from docpatch import DocpatchError
 from support.build import ap, bookmark, deck, field, p, r, word
 from support.driver import refused
 from support.marks import LINKS, NOTES, link, note, shown
@@ -116,6 +119,13 @@ def test_marks_stay_on_their_words(load, track):
 def test_what_cannot_be_placed_is_refused(load, content, new):
     with refused("MARKS_NEEDED"):
         load(document(p(*content))).apply(whole(new))
+
+
+def test_the_refusal_can_pass_between_processes(load):
+    driver = load(document(p("We use ", math("A"), " as a rough bound here.")))
+    with pytest.raises(DocpatchError) as caught:
+        driver.apply(whole("Hier dient nur eine grobe Schranke."))
+    assert pickle.loads(pickle.dumps(caught.value)).answer() == caught.value.answer()
 
 
 def test_the_refusal_has_every_paragraph_so_that_one_retry_does_it(load):
