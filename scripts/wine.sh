@@ -38,5 +38,9 @@ echo "Z:$PWD/src" >"$packages/docpatch.pth"
 
 # Wine's services start first and apart, or they would inherit the pipe below and hold it open.
 { wineserver --persistent=20 || true; wine cmd /c exit; } </dev/null >/dev/null 2>&1
+# Debian's Wine cannot start a process whose heap Linux has put, by chance, at an address that Windows reserves.
+# So addresses are not randomised, where the container allows that.
+launch=(setarch --addr-no-randomize wine)
+setarch --addr-no-randomize true 2>/dev/null || launch=(wine)
 # Under Wine 8, Python can write to a pipe but not to a redirected file.
-wine "$folder/python/python.exe" "$@" </dev/null 2>&1 | cat
+"${launch[@]}" "$folder/python/python.exe" "$@" </dev/null 2>&1 | cat

@@ -164,6 +164,14 @@ def test_a_crash_is_no_verdict_on_the_file(install, maker, format_):
     assert copies_left() == []
 
 
+def test_a_worker_that_cannot_start_is_no_failure_to_write(install, monkeypatch, tmp_path):
+    server = install("office", "word")
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "missing.exe"))
+    with refused("RENDER_FAILED", "could not start"):
+        server.document.render()
+    assert copies_left() == []
+
+
 @every_application
 def test_a_hang_ends_the_process_that_we_started(install, time_is_up_once_it_hangs, maker, format_):
     server = install(maker, format_)

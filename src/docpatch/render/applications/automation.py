@@ -75,14 +75,18 @@ class Automated(NamedTuple):
 
     def _run(self, request: Request) -> None:
         """Closing the worker's input tells it to give up. It is never killed, as it has settings to put back."""
-        worker = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *(os.path.abspath(entry) for entry in sys.path)],  # noqa: PTH100
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Nor may a signal to our process group end it.
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        try:
+            worker = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, *(os.path.abspath(entry) for entry in sys.path)],  # noqa: PTH100
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Nor may a signal to our process group end it.
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as error:
+            message = f"The process that controls {self.name} could not start ({error.strerror}). Try again."
+            raise DocpatchError("RENDER_FAILED", message) from None
         assert worker.stdin is not None
         try:
             with suppress(OSError), worker.stdin:  # A worker that has died is told by its missing result.
