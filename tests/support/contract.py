@@ -20,7 +20,7 @@ from support.driver import Driver
 
 CASES = {}
 RISKS = ("signature", "protection")
-REFUSALS = ("UNSUPPORTED_OPERATION",)
+REFUSALS = ("UNSUPPORTED_OPERATION", "MARKS_NEEDED")
 
 
 class Trial(NamedTuple):
