@@ -1,6 +1,5 @@
 """Finds words in a stored string, however they are spelled there: escaped, broken by markup, or run together."""
 
-import html
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,10 +19,10 @@ _ESCAPE = (
     r"|[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]"  # Ligatures, and letters of full width.
     r"|[\xad\u200b-\u200f\u2060\ufeff]|\s{2,}|[\t\v\r\n]"
 )
-_ESCAPES = re.compile(_ESCAPE)
-_ESCAPES_AND_TAGS = re.compile(rf"<!--|-->|<!\[CDATA\[|\]\]>|<[^<>]*>|{_ESCAPE}")
-_BLOCK_TAG = re.compile(r"(?i)</?(?:\w+:)?(?:p|div|td|th|li|h\d|br|text|title|desc)\b")
-_WORDED_ATTRIBUTE = re.compile(
+# These are compiled when first used, which most patches never do.
+_ESCAPE_OR_TAG = rf"<!--|-->|<!\[CDATA\[|\]\]>|<[^<>]*>|{_ESCAPE}"
+_BLOCK_TAG = r"(?i)</?(?:\w+:)?(?:p|div|td|th|li|h\d|br|text|title|desc)\b"
+_WORDED_ATTRIBUTE = (
     r"""(?i)(?:(?<!pkg:)(?<!w:)\b(?:title|alt|descr|href|src|id|name|content|label|value|author|instr|target|tooltip"""
     r"""|docname|filename)\s*=\s*["'](?!data:)|url\(#)([^"')<>]*)"""
 )
@@ -80,11 +79,14 @@ class Finder:
         if syntax == "packed":
             return []
         if syntax == "markup":
-            values = only(text, (found.span(1) for found in _WORDED_ATTRIBUTE.finditer(text)))
-            found = [*self._decoded(text, _ESCAPES_AND_TAGS, "prose"), *self.matches(values, "address")]
-        elif _ESCAPES.search(text):
+            values = only(text, (found.span(1) for found in re.finditer(_WORDED_ATTRIBUTE, text)))
+            found = [
+                *self._decoded(text, re.compile(_ESCAPE_OR_TAG), "prose"),
+                *self.matches(values, "address"),
+            ]
+        elif re.search(_ESCAPE, text):
             text = vocabulary.masked(text, syntax)
-            found = [*self._plain(text, syntax), *self._decoded(text, _ESCAPES, syntax)]
+            found = [*self._plain(text, syntax), *self._decoded(text, re.compile(_ESCAPE), syntax)]
         elif found := self._plain(text, syntax):  # Most texts have no match, and are spared the masking.
             found = self._plain(vocabulary.masked(text, syntax), syntax) if syntax != "prose" else found
         return sorted(
@@ -173,11 +175,13 @@ def _meaning(found: re.Match[str]) -> str:
             data = bytes.fromhex("".join(byte[-2:] for byte in escape.split("%")))
             return data.decode("utf-8", "replace") if len(data) > 1 else data.decode("latin-1")
         case "&":
+            import html
+
             return html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", escape))
         case "_" | "\\":
             return chr(int(escape[2:6], 16))
         case "<" | "-" | "]":
-            return " " if _BLOCK_TAG.match(escape) or escape in ("<!--", "-->") else ""
+            return " " if re.match(_BLOCK_TAG, escape) or escape in ("<!--", "-->") else ""
     return " " if escape.isspace() else unicodedata.normalize("NFKC", escape) if escape.isalnum() else ""
 
 
