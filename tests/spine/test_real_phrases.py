@@ -47,7 +47,11 @@ def phrases(data):
 def left_to_right(formatting):
     """The new words are Latin, so they do not take a right-to-left run's direction."""
     attributes, children = formatting
-    return attributes, tuple(child for child in children if child[0] != "rtl")
+    return attributes, tuple(child for child in children if child[0] != "rtl" or is_off(child))
+
+
+def is_off(switch):
+    return any(value in ("0", "false", "off") for _, value in switch[1])
 
 
 @pytest.mark.parametrize("path", corpus.sample(60), ids=lambda path: path.name)
