@@ -309,3 +309,9 @@ def test_a_slides_formatted_line_break_ends_a_word(load, find, after):
     driver = load(build.deck(f"<a:p>{runs}</a:p>"))
     driver.apply({"op": "redact", "find": find, "whole_word": True, "replace": "X"})
     assert after in driver.texts()
+
+
+def test_all_may_be_expected(load):
+    driver = load(word(p(f"{NAME} pays {NAME}.")))
+    driver.apply({**REDACT, "expect_count": "all"})
+    assert driver.texts() == ["[client] pays [client]."]

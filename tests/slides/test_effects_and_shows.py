@@ -206,3 +206,10 @@ def test_word_spaces_letters_too(load):
     ) == ["-10", "40"]
     driver.apply({"op": "define_style", "name": "Spaced", "clear": ["letter_spacing"]})
     assert driver.xpath("//w:rPr/w:spacing", "word/styles.xml") == []
+
+
+def test_an_effect_becomes_a_move(load):
+    deck = load(build.sample_deck())
+    deck.apply({"op": "add_animation", "target": "s1/title", "effect": "pulse"})
+    deck.apply({"op": "update_animation", "target": "s1/anim1", "effect": "move", "path": [[96, 0]]})
+    assert deck.xpath("//p:animMotion/@path", FIRST) == ["M 0 0 L 0.10000 0.00000 E"]
