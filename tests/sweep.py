@@ -1,6 +1,6 @@
 """Runs the contract of every operation on every corpus file, and counts the outcomes.
 
-python tests/sweep.py [OP ...] [--sample N] [--validate N] [--jobs N] [--files TEXT]
+python tests/sweep.py [OP ...] [--sample N] [--validate N] [--plant N] [--jobs N] [--files TEXT]
 """
 
 import argparse
@@ -28,10 +28,10 @@ def attempt(job):
 
 
 def outcome_of(job):
-    key, path, validate = job
+    key, path, checks = job
     with tempfile.TemporaryDirectory() as folder:
         try:
-            outcome = contract.run(CASES[key], path, Path(folder), validate=validate)
+            outcome = contract.run(CASES[key], path, Path(folder), **checks)
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             return "failed", f"{error!r:.300} at {Path(frame.filename).name}:{frame.lineno}"
@@ -45,6 +45,7 @@ def main():
     parser.add_argument(
         "--validate", type=int, default=1, help="run the SDK validator on every Nth file; 0 for none"
     )
+    parser.add_argument("--plant", type=int, default=1, help="plant damage in every Nth file; 0 for none")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--files", default="", help="only files with this in their name")
     parser.add_argument(
@@ -58,10 +59,9 @@ def main():
         if not options.ops or key[0] in options.ops:
             files = [path for path in corpus.files(key[1]) if options.files in path.name]
             random.Random(key[0]).shuffle(files)
-            every = options.validate
-            jobs += [
-                (key, path, bool(every) and n % every == 0) for n, path in enumerate(files[: options.sample])
-            ]
+            for n, path in enumerate(files[: options.sample]):
+                every = {"validate": options.validate, "plant": options.plant}
+                jobs.append((key, path, {check: bool(nth) and n % nth == 0 for check, nth in every.items()}))
     jobs.sort(key=lambda job: (job[1].stat().st_size, job[1]))
     skipped = set(list(dict.fromkeys(path for _, path, _ in jobs))[: options.skip])
     jobs = [job for job in jobs if job[1] not in skipped]
@@ -72,6 +72,8 @@ def main():
         ):
             counts[key][outcome] += 1
             refused += plants
+            if path != reached:
+                print(path.name, file=sys.stderr, flush=True)
             reached = path
             if reason:
                 print(f"{outcome} {key[0]} {path.name}: {reason}", file=sys.stderr, flush=True)

@@ -67,7 +67,7 @@ class _Remembering(Driver):
         return pickle.loads(self.views[view, targets])
 
 
-def run(make, source, folder, *, validate):
+def run(make, source, folder, *, validate, plant=True):
     """Returns "applied", "not applicable" or the refusal. A broken contract raises."""
     driver = _Remembering(folder, source, allow_risks=RISKS)
     trial = make(driver)
@@ -90,10 +90,11 @@ def run(make, source, folder, *, validate):
     if validate:
         assert not (errors := validator.new_errors(driver.path, driver.file, copies=trial.copies)), errors
     assert Document(driver.file).verify(against=_fresh(driver, base).path, audit=receipt["audit"])["verified"]
-    again = damage.refuses_every_plant(lambda: _in_memory(base, trial, folder), len(trial.operations))
+    apply = partial(_in_memory, base, trial, folder)
+    again = damage.refuses_every_plant(apply, len(trial.operations)) if plant else apply()
     assert again == result, "the same patch gave other bytes"
     if trial.trackable and driver.path.suffix.startswith(".do"):
-        _tracks_faithfully(_fresh(driver, base), trial, result, validate=validate)
+        _tracks_faithfully(_fresh(driver, base), trial, result, validate=validate, plant=plant)
     return "applied"
 
 
@@ -110,12 +111,13 @@ def _in_memory(base, trial, folder, track=False):
     ).result
 
 
-def _tracks_faithfully(driver, trial, direct, *, validate):
+def _tracks_faithfully(driver, trial, direct, *, validate, plant):
     driver.apply(*trial.operations, track={"author": redline.AUTHOR})
     if validate:
         assert not (errors := validator.new_errors(driver.path, driver.file, copies=trial.copies)), errors
-    apply = partial(_in_memory, driver.original, trial, driver.folder, {"author": redline.AUTHOR})
-    damage.refuses_every_plant(apply, len(trial.operations))
+    if plant:
+        apply = partial(_in_memory, driver.original, trial, driver.folder, {"author": redline.AUTHOR})
+        damage.refuses_every_plant(apply, len(trial.operations))
     files = map(oracle.members, (driver.original, driver.data, direct))
     difference = next(redline.differences(*files), None)
     assert difference is None, difference
