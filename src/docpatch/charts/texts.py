@@ -47,11 +47,8 @@ class ChartParagraph(DrawingParagraph):
         if charts.is_shared(edit.package, self.part):
             raise _refusal("Another frame shows the same chart, and would change too")
         charts.require_untracked(edit, self.part)
-        author, edit.steps.author = edit.author, None
-        try:
+        with edit.steps.as_author(None):
             yield
-        finally:
-            edit.steps.author = author
 
 
 def spans(model: Model, node: Node) -> list[Span]:

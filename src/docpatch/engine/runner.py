@@ -17,7 +17,7 @@ from docpatch.protocol.fields import File
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import Operation, Risk
 from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track, raise_together
-from docpatch.protocol.steps import Steps
+from docpatch.protocol.steps import Scope, Steps
 from docpatch.protocol.unused_parts import Sweeper
 from docpatch.text.model import FormatModel, format_model
 from docpatch.text.splice_plan import MarksNeededError
@@ -70,55 +70,83 @@ class Run(NamedTuple):
     replay: Replay
 
 
-def run(package: Package, patch: Patch, host: Host, restarts: int = _MOST_RESTARTS) -> Run:
+def run(package: Package, patch: Patch, host: Host) -> Run:
     """`package` is editable and as opened. Nothing is written."""
-    model = open_model(package)
-    replay = Replay(package)
-    steps = Steps(model, replay, _author(model, patch))
-    edit = Edit(model, steps, allowed_risks=host.allowed_risks, read_file=host.read_file)
-    edit.page_numbers, edit.is_interactive = host.page_numbers, host.is_interactive
-    watches = host.watch(edit) if host.watch else ()
-    targets, sweeper = Targets(edit, patch), Sweeper(steps)
-    done, errors = [], targets.errors
-    for index, operations in targets.expanded.items():
-        try:
-            with _reporting_failed_steps(package), _untracked_if_whole(edit, patch.operations[index]):
-                done += _run_each(edit, targets, index, operations, watches, sweeper)
-        except DocpatchError as error:
-            errors[index] = error
-            # The rest are tried so that one refusal lists them all, but not on a half-made edit.
-            # Marks are found to be in doubt before a paragraph is touched, and all such paragraphs are named.
-            others = [own for own in errors.values() if not isinstance(own, MarksNeededError)]
-            if others[-1:] == [error] and (
-                steps.of_operation or error.code == "CANCELLED" or len(others) >= MOST_ERRORS
-            ):
-                is_cut_short = len(others) < MOST_ERRORS and index < max(targets.expanded)
-                if is_cut_short and restarts and error.code != "CANCELLED":
-                    # From a clean start, without those that failed. As they are given as invalid, it raises.
-                    failed = {n: own for n, own in errors.items() if own in others}
-                    run(package.as_opened(), patch._replace(invalid=failed), host, restarts - 1)
-                break
-    if any(isinstance(error, MarksNeededError) for error in errors.values()):
-        from docpatch.engine import marks_needed
-
-        marks_needed.explain(model, errors)
-    raise_together(errors)
-    with _reporting_failed_steps(package):
-        model.finish(edit)
-        leftovers.remove(edit)
-    sweeper.sweep(final=True)
-    return Run(edit, done, targets.results, replay)
+    attempt = _Attempt(package, patch, host)
+    if attempt.targets.errors:
+        _refuse(attempt, patch, host)
+    _finish(attempt.edit, attempt.sweeper)
+    return Run(attempt.edit, attempt.done, attempt.targets.results, attempt.replay)
 
 
 def run_steps(package: Package, work: Callable[[Edit], None], author: str | None, host: Host) -> Run:
     """Like `run`, for steps that no operation of a patch makes."""
-    model, replay = open_model(package), Replay(package)
-    edit = Edit(model, Steps(model, replay, author), allowed_risks=host.allowed_risks, read_file=_no_files)
+    edit, replay = _begin(open_model(package), author, host)
     with _reporting_failed_steps(package):
         work(edit)
-        leftovers.remove(edit)
-    Sweeper(edit.steps).sweep(final=True)
+    _finish(edit, Sweeper(edit.steps))
     return Run(edit, [], {}, replay)
+
+
+def _begin(model: FormatModel, author: str | None, host: Host) -> tuple[Edit, Replay]:
+    replay = Replay(model.package)
+    edit = Edit(
+        model, Steps(model, replay, author), allowed_risks=host.allowed_risks, read_file=host.read_file
+    )
+    edit.page_numbers, edit.is_interactive = host.page_numbers, host.is_interactive
+    return edit, replay
+
+
+def _finish(edit: Edit, sweeper: Sweeper) -> None:
+    """Update the stored copies of what has changed, and remove what nothing uses any more."""
+    with _reporting_failed_steps(edit.package):
+        format_model(edit).finish(edit)
+        leftovers.remove(edit)
+    sweeper.sweep(final=True)
+
+
+class _Attempt:
+    """One pass over a patch's operations. Those after a refused one are tried too, so that all errors are known."""
+
+    def __init__(self, package: Package, patch: Patch, host: Host) -> None:
+        model = open_model(package)
+        edit, self.replay = _begin(model, _author(model, patch), host)
+        self.edit = edit
+        watches = host.watch(edit) if host.watch else ()
+        self.targets, self.sweeper = Targets(edit, patch), Sweeper(edit.steps)
+        self.done: list[Done] = []
+        self.is_cut_short = False
+        """Whether an operation failed halfway, so that the rest could not be tried."""
+        for index, operations in self.targets.expanded.items():
+            try:
+                with _reporting_failed_steps(package), _untracked_if_whole(edit, patch.operations[index]):
+                    self.done += _run_each(edit, self.targets, index, operations, watches, self.sweeper)
+            except MarksNeededError as error:  # Found before a paragraph is touched, and every one is named.
+                self.targets.errors[index] = error
+            except DocpatchError as error:
+                self.targets.errors[index] = error
+                if error.code == "CANCELLED" or len(self.failed()) >= MOST_ERRORS:
+                    break
+                if edit.steps.of_operation:
+                    self.is_cut_short = index < max(self.targets.expanded)
+                    break
+
+    def failed(self) -> dict[int, DocpatchError]:
+        return {n: own for n, own in self.targets.errors.items() if not isinstance(own, MarksNeededError)}
+
+
+def _refuse(attempt: _Attempt, patch: Patch, host: Host) -> None:
+    """Raise all of a patch's errors together. Those past a half-made edit are found from a clean start."""
+    for _ in range(_MOST_RESTARTS):
+        if not attempt.is_cut_short:
+            break
+        attempt = _Attempt(attempt.edit.package.as_opened(), patch._replace(invalid=attempt.failed()), host)
+    errors = attempt.targets.errors
+    if len(attempt.failed()) < len(errors):
+        from docpatch.engine import marks_needed
+
+        marks_needed.explain(format_model(attempt.edit), errors)
+    raise_together(errors)
 
 
 @contextmanager
@@ -129,19 +157,10 @@ def _reporting_failed_steps(package: Package) -> Iterator[None]:
         raise verification.failed_step(package, error) from None
 
 
-@contextmanager
-def _untracked_if_whole(edit: Edit, operation: Operation) -> Iterator[None]:
-    author = edit.author
-    if operation.is_of_whole_file:
-        if operation.target is not None:
-            raise DocpatchError(
-                "INVALID_REQUEST", f'{operation.op()} is of the whole file. Leave out "target".'
-            )
-        edit.steps.author = None
-    try:
-        yield
-    finally:
-        edit.steps.author = author
+def _untracked_if_whole(edit: Edit, operation: Operation) -> Scope:
+    if operation.is_of_whole_file and operation.target is not None:
+        raise DocpatchError("INVALID_REQUEST", f'{operation.op()} is of the whole file. Leave out "target".')
+    return edit.steps.as_author(None if operation.is_of_whole_file else edit.author)
 
 
 def _author(model: FormatModel, patch: Patch) -> str | None:

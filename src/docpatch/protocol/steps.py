@@ -75,6 +75,15 @@ class Steps:
         finally:
             self._supporting = before
 
+    @contextmanager
+    def as_author(self, name: str | None) -> Iterator[None]:
+        """Track changes as somebody else for a while, or with None edit directly."""
+        before, self.author = self.author, name
+        try:
+            yield
+        finally:
+            self.author = before
+
     # Splices. Within one, the other steps name the markers that come, go or change.
 
     def splice(

@@ -15,7 +15,7 @@ from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
 from docpatch.word.comments import comment_threads, comment_writer
 from docpatch.word.model import word_model
-from docpatch.word.paragraphs import dependents, extents, paragraph_marks, reader, text_boxes
+from docpatch.word.paragraphs import dependents, extents, paragraph_marks, reader
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.revisions import tracked_blocks, tracked_move, tracking
 from docpatch.word.stories import KINDS
@@ -47,7 +47,6 @@ class WordCarrier(Carrier):
         self._end()
         for each in differences:
             self._definition(each)
-        text_boxes.mirror(self.edit)
 
     def copies(self, originals: Sequence[Element], part: str, place: Place) -> list[Element]:
         return self._importer.insert(originals, part, place)

@@ -37,14 +37,14 @@ class LaterChanges:
                 for run in runs
                 if edit.package.part_of(run) and xml.ancestor(run, *reader.REMOVED) is None
             )
-            with tracking.as_author(edit, author):
+            with edit.steps.as_author(author):
                 tracked_blocks.mark_runs(edit, live, W.del_)
         heirs = dict(self._heirs(ending))
         for mark in [mark for mark, paragraph in ending.items() if paragraph in heirs]:
             settling.settle(edit, mark, accept=True)
             del ending[mark]
         for paragraph, author in heirs.items():
-            with tracking.as_author(edit, author):
+            with edit.steps.as_author(author):
                 tracking.mark_paragraph(edit, paragraph, W.ins)
         return bool(self._covered or heirs)
 

@@ -44,16 +44,7 @@ def require_direct(edit: Edit, what: str) -> None:
 
 def suspended(edit: Edit) -> AbstractContextManager[None]:
     """Edit directly for a while, whether or not the patch is tracked."""
-    return as_author(edit, None)
-
-
-@contextmanager
-def as_author(edit: Edit, name: str | None) -> Iterator[None]:
-    author, edit.steps.author = edit.author, name
-    try:
-        yield
-    finally:
-        edit.steps.author = author
+    return edit.steps.as_author(None)
 
 
 def is_own_insertion(edit: Edit, wrapper: Element | None) -> bool:
