@@ -15,7 +15,6 @@ from docpatch.package import xml
 from docpatch.package.kinds import MAIN_TYPES, Format, format_of
 from docpatch.package.namespaces import W15, W
 from docpatch.package.package import Package
-from docpatch.protocol.fields import File
 
 EXTENSIONS = {"word": ".docx", "slides": ".pptx"}
 PLACES = {
@@ -178,9 +177,9 @@ def _with_kinds_of_control(data: bytes) -> bytes:
     return package.to_bytes()
 
 
-def _read_file(file: File, most_bytes: int) -> bytes:
+def made_up(name: str) -> bytes:
     """Whatever file an example names, made up to suit its extension."""
-    path = PurePath(file.path or "logo.png")
+    path = PurePath(name)
     if path.suffix in MAIN_TYPES:
         return sample(format_of(path.suffix))
     if path.suffix == ".mp4":
@@ -193,4 +192,4 @@ def _read_file(file: File, most_bytes: int) -> bytes:
     return out.getvalue()
 
 
-_HOST = Host(read_file=_read_file)
+_HOST = Host(read_file=lambda file, most_bytes: made_up(file.path or "logo.png"))

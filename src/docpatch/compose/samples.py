@@ -37,29 +37,32 @@ class Sample(NamedTuple):
     data: bytes | None
     """None if no request could be fitted."""
     problem: str = ""
+    operation: dict[str, Any] | None = None
 
 
 def samples(format_: Format) -> Iterator[Sample]:
     """A sample of each operation. For Word, a tracked one too wherever tracking changes the file."""
-    base = sample_files.sample(format_)
-    for name, kind in registry.operations(format_).items():
-        problems = []
-        for fields in _requests(format_, kind):
-            try:
-                data = sample_files.edited(base, [{"op": name, **fields}])
-            except DocpatchError as error:
-                problems.append(str(error))
-                continue
-            if data != base:
-                yield Sample(name, data)
-                if format_ == "word" and (tracked := _tracked(base, {"op": name, **fields})) not in (
-                    None,
-                    data,
-                ):
-                    yield Sample(f"{name} tracked", tracked)
-                break
-        else:
-            yield Sample(name, None, next(iter(problems), "It changed nothing."))
+    for name in registry.operations(format_):
+        yield (sample := fitted(format_, name))
+        if format_ == "word" and sample.operation:
+            tracked = _tracked(sample_files.sample(format_), sample.operation)
+            if tracked not in (None, sample.data):
+                yield Sample(f"{name} tracked", tracked)
+
+
+def fitted(format_: Format, name: str) -> Sample:
+    """The first variant of an operation's example that changes the sample file."""
+    base, problems = sample_files.sample(format_), []
+    for fields in _requests(format_, registry.operations(format_)[name]):
+        operation = {"op": name, **fields}
+        try:
+            data = sample_files.edited(base, [operation])
+        except DocpatchError as error:
+            problems.append(str(error))
+            continue
+        if data != base:
+            return Sample(name, data, operation=operation)
+    return Sample(name, None, next(iter(problems), "It changed nothing."))
 
 
 def _tracked(base: bytes, operation: dict[str, Any]) -> bytes | None:

@@ -1,0 +1,1 @@
+"""The files and jobs that gaps.py times."""
