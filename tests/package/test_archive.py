@@ -1,4 +1,3 @@
-import hashlib
 import io
 import random
 import struct
@@ -92,7 +91,7 @@ def test_new_members_come_last_and_the_result_is_reproducible():
         package.write("a/新.png", b"new", "image/png")
         package.remove("z/last.bin")
         out = io.BytesIO()
-        assert package.save(out) == hashlib.sha256(out.getvalue()).hexdigest()
+        package.save(out)
         return out.getvalue()
 
     assert list(unzipped(result())) == [*list(MEMBERS)[1:], "a/新.png"]

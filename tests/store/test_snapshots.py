@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +41,38 @@ def test_a_damaged_piece_is_refused_and_changes_nothing(driver):
     with refused("DAMAGED_FILE"):
         driver.document.restore(last=True)
     assert driver.revision == driver.revisions[-1]
+
+
+def test_the_first_patch_stores_the_pictures_once(load):
+    made = load(LARGE)
+    made.apply(bump(0))
+    stored = sum(path.stat().st_size for path in Versions(made.path).folder.rglob("*") if path.is_file())
+    assert stored < 1.2 * len(LARGE)
+
+
+@pytest.mark.parametrize("patches_before", [1, 2])
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: path.write_bytes(build.word(build.p("Other")))])
+def test_backups_outlast_the_copy_of_the_original(load, patches_before, spoil):
+    made = load(LARGE)
+    revisions = [made.apply(bump(n))["revision"] for n in range(patches_before)]
+    spoil(next(Versions(made.path).backup_folder.glob("*-original.docx")))
+    revisions += [made.apply(bump(n))["revision"] for n in range(patches_before, 4)]
+    for revision in revisions[:-1]:
+        assert made.document.restore(revision)["revision"] == revision == made.revision
+
+
+def test_a_list_of_whole_packs_is_read(load):
+    """The first lists had no offsets and keys."""
+    made = load(LARGE)
+    first, data = made.apply(bump(0))["revision"], made.data
+    made.apply(bump(1))
+    folder = Versions(made.path).snapshot_folder
+    packs = {hashlib.sha256(half).hexdigest()[:32]: half for half in (data[:70_000], data[70_000:])}
+    for name, half in packs.items():
+        (folder / name).write_bytes(half)
+    next(folder.glob(f"{first}*.pieces")).write_text("".join(f"{n} {len(h)}\n" for n, h in packs.items()))
+    made.apply(bump(2))
+    assert made.document.restore(first)["revision"] == first == made.revision
 
 
 def test_a_copy_without_the_hidden_folder_is_no_conflict(load, tmp_path):

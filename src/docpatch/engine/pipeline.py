@@ -12,7 +12,8 @@ from docpatch.engine.runner import Host, Run
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package import risks, writer
-from docpatch.package.archive import Archive
+from docpatch.package.archive import LARGE_BYTES, Archive
+from docpatch.package.background import alongside
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
 from docpatch.protocol import patch
@@ -70,13 +71,10 @@ def carry_out(
     if blocks is not None:
         package.blocks = blocks
     decoded = patch.decode_valid(envelope, package.format)
-    try:
-        # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
-        _require_revision(archive.sha256, envelope)
-    except DocpatchError:
-        patch.raise_together(decoded.invalid)
-        raise
-    run, base, result, sha256, allowed, verdict = run_and_verify(package, decoded, host, out)
+    # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
+    with alongside(lambda: _require_revision(archive.sha256, decoded), is_long=archive.size > LARGE_BYTES):
+        run = runner.run(package, decoded, host)
+    run, base, result, sha256, allowed, verdict = write_and_verify(run, out)
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")
     if replaced := format_model(run.edit).replaced_words:
@@ -103,14 +101,15 @@ def write_and_verify(run: Run, out: Path | None = None, base: Package | None = N
             "signature", "The file is digitally signed, and any edit breaks the signature."
         )
     with io.BytesIO() if out is None else out.open("wb") as stream:
-        sha256 = writer.write(package.archive, changes, stream)
+        writer.write(package.archive, changes, stream)
         result = out or stream.getvalue()  # type: ignore[union-attr]
     del changes
     base = base or package.as_opened()
     allowed = run.replay.footprint()
     with Package(result) as written:
+        written.archive.hash_ahead()
         verdict = verification.verify_result(base, written, run.replay, allowed, run.edit.sources)
-    return Verified(run, base, result, sha256, allowed, verdict)
+        return Verified(run, base, result, written.archive.sha256, allowed, verdict)
 
 
 def apply_to_bytes(source: bytes, request: dict[str, Any], host: Host | None = None) -> Outcome:
@@ -119,11 +118,13 @@ def apply_to_bytes(source: bytes, request: dict[str, Any], host: Host | None = N
     return carry_out(archive, patch.envelope({"revision": archive.sha256[:16], **request}), host or Host())
 
 
-def _require_revision(sha256: str, envelope: Envelope) -> None:
+def _require_revision(sha256: str, decoded: Patch) -> None:
+    envelope = decoded.envelope
     for given in (envelope.revision, envelope.source_sha256):
         if given is None or given == envelope.revision == "any":
             continue
         if len(given) not in (16, 64) or not sha256.startswith(given.lower()):
+            patch.raise_together(decoded.invalid)
             raise DocpatchError(
                 "REVISION_CONFLICT",
                 f"The patch is for revision {given[:16]}, but the document is now at {sha256[:16]}. "

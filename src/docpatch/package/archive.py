@@ -22,9 +22,12 @@ END = struct.Struct("<4sHHHHIIH")
 END64 = struct.Struct("<4sQHHIIQQQQ")
 STORED, DEFLATED = 0, 8
 UTF8_FLAG = 0x800
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 18
+LARGE_BYTES = 1 << 22
+"""Hashing or syncing a larger file is worth a thread."""
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_TAIL_BYTES = 1 << 20
 _IN_ZIP64 = 0xFFFFFFFF
 
 
@@ -83,7 +86,7 @@ class Archive:
             with suppress(DocpatchError):  # `sha256` will meet it again.
                 self._hash()
 
-        if self.size > 4 * CHUNK_BYTES and not (self._digest or self._hashing):
+        if self.size > LARGE_BYTES and not (self._digest or self._hashing):
             self._hashing = threading.Thread(target=quietly)
             self._hashing.start()
 
@@ -104,10 +107,14 @@ class Archive:
 
     def stored(self, member: Member) -> Iterator[bytes]:
         """The member's bytes as they lie in the file, still compressed."""
+        return self.chunks(self.start_of(member), member.stored_size)
+
+    def start_of(self, member: Member) -> int:
+        """Where the member's bytes start, after its header."""
         header = LOCAL.unpack(self._bytes_at(member.offset, LOCAL.size))
         if header[0] != b"PK\x03\x04":
             raise damaged(f"the header of {member.name} is missing")
-        return self.chunks(member.offset + LOCAL.size + header[8] + header[9], member.stored_size)
+        return member.offset + LOCAL.size + header[8] + header[9]
 
     def read(self, member: Member) -> bytes:
         data = b"".join(self.stored(member))
@@ -180,7 +187,7 @@ class Archive:
 
     def _directory_place(self) -> tuple[int, int, int]:
         # Bytes may follow the end record, so it is searched for.
-        start = max(0, self.size - CHUNK_BYTES)
+        start = max(0, self.size - _TAIL_BYTES)
         tail = self._bytes_at(start, self.size - start)
         at = len(tail) - END.size + 1
         while (at := tail.rfind(b"PK\x05\x06", 0, max(0, at + 3))) >= 0:

@@ -326,9 +326,9 @@ class Package:
                 changes[name] = self._written[name]
         return changes
 
-    def save(self, out: BinaryIO) -> str:
-        """Write the package with its changes. Returns the SHA-256 of what was written."""
-        return writer.write(self.archive, self.changes(), out)
+    def save(self, out: BinaryIO) -> None:
+        """Write the package with its changes."""
+        writer.write(self.archive, self.changes(), out)
 
     def to_bytes(self) -> bytes:
         out = io.BytesIO()

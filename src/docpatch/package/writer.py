@@ -1,6 +1,5 @@
 """Writes a changed archive, copying every untouched member still compressed."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO
 
@@ -14,13 +13,9 @@ _VERSION = 20
 _ALREADY_COMPRESSED = (".png", ".jpg", ".jpeg", ".gif", ".mp3", ".mp4", ".m4a", ".m4v", ".mov", ".xlsx")
 
 
-def write(archive: Archive, changes: Mapping[str, bytes | None], out: BinaryIO) -> str:
-    """Write `archive` with members replaced, added or (for None) removed. Returns the SHA-256."""
-    digest = hashlib.sha256()
-    for chunk in _chunks(archive, changes) if changes else archive.chunks(0, archive.size):
-        digest.update(chunk)
-        out.write(chunk)
-    return digest.hexdigest()
+def write(archive: Archive, changes: Mapping[str, bytes | None], out: BinaryIO) -> None:
+    """Write `archive` with members replaced, added or (for None) removed."""
+    out.writelines(_chunks(archive, changes) if changes else archive.chunks(0, archive.size))
 
 
 def _chunks(archive: Archive, changes: Mapping[str, bytes | None]) -> Iterator[bytes]:

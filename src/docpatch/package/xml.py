@@ -2,9 +2,8 @@
 
 import copy
 import re
-import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -13,6 +12,7 @@ from lxml import etree
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.package.archive import damaged
+from docpatch.package.background import alongside
 from docpatch.package.namespaces import MC, PREFIXES, URIS
 
 Element: TypeAlias = etree._Element
@@ -50,29 +50,19 @@ def parse(data: bytes, part: str = "XML") -> Element:
     return root
 
 
-@contextmanager
-def checking_well_formed(data: bytes, part: str) -> Iterator[None]:
-    """Check on another thread, while the block runs, that a part is well-formed. Its error outranks the block's."""
+def checking_well_formed(data: bytes, part: str) -> AbstractContextManager[None]:
+    """Check, while the block runs, that a part is well-formed. Its error outranks the block's."""
     if _has_doctype(data):
         raise _doctype(part)
-    errors: list[etree.XMLSyntaxError] = []
 
     def check() -> None:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, target=_Discard())  # type: ignore[call-overload]
         try:
             etree.fromstring(data, parser)
         except etree.XMLSyntaxError as error:
-            errors.append(error)
+            raise _refusal(error, data, part) from None
 
-    thread = threading.Thread(target=check) if len(data) > _WORTH_A_THREAD_BYTES else None
-    if thread:
-        thread.start()
-    try:
-        yield
-    finally:
-        thread.join() if thread else check()
-        if errors:
-            raise _refusal(errors[0], data, part) from None
+    return alongside(check, is_long=len(data) > _WORTH_A_THREAD_BYTES)
 
 
 def is_utf8(data: bytes) -> bool:

@@ -138,7 +138,7 @@ def _is_next_after_accepted(journal: Journal) -> bool:
 
 def _bring_back(journal: Journal, backup: Backup, patch: int) -> dict[str, Any]:
     source = journal.layout.backup_folder / backup.name
-    kept = snapshots.read(journal.layout, backup.sha256) if backup.is_snapshot else source
+    kept = snapshots.read(journal.layout, journal.state, backup.sha256) if backup.is_snapshot else source
     if kept is None or journal.stage(kept) != backup.sha256:
         message = (
             f"{source} is no longer what was backed up. Open it to see what it holds, or choose another."

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from docpatch.errors import DocpatchError
 from docpatch.package import long_paths
+from docpatch.package.archive import CHUNK_BYTES
 from docpatch.protocol import cancellation
 from docpatch.store import origin
 from docpatch.store.failures import held_open, reading, require_replaceable, writing
@@ -22,7 +23,6 @@ from docpatch.store.permissions import create_file
 # Virus scanners and sync clients hold a new file for a moment.
 RETRY_PAUSES_S = (0.02, 0.05, 0.1, 0.3)
 STAGED_RECORD = "audit.tmp"
-_COPY_CHUNK_BYTES = 1 << 18
 _NO_SUCH_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.ELOOP, errno.EINVAL)
 
 
@@ -142,12 +142,10 @@ def write_new(path: Path, data: bytes, like: Iterable[Path]) -> None:
 
 def copy_new(source: Path, path: Path, like: Iterable[Path]) -> None:
     """Create a copy, not yet synced."""
-    import shutil
-
     create_file(path, [source, *like])
     # Not "wb": ext4 writes a truncated file out as it is closed, and the next sync of anything waits for it.
     with source.open("rb") as old, path.open("r+b") as new:
-        shutil.copyfileobj(old, new, _COPY_CHUNK_BYTES)
+        new.writelines(iter(lambda: old.read(CHUNK_BYTES), b""))
     origin.put(path, origin.marks_of([source]))
 
 

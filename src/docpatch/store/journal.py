@@ -4,12 +4,14 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import msgspec
 
 from docpatch.errors import DocpatchError
+from docpatch.package.archive import LARGE_BYTES
+from docpatch.package.background import alongside
 from docpatch.store import snapshots
 from docpatch.store.digests import FileDigest, digest_file, size_and_mtime
 from docpatch.store.failures import moving, require_replaceable, writing
@@ -109,7 +111,7 @@ class Journal:
         backup.glance = size_and_mtime(self.layout.paths[version])
         state.backups.append(backup)
         may_be_snapshot = not (permanent or as_file or reason in ("requested", "overwritten"))
-        backup.is_snapshot = may_be_snapshot and snapshots.size(self.layout, sha256) >= snapshots.SMALL_BYTES
+        backup.is_snapshot = may_be_snapshot and snapshots.secure(self.layout, state, sha256)
         if not backup.is_snapshot:
             state.pending.backups.append(backup)
         return backup
@@ -164,8 +166,6 @@ class Journal:
         with writing(layout.paths[step.target] if step else layout.backup_folder):
             if step:
                 require_replaceable(layout.paths[step.target])
-            if step and step.source == "temporary":
-                sync_file(layout.temporary)
             write_new(layout.journal_file, msgspec.json.encode(state), self.like)
             if prepare:
                 prepare()
@@ -173,11 +173,11 @@ class Journal:
                 create_folder(layout.backup_folder, self.like)
             sync_folder(layout.folder)
             self._keep_and_step(step)
-        with suppress(OSError):  # The change stands, and recovery will end the journal.
+        with suppress(OSError, DocpatchError):  # The change stands, and recovery will end the journal.
             if step:
                 replace(layout.journal_file, layout.state_file)
             if step and step.source == "temporary" and step.target == "candidate":
-                snapshots.keep(layout, layout.candidate, step.new)
+                snapshots.keep(layout, state, layout.candidate, step.new)
             prune(layout, state)
         state.pending = PendingCommit()
         if step:
@@ -186,11 +186,12 @@ class Journal:
     def _keep_and_step(self, step: FileChange | None) -> None:
         layout = self.layout
         leaving = None
-        for backup in self.state.pending.backups:
-            if step and backup.version == step.target:
-                leaving = backup
-            else:
-                self._copy(backup)
+        with self._syncing_temporary() if step and step.source == "temporary" else nullcontext():
+            for backup in self.state.pending.backups:
+                if step and backup.version == step.target:
+                    leaving = backup
+                else:
+                    self._copy(backup)
         signatures = {version: size_and_mtime(layout.paths[version]) for version in self._expected}
         for version in self._expected:
             self._confirm(version)
@@ -216,6 +217,10 @@ class Journal:
                 with moving(layout.candidate):
                     publish(layout.candidate, target, self.like)
         sync_folder(target.parent)
+
+    def _syncing_temporary(self) -> AbstractContextManager[None]:
+        path = self.layout.temporary
+        return alongside(lambda: sync_file(path), is_long=path.stat().st_size > LARGE_BYTES)
 
     @contextmanager
     def _keeping_a_late_save(self, leaving: Backup | None) -> Iterator[None]:

@@ -50,7 +50,7 @@ def content(layout: DocumentPaths, state: State, sha256: str) -> Path | bytes | 
     """The file with this digest, if it was kept and is intact."""
     paths = (layout.backup_folder / own.name for own in reversed(state.backups) if own.sha256 == sha256)
     return next((path for path in paths if digest_file(path).sha256 == sha256), None) or snapshots.read(
-        layout, sha256
+        layout, state, sha256
     )
 
 
