@@ -41,11 +41,15 @@ def describe(run: Run, base: Model) -> Description:
         changes += [head | _change(edit, base, change, after) for change, after in reported if not tally] or [
             {**head, **tally}
         ]
-    moves = any(step.kind in ("insert", "remove", "move", "rewrite") for step in edit.steps.log)
+    rearranged = {
+        step.part
+        for step in edit.steps.log
+        if step.kind in ("insert", "remove", "move") or (step.kind == "rewrite" and not step.paths)
+    }
     results = {name: _address(edit, node) for name, node in run.results.items()}
     return Description(
         changes,
-        edit.model.shifts(base) if moves else [],
+        edit.model.shifts(base, rearranged) if rearranged else [],
         results,
         list(edit.warnings),
         dict(edit.followed),

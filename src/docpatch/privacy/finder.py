@@ -27,6 +27,7 @@ _WORDED_ATTRIBUTE = (
     r"""|docname|filename)\s*=\s*["'](?!data:)|url\(#)([^"')<>]*)"""
 )
 _SHORTEST_UNMISTAKABLE = 4
+_LONGEST_REPEATED = 100  # Names and short texts come again and again.
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 
@@ -59,6 +60,7 @@ class Finder:
         self.literal = "" if is_regex else find
         self.any_case = Needle(find, regex=is_regex, ignore_case=True, whole_word=whole_word, exact=exact)
         self._is_loose = loose
+        self._misses: set[tuple[str, Syntax]] = set()
         self._joined = None if is_regex or not loose else _joined_pattern(find, whole_word=whole_word)
 
     def in_passage(self, passage: Passage) -> Iterator[tuple[Match, list[Cut]]]:
@@ -66,7 +68,8 @@ class Finder:
         seen = set()
         for slots in passage.readings():
             text = slots[0].text if len(slots) == 1 else "".join([slot.text for slot in slots])
-            matches = self.matches(text, passage.syntax)
+            if not (matches := self.matches(text, passage.syntax)):
+                continue
             for match, cuts in zip(matches, _cuts(slots, matches), strict=True):
                 if cuts and (key := tuple(cuts)) not in seen:
                     seen.add(key)
@@ -74,6 +77,13 @@ class Finder:
 
     def matches(self, text: str, syntax: Syntax) -> list[Match]:
         """In order of their starts. They may overlap."""
+        if (text, syntax) in self._misses:
+            return []
+        if not (found := self._matches(text, syntax)) and len(text) <= _LONGEST_REPEATED:
+            self._misses.add((text, syntax))
+        return found
+
+    def _matches(self, text: str, syntax: Syntax) -> list[Match]:
         if syntax == "number":
             return [Match([(0, len(text))], text, Hit(0, len(text)))] if self._is_number(text) else []
         if syntax == "packed":

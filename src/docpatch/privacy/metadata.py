@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from lxml import etree
-
 from docpatch.package import binary_text, media_metadata, relationships, xml
 from docpatch.package.namespaces import URIS, W14, W15, W, local_name
 from docpatch.package.package import Package
@@ -117,7 +115,11 @@ def _of_link(package: Package, source: str, link: Relationship, *, is_unused: bo
 def _unused_ids(package: Package, source: str, root: Element | None) -> set[str]:
     """Other programs leave a deleted picture or link in the file."""
     ids = {link.id for link in package.relationships(source) if link.kind in _ONLY_BY_ID}
-    return set() if root is None or not ids else ids - set(root.xpath("//@*", smart_strings=False))
+    if root is None or not ids:
+        return set()
+    # Word's own attributes are most of a document's, and name no relationship.
+    values = root.xpath("//@*[namespace-uri() != $w]", w=URIS["w"], smart_strings=False)
+    return ids - set(values)
 
 
 def _reviewers(package: Package, source: str, link: Relationship) -> Iterator[Finding]:
@@ -183,14 +185,13 @@ def _remove_ids(steps: Steps, root: Element, names: tuple[str, ...]) -> None:
     body = root.find(W.body) if steps.package.is_body(steps.package.part_of(root) or "") else None
     for block in [root] if body is None else xml.children(body):
         if next(_with_ids(block, names), None) is not None:
-            with steps.deep_properties(block, *(f"@{name}" for name in names)):
-                etree.strip_attributes(block, *names)
+            steps.strip(block, *names)
 
 
 def _of_word(package: Package, part: str, root: Element) -> Iterator[Finding]:
     by_author: dict[str, list[Element]] = {}
-    for element in root.xpath("//*[@w:author]", namespaces={"w": URIS["w"]}):
-        by_author.setdefault(element.get(W.author), []).append(element)
+    for author in root.xpath("//@w:author", namespaces={"w": URIS["w"]}):
+        by_author.setdefault(str(author), []).append(author.getparent())
     for name, elements in by_author.items():
         if name not in (ANONYMOUS, ""):
             yield _setting("author", part, name, elements, {W.author: ANONYMOUS, W.initials: "A"})

@@ -4,13 +4,16 @@ The text model reads what a reader sees. This reads what a recipient can find: d
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
+
+from lxml import etree
 
 from docpatch.errors import DocpatchError
 from docpatch.package import relationships, xml
-from docpatch.package.namespaces import W, local_name
+from docpatch.package.namespaces import URIS, W, local_name
 from docpatch.package.package import Package
 from docpatch.package.vocabulary import STANDARD_NAMESPACE, Syntax, is_office_name
 from docpatch.package.xml import Element
@@ -30,6 +33,10 @@ _MARKS = {
     "Fallback": ASIDE,
 }  # fmt: skip
 _CHARACTERS = {"br": "\v", "cr": "\v", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
+_TRACKED_MARKS = etree.XPath(
+    "w:pPr/w:rPr/*[self::w:del or self::w:moveFrom or self::w:ins or self::w:moveTo]",
+    namespaces={"w": URIS["w"]},
+)
 
 # Each row: the place, the syntax, and "element@attribute" or "element" for its text, without prefixes.
 # An empty place is the part's own.
@@ -142,16 +149,34 @@ def of_links(package: Package, part: str) -> Iterator[Passage]:
             yield Passage(source, "link address", "address", [Slot(entry, "Target", entry.get("Target", ""))])
 
 
-def of(package: Package, part: str, roots: Iterable[Element], *, across: bool = False) -> Iterator[Passage]:
-    """With `across`, all paragraphs are one passage, with a newline after each."""
+def of(
+    package: Package,
+    part: str,
+    roots: Iterable[Element],
+    *,
+    across: bool = False,
+    takes_font: Callable[[str], object] = lambda _: False,
+) -> Iterator[Passage]:
+    """With `across`, all paragraphs are one passage, with a newline after each.
+
+    Fonts' names would be most of the passages, so only those that `takes_font` chooses are given.
+    """
     own = place_of(package, part)
     paragraphs: dict[Element, list[Slot]] = {}
     codes: list[list[Slot]] = [[]]
-    for element in (element for root in roots for element in root.iter("*")):
+    wordless: set[object] = set()  # Most elements are formatting, and repeat one that was read before.
+    for element in chain.from_iterable(root.iter("*") for root in roots):
+        if (likeness := (element.tag, *element.items())) in wordless and element.text is None:
+            continue
         name, is_office = _described(str(element.tag))
-        for attribute, value in element.items():
-            if value and (rule := _rule(element, name, is_office, str(attribute), own)):
-                yield Passage(part, rule[0] or own, rule[1], [Slot(element, str(attribute), value)])
+        stored = [
+            Passage(part, rule[0] or own, rule[1], [Slot(element, str(attribute), value)])
+            for attribute, value in element.items()
+            if value
+            and (rule := _rule(element, name, is_office, str(attribute), own))
+            and (rule[1] != "font" or takes_font(value))
+        ]
+        yield from stored
         if is_office and name == "fldChar":
             codes.append([])
         elif is_office and name in ("instrText", "delInstrText"):
@@ -166,6 +191,8 @@ def of(package: Package, part: str, roots: Iterable[Element], *, across: bool = 
             and (rule := _text_rule(element, name, is_office, own))
         ):
             yield Passage(part, rule[0] or own, rule[1], [Slot(element, None, text)])
+        elif not stored and name not in _BY_PARENT:
+            wordless.add(likeness)
     yield from (Passage(part, "field code", "code", slots) for slots in codes if slots)
     yield from (Passage(part, own, "prose", slots) for slots in _chained(paragraphs, across=across))
 
@@ -240,8 +267,7 @@ def _chained(paragraphs: dict[Element, list[Slot]], *, across: bool) -> Iterator
         key = xml.ancestor(paragraph, W.txbxContent)
         flow = flows.setdefault(key, [])
         flow += slots
-        mark = paragraph.find(f"{W.pPr}/{W.rPr}") if paragraph.tag == W.p else None
-        marks = sum({_MARKS.get(local_name(xml.tag_of(own)), 0) for own in (() if mark is None else mark)})
+        marks = sum({_MARKS[_described(own.tag)[0]] for own in _TRACKED_MARKS(paragraph)})
         if marks or across:
             flow.append(Slot(paragraph, None, "\n", marks, is_fixed=True))
         else:

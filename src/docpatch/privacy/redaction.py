@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from itertools import islice
 from urllib.parse import quote
 
@@ -83,7 +84,11 @@ class Redaction:
             return ()
         if relationships.source_of(part) is not None:
             return passages.of_links(steps.package, part)
-        return passages.of(steps.package, part, [root], across=self._finder.needle.crosses_paragraphs)
+        across, takes_font = (
+            self._finder.needle.crosses_paragraphs,
+            partial(self._finder.matches, syntax="font"),
+        )
+        return passages.of(steps.package, part, [root], across=across, takes_font=takes_font)
 
     def _change(self, steps: Steps, passage: Passage) -> Passage | None:
         """Returns the passage as it now reads, if it changed and is still there."""

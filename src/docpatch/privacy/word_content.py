@@ -1,5 +1,6 @@
 """What a Word document holds among its text and does not show."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -30,7 +31,8 @@ _CONTENT = (
     *_CODE,
 )
 _NOTES = (W.footnoteReference, W.endnoteReference)
-_LARGEST_UNREADABLE_HALF_POINTS = 4
+_UNREADABLE_SIZE = "0*[0-4]"  # In half points.
+_MAY_BE_FAINT = re.compile(f"(?i)ffffff|black|000000|{_UNREADABLE_SIZE}")
 
 
 def findings(model: WordModel) -> Iterator[Finding]:
@@ -142,7 +144,7 @@ def _faint_runs(root: Element) -> list[Element]:
     def is_faint(properties: Element) -> bool:
         color, size = (reader.value(properties, tag) or "" for tag in (W.color, W.sz))
         behind = reader.value(properties, W.highlight) or xml.attribute(properties, W.shd, W.fill)
-        if size.isdecimal() and len(size) < 5 and int(size) <= _LARGEST_UNREADABLE_HALF_POINTS:
+        if re.fullmatch(_UNREADABLE_SIZE, size):
             return True
         if behind in ("black", "000000"):
             return color in ("", "000000") and (color != "" or behind == "black")
@@ -155,7 +157,11 @@ def _faint_runs(root: Element) -> list[Element]:
             and xml.ancestor(properties, W.tc, W.txbxContent) is None
         )
 
-    styled = dict.fromkeys(xml.parent_of(own) for own in root.iter(W.color, W.sz, W.highlight, W.shd))
+    styled = dict.fromkeys(
+        xml.parent_of(own)
+        for own in root.iter(W.color, W.sz, W.highlight, W.shd)
+        if _MAY_BE_FAINT.fullmatch(own.get(W.fill if own.tag == W.shd else W.val, ""))
+    )
     runs = (xml.parent_of(own) for own in styled if own.tag == W.rPr and is_faint(own))
     return [run for run in runs if run.tag == W.r and _text([run]).strip() and not xml.in_fallback(run)]
 

@@ -78,6 +78,13 @@ class Substitution(Struct, frozen=True):
     hunks: Sequence[Hunk]
 
 
+class AttributeRemoval(Struct, frozen=True):
+    """Attributes with these names go, at any depth. The verifier removes them itself."""
+
+    element: Element
+    names: Sequence[str]
+
+
 class Absence(Struct, frozen=True):
     """Some words are nowhere in the written file."""
 
@@ -257,6 +264,7 @@ TreeClaim = (
     | Move
     | Renaming
     | Substitution
+    | AttributeRemoval
     | Unwrapping
     | Properties
     | Splice

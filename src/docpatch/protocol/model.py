@@ -69,8 +69,11 @@ class Model(ABC):
         """The nodes among which one expected in the place of `node` may now be."""
 
     @abstractmethod
-    def shifts(self, base: Self) -> list[Shift]:
-        """The positions that differ from those in `base`, an editable package as opened."""
+    def shifts(self, base: Self, parts: Container[str | None], /) -> list[Shift]:
+        """The positions that differ from those in `base`, an editable package as opened.
+
+        Only in `parts` have elements come, gone or moved.
+        """
 
     @abstractmethod
     def outdate(self, step: Step) -> None:

@@ -10,6 +10,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 from typing import TypeVar
 
+from lxml import etree
+
 from docpatch.package import order, relationships, xml
 from docpatch.package.namespaces import A, W, qualified
 from docpatch.package.package import Package
@@ -175,11 +177,18 @@ class Steps:
 
     def substitute(self, element: Element, attribute: str | None, hunks: Sequence[Hunk]) -> None:
         """Exactly these replacements in an attribute, or with None in the element's own text. Never tracked."""
-        with self._scope(claims.Substitution(element, attribute, hunks), self._step("rewrite", element)):
+        step = self._step("rewrite", element, paths=(f"@{attribute}" if attribute else claims.OWN_TEXT,))
+        with self._scope(claims.Substitution(element, attribute, hunks), step):
             if attribute is None:
                 element.text = spliced(element.text or "", hunks)
             else:
                 element.set(attribute, spliced(element.get(attribute, ""), hunks))
+
+    def strip(self, element: Element, *attributes: str) -> None:
+        """Remove these attributes from an element and all inside it. None of them may name a relationship."""
+        step = self._step("rewrite", element, paths=tuple(f"@{name}" for name in attributes))
+        with self._scope(claims.AttributeRemoval(element, attributes), step):
+            etree.strip_attributes(element, *attributes)
 
     def put(self, element: Element, child: Element, *, within: Sequence[str] = ()) -> Element:
         """Set a property in place of any that it excludes. `within` is the path to its parent, made if missing."""

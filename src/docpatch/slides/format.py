@@ -1,6 +1,6 @@
 """PowerPoint's implementation of the format interface. Only `formats.py` imports it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
 from docpatch.package.xml import Element
@@ -61,7 +61,7 @@ class SlidesFormat(SlidesModel):
     def peers(self, node: Node) -> Iterable[Node]:
         return addresses.peers(self, node)
 
-    def shifts(self, base: Self) -> list[Shift]:
+    def shifts(self, base: Self, _parts: Container[str | None]) -> list[Shift]:
         return shifted("s", base.parts("slide"), self.parts("slide"))
 
     # Text

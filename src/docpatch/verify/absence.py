@@ -24,6 +24,7 @@ from docpatch.protocol.claims import Absence
 from docpatch.verify.difference import Difference
 
 _CHARACTERS = {"br": " ", "cr": " ", "tab": " ", "noBreakHyphen": "-"}
+_TRACKING = ("{*}del", "{*}moveFrom", "{*}ins", "{*}moveTo")
 _KEYWORD_TEXTS = re.compile(
     r"align|posOffset|pct\w+|tableStyleId|attrName|trace|bool|filetime|date|cy|clsid|created|modified|lastPrinted"
     r"|revision|AppVersion|LinkType|LockedField|[xy]|col|row|\w+Off|[A-Z]\w*"
@@ -128,7 +129,10 @@ def _of_tree(claim: Absence, root: Element) -> Iterator[tuple[str, str]]:
     )
     paragraphs: dict[Element, list[Element]] = {}
     codes: list[list[Element]] = [[]]
+    read: set[object] = set()  # Elements without text, of which all that counts has been given.
     for element in root.iter("*"):
+        if (likeness := (element.tag, *element.items())) in read and element.text is None:
+            continue
         name, is_office = local_name(tag := str(element.tag)), is_office_name(tag)
         for attribute, value in element.items():
             yield from _of_attribute(claim, name, is_office, str(attribute), value)
@@ -146,19 +150,24 @@ def _of_tree(claim: Absence, root: Element) -> Iterator[tuple[str, str]]:
             paragraphs.setdefault(holder, []).append(element)
         elif element.text and not element.text.isspace():
             yield from _of_value(claim, name, element)
-    lines = [_views(leaves) for leaves in paragraphs.values()]
+        else:
+            read.add(likeness)
+    is_tracked = next(root.iter(*_TRACKING), None) is not None
+    lines = [_views(leaves, is_tracked) for leaves in paragraphs.values()]
     for views in [list(map("\n".join, zip(*lines, strict=True)))] if claim.crosses_paragraphs else lines:
         yield from (("the text", text) for text in set(views))
-    yield from (("a field's code", masked(text, "code")) for code in codes for text in set(_views(code)))
+    yield from (
+        ("a field's code", masked(text, "code")) for code in codes for text in set(_views(code, is_tracked))
+    )
 
 
-def _views(leaves: list[Element]) -> list[str]:
+def _views(leaves: list[Element], is_tracked: bool) -> list[str]:
     """The text with its changes shown, accepted and rejected."""
     views: list[list[str]] = [[], [], []]
     for leaf in leaves:
         text = _CHARACTERS.get(local_name(str(leaf.tag))) or "".join(leaf.itertext())
         marks = set()
-        for holder in leaf.iterancestors("{*}del", "{*}moveFrom", "{*}ins", "{*}moveTo", "{*}p"):
+        for holder in leaf.iterancestors(*_TRACKING, "{*}p") if is_tracked else ():
             if (name := local_name(str(holder.tag))) == "p":
                 break
             marks.add(1 if name in ("del", "moveFrom") else 2)

@@ -7,6 +7,8 @@ its twin by the claim's rule, and only then taken over.
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from lxml import etree
+
 from docpatch.package import xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import W
@@ -69,6 +71,8 @@ class Replay:
                 self._rename(claim)
             case claims.Substitution():
                 self._substitute(claim)
+            case claims.AttributeRemoval():
+                self._strip(claim)
             case claims.Unwrapping():
                 self._unwrap(claim)
             case _:
@@ -175,6 +179,11 @@ class Replay:
                 twin.text = text
             else:
                 twin.set(attribute, text)
+
+    def _strip(self, claim: claims.AttributeRemoval) -> None:
+        if (twin := self.copy.twin(claim.element)) is not None:
+            self._note(claim.element)
+            etree.strip_attributes(twin, *claim.names)
 
     def _unwrap(self, claim: claims.Unwrapping) -> None:
         wrapper, content = claim.wrapper, claim.content

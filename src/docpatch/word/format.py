@@ -1,7 +1,7 @@
 """Word's implementation of the format interface. Only `formats.py` imports it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -116,10 +116,10 @@ class WordFormat(WordModel):
     def peers(self, node: Node) -> Iterable[Node]:
         return addresses.peers(self, node)
 
-    def shifts(self, base: Self) -> list[Shift]:
+    def shifts(self, base: Self, parts: Container[str | None]) -> list[Shift]:
         from docpatch.word import positions
 
-        return positions.shifts(base, self)
+        return positions.shifts(base, self, parts)
 
     # Text
 

@@ -1,5 +1,7 @@
 """The positions of paragraphs, tables and rows that a patch shifted."""
 
+from collections.abc import Container
+
 from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
@@ -10,7 +12,9 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.stories import Story
 
 
-def shifts(base: WordModel, edited: WordModel) -> list[Shift]:
+def shifts(base: WordModel, edited: WordModel, parts: Container[str | None]) -> list[Shift]:
+    if not any(story.part in parts for story in edited.stories()):
+        return []
     old_stories = {base.package.places[story.root]: story for story in base.stories()}
     pairs = [(old_stories.get(edited.package.places.get(new.root)), new) for new in edited.stories()]  # type: ignore[arg-type]
     # Identities agree only while both bodies have the same blocks loaded.
