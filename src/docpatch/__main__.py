@@ -1,6 +1,4 @@
-import sys
-
-from docpatch.cli import main
+from docpatch.cli import script
 
 if __name__ == "__main__":
-    sys.exit(main())
+    script()

@@ -4,19 +4,32 @@ import atexit
 import errno
 import gc
 import json
+import os
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 from docpatch.errors import as_docpatch_error
 
 _BUDGETS = ("max_chars", "max_bytes")
 
 
+def script() -> NoReturn:
+    """The `docpatch` command. Once the other exit handlers have run, it ends without freeing each object."""
+    status: list[int] = []
+
+    @atexit.register
+    def end() -> None:
+        if status:
+            os._exit(status[0])
+
+    status.append(main())
+    sys.exit(status[0])
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     # Most objects live until the process ends, so looking for garbage among them only costs time.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     from docpatch.cli.arguments import UsageError, parse
     from docpatch.protocol.paging import SMALLEST, USUAL
 

@@ -39,6 +39,7 @@ class Body:
         self._as_loaded: dict[Element, bytes] = {}
         self._shell_as_loaded = self._shell()
         self._editable = False
+        self._present: dict[bytes, bool] = {}
         self._matching: dict[bytes, list[int]] = {}
 
     def start_editing(self) -> None:
@@ -65,6 +66,12 @@ class Body:
                 self._as_loaded[block] = etree.tostring(block, encoding="utf-8", with_tail=False)
             self._watcher(block, number)
 
+    def has(self, literal: bytes) -> bool:
+        """Whether the blocks, as opened, have these bytes. It is quicker to ask than to compile a pattern."""
+        if literal not in self._present:
+            self._present[literal] = self.index.data.find(literal, self.index.first_byte) >= 0
+        return self._present[literal]
+
     def numbers_matching(self, pattern: bytes) -> list[int]:
         """The blocks whose bytes, as opened, match a regular expression."""
         if pattern in self._matching:
@@ -83,8 +90,8 @@ class Body:
         """Every element with one of these names, in order, loading only blocks that may hold one."""
         for name in {local_name(tag) for tag in tags}:
             # A pattern that starts with a literal is searched for much faster.
-            literal = name.encode()
-            self.load(self.numbers_matching(rb"%s(?<=[<:]%s)[\s/>]" % (literal, literal)))
+            if self.has(literal := name.encode()):
+                self.load(self.numbers_matching(rb"%s(?<=[<:]%s)[\s/>]" % (literal, literal)))
         return list(self.element.iter(*tags))
 
     def changed_bytes(self) -> bytes | None:

@@ -34,7 +34,7 @@ _BY_KIND: dict[str, RiskType] = {
     "signature": "signature",
 }
 _MEDIA = ("image", "audio", "video", "media")
-_VML_SOURCE = re.compile(rb"""<[\w:]*(?:imagedata|image|fill|stroke)\b[^<>]*\ssrc\s*=\s*["'][^"']""")
+_VML_SOURCE = rb"""<[\w:]*(?:imagedata|image|fill|stroke)\b[^<>]*\ssrc\s*=\s*["'][^"']"""
 _HARMLESS = ("hyperlink", "attachedTemplate")
 
 
@@ -86,7 +86,7 @@ def _of_markup(package: Package) -> Iterator[tuple[str, RiskType]]:
         for code in _field_codes(data):
             if risk := FIELDS.get(field_name(_unescaped(code))):
                 yield part, risk
-        if b" src" in data and _VML_SOURCE.search(data):
+        if b" src" in data and re.search(_VML_SOURCE, data):
             yield part, "remote_media"
 
 

@@ -57,7 +57,7 @@ class Finder:
     def __init__(self, needle: Needle, *, loose: bool) -> None:
         self.needle = needle
         find, (is_regex, _, whole_word, exact) = needle.find, map(bool, needle.query[1:])
-        self.literal = "" if is_regex else find
+        self.literal = needle.literal
         self.any_case = Needle(find, regex=is_regex, ignore_case=True, whole_word=whole_word, exact=exact)
         self._is_loose = loose
         self._misses: set[tuple[str, Syntax]] = set()

@@ -1,20 +1,17 @@
 """Finds words in the places that a reader does not see, without parsing the parts and blocks that cannot hold them."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lxml import etree
-
-from docpatch.package import binary_text, content_types, relationships, xml
-from docpatch.package.body import UNLOADED
-from docpatch.package.namespaces import P, W
+from docpatch.package import binary_text, relationships, xml
+from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.privacy import locations, nested, passages
 from docpatch.privacy.finder import Cut, Finder, Match, distinct
 from docpatch.privacy.passages import DELETED, Passage
+from docpatch.privacy.sieve import MOST_PROBES, Sieve, Suspect, probe
 from docpatch.protocol.model import Model
 
 _SEEN = ("text", "comment", "notes", "chart", "SmartArt", "layout", "master")
@@ -24,13 +21,7 @@ _DEFAULT_NAME = re.compile(
     r"|(?:Rounded )?Rectangle|Freeform|Line|(?:Auto)?Shape|Straight (?:Arrow )?Connector) ?\d*|Office(?: Theme)?"
     r"|_(?:Toc|Ref|Hlk)\d+|_GoBack|Microsoft .*"
 )
-_SEARCHED_TYPE = re.compile(
-    r"\.(?:slide|notesSlide|chart|header|footer|footnotes|endnotes|styles|theme)\+xml"
-)
-_MOST_PROBES = 8
 _MOST_LISTED = 8
-# In a Word body, only these leaves and attributes are unseen.
-_UNSEEN_LEAVES = (b"deltext", b"nstrtext", b"movefrom")
 
 
 class Remnant(NamedTuple):
@@ -44,22 +35,27 @@ class Remnant(NamedTuple):
         return self.cuts[0].slot.element
 
 
-def unseen(package: Package, finders: Sequence[Finder]) -> list[list[Remnant]]:
-    """For each finder, its matches outside the text that `search` lists anyway."""
-    stored = [own for own in _passages(package, _Sieve(finders)) if _may_be_unseen(own)]
-    everything = "\0".join(own.text for own in stored).lower() if len(finders) > _MOST_PROBES else None
+def unseen(
+    package: Package, finders: Sequence[Finder], suspects: Iterable[Suspect] | None = None
+) -> list[list[Remnant]]:
+    """For each finder, its matches outside the text that `search` lists anyway. A caller may have sifted already."""
+    sieve = Sieve([finder.needle for finder in finders])
+    suspects = sieve.suspects(package) if suspects is None else suspects
+    stored = [own for own in _passages(package, sieve, suspects) if _may_be_unseen(own)]
+    everything = "\0".join(own.text for own in stored).lower() if len(finders) > MOST_PROBES else None
     return [
         [found for own in stored for found in _remnants(own, finder) if found.place not in _SEEN]
-        if everything is None or _probe(finder).decode() in everything
+        if everything is None or probe(finder.needle).decode() in everything
         else []
         for finder in finders
     ]
 
 
 def anywhere(package: Package, finder: Finder) -> list[Remnant]:
+    sieve = Sieve([finder.needle])
     return [
         found
-        for own in _passages(package, _Sieve([finder]), with_text=True)
+        for own in _passages(package, sieve, sieve.suspects(package, with_text=True))
         for found in _remnants(own, finder)
     ]
 
@@ -119,80 +115,22 @@ def _may_be_unseen(passage: Passage) -> bool:
     return _place(passage) not in _SEEN or any(slot.marks & DELETED for slot in passage.slots)
 
 
-def _probe(finder: Finder) -> bytes:
-    """Bytes that every stored spelling holds, in lower case; none if there are no such."""
-    plain = re.findall("[0-9a-z]+", finder.literal.lower()) or re.findall("[\u4e00-\u9fff]+", finder.literal)
-    return max(plain, key=len, default="").encode()
-
-
-class _Sieve:
-    """Tells from a part's bytes whether it may hold a match."""
-
-    def __init__(self, finders: Sequence[Finder]) -> None:
-        self.across = any(finder.needle.crosses_paragraphs for finder in finders)
-        self._probes = [b""] if len(finders) > _MOST_PROBES else list(map(_probe, finders))
-        self.passes_all = not all(self._probes)
-        # Each starts with a literal, which is searched for much faster.
-        in_tags = (probe + rb"[^<>]*+>" for probe in self._probes)
-        self._signs = [re.compile(own) for own in (*_UNSEEN_LEAVES, *in_tags)]
-
-    def may_hold(self, markup: bytes) -> bool:
-        lowered = markup.lower()
-        if any(probe in lowered for probe in self._probes) or b"&#" in markup or b"\0" in markup[:4]:
-            return True
-        joined = b"".join(re.findall(rb">([^<]+)", lowered))
-        return any(probe in joined for probe in self._probes)
-
-    def signs(self, markup: bytes) -> Iterator[int]:
-        """Where markup has a probe in an attribute, or has a field's code or deleted text."""
-        lowered = markup.lower()
-        return (found.start() for sign in self._signs for found in sign.finditer(lowered))
-
-    def may_hide(self, markup: bytes) -> bool:
-        """For markup whose plain text is searched anyway. The first tag only declares namespaces."""
-        inner = markup.partition(b"xmlns")[2].partition(b">")[2]
-        return self.passes_all or not inner or next(self.signs(inner), None) is not None
-
-
 def _passages(
-    package: Package, sieve: _Sieve, depth: int = 0, *, with_text: bool = False
+    package: Package, sieve: Sieve, suspects: Iterable[Suspect], depth: int = 0
 ) -> Iterator[Passage]:
-    unused = set(package.unreachable())
-    for part in (part for part in package.parts if part != content_types.PART):
-        type_ = package.types.of(part) or ""
-        if package.is_body(part) and not with_text:
-            yield from passages.of(package, part, _blocks(package, sieve), across=sieve.across)
-        elif (source := relationships.source_of(part)) is not None:
-            if any(link.external for link in package.relationships(source)):
-                yield from passages.of_links(package, part)
-        elif type_.endswith(("xml", "vmlDrawing")) or part.lower().endswith(".xml"):
-            markup = (
-                etree.tostring(package.xml(part), encoding="utf-8")
-                if package.is_parsed(part)
-                else package.read(part)
-            )
-            is_searched = not with_text and part not in unused and _SEARCHED_TYPE.search(type_)
-            is_open = sieve.may_hold(markup) and (not is_searched or sieve.may_hide(markup))
-            if is_open and (root := passages.tree(package, part)) is not None:
+    for suspect in suspects:
+        part = suspect.part
+        if suspect.kind == "body":
+            yield from passages.of(package, part, suspect.blocks, across=sieve.across)
+        elif suspect.kind == "links":
+            yield from passages.of_links(package, part)
+        elif suspect.kind != "bytes":
+            if (root := passages.tree(package, part)) is not None:
                 found = passages.of(package, part, [root], across=sieve.across)
-                yield from (own._replace(place="unused part") for own in found) if part in unused else found
+                is_unused = suspect.kind == "unused markup"
+                yield from (own._replace(place="unused part") for own in found) if is_unused else found
         elif inner := nested.package_in(package, part, depth):
-            place = "workbook" if "sheet" in type_ else "embedded file"
-            for own in _passages(inner, sieve, depth + 1, with_text=True):
+            place = "workbook" if "sheet" in (package.types.of(part) or "") else "embedded file"
+            for own in _passages(inner, sieve, sieve.suspects(inner, with_text=True), depth + 1):
                 if own.place not in _NO_ONES_WORDS and not is_default_name(own):
                     yield own._replace(part=f"{part}/{own.part}", place=place)
-
-
-def _blocks(package: Package, sieve: _Sieve) -> Iterator[Element]:
-    """The blocks of a Word body that may hide a match."""
-    body, index = package.body, package.blocks
-    if sieve.passes_all:
-        yield from package.xml(package.main).iterfind(f"{W.body}/*")
-        return
-    wanted = {bisect_right(index.starts, start) - 1 for start in sieve.signs(index.data)}
-    for child in list(xml.children(body.element)):
-        if child.tag != UNLOADED:
-            if sieve.may_hide(etree.tostring(child, encoding="utf-8")):
-                yield child
-        elif (number := body.numbers[child]) in wanted and sieve.may_hold(bytes(index.block(number))):
-            yield body.block(number)

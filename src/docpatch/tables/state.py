@@ -13,7 +13,7 @@ from docpatch.tables.column_numbers import ColumnNumbers
 from docpatch.tables.grid import Grid
 
 _CELLS = (W.tc, A.tc)
-_OF_THE_GRID = re.compile(r"\b(gridSpan|rowSpan|[hv]Merge|gridBefore|tcW|tblGrid|gridCol)\b|\bt[cr]Pr$")
+_OF_THE_GRID = r"\b(gridSpan|rowSpan|[hv]Merge|gridBefore|tcW|tblGrid|gridCol)\b|\bt[cr]Pr$"
 
 
 class TableState:
@@ -49,4 +49,4 @@ class TableState:
 
 @cache
 def _names_the_grid(tag: str, paths: tuple[str, ...]) -> bool:
-    return any(_OF_THE_GRID.search(f"{tag}/{path}") for path in paths)
+    return any(re.search(_OF_THE_GRID, f"{tag}/{path}") for path in paths)

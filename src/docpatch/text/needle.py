@@ -42,6 +42,7 @@ class Needle:
         if not find:
             raise DocpatchError("INVALID_REQUEST", "The text to find is empty. Give at least one character.")
         self.find = find
+        self.literal = "" if regex else find
         self.query: tuple[object, ...] = (find, regex, ignore_case, whole_word, exact)
         self.crosses_paragraphs = "\n" in find or (regex and "\\n" in find.replace("[^\\n]", ""))
         self.is_regex, self._whole_word, self._exact = regex, whole_word, exact

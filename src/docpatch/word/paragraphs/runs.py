@@ -14,7 +14,10 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.revisions import tracking
 
 _LEAVES = {"\t": W.tab, "\v": W.br, "\u2011": W.noBreakHyphen}
-_SPECIAL = re.compile("([\t\v\u2011])")
+
+
+def _has_special(text: str) -> bool:
+    return any(character in text for character in _LEAVES)
 
 
 def make_run(text: str, like: Element | None = None, symbol_fonts: Sequence[str] = ()) -> Element:
@@ -26,7 +29,7 @@ def make_run(text: str, like: Element | None = None, symbol_fonts: Sequence[str]
     if like is not None and (len(properties := tracking.recordable(like)) or like.attrib):
         properties.attrib.update(like.attrib)  # Some programs keep attributes of their own there.
         run.append(properties)
-    for chunk in filter(None, _SPECIAL.split(text)):
+    for chunk in filter(None, re.split(f"([{''.join(_LEAVES)}])", text) if _has_special(text) else [text]):
         if chunk in _LEAVES:
             run.append(xml.make(_LEAVES[chunk]))
         elif (own := reader.symbol_font(like)) or symbol_fonts or max(chunk) > "\uffff":
@@ -132,9 +135,7 @@ def _fits_in_place(edit: Edit, host: Piece, placed: PlacedHunk) -> bool:
     skips_note = start == end == host.end and past_notes(host.run, text) is not host.run
     is_sign = max(text, default="") > "\uffff" or bool(reader.symbol_font(host.run.find(W.rPr)))
     return (
-        host.element.tag == W.t
-        and touches
-        and not (empties or skips_note or is_sign or _SPECIAL.search(text))
+        host.element.tag == W.t and touches and not (empties or skips_note or is_sign or _has_special(text))
     )
 
 

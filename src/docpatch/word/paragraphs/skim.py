@@ -19,7 +19,7 @@ _UNUSUAL = (
     rb"|(?:tab|br)\s*>|tab\s(?![^>]*:pos=|\s*/)|br(?![\s/]*>|\s+\w+:type=.page)"
 )
 _TOKENS = rb"<%s:(t(?:\s[^>]*)?(?<!/)>[^<]*|p(?=[\s/>])|tab\s*/>|br\s*/>|" + _UNUSUAL + b")"
-_FOREIGN = (b"AlternateContent", b"oMath", b"Symbol", b"dings", re.escape(URIS["w"].encode()))
+_FOREIGN = (b"AlternateContent", b"oMath", b"Symbol", b"dings", URIS["w"].encode())
 _FIELD_TOKENS = (
     rb"""<(?:[\w.-]++:)?(?:fldChar\s[^<>]*?fldCharType\s*=\s*["'](\w+)|instrText(?:\s[^<>]*)?>([^<]+)</)"""
 )
@@ -48,7 +48,7 @@ class Skim:
 
     def fields_before(self, body: Body, number: int) -> tuple[OpenField, ...]:
         if self._marked is None:
-            marked = body.numbers_matching(b"fldChar")
+            marked = body.numbers_matching(b"fldChar") if body.has(b"fldChar") else []
             self._marked = sorted({*marked, *body.numbers_matching(b"instrText")}) if marked else []
         count = bisect_left(self._marked, number)
         for block in self._marked[len(self._states) - 1 : count]:
@@ -75,7 +75,8 @@ def _texts(body: Body) -> list[list[str]]:
         texts, unusual = [[""]] * len(index), set(range(len(index)))
     else:
         texts, unusual = _skimmed(index, prefix)
-        unusual.update(number for pattern in _FOREIGN for number in body.numbers_matching(pattern))
+        for word in filter(body.has, _FOREIGN):
+            unusual.update(body.numbers_matching(re.escape(word)))
     numbers = sorted(unusual)
     for start in range(0, len(numbers), _PARSED_TOGETHER):
         batch = numbers[start : start + _PARSED_TOGETHER]
