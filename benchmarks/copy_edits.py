@@ -1,6 +1,7 @@
 """Sends 200 model-written copy-edits of corpus paragraphs as plain text, and counts those refused or misplaced.
 
-Each line of copy_edits.jsonl is a file, a paragraph and the new text in pieces: [start, end] of the old text, or
+The argument is the set: copy_edits.jsonl (the default) or copy_edits_second.jsonl, which is on other paragraphs.
+Each line is a file, a paragraph and the new text in pieces: [start, end] of the old text, or
 [words, offset] for new words that replace the one at that offset (null for an insertion). So it is known where each
 emphasis, link, comment and note belongs, and a reader that shares nothing with the product checks that it is there.
 """
@@ -131,7 +132,8 @@ def measure(folder, file, edits):
 
 
 def main():
-    lines = Path(__file__).with_suffix(".jsonl").read_text(encoding="utf-8").splitlines()
+    path = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_suffix(".jsonl")
+    lines = path.read_text(encoding="utf-8").splitlines()
     counts = Counter({"right": 0, "refused": 0, "misplaced": 0})
     with tempfile.TemporaryDirectory() as folder:
         for file, group in groupby(
