@@ -12,6 +12,8 @@ class Counterparts:
     def __init__(self, source: Package, target: Package) -> None:
         self.source, self.target = source, target
         self.elements: dict[Element, Element] = {}
+        self.identical: set[Element] = set()
+        """Those of `elements`, of both versions, that have the same markup all through."""
         self.blocks: dict[int, int] = {}
         """The top-level blocks of a Word body, by number."""
         self.parts: dict[str, str] = {}
@@ -40,7 +42,8 @@ class Counterparts:
         if parent.tag == W.body:
             number = self.blocks.get(self.source.body.numbers.get(element, -1))
             return None if number is None else self.target.body.block(number)
-        if any(holder in self.elements for holder in element.iterancestors()):
+        paired = next((holder for holder in element.iterancestors() if holder in self.elements), None)
+        if paired is not None and paired not in self.identical:
             return None  # It was compared in detail, and found no counterpart.
         if parent not in self._opened and (other := self.of(parent)) is not None:
             self._opened.add(parent)
@@ -51,6 +54,7 @@ class Counterparts:
     def reversed(self) -> "Counterparts":
         back = Counterparts(self.target, self.source)
         back.elements = {other: own for own, other in self.elements.items()}
+        back.identical = self.identical
         back.blocks = {other: own for own, other in self.blocks.items()}
         back.parts = {other: own for own, other in self.parts.items()}
         back.lists = {other: own for own, other in self.lists.items()}

@@ -7,8 +7,10 @@ leads to.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
+
+from lxml import etree
 
 from docpatch.compare.descriptions import MERE_HOLDERS, POINT, shown
 from docpatch.compare.difference import Aspect, Difference
@@ -70,11 +72,20 @@ class Side:
         self._parts: dict[str, Facts] = {}
         self._stamps: dict[str, str] = {}
         self._ids: dict[str, frozenset[str]] = {}
+        self._formats: dict[bytes, Facts] = {}
         self._depth = 0
 
     def facts(self, element: Element | None, part: str, skip: Collection[str] = ()) -> Facts:
         """Of an element and all that it holds, but for elements named in `skip`."""
         return () if element is None else tuple(self._lines(element, part, skip, ""))
+
+    def run_facts(self, properties: Element | None, part: str) -> Facts:
+        """Of a Word run's properties, which a document repeats thousands of times and which link to nothing."""
+        if properties is None:
+            return ()
+        if (markup := markup_of(properties)) not in self._formats:
+            self._formats[markup] = self.facts(properties, part)
+        return self._formats[markup]
 
     def style_name(self, id_: str) -> str:
         return id_
@@ -184,6 +195,10 @@ def _chart_points(part: str, root: Element) -> Iterator[str]:
         yield from (f"{POINT} {point}" for point in texts.points(Chart(part, root)))
 
 
+def markup_of(element: Element) -> bytes:
+    return etree.tostring(element, encoding="utf-8", with_tail=False)
+
+
 def ids_in(markup: bytes) -> list[str]:
     """The values of the attributes that may name a relationship."""
     return [id_.decode() for id_ in _IDS_USED.findall(markup)]
@@ -217,6 +232,7 @@ def contrast(before: Facts, after: Facts) -> tuple[str, str]:
     return shown(gone), shown(come)
 
 
+@lru_cache(maxsize=4096)
 def _counts(element_name: str, key: str, value: str) -> bool:
     if key[0] == "{" and not key.startswith(_KNOWN_TO_OFFICE):
         return False  # Another program's note to itself.

@@ -1,6 +1,6 @@
 """Compares two paragraphs, of either format, however their text is split into runs."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -132,6 +132,7 @@ def _compare_formatting(old: Node, new: Node, before: Content, after: Content) -
 def _stretches(before: Content, after: Content) -> Iterator[tuple[Facts, range, Facts]]:
     """Each stretch of the new text that has one formatting, with the formatting that it had or would have taken."""
     old_at = new_at = 0
+    known = set(before.formats)
     for hunk in [*words.difference(before.text, after.text), None]:
         kept = (hunk.start if hunk else len(before.text)) - old_at
         cuts = {0, kept}
@@ -145,9 +146,13 @@ def _stretches(before: Content, after: Content) -> Iterator[tuple[Facts, range, 
         if hunk:
             new_at += kept
             end = new_at + len(hunk.text)
-            edges = [new_at, *(start for start in after.starts if new_at < start < end), end]
+            edges = [
+                new_at,
+                *after.starts[bisect_right(after.starts, new_at) : bisect_left(after.starts, end)],
+                end,
+            ]
             for first, last in pairwise(edges):
-                if first < last and (formatting := _formatting_at(after, first)) not in before.formats:
+                if first < last and (formatting := _formatting_at(after, first)) not in known:
                     yield _formatting_at(before, hunk.start), range(first, last), formatting
             old_at, new_at = hunk.end, end
 

@@ -6,17 +6,14 @@ from typing import NamedTuple
 from docpatch.compare import report
 from docpatch.compare.carry import run
 from docpatch.compare.changes import Change, Comparison
-from docpatch.engine.pipeline import apply_to_bytes
-from docpatch.engine.runner import Host
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
+from docpatch.protocol.edit import Edit
 from docpatch.protocol.listing import Row
 from docpatch.protocol.model import Model
 from docpatch.word.format import WordFormat
-from docpatch.word.model import WordModel
-from docpatch.word.revisions import revision_scope
-
-_ONLY_IN_MEMORY = Host(allowed_risks=("protection", "signature"))
+from docpatch.word.model import WordModel, word_model
+from docpatch.word.revisions import resolver, revision_scope
 
 
 class Redline(NamedTuple):
@@ -58,11 +55,10 @@ def _settled(model: WordModel, how: str) -> WordFormat:
     assert isinstance(model, WordFormat)
     if not revision_scope.everywhere(model):
         return model
-    archive = model.package.archive
-    request = {
-        "operations": [{"op": f"{how}_revisions"}],
-        "guard": {"require_preconditions": False},
-        "track": False,
-    }
-    result = apply_to_bytes(b"".join(archive.chunks(0, archive.size)), request, _ONLY_IN_MEMORY).result
-    return WordFormat(Package(result))
+
+    def settle(edit: Edit) -> None:
+        own = word_model(edit)
+        resolver.resolve(edit, own, revision_scope.everywhere(own), accept=how == "accept")
+        edit.confirm(not revision_scope.everywhere(own), "the tracked changes are settled")
+
+    return WordFormat(Package(run.verified(run.editable(model).package, settle)))

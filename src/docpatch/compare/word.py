@@ -7,13 +7,14 @@ from functools import cached_property
 from docpatch.compare import matching, paragraphs, word_content, word_lists, word_tables, word_ties
 from docpatch.compare.counterparts import Counterparts
 from docpatch.compare.difference import Difference
-from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in
+from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in, markup_of
 from docpatch.compare.matching import Key, Match
 from docpatch.package import relationships, xml
 from docpatch.package.blocks import START_TAG
 from docpatch.package.namespaces import R, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
+from docpatch.text import alignment
 from docpatch.word import node_lists
 from docpatch.word.comments.comment_threads import Threads
 from docpatch.word.model import WordModel
@@ -183,6 +184,9 @@ class _Comparison:
     def __init__(self, old: _Document, new: _Document, back: Counterparts) -> None:
         self._old, self._new, self._back = old, new, back
         back.parts[new.package.main] = old.package.main
+        self._unpaired: set[str] = set()
+        """The ids of the notes and comments that only one version has."""
+        self._relinked: dict[str, set[str]] = {}
 
     def changes(self) -> list[Difference]:
         lists = list(word_lists.compare(self._old, self._new, self._back))
@@ -224,6 +228,8 @@ class _Comparison:
                     side.names[node.part] = f"old {series}{i}" if j is None else f"{series}{j + 1}"
                 elif node and j is not None and i is not None:
                     side.labels[series, node.element.get(W.id, "")] = str(j + 1)
+                elif node:
+                    self._unpaired.add(node.element.get(W.id, ""))
             if nodes[0] and nodes[1]:
                 self._back.parts[nodes[1].part] = nodes[0].part
             pairs.append((nodes[0] and nodes[0].element, nodes[1] and nodes[1].element))
@@ -263,29 +269,17 @@ class _Comparison:
 
     def _body(self) -> Iterator[Difference]:
         old, new = self._old, self._new
-        main = old.package.main, new.package.main
         shells = (side.facts(side.package.body.root, side.package.main, (W.body,)) for side in (old, new))
         yield from differing(
             "background", old.model.body.node, new.model.body.node, *shells, aspect="background"
         )
-        relinked = {
-            link.id
-            for link in old.package.relationships(main[0])
-            if old.link_stamp(link) != new.link_stamp(new.package.relationship(main[1], link.id))
-        }
-        keys = (key for key in old.labels.keys() | new.labels.keys() if key[0] != "list")
-        relinked.update(key[1] for key in keys if old.labels.get(key) != new.labels.get(key))
-        is_relisted = any(kind == "list" and id_ != label for (kind, id_), label in old.labels.items())
-        if not relinked and not is_relisted and old.package.blocks.data == new.package.blocks.data:
-            self._back.blocks = {number: number for number in range(len(new.package.blocks))}
+        main, olds, news = new.package.main, old.package.blocks, new.package.blocks
+        if self._is_same(olds.data, news.data, main):
+            self._back.blocks = {number: number for number in range(len(news))}
             return
 
         def is_same(i: int | None, j: int | None) -> bool:
-            if i is None or j is None or (data := old.package.blocks.block(i)) != new.package.blocks.block(j):
-                return False
-            return not (is_relisted and b"numId" in data) and (
-                not relinked or relinked.isdisjoint(ids_in(data))
-            )
+            return i is not None and j is not None and self._is_same(olds.block(i), news.block(j), main)
 
         every = list(_aligned(old.body_keys(), new.body_keys()))
         self._back.blocks = {j: i for i, j, _ in every if i is not None and j is not None}
@@ -293,6 +287,32 @@ class _Comparison:
         old.blocks(sorted(match.old for match in matches if match.old is not None))
         new.blocks([match.new for match in matches if match.new is not None])
         yield from self._matched(matches, old.package.body.block, new.package.body.block)
+
+    def _is_same(self, old: bytes, new: bytes, part: str) -> bool:
+        """Whether two pieces of markup have the same bytes, and each id in them leads to the same thing."""
+        if old != new or (self._is_relisted and b"numId" in new):
+            return False
+        if part not in self._relinked:
+            was = self._back.parts.get(part) or part
+            self._relinked[part] = {
+                link.id
+                for link in self._old.package.relationships(was)
+                if self._old.link_stamp(link)
+                != self._new.link_stamp(self._new.package.relationship(part, link.id))
+            }
+        changed = self._relinked[part], self._renumbered
+        return not any(changed) or not any(id_ in own for id_ in ids_in(new) for own in changed)
+
+    @cached_property
+    def _is_relisted(self) -> bool:
+        return any(kind == "list" and id_ != label for (kind, id_), label in self._old.labels.items())
+
+    @cached_property
+    def _renumbered(self) -> set[str]:
+        """The ids that name another note or comment in each version."""
+        olds, news = self._old.labels, self._new.labels
+        keys = (key for key in olds.keys() | news.keys() if key[0] != "list")
+        return self._unpaired | {key[1] for key in keys if olds.get(key) != news.get(key)}
 
     def _matched(
         self, matches: Iterable[Match], old_at: Callable[[int], Element], new_at: Callable[[int], Element]
@@ -369,15 +389,43 @@ class _Comparison:
             yield from differing("control", before, after, *values, aspect="content")
 
     def _siblings(self, olds: list[Element], news: list[Element]) -> list[Difference]:
-        is_alike = [old.tag for old in olds] == [new.tag for new in news]
-        is_alike = is_alike and not (self._new.purpose == "redline" and any(map(is_struck, olds)))
-        if is_alike and (len(olds) < 2 or olds[0].tag == W.tc):
-            return [change for pair in zip(olds, news, strict=True) for change in self._pair(*pair)]
-        matches = list(_aligned(list(map(self._old.key, olds)), list(map(self._new.key, news))))
-        found = self._matched(matches, olds.__getitem__, news.__getitem__)
+        """Those with equal bytes are not read, so that the cost of a long table follows its changes."""
+        before, after = list(map(markup_of, olds)), list(map(markup_of, news))
+        part = self._new.part(news[0]) if news else ""
+
+        def differs(match: Match) -> bool:
+            i, j, is_moved = match
+            if i is None or j is None or is_moved or not self._is_same(before[i], after[j], part):
+                return True
+            self._back.elements[news[j]] = olds[i]
+            self._back.identical.update((olds[i], news[j]))
+            return False
+
+        if self._correspond(olds, news):
+            numbers = (n for n in range(len(olds)) if differs(Match(n, n)))
+            return [change for n in numbers for change in self._pair(olds[n], news[n])]
+        head, tail = alignment.common_ends(before, after)
+        middles = olds[head : len(olds) - tail], news[head : len(news) - tail]
+        inner = _aligned(list(map(self._old.key, middles[0])), list(map(self._new.key, middles[1])))
+        matches = [
+            *(Match(n, n) for n in range(head)),
+            *(
+                Match(None if i is None else head + i, None if j is None else head + j, m)
+                for i, j, m in inner
+            ),
+            *(Match(len(olds) + n, len(news) + n) for n in range(-tail, 0)),
+        ]
+        found = self._matched(filter(differs, matches), olds.__getitem__, news.__getitem__)
         if any(i is not None and j is not None and news[j].tag in (W.p, W.tr, W.tc) for i, j, _ in matches):
             return found
         return [each.tied(*news[:1]) for each in found]  # Taken singly, they could leave their holder empty.
+
+    def _correspond(self, olds: list[Element], news: list[Element]) -> bool:
+        """A cell's only paragraph, and the cells of rows of one length, are paired by their place."""
+        if len(olds) != len(news) or (len(olds) > 1 and olds[0].tag != W.tc):
+            return False
+        is_alike = [old.tag for old in olds] == [new.tag for new in news]
+        return is_alike and not (self._new.purpose == "redline" and any(map(is_struck, olds)))
 
 
 def is_struck(element: Element) -> bool:

@@ -1,5 +1,7 @@
 """Reads a Word paragraph for comparison."""
 
+from functools import lru_cache
+
 from docpatch.compare.facts import Facts, Side
 from docpatch.compare.paragraphs import PARAGRAPH_MARK, REVISION, Content, Item
 from docpatch.package import xml
@@ -105,13 +107,15 @@ class _Builder:
             self.content.original += text
         if isinstance(item, Piece):
             own = self._side.facts(item.element, self._part) if item.element.tag in (W.sym, W.ptab) else ()
-            self.content.add(text, in_effect(self._side.facts(formatting(item.run), self._part), text) + own)
+            self.content.add(
+                text, in_effect(self._side.run_facts(formatting(item.run), self._part), text) + own
+            )
 
     def _add_marker(self, item: Marker) -> None:
         kind, facts = marker(self._side, self._part, item.element)
         if facts:
             if kind not in ("comment anchor", "field"):
-                facts += self._side.facts(formatting(item.run), self._part)
+                facts += self._side.run_facts(formatting(item.run), self._part)
             self.content.mark(kind, facts)
             for revision in self._counted(item.revisions) if kind != "comment anchor" else ():
                 self.content.mark(REVISION, (_by(revision), kind))
@@ -143,7 +147,12 @@ class _Builder:
 
 def in_effect(facts: Facts, text: str) -> Facts:
     """Bold and italic have twins that only complex scripts obey."""
-    if max(text) >= _FIRST_COMPLEX or "rPr/rtl" in facts or "rPr/cs" in facts:
+    return _without_twins(facts) if facts and max(text) < _FIRST_COMPLEX else facts
+
+
+@lru_cache(maxsize=1024)
+def _without_twins(facts: Facts) -> Facts:
+    if "rPr/rtl" in facts or "rPr/cs" in facts:
         return facts
     return tuple(line for line in facts if not line.startswith(("rPr/bCs", "rPr/iCs")))
 

@@ -154,9 +154,9 @@ class Package:
         name = self._tree_names.get(root)
         return name if name and self._trees.get(name) is root else None
 
-    def as_opened(self) -> "Package":
-        """The same file again, without any of the edits."""
-        base = Package(self.archive, editable=self._editable)
+    def as_opened(self, *, editable: bool = False) -> "Package":
+        """The same file again, without any of the edits. It is editable on request, or if this one is."""
+        base = Package(self.archive, editable=editable or self._editable)
         if "blocks" in self.__dict__:
             base.blocks = self.blocks
         return base

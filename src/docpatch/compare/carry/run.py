@@ -13,11 +13,12 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model
 
 _MOST_FAILURES = 20
+_OF_THE_OWNER = ("protection", "signature")
 
 
 def editable(model: Model) -> Model:
     """The same file again, for changes to be carried to."""
-    return open_model(Package(model.package.archive, editable=True))
+    return open_model(model.package.as_opened(editable=True))
 
 
 def carried(
@@ -26,7 +27,7 @@ def carried(
     theirs: Comparison | None = None,
     *,
     author: str | None = None,
-    allowed_risks: Collection[str] = ("protection", "signature"),
+    allowed_risks: Collection[str] = _OF_THE_OWNER,
 ) -> bytes:
     """The old version with these changes of `ours`, tracked if there is an `author`.
 
@@ -43,6 +44,16 @@ def carried(
         edit.sources += [ours.new.package, ours.old.package] if ours.old else []
         _carrier(package.format)(edit, ours, onto, theirs).carry(differences)
 
+    return verified(package, work, author, allowed_risks)
+
+
+def verified(
+    package: Package,
+    work: Callable[[Edit], None],
+    author: str | None = None,
+    allowed_risks: Collection[str] = _OF_THE_OWNER,
+) -> bytes:
+    """The file that some steps make of an editable package."""
     run = runner.run_steps(package, work, author, runner.Host(allowed_risks))
     result = pipeline.write_and_verify(run).result
     assert isinstance(result, bytes)

@@ -21,6 +21,7 @@ from docpatch.word.revisions import tracked_blocks, tracked_move, tracking
 from docpatch.word.stories import KINDS
 
 _WITHIN_A_PARAGRAPH = {"content", "formatting", "anchors"}
+_WORDS = (W.rPr, W.t, W.tab, W.br)
 _RANGE_ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEnd)
 _PROPERTY_LISTS = {W.tbl: (W.tblPr, W.tblGrid), W.tr: (W.tblPrEx, W.trPr), W.tc: (W.tcPr,)}
 _CELL_MARKS = {W.ins: W.cellIns, W.del_: W.cellDel}
@@ -56,9 +57,7 @@ class WordCarrier(Carrier):
         aspects = {each.aspect for each in found}
         if new.tag == W.p:
             if aspects & _WITHIN_A_PARAGRAPH:
-                word_paragraphs.carry(
-                    self, self._importer, (old, new), aspects, self._chosen, self._insert, self._remove
-                )
+                self._inline(old, new, part, aspects)
             self._mark(own, new, part, aspects, is_reformatted=any(each.change == "format" for each in found))
         elif new.tag == W.sectPr:
             word_properties.take_section(edit, own, self._importer.properties(new, part))
@@ -87,6 +86,16 @@ class WordCarrier(Carrier):
         else:
             self.placed[new] = next(iter(self.copies([new], part, {"after": own})), own)
             self.steps.remove(own)
+
+    def _inline(self, old: Element, new: Element, part: str, aspects: Collection[str]) -> None:
+        """A paragraph's runs are tracked together, since each step of tracking checks the whole paragraph."""
+        coming, going = word_paragraphs.prepare(self, self._importer, (old, new), aspects, self._chosen)
+        made = [self.copies(originals, part, place) for originals, place in coming]
+        self._track_all([own for each in made[::-1] for own in each], W.ins)
+        self._remove(*going)
+        if not self._is_tracked and self.theirs is None and "content" in aspects:
+            is_alike = reader.text_of(self.target(old)) == reader.text_of(new)
+            self.edit.confirm(is_alike, "the paragraph reads as in the new version")
 
     def _copy_of(self, properties: Element | None, part: str) -> Element | None:
         return None if properties is None else self._importer.properties(properties, part)
@@ -215,19 +224,26 @@ class WordCarrier(Carrier):
             place = {"after": self.steps.insert(xml.make(W.p), after=previous)}
             for tag in (W.ins, W.del_):
                 tracking.mark_paragraph(self.edit, place["after"], tag)
-        made = self.copies(originals, part, place)
-        if not self._is_tracked:
-            return made
-        # Markers come last, so that no run joins the revision that is theirs alone.
-        tracked = {
-            own: self._track(own, W.ins) for own in sorted(made, key=lambda own: own.tag in _RANGE_ANCHORS)
-        }
-        return [tracked[own] for own in made]
+        return self._track_all(self.copies(originals, part, place), W.ins)
 
-    def _remove(self, own: Element) -> None:
-        self._containers[xml.parent_of(own)] = None
-        self._references += own.iter(*word_ties.NOTES)
-        self._track(own, W.del_) if self._is_tracked else self.steps.remove(own)
+    def _remove(self, *going: Element) -> None:
+        for own in going:
+            self._containers[xml.parent_of(own)] = None
+            self._references += own.iter(*word_ties.NOTES)
+        self._track_all(going, W.del_) if self._is_tracked else self.steps.remove(*going)
+
+    def _track_all(self, elements: Sequence[Element], tag: str) -> list[Element]:
+        """Returns, for each element, the last of what stands for it now."""
+        if not self._is_tracked:
+            return list(elements)
+        words = {own: own for own in elements if own.tag == W.r and all(e.tag in _WORDS for e in own)}
+        tracked_blocks.mark_runs(self.edit, words, tag)
+        # Markers come last, so that no run joins the revision that is theirs alone.
+        others = sorted(
+            (own for own in elements if own not in words), key=lambda own: own.tag in _RANGE_ANCHORS
+        )
+        tracked = words | {own: self._track(own, tag) for own in others}
+        return [tracked[own] for own in elements]
 
     def _track(self, element: Element, tag: str) -> Element:
         """Returns the last of what stands for the element now."""

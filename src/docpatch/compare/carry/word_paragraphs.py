@@ -1,14 +1,15 @@
 """Carries the differences within one Word paragraph: words, markers, links and the formatting of runs."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import groupby
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from docpatch.compare import word_ties
 from docpatch.compare.carry import word_properties, word_units
 from docpatch.compare.carry.carrier import Carrier, Place, beside
 from docpatch.compare.carry.word_copies import VersionImporter
-from docpatch.compare.carry.word_units import Edits, Hunk, Leaf, Reading
+from docpatch.compare.carry.word_units import Edits, Hunk, Leaves, Reading
 from docpatch.compare.changes import Comparison
 from docpatch.package import xml
 from docpatch.package.namespaces import XML, W
@@ -29,35 +30,45 @@ class Blend:
         self.theirs: Edits | None = None
         if theirs is not None and (own := theirs.forth.of(old)) is not None:
             self.theirs = _compared(theirs, old, own)[2]
-        self.hunks = [hunk for hunk in self.ours.hunks if not self._is_held(hunk)]
-
-    def _is_held(self, hunk: Hunk) -> bool:
-        span = hunk.olds.start, hunk.olds.stop, hunk.keys
-        return self.theirs is not None and any(
-            (own.olds.start, own.olds.stop, own.keys) == span for own in self.theirs.hunks
-        )
+        their_hunks = self.theirs.hunks if self.theirs else []
+        self._their_spans = [hunk.olds for hunk in their_hunks]
+        held = set(map(_span, their_hunks))
+        self.hunks = [hunk for hunk in self.ours.hunks if not held or _span(hunk) not in held]
 
     def in_target(self, olds: range) -> range | None:
         """None if the other side has changed these leaves, or those beside them."""
         if self.theirs is None:
             return olds
-        for own, _, _ in self.theirs.hunks:
-            if own.start <= olds.stop and olds.start <= own.stop:
-                return None
+        nearest = bisect_left(self._their_spans, olds.start, key=lambda span: span.stop)
+        if any(span.start <= olds.stop for span in self._their_spans[nearest : nearest + 1]):
+            return None
         stop = self.theirs.stops.get(olds.stop)
         start = self.theirs.starts.get(olds.start) if olds else stop
         return None if start is None or stop is None else range(start, stop)
 
-    def reformatted(self) -> list[tuple[int, int]]:
-        """The leaves of the target whose formatting changes, each with its leaf in the new version."""
-        places = None if self.theirs is None else dict(self.theirs.kept)
-        return [
-            (old if places is None else places[old], new)
-            for old, new in self.ours.kept
-            if (places is None or old in places)
-            and self.old.leaves[old].item.element.tag not in _UNSEEN
-            and self.old.formatting(old) != self.new.formatting(new)
-        ]
+    def reformatted(self) -> Iterator[tuple[range, Element | None]]:
+        """The leaves of the target whose formatting changes, with the properties that the new version has there."""
+        for kept, now in self.ours.kept:
+            shift = now - kept.start
+            for start, stop, old in self.old.leaves.within(kept.start, kept.stop):
+                for first, last, new in self.new.leaves.within(start + shift, stop + shift):
+                    if old.element.tag not in _UNSEEN and self.old.formatting(old) != self.new.formatting(
+                        new
+                    ):
+                        model = formatting(getattr(new, "run", None))
+                        yield from ((own, model) for own in self._surviving(first - shift, last - shift))
+
+    def _surviving(self, start: int, stop: int) -> Iterator[range]:
+        """Where these old leaves are in the target, as far as it still has them."""
+        stretches = self.theirs.kept if self.theirs else [(range(start, stop), start)]
+        for kept, now in stretches[bisect_right(stretches, start, key=lambda own: own[0].stop) :]:
+            if kept.start >= stop:
+                return
+            yield range(max(start, kept.start) + now - kept.start, min(stop, kept.stop) + now - kept.start)
+
+
+def _span(hunk: Hunk) -> Hashable:
+    return hunk.olds.start, hunk.olds.stop, hunk.keys
 
 
 def _compared(comparison: Comparison, old: Element, new: Element) -> tuple[Reading, Reading, Edits]:
@@ -77,15 +88,21 @@ def standing(
     return "held" if blend.ours.hunks and not blend.hunks and not is_formatting else "free"
 
 
-def carry(
+class Exchange(NamedTuple):
+    """What is left to do in a paragraph whose runs have been divided and formatted."""
+
+    coming: list[tuple[list[Element], Place]]
+    """Markup of the new version, last first, each with its place."""
+    going: list[Element]
+
+
+def prepare(
     carrier: Carrier,
     importer: VersionImporter,
     pair: tuple[Element, Element],
     aspects: Collection[str],
     chosen: Collection[Hashable],
-    insert: Callable[[Sequence[Element], str, Place], object],
-    remove: Callable[[Element], None],
-) -> None:
+) -> Exchange:
     """`chosen` names the comments and bookmarks whose markers are carried."""
     edit, (old, new) = carrier.edit, pair
     blend, target = Blend(carrier.ours, carrier.theirs, old, new), carrier.target(old)
@@ -98,7 +115,7 @@ def carry(
 
         def is_wanted(index: int) -> bool:
             nonlocal depth
-            item = (blend.old, blend.new)[side].leaves[index].item
+            item = (blend.old, blend.new)[side].leaves.item(index)
             depth += (1 if item.is_opening else -1) if isinstance(item, Edge) else 0
             name = None if depth else names[side].get(index)
             return (
@@ -122,57 +139,41 @@ def carry(
         for own in wanted(1, hunk.news):
             # Without the new words, a range starts where the old ones do.
             is_start = "content" not in aspects and str(
-                blend.new.leaves[own.start].item.element.tag
+                blend.new.leaves.item(own.start).element.tag
             ).endswith("Start")
             insertions.append((here.start if is_start else here.stop, own))
-    restyled = blend.reformatted() if {"content", "formatting"} & set(aspects) else []
-    stretches = _stretches(restyled, blend.new.leaves)
+    stretches = list(blend.reformatted()) if {"content", "formatting"} & set(aspects) else []
     cuts = {at for own in (*removals, *(own for own, _ in stretches)) for at in (own.start, own.stop)}
     with edit.steps.divide(target):
         ours = _divided(edit, target, cuts | {at for at, _ in insertions})
-    source = _divided(edit, xml.clone(new), {at for _, own in insertions for at in (own.start, own.stop)})
+    ends = {at for _, own in insertions for at in (own.start, own.stop)}
+    source = _divided(edit, xml.clone(new), ends) if ends else blend.new.leaves
     part = carrier.source.part_of(new) or ""
     for own, model in stretches:
-        for run in dict.fromkeys(getattr(ours[index].item, "run", None) for index in own):
+        for run in dict.fromkeys(getattr(item, "run", None) for *_, item in ours.within(own.start, own.stop)):
             if run is not None:
                 copy = None if model is None else importer.properties(model, part)
                 word_properties.take(edit, run, W.rPr, copy)
-    going = [element for own in removals for element in _elements(ours[own.start : own.stop])]
-    for at, own in reversed(insertions):
-        insert(_elements(source[own.start : own.stop]), part, _place(target, ours, at))
-    for element in going:
-        remove(element)
-    if edit.author is None and carrier.theirs is None and "content" in aspects:
-        edit.confirm(
-            reader.text_of(target) == reader.text_of(new), "the paragraph reads as in the new version"
-        )
+    return Exchange(
+        [(_elements(source, own), _place(target, ours, at)) for at, own in insertions[::-1]],
+        [element for own in removals for element in _elements(ours, own)],
+    )
 
 
 def _anchors(reading: Reading) -> dict[int, tuple[str, Hashable]]:
     """The markers of comments and bookmarks, by leaf."""
     return {
         index: (xml.tag_of(item.element), word_ties.name_of(reading.side, item.element))
-        for index, (item, _) in enumerate(reading.leaves)
+        for index, item in zip(reading.leaves.starts, reading.leaves.items, strict=False)
         if isinstance(item, Marker) and item.element.tag in word_ties.ANCHORS
     }
 
 
-def _stretches(pairs: list[tuple[int, int]], news: list[Leaf]) -> list[tuple[range, Element | None]]:
-    """Neighbouring leaves that get the properties of one run."""
-    found: list[tuple[range, Element | None]] = []
-    for index, new in pairs:
-        model = formatting(getattr(news[new].item, "run", None))
-        start = (
-            found.pop()[0].start if found and found[-1][0].stop == index and found[-1][1] is model else index
-        )
-        found.append((range(start, index + 1), model))
-    return found
-
-
-def _divided(edit: Edit, paragraph: Element, cuts: set[int]) -> list[Leaf]:
+def _divided(edit: Edit, paragraph: Element, cuts: set[int]) -> Leaves:
     """Divide runs and revisions before these leaves, and read the leaves afresh."""
-    leaves = word_units.leaves(paragraph)
-    for item, offset in (leaves[at] for at in sorted(cuts, reverse=True) if at < len(leaves)):
+    leaves = Leaves(paragraph)
+    for at in sorted(cuts - {len(leaves)}, reverse=True):
+        item, offset = leaves.item(at), at - leaves.starts[leaves.number(at)]
         if isinstance(item, Edge) and not item.is_opening:
             continue
         element = item.element
@@ -186,7 +187,7 @@ def _divided(edit: Edit, paragraph: Element, cuts: set[int]) -> list[Leaf]:
             element = rest
         while xml.parent_of(element).tag in (W.r, *tracking.MARKS):
             element = tracking.step_out(edit, element, after=False)
-    return word_units.leaves(paragraph)
+    return Leaves(paragraph)
 
 
 def _outermost(element: Element) -> Element:
@@ -195,18 +196,16 @@ def _outermost(element: Element) -> Element:
     return element
 
 
-def _elements(leaves: list[Leaf]) -> list[Element]:
+def _elements(leaves: Leaves, numbers: range) -> list[Element]:
     """The siblings that hold these leaves."""
-    found = dict.fromkeys(
-        _outermost(element) for element in dict.fromkeys(leaf.item.element for leaf in leaves)
-    )
+    found = dict.fromkeys(_outermost(item.element) for *_, item in leaves.within(numbers.start, numbers.stop))
     return [element for element in found if not any(holder in found for holder in element.iterancestors())]
 
 
-def _place(paragraph: Element, leaves: list[Leaf], at: int) -> Place:
+def _place(paragraph: Element, leaves: Leaves, at: int) -> Place:
     if not at:
         return beside(None, paragraph, W.pPr)
-    item = leaves[at - 1].item
+    item = leaves.item(at - 1)
     if isinstance(item, Edge) and item.is_opening:
         content = item.element.find(W.sdtContent)
         return beside(None, item.element if content is None else content, *reader.WRAPPER_PROPERTIES)

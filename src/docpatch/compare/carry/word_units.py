@@ -1,7 +1,8 @@
 """Reads a Word paragraph as words, markers, links and fields, and finds where two such readings differ."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from docpatch.compare import word_content, word_ties
@@ -11,17 +12,38 @@ from docpatch.package import fields, xml
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
 from docpatch.text import alignment, words
-from docpatch.text.stream import Deleted, Edge, Item, Marker, Piece, formatting
+from docpatch.text.stream import Deleted, Edge, Marker, Piece, formatting
 from docpatch.word.paragraphs import reader
 
 _OPAQUE = (W.ruby, MC.AlternateContent)
 
 
-class Leaf(NamedTuple):
-    """One character, marker or edge. Dividing runs changes neither their number nor their order."""
+Item = Piece | Deleted | Marker | Edge
 
-    item: Piece | Deleted | Marker | Edge
-    offset: int = 0
+
+class Leaves:
+    """A paragraph's characters, markers and edges. Dividing runs changes neither their number nor their order."""
+
+    def __init__(self, paragraph: Element) -> None:
+        self.items = [item for item in reader.read(paragraph).items if isinstance(item, Item)]
+        sizes = (len(item.text) if isinstance(item, Piece | Deleted) else 1 for item in self.items)
+        self.starts = list(accumulate(sizes, initial=0))
+        """The number of each item's first leaf, and then the number of all leaves."""
+
+    def __len__(self) -> int:
+        return self.starts[-1]
+
+    def number(self, leaf: int) -> int:
+        """That of the item which the leaf belongs to."""
+        return bisect_right(self.starts, leaf) - 1
+
+    def item(self, leaf: int) -> Item:
+        return self.items[self.number(leaf)]
+
+    def within(self, start: int, stop: int) -> Iterator[tuple[int, int, Item]]:
+        """Each item that has some of these leaves, with the first of those and their end."""
+        for n in range(self.number(start), bisect_left(self.starts, stop)) if start < stop else ():
+            yield max(self.starts[n], start), min(self.starts[n + 1], stop), self.items[n]
 
 
 class Unit(NamedTuple):
@@ -50,20 +72,11 @@ class Edits(NamedTuple):
     """How one reading becomes another, in numbers of leaves."""
 
     hunks: list[Hunk]
-    kept: list[tuple[int, int]]
+    kept: list[tuple[range, int]]
+    """Stretches of old leaves that stay, each with the number that its first one has now."""
     starts: dict[int, int]
     stops: dict[int, int]
     """Where each kept unit starts and stops in the old reading, and in the new."""
-
-
-def leaves(paragraph: Element) -> list[Leaf]:
-    items: list[Item] = reader.read(paragraph).items
-    return [
-        Leaf(item, offset)
-        for item in items
-        if isinstance(item, Piece | Deleted | Marker | Edge)
-        for offset in range(len(item.text) if isinstance(item, Piece | Deleted) else 1)
-    ]
 
 
 class Reading:
@@ -74,21 +87,17 @@ class Reading:
     ) -> None:
         self.side, self._part = side, side.package.part_of(paragraph) or ""
         self._box_names = box_names or {}
-        self._formats: dict[Element | None, Facts] = {}
-        self.leaves = leaves(paragraph)
+        self.leaves = Leaves(paragraph)
         self.units = tuple(self._units(0, len(self.leaves)))
 
-    def formatting(self, index: int) -> Hashable:
-        item = self.leaves[index].item
-        run = None if isinstance(item, Edge) else item.run
-        if (facts := self._formats.get(run)) is None:
-            facts = self._formats[run] = self.side.facts(formatting(run), self._part)
+    def formatting(self, item: Item) -> Facts:
+        facts = self.side.run_facts(None if isinstance(item, Edge) else formatting(item.run), self._part)
         return word_content.in_effect(facts, item.text) if isinstance(item, Piece | Deleted) else facts
 
     def _units(self, start: int, stop: int) -> Iterator[Unit]:
         index = start
         while index < stop:
-            item = self.leaves[index].item
+            item = self.leaves.item(index)
             if isinstance(item, Edge):
                 units = [self._wrapper(index, item)]
             elif isinstance(item, Marker):
@@ -105,8 +114,7 @@ class Reading:
         return None if any(revision.tag in reader.REMOVED for revision in item.revisions) else ()
 
     def _words(self, start: int, stop: int) -> list[Unit]:
-        def state(index: int) -> Hashable:
-            item = self.leaves[index].item
+        def state(item: Item) -> Hashable:
             if not isinstance(item, Piece | Deleted):
                 return "marker"
             tracking = self._tracking(item)
@@ -117,9 +125,9 @@ class Reading:
                 else (tracking, self.side.facts(item.element, self._part) if is_special else ())
             )
 
-        own, indexes = next(groupby(range(start, stop), state))
-        found, stretch = [], (self.leaves[index] for index in indexes)
-        for token in words.tokens("".join(getattr(item, "text", "")[offset] for item, offset in stretch)):
+        own, stretch = next(groupby((item for _, _, item in self.leaves.within(start, stop)), state))
+        found = []
+        for token in words.tokens("".join(getattr(item, "text", "") for item in stretch)):
             found.append(Unit(None if own is None else _Word(token, own), start, start := start + len(token)))
         return found
 
@@ -140,9 +148,8 @@ class Reading:
         return (str(element.tag), facts, held, tracking) if facts else None
 
     def _wrapper(self, start: int, edge: Edge) -> Unit:
-        stop = next(
-            n for n in range(start + 1, len(self.leaves)) if self.leaves[n].item.element is edge.element
-        )
+        later = self.leaves.within(start + 1, len(self.leaves))
+        stop = next(index for index, _, item in later if item.element is edge.element)
         element = edge.element
         if element.tag in _OPAQUE:
             return Unit(self.side.facts(element, self._part), start, stop + 1)
@@ -152,7 +159,7 @@ class Reading:
 
     def _field(self, start: int, stop: int) -> Unit | None:
         """A field that starts here. If it ends in another paragraph, only its code."""
-        first = self.leaves[start].item
+        first = self.leaves.item(start)
         if (
             first.element.get(W.fldCharType) != "begin"
             or not isinstance(first, Marker)
@@ -162,8 +169,7 @@ class Reading:
         parser, depth = fields.FieldParser(), 0
         field = parser.read(first.element)
         result = end = None
-        for index in range(start + 1, stop):
-            item = self.leaves[index].item
+        for index, _, item in self.leaves.within(start + 1, stop):
             depth += (1 if item.is_opening else -1) if isinstance(item, Edge) else 0
             if (
                 not isinstance(item, Marker)
@@ -179,8 +185,8 @@ class Reading:
                     break
         if (code_end := result or end) is None:
             return None
-        code = (self.leaves[index].item for index in range(start, code_end))
-        said = "".join(item.text[:1] if isinstance(item, Piece) else item.element.text or "" for item in code)
+        code = (item for _, _, item in self.leaves.within(start, code_end))
+        said = "".join(item.text if isinstance(item, Piece) else item.element.text or "" for item in code)
         key = self._marker(first), said.strip(), end is None, result is None
         if end is None or result is None:
             return Unit(key, start, code_end if end is None else end + 1)
@@ -197,12 +203,13 @@ def _compare(olds: tuple[Unit, ...], news: tuple[Unit, ...], origins: tuple[int,
     pairs = _kept(olds, news)
     gaps = alignment.gaps(pairs, range(len(olds)), range(len(news)))
     for (gone, come), pair in zip(gaps, [*pairs, None], strict=True):
-        before, after = _stretch(olds, gone, origins[0]), _stretch(news, come, origins[1])
-        sides = olds[gone.start : gone.stop], news[come.start : come.stop]
-        if gone and come and (letters := _letter_by_letter(*sides)):
-            _compare(*letters, (before.start, after.start), found)
-        elif gone or come:
-            found.hunks.append(Hunk(before, after, tuple(unit.key for unit in sides[1])))
+        if gone or come:
+            before, after = _stretch(olds, gone, origins[0]), _stretch(news, come, origins[1])
+            sides = olds[gone.start : gone.stop], news[come.start : come.stop]
+            if gone and come and (letters := _letter_by_letter(*sides)):
+                _compare(*letters, (before.start, after.start), found)
+            else:
+                found.hunks.append(Hunk(before, after, tuple(unit.key for unit in sides[1])))
         if pair is None:
             return
         old, new = olds[pair[0]], news[pair[1]]
@@ -211,7 +218,15 @@ def _compare(olds: tuple[Unit, ...], news: tuple[Unit, ...], origins: tuple[int,
             found.stops[old.inner_start] = new.inner_start
             _compare(old.inner, new.inner, (old.inner_start, new.inner_start), found)
         elif old.stop - old.start == new.stop - new.start:
-            found.kept.extend(zip(range(old.start, old.stop), range(new.start, new.stop), strict=True))
+            _keep(found.kept, old, new)
+
+
+def _keep(kept: list[tuple[range, int]], old: Unit, new: Unit) -> None:
+    last, now = kept[-1] if kept else (range(0), -1)
+    if (last.stop, now + len(last)) == (old.start, new.start):
+        kept[-1] = range(last.start, old.stop), now
+    else:
+        kept.append((range(old.start, old.stop), new.start))
 
 
 def _letter_by_letter(
@@ -247,6 +262,7 @@ def _kept(olds: tuple[Unit, ...], news: tuple[Unit, ...]) -> list[alignment.Pair
     solid = [old[n] for n in old_at], [new[n] for n in new_at]
     pairs = [(old_at[i], new_at[j]) for i, j in words.matches(*solid)]
     for gone, come in list(alignment.gaps(pairs, range(len(old)), range(len(new)))):
-        head, tail = alignment.common_ends(old[gone.start : gone.stop], new[come.start : come.stop])
+        before, after = old[gone.start : gone.stop], new[come.start : come.stop]
+        head, tail = (len(gone), 0) if before == after else alignment.common_ends(before, after)
         pairs += [(gone[n], come[n]) for n in (*range(head), *range(-tail, 0))]
     return sorted(pairs)

@@ -197,7 +197,10 @@ class _Grouping:
         """Those of a move's range or of a row, which take in everything like them."""
         self._of_tables: dict[tuple[Element | None, str], list[Revision]] = {}
         self._ranges: dict[tuple[str, str | None], tuple[str, str]] = {}
-        if next(root.iter(*KINDS), None) is not None:
+        marks = root.iter(*KINDS, *RANGE_ENDS.values())
+        self._holders = {holder for mark in marks for holder in (mark, *mark.iterancestors())}
+        """What holds no mark matters only while a revision is open, which it may end."""
+        if self._holders:
             self._walk(root)
 
     def _walk(self, parent: Element) -> None:
@@ -209,7 +212,7 @@ class _Grouping:
                 self._add(child)
             elif key := self._ranges.pop((tag, child.get(W.id)), None):
                 self._spanning.pop(key, None)
-            if tag not in RECORDS:
+            if tag not in RECORDS and (self._open or child in self._holders):
                 self._enter(child)
 
     def _enter(self, element: Element) -> None:
