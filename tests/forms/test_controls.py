@@ -215,7 +215,7 @@ def test_a_control_locked_against_deletion_is_not_unwrapped(load, track):
 
 def test_the_guide(load):
     guide = (Path(__file__).parents[2] / "docs" / "forms.md").read_text(encoding="utf-8")
-    (patch,) = map(json.loads, re.findall(r"```json\n(.*?)```", guide, re.DOTALL))
+    patch, _ = map(json.loads, re.findall(r"```json\n(.*?)```", guide, re.DOTALL))
     driver = load(Path(__file__).parents[2] / "examples" / "order.docx")
     assert driver.members == build.unzipped(order_form())
     driver.apply(*patch["operations"], checked=True)

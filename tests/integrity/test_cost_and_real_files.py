@@ -59,8 +59,8 @@ def test_blocks_outside_the_hunks_are_equal(old, new):
 def test_the_docs_list_the_rules():
     source = "".join(path.read_text("utf-8") for path in Path(integrity.__file__).parent.glob("*.py"))
     rules = set(re.findall(r'(?:yield |Fault\(|\(\()\s*"([a-z]+(?:-[a-z]+)*)",', source))
-    page = (Path(__file__).parents[2] / "docs" / "integrity.md").read_text("utf-8")
-    assert set(re.findall(r"^\| `([a-z-]+)`", page, re.MULTILINE)) == rules
+    page = (Path(__file__).parents[2] / "docs" / "verification.md").read_text("utf-8")
+    assert set(re.findall(r"^\| `([a-z-]+)`", page.partition("## Integrity rules")[2], re.MULTILINE)) == rules
 
 
 @pytest.mark.corpus

@@ -211,7 +211,8 @@ def test_protection_applies(load):
 
 def test_the_guide(load, tmp_path):
     guide = (ROOT / "docs" / "sending.md").read_text(encoding="utf-8")
-    patches = [json.loads(block) for block in re.findall(r"```json\n(.*?)```", guide, re.DOTALL)]
+    blocks = re.findall(r"```json\n(.*?)```", guide.replace("Quillstone", NAME), re.DOTALL)
+    patches = [json.loads(block) for block in blocks if '"operations"' in block]
     (outbox := tmp_path / "outbox").mkdir()
     for patch, source in zip(patches, (files.contract(), files.deck()), strict=True):
         driver = load(source)

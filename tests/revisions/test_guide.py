@@ -1,4 +1,4 @@
-"""Runs the patches of docs/redlining.md."""
+"""Runs the patches of docs/contracts.md."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from support.build import deleted, inserted, p, r, unzipped, word
 
 ROOT = Path(__file__).parents[2]
-GUIDE = (ROOT / "docs" / "redlining.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs" / "contracts.md").read_text(encoding="utf-8")
 
 
 def commented(id_, content):

@@ -111,7 +111,7 @@ def test_ends_on_another_slide_are_refused(joined):
 
 
 def test_the_patch_in_the_guide_draws_a_level_arrow(load, tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "shapes.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "graphics.md").read_text(encoding="utf-8")
     (tmp_path / "logo.png").write_bytes(build.png())
     deck = load(blank())
     deck.apply(*json.loads(page.split("```json")[1].split("```")[0]))

@@ -1,9 +1,8 @@
-"""Runs the patch of docs/quarterly-update.md."""
+"""One patch turns last quarter's deck into this quarter's."""
 
 import io
 import json
 import re
-from pathlib import Path
 
 import openpyxl
 import pptx
@@ -15,8 +14,26 @@ from pptx.util import Inches
 from slides.decks import beside, column, parts, titles
 from support import build, corpus
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "quarterly-update.md").read_text(encoding="utf-8")
-PATCH = GUIDE.split("```json")[1].partition("```")[0]
+PATCH = r"""{"revision": "7652f8b70bade711",
+ "operations": [
+  {"op": "set_chart_data", "target": "s4/sh4#87df",
+   "categories": ["2nd Qtr", "3rd Qtr", "4th Qtr", "1st Qtr"],
+   "series": [{"name": "East", "values": [27.4, 90, 20.4, 41.5]},
+              {"name": "West", "values": [38.6, 34.6, 31.6, 36.2]},
+              {"name": "North", "values": [46.9, 45, 43.9, 52.8]}]},
+  {"op": "set_chart_data", "target": "s5/sh4#5589",
+   "categories": ["2nd Qtr", "3rd Qtr", "4th Qtr", "1st Qtr"],
+   "series": [{"name": "Revenue", "values": [27.4, 90, 20.4, 41.5]}]},
+  {"op": "insert_table_column", "target": "s3/sh4#5e16", "after": 3,
+   "cells": ["Plan", "210", "34", "1.12", "16%", "58", "420", "265"]},
+  {"op": "delete_slide", "target": "s6#9e6a..s7#ea5b"},
+  {"op": "import_slides", "file": {"path": "sales.pptx"}, "slides": [1], "after": "s5#768b",
+   "look": "destination"},
+  {"op": "add_image", "target": "master1#ef1f", "file": {"path": "logo.png"},
+   "x": 824, "y": 56, "width": 120, "alt": "Company logo"},
+  {"op": "set_theme", "colors": {"accent1": "1F4E79", "accent2": "2E8B8B", "accent3": "C55A11"}},
+  {"op": "replace_shape_text", "target": "s2/sh3#d188", "text": "Highlights\nIncome\nRevenue\nOutlook"},
+  {"op": "add_animation", "target": "s2/sh3#d188", "effect": "appear", "paragraphs": "all"}]}"""
 TITLES = ["Financial Performance", "Agenda", "Highlights", "Income", "Revenue", "Balance Sheet", "Assets"]
 BOX = Inches(1), Inches(2), Inches(8), Inches(4)
 

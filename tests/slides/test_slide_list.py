@@ -1,6 +1,4 @@
 import io
-import json
-from pathlib import Path
 
 import pytest
 
@@ -239,10 +237,23 @@ def test_notes_can_be_added_and_then_named_by_the_address_that_was_read(load):
     assert deck.texts("s1/notes") == ["Second"]
 
 
-def test_the_documented_patch_runs(load):
-    page = (Path(__file__).parents[2] / "docs" / "slides.md").read_text(encoding="utf-8")
+def test_adding_importing_and_deleting_in_one_patch(load):
     deck = load(numbered(3))
     beside(deck, "last-quarter.pptx", build.sample_deck())
-    deck.apply(*json.loads(page.split("```json")[1].partition("```")[0]))
+    deck.apply(
+        {
+            "op": "add_slide",
+            "after": "s1",
+            "title": "Outlook",
+            "result": "outlook",
+            "body": ["Hire", {"text": "Two engineers", "level": 1}, "Open in Asia"],
+            "notes": "Keep it short.",
+        },
+        {"op": "add_animation", "target": "$outlook/body", "effect": "fade", "paragraphs": "all"},
+        {"op": "import_slides", "file": {"path": "last-quarter.pptx"}, "slides": [3], "before": "s3"},
+        {"op": "delete_slide", "target": "s2"},
+        {"op": "set_footer", "text": "Confidential", "slide_number": True},
+        {"op": "set_theme", "colors": {"accent1": "1F4E79"}},
+    )
     assert titles(deck) == ["1", "Outlook", "Revenue", "3"]
     assert column(deck, "holds")[1:3] == ["3 animations, notes", "chart"]

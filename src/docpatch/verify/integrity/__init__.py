@@ -1,4 +1,4 @@
-"""The integrity rules: what Office trips over although the schemas allow it. See docs/integrity.md."""
+"""The integrity rules: what Office trips over although the schemas allow it. See docs/verification.md."""
 
 from docpatch.verify.integrity.checks import faults, new_faults
 from docpatch.verify.integrity.fault import Fault
