@@ -145,16 +145,13 @@ def test_a_lock_that_another_process_sweeps_away_is_taken_again(each, monkeypatc
 
 
 def test_other_processes_take_their_share():
-    seen = []
+    jobs = ["__import__('time').sleep(0.005) or __import__('os').getpid()"] * 4_000
+    assert any(pid != os.getpid() for pid in workers.results(eval, jobs, 2))
 
-    def done(pid):
-        seen.append(pid)
-        if len(set(seen)) > 1:
-            crew._waiting.clear()
 
-    crew = workers.WorkerPool(eval, done)
-    crew.run(["__import__('time').sleep(0.005) or __import__('os').getpid()"] * 20_000, 2)
-    assert len(set(seen) - {os.getpid()}) == 1
+def test_the_jobs_of_a_process_that_dies_are_done_here():
+    job = f"{{}} if __import__('os').getpid() == {os.getpid()} else __import__('os')._exit(1)"
+    assert sorted(workers.results(eval, [job.format(n) for n in range(40)], 2)) == list(range(40))
 
 
 def test_a_script_without_a_main_guard_runs_once_and_shows_progress(tmp_path, letter):

@@ -16,7 +16,6 @@ from docpatch.package import long_paths
 from docpatch.store import files
 
 _PROGRESS_S = 1.0
-_LOST = "The process that had this row ended early. Check whether its file is there, and fill it again."
 
 
 class Job(NamedTuple):
@@ -77,8 +76,7 @@ class Report:
 
     @property
     def results(self) -> list[tuple[Record, Result]]:
-        lost = Result(0, code="INTERNAL_ERROR", message=_LOST)
-        return [(record, self._results.get(record.number, lost)) for record in self._records]
+        return [(record, self._results[record.number]) for record in self._records]
 
     @property
     def warnings(self) -> list[str]:
@@ -95,7 +93,8 @@ def run(writer: Writer, namer: Namer, records: list[Record]) -> Report:
             jobs.append(Job(record, namer.name(record)))
         except DocpatchError as error:
             report.add(_failure(record, error))
-    workers.WorkerPool(writer, report.add).run(jobs, workers.process_count(len(jobs)))
+    for result in workers.results(writer, jobs, workers.process_count(len(jobs))):
+        report.add(result)
     return report
 
 

@@ -1,104 +1,83 @@
-"""Shares jobs out among this process and others.
+"""Shares jobs out among this process and a pool of others."""
 
-The others are plain child processes. `multiprocessing` would run the host's main script again in each, or fork
-a server that has threads.
-"""
-
+import multiprocessing
 import os
 import pickle
 import signal
-import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, Generic, TypeVar
+from types import ModuleType
+from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_JOBS_AT_ONCE = 16
+_JOBS_AT_ONCE = 8
 _JOBS_WORTH_A_PROCESS = 64
 _MOST_PROCESSES = 16
-_START = (
-    "import sys; sys.path[:] = sys.argv[1:]; from docpatch.compose.templates.workers import serve; serve()"
-)
+_STARTING = threading.Lock()
+_work: Callable[[Any], Any]
+"""In a worker, what it does with each job."""
 
 
 def process_count(jobs: int) -> int:
-    if not Path(sys.executable or "").name.lower().startswith("python"):
-        return 1  # A frozen or embedding program cannot be started as Python.
+    is_python = Path(sys.executable or "").name.lower().startswith("python")
+    if not is_python or multiprocessing.current_process().daemon:
+        return 1  # A frozen or embedding program, or another pool's worker, cannot start a pool.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, min(cores, _MOST_PROCESSES, jobs // _JOBS_WORTH_A_PROCESS))
 
 
-class WorkerPool(Generic[Job, Result]):
-    """`work` is pickled for the others. `done` is given each result; a job whose process died has none."""
+def results(work: Callable[[Job], Result], jobs: Sequence[Job], processes: int) -> Iterator[Result]:
+    """In any order. `work` is pickled for the other processes; if one dies, this one does what is left."""
+    if processes == 1:
+        yield from map(work, jobs)
+        return
+    batches = [jobs[at : at + _JOBS_AT_ONCE] for at in range(0, len(jobs), _JOBS_AT_ONCE)]
+    # Spawned, as forking a server that has threads can deadlock.
+    pool = ProcessPoolExecutor(
+        processes - 1, multiprocessing.get_context("spawn"), _start, (pickle.dumps(work),)
+    )
+    try:
+        with _without_main_script():
+            waiting = deque((pool.submit(_carry_out, batch), batch) for batch in batches)
+        while waiting:
+            # The pool works from the front, and this process from the back.
+            takes_last = not waiting[0][0].done() and waiting[-1][0].cancel()
+            future, batch = waiting.pop() if takes_last else waiting.popleft()
+            yield from map(work, batch) if takes_last or future.exception() else future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
-    def __init__(self, work: Callable[[Job], Result], done: Callable[[Result], None]) -> None:
-        self._work, self._done = work, done
-        self._waiting: deque[Sequence[Job]] = deque()
-        self._turn = threading.Lock()
 
-    def run(self, jobs: Sequence[Job], processes: int) -> None:
-        self._waiting.extend(jobs[at : at + _JOBS_AT_ONCE] for at in range(0, len(jobs), _JOBS_AT_ONCE))
-        threads = [threading.Thread(target=self._feed) for _ in range(processes - 1)]
-        for thread in threads:
-            thread.start()
+@contextmanager
+def _without_main_script() -> Iterator[None]:
+    """A spawned process runs the host's script again if it is told of one, and that may have no main guard."""
+    with _STARTING:
+        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
         try:
-            self._take(lambda batch: [self._work(job) for job in batch])
+            yield
         finally:
-            self._waiting.clear()
-            for thread in threads:
-                thread.join()
-
-    def _take(self, carry_out: Callable[[Sequence[Job]], list[Result]]) -> None:
-        while True:
-            try:
-                batch = self._waiting.popleft()
-            except IndexError:
-                return
-            results = carry_out(batch)
-            with self._turn:
-                for result in results:
-                    self._done(result)
-
-    def _feed(self) -> None:
-        """A process that fails to start takes no jobs, and so leaves them to the rest."""
-        command = [sys.executable, "-c", _START, *map(str, sys.path)]
-        with (
-            suppress(OSError, EOFError, pickle.PickleError, TypeError, AttributeError),
-            subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            ) as process,
-        ):
-
-            def ask(message: object) -> Any:
-                assert process.stdin is not None and process.stdout is not None
-                _send(message, process.stdin)
-                return pickle.load(process.stdout)
-
-            ask(self._work)
-            self._take(ask)
+            sys.modules["__main__"] = main
 
 
-def serve() -> None:
-    """Work until the parent closes the pipe. An interrupt is the parent's to handle."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    source, sink = sys.stdin.buffer, sys.stdout.buffer
-    with suppress(EOFError, BrokenPipeError):
-        work = pickle.load(source)
-        _send(None, sink)
-        while True:
-            _send([work(job) for job in pickle.load(source)], sink)
+def _start(work: bytes) -> None:
+    global _work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # An interrupt is the parent's to handle.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _work = pickle.loads(work)
 
 
-def _send(message: object, pipe: IO[bytes]) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _carry_out(batch: Sequence[Any]) -> list[Any]:
+    return list(map(_work, batch))
