@@ -1,18 +1,17 @@
 """Adding text boxes and preset shapes."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from docpatch.drawing import fills, presets
-from docpatch.drawing.fills import AnyFill, AnyLine, AnyShadow, Degrees
-from docpatch.drawing.placement import Placement
+from docpatch.drawing.shape_requests import NewShapeFields
 from docpatch.drawing.theme import theme_of
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT, Color, FontPoints
+from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT
 from docpatch.slides.design import readability
 from docpatch.slides.fields import links
 from docpatch.slides.formatting import shape_format
@@ -20,7 +19,7 @@ from docpatch.slides.model import slides_model
 from docpatch.slides.objects import geometry, insertion, shape_moves, shapes, transforms
 from docpatch.slides.pages import placeholders
 from docpatch.text import content
-from docpatch.text.content import Name, ParagraphFormat, RunFormat, Text
+from docpatch.text.content import Name
 from docpatch.text.links import Destination
 
 Adjustments = Annotated[
@@ -55,36 +54,14 @@ _EVEN = (
 )
 
 
-class NewShape(Placement, kw_only=True):
-    risk = "medium_high"
-
-    text_field = "text"
-    needs_text = False
-
-    text: Text | None = None
-    marked: content.Marked | None = None
-    size: FontPoints | None = None
-    font: Name | None = None
-    color: Color | None = None
-    bold: bool | None = None
-    alignment: Literal["left", "center", "right", "justify"] | None = None
-    fill: AnyFill | None = None
-    line: AnyLine | None = None
-    shadow: AnyShadow | None = None
-    rotation: Degrees | None = None
+class NewShape(NewShapeFields, kw_only=True):
     name: Name | None = None
 
     def add(self, edit: Edit, spot: insertion.Spot, shape: xml.Element, label: str) -> Node:
         turned = spot._replace(box=spot.box._replace(rotation=(self.rotation or 0) % 360))
         node = insertion.add(edit, turned, shape, label, self.name)
         shape_format.paint(edit, node, self.fill, self.line, self.shadow)
-        # The formatting goes on the empty paragraph, from which the text takes it unless it has its own.
-        (paragraph,) = slides_model(edit).paragraphs(node)
-        wanted = RunFormat(size=self.size, font=self.font, color=self.color, bold=self.bold)
-        if content.is_set(wanted, RunFormat):
-            paragraph.format_runs(edit, 0, 0, wanted)
-        if self.alignment:
-            paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
+        self.format_empty(edit, *slides_model(edit).paragraphs(node))
         if (self.text, self.marked) != (None, None):
             placeholders.write(edit, node, content.either(self.text, self.marked))
         return node

@@ -1,11 +1,15 @@
 """Puts a drawing into a paragraph and takes it out, directly or as a revision."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.word.drawings import images
 from docpatch.word.formatting import inheritance
 from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs import extents, node_text
@@ -39,6 +43,26 @@ def insert(edit: Edit, paragraph: Element, drawing: Element, *, at_end: bool) ->
     position = len(paragraph) if at_end else int(paragraph.find(W.pPr) is not None)
     with edit.steps.inline(paragraph, xml.tag_of(drawing)):
         paragraph[position:position] = tracking.as_inserted(edit, [xml.make(W.r, None, drawing)])
+
+
+def require_present(edit: Edit, drawing: Node) -> None:
+    if images.revision_of(drawing.element) == "deleted":
+        message = (
+            f"The deletion of {edit.model.path(drawing)} is being tracked. Reject it first, or leave it."
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+
+
+@contextmanager
+def deleting(edit: Edit, drawing: Node) -> Iterator[None]:
+    """Report and confirm that the body deletes a picture, a chart or a box."""
+    require_present(edit, drawing)
+    edit.deleting(drawing)
+    yield
+    is_gone = (
+        edit.package.part_of(drawing.element) is None or images.revision_of(drawing.element) == "deleted"
+    )
+    edit.confirm(is_gone, f"the {drawing.kind} is gone")
 
 
 def delete(edit: Edit, leaf: Element) -> None:

@@ -59,17 +59,11 @@ class DeleteChart(Operation, tag="delete_chart", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         node = edit.target("chart")
-        leaf = images.leaf_of(node.element)
-        if images.revision_of(node.element) == "deleted":
-            message = "The deletion of that chart is being tracked. Reject it first, or leave it."
-            raise DocpatchError("UNSUPPORTED_OPERATION", message)
-        edit.deleting(node)
-        if (member := xml.ancestor(node.element, "{*}graphicFrame")) is None:
-            picture_runs.delete(edit, leaf)
-        elif edit.author is None:
-            edit.steps.remove(member)
-        else:
-            message = 'Word cannot track the deletion of a chart in a group. Send it with "track":false.'
-            raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
-        is_gone = edit.package.part_of(node.element) is None or images.revision_of(node.element) == "deleted"
-        edit.confirm(is_gone, "the chart is gone")
+        with picture_runs.deleting(edit, node):
+            if (member := xml.ancestor(node.element, "{*}graphicFrame")) is None:
+                picture_runs.delete(edit, images.leaf_of(node.element))
+            elif edit.author is None:
+                edit.steps.remove(member)
+            else:
+                message = 'Word cannot track the deletion of a chart in a group. Send it with "track":false.'
+                raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")

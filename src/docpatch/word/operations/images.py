@@ -154,26 +154,21 @@ class DeleteImage(picture_requests.DeleteImageFields, tag="delete_image", kw_onl
     example: ClassVar = {"target": "img1#41b0"}
 
     def run(self, edit: Edit) -> None:
-        node = _target(edit)
-        edit.deleting(node)
+        node = edit.target("image")
         leaf = images.leaf_of(node.element)
-        if not images.is_alone(node.element):
-            picture_runs.revise(edit, leaf)
-            for form in _forms_to_rid(edit, node.element):
-                vml.forget_newer_form(edit, form)
-                member = xml.parent_of(form) if form.tag == V.imagedata else form
-                edit.steps.remove(member)
-        else:
-            picture_runs.delete(edit, leaf)
-        is_gone = edit.package.part_of(node.element) is None or images.revision_of(node.element) == "deleted"
-        edit.confirm(is_gone, "the picture is gone")
+        with picture_runs.deleting(edit, node):
+            if images.is_alone(node.element):
+                picture_runs.delete(edit, leaf)
+            else:
+                picture_runs.revise(edit, leaf)
+                for form in _forms_to_rid(edit, node.element):
+                    vml.forget_newer_form(edit, form)
+                    edit.steps.remove(xml.parent_of(form) if form.tag == V.imagedata else form)
 
 
 def _target(edit: Edit) -> Node:
     node = edit.target("image")
-    if images.revision_of(node.element) == "deleted":
-        message = f"The deletion of {edit.model.path(node)} is being tracked. Reject it first, or leave it."
-        raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    picture_runs.require_present(edit, node)
     return node
 
 

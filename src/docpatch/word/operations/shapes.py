@@ -1,13 +1,12 @@
 """Text boxes and preset shapes in a Word document. Each is addressed as a box."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from msgspec.structs import replace
 
 from docpatch.drawing import colors, fills, pictures, presets
-from docpatch.drawing.fills import AnyFill, AnyLine, AnyShadow, Degrees
 from docpatch.drawing.format_requests import require_a_change
-from docpatch.drawing.placement import Placement
+from docpatch.drawing.shape_requests import NewShapeFields, ShapeFields
 from docpatch.drawing.theme import theme_of
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -16,9 +15,8 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.protocol.units import EMU_PER_PIXEL, Color, FontPoints
+from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.text import content
-from docpatch.text.content import Name, ParagraphFormat, RunFormat, Text
 from docpatch.text.rewriter import rewrite
 from docpatch.word.drawings import floating, images, picture_frames, picture_runs
 from docpatch.word.drawings.floating import Origin
@@ -32,52 +30,12 @@ _SHAPE = """<wps:wsp><wps:cNvSpPr/><wps:spPr><a:xfrm><a:off x="0" y="0"/><a:ext 
 <wps:bodyPr wrap="square"/></wps:wsp>"""
 
 
-class Look(Placement, kw_only=True):
-    wrap: Wrap | None = None
-    relative_to: Origin | None = None
-    fill: AnyFill | None = None
-    line: AnyLine | None = None
-    shadow: AnyShadow | None = None
-    rotation: Degrees | None = None
-    alt: str | None = None
-
-    def shape(self, edit: Edit, shape: Element, size: tuple[int, int] | None, preset: str | None) -> None:
-        """Write all that the request gives into a shape that is in its frame."""
-        package, frame = edit.package, images.frame_of(shape)
-        assert frame is not None
-        with edit.steps.properties(shape, WPS.spPr):
-            properties = shape.findall(WPS.spPr)[0]
-            if preset:
-                order.put(properties, presets.geometry(presets.named(preset)))
-            if self.fill is not None:
-                fills.put_fill(package, properties, self.fill)
-            if self.line is not None:
-                fills.put_line(package, properties, self.line)
-            if self.shadow is not None:
-                fills.put_shadow(package, properties, self.shadow)
-            if self.rotation is not None:
-                order.ensure(properties, A.xfrm).set("rot", fills.angle(self.rotation))
-        for extent in (*frame.findall(WP.extent), *properties.findall(f"{A.xfrm}/{A.ext}")) if size else ():
-            edit.steps.set(extent, dict(zip(("cx", "cy"), map(str, size or ()), strict=True)))
-        for label in frame.findall(WP.docPr):
-            pictures.describe(edit, label, self.alt)
-        floating.place(edit, shape, self, replace(self, **dict.fromkeys(floating.sides(self))).position_emu())
-
-
-class NewShape(Look, kw_only=True):
-    risk = "medium_high"
+class NewShape(NewShapeFields, kw_only=True):
     paragraph_fields = ("target",)
 
-    text_field = "text"
-    needs_text = False
-
-    text: Text | None = None
-    marked: content.Marked | None = None
-    size: FontPoints | None = None
-    font: Name | None = None
-    color: Color | None = None
-    bold: bool | None = None
-    alignment: Literal["left", "center", "right", "justify"] | None = None
+    wrap: Wrap | None = None
+    relative_to: Origin | None = None
+    alt: str | None = None
 
     def add(self, edit: Edit, shape: Element, preset: str, label: str) -> Node:
         model, anchor = word_model(edit), edit.target()
@@ -96,18 +54,14 @@ class NewShape(Look, kw_only=True):
             96 * EMU_PER_PIXEL if height is None else height,
         )
         drawing = picture_frames.new_frame(edit, label, shape, size)
-        self.shape(edit, shape, size, preset)
+        _write(edit, self, shape, size, preset)
         picture_runs.insert(edit, paragraph, drawing, at_end=False)
         if not floating.is_asked(self):
             picture_runs.make_room(edit, paragraph)
         node = Node("box", anchor.part, next(shape.iter(W.txbxContent)))
         with tracking.suspended(edit):  # The text comes and goes with its shape.
             (span,) = model.spans(node)
-            wanted = RunFormat(size=self.size, font=self.font, color=self.color, bold=self.bold)
-            if content.is_set(wanted, RunFormat):
-                span.paragraph.format_runs(edit, 0, 0, wanted)
-            if self.alignment:
-                span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
+            self.format_empty(edit, span.paragraph)
             contents = content.paragraphs(content.either(self.text, self.marked))
             rewrite(edit, [span], contents)
         edit.confirm(model.text(node) == "\n".join(own.plain for own in contents), "the shape has its text")
@@ -162,13 +116,16 @@ class AddShape(NewShape, tag="add_shape", kw_only=True):
         return request.add(edit, shape, preset, "Shape")
 
 
-class FormatShape(Look, tag="format_shape", kw_only=True):
+class FormatShape(ShapeFields, tag="format_shape", kw_only=True):
     """Set the fill, line, shadow, outline, size, place or alt text of a text box or a shape."""
 
     risk = "medium"
     example: ClassVar = {"target": "box1#41b0", "fill": "F2F2F2", "line": "none"}
 
     preset: str | None = None
+    wrap: Wrap | None = None
+    relative_to: Origin | None = None
+    alt: str | None = None
 
     def run(self, edit: Edit) -> None:
         require_a_change(self)
@@ -181,7 +138,7 @@ class FormatShape(Look, tag="format_shape", kw_only=True):
         edit.steps.remove(*leaf.findall(MC.Fallback))  # Its copy for Word 2007 would keep the old look.
         (width, height), old = self.size_emu(least_emu=0), picture_frames.size_emu(shape)
         size = old[0] if width is None else width, old[1] if height is None else height
-        self.shape(edit, shape, size, self.preset)
+        _write(edit, self, shape, size, self.preset)
         edit.confirm(picture_frames.size_emu(shape) == size, "the shape has its size")
 
 
@@ -195,13 +152,40 @@ class DeleteShape(Operation, tag="delete_shape", kw_only=True):
     def run(self, edit: Edit) -> None:
         node = edit.target("box")
         leaf = images.leaf_of(node.element)
-        if (
-            next(leaf.iter("{*}wgp", "{*}wpc", "{*}group"), None) is not None
-            or xml.ancestor(leaf, W.del_) is not None
-        ):
-            raise DocpatchError("UNSUPPORTED_OPERATION", "That box is one of a group, or is deleted already.")
-        edit.deleting(node)
-        picture_runs.delete(edit, leaf)
-        edit.confirm(
-            edit.package.part_of(leaf) is None or xml.ancestor(leaf, W.del_) is not None, "the shape is gone"
-        )
+        if next(leaf.iter("{*}wgp", "{*}wpc", "{*}group"), None) is not None:
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION", "That box is one of a group. Empty its text instead."
+            )
+        with picture_runs.deleting(edit, node):
+            picture_runs.delete(edit, leaf)
+
+
+def _write(
+    edit: Edit,
+    request: NewShape | FormatShape,
+    shape: Element,
+    size: tuple[int, int] | None,
+    preset: str | None,
+) -> None:
+    """Write all that the request gives into a shape that is in its frame."""
+    package, frame = edit.package, images.frame_of(shape)
+    assert frame is not None
+    with edit.steps.properties(shape, WPS.spPr):
+        properties = shape.findall(WPS.spPr)[0]
+        if preset:
+            order.put(properties, presets.geometry(presets.named(preset)))
+        if request.fill is not None:
+            fills.put_fill(package, properties, request.fill)
+        if request.line is not None:
+            fills.put_line(package, properties, request.line)
+        if request.shadow is not None:
+            fills.put_shadow(package, properties, request.shadow)
+        if request.rotation is not None:
+            order.ensure(properties, A.xfrm).set("rot", fills.angle(request.rotation))
+    for extent in (*frame.findall(WP.extent), *properties.findall(f"{A.xfrm}/{A.ext}")) if size else ():
+        edit.steps.set(extent, dict(zip(("cx", "cy"), map(str, size or ()), strict=True)))
+    for label in frame.findall(WP.docPr):
+        pictures.describe(edit, label, request.alt)
+    floating.place(
+        edit, shape, request, replace(request, **dict.fromkeys(floating.sides(request))).position_emu()
+    )
