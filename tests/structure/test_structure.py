@@ -191,8 +191,12 @@ def chapters():
 @pytest.mark.office
 def test_contents_get_their_page_numbers_from_a_layout(load):
     driver = load(chapters())
-    driver.apply({"op": "insert_table_of_contents", "target": "p1", "title": "Contents", "levels": 2})
-    assert driver.texts("p2..p5") == ["Contents", "One\t1", "Inner\t2", "Two\t3"]
+    driver.apply(
+        {"op": "insert_table_of_contents", "target": "p1", "title": "Contents", "levels": 2},
+        {"op": "insert_paragraph_before", "target": "h:Two", "text": [{"text": "New", "style": "Heading 1"}]},
+        {"op": "format_paragraph", "target": "p2", "page_break_before": True},
+    )
+    assert driver.texts("p2..p6") == ["Contents", "One\t2", "Inner\t3", "New\t4", "Two\t4"]
 
 
 def test_contents_are_rebuilt_only_when_a_heading_has_changed(load):

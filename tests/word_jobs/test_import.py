@@ -2,11 +2,13 @@
 
 import pytest
 
+from docpatch.drawing import colors
 from support import build, corpus, validator
 from support.build import bookmark, field, p, r
 from support.driver import refused
 
 NORMAL = '<w:style w:type="paragraph" w:default="1" w:styleId="N"><w:name w:val="Normal"/><w:rPr>{}</w:rPr></w:style>'
+FONTS = {"Cover": "Georgia", "code": "Consolas", "重点": "SimHei"}
 LANDSCAPE = '<w:pgSz w:w="16838" w:h="11906" w:orient="landscape"/>'
 
 
@@ -181,3 +183,89 @@ def test_controls_come_along_and_a_watermark_left_behind_is_named(imported, load
     driver = imported(build.word(p("Ours")), source.file.read_bytes())
     assert [row["tag"] for row in driver.rows("controls")] == ["client"]
     assert "watermark" in driver.receipt["warnings"][0]
+
+
+def styled(id_, text):
+    return f'<w:p><w:pPr><w:pStyle w:val="{id_}"/></w:pPr>{r(text)}</w:p>'
+
+
+def shaded_table(*rows, style=""):
+    cell = '<w:tc><w:tcPr><w:shd w:val="clear" {}/></w:tcPr><w:p/></w:tc>'
+    body = "".join(f"<w:tr>{''.join(map(cell.format, row))}</w:tr>" for row in rows)
+    grid = '<w:tblGrid><w:gridCol w:w="900"/><w:gridCol w:w="900"/></w:tblGrid>'
+    return f"<w:tbl><w:tblPr>{style}</w:tblPr>{grid}{body}</w:tbl>"
+
+
+def test_undefined_character_and_table_styles_are_taken_by_name_or_named(imported):
+    runs = (r(id_, f'<w:rStyle w:val="{id_}"/>') for id_ in ("Strong", "Loud"))
+    tables = (
+        shaded_table(["", ""], style=f'<w:tblStyle w:val="{id_}"/>') + p() for id_ in ("TableGrid", "Zebra")
+    )
+    theirs = build.word(p(*runs), *tables, styles=NORMAL.format(""))
+    driver = imported(build.word(p("Ours"), styles=NORMAL.format("")), theirs)
+    assert driver.xpath("//w:rStyle/@w:val | //w:tblStyle/@w:val") == ["Strong", "TableGrid"]
+    assert sorted(warning.split('"')[1] for warning in driver.receipt["warnings"]) == ["Loud", "Zebra"]
+
+
+@pytest.fixture
+def teal(load):
+    brand = load(build.sample_word())
+    brand.apply({"op": "set_theme", "colors": {"accent1": "008080"}})
+    return brand.data
+
+
+@pytest.mark.parametrize("how", ["import", "tracked import", "template"])
+@pytest.mark.parametrize(("header", "band"), [("4A1080", "F3E8FF"), ("7A0019", "FBE5E9")])
+def test_a_design_is_recoloured_and_signals_stay(imported, teal, how, header, band):
+    rows = [[f'w:fill="{own}"' for own in row] for row in ([header] * 2, [band] * 2, ["C6EFCE", "F2F2F2"])]
+    table = shaded_table(*rows, ['w:fill="4472C4" w:themeFill="accent1"', ""])
+    theirs = build.word(table, p("It was a ", r("loss", '<w:color w:val="C00000"/>')))
+    if how == "template":
+        driver = imported(theirs, teal, "apply_template")
+    else:
+        driver = imported(teal, theirs, track=how != "import")
+    dark, pale, *rest = driver.xpath("//w:tcPr/w:shd/@w:fill")[-7::2]
+    assert (rest, driver.xpath("//w:color/@w:val")[-1]) == (["C6EFCE", "008080"], "C00000")
+    for old, new in ((header, dark), (band, pale)):
+        assert new[2:4] == new[4:] > new[:2]
+        assert colors.contrast(colors.from_hex(old), colors.from_hex(new)) < 1.05
+    assert f"{header}, {band}" in driver.receipt["warnings"][0]
+
+
+def test_colours_stay_on_request_and_where_the_document_has_them_too(imported, teal):
+    table = shaded_table(['w:fill="4A1080"'] * 2)
+    own = imported(teal, build.word(table, p()), look="source")
+    assert imported(own.data, build.word(table, p())).xpath("//w:shd/@w:fill")[-4:] == ["4A1080"] * 4
+
+
+@pytest.mark.parametrize(("second", "is_recoloured"), [("9060C0", True), ("C00000", False)])
+def test_a_chart_is_recoloured_wholly_or_not_at_all(imported, load, teal, second, is_recoloured):
+    theirs = load(build.word(p("Sales")))
+    series = [{"name": name, "values": [1]} for name in "AB"]
+    theirs.apply(
+        {"op": "add_chart", "kind": "column", "categories": ["Q1"], "series": series, "result": "c"},
+        {"op": "format_chart", "target": "$c/series1", "color": "4A1080"},
+        {"op": "format_chart", "target": "$c/series2", "color": second},
+    )
+    charts = b"".join(data for name, data in imported(teal, theirs.data).members.items() if "charts/" in name)
+    assert (b'val="4A1080"' not in charts) == is_recoloured
+
+
+def test_prose_takes_the_body_style_and_font_and_code_keeps_its_font(imported):
+    body = '<w:style w:type="paragraph" w:styleId="B"><w:name w:val="Body Text"/></w:style>'
+    ours = build.word(styled("B", "Our own prose, which is long enough."), styles=NORMAL.format("") + body)
+    fonts = (p(r(text, f'<w:rFonts w:ascii="{font}"/>')) for text, font in FONTS.items())
+    driver = imported(ours, build.word(p("Most of the text is plain"), *fonts, styles=NORMAL.format("")))
+    assert driver.xpath("//w:pStyle/@w:val") == ["B"] * 5
+    assert driver.xpath("//w:rFonts/@w:ascii") == ["Consolas", "SimHei"]
+
+
+def test_an_imported_table_of_contents_lists_its_own_headings(imported):
+    def file(name):
+        heading = '<w:style w:type="paragraph" w:styleId="H"><w:name w:val="heading 1"/></w:style>'
+        return build.word(p(field('TOC \\o "1-3"', "Old")), styled("H", name), p("Text"), styles=heading)
+
+    driver = imported(imported(file("Ours"), file("First")).data, file("Second"))
+    driver.apply({"op": "refresh_fields", "page_numbers": False})
+    entries = [text.removesuffix("\t?") for text in driver.texts() if text.endswith("\t?")]
+    assert entries == ["Ours", "First", "Second", "First", "Second"]

@@ -55,7 +55,10 @@ def make(spec: Deck | WordDocument, template: bytes, extension: str, host: Host)
     outcomes = [_run(base, steps, host)]
 
     own = Plan()
-    own.operations, own.places = spec.operations, [f"operations[{n}]" for n in range(len(spec.operations))]
+    own.operations, own.places = [*spec.operations], [f"operations[{n}]" for n in range(len(spec.operations))]
+    contents = [step for step in steps.operations if step["op"] == "insert_table_of_contents"]
+    if contents and own.operations:  # They may have added headings, or moved them to other pages.
+        own.add("operations", "refresh_fields", page_numbers=contents[0].get("page_numbers"))
     _go_on(outcomes, own, host)
     return outcomes
 

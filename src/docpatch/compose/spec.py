@@ -130,7 +130,7 @@ def schema() -> dict[str, Any]:
             "orientation, margins:{top,right,bottom,left}, author, operations",
             "block": "A string, or one of {heading, level}, {text or runs:[{text, bold, italic}], style, alignment}, "
             "{bullets}, {numbered, marker:'(a)', continue:bool}, {table|image|chart, caption}, {contents:true}, "
-            "{page_break:true}, {markdown}",
+            "{page_break:true}, {markdown}. For numbered captions use insert_caption",
             "example": {"title": "Memo", "blocks": [{"heading": "Scope"}, "Text.", {"bullets": ["One"]}]},
         },
         "bullets": "[str | {text or runs, level}]; a list inside the list is a level deeper",

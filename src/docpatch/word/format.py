@@ -311,6 +311,10 @@ class WordFormat(WordModel):
             from docpatch.word.fields import following
 
             following.follow(edit, self)
+        if self.state.laid_out:
+            from docpatch.word.fields import field_refresh
+
+            field_refresh.renew_pages(edit, self)
         if edit.is_interactive and any(step.kind not in ("splice", "format") for step in edit.steps.log):
             from docpatch.word.fields import renumbering
 

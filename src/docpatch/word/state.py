@@ -29,6 +29,10 @@ class PatchState:
         """The `w:del` elements that this patch made, which further deleted runs may join."""
         self.made_contents: set[Element] = set()
         """The starts of the tables of contents that this patch wrote, which were therefore right."""
+        self.laid_out: set[Element] = set()
+        """The paragraphs whose page numbers this patch took from a layout, and the entries that replaced them."""
+        self.steps_at_layout = 0
+        """The length of the log after the last layout."""
         self.grids: dict[Element, Any] = {}
         """Once the patch asks for a grid: the `Grid` that each section is to have, or None."""
         self.written_grids: dict[frozenset[tuple[str, str]], Any] = {}

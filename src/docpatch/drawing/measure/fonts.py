@@ -8,7 +8,8 @@ from docpatch.drawing.measure import installed
 
 ESTIMATE = "estimated widths"
 
-SYMBOL_FONT = re.compile(r"(?i)dings|symbol|math|emoji|icon|awesome|mdl2")
+_SYMBOL_FONT = re.compile(r"(?i)dings|symbol|math|emoji|icon|awesome|mdl2")
+_CODE_FONT = re.compile(r"(?i)mono\b|courier|consol|menlo|\bcode\b")
 _SANS = ("Arial", "Liberation Sans", "Helvetica", "Arimo")
 _SERIF = ("Times New Roman", "Liberation Serif", "Times", "Tinos")
 _MONO = ("Courier New", "Liberation Mono", "Courier", "Cousine")
@@ -65,7 +66,12 @@ def choose(font: Font) -> Choice:
 
 def substitute(family: str) -> str | None:
     """The installed font that stands in for a missing one. A symbol font has none."""
-    if not family or family.startswith("+") or not family.isascii() or SYMBOL_FONT.search(family):
+    if not family or family.startswith("+") or not family.isascii() or _SYMBOL_FONT.search(family):
         return None
     choice = choose(Font(family))
     return None if choice.is_exact or choice.face is None else choice.name
+
+
+def is_special(family: str) -> bool:
+    """Symbols mean nothing in another font, and code needs its even widths."""
+    return any(pattern.search(family) for pattern in (_SYMBOL_FONT, _CODE_FONT))

@@ -4,21 +4,20 @@ import colorsys
 from collections import Counter
 from collections.abc import Iterator
 
-from docpatch.drawing import colors, fills
+from docpatch.drawing import colors, fills, hues
 from docpatch.drawing.colors import Color
 from docpatch.drawing.fills import Paint
+from docpatch.drawing.measure.fonts import is_special
 from docpatch.drawing.palette import Palette
 from docpatch.drawing.theme import Theme
 from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.slides.pages import reset
 
 _FIXED = (A.srgbClr, A.sysClr, A.prstClr, A.scrgbClr, A.hslClr)
 _NOT_PAINT = (A.blip, A.effectLst, A.highlight, A.sp3d)
 _ACCENTS = [f"accent{number}" for number in range(1, 7)]
-_SAME_HUE = 0.055
 _NEAR_HUE = 0.09
 _NO_THEME = Theme(None, None, None, None, {})
 
@@ -39,30 +38,32 @@ class ColorTies:
         self._families: dict[float, str] = {}
         slots = {slot: colors.resolve(old.slot(slot), old) for slot in _ACCENTS}
         self._old_slots = {
-            color.hex: slot for slot, color in reversed(slots.items()) if color and not _is_grey(color)
+            color.hex: slot for slot, color in reversed(slots.items()) if color and not hues.is_grey(color)
         }
         accents = {slot: new.swatch(slot).color for slot in _ACCENTS}
         vivid = [
-            slot for slot in _ACCENTS if not _is_grey(accents[slot]) and new.contrast(accents[slot]) > 1.3
+            slot for slot in _ACCENTS if not hues.is_grey(accents[slot]) and new.contrast(accents[slot]) > 1.3
         ] or _ACCENTS
         for color, _ in used.most_common():
-            if not _is_grey(color) and color.hex not in self._old_slots and self._family(color) is None:
+            if not hues.is_grey(color) and color.hex not in self._old_slots and self._family(color) is None:
                 free = [slot for slot in vivid if slot not in self._families.values()]
-                near = min(free or vivid, key=lambda slot: _apart(_hue(accents[slot]), _hue(color)))
+                near = min(
+                    free or vivid, key=lambda slot: hues.apart(hues.hue(accents[slot]), hues.hue(color))
+                )
                 # The commonest colour was the old brand's. Of the others, a red or a green may carry a meaning.
                 is_kept = (
                     not free
-                    or (self._families and _apart(_hue(accents[near]), _hue(color)) < _NEAR_HUE)
+                    or (self._families and hues.apart(hues.hue(accents[near]), hues.hue(color)) < _NEAR_HUE)
                     or not _is_brand(color)
                 )
-                self._families[_hue(color)] = near if is_kept else free[0]
+                self._families[hues.hue(color)] = near if is_kept else free[0]
 
     def paint(self, color: Color, *, was_dark: bool) -> Paint:
         """`was_dark` says what ground the colour was chosen for."""
         lightness = colorsys.rgb_to_hls(*color[:3])[1]
         toward_ground = 1 - lightness if was_dark else lightness
         sign = -1 if self._new.is_dark else 1
-        if _is_grey(color):
+        if hues.is_grey(color):
             ink = self._new.text.paint.color or "tx1"
             paper = Palette(self._new.theme, [self._new.text.color]).text.paint.color
             slot, step = (ink, toward_ground) if toward_ground < 0.5 else (paper, toward_ground - 1)
@@ -88,7 +89,12 @@ class ColorTies:
 
     def _family(self, color: Color) -> str | None:
         return next(
-            (slot for hue, slot in self._families.items() if _apart(hue, _hue(color)) < _SAME_HUE), None
+            (
+                slot
+                for hue, slot in self._families.items()
+                if hues.apart(hue, hues.hue(color)) < hues.SAME_HUE
+            ),
+            None,
         )
 
 
@@ -103,24 +109,11 @@ def tie_colors(edit: Edit, root: Element, ties: ColorTies, *, was_dark: bool) ->
 def tie_fonts(edit: Edit, root: Element) -> None:
     with edit.steps.deep_properties(root, A.latin, A.ea, A.cs):
         for font in list(root.iter(A.latin, A.ea, A.cs)):
-            if not font.get("typeface", "+").startswith("+") and not reset.is_special(font):
+            if not font.get("typeface", "+").startswith("+") and not is_special(font.get("typeface", "")):
                 font.attrib.clear()
                 font.set("typeface", "+mn-" + {A.latin: "lt", A.ea: "ea", A.cs: "cs"}[xml.tag_of(font)])
 
 
-def _is_grey(color: Color) -> bool:
-    _, lightness, saturation = colorsys.rgb_to_hls(*color[:3])
-    return saturation < 0.2 or not 0.13 < lightness < 0.96
-
-
 def _is_brand(color: Color) -> bool:
     """Whether it is neither a red nor a green, which often mean bad and good."""
-    return 0.05 < _hue(color) < 0.2 or 0.47 < _hue(color) < 0.93
-
-
-def _hue(color: Color) -> float:
-    return colorsys.rgb_to_hls(*color[:3])[0]
-
-
-def _apart(one: float, other: float) -> float:
-    return min(abs(one - other), 1 - abs(one - other))
+    return 0.05 < hues.hue(color) < 0.2 or 0.47 < hues.hue(color) < 0.93

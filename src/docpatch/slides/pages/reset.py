@@ -1,10 +1,9 @@
 """Gives a placeholder back the place and the formatting of its layout."""
 
-import re
 from collections import Counter
 
 from docpatch.drawing import fills
-from docpatch.drawing.measure.fonts import SYMBOL_FONT
+from docpatch.drawing.measure.fonts import is_special
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
@@ -29,12 +28,6 @@ _OWN_SHAPE = (
 )
 _OF_RUNS = ("sz", "spc", "cap")
 _OF_PARAGRAPHS = ("algn", "marL", "marR", "indent", "defTabSz", "fontAlgn")
-_CODE_FONT = re.compile(r"(?i)mono\b|courier|consol|menlo|\bcode\b")
-
-
-def is_special(font: Element) -> bool:
-    """Symbols mean nothing in another font, and code needs its even widths."""
-    return any(pattern.search(font.get("typeface", "")) for pattern in (SYMBOL_FONT, _CODE_FONT))
 
 
 def is_linked(edit: Edit, node: Node) -> bool:
@@ -117,7 +110,11 @@ def _reset_runs(edit: Edit, body: Element, *, keeps_stress: bool) -> None:
         if stated := {name: None for name in (*_OF_RUNS, *throughout) if name in own.attrib}:
             edit.steps.set(own, stated)
         is_stressed = keeps_stress and own.tag == A.rPr and _color_of(own) != usual
-        fonts = [xml.tag_of(font) for font in own.iterchildren(A.latin, A.ea, A.cs) if not is_special(font)]
+        fonts = [
+            xml.tag_of(font)
+            for font in own.iterchildren(A.latin, A.ea, A.cs)
+            if not is_special(font.get("typeface", ""))
+        ]
         edit.steps.drop(own, A.ln, A.effectLst, *fonts, *(() if is_stressed else fills.FILLS))
 
 

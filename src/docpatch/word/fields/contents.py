@@ -1,6 +1,7 @@
 """Works out a table of contents from its field's switches, and writes its entries as Word does."""
 
 import re
+import sys
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from docpatch.package.fields import arguments
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.text.paragraph import Span
 from docpatch.word.fields import field_codes, field_writer
@@ -20,7 +22,7 @@ from docpatch.word.paragraphs import hidden_text, reader, runs
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.revisions import tracking
 
-_UNDERSTOOD = {"", "\\o", "\\u", "\\t", "\\c", "\\h", "\\z", "\\n", "\\w", "\\x", "\\*"}
+_UNDERSTOOD = {"", "\\o", "\\u", "\\t", "\\c", "\\b", "\\h", "\\z", "\\n", "\\w", "\\x", "\\*"}
 _NO_ENTRIES = "No table of contents entries found."
 
 
@@ -47,12 +49,14 @@ class Line(NamedTuple):
 
 
 def entries(model: WordModel, instruction: str) -> list[Entry] | None:
-    """None if the field has a switch that is not understood."""
+    """None if the field has a switch that is not understood, or names a bookmark that is gone."""
     switches = arguments(instruction)
     if not switches.keys() <= _UNDERSTOOD:
         return None
+    if (listed := _covered(model, switches.get("\\b"))) is None:
+        return None
     items, found = numbering.items(model), []
-    for index, level in sorted(_levels(model, switches).items()):
+    for index, level in sorted(own for own in _levels(model, switches).items() if own[0] in listed):
         paragraph = model.body.paragraph(index)
         pieces = hidden_text.shown(model, Span.whole(model.paragraph(model.body.part, paragraph)))
         own = "".join(text for text, _ in pieces)
@@ -118,6 +122,19 @@ def is_current(wanted: list[Entry], shown: list[Element]) -> bool:
     return references == len(wanted) and [line.words for line in lines("TOC", shown)] == [
         entry.text.split() for entry in wanted
     ]
+
+
+def _covered(model: WordModel, name: str | None) -> range | None:
+    """The indexes of the paragraphs in a bookmark, or without one of all. None if the body has no such bookmark."""
+    if name is None:
+        return range(sys.maxsize)
+    starts = (
+        own for own in model.body.find(W.bookmarkStart) if own.get(W.name, "").casefold() == name.casefold()
+    )
+    start = next(starts, None)
+    spans = [] if start is None else model.spans(Node("bookmark", model.body.part, start))
+    indexes = [model.body.index(span.paragraph.element) for span in (*spans[:1], *spans[-1:])]
+    return range(indexes[0], indexes[-1] + 1) if spans else None
 
 
 def _levels(model: WordModel, switches: dict[str, str]) -> dict[int, int]:

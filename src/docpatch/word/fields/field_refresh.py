@@ -73,6 +73,11 @@ class Refresh:
             self._write(
                 part, field, _page(model, places[field], numbers[field]) if field in numbers else None
             )
+        holders = (inline_holder(field.begin) for field in numbers if field.begin is not None)
+        covered = {holder for holder in holders if holder is not None}
+        if covered and covered >= {own for own in model.state.laid_out if self._edit.package.part_of(own)}:
+            model.state.steps_at_layout = len(self._edit.steps.log)
+        model.state.laid_out |= covered
 
     def report(self) -> None:
         if self._stale:
@@ -123,8 +128,17 @@ class Refresh:
         if is_bare and not ends_section(last) and edit.is_there(Node("paragraph", part, last)):
             block_deletion.delete_blocks(edit, model, [last])
         edit.created(Node("range", part, made[0], tuple(Node("paragraph", part, each) for each in made)))
-        if self._scope is not None:
-            self._scope.update(made)
+        for paragraphs in (self._scope, model.state.laid_out if first in model.state.laid_out else None):
+            if paragraphs is not None:
+                paragraphs.update(made)
+
+
+def renew_pages(edit: Edit, model: WordModel) -> None:
+    """Lay the pages out again if the patch went on after it asked for their numbers."""
+    if model.state.steps_at_layout < len(edit.steps.log):
+        refresh = Refresh(edit, model, set(model.state.laid_out))
+        refresh.pages(lay_out=True)
+        refresh.report()
 
 
 def _page(model: WordModel, paragraph: Element, number: int) -> str:

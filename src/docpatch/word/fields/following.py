@@ -101,7 +101,7 @@ class _Following:
                 wanted = [entry._replace(page=pages.get(entry.paragraph) or "?") for entry in wanted]
                 Refresh(self._edit, model, None).rebuild(part, field, wanted, first, last)
                 self._edit.followed["fields"] += 1
-                if "\\n" not in field.instruction:
+                if "\\n" not in field.instruction and first not in model.state.laid_out:
                     self._edit.warn(
                         "The table of contents has new entries. refresh_fields renews its page numbers."
                     )

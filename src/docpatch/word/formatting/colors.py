@@ -1,19 +1,39 @@
 """Colours as Word stores them."""
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from docpatch.errors import DocpatchError
-from docpatch.package import xml
-from docpatch.package.namespaces import A, W
+from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
 from docpatch.word.model import WordModel
 
+if TYPE_CHECKING:
+    from docpatch.drawing.colors import Color
+
 THEME_COLORS = {
     "dk1": "dark1", "lt1": "light1", "dk2": "dark2", "lt2": "light2", "tx1": "text1", "bg1": "background1",
     "tx2": "text2", "bg2": "background2", "hlink": "hyperlink", "folHlink": "followedHyperlink",
 }  # fmt: skip
+_SIDES = ("top", "left", "start", "bottom", "right", "end", "between", "bar", "insideH", "insideV")
+COLORED = (W.color, W.shd, W.u, W.bdr, W.tl2br, W.tr2bl, *map(W, _SIDES))
+
+
+class Attributes(NamedTuple):
+    """The names of those that make up one colour."""
+
+    value: str
+    theme: str
+    tint: str
+    shade: str
+
+
+_OF_TEXT = Attributes(W.val, W.themeColor, W.themeTint, W.themeShade)
+_OF_LINE = _OF_TEXT._replace(value=W.color)
+_OF_FILL = Attributes(W.fill, W.themeFill, W.themeFillTint, W.themeFillShade)
 
 
 def color_attributes(model: WordModel, color: str, plain: str, themed: str) -> dict[str, str]:
@@ -29,33 +49,46 @@ def color_attributes(model: WordModel, color: str, plain: str, themed: str) -> d
     return {plain: resolved.hex, themed: THEME_COLORS.get(color, color)}
 
 
-def shade_of(model: WordModel, element: Element) -> str | None:
-    """The digits that a `w:color` which names a theme colour comes to; None without that colour."""
+def stored_colors(element: Element) -> Iterator[tuple[Attributes, "Color"]]:
+    """The colours whose digits one of the `COLORED` elements holds."""
+    from docpatch.drawing import colors
+
+    for names in (_OF_TEXT,) if element.tag == W.color else (_OF_LINE, _OF_FILL):
+        if color := colors.from_hex(element.get(names.value)):
+            yield names, color
+
+
+def shade_of(model: WordModel, element: Element, names: Attributes = _OF_TEXT) -> str | None:
+    """The digits that an element which names a theme colour comes to; None without that colour."""
     from docpatch.drawing import colors, theme
 
-    name = element.get(W.themeColor, "")
+    name = element.get(names.theme, "")
     slot = next((slot for slot, own in THEME_COLORS.items() if own == name), name)
-    reference = xml.make(A.schemeClr, {"val": slot})
-    change = element.get(W.themeShade) or element.get(W.themeTint) or ""
-    if re.fullmatch("[0-9A-Fa-f]{1,2}", change):
-        share = int(change, 16) * 100000 // 255
-        reference.append(xml.make(A.lumMod, {"val": str(share)}))
-        if element.get(W.themeTint):
-            reference.append(xml.make(A.lumOff, {"val": str(100000 - share)}))
-    resolved = colors.resolve(reference, theme.theme_of(model.package, model.package.main))
-    return resolved.hex if resolved else None
+    scheme = theme.theme_of(model.package, model.package.main)
+    if (color := colors.resolve(scheme.slot(slot), scheme)) is None:
+        return None
+    change = element.get(names.tint) or element.get(names.shade) or ""
+    step = 1 - int(change, 16) / 255 if re.fullmatch("[0-9A-Fa-f]{1,2}", change) else 0
+    return colors.brightened(color, step if element.get(names.tint) else -step).hex
+
+
+def outdated(model: WordModel, elements: Iterable[Element]) -> Iterator[tuple[Element, dict[str, str]]]:
+    """Word stores digits beside a theme colour, for programs that know no themes. These are the ones to renew."""
+    shades: dict[object, str | None] = {}
+    for element in elements:
+        for names, color in stored_colors(element):
+            if names.theme in element.attrib:
+                if (key := (names, *element.items())) not in shades:
+                    shades[key] = shade_of(model, element, names)
+                if (digits := shades[key]) and digits != color.hex:
+                    yield element, {names.value: digits}
 
 
 def follow_theme(edit: Edit, model: WordModel) -> None:
-    """Renew the values that are stored beside theme colours, for programs that know no themes."""
-    package = edit.package
-    parts = (part for kind in ("styles", "header", "footer") for part in package.related(package.main, kind))
-    found = [*(color for part in parts for color in package.xml(part).iter(W.color))]
-    found += package.body.find(W.color) if b"themeColor" in package.blocks.data else []
-    shades: dict[object, str | None] = {}
+    package, kinds = edit.package, ("styles", "numbering", "header", "footer", "footnotes", "endnotes")
+    parts = (part for kind in kinds for part in package.related(package.main, kind))
+    found = [element for part in parts for element in package.xml(part).iter(*COLORED)]
+    found += package.body.find(*COLORED) if re.search(b"theme(Color|Fill)", package.blocks.data) else []
     with edit.steps.supporting():
-        for color in (color for color in found if color.get(W.themeColor)):
-            if (key := tuple(color.items())) not in shades:
-                shades[key] = shade_of(model, color)
-            if shades[key] not in (None, color.get(W.val)):
-                edit.steps.set(color, {W.val: shades[key]})
+        for element, attributes in outdated(model, found):
+            edit.steps.set(element, attributes)

@@ -12,6 +12,7 @@ from docpatch.package.namespaces import W15, XML, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.model import WordModel, word_model, word_state
+from docpatch.word.paragraphs import reader
 
 _RANGES = (
     "bookmark", "moveFromRange", "moveToRange", "customXmlInsRange", "customXmlDelRange",
@@ -20,6 +21,7 @@ _RANGES = (
 _MARKERS = {W(name + end): name for name in _RANGES for end in ("Start", "End")}
 _REFERRING = {"REF": "", "PAGEREF": "", "NOTEREF": "", "HYPERLINK": "\\l", "TOC": "\\b"}
 _LONGEST_NAME = 40
+_IMPORTED = "_Imported"
 
 
 class Anchors:
@@ -93,6 +95,24 @@ class Anchors:
     @cached_property
     def _theirs(self) -> set[str]:
         return _names(self._source)
+
+
+def confine_contents(originals: Sequence[Element], model: WordModel) -> None:
+    """Have the tables of contents in a source's blocks go on listing those blocks alone, once they join other text."""
+    leaves = (leaf for block in originals for leaf in block.iter(*fields.LEAVES, W.fldSimple))
+    tables = [
+        field
+        for field in fields.read_fields(leaves)
+        if field.name == "TOC" and "\\b" not in fields.arguments(field.instruction)
+    ]
+    if tables and any(model.body.texts):
+        paragraphs = [own for block in originals for own in reader.paragraphs_in(block)]
+        first, last = paragraphs[0], paragraphs[-1]
+        start = xml.make(W.bookmarkStart, {W.id: _IMPORTED, W.name: _IMPORTED})
+        first.insert(int(first.find(W.pPr) is not None), start)
+        last.append(xml.make(W.bookmarkEnd, {W.id: _IMPORTED}))
+        for field in tables:
+            _write(field, f"{field.instruction.rstrip()} \\b {_IMPORTED} ")
 
 
 def _names(model: WordModel) -> set[str]:

@@ -21,8 +21,10 @@ from docpatch.protocol.edit import Edit
 from docpatch.word.comments import comment_writer
 from docpatch.word.comments.comment_threads import MARKERS, Threads
 from docpatch.word.drawings import vml
+from docpatch.word.formatting import colors
 from docpatch.word.importer import markup
 from docpatch.word.importer.anchors import Anchors
+from docpatch.word.importer.colors import Recolorer
 from docpatch.word.importer.formatting import Restyler
 from docpatch.word.importer.lists import Lists
 from docpatch.word.importer.styles import StyleCopier
@@ -35,7 +37,7 @@ from docpatch.word.stories import neighbour, story_root
 
 BLOCKS = (W.p, W.tbl, W.sdt, W.customXml, W.altChunk)
 PAGE_PARTS = (W.headerReference, W.footerReference)
-_RESTYLED = ("w:rStyle", "w:rFonts", "w:sz", "w:szCs", "w:color")
+_RESTYLED = ("w:rStyle", "w:rFonts", "w:sz", "w:szCs", "w:color", "w:shd", "w:u", "w:bdr")
 _CONVERTED = (
     "@w:val",
     *(f"@w:theme{name}" for name in ("Color", "Tint", "Shade", "Fill", "FillTint", "FillShade")),
@@ -54,6 +56,7 @@ class Importer:
         self._edit, self._source, self._model = edit, source, word_model(edit)
         sheds = not (keeps_look or is_version)
         self._theme = ThemeValues(source, self._model) if keeps_look else None
+        self.recolorer = Recolorer(source, self._model) if sheds else None
         self._parts = ImportCopier(edit, source.package)
         self._page_parts: dict[str, str] = {}
         self._comments: dict[Element, Element] = {}
@@ -237,7 +240,7 @@ class Importer:
         """The runs were checked against the source as they were, and get this document's styles now."""
         with self._edit.steps.supporting():
             for named in (named for copy in copies for named in copy.iter(W.rStyle)):
-                self.styles.id_of(named.get(W.val))
+                self.restyler.style_for(named)
             converts = (
                 self._theme is not None or self._source.package.is_strict != self._edit.package.is_strict
             )
@@ -248,6 +251,8 @@ class Importer:
                     ):
                         self.restyler.runs(copy)
                         self._fit(list(copy.iter(W.rPr)))
+                if self.recolorer is not None:
+                    self.recolorer.charts(self._edit, self._edit.package.part_of(copy) or "", copy)
 
     def _track(self, copies: Sequence[Element], notes: Sequence[Element]) -> None:
         for copy in (*copies, *notes) if self._edit.author is not None else ():
@@ -270,6 +275,10 @@ class Importer:
         for root in roots:
             if self._theme is not None:
                 self._theme.pin(root)
+            if self.recolorer is not None:
+                renewed = colors.outdated(self._model, root.iter(*colors.COLORED))
+                for element, attributes in (*renewed, *self.recolorer.changes(root)):
+                    element.attrib.update(attributes)
 
 
 def _outside_runs(root: Element) -> list[Element]:

@@ -1,9 +1,11 @@
 """Gives copied paragraphs, runs and tables this document's styles and lists."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
+from docpatch.drawing.measure.fonts import is_special
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
@@ -18,6 +20,9 @@ from docpatch.word.paragraphs import reader
 
 _OF_RUNS = (W.rFonts, W.sz, W.szCs, W.color)
 _OF_PARAGRAPHS = (W.spacing, W.jc)
+_STYLE_TYPES = {W.pStyle: "paragraph", W.rStyle: "character", W.tblStyle: "table"}
+_WESTERN = re.compile("[\0-\u052f\u1e00-\u20cf]*")
+"""Latin, Greek and Cyrillic text, which any font for body text can show."""
 
 
 class Restyler:
@@ -34,6 +39,8 @@ class Restyler:
         """If it `sheds`, direct formatting that only stands in for a style goes. If it `keeps`, the look stays."""
         self._edit, self._source, self._model = edit, source, word_model(edit)
         self._styles, self._lists, self.sheds, self._keeps = styles, own_lists, sheds, keeps
+        self.body_text: str | None = None
+        """The style that this document has for prose, if that is not its default one."""
 
     def share_lists(self, *, restart: bool) -> None:
         """Where a style of both documents is in a list, the two lists are one. All but headings may `restart`."""
@@ -68,6 +75,13 @@ class Restyler:
                 if holder.tag == W.rPr:
                     order.drop(holder, *tags)
 
+    def style_for(self, named: Element) -> str | None:
+        """This document's style for a `w:pStyle`, `w:rStyle` or `w:tblStyle` of the source."""
+        theirs = named.get(W.val, "")
+        if theirs in self._source.styles.by_id or not (self.sheds or self._keeps):
+            return self._styles.id_of(theirs)
+        return self._styles.for_undefined(theirs, _STYLE_TYPES[xml.tag_of(named)])
+
     def needless(self, paragraph: Element) -> Iterator[tuple[Element, list[str]]]:
         """The direct formatting that would hide a style of this document, each with the properties that hold it."""
         styles = self._model.styles
@@ -80,9 +94,15 @@ class Restyler:
         for run in [*paragraph.findall(W.pPr), *reader.own(paragraph, W.r)]:
             if not any("\uf000" <= c <= "\uf0ff" for c in "".join(run.itertext(W.t))):  # A symbol's font.
                 holders.append((run.find(W.rPr), _OF_RUNS))
+        is_western = _WESTERN.fullmatch("".join(paragraph.itertext(W.t))) is not None
         for holder, tags in holders:
-            own = () if holder is None else holder.iterchildren(*tags)
-            found = [str(child.tag) for child in own if is_heading or form(child) in self._prevailing]
+            found = [
+                xml.tag_of(child)
+                for child in (() if holder is None else holder.iterchildren(*tags))
+                if is_heading
+                or form(child) in self._prevailing
+                or (child.tag == W.rFonts and is_western and not is_special(child.get(W.ascii, "")))
+            ]
             if holder is not None and found:
                 yield holder, found
 
@@ -92,8 +112,11 @@ class Restyler:
         ours = self._styles.id_of(theirs if theirs in source.by_id else source.default_id)
         is_heading = source.level_of_style(theirs) is not None
         is_undefined = theirs not in source.by_id and (self.sheds or self._keeps)
-        if theirs and is_undefined and (meant := self._styles.for_undefined(theirs)):
+        if theirs and is_undefined and (meant := self._styles.for_undefined(theirs, "paragraph")):
             ours, is_heading = meant, self._model.styles.level_of_style(meant) is not None
+        is_in_text = xml.ancestor(paragraph, W.tc, W.txbxContent, W.footnote, W.endnote, W.comment) is None
+        if self.body_text and ours in (None, self._model.styles.default_id) and is_in_text and not place:
+            ours = self.body_text if reader.text_of(paragraph).strip() else ours
         own = order.ensure(paragraph, W.pPr)
         order.drop(own, W.pStyle, W.numPr, W.divId)
         if ours not in (None, self._model.styles.default_id):
@@ -133,7 +156,7 @@ class Restyler:
                 stated.attrib.update({**spacing.attrib, **stated.attrib})
 
     def _rename(self, named: Element) -> None:
-        id_ = self._styles.id_of(named.get(W.val))
+        id_ = self.style_for(named)
         named.set(W.val, id_) if id_ else xml.remove(named)
 
     @cached_property

@@ -16,6 +16,7 @@ from docpatch.word.paragraphs.reader import value
 from docpatch.word.parts import ensure_part
 
 FORMATTING = (W.basedOn, W.pPr, W.rPr, W.tblPr, W.trPr, W.tcPr, W.tblStylePr)
+_NO_STYLE = ("", "normal", "defaultparagraphfont", "tablenormal")
 # What Word assumes where a document's defaults say nothing.
 _UNSTATED = {
     W.spacing: {W.before: "0", W.after: "0", W.line: "240", W.lineRule: "auto"},
@@ -37,7 +38,7 @@ class StyleCopier:
         self._edit, self._source, self._model = edit, source, word_model(edit)
         self._lists, self._fitted, self._keeps_look = lists, fitted, keeps_look
         self.ids: dict[str, str | None] = {}
-        self._undefined: dict[str, str | None] = {}
+        self._undefined: dict[tuple[str, str], str | None] = {}
 
     def namesake(self, theirs: str) -> str | None:
         """This document's style of the same name and type. The default styles stand for each other."""
@@ -56,23 +57,23 @@ class StyleCopier:
                 self._bring(theirs)
         return self.ids[theirs]
 
-    def for_undefined(self, theirs: str) -> str | None:
-        """The paragraph style meant by an id that the source uses but does not define, such as "Heading1"."""
-        if theirs not in self._undefined and theirs.casefold() != "normal":
-            self._undefined[theirs] = ours = None if self._keeps_look else self._meant(theirs)
+    def for_undefined(self, theirs: str, type_: str) -> str | None:
+        """The style meant by an id that the source uses but does not define, such as "Heading1"."""
+        if (theirs, type_) not in self._undefined and theirs.casefold() not in _NO_STYLE:
+            self._undefined[theirs, type_] = ours = None if self._keeps_look else self._meant(theirs, type_)
             if ours is None:
                 self._edit.warn(f'The source does not define its style "{theirs}", so that was dropped.')
-        return self._undefined.get(theirs)
+        return self._undefined.get((theirs, type_))
 
-    def _meant(self, id_: str) -> str | None:
+    def _meant(self, id_: str, type_: str) -> str | None:
         styles = self._model.styles
         for name in map(styles.name, styles.by_id):
-            if name.replace(" ", "").casefold() == id_.casefold() and (ours := styles.find(name)):
+            if _letters(name) == _letters(id_) and (ours := styles.find(name, type_)):
                 return ours
         built_in = builtin_styles.name_of_id(id_)
-        if built_in is None or builtin_styles.type_of(built_in) != "paragraph":
+        if built_in is None or builtin_styles.type_of(built_in) != type_:
             return None
-        return builtin_styles.ensure(self._edit, self._model, built_in, "paragraph")
+        return builtin_styles.ensure(self._edit, self._model, built_in, type_)
 
     def definition(self, theirs: str) -> Element:
         """A copy of a style that refers to this document's styles and lists."""
@@ -145,6 +146,10 @@ class StyleCopier:
         styles = self._model.styles
         found = styles.find(name, type_)
         return found if found and styles.name(found).casefold() == name.strip().casefold() else None
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).casefold()
 
 
 def _formatting(style: Element) -> list[Hashable]:

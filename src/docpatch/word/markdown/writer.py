@@ -1,7 +1,6 @@
 """Writes Markdown's blocks into a document, in its own styles."""
 
 import re
-from itertools import islice
 from urllib.parse import unquote
 
 from docpatch.errors import DocpatchError
@@ -19,7 +18,7 @@ from docpatch.text.paragraph import Paragraph, Span
 from docpatch.text.rewriter import fill, rewrite
 from docpatch.word import notes
 from docpatch.word.fields import links as word_links
-from docpatch.word.formatting import direct_format, list_neighbours, lists
+from docpatch.word.formatting import direct_format, lists, prose
 from docpatch.word.formatting.numbering import Numbering, Place
 from docpatch.word.markdown import blocks
 from docpatch.word.markdown.blocks import Block, Line, Listing
@@ -29,10 +28,6 @@ from docpatch.word.operations.images import AddImage
 from docpatch.word.paragraphs import markers, node_text, reader
 from docpatch.word.revisions import tracking
 from docpatch.word.table.tables import Table
-
-_NEIGHBOURS = 40
-_SHORTEST_PROSE = 30
-_NOT_PROSE = ("title", "subtitle", "caption", "toc", "quote", "intense", "list", "table")
 
 
 def insert(edit: Edit, model: WordModel, anchor: Node, markdown: str, *, after: bool) -> Node:
@@ -60,11 +55,8 @@ class _Writer:
         self._lists: dict[Listing, str] = {}
         self._inner_links: list[tuple[Span, str]] = []
         beside = node_text.edge(model, anchor, after=after)[1]
-        sides = (
-            islice(list_neighbours.around(edit, beside, after=side), _NEIGHBOURS) for side in (False, True)
-        )
-        self._near = [*([beside] if beside.tag == W.p else []), *(own for side in sides for own in side)]
-        self._prose = self._longest_prose()
+        self._near = prose.near(edit, beside)
+        self._prose = prose.longest(model, self._near)
 
     def paragraph(self, block: Block) -> Paragraph:
         edit, model, side = self._edit, self._model, (self._anchor.kind, self._anchor.element, self._after)
@@ -124,21 +116,6 @@ class _Writer:
         if block.kind in ("quote", "code"):
             return "Quote" if block.kind == "quote" else "No Spacing", None
         return "Normal", self._prose
-
-    def _longest_prose(self) -> Element | None:
-        styles, numbering = self._model.styles, Numbering(self._model)
-        plain = [
-            own
-            for own in self._near
-            if not (
-                styles.heading_level(own)
-                or numbering.of(own)
-                or styles.name(styles.of(own)).lower().startswith(_NOT_PROSE)
-            )
-            and reader.value(own, W.pPr, W.jc) != "center"
-            and len(reader.text_of(own)) >= _SHORTEST_PROSE
-        ]
-        return max(plain, key=lambda own: len(reader.text_of(own)), default=None)
 
     def _list_style(self, own: tuple[Listing, ...]) -> str | None:
         """The document's style for such an item, if it has one with a marker."""

@@ -16,6 +16,7 @@ from docpatch.text.content import Name
 from docpatch.word.formatting import colors
 from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.importer import sources
+from docpatch.word.importer.colors import Recolorer
 from docpatch.word.importer.content import PAGE_PARTS, Importer
 from docpatch.word.importer.formatting import Restyler
 from docpatch.word.importer.styles import FORMATTING
@@ -30,7 +31,7 @@ _PAGE_SETUP = (W.pgSz, W.pgMar, W.pgBorders, W.docGrid)
 class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
     """Take the styles, theme and numbering of a template or another document; or only the `styles` named.
 
-    Fonts, sizes and spacing that headings or most of the text state for themselves give way, unless
+    Stated fonts and colours give way, as do sizes and spacing that headings or most of the text state, unless
     `keep_direct`. `include` brings its headers and footers, or its page setup, too.
     """
 
@@ -52,7 +53,7 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
         model, theirs = word_model(edit), sources.opened(edit, self.file)
         sources.accept_revisions(theirs)
         importer, old = Importer(edit, theirs), Numbering(model)
-        importer.brings_headers, importer.restyler.sheds = True, False
+        importer.brings_headers, importer.restyler.sheds, importer.recolorer = True, False, None
         chosen = self._chosen(theirs)
         old_lists = {id_: old.definition(old.of_style(id_)[0] or "") for id_ in model.styles.by_id}
         if self.styles is None:
@@ -62,6 +63,7 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
         _leave_old_lists(edit, model, {id_: old_lists.get(id_) for id_ in taken})
         if self.styles is None and not self.keep_direct:
             _shed(edit, model, importer, set(taken))
+            _recolor(edit, model, theirs, set(taken))
         if self.include:
             self._take_pages(edit, model, importer, theirs)
         edit.is_high_risk = True
@@ -177,6 +179,19 @@ def _shed(edit: Edit, model: WordModel, importer: Importer, styles: set[str]) ->
     styled = (p for p in model.body.paragraphs() if (own := model.styles.of(p)) is None or own in styles)
     for holder, tags in [found for paragraph in styled for found in restyler.needless(paragraph)]:
         edit.steps.drop(holder, *tags)
+
+
+def _recolor(edit: Edit, model: WordModel, theirs: WordModel, taken: set[str]) -> None:
+    recolorer = Recolorer(model, theirs)
+    own_styles = [style for id_, style in model.styles.by_id.items() if id_ not in taken]
+    roots = [edit.package.xml(part) for part in dict.fromkeys(story.part for story in model.stories())]
+    for element, attributes in [
+        change for root in (*roots, *own_styles) for change in recolorer.changes(root)
+    ]:
+        edit.steps.set(element, attributes)
+    for root in roots:
+        recolorer.charts(edit, edit.package.part_of(root) or "", root)
+    recolorer.report(edit, '"keep_direct" keeps them.')
 
 
 def _take_setup(edit: Edit, section: Element, wanted: Element) -> None:

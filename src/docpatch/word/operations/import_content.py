@@ -11,8 +11,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
+from docpatch.word.formatting import prose
 from docpatch.word.formatting.numbering import Numbering
-from docpatch.word.importer import sections, sources
+from docpatch.word.importer import anchors, sections, sources
 from docpatch.word.importer.content import BLOCKS, Importer
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import fitting
@@ -28,7 +29,7 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
     """Copy a Word file's content after, or `before`, the target; without one, to the end.
 
     `source` is an address in that file, by default all of it; without `file`, in this document as it was read.
-    It takes this document's styles and pages, or with `"look":"source"` keeps its own, headers included.
+    It takes this document's styles, colours and pages, or with `"look":"source"` keeps its own, headers included.
     """
 
     risk = "medium_high"
@@ -53,8 +54,12 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
         anchor, beside, after = self._place(edit, model)
         if not keeps_look:
             self._join_lists(model, importer, originals, beside)
+        if importer.restyler.sheds:
+            importer.restyler.body_text = prose.body_style(model, prose.near(edit, beside))
         is_in_body = story_root(beside) is model.body.root and xml.ancestor(beside, W.tc) is None
         pages = sections.Sections(edit, theirs, importer, beside) if is_in_body else None
+        if self.source is None:
+            anchors.confine_contents(originals, model)
         copies = importer.blocks(originals, beside, after=after)
         blocks = [copy for copy in copies if copy.tag in BLOCKS]
         if after and anchor is not None:
@@ -66,6 +71,8 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
         paragraphs = [p for block in blocks for p in reader.paragraphs_in(block)]
         wanted = [reader.text_of(p) for block in originals for p in reader.paragraphs_in(block)]
         edit.confirm(list(map(reader.text_of, paragraphs)) == wanted, "the content reads as it did")
+        if importer.recolorer is not None:
+            importer.recolorer.report(edit, '"look":"source" keeps them.')
         self._warn(edit, theirs, had, has_headers=importer.brings_headers)
         part = edit.package.part_of(beside) or ""
         nodes = [Node("paragraph", part, paragraph) for paragraph in paragraphs]
