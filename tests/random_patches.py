@@ -23,7 +23,6 @@ sys.path[:0] = [str(Path(__file__).parents[1] / "src"), str(Path(__file__).paren
 from docpatch import DocpatchError  # noqa: E402
 from docpatch.engine import files, pipeline, runner  # noqa: E402
 from support import contract, corpus  # noqa: E402
-from support.driver import Driver  # noqa: E402
 
 CASES_A_FILE = 16
 ODD_TEXTS = ["", " ", "a\nb", "a\vb\t", "😀", "<&\"'>", "=A1", "x" * 300]
@@ -103,7 +102,7 @@ def on_file(job):
     source, folder, count, seed = job
     chance, outcomes, failures = random.Random(seed), Counter(), []
     with tempfile.TemporaryDirectory() as scratch:
-        driver = Driver(Path(scratch), source, allow_risks=contract.RISKS)
+        driver = contract.Remembering(Path(scratch), source, allow_risks=contract.RISKS)
         pool, data = material(driver, folder, chance), driver.data
         listed = driver.document.inspect(view="text", fields=["sha256"])["rows"]
         targets = [

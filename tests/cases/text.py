@@ -6,6 +6,10 @@ from support.contract import Trial, case
 
 def wordy(driver, pattern=r"[^\W\d]{3,} [^\W\d]{2,}", address=r""):
     """A paragraph with some ordinary words, and the first of them; from the middle of the document."""
+    return driver.once(("wordy", pattern, address), lambda: _wordy(driver, pattern, address))
+
+
+def _wordy(driver, pattern, address):
     hits = driver.document.search(
         pattern, regex=True, fields=["match", "range", "paragraph"], max_chars=262_144
     )

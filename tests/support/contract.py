@@ -51,25 +51,28 @@ def load_cases():
     return CASES
 
 
-class _Remembering(Driver):
+class Remembering(Driver):
     """Many cases start by reading the same views of the same file, so the latest file's are kept."""
 
     views: ClassVar = {}
 
-    def rows(self, view="text", *targets, **options):
-        if self.file != self.path or options:
-            return super().rows(view, *targets, **options)
+    def once(self, key, read):
+        if self.file != self.path:
+            return read()
         if self.views.get("of") != self.original:
             self.views.clear()
             self.views["of"] = self.original
-        if (view, targets) not in self.views:
-            self.views[view, targets] = pickle.dumps(super().rows(view, *targets))
-        return pickle.loads(self.views[view, targets])
+        if key not in self.views:
+            self.views[key] = pickle.dumps(read())
+        return pickle.loads(self.views[key])
+
+    def rows(self, view="text", *targets, **options):
+        return self.once((view, targets, repr(options)), partial(super().rows, view, *targets, **options))
 
 
 def run(make, source, folder, *, validate, plant=True):
     """Returns "applied", "not applicable" or the refusal. A broken contract raises."""
-    driver = _Remembering(folder, source, allow_risks=RISKS)
+    driver = Remembering(folder, source, allow_risks=RISKS)
     trial = make(driver)
     if trial is None:
         return "not applicable"
@@ -94,7 +97,12 @@ def run(make, source, folder, *, validate, plant=True):
     again = damage.refuses_every_plant(apply, len(trial.operations)) if plant else apply()
     assert again == result, "the same patch gave other bytes"
     if trial.trackable and driver.path.suffix.startswith(".do"):
-        _tracks_faithfully(_fresh(driver, base), trial, result, validate=validate, plant=plant)
+        try:
+            _tracks_faithfully(_fresh(driver, base), trial, result, validate=validate, plant=plant)
+        except DocpatchError as error:
+            if "has a pending change" not in error.message:  # Word cannot record ours on top of theirs.
+                raise
+            return error
     return "applied"
 
 

@@ -48,6 +48,10 @@ class Driver:
             if (cursor := answer.get("next")) is None:
                 return found
 
+    def once(self, key, read):
+        """A subclass may remember what is read."""
+        return read()
+
     def texts(self, *targets):
         return [row["text"] for row in self.rows("text", *targets)]
 

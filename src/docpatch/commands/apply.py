@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _MOST_LISTED = 20
 
 
-class Options(NamedTuple):
+class Options(msgspec.Struct, frozen=True):
     use: str | None = None
     out: Path | None = None
     dry_run: bool = False

@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from docpatch.errors import SCHEMA_VERSION
 from docpatch.formats import open_model
@@ -30,7 +32,7 @@ def ok(*parts: Answer) -> Answer:
     return answer
 
 
-class OpenVersion(NamedTuple):
+class OpenVersion(msgspec.Struct, frozen=True):
     """An open model, and which of the document's versions it is."""
 
     model: FormatModel

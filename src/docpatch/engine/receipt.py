@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -22,7 +22,7 @@ _MOST_SHIFTS = 100
 _MOST_ALIKE = 10
 
 
-class Description(NamedTuple):
+class Description(msgspec.Struct, frozen=True):
     changes: list[dict[str, Any]]
     """In full, as the audit record holds them."""
     shifts: list[Shift]

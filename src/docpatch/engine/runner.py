@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
+import msgspec
+
 from docpatch.engine import verification
 from docpatch.engine.targets import MOST_ERRORS, Targets
 from docpatch.errors import DocpatchError
@@ -63,7 +65,7 @@ class Done(NamedTuple):
     """Its index in the patch, which operations made from one with many targets share."""
 
 
-class Run(NamedTuple):
+class Run(msgspec.Struct, frozen=True):
     edit: Edit
     done: list[Done]
     results: dict[str, Node]

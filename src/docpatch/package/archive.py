@@ -114,7 +114,7 @@ class Archive:
         header = LOCAL.unpack(self._bytes_at(member.offset, LOCAL.size))
         if header[0] != b"PK\x03\x04":
             raise damaged(f"the header of {member.name} is missing")
-        return member.offset + LOCAL.size + header[8] + header[9]
+        return member.offset + LOCAL.size + int(header[8] + header[9])
 
     def read(self, member: Member) -> bytes:
         data = b"".join(self.stored(member))

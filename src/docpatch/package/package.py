@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, count, islice, repeat
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -373,7 +373,9 @@ class Package:
 
     def _number(self, root: Element, part: str, block: int) -> None:
         if self._editable and not part.lower().endswith(".rels"):
-            self.places.update((e, Place(part, block, ordinal)) for ordinal, e in enumerate(root.iter("*")))
+            # This runs for every element, so no Python code is called for each.
+            places = map(tuple.__new__, repeat(Place), zip(repeat(part), repeat(block), count()))
+            self.places.update(zip(root.iter("*"), places, strict=False))
             self._children.update((e, list(xml.children(e))) for e in root.iter(*_REMEMBERED))
 
     def _links(self, source: str) -> dict[str, Relationship]:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+
+import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
@@ -24,7 +25,7 @@ ReadFile = Callable[[File, int], bytes]
 """Gives the bytes of a file that a patch names, up to a size."""
 
 
-class Change(NamedTuple):
+class Change(msgspec.Struct, frozen=True):
     node: Node
     before: str | None
     """None for something new."""

@@ -3,7 +3,9 @@
 import hashlib
 import os
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, Protocol
+
+import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.package.long_paths import plain, usable
@@ -19,7 +21,7 @@ _CANDIDATE_INFIX = ".agent.candidate"
 _LONGEST_RECORD = 48  # More than any path inside a document's folder.
 
 
-class Version(NamedTuple):
+class Version(msgspec.Struct, frozen=True):
     """One of a document's three files."""
 
     name: Name

@@ -7,7 +7,8 @@ for the longest common subsequence, it takes quadratic time.
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import NamedTuple
+
+import msgspec
 
 Pair = tuple[int, int]
 """An index in the old sequence, and one in the new."""
@@ -110,7 +111,7 @@ def _best_pairs(
     return list(above[-1][1])
 
 
-class _Path(NamedTuple):
+class _Path(msgspec.Struct, frozen=True):
     i: int
     j: int
     equal: int

@@ -3,7 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Concatenate, Generic, NamedTuple, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, Self, TypeVar
+
+import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
@@ -42,7 +44,7 @@ class NodeKind(Generic[M, Scope]):
         self.spans = spans
 
 
-class ReplacedWords(NamedTuple):
+class ReplacedWords(msgspec.Struct, frozen=True):
     """What `replace_text` looked for without a target."""
 
     needle: Needle

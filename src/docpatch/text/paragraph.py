@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
+import msgspec
+
 from docpatch.package.namespaces import local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -24,7 +26,7 @@ _SPECIAL += tuple(b"baseline=%d" % digit for digit in range(1, 10))
 _MAYBE_SPECIAL = (*_SPECIAL, b":position", b"rStyle")
 
 
-class PlacedHunk(NamedTuple):
+class PlacedHunk(msgspec.Struct, frozen=True):
     """A hunk, and for an insertion where among the markers at its offset it goes."""
 
     hunk: Hunk

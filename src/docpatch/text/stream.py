@@ -4,7 +4,9 @@
 An item's `start` is an offset in the stream's text, which is what a reader sees with all revisions accepted.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import msgspec
 
 from docpatch.package.xml import Element
 
@@ -29,7 +31,7 @@ class Enclosure:
         self.source = source
 
 
-class Piece(NamedTuple):
+class Piece(msgspec.Struct, frozen=True):
     """The characters of one element. They have the formatting of its run."""
 
     start: int
@@ -45,7 +47,7 @@ class Piece(NamedTuple):
         return self.start + len(self.text)
 
 
-class Deleted(NamedTuple):
+class Deleted(msgspec.Struct, frozen=True):
     """Characters whose deletion is tracked. They take no room in the text."""
 
     start: int
@@ -55,7 +57,7 @@ class Deleted(NamedTuple):
     revisions: Revisions
 
 
-class Marker(NamedTuple):
+class Marker(msgspec.Struct, frozen=True):
     """An element without text, such as a bookmark's start, a picture, an equation or a part of a field's code."""
 
     start: int
@@ -65,7 +67,7 @@ class Marker(NamedTuple):
     revisions: Revisions = ()
 
 
-class Edge(NamedTuple):
+class Edge(msgspec.Struct, frozen=True):
     """Where an element that wraps text, such as a link or a control, opens or closes."""
 
     start: int
@@ -73,7 +75,7 @@ class Edge(NamedTuple):
     is_opening: bool
 
 
-class ParagraphMark(NamedTuple):
+class ParagraphMark(msgspec.Struct, frozen=True):
     """The end of a paragraph."""
 
     start: int

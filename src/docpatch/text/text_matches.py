@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta
 
 from docpatch.errors import DocpatchError
@@ -23,7 +24,7 @@ MOST_LISTED = 50
 _CONTEXT = 40
 
 
-class Match(NamedTuple):
+class Match(msgspec.Struct, frozen=True):
     spans: list[Span]
     """One for each paragraph that the match lies in."""
     text: str

@@ -1,12 +1,12 @@
 """A change that nothing allowed."""
 
-from typing import NamedTuple
+import msgspec
 
 from docpatch.package.package import OUTSIDE_BLOCKS, Place
 from docpatch.package.xml import Element
 
 
-class Difference(NamedTuple):
+class Difference(msgspec.Struct, frozen=True):
     part: str
     message: str
     block: int = OUTSIDE_BLOCKS

@@ -1,7 +1,8 @@
 """Finds every difference between two packages that the footprint does not allow."""
 
 import hashlib
-from typing import NamedTuple
+
+import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.package import content_types, relationships, xml
@@ -13,7 +14,7 @@ from docpatch.verify.difference import Difference
 from docpatch.verify.parts import Bodies, Finding, compare_part
 
 
-class Verdict(NamedTuple):
+class Verdict(msgspec.Struct, frozen=True):
     differences: list[Difference]
     changed: list[str]
     """The members that were changed, added or removed."""

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple, Self
 
+import msgspec
+
 from docpatch.package.namespaces import MC, SYMBOL_FONTS, A, W
 from docpatch.package.xml import Element
 from docpatch.verify.canonical import attributes, canonical
@@ -49,7 +51,7 @@ class Format(NamedTuple):
         return cls(_properties(properties))
 
 
-class Marker(NamedTuple):
+class Marker(msgspec.Struct, frozen=True):
     offset: int
     kind: str
     """"whole" for an element, "open" or "close" for a wrapper's edge, else deleted text."""
@@ -57,7 +59,7 @@ class Marker(NamedTuple):
     format: Format
 
 
-class ParagraphMark(NamedTuple):
+class ParagraphMark(msgspec.Struct, frozen=True):
     properties: tuple[tuple[str, Hashable], ...]
     format: tuple[tuple[str, Hashable], ...]
     """That of the mark as a character."""

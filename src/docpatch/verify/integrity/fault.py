@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+import msgspec
 
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import PREFIXES
@@ -11,7 +12,7 @@ Finding = tuple[str, str]
 """A rule's name and a message."""
 
 
-class Fault(NamedTuple):
+class Fault(msgspec.Struct, frozen=True):
     rule: str
     part: str
     message: str

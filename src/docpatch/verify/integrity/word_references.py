@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+import msgspec
 
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, W14, W15, WP, W, local_name
@@ -12,7 +13,7 @@ from docpatch.verify.integrity.fault import Fault
 FIELD, STYLE, LIST = "Field", "Style", "List"
 
 
-class Mark(NamedTuple):
+class Mark(msgspec.Struct, frozen=True):
     kind: str
     value: str
     role: str
