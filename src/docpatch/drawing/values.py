@@ -9,13 +9,15 @@ _EMU_PER_UNIT = {"mm": 36000, "cm": 360000, "in": 914400, "pt": 12700, "pc": 152
 
 def number(value: str | None, default: float = 0) -> float:
     try:
-        parsed = float(value or "")
+        parsed = float(value) if value else default
     except ValueError:
         return default
     return parsed if math.isfinite(parsed) else default
 
 
 def emu(value: str | None, default: int = 0) -> int:
+    if value is None or (value.isdecimal() and len(value) < 16):
+        return int(value or default)
     if value and (unit := _EMU_PER_UNIT.get(value[-2:])):
         return round(number(value[:-2]) * unit)
     return round(number(value, default))

@@ -18,8 +18,14 @@ _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def canonical(element: Element) -> Hashable:
-    inner = tuple(map(canonical, element.iterchildren("*"))) if len(element) else ()
-    return str(element.tag), tuple(sorted(element.items())), own_text(element), inner
+    has_text, inner = element.text, []
+    for child in element[
+        :
+    ]:  # A slice is quicker than an iterator, and this runs for every element of a part.
+        has_text = has_text or child.tail
+        if isinstance(child.tag, str):
+            inner.append(canonical(child))
+    return element.tag, tuple(sorted(element.items())), own_text(element) if has_text else "", tuple(inner)
 
 
 def is_same(first: Element, second: Element) -> bool:

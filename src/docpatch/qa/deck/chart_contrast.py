@@ -23,7 +23,7 @@ Pair = tuple[str, Color, Color, float]
 
 
 def findings(scene: Scene, ground: Ground) -> Iterator[Finding]:
-    for item in (item for item in scene.own if item.is_graphic):
+    for item in (item for item in scene.subjects if item.is_graphic):
         part = scene.package.target(scene.part, xml.attribute(item.element, f"{A.graphic}/*/{C.chart}", R.id))
         if part is None or not (
             backs := ground.across(item.box, ground.behind(item, rectangle(item.box))[:-1], 3)

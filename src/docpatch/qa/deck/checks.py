@@ -1,6 +1,7 @@
 """Runs the rules on a deck's slides, and on the same slides of its baseline, which are found by id."""
 
 from collections.abc import Callable, Collection
+from functools import cache, partial
 
 from lxml import etree
 
@@ -9,13 +10,18 @@ from docpatch.package import relationships
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
-from docpatch.qa.deck import collisions, logos, overflow
+from docpatch.qa.deck import collisions, edited_shapes, logos, overflow
+from docpatch.qa.deck.edited_shapes import EditedShapes
 from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding, new_or_worse
 from docpatch.slides.measure.paint import Painter
+from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.model import SlidesModel
 
 _SHARED_TYPES = ("slideLayout+xml", "slideMaster+xml", "theme+xml", "themeOverride+xml")
+
+Earlier = Callable[[], Scene | None]
+"""Gives a slide as the baseline has it, if it does."""
 
 
 def findings(model: Model, baseline: Model | None) -> tuple[list[Finding], dict[str, str]]:
@@ -26,7 +32,7 @@ def findings(model: Model, baseline: Model | None) -> tuple[list[Finding], dict[
     substituted: dict[str, str] = {}
     for part in model.parts("slide"):
         scene = Scene(model, part)
-        found += _new_on(scene, earlier, _all_rules)
+        found += _new_on(scene, partial(earlier, part), _all_rules)
         for text in scene.texts:
             substituted |= text.frame.text.substitutions()
     return found, substituted
@@ -41,27 +47,38 @@ def added_errors(
     """
     assert isinstance(model, SlidesModel)
     earlier = _earlier_scenes(model, baseline)
-    slides = model.parts("slide") if changed_parts is None else _affected(model, baseline, changed_parts)
     found, unreadable = [], []
-    only_slides = all(
-        (model.package.types.of(part) or "").endswith(".slide+xml") for part in changed_parts or ()
-    )
-    for scene in (Scene(model, part) for part in slides):
-        found += _new_on(scene, earlier, _error_rules)
-        if changed_parts is not None and not (only_slides and _is_only_reworded(scene, baseline)):
-            unreadable += _new_on(scene, earlier, _contrast_rules)
+    if changed_parts is None:
+        for part in model.parts("slide"):
+            found += _new_on(Scene(model, part), partial(earlier, part), _error_rules)
+        return found
+    for part, edited in _affected(model, baseline, changed_parts):
+        scene, before = Scene(model, part), cache(partial(earlier, part))
+        if edited is not None:
+            before = _narrowed(scene, before, edited)
+        found += _new_on(scene, before, _error_rules)
+        if edited is None or not edited.is_only_reworded:  # New words have the colours of the old.
+            unreadable += _new_on(scene, before, _contrast_rules)
     return found + unreadable
 
 
-def _is_only_reworded(scene: Scene, baseline: Model | None) -> bool:
-    """Whether a slide changed only in its words, which spares decoding its pictures."""
-    if baseline is None or not baseline.package.has(scene.part):
-        return False
-    old, new = (
-        [(e.tag, e.items()) for e in root.iter("*")]
-        for root in (baseline.package.xml(scene.part), scene.root)
-    )
-    return old == new
+def _narrowed(scene: Scene, before: Earlier, edited: EditedShapes) -> Earlier:
+    """Have both versions examine only the edited shapes, and those that they may now cover, back or reveal."""
+    ids = set(edited.ids)
+    if not edited.is_only_reworded:
+        if not scene.is_crowded:
+            return before
+        for side in filter(None, (scene, before())):
+            for area in [rectangle(item.box) for item in side.own if item.id in edited.ids]:
+                ids.update(item.id for item in side.near(area) if side.extent(item).meets(area))
+
+    def narrow(side: Scene | None) -> Scene | None:
+        if side is not None:
+            side.subjects = [item for item in side.own if item.id in ids]
+        return side
+
+    narrow(scene)
+    return lambda: narrow(before())
 
 
 def node(part: str, element: Element) -> Node:
@@ -95,11 +112,9 @@ def _all_rules(scene: Scene) -> list[Finding]:
     ]
 
 
-def _new_on(
-    scene: Scene, earlier: Callable[[str], Scene | None], rules: Callable[[Scene], list[Finding]]
-) -> list[Finding]:
+def _new_on(scene: Scene, earlier: Earlier, rules: Callable[[Scene], list[Finding]]) -> list[Finding]:
     found = rules(scene)
-    before = earlier(scene.part) if found else None
+    before = earlier() if found else None
     return new_or_worse(found, rules(before)) if before else found
 
 
@@ -110,21 +125,31 @@ def _earlier_scenes(model: SlidesModel, baseline: Model | None) -> Callable[[str
     return lambda part: Scene(baseline, old) if (old := parts.get(model.identity(part))) else None
 
 
-def _affected(model: SlidesModel, baseline: Model | None, changed_parts: Collection[str]) -> list[str]:
+def _affected(
+    model: SlidesModel, baseline: Model | None, changed_parts: Collection[str]
+) -> list[tuple[str, EditedShapes | None]]:
+    """The slides that may be drawn differently, each with its edited shapes unless it is to be examined whole."""
     package, slides = model.package, model.parts("slide")
     changed = {relationships.source_of(part) or part for part in changed_parts}
     if baseline is None or (package.main in changed and _deck_settings(model) != _deck_settings(baseline)):
-        return slides
-    # Finding a slide's layout means reading its relationships, which a small patch should not pay for.
-    if not any((package.types.of(part) or "").endswith(_SHARED_TYPES) for part in changed):
-        charts = {part for part in changed if (package.types.of(part) or "").endswith(".chart+xml")}
-        return [
-            s
-            for s in slides
-            if s in changed or (charts and not charts.isdisjoint(package.related(s, "chart")))
-        ]
-    chains = {slide: owners(package, slide) for slide in slides}
-    return [s for s, chain in chains.items() if changed & {*chain, *package.related(chain[-1], "theme")}]
+        return [(slide, None) for slide in slides]
+    types = {package.types.of(part) or "" for part in changed}
+    # Finding a slide's layout or charts means reading its relationships, which a small patch should not pay for.
+    has_design, has_chart, has_table_style = (
+        any(own.endswith(wanted) for own in types)
+        for wanted in (_SHARED_TYPES, ".chart+xml", "tableStyles+xml")
+    )
+    found: list[tuple[str, EditedShapes | None]] = []
+    for slide in slides:
+        chain = owners(package, slide) if has_design else []
+        if chain and not changed.isdisjoint([*chain[1:], *package.related(chain[-1], "theme")]):
+            found.append((slide, None))
+        elif slide in changed or (has_chart and not changed.isdisjoint(package.related(slide, "chart"))):
+            edited = (
+                None if has_table_style else edited_shapes.find(baseline.package, package, slide, changed)
+            )
+            found.append((slide, edited))
+    return found
 
 
 def _deck_settings(model: Model) -> list[bytes]:

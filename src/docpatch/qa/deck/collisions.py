@@ -1,11 +1,11 @@
 """Text on other text, and text hidden by a picture or a filled shape."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import partial
 from itertools import islice
 
+from docpatch.drawing.measure import frames
 from docpatch.package.namespaces import P
-from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.qa.deck import fixes
 from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding
@@ -26,21 +26,31 @@ SamplePoint = tuple[Point, float]
 
 
 def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
-    for item in scene.own:
+    """Those of each pair of shapes in which one is a subject."""
+    subjects = {item.depth for item in scene.subjects}
+    lowers = {item.depth: item for item in scene.subjects}
+    if len(subjects) < len(scene.own):
+        for upper in scene.subjects:
+            lowers |= {e.depth: e for e in scene.near(scene.extent(upper)) if e.depth < upper.depth}
+    for depth, item in sorted(lowers.items()):
         if texts := lasting_texts(scene, item):
-            yield from islice(_on_top_of(scene, painter, item, texts), _MOST_A_SHAPE)
+            found = _on_top_of(scene, painter, item, texts, None if depth in subjects else subjects)
+            yield from islice(found, _MOST_A_SHAPE)
 
 
 def _on_top_of(
-    scene: Scene, painter: Painter, lower: DrawnShape, texts: list[DrawnText]
+    scene: Scene, painter: Painter, lower: DrawnShape, texts: list[DrawnText], only: Container[int] | None
 ) -> Iterator[Finding]:
-    for upper in scene.near(scene.extent(lower)):
+    """`only` has the depths of the shapes to report, if not all."""
+    for upper in scene.near(frames.union(text.ink for text in texts)):
         if upper.depth <= lower.depth or scene.is_animated(upper, "exit", "path"):
             continue
         area = rectangle(upper.box)
         under = [text for text in texts if text.ink.meets(area)]
         if under and _is_dimming_overlay(scene, painter, upper):
             return
+        if only is not None and upper.depth not in only:
+            continue
         if hidden := [
             (text, count) for text in under if (count := _hidden_samples(scene, painter, text, upper))
         ]:
@@ -81,9 +91,15 @@ def _overlap(scene: Scene, lower: DrawnText, upper: DrawnText, amount: int) -> F
 
 
 def _hidden_samples(scene: Scene, painter: Painter, text: DrawnText, cover: DrawnShape) -> int:
-    points = [point for line in text.layout.lines for point, _ in sample_points(line)]
+    area, lines = rectangle(cover.box), text.layout.lines
+    points = [point for line in lines if area.meets(rectangle(line)) for point, _ in sample_points(line)]
     count = sum(_is_on_slide(scene, point) and hides(painter, cover, point) for point in points)
-    return count if count >= min(LEAST_SAMPLES, len(points)) else 0
+    return count if _is_noticeable(count, lines) else 0
+
+
+def _is_noticeable(count: int, lines: list[Box]) -> bool:
+    """Whether so many sample points are enough, or else all that the lines have."""
+    return count >= LEAST_SAMPLES or 0 < sum(map(_sample_count, lines)) <= count
 
 
 def hides(painter: Painter, item: DrawnShape, point: Point) -> bool:
@@ -98,7 +114,7 @@ def _crossed(
         for upper in upper_texts:
             if lower.ink.meets(upper.ink):
                 count = sum(_crossing(line, lower) for line in upper.layout.lines)
-                if count >= min(LEAST_SAMPLES, sum(len(sample_points(line)) for line in upper.layout.lines)):
+                if _is_noticeable(count, upper.layout.lines):
                     return lower, upper, count
     return None
 
@@ -120,11 +136,14 @@ def _is_on_line(sample: SamplePoint, line: Box) -> bool:
 
 def sample_points(line: Box) -> list[SamplePoint]:
     """Points along the middle of a line, about two for each letter, at which overlap is tested."""
-    count = min(_MOST_SAMPLES_A_LINE, max(1, round(3 * line.width / max(1, line.height))))
+    count = _sample_count(line)
     xs = (line.x + line.width * (number + 0.5) / count for number in range(count))
     return [(line.placed((x, line.center[1])), line.height) for x in xs]
 
 
+def _sample_count(line: Box) -> int:
+    return min(_MOST_SAMPLES_A_LINE, max(1, round(3 * line.width / max(1, line.height))))
+
+
 def _is_on_slide(scene: Scene, point: Point) -> bool:
-    x, y = (length / EMU_PER_POINT for length in point)
-    return 0 <= x <= scene.bounds.right and 0 <= y <= scene.bounds.bottom
+    return 0 <= point[0] <= scene.size_emu[0] and 0 <= point[1] <= scene.size_emu[1]

@@ -26,7 +26,7 @@ def tiny_texts(scene: Scene) -> Iterator[Finding]:
 
 def _worst_of_each(scene: Scene, rule: Callable[[DrawnText], Iterator[Finding]]) -> Iterator[Finding]:
     """One finding for a shape, at the worst cell if it is a table."""
-    for item in scene.own:
+    for item in scene.subjects:
         texts = [
             text
             for text in scene.texts_of(item)

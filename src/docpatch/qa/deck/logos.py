@@ -25,7 +25,7 @@ _LEAST_DIFFERENCE = 0.25
 def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
     for logo in (item for item in scene.inherited if _is_logo(scene, item)):
         area = rectangle(logo.box)
-        for item in (item for item in scene.near(area) if not _is_badge(scene, logo, item)):
+        for item in (item for item in scene.subjects if not _is_badge(scene, logo, item)):
             texts = [text for text in collisions.lasting_texts(scene, item) if text.ink.meets(area)]
             if crossing := [(text, n) for text in texts if (n := _samples_on(scene, painter, text, logo))]:
                 yield _finding(scene, logo, crossing[0][0], sum(count for _, count in crossing))

@@ -19,10 +19,10 @@ _SIDES = ("left edge", "top", "right edge", "bottom")
 
 
 def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
-    for text in scene.texts:
-        if not text.item.table:
+    for item in scene.subjects:
+        for text in () if item.table else scene.texts_of(item):
             yield from _of_text(scene, painter, text)
-    for item in scene.own:
+    for item in scene.subjects:
         if (item.table or item.is_graphic) and not scene.is_animated(item, "path"):
             yield from _of_frame(scene, item)
 

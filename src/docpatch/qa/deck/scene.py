@@ -1,12 +1,18 @@
 """A drawn slide on which the rules make their findings."""
 
 from collections.abc import Callable, Hashable
+from functools import cached_property
 
 from docpatch.qa.finding import Finding, Fix
 from docpatch.slides.measure.drawn_page import DrawnPage, DrawnShape, DrawnText
 
 
 class Scene(DrawnPage):
+    @cached_property
+    def subjects(self) -> list[DrawnShape]:
+        """The shapes that the rules examine, alone and with their neighbours. A receipt sets fewer than all."""
+        return self.own
+
     def finding(
         self,
         rule: str,

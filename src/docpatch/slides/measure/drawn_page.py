@@ -20,6 +20,8 @@ from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.objects.geometry import Box
 
 _LIKELY = 12
+_CROWD = 40
+_SCANS_WORTH_AN_INDEX = 20
 
 
 class DrawnShape(NamedTuple):
@@ -73,6 +75,7 @@ class DrawnPage:
         self.bounds = rectangle(Box(0, 0, *self.size_emu))
         self._texts: dict[int, list[DrawnText]] = {}
         self._inks: dict[int, Rectangle] = {}
+        self._scans = 0
         self.items: list[DrawnShape] = []
         """With those of the layout and the master."""
         for owner in inheritance.shown_owners(package, part):
@@ -110,26 +113,44 @@ class DrawnPage:
 
     def near(self, area: Rectangle) -> list[DrawnShape]:
         """The slide's own items whose extent may meet `area`, from the back."""
-        depths = {depth for tile in self._tiles(area) for depth in self._by_tile.get(tile, ())}
-        return [self.items[depth] for depth in sorted(depths)]
+        self._scans += 1
+        depths: Iterable[int] = self._reaches
+        if self._scans > _SCANS_WORTH_AN_INDEX:
+            depths = sorted(set().union(*(self._by_tile.get(tile, ()) for tile in self._tiles(area))))
+        return [self.items[depth] for depth in depths if self._reaches[depth].meets(area)]
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.own) >= _CROWD
 
     def is_animated(self, item: DrawnShape, *classes: str) -> bool:
         """Whether it or a group around it has an effect of these classes: "entr", "exit", "path"."""
+        if not self._effects:
+            return False
         ids = map(shapes.id_of, (item.element, *item.element.iterancestors(P.grpSp)))
         return item.part == self.part and any((id_, kind) in self._effects for id_ in ids for kind in classes)
 
     @cached_property
     def _effects(self) -> set[tuple[str | None, str | None]]:
-        effects = self.root.iterfind(f".//{P.cTn}[@presetClass]")
-        return {(target.get("spid"), e.get("presetClass")) for e in effects for target in e.iter(P.spTgt)}
+        return effects(self.root)
+
+    @cached_property
+    def _reaches(self) -> dict[int, Rectangle]:
+        """By depth, an area that holds the item's extent. In a crowd, no text is laid out for it."""
+        if not self.is_crowded or len(self._texts) >= len(self.own):
+            return {item.depth: self.extent(item) for item in self.own}
+        from docpatch.slides.measure.reach import Reaches
+
+        reaches = Reaches(self.package, self.part, self.theme)
+        return {item.depth: reaches.of(item.element, item.box) or self.extent(item) for item in self.own}
 
     @cached_property
     def _by_tile(self) -> dict[tuple[int, int], list[int]]:
         """Index the shapes by a grid over the slide, since a map or a diagram has too many to compare in pairs."""
         found: dict[tuple[int, int], list[int]] = {}
-        for item in self.own:
-            for tile in self._tiles(self.extent(item)):
-                found.setdefault(tile, []).append(item.depth)
+        for depth, reach in self._reaches.items():
+            for tile in self._tiles(reach):
+                found.setdefault(tile, []).append(depth)
         return found
 
     def _tiles(self, area: Rectangle) -> Iterator[tuple[int, int]]:
@@ -148,12 +169,10 @@ class DrawnPage:
     def _morphs(self) -> bool:
         slides = self._model.parts("slide")
         pair = slides[slides.index(self.part) :][:2] if self.part in slides else []
-        return any(
-            self.package.xml(slide).find(f".//{P.transition}/{{*}}morph") is not None for slide in pair
-        )
+        return any(morphs(self.package.xml(slide)) for slide in pair)
 
     def _item(self, shape: Element, owner: str, box: Box) -> DrawnShape:
-        element = shapes.table(shape)
+        element = shapes.table(shape) if shape.tag == P.graphicFrame else None
         if element is None:
             return DrawnShape(shape, owner, box, len(self.items))
         table = Table(self.package, owner, element, self.theme)
@@ -171,6 +190,16 @@ class DrawnPage:
         for holder, frame, box in holders:
             if not frame.is_warped and (layout := frame.layout(box)).lines:
                 yield DrawnText(item, holder, frame, box, layout, frames.union(map(rectangle, layout.lines)))
+
+
+def effects(root: Element) -> set[tuple[str | None, str | None]]:
+    """The id of each animated shape of a page, with the class of its effect."""
+    found = (node for node in root.iter(P.cTn) if node.get("presetClass"))
+    return {(target.get("spid"), node.get("presetClass")) for node in found for target in node.iter(P.spTgt)}
+
+
+def morphs(root: Element) -> bool:
+    return any(transition.find("{*}morph") is not None for transition in root.iter(P.transition))
 
 
 def _likely_behind(tree: Element | None) -> Iterable[Element]:

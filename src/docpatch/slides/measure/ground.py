@@ -21,7 +21,6 @@ from docpatch.slides.objects.geometry import Box, Point
 from docpatch.slides.table import table_styles
 
 _CLEAR = Color(1, 1, 1, 0)
-_FEW = 40
 
 
 class Ground:
@@ -30,6 +29,8 @@ class Ground:
         self._painter = Painter(page)
         self._fills: dict[Element, Fill | None] = {}
         self._pictures: dict[Element, Picture] = {}
+        self._solid: dict[Fill, Color | None] = {}
+        self._outlines: dict[Element, Element | None] = {}
         self._background = inheritance.background(page.package, page.part)
 
     def at(self, point: Point, items: Sequence[DrawnShape], cell: Element | None = None) -> Color | None:
@@ -49,7 +50,7 @@ class Ground:
     def behind(self, item: DrawnShape, area: Rectangle) -> list[DrawnShape]:
         """The shapes that may lie under an area of an item, and the item itself."""
         # A few shapes are passed as they are, since finding the near ones lays out the text of them all.
-        near = self.page.own if len(self.page.own) < _FEW else self.page.near(area)
+        near = self.page.near(area) if self.page.is_crowded else self.page.own
         return [*self.page.inherited, *(other for other in near if other.depth <= item.depth)]
 
     def across(self, box: Box, items: Sequence[DrawnShape] | None = None, count: int = 5) -> list[Color]:
@@ -102,7 +103,9 @@ class Ground:
         fill = self._fill(item.part, shape)
         if shape.tag == P.cxnSp or fill is None or fill.element.tag == A.noFill:
             return _CLEAR
-        outline = connectors.outline(self.page.package, item.part, shape)
+        if shape not in self._outlines:
+            self._outlines[shape] = connectors.outline(self.page.package, item.part, shape)
+        outline = self._outlines[shape]
         is_inside = True if outline is None else outlines.contains(outline, place)
         if is_inside is None and not self._painter.is_surely_inside(item, place):
             return None
@@ -124,6 +127,8 @@ class Ground:
         if fill is None or fill.element.tag == A.noFill:
             return _CLEAR
         element, theme = fill.element, self.page.theme
+        if fill in self._solid:
+            return self._solid[fill]
         style_color = colors.resolve(fill.style_color, theme)
         if element.tag in (A.blipFill, P.blipFill):
             if element not in self._pictures:
@@ -138,7 +143,7 @@ class Ground:
                 colors.resolve(element.find(tag), theme, style_color) for tag in (A.fgClr, A.bgClr)
             )
             return back.mixed(front, 0.25) if front and back else None
-        return colors.resolve(element, theme, style_color)
+        return self._solid.setdefault(fill, colors.resolve(element, theme, style_color))
 
 
 def _of_gradient(fill: Element, place: Point, theme: Theme, style_color: Color | None) -> Color | None:

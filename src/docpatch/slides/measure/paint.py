@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from docpatch.drawing import colors, values
 from docpatch.drawing.colors import Color
+from docpatch.drawing.measure.frames import Rectangle
 from docpatch.drawing.theme import Theme
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
@@ -145,6 +146,7 @@ class Painter:
     def __init__(self, scene: DrawnPage) -> None:
         self._scene = scene
         self._paints: dict[Element, list[Color] | Picture] = {}
+        self._filled: dict[Element, Rectangle | None] = {}
 
     def at(self, item: DrawnShape, point: Point) -> list[Color]:
         """The colours that the item may have there: none, one, or each of a gradient's."""
@@ -201,15 +203,18 @@ class Painter:
         return self.of_fill(fill)
 
     def is_surely_inside(self, item: DrawnShape, place: Point) -> bool:
+        if item.element not in self._filled:
+            self._filled[item.element] = self._surely_filled(item)
+        area = self._filled[item.element]
+        x, y = place[0] * item.box.width, place[1] * item.box.height
+        return area is not None and area.left <= x <= area.right and area.top <= y <= area.bottom
+
+    def _surely_filled(self, item: DrawnShape) -> Rectangle | None:
         shapes = inheritance.chain(self._scene.package, item.part, item.element)
         outline = shapes.below(P.spPr).child(A.prstGeom, A.custGeom)
-        if outline is None:
-            return True
-        if not text_area.is_filled(outline.element.get("prst", "")):
-            return False
-        area = text_area.within(outline.element, item.box.width, item.box.height)
-        x, y = place[0] * item.box.width, place[1] * item.box.height
-        return area.left <= x <= area.right and area.top <= y <= area.bottom
+        if outline is not None and not text_area.is_filled(outline.element.get("prst", "")):
+            return None
+        return text_area.within(outline.element if outline else None, item.box.width, item.box.height)
 
 
 def _pixel(image: "Image", across: float, down: float) -> Color:
@@ -219,7 +224,7 @@ def _pixel(image: "Image", across: float, down: float) -> Color:
 
 def shares_in(box: Box, point: Point) -> Point | None:
     """Where a point lies in a box, from 0 to 1 each way; None if outside."""
-    x, y = box.unplaced(point) if any(box[4:7]) else point
+    x, y = box.unplaced(point)
     if box.x <= x < box.x + box.width and box.y <= y < box.y + box.height:
         return (x - box.x) / box.width, (y - box.y) / box.height
     return None

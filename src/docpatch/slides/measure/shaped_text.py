@@ -58,9 +58,13 @@ class ShapedText:
         self._shaped: dict[tuple[str, Font, bool], list[float]] = {}
 
     @property
+    def every_run(self) -> list[Run]:
+        return [run for _, runs in self._paragraphs for run in runs]
+
+    @property
     def runs(self) -> list[Run]:
         """Those that show something."""
-        return [run for _, runs in self._paragraphs for run in runs if run.text.strip()]
+        return [run for run in self.every_run if run.text.strip()]
 
     def substitutions(self) -> dict[str, str]:
         """Each font that this machine lacks, with what measures it instead."""

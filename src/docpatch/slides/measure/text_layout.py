@@ -119,7 +119,8 @@ class TextFrame:
 def rectangle(box: Box) -> Rectangle:
     """The upright bounds of a box, in points."""
     x, y, width, height = (box.bounds() if box.rotation else box)[:4]
-    return Rectangle(*(edge / EMU_PER_POINT for edge in (x, y, x + width, y + height)))
+    point = EMU_PER_POINT
+    return Rectangle(x / point, y / point, (x + width) / point, (y + height) / point)
 
 
 def _box(area: Rectangle) -> Box:

@@ -13,7 +13,8 @@ from docpatch.slides.objects import shapes
 
 Point = tuple[float, float]
 
-_TRANSFORM_PATHS = (f"{P.spPr}/{A.xfrm}", f"{P.grpSpPr}/{A.xfrm}", P.xfrm, P14.xfrm)
+_FRAME_TRANSFORMS = (P.xfrm, P14.xfrm)
+_HOLDERS = (P.spPr, P.grpSpPr)
 
 
 class Box(NamedTuple):
@@ -36,12 +37,16 @@ class Box(NamedTuple):
 
     def placed(self, point: Point) -> Point:
         """Where a point of the upright rectangle ends up once the box is flipped and turned."""
+        if not any(self[4:7]):
+            return point
         x, y = self.center
         dx, dy = _turned(self._flipped((point[0] - x, point[1] - y)), self.rotation)
         return x + dx, y + dy
 
     def unplaced(self, point: Point) -> Point:
         """The inverse of `placed`."""
+        if not any(self[4:7]):
+            return point
         x, y = self.center
         dx, dy = self._flipped(_turned((point[0] - x, point[1] - y), -self.rotation))
         return x + dx, y + dy
@@ -83,13 +88,18 @@ def page_size(package: Package, part: str) -> tuple[int, int]:
 
 def transform(shape: Element) -> Element | None:
     """The shape's own `a:xfrm` or `p:xfrm`."""
-    return next((found for path in _TRANSFORM_PATHS if (found := shape.find(path)) is not None), None)
+    for child in shape:  # A map has thousands of shapes, and `find` is five times slower.
+        if (tag := child.tag) in _FRAME_TRANSFORMS:
+            return child
+        if tag in _HOLDERS and (found := next(child.iterchildren(A.xfrm), None)) is not None:
+            return found
+    return None
 
 
 def stated_box(shape: Element, owner: str = "") -> Box | None:
     """The box as the shape itself states it, in the coordinates of its group."""
     stated = transform(shape)
-    if stated is None or stated.find(A.ext) is None:
+    if stated is None or next(stated.iterchildren(A.ext), None) is None:
         return None
     flips = values.flag(stated.get("flipH")), values.flag(stated.get("flipV"))
     return Box(*rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")) % 360, *flips, owner)
@@ -131,7 +141,7 @@ def carried(inner: Box, frame: Box) -> Box:
 def _groups(parent: Element) -> list[tuple[Box, Box]]:
     """From the innermost group outwards: its own box, and the same rectangle in its children's units."""
     found = []
-    for group in (parent, *parent.iterancestors()):
+    for group in () if parent.tag == P.spTree else (parent, *parent.iterancestors()):
         if group.tag == P.grpSp and (frame := stated_box(group)):
             stated = transform(group)
             has_own_units = stated is not None and stated.find(A.chExt) is not None
@@ -140,8 +150,12 @@ def _groups(parent: Element) -> list[tuple[Box, Box]]:
 
 
 def rectangle(stated: Element | None, offset: str, extent: str) -> tuple[int, int, int, int]:
-    x, y = (values.emu(xml.attribute(stated, offset, name)) for name in ("x", "y"))
-    width, height = (values.emu(xml.attribute(stated, extent, name)) for name in ("cx", "cy"))
+    x = y = width = height = 0
+    for child in () if stated is None else stated:
+        if (tag := child.tag) == offset:
+            x, y = values.emu(child.get("x")), values.emu(child.get("y"))
+        elif tag == extent:
+            width, height = values.emu(child.get("cx")), values.emu(child.get("cy"))
     return x, y, width, height
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from docpatch.package.namespaces import P
+from docpatch.package.namespaces import A, M, P
 from docpatch.package.package import Package
+from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
@@ -21,7 +22,8 @@ def paragraphs_for(model: SlidesModel, needle: Needle) -> Iterator[Paragraph]:
         holders = [part, *package.related(part, "notesSlide"), *package.related(part, "diagramData")]
         if any(_may_hold(package, holder, needle) for holder in holders):
             slide = model.page(part)
-            yield from (span.paragraph for node in (slide, model.notes(slide)) for span in model.spans(node))
+            nodes = [node for node in model.shapes(slide) if _shape_may_hold(node.element, needle)]
+            yield from (span.paragraph for node in (*nodes, model.notes(slide)) for span in model.spans(node))
 
 
 def texts_aside(model: SlidesModel, needle: Needle) -> Iterator[tuple[Node, str]]:
@@ -41,6 +43,14 @@ def texts_aside(model: SlidesModel, needle: Needle) -> Iterator[tuple[Node, str]
             )
             if node.element.tag != P.grpSp and not is_prompt:
                 yield from ((model.holder(span.paragraph), span.text) for span in model.spans(node))
+
+
+def _shape_may_hold(shape: Element, needle: Needle) -> bool:
+    """A group's members count apart, and so does a chart's text."""
+    if shape.tag != P.sp:
+        return shape.tag != P.grpSp and shapes.kind(shape) != "chart"
+    text = "".join([leaf.text or "" for leaf in shape.iter(A.t, M.t)])
+    return any(own in text for own in (needle.fragment, *UNSEEN))
 
 
 def _may_hold(package: Package, part: str, needle: Needle) -> bool:

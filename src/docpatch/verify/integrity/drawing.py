@@ -14,7 +14,7 @@ _TRUE = ("1", "true")
 
 def findings(root: Element) -> Iterator[Finding]:
     for body in root.iter(P.txBody, A.txBody, C.rich, C.txPr):
-        if body.find(A.bodyPr) is None or next(body.iter(A.p), None) is None:
+        if next(body.iterchildren(A.bodyPr), None) is None or next(body.iter(A.p), None) is None:
             yield "text-body", "A text body lacks its a:bodyPr or has no paragraph."
     for color in root.iter(A.srgbClr):
         if not _HEX.fullmatch(value := color.get("val", "")):

@@ -14,6 +14,8 @@ def findings(root: Element) -> Iterator[Finding]:
     counted = (name for name in names if not xml.in_fallback(name) and xml.ancestor(name, P.oleObj) is None)
     for id_ in repeated(name.get("id") for name in counted):
         yield "repeated-id", f"Shape id {id_} is repeated."
+    if next(root.iter(A.stCxn, A.endCxn, P.timing), None) is None:
+        return
     paragraphs: dict[str | None, int] = {}
     for name in names:
         shape = xml.parent_of(name).getparent()

@@ -1,0 +1,73 @@
+"""Which shapes of a slide a patch changed, so that its receipt need not examine all the others."""
+
+from collections.abc import Collection, Hashable
+from typing import NamedTuple
+
+from lxml import etree
+
+from docpatch.package.namespaces import P
+from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.slides.measure import drawn_page
+from docpatch.slides.objects import shapes
+from docpatch.text import alignment
+
+
+class EditedShapes(NamedTuple):
+    ids: set[str]
+    """Of those that came, went, changed or moved in the order, in either version."""
+    is_only_reworded: bool
+
+
+def find(old: Package, new: Package, part: str, changed_parts: Collection[str]) -> EditedShapes | None:
+    """None if the slide is new, or if what changed bears on all of its shapes."""
+    if not old.has(part):
+        return None
+    roots = old.xml(part), new.xml(part)
+    links = {link.id: link for link in old.relationships(part)}
+    redrawn = [
+        link
+        for link in new.relationships(part)
+        if link.id in links and (link.target in changed_parts or links[link.id] != link)
+    ]
+    designs = [[side.related(part, kind) for kind in ("slideLayout", "themeOverride")] for side in (old, new)]
+    if (
+        designs[0] != designs[1]
+        or any(link.kind in ("image", "themeOverride") for link in redrawn)
+        or _setting(roots[0]) != _setting(roots[1])
+    ):
+        return None
+    olds, news = (list(shapes.walk(root)) for root in roots)
+    pairs = alignment.common([*map(_signature, olds)], [*map(_signature, news)])
+    kept = {shape for i, j in pairs for shape in (olds[i], news[j])}
+    gone, come = ([shape for shape in side if shape not in kept] for side in (olds, news))
+    effects = drawn_page.effects(roots[0]) ^ drawn_page.effects(roots[1])
+    animated = {id_ for id_, _ in effects}
+    others = [shape for shape in news if shapes.id_of(shape) in animated] if animated else []
+    if any(link.kind == "chart" for link in redrawn):
+        others += [shape for shape in news if shapes.kind(shape) == "chart"]
+    is_in_place = all(i == j for i, j in pairs) and all(shape.tag != P.grpSp for shape in come)
+    return EditedShapes(
+        {shapes.id_of(inner) for shape in (*gone, *come, *others) for inner in shape.iter(*shapes.TAGS)},
+        is_in_place and not others and [*map(_wordless, gone)] == [*map(_wordless, come)],
+    )
+
+
+def _setting(root: Element) -> Hashable:
+    """What the shapes are drawn on and with: the background, the colour map and the transition."""
+    found = [*root.iterfind(f"{P.cSld}/{P.bg}"), *root.iterchildren(P.clrMapOvr)]
+    return root.get("showMasterSp"), drawn_page.morphs(root), *map(_canonical, found)
+
+
+def _signature(shape: Element) -> Hashable:
+    """Equal for a shape that is as it was, in the same group. A group's members count apart."""
+    own = shape.iterchildren(P.nvGrpSpPr, P.grpSpPr) if shape.tag == P.grpSp else [shape]
+    return *map(etree.tostring, own), *map(shapes.id_of, shape.iterancestors(P.grpSp))
+
+
+def _wordless(shape: Element) -> Hashable:
+    return *((e.tag, *e.items()) for e in shape.iter("*")), *map(shapes.id_of, shape.iterancestors(P.grpSp))
+
+
+def _canonical(element: Element) -> bytes:
+    return etree.tostring(element, method="c14n", exclusive=True)
