@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from docpatch import Document
+from docpatch.commands import templates
 from docpatch.package.media_metadata import without_metadata
 from privacy import files
 from privacy.files import NAME
@@ -252,3 +253,36 @@ def test_forget_says_what_it_holds_and_keeps_the_three_versions(load, tmp_path):
     driver.path.write_bytes(word(p("Typed")))
     with refused("ORIGINAL_CHANGED"):
         document.inspect()
+
+
+@pytest.mark.parametrize("name", ["out.docx", "out.dotx"])
+def test_a_filled_template_keeps_only_the_properties_that_it_shows_or_fills(tmp_path, name):
+    source = word(p("Dear {{who}}"), p(build.field(" DOCPROPERTY Office ", "Leeds")))
+    own = files.custom(Client=NAME, Office="Leeds", For="{{who}}", MSIP_Label_1_Name="General")
+    (tmp_path / "old.docx").write_bytes(files.with_parts(source, own))
+    templates.fill(tmp_path / "old.docx", {"who": "Ann"}, tmp_path / name)
+    rows = Document(tmp_path / name).inspect(view="properties")["rows"]
+    assert [row[:2] for row in rows] == [
+        ["Office", "Leeds"],
+        ["For", "Ann"],
+        ["MSIP_Label_1_Name", "General"],
+    ]
+
+
+def test_search_looks_outside_the_markup():
+    main, utf16 = "word/document.xml", f"\x01\x02Fee of {NAME}\0".encode("utf-16-le")
+    data = files.with_parts(
+        word(p("Text")),
+        (main, "image", "word/media/image1.jpg", "image/jpeg", files.photo()),
+        (main, "image", f"word/media/{NAME}.png", "image/png", build.png()),
+        (main, "oleObject", "word/embeddings/oleObject1.bin", "application/octet-stream", utf16),
+        (main, "package", "word/embeddings/a.docx", "application/zip", files.illustrated(files.photo("PNG"))),
+    )
+    found = Document(data).search(NAME, fields=["at", "hidden", "text"])
+    assert [row[:2] for row in found["rows"]] == [
+        ["word/media/image1.jpg", "picture metadata"],
+        [f"word/media/{NAME}.png", "part name"],
+        ["word/embeddings/oleObject1.bin", "object's bytes"],
+        ["word/embeddings/a.docx/word/media/image1.png", "picture metadata"],
+    ]
+    assert found["rows"][2][2] == f"Fee of {NAME}"

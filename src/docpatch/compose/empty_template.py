@@ -128,15 +128,7 @@ def _finished(package: Package, extension: str) -> bytes:
         root[:] = [e for e in root if e.tag in [qualified(f"ep:{name}") for name in _KEPT_PROPERTIES]]
     for part in package.unreachable():
         package.remove(part)
-    _drop_custom_properties(package)
+    for found in properties.unshown(package):
+        xml.remove(found.element)
     package.types.cover(package.main, kinds.MAIN_TYPES[extension])
     return package.to_bytes()
-
-
-def _drop_custom_properties(package: Package) -> None:
-    """Sensitivity labels stay, and so does what a field in a header or footer shows."""
-    own = [found for found in properties.of(package) if found.kind == "custom"]
-    shown = properties.shown(package, "DOCPROPERTY") if own else set()
-    for found in own:
-        if found.name.casefold() not in shown:
-            xml.remove(found.element)

@@ -30,6 +30,17 @@ def changed(data: bytes, content_type: str, change: Change) -> bytes | None:
     return data if new == old else new.encode(encoding, "xmlcharrefreplace")
 
 
+def texts(data: bytes, content_type: str) -> list[tuple[str, Syntax]]:
+    found: list[tuple[str, Syntax]] = []
+
+    def note(text: str, syntax: Syntax) -> str:
+        found.append((text, syntax))
+        return text
+
+    changed(data, content_type, note)
+    return found
+
+
 def _changed_archive(data: bytes, change: Change) -> bytes:
     from email import encoders, message_from_bytes
 

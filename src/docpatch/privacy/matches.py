@@ -3,15 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
-from itertools import chain
+from itertools import chain, takewhile
+from typing import TYPE_CHECKING, cast
 
-from docpatch.privacy import locations, remains
-from docpatch.privacy.finder import Finder
+from docpatch.privacy import locations, remains, unparsed
+from docpatch.privacy.finder import Finder, Match
 from docpatch.privacy.remains import Remnant
+from docpatch.privacy.unparsed import Trace
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Model, Node
 from docpatch.text.needle import AnyOf, Needle
 from docpatch.text.text_matches import context
+
+if TYPE_CHECKING:
+    from docpatch.word.model import WordModel
+
+_AROUND = 30
 
 
 def with_hidden(
@@ -23,11 +30,15 @@ def with_hidden(
     """
     needles = needle.needles if isinstance(needle, AnyOf) else [needle]
     finders = [Finder(own, loose=False) for own in needles]
-    found: Iterable[Remnant] = chain.from_iterable(remains.unseen(model.package, finders))
-    if scope is not None:
+    stored: Iterable[Remnant] = chain.from_iterable(remains.unseen(model.package, finders))
+    found: list[Remnant | Trace]
+    if scope is None:
+        traces = chain.from_iterable(unparsed.traces(model.package, finders))
+        found = [*stored, *(own for own in traces if not _is_listed(model, own))]
+    else:
         inside = {node.element for node in scope.each}
-        found = (own for own in found if not inside.isdisjoint((own.element, *own.element.iterancestors())))
-    if not (found := list(found)):
+        found = [own for own in stored if not inside.isdisjoint((own.element, *own.element.iterancestors()))]
+    if not found:
         return listing._replace(more=[*listing.more, "hidden"])
     summary = dict(listing.summary or {})
     summary |= {"count": summary["count"] + len(found), "hidden": len(found)}
@@ -38,11 +49,35 @@ def with_hidden(
     return Listing([*listing.fields, "hidden"], chain(listing.rows, rows), listing.more, summary)
 
 
-def _row(model: Model, found: Remnant, count: int = 1) -> Row:
+def _is_listed(model: Model, trace: Trace) -> bool:
+    """The words of a page that a Word document imports are searched as its text."""
+    if trace.place != unparsed.IMPORTED or model.format != "word":
+        return False
+    word = cast("WordModel", model)
+    return any(trace.match.words in word.text(node) for node in word.counted("imported"))
+
+
+def _row(model: Model, found: Remnant | Trace, count: int = 1) -> Row:
     text, hit = found.match.text, found.match.hit
+    if isinstance(found, Trace):
+        at: Node | str = found.part
+        shown = _legible(found.match)
+    else:
+        at = locations.locate(model, found.passage.part, found.element)
+        shown = context(text if "\0" not in text else found.passage.text, hit.start, hit.end)
     return {
-        "at": locations.locate(model, found.passage.part, found.element),
-        "text": context(text if "\0" not in text else found.passage.text, hit.start, hit.end),
+        "at": at,
+        "text": shown,
         "match": found.match.words,
         "hidden": found.place if count == 1 else f"{found.place} x{count}",
     }
+
+
+def _legible(match: Match) -> str:
+    """The match with the words around it, as far as the nearest bytes that are no text."""
+    text, (start, end, *_) = match.text, match.hit
+    before, after = (
+        "".join(takewhile(lambda own: own.isprintable() and own != "\ufffd", side))
+        for side in (text[max(0, start - _AROUND) : start][::-1], text[end : end + _AROUND])
+    )
+    return before[::-1] + match.words + after

@@ -60,6 +60,13 @@ def shown(package: Package, field_name: str) -> set[str]:
     }
 
 
+def unshown(package: Package) -> list[Property]:
+    """The custom properties that a file can do without: no labels, and none that a field shows."""
+    own = [found for found in of(package) if found.kind == "custom"]
+    names = shown(package, "DOCPROPERTY") if own else set()
+    return [found for found in own if found.name.casefold() not in names]
+
+
 def _value(element: Element) -> str:
     is_list = element.find("{*}vector") is not None
     texts = (

@@ -12,13 +12,15 @@ from docpatch.engine import files, pipeline
 from docpatch.engine.runner import Host
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
-from docpatch.package import content_types
 from docpatch.package.kinds import MAIN_TYPES
 from docpatch.package.package import Package
+from docpatch.package.xml import Element
+from docpatch.privacy import properties
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.patch import Envelope, Patch
+from docpatch.qa.finding import TEMPLATE_FIELD
 
 _DIRECT = Envelope(track=False, operations=[])
 _FAMILIES = ((".docx", ".dotx"), (".docm", ".dotm"), (".pptx", ".potx", ".ppsx"), (".pptm", ".potm", ".ppsm"))
@@ -55,17 +57,14 @@ class Template:
         return next(family for family in _FAMILIES if self._base.extension in family)
 
     def saved_as(self, extension: str) -> "Template":
-        """Office refuses a file whose extension does not fit the type that it states inside."""
+        """The template from which files with this extension are made."""
         extension = extension.lower()
-        if extension == self._base.extension:
-            return self
         if extension not in self.extensions:
             message = f"This template makes {' or '.join(self.extensions)} files. End the output's name so."
             raise DocpatchError("INVALID_REQUEST", message)
-        proven = self._run([_Retype(extension=extension)])
-        proven.run.edit.confirm(
-            proven.verdict.changed == [content_types.PART], "only the file's type changed"
-        )
+        if extension == self._base.extension and not _unasked(self.model.package):
+            return self
+        proven = self._run([_Prepare(extension=extension)])
         assert isinstance(proven.result, bytes)
         return Template(self.setup._replace(data=proven.result))
 
@@ -96,10 +95,20 @@ class Template:
             raise
 
 
-class _Retype(Operation, tag="retype", kw_only=True):
+class _Prepare(Operation, tag="prepare", kw_only=True):
+    """Office refuses a file whose extension does not fit the type that it states inside."""
+
     risk = "low"
 
     extension: str
 
     def run(self, edit: Edit) -> None:
-        edit.steps.set_content_type(edit.package.main, MAIN_TYPES[self.extension])
+        if self.extension != edit.package.extension:
+            edit.steps.set_content_type(edit.package.main, MAIN_TYPES[self.extension])
+        with edit.steps.supporting():
+            edit.steps.remove(*_unasked(edit.package))
+
+
+def _unasked(package: Package) -> list[Element]:
+    """The template's custom properties, but for those that the data fills."""
+    return [own.element for own in properties.unshown(package) if not TEMPLATE_FIELD.search(own.value)]

@@ -1,0 +1,72 @@
+"""Finds words outside Office's XML: in parts' names, pictures' metadata, imported pages and other programs' data."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from docpatch.package import binary_text, content_types, relationships
+from docpatch.package.package import Package
+from docpatch.package.vocabulary import Syntax
+from docpatch.privacy import foreign_text, nested
+from docpatch.privacy.finder import Finder, Match
+
+IMPORTED = "imported content"
+_FEWEST_BYTES = 3  # Any data spells shorter words by chance.
+
+
+class Trace(NamedTuple):
+    """The first match in one kind of place of one part. Bytes are read in several ways, so none are counted."""
+
+    part: str
+    place: str
+    match: Match
+
+
+def traces(package: Package, finders: Sequence[Finder], depth: int = 0) -> list[list[Trace]]:
+    """For each finder, with those of the packages inside."""
+    found: list[list[Trace]] = [[] for _ in finders]
+    for part in package.parts:
+        if part == content_types.PART or relationships.source_of(part) is not None:
+            continue
+        texts: list[tuple[str, str, Syntax]] = [("part name", part, "part")]
+        type_ = (package.types.of(part) or "").lower()
+        is_markup = type_.endswith(("xml", "vmldrawing")) and "svg" not in type_ and "html" not in type_
+        inner = None if is_markup else nested.package_in(package, part, depth)
+        if inner:
+            for own, more in zip(found, traces(inner, finders, depth + 1), strict=True):
+                own += [trace._replace(part=f"{part}/{trace.part}") for trace in more]
+        elif not is_markup:
+            texts += _texts(package.read(part), type_)
+        for own, finder in zip(found, finders, strict=True):
+            firsts: dict[str, Match] = {}
+            for place, text, syntax in texts:
+                if place not in firsts and (matches := _matches(finder, text, syntax)):
+                    firsts[place] = matches[0]
+            own += [Trace(part, place, match) for place, match in firsts.items()]
+    return found
+
+
+def _matches(finder: Finder, text: str, syntax: Syntax) -> list[Match]:
+    if syntax != "packed":
+        return finder.matches(text, syntax)
+    hits = (
+        hit for hit in finder.needle.hits(text) if len(text[hit.start : hit.end].encode()) >= _FEWEST_BYTES
+    )
+    return [Match([hit[:2]], text, hit) for hit in islice(hits, 1)]
+
+
+def _texts(data: bytes, type_: str) -> Iterator[tuple[str, str, Syntax]]:
+    """Each after its kind of place. Bytes are "packed", and hold no escapes."""
+    is_media = type_.startswith(("image/", "video/", "audio/"))
+    if foreign_text.is_text(data, type_):
+        place = "picture" if is_media else IMPORTED
+        yield from ((place, text, syntax) for text, syntax in foreign_text.texts(data, type_))
+    elif "font" not in type_:
+        place = (
+            "picture"
+            if type_.endswith(("emf", "wmf"))
+            else "picture metadata"
+            if is_media
+            else "object's bytes"
+        )
+        yield from ((place, text, "packed") for text in binary_text.readings(data, ""))
