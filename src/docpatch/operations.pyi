@@ -22,7 +22,6 @@ from docpatch.slides.operations.arrange import ArrangeShapes as ArrangeShapes
 from docpatch.tables.format_fields import Border as Border
 from docpatch.slides.diagrams.requests import Card as Card
 from docpatch.text.content import Content as Content
-from docpatch.text.content import Line as ContentLine
 from docpatch.drawing.picture_requests import Crop as Crop
 from docpatch.slides.operations.show import CustomShow as CustomShow
 from docpatch.word.operations.define_list import DefineList as DefineList
@@ -59,6 +58,7 @@ from docpatch.slides.operations.media import FormatMedia as FormatMedia
 from docpatch.text.operations.format import FormatParagraph as FormatParagraph
 from docpatch.word.operations.format_section import FormatSection as FormatSection
 from docpatch.word.operations.format_section import Margins as FormatSectionMargins
+from docpatch.text.format_settings import Line as FormatSettingsLine
 from docpatch.tables.operations.format_table_cells import FormatTable as FormatTable
 from docpatch.tables.operations.format_table_cells import Margins as FormatTableCellsMargins
 from docpatch.text.operations.format import FormatText as FormatText
@@ -119,7 +119,7 @@ from docpatch.slides.operations.comments import ReplyToComment as ReplyToComment
 from docpatch.slides.operations.layouts import ResetToLayout as ResetToLayout
 from docpatch.tables.operations.whole_table import ResizeTable as ResizeTable
 from docpatch.slides.operations.comments import ResolveComment as ResolveComment
-from docpatch.text.content import Rule as Rule
+from docpatch.text.format_settings import Rule as Rule
 from docpatch.text.content import Run as Run
 from docpatch.privacy.operations.sanitize import Sanitize as Sanitize
 from docpatch.slides.operations.sections import Section as Section
@@ -162,9 +162,9 @@ from docpatch.word.operations.table_order import SplitTable as SplitTable
 from docpatch.slides.diagrams.requests import Step as Step
 from docpatch.drawing.fills import Stop as Stop
 from docpatch.charts.operations.chart_data import SwitchChartRowsColumns as SwitchChartRowsColumns
-from docpatch.text.content import TabStop as TabStop
+from docpatch.text.format_settings import TabStop as TabStop
 from docpatch.word.operations.table_conversion import TableToText as TableToText
-from docpatch.text.content import TextEffects as TextEffects
+from docpatch.text.format_settings import TextEffects as TextEffects
 from docpatch.word.operations.table_conversion import TextToTable as TextToTable
 from docpatch.slides.formatting.effects import Texture as Texture
 from docpatch.protocol.patch import Track as Track
@@ -205,7 +205,6 @@ __all__ = [
     "Border",
     "Card",
     "Content",
-    "ContentLine",
     "Crop",
     "CustomShow",
     "DefineList",
@@ -242,6 +241,7 @@ __all__ = [
     "FormatParagraph",
     "FormatSection",
     "FormatSectionMargins",
+    "FormatSettingsLine",
     "FormatTable",
     "FormatTableCellsMargins",
     "FormatText",

@@ -23,13 +23,13 @@ def script() -> NoReturn:
         if status:
             os._exit(status[0])
 
+    # Most objects live until the process ends, so looking for garbage among them only costs time.
+    gc.set_threshold(200_000)
     status.append(main())
     sys.exit(status[0])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Most objects live until the process ends, so looking for garbage among them only costs time.
-    gc.set_threshold(200_000)
     from docpatch.cli.arguments import UsageError, parse
     from docpatch.protocol.paging import SMALLEST, USUAL
 

@@ -159,11 +159,13 @@ def _is_json(given: str) -> bool:
 
 
 def _read_json(name: str, what: str) -> Any:
-    from docpatch.cli import standard_input
     from docpatch.engine import files
     from docpatch.protocol.patch import parse_json
 
     if _is_json(name):
         return parse_json(name, f"The {what}")
-    data = standard_input.read(what) if name == "-" else files.read(Path(name), limits.PATCH_BYTES)
-    return parse_json(data, f"The {what}")
+    if name != "-":
+        return parse_json(files.read(Path(name), limits.PATCH_BYTES), f"The {what}")
+    from docpatch.cli import standard_input
+
+    return parse_json(standard_input.read(what), f"The {what}")

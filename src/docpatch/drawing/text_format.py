@@ -11,8 +11,9 @@ from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
-from docpatch.text import content, measures, scripts
-from docpatch.text.content import ParagraphFormat, RunFormat, Settings, TextEffects
+from docpatch.text import format_settings, measures, scripts
+from docpatch.text.content import ParagraphFormat, RunFormat
+from docpatch.text.format_settings import Settings, TextEffects
 from docpatch.text.paragraph import Paragraph
 
 _SWITCH = {True: "1", False: "0"}
@@ -49,13 +50,13 @@ _WIDEST_EMU = 51206400
 
 
 def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: RunFormat) -> None:
-    settings, element = resolved(content.settings(wanted, RunFormat)), paragraph.element
+    settings, element = resolved(format_settings.settings(wanted, RunFormat)), paragraph.element
     paths = claimed(settings)
     if start < end:
         with edit.steps.format(element, paragraph.text, start, end, *paths):
             for run in paragraph.isolate(edit, start, end):
                 is_symbol = any(font.tag == A.latin for font in reader.symbol_fonts(run))
-                own = content.sparing_symbols(settings, run.findtext(A.t) or "", is_symbol=is_symbol)
+                own = format_settings.sparing_symbols(settings, run.findtext(A.t) or "", is_symbol=is_symbol)
                 write_run(edit, properties := order.ensure(run, A.rPr), own)
                 edit.confirm(_has(edit, properties, own), "the text has that formatting")
     # The end of a paragraph holds the formatting of what is typed there next.
@@ -85,7 +86,7 @@ def mark_languages(edit: Edit, paragraph: Paragraph, hunks: Sequence[Hunk]) -> N
 
 
 def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
-    settings = resolved(content.settings(wanted, ParagraphFormat))
+    settings = resolved(format_settings.settings(wanted, ParagraphFormat))
     with edit.steps.properties(paragraph.element, *(f"a:pPr/{path}" for path in claimed(settings))):
         write_paragraph(edit, properties := order.ensure(paragraph.element, A.pPr), settings)
     edit.confirm(_has(edit, properties, settings), "the paragraph has that formatting")

@@ -21,7 +21,7 @@ from docpatch.protocol.footprint import FORMAT, Footprint
 from docpatch.protocol.model import Model
 from docpatch.protocol.patch import Envelope, Patch
 from docpatch.text.model import format_model
-from docpatch.verify.packages import Verdict
+from docpatch.verify.members import Verdict
 
 
 class Proof(msgspec.Struct):

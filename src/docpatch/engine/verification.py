@@ -9,10 +9,10 @@ from docpatch.package.namespaces import A, P, W
 from docpatch.package.package import Package, Place
 from docpatch.protocol.footprint import Footprint
 from docpatch.protocol.model import Model, Node
-from docpatch.verify import packages, result
+from docpatch.verify import result
 from docpatch.verify.difference import Difference, DifferenceError
 from docpatch.verify.integrity import new_faults
-from docpatch.verify.packages import Verdict
+from docpatch.verify.members import Verdict
 from docpatch.verify.replay import Replay
 
 MOST_LISTED = 30
@@ -30,6 +30,8 @@ def verify_result(
 
 def verify_later(old: Package, new: Package, allowed: Footprint, content: dict[str, str] | None) -> Verdict:
     """Raises `VERIFICATION_FAILED` unless `new` differs from `old` only within a footprint."""
+    from docpatch.verify import packages
+
     return _require_sound(old, new, packages.compare(old, new, allowed, content), ())
 
 

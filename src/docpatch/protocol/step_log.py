@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.hunks import Hunk
 
@@ -34,3 +35,8 @@ class Step(NamedTuple):
     """For "insert", the elements, if they are new to the document."""
     has_markers: bool = False
     """For "splice", whether markers may come or go too."""
+
+    @property
+    def is_in_control(self) -> bool:
+        """Whether it works within a Word content control."""
+        return any(hunk.controls for hunk in self.hunks) or any(own.tag == W.sdt for own in self.lineage)

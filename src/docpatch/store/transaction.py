@@ -17,10 +17,8 @@ from docpatch.store.failures import require_replaceable, write_error, writing
 from docpatch.store.files import check_output, is_file, write_new
 from docpatch.store.journal import Journal, changed_meanwhile, open_journal
 from docpatch.store.layout import Name, Version
-from docpatch.store.output import Output
 from docpatch.store.permissions import create_file, create_folder, create_hidden_folder
 from docpatch.store.recovery import current_state
-from docpatch.store.review import drop_overtaken
 from docpatch.store.state import PublishedPatch, State
 from docpatch.store.versions import Versions
 
@@ -51,7 +49,11 @@ class Transaction:
         self._versions, self._use, self._restart = versions, use, restart
         self._overwrite, self._dry_run, self._creating = allow_overwrite, dry_run, creating
         self._permission = "--overwrite" if creating else '"guard":{"allow_overwrite":true}'
-        self._output = out and Output(out, versions, overwrite=allow_overwrite, permission=self._permission)
+        self._output = None
+        if out:
+            from docpatch.store.output import Output
+
+            self._output = Output(out, versions, overwrite=allow_overwrite, permission=self._permission)
         self.destination = self._output.path if self._output else versions.candidate
         self.unaccepted_high_risk: list[str] = []
         self.backup: Path | None = None  # Of what `publish` replaced.
@@ -234,6 +236,8 @@ class Transaction:
             if seen:
                 journal.expect(name, seen)
         if self._overtaking:
+            from docpatch.store.review import drop_overtaken
+
             drop_overtaken(journal, self._overtaking.name)
         old = journal.observe("candidate").sha256
         if old:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from docpatch.tables.grid import Area, Cell, Grid
-from docpatch.text.content import Line
+from docpatch.text.format_settings import Line
 
 Side = Literal["top", "left", "bottom", "right"]
 SIDES: tuple[Side, ...] = ("top", "left", "bottom", "right")

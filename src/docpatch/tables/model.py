@@ -7,11 +7,11 @@ from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
-from docpatch.tables.column_numbers import ColumnNumbers
 from docpatch.tables.state import TableState
 from docpatch.text.model import FormatModel, format_model
 
 if TYPE_CHECKING:
+    from docpatch.tables.column_numbers import ColumnNumbers
     from docpatch.tables.table import BaseTable
 
 
@@ -35,8 +35,10 @@ def table_state(edit: Edit) -> TableState:
     return edit.model.table_state
 
 
-def column_numbers(edit: Edit, table: "BaseTable") -> ColumnNumbers:
+def column_numbers(edit: Edit, table: "BaseTable") -> "ColumnNumbers":
     """Call it before changing the table's columns."""
+    from docpatch.tables.column_numbers import ColumnNumbers
+
     return table_state(edit).column_numbers.setdefault(table.node, ColumnNumbers(len(table.grid.widths_emu)))
 
 

@@ -1,16 +1,21 @@
 """What is remembered about tables from one operation to the next."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from docpatch.package import xml
 from docpatch.package.namespaces import A, W
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.protocol.step_log import Step
-from docpatch.tables.column_numbers import ColumnNumbers
-from docpatch.tables.grid import Grid
+
+if TYPE_CHECKING:
+    from docpatch.tables.column_numbers import ColumnNumbers
+    from docpatch.tables.grid import Grid
 
 _CELLS = (W.tc, A.tc)
 _OF_THE_GRID = r"\b(gridSpan|rowSpan|[hv]Merge|gridBefore|tcW|tblGrid|gridCol)\b|\bt[cr]Pr$"

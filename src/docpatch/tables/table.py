@@ -13,7 +13,8 @@ from docpatch.tables.content import plain
 from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Area, Cell, Grid, around
 from docpatch.text import text_matches
-from docpatch.text.content import Content, Settings
+from docpatch.text.content import Content
+from docpatch.text.format_settings import Settings
 from docpatch.text.model import FormatModel
 from docpatch.text.rewriter import rewrite
 

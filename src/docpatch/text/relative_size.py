@@ -5,7 +5,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from docpatch.protocol.edit import Edit
-from docpatch.text import content, selection
+from docpatch.text import format_settings, selection
 from docpatch.text.content import RunFormat
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
@@ -18,7 +18,7 @@ def format_span(edit: Edit, span: Span, wanted: RunFormat, change: str) -> None:
     parts = [(part, values.get("size")) for part, values in selection.stretches(model, span)]
     textless = catalogue.textless(paragraph) if span.is_whole else []
     blanks = [(run, catalogue.run_values(paragraph, run).get("size")) for run in textless]
-    if content.settings(rest := replace(wanted, size=None), RunFormat):
+    if format_settings.settings(rest := replace(wanted, size=None), RunFormat):
         paragraph.format_runs(edit, span.start, span.end, rest)
     for size, group in groupby(parts, lambda pair: pair[1]):
         own = [part for part, _ in group]

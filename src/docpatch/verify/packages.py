@@ -1,25 +1,12 @@
 """Finds every difference between two packages that the footprint does not allow."""
 
-import hashlib
-
-import msgspec
-
 from docpatch.errors import DocpatchError
-from docpatch.package import content_types, relationships, xml
-from docpatch.package.archive import Member
+from docpatch.package import relationships, xml
 from docpatch.package.package import Package
 from docpatch.protocol.footprint import Entry, Footprint
-from docpatch.verify import canonical
 from docpatch.verify.difference import Difference
+from docpatch.verify.members import Verdict, changed_members, is_plumbing, part_digest
 from docpatch.verify.parts import Bodies, Finding, compare_part
-
-
-class Verdict(msgspec.Struct, frozen=True):
-    differences: list[Difference]
-    changed: list[str]
-    """The members that were changed, added or removed."""
-    content: dict[str, str]
-    """For each part that the footprint names, a digest of what it covers there, whoever saves the file later."""
 
 
 def compare(old: Package, new: Package, allowed: Footprint, content: dict[str, str] | None) -> Verdict:
@@ -58,19 +45,6 @@ def _compare_content(old: Package, new: Package, part: str, other: str, entries:
         return Finding([Difference(part, "its content changed, and cannot be read as XML")], [], "")
 
 
-def part_digest(package: Package, part: str) -> str:
-    if (package.types.of(part) or "").endswith("+xml") and part.lower().endswith(".xml"):
-        try:
-            return canonical.digest([package.xml(part)])
-        except DocpatchError:
-            pass  # A copy of a part that was never well-formed.
-    return hashlib.sha256(package.read(part)).hexdigest()
-
-
-def is_plumbing(part: str) -> bool:
-    return content_types.key(part) == content_types.PART.lower() or relationships.source_of(part) is not None
-
-
 def _counterparts(old: Package, new: Package, rewired: set[tuple[str, str]]) -> dict[str, str]:
     """Other programs rename parts, so they are matched by the relationships that lead to them.
 
@@ -87,23 +61,6 @@ def _counterparts(old: Package, new: Package, rewired: set[tuple[str, str]]) -> 
                 waiting.append((link.target, target))
     taken = set(names.values())
     return {part: part for part in old.parts if new.has(part) and part not in taken} | names
-
-
-def changed_members(old: Package, new: Package, names: dict[str, str]) -> list[str]:
-    olds, news = ({member.name: member for member in side.archive.members} for side in (old, new))
-
-    def is_same(before: Member, after: Member | None) -> bool:
-        if after is None or (before.crc, before.size) != (after.crc, after.size):
-            return False
-        if (before.method, before.stored_size) == (after.method, after.stored_size):
-            pairs = zip(old.archive.stored(before), new.archive.stored(after), strict=True)
-            if all(first == second for first, second in pairs):
-                return True
-        return old.archive.read(before) == new.archive.read(after)
-
-    paired = set(names.values())
-    changed = [part for part in old.parts if not is_same(olds[part], news.get(names.get(part, "")))]
-    return changed + [part for part in new.parts if part not in paired]
 
 
 def _compare_listing(

@@ -9,18 +9,16 @@ from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import OUTSIDE_BLOCKS, Package
 from docpatch.package.xml import Element
 from docpatch.protocol.footprint import Footprint
-from docpatch.verify import canonical, packages
+from docpatch.verify import canonical, members
 from docpatch.verify.difference import Difference, DifferenceError
-from docpatch.verify.packages import Verdict, is_plumbing
+from docpatch.verify.members import Verdict, is_plumbing
 from docpatch.verify.replay import Replay
 from docpatch.verify.trees import Trees
 
 
 def compare(base: Package, written: Package, replay: Replay, footprint: Footprint) -> Verdict:
     expected = replay.copy.package
-    changed = packages.changed_members(
-        base, written, {part: part for part in base.parts if written.has(part)}
-    )
+    changed = members.changed_members(base, written, {part: part for part in base.parts if written.has(part)})
     differences = [*_compare_listing(base, written, expected)]
     sources = [source for part in changed if (source := relationships.source_of(part)) is not None]
     for source in dict.fromkeys([*sources, *(source for source, _ in footprint.relationships)]):
@@ -81,7 +79,7 @@ def _compare_part(
     else:
         found = [] if expected.read(part) == written.read(part) else [Difference(part, "its content changed")]
     is_whole = part in footprint.parts
-    return found, packages.part_digest(written, part) if is_whole else canonical.digest([written.xml(part)])
+    return found, members.part_digest(written, part) if is_whole else canonical.digest([written.xml(part)])
 
 
 def _compare_body(

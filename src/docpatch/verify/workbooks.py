@@ -10,7 +10,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.claims import Cell, CellStyle, CellValue, WorkbookCells
 from docpatch.verify.canonical import Mask, attributes, canonical, is_same, own_text
 from docpatch.verify.difference import DifferenceError
-from docpatch.verify.packages import changed_members, is_plumbing
+from docpatch.verify.members import changed_members, is_plumbing
 from docpatch.verify.workbook_reader import Book, Position, Sheet, X, cells_in, number, text_of, unescaped
 
 _RELATIVE_CELL = re.compile(r"(?:\$[A-Z]{1,3}|c-?\d+)(?:\$\d+|r-?\d+)")

@@ -288,10 +288,12 @@ class WordFormat(WordModel):
 
     def settle(self, edit: Edit, operation: Operation) -> None:
         from docpatch.word import protection
-        from docpatch.word.forms import bindings
 
         protection.require_permitted(edit, self, operation)
-        bindings.follow(edit, self)
+        if any(step.is_in_control for step in edit.steps.of_operation):
+            from docpatch.word.forms import bindings
+
+            bindings.follow(edit, self)
         if any(step.kind == "remove" and step.element.tag == W.sdt for step in edit.steps.of_operation):
             from docpatch.word.forms import repeating_sections
 

@@ -13,7 +13,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import shapes
-from docpatch.text.content import Settings
+from docpatch.text.format_settings import Settings
 
 _OWNERS = (P.sldMaster, P.sldLayout, P.notesMaster, P.handoutMaster)
 _BY_LEVEL = ("size", *text_format.INDENTS, *text_format.SPACINGS)

@@ -14,7 +14,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 from docpatch.slides.paragraphs import smartart
-from docpatch.text import content
+from docpatch.text import format_settings
 from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.paragraph import Paragraph, PlacedHunk, Span
 from docpatch.text.splice_plan import plan
@@ -39,7 +39,7 @@ class SlideParagraph(DrawingParagraph):
         if self._is_prompt and (start, end) == (0, len(self.text)):
             from docpatch.slides.formatting import text_styles
 
-            text_styles.format_runs(edit, self.element, content.settings(wanted, RunFormat))
+            text_styles.format_runs(edit, self.element, format_settings.settings(wanted, RunFormat))
         with edit.steps.supporting():
             for twin in self.second_copies():
                 twin.format_runs(edit, start, end, wanted)
@@ -50,7 +50,9 @@ class SlideParagraph(DrawingParagraph):
         if self._is_prompt:
             from docpatch.slides.formatting import text_styles
 
-            text_styles.format_paragraph(edit, self.element, content.settings(wanted, ParagraphFormat))
+            text_styles.format_paragraph(
+                edit, self.element, format_settings.settings(wanted, ParagraphFormat)
+            )
 
     @property
     def _is_prompt(self) -> bool:

@@ -11,7 +11,7 @@ from docpatch.slides.table.table_grid import set_attribute
 from docpatch.tables.format_fields import SIDES, Border, Side
 from docpatch.tables.grid import Cell
 from docpatch.tables.table import BaseTable
-from docpatch.text.content import Settings
+from docpatch.text.format_settings import Settings
 
 _OPTIONS = {
     "header_row": "firstRow", "total_row": "lastRow", "first_column": "firstCol", "last_column": "lastCol",

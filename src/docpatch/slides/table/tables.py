@@ -18,7 +18,7 @@ from docpatch.slides.table import table_grid, table_styles
 from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Area, Cell, Grid
 from docpatch.tables.table import BaseTable
-from docpatch.text.content import Settings
+from docpatch.text.format_settings import Settings
 
 _height_emu = lru_cache(values.emu)
 """Each operation reads the heights of all rows, and few of them differ."""

@@ -16,7 +16,8 @@ from docpatch.tables.format_fields import SIDES, Border, Side
 from docpatch.tables.grid import Area, Cell
 from docpatch.tables.model import targeted
 from docpatch.tables.table import BaseTable
-from docpatch.text.content import ParagraphFormat, RunFormat, Settings, is_set
+from docpatch.text.content import ParagraphFormat, RunFormat, is_set
+from docpatch.text.format_settings import Settings
 
 _Fill = Annotated[
     str,

@@ -9,7 +9,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import FontPoints
-from docpatch.text import content, measures, text_matches
+from docpatch.text import format_settings, measures, text_matches
 from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
@@ -20,7 +20,7 @@ _Size = Annotated[
 ]
 
 
-class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=True):  # type: ignore[misc,call-arg]
+class FormatText(format_settings.operation_with(RunFormat), tag="format_text", kw_only=True):  # type: ignore[misc,call-arg]
     """Format the text `find`, a `range` or the whole target.
 
     `font` serves every script, unless `east_asian_font` or `complex_font` is given. `clear` resets fields to what
@@ -61,7 +61,7 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
 
             for span in spans:
                 relative_size.format_span(edit, span, self, self.size)
-        elif content.settings(self, RunFormat):
+        elif format_settings.settings(self, RunFormat):
             for span in spans:
                 span.paragraph.format_runs(edit, span.start, span.end, self)
         if self.case is not None:
@@ -71,7 +71,7 @@ class FormatText(content.operation_with(RunFormat), tag="format_text", kw_only=T
         return holders[0] if self.target is None and len(holders) == 1 else None
 
 
-class FormatParagraph(content.operation_with(ParagraphFormat), tag="format_paragraph", kw_only=True):  # type: ignore[misc,call-arg]
+class FormatParagraph(format_settings.operation_with(ParagraphFormat), tag="format_paragraph", kw_only=True):  # type: ignore[misc,call-arg]
     """Format every paragraph of the target.
 
     A negative `first_line_indent` hangs. Word takes indents in characters ("2ch") and spacing in lines ("0.5lines").
@@ -96,6 +96,6 @@ def _spans(edit: Edit) -> list[Span]:
 
 
 def _require_settings(operation: Fields, kind: type[Fields]) -> None:
-    if not content.settings(operation, kind):
+    if not format_settings.settings(operation, kind):
         valid = list(kind.__struct_fields__)
         raise DocpatchError("INVALID_REQUEST", 'Give at least one field to set or to "clear".', valid=valid)

@@ -9,7 +9,7 @@ from docpatch.package.namespaces import WP, A, R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.text.content import Settings
+from docpatch.text.format_settings import Settings
 from docpatch.text.links import Destination, links_in
 from docpatch.text.paragraph import Span
 from docpatch.text.stream import Enclosure

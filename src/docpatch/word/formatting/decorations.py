@@ -8,7 +8,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W14, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol import units
-from docpatch.text.content import Line, Rule, TabStop, TextEffects
+from docpatch.text.format_settings import Line, Rule, TabStop, TextEffects
 from docpatch.word.formatting.colors import color_attributes
 from docpatch.word.formatting.inheritance import Layer
 from docpatch.word.model import WordModel

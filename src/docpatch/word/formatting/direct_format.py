@@ -10,8 +10,9 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
-from docpatch.text import content, measures
-from docpatch.text.content import ParagraphFormat, RunFormat, Settings
+from docpatch.text import format_settings, measures
+from docpatch.text.content import ParagraphFormat, RunFormat
+from docpatch.text.format_settings import Settings
 from docpatch.text.paragraph import Paragraph
 from docpatch.word.formatting import decorations, effective, inheritance, properties
 from docpatch.word.formatting.effective import Value
@@ -41,7 +42,7 @@ _NOT_PRINTED = (
 
 
 def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: RunFormat) -> None:
-    settings = content.settings(wanted, RunFormat)
+    settings = format_settings.settings(wanted, RunFormat)
     write_runs(edit, paragraph, start, end, settings)
     if (start, end) == (0, len(paragraph.text)) and _mark_shows(edit, paragraph, settings):
         with edit.steps.supporting():
@@ -73,7 +74,9 @@ def format_textless(edit: Edit, paragraph: Paragraph, run: Element, settings: Se
 
 
 def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
-    own = content.sparing_symbols(settings, _text(run), is_symbol=bool(reader.symbol_font(run.find(W.rPr))))
+    own = format_settings.sparing_symbols(
+        settings, _text(run), is_symbol=bool(reader.symbol_font(run.find(W.rPr)))
+    )
     with reformatting_run(edit, run) as written:
         properties.write_run(edit, word_model(edit), written, own)
     found = effective.run_values([Layer(written, DIRECT)], _NO_THEME)
@@ -83,7 +86,7 @@ def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
 
 
 def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) -> None:
-    settings, model = content.settings(wanted, ParagraphFormat), word_model(edit)
+    settings, model = format_settings.settings(wanted, ParagraphFormat), word_model(edit)
     with reformatting(edit, paragraph.element, *properties.children_for(settings)) as own:
         if "style" in settings:
             properties.write_style(

@@ -8,7 +8,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
 from docpatch.text import measures
-from docpatch.text.content import HIGHLIGHTS, Settings
+from docpatch.text.format_settings import HIGHLIGHTS, Settings
 from docpatch.word.formatting import decorations, inheritance
 from docpatch.word.formatting.colors import color_attributes
 from docpatch.word.formatting.inheritance import Layer

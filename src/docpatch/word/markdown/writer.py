@@ -12,7 +12,8 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
 from docpatch.text import links
-from docpatch.text.content import Content, MoreParagraphFormat, ParagraphFormat, Rule
+from docpatch.text.content import Content, ParagraphFormat
+from docpatch.text.format_settings import MoreParagraphFormat, Rule
 from docpatch.text.links import Destination
 from docpatch.text.paragraph import Paragraph, Span
 from docpatch.text.rewriter import fill, rewrite

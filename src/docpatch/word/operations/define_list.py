@@ -13,7 +13,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields, File
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color, FontPoints, Length
-from docpatch.text import content
+from docpatch.text import format_settings
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, SizeName
 from docpatch.text.list_request import MarkerText, parsed
 from docpatch.word.formatting import direct_format, lists, properties
@@ -108,7 +108,7 @@ def _level(edit: Edit, model: WordModel, above: list[Element], depth: int, wante
     if (separator := wanted.separator or ("none" if is_chinese else "tab")) != "tab":
         order.put(level, xml.make(W.suff, {W.val: separator.replace("none", "nothing")}))
     indents = ParagraphFormat(left_indent=wanted.left_indent, first_line_indent=wanted.first_line_indent)
-    layout = content.settings(indents, ParagraphFormat)
+    layout = format_settings.settings(indents, ParagraphFormat)
     if wanted.style and (
         model.styles.level_of_style(model.style_id(edit, wanted.style)) or separator != "tab"
     ):
@@ -117,7 +117,7 @@ def _level(edit: Edit, model: WordModel, above: list[Element], depth: int, wante
         layout = {"left_indent": f"{hanging:.2f}in", "first_line_indent": f"{-hanging:.2f}in"} | layout
     properties.write_paragraph(model, order.ensure(level, W.pPr), layout, [])
     text = RunFormat(font=wanted.font, size=wanted.size, bold=wanted.bold, color=wanted.color)
-    properties.write_run(edit, model, order.ensure(level, W.rPr), content.settings(text, RunFormat))
+    properties.write_run(edit, model, order.ensure(level, W.rPr), format_settings.settings(text, RunFormat))
     if wanted.picture:
         order.put(level, xml.make(W.lvlPicBulletId, {W.val: _picture_bullet(edit, wanted.picture)}))
     return level

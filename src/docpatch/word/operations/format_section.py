@@ -12,7 +12,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_TWIP, Color, Length, emu
-from docpatch.text.content import Rule
+from docpatch.text.format_settings import Rule
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import page_design, page_setup
 from docpatch.word.pages.page_design import Grid, LineNumbers, Notes, NumberFormat

@@ -10,14 +10,15 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
-from docpatch.text import content
-from docpatch.text.content import Name, ParagraphFormat, RunFormat, Settings
+from docpatch.text import format_settings
+from docpatch.text.content import Name, ParagraphFormat, RunFormat
+from docpatch.text.format_settings import Settings
 from docpatch.word.formatting import builtin_styles, inheritance, properties
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.revisions import tracking
 
-_Fields = content.operation_with(
+_Fields = format_settings.operation_with(
     RunFormat, ParagraphFormat, without=("style", "level", "character_style", "outline_level")
 )
 _StyleName = Annotated[str, Meta(max_length=253, pattern=r"^[^\s,;\\{}]([^\x00-\x1f,;\\{}]*[^\s,;\\{}])?$")]
@@ -50,7 +51,10 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
                 "INVALID_REQUEST", 'define_style takes no "target". format_paragraph applies a style.'
             )
         model, type_ = word_model(edit), self._type(word_model(edit))
-        of_text, layout = content.settings(self, RunFormat), content.settings(self, ParagraphFormat)
+        of_text, layout = (
+            format_settings.settings(self, RunFormat),
+            format_settings.settings(self, ParagraphFormat),
+        )
         if type_ == "character" and (layout or self.next or self.heading_level is not None):
             raise DocpatchError("INVALID_REQUEST", "A character style takes only the fields of format_text.")
         if self.new_name is not None:

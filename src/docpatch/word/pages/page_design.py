@@ -11,7 +11,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
-from docpatch.text.content import Rule
+from docpatch.text.format_settings import Rule
 from docpatch.word.formatting import decorations, inheritance
 from docpatch.word.formatting.colors import color_attributes
 from docpatch.word.formatting.numbering import parse_int

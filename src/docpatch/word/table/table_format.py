@@ -11,7 +11,7 @@ from docpatch.protocol.units import emu
 from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Cell, shared_out
 from docpatch.tables.table import BaseTable
-from docpatch.text.content import Settings
+from docpatch.text.format_settings import Settings
 from docpatch.word.formatting import decorations
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import text_area

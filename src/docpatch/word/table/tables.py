@@ -10,7 +10,8 @@ from docpatch.protocol.model import Node
 from docpatch.tables.format_fields import Border, Side
 from docpatch.tables.grid import Area, Cell, Grid
 from docpatch.tables.table import BaseTable
-from docpatch.text.content import Content, Settings
+from docpatch.text.content import Content
+from docpatch.text.format_settings import Settings
 from docpatch.text.paragraph import joined
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import block_deletion, reader
