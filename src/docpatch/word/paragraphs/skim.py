@@ -98,6 +98,8 @@ def _skimmed(index: BlockIndex, prefix: str) -> tuple[list[list[str]], set[int]]
         for start, end in zip(index.starts, index.ends, strict=True)
     ]
     marked = re.sub(rb"<p(?=[<\x01]|\Z)", b"\0", b"".join(blocks)).replace(b"\r\n", b" ")
+    for usual in (b'<t xml:space="preserve">', b"<t>"):  # This is much quicker than the pattern for all.
+        marked = marked.replace(usual, b"")
     marked = re.sub(rb"<t(?:\s[^>]*)?>|<(?=\x01|\Z)", b"", marked)
     marked = re.sub(rb"<br\s*/>", b"\v", re.sub(rb"<tab\s*/>", b"\t", marked))
     lines = marked.decode().split("\1")[1:]
