@@ -72,6 +72,12 @@ def check_redline(old, new):
     said = [(row["change"], row["before"], row["after"]) for row in made.not_expressed[:2]]
     if found:
         return "incomplete" if said else "SILENTLY INCOMPLETE", f"{found} {said}"
+    if whole_reading.differ_untrackably(old, new):
+        return (
+            ("complete, but for what Word cannot track", "")
+            if said
+            else ("SILENTLY INCOMPLETE", "untrackable")
+        )
     return ("complete, but for what is named", f"{said!r:.300}") if said else ("complete", "")
 
 

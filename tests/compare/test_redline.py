@@ -203,3 +203,107 @@ def test_inserted_paragraphs_take_the_list_and_level_of_the_new_version(load, re
     driver = redline(old.data, new.data)
     driver.apply({"op": "accept_revisions"})
     assert [row["label"] for row in driver.rows()] == [row["label"] for row in new.rows()]
+
+
+ROWS = [[f"{name}{n}" for name in "abc"] for n in range(1, 6)]
+
+
+@pytest.mark.parametrize(
+    ("operations", "rows"),
+    [
+        ([{"op": "merge_cells", "target": "t1/r2/c1..r2/c2"}], 1),
+        ([{"op": "merge_cells", "target": "t1/r2/c2..r3/c3"}], 2),
+        (
+            [
+                {"op": "merge_cells", "target": "t1/r1/c1..r2/c1"},
+                {"op": "insert_table_row", "target": "t1/r4", "cells": ["x", "y", "z"]},
+            ],
+            2,
+        ),
+    ],
+    ids=["across", "both ways", "down, and a new row"],
+)
+def test_merged_cells_replace_only_their_rows(load, redline, operations, rows):
+    new = load(word(table(*ROWS), p("End")))
+    new.apply(*operations)
+    forth, back = redline(new.original, new.data), redline(new.data, new.original)
+    assert len(forth.xpath("//w:trPr/w:del")) == rows and len(back.xpath("//w:trPr/w:ins")) <= rows
+    assert (forth.missing, back.missing) == ([], [])
+
+
+def sectioned(*headers):
+    """A section for each header. One without continues that of the section before."""
+    own = [f'<w:headerReference w:type="default" r:id="{text}"/>' * bool(text) for text in headers]
+    texts = list(filter(None, headers))
+    blocks = [
+        f"<w:p><w:pPr><w:sectPr>{each}</w:sectPr></w:pPr>{r(f'Part {n}')}</w:p>" for n, each in enumerate(own)
+    ]
+    data = word(
+        *blocks[:-1],
+        p("End"),
+        section=own[-1],
+        links="".join(
+            f'<Relationship Id="{t}" Type="{build.OFFICE}/header" Target="{t}.xml"/>' for t in texts
+        ),
+        members={
+            f"word/{text}.xml": build.unzipped(word(header=p(text)))["word/header.xml"] for text in texts
+        },
+    )
+    members, kind = build.unzipped(data), f"{build.WORD_TYPE}header+xml"
+    types = "".join(f'<Override PartName="/word/{text}.xml" ContentType="{kind}"/>' for text in texts)
+    members["[Content_Types].xml"] = members["[Content_Types].xml"].replace(b"</T", f"{types}</T".encode())
+    return build.zipped(members)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["Draft"], ["Draft", ""]),
+        (["Draft"], ["Cover", "Draft"]),
+        (["Draft", ""], ["Draft", "Annex"]),
+        (["Draft", "Annex"], ["Final", "", "Annex"]),
+    ],
+)
+def test_each_section_shows_its_own_header_or_the_one_before(redline, old, new):
+    old, new = sectioned(*old), sectioned(*new)
+    assert (redline(old, new).missing, redline(new, old).missing) == ([], [])
+
+
+def permitting(markup, id_=7):
+    return f'<w:permStart w:id="{id_}" w:edGrp="everyone"/>{markup}<w:permEnd w:id="{id_}"/>'
+
+
+def rows_of(*rows):
+    """A table in which the cell that says "open" may be edited by everyone."""
+    cell = f"<w:tc>{p('open')}</w:tc>"
+    return word(table(*rows).replace(cell, permitting(cell)), p("End"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (rows_of(["a", "1"], ["b", "open"]), rows_of(["a", "1"])),
+        (rows_of(["a", "1"], ["b", "open"]), rows_of(["a", "1", "x"], ["b", "open", "y"])),
+        (
+            rows_of(["b", "open"], ["c", "3"], ["d", "4"]),
+            rows_of(["c", "3"], ["d", "4"], ["b", "open"], ["e", "5"]),
+        ),
+        (word(p("a"), p("b ", permitting(r("c")))), word(p("a"))),
+        (word(p("a b")), word(p("a ", permitting(r("b"))))),
+        (
+            word(p("Moves down"), table(["a"], ["b"]), p("One"), p("End")),
+            word(table(["a"], ["b"], ["c"]), p("One"), p("Moves down"), p("End")),
+        ),
+        (
+            word(table(["a"], ["b"]), p("One"), p("Two"), p("End")),
+            word(p("One"), p("Two"), table(["a"], ["b"]), p("End")),
+        ),
+        (
+            word(p("One"), table(["a"], ["b"]), p("Two"), p("Three"), p("End")),
+            word(table(["a"], ["b"], ["c"]), p("Two"), p("Three"), p("One"), p("End")),
+        ),
+    ],
+    ids=["row", "column", "moved row", "paragraph", "words", "move and row", "moved table", "first"],
+)
+def test_permissions_and_moves_among_tables(redline, old, new):
+    assert (redline(old, new).missing, redline(new, old).missing) == ([], [])

@@ -67,8 +67,10 @@ class Side:
         """The parts that are compared by address, each with a name that its counterpart shares."""
         self.labels: dict[tuple[str, str], str] = {}
         """Likewise for notes and comments, by kind and id."""
-        self.blank: set[str] = set()
-        """Headers and footers that show what their absence would."""
+        self.unseen: set[Element] = set()
+        """References to headers and footers that show what their absence would."""
+        self.to_unlink: list[tuple[int, str, str]] = []
+        """The sections that need a copy of their own before a redline: number, "header" or "footer", and pages."""
         self._parts: dict[str, Facts] = {}
         self._stamps: dict[str, str] = {}
         self._ids: dict[str, frozenset[str]] = {}
@@ -136,7 +138,7 @@ class Side:
             part.startswith("docProps/") and _TRACES_IN_PROPERTIES.fullmatch(name)
         ):
             return
-        if self.blank and self.package.target(part, element.get(R.id)) in self.blank:
+        if element in self.unseen:
             return
         naming = next(filter(None, map(element.get, _NAMING)), None) if element.attrib else None
         if name == "ser":

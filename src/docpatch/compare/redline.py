@@ -6,13 +6,16 @@ from typing import NamedTuple
 from docpatch.compare import report
 from docpatch.compare.carry import run
 from docpatch.compare.changes import Change, Comparison
+from docpatch.compare.facts import Side
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.listing import Row
 from docpatch.protocol.model import Model
 from docpatch.word.format import WordFormat
+from docpatch.word.importer.content import Importer
 from docpatch.word.model import WordModel, word_model
+from docpatch.word.pages import page_parts, sections
 from docpatch.word.revisions import resolver, revision_scope
 
 
@@ -28,11 +31,14 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     wanted = _settled(new, "accept")
     comparison = Comparison(old, wanted, purpose="redline")
+    if any(side.to_unlink for side in comparison.sides):
+        comparison = Comparison(*map(_unlinked, comparison.sides), purpose="redline")
     states: list[WordFormat] = []
 
     def attempt(changes: Sequence[Change]) -> bytes:
         data = run.carried(comparison, changes, author=author, allowed_risks=allowed_risks)
-        states[:] = [_settled(WordFormat(Package(data)), how) for how in ("accept", "reject")]
+        made = WordFormat(Package(data))
+        states[:] = [_settled(made, how) for how in ("accept", "reject")]
         return data
 
     # A change that fails verification, as made or as settled, is left out, so the proof names it.
@@ -49,6 +55,25 @@ def _left(reached: WordFormat, wanted: WordFormat) -> list[Row]:
     found = [each for change in Comparison(reached, wanted, purpose="proof").changes for each in change.shown]
     found.sort(key=lambda each: (not each.is_text, each.change == "format"))
     return [report.row(reached, wanted, each) for each in found]
+
+
+def _unlinked(side: Side) -> Model:
+    """The version with a copy of its header or footer for each section that is to show another. It looks the same."""
+    source = side.model
+    assert isinstance(source, WordModel)
+
+    def unlink(edit: Edit) -> None:
+        every = word_model(edit).counted("section")
+        for number, kind, pages in side.to_unlink:
+            shared, section = sections.in_use(source, kind, pages)[number], every[number].element
+            copy = Importer(edit, source, is_version=True).page_part(shared or "", kind)
+            if (own := sections.reference(section, kind, pages)) is not None:
+                edit.steps.remove(own)
+            page_parts.show(edit, section, kind, pages, copy)
+
+    return (
+        WordFormat(Package(run.verified(run.editable(source).package, unlink))) if side.to_unlink else source
+    )
 
 
 def _settled(model: WordModel, how: str) -> WordFormat:

@@ -1,17 +1,25 @@
 """Compares two Word documents story by story. A body block with equal bytes is never parsed."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from docpatch.compare import matching, paragraphs, word_content, word_lists, word_tables, word_ties
+from docpatch.compare import (
+    matching,
+    paragraphs,
+    word_content,
+    word_headers,
+    word_lists,
+    word_tables,
+    word_ties,
+)
 from docpatch.compare.counterparts import Counterparts
 from docpatch.compare.difference import Difference
 from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in, markup_of
 from docpatch.compare.matching import Key, Match
+from docpatch.compare.word_content import text_in
 from docpatch.package import relationships, xml
 from docpatch.package.blocks import START_TAG
-from docpatch.package.namespaces import R, W, local_name
+from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.text import alignment
@@ -66,30 +74,6 @@ class _Document(Side):
     def _parts_of(self, series: str) -> list[str]:
         return self.package.related(self.package.main, series if series in _ON_PAGES else f"{series}s")
 
-    @cached_property
-    def slots(self) -> dict[str, tuple[str, str | None, int]]:
-        """For each header and footer, its type and its number among those. The last section counts apart."""
-        found: dict[str, tuple[str, str | None, int]] = {}
-        for reference in self.package.body.find(W.headerReference, W.footerReference):
-            kind = xml.tag_of(reference), reference.get(W.type)
-            is_last = xml.parent_of(xml.parent_of(reference)).tag == W.body
-            slot = (*kind, sys.maxsize if is_last else sum(other[:2] == kind for other in found.values()))
-            found.setdefault(self.package.target(self.package.main, reference.get(R.id)) or "", slot)
-        return found
-
-    def stories(self, series: str) -> list[Node]:
-        nodes = self.model.counted(series)
-        if self.purpose != "proof" or series not in _ON_PAGES:
-            return nodes
-        shown = set()
-        for node in sorted(nodes, key=lambda node: self.slots.get(node.part, ("", "", 0))[2]):
-            kind = self.slots.get(node.part, ())[:2]
-            if kind in shown or reader.shows_anything(node.element) or node.element.find(W.tbl) is not None:
-                shown.add(kind)
-            else:
-                self.blank.add(node.part)
-        return [node for node in nodes if node.part not in self.blank]
-
     def style_name(self, id_: str) -> str:
         styles = self.model.styles
         return styles.name(id_ or styles.default_id) or "Normal"
@@ -116,7 +100,7 @@ class _Document(Side):
         return tuple(filter(None, (self.link_stamp(self.package.relationship(part, id_)) for id_ in ids)))
 
     def key(self, element: Element) -> Key:
-        name, text = local_name(xml.tag_of(element)), _text(element)
+        name, text = local_name(xml.tag_of(element)), text_in(element)
         if element.tag in word_ties.ANCHORS:
             return Key(f"{name} {word_ties.name_of(self, element)}", "")
         if self.purpose == "redline" and is_struck(element):
@@ -162,9 +146,9 @@ class _Document(Side):
         if element.tag in (W.p, *_CONTAINERS):
             contents = [word_content.read(self, part, p) for p in reader.paragraphs_in(element)]
             holds = [thing for content in contents for thing in content.holds() if thing != "markup"]
-            holds += [f"text box: {_text(box)}" for box in boxes(element)]
+            holds += [f"text box: {text_in(box)}" for box in boxes(element)]
             holds += [f"by {author}" for author in [element.get(W.author)] if author]
-            before, after = ("", _text(element)) if is_new else (_text(element), "")
+            before, after = ("", text_in(element)) if is_new else (text_in(element), "")
             found = Difference(change, old, new, before, after, "; ".join(dict.fromkeys(holds)))
         else:
             kind, facts = word_content.marker(self, part, element)
@@ -187,6 +171,7 @@ class _Comparison:
         self._unpaired: set[str] = set()
         """The ids of the notes and comments that only one version has."""
         self._relinked: dict[str, set[str]] = {}
+        self._replaced_rows: set[Element] = set()
 
     def changes(self) -> list[Difference]:
         lists = list(word_lists.compare(self._old, self._new, self._back))
@@ -216,10 +201,11 @@ class _Comparison:
     def _pair_stories(self, series: str) -> list[tuple[Element | None, Element | None]]:
         """Pairs them, and gives each pair one name, by which references to them are compared."""
         sides = self._old, self._new
-        olds, news = (side.stories(series) for side in sides)
-        matches = (
-            self._pair_headers(olds, news) if series in _ON_PAGES else self._pair_notes(series, olds, news)
-        )
+        if series in _ON_PAGES:
+            olds, news, matches = self._pair_headers(series)
+        else:
+            olds, news = (side.model.counted(series) for side in sides)
+            matches = self._pair_notes(series, olds, news)
         pairs = []
         for i, j, _ in matches:
             nodes = (None if i is None else olds[i], None if j is None else news[j])
@@ -234,13 +220,16 @@ class _Comparison:
                 self._back.parts[nodes[1].part] = nodes[0].part
             pairs.append((nodes[0] and nodes[0].element, nodes[1] and nodes[1].element))
         for side in sides:
-            own = side.blank if series in _ON_PAGES else side.package.related(side.package.main, f"{series}s")
-            side.names.update(dict.fromkeys(own, f"{series}s"))
+            side.names.update(
+                dict.fromkeys(side.package.related(side.package.main, f"{series}s"), f"{series}s")
+            )
         return pairs
 
     def _pair_notes(self, series: str, olds: list[Node], news: list[Node]) -> list[Match]:
         """Notes or comments that read alike, such as "Ibid.", are told apart by the paragraphs that refer to them."""
-        keys = [[Key(n.element.get(W.author, ""), _text(n.element)) for n in nodes] for nodes in (olds, news)]
+        keys = [
+            [Key(n.element.get(W.author, ""), text_in(n.element)) for n in nodes] for nodes in (olds, news)
+        ]
         if keys[0] != keys[1] and any(len(set(own)) < len(own) for own in keys):
             for side, nodes, own in ((self._old, olds, keys[0]), (self._new, news, keys[1])):
                 references = side.package.body.find(W(f"{series}Reference"))
@@ -252,20 +241,21 @@ class _Comparison:
                         )
         return list(matching.align(*keys))
 
-    def _pair_headers(self, olds: list[Node], news: list[Node]) -> list[Match]:
-        """Tracking cannot give a section another header, so a redline pairs them by their place."""
-        sides = {node: side for side, nodes in ((self._old, olds), (self._new, news)) for node in nodes}
-        found = matching.by_keys(
+    def _pair_headers(self, kind: str) -> tuple[list[Node], list[Node], list[Match]]:
+        if self._new.purpose == "redline":
+            olds, news, found = word_headers.by_section(kind, self._old, self._new, self._blocks)
+        else:
+            olds, news, found = word_headers.by_likeness(kind, self._old, self._new)
+        gone = sorted(set(range(len(olds))) - set(found.values()))
+        return (
             olds,
             news,
-            lambda n: (sides[n].slots.get(n.part), _text(n.element)),
-            lambda n: sides[n].slots.get(n.part) if self._new.purpose == "redline" else None,
-            lambda n: (n.part, _text(n.element)),
-            lambda n: _text(n.element) or None,
-            lambda n: sides[n].slots.get(n.part),
+            [*(Match(found.get(j), j) for j in range(len(news))), *(Match(i, None) for i in gone)],
         )
-        matches = [Match(found.get(j), j) for j in range(len(news))]
-        return matches + [Match(i, None) for i in range(len(olds)) if i not in found.values()]
+
+    @cached_property
+    def _blocks(self) -> list[Match]:
+        return list(_aligned(self._old.body_keys(), self._new.body_keys()))
 
     def _body(self) -> Iterator[Difference]:
         old, new = self._old, self._new
@@ -281,7 +271,7 @@ class _Comparison:
         def is_same(i: int | None, j: int | None) -> bool:
             return i is not None and j is not None and self._is_same(olds.block(i), news.block(j), main)
 
-        every = list(_aligned(old.body_keys(), new.body_keys()))
+        every = self._blocks
         self._back.blocks = {j: i for i, j, _ in every if i is not None and j is not None}
         matches = [match for match in every if match.moved or not is_same(match.old, match.new)]
         old.blocks(sorted(match.old for match in matches if match.old is not None))
@@ -335,7 +325,7 @@ class _Comparison:
         self._back.elements[new] = old
         nodes = self._old.node(old), self._new.node(new)
         if moved and new.tag not in KINDS:
-            yield Difference("moved", *nodes, _text(old), _text(new), aspect="place")
+            yield Difference("moved", *nodes, text_in(old), text_in(new), aspect="place")
         if new.tag == W.p:
             yield from self._paragraphs(*nodes)
         elif new.tag in _CONTAINERS:
@@ -345,12 +335,8 @@ class _Comparison:
             is_control = new.tag == W.sdt and bool(found)
             found += self._siblings(children(old), children(new))
             found = [each.tied(new) for each in found] if is_control else found
-            if (
-                new.tag == W.tbl
-                and self._new.purpose == "redline"
-                and not word_tables.fits(old, new, found, self._back)
-            ):
-                yield from (*self._pair(old, None), *self._pair(None, new))
+            if new.tag == W.tbl and self._new.purpose == "redline":
+                yield from self._trackable(old, new, found)
             else:
                 yield from word_ties.of_table(new, found) if new.tag == W.tbl else found
         else:
@@ -366,7 +352,19 @@ class _Comparison:
 
     def _can_track(self, old: Element, new: Element) -> bool:
         """Word tracks none of a control's properties, so such a control is replaced whole."""
-        return new.tag != W.sdt or self._old.properties(old) == self._new.properties(new)
+        if new.tag == W.sdt:
+            return self._old.properties(old) == self._new.properties(new)
+        return new not in self._replaced_rows
+
+    def _trackable(self, old: Element, new: Element, found: list[Difference]) -> list[Difference]:
+        """The differences of two tables: cell by cell if that fits one grid, else with whole rows, else whole."""
+        if word_tables.fits(old, new, found, self._back):
+            return word_ties.of_table(new, found)
+        if word_tables.count_columns(old) == word_tables.count_columns(new):
+            self._replaced_rows |= word_tables.reshaped_rows(old, new, found, self._back)
+            own = [each for each in found if each.subjects == (old, new)]
+            return [each.tied(new) for each in (*own, *self._siblings(children(old), children(new)))]
+        return [*self._pair(old, None), *self._pair(None, new)]
 
     def _paragraphs(self, old: Node, new: Node) -> Iterator[Difference]:
         before = word_content.read(self._old, old.part, old.element)
@@ -396,6 +394,8 @@ class _Comparison:
         def differs(match: Match) -> bool:
             i, j, is_moved = match
             if i is None or j is None or is_moved or not self._is_same(before[i], after[j], part):
+                return True
+            if self._replaced_rows and not self._replaced_rows.isdisjoint(news[j].iter(W.tr)):
                 return True
             self._back.elements[news[j]] = olds[i]
             self._back.identical.update((olds[i], news[j]))
@@ -429,9 +429,12 @@ class _Comparison:
 
 
 def is_struck(element: Element) -> bool:
-    """Whether a paragraph's mark, a row or a cell is deleted under tracking."""
+    """Whether a paragraph's mark, a row, a cell or a control is deleted under tracking."""
     if element.tag == W.p:
         return reader.is_mark_deleted(element)
+    if element.tag == W.sdt:
+        ends = (W.customXmlDelRangeEnd, W.customXmlMoveFromRangeEnd)
+        return any(child.tag in ends for child in children(element)[:1])
     if element.tag == W.tbl:
         return all(map(is_struck, element.iter(W.tr)))
     return any(element.find(path) is not None for path in (f"{W.trPr}/{W.del_}", f"{W.tcPr}/{W.cellDel}"))
@@ -474,7 +477,3 @@ def boxes(block: Element) -> list[Element]:
         for box in block.iterdescendants(W.txbxContent)
         if xml.ancestor(box, W.txbxContent) is own and not node_lists.is_second_copy(box)
     ]
-
-
-def _text(element: Element) -> str:
-    return "\n".join(map(reader.text_of, reader.paragraphs_in(element)))

@@ -31,6 +31,11 @@ def read(side: Side, part: str, paragraph: Element, *, as_moved: bool = False) -
     return _Builder(side, part, paragraph, (W.moveTo,) if as_moved else ()).content
 
 
+def text_in(element: Element) -> str:
+    """The text of a block's or a story's paragraphs."""
+    return "\n".join(map(reader.text_of, reader.paragraphs_in(element)))
+
+
 def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
     """The kind and the facts of something that is not text. Without facts, it is of no account."""
     name, id_ = local_name(xml.tag_of(element)), element.get(W.id, "")
@@ -42,7 +47,7 @@ def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
         own = element.get(W.name) or side.bookmark_name(id_)
         if own.startswith(_OF_WORD_ITSELF[side.purpose == "proof"]):
             return "bookmark", ()
-    if name.startswith(("customXmlIns", "customXmlDel")) and side.purpose != "review":
+    if name.startswith(("customXmlIns", "customXmlDel", "customXmlMove")) and side.purpose != "review":
         return REVISION, ()
     if name.startswith(("moveFromRange", "moveToRange")):
         return REVISION, ()  # The moved text is marked too.

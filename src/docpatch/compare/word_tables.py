@@ -11,16 +11,14 @@ from docpatch.word.table import grid
 
 
 def fits(old: Element, new: Element, found: list[Difference], back: Counterparts) -> bool:
-    """Whether rows and cells can be tracked one by one. If not, the table is replaced whole."""
-    lone = [
-        each
-        for each in found
-        if each.aspect == "whole" and xml.ancestor(each.node.element, W.tbl) in (old, new)
-    ]
-    gone = {each.node.element for each in lone if each.new is None}
-    has_merges = any(table.find(f".//{W.vMerge}") is not None for table in (old, new))
-    if has_merges and any(each.kind == "row" for each in lone) and not _are_merges_kept(lone, found):
+    """Whether rows and cells can be tracked one by one."""
+    lone = _coming_or_going(old, new, found)
+    columns = count_columns(old), count_columns(new)
+    if any(each.kind == "row" for each in lone) and not _are_merges_kept(old, new, lone, found):
         return False
+    if not any(each.kind == "cell" for each in lone):
+        return columns[0] == columns[1]
+    gone = {each.node.element for each in lone if each.new is None}
     widths = {_width(row) for row in grid.rows(old) if row in gone}
     for row in grid.rows(new):
         was = back.elements.get(row)
@@ -28,9 +26,6 @@ def fits(old: Element, new: Element, found: list[Difference], back: Counterparts
             _width(row)
             + sum(cell.span for cell in ([] if was is None else grid.cells(was)) if cell.element in gone)
         )
-    columns = [len(table.findall(f"{W.tblGrid}/{W.gridCol}")) for table in (old, new)]
-    if not any(each.kind == "cell" for each in lone):
-        return columns[0] == columns[1]
     is_by_column = all(
         cell.span == 1 for row in grid.rows(old) for cell in grid.cells(row) if cell.element in gone
     )
@@ -38,10 +33,56 @@ def fits(old: Element, new: Element, found: list[Difference], back: Counterparts
     return is_by_column and len(counts) == 1 and widths == {columns[1] + counts.pop()}
 
 
-def _are_merges_kept(lone: list[Difference], found: list[Difference]) -> bool:
+def count_columns(table: Element) -> int:
+    return len(table.findall(f"{W.tblGrid}/{W.gridCol}"))
+
+
+def reshaped_rows(old: Element, new: Element, found: list[Difference], back: Counterparts) -> set[Element]:
+    """The rows to replace whole: those whose cells are divided otherwise, and all that are merged with one."""
+    rows = grid.rows(new)
+    partners = {row: was for row in rows if (was := back.of(row)) is not None}
+    lone = (each.node.element for each in _coming_or_going(old, new, found))
+    waiting = [own if own.tag == W.tr else grid.row_of(own) for own in lone]
+    waiting += [row for row, was in partners.items() if _shape(row) != _shape(was)]
+    partners |= {was: row for row, was in partners.items()}
+    bands = _bands(grid.rows(old)) | _bands(rows)
+    replaced: set[Element] = set()
+    while waiting:
+        if (row := waiting.pop()) not in replaced:
+            replaced.update(bands[row])
+            waiting += [partners[own] for own in bands[row] if own in partners]
+    return replaced
+
+
+def _coming_or_going(old: Element, new: Element, found: list[Difference]) -> list[Difference]:
+    """The differences by which a row or a cell of these two tables is added, removed or moved."""
+    own = (each for each in found if each.aspect in ("whole", "place") and each.kind in ("row", "cell"))
+    return [each for each in own if each.is_text and xml.ancestor(each.node.element, W.tbl) in (old, new)]
+
+
+def _shape(row: Element) -> list[tuple[int, int, bool]]:
+    return [(cell.column, cell.span, grid.continues_above(cell.element)) for cell in grid.cells(row)]
+
+
+def _bands(rows: list[Element]) -> dict[Element, list[Element]]:
+    """For each row, all the rows that vertical merges join it with."""
+    found, band = {}, list[Element]()
+    for row in rows:
+        band = band if any(continues for *_, continues in _shape(row)) else []
+        band.append(row)
+        found[row] = band
+    return found
+
+
+def _are_merges_kept(old: Element, new: Element, lone: list[Difference], found: list[Difference]) -> bool:
     """Rows may come within a vertical merge, but a row that goes needs the one above it as it was."""
+    if all(table.find(f".//{W.vMerge}") is None for table in (old, new)):
+        return True
     is_restated = any("vMerge" in each.before + each.after for each in found if not each.is_text)
-    return not is_restated and len({each.change for each in lone if each.kind == "row"}) == 1
+    return not is_restated and {each.change for each in lone if each.kind == "row"} in (
+        {"added"},
+        {"removed"},
+    )
 
 
 def _width(row: Element) -> int:

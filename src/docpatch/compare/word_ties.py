@@ -16,9 +16,10 @@ Tie = tuple[str, str]
 
 ANCHORS = (*comment_threads.MARKERS, W.bookmarkStart, W.bookmarkEnd)
 NOTES = (W.footnoteReference, W.endnoteReference)
+_EDGES = ("Ins", "Del", "MoveFrom", "MoveTo")
 RANGES = tuple(
     W(name + end)
-    for name in ("perm", "moveFromRange", "moveToRange", "customXmlInsRange", "customXmlDelRange")
+    for name in ("perm", "moveFromRange", "moveToRange", *(f"customXml{own}Range" for own in _EDGES))
     for end in ("Start", "End")
 )
 NAMING = (*ANCHORS, *NOTES, *RANGES, W.headerReference, W.footerReference)

@@ -114,13 +114,19 @@ class _SharedAnchors(Anchors):
         self._present = _bookmarks(word_model(edit))
 
     def mend(self, copies: Sequence[Element]) -> None:
-        for marker in [marker for copy in copies for marker in copy.iter(*_BOOKMARKS, *RANGES)]:
+        markers = [marker for copy in copies for marker in copy.iter(*_BOOKMARKS, *RANGES)]
+        ends = {marker.get(W.id): marker for marker in markers if marker.tag == W.permEnd}
+        for marker in markers:
             id_ = marker.get(W.id, "")
             name = marker.get(W.name) or self._names.get(id_) if marker.tag in _BOOKMARKS else ""
             if name in ("_GoBack", None) or (name in self._present and self._edit.author is not None):
                 xml.remove(marker)
             elif name in self._present and not xml.in_fallback(marker):
                 marker.set(W.id, self._present[name])
+            elif marker.tag == W.permStart and id_ in ends and self._edit.author is not None:
+                # The range that it replaces is still there under this id.
+                marker.set(W.id, fresh := word_state(self._edit).ids.annotation())
+                ends[id_].set(W.id, fresh)
             elif marker.tag not in (W.permStart, W.permEnd):
                 if id_ not in self._ids:
                     self._ids[id_] = word_state(self._edit).ids.annotation()

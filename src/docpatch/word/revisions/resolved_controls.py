@@ -12,6 +12,7 @@ from docpatch.word.drawings import images
 from docpatch.word.forms import bindings, controls, repeating_sections
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
+from docpatch.word.revisions.revision_list import CONTROL_RANGES
 from docpatch.word.stories import story_root
 
 
@@ -24,7 +25,10 @@ class Controls:
         nodes = [
             Node("control", model.package.part_of(c) or "", c) for c in around if story_root(c) is not None
         ]
-        self._shown = {node: self._shown_by(node) for node in nodes}
+        # A control that was deleted or inserted whole while it showed its prompt still shows that.
+        whole = {xml.parent_of(mark).getparent() for mark in marks if mark.tag in CONTROL_RANGES}
+        prompting = {c for c in around if c in whole and c.find(f"{W.sdtPr}/{W.showingPlcHdr}") is not None}
+        self._shown = {node: self._shown_by(node) for node in nodes if node.element not in prompting}
         self._numbers = {n: repeating_sections.numbers(n.element, controls.items(n.element)) for n in nodes}
 
     def follow(self, edit: Edit) -> None:
