@@ -52,7 +52,7 @@ def test_an_outline_is_small_and_covers_the_document(load, style, text):
 
 def test_a_deck_in_lines(load):
     driver = load(build.deck(ap("One") + "<a:p/>" + ap("Three")))
-    assert driver.document.inspect(view="text", compact=True)["lines"][-1].endswith("sh3 One\n¶p3 Three")
+    assert driver.document.inspect(view="text", compact=True)["lines"][-1].endswith("sh3 One\n¶3 Three")
     assert driver.document.inspect(compact=True)["lines"][0].startswith("s1 ")
     row = driver.rows("shapes", "s1/body", fields=["slide_index", "shape_id", "object_id", "shape.kind"])[0]
     assert list(row.values())[1:] == [1, 3, "s1/sh3", "placeholder"]
@@ -156,16 +156,37 @@ def test_schema_takes_specs_and_operations_together(command):
 
 
 def test_short_paragraphs_share_a_line(load):
-    driver = load(word(*(p(f"Item {n}") for n in range(1, 13)), p(), p("End")))
+    driver = load(word(*(p(f"Item {n}") for n in range(1, 17)), p(), p("End"), p(), p("2.1 Fees")))
     lines = driver.document.inspect(view="text", compact=True)["lines"]
-    assert lines[0] == "p1..p10 " + "\n".join(f"Item {n}" for n in range(1, 11))
-    assert lines[1:] == ["p11 Item 11", "p12 Item 12", "p14 End"]
+    assert lines[:9] == [f"p{n} Item {n}" for n in range(1, 10)]
+    assert lines[9] == "p10 " + "\n".join(f"Item {n}" for n in range(10, 15))
+    assert lines[10:] == ["p15 Item 15\nItem 16", "18 End", "p20 2.1 Fees"]
+
+
+def test_a_cells_paragraphs_can_be_counted(load):
+    cell = "".join(p(text) if text else p() for text in [*"abcdefg", "", "h"])
+    document = load(word(table(["X", "z"]).replace(p("X"), cell))).document
+    assert document.inspect(view="text", compact=True)["lines"] == ["t1/r1 a\nb\nc\nd\ne ¶6 f\ng ¶9 h|z"]
+    assert [row[1] for row in document.inspect("t1/r1/c1/p3", "p7")["rows"]] == ["c", "g"]
+
+
+def test_hidden_things_are_folded_by_kind(load):
+    driver = load(build.deck(*map(ap, "abc")))
+    driver.apply(
+        {"op": "set_notes", "target": ["s1", "s3"], "text": "Private"},
+        {"op": "set_notes", "target": "s2", "text": "Long " * 30},
+    )
+    (notes,) = (
+        own for own in driver.document.inspect(view="hidden", compact=True)["lines"] if "notes" in own
+    )
+    assert notes.startswith("notes: s1,s3 Private|s2 Long") and notes.endswith("…")
+    assert driver.document.inspect("s2", view="hidden", compact=True)["lines"][0].count("Long") == 30
 
 
 def test_a_shapes_paragraphs_can_be_counted(load):
-    document = load(build.deck("".join(map(ap, "abcdef")))).document
-    assert document.inspect("s1", compact=True)["lines"][-1] == "sh3 a\nb\nc\nd\n¶p5 e\nf"
-    assert document.inspect("s1/sh3", compact=True)["lines"][0].startswith("s1/sh3 a\n¶p2 b\n¶p3 c")
+    document = load(build.deck("".join(map(ap, "abcdefgh")))).document
+    assert document.inspect("s1", compact=True)["lines"][-1] == "sh3 a\nb\nc\nd\n¶5 e\nf\ng\nh"
+    assert document.inspect("s1/sh3", compact=True)["lines"][0].startswith("s1/sh3 a\n¶2 b\n¶3 c")
     assert {line[:3] for line in document.inspect("s1", view="shapes", compact=True)["lines"]} == {
         "at|",
         "s1/",

@@ -1,5 +1,6 @@
 """Compact listings: each row as one short string, with addresses that have no checks of their own."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -9,6 +10,10 @@ from docpatch.protocol.model import Model, Node
 
 Lines = Iterable[str | Callable[[], str]]
 FIELD = "line"
+_ADDRESS = re.compile(r"(\S+/)?([a-z]+)\d+ ")
+_SHORT = 400
+FEW = 10
+"""So many lines of text give each address in full."""
 
 
 def listing(lines: Lines, summary: Mapping[str, Any] | None = None) -> Listing:
@@ -24,6 +29,20 @@ def of_rows(model: Model, rows: Listing) -> Listing:
             yield partial(_line, model, row, rows.fields)
 
     return listing(lines(), rows.summary)
+
+
+def abridged(every: Iterable[str]) -> Iterator[str]:
+    """A short line whose address has the letters of the one before it gives only the number: "p7 a", "8 b".
+
+    The first lines keep theirs, as does every so many, and a paragraph or row that starts with a figure.
+    """
+    letters = None
+    for number, line in enumerate(every):
+        found = _ADDRESS.match(line)
+        is_alike = found and found[1] is None and found[2] == letters and not re.match(r"[pr]\d+ \d", line)
+        is_bare = is_alike and len(line) <= _SHORT and number > FEW and number % FEW
+        letters = found[2] if found else None
+        yield line.removeprefix(letters or "") if is_bare else line
 
 
 def cells(texts: Iterable[str]) -> str:

@@ -10,11 +10,11 @@ from docpatch.slides.model import SlidesModel
 from docpatch.slides.views import text
 from docpatch.tables.row_lines import with_rows
 
-_EVERY = 5
+_EVERY, _MOST_UNNUMBERED = 5, 7
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
-    return lines.listing(with_rows(_items(model, targets)))
+    return lines.listing(lines.abridged(with_rows(_items(model, targets))))
 
 
 def _items(model: SlidesModel, targets: list[Node]) -> Iterator[tuple[str | None, str]]:
@@ -50,11 +50,13 @@ def _is_shown(row: Row, footers: set[str], *, with_notes: bool) -> bool:
 def _words(row: Row, every: int) -> str:
     """Every so many paragraphs one has its number, as has one after an empty one, so that all can be counted."""
     paragraphs = row["text"].split("\n")
+    every = _MOST_UNNUMBERED + 1 if every > 1 and len(paragraphs) <= _MOST_UNNUMBERED else every
     shown = [
-        f"¶p{index + 1} {own}"
+        f"¶{index + 1} {own}"
         if index and not ((index + 1) % every and paragraphs[index - 1].strip())
         else own
         for index, own in enumerate(paragraphs)
         if own.strip()
     ]
-    return "\n".join(own.rstrip() for own in shown) + (f" <{row['note']}>" if row["note"] else "")
+    words = "\n".join(own.rstrip() for own in shown)
+    return " ".join(filter(None, [words, row["note"] and f"<{row['note']}>"]))

@@ -16,4 +16,4 @@ def view(model: FormatModel, targets: list[Node]) -> Listing:
         else (None, "{} {}x{} {}".format(model.path(row["at"]), *row["span"], row["style"] or "").strip())
         for row in rows
     )
-    return lines.listing(with_rows(items))
+    return lines.listing(lines.abridged(with_rows(items)))

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
+from docpatch.package.xml import Element
 from docpatch.protocol import lines
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
@@ -15,8 +15,9 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.views import text
 
 _LONGEST_HEADING = 100  # Contracts number whole clauses through heading styles.
-_SHORT = re.compile(r"p(\d+) ([^#\n][^\n]{0,47})")
-_LEAST_JOINED, _MOST_JOINED = 4, 10
+_SHORT, _MOST_COUNTED = 120, 5
+_HEADING = re.compile(r"#|\d[\d.]* ")
+_PARAGRAPH = re.compile(r"(\w+/|)p(\d+) (.+)")
 
 
 def view(model: WordModel, targets: list[Node]) -> Listing:
@@ -25,24 +26,32 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
         for target in targets
         for node in (_paragraphs(target) if target.each[0].kind in ("table", "row", "cell") else [target])
     ]
-    return lines.listing(_joined(with_rows(_items(model, nodes))))
+    return lines.listing(lines.abridged(_joined(with_rows(_items(model, nodes)))))
 
 
 def _joined(every: Iterable[str]) -> Iterator[str]:
-    """Short paragraphs that follow one another share a line and a range, as their addresses would outweigh them."""
-    run: list[re.Match[str]] = []
-    for line in chain(every, [""]):
-        short = _SHORT.fullmatch(line)
-        if run and (not short or int(short[1]) != int(run[-1][1]) + 1 or len(run) == _MOST_JOINED):
-            if len(run) < _LEAST_JOINED:
-                yield from (own[0] for own in run)
-            else:
-                yield f"p{run[0][1]}..p{run[-1][1]} " + "\n".join(own[2] for own in run)
-            run = []
-        if short:
-            run.append(short)
-        elif line:
-            yield line
+    """A short paragraph joins the line of the one before it, unless it is a heading or a numbered clause.
+
+    A few lines, as when an agent zooms in to edit, all keep their addresses.
+    """
+    waiting: list[str] = []
+    following = None
+    for number, line in enumerate(every):
+        found = _PARAGRAPH.fullmatch(line)
+        is_next = found and (found[1], int(found[2])) == following and number >= lines.FEW
+        if (
+            found
+            and is_next
+            and len(found[3]) <= _SHORT
+            and not _HEADING.match(found[3])
+            and len(waiting) < _MOST_COUNTED
+        ):
+            waiting.append(found[3])
+        else:
+            yield from ["\n".join(waiting)] if waiting else ()
+            waiting = [line]
+        following = (found[1], int(found[2]) + 1) if found else None
+    yield from ["\n".join(waiting)] if waiting else ()
 
 
 def _paragraphs(target: Node) -> Iterator[Node]:
@@ -52,6 +61,8 @@ def _paragraphs(target: Node) -> Iterator[Node]:
 
 
 def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, str]]:
+    """In a cell, a paragraph has its number unless it can be counted from the cell's start or an earlier number."""
+    last: tuple[Element | None, int] = None, 0
     for lazy in text.view(model, targets).rows:
         row = lazy() if callable(lazy) else lazy
         node, objects = row["at"], lines.plain(model, row["objects"]() if "objects" in row else None)
@@ -65,7 +76,11 @@ def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, 
         if "cell" in row:
             cell = xml.ancestor(node.element, W.tc)
             is_first = cell is not None and next(cell.iter(W.p)) is node.element
-            yield row["cell"], words if is_first else f"¶{model.path(node).removeprefix('p')} {words}"
+            previous = next(node.element.itersiblings(W.p, W.tbl, W.sdt, W.customXml, preceding=True), node)
+            is_counted = previous is last[0] and last[1] < _MOST_COUNTED
+            last = node.element, last[1] + 1 if is_counted else 1
+            lead = "" if is_first else "\n" if is_counted else f" ¶{model.path(node).removeprefix('p')} "
+            yield row["cell"], lead + words
             continue
         is_heading = node.kind == "paragraph" and not label and len(words) <= _LONGEST_HEADING
         level = model.styles.heading_level(node.element) if is_heading else None

@@ -1,0 +1,1 @@
+"""The compact forms of views, in modules of their names."""
