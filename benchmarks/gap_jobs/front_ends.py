@@ -15,7 +15,7 @@ from docpatch.cli.arguments import flag_of
 from docpatch.cli.commands import commands
 from docpatch.commands import declaration
 
-MOST_SECONDS = 30
+MOST_SECONDS = 15
 _TOOLS = {
     "qa": ("check", {}),
     "verify": ("check", {"kind": "verify"}),

@@ -80,7 +80,7 @@ class Ratio(NamedTuple):
     most: float
 
 
-def edit(name, operations, **envelope):
+def edit(name, operations, track=False):
     """A patch. `operations` takes the file, and gives one operation or a list. Files that they name are made up."""
 
     def values(file):
@@ -89,15 +89,15 @@ def edit(name, operations, **envelope):
         for name in {operation["file"]["path"] for operation in listed if "file" in operation}:
             Path(name).write_bytes(sample_files.made_up(name))
         guard = {"require_preconditions": False}
-        return {"patch": {"revision": file.revision, "guard": guard, "operations": listed, **envelope}}
+        return {"patch": {"revision": file.revision, "guard": guard, "operations": listed, "track": track}}
 
     return Job(name, "apply", values)
 
 
-def long_patch(name, operation, **envelope):
+def long_patch(name, operation, track=False):
     """One operation for each of the file's `spread`. `operation` takes an address and a number."""
     return edit(
-        f"long patch: {name}", lambda file: [operation(at, n) for n, at in enumerate(file.spread)], **envelope
+        f"long patch: {name}", lambda file: [operation(at, n) for n, at in enumerate(file.spread)], track
     )
 
 
