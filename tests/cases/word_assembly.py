@@ -71,8 +71,7 @@ def copy_format(driver):
     made = {"op": "insert_paragraph_after", "target": found[0], "text": [model], "result": "model"}
 
     def check(driver):
-        rows = driver.rows("format")
-        direct = rows[[row["text"] for row in rows].index("Model") - 1]["format"]["direct"]
+        direct = driver.rows("format", found[0])[0]["format"]["direct"]
         assert (direct["alignment"], direct["size"]) == ("right", 31)
 
     return Trial([made, {"op": "copy_format", "target": found[0], "source": "$model"}], check, True)
@@ -100,7 +99,7 @@ def delete_style(driver):
     sample=lambda: build.word(build.p("One", '<w:r><w:br w:type="page"/></w:r>', " two"), build.p("Three")),
 )
 def delete_break(driver):
-    breaks = "//w:br[@w:type='page'][not(ancestor::w:del)]"
+    breaks = "//*[local-name()='br'][@*='page'][not(ancestor::*[local-name()='del'])]"
     if not (count := len(driver.xpath(breaks))):
         return None
 

@@ -99,7 +99,12 @@ on_words(
 on_words(
     "define_list",
     lambda at: {"target": at, "levels": [{"marker": "Okapi 1"}] * 9},
-    expect(lambda driver: sum(row["label"].startswith("Okapi") for row in driver.rows("numbering")), 1),
+    expect(
+        lambda driver: sum(
+            row["label"].startswith("Okapi") for row in driver.rows("numbering") if row["text"]
+        ),
+        1,
+    ),
 )
 
 

@@ -39,11 +39,18 @@ def test_chinese_measures_are_stored_as_counts_and_read_back(load):
         paragraph(first_line_indent=2),
         paragraph(space_after=1440),
         {"op": "format_section", "margins": {"top": 2.5}},
+        paragraph(line_spacing="28lines"),
+        paragraph(line_spacing="1.5pt"),
+        paragraph(space_before="28lines"),
+        paragraph(left_indent=0.5),
+        paragraph(left_indent=720),
+        paragraph(tab_stops=[{"position": 6.5}]),
+        text(letter_scale=1),
     ],
 )
 def test_a_value_in_the_wrong_unit_is_refused(load, operation):
     with refused("INVALID_REQUEST"):
-        load(build.word(p("Text"))).apply(operation)
+        load(build.word(p("Text"), section=SECTION)).apply(operation)
 
 
 RARE_TEXT = {
@@ -291,3 +298,38 @@ def test_a_grid_that_the_patch_clears_stays_away(load):
     driver = load(build.word(p("一")))
     driver.apply({"op": "format_section", "grid": {"lines": 22}}, {"op": "format_section", "clear": ["grid"]})
     assert not driver.xpath("//w:docGrid")
+
+
+def test_spacing_and_lengths_may_be_spelled_as_offices_do(load):
+    spellings = {"1.5lines": 1.5, "150%": 1.5, "2倍": 2, "28磅": "28pt"}
+    driver = load(build.word(*map(p, spellings)))
+    driver.apply(
+        *(
+            paragraph(line_spacing=own, left_indent="2.54厘米") | {"target": f"p{n}"}
+            for n, own in enumerate(spellings, 1)
+        )
+    )
+    found = [row["format"]["direct"] for row in driver.rows("format")]
+    assert found == [{"left_indent": 96, "line_spacing": own} for own in spellings.values()]
+
+
+@pytest.mark.parametrize(
+    "operation", [paragraph(style="Heading 1"), {"op": "define_style", "name": "Normal", "size": 16}]
+)
+def test_a_style_that_direct_formatting_hides_is_reported(load, operation):
+    size = '<w:sz w:val="21"/>'
+    normal = '<w:style w:type="paragraph" w:default="1" w:styleId="N"><w:name w:val="Normal"/></w:style>'
+    for runs, is_hidden in (([r("All", size)], True), ([r("Some", size), "words"], False)):
+        warnings = load(build.word(p(*runs), styles=normal)).apply(operation).get("warnings", [])
+        assert any('"clear":["size"]' in warning for warning in warnings) == is_hidden
+
+
+def test_a_document_without_a_theme_gets_one_that_shows(load):
+    driver = load(build.word(p("Title"), p("Text")))
+    driver.apply(
+        paragraph(style="Heading 1"), {"op": "set_theme", "heading_font": "Georgia", "body_font": "Verdana"}
+    )
+    fonts = [
+        [own["font"] for own in row["format"].values() if "font" in own] for row in driver.rows("format")
+    ]
+    assert fonts == [["Georgia"], ["Verdana"]]

@@ -1,5 +1,7 @@
 """Content and styles from another file."""
 
+import re
+
 import pytest
 
 from docpatch.drawing import colors
@@ -117,17 +119,28 @@ def test_a_template_restyles_and_brings_its_header(imported):
 @pytest.mark.corpus
 @pytest.mark.node
 @pytest.mark.parametrize("path", corpus.sample(2, "docx"), ids=lambda path: path.name)
-def test_a_real_file_imports_whole(imported, load, path):
+def test_a_real_file_imports_whole_in_both_looks(load, tmp_path, path):
     theirs = load(path, allow_risks=("protection", "signature"))
     theirs.apply({"op": "accept_revisions"}, {"op": "set_properties", "title": "Accepted"})
-    driver = imported(build.word(p("Ours")), path.read_bytes(), look="source")
+    (tmp_path / "source.docx").write_bytes(path.read_bytes())
+    driver = load(build.sample_word())
+    before = contents(driver)
+    operation = {"op": "import_content", "file": {"path": "source.docx"}}
+    driver.apply(operation, operation | {"look": "source"})
+    found, wanted = (
+        contents(driver),
+        [ours + own * 2 for ours, own in zip(before, contents(theirs), strict=True)],
+    )
+    if any(row["code"].startswith("SEQ") for row in theirs.rows("fields")):  # The second copy counts on.
+        found[0], wanted[0] = (re.sub(r"\d+", "#", own[0]) for own in (found, wanted))
+    assert found == wanted
+    errors = set(validator.errors(driver.file))
+    assert not errors or errors <= {*validator.errors(path), *validator.errors(driver.path)}
 
-    def contents(own):
-        counts = [len(own.xpath(f"//w:{tag}")) for tag in ("tbl", "drawing", "pict", "footnoteReference")]
-        return "".join(own.xpath("//w:t/text()")).removeprefix("Ours"), counts
 
-    assert contents(driver) == contents(theirs)
-    assert set(validator.errors(driver.file)) <= {*validator.errors(path), *validator.errors(driver.path)}
+def contents(driver):
+    tags = ("tbl", "drawing", "pict", "footnoteReference", "endnoteReference")
+    return ["".join(driver.xpath("//w:t/text()")), *(len(driver.xpath(f"//w:{tag}")) for tag in tags)]
 
 
 def test_a_template_brings_its_theme(imported, load):

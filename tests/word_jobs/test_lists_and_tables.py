@@ -1,5 +1,7 @@
 """Outlines, the order of a table's rows, shapes and watermarks."""
 
+import json
+
 import pytest
 
 from support import build
@@ -233,3 +235,26 @@ def test_a_shape_has_its_look_and_its_text(load, wrap, origin, alignment):
         "chevron",
     ]
     assert len(driver.xpath("//wp:inline")) == (wrap == "inline")
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_an_outline_takes_the_place_of_the_typed_numbers_that_it_repeats(load, track):
+    driver = load(build.word(*map(p, ["一、要求", "（一）责任", "三、任务", "一些问题", "一、正文"])))
+    levels = [{"marker": "一、", "style": "Heading 1"}, {"marker": "（一）", "style": "Heading 2"}]
+    receipt = driver.apply(
+        {"op": "define_list", "levels": levels},
+        {"op": "format_paragraph", "target": ["p1", "p3", "p4"], "style": "Heading 1"},
+        {"op": "format_paragraph", "target": "p2", "style": "Heading 2"},
+        track=track,
+    )
+    assert driver.texts() == ["要求", "责任", "三、任务", "一些问题", "一、正文"]
+    (fix,) = (warning.partition("Fix: ")[2] for warning in receipt["warnings"] if "Fix: " in warning)
+    driver.apply(json.loads(fix), checked=True)
+    assert driver.texts("p3") == ["任务"]
+
+
+def test_a_list_over_typed_numbers_reports_them_once(load):
+    driver = load(build.word(p("1. Pay"), p("2024 was good"), p("A. Smith signs")))
+    (warning,) = driver.apply(set_list("p1..p3", kind="number"))["warnings"]
+    assert warning.startswith('"1." is typed after an automatic number')
+    assert driver.apply(set_list("p1..p3", kind="number", restart=True))["warnings"] == []

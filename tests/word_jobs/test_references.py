@@ -189,3 +189,11 @@ def test_defined_terms(load):
     ]
     found = load(build.word(*(p(r(line)) for line in lines))).document.qa()["rows"]
     assert [(row[0][:2], row[1]) for row in found] == [("p4", "duplicate_term"), ("p3", "unused_term")]
+
+
+def test_markdown_as_models_write_it(load):
+    driver = load(build.word(p("Start")))
+    markdown = "请**注意：**此处\n\n- [ ] Open\n- [x] Done\n\n|One<br>two|`<br>`|\n|-|-|\n\n[x] a<br>b"
+    driver.apply({"op": "insert_paragraph_before", "target": "p1", "markdown": markdown})
+    assert driver.texts()[:-1] == ["请注意：此处", "☐ Open", "☒ Done", "One\vtwo", "<br>", "[x] a<br>b"]
+    assert driver.xpath("//w:p[1]/w:r[w:rPr/w:b]/w:t/text()") == ["注意："]

@@ -1,5 +1,6 @@
-"""Changes a theme's colours and fonts."""
+"""Makes a theme, and changes its colours and fonts."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -70,6 +71,31 @@ class ThemeFields(Operation, kw_only=True):
         _set_fonts(edit, root, fonts)
         if self.name:
             edit.steps.set(root, {"name": self.name})
+
+
+def markup(
+    title: str, palette: str, heading: str, body: str, scripts: Mapping[str, str] | None = None
+) -> str:
+    """A whole theme with flat fills. `palette` is as in `PRESETS`, and `scripts` gives fonts by script."""
+    pairs = zip(SLOTS, palette.split(), strict=True)
+    slots = "".join(f'<a:{slot}><a:srgbClr val="{digits}"/></a:{slot}>' for slot, digits in pairs)
+    # An empty `a:ea` lets each language take its own font; one name there would set Japanese in Chinese forms.
+    others = '<a:ea typeface=""/><a:cs typeface=""/>' + "".join(
+        f'<a:font script="{script}" typeface="{font}"/>' for script, font in (scripts or {}).items()
+    )
+    major, minor = (f'<a:latin typeface="{font}"/>{others}' for font in (heading, body))
+    fill = '<a:solidFill><a:schemeClr val="phClr"/></a:solidFill>'
+    lines = "".join(f'<a:ln w="{width}">{fill}</a:ln>' for width in (9525, 19050, 28575))
+    return f"""
+    <a:theme name="{title}"><a:themeElements>
+      <a:clrScheme name="{title}">{slots}</a:clrScheme>
+      <a:fontScheme name="{title}"><a:majorFont>{major}</a:majorFont><a:minorFont>{minor}</a:minorFont></a:fontScheme>
+      <a:fmtScheme name="Flat">
+        <a:fillStyleLst>{fill * 3}</a:fillStyleLst><a:lnStyleLst>{lines}</a:lnStyleLst>
+        <a:effectStyleLst>{"<a:effectStyle><a:effectLst/></a:effectStyle>" * 3}</a:effectStyleLst>
+        <a:bgFillStyleLst>{fill * 3}</a:bgFillStyleLst>
+      </a:fmtScheme>
+    </a:themeElements></a:theme>"""
 
 
 def _set_colors(edit: Edit, root: Element, wanted: dict[str, str]) -> None:

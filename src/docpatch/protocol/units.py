@@ -13,7 +13,7 @@ EMU_PER_TWIP = 635
 LARGEST_EMU = 2**31 - 1
 
 _EMU_PER = {"px": EMU_PER_PIXEL, "pt": EMU_PER_POINT, "in": 914400, "cm": 360000, "mm": 36000, "emu": 1}
-_EMU_PER |= {"pc": 152400, "pi": 152400}
+_EMU_PER |= {"pc": 152400, "pi": 152400, "磅": EMU_PER_POINT, "厘米": 360000, "毫米": 36000}
 
 THEME_SLOTS = (
     "dk1", "lt1", "dk2", "lt2", "tx1", "bg1", "tx2", "bg2",
@@ -40,7 +40,7 @@ def emu(length: float | str) -> int:
 
 def measure_emu(value: str | None, emu_per_unit: float) -> float | None:
     """A length as files store it: a number that may have a fraction, or in Strict files "12pt"."""
-    match = re.fullmatch(r"\s*([-+]?(?:\d{1,15}\.?\d*|\.\d+))\s*([a-z]*)\s*", (value or "").lower())
+    match = re.fullmatch(r"\s*([-+]?(?:\d{1,15}\.?\d*|\.\d+))\s*([a-z磅厘毫米]*)\s*", (value or "").lower())
     if match is None or (match[2] and match[2] not in _EMU_PER):
         return None
     return float(match[1]) * _EMU_PER.get(match[2], emu_per_unit)

@@ -21,7 +21,8 @@ _Points = Annotated[float, Meta(ge=0, le=1584, description="Points.")]
 _Lines = Annotated[str, Meta(pattern=r"^\d{1,2}(\.\d+)? ?(lines?|行)$")]
 SizeName = Annotated[str, Meta(pattern=f"^{measures.SIZE_PATTERN}$")]
 _Multiple = Annotated[float, Meta(ge=0.06, le=132)]
-ExactPoints = Annotated[str, Meta(pattern=r"^[1-9]\d{0,2}(\.\d+)?pt$")]
+ExactPoints = Annotated[str, Meta(pattern=r"^[1-9]\d{0,2}(\.\d+)? ?(pt|磅)$")]
+_Spacing = Annotated[str, Meta(pattern=r"^[1-9]\d{0,2}(\.\d+)? ?(pt|磅|lines?|行|倍|%)$")]
 
 
 class RunFormat(Fields, kw_only=True):
@@ -55,7 +56,7 @@ class ParagraphFormat(Fields, kw_only=True):
     first_line_indent: Length | None = None
     space_before: _Points | _Lines | None = None
     space_after: _Points | _Lines | None = None
-    line_spacing: _Multiple | ExactPoints | None = None
+    line_spacing: _Multiple | _Spacing | None = None
     direction: Literal["ltr", "rtl"] | None = None
     keep_with_next: bool | None = None
     keep_together: bool | None = None

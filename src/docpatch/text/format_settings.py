@@ -98,6 +98,7 @@ def settings(wanted: Fields, kind: type[Fields]) -> Settings:
         cleared += [name for name in names if name not in (*_NEVER_CLEARED, *given) and hasattr(wanted, name)]
     if "line_spacing" in given and "least_line_spacing" in given:
         raise DocpatchError("INVALID_REQUEST", 'Give "line_spacing" or "least_line_spacing", not both.')
+    given |= {name: measures.line_spacing(given[name]) for name in given if name.endswith("line_spacing")}
     measures.require_plausible(given)
     if isinstance(size := given.get("size"), str) and size[:2] in measures.SIZE_NAMES:
         given["size"] = measures.points(size)

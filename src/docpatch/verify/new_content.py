@@ -1,6 +1,7 @@
 """Checks the text of new content against the request, or against what it is a copy of."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from docpatch.package.namespaces import MC, A, R, W
@@ -39,7 +40,8 @@ def _readings(elements: Sequence[Element]) -> list[tuple[Element | None, Stream]
     """The paragraphs, after any text that lies outside one. Second copies are passed over."""
     second = {p for e in elements for fallback in e.iter(MC.Fallback) for p in fallback.iter(*PARAGRAPHS)}
     loose = Stream.of_inline([e for e in elements if next(e.iter(W.p, A.p), None) is None or e.tag == W.r])
-    paragraphs = ((p, Stream([p])) for e in elements for p in e.iter(*PARAGRAPHS) if p not in second)
+    read = cache(lambda paragraph: Stream([paragraph]))  # Many copies may have one original.
+    paragraphs = ((p, read(p)) for e in elements for p in e.iter(*PARAGRAPHS) if p not in second)
     return [(None, loose), *paragraphs]
 
 

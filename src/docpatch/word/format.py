@@ -309,6 +309,13 @@ class WordFormat(WordModel):
             from docpatch.word.pages import page_design
 
             page_design.keep_grids(edit, self)
+        paths = (path for step in edit.steps.log for path in step.paths)
+        if edit.is_interactive and (
+            self.state.may_number_any or any("numPr" in p or "pStyle" in p for p in paths)
+        ):
+            from docpatch.word.formatting import typed_numbers
+
+            typed_numbers.settle(edit, self)
         if edit.is_interactive and self._may_have_outdated_fields(edit):
             from docpatch.word.fields import following
 

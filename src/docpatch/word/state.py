@@ -33,6 +33,10 @@ class PatchState:
         """The paragraphs whose page numbers this patch took from a layout, and the entries that replaced them."""
         self.steps_at_layout = 0
         """The length of the log after the last layout."""
+        self.outlines: set[str] = set()
+        """The lists that define_list made."""
+        self.may_number_any = False
+        """Whether paragraphs may have come by a number through a style, or arrived with one."""
         self.grids: dict[Element, Any] = {}
         """Once the patch asks for a grid: the `Grid` that each section is to have, or None."""
         self.written_grids: dict[frozenset[tuple[str, str]], Any] = {}

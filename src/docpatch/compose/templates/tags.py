@@ -1,6 +1,7 @@
 """The grammar of what stands between {{ and }}. It is only ever looked up, never run."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 _SECTION = re.compile(
@@ -19,6 +20,7 @@ class Tag(NamedTuple):
         return self.role in ("if", "unless")
 
 
+@lru_cache(maxsize=1024)
 def parsed(field: str) -> Tag:
     text = field[2:-2].strip()
     if text.startswith("/"):

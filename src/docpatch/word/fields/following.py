@@ -78,7 +78,8 @@ class _Following:
         if [line.words for line in lines] == [entry.text.split() for entry in wanted]:
             return
         places = model.base.package.places
-        were = contents.entries(model.base, field.instruction) or []
+        if (were := contents.entries(model.base, field.instruction)) is None:
+            return  # It was imported with its bookmark, and reads as it did in its source.
         now = {model.package.places.get(entry.paragraph): entry for entry in wanted}
         waiting: dict[tuple[str, ...], list[Entry]] = {}
         for entry in were:

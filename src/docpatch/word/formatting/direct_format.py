@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from docpatch.drawing.theme import Theme
+from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
@@ -18,12 +19,13 @@ from docpatch.word.formatting import decorations, effective, inheritance, proper
 from docpatch.word.formatting.effective import Value
 from docpatch.word.formatting.inheritance import DIRECT, Layer
 from docpatch.word.formatting.numbering import Numbering
-from docpatch.word.model import word_model
+from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph_marks import last_of_joined, take_format
 from docpatch.word.revisions import tracking
 
 _NO_THEME = Theme(None, None, None, None, {})
+_NARROWEST_PAGE_PIXELS = 300
 _SHARING = {"underline": ["underline_color"]}
 _NOT_PRINTED = (
     "style",
@@ -99,6 +101,24 @@ def format_paragraph(edit: Edit, paragraph: Paragraph, wanted: ParagraphFormat) 
         properties.write_paragraph(model, own, settings, inheritance.of_paragraph(model, paragraph.element))
     found = effective.paragraph_values(inheritance.of_paragraph(model, paragraph.element))
     edit.confirm(_agrees(found, settings), "the paragraph has that formatting")
+    if settings.keys() & {"left_indent", "right_indent"}:
+        _require_room(model, paragraph.element, found)
+    if wanted.style and paragraph.text and paragraph.element in edit.package.places:
+        from docpatch.word.formatting import overrides
+
+        overrides.warn_of_paragraph(edit, model, paragraph.element)
+
+
+def _require_room(model: WordModel, paragraph: Element, found: dict[str, Value]) -> None:
+    from docpatch.word.pages import page_setup, sections
+
+    indents = (found[name].value for name in ("left_indent", "right_indent") if name in found)
+    total = sum(pixels for pixels in indents if isinstance(pixels, int | float))
+    if total > _NARROWEST_PAGE_PIXELS and (section := sections.governing(model, paragraph)) is not None:
+        margins = sum(page_setup.margin_twips(section, side) for side in ("left", "right"))
+        if total * units.EMU_PER_PIXEL >= (page_setup.size_twips(section)[0] - margins) * units.EMU_PER_TWIP:
+            message = f'Indents of {total:g} pixels leave no room for text. Give a unit, as in "36pt".'
+            raise DocpatchError("INVALID_REQUEST", message)
 
 
 @contextmanager

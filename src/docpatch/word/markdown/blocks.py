@@ -1,11 +1,13 @@
 """Reads Markdown (CommonMark, with tables, struck text and footnotes) as a flat list of blocks."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, emphasis
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -15,6 +17,10 @@ from docpatch.text.content import Run
 _MARKS = {"strong": "bold", "em": "italic", "s": "strike"}
 _CODE_FONT = "Consolas"
 _DEEPEST = 9
+_HAN = "\u2e80"
+"""Where the scripts of East Asia begin."""
+_BREAK = re.compile(r"(?i)<br ?/?>")
+_BOXES = {"[ ] ": "\u2610 ", "[x] ": "\u2612 ", "[X] ": "\u2612 "}
 
 
 @dataclass
@@ -51,6 +57,7 @@ class Block(NamedTuple):
 
 def read(markdown: str) -> list[Block]:
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable(["table", "strikethrough"])
+    parser.inline.ruler.at("emphasis", _emphasis)
     root = SyntaxTreeNode(parser.use(footnote_plugin).parse(markdown))
     notes = {
         note.meta["id"]: note
@@ -63,9 +70,23 @@ def read(markdown: str) -> list[Block]:
     return blocks
 
 
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space beside punctuation, as after `**注意：**`, and Chinese and Japanese have none."""
+    start, known = state.pos, len(state.delimiters)
+    if not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[max(start - 1, 0) : start], state.src[state.pos : state.pos + 1]
+    for delimiter in (
+        state.delimiters[known:] if state.src[start] == "*" and max(before, after) >= _HAN else ()
+    ):
+        delimiter.open |= bool(after.strip())
+        delimiter.close |= bool(before.strip())
+    return True
+
+
 class _Reader:
     def __init__(self, notes: dict[int, SyntaxTreeNode]) -> None:
-        self._notes = notes
+        self._notes, self._in_table = notes, False
 
     def blocks(self, parent: SyntaxTreeNode, lists: tuple[Listing, ...], kind: Any) -> Iterator[Block]:
         for node in parent.children:
@@ -102,21 +123,22 @@ class _Reader:
 
     def _line(self, node: SyntaxTreeNode) -> Line:
         line = Line(alignment=str(node.attrs.get("style", "")).removeprefix("text-align:") or None)
+        self._in_table = node.type in ("th", "td")
         self._inline(node, line, {})
         return line
 
     def _inline(self, parent: SyntaxTreeNode, line: Line, marks: dict[str, Any]) -> None:
         for node in parent.children:
             if node.type in ("text", "code_inline") and node.content:
-                line.runs.append(
-                    Run(
-                        text=node.content.replace("\n", " "),
-                        font=None if node.type == "text" else _CODE_FONT,
-                        **marks,
-                    )
-                )
+                text, font = node.content.replace("\n", " "), None if node.type == "text" else _CODE_FONT
+                holder = parent.parent if font is None and not line.runs else None
+                if holder and holder.parent and holder.parent.type == "list_item":
+                    text = _BOXES.get(text[:4], text[:4]) + text[4:]
+                if font is None and self._in_table:  # A cell has no other way to break a line.
+                    text = _BREAK.sub("\v", text)
+                line.runs.append(Run(text=text, font=font, **marks))
             elif node.type in ("softbreak", "hardbreak"):
-                is_chinese = bool(line.runs) and line.runs[-1].text[-1:] >= "\u2e80"  # It has no spaces.
+                is_chinese = bool(line.runs) and line.runs[-1].text[-1:] >= _HAN  # It has no spaces.
                 line.runs.append(
                     Run(text="\v" if node.type == "hardbreak" else "" if is_chinese else " ", **marks)
                 )

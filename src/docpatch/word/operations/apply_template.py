@@ -66,7 +66,7 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
             _recolor(edit, model, theirs, set(taken))
         if self.include:
             self._take_pages(edit, model, importer, theirs)
-        edit.is_high_risk = True
+        edit.is_high_risk = model.state.may_number_any = True
         edit.confirm(taken.keys() <= model.styles.by_id.keys(), "the document has the template's styles")
 
     def _chosen(self, theirs: WordModel) -> list[str]:

@@ -42,7 +42,7 @@ class DefineList(Operation, tag="define_list", kw_only=True):
     """Make one outline of several `levels`, each with a marker as set_list takes it, its indents and its font.
 
     A level's `style`, such as "Heading 1", numbers every paragraph of that style. The target's paragraphs join
-    the outline at the levels that they have. A `picture` stands in for a bullet.
+    the outline at the levels that they have. Typed numbers that it repeats go. A `picture` stands in for a bullet.
     """
 
     risk = "high"
@@ -74,6 +74,8 @@ class DefineList(Operation, tag="define_list", kw_only=True):
             if span.text
         }
         list_id = lists.define(edit, model, made)
+        model.state.outlines.add(list_id)
+        model.state.may_number_any = True
         for id_, depth in styles.items():
             _tie(edit, model, id_, Place(list_id, depth))
         for own in model.body.find(W.numPr) if styles else ():  # A number of a paragraph's own would win.

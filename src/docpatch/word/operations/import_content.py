@@ -55,6 +55,7 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
         if not keeps_look:
             self._join_lists(model, importer, originals, beside)
         if importer.restyler.sheds:
+            model.state.may_number_any = True
             importer.restyler.body_text = prose.body_style(model, prose.near(edit, beside))
         is_in_body = story_root(beside) is model.body.root and xml.ancestor(beside, W.tc) is None
         pages = sections.Sections(edit, theirs, importer, beside) if is_in_body else None

@@ -13,7 +13,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.text import format_settings
 from docpatch.text.content import Name, ParagraphFormat, RunFormat
 from docpatch.text.format_settings import Settings
-from docpatch.word.formatting import builtin_styles, inheritance, properties
+from docpatch.word.formatting import builtin_styles, inheritance, overrides, properties
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.revisions import tracking
@@ -75,6 +75,7 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
             edit.warn(
                 f'The style "{self.name}" is shared: all text that uses it, or a style based on it, changes.'
             )
+            overrides.warn_of_style(edit, model, style, of_text)
         edit.confirm(style in model.styles.by_id.values(), "the document has the style")
 
     def _rename(self, edit: Edit, model: WordModel, style: Element, name: str) -> None:
