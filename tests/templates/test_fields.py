@@ -163,19 +163,15 @@ def test_a_merged_letter_forgets_its_list_of_recipients(fill):
     assert b"all.xlsx" not in build.unzipped(made)["word/settings.xml"]
 
 
-def test_a_field_in_a_link_is_filled_and_one_in_a_condition_named_as_left(fill):
+def test_a_field_in_a_link_is_filled(fill):
     target = 'Target="mailto:%7b%7bmail%7d%7d" TargetMode="External"'
     link = f'<Relationship Id="h" Type="{build.OFFICE}/hyperlink" {target}/>'
-    inner = field("MERGEFIELD vip", "«vip»")
-    condition = field("IF ", "Yes").replace("</w:instrText></w:r>", "</w:instrText></w:r>" + inner)
     made = fill(
-        word(p(f'<w:hyperlink r:id="h">{r("Write")}</w:hyperlink>'), p(condition), links=link),
-        {"mail": "a@b.org?cc=x"},
+        word(p(f'<w:hyperlink r:id="h">{r("Write")}</w:hyperlink>'), links=link), {"mail": "a@b.org?cc=x"}
     )
     assert re.findall(rb"mailto:[^\"]*", b"".join(build.unzipped(made).values())) == [
         b"mailto:a@b.org%3Fcc%3Dx"
     ]
-    assert [warning.split()[0] for warning in fill.answer["warnings"]] == ['"vip"']
 
 
 def test_a_greeting_line_and_a_control_without_a_name_can_be_filled(fill):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from docpatch.compose.templates import attributes, tags
+from docpatch.compose.templates import attributes, conditions, tags
 from docpatch.compose.templates.tags import Tag
 from docpatch.package import xml
 from docpatch.package.fields import Field, arguments
@@ -25,6 +25,7 @@ from docpatch.word.paragraphs import reader
 _OPENING = Needle("{{", exact=True)
 _OPENING.fragment = "{"
 _COMPOSED = {"GREETINGLINE": "GreetingLine", "ADDRESSBLOCK": "AddressBlock"}
+_OF_OTHER_ROWS = ("NEXT", "NEXTIF", "SKIPIF")
 _HOLDERS = ("group", "repeating_section", "repeating_item", "building_block")
 
 
@@ -52,7 +53,7 @@ class Blank(NamedTuple):
 class Survey(NamedTuple):
     blanks: list[Blank]
     left: list[tuple[str, str]]
-    """The address or part, and the name, of fields that are not filled, as in a field's code."""
+    """The address or part, and the name, of fields that cannot be filled, as in a formula's code."""
 
 
 def survey(model: FormatModel) -> Survey:
@@ -171,19 +172,22 @@ def _controls(nodes: Iterable[Node], address: Callable[[Node], str]) -> Iterator
 
 
 def _merge_fields(part: str, fields: list[Field]) -> Iterator[Blank]:
-    """Not those in the code of another field, such as a condition, which only Word can work out."""
-    in_code = _code_of(fields)
     for field in fields:
-        if (name := _merged_name(field)) and field.begin is not None and field.begin not in in_code:
+        if (name := _merged_name(field)) and field.begin is not None and _can_merge(field):
             yield Blank("merge_field", (name,), Node("field", part, field.begin))
 
 
 def _in_codes(fields: list[Field]) -> Iterator[str]:
-    in_code = _code_of(fields)
     for field in fields:
         yield from map(name_of, TEMPLATE_FIELD.findall(unquote(field.instruction)))
-        if field.begin in in_code and (name := _merged_name(field)):
+        if (name := _merged_name(field)) and not _can_merge(field):
             yield name
+        elif field.name in _OF_OTHER_ROWS:
+            yield field.name
+
+
+def _can_merge(field: Field) -> bool:
+    return field.host is None or conditions.is_workable(conditions.outermost(field))
 
 
 def _in_links(package: Package) -> Iterator[tuple[str, str]]:
@@ -191,10 +195,6 @@ def _in_links(package: Package) -> Iterator[tuple[str, str]]:
         for link in package.relationships(part):
             if link.external:
                 yield from ((part, name_of(field)) for field in TEMPLATE_FIELD.findall(unquote(link.target)))
-
-
-def _code_of(fields: list[Field]) -> set[Element]:
-    return {leaf for field in fields for leaf in field.leaves[1:]}
 
 
 def _merged_name(field: Field) -> str | None:

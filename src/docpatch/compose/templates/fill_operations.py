@@ -1,10 +1,19 @@
 """The operations that put values into blanks. They are not in the registry: only a template sends them."""
 
 from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any
 
-from docpatch.compose.templates import attributes, blanks, formats, pictures, sections, tags, values
+from docpatch.compose.templates import (
+    attributes,
+    blanks,
+    conditions,
+    formats,
+    pictures,
+    sections,
+    tags,
+    values,
+)
 from docpatch.compose.templates.blanks import Blank
 from docpatch.compose.templates.matcher import Matcher, Pair
 from docpatch.compose.templates.values import Values, text_of
@@ -23,7 +32,7 @@ from docpatch.word.drawings import images
 from docpatch.word.fields import field_results, field_writer
 from docpatch.word.forms import control_text, control_values, controls, form_fields
 from docpatch.word.model import word_model
-from docpatch.word.paragraphs import block_deletion, extents, reader
+from docpatch.word.paragraphs import block_deletion, extents, reader, runs
 
 _OBJECTS = (W.footnoteReference, W.endnoteReference, W.drawing, W.pict, W.object, M.oMath)
 _KEEP_FIELDS = ("field", "merge_field", "picture")
@@ -67,11 +76,10 @@ class FillFields(Operation, tag="fill_fields", kw_only=True):
             _write(edit, texts[0][0].paragraph, texts)
         for node, group in by_node.items():
             _fill_attribute(edit, node, group)
-        if merged := [
-            pair for pair in pairs if pair.blank.kind == "merge_field" and edit.is_there(pair.blank.node)
-        ]:
+        if merged := [pair for pair in pairs if pair.blank.kind == "merge_field"]:
             for pair in merged:
-                _merge(edit, pair)
+                if edit.is_there(pair.blank.node):  # One condition can hold several.
+                    _merge(edit, pair)
             _end_mail_merge(edit)
         matcher.settle()
 
@@ -206,16 +214,41 @@ def _merge(edit: Edit, pair: Pair) -> None:
     """As Word's own merge does, leave plain text in place of the field."""
     model, node, name = word_model(edit), pair.blank.node, pair.blank.names[0]
     field = field_results.of_marker(node.element)
-    switches = fields.arguments(field.instruction)
-    text = field.cased(
-        formats.text(pair.value, name, switches.get("\\#") or switches.get("\\@", "")).replace("\n", "\v")
-    )
-    if text and field.name == "MERGEFIELD":
-        text = switches.get("\\b", "") + text + switches.get("\\f", "")
-    if not field_results.write_result(edit, model, node.part, field, text):
+    if condition := conditions.read(conditions.outermost(field)):
+        _choose(edit, condition, pair.values)
+        return
+    if not field_results.write_result(edit, model, node.part, field, _merged_text(field, name, pair.value)):
         message = f'The merge field "{name}" runs over several paragraphs. Type {{{{{name}}}}} in its place.'
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
     field_writer.unlink_fields(edit, model, [field_results.of_marker(node.element)])
+
+
+def _merged_text(field: fields.Field, name: str, value: Any) -> str:
+    switches = fields.arguments(field.instruction)
+    format_ = switches.get("\\#") or switches.get("\\@", "")
+    text = field.cased(formats.text(value, name, format_).replace("\n", "\v"))
+    if text and field.name == "MERGEFIELD":
+        return switches.get("\\b", "") + text + switches.get("\\f", "")
+    return text
+
+
+def _choose(edit: Edit, condition: conditions.Condition, own: Values) -> None:
+    """Put the text that a condition chooses, formatted as in its code, in the condition's place."""
+
+    def merged(field: fields.Field) -> str:
+        name = fields.arguments(field.instruction).get("", "")
+        if (value := own.find([name])) is None:
+            raise values.missing([name], own.record)
+        return _merged_text(field, name, value)
+
+    pieces = [piece for piece in condition.result(merged) if piece.text]
+    made = [
+        runs.make_run("".join(piece.text for piece in group), formatting)
+        for formatting, group in groupby(pieces, lambda piece: piece.formatting)
+    ]
+    field_writer.replace(
+        edit, word_model(edit), condition.field, made, "".join(piece.text for piece in pieces)
+    )
 
 
 def _end_mail_merge(edit: Edit) -> None:

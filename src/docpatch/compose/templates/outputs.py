@@ -33,6 +33,7 @@ class Made(NamedTuple):
 
 
 def make(template: Template, data: Any, request: Request) -> Made:
+    _require_fillable(template)
     names = [name for blank in template.blanks for name in blank.names] + file_names.names_in(
         request.name or ""
     )
@@ -41,15 +42,11 @@ def make(template: Template, data: Any, request: Request) -> Made:
     out = files.resolve(request.out)
     refuse_kept_name(out)
     request = request._replace(out=out)
-    warnings = [
-        f'"{name}" in {at} was left: it stands in the code of a field, or where no text is filled.'
-        for at, name in template.left
-    ]
     is_file = out.suffix.lower() in MAIN_TYPES and not out.is_dir()
     if isinstance(found, Mapping):
         found = [Record(1, None, found)]
         is_file = is_file or not (request.name or out.is_dir())
-    warnings += _unused(names, found)
+    warnings = _unused(names, found)
     if request.group_by:
         found = groups.grouped(found, request.group_by, template.blanks)
     if not is_file:
@@ -65,6 +62,18 @@ def make(template: Template, data: Any, request: Request) -> Made:
     return Made(
         {"file": str(out), "revision": filled.sha256[:16], "verified": True}, filled.warnings + warnings
     )
+
+
+def _require_fillable(template: Template) -> None:
+    """Otherwise each file would show the template's own placeholder, or the text of its last merge."""
+    if template.left:
+        at, name = template.left[0]
+        message = (
+            f'"{name[:80]}" in {at} cannot be filled: it stands in the code of a field that only Word can work '
+            "out, or where no text is filled. Type it as {{name}} in ordinary text, and a condition as "
+            "{{#name}}…{{/name}}. `template inspect` lists all such as not_filled."
+        )
+        raise DocpatchError("UNSUPPORTED_OPERATION", message)
 
 
 def _each(template: Template, found: list[Record], request: Request, warnings: list[str]) -> Made:

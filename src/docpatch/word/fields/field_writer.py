@@ -122,6 +122,14 @@ def delete(edit: Edit, model: WordModel, field: Field) -> None:
         block_deletion.delete_blocks(edit, model, [first])
 
 
+def replace(edit: Edit, model: WordModel, field: Field, new: list[Element], text: str) -> None:
+    """Put runs that read as `text` in the place of a field in its long form. It is never tracked."""
+    assert field.begin is not None
+    if new:
+        edit.steps.insert(new, before=_own_run(edit, field.begin), text=text)
+    delete(edit, model, field)
+
+
 def _in_long_form(edit: Edit, field: Field) -> Field:
     if field.begin is None or field.begin.tag != W.fldSimple:
         return field
