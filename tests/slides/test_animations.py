@@ -10,7 +10,7 @@ from docpatch.package.package import Package
 from docpatch.protocol.steps import Steps
 from docpatch.slides.motion import effect_order, effects, timing
 from docpatch.verify.replay import Replay
-from slides.decks import FIRST, changed, markup, replaced
+from slides.decks import FIRST, changed, markup, numbered, replaced
 from support import build, corpus, validator
 from support.driver import refused
 
@@ -242,3 +242,17 @@ def test_sequences_are_grouped_and_timed_as_powerpoint_did():
             assert groups(ours) == groups(theirs)
             compared += 1
     assert compared > 30
+
+
+def test_a_shape_takes_its_animations_to_another_slide(load):
+    deck = load(numbered(2))
+    deck.apply(
+        {"op": "add_text_box", "target": "s1", "text": ["One", "Two"], "name": "List"},
+        BUILD | {"target": "s1/name:List"},
+        TITLE | {"target": "s1/name:List", "effect": "spin", "trigger_shape": "s1/title"},
+        TITLE,
+        TITLE | {"target": "s2/title"},
+    )
+    deck.apply({"op": "move_shape", "target": "s1/name:List", "to": "s2"})
+    assert (steps(deck, "s1"), steps(deck, "s2")) == (["Title 1"], ["Title 2", "One", "Two", "One\nTwo"])
+    assert deck.xpath("//p:bldP/@build", "ppt/slides/slide2.xml") == ["p"]

@@ -106,6 +106,8 @@ def test_smartart_becomes_shapes_with_its_words(load):
     deck.apply({"op": "ungroup_shapes", "target": at})
     assert sorted(" ".join(deck.texts()).split()) == words
     assert not [name for name in deck.members if "diagrams" in name]
+    assert [row["effect"] for row in deck.rows("animations")] == ["fade"]
+    assert not [data for data in deck.members.values() if b"graphicEl" in data or b"bldGraphic" in data]
 
 
 def test_pictures_get_one_size_and_keep_their_captions(load):

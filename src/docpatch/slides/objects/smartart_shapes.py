@@ -9,7 +9,7 @@ from docpatch.package.namespaces import DSP, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides.motion import timeline
+from docpatch.slides.motion import transfer
 from docpatch.slides.objects import geometry, insertion, locks, shape_moves, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import related_parts
@@ -43,9 +43,7 @@ def convert(edit: Edit, node: Node) -> Node:
     inside = transforms.members_extent(group) or box
     transforms.state(group, inside._replace(x=box.x + inside.x, y=box.y + inside.y))
     transforms.state_inside(group, inside)
-    if timeline.index(edit, root).effects_of(shapes.id_of(frame)):
-        edit.warn("The SmartArt's animations were removed. add_animation can animate the group.")
-    timeline.forget_shapes(edit, node.part, [shapes.id_of(frame)])
+    transfer.animate_whole(edit, root, shapes.id_of(frame))
     edit.deleting(node)
     edit.steps.insert(group, after=shapes.slot(frame), copy_of=drawn)
     edit.steps.remove(shapes.slot(frame))

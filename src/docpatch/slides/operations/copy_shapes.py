@@ -13,7 +13,7 @@ from docpatch.protocol.operation import Operation, Risk
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
-from docpatch.slides.motion import timeline, timing
+from docpatch.slides.motion import timeline, timing, transfer
 from docpatch.slides.objects import connectors, geometry, insertion, removal, shape_moves, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import plain_shapes, related_parts
@@ -74,7 +74,10 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
 
 
 class MoveShape(DuplicateShape, tag="move_shape", kw_only=True):
-    """Move any shape to the slide `to`, at the same place unless told. Its animations and connectors stay behind."""
+    """Move any shape to the slide `to`, at the same place unless told. Its connectors stay behind.
+
+    Its animations come along, and play after those that the slide has.
+    """
 
     risk = "high"
     overwrites = True
@@ -88,9 +91,8 @@ class MoveShape(DuplicateShape, tag="move_shape", kw_only=True):
             raise DocpatchError(
                 "INVALID_REQUEST", "The shape is on that slide already. place_shape moves it there."
             )
-        if timeline.index(edit, edit.package.xml(source.part)).effects_of(shapes.id_of(source.element)):
-            edit.warn("The shape's animations were removed. add_animation can give it new ones.")
         moved = super().run(edit)
+        transfer.copy_effects(edit, source, moved)
         removal.delete(edit, source)
         return moved
 
