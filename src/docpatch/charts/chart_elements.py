@@ -89,6 +89,8 @@ def show_labels(edit: Edit, series: Element, *, show: bool) -> Element:
     if not show:
         chart_xml.drop(edit, labels, "dLbl")
         set_content(edit, labels, [])
+        for from_cells in labels.iter("{*}showDataLabelsRange"):
+            edit.steps.set(from_cells, {"val": "0"})
     elif not content_of(labels):
         kind = kinds.of_series(series)
         set_content(edit, labels, ["percent" if kind.is_round else "value"])

@@ -5,8 +5,8 @@ import posixpath
 from collections.abc import Sequence
 from datetime import datetime
 
+from docpatch.charts import cell_texts, chart_xml, data, formulas, references, series_cells, sheet_tables
 from docpatch.charts import chart as charts
-from docpatch.charts import chart_xml, data, formulas, references, series_cells, sheet_tables
 from docpatch.charts.chart import Chart
 from docpatch.charts.data import GENERAL, Column, Series, Value
 from docpatch.charts.references import Cell
@@ -143,6 +143,7 @@ class Store:
         if frozen := formulas.settle(book, cleared | contents.keys()):
             names = ", ".join(cell.name for cell in frozen[:8]) + (" and more" if frozen[8:] else "")
             self._edit.warn(f"Values replaced the formulas in {names} of the chart's workbook.")
+        cell_texts.require_current(self._chart, book)
         redirected = self._redirect(book, dict(zip(wanted, places, strict=True)), old | contents.keys())
         tables, headers = sheet_tables.follow(book, old, contents.keys())
         for reference, cells in others.items():

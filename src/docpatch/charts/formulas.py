@@ -29,7 +29,7 @@ def settle(book: Workbook, cells: Collection[Cell]) -> list[Cell]:
         return []
     for name in {cell.sheet for cell in cells}:
         _separate(book, name, cells)
-    frozen = [cell for cell in sorted(cells) if _formula(book, cell) is not None and not _holds(book, cell)]
+    frozen = [cell for cell in sorted(cells) if is_outdated(book, cell)]
     for cell in frozen:
         _freeze(book, cell)
     for link in book.package.relationships(book.package.main):
@@ -128,6 +128,11 @@ def _freeze(book: Workbook, cell: Cell) -> None:
     value = book.value(cell)
     book.sheet(cell.sheet).ensure(cell)[:] = []
     book.write(cell, value)
+
+
+def is_outdated(book: Workbook, cell: Cell) -> bool:
+    """Whether the cell has a formula whose stored result the changes may have made wrong."""
+    return _formula(book, cell) is not None and not _holds(book, cell)
 
 
 def _holds(book: Workbook, cell: Cell) -> bool:

@@ -6,6 +6,8 @@ from functools import cached_property
 from docpatch.charts import (
     axes,
     bounds,
+    cell_texts,
+    chart_elements,
     chart_style,
     chart_xml,
     data,
@@ -112,6 +114,7 @@ class Editor:
         for element, one in wanted.items():
             is_by_place = keeps_points or transposed or element not in self.old or data.is_xy(element)
             if not is_by_place and (moved := point_moves.moves(self.old[element], one)) is not None:
+                cell_texts.require_unmoved(element, moved)
                 point_moves.follow(self.edit, element, moved, len(data.points_of(one)))
             self._fit_points(element, len(data.points_of(one)))
         for axis in axes.misfits(chart) if self._categories_changed(wanted) else ():
@@ -186,13 +189,9 @@ class Editor:
                 chart_xml.drop(self.edit, point, "explosion", "extLst")
                 chart_style.put_fill(self.edit, point, chart_style.accent(index, self.palette))
                 parts.insert_by_index(self.edit, element, point)
-        if (
-            before
-            and count != before
-            and any(element.find(f".//{{*}}{name}") is not None for name in ("datalabelsRange", "plus"))
-        ):
+        if 0 < before < count and cell_texts.by_position(element):
             self.edit.warn(
-                "The chart's labels or error bars come from cells of their own, which were not resized."
+                "The chart's labels or error bars come from cells, which have none for new points."
             )
 
     def _warn_of_hidden_data(self, wanted: dict[Element, Series]) -> None:
@@ -201,4 +200,15 @@ class Editor:
             if kinds.of_series(self.chart.series[0]).flat in ("pie", "of_pie"):
                 self.edit.warn("A pie shows only its first series. A doughnut shows them all.")
             elif self.old and self.chart.body.find(C.legend) is None:
-                self.edit.warn("The chart has several series and no legend. format_chart can add one.")
+                self._add_legend()
+
+    def _add_legend(self) -> None:
+        """One series needs no legend, but a reader must be able to tell several apart."""
+        chart = self.chart
+        is_named = any("series" in chart_elements.content_of(own) for own in chart.area.iter(C.dLbls))
+        if is_named or chart.area.find(C.dTable) is not None:
+            return
+        if len(self.old) == 1 and chart.area.find(f"{C.layout}/{C.manualLayout}") is None:
+            chart_elements.set_legend(self.edit, chart, "bottom")
+        else:  # Its author left the legend out, or left no room for one.
+            self.edit.warn("The chart has several series and no legend. format_chart can add one.")

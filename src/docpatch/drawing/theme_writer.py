@@ -1,6 +1,6 @@
 """Makes a theme, and changes its colours and fonts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -60,15 +60,26 @@ class ThemeFields(Operation, kw_only=True):
     body_font: Name | None = None
     name: Name | None = None
 
-    def write(self, edit: Edit, root: Element) -> None:
+    def write(self, edit: Edit, root: Element, overrides: Sequence[Element] = ()) -> None:
+        """A chart or slide may override the theme. What an override shares with the theme changes there too."""
         if not (self.preset or self.colors or self.heading_font or self.body_font or self.name):
             raise DocpatchError("INVALID_REQUEST", 'Say what to change, such as "colors" or "preset".')
         palette, heading, body = PRESETS.get(self.preset or "", ("", "", ""))
         wanted = dict(zip(SLOTS, palette.split(), strict=False))
         wanted |= {slot: digits.lstrip("#").upper() for slot, digits in (self.colors or {}).items()}
         fonts = {A.majorFont: self.heading_font or heading, A.minorFont: self.body_font or body}
-        _set_colors(edit, root, wanted)
-        _set_fonts(edit, root, fonts)
+        for slot, digits in wanted.items():
+            for holder in _alike(edit, root, overrides, f"{A.clrScheme}/{A(slot)}", _digits):
+                with edit.steps.properties(holder, *colors.TAGS):
+                    holder[:] = [fills.color(edit.package, digits)]
+                edit.confirm(_digits(holder) == digits, f"{slot} is {digits}")
+        for tag, family in fonts.items():
+            path = f"{A.fontScheme}/{tag}/{A.latin}"
+            for font in (
+                _alike(edit, root, overrides, path, lambda own: own.get("typeface")) if family else ()
+            ):
+                # The other attributes describe the old font, for finding a substitute.
+                edit.steps.set(font, dict.fromkeys(font.keys()) | {"typeface": family})
         if self.name:
             edit.steps.set(root, {"name": self.name})
 
@@ -98,25 +109,20 @@ def markup(
     </a:themeElements></a:theme>"""
 
 
-def _set_colors(edit: Edit, root: Element, wanted: dict[str, str]) -> None:
-    for slot, digits in wanted.items():
-        holder = _required(root, f"{A.clrScheme}/{A(slot)}")
-        with edit.steps.properties(holder, *colors.TAGS):
-            holder[:] = [fills.color(edit.package, digits)]
-        color = colors.resolve(holder, Theme(None, None, None, None, {}))
-        edit.confirm(color is not None and color.hex == digits, f"{slot} is {digits}")
-
-
-def _set_fonts(edit: Edit, root: Element, fonts: dict[str, str]) -> None:
-    for tag, family in fonts.items():
-        if family:
-            font = _required(root, f"{A.fontScheme}/{tag}/{A.latin}")
-            # The other attributes describe the old font, for finding a substitute.
-            edit.steps.set(font, dict.fromkeys(font.keys()) | {"typeface": family})
-
-
-def _required(root: Element, path: str) -> Element:
+def _alike(
+    edit: Edit, root: Element, overrides: Sequence[Element], path: str, value: Callable[[Element], str | None]
+) -> list[Element]:
+    """A colour or font of the theme, and that of each override where it has the same value."""
     found = root.find(f"{A.themeElements}/{path}")
     if found is None:
         raise DocpatchError("DAMAGED_FILE", "The theme lacks a colour or a font. Save the file from Office.")
-    return found
+    others = [own for override in overrides for own in override.iterfind(path)]
+    alike = [own for own in others if value(own) == value(found)]
+    if alike != others:
+        edit.warn("Some charts or slides were given colours or fonts other than the theme's, and keep those.")
+    return [found, *alike]
+
+
+def _digits(holder: Element) -> str | None:
+    color = colors.resolve(holder, Theme(None, None, None, None, {}))
+    return None if color is None else color.hex

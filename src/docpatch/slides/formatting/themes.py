@@ -14,3 +14,15 @@ def parts(model: SlidesModel, targets: list[Node]) -> list[str]:
         node.part if node.kind == "theme" else theme_of(model.package, node.part).part for node in nodes
     }
     return [part for part in model.parts("theme") if part in reached or not nodes]
+
+
+def overrides(model: SlidesModel) -> dict[str | None, list[str]]:
+    """For each theme, the copies of it that its layouts, slides and their charts carry."""
+    package = model.package
+    found: dict[str | None, list[str]] = {}
+    if any("themeOverride" in (package.types.of(part) or "") for part in package.parts):
+        for page in (*model.parts("layout"), *model.parts("slide")):
+            holders = (page, *package.related(page, "chart"))
+            if own := [part for holder in holders for part in package.related(holder, "themeOverride")]:
+                found.setdefault(theme_of(package, page).part, []).extend(own)
+    return found

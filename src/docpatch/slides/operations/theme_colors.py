@@ -39,11 +39,10 @@ class SetTheme(ThemeFields, tag="set_theme", kw_only=True):
             raise DocpatchError(
                 "UNSUPPORTED_OPERATION", "This deck has no theme. Save it from PowerPoint first."
             )
+        overrides = themes.overrides(model)
         for part in parts:
             edit.changing(node := model.page(part))
-            self.write(edit, node.element)
-        if any("themeOverride" in (edit.package.types.of(part) or "") for part in edit.package.parts):
-            edit.warn("Some charts or slides carry a theme of their own, and keep its colours and fonts.")
+            self.write(edit, node.element, [edit.package.xml(own) for own in overrides.get(part, ())])
 
 
 class ReplaceColors(Operation, tag="replace_colors", kw_only=True):
