@@ -159,3 +159,19 @@ def test_rows_are_grouped_into_one_document(each):
     data = b"no,client,item\n1,A,Tea\n2,B,Jam\n1,,Milk\n3,C,Egg\n3,D,Ham\n"
     assert each(template, "d.csv", data, group_by="no") == [["A", "Tea", "Milk", ""], ["B", "Jam", ""]]
     assert 'differ in "client"' in each.answer["message"]
+
+
+def test_fractions_chinese_numerals_and_a_formatted_zero(each):
+    cells = [
+        (1.5, "# ?/?", "1 1/2"),
+        (-0.3, "?/8", "-2/8"),
+        (100_205.06, '[DBNum2][$-804]General"元"', "壹拾万零贰佰零伍.零陆元"),
+        (datetime.date(2026, 12, 21), '[DBNum1][$-804]yyyy"年"m"月"d"日"', "二〇二六年十二月二十一日"),
+        (0, '#,##0.00;-#,##0.00;"-"', "none"),
+    ]
+    book = openpyxl.Workbook()
+    book.active.append(["value"])
+    for row, (value, code, _) in enumerate(cells, 2):
+        book.active.cell(row, 1, value).number_format = code
+    template = word(p("{{#value}}{{value}}{{else}}none{{/value}}"))
+    assert each(template, "d.xlsx", build.saved(book)) == [[shown] for *_, shown in cells]

@@ -46,6 +46,7 @@ def test_chinese_measures_are_stored_as_counts_and_read_back(load):
         paragraph(left_indent=720),
         paragraph(tab_stops=[{"position": 6.5}]),
         text(letter_scale=1),
+        {"op": "format_section", "grid": {"lines": 200}},
     ],
 )
 def test_a_value_in_the_wrong_unit_is_refused(load, operation):

@@ -258,3 +258,27 @@ def test_a_list_over_typed_numbers_reports_them_once(load):
     (warning,) = driver.apply(set_list("p1..p3", kind="number"))["warnings"]
     assert warning.startswith('"1." is typed after an automatic number')
     assert driver.apply(set_list("p1..p3", kind="number", restart=True))["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    ("operation", "pages", "mark"),
+    [
+        ({"op": "format_section", "different_first_page": True}, "first", {"text": "DRAFT"}),
+        (
+            {"op": "set_header_footer", "kind": "header", "pages": "first", "text": "A"},
+            "first",
+            {"text": "DRAFT"},
+        ),
+        (
+            {"op": "set_header_footer", "kind": "footer", "pages": "even", "text": "A"},
+            "even",
+            {"file": {"path": "m.png"}},
+        ),
+    ],
+)
+def test_pages_that_get_their_own_header_keep_the_watermark(load, tmp_path, operation, pages, mark):
+    (tmp_path / "m.png").write_bytes(build.png())
+    driver = load(build.word(p("Text")))
+    driver.apply({"op": "set_watermark", **mark}, operation, track=pages == "even")
+    shown = {row["pages"]: row["watermark"] for row in driver.rows("headers_footers") if row["watermark"]}
+    assert shown == dict.fromkeys(["default", pages], mark.get("text", "(picture)"))

@@ -197,3 +197,25 @@ def test_markdown_as_models_write_it(load):
     driver.apply({"op": "insert_paragraph_before", "target": "p1", "markdown": markdown})
     assert driver.texts()[:-1] == ["请注意：此处", "☐ Open", "☒ Done", "One\vtwo", "<br>", "[x] a<br>b"]
     assert driver.xpath("//w:p[1]/w:r[w:rPr/w:b]/w:t/text()") == ["注意："]
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_deleting_a_clause_names_the_typed_references_to_it(load, track):
+    driver = load(build.word(*map(p, ["Scope", "Fees", "Term", "See Section 2."])))
+    driver.apply({"op": "define_list", "target": "p1..p3", "levels": [{"marker": "1."}]})
+    (warning,) = driver.apply({"op": "delete_paragraph", "target": "p2"}, track=track)["warnings"]
+    assert warning.startswith('The typed "Section 2"')
+    assert "now gone" in warning
+
+
+def test_fields_follow_a_style_that_is_renamed_or_merged(load):
+    fields = (p(build.field(code, "x")) for code in ('TOC \\t "Old Two,2,Old,1"', "STYLEREF Old \\* Upper"))
+    driver = load(build.word(*fields))
+    driver.apply(*({"op": "define_style", "name": name, "bold": True} for name in ("Old", "Last")))
+    for operation, name in (
+        ({"op": "define_style", "name": "Old", "new_name": "New one"}, "New one"),
+        ({"op": "delete_style", "name": "New one", "replace_with": "Last"}, "Last"),
+    ):
+        driver.apply(operation)
+        codes = [row["code"] for row in driver.rows("fields")]
+        assert codes == [f'TOC \\t "Old Two,2,{name},1"', f'STYLEREF "{name}" \\* Upper']

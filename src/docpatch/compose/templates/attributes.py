@@ -12,6 +12,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.qa.finding import TEMPLATE_FIELD
+from docpatch.word.fields import field_codes
 
 TEXT, CODE, CHART = "text", "code", "chart"
 """What a node's `detail` is where it is not the name of an attribute."""
@@ -120,12 +121,7 @@ def _write_code(edit: Edit, field: fields.Field, address: str) -> None:
             *(f"{n} {v and fields.quoted(v)}" for n, v in switches.items()),
         ]
     )
-    for leaf in field.own_leaves:
-        if leaf.tag == W.fldSimple:
-            edit.steps.set(leaf, {W.instr: code})
-        elif leaf.tag == W.instrText:
-            edit.steps.set_text(leaf, code)
-            code = ""
+    field_codes.write_code(edit, field, code)
 
 
 def _fill_chart(edit: Edit, node: Node, filled: Callable[[str], str]) -> None:

@@ -1,5 +1,6 @@
 """Keeps, drops or repeats what stands between `{{#name}}` and `{{/name}}`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from docpatch.compose.templates import blanks, rows
 from docpatch.compose.templates.blanks import Blank
 from docpatch.compose.templates.tags import Tag
-from docpatch.compose.templates.values import Repeat, Values, loose
+from docpatch.compose.templates.values import Repeat, Shown, Values, loose
 from docpatch.errors import DocpatchError
 from docpatch.package import limits, xml
 from docpatch.package.namespaces import A, W
@@ -21,7 +22,8 @@ from docpatch.text.model import format_model
 from docpatch.text.paragraph import PlacedHunk, Span
 from docpatch.word.model import WordModel
 
-_NO = ("", "0", "false", "no", "n", "off", "否", "nein", "non")
+_ZERO = re.compile(r"[$€£¥]?\s?0+(?:[.,]0+)?\s?[%€]?")
+_NO = ("", "false", "no", "n", "off", "否", "nein", "non")
 _PARAGRAPHS, _ROWS = (W.p, A.p), (W.tr, A.tr)
 
 
@@ -73,7 +75,8 @@ def showings(edit: Edit, tag: Tag, values: Values) -> list[Values]:
     if value is None and not values.mentions(tag.name):
         edit.warn(f'The data has no "{tag.name}", which was taken as false.')
     text = "" if value is None else str(value).strip().casefold()
-    holds = text == tag.option.casefold() if tag.option else bool(value) and text not in _NO
+    is_no = text in _NO or _ZERO.fullmatch(value.raw if isinstance(value, Shown) else text)
+    holds = text == tag.option.casefold() if tag.option else bool(value) and not is_no
     if tag.role == "unless" or not holds:
         return [values] * (holds == (tag.role == "if"))
     if isinstance(value, list):

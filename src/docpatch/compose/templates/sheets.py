@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
@@ -21,6 +22,7 @@ from docpatch.word.forms import dates
 _PIECES = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|(?i:AM/PM|General|E[-+]0+|y+|m+|d+|h+|s+)|.')
 _SYSTEM_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
 """Excel shows these as the reader's system does, which a file cannot know."""
+_NUMERALS = {"1": ("〇一二三四五六七八九", "亿万千百十"), "2": ("零壹贰叁肆伍陆柒捌玖", "亿万仟佰拾")}
 _SEARCHED_ROWS = 20
 UNCALCULATED = "#NOT CALCULATED"
 
@@ -90,12 +92,49 @@ def _shown(value: Any, code: str) -> str:
         sections.append([]) if piece == ";" else sections[-1].append(piece)
     if isinstance(value, date | time):
         moment = datetime.combine(date(1900, 1, 1), value) if isinstance(value, time) else dates.parsed(value)
-        return Shown(dates.in_picture(moment, _date_picture(sections[0]), "en"), moment.isoformat())
+        text = dates.in_picture(moment, _date_picture(sections[0]), "en")
+        return Shown(_in_numerals(text, code, is_date=True), moment.isoformat())
     if isinstance(value, int | float):
         exact = Decimal(f"{value:.15g}")
         number = 1 if exact < 0 and len(sections) > 1 else 2 if not exact and len(sections) > 2 else 0
-        return Shown(_number(abs(exact) if number else exact, sections[number]).strip(), str(exact))
+        text = _number(abs(exact) if number else exact, sections[number]).strip()
+        return Shown(_in_numerals(text, code, is_date=False), str(exact))
     return str(value).strip()
+
+
+def _in_numerals(text: str, code: str, *, is_date: bool) -> str:
+    """The formats for Chinese numerals: 一百二十三, or 壹佰贰拾叁 as in sums of money."""
+    if (found := re.search(r"(?i)\[DBNum([12])\]", code)) is None:
+        return text
+    digits, units = _NUMERALS[found[1]]
+
+    def counted(number: int) -> str:
+        for size, unit in zip((10**8, 10**4, 1000, 100, 10), units, strict=True):
+            if number >= size:
+                high, low = divmod(number, size)
+                gap = digits[0] * (0 < low < size // 10)
+                return counted(high) + unit + gap + (counted(low) if low else "")
+        return digits[number]
+
+    def written(number: re.Match[str]) -> str:
+        is_counted = len(number[0]) < 4 if is_date else "general" in code.lower()
+        if not is_counted or text[: number.start()].endswith("."):  # A year, or decimals.
+            return "".join(digits[int(digit)] for digit in number[0])
+        return counted(int(number[0])).replace("一十", "十") if is_date else counted(int(number[0]))
+
+    return re.sub("[0-9]+", written, text)
+
+
+def _fraction(value: Decimal, code: str) -> str:
+    """As "# ?/?" shows 1 1/2, or "?/8" shows 12/8."""
+    whole = int(abs(value)) if re.search(r"[#0?]\\? +[#0?]+/", code) else 0
+    rest, below = Fraction(abs(value) - whole), re.findall(r"/([1-9]\d*|[#0?]*)", code)[0]
+    if below[:1] in ("", "#", "0", "?"):
+        top, bottom = rest.limit_denominator(10 ** max(len(below), 1) - 1).as_integer_ratio()
+    else:
+        top, bottom = round(rest * int(below)), int(below)
+    whole, top = (whole + 1, 0) if top == bottom else (whole, top)
+    return "-" * (value < 0) + (f"{whole or ''} {top}/{bottom}".strip() if top else str(whole))
 
 
 def _literal(piece: str) -> str:
@@ -129,13 +168,11 @@ def _number(value: Decimal, pieces: list[str]) -> str:
     places = [
         n for n, piece in enumerate(pieces) if piece in ("0", "#", "?") or piece[:2].upper() in ("E+", "E-")
     ]
-    if not places or "/" in pieces:  # General, text, or a fraction.
+    if not places:
         plain = f"{value.normalize():f}"
-        return (
-            plain
-            if places
-            else "".join(plain if own.lower() in ("general", "@") else _literal(own) for own in pieces)
-        )
+        return "".join(plain if own.lower() in ("general", "@") else _literal(own) for own in pieces)
+    if "/" in pieces:
+        return _fraction(value, "".join(pieces))
     if set(pieces[places[0] : places[-1] + 1]) <= {"?"} and not value:
         return "".join(_literal(own) for own in pieces if own != "?")
     start = places[0] - (pieces[places[0] - 1 : places[0]] == ["."])

@@ -32,6 +32,17 @@ def make_field(instruction: str, result: list[Element], properties: Element | No
     return [begin, code, separate, *result, end]
 
 
+def write_code(edit: Edit, field: Field, instruction: str) -> None:
+    """Give a field another instruction. It is never tracked."""
+    for leaf in field.own_leaves:
+        if leaf.tag == W.fldSimple:
+            edit.steps.set(leaf, {W.instr: instruction})
+        elif leaf.tag == W.instrText:
+            edit.steps.set(leaf, {XML.space: "preserve"})
+            edit.steps.set_text(leaf, instruction)
+            instruction = ""
+
+
 def enclose(edit: Edit, first: Element, last: Element, instruction: str) -> None:
     """Make the inline elements from `first` to `last` the result of a new field. Call it within an `inline` step."""
     properties = None if instruction.startswith("HYPERLINK") else first.find(W.rPr)

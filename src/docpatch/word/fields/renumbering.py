@@ -1,4 +1,4 @@
-"""Tells a patch's sender of the typed references whose clause it has renumbered."""
+"""Tells a patch's sender of the typed references whose clause it has renumbered or deleted."""
 
 import msgspec
 
@@ -17,9 +17,14 @@ def warn(edit: Edit, model: WordModel) -> None:
         return
     from docpatch.word.fields import typed_references
 
-    found = list(typed_references.renumbered(model, model.base))
+    found = list(typed_references.outdated(model, model.base))
     for reference, place in found[:_MOST_NAMED]:
         at = model.address(reference.span.paragraph.node)
+        if place is None:
+            edit.warn(
+                f'The typed "{reference.span.text}" in {at} meant what is now gone. Reword or delete it.'
+            )
+            continue
         fix = msgspec.json.encode(typed_references.fix(model, reference, place) | {"target": at}).decode()
         edit.warn(f'The typed "{reference.span.text}" means what is now {place.label}. Fix: {fix}')
     if len(found) > _MOST_NAMED:

@@ -157,6 +157,11 @@ class Finder:
 
 def renumbered(model: WordModel, base: WordModel) -> Iterator[tuple[Reference, Place]]:
     """The references whose paragraph had their number in `base` and has another now, each with that paragraph."""
+    return ((reference, place) for reference, place in outdated(model, base) if place is not None)
+
+
+def outdated(model: WordModel, base: WordModel) -> Iterator[tuple[Reference, Place | None]]:
+    """Likewise, and with None those whose paragraph a patch has deleted, or left without its number."""
     if not any(HINT.search(text) for story in base.stories() for text in story.texts):
         return
     now, before = Finder(model), Finder(base)
@@ -186,6 +191,8 @@ def renumbered(model: WordModel, base: WordModel) -> Iterator[tuple[Reference, P
         )
         if new and new.show and _key(new.label) != _key(old.label):
             yield reference, new
+        elif new is None and is_edit and not alike:
+            yield reference, None
 
 
 def fix(model: WordModel, reference: Reference, place: Place) -> dict[str, Any]:

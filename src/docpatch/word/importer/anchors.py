@@ -8,9 +8,10 @@ from itertools import count
 
 from docpatch.package import fields, order, xml
 from docpatch.package.fields import Field
-from docpatch.package.namespaces import W15, XML, W
+from docpatch.package.namespaces import W15, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.word.fields.field_codes import write_code
 from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.paragraphs import reader
 
@@ -86,7 +87,11 @@ class Anchors:
                 _unlink(field)
         elif new.casefold() != name.casefold():
             head, tail = re.findall(r"(?s)(\s*\S+)(.*)", field.instruction)[0]
-            _write(field, head + re.sub(rf"(?<![\w\\]){re.escape(name)}(?!\w)", lambda _: new, tail, count=1))
+            write_code(
+                self._edit,
+                field,
+                head + re.sub(rf"(?<![\w\\]){re.escape(name)}(?!\w)", lambda _: new, tail, count=1),
+            )
 
     @cached_property
     def _taken(self) -> set[str]:
@@ -97,7 +102,7 @@ class Anchors:
         return _names(self._source)
 
 
-def confine_contents(originals: Sequence[Element], model: WordModel) -> None:
+def confine_contents(edit: Edit, originals: Sequence[Element]) -> None:
     """Have the tables of contents in a source's blocks go on listing those blocks alone, once they join other text."""
     leaves = (leaf for block in originals for leaf in block.iter(*fields.LEAVES, W.fldSimple))
     tables = [
@@ -105,27 +110,18 @@ def confine_contents(originals: Sequence[Element], model: WordModel) -> None:
         for field in fields.read_fields(leaves)
         if field.name == "TOC" and "\\b" not in fields.arguments(field.instruction)
     ]
-    if tables and any(model.body.texts):
+    if tables and any(word_model(edit).body.texts):
         paragraphs = [own for block in originals for own in reader.paragraphs_in(block)]
         first, last = paragraphs[0], paragraphs[-1]
         start = xml.make(W.bookmarkStart, {W.id: _IMPORTED, W.name: _IMPORTED})
         first.insert(int(first.find(W.pPr) is not None), start)
         last.append(xml.make(W.bookmarkEnd, {W.id: _IMPORTED}))
         for field in tables:
-            _write(field, f"{field.instruction.rstrip()} \\b {_IMPORTED} ")
+            write_code(edit, field, f"{field.instruction.rstrip()} \\b {_IMPORTED} ")
 
 
 def _names(model: WordModel) -> set[str]:
     return {node.element.get(W.name, "").casefold() for node in model.counted("bookmark")}
-
-
-def _write(field: Field, instruction: str) -> None:
-    for leaf in field.own_leaves:
-        if leaf.tag == W.fldSimple:
-            leaf.set(W.instr, instruction)
-        elif leaf.tag == W.instrText:
-            leaf.text, instruction = instruction, ""
-            leaf.set(XML.space, "preserve")
 
 
 def _unlink(field: Field) -> None:

@@ -14,7 +14,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import EMU_PER_TWIP, Color, Length, emu
 from docpatch.text.format_settings import Rule
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.pages import page_design, page_setup
+from docpatch.word.pages import page_design, page_parts, page_setup
 from docpatch.word.pages.page_design import Grid, LineNumbers, Notes, NumberFormat
 from docpatch.word.pages.page_setup import PAPERS_TWIPS, STARTS, Start
 
@@ -90,7 +90,10 @@ class FormatSection(Operation, tag="format_section", kw_only=True):
         designed = [
             tag for name, tag in _CLEARED.items() if getattr(self, name) is not None or name in self.clear
         ]
-        for node in page_setup.targeted_sections(edit, model):
+        targets = page_setup.targeted_sections(edit, model)
+        if self.different_first_page:
+            page_parts.keep_watermark(edit, [node.element for node in targets], "first")
+        for node in targets:
             edit.changing(node)
             wanted = self._wanted(node.element)
             with page_setup.changing(

@@ -65,6 +65,9 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
         if self.link_to_previous:
             self._link(edit, model, targets)
             return None
+        if self.pages != "default":
+            affected = targets if self.pages == "first" else model.counted("section")
+            page_parts.keep_watermark(edit, [node.element for node in affected], self.pages)
         parts = self._own_parts(edit, model, targets)
         for section in targets:
             self._switch_on(edit, section)

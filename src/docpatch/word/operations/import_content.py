@@ -60,7 +60,7 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
         is_in_body = story_root(beside) is model.body.root and xml.ancestor(beside, W.tc) is None
         pages = sections.Sections(edit, theirs, importer, beside) if is_in_body else None
         if self.source is None:
-            anchors.confine_contents(originals, model)
+            anchors.confine_contents(edit, originals)
         copies = importer.blocks(originals, beside, after=after)
         blocks = [copy for copy in copies if copy.tag in BLOCKS]
         if after and anchor is not None:

@@ -1,11 +1,13 @@
 """Defining styles."""
 
+import re
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
+from docpatch.package.fields import quoted
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -13,6 +15,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.text import format_settings
 from docpatch.text.content import Name, ParagraphFormat, RunFormat
 from docpatch.text.format_settings import Settings
+from docpatch.word.fields import field_codes, field_writer
 from docpatch.word.formatting import builtin_styles, inheritance, overrides, properties
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
@@ -86,6 +89,7 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
             )
             raise DocpatchError("INVALID_REQUEST", message)
         tracking.require_direct(edit, "a style's name")
+        _rename_in_fields(edit, model, model.styles.name(style.get(W.styleId)), name)
         edit.steps.put(style, xml.make(W.name, {W.val: name}))
 
     def _type(self, model: WordModel) -> str:
@@ -117,6 +121,19 @@ class DefineStyle(_Fields, tag="define_style", kw_only=True):  # type: ignore[mi
                         "INVALID_REQUEST", f'"{name}" is this style, or is based on it. Pick another.'
                     )
                 edit.steps.put(style, xml.make(tag, {W.val: id_}))
+
+
+def _rename_in_fields(edit: Edit, model: WordModel, old: str, new: str) -> None:
+    """Tables of contents and running heads name styles in their code."""
+    name = re.escape(quoted(old)[1:-1])
+    patterns = {
+        "TOC": (rf'(?i)(\\t\s+"(?:[^"]*[,;])?\s*){name}(?=\s*[,;"])', quoted(new)[1:-1]),
+        "STYLEREF": (rf'(?i)(STYLEREF\s+)(?:"{name}"|{name}(?!\S))', quoted(new)),
+    }
+    for field in [field for story in model.stories() for field in field_writer.fields_of(story)]:
+        pattern, written = patterns.get(field.name, ("", ""))
+        if pattern and (found := re.search(pattern, code := field.instruction)):
+            field_codes.write_code(edit, field, code[: found.end(1)] + written + code[found.end() :])
 
 
 def _write(
@@ -174,6 +191,8 @@ class DeleteStyle(Operation, tag="delete_style", kw_only=True):
                 edit.steps.set(use, {W.val: new})
             else:
                 edit.steps.drop(parent, xml.tag_of(use))
+        if heir in model.styles.by_id and heir != model.styles.default_id:
+            _rename_in_fields(edit, model, model.styles.name(id_), model.styles.name(heir))
         edit.steps.remove(style)
         edit.is_high_risk = True
         edit.confirm(id_ not in model.styles.by_id, "the style is gone")

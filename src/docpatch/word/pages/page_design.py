@@ -27,6 +27,7 @@ _POSITIONS = {
     W.footnotePr: {"page_bottom": "pageBottom", "below_text": "beneathText"},
     W.endnotePr: {"section_end": "sectEnd", "document_end": "docEnd"},
 }
+_LEAST_PITCH_TWIPS = 100
 _BORDER_SPACE_POINTS = 24
 
 
@@ -52,6 +53,11 @@ class Notes(Fields, kw_only=True):
 
 def grid(model: WordModel, section: Element, wanted: Grid) -> Element:
     width, height = page_setup.text_twips(section)
+    if height // wanted.lines < _LEAST_PITCH_TWIPS:
+        message = (
+            f'"lines" is how many a page holds, and this one has room for {height // _LEAST_PITCH_TWIPS}.'
+        )
+        raise DocpatchError("INVALID_REQUEST", message)
     attributes = {W.type: "lines", W.linePitch: str(height // wanted.lines)}
     if wanted.characters:
         # The file states how much wider than the default style's size a character is, in 4096ths of a point.
