@@ -166,7 +166,7 @@ def test_fractions_chinese_numerals_and_a_formatted_zero(each):
         (1.5, "# ?/?", "1 1/2"),
         (-0.3, "?/8", "-2/8"),
         (100_205.06, '[DBNum2][$-804]General"元"', "壹拾万零贰佰零伍.零陆元"),
-        (datetime.date(2026, 12, 21), '[DBNum1][$-804]yyyy"年"m"月"d"日"', "二〇二六年十二月二十一日"),
+        (datetime(2026, 12, 21), '[DBNum1][$-804]yyyy"年"m"月"d"日"', "二〇二六年十二月二十一日"),
         (0, '#,##0.00;-#,##0.00;"-"', "none"),
     ]
     book = openpyxl.Workbook()
