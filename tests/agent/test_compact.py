@@ -305,3 +305,31 @@ def test_an_outline_reads_chinese_words_and_typed_headings(load):
     found = load(build.word(*map(build.p, texts))).document.inspect(view="outline", compact=True)
     assert found["lines"] == ["p1 关于 AI 的通知", "p2 一、认识", "p3..p4 （一）排查", "p5..p6 二、值班"]
     assert "words=23" in str(found)
+
+
+def test_schema_finds_operations_by_subject(command):
+    found = command("schema", "watermark", "page_size", "add_footnote", "--compact")["operations"]
+    assert {"set_watermark", "format_section", "add_note"} <= set(found) and len(found) <= 6
+    assert command("schema", "xyzzy", "--compact")["error_code"] == "INVALID_REQUEST"
+
+
+def test_a_refusal_gives_the_fields_of_every_malformed_operation(load):
+    with pytest.raises(DocpatchError) as raised:
+        load(word(p("One"))).apply(
+            {"op": "replace_text", "find": "Two", "replace": "2"},
+            {"op": "set_footer", "text": "Draft"},
+            {"op": "add_slide"},
+            {"op": "format_text", "target": "p1", "color": "red"},
+        )
+    answer = compact.answer(raised.value.answer())
+    assert list(answer["usage"]) == ["set_header_footer", "format_text"]
+    assert "kind*:footer|header" in answer["usage"]["set_header_footer"]
+    assert "six hex digits" in answer["errors"][3]["message"]
+
+
+def test_a_range_may_end_in_a_bare_number(load):
+    driver = load(word(*map(p, "abcd")))
+    driver.apply({"op": "delete_paragraph", "target": "p2..3"})
+    assert driver.texts() == ["a", "d"]
+    with refused("TARGET_NOT_FOUND", "letters"):
+        driver.apply({"op": "delete_paragraph", "target": "2"})

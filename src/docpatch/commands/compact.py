@@ -1,5 +1,6 @@
 """`--compact`: any command's answer without what an agent knows already or cannot use."""
 
+import re
 from typing import Any
 
 from docpatch.commands.source import Answer
@@ -39,10 +40,14 @@ def answer(whole: Answer) -> Answer:
 
 
 def _refusal(found: Answer) -> Answer:
+    if "usage" in found and re.match(
+        "Unknown field|There is no operation|\\w+ does not apply", found["message"]
+    ):
+        found.pop("valid", None)
     if "errors" in found:  # The first of them is the refusal itself.
         first = {name: found[name] for name in ("valid", "matches") if name in found}
         errors = [_refusal(error) for error in [found["errors"][0] | first, *found["errors"][1:]]]
-        kept = {name: found[name] for name in ("ok", "error_code", "more_errors") if name in found}
+        kept = {name: found[name] for name in ("ok", "error_code", "more_errors", "usage") if name in found}
         return kept | {
             "message": f"{len(errors) + found.get('more_errors', 0)} operations would fail, and none was applied.",
             "errors": errors,

@@ -73,7 +73,7 @@ def carry_out(
     decoded = patch.decode_valid(envelope, package.format)
     # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
     with alongside(lambda: _require_revision(archive.sha256, decoded), is_long=archive.size > LARGE_BYTES):
-        run = runner.run(package, decoded, host)
+        run = _run(package, decoded, host)
     run, base, result, sha256, allowed, verdict = write_and_verify(run, out)
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")
@@ -84,6 +84,18 @@ def carry_out(
     base_model = open_model(base)
     proof = Proof(FORMAT, allowed, verdict.content)
     return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)
+
+
+def _run(package: Package, decoded: Patch, host: Host) -> Run:
+    try:
+        return runner.run(package, decoded, host)
+    except DocpatchError as error:
+        if decoded.invalid:
+            from docpatch.protocol import brief
+
+            malformed = (decoded.envelope.operations[index] for index in decoded.invalid)
+            error.details |= {"usage": usage} if (usage := brief.usage(malformed, package.format)) else {}
+        raise
 
 
 def run_and_verify(

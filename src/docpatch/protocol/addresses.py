@@ -31,6 +31,8 @@ def resolve(model: Model, address: str, start: Node | None = None) -> Resolved:
     if not address or len(address) > LONGEST:
         raise DocpatchError("INVALID_REQUEST", f"An address has 1 to {LONGEST} characters, such as p12#a3f9.")
     left, dots, right = address.partition("..")
+    if right.isdecimal() and (start_of_range := _NUMBERED.match(left.rpartition("/")[2])):
+        right = start_of_range[1] + right  # As in "p3..7".
     if not dots or not _NUMBERED.match(right):
         return _follow(model, start, address)
     # The second end may leave out the steps that it shares with the first.
@@ -56,6 +58,8 @@ def nth(items: Sequence[T], prefix: str, number: int) -> T:
 
 
 def unknown(token: str, valid: str) -> DocpatchError:
+    if token.isdecimal():  # Compact text leaves out letters that repeat.
+        return DocpatchError("TARGET_NOT_FOUND", f'Put its letters before "{token[:20]}", as in {valid}.')
     return DocpatchError("TARGET_NOT_FOUND", f'"{token}" is not an address here. Use {valid}.')
 
 

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 from typing import Any
 
 from docpatch.protocol import registry, schema
@@ -11,6 +12,20 @@ from docpatch.protocol.select import Select
 _MOST_VALUES = 40
 _MOST_CLEARED = 10
 _SHORT = 24
+_MOST_MEANT, _MOST_EXPLAINED, _MISSPELLED = 2, 5, 0.88
+_VERBS = {
+    "add",
+    "change",
+    "create",
+    "delete",
+    "edit",
+    "format",
+    "insert",
+    "remove",
+    "replace",
+    "set",
+    "update",
+}
 _PARAGRAPH = "Paragraph"
 _TYPES = {"string": "str", "integer": "int", "number": "num", "boolean": "bool"}
 
@@ -31,15 +46,49 @@ def overview() -> dict[str, Any]:
     }
 
 
-def of_operations(names: Sequence[str]) -> dict[str, Any]:
+def meant(name: str, format_: str | None = None) -> list[str]:
+    """The operation of that name, or else those that a guess such as "page_size" may mean."""
+    formats = [own for own in registry.FORMATS if format_ in (None, own)]
+    if any(registry.operation(own, name) for own in formats):
+        return [name]
+    guessed = _words(name)
+    subjects, scores = guessed - _VERBS, dict[str, float]()
+    for other, kind in (pair for own in formats for pair in registry.operations(own).items()):
+        named, summary = _words(other), _words(schema.summary(kind))
+        fields = _words(" ".join(set(kind.__struct_fields__) - set(schema.COMMON)))
+        score = sum(3 if word in named else (word in summary) + (word in fields) for word in subjects)
+        likeness = SequenceMatcher(None, name[:100], other).ratio()
+        if score or likeness > _MISSPELLED:
+            is_removal = [not words.isdisjoint(("delete", "remove")) for words in (guessed, named)]
+            score += 10 * (likeness > _MISSPELLED) - 2 * (is_removal[0] != is_removal[1])
+            scores[other] = max(scores.get(other, -2), score + likeness)
+    return sorted(scores, key=lambda other: -scores[other])[:_MOST_MEANT]
+
+
+def usage(operations: Iterable[Any], format_: str) -> dict[str, str]:
+    """What operations that could not be decoded should look like, so that a retry needs no `schema`."""
+    given = dict.fromkeys(
+        own["op"] for own in operations if isinstance(own, Mapping) and isinstance(own.get("op"), str)
+    )
+    names = [
+        name
+        for guess in list(given)[:_MOST_EXPLAINED]
+        for name in meant(guess, format_)
+        # An operation of the other format was no guess, so only a namesake may serve.
+        if _words(guess) & _words(name) - _VERBS or meant(guess) != [guess]
+    ]
+    return {name: entry["does"] for name, entry in of_operations(names, format_)["operations"].items()}
+
+
+def of_operations(names: Sequence[str], format_: str | None = None) -> dict[str, Any]:
     """A field marked * is required, and one without a type is a string, and a/b:bool gives two the same type.
 
     Nothing long is said twice, and an example is given only where fields nest.
     """
     described: dict[str, Any] = {}
     seen: _Seen = {}
-    for name in dict.fromkeys(names):
-        whole = schema.of_operation(name)
+    for name in dict.fromkeys(own for guess in names for own in meant(guess, format_) or [guess]):
+        whole = schema.of_operation(name, format_)
         entry = described[name] = {}
         for branch in whole["schema"].get("anyOf", [whole["schema"]]):
             hidden = {"op", *schema.COMMON} - ({"target"} & set(branch["required"]))
@@ -58,6 +107,10 @@ def of_select() -> dict[str, Any]:
     whole = schema.of_type(Select)
     fields = _fields(whole, {"not"}, {}, ("select",)).replace('"', "'")
     return {"does": whole["description"], "fields": f"{fields}, not (the same fields, or a list of such)"}
+
+
+def _words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall("[a-z]+", text.lower())}
 
 
 def _fields(object_: dict[str, Any], hidden: set[str], seen: _Seen, path: _Path) -> str:

@@ -22,6 +22,11 @@ def explain(error: msgspec.ValidationError, kind: type[Any]) -> DocpatchError:
         values = [value for t in types if isinstance(t, inspect.LiteralType) for value in t.values]
         message = f'"{wrong[1][:100]}" is not a valid value{where}.{nearest(wrong[1], map(str, values))}'
         return DocpatchError("INVALID_REQUEST", message, valid=values)
+    if "matching regex" in problem and "|accent1|" in problem:
+        message = (
+            f'The colour{where} is six hex digits such as "1F4E79", or a theme colour such as "accent1".'
+        )
+        return DocpatchError("INVALID_REQUEST", message)
     return DocpatchError("INVALID_REQUEST", f"{problem.replace('`', chr(34)).rstrip('.')}{where}.")
 
 

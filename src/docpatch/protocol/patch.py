@@ -167,7 +167,8 @@ def _operation(fields: Any, format_: str) -> "tuple[Operation, list[str] | Selec
         valid = sorted(registry.operations(format_))
         if any(registry.operation(other, name) for other in registry.FORMATS):
             files = "Word documents" if format_ == "word" else "decks"
-            raise DocpatchError("UNSUPPORTED_OPERATION", f"{name} does not apply to {files}.", valid=valid)
+            message = f"{name} does not apply to {files}."
+            raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request", valid=valid)
         message = f'There is no operation "{name[:100]}".{nearest(name, valid)}'
         raise DocpatchError("INVALID_REQUEST", message, valid=valid)
     many = _many(fields)
