@@ -179,3 +179,11 @@ def test_a_slide_stands_for_its_layout(deck):
     deck.apply({"op": "set_slide", "target": "s2", "layout": "Two Content"})
     deck.apply({"op": "add_slide", "layout": "s2", "title": "New"})
     assert deck.rows("outline")[-1]["layout"] == "Two Content"
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_upper_case_reaches_the_result_of_a_field(load, track):
+    driver = load(build.word(build.p("Due by ", build.field("DATE", "1 March"), " at noon")))
+    receipt = driver.apply({"op": "format_text", "target": "p1", "case": "upper"}, track=track)
+    assert (driver.texts("p1"), receipt["warnings"]) == (["DUE BY 1 March AT NOON"], [])
+    assert "".join(driver.xpath("//w:r[w:rPr/w:caps]/w:t/text()")) == "March"

@@ -1,5 +1,7 @@
 """What must follow a change of a chart's data, or of the fonts and colours around it."""
 
+import re
+
 import pytest
 
 from charts.decks import AT, altered, deck, find, send, set_data, shown, write_table
@@ -116,3 +118,17 @@ def test_a_charts_copy_of_the_theme_follows_where_it_was_the_same(load):
     assert ["keep those" in str(receipt["warnings"]) for receipt in (first, second)] == [False, True]
     path = "//a:accent1/*/@val | //a:accent2/*/@val | //a:minorFont/a:latin/@typeface"
     assert driver.xpath(path, "ppt/theme/own.xml") == ["AAAAAA", "123456", "Zed"]
+
+
+@pytest.mark.parametrize(("part", "size"), [("/title", "2000"), ("/axis:value/title", "1200")])
+def test_a_relative_size_starts_from_a_charts_automatic_one(load, part, size):
+    driver = load(build.word(build.p("Text")))
+    chart = {"op": "add_chart", "target": "p1", "kind": "column", "title": "Sales", "value_title": "EUR"}
+    driver.apply(chart | {"categories": ["Q1"], "series": [{"name": "North", "values": [1]}]})
+
+    def unsized(members, name):
+        members[name] = re.sub(rb' sz="\d+"', b"", members[name])
+
+    driver = load(altered(driver.data, unsized))
+    assert driver.apply({"op": "format_text", "target": f"chart1{part}", "size": "+2"})["warnings"] == []
+    assert find(driver, "//a:rPr/@sz") == [size]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from docpatch.drawing import colors, pictures, reader, text_format, values
+from docpatch.drawing import colors, graphic_text, pictures, reader, text_format
 from docpatch.drawing.paragraph import level_of
 from docpatch.drawing.theme import theme_of
 from docpatch.package import order, xml
@@ -78,9 +78,8 @@ class SlidesCatalogue(Catalogue):
     def run_values(self, paragraph: Paragraph, run: Element) -> dict[str, Any]:
         package, element = self._model.package, paragraph.element
         own = run.find(A.endParaRPr if run is element else A.rPr)
-        if shapes.holder(element) is None:  # A chart or SmartArt, whose sizes are automatic unless stated.
-            stated = [e.get("sz") for e in (own, element.find(f"{A.pPr}/{A.defRPr}")) if e is not None]
-            return next(({"size": values.number(size) / 100} for size in stated if size), {})
+        if shapes.holder(element) is None:  # A chart or SmartArt.
+            return {"size": size} if (size := graphic_text.size_points(element, run)) else {}
         layers = TextStyles(package, paragraph.part, xml.parent_of(element)).run(element, own)
         theme = theme_of(package, paragraph.part)
         text = "" if run is element else reader.characters(run)

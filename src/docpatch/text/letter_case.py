@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from docpatch.protocol.edit import Edit
+from docpatch.text.content import RunFormat
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import apply_hunks
 from docpatch.text.splice_plan import InFieldError, plan
@@ -20,7 +21,7 @@ def change(edit: Edit, spans: Sequence[Span], case: str) -> None:
         edits = []
         for (start, end), new in _changed_words(span.text, case):
             start, end = span.start + start, span.start + end
-            for piece in span.paragraph.pieces_in(start, end):
+            for piece in list(span.paragraph.pieces_in(start, end)):
                 first, last = max(piece.start, start), min(piece.end, end)
                 part, offset = Span(span.paragraph, first, last), first - start
                 is_last = last == end
@@ -31,7 +32,10 @@ def change(edit: Edit, spans: Sequence[Span], case: str) -> None:
                     plan(part, hunks)
                     edits.append((part, hunks))
                 except InFieldError:
-                    edit.warn("The results of fields were left as they are.")
+                    if case == "upper":  # Office would overwrite the letters, but keeps their formatting.
+                        span.paragraph.format_runs(edit, first, last, RunFormat(all_caps=True))
+                    else:
+                        edit.warn("The results of fields were left as they are.")
         if edits:
             apply_hunks(edit, edits)
 

@@ -23,7 +23,7 @@ def format_span(edit: Edit, span: Span, wanted: RunFormat, change: str) -> None:
     for size, group in groupby(parts, lambda pair: pair[1]):
         own = [part for part, _ in group]
         if size is None:
-            edit.warn("Text of a chart or SmartArt whose size is automatic was left at that size.")
+            edit.warn("SmartArt text that fits itself to its shape was left at that size.")
         else:
             paragraph.format_runs(edit, own[0].start, own[-1].end, RunFormat(size=_changed(size, change)))
     for run, size in blanks:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from docpatch.drawing import graphic_text
 from docpatch.drawing.theme import theme_of
 from docpatch.package import xml
 from docpatch.package.namespaces import WP, W
@@ -91,7 +92,7 @@ class WordCatalogue(Catalogue):
     def run_values(self, paragraph: Paragraph, run: Element) -> dict[str, Any]:
         element = paragraph.element
         if element.tag != W.p:  # A chart's text.
-            return {}
+            return {"size": size} if (size := graphic_text.size_points(element, run)) else {}
         holder = next(element.iterchildren(W.pPr), element) if run is element else run
         layers = inheritance.of_run(self._model, element, holder)
         found = {name: own.value for name, own in effective.run_values(layers, self._theme).items()}

@@ -29,7 +29,8 @@ class SetTheme(ThemeFields, tag="set_theme", kw_only=True):
             root = xml.fragment(theme_writer.markup("Office", *theme_writer.PRESETS["office"]))
             part = edit.steps.add_part("word/theme/theme{}.xml", root, _THEME_TYPE)
             edit.steps.relate(package.main, "theme", part)
-        self.write(edit, package.xml(part))
+        overrides = (own for each in package.parts for own in package.related(each, "themeOverride"))
+        self.write(edit, package.xml(part), [package.xml(own) for own in overrides])
         colors.follow_theme(edit, model)
         if self.preset or self.body_font:
             _use_font(edit, model, "minor")
