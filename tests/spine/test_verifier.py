@@ -10,13 +10,14 @@ import pytest
 
 from docpatch import Document
 from docpatch.engine import pipeline
-from docpatch.package import order
+from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.word.paragraphs import runs
 from docpatch.word.paragraphs.paragraph import WordParagraph
 from support import build
 from support.build import bookmark, p, r, word
 from support.driver import refused
+from support.paragraphs import CLOSES, COMMENTS, OPENS, marker
 
 BODY = "word/document.xml"
 SOURCE = word(
@@ -231,3 +232,40 @@ def test_a_removal_cannot_hide_lost_text(load, monkeypatch):
     monkeypatch.setattr("docpatch.text.operations.paragraphs.DeleteParagraph.run", emptied_and_removed)
     with refused("VERIFICATION_FAILED", "before it was removed"):
         load(SOURCE).apply({"op": "delete_paragraph", "target": "p2"})
+
+
+@pytest.mark.parametrize(
+    "marked", ["Pay in  days net\nOther text <b1>30</b1>", "Pay in 30 <b1>days</b1> net\nOther text"]
+)
+def test_marked_text_must_have_the_formatting_that_its_tag_stands_for(load, monkeypatch, marked):
+    italic = xml.make(W.rPr, None, xml.make(W.i))
+    monkeypatch.setattr("docpatch.word.paragraphs.markup.WordMarkup._properties", lambda *_: italic)
+    with refused("VERIFICATION_FAILED", "formatting that it was to take"):
+        load(SOURCE).apply({"op": "replace_paragraph_text", "target": "p1..p2", "marked": marked})
+
+
+@pytest.mark.parametrize(("count", "words"), [(0, "was not added"), (2, "added, moved")])
+def test_an_inline_step_adds_as_many_markers_as_it_says(load, monkeypatch, count, words):
+    def write(edit, span, marker, *, after):
+        span.paragraph.element.extend(xml.clone(marker) for _ in range(count))
+
+    monkeypatch.setattr("docpatch.word.operations.comments._write_edge", write)
+    with refused("VERIFICATION_FAILED", words):
+        load(SOURCE).apply({"op": "add_comment", "target": "p2", "text": "Why?"})
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        ('<w:bookmarkStart w:id="7" w:name="Both"/>', '<w:bookmarkEnd w:id="7"/>'),
+        ('<w:permStart w:id="7"/>', '<w:permEnd w:id="7"/>'),
+        (OPENS, CLOSES),
+        (marker("begin") + "<w:r><w:instrText>TOC</w:instrText></w:r>" + marker("separate"), marker("end")),
+    ],
+    ids=["bookmark", "permission", "comment", "field"],
+)
+def test_a_deleted_paragraph_cannot_take_half_of_a_range_along(load, monkeypatch, opening, closing):
+    monkeypatch.setattr("docpatch.word.paragraphs.dependents.straddling", lambda elements: [])
+    with refused("VERIFICATION_FAILED"):
+        source = word(p(opening, "One"), p("Two", closing), comments=COMMENTS)
+        load(source).apply({"op": "delete_paragraph", "target": "p1"})

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from docpatch.protocol import registry
 from support import build, oracle, validator
 from support.build import ap, bookmark, control, deck, field, p, r, table, word
 from support.driver import refused
@@ -260,3 +261,34 @@ def test_moved_and_new_things_are_written_as_the_schema_wants(load):
     )
     slides.apply({"op": "replace_shape_text", "target": "s1/sh3", "marked": f"中文 {equations}"})
     assert [validator.new_errors(own.path, own.file) for own in (driver, slides)] == [[], []]
+
+
+def test_every_operation_that_has_text_or_replace_has_marked():
+    for format_ in registry.FORMATS:
+        for kind in registry.operations(format_).values():
+            fields = set(kind.__struct_fields__)
+            assert fields.isdisjoint(("text", "replace")) or {"marked", kind.text_field} <= fields, kind
+
+
+def test_where_only_a_string_is_stored_marked_takes_entities_and_no_tag(load):
+    driver = load(word(p(r("Acme pays", '<w:rFonts w:ascii="Arial"/>'))))
+    with refused("INVALID_REQUEST", "<b> has no meaning"):
+        driver.apply({"op": "set_watermark", "marked": "<b>DRAFT</b>"})
+    driver.apply(
+        {"op": "set_watermark", "marked": "R&amp;D"},
+        {"op": "replace_fonts", "find": "Arial", "marked": "B&amp;H"},
+        {"op": "redact", "find": "Acme", "marked": "&lt;client>"},
+    )
+    assert (driver.texts("p1"), driver.xpath("//w:rFonts/@w:ascii")) == (["<client> pays"], ["B&H"])
+    assert [row["watermark"] for row in driver.rows("headers_footers")] == ["R&D"]
+
+
+def test_a_charts_title_takes_marked_text(load):
+    driver = load(deck(ap("Old")))
+    chart = {"kind": "column", "categories": ["A"], "series": [{"name": "S", "values": [1]}], "result": "c"}
+    title = {"op": "format_chart", "target": "$c/title", "marked": "Tonnes of CO<sub>2</sub>"}
+    driver.apply({"op": "add_chart", "target": "s1", **chart}, title)
+    target = driver.rows("charts")[0]["at"].partition("#")[0] + "/title"
+    assert marked(driver, target) == ["Tonnes of CO<sub1>2</sub1>"]
+    driver.apply(title | {"target": target, "marked": "N<sub1>2</sub1>O &amp; more", "overlay": True})
+    assert marked(driver, target) == ["N<sub1>2</sub1>O &amp; more"]

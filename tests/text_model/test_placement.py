@@ -34,6 +34,11 @@ def math(text):
 
 
 PLACED = [
+    (
+        ["Note: ", r("it is in the ", "b"), r("Deed", '<w:b/><w:color w:val="0000FF"/>')],
+        "Note: it is in the main Deed",
+        "Note: **it is in the main Deed**",
+    ),
     (TWO, "Wages fell. Rents rose.", "Wages fell.[Two] Rents rose.[One]"),
     (TWO, "Wages fell.", "Wages fell.[Two]"),
     (TWO, "Rents rose.", "Rents rose.[One]"),

@@ -16,6 +16,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color, FontPoints
+from docpatch.text.content import Marked
 
 Position = Literal[
     "top",
@@ -62,6 +63,7 @@ def invalid(message: str) -> DocpatchError:
 class ChartFormat(ChartOperation, kw_only=True):
     show: bool | None = None
     text: str | None = None
+    marked: Marked | None = None
     title: Annotated[str, Meta(description='Of a chart or axis; "" removes it.')] | None = None
     legend: LegendPosition | None = None
     labels: bool | None = None

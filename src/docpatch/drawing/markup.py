@@ -37,6 +37,8 @@ def _stated(piece: Piece) -> dict[str, Hashable]:
 
 class DrawingMarkup(Markup):
     wraps_links = False
+    never_taken = frozenset((A.hlinkClick, "@lang", "@err"))
+    not_derived = frozenset(["@baseline"])
 
     def __init__(self, paragraph: Paragraph, shown: Callable[[Piece], dict[str, Hashable]] = _stated) -> None:
         super().__init__(paragraph)
@@ -98,13 +100,12 @@ class DrawingMarkup(Markup):
             mark.copy = [xml.clone(mark.first)]
 
     def reformat(self, edit: Edit, start: int, end: int, like: Atom) -> None:
-        paragraph, wanted = self.paragraph, self._properties(like._replace(like=-1))
-        with edit.steps.format(paragraph.element, paragraph.text, start, end, "*"):
-            for run in paragraph.isolate(edit, start, end):
-                language = xml.attribute(run, A.rPr, "lang")
-                order.drop(run, A.rPr)
-                if wanted is not None:
-                    order.insert(run, xml.clone(wanted)).attrib.update({"lang": language} if language else {})
+        wanted = self._properties(like)
+        for run in self.paragraph.isolate(edit, start, end):
+            language = xml.attribute(run, A.rPr, "lang")
+            order.drop(run, A.rPr)
+            if wanted is not None:
+                order.insert(run, xml.clone(wanted)).attrib.update({"lang": language} if language else {})
 
     def write(self, edit: Edit, plan: Plan) -> None:
         paragraph, element, twins = self.paragraph, self.paragraph.element, self.paragraph.second_copies()
@@ -115,10 +116,10 @@ class DrawingMarkup(Markup):
             [own for part in atom_plan.stretches(change.new) for own in self._made(*part)]
             for change in plan.changes
         ]
-        adds = sorted({xml.tag_of(own) for elements in made for own in elements} - {A.r, A.br})
-        with edit.steps.splice(element, paragraph.text, plan.hunks, adds=adds, drops=leaving):
-            for start, end in plan.unlike:
-                edit.steps.free_formatting(element, start, end)
+        adds = [xml.tag_of(own) for elements in made for own in elements if own.tag not in (A.r, A.br)]
+        with edit.steps.splice(
+            element, paragraph.text, plan.hunks, adds=adds, drops=leaving, formats=plan.formats
+        ):
             doomed = []
             for change, elements in zip(reversed(plan.changes), reversed(made), strict=True):
                 index = self._index_after(change.previous)

@@ -77,6 +77,7 @@ def run(package: Package, patch: Patch, host: Host) -> Run:
     attempt = _Attempt(package, patch, host)
     if attempt.targets.errors:
         _refuse(attempt, patch, host)
+    attempt.settle_marks()
     _finish(attempt.edit, attempt.sweeper)
     return Run(attempt.edit, attempt.done, attempt.targets.results, attempt.replay)
 
@@ -119,7 +120,14 @@ class _Attempt:
         self.done: list[Done] = []
         self.is_cut_short = False
         """Whether an operation failed halfway, so that the rest could not be tried."""
+        self._operations = patch.operations
+        if any("of" in marked for operation in patch.operations for marked in operation.marked_texts()):
+            from docpatch.text import loans
+
+            with _reporting_failed_steps(package):
+                loans.prepare(edit, patch.operations)
         for index, operations in self.targets.expanded.items():
+            edit.position = index
             try:
                 with _reporting_failed_steps(package), _untracked_if_whole(edit, patch.operations[index]):
                     self.done += _run_each(edit, self.targets, index, operations, watches, self.sweeper)
@@ -133,6 +141,29 @@ class _Attempt:
                     self.is_cut_short = index < max(self.targets.expanded)
                     break
 
+    def explain_marks(self) -> None:
+        """Put one error in the place of all that ask for marked text, or add one for words that left their marks."""
+        model, errors = format_model(self.edit), self.targets.errors
+        deleted = [
+            (done.position, change.node)
+            for done in (self.done if model.typed else ())
+            for change, _ in done.changes
+            if change.deleted and change.node.kind in ("paragraph", "range", "heading", "shape")
+        ]
+        if deleted or model.departures or len(self.failed()) < len(errors):
+            from docpatch.engine import marks_needed
+
+            marks_needed.explain(self.edit, self._operations, deleted, errors)
+
+    def settle_marks(self) -> None:
+        self.explain_marks()
+        raise_together(self.targets.errors)
+        if format_model(self.edit).loans:
+            from docpatch.text import loans
+
+            with _reporting_failed_steps(self.edit.package):
+                loans.settle(self.edit)
+
     def failed(self) -> dict[int, DocpatchError]:
         return {n: own for n, own in self.targets.errors.items() if not isinstance(own, MarksNeededError)}
 
@@ -143,12 +174,8 @@ def _refuse(attempt: _Attempt, patch: Patch, host: Host) -> None:
         if not attempt.is_cut_short:
             break
         attempt = _Attempt(attempt.edit.package.as_opened(), patch._replace(invalid=attempt.failed()), host)
-    errors = attempt.targets.errors
-    if len(attempt.failed()) < len(errors):
-        from docpatch.engine import marks_needed
-
-        marks_needed.explain(format_model(attempt.edit), errors)
-    raise_together(errors)
+    attempt.explain_marks()
+    raise_together(attempt.targets.errors)
 
 
 @contextmanager

@@ -165,12 +165,28 @@ class ChartText(Struct, frozen=True):
     text: str
 
 
+class Lender(Struct, frozen=True, eq=False):
+    """A paragraph as it is now. Later steps may take formatting from it, even after it has changed."""
+
+    paragraph: Element
+
+
+class Origin(Struct, frozen=True):
+    """The character of a lender whose formatting some text takes."""
+
+    lender: Lender
+    offset: int
+    is_copy: bool = False
+    """If so, each further character has the formatting of the lender's next one."""
+
+
 class FormatRange(Struct, frozen=True):
-    """The run properties that may change in a range of the new text."""
+    """The run properties that may change in a range of the new text, or that may differ from its `origin`."""
 
     start: int
     end: int
     names: frozenset[str]
+    origin: Origin | None = None
 
 
 class Splice(Struct, frozen=True):
@@ -186,9 +202,11 @@ class Splice(Struct, frozen=True):
     hunks: Sequence[Hunk] = ()
     formats: Sequence[FormatRange] = ()
     adds: Sequence[str] = ()
-    """The names of the markers and wrappers that may be added."""
+    """A name for each marker or wrapper that may be added."""
     drops: Sequence[Element] = ()
     """The markers that may go, or elements that hold them."""
+    adds_all: bool = False
+    """Whether every one of `adds` must be added."""
 
 
 class NewPart(Struct, frozen=True):
@@ -284,6 +302,8 @@ class Verifier(Protocol):
     def follow(self, claim: PackageClaim) -> None: ...
 
     def expect(self, claim: Absence) -> None: ...
+
+    def remember(self, lender: Lender) -> None: ...
 
     def inside(self, part: str, package: Package) -> "Verifier":
         """A verifier for the steps on the package that a part is."""

@@ -61,6 +61,8 @@ class Edit:
         """Each picture file that was decoded, by path and reference: its bytes, extension, size and any SVG."""
         self.is_interactive = False
         """Whether the patch's sender can be asked for marked text, and expects fields to follow its edits."""
+        self.position = 0
+        """The index in the patch of the operation that is running."""
         self.reaches: Callable[[Element], bool] = lambda element: True
         """Whether the grant lets the patch change an element."""
         self.followed: Counter[str] = Counter()

@@ -35,6 +35,8 @@ class Operation(Fields, kw_only=True, tag_field="op"):
     text_field: ClassVar[str] = ""
     """The field in whose place `marked` may stand."""
     needs_text: ClassVar[bool] = True
+    takes_tags: ClassVar[bool] = True
+    """If not, `marked` may hold only entities, and `run` finds its text in the `text_field`."""
 
     target: str | None = None
     result: Annotated[str, Meta(pattern=r"^\$?[^\s/#$.]{1,64}$")] | None = None
@@ -49,9 +51,14 @@ class Operation(Fields, kw_only=True, tag_field="op"):
         """Every address in the request but the target."""
         values = [getattr(self, name) for name in self.address_fields]
         found = [item for value in values for item in (value if isinstance(value, list) else [value])]
-        if " to" in (marked := getattr(self, "marked", None) or ""):
+        for marked in self.marked_texts():
             found += re.findall(r"""<(?:a|ref)\s[^<>]*?\bto\s*=\s*["']([^"'&]+)["']""", marked)
         return [item for item in found if isinstance(item, str)]
+
+    def marked_texts(self) -> list[str]:
+        """That of `marked`, or of each paragraph in `text`."""
+        holders = text if type(text := getattr(self, "text", None)) is list and text else [self]
+        return [marked for own in holders if (marked := getattr(own, "marked", None))]
 
     def run(self, edit: Edit) -> Node | None:
         """Edit through `edit.steps`, and confirm the outcome. Returns what `result` names, if not the target."""

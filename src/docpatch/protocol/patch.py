@@ -185,6 +185,11 @@ def _operation(fields: Any, format_: str) -> "tuple[Operation, list[str] | Selec
     if len(given) > 1 or (kind.text_field and kind.needs_text and not given):
         other = "markdown" if "markdown" in given else "marked"
         raise DocpatchError("INVALID_REQUEST", f'{name} takes either "{kind.text_field}" or "{other}".')
+    if given == ["marked"] and not kind.takes_tags:
+        from docpatch.protocol import tags
+
+        literal = {kind.text_field: tags.literal(fields["marked"], name), "marked": None}
+        operation = convert({**fields, **literal}, kind)
     return operation, many
 
 

@@ -17,7 +17,7 @@ from docpatch.package.namespaces import A, W, qualified
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
-from docpatch.protocol.claims import FormatRange, Splice, Verifier, Words
+from docpatch.protocol.claims import FormatRange, Origin, Splice, Verifier, Words
 from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.protocol.model import Model
 from docpatch.protocol.step_log import Kind, Step
@@ -96,29 +96,32 @@ class Steps:
         *,
         adds: Sequence[str] = (),
         drops: Sequence[Element] = (),
+        formats: Sequence[FormatRange] = (),
     ) -> Scope:
-        """Exactly these replacements in a paragraph that reads `old`. See `Splice` for `adds` and `drops`."""
-        claim = Splice([paragraph], [paragraph], self.author, hunks, (), adds, drops)
+        """Exactly these replacements in a paragraph that reads `old`. See `Splice` for the rest."""
+        claim = Splice([paragraph], [paragraph], self.author, hunks, formats, adds, drops)
         step = self._step("splice", paragraph, hunks=tuple(hunks), old=old)
         return self._scope(claim, step._replace(has_markers=bool(adds or drops)), [paragraph])
 
-    def format(self, paragraph: Element, old: str, start: int, end: int, *names: str) -> Scope:
-        """These run properties ("w:b", "@sz", "*" for all) change in a range. Runs may be split."""
-        formats = [FormatRange(start, end, frozenset(parse_path(name)[0] for name in names))]
+    def format(
+        self, paragraph: Element, old: str, start: int, end: int, *names: str, origin: Origin | None = None
+    ) -> Scope:
+        """These run properties ("w:b", "@sz", "*" for all) change in a range. Runs may be split.
+
+        With an `origin`, the range takes its formatting, but for those properties.
+        """
+        formats = [FormatRange(start, end, frozenset(parse_path(name)[0] for name in names), origin)]
         step = self._step("format", paragraph, hunks=(Hunk(start, end, old[start:end], start),), old=old)
         return self._scope(Splice([paragraph], [paragraph], self.author, (), formats), step, [paragraph])
 
-    def free_formatting(self, paragraph: Element, start: int, end: int) -> None:
-        """Within a splice: this range of the new text takes its formatting from elsewhere than the paragraph."""
-        claim = Splice(
-            [paragraph], [paragraph], self.author, (), [FormatRange(start, end, frozenset(claims.ANY))]
-        )
-        with self._verifier.checking(claim) if self.package.part_of(paragraph) else nullcontext():
-            pass
+    def lender(self, paragraph: Element) -> claims.Lender:
+        """Have the verifier remember a paragraph's formatting, so that an `Origin` can refer to it."""
+        self._verifier.remember(lender := claims.Lender(paragraph))
+        return lender
 
     def inline(self, paragraph: Element, *adds: str, drops: Sequence[Element] = ()) -> Scope:
-        """Markers or wrappers with these names are added among the text, or `drops` go. Runs may be split."""
-        claim = Splice([paragraph], [paragraph], self.author, (), (), adds, drops)
+        """One marker or wrapper for each of these names is added among the text, or `drops` go. Runs may be split."""
+        claim = Splice([paragraph], [paragraph], self.author, (), (), adds, drops, adds_all=True)
         return self._scope(claim, self._step("inline", paragraph), [paragraph])
 
     def divide(self, paragraph: Element) -> Scope:

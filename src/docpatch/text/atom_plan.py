@@ -9,9 +9,22 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from docpatch.errors import DocpatchError
+from docpatch.protocol.claims import FormatRange, Origin
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.alignment import Pair, gaps, rising
-from docpatch.text.marks import WRAPPERS, Atom, Bound, Change, Item, Mark, Plan, Reading, link_of, marks_of
+from docpatch.text.marks import (
+    RANGES,
+    WRAPPERS,
+    Atom,
+    Bound,
+    Change,
+    Item,
+    Mark,
+    Plan,
+    Reading,
+    link_of,
+    marks_of,
+)
 from docpatch.text.words import GOING, NEW, difference
 
 
@@ -94,9 +107,9 @@ def _firm(old: Sequence[Item], new: Sequence[Item]) -> list[Pair]:
     """The things and bounds that stay. Both bounds of a mark do or neither, and nothing in a wrapper that moves."""
     places = {key: i for i, item in enumerate(old) if (key := _key(item))}
     found = {(places.pop(key), j): key[0] for j, item in enumerate(new) if (key := _key(item)) in places}
-    # A comment's move cannot be tracked, so others give way to it.
-    comments = rising([pair for pair, mark in found.items() if mark.kind == "comment"])
-    olds, news = [i for i, _ in comments], [j for _, j in comments]
+    # Word cannot track the move of a comment or bookmark, so others give way to it.
+    ranges = rising([pair for pair, mark in found.items() if mark.kind in RANGES])
+    olds, news = [i for i, _ in ranges], [j for _, j in ranges]
     pairs = rising([(i, j) for i, j in found if bisect_left(olds, i) == bisect_left(news, j)])
     while True:
         sides = ((old, {i for i, _ in pairs}), (new, {j for _, j in pairs}))
@@ -158,8 +171,8 @@ def _same_words(one: str, other: str, i: int, j: int) -> Iterator[Pair]:
         position = hunk.end
 
 
-def _hunks(reading: Reading, changes: Sequence[Change]) -> tuple[list[Hunk], list[tuple[int, int]]]:
-    hunks, unlike, growth = [], [], 0
+def _hunks(reading: Reading, changes: Sequence[Change]) -> tuple[list[Hunk], list[FormatRange]]:
+    hunks, formats, growth = [], [], 0
     for change in changes:
         marks = [
             mark for item in (*change.old, *change.new) if isinstance(item, Atom) for mark in item.around
@@ -170,12 +183,28 @@ def _hunks(reading: Reading, changes: Sequence[Change]) -> tuple[list[Hunk], lis
             if isinstance(item, Atom) and text:
                 like = like_of(reading, item)
                 hunks.append(Hunk(start, end, text, like, controls))
-                unlike += [(start + growth, start + growth + len(text))] if like < 0 else []
+                if like < 0:
+                    formats.append(taking(reading, item, start + growth, start + growth + len(text)))
                 start, growth = end, growth + len(text) - (end - start)
         if start < end:
             hunks.append(Hunk(start, end, "", start, controls))
             growth -= end - start
-    return hunks, unlike
+    return hunks, formats
+
+
+def taking(reading: Reading, atom: Atom, start: int, end: int) -> FormatRange:
+    """The claim that a range of the new text has the formatting of an atom."""
+    formatting, markup = atom.formatting, reading.markup
+    assert formatting.lender is not None
+    if atom.thing:
+        return FormatRange(start, end, frozenset(), Origin(formatting.lender, atom.start, is_copy=True))
+    if formatting.source is None:  # The paragraph has no text.
+        return FormatRange(start, end, frozenset())
+    is_here = atom.like >= 0 and formatting.paragraph is reading.paragraph
+    names = markup.never_taken | (markup.not_derived if formatting.is_derived else frozenset())
+    return FormatRange(
+        start, end, names, Origin(formatting.lender, atom.like if is_here else formatting.source.start)
+    )
 
 
 def like_of(reading: Reading, atom: Atom) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from docpatch.protocol.edit import Edit
-from docpatch.text import atom_plan
+from docpatch.text import atom_plan, bookmark_places
 from docpatch.text.links import Destination, safe
 from docpatch.text.marks import Atom, Mark, Reading, link_of, marks_of
 from docpatch.text.model import format_model
@@ -18,11 +18,13 @@ _WEB = r"(?i)(https?://)?[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?"
 def write(edit: Edit, readings: Sequence[Reading], paragraphs: Sequence[Sequence[Atom]]) -> None:
     """Give each paragraph its atoms, which may come from any of the others."""
     markups = {reading.paragraph: reading.markup for reading in readings}
+    paragraphs = bookmark_places.follow(readings, paragraphs)
     wanted: set[Mark] = set()
     for reading, atoms in zip(readings, paragraphs, strict=True):
+        reading.lend_formatting(edit)
         for mark in dict.fromkeys(mark for atom in atoms for mark in (*atom.around, atom.thing) if mark):
             wanted.add(mark)
-            if mark.paragraph is not reading.paragraph:
+            if mark.paragraph is not reading.paragraph and mark.paragraph in markups:
                 markups[mark.paragraph].lend(edit, mark)
     for reading, atoms in zip(readings, paragraphs, strict=True):
         _write_one(edit, reading, atoms, wanted)
@@ -49,14 +51,21 @@ def _write_one(edit: Edit, reading: Reading, atoms: Sequence[Atom], wanted: set[
     edit.confirm(paragraph.text == "".join(atom.text for atom in atoms), "the paragraph has its new text")
     for _, group in groupby(enumerate(reformatted), lambda own: (own[1][0] - own[0], own[1][1][1:3])):
         characters = [character for _, character in group]
-        markup.reformat(edit, characters[0][0], characters[-1][0] + 1, characters[0][1])
+        start, end, like = characters[0][0], characters[-1][0] + 1, characters[0][1]._replace(like=-1)
+        claim = atom_plan.taking(reading, like, start, end)
+        with edit.steps.format(
+            paragraph.element, paragraph.text, start, end, *claim.names, origin=claim.origin
+        ):
+            markup.reformat(edit, start, end, like)
     paragraph.mark_scripts(edit, plan.hunks)
     if any(atom.thing or atom.around for atom in atoms):
         edit.confirm(
             _places(Reading(markup).atoms) == _places(atoms), "each link, note and picture is in its place"
         )
-    if lost := [mark for mark in marks_of(reading.items) if mark not in wanted]:
-        model = format_model(edit)
+    model = format_model(edit)
+    if lost := [
+        m for m in marks_of(reading.items) if m not in wanted and m.first not in model.borrowed_markup
+    ]:
         listed = ", ".join(f"{mark.kind} <{mark.name}>" for mark in lost)
         edit.warn(f"Deleted from {model.path(model.holder(paragraph))}: {listed}.")
     _follow_addresses(edit, reading, atoms)

@@ -12,7 +12,7 @@ from docpatch.protocol.units import Color, FontPoints, Length
 from docpatch.text import measures
 
 if TYPE_CHECKING:
-    from docpatch.text.tags import Part
+    from docpatch.protocol.tags import Part
 
 Name = Annotated[str, Meta(min_length=1, max_length=253)]
 Level = Annotated[int, Meta(ge=0, le=8, description="List level, from 0.")]
@@ -124,7 +124,7 @@ def paragraphs(text: Text) -> list[Content]:
 
 
 def _marked_lines(content: Content, marked: str) -> list[Content]:
-    from docpatch.text import tags
+    from docpatch.protocol import tags
 
     if content.text is not None or content.runs is not None:
         raise DocpatchError("INVALID_REQUEST", 'A paragraph has "marked", "text" or "runs", not two of them.')

@@ -1,13 +1,13 @@
 """Plain text for several paragraphs, in which words go from one paragraph to another."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Sequence
+from itertools import accumulate
 
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
-from docpatch.text import atom_writer, placement
-from docpatch.text.marks import NOTES, Reading
+from docpatch.text import atom_writer, moved_words, placement
+from docpatch.text.marks import Reading
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span, joined, with_endings
 from docpatch.text.splice_plan import MarksNeededError
@@ -15,8 +15,8 @@ from docpatch.text.thing_places import DoubtError
 from docpatch.text.words import similarity, tokens
 
 _MOST_COMPARED = 50
-_CLAIM = 20
-"""How many characters before a note's mark tell its claim from others."""
+_CLAIM = 4
+"""How many words before a note's mark tell its claim from others."""
 
 
 def rearrange(edit: Edit, spans: Sequence[Span], lines: Sequence[str]) -> bool:
@@ -43,13 +43,16 @@ def rearrange(edit: Edit, spans: Sequence[Span], lines: Sequence[str]) -> bool:
 
 def require_none(edit: Edit, spans: Sequence[Span], lines: Sequence[str], pairs: dict[int, int]) -> None:
     """Refuse if marked words leave their paragraph for another. `pairs` has the old paragraph of each line."""
-    successors = {old: lines[new].casefold() for new, old in pairs.items()}
-    were = ["" if n not in pairs else spans[pairs[n]].text.casefold() for n in range(len(lines))]
-    folded = [line.casefold() for line in lines]
+    olds, folded = (
+        [" ".join(moved_words.words_of(text)) for text in side] for side in ([s.text for s in spans], lines)
+    )
+    successors = {old: folded[new] for new, old in pairs.items()}
+    were = [olds[pairs[n]] if n in pairs else "" for n in range(len(lines))]
     for index, span in enumerate(spans):
-        if span.text.casefold() == successors.get(index):
+        if olds[index] == successors.get(index):
             continue
-        for phrase in _marked_phrases(Reading(format_model(edit).markup(span.paragraph))):
+        for claim in moved_words.claims(Reading(format_model(edit).markup(span.paragraph))):
+            phrase = " ".join(claim.words or claim.sentence[-_CLAIM:])
             has_left = len(phrase) > 3 and phrase not in successors.get(index, "")
             if has_left and any(
                 phrase in line and phrase not in was for line, was in zip(folded, were, strict=True)
@@ -80,14 +83,3 @@ def require_in_order(spans: Sequence[Span], hunks: Sequence[Hunk]) -> None:
                 for word in words(text[start : min(hunk.end, starts[number])])
             ):
                 raise MarksNeededError(*(span.paragraph.node for span in spans))
-
-
-def _marked_phrases(reading: Reading) -> Iterator[str]:
-    text = reading.paragraph.text
-    for tags, group in groupby(zip(reading.tags, reading.atoms, strict=True), lambda pair: pair[0]):
-        atoms = [atom for _, atom in group]
-        if any(mark.kind != "formatting" for mark in tags) or atoms[0].formatting.emphasis_over(reading.base):
-            yield "".join(atom.text for atom in atoms).strip().casefold()
-    for thing, atom in reading.things.items():
-        if thing.kind in (*NOTES, "equation", "field"):
-            yield (atom.text or text[max(0, atom.start - _CLAIM) : atom.start]).strip(" .,;").casefold()

@@ -7,20 +7,22 @@ from msgspec.structs import replace
 
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
+from docpatch.protocol import tags
 from docpatch.protocol.edit import Edit
-from docpatch.text import atom_writer, marked_text, tags
+from docpatch.protocol.tags import Part, Tag, invalid
+from docpatch.text import atom_writer, loans, marked_text, moved_words
 from docpatch.text.content import RunFormat
 from docpatch.text.field_request import FieldRequest
 from docpatch.text.links import Destination, safe
-from docpatch.text.marks import WRAPPERS, Atom, Formatting, Kind, Mark, Reading, link_of
+from docpatch.text.marks import WRAPPERS, Atom, Formatting, Kind, Loan, Mark, Reading, link_of
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Paragraph, Span
 from docpatch.text.splice_plan import InFieldError
 from docpatch.text.stream import Enclosure
-from docpatch.text.tags import Part, Tag, invalid
 from docpatch.text.words import similarity
 
 _NEW_THINGS: dict[str, Kind] = {"fn": "footnote", "en": "endnote", "eq": "equation"}
+_FROM_ELSEWHERE = 'A tag from the paragraph of another operation names it: <fn1 of="ADDRESS"/>.'
 _SHOWS = ("text", "number", "page")
 
 
@@ -41,9 +43,11 @@ def write(edit: Edit, requests: Sequence[tuple[Span, Sequence[Sequence[Part]]]])
     named = [atom.thing for builder in builders for atom in builder.atoms if atom.thing]
     if len(moved := set(named)) < len(named):
         twice = next(thing for thing in named if named.count(thing) > 1)
-        raise invalid(f"<{twice.name}> stands twice, but there is only one {twice.kind}.")
+        raise invalid(f"<{twice.name}> stands twice, but there is only one {twice.kind}. {_FROM_ELSEWHERE}")
     wholes = [builder.whole(moved) for builder in builders]
     _require_one_place(wholes)
+    for reading, atoms in zip(readings, wholes, strict=True):
+        moved_words.note_changes(edit, reading, atoms, is_plain=False)
     atom_writer.write(edit, readings, wholes)
     return [builder.finish() for builder in builders]
 
@@ -99,6 +103,7 @@ class _Builder:
         self._inside = marked_text.within(reading, span)
         self._emptied = emptied
         self._meanings: dict[Tag, Mark] = {}
+        self._loans: dict[Mark, Loan] = {}
         self._nearby = {
             tag: part.text or line[max(index - 1, 0)].text.rstrip(". ").rpartition(". ")[2]
             for line in lines
@@ -112,7 +117,9 @@ class _Builder:
         self._notes: list[tuple[Paragraph, str]] = []
         self._breaks: list[int] = []
         self.atoms: list[Atom] = []
-        self._context = self._context_of({tag.name for line in lines for part in line for tag in part.around})
+        self._context = self._context_of(
+            {tag.name for line in lines for part in line for tag in part.around if not tag.of}
+        )
         for number, line in enumerate(lines):
             self._breaks += [span.start + self._length] if number else []
             for part in line:
@@ -176,13 +183,20 @@ class _Builder:
 
     def _mark(self, tag: Tag) -> Mark:
         """Where several paragraphs have a tag of that name, it is that of the one most like this text."""
+        if tag.of is not None:
+            loan = loans.take(self._edit, tag, self._span.paragraph)
+            self._loans[loan.mark] = loan
+            return loan.mark
         holders = [reading for reading in self._readings if tag.name in reading.marks]
         if any(own.is_outdated for own in holders or self._readings):
             message = "An earlier operation of this patch changed that paragraph's tags. Make one operation of the two."
             raise DocpatchError("STALE_TARGET", message, next_action="fix_request")
         if not holders:
             valid = list(dict.fromkeys(name for reading in self._readings for name in reading.marks))
-            raise invalid(f"there is no <{tag.name}> in that text. Read it with --view marked.", valid=valid)
+            raise invalid(
+                f"there is no <{tag.name}> in that text. Read it with --view marked. {_FROM_ELSEWHERE}",
+                valid=valid,
+            )
         if tag not in self._meanings:
             # Paragraphs that are joined may bring tags of one name, which then mean one thing each.
             free = [own for own in holders if own is not self._reading and own in self._emptied]
@@ -225,6 +239,8 @@ class _Builder:
 
     def _shown(self, mark: Mark) -> Atom | None:
         """The atom of a thing."""
+        if mark in self._loans:
+            return self._loans[mark].reading.things.get(mark)
         return next(own for own in self._readings if own.paragraph is mark.paragraph).things.get(mark)
 
     def _formatting(self, marks: list[Mark], atom: Atom) -> tuple[Formatting, list[str]]:
@@ -250,7 +266,8 @@ class _Builder:
                     raise invalid(f"<{tag.name}> stands around words: <{tag.name}>…</{tag.name}>.")
                 return [atom._replace(around=(*atom.around, mark))] if mark.kind == "control" else []
             if not literal or literal == mark.shows:
-                return [old._replace(around=atom.around)]
+                bookmarks = self._loans[mark].bookmarks if mark in self._loans else ()
+                return [old._replace(around=(*atom.around, *bookmarks))]
             if mark.kind == "ruby":  # The reading was that of the old word.
                 return [atom._replace(text=character) for character in literal]
             if mark.kind != "equation":

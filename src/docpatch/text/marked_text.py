@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from docpatch.package.namespaces import A
 from docpatch.protocol.listing import Row
 from docpatch.protocol.model import Node
+from docpatch.protocol.tags import escaped
 from docpatch.text.alignment import common_ends
 from docpatch.text.marks import Atom, Mark, Reading
 from docpatch.text.model import FormatModel
 from docpatch.text.paragraph import Paragraph, Span
-from docpatch.text.tags import escaped
 
 FIELDS = ("at", "text", "shows")
 

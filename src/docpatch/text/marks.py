@@ -9,7 +9,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
+from docpatch.package import relationships, xml
 from docpatch.package.xml import Element
+from docpatch.protocol.claims import FormatRange, Lender
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.paragraph import Paragraph
@@ -17,10 +21,12 @@ from docpatch.text.stream import Piece
 
 Kind = Literal[
     "formatting", "link", "control", "comment", "footnote", "endnote", "picture", "field", "equation", "break",
-    "ruby", "object",
+    "ruby", "object", "bookmark",
 ]  # fmt: skip
 NOTES = ("footnote", "endnote")
 WRAPPERS = ("link", "control")
+RANGES = ("comment", "bookmark")
+"""Their two ends stand among the text. Word cannot track their coming or going."""
 
 _PREFIXES = {
     "link": "a", "control": "cc", "comment": "c", "footnote": "fn", "endnote": "en", "picture": "img",
@@ -45,6 +51,8 @@ class Formatting:
         """Text that has it."""
         self.is_derived = False
         """Whether no text has it: it is that of `source`, less a link's and anything `SPECIAL`."""
+        self.lender: Lender | None = None
+        """Set by `Reading.lend_formatting`."""
 
     @property
     def is_special(self) -> bool:
@@ -80,6 +88,8 @@ class Mark:
         """A request made it, and `first` is not in the document yet."""
         self.copy: list[Element] = []
         """The markup that takes its place when it moves and cannot itself be carried."""
+        self.move = ""
+        """For a range that moves under tracking, the name of the move by which rejecting takes it back."""
 
 
 class Atom(NamedTuple):
@@ -128,8 +138,8 @@ class Change(NamedTuple):
 class Plan(NamedTuple):
     changes: list[Change]
     hunks: list[Hunk]
-    unlike: list[tuple[int, int]]
-    """The ranges of the new text that follow no character of this paragraph in their formatting."""
+    formats: list[FormatRange]
+    """Where new text takes its formatting from, if it is not just like one character of this paragraph."""
     wanted: set[Mark]
     """All that the operation keeps, here or in another paragraph."""
 
@@ -139,6 +149,10 @@ class Markup(ABC):
 
     wraps_links: bool
     """Whether a link is markup around runs, rather than a property of each."""
+    never_taken: frozenset[str]
+    """The run properties that text may not share with the text whose formatting it takes."""
+    not_derived: frozenset[str]
+    """Those that a derived formatting may lack."""
 
     def __init__(self, paragraph: Paragraph) -> None:
         self.paragraph = paragraph
@@ -146,6 +160,10 @@ class Markup(ABC):
     @abstractmethod
     def read(self) -> Iterator[Piece | Bound | tuple[Mark, int, str]]:
         """Text, bounds, and each thing with its offset and the text that it shows."""
+
+    def with_bookmarks(self, items: list[Item]) -> list[Item]:
+        """The items, with the bounds of the paragraph's bookmarks among them. A bookmark has no tag."""
+        return items
 
     @abstractmethod
     def values(self, piece: Piece) -> dict[str, Hashable]:
@@ -161,11 +179,16 @@ class Markup(ABC):
     def lend(self, edit: Edit, mark: Mark) -> None:
         """Copy a mark's markup for another paragraph, before this one is written."""
 
+    def withdraw(self, edit: Edit, mark: Mark) -> bool:
+        """Take out what is left of a mark that another operation has taken. False if it is still in use."""
+        return mark.first is None or edit.package.part_of(mark.first) is None
+
     @abstractmethod
     def write(self, edit: Edit, plan: Plan) -> None: ...
 
     @abstractmethod
-    def reformat(self, edit: Edit, start: int, end: int, like: Atom) -> None: ...
+    def reformat(self, edit: Edit, start: int, end: int, like: Atom) -> None:
+        """Give text that stays the formatting of an atom. Call it within a `format` step."""
 
 
 class Reading:
@@ -200,6 +223,14 @@ class Reading:
         self.marks: dict[str, Mark] = {}
         self.tags = self._tags(first_number)
         """For each atom, the marks whose paired tags lie around it."""
+
+    def lend_formatting(self, edit: Edit) -> None:
+        """Keep each formatting as it is now, whatever then becomes of the runs that have it."""
+        lender = edit.steps.lender(self.paragraph.element)
+        of_marks = (mark.formatting for mark in self.marks.values() if mark.formatting)
+        for own in {self.base, *of_marks, *(atom.formatting for atom in self.atoms)}:
+            own.lender = lender
+            own.source = own.source and replace(own.source, run=xml.clone(own.source.run))
 
     def base_in(self, around: Sequence[Mark]) -> Formatting:
         return next((mark.formatting for mark in reversed(around) if mark.formatting), self.base)
@@ -257,6 +288,36 @@ class Reading:
                     self.marks[mark.name] = mark
             tags += [own] * len(atoms)
         return tags
+
+
+class Claim(NamedTuple):
+    """A mark with the words by which it is known wherever they turn up. All are case-folded."""
+
+    name: str
+    kind: Kind
+    element: Element | None
+    words: tuple[str, ...]
+    """Those that it lies around. A note or an equation has none."""
+    sentence: tuple[str, ...]
+    """Those of its sentence; for a note, up to the note."""
+
+
+class Loan:
+    """A mark that an operation takes from a paragraph which it does not write."""
+
+    def __init__(self, reading: Reading, mark: Mark, bookmarks: Sequence[Mark]) -> None:
+        self.reading, self.mark = reading, mark
+        self.bookmarks = bookmarks
+        """Those around nothing but this thing."""
+        self.relationships = [
+            (node, name, relationship)
+            for own in mark.copy
+            for node, name in relationships.ids_in(own)
+            if (
+                relationship := reading.paragraph.package.relationship(reading.paragraph.part, node.get(name))
+            )
+        ]
+        self.taker: Paragraph | None = None
 
 
 def marks_of(items: Iterable[Item]) -> list[Mark]:

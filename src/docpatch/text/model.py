@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Concatenate, Generic, NamedTuple, ParamSpec, Self, TypeVar
 
 import msgspec
 
@@ -11,6 +11,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol import addresses
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import Operation
 from docpatch.text.needle import Needle
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from docpatch.text.field_request import FieldRequest
     from docpatch.text.links import Destination
     from docpatch.text.list_request import ListRequest
-    from docpatch.text.marks import Markup
+    from docpatch.text.marks import Claim, Loan, Markup
 
 M = TypeVar("M", bound=Model)
 Scope = ParamSpec("Scope")
@@ -52,6 +53,29 @@ class ReplacedWords(msgspec.Struct, frozen=True):
     """Whether it was meant for more than one match."""
 
 
+class Typed(NamedTuple):
+    """A change to some text that a request gave as plain text."""
+
+    position: int
+    """See `Edit.position`."""
+    target: Node | None
+    paragraph: Node
+    old: str
+    hunks: Sequence[Hunk]
+    states_formatting: bool
+
+
+class Departure(NamedTuple):
+    """A link, note, comment, equation or emphasis whose words an operation has taken from their paragraph."""
+
+    position: int
+    target: Node | None
+    paragraph: Node
+    claim: "Claim"
+    is_plain: bool = True
+    """False if the request was marked text."""
+
+
 class FormatModel(Model):
     """`word/format.py` and `slides/format.py` implement this, importing each subject when first needed."""
 
@@ -66,9 +90,40 @@ class FormatModel(Model):
         return []
 
     @cached_property
+    def typed(self) -> list[Typed]:
+        """With `departures` and `retagged`, it shows words that went from one operation to another."""
+        return []
+
+    @cached_property
+    def departures(self) -> list[Departure]:
+        return []
+
+    @cached_property
+    def retagged(self) -> dict[tuple[str, tuple[str, ...]], tuple[int, Node | None, Node]]:
+        """By a tag's name and the new words that it was put on: the operation's position, target and paragraph."""
+        return {}
+
+    @cached_property
+    def loans(self) -> "dict[tuple[str, str], Loan]":
+        """What the patch's tags with an `of` stand for, by that address and the tag's name."""
+        return {}
+
+    @cached_property
+    def borrowed_markup(self) -> set[Element | None]:
+        """The first element of each of those marks."""
+        return set()
+
+    @cached_property
     def base(self) -> Self:
         """The document as it was opened."""
         return type(self)(self.package.as_opened())
+
+    def in_base(self, node: Node) -> Node | None:
+        """The same node of `base`, or None for one that the patch made."""
+        members = [own for own in map(self.in_base, node.members) if own]
+        if (place := self.package.places.get(node.element)) is None:
+            return None
+        return node._replace(element=self.base.package.element_at(place), members=tuple(members))
 
     def resolve(self, address: str) -> Node:
         """The one node at an address, whose checks must fit."""

@@ -66,6 +66,19 @@ class _Placer:
         base = self._reading.base_in(around)
         return self._reading.base if base.is_special else base
 
+    def _shared(self, sides: Sequence[Style | Atom], around: tuple[Mark, ...]) -> Formatting:
+        """For text between others: the formatting of one that has no emphasis which another lacks."""
+        ordinary = self._ordinary(around)
+        fitting = (
+            own.formatting
+            for own in (sides if len(sides) > 1 else ())
+            if own.around == around
+            and not own.formatting.is_special
+            and (emphasis := own.formatting.emphasis_over(ordinary))
+            and all(emphasis.isdisjoint(own.formatting.emphasis_over(side.formatting)) for side in sides)
+        )
+        return next(fitting, ordinary)
+
     def _copy(self, old: Word, new: Word) -> None:
         if old.end - old.start != new.end - new.start:
             self._put(new.start, new.end, self._rewording.main([old]), [old])
@@ -190,8 +203,10 @@ class _Placer:
         is_shared = not any(formatting.emphasis_over(style.formatting) for style in styles)
         leaves_link = any(mark.kind == "link" and mark not in around for mark in styles[0].around)
         is_inside = len(beside) == 2 and beside[0].formatting is beside[1].formatting
-        if not is_shared or leaves_link or (formatting.is_special and not is_inside):
+        if leaves_link or (formatting.is_special and not is_inside):
             formatting = ordinary
+        elif not is_shared:
+            formatting = self._shared(styles, around)
         sources = [matching.source.get(j, -1) for j, _ in ends]
         self._put(
             start,
@@ -224,7 +239,7 @@ class _Placer:
                 m for atom in beside[:1] for m in atom.around if all(m in a.around for a in beside)
             )
             is_same = len(beside) == 2 and beside[0].formatting is beside[1].formatting
-            style = Style(beside[0].formatting if is_same else self._ordinary(around), around)
+            style = Style(beside[0].formatting if is_same else self._shared(beside, around), around)
             if first < last:
                 was = Style(*self._rewording.characters[first][1:3])
                 are_kept = j - 1 in matching.source and j in matching.source

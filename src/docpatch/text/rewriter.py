@@ -9,7 +9,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.alignment import common_ends, most_alike
 from docpatch.text.content import Content, MarkedLine, ParagraphFormat, RunFormat, is_set
-from docpatch.text.model import format_model
+from docpatch.text.model import Typed, format_model
 from docpatch.text.paragraph import Paragraph, Span, joined, narrowed, with_endings
 from docpatch.text.splice_plan import InFieldError, MarksNeededError, plan
 from docpatch.text.words import difference, similarity
@@ -70,6 +70,9 @@ def apply_hunks(edit: Edit, changes: _Changes, *, states_formatting: bool = Fals
             breaks += [offset := offset + len(line) for line in lines[:-1]]
             growth += sum(map(len, lines)) - (hunk.end - hunk.start)
     changes = [change for change in changes if change[1]]
+    if edit.is_interactive:
+        place = (edit.position, edit.optional_target, paragraph.node)
+        format_model(edit).typed += [Typed(*place, s.text, hunks, states_formatting) for s, hunks in changes]
     if all(_is_plain(*change) for change in changes) or not _place_marks(edit, changes, states_formatting):
         unbroken = (
             (span, [h._replace(text=h.text.replace("\n", "")) for h in hunks]) for span, hunks in changes
@@ -103,7 +106,7 @@ def _is_plain(span: Span, hunks: Sequence[Hunk]) -> bool:
 
 def _place_marks(edit: Edit, changes: _Changes, states_formatting: bool) -> bool:
     """Returns False, having done nothing, if they are in doubt and nobody can be asked."""
-    from docpatch.text import atom_writer, placement, thing_places
+    from docpatch.text import atom_writer, moved_words, placement, thing_places
 
     try:
         reading, atoms = placement.place(format_model(edit), changes, states_formatting=states_formatting)
@@ -111,6 +114,7 @@ def _place_marks(edit: Edit, changes: _Changes, states_formatting: bool) -> bool
         if edit.is_interactive:
             raise MarksNeededError(changes[0][0].paragraph.node) from None
         return False
+    moved_words.note_changes(edit, reading, atoms, is_plain=True)
     atom_writer.write(edit, [reading], [[atom for atom in atoms if atom.text != "\n"]])
     return True
 
@@ -138,7 +142,8 @@ def _split(edit: Edit, paragraph: Paragraph, breaks: Sequence[int]) -> list[Para
 
 def _rewrite_marked(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[_Line]:
     """Each span takes its line; then paragraphs are split off, joined or removed so that the number fits."""
-    from docpatch.text import marked_rewriter, tags
+    from docpatch.protocol import tags
+    from docpatch.text import marked_rewriter
 
     lines = [own.parts if isinstance(own, MarkedLine) else [tags.Part(own.plain, ())] for own in contents]
     spare: list[Span] = []

@@ -26,13 +26,15 @@ class InFieldError(DocpatchError):
 class MarksNeededError(DocpatchError):
     """The engine gathers these from all operations, and adds the marked text."""
 
-    def __init__(self, *nodes: Node) -> None:
+    def __init__(self, *nodes: Node, is_moving: bool = False) -> None:
         self.nodes = nodes
         super().__init__(
             "MARKS_NEEDED",
             "Plain text does not say which words a link, note, comment, equation or emphasis belongs on. "
             'Send "marked" in its place, with the tags shown here on the right words. '
-            "A tag left out deletes its thing.",
+            "A tag left out deletes its thing."
+            + ' One with "of" goes, as it is, into the operation that gets its words.'
+            * is_moving,
         )
 
 

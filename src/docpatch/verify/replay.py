@@ -21,7 +21,7 @@ from docpatch.verify.canonical import is_same, mask_of
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.splices import SpliceCheck
-from docpatch.verify.stream import INLINE_HOLDERS, TEXTS
+from docpatch.verify.stream import INLINE_HOLDERS, TEXTS, Format, Stream
 
 
 class Replay:
@@ -30,6 +30,7 @@ class Replay:
     def __init__(self, edited: Package) -> None:
         self.copy = Copy(edited)
         self._splices: dict[Element, SpliceCheck] = {}
+        self._lent: dict[claims.Lender, list[Format]] = {}
         self._rewriting: set[Element] = set()
         self._entries: dict[Place, Entry] = {}
         self._parts: set[str] = set()
@@ -115,6 +116,10 @@ class Replay:
 
     def expect(self, claim: claims.Absence) -> None:
         self.absences.append(claim)
+
+    def remember(self, lender: claims.Lender) -> None:
+        if (twin := self.copy.twin(lender.paragraph)) is not None:
+            self._lent[lender] = Stream([twin]).formats
 
     def inside(self, part: str, package: Package) -> "Replay":
         self._open[part] = Replay(package)
@@ -219,7 +224,7 @@ class Replay:
             return
         if not all(map(is_same, twins, claim.olds)):  # Taking the outcome over could hide that.
             raise DifferenceError(first, "it differs from what the steps before this one made")
-        check = SpliceCheck(claim, twins, self.copy.twin)
+        check = SpliceCheck(claim, twins, self.copy.twin, self._lent)
         self._splices.update(dict.fromkeys((*claim.olds, *claim.news), check))
         self._note(first if claim.olds == claim.news else xml.parent_of(first))
         for paragraph in claim.olds if claim.olds != claim.news else ():

@@ -1,7 +1,8 @@
 """Checks a splice: the new text, each character's formatting, each marker's place and the paragraph marks."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -9,13 +10,14 @@ from msgspec.structs import replace
 
 from docpatch.package.namespaces import A, W, local_name
 from docpatch.package.xml import Element
-from docpatch.protocol.claims import ANY, Splice
+from docpatch.protocol.claims import ANY, FormatRange, Lender, Splice
 from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.verify.canonical import attributes, canonical, is_same
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.stream import PROPERTIES, Format, Marker, ParagraphMark, Stream
 
 _OF_A_CONTROL = (W.sdtPr, W.sdtEndPr, W.sdtContent)
+_DIVISIBLE = (W.smartTag, W.smartTagPr, W.customXml, W.customXmlPr, W.dir, W.bdo)
 
 
 class _Stretch(NamedTuple):
@@ -31,9 +33,13 @@ class SpliceCheck:
     """Made before the edit. `twins` are the verifier's copies of the paragraphs as they were."""
 
     def __init__(
-        self, claim: Splice, twins: Sequence[Element], twin_of: Callable[[Element], Element | None]
+        self,
+        claim: Splice,
+        twins: Sequence[Element],
+        twin_of: Callable[[Element], Element | None],
+        lent: Mapping[Lender, Sequence[Format]],
     ) -> None:
-        self._claim, self._twins, self._twin_of = claim, twins, twin_of
+        self._claim, self._twins, self._twin_of, self._lent = claim, twins, twin_of, lent
         self._before = Stream(twins, claim.author)
         self._rejected = Stream(twins, claim.author, rejecting=True) if claim.author is not None else None
         self._dropped: set[Element | None] = set()
@@ -70,6 +76,8 @@ class SpliceCheck:
         stretches = _stretches(len(before.text), claim.hunks)
         if not all(self._keeps_formatting(after, stretch) for stretch in stretches):
             raise self._error("its text lost or changed formatting")
+        if not all(self._follows_origin(after, own) for own in claim.formats):
+            raise self._error("its text does not have the formatting that it was to take")
         if not claim.formats and not all(
             self._is_known_formatting(own, set()) for own in self._of_empty_runs()
         ):
@@ -96,7 +104,8 @@ class SpliceCheck:
             new = after.formats[offset + at]
             if source >= 0 and (old := before.formats[source + at * is_kept]) == new:
                 continue
-            free = {name for own in ranges if own.start <= offset + at < own.end for name in own.names}
+            around = (own for own in ranges if own.start <= offset + at < own.end)
+            free = {name for own in around for name in (own.names if own.origin is None else ANY)}
             if source < 0:
                 if not self._is_known_formatting(new, free | {A.hlinkClick, A.hlinkMouseOver, "@err"}):
                     return False
@@ -108,6 +117,22 @@ class SpliceCheck:
             if _without(old, free) != _without(new, free):
                 return False
         return True
+
+    def _follows_origin(self, after: Stream, taking: FormatRange) -> bool:
+        if (origin := taking.origin) is None:
+            return True
+
+        def shown(format_: Format) -> set[tuple[str, Hashable]]:
+            """Attributes in a namespace are some program's own notes."""
+            return {own for own in format_.properties if own[0] not in taking.names and own[0][:2] != "@{"}
+
+        lent, length = self._lent.get(origin.lender, ()), taking.end - taking.start
+        places = range(length) if origin.is_copy else {0, *after.changes_within(taking.start, length)}
+        return all(
+            (source := origin.offset + at * origin.is_copy) < len(lent)
+            and shown(lent[source]) == shown(after.formats[taking.start + at])
+            for at in places
+        )
 
     def _of_empty_runs(self) -> list[Format]:
         """A run that has lost its text gives its formatting to whatever is typed there next."""
@@ -121,7 +146,8 @@ class SpliceCheck:
 
     def _compare_markers(self, after: Stream, kept: list[_Stretch]) -> None:
         waiting = [marker for marker in reversed(self._before.markers) if marker.element not in self._dropped]
-        if not waiting and not after.markers:
+        due = Counter(self._claim.adds)
+        if not waiting and not after.markers and not due:
             return
         old_place = _kept_before([(stretch.source, stretch.length) for stretch in kept])
         new_place = _kept_before([(stretch.offset, stretch.length) for stretch in kept])
@@ -129,25 +155,31 @@ class SpliceCheck:
             old = waiting[-1] if waiting else None
             if old and old_place(old.offset) == new_place(marker.offset) and _same(old, marker):
                 waiting.pop()
-            elif not self._may_be_new(marker):
+            elif not self._may_be_new(marker, due):
                 raise self._error(f"its <{_name(old or marker)}> was lost, added, moved or changed")
         if waiting:
             raise self._error(f"its <{_name(waiting[-1])}> was lost")
+        if self._claim.adds_all and (missing := +due):
+            raise self._error(f"a <{local_name(next(iter(missing)))}> was not added")
 
-    def _may_be_new(self, marker: Marker) -> bool:
+    def _may_be_new(self, marker: Marker, due: Counter[str]) -> bool:
+        """`due` counts the markers that may still be added. A wrapper counts where it opens."""
         claim, tag = self._claim, str(marker.element.tag)
+        if self._twin_of(marker.element) in self._dropped - {None}:
+            return True  # It was free to go, and stayed.
+        if due[tag] > 0 and marker.kind != "close":
+            due[tag] -= 1
+            return True
         if (
-            tag in claim.adds
+            (marker.kind == "close" and tag in claim.adds)
             or marker.element in self._added
             or (tag in _OF_A_CONTROL and W.sdt in claim.adds)
         ):
             return True
-        if self._twin_of(marker.element) in self._dropped - {None}:
-            return True  # It was free to go, and stayed.
-        # A paragraph that ends inside a link leaves half of the link on each side.
+        # A paragraph that ends inside a link leaves half of the link on each side, and a new wrapper may divide others.
         is_edge = marker.kind in ("open", "close") or tag.endswith("Pr")
-        is_split = len(claim.news) > len(claim.olds)
-        return is_split and is_edge and any(_same(old, marker) for old in self._before.markers)
+        may_divide = len(claim.news) > len(claim.olds) or (tag in _DIVISIBLE and bool(claim.adds))
+        return may_divide and is_edge and any(_same(old, marker) for old in self._before.markers)
 
     def _keeps_marks(self) -> bool:
         claim, twins = self._claim, self._twins

@@ -27,6 +27,8 @@ class PatchState:
         """The list of revision marks that the last resolving used. It is good while the log has this many steps."""
         self.own_deletions: set[Element] = set()
         """The `w:del` elements that this patch made, which further deleted runs may join."""
+        self.lent: set[Element] = set()
+        """Markup whose copy, in another paragraph, has the same note, comment or bookmark."""
         self.made_contents: set[Element] = set()
         """The starts of the tables of contents that this patch wrote, which were therefore right."""
         self.laid_out: set[Element] = set()

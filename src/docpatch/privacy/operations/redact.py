@@ -14,6 +14,7 @@ from docpatch.protocol.claims import Absence
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.unused_parts import Sweeper
+from docpatch.text.content import Marked
 from docpatch.text.needle import Needle
 from docpatch.text.text_matches import Count
 
@@ -39,10 +40,12 @@ class Redact(Operation, tag="redact", kw_only=True):
     risk = "high"
     needs_target = False
     is_of_whole_file = True
+    text_field, needs_text, takes_tags = "replace", False, False
     example: ClassVar = {"find": "Acme", "replace": "[client]", "ignore_case": True}
 
     find: str
     replace: str = "[redacted]"
+    marked: Marked | None = None
     expect_count: Count = "all"
     regex: bool = False
     ignore_case: bool = False

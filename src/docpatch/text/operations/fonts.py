@@ -11,7 +11,7 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.operation import Operation
-from docpatch.text.content import Name
+from docpatch.text.content import Marked, Name
 from docpatch.text.model import format_model
 
 _NAMING = {
@@ -31,10 +31,12 @@ class ReplaceFonts(Operation, tag="replace_fonts", kw_only=True):
 
     risk = "medium"
     needs_target = False
+    text_field, takes_tags = "replace", False
     example: ClassVar = {"find": "Calibri", "replace": "Arial"}
 
     find: Name
-    replace: Name
+    replace: Name = ""
+    marked: Marked | None = None
 
     def run(self, edit: Edit) -> None:
         old = self.find.strip().casefold()

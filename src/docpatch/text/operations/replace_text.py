@@ -141,7 +141,7 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
 
     def _replace(self, edit: Edit, needle: Needle, found: list[Match]) -> None:
         if self.marked is not None:
-            from docpatch.text.tags import escaped
+            from docpatch.protocol.tags import escaped
 
             for match in reversed(found):
                 marked = needle.expanded(match.text, match.hit, self.marked, escaped)

@@ -63,7 +63,7 @@ def place(edit: Edit, new: Element, beside: Element, *, after: bool) -> None:
     if (holder := node_text.inline_holder(beside)) is None:
         edit.steps.insert(new, after=beside) if after else edit.steps.insert(new, before=beside)
         return
-    with edit.steps.inline(holder, *comment_threads.MARKERS):
+    with edit.steps.inline(holder, *map(xml.tag_of, new.iter(*comment_threads.MARKERS))):
         beside.addnext(new) if after else beside.addprevious(new)
 
 

@@ -17,6 +17,10 @@ def fields_in(roots: Iterable[Element]) -> list[Field]:
     )
 
 
+MARKERS = (W.fldChar, W.instrText, W.fldChar, W.fldChar)
+"""Those of one new field."""
+
+
 def make_field(instruction: str, result: list[Element], properties: Element | None = None) -> list[Element]:
     """The runs of a field around those of its result: one for each marker, as Word writes them."""
 

@@ -50,7 +50,7 @@ def put(edit: Edit, span: Span, instruction: str, text: str) -> Span:
         raise DocpatchError(
             "UNSUPPORTED_OPERATION", "That text is a field already. remove_field makes it plain."
         )
-    with edit.steps.inline(paragraph.element, W.fldChar, W.instrText):
+    with edit.steps.inline(paragraph.element, *field_codes.MARKERS):
         runs = paragraph.isolate(edit, result.start, result.end)
         field_codes.enclose(edit, runs[0], runs[-1], instruction)
     return result

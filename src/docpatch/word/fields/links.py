@@ -25,7 +25,6 @@ from docpatch.word.revisions import tracked_blocks, tracking
 
 _LINK_STYLES = ("hyperlink", "followedhyperlink", "internet link")
 _USUAL_COLOR = "0563C1"
-_WRAPPERS = (W.hyperlink, W.smartTag, W.smartTagPr, W.dir, W.bdo)
 
 
 def link(edit: Edit, span: Span, destination: Destination) -> None:
@@ -38,7 +37,8 @@ def link(edit: Edit, span: Span, destination: Destination) -> None:
     for piece in list(paragraph.pieces_in(span.start, span.end)):
         start, end = max(piece.start, span.start), min(piece.end, span.end)
         direct_format.write_runs(edit, paragraph, start, end, _link_formatting(model, piece.run))
-    with edit.steps.inline(paragraph.element, *_WRAPPERS, W.fldChar, W.instrText):
+    adds = (W.hyperlink,) if edit.author is None else field_codes.MARKERS
+    with edit.steps.inline(paragraph.element, *adds):
         first, last = extents.edges(edit, span)
         if edit.author is not None:
             # A w:hyperlink cannot be tracked, but the markers of a field can.

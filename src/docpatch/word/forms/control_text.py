@@ -77,7 +77,7 @@ def _fitting(node: Node, span: Span, contents: Sequence[Content]) -> Sequence[Co
     if len(contents) == 1 or (span.within is None and not node_text.holds_one_value(node.element)):
         return contents
     if isinstance(first := contents[0], MarkedLine):
-        from docpatch.text.tags import Part
+        from docpatch.protocol.tags import Part
 
         parts = [own.parts if isinstance(own, MarkedLine) else [Part(own.plain, ())] for own in contents]
         text = "\v".join(own.plain for own in contents)

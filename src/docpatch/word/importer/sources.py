@@ -25,6 +25,9 @@ class _Unchecked:
     def expect(self, claim: claims.Absence) -> None:
         pass
 
+    def remember(self, lender: claims.Lender) -> None:
+        pass
+
     def inside(self, part: str, package: Package) -> "_Unchecked":
         return self
 

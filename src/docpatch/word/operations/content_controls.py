@@ -204,7 +204,7 @@ class WrapParagraphWithContentControl(Operation, tag="wrap_paragraph_with_conten
             raise DocpatchError(
                 "INVALID_REQUEST", '"find" lies within one paragraph. Address a range instead.'
             )
-        with edit.steps.inline(span.paragraph.element, W.sdt, *extents.DIVISIBLE):
+        with edit.steps.inline(span.paragraph.element, W.sdt):
             inner = extents.siblings(edit, *extents.edges(edit, span))
             inner[0].addprevious(control)
             control[-1].extend(inner)

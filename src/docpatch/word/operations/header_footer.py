@@ -139,7 +139,12 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
                 run = [runs.make_run("1" if piece in _COUNTS else piece, like)]
                 field += field_codes.make_field(_COUNTS[piece], run, like) if piece in _COUNTS else run
             number = Hunk(end, end, "".join("1" if piece in _COUNTS else piece for piece in pieces), end - 1)
-            with edit.steps.splice(last.element, last.text, [number], adds=(W.fldChar, W.instrText)):
+            with edit.steps.splice(
+                last.element,
+                last.text,
+                [number],
+                adds=field_codes.MARKERS * sum(piece in _COUNTS for piece in pieces),
+            ):
                 last.element.extend(tracking.as_inserted(edit, field))
         edit.confirm(bool(_page_numbers(node)) or not self.page_number, "the page number is there")
 

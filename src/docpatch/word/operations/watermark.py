@@ -14,7 +14,7 @@ from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color
-from docpatch.text.content import Name
+from docpatch.text.content import Marked, Name
 from docpatch.word.drawings import picture_runs, vml, watermarks
 from docpatch.word.formatting.colors import color_attributes
 from docpatch.word.model import WordModel, word_model, word_state
@@ -27,11 +27,13 @@ class SetWatermark(Operation, tag="set_watermark", kw_only=True):
 
     risk = "medium"
     needs_target = False
+    text_field, needs_text, takes_tags = "text", False, False
     example: ClassVar = {"text": "DRAFT"}
 
     text: (
         Annotated[str, Meta(pattern=r"^[^\x00-\x1f]*[^\s\x00-\x1f][^\x00-\x1f]*$", max_length=255)] | None
     ) = None
+    marked: Marked | None = None
     file: File | None = None
     font: Name | None = None
     color: Color = "C0C0C0"

@@ -80,7 +80,7 @@ def removing(
 ) -> Iterator[None]:
     """The body removes the elements, and then their notes and comments go. See `leave_behind` for the rest."""
     dependents.leave_behind(edit, model, elements, staying, settled)
-    tags, kept = (*dependents.NOTES, W.commentReference, W.bookmarkStart), set(staying)
+    tags, kept = (*dependents.NOTES, W.commentReference, W.bookmarkStart), {*staying, *model.state.lent}
     lost = [inner for element in elements for inner in element.iter(*tags) if inner not in kept]
     yield
     comments = {marker.get(W.id) for marker in lost if marker.tag == W.commentReference}

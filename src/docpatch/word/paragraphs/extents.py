@@ -11,8 +11,6 @@ from docpatch.text.paragraph import Span
 from docpatch.text.splice_plan import InFieldError
 from docpatch.word.revisions import tracking
 
-DIVISIBLE = (W.smartTag, W.smartTagPr, W.customXml, W.customXmlPr, W.dir, W.bdo)
-
 
 def edges(edit: Edit, span: Span) -> tuple[Element, Element]:
     """The first and last inline element of a span. Fields and controls lie inside or around it."""
@@ -41,7 +39,7 @@ def edges(edit: Edit, span: Span) -> tuple[Element, Element]:
 def siblings(edit: Edit, first: Element, last: Element) -> list[Element]:
     """From one inline element to another, outside any revision.
 
-    Wrappers that reach beyond them are divided, so call it within an `inline` step that adds `DIVISIBLE`.
+    Wrappers that reach beyond them are divided, so call it within an `inline` step.
     """
     above_last = set(last.iterancestors())
     holder = next(e for e in first.iterancestors() if e in above_last and e.tag not in tracking.MARKS)

@@ -8,7 +8,8 @@ from docpatch.package import xml
 from docpatch.package.fields import arguments
 from docpatch.package.namespaces import MC, M, R, W, local_name
 from docpatch.package.xml import Element
-from docpatch.text.marks import Bound, Kind, Mark, visible_fonts
+from docpatch.text import marks
+from docpatch.text.marks import Atom, Bound, Kind, Mark, visible_fonts
 from docpatch.text.paragraph import Paragraph
 from docpatch.text.stream import Edge, Enclosure, Item, Marker, Piece
 from docpatch.word.formatting import effective, inheritance
@@ -54,14 +55,43 @@ def read(model: WordModel, paragraph: Paragraph) -> Iterator[Found]:
     for own in _Reader(model, paragraph).read():
         opening = found[-1] if found else None
         if isinstance(own, Bound) and isinstance(opening, Bound) and opening.mark is own.mark:
-            is_seen = own.mark.kind == "control" and own.mark.first is not None and _is_live(own.mark.first)
+            is_seen = own.mark.kind == "control" and own.mark.first is not None and is_live(own.mark.first)
             found[-1:] = [(own.mark, own.start, "")] if is_seen else []
         else:
             found.append(own)
     yield from found
 
 
-def _is_live(element: Element) -> bool:
+def with_bookmarks(paragraph: Paragraph, items: list[marks.Item]) -> list[marks.Item]:
+    """Only those that lie wholly in the paragraph, and in no field."""
+    stream = paragraph.stream.items
+    free = [own for own in stream if type(own) is Marker and all(e.kind != "field" for e in own.enclosures)]
+    starts: dict[str | None, Marker] = {}
+    bounds: list[marks.Item] = []
+    for own in free:
+        if own.element.tag == W.bookmarkStart:
+            starts[own.element.get(W.id)] = own
+        elif own.element.tag == W.bookmarkEnd and (start := starts.pop(own.element.get(W.id), None)):
+            mark = Mark("bookmark", paragraph, start.element, own.element)
+            bounds += [Bound(mark, True, start.start), Bound(mark, False, own.start)]
+    if not bounds:
+        return items
+    first = {own.element: n for n, own in reversed(list(enumerate(stream)))}
+    last = {own.element: n for n, own in enumerate(stream)}
+
+    def place(item: marks.Item) -> tuple[int, int]:
+        """Among those at one offset, a character comes last."""
+        mark, is_opening = (item.thing, True) if isinstance(item, Atom) else item[:2]
+        if mark is None:
+            return item.start, len(stream)
+        element = mark.first if is_opening else mark.last
+        return item.start, -1 if element is None else (first if is_opening else last)[element]
+
+    return sorted([*items, *bounds], key=place)
+
+
+def is_live(element: Element) -> bool:
+    """Whether anything in it is not tracked as deleted."""
     runs = list(element.iter(W.r, M.r))
     return not runs or any(
         xml.ancestor(run, *reader.REMOVED) is None and run.find(W.del_) is None for run in runs
@@ -91,7 +121,7 @@ class _Reader:
                 mark, end = whole
                 text = "".join(own.text for own in self._items[index:end] if type(own) is Piece)
                 mark.shows = text if mark.kind == "ruby" else mark.shows
-                if text or mark.is_fixed or (mark.first is not None and _is_live(mark.first)):
+                if text or mark.is_fixed or (mark.first is not None and is_live(mark.first)):
                     yield mark, item.start, text
                 index = end
                 continue

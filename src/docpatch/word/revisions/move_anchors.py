@@ -13,12 +13,25 @@ from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import dependents, extents
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.paragraphs.runs import divide
+from docpatch.word.revisions import tracking
+
+
+def enclose(edit: Edit, first: Element, last: Element, tag: str, name: str) -> None:
+    """Mark the old or the new place of a comment or bookmark, from `first` to `last`, as one end of a move."""
+    start = tracking.revision(edit, tag)
+    start.set(W.name, name)
+    with edit.steps.supporting():
+        edit.steps.insert(start, before=first)
+        edit.steps.insert(
+            xml.make(tag.replace("RangeStart", "RangeEnd"), {W.id: start.get(W.id, "")}), after=last
+        )
 
 
 def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
     """The two ends of a move hold the same text, so an anchor's place is the length of what stands before it."""
     sources = {mark.get(W.name): mark for mark in marks if mark.tag == W.moveFromRangeStart}
-    for start in (mark for mark in marks if mark.tag == W.moveToRangeStart and mark.get(W.name) in sources):
+    ends = (mark for mark in reversed(marks) if mark.tag == W.moveToRangeStart)  # Inner ones come first.
+    for start in (mark for mark in ends if mark.get(W.name) in sources):
         moved = _within(model, start, W.moveToRangeEnd, W.moveTo)
         # Half of a range could come to stand on the wrong side of its other half.
         straddling = set(dependents.straddling_ranges(moved, leaves_gaps=False))
@@ -34,8 +47,14 @@ def send_back(edit: Edit, model: WordModel, marks: Sequence[Element]) -> None:
 
 
 def _surround(edit: Edit, origin: Element, anchors: list[Element]) -> None:
-    """The text was all the author's own, and is gone from the old place. Ranges go around what it replaced."""
+    """No text at the old place is marked as moved. Ranges go around what the move's own range holds there."""
     paragraph = inline_holder(origin)
+    ends = () if paragraph is None else paragraph.iter(W.moveFromRangeEnd)
+    if (end := next((own for own in ends if own.get(W.id) == origin.get(W.id)), None)) is not None:
+        starts = [own for own in anchors if xml.tag_of(own).endswith("Start")]
+        edit.steps.move(starts, before=origin)
+        edit.steps.move([own for own in anchors if own not in starts], after=end)
+        return
     if paragraph is None:
         paragraph = next((p for block in origin.itersiblings() for p in block.iter(W.p)), None)
     if paragraph is not None:

@@ -28,6 +28,11 @@ class Tag(NamedTuple):
     def name(self) -> str:
         return self.prefix + self.number
 
+    @property
+    def of(self) -> str | None:
+        """The address of the paragraph whose tag this is, if it comes from another operation's."""
+        return dict(self.attributes).get("of")
+
 
 class Part(NamedTuple):
     """Literal text, or one tag that holds none of the paragraph's text."""
@@ -57,6 +62,14 @@ def lines(marked: str) -> list[list[Part]]:
             if text or not part.text:
                 found[-1].append(part._replace(text=text))
     return found
+
+
+def literal(marked: str, operation: str) -> str:
+    """The text, for an operation that stores a bare string."""
+    parts = list(_parts(marked))
+    if tag := next((tag for part in parts for tag in (*part.around, part.tag) if tag), None):
+        raise invalid(f"{operation} stores plain text, so <{tag.name}> has no meaning there. Leave it out.")
+    return "".join(part.text for part in parts)
 
 
 def invalid(message: str, **details: object) -> DocpatchError:
@@ -99,7 +112,7 @@ def _tag(match: re.Match[str]) -> Tag:
     tag = Tag(match[2], match[3], _attributes(match[4]), match.start())
     if not tag.number and tag.prefix not in _ATTRIBUTES:
         raise invalid(f"there is no tag <{tag.prefix}>. Write a literal < as &lt;.", valid=list(_ATTRIBUTES))
-    allowed = () if tag.number or match[1] else _ATTRIBUTES[tag.prefix]
+    allowed = () if match[1] else ("of",) if tag.number else _ATTRIBUTES[tag.prefix]
     if wrong := [name for name, _ in tag.attributes if name not in allowed]:
         raise invalid(f'<{tag.name}> takes no "{wrong[0]}".', valid=list(allowed))
     return tag

@@ -1,0 +1,102 @@
+"""A bookmark has no tag, so it follows its words, or its note's mark, when those move."""
+
+from collections.abc import Iterator, Sequence
+
+from docpatch.text.alignment import common_ends
+from docpatch.text.marks import Atom, Bound, Item, Mark, Reading
+from docpatch.text.words import tokens
+
+_FIRST_SIGN = 0xF0000
+"""Things are spelled with the private characters from this one on."""
+_CONTEXT, _TELLING_CONTEXT = 40, 8
+
+
+def extents(items: Sequence[Item]) -> dict[Mark, range]:
+    """The indexes of the atoms in each bookmark."""
+    found: dict[Mark, range] = {}
+    count = 0
+    for item in items:
+        if isinstance(item, Atom):
+            count += 1
+        elif item.mark.kind == "bookmark":
+            found[item.mark] = range(count if item.is_opening else found[item.mark].start, count)
+    return found
+
+
+def follow(readings: Sequence[Reading], paragraphs: Sequence[Sequence[Atom]]) -> list[list[Atom]]:
+    """Puts each bookmark whose words move around their new atoms, and its bounds among its reading's items.
+
+    Any other bookmark stays where it is, and the text changes within and around it.
+    """
+    signs: dict[Mark, str] = {}
+
+    def spelled(atoms: Sequence[Atom]) -> str:
+        return "".join(
+            signs.setdefault(atom.thing, chr(_FIRST_SIGN + len(signs))) if atom.thing else atom.text or " "
+            for atom in atoms
+        )
+
+    placed = [list(atoms) for atoms in paragraphs]
+    olds: list[str] = []
+    news: list[str] = []
+    for number, reading in enumerate(readings):
+        items, moved = reading.markup.with_bookmarks(reading.items), set()
+        for mark, extent in extents(items).items():
+            if not olds:
+                olds, news = [spelled(own.atoms) for own in readings], list(map(spelled, paragraphs))
+            if place := _new_place(olds, news, number, extent):
+                atoms = placed[place[0]]
+                for index in place[1]:
+                    atoms[index] = atoms[index]._replace(around=(*atoms[index].around, mark))
+                moved.add(mark)
+        reading.items = [
+            own
+            for own in items
+            if not isinstance(own, Bound) or own.mark.kind != "bookmark" or own.mark in moved
+        ]
+    return placed
+
+
+def _new_place(olds: list[str], news: list[str], number: int, extent: range) -> tuple[int, range] | None:
+    """The paragraph and the atoms to which some atoms of paragraph `number` have moved, if they have."""
+    old = olds[number]
+    if not (words := old[extent.start : extent.stop].strip()):
+        return None
+    start = old.index(words, extent.start)
+    before, after = old[:start], old[start + len(words) :]
+    has_left = news[number].count(words) < old.count(words)
+    holders = (
+        [n for n, new in enumerate(news) if new.count(words) > olds[n].count(words)] if has_left else [number]
+    )
+
+    def context(new: str, at: int) -> int:
+        """How many characters beside the words are still the same."""
+        left = common_ends(before[: -_CONTEXT - 1 : -1], new[max(at - _CONTEXT, 0) : at][::-1])[0]
+        return left + common_ends(after[:_CONTEXT], new[at + len(words) : at + len(words) + _CONTEXT])[0]
+
+    ranked = sorted(
+        ((context(news[n], at), n, at) for n in holders for at in _offsets(news[n], words)), reverse=True
+    )
+    if not ranked or (len(ranked) > 1 and ranked[0][0] == ranked[1][0]):
+        return None
+    (same, holder, at), has_thing = ranked[0], max(words) >= chr(_FIRST_SIGN)
+    # A figure that turns up elsewhere may be another one, unless its neighbours came along.
+    is_telling = has_thing or sum(map(str.isalpha, words)) > 3 or same >= _TELLING_CONTEXT
+    is_note = has_thing and len(words) == 1
+    new = news[holder]
+    is_moved = holder != number or is_note or _is_passed(before, after, new[:at], new[at + len(words) :])
+    return (holder, range(at, at + len(words))) if is_telling and is_moved else None
+
+
+def _offsets(text: str, words: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(words, at + 1)) >= 0:
+        yield at
+
+
+def _is_passed(*sides: str) -> bool:
+    """Whether a word has gone from one side to the other. The sides are before and after, old and then new."""
+    before, after, new_before, new_after = (
+        {w for w in tokens(side.casefold()) if w[0].isalnum()} for side in sides
+    )
+    return bool((before - after) & (new_after - new_before) or (after - before) & (new_before - new_after))
