@@ -16,12 +16,14 @@ from docpatch.word.paragraphs.node_text import inline_holder
 
 _SPACES = {W.tab: "\t", W.br: "\v"}
 _CONTENT = (W.fldSimple, W.drawing, W.pict, W.object, W.sym, W.footnoteReference, W.endnoteReference)
+_READ = (*fields.LEAVES, W.t, *_SPACES, *_CONTENT)
 _NESTED = "\x00"  # Stands for a field in the code, so that no value is ever read as code.
-_ARGUMENT = r'(?:["“”„]([^"“”]*)["“”]|([^\s"“”„=<>\\]+))'
+_ARGUMENT = r'(?:["“”„]([^"“”]*)["“”]|([^\s"“”„=<>\\]++))'
 _CONDITION = re.compile(
     rf"\s*IF\s*{_ARGUMENT}\s*(<>|<=|>=|=|<|>)\s*{_ARGUMENT}\s*{_ARGUMENT}(?:\s*{_ARGUMENT})?\s*(?:\\\*.*)?",
     re.IGNORECASE | re.DOTALL,
 )
+_DEEPEST = 20  # As in Word.
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -82,13 +84,17 @@ class Condition:
 
 def outermost(field: Field) -> Field:
     """The field that shows on the page: this one, or the one in whose code it lies."""
-    return field if field.host is None else outermost(field.host)
+    while field.host is not None:
+        field = field.host
+    return field
 
 
-def is_workable(field: Field) -> bool:
+def is_workable(field: Field, depth: int = 1) -> bool:
     """Whether it is a condition that holds only text, merge fields and other such conditions."""
-    condition = read(field)
-    return bool(condition and all(f.name == "MERGEFIELD" or is_workable(f) for f in condition.nested))
+    condition = read(field) if depth <= _DEEPEST else None
+    return bool(
+        condition and all(f.name == "MERGEFIELD" or is_workable(f, depth + 1) for f in condition.nested)
+    )
 
 
 def read(field: Field) -> Condition | None:
@@ -98,7 +104,7 @@ def read(field: Field) -> Condition | None:
     paragraph = inline_holder(field.begin)
     if paragraph is None or inline_holder(field.end) is not paragraph:
         return None
-    leaves = reader.own(paragraph, *fields.LEAVES, W.t, *_SPACES, *_CONTENT)
+    leaves = reader.own(paragraph, *_READ)
     nested = {
         f.begin: f for f in fields.read_fields(e for e in leaves if e.tag in (*fields.LEAVES, W.fldSimple))
     }
@@ -110,13 +116,16 @@ def read(field: Field) -> Condition | None:
     while at < stop:
         leaf = leaves[at]
         if (inner := nested.get(leaf)) and inner.end is not None:
-            last = [inner.end, *(e for e in leaves[at:] if leaf in e.iterancestors(W.fldSimple))][-1]
-            own = leaves[at : (at := leaves.index(last)) + 1]
+            last = reader.own(leaf, *_READ)[-1] if leaf.tag == W.fldSimple else inner.end
+            own = leaves[at : (at := leaves.index(last, at)) + 1]
             code.append(_Nested(inner, _formatting(next((e for e in own if e.text), leaf))))
         elif leaf.tag in _CONTENT:
             return None
         elif xml.ancestor(leaf, *reader.REMOVED) is None:
-            code += [Piece(letter, _formatting(leaf)) for letter in _SPACES.get(leaf.tag) or leaf.text or ""]
+            code += [
+                Piece(letter, _formatting(leaf))
+                for letter in _SPACES.get(xml.tag_of(leaf)) or leaf.text or ""
+            ]
         at += 1
     match = _CONDITION.fullmatch("".join(each.text if isinstance(each, Piece) else _NESTED for each in code))
     return match and Condition(field, code, match)
