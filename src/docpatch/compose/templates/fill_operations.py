@@ -1,7 +1,7 @@
 """The operations that put values into blanks. They are not in the registry: only a template sends them."""
 
 from collections.abc import Callable
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, starmap
 from typing import Any
 
 from docpatch.compose.templates import (
@@ -73,7 +73,7 @@ class FillFields(Operation, tag="fill_fields", kw_only=True):
             raise values.missing(absent, self.values.record)
         for group in by_paragraph.values():
             texts = _texts(edit, [pair.blank for pair in group], group[0].values)
-            _write(edit, texts[0][0].paragraph, texts)
+            (_substitute if all(starmap(_is_simple, texts)) else _write)(edit, texts[0][0].paragraph, texts)
         for node, group in by_node.items():
             _fill_attribute(edit, node, group)
         if merged := [pair for pair in pairs if pair.blank.kind == "merge_field"]:
@@ -186,6 +186,34 @@ def _fill_attribute(edit: Edit, node: Node, pairs: list[Pair]) -> None:
     texts = {pair.blank.tag: _text(pair.blank, pair.value) for pair in pairs}
     if edit.is_there(node):
         attributes.fill(edit, node, lambda field: texts.get(tags.parsed(field), field))
+
+
+def _is_simple(span: Span, text: str) -> bool:
+    """Whether a field lies in one plain `w:t`, and its value can stand there as it is."""
+    piece = span.paragraph.piece_at(span.start)
+    return (
+        piece.element.tag == W.t
+        and span.end <= piece.end
+        and len(piece.element.text or "") == piece.end - piece.start
+        and not piece.enclosures
+        and piece.run.getparent() is span.paragraph.element
+        and xml.ancestor(piece.run, W.sdt) is None
+        and not reader.symbol_font(piece.run.find(W.rPr))
+        and text.isprintable()
+        and text == text.strip() != ""
+        and max(text) <= "\uffff"
+        and "\u2011" not in text
+    )
+
+
+def _substitute(edit: Edit, paragraph: Paragraph, texts: list[tuple[Span, str]]) -> None:
+    """What `_write` does, for simple fields. The verifier repeats this step in a fraction of a splice's time."""
+    hunks = [Hunk(span.start, span.end, text, span.start) for span, text in texts]
+    for piece, hunk in [(paragraph.piece_at(hunk.start), hunk) for hunk in reversed(hunks)]:
+        edit.steps.substitute(
+            piece.element, None, [Hunk(hunk.start - piece.start, hunk.end - piece.start, hunk.text)]
+        )
+    paragraph.mark_scripts(edit, hunks)
 
 
 def _write(edit: Edit, paragraph: Paragraph, texts: list[tuple[Span, str]]) -> None:
