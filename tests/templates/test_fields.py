@@ -315,18 +315,19 @@ def test_a_template_file_becomes_what_the_name_says(fill, make, kind, plain):
         fill(build.zipped(members), THREE, kind, out="made.docm")
 
 
-def test_a_stray_change_is_caught_before_anything_is_written(fill, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("writer", "value"), [("_substitute", "X"), ("_write", "X\tY")])
+def test_a_stray_change_is_caught_before_anything_is_written(fill, tmp_path, monkeypatch, writer, value):
     from docpatch.compose.templates import fill_operations
 
-    write = fill_operations._write
+    write = getattr(fill_operations, writer)
 
     def carelessly(edit, paragraph, texts):
         write(edit, paragraph, texts)
         next(edit.package.body.block(1).iter("{*}t")).text = "60 days"
 
-    monkeypatch.setattr(fill_operations, "_write", carelessly)
+    monkeypatch.setattr(fill_operations, writer, carelessly)
     with refused("VERIFICATION_FAILED"):
-        fill(word(p("{{a}}"), p("30 days")), {"a": "X"})
+        fill(word(p("{{a}}"), p("30 days")), {"a": value})
     assert not (tmp_path / "filled.docx").exists()
 
 

@@ -282,3 +282,10 @@ def test_an_imported_table_of_contents_lists_its_own_headings(imported):
     driver.apply({"op": "refresh_fields", "page_numbers": False})
     entries = [text.removesuffix("\t?") for text in driver.texts() if text.endswith("\t?")]
     assert entries == ["Ours", "First", "Second", "First", "Second"]
+
+
+@pytest.mark.parametrize(("after", "wanted"), [("0", ["240"]), ("120", [])])
+def test_spacing_gives_way_only_to_a_style_that_sets_paragraphs_apart(imported, after, wanted):
+    normal = NORMAL.format("").replace("<w:rPr>", f'<w:pPr><w:spacing w:after="{after}"/></w:pPr><w:rPr>')
+    theirs = build.word(p("All of the text", properties='<w:spacing w:after="240"/>'))
+    assert imported(build.word(p("Ours"), styles=normal), theirs).xpath("//w:spacing/@w:after") == wanted

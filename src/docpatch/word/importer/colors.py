@@ -24,8 +24,8 @@ from docpatch.word.formatting.colors import COLORED, Attributes, stored_colors
 from docpatch.word.model import WordModel
 
 _ACCENTS = [f"accent{number}" for number in range(1, 7)]
-_PURE = ("FF0000", "0000FF", "0563C1")
-"""The red of warnings and official letterheads, and the blues of links."""
+_PURE = ("FF0000", "0000FF", "0563C1", "1155CC", "467886")
+"""The red of warnings and official letterheads, and the blues that Word and Google Docs give links."""
 _DARK = 0.3
 
 

@@ -10,7 +10,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.word.formatting import lists
+from docpatch.word.formatting import inheritance, lists
 from docpatch.word.formatting.numbering import Numbering, Place
 from docpatch.word.importer.lists import Lists
 from docpatch.word.importer.markup import form
@@ -20,6 +20,7 @@ from docpatch.word.paragraphs import reader
 
 _OF_RUNS = (W.rFonts, W.sz, W.szCs, W.color)
 _OF_PARAGRAPHS = (W.spacing, W.jc)
+_PARTING = ((W.spacing, W.before), (W.spacing, W.after), (W.ind, W.firstLine), (W.ind, W.firstLineChars))
 _STYLE_TYPES = {W.pStyle: "paragraph", W.rStyle: "character", W.tblStyle: "table"}
 _WESTERN = re.compile("[\0-\u052f\u1e00-\u20cf]*")
 """Latin, Greek and Cyrillic text, which any font for body text can show."""
@@ -39,6 +40,7 @@ class Restyler:
         """If it `sheds`, direct formatting that only stands in for a style goes. If it `keeps`, the look stays."""
         self._edit, self._source, self._model = edit, source, word_model(edit)
         self._styles, self._lists, self.sheds, self._keeps = styles, own_lists, sheds, keeps
+        self._parting: dict[str | None, bool] = {}
         self.body_text: str | None = None
         """The style that this document has for prose, if that is not its default one."""
 
@@ -88,8 +90,9 @@ class Restyler:
         is_heading = (
             styles.level_of_style(styles.of(paragraph)) or styles.name(styles.of(paragraph)) == "Title"
         )
+        layout = [W.spacing] * bool(is_heading or self._sets_apart(styles.of(paragraph)))
         holders: list[tuple[Element | None, Sequence[str]]] = [
-            (paragraph.find(W.pPr), (W.spacing,) if is_heading else _OF_PARAGRAPHS)
+            (paragraph.find(W.pPr), layout + [W.jc] * (not is_heading))
         ]
         for run in [*paragraph.findall(W.pPr), *reader.own(paragraph, W.r)]:
             if not any("\uf000" <= c <= "\uf0ff" for c in "".join(run.itertext(W.t))):  # A symbol's font.
@@ -98,13 +101,28 @@ class Restyler:
         for holder, tags in holders:
             found = [
                 xml.tag_of(child)
-                for child in (() if holder is None else holder.iterchildren(*tags))
+                for child in (() if holder is None or not tags else holder.iterchildren(*tags))
                 if is_heading
                 or form(child) in self._prevailing
                 or (child.tag == W.rFonts and is_western and not is_special(child.get(W.ascii, "")))
             ]
             if holder is not None and found:
                 yield holder, found
+
+    def _sets_apart(self, id_: str | None) -> bool:
+        """Whether a style shows where a paragraph starts. If not, the paragraphs need their own spacing."""
+        if id_ not in self._parting:
+            style = self._model.styles.by_id.get(id_ or "")
+            layers = (
+                inheritance.defaults(self._model, W.pPr)
+                if style is None
+                else inheritance.of_style(self._model, style, W.pPr)
+            )
+            stated = ((name, inheritance.nearest(layers, tag, name)) for tag, name in _PARTING)
+            self._parting[id_] = any(
+                own and own.properties.get(name) not in ("0", "0pt") for name, own in stated
+            )
+        return self._parting[id_]
 
     def _paragraph(self, paragraph: Element) -> None:
         theirs, source = self._source.styles.of(paragraph), self._source.styles

@@ -176,7 +176,13 @@ def _leave_old_lists(edit: Edit, model: WordModel, old_lists: dict[str, Element 
 
 def _shed(edit: Edit, model: WordModel, importer: Importer, styles: set[str]) -> None:
     restyler = Restyler(edit, model, importer.styles, importer.lists, sheds=True, keeps=False)
-    styled = (p for p in model.body.paragraphs() if (own := model.styles.of(p)) is None or own in styles)
+    stories = (story for story in model.stories() if story.root.tag not in (W.hdr, W.ftr))
+    styled = (
+        p
+        for story in stories
+        for p in story.paragraphs()
+        if (own := model.styles.of(p)) is None or own in styles
+    )
     for holder, tags in [found for paragraph in styled for found in restyler.needless(paragraph)]:
         edit.steps.drop(holder, *tags)
 
