@@ -8,6 +8,7 @@ import pytest
 
 from docpatch import DocpatchError
 from docpatch.engine.files import Folders
+from docpatch.protocol.patch import parse_json
 from support import build
 from support.build import bookmark, control, p, r, table, word
 from support.driver import refused
@@ -278,3 +279,22 @@ def test_a_control_that_the_patch_has_changed_is_not_replaced_whole(load):
 def test_a_patch_names_local_files_only(tmp_path, name):
     with refused("INVALID_REQUEST", "local files only"):
         Folders([tmp_path]).find(name)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("```json\n{}\n```", "fence"),
+        ("// a\n{}", "comment"),
+        ('{"a":[1,\n]}', "comma"),
+        ("{'a':1}", "quotes"),
+    ],
+)
+def test_the_cause_of_bad_json_is_named(text, cause):
+    with refused("INVALID_REQUEST", cause):
+        parse_json(text)
+
+
+def test_the_cells_of_a_specs_table_keep_their_digits():
+    assert parse_json('{"table":[[1.50]],"size":1.50}') == {"table": [["1.50"]], "size": 1.5}

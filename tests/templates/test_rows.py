@@ -172,3 +172,25 @@ def test_a_script_without_a_main_guard_runs_once_and_shows_progress(tmp_path, le
     assert (ran.stdout.split(), ran.stderr.splitlines()[-1]) == (["300"], "300 of 300 rows done")
     assert len(list((tmp_path / "out").iterdir())) == 300
     assert docx.Document(tmp_path / "out" / "C299.docx").paragraphs[0].text == "C299 owes 299"
+
+
+@pytest.mark.parametrize(
+    ("format_", "cells", "wanted"),
+    [
+        ("0.000", ["7,125", "1.200", "3,5"], ["7.125", "1200.000", "3.500"]),
+        ("0.000", ["7,125", "1.200", "3.5"], ["7125.000", "1.200", "3.500"]),
+        ("0.000", ["7,125", "12", "１２．５"], ["12.000", "12.500"]),
+        (
+            "d MMM",
+            ["01/02/2026", "31/03/2026", "2 May 2026", "4.6.2026"],
+            ["1 Feb", "31 Mar", "2 May", "4 Jun"],
+        ),
+        ("d MMM", ["01/02/2026", "3/31/2026"], ["2 Jan", "31 Mar"]),
+        ("d MMM", ["01/02/2026", "03/03/2026"], ["3 Mar"]),
+    ],
+)
+def test_a_cell_that_reads_two_ways_is_read_by_its_column_or_refused(each, letter, format_, cells, wanted):
+    letter.write_bytes(word(p(f"{{{{value|{format_}}}}}")))
+    answer, made = each("value;other\n" + "".join(f"{cell};x\n" for cell in cells))
+    assert list(made.values()) == wanted
+    assert len(wanted) == len(cells) or "two ways" in answer["message"]

@@ -137,6 +137,10 @@ def _require_revision(sha256: str, decoded: Patch) -> None:
             continue
         if len(given) not in (16, 64) or not sha256.startswith(given.lower()):
             patch.raise_together(decoded.invalid)
+            if "any" in given.lower():
+                raise DocpatchError(
+                    "INVALID_REQUEST", 'To accept any revision, give exactly "revision":"any".'
+                )
             raise DocpatchError(
                 "REVISION_CONFLICT",
                 f"The patch is for revision {given[:16]}, but the document is now at {sha256[:16]}. "

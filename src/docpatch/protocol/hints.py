@@ -1,6 +1,7 @@
 """Adds to msgspec's errors what a retry needs: the valid names and values, and the nearest one."""
 
 import re
+from json import JSONDecodeError
 from typing import Any
 
 import msgspec
@@ -22,12 +23,32 @@ def explain(error: msgspec.ValidationError, kind: type[Any]) -> DocpatchError:
         values = [value for t in types if isinstance(t, inspect.LiteralType) for value in t.values]
         message = f'"{wrong[1][:100]}" is not a valid value{where}.{nearest(wrong[1], map(str, values))}'
         return DocpatchError("INVALID_REQUEST", message, valid=values)
+    if re.match(r"Expected `[^`]*\b(?:int|float)\b[^`]*`, got `(?:str|float)`", problem):
+        advice = "Give a number without quotes, and a whole one without a point"
+        return DocpatchError("INVALID_REQUEST", f"{problem.replace('`', chr(34))}{where}. {advice}.")
     if "matching regex" in problem and "|accent1|" in problem:
         message = (
             f'The colour{where} is six hex digits such as "1F4E79", or a theme colour such as "accent1".'
         )
         return DocpatchError("INVALID_REQUEST", message)
     return DocpatchError("INVALID_REQUEST", f"{problem.replace('`', chr(34)).rstrip('.')}{where}.")
+
+
+def of_json(error: ValueError) -> str:
+    """A sentence that names the usual causes of a syntax error, or nothing."""
+    if not isinstance(error, JSONDecodeError):
+        return ""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 200].lstrip()
+    if not before and not after:
+        return " It is empty."
+    causes = {
+        "```": "Remove the code fence around it.",
+        r"//|/\*|#": "Remove the comment.",
+        r",\s*[\]}]": "Remove the comma after the last item.",
+        "['“‘]": "Use straight double quotes.",
+    }
+    rest = "," + after if before.endswith(",") and after[:1] in ("]", "}") else after
+    return next((f" {advice}" for start, advice in causes.items() if re.match(start, rest)), "")
 
 
 def _types_at(root: inspect.Type, steps: list[str]) -> list[inspect.Type]:

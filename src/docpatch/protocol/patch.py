@@ -75,7 +75,7 @@ def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[s
     def counted(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         limits.require("The number of JSON objects", next(numbers), limits.JSON_OBJECTS)
         found = _without_repeats(pairs)
-        cells = ("rows", "cells") if "table" in str(found.get("op", "table")) else ()
+        cells = ("rows", "cells", "table") if "table" in str(found.get("op", "table")) else ()
         return {name: read(own, str if name in cells else fraction) for name, own in found.items()}
 
     def read(value: Any, convert: Callable[[str], Any]) -> Any:
@@ -89,7 +89,9 @@ def parse_json(data: bytes | str, what: str = "The patch", fraction: Callable[[s
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
-        message = f"{what} is not valid JSON in UTF-8 or UTF-16: {error}."
+        from docpatch.protocol.hints import of_json
+
+        message = f"{what} is not valid JSON in UTF-8 or UTF-16: {error}.{of_json(error)}"
         raise DocpatchError("INVALID_REQUEST", message) from None
 
 

@@ -2,10 +2,12 @@
 
 import decimal
 import re
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
+from docpatch.compose.templates.columns import Unclear
 from docpatch.compose.templates.values import Shown, text_of
 from docpatch.errors import DocpatchError
 from docpatch.tables import figures
@@ -26,6 +28,11 @@ def text(value: Any, name: str, format_: str) -> str:
     picture = re.sub("[‘’]", "'", picture)  # Word curls the quotes that are typed.
     raw, letters = value.raw if isinstance(value, Shown) else plain, _QUOTED.sub("", picture)
     if re.search("[0#]", letters):
+        if isinstance(value, Unclear):
+            message = (
+                f'"{name}" is "{plain}", which reads two ways. Save its column with two or four decimals.'
+            )
+            raise DocpatchError("INVALID_REQUEST", message)
         return number(_decimal(str(raw), name), picture, language)
     if re.fullmatch(r"(?:[dDMyYhHmsEOAWa]+|(?i:am/pm)|[^A-Za-z])+", letters) and re.search(
         "[dDMyYHhEOA]", letters
@@ -53,6 +60,7 @@ def number(value: Decimal, pattern: str, language: str = "en") -> str:
 
 
 def _decimal(raw: str, name: str) -> Decimal:
+    raw = unicodedata.normalize("NFKC", raw)
     try:
         found = Decimal(raw)
     except decimal.InvalidOperation:
@@ -73,6 +81,9 @@ def _date(raw: object, name: str, picture: str, language: str) -> str:
             re.sub(r"^(\d{4})\D(\d\d?)\D(\d\d?)日?", lambda d: f"{d[1]}-{d[2]:0>2}-{d[3]:0>2}", str(raw))
         )
     except DocpatchError:
-        message = f'"{name}" has a date format, but "{str(raw)[:80]}" is no date with its year first, as in 2026-03-31.'
-        raise DocpatchError("INVALID_REQUEST", message) from None
+        if len(readings := figures.dates([str(raw)])) != 1:
+            fault = "can be read two ways" if readings else "is no date"
+            message = f'"{name}" has a date format, but "{str(raw)[:80]}" {fault}. Write it like 2026-03-31.'
+            raise DocpatchError("INVALID_REQUEST", message) from None
+        moment = readings[0][str(raw)]
     return dates.in_picture(moment, picture, language.replace("_", "-"))

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from docpatch.compose.templates import columns
 from docpatch.compose.templates.values import listed, loose
 from docpatch.engine import files
 from docpatch.errors import DocpatchError
@@ -20,7 +21,7 @@ from docpatch.tables.figures import TOTAL
 MOST_RECORDS = 100_000
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
-_UNIT = re.compile(r"[$€£¥₹%]|EUR|USD|GBP|CHF|\(.{1,12}\)|\[.{1,12}\]")
+_UNIT = re.compile(r"[-$€£¥₹%]|EUR|USD|GBP|CHF|pcs|kg|[ck]?m[²³]?|\(.{1,12}\)|\[.{1,12}\]")
 
 
 class Record(NamedTuple):
@@ -43,7 +44,7 @@ def read(data: Any, names: Collection[str], encoding: str | None = None) -> Mapp
             return _bounded(_from_sheet(content, wanted))
         text = _decoded(content, suffix, encoding)
         if suffix != ".json" and not re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text):
-            return _bounded(_from_csv(text, wanted))
+            return _from_csv(text, wanted)
         data = parse_json(text.encode(), "The data", fraction=str)  # So that 12.50 keeps its last digit.
     if isinstance(data, Mapping):
         return data
@@ -104,12 +105,20 @@ def _from_sheet(content: bytes, names: set[str]) -> Iterator[Record]:
     return _records(iter(rows[ranks.index(max(ranks)) if ranks else 0 :]), names, "")
 
 
-def _from_csv(text: str, names: set[str]) -> Iterator[Record]:
+def _from_csv(text: str, names: set[str]) -> list[Record]:
     separators = _SEPARATORS
     if stated := re.match(r'(?i)"?sep=([^\w"\r\n])"?[,;\t]*(?=[\r\n])', text):
         separators, text = stated[1], text[stated.end() :]
     separator, skipped = _header_place(text, separators, names)
-    return _records(islice(_rows(text, separator, strict=True), skipped, None), names, separator)
+    found = _bounded(_records(islice(_rows(text, separator, strict=True), skipped, None), names, separator))
+    meanings = {
+        name: columns.meanings([own.values.get(name, "") for own in found if not own.fault], separator)
+        for name in max((own.values for own in found), key=len)
+    }
+    return [
+        own._replace(values={name: meanings[name].get(cell, cell) for name, cell in own.values.items()})
+        for own in found
+    ]
 
 
 def _records(rows: Iterator[tuple[int, list[str]]], names: set[str], separator: str) -> Iterator[Record]:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import datetime
 from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta
@@ -26,19 +25,6 @@ from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, place_bloc
 from docpatch.word.revisions import tracked_move
 from docpatch.word.table import table_format, table_rows
 from docpatch.word.table import table_properties as markup
-
-_DATES = (
-    "%Y-%m-%d",
-    "%Y/%m/%d",
-    "%Y.%m.%d",
-    "%Y年%m月%d日",
-    "%d %B %Y",
-    "%d %b %Y",
-    "%B %d, %Y",
-    "%b %d, %Y",
-    "%d.%m.%Y",
-)
-_SLASHED = ("%d/%m/%Y", "%m/%d/%Y")
 
 
 class SortKey(Fields, kw_only=True):
@@ -217,32 +203,16 @@ def _reader(texts: list[str], key: SortKey) -> Callable[[str], Any]:
             last = float("-inf") if key.descending else float("inf")
             if any(own is not None for own in numbers.values()):
                 return lambda text: last if numbers[text] is None else numbers[text]
-    stated = {"day_first": _SLASHED[:1], "month_first": _SLASHED[1:]}.get(key.type or "")
-    for forms in (
-        [] if key.type in ("text", "number") else [_DATES, *((*_DATES, own) for own in stated or _SLASHED)]
-    ):
-        dates = {text: _date(text, forms) for text in texts}
-        if all(dates.values()):
-            if (
-                not stated
-                and forms[-1] == _SLASHED[0]
-                and all(_date(text, (*_DATES, _SLASHED[1])) for text in texts)
-            ):
-                message = f'Dates such as "{texts[0]}" can be read two ways. Give "type":"day_first" or "month_first".'
-                raise DocpatchError("INVALID_REQUEST", message)
-            return dates.get
-    if stated:
+    order = key.type if key.type in ("day_first", "month_first") else None
+    readings = [] if key.type in ("text", "number") else figures.dates(texts, order)
+    if len(readings) > 1:
+        message = (
+            f'Dates such as "{texts[0]}" can be read two ways. Give "type":"day_first" or "month_first".'
+        )
+        raise DocpatchError("INVALID_REQUEST", message)
+    if order and not readings:
         raise DocpatchError("INVALID_REQUEST", f"Not every cell of column {key.column} holds such a date.")
-    return _alphabetical
-
-
-def _date(text: str, forms: tuple[str, ...]) -> datetime | None:
-    for form in forms:
-        try:
-            return datetime.strptime(text, form)
-        except ValueError:
-            continue
-    return None
+    return readings[0].get if readings else _alphabetical
 
 
 def _alphabetical(text: str) -> list[tuple[int, bytes]]:
