@@ -276,3 +276,37 @@ def test_the_comparison_as_one_file(load):
     assert root.xpath("//details//p//text()")[0] == "Clause 6"
     with refused("OUTPUT_EXISTS"):
         driver.document.diff(html=out)
+
+
+def page_of(driver):
+    driver.document.diff(html=(out := driver.folder / "changes.html"))
+    return html.parse(out).getroot()
+
+
+def test_the_unchanged_rows_of_a_long_table_are_folded(load):
+    driver = load(word(table(*([f"Item {n}", "A" * 80] for n in range(1, 61))), p("End")))
+    driver.apply(replace("Item 30", "Sofa"), {"op": "delete_table_row", "target": "t1/r60"})
+    root = page_of(driver)
+    assert root.xpath("//summary/*[@class='en']/text()") == ["24 unchanged rows", "24 unchanged rows"]
+    first_cells = [cell.text_content() for cell in root.xpath("//tr/td[1]")]
+    assert first_cells == [f"Item {n}" + "Sofa" * (n == 30) for n in range(1, 61)]
+
+
+def test_comments_and_notes_do_not_mark_their_whole_slide(load):
+    commented = load(build.sample_deck())
+    commented.apply({"op": "add_comment", "target": "s1", "text": "Old remark"})
+    driver = load(commented.data)
+    driver.apply(
+        {"op": "delete_comment", "target": "s1/comment1"},
+        {"op": "add_comment", "target": "s2", "text": "Source?"},
+        {"op": "add_slide", "layout": "Title Only", "title": "Outlook"},
+        {"op": "set_notes", "target": "s3", "text": "Pause"},
+        {"op": "set_slide", "target": "s3", "transition": {"effect": "fade"}},
+    )
+    root = page_of(driver)
+    assert [own.text_content() for own in root.xpath("//*[@class='slide added']")] == ["Outlook"]
+    assert (root.xpath("//del//text()"), root.xpath("//ins//text()")) == (
+        ["Old remark"],
+        ["Source?", "Pause"],
+    )
+    assert len(root.xpath("//figure")) == 1 and "effect “fade”" in root.text_content()

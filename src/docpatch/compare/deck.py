@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from docpatch.compare import deck_ties, matching, paragraphs
 from docpatch.compare.counterparts import Counterparts
 from docpatch.compare.difference import Aspect, Difference
-from docpatch.compare.facts import Facts, Purpose, Side, differing
+from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in, markup_of
 from docpatch.compare.matching import Key
 from docpatch.compare.paragraphs import Content
 from docpatch.drawing import reader
@@ -118,13 +118,13 @@ class _Deck(Side):
             own += self.facts(second, part, tuple(map(str, skip)))
         links = tuple(line for line in own if "/hlink" in line.partition(" ")[0])
         shown = tuple(line for line in own if "/blip/" in line or "/graphicData/" in line)
-        kind = shapes.kind(element)
+        kind, apart = shapes.kind(element), {*links, *shown}
         group = xml.ancestor(element, P.grpSp)
         return {
             "geometry": tuple(_geometry(frame)),
             "link": links,
             kind if kind in ("chart", "table", "smartart", "ole") else "picture": shown,
-            "format": tuple(line for line in own if line not in {*links, *shown}) if links or shown else own,
+            "format": tuple(line for line in own if line not in apart),
             "group": () if group is None else (f"in {shapes.properties(group).get('name')}",),
         }
 
@@ -295,8 +295,22 @@ class _Comparison:
                     f"{j + 1} of {len(news)}",
                     aspect="place",
                 )
+            if self._is_same(old, new):
+                self._back.identical.update((old.element, new.element))
+                continue
             yield from self._inside(old, new)
             yield from _by_subject(old, new, self._old.shape_facts(old), self._new.shape_facts(new))
+
+    def _is_same(self, old: Node, new: Node) -> bool:
+        """Whether a shape need not be read: it stands alone, links to nothing, and has the same bytes."""
+        is_alone = all(xml.parent_of(own.element).tag == P.spTree for own in (old, new))
+        if (
+            not is_alone
+            or new.element.tag == P.grpSp
+            or (markup := markup_of(new.element)) != markup_of(old.element)
+        ):
+            return False
+        return not ids_in(markup)
 
     def _inside(self, old: Node, new: Node) -> Iterator[Difference]:
         """Compares a shape's paragraphs or rows, a row's cells, or a cell's paragraphs."""

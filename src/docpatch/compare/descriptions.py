@@ -15,7 +15,7 @@ _WORDS = {
 }  # fmt: skip
 _TWINS = {"bCs": "b", "iCs": "i", "szCs": "sz"}
 _TWIPS = re.compile(r"\b(before|after|left|right|start|end|hanging|firstLine)=(-?\d{1,9})\b")
-_RECORD = re.compile(r"\S*?Pr(?:Ex)?Difference(?=/)")
+_RECORD = re.compile(r"\S*?Pr(?:Ex)?Change(?=/)")
 
 
 def shown(lines: Collection[str]) -> str:

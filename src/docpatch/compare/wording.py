@@ -255,7 +255,9 @@ def _gist(each: Difference) -> Phrase:
     if each.change in ("text", "tracked"):
         hunks = phrases(each.before, each.after)[:3]
         pairs = ((each.before[hunk.start : hunk.end], hunk.text) for hunk in hunks)
-        text = "; ".join(f"{quoted(old)} → {quoted(new)}" for old, new in pairs)
+        text = "; ".join(
+            f"{quoted(old)} → {quoted(new)}" if each.before else quoted(new) for old, new in pairs
+        )
     elif each.is_text:
         text = quoted(own) if (own := each.after or each.before).strip() and each.kind != "part" else ""
     else:

@@ -28,7 +28,7 @@ class Cards:
         """The differences of each element, with the ids of their changes. One that was removed is the old version's."""
         for id_, change in self._waiting.items():
             for each in change.differences:
-                subject = each.new_subject if each.new else each.old_subject
+                subject = each.old_subject if each.new_subject is None else each.new_subject
                 if isinstance(subject, Element):
                     self.at.setdefault(subject, []).append((id_, each))
 

@@ -1,12 +1,12 @@
 """A deck with its changes in place: each changed slide as a sketch that a picture will cover, and as its text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from lxml.html import HtmlElement
 
 from docpatch.compare.page.cards import Cards, bubble, row
-from docpatch.compare.page.markup import Content, changed_words, color, tag
+from docpatch.compare.page.markup import Content, changed_words, color, plain_changes, tag
 from docpatch.compare.page.view import View
 from docpatch.compare.phrases import Phrase
 from docpatch.drawing import reader, values
@@ -25,6 +25,7 @@ _KINDS = {
     "smartart": Phrase("Diagram", "图示"),
 }
 _SWITCHES = {"b": "font-weight:700", "i": "font-style:italic"}
+_NOT_DRAWN = ("comments", "transition", "animation")
 _SKETCHED = 120
 
 
@@ -34,21 +35,19 @@ def _deck(model: Model) -> SlidesModel:
 
 
 class DeckView(View):
-    folded = Phrase("Slides {1} to {2} are unchanged", "幻灯片 {1} 至 {2} 未更改")
-
     def __init__(self, cards: Cards) -> None:
         super().__init__(cards)
         comparison = self.comparison
         self._new, self._old = _deck(comparison.new), _deck(comparison.old or comparison.new)
         self._slides = self._new.parts("slide")
         self._touched: dict[tuple[bool, str], list[Node]] = {}
-        """The nodes that differ on each slide of the new version (True) and of the old."""
+        """For each slide that differs, of the new version (True) and of the old, what a picture shows of that."""
         for each in comparison.differences:
             for is_new, node in ((True, each.new), (False, each.old)):
                 if node is not None and (each.change, node.kind) != ("moved", "slide"):
-                    self._touched.setdefault(
-                        (is_new, self._slide_of(self._new if is_new else self._old, node)), []
-                    ).append(node)
+                    slide = self._slide_of(self._new if is_new else self._old, node)
+                    is_drawn = slide == node.part and node.kind != "notes" and each.aspect not in _NOT_DRAWN
+                    self._touched.setdefault((is_new, slide), []).extend([node] * is_drawn)
         self._lost = self._removed_slides()
         self.place_removed(self._home)
 
@@ -80,6 +79,13 @@ class DeckView(View):
     def count(self) -> int:
         return len(self._slides) + (len(self._slides) in self._lost)
 
+    def folded(self, numbers: Sequence[int]) -> Phrase:
+        if len(numbers) == 1:
+            return Phrase("Slide {} is unchanged", "幻灯片 {} 未更改").of(numbers[0] + 1)
+        return Phrase("Slides {} to {} are unchanged", "幻灯片 {} 至 {} 未更改").of(
+            numbers[0] + 1, numbers[-1] + 1
+        )
+
     def changed(self) -> set[int]:
         parts = {part if is_new else self.comparison.forth.parts.get(part) for is_new, part in self._touched}
         parts |= {each.new.part for each in self.comparison.differences if each.new}
@@ -96,18 +102,22 @@ class DeckView(View):
         was = self.comparison.back.parts.get(part) if is_new else part
         title = tag("h2", "part", self.cards.places.at(model, page), data_whole=model.path(page) * is_new)
         figures = []
-        if (is_new, part) in self._touched or (False, was) in self._touched:
+        if self._touched.get((is_new, part)) or self._touched.get((False, was or "")):
             figures += [self._figure(self._old, was, Phrase("Before", "修改前"))] if was else []
             figures += [self._figure(model, part, Phrase("After", "修改后"))] if is_new else []
         content = list(self._shapes(model, page))
         notes = model.notes(page)
         is_noted = notes.element.tag == P.notes and (model.text(notes) or (is_new, part) in self._touched)
         said = list(self._shapes(model, notes)) if is_noted else []
+        for change, each in self.cards.at.get(notes.element, ()):
+            if each.kind == "notes" and each.is_text:  # One version has no notes page.
+                words = plain_changes(each.before, each.after, change)
+                said = [tag("p", "text", *words, dir="auto")]
         if any(own.text_content() for own in said):
             content.append(
                 tag(
                     "div",
-                    f"box {self.state(notes.element)[0]}",
+                    f"box {self.state(notes.element)[0] * (notes.element is not page.element)}",
                     tag("b", "aside", Phrase("Speaker notes", "备注")),
                     *said,
                 )
@@ -166,8 +176,9 @@ class DeckView(View):
         return tag("div", f"shape {role} {state}", *content, data_change=id_)
 
     def _inside(self, model: SlidesModel, parent: Element, own: list[Element]) -> Iterator[HtmlElement]:
+        present = set(own)
         for child in self.with_removed(parent, own):
-            side = model if child in own else self._old
+            side = model if child in present else self._old
             state, id_ = self.state(child)
             if child.tag == A.tr:
                 yield tag("tr", state, *self._inside(side, child, child.findall(A.tc)), data_change=id_)

@@ -55,8 +55,8 @@ def changed_words(before: str, after: str, old: Stretch, new: Stretch, change: s
     yield from new(new_at, len(after))
 
 
-def plain_changes(before: str, after: str) -> Iterator[Content]:
-    return changed_words(before, after, lambda a, b: [before[a:b]], lambda a, b: [after[a:b]])
+def plain_changes(before: str, after: str, change: str = "") -> Iterator[Content]:
+    return changed_words(before, after, lambda a, b: [before[a:b]], lambda a, b: [after[a:b]], change)
 
 
 def picture(package: Package, part: str | None, width: float, height: float) -> HtmlElement | None:

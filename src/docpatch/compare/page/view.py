@@ -19,13 +19,16 @@ class View:
 
     around = 0
     """How many unchanged items are shown on each side of a change."""
-    folded: Phrase
 
     def __init__(self, cards: Cards) -> None:
         self.cards, self.comparison = cards, cards.comparison
         self._gone: dict[tuple[Element | None, bool], list[Element]] = {}
 
     def count(self) -> int:
+        raise NotImplementedError
+
+    def folded(self, numbers: Sequence[int]) -> Phrase:
+        """What a fold of these items is labelled with."""
         raise NotImplementedError
 
     def changed(self) -> set[int]:
@@ -48,7 +51,7 @@ class View:
             if is_shown or len(numbers) <= self.around:
                 yield from self.items(numbers)
             else:
-                label = tag("summary", "", self.folded.of(len(numbers), numbers[0] + 1, numbers[-1] + 1))
+                label = tag("summary", "", self.folded(numbers))
                 inside = () if is_lazy else self.items(numbers)
                 yield tag(
                     "details", "fold", label, *inside, data_items=f"{numbers[0]} {numbers[-1] + 1}" * is_lazy
@@ -100,7 +103,8 @@ class View:
 
     def state(self, element: Element) -> tuple[str, str]:
         """The class of an element that came, went, moved or was formatted, and the id of that change."""
-        found = self.cards.meet(element)
+        # A slide's comments are listed with it, but are shown beside it.
+        found = [(id_, each) for id_, each in self.cards.meet(element) if each.aspect != "comments"]
         for wanted in ("added", "removed", "moved"):
             if id_ := next((id_ for id_, each in found if each.change == wanted), None):
                 return wanted, id_

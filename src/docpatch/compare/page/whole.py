@@ -12,6 +12,7 @@ from docpatch.compare.phrases import Phrase
 
 STYLE = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
 
+_ENLARGING = ".picture:focus { width: 100%; } figure:focus-within { grid-column: 1 / -1; }"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
@@ -47,7 +48,7 @@ def standalone(comparison: Comparison, old_name: str, new_name: str) -> bytes:
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", "", title),
-        tag("style", "", STYLE),
+        tag("style", "", STYLE + _ENLARGING),
     )
     counted = Phrase(f"{count or 'No'} change{'s' * (count != 1)}", f"{count} 处更改")
     header = tag(

@@ -1,7 +1,9 @@
 """A Word document with its changes in place, its tables as tables, and its comments beside their words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import islice
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
@@ -24,6 +26,8 @@ from docpatch.word.stories import KINDS
 from docpatch.word.table import grid
 
 _SAMPLE = 60
+_LEADING = 8
+_LONG_BYTES, _MANY_ROWS = 10_000, 12
 
 
 def _painter(model: Model) -> Painter:
@@ -31,9 +35,21 @@ def _painter(model: Model) -> Painter:
     return Painter(model)
 
 
+class _Item(NamedTuple):
+    """A block of the body by its number, or one row or block of a long table or control."""
+
+    block: int
+    piece: Element | None = None
+    is_first: bool = True
+    is_last: bool = True
+
+    @property
+    def is_row(self) -> bool:
+        return self.piece is not None and self.piece.tag == W.tr
+
+
 class WordView(View):
     around = 2
-    folded = Phrase("{} unchanged paragraphs and tables", "{} 个未更改的段落和表格")
 
     def __init__(self, cards: Cards) -> None:
         super().__init__(cards)
@@ -49,34 +65,77 @@ class WordView(View):
         listed = ((side, Threads(side.model.package).comments) for side in (self._old, self._new))
         return {(side, comment.get(W.id)): comment for side, comments in listed for comment in comments}
 
+    @cached_property
+    def _items(self) -> list[_Item]:
+        index, found = self._body.index, list[_Item]()
+        for number, (start, end) in enumerate(zip(index.starts, index.ends, strict=True)):
+            is_long = end - start > _LONG_BYTES and self._body.block(number).tag in (W.tbl, W.sdt)
+            inner = children(self._body.block(number)) if is_long else []
+            if len(inner) > _MANY_ROWS:
+                found += [_Item(number, own, own is inner[0], own is inner[-1]) for own in inner]
+            else:
+                found.append(_Item(number))
+        return found
+
     def count(self) -> int:
-        return len(self._body.index)
+        return len(self._items)
+
+    def folded(self, numbers: Sequence[int]) -> Phrase:
+        items = [self._items[number] for number in numbers]
+        if all(item.is_row for item in items):
+            return Phrase("{} unchanged rows", "{} 个未更改的行").of(len(items))
+        count = len({item.block if item.is_row else item for item in items})
+        return Phrase("{} unchanged paragraphs and tables", "{} 个未更改的段落和表格").of(count)
 
     def changed(self) -> set[int]:
+        """With the first row of a long table that has changes, since that names its columns."""
         inner = [each.new.element for each in self.comparison.differences if each.new]
         inner += [new for new, _ in self._gone if new is not None]
         edited = {holder.get(W.id) for own in inner if (holder := holder_of(own, W.comment)).tag == W.comment}
         inner += (
             [own for own in self._body.find(W.commentReference) if own.get(W.id) in edited] if edited else []
         )
-        tops = (
-            next((e for e in (own, *own.iterancestors()) if e in self._body.numbers), None) for own in inner
-        )
+        holders = {holder for own in inner for holder in (own, *own.iterancestors())}
+        blocks = {self._body.numbers.get(holder): holder for holder in holders}
+
+        def is_changed(item: _Item) -> bool:
+            block = blocks[item.block]
+            is_new = any(each.aspect == "whole" for _, each in self.cards.at.get(block, ()))
+            precedes_loss = item.is_last and bool(self.removed(block, after=True))
+            return item.is_first or item.piece in holders or is_new or precedes_loss
+
         first = {0} if self.removed(self._body.element, after=False) else set()
-        return first | {self._body.numbers[top] for top in tops if top is not None}
+        return first | {n for n, item in enumerate(self._items) if item.block in blocks and is_changed(item)}
 
     def item(self, number: int) -> Iterator[HtmlElement]:
-        block = self._body.block(number)
-        leading = self.removed(self._body.element, after=False) if number == 0 else []
-        for own in (*leading, block, *self.removed(block, after=True)):
-            side = self._new if own is block else self._old
-            yield from self._table(own, side) if own.tag == W.tbl else self._row(list(self._block(own, side)))
+        item = self._items[number]
+        block = self._body.block(item.block)
+        yield from self._whole(self.removed(self._body.element, after=False) * (number == 0), self._old)
+        yield from (
+            self._whole([block], self._new) if item.piece is None else self._piece(block, item.piece, item)
+        )
+        yield from self._whole(self.removed(block, after=True) * item.is_last, self._old)
 
-    def _table(self, table: Element, side: Painter) -> Iterator[HtmlElement]:
+    def _whole(self, blocks: list[Element], side: Painter) -> Iterator[HtmlElement]:
+        for own in blocks:
+            if own.tag == W.tbl:
+                yield from self._table(own, self._blocks(own, side))
+            else:
+                yield from self._row(list(self._block(own, side)))
+
+    def _piece(self, block: Element, piece: Element, item: _Item) -> Iterator[HtmlElement]:
+        every = (*self.removed(block, after=False) * item.is_first, piece, *self.removed(piece, after=True))
+        shown = (each for own in every for each in self._block(own, self._new if own is piece else self._old))
+        if block.tag == W.tbl:
+            return self._table(block, shown)
+        state, id_ = self.state(block)
+        return self._row([tag("div", state, *shown, data_change=id_)])
+
+    def _table(self, table: Element, shown_rows: Iterable[HtmlElement]) -> Iterator[HtmlElement]:
         """In pieces, so that in a long table each card stands beside its row."""
         state, id_ = self.state(table)
         pieces: list[tuple[list[HtmlElement], list[HtmlElement]]] = []
-        for own in self._blocks(table, side):
+        for own in shown_rows:
             margin, self._margin = [*self.cards.due(), *self._margin], []
             if not pieces or margin:
                 pieces.append(([], []))
@@ -162,12 +221,14 @@ class WordView(View):
         )
         has_picture = is_lone or any(each.change in ("picture", "object") for _, each in found)
         new = partial(side.stretch, stream, is_changed=has_picture)
-        words: list[Content] = list(new(0, len(stream.text)))
+        words: list[Content]
         if old is not None and (change := self.words_change(element)):
             before = reader.read(old)
             words = list(
                 changed_words(before.text, stream.text, partial(self._old.stretch, before), new, change)
             )
+        else:
+            words = list(new(0, len(stream.text)))
         if old is not None:
             words[:0] = self._former_pictures(old, found)
             self._sample(old, found)
@@ -240,7 +301,9 @@ class WordView(View):
 
 
 def _columns(table: Element) -> HtmlElement:
-    widths = [max(grid.length_emu(own), 1) for own in table.iterfind(f"{W.tblGrid}/{W.gridCol}")]
+    # Not by a path, whose search would go on through all the rows for each piece of a long table.
+    columns = (own for stated in islice(table, _LEADING) for own in stated.iterchildren(W.gridCol))
+    widths = [max(grid.length_emu(own), 1) for own in columns]
     return tag("colgroup", "", *(tag("col", style=f"width:{width / sum(widths):.1%}") for width in widths))
 
 

@@ -1,10 +1,12 @@
 """A Word paragraph as formatted HTML."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import Any
 
+from docpatch.compare.facts import markup_of
 from docpatch.compare.page.markup import Content, color, picture, tag
 from docpatch.compare.phrases import Phrase
 from docpatch.drawing.theme import theme_of
@@ -15,6 +17,7 @@ from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.text.stream import Marker, Piece, Stream
 from docpatch.word.drawings import images
 from docpatch.word.formatting import effective, inheritance, numbering
+from docpatch.word.formatting.inheritance import Layer
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
 
@@ -34,6 +37,9 @@ class Painter:
     def __init__(self, model: WordModel) -> None:
         self.model, self._numbering = model, numbering.Numbering(model)
         self._theme = theme_of(model.package, model.package.main)
+        self._rules: dict[Hashable, str] = {}
+        """CSS by the formatting that it was made from, which most of a document repeats."""
+        self._commented: tuple[Stream | None, list[range]] = None, []
 
     @cached_property
     def labels(self) -> dict[Element, str]:
@@ -47,10 +53,20 @@ class Painter:
         return {(kind, node.element.get(W.id)): number for kind, nodes in counted for number, node in nodes}
 
     def paragraph_style(self, paragraph: Element) -> str:
-        values = {
-            name: own.value
-            for name, own in effective.of_paragraph(self.model, self._numbering, paragraph).items()
-        }
+        level = (place := self._numbering.of(paragraph)) and self._numbering.level(place)
+        layers = inheritance.of_paragraph(self.model, paragraph, level.element if level else None)
+        if (key := ("paragraph", *map(_identity, layers))) not in self._rules:
+            self._rules[key] = self._paragraph_rules(layers)
+        return self._rules[key]
+
+    def run_style(self, paragraph: Element, run: Element) -> str:
+        layers = inheritance.of_run(self.model, paragraph, run)
+        if (key := ("run", *map(_identity, layers))) not in self._rules:
+            self._rules[key] = self._run_rules(layers)
+        return self._rules[key]
+
+    def _paragraph_rules(self, layers: list[Layer]) -> str:
+        values = {name: own.value for name, own in effective.paragraph_values(layers).items()}
         indent = min(max(values.get("left_indent", 0), 0), 160)
         rules = [f"text-align:{values.get('alignment', 'start')}".replace("distribute", "justify")]
         rules += [
@@ -60,10 +76,9 @@ class Painter:
         rules += [f"padding-top:{min(values.get('space_before', 0), 18):g}pt"]
         return ";".join([*rules, f"padding-bottom:{min(values.get('space_after', 0), 12):g}pt"])
 
-    def run_style(self, paragraph: Element, run: Element, text: str = "") -> str:
-        layers = inheritance.of_run(self.model, paragraph, run)
+    def _run_rules(self, layers: list[Layer]) -> str:
         values: dict[str, Any] = {
-            name: own.value for name, own in effective.run_values(layers, self._theme, text).items()
+            name: own.value for name, own in effective.run_values(layers, self._theme).items()
         }
         rules = [f"font-size:{min(max(values.get('size', 11), _SMALLEST_PT), _LARGEST_PT):g}pt"]
         rules += [rule for name, rule in _SWITCHES.items() if values.get(name)]
@@ -79,13 +94,16 @@ class Painter:
 
     def stretch(self, stream: Stream, start: int, end: int, *, is_changed: bool = False) -> Iterator[Content]:
         """The text in a range, with the markers inside it and at its end."""
-        paragraph, commented = stream.mark.element, _commented(stream)
-        for item in stream.items:
+        if self._commented[0] is not stream:
+            self._commented = stream, _commented(stream)
+        paragraph, commented = stream.mark.element, self._commented[1]
+        first, last = (bisect_left(stream.items, at, key=lambda item: item.start) for at in (start, end + 1))
+        for item in stream.items[max(first - 1, 0) : last]:
             if isinstance(item, Piece) and max(item.start, start) < min(item.end, end):
                 text = item.text[max(start - item.start, 0) : end - item.start]
                 classes = ["run", *("commented" for own in commented if item.start in own)][:2]
                 classes += ["link"] * any(own.kind == "link" for own in item.enclosures)
-                yield tag("span", " ".join(classes), text, style=self.run_style(paragraph, item.run, text))
+                yield tag("span", " ".join(classes), text, style=self.run_style(paragraph, item.run))
             elif isinstance(item, Marker) and not any(own.tag in reader.REMOVED for own in item.revisions):
                 is_leading = item.start == start == 0 and (end > 0 or not stream.text)
                 yield from (
@@ -118,6 +136,10 @@ class Painter:
             yield tag("span", "aside chip", Phrase("Picture", "图片")) if made is None else made
         elif len(element) and element.tag != W.fldChar and element.find(f".//{W.txbxContent}") is None:
             yield tag("span", "aside chip", Phrase("Picture", "图片"))
+
+
+def _identity(layer: Layer) -> Hashable:
+    return markup_of(layer.properties) if layer.source == inheritance.DIRECT else layer.properties
 
 
 def _commented(stream: Stream) -> list[range]:
