@@ -65,6 +65,14 @@ def yellow_text(path):
     )
 
 
+def text_in_color(path, color):
+    """Without its spaces."""
+    runs = (
+        run for run in part(path).iter(W + "r") if run.find(f"{W}rPr/{W}color[@{W}val='{color}']") is not None
+    )
+    return "".join("".join(map(text_of, runs)).split())
+
+
 def revisions(path):
     """The kind, author and text of each tracked insertion and deletion."""
     marks = part(path).iter(W + "ins", W + "del")
