@@ -1,6 +1,6 @@
 """Commands to interrupt, a way to interrupt them at any write, and what must hold afterwards.
 
-A driver is a module with `apply`, `accept`, `discard`, `restore_last`, `make_backup`, `write`,
+A driver is a module with `apply`, `accept`, `accept_without`, `discard`, `restore_last`, `make_backup`, `write`,
 `read` and `type_into`: `opaque` for the store alone, `real` for the library on Word files.
 """
 
@@ -41,6 +41,16 @@ def _one_patch(driver, doc):
     driver.type_into(Versions(doc).candidate, "typed-candidate")
 
 
+def _saved_meanwhile(driver, doc):
+    _one_patch(driver, doc)
+    driver.type_into(doc, "typed-original")
+
+
+def _accepted_saved_meanwhile(driver, doc):
+    _in_review(driver, doc)
+    driver.type_into(Versions(doc).accepted, "typed-later")
+
+
 def _delivered(driver, doc):
     driver.apply(doc, "a", out=_out(doc))
     driver.type_into(_out(doc), "typed-out")
@@ -58,11 +68,17 @@ SCENARIOS = {
     "accept": (_in_review, lambda d, doc: d.accept(doc)),
     "accept --out": (_in_review, lambda d, doc: d.accept(doc, out=_out(doc))),
     "accept over": (_delivered, lambda d, doc: d.accept(doc, out=_out(doc), overwrite=True)),
+    "accept some": (_in_review, lambda d, doc: d.accept_without(doc, "typed-candidate")),
     "discard": (_in_review, lambda d, doc: d.discard(doc)),
     "discard --all": (_in_review, lambda d, doc: d.discard(doc, everything=True)),
     "restore --last": (_in_review, lambda d, doc: d.restore_last(doc)),
     "undo first": (_one_patch, lambda d, doc: d.restore_last(doc)),
     "backup": (_in_review, lambda d, doc: d.make_backup(doc)),
+}
+# These compare documents, which only the `real` driver has.
+MERGES = {
+    "merge the original": (_saved_meanwhile, lambda d, doc: d.merge(doc)),
+    "merge the accepted": (_accepted_saved_meanwhile, lambda d, doc: d.merge(doc)),
 }
 
 
@@ -109,8 +125,13 @@ def check_whole(doc, before, after):
     """The original is untouched, each file is the old or the new one, and a new result has its record."""
     now = visible(doc)
     assert now[doc.name] == before[doc.name]
+    versions = Versions(doc)
     for name, data in now.items():
-        assert data in (before[name], after[name]), name
+        # Accepting some changes first makes a candidate of them alone.
+        is_narrowed = (
+            name == versions.candidate.name and not after[name] and data == after[versions.accepted.name]
+        )
+        assert data in (before[name], after[name]) or is_narrowed, name
     everywhere = {path.read_bytes() for path in doc.parent.rglob("*.docx") if path.is_file()}
     assert set(before.values()) - {None} <= everywhere, "a file was replaced without a backup"
     records = [path for path in doc.parent.rglob("*.json") if "audit" in path.parent.name + path.name]

@@ -20,8 +20,9 @@ if __name__ == "__main__":
     sys.path[:1] = [str(Path(__file__).parents[1]), str(Path(__file__).parents[2] / "src")]
 
 from store import real
-from store.interruptions import SCENARIOS, at_each_write, check_goes_on, check_whole, visible
+from store.interruptions import MERGES, SCENARIOS, at_each_write, check_goes_on, check_whole, visible
 
+COMMANDS = SCENARIOS | MERGES
 # A forked process has the imports already, and costs milliseconds.
 PROCESSES = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
 
@@ -36,7 +37,7 @@ def child(name, doc, fatal_write, pipe):
     pipe.send("started")
     started_s = time.monotonic()
     with at_each_write(die_if_due):
-        SCENARIOS[name][1](real, doc)
+        COMMANDS[name][1](real, doc)
     pipe.send((next(count), time.monotonic() - started_s))
 
 
@@ -44,11 +45,13 @@ class Victim:
     """A scenario made ready once, with what it does when left alone."""
 
     def __init__(self, name, folder):
-        self.name, (prepare, self.command) = name, SCENARIOS[name]
+        self.name, (prepare, self.command) = name, COMMANDS[name]
         self.ready, self.doc = folder / "ready" / "report.docx", folder / "run" / "report.docx"
         self.ready.parent.mkdir(parents=True)
         real.write(self.ready, "text")
         prepare(real, self.ready)
+        # Once in this process, so that no fork pays for the command's imports.
+        self.command(real, shutil.copytree(self.ready.parent, self.doc.parent) / self.doc.name)
         self.writes, self.duration_s = self.run()
         self.before, self.after = visible(self.ready), visible(self.doc)
 
@@ -93,7 +96,7 @@ def main():
     options = parser.parse_args()
     chance, at_writes, at_random = random.Random(options.seed), Counter(), Counter()
     with tempfile.TemporaryDirectory() as folder:
-        victims = [Victim(name, Path(folder, str(number))) for number, name in enumerate(SCENARIOS)]
+        victims = [Victim(name, Path(folder, str(number))) for number, name in enumerate(COMMANDS)]
         steps = [(victim, write) for victim in victims for write in range(victim.writes)]
         for victim, write in chance.sample(steps, min(len(steps), options.runs)):
             at_writes[victim.kill(fatal_write=write)] += 1

@@ -60,6 +60,11 @@ def accept(path, **options):
     return review.accept(Versions(path, Judge()), token(path), **options)
 
 
+def accept_without(path, word):
+    data, unwanted = Versions(path).candidate.read_bytes(), f" {word}".encode()
+    return accept(path, choose=lambda: data.replace(unwanted, b"") if unwanted in data else None)
+
+
 def working(path):
     return Versions(path, Judge()).select().path.read_text()
 

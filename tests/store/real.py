@@ -2,34 +2,34 @@
 
 import io
 import os
+import re
+import zipfile
 from unittest import mock
 
-import docx
-
 from docpatch import Document
+from support import build
 
 END = " END"
 
 
-def _saved(text):
-    document, saved = docx.Document(), io.BytesIO()
-    document.add_paragraph(text + END)
-    with mock.patch("time.time", lambda: 1700000000):  # ZIP members are dated.
-        document.save(saved)
-    return saved.getvalue()
+def _paragraphs(path):
+    with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as archive:
+        assert archive.testzip() is None
+        markup = archive.read("word/document.xml").decode()
+    return [re.sub("<[^>]*>", "", each) for each in markup.split("</w:p>")[:-1]]
 
 
 def write(path, text):
-    path.write_bytes(_saved(text))
+    path.write_bytes(build.word(build.p(text + END)))
 
 
 def read(path):
-    return docx.Document(path).paragraphs[0].text.removesuffix(END)
+    return " ".join(_paragraphs(path)).removesuffix(END)
 
 
 def type_into(path, word):
-    """At the start, so that it does not collide with undoing a patch, which adds to the end."""
-    write(path, f"{word} {read(path)}")
+    """As a first paragraph, so that it is a change apart from a patch's, which adds to the end."""
+    path.write_bytes(build.word(*map(build.p, [word, *_paragraphs(path)])))
 
 
 @mock.patch.dict(os.environ, SOURCE_DATE_EPOCH="1700000000")
@@ -47,6 +47,18 @@ def apply(path, word, *, revision="any", request_id=None, out=None, **options):
 
 def accept(path, **options):
     return Document(path).accept(Document(path).diff()["review_token"], **options)
+
+
+@mock.patch.dict(os.environ, SOURCE_DATE_EPOCH="1700000000")
+def accept_without(path, word):
+    listed = Document(path).diff(fields=["id", "after"])
+    dropped = [id_ for _, id_, after in listed["rows"] if after == word]
+    return Document(path).accept(listed["review_token"], without=dropped)
+
+
+@mock.patch.dict(os.environ, SOURCE_DATE_EPOCH="1700000000")
+def merge(path):
+    assert Document(path).merge()["collisions"] == []
 
 
 def discard(path, everything=False):

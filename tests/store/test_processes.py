@@ -9,14 +9,13 @@ from docpatch.engine import receipt
 from docpatch.errors import DocpatchError
 from docpatch.store.versions import Versions
 from store import real
-from store.interruptions import SCENARIOS
-from store.kill import PROCESSES, Victim
+from store.kill import COMMANDS, PROCESSES, Victim
 
 WRITERS = 8
 KILLS = 3 if PROCESSES.get_start_method() == "fork" else 1  # A process that is not forked takes seconds.
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
+@pytest.mark.parametrize("name", COMMANDS)
 def test_kill(tmp_path, name):
     victim, chance = Victim(name, tmp_path), random.Random(name)
     for write in chance.sample(range(victim.writes // 2, victim.writes), KILLS):

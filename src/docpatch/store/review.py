@@ -1,7 +1,7 @@
 """`accept` and `discard`, either of which ends a review, and the undoing of `accept`."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +51,7 @@ def accept(
             if output:
                 output.check()
             rest = {"rest": _narrow(journal, chosen)}
+            stack.enter_context(_after_narrowing(rest))
             candidate = journal.observe("candidate")
         done.result, state.acceptance = candidate.sha256, done
         answer = {
@@ -82,6 +83,16 @@ def _narrow(journal: Journal, chosen: bytes) -> str:
     patch.merged = {name: own for name in ("original", "accepted") if (own := state.merged(name))}
     commit_derived(journal, patch, {"chosen_from": backup.sha256})
     return backup.name
+
+
+@contextmanager
+def _after_narrowing(rest: dict[str, str]) -> Iterator[None]:
+    """An error from here on leaves a candidate with only the chosen changes, and says where the rest are."""
+    try:
+        yield
+    except DocpatchError as error:
+        error.details |= {"document_unchanged": False, **rest}
+        raise
 
 
 def commit_derived(journal: Journal, patch: PublishedPatch, audit: dict[str, Any]) -> None:
