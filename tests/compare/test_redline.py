@@ -307,3 +307,16 @@ def rows_of(*rows):
 )
 def test_permissions_and_moves_among_tables(redline, old, new):
     assert (redline(old, new).missing, redline(new, old).missing) == ([], [])
+
+
+def test_a_comment_on_other_words_of_its_paragraph_is_made_anew(load, redline):
+    old, new = (load(word(p("Fees are due in May."), p("End"))) for _ in "12")
+    old.apply({"op": "add_comment", "target": "p1", "find": "Fees", "text": "Why?"})
+    new.apply({"op": "add_comment", "target": "p1", "find": "May", "text": "Why?"})
+    assert redline(old.data, new.data).missing == []
+
+
+def test_default_formatting_that_only_one_version_has_is_named(redline):
+    defaults = '<w:docDefaults><w:rPrDefault><w:rPr><w:sz w:val="26"/></w:rPr></w:rPrDefault></w:docDefaults>'
+    old, new = word(p("a"), styles=""), word(p("a"), styles=defaults)
+    assert (redline(old, new).missing, redline(new, old).missing) == (["styles"], ["styles"])

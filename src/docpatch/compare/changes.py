@@ -1,7 +1,7 @@
 """The changes between two versions of a document, in reading order and as a person would count them."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from docpatch.compare.counterparts import Counterparts
 from docpatch.compare.difference import Difference
 from docpatch.compare.facts import Purpose, Side
 from docpatch.errors import DocpatchError
+from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
 from docpatch.protocol.model import Model
 
@@ -32,7 +33,10 @@ class Change(NamedTuple):
 class Comparison:
     """Without an old version, everything was added."""
 
-    def __init__(self, old: Model | None, new: Model, *, purpose: Purpose = "review") -> None:
+    def __init__(
+        self, old: Model | None, new: Model, *, purpose: Purpose = "review", apart: Collection[Element] = ()
+    ) -> None:
+        """The new version's comments in `apart` count as added, even if the old one has their like."""
         if old is not None and old.format != new.format:
             message = "One file is a Word document and the other a deck. Compare two of the same kind."
             raise DocpatchError("INVALID_REQUEST", message)
@@ -43,6 +47,7 @@ class Comparison:
         self.old, self.new = old, new
         self.back = Counterparts(new.package, (old or new).package)
         """From the new version to the old."""
+        self.back.apart = apart
         found, sides = compare(old, new, self.back, purpose)
         self.sides: Sequence[Side] = sides or ()
         of_parts = parts.compare(*sides, self.back, found) if sides else []

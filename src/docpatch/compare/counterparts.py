@@ -1,5 +1,7 @@
 """Finds, for an element of one version, the element that stands for it in another."""
 
+from collections.abc import Collection
+
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.package import Package
@@ -14,6 +16,8 @@ class Counterparts:
         self.elements: dict[Element, Element] = {}
         self.identical: set[Element] = set()
         """Those of `elements`, of both versions, that have the same markup all through."""
+        self.apart: Collection[Element] = ()
+        """Comments that are to have no counterpart."""
         self.blocks: dict[int, int] = {}
         """The top-level blocks of a Word body, by number."""
         self.parts: dict[str, str] = {}

@@ -9,6 +9,7 @@ from docpatch.compare.changes import Change, Comparison
 from docpatch.compare.facts import Side
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.listing import Row
 from docpatch.protocol.model import Model
@@ -29,11 +30,29 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
     if not isinstance(old, WordModel) or not isinstance(new, WordModel):
         message = "A redline needs two versions of a Word document; PowerPoint has no tracked changes."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    wanted = _settled(new, "accept")
+    wanted, former = _settled(new, "accept"), _settled(old, "reject")
     comparison = Comparison(old, wanted, purpose="redline")
     if any(side.to_unlink for side in comparison.sides):
         comparison = Comparison(*map(_unlinked, comparison.sides), purpose="redline")
-    states: list[WordFormat] = []
+    data, accepted, rejected = _tracked(comparison, author, allowed_risks)
+    proof = Comparison(accepted, wanted, purpose="proof")
+    if misplaced := _misplaced_comments(proof, comparison.new):
+        # A comment has one set of markers, and those cannot be tracked as moved. So it is deleted and made anew.
+        comparison = Comparison(comparison.old, comparison.new, purpose="redline", apart=misplaced)
+        data, accepted, rejected = _tracked(comparison, author, allowed_risks)
+        proof = Comparison(accepted, wanted, purpose="proof")
+    left = _rows(proof)
+    known = {(row["change"], row["before_text"], row["after_text"]) for row in left}
+    undone = _rows(Comparison(rejected, former, purpose="proof"))
+    left += [row for row in undone if (row["change"], row["after_text"], row["before_text"]) not in known]
+    return Redline(data, left)
+
+
+def _tracked(
+    comparison: Comparison, author: str, allowed_risks: Collection[str]
+) -> tuple[bytes, Model, Model]:
+    """The redline, and what it is once accepted and once rejected."""
+    states: list[Model] = []
 
     def attempt(changes: Sequence[Change]) -> bytes:
         data = run.carried(comparison, changes, author=author, allowed_risks=allowed_risks)
@@ -43,18 +62,24 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
 
     # A change that fails verification, as made or as settled, is left out, so the proof names it.
     data, _ = run.all_that_verify(comparison.groups, attempt)
-    left = _left(states[0], wanted)
-    known = {(row["change"], row["before_text"], row["after_text"]) for row in left}
-    undone = _left(states[1], _settled(old, "reject"))
-    left += [row for row in undone if (row["change"], row["after_text"], row["before_text"]) not in known]
-    return Redline(data, left)
+    return data, states[0], states[1]
 
 
-def _left(reached: WordFormat, wanted: WordFormat) -> list[Row]:
+def _misplaced_comments(proof: Comparison, wanted: Model) -> set[Element]:
+    """Those whose markers the accepted redline has elsewhere. Ties name a comment by its number."""
+    names = {tie for each in proof.differences for tie in each.ties}
+    assert isinstance(wanted, WordModel)
+    return {
+        node.element for n, node in enumerate(wanted.counted("comment"), 1) if ("comment", str(n)) in names
+    }
+
+
+def _rows(proof: Comparison) -> list[Row]:
     """Text first, formatting last."""
-    found = [each for change in Comparison(reached, wanted, purpose="proof").changes for each in change.shown]
+    assert isinstance(proof.old, WordFormat) and isinstance(proof.new, WordFormat)
+    found = [each for change in proof.changes for each in change.shown]
     found.sort(key=lambda each: (not each.is_text, each.change == "format"))
-    return [report.row(reached, wanted, each) for each in found]
+    return [report.row(proof.old, proof.new, each) for each in found]
 
 
 def _unlinked(side: Side) -> Model:

@@ -37,6 +37,7 @@ _CONTAINERS = (W.tbl, W.tr, W.tc, W.sdt, W.customXml, *KINDS)
 _SERIES = ("header", "footer", "footnote", "endnote", "comment")
 _ON_PAGES = ("header", "footer")
 _TRACKED_MARK = rb"[<:](?:del|moveFrom|moveTo)\s[^<>]*/>"
+_LIKE_NO_OTHER = "\0"
 _STRUCK, _MOVED_HERE = "struck paragraph", "moved here"
 
 
@@ -239,6 +240,10 @@ class _Comparison:
                         own[index] = own[index]._replace(
                             rest=(reader.text_of(host), node.element.get(W.date))
                         )
+        keys[1] = [
+            key._replace(kind=_LIKE_NO_OTHER) if node.element in self._back.apart else key
+            for key, node in zip(keys[1], news, strict=True)
+        ]
         return list(matching.align(*keys))
 
     def _pair_headers(self, kind: str) -> tuple[list[Node], list[Node], list[Match]]:

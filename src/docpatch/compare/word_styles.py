@@ -1,5 +1,6 @@
 """Compares the definitions of Word styles, one style at a time."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -38,9 +39,16 @@ def compare(
                 subjects=subjects,
                 lines=apart(olds[i].facts, news[j].facts),
             )
-    if new.purpose == "proof":
-        return
     kept = set(counterparts.values())
+    if new.purpose == "proof":  # Of the styles that only one version has, these show without being named.
+        alone = [
+            *(style for i, style in enumerate(olds) if i not in kept),
+            *(style for j, style in enumerate(news) if j not in counterparts),
+        ]
+        yield from (
+            base._replace(after=_said(own, contrast((), own.facts)[1])) for own in filter(_is_default, alone)
+        )
+        return
     for said, styles in _alone([style for i, style in enumerate(olds) if i not in kept], "deleted"):
         yield base._replace(before=said, subjects=(styles, None))
     lone = {style.id: style for j, style in enumerate(news) if j not in counterparts}
@@ -59,6 +67,11 @@ def compare(
                     )
     for said, styles in _alone(list(lone.values()), "new"):
         yield base._replace(after=said, subjects=(None, styles))
+
+
+def _is_default(style: _Style) -> bool:
+    is_implied = style.element.tag != W.style or style.element.get(W.default) in ("1", "true", "on")
+    return is_implied and any(re.match(r"[rp]Pr(Default/\w+)?/", line) for line in style.facts)
 
 
 def _styles(side: Side, part: str | None) -> list[_Style]:
