@@ -1,10 +1,13 @@
 """Text is read as the page shows it, and written so that the page shows it."""
 
+import json
+
 import pytest
 
+from docpatch.mcp.requests import with_digits
 from docpatch.protocol.patch import parse_json
 from docpatch.word.formatting.number_formats import formatted
-from support.build import ap, control, deck, p, r, word
+from support.build import ap, control, deck, p, r, unzipped, word, zipped
 from support.driver import refused
 from support.paragraphs import LEGAL, both_ways
 
@@ -127,3 +130,33 @@ def test_numbers_in_cells_keep_their_digits(load):
 )
 def test_list_numbers_are_written_as_on_the_page(format_, number, label):
     assert formatted(number, format_) == label
+
+
+def test_a_symbol_font_that_a_style_sets_is_read_and_written_too(load):
+    styles = (
+        f'<w:style w:type="character" w:styleId="Sign"><w:name w:val="Sign"/><w:rPr>{SYMBOL}</w:rPr></w:style>'
+        '<w:style w:type="character" w:styleId="Greek"><w:name w:val="Greek"/><w:basedOn w:val="Sign"/></w:style>'
+        f'<w:style w:type="paragraph" w:styleId="Signs"><w:name w:val="Signs"/><w:rPr>{SYMBOL}</w:rPr></w:style>'
+    )
+    greek, latin = '<w:rStyle w:val="Greek"/>', '<w:rFonts w:ascii="Arial"/>'
+    plain = word(p("5 ", r("m", greek), "g"), p("ab", r("c", latin), style="Signs"), p(r("m", greek + latin)))
+    members = unzipped(plain)
+    members["word/styles.xml"] = members["word/styles.xml"].replace(
+        b"</w:styles>", f"{styles}</w:styles>".encode()
+    )
+    driver, other = load(zipped(members)), load(plain)
+    assert (driver.texts(), other.texts()) == (["5 μg", "αβc", "m"], ["5 mg", "abc", "m"])
+    assert both_ways(load, driver.original, swap("μg", "πg"), swap("5", "six")).texts("p1") == ["six πg"]
+    driver.apply(swap("μg", "mg"))
+    assert (driver.texts("p1"), driver.xpath("//w:p[1]//w:rStyle")) == (["5 mg"], [])
+
+
+def test_numbers_keep_their_digits_over_mcp():
+    def sent(arguments):
+        return json.loads(with_digits(f'{{"id":1,"params":{{"arguments":{arguments}}}}}'))["params"][
+            "arguments"
+        ]
+
+    table = sent('{"patch":{"operations":[{"op":"add_table","width":1.50,"rows":[[12.50]]}]}}')
+    assert table["patch"]["operations"] == [{"op": "add_table", "width": 1.5, "rows": [["12.50"]]}]
+    assert sent('{"template":"t","rows":[{"fee":4.10}]}')["rows"] == [{"fee": "4.10"}]

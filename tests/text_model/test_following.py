@@ -4,7 +4,7 @@ import pytest
 
 from support import build
 from support.build import bookmark, field, p, r, word
-from support.marks import NOTES, note
+from support.marks import NOTES, note, shown
 from support.paragraphs import LEGAL, both_ways
 
 
@@ -83,4 +83,34 @@ def test_contents_follow_their_headings_and_keep_their_pages(load, track):
         {"op": "insert_paragraph_after", "target": "p5", "text": "Risks", "style": "Heading 1"},
         track=track,
     )
-    assert list(filter(None, driver.texts()))[1:5] == ["The new plan\t7", "Costs\t7", "Risks\t?", "Notice"]
+    assert list(filter(None, driver.texts()))[1:5] == ["The new plan\t7", "Costs\t7", "Risks\t7", "Notice"]
+
+
+def test_a_new_entry_counts_pages_on_from_the_one_before(load):
+    turn = "<w:r><w:lastRenderedPageBreak/><w:t>More</w:t></w:r>"
+    typed = '<w:r><w:br w:type="page"/></w:r>'
+    driver = load(word(p("Front"), p("Plan", style="Titre1"), p(turn, typed), p(turn)))
+    driver.apply({"op": "insert_table_of_contents", "target": "p1", "page_numbers": False})
+    driver = load(build.zipped({name: data.replace(b">?<", b">7<") for name, data in driver.members.items()}))
+    heading = {"op": "insert_paragraph_after", "style": "Heading 1"}
+    driver.apply(heading | {"target": "p1", "text": "Aims"}, heading | {"target": "p5", "text": "Risks"})
+    assert [text for text in driver.texts() if "\t" in text] == ["Aims\t7", "Plan\t7", "Risks\t9"]
+
+
+def test_a_reference_keeps_lowered_characters(load):
+    lowered = r("2", '<w:vertAlign w:val="subscript"/>')
+    source = word(
+        p(bookmark("Gas", r("CO") + lowered + r(" levels"))),
+        p("See ", field("REF Gas", "CO2 levels")),
+        p("Or"),
+    )
+    adding = {"op": "insert_paragraph_after", "target": "p3", "marked": '<ref to="bm:Gas"/>'}
+    driver = both_ways(load, source, swap("levels", "rates", target="p1"), adding)
+    assert shown(driver) == "CO~2~ rates\nSee CO~2~ rates\nOr\nCO~2~ rates"
+
+
+def test_a_date_is_in_the_language_of_its_text(load, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    driver = load(word(p(r("Stand: X", '<w:lang w:val="de-DE"/>'))))
+    driver.apply({"op": "insert_field", "find": "X", "kind": "date", "date_format": "day_first"})
+    assert driver.texts() == ["Stand: 1 Januar 1970"]

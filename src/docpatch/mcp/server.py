@@ -6,7 +6,7 @@ import threading
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import anyio
 from mcp import types
@@ -15,7 +15,7 @@ from mcp.server.stdio import stdio_server
 
 from docpatch.commands import compact
 from docpatch.errors import DocpatchError, as_docpatch_error, nearest
-from docpatch.mcp import catalogue, word_tools
+from docpatch.mcp import catalogue, requests, word_tools
 from docpatch.mcp.catalogue import Tool
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy
@@ -116,7 +116,7 @@ def serve(policy: Policy) -> None:
     )
 
     async def run() -> None:
-        async with stdio_server() as (reading, writing):
+        async with stdio_server(stdin=cast("anyio.AsyncFile[str]", requests.lines())) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
     with office.keep_warm():

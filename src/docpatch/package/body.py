@@ -36,6 +36,8 @@ class Body:
         self._blocks = list(xml.children(element))
         self.numbers = {block: number for number, block in enumerate(self._blocks)}
         """Each block of the file as opened, loaded or not, with its number in `index`."""
+        self.symbol_styles: list[bytes] = []
+        """The ids of the styles in use that set a symbol font."""
         self._as_loaded: dict[Element, bytes] = {}
         self._shell_as_loaded = self._shell()
         self._editable = False

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import msgspec
 
+from docpatch.package import symbol_styles
 from docpatch.package.namespaces import MC, SYMBOL_FONTS, A, W
 from docpatch.package.xml import Element
 from docpatch.verify.canonical import attributes, canonical
@@ -171,7 +172,7 @@ class Stream:
         for leaf in run.iterchildren("*"):
             text = _characters(leaf)
             if text and leaf.tag in (W.t, W.delText, W.sym):
-                text = _in_font(text, leaf.get(W.font) if leaf.tag == W.sym else _font(properties))
+                text = _in_font(text, leaf.get(W.font) if leaf.tag == W.sym else _font(run, properties))
             if text and is_deleted:
                 self.markers += [Marker(len(self.formats), character, leaf, format_) for character in text]
             elif text is not None:
@@ -190,7 +191,9 @@ class Stream:
         self.markers.append(Marker(len(self.formats), kind, element, format_))
 
 
-def _font(properties: Element | None) -> str | None:
+def _font(run: Element, properties: Element | None) -> str | None:
+    if symbol_styles.FONTS:
+        return symbol_styles.font_of(run)
     fonts = None if properties is None else properties.find(W.rFonts)
     return None if fonts is None or W.asciiTheme in fonts.attrib else fonts.get(W.ascii)
 

@@ -1,7 +1,6 @@
 """Inserts the fields whose result is worked out from where they stand, and those with a format of their own."""
 
 import re
-from datetime import datetime
 
 from docpatch.errors import DocpatchError
 from docpatch.package.fields import quoted
@@ -34,15 +33,6 @@ _LACKING = {
 
 def insert(edit: Edit, span: Span, wanted: FieldRequest) -> Span:
     model = word_model(edit)
-    if wanted.kind == "date" and wanted.format:
-        from docpatch.word.forms import dates
-
-        text = dates.in_picture(
-            datetime.fromisoformat(edit.local_time[:19]),
-            wanted.format,
-            "zh" if "年" in wanted.format else "en",
-        )
-        return field_writer.put(edit, span, f"DATE \\@ {quoted(wanted.format)}", text)
     if wanted.kind in _COUNTERS:  # Word works these out on every layout.
         switch = _switch(wanted.format) if wanted.format else ""
         text = formatted(1, field_values.NUMBER_FORMATS.get(switch.rpartition(" ")[2], "decimal"))

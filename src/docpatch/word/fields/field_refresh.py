@@ -12,7 +12,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word import anchors
 from docpatch.word.fields import contents, field_codes, field_values, field_writer
-from docpatch.word.fields.field_results import result_span, write_result
+from docpatch.word.fields.field_results import result_span
 from docpatch.word.formatting.number_formats import formatted
 from docpatch.word.model import WordModel
 from docpatch.word.pages import sections
@@ -101,7 +101,7 @@ class Refresh:
             return
         if span is not None and text and span.paragraph.element in self._edit.package.places:
             self._edit.changing(span.paragraph.node)
-        if not text or not write_result(self._edit, self._model, part, field, text):
+        if not text or not field_values.write(self._edit, self._model, part, field, text):
             self._stale[field.name] += 1
 
     def _lead_somewhere(self, shown: list[Element]) -> bool:

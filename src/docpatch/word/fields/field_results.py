@@ -1,15 +1,21 @@
 """Reads and rewrites the result of a field that lies in one paragraph."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
 from docpatch.package.fields import Field
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
+from docpatch.text.content import RunFormat
 from docpatch.text.paragraph import PlacedHunk, Span
 from docpatch.word import anchors
 from docpatch.word.fields import field_codes
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import extents, runs
+from docpatch.word.paragraphs import extents, hidden_text, runs
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.revisions import tracking
 
@@ -43,6 +49,19 @@ def write_result(edit: Edit, model: WordModel, part: str, field: Field, text: st
             _start_result(edit, field, field.end, text)
         edit.rewritten.add(paragraph.element)
     return True
+
+
+def write_shifts(edit: Edit, model: WordModel, span: Span, wanted: Sequence[str | None]) -> None:
+    """Raise and lower a result's characters like those that it repeats, as in CO₂."""
+    if not any(wanted) or not len(wanted) == len(span.text) == len(now := hidden_text.shifts(model, span)):
+        return
+    start = span.start
+    for (shift, was), group in groupby(zip(wanted, now, strict=True)):
+        end = start + len(list(group))
+        if shift != was:
+            setting = replace(RunFormat(), **{shift or was or "": shift is not None})
+            span.paragraph.format_runs(edit, start, end, setting)
+        start = end
 
 
 def _start_result(edit: Edit, field: Field, end: Element, text: str) -> None:

@@ -9,16 +9,17 @@ from docpatch.package import relationships, xml
 from docpatch.package.fields import Field, arguments
 from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
+from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text.paragraph import Span
 from docpatch.word import anchors
 from docpatch.word.fields import formulas
-from docpatch.word.fields.field_results import result_span
+from docpatch.word.fields.field_results import result_span, write_result, write_shifts
 from docpatch.word.fields.field_writer import fields_of
 from docpatch.word.formatting import numbering
 from docpatch.word.formatting.number_formats import formatted
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import dependents, reader
+from docpatch.word.paragraphs import dependents, hidden_text, reader
 from docpatch.word.paragraphs.hidden_text import shown_text
 from docpatch.word.paragraphs.node_text import inline_holder
 
@@ -56,6 +57,21 @@ def of(model: WordModel, names: Collection[str]) -> Iterator[tuple[str, Field, s
 
 def bookmarks(model: WordModel) -> dict[str, Node]:
     return {node.element.get(W.name, "").casefold(): node for node in model.counted("bookmark")}
+
+
+def write(edit: Edit, model: WordModel, part: str, field: Field, text: str) -> bool:
+    """As `write_result`. A reference also takes the raised and lowered characters of its bookmark."""
+    if not write_result(edit, model, part, field, text):
+        return False
+    switches = arguments(field.instruction)
+    if field.name == "REF" and field.begin is not None and not switches.keys() & _NUMBER_SWITCHES:
+        name = switches.get("", "").casefold()
+        source = next(
+            own for own in model.counted("bookmark") if own.element.get(W.name, "").casefold() == name
+        )
+        if span := result_span(model, part, field.begin):
+            write_shifts(edit, model, span, hidden_text.shifts(model, model.spans(source)[0]))
+    return True
 
 
 def is_locked(field: Field) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -16,7 +17,8 @@ from docpatch.text.paragraph import Span
 from docpatch.word import anchors
 from docpatch.word.fields import captions, field_codes
 from docpatch.word.fields.destinations import bookmark_at
-from docpatch.word.formatting import numbering
+from docpatch.word.fields.field_results import write_shifts
+from docpatch.word.formatting import inheritance, numbering
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import block_deletion, extents, hidden_text, reader
 from docpatch.word.paragraphs.blocks import blocks_of
@@ -31,11 +33,25 @@ Position = tuple[int, int]
 
 def insert(edit: Edit, span: Span, wanted: FieldRequest) -> Span:
     """A date or a reference. `computed_fields.insert` takes every kind."""
-    return put(edit, span, *_code_and_result(edit, word_model(edit), wanted))
+    if wanted.kind == "reference":
+        return insert_reference(edit, span, edit.node(wanted.to or ""), wanted.show or "text")
+    if wanted.kind != "date":
+        raise DocpatchError("INVALID_REQUEST", 'A Word document has no slides. Use "kind":"page".')
+    from docpatch.word.forms import dates
+
+    picture = wanted.format or fields.DATE_PICTURES[wanted.date_format or "long"]
+    paragraph = span.paragraph
+    run = paragraph.piece_at(span.start).run if paragraph.pieces else paragraph.element
+    language = "zh" if "年" in picture else inheritance.language(word_model(edit), paragraph.element, run)
+    today = dates.in_picture(datetime.fromisoformat(edit.local_time[:19]), picture, language)
+    return put(edit, span, f"DATE \\@ {quoted(picture)}", today)
 
 
 def insert_reference(edit: Edit, span: Span, place: Node, show: str) -> Span:
-    return put(edit, span, *_reference(edit, word_model(edit), place, show))
+    model = word_model(edit)
+    instruction, text, shifts = _reference(edit, model, place, show)
+    write_shifts(edit, model, result := put(edit, span, instruction, text), shifts)
+    return result
 
 
 def put(edit: Edit, span: Span, instruction: str, text: str) -> Span:
@@ -172,29 +188,20 @@ def _overlaps(story: Story, spans: Sequence[Span], start: Position, end: Positio
     return (start <= last and first <= end) if is_inclusive else (start < last and first < end)
 
 
-def _code_and_result(edit: Edit, model: WordModel, wanted: FieldRequest) -> tuple[str, str]:
-    match wanted.kind:
-        case "date":
-            date_format = wanted.date_format or "long"
-            return f'DATE \\@ "{fields.DATE_PICTURES[date_format]}"', fields.today(edit, date_format)
-        case "reference":
-            return _reference(edit, model, edit.node(wanted.to or ""), wanted.show or "text")
-    raise DocpatchError("INVALID_REQUEST", 'A Word document has no slides. Use "kind":"page".')
-
-
-def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[str, str]:
+def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[str, str, list[str | None]]:
+    """The field's code and result, and which of its characters are raised or lowered."""
     start = (captions.label_bookmark if show == "label" else bookmark_at)(edit, model, place)
     spans, name = model.spans(Node("bookmark", place.part, start)), start.get(W.name, "")
     name = name if name.isidentifier() else quoted(name)
     if show == "page":
-        return f"PAGEREF {name} \\h", _page_of(edit, model, spans)
+        return f"PAGEREF {name} \\h", _page_of(edit, model, spans), []
     if show == "number":
         item = numbering.items(model).get(spans[0].paragraph.element) if spans else None
         if item is None or not any(character.isalnum() for character in item.full):
             raise DocpatchError(
                 "INVALID_REQUEST", f'{model.path(place)} has no list number. Use "show":"text".'
             )
-        return f"REF {name} \\w \\h", item.full.rstrip(".")
+        return f"REF {name} \\w \\h", item.full.rstrip("."), []
     if (
         len(spans) != 1
         or not spans[0].text
@@ -204,7 +211,11 @@ def _reference(edit: Edit, model: WordModel, place: Node, show: str) -> tuple[st
             f"A reference shows text of one paragraph, and {model.path(place)} is empty or holds several."
         )
         raise DocpatchError("INVALID_REQUEST", message)
-    return f"REF {name} \\h", hidden_text.shown_text(model, spans[0]) or " "
+    return (
+        f"REF {name} \\h",
+        hidden_text.shown_text(model, spans[0]) or " ",
+        hidden_text.shifts(model, spans[0]),
+    )
 
 
 def _page_of(edit: Edit, model: WordModel, spans: list[Span]) -> str:

@@ -7,13 +7,13 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.text.paragraph import PlacedHunk
+from docpatch.text.paragraph import PlacedHunk, Span
 from docpatch.text.words import difference
 from docpatch.word import protection
-from docpatch.word.fields import contents, field_values
+from docpatch.word.fields import contents, field_values, saved_pages
 from docpatch.word.fields.contents import Entry
 from docpatch.word.fields.field_refresh import Refresh
-from docpatch.word.fields.field_results import write_result
+from docpatch.word.fields.field_results import write_shifts
 from docpatch.word.fields.field_writer import fields_of
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
@@ -63,7 +63,7 @@ class _Following:
             )
             if key in were_stale or holder is None or field.host is not None:
                 continue
-            if self._may_change(part, [holder]) and write_result(self._edit, model, part, field, text):
+            if self._may_change(part, [holder]) and field_values.write(self._edit, model, part, field, text):
                 self._edit.followed["fields"] += 1
 
     def table_of_contents(self, field: Field) -> None:
@@ -99,7 +99,7 @@ class _Following:
         ):
             if self._may_change(part, paragraphs):
                 pages = {entry.paragraph: line.page for line, entry in pairs if entry}
-                wanted = [entry._replace(page=pages.get(entry.paragraph) or "?") for entry in wanted]
+                wanted = saved_pages.for_entries(model, wanted, pages)
                 Refresh(self._edit, model, None).rebuild(part, field, wanted, first, last)
                 self._edit.followed["fields"] += 1
                 if "\\n" not in field.instruction and first not in model.state.laid_out:
@@ -109,7 +109,7 @@ class _Following:
             return
         for line, due in pairs:
             if due and due.text.split() != line.words and self._may_change(part, [line.paragraph]):
-                self._retype(line, due.text)
+                self._retype(line, due)
 
     def report(self) -> None:
         if paths := [self._model.path(node) for node in dict.fromkeys(self._left)]:
@@ -127,8 +127,9 @@ class _Following:
         self._left.append(Node("paragraph", part, paragraphs[0]))
         return False
 
-    def _retype(self, line: contents.Line, text: str) -> None:
+    def _retype(self, line: contents.Line, due: Entry) -> None:
         paragraph = self._model.paragraph(self._model.body.part, line.paragraph)
-        hunks = (h._replace(like=h.start - (0 < h.start == h.end)) for h in difference(line.text, text))
+        hunks = (h._replace(like=h.start - (0 < h.start == h.end)) for h in difference(line.text, due.text))
         paragraph.splice(self._edit, [PlacedHunk(hunk, after=hunk.start > 0) for hunk in hunks])
+        write_shifts(self._edit, self._model, Span(paragraph, 0, len(due.text)), due.shifts)
         self._edit.followed["fields"] += 1

@@ -54,6 +54,12 @@ def nearest(layers: list[Layer], tag: str, *attributes: str) -> Layer | None:
     return None
 
 
+def language(model: WordModel, paragraph: Element, run: Element) -> str:
+    """A tag such as "de-AT". For the paragraph's mark, `run` is its `w:pPr`."""
+    found = nearest(of_run(model, paragraph, run), W.lang, W.val)
+    return "en-US" if found is None else found.properties.get(W.val, "")
+
+
 def is_right_to_left(layers: list[Layer]) -> bool:
     return (found := nearest(layers, W.bidi)) is not None and is_on(found.properties)
 

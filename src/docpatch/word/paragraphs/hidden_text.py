@@ -36,5 +36,15 @@ def shown(model: WordModel, span: Span) -> list[tuple[str, Piece]]:
     ]
 
 
+def shifts(model: WordModel, span: Span) -> list[str | None]:
+    """For each character of `shown_text`, whether it is a "superscript" or a "subscript"."""
+    found: list[str | None] = []
+    for text, piece in shown(model, span):
+        own = inheritance.nearest(inheritance.of_run(model, span.paragraph.element, piece.run), W.vertAlign)
+        shift = own and own.properties.get(W.val)
+        found += [shift if shift in ("superscript", "subscript") else None] * len(text)
+    return found
+
+
 def shown_text(model: WordModel, span: Span) -> str:
     return "".join(text for text, _ in shown(model, span))

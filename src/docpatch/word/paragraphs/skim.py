@@ -82,6 +82,9 @@ def _texts(body: Body) -> list[list[str]]:
         batch = numbers[start : start + _PARSED_TOGETHER]
         for number, block in zip(batch, index.parse(batch), strict=True):
             texts[number] = _parsed_texts(block)
+    for id_ in body.symbol_styles:  # These are read in place, where their styles are known.
+        for number in body.numbers_matching(re.escape(id_)):
+            texts[number] = _parsed_texts(body.block(number))
     return texts
 
 

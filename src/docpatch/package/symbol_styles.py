@@ -1,0 +1,74 @@
+"""Finds the symbol font that a run has through its character style or its paragraph's style.
+
+Text is read from bare elements, which do not know their package. So the few packages that use such a style enter
+it here when their body is first read, and every other one costs nothing.
+"""
+
+from collections.abc import Iterable
+from typing import Protocol
+from weakref import WeakKeyDictionary
+
+from docpatch.package import xml
+from docpatch.package.namespaces import SYMBOL_FONTS, W
+from docpatch.package.xml import Element
+
+_STORIES = (W.document, W.hdr, W.ftr, W.footnotes, W.endnotes, W.comments)
+
+
+class _Package(Protocol):
+    def part_of(self, element: Element) -> str | None: ...
+
+
+FONTS: WeakKeyDictionary[_Package, dict[str, str]] = WeakKeyDictionary()
+"""For each such package, the font of each style that sets one. Any but a symbol font is the empty string."""
+
+
+def enter(package: _Package, styles: bytes, stories: Iterable[bytes]) -> list[bytes]:
+    """Returns the ids of such styles, if the stories use any."""
+    names = (b"Symbol", b"Wingdings", b"Webdings")
+    if not any(
+        b"ascii=" + quote + name in styles
+        for name in filter(styles.__contains__, names)
+        for quote in (b'"', b"'")
+    ):
+        return []
+    by_id = {style.get(W.styleId, ""): style for style in xml.parse(styles).iterchildren(W.style)}
+    fonts = {}
+    for id_ in by_id:
+        style, seen = by_id.get(id_), set()
+        while style is not None and style not in seen and (font := stated(style.find(W.rPr))) is None:
+            seen.add(style)
+            style = by_id.get(xml.attribute(style, W.basedOn, W.val) or "")
+        if font is not None:
+            fonts[id_] = font
+    ids = [id_.encode() for id_, font in fonts.items() if font]
+    if not any(id_ in markup for markup in stories for id_ in ids):
+        return []
+    FONTS[package] = fonts
+    return ids
+
+
+def stated(properties: Element | None) -> str | None:
+    """The symbol font that a `w:rPr` names; the empty string for another font, and None for none."""
+    fonts = None if properties is None else properties.find(W.rFonts)
+    if fonts is None or (W.ascii not in fonts.attrib and W.asciiTheme not in fonts.attrib):
+        return None
+    font = fonts.get(W.ascii, "")
+    return font if font in SYMBOL_FONTS and W.asciiTheme not in fonts.attrib else ""
+
+
+def font_of(element: Element) -> str:
+    """That of a run, or of its `w:rPr`. Markup that is in no document yet may be meant for any."""
+    properties = element if element.tag == W.rPr else element.find(W.rPr)
+    if (font := stated(properties)) is not None:
+        return font
+    *_, root = element, *element.iterancestors()
+    ids = (
+        xml.attribute(properties, W.rStyle, W.val),
+        xml.attribute(xml.ancestor(element, W.p), f"{W.pPr}/{W.pStyle}", W.val),
+    )
+    for package in filter(None, (reference() for reference in FONTS.keyrefs())):
+        found = [FONTS[package][id_] for id_ in ids if id_ in FONTS[package]]
+        if found and (root.tag not in _STORIES or package.part_of(root)):
+            return found[0]
+    return ""
