@@ -320,3 +320,18 @@ def test_default_formatting_that_only_one_version_has_is_named(redline):
     defaults = '<w:docDefaults><w:rPrDefault><w:rPr><w:sz w:val="26"/></w:rPr></w:rPrDefault></w:docDefaults>'
     old, new = word(p("a"), styles=""), word(p("a"), styles=defaults)
     assert (redline(old, new).missing, redline(new, old).missing) == (["styles"], ["styles"])
+
+
+def test_a_column_of_empty_cells_goes_as_one_column(redline):
+    old = word(table(["a", "", "", "d"], ["", "", "", ""], ["e", "", "g", ""]), p())
+    driver = redline(old, word(table(["a", "", "d"], ["", "", ""], ["e", "g", ""]), p()))
+    assert (len(driver.xpath("//w:tr/w:tc[2]//w:cellDel")), driver.missing) == (3, [])
+
+
+def test_a_replaced_control_comes_back_as_it_was(redline):
+    def choice(state, text):
+        items = "".join(f'<w:listItem w:displayText="{own}" w:value="{own}"/>' for own in ("Sand", "Mud"))
+        settings = f"<w:sdtPr><w:dropDownList{state}>{items}</w:dropDownList></w:sdtPr>"
+        return word(f"<w:sdt>{settings}<w:sdtContent>{p(text)}</w:sdtContent></w:sdt>", p("End"))
+
+    assert redline(choice("", "Sand"), choice(' w:lastValue="Mud"', "Mud")).missing == []

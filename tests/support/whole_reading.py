@@ -96,7 +96,18 @@ class _Reader:
                 mark.getparent().remove(mark)
             for record in [] if self.accept else list(root.iter("{*}tblPrExChange")):
                 record.getparent()[:] = list(record[0])
-            self.roots[part] = oracle.resolved(root, accept=self.accept, ours="Compare")
+            going = f"{{*}}tr/{{*}}trPr/{{*}}{'del' if self.accept else 'ins'}"
+            for table in root.iter(
+                "{*}tbl"
+            ):  # A comment that starts in a first row which goes still starts there.
+                for row in [mark.getparent().getparent() for mark in table.findall(going)[:1]]:
+                    for start in row.findall(".//{*}p/{*}commentRangeStart") * (row is table.find("{*}tr")):
+                        table.addprevious(start)
+            self.roots[part] = root = oracle.resolved(root, accept=self.accept, ours="Compare")
+            referred = {get(own, "id") for own in root.iter("{*}commentReference")}
+            for marker in list(root.iter("{*}commentRangeStart", "{*}commentRangeEnd")):
+                if get(marker, "id") not in referred:  # A comment goes with its reference.
+                    marker.getparent().remove(marker)
         return self.roots[part]
 
     def entry(self, kind, tag, attribute, value):

@@ -30,6 +30,7 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.skim import Skim
 from docpatch.word.revisions import tracking
 from docpatch.word.stories import KINDS
+from docpatch.word.table import grid
 
 _BLOCKS = {"p": "paragraph", "tbl": "table", "tr": "row", "tc": "cell", "sdt": "control", "sectPr": "section"}
 PROPERTIES = (W.tblPr, W.tblGrid, W.trPr, W.tblPrEx, W.tcPr, W.sdtPr, W.sdtEndPr, W.customXmlPr)
@@ -173,6 +174,8 @@ class _Comparison:
         """The ids of the notes and comments that only one version has."""
         self._relinked: dict[str, set[str]] = {}
         self._replaced_rows: set[Element] = set()
+        self._columns: dict[Element, list[Match]] = {}
+        """For each new row of a table whose columns came or went, how its cells are paired."""
 
     def changes(self) -> list[Difference]:
         lists = list(word_lists.compare(self._old, self._new, self._back))
@@ -338,7 +341,9 @@ class _Comparison:
             own = differing(kind, *nodes, self._old.properties(old), self._new.properties(new))
             found = [each._replace(subjects=(old, new)) for each in own]
             is_control = new.tag == W.sdt and bool(found)
-            found += self._siblings(children(old), children(new))
+            if new.tag == W.tbl and (columns := word_tables.aligned_columns(old, new)):
+                self._columns.update(dict.fromkeys(grid.rows(new), columns))
+            found += self._siblings(children(old), children(new), self._columns.get(new))
             found = [each.tied(new) for each in found] if is_control else found
             if new.tag == W.tbl and self._new.purpose == "redline":
                 yield from self._trackable(old, new, found)
@@ -391,7 +396,9 @@ class _Comparison:
             values = (self._old.model.text(before),), (self._new.model.text(after),)
             yield from differing("control", before, after, *values, aspect="content")
 
-    def _siblings(self, olds: list[Element], news: list[Element]) -> list[Difference]:
+    def _siblings(
+        self, olds: list[Element], news: list[Element], columns: list[Match] | None = None
+    ) -> list[Difference]:
         """Those with equal bytes are not read, so that the cost of a long table follows its changes."""
         before, after = list(map(markup_of, olds)), list(map(markup_of, news))
         part = self._new.part(news[0]) if news else ""
@@ -409,10 +416,20 @@ class _Comparison:
         if self._correspond(olds, news):
             numbers = (n for n in range(len(olds)) if differs(Match(n, n)))
             return [change for n in numbers for change in self._pair(olds[n], news[n])]
-        head, tail = alignment.common_ends(before, after)
+        if columns and all(own.tag == W.tc and not is_struck(own) for own in (*olds, *news)):
+            matches = columns
+        else:
+            matches = self._align_between(olds, news, *alignment.common_ends(before, after))
+        found = self._matched(filter(differs, matches), olds.__getitem__, news.__getitem__)
+        if any(i is not None and j is not None and news[j].tag in (W.p, W.tr, W.tc) for i, j, _ in matches):
+            return found
+        return [each.tied(*news[:1]) for each in found]  # Taken singly, they could leave their holder empty.
+
+    def _align_between(self, olds: list[Element], news: list[Element], head: int, tail: int) -> list[Match]:
+        """So many at the start and at the end are known to be the same."""
         middles = olds[head : len(olds) - tail], news[head : len(news) - tail]
         inner = _aligned(list(map(self._old.key, middles[0])), list(map(self._new.key, middles[1])))
-        matches = [
+        return [
             *(Match(n, n) for n in range(head)),
             *(
                 Match(None if i is None else head + i, None if j is None else head + j, m)
@@ -420,10 +437,6 @@ class _Comparison:
             ),
             *(Match(len(olds) + n, len(news) + n) for n in range(-tail, 0)),
         ]
-        found = self._matched(filter(differs, matches), olds.__getitem__, news.__getitem__)
-        if any(i is not None and j is not None and news[j].tag in (W.p, W.tr, W.tc) for i, j, _ in matches):
-            return found
-        return [each.tied(*news[:1]) for each in found]  # Taken singly, they could leave their holder empty.
 
     def _correspond(self, olds: list[Element], news: list[Element]) -> bool:
         """A cell's only paragraph, and the cells of rows of one length, are paired by their place."""

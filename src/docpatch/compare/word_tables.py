@@ -1,7 +1,10 @@
 """A redline's table has the old cells and the new ones at once, and they must all fit one grid."""
 
+from docpatch.compare import matching
 from docpatch.compare.counterparts import Counterparts
 from docpatch.compare.difference import Difference
+from docpatch.compare.matching import Key, Match
+from docpatch.compare.word_content import text_in
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
@@ -31,6 +34,22 @@ def fits(old: Element, new: Element, found: list[Difference], back: Counterparts
     )
     counts = {sum(cell.element in gone for cell in grid.cells(row)) for row in grid.rows(old)}
     return is_by_column and len(counts) == 1 and widths == {columns[1] + counts.pop()}
+
+
+def aligned_columns(old: Element, new: Element) -> list[Match] | None:
+    """How the cells of every row correspond, if a table without merged cells has gained or lost columns.
+
+    Row by row, cells that read alike could be paired in different columns.
+    """
+    if count_columns(old) == count_columns(new):
+        return None
+    keys = []
+    for table in (old, new):
+        rows = [row.findall(W.tc) for row in grid.rows(table)]
+        if {len(cells) for cells in rows} != {count_columns(table)}:
+            return None
+        keys.append([Key("cell", "\n".join(map(text_in, column))) for column in zip(*rows, strict=True)])
+    return list(matching.align(*keys))
 
 
 def count_columns(table: Element) -> int:

@@ -25,10 +25,10 @@ class Controls:
         nodes = [
             Node("control", model.package.part_of(c) or "", c) for c in around if story_root(c) is not None
         ]
-        # A control that was deleted or inserted whole while it showed its prompt still shows that.
+        # A control that was deleted whole, and not edited first, has kept the state that fits its content.
         whole = {xml.parent_of(mark).getparent() for mark in marks if mark.tag in CONTROL_RANGES}
-        prompting = {c for c in around if c in whole and c.find(f"{W.sdtPr}/{W.showingPlcHdr}") is not None}
-        self._shown = {node: self._shown_by(node) for node in nodes if node.element not in prompting}
+        intact = {c for c in around if c in whole and next(c.iter(*reader.INSERTED), None) is None}
+        self._shown = {node: self._shown_by(node) for node in nodes if node.element not in intact}
         self._numbers = {n: repeating_sections.numbers(n.element, controls.items(n.element)) for n in nodes}
 
     def follow(self, edit: Edit) -> None:
