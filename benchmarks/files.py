@@ -31,6 +31,16 @@ def large_deck(scale: int = 1) -> Path:
     return _cached(f"large{scale}.pptx", lambda: _deck(300 * scale, 100 * scale))
 
 
+def long_contract() -> Path:
+    """3,000 paragraphs of five runs each, which is some 150 pages."""
+    return _cached("contract.docx", lambda: _document(3000, 0))
+
+
+def priced_table() -> Path:
+    """A paragraph, and a table of 5,000 rows and four columns."""
+    return _cached("table.docx", lambda: _table(5000))
+
+
 def _cached(name, make) -> Path:
     FOLDER.mkdir(exist_ok=True)
     if not (path := FOLDER / name).exists():
@@ -65,6 +75,20 @@ def _document(paragraphs, megabytes):
             text.text = _sentence(chance, 4)
         if number == paragraphs // 2 + 1:
             text.text = f"is due {PHRASE}."
+    return document
+
+
+def _table(rows):
+    chance, document = random.Random(1), docx.Document()
+    document.add_paragraph("The prices are as follows.")
+    table = document.add_table(1, 4, "Table Grid")
+    for cell in table.rows[0].cells:
+        cell.text = "Heading"
+    for _ in range(rows):
+        table._tbl.append(row := copy.deepcopy(table._tbl[2]))
+        for text in row.iter("{*}t"):
+            text.text = _sentence(chance, 1).strip()
+    document.add_paragraph("Signed.")
     return document
 
 
