@@ -17,7 +17,7 @@ from docpatch.package.background import alongside
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
 from docpatch.protocol import patch
-from docpatch.protocol.footprint import FORMAT, Footprint
+from docpatch.protocol.footprint import Footprint
 from docpatch.protocol.model import Model
 from docpatch.protocol.patch import Envelope, Patch
 from docpatch.text.model import format_model
@@ -82,7 +82,7 @@ def carry_out(
 
         old_words.warn(run.edit, replaced)
     base_model = open_model(base)
-    proof = Proof(FORMAT, allowed, verdict.content)
+    proof = Proof(allowed.format, allowed, verdict.content)
     return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)
 
 

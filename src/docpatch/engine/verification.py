@@ -6,7 +6,8 @@ from typing import Any
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
 from docpatch.package.namespaces import A, P, W
-from docpatch.package.package import Package, Place
+from docpatch.package.package import Package
+from docpatch.package.places import Place
 from docpatch.protocol.footprint import Footprint
 from docpatch.protocol.model import Model, Node
 from docpatch.verify import result
@@ -46,7 +47,7 @@ def failed_step(package: Package, error: DifferenceError) -> DocpatchError:
 def _require_sound(old: Package, new: Package, verdict: Verdict, sources: Sequence[Package]) -> Verdict:
     rows = [[_where(open_model(old), found), found.message] for found in verdict.differences[:MOST_LISTED]]
     if not rows:
-        faults = new_faults(old, new, verdict.changed, sources)
+        faults = new_faults(old, new, verdict.changed, sources, verdict.unchanged)
         rows = [[fault.part, f"{fault.message} ({fault.rule})"] for fault in faults[:MOST_LISTED]]
     if rows:
         raise failure(rows)

@@ -1,8 +1,12 @@
 """Finds the byte spans of a Word body's top-level blocks without building a tree."""
 
+import copy
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 from docpatch.package import limits, xml
 from docpatch.package.archive import damaged
@@ -11,6 +15,10 @@ _ATTRIBUTES = rb"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+>"""
 _NOT_ELEMENTS = rb"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>"
 START_TAG = re.compile(rb"<([^\s/>!?]++)" + _ATTRIBUTES)
 _BETWEEN = re.compile(rb"(?:[^<]++|" + _NOT_ELEMENTS + rb")*+", re.DOTALL)
+
+LONG_BYTES = 50_000
+_CONTAINERS = (b"tbl", b"tr", b"tc", b"sdt", b"sdtContent", b"customXml")
+_PROPERTIES = (b"Pr", b"PrEx", b"tblGrid")
 
 
 class BlockIndex:
@@ -24,6 +32,8 @@ class BlockIndex:
         self._part = part
         self.starts: list[int] = []
         self.ends: list[int] = []
+        self._pieces: dict[int, BlockIndex | None] = {}
+        self._matching: dict[bytes, list[int]] = {}
         if like is None or not self._follow(like):
             with xml.checking_well_formed(data, part):
                 self._scan()
@@ -59,7 +69,9 @@ class BlockIndex:
         first, last = bisect_right(like.ends, same_start), bisect_left(like.starts, len(like.data) - same_end)
         start = like.ends[first - 1] if first else like.first_byte
         end = (like.starts[last] if last < len(like) else like.ends[-1]) + growth
-        wrapped = b"".join([like._opening, data[start:end], like._closing])
+        wrapped = b"".join(
+            [like._opening, *like._unchecked(data, start, end, same_start, same_end), like._closing]
+        )
         with xml.checking_well_formed(wrapped, self._part):
             self.has_opaque = like.has_opaque or _has_opaque(data, start, end)
             self.starts, self.ends = like.starts[:first], like.ends[:first]
@@ -70,6 +82,22 @@ class BlockIndex:
         self.tail = data[self.ends[-1] if self.ends else self.first_byte :]
         self._opening, self._closing = like._opening, like._closing
         return True
+
+    def _unchecked(self, data: bytes, start: int, end: int, same_start: int, same_end: int) -> list[bytes]:
+        """A span of another version, less the pieces at the shared ends that are known to be well-formed."""
+        pieces = self._pieces.get(bisect_right(self.ends, same_start))
+        if pieces is None or pieces.first_byte >= same_start or _has_opaque(data, start, end):
+            return [data[start:end]]
+        growth = len(data) - len(self.data)
+        # The piece next to the difference stays, so that what is left out lies between whole elements.
+        before = range(bisect_right(pieces.ends, same_start))
+        after = range(bisect_left(pieces.starts, len(self.data) - same_end) + 1, len(pieces))
+        left = []
+        for numbers, shift in ((before, 0), (after, growth)):
+            for number in numbers:
+                left.append(data[start : pieces.starts[number] + shift])
+                start = pieces.ends[number] + shift
+        return [*left, data[start:end]]
 
     def _scan_blocks(self, position: int, end: int) -> int:
         data, starts, ends, match = self.data, self.starts, self.ends, START_TAG.match  # The hottest loop.
@@ -95,8 +123,81 @@ class BlockIndex:
 
     def parse(self, indexes: list[int]) -> list[xml.Element]:
         """Parse blocks, in one pass, under the root's namespace declarations."""
-        markup = b"".join([self._opening, *map(self.block, indexes), self._closing])
-        return list(xml.parse(markup, self._part)[0])
+        return self.parse_markup(*map(self.block, indexes))
+
+    def parse_markup(self, *blocks: bytes) -> list[xml.Element]:
+        return list(xml.parse(b"".join([self._opening, *blocks, self._closing]), self._part)[0])
+
+    def numbers_matching(self, pattern: bytes) -> list[int]:
+        """The blocks whose bytes match a regular expression."""
+        if pattern in self._matching:
+            return self._matching[pattern]
+        numbers: list[int] = []
+        search, position = re.compile(pattern).search, self.first_byte
+        while self.starts and (found := search(self.data, position, self.ends[-1])):
+            number = bisect_right(self.starts, found.start()) - 1
+            position = max(found.end(), self.ends[number] if number >= 0 else 0)
+            if number >= 0 and number not in numbers[-1:]:
+                numbers.append(number)
+        self._matching[pattern] = numbers
+        return numbers
+
+    def is_long(self, index: int) -> bool:
+        return self.ends[index] - self.starts[index] > LONG_BYTES
+
+    def pieces(self, index: int) -> "BlockIndex | None":
+        """The spans of the rows, cells or paragraphs in a long table or control, as if they were blocks.
+
+        A piece that is long itself is divided likewise. None if a piece would read differently on its own.
+        """
+        if self.has_opaque or not self.is_long(index):
+            return None
+        if index not in self._pieces:
+            pieces, start, end = self._like(self.data, [], []), self.starts[index], self.ends[index]
+            pieces.first_byte = start
+            pieces._scan_pieces(start, end)
+            around = b"".join(
+                [*map(pieces.lead, range(len(pieces))), self.data[max(pieces.ends, default=start) : end]]
+            )
+            is_plain = len(pieces) > 1 and b"xmlns" not in around and not re.search(rb">\s*+[^<]", around)
+            self._pieces[index] = pieces if is_plain else None
+        return self._pieces[index]
+
+    def of_block(self, markup: bytes) -> "BlockIndex":
+        """The index of one well-formed block, which has no comments or the like unless this body has."""
+        return self._like(markup, [0], [len(markup)])
+
+    def without(self, spans: Sequence[tuple[int, int]]) -> "BlockIndex":
+        """The same blocks, less some spans of bytes within them. The spans are in order."""
+        ends = [end for _, end in spans]
+        lost = [0, *accumulate(end - start for start, end in spans)]
+        left = zip([0, *ends], [*(start for start, _ in spans), len(self.data)], strict=True)
+        starts, ends = ([at - lost[bisect_right(ends, at)] for at in own] for own in (self.starts, self.ends))
+        return self._like(b"".join(self.data[start:end] for start, end in left), starts, ends)
+
+    def _like(self, data: bytes, starts: list[int], ends: list[int]) -> "BlockIndex":
+        other = copy.copy(self)
+        other.data, other.starts, other.ends, other._pieces, other._matching = data, starts, ends, {}, {}
+        return other
+
+    def _scan_pieces(self, start: int, end: int) -> None:
+        """Enter a long element as a piece, or else what it contains."""
+        tag = START_TAG.match(self.data, start)
+        assert tag is not None
+        if tag[1].rpartition(b":")[2] not in _CONTAINERS:
+            self.starts.append(start)
+            self.ends.append(end)
+            return
+        end = tag.end()
+        while child := START_TAG.match(self.data, end) or self._next_tag(end):
+            start, end = child.start(), self._end_of(child)
+            if child[1].endswith(_PROPERTIES):
+                continue
+            if end - start > LONG_BYTES:
+                self._scan_pieces(start, end)
+            else:
+                self.starts.append(start)
+                self.ends.append(end)
 
     def _next_tag(self, position: int) -> re.Match[bytes] | None:
         between = _BETWEEN.match(self.data, position)
@@ -119,6 +220,14 @@ class BlockIndex:
                 if depth > limits.NESTING:
                     raise xml.too_deep(self._part)
         return position
+
+
+class Stretch(NamedTuple):
+    """Neighbouring pieces of a long block that another version has too, `shift` bytes further on."""
+
+    pieces: BlockIndex
+    numbers: range
+    shift: int
 
 
 def _has_opaque(data: bytes, start: int, end: int) -> bool:

@@ -1,7 +1,5 @@
 """A Word body whose blocks are parsed when touched, and spliced back among the untouched bytes."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 
@@ -14,7 +12,6 @@ from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 
 UNLOADED = "unloaded-block"
-_LONG_BLOCK_BYTES = 50_000
 Watcher = Callable[[Element, int], None]
 
 
@@ -42,16 +39,18 @@ class Body:
         self._shell_as_loaded = self._shell()
         self._editable = False
         self._present: dict[bytes, bool] = {}
-        self._matching: dict[bytes, list[int]] = {}
 
     def start_editing(self) -> None:
         """Remember how blocks serialize from now on, so that untouched ones keep their own bytes."""
         self._editable = True
 
     def block(self, number: int) -> Element:
-        if self._blocks[number].tag == UNLOADED:
+        if not self.is_loaded(number):
             self.load([number])
         return self._blocks[number]
+
+    def is_loaded(self, number: int) -> bool:
+        return self._blocks[number].tag != UNLOADED
 
     def loaded(self, child: Element) -> Element:
         return self.block(self.numbers[child]) if child.tag == UNLOADED else child
@@ -59,14 +58,17 @@ class Body:
     def load(self, numbers: Iterable[int]) -> None:
         wanted = [number for number in numbers if self._blocks[number].tag == UNLOADED]
         for number, block in zip(wanted, self.index.parse(wanted) if wanted else [], strict=True):
-            is_long = self.index.ends[number] - self.index.starts[number] > _LONG_BLOCK_BYTES
-            with xml.in_pieces(block) if is_long else nullcontext():
-                self.element.replace(self._blocks[number], block)
-            self._blocks[number] = block
-            self.numbers[block] = number
+            self._watcher(block, number)
+            self.put(number, block)
             if self._editable:
                 self._as_loaded[block] = etree.tostring(block, encoding="utf-8", with_tail=False)
-            self._watcher(block, number)
+
+    def put(self, number: int, block: Element) -> None:
+        """Put a parsed block in the place of its stand-in."""
+        with xml.in_pieces(block) if self.index.is_long(number) else nullcontext():
+            self.element.replace(self._blocks[number], block)
+        self._blocks[number] = block
+        self.numbers[block] = number
 
     def has(self, literal: bytes) -> bool:
         """Whether the blocks, as opened, have these bytes. It is quicker to ask than to compile a pattern."""
@@ -76,17 +78,7 @@ class Body:
 
     def numbers_matching(self, pattern: bytes) -> list[int]:
         """The blocks whose bytes, as opened, match a regular expression."""
-        if pattern in self._matching:
-            return self._matching[pattern]
-        index, search = self.index, re.compile(pattern).search
-        numbers = self._matching[pattern] = []
-        position = index.first_byte
-        while index.starts and (found := search(index.data, position, index.ends[-1])):
-            number = bisect_right(index.starts, found.start()) - 1
-            position = max(found.end(), index.ends[number] if number >= 0 else 0)
-            if number >= 0 and number not in numbers[-1:]:
-                numbers.append(number)
-        return numbers
+        return self.index.numbers_matching(pattern)
 
     def find(self, *tags: str) -> list[Element]:
         """Every element with one of these names, in order, loading only blocks that may hold one."""
@@ -116,9 +108,25 @@ class Body:
                     view[index.ends[number - 1] if number else index.first_byte : index.ends[number]]
                 )
             elif markup is not None:
-                pieces += [b"" if number is None else index.lead(number), _without(inherited, markup)]
+                markup = _without(inherited, markup)
+                if number is not None and index.is_long(number):
+                    markup = self._with_own_bytes(number, _without(inherited, self._as_loaded[child]), markup)
+                pieces += [b"" if number is None else index.lead(number), markup]
         data = b"".join([*pieces, tail])
         return None if data == index.data else data
+
+    def _with_own_bytes(self, number: int, as_loaded: bytes, markup: bytes) -> bytes:
+        """Give the unchanged pieces of a long block their bytes back, where lxml writes them otherwise."""
+        index = self.index
+        if index.data.startswith(as_loaded, index.starts[number]) or not (own := index.pieces(number)):
+            return markup
+        before, after = (index.of_block(data).pieces(0) for data in (as_loaded, markup))
+        if not before or not after or len(before) != len(own):
+            return markup
+        originals = {before.block(n): own.block(n) for n in range(len(own))}
+        written = ((after.lead(n), after.block(n)) for n in range(len(after)))
+        restored = (lead + originals.get(piece, piece) for lead, piece in written)
+        return b"".join([*restored, markup[after.ends[-1] :]])
 
     def _shell(self) -> tuple[bytes, bytes]:
         """The bytes of the part before and after its blocks."""

@@ -3,9 +3,9 @@
 import io
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, count, islice, repeat
+from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Self
+from typing import BinaryIO, Self
 
 from docpatch.errors import DocpatchError
 from docpatch.package import content_types, kinds, limits, relationships, strict, symbol_styles, writer, xml
@@ -14,22 +14,12 @@ from docpatch.package.blocks import BlockIndex
 from docpatch.package.body import Body
 from docpatch.package.content_types import ContentTypes, key
 from docpatch.package.namespaces import P, W
+from docpatch.package.places import OUTSIDE_BLOCKS, Place, Places
 from docpatch.package.relationships import ROOT, Relationship
 from docpatch.package.xml import Element
 
-OUTSIDE_BLOCKS = -1
 _ROOT_PLACE = (OUTSIDE_BLOCKS, 0)
 _REMEMBERED = (W.txbxContent, P.txBody)
-
-
-class Place(NamedTuple):
-    """Where an element stood in the file as opened."""
-
-    part: str
-    block: int
-    """The top-level block of a Word body, else `OUTSIDE_BLOCKS`."""
-    ordinal: int
-    """Its position in document order within that block or part, counting elements only."""
 
 
 class Package:
@@ -39,7 +29,7 @@ class Package:
     """
 
     def __init__(self, source: Path | bytes | Archive, *, editable: bool = False) -> None:
-        self.places: dict[Element, Place] = {}
+        self.places = Places()
         self.archive = source if isinstance(source, Archive) else Archive(source)
         self._editable = editable
         self._children: dict[Element, list[Element]] = {}
@@ -65,8 +55,8 @@ class Package:
 
     def __del__(self) -> None:
         """Take removed trees apart, since lxml searches a whole tree each time it frees one of its elements."""
-        for element, place in self.places.items():
-            if element.getparent() is None and place[1:] != _ROOT_PLACE:
+        for element in self.places:
+            if element.getparent() is None and self.places[element][1:] != _ROOT_PLACE:
                 xml.take_apart(element)
 
     def close(self) -> None:
@@ -201,8 +191,7 @@ class Package:
         if self._editable:
             body.start_editing()
             blocks = set(body.element)
-            for ordinal, element in enumerate(e for e in body.root.iter("*") if e not in blocks):
-                self.places[element] = Place(self.main, OUTSIDE_BLOCKS, ordinal)
+            self.places.enter(self.main, OUTSIDE_BLOCKS, (e for e in body.root.iter("*") if e not in blocks))
         return body
 
     @cached_property
@@ -379,9 +368,7 @@ class Package:
 
     def _number(self, root: Element, part: str, block: int) -> None:
         if self._editable and not part.lower().endswith(".rels"):
-            # This runs for every element, so no Python code is called for each.
-            places = map(tuple.__new__, repeat(Place), zip(repeat(part), repeat(block), count()))
-            self.places.update(zip(root.iter("*"), places, strict=False))
+            self.places.enter(part, block, root.iter("*"))
             self._children.update((e, list(xml.children(e))) for e in root.iter(*_REMEMBERED))
 
     def _links(self, source: str) -> dict[str, Relationship]:

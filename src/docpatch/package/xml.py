@@ -134,8 +134,9 @@ def take_apart(element: Element) -> list[tuple[Element, Element]]:
     """Break a large element into small pieces. Gives each after its parent, in document order."""
     pieces = []
     if next(islice(element.iter(), _MANY_NODES, None), None) is not None:
+        large = set(element.xpath(f"*[descendant::*[{_MANY_NODES}]]"))
         for child in list(element):
-            pieces += [(element, child), *take_apart(child)]
+            pieces += [(element, child), *(take_apart(child) if child in large else ())]
             element.remove(child)
     return pieces
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from docpatch.package import relationships, xml
 from docpatch.package.namespaces import A, P, R, W, local_name, qualified
-from docpatch.package.package import OUTSIDE_BLOCKS, Package
+from docpatch.package.package import Package
+from docpatch.package.places import OUTSIDE_BLOCKS
 from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit

@@ -1,8 +1,8 @@
 """Digests of text, with enough context to tell empty and repeated neighbours apart."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 # Twins farther apart than this are not neighbours. Counting them too would let an edit on one page
@@ -28,37 +28,45 @@ class Digests:
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = texts
         self._counts = Counter(texts)
+        self._contexts: dict[int, tuple[object, ...]] = {}
 
     def __getitem__(self, index: int) -> str:
         text = self._texts[index]
         if text and self._counts[text] == 1:
             return digest(text)
+        if index not in self._contexts:
+            self._contexts.update(self._contexts_of(text))
         return digest(*self._contexts[index])
 
     @cached_property
-    def _contexts(self) -> list[tuple[object, ...]]:
-        """Each text with the different texts on both sides, and its number among twins nearby."""
-        before = _nearest_other(self._texts)
-        after = _nearest_other(self._texts[::-1])[::-1]
-        latest: dict[tuple[object, ...], tuple[int, int]] = {}
-        contexts: list[tuple[object, ...]] = []
+    def _indexes(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
         for index, text in enumerate(self._texts):
-            context = (text, *before[index], after[index][0])
+            found[text].append(index)
+        return found
+
+    def _contexts_of(self, text: str) -> Iterator[tuple[int, tuple[object, ...]]]:
+        """Wherever a text stands: the different texts on both sides, and its number among twins nearby."""
+        indexes = self._indexes[text]
+        befores, afters = self._nearest_others(indexes, -1), self._nearest_others(indexes[::-1], 1)
+        latest: dict[tuple[object, ...], tuple[int, int]] = {}
+        for index, (before, at), (after, _) in zip(indexes, befores, afters[::-1], strict=True):
+            context = (text, before, index - at, after)
             twin, number = latest.get(context, (index, -1))
             number = number + 1 if index - twin <= _NEAR else 0
             latest[context] = (index, number)
-            contexts.append((*context, number))
-        return contexts
+            yield index, (*context, number)
 
-
-def _nearest_other(texts: Sequence[str]) -> list[tuple[str, int]]:
-    """For each text, the nearest earlier one that is different and not empty, and how far back it is."""
-    found = []
-    last, last_index, other, other_index = "", -1, "", -1
-    for index, text in enumerate(texts):
-        found.append((other, index - other_index) if text == last else (last, index - last_index))
-        if text:
-            if text != last:
-                other, other_index = last, last_index
-            last, last_index = text, index
-    return found
+    def _nearest_others(self, indexes: list[int], step: int) -> list[tuple[str, int]]:
+        """For each place of one text, the nearest text in one direction that is different and not empty."""
+        texts, found = self._texts, []
+        edge = -1 if step < 0 else len(texts)
+        other = ("", edge)
+        for index in indexes:
+            for at in range(index + step, edge, step):
+                if texts[at]:
+                    other = (texts[at], at)
+                    break
+            found.append(other)
+            edge = index
+        return found

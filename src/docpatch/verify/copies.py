@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from docpatch.package import xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import W
-from docpatch.package.package import OUTSIDE_BLOCKS, Package, Place
+from docpatch.package.package import Package
+from docpatch.package.places import OUTSIDE_BLOCKS, Place
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import OWN_TEXT
 from docpatch.verify.canonical import Mask, is_masked
+
+if TYPE_CHECKING:
+    from docpatch.verify.long_blocks import LongBlock
 
 
 class Copy:
@@ -23,6 +28,8 @@ class Copy:
             self.package.blocks = edited.blocks
         self._as_opened: dict[tuple[str, int], list[Element]] = {}
         self._twins: dict[Element, Element] = {}
+        self.long_blocks: dict[int, LongBlock] = {}
+        """Those of a Word body that are parsed in part, by number."""
         self.unparsed: set[str] = set()
         """Parts that were written as bytes, whose elements have no twins yet."""
 
@@ -31,8 +38,18 @@ class Copy:
         """A Word document's main part without its blocks."""
         return xml.parse(self.package.blocks.head + self.package.blocks.tail, self.package.main)
 
-    def twin(self, element: Element) -> Element | None:
-        """None for an element that no step has put in the document."""
+    def twin(self, element: Element, *, whole: bool = True) -> Element | None:
+        """None for an element that no step has put in the document.
+
+        Unless `whole`, a long table or control may come with stand-ins for its rows or paragraphs.
+        """
+        found = self._twin(element)
+        place = self.place(element) if whole and self.long_blocks else None
+        if found is not None and place is not None and place.block in self.long_blocks:
+            self.long_blocks[place.block].complete(found)
+        return found
+
+    def _twin(self, element: Element) -> Element | None:
         if (found := self._twins.get(element)) is not None:
             return found
         if (place := self.place(element)) is not None:
@@ -54,6 +71,8 @@ class Copy:
         places = {
             e: Place(*key, n) for key, elements in self._as_opened.items() for n, e in enumerate(elements)
         }
+        for number, block in self.long_blocks.items():
+            places |= {e: Place(self.package.main, number, n) for n, e in block.elements.items()}
         return next((places[e] for e in (twin, *twin.iterancestors()) if e in places), None)
 
     def make_twin(self, element: Element) -> Element:
@@ -65,7 +84,7 @@ class Copy:
     def attach(self, twin: Element, parent: Element, previous: Element | None) -> None:
         """Put a twin into the twin `parent`, after the twin of `previous` or of the nearest sibling before it."""
         for sibling in _backwards(previous):
-            if (own := self.twin(sibling)) is not None and own is not twin and own.getparent() is parent:
+            if (own := self._twin(sibling)) is not None and own is not twin and own.getparent() is parent:
                 own.addnext(twin)
                 return
         parent.insert(0, twin)
@@ -113,9 +132,16 @@ class Copy:
     def _pair(self, element: Element, twin: Element) -> None:
         self._twins.update(zip(element.iter("*"), twin.iter("*"), strict=False))
 
-    def _elements(self, part: str, block: int) -> list[Element]:
+    def _elements(self, part: str, block: int) -> "list[Element] | LongBlock":
+        if block in self.long_blocks:
+            return self.long_blocks[block]
         if (part, block) not in self._as_opened:
             if block != OUTSIDE_BLOCKS:
+                if not self.package.body.is_loaded(block) and (pieces := self.package.blocks.pieces(block)):
+                    from docpatch.verify.long_blocks import LongBlock
+
+                    self.long_blocks[block] = LongBlock(self.package.body, block, pieces)
+                    return self.long_blocks[block]
                 root = self.package.body.block(block)
             else:
                 root = self.shell if self.package.is_body(part) else self.package.xml(part)

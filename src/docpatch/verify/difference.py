@@ -2,7 +2,7 @@
 
 import msgspec
 
-from docpatch.package.package import OUTSIDE_BLOCKS, Place
+from docpatch.package.places import OUTSIDE_BLOCKS, Place
 from docpatch.package.xml import Element
 
 

@@ -7,6 +7,7 @@ import msgspec
 from docpatch.errors import DocpatchError
 from docpatch.package import content_types, relationships
 from docpatch.package.archive import Member
+from docpatch.package.blocks import Stretch
 from docpatch.package.package import Package
 from docpatch.verify import canonical
 from docpatch.verify.difference import Difference
@@ -18,6 +19,8 @@ class Verdict(msgspec.Struct, frozen=True):
     """The members that were changed, added or removed."""
     content: dict[str, str]
     """For each part that the footprint names, a digest of what it covers there, whoever saves the file later."""
+    unchanged: list[Stretch] = []
+    """What the long blocks of a Word body were found to have kept."""
 
 
 def part_digest(package: Package, part: str) -> str:

@@ -3,7 +3,7 @@
 from docpatch.errors import DocpatchError
 from docpatch.package import relationships, xml
 from docpatch.package.package import Package
-from docpatch.protocol.footprint import Entry, Footprint
+from docpatch.protocol.footprint import Entry, Footprint, Kept
 from docpatch.verify.difference import Difference
 from docpatch.verify.members import Verdict, changed_members, is_plumbing, part_digest
 from docpatch.verify.parts import Bodies, Finding, compare_part
@@ -26,7 +26,7 @@ def compare(old: Package, new: Package, allowed: Footprint, content: dict[str, s
     for part in dict.fromkeys([*changed, *entries]):
         if part in names and part not in whole and not is_plumbing(part):
             outside, inside, digests[part] = _compare_content(
-                old, new, part, names[part], entries.get(part, [])
+                old, new, part, names[part], entries.get(part, []), allowed.kept
             )
             differences += outside + ([] if content and content.get(part) == digests[part] else inside)
     stale = [part for part, digest in (content or {}).items() if digests.get(part) != digest]
@@ -36,10 +36,12 @@ def compare(old: Package, new: Package, allowed: Footprint, content: dict[str, s
     return Verdict(differences, changed, digests)
 
 
-def _compare_content(old: Package, new: Package, part: str, other: str, entries: list[Entry]) -> Finding:
+def _compare_content(
+    old: Package, new: Package, part: str, other: str, entries: list[Entry], kept: list[Kept]
+) -> Finding:
     try:
         if old.is_body(part):
-            return Bodies(part, old.blocks, new.blocks_like(old), entries).compare()
+            return Bodies(part, old.blocks, new.blocks_like(old), entries, kept).compare()
         return compare_part(part, xml.parse(old.markup(part), part), new.xml(other), entries)
     except DocpatchError:
         return Finding([Difference(part, "its content changed, and cannot be read as XML")], [], "")

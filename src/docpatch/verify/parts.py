@@ -5,10 +5,10 @@ from typing import NamedTuple
 from docpatch.package import xml
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.namespaces import W
-from docpatch.package.package import OUTSIDE_BLOCKS
+from docpatch.package.places import OUTSIDE_BLOCKS
 from docpatch.package.xml import Element
-from docpatch.protocol.footprint import Entry
-from docpatch.verify import canonical
+from docpatch.protocol.footprint import Entry, Kept
+from docpatch.verify import canonical, long_blocks
 from docpatch.verify.alignment import Siblings, align
 from docpatch.verify.difference import Difference, DifferenceError
 from docpatch.verify.trees import Trees
@@ -40,7 +40,10 @@ def _compare(part: str, block: int, old: Element, new: Element, entries: list[En
 
 
 class Bodies:
-    def __init__(self, part: str, old: BlockIndex, new: BlockIndex, entries: list[Entry]) -> None:
+    def __init__(
+        self, part: str, old: BlockIndex, new: BlockIndex, entries: list[Entry], kept: list[Kept]
+    ) -> None:
+        self._kept = kept
         self._part, self._old, self._new = part, old, new
         self._entries: dict[int, list[Entry]] = {}
         for entry in entries:
@@ -61,6 +64,8 @@ class Bodies:
             (inside if entries else self._differences).extend(
                 _compare(self._part, old, block, news[new], entries)
             )
+            if kept := [own for own in self._kept if own.block == old]:
+                long_blocks.fold(block, news[new], kept)
         covered = sorted([*(new for old, new in pairs if old in self._entries), *fillers])
         digest = canonical.digest(news[number] for number in covered)
         return Finding(self._differences[:MOST_REPORTED], inside[:MOST_REPORTED], digest)

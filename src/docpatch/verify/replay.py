@@ -12,7 +12,8 @@ from lxml import etree
 from docpatch.package import xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import W
-from docpatch.package.package import OUTSIDE_BLOCKS, Package, Place
+from docpatch.package.package import Package
+from docpatch.package.places import OUTSIDE_BLOCKS, Place
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
 from docpatch.protocol.footprint import Entry, Footprint
@@ -22,6 +23,8 @@ from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.splices import SpliceCheck
 from docpatch.verify.stream import INLINE_HOLDERS, TEXTS, Format, Stream
+
+_OF_CONTAINERS = {W.tblPr, W.tblGrid, W.trPr, W.tcPr, W.sdtPr}
 
 
 class Replay:
@@ -138,7 +141,7 @@ class Replay:
     def _insert(self, claim: claims.Insertion) -> None:
         if splice := self._splice_around(claim.parent):
             splice.allow_added(claim.elements)
-        elif (parent := self.copy.twin(claim.parent)) is not None:
+        elif (parent := self.copy.twin(claim.parent, whole=False)) is not None:
             new_content.check(self.copy, claim.parent, claim.elements, claim.words)
             self._note(claim.parent)
             for element in reversed(claim.elements):
@@ -157,7 +160,7 @@ class Replay:
     def _move(self, claim: claims.Move) -> None:
         element = claim.element
         source, destination = map(self._splice_around, (xml.parent_of(element), claim.parent))
-        twin, parent = self.copy.twin(element), self.copy.twin(claim.parent)
+        twin, parent = self.copy.twin(element), self.copy.twin(claim.parent, whole=False)
         if source or destination:
             if source is not destination:
                 raise DifferenceError(element, "content moved across the edge of a splice")
@@ -204,7 +207,7 @@ class Replay:
     @contextmanager
     def _setting(self, claim: claims.Properties) -> Iterator[None]:
         element, mask = claim.element, mask_of(claim.paths)
-        twin = self.copy.twin(element)
+        twin = self.copy.twin(element, whole=not mask.keys() <= _OF_CONTAINERS)
         yield
         if twin is not None and mask:
             rewrites.require_same_text(element, twin, mask)

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from docpatch.errors import DocpatchError
 from docpatch.package import relationships, xml
-from docpatch.package.blocks import BlockIndex
-from docpatch.package.package import OUTSIDE_BLOCKS, Package
+from docpatch.package.blocks import BlockIndex, Stretch
+from docpatch.package.package import Package
+from docpatch.package.places import OUTSIDE_BLOCKS
 from docpatch.package.xml import Element
 from docpatch.protocol.footprint import Footprint
 from docpatch.verify import canonical, members
@@ -26,6 +27,7 @@ def compare(base: Package, written: Package, replay: Replay, footprint: Footprin
             differences.append(Difference(relationships.part_of(source), "a relationship changed"))
     touched = dict.fromkeys([*footprint.parts, *(entry.part for entry in footprint.claims)])
     content = {}
+    unchanged: list[Stretch] = []
     for part in dict.fromkeys([*changed, *touched]):
         if is_plumbing(part) or not (expected.has(part) and written.has(part)):
             continue
@@ -33,7 +35,7 @@ def compare(base: Package, written: Package, replay: Replay, footprint: Footprin
             differences.append(Difference(part, "a part outside the footprint changed"))
             continue
         try:
-            found, content[part] = _compare_part(base, written, replay, footprint, part)
+            found, content[part] = _compare_part(base, written, replay, footprint, part, unchanged)
         except DocpatchError:
             found = [Difference(part, "its content changed, and cannot be read as XML")]
         differences += found
@@ -44,7 +46,7 @@ def compare(base: Package, written: Package, replay: Replay, footprint: Footprin
         from docpatch.verify import absence
 
         differences += absence.check(claim, written)
-    return Verdict(differences, changed, content)
+    return Verdict(differences, changed, content, unchanged)
 
 
 def _compare_listing(base: Package, written: Package, expected: Package) -> Iterator[Difference]:
@@ -68,12 +70,15 @@ def _links(package: Package, source: str) -> set[object]:
 
 
 def _compare_part(
-    base: Package, written: Package, replay: Replay, footprint: Footprint, part: str
+    base: Package, written: Package, replay: Replay, footprint: Footprint, part: str, unchanged: list[Stretch]
 ) -> tuple[list[Difference], str]:
-    """The differences, and the digest that the audit record keeps."""
+    """The differences, and the digest that the audit record keeps.
+
+    What long blocks kept is added to `unchanged` and to the footprint.
+    """
     expected = replay.copy.package
     if expected.is_body(part) and part not in footprint.parts:
-        return _compare_body(base.blocks, written.blocks_like(base), replay, footprint)
+        return _compare_body(base.blocks, written.blocks_like(base), replay, footprint, unchanged)
     if expected.is_parsed(part):
         found = _compare_trees(replay, part, expected.xml(part), written.xml(part))
     else:
@@ -83,7 +88,7 @@ def _compare_part(
 
 
 def _compare_body(
-    old: BlockIndex, new: BlockIndex, replay: Replay, footprint: Footprint
+    old: BlockIndex, new: BlockIndex, replay: Replay, footprint: Footprint, unchanged: list[Stretch]
 ) -> tuple[list[Difference], str]:
     package = replay.copy.package
     part = package.main
@@ -112,10 +117,21 @@ def _compare_body(
         if untouched and not _is_same_stretch(old, untouched, new, before + 1):
             changed = (n for at, n in enumerate(untouched, before + 1) if old.block(n) != new.block(at))
             differences += [Difference(part, "a block outside the footprint changed", n, 0) for n in changed]
-    found = new.parse(list(covered))
-    for block, own in zip(covered.values(), found, strict=True):
-        differences += _compare_trees(replay, part, block, own)
-    return differences, canonical.digest(found)
+    found: dict[int, Element] = {}
+    for position in covered if replay.copy.long_blocks else ():
+        if (number := numbers[position]) is None or (long := replay.copy.long_blocks.get(number)) is None:
+            continue
+        if not new.has_opaque and (match := long.match(new, position)):
+            found[position], stretches, kept = match
+            unchanged += stretches
+            footprint.kept += kept
+        else:
+            long.complete(long.root)
+    rest = [position for position in covered if position not in found]
+    for position, own in zip(rest, new.parse(rest), strict=True):
+        differences += _compare_trees(replay, part, covered[position], own)
+        found[position] = own
+    return differences, canonical.digest(map(found.__getitem__, covered))
 
 
 def _is_same_stretch(old: BlockIndex, numbers: list[int], new: BlockIndex, position: int) -> bool:

@@ -103,6 +103,7 @@ def _drop(copy: Copy, element: Element) -> None:
 def _join(copy: Copy, paragraph: Element, claim: Resolution) -> bool:
     """A paragraph without a mark runs on into the next block, if that is a paragraph."""
     claimed = None if claim.into is None else copy.twin(claim.into)
+    copy.twin(xml.parent_of(next(claim.mark.iterancestors(W.p))))  # A long control may not be parsed yet.
     siblings = map(copy.package.body.loaded, paragraph.itersiblings())
     following = next((sibling for sibling in siblings if sibling.tag in _BLOCKS), None)
     if following is not None and following.tag != W.p:

@@ -46,7 +46,8 @@ def lookup(model: WordModel, parent: Node | None, token: str) -> list[Node]:
     if prefix == "p":
         return [nth(_paragraphs(scope), prefix, number)]
     if prefix == "t" and scope.kind in KINDS.values():
-        return [Node("table", scope.part, nth(model.story_of(scope.element).tables, prefix, number))]
+        story = model.story_of(scope.element)
+        return [Node("table", scope.part, story.table(nth(range(story.table_count), prefix, number)))]
     if (prefix, scope.each[0].kind) == ("r", "row"):
         return [nth(scope.each, prefix, number)]
     if prefix == "r" and scope.kind == "table":
@@ -84,7 +85,7 @@ def path(model: WordModel, node: Node) -> str:
             own = (
                 f"p{story.index(element) + 1}"
                 if node.kind == "paragraph"
-                else f"t{model.position(story.tables, element)}"
+                else f"t{story.table_index(element) + 1}"
             )
             return own if story is model.body else f"{path(model, story.node)}/{own}"
         case "row":

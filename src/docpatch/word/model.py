@@ -37,6 +37,7 @@ class WordModel(TableModel):
         super().__init__(package)
         self.open_fields = OpenFields(package)
         self.state = PatchState(package)
+        self._texts: dict[Element, str] = {}
         self._stories: dict[Element, Story] = {}
         self._counted: dict[str, list[Node]] = {}
         self._rows: dict[Element, list[Element]] = {}
@@ -64,7 +65,8 @@ class WordModel(TableModel):
         self._forget("controls_by_tag", "headings", "headings_by_name")
         if not is_property and step.kind not in ("splice", "inline"):
             self._stories, self._rows = {}, {}
-            self._forget(*(["body"] if root == W.document else []))
+            if root == W.document and (body := self.__dict__.pop("body", None)) is not None:
+                body.pass_on_texts()
 
     def outdate_part(self, part: str) -> None:
         self._counted, self._positions = {}, {}
@@ -78,7 +80,7 @@ class WordModel(TableModel):
 
     @cached_property
     def body(self) -> BodyStory:
-        return BodyStory(self.package)
+        return BodyStory(self.package, self._texts, self.versions)
 
     @cached_property
     def styles(self) -> Styles:

@@ -33,7 +33,7 @@ def _of_story(base: WordModel, edited: WordModel, old: Story, new: Story) -> lis
     old_tables, new_tables = reader.own(old.root, W.tbl), reader.own(new.root, W.tbl)
     now = dict(zip(identities(edited, new_tables), new_tables, strict=True))
     if list(now) != identities(base, old_tables) or (found and now):
-        found += shifted(f"{prefix}t", identities(base, old.tables), identities(edited, new.tables))
+        found += shifted(f"{prefix}t", old.table_identities(), new.table_identities())
     for table in old_tables:
         if (counterpart := now.get(base.package.places[table])) is not None:
             rows = identities(base, base.rows(table)), identities(edited, edited.rows(counterpart))

@@ -1,6 +1,6 @@
 """A story is one flow of paragraphs: the body, a header, a note, a comment or a text box."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from functools import cached_property
 
 from docpatch.package import xml
@@ -62,6 +62,20 @@ class Story:
     def tables(self) -> list[Element]:
         return self.find(W.tbl)
 
+    @property
+    def table_count(self) -> int:
+        return len(self.tables)
+
+    def table(self, index: int) -> Element:
+        return self.tables[index]
+
+    def table_index(self, table: Element) -> int:
+        return self.tables.index(table)
+
+    def table_identities(self) -> list[Hashable]:
+        """Like `identities`."""
+        return [self.package.places.get(table) for table in self.tables]
+
     def indexes_for(self, needle: Needle) -> list[int]:
         if needle.crosses_paragraphs:
             return list(range(len(self))) if needle.hits("\n".join(self.texts)) else []
@@ -91,13 +105,16 @@ class Story:
 class BodyStory(Story):
     """Knows the text of every paragraph, but parses a block only when one of its elements is asked for."""
 
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, earlier: dict[Element, str], changed: Container[Element]) -> None:
+        """`earlier` holds texts that were read before steps changed the body. They stand unless `changed`."""
+        self._earlier, self._changed = earlier, changed
         self._body = package.body
         super().__init__(package, package.main, self._body.element)
         self._known: dict[int, Element] = {}
         self._known_indexes: dict[Element, int] = {}
         self._block_at: list[int] = []
         self._first_of: dict[int, int] = {}
+        self._tables_in: dict[Element, list[Element]] = {}
 
     @cached_property
     def texts(self) -> list[str]:
@@ -110,7 +127,7 @@ class BodyStory(Story):
                 found = skimmed[number]
             else:
                 number = -1
-                found = [reader.text_of(paragraph) for paragraph in self._learn(child, len(texts))]
+                found = list(map(self._text_of, self._learn(child, len(texts))))
             texts += found
             self._block_at += [number] * len(found)
         return texts
@@ -131,6 +148,34 @@ class BodyStory(Story):
             block = top_block(paragraph)
             self._learn(block, self._first_of[self._body.numbers[block]])
         return self._known_indexes[paragraph]
+
+    def pass_on_texts(self) -> None:
+        """Spare the story that replaces this one the reading of each parsed paragraph."""
+        if "texts" in self.__dict__:
+            self._earlier.update((paragraph, self.texts[n]) for paragraph, n in self._known_indexes.items())
+
+    @property
+    def table_count(self) -> int:
+        return len(self._table_holders)
+
+    def table(self, index: int) -> Element:
+        holder = self._table_holders[index]
+        block = self._body.block(holder) if isinstance(holder, int) else holder
+        return self._own_tables(block)[index - self._first_tables[holder]]
+
+    def table_index(self, table: Element) -> int:
+        block, firsts = top_block(table), self._first_tables
+        return firsts[block if block in firsts else self._body.numbers[block]] + self._own_tables(
+            block
+        ).index(table)
+
+    def table_identities(self) -> list[Hashable]:
+        return [
+            (holder, n - self._first_tables[holder])
+            if isinstance(holder, int) and not self._body.is_loaded(holder)
+            else self.package.places.get(self.table(n))
+            for n, holder in enumerate(self._table_holders)
+        ]
 
     def find(self, *tags: str) -> list[Element]:
         self._body.find(*tags)
@@ -153,11 +198,37 @@ class BodyStory(Story):
                 found += [places.get(paragraph) for paragraph in reader.paragraphs_in(child)]
         return found
 
+    @cached_property
+    def _table_holders(self) -> list[Element | int]:
+        """For each table, the block that it is or lies in; its number if that was not parsed yet."""
+        len(self)  # Text is skimmed from a block that is not parsed yet, which is quicker.
+        counts, numbers = Skim.of(self._body).table_counts(self._body.index), self._body.numbers
+        holders: list[Element | int] = []
+        for child in xml.children(self.root):
+            if child.tag == UNLOADED:
+                holders += [numbers[child]] * counts.get(numbers[child], 0)
+            else:
+                holders += [child] * len(self._own_tables(child))
+        return holders
+
+    @cached_property
+    def _first_tables(self) -> dict[Element | int, int]:
+        return {holder: index for index, holder in reversed(list(enumerate(self._table_holders)))}
+
+    def _own_tables(self, block: Element) -> list[Element]:
+        if block not in self._tables_in:
+            self._tables_in[block] = reader.own(block, W.tbl)
+        return self._tables_in[block]
+
+    def _text_of(self, paragraph: Element) -> str:
+        text = None if paragraph in self._changed else self._earlier.get(paragraph)
+        return reader.text_of(paragraph) if text is None else text
+
     def _learn(self, block: Element, first: int) -> list[Element]:
         paragraphs = reader.paragraphs_in(block)
-        for index, paragraph in enumerate(paragraphs, first):
-            self._known[index] = paragraph
-            self._known_indexes[paragraph] = index
+        indexes = range(first, first + len(paragraphs))
+        self._known.update(zip(indexes, paragraphs, strict=True))
+        self._known_indexes.update(zip(paragraphs, indexes, strict=True))
         return paragraphs
 
 

@@ -1,9 +1,10 @@
 """Runs the rules over a whole package, or over what an edit can have affected."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
 from docpatch.package import content_types, relationships
+from docpatch.package.blocks import Stretch
 from docpatch.package.package import Package
 from docpatch.verify.integrity import links, parts
 from docpatch.verify.integrity.fault import Fault, readable, without
@@ -28,12 +29,16 @@ def faults(package: Package) -> list[Fault]:
 
 
 def new_faults(
-    old: Package, new: Package, changed: Collection[str], sources: Iterable[Package] = ()
+    old: Package,
+    new: Package,
+    changed: Collection[str],
+    sources: Iterable[Package] = (),
+    unchanged: Sequence[Stretch] = (),
 ) -> list[Fault]:
     """The faults that an edit added. Both packages must be as opened, without edits in memory.
 
     `changed` names the members changed, added or removed; `sources` are other files that the edit
-    copied from, whose faults are not its own either.
+    copied from, whose faults are not its own either. `unchanged` is what a Word body's long blocks kept.
     """
     suspects = list(_of_parts(new, _affected(old, new, changed)))
     found = list(links.new_faults(old, new, changed))
@@ -41,7 +46,7 @@ def new_faults(
     if new.format == "word":
         from docpatch.verify.integrity import word
 
-        found += readable(new.main, word.new_faults(old, new, changed))
+        found += readable(new.main, word.new_faults(old, new, changed, unchanged))
     return without(found, chain.from_iterable(map(faults, sources)))
 
 

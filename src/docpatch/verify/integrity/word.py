@@ -9,7 +9,7 @@ from itertools import chain
 
 from docpatch.errors import DocpatchError
 from docpatch.package import relationships, xml
-from docpatch.package.blocks import BlockIndex
+from docpatch.package.blocks import BlockIndex, Stretch
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.verify.integrity import hunks, parts, word_references
@@ -21,6 +21,8 @@ Key = tuple[str, str]
 
 _BATCH_BLOCKS = 500
 _FEW_VALUES = 20
+# The marks whose order counts have one of these in their names.
+_ORDERED = (b"Start", b"End", b"fldChar")
 _MARKED = (
     "header", "footer", "footnotes", "endnotes", "comments", "commentsExtended", "styles", "numbering",
     "settings",
@@ -30,22 +32,28 @@ _MARKED = (
 def faults(package: Package) -> Iterator[Fault]:
     """The faults of the body, and those between the stories."""
     yield from body_faults(package)
-    yield from word_references.faults(_marks(package, range(len(package.blocks)), _marked_parts(package)))
+    yield from word_references.faults(
+        _marks(package, package.blocks, range(len(package.blocks)), _marked_parts(package))
+    )
 
 
 def body_faults(package: Package, near: int = 0) -> Iterator[Fault]:
     """The faults within the blocks of the body, outwards from one block."""
-    yield from _of_blocks(package, range(len(package.blocks)), near)
+    yield from _of_blocks(package, package.blocks, range(len(package.blocks)), near)
 
 
-def new_faults(old: Package, new: Package, changed: Collection[str]) -> Iterator[Fault]:
+def new_faults(
+    old: Package, new: Package, changed: Collection[str], unchanged: Sequence[Stretch]
+) -> Iterator[Fault]:
     differing = hunks.between(old.blocks, new.blocks) if new.main in changed else []
     if new.main in changed or relationships.part_of(new.main) in changed:
-        yield from _new_in_body(old, new, differing)
-    yield from _new_between_stories(old, new, changed, differing)
+        yield from _new_in_body(old, new, differing, unchanged)
+    yield from _new_between_stories(old, new, changed, differing, unchanged)
 
 
-def _new_in_body(old: Package, new: Package, differing: list[hunks.Hunk]) -> list[Fault]:
+def _new_in_body(
+    old: Package, new: Package, differing: list[hunks.Hunk], unchanged: Sequence[Stretch]
+) -> list[Fault]:
     index, before = new.blocks, [number for numbers, _ in differing for number in numbers]
     numbers = {number for _, after in differing for number in after}
     for _, after in differing:  # A block may have come to follow a w:sectPr, or the reverse.
@@ -53,18 +61,35 @@ def _new_in_body(old: Package, new: Package, differing: list[hunks.Hunk]) -> lis
             if 0 <= number < len(index) - 1 and _is_section(index, number):
                 numbers |= {number, number + 1}
     lost = {link.id for link in set(old.relationships(old.main)) - set(new.relationships(new.main))}
-    numbers.update(_blocks_at(index, _values_at(index.data, {""}, lost)))
+    affected = list(_values_at(index.data, {""}, lost))
     if index.head != old.blocks.head:
-        numbers.update(_blocks_at(index, _literal_at(index.data, b"Requires")))
+        affected += _literal_at(index.data, b"Requires")
+    numbers.update(_blocks_at(index, affected))
     near = differing[0][0].start if differing else 0
     others = (fault for part in _marked_parts(old) for fault in parts.faults(old, part))
-    suspects = without(_of_blocks(new, sorted(numbers)), _of_blocks(old, before))
-    if not suspects:
+    shown = _excerpt(index, unchanged, chain(affected, _literal_at(index.data, b"chart")))
+    had = _of_blocks(old, _excerpt(old.blocks, _as_opened(unchanged), ()), before)
+    if not (suspects := without(_of_blocks(new, shown, sorted(numbers)), had)):
         return []
-    trees = _tree(old, before), _tree(new, [number for _, after in differing for number in after])
+    if unchanged:  # What was left out may have had such faults already.
+        return _new_in_body(old, new, differing, ())
+    after = [number for _, own in differing for number in own]
+    trees = _tree(old, old.blocks, before), _tree(new, index, after)
     copied = [fault for fault in suspects if parts.may_be_copied(fault, *trees)]
     own = [fault for fault in suspects if fault not in copied]
     return own + without(copied, chain(body_faults(old, near), others))
+
+
+def _excerpt(index: BlockIndex, unchanged: Sequence[Stretch], offsets: Iterable[int]) -> BlockIndex:
+    if not unchanged:
+        return index
+    from docpatch.verify.integrity import excerpts
+
+    return excerpts.excerpt(index, unchanged, offsets)
+
+
+def _as_opened(unchanged: Sequence[Stretch]) -> list[Stretch]:
+    return [stretch._replace(shift=0) for stretch in unchanged]
 
 
 def _is_section(index: BlockIndex, number: int) -> bool:
@@ -72,19 +97,28 @@ def _is_section(index: BlockIndex, number: int) -> bool:
 
 
 def _new_between_stories(
-    old: Package, new: Package, changed: Collection[str], differing: list[hunks.Hunk]
+    old: Package,
+    new: Package,
+    changed: Collection[str],
+    differing: list[hunks.Hunk],
+    unchanged: Sequence[Stretch],
 ) -> list[Fault]:
     old_parts, new_parts = _marked_parts(old), _marked_parts(new)
     pairs = list(
         zip(
-            _hunk_marks(old, [a for a, _ in differing]),
-            _hunk_marks(new, [b for _, b in differing]),
+            _hunk_marks(old, [a for a, _ in differing], _as_opened(unchanged)),
+            _hunk_marks(new, [b for _, b in differing], unchanged),
             strict=True,
         )
     )
     for part in {*old_parts, *new_parts}:
         if part in changed or (part in old_parts) != (part in new_parts):
-            pairs.append((_marks(old, (), {part} & {*old_parts}), _marks(new, (), {part} & {*new_parts})))
+            pairs.append(
+                (
+                    _marks(old, old.blocks, (), {part} & {*old_parts}),
+                    _marks(new, new.blocks, (), {part} & {*new_parts}),
+                )
+            )
     moved = {mark for before, after in pairs for mark in _moved(before, after)}
     keys = {(mark.kind, mark.value) for mark in moved}
     # One more use of a style or list cannot break the others, which may be in every block.
@@ -93,8 +127,8 @@ def _new_between_stories(
         keys |= word_references.FIELD_KEYS
     if not keys:
         return []
-    suspects = list(_of_keys(new, keys, far, [n for _, after in differing for n in after]))
-    return without(suspects, _of_keys(old, keys, keys, ()))
+    suspects = list(_of_keys(new, keys, far, [n for _, after in differing for n in after], unchanged))
+    return without(suspects, _of_keys(old, keys, keys, (), ()))
 
 
 def _moved(before: list[Mark], after: list[Mark]) -> Iterator[Mark]:
@@ -111,12 +145,15 @@ def _moved(before: list[Mark], after: list[Mark]) -> Iterator[Mark]:
         yield from kept[1]
 
 
-def _of_keys(package: Package, keys: set[Key], far: set[Key], numbers: Iterable[int]) -> Iterator[Fault]:
+def _of_keys(
+    package: Package, keys: set[Key], far: set[Key], numbers: Iterable[int], unchanged: Sequence[Stretch]
+) -> Iterator[Fault]:
     """The faults of some ids, judged from given blocks and from whatever else mentions the `far` ones."""
     index = package.blocks
-    numbers = sorted({*numbers, *_blocks_at(index, _mentions(index.data, far))})
+    mentions = list(_mentions(index.data, far))
+    numbers = sorted({*numbers, *_blocks_at(index, mentions)})
     names = [part for part in _marked_parts(package) if any(_mentions(package.markup(part), keys))]
-    marks = _marks(package, numbers, names)
+    marks = _marks(package, _excerpt(index, unchanged, mentions), numbers, names)
     yield from word_references.faults(mark for mark in marks if (mark.kind, mark.value) in keys)
 
 
@@ -130,8 +167,8 @@ def _mentions(data: bytes, keys: set[Key]) -> Iterator[int]:
             yield from _values_at(data, word_references.attributes_of(kind), values)
 
 
-def _literal_at(data: bytes, literal: bytes) -> Iterator[int]:
-    return (found.start() for found in re.finditer(literal, data))
+def _literal_at(data: bytes, *literals: bytes) -> Iterator[int]:
+    return (found.start() for literal in literals for found in re.finditer(literal, data))
 
 
 def _values_at(data: bytes, attributes: set[str], values: set[str]) -> Iterator[int]:
@@ -149,16 +186,15 @@ def _blocks_at(index: BlockIndex, offsets: Iterable[int]) -> set[int]:
     return {bisect_right(index.starts, offset) - 1 for offset in offsets} - {-1}
 
 
-def _tree(package: Package, numbers: Iterable[int]) -> Element:
+def _tree(package: Package, index: BlockIndex, numbers: Iterable[int]) -> Element:
     """The main part with only some of its blocks."""
-    index = package.blocks
     return xml.parse(b"".join([index.head, *map(index.block, numbers), index.tail]), package.main)
 
 
-def _of_blocks(package: Package, numbers: Sequence[int], near: int = 0) -> Iterator[Fault]:
+def _of_blocks(package: Package, index: BlockIndex, numbers: Sequence[int], near: int = 0) -> Iterator[Fault]:
     for start in sorted(range(0, len(numbers) or 1, _BATCH_BLOCKS), key=lambda start: abs(start - near)):
         # With one more block, to see whether anything follows a w:sectPr.
-        root = _tree(package, numbers[start : start + _BATCH_BLOCKS + 1])
+        root = _tree(package, index, numbers[start : start + _BATCH_BLOCKS + 1])
         yield from in_part(package.main, parts.of_tree(package, package.main, root))
 
 
@@ -166,24 +202,27 @@ def _marked_parts(package: Package) -> list[str]:
     return list(dict.fromkeys(part for kind in _MARKED for part in package.related(package.main, kind)))
 
 
-def _hunk_marks(package: Package, stretches: list[range]) -> Iterator[list[Mark]]:
+def _hunk_marks(
+    package: Package, stretches: list[range], unchanged: Sequence[Stretch]
+) -> Iterator[list[Mark]]:
     """The marks of each stretch. Short ones are parsed together: the root's start tag is long."""
+    index = _excerpt(package.blocks, unchanged, _literal_at(package.blocks.data, *_ORDERED))
     for start in range(0, len(stretches), _BATCH_BLOCKS):
         batch = stretches[start : start + _BATCH_BLOCKS]
-        singles = iter(package.blocks.parse([stretch[0] for stretch in batch if len(stretch) == 1]))
+        singles = iter(index.parse([stretch[0] for stretch in batch if len(stretch) == 1]))
         for stretch in batch:
             is_single = len(stretch) == 1
             yield (
                 word_references.collect(package.main, next(singles))
                 if is_single
-                else _marks(package, stretch, ())
+                else _marks(package, index, stretch, ())
             )
 
 
-def _marks(package: Package, numbers: Sequence[int], names: Iterable[str]) -> list[Mark]:
+def _marks(package: Package, index: BlockIndex, numbers: Sequence[int], names: Iterable[str]) -> list[Mark]:
     marks: list[Mark] = []
     for start in range(0, len(numbers), _BATCH_BLOCKS):
-        blocks = package.blocks.parse(list(numbers[start : start + _BATCH_BLOCKS]))
+        blocks = index.parse(list(numbers[start : start + _BATCH_BLOCKS]))
         marks += word_references.collect(package.main, xml.parent_of(blocks[0]))
     for part in names:
         with suppress(DocpatchError):  # An unreadable part is reported by its own check.

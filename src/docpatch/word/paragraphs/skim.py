@@ -11,7 +11,7 @@ from docpatch.package import xml
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.body import Body
 from docpatch.package.fields import FieldParser, OpenField
-from docpatch.package.namespaces import URIS
+from docpatch.package.namespaces import URIS, W
 from docpatch.word.paragraphs import reader
 
 _UNUSUAL = (
@@ -25,6 +25,7 @@ _FIELD_TOKENS = (
 )
 # Field markers within these do not count, so a block that may hold one is parsed.
 _HIDING_FIELDS = (b"del", b"moveFrom", b"txbxContent", b"Fallback", b"<!", b"<?")
+_TABLE = rb"tbl(?<=[<:/]tbl)[\s/>]"
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
 _PARSED_TOGETHER = 500
 
@@ -35,8 +36,9 @@ class Skim:
     """Facts about the body as it was opened."""
 
     def __init__(self, body: Body) -> None:
-        self.texts = _texts(body)
+        self.texts = _texts(body, body.index)
         """For each block, the text of each of its paragraphs."""
+        self._table_counts: dict[int, int] | None = None
         self._marked: list[int] | None = None
         self._states: list[tuple[OpenField, ...]] = [()]
 
@@ -46,6 +48,12 @@ class Skim:
             _skims[body.index] = cls(body)
         return _skims[body.index]
 
+    def table_counts(self, index: BlockIndex) -> dict[int, int]:
+        """How many tables each block has that has any, without those in text boxes."""
+        if self._table_counts is None:
+            self._table_counts = {n: _table_count(index, n) for n in index.numbers_matching(_TABLE)}
+        return self._table_counts
+
     def fields_before(self, body: Body, number: int) -> tuple[OpenField, ...]:
         if self._marked is None:
             marked = body.numbers_matching(b"fldChar") if body.has(b"fldChar") else []
@@ -54,6 +62,14 @@ class Skim:
         for block in self._marked[len(self._states) - 1 : count]:
             self._states.append(_fields_after(self._states[-1], body.index, block))
         return self._states[count]
+
+
+def _table_count(index: BlockIndex, number: int) -> int:
+    """Only a table with no other in it is counted without parsing."""
+    data = index.block(number)
+    if data.startswith(b"<w:tbl>") and len(re.findall(_TABLE, data)) == 2:
+        return 1
+    return len(reader.own(*index.parse([number]), W.tbl))
 
 
 def _fields_after(
@@ -68,16 +84,21 @@ def _fields_after(
     return parser.state
 
 
-def _texts(body: Body) -> list[list[str]]:
-    index = body.index
+def _texts(body: Body, index: BlockIndex) -> list[list[str]]:
+    """`index` is the body's own, or that of a long block's pieces."""
     prefix = next((name for name, uri in body.element.nsmap.items() if uri == URIS["w"]), None)
     if prefix is None or index.has_opaque or list(body.element.nsmap.values()).count(URIS["w"]) > 1:
         texts, unusual = [[""]] * len(index), set(range(len(index)))
     else:
         texts, unusual = _skimmed(index, prefix)
         for word in filter(body.has, _FOREIGN):
-            unusual.update(body.numbers_matching(re.escape(word)))
-    numbers = sorted(unusual)
+            unusual.update(index.numbers_matching(re.escape(word)))
+    numbers = []
+    for number in sorted(unusual):
+        if pieces := index.pieces(number):
+            texts[number] = [text for own in _texts(body, pieces) for text in own]
+        else:
+            numbers.append(number)
     for start in range(0, len(numbers), _PARSED_TOGETHER):
         batch = numbers[start : start + _PARSED_TOGETHER]
         for number, block in zip(batch, index.parse(batch), strict=True):

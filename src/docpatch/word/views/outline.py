@@ -38,7 +38,7 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def summary(model: WordModel) -> Row:
-    counts = {"paragraphs": len(model.body), "tables": len(model.body.tables)}
+    counts = {"paragraphs": len(model.body), "tables": model.body.table_count}
     series = ("image", "chart", "control", "form_field", "comment", "footnote", "endnote", "section")
     counts |= {f"{name}s": len(model.counted(name)) for name in series}
     tracked = protection.is_tracking(model)
