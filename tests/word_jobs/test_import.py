@@ -1,5 +1,6 @@
 """Content and styles from another file."""
 
+import json
 import re
 
 import pytest
@@ -289,3 +290,48 @@ def test_spacing_gives_way_only_to_a_style_that_sets_paragraphs_apart(imported, 
     normal = NORMAL.format("").replace("<w:rPr>", f'<w:pPr><w:spacing w:after="{after}"/></w:pPr><w:rPr>')
     theirs = build.word(p("All of the text", properties='<w:spacing w:after="240"/>'))
     assert imported(build.word(p("Ours"), styles=normal), theirs).xpath("//w:spacing/@w:after") == wanted
+
+
+@pytest.mark.parametrize("how", ["import", "template"])
+def test_a_pale_theme_fill_stays_pale_in_a_darker_theme(imported, teal, how):
+    theirs = build.word(shaded_table(['w:fill="E0E9F4" w:themeFill="accent1"'] * 2), p())
+    driver = imported(teal, theirs) if how == "import" else imported(theirs, teal, "apply_template")
+    fill = driver.xpath("//w:shd[@w:themeFill='accent1']/@w:fill")[-1]
+    assert fill[2:4] == fill[4:]
+    assert colors.contrast(colors.from_hex(fill), colors.from_hex("E0E9F4")) < 1.05
+
+
+def test_a_title_style_on_small_cell_text_makes_no_title(imported):
+    title = '<w:style w:type="paragraph" w:styleId="Title"><w:name w:val="Title"/></w:style>'
+    small = p(r("Rate", '<w:sz w:val="18"/>'), style="Title")
+    theirs = build.word(build.table([small]), p("Most of the text"), styles=NORMAL.format("") + title)
+    row = imported(build.sample_word(), theirs).rows("format", "t2")[0]
+    assert (row["style"], row["format"]["direct"]["size"]) == ("Normal", 9)
+
+
+def test_typed_references_are_named_when_the_import_renumbers_their_clause(imported, load):
+    def numbered(*texts):
+        driver = load(build.word(*map(p, texts)))
+        driver.apply(
+            {"op": "define_list", "levels": [{"marker": "1.", "style": "Heading 1"}]},
+            {"op": "format_paragraph", "target": "p1", "style": "Heading 1"},
+        )
+        return driver.data
+
+    driver = imported(numbered("Ours", "See Section 1."), numbered("Theirs", "Under Section 1."))
+    (warning,) = driver.receipt["warnings"]
+    driver.apply(json.loads(warning.partition("Fix: ")[2]), checked=True)
+    assert driver.texts() == ["Ours", "See Section 1.", "Theirs", "Under Section 2."]
+
+
+def test_the_title_of_the_contents_gets_no_heading_number(imported, load):
+    outline = {"op": "define_list", "levels": [{"marker": "Part 1", "style": "Heading 1"}]}
+    contents = {"op": "insert_table_of_contents", "target": "p1", "title": "Contents", "page_numbers": False}
+    plain, numbered = load(build.sample_word()), load(build.word(p("Ours")))
+    plain.apply(contents)
+    numbered.apply(outline)
+    drivers = imported(numbered.data, plain.data), imported(plain.data, numbered.data, "apply_template")
+    plain.apply(outline)
+    for driver in (*drivers, plain):
+        parts = [row["text"] for row in driver.rows("numbering") if row["label"].startswith("Part")]
+        assert parts == ["Scope", "Payment"]

@@ -39,6 +39,8 @@ class PatchState:
         """The lists that define_list made."""
         self.may_number_any = False
         """Whether paragraphs may have come by a number through a style, or arrived with one."""
+        self.imported_references: dict[tuple[Element, str, str], tuple[Element, str]] = {}
+        """By paragraph, word and number: the paragraph that an imported typed reference means, and its old label."""
         self.grids: dict[Element, Any] = {}
         """Once the patch asks for a grid: the `Grid` that each section is to have, or None."""
         self.written_grids: dict[frozenset[tuple[str, str]], Any] = {}

@@ -162,6 +162,7 @@ def renumbered(model: WordModel, base: WordModel) -> Iterator[tuple[Reference, P
 
 def outdated(model: WordModel, base: WordModel) -> Iterator[tuple[Reference, Place | None]]:
     """Likewise, and with None those whose paragraph a patch has deleted, or left without its number."""
+    yield from _imported(model)
     if not any(HINT.search(text) for story in base.stories() for text in story.texts):
         return
     now, before = Finder(model), Finder(base)
@@ -183,7 +184,11 @@ def outdated(model: WordModel, base: WordModel) -> Iterator[tuple[Reference, Pla
         was_there = reference.span.paragraph.text in old_texts or (
             is_edit and _stood_in(base, model, reference, element)
         )
-        if old is None or not was_there:
+        if (
+            old is None
+            or not was_there
+            or (element, reference.word, reference.number) in model.state.imported_references
+        ):
             continue
         alike = by_text.get(_words(old), [])
         new = (by_origin.get(base.package.places.get(old.paragraph)) if is_edit else None) or (
@@ -193,6 +198,27 @@ def outdated(model: WordModel, base: WordModel) -> Iterator[tuple[Reference, Pla
             yield reference, new
         elif new is None and is_edit and not alike:
             yield reference, None
+
+
+def note_imported(model: WordModel, source: WordModel, copies: dict[Element, Element]) -> None:
+    """Remember what the references in imported paragraphs mean. `copies` are by their originals."""
+    for own in Finder(source).references():
+        holder, place = copies.get(own.span.paragraph.element), own.place
+        if holder is not None and place and place.show and place.paragraph in copies:
+            model.state.imported_references[holder, own.word, own.number] = (
+                copies[place.paragraph],
+                place.label,
+            )
+
+
+def _imported(model: WordModel) -> Iterator[tuple[Reference, Place]]:
+    if meant := model.state.imported_references:
+        finder = Finder(model)
+        places = {own.paragraph: own for each in finder.places.values() for own in each if own.show}
+        for own in finder.references():
+            paragraph, label = meant.get((own.span.paragraph.element, own.word, own.number), (None, ""))
+            if paragraph is not None and paragraph in places and _key(places[paragraph].label) != _key(label):
+                yield own, places[paragraph]
 
 
 def fix(model: WordModel, reference: Reference, place: Place) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Colours as Word stores them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from docpatch.errors import DocpatchError
@@ -72,23 +72,17 @@ def shade_of(model: WordModel, element: Element, names: Attributes = _OF_TEXT) -
     return colors.brightened(color, step if element.get(names.tint) else -step).hex
 
 
-def outdated(model: WordModel, elements: Iterable[Element]) -> Iterator[tuple[Element, dict[str, str]]]:
-    """Word stores digits beside a theme colour, for programs that know no themes. These are the ones to renew."""
-    shades: dict[object, str | None] = {}
-    for element in elements:
-        for names, color in stored_colors(element):
-            if names.theme in element.attrib:
-                if (key := (names, *element.items())) not in shades:
-                    shades[key] = shade_of(model, element, names)
-                if (digits := shades[key]) and digits != color.hex:
-                    yield element, {names.value: digits}
-
-
 def follow_theme(edit: Edit, model: WordModel) -> None:
+    """Renew the digits that are stored beside theme colours, for programs that know no themes."""
     package, kinds = edit.package, ("styles", "numbering", "header", "footer", "footnotes", "endnotes")
     parts = (part for kind in kinds for part in package.related(package.main, kind))
     found = [element for part in parts for element in package.xml(part).iter(*COLORED)]
     found += package.body.find(*COLORED) if re.search(b"theme(Color|Fill)", package.blocks.data) else []
+    shades: dict[object, str | None] = {}
     with edit.steps.supporting():
-        for element, attributes in outdated(model, found):
-            edit.steps.set(element, attributes)
+        for element, names, color in ((own, *stored) for own in found for stored in stored_colors(own)):
+            if names.theme in element.attrib:
+                if (key := (names, *element.items())) not in shades:
+                    shades[key] = shade_of(model, element, names)
+                if shades[key] not in (None, color.hex):
+                    edit.steps.set(element, {names.value: shades[key]})

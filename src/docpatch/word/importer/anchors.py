@@ -116,6 +116,9 @@ def confine_contents(edit: Edit, originals: Sequence[Element]) -> None:
         start = xml.make(W.bookmarkStart, {W.id: _IMPORTED, W.name: _IMPORTED})
         first.insert(int(first.find(W.pPr) is not None), start)
         last.append(xml.make(W.bookmarkEnd, {W.id: _IMPORTED}))
+        edit.warn(
+            "An imported table of contents lists its own part, as its source had it. refresh_fields renews it."
+        )
         for field in tables:
             write_code(edit, field, f"{field.instruction.rstrip()} \\b {_IMPORTED} ")
 

@@ -20,13 +20,14 @@ from docpatch.package.namespaces import A, C, R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.formatting import inheritance
-from docpatch.word.formatting.colors import COLORED, Attributes, stored_colors
+from docpatch.word.formatting.colors import COLORED, Attributes, shade_of, stored_colors
 from docpatch.word.model import WordModel
 
 _ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _PURE = ("FF0000", "0000FF", "0563C1", "1155CC", "467886")
 """The red of warnings and official letterheads, and the blues that Word and Google Docs give links."""
 _DARK = 0.3
+_LIKE_CONTRAST = 2
 
 
 class _Target(NamedTuple):
@@ -40,13 +41,30 @@ class Recolorer:
     def __init__(self, source: WordModel, target: WordModel) -> None:
         self._source, self._target = source, target
         self._replaced: dict[str, None] = {}
+        self._renewed: dict[object, dict[str, str | None]] = {}
 
-    def changes(self, root: Element) -> Iterator[tuple[Element, dict[str, str]]]:
-        """The attributes to set on the fixed colours in some markup."""
+    def changes(self, root: Element) -> Iterator[tuple[Element, dict[str, str | None]]]:
+        """The attributes to set on the colours in some markup."""
+        yield from list(self._themed(root))
         for element, names, digits in list(_fixed(root)):
             if (target := self._target_of(digits)) is not None:
                 self._replaced[digits] = None
                 yield element, _written(target, _color(digits), names)
+
+    def _themed(self, root: Element) -> Iterator[tuple[Element, dict[str, str | None]]]:
+        """A theme colour keeps its slot. It gets a tint or a shade if that is far lighter or darker here."""
+        for element in root.iter(*COLORED):
+            for names, old in stored_colors(element):
+                if (slot := element.get(names.theme)) and (
+                    key := (names, *element.items())
+                ) not in self._renewed:
+                    new = colors.from_hex(shade_of(self._target, element, names)) or old
+                    self._renewed[key] = {names.value: new.hex} if new.hex != old.hex else {}
+                    if colors.contrast(old, new) > _LIKE_CONTRAST:
+                        plain = shade_of(self._target, xml.make(W.color, {W.themeColor: slot})) or ""
+                        self._renewed[key] = _written(_Target(_color(plain), slot), old, names)
+                if slot and (attributes := self._renewed[key]):
+                    yield element, attributes
 
     def charts(self, edit: Edit, part: str, root: Element) -> None:
         """Those in markup that is in the document. A chart changes wholly or not at all, to keep its series apart."""
@@ -140,7 +158,7 @@ def _family(families: dict[float, _Target | None], targets: list[_Target], color
     return families.setdefault(own, next((free for free in targets if free not in families.values()), None))
 
 
-def _written(target: _Target, old: Color, names: Attributes | None) -> dict[str, str]:
+def _written(target: _Target, old: Color, names: Attributes | None) -> dict[str, str | None]:
     def shade(step: int) -> Color:
         return colors.brightened(target.color, step / 255)
 
@@ -148,7 +166,13 @@ def _written(target: _Target, old: Color, names: Attributes | None) -> dict[str,
     if names is None or target.slot is None:
         return {names.value if names else "val": shade(step).hex}
     change = {names.tint if step > 0 else names.shade: f"{255 - abs(step):02X}"} if step else {}
-    return {names.value: shade(step).hex, names.theme: target.slot, **change}
+    return {
+        names.value: shade(step).hex,
+        names.theme: target.slot,
+        names.tint: None,
+        names.shade: None,
+        **change,
+    }
 
 
 def _fill_of(row: Element) -> Color | None:

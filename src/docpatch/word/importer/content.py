@@ -21,7 +21,6 @@ from docpatch.protocol.edit import Edit
 from docpatch.word.comments import comment_writer
 from docpatch.word.comments.comment_threads import MARKERS, Threads
 from docpatch.word.drawings import vml
-from docpatch.word.formatting import colors
 from docpatch.word.importer import markup
 from docpatch.word.importer.anchors import Anchors
 from docpatch.word.importer.colors import Recolorer
@@ -275,10 +274,9 @@ class Importer:
         for root in roots:
             if self._theme is not None:
                 self._theme.pin(root)
-            if self.recolorer is not None:
-                renewed = colors.outdated(self._model, root.iter(*colors.COLORED))
-                for element, attributes in (*renewed, *self.recolorer.changes(root)):
-                    element.attrib.update(attributes)
+            for element, attributes in self.recolorer.changes(root) if self.recolorer else ():
+                for name, value in attributes.items():
+                    element.attrib.pop(name, "") if value is None else element.set(name, value)
 
 
 def _outside_runs(root: Element) -> list[Element]:

@@ -11,7 +11,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.formatting import inheritance, lists
-from docpatch.word.formatting.numbering import Numbering, Place
+from docpatch.word.formatting.numbering import Numbering, Place, parse_int
 from docpatch.word.importer.lists import Lists
 from docpatch.word.importer.markup import form
 from docpatch.word.importer.styles import StyleCopier
@@ -21,6 +21,7 @@ from docpatch.word.paragraphs import reader
 _OF_RUNS = (W.rFonts, W.sz, W.szCs, W.color)
 _OF_PARAGRAPHS = (W.spacing, W.jc)
 _PARTING = ((W.spacing, W.before), (W.spacing, W.after), (W.ind, W.firstLine), (W.ind, W.firstLineChars))
+_LONGEST_HEADING, _LARGEST_TEXT_HALF_POINTS = 200, 24
 _STYLE_TYPES = {W.pStyle: "paragraph", W.rStyle: "character", W.tblStyle: "table"}
 _WESTERN = re.compile("[\0-\u052f\u1e00-\u20cf]*")
 """Latin, Greek and Cyrillic text, which any font for body text can show."""
@@ -90,6 +91,8 @@ class Restyler:
         is_heading = (
             styles.level_of_style(styles.of(paragraph)) or styles.name(styles.of(paragraph)) == "Title"
         )
+        if is_heading and _is_set_as_text(paragraph):
+            return
         layout = [W.spacing] * bool(is_heading or self._sets_apart(styles.of(paragraph)))
         holders: list[tuple[Element | None, Sequence[str]]] = [
             (paragraph.find(W.pPr), layout + [W.jc] * (not is_heading))
@@ -132,6 +135,8 @@ class Restyler:
         is_undefined = theirs not in source.by_id and (self.sheds or self._keeps)
         if theirs and is_undefined and (meant := self._styles.for_undefined(theirs, "paragraph")):
             ours, is_heading = meant, self._model.styles.level_of_style(meant) is not None
+        if self.sheds and source.name(theirs) == "Title" and _is_set_as_text(paragraph):
+            ours = None
         is_in_text = xml.ancestor(paragraph, W.tc, W.txbxContent, W.footnote, W.endnote, W.comment) is None
         if self.body_text and ours in (None, self._model.styles.default_id) and is_in_text and not place:
             ours = self.body_text if reader.text_of(paragraph).strip() else ours
@@ -194,3 +199,12 @@ class Restyler:
                         is_centred = child.tag == W.jc and child.get(W.val) not in ("both", "left", "start")
                         counts[form(child)] += 0 if is_centred else size
         return {own for own, size in counts.items() if size * 2 > total}
+
+
+def _is_set_as_text(heading: Element) -> bool:
+    """Whether it only borrows its style: it is made small, and is a cell's text or a whole clause."""
+    sizes = [reader.value(run, W.rPr, W.sz) for run in reader.own(heading, W.r) if run.find(W.t) is not None]
+    is_small = bool(sizes) and all(0 < parse_int(size, 0) <= _LARGEST_TEXT_HALF_POINTS for size in sizes)
+    return is_small and (
+        xml.ancestor(heading, W.tc) is not None or len(reader.text_of(heading)) > _LONGEST_HEADING
+    )

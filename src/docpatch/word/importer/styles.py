@@ -7,7 +7,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.word.formatting import builtin_styles, inheritance
+from docpatch.word.formatting import builtin_styles, inheritance, lists
 from docpatch.word.formatting.numbering import Numbering, Place
 from docpatch.word.importer.lists import Fitted, Lists
 from docpatch.word.importer.markup import form
@@ -139,6 +139,8 @@ class StyleCopier:
         order.put(style, xml.make(W.name, {W.val: own_name}))
         self.ids[theirs] = id_ = builtin_styles.add(self._edit, self._model, style)
         self.tie(theirs, id_)
+        if self._lists.theirs.of_style(theirs)[0] is None and (base := value(style, W.basedOn)):
+            lists.spare_derived_styles(self._edit, self._model, base)
         if following := self.id_of(value(styles.by_id[theirs], W.next)):
             self._edit.steps.put(style, xml.make(W.next, {W.val: following}))
 

@@ -13,7 +13,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.operation import Operation
 from docpatch.text.content import Name
-from docpatch.word.formatting import colors
+from docpatch.word.formatting import colors, lists
 from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.importer import sources
 from docpatch.word.importer.colors import Recolorer
@@ -56,14 +56,17 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
         importer.brings_headers, importer.restyler.sheds, importer.recolorer = True, False, None
         chosen = self._chosen(theirs)
         old_lists = {id_: old.definition(old.of_style(id_)[0] or "") for id_ in model.styles.by_id}
+        if self.styles is None and not self.keep_direct:
+            _recolor(edit, model, theirs, set(map(importer.styles.namesake, chosen)))
         if self.styles is None:
             _take_theme(edit, model, theirs)
             _take_defaults(edit, importer, theirs)
         taken = {own: id_ for id_ in chosen if (own := _take_style(edit, model, importer, theirs, id_))}
         _leave_old_lists(edit, model, {id_: old_lists.get(id_) for id_ in taken})
+        for id_ in taken:
+            lists.spare_derived_styles(edit, model, id_)
         if self.styles is None and not self.keep_direct:
             _shed(edit, model, importer, set(taken))
-            _recolor(edit, model, theirs, set(taken))
         if self.include:
             self._take_pages(edit, model, importer, theirs)
         edit.is_high_risk = model.state.may_number_any = True
@@ -187,7 +190,7 @@ def _shed(edit: Edit, model: WordModel, importer: Importer, styles: set[str]) ->
         edit.steps.drop(holder, *tags)
 
 
-def _recolor(edit: Edit, model: WordModel, theirs: WordModel, taken: set[str]) -> None:
+def _recolor(edit: Edit, model: WordModel, theirs: WordModel, taken: set[str | None]) -> None:
     recolorer = Recolorer(model, theirs)
     own_styles = [style for id_, style in model.styles.by_id.items() if id_ not in taken]
     roots = [edit.package.xml(part) for part in dict.fromkeys(story.part for story in model.stories())]

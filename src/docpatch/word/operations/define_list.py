@@ -78,6 +78,8 @@ class DefineList(Operation, tag="define_list", kw_only=True):
         model.state.may_number_any = True
         for id_, depth in styles.items():
             _tie(edit, model, id_, Place(list_id, depth))
+        for id_ in styles:
+            lists.spare_derived_styles(edit, model, id_)
         for own in model.body.find(W.numPr) if styles else ():  # A number of a paragraph's own would win.
             paragraph = xml.parent_of(own).getparent()
             is_numbered = paragraph is not None and paragraph.tag == W.p and reader.value(own, W.numId) != "0"

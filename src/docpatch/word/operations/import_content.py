@@ -11,6 +11,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
+from docpatch.word.fields import typed_references
 from docpatch.word.formatting import prose
 from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.importer import anchors, sections, sources
@@ -70,8 +71,11 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
         for old, new in zip(fitting.wide_things(originals), fitting.wide_things(blocks), strict=True):
             fitting.fit(edit, model, new, fitting.room_emu(theirs, old))
         paragraphs = [p for block in blocks for p in reader.paragraphs_in(block)]
-        wanted = [reader.text_of(p) for block in originals for p in reader.paragraphs_in(block)]
+        theirs_in_order = [p for block in originals for p in reader.paragraphs_in(block)]
+        wanted = list(map(reader.text_of, theirs_in_order))
         edit.confirm(list(map(reader.text_of, paragraphs)) == wanted, "the content reads as it did")
+        if any(map(typed_references.HINT.search, wanted)):
+            typed_references.note_imported(model, theirs, dict(zip(theirs_in_order, paragraphs, strict=True)))
         if importer.recolorer is not None:
             importer.recolorer.report(edit, '"look":"source" keeps them.')
         self._warn(edit, theirs, had, has_headers=importer.brings_headers)
