@@ -2,7 +2,7 @@
 
     python benchmarks/trial/compact_text.py [--least TOKENS]
 
-The words are the text of the ordinary rows, a line for each. The compact read is counted as printed, over all its pages.
+The words are the text of the ordinary rows, a line for each. The compact read is counted as printed.
 """
 
 import argparse

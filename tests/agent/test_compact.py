@@ -333,3 +333,31 @@ def test_a_range_may_end_in_a_bare_number(load):
     assert driver.texts() == ["a", "d"]
     with refused("TARGET_NOT_FOUND", "letters"):
         driver.apply({"op": "delete_paragraph", "target": "2"})
+
+
+@pytest.mark.parametrize("is_deck", [False, True])
+def test_a_tables_sizes_may_be_relative(load, is_deck):
+    driver, at = (load(build.sample_deck()), "s2/sh3") if is_deck else (load(word(table([*"abc"]))), "t1")
+    driver.apply({"op": "resize_table", "target": at, "column_widths": [100, 100, 100]})
+    driver.apply({"op": "resize_table", "target": at, "column_widths": ["+20", "50%", None]})
+    driver.apply(
+        {"op": "resize_table", "target": at, "width": "+270"},
+        {"op": "format_cells", "target": at, "size": 12},
+    )
+    driver.apply({"op": "format_cells", "target": at, "size": "-2"})
+    part, path, unit = (
+        ("ppt/slides/slide2.xml", "//a:gridCol/@w", 9525)
+        if is_deck
+        else ("word/document.xml", "//w:gridCol/@w:w", 15)
+    )
+    assert [int(own) / unit for own in driver.xpath(path, part)] == [240, 100, 200]
+    assert [row["value"] for row in driver.rows("fonts", at) if row["property"] == "size"] == [10]
+    with refused("INVALID_REQUEST", "cannot be relative"):
+        driver.apply({"op": "format_cells", "target": at, "margins": "+2"})
+
+
+def test_a_range_of_the_wrong_kind_is_named_by_its_members(load):
+    with refused(
+        "INVALID_REQUEST", 'range of kind slide; this needs one of: shape. For those on it, give "select"'
+    ):
+        load(build.sample_deck()).apply({"op": "format_text_frame", "target": "s1..s2", "wrap": True})

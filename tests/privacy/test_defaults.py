@@ -286,3 +286,26 @@ def test_search_looks_outside_the_markup():
         ["word/embeddings/a.docx/word/media/image1.png", "picture metadata"],
     ]
     assert found["rows"][2][2] == f"Fee of {NAME}"
+
+
+def test_whole_paragraphs_come_with_a_count_of_hidden_matches():
+    found = Document(files.with_parts(word(p("Text")), files.core(title=NAME))).search(NAME, paragraphs=True)
+    assert (found["count"], found["hidden_in"]) == (0, {"property": 1})
+
+
+def test_a_templates_photo_and_a_drawing_bring_no_metadata(load, tmp_path):
+    made = docx.Document()
+    made.add_paragraph("{{who}}")
+    made.sections[0].header.paragraphs[0].add_run().add_picture(io.BytesIO(files.photo()))
+    (tmp_path / "old.docx").write_bytes(build.saved(made))
+    (tmp_path / "a.svg").write_text(
+        f'<svg width="9" height="9"><metadata>{NAME}</metadata><!-- {NAME} --></svg>'
+    )
+    driver = load(word(p("Text")))
+    driver.apply({"op": "add_image", "file": {"path": "a.svg"}})
+    created = Document(tmp_path / "new.docx", folders=[tmp_path]).create(
+        {"blocks": ["Hi"]}, template="old.docx"
+    )
+    filled = templates.fill(tmp_path / "old.docx", {"who": "Ann"}, tmp_path / "filled.docx")
+    for data in (driver.data, *(Path(own["file"]).read_bytes() for own in (created, filled))):
+        assert scan.holders(data, NAME) == [] and any("media/" in name for name, _ in scan.members(data))

@@ -1,5 +1,6 @@
 """`inspect`, `search` and `qa`."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -76,7 +77,10 @@ def search(
             listing = (
                 _views(opened.model, ["text"], holders, page) if holders else Listing(["at", "text"], [])
             )
-            listing = listing._replace(summary={"count": len(holders)})
+            unseen = Counter(own.place for own in matches.hidden(opened.model, needle, scope))
+            listing = listing._replace(
+                summary={"count": len(holders)} | ({"hidden_in": dict(unseen)} if unseen else {})
+            )
         else:
             compact = page.is_compact and not page.fields
             listing = search.listing(opened.model, needle, scope, compact=compact)

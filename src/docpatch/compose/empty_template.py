@@ -1,6 +1,6 @@
 """Makes a template of any file: its design stays, and nothing of its content does."""
 
-from docpatch.package import kinds, order, relationships, xml
+from docpatch.package import kinds, media_metadata, order, relationships, xml
 from docpatch.package.namespaces import P14, P, R, W, qualified
 from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT
@@ -128,6 +128,8 @@ def _finished(package: Package, extension: str) -> bytes:
         root[:] = [e for e in root if e.tag in [qualified(f"ep:{name}") for name in _KEPT_PROPERTIES]]
     for part in package.unreachable():
         package.remove(part)
+    for part, data in media_metadata.cleaned_parts(package).items():
+        package.write(part, data)
     for found in properties.unshown(package):
         xml.remove(found.element)
     package.types.cover(package.main, kinds.MAIN_TYPES[extension])

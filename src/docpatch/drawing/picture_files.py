@@ -122,7 +122,7 @@ def _from_svg(data: bytes, name: str) -> Picture:
     try:
         if (vector := svg.scrubbed(data)) is not None:
             png, size_emu = svg.drawn(vector)
-            return Picture(png, "png", size_emu, vector)
+            return Picture(png, "png", size_emu, without_metadata(vector))
     except ValueError:
         pass
     raise DocpatchError("DAMAGED_FILE", f"The SVG {name} is damaged, or has no size. Save it again.")

@@ -1,7 +1,5 @@
 """Where a request puts something, and how large. Word and PowerPoint share the fields."""
 
-import re
-
 from docpatch.errors import DocpatchError
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length, emu
@@ -36,9 +34,4 @@ class Placement(Operation, kw_only=True):
 
 
 def _length_emu(length: float | str | None, old_emu: int | None) -> int | None:
-    if isinstance(length, str) and old_emu is not None:
-        if re.fullmatch(r"\d{1,4}(\.\d+)?%", length):
-            return emu(f"{old_emu * float(length[:-1]) / 100:.0f}emu")
-        if length.startswith(("+", "-")):
-            return emu(f"{old_emu + emu(length)}emu")
-    return None if length is None else emu(length)
+    return None if length is None else emu(length, old_emu)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from zlib_ng import zlib_ng
 
 from docpatch.package import limits
+from docpatch.package.package import Package
 
 _ORIENTATION = 0x0112
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xff\xd0-\xd7]")
@@ -44,6 +45,15 @@ def split(data: bytes) -> Split | None:
 def without_metadata(data: bytes) -> bytes:
     found = split(data)
     return found.clean if found and found.metadata else data
+
+
+def cleaned_parts(package: Package) -> dict[str, bytes]:
+    """Each picture and film that has metadata, without it."""
+    media = (
+        part for part in package.parts if (package.types.of(part) or "").startswith(("image/", "video/"))
+    )
+    found = ((part, split(package.read(part))) for part in media)
+    return {part: own.clean for part, own in found if own and own.metadata}
 
 
 def inflated(data: bytes, window_bits: int = 15) -> bytes:

@@ -1,7 +1,6 @@
 """Adds the matches in unseen places to what `search` lists."""
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import partial
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING, cast
@@ -21,6 +20,17 @@ if TYPE_CHECKING:
 _AROUND = 30
 
 
+def hidden(model: Model, needle: Needle, scope: Node | None) -> list[Remnant | Trace]:
+    needles = needle.needles if isinstance(needle, AnyOf) else [needle]
+    finders = [Finder(own, loose=False) for own in needles]
+    stored = chain.from_iterable(remains.unseen(model.package, finders))
+    if scope is not None:
+        inside = {node.element for node in scope.each}
+        return [own for own in stored if not inside.isdisjoint((own.element, *own.element.iterancestors()))]
+    traces = chain.from_iterable(unparsed.traces(model.package, finders))
+    return [*stored, *(own for own in traces if not _is_listed(model, own))]
+
+
 def with_hidden(
     listing: Listing, model: Model, needle: Needle, scope: Node | None, *, compact: bool = False
 ) -> Listing:
@@ -28,17 +38,7 @@ def with_hidden(
 
     A compact listing gives only the first in each kind of place, with a count.
     """
-    needles = needle.needles if isinstance(needle, AnyOf) else [needle]
-    finders = [Finder(own, loose=False) for own in needles]
-    stored: Iterable[Remnant] = chain.from_iterable(remains.unseen(model.package, finders))
-    found: list[Remnant | Trace]
-    if scope is None:
-        traces = chain.from_iterable(unparsed.traces(model.package, finders))
-        found = [*stored, *(own for own in traces if not _is_listed(model, own))]
-    else:
-        inside = {node.element for node in scope.each}
-        found = [own for own in stored if not inside.isdisjoint((own.element, *own.element.iterancestors()))]
-    if not found:
+    if not (found := hidden(model, needle, scope)):
         return listing._replace(more=[*listing.more, "hidden"])
     summary = dict(listing.summary or {})
     summary |= {"count": summary["count"] + len(found), "hidden": len(found)}

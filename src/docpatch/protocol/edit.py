@@ -198,7 +198,11 @@ class Edit:
     def _of_kind(self, node: Node, kinds: tuple[str, ...]) -> Node:
         wanted = [kind for kind in kinds if kind != "range"]
         ranged = node.kind == "range" and "range" in kinds
-        if wanted and (node.members[0] if ranged else node).kind not in wanted:
-            found = f"{self.model.path(node)} is of kind {node.kind}"
-            raise DocpatchError("INVALID_REQUEST", f"{found}; this needs one of: {', '.join(kinds)}.")
+        if wanted and (kind := (node.members[0] if ranged else node).kind) not in wanted:
+            path = self.model.path(node)
+            found = f"{path} is a range of kind {kind}" if ranged else f"{path} is of kind {kind}"
+            advice = f' For those on it, give "select" with "in":"{path}".' * (kind == "slide")
+            raise DocpatchError(
+                "INVALID_REQUEST", f"{found}; this needs one of: {', '.join(wanted)}.{advice}"
+            )
         return node

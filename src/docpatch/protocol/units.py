@@ -29,8 +29,17 @@ Fraction = Annotated[float, Meta(ge=0, le=1)]
 FontPoints = Annotated[float, Meta(ge=1, le=1638)]
 
 
-def emu(length: float | str) -> int:
-    """A requested length."""
+def emu(length: float | str, old_emu: int | None = None) -> int:
+    """A requested length. Where there is an old one, a string with a sign or a percentage is relative to it."""
+    if isinstance(length, str) and old_emu is not None:
+        if re.fullmatch(r"\d{1,4}(\.\d+)?%", length):
+            return emu(f"{old_emu * float(length[:-1]) / 100:.0f}emu")
+        if length.startswith(("+", "-")):
+            return emu(f"{old_emu + emu(length.removeprefix('+'))}emu")
+    if isinstance(length, str) and length.startswith("+"):
+        raise DocpatchError(
+            "INVALID_REQUEST", f'This length cannot be relative, as "{length}" is. Give all of it.'
+        )
     value = measure_emu(length, EMU_PER_PIXEL) if isinstance(length, str) else length * EMU_PER_PIXEL
     if value is None or not abs(value) <= LARGEST_EMU:
         message = f'"{length}" is not a usable length. Give pixels, or a number with px, pt, in, cm or mm.'

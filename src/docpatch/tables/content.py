@@ -76,8 +76,8 @@ def plain(cell: Sequence[Content]) -> str:
     return "\n".join(item.plain for item in cell)
 
 
-def positive_emu(length: float | str) -> int:
-    if (length_emu := emu(length)) <= 0:
+def positive_emu(length: float | str, old_emu: int | None = None) -> int:
+    if (length_emu := emu(length, old_emu)) <= 0:
         raise DocpatchError("INVALID_REQUEST", f'A width or height must be more than 0, not "{length}".')
     return length_emu
 

@@ -9,6 +9,7 @@ SIZE_NAMES = {
     "初号": 42, "小初": 36, "一号": 26, "小一": 24, "二号": 22, "小二": 18, "三号": 16, "小三": 15,
     "四号": 14, "小四": 12, "五号": 10.5, "小五": 9, "六号": 7.5, "小六": 6.5, "七号": 5.5, "八号": 5,
 }  # fmt: skip
+RELATIVE_SIZE_PATTERN = r"[-+]\d{1,4}(\.\d+)?(pt)?|\d{1,4}(\.\d+)?%"
 SIZE_PATTERN = "(?:[初一二三四五六七八]号|小[初一二三四五六]号?)"
 _MOST_LINES, _MOST_BLANK_LINES, _MOST_POINTS = 10, 24, 800
 _LEAST_TAB_PIXELS, _LEAST_LINE_POINTS, _LEAST_PERCENT = 8, 2, 4

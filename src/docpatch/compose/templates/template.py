@@ -12,10 +12,12 @@ from docpatch.engine import files, pipeline
 from docpatch.engine.runner import Host
 from docpatch.errors import DocpatchError
 from docpatch.formats import open_model
+from docpatch.package import media_metadata
 from docpatch.package.kinds import MAIN_TYPES
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.privacy import properties
+from docpatch.protocol.claims import NewPart
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model
 from docpatch.protocol.operation import Operation
@@ -62,9 +64,10 @@ class Template:
         if extension not in self.extensions:
             message = f"This template makes {' or '.join(self.extensions)} files. End the output's name so."
             raise DocpatchError("INVALID_REQUEST", message)
-        if extension == self._base.extension and not _unasked(self.model.package):
+        pictures = media_metadata.cleaned_parts(self._base)
+        if extension == self._base.extension and not pictures and not _unasked(self.model.package):
             return self
-        proven = self._run([_Prepare(extension=extension)])
+        proven = self._run([_Prepare(extension=extension, pictures=pictures)])
         assert isinstance(proven.result, bytes)
         return Template(self.setup._replace(data=proven.result))
 
@@ -96,17 +99,21 @@ class Template:
 
 
 class _Prepare(Operation, tag="prepare", kw_only=True):
-    """Office refuses a file whose extension does not fit the type that it states inside."""
+    """Gives a template the type that its files' extension asks for, and removes what it would bring unasked."""
 
     risk = "low"
 
     extension: str
+    pictures: dict[str, bytes]
+    """Without their metadata."""
 
     def run(self, edit: Edit) -> None:
         if self.extension != edit.package.extension:
             edit.steps.set_content_type(edit.package.main, MAIN_TYPES[self.extension])
         with edit.steps.supporting():
             edit.steps.remove(*_unasked(edit.package))
+            for part, data in self.pictures.items():
+                edit.steps.write_part(NewPart(part, data))
 
 
 def _unasked(package: Package) -> list[Element]:

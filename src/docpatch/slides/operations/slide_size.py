@@ -45,7 +45,7 @@ class SetSlideSize(Operation, tag="set_slide_size", kw_only=True):
         if self.preset:
             return _PRESETS[self.preset]
         width, height = (
-            was if length is None else emu(length) for length, was in zip(lengths, old, strict=True)
+            was if length is None else emu(length, was) for length, was in zip(lengths, old, strict=True)
         )
         if not all(_LEAST_EMU <= length <= _MOST_EMU for length in (width, height)):
             raise DocpatchError(

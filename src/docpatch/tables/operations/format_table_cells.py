@@ -16,6 +16,7 @@ from docpatch.tables.format_fields import SIDES, Border, Side
 from docpatch.tables.grid import Area, Cell
 from docpatch.tables.model import targeted
 from docpatch.tables.table import BaseTable
+from docpatch.text import measures
 from docpatch.text.content import ParagraphFormat, RunFormat, is_set
 from docpatch.text.format_settings import Settings
 
@@ -49,7 +50,7 @@ class FormatCells(Operation, tag="format_cells", kw_only=True):
     alignment: _Alignment | None = None
     bold: bool | None = None
     color: Color | None = None
-    size: FontPoints | None = None
+    size: FontPoints | Annotated[str, Meta(pattern=f"^({measures.RELATIVE_SIZE_PATTERN})$")] | None = None
     clear: list[Literal["fill", "borders", "margins", "vertical_alignment", "text_direction"]] | None = None
 
     def run(self, edit: Edit) -> None:
@@ -79,12 +80,18 @@ class FormatCells(Operation, tag="format_cells", kw_only=True):
         return found
 
     def _format_text(self, edit: Edit, table: BaseTable, cell: Cell) -> None:
-        wanted = RunFormat(bold=self.bold, color=self.color, size=self.size)
-        has_format = is_set(wanted, RunFormat)
+        wanted = RunFormat(
+            bold=self.bold, color=self.color, size=None if isinstance(self.size, str) else self.size
+        )
+        has_format = self.size is not None or is_set(wanted, RunFormat)
         for span in table.model.spans(table.cell_node(cell)) if has_format or self.alignment else ():
             if self.alignment:
                 span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
-            if has_format:
+            if isinstance(self.size, str):
+                from docpatch.text import relative_size
+
+                relative_size.format_span(edit, span, wanted, self.size)
+            elif has_format:
                 span.paragraph.format_runs(edit, span.start, span.end, wanted)
 
 

@@ -29,7 +29,7 @@ class ResizeTable(Operation, tag="resize_table", kw_only=True):
     """Size a table, or the rows and columns of a row, cell or range. A row still grows to hold its text.
 
     `width` and `height` are totals. In `column_widths` and `row_heights` null keeps one, or with a total
-    takes what is left. `distribute` makes them even.
+    takes what is left. `distribute` makes them even. "+20" or "90%" is relative.
     """
 
     risk = "medium"
@@ -71,15 +71,18 @@ class ResizeTable(Operation, tag="resize_table", kw_only=True):
                 return None
             weights = [1] * len(old) if is_even or not all(old) else old
             kept = sum(old) if all(old) else max(old) * len(old)
-            return shared_out(kept if total is None else positive_emu(total), weights)
+            return shared_out(kept if total is None else positive_emu(total, kept), weights)
         field = "column_widths" if what == "columns" else "row_heights"
         require_count(field, each, len(old), what)
         if is_even:
             raise DocpatchError("INVALID_REQUEST", f'Give "{field}" or "distribute", not both.')
-        given = [None if length is None else positive_emu(length) for length in each]
+        given = [
+            None if length is None else positive_emu(length, was)
+            for length, was in zip(each, old, strict=True)
+        ]
         free = [length for length, own in zip(old, given, strict=True) if own is None]
         if total is not None:
-            rest = positive_emu(total) - sum(filter(None, given))
+            rest = positive_emu(total, sum(old)) - sum(filter(None, given))
             if rest <= 0 if free else abs(rest) > EMU_PER_TWIP * len(old):
                 raise DocpatchError("INVALID_REQUEST", f'"{field}" do not fit the total. Leave one out.')
             free = shared_out(rest, free) if free else []

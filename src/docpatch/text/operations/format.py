@@ -15,9 +15,7 @@ from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
 from docpatch.text.text_matches import Count, Range
 
-_Size = Annotated[
-    str, Meta(pattern=rf"^([-+]\d{{1,4}}(\.\d+)?(pt)?|\d{{1,4}}(\.\d+)?%|{measures.SIZE_PATTERN})$")
-]
+_Size = Annotated[str, Meta(pattern=f"^({measures.RELATIVE_SIZE_PATTERN}|{measures.SIZE_PATTERN})$")]
 
 
 class FormatText(format_settings.operation_with(RunFormat), tag="format_text", kw_only=True):  # type: ignore[misc,call-arg]
