@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from docpatch.drawing import colors
@@ -28,6 +28,8 @@ _PURE = ("FF0000", "0000FF", "0563C1", "1155CC", "467886")
 """The red of warnings and official letterheads, and the blues that Word and Google Docs give links."""
 _DARK = 0.3
 _LIKE_CONTRAST = 2
+_Values = dict[str, str | None]
+"""Attributes by name. None removes one."""
 
 
 class _Target(NamedTuple):
@@ -41,43 +43,46 @@ class Recolorer:
     def __init__(self, source: WordModel, target: WordModel) -> None:
         self._source, self._target = source, target
         self._replaced: dict[str, None] = {}
-        self._renewed: dict[object, dict[str, str | None]] = {}
+        self._renewed: dict[object, _Values] = {}
 
-    def changes(self, root: Element) -> Iterator[tuple[Element, dict[str, str | None]]]:
+    def changes(self, root: Element) -> list[tuple[Element, _Values]]:
         """The attributes to set on the colours in some markup."""
-        yield from list(self._themed(root))
-        for element, names, digits in list(_fixed(root)):
+        found = [
+            (element, values)
+            for element in root.iter(*COLORED)
+            for names, old in stored_colors(element)
+            if names.theme in element.attrib and (values := self._of_theme(element, names, old))
+        ]
+        for element, own_names, digits in _fixed(root):
             if (target := self._target_of(digits)) is not None:
                 self._replaced[digits] = None
-                yield element, _written(target, _color(digits), names)
-
-    def _themed(self, root: Element) -> Iterator[tuple[Element, dict[str, str | None]]]:
-        """A theme colour keeps its slot. It gets a tint or a shade if that is far lighter or darker here."""
-        for element in root.iter(*COLORED):
-            for names, old in stored_colors(element):
-                if (slot := element.get(names.theme)) and (
-                    key := (names, *element.items())
-                ) not in self._renewed:
-                    new = colors.from_hex(shade_of(self._target, element, names)) or old
-                    self._renewed[key] = {names.value: new.hex} if new.hex != old.hex else {}
-                    if colors.contrast(old, new) > _LIKE_CONTRAST:
-                        plain = shade_of(self._target, xml.make(W.color, {W.themeColor: slot})) or ""
-                        self._renewed[key] = _written(_Target(_color(plain), slot), old, names)
-                if slot and (attributes := self._renewed[key]):
-                    yield element, attributes
+                found.append((element, _written(target, _color(digits), own_names)))
+        return found
 
     def charts(self, edit: Edit, part: str, root: Element) -> None:
         """Those in markup that is in the document. A chart changes wholly or not at all, to keep its series apart."""
-        for reference in root.iter(C.chart):
-            if chart := edit.package.target(part, reference.get(R.id)):
-                space = edit.package.xml(chart)
-                vivid = [digits for *_, digits in _fixed(space) if not is_grey(_color(digits))]
-                for element, attributes in self.changes(space) if all(map(self._target_of, vivid)) else ():
-                    edit.steps.set(element, attributes)
+        charts = (edit.package.target(part, reference.get(R.id)) for reference in root.iter(C.chart))
+        for space in map(edit.package.xml, dict.fromkeys(filter(None, charts))):
+            vivid = [digits for *_, digits in _fixed(space) if not is_grey(_color(digits))]
+            for element, values in self.changes(space) if all(map(self._target_of, vivid)) else ():
+                edit.steps.set(element, values)
 
     def report(self, edit: Edit, remedy: str) -> None:
         if self._replaced:
             edit.warn(f"Colours were replaced by the design's: {', '.join([*self._replaced][:8])}. {remedy}")
+
+    def _of_theme(self, element: Element, names: Attributes, old: Color) -> _Values:
+        """A theme colour keeps its slot. It gets a tint or a shade if that slot is far lighter or darker here."""
+        if (key := (names, *element.items())) not in self._renewed:
+            slot, new = (
+                element.get(names.theme, ""),
+                _color(shade_of(self._target, element, names) or old.hex),
+            )
+            self._renewed[key] = {} if new == old else {names.value: new.hex}
+            if colors.contrast(old, new) > _LIKE_CONTRAST:
+                plain = shade_of(self._target, xml.make(W.color, {W.themeColor: slot})) or ""
+                self._renewed[key] = _written(_Target(_color(plain), slot), old, names)
+        return self._renewed[key]
 
     def _target_of(self, digits: str) -> _Target | None:
         color = _color(digits)
@@ -158,7 +163,8 @@ def _family(families: dict[float, _Target | None], targets: list[_Target], color
     return families.setdefault(own, next((free for free in targets if free not in families.values()), None))
 
 
-def _written(target: _Target, old: Color, names: Attributes | None) -> dict[str, str | None]:
+@lru_cache(maxsize=256)
+def _written(target: _Target, old: Color, names: Attributes | None) -> _Values:
     def shade(step: int) -> Color:
         return colors.brightened(target.color, step / 255)
 
