@@ -85,6 +85,7 @@ EQUATION = '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2
             word(p("a", style="Quote"), p("b"), table(["c"]), p("d", style="Titre1")),
         ),
         (word(p(field("REF a", "1"))), word(p(field("REF b", "1")))),
+        (word(p("Old words")), word(table(["c"]), p("Others"))),
     ],
     ids=[
         "equation",
@@ -96,6 +97,7 @@ EQUATION = '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2
         "section",
         "end",
         "field code",
+        "last mark",
     ],
 )
 def test_each_kind_of_content_both_ways(redline, old, new):
@@ -335,3 +337,12 @@ def test_a_replaced_control_comes_back_as_it_was(redline):
         return word(f"<w:sdt>{settings}<w:sdtContent>{p(text)}</w:sdtContent></w:sdt>", p("End"))
 
     assert redline(choice("", "Sand"), choice(' w:lastValue="Mud"', "Mud")).missing == []
+
+
+def test_a_resolved_thread_is_made_anew(load, redline):
+    old = load(word(p("Fees are due."), p("End")))
+    old.apply({"op": "add_comment", "target": "p1", "text": "Why?"})
+    old.apply({"op": "reply_to_comment", "target": "comment1", "text": "By law."})
+    new = load(old.data)
+    new.apply({"op": "resolve_comment", "target": "comment1"})
+    assert redline(old.data, new.data).missing == []

@@ -96,13 +96,14 @@ class _Reader:
                 mark.getparent().remove(mark)
             for record in [] if self.accept else list(root.iter("{*}tblPrExChange")):
                 record.getparent()[:] = list(record[0])
-            going = f"{{*}}tr/{{*}}trPr/{{*}}{'del' if self.accept else 'ins'}"
-            for table in root.iter(
-                "{*}tbl"
-            ):  # A comment that starts in a first row which goes still starts there.
-                for row in [mark.getparent().getparent() for mark in table.findall(going)[:1]]:
-                    for start in row.findall(".//{*}p/{*}commentRangeStart") * (row is table.find("{*}tr")):
-                        table.addprevious(start)
+            for row in (table.find("{*}tr") for table in root.iter("{*}tbl")):
+                # A comment that starts in a first row which goes still starts there.
+                if (
+                    row is not None
+                    and row.find("{*}trPr/{*}" + ("del" if self.accept else "ins")) is not None
+                ):
+                    for start in row.findall(".//{*}commentRangeStart"):
+                        row.getparent().addprevious(start)
             self.roots[part] = root = oracle.resolved(root, accept=self.accept, ours="Compare")
             referred = {get(own, "id") for own in root.iter("{*}commentReference")}
             for marker in list(root.iter("{*}commentRangeStart", "{*}commentRangeEnd")):

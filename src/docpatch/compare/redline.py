@@ -8,11 +8,13 @@ from docpatch.compare.carry import run
 from docpatch.compare.changes import Change, Comparison
 from docpatch.compare.facts import Side
 from docpatch.errors import DocpatchError
+from docpatch.package.namespaces import W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.listing import Row
 from docpatch.protocol.model import Model
+from docpatch.word.comments.comment_threads import Threads
 from docpatch.word.format import WordFormat
 from docpatch.word.importer.content import Importer
 from docpatch.word.model import WordModel, word_model
@@ -36,9 +38,9 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
         comparison = Comparison(*map(_unlinked, comparison.sides), purpose="redline")
     data, accepted, rejected = _tracked(comparison, author, allowed_risks)
     proof = Comparison(accepted, wanted, purpose="proof")
-    if misplaced := _misplaced_comments(proof, comparison.new):
-        # A comment has one set of markers, and those cannot be tracked as moved. So it is deleted and made anew.
-        comparison = Comparison(comparison.old, comparison.new, purpose="redline", apart=misplaced)
+    if unreached := _unreached_comments(proof, comparison.new):
+        # Word tracks neither a comment's place nor its state, so such a comment is deleted and made anew.
+        comparison = Comparison(comparison.old, comparison.new, purpose="redline", apart=unreached)
         data, accepted, rejected = _tracked(comparison, author, allowed_risks)
         proof = Comparison(accepted, wanted, purpose="proof")
     left = _rows(proof)
@@ -65,13 +67,18 @@ def _tracked(
     return data, states[0], states[1]
 
 
-def _misplaced_comments(proof: Comparison, wanted: Model) -> set[Element]:
-    """Those whose markers the accepted redline has elsewhere. Ties name a comment by its number."""
-    names = {tie for each in proof.differences for tie in each.ties}
+def _unreached_comments(proof: Comparison, wanted: Model) -> set[Element]:
+    """Those that the accepted redline has elsewhere or in another state, with their replies."""
     assert isinstance(wanted, WordModel)
-    return {
-        node.element for n, node in enumerate(wanted.counted("comment"), 1) if ("comment", str(n)) in names
+    names = {tie for each in proof.differences for tie in each.ties}  # These name a comment by its number.
+    restated = {
+        each.new.element.get(W.id) for each in proof.differences if each.new and each.change == "comment"
     }
+    comments, threads = [node.element for node in wanted.counted("comment")], Threads(wanted.package)
+    found = {
+        own for n, own in enumerate(comments, 1) if ("comment", str(n)) in names or own.get(W.id) in restated
+    }
+    return found | {own for own in comments if found and threads.parent(own) in found}
 
 
 def _rows(proof: Comparison) -> list[Row]:

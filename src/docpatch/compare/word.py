@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from docpatch.compare import (
     matching,
@@ -38,6 +39,7 @@ _CONTAINERS = (W.tbl, W.tr, W.tc, W.sdt, W.customXml, *KINDS)
 _SERIES = ("header", "footer", "footnote", "endnote", "comment")
 _ON_PAGES = ("header", "footer")
 _TRACKED_MARK = rb"[<:](?:del|moveFrom|moveTo)\s[^<>]*/>"
+_BLOCK_KINDS = ("paragraph", "table", "control")
 _LIKE_NO_OTHER = "\0"
 _STRUCK, _MOVED_HERE = "struck paragraph", "moved here"
 
@@ -263,7 +265,22 @@ class _Comparison:
 
     @cached_property
     def _blocks(self) -> list[Match]:
-        return list(_aligned(self._old.body_keys(), self._new.body_keys()))
+        return self._aligned(self._old.body_keys(), self._new.body_keys(), is_end=True)
+
+    def _aligned(self, olds: list[Key], news: list[Key], *, is_end: bool) -> list[Match]:
+        """A paragraph that is newly struck out is still the old one, as is one whose move was settled."""
+        in_old, in_new = set(olds), set(news)
+        olds = [
+            key._replace(rest=()) if key.rest == _MOVED_HERE and key not in in_new else key for key in olds
+        ]
+        news = [
+            key._replace(kind="paragraph") if key.kind == _STRUCK and key not in in_old else key
+            for key in news
+        ]
+        matches = list(matching.align(olds, news))
+        return (
+            _sharing_last_mark(matches, olds, news) if is_end and self._new.purpose == "redline" else matches
+        )
 
     def _body(self) -> Iterator[Difference]:
         old, new = self._old, self._new
@@ -428,7 +445,8 @@ class _Comparison:
     def _align_between(self, olds: list[Element], news: list[Element], head: int, tail: int) -> list[Match]:
         """So many at the start and at the end are known to be the same."""
         middles = olds[head : len(olds) - tail], news[head : len(news) - tail]
-        inner = _aligned(list(map(self._old.key, middles[0])), list(map(self._new.key, middles[1])))
+        keys = list(map(self._old.key, middles[0])), list(map(self._new.key, middles[1]))
+        inner = self._aligned(*keys, is_end=not tail)
         return [
             *(Match(n, n) for n in range(head)),
             *(
@@ -458,16 +476,21 @@ def is_struck(element: Element) -> bool:
     return any(element.find(path) is not None for path in (f"{W.trPr}/{W.del_}", f"{W.tcPr}/{W.cellDel}"))
 
 
-def _aligned(olds: list[Key], news: list[Key]) -> Iterator[Match]:
-    """A paragraph that is newly struck out is still the old one, as is one whose move was settled."""
-    in_old, in_new = set(olds), set(news)
-    return matching.align(
-        [key._replace(rest=()) if key.rest == _MOVED_HERE and key not in in_new else key for key in olds],
-        [
-            key._replace(kind="paragraph") if key.kind == _STRUCK and key not in in_old else key
-            for key in news
-        ],
+def _sharing_last_mark(matches: list[Match], olds: list[Key], news: list[Key]) -> list[Match]:
+    """Word never removes a story's last paragraph mark, so across a table or control the last paragraphs are paired."""
+    ending = list(
+        takewhile(lambda own: None in own[:2] or olds[own.old or 0].kind not in _BLOCK_KINDS, matches[::-1])
     )
+    gone = [(i, olds[i].kind) for i, _, _ in ending if i is not None and olds[i].kind in _BLOCK_KINDS]
+    come = [(j, news[j].kind) for _, j, _ in ending if j is not None and news[j].kind in _BLOCK_KINDS]
+    if (
+        not (gone and come)
+        or not gone[0][1] == come[0][1] == "paragraph"
+        or len({kind for _, kind in gone + come}) < 2
+    ):
+        return matches
+    i, j = gone[0][0], come[0][0]
+    return [Match(i, j) if match.new == j else match for match in matches if match.old != i]
 
 
 def _form_fields(paragraph: Node) -> list[Node]:

@@ -110,7 +110,7 @@ class _SharedAnchors(Anchors):
     def __init__(self, edit: Edit, source: WordModel, theirs: dict[str, str]) -> None:
         super().__init__(edit, source, is_version=True)
         self._names = {id_: name for name, id_ in theirs.items()}
-        self._ids: dict[str, str] = {}
+        self._ids: dict[tuple[str, str | None], str] = {}
         self._present = _bookmarks(word_model(edit))
 
     def mend(self, copies: Sequence[Element]) -> None:
@@ -118,6 +118,8 @@ class _SharedAnchors(Anchors):
         ends = {marker.get(W.id): marker for marker in markers if marker.tag == W.permEnd}
         for marker in markers:
             id_ = marker.get(W.id, "")
+            if marker.tag == W.bookmarkStart:  # Some programs number the bookmarks of each story anew.
+                self._names[id_] = marker.get(W.name, "")
             name = marker.get(W.name) or self._names.get(id_) if marker.tag in _BOOKMARKS else ""
             if name in ("_GoBack", None) or (name in self._present and self._edit.author is not None):
                 xml.remove(marker)
@@ -128,9 +130,9 @@ class _SharedAnchors(Anchors):
                 marker.set(W.id, fresh := word_state(self._edit).ids.annotation())
                 ends[id_].set(W.id, fresh)
             elif marker.tag not in (W.permStart, W.permEnd):
-                if id_ not in self._ids:
-                    self._ids[id_] = word_state(self._edit).ids.annotation()
-                marker.set(W.id, self._ids[id_])
+                if (key := (id_, name)) not in self._ids:
+                    self._ids[key] = word_state(self._edit).ids.annotation()
+                marker.set(W.id, self._ids[key])
 
 
 def _bookmarks(model: WordModel) -> dict[str, str]:
