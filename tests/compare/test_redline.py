@@ -346,3 +346,15 @@ def test_a_resolved_thread_is_made_anew(load, redline):
     new = load(old.data)
     new.apply({"op": "resolve_comment", "target": "comment1"})
     assert redline(old.data, new.data).missing == []
+
+
+def test_changes_here_and_there_in_a_long_table(redline):
+    rows = [[f"Item {n}", "10"] for n in range(120)]
+    changed = [*rows[:5], ["Item 5", "12"], *rows[7:90], ["Sofa", "99"], *rows[90:]]
+    driver = redline(word(table(*rows), p()), word(table(*changed), p()))
+    assert revisions(driver) == [
+        ("delete", "10"),
+        ("insert", "12"),
+        ("delete_row", "Item 6\t10"),
+        ("insert_row", "Sofa\t99"),
+    ]

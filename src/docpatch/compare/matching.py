@@ -106,6 +106,10 @@ def _moved_and_edited(
 
 
 def _similar(old: Sequence[Key], new: Sequence[Key], olds: list[int], news: list[int]) -> list[Pair]:
+    if (
+        len(olds) == len(news) == 1
+    ):  # Alike or not, they are paired, so a long table's words need not be read.
+        return [(olds[0], news[0])] * (old[olds[0]].kind == new[news[0]].kind)
     words = cache(_words)
 
     def likeness(i: int, j: int) -> float:

@@ -32,7 +32,10 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
     if not isinstance(old, WordModel) or not isinstance(new, WordModel):
         message = "A redline needs two versions of a Word document; PowerPoint has no tracked changes."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    wanted, former = _settled(new, "accept"), _settled(old, "reject")
+    wanted, former = (
+        _settled(model, how) if revision_scope.everywhere(model) else model
+        for model, how in ((new, "accept"), (old, "reject"))
+    )
     comparison = Comparison(old, wanted, purpose="redline")
     if any(side.to_unlink for side in comparison.sides):
         comparison = Comparison(*map(_unlinked, comparison.sides), purpose="redline")
@@ -55,10 +58,12 @@ def _tracked(
 ) -> tuple[bytes, Model, Model]:
     """The redline, and what it is once accepted and once rejected."""
     states: list[Model] = []
+    base = comparison.sides[0]
 
     def attempt(changes: Sequence[Change]) -> bytes:
         data = run.carried(comparison, changes, author=author, allowed_risks=allowed_risks)
         made = WordFormat(Package(data))
+        made.package.blocks_like(base.package)
         states[:] = [_settled(made, how) for how in ("accept", "reject")]
         return data
 
@@ -109,13 +114,11 @@ def _unlinked(side: Side) -> Model:
 
 
 def _settled(model: WordModel, how: str) -> WordFormat:
-    assert isinstance(model, WordFormat)
-    if not revision_scope.everywhere(model):
-        return model
-
     def settle(edit: Edit) -> None:
         own = word_model(edit)
         resolver.resolve(edit, own, revision_scope.everywhere(own), accept=how == "accept")
         edit.confirm(not revision_scope.everywhere(own), "the tracked changes are settled")
 
-    return WordFormat(Package(run.verified(run.editable(model).package, settle)))
+    settled = Package(run.verified(run.editable(model).package, settle))
+    settled.blocks_like(model.package)
+    return WordFormat(settled)

@@ -21,6 +21,9 @@ _BRIEF_ROWS, _BRIEF_CHARACTERS = 10, 120
 
 def listing(old: FormatModel | None, new: FormatModel) -> Listing:
     """`at` is an address in the new version; for something removed, in the old. The rows of one change share an id."""
+    counts = (
+        _counts(old, new) if old is None or old.format == new.format else {}
+    )  # Quicker before any parsing.
     comparison = Comparison(old, new)
 
     def numbered(number: int, difference: Difference) -> Row:
@@ -34,7 +37,7 @@ def listing(old: FormatModel | None, new: FormatModel) -> Listing:
     rows = [
         partial(numbered, n, each) for n, change in enumerate(comparison.changes) for each in change.shown
     ]
-    summary = {"changes": len(comparison.changes), "counts": _counts(old, new)}
+    summary = {"changes": len(comparison.changes), "counts": counts}
     return Listing(FIELDS, rows, ("id", "description", "was", "kind", "before_text", "after_text"), summary)
 
 

@@ -40,6 +40,7 @@ _SERIES = ("header", "footer", "footnote", "endnote", "comment")
 _ON_PAGES = ("header", "footer")
 _TRACKED_MARK = rb"[<:](?:del|moveFrom|moveTo)\s[^<>]*/>"
 _BLOCK_KINDS = ("paragraph", "table", "control")
+_MANY = 100
 _LIKE_NO_OTHER = "\0"
 _STRUCK, _MOVED_HERE = "struck paragraph", "moved here"
 
@@ -417,7 +418,7 @@ class _Comparison:
         self, olds: list[Element], news: list[Element], columns: list[Match] | None = None
     ) -> list[Difference]:
         """Those with equal bytes are not read, so that the cost of a long table follows its changes."""
-        before, after = list(map(markup_of, olds)), list(map(markup_of, news))
+        before, after = _markups(olds), _markups(news)
         part = self._new.part(news[0]) if news else ""
 
         def differs(match: Match) -> bool:
@@ -474,6 +475,19 @@ def is_struck(element: Element) -> bool:
     if element.tag == W.tbl:
         return all(map(is_struck, element.iter(W.tr)))
     return any(element.find(path) is not None for path in (f"{W.trPr}/{W.del_}", f"{W.tcPr}/{W.cellDel}"))
+
+
+def _markups(siblings: list[Element]) -> list[bytes]:
+    """Many rows or paragraphs are cut from their parent's markup, which is several times quicker than one by one."""
+    if (
+        len(siblings) > _MANY
+        and all(map(len, siblings))
+        and len({(own.prefix, own.tag) for own in siblings}) == 1
+    ):
+        end = f"</{siblings[0].prefix}:{local_name(xml.tag_of(siblings[0]))}>".encode()
+        if len(cut := markup_of(xml.parent_of(siblings[0])).split(end)[:-1]) == len(siblings):
+            return cut
+    return list(map(markup_of, siblings))
 
 
 def _sharing_last_mark(matches: list[Match], olds: list[Key], news: list[Key]) -> list[Match]:
