@@ -113,12 +113,8 @@ def require_untracked(edit: Edit, part: str) -> None:
 
 
 def is_shared(package: Package, part: str) -> bool:
-    uses = 0
-    for source in package.parts:
-        links = [] if source.endswith(".rels") else package.relationships(source)
-        for link in (link for link in links if link.target == part and not link.external):
-            uses += max(1, _frames(package, source, link.id)) if link.kind == "chart" else 1
-    return uses > 1
+    links = package.incoming.links_to(part)
+    return sum(max(1, _frames(package, s, link.id)) if link.kind == "chart" else 1 for s, link in links) > 1
 
 
 def link_workbook(edit: Edit, chart: Chart, workbook: str) -> None:

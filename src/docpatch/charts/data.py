@@ -120,17 +120,10 @@ def read_column(slot: Element, role: str) -> Column:
     if store is None:
         return Column(((),))
     holders = store.findall(C.lvl)[::-1] or [store]
-    levels = [
-        {
-            int(index): leaf.text
-            for leaf in holder.iter(C.v)
-            if (index := xml.parent_of(leaf).get("idx", "")).isdecimal()
-        }
-        for holder in holders
-    ]
+    levels = [_points_in(holder) for holder in holders]
     count = max(chart_xml.parse_int(store, "ptCount"), *(max(level, default=-1) + 1 for level in levels))
     limits.require("The number of points in a series", count, 2**20)
-    texts_by_level = tuple(tuple(level.get(index) or None for index in range(count)) for level in levels)
+    texts_by_level = tuple(tuple(map(level.get, range(count))) for level in levels)
     if role == "categories" and store.tag not in (C.numCache, C.numLit):
         return Column(texts_by_level)
     numbers = tuple(map(chart_xml.number_in, texts_by_level[-1]))
@@ -141,3 +134,13 @@ def read_column(slot: Element, role: str) -> Column:
         if has_words:
             return Column(texts_by_level)
     return Column((numbers,), store.findtext(C.formatCode) or GENERAL)
+
+
+def _points_in(holder: Element) -> dict[int, str | None]:
+    found, index = {}, ""
+    for element in holder.iter(C.pt, C.v):
+        if element.tag == C.pt:
+            index = element.get("idx", "")
+        elif index.isdecimal():
+            found[int(index)] = element.text or None
+    return found

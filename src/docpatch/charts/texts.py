@@ -1,9 +1,12 @@
 """The text of a chart and its parts: titles and labels, which text operations can edit, and the data."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Self
+
+from lxml import etree
 
 from docpatch.charts import categories, data, parts
 from docpatch.charts import chart as charts
@@ -15,6 +18,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Model, Node
 from docpatch.text.content import RunFormat
+from docpatch.text.model import FormatModel
 from docpatch.text.paragraph import PlacedHunk, Span
 
 
@@ -59,10 +63,18 @@ def spans(model: Model, node: Node) -> list[Span]:
     return [Span.whole(ChartParagraph(model, chart.part, p)) for p in element.iterfind(f".//{C.rich}/{A.p}")]
 
 
-def text(model: Model, node: Node) -> str:
+def text(model: FormatModel, node: Node) -> str:
+    """A patch asks for it at each address and digest, and it may hold 200,000 values."""
     chart = charts.find(model.package, node)
     if chart is None:
         return ""
+    digest = hashlib.sha256(etree.tostring(chart.root)).digest()
+    if node not in model.chart_texts or model.chart_texts[node][0] != digest:
+        model.chart_texts[node] = digest, _text(chart, node)
+    return model.chart_texts[node][1]
+
+
+def _text(chart: charts.Chart, node: Node) -> str:
     element = parts.element_of(chart, parts.of(node))
     series = set(chart.series)
     holders = [] if element is None else [tx for tx in element.iter(C.tx) if tx.getparent() not in series]

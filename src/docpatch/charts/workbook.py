@@ -122,11 +122,11 @@ class Workbook:
         element = self.element(cell)
         if element is None:
             return None
-        kind, stored = element.get("t", "n"), element.findtext(X.v)
+        kind, stored = element.get("t", "n"), _stored(element)
         if kind == "n":
             return chart_xml.number_in(stored)
         if kind == "s":
-            element = self._strings.get(stored or "", element)
+            element = self._strings.get(stored, element)
         elif kind != "inlineStr":
             return stored or None
         text = "".join(leaf.text or "" for leaf in element.iter(X.t) if xml.parent_of(leaf).tag != X.rPh)
@@ -139,10 +139,11 @@ class Workbook:
         self.changed.add(cell)
         element = self.sheet(cell.sheet).ensure(cell)
         if element.get("t") == "s":
-            self._released.add(element.findtext(X.v) or "")
-        for name in ("t", "cm", "vm"):
-            element.attrib.pop(name, "")
-        element[:] = list(element.iterchildren(X.f))
+            self._released.add(_stored(element))
+        for name in element.keys():  # noqa: SIM118 (an element is no mapping)
+            if name in ("t", "cm", "vm"):
+                del element.attrib[name]
+        element[:] = [child for child in element[:] if child.tag == X.f]
         if isinstance(value, str):
             element.set("t", "inlineStr")
             etree.SubElement(etree.SubElement(element, X.is_), X.t, {XML.space: "preserve"}).text = escaped(
@@ -192,7 +193,7 @@ class Workbook:
         """Replaced text leaves the file. Its entry stays, empty, since other sheets count on the numbers."""
         unused = self._released & self._strings.keys()
         for part in self._parts.values() if unused else ():
-            unused -= {c.findtext(X.v) for c in self.package.xml(part).iter(X.c) if c.get("t") == "s"}
+            unused -= {_stored(c) for c in self.package.xml(part).iter(X.c) if c.get("t") == "s"}
         for index in unused:
             self._strings[index][:] = [xml.make(X.t)]
         for index in self._released & self._strings.keys():
@@ -206,6 +207,13 @@ def escaped(text: str) -> str:
 
 def unescaped(text: str) -> str:
     return re.sub(r"_x(005[Ff]|000[9ADad])_", lambda code: chr(int(code[1], 16)), text)
+
+
+def _stored(cell: Element) -> str:
+    for child in cell[:]:  # `findtext` takes several times as long, and a chart may have 200,000 cells.
+        if child.tag == X.v:
+            return child.text or ""
+    return ""
 
 
 def _is_hidden(element: Element) -> bool:

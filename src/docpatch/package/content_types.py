@@ -9,7 +9,7 @@ from docpatch.package.xml import Element
 PART = "[Content_Types].xml"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def key(name: str) -> str:
     """A part name in a form for comparing, since case and percent-encoding do not count."""
     if "%" in name:

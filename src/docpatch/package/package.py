@@ -1,11 +1,12 @@
 """A package: parts read on demand, and changes held in memory until they are written elsewhere."""
 
 import io
+import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import TYPE_CHECKING, BinaryIO, Self
 
 from docpatch.errors import DocpatchError
 from docpatch.package import content_types, kinds, limits, relationships, strict, symbol_styles, writer, xml
@@ -17,6 +18,9 @@ from docpatch.package.namespaces import P, W
 from docpatch.package.places import OUTSIDE_BLOCKS, Place, Places
 from docpatch.package.relationships import ROOT, Relationship
 from docpatch.package.xml import Element
+
+if TYPE_CHECKING:
+    from docpatch.package.incoming import Incoming
 
 _ROOT_PLACE = (OUTSIDE_BLOCKS, 0)
 _REMEMBERED = (W.txbxContent, P.txBody)
@@ -227,6 +231,16 @@ class Package:
                     waiting.append(link.target)
                     yield link.target
 
+    @cached_property
+    def incoming(self) -> "Incoming":
+        """What leads to each part. Its first use reads all the relationships."""
+        from docpatch.package.incoming import Incoming
+
+        package = weakref.proxy(self)  # A circle of references would keep the parsed parts in memory.
+        return Incoming(
+            lambda source: package._links(source) if source == ROOT or package.has(source) else {}
+        )
+
     def unreachable(self) -> list[str]:
         """The parts that nothing leads to, and the relationship parts of those."""
         reached = set(map(key, (ROOT, content_types.PART, *self.reachable())))
@@ -274,6 +288,9 @@ class Package:
         self._written[name] = content
         if content_type:
             self.types.cover(name, content_type)
+        if "incoming" in self.__dict__:
+            source = relationships.source_of(name)
+            self.incoming.learn(name if source is None else source)
 
     def remove(self, part: str) -> None:
         """Remove a part with its relationships and its content type."""
@@ -301,13 +318,15 @@ class Package:
             self.write(part, relationships.empty(), relationships.CONTENT_TYPE)
         entry = relationships.entry(id_, type_, source, target, external=external)
         self.xml(part).append(entry)
-        self._relationships[source] = {**links, id_: relationships.read(entry, source)[0]}
+        self._relationships[source] = {**links, id_: (link := relationships.read(entry, source)[0])}
+        if "incoming" in self.__dict__:
+            self.incoming.learn(source, link)
         return id_
 
     def unrelate(self, source: str, id_: str) -> None:
         if id_ in self._links(source):
             root = self.xml(relationships.part_of(source))
-            for entry in [entry for entry in root if entry.get("Id") == id_]:
+            for entry in root.xpath("*[@Id=$id]", id=id_):
                 root.remove(entry)
             del self._relationships[source][id_]
 

@@ -4,6 +4,8 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from lxml import etree
+
 from docpatch.package import strict, xml
 from docpatch.package.namespaces import REL, URIS
 from docpatch.package.xml import Element
@@ -15,6 +17,11 @@ CONTENT_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
 _PART = re.compile(r"(.*/|)_rels/([^/]*)\.rels", re.IGNORECASE)
 _STRICT_KINDS = {"extended-properties": "extendedProperties", "custom-properties": "customProperties"}
 _USUAL_KINDS = {kind: usual for usual, kind in _STRICT_KINDS.items()}
+
+_IDS = [
+    etree.XPath(f"descendant-or-self::*/@{name}[not($only) or .=$only]", namespaces={prefix: URIS[prefix]})
+    for prefix, name in (("r", "r:*"), ("o", "o:relid"))
+]
 
 
 class Relationship(NamedTuple):
@@ -77,12 +84,7 @@ def entry(id_: str, type_: str, source: str, target: str, *, external: bool) -> 
     return xml.make(REL.Relationship, {"Id": id_, "Type": type_, "Target": relative})
 
 
-def ids_in(element: Element) -> list[tuple[Element, str]]:
-    """Each attribute under `element` that names a relationship, as its owner and its name."""
-    marks = (f"{{{URIS['r']}}}", f"{{{URIS['o']}}}relid")
-    return [
-        (node, name)
-        for node in element.iter("*")
-        for name, value in node.items()
-        if value and name.startswith(marks)
-    ]
+def ids_in(element: Element, only: str | None = None) -> list[tuple[Element, str]]:
+    """Each attribute under `element` that names a relationship, or `only` one, as its owner and its name."""
+    values = (value for find in _IDS for value in find(element, only=only or ""))
+    return [(value.getparent(), value.attrname) for value in values if value]

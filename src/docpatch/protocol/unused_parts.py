@@ -29,7 +29,7 @@ class Sweeper:
                 by_part.setdefault(part, []).append(id_)
                 steps.released.discard((part, id_))
         for part, ids in by_part.items():
-            used = _ids_in_use(package, part) if package.has(part) else set(ids)
+            used = _ids_in_use(package, part, ids) if package.has(part) else set(ids)
             for id_ in ids:
                 if id_ in used:
                     self._in_doubt.add((part, id_))
@@ -37,10 +37,19 @@ class Sweeper:
                     steps.unrelate(part, id_)
                     _unrelate_drawing_of_diagram(steps, part)
         if steps.unlinked:
-            suspects = {part for start in steps.unlinked for part in (start, *package.reachable(start))}
-            for part in sorted(suspects - set(package.reachable())):
+            for part in sorted(_cut_off(package, steps.unlinked)):
                 steps.remove_part(part)
             steps.unlinked.clear()
+
+
+def _cut_off(package: Package, suspects: set[str]) -> set[str]:
+    """The suspects that nothing leads to, and the parts that only they lead to."""
+    found, waiting = set(), list(suspects)
+    for part in waiting:
+        if part not in found and package.has(part) and not package.incoming.is_reachable(part):
+            found.add(part)
+            waiting += [link.target for link in package.relationships(part) if not link.external]
+    return found
 
 
 def _is_by_id(package: Package, part: str, id_: str) -> bool:
@@ -49,13 +58,17 @@ def _is_by_id(package: Package, part: str, id_: str) -> bool:
     return is_markup and link is not None and link.kind in _ONLY_BY_ID
 
 
-def _ids_in_use(package: Package, part: str) -> set[str]:
+def _ids_in_use(package: Package, part: str, ids: list[str]) -> set[str]:
+    """Those of `ids` at least."""
     if package.is_body(part):
         found = re.findall(
             rb""":(?:id|embed|link|dm|lo|qs|cs|pict|href|relid)\s*=\s*["']([^"']*)""", package.current(part)
         )
         return {id_.decode() for id_ in found}
-    return {node.get(name, "") for node, name in relationships.ids_in(package.xml(part))}
+    if not any(package.relationship(part, id_) for id_ in ids):
+        return set()
+    only = ids[0] if len(ids) == 1 else None
+    return {node.get(name, "") for node, name in relationships.ids_in(package.xml(part), only)}
 
 
 def _unrelate_drawing_of_diagram(steps: Steps, part: str) -> None:

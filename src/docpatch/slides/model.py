@@ -27,6 +27,7 @@ _PAGE_KINDS = {
     P.notesMaster: "notesmaster",
     P.handoutMaster: "handoutmaster",
 }
+_WITHOUT_SHAPES = (A.p, P.txBody, P.spPr, A.tbl)
 
 
 class SlidesModel(TableModel):
@@ -51,7 +52,7 @@ class SlidesModel(TableModel):
             self.state.layout_choosers.clear()
         if root.tag in (P.presentation, P.sldMaster):
             self._forget_pages()
-        keeps_shapes = any(element.tag in (A.p, P.timing) for element in step.lineage)
+        keeps_shapes = any(element.tag in (*_WITHOUT_SHAPES, P.timing) for element in step.lineage)
         if not keeps_shapes and (step.kind != "properties" or "@id" in step.paths):
             self._by_id = {page: found for page, found in self._by_id.items() if page.element is not root}
 

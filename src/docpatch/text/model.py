@@ -114,6 +114,11 @@ class FormatModel(Model):
         return set()
 
     @cached_property
+    def chart_texts(self) -> dict[Node, tuple[bytes, str]]:
+        """The text of each chart that was read, after a digest of the markup that it was read from."""
+        return {}
+
+    @cached_property
     def base(self) -> Self:
         """The document as it was opened."""
         return type(self)(self.package.as_opened())

@@ -41,8 +41,9 @@ def find(old: Package, new: Package, part: str, changed_parts: Collection[str]) 
     pairs = alignment.common([*map(_signature, olds)], [*map(_signature, news)])
     kept = {shape for i, j in pairs for shape in (olds[i], news[j])}
     gone, come = ([shape for shape in side if shape not in kept] for side in (olds, news))
-    effects = drawn_page.effects(roots[0]) ^ drawn_page.effects(roots[1])
-    animated = {id_ for id_, _ in effects}
+    had, has = map(drawn_page.effects, roots)
+    # An entrance or an emphasis that is added can only excuse a fault.
+    animated = {id_ for id_, kind in had ^ has if (id_, kind) in had or kind in ("exit", "path")}
     others = [shape for shape in news if shapes.id_of(shape) in animated] if animated else []
     if any(link.kind == "chart" for link in redrawn):
         others += [shape for shape in news if shapes.kind(shape) == "chart"]

@@ -37,6 +37,8 @@ def threads(root: Element) -> dict[Element, list[Element]]:
 
 
 def thread(comment: Element) -> list[Element]:
+    if (first := comment if comment.tag == P188.cm else xml.ancestor(comment, P188.cm)) is not None:
+        return [first, *first.iter(P188.reply)]
     return next(
         members for members in threads(comment.getroottree().getroot()).values() if comment in members
     )

@@ -1,5 +1,7 @@
 """What a shape and its text inherit from layout, master, styles and defaults, and who owns each value."""
 
+import re
+from functools import cache
 from typing import NamedTuple
 
 from docpatch.drawing import colors, values
@@ -33,20 +35,34 @@ class Layers(list[Source]):
         return next((layer for layer in self if layer.element.get(attribute) is not None), None)
 
     def get(self, attribute: str) -> str | None:
-        holder = self.holder(attribute)
-        return holder.element.get(attribute) if holder else None
+        for element, _ in self:
+            if (value := element.get(attribute)) is not None:
+                return value
+        return None
 
     def child(self, *tags: str) -> Source | None:
         """The nearest child with one of these names."""
         for element, owner in self:
-            for child in element.iterchildren(*tags):
-                return Source(child, owner)
+            for child in element[:]:  # Quicker than `iterchildren` for a handful.
+                if child.tag in tags:
+                    return Source(child, owner)
         return None
 
     def below(self, path: str) -> "Layers":
         """The descendant at `path` of each layer that has one."""
-        found = ((element.find(path), owner) for element, owner in self)
-        return Layers(Source(element, owner) for element, owner in found if element is not None)
+        layers = self
+        for tag in _steps_of(path):
+            above, layers = layers, Layers()
+            for element, owner in above:
+                for child in element.iterchildren(tag):
+                    layers.append(Source(child, owner))
+                    break
+        return layers
+
+
+@cache
+def _steps_of(path: str) -> list[str]:
+    return re.split(r"/(?=\{)", path)
 
 
 class Fill(NamedTuple):
@@ -77,9 +93,10 @@ def chain(package: Package, part: str, shape: Element) -> Layers:
 
 def matching_placeholder(root: Element, mark: Element) -> tuple[Element, Element] | None:
     """The shape on a layout or master that a `p:ph` inherits from, with that shape's own `p:ph`."""
-    kin = [other for other in root.iter(P.ph) if family(other) == family(mark)]
-    by_index = [other for other in kin if other.get("idx", "0") == mark.get("idx", "0")]
-    if root.tag == P.sldLayout and family(mark) == "body":
+    own_family, index = family(mark), mark.get("idx", "0")
+    kin = [other for other in root.iter(P.ph) if family(other) == own_family]
+    by_index = [other for other in kin if other.get("idx", "0") == index]
+    if root.tag == P.sldLayout and own_family == "body":
         # PowerPoint gives this index to a placeholder that its layout no longer has.
         orphaned = mark.get("idx") == "4294967295"
         kin = [other for other in kin if other.get("type") == mark.get("type") and not orphaned]
@@ -180,7 +197,7 @@ def background(package: Package, part: str) -> Fill | None:
 def table_background(package: Package, part: str, cell: Element) -> Fill | None:
     """What shows through the cells of the table that holds `cell`."""
     table = xml.parent_of(xml.parent_of(cell))
-    if own := Layers([Source(table, part)]).below(A.tblPr).child(*FILLS):
+    if own := Layers([Source(table_styles.settings_of(table), part)]).child(*FILLS):
         return _as_fill(package, part, own)
     style = table_styles.style_of(package, part, table)
     return _style_fill(package, part, Layers([Source(*style)] if style else []).below(A.tblBg))

@@ -88,18 +88,15 @@ class ShapedText:
         alignment = ALIGNMENTS.get(properties.get("algn") or "", 0)
         line_spacing = _spacing(properties, A.lnSpc, autofit) or Spacing(1 - autofit.spacing_reduction)
         stops = properties.child(A.tabLst)
+        sized = [(run, autofit.scaled(run.size)) for run in runs]
         return Paragraph(
             text,
-            [width for run in runs for width in self._widths(run, autofit.scaled(run.size))],
-            [
-                size
-                for run in runs
-                for size in [autofit.scaled(run.size)] * (len(run.text) or run is runs[-1])
-            ],
+            [width for run, size in sized for width in self._widths(run, size)],
+            [each for run, size in sized for each in [size] * (len(run.text) or run is runs[-1])],
             margin_start=length("marL"),
             margin_end=length("marR"),
             indent=length("indent"),
-            bullet_width=_bullet_ems(properties) * autofit.scaled(runs[0].size) if text else 0,
+            bullet_width=_bullet_ems(properties) * sized[0][1] if text else 0,
             alignment=1 - alignment if right_to_left else alignment,
             right_to_left=right_to_left,
             line_spacing=line_spacing,

@@ -1,6 +1,6 @@
 """Where a table's cells fall once its rows have grown to hold their text, as they do on opening."""
 
-from collections.abc import Container
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -25,10 +25,10 @@ class Cell(NamedTuple):
 
 class Table:
     def __init__(
-        self, package: Package, part: str, table: Element, theme: Theme, only: Container[int] | None = None
+        self, package: Package, part: str, table: Element, theme: Theme, only: Iterable[int] | None = None
     ) -> None:
         """`only` names the rows whose cells are to be measured, if not all."""
-        self._rows = rows = table.findall(A.tr)
+        self._rows = rows = list(table.iterchildren(A.tr))
         widths = [values.emu(column.get("w")) for column in table.iterfind(f"{A.tblGrid}/{A.gridCol}")]
         self._lefts = [0, *accumulate(widths)]
         self.cells = [
@@ -38,9 +38,8 @@ class Table:
                 _span(top, cell.get("rowSpan"), len(rows)),
                 _span(left, cell.get("gridSpan"), len(widths)),
             )
-            for top, row in enumerate(rows)
-            if only is None or top in only
-            for left, cell in enumerate(row.findall(A.tc)[: len(widths)])
+            for top in (range(len(rows)) if only is None else sorted(only))
+            for left, cell in enumerate(rows[top].findall(A.tc)[: len(widths)])
             if (text_body := cell.find(A.txBody)) is not None
             and not (values.flag(cell.get("hMerge")) or values.flag(cell.get("vMerge")))
         ]

@@ -72,7 +72,11 @@ def crosses(path: list[Point], box: Box) -> bool:
 
     if is_inside(path[0]) or is_inside(path[-1]):
         return False
+    left, top, width, height = (box.bounds() if box.rotation else box)[:4]
     for start, end in pairwise(path):
+        xs, ys = sorted((start[0], end[0])), sorted((start[1], end[1]))
+        if xs[1] < left or xs[0] > left + width or ys[1] < top or ys[0] > top + height:
+            continue
         count = min(200, int(math.dist(start, end) / max(3 * margin, 1)) + 1)
         if any(
             is_inside(

@@ -159,7 +159,7 @@ def _joined(edit: Edit, part: str, address: str) -> Element:
     if node.part != part:
         raise DocpatchError("INVALID_REQUEST", f"{address} is not on {model.path(model.page(part))}.")
     id_ = shapes.id_of(node.element)
-    if sum(shapes.id_of(shape) == id_ for shape in shapes.walk(edit.package.xml(part))) > 1:
+    if len(model.shapes_by_id(model.page(part)).get(id_, ())) > 1:
         message = f"{address} shares its id with another shape, so a connector cannot name it. Give a point."
         raise DocpatchError("AMBIGUOUS_TARGET", message)
     return node.element

@@ -156,8 +156,8 @@ class DeleteSlide(Operation, tag="delete_slide", kw_only=True):
         for slide in slides:
             SlideList(edit).remove(slide)
         slide_references.remove(edit, slides, ids)
-        left = set(edit.package.reachable())
-        edit.confirm(not any(slide.part in left for slide in slides), "nothing leads to the slide")
+        is_left = any(edit.package.incoming.is_reachable(slide.part) for slide in slides)
+        edit.confirm(not is_left, "nothing leads to the slide")
 
 
 def _new_slide(edit: Edit, layout: str, beside: str | None) -> tuple[Element, str]:

@@ -20,13 +20,16 @@ def remove(edit: Edit, slides: list[Node], ids: set[str]) -> None:
     """Call it once the slides, which had these ids, are out of the slide list."""
     package, going = edit.package, {slide.part for slide in slides}
     own = going | {notes for part in going for notes in package.related(part, "notesSlide")}
+    by_source: dict[str, set[str]] = {}
+    for slide in slides:
+        for source, link in package.incoming.links_to(slide.part):
+            if source not in own and source != ROOT and package.incoming.is_reachable(source):
+                by_source.setdefault(source, set()).add(link.id)
     with edit.steps.supporting():
-        for source in list(package.reachable()):
-            links = {link.id for link in package.relationships(source) if link.target in going}
-            if links and source not in own:
-                _remove_zooms(edit, source, ids)
-                _blank_section_zooms(edit, source, links)
-                _remove_links(edit, source, links)
+        for source, links in by_source.items():
+            _remove_zooms(edit, source, ids)
+            _blank_section_zooms(edit, source, links)
+            _remove_links(edit, source, links)
         for part in package.related(ROOT, "extended-properties"):
             edit.steps.drop(package.xml(part), *map(qualified, _SUMMARIES))
     _warn_of_title(edit, slides)
@@ -35,7 +38,7 @@ def remove(edit: Edit, slides: list[Node], ids: set[str]) -> None:
 def _remove_links(edit: Edit, source: str, ids: set[str]) -> None:
     """Hyperlinks, and entries of custom shows and of the outline view."""
     root, model = edit.package.xml(source), slides_model(edit)
-    for node, name in relationships.ids_in(root):
+    for node, name in relationships.ids_in(root, min(ids) if len(ids) == 1 else None):
         if node.get(name) in ids:
             if node.tag in LINKS:
                 where = model.path(model.page(source)) if root.tag == P.sld else source

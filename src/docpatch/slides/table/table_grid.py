@@ -19,7 +19,7 @@ _ID_EXTENSIONS = {
 
 
 def columns(table: Element) -> list[Element]:
-    grid = table.find(A.tblGrid)
+    grid = next((child for child in table if child.tag == A.tblGrid), None)  # `find` would pass every row.
     return [] if grid is None else grid.findall(A.gridCol)
 
 

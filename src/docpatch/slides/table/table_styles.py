@@ -20,18 +20,25 @@ BUILTIN = {
 """The styles of PowerPoint's own that any deck can be given."""
 
 
+def settings_of(table: Element) -> Element:
+    """A table's `a:tblPr`, or an empty one. `find` would look ahead for a second, through all the rows."""
+    first = next(xml.children(table), None)
+    return first if first is not None and first.tag == A.tblPr else xml.make(A.tblPr)
+
+
 def name_of(package: Package, part: str, table: Element) -> str:
     """The name of a table's style, or failing that its id."""
-    id_, found = table.findtext(f"{A.tblPr}/{A.tableStyleId}") or "", style_of(package, part, table)
+    id_, found = settings_of(table).findtext(A.tableStyleId) or "", style_of(package, part, table)
     usual = next((name for name, own in BUILTIN.items() if own == id_), id_)
     return usual if found is None else found[0].get("styleName") or usual
 
 
 def style_of(package: Package, part: str, table: Element) -> tuple[Element, str] | None:
     """A table's style and the part that defines it. PowerPoint's built-in ones may be left undefined."""
-    if (own := table.find(f"{A.tblPr}/{A.tableStyle}")) is not None:
+    settings = settings_of(table)
+    if (own := settings.find(A.tableStyle)) is not None:
         return own, part
-    wanted = table.findtext(f"{A.tblPr}/{A.tableStyleId}")
+    wanted = settings.findtext(A.tableStyleId)
     for owner in package.related(package.main, "tableStyles"):
         for style in package.xml(owner).iterchildren(A.tblStyle):
             if style.get("styleId") == wanted:
@@ -42,7 +49,7 @@ def style_of(package: Package, part: str, table: Element) -> tuple[Element, str]
 def is_undefined(package: Package, part: str, cell: Element) -> bool:
     """Whether the cell's table names a style whose formatting only PowerPoint knows."""
     table = xml.parent_of(xml.parent_of(cell))
-    return table.find(f"{A.tblPr}/{A.tableStyleId}") is not None and style_of(package, part, table) is None
+    return settings_of(table).find(A.tableStyleId) is not None and style_of(package, part, table) is None
 
 
 def parts_for(package: Package, part: str, cell: Element) -> list[tuple[Element, str]]:
@@ -52,13 +59,16 @@ def parts_for(package: Package, part: str, cell: Element) -> list[tuple[Element,
     if found is None:
         return []
     style, owner = found
-    parts = (style.find(A(name)) for name in _part_names(table, cell))
+    by_tag = {child.tag: child for child in reversed(style)}
+    parts = (by_tag.get(A(name)) for name in _part_names(table, cell))
     return [(element, owner) for element in parts if element is not None]
 
 
 def _part_names(table: Element, cell: Element) -> list[str]:
+    settings = settings_of(table)
+
     def is_on(option: str) -> bool:
-        return values.flag(xml.attribute(table, A.tblPr, option))
+        return values.flag(settings.get(option))
 
     def edges_and_band(node: Element, kind: str, direction: str) -> tuple[list[str], list[str]]:
         tag = xml.tag_of(node)

@@ -60,7 +60,7 @@ class Table(BaseTable):
         return row == 0 and values.flag(xml.attribute(self.element, A.tblPr, "firstRow"))
 
     def heights_emu(self) -> list[int]:
-        return [_height_emu(row.get("h")) for row in self.element.iterchildren(A.tr)]
+        return [_height_emu(row.get("h")) for row in self.grid.rows]
 
     def delete(self, edit: Edit) -> None:
         from docpatch.slides.objects import removal
