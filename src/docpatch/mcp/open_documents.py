@@ -12,7 +12,7 @@ from docpatch.mcp.policy import Policy
 from docpatch.store.files import resolve
 from docpatch.store.layout import DocumentPaths
 
-_MOST_WARM = 6
+_MOST_WARM = 4
 
 
 class OpenDocuments:

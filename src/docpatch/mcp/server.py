@@ -1,6 +1,7 @@
 """`docpatch mcp`: serves the tools over standard input and output."""
 
 import base64
+import gc
 import json
 import threading
 from collections.abc import Mapping
@@ -20,6 +21,7 @@ from docpatch.mcp.catalogue import Tool
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy
 from docpatch.mcp.tools import Render
+from docpatch.mcp.workers import Workers
 from docpatch.protocol import cancellation
 from docpatch.protocol.paging import LARGEST, SMALLEST
 from docpatch.render import office
@@ -39,6 +41,7 @@ _HOST_ONLY = ("RISK_BLOCKED", "APPROVAL_REQUIRED")
 class Handlers:
     def __init__(self, policy: Policy, tools: Mapping[str, Tool]) -> None:
         self._documents, self._tools = OpenDocuments(policy), tools
+        self._workers = Workers()
 
     async def list_tools(self, context: object, params: object) -> types.ListToolsResult:
         policy = self._documents.policy
@@ -74,7 +77,7 @@ class Handlers:
 
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(report_until_ended)
-            result = await anyio.to_thread.run_sync(work)
+            result = await anyio.to_thread.run_sync(self._workers.run, work)
             tasks.cancel_scope.cancel()
         return result
 
@@ -119,6 +122,7 @@ def serve(policy: Policy) -> None:
         async with stdio_server(stdin=cast("anyio.AsyncFile[str]", requests.lines())) as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
+    gc.freeze()  # So that collections need not pass all that was imported.
     with office.keep_warm():
         anyio.run(run)
 

@@ -45,11 +45,16 @@ def put(edit: Edit, shape: Element, box: Box) -> None:
     """Write a box in slide coordinates, into every form in which the shape is stored."""
     inner = geometry.to_group(box, xml.parent_of(shape))
     for form in shapes.forms(shape):
-        for each in (form, *form.iterfind(f"{A.graphic}//{P.oleObj}/{P.pic}")):
+        for each in (form, *(pic for ole in _objects_in(form) for pic in ole.iterchildren(P.pic))):
             inside = None
             if each.tag == P.grpSp and each.find(f"{P.grpSpPr}/{A.xfrm}/{A.chExt}") is None:
                 inside = geometry.stated_box(each) or members_extent(each) or inner
             write(edit, each, inner, inside)
+
+
+def _objects_in(shape: Element) -> list[Element]:
+    """The `p:oleObj` of a frame, in each of its forms. A table is not searched, as it may be long."""
+    return list(shape.iter(P.oleObj)) if shape.tag == P.graphicFrame and shapes.kind(shape) != "table" else []
 
 
 def refit(edit: Edit, container: Element) -> None:
