@@ -14,7 +14,7 @@ import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import atheris
 
@@ -22,6 +22,7 @@ sys.path[:0] = [str(Path(__file__).parents[2] / folder) for folder in ("src", "t
 
 with atheris.instrument_imports(include=["docpatch"]):
     from docpatch.engine import pipeline
+    from docpatch.engine.runner import Host
     from docpatch.errors import DocpatchError
     from docpatch.formats import open_model
     from docpatch.package import strict, xml
@@ -30,6 +31,7 @@ with atheris.instrument_imports(include=["docpatch"]):
     from docpatch.protocol import paging, patch, schema
     from docpatch.protocol.listing import Listing
     from docpatch.protocol.paging import Page
+    from docpatch.protocol.select import Kind, Select
     from docpatch.verify import integrity
 
     CATALOGUE = list(schema.catalogue().items())
@@ -37,7 +39,8 @@ with atheris.instrument_imports(include=["docpatch"]):
 from integrity import files  # noqa: E402
 from package.archives import MAIN, paragraph, word, zipped  # noqa: E402
 from package.block_oracle import assert_agrees_with_a_full_parse  # noqa: E402
-from support import build  # noqa: E402
+from support import build, marks, paragraphs  # noqa: E402
+from support.build import p, r  # noqa: E402
 
 
 class Target(NamedTuple):
@@ -96,6 +99,36 @@ def patches(data):
         apply(source, operation)
 
 
+def marked_text(data):
+    """The text goes to one paragraph, to part of one, to several and to a shape; tracked if its length is odd."""
+    text = data.decode("utf-8", "ignore")
+    first, _, second = text.partition("|")
+    whole = {"op": "replace_paragraph_text", "marked": first}
+    requests = [
+        [whole | {"target": "p1"}, *([whole | {"target": "p2", "marked": second}] if second else [])],
+        [whole | {"target": "p1..p2"}],
+        [{"op": "replace_text", "find": "days, see the", "marked": first}],
+    ]
+    if len(data) % 8 < 6:
+        apply(MARKED[0], *requests[len(data) % 8 // 2], track=bool(len(data) % 2))
+    else:
+        apply(MARKED[1], whole | {"target": "s1/body"})
+
+
+def selectors(data):
+    """Each line is a field and its value; one that starts with "!" belongs under "not"."""
+    select = {"expect_count": "all"}
+    for line in data.decode("utf-8", "ignore").split("\n"):
+        name, _, value = line.partition("=")
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+        holder = select.setdefault("not", {}) if name.startswith("!") else select
+        if isinstance(holder, dict):
+            holder[name.lstrip("!")] = value
+    for source in SOURCES:
+        apply(source, {"op": "format_text", "select": select, "bold": True})
+
+
 def operations(data):
     """Most changes to a patch's bytes end at the JSON parser. These pass it, with each field at its edges."""
     chance = random.Random(data[1:])
@@ -128,13 +161,12 @@ def edge_value(field, chance):
     return chance.choice([*EDGES.get(field.get("type"), EDGES["string"]), *bounds * 3])
 
 
-def apply(source, operation):
+def apply(source, *operations, track=None):
+    request = {"operations": list(operations), "guard": {"require_preconditions": False}, "track": track}
     try:
-        pipeline.apply_to_bytes(
-            source, {"operations": [operation], "guard": {"require_preconditions": False}}
-        )
+        pipeline.apply_to_bytes(source, request, Host(is_interactive=True))
     except DocpatchError as error:
-        assert error.code != "VERIFICATION_FAILED", (operation, error)
+        assert error.code != "VERIFICATION_FAILED", (operations, error)
         return "wrong target" if " is of kind " in error.message else "refused"
     return "done"
 
@@ -177,6 +209,23 @@ ADDRESSES = {
     ],
 }
 SOURCES = [build.sample_word(), build.sample_deck()]
+MARKED = [
+    build.word(
+        p(
+            "Pay in ", r("thirty days", "b"), build.bookmark("Cited", marks.note(2)), ", see ",
+            marks.link("the ", r("price", "i"), " list"), " & ", build.field("REF x", "clause 4"), " for ",
+            paragraphs.OPENS, "costs", paragraphs.CLOSES, " of ", build.control("who", r("Acme")),
+        ),
+        p(build.bookmark("Half", r("Half"), 91), " is ", "<m:oMath><m:r><m:t>x</m:t></m:r></m:oMath>", marks.note(3)),
+        links=marks.LINKS, footnotes=marks.NOTES, comments=paragraphs.COMMENTS,
+    ),
+    build.deck(build.ap("Pay in ", ("thirty days", 'b="1"')) + build.ap(("Now", 'i="1"'), " or never")),
+]  # fmt: skip
+TAGS = (
+    "<b1>x</b1>", "<fn2/>", "<a3>x</a3>", "<i4>x</i4>", "<f5/>", "<c6>x</c6>", "<cc7>x</cc7>", "<cc7/>", "<eq1>x</eq1>",
+    "<i2>x</i2>", "<b>", "</b>", "<sup>2</sup>", "<fn>n</fn>", "<en>n</en>", r"<eq>\frac{a}{b}</eq>", '<ref to="p2"/>',
+    '<a href="https://example.com">x</a>', '<a to="p2">x</a>', ' of="p1"', ' of="p2"', "&lt;", "Half", *"\n\v\t|中א",
+)  # fmt: skip
 MODELS = [open_model(Package(source)) for source in SOURCES]
 XML_WORDS = [b"<w:p>", b"</w:p>", b"<w:p/>", b"<!--", b"-->", b"<![CDATA[", b"]]>", b"<?a ", b"?>", b' a=">"']
 BODY = paragraph("a") + "<!-- <w:p> --><w:tbl a='/>'><w:p><![CDATA[</w:p>]]><?a b?></w:p></w:tbl><w:sectPr/>"
@@ -194,6 +243,34 @@ TARGETS = {
         b"/ .. # cc: bm: id: header1 fn1 box1 rev1 img1 sec1 layout1 master1 theme1 anim1 series1 title".split(),
     ),
     "cursors": Target(cursors, [b"3", b"1.1.5"], [b"."]),
+    "marked": Target(
+        marked_text,
+        [
+            " ".join(random.Random(seed).sample(TAGS[:10] + TAGS[12:19] + TAGS[21:], 6)).encode()
+            for seed in range(150)
+        ]
+        + [
+            b'x|<fn2 of="p1"/><c6 of="p1">x</c6><a3 of="p1">y</a3><f5 of="p1"/><cc7 of="p1">z</cc7>'
+            + b" " * n
+            for n in range(8)
+        ],
+        [own.encode() for own in TAGS],
+    ),
+    "selectors": Target(
+        selectors,
+        [
+            b"kind=cell\nin=t1",
+            b"size=<12\n!role=title",
+            b"regex=a+\nfont=Calibri",
+            b"name=T*\nlevel=[0]",
+            b"color=accent1",
+            b"kind=picture\npicture=img1",
+            b'text=["a"]\nstyle=Normal',
+            b"kind=run\nin=s1..s2",
+        ],
+        [f"\n{name}=".encode() for name in schema.of_type(Select)["properties"]]
+        + [own.encode() for own in (*get_args(Kind), *ADDRESSES["word"], *ADDRESSES["slides"], *"![]*(")],
+    ),
     "operations": Target(operations, [bytes([number]) for number in range(len(CATALOGUE))], [b"a"]),
     "patches": Target(
         patches,

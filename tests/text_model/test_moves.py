@@ -72,6 +72,10 @@ def test_two_operations_cannot_swap_sentences_and_leave_their_notes(load):
     driver = load(document(p("Rents rose.", note(2)), p("Wages fell.", note(3))))
     with refused("MARKS_NEEDED"):
         driver.apply(whole("p1", "Wages fell."), whole("p2", "Rents rose."))
+    with refused("MARKS_NEEDED"):
+        driver.apply(
+            {"op": "replace_text", "replace": {"Rents rose": "Wages fell", "Wages fell": "Rents rose"}}
+        )
     with refused("MARKS_NEEDED") as answer:
         driver.apply(whole("p1", marked="Wages fell.<fn1/>"), whole("p2", marked="Rents rose.<fn1/>"))
     first, second = (row["marked"] for row in answer["paragraphs"])
@@ -162,3 +166,26 @@ def test_emphasis_passes_from_one_word_to_another(load, track):
     driver = load(word(p("Pay ", r("now", "b"), " or later, and in full.")))
     driver.apply(whole("p1", marked="Pay now or <b1>later</b1>, and in full."), track=track)
     assert shown(driver) == "Pay now or **later**, and in full."
+
+
+def test_replacements_that_swap_sentences_are_refused(load):
+    swap = {"Rents rose": "Wages fell", "Wages fell": "Rents rose"}
+    with refused("MARKS_NEEDED"):
+        load(document(p("Rents rose.", note(2), " Wages fell.", note(3)))).apply(
+            {"op": "replace_text", "replace": swap}
+        )
+
+
+def test_marked_text_by_find_cuts_and_moves_a_note_at_its_edge(load):
+    driver = load(document(p("Rents rose.", note(2), " Wages fell.", note(3), " So.", note(4)), p("Tea.")))
+    swaps = {" So.": "", " Wages fell.": " &#x41;ll&nbsp;good.", "Tea.": 'Wages fell.<fn2 of="p1"/>'}
+    driver.apply(*({"op": "replace_text", "find": old, "marked": new} for old, new in swaps.items()))
+    assert shown(driver) == "Rents rose.[One] All\xa0good.\nWages fell.[Two]"
+
+
+def test_a_bookmark_takes_in_new_neighbours_only_when_its_own_text_is_edited(load):
+    driver = load(word(p("The seller is ", bookmark("Who", r("Acme", "b")))))
+    driver.apply(whole("p1", marked="The seller is <b1>Acme</b1> of Leeds"))
+    assert driver.texts("bm:Who") == ["Acme"]
+    driver.apply(whole("bm:Who", "Acme Limited"))
+    assert driver.texts("bm:Who") == ["Acme Limited"]

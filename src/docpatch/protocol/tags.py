@@ -12,7 +12,7 @@ WITH_CONTENT = ("fn", "en", "eq", "ruby")
 
 _ATTRIBUTES = {**dict.fromkeys([*FORMATS, "fn", "en", "eq"], ()), "a": ("href", "to"), "ref": ("to", "show")}
 _TAG = r"""<(/?)([a-z]{1,8})([0-9]{0,9})((?:\s+[a-z]+\s*=\s*(?:"[^"]*"|'[^']*'))*)\s*(/?)>"""
-_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
+_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'", "nbsp": "\xa0"}
 _DEEPEST = 32
 
 
@@ -50,7 +50,18 @@ def escaped(text: str) -> str:
 
 def unescaped(text: str) -> str:
     """An ampersand that starts no entity is literal."""
-    return re.sub("&(lt|gt|amp|quot|apos);", lambda entity: _ENTITIES[entity[1]], text)
+    return re.sub("&(?:([a-z]{2,4})|#([0-9]{1,7})|#x([0-9a-fA-F]{1,6}));", _character, text)
+
+
+def _character(entity: re.Match[str]) -> str:
+    if entity[1]:
+        return _ENTITIES.get(entity[1], entity[0])
+    code = int(entity[2]) if entity[2] else int(entity[3], 16)
+    if not (
+        0x20 <= code < 0xD800 or 0xE000 <= code < 0xFFFE or 0xFFFF < code < 0x110000 or code in (9, 10, 11)
+    ):
+        raise invalid(f"{entity[0]} is no character of text.")
+    return chr(code)
 
 
 def lines(marked: str) -> list[list[Part]]:

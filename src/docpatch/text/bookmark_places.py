@@ -8,7 +8,8 @@ from docpatch.text.words import tokens
 
 _FIRST_SIGN = 0xF0000
 """Things are spelled with the private characters from this one on."""
-_CONTEXT, _TELLING_CONTEXT = 40, 8
+_CONTEXT, _TELLING_CONTEXT, _BESIDE = 40, 8, 3
+"""Numbers of characters on each side of a bookmark."""
 
 
 def extents(items: Sequence[Item]) -> dict[Mark, range]:
@@ -24,9 +25,9 @@ def extents(items: Sequence[Item]) -> dict[Mark, range]:
 
 
 def follow(readings: Sequence[Reading], paragraphs: Sequence[Sequence[Atom]]) -> list[list[Atom]]:
-    """Puts each bookmark whose words move around their new atoms, and its bounds among its reading's items.
+    """Puts each bookmark whose words move, or get other neighbours, around their new atoms.
 
-    Any other bookmark stays where it is, and the text changes within and around it.
+    Its bounds join its reading's items. Any other bookmark stays where it is, and the text changes within and around it.
     """
     signs: dict[Mark, str] = {}
 
@@ -41,10 +42,14 @@ def follow(readings: Sequence[Reading], paragraphs: Sequence[Sequence[Atom]]) ->
     news: list[str] = []
     for number, reading in enumerate(readings):
         items, moved = reading.markup.with_bookmarks(reading.items), set()
+        untouched = {atom.start for atom in paragraphs[number] if not atom.thing}
         for mark, extent in extents(items).items():
             if not olds:
                 olds, news = [spelled(own.atoms) for own in readings], list(map(spelled, paragraphs))
-            if place := _new_place(olds, news, number, extent):
+            # An edit of nothing but the bookmark's own text may add to it.
+            beside = (n for n in (extent.start - 1, extent.stop) if 0 <= n < len(reading.atoms))
+            may_grow = all(reading.atoms[n].start in untouched for n in beside)
+            if place := _new_place(olds, news, number, extent, may_grow=may_grow):
                 atoms = placed[place[0]]
                 for index in place[1]:
                     atoms[index] = atoms[index]._replace(around=(*atoms[index].around, mark))
@@ -57,10 +62,12 @@ def follow(readings: Sequence[Reading], paragraphs: Sequence[Sequence[Atom]]) ->
     return placed
 
 
-def _new_place(olds: list[str], news: list[str], number: int, extent: range) -> tuple[int, range] | None:
-    """The paragraph and the atoms to which some atoms of paragraph `number` have moved, if they have."""
+def _new_place(
+    olds: list[str], news: list[str], number: int, extent: range, *, may_grow: bool
+) -> tuple[int, range] | None:
+    """The new paragraph and place of some atoms of paragraph `number`, if they moved or got other neighbours."""
     old = olds[number]
-    if not (words := old[extent.start : extent.stop].strip()):
+    if old == news[number] or not (words := old[extent.start : extent.stop].strip()):
         return None
     start = old.index(words, extent.start)
     before, after = old[:start], old[start + len(words) :]
@@ -82,9 +89,14 @@ def _new_place(olds: list[str], news: list[str], number: int, extent: range) -> 
     (same, holder, at), has_thing = ranked[0], max(words) >= chr(_FIRST_SIGN)
     # A figure that turns up elsewhere may be another one, unless its neighbours came along.
     is_telling = has_thing or sum(map(str.isalpha, words)) > 3 or same >= _TELLING_CONTEXT
+    new_before, new_after = news[holder][:at], news[holder][at + len(words) :]
+    is_beside_others = (before[-_BESIDE:], after[:_BESIDE]) != (new_before[-_BESIDE:], new_after[:_BESIDE])
     is_note = has_thing and len(words) == 1
-    new = news[holder]
-    is_moved = holder != number or is_note or _is_passed(before, after, new[:at], new[at + len(words) :])
+    is_moved = (
+        holder != number
+        or (is_beside_others and (is_note or not may_grow))
+        or _is_passed(before, after, new_before, new_after)
+    )
     return (holder, range(at, at + len(words))) if is_telling and is_moved else None
 
 

@@ -128,6 +128,8 @@ class _Builder:
     def whole(self, moved: set[Mark]) -> list[Atom]:
         """With the atoms outside the span, but for things that tags have taken from there."""
         old, inside = self._reading.atoms, self._inside
+        lent = format_model(self._edit).borrowed_markup
+        moved = moved | {thing for thing in self._reading.things if thing.first in lent}
         before, after = (
             [a for a in own if a.thing not in moved] for own in (old[: inside.start], old[inside.stop :])
         )

@@ -1,16 +1,18 @@
 """Finds words that a patch cuts in one place and types in another, leaving their link or note behind."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.hunks import spliced
+from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.protocol.model import Node
 from docpatch.text.marks import NOTES, Atom, Claim, Mark, Reading
 from docpatch.text.model import Departure, FormatModel, format_model
+from docpatch.text.paragraph import Span
+from docpatch.text.splice_plan import MarksNeededError
 from docpatch.text.word_matching import words_in
 
 _STOP = r"[.!?][\"'”’)]*\s|[。！？]"
@@ -60,6 +62,32 @@ def note_changes(edit: Edit, reading: Reading, atoms: Sequence[Atom], *, is_plai
         words = claim.words or claim.sentence
         if not all(pair in old for pair in _pairs(words)):
             model.retagged[claim.name, words] = place
+
+
+def note_plain_changes(edit: Edit, changes: Sequence[tuple[Span, Sequence[Hunk]]]) -> None:
+    """Likewise. Refuses if one of several replacements types the words that another takes from a mark."""
+    reading = Reading(format_model(edit).markup(changes[0][0].paragraph))
+    atoms, position = list[Atom](), 0
+    starts = [atom.start for atom in reading.atoms]
+    for span, hunk in ((span, hunk) for span, hunks in changes for hunk in hunks):
+        first, last = (
+            max(bisect_left(starts, span.start + edge), position) for edge in (hunk.start, hunk.end)
+        )
+        old = reading.atoms[first:last]
+        new = Atom(hunk.text, reading.base, next((atom.around for atom in old if atom.text), ()))
+        things = [atom._replace(text="") for atom in old if atom.thing]
+        leading = [atom for atom in things if atom.start == span.start + hunk.start]
+        atoms += [*reading.atoms[position:first], *leading, new, *things[len(leading) :]]
+        position = last
+    atoms += reading.atoms[position:]
+    note_changes(edit, reading, atoms, is_plain=True)
+    if len(changes) > 1:
+        arrived = _phrases(" ".join(spliced(span.text, hunks) for span, hunks in changes))
+        now = {own.element: _phrases(" ".join(own.words or own.sentence)) for own in claims(reading, atoms)}
+        for claim in (own for own in claims(reading) if own.kind not in ("formatting", "field")):
+            pairs = _pairs(claim.words or claim.sentence[-2:])
+            if _is_mostly_in(pairs, arrived) and not _is_mostly_in(pairs, now.get(claim.element, Counter())):
+                raise MarksNeededError(reading.paragraph.node)
 
 
 def strays(edit: Edit, deleted: Iterable[tuple[int, Node]]) -> Iterator[tuple[Departure, Place]]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from docpatch.errors import DocpatchError
+from docpatch.package.namespaces import W
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.alignment import common_ends, most_alike
@@ -12,7 +13,7 @@ from docpatch.text.content import Content, MarkedLine, ParagraphFormat, RunForma
 from docpatch.text.model import Typed, format_model
 from docpatch.text.paragraph import Paragraph, Span, joined, narrowed, with_endings
 from docpatch.text.splice_plan import InFieldError, MarksNeededError, plan
-from docpatch.text.words import difference, similarity
+from docpatch.text.words import difference, similarity, tokens
 
 _MOST_COMPARED = 2500
 
@@ -27,7 +28,12 @@ def rewrite(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> l
     parts = [content.parts for content in contents if isinstance(content, MarkedLine)]
     if not spans[0].paragraph.holds_marks and any(part.around or part.tag for own in parts for part in own):
         raise DocpatchError("UNSUPPORTED_OPERATION", "That is stored as plain text, and takes no tags.")
-    if parts and spans[0].paragraph.holds_marks:
+    if parts == [[]] and len(spans) == 1 and not spans[0].is_whole:
+        with (
+            edit.guessing()
+        ):  # As in plain text, a note goes with its sentence, though it stands just outside.
+            placed = _rewrite_in_order(edit, spans, lines)
+    elif parts and spans[0].paragraph.holds_marks:
         placed = _rewrite_marked(edit, spans, contents)
     elif len(_as_lines(spans)) < len(spans):
         placed = _rewrite_across(edit, spans, "\n".join(lines))
@@ -70,10 +76,15 @@ def apply_hunks(edit: Edit, changes: _Changes, *, states_formatting: bool = Fals
             breaks += [offset := offset + len(line) for line in lines[:-1]]
             growth += sum(map(len, lines)) - (hunk.end - hunk.start)
     changes = [change for change in changes if change[1]]
+    is_plain = all(_is_plain(*change) for change in changes)
     if edit.is_interactive:
         place = (edit.position, edit.optional_target, paragraph.node)
         format_model(edit).typed += [Typed(*place, s.text, hunks, states_formatting) for s, hunks in changes]
-    if all(_is_plain(*change) for change in changes) or not _place_marks(edit, changes, states_formatting):
+        if not is_plain or _may_leave_a_note(changes):
+            from docpatch.text import moved_words
+
+            moved_words.note_plain_changes(edit, changes)
+    if is_plain or not _place_marks(edit, changes, states_formatting):
         unbroken = (
             (span, [h._replace(text=h.text.replace("\n", "")) for h in hunks]) for span, hunks in changes
         )
@@ -104,9 +115,16 @@ def _is_plain(span: Span, hunks: Sequence[Hunk]) -> bool:
     return span.paragraph.is_plain(start, end, len(hunks))
 
 
+def _may_leave_a_note(changes: _Changes) -> bool:
+    """Whether several words go from a paragraph that has a note, which may be on their sentence."""
+    gone = (span.text[hunk.start : hunk.end] for span, hunks in changes for hunk in hunks)
+    notes = changes[0][0].paragraph.element.iter(W.footnoteReference, W.endnoteReference) if changes else ()
+    return any(True for _ in notes) and len(tokens(" ".join(gone))) > 1
+
+
 def _place_marks(edit: Edit, changes: _Changes, states_formatting: bool) -> bool:
     """Returns False, having done nothing, if they are in doubt and nobody can be asked."""
-    from docpatch.text import atom_writer, moved_words, placement, thing_places
+    from docpatch.text import atom_writer, placement, thing_places
 
     try:
         reading, atoms = placement.place(format_model(edit), changes, states_formatting=states_formatting)
@@ -114,7 +132,6 @@ def _place_marks(edit: Edit, changes: _Changes, states_formatting: bool) -> bool
         if edit.is_interactive:
             raise MarksNeededError(changes[0][0].paragraph.node) from None
         return False
-    moved_words.note_changes(edit, reading, atoms, is_plain=True)
     atom_writer.write(edit, [reading], [[atom for atom in atoms if atom.text != "\n"]])
     return True
 
