@@ -6,6 +6,7 @@ import random
 import pytest
 
 from docpatch import Document
+from docpatch.commands import judge
 from support import build, oracle, whole_reading
 from support.build import p, table, word
 from support.driver import refused
@@ -305,3 +306,39 @@ def test_the_accepted_file_is_read_by_its_name_and_is_what_others_import(load):
     other.apply({"op": "import_content", "file": {"path": driver.path.name}})
     assert (accepted.search("200")["version"], other.texts()[-1]) == ("accepted", "Fee is 200.")
     assert accepted.diff()["version"] == "candidate"
+
+
+def formatted(find, **formatting):
+    return {"op": "format_text", "target": "p3", "find": find, **formatting}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (formatted("binds", bold=True), formatted("days", italic=True)),
+        (
+            {"op": "format_paragraph", "target": "p3", "alignment": "center"},
+            {"op": "format_paragraph", "target": "p3", "space_after": 20},
+        ),
+        (EDITS["word"]["Draft copy"], {"op": "set_header_footer", "kind": "footer", "text": "Page"}),
+        ({"op": "format_section", "orientation": "landscape"}, EDITS["word"]["Draft copy"]),
+    ],
+    ids=["words", "paragraph", "header and footer", "page"],
+)
+def test_other_properties_of_one_thing_merge(ours, theirs):
+    data, report = judge.merged(WORD, edited(WORD, ours), edited(WORD, theirs))
+    assert report["collisions"] == []
+    assert whole_reading.first_difference(data, edited(WORD, theirs, ours), accept=True) is None
+
+
+def test_their_formatting_of_the_same_words_is_never_overwritten():
+    theirs = edited(WORD, formatted("binds", italic=True))
+    data, report = judge.merged(WORD, edited(WORD, formatted("binds", bold=True), replace("12", "9")), theirs)
+    assert (len(report["collisions"]), whole_reading.first_difference(data, theirs, accept=True)) == (1, None)
+
+
+def test_merged_comments_on_slides_keep_their_authors(load):
+    deck, comment = build.sample_deck(), {"op": "add_comment", "text": "Why?"}
+    ours, theirs = (edited(deck, comment | {"target": at, "author": at}) for at in ("s1", "s2"))
+    merged = load(judge.merged(deck, ours, theirs)[0])
+    assert [row["author"] for row in merged.rows("comments")] == ["s1", "s2"]

@@ -1,5 +1,6 @@
 """One difference between two versions. Differences that cannot stand apart make one change."""
 
+import re
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,8 @@ Aspect = Literal[
     "animation", "transition", "background", "layout", "comments", "part", "style", "list",
 ]  # fmt: skip
 """The side of a node that differs, which is what is carried to another version. Empty if others carry it."""
+
+_SINGLE_PROPERTY = re.compile(r"(p|sect|tbl|tr|tc)Pr/(?!\w+Change|ins$|del$|cell(Ins|Del|Merge))\w+")
 
 BOUND_DATA = ("data", "")
 """The tie between a store of data and the controls that show it."""
@@ -64,6 +67,14 @@ class Difference(NamedTuple):
     @property
     def new_subject(self) -> object:
         return self.new.element if self.subjects[1] is None and self.new else self.subjects[1]
+
+    @property
+    def properties(self) -> frozenset[str]:
+        """The names, such as "pPr/jc", of the Word properties that differ. Empty if they cannot be taken singly."""
+        names = frozenset(
+            "/".join(line.partition(" ")[0].split("/")[:2]) for side in self.lines for line in side
+        )
+        return names if all(map(_SINGLE_PROPERTY.fullmatch, names)) else frozenset()
 
     def tied(self, *ties: Hashable) -> "Difference":
         return self._replace(ties=self.ties.union(ties))

@@ -46,10 +46,12 @@ class _Judge:
     def __init__(self, ours: Comparison, theirs: Comparison) -> None:
         self._ours, self._theirs = ours, theirs
         self._signatures = Counter(map(theirs.signature, theirs.differences))
-        self._aspects = {_aspect(each) for each in theirs.differences if each.aspect != "anchors"}
+        self._aspects: dict[Hashable, list[Difference]] = {}
         self._touched: set[Element] = set()
         self._added: dict[Element | None, list[Difference]] = {}
         for each in theirs.differences:
+            if each.aspect != "anchors":
+                self._aspects.setdefault(_aspect(each), []).append(each)
             if (old := _footing(theirs, each)) is not None and not (
                 each.change == "removed" and each.is_text
             ):
@@ -75,13 +77,16 @@ class _Judge:
             return "colliding" if self._was_reworded(each, old) or self._is_reshaped(each, old) else "free"
         if each.aspect in ("content", "anchors", "formatting") and old is not None and old.tag == W.p:
             return self._within_paragraph(each, old)
-        return "colliding" if each.aspect and _aspect(each) in self._aspects else "free"
+        others = self._aspects.get(_aspect(each), ()) if each.aspect else ()
+        is_word, names = self._ours.new.format == "word", each.properties
+        are_apart = (
+            is_word and names and own.properties and names.isdisjoint(own.properties) for own in others
+        )
+        return "free" if all(are_apart) else "colliding"
 
     def _within_paragraph(self, each: Difference, old: Element) -> Standing:
         from docpatch.compare.carry import word_paragraphs
 
-        if each.aspect == "formatting" and (old, "formatting") in self._aspects:
-            return "colliding"
         new = each.new_subject
         assert isinstance(new, Element)
         return word_paragraphs.standing(

@@ -1,6 +1,7 @@
 """Carries whole pages of a deck: their coming, going and order, their notes and comments, and sections."""
 
-from collections.abc import Sequence
+import uuid
+from collections.abc import Collection, Sequence
 
 from docpatch.compare.carry.carrier import Carrier, beside
 from docpatch.compare.difference import Difference
@@ -168,21 +169,33 @@ class Pages:
             self._steps.relate(own, link.type, self._copier.copy(link.target))
         for mark in source.xml(slide).iter("{*}commentRel"):
             self._carrier.copies([xml.parent_of(mark)], slide, {"into": self._steps.ensure(root, P.extLst)})
+        ids: dict[str | None, str] = {}
         for link in source.relationships(source.main) if links else ():
             if link.kind in ("authors", "commentAuthors") and source.has(link.target):
-                self._authors(link.type, link.target)
+                ids |= self._authors(link.type, link.target)
+        for copy in self._package.related(own, "comments") if ids else ():
+            for element in self._package.xml(copy).iterfind(".//*[@authorId]"):
+                if id_ := ids.get(element.get("authorId")):
+                    self._steps.set(element, {"authorId": id_})
 
-    def _authors(self, type_: str, part: str) -> None:
-        package = self._package
+    def _authors(self, type_: str, part: str) -> dict[str | None, str]:
+        """Returns the target's ids for those whose own id the other side of a merge has given to somebody else."""
+        package, ids = self._package, dict[str | None, str]()
         if (own := package.first_related(package.main, type_)) is None:
             self._steps.relate(package.main, type_, self._copier.copy(part))
-            return
-        known = {author.get("id"): author for author in xml.children(package.xml(own))}
-        for author in xml.children(self._source.xml(part)):
-            if (same := known.get(author.get("id"))) is None:
-                self._carrier.copies([author], part, {"into": package.xml(own)})
+            return ids
+        known = {author.get("id", ""): author for author in xml.children(package.xml(own))}
+        for author in map(xml.clone, xml.children(self._source.xml(part))):
+            id_, name = author.get("id", ""), author.get("name")
+            if self._carrier.theirs and known.get(id_, author).get("name") != name:
+                namesakes = (each for each, entry in known.items() if entry.get("name") == name)
+                ids[id_] = next(namesakes, None) or _another_id(id_, known)
+                author.set("id", id_ := ids[id_])
+            if (same := known.get(id_)) is None:
+                [known[id_]] = self._carrier.copies([author], part, {"into": package.xml(own)})
             elif author.get("lastIdx") != same.get("lastIdx"):
                 self._steps.set(same, {"lastIdx": author.get("lastIdx")})
+        return ids
 
     def _settings(self) -> None:
         def is_held(element: Element) -> bool:
@@ -212,3 +225,10 @@ class Pages:
             number = max(number, homes.get(part, 0))
             members[number].append(xml.make(P14.sldId, {"id": self._target.identity(part)}))
         self._steps.insert(made, **beside(None, self._steps.ensure(root, P.extLst)))
+
+
+def _another_id(id_: str, taken: Collection[str]) -> str:
+    """A number or a GUID, whichever `id_` is."""
+    if id_.isdecimal():
+        return str(max(int(each) for each in taken if each.isdecimal()) + 1)
+    return f"{{{str(uuid.uuid5(uuid.NAMESPACE_OID, ' '.join(taken))).upper()}}}"

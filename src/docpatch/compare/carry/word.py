@@ -1,6 +1,6 @@
 """Carries differences between two Word documents. With an author, they become tracked changes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 from docpatch.compare import word_tables, word_ties
@@ -19,6 +19,8 @@ from docpatch.word.paragraphs import dependents, extents, paragraph_marks, reade
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.revisions import tracked_blocks, tracked_move, tracking
 from docpatch.word.stories import KINDS
+
+_Wanted = Callable[[Element | None, Element | None, str], Element | None]
 
 _WITHIN_A_PARAGRAPH = {"content", "formatting", "anchors"}
 _WORDS = (W.rPr, W.t, W.tab, W.br)
@@ -62,15 +64,24 @@ class WordCarrier(Carrier):
     def _within(self, old: Element, new: Element, found: list[Difference]) -> None:
         edit, own, part = self.edit, self.target(old), self.source.part_of(new) or ""
         aspects = {each.aspect for each in found}
+
+        def wanted(properties: Element | None, present: Element | None, tag: str) -> Element | None:
+            """A copy of the new version's properties. In a merge, those that we have not changed stay theirs."""
+            copy, aspect = self._copy_of(properties, part), "section" if tag == W.sectPr else "properties"
+            names = [each.properties for each in found if each.aspect == aspect]
+            if self.theirs is None or not all(names):
+                return copy
+            return word_properties.blended(copy, present, tag, frozenset().union(*names))
+
         if new.tag == W.p:
             if aspects & _WITHIN_A_PARAGRAPH:
                 self._inline(old, new, part, aspects)
-            self._mark(own, new, part, aspects, is_reformatted=any(each.change == "format" for each in found))
+            self._mark((old, new), part, found, wanted)
         elif new.tag == W.sectPr:
-            word_properties.take_section(edit, own, self._importer.properties(new, part))
+            word_properties.take_section(edit, own, wanted(new, own, W.sectPr))
         elif new.tag in _PROPERTY_LISTS:
             for tag in _PROPERTY_LISTS[xml.tag_of(new)]:
-                copy = self._copy_of(new.find(tag), part)
+                copy = wanted(new.find(tag), own.find(tag), tag)
                 if tag == W.tblGrid and copy is not None and self._is_tracked:
                     word_tables.widen_grid(copy, own, self._removed)
                 word_properties.take(edit, own, tag, copy)
@@ -108,10 +119,11 @@ class WordCarrier(Carrier):
         return None if properties is None else self._importer.properties(properties, part)
 
     def _mark(
-        self, own: Element, new: Element, part: str, aspects: Collection[str], *, is_reformatted: bool
+        self, pair: tuple[Element, Element], part: str, found: list[Difference], copy_of: _Wanted
     ) -> None:
         """The paragraph's properties, its mark's formatting and revisions, and its section break."""
-        edit, path = self.edit, f"{W.pPr}/{W.sectPr}"
+        edit, path, (old, new) = self.edit, f"{W.pPr}/{W.sectPr}", pair
+        own, aspects = self.target(old), {each.aspect for each in found}
         section, wanted = own.find(path), new.find(path)
         if "section" in aspects and self._is_tracked and (section is None) != (wanted is None):
             # A break comes and goes only with its paragraph mark, so that is replaced.
@@ -125,10 +137,11 @@ class WordCarrier(Carrier):
                 None,
                 *(xml.clone(e) for e in new.iterfind(f"{W.pPr}/*") if e.tag not in (W.rPr, W.sectPr)),
             )
-            word_properties.take(edit, own, W.pPr, self._copy_of(plain, part))
-        formatting = new.find(f"{W.pPr}/{W.rPr}")
-        if ("properties" in aspects or is_reformatted) and (
-            formatting is not None or own.find(W.pPr) is not None
+            word_properties.take(edit, own, W.pPr, copy_of(plain, own.find(W.pPr), W.pPr))
+        was, formatting = (side.find(f"{W.pPr}/{W.rPr}") for side in pair)
+        is_reformatted = any(each.aspect == "properties" or each.change == "format" for each in found)
+        if is_reformatted and self.ours.sides[0].facts(was, part) != self.ours.sides[1].facts(
+            formatting, part
         ):
             word_properties.take(edit, self.steps.ensure(own, W.pPr), W.rPr, self._copy_of(formatting, part))
         if "content" in aspects and not self._is_tracked:
@@ -136,11 +149,10 @@ class WordCarrier(Carrier):
         if "section" in aspects and wanted is None:
             self.steps.drop(own.find(W.pPr), W.sectPr)
         elif "section" in aspects and wanted is not None:
-            copy = self._importer.properties(wanted, part)
             if section is None:
-                self.steps.put(own, copy, within=[W.pPr])
+                self.steps.put(own, self._importer.properties(wanted, part), within=[W.pPr])
             else:
-                word_properties.take_section(edit, section, copy)
+                word_properties.take_section(edit, section, copy_of(wanted, section, W.sectPr))
 
     def _comment(self, own: Element, new: Element) -> None:
         self.steps.set(own, {name: new.get(name) for name in (W.author, W.date)})
@@ -174,7 +186,7 @@ class WordCarrier(Carrier):
             elif own.tag in (W.hdr, W.ftr) and self._is_tracked:
                 mark_story(self.edit, own, W.del_)
             elif own.tag == W.sectPr and self._is_tracked:
-                word_properties.take_section(self.edit, own, xml.make(W.sectPr))
+                word_properties.take_section(self.edit, own, None)
             elif own.tag not in KINDS and own.getparent() is not None:
                 self._remove(own)
 

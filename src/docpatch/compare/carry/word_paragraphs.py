@@ -11,6 +11,7 @@ from docpatch.compare.carry.carrier import Carrier, Place, beside
 from docpatch.compare.carry.word_copies import VersionImporter
 from docpatch.compare.carry.word_units import Edits, Hunk, Leaves, Reading
 from docpatch.compare.changes import Comparison
+from docpatch.compare.facts import Facts
 from docpatch.package import xml
 from docpatch.package.namespaces import XML, W
 from docpatch.package.xml import Element
@@ -22,14 +23,24 @@ from docpatch.word.revisions import tracking
 _UNSEEN = (W.fldChar, W.instrText, W.delInstrText, W.commentReference)
 
 
+class _Restyled(NamedTuple):
+    """Old leaves that stay with other formatting."""
+
+    olds: range
+    facts: Facts
+    properties: Element | None
+
+
 class Blend:
     """One paragraph in the old version, the new one and the target."""
 
     def __init__(self, ours: Comparison, theirs: Comparison | None, old: Element, new: Element) -> None:
         self.old, self.new, self.ours = _compared(ours, old, new)
         self.theirs: Edits | None = None
+        self._their_formats: list[_Restyled] = []
         if theirs is not None and (own := theirs.forth.of(old)) is not None:
-            self.theirs = _compared(theirs, old, own)[2]
+            before, after, self.theirs = _compared(theirs, old, own)
+            self._their_formats = list(_restyled(before, after, self.theirs))
         their_hunks = self.theirs.hunks if self.theirs else []
         self._their_spans = [hunk.olds for hunk in their_hunks]
         held = set(map(_span, their_hunks))
@@ -48,15 +59,18 @@ class Blend:
 
     def reformatted(self) -> Iterator[tuple[range, Element | None]]:
         """The leaves of the target whose formatting changes, with the properties that the new version has there."""
-        for kept, now in self.ours.kept:
-            shift = now - kept.start
-            for start, stop, old in self.old.leaves.within(kept.start, kept.stop):
-                for first, last, new in self.new.leaves.within(start + shift, stop + shift):
-                    if old.element.tag not in _UNSEEN and self.old.formatting(old) != self.new.formatting(
-                        new
-                    ):
-                        model = formatting(getattr(new, "run", None))
-                        yield from ((own, model) for own in self._surviving(first - shift, last - shift))
+        for olds, _, model in _restyled(self.old, self.new, self.ours):
+            yield from ((own, model) for own in self._surviving(olds.start, olds.stop))
+
+    def formats_collide(self) -> bool:
+        """Whether both sides have formatted the same words, and differently."""
+        theirs = self._their_formats
+        for olds, facts, _ in _restyled(self.old, self.new, self.ours) if theirs else ():
+            first = bisect_right(theirs, olds.start, key=lambda own: own.olds.stop)
+            last = bisect_left(theirs, olds.stop, key=lambda own: own.olds.start)
+            if any(own.facts != facts for own in theirs[first:last]):
+                return True
+        return False
 
     def _surviving(self, start: int, stop: int) -> Iterator[range]:
         """Where these old leaves are in the target, as far as it still has them."""
@@ -65,6 +79,19 @@ class Blend:
             if kept.start >= stop:
                 return
             yield range(max(start, kept.start) + now - kept.start, min(stop, kept.stop) + now - kept.start)
+
+
+def _restyled(before: Reading, after: Reading, edits: Edits) -> Iterator[_Restyled]:
+    for kept, now in edits.kept:
+        shift = now - kept.start
+        for start, stop, old in before.leaves.within(kept.start, kept.stop):
+            for first, last, new in after.leaves.within(start + shift, stop + shift):
+                if old.element.tag not in _UNSEEN and before.formatting(old) != (
+                    facts := after.formatting(new)
+                ):
+                    yield _Restyled(
+                        range(first - shift, last - shift), facts, formatting(getattr(new, "run", None))
+                    )
 
 
 def _span(hunk: Hunk) -> Hashable:
@@ -83,7 +110,7 @@ def standing(
     ours: Comparison, theirs: Comparison, old: Element, new: Element, *, is_formatting: bool
 ) -> Literal["free", "held", "colliding"]:
     blend = Blend(ours, theirs, old, new)
-    if any(blend.in_target(hunk.olds) is None for hunk in blend.hunks):
+    if blend.formats_collide() or any(blend.in_target(hunk.olds) is None for hunk in blend.hunks):
         return "colliding"
     return "held" if blend.ours.hunks and not blend.hunks and not is_formatting else "free"
 

@@ -1,7 +1,9 @@
 """Gives a Word paragraph, run, table, row, cell, section or style other properties, tracked if the edit is."""
 
+from collections.abc import Collection
+
 from docpatch.package import order, xml
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.verify.canonical import canonical
@@ -28,8 +30,19 @@ def take(edit: Edit, owner: Element, tag: str, wanted: Element | None) -> None:
             owner.remove(own)
 
 
-def take_section(edit: Edit, own: Element, wanted: Element) -> None:
+def blended(wanted: Element | None, own: Element | None, tag: str, names: Collection[str]) -> Element:
+    """A copy of `own` in which the named properties, such as "pPr/jc", are those of `wanted`. That is used up."""
+    made = xml.make(tag)
+    for side, is_named in ((None if own is None else xml.clone(own), False), (wanted, True)):
+        for child in [] if side is None else list(xml.children(side)):
+            if (f"{local_name(tag)}/{local_name(xml.tag_of(child))}" in names) == is_named:
+                order.insert(made, child)
+    return made
+
+
+def take_section(edit: Edit, own: Element, wanted: Element | None) -> None:
     """Tracking cannot take a header away, so that stays, emptied."""
+    wanted = xml.make(W.sectPr) if wanted is None else wanted
     slots = {(each.tag, each.get(W.type)) for each in own.iterchildren(*REFERENCES)}
     names = {xml.tag_of(child) for side in (own, wanted) for child in xml.children(side)}
     with edit.steps.properties(own, *names, W.sectPrChange):
