@@ -119,7 +119,7 @@ def check_page(old, new):
         cards = html.fromstring(whole.standalone(comparison, "old", "new")).find_class("card")
         said = " ".join(text for card in cards for text in card.xpath(".//*[@class='en']/text()"))
         is_shown = sorted(card.get("id") for card in cards) == sorted(comparison.ids)
-    found = JARGON.search(re.sub("“.*?”", "", said))
+    found = JARGON.search(re.sub(r"“.*?”|https?:\S+", "", said))
     return (
         ("shown", "")
         if is_shown and not found

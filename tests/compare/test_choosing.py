@@ -322,13 +322,26 @@ def formatted(find, **formatting):
         ),
         (EDITS["word"]["Draft copy"], {"op": "set_header_footer", "kind": "footer", "text": "Page"}),
         ({"op": "format_section", "orientation": "landscape"}, EDITS["word"]["Draft copy"]),
+        (EDITS["word"]["Why so"], replace("12 days.", "12 weeks!")),
+        (replace("Clause C", "Article C"), EDITS["word"]["Why so"]),
+        tuple({"op": "insert_paragraph_after", "target": at, "text": "Reserved."} for at in ("p1", "p4")),
     ],
-    ids=["words", "paragraph", "header and footer", "page"],
+    ids=["words", "paragraph", "header and footer", "page", "our comment", "their comment", "same words"],
 )
-def test_other_properties_of_one_thing_merge(ours, theirs):
+def test_edits_that_are_close_or_alike_but_apart_merge(ours, theirs):
     data, report = judge.merged(WORD, edited(WORD, ours), edited(WORD, theirs))
     assert report["collisions"] == []
     assert whole_reading.first_difference(data, edited(WORD, theirs, ours), accept=True) is None
+
+
+def test_both_sides_comment_on_one_paragraph(load):
+    ours, theirs = (
+        edited(WORD, {"op": "add_comment", "target": "p3", "text": text}) for text in ("A?", "B?")
+    )
+    assert sorted(row["text"] for row in load(judge.merged(WORD, ours, theirs)[0]).rows("comments")) == [
+        "A?",
+        "B?",
+    ]
 
 
 def test_their_formatting_of_the_same_words_is_never_overwritten():

@@ -15,7 +15,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
 from docpatch.protocol.model import Model
 
-_NEAR = 20
+_NEAR, _SHORT = 20, 20
 
 
 class Change(NamedTuple):
@@ -86,8 +86,14 @@ class Comparison:
             at = self.back.parts.get(new.part, "")
         if new and not old and self.sides and (new.kind == "shape" or not difference.after):
             at += digest(*self.sides[1].facts(new.element, new.part))
-        if self.old and new and not old and new.kind == "paragraph" and not difference.after:
-            # One empty paragraph is like another but for its place.
+        if (
+            self.old
+            and new
+            and not old
+            and new.kind in ("paragraph", "row")
+            and len(difference.after) <= _SHORT
+        ):
+            # One empty paragraph, or one "Reserved.", is like another but for its place.
             earlier = map(self.back.of, islice(new.element.itersiblings("*", preceding=True), _NEAR))
             neighbour = next((own for own in earlier if own is not None), None)
             at += "" if neighbour is None else "".join(map(str, neighbour.itertext()))

@@ -137,6 +137,8 @@ class Carrier:
                 for link in [link for link in package.relationships(owner) if link.target == was]:
                     steps.unrelate(owner, link.id)
             if was and package.has(was):
+                for link in package.relationships(was):  # So that what only it leads to goes too.
+                    steps.unrelate(was, link.id)
                 steps.remove_part(was)
             return
         if was:

@@ -112,6 +112,13 @@ class _SharedAnchors(Anchors):
         self._names = {id_: name for name, id_ in theirs.items()}
         self._ids: dict[tuple[str, str | None], str] = {}
         self._present = _bookmarks(word_model(edit))
+        if (
+            edit.author is None
+        ):  # A move that both have keeps its ids, as only one end of a range may be copied.
+            own = _moves(word_model(edit))
+            self._ids.update(
+                ((id_, ""), own[key]) for key, id_ in (_moves(source) if own else {}).items() if key in own
+            )
 
     def mend(self, copies: Sequence[Element]) -> None:
         markers = [marker for copy in copies for marker in copy.iter(*_BOOKMARKS, *RANGES)]
@@ -133,6 +140,11 @@ class _SharedAnchors(Anchors):
                 if (key := (id_, name)) not in self._ids:
                     self._ids[key] = word_state(self._edit).ids.annotation()
                 marker.set(W.id, self._ids[key])
+
+
+def _moves(model: WordModel) -> dict[tuple[str, str | None], str]:
+    starts = model.body.find(W.moveFromRangeStart, W.moveToRangeStart)
+    return {(xml.tag_of(start), start.get(W.name)): start.get(W.id, "") for start in starts}
 
 
 def _bookmarks(model: WordModel) -> dict[str, str]:

@@ -42,19 +42,24 @@ class Blend:
             before, after, self.theirs = _compared(theirs, old, own)
             self._their_formats = list(_restyled(before, after, self.theirs))
         their_hunks = self.theirs.hunks if self.theirs else []
-        self._their_spans = [hunk.olds for hunk in their_hunks]
         held = set(map(_span, their_hunks))
         self.hunks = [hunk for hunk in self.ours.hunks if not held or _span(hunk) not in held]
 
-    def in_target(self, olds: range) -> range | None:
-        """None if the other side has changed these leaves, or those beside them."""
-        if self.theirs is None:
+    def in_target(self, hunk: Hunk) -> range | None:
+        """None if the other side has changed these leaves or those beside them. A new comment may touch a change."""
+        olds, theirs = hunk.olds, self.theirs
+        if theirs is None:
             return olds
-        nearest = bisect_left(self._their_spans, olds.start, key=lambda span: span.stop)
-        if any(span.start <= olds.stop for span in self._their_spans[nearest : nearest + 1]):
-            return None
-        stop = self.theirs.stops.get(olds.stop)
-        start = self.theirs.starts.get(olds.start) if olds else stop
+        first = bisect_left(theirs.hunks, olds.start, key=lambda own: own.olds.stop)
+        stop = theirs.stops.get(olds.stop)
+        for own in theirs.hunks[
+            first : bisect_right(theirs.hunks, olds.stop, key=lambda own: own.olds.start)
+        ]:
+            is_overlapping = own.olds.start < olds.stop and olds.start < own.olds.stop
+            if is_overlapping or not (_only_anchors(hunk) or _only_anchors(own)):
+                return None
+            stop = own.news.stop if own.olds and own.olds.stop == olds.stop else stop
+        start = theirs.starts.get(olds.start) if olds else stop
         return None if start is None or stop is None else range(start, stop)
 
     def reformatted(self) -> Iterator[tuple[range, Element | None]]:
@@ -94,6 +99,11 @@ def _restyled(before: Reading, after: Reading, edits: Edits) -> Iterator[_Restyl
                     )
 
 
+def _only_anchors(hunk: Hunk) -> bool:
+    """Whether it merely adds the markers of comments or bookmarks."""
+    return not hunk.olds and all(type(key) is tuple and key[0] in word_ties.ANCHORS for key in hunk.keys)
+
+
 def _span(hunk: Hunk) -> Hashable:
     return hunk.olds.start, hunk.olds.stop, hunk.keys
 
@@ -110,7 +120,7 @@ def standing(
     ours: Comparison, theirs: Comparison, old: Element, new: Element, *, is_formatting: bool
 ) -> Literal["free", "held", "colliding"]:
     blend = Blend(ours, theirs, old, new)
-    if blend.formats_collide() or any(blend.in_target(hunk.olds) is None for hunk in blend.hunks):
+    if blend.formats_collide() or any(blend.in_target(hunk) is None for hunk in blend.hunks):
         return "colliding"
     return "held" if blend.ours.hunks and not blend.hunks and not is_formatting else "free"
 
@@ -157,7 +167,7 @@ def prepare(
     removals: list[range] = []
     insertions: list[tuple[int, range]] = []
     for hunk in blend.hunks:
-        if (here := blend.in_target(hunk.olds)) is None:
+        if (here := blend.in_target(hunk)) is None:
             continue
         if len(here) == len(hunk.olds):
             removals += wanted(0, hunk.olds, here.start - hunk.olds.start)
