@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from docpatch.package import binary_text, media_metadata, relationships, xml
-from docpatch.package.namespaces import URIS, W14, W15, W, local_name
+from docpatch.package.namespaces import URIS, W14, W15, C, W, local_name
 from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT, Relationship
+from docpatch.package.vocabulary import STANDARD_NAMESPACE
 from docpatch.package.xml import Element
 from docpatch.privacy import passages, properties, removal
 from docpatch.privacy.finding import Finding
@@ -38,6 +39,10 @@ _PATH = re.compile(r"(?i)^(?:[a-z]:[\\/]|\\\\|file:|/(?:Users|home|var|tmp)/|Mac
 _IDS = (
     *(W(f"rsid{name}") for name in ("R", "RPr", "RDefault", "P", "Del", "Tr", "Sect")), W14.paraId, W14.textId,
 )  # fmt: skip
+_PLOTS = ("Area", "Bar", "Bubble", "Line", "Pie", "Radar", "Scatter", "Surface")
+_FILTERED = [
+    f"{{*}}filtered{name}" for name in ("SeriesTitle", "CategoryTitle", *(f"{own}Series" for own in _PLOTS))
+]
 _ID_LISTS = (W.rsids, W.rsid, W14.docId, W15.docId, "{*}revisionPtr")
 
 
@@ -106,6 +111,9 @@ def _of_link(package: Package, source: str, link: Relationship, *, is_unused: bo
             yield Finding("sensitivity label", link.target, _words(root))
         else:
             yield Finding(kind, link.target, "" if root is None else _words(root), remove=unlink)
+    elif is_there and not re.match(STANDARD_NAMESPACE, link.type):  # Another program's own part.
+        root = passages.tree(package, link.target)
+        yield Finding("custom XML", link.target, "" if root is None else _words(root), remove=unlink)
     elif is_there and link.kind in _KEPT and "chart" not in (package.types.of(source) or ""):
         yield Finding(_KEPT[link.kind], link.target)
     elif is_there and link.kind in ("people", "authors", "commentAuthors", "person"):
@@ -159,6 +167,11 @@ def _of_markup(package: Package, part: str, root: Element) -> Iterator[Finding]:
             yield _setting("author", part, user, [element], {"userName": None})
         elif path := element.get("url"):
             yield _removing("file path", part, path, element if holder is None else holder)
+    for filtered in root.iter(*_FILTERED) if root.tag == C.chartSpace else ():
+        words = " ".join(own.text or "" for own in filtered.iter(C.v))
+        yield _removing("filtered chart data", part, words, filtered)
+    if notes := passages.xml_comments(package, part):
+        yield Finding("XML comment", part, "; ".join(notes))
     for author in root.iterfind("{*}authors/{*}author"):  # Of a workbook's comments.
         if author.text != ANONYMOUS:
             blank = partial(Steps.set_text, element=author, text=ANONYMOUS)

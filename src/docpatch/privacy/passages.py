@@ -135,6 +135,14 @@ def tree(package: Package, part: str) -> Element | None:
         return None  # Other programs' data, and Office's own VML, may be malformed.
 
 
+def xml_comments(package: Package, part: str) -> list[str]:
+    """Read from the bytes, as a Word body's tree lacks those between its blocks."""
+    data = package.read(part)
+    data = package.current(part) if b"<!--" in data else b""
+    found = (own.partition(b"-->")[0] for own in data.split(b"<!--")[1:])
+    return [text for own in found if (text := own.decode(errors="replace").strip())]
+
+
 def place_of(package: Package, part: str) -> str:
     type_ = (package.types.of(part) or "").lower()
     return next((place for word, place in _PLACES.items() if word in type_), "text")

@@ -193,6 +193,10 @@ class Redaction:
                 if (text := self._changed(note.text or "", "name", "XML comment")) != (note.text or ""):
                     with steps.deep_properties(xml.parent_of(note)):
                         note.text = text
+            notes = passages.xml_comments(package, part) if package.is_body(part) else ()
+            if any(map(self._finder.needle.hits, notes)):
+                message = "The words are in an XML comment between paragraphs. Save the file in Word, which drops it."
+                raise DocpatchError("UNSUPPORTED_OPERATION", message)
             _drop_table_of_equal_columns(steps, part, root)
             return
         old = etree.tostring(root.getroottree(), encoding="unicode")

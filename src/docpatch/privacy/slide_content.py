@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator
 
 from docpatch.drawing import values
-from docpatch.package.namespaces import P
+from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.privacy.finding import Finding
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import geometry, removal, shapes
 from docpatch.slides.operations.slides import DeleteSlide
@@ -20,6 +21,7 @@ def findings(model: SlidesModel) -> Iterator[Finding]:
             yield Finding("hidden slide", slide.part, model.text(slide), slide.element)
         animated = {target.get("spid", "") for target in slide.element.iter(P.spTgt)}
         yield from _of_shapes(model, slide.part, shapes.tree(slide.element), animated, is_inside=False)
+    yield from _of_design(model)
 
 
 def remove(edit: Edit, model: SlidesModel, kinds: Collection[str]) -> None:
@@ -35,6 +37,23 @@ def remove(edit: Edit, model: SlidesModel, kinds: Collection[str]) -> None:
     if slides:
         with edit.aimed_at(slides[0] if len(slides) == 1 else range_of(slides)):
             DeleteSlide().run(edit)
+
+
+def _of_design(model: SlidesModel) -> Iterator[Finding]:
+    """Text on layouts and masters that no slide shows, but for the prompts of placeholders."""
+    package = model.package
+    shown = {owner for slide in model.parts("slide") for owner in inheritance.shown_owners(package, slide)}
+    printed = [
+        part for kind in ("notesMaster", "handoutMaster") for part in package.related(package.main, kind)
+    ]
+    for part in (*model.parts("master"), *model.parts("layout"), *printed):
+        for shape in package.xml(part).iter(P.sp):
+            if (mark := shapes.placeholder(shape)) is None:
+                is_unseen = part not in shown or values.flag(shapes.properties(shape).get("hidden"))
+            else:
+                is_unseen = mark.get("type") in ("hdr", "ftr")
+            if is_unseen and (text := "".join(leaf.text or "" for leaf in shape.iter(A.t)).strip()):
+                yield Finding("design text", part, text, shape)
 
 
 def _of_shapes(

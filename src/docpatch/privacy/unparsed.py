@@ -7,7 +7,7 @@ from typing import NamedTuple
 from docpatch.package import binary_text, content_types, relationships
 from docpatch.package.package import Package
 from docpatch.package.vocabulary import Syntax
-from docpatch.privacy import foreign_text, nested
+from docpatch.privacy import foreign_text, nested, passages
 from docpatch.privacy.finder import Finder, Match
 
 IMPORTED = "imported content"
@@ -35,7 +35,9 @@ def traces(package: Package, finders: Sequence[Finder], depth: int = 0) -> list[
         if inner:
             for own, more in zip(found, traces(inner, finders, depth + 1), strict=True):
                 own += [trace._replace(part=f"{part}/{trace.part}") for trace in more]
-        elif not is_markup:
+        elif is_markup:
+            texts += [("XML comment", text, "prose") for text in passages.xml_comments(package, part)]
+        else:
             texts += _texts(package.read(part), type_)
         for own, finder in zip(found, finders, strict=True):
             firsts: dict[str, Match] = {}

@@ -1,13 +1,13 @@
 """What a Word document holds among its text and does not show."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.fields import read_fields
-from docpatch.package.namespaces import WP, M, R, W
+from docpatch.package.namespaces import WP, M, R, V, W
 from docpatch.package.xml import Element
 from docpatch.privacy.finding import Finding
 from docpatch.protocol.edit import Edit
@@ -31,6 +31,7 @@ _CONTENT = (
     *_CODE,
 )
 _NOTES = (W.footnoteReference, W.endnoteReference)
+_INVISIBLE = re.compile(r"visibility:\s*hidden")
 _UNREADABLE_SIZE = "0*[0-4]"  # In half points.
 _MAY_BE_FAINT = re.compile(f"(?i)ffffff|black|000000|{_UNREADABLE_SIZE}")
 
@@ -41,10 +42,11 @@ def findings(model: WordModel) -> Iterator[Finding]:
             for _, group in groupby(runs, lambda run: xml.ancestor(run, W.p)):
                 yield Finding(kind, part, _text(own := list(group)), own[0])
         for run in _hidden_drawings(root):
-            yield Finding("hidden shape", part, _text([run]), run)
+            yield Finding(_kind_of_drawing(run), part, _text([run]), run)
     for node in model.counted("revision"):
         yield Finding("tracked change", node.part, model.text(node), node.element)
     yield from _unused_headers(model)
+    yield from _unused_notes(model)
 
 
 def remove_hidden_text(edit: Edit, model: WordModel) -> None:
@@ -68,9 +70,15 @@ def remove_hidden_text(edit: Edit, model: WordModel) -> None:
             block_deletion.delete_blocks(edit, model, empty)
 
 
-def remove_hidden_shapes(edit: Edit, model: WordModel) -> None:
+def remove_hidden_shapes(edit: Edit, model: WordModel, kinds: Collection[str]) -> None:
     for _, root in list(_stories(model)):
-        block_deletion.remove(edit, model, _hidden_drawings(root))
+        if runs := [run for run in _hidden_drawings(root) if _kind_of_drawing(run) in kinds]:
+            block_deletion.remove(edit, model, runs)
+
+
+def remove_unused_notes(edit: Edit, model: WordModel) -> None:
+    with edit.steps.supporting():
+        edit.steps.remove(*[own.element for own in _unused_notes(model) if own.element is not None])
 
 
 def _stories(model: WordModel) -> Iterator[tuple[str, Element]]:
@@ -133,9 +141,32 @@ def _has_content(run: Element) -> bool:
 
 def _hidden_drawings(root: Element) -> list[Element]:
     labels = (
-        own for own in root.iter(WP.docPr) if values.flag(own.get("hidden")) and not xml.in_fallback(own)
+        own
+        for own in root.iter(WP.docPr, V.shape, V.rect, V.roundrect, V.oval, V.group)
+        if (values.flag(own.get("hidden")) or _INVISIBLE.search(own.get("style", "")))
+        and not xml.in_fallback(own)
+        and (own.tag == WP.docPr or xml.parent_of(own).tag == W.pict)
     )
     return list(dict.fromkeys(run for label in labels if (run := xml.ancestor(label, W.r)) is not None))
+
+
+def _kind_of_drawing(run: Element) -> str:
+    return "hidden text" if _text([run]).strip() else "hidden shape"
+
+
+def _unused_notes(model: WordModel) -> Iterator[Finding]:
+    """Other programs leave a note in the file when its reference goes."""
+    package = model.package
+    for kind in ("footnote", "endnote"):
+        for part in package.related(package.main, f"{kind}s"):
+            notes = [
+                note for note in xml.children(package.xml(part)) if note.get(W.type, "normal") == "normal"
+            ]
+            marks = (mark for _, root in _stories(model) for mark in root.iter(W(f"{kind}Reference")))
+            used = {mark.get(W.id) for mark in marks} if notes else set()
+            for note in notes:
+                if note.get(W.id) not in used and (text := _text([note]).strip()):
+                    yield Finding("unused note", part, text, note)
 
 
 def _faint_runs(root: Element) -> list[Element]:

@@ -31,7 +31,7 @@ _KINDS = {
     "hidden_shapes": ("hidden shape",),
     "off_slide_shapes": ("off-slide shape",),
     "cropped_areas": ("cropped area",),
-    "unused_cells": ("unused cells",),
+    "unused_cells": ("unused cells", "filtered chart data"),
     "custom_xml": ("custom XML",),
 }
 
@@ -70,7 +70,7 @@ class Sanitize(Operation, tag="sanitize", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         chosen = self._chosen()
-        kinds = {"unused part", *(kind for name in chosen for kind in _KINDS[name])}
+        kinds = {"unused part", "unused note", *(kind for name in chosen for kind in _KINDS[name])}
         if "authors" in chosen and risks.is_signed(edit.package):
             edit.require_allowed(
                 "signature", "The file is digitally signed, and sanitize removes the signature."
@@ -144,5 +144,5 @@ def _clean_content(edit: Edit, kinds: Collection[str]) -> None:
 
         if "hidden text" in kinds:
             word_content.remove_hidden_text(edit, edit.model)
-        if "hidden shape" in kinds:
-            word_content.remove_hidden_shapes(edit, edit.model)
+        word_content.remove_hidden_shapes(edit, edit.model, kinds)
+        word_content.remove_unused_notes(edit, edit.model)

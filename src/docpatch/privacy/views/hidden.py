@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from docpatch.package import relationships, xml
+from docpatch.package.namespaces import W
 from docpatch.package.package import Package
+from docpatch.package.vocabulary import masked
 from docpatch.privacy import locations, passages, remains, survey
 from docpatch.privacy.finding import Finding
 from docpatch.privacy.passages import DELETED, Passage
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Model, Node
+from docpatch.slides.model import SlidesModel
 
 _PLACES = ("alt text", "tip", "link address", "field code", "name", "bookmark", "control")
 _LONGEST = 200
@@ -21,6 +24,10 @@ _ROUTINE_CODE = re.compile(r"(?:PAGE|NUMPAGES|PAGEREF|TOC|SEQ|FORM[A-Z]+)\b|HYPE
 
 def view(model: Model, targets: list[Node]) -> Listing:
     found = [*survey.everything(model.package, model), *_of_passages(model.package)]
+    if isinstance(model, SlidesModel):
+        from docpatch.privacy import masked_text
+
+        found += masked_text.findings(model)
     if targets:
         inside = {node.element for target in targets for node in target.each}
         found = [
@@ -49,6 +56,8 @@ def _of_passages(package: Package) -> Iterator[Finding]:
             *(() if root is None else passages.of(package, part, [root])),
             *(passages.of_links(package, links) if package.has(links) else ()),
         ]
+        if re.search(r"[^\W\d_]{4}", masked(part, "part")):
+            yield Finding("part name", part, part.rpartition("/")[2])
         for own in stored:
             element, kind, text = own.slots[0].element, own.place, own.text.strip()
             if own.syntax == "prose" and (
@@ -67,6 +76,11 @@ def _of_passages(package: Package) -> Iterator[Finding]:
 
 
 def _is_telling(passage: Passage, *, is_design: bool) -> bool:
+    element = passage.slots[0].element
+    if element.tag == W.name and (style := element.getparent()) is not None and style.tag == W.style:
+        return style.get(W.customStyle) in ("1", "true") and not passage.text.endswith(" Char")
+    if element.tag == W.attr:  # Of a smart tag.
+        return passage.place == "variable"
     if passage.place not in _PLACES or passage.syntax == "path" or remains.is_default_name(passage):
         return False
     return not (is_design and passage.place in ("name", "control")) and not _ROUTINE_CODE.match(

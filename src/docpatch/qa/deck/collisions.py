@@ -15,7 +15,6 @@ from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.objects.geometry import Box, Point
 
 _MOST_A_SHAPE = 3  # In a pile of shapes, naming every pair would help nobody.
-_OPAQUE = 0.9
 LEAST_SAMPLES = 3  # About a letter and a half.
 _MOST_SAMPLES_A_LINE = 400
 # Lines collide when they share this much of their height. Less is a descender beside an ascender.
@@ -93,18 +92,13 @@ def _overlap(scene: Scene, lower: DrawnText, upper: DrawnText, amount: int) -> F
 def _hidden_samples(scene: Scene, painter: Painter, text: DrawnText, cover: DrawnShape) -> int:
     area, lines = rectangle(cover.box), text.layout.lines
     points = [point for line in lines if area.meets(rectangle(line)) for point, _ in sample_points(line)]
-    count = sum(_is_on_slide(scene, point) and hides(painter, cover, point) for point in points)
+    count = sum(_is_on_slide(scene, point) and painter.hides(cover, point) for point in points)
     return count if _is_noticeable(count, lines) else 0
 
 
 def _is_noticeable(count: int, lines: list[Box]) -> bool:
     """Whether so many sample points are enough, or else all that the lines have."""
     return count >= LEAST_SAMPLES or 0 < sum(map(_sample_count, lines)) <= count
-
-
-def hides(painter: Painter, item: DrawnShape, point: Point) -> bool:
-    paint = painter.at(item, point)
-    return bool(paint) and all(color.alpha >= _OPAQUE for color in paint)
 
 
 def _crossed(

@@ -46,7 +46,7 @@ def _samples_on(scene: Scene, painter: Painter, text: DrawnText, logo: DrawnShap
 
     def is_inked(point: Point) -> bool:
         color = painter.pixel(logo, point)
-        if color is None or any(collisions.hides(painter, item, point) for item in between):
+        if color is None or any(painter.hides(item, point) for item in between):
             return False
         return all(_stands_out(color, back) for back in backs)
 

@@ -20,6 +20,7 @@ from docpatch.slides.objects.geometry import Box, Point
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_OPAQUE = 0.9
 UNKNOWN = Color(-1, -1, -1, 0)
 """Something is drawn here, but its colours and whether it hides what is behind are not known."""
 PICTURE = Color(-1, -1, -1, 1)
@@ -147,6 +148,10 @@ class Painter:
         self._scene = scene
         self._paints: dict[Element, list[Color] | Picture] = {}
         self._filled: dict[Element, Rectangle | None] = {}
+
+    def hides(self, item: DrawnShape, point: Point) -> bool:
+        paint = self.at(item, point)
+        return bool(paint) and all(color.alpha >= _OPAQUE for color in paint)
 
     def at(self, item: DrawnShape, point: Point) -> list[Color]:
         """The colours that the item may have there: none, one, or each of a gradient's."""
