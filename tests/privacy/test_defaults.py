@@ -309,3 +309,15 @@ def test_a_templates_photo_and_a_drawing_bring_no_metadata(load, tmp_path):
     filled = templates.fill(tmp_path / "old.docx", {"who": "Ann"}, tmp_path / "filled.docx")
     for data in (driver.data, *(Path(own["file"]).read_bytes() for own in (created, filled))):
         assert scan.holders(data, NAME) == [] and any("media/" in name for name, _ in scan.members(data))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_replacing_everywhere_names_other_letter_case_and_pictures(load, kind):
+    picture = ("word/document.xml", "image", "word/media/image1", f"image/{kind.lower()}", files.photo(kind))
+    text = word(p(NAME), p("The US and us"), p(NAME.upper()))
+    driver = load(files.with_parts(text, files.core(title=f"{NAME.upper()} for us"), picture))
+    assert driver.apply({"op": "replace_text", "replace": {NAME: "Acme", "US": "UK"}})["warnings"] == [
+        f'"{NAME}" remains in: property (docProps/core.xml); picture metadata (word/media/image1). '
+        "redact removes words from the whole file.",
+        f'"{NAME}" remains in other letter case in: p3.',
+    ]

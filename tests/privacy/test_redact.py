@@ -205,7 +205,9 @@ def test_an_object_whose_bytes_hold_the_words_is_refused(load, encoding):
         )
 
     everywhere = {"op": "replace_text", "find": NAME, "replace": "Acme", "expect_count": "all"}
-    assert "the bytes of word/embeddings/a.bin" in load(with_object(NAME)).apply(everywhere)["warnings"][0]
+    assert (
+        "object's bytes (word/embeddings/a.bin)" in load(with_object(NAME)).apply(everywhere)["warnings"][0]
+    )
     with refused("UNSUPPORTED_OPERATION", "word/embeddings/a.bin"):
         load(with_object(NAME)).apply(REDACT)
     assert "OLE object (word/embeddings/a.bin)" in load(with_object("Other")).apply(REDACT)["warnings"][0]

@@ -56,7 +56,7 @@ def test_search_lists_hidden_matches_last(load):
     assert places[0] == "" and answer["hidden"] == sum(map(bool, places)) and answer["count"] == len(places)
     assert {"deleted text", "field code", "link address", "property", "custom XML", "author"} < set(places)
     assert {row[-1] for row in load(files.deck()).document.search(NAME)["rows"] if len(row) > 3} == {
-        "property", "name", "alt text", "prompt", "workbook",
+        "property", "name", "alt text", "prompt", "workbook", "picture metadata", "part name",
     }  # fmt: skip
 
 
@@ -81,7 +81,13 @@ def test_a_contract(load):
     assert [row["at"] for row in driver.rows("properties")] == ["title", "MSIP_Label_1_Name"]
     row = receipt["changes"][0]
     assert (row["removed"]["comment"], row["removed"]["hidden text"], row["removed"]["reviewer"]) == (1, 2, 3)
-    assert row["left"] == {"tracked change": revisions, "title": 1, "sensitivity label": 1, "custom XML": 1}
+    assert row["left"] == {
+        "tracked change": revisions,
+        "title": 1,
+        "sensitivity label": 1,
+        "custom XML": 1,
+        "XML comment": 1,
+    }
     assert "Tracked changes remain" in receipt["warnings"][0] and "tracked_as" not in receipt
     assert driver.apply(SANITIZE)["changed_parts"] == []
 
@@ -94,7 +100,16 @@ def test_a_deck(load):
         assert scan.holders(driver.data, gone) == [], gone
     assert not any("thumbnail" in name or "notesSlides" in name for name in driver.members)
     assert left == dict.fromkeys(
-        ("hidden slide", "hidden shape", "off-slide shape", "cropped area", "unused cells", "title"), 1
+        (
+            "hidden slide",
+            "hidden shape",
+            "off-slide shape",
+            "cropped area",
+            "unused cells",
+            "title",
+            "design text",
+        ),
+        1,
     )
 
 
@@ -200,7 +215,7 @@ def test_an_ole_object_loses_its_author_and_keeps_its_content(load):
     )
     warnings = driver.apply(SANITIZE)["warnings"]
     assert driver.members[part[2]][4:] == author.replace(b"Cy Moss", b"Author ") + cell
-    assert "the bytes of word/embeddings/a.xls" in warnings[0]
+    assert "object's bytes (word/embeddings/a.xls)" in warnings[0]
 
 
 def test_protection_applies(load):
@@ -226,6 +241,7 @@ def test_the_guide(load, tmp_path):
             assert secret not in Path(audit).read_text(encoding="utf-8")
         assert set(Document(out).inspect(view="hidden")["counts"]) <= {
             "title", "sensitivity label", "link address", "field code", "tip", "bookmark", "control", "name",
+            "style name", "design text", "part name", "XML comment",
         }  # fmt: skip
         assert driver.document.forget(confirm=True)["holds"]["audit_records"] == 1
     assert not (tmp_path / ".docpatch").exists() and not (outbox / ".docpatch").exists()
@@ -240,3 +256,72 @@ def test_a_comment_added_after_sanitizing_is_not_taken_for_a_removed_one(load):
         {"op": "add_comment", "target": "p1", "text": "New"},
     )
     assert [row["text"] for row in driver.rows("comments")] == ["New"]
+
+
+def _edited(data, part, old, new):
+    members = build.unzipped(data)
+    assert old.encode() in members[part]
+    return build.zipped(members | {part: members[part].replace(old.encode(), new.encode(), 1)})
+
+
+def _with_stray_note(driver):
+    driver.apply({"op": "add_note", "target": "p1", "text": NAME})
+    return _edited(driver.data, "word/document.xml", "<w:footnoteReference ", "<w:softHyphen ")
+
+
+def _with_filtered_series(_):
+    data = build.sample_deck()
+    series = f"<x:filteredBarSeries><x:ser><c:tx><c:v>{NAME}</c:v></c:tx></x:ser></x:filteredBarSeries>"
+    extension = (
+        f'<c:ext uri="x" xmlns:x="http://schemas.microsoft.com/office/drawing/2012/chart">{series}</c:ext>'
+    )
+    return _edited(
+        data, "ppt/charts/chart1.xml", "</c:barChart>", f"<c:extLst>{extension}</c:extLst></c:barChart>"
+    )
+
+
+def _with_hidden_box(_):
+    box = f"<v:textbox><w:txbxContent>{p(NAME)}</w:txbxContent></v:textbox>"
+    return word(p("Text", f'<w:r><w:pict><v:shape style="visibility:hidden">{box}</v:shape></w:pict></w:r>'))
+
+
+def _with_foreign_part(driver):
+    return files.with_parts(
+        driver.data, ("", "http://example.org/own", "own.xml", "application/xml", f"<a>{NAME}</a>")
+    )
+
+
+@pytest.mark.parametrize(
+    ("made", "kind"),
+    [
+        (_with_stray_note, "unused note"),
+        (_with_filtered_series, "filtered chart data"),
+        (_with_hidden_box, "hidden text"),
+        (_with_foreign_part, "custom XML"),
+    ],
+)
+def test_what_other_programs_leave_is_listed_and_goes(load, made, kind):
+    document = Document(made(load(word(p("Text")))))
+    assert [row[1] for row in document.inspect(view="hidden")["rows"] if NAME in row] == [kind]
+    document.apply(
+        {"revision": "any", "operations": [{"op": "sanitize", "unused_cells": True, "custom_xml": True}]}
+    )
+    assert scan.holders(document.data, NAME) == []
+
+
+def test_text_that_a_slide_masks_is_listed(load):
+    driver, box = load(build.deck(build.ap("Seen"))), {"target": "s1", "x": 0, "width": 300, "height": 40}
+    driver.apply(
+        {"op": "add_text_box", **box, "y": 600, "text": "White", "color": "FFFFFF"},
+        {"op": "add_text_box", **box, "y": 660, "text": "Beneath"},
+        {"op": "add_text_box", **box, "y": 660, "text": " ", "fill": "000000"},
+    )
+    found = {row["kind"]: row["text"] for row in driver.rows("hidden") if row["kind"].endswith(" text")}
+    assert found == {"faint text": "White", "covered text": "Beneath"}
+
+
+def test_a_comment_between_blocks_is_found_and_stops_redact(load):
+    driver = load(word(f"<!-- {NAME} -->", p(NAME)))
+    assert driver.document.search(NAME)["rows"][-1][-1] == "XML comment"
+    with refused("UNSUPPORTED_OPERATION", "XML comment"):
+        driver.apply({"op": "redact", "find": NAME})

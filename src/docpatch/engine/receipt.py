@@ -47,13 +47,14 @@ def describe(run: Run, base: Model) -> Description:
         if step.kind in ("insert", "remove", "move") or (step.kind == "rewrite" and not step.paths)
     }
     results = {name: _address(edit, node) for name, node in run.results.items()}
+    occurrences = _occurrences(edit)
     return Description(
         changes,
         edit.model.shifts(base, rearranged) if rearranged else [],
         results,
         list(edit.warnings),
         dict(edit.followed),
-        _occurrences(edit),
+        occurrences,
     )
 
 
@@ -70,6 +71,10 @@ def _occurrences(edit: Edit) -> dict[str, Any]:
     # Where new text holds the old words, as in a swap, what is left of them cannot be told apart.
     if len(loose) == len(old) > 0 and not any(own.hits(text) for own in loose for text in new):
         found["left_in_text"] = dict(search.spellings(model, AnyOf(loose)).most_common(_MOST_ALIKE)) or 0
+    if found.get("left_in_text"):
+        from docpatch.privacy import old_words
+
+        old_words.warn_of_other_case(edit, model.replaced_words)
     return found
 
 

@@ -116,6 +116,13 @@ class Archive:
             raise damaged(f"the header of {member.name} is missing")
         return member.offset + LOCAL.size + int(header[8] + header[9])
 
+    def head(self, member: Member, size: int) -> bytes:
+        """About so many of the member's first bytes, unchecked."""
+        data = next(self.stored(member._replace(stored_size=min(size, member.stored_size))), b"")
+        with suppress(zlib_ng.error):
+            return zlib_ng.decompressobj(-15).decompress(data, size) if member.method == DEFLATED else data
+        return b""
+
     def read(self, member: Member) -> bytes:
         data = b"".join(self.stored(member))
         if member.method == DEFLATED:

@@ -108,6 +108,14 @@ class Package:
         limits.require(f"The size of {name} in bytes", self._members[name].size, limits.PARSED_PART_BYTES)
         return self.archive.read(self._members[name])
 
+    def head(self, part: str, size: int) -> bytes:
+        name = self._name(part)
+        return (
+            self._written[name][:size]
+            if name in self._written
+            else self.archive.head(self._members[name], size)
+        )
+
     def current(self, part: str) -> bytes:
         """The part's bytes with every edit so far."""
         return self._edited(self._name(part)) or self.read(part)

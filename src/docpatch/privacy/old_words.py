@@ -8,28 +8,71 @@ from docpatch.package.namespaces import W
 from docpatch.privacy.sieve import Sieve
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.edit import Edit
-from docpatch.text.model import ReplacedWords
+from docpatch.text.model import ReplacedWords, format_model
+from docpatch.text.needle import Needle
 
 if TYPE_CHECKING:
     from docpatch.privacy.remains import Remnant
+
+_SHORTEST_NAME, _MOST_LISTED = 4, 8
 
 
 def warn(edit: Edit, replaced: Sequence[ReplacedWords]) -> None:
     suspects = list(Sieve([own.needle for own in replaced]).suspects(edit.package))
     if not suspects and not any(own.is_sweeping for own in replaced):
         return
-    from docpatch.privacy import remains
+    from docpatch.privacy import remains, unparsed
     from docpatch.privacy.finder import Finder
 
-    finders = [Finder(own.needle, loose=True) for own in replaced]
-    every = remains.unseen(edit.package, finders, suspects)
-    for words, finder, found in zip(replaced, finders, every, strict=True):
+    finders = {own: Finder(own.needle, loose=True) for own in replaced}
+    sweeping = {own: finder for own, finder in finders.items() if own.is_sweeping}
+    recased = {own: Finder(needle, loose=False) for own, needle in _in_any_case(edit, replaced).items()}
+    every = remains.unseen(edit.package, [*finders.values(), *recased.values()], suspects)
+    others = dict(zip(recased, every[len(finders) :], strict=True))
+    traces = dict(
+        zip(sweeping, unparsed.traces(edit.package, list(sweeping.values()), is_brief=True), strict=True)
+    )
+    for words, found in zip(finders, every, strict=False):
         # That one tracked replacement leaves its old text struck out is no news.
         left = [own for own in found if words.is_sweeping or not _is_own_deletion(edit, own)]
-        unread = remains.in_bytes(edit.package, finder, with_media=False) if words.is_sweeping else ()
-        if places := "; ".join(filter(None, [remains.listed(edit.model, left), *unread])):
+        known = {own.cuts[0] for own in left}
+        left += [own for own in others.get(words, ()) if own.cuts[0] not in known]
+        if places := remains.listed(edit.model, left, traces.get(words, ())):
             name = excerpt(words.needle.find, 40)
             edit.warn(f'"{name}" remains in: {places}. redact removes words from the whole file.')
+
+
+def warn_of_other_case(edit: Edit, replaced: Sequence[ReplacedWords]) -> None:
+    """In the text that a reader sees."""
+    from docpatch.text import search
+
+    model = format_model(edit)
+    for words, needle in _in_any_case(edit, replaced).items():
+        if others := [
+            node
+            for node, text, start, end in search.places(model, needle, None)
+            if not words.needle.hits(text[start:end])
+        ]:
+            nodes = list(dict.fromkeys(others))
+            more = f" and {len(nodes) - _MOST_LISTED} more" * (len(nodes) > _MOST_LISTED)
+            places = ", ".join(map(model.path, nodes[:_MOST_LISTED])) + more
+            edit.warn(f'"{excerpt(words.needle.find, 40)}" remains in other letter case in: {places}.')
+
+
+def _in_any_case(edit: Edit, replaced: Sequence[ReplacedWords]) -> dict[ReplacedWords, Needle]:
+    """What finds words that were replaced everywhere in another letter case, unless that is their replacement's.
+
+    A short word in another case, as "us" for "US", is mostly another word.
+    """
+    new = "\n".join(text for texts, _ in edit.replacements for text in texts)
+    needles = {
+        own: Needle(own.needle.find, ignore_case=True, whole_word=True)
+        for own in replaced
+        if own.is_sweeping
+        and len(own.needle.literal) >= _SHORTEST_NAME
+        and own.needle.find.swapcase() != own.needle.find
+    }
+    return {own: needle for own, needle in needles.items() if not needle.hits(new)}
 
 
 def _is_own_deletion(edit: Edit, remnant: "Remnant") -> bool:

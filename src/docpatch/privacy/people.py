@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from docpatch.package import xml
 from docpatch.package.namespaces import W
-from docpatch.privacy import passages, remains
+from docpatch.privacy import passages, remains, unparsed
 from docpatch.privacy.finder import Finder
 from docpatch.privacy.metadata import ANONYMOUS
 from docpatch.privacy.passages import Passage
@@ -25,20 +25,27 @@ _MOST_NAMES = 200
 
 def follow(edit: Edit, names: Collection[str]) -> None:
     """Take them out of custom XML, other properties and linked files' paths, and say where else they stand."""
-    for name in sorted({own.strip() for listed in names for own in listed.split(";")})[:_MOST_NAMES]:
-        if _NOBODY.fullmatch(name):
-            continue
-        finder = Finder(Needle(name, whole_word=True), loose=False)
-        found = remains.anywhere(edit.package, finder)
-        if stored := [own.passage for own in found if _is_only_stored(edit, own.passage)]:
-            unique = list({id(own): own for own in stored}.values())
-            Redaction(edit, finder, ANONYMOUS).change(edit.steps, unique)
-        _blank_in_objects(edit, name)
-        places = remains.listed(edit.model, [own for own in found if own.passage not in stored])
-        if places := "; ".join(
-            filter(None, [places, *remains.in_bytes(edit.package, finder, with_media=True)])
-        ):
-            edit.warn(f'"{name}" still stands in: {places}. redact removes words from the whole file.')
+    every = sorted({own.strip() for listed in names for own in listed.split(";")})[:_MOST_NAMES]
+    finders = [
+        Finder(Needle(name, whole_word=True), loose=False) for name in every if not _NOBODY.fullmatch(name)
+    ]
+    if not finders:
+        return
+    found = remains.anywhere(edit.package, finders)
+    for number, finder in enumerate(finders):
+        if stored := {
+            id(own.passage): own.passage for own in found[number] if _is_only_stored(edit, own.passage)
+        }:
+            Redaction(edit, finder, ANONYMOUS).change(edit.steps, list(stored.values()))
+            found[number:] = remains.anywhere(
+                edit.package, finders[number:]
+            )  # Those passages read otherwise now.
+        _blank_in_objects(edit, finder.literal)
+    for finder, left, traces in zip(finders, found, unparsed.traces(edit.package, finders), strict=True):
+        if places := remains.listed(edit.model, left, traces):
+            edit.warn(
+                f'"{finder.literal}" still stands in: {places}. redact removes words from the whole file.'
+            )
 
 
 def _is_only_stored(edit: Edit, passage: Passage) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from docpatch.package import binary_text, relationships, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -12,6 +12,7 @@ from docpatch.privacy import locations, nested, passages
 from docpatch.privacy.finder import Cut, Finder, Match, distinct
 from docpatch.privacy.passages import DELETED, Passage
 from docpatch.privacy.sieve import MOST_PROBES, Sieve, Suspect, probe
+from docpatch.privacy.unparsed import Trace
 from docpatch.protocol.model import Model
 
 _SEEN = ("text", "comment", "notes", "chart", "SmartArt", "layout", "master")
@@ -42,43 +43,29 @@ def unseen(
     sieve = Sieve([finder.needle for finder in finders])
     suspects = sieve.suspects(package) if suspects is None else suspects
     stored = [own for own in _passages(package, sieve, suspects) if _may_be_unseen(own)]
-    everything = "\0".join(own.text for own in stored).lower() if len(finders) > MOST_PROBES else None
-    return [
-        [found for own in stored for found in _remnants(own, finder) if found.place not in _SEEN]
-        if everything is None or probe(finder.needle).decode() in everything
-        else []
-        for finder in finders
-    ]
+    return [[own for own in found if own.place not in _SEEN] for found in _of_each(stored, finders)]
 
 
-def anywhere(package: Package, finder: Finder) -> list[Remnant]:
-    sieve = Sieve([finder.needle])
-    return [
-        found
-        for own in _passages(package, sieve, sieve.suspects(package, with_text=True))
-        for found in _remnants(own, finder)
-    ]
+def anywhere(package: Package, finders: Sequence[Finder]) -> list[list[Remnant]]:
+    sieve = Sieve([finder.needle for finder in finders])
+    return _of_each(list(_passages(package, sieve, sieve.suspects(package, with_text=True))), finders)
 
 
-def in_bytes(package: Package, finder: Finder, *, with_media: bool) -> Iterator[str]:
-    """Names each part whose own name holds a match, and each unreadable one whose bytes do."""
-    for part in (part for part in package.parts if relationships.source_of(part) is None):
-        type_ = package.types.of(part) or ""
-        is_media = type_.startswith(("image/", "video/", "audio/")) or "font" in type_.lower()
-        if finder.matches(part, "part"):
-            yield f"the name of {part}"
-        elif (with_media or not is_media) and not type_.endswith(("xml", "vmlDrawing")):
-            readings = binary_text.readings(package.read(part), finder.literal)
-            if not nested.package_in(package, part, 0) and any(map(finder.needle.hits, readings)):
-                yield f"the bytes of {part}"
-
-
-def listed(model: Model, remnants: Sequence[Remnant]) -> str:
+def listed(model: Model, remnants: Sequence[Remnant], traces: Iterable[Trace] = ()) -> str:
     """Every kind of place, each with where to find it."""
     by_place: dict[str, list[Remnant]] = {}
     for remnant in remnants:
         by_place.setdefault(remnant.place, []).append(remnant)
-    return "; ".join(f"{place} ({_where(model, own)})" for place, own in by_place.items())
+    parts: dict[str, list[str]] = {}
+    for trace in traces:
+        parts.setdefault(trace.place, []).append(trace.part)
+    where = {place: _where(model, own) for place, own in by_place.items()}
+    where |= {
+        place: ", ".join(own[:_MOST_LISTED])
+        + f" and {len(own) - _MOST_LISTED} more" * (len(own) > _MOST_LISTED)
+        for place, own in parts.items()
+    }
+    return "; ".join(f"{place} ({own})" for place, own in where.items())
 
 
 def is_default_name(passage: Passage) -> bool:
@@ -93,6 +80,16 @@ def _where(model: Model, remnants: Sequence[Remnant]) -> str:
             return f"{', '.join(paths)} and {len(remnants) - number} more"
         paths[locations.path(model, remnant.passage.part, remnant.element)] = None
     return ", ".join(paths)
+
+
+def _of_each(stored: Sequence[Passage], finders: Sequence[Finder]) -> list[list[Remnant]]:
+    everything = "\0".join(own.text for own in stored).lower() if len(finders) > MOST_PROBES else None
+    return [
+        [found for own in stored for found in _remnants(own, finder)]
+        if everything is None or probe(finder.needle).decode() in everything
+        else []
+        for finder in finders
+    ]
 
 
 def _remnants(passage: Passage, finder: Finder) -> Iterator[Remnant]:

@@ -9,8 +9,11 @@ from docpatch.package.package import Package
 from docpatch.package.vocabulary import Syntax
 from docpatch.privacy import foreign_text, nested, passages
 from docpatch.privacy.finder import Finder, Match
+from docpatch.privacy.sieve import probe
 
 IMPORTED = "imported content"
+_MEDIA = ("image/", "video/", "audio/")
+_METADATA_BYTES = 1 << 16
 _FEWEST_BYTES = 3  # Any data spells shorter words by chance.
 
 
@@ -22,10 +25,15 @@ class Trace(NamedTuple):
     match: Match
 
 
-def traces(package: Package, finders: Sequence[Finder], depth: int = 0) -> list[list[Trace]]:
-    """For each finder, with those of the packages inside."""
+def traces(
+    package: Package, finders: Sequence[Finder], *, is_brief: bool = False, depth: int = 0
+) -> list[list[Trace]]:
+    """For each finder, with those of the packages inside.
+
+    `is_brief` spares a large file: it skips XML comments, and pictures and films whose start gives no sign.
+    """
     found: list[list[Trace]] = [[] for _ in finders]
-    for part in package.parts:
+    for part in package.parts if finders else ():
         if part == content_types.PART or relationships.source_of(part) is not None:
             continue
         texts: list[tuple[str, str, Syntax]] = [("part name", part, "part")]
@@ -33,11 +41,16 @@ def traces(package: Package, finders: Sequence[Finder], depth: int = 0) -> list[
         is_markup = type_.endswith(("xml", "vmldrawing")) and "svg" not in type_ and "html" not in type_
         inner = None if is_markup else nested.package_in(package, part, depth)
         if inner:
-            for own, more in zip(found, traces(inner, finders, depth + 1), strict=True):
+            for own, more in zip(
+                found, traces(inner, finders, is_brief=is_brief, depth=depth + 1), strict=True
+            ):
                 own += [trace._replace(part=f"{part}/{trace.part}") for trace in more]
         elif is_markup:
-            texts += [("XML comment", text, "prose") for text in passages.xml_comments(package, part)]
-        else:
+            notes = () if is_brief else passages.xml_comments(package, part)
+            texts += [("XML comment", text, "prose") for text in notes]
+        elif "font" not in type_ and (
+            not is_brief or not type_.startswith(_MEDIA) or _gives_a_sign(package, part, finders)
+        ):
             texts += _texts(package.read(part), type_)
         for own, finder in zip(found, finders, strict=True):
             firsts: dict[str, Match] = {}
@@ -46,6 +59,14 @@ def traces(package: Package, finders: Sequence[Finder], depth: int = 0) -> list[
                     firsts[place] = matches[0]
             own += [Trace(part, place, match) for place, match in firsts.items()]
     return found
+
+
+def _gives_a_sign(package: Package, part: str, finders: Sequence[Finder]) -> bool:
+    start = package.head(part, _METADATA_BYTES)
+    if start.startswith(b"\x89PNG"):  # Its texts may be compressed.
+        return any(name in start.partition(b"IDAT")[0] for name in (b"tEXt", b"zTXt", b"iTXt", b"eXIf"))
+    narrow = start.replace(b"\0", b"").lower()
+    return any(probe(finder.needle) in narrow for finder in finders)
 
 
 def _matches(finder: Finder, text: str, syntax: Syntax) -> list[Match]:
@@ -59,11 +80,11 @@ def _matches(finder: Finder, text: str, syntax: Syntax) -> list[Match]:
 
 def _texts(data: bytes, type_: str) -> Iterator[tuple[str, str, Syntax]]:
     """Each after its kind of place. Bytes are "packed", and hold no escapes."""
-    is_media = type_.startswith(("image/", "video/", "audio/"))
+    is_media = type_.startswith(_MEDIA)
     if foreign_text.is_text(data, type_):
         place = "picture" if is_media else IMPORTED
         yield from ((place, text, syntax) for text, syntax in foreign_text.texts(data, type_))
-    elif "font" not in type_:
+    else:
         place = (
             "picture"
             if type_.endswith(("emf", "wmf"))

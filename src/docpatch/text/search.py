@@ -23,7 +23,7 @@ _Place = tuple[Node, str, int, int]
 
 
 def listing(model: FormatModel, needle: Needle, scope: Node | None, *, compact: bool = False) -> Listing:
-    found = list(_found(model, needle, scope))
+    found = list(places(model, needle, scope))
     if compact:
         groups = [list(group) for _, group in groupby(found, lambda place: place[0])]
         summary: dict[str, object] = {"count": len(found)}
@@ -37,12 +37,12 @@ def listing(model: FormatModel, needle: Needle, scope: Node | None, *, compact: 
 
 def holders(model: FormatModel, needle: Needle, scope: Node | None) -> list[Node]:
     """Each paragraph, or other holder of text, that has a match."""
-    return list(dict.fromkeys(node for node, *_ in _found(model, needle, scope)))
+    return list(dict.fromkeys(node for node, *_ in places(model, needle, scope)))
 
 
 def spellings(model: FormatModel, needle: Needle) -> Counter[str]:
     """How often each whole word or phrase that holds a match occurs."""
-    return Counter(map(_spelling, _found(model, needle, None)))
+    return Counter(map(_spelling, places(model, needle, None)))
 
 
 def _spelling(place: _Place) -> str:
@@ -65,18 +65,18 @@ def _folded(model: FormatModel, groups: list[list[_Place]]) -> tuple[list[list[_
         seen.update(set(words))
     if not rest:
         return groups, {}
-    places = " ".join(map(model.path, rest[:_MOST_PLACES])) + "…" * (len(rest) > _MOST_PLACES)
+    others = " ".join(map(model.path, rest[:_MOST_PLACES])) + "…" * (len(rest) > _MOST_PLACES)
     return shown, {
         "spellings": dict(counts.most_common(_MOST_PLACES)),
-        "also": f"{places} (--in or --paragraphs shows all)",
+        "also": f"{others} (--in or --paragraphs shows all)",
     }
 
 
-def _passages(places: list[_Place]) -> Row:
+def _passages(found: list[_Place]) -> Row:
     """All the matches in one text, each with a few whole words around it."""
-    node, text = places[0][:2]
+    node, text = found[0][:2]
     shown, end = "", 0
-    for _, _, first, last in places:
+    for _, _, first, last in found:
         start = text.find(" ", first - _AROUND, first) + 1 or first - _AROUND if first > _AROUND else 0
         stop = max(text.rfind(" ", last, last + _AROUND), 0) or last + _AROUND
         stop = len(text) if last + _AROUND >= len(text) else stop
@@ -85,7 +85,8 @@ def _passages(places: list[_Place]) -> Row:
     return {"at": node, "text": shown + ("…" if end < len(text) else "")}
 
 
-def _found(model: FormatModel, needle: Needle, scope: Node | None) -> Iterator[_Place]:
+def places(model: FormatModel, needle: Needle, scope: Node | None) -> Iterator[_Place]:
+    """Each match: its node, the node's text, and its start and end there."""
     seen = False
     for match in text_matches.matches(model, needle, scope):
         first, last = match.spans[0], match.spans[-1]

@@ -91,7 +91,7 @@ class Redact(Operation, tag="redact", kw_only=True):
 
     def _warn(self, edit: Edit, finder: Finder, unread: list[str]) -> None:
         is_exact = not self.ignore_case and not finder.any_case.hits(self.replace)
-        if is_exact and (others := remains.anywhere(edit.package, Finder(finder.any_case, loose=False))):
+        if is_exact and (others := remains.anywhere(edit.package, [Finder(finder.any_case, loose=False)])[0]):
             edit.warn(
                 f'In other letter case it remains in: {remains.listed(edit.model, others)}. Set "ignore_case".'
             )
