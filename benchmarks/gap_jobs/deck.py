@@ -68,7 +68,6 @@ SHAPES_ON_A_SLIDE = [
     _each("delete_shape", 2),
     _each("duplicate_shape", 2),
     _each("order_shape", 2, order="front"),
-    _each("add_animation", 2, effect="fade"),
     _each("add_comment", 2, text="Is this final?"),
     long_patch(
         "add_shape",
@@ -146,7 +145,11 @@ def _shape(make, size, own, name=None):
 SHAPES = [
     _shape(deck_shapes.slides, 0, [*views("outline", "text"), *jobs.commands()], "small_deck"),
     _shape(deck_shapes.slides, 50, SLIDES),
-    _shape(deck_shapes.shapes, 100, [*SHAPES_ON_A_SLIDE, _many_shapes("group_shapes")]),
+    _shape(
+        deck_shapes.shapes,
+        100,
+        [*SHAPES_ON_A_SLIDE, _many_shapes("group_shapes"), _each("add_animation", 2, effect="fade")],
+    ),
     _shape(deck_shapes.groups, 100, SHAPES_ON_A_SLIDE),
     _shape(deck_shapes.table, 50, TABLE),
     _shape(deck_shapes.paragraphs, 100, PARAGRAPHS),

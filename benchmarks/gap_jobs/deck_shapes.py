@@ -92,7 +92,7 @@ def groups(size, path):
     """The same boxes in groups of three, which are grouped in threes again, up to one group."""
     deck, slide = _sample()
     level, empty = _boxes(deck, slide, size), slide.shapes.add_group_shape().element
-    id_ = empty.shape_id
+    id_ = 100 + size
     while len(level) > 1:
         members, level = level, []
         for start in range(0, len(members), 3):

@@ -69,8 +69,9 @@ def owners(package: Package, part: str) -> list[str]:
     chain = [part]
     for kind in ("slideLayout", "slideMaster", "notesMaster"):
         # Masters list their layouts and the presentation lists its masters; neither inherits from them.
-        if part != package.main and "Master" not in (package.types.of(chain[-1]) or ""):
-            chain += package.related(chain[-1], kind)[:1]
+        if part == package.main or "Master" in (package.types.of(chain[-1]) or ""):
+            break
+        chain += package.related(chain[-1], kind)[:1]
     return chain
 
 

@@ -223,8 +223,11 @@ class Package:
 
     def related(self, source: str, kind: str) -> list[str]:
         """The parts that `source` relates to by a kind ("image") or a full type."""
-        links = [link for link in self.relationships(source) if kind in (link.kind, link.type)]
-        return [link.target for link in links if not link.external and self.has(link.target)]
+        return [
+            link.target
+            for link in self._links(source).values()
+            if kind in (link.kind, link.type) and not link.external and self.has(link.target)
+        ]
 
     def first_related(self, source: str, kind: str) -> str | None:
         return next(iter(self.related(source, kind)), None)

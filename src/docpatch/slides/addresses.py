@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from lxml import etree
+
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
@@ -31,6 +33,7 @@ _PREFIXES = {
     "animation": "anim",
     "comment": "comment",
 }
+_PARAGRAPHS_BEFORE = etree.ETXPath(f"count(preceding-sibling::{A.p})")
 _EXAMPLES = {
     "document": "s3, layout2, master1 or theme1",
     "slide": "sh7, title, body, name:Logo, notes, anim1 or comment1",
@@ -112,6 +115,8 @@ def path(model: SlidesModel, node: Node) -> str:
         return f"{above}/sh{shapes.id_of(node.element)}"
     if kind in (*ATTACHMENTS, "row"):
         return f"{above}/{_PREFIXES[kind]}{model.position(parent, node)}"
+    if kind == "paragraph" and parent.kind != "notes" and parent.element.tag != P.graphicFrame:
+        return f"{above}/p{int(_PARAGRAPHS_BEFORE(node.element)) + 1}"  # Listing them would be quadratic.
     return f"{above}/{_PREFIXES[kind]}{_siblings(model, node).index(node) + 1}"
 
 

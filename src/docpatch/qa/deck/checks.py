@@ -66,11 +66,10 @@ def _narrowed(scene: Scene, before: Earlier, edited: EditedShapes) -> Earlier:
     """Have both versions examine only the edited shapes, and those that they may now cover, back or reveal."""
     ids = set(edited.ids)
     if not edited.is_only_reworded:
-        if not scene.is_crowded:
-            return before
-        for side in filter(None, (scene, before())):
-            for area in [rectangle(item.box) for item in side.own if item.id in edited.ids]:
-                ids.update(item.id for item in side.near(area) if side.extent(item).meets(area))
+        sides = filter(None, (scene, before() if edited.has_old_shapes else None))
+        for area in {rectangle(item.box) for side in sides for item in side.own if item.id in edited.ids}:
+            others = (item for item in scene.near(area) if item.id not in ids)
+            ids.update([item.id for item in others if scene.extent(item).meets(area)])
 
     def narrow(side: Scene | None) -> Scene | None:
         if side is not None:

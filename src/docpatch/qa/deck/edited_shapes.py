@@ -16,6 +16,8 @@ from docpatch.text import alignment
 class EditedShapes(NamedTuple):
     ids: set[str]
     """Of those that came, went, changed or moved in the order, in either version."""
+    has_old_shapes: bool
+    """Whether any of them were there before, so that the places which they had matter too."""
     is_only_reworded: bool
 
 
@@ -50,6 +52,7 @@ def find(old: Package, new: Package, part: str, changed_parts: Collection[str]) 
     is_in_place = all(i == j for i, j in pairs) and all(shape.tag != P.grpSp for shape in come)
     return EditedShapes(
         {shapes.id_of(inner) for shape in (*gone, *come, *others) for inner in shape.iter(*shapes.TAGS)},
+        bool(gone),
         is_in_place and not others and [*map(_wordless, gone)] == [*map(_wordless, come)],
     )
 

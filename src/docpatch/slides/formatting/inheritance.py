@@ -18,7 +18,8 @@ FILLS = (A.noFill, A.solidFill, A.gradFill, A.blipFill, A.pattFill, A.grpFill)
 AUTOFITS = (A.noAutofit, A.normAutofit, A.spAutoFit)
 BULLETS = (A.buNone, A.buChar, A.buAutoNum, A.buBlip)
 
-_OWN_FAMILY = ("title", "dt", "ftr", "hdr", "sldNum", "sldImg")
+_FAMILIES: dict[str | None, str] = {own: own for own in ("title", "dt", "ftr", "hdr", "sldNum", "sldImg")}
+_FAMILIES["ctrTitle"] = "title"
 _MASTER_STYLES = {"title": P.titleStyle, "body": P.bodyStyle}
 
 
@@ -75,8 +76,7 @@ class Fill(NamedTuple):
 
 def family(mark: Element) -> str:
     """The type of the master placeholder behind a `p:ph`: every kind of content has the body's."""
-    kind = mark.get("type", "obj").replace("ctrTitle", "title")
-    return kind if kind in _OWN_FAMILY else "body"
+    return _FAMILIES.get(mark.get("type"), "body")
 
 
 def chain(package: Package, part: str, shape: Element) -> Layers:
