@@ -361,3 +361,17 @@ def test_a_range_of_the_wrong_kind_is_named_by_its_members(load):
         "INVALID_REQUEST", 'range of kind slide; this needs one of: shape. For those on it, give "select"'
     ):
         load(build.sample_deck()).apply({"op": "format_text_frame", "target": "s1..s2", "wrap": True})
+
+
+def test_lines_to_write_on_are_blanks(load):
+    line = '<w:u w:val="single"/>'
+    driver = load(
+        word(
+            p(r("Name:"), r(" " * 8, line)),
+            p(r("Stressed   words", line), r("    ")),
+            p("From __/__/____ for <Client Name>, a List<String>"),
+        )
+    )
+    assert [row["blank"] for row in driver.rows("blanks")] == [" " * 8, "__/__/____", "<Client Name>"]
+    driver.apply({"op": "replace_text", "target": "p1", "find": " " * 8, "replace": " Ann "})
+    assert driver.texts("p1") == ["Name: Ann "]

@@ -4,6 +4,7 @@ Run it as `python tests/privacy/whole_corpus.py`. It prints each file that falls
 """
 
 import argparse
+import gc
 import re
 import sys
 import tempfile
@@ -63,6 +64,7 @@ def main():
     checks |= {"everything": lambda data: sanitized(data, **EVERYTHING)} if options.everything else {}
     paths = [path for path in corpus.files()[:: options.every] if re.search(options.only, path.name)]
     for number, path in enumerate(paths):
+        print(f"{number + 1} of {len(paths)}: {path.name}", file=sys.stderr, flush=True)
         for name, check in checks.items():
             began = time.process_time()
             try:
@@ -83,4 +85,5 @@ def main():
 
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000)  # As the command does.
     sys.exit(main())

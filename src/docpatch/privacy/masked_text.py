@@ -23,7 +23,7 @@ def findings(model: SlidesModel) -> Iterator[Finding]:
         for text in (own for own in page.texts if own.ink.meets(page.bounds)):
             faint = [own.run for own in contrast.ratings(ground, text) if own.ratio < _INVISIBLE_CONTRAST]
             runs = faint or (text.frame.text.runs if _is_covered(page, painter, text) else [])
-            if words := "".join(run.text for run in runs).strip():
+            if words := " ".join(run.text.strip() for run in runs).strip():
                 yield Finding("faint text" if faint else "covered text", part, words, text.holder)
 
 

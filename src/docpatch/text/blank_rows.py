@@ -29,6 +29,7 @@ def in_paragraph(paragraph: Paragraph, label: str) -> Iterator[Blank]:
     for start, end in blanks.prompts(paragraph):
         if not any(a < end and start < b for a, b, _ in places):
             places.append((start, end, "highlight"))
+    places += [(start, end, "line") for start, end in blanks.writing_lines(paragraph)]
     places.sort()
     for index, (start, end, kind) in enumerate(places):
         before = text[places[index - 1][1] if index else 0 : start].strip()
@@ -62,7 +63,7 @@ def _row(group: list[Blank]) -> Row:
     first, labels = group[0], list(dict.fromkeys(filter(None, (blank.label for blank in group))))
     return {
         "at": first.at,
-        "blank": excerpt(first.text, 120),
+        "blank": first.text if first.kind == "line" else excerpt(first.text, 120),
         "label": " / ".join(labels[:3]),
         "also": [blank.at for blank in group[1:]],
         "kind": first.kind,

@@ -18,8 +18,10 @@ TICK = r"[☐☒☑□]|\[\s*[xX✓]?\s*\]|\((?:\s+|\s+[xX]\s+)\)"
 BLANK = (
     rf"{TICK}|(?<![A-Za-z]{{2}}(?=\[\w\]))\[(?![\d\s,–-]+\]|sic\])"
     r"(?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){1,600}\]"
-    r"|\{\{[^{}\n]{1,80}\}\}|\{[^\W\d][\w .'’-]{0,80}\}|<<[^<>\n]{1,80}>>|【[^【】\n]{0,80}】|[_＿]{3,}|\.{6,}|…{3,}"
+    r"|\{\{[^{}\n]{1,80}\}\}|\{[^\W\d][\w .'’-]{0,80}\}|<<[^<>\n]{1,80}>>|(?<!\w)<[A-Z][a-z]+(?: [A-Za-z]+){1,8}>"
+    r"|【[^【】\n]{0,80}】|__+(?:[/.-]__+){1,2}|[_＿]{3,}|\.{6,}|…{3,}"
 )
+GAP = r"[ \xa0\u3000]{3,}|\t"
 _PROMPT = r"(?i)\b(insert|enter|type|fill|select|choose|specify|name|date|address|amount|number|title|tb[acd]|x{2,})\b"
 _LONGEST_PROMPT = 120
 _ORDER = r"(?i)\W*(insert|enter|type|fill|select|choose|specify|tb[acd]|x{2,})\b"
@@ -44,6 +46,22 @@ def prompts(paragraph: Paragraph) -> list[tuple[int, int]]:
         if _is_prompt(paragraph.text[start:end], mark)
     )
     return list(dict.fromkeys(places))
+
+
+def writing_lines(paragraph: Paragraph) -> list[tuple[int, int]]:
+    """Where underlined spaces or tabs make a line to write on."""
+
+    def is_underlined(run: Element) -> bool:
+        own = run.find(f"{W.rPr}/{W.u}")
+        return (run.find("{*}rPr[@u='sng']") is not None) if own is None else own.get(W.val, "none") != "none"
+
+    stretches = (
+        list(group) for is_on, group in groupby(paragraph.pieces, lambda own: is_underlined(own.run)) if is_on
+    )
+    places = (
+        (pieces[0].start, pieces[-1].end) for pieces in (stretches if re.search(GAP, paragraph.text) else ())
+    )
+    return [(a, b) for a, b in places if (text := paragraph.text[a:b]).isspace() and re.search(GAP, text)]
 
 
 def _is_prompt(words: str, mark: str) -> bool:

@@ -45,7 +45,8 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 def _in_story(model: WordModel, story: Story, labels: dict[Element, str]) -> Iterator[Blank]:
     has_highlights = story is not model.body or _may_mark_prompts(model)
-    pattern, previous = re.compile(blanks.BLANK), ""
+    has_underlines = story is not model.body or b":u " in model.package.blocks.data
+    pattern, previous = re.compile(blanks.BLANK + f"|{blanks.GAP}" * has_underlines), ""
     for index, text in enumerate(story.texts):
         if text and (has_highlights or pattern.search(text)):
             element = story.paragraph(index)
