@@ -45,13 +45,14 @@ _FONTS = """
     unicode verdana wingdings"""
 _PART_WORDS = """
     active app authors bin calc chain changes chart charts chunk colors comment comments connections content core
-    custom customizations data definition diagrams doc docm docmetadata document docx drawing drawings effects embeddings emf
-    endnotes ex excel extended extensible extensions external fntdata font fonts footer footnotes gif glossary handout
-    hdphoto header htm html ids image info ink item jpeg jpg label layout layouts link links macro manager master
-    masters media metadata microsoft modern notes numbering object odttf office ole origin override people pivot png
-    point power ppt pptx pres presentation printer project props quick rels revision settings shared sheet sig sigs
-    slide slides strings style styles svg table tables tablestyles tag tags taskpanes theme thumbnail tiff types ui vba view vml
-    wdp web webextension webextensions with wmf word workbook worksheet worksheets x xl xls xlsx xml xmlsignatures"""
+    custom customizations data definition diagrams doc docm docmetadata document docx drawing drawings effects
+    embeddings emf endnotes ex excel extended extensible extensions external fntdata font fonts footer footnotes gif
+    glossary handout hdphoto header htm html ids image info ink item jpeg jpg label layout layouts link links macro
+    manager master masters media metadata microsoft modern notes numbering object odttf office ole origin override
+    people pivot png point power ppt pptx pres presentation printer project props quick rels revision settings
+    shared sheet sig sigs slide slides strings style styles svg table tables tablestyles tag tags taskpanes theme
+    thumbnail tiff types ui vba view vml wdp web webextension webextensions with wmf word workbook worksheet
+    worksheets x xl xls xlsx xml xmlsignatures"""
 _SCHEME = r"\b(?i:https?|mailto|file|ftp|tel):"
 
 
