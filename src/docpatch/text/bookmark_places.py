@@ -27,7 +27,7 @@ def extents(items: Sequence[Item]) -> dict[Mark, range]:
 def follow(readings: Sequence[Reading], paragraphs: Sequence[Sequence[Atom]]) -> list[list[Atom]]:
     """Puts each bookmark whose words move, or get other neighbours, around their new atoms.
 
-    Its bounds join its reading's items. Any other bookmark stays where it is, and the text changes within and around it.
+    Its bounds join its reading's items. Any other bookmark stays, and the text changes around it.
     """
     signs: dict[Mark, str] = {}
 
