@@ -1,13 +1,14 @@
 """The formatting of new charts and series, in the document's theme colours."""
 
+import math
 from itertools import islice
 
 from docpatch.charts import chart_xml, kinds
 from docpatch.charts.kinds import Kind
-from docpatch.drawing import fills
+from docpatch.drawing import colors, fills
 from docpatch.drawing.colors import Color
 from docpatch.drawing.fills import Line, Paint
-from docpatch.drawing.palette import Palette
+from docpatch.drawing.palette import LINE_CONTRAST, Palette
 from docpatch.drawing.theme import theme_of
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, C
@@ -24,6 +25,7 @@ TEXT = Paint(color="tx1", brightness=0.25)
 _ACCENTS = 6
 _BRIGHTNESS_BY_ROUND = (None, -0.4, 0.4, -0.2, 0.6, -0.6, 0.2)
 _MARKED_UP_TO = 12
+_DISTANCE_FROM_BARS = 0.45
 _WITHOUT_THEME = {
     "tx1": "000000", "bg1": "FFFFFF", "accent1": "4472C4", "accent2": "ED7D31", "accent3": "A5A5A5",
     "accent4": "FFC000", "accent5": "5B9BD5", "accent6": "70AD47",
@@ -98,11 +100,24 @@ def free_color(package: Package, series: list[Element], palette: Palette) -> Ele
                 fills.color(package, accent(chart_xml.parse_int(element, "idx"))) if color is None else color
             )
         )
-    colors = (fills.color(package, accent(number, palette)) for number in range(len(series) + 1))
+    accents = (fills.color(package, accent(number, palette)) for number in range(len(series) + 1))
     return next(
-        (color for color in colors if color_key(color) not in taken),
+        (color for color in accents if color_key(color) not in taken),
         fills.color(package, accent(len(series), palette)),
     )
+
+
+def line_color(package: Package, bars: list[Element], palette: Palette) -> Element | None:
+    """For the first line over bars or areas: an accent that shows both on them and on the ground."""
+    fills_ = [color for each in bars if (color := colors.resolve(color_of(each), palette.theme))]
+    if not fills_ or any(kinds.of_series(each).is_lines for each in bars):
+        return None
+    fitting = (
+        each
+        for each in islice(palette.accents(LINE_CONTRAST), 2 * _ACCENTS)
+        if all(math.dist(each.color[:3], fill[:3]) > _DISTANCE_FROM_BARS for fill in fills_)
+    )
+    return fills.color(package, next(fitting, palette.text).paint)
 
 
 def dress(edit: Edit, element: Element, kind: Kind, color: Element, points: int, palette: Palette) -> None:

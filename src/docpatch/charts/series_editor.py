@@ -80,7 +80,14 @@ class Editor:
         plots.add(self.edit, chart, element, group)
         like = next(element.itersiblings(C.ser, preceding=True), None)
         if like is None:
-            chart_style.dress(self.edit, element, group.kind, color, points, self.palette)
+            over = (
+                chart_style.line_color(package, list(staying), self.palette)
+                if group.kind.is_lines and self.palette.theme.color_scheme is not None
+                else None
+            )
+            chart_style.dress(
+                self.edit, element, group.kind, color if over is None else over, points, self.palette
+            )
             return element
         shared = list(like.iterchildren(*_SHARED_FORMATTING))
         self.edit.steps.insert([*map(xml.clone, shared)], into=element, copy_of=shared)

@@ -33,8 +33,10 @@ def planned(spec: Deck, model: SlidesModel, *, is_built_in: bool) -> Plan:
     # Last, because a new slide copies the footers of the one before, which would shift its shapes' ids.
     for index, (slide, new) in enumerate(zip(spec.slides, made, strict=True)):
         number = (new.layout.has_number if spec.slide_numbers is None else spec.slide_numbers) or None
-        is_cover = new.layout.is_cover and (
-            not index or any(each.type == "ctrTitle" for each in new.layout.offered)
+        is_cover = (
+            new.layout.is_cover and any(each.type == "ctrTitle" for each in new.layout.offered)
+            if index
+            else new.layout.is_cover or (new.layout is chooser.of_kind("title") and new.is_bare)
         )
         if (spec.footer or number) and not is_cover:
             steps.add("footer", "set_footer", new.address, text=spec.footer or None, slide_number=number)

@@ -26,9 +26,7 @@ def keep_artwork(model: SlidesModel) -> None:
     from docpatch.slides.objects import shapes
 
     package, chooser = model.package, LayoutChooser(model)
-    for layout in filter(
-        None, dict.fromkeys(package.first_related(slide, "slideLayout") for slide in model.parts("slide"))
-    ):
+    for layout in chooser.parts:
         habits, root = chooser.layout(layout).habits, package.xml(layout)
         for slide, original in filter(None, [habits.background, *reversed(habits.artwork)]):
             copied = xml.clone(original)

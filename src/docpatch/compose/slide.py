@@ -40,6 +40,8 @@ class NewSlide:
         """By place in the spec: a copy of a placeholder, for a column of text that has none of its own."""
         self._continues = False
         self.can_fill = True
+        self.is_bare = False
+        """Whether it has no more than a title and a subtitle."""
 
     def build(self, slide: Slide, blocks: list[ContentBlock]) -> None:
         self._continues = slide.continued
@@ -56,6 +58,11 @@ class NewSlide:
             blocks = [*self._quotation(slide.quote, slide.attribution), *blocks]
         usual = self.layout.title
         habits = self.layout.habits.formatting(usual.element) if usual else {}
+        self.is_bare = not (blocks or slide.figures)
+        headline = self.layout.headline if title and self.is_bare else None
+        if headline:
+            habits = habits | {"size": self.layout.text_of(headline).size}
+            self._free.remove(headline)
         has_habits = bool(title and usual and (habits or not usual.inherits_box))
         self.address = self._steps.make(
             self._place,
@@ -71,13 +78,13 @@ class NewSlide:
             else None
         )
         if taken and has_habits:  # The slides that `add_slide` would learn these from are gone.
-            target = self._holder(self._place, taken, taken.box)
+            target = self._holder(self._place, taken, (headline or taken).box)
             if habits:
                 self._steps.add(self._place, "format_text", target, **habits)
             self._steps.add(self._place, "replace_shape_text", target, text=title)
         self.can_fill = not (slide.quote or slide.figures or self.layout.is_cover)
         self._arrange(slide, blocks)
-        for placeholder in self._free:
+        for placeholder in filter(None, [*self._free, headline]):
             self._steps.add(self._place, "delete_shape", f"{self.address}/{placeholder.step}")
 
     def _is(self, kind: str) -> bool:

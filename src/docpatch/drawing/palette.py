@@ -15,6 +15,8 @@ GOOD_CONTRAST = 4.5
 LARGE_TEXT_CONTRAST = 3.0
 VISIBLE_CONTRAST = 1.45
 """What a filled area needs. Office's own gold has 1.7 on white."""
+LINE_CONTRAST = 2.4
+"""What a thin line needs."""
 _LEAST_DISTANCE = 0.16
 
 
@@ -74,16 +76,14 @@ class Palette:
         shades = (self.swatch(slot, step) for step in steps)
         return next((each for each in shades if self.contrast(each.color) >= least), self.text)
 
-    def accents(self) -> Iterator[Swatch]:
+    def accents(self, least: float = VISIBLE_CONTRAST) -> Iterator[Swatch]:
         """Endless colours for series: the accents, then shades of them. Each is visible and unlike the last few."""
         used: list[Color] = []
         for turn in count():
             for slot in (f"accent{number}" for number in range(1, 7)):
                 steps = [(0, -0.4, 0.4, -0.25, 0.2)[turn % 5], -0.25, -0.5, 0.4, 0.6, -0.7]
                 visible = [
-                    each
-                    for step in steps
-                    if self.contrast((each := self.swatch(slot, step)).color) >= VISIBLE_CONTRAST
+                    each for step in steps if self.contrast((each := self.swatch(slot, step)).color) >= least
                 ]
                 distinct = (
                     e

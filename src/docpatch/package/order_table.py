@@ -87,6 +87,7 @@ ORDERS = {
     "a:p": "pPr r|br|fld|a14:m endParaRPr",
     "a:r a:br": "rPr t",
     "a:fld": "rPr pPr t",
+    "a:hlinkClick": "snd extLst",
     "a:rPr a:endParaRPr a:defRPr": f"ln {_FILL} {_EFFECT} highlight uLnTx|uLn uFillTx|uFill latin ea cs sym "
     "hlinkClick hlinkMouseOver rtl extLst",
     f"a:pPr a:defPPr {_LEVELS}": "lnSpc spcBef spcAft buClrTx|buClr buSzTx|buSzPct|buSzPts buFontTx|buFont "

@@ -107,7 +107,7 @@ class Deck:
 
     def copy(self, group: Sequence[SlidePage], *, is_strict: bool = False) -> bytes:
         """A deck of just these slides, with just the layouts and masters that they use."""
-        excerpt = _Excerpt(self, group, substitutes_fonts=not is_strict)
+        excerpt = _Excerpt(self, group, is_for_libreoffice=not is_strict)
         return copies.Copy(
             self.package,
             excerpt.edit,
@@ -149,8 +149,8 @@ class Deck:
 class _Excerpt:
     """Edits a copy of the deck down to a group of slides."""
 
-    def __init__(self, deck: Deck, group: Sequence[SlidePage], *, substitutes_fonts: bool) -> None:
-        self._deck, self._substitutes_fonts = deck, substitutes_fonts
+    def __init__(self, deck: Deck, group: Sequence[SlidePage], *, is_for_libreoffice: bool) -> None:
+        self._deck, self._is_for_libreoffice = deck, is_for_libreoffice
         presentation = deck.package.xml(deck.package.main)
         self._embedded = {
             font.get("typeface") for font in presentation.iterfind(f"{P.embeddedFontLst}/*/{P.font}")
@@ -168,11 +168,13 @@ class _Excerpt:
     def edit(self, part: str, root: Element) -> None:
         package = self._deck.package
         # Left to itself, LibreOffice draws a missing font in a much wider one than the layout checks measure.
-        for font in root.iter(A.latin) if self._substitutes_fonts else ():
+        for font in root.iter(A.latin) if self._is_for_libreoffice else ():
             family = font.get("typeface", "")
             if family not in self._embedded and (substitute := fonts.substitute(family)):
                 font.attrib.clear()
                 font.set("typeface", substitute)
+        for connector in list(root.iter(P.cxnSp)) if self._is_for_libreoffice else ():
+            _pin_route(connector)
         if part == package.main:
             root.attrib.pop("firstSlideNum", None)  # The numbers written into the slides allow for it.
             etree.strip_elements(root, P.notesMasterIdLst, P.handoutMasterIdLst, P.custShowLst, P.custDataLst)
@@ -197,6 +199,15 @@ class _Excerpt:
         if (is_slide or len(self._views) == 1) and (number := self._deck.printed_number(view.slide)):
             for field in root.findall(_NUMBER_FIELDS) if is_slide else _drawn_number_fields(root):
                 _freeze(field, number)
+
+
+def _pin_route(connector: Element) -> None:
+    """Make a plain shape of an elbow. LibreOffice would route it anew, and draw a loop flat along its boxes."""
+    if (shapes.preset(connector) or "").startswith(("bentConnector", "curvedConnector")):
+        etree.strip_elements(connector, A.stCxn, A.endCxn, A.cxnSpLocks)
+        tags = {P.cxnSp: P.sp, P.nvCxnSpPr: P.nvSpPr, P.cNvCxnSpPr: P.cNvSpPr}
+        for element in list(connector.iter(*tags)):
+            element.tag = tags[xml.tag_of(element)]
 
 
 def _isolate(root: Element, shape: Element | None, *, is_slide: bool) -> None:

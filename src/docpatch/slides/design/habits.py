@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 from docpatch.drawing import colors, values
@@ -22,8 +22,11 @@ _SAME_EMU = 60_000
 
 
 class Habits:
-    def __init__(self, package: Package, slides: list[str]) -> None:
-        self._package = package
+    def __init__(
+        self, package: Package, slides: list[str], *, least: int = 2, is_mixed: bool = False
+    ) -> None:
+        """It takes `least` slides that agree to make a habit. With `is_mixed`, they have various layouts."""
+        self._package, self._least, self._is_mixed = package, least, is_mixed
         self._slides = slides[:: len(slides) // _MOST_SLIDES + 1]
         self._heirs = cache(self._find_heirs)
 
@@ -31,7 +34,7 @@ class Habits:
         """Where the slides move a placeholder of their layout, if at least so many agree."""
         boxes = [geometry.stated_box(shape) for shape in self._heirs(placeholder)]
         keys = [box and box.width and tuple(round(side / _SAME_EMU) for side in box[:2]) for box in boxes]
-        usual = _most(keys, least)
+        usual = _most(keys, min(least, self._least))
         return max(
             (box for box, key in zip(boxes, keys, strict=True) if box and usual and key == usual),
             key=lambda b: b.width,
@@ -43,11 +46,12 @@ class Habits:
         stated = [shape.find(f"{P.txBody}/{A.p}/{A.r}/{A.rPr}") for shape in self._heirs(placeholder)]
         runs = [xml.make(A.rPr) if run is None else run for run in stated]
         theme = theme_of(self._package, self._slides[0]) if runs else None
-        font = _most([xml.attribute(run, A.latin, "typeface") for run in runs])
-        color = theme and _most([colors.printed(run.find(A.solidFill), theme) for run in runs])
+        most = partial(_most, least=self._least)
+        font = most([xml.attribute(run, A.latin, "typeface") for run in runs])
+        color = theme and most([colors.printed(run.find(A.solidFill), theme) for run in runs])
         found = {
-            "size": min(400, values.points(_most([run.get("sz") for run in runs]))),
-            "bold": values.flag(_most([run.get("b") for run in runs])),
+            "size": min(400, values.points(most([run.get("sz") for run in runs]))),
+            "bold": values.flag(most([run.get("b") for run in runs])),
             "font": None if (font or "").startswith("+") else font,
             "color": None if color == "phClr" else color,
         }
@@ -61,7 +65,7 @@ class Habits:
             None if bg is None else design_digests.of_page(self._package, part, bg)
             for part, bg in found.items()
         ]
-        usual = _most(keys)
+        usual = _most(keys, self._least)
         return next(
             (
                 (p, bg)
@@ -104,16 +108,29 @@ class Habits:
         ]
 
     def _find_heirs(self, placeholder: Element) -> list[Element]:
+        """The slides' shapes that stand for a placeholder. Any title stands for that of a content layout."""
+        is_title = shapes.role(placeholder) == "title"
+        if self._is_mixed and (
+            xml.attribute(placeholder, f".//{P.ph}", "type") != "title"
+            or placeholder.getroottree().getroot().get("type") == "secHead"
+        ):
+            return []
         return [
             shape
             for part in self._slides
             for shape, _ in placeholders.of(self._package.xml(part))
             if shape.tag == P.sp
-            and any(layer.element is placeholder for layer in inheritance.chain(self._package, part, shape))
+            and (
+                shapes.role(shape) == "title"
+                if is_title
+                else any(
+                    each.element is placeholder for each in inheritance.chain(self._package, part, shape)
+                )
+            )
         ]
 
 
-def _most(choices: Sequence[T], least: int = 2) -> T | None:
+def _most(choices: Sequence[T], least: int) -> T | None:
     """The choice of a clear majority."""
     for choice, times in Counter(choices).most_common(1):
         if times >= least and times >= 0.6 * len(choices):

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package.namespaces import A, P
+from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
+from docpatch.slides.design.habits import Habits
 from docpatch.slides.design.slide_layout import TITLES, SlideLayout
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import free_space, geometry, shapes
-from docpatch.slides.pages import placeholders
+from docpatch.slides.pages import design_digests, placeholders
 from docpatch.slides.pages.layouts import folded
 
 
@@ -63,13 +65,33 @@ class LayoutChooser:
         for part, own in self._masters.items():
             uses[own] += len(self._slides.get(part, ()))
         self.master = master if master in uses and master else max(uses, key=uses.__getitem__)
+        self._deck_habits = Habits(package, list(model.parts("slide")), is_mixed=True)
         self._read: dict[str, SlideLayout] = {}
         self._chosen: dict[str, SlideLayout] = {}
 
     def layout(self, part: str) -> SlideLayout:
         if part not in self._read:
-            self._read[part] = SlideLayout(self._model, part, self._slides.get(part, []))
+            self._read[part] = SlideLayout(self._model, part, self._slides.get(part, []), self._lent(part))
         return self._read[part]
+
+    @property
+    def parts(self) -> list[str]:
+        """The master's layouts, and those that slides use."""
+        own = [part for part in self._parts if self._masters[part] == self.master]
+        return list(dict.fromkeys([*own, *(part for part in self._parts if part in self._slides)]))
+
+    def _lent(self, part: str) -> Habits | None:
+        """Where the design is in a background that most slides state, a layout without slides follows them too."""
+        package, own = self._model.package, self._slides.get(part, [])
+        if (usual := self._deck_habits.background) is None:
+            return None
+        if own:  # The cover of such a deck has a background of its own, and is one of a kind.
+            return Habits(package, own, least=1) if own == self._model.parts("slide")[:1] else None
+        stated = package.xml(part).find(f"{P.cSld}/{P.bg}")
+        is_free = stated is None or design_digests.of_page(package, part, stated) == design_digests.of_page(
+            package, *usual
+        )
+        return self._deck_habits if is_free else None
 
     def named(self, name: str) -> SlideLayout:
         """The deck's own layout of that name or address, or else its best one for that kind of slide."""
@@ -142,7 +164,12 @@ class LayoutChooser:
         )
         loose = [s for s in shapes.members(shapes.tree(root)) if shapes.placeholder(s) is None]
         is_first = source.parts("slide")[:1] == [slide]
-        if is_first and "title" in roles and "subtitle" in roles and len(loose) < 2:
+        if (
+            is_first
+            and "title" in roles
+            and "subtitle" in roles
+            and (len(loose) < 2 or has_low_title(package, slide))
+        ):
             return self.of_kind("title")
         if (
             theirs
@@ -163,11 +190,7 @@ class LayoutChooser:
 
     def _candidates(self) -> list[SlideLayout]:
         """The master's layouts and those that slides use; all, if none of these has a title."""
-        own = [part for part in self._parts if self._masters[part] == self.master]
-        near = [
-            self.layout(part)
-            for part in dict.fromkeys([*own, *(p for p in self._parts if p in self._slides)])
-        ]
+        near = list(map(self.layout, self.parts))
         return near if any(layout.title for layout in near) else list(map(self.layout, self._parts))
 
     def _content_misfits(self, layout: SlideLayout, name: str) -> Iterator[float]:
@@ -191,6 +214,7 @@ class LayoutChooser:
         fitting = [each for each in layout.contents if each.type in ("obj", "body", *kind.types)]
         missing = max(0, wanted - len(fitting))
         yield missing if wanted > 1 or name == "bullets" else 0
+        yield name == "bullets" and any(map(layout.is_for_code, fitting))
         # One deck should have one look: a layout that differs from the usual one was made for something else.
         yield name != "bullets" and not _is_like(layout, self.of_kind("bullets"))
         yield missing
@@ -201,6 +225,9 @@ class LayoutChooser:
         yield (
             wanted == 1 and max((each.box.width for each in fitting), default=0) < 0.55 * layout.slide_size[0]
         )
+        # Text that starts far to the right of its title leaves room for a picture.
+        left = layout.title.box.x if layout.title else 0
+        yield wanted == 1 and any(each.box.x - left > layout.slide_size[0] / 6 for each in fitting)
         yield -len(layout.slides) if wanted else len(layout.offered)
         yield kind.types.index(layout.type) if layout.type in kind.types else len(kind.types)
         yield len(layout.offered)
@@ -232,6 +259,14 @@ class LayoutChooser:
         yield layout.type not in KINDS[name].types
         yield len(layout.offered) < 2
         yield len(layout.offered)
+
+
+def has_low_title(package: Package, slide: str) -> bool:
+    """Whether a slide's title stands where a cover's does."""
+    boxes = (
+        geometry.box(package, slide, shape) for shape in placeholders.with_role(package.xml(slide), "title")
+    )
+    return any(box and 0.22 < box.center[1] / geometry.slide_size(package)[1] < 0.7 for box in boxes)
 
 
 def _is_like(layout: SlideLayout, usual: SlideLayout) -> bool:

@@ -15,6 +15,8 @@ from docpatch.slides.objects import geometry, locks, removal, shapes
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import placeholders
 
+_FAINT = 0.25
+
 
 def repeated(package: Package, slides: Sequence[Node]) -> set[Element]:
     """The plain shapes and logos that at least half of the slides have alike."""
@@ -29,7 +31,7 @@ def repeated(package: Package, slides: Sequence[Node]) -> set[Element]:
 
 
 def remove(edit: Edit, slide: Node, usual: set[Element]) -> None:
-    """Backdrops, and bands and rules at the title or on most slides, go. Whatever holds or frames content stays."""
+    """Backdrops, bands, faint blobs, and rules at the title or on most slides go. What frames content stays."""
     package, (width, height) = edit.package, geometry.slide_size(edit.package)
     members, plain = list(shapes.members(shapes.tree(slide.element))), _plain(slide.element)
     plain += [shape for shape in members if shape in usual and shape.tag == P.pic]
@@ -51,13 +53,20 @@ def remove(edit: Edit, slide: Node, usual: set[Element]) -> None:
             shapes.id_of(shape)
         ):
             continue
+        is_alone = not any(rectangle(box).meets(rectangle(other)) for other in content)
         is_outside = (
             box.y > height * 0.85 or box.y + box.height < height / 5 or box.x + box.width < width * 0.05
         )
         is_at_edge = box.y + box.height <= head or (shape in usual and is_outside)
-        is_alone = not any(rectangle(box).meets(rectangle(other)) for other in content)
-        if (shape is members[0] and is_backdrop(box, (width, height))) or (
-            is_at_edge and (is_alone or shape.tag == P.pic)
+        is_band = (
+            box.width > 0.95 * width or box.height > 0.95 * height or any(_holds(box, t) for t in titles)
+        )
+        is_blob = _opacity(shape) < _FAINT and _runs_off(box, (width, height))
+        if (
+            is_blob
+            or (shape is members[0] and is_backdrop(box, (width, height)))
+            or (is_at_edge and (is_alone or shape.tag == P.pic))
+            or (is_alone and (_opacity(shape) < _FAINT or (is_band and shape.tag == P.sp)))
         ):
             edit.steps.remove(shape)
             removal.release(edit, slide.part, shapes.ids(shape))
@@ -72,8 +81,27 @@ def is_atmosphere(shape: Element, box: Box, size: tuple[int, int]) -> bool:
     """Whether a shape without text is faint or runs off the slide, so that its extent does not count."""
     if not _is_plain(shape):
         return False
-    is_faint = values.fraction(xml.attribute(shape, f"{P.spPr}/{A.solidFill}/*/{A.alpha}", "val"), 1) < 0.5
-    return is_faint or min(box.x, box.y) <= 0 or box.x + box.width >= size[0] or box.y + box.height >= size[1]
+    return _opacity(shape) < 0.5 or _runs_off(box, size)
+
+
+def is_veil(shape: Element, box: Box, size: tuple[int, int]) -> bool:
+    """Whether it is a translucent sheet over most of the slide, which dims what lies beneath it."""
+    return (
+        _is_plain(shape) and 0.5 <= _opacity(shape) < 1 and box.width * box.height > 0.7 * size[0] * size[1]
+    )
+
+
+def _opacity(shape: Element) -> float:
+    return values.fraction(xml.attribute(shape, f"{P.spPr}/{A.solidFill}/*/{A.alpha}", "val"), 1)
+
+
+def _runs_off(box: Box, size: tuple[int, int]) -> bool:
+    return min(box.x, box.y) <= 0 or box.x + box.width >= size[0] or box.y + box.height >= size[1]
+
+
+def _holds(band: Box, title: Box) -> bool:
+    x, y = title.center
+    return band.x < x < band.x + band.width and band.y < y < band.y + band.height
 
 
 def _plain(root: Element, *, with_pictures: bool = False) -> list[Element]:

@@ -1,4 +1,4 @@
-"""Makes placeholders of the text boxes that serve as a slide's title, subtitle or body."""
+"""Makes placeholders of the text boxes that serve as a slide's title, subtitle or body, and the reverse."""
 
 import re
 import statistics
@@ -11,13 +11,14 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.slides.design.layout_choice import has_low_title
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure.drawn_page import DrawnPage, DrawnShape
 from docpatch.slides.measure.paint import Painter
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import free_space, removal, shapes
-from docpatch.slides.pages import placeholders
+from docpatch.slides.pages import placeholders, plain_shapes
 
 _LONGEST_TITLE = 120
 _SUBTITLE_LINES = 3
@@ -38,6 +39,19 @@ def promote(edit: Edit, slide: Node) -> None:
     elif not any(item.role == "title" for item in shown):
         return
     others = [item for item in shown if item.role != "title"]
+    if is_first and has_low_title(edit.package, slide.part) and not any(i.role == "subtitle" for i in others):
+        lines = [
+            i
+            for i in others
+            if _is_plain_text(page, i) and len(i.element.findall(f".//{A.p}")) <= _SUBTITLE_LINES + 1
+        ]
+        if lines:
+            largest = max(
+                lines,
+                key=lambda item: max((run.size for run in page.texts_of(item)[0].frame.text.runs), default=0),
+            )
+            _make(edit, slide, largest.element, {"type": "subTitle", "idx": "1"})
+            return
     is_single = len(others) == 1 and _is_plain_text(page, others[0])
     if is_single and not (is_first and len(others[0].element.findall(f".//{A.p}")) > _SUBTITLE_LINES):
         _make(edit, slide, others[0].element, {"type": "subTitle", "idx": "1"} if is_first else {"idx": "1"})
@@ -60,7 +74,10 @@ def _title(page: DrawnPage, *, is_cover: bool) -> DrawnShape | None:
     )
     # Texts of one size side by side head columns.
     is_alone = sum(each[0] == size and abs(each[1] + text.ink.top) < size for each in sized) == 1
-    return text.item if _is_loose(text.item) and is_short and is_large and is_alone else None
+    is_free = _is_loose(text.item) or (
+        is_cover and text.item.role == "body" and text.item.element.tag == P.sp
+    )
+    return text.item if is_free and is_short and is_large and is_alone else None
 
 
 def _is_loose(item: DrawnShape) -> bool:
@@ -91,6 +108,27 @@ def _make(edit: Edit, slide: Node, shape: Element, attributes: dict[str, str]) -
         pin_bare_lines(edit, Node("shape", slide.part, shape))
     edit.steps.put(shape, mark, within=(P.nvSpPr, P.nvPr))
     edit.steps.set(edit.steps.ensure(shape, P.nvSpPr, P.cNvSpPr), {"txBox": None})
+
+
+def demote_surplus(edit: Edit, slide: Node, places: int) -> bool:
+    """Make plain shapes of a slide's many text placeholders if the new layout has fewer `places`.
+
+    They were laid out as a whole, and would otherwise lose the fills and sizes that their old layout gave them.
+    """
+    filled = [
+        shape
+        for shape, _ in placeholders.of(slide.element)
+        if shapes.role(shape) not in ("title", *placeholders.FOOTERS)
+        and not free_space.is_empty_placeholder(shape)
+    ]
+    if len(filled) <= max(2, places):
+        return False
+    for shape in (each for each in filled if each.tag == P.sp and shapes.slot(each) is each):
+        plain = xml.clone(shape)
+        plain_shapes.detach(edit.package, slide.part, shape, plain)
+        edit.steps.insert(plain, after=shape, copy_of=[shape])
+        edit.steps.remove(shape)
+    return True
 
 
 def pin_bare_lines(edit: Edit, node: Node) -> None:

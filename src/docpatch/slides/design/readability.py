@@ -1,19 +1,21 @@
 """Gives new and moved content colours that can be read on its ground."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from docpatch.drawing import fills
+from docpatch.drawing import colors, fills
 from docpatch.drawing.colors import Color
-from docpatch.drawing.palette import GOOD_CONTRAST, LARGE_TEXT_CONTRAST, Palette
+from docpatch.drawing.palette import GOOD_CONTRAST, LARGE_TEXT_CONTRAST, VISIBLE_CONTRAST, Palette
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.slides.formatting.inheritance import Layers
+from docpatch.slides.formatting import inheritance
+from docpatch.slides.formatting.inheritance import Layers, TextStyles
 from docpatch.slides.measure import contrast
 from docpatch.slides.measure.drawn_page import DrawnPage
 from docpatch.slides.measure.ground import Ground
+from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import geometry, transforms
 from docpatch.slides.objects.geometry import Box
@@ -71,6 +73,8 @@ def recolor(
         # What is barely better goes along, or the bands of a table would have text of two colours.
         faint = {rating.color for rating in ratings if rating.ratio < least}
         for ratio, color, back, run in ratings:
+            if run.element is not None and (paragraph := xml.ancestor(run.element, A.p)) is not None:
+                _recolor_number(edit, page, paragraph, back)
             if (
                 run.element is None
                 or run.element.tag not in (A.r, A.fld)
@@ -80,6 +84,46 @@ def recolor(
                 continue
             if not spare_stated or run.element.find(f"{A.rPr}/{A.solidFill}") is None:
                 _recolor_run(edit, run.element, run.properties, Palette(page.theme, [back]))
+
+
+def seen_lines(model: SlidesModel, part: str) -> set[Element]:
+    """The connectors and unfilled outlines of a page that stand out from their ground."""
+    return {
+        shape for shape, color, palette in _lines(model, part) if palette.contrast(color) >= VISIBLE_CONTRAST
+    }
+
+
+def recolor_lines(edit: Edit, part: str, seen: Collection[Element]) -> None:
+    """Give the text colour to those of the lines that have vanished since they were `seen`."""
+    for shape, color, on_ground in list(_lines(slides_model(edit), part)) if seen else ():
+        if shape in seen and on_ground.contrast(color) < VISIBLE_CONTRAST:
+            edit.steps.put(shape, fills.fill(edit.package, on_ground.text.paint), within=[P.spPr, A.ln])
+
+
+def _lines(model: SlidesModel, part: str) -> Iterator[tuple[Element, Color, Palette]]:
+    """Each shape that shows only a line of a stated colour, with that colour and the colours for its ground."""
+    ground = Ground(DrawnPage(model, part))
+    for item in ground.page.own:
+        is_bare = (
+            item.element.tag == P.cxnSp
+            or (fill := inheritance.fill(model.package, part, item.element)) is None
+            or fill.element.tag == A.noFill
+        )
+        color = colors.resolve(item.element.find(f"{P.spPr}/{A.ln}/{A.solidFill}"), ground.page.theme)
+        if is_bare and color and item.element.tag in (P.sp, P.cxnSp):
+            backs = ground.across(item.box, ground.behind(item, rectangle(item.box))[:-1], 2)
+            yield item.element, color, Palette(ground.page.theme, backs)
+
+
+def _recolor_number(edit: Edit, page: DrawnPage, paragraph: Element, back: Color) -> None:
+    """A colour that will do for a bullet may be too faint for a number, which then follows its text."""
+    if paragraph.find(f"{A.pPr}/{A.buAutoNum}") is None or paragraph.find(f"{A.pPr}/{A.buClr}") is not None:
+        return
+    layers = TextStyles(edit.package, page.part, xml.parent_of(paragraph)).paragraph(paragraph)
+    stated = layers.child(A.buClr, A.buClrTx)
+    color = colors.resolve(stated.element, page.theme) if stated and stated.element.tag == A.buClr else None
+    if color and colors.contrast(color, back) < contrast.LEAST_CONTRAST:
+        edit.steps.put(paragraph, xml.make(A.buClrTx), within=[A.pPr])
 
 
 def _recolor_run(edit: Edit, run: Element, properties: Layers, on_ground: Palette) -> None:

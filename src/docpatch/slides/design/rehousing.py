@@ -2,24 +2,20 @@
 
 import re
 
-from docpatch.package import order
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_POINT
-from docpatch.slides.design import ornaments, promotion
+from docpatch.slides.design import ornaments, promotion, squeezing
 from docpatch.slides.design.slide_layout import SlideLayout
-from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure.drawn_page import DrawnPage
-from docpatch.slides.measure.shaped_text import Run
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import (
     fitting,
     free_space,
     geometry,
-    graphics,
     removal,
     shape_moves,
     shapes,
@@ -27,9 +23,6 @@ from docpatch.slides.objects import (
 )
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import placeholders, relayout, reset
-from docpatch.slides.pages.slide_scale import GRAPHIC_PROPERTIES, PAGE_PROPERTIES, Scale, state_usual_margins
-
-_SMALLEST_SHARE = 0.5
 
 
 def move(edit: Edit, slide: Node, layout: SlideLayout) -> None:
@@ -57,6 +50,9 @@ def move(edit: Edit, slide: Node, layout: SlideLayout) -> None:
             edit.steps.remove(shape)
             removal.release(edit, slide.part, shapes.ids(shape))
     nodes = [node for node in before if edit.is_there(node)]
+    for veil in (n for n in nodes if ornaments.is_veil(n.element, before[n], layout.slide_size)):
+        before[veil] = Box(0, 0, *layout.slide_size)
+        transforms.put(edit, veil.element, before[veil])
     content = [
         node
         for node in nodes
@@ -80,7 +76,7 @@ def move(edit: Edit, slide: Node, layout: SlideLayout) -> None:
     extents = {node: inks.get(node, before[node].bounds()) for node in content}
     if is_composed:
         has_title = any(shapes.role(node.element) == "title" and model.text(node) for node in nodes)
-        _fit_in(
+        squeezing.fit_in(
             edit,
             extents,
             layout.room
@@ -92,7 +88,7 @@ def move(edit: Edit, slide: Node, layout: SlideLayout) -> None:
             edit,
             loose,
             [
-                shape_moves.box_of(edit, n)
+                shape_moves.box_of(edit, n).bounds()
                 for n in nodes
                 if n not in loose and shapes.placeholder(n.element) is not None
             ],
@@ -113,7 +109,7 @@ def _clear_of_placeholders(edit: Edit, loose: dict[Node, Box], taken: list[Box])
         Box(width // 25, height // 25, width * 23 // 25, height * 23 // 25), taken
     )
     if areas:
-        _fit_in(
+        squeezing.fit_in(
             edit,
             loose,
             max(
@@ -155,66 +151,3 @@ def _keep_sizes(edit: Edit, node: Node, sizes: dict[Element, float]) -> None:
     for run, size in _run_sizes(edit, node).items():
         if size > sizes.get(run, size):
             edit.steps.set(edit.steps.ensure(run, A.rPr), {"sz": str(round(sizes[run] * 100))})
-
-
-def _fit_in(edit: Edit, extents: dict[Node, Box], room: Box) -> None:
-    """Shift the content as a whole into the room, and shrink it if it must."""
-    width, height = geometry.slide_size(edit.package)
-    on_slide = [
-        box
-        for node, box in extents.items()
-        if rectangle(box).meets(rectangle(Box(0, 0, width, height)))
-        and not ornaments.is_atmosphere(node.element, box, (width, height))
-    ]
-    if not on_slide:
-        return
-    whole = transforms.union(on_slide)
-    factor = max(
-        _SMALLEST_SHARE, min(1, room.width / max(1, whole.width), room.height / max(1, whole.height))
-    )
-    left, top = (
-        min(
-            max(start, middle - length * factor / 2),
-            start + span - length * factor
-            if length * factor <= span
-            else max(0, start + (span - length * factor) / 2),
-        )
-        for start, span, middle, length in zip(room[:2], room[2:4], whole.center, whole[2:4], strict=True)
-    )
-    scale = Scale((width, height), (round(width * factor), round(height * factor)))
-    for node in extents:
-        old = shape_moves.box_of(edit, node)
-        box = old._replace(
-            x=round(left + (old.x - whole.x) * factor),
-            y=round(top + (old.y - whole.y) * factor),
-            width=round(old.width * factor),
-            height=round(old.height * factor),
-        )
-        if node.element.tag == P.sp and shapes.placeholder(node.element) is not None and not box.rotation:
-            box = box._replace(
-                height=max(
-                    1,
-                    min(box.height, max(room.y + room.height - box.y, round(extents[node].height * factor))),
-                )
-            )
-        transforms.put(edit, node.element, box)
-        if factor < 1:
-            _shrink_inside(edit, node, scale)
-
-
-def _shrink_inside(edit: Edit, node: Node, scale: Scale) -> None:
-    slot, package = shapes.slot(node.element), edit.package
-    with edit.steps.deep_properties(slot, *PAGE_PROPERTIES, A.rPr, A.endParaRPr):
-        for body in slot.iter(P.txBody, A.txBody):
-            styles = TextStyles(package, node.part, body)
-            for paragraph in body.iterchildren(A.p):
-                runs = [order.ensure(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld, A.br)]
-                for own in [*runs, *paragraph.findall(A.endParaRPr)] or [
-                    order.ensure(paragraph, A.endParaRPr)
-                ]:
-                    own.set("sz", str(round(100 * Run("", styles.run(paragraph, own)).size)))
-        state_usual_margins(slot)
-        scale.measures(slot)
-    for part in graphics.parts(package, node.part, slot):
-        with edit.steps.deep_properties(package.xml(part), *GRAPHIC_PROPERTIES):
-            scale.graphic(package.xml(part))

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from docpatch.drawing import values
+from docpatch.drawing.measure import fonts
 from docpatch.drawing.palette import Palette
 from docpatch.drawing.theme import owners
 from docpatch.package import order, xml
@@ -19,6 +20,7 @@ from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure.drawn_page import DrawnPage
 from docpatch.slides.measure.ground import Ground
+from docpatch.slides.measure.shaped_text import Run
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import free_space, geometry, insertion, shapes, transforms
@@ -50,14 +52,16 @@ class Placeholder(NamedTuple):
 
 
 class SlideLayout:
-    def __init__(self, model: SlidesModel, part: str, slides: list[str]) -> None:
-        """`slides` are those that use it."""
+    def __init__(
+        self, model: SlidesModel, part: str, slides: list[str], habits: Habits | None = None
+    ) -> None:
+        """`slides` are those that use it. By default its `habits` are theirs."""
         self._model, self._package = model, model.package
         self.part, self.slides = part, slides
         self.root = model.package.xml(part)
         self.master = owners(model.package, part)[-1]
         self.name, self.type = layout_names.name_of(self.root), self.root.get("type", "")
-        self.habits = Habits(model.package, slides)
+        self.habits = habits or Habits(model.package, slides)
         self.slide_size = geometry.slide_size(model.package)
 
     @property
@@ -79,6 +83,8 @@ class SlideLayout:
                     left = own.x if own.x < width / 3 else width // 20
                     usual = own._replace(x=left, width=width - width // 20 - left)
                 box = usual or own or free_space.content_area(self._package, self.part)
+                if not usual and self._lane and (clear := _within(box, self._lane)) != box:
+                    box = usual = clear
                 has_levels = len(shape.findall(f"{P.txBody}/{A.p}")) > 2
                 is_roomy = (
                     type_ not in TITLES
@@ -105,7 +111,8 @@ class SlideLayout:
         for each in self.offered:
             box = each.box
             if each.is_roomy and not self.is_cover:
-                box = free_space.room_of(self._package, self.part, each.element, self.room) or box
+                grown = free_space.room_of(self._package, self.part, each.element, self.room) or box
+                box = grown._replace(x=box.x, width=box.width)
                 title = self.title
                 if (
                     title
@@ -128,7 +135,7 @@ class SlideLayout:
     def is_cover(self) -> bool:
         """A cover or a divider has a title and some text too, but its title is not at the top."""
         is_low = self.title is not None and self.title.box.y > self.slide_size[1] / 4
-        if self.title and not self.title.inherits_box and self.title.box.y < self.slide_size[1] / 8:
+        if self.title and not self.title.inherits_box and self.title.box.center[1] < self.slide_size[1] / 5:
             return False  # Its slides move the title up, and use it for content.
         return (
             self.type in ("title", "secHead")
@@ -140,10 +147,18 @@ class SlideLayout:
     def room(self) -> Box:
         """Where content goes that has no placeholder."""
         height, title = self.slide_size[1], self.title
-        room = free_space.content_area(self._package, self.part, title.box if title else None)
-        if title is None and (top := height * 21 // 100) > room.y:  # `add_slide` adds a title.
-            room = room._replace(y=top, height=max(height // 4, room.y + room.height - top))
-        return clear_area.within(self._ground, room)
+
+        def above(floor: int) -> tuple[Box, Box]:
+            room = free_space.content_area(self._package, self.part, title.box if title else None, floor)
+            if title is None and (top := height * 21 // 100) > room.y:  # `add_slide` adds a title.
+                room = room._replace(y=top, height=max(height // 4, room.y + room.height - top))
+            room = _within(room, self._lane) if self._lane else room
+            return room, clear_area.within(self._ground, room)
+
+        room, clear = above(height)
+        # What lies in a band at the foot needs no room at the side as well.
+        floor = clear.y + clear.height
+        return above(floor)[1] if floor < room.y + room.height - 1 else clear
 
     @cached_property
     def palette(self) -> Palette:
@@ -180,7 +195,10 @@ class SlideLayout:
         return title is not None and any(rectangle(title.box).meets(rectangle(logo)) for logo in logos)
 
     def dress(self, edit: Edit, source: Package, page: str) -> None:
-        """Give a slide, or a copy of this layout, the background and artwork that the layout's slides have."""
+        """Give a slide, or a copy of this layout, the background and artwork that the layout's slides have.
+
+        Its placeholders move off that background's bands.
+        """
         root = edit.package.xml(page)
         if usual := self.habits.background:
             copy_relationships(edit, source, usual[0], page, background := xml.clone(usual[1]))
@@ -189,6 +207,10 @@ class SlideLayout:
             copy_relationships(edit, source, slide, page, copied := xml.clone(shape))
             shapes.properties(copied).set("id", insertion.fresh_id(edit, root))
             edit.steps.insert(copied, after=edit.steps.ensure(root, P.cSld, P.spTree, P.grpSpPr))
+        for shape, _ in placeholders.of(root):
+            box = geometry.box(edit.package, page, shape)
+            if box and self._lane and (clear := _within(box, self._lane)) != box:
+                transforms.write(edit, shape, clear)
 
     def style_title(self, edit: Edit, title: Node) -> None:
         """Place and format a title as the layout's slides do theirs."""
@@ -202,9 +224,29 @@ class SlideLayout:
 
     def has_bullets(self, placeholder: Placeholder) -> bool:
         """Whether the placeholder's first level has them."""
-        styles = TextStyles(self._package, self.part, order.ensure(xml.clone(placeholder.element), P.txBody))
-        bullet = styles.paragraph(xml.make(A.p)).child(*inheritance.BULLETS)
+        bullet = self._styles(placeholder).paragraph(xml.make(A.p)).child(*inheritance.BULLETS)
         return bullet is not None and bullet.element.tag in (A.buChar, A.buBlip)
+
+    def text_of(self, placeholder: Placeholder) -> Run:
+        """An empty run of the placeholder's first level, which has its font and size."""
+        return Run("", self._styles(placeholder).run(xml.make(A.p), None))
+
+    def is_for_code(self, placeholder: Placeholder) -> bool:
+        font = self.text_of(placeholder).properties.below(A.latin).get("typeface")
+        return fonts.is_special(font or "")
+
+    @property
+    def headline(self) -> Placeholder | None:
+        """On a cover whose title is a small line of its own, the placeholder that has the large words."""
+        texts = [each for each in self.placeholders if each.type == "body" and not each.is_roomy]
+        largest = max(texts, key=lambda each: self.text_of(each).size, default=None)
+        is_larger = (
+            self.title and largest and self.text_of(largest).size > 1.3 * self.text_of(self.title).size
+        )
+        return largest if is_larger else None
+
+    def _styles(self, placeholder: Placeholder) -> TextStyles:
+        return TextStyles(self._package, self.part, order.ensure(xml.clone(placeholder.element), P.txBody))
 
     @property
     def has_number(self) -> bool:
@@ -225,4 +267,23 @@ class SlideLayout:
 
     @cached_property
     def _ground(self) -> Ground:
-        return Ground(DrawnPage(self._model, self.part))
+        usual = self.habits.background
+        return Ground(DrawnPage(self._model, self.part), usual[0] if usual else None)
+
+    @cached_property
+    def _lane(self) -> Box | None:
+        """What lies between the side bands of a background that the slides chose and the layout was not drawn for."""
+        if not self.habits.background:
+            return None
+        width, height = self.slide_size
+        whole = Box(0, height // 4, width, height // 2)
+        clear = clear_area.within(self._ground, whole)
+        # The band's edge is known only roughly.
+        left, right = (gap and gap + width // 18 for gap in (clear.x, width - clear.x - clear.width))
+        return whole._replace(x=left, width=width - left - right) if left or right else None
+
+
+def _within(box: Box, lane: Box) -> Box:
+    """A box cut at the sides to a lane, if most of it is left."""
+    left, right = max(box.x, lane.x), min(box.x + box.width, lane.x + lane.width)
+    return box._replace(x=left, width=right - left) if right - left > box.width / 2 else box

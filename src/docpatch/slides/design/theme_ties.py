@@ -87,6 +87,9 @@ class ColorTies:
         )
         return Paint(color=slot or self._family(color) or "accent1", brightness=sign * step or None)
 
+    def color_of(self, paint: Paint) -> Color:
+        return self._new.swatch(paint.color or "tx1").color
+
     def _family(self, color: Color) -> str | None:
         return next(
             (
@@ -98,12 +101,28 @@ class ColorTies:
         )
 
 
-def tie_colors(edit: Edit, root: Element, ties: ColorTies, *, was_dark: bool) -> None:
+def tie_colors(edit: Edit, root: Element, ties: ColorTies, *, was_dark: bool, keeps_signals: bool) -> None:
+    """With `keeps_signals`, a red or a green stays as it is unless its accent is one too."""
     with edit.steps.deep_properties(root, *_FIXED, A.schemeClr):
         for element, color in fixed_colors(root):
-            new = fills.color(edit.package, ties.paint(color, was_dark=was_dark))
+            paint = ties.paint(color, was_dark=was_dark)
+            if keeps_signals and _signal(color) not in (None, _signal(ties.color_of(paint))):
+                continue
+            new = fills.color(edit.package, paint)
             new.extend(list(element))
             xml.parent_of(element).replace(element, new)
+
+
+def has_signals(roots: list[Element]) -> bool:
+    """Whether content states both a red and a green, which then mean bad and good."""
+    return {"red", "green"} <= {_signal(color) for root in roots for _, color in fixed_colors(root)}
+
+
+def _signal(color: Color) -> str | None:
+    if hues.is_grey(color):
+        return None
+    hue = hues.hue(color)
+    return "red" if hues.apart(hue, 0) < 0.04 else "green" if 0.22 < hue < 0.44 else None
 
 
 def tie_fonts(edit: Edit, root: Element) -> None:

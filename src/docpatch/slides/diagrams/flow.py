@@ -4,12 +4,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docpatch.errors import DocpatchError, nearest
-from docpatch.slides.diagrams.canvas import BOTTOM, LEFT, RIGHT, TOP, Block, Canvas, Wire, Words
+from docpatch.slides.diagrams.canvas import BOTTOM, LEFT, RIGHT, TOP, Block, Canvas, Wire, Words, spread
+from docpatch.slides.diagrams.detours import LANE_POINTS
 from docpatch.slides.diagrams.requests import Flow, Link, Step
 
 _PRESETS = {"box": "roundRect", "decision": "diamond", "terminal": "roundRect"}
-_LOOP_POINTS = 26
-"""What a link that goes around the boxes needs beside them."""
+_MOST_IN_A_ROW = 5
 
 
 class Graph(NamedTuple):
@@ -46,24 +46,17 @@ def graph(wanted: Flow) -> Graph:
 
 def _ranks(count: int, links: list[tuple[int, int, str | None]]) -> list[list[int]]:
     """Each node comes one rank after the last that leads to it. Links that close a loop do not count."""
-    finished: list[int] = []
-    seen: set[int] = set()
-
-    def visit(node: int) -> None:
-        if node not in seen:
-            seen.add(node)
-            for start, end, _ in links:
-                if start == node:
-                    visit(end)
-            finished.append(node)
-
-    for node in range(count):
-        visit(node)
+    leads: list[set[int]] = [{node} for node in range(count)]  # Each node, and all that it leads to.
+    kept = []
+    # Of a loop's links, one that runs against the order of the nodes is the one that closes it.
+    for start, end, _ in sorted(links, key=lambda link: link[0] > link[1]):
+        if start not in leads[end]:
+            kept.append((start, end))
+            for reached in leads:
+                reached |= leads[end] if start in reached else set()
     rank: dict[int, int] = {}
-    for node in reversed(finished):
-        rank[node] = max(
-            (rank[start] + 1 for start, end, _ in links if end == node and start in rank), default=0
-        )
+    for node in sorted(range(count), key=lambda node: -len(leads[node])):
+        rank[node] = max((rank[start] + 1 for start, end in kept if end == node), default=0)
     ranks = [
         [node for node in range(count) if rank[node] == level] for level in range(max(rank.values()) + 1)
     ]
@@ -77,14 +70,10 @@ def _ranks(count: int, links: list[tuple[int, int, str | None]]) -> list[list[in
 
 
 def draw(flow: Graph, canvas: Canvas, *, is_down: bool) -> None:
-    palette, count, widest = canvas.palette, len(flow.ranks), max(map(len, flow.ranks))
+    count, widest = len(flow.ranks), max(map(len, flow.ranks))
     rank = {node: level for level, nodes in enumerate(flow.ranks) for node in nodes}
-    has_loops = any(rank[end] != rank[start] + 1 for start, end, _ in flow.links)
-    labels = [
-        canvas.length([Words(label, palette.text, 0.7)]) + canvas.size * 0.9
-        for *_, label in flow.links
-        if label
-    ]
+    loops = sum(rank[end] != rank[start] + 1 for start, end, _ in flow.links)
+    labels = _label_lengths(flow, canvas)
     along, across = (canvas.height, canvas.width) if is_down else (canvas.width, canvas.height)
     gap = (
         canvas.size * (2 if labels else 1.2)
@@ -93,7 +82,7 @@ def draw(flow: Graph, canvas: Canvas, *, is_down: bool) -> None:
     )
     length = min((along - gap * (count - 1)) / count, along * (0.25 if is_down else 0.28))
     gap = (along - count * length) / max(1, count - 1)
-    lane = (across - 2 * _LOOP_POINTS * has_loops) / widest
+    lane = (across - 2 * LANE_POINTS * (min(loops, 2) + 0.5 * bool(loops))) / widest
     breadth = min(lane - canvas.gap * 1.5, across * (0.36 if is_down else 0.34))
     blocks = {}
     for level, nodes in enumerate(flow.ranks):
@@ -107,22 +96,7 @@ def draw(flow: Graph, canvas: Canvas, *, is_down: bool) -> None:
             sides = (
                 (middle - own / 2, start, own, length) if is_down else (start, middle - own / 2, length, own)
             )
-            fill = None if node.shape == "decision" else palette.accent
-            corner = {"box": canvas.size * 0.35, "terminal": canvas.size * 1.6}.get(node.shape)
-            words = [
-                w._replace(scale=w.scale * (1 if fill else 0.85))
-                for w in canvas.words(node, fill, bullets=False)
-            ]
-            block = Block(
-                *sides,
-                words,
-                fill or palette.panel,
-                _PRESETS[node.shape],
-                corner,
-                inset=0.2 if fill else 0,
-                outline=None if fill else palette.accent,
-            )
-            blocks[number] = canvas.add(block)
+            blocks[number] = canvas.add(_block(canvas, node, *sides))
     forward = (BOTTOM, TOP) if is_down else (RIGHT, LEFT)
     for start, end, label in flow.links:
         is_next = rank[end] == rank[start] + 1
@@ -139,3 +113,59 @@ def draw(flow: Graph, canvas: Canvas, *, is_down: bool) -> None:
         canvas.wires.append(
             Wire(blocks[start], blocks[end], (leaving, forward[1]) if is_next else None, True, label)
         )
+
+
+def is_long_chain(flow: Graph) -> bool:
+    """Whether its nodes simply follow each other, and are too many for one row."""
+    order = [nodes[0] for nodes in flow.ranks]
+    return len(order) == len(flow.nodes) > _MOST_IN_A_ROW and {link[:2] for link in flow.links} == set(
+        pairwise(order)
+    )
+
+
+def draw_in_rows(flow: Graph, canvas: Canvas) -> None:
+    """A chain that runs to the right and to the left by turns."""
+    count = -(-len(flow.nodes) // _MOST_IN_A_ROW)
+    across = -(-len(flow.nodes) // count)
+    columns = spread(canvas.width, across, max([canvas.size * 1.6, *_label_lengths(flow, canvas)]))
+    rows, blocks, sides = spread(canvas.height, count, canvas.size * 1.8), {}, {}
+    for place, (number,) in enumerate(flow.ranks):
+        row, column = divmod(place, across)
+        (x, width), (y, room) = columns[-1 - column if row % 2 else column], rows[row]
+        height = min(room, canvas.height * 0.3)
+        blocks[number] = canvas.add(
+            _block(canvas, flow.nodes[number], x, y + (room - height) / 2, width, height)
+        )
+        sides[number] = (BOTTOM, TOP) if column == across - 1 else (LEFT, RIGHT) if row % 2 else (RIGHT, LEFT)
+    canvas.wires += [
+        Wire(blocks[start], blocks[end], sides[start], True, label) for start, end, label in flow.links
+    ]
+
+
+def _label_lengths(flow: Graph, canvas: Canvas) -> list[float]:
+    return [
+        canvas.length([Words(label, canvas.palette.text, 0.7)]) + canvas.size * 0.9
+        for *_, label in flow.links
+        if label
+    ]
+
+
+def _block(canvas: Canvas, node: Step, x: float, y: float, width: float, height: float) -> Block:
+    palette = canvas.palette
+    fill = None if node.shape == "decision" else palette.accent
+    corner = {"box": canvas.size * 0.35, "terminal": canvas.size * 1.6}.get(node.shape)
+    words = [
+        w._replace(scale=w.scale * (1 if fill else 0.85)) for w in canvas.words(node, fill, bullets=False)
+    ]
+    return Block(
+        x,
+        y,
+        width,
+        height,
+        words,
+        fill or palette.panel,
+        _PRESETS[node.shape],
+        corner,
+        inset=0.2 if fill else 0,
+        outline=None if fill else palette.accent,
+    )

@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise, product
+from itertools import pairwise
 
 from docpatch.drawing import fills, presets
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_POINT
+from docpatch.slides.diagrams import detours
 from docpatch.slides.diagrams.canvas import Block, Canvas, Page, Wire, Words
 from docpatch.slides.measure import text_fit
-from docpatch.slides.objects import connector_routes, connectors, geometry, shapes, transforms
-from docpatch.slides.objects.connector_routes import End
+from docpatch.slides.measure.text_layout import rectangle
+from docpatch.slides.objects import connector_routes, connectors, shapes, transforms
+from docpatch.slides.objects.connector_routes import End, Kind
 from docpatch.slides.objects.geometry import Box
 
 Drawing = Callable[[Canvas], None]
@@ -47,20 +49,21 @@ def made(canvas: Canvas, new_id: Callable[[], str]) -> tuple[Element, Box, str]:
     room, group = canvas.page.room, xml.fragment(shapes.GROUP)
     drawn = {block: _shape(canvas, block, new_id()) for block in canvas.blocks}
     group.extend(drawn.values())
-    labels = []
-    taken: set[End] = set()
-    for wire in sorted(canvas.wires, key=lambda wire: wire.sides is None):
-        group.append(connector := _connector(canvas, wire, drawn, taken))
+    paths: list[detours.Path] = []
+    for wire in (wires := sorted(canvas.wires, key=_order)):
+        group.append(connector := _connector(canvas, wire, drawn, paths))
         shapes.properties(connector).attrib.update({"id": (id_ := new_id()), "name": f"Connector {id_}"})
-        if wire.label:
-            labels.append(
-                _label(canvas, wire.label, connectors.path(connector, geometry.stated_box(connector) or room))
-            )
+    labels = [_label(canvas, w.label, path, paths) for w, path in zip(wires, paths, strict=True) if w.label]
     group.extend(_shape(canvas, label, new_id()) for label in labels)
     box = transforms.members_extent(group) or room
     transforms.state(group, box)
     transforms.state_inside(group, box)
     return group, box, "\n".join(words.text for block in (*canvas.blocks, *labels) for words in block.words)
+
+
+def _order(wire: Wire) -> float:
+    """Fixed connectors come first, and then the short ones, so that a long loop goes around them."""
+    return 0 if wire.sides else math.dist(wire.start.box().center, wire.end.box().center)
 
 
 def _shape(canvas: Canvas, block: Block, id_: str) -> Element:
@@ -73,8 +76,8 @@ def _shape(canvas: Canvas, block: Block, id_: str) -> Element:
     return shape
 
 
-def _connector(canvas: Canvas, wire: Wire, drawn: dict[Block, Element], taken: set[End]) -> Element:
-    """`taken` are the sites that other connectors use, which one that may choose avoids."""
+def _connector(canvas: Canvas, wire: Wire, drawn: dict[Block, Element], paths: list[detours.Path]) -> Element:
+    """`paths` are those of the connectors so far, and get this one's."""
     package, room = canvas.page.package, canvas.page.room
     sites = [
         connectors.sites_in(drawn[block].find(f"{P.spPr}/{A.prstGeom}"), block.box(room.x, room.y))
@@ -85,23 +88,13 @@ def _connector(canvas: Canvas, wire: Wire, drawn: dict[Block, Element], taken: s
             _on_side(own, block.box(room.x, room.y), side)
             for own, block, side in zip(sites, (wire.start, wire.end), wire.sides, strict=True)
         )
+        is_level = min(abs(a - b) for a, b in zip(start.point, end.point, strict=True)) < EMU_PER_POINT
+        kind: Kind = "straight" if is_level and start.direction != end.direction else "elbow"
+        route = connector_routes.route(kind, start, end, (canvas.gap * 0.4 * EMU_PER_POINT,) * 2)
     else:
         boxes = [block.box(room.x, room.y) for block in canvas.blocks]
-        start, end = min(
-            product(*sites),
-            key=lambda pair: (
-                connector_routes.cost("elbow", pair[0], pair[1], boxes)
-                * (1 + 3 * len(taken.intersection(pair)))
-            ),
-        )
-    taken.update((start, end))
-    is_level = min(abs(a - b) for a, b in zip(start.point, end.point, strict=True)) < EMU_PER_POINT
-    route = connector_routes.route(
-        "straight" if is_level and start.direction != end.direction and wire.sides else "elbow",
-        start,
-        end,
-        clearance_emu=round(canvas.gap * 0.4 * EMU_PER_POINT) if wire.sides else None,
-    )
+        start, end, route = detours.best(sites[0], sites[1], boxes, paths, room)
+    paths.append(connector_routes.points(route))
     connector = xml.fragment(_CONNECTOR)
     for tag, block, own, site in zip(
         connectors.ENDS, (wire.start, wire.end), sites, (start, end), strict=True
@@ -129,7 +122,7 @@ def _on_side(sites: list[End], box: Box, direction: int) -> End:
     )
 
 
-def _label(canvas: Canvas, text: str, path: list[tuple[float, float]]) -> Block:
+def _label(canvas: Canvas, text: str, path: detours.Path, paths: list[detours.Path]) -> Block:
     """Beside the middle of the longest stretch, or of the last one where several links share the first."""
     words = [Words(" ".join(text.split()), canvas.palette.text, 0.7)]
     width, height = (
@@ -143,5 +136,18 @@ def _label(canvas: Canvas, text: str, path: list[tuple[float, float]]) -> Block:
         for a, b, origin in zip(start, end, canvas.page.room[:2], strict=True)
     )
     if abs(start[0] - end[0]) > abs(start[1] - end[1]):
-        return Block(x - width / 2, y - height - 1, width, height, words, inset=0)
-    return Block(x + 3, y - height / 2, width, height, words, align="l", inset=0)
+        sides = [Block(x - width / 2, top, width, height, words, inset=0) for top in (y - height - 1, y + 1)]
+    else:
+        sides = [
+            Block(left, y - height / 2, width, height, words, align=align, inset=0)
+            for left, align in ((x + 3, "l"), (x - width - 3, "r"))
+        ]
+    taken = [rectangle(block.box(*canvas.page.room[:2])) for block in canvas.blocks]
+
+    def clashes(side: Block) -> int:
+        box = side.box(*canvas.page.room[:2])
+        return sum(map(rectangle(box).meets, taken)) + sum(
+            connector_routes.crosses(each, box) for each in paths
+        )
+
+    return min(sides, key=clashes)

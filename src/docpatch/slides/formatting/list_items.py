@@ -89,6 +89,8 @@ def _give_bullet(edit: Edit, item: SlideParagraph, kind: str, marker: Marker | N
         steps.put(own, xml.make(A.buChar, {"char": marker.before if marker else "•"}))
     elif scheme := _SCHEMES.get(marker or Marker("decimal", "", ".")):
         steps.put(own, xml.make(A.buAutoNum, {"type": scheme}))
+        if values.fraction(layers.below(A.buSzPct).get("val"), 1) < 0.9:  # That size was meant for a dot.
+            steps.put(own, xml.make(A.buSzTx))
     else:
         message = (
             'On a slide, a "marker" is 1, a, A, i or I written as "1.", "1)" or "(1)"; or "1", "①" or "一、".'

@@ -24,14 +24,15 @@ _CLEAR = Color(1, 1, 1, 0)
 
 
 class Ground:
-    def __init__(self, page: DrawnPage) -> None:
+    def __init__(self, page: DrawnPage, background_of: str | None = None) -> None:
+        """`background_of` is another page, whose background this one is about to get."""
         self.page = page
         self._painter = Painter(page)
         self._fills: dict[Element, Fill | None] = {}
         self._pictures: dict[Element, Picture] = {}
         self._solid: dict[Fill, Color | None] = {}
         self._outlines: dict[Element, Element | None] = {}
-        self._background = inheritance.background(page.package, page.part)
+        self._background = inheritance.background(page.package, background_of or page.part)
 
     def at(self, point: Point, items: Sequence[DrawnShape], cell: Element | None = None) -> Color | None:
         """What `items`, listed from the back, and the background show at a point. None if that is not known.

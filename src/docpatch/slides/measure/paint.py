@@ -115,8 +115,10 @@ def _decoded(data: bytes) -> "Image | None":
     from PIL import Image
 
     try:
-        image = Image.open(io.BytesIO(data), formats=_FORMATS)
+        image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
         image.draft(None, (_KEPT_SIDE // 2, _KEPT_SIDE // 2))
+        if image.mode.startswith("I"):  # Converting would clip 16-bit greys to white.
+            image = image.point(lambda level: level / 256)
         pixels = image.convert("RGBA")
     except (OSError, ValueError, SyntaxError):
         return None

@@ -25,7 +25,10 @@ class Route(NamedTuple):
     adjustments: dict[str, float]
 
 
-def route(kind: Kind, start: End, end: End, *, clearance_emu: int | None = None) -> Route:
+def route(
+    kind: Kind, start: End, end: End, clearances_emu: tuple[float, float] = (_CLEARANCE_EMU, _CLEARANCE_EMU)
+) -> Route:
+    """`clearances_emu` say how far it runs from its start, and from its end, before it may turn back."""
     dx, dy = end.point[0] - start.point[0], end.point[1] - start.point[1]
     if kind == "straight":
         return Route(_box(start.point, dx, dy, is_turned=False), "straightConnector1", {})
@@ -35,7 +38,7 @@ def route(kind: Kind, start: End, end: End, *, clearance_emu: int | None = None)
     along, across = (dy, -dx) if is_turned else (dx, dy)
     leaving = _heading(start, is_turned=is_turned) or (math.copysign(1, along), 0)
     arriving = _heading(end, is_turned=is_turned) or (-math.copysign(1, along), 0)
-    bends = _bends(along, across, leaving[0], arriving, clearance_emu or _CLEARANCE_EMU)
+    bends = _bends(along, across, leaving[0], arriving, *clearances_emu)
     lengths = [along, across]
     for axis, bend in enumerate(bends):
         if bend and abs(lengths[axis % 2]) < _LEAST_EMU:
@@ -116,20 +119,22 @@ def _heading(end: End, *, is_turned: bool) -> Point | None:
     return ((1, 0), (0, 1), (-1, 0), (0, -1))[(round(end.direction / 90) - is_turned) % 4]
 
 
-def _bends(along: float, across: float, leaving: float, arriving: Point, clearance_emu: int) -> list[float]:
+def _bends(
+    along: float, across: float, leaving: float, arriving: Point, first_emu: float, last_emu: float
+) -> list[float]:
     """Where each inner segment lies, measured from the start: along, across, and along again."""
-    is_ahead, stub = leaving * along > 0, leaving * clearance_emu
+    is_ahead, stub = leaving * along > 0, leaving * first_emu
     if arriving[0] == leaving:
         return [stub + (along if is_ahead else 0)]
     if arriving[0]:
         middle = across / 2 if abs(across) > 2 * _CLEARANCE_EMU else -3 * _CLEARANCE_EMU
-        return [along / 2] if is_ahead else [stub, middle, along - stub]
+        return [along / 2] if is_ahead else [stub, middle, along - leaving * last_emu]
     is_facing = arriving[1] * across < 0
     if is_ahead and is_facing:
         return []
     return [
         along / 2 if is_ahead else stub,
-        across / 2 if is_facing else across + arriving[1] * _CLEARANCE_EMU,
+        across / 2 if is_facing else across + arriving[1] * last_emu,
     ]
 
 

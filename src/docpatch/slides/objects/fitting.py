@@ -1,6 +1,6 @@
 """Makes text fit its shape and a table its slide, or makes them fill their room."""
 
-from docpatch.drawing import fills
+from docpatch.drawing import fills, values
 from docpatch.drawing.paragraph import level_of
 from docpatch.drawing.theme import theme_of
 from docpatch.package import order, xml
@@ -167,6 +167,18 @@ def _scales(runs: list[Run], most_size: float) -> list[float]:
     return [larger / size for larger in range(int(most_size) // 2 * 2, int(size), -2)]
 
 
+def _widen_hanging(edit: Edit, paragraph: Element, scale: float) -> None:
+    """A larger number needs more room before its text."""
+    own = paragraph.find(A.pPr)
+    if (
+        own is not None
+        and own.find(A.buAutoNum) is not None
+        and (indent := values.emu(own.get("indent"))) < 0
+    ):
+        more = round(indent * (1 - scale))
+        edit.steps.set(own, {"marL": str(values.emu(own.get("marL")) + more), "indent": str(indent - more)})
+
+
 def _restyle_levels(edit: Edit, node: Node, autofit: Autofit, more_points: float) -> None:
     """The shape's own list levels take the sizes and the spacing, so that text added later has them too."""
     body = order.ensure(node.element, P.txBody)
@@ -178,6 +190,8 @@ def _restyle_levels(edit: Edit, node: Node, autofit: Autofit, more_points: float
             edit.steps.set(
                 edit.steps.ensure(body, *path, A.defRPr), {"sz": str(round(autofit.scaled(size) * 100))}
             )
+            for each in (p for p in body.iterchildren(A.p) if level_of(p) == level):
+                _widen_hanging(edit, each, autofit.font_scale)
         if level == 0 and more_points >= 1:
             points = xml.make(
                 A.spcPts, {"val": str(100 * min(1584, int(more_points + (before.value if before else 0))))}

@@ -22,7 +22,9 @@ def is_empty_placeholder(shape: Element) -> bool:
     return shape.find(f"{P.spPr}/{A.blipFill}") is None and not any(t.text for t in shape.iter("{*}t"))
 
 
-def content_area(package: Package, part: str, moved_title: Box | None = None) -> Box:
+def content_area(
+    package: Package, part: str, moved_title: Box | None = None, floor_emu: int | None = None
+) -> Box:
     """Where the design puts content: inside its margins, and clear of the title, the footers and logos."""
     width, height = geometry.page_size(package, part)
     left, top, right, bottom = width // 20, height // 15, width - width // 20, height - height // 12
@@ -41,7 +43,7 @@ def content_area(package: Package, part: str, moved_title: Box | None = None) ->
                 else bottom
             )
             break
-    area = Box(left, top, right - left, bottom - top)
+    area = Box(left, top, right - left, min(bottom, floor_emu or bottom) - top)
     for title in titles:
         pieces = [piece for piece in _around(area, title, _GAP_EMU // 2) if piece.height >= height // 4]
         area = max(pieces, key=_size, default=area)

@@ -12,7 +12,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides.design import ornaments, promotion, readability, rehousing, theme_ties
+from docpatch.slides.design import chart_colors, ornaments, promotion, readability, rehousing, theme_ties
 from docpatch.slides.design.layout_choice import LayoutChooser
 from docpatch.slides.design.slide_layout import SlideLayout
 from docpatch.slides.measure import text_fit
@@ -57,6 +57,9 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
                 promotion.promote(edit, slide)
                 ornaments.remove(edit, slide, usual)
             chosen = {slide: chooser.counterpart(model, slide.part) for slide in slides}
+            for slide, layout in chosen.items():
+                if promotion.demote_surplus(edit, slide, len(layout.offered) - 1):
+                    chosen[slide] = chooser.of_kind("title only")
             if len(slides) == len(model.parts("slide")) and "size" not in kept:
                 resizing.resize(edit, geometry.slide_size(template.package))
             imported = self._import(edit, chooser, template, list(chosen.values()))
@@ -116,15 +119,17 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
                 model, slide.part, free_space.content_area(package, slide.part), only_backdrops=True
             ).is_dark
             old_theme, overflowed = theme_of(package, slide.part), _overflowing(edit, slide)
+            lines = readability.seen_lines(model, slide.part)
             relayout.drop_own_design(edit, slide)
             for root in roots[slide] if "fonts" not in kept else ():
                 theme_ties.tie_fonts(edit, root)
             rehousing.move(edit, slide, layout)
             if layout.part not in ties:
                 ties[layout.part] = theme_ties.ColorTies(used, old_theme, layout.palette)
+            signals = theme_ties.has_signals(roots[slide])
             for root in roots[slide] if "colors" not in kept else ():
                 _drop_own_theme(edit, root)
-                theme_ties.tie_colors(edit, root, ties[layout.part], was_dark=was_dark)
+                theme_ties.tie_colors(edit, root, ties[layout.part], was_dark=was_dark, keeps_signals=signals)
             if originals[slide].slide_size == layout.slide_size:
                 for title in placeholders.with_role(slide.element, "title")[:1]:
                     originals[slide].style_title(edit, Node("shape", slide.part, title))
@@ -132,6 +137,8 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
                 if node not in overflowed or shapes.placeholder(node.element) is not None:
                     _ = fitting.settle(edit, node) or fitting.settle(edit, node, text_fit.SMALLEST_SIZE)
             readability.recolor(edit, slide.part)
+            readability.recolor_lines(edit, slide.part, lines)
+            chart_colors.recolor(edit, slide)
 
 
 def _overflowing(edit: Edit, slide: Node) -> set[Node]:

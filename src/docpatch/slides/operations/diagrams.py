@@ -127,6 +127,8 @@ class AddDiagram(Placement, tag="add_diagram", kw_only=True):
             ]
         if self.flow:
             graph, direction = flow.graph(self.flow), self.flow.direction
+            if direction != "down" and flow.is_long_chain(graph):
+                return [partial(flow.draw_in_rows, graph), partial(flow.draw, graph, is_down=False)]
             return [
                 partial(flow.draw, graph, is_down=is_down)
                 for is_down in ((direction == "down",) if direction else (False, True))

@@ -59,6 +59,7 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
         edit.confirm(
             layouts.roles(root) == layouts.roles(edit.package.xml(layout)), "it has its placeholders"
         )
+        chosen.dress(edit, edit.package, part)
         free, written = [shape for shape, _ in placeholders.of(root)], []
         for role, text in (("title", self.title), ("subtitle", self.subtitle), ("body", self.body)):
             if text:
@@ -67,7 +68,6 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
                     chosen.style_title(edit, node)
                 placeholders.write(edit, node, text)
                 fitting.settle(edit, node)
-        chosen.dress(edit, edit.package, part)
         readability.recolor(edit, part, [node.element for node in written], spare_stated=True)
         if self.notes:
             placeholders.write(edit, notes.writable(edit, slide), self.notes)
