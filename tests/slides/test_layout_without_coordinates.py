@@ -4,6 +4,10 @@ from itertools import combinations
 
 import pytest
 
+from docpatch.package import xml
+from docpatch.package.namespaces import P
+from docpatch.slides.objects import connectors, geometry
+from docpatch.slides.table.style_ids import BUILTIN
 from slides.decks import FIRST, beside, column, numbered, opened
 from support import build, corpus, layout_faults
 from support.driver import refused
@@ -207,3 +211,45 @@ def test_a_receipt_names_text_and_charts_that_became_unreadable(load):
         ("low_contrast", False),
         ("low_contrast", True),
     ]
+
+
+def test_links_that_skip_or_loop_keep_off_the_boxes_and_off_each_other(deck):
+    links = [[a, b] for a, b in ("AB", "BC", "CD", "DE", "CB", "EA", "AD")]
+    deck.apply({"op": "add_diagram", "target": "s1", "flow": {"nodes": list("ABCDE"), "links": links}})
+    root = xml.parse(build.unzipped(deck.data)[FIRST])
+    top, height = geometry.stated_box(root.find(f".//{P.grpSp}/{P.sp}"))[1:4:2]
+    paths = [connectors.path(each, geometry.stated_box(each)) for each in root.iter(P.cxnSp)]
+    lanes = [round(path[1][1], -4) for path in paths if len(path) == 4]
+    assert len(set(lanes)) == 3
+    assert all(lane < top - 200_000 or lane > top + height + 200_000 for lane in lanes)
+
+
+def test_a_long_chain_runs_on_in_a_second_row(deck):
+    deck.apply({"op": "add_diagram", "target": "s1", "flow": {"nodes": [f"Step {n}" for n in range(8)]}})
+    steps = [row for row in deck.rows("shapes", "s1") if row["name"].startswith("Step")]
+    assert [row["x"] for row in steps[4:]] == [row["x"] for row in steps[3::-1]]
+    assert rules(deck, everything=True) == []
+
+
+def test_enlarged_numbers_keep_their_distance_from_the_text(load):
+    deck = load(numbered(1))
+    deck.apply({"op": "format_text", "target": "layout2/body", "size": 12})
+    deck.apply({"op": "set_list", "target": "s1/body", "kind": "number"})
+    [before] = deck.xpath("//a:pPr/@indent", FIRST)
+    deck.apply({"op": "fit_text", "target": "s1/body", "mode": "fill", "max_size": 24})
+    assert deck.xpath("//a:pPr/@indent", FIRST) == [str(2 * int(before))]
+
+
+def test_a_line_over_bars_shows_on_them_and_on_the_ground(deck):
+    deck.apply({"op": "set_theme", "colors": {"accent1": "1F4E79", "accent2": "2F6E99", "accent3": "E8E8A0"}})
+    series = [{"name": "A", "values": [1]}, {"name": "B", "values": [2], "kind": "line"}]
+    deck.apply({"op": "add_chart", "target": "s1", "kind": "column", "categories": ["x"], "series": series})
+    line = opened(deck.data).slides[0].shapes[-1].chart.plots[1].series[0].format.line.color
+    assert (line.theme_color.name, line.brightness < 0) == ("ACCENT_3", True)
+
+
+@pytest.mark.parametrize("name", [name for name in BUILTIN if name.endswith("Accent 2")])
+def test_each_family_of_table_styles_is_defined_in_its_accent(deck, name):
+    deck.apply({"op": "add_table", "target": "s1", "rows": [["Item"], ["Tea"]], "style": name})
+    assert deck.xpath("//a:tableStyleId/text()", FIRST) == [BUILTIN[name]]
+    assert "accent2" in deck.xpath(f"//a:tblStyle[@styleName='{name}']//@val", "ppt/tableStyles.xml")

@@ -206,3 +206,126 @@ def test_a_logo_that_every_slide_repeats_comes_to_new_slides_and_to_other_decks(
         assert [(logo.left, logo.image.size) for logo in logos] == [(emu(860)[0], (200, 100))]
     moved(deck)
     assert [len(slide.shapes) for slide in opened(deck.data).slides] == [2, 2, 3, 1]
+
+
+def picture_file(deck, mode, ground, band=None):
+    from PIL import Image
+
+    image, out = Image.new(mode, (80, 60), ground), io.BytesIO()
+    if band:
+        image.paste(band, (0, 0, 17, 60))
+    image.save(out, "PNG")
+    return {"file": beside(deck, "ground.png", out.getvalue())}
+
+
+def test_a_background_that_blank_slides_state_reaches_other_layouts_and_text_keeps_off_its_band(load):
+    deck = load(changed(numbered(0), lambda p: [p.slides.add_slide(p.slide_layouts[6]) for _ in "ab"]))
+    deck.apply(
+        {"op": "set_slide", "target": "s1..s2", "background": picture_file(deck, "RGB", "white", "red")}
+    )
+    other = load(numbered(1))
+    other.apply({"op": "apply_template", "file": beside(other, "brand.pptx", deck.data)})
+    deck.apply({"op": "add_slide", "title": "New", "body": ["Point"]})
+    assert deck.xpath("//p:bg//a:blip", opened(deck.data).slides[2].part.partname[1:])
+    for each, slide in ((deck, "s3"), (other, "s1")):
+        assert [each.rows("shapes", f"{slide}/{role}")[0]["x"] > 204 for role in ("title", "body")] == [
+            True,
+            True,
+        ]
+
+
+def test_a_background_of_16_bit_greys_is_seen_as_dark(load):
+    deck = load(numbered(1))
+    deck.apply({"op": "set_slide", "target": "s1", "background": picture_file(deck, "I;16", 4000)})
+    assert set(rules(deck, everything=True)) == {"low_contrast"}
+
+
+def test_a_layout_for_code_is_not_taken_for_a_list(load):
+    deck = load(numbered(1))
+    deck.apply(
+        {"op": "add_layout", "target": "layout2", "name": "Code", "result": "code"},
+        {"op": "format_text", "target": "$code/body", "font": "Consolas"},
+        {"op": "set_slide", "target": "s1", "layout": "Code"},
+    )
+    deck.apply({"op": "add_slide", "title": "New", "body": ["Point"]})
+    assert column(deck, "layout") == ["Code", "Title and Content"]
+
+
+def test_links_lines_and_charts_can_still_be_seen_after_a_move(load):
+    deck = load(layout_faults.deck(lambda slide: box(slide, "Our site", y=150)))
+    chart = {"kind": "column", "categories": ["x"], "series": [{"name": "A", "values": [1]}]}
+    deck.apply(
+        {"op": "set_hyperlink", "target": "s1/sh3", "find": "site", "url": "https://example.com"},
+        {
+            "op": "add_shape",
+            "target": "s1",
+            "preset": "line",
+            "line": "tx1",
+            "x": 80,
+            "y": 300,
+            "name": "Rule",
+        },
+        {"op": "add_chart", "target": "s1", "x": 400, "y": 300, "width": 400, "height": 300, **chart},
+    )
+    brand = load(numbered(2))
+    brand.apply({"op": "set_slide", "target": "s1..s2", "background": "000030"})
+    deck.apply({"op": "apply_template", "file": beside(deck, "brand.pptx", brand.data)})
+    assert "low_contrast" not in rules(deck, everything=True)
+    assert deck.xpath("//a:hlinkClick/a:extLst//@val", FIRST) == ["tx"]
+    assert deck.xpath("//p:spPr/a:ln//a:schemeClr/@val", FIRST) == ["bg1"]
+
+
+def test_a_dimming_sheet_still_dims_and_a_parked_shape_stays_off_the_slide(load):
+    deck = load(layout_faults.deck(lambda slide: (box(slide, "Before", y=600), box(slide, "Parked", x=970))))
+    sheet = {"fill": {"color": "FFFFFF", "opacity": 0.85}, "x": 20, "y": 40, "width": 900, "height": 660}
+    deck.apply(
+        {"op": "add_shape", "target": "s1", "name": "Sheet", **sheet},
+        {"op": "add_shape", "target": "s1", "text": "Now", "x": 90, "y": 580, "width": 400, "height": 130},
+    )
+    moved(deck)
+    rows = {row["name"]: row for row in deck.rows("shapes", "s1")}
+    assert (rows["Sheet"]["width"], rows["Sheet"]["height"], rows["TextBox 3"]["x"] > 1280) == (
+        1280,
+        720,
+        True,
+    )
+    assert "text_covered" not in rules(deck, everything=True)
+
+
+def test_a_red_and_a_green_on_one_slide_keep_their_meaning(load):
+    deck = load(
+        layout_faults.deck(lambda s: (box(s, "Late", color="C00000"), box(s, "Done", x=500, color="008000")))
+    )
+    brand = load(numbered(1))
+    brand.apply({"op": "set_theme", "colors": {f"accent{n}": f"{n}0{n}0C0" for n in range(1, 7)}})
+    deck.apply({"op": "apply_template", "file": beside(deck, "brand.pptx", brand.data)})
+    assert deck.xpath("//a:srgbClr/@val", FIRST) == ["C00000", "008000"]
+
+
+def test_surplus_placeholders_keep_the_formatting_of_their_old_layout(load):
+    def compare(presentation):
+        for placeholder in presentation.slides.add_slide(presentation.slide_layouts[4]).placeholders:
+            placeholder.text = "Words"
+
+    deck, brand = load(changed(numbered(0), compare)), load(numbered(1))
+    deck.apply({"op": "format_shape", "target": "layout5/sh3", "fill": "accent2"})
+    brand.apply({"op": "delete_layout", "target": "layout5"})
+    deck.apply({"op": "apply_template", "file": beside(deck, "brand.pptx", brand.data)})
+    assert deck.xpath("//p:spPr/a:solidFill/*/@val", FIRST) == ["accent2"]
+    assert (column(deck, "layout"), rules(deck, everything=True)) == (["Title Only"], [])
+
+
+def test_an_elbow_and_an_equation_are_drawn_as_the_file_has_them(load):
+    deck = load(layout_faults.deck(lambda slide: None))
+    deck.apply(
+        {
+            "op": "add_diagram",
+            "target": "s1",
+            "flow": {"nodes": ["A", "B"], "links": [["A", "B"], ["B", "A"]]},
+        },
+        {"op": "add_text_box", "target": "s1", "marked": "So <eq>x^2</eq>"},
+    )
+    excerpt = Deck(Package(deck.data))
+    drawn = load(excerpt.copy([SlidePage(excerpt.slides[0])]))
+    assert drawn.xpath("//p:sp//@prst[starts-with(., 'bent')]", FIRST) == ["bentConnector3"]
+    assert drawn.xpath("//a:p/a:r/a:t/text()", FIRST)[-1] == "x^2"

@@ -173,8 +173,13 @@ class _Excerpt:
             if family not in self._embedded and (substitute := fonts.substitute(family)):
                 font.attrib.clear()
                 font.set("typeface", substitute)
-        for connector in list(root.iter(P.cxnSp)) if self._is_for_libreoffice else ():
-            _pin_route(connector)
+        if self._is_for_libreoffice:
+            for connector in list(root.iter(P.cxnSp)):
+                _pin_route(connector)
+            for both in root.findall(f".//{A.p}/{MC.AlternateContent}"):  # It leaves out an equation in text.
+                for run in both.findall(f"{MC.Fallback}/*"):
+                    both.addprevious(run)
+                xml.remove(both)
         if part == package.main:
             root.attrib.pop("firstSlideNum", None)  # The numbers written into the slides allow for it.
             etree.strip_elements(root, P.notesMasterIdLst, P.handoutMasterIdLst, P.custShowLst, P.custDataLst)

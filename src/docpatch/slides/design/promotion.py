@@ -16,6 +16,7 @@ from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure.drawn_page import DrawnPage, DrawnShape
 from docpatch.slides.measure.paint import Painter
+from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import free_space, removal, shapes
 from docpatch.slides.pages import placeholders, plain_shapes
@@ -31,7 +32,9 @@ def promote(edit: Edit, slide: Node) -> None:
     shown = [
         item
         for item in page.own
-        if not free_space.is_empty_placeholder(item.element) and item.role not in ("dt", "ftr", "sldNum")
+        if not free_space.is_empty_placeholder(item.element)
+        and item.role not in ("dt", "ftr", "sldNum")
+        and rectangle(item.box).meets(page.bounds)
     ]
     if not any(item.role == "title" for item in shown) and (title := _title(page, is_cover=is_first)):
         _make(edit, slide, title.element, {"type": "title"})

@@ -9,7 +9,7 @@ from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure import text_fit
 from docpatch.slides.measure.shaped_text import Run
 from docpatch.slides.measure.text_layout import rectangle
-from docpatch.slides.objects import geometry, graphics, shape_moves, shapes, transforms
+from docpatch.slides.objects import fitting, geometry, graphics, shape_moves, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import reset, shape_clusters
 from docpatch.slides.pages.slide_scale import GRAPHIC_PROPERTIES, PAGE_PROPERTIES, Scale, state_usual_margins
@@ -20,12 +20,11 @@ _SMALLEST_SHARE = 0.5
 def fit_in(edit: Edit, extents: dict[Node, Box], room: Box) -> None:
     """Shift the content as a whole into the room, and shrink it if it must. `extents` are what each shape covers."""
     size = geometry.slide_size(edit.package)
-    on_slide = [
-        box
-        for node, box in extents.items()
-        if rectangle(box).meets(rectangle(Box(0, 0, *size)))
-        and not ornaments.is_atmosphere(node.element, box, size)
-    ]
+    # What is parked beside the slide, as for Morph, stays there.
+    extents = {
+        node: box for node, box in extents.items() if rectangle(box).meets(rectangle(Box(0, 0, *size)))
+    }
+    on_slide = [box for node, box in extents.items() if not ornaments.is_atmosphere(node.element, box, size)]
     if not on_slide:
         return
     whole = transforms.union(on_slide)
@@ -34,14 +33,16 @@ def fit_in(edit: Edit, extents: dict[Node, Box], room: Box) -> None:
         for old, new in zip(whole[2:4], room[2:4], strict=True)
     ]
     factor = min(ratios)
+    boxes = {node: shape_moves.box_of(edit, node) for node in extents}
+    clusters = shape_clusters.rigid({node.element: box for node, box in boxes.items()})
+    if any(shape.tag == P.sp for shape in clusters):
+        ratios = [factor, factor]  # Shapes that line up with a drawing's must go on doing so.
     corner = [
         _start(middle, length * ratio, start, span)
         for middle, length, ratio, start, span in zip(
             whole.center, whole[2:4], ratios, room[:2], room[2:4], strict=True
         )
     ]
-    boxes = {node: shape_moves.box_of(edit, node) for node in extents}
-    clusters = shape_clusters.rigid({node.element: box for node, box in boxes.items()})
     for node, old in boxes.items():
         # What keeps its proportions shrinks about the middle of its cluster.
         cluster = clusters.get(node.element)
@@ -57,6 +58,7 @@ def fit_in(edit: Edit, extents: dict[Node, Box], room: Box) -> None:
         if is_placeholder and not box.rotation:
             most = max(room.y + room.height - box.y, round(extents[node].height * shares[1]))
             box = box._replace(height=max(1, min(box.height, most)))
+        has_room = node.element.tag == P.sp and not cluster and not fitting.overflows(edit, node, old)
         transforms.put(edit, node.element, box)
         # A placeholder that has its box to itself keeps the template's sizes, as far as they fit.
         is_free = (
@@ -67,7 +69,12 @@ def fit_in(edit: Edit, extents: dict[Node, Box], room: Box) -> None:
             )
         )
         if factor < 1 and not is_free:
-            _shrink_inside(edit, node, Scale(size, (round(size[0] * factor), round(size[1] * factor))))
+            _shrink_inside(
+                edit,
+                node,
+                Scale(size, (round(size[0] * factor), round(size[1] * factor))),
+                text_fit.READABLE_SIZE if has_room else 0,
+            )
 
 
 def _start(middle: float, length: float, first: int, span: int) -> float:
@@ -77,7 +84,8 @@ def _start(middle: float, length: float, first: int, span: int) -> float:
     return min(max(first, middle - length / 2), first + span - length)
 
 
-def _shrink_inside(edit: Edit, node: Node, scale: Scale) -> None:
+def _shrink_inside(edit: Edit, node: Node, scale: Scale, least_size: float) -> None:
+    """Text stops at `least_size`, unless it was smaller."""
     slot, package = shapes.slot(node.element), edit.package
     with edit.steps.deep_properties(slot, *PAGE_PROPERTIES, A.rPr, A.endParaRPr):
         for body in slot.iter(P.txBody, A.txBody):
@@ -88,8 +96,7 @@ def _shrink_inside(edit: Edit, node: Node, scale: Scale) -> None:
                     order.ensure(paragraph, A.endParaRPr)
                 ]:
                     size = Run("", styles.run(paragraph, own)).size
-                    # What could be read stays so, if its box has the room.
-                    size = max(size, min(size, text_fit.READABLE_SIZE) / scale.factor)
+                    size = max(size, min(size, least_size) / scale.factor)
                     own.set("sz", str(round(100 * size)))
         state_usual_margins(slot)
         scale.measures(slot)

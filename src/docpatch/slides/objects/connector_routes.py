@@ -10,7 +10,8 @@ from docpatch.slides.objects.geometry import Box, Point
 Kind = Literal["straight", "elbow", "curved"]
 
 _CLEARANCE_EMU = 228600
-_LEAST_EMU = 635  # Adjustments are shares of the box, which so cannot be empty.
+# Adjustments are shares of the box, which so cannot be empty. LibreOffice rounds lengths to multiples of 360.
+_LEAST_EMU = 720
 
 
 class End(NamedTuple):

@@ -17,7 +17,7 @@ from docpatch.slides.design.layout_choice import LayoutChooser
 from docpatch.slides.design.slide_layout import SlideLayout
 from docpatch.slides.measure import text_fit
 from docpatch.slides.model import SlidesModel, slides_model
-from docpatch.slides.objects import fitting, free_space, geometry, graphics, shapes
+from docpatch.slides.objects import fitting, free_space, geometry, graphics, shape_moves, shapes
 from docpatch.slides.pages import design_list, placeholders, relayout, resizing
 from docpatch.slides.pages.importer import Importer, open_deck
 
@@ -135,10 +135,20 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
                     originals[slide].style_title(edit, Node("shape", slide.part, title))
             for node in model.shapes(slide):
                 if node not in overflowed or shapes.placeholder(node.element) is not None:
-                    _ = fitting.settle(edit, node) or fitting.settle(edit, node, text_fit.SMALLEST_SIZE)
+                    _settle(edit, node)
             readability.recolor(edit, slide.part)
             readability.recolor_lines(edit, slide.part, lines)
             chart_colors.recolor(edit, slide)
+
+
+def _settle(edit: Edit, node: Node) -> None:
+    """A subtitle that would be too small to read grows instead. Anything else shrinks as far as it must."""
+    if fitting.settle(edit, node):
+        return
+    if shapes.role(node.element) == "subtitle":
+        fitting.grow(edit, node, shape_moves.box_of(edit, node))
+    else:
+        fitting.settle(edit, node, text_fit.SMALLEST_SIZE)
 
 
 def _overflowing(edit: Edit, slide: Node) -> set[Node]:

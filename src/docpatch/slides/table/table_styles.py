@@ -5,19 +5,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
-
-BUILTIN = {
-    "No Style, No Grid": "{2D5ABB26-0587-4C30-8999-92F81FD0307C}",
-    "No Style, Table Grid": "{5940675A-B579-460E-94D1-54222C63F5DA}",
-    "Medium Style 2": "{073A0DAA-6AF3-43AB-8588-CEC1D06C72B9}",
-    "Medium Style 2 - Accent 1": "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}",
-    "Medium Style 2 - Accent 2": "{21E4AEA4-8DFA-4A89-87EB-49C32662AFE0}",
-    "Medium Style 2 - Accent 3": "{F5AB1C69-6EDB-4FF4-983F-18BD219EF322}",
-    "Medium Style 2 - Accent 4": "{00A15C55-8517-42AA-B614-E9B94910E393}",
-    "Medium Style 2 - Accent 5": "{7DF18680-E054-41AD-8BC1-D1AEF772440D}",
-    "Medium Style 2 - Accent 6": "{93296810-A885-4BE3-A3E7-6D5BEEA58F35}",
-}
-"""The styles of PowerPoint's own that any deck can be given."""
+from docpatch.slides.table.style_ids import BUILTIN
 
 
 def settings_of(table: Element) -> Element:
