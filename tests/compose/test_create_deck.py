@@ -261,3 +261,13 @@ def test_columns_look_alike_where_the_template_has_no_layout_for_them(create):
     assert apart(columns)
     sizes = Document(path).inspect("s1", view="format", fields=["size"])["rows"]
     assert [row[-1] for row in sizes if len(row) > 1 and row[-1]] == [44, 32, 32]
+
+
+def test_columns_keep_their_order_where_the_right_one_is_wider(create):
+    old = pptx.Presentation()
+    left, right = list(old.slide_layouts[3].placeholders)[1:3]
+    left.left, left.top, left.width, left.height = 457200, 1600200, 2400000, 4500000
+    right.left, right.top, right.width, right.height = 3000000, 1600200, 5600000, 4500000
+    path = create([{"title": "T", "left": ["a"], "right": ["b"]}], build.saved(old))
+    columns = [shape for shape in pptx.Presentation(path).slides[0].shapes if shape.text in ("a", "b")]
+    assert [shape.text for shape in sorted(columns, key=lambda shape: shape.left)] == ["a", "b"]

@@ -158,7 +158,7 @@ def _paints(editor: Editor) -> list[str | Paint]:
         return ["none", "4472C4", *["70AD47", "ED7D31"] * 2]
     total = palette.accent
     left = [
-        each for each in islice(palette.accents(), 12) if math.dist(each.color[:3], total.color[:3]) > 0.25
+        each for each in islice(palette.accents(), 12) if math.dist(each.color[:3], total.color[:3]) > 0.33
     ] or [palette.text]
 
     def nearest_to(hue: float, among: list[Swatch]) -> Swatch:

@@ -19,6 +19,7 @@ from docpatch.text.content import Content, Run, Text
 
 _CARD_INSET_EMU = 26 * EMU_PER_PIXEL
 _CARDS_IN_A_ROW = 4
+_TEXT_POINTS, _QUOTE_POINTS = 20, 28
 _SMALLEST_FIGURE_POINTS, _LARGEST_FIGURE_POINTS = 20, 54
 # The types of placeholder that each kind of block can have, the best first.
 _TAKES = {
@@ -190,6 +191,11 @@ class NewSlide:
                 types for types in _TAKES[block.kind] if self.layout.is_cover or "subTitle" not in types
             ):
                 placeholders[index] = placeholders[index] or self._take(types, largest=True)
+        # The largest was taken first, but columns of one kind keep the order of the spec.
+        for type_ in ("obj", "body"):
+            taken = {index: each for index, each in enumerate(placeholders) if each and each.type == type_}
+            for index, each in zip(taken, sorted(taken.values(), key=lambda each: each.box.x), strict=True):
+                placeholders[index] = each
         self._free += captions
         return placeholders
 
@@ -245,10 +251,20 @@ class NewSlide:
             self._steps.add(block.place, "replace_shape_text", target, text=text)
         else:
             target = self._steps.make(
-                block.place, "add_text_box", self.address, text=text, **boxes.fields(box)
+                block.place,
+                "add_text_box",
+                self.address,
+                text=text,
+                size=self._points(_TEXT_POINTS),
+                **boxes.fields(box),
             )
             insets = {"left": f"{self.layout.inset_emu}emu"}  # Its text starts where the placeholders' does.
             self._steps.add(block.place, "format_text_frame", target, insets=insets)
+        if block.place.endswith(".quote") and not self._is("quote"):  # It is the slide's one statement.
+            self._steps.add(
+                block.place, "format_text", f"{target}/p1..p{len(text)}", size=self._points(_QUOTE_POINTS)
+            )
+            self._steps.add(block.place, "format_text_frame", target, anchor="middle")
         # A placeholder's own bullets stay as the template has them, and a text box has none to remove.
         usual = (
             ""
@@ -265,6 +281,10 @@ class NewSlide:
                 span = f"{target}/p{first}..p{first + len(paragraphs) - 1}"
                 self._steps.add(block.place, "set_list", span, kind=kind)
             first += len(paragraphs)
+
+    def _points(self, usual: int) -> int:
+        """A text size for this slide, given that for one of the usual height."""
+        return max(1, round(usual * self.layout.slide_size[1] / (540 * EMU_PER_POINT)))
 
     def _readable(self, paragraph: Content) -> Content:
         """A heading takes an accent that can be read on this layout."""

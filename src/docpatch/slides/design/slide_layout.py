@@ -83,7 +83,7 @@ class SlideLayout:
                     left = own.x if own.x < width / 3 else width // 20
                     usual = own._replace(x=left, width=width - width // 20 - left)
                 box = usual or own or free_space.content_area(self._package, self.part)
-                if not usual and self._lane and (clear := _within(box, self._lane)) != box:
+                if not usual and (clear := self._in_lane(box)) != box:
                     box = usual = clear
                 has_levels = len(shape.findall(f"{P.txBody}/{A.p}")) > 2
                 is_roomy = (
@@ -209,7 +209,11 @@ class SlideLayout:
             edit.steps.insert(copied, after=edit.steps.ensure(root, P.cSld, P.spTree, P.grpSpPr))
         for shape, _ in placeholders.of(root):
             box = geometry.box(edit.package, page, shape)
-            if box and self._lane and (clear := _within(box, self._lane)) != box:
+            if (
+                box
+                and shapes.role(shape) not in placeholders.FOOTERS
+                and (clear := self._in_lane(box)) != box
+            ):
                 transforms.write(edit, shape, clear)
 
     def style_title(self, edit: Edit, title: Node) -> None:
@@ -269,6 +273,18 @@ class SlideLayout:
     def _ground(self) -> Ground:
         usual = self.habits.background
         return Ground(DrawnPage(self._model, self.part), usual[0] if usual else None)
+
+    def _in_lane(self, box: Box) -> Box:
+        """A placeholder's box once all are narrowed together to keep off the side bands."""
+        if self._lane is None:
+            return box
+        own = (s for s, _ in placeholders.of(self.root) if shapes.role(s) not in placeholders.FOOTERS)
+        whole = transforms.union(
+            [box, *filter(None, (geometry.box(self._package, self.part, s) for s in own))]
+        )
+        clear = _within(whole, self._lane)
+        share = clear.width / max(1, whole.width)
+        return box._replace(x=clear.x + round((box.x - whole.x) * share), width=round(box.width * share))
 
     @cached_property
     def _lane(self) -> Box | None:

@@ -103,6 +103,8 @@ class ColorTies:
 
 def tie_colors(edit: Edit, root: Element, ties: ColorTies, *, was_dark: bool, keeps_signals: bool) -> None:
     """With `keeps_signals`, a red or a green stays as it is unless its accent is one too."""
+    if next(root.iter(*_FIXED), None) is None:
+        return
     with edit.steps.deep_properties(root, *_FIXED, A.schemeClr):
         for element, color in fixed_colors(root):
             paint = ties.paint(color, was_dark=was_dark)
@@ -126,9 +128,10 @@ def _signal(color: Color) -> str | None:
 
 
 def tie_fonts(edit: Edit, root: Element) -> None:
-    with edit.steps.deep_properties(root, A.latin, A.ea, A.cs):
-        for font in list(root.iter(A.latin, A.ea, A.cs)):
-            if not font.get("typeface", "+").startswith("+") and not is_special(font.get("typeface", "")):
+    named = ((font, font.get("typeface", "+")) for font in root.iter(A.latin, A.ea, A.cs))
+    if stated := [font for font, family in named if not family.startswith("+") and not is_special(family)]:
+        with edit.steps.deep_properties(root, A.latin, A.ea, A.cs):
+            for font in stated:
                 font.attrib.clear()
                 font.set("typeface", "+mn-" + {A.latin: "lt", A.ea: "ea", A.cs: "cs"}[xml.tag_of(font)])
 

@@ -107,5 +107,5 @@ def _warn_of_overrides(edit: Edit, paragraph: Element, settings: Settings) -> No
             names.append(model.path(model.page(part)))
     if names:
         edit.warn(
-            f'{", ".join(names[:12])} state their own. Format their placeholder too, or "clear" that field there.'
+            f'That is overridden on {", ".join(names[:12])}. Format the placeholder there too, or "clear" that field.'
         )

@@ -9,7 +9,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_POINT, tidy
-from docpatch.slides.formatting import effective
+from docpatch.slides.formatting import effective, inheritance
 from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure import text_fit
 from docpatch.slides.measure.shaped_text import Autofit, Run
@@ -50,7 +50,23 @@ def settle(edit: Edit, node: Node, least_size: float = text_fit.READABLE_SIZE) -
         return True
     if (room := free_space.room_of(edit.package, node.part, node.element)) and room != box:
         shape_moves.place(edit, node, box := room)
+    if shapes.role(node.element) == "title" and (taller := _room_above(edit, node, box)):
+        shape_moves.place(edit, node, box := taller)
     return shrink(edit, node, box, least_size)
+
+
+def _room_above(edit: Edit, node: Node, box: Box) -> Box | None:
+    """A taller box for a cover's title that stands on its foot and is meant to grow upwards with its text."""
+    body = inheritance.body_properties(edit.package, node.part, node.element)
+    autofit = body.child(A.spAutoFit, A.normAutofit, A.noAutofit)
+    if box.rotation or body.get("anchor") != "b" or autofit is None or autofit.element.tag != A.spAutoFit:
+        return None
+    others = (
+        geometry.box(edit.package, node.part, shape) for shape in shapes.walk(edit.package.xml(node.part))
+    )
+    above = [other.y + other.height for other in others if other and other.y < box.y]
+    top = max(text_fit.grown(frame_of(edit, node), box).y, geometry.slide_size(edit.package)[1] // 5, *above)
+    return box._replace(y=top, height=box.y + box.height - top) if top < box.y else None
 
 
 def shrink(edit: Edit, node: Node, box: Box, least_size: float) -> bool:

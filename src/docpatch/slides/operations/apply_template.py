@@ -1,9 +1,9 @@
 """Moving a deck onto another's masters."""
 
 from collections import Counter
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
-from docpatch.drawing.theme import owners, theme_of
+from docpatch.drawing.theme import Theme, owners, theme_of
 from docpatch.errors import DocpatchError
 from docpatch.package import risks
 from docpatch.package.namespaces import C, P
@@ -20,6 +20,25 @@ from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import fitting, free_space, geometry, graphics, shape_moves, shapes
 from docpatch.slides.pages import design_list, placeholders, relayout, resizing
 from docpatch.slides.pages.importer import Importer, open_deck
+
+
+class _Before(NamedTuple):
+    """How a slide looked in its old design."""
+
+    was_dark: bool
+    theme: Theme
+    overflowed: set[Node]
+    seen_lines: set[Element]
+
+    @classmethod
+    def of(cls, edit: Edit, slide: Node) -> "_Before":
+        model, room = slides_model(edit), free_space.content_area(edit.package, slide.part)
+        return cls(
+            readability.palette(model, slide.part, room, only_backdrops=True).is_dark,
+            theme_of(edit.package, slide.part),
+            _overflowing(edit, slide),
+            readability.seen_lines(model, slide.part),
+        )
 
 
 class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
@@ -62,8 +81,12 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
                     chosen[slide] = chooser.of_kind("title only")
             if len(slides) == len(model.parts("slide")) and "size" not in kept:
                 resizing.resize(edit, geometry.slide_size(template.package))
+            # Importing may dress a layout that the slides are still on.
+            before = {slide: _Before.of(edit, slide) for slide in slides}
             imported = self._import(edit, chooser, template, list(chosen.values()))
-            self._restyle(edit, {slide: imported[layout.part] for slide, layout in chosen.items()}, chosen)
+            self._restyle(
+                edit, {slide: imported[layout.part] for slide, layout in chosen.items()}, chosen, before
+            )
         needed = {
             owners(package, part)[-1]
             for part in (*model.parts("slide"), *(each.part for each in imported.values()))
@@ -103,7 +126,11 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
         return found
 
     def _restyle(
-        self, edit: Edit, moves: dict[Node, SlideLayout], originals: dict[Node, SlideLayout]
+        self,
+        edit: Edit,
+        moves: dict[Node, SlideLayout],
+        originals: dict[Node, SlideLayout],
+        before: dict[Node, _Before],
     ) -> None:
         model, package, kept = slides_model(edit), edit.package, self.keep or []
         roots = {
@@ -115,11 +142,7 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
         )
         ties: dict[str, theme_ties.ColorTies] = {}
         for slide, layout in moves.items():
-            was_dark = readability.palette(
-                model, slide.part, free_space.content_area(package, slide.part), only_backdrops=True
-            ).is_dark
-            old_theme, overflowed = theme_of(package, slide.part), _overflowing(edit, slide)
-            lines = readability.seen_lines(model, slide.part)
+            was_dark, old_theme, overflowed, lines = before[slide]
             relayout.drop_own_design(edit, slide)
             for root in roots[slide] if "fonts" not in kept else ():
                 theme_ties.tie_fonts(edit, root)
