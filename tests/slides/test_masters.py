@@ -49,7 +49,7 @@ def test_a_masters_bullets_and_their_colour_become_its_style(load):
 def test_a_layout_that_hides_the_masters_style_is_named(load):
     deck = load(LEVELS)
     deck.apply({"op": "format_text", "target": "layout2/title", "size": 30})
-    assert "layout2 state" in str(
+    assert "overridden on layout2." in str(
         deck.apply({"op": "format_text", "target": "master1/title", "size": 20})["warnings"]
     )
 
