@@ -189,3 +189,22 @@ def test_a_bookmark_takes_in_new_neighbours_only_when_its_own_text_is_edited(loa
     assert driver.texts("bm:Who") == ["Acme"]
     driver.apply(whole("bm:Who", "Acme Limited"))
     assert driver.texts("bm:Who") == ["Acme Limited"]
+
+
+@both
+def test_a_bookmark_follows_its_words_to_another_operation(load, track):
+    driver = load(word(p("Rents rose. ", bookmark("Pay", r("Wages fell.")), " So."), p("Tea.")))
+    driver.apply(whole("p2", "Tea. Wages fell."), whole("p1", "Rents rose. So."), track=track)
+    assert (driver.texts("bm:Pay"), driver.xpath("count(//w:p[2]/w:bookmarkStart)")) == (["Wages fell."], 1)
+    if track:
+        reject(driver)
+        assert (driver.texts("bm:Pay"), driver.xpath("count(//w:p[1]/w:bookmarkStart)")) == (
+            ["Wages fell."],
+            1,
+        )
+
+
+def test_emphasized_names_can_swap(load):
+    driver = load(word(p(r("Buyer", "b"), " shall pay."), p(r("Seller", "b"), " shall pay.")))
+    driver.apply({"op": "replace_text", "replace": {"Buyer": "Seller", "Seller": "Buyer"}})
+    assert shown(driver) == "**Seller** shall pay.\n**Buyer** shall pay."

@@ -121,7 +121,11 @@ class _Attempt:
         self.is_cut_short = False
         """Whether an operation failed halfway, so that the rest could not be tried."""
         self._operations = patch.operations
-        if any("of" in marked for operation in patch.operations for marked in operation.marked_texts()):
+        if any(
+            "of=" in marked.replace(" ", "")
+            for operation in patch.operations
+            for marked in operation.marked_texts()
+        ):
             from docpatch.text import loans
 
             with _reporting_failed_steps(package):

@@ -56,7 +56,10 @@ def note_changes(edit: Edit, reading: Reading, atoms: Sequence[Atom], *, is_plai
     for claim in claims(reading):
         own = _pairs(claim.words)
         stays = (claim.kind == "formatting" or claim.element in kept) and all(pair in new for pair in own)
-        if _is_mostly_in(own or _pairs(claim.sentence), left) and not (own and stays):
+        # Emphasis stays on whatever replaces its words, unless the rest of their sentence goes too.
+        rest = [(word,) for word in claim.sentence if word not in claim.words]
+        is_replaced = claim.kind == "formatting" and rest and not _is_mostly_in(rest, left)
+        if _is_mostly_in(own or _pairs(claim.sentence), left) and not (own and stays) and not is_replaced:
             model.departures.append(Departure(*place, claim, is_plain))
     for claim in () if is_plain else claims(reading, atoms):
         words = claim.words or claim.sentence

@@ -316,6 +316,11 @@ class WordFormat(WordModel):
             from docpatch.word.formatting import typed_numbers
 
             typed_numbers.settle(edit, self)
+        cuts = (step for step in edit.steps.log if any(hunk.end - hunk.start > 3 for hunk in step.hunks))
+        if edit.position and any(next(step.element.iter(W.bookmarkStart), None) is not None for step in cuts):
+            from docpatch.word.paragraphs import emptied_bookmarks
+
+            emptied_bookmarks.follow(edit, self)
         if edit.is_interactive and self._may_have_outdated_fields(edit):
             from docpatch.word.fields import following
 
