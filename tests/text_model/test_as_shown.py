@@ -147,6 +147,8 @@ def test_a_symbol_font_that_a_style_sets_is_read_and_written_too(load):
     driver, other = load(zipped(members)), load(plain)
     assert (driver.texts(), other.texts()) == (["5 μg", "αβc", "m"], ["5 mg", "abc", "m"])
     assert both_ways(load, driver.original, swap("μg", "πg"), swap("5", "six")).texts("p1") == ["six πg"]
+    with refused("UNSUPPORTED_OPERATION", "has the font Symbol"):
+        driver.apply(swap("αβc", "words"))
     driver.apply(swap("μg", "mg"))
     assert (driver.texts("p1"), driver.xpath("//w:p[1]//w:rStyle")) == (["5 mg"], [])
 

@@ -58,14 +58,16 @@ def stated(properties: Element | None) -> str | None:
 
 
 def font_of(element: Element) -> str:
-    """That of a run, or of its `w:rPr`. Markup that is in no document yet may be meant for any."""
+    """That of a paragraph, a run or a `w:rPr`. Markup that is in no document yet may be meant for any."""
     properties = element if element.tag == W.rPr else element.find(W.rPr)
     if (font := stated(properties)) is not None:
         return font
     *_, root = element, *element.iterancestors()
     ids = (
         xml.attribute(properties, W.rStyle, W.val),
-        xml.attribute(xml.ancestor(element, W.p), f"{W.pPr}/{W.pStyle}", W.val),
+        xml.attribute(
+            element if element.tag == W.p else xml.ancestor(element, W.p), f"{W.pPr}/{W.pStyle}", W.val
+        ),
     )
     for package in filter(None, (reference() for reference in FONTS.keyrefs())):
         found = [FONTS[package][id_] for id_ in ids if id_ in FONTS[package]]

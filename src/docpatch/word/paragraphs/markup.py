@@ -90,6 +90,7 @@ class WordMarkup(Markup):
 
     def write(self, edit: Edit, plan: Plan) -> None:
         paragraph, steps = self.paragraph, edit.steps
+        runs.require_showable(paragraph.element, (hunk.text for hunk in plan.hunks))
         pieces = paragraph.pieces
         likes = {id(item): self._properties(item) for c in plan.changes for item, _ in atom_plan.stretches(c.new)
                  if isinstance(item, Atom)}  # fmt: skip

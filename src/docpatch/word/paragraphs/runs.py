@@ -1,10 +1,11 @@
 """Builds and divides runs, and writes planned text changes into a paragraph."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from docpatch.package import order, xml
+from docpatch.errors import DocpatchError
+from docpatch.package import order, symbol_styles, xml
 from docpatch.package.namespaces import XML, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -55,6 +56,16 @@ def _with_symbols(text: str, own_font: str, fonts: Sequence[str]) -> Iterator[El
             )
 
 
+def require_showable(paragraph: Element, texts: Iterable[str]) -> None:
+    """Where the paragraph's own style has a symbol font, letters would come out as other signs."""
+    if symbol_styles.FONTS and (font := symbol_styles.font_of(paragraph)):
+        from docpatch.package import symbols
+
+        if any(symbols.decoded(text, font) != text for text in texts):
+            message = f"That paragraph's style has the font {font}, which cannot show this text. Give it another style."
+            raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+
+
 def typing_properties(paragraph: Element) -> Element | None:
     """Those that text typed into an empty paragraph gets."""
     blank = next((run for run in paragraph.iterchildren(W.r) if all(c.tag == W.rPr for c in run)), None)
@@ -83,6 +94,7 @@ def isolate(edit: Edit, piece: Piece, start: int, end: int) -> Element:
 
 def splice(edit: Edit, paragraph: Paragraph, placed_hunks: Sequence[PlacedHunk]) -> None:
     """Work from the right, and remove nothing until the end, so that the pieces as read stay usable."""
+    require_showable(paragraph.element, (placed.hunk.text for placed in placed_hunks))
     doomed: list[Element] = []
     for placed in reversed(placed_hunks):
         start, end, text, like, _ = placed.hunk
