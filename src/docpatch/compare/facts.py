@@ -35,7 +35,7 @@ _TRACE_ATTRIBUTES = re.compile(
 )
 _TRACES = re.compile(
     r"proofErr|lastRenderedPageBreak|rsids?|proofState|zoom|creationId|modId|rowId|colId|docId|latentStyles"
-    r"|nsid|tmpl|webHidden|useLocalDpi|shapetype"
+    r"|nsid|tmpl|webHidden|useLocalDpi"
 )
 _TRACES_IN_PROPERTIES = re.compile(
     r"modified|revision|TotalTime|Pages|Words|Characters\w*|Lines|Paragraphs|Slides|Notes|HiddenSlides|MMClips"

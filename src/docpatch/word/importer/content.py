@@ -53,6 +53,7 @@ class Importer:
         bookmark names and data bindings mean the same in both.
         """
         self._edit, self._source, self._model = edit, source, word_model(edit)
+        self._is_version = is_version
         sheds = not (keeps_look or is_version)
         self._theme = ThemeValues(source, self._model) if keeps_look else None
         self.recolorer = Recolorer(source, self._model) if sheds else None
@@ -225,7 +226,8 @@ class Importer:
                 for name in (W14.paraId, W14.textId):
                     element.attrib.pop(name, "")
             markup.drop_foreign(copy)
-            vml.drop_known_types(self._edit.package, part, copy)
+            if not self._is_version:  # There, the shape that defines the type may be the one that is replaced.
+                vml.drop_known_types(self._edit.package, part, copy)
             self._parts.relink(word_state(self._edit).ids.renew(copy), source_part, part)
             for section, reference in references if self.brings_headers else ():
                 kind = "header" if reference.tag == W.headerReference else "footer"
