@@ -16,7 +16,7 @@ def _paragraphs(path):
     with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as archive:
         assert archive.testzip() is None
         markup = archive.read("word/document.xml").decode()
-    return [re.sub("<[^>]*>", "", each) for each in markup.split("</w:p>")[:-1]]
+    return [re.sub("<[^>]*>", "", each).strip() for each in markup.split("</w:p>")[:-1]]
 
 
 def write(path, text):
