@@ -267,3 +267,9 @@ def test_an_output_may_have_a_name_that_is_not_utf8(load, option, suffix):
     old, new = (load(build.word(build.p(text))) for text in ("One", "Two"))
     out = old.folder / f"\udcff{suffix}"
     assert old.document.diff(new.path, **{option: out})["ok"] and out.is_file()
+
+
+def test_tracked_formatting_is_told_without_its_record_of_the_former(load):
+    driver = load(word(p(r("Fees", "i"))))
+    driver.apply({"op": "format_text", "target": "p1", "bold": True}, track={"author": "Legal"})
+    assert driver.document.diff()["rows"][0][3] == 'bold; tracked by Legal on "Fees"'

@@ -32,8 +32,6 @@ def token_of(opened: OpenVersion, baseline: Model | None) -> Answer:
 
 
 def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, page: Page) -> Answer:
-    from docpatch.commands import merge
-
     for out in filter(None, [outputs.redline, outputs.html]):
         own = [source.path, *source.layout.paths.values()] if source.layout else []
         _require_free(out, [*own, *filter(None, [other])])
@@ -46,6 +44,8 @@ def diff(source: Source, use: str | None, other: Path | None, outputs: Outputs, 
         with open_file(source.path) as old, open_file(other) as new:
             head = ok({"revision": new.package.revision, "old_revision": old.package.revision})
             return _answer(old, new, head, outputs, page)
+    from docpatch.commands import merge
+
     with source.open(use, by_name=False) as opened, source.baseline(opened.version) as baseline:
         if use is None and opened.version != "candidate":
             source.versions.find("candidate")  # Says that there is none, and what there is instead.

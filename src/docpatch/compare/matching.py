@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from docpatch.text import alignment
@@ -36,7 +37,7 @@ def align(old: Sequence[Key], new: Sequence[Key]) -> Iterator[Match]:
     gaps = list(alignment.gaps(equal, range(len(old)), range(len(new))))
     left = [i for olds, _ in gaps for i in olds if old[i].text.strip()]
     come = [j for _, news in gaps for j in news if new[j].text.strip()]
-    once = Counter(old) + Counter(new) if left and come else {}
+    once = Counter(chain(old, new)) if left and come else {}
     sources = {old[i]: i for i in left if once.get(old[i]) == 2}
     moves = {j: sources[new[j]] for j in come if new[j] in sources}
     moved = set(moves.values())

@@ -266,6 +266,13 @@ class _Comparison:
 
     @cached_property
     def _blocks(self) -> list[Match]:
+        olds, news = self._old.package.blocks, self._new.package.blocks
+        if self._new.purpose == "proof" and len(olds) == len(news):
+            # A redline that is right reads the same block for block, so only those with other bytes need a key.
+            numbers = [n for n in range(len(news)) if olds.block(n) != news.block(n)]
+            keys = (list(map(side.key, side.blocks(numbers))) for side in (self._old, self._new))
+            if not any(map(news.is_long, numbers)) and next(keys) == next(keys):
+                return [Match(n, n) for n in range(len(news))]
         return self._aligned(self._old.body_keys(), self._new.body_keys(), is_end=True)
 
     def _aligned(self, olds: list[Key], news: list[Key], *, is_end: bool) -> list[Match]:

@@ -226,7 +226,9 @@ class Importer:
                 for name in (W14.paraId, W14.textId):
                     element.attrib.pop(name, "")
             markup.drop_foreign(copy)
-            if not self._is_version:  # There, the shape that defines the type may be the one that is replaced.
+            if (
+                not self._is_version
+            ):  # There, the shape that defines the type may be the one that is replaced.
                 vml.drop_known_types(self._edit.package, part, copy)
             self._parts.relink(word_state(self._edit).ids.renew(copy), source_part, part)
             for section, reference in references if self.brings_headers else ():
