@@ -125,9 +125,8 @@ def _unused_ids(package: Package, source: str, root: Element | None) -> set[str]
     ids = {link.id for link in package.relationships(source) if link.kind in _ONLY_BY_ID}
     if root is None or not ids:
         return set()
-    # Word's own attributes are most of a document's, and name no relationship.
-    values = root.xpath("//@*[namespace-uri() != $w]", w=URIS["w"], smart_strings=False)
-    return ids - set(values)
+    ids -= {node.get(name, "") for node, name in relationships.ids_in(root)}
+    return ids and ids - set(root.xpath("//@*", smart_strings=False))  # Other programs use other attributes.
 
 
 def _reviewers(package: Package, source: str, link: Relationship) -> Iterator[Finding]:

@@ -45,6 +45,8 @@ class Redaction:
         self._stand_ins = StandIns(finder)
         self.counts: Counter[str] = Counter()
         """How many matches went from each kind of place."""
+        self.passages: list[Passage] = []
+        """All that the file stores once the words are gone."""
         self.unread: list[str] = []
         """The parts whose content cannot be read."""
         self.blocked: list[str] = []
@@ -61,7 +63,11 @@ class Redaction:
                     steps.unrelate(ROOT, link.id)
                     steps.remove_part(link.target)
         trees = {part: passages.tree(package, part) for part in package.parts if part != content_types.PART}
-        self.change(steps, [own for part, root in trees.items() for own in self._read(steps, part, root)])
+        found = [own for part, root in trees.items() for own in self._read(steps, part, root)]
+        left = self.change(steps, found)
+        self.passages += (
+            [own._replace(part=path + own.part, place="embedded file") for own in left] if path else left
+        )
         with steps.supporting():
             for part, root in trees.items():
                 if root is not None:
@@ -70,13 +76,20 @@ class Redaction:
                     self._change_bytes(steps, part, path, depth)
             self._rename_parts(steps, path)
 
-    def change(self, steps: Steps, found: list[Passage]) -> None:
-        """Replace the words in some passages, and again wherever what is left joins up to spell them."""
+    def change(self, steps: Steps, found: list[Passage]) -> list[Passage]:
+        """Replace the words in some passages, and again wherever what is left joins up to spell them.
+
+        Returns the passages as they then read.
+        """
         self._stand_ins.learn(found)
+        settled: list[Passage] = []
         for _ in range(_MOST_ROUNDS):
-            changed = [after for passage in found if (after := self._change(steps, passage))]
+            changed: list[Passage] = []
+            for passage in found:
+                if after := self._change(steps, passage):
+                    (settled if after is passage else changed).append(after)
             if not (found := changed):
-                return
+                return settled
         raise _endless()
 
     def _read(self, steps: Steps, part: str, root: Element | None) -> Iterable[Passage]:
@@ -91,14 +104,14 @@ class Redaction:
         return passages.of(steps.package, part, [root], across=across, takes_font=takes_font)
 
     def _change(self, steps: Steps, passage: Passage) -> Passage | None:
-        """Returns the passage as it now reads, if it changed and is still there."""
+        """Returns the passage as it now reads, if it is still there; the same object if it did not change."""
         if passage.syntax == "packed":
             self._change_packed(steps, passage.slots[0])
             return None
         hunks: dict[Slot, list[Hunk]] = {}
         found = list(self._finder.in_passage(passage))
         if not found:
-            return None
+            return passage
         self.counts.update(place for *_, place in distinct(passage, found))
         for match, cuts in found:
             text = self._replacement(match, passage.syntax)

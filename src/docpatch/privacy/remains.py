@@ -43,12 +43,12 @@ def unseen(
     sieve = Sieve([finder.needle for finder in finders])
     suspects = sieve.suspects(package) if suspects is None else suspects
     stored = [own for own in _passages(package, sieve, suspects) if _may_be_unseen(own)]
-    return [[own for own in found if own.place not in _SEEN] for found in _of_each(stored, finders)]
+    return [[own for own in found if own.place not in _SEEN] for found in among(stored, finders)]
 
 
 def anywhere(package: Package, finders: Sequence[Finder]) -> list[list[Remnant]]:
     sieve = Sieve([finder.needle for finder in finders])
-    return _of_each(list(_passages(package, sieve, sieve.suspects(package, with_text=True))), finders)
+    return among(list(_passages(package, sieve, sieve.suspects(package, with_text=True))), finders)
 
 
 def listed(model: Model, remnants: Sequence[Remnant], traces: Iterable[Trace] = ()) -> str:
@@ -82,7 +82,7 @@ def _where(model: Model, remnants: Sequence[Remnant]) -> str:
     return ", ".join(paths)
 
 
-def _of_each(stored: Sequence[Passage], finders: Sequence[Finder]) -> list[list[Remnant]]:
+def among(stored: Sequence[Passage], finders: Sequence[Finder]) -> list[list[Remnant]]:
     everything = "\0".join(own.text for own in stored).lower() if len(finders) > MOST_PROBES else None
     return [
         [found for own in stored for found in _remnants(own, finder)]

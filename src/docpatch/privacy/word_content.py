@@ -33,7 +33,13 @@ _CONTENT = (
 _NOTES = (W.footnoteReference, W.endnoteReference)
 _INVISIBLE = re.compile(r"visibility:\s*hidden")
 _UNREADABLE_SIZE = "0*[0-4]"  # In half points.
-_MAY_BE_FAINT = re.compile(f"(?i)ffffff|black|000000|{_UNREADABLE_SIZE}")
+# Faint text has one of these properties, with such a value in this attribute.
+_TELLING = {
+    W.color: (W.val, re.compile("(?i)ffffff")),
+    W.sz: (W.val, re.compile(_UNREADABLE_SIZE)),
+    W.highlight: (W.val, re.compile("black")),
+    W.shd: (W.fill, re.compile("black|000000")),
+}
 
 
 def findings(model: WordModel) -> Iterator[Finding]:
@@ -116,7 +122,7 @@ def _suspects(model: WordModel, root: Element) -> list[Element]:
     hiding = {id_ for id_ in styles.by_id if not holders.isdisjoint(styles.chain(id_))} if holders else set()
     if None in holders or styles.default_id in hiding:
         return list(root.iter(W.r, M.r))
-    names = root.iter(W.vanish, W.rStyle, W.pStyle, W.tblStyle)
+    names = root.iter(W.vanish, W.rStyle, W.pStyle, W.tblStyle) if hiding else root.iter(W.vanish)
     owners = (
         xml.parent_of(xml.parent_of(own)) for own in names if own.tag == W.vanish or own.get(W.val) in hiding
     )
@@ -190,8 +196,8 @@ def _faint_runs(root: Element) -> list[Element]:
 
     styled = dict.fromkeys(
         xml.parent_of(own)
-        for own in root.iter(W.color, W.sz, W.highlight, W.shd)
-        if _MAY_BE_FAINT.fullmatch(own.get(W.fill if own.tag == W.shd else W.val, ""))
+        for own in root.iter(*_TELLING)
+        if (rule := _TELLING[own.tag])[1].fullmatch(own.get(rule[0], ""))
     )
     runs = (xml.parent_of(own) for own in styled if own.tag == W.rPr and is_faint(own))
     return [run for run in runs if run.tag == W.r and _text([run]).strip() and not xml.in_fallback(run)]

@@ -79,7 +79,7 @@ class Redact(Operation, tag="redact", kw_only=True):
         self._require_count(redaction.counts)
         edit.steps.require_absent(Absence(needle.hits, finder.literal, needle.crosses_paragraphs))
         edit.tally["removed"] = dict(+redaction.counts)
-        self._warn(edit, finder, redaction.unread)
+        self._warn(edit, finder, redaction)
 
     def _require_count(self, counts: Counter[str]) -> None:
         if (total := counts.total()) != self.expect_count and not (self.expect_count == "all" and total):
@@ -89,13 +89,15 @@ class Redact(Operation, tag="redact", kw_only=True):
             )
             raise DocpatchError("COUNT_MISMATCH", message, count=total, places=dict(+counts))
 
-    def _warn(self, edit: Edit, finder: Finder, unread: list[str]) -> None:
+    def _warn(self, edit: Edit, finder: Finder, redaction: Redaction) -> None:
         is_exact = not self.ignore_case and not finder.any_case.hits(self.replace)
-        if is_exact and (others := remains.anywhere(edit.package, [Finder(finder.any_case, loose=False)])[0]):
+        if is_exact and (
+            others := remains.among(redaction.passages, [Finder(finder.any_case, loose=False)])[0]
+        ):
             edit.warn(
                 f'In other letter case it remains in: {remains.listed(edit.model, others)}. Set "ignore_case".'
             )
-        if named := _named(edit.package, unread):
+        if named := _named(edit.package, redaction.unread):
             edit.warn(f"These cannot be read, so look at them: {named}.")
 
 
