@@ -10,6 +10,8 @@ import io
 import json
 import os
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from pathlib import Path
 from unittest import mock
 
 from docpatch.store.versions import Versions
@@ -115,30 +117,46 @@ def at_each_write(action):
         yield
 
 
+@lru_cache(maxsize=8)
+def _documents(doc):
+    """The original, the accepted file, the candidate and the output. Under Wine, each look at the disk is slow."""
+    return [*Versions(doc).paths.values(), _out(doc)]
+
+
+def _bytes_of(path):
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def _files_under(folder):
+    return [Path(parent, name) for parent, _, names in os.walk(folder) for name in names]
+
+
 def visible(doc):
     """The bytes of each document in the folder, or None."""
-    paths = [*Versions(doc).paths.values(), _out(doc)]
-    return {path.name: path.read_bytes() if path.exists() else None for path in paths}
+    return {path.name: _bytes_of(path) for path in _documents(doc)}
 
 
 def check_whole(doc, before, after):
     """The original is untouched, each file is the old or the new one, and a new result has its record."""
-    now = visible(doc)
+    now, (_, accepted, candidate, out) = visible(doc), _documents(doc)
     assert now[doc.name] == before[doc.name]
-    versions = Versions(doc)
     for name, data in now.items():
         # Accepting some changes first makes a candidate of them alone.
-        is_narrowed = (
-            name == versions.candidate.name and not after[name] and data == after[versions.accepted.name]
-        )
+        is_narrowed = name == candidate.name and not after[name] and data == after[accepted.name]
         assert data in (before[name], after[name]) or is_narrowed, name
-    everywhere = {path.read_bytes() for path in doc.parent.rglob("*.docx") if path.is_file()}
-    assert set(before.values()) - {None} <= everywhere, "a file was replaced without a backup"
-    records = [path for path in doc.parent.rglob("*.json") if "audit" in path.parent.name + path.name]
-    recorded = {_result_of(path) for path in records}
-    for name in (Versions(doc).candidate.name, _out(doc).name):
-        if now[name] and now[name] not in before.values():
-            assert hashlib.sha256(now[name]).hexdigest() in recorded, f"{name} has no audit record"
+    replaced = set(before.values()) - {None, *now.values()}
+    new = [name for name in (candidate.name, out.name) if now[name] and now[name] not in before.values()]
+    files = _files_under(doc.parent) if replaced or new else []
+    kept = (path.read_bytes() for path in files if path.suffix == ".docx")
+    assert not replaced or replaced.issubset(kept), "a file was replaced without a backup"
+    records = [path for path in files if path.suffix == ".json" and "audit" in path.parent.name + path.name]
+    for name in new:
+        assert hashlib.sha256(now[name]).hexdigest() in map(_result_of, records), (
+            f"{name} has no audit record"
+        )
 
 
 def _result_of(path):
@@ -160,6 +178,7 @@ def check_goes_on(driver, doc, command, before, after):
     assert driver.read(versions.select().path) == f"{text} next"
     if _out(doc).exists():
         Versions(_out(doc)).select()
-    assert [
-        p.name for p in doc.parent.rglob("*") if p.suffix in (".tmp", ".lock") or "journal" in p.name
-    ] == []
+    litter = (
+        p.name for p in _files_under(doc.parent) if p.suffix in (".tmp", ".lock") or "journal" in p.name
+    )
+    assert list(litter) == []

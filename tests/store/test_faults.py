@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import os
 import shutil
 from contextlib import suppress
 
@@ -42,6 +43,10 @@ class Trial:
         self.ready.parent.mkdir()
         opaque.write(self.ready, "text")
         prepare(opaque, self.ready)
+        paths = sorted(self.ready.parent.rglob("*"))
+        self.tree = {
+            p.relative_to(self.ready.parent): p.is_file() and (p.read_bytes(), p.stat()) for p in paths
+        }
         doc, writes = self.fresh(), []
         with at_each_write(lambda *call: writes.append(call)):
             self.command(opaque, doc)
@@ -49,8 +54,16 @@ class Trial:
         assert self.writes > 5
 
     def fresh(self):
-        shutil.rmtree(self.folder / "run", ignore_errors=True)
-        return shutil.copytree(self.ready.parent, self.folder / "run") / self.ready.name
+        """A copy with the same times. `copytree` makes five times the calls, which are slow under Wine."""
+        shutil.rmtree(folder := self.folder / "run", ignore_errors=True)
+        folder.mkdir()
+        for name, file in self.tree.items():
+            if file:
+                (folder / name).write_bytes(file[0])
+                os.utime(folder / name, ns=(file[1].st_atime_ns, file[1].st_mtime_ns))
+            else:
+                (folder / name).mkdir()
+        return folder / self.ready.name
 
     def run(self, doc, when, action):
         """The command's error, if any, with `action` done before each write whose number `when` likes."""
