@@ -135,6 +135,8 @@ class Files(Member):
             os._exit(1)
         if behaves("refuse"):
             raise COMException("The file appears to be corrupted.", scode=0x800A16A0 - (1 << 32))
+        if behaves("unfinished"):
+            raise COMException("Not implemented", scode=0x80004001 - (1 << 32))
         if behaves("save"):
             Path(path).write_bytes(b"saved")
         STATE["open"] += 1

@@ -164,6 +164,13 @@ def test_a_crash_is_no_verdict_on_the_file(install, maker, format_):
     assert copies_left() == []
 
 
+def test_a_call_that_is_not_implemented_is_no_verdict_on_the_file(install):
+    server = install("wps", "slides")
+    server.behave("unfinished")
+    with refused("RENDER_FAILED", "lacks a call"):
+        server.apply(reopen=True)
+
+
 def test_a_worker_that_cannot_start_is_no_failure_to_write(install, monkeypatch, tmp_path):
     server = install("office", "word")
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing.exe"))

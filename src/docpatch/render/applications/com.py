@@ -34,6 +34,7 @@ _BUSY = (winerror.RPC_E_CALL_REJECTED, winerror.RPC_E_SERVERCALL_RETRYLATER)
 _LACKING = (winerror.DISP_E_UNKNOWNNAME, winerror.DISP_E_MEMBERNOTFOUND)
 # A file that is not found, by Word's code and by Windows', or may not be read. No repair would help.
 _OUT_OF_REACH = (0x800A1436, 0x80070002, 0x80070003, 0x80070005)
+_NOT_IMPLEMENTED = 0x80004001  # A member that is declared, and no more. It is no fault of the file.
 _QUIT_S = 10.0
 
 
@@ -130,7 +131,7 @@ class _Application:
 
     def _explained(self, error: Any, opens: bool) -> DocpatchError:
         name, words = self.target.name, _words(error)
-        if error.hresult in _LACKING:
+        if error.hresult in _LACKING or _code(error) == _NOT_IMPLEMENTED:
             return _LackingError("RENDER_FAILED", f"{name} lacks a call that docpatch needs. Update it.")
         if error.hresult not in (winerror.DISP_E_EXCEPTION, winerror.E_FAIL):
             return session.stopped(name, words)
