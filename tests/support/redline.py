@@ -31,6 +31,7 @@ def compared(label, found, wanted, **settling):
         if part.endswith(".xml") and found[part] != wanted[part]:
             roots = [etree.fromstring(side[part]) for side in (found, wanted)]
             if oracle.name(roots[0]) == "document":
+                _drop_blank_headers(roots[0], part, found, wanted, settling)
                 _drop_equal_ends([root[-1] for root in roots])
             if oracle.name(roots[0]) in _STORIES:
                 readings = [oracle.reading(oracle.resolved(root, ours=AUTHOR, **settling)) for root in roots]
@@ -41,6 +42,22 @@ def compared(label, found, wanted, **settling):
         readings = _notes(kind, (found, wanted), **settling)
         if pair := next((pair for pair in zip_longest(*readings) if pair[0] != pair[1]), None):
             yield f"{label}, a {kind} has {_described(*pair)}"
+
+
+def _drop_blank_headers(root, part, found, wanted, settling):
+    """Word tracks a new header's content but not the header. One left empty shows what none did before it."""
+    folder, _, file = part.rpartition("/")
+    links = etree.fromstring(found.get(f"{folder}/_rels/{file}.rels", b"<none/>"))
+    targets = {link.get("Id"): f"{folder}/{link.get('Target')}" for link in links}
+    shown = set()
+    for reference in list(root.iter("{*}headerReference")):
+        header, pages = targets.get(oracle.get(reference, "id")), oracle.get(reference, "type")
+        if header in found.keys() - wanted.keys() and pages not in shown:
+            left = oracle.resolved(etree.fromstring(found[header]), ours=AUTHOR, **settling)
+            if next(left.iter("{*}r"), None) is None:
+                reference.getparent().remove(reference)
+                continue
+        shown.add(pages)
 
 
 def _notes(kind, files, *, accept, author=None):

@@ -122,7 +122,7 @@ def test_a_template_restyles_and_brings_its_header(imported):
 @pytest.mark.parametrize("path", corpus.sample(2, "docx"), ids=lambda path: path.name)
 def test_a_real_file_imports_whole_in_both_looks(load, tmp_path, path):
     theirs = load(path, allow_risks=("protection", "signature"))
-    theirs.apply({"op": "accept_revisions"}, {"op": "set_properties", "title": "Accepted"})
+    theirs.apply({"op": "accept_revisions"}, {"op": "define_style", "name": "Accepted", "bold": True})
     (tmp_path / "source.docx").write_bytes(path.read_bytes())
     driver = load(build.sample_word())
     before = contents(driver)
@@ -335,3 +335,16 @@ def test_the_title_of_the_contents_gets_no_heading_number(imported, load):
     for driver in (*drivers, plain):
         parts = [row["text"] for row in driver.rows("numbering") if row["label"].startswith("Part")]
         assert parts == ["Scope", "Payment"]
+
+
+def test_newer_markup_is_declared_and_other_programs_markup_is_dropped(imported):
+    line = '<w:r><w:pict><v:line xmlns:v="urn:schemas-microsoft-com:vml" w14:anchorId="1A2B3C4D"/></w:pict></w:r>'
+    theirs = build.word(p(line, r("Bold", '<w:b xmlns:x="urn:other" x:id="1"/>')), header=p(line))
+    bare = {
+        name: re.sub(rb' mc:Ignorable="[^"]*"', b"", data)
+        for name, data in build.unzipped(build.word(p("Ours"))).items()
+    }
+    driver = imported(build.zipped(bare), theirs, look="source")
+    parts = [name for name, data in driver.members.items() if b"anchorId" in data]
+    assert [driver.xpath("/*/@mc:Ignorable", part) for part in parts] == [["w14"], ["w14"]]
+    assert driver.xpath("//w:b/@*") == []

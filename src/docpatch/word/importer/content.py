@@ -15,7 +15,8 @@ from collections.abc import Sequence
 from docpatch.charts.imported_parts import ImportCopier
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
-from docpatch.package.namespaces import W14, R, W
+from docpatch.package.namespaces import MC, PREFIXES, W14, R, W
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.comments import comment_writer
@@ -58,6 +59,7 @@ class Importer:
         self._theme = ThemeValues(source, self._model) if keeps_look else None
         self.recolorer = Recolorer(source, self._model) if sheds else None
         self._parts = ImportCopier(edit, source.package)
+        self._foreign: set[str] = set()
         self._page_parts: dict[str, str] = {}
         self._comments: dict[Element, Element] = {}
         self.anchors = Anchors(edit, source, is_version=is_version)
@@ -225,10 +227,12 @@ class Importer:
             for element in copy.iter(W.p, W.tr):
                 for name in (W14.paraId, W14.textId):
                     element.attrib.pop(name, "")
-            markup.drop_foreign(copy)
-            if (
-                not self._is_version
-            ):  # There, the shape that defines the type may be the one that is replaced.
+            names = markup.extensions(copy)
+            self._declare(set(map(markup.uri_of, names)), source_part, part)
+            if foreign := set(filter(markup.is_foreign, names)):
+                self._foreign |= foreign
+                markup.drop_foreign(copy, spares_runs=True)
+            if not self._is_version:  # There, the shape that defines a type may be the one replaced.
                 vml.drop_known_types(self._edit.package, part, copy)
             self._parts.relink(word_state(self._edit).ids.renew(copy), source_part, part)
             for section, reference in references if self.brings_headers else ():
@@ -238,6 +242,15 @@ class Importer:
                     order.insert(section, reference)
             self.restyler.paragraphs([copy])
             self._fit([copy] if copy.tag == W.sectPr else _outside_runs(copy))
+
+    def _declare(self, uris: set[str], source_part: str, part: str) -> None:
+        """A part must name the newer namespaces in it that an older Word may ignore, as the source's does."""
+        if not uris or not source_part or not part:
+            return
+        theirs, ours = _ignorable(self._source.package, source_part), _ignorable(self._edit.package, part)
+        for uri in sorted((uris & theirs & PREFIXES.keys()) - ours):
+            with self._edit.steps.properties(root := self._edit.package.xml(part), "@mc:Ignorable"):
+                xml.declare(root, PREFIXES[uri], ignorable=True)
 
     def _settle(self, copies: Sequence[Element]) -> None:
         """The runs were checked against the source as they were, and get this document's styles now."""
@@ -254,6 +267,9 @@ class Importer:
                     ):
                         self.restyler.runs(copy)
                         self._fit(list(copy.iter(W.rPr)))
+                if self._foreign:
+                    with self._edit.steps.deep_properties(copy, *self._foreign):
+                        markup.drop_foreign(copy)
                 if self.recolorer is not None:
                     self.recolorer.charts(self._edit, self._edit.package.part_of(copy) or "", copy)
 
@@ -281,6 +297,11 @@ class Importer:
             for element, attributes in self.recolorer.changes(root) if self.recolorer else ():
                 for name, value in attributes.items():
                     element.attrib.pop(name, "") if value is None else element.set(name, value)
+
+
+def _ignorable(package: Package, part: str) -> set[str | None]:
+    root = package.body.root.getroottree().getroot() if part == package.main else package.xml(part)
+    return {root.nsmap.get(prefix) for prefix in root.get(MC.Ignorable, "").split()}
 
 
 def _outside_runs(root: Element) -> list[Element]:

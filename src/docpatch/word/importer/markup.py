@@ -43,20 +43,32 @@ def respell(roots: Iterable[Element], source: Package, package: Package) -> None
                 element.tag = W(side)
 
 
-def drop_foreign(root: Element) -> None:
-    """Remove other programs' own markup, which only its own file tells Word to ignore."""
+def extensions(root: Element) -> set[str]:
+    """The names of elements, and after "@" of attributes, that are not in Word's main namespace."""
+    names = {name for own in root.iter("*") for name in (xml.tag_of(own), *(f"@{key}" for key in own.keys()))}  # noqa: SIM118
+    return {name for name in names if "{" in name and W("") not in name}
 
-    def is_foreign(name: str) -> bool:
-        uri = name[1:].partition("}")[0]
-        return name.startswith("{") and uri not in PREFIXES and not uri.startswith(_OFFICE)
 
+def uri_of(name: str) -> str:
+    return name.partition("{")[2].partition("}")[0]
+
+
+def is_foreign(name: str) -> bool:
+    """Whether it is another program's own markup, which only its own file tells Word to ignore."""
+    return (uri := uri_of(name)) != "" and uri not in PREFIXES and not uri.startswith(_OFFICE)
+
+
+def drop_foreign(root: Element, *, spares_runs: bool = False) -> None:
+    """With `spares_runs`, run properties stay as they are, for the check of a copy."""
     for element in list(root.iter("*")):
+        if spares_runs and (element.tag == W.rPr or xml.ancestor(element, W.rPr) is not None):
+            continue
         parent = element.getparent()
-        if is_foreign(str(element.tag)):
-            if parent is not None and parent.tag != W.rPr and str(parent.tag).startswith(W("")):
+        if is_foreign(xml.tag_of(element)):
+            if parent is not None and xml.tag_of(parent).startswith(W("")):
                 xml.remove(element)
-        elif element.tag != W.rPr and xml.ancestor(element, MC.Choice, W.rPr) is None:
-            for name in filter(is_foreign, element.keys()):
+        elif names := list(filter(is_foreign, element.keys())):
+            for name in names if xml.ancestor(element, MC.Choice) is None else ():
                 del element.attrib[name]
 
 
