@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from typing import Protocol
+from weakref import WeakKeyDictionary
 
 from lxml import etree
 
@@ -13,6 +15,16 @@ from docpatch.package.xml import Element
 
 UNLOADED = "unloaded-block"
 Watcher = Callable[[Element, int], None]
+
+
+class Owner(Protocol):
+    """A package."""
+
+    def part_of(self, element: Element) -> str | None: ...
+
+
+SYMBOL_STYLES: WeakKeyDictionary[Owner, dict[str, str]] = WeakKeyDictionary()
+"""For the few packages that need `symbol_styles`: each style's font, or "" if that is no symbol font."""
 
 
 class Body:

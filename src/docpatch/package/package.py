@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
 from docpatch.errors import DocpatchError
-from docpatch.package import content_types, kinds, limits, relationships, strict, symbol_styles, writer, xml
+from docpatch.package import content_types, kinds, limits, relationships, strict, writer, xml
 from docpatch.package.archive import Archive, Member, damaged
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.body import Body
@@ -194,12 +194,14 @@ class Package:
     @cached_property
     def body(self) -> Body:
         body = Body(self.blocks, self.main, lambda block, number: self._number(block, self.main, number))
-        for styles in self.related(self.main, "styles"):
-            kinds = ("header", "footer", "footnotes", "endnotes", "comments")
-            stories = (self.markup(part) for kind in kinds for part in self.related(self.main, kind))
-            body.symbol_styles = symbol_styles.enter(
-                self, self.markup(styles), chain([self.blocks.data], stories)
-            )
+        for styles in map(self.markup, self.related(self.main, "styles")):
+            fonts = filter(styles.__contains__, (b"Symbol", b"Wingdings", b"Webdings"))
+            if any(b"ascii=%s%s" % (quote, font) in styles for font in fonts for quote in (b'"', b"'")):
+                from docpatch.package import symbol_styles
+
+                kinds = ("header", "footer", "footnotes", "endnotes", "comments")
+                stories = (self.markup(part) for kind in kinds for part in self.related(self.main, kind))
+                body.symbol_styles = symbol_styles.enter(self, styles, chain([self.blocks.data], stories))
         if self._editable:
             body.start_editing()
             blocks = set(body.element)

@@ -1,37 +1,21 @@
 """Finds the symbol font that a run has through its character style or its paragraph's style.
 
-Text is read from bare elements, which do not know their package. So the few packages that use such a style enter
-it here when their body is first read, and every other one costs nothing.
+Text is read from bare elements, which do not know their package. So the few packages that use such a style are
+entered in `SYMBOL_STYLES` when their body is first read, and every other one costs nothing.
 """
 
 from collections.abc import Iterable
-from typing import Protocol
-from weakref import WeakKeyDictionary
 
 from docpatch.package import xml
+from docpatch.package.body import SYMBOL_STYLES, Owner
 from docpatch.package.namespaces import SYMBOL_FONTS, W
 from docpatch.package.xml import Element
 
 _STORIES = (W.document, W.hdr, W.ftr, W.footnotes, W.endnotes, W.comments)
 
 
-class _Package(Protocol):
-    def part_of(self, element: Element) -> str | None: ...
-
-
-FONTS: WeakKeyDictionary[_Package, dict[str, str]] = WeakKeyDictionary()
-"""For each such package, the font of each style that sets one. Any but a symbol font is the empty string."""
-
-
-def enter(package: _Package, styles: bytes, stories: Iterable[bytes]) -> list[bytes]:
+def enter(package: Owner, styles: bytes, stories: Iterable[bytes]) -> list[bytes]:
     """Returns the ids of such styles, if the stories use any."""
-    names = (b"Symbol", b"Wingdings", b"Webdings")
-    if not any(
-        b"ascii=" + quote + name in styles
-        for name in filter(styles.__contains__, names)
-        for quote in (b'"', b"'")
-    ):
-        return []
     by_id = {style.get(W.styleId, ""): style for style in xml.parse(styles).iterchildren(W.style)}
     fonts = {}
     for id_ in by_id:
@@ -44,7 +28,7 @@ def enter(package: _Package, styles: bytes, stories: Iterable[bytes]) -> list[by
     ids = [id_.encode() for id_, font in fonts.items() if font]
     if not any(id_ in markup for markup in stories for id_ in ids):
         return []
-    FONTS[package] = fonts
+    SYMBOL_STYLES[package] = fonts
     return ids
 
 
@@ -69,8 +53,8 @@ def font_of(element: Element) -> str:
             element if element.tag == W.p else xml.ancestor(element, W.p), f"{W.pPr}/{W.pStyle}", W.val
         ),
     )
-    for package in filter(None, (reference() for reference in FONTS.keyrefs())):
-        found = [FONTS[package][id_] for id_ in ids if id_ in FONTS[package]]
+    for package in filter(None, (reference() for reference in SYMBOL_STYLES.keyrefs())):
+        found = [SYMBOL_STYLES[package][id_] for id_ in ids if id_ in SYMBOL_STYLES[package]]
         if found and (root.tag not in _STORIES or package.part_of(root)):
             return found[0]
     return ""

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import msgspec
 
-from docpatch.package import symbol_styles
+from docpatch.package.body import SYMBOL_STYLES
 from docpatch.package.namespaces import MC, SYMBOL_FONTS, A, W
 from docpatch.package.xml import Element
 from docpatch.verify.canonical import attributes, canonical
@@ -192,7 +192,9 @@ class Stream:
 
 
 def _font(run: Element, properties: Element | None) -> str | None:
-    if symbol_styles.FONTS:
+    if SYMBOL_STYLES:
+        from docpatch.package import symbol_styles
+
         return symbol_styles.font_of(run)
     fonts = None if properties is None else properties.find(W.rFonts)
     return None if fonts is None or W.asciiTheme in fonts.attrib else fonts.get(W.ascii)

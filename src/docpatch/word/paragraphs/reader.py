@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Literal
 
-from docpatch.package import fields, symbol_styles, xml
+from docpatch.package import fields, xml
+from docpatch.package.body import SYMBOL_STYLES
 from docpatch.package.fields import Field, FieldParser, OpenField
 from docpatch.package.namespaces import MC, SYMBOL_FONTS, M, W
 from docpatch.package.xml import Element
@@ -131,11 +132,20 @@ def symbol(code: str, font: str) -> str:
 
 def symbol_font(properties: Element | None) -> str:
     """The symbol font of a run, or of one that has these properties, if any."""
-    if properties is not None and symbol_styles.FONTS:
-        return symbol_styles.font_of(properties)
+    if properties is not None and SYMBOL_STYLES:
+        return styled_font(properties)
     fonts = None if properties is None else _child(properties, W.rFonts)
     font = None if fonts is None else fonts.get(W.ascii)
     return font if fonts is not None and font in SYMBOL_FONTS and fonts.get(W.asciiTheme) is None else ""
+
+
+def styled_font(element: Element) -> str:
+    """The symbol font of a paragraph, a run or a `w:rPr`, in a document where styles set one. Otherwise nothing."""
+    if not SYMBOL_STYLES:
+        return ""
+    from docpatch.package import symbol_styles
+
+    return symbol_styles.font_of(element)
 
 
 def is_unseen(control: Element) -> bool:
@@ -154,7 +164,7 @@ def _shown(text: str, font: str) -> str:
 class _Reader:
     def __init__(self, open_fields: Sequence[OpenField], *, with_markers: bool = True) -> None:
         self._with_markers = with_markers
-        self._has_symbol_styles = bool(symbol_styles.FONTS)
+        self._has_symbol_styles = bool(SYMBOL_STYLES)
         self.items: list[Item] = []
         self._offset = 0
         self._parser = FieldParser(open_fields) if open_fields else None
@@ -213,7 +223,7 @@ class _Reader:
         self._enclosures = tuple(other for other in self._enclosures if other is not enclosure)
 
     def _read_run(self, run: Element, revisions: Revisions, is_deleted: bool) -> None:
-        font = symbol_styles.font_of(run) if self._has_symbol_styles else ""
+        font = styled_font(run) if self._has_symbol_styles else ""
         for leaf in run:
             tag = leaf.tag
             if tag == W.rPr:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order, symbol_styles, xml
+from docpatch.package import order, xml
 from docpatch.package.namespaces import XML, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -58,7 +58,7 @@ def _with_symbols(text: str, own_font: str, fonts: Sequence[str]) -> Iterator[El
 
 def require_showable(paragraph: Element, texts: Iterable[str]) -> None:
     """Where the paragraph's own style has a symbol font, letters would come out as other signs."""
-    if symbol_styles.FONTS and (font := symbol_styles.font_of(paragraph)):
+    if font := reader.styled_font(paragraph):
         from docpatch.package import symbols
 
         if any(symbols.decoded(text, font) != text for text in texts):
