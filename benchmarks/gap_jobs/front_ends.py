@@ -2,9 +2,9 @@
 
 import gc
 import json
+import resource
 import signal
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -93,11 +93,17 @@ def _timed():
     gc.collect()
     signal.signal(signal.SIGPROF, stop)
     signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
-    start = time.process_time()
+    start = _cpu_seconds()
     try:
         yield seconds
     except _TooSlow:
         pass
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        seconds.append(time.process_time() - start)
+        seconds.append(_cpu_seconds() - start)
+
+
+def _cpu_seconds():
+    """`time.process_time` counts only in ticks while a timer runs."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime

@@ -166,7 +166,7 @@ SHAPES = [
         word_shapes.fields,
         200,
         *views("fields", "anchors"),
-        _whole("refresh_fields"),
+        _whole("refresh_fields", page_numbers=False),
         long_patch("add_bookmark", lambda at, n: {"op": "add_bookmark", "target": at, "name": f"New{n}"}),
     ),
     _shape(word_shapes.styles, 200, *views("styles")),

@@ -3,9 +3,11 @@
 from functools import cache
 
 from docpatch.package import xml
-from docpatch.package.namespaces import qualified
+from docpatch.package.namespaces import MC, qualified
 from docpatch.package.order_table import ORDERS
 from docpatch.package.xml import Element
+
+_MANY_CHILDREN = 50
 
 
 def insert(parent: Element, child: Element) -> Element:
@@ -25,7 +27,10 @@ def previous(parent: Element, tag: str) -> Element | None:
 def _previous(parent: Element, tag: str) -> Element | None:
     ranks = ranks_of(xml.tag_of(parent))
     rank = ranks[tag]
-    siblings = parent.iterchildren("*", reversed=True)
+    # Among the many entries of a list, lxml passes over the later kinds much faster.
+    is_long = len(parent) > _MANY_CHILDREN
+    tags = [MC.AlternateContent, *(own for own in ranks if ranks[own] <= rank)] if is_long else ["*"]
+    siblings = parent.iterchildren(*tags, reversed=True)
     return next((own for own in siblings if ranks.get(_standing_for(own), rank + 1) <= rank), None)
 
 
@@ -57,7 +62,7 @@ def rivals(parent_tag: str, tag: str) -> list[str]:
 
 def _standing_for(sibling: Element) -> str:
     """The tag by which a child is ordered. A transition or chart style with a fallback counts as what it wraps."""
-    wrapped = sibling.find("{*}Fallback/*") if sibling.tag == qualified("mc:AlternateContent") else None
+    wrapped = sibling.find("{*}Fallback/*") if sibling.tag == MC.AlternateContent else None
     return xml.tag_of(sibling if wrapped is None else wrapped)
 
 

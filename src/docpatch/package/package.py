@@ -2,7 +2,7 @@
 
 import io
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
@@ -14,6 +14,7 @@ from docpatch.package.archive import Archive, Member, damaged
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.body import Body
 from docpatch.package.content_types import ContentTypes, key
+from docpatch.package.lookup import Key, Lookup
 from docpatch.package.namespaces import P, W
 from docpatch.package.places import OUTSIDE_BLOCKS, Place, Places
 from docpatch.package.relationships import ROOT, Relationship
@@ -42,6 +43,7 @@ class Package:
         self._written: dict[str, bytes] = {}
         self._trees: dict[str, Element] = {}
         self._tree_names: dict[Element, str] = {}
+        self._lookups: dict[Key, Lookup] = {}
         self._last_numbers: dict[str, int] = {}
         self._relationships: dict[str, dict[str, Relationship]] = {}
         try:
@@ -155,6 +157,20 @@ class Package:
             return self.main
         name = self._tree_names.get(root)
         return name if name and self._trees.get(name) is root else None
+
+    def having(self, key: Key, value: str | None) -> list[Element]:
+        """The elements of a Word document with an id."""
+        if key not in self._lookups:
+            roots = [self.xml(part) for kind in key.kinds for part in self.related(self.main, kind)]
+            self._lookups[key] = Lookup(
+                key, [*(self.body.find(key.tag) if "body" in key.kinds else ()), *roots]
+            )
+        return [own for own in self._lookups[key].having(value or "") if self.part_of(own) is not None]
+
+    def note_changed(self, elements: Sequence[Element]) -> None:
+        """Tell `having` of new elements, and of those in which an id may have come or changed."""
+        for lookup in self._lookups.values():
+            lookup.unread.update(dict.fromkeys(elements))
 
     def as_opened(self, *, editable: bool = False) -> "Package":
         """The same file again, without any of the edits. It is editable on request, or if this one is."""
@@ -293,6 +309,7 @@ class Package:
         """Add or replace a part. An element becomes the part's live tree."""
         name = self._names.setdefault(key(part), part)
         self._trees.pop(name, None)
+        self._forget_lookups(name)
         self._relationships.pop(relationships.source_of(name) or name, None)
         if not isinstance(content, bytes):
             self._trees[name], self._tree_names[content] = content, name
@@ -331,6 +348,7 @@ class Package:
             self.write(part, relationships.empty(), relationships.CONTENT_TYPE)
         entry = relationships.entry(id_, type_, source, target, external=external)
         self.xml(part).append(entry)
+        self._forget_lookups(target)
         self._relationships[source] = {**links, id_: (link := relationships.read(entry, source)[0])}
         if "incoming" in self.__dict__:
             self.incoming.learn(source, link)
@@ -361,6 +379,10 @@ class Package:
         out = io.BytesIO()
         self.save(out)
         return out.getvalue()
+
+    def _forget_lookups(self, part: str) -> None:
+        if part.lower().endswith(".xml"):
+            self._lookups.clear()
 
     def _is_as_opened(self, name: str) -> bool:
         member, data = self._members.get(name), self._written[name]

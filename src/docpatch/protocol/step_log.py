@@ -32,7 +32,7 @@ class Step(NamedTuple):
     other: Element | None = None
     """For "split", the new paragraph; for "join", the one that goes."""
     new: tuple[Element, ...] = ()
-    """For "insert", the elements, if they are new to the document."""
+    """For "insert" and "append", the elements, if they are new to the document."""
     has_markers: bool = False
     """For "splice", whether markers may come or go too."""
 

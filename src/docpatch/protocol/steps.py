@@ -250,7 +250,7 @@ class Steps:
         self, parent: Element, child: Element, *, text: str = "", copy_of: Sequence[Element] = ()
     ) -> Element:
         """Insert an entry of a list, such as a style or a comment, where the schema wants it."""
-        step = self._step("append", parent)
+        step = self._step("append", parent)._replace(new=(child,))
         self._insert([child], parent, order.previous(parent, xml.tag_of(child)), Words(text, copy_of), step)
         return child
 
@@ -452,6 +452,9 @@ class Steps:
             versions[paragraph] = versions.get(paragraph, 0) + 1
         if step.part is not None and step.kind != "divide":
             self._model.outdate(step)
+            if step.kind != "remove":
+                own = step.new if step.kind in ("insert", "append") else (step.element, step.other)
+                self.package.note_changed([element for element in own if element is not None])
 
     def _release(self, step: Step, ids: Iterable[str]) -> None:
         if (part := step.part) is not None:

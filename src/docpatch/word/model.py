@@ -17,6 +17,7 @@ from docpatch.tables.model import TableModel
 from docpatch.text.model import NodeKind
 from docpatch.text.paragraph import Paragraph
 from docpatch.word.fields.open_fields import OpenFields
+from docpatch.word.formatting.list_index import ListIndex
 from docpatch.word.formatting.styles import Styles
 from docpatch.word.paragraphs import reader
 from docpatch.word.state import PatchState
@@ -37,6 +38,7 @@ class WordModel(TableModel):
         super().__init__(package)
         self.open_fields = OpenFields(package)
         self.state = PatchState(package)
+        self._lists: dict[Element, ListIndex] = {}
         self._texts: dict[Element, str] = {}
         self._stories: dict[Element, Story] = {}
         self._counted: dict[str, list[Node]] = {}
@@ -47,7 +49,9 @@ class WordModel(TableModel):
         self.table_state.outdate(step)
         root = step.lineage[-1].tag
         if root not in _STORY_PARTS:
-            if root == W.styles:
+            if root == W.numbering:
+                self._follow_lists(step)
+            elif root == W.styles:
                 self._forget("styles", "headings", "headings_by_name")
             return
         if step.kind == "splice" and step.element.tag == W.p:
@@ -61,16 +65,29 @@ class WordModel(TableModel):
             self._counted.pop("revision", None)
             self._forget(*(("headings", "headings_by_name") if step.lineage[0].tag in (W.p, W.pPr) else ()))
             return
-        self._counted, self._positions = {}, {}
+        self._forget_counts(but="section" if _leaves_sections(step) else "")
         self._forget("controls_by_tag", "headings", "headings_by_name")
         if not is_property and step.kind not in ("splice", "inline"):
             self._stories, self._rows = {}, {}
             if root == W.document and (body := self.__dict__.pop("body", None)) is not None:
                 body.pass_on_texts()
 
+    def _follow_lists(self, step: Step) -> None:
+        lists = self._lists.pop(step.lineage[-1], None)
+        if lists is not None and step.kind == "append" and len(step.lineage) == 1:
+            lists.enter(step.new)
+            self._lists[step.element] = lists
+
     def outdate_part(self, part: str) -> None:
-        self._counted, self._positions = {}, {}
-        self._forget("styles")
+        self._forget_counts(but="section")
+        if "styles" in self.__dict__ and self.styles.part in (None, part):
+            self._forget("styles")
+
+    def _forget_counts(self, *, but: str) -> None:
+        self._counted = {but: self._counted[but]} if but in self._counted else {}
+        self._positions = {
+            key: own for key, own in self._positions.items() if own[0] is self._counted.get(but)
+        }
 
     def _forget(self, *names: str) -> None:
         for name in names:
@@ -85,6 +102,11 @@ class WordModel(TableModel):
     @cached_property
     def styles(self) -> Styles:
         return Styles(self.package)
+
+    def lists(self, numbering: Element) -> ListIndex:
+        if numbering not in self._lists:
+            self._lists[numbering] = ListIndex(numbering)
+        return self._lists[numbering]
 
     @property
     def settings(self) -> Element | None:
@@ -152,6 +174,14 @@ class WordModel(TableModel):
 
     def successor(self, node: Node, gone: Container[Element]) -> Node:
         return self.state.successors.of(node, gone)
+
+
+def _leaves_sections(step: Step) -> bool:
+    """Whether a step surely neither adds, removes nor moves the end of a section."""
+    if step.kind in ("insert", "append", "remove", "move"):
+        elements = step.new if step.kind in ("insert", "append") else (step.element,)
+        return not any(next(element.iter(W.sectPr), None) is not None for element in elements)
+    return step.kind in ("splice", "inline")
 
 
 def _is_counted_property(step: Step) -> bool:

@@ -14,7 +14,7 @@ from docpatch.text.rewriter import rewrite
 from docpatch.word.comments import comment_threads
 from docpatch.word.comments.comment_threads import Threads, beside
 from docpatch.word.model import WordModel, word_state
-from docpatch.word.paragraphs import dependents, node_text
+from docpatch.word.paragraphs import node_text
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.parts import ensure_part
 from docpatch.word.revisions import tracking
@@ -82,7 +82,7 @@ def thread(edit: Edit, comment: Element, first: Element | None, *, is_resolved: 
 
 def delete(edit: Edit, model: WordModel, doomed: Iterable[Element]) -> None:
     """Delete comments, with the replies to them and whichever of their markers are left."""
-    for element in dependents.remains_of_comments(model, {comment.get(W.id) for comment in doomed}):
+    for element in comment_threads.remains(model.package, {comment.get(W.id) for comment in doomed}):
         edit.steps.remove(_with_holders(element) if element.tag in comment_threads.MARKERS else element)
 
 
@@ -95,9 +95,9 @@ def keep_threads(edit: Edit) -> None:
                 step.element.get(W14.paraId, "").upper()
             )
     for comment, keys in had.items():
-        listed = (_key(entry) for root in _roots(edit, "commentsExtended") for entry in root)
+        listed = (own for key in sorted(keys) for own in edit.package.having(comment_threads.ENTRY, key))
         paragraphs = list(comment.iter(W.p))
-        key = next((key for key in listed if key.upper() in keys), "")
+        key = next(map(_key, listed), "")
         if key and paragraphs and paragraphs[-1].get(W14.paraId, "").upper() != key.upper():
             with edit.steps.supporting():
                 for paragraph in paragraphs:

@@ -43,7 +43,11 @@ def _may_renumber(step: Step, numbering: Numbering) -> bool:
     if step.kind == "properties" and not any(path.endswith("}del") for path in step.paths):
         return False
     roots = (
-        step.new if step.kind == "insert" else step.lineage[:4] if step.kind == "resolve" else (step.element,)
+        step.new
+        if step.kind in ("insert", "append")
+        else step.lineage[:4]
+        if step.kind == "resolve"
+        else (step.element,)
     )
     paragraphs = (p for root in roots if root.tag not in (W.body, W.document) for p in root.iter(W.p))
     return any(numbering.of(p) or next(p.iter(W.fldChar, W.fldSimple), None) is not None for p in paragraphs)

@@ -74,7 +74,7 @@ def run_values(layers: list[Layer], theme: Theme, text: str = "") -> dict[str, V
     """Right-to-left text has its own properties for bold, italic, size and font."""
     is_complex = any((own := nearest(layers, tag)) and is_on(own.properties) for tag in (W.rtl, W.cs))
     found = {"font": font(layers, theme, "cs" if is_complex else "ascii")}
-    if any(_is_east_asian(character) for character in text):
+    if any(map(is_east_asian, text)):
         found["east_asian_font"] = font(layers, theme, "eastAsia")
     if size := nearest(layers, W.szCs if is_complex else W.sz, W.val):
         half_points = units.measure_emu(size.properties.get(W.val), units.EMU_PER_POINT / 2) or 0
@@ -123,7 +123,7 @@ def font(layers: list[Layer], theme: Theme, slot: str) -> Value | None:
     return Value(theme.font(name, script), own.source)
 
 
-def _is_east_asian(character: str) -> bool:
+def is_east_asian(character: str) -> bool:
     return "\u2e80" <= character <= "\ud7af" or "\uff00" <= character <= "\uffef"
 
 

@@ -1,7 +1,7 @@
 """Writes list definitions, and puts paragraphs into lists."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -88,7 +88,7 @@ def define(edit: Edit, model: WordModel, levels: list[Element]) -> str:
 
 
 def add_definition(edit: Edit, model: WordModel, levels: list[Element]) -> str:
-    id_ = _next_id(Numbering(model).definitions)
+    id_ = Numbering(model).index.next_id(W.abstractNum)
     nsid = xml.make(W.nsid, {W.val: word_state(edit).ids.paragraph()})  # Word merges those that share one.
     kind = xml.make(W.multiLevelType, {W.val: "multilevel" if len(levels) > 1 else "singleLevel"})
     _add(edit, xml.make(W.abstractNum, {W.abstractNumId: id_}, nsid, kind, *levels))
@@ -173,7 +173,7 @@ def _complete(edit: Edit, model: WordModel, numbering: Numbering, place: Place) 
 
 
 def add_list(edit: Edit, model: WordModel, element: Element) -> str:
-    element.set(W.numId, id_ := _next_id(Numbering(model).lists))
+    element.set(W.numId, id_ := Numbering(model).index.next_id(W.num))
     _add(edit, element)
     return id_
 
@@ -181,21 +181,3 @@ def add_list(edit: Edit, model: WordModel, element: Element) -> str:
 def _add(edit: Edit, element: Element) -> None:
     with edit.steps.supporting():
         edit.steps.add(edit.package.xml(ensure_part(edit, "numbering")), element)
-
-
-def _next_id(used: Iterable[str | None]) -> str:
-    return str(max([0, *(parse_int(id_, 0) for id_ in used)]) + 1)
-
-
-def spare_derived_styles(edit: Edit, model: WordModel, id_: str) -> None:
-    """Keep a heading's number from the styles of other levels that are based on it, such as "TOC Heading"."""
-    styles = model.styles
-    if (level := styles.level_of_style(id_)) is None or Numbering(model).of_style(id_)[0] in (None, "0"):
-        return
-    for own, style in styles.by_id.items():
-        is_derived = (
-            xml.attribute(style, W.basedOn, W.val) == id_ and style.find(f"{W.pPr}/{W.numPr}") is None
-        )
-        if is_derived and styles.level_of_style(own) != level:
-            with edit.steps.supporting():
-                edit.steps.put(style, reference(Place("0", 0)), within=[W.pPr])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from docpatch.package import xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
+from docpatch.word.formatting.list_index import ListIndex
 from docpatch.word.formatting.number_formats import formatted
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
@@ -51,17 +51,12 @@ class Numbering:
     def __init__(self, model: WordModel) -> None:
         self._styles = model.styles
         self.part = model.package.first_related(model.package.main, "numbering")
-        self._root = model.package.xml(self.part) if self.part else xml.make(W.numbering)
+        self.index = (
+            model.lists(model.package.xml(self.part)) if self.part else ListIndex(xml.make(W.numbering))
+        )
+        self.lists, self.definitions = self.index.lists, self.index.definitions
         self._levels: dict[Place, Level | None] = {}
         self._of_styles: dict[str | None, tuple[str | None, int]] = {}
-
-    @cached_property
-    def lists(self) -> dict[str, Element]:
-        return {own.get(W.numId, ""): own for own in self._root.iterchildren(W.num)}
-
-    @cached_property
-    def definitions(self) -> dict[str | None, Element]:
-        return {own.get(W.abstractNumId): own for own in self._root.iterchildren(W.abstractNum)}
 
     def definition(self, list_id: str) -> Element | None:
         """A list's `w:abstractNum`. One that only names a list style stands for that style's."""
@@ -136,7 +131,9 @@ class _Counter:
         self._restarted: set[Place] = set()
 
     def count(self, place: Place) -> Item:
-        levels = [self._numbering.level(Place(place.list_id, depth)) for depth in range(LEVELS)]
+        # Of the levels below, only those that are counting matter.
+        depths = range(max([place.level, *self._numbers]) + 1)
+        levels = [self._numbering.level(Place(place.list_id, depth)) for depth in depths]
         own = levels[place.level]
         assert own is not None
         self._advance(place, levels)
@@ -147,8 +144,8 @@ class _Counter:
 
         def number(match: re.Match[str]) -> str:
             depth = int(match[1]) - 1
-            level = levels[depth]
-            if level is None or depth > place.level or level.format == "bullet":
+            level = levels[depth] if depth <= place.level else None
+            if level is None or level.format == "bullet":
                 return ""
             is_arabic = is_legal and level.format not in ("decimalZero", "none")
             return formatted(self._numbers[depth], "decimal" if is_arabic else level.format)
@@ -161,12 +158,12 @@ class _Counter:
         if value(self._numbering.override(place), W.startOverride) and place not in self._restarted:
             self._restarted.add(place)
             self._numbers.pop(place.level, None)
+        self._cited = {depth: label for depth, label in self._cited.items() if depth < place.level}
         for depth, level in enumerate(levels):
             start = level.start if level else 0
             if depth < place.level:
                 self._numbers.setdefault(depth, start)  # A level that was skipped has used its first number.
                 continue
-            self._cited.pop(depth, None)
             if depth == place.level:
                 self._numbers[depth] = self._numbers.get(depth, start - 1) + 1
             elif level is None or place.level < parse_int(value(level.element, W.lvlRestart), depth):

@@ -20,6 +20,7 @@ class Styles:
         self.by_id = {style.get(W.styleId, ""): style for style in styles}
         defaults = [s for s in styles if s.get(W.default) in ("1", "true", "on") and _type(s) == "paragraph"]
         self.default_id = defaults[-1].get(W.styleId) if defaults else None
+        self._named: dict[tuple[str, str], str | None] = {}
         self._levels: dict[str | None, int | None] = {}
 
     @cached_property
@@ -44,6 +45,11 @@ class Styles:
 
     def find(self, name: str, type_: str = "paragraph") -> str | None:
         """The id of the style with a name, in any case, or else with that id."""
+        if (name, type_) not in self._named:
+            self._named[name, type_] = self._find(name, type_)
+        return self._named[name, type_]
+
+    def _find(self, name: str, type_: str) -> str | None:
         ids = [id_ for id_, style in self.by_id.items() if _type(style) == type_]
         named = [id_ for id_ in ids if self.name(id_).casefold() == name.strip().casefold()]
         exact = [id_ for id_ in named if self.name(id_) == name]

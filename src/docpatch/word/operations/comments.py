@@ -80,9 +80,13 @@ class ReplyToComment(Signed, tag="reply_to_comment", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         model, target = word_model(edit), edit.target("comment")
-        thread, every = Threads(edit.package).thread(target.element), comment_threads.markers(model)
+        thread = Threads(edit.package).thread(target.element)
         # Its markers follow those of the thread's latest comment that has them.
-        latest = {m.tag: m for comment in thread for m in every.get(comment.get(W.id, ""), ())}
+        latest = {
+            m.tag: m
+            for comment in thread
+            for m in comment_threads.markers_of(edit.package, comment.get(W.id))
+        }
         if W.commentReference not in latest:
             message = f"{model.path(target)} is not on any text, so Word does not show it. Use add_comment."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
@@ -141,8 +145,8 @@ class DeleteComment(Deleting, tag="delete_comment", kw_only=True):
         for comment in doomed:
             edit.deleting(Node("comment", named[0].part, comment))
         comment_writer.delete(edit, model, doomed)
-        left = comment_threads.markers(model).keys() | {c.get(W.id) for c in Threads(edit.package).comments}
-        edit.confirm(left.isdisjoint(c.get(W.id) for c in doomed), "the comment and its markers are gone")
+        left = comment_threads.remains(edit.package, [comment.get(W.id) for comment in doomed])
+        edit.confirm(not left, "the comment and its markers are gone")
 
 
 def _fields_left_out(span: Span, text: str) -> list[Element]:

@@ -3,6 +3,7 @@
 from typing import ClassVar, Literal
 
 from docpatch.package import xml
+from docpatch.package.lookup import Key
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -51,16 +52,19 @@ class DeleteNote(Operation, tag="delete_note", kw_only=True):
 
     def run(self, edit: Edit) -> None:
         model, node = word_model(edit), edit.target("note")
-        tag, id_ = f"{node.element.tag!s}Reference", node.element.get(W.id)
-        references = [found for found in edit.package.body.find(tag) if found.get(W.id) == id_]
+        key, id_ = Key(("body",), f"{node.element.tag!s}Reference", "id"), node.element.get(W.id)
+
+        def in_body() -> list[Element]:
+            found = edit.package.having(key, id_)
+            return [own for own in found if edit.package.part_of(own) == edit.package.main]
+
+        references = in_body()
         edit.deleting(node)
         block_deletion.delete(
             edit, model, [run for found in references for run in _runs_of(edit, found)] or [node.element]
         )
-        left = (
-            found for found in edit.package.body.find(tag) if xml.ancestor(found, *reader.REMOVED) is None
-        )
-        edit.confirm(all(found.get(W.id) != id_ for found in left), "the reference is gone")
+        is_gone = all(xml.ancestor(own, *reader.REMOVED) is not None for own in in_body())
+        edit.confirm(is_gone, "the reference is gone")
 
 
 def _runs_of(edit: Edit, reference: Element) -> list[Element]:

@@ -7,6 +7,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.word.comments import comment_threads
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import dependents, joins, reader
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_section, place_block, take_format
@@ -88,7 +89,7 @@ def removing(
         if notes := dependents.notes_of(model, lost):
             remove(edit, model, notes)
         if comments:
-            for remains in dependents.remains_of_comments(model, comments):
+            for remains in comment_threads.remains(model.package, comments):
                 dependents.take_out(edit, remains)
             edit.warn("The comments on the deleted content were deleted with it.")
     if names := {marker.get(W.name, "") for marker in lost if marker.tag == W.bookmarkStart}:

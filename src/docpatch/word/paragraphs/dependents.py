@@ -8,7 +8,8 @@ from itertools import groupby, takewhile
 from docpatch.package import xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.fields import read_fields
-from docpatch.package.namespaces import W14, M, W, local_name
+from docpatch.package.lookup import Key
+from docpatch.package.namespaces import M, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.fields import field_codes
@@ -27,8 +28,6 @@ ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEn
 NOTES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
 
 _SHOWN = (W.t, W.delText, W.sym, W.drawing, W.pict, W.object, M.t, UNLOADED)
-_COMMENT_MARKERS = (W.commentRangeStart, W.commentRangeEnd, W.commentReference)
-_COMMENT_RECORDS = ("commentsExtended", "commentsIds", "commentsExtensible")
 
 
 def with_markers(model: WordModel, elements: Sequence[Element]) -> list[Element]:
@@ -167,38 +166,15 @@ def take_out(edit: Edit, element: Element) -> None:
 
 
 def notes_of(model: WordModel, references: Sequence[Element]) -> list[Element]:
-    package, found = model.package, []
-    for tag, kind in NOTES.items():
-        ids = {reference.get(W.id) for reference in references if reference.tag == tag}
-        for part in package.related(package.main, f"{kind}s") if ids else ():
-            notes = package.xml(part).iterchildren(W(kind))
-            found += [n for n in notes if n.get(W.id) in ids and n.get(W.type, "normal") == "normal"]
-    return found
-
-
-def remains_of_comments(model: WordModel, ids: set[str | None]) -> list[Element]:
-    """Some comments with their replies, their markers, and their records in the parts beside them."""
-    package = model.package
-
-    def entries(kind: str) -> list[Element]:
-        return [e for part in package.related(package.main, kind) for e in xml.children(package.xml(part))]
-
-    def ids_in(entry: Element, *names: str) -> set[str]:
-        return {value.upper() for name, value in entry.items() if local_name(name) in names}
-
-    def keys_of(comment: Element) -> set[str]:
-        return {key.upper() for paragraph in comment.iter(W.p) if (key := paragraph.get(W14.paraId))}
-
-    keys = {key for comment in entries("comments") if comment.get(W.id) in ids for key in keys_of(comment)}
-    records = []
-    for kind in _COMMENT_RECORDS:  # Each is keyed on an id that the one before it gives.
-        own = [e for e in entries(kind) if ids_in(e, "paraId", "paraIdParent", "durableId") & keys]
-        records += own
-        keys |= {key for entry in own for key in ids_in(entry, "paraId", "durableId")}
-    comments = [c for c in entries("comments") if c.get(W.id) in ids or keys_of(c) & keys]
-    ids = ids | {comment.get(W.id) for comment in comments}
-    markers = [m for story in model.stories() for m in story.find(*_COMMENT_MARKERS) if m.get(W.id) in ids]
-    return [*markers, *comments, *records]
+    notes = (
+        note
+        for tag, kind in NOTES.items()
+        for reference in references
+        if reference.tag == tag
+        for note in model.package.having(Key((f"{kind}s",), W(kind), "id"), reference.get(W.id))
+    )
+    listed = (note for note in notes if xml.parent_of(note).tag in (W.footnotes, W.endnotes))
+    return [note for note in dict.fromkeys(listed) if note.get(W.type, "normal") == "normal"]
 
 
 def warn_of_references(edit: Edit, model: WordModel, names: set[str]) -> None:

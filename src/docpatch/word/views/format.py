@@ -66,7 +66,8 @@ class _Reader:
 
     def _stretches(self, span: Span) -> Iterator[tuple[int, int, _Look]]:
         pieces = span.paragraph.pieces_in(span.start, span.end)
-        looks = ((piece, self._look(span.paragraph.element, piece.run, span.text)) for piece in pieces)
+        sample = next(filter(effective.is_east_asian, set(span.text)), "")
+        looks = ((piece, self._look(span.paragraph.element, piece.run, sample)) for piece in pieces)
         for look, group in groupby(looks, lambda pair: pair[1]):
             own = [piece for piece, _ in group]
             yield max(own[0].start, span.start), min(own[-1].end, span.end), look
@@ -85,8 +86,10 @@ def _usual(stretches: list[tuple[int, int, _Look]]) -> _Look:
 def _differences(
     span: Span, stretches: list[tuple[int, int, _Look]], usual: _Look
 ) -> Iterator[dict[str, Any]]:
-    text = span.paragraph.text
+    text, reached, units = span.paragraph.text, 0, 0
     for start, end, look in stretches:
+        first = units + utf16.units(text[reached:start])
+        reached, units = end, first + utf16.units(text[start:end])
         own = {
             name: found
             for name, found in look.items()
@@ -94,7 +97,7 @@ def _differences(
         }
         lacking = {name: False if usual[name].value is True else None for name in usual if name not in look}
         if own or lacking:
-            row = {"range": [utf16.units(text[:offset]) for offset in (start, end)]}
+            row = {"range": [first, units]}
             sources = sorted({found.source for found in own.values()} - {inheritance.DIRECT})
             values = {name: found.value for name, found in own.items()} | lacking
             yield (
