@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from docpatch.package.xml import Element
 
+STORIES = ("body", "header", "footer", "footnotes", "endnotes")
+
 
 class Key(NamedTuple):
     """The elements that are looked for, and where."""

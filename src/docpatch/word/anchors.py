@@ -4,6 +4,7 @@ import re
 
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
+from docpatch.package.lookup import STORIES, Key
 from docpatch.package.namespaces import W14, W
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
@@ -12,6 +13,10 @@ from docpatch.text.folding import fold
 from docpatch.text.paragraph import Span
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
+from docpatch.word.stories import story_root
+
+_BOOKMARK = Key((*STORIES, "comments"), W.bookmarkStart, "name")
+_BOOKMARK_END = Key((*STORIES, "comments"), W.bookmarkEnd, "id")
 
 
 def tag_of(control: Element) -> str:
@@ -39,6 +44,9 @@ def controls_named(model: WordModel, name: str, inside: Node | None = None) -> l
 
 
 def bookmarks_named(model: WordModel, name: str) -> list[Node]:
+    match model.package.having(_BOOKMARK, name):
+        case [only] if not xml.in_fallback(only):
+            return [Node("bookmark", model.story_of(only).part, only)]
     bookmarks = model.counted("bookmark")
     names = [node.element.get(W.name, "") for node in bookmarks]
     found = [node for node, own in zip(bookmarks, names, strict=True) if own.casefold() == name.casefold()]
@@ -74,7 +82,9 @@ def headings(model: WordModel) -> dict[int, int]:
 def section_at(model: WordModel, index: int) -> Node:
     """A heading with all that follows it, up to the next heading of its level or above."""
     levels, story = model.headings, model.body
-    ends = (other for other, level in levels.items() if other > index and level <= levels[index])
+    ends = (
+        other for other in range(index + 1, len(story)) if other in levels and levels[other] <= levels[index]
+    )
     paragraphs = story.paragraphs(range(index, next(ends, len(story))))
     return Node(
         "heading", story.part, paragraphs[0], tuple(Node("paragraph", story.part, p) for p in paragraphs)
@@ -97,8 +107,10 @@ def paragraphs_with_id(model: WordModel, id_: str) -> list[Node]:
 def bookmark_end(model: WordModel, start: Element) -> Element | None:
     id_ = start.get(W.id)
     near = next((end for end in start.itersiblings(W.bookmarkEnd) if end.get(W.id) == id_), None)
-    ends = model.story_of(start).find(W.bookmarkEnd) if near is None else [near]
-    return next((end for end in ends if end.get(W.id) == id_), None)
+    if near is not None:
+        return near
+    ends = (end for end in model.package.having(_BOOKMARK_END, id_) if story_root(end) is story_root(start))
+    return min(ends, key=xml.in_fallback, default=None)
 
 
 def spans_between(model: WordModel, start: Element, end: Element) -> list[Span]:

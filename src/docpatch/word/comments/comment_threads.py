@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from docpatch.package import xml
-from docpatch.package.lookup import Key
+from docpatch.package.lookup import STORIES, Key
 from docpatch.package.namespaces import W14, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -17,7 +17,6 @@ COMMENT = Key(("comments",), W.comment, "id")
 ENTRY = Key(("commentsExtended",), "{*}commentEx", "paraId")
 _REPLY = ENTRY._replace(attribute="paraIdParent")
 _PARAGRAPH = Key(("comments",), W.p, "paraId")
-_STORIES = ("body", "header", "footer", "footnotes", "endnotes")
 _IDS = Key(("commentsIds",), "{*}commentId", "paraId")
 _EXTENSION = Key(("commentsExtensible",), "{*}commentExtensible", "durableId")
 
@@ -87,7 +86,7 @@ def markers(model: WordModel) -> dict[str, list[Element]]:
 
 def markers_of(package: Package, id_: str | None) -> list[Element]:
     """The markers of one comment."""
-    found = (marker for tag in MARKERS for marker in package.having(Key(_STORIES, tag, "id"), id_))
+    found = (marker for tag in MARKERS for marker in package.having(Key(STORIES, tag, "id"), id_))
     return [own for own in found if xml.ancestor(own, W.comment) is None and not _is_second_copy(own)]
 
 

@@ -1,8 +1,9 @@
 """Works out what the fields that follow from the document itself should show."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from docpatch.package import relationships, xml
@@ -36,8 +37,13 @@ NUMBER_FORMATS = {
 _NUMBER_SWITCHES = {"\\r", "\\w", "\\n"}
 
 
-def of(model: WordModel, names: Collection[str]) -> Iterator[tuple[str, Field, str | None]]:
-    """Each such field with its part and its due result, which is None if it cannot be worked out."""
+def of(
+    model: WordModel, names: Collection[str], references: Callable[[Field], bool] = bool
+) -> Iterator[tuple[str, Field, str | None]]:
+    """Each such field with its part and its due result, which is None if it cannot be worked out.
+
+    `references` chooses among the REF fields, of which there may be thousands.
+    """
     values = _Values(model)
     for story in list(model.stories()):
         for field in fields_of(story):
@@ -46,6 +52,8 @@ def of(model: WordModel, names: Collection[str]) -> Iterator[tuple[str, Field, s
                 continue
             if field.name not in names or (field.name == "STYLEREF" and story is not model.body):
                 continue  # In a header, Word works that one out for each page.
+            if field.name == "REF" and not references(field):
+                continue
             switches = arguments(field.instruction)
             work_out = {
                 "SEQ": values.sequence, "STYLEREF": values.heading, "NOTEREF": values.note, "REF": values.reference,
@@ -65,10 +73,7 @@ def write(edit: Edit, model: WordModel, part: str, field: Field, text: str) -> b
         return False
     switches = arguments(field.instruction)
     if field.name == "REF" and field.begin is not None and not switches.keys() & _NUMBER_SWITCHES:
-        name = switches.get("", "").casefold()
-        source = next(
-            own for own in model.counted("bookmark") if own.element.get(W.name, "").casefold() == name
-        )
+        source = anchors.bookmarks_named(model, switches.get("", ""))[0]
         if span := result_span(model, part, field.begin):
             write_shifts(edit, model, span, hidden_text.shifts(model, model.spans(source)[0]))
     return True
@@ -93,8 +98,7 @@ class _Values:
     def sequence(self, part: str, field: Field, switches: dict[str, str]) -> str:
         name, level = switches.get("", "").casefold(), switches.get("\\s")
         here, deepest = -1 if level is None else self._index(field), numbering.parse_int(level, 1)
-        headings = self._model.headings.items() if here >= 0 else ()
-        chapter = max((index for index, own in headings if index <= here and own <= deepest), default=-1)
+        chapter = max((self._last_heading(own, here) for own in range(1, min(deepest, 9) + 1)), default=-1)
         if self._chapters.setdefault(name, chapter) != chapter:
             self._chapters[name], self._counts[name] = chapter, 0
         self._counts[name] = numbering.parse_int(
@@ -110,10 +114,7 @@ class _Values:
         level = (
             int(name) if name in list("123456789") else model.styles.level_of_style(model.styles.find(name))
         )
-        index = max(
-            (index for index, own in model.headings.items() if index <= here and own == level), default=None
-        )
-        if index is None or "\\p" in switches:
+        if (index := self._last_heading(level, here)) < 0 or "\\p" in switches:
             return None
         paragraph = model.body.paragraph(index)
         if not switches.keys() & {"\\s", *_NUMBER_SWITCHES}:
@@ -164,6 +165,19 @@ class _Values:
                     as_shown = {"bool": "Y" if text in ("1", "true") else "N", "filetime": None}
                     return as_shown.get(type_, field.cased(text))
         return None
+
+    def _last_heading(self, level: int | None, here: int) -> int:
+        """The index of the last heading of a level up to a paragraph, or -1."""
+        indexes = self._headings.get(level, []) if here >= 0 else []
+        count = bisect_right(indexes, here)
+        return indexes[count - 1] if count else -1
+
+    @cached_property
+    def _headings(self) -> dict[int | None, list[int]]:
+        found: dict[int | None, list[int]] = {}
+        for index, level in self._model.headings.items():
+            found.setdefault(level, []).append(index)
+        return found
 
     def _index(self, field: Field) -> int:
         """That of its paragraph in the body, or -1."""

@@ -1,8 +1,9 @@
 """Brings up to date the fields that a patch has made stale, and no others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
-from docpatch.package.fields import Field
+from docpatch.package.fields import Field, arguments
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -43,10 +44,16 @@ class _Following:
         model = self._model
         stale = [
             (part, field, text)
-            for part, field, text in field_values.of(model, names)
+            for part, field, text in field_values.of(model, names, self._may_be_stale())
             if text and not field_values.is_locked(field) and field_values.shown(model, part, field) != text
         ]
-        before = field_values.of(model.base, names) if stale else ()
+        instructions = {field.instruction for _, field, _ in stale}
+        places = {model.package.places.get(field.begin) for _, field, _ in stale}
+
+        def is_stale(field: Field) -> bool:
+            return field.instruction in instructions or model.base.package.places.get(field.begin) in places
+
+        before = field_values.of(model.base, names, is_stale) if stale else ()
         were_stale = {
             key
             for part, field, text in before
@@ -65,6 +72,27 @@ class _Following:
                 continue
             if self._may_change(part, [holder]) and field_values.write(self._edit, model, part, field, text):
                 self._edit.followed["fields"] += 1
+
+    def _may_be_stale(self) -> Callable[[Field], bool]:
+        """Where only words have changed, a reference is as it was unless it or its bookmark lies among them."""
+        changed = self._model.versions
+        if not all(
+            step.kind in ("splice", "format")
+            and not step.has_markers
+            and not reader.is_mark_deleted(step.element)  # Its words decide whether such a one is numbered.
+            and step.element.find(f"{W.pPr}/{W.sectPr}") is None
+            for step in self._edit.steps.log
+        ):
+            return bool
+        bookmarks = cache(lambda: field_values.bookmarks(self._model))
+
+        def may_be_stale(field: Field) -> bool:
+            bookmark = bookmarks().get(arguments(field.instruction).get("", "").casefold())
+            ends = (field.begin, bookmark and bookmark.element)
+            holders = (None if end is None else inline_holder(end) for end in ends)
+            return any(holder is None or holder in changed for holder in holders)
+
+        return may_be_stale
 
     def table_of_contents(self, field: Field) -> None:
         """An entry follows its heading's text. If headings came, went or moved, a table that was right is rebuilt."""

@@ -181,3 +181,17 @@ def add_list(edit: Edit, model: WordModel, element: Element) -> str:
 def _add(edit: Edit, element: Element) -> None:
     with edit.steps.supporting():
         edit.steps.add(edit.package.xml(ensure_part(edit, "numbering")), element)
+
+
+def spare_derived_styles(edit: Edit, model: WordModel, id_: str) -> None:
+    """Keep a heading's number from the styles of other levels that are based on it, such as "TOC Heading"."""
+    styles = model.styles
+    if (level := styles.level_of_style(id_)) is None or Numbering(model).of_style(id_)[0] in (None, "0"):
+        return
+    for own, style in styles.by_id.items():
+        is_derived = (
+            xml.attribute(style, W.basedOn, W.val) == id_ and style.find(f"{W.pPr}/{W.numPr}") is None
+        )
+        if is_derived and styles.level_of_style(own) != level:
+            with edit.steps.supporting():
+                edit.steps.put(style, reference(Place("0", 0)), within=[W.pPr])
