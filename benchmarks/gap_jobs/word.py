@@ -50,7 +50,8 @@ def _long(op, target=None, **fields):
 def _long_patches(*names, tracked=False):
     def job(op):
         def operation(at, n):
-            return {"op": op, "target": at, **_ON_A_PARAGRAPH[op]}
+            fields = _ON_A_PARAGRAPH[op]
+            return {"op": op, "target": at, **fields} | ({"tag": f"new{n}"} if "tag" in fields else {})
 
         return long_patch(f"{op} tracked", operation, **TRACKED) if tracked else long_patch(op, operation)
 
@@ -107,6 +108,7 @@ SHAPES = [
         REDLINE,
         _one("replace_table_cell_text", lambda size: f"{_row(size // 2)}/c2", text="12"),
         _one("insert_table_row", lambda size: _row(size // 2), cells=["New", "1", "Open", "2.50"]),
+        _one("append_table_row", lambda size: TABLE, cells=["New", "1", "Open", "2.50"]),
         _one("delete_table_row", lambda size: _row(size // 2)),
         _one("format_cells", lambda size: _row(size // 2), fill="EEEEEE"),
         _one("insert_table_column", lambda size: TABLE, after=2),
@@ -114,6 +116,7 @@ SHAPES = [
         _long("replace_table_cell_text", lambda n: f"{_row(n)}/c2", text="12"),
         _long("insert_table_row", _row, cells=["New", "1", "Open", "2.50"]),
         _long("delete_table_row", _row),
+        _long("append_table_row", lambda n: TABLE, cells=["New", "1", "Open", "2.50"]),
     ),
     _shape(word_shapes.nested_tables, 200, *views("tables")),
     _shape(word_shapes.many_tables, 200, *views("tables")),

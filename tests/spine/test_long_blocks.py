@@ -11,6 +11,7 @@ from docpatch.package.body import Body
 from docpatch.package.package import Package
 from docpatch.verify.integrity import new_faults
 from docpatch.verify.long_blocks import LongBlock
+from docpatch.word.paragraphs import node_text
 from support import build
 from support.build import p
 from support.driver import refused
@@ -106,6 +107,18 @@ def test_the_audit_holds_for_a_file_that_another_program_saved(load):
     audit = driver.apply(CELL)["audit"]
     saved = load(altered(driver.data, b"<w:tr>", b"\n <w:tr >"))
     assert saved.document.verify(against=load(table()).path, audit=audit)["verified"]
+
+
+def test_a_long_tables_text_is_read_as_a_short_ones(load, monkeypatch):
+    def outcome():
+        driver = load(FILES["table"])
+        row = {"op": "append_table_row", "target": "t1", "cells": ["Last", "Open"]}
+        driver.apply(CELL, row, {"op": "format_table", "target": "t1", "header_row": True})
+        return driver.address("t1"), driver.texts("t1")
+
+    short = outcome()
+    monkeypatch.setattr(node_text, "_MANY_PARAGRAPHS", 3)
+    assert outcome() == short
 
 
 def merged(how):

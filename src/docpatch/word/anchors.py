@@ -70,11 +70,8 @@ def _lead(text: str) -> str:
 def headings(model: WordModel) -> dict[int, int]:
     """The level of each heading, by its index in the body."""
     styles, story = model.styles, model.body
-    ids = [re.escape(id_.encode()) for id_ in styles.by_id if styles.level_of_style(id_)]
-    pattern = rb"""Style\s[^<>]*["'](?:%s)["']""" % b"|".join(ids)
-    if styles.level_of_style(styles.default_id):
-        pattern = b"<"
-    indexes = sorted({*story.indexes_in_blocks(pattern), *story.indexes_in_blocks(b"outlineLvl")})
+    ids = dict.fromkeys(filter(styles.level_of_style, styles.by_id))
+    indexes = story.indexes_with(W.outlineLvl, ids, styles.default_id)
     levels = zip(indexes, map(styles.heading_level, story.paragraphs(indexes)), strict=True)
     return {index: level for index, level in levels if level}
 

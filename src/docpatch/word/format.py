@@ -130,7 +130,8 @@ class WordFormat(WordModel):
             return "\n".join(map(self.text, node.members))
         if kind := self.kind(node.kind):
             return kind.text(self, node)
-        return joined(self.spans(node))
+        text = node_text.of_long_block(self, node)
+        return joined(self.spans(node)) if text is None else text
 
     def spans(self, node: Node) -> list[Span]:
         return node_text.spans(self, node)

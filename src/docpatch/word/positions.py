@@ -17,6 +17,7 @@ def shifts(base: WordModel, edited: WordModel, parts: Container[str | None]) -> 
         return []
     old_stories = {base.package.places[story.root]: story for story in base.stories()}
     pairs = [(old_stories.get(edited.package.places.get(new.root)), new) for new in edited.stories()]  # type: ignore[arg-type]
+    len(base.body)  # Text is skimmed from a block that is not parsed yet, which is quicker.
     # Identities agree only while both bodies have the same blocks loaded.
     for one, other in ((base, edited), (edited, base)):
         loaded = sorted(n for block, n in other.package.body.numbers.items() if block.tag != UNLOADED)

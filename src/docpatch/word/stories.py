@@ -1,6 +1,7 @@
 """A story is one flow of paragraphs: the body, a header, a note, a comment or a text box."""
 
-from collections.abc import Container, Hashable, Iterator
+import re
+from collections.abc import Collection, Container, Hashable
 from functools import cached_property
 
 from docpatch.package import xml
@@ -181,11 +182,17 @@ class BodyStory(Story):
         self._body.find(*tags)
         return super().find(*tags)
 
-    def indexes_in_blocks(self, pattern: bytes) -> Iterator[int]:
-        """The paragraphs of every loaded block, and of every other block whose bytes match `pattern`."""
-        loaded = (number for block, number in self._body.numbers.items() if block.tag != UNLOADED)
-        wanted = {-1, *loaded, *self._body.numbers_matching(pattern)}
-        return (index for index in range(len(self)) if self._block_at[index] in wanted)
+    def indexes_with(self, tag: str, style_ids: Collection[str], default_id: str | None) -> list[int]:
+        """The paragraphs that may have a property: those that state it, and those in one of some styles."""
+        every, body = range(len(self)), self._body
+        if default_id in style_ids:
+            return list(every)
+        if style_ids:
+            ids = b"|".join(re.escape(id_.encode()) for id_ in style_ids)
+            body.load(body.numbers_matching(rb"""Style\s[^<>]*["'](?:%s)["']""" % ids))
+        styled = [own for own in reader.own(self.root, W.pStyle) if own.get(W.val) in style_ids]
+        holders = {xml.ancestor(own, W.p) for own in (*styled, *self.find(tag))}
+        return sorted(self.index(paragraph) for paragraph in holders if paragraph is not None)
 
     def identities(self) -> list[Hashable]:
         places = self.package.places

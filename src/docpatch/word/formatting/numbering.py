@@ -184,13 +184,8 @@ class _Counter:
 def _candidates(model: WordModel, numbering: Numbering) -> Iterator[tuple[object, Element]]:
     """The paragraphs that may be in a list, each with the flow of text in which it is counted."""
     styles, body = model.styles, model.body
-    ids = [id_ for id_ in styles.by_id if numbering.of_style(id_)[0] not in (None, "0")]
-    patterns = [b"numPr"]
-    if ids:
-        patterns.append(rb"""Style\s[^<>]*["'](?:%s)["']""" % b"|".join(re.escape(i.encode()) for i in ids))
-    if styles.default_id in ids:
-        patterns = [b"<"]
-    indexes = sorted({index for pattern in patterns for index in body.indexes_in_blocks(pattern)})
+    ids = dict.fromkeys(id_ for id_ in styles.by_id if numbering.of_style(id_)[0] not in (None, "0"))
+    indexes = body.indexes_with(W.numPr, ids, styles.default_id)
     for story in model.stories():
         paragraphs = story.paragraphs(indexes if story is body else None)
         yield from (((story.part, story.root.tag), paragraph) for paragraph in paragraphs)

@@ -1,6 +1,7 @@
 """Where the text of each kind of Word node lies, and where a paragraph beside it goes."""
 
 import re
+from itertools import islice
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -17,6 +18,7 @@ from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_secti
 from docpatch.word.stories import EMPTY_SECTION, KINDS, WHOLE_SECTION
 from docpatch.word.table import grid
 
+_MANY_PARAGRAPHS = 200
 _LISTINGS = r"^\s*(TOC|TOA|INDEX|BIBLIOGRAPHY)\b|ADDIN .*(BIBL|REFLIST|Bibliography)"
 _SINGLE_VALUE = (W.text, W.date, W.dropDownList, W.comboBox, W.picture, W14.checkbox, W.dataBinding)
 
@@ -38,6 +40,23 @@ def spans(model: WordModel, node: Node) -> list[Span]:
         return kind.spans(model, node)
     paragraphs = model.body.paragraphs() if node.kind == "body" else reader.paragraphs_in(element)
     return _shown([Span.whole(WordParagraph(model, node.part, paragraph)) for paragraph in paragraphs])
+
+
+def of_long_block(model: WordModel, node: Node) -> str | None:
+    """The text of a long table or control, from what its story knows. None where paragraphs must be read."""
+    element = node.element
+    if node.kind not in ("table", "row", "cell", "control") or node.members:
+        return None
+    if next(islice(element.iter(W.p), _MANY_PARAGRAPHS, None), None) is None:
+        return None
+    has_joins = any(xml.parent_of(own).tag == W.rPr for own in element.iter(*reader.REMOVED))
+    if has_joins or xml.ancestor(element, W.p) is not None or xml.ancestor(element, W.body) is None:
+        return None
+    paragraphs = [] if xml.in_fallback(element) else reader.paragraphs_in(element)
+    if len(paragraphs) < _MANY_PARAGRAPHS:
+        return None
+    first = model.body.index(paragraphs[0])
+    return "\n".join(model.body.texts[first : first + len(paragraphs)])
 
 
 def writable_spans(model: WordModel, node: Node) -> list[Span]:
