@@ -208,3 +208,11 @@ def test_emphasized_names_can_swap(load):
     driver = load(word(p(r("Buyer", "b"), " shall pay."), p(r("Seller", "b"), " shall pay.")))
     driver.apply({"op": "replace_text", "replace": {"Buyer": "Seller", "Seller": "Buyer"}})
     assert shown(driver) == "**Seller** shall pay.\n**Buyer** shall pay."
+
+
+@both
+def test_a_bookmark_on_a_tags_words_goes_with_that_tag(load, track):
+    term = p("The ", bookmark("Term", r("Fee", "b")), " means ", r("money", "b"), ".")
+    driver = load(word(term, p(build.field("REF Term", "Fee"))))
+    driver.apply(whole("p1", marked="<b2>Geld</b2> heißt hier <b1>die Gebühr</b1>."), track=track)
+    assert driver.texts("p2") == ["die Gebühr"]

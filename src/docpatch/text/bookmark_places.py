@@ -49,7 +49,10 @@ def follow(readings: Sequence[Reading], paragraphs: Sequence[Sequence[Atom]]) ->
             # An edit of nothing but the bookmark's own text may add to it.
             beside = (n for n in (extent.start - 1, extent.stop) if 0 <= n < len(reading.atoms))
             may_grow = all(reading.atoms[n].start in untouched for n in beside)
-            if place := _new_place(olds, news, number, extent, may_grow=may_grow):
+            place = _new_place(olds, news, number, extent, may_grow=may_grow)
+            if place is None and not may_grow and olds[number] != news[number]:
+                place = _place_of_tag(reading, extent, paragraphs)
+            if place:
                 atoms = placed[place[0]]
                 for index in place[1]:
                     atoms[index] = atoms[index]._replace(around=(*atoms[index].around, mark))
@@ -98,6 +101,27 @@ def _new_place(
         or _is_passed(before, after, new_before, new_after)
     )
     return (holder, range(at, at + len(words))) if is_telling and is_moved else None
+
+
+def _place_of_tag(
+    reading: Reading, extent: range, paragraphs: Sequence[Sequence[Atom]]
+) -> tuple[int, range] | None:
+    """A bookmark on just the words of a tag, such as a defined term in bold, goes where that tag does."""
+    words = [n for n in extent if reading.atoms[n].text.strip()]
+    for tag in reading.tags[words[0]] if words else ():
+        if words != [n for n, own in enumerate(reading.tags) if tag in own and reading.atoms[n].text.strip()]:
+            continue
+        offsets = range(reading.atoms[words[0]].start, reading.atoms[words[-1]].start + 1)
+        for number, atoms in enumerate(paragraphs):
+            found = [
+                n
+                for n, atom in enumerate(atoms)
+                if (tag in atom.around or (atom.formatting is tag.formatting and atom.like in offsets))
+                and atom.text.strip()
+            ]
+            if found and not any(atoms[n].text.strip() for n in set(range(found[0], found[-1])) - set(found)):
+                return number, range(found[0], found[-1] + 1)
+    return None
 
 
 def _offsets(text: str, words: str) -> Iterator[int]:

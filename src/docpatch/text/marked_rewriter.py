@@ -230,7 +230,8 @@ class _Builder:
         formatting, emphasis = self._formatting(marks, Atom("", self._reading.base, around))
         start = self._length
         if part.tag is None:
-            atoms = [Atom(character, formatting, around) for character in part.text]
+            like = next((mark.like for mark in reversed(marks) if mark.formatting is formatting), -1)
+            atoms = [Atom(character, formatting, around, like=like) for character in part.text]
         else:
             atoms = self._thing(part.tag, part.content, Atom("", formatting, around))
             plain += [part.tag] if part.tag.name == "ref" else []

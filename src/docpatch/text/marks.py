@@ -82,6 +82,8 @@ class Mark:
         """That of the untagged text in it."""
         self.link: Mark | None = None
         """For formatting, the link that it lies in."""
+        self.like = -1
+        """For formatting, the offset of a character that has it."""
         self.is_fixed = False
         """It reaches into other paragraphs, so it can neither move nor go."""
         self.is_new = False
@@ -278,6 +280,7 @@ class Reading:
             if formatting is not base:
                 span = Mark("formatting", self.paragraph)
                 span.formatting, span.link, own = formatting, link_of(atoms[0]), (*around, span)
+                span.like = next((atom.start for atom in atoms if atom.text.strip()), -1)
                 added = (
                     p for n, p in _FORMAT_PREFIXES.items() if n in formatting.values and n not in base.values
                 )
