@@ -1,11 +1,13 @@
 """A long table or control is verified piece by piece, and as strictly as a short one."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from docpatch import Document
+from docpatch.compare.abridged import Abridged
 from docpatch.package import blocks
 from docpatch.package.body import Body
 from docpatch.package.package import Package
@@ -119,6 +121,31 @@ def test_a_long_tables_text_is_read_as_a_short_ones(load, monkeypatch):
     short = outcome()
     monkeypatch.setattr(node_text, "_MANY_PARAGRAPHS", 3)
     assert outcome() == short
+
+
+@pytest.mark.parametrize(
+    ("operation", "is_abridged"),
+    [
+        (CELL | {"target": "t1/r40/c1"}, True),
+        ({"op": "delete_table_row", "target": "t1/r40"}, True),
+        ({"op": "insert_table_row", "target": "t1/r70", "cells": ["New", "Open"]}, True),
+        ({"op": "insert_table_column", "target": "t1", "after": 1}, False),
+    ],
+)
+def test_a_redline_of_the_changed_rows_alone_is_that_of_the_whole(load, monkeypatch, operation, is_abridged):
+    driver = load(build.word(p("Start"), build.table(*([f"Row {n}", "Open"] for n in range(70))), p("End")))
+    driver.apply(operation)
+
+    def redline():
+        driver.document.diff(redline=(out := driver.folder / "redline.docx"), overwrite=True)
+        return re.sub(rb'paraId="\w+"', b"", build.unzipped(out.read_bytes())[MAIN])  # Seeded by the file.
+
+    results, restored = [], Abridged.restored
+    monkeypatch.setattr(Abridged, "restored", lambda *a: results.append(restored(*a)) or results[-1])
+    quick = redline()
+    assert any(results) == is_abridged
+    monkeypatch.setattr(Abridged, "__bool__", lambda _: False)
+    assert not is_abridged or quick == redline()
 
 
 def merged(how):

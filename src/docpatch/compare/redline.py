@@ -1,9 +1,11 @@
 """Writes the differences between two documents as tracked changes on the older one, and proves the result."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from docpatch.compare import report
+from docpatch.compare.abridged import Abridged
 from docpatch.compare.carry import run
 from docpatch.compare.changes import Change, Comparison
 from docpatch.compare.facts import Side
@@ -32,6 +34,17 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
     if not isinstance(old, WordModel) or not isinstance(new, WordModel):
         message = "A redline needs two versions of a Word document; PowerPoint has no tracked changes."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
+    if abridged := Abridged(old.package, new.package):
+        # Addresses in the shortened versions are of no use to a reader, so whatever has to be said takes the whole.
+        with suppress(DocpatchError):
+            before, after = map(WordFormat, abridged.versions())
+            made = _proved(before, after, author, allowed_risks)
+            if not made.not_expressed and (data := abridged.restored(made.data)):
+                return Redline(data, [])
+    return _proved(old, new, author, allowed_risks)
+
+
+def _proved(old: WordModel, new: WordModel, author: str, allowed_risks: Collection[str]) -> Redline:
     wanted, former = (
         _settled(model, how) if revision_scope.everywhere(model) else model
         for model, how in ((new, "accept"), (old, "reject"))
