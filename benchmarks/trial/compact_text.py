@@ -49,7 +49,7 @@ def main():
     total = sum(own[1] for own in found) / sum(own[2] for own in found)
     print(
         *over,
-        f"{total:.2f} in all, median {found[len(found) // 2][0]:.2f}; {len(over)} of {len(found)} pass 1.2",
+        f"{total:.2f} in all, median {found[len(found) // 2][0]:.2f}; {len(over)} of {len(found)} are over 1.2",
         sep="\n",
     )
 
