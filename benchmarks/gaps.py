@@ -40,7 +40,7 @@ class Row(NamedTuple):
 
     @property
     def growth(self):
-        return self.seconds[-1] / self.seconds[0]
+        return self.seconds[-1] / max(self.seconds[0], 0.001)  # The clock ticks, and may show 0.
 
     def __str__(self):
         times = " → ".join(f"{seconds:.3f}" for seconds in self.seconds)
