@@ -90,6 +90,8 @@ def _overlap(scene: Scene, lower: DrawnText, upper: DrawnText, amount: int) -> F
 
 
 def _hidden_samples(scene: Scene, painter: Painter, text: DrawnText, cover: DrawnShape) -> int:
+    if painter.is_clear(cover):
+        return 0
     area, lines = rectangle(cover.box), text.layout.lines
     points = [point for line in lines if area.meets(rectangle(line)) for point, _ in sample_points(line)]
     count = sum(_is_on_slide(scene, point) and painter.hides(cover, point) for point in points)

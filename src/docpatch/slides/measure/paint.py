@@ -151,6 +151,10 @@ class Painter:
         self._paints: dict[Element, list[Color] | Picture] = {}
         self._filled: dict[Element, Rectangle | None] = {}
 
+    def is_clear(self, item: DrawnShape) -> bool:
+        """Whether it has no fill anywhere, as a connector or a plain text box."""
+        return not (item.table or self._paint(item.part, item.element))
+
     def hides(self, item: DrawnShape, point: Point) -> bool:
         paint = self.at(item, point)
         return bool(paint) and all(color.alpha >= _OPAQUE for color in paint)

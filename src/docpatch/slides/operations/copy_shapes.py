@@ -120,7 +120,7 @@ def _nudged(start: int, length: int, limit: int) -> int:
 
 def _free_name(page: Node, source: Node) -> str:
     """Another name than its source's, so that an address by name still fits one shape."""
-    taken = {shapes.properties(shape).get("name") for shape in shapes.walk(page.element)}
+    taken = {properties.get("name") for properties in page.element.iter("{*}cNvPr")}
     stem = f"{shapes.properties(source.element).get('name', '')} copy".strip()
     return next(
         name for n in range(1, len(taken) + 2) if (name := f"{stem} {n}" if n > 1 else stem) not in taken
