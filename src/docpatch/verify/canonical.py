@@ -25,7 +25,12 @@ def canonical(element: Element) -> Hashable:
         has_text = has_text or child.tail
         if isinstance(child.tag, str):
             inner.append(canonical(child))
-    return element.tag, tuple(sorted(element.items())), own_text(element) if has_text else "", tuple(inner)
+    return (
+        str(element.tag),
+        tuple(sorted(element.items())),
+        own_text(element) if has_text else "",
+        tuple(inner),
+    )
 
 
 def is_same(first: Element, second: Element) -> bool:

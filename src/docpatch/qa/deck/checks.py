@@ -53,7 +53,8 @@ def added_errors(
             found += _new_on(Scene(model, part), partial(earlier, part), _error_rules)
         return found
     for part, edited in _affected(model, baseline, changed_parts):
-        scene, before = Scene(model, part), cache(partial(earlier, part))
+        scene = Scene(model, part)
+        before: Earlier = cache(partial(earlier, part))
         if edited is not None:
             before = _narrowed(scene, before, edited)
         found += _new_on(scene, before, _error_rules)

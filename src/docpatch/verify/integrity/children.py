@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
 
 from docpatch.package.namespaces import A, C, P, W, qualified
 from docpatch.package.order import ranks_of
@@ -39,11 +38,11 @@ _SAME_PROPERTIES = {A.endParaRPr: A.rPr, A.defRPr: A.rPr, P.txBody: A.txBody}
 def findings(root: Element) -> Iterator[Finding]:
     for parent in root.iter(*_PARENTS):
         if len(parent) > 1:
-            yield from _judge(tag_of(parent), tuple([child.tag for child in parent[:]]))
+            yield from _judge(tag_of(parent), tuple([str(child.tag) for child in parent[:]]))
 
 
 @lru_cache(maxsize=4096)
-def _judge(parent: str, tags: tuple[Any, ...]) -> tuple[Finding, ...]:
+def _judge(parent: str, tags: tuple[str, ...]) -> tuple[Finding, ...]:
     ranks, name = ranks_of(parent), shown(parent)
     # Which pair is out of order changes as a faulty element is edited, so only the detail names it.
     kind = shown(_SAME_PROPERTIES.get(parent, parent))
