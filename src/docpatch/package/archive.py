@@ -119,7 +119,7 @@ class Archive:
     def head(self, member: Member, size: int) -> bytes:
         """About so many of the member's first bytes, unchecked."""
         data = next(self.stored(member._replace(stored_size=min(size, member.stored_size))), b"")
-        with suppress(zlib_ng.error):
+        with suppress(zlib_ng.error):  # type: ignore[arg-type]
             return zlib_ng.decompressobj(-15).decompress(data, size) if member.method == DEFLATED else data
         return b""
 

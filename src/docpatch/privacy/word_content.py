@@ -197,7 +197,7 @@ def _faint_runs(root: Element) -> list[Element]:
     styled = dict.fromkeys(
         xml.parent_of(own)
         for own in root.iter(*_TELLING)
-        if (rule := _TELLING[own.tag])[1].fullmatch(own.get(rule[0], ""))
+        if (rule := _TELLING[xml.tag_of(own)])[1].fullmatch(own.get(rule[0], ""))
     )
     runs = (xml.parent_of(own) for own in styled if own.tag == W.rPr and is_faint(own))
     return [run for run in runs if run.tag == W.r and _text([run]).strip() and not xml.in_fallback(run)]
