@@ -28,12 +28,15 @@ class Digests:
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = texts
         self._counts = Counter(texts)
+        self._unique: dict[int, str] = {}
         self._contexts: dict[int, tuple[object, ...]] = {}
 
     def __getitem__(self, index: int) -> str:
         text = self._texts[index]
         if text and self._counts[text] == 1:
-            return digest(text)
+            if index not in self._unique:  # A long paragraph is asked for once for each match in it.
+                self._unique[index] = digest(text)
+            return self._unique[index]
         if index not in self._contexts:
             self._contexts.update(self._contexts_of(text))
         return digest(*self._contexts[index])

@@ -1,7 +1,7 @@
 """A paragraph as flat text, and the few edits that each format's markup must support."""
 
 from abc import ABC, abstractmethod
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
@@ -92,8 +92,10 @@ class Paragraph(ABC):
 
     def is_plain(self, start: int, end: int, changes: int) -> bool:
         """Whether a range has one ordinary formatting and no mark, so that so many changes in it misplace nothing."""
-        formats = set()
-        for item in self.stream.items:
+        formats, items = set(), self.stream.items
+        reach = self.piece_at(start).start if start > 0 and self.pieces else start
+        first = bisect_left(items, min(start, reach), key=lambda item: item.start)
+        for item in items[first : bisect_right(items, end, key=lambda item: item.start)]:
             if type(item) is Piece and item.start < end and item.end > start:
                 formats.add((self.run_format(item.run), item.enclosures))
                 if any(own.kind != "control" for own in item.enclosures) or str(item.element.tag).endswith(

@@ -15,7 +15,7 @@ from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
 from docpatch.word.stories import story_root
 
-_BOOKMARK = Key((*STORIES, "comments"), W.bookmarkStart, "name")
+BOOKMARK = Key((*STORIES, "comments"), W.bookmarkStart, "name")
 _BOOKMARK_END = Key((*STORIES, "comments"), W.bookmarkEnd, "id")
 
 
@@ -44,7 +44,7 @@ def controls_named(model: WordModel, name: str, inside: Node | None = None) -> l
 
 
 def bookmarks_named(model: WordModel, name: str) -> list[Node]:
-    match model.package.having(_BOOKMARK, name):
+    match model.package.having(BOOKMARK, name):
         case [only] if not xml.in_fallback(only):
             return [Node("bookmark", model.story_of(only).part, only)]
     bookmarks = model.counted("bookmark")

@@ -306,6 +306,10 @@ class WordFormat(WordModel):
             comment_writer.keep_threads(edit)
 
     def finish(self, edit: Edit) -> None:
+        if self.state.lost_bookmarks:
+            from docpatch.word.paragraphs import dependents
+
+            dependents.warn_of_references(edit, self)
         if self.state.grids:
             from docpatch.word.pages import page_design
 

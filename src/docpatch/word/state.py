@@ -21,8 +21,10 @@ class PatchState:
         """Controls whose text an operation has changed, other than to follow one with the same binding."""
         self.bookmark_names: set[str] = set()
         """Every name that a bookmark has had, case-folded, once the patch adds one. It spares a search."""
+        self.lost_bookmarks: dict[str, set[Element]] = {}
+        """The names of deleted bookmarks, each with the starts that still had it then, as under tracking."""
         self.control_tags: set[str] = set()
-        """Likewise every tag that a control has had."""
+        """Every tag that a control has had, once the patch adds one."""
         self.pending_revisions: tuple[int, object] = (0, None)
         """The list of revision marks that the last resolving used. It is good while the log has this many steps."""
         self.own_deletions: set[Element] = set()

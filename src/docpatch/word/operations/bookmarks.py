@@ -74,7 +74,7 @@ class DeleteBookmark(Operation, tag="delete_bookmark", kw_only=True):
         for marker in (node.element, anchors.bookmark_end(model, node.element)):
             if marker is not None:
                 edit.steps.remove(marker)
-        dependents.warn_of_references(edit, model, {name})
+        dependents.note_lost_bookmarks(model, {name})
         edit.confirm(node not in model.counted("bookmark"), "the bookmark is gone")
 
 

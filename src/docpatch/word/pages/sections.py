@@ -1,6 +1,7 @@
 """Sections, counted in document order. A node's element is the `w:sectPr` that ends the section."""
 
 from bisect import bisect_left
+from itertools import chain, islice
 
 from docpatch.package import xml
 from docpatch.package.namespaces import R, W
@@ -8,9 +9,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.text.model import NodeKind
 from docpatch.word.model import WordModel
+from docpatch.word.paragraphs import reader
 from docpatch.word.stories import EMPTY_SECTION, WHOLE_SECTION, top_block
 
 PAGES = ("default", "first", "even")
+_NEAR = 50
 
 
 def nodes(model: WordModel) -> list[Node]:
@@ -53,6 +56,12 @@ def governing(model: WordModel, element: Element) -> Element | None:
     found, root = model.counted("section"), model.body.root
     block = next((e for e in (element, *element.iterancestors()) if e.getparent() is root), None)
     number = len(found) - 1
+    if (
+        block is not None and number > _NEAR
+    ):  # Among many sections the next end is near, and counting is slow.
+        nearby = islice(chain([block], block.itersiblings()), _NEAR)
+        if (end := next((own for each in nearby for own in reader.own(each, W.sectPr)), None)) is not None:
+            return end
     if block is not None and number > 0:
         number = bisect_left(
             found, root.index(block), hi=number, key=lambda n: root.index(top_block(n.element))

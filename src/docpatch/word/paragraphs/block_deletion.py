@@ -56,7 +56,7 @@ def delete(edit: Edit, model: WordModel, elements: Sequence[Element]) -> None:
         for note in dependents.notes_of(model, references):
             tracked_blocks.mark_structure(edit, note, W.del_)
             tracked_blocks.mark_content(edit, note, W.del_)
-    dependents.warn_of_references(edit, model, names)
+    dependents.note_lost_bookmarks(model, names)
 
 
 def remove(edit: Edit, model: WordModel, elements: Sequence[Element], *, with_markers: bool = True) -> None:
@@ -93,7 +93,7 @@ def removing(
                 dependents.take_out(edit, remains)
             edit.warn("The comments on the deleted content were deleted with it.")
     if names := {marker.get(W.name, "") for marker in lost if marker.tag == W.bookmarkStart}:
-        dependents.warn_of_references(edit, model, names)
+        dependents.note_lost_bookmarks(model, names)
 
 
 def _content(paragraph: Element) -> list[Element]:

@@ -12,6 +12,7 @@ from docpatch.package.lookup import Key
 from docpatch.package.namespaces import M, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.word import anchors
 from docpatch.word.fields import field_codes
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader, runs
@@ -177,9 +178,20 @@ def notes_of(model: WordModel, references: Sequence[Element]) -> list[Element]:
     return [note for note in dict.fromkeys(listed) if note.get(W.type, "normal") == "normal"]
 
 
-def warn_of_references(edit: Edit, model: WordModel, names: set[str]) -> None:
+def note_lost_bookmarks(model: WordModel, names: set[str]) -> None:
+    """`warn_of_references` looks for all of them at once, when the patch ends."""
+    for name in names - {"_GoBack"}:
+        model.state.lost_bookmarks[name] = set(model.package.having(anchors.BOOKMARK, name))
+
+
+def warn_of_references(edit: Edit, model: WordModel) -> None:
     """A reference to a lost bookmark breaks only later, when fields are updated or the file is printed."""
-    wanted, used = {name.casefold(): name for name in names - {"_GoBack"}}, set()
+    wanted = {
+        name.casefold(): name
+        for name, left in model.state.lost_bookmarks.items()
+        if left.issuperset(model.package.having(anchors.BOOKMARK, name))  # Otherwise it was made anew.
+    }
+    used: set[str] = set()
     for story in model.stories() if wanted else ():
         found = story.find(W.fldChar, W.instrText, W.fldSimple, W.hyperlink)
         fields = read_fields(e for e in found if e.tag != W.hyperlink)
