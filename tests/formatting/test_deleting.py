@@ -54,6 +54,12 @@ def test_a_lost_bookmark_that_is_referred_to_is_reported(load):
     assert driver.xpath("//w:bookmarkStart|//w:bookmarkEnd") == []
 
 
+def test_a_bookmark_that_the_patch_makes_again_is_not_lost(load):
+    driver = load(build.word(bookmark("Terms", p("One")), p(field("REF Terms \\h", "One")), p("One")))
+    receipt = driver.apply(delete("p1"), {"op": "add_bookmark", "target": "p3", "name": "Terms"})
+    assert "deleted bookmarks" not in str(receipt.get("warnings"))
+
+
 @pytest.mark.parametrize("target", ["p1", "p2", "p3"])
 def test_a_field_that_crosses_paragraphs_stays_whole(load, target):
     driver = both_ways(load, build.word(*CONTENTS, p("After")), delete(target))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from docpatch.package import xml
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
 from docpatch.word.paragraphs import reader
 from docpatch.word.stories import KINDS
@@ -27,9 +27,12 @@ def blocks_of(paragraphs: Sequence[Element]) -> list[Element]:
 
 
 def _is_covered(holder: Element, given: set[Element]) -> bool:
-    own = reader.paragraphs_in(holder)
+    apart = xml.ancestor(holder, W.txbxContent, MC.Fallback)
+    others = (paragraph for paragraph in holder.iter(W.p) if paragraph not in given)
+    if any(xml.ancestor(other, W.txbxContent, MC.Fallback) is apart for other in others):
+        return False
     if holder.tag != W.tbl:
         level = xml.ancestor(holder, W.tbl, W.tr, W.tc, *KINDS)
-        return given.issuperset(own) and level is not None and level.tag not in (W.tbl, W.tr)
+        return level is not None and level.tag not in (W.tbl, W.tr)
     # The text of a table's only cell is not the table.
-    return given.issuperset(own) and (len(given) > len(own) or len(list(holder.iter(W.tc))) > 1)
+    return len(given) > len(reader.paragraphs_in(holder)) or len(list(holder.iter(W.tc))) > 1
