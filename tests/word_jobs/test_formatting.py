@@ -334,3 +334,11 @@ def test_a_document_without_a_theme_gets_one_that_shows(load):
         [own["font"] for own in row["format"].values() if "font" in own] for row in driver.rows("format")
     ]
     assert fonts == [["Georgia"], ["Verdana"]]
+
+
+def test_tracked_formatting_of_a_run_with_another_programs_attributes(load):
+    run = '<w:r><w:rPr xmlns:x="urn:other" x:id="1"><w:i/></w:rPr><w:t>Text</w:t></w:r>'
+    driver = load(build.word(p(run)))
+    driver.apply(text(bold=True), track=True)
+    driver.apply({"op": "reject_revisions"})
+    assert direct(driver) == {"italic": True}

@@ -135,13 +135,23 @@ def test_a_real_file_imports_whole_in_both_looks(load, tmp_path, path):
     if any(row["code"].startswith("SEQ") for row in theirs.rows("fields")):  # The second copy counts on.
         found[0], wanted[0] = (re.sub(r"\d+", "#", own[0]) for own in (found, wanted))
     assert found == wanted
-    errors = set(validator.errors(driver.file))
-    assert not errors or errors <= {*validator.errors(path), *validator.errors(driver.path)}
+    errors = faults(driver.file)
+    assert not errors or errors <= faults(path) | faults(driver.path)
 
 
 def contents(driver):
     tags = ("tbl", "drawing", "pict", "footnoteReference", "endnoteReference")
-    return ["".join(driver.xpath("//w:t/text()")), *(len(driver.xpath(f"//w:{tag}")) for tag in tags)]
+    root = driver.xml()
+    word = root.tag.removesuffix("document")
+    return [
+        "".join(root.itertext(f"{word}t", with_tail=False)),
+        *(len(list(root.iter(word + tag))) for tag in tags),
+    ]
+
+
+def faults(path):
+    """Without the validator's list of what it expected instead, which depends on the neighbours."""
+    return {error.partition(" List of possible")[0] for error in validator.errors(path)}
 
 
 def test_a_template_brings_its_theme(imported, load):
@@ -348,3 +358,9 @@ def test_newer_markup_is_declared_and_other_programs_markup_is_dropped(imported)
     parts = [name for name, data in driver.members.items() if b"anchorId" in data]
     assert [driver.xpath("/*/@mc:Ignorable", part) for part in parts] == [["w14"], ["w14"]]
     assert driver.xpath("//w:b/@*") == []
+
+
+def test_paragraph_properties_are_put_in_order(imported):
+    theirs = build.word(p("Text", properties='<w:ind w:left="720"/><w:keepNext/>'))
+    found = imported(build.word(p("Ours")), theirs).xpath("//w:pPr/*")
+    assert [own.tag.partition("}")[2] for own in found] == ["keepNext", "ind"]

@@ -167,6 +167,8 @@ def record_change(edit: Edit, properties: Element, before: Element) -> None:
             f"{other} has a pending change of formatting there, and Word keeps only one in a place. "
             "Accept or reject it first, in this patch if you like.",
         )
+    if properties.tag == W.rPr:  # Another program's attributes are part of what a rejection restores.
+        before.attrib.update(dict(properties.items()))
     record = revision(edit, name)
     record.append(before if earlier is None else earlier)
     order.put(properties, record)
