@@ -148,7 +148,7 @@ def _affected(
             edited = (
                 None if has_table_style else edited_shapes.find(baseline.package, package, slide, changed)
             )
-            found.append((slide, edited))
+            found += [(slide, edited)] if edited is None or edited.ids else []
     return found
 
 
