@@ -73,8 +73,8 @@ def _new_in_body(
         return []
     if unchanged:  # What was left out may have had such faults already.
         return _new_in_body(old, new, differing, ())
-    after = [number for _, own in differing for number in own]
-    trees = _tree(old, old.blocks, before), _tree(new, index, after)
+    written = [number for _, after in differing for number in after]
+    trees = _tree(old, old.blocks, before), _tree(new, index, written)
     copied = [fault for fault in suspects if parts.may_be_copied(fault, *trees)]
     own = [fault for fault in suspects if fault not in copied]
     return own + without(copied, chain(body_faults(old, near), others))

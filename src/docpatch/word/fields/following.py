@@ -48,10 +48,11 @@ class _Following:
             if text and not field_values.is_locked(field) and field_values.shown(model, part, field) != text
         ]
         instructions = {field.instruction for _, field, _ in stale}
-        places = {model.package.places.get(field.begin) for _, field, _ in stale}
+        places = {model.package.places.get(field.begin) for _, field, _ in stale if field.begin is not None}
 
         def is_stale(field: Field) -> bool:
-            return field.instruction in instructions or model.base.package.places.get(field.begin) in places
+            is_placed = field.begin is not None and model.base.package.places.get(field.begin) in places
+            return is_placed or field.instruction in instructions
 
         before = field_values.of(model.base, names, is_stale) if stale else ()
         were_stale = {

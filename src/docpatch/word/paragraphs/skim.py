@@ -69,7 +69,7 @@ def _table_count(index: BlockIndex, number: int) -> int:
     data = index.block(number)
     if data.startswith(b"<w:tbl>") and len(re.findall(_TABLE, data)) == 2:
         return 1
-    return len(reader.own(*index.parse([number]), W.tbl))
+    return len(reader.own(index.parse([number])[0], W.tbl))
 
 
 def _fields_after(
