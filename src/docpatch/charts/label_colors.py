@@ -37,7 +37,9 @@ def make_readable(edit: Edit, series: Element, palette: Palette) -> None:
     ink = colors.resolve(stated, palette.theme) or palette.swatch("tx1").color
     grounds = [palette.ground]
     if are_inside(series, labels):
-        if series.find(C.dPt) is not None or kinds.of_series(series).is_round:
+        kind = kinds.of_series(series)
+        # An area's first and last labels lie half outside it.
+        if series.find(C.dPt) is not None or kind.is_round or kind.flat == "area":
             chart_style.put_fill(
                 edit, labels, Paint(color=Palette(palette.theme, [ink]).text.paint.color, opacity=0.8)
             )

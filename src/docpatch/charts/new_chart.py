@@ -14,6 +14,7 @@ from docpatch.charts import (
     data,
     kinds,
     label_colors,
+    label_room,
     plots,
     requests,
     source_range,
@@ -35,7 +36,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import URIS, A, C, R
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.units import THEME_SLOTS
+from docpatch.protocol.units import EMU_PER_POINT, THEME_SLOTS
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.drawingml.chart+xml"
 _EMPTY = """<c:chartSpace xmlns:a="{a}" xmlns:r="{r}"><c:date1904 val="0"/><c:roundedCorners val="0"/><c:chart>
@@ -71,7 +72,9 @@ class NewChart(Placement, kw_only=True):
         usual = f"{self.kind.capitalize()} chart" + (f": {self.title}" if self.title else "")
         return usual if self.alt is None else self.alt
 
-    def build(self, edit: Edit, host: str, font_points: float, palette: Palette | None = None) -> Element:
+    def build(
+        self, edit: Edit, host: str, width_emu: int, font_points: float, palette: Palette | None = None
+    ) -> Element:
         """Add the parts, and give the `c:chart` that a frame in the part `host` shows them by."""
         if (self.source is None) != bool(self.series) or (self.source and self.categories):
             raise DocpatchError("INVALID_REQUEST", 'Give "categories" and "series", or a "source".')
@@ -84,7 +87,7 @@ class NewChart(Placement, kw_only=True):
                 series=table.series,
                 date_format=self.date_format or table.date_format,
             )
-            return filled.build(edit, host, font_points, palette)
+            return filled.build(edit, host, width_emu, font_points, palette)
         palette = palette or Palette(theme_of(edit.package, host))
         groups = self._groups()
         shared = requests.categories_of(self.categories, {}, self.date_format, from_1904=False)
@@ -118,6 +121,7 @@ class NewChart(Placement, kw_only=True):
                 chart_elements.show_labels(edit, element, show=True)
                 label_colors.make_readable(edit, element, palette)
         self._furnish(edit, chart, groups[0].kind, series)
+        label_room.make(edit, chart, width_emu / EMU_PER_POINT, font_points)
         bounds.start_bars_at_zero(edit, chart)
         for color in (
             root.findall(f".//{A.ln}//{A.schemeClr}[@val='tx1']") if palette.text.name in THEME_SLOTS else ()

@@ -5,7 +5,6 @@ Its last series is an unseen line along the tops of the columns, which carries t
 
 import colorsys
 import math
-import re
 from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from docpatch.charts import chart_elements, chart_style, chart_xml, data
 from docpatch.charts.chart import Chart
 from docpatch.charts.data import GENERAL, Column, Series, Value
 from docpatch.charts.kinds import Kind
+from docpatch.charts.number_text import formatted
 from docpatch.charts.plots import Group
 from docpatch.charts.series_editor import Editor
 from docpatch.drawing.fills import Paint
@@ -185,28 +185,13 @@ def _label(edit: Edit, line: Element, wanted: Waterfall) -> None:
         chart_elements.set_content(edit, label, ["value"])
         sign = "\u2212" if number < 0 else "" if is_total else "+"
         chart_elements.set_text(
-            edit, label, sign + _formatted(abs(number), wanted.values.number_format or GENERAL)
+            edit, label, sign + formatted(abs(number), wanted.values.number_format or GENERAL)
         )
         # A typed label does not take the chart's text formatting in every program.
         for usual in line.getroottree().getroot().findall(f"{C.txPr}/{A.p}/{A.pPr}/{A.defRPr}"):
             for run in label.iter(A.r):
                 own = xml.make(A.rPr, dict(usual.items()), *map(xml.clone, usual))
                 edit.steps.put(run, own)
-
-
-def _formatted(number: float, code: str) -> str:
-    """A number that is not negative, as the first section of a number format shows it."""
-    section = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', code.split(";")[0])
-    tokens = re.findall(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|[#0][#0,.]*|.', section)
-    digits = next((token for token in tokens if token[0] in "#0"), None)
-    if digits is None:
-        return f"{number:,.10g}"
-    scaled = number * (100 if "%" in tokens else 1) / 1000 ** (len(digits) - len(digits.rstrip(",")))
-    whole, _, decimals = digits.rstrip(",").partition(".")
-    shown = f"{scaled * (1 + 1e-12):{',' if ',' in whole else ''}.{len(decimals)}f}"
-    return "".join(
-        shown if t is digits else "" if t[0] in "_*[+#0" else t.strip('"').removeprefix("\\") for t in tokens
-    )
 
 
 def _rounded(number: float) -> float:

@@ -28,11 +28,6 @@ def grid(room: Box, count: int, most_across: int, tallest_emu: int) -> list[Box]
     ][:count]
 
 
-def around(boxes: list[Box]) -> Box:
-    x, y = min(box.x for box in boxes), min(box.y for box in boxes)
-    return Box(x, y, max(b.x + b.width for b in boxes) - x, max(b.y + b.height for b in boxes) - y)
-
-
 def below(box: Box, top: int) -> Box:
     return box if box.y >= top else box._replace(y=top, height=max(LINE_EMU, box.y + box.height - top))
 

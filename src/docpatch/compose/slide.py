@@ -14,6 +14,7 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.units import EMU_PER_PIXEL, EMU_PER_POINT
 from docpatch.slides.design.layout_choice import kind_named
 from docpatch.slides.design.slide_layout import TITLES, Placeholder, SlideLayout
+from docpatch.slides.objects import transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.text.content import Content, Run, Text
 
@@ -118,7 +119,7 @@ class NewSlide:
         placeholders = self._placeholders_for(blocks, any_size=bool(slide.quote) and self._is("quote"))
         places = [placeholder.box for placeholder in placeholders if placeholder]
         is_shared = len({box[:2] for box in places}) < len(blocks) or bool(slide.figures)
-        room = boxes.around(places) if places and not cards else self.layout.room
+        room = transforms.union(places) if places and not cards else self.layout.room
         if len(blocks) == 1 and places and blocks[0].kind != "text" and not self.layout.is_cover:
             places = [room := boxes.clipped(room, self.layout.room)]
         if slide.subtitle:

@@ -8,12 +8,11 @@ from docpatch.package.namespaces import A
 from docpatch.protocol.units import tidy
 from docpatch.qa.deck.scene import Scene
 from docpatch.qa.finding import Finding, Fix
+from docpatch.slides.formatting.inheritance import FOOTER_TYPES
 from docpatch.slides.measure import contrast, text_fit
 from docpatch.slides.measure.drawn_page import DrawnText
 from docpatch.slides.measure.ground import Ground
 from docpatch.slides.measure.shaped_text import Autofit
-
-_FOOTERS = ("dt", "ftr", "sldNum", "hdr")
 
 
 def faint_texts(scene: Scene, ground: Ground) -> Iterator[Finding]:
@@ -30,7 +29,7 @@ def _worst_of_each(scene: Scene, rule: Callable[[DrawnText], Iterator[Finding]])
         texts = [
             text
             for text in scene.texts_of(item)
-            if item.role not in _FOOTERS and text.ink.meets(scene.bounds)
+            if item.role not in FOOTER_TYPES and text.ink.meets(scene.bounds)
         ]
         if found := [finding for text in texts for finding in rule(text)]:
             yield max(found, key=lambda finding: finding.amount)

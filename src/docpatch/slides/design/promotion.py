@@ -33,7 +33,7 @@ def promote(edit: Edit, slide: Node) -> None:
         item
         for item in page.own
         if not free_space.is_empty_placeholder(item.element)
-        and item.role not in ("dt", "ftr", "sldNum")
+        and item.role not in inheritance.FOOTER_TYPES
         and rectangle(item.box).meets(page.bounds)
     ]
     if not any(item.role == "title" for item in shown) and (title := _title(page, is_cover=is_first)):

@@ -20,7 +20,6 @@ from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import geometry, transforms
 from docpatch.slides.objects.geometry import Box
 
-_FOOTERS = ("dt", "ftr", "sldNum", "hdr")
 _FOOTER_CONTRAST = 1.6  # Designs make them faint on purpose.
 # Without this, a link has the theme's colour whatever its run says.
 _OWN_LINK_COLOR = """
@@ -64,7 +63,7 @@ def recolor(
     for item in (item for item in page.own if only is None or item.element in only):
         least = (
             _FOOTER_CONTRAST
-            if item.role in _FOOTERS
+            if item.role in inheritance.FOOTER_TYPES
             else LARGE_TEXT_CONTRAST
             if item.table
             else contrast.LEAST_CONTRAST

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from docpatch.drawing.measure.frames import Rectangle
 from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides.objects import connector_routes
 from docpatch.slides.objects.connector_routes import End, Route
@@ -24,21 +25,6 @@ class Link(NamedTuple):
     start: End
     end: End
     route: Route
-
-
-class _Area(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    def meets(self, other: "_Area") -> bool:
-        return (
-            self.left < other.right
-            and other.left < self.right
-            and self.top < other.bottom
-            and other.top < self.bottom
-        )
 
 
 def best(starts: list[End], ends: list[End], boxes: Sequence[Box], drawn: Sequence[Path], room: Box) -> Link:
@@ -61,7 +47,7 @@ def best(starts: list[End], ends: list[End], boxes: Sequence[Box], drawn: Sequen
     return chosen
 
 
-def _clearances(site: End, solids: Sequence[_Area]) -> set[float]:
+def _clearances(site: End, solids: Sequence[Rectangle]) -> set[float]:
     """Into the gap beside its box, and into the lanes beyond all boxes."""
     (x, y), side = site.point, round((site.direction or 0) / 90) % 4
     beyond = max((each.right - x, each.bottom - y, x - each.left, y - each.top)[side] for each in solids)
@@ -73,7 +59,7 @@ def _length(path: Sequence[Point]) -> float:
 
 
 def _faults(
-    path: Sequence[Point], solids: Sequence[_Area], drawn: Sequence[Path], room: Box
+    path: Sequence[Point], solids: Sequence[Rectangle], drawn: Sequence[Path], room: Box
 ) -> Iterator[float]:
     lines = [_around(*pair, 1) for pair in pairwise(path)]
     yield _SHARED_LINE * any(
@@ -92,10 +78,10 @@ def _faults(
                 yield _SHARED_LINE if is_along and not is_joined else _CROSSING
 
 
-def _around(one: Point, other: Point, margin: float) -> _Area:
+def _around(one: Point, other: Point, margin: float) -> Rectangle:
     (left, right), (top, bottom) = (sorted(pair) for pair in zip(one, other, strict=True))
-    return _Area(left - margin, top - margin, right + margin, bottom + margin)
+    return Rectangle(left - margin, top - margin, right + margin, bottom + margin)
 
 
-def _is_level(line: _Area) -> bool:
+def _is_level(line: Rectangle) -> bool:
     return line.right - line.left > line.bottom - line.top

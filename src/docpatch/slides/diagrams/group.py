@@ -21,6 +21,8 @@ Drawing = Callable[[Canvas], None]
 _SIZES = (32, 28, 24, 22, 20, 18, 16, 14, 12, 11, 10, 9)
 _GOOD_ENOUGH = 0.72
 """A layout gives way to a later one only if its text would be smaller than this share of the other's."""
+_COMFORTABLE_SIZE = 14
+"""Below this, every point of size counts."""
 _CONNECTOR = (
     '<p:cxnSp><p:nvCxnSpPr><p:cNvPr id="0" name=""/><p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr><p:spPr/></p:cxnSp>'
 )
@@ -40,7 +42,8 @@ def best(page: Page, drawings: Sequence[Drawing], most_size: float) -> Canvas | 
                 break
         if found:
             largest = max(canvas.size for canvas in found)
-            return next(canvas for canvas in found if canvas.size >= largest * _GOOD_ENOUGH)
+            least = max(largest * _GOOD_ENOUGH, min(largest, _COMFORTABLE_SIZE))
+            return next(canvas for canvas in found if canvas.size >= least)
     return None
 
 

@@ -18,7 +18,8 @@ FILLS = (A.noFill, A.solidFill, A.gradFill, A.blipFill, A.pattFill, A.grpFill)
 AUTOFITS = (A.noAutofit, A.normAutofit, A.spAutoFit)
 BULLETS = (A.buNone, A.buChar, A.buAutoNum, A.buBlip)
 
-_FAMILIES: dict[str | None, str] = {own: own for own in ("title", "dt", "ftr", "hdr", "sldNum", "sldImg")}
+FOOTER_TYPES = ("dt", "ftr", "sldNum", "hdr")
+_FAMILIES: dict[str | None, str] = {own: own for own in ("title", "sldImg", *FOOTER_TYPES)}
 _FAMILIES["ctrTitle"] = "title"
 _MASTER_STYLES = {"title": P.titleStyle, "body": P.bodyStyle}
 

@@ -30,7 +30,9 @@ class AddChart(NewChart, tag="add_chart", kw_only=True):
     def run(self, edit: Edit) -> Node:
         spot = insertion.spot(edit, self, role="chart")
         palette = readability.palette(slides_model(edit), spot.page.part, spot.box)
-        reference = self.build(edit, spot.page.part, 14 if spot.box.width >= _ROOMY_EMU else 12, palette)
+        reference = self.build(
+            edit, spot.page.part, spot.box.width, 14 if spot.box.width >= _ROOMY_EMU else 12, palette
+        )
         frame = insertion.graphic_frame(URIS["c"], reference)
         shapes.properties(frame).set("descr", self.description)
         return insertion.add(edit, spot, frame, "Chart")

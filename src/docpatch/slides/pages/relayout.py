@@ -58,7 +58,7 @@ def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Elem
         for form in shapes.forms(shape):
             _link(edit, form, matches.get(shape), boxes[shape] if stays else None)
     for mark in (mark for _, mark in placeholders.of(layout) if mark in offered):
-        if mark.get("type") not in ("dt", "ftr", "sldNum", "hdr"):
+        if mark.get("type") not in inheritance.FOOTER_TYPES:
             placeholders.add(edit, root, mark)
 
 

@@ -40,7 +40,7 @@ class AddChart(NewChart, tag="add_chart", kw_only=True):
         room, (width, height) = text_area.size_emu(word_model(edit), paragraph), self.size_emu()
         width = width or min(room[0], _USUAL_WIDTH_EMU)
         size = width, height or max(1, min(room[1], round(width / _USUAL_ASPECT)))
-        reference = self.build(edit, anchor.part, _FONT_POINTS)
+        reference = self.build(edit, anchor.part, width, _FONT_POINTS)
         drawing = picture_frames.new_frame(edit, "Chart", reference, size)
         for label in drawing.iter("{*}docPr"):
             label.set("descr", self.description)
