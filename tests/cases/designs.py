@@ -118,6 +118,7 @@ def reset_to_layout(driver):
     spoil = [
         {"op": "place_shape", "target": at, "x": 3},
         {"op": "format_text", "target": at, "color": "FF00FF"},
+        {"op": "format_shape", "target": at, "alt": "Heading"},  # It stays, so that the file differs.
     ]
     return Trial([*spoil, {"op": "reset_to_layout", "target": at.partition("/")[0]}], check)
 

@@ -16,6 +16,7 @@ from docpatch.charts.kinds import Kind
 from docpatch.charts.number_text import formatted
 from docpatch.charts.plots import Group
 from docpatch.charts.series_editor import Editor
+from docpatch.drawing import hues
 from docpatch.drawing.fills import Paint
 from docpatch.drawing.palette import Swatch
 from docpatch.errors import DocpatchError
@@ -172,7 +173,10 @@ def _paints(editor: Editor) -> list[str | Paint]:
 
         return min(among, key=distance, default=palette.text)
 
-    fall = nearest_to(0, left)
+    # A fall in green would mislead.
+    fall = nearest_to(
+        0, [each for each in left if hues.is_grey(each.color) or not 0.2 < hues.hue(each.color) < 0.47]
+    )
     rise = nearest_to(0.36, [each for each in left if math.dist(each.color[:3], fall.color[:3]) > 0.3])
     return ["none", total.paint, *[rise.paint, fall.paint] * 2]
 

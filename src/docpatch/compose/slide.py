@@ -163,6 +163,13 @@ class NewSlide:
         self._fill(
             self._text("subtitle", _lines(text)), placeholder, placeholder.box if placeholder else line
         )
+        color = (
+            self.layout.habits.formatting(title.element).get("color")
+            if title and self.layout.habits.background
+            else None
+        )
+        if placeholder and color and is_alone:  # The layout's colour was chosen for another background.
+            self._steps.add(self._place, "format_text", f"{self.address}/{placeholder.step}", color=color)
         return room if placeholder else boxes.below(room, line.y + LINE_EMU + GAP_EMU // 2)
 
     def _cards(self, count: int) -> list[Placeholder]:

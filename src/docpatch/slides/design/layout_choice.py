@@ -3,9 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from docpatch.drawing.palette import LARGE_TEXT_CONTRAST, Palette
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package.namespaces import A, P
@@ -13,8 +15,11 @@ from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 from docpatch.slides.design.habits import Habits
 from docpatch.slides.design.slide_layout import TITLES, SlideLayout
+from docpatch.slides.measure.drawn_page import DrawnPage
+from docpatch.slides.measure.ground import Ground
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import free_space, geometry, shapes
+from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import design_digests, placeholders
 from docpatch.slides.pages.layouts import folded
 
@@ -66,6 +71,7 @@ class LayoutChooser:
             uses[own] += len(self._slides.get(part, ()))
         self.master = master if master in uses and master else max(uses, key=uses.__getitem__)
         self._deck_habits = Habits(package, list(model.parts("slide")), is_mixed=True)
+        self._is_calm = cache(self._read_calm)
         self._read: dict[str, SlideLayout] = {}
         self._chosen: dict[str, SlideLayout] = {}
 
@@ -83,15 +89,24 @@ class LayoutChooser:
     def _lent(self, part: str) -> Habits | None:
         """Where the design is in a background that most slides state, a layout without slides follows them too."""
         package, own = self._model.package, self._slides.get(part, [])
-        if (usual := self._deck_habits.background) is None:
+        if (usual := self._deck_habits.background) is None or not self._is_calm(usual[0]):
             return None
         if own:  # The cover of such a deck has a background of its own, and is one of a kind.
-            return Habits(package, own, least=1) if own == self._model.parts("slide")[:1] else None
+            is_cover = own == self._model.parts("slide")[:1] and self._is_calm(own[0])
+            return Habits(package, own, least=1) if is_cover else None
         stated = package.xml(part).find(f"{P.cSld}/{P.bg}")
         is_free = stated is None or design_digests.of_page(package, part, stated) == design_digests.of_page(
             package, *usual
         )
         return self._deck_habits if is_free else None
+
+    def _read_calm(self, slide: str) -> bool:
+        """Whether one colour of text can be read all over the middle of a slide's background."""
+        page, (width, height) = DrawnPage(self._model, slide), geometry.slide_size(self._model.package)
+        palette = Palette(
+            page.theme, Ground(page).across(Box(width // 4, height // 4, width // 2, height // 2), [])
+        )
+        return palette.contrast(palette.text.color) >= LARGE_TEXT_CONTRAST
 
     def named(self, name: str) -> SlideLayout:
         """The deck's own layout of that name or address, or else its best one for that kind of slide."""
