@@ -329,3 +329,12 @@ def test_an_elbow_and_an_equation_are_drawn_as_the_file_has_them(load):
     drawn = load(excerpt.copy([SlidePage(excerpt.slides[0])]))
     assert drawn.xpath("//p:sp//@prst[starts-with(., 'bent')]", FIRST) == ["bentConnector3"]
     assert drawn.xpath("//a:p/a:r/a:t/text()", FIRST)[-1] == "x^2"
+
+
+def test_a_pale_ornament_pulls_no_card_out_of_line_when_the_slide_widens(load):
+    deck = load(layout_faults.deck(lambda slide: [box(slide, "Card", x=x, width=200) for x in (100, 600)]))
+    pale = {"preset": "ellipse", "fill": {"color": "accent1", "opacity": 0.1}, "width": 300, "height": 300}
+    deck.apply({"op": "add_shape", "target": "s1", "x": 620, "y": 150, **pale})
+    deck.apply({"op": "set_slide_size", "preset": "16:9"})
+    _, left, right, circle = opened(deck.data).slides[0].shapes
+    assert (left.width, circle.width) == (right.width, circle.height)

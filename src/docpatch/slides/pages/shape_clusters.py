@@ -1,5 +1,7 @@
 """Which shapes must keep their proportions, and their places among each other, when a slide is reshaped."""
 
+from docpatch.drawing import values
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.slides.objects import geometry, shapes, transforms
@@ -29,10 +31,10 @@ def is_rigid(shape: Element, box: Box) -> bool:
 def rigid(boxes: dict[Element, Box]) -> dict[Element, Box]:
     """For each rigid shape, and each that touches one, such as a label or an arrow: the box around all that touch."""
     loose = {s: b.bounds() for s, b in boxes.items() if shapes.placeholder(s) is None or is_rigid(s, b)}
+    found = {s: loose.pop(s) for s in list(loose) if _is_faint(s) and is_rigid(s, boxes[s])}
     seeds = [shape for shape in loose if is_rigid(shape, boxes[shape])]
     if len(loose) > _MOST_SHAPES:
-        return dict.fromkeys(loose, transforms.union(list(loose.values()))) if seeds else {}
-    found: dict[Element, Box] = {}
+        return found | (dict.fromkeys(loose, transforms.union(list(loose.values()))) if seeds else {})
     for seed in (seed for seed in seeds if seed not in found):
         cluster = {seed: loose.pop(seed)}
         for box in (waiting := list(cluster.values())):
@@ -40,6 +42,12 @@ def rigid(boxes: dict[Element, Box]) -> dict[Element, Box]:
                 waiting.append(cluster.setdefault(other, loose.pop(other)))
         found |= dict.fromkeys(cluster, transforms.union(list(cluster.values())))
     return found
+
+
+def _is_faint(shape: Element) -> bool:
+    """Whether it is a pale ornament without text, to which nothing belongs."""
+    opacity = values.fraction(xml.attribute(shape, f"{P.spPr}/{A.solidFill}/*/{A.alpha}", "val"), 1)
+    return opacity < 0.25 and not any(leaf.text for leaf in shape.iter(A.t))
 
 
 def _touch(one: Box, other: Box) -> bool:
