@@ -35,6 +35,7 @@ _HOLDERS = {
     "oMathPara",
     "sectPr",
     "ctrlPr",
+    "numPr",
     "sdtEndPr",
 }
 

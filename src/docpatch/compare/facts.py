@@ -138,7 +138,7 @@ class Side:
             part.startswith("docProps/") and _TRACES_IN_PROPERTIES.fullmatch(name)
         ):
             return
-        if element in self.unseen:
+        if element in self.unseen or (element.tag == W.numPr and not len(element)):
             return
         naming = next(filter(None, map(element.get, _NAMING)), None) if element.attrib else None
         if name == "ser":
