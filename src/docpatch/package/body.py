@@ -70,8 +70,8 @@ class Body:
     def load(self, numbers: Iterable[int]) -> None:
         wanted = [number for number in numbers if self._blocks[number].tag == UNLOADED]
         for number, block in zip(wanted, self.index.parse(wanted) if wanted else [], strict=True):
-            self._watcher(block, number)
             self.put(number, block)
+            self._watcher(block, number)
             if self._editable:
                 self._as_loaded[block] = etree.tostring(block, encoding="utf-8", with_tail=False)
 
