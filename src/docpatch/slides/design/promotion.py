@@ -129,8 +129,12 @@ def demote_surplus(edit: Edit, slide: Node, places: int) -> bool:
     for shape in (each for each in filled if each.tag == P.sp and shapes.slot(each) is each):
         plain = xml.clone(shape)
         plain_shapes.detach(edit.package, slide.part, shape, plain)
-        edit.steps.insert(plain, after=shape, copy_of=[shape])
-        edit.steps.remove(shape)
+        for own in list(plain.iterchildren(P.spPr, P.style)):
+            edit.steps.put(shape, own)
+        for own in [*plain.iterfind(f"{P.txBody}/{A.bodyPr}"), *plain.iterfind(f"{P.txBody}/{A.lstStyle}")]:
+            edit.steps.put(shape, own, within=[P.txBody])
+        edit.steps.drop(shape.find(f"{P.nvSpPr}/{P.nvPr}"), P.ph)
+        edit.steps.set(edit.steps.ensure(shape, P.nvSpPr, P.cNvSpPr), {"txBox": "1"})
     return True
 
 

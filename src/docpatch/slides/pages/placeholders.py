@@ -6,6 +6,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import SlidesModel, slides_model
@@ -104,7 +105,8 @@ def renumber(edit: Edit, slide: Node) -> None:
     """Make the number that a new slide stores agree with its place."""
     for shown in slide.element.iterfind(f".//{A.fld}[@type='slidenum']/{A.t}"):
         with edit.steps.supporting():
-            edit.steps.set_text(shown, number_shown(slides_model(edit), slide))
+            whole = Hunk(0, len(shown.text or ""), number_shown(slides_model(edit), slide))
+            edit.steps.substitute(shown, None, [whole])
 
 
 def write(edit: Edit, node: Node, text: content.Text) -> None:
