@@ -257,3 +257,11 @@ def test_adding_importing_and_deleting_in_one_patch(load):
     )
     assert titles(deck) == ["1", "Outlook", "Revenue", "3"]
     assert column(deck, "holds")[1:3] == ["3 animations, notes", "chart"]
+
+
+def test_the_files_title_goes_with_the_last_slide_that_has_it(load):
+    deck = load(numbered(2))
+    deck.apply({"op": "set_properties", "title": "Title 1"}, {"op": "duplicate_slide", "target": "s1"})
+    for title in ("Title 1", ""):
+        deck.apply({"op": "delete_slide", "target": "s1"})
+        assert opened(deck.data).core_properties.title == title

@@ -32,7 +32,7 @@ def remove(edit: Edit, slides: list[Node], ids: set[str]) -> None:
             _remove_links(edit, source, links)
         for part in package.related(ROOT, "extended-properties"):
             edit.steps.drop(package.xml(part), *map(qualified, _SUMMARIES))
-    _warn_of_title(edit, slides)
+    _forget_title(edit, slides)
 
 
 def _remove_links(edit: Edit, source: str, ids: set[str]) -> None:
@@ -75,11 +75,23 @@ def _blank_section_zooms(edit: Edit, source: str, links: set[str]) -> None:
                 edit.warn("A section zoom showed a deleted slide; it is blank until PowerPoint redraws it.")
 
 
-def _warn_of_title(edit: Edit, slides: list[Node]) -> None:
+def _forget_title(edit: Edit, slides: list[Node]) -> None:
+    """PowerPoint copies the first slide's title into the file's properties, where it would outlive the slide."""
     package, model = edit.package, slides_model(edit)
+
+    def has_title(slide: Node, words: list[str]) -> bool:
+        titles = placeholders.with_role(slide.element, "title")
+        return any(model.text(Node("shape", slide.part, shape)).split() == words for shape in titles)
+
+    going = {slide.part for slide in slides}
     for part in package.related(ROOT, "core-properties"):
-        title = (package.xml(part).findtext(qualified("dc:title")) or "").split()
-        for slide in slides if title else ():
-            for shape in placeholders.with_role(slide.element, "title"):
-                if model.text(Node("shape", slide.part, shape)).split() == title:
-                    edit.warn("The file's own title is that of a deleted slide; set_properties changes it.")
+        for title in package.xml(part).findall(qualified("dc:title")):
+            words = (title.text or "").split()
+            if not words or not any(has_title(slide, words) for slide in slides):
+                continue
+            if not any(has_title(slide, words) for slide in model.slides() if slide.part not in going):
+                with edit.steps.supporting():
+                    edit.steps.remove(title)
+                edit.warn(
+                    "The file's title was that of a deleted slide, and went too. set_properties gives a new one."
+                )
