@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from docpatch.errors import DocpatchError
-from docpatch.package.namespaces import W
+from docpatch.package import xml
+from docpatch.package.lookup import STORIES, Key
+from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.list_request import ListRequest, Marker
@@ -15,9 +17,10 @@ from docpatch.word.formatting.numbering import items as numbering_items
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
-from docpatch.word.stories import neighbour
+from docpatch.word.stories import neighbour, story_root
 
 _CHILDREN = ("w:pStyle", "w:numPr", "w:ind")
+_LIST_ID = Key((*STORIES, "comments"), W.numId, "val")
 _FARTHEST_PARENT = 200
 _INDENTS = ("left_indent", "first_line_indent")
 
@@ -161,12 +164,16 @@ def _restart(edit: Edit, model: WordModel, items: list[WordParagraph], start: in
         raise DocpatchError("INVALID_REQUEST", 'Bullets have no count to restart. Give "kind":"number" too.')
     list_id, story = lists.restarted(edit, model, place, start), model.story_of(first.element)
     index = story.index(first.element)
-    named = [p for own in story.find(W.numId) if (p := next(own.iterancestors(W.p), None)) is not None]
-    following = [
+    named = {xml.ancestor(own, W.p) for own in edit.package.having(_LIST_ID, place.list_id)}
+    members = [
         p
         for p in named
-        if reader.value(p, W.pPr, W.numPr, W.numId) == place.list_id and story.index(p) > index
+        if p is not None
+        and story_root(p) is story.root
+        and xml.ancestor(p, W.txbxContent, MC.Fallback) in (None, story.root)
+        and reader.value(p, W.pPr, W.numPr, W.numId) == place.list_id
     ]
+    following = sorted((p for p in members if story.index(p) > index), key=story.index)
     numbering = Numbering(model)
     for element in dict.fromkeys([*(item.element for item in items), *following]):
         old = numbering.of(element)
