@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 
 from docpatch.drawing.measure import frames
+from docpatch.drawing.measure.frames import Rectangle
 from docpatch.package.namespaces import P
 from docpatch.qa.deck import fixes
 from docpatch.qa.deck.scene import Scene
@@ -109,19 +110,24 @@ def _crossed(
     for lower in lower_texts:
         for upper in upper_texts:
             if lower.ink.meets(upper.ink):
-                count = sum(_crossing(line, lower) for line in upper.layout.lines)
+                others = [
+                    (area, line) for line in lower.layout.lines if (area := rectangle(line)).meets(upper.ink)
+                ]
+                count = sum(_crossing(line, others) for line in upper.layout.lines) if others else 0
                 if _is_noticeable(count, upper.layout.lines):
                     return lower, upper, count
     return None
 
 
-def _crossing(line: Box, other: DrawnText) -> int:
-    """How many of the line's sample points lie on a line of the other text."""
+def _crossing(line: Box, others: list[tuple[Rectangle, Box]]) -> int:
+    """How many of the line's sample points lie on one of the other lines, each of which follows its bounds."""
     area = rectangle(line)
-    if not area.meets(other.ink):
-        return 0
-    near = [other_line for other_line in other.layout.lines if area.meets(rectangle(other_line))]
-    return sum(any(_is_on_line(sample, other_line) for other_line in near) for sample in sample_points(line))
+    near = [other for bounds, other in others if area.meets(bounds)]
+    return (
+        sum(any(_is_on_line(sample, other) for other in near) for sample in sample_points(line))
+        if near
+        else 0
+    )
 
 
 def _is_on_line(sample: SamplePoint, line: Box) -> bool:
