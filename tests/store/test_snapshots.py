@@ -61,8 +61,7 @@ def test_backups_outlast_the_copy_of_the_original(load, patches_before, spoil):
         assert made.document.restore(revision)["revision"] == revision == made.revision
 
 
-def test_a_list_of_whole_packs_is_read(load):
-    """The first lists had no offsets and keys."""
+def test_a_snapshot_of_format_1_is_read(load):
     made = load(LARGE)
     first, data = made.apply(bump(0))["revision"], made.data
     made.apply(bump(1))

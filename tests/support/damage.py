@@ -37,6 +37,12 @@ def _text(claim, region):
     return None
 
 
+def _value(claim, region):
+    """The text of an element that holds a value, such as a title."""
+    leaf = next((e for e in region if e.text and not len(e) and claim.was_there(e)), None)
+    return None if leaf is None else lambda: setattr(leaf, "text", leaf.text + "0")
+
+
 def _formatting(claim, region):
     """A property that no operation sets, on a run with text."""
     run = _first(region, W.r, A.r, where=lambda run: run.findtext("{*}t"))
@@ -73,6 +79,7 @@ def _animation(claim, region):
 
 KINDS = {
     "text": _text,
+    "value": _value,
     "formatting": _formatting,
     "marker": _marker,
     "sibling": _sibling,

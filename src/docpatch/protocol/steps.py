@@ -175,7 +175,8 @@ class Steps:
 
     def set_text(self, element: Element, text: str | None) -> None:
         """Set the text of an element that holds a value, such as a title or a number."""
-        with self.properties(element, claims.OWN_TEXT):
+        claim = claims.Substitution(element, None, [Hunk(0, len(element.text or ""), text or "")])
+        with self._scope(claim, self._step("properties", element, paths=(claims.OWN_TEXT,))):
             element.text = text
 
     def substitute(self, element: Element, attribute: str | None, hunks: Sequence[Hunk]) -> None:

@@ -34,7 +34,7 @@ _OWN = "next"
 
 
 class _Piece(msgspec.Struct):
-    """A line of a list, in this order. One that ends after `length` is a whole pack."""
+    """A line of a list, in this order. Format 1 has no heading, and its lines end after `length`."""
 
     pack: str
     length: int
@@ -62,6 +62,7 @@ def keep(layout: DocumentPaths, state: State, path: Path, sha256: str) -> None:
     if not _pack(layout, name).exists():
         replace(_pack(layout, _OWN), _pack(layout, name))
     with _unfinished(layout) as listing:
+        listing.write(b"format 2\n")
         for piece in pieces:
             holder = name if piece.pack == _OWN else piece.pack
             listing.write(f"{holder} {piece.length} {piece.offset} {piece.key}\n".encode())

@@ -11,7 +11,6 @@ from docpatch.package.namespaces import W
 from docpatch.package.package import Package
 from docpatch.package.places import OUTSIDE_BLOCKS, Place
 from docpatch.package.xml import Element
-from docpatch.protocol.claims import OWN_TEXT
 from docpatch.verify.canonical import Mask, is_masked
 
 if TYPE_CHECKING:
@@ -112,9 +111,7 @@ class Copy:
         for name in (name[1:] for name in mask if name[0] == "@"):
             value = element.get(name)
             twin.attrib.pop(name, "") if value is None else twin.set(name, value)
-        if OWN_TEXT in mask:
-            twin.text = element.text
-        if not (tags := [name for name in mask if name[0] != "@" and name != OWN_TEXT]):
+        if not (tags := [name for name in mask if name[0] != "@"]):
             return
         left = list(twin.iterchildren(*tags))
         for old in left:
