@@ -122,6 +122,7 @@ def test_numbers_in_cells_keep_their_digits(load):
         ("japaneseLegal", 12, "壱拾弐"),
         ("koreanLegal", 21, "스물하나"),
         ("koreanDigital2", 12, "一二"),
+        ("hindiCounting", 21, "इक्कीस"),
         ("hindiVowels", 2, "ख"),
         ("thaiCounting", 21, "ยี่สิบเอ็ด"),
         ("vietnameseCounting", 15, "mười lăm"),
@@ -162,3 +163,12 @@ def test_numbers_keep_their_digits_over_mcp():
     table = sent('{"patch":{"operations":[{"op":"add_table","width":1.50,"rows":[[12.50]]}]}}')
     assert table["patch"]["operations"] == [{"op": "add_table", "width": 1.5, "rows": [["12.50"]]}]
     assert sent('{"template":"t","rows":[{"fee":4.10}]}')["rows"] == [{"fee": "4.10"}]
+
+
+def test_numbers_in_words_are_in_the_language_of_their_paragraph(load):
+    level = '<w:lvl w:ilvl="0"><w:start w:val="21"/><w:numFmt w:val="ordinalText"/><w:lvlText w:val="%1"/></w:lvl>'
+    lists = f'<w:abstractNum w:abstractNumId="1">{level}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>'  # noqa: E501
+    item = '<w:numPr><w:numId w:val="1"/></w:numPr><w:rPr><w:lang w:val="{}"/></w:rPr>'
+    items = (p("x", properties=item.format(language)) for language in ("de-AT", "en-GB", "es-MX", "pl-PL"))
+    labels = [row["label"] for row in load(word(*items, numbering=lists)).rows()]
+    assert labels == ["Einundzwanzigste", "Twenty-second", "Vigésimo tercero", "24."]

@@ -136,12 +136,11 @@ def test_quoted_text_stays_one_argument():
         assert fields.arguments(f"HYPERLINK {fields.quoted(text)} \\h") == {"": text, "\\h": ""}
 
 
-@pytest.mark.parametrize("align", [alignment.common, alignment.common_runs])
-def test_aligned_items_are_equal_and_in_order(align):
+def test_aligned_items_are_equal_and_in_order():
     rng = random.Random(2)
     for size in [*range(60), 2500]:
         old = rng.choices("abcdef", k=size)
         new = [item if index % 20 != 7 else "x" for index, item in enumerate(old)]
-        pairs = align(old, new)
+        pairs = alignment.common(old, new)
         assert all(old[i] == new[j] for i, j in pairs) and len(pairs) >= size * 0.8
         assert all(list(side) == sorted(set(side)) for side in zip(*pairs, strict=True))

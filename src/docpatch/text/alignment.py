@@ -1,20 +1,17 @@
 """Pairs the items of two sequences in order, in time that grows with their length and not with its square.
 
-Words, paragraphs, rows and slides are all aligned here. `difflib` serves for short sequences only: like the libraries
-for the longest common subsequence, it takes quadratic time.
+`common` aligns words, paragraphs, rows and slides. It cuts the sequences at the items that occur once, and leaves to
+RapidFuzz only what has none. `most_alike` then pairs items that are not equal, by a measure of the caller's.
 """
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
-import msgspec
-
 Pair = tuple[int, int]
 """An index in the old sequence, and one in the new."""
 
-_LONGEST_FOR_DIFFLIB = 2000
-_EDITS_AT_ONCE = 100
+_EDITED_AT_ONCE = 20_000
 _COMPARED_AT_ONCE = 60
 
 
@@ -48,16 +45,6 @@ def common(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
     return sorted(pairs)
 
 
-def common_runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
-    """Like `common`, but the longest unbroken runs of equal items come first, which keeps phrases whole."""
-    if max(len(old), len(new)) > _LONGEST_FOR_DIFFLIB:
-        return common(old, new)
-    from difflib import SequenceMatcher
-
-    blocks = SequenceMatcher(None, old, new, autojunk=len(new) > 500).get_matching_blocks()
-    return [(i + n, j + n) for i, j, size in blocks for n in range(size)]
-
-
 def gaps(pairs: Sequence[Pair], olds: range, news: range) -> Iterator[tuple[range, range]]:
     """The old and new indexes before each pair, and those after the last."""
     i, j = olds.start, news.start
@@ -84,16 +71,7 @@ def rising(pairs: Sequence[Pair]) -> list[Pair]:
 
 def most_alike(olds: Sequence[int], news: Sequence[int], likeness: Callable[[int, int], float]) -> list[Pair]:
     """The pairs whose likeness adds up to the most; 0 keeps two items apart. Long lists are paired piece by piece."""
-    pieces = min(len(olds), len(news)) // _COMPARED_AT_ONCE + 1
-    return [
-        pair
-        for n in range(pieces)
-        for pair in _best_pairs(
-            olds[len(olds) * n // pieces : len(olds) * (n + 1) // pieces],
-            news[len(news) * n // pieces : len(news) * (n + 1) // pieces],
-            likeness,
-        )
-    ]
+    return [pair for own in _pieces(olds, news, _COMPARED_AT_ONCE) for pair in _best_pairs(*own, likeness)]
 
 
 def _best_pairs(
@@ -111,35 +89,29 @@ def _best_pairs(
     return list(above[-1][1])
 
 
-class _Path(msgspec.Struct, frozen=True):
-    i: int
-    j: int
-    equal: int
-    """How many equal items lead up to `i` and `j`."""
-    previous: "_Path | None"
+def _fewest_edits(
+    old: Sequence[Hashable], new: Sequence[Hashable], olds: range, news: range
+) -> Iterator[Pair]:
+    """For a stretch in which every shared item is repeated."""
+    from rapidfuzz.distance import Levenshtein
+
+    numbers: dict[Hashable, int] = {}  # It would take items with one hash for equal.
+    for pieces in _pieces(olds, news, _EDITED_AT_ONCE):
+        one, other = (
+            [numbers.setdefault(side[n], len(numbers)) for n in own]
+            for side, own in zip((old, new), pieces, strict=True)
+        )
+        for i, j, size in Levenshtein.editops(one, other).as_matching_blocks():
+            yield from zip(pieces[0][i : i + size], pieces[1][j : j + size], strict=True)
 
 
-def _fewest_edits(old: Sequence[Hashable], new: Sequence[Hashable], olds: range, news: range) -> list[Pair]:
-    """Ukkonen's edit distance, for repeated items. Every so often it settles for the path that got farthest."""
-    best = _Path(olds.start, news.start, 0, None)
-    while best.i < olds.stop and best.j < news.stop:
-        front = {best.i - best.j: best}
-        for _ in range(_EDITS_AT_ONCE):
-            starts: dict[int, tuple[int, int, _Path]] = {}
-            for path in front.values():
-                for i, j in ((path.i + 1, path.j + 1), (path.i + 1, path.j), (path.i, path.j + 1)):
-                    if i <= olds.stop and j <= news.stop and i > starts.get(i - j, (-1,))[0]:
-                        starts[i - j] = (i, j, path)
-            for diagonal, (i, j, path) in starts.items():
-                size = 0
-                while i + size < olds.stop and j + size < news.stop and old[i + size] == new[j + size]:
-                    size += 1
-                front[diagonal] = _Path(i + size, j + size, size, path)
-            best = max(front.values(), key=lambda path: path.i + path.j)
-            if (best.i, best.j) == (olds.stop, news.stop):
-                break
-    pairs, step = [], best
-    while step.previous is not None:
-        pairs += [(step.i - back, step.j - back) for back in range(1, step.equal + 1)]
-        step = step.previous
-    return pairs
+def _pieces(
+    olds: Sequence[int], news: Sequence[int], size: int
+) -> Iterator[tuple[Sequence[int], Sequence[int]]]:
+    """Both lists in as many parts, so that those of the shorter have at most `size` items."""
+    count = min(len(olds), len(news)) // size + 1
+    for n in range(count):
+        yield (
+            olds[len(olds) * n // count : len(olds) * (n + 1) // count],
+            news[len(news) * n // count : len(news) * (n + 1) // count],
+        )

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from docpatch.text.alignment import common_runs, rising
+from docpatch.text.alignment import common, rising
 from docpatch.text.folding import fold
 from docpatch.text.words import tokens
 
@@ -106,7 +106,7 @@ class Matching:
         """Match what is the same between those phrases, and call the rest replaced, inserted or deleted."""
         for olds, news in self._open():
             keys = [self.old[i].key for i in olds], [self.new[j].key for j in news]
-            for i, j in common_runs(*keys) if olds and news else ():
+            for i, j in common(*keys) if olds and news else ():
                 self.pair(olds[i], news[j])
         self.replacements = self._open()
         self.fate = {i: own for own in self.replacements for i in own.old}

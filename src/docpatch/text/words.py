@@ -6,7 +6,7 @@ from functools import cache
 from itertools import accumulate
 
 from docpatch.protocol.hunks import Hunk
-from docpatch.text.alignment import Pair, common_ends, common_runs
+from docpatch.text.alignment import Pair, common, common_ends
 
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 GOING, NEW = "\0", "\1"
@@ -106,7 +106,7 @@ def _matches(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
         return in_place
     if old[0] in new and new[(at := new.index(old[0])) : at + len(old)] == old:
         return [(n, at + n) for n in range(len(old))]
-    return max(in_place, common_runs(old, new), key=len)
+    return max(in_place, common(old, new), key=len)
 
 
 def _replacements(old: list[str], new: list[str]) -> Iterator[tuple[int, int, str]]:

@@ -1,7 +1,14 @@
 """Writes a number as a list label, page number or sequence field shows it (ECMA-376, 17.18.59)."""
 
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from unicode_rbnf import RbnfEngine
 
 _LARGEST = 32767
 _ROMAN = {
@@ -11,16 +18,6 @@ _ROMAN = {
 _HEBREW = dict(
     zip((400, 300, 200, *range(100, 10, -10), *range(10, 0, -1)), "תשרקצפעסנמלכיטחזוהדגבא", strict=True)
 )
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_ORDINALS = {
-    "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth",
-    "twelve": "twelfth",
-}  # fmt: skip
-_HINDI = "एक दो तीन चार पाँच छः सात आठ नौ दस ग्यारह बारह तेरह चौदह पंद्रह सोलह सत्रह अठारह उन्नीस बीस"
 _CHINESE = "〇一二三四五六七八九"
 _RUSSIAN = "абвгдежзиклмнопрстуфхцчшщыэюя"
 
@@ -84,8 +81,11 @@ _DIGITS = {
 }
 
 
-def formatted(number: int, format_: str) -> str:
-    """`format_` is a value of `w:numFmt`. One that is not known gives plain digits."""
+def formatted(number: int, format_: str, language: Callable[[], str] = lambda: "en") -> str:
+    """`format_` is a value of `w:numFmt`. One that is not known gives plain digits.
+
+    `language` gives that of the text, which only numbers in words need.
+    """
     if format_ == "none":
         return ""
     if format_ in _DIGITS:
@@ -96,6 +96,9 @@ def formatted(number: int, format_: str) -> str:
         return str(number).zfill(len(format_.partition(",")[0]))
     if not 0 < number <= _LARGEST:
         return str(number)
+    if spell := _IN_THE_TEXTS_LANGUAGE.get(format_):
+        words = spell(number, language()) or str(number)
+        return words[:1].upper() + words[1:]
     if letters := _ALPHABETS.get(format_.partition(",")[0]):  # A custom format lists its first signs.
         return letters[(number - 1) % len(letters)] * ((number - 1) // len(letters) % 30 + 1)
     if signs := _CYCLES.get(format_):
@@ -111,25 +114,37 @@ def _additive(number: int, values: dict[int, str]) -> str:
     return signs
 
 
-def _words(number: int) -> str:
-    for size, name in ((1000, "thousand"), (100, "hundred")):
-        if number >= size:
-            return f"{_words(number // size)} {name}" + (f" {_words(number % size)}" if number % size else "")
-    if number < 20:
-        return _SMALL.split()[number]
-    return _TENS.split()[number // 10 - 2] + (f"-{_words(number % 10)}" if number % 10 else "")
+@cache
+def _speller(language: str) -> "RbnfEngine":
+    """For a language that it does not know, the English one."""
+    from unicode_rbnf import RbnfEngine
+
+    names = (language.replace("-", "_"), language.partition("-")[0].replace("nb", "no"), "en")
+    return RbnfEngine.for_language(
+        next(name for name in names if name in RbnfEngine.get_supported_languages())
+    )
 
 
-def _ordinal_words(number: int) -> str:
-    words = _words(number)
-    last = words.replace("-", " ").split()[-1]
-    ordinal = _ORDINALS.get(last) or (last[:-1] + "ieth" if last.endswith("y") else last + "th")
-    return words.removesuffix(last) + ordinal
+def _words(number: int, language: str, rules: str = "numbering") -> str:
+    """By a language's rules in the Unicode CLDR. Nothing if it has none that serve."""
+    from unicode_rbnf.engine import RbnfError
+
+    speller = _speller(language)
+    for name in (f"spellout-{rules}{gender}" for gender in ("-reale", "-masculine", "-common", "")):
+        if name in speller.rulesets:
+            with suppress(RbnfError):
+                return re.sub("[\xad\u200b]", "", speller.format_number(number, ruleset_names=[name]).text)
+    return ""
 
 
-def _ordinal(number: int) -> str:
-    suffix = "th" if 10 <= number % 100 < 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{suffix}"
+def _ordinal(number: int, language: str) -> str:
+    last = 0 if 10 <= number % 100 < 20 else number % 10
+    english = {1: "st", 2: "nd", 3: "rd"}.get(last, "th")
+    suffixes = {
+        "en": english, "x": english, "fr": "er" if number == 1 else "e", "sv": ":a" if last in (1, 2) else ":e",
+        "es": "º", "it": "º", "pt": "º", "nl": "e", "ru": "-й",
+    }  # fmt: skip
+    return str(number) + suffixes.get(language.partition("-")[0], ".")
 
 
 def _counted(
@@ -156,32 +171,16 @@ def _korean(number: int) -> str:
     return tens.split(" ")[number // 10] + ones.split(" ")[number % 10] if number < 100 else str(number)
 
 
-def _thai(number: int) -> str:
-    digits = ["", "หนึ่ง", "สอง", "สาม", "สี่", "ห้า", "หก", "เจ็ด", "แปด", "เก้า"]
-    words = _counted(number, digits, ["สิบ", "ร้อย", "พัน", "หมื่น"], zeros=False)
-    words = words.replace("หนึ่งสิบ", "สิบ").replace("สองสิบ", "ยี่สิบ")
-    return words.removesuffix("หนึ่ง") + "เอ็ด" if number > 10 and number % 10 == 1 else words
-
-
-def _vietnamese(number: int) -> str:
-    digits = ["", "một ", "hai ", "ba ", "bốn ", "năm ", "sáu ", "bảy ", "tám ", "chín "]
-    words = (
-        _counted(number, digits, ["mươi ", "trăm ", "nghìn ", ""], zeros=False)
-        if number < 10_000
-        else str(number)
-    )
-    for plain, said in (("một mươi", "mười"), ("mươi một", "mươi mốt"), ("i năm", "i lăm")):
-        words = words.replace(plain, said)
-    return words.strip()
-
-
+_IN_THE_TEXTS_LANGUAGE: dict[str, Callable[[int, str], str]] = {
+    "ordinal": _ordinal,
+    "cardinalText": _words,
+    "ordinalText": lambda number, language: _words(number, language, "ordinal") or _ordinal(number, language),
+    "dollarText": lambda number, language: f"{_words(number, language)} and 00/100",
+}
 _SPELLINGS: dict[str, Callable[[int], str]] = {
     "lowerRoman": lambda number: _additive(number, _ROMAN),
     "upperRoman": lambda number: _additive(number, _ROMAN).upper(),
     "hebrew1": lambda number: _additive(number, _HEBREW).replace("יה", "טו").replace("יו", "טז"),
-    "ordinal": _ordinal,
-    "cardinalText": lambda number: _words(number).capitalize(),
-    "ordinalText": lambda number: _ordinal_words(number).capitalize(),
     "hex": lambda number: f"{number:X}",
     "numberInDash": lambda number: f"- {number} -",
     **dict.fromkeys(
@@ -194,11 +193,10 @@ _SPELLINGS: dict[str, Callable[[int], str]] = {
     ),
     "japaneseLegal": lambda number: _counted(number, "〇壱弐参四伍六七八九", "拾百阡萬", zeros=False),
     "koreanLegal": _korean,
-    "thaiCounting": _thai,
-    "bahtText": lambda number: _thai(number) + "บาทถ้วน",
-    "dollarText": lambda number: f"{_words(number).capitalize()} and 00/100",
-    "vietnameseCounting": _vietnamese,
-    "hindiCounting": lambda number: _HINDI.split()[number - 1] if number <= 20 else str(number),
+    "thaiCounting": lambda number: _words(number, "th"),
+    "bahtText": lambda number: _words(number, "th") + "บาทถ้วน",
+    "vietnameseCounting": lambda number: _words(number, "vi"),
+    "hindiCounting": lambda number: _words(number, "hi"),
     "ideographZodiacTraditional": lambda number: (
         _SIGNS["ideographTraditional"][(number - 1) % 10] + _SIGNS["ideographZodiac"][(number - 1) % 12]
     ),

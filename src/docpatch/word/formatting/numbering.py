@@ -1,7 +1,8 @@
 """Reads a Word document's lists, and counts out the label that a reader sees before each item."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from docpatch.package import xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
+from docpatch.word.formatting import inheritance
 from docpatch.word.formatting.list_index import ListIndex
 from docpatch.word.formatting.number_formats import formatted
 from docpatch.word.model import WordModel
@@ -115,8 +117,18 @@ def items(model: WordModel) -> dict[Element, Item]:
         if place is not None and is_item and found.keys().isdisjoint(_continued(paragraph)):
             # The lists of one definition count together.
             key = (flow, numbering.definition(place.list_id))
-            found[paragraph] = counters.setdefault(key, _Counter(numbering)).count(place)
+            found[paragraph] = counters.setdefault(key, _Counter(numbering)).count(
+                place, partial(_language, model, paragraph)
+            )
     return found
+
+
+def _language(model: WordModel, paragraph: Element, level: Level) -> str:
+    """A label has the formatting of its level, and else that of its paragraph's mark."""
+    mark = paragraph.find(W.pPr)
+    return value(level.element, W.rPr, W.lang) or inheritance.language(
+        model, paragraph, paragraph if mark is None else mark
+    )
 
 
 def parse_int(digits: str | None, default: int) -> int:
@@ -130,7 +142,7 @@ class _Counter:
         self._cited: dict[int, str] = {}
         self._restarted: set[Place] = set()
 
-    def count(self, place: Place) -> Item:
+    def count(self, place: Place, language: Callable[[Level], str]) -> Item:
         # Of the levels below, only those that are counting matter.
         depths = range(max([place.level, *self._numbers]) + 1)
         levels = [self._numbering.level(Place(place.list_id, depth)) for depth in depths]
@@ -148,7 +160,9 @@ class _Counter:
             if level is None or level.format == "bullet":
                 return ""
             is_arabic = is_legal and level.format not in ("decimalZero", "none")
-            return formatted(self._numbers[depth], "decimal" if is_arabic else level.format)
+            return formatted(
+                self._numbers[depth], "decimal" if is_arabic else level.format, partial(language, own)
+            )
 
         label = _PLACEHOLDER.sub(number, own.pattern).strip()
         self._cited[place.level] = self._in_context(label, own.pattern)
