@@ -364,3 +364,9 @@ def test_paragraph_properties_are_put_in_order(imported):
     theirs = build.word(p("Text", properties='<w:ind w:left="720"/><w:keepNext/>'))
     found = imported(build.word(p("Ours")), theirs).xpath("//w:pPr/*")
     assert [own.tag.partition("}")[2] for own in found] == ["keepNext", "ind"]
+
+
+def test_shapes_that_share_an_id_get_one_each(imported):
+    shape = '<w:r><w:pict><v:shape id="_x0000_i1025"/></w:pict></w:r>'
+    driver = imported(build.word(p("Ours")), build.word(p(shape), p(shape)))
+    assert len(set(driver.xpath("//v:shape/@id"))) == 2

@@ -96,7 +96,14 @@ class Ids:
             if (old := element.get("id")) and "watermark" not in old.lower()
         )
         shapes = {old: f"_x0000_i{self._shapes.take()}" for old in olds}
+        seen = set()
         for element in copy.iter(*_VML, "{*}OLEObject", W.control) if shapes else ():
+            if element.tag in _VML and (own := element.get("id", "")) in shapes:
+                if (
+                    own in seen
+                ):  # Two shapes of the original share an id. What follows one refers to that one.
+                    shapes[own] = f"_x0000_i{self._shapes.take()}"
+                seen.add(own)
             for name in {"id", "ShapeID", W.shapeid}.intersection(element.attrib):
                 element.set(name, shapes.get(old := element.get(name, ""), old))
         return copy
