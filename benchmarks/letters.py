@@ -31,7 +31,7 @@ with open(data, encoding="utf-8", newline="") as file:
 ONE_CORE = """
 import os, sys
 os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-from docpatch.cli import script
+from docpatch.__main__ import script
 script()
 """
 TERMS = "The services continue on the present terms, and either party may end them with thirty days' notice. "

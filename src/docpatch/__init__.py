@@ -1,26 +1,24 @@
 """Verified edits of real Word and PowerPoint files."""
 
-from typing import TYPE_CHECKING
-
-from docpatch.errors import DocpatchError
 from docpatch.version import __version__
 
+TYPE_CHECKING = (
+    False  # `typing` is among the modules that the command imports after it has tuned the collector.
+)
 if TYPE_CHECKING:
     from docpatch.document import Document
     from docpatch.documents import Documents
+    from docpatch.errors import DocpatchError
 else:
 
     def __getattr__(name: str) -> object:
-        """`Document` is imported when asked for, so that the command line can tune the collector first."""
-        if name == "Documents":
-            from docpatch.documents import Documents
+        """Each class is imported when it is asked for."""
+        from importlib import import_module
 
-            return Documents
-        if name != "Document":
+        modules = {"Document": "document", "Documents": "documents", "DocpatchError": "errors"}
+        if name not in modules:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from docpatch.document import Document
-
-        return Document
+        return getattr(import_module(f"docpatch.{modules[name]}"), name)
 
 
 __all__ = ["DocpatchError", "Document", "Documents", "__version__"]

@@ -1,32 +1,14 @@
 """The command line. It translates arguments and answers, and holds no logic."""
 
-import atexit
 import errno
-import gc
 import json
-import os
 import sys
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from docpatch.errors import as_docpatch_error
 
 _BUDGETS = ("max_chars", "max_bytes")
-
-
-def script() -> NoReturn:
-    """The `docpatch` command. Once the other exit handlers have run, it ends without freeing each object."""
-    status: list[int] = []
-
-    @atexit.register
-    def end() -> None:
-        if status:
-            os._exit(status[0])
-
-    # Most objects live until the process ends, so looking for garbage among them only costs time.
-    gc.set_threshold(200_000)
-    status.append(main())
-    sys.exit(status[0])
 
 
 def main(argv: Sequence[str] | None = None) -> int:

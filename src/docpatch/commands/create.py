@@ -5,6 +5,8 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from docpatch.commands import apply
 from docpatch.commands.apply import Options
 from docpatch.commands.source import Answer, Source, accepted_version
@@ -87,5 +89,5 @@ def _receipt(outcomes: list[Outcome], options: Options) -> Answer:
     first, last = outcomes[0], outcomes[-1]
     last.description.warnings[:] = [each for outcome in outcomes for each in outcome.description.warnings]
     parts = sorted({part for outcome in outcomes for part in outcome.changed_parts})
-    answer = apply.receipt_of(last._replace(base=first.base, changed_parts=parts), options, is_new_file=True)
+    answer = apply.receipt_of(replace(last, base=first.base, changed_parts=parts), options, is_new_file=True)
     return {key: value for key, value in answer.items() if key not in _OF_AN_EDIT}

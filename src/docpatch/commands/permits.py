@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 
+from msgspec.structs import replace
+
 from docpatch.commands.source import Source
 from docpatch.engine.files import Folders
 from docpatch.engine.runner import Host
@@ -28,7 +30,7 @@ class Permits:
             permit.attach(source.document_id, source.layout)
 
     def limit(self, host: Host) -> Host:
-        return host._replace(read_file=self._read_file, watch=self._watch)
+        return replace(host, read_file=self._read_file, watch=self._watch)
 
     def committing(self, revision: str) -> AbstractContextManager[None]:
         """A context to hold while the result is published. Call this while the base is still open."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+import msgspec
+
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
@@ -12,7 +14,7 @@ Use = Literal["search", "place", "whole"]
 """How an operation uses a paragraph: it finds words in it, puts something on or beside it, or changes all of it."""
 
 
-class Known(NamedTuple):
+class Known(msgspec.Struct, frozen=True):
     """A node as it was at some time of the patch."""
 
     node: Node
@@ -61,7 +63,7 @@ class History:
         return node.element in self._joined_to
 
     def _followed(self, known: Known, use: Use) -> Node:
-        node, time = known
+        node, time = known.node, known.time
         found = []
         for index, member in enumerate(node.each, 1):
             # A split that lies inside a range takes nothing out of it.

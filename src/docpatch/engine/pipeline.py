@@ -2,7 +2,7 @@
 
 import io
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -32,7 +32,7 @@ class Proof(msgspec.Struct):
     content: dict[str, str]
 
 
-class Verified(NamedTuple):
+class Verified(msgspec.Struct, frozen=True):
     run: Run
     base: Package
     result: Path | bytes
@@ -41,7 +41,7 @@ class Verified(NamedTuple):
     verdict: Verdict
 
 
-class Outcome(NamedTuple):
+class Outcome(msgspec.Struct, frozen=True):
     run: Run
     base: Model
     result: Path | bytes
@@ -74,16 +74,18 @@ def carry_out(
     # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
     with alongside(lambda: _require_revision(archive.sha256, decoded), is_long=archive.size > LARGE_BYTES):
         run = _run(package, decoded, host)
-    run, base, result, sha256, allowed, verdict = write_and_verify(run, out)
+    written = write_and_verify(run, out)
+    verdict = written.verdict
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")
     if replaced := format_model(run.edit).replaced_words:
         from docpatch.privacy import old_words
 
         old_words.warn(run.edit, replaced)
-    base_model = open_model(base)
-    proof = Proof(allowed.format, allowed, verdict.content)
-    return Outcome(run, base_model, result, sha256, verdict.changed, receipt.describe(run, base_model), proof)
+    base_model = open_model(written.base)
+    proof = Proof(written.allowed.format, written.allowed, verdict.content)
+    description = receipt.describe(run, base_model)
+    return Outcome(run, base_model, written.result, written.sha256, verdict.changed, description, proof)
 
 
 def _run(package: Package, decoded: Patch, host: Host) -> Run:

@@ -36,11 +36,10 @@ class Description(msgspec.Struct, frozen=True):
 def describe(run: Run, base: Model) -> Description:
     edit = run.edit
     changes = []
-    for operation, risk, reported, tally, index in run.done:
-        head = {"operation_index": index, "op": operation.op(), "risk": risk}
-        changes += [head | _change(edit, base, change, after) for change, after in reported if not tally] or [
-            {**head, **tally}
-        ]
+    for done in run.done:
+        head = {"operation_index": done.position, "op": done.operation.op(), "risk": done.risk}
+        reported = [] if done.tally else done.changes
+        changes += [head | _change(edit, base, *change) for change in reported] or [{**head, **done.tally}]
     rearranged = {
         step.part
         for step in edit.steps.log

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import msgspec
+from msgspec.structs import replace
 
 from docpatch.engine import verification
 from docpatch.engine.targets import MOST_ERRORS, Targets
@@ -42,7 +43,7 @@ class Watch(Protocol):
     def after(self, operation: Operation, result: Node | None) -> None: ...
 
 
-class Host(NamedTuple):
+class Host(msgspec.Struct, frozen=True):
     """What the caller of a patch supplies, and a patch cannot."""
 
     allowed_risks: Collection[str] = ()
@@ -53,7 +54,7 @@ class Host(NamedTuple):
     """See `Edit.is_interactive`. A redline or a template has nobody to ask."""
 
 
-class Done(NamedTuple):
+class Done(msgspec.Struct, frozen=True):
     """One operation as it was carried out."""
 
     operation: Operation
@@ -177,7 +178,7 @@ def _refuse(attempt: _Attempt, patch: Patch, host: Host) -> None:
     for _ in range(_MOST_RESTARTS):
         if not attempt.is_cut_short:
             break
-        attempt = _Attempt(attempt.edit.package.as_opened(), patch._replace(invalid=attempt.failed()), host)
+        attempt = _Attempt(attempt.edit.package.as_opened(), replace(patch, invalid=attempt.failed()), host)
     attempt.explain_marks()
     raise_together(attempt.targets.errors)
 
@@ -222,7 +223,7 @@ def _run_each(
         if not targets.can_run(index, operation):
             break
         try:
-            done.append(_run_one(edit, targets, operation, watches, sweeper)._replace(position=index))
+            done.append(replace(_run_one(edit, targets, operation, watches, sweeper), position=index))
         except MarksNeededError as error:
             is_whole = edit.optional_target is not None and not hasattr(operation, "find")
             in_doubt += [edit.optional_target] if is_whole else error.nodes

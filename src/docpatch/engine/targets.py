@@ -201,7 +201,8 @@ class Targets:
         return any(self._values.get(reading.strip(), index) < index for reading in readings)
 
     def _require_precondition(self, address: str, operation: Operation | None) -> None:
-        node, checked, positional = self._resolved[address]
+        resolved = self._resolved[address]
+        node, checked, positional = resolved.node, resolved.checked, resolved.positional
         if positional and self._envelope.revision == "any":
             message = f'With "revision":"any", use find, select or a named anchor (cc:, bm:, h:, id:), not {address}.'
             raise DocpatchError("INVALID_REQUEST", message)

@@ -9,8 +9,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
+import msgspec
+from msgspec.structs import replace
 from zlib_ng import zlib_ng
 
 from docpatch.errors import DocpatchError
@@ -31,7 +33,7 @@ _TAIL_BYTES = 1 << 20
 _IN_ZIP64 = 0xFFFFFFFF
 
 
-class Member(NamedTuple):
+class Member(msgspec.Struct, frozen=True):
     name: str
     raw_name: bytes
     flags: int
@@ -118,7 +120,7 @@ class Archive:
 
     def head(self, member: Member, size: int) -> bytes:
         """About so many of the member's first bytes, unchecked."""
-        data = next(self.stored(member._replace(stored_size=min(size, member.stored_size))), b"")
+        data = next(self.stored(replace(member, stored_size=min(size, member.stored_size))), b"")
         with suppress(zlib_ng.error):  # type: ignore[arg-type]
             return zlib_ng.decompressobj(-15).decompress(data, size) if member.method == DEFLATED else data
         return b""
@@ -231,7 +233,11 @@ def _entry(data: bytes, position: int) -> tuple[Member, int]:
     name_start = position + CENTRAL.size
     extra_start = name_start + name_size
     raw_name = data[name_start:extra_start]
-    name = raw_name.decode("utf-8" if flags & UTF8_FLAG else "cp437").replace("\\", "/").lstrip("/")
+    name = (
+        raw_name.decode("utf-8" if flags & UTF8_FLAG or raw_name.isascii() else "cp437")
+        .replace("\\", "/")
+        .lstrip("/")
+    )
     if flags & 1:
         raise _encrypted()
     if method not in (STORED, DEFLATED):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO
 
+from msgspec.structs import replace
 from zlib_ng import zlib_ng
 
 from docpatch.package import limits
@@ -55,7 +56,8 @@ def _packed(member: Member, data: bytes) -> tuple[Member, Iterable[bytes]]:
     method, stored = STORED, data
     if not member.name.lower().endswith(_ALREADY_COMPRESSED):
         method, stored = DEFLATED, zlib_ng.compress(data, 3, -15)
-    packed = member._replace(
+    packed = replace(
+        member,
         flags=member.flags & UTF8_FLAG,
         method=method,
         crc=zlib_ng.crc32(data),

@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
 
 from docpatch.errors import DocpatchError
 from docpatch.protocol.model import CHECK_DIGITS, Model, Node
@@ -19,7 +22,7 @@ _CHECK = re.compile(r"(.+)#([0-9a-fA-F]{4})", re.DOTALL)
 _NUMBERED = re.compile(r"([a-z]+)([0-9]{1,10})")
 
 
-class Resolved(NamedTuple):
+class Resolved(msgspec.Struct, frozen=True):
     node: Node
     checked: bool
     positional: bool
@@ -107,7 +110,7 @@ def _told_apart(model: Model, parent: Node | None, tokens: list[str]) -> Resolve
     for node in model.lookup(parent, tokens[0]):
         with suppress(DocpatchError):
             found.append(_follow(model, node, "/".join(tokens[1:])))
-    return found[0]._replace(positional=True) if len(found) == 1 else None
+    return replace(found[0], positional=True) if len(found) == 1 else None
 
 
 def _take(model: Model, parent: Node | None, tokens: list[str]) -> tuple[Node, str, int]:

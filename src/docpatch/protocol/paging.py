@@ -18,7 +18,7 @@ _RESERVED = 64  # For the cursor, and the newline after the answer.
 _SHORT = 80
 
 
-class Page(NamedTuple):
+class Page(msgspec.Struct, frozen=True):
     """Which part of a listing to give."""
 
     cursor: str | None = None

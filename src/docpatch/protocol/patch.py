@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from itertools import count
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -53,7 +53,7 @@ class Envelope(Fields, kw_only=True):
     operations: list[Any]
 
 
-class Patch(NamedTuple):
+class Patch(msgspec.Struct, frozen=True):
     envelope: Envelope
     operations: list[Operation]
     many: "Mapping[int, list[str] | Select]" = MappingProxyType({})

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+from msgspec.structs import replace
+
 from docpatch.protocol import lines, paging
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Model
@@ -22,7 +24,7 @@ def joined(model: Model, listings: Mapping[str, Listing], page: Page) -> Listing
             for name, listing in listings.items():
                 yield {lines.FIELD: f"--{name}"}
                 own = [field for field in page.fields or () if field in (*listing.fields, *listing.more)]
-                yield from paging.prepared(model, listing, page._replace(fields=own)).rows
+                yield from paging.prepared(model, listing, replace(page, fields=own)).rows
 
         return Listing([lines.FIELD], headed(), summary=summary, is_prepared=True)
     fields = dict.fromkeys(["at", "view", *(field for each in listings.values() for field in each.fields)])

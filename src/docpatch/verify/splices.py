@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from docpatch.package.namespaces import A, W, local_name
@@ -20,7 +20,7 @@ _OF_A_CONTROL = (W.sdtPr, W.sdtEndPr, W.sdtContent)
 _DIVISIBLE = (W.smartTag, W.smartTagPr, W.customXml, W.customXmlPr, W.dir, W.bdo)
 
 
-class _Stretch(NamedTuple):
+class _Stretch(msgspec.Struct, frozen=True):
     """Characters of the new text: old ones from `source` on, or new ones formatted like the one there."""
 
     length: int
@@ -91,7 +91,7 @@ class SpliceCheck:
                 raise self._error("rejecting the tracked change would not restore it")
 
     def _keeps_formatting(self, after: Stream, stretch: _Stretch) -> bool:
-        length, source, offset, is_kept = stretch
+        length, source, offset, is_kept = msgspec.structs.astuple(stretch)
         before, ranges = self._before, self._claim.formats
         edges = {
             edge - offset

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
+from msgspec.structs import replace
 
 from docpatch.package.body import SYMBOL_STYLES
 from docpatch.package.namespaces import MC, SYMBOL_FONTS, A, W
@@ -37,7 +38,7 @@ _BUT_THE_ID = {f"@{W.id}": True}
 _FIXED = {W.tab: "\t", W.ptab: "\t", W.cr: "\v", W.noBreakHyphen: "\u2011"}
 
 
-class Format(NamedTuple):
+class Format(msgspec.Struct, frozen=True):
     properties: tuple[tuple[str, Hashable], ...] = ()
     """By name; an attribute's starts with "@"."""
     revisions: tuple[Hashable, ...] = ()
@@ -167,7 +168,7 @@ class Stream:
                 _properties(properties), revisions, (change.get(W.author), _properties(change.find(W.rPr)))
             )
         if own := [item for item in run.items() if "}rsid" not in item[0]]:
-            format_ = format_._replace(attributes=tuple(sorted(own)))
+            format_ = replace(format_, attributes=tuple(sorted(own)))
         is_deleted = not self._rejecting and any(tag in _DELETIONS for tag, _ in revisions)
         for leaf in run.iterchildren("*"):
             text = _characters(leaf)

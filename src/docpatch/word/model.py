@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -17,12 +17,14 @@ from docpatch.tables.model import TableModel
 from docpatch.text.model import NodeKind
 from docpatch.text.paragraph import Paragraph
 from docpatch.word.fields.open_fields import OpenFields
-from docpatch.word.formatting.list_index import ListIndex
-from docpatch.word.formatting.styles import Styles
 from docpatch.word.paragraphs import reader
 from docpatch.word.state import PatchState
 from docpatch.word.stories import BodyStory, Story, story_root
 from docpatch.word.table import grid
+
+if TYPE_CHECKING:
+    from docpatch.word.formatting.list_index import ListIndex
+    from docpatch.word.formatting.styles import Styles
 
 _STORIES = ("header", "footer", "footnote", "endnote", "box")
 _STORY_PARTS = {W.document, W.hdr, W.ftr, W.footnotes, W.endnotes, W.comments}
@@ -100,10 +102,14 @@ class WordModel(TableModel):
         return BodyStory(self.package, self._texts, self.versions)
 
     @cached_property
-    def styles(self) -> Styles:
+    def styles(self) -> "Styles":
+        from docpatch.word.formatting.styles import Styles
+
         return Styles(self.package)
 
-    def lists(self, numbering: Element) -> ListIndex:
+    def lists(self, numbering: Element) -> "ListIndex":
+        from docpatch.word.formatting.list_index import ListIndex
+
         if numbering not in self._lists:
             self._lists[numbering] = ListIndex(numbering)
         return self._lists[numbering]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from docpatch.drawing.reader import text_of
 from docpatch.package import xml
 from docpatch.package.namespaces import DGM, PIC, A, C, M, R, V, W, qualified
 from docpatch.package.xml import Element
@@ -76,6 +75,8 @@ def words_of(model: WordModel, part: str, element: Element) -> str:
     if element.tag == DGM.relIds:
         data = model.package.target(part, element.get(R.dm))
         paragraphs = model.package.xml(data).iter(A.p) if data else ()
+        from docpatch.drawing.reader import text_of
+
         return "\n".join(filter(None, map(text_of, paragraphs)))
     return "".join(t.text or "" for t in element.iter(M.t, W.t) if xml.ancestor(t, *reader.REMOVED) is None)
 
