@@ -168,6 +168,17 @@ def test_imported_slides_bring_no_other_sheets_and_no_location(load, tmp_path):
     assert (sheet["B3"].value, sheet["F9"].value) == (2, "Aside")
 
 
+def test_a_chart_whose_sheets_are_unclear_is_imported_with_its_values_alone(load, tmp_path):
+    members = build.unzipped(files.deck())
+    for name in (name for name in members if "charts/chart" in name and name.endswith(".xml")):
+        members[name] = members[name].replace(b" data'!", b" gone'!")
+    (tmp_path / "theirs.pptx").write_bytes(build.zipped(members))
+    driver = load(build.deck(build.ap("Ours")))
+    driver.apply({"op": "import_slides", "file": {"path": "theirs.pptx"}, "slides": [1, 2]})
+    assert [own for own in ("Floor price", "Costing", "Aside") if scan.holders(driver.data, own)] == []
+    assert files.workbook_of(driver.data).worksheets[0]["B3"].value == 2
+
+
 def test_a_new_file_takes_only_the_labels_of_its_templates_properties(tmp_path):
     (tmp_path / "old.docx").write_bytes(
         files.with_parts(build.sample_word(), files.custom(Client=NAME, MSIP_Label_1_Name="General"))

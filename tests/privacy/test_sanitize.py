@@ -3,6 +3,7 @@ import json
 import re
 from pathlib import Path
 
+import pptx
 import pytest
 from PIL import Image
 
@@ -320,8 +321,47 @@ def test_text_that_a_slide_masks_is_listed(load):
     assert found == {"faint text": "White", "covered text": "Beneath"}
 
 
-def test_a_comment_between_blocks_is_found_and_stops_redact(load):
+def test_a_comment_between_blocks_is_found_and_redacted(load):
     driver = load(word(f"<!-- {NAME} -->", p(NAME)))
     assert driver.document.search(NAME)["rows"][-1][-1] == "XML comment"
-    with refused("UNSUPPORTED_OPERATION", "XML comment"):
-        driver.apply({"op": "redact", "find": NAME})
+    driver.apply({"op": "redact", "find": NAME, "replace": "X"})
+    assert (driver.texts(), scan.holders(driver.data, NAME)) == (["X"], [])
+
+
+def test_a_comment_before_an_untouched_block_or_the_last_section_is_redacted(load):
+    note = f"<!-- {NAME} -->"
+    driver = load(
+        word(p("One"), note, p(build.bookmark("Two", r("Two"))), note, build.table(["a"]), p(), note)
+    )
+    driver.apply({"op": "redact", "find": NAME})
+    assert (driver.texts("bm:Two"), scan.holders(driver.data, NAME)) == (["Two"], [])
+
+
+def test_a_linked_file_keeps_its_name_and_loses_its_folders(load):
+    path = r"C:\Clients\Hush\costs.xlsx"
+    link = f'<Relationship Id="a" Type="{build.OFFICE}/hyperlink" Target="file:///{path}" TargetMode="External"/>'
+    code = field(r'LINK Excel.Sheet.12 "C:\\Clients\\Hush\\costs.xlsx" "Sheet1!R1C1" \a', "9")
+    code = code.replace("Hush", 'Hu</w:instrText></w:r><w:r><w:instrText xml:space="preserve">sh')
+    driver = load(word(p(f'<w:hyperlink r:id="a">{r("Costs")}</w:hyperlink>', code), links=link))
+    driver.apply(SANITIZE)
+    assert scan.holders(driver.data, "Clients") == []
+    assert "".join(driver.xpath("//w:instrText/text()")).split()[2:4] == ['"costs.xlsx"', '"Sheet1!R1C1"']
+    assert b'Target="costs.xlsx"' in build.unzipped(driver.data)["word/_rels/document.xml.rels"]
+
+
+def test_an_animation_loses_its_cropped_area_and_a_drawing_is_refused(load):
+    first, second = (Image.new("RGB", (40, 20), color) for color in ("red", "blue"))
+    first.save(film := io.BytesIO(), "GIF", save_all=True, append_images=[second], duration=[50, 200], loop=0)
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_picture(film, 0, 0).crop_left = 0.5
+    driver = load(source := build.saved(deck))
+    driver.apply(SANITIZE | {"cropped_areas": True})
+    (data,) = (data for name, data in build.unzipped(driver.data).items() if "/media/" in name)
+    with Image.open(io.BytesIO(data)) as image:
+        image.seek(1)
+        assert (image.size, image.info["duration"], image.info["loop"]) == ((20, 20), 200, 0)
+    drawing = load(
+        build.zipped(build.unzipped(source) | {"ppt/media/image1.gif": b"\xd7\xcd\xc6\x9a" + bytes(60)})
+    )
+    with refused("UNSUPPORTED_OPERATION", "image1.gif"):
+        drawing.apply(SANITIZE | {"cropped_areas": True})

@@ -6,10 +6,12 @@ from docpatch.drawing import conformance
 from docpatch.drawing.part_copies import SHARED, PartCopier, pattern_of
 from docpatch.package import xml
 from docpatch.package.media_metadata import without_metadata
+from docpatch.package.namespaces import C
 from docpatch.package.package import Package
 from docpatch.package.relationships import Relationship
 from docpatch.protocol.edit import Edit
 
+_WORKBOOKS = ("package", "oleObject")
 _MARKUP_TYPE = re.compile(r"(officedocument|ms-).*\+xml")
 _PAGE_TYPE = re.compile(r"presentationml\.(slide|notesSlide|slideLayout|slideMaster)\+xml")
 
@@ -22,27 +24,46 @@ class ImportCopier(PartCopier):
         self._source = source
 
     def finish(self, part: str, *skipped: str) -> None:
-        if self._source is not self._edit.package and "chart" in (self._source.types.of(part) or ""):
-            for workbook in self._source.related(part, "package"):
-                self._bring_workbook(part, workbook)
-        super().finish(part, *skipped)
+        source = self._source
+        is_chart = source is not self._edit.package and "chart" in (source.types.of(part) or "")
+        books = [book for kind in _WORKBOOKS for book in source.related(part, kind)] if is_chart else []
+        if all(self._bring_workbook(part, book) for book in books):
+            super().finish(part, *skipped)
+        else:
+            super().finish(part, *skipped, *_WORKBOOKS)
+            self._make_workbook(self.copies[part])
 
-    def _bring_workbook(self, chart: str, workbook: str) -> None:
-        """A chart that was pasted from Excel holds the whole workbook. Only the sheets that it shows come along."""
+    def _make_workbook(self, part: str) -> None:
+        """Where it is unclear which sheets a chart shows, it gets a workbook of the values that it draws."""
+        from docpatch.charts.chart import Chart
+        from docpatch.charts.data_writer import Store
+
+        edit = self._edit
+        edit.warn("An imported chart's workbook stayed behind. The chart has only the values that it shows.")
+        chart = Chart(part, edit.package.xml(part))
+        if chart.root.tag == C.chartSpace and chart.series:
+            with edit.steps.supporting():
+                store = Store(edit, chart, embed=True)
+                store.write(store.old)
+
+    def _bring_workbook(self, chart: str, workbook: str) -> bool:
+        """A chart that was pasted from Excel holds the whole workbook. Only the sheets that it shows come along.
+
+        Returns False, having brought nothing, if it is unclear which those are.
+        """
         from docpatch.charts.unused_cells import ChartBook
 
         source, edit = self._source, self._edit
         book = ChartBook.of(data := source.read(workbook), [source.xml(chart)])
         if book is None:
-            edit.warn(
-                "An imported chart's workbook came whole, as it is unclear which sheets the chart shows."
-            )
-        elif book.other_sheets:
+            return False
+        if book.other_sheets:
             data = book.without_other_sheets()
             edit.warn("The sheets that an imported chart does not show were left out of its workbook.")
         self.copies[workbook] = edit.steps.add_part(
             pattern_of(workbook), data, source.types.of(workbook) or ""
         )
+        return True
 
     def _add(self, part: str, pattern: str, content_type: str) -> str:
         """A page's copy is checked against its text. Markup from a deck of the other conformance is respelled."""

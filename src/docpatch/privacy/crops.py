@@ -34,10 +34,12 @@ def remove(edit: Edit) -> None:
     """Each crop gets a picture of its own, since others may show more of the same one."""
     for part, holder, media, cut in list(_cropped(edit.package)):
         if (picture := _cut_out(edit.package.read(media), cut)) is None:
-            edit.warn(
-                f"{media} is a drawing or an animation, whose cropped area cannot be removed. Replace it."
+            raise DocpatchError(
+                "UNSUPPORTED_OPERATION",
+                f"The cropped area of {media} in {part} cannot be cut off, as it is a drawing or is unreadable. "
+                'Replace or delete that picture, or leave out "cropped_areas".',
+                next_action="fix_request",
             )
-            continue
         id_, inner = picture_files.embed(edit, part, picture), Cut(*(max(share, 0) for share in cut))
         sizes = (inner.width, inner.height) * 2
         margins = Cut(*(min(share, 0) / size for share, size in zip(cut, sizes, strict=True)))
@@ -62,7 +64,7 @@ def _cropped(package: Package) -> Iterator[tuple[str, Element, str, Cut]]:
 
 
 def _cut_out(data: bytes, cut: Cut) -> picture_files.Picture | None:
-    from PIL import Image
+    from PIL import Image, ImageSequence
 
     try:
         upright = picture_files.decode(data, "The picture")
@@ -75,20 +77,23 @@ def _cut_out(data: bytes, cut: Cut) -> picture_files.Picture | None:
         warnings.catch_warnings(action="ignore"),
         Image.open(io.BytesIO(upright.data), formats=_RASTERS) as image,
     ):
-        if getattr(image, "is_animated", False):
-            return None
         x, y = math.floor(left * image.width + 0.5), math.floor(top * image.height + 0.5)
         x, y = min(x, image.width - 1), min(y, image.height - 1)
-        shown = image.crop(
-            (
-                x,
-                y,
-                max(x + 1, round((1 - right) * image.width)),
-                max(y + 1, round((1 - bottom) * image.height)),
-            )
+        box = (
+            x,
+            y,
+            max(x + 1, round((1 - right) * image.width)),
+            max(y + 1, round((1 - bottom) * image.height)),
         )
+        shown = image.crop(box)
         options = {name: image.info[name] for name in ("icc_profile", "dpi") if name in image.info}
-        if image.format == "JPEG":
+        if image.format in ("GIF", "PNG") and getattr(image, "is_animated", False):
+            first, *others = frames = [own.convert("RGBA").crop(box) for own in ImageSequence.Iterator(image)]
+            options = {"duration": [own.info.get("duration", 0) for own in frames]}
+            options |= {"loop": image.info["loop"]} if "loop" in image.info else {}
+            options |= {"disposal": 2} if image.format == "GIF" else {}
+            first.save(out := io.BytesIO(), image.format, save_all=True, append_images=others, **options)
+        elif image.format == "JPEG":
             shown.save(out := io.BytesIO(), "JPEG", quality=95, subsampling=0, **options)
         else:
             (shown.convert("RGB") if shown.mode == "CMYK" else shown).save(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from docpatch.package import binary_text, media_metadata, relationships, xml
+from docpatch.package.fields import LEAVES, read_fields
 from docpatch.package.namespaces import URIS, W14, W15, C, W, local_name
 from docpatch.package.package import Package
 from docpatch.package.relationships import ROOT, Relationship
@@ -13,6 +14,7 @@ from docpatch.package.xml import Element
 from docpatch.privacy import passages, properties, removal
 from docpatch.privacy.finding import Finding
 from docpatch.protocol.claims import NewPart
+from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.steps import Steps
 
 ANONYMOUS = "Author"
@@ -35,7 +37,12 @@ _KEPT = {
     "control": "macro",
 }
 _ONLY_BY_ID = ("image", "hyperlink", "oleObject", "package", "chart", "header", "footer", "attachedTemplate")
-_PATH = re.compile(r"(?i)^(?:[a-z]:[\\/]|\\\\|file:|/(?:Users|home|var|tmp)/|Macintosh HD:)")
+_ROOT = r"(?:[a-z]:[\\/]|\\\\|file:|/(?:Users|home|var|tmp)/|Macintosh HD:)"
+_PATH = re.compile(f"(?i)^{_ROOT}")
+_FOLDER_IN_CODE = re.compile(
+    r"(?i)\s*(?:HYPERLINK|INCLUDEPICTURE|INCLUDETEXT|RD|LINK\s+\S+)\s+(?:\\[a-z]\s+)*"
+    rf'(?:"((?={_ROOT})[^"]*[\\/:])|((?={_ROOT})\S*[\\/:]))'
+)
 _IDS = (
     *(W(f"rsid{name}") for name in ("R", "RPr", "RDefault", "P", "Del", "Tr", "Sect")), W14.paraId, W14.textId,
 )  # fmt: skip
@@ -105,6 +112,10 @@ def _of_link(package: Package, source: str, link: Relationship, *, is_unused: bo
     elif link.external and (_PATH.match(link.target) or link.kind not in ("hyperlink", "mailMergeSource")):
         if link.target not in ("", "NULL") and not link.target.startswith("#"):
             yield Finding("linked file", source, link.target)
+        if _PATH.match(link.target):
+            yield Finding(
+                "file path", source, link.target, remove=partial(_keep_name, source=source, link=link)
+            )
     elif is_there and (kind := _LINKED.get(link.kind)):
         root = passages.tree(package, link.target)
         if root is not None and properties.is_label(root):
@@ -118,6 +129,35 @@ def _of_link(package: Package, source: str, link: Relationship, *, is_unused: bo
         yield Finding(_KEPT[link.kind], link.target)
     elif is_there and link.kind in ("people", "authors", "commentAuthors", "person"):
         yield from _reviewers(package, source, link)
+
+
+def _keep_name(steps: Steps, source: str, link: Relationship) -> None:
+    """The link still finds a file that is sent along, in the same folder."""
+    name = re.split(r"(?i)[\\/:]|%5C", link.target.rstrip("\\/"))[-1]
+    steps.unrelate(source, link.id)
+    steps.relate(source, link.type, name or ".", external=True, id_=link.id)
+
+
+def _paths_in_fields(part: str, root: Element) -> Iterator[Finding]:
+    """Fields such as LINK and INCLUDEPICTURE repeat a linked file's path in their code."""
+    for field in read_fields(root.iter(*LEAVES, W.fldSimple)):
+        pieces = [
+            (leaf, W.instr, leaf.get(W.instr, ""))
+            if leaf.tag == W.fldSimple
+            else (leaf, None, leaf.text or "")
+            for leaf in field.own_leaves
+        ]
+        code = "".join(text for _, _, text in pieces)
+        if (folder := _FOLDER_IN_CODE.match(code)) and (group := folder.lastindex):
+            remove = partial(_cut_code, pieces=pieces, start=folder.start(group), end=folder.end(group))
+            yield Finding("file path", part, code.strip(), field.begin, remove)
+
+
+def _cut_code(steps: Steps, pieces: list[tuple[Element, str | None, str]], start: int, end: int) -> None:
+    for leaf, attribute, text in pieces:
+        if (first := max(start, 0)) < (last := min(end, len(text))):
+            steps.substitute(leaf, attribute, [Hunk(first, last, "")])
+        start, end = start - len(text), end - len(text)
 
 
 def _unused_ids(package: Package, source: str, root: Element | None) -> set[str]:
@@ -201,6 +241,7 @@ def _remove_ids(steps: Steps, root: Element, names: tuple[str, ...]) -> None:
 
 
 def _of_word(package: Package, part: str, root: Element) -> Iterator[Finding]:
+    yield from _paths_in_fields(part, root)
     by_author: dict[str, list[Element]] = {}
     for author in root.xpath("//@w:author", namespaces={"w": URIS["w"]}):
         by_author.setdefault(str(author), []).append(author.getparent())

@@ -206,10 +206,10 @@ class Redaction:
                 if (text := self._changed(note.text or "", "name", "XML comment")) != (note.text or ""):
                     with steps.deep_properties(xml.parent_of(note)):
                         note.text = text
-            notes = passages.xml_comments(package, part) if package.is_body(part) else ()
-            if any(map(self._finder.needle.hits, notes)):
-                message = "The words are in an XML comment between paragraphs. Save the file in Word, which drops it."
-                raise DocpatchError("UNSUPPORTED_OPERATION", message)
+            if package.is_body(part) and any(
+                map(self._finder.needle.hits, passages.xml_comments(package, part))
+            ):
+                self._drop_comments_between_blocks(steps)
             _drop_table_of_equal_columns(steps, part, root)
             return
         old = etree.tostring(root.getroottree(), encoding="unicode")
@@ -218,6 +218,16 @@ class Redaction:
             new = self._changed(new, "path", "custom XML", _names_alone)
         if new != old:
             steps.write_part(NewPart(part, xml.DECLARATION + new.encode()))
+
+    def _drop_comments_between_blocks(self, steps: Steps) -> None:
+        """Such a comment is stored with the block after it, and a copy of that block comes without it."""
+        body = steps.package.body
+        for number in range(len(body.index)):
+            if self._finder.needle.hits(bytes(body.index.lead(number)).decode(errors="replace")):
+                self.counts["XML comment"] += 1
+                if (block := body.block(number)).getparent() is not None:
+                    steps.insert(xml.clone(block), before=block, copy_of=[block])
+                    steps.remove(block)
 
     def _change_bytes(self, steps: Steps, part: str, path: str, depth: int) -> None:
         package = steps.package

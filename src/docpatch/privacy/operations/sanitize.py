@@ -42,8 +42,8 @@ class Sanitize(Operation, tag="sanitize", kw_only=True):
     Each field says whether its kind goes; or `only` lists the fields whose kinds go, and all others stay.
     `authors` turns those of tracked changes into "Author" and removes the
     lists of reviewers; the changes themselves stay. `properties` spares the title and sensitivity labels. `paths`
-    are the template's, the mail merge's and those in pictures' descriptions. The receipt counts what went and what
-    is left, which the hidden view lists. Never tracked.
+    are the template's, the mail merge's, linked files' and those in pictures' descriptions. The receipt counts
+    what went and what is left, which the hidden view lists. Never tracked.
     """
 
     risk = "high"
@@ -82,7 +82,7 @@ class Sanitize(Operation, tag="sanitize", kw_only=True):
             with edit.steps.supporting():
                 people.follow(edit, [own.person for own in before if own.kind in kinds])
         left = Counter(own.kind for own in survey.everything(edit.package, edit.model))
-        stayed = sorted(kinds.intersection(left) - {"cropped area"})  # A drawing's crop has its warning.
+        stayed = sorted(kinds.intersection(left))
         edit.confirm(not stayed, f"nothing is left of: {', '.join(stayed)}")
         edit.tally |= {"removed": dict(Counter(own.kind for own in before) - left), "left": dict(left)}
         if count := left["tracked change"]:
@@ -92,7 +92,7 @@ class Sanitize(Operation, tag="sanitize", kw_only=True):
             )
         if count := left["linked file"]:
             edit.warn(
-                f"Links to other files remain ({count}), and give their paths. The hidden view lists them."
+                f"Links to other files remain ({count}), by name or web address. The hidden view lists them."
             )
         if left["embedded object"] or left["macro"]:
             edit.warn("OLE objects and macros cannot be read, and may hold more. The hidden view lists them.")
