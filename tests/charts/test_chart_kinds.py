@@ -197,7 +197,8 @@ def test_bars_are_read_from_the_top_and_columns_from_the_left(load):
 
 def test_a_series_may_name_the_kind_that_its_chart_has(load):
     driver, operations = load(blank()), []
-    for kind in KINDS:
+    several = [kind for kind in KINDS if kind != "pie"]
+    for kind in several:
         (one,) = new(kind)["series"]
         operations += [
             new(kind, series=[{**one, "kind": kind}], result=kind),
@@ -206,8 +207,18 @@ def test_a_series_may_name_the_kind_that_its_chart_has(load):
         ]
     driver.apply(*operations)
     assert [row["groups"] for row in driver.rows("charts", fields=["groups"])] == [
-        [kind] * 2 for kind in KINDS
+        [kind] * 2 for kind in several
     ]
+
+
+def test_a_change_that_would_hide_or_misdraw_data_is_refused(load):
+    columns, more = load(deck()), {"name": "East", "values": [1, 2]}
+    with refused("INVALID_REQUEST", "only its first series"):
+        send(columns, "set_chart_type", kind="pie")
+    with refused("INVALID_REQUEST", "drawn as 1, 2, 3"):
+        send(columns, "set_chart_type", kind="scatter")
+    with refused("INVALID_REQUEST", "only its first series"):
+        columns.apply(new("pie", result="pie"), {"op": "add_chart_series", "target": "$pie", **more})
 
 
 def test_percent_stacking_has_a_percent_axis(load):

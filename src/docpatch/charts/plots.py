@@ -119,10 +119,25 @@ def rearrange(edit: Edit, chart: Chart, wanted: dict[Element, Group]) -> None:
         chart_xml.drop(edit, chart.area, "dTable")
 
 
-def warn_of_text_as_x(edit: Edit, chart: Chart) -> None:
+def has_text_as_x(chart: Chart) -> bool:
     columns = (data.read(element).get("categories") for element in chart.series if data.is_xy(element))
-    if any(column and column.number_format is None for column in columns):
-        edit.warn("The chart's x values are text, which is drawn as 1, 2, 3. A line chart shows text.")
+    return any(column and column.number_format is None for column in columns)
+
+
+def hidden_by_pie(chart: Chart) -> int:
+    """How many series are not drawn, since a pie shows only its first."""
+    pies = (plot for plot in chart.plots if kinds.of_plot(plot).flat in ("pie", "of_pie"))
+    return sum(len(plot.findall(C.ser)[1:]) for plot in pies)
+
+
+def require_drawn(chart: Chart, *, had_text_as_x: bool, was_hidden: int) -> None:
+    """Refuse a change after which the chart shows its data less truly than it did."""
+    if hidden_by_pie(chart) > was_hidden:
+        message = "A pie shows only its first series. Use a doughnut or stacked columns, or keep one series."
+        raise DocpatchError("INVALID_REQUEST", message)
+    if not had_text_as_x and has_text_as_x(chart):
+        message = "Text as x values would be drawn as 1, 2, 3. Give numbers or dates, or use a line chart."
+        raise DocpatchError("INVALID_REQUEST", message)
 
 
 def drop_empty(edit: Edit, chart: Chart, primary: list[Element]) -> None:

@@ -49,6 +49,7 @@ class Editor:
         self.edit, self.chart, self._palette = edit, chart, palette
         self._store = Store(edit, chart, embed=embed)
         self.old = self._store.old
+        self._had_text_as_x, self._was_hidden = plots.has_text_as_x(chart), plots.hidden_by_pie(chart)
         self._axes = set(axes.named(chart).values())
         self._primary = next(iter(axes.groups(chart)), [])
 
@@ -130,7 +131,9 @@ class Editor:
             chart_style.spell_out_colors(self.edit, element)
         self._format_new_axes(wanted)
         bounds.make_room(self.edit, self.old, wanted)
-        self._warn_of_hidden_data(wanted)
+        plots.require_drawn(chart, had_text_as_x=self._had_text_as_x, was_hidden=self._was_hidden)
+        if 0 < len(self.old) < len(wanted) and chart.body.find(C.legend) is None:
+            self._add_legend()
 
     def _format_new_axes(self, wanted: dict[Element, Series]) -> None:
         """Not every program takes an axis's number format from its data."""
@@ -200,14 +203,6 @@ class Editor:
             self.edit.warn(
                 "The chart's labels or error bars come from cells, which have none for new points."
             )
-
-    def _warn_of_hidden_data(self, wanted: dict[Element, Series]) -> None:
-        plots.warn_of_text_as_x(self.edit, self.chart)
-        if len(wanted) > max(len(self.old), 1):
-            if kinds.of_series(self.chart.series[0]).flat in ("pie", "of_pie"):
-                self.edit.warn("A pie shows only its first series. A doughnut shows them all.")
-            elif self.old and self.chart.body.find(C.legend) is None:
-                self._add_legend()
 
     def _add_legend(self) -> None:
         """One series needs no legend, but a reader must be able to tell several apart."""

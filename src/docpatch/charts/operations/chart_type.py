@@ -39,14 +39,13 @@ class SetChartType(ChartOperation, tag="set_chart_type", kw_only=True):
         wanted = old | {element: self._group(old[element], others) for element in chosen}
         plots.require_possible(wanted.values())
         colors = _colors(e for e in old if not wanted[e].kind.is_round)
+        had_text_as_x, was_hidden = plots.has_text_as_x(chart), plots.hidden_by_pie(chart)
         plots.rearrange(edit, chart, wanted)
         edit.confirm(
             {e: plots.group_of(chart, e) for e in chart.series} == wanted, "each series is of its kind"
         )
         edit.confirm(_colors(colors) == colors, "each series keeps its colour")
-        plots.warn_of_text_as_x(edit, chart)
-        if self.kind == "pie" and len(old) > 1:
-            edit.warn("A pie shows only its first series. A doughnut shows them all.")
+        plots.require_drawn(chart, had_text_as_x=had_text_as_x, was_hidden=was_hidden)
 
     def _group(self, old: Group, others: list[Group]) -> Group:
         name = self.kind or old.kind.name
