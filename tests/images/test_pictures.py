@@ -87,6 +87,14 @@ def test_a_replaced_picture_leaves_the_file_with_its_crop(subject, fit, wanted):
     assert "top" not in (row["crop"] or {})
 
 
+def test_alt_text_goes_with_the_picture_that_it_describes(subject):
+    driver, at, _ = subject
+    driver.apply({"op": "format_image", "target": at, "alt": "Our old office"})
+    receipt = driver.apply({"op": "replace_image", "target": at, "file": FILE})
+    assert "Our old office" in str(receipt["warnings"])
+    assert not any(b"Our old office" in data for data in driver.members.values())
+
+
 def test_a_shared_file_is_stored_once_and_replaced_for_one_picture_only(subject):
     driver, at, place = subject
     (driver.folder / "same.png").write_bytes(build.png())

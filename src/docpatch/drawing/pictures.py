@@ -225,9 +225,11 @@ def mark_decorative(edit: Edit, holder: Element, *, decorative: bool) -> None:
         edit.steps.insert(xml.fragment(_DECORATIVE), into=edit.steps.ensure(holder, A.extLst))
 
 
-def warn_of_old_alt(edit: Edit, old: str | None, new: str | None) -> None:
-    if old and new is None and not _FILE_NAME.search(old):
-        edit.warn(f'The new picture keeps the alt text "{old[:80]}". Give "alt" if that no longer fits.')
+def alt_after_replacing(edit: Edit, old: str | None, given: str | None) -> str:
+    """The old alt text describes the old picture, so it goes with it."""
+    if old and given is None and not _FILE_NAME.search(old):
+        edit.warn(f'The alt text "{old[:80]}" went with the old picture. Give "alt" to describe the new one.')
+    return given or ""
 
 
 def _light(fill: Element) -> tuple[float, float]:

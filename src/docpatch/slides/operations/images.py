@@ -58,13 +58,13 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
         )
         size, cut = pictures.fitted(picture.aspect, old[2:4], self.fit or _usual_fit(shape))
         id_ = picture_files.embed(edit, node.part, picture)
-        pictures.warn_of_old_alt(edit, shapes.properties(shape).get("descr"), self.alt)
+        alt = pictures.alt_after_replacing(edit, shapes.properties(shape).get("descr"), self.alt)
         for form in shapes.forms(shape):
             for fill in images.fills_of(form):
                 pictures.repoint(edit, fill, id_, cut)
                 picture_files.attach_vector(edit, node.part, fill, picture)
             pictures.forget_file_name(edit, shapes.properties(form))
-            pictures.describe(edit, shapes.properties(form), self.alt)
+            pictures.describe(edit, shapes.properties(form), alt)
         shape_moves.place(edit, node, _centered(old, size))
         _confirm_shows(edit, node, picture)
 

@@ -96,7 +96,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
         old = picture_frames.size_emu(node.element)
         size, cut = pictures.fitted(picture.aspect, old, self.fit or "contain")
         id_ = picture_files.embed(edit, node.part, picture)
-        pictures.warn_of_old_alt(edit, images.alt_of(node.element), self.alt)
+        alt = pictures.alt_after_replacing(edit, images.alt_of(node.element), self.alt)
         for form in _forms_to_rid(edit, node.element):
             if form.tag == V.imagedata:
                 vml.repoint(edit, form, id_, cut)
@@ -106,7 +106,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
             if size != old:
                 picture_frames.resize(edit, form, size)
             _forget_file_name(edit, form)
-            _describe(edit, form, self.alt)
+            _describe(edit, form, alt)
         picture_files.confirm_shown(edit, node.part, images.id_of(node.element), picture)
 
 
