@@ -14,7 +14,7 @@ from docpatch.drawing.measure import fonts
 from docpatch.package.package import Package
 from docpatch.render.deck import Deck, SlidePage
 from slides.decks import FIRST, beside, changed, column, numbered, opened, parts
-from support import build, layout_faults
+from support import build, corpus, layout_faults
 from support.driver import refused
 from support.layout_faults import box, emu, filled, picture, rules
 
@@ -29,6 +29,20 @@ def white_on_red(slide):
     slide.background.fill.solid()
     slide.background.fill.fore_color.rgb = RGBColor(0xB0, 0, 0x20)
     slide.shapes.title.text_frame.paragraphs[0].runs[0].font.color.rgb = RGBColor(255, 255, 255)
+
+
+@pytest.mark.corpus
+def test_smartart_text_can_be_read_on_the_new_background(load):
+    members = build.unzipped((corpus.FOLDER / "pptx/pandoc-basic.pptx").read_bytes())
+    data, drawing = "ppt/diagrams/data1.xml", "ppt/diagrams/drawing1.xml"
+    bare = re.sub(rb"<a:solidFill>.*?</a:solidFill>", b"<a:noFill/>", members[drawing])
+    black = b'<a:fontRef idx="minor"><a:srgbClr val="000000"/></a:fontRef>'
+    members[drawing] = re.sub(rb"<a:fontRef [^>]*(/>|>.*?</a:fontRef>)", black, bare)
+    deck = load(build.zipped(members))
+    moved(deck, keep=["colors"])
+    for part in (data, drawing):
+        inks = deck.xpath("//a:r/a:rPr/a:solidFill/a:schemeClr/@val", part)
+        assert inks == ["tx1"] * len(deck.xpath("//a:r", part)) != []
 
 
 def test_a_new_slide_follows_the_habits_of_the_others(load):

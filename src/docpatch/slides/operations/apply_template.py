@@ -12,7 +12,15 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.slides.design import chart_colors, ornaments, promotion, readability, rehousing, theme_ties
+from docpatch.slides.design import (
+    chart_colors,
+    ornaments,
+    promotion,
+    readability,
+    rehousing,
+    smartart_colors,
+    theme_ties,
+)
 from docpatch.slides.design.layout_choice import LayoutChooser
 from docpatch.slides.design.slide_layout import SlideLayout
 from docpatch.slides.measure import text_fit
@@ -162,6 +170,7 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
             readability.recolor(edit, slide.part)
             readability.recolor_lines(edit, slide.part, lines)
             chart_colors.recolor(edit, slide)
+            smartart_colors.recolor(edit, slide)
 
 
 def _settle(edit: Edit, node: Node) -> None:
