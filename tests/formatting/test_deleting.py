@@ -48,9 +48,15 @@ def test_a_bookmark_keeps_what_is_left_of_its_text(load):
     assert driver.texts("bm:Terms") == ["Two"]
 
 
-def test_a_lost_bookmark_that_is_referred_to_is_reported(load):
-    driver = load(build.word(bookmark("Terms", p("One")), p(field("REF Terms \\h", "One"))))
-    assert "deleted bookmarks: Terms" in str(driver.apply(delete("p1"))["warnings"])
+def test_a_lost_bookmark_that_is_referred_to_leaves_plain_text(load):
+    link = f'<w:hyperlink w:anchor="Terms">{r(" here")}</w:hyperlink>'
+    references = p(field("REF terms \\h", "One"), link, field('HYPERLINK \\l "Terms"', " too"))
+    source = build.word(p(bookmark("Terms", r("One"))), references, p(field("PAGE", "1")))
+    driver = both_ways(load, source, delete("p1"))
+    assert driver.texts() == ["One here too", "1"]
+    assert [own.text.strip() for own in driver.xpath("//w:instrText|//w:hyperlink")] == ["PAGE"]
+    (warning,) = load(source).apply(delete("p1"), track=LEGAL)["warnings"]
+    assert "now plain text, which may need rewording: Terms" in warning
     assert driver.xpath("//w:bookmarkStart|//w:bookmarkEnd") == []
 
 

@@ -145,7 +145,7 @@ def test_first_and_even_pages_are_switched_on(load, track):
         track=track,
     )
     assert {row["pages"]: row["text"] for row in driver.rows("headers_footers")} == {
-        "default": "Plain",
+        "default": "Plain Page 1",
         "first": "First",
         "even": "1",
     }

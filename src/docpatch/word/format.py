@@ -306,10 +306,6 @@ class WordFormat(WordModel):
             comment_writer.keep_threads(edit)
 
     def finish(self, edit: Edit) -> None:
-        if self.state.lost_bookmarks:
-            from docpatch.word.paragraphs import dependents
-
-            dependents.warn_of_references(edit, self)
         if self.state.grids:
             from docpatch.word.pages import page_design
 
@@ -326,10 +322,14 @@ class WordFormat(WordModel):
             from docpatch.word.paragraphs import emptied_bookmarks
 
             emptied_bookmarks.follow(edit, self)
-        if edit.is_interactive and self._may_have_outdated_fields(edit):
+        if edit.is_interactive and (self.state.lost_bookmarks or self._may_have_outdated_fields(edit)):
             from docpatch.word.fields import following
 
             following.follow(edit, self)
+        if self.state.lost_bookmarks:
+            from docpatch.word.paragraphs import dependents
+
+            dependents.warn_of_references(edit, self)
         if self.state.laid_out:
             from docpatch.word.fields import field_refresh
 

@@ -4,20 +4,21 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from docpatch.package.fields import Field, arguments
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.text.links import links_in
 from docpatch.text.paragraph import PlacedHunk, Span
 from docpatch.text.words import difference
 from docpatch.word import protection
-from docpatch.word.fields import contents, field_values, saved_pages
+from docpatch.word.fields import contents, field_values, links, saved_pages
 from docpatch.word.fields.contents import Entry
 from docpatch.word.fields.field_refresh import Refresh
 from docpatch.word.fields.field_results import write_shifts
-from docpatch.word.fields.field_writer import fields_of
+from docpatch.word.fields.field_writer import fields_of, unlink_fields
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import reader
+from docpatch.word.paragraphs import dependents, reader
 from docpatch.word.paragraphs.node_text import inline_holder
 
 _MOST_NAMED = 10
@@ -30,6 +31,7 @@ def follow(edit: Edit, model: WordModel) -> None:
     for field in fields_of(model.body):
         if field.name == "TOC" and not field_values.is_locked(field):
             following.table_of_contents(field)
+    following.lost_references()
     following.report()
 
 
@@ -140,6 +142,44 @@ class _Following:
             if due and due.text.split() != line.words and self._may_change(part, [line.paragraph]):
                 self._retype(line, due)
 
+    def lost_references(self) -> None:
+        """What refers to a deleted bookmark becomes plain text, where Word would put an error message."""
+        edit, model, plain = self._edit, self._model, set()
+        # A tracked deletion leaves the bookmark in the file. Its references change in the same way as it did.
+        lost = {
+            key: name
+            for key, name in dependents.lost_bookmarks(model).items()
+            if bool(model.state.lost_bookmarks[name]) == (edit.author is not None)
+        }
+        for story in model.stories() if lost else ():
+            doomed = [
+                field
+                for field in fields_of(story)
+                if _bookmark_of(field) in lost
+                and field.is_whole
+                and field.host is None
+                and field.begin is not None
+                and (holder := inline_holder(field.begin)) is not None
+                and self._may_change(story.part, [holder])
+            ]
+            plain |= {lost[_bookmark_of(field)] for field in doomed}
+            if doomed:
+                unlink_fields(edit, model, doomed)
+            for link in story.find(W.hyperlink):
+                name, holder = lost.get(link.get(W.anchor, "").casefold()), inline_holder(link)
+                if not name or link.get(R.id) or holder is None:
+                    continue
+                spans = links_in(Span.whole(model.paragraph(story.part, holder)))
+                span = next((span for own, span in spans.items() if own.first is link), None)
+                if span is not None and self._may_change(story.part, [holder]):
+                    links.unlink(edit, span)
+                    plain.add(name)
+        if plain:
+            named = ", ".join(sorted(plain)[:_MOST_NAMED]) + (" and more" if len(plain) > _MOST_NAMED else "")
+            edit.warn(
+                f"References to deleted bookmarks are now plain text, which may need rewording: {named}."
+            )
+
     def report(self) -> None:
         if paths := [self._model.path(node) for node in dict.fromkeys(self._left)]:
             more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
@@ -162,3 +202,11 @@ class _Following:
         paragraph.splice(self._edit, [PlacedHunk(hunk, after=hunk.start > 0) for hunk in hunks])
         write_shifts(self._edit, self._model, Span(paragraph, 0, len(due.text)), due.shifts)
         self._edit.followed["fields"] += 1
+
+
+def _bookmark_of(field: Field) -> str:
+    """The case-folded name of the bookmark in this file that a field shows or leads to, or ""."""
+    given = arguments(field.instruction)
+    if field.name == "HYPERLINK":
+        return "" if given.get("") else given.get("\\l", "").casefold()
+    return given.get("", "").casefold() if field.name in ("REF", "PAGEREF", "NOTEREF") else ""

@@ -1,16 +1,16 @@
 """Gives imported content sections of its own, and leaves the pages around it as they were."""
 
 from docpatch.package import order, xml
-from docpatch.package.namespaces import R, W
+from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.importer.content import PAGE_PARTS, Importer
-from docpatch.word.importer.markup import form
 from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.pages import page_parts, page_setup, sections
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_section, place_block
+from docpatch.word.revisions import tracking
 from docpatch.word.stories import neighbour
 
 _SLOTS = [(kind, pages) for kind in ("header", "footer") for pages in sections.PAGES]
@@ -60,7 +60,10 @@ class Sections:
         with edit.steps.supporting():
             for section, original in zip(copied, originals, strict=True):
                 self._fit(section, original, around, is_first=section is copied[0])
-        if takes_over:
+        if takes_over and self._needs_own_headers(copied[-1]):
+            self._end_before(around, copied[-1], end)
+            takes_over = False
+        elif takes_over:
             self._take_over(around, copied[-1])
         elif last is not None:
             self._add_break(copied[-1], end, after=True)
@@ -98,6 +101,22 @@ class Sections:
         if is_first and reader.value(section, W.type) == "nextColumn":
             steps.drop(section, W.type)
 
+    def _needs_own_headers(self, section: Element) -> bool:
+        """Word tracks a new section with its headers, but no change to those of an old one."""
+        has_headers = next(section.iterchildren(*PAGE_PARTS), None) is not None
+        return self._edit.author is not None and self._importer.brings_headers and has_headers
+
+    def _end_before(self, around: Element, section: Element, end: Element) -> None:
+        """The content gets its section, and what is left of the document's own goes on on the same page."""
+        if ends_section(end):
+            tracking.require_direct(self._edit, "a change of a section's headers")
+        rest = xml.clone(section)
+        order.drop(rest, *PAGE_PARTS, W.titlePg, W.pgNumType)
+        order.put(rest, xml.make(W.type, {W.val: "continuous"}))
+        place_block(self._edit, blank_paragraph(), end, after=True)
+        self._add_break(section, end, after=True)
+        self._take_over(around, rest)
+
     def _take_over(self, around: Element, section: Element) -> None:
         tags = {xml.tag_of(own) for own in (*around, *section)}.difference(PAGE_PARTS, [W.sectPrChange])
         with page_setup.changing(self._edit, around, *tags):
@@ -110,13 +129,6 @@ class Sections:
                 self._edit.steps.remove(*around.iterchildren(*PAGE_PARTS))
                 for reference in references:
                     self._edit.steps.add(around, reference)
-        elif self._importer.brings_headers and list(map(form, references)):
-            self._edit.steps.released.update(
-                (self._edit.package.main, own.get(R.id, "")) for own in references
-            )
-            self._edit.warn(
-                "Word cannot track a change of headers, so the last section keeps this document's."
-            )
 
     def _restore(self, around: Element, *, takes_over: bool, starts: bool) -> None:
         """What follows the content shows the headers, and goes on with the page numbers, that it had."""

@@ -16,6 +16,7 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import content
 from docpatch.text.content import Content, ParagraphFormat, Text
+from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import rewrite
 from docpatch.text.splice_plan import InFieldError
 from docpatch.word.fields import field_codes, field_writer
@@ -23,18 +24,24 @@ from docpatch.word.fields.field_results import result_span
 from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.pages import page_parts, page_setup, sections
 from docpatch.word.paragraphs import reader, runs
+from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.parts import CONTENT_TYPE, ensure_part
 from docpatch.word.revisions import tracking
 
 _LONGEST_LABEL = 12
+_LABEL = re.compile(
+    r"(?i)(\t*)((?:page |seite |p\. ?|第 ?|[-–—] ?(?=\x01 ?[-–—]))?\x01(?:[^\t\x01]{1,6}\x02)?(?: ?页| ?[-–—]$)?)"
+)
+"""The tabs before a page number, and its label. \\x01 stands for the number, \\x02 for the count of pages."""
 _COUNTS = {"1": "PAGE", "N": "NUMPAGES"}
 
 
 class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
     """Set the header or footer of a section, or without a target of every section.
 
-    Pictures in it stay. `page_number` adds the number after the text; it may be the first page's label, such as
+    Pictures in it stay, and so does a page number unless `page_number` is false or the text is empty.
+    `page_number` adds the number after the text; it may be the first page's label, such as
     "— 1 —" or "Page 1 of N". Later sections that have none of their own
     show it too. `link_to_previous` makes the section share the one before instead.
     """
@@ -49,7 +56,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
     pages: Literal["default", "first", "even"] = "default"
     text: Text | None = None
     marked: content.Marked | None = None
-    page_number: bool | Annotated[str, Meta(pattern="^[^1\n]*1[^1\n]*$", max_length=80)] = False
+    page_number: bool | Annotated[str, Meta(pattern="^[^1\n]*1[^1\n]*$", max_length=80)] | None = None
     alignment: Literal["left", "center", "right"] | None = None
     link_to_previous: bool = False
 
@@ -125,15 +132,21 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
             field_writer.remove(edit, whole, keep_text=False)
             if len(reader.text_of(holder)) <= _LONGEST_LABEL:
                 rewrite(edit, model.spans(Node("paragraph", node.part, holder)), [Content(text="")])
+        wanted = self.page_number
         if (self.text, self.marked) != (None, None):
-            _retype(edit, model, node, content.paragraphs(content.either(self.text, self.marked)))
+            keeps_number = bool(self.text) and wanted is None
+            old = _old_label(model, node) if keeps_number else None
+            contents = content.paragraphs(content.either(self.text, self.marked))
+            _retype(edit, model, node, contents, self.text if keeps_number else None)
+            if old is not None:
+                wanted = _label_after(model.text(node).rstrip("\n").rpartition("\n")[2], *old)
         spans = model.writable_spans(edit, node)
         for span in spans if self.alignment else ():
             span.paragraph.format(edit, ParagraphFormat(alignment=self.alignment))
-        if self.page_number and not _page_numbers(node):
+        if wanted and not _page_numbers(node):
             last = [spans[-1], *(span for span in spans if span.text)][-1].paragraph
             like, end = last.pieces[-1].run.find(W.rPr) if last.pieces else None, len(last.text)
-            label = self.page_number if isinstance(self.page_number, str) else "1"
+            label = wanted if isinstance(wanted, str) else "1"
             pieces, field = list(filter(None, re.split("(1|(?<![A-Za-z])N(?![A-Za-z.]))", label))), []
             for piece in pieces:
                 run = [runs.make_run("1" if piece in _COUNTS else piece, like)]
@@ -146,7 +159,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
                 adds=field_codes.MARKERS * sum(piece in _COUNTS for piece in pieces),
             ):
                 last.element.extend(tracking.as_inserted(edit, field))
-        edit.confirm(bool(_page_numbers(node)) or not self.page_number, "the page number is there")
+        edit.confirm(bool(_page_numbers(node)) or not wanted, "the page number is there")
 
     def _switch_on(self, edit: Edit, section: Node) -> None:
         """Word shows a first or even page's header only when told to."""
@@ -173,20 +186,60 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
             edit.steps.remove(own)
 
 
-def _retype(edit: Edit, model: WordModel, node: Node, contents: list[Content]) -> None:
-    """Fields stay while the new text holds their results. Google Docs stores page numbers without one."""
+def _old_label(model: WordModel, node: Node) -> tuple[str, str] | None:
+    """The tabs before the page number, and its label as `page_number` takes it."""
+    numbers = _page_numbers(node)
+    if not numbers or (number := result_span(model, node.part, numbers[0])) is None:
+        return None
+    text = number.paragraph.text
+    for field in reversed(field_codes.fields_in([number.paragraph.element])):
+        mark = {"PAGE": "\x01", "NUMPAGES": "\x02"}.get(field.name)
+        if mark and field.begin is not None and (span := result_span(model, node.part, field.begin)):
+            text = text[: span.start] + mark + text[span.end :]
+    found = _LABEL.search(text)
+    return (found[1], found[2].translate({1: "1", 2: "N"})) if found else ("", "1")
+
+
+def _label_after(line: str, tabs: str, label: str) -> str:
+    """The old label as it goes on from a new line of text, which may end with the label's first word."""
+    word, number, rest = label.partition("1")
+    if word and line.rstrip().casefold().endswith(word.strip().casefold()):
+        tabs, label = "", number + rest
+    return (tabs[line.count("\t") :] or ("" if line[-1:].isspace() else " ")) + label
+
+
+def _retype(edit: Edit, model: WordModel, node: Node, contents: list[Content], plain: str | None) -> None:
+    """Fields stay while the new text holds their results. Google Docs stores page numbers without one.
+
+    Given the new text as `plain`, a paragraph that holds only the page number stays too.
+    """
     numbers = (result_span(model, node.part, begin) for begin in _page_numbers(node))
     if isinstance(contents[0], content.MarkedLine):
         rewrite(edit, model.writable_spans(edit, node), contents)
         return
-    if all(span is None or span.text for span in numbers):
+    others = [] if plain is None else _beside_number(model, node, plain)
+    if others or all(span is None or span.text for span in numbers):
         with suppress(InFieldError), edit.guessing():
-            rewrite(edit, model.writable_spans(edit, node), contents)
+            rewrite(edit, others or model.writable_spans(edit, node), contents)
             return
-    edit.warn(f"The old {node.kind}'s fields were replaced with its text.")
-    field_writer.remove(edit, model.spans(node), keep_text=False)
+    fields = field_codes.fields_in([span.paragraph.element for span in others] or [node.element])
+    if names := sorted({field.name for field in fields}.difference(_COUNTS.values())):
+        edit.warn(f"The new text took the place of the old {node.kind}'s fields: {', '.join(names)}.")
+    field_writer.remove(edit, others or model.spans(node), keep_text=False)
+    others = _beside_number(model, node, plain or "") if others else []
     with edit.guessing():
-        rewrite(edit, model.writable_spans(edit, node), contents)
+        rewrite(edit, others or model.writable_spans(edit, node), contents)
+
+
+def _beside_number(model: WordModel, node: Node, new: str) -> list[Span]:
+    """The other paragraphs, if the page number has the first or the last to itself and `new` does not repeat it."""
+    spans, old = model.spans(node), _old_label(model, node)
+    holders = [inline_holder(begin) for begin in _page_numbers(node)]
+    for own, others in ((spans[0], spans[1:]), (spans[-1], spans[:-1])) if spans else ():
+        is_label = old and re.sub(r"[\d\s]", "", own.text) == re.sub(r"[1N\s]", "", old[1])
+        if is_label and holders == [own.paragraph.element]:
+            return [] if own.text.strip() in (line.strip() for line in new.split("\n")) else others
+    return []
 
 
 def _copy(edit: Edit, part: str) -> Element:

@@ -184,19 +184,24 @@ def note_lost_bookmarks(model: WordModel, names: set[str]) -> None:
         model.state.lost_bookmarks[name] = set(model.package.having(anchors.BOOKMARK, name))
 
 
-def warn_of_references(edit: Edit, model: WordModel) -> None:
-    """A reference to a lost bookmark breaks only later, when fields are updated or the file is printed."""
-    wanted = {
+def lost_bookmarks(model: WordModel) -> dict[str, str]:
+    """The names of those that the patch deleted and did not make anew, by their case-folded forms."""
+    return {
         name.casefold(): name
         for name, left in model.state.lost_bookmarks.items()
-        if left.issuperset(model.package.having(anchors.BOOKMARK, name))  # Otherwise it was made anew.
+        if left.issuperset(model.package.having(anchors.BOOKMARK, name))
     }
+
+
+def warn_of_references(edit: Edit, model: WordModel) -> None:
+    """Name the references to lost bookmarks that could not be made plain text, such as those in a formula."""
+    wanted = lost_bookmarks(model)
     used: set[str] = set()
     for story in model.stories() if wanted else ():
         found = story.find(W.fldChar, W.instrText, W.fldSimple, W.hyperlink)
         fields = read_fields(e for e in found if e.tag != W.hyperlink)
         used |= {word for field in fields for word in re.findall(r'[^\s"\\]+', field.instruction.casefold())}
-        used |= {link.get(W.anchor, "").casefold() for link in found}
+        used |= {link.get(W.anchor, "").casefold() for link in found if link.find(f".//{W.t}") is not None}
     if broken := sorted(wanted[name] for name in used & wanted.keys()):
         listed = ", ".join(broken[:10]) + (f" and {len(broken) - 10} more" if len(broken) > 10 else "")
         edit.warn(
