@@ -37,7 +37,7 @@ def test_smartart_text_can_be_read_on_the_new_background(load):
     data, drawing = "ppt/diagrams/data1.xml", "ppt/diagrams/drawing1.xml"
     bare = re.sub(rb"<a:solidFill>.*?</a:solidFill>", b"<a:noFill/>", members[drawing])
     black = b'<a:fontRef idx="minor"><a:srgbClr val="000000"/></a:fontRef>'
-    members[drawing] = re.sub(rb"<a:fontRef [^>]*(/>|>.*?</a:fontRef>)", black, bare)
+    members[drawing] = re.sub(rb"<a:fontRef [^>]*?(/>|>.*?</a:fontRef>)", black, bare)
     deck = load(build.zipped(members))
     moved(deck, keep=["colors"])
     for part in (data, drawing):

@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 from docpatch.drawing import picture_files, pictures
 from docpatch.drawing.pictures import Cut
@@ -86,7 +87,9 @@ def _cut_out(data: bytes, cut: Cut) -> picture_files.Picture | None:
             max(y + 1, round((1 - bottom) * image.height)),
         )
         shown = image.crop(box)
-        options = {name: image.info[name] for name in ("icc_profile", "dpi") if name in image.info}
+        options: dict[str, Any] = {
+            name: image.info[name] for name in ("icc_profile", "dpi") if name in image.info
+        }
         if image.format in ("GIF", "PNG") and getattr(image, "is_animated", False):
             first, *others = frames = [own.convert("RGBA").crop(box) for own in ImageSequence.Iterator(image)]
             options = {"duration": [own.info.get("duration", 0) for own in frames]}

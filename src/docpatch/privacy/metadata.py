@@ -141,7 +141,7 @@ def _keep_name(steps: Steps, source: str, link: Relationship) -> None:
 def _paths_in_fields(part: str, root: Element) -> Iterator[Finding]:
     """Fields such as LINK and INCLUDEPICTURE repeat a linked file's path in their code."""
     for field in read_fields(root.iter(*LEAVES, W.fldSimple)):
-        pieces = [
+        pieces: list[tuple[Element, str | None, str]] = [
             (leaf, W.instr, leaf.get(W.instr, ""))
             if leaf.tag == W.fldSimple
             else (leaf, None, leaf.text or "")

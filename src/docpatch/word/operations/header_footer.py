@@ -137,7 +137,8 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
             keeps_number = bool(self.text) and wanted is None
             old = _old_label(model, node) if keeps_number else None
             contents = content.paragraphs(content.either(self.text, self.marked))
-            _retype(edit, model, node, contents, self.text if keeps_number else None)
+            plain = "\n".join(own.plain for own in contents) if keeps_number else None
+            _retype(edit, model, node, contents, plain)
             if old is not None:
                 wanted = _label_after(model.text(node).rstrip("\n").rpartition("\n")[2], *old)
         spans = model.writable_spans(edit, node)
