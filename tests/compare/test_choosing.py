@@ -334,6 +334,25 @@ def test_edits_that_are_close_or_alike_but_apart_merge(ours, theirs):
     assert whole_reading.first_difference(data, edited(WORD, theirs, ours), accept=True) is None
 
 
+@pytest.mark.parametrize("sample", [build.sample_word, build.sample_deck])
+def test_different_file_properties_merge_and_the_same_one_collides(load, sample):
+    def described(**values):
+        return edited(base, {"op": "set_properties", **values})
+
+    base = sample()
+    ours = described(title="Offer", custom={"Matter": "14"})
+    data, report = judge.merged(base, ours, described(subject="Sale", custom={"Client": "Acme"}))
+    found = dict(list(row.values())[:2] for row in load(data).rows("properties"))
+    assert [found[name] for name in ("title", "subject", "Matter", "Client")] == [
+        "Offer",
+        "Sale",
+        "14",
+        "Acme",
+    ]
+    assert report["collisions"] == []
+    assert len(judge.merged(base, ours, described(title="Bid"))[1]["collisions"]) == 1
+
+
 def test_both_sides_comment_on_one_paragraph(load):
     ours, theirs = (
         edited(WORD, {"op": "add_comment", "target": "p3", "text": text}) for text in ("A?", "B?")

@@ -37,7 +37,7 @@ _TRACES = re.compile(
     r"proofErr|lastRenderedPageBreak|rsids?|proofState|zoom|creationId|modId|rowId|colId|docId|latentStyles"
     r"|nsid|tmpl|webHidden|useLocalDpi"
 )
-_TRACES_IN_PROPERTIES = re.compile(
+TRACES_IN_PROPERTIES = re.compile(
     r"modified|revision|TotalTime|Pages|Words|Characters\w*|Lines|Paragraphs|Slides|Notes|HiddenSlides|MMClips"
     r"|Application|AppVersion|HeadingPairs|TitlesOfParts|lastModifiedBy|lastPrinted|created|HLinks|Template"
     r"|DocSecurity|ScaleCrop|LinksUpToDate|SharedDoc|HyperlinksChanged"
@@ -134,9 +134,7 @@ class Side:
 
     def _lines(self, element: Element, part: str, skip: Collection[str], above: str) -> Iterator[str]:
         name = local_name(xml.tag_of(element))
-        if _TRACES.fullmatch(name) or (
-            part.startswith("docProps/") and _TRACES_IN_PROPERTIES.fullmatch(name)
-        ):
+        if _TRACES.fullmatch(name) or (part.startswith("docProps/") and TRACES_IN_PROPERTIES.fullmatch(name)):
             return
         if element in self.unseen or (element.tag == W.numPr and not len(element)):
             return

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
+from docpatch.compare import file_properties
 from docpatch.compare.changes import Change, Comparison
 from docpatch.compare.difference import Difference
 from docpatch.package.namespaces import A, W
@@ -78,6 +79,10 @@ class _Judge:
         if each.aspect in ("content", "anchors", "formatting") and old is not None and old.tag == W.p:
             return self._within_paragraph(each, old)
         others = self._aspects.get(_aspect(each), ()) if each.aspect else ()
+        if ours := file_properties.changed(self._ours, each).keys():
+            theirs = (name for own in others for name in file_properties.changed(self._theirs, own))
+            is_there = all(own.new_subject is not None for own in others)
+            return "free" if is_there and ours.isdisjoint(theirs) else "colliding"
         is_word, names = self._ours.new.format == "word", each.properties
         are_apart = (
             is_word and names and own.properties and names.isdisjoint(own.properties) for own in others

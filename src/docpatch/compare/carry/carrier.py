@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import count
 from typing import Any
 
+from docpatch.compare import file_properties
 from docpatch.compare.changes import Comparison
 from docpatch.compare.counterparts import Counterparts
 from docpatch.compare.difference import Difference
@@ -127,8 +129,28 @@ class Carrier:
             [previous] = self.copies([bare], part, beside(previous, target))
         self.steps.remove(*spare)
 
-    def carry_part(self, old: object, new: object, copier: Copier | None = None) -> None:
+    def _merged_properties(self, each: Difference) -> bool:
+        """In a merge, the file's properties are taken one by one, if the target has a part for them."""
+        changed = file_properties.changed(self.ours, each) if self.theirs else {}
+        package = self.edit.package
+        sides = (side.package for side in (self.ours.new, self.ours.old) if side is not None)
+        kinds = (link.type for side in sides for link in side.relationships(ROOT) if link.target == each.part)
+        if not changed or (part := package.first_related(ROOT, next(kinds, ""))) is None:
+            return False
+        present, root = file_properties.listed(package, part), package.xml(part)
+        self.steps.remove(*(present[name] for name in changed if name in present))
+        for copy in (xml.clone(new) for new in changed.values() if new is not None):
+            if "pid" in copy.attrib:  # Custom properties are numbered from 2.
+                taken = {own.get("pid") for own in xml.children(root)}
+                copy.set("pid", next(pid for pid in map(str, count(2)) if pid not in taken))
+            self.steps.insert(copy, into=root)
+        return True
+
+    def carry_part(self, each: Difference, copier: Copier | None = None) -> None:
         """A part that has no address comes, goes or is replaced whole."""
+        if self._merged_properties(each):
+            return
+        old, new = each.subjects
         package, steps = self.edit.package, self.steps
         copier = copier or VersionCopier(self.edit, self.source)
         was = self.onto.parts.get(old) if isinstance(old, str) else None

@@ -41,7 +41,7 @@ class DeckCarrier(Carrier):
                 self.steps.insert(xml.make(A.p), into=body)
         for each in differences:
             if each.aspect == "part":
-                self.carry_part(*each.subjects, self._copier)
+                self.carry_part(each, self._copier)
             elif each.old and each.new and each.new.kind not in _INSIDE:
                 self._page(each.aspect, each.old, each.new)
         pages.finish(differences)

@@ -327,4 +327,4 @@ class WordCarrier(Carrier):
         elif each.change == "settings" and isinstance(part := each.new_subject, str):
             word_definitions.settings(self, part)
         elif each.aspect == "part":
-            self.carry_part(*each.subjects)
+            self.carry_part(each)
