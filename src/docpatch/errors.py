@@ -1,7 +1,9 @@
 """The one exception family: a stable code, a message and a next step."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, TypeVar
+
+T = TypeVar("T")
 
 SCHEMA_VERSION = "2.0"
 
@@ -119,3 +121,10 @@ def nearest(name: str, valid: Iterable[str]) -> str:
 
     close = get_close_matches(name[:100], list(valid), n=1, cutoff=0.5)
     return f' Did you mean "{close[0]}"?' if close else ""
+
+
+def first_few(items: Sequence[T], most: int, show: Callable[[T], str] = str) -> str:
+    """A list for a message, such as "a, b and 3 more"."""
+    return ", ".join(map(show, items[:most])) + (
+        f" and {len(items) - most} more" if len(items) > most else ""
+    )

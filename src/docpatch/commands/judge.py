@@ -9,6 +9,7 @@ from docpatch.compare import merging, parts, report
 from docpatch.compare.changes import Change, Comparison
 from docpatch.formats import open_model
 from docpatch.package.package import Package
+from docpatch.protocol.addresses import excerpt
 from docpatch.store.layout import Standing
 from docpatch.text.model import FormatModel
 from docpatch.text.needle import Needle
@@ -92,7 +93,7 @@ def _collision(ours: Comparison, theirs: Comparison, change: Change) -> dict[str
         found = {"at": theirs.new.path(node), **found, "theirs": text}
     elif each.old:
         found["theirs"] = ""
-    return {name: report.cut(value, _LONGEST_TEXT) for name, value in found.items()}
+    return {name: excerpt(value, _LONGEST_TEXT) for name, value in found.items()}
 
 
 def _edits(changes: list[Change]) -> list[Change]:

@@ -8,6 +8,7 @@ from docpatch.compare import wording
 from docpatch.compare.changes import Change, Comparison
 from docpatch.compare.difference import Difference
 from docpatch.protocol import paging
+from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.text import words
@@ -46,7 +47,9 @@ def briefly(comparison: Comparison, changes: Sequence[Change], most: int = _BRIE
     old, new = comparison.old, comparison.new
     assert isinstance(new, FormatModel) and isinstance(old, FormatModel | None)
     rows = (row(old, new, each) for each in found[:most])
-    listed: list[Any] = [paging.trimmed([cut(each[f], _BRIEF_CHARACTERS) for f in FIELDS]) for each in rows]
+    listed: list[Any] = [
+        paging.trimmed([excerpt(each[f], _BRIEF_CHARACTERS) for f in FIELDS]) for each in rows
+    ]
     return listed + [f"and {len(found) - most} more"] * (len(found) > most)
 
 
@@ -81,11 +84,11 @@ def _address(model: FormatModel, node: Node) -> str:
 
 
 def _shortened(change: Difference, was: str) -> tuple[str, str]:
-    note = f" [{cut(change.holds, _PROPERTIES)}]" if change.holds else ""
+    note = f" [{excerpt(change.holds, _PROPERTIES)}]" if change.holds else ""
     if change.change == "moved":
-        return was, cut(change.after, 2 * _CONTEXT) + note
+        return was, excerpt(change.after, 2 * _CONTEXT) + note
     if not change.is_text:
-        return cut(change.before, _PROPERTIES), cut(change.after, _PROPERTIES)
+        return excerpt(change.before, _PROPERTIES), excerpt(change.after, _PROPERTIES)
     if change.change in ("added", "removed"):
         text = change.before + change.after
         text = (text + note).lstrip() if note else text
@@ -108,7 +111,3 @@ def _around_differences(old: str, new: str) -> tuple[str, str]:
         after += same + (hunk.text if hunk else "")
         position = hunk.end if hunk else 0
     return before, after
-
-
-def cut(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"

@@ -70,7 +70,7 @@ def compare(
 
 
 def _is_default(style: _Style) -> bool:
-    is_implied = style.element.tag != W.style or style.element.get(W.default) in ("1", "true", "on")
+    is_implied = style.element.tag != W.style or xml.flag(style.element.get(W.default))
     return is_implied and any(re.match(r"[rp]Pr(Default/\w+)?/", line) for line in style.facts)
 
 

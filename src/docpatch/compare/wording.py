@@ -10,6 +10,7 @@ from docpatch.compare.phrases import Phrase, joined, table, terms
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
+from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.model import Model, Node
 from docpatch.text.words import phrases
 
@@ -167,8 +168,7 @@ class _WordPlaces:
 
 
 def quoted(text: str) -> str:
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}”"
+    return f"“{excerpt(' '.join(text.split()), _LONGEST_QUOTE)}”"
 
 
 def describe(places: Places, change: Change) -> Phrase:

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from docpatch.drawing import values
-from docpatch.drawing.theme import Theme
+from docpatch.drawing.theme import NO_THEME, Theme
 from docpatch.package import xml
 from docpatch.package.namespaces import A, local_name
 from docpatch.package.xml import Element
@@ -71,6 +71,11 @@ def resolve(holder: Element | None, theme: Theme, style_color: Color | None = No
     for transform in xml.children(element):
         color = color and _transformed(color, local_name(xml.tag_of(transform)), transform.get("val"))
     return color
+
+
+def untransformed(element: Element) -> Color | None:
+    """A colour element's own value, before its transforms. None for a slot of the theme."""
+    return _base(element, NO_THEME, None)
 
 
 def printed(holder: Element | None, theme: Theme) -> str | None:

@@ -26,8 +26,8 @@ def _stated(piece: Piece) -> dict[str, Hashable]:
     get = dict([] if own is None else own.items()).get
     baseline = values.fraction(get("baseline"))
     found: dict[str, Hashable] = {
-        "bold": values.flag(get("b")),
-        "italic": values.flag(get("i")),
+        "bold": xml.flag(get("b")),
+        "italic": xml.flag(get("i")),
         "size": get("sz"),
     }
     found |= {"superscript": baseline > 0, "subscript": baseline < 0, "underline": get("u", "none") != "none"}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from docpatch.drawing import colors
 from docpatch.drawing.colors import Color
 from docpatch.drawing.fills import Paint
-from docpatch.drawing.theme import Theme
+from docpatch.drawing.theme import ACCENTS, Theme
 
 GOOD_CONTRAST = 4.5
 LARGE_TEXT_CONTRAST = 3.0
@@ -80,7 +80,7 @@ class Palette:
         """Endless colours for series: the accents, then shades of them. Each is visible and unlike the last few."""
         used: list[Color] = []
         for turn in count():
-            for slot in (f"accent{number}" for number in range(1, 7)):
+            for slot in ACCENTS:
                 steps = [(0, -0.4, 0.4, -0.25, 0.2)[turn % 5], -0.25, -0.5, 0.4, 0.6, -0.7]
                 visible = [
                     each for step in steps if self.contrast((each := self.swatch(slot, step)).color) >= least
@@ -97,7 +97,7 @@ class Palette:
     @cached_property
     def accent(self) -> Swatch:
         """The colour that carries the design: the first accent that stands out as it is, or a shade of the first."""
-        own = (self.swatch(f"accent{number}") for number in range(1, 7))
+        own = map(self.swatch, ACCENTS)
         fitting = (
             e for e in own if self.contrast(e.color) >= 2 and max(e.color[:3]) - min(e.color[:3]) > 0.12
         )

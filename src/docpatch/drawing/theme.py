@@ -8,7 +8,8 @@ from docpatch.package.namespaces import A, C, P, W, local_name
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 
-SLOTS = ("dk1", "lt1", "dk2", "lt2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
+ACCENTS = [f"accent{number}" for number in range(1, 7)]
+SLOTS = ("dk1", "lt1", "dk2", "lt2", *ACCENTS, "hlink", "folHlink")
 USUAL_MAP = {"bg1": "lt1", "tx1": "dk1", "bg2": "lt2", "tx2": "dk2"}
 
 _WORD_NAMES = {
@@ -62,6 +63,9 @@ class Theme(NamedTuple):
         styles = None if self.format_scheme is None else self.format_scheme.find(tag)
         listed = [] if styles is None else list(xml.children(styles))
         return listed[index % 1000 - 1] if 0 < index % 1000 <= len(listed) else None
+
+
+NO_THEME = Theme(None, None, None, None, {})
 
 
 def owners(package: Package, part: str) -> list[str]:

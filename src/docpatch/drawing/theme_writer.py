@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from docpatch.drawing import colors, fills
-from docpatch.drawing.theme import SLOTS, Theme
+from docpatch.drawing.theme import NO_THEME, SLOTS
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
@@ -124,5 +124,5 @@ def _alike(
 
 
 def _digits(holder: Element) -> str | None:
-    color = colors.resolve(holder, Theme(None, None, None, None, {}))
+    color = colors.resolve(holder, NO_THEME)
     return None if color is None else color.hex

@@ -2,9 +2,7 @@
 
 import math
 
-from docpatch.protocol.units import EMU_PER_POINT
-
-_EMU_PER_UNIT = {"mm": 36000, "cm": 360000, "in": 914400, "pt": 12700, "pc": 152400, "pi": 152400}
+from docpatch.protocol.units import EMU_PER_POINT, EMU_PER_UNIT
 
 
 def number(value: str | None, default: float = 0) -> float:
@@ -18,14 +16,14 @@ def number(value: str | None, default: float = 0) -> float:
 def emu(value: str | None, default: int = 0) -> int:
     if value is None or (value.isdecimal() and len(value) < 16):
         return int(value or default)
-    if value and (unit := _EMU_PER_UNIT.get(value[-2:])):
+    if value and (unit := EMU_PER_UNIT.get(value[-2:])):
         return round(number(value[:-2]) * unit)
     return round(number(value, default))
 
 
 def points(value: str | None, default: float = 0) -> float:
     """A font size or spacing, which is written in hundredths of a point."""
-    if value and value[-2:] in _EMU_PER_UNIT:
+    if value and value[-2:] in EMU_PER_UNIT:
         return emu(value) / EMU_PER_POINT
     return number(value, default * 100) / 100
 
@@ -39,7 +37,3 @@ def fraction(value: str | None, default: float = 0) -> float:
 
 def degrees(value: str | None) -> float:
     return number(value) / 60000
-
-
-def flag(value: str | None, default: bool = False) -> bool:
-    return default if value is None else value in ("1", "true", "on")

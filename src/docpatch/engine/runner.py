@@ -17,7 +17,7 @@ from docpatch.privacy import leftovers
 from docpatch.protocol import cancellation
 from docpatch.protocol.edit import Change, Edit, ReadFile
 from docpatch.protocol.fields import File
-from docpatch.protocol.model import Model, Node
+from docpatch.protocol.model import PAGE_KINDS, Model, Node
 from docpatch.protocol.operation import Operation, Risk
 from docpatch.protocol.patch import DEFAULT_AUTHOR, Patch, Track, raise_together
 from docpatch.protocol.steps import Scope, Steps
@@ -28,7 +28,6 @@ from docpatch.verify.difference import DifferenceError
 from docpatch.verify.replay import Replay
 
 _MOST_RESTARTS = 10
-_PAGES = ("slide", "layout", "master", "notesmaster", "handoutmaster")
 
 
 def _no_files(file: File, most_bytes: int) -> bytes:
@@ -256,7 +255,9 @@ def _run_one(
     for watch in watches:
         watch.before(operation)
     # A whole page's text says little in a receipt, and reading it for every added shape would be quadratic.
-    before = "" if target is None or target.kind in _PAGES or operation.reports_itself else model.text(target)
+    before = (
+        "" if target is None or target.kind in PAGE_KINDS or operation.reports_itself else model.text(target)
+    )
     try:
         result = operation.run(edit) or target
     except ValueError as error:
@@ -284,7 +285,7 @@ def _text_after(edit: Edit, change: Change) -> str | None:
     node = edit.remaining(change.node)
     if node is None or change.deleted:
         return None
-    return "" if node.kind in _PAGES and change.before == "" else edit.model.text(node)
+    return "" if node.kind in PAGE_KINDS and change.before == "" else edit.model.text(node)
 
 
 def _risk(edit: Edit, targets: Targets, operation: Operation) -> Risk:

@@ -44,7 +44,7 @@ class Reader:
         own = [shape for shape in model.shapes(slide) if shape.element.tag != P.grpSp]
         title = next((shape for shape in own if shapes.role(shape.element) == "title"), None)
         name = " ".join(model.text(title).split()) if title else ""
-        hidden = "" if values.flag(slide.element.get("show"), True) else " (hidden)"
+        hidden = "" if xml.flag(slide.element.get("show"), True) else " (hidden)"
         yield titled(f"Slide {model.number(slide.part)}{hidden}{name and ': '}{name}", 1)
         for shape in own:
             if shape != title and shapes.role(shape.element) != "number":
@@ -89,7 +89,7 @@ class Reader:
                 found += [Words(f"${latex}$") for latex in embedded_content.equations(piece.element)]
             if not isinstance(piece, Piece) or not span.start <= piece.start < span.end:
                 continue
-            bold, italic = (values.flag(xml.attribute(piece.run, A.rPr, name)) for name in "bi")
+            bold, italic = (xml.flag(xml.attribute(piece.run, A.rPr, name)) for name in "bi")
             id_ = xml.attribute(piece.run, f"{A.rPr}/{A.hlinkClick}", R.id)
             links = self._model.package.relationships(span.paragraph.part) if id_ else ()
             found.append(

@@ -10,14 +10,14 @@ from docpatch.package import relationships, xml
 from docpatch.package.namespaces import MC, P, W
 from docpatch.package.xml import Element
 from docpatch.protocol.hunks import Hunk
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
 from docpatch.text.model import FormatModel
 from docpatch.text.paragraph import Span
 from docpatch.word.paragraphs import reader
 
-_PAGES = ("slide", "layout", "master", "notesmaster", "handoutmaster", "theme", "notes", "header", "footer")
+_PAGES = (*PAGE_KINDS, "theme", "notes", "header", "footer")
 _AMONG_TEXT = ("control", "bookmark", "run")
 # What these lead to has an address, and so a grant, of its own.
 _SHARED = {"slide", "slideLayout", "slideMaster", "notesMaster", "theme", "header", "footer"}

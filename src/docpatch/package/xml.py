@@ -158,6 +158,17 @@ def attribute(element: Element | None, path: str, name: str) -> str | None:
     return None if found is None else found.get(name)
 
 
+def flag(value: str | None, default: bool = False) -> bool:
+    """The meaning of an attribute that is on or off."""
+    return default if value is None else value in ("1", "true", "on")
+
+
+def set_attributes(element: Element, attributes: Mapping[str, str | None]) -> None:
+    """None removes an attribute."""
+    for name, value in attributes.items():
+        element.attrib.pop(name, "") if value is None else element.set(name, value)
+
+
 def children(element: Element) -> Iterator[Element]:
     """Child elements, without comments and processing instructions."""
     return element.iterchildren("*")

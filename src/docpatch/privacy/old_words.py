@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from docpatch.errors import first_few
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.privacy.sieve import Sieve
@@ -53,9 +54,7 @@ def warn_of_other_case(edit: Edit, replaced: Sequence[ReplacedWords]) -> None:
             for node, text, start, end in search.places(model, needle, None)
             if not words.needle.hits(text[start:end])
         ]:
-            nodes = list(dict.fromkeys(others))
-            more = f" and {len(nodes) - _MOST_LISTED} more" * (len(nodes) > _MOST_LISTED)
-            places = ", ".join(map(model.path, nodes[:_MOST_LISTED])) + more
+            places = first_few(list(dict.fromkeys(others)), _MOST_LISTED, model.path)
             edit.warn(f'"{excerpt(words.needle.find, 40)}" remains in other letter case in: {places}.')
 
 

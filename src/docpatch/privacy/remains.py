@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from docpatch.errors import first_few
 from docpatch.package import xml
 from docpatch.package.namespaces import P
 from docpatch.package.package import Package
@@ -60,11 +61,7 @@ def listed(model: Model, remnants: Sequence[Remnant], traces: Iterable[Trace] = 
     for trace in traces:
         parts.setdefault(trace.place, []).append(trace.part)
     where = {place: _where(model, own) for place, own in by_place.items()}
-    where |= {
-        place: ", ".join(own[:_MOST_LISTED])
-        + f" and {len(own) - _MOST_LISTED} more" * (len(own) > _MOST_LISTED)
-        for place, own in parts.items()
-    }
+    where |= {place: first_few(own, _MOST_LISTED) for place, own in parts.items()}
     return "; ".join(f"{place} ({own})" for place, own in where.items())
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from docpatch.drawing import values
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.privacy.finding import Finding
@@ -49,7 +49,7 @@ def _of_design(model: SlidesModel) -> Iterator[Finding]:
     for part in (*model.parts("master"), *model.parts("layout"), *printed):
         for shape in package.xml(part).iter(P.sp):
             if (mark := shapes.placeholder(shape)) is None:
-                is_unseen = part not in shown or values.flag(shapes.properties(shape).get("hidden"))
+                is_unseen = part not in shown or xml.flag(shapes.properties(shape).get("hidden"))
             else:
                 is_unseen = mark.get("type") in ("hdr", "ftr")
             if is_unseen and (text := "".join(leaf.text or "" for leaf in shape.iter(A.t)).strip()):
@@ -65,7 +65,7 @@ def _of_shapes(
         node = Node("shape", part, shape)
         box = None if is_inside else geometry.box(model.package, part, shape)
         x, y, across, down = box.bounds()[:4] if box else (0, 0, 0, 0)
-        if values.flag(shapes.properties(shape).get("hidden")):
+        if xml.flag(shapes.properties(shape).get("hidden")):
             text = model.text(node).strip()
             yield Finding("hidden text" if text else "hidden shape", part, text, shape)
         elif _is_beyond(x, across, width) or _is_beyond(y, down, height):

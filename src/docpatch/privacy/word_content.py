@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import groupby
 
-from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.fields import read_fields
 from docpatch.package.namespaces import WP, M, R, V, W
@@ -149,7 +148,7 @@ def _hidden_drawings(root: Element) -> list[Element]:
     labels = (
         own
         for own in root.iter(WP.docPr, V.shape, V.rect, V.roundrect, V.oval, V.group)
-        if (values.flag(own.get("hidden")) or _INVISIBLE.search(own.get("style", "")))
+        if (xml.flag(own.get("hidden")) or _INVISIBLE.search(own.get("style", "")))
         and not xml.in_fallback(own)
         and (own.tag == WP.docPr or xml.parent_of(own).tag == W.pict)
     )

@@ -10,6 +10,8 @@ from docpatch.protocol.shifts import Shift
 from docpatch.protocol.step_log import Step
 
 CHECK_DIGITS = 4
+PAGE_KINDS = ("slide", "layout", "master", "notesmaster", "handoutmaster")
+"""The kinds of node in a deck on which shapes can be placed."""
 
 
 class Node(NamedTuple):

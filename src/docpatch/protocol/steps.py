@@ -170,8 +170,7 @@ class Steps:
     def set(self, element: Element, attributes: Mapping[str, str | None]) -> None:
         """Set attributes; None removes one."""
         with self.properties(element, *(f"@{name}" for name in attributes)):
-            for name, value in attributes.items():
-                element.attrib.pop(name, "") if value is None else element.set(name, value)
+            xml.set_attributes(element, attributes)
 
     def set_text(self, element: Element, text: str | None) -> None:
         """Set the text of an element that holds a value, such as a title or a number."""

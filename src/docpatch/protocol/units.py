@@ -12,8 +12,9 @@ EMU_PER_POINT = 12700
 EMU_PER_TWIP = 635
 LARGEST_EMU = 2**31 - 1
 
-_EMU_PER = {"px": EMU_PER_PIXEL, "pt": EMU_PER_POINT, "in": 914400, "cm": 360000, "mm": 36000, "emu": 1}
-_EMU_PER |= {"pc": 152400, "pi": 152400, "磅": EMU_PER_POINT, "厘米": 360000, "毫米": 36000}
+EMU_PER_UNIT = {"mm": 36000, "cm": 360000, "in": 914400, "pt": EMU_PER_POINT, "pc": 152400, "pi": 152400}
+"""The units in which a file may state a length."""
+_EMU_PER = EMU_PER_UNIT | {"px": EMU_PER_PIXEL, "emu": 1, "磅": EMU_PER_POINT, "厘米": 360000, "毫米": 36000}
 
 THEME_SLOTS = (
     "dk1", "lt1", "dk2", "lt2", "tx1", "bg1", "tx2", "bg2",

@@ -1,6 +1,5 @@
 """After each operation on a deck: locks, animations of paragraphs, and the slides that a shared owner reaches."""
 
-from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
@@ -45,7 +44,7 @@ def _bodies_reached(step: Step) -> list[Element]:
 def _require_unlocked(edit: Edit, step: Step) -> None:
     if any(element.tag == P.txBody for element in step.lineage):
         shape = next(element for element in step.lineage if element.tag in shapes.TAGS)
-        is_locked = values.flag(xml.attribute(shape, f"*/{P.cNvSpPr}/{A.spLocks}", "noTextEdit"))
+        is_locked = xml.flag(xml.attribute(shape, f"*/{P.cNvSpPr}/{A.spLocks}", "noTextEdit"))
         if is_locked and not _is_equation(shape):
             name = shapes.properties(shape).get("name", "")
             edit.require_allowed("protection", f'The text of the shape "{name}" is locked.')

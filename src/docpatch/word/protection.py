@@ -2,6 +2,7 @@
 
 import re
 
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -29,7 +30,7 @@ def restriction(model: WordModel) -> str | None:
         if any(name.endswith(("hash", "hashValue")) for name in guard.attrib):
             return "readOnly"
     for guard in settings.iterchildren(W.documentProtection):
-        if guard.get(W.enforcement) in ("1", "true", "on") and guard.get(W.edit) in _ALLOWS:
+        if xml.flag(guard.get(W.enforcement)) and guard.get(W.edit) in _ALLOWS:
             return guard.get(W.edit)
     return None
 

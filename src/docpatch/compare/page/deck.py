@@ -9,7 +9,7 @@ from docpatch.compare.page.cards import Cards, bubble, row
 from docpatch.compare.page.markup import Content, changed_words, color, plain_changes, tag
 from docpatch.compare.page.view import View
 from docpatch.compare.phrases import Phrase
-from docpatch.drawing import reader, values
+from docpatch.drawing import reader
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
@@ -232,9 +232,7 @@ def _stretch(stream: Stream, start: int, end: int) -> Iterator[Content]:
     for piece in stream.pieces:
         if max(piece.start, start) < min(piece.end, end):
             own = formatting(piece.run)
-            rules = [
-                rule for name, rule in _SWITCHES.items() if own is not None and values.flag(own.get(name))
-            ]
+            rules = [rule for name, rule in _SWITCHES.items() if own is not None and xml.flag(own.get(name))]
             rules += ["text-decoration:underline"] * (own is not None and own.get("u", "none") != "none")
             if ink := color(xml.attribute(own, f"{A.solidFill}/{A.srgbClr}", "val")):
                 rules.append(f"--hue:{ink}")

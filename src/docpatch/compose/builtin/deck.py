@@ -4,6 +4,7 @@ from docpatch.compose.builtin import layouts, theme
 from docpatch.compose.builtin.container import OFFICE_TYPE, Part, pack
 from docpatch.compose.builtin.layouts import Layout, Palette
 from docpatch.compose.builtin.shapes import level, page, solid
+from docpatch.drawing.theme import ACCENTS
 from docpatch.package.kinds import MAIN_TYPES
 
 _INKS = {"light": Palette("tx2", "tx2", "bg1"), "dark": Palette("tx1", "bg2", "tx1")}
@@ -39,7 +40,7 @@ def _part(name: str, kind: str, markup: str, *links: tuple[str, str]) -> Part:
 
 def _master(name: str, pages: list[Part]) -> Part:
     shapes, styles = layouts.master(_INKS[name])
-    unchanged = " ".join(f'{s}="{s}"' for s in (*(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink"))
+    unchanged = " ".join(f'{s}="{s}"' for s in (*ACCENTS, "hlink", "folHlink"))
     ids = "".join(f'<p:sldLayoutId id="{_MASTER_ID + n}" r:id="rId{n}"/>' for n in range(1, len(pages) + 1))
     markup = f"""
     <p:sldMaster>{shapes}<p:clrMap {_COLOR_MAPS[name]} {unchanged}/>

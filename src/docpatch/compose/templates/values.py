@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from docpatch.errors import DocpatchError, nearest
+from docpatch.errors import DocpatchError, first_few, nearest
 from docpatch.protocol import patch
 
 _MOST_NAMED = 30
@@ -130,8 +130,7 @@ def missing(names: Iterable[str], record: Mapping[str, Any]) -> DocpatchError:
 
 
 def listed(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(f'"{name[:80]}"' for name in names[:_MOST_NAMED]) + more
+    return first_few(names, _MOST_NAMED, lambda name: f'"{name[:80]}"')
 
 
 def _member(holder: Mapping[str, Any], name: str) -> Any:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import ClassVar
 
-from docpatch.errors import DocpatchError
+from docpatch.errors import DocpatchError, first_few
 from docpatch.package.package import Package
 from docpatch.privacy import remains
 from docpatch.privacy.finder import Finder
@@ -108,7 +108,7 @@ def _named(package: Package, parts: list[str]) -> str:
         by_kind.setdefault(kind, []).append(part)
     by_kind["ink"] = [part for part in package.parts if "inkml" in (package.types.of(part) or "")]
     return "; ".join(
-        f"{kind} ({', '.join(own[:_MOST_NAMED])}{f' and {len(own) - _MOST_NAMED} more' * (len(own) > _MOST_NAMED)})"
+        f"{kind} ({first_few(own, _MOST_NAMED)})"
         for kind, own in by_kind.items()
         if own and kind not in ("font", "printer setting")
     )

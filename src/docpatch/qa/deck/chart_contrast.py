@@ -69,7 +69,7 @@ def _ink(holder: Element, theme: Theme) -> Color | None:
 
 
 def _is_on(holder: Element, tag: str) -> bool:
-    return (flag := holder.find(tag)) is not None and values.flag(flag.get("val"), True)
+    return (flag := holder.find(tag)) is not None and xml.flag(flag.get("val"), True)
 
 
 def _texts(root: Element, theme: Theme, back: Color) -> Iterator[Pair]:

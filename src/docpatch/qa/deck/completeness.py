@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import A, M, P
 from docpatch.package.xml import Element
@@ -50,6 +49,6 @@ def _is_described(item: DrawnShape) -> bool:
         properties = shapes.properties(shape)
         if any(properties.get(name, "").strip() for name in ("descr", "title")):
             return True
-        if values.flag(xml.attribute(properties, ".//{*}decorative", "val")):
+        if xml.flag(xml.attribute(properties, ".//{*}decorative", "val")):
             return True
     return False

@@ -51,7 +51,7 @@ class Habits:
         color = theme and most([colors.printed(run.find(A.solidFill), theme) for run in runs])
         found = {
             "size": min(400, values.points(most([run.get("sz") for run in runs]))),
-            "bold": values.flag(most([run.get("b") for run in runs])),
+            "bold": xml.flag(most([run.get("b") for run in runs])),
             "font": None if (font or "").startswith("+") else font,
             "color": None if color == "phClr" else color,
         }

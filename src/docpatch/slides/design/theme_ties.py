@@ -9,7 +9,7 @@ from docpatch.drawing.colors import Color
 from docpatch.drawing.fills import Paint
 from docpatch.drawing.measure.fonts import is_special
 from docpatch.drawing.palette import Palette
-from docpatch.drawing.theme import Theme
+from docpatch.drawing.theme import ACCENTS, Theme
 from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
@@ -17,16 +17,13 @@ from docpatch.protocol.edit import Edit
 
 _FIXED = (A.srgbClr, A.sysClr, A.prstClr, A.scrgbClr, A.hslClr)
 _NOT_PAINT = (A.blip, A.effectLst, A.highlight, A.sp3d)
-_ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _NEAR_HUE = 0.09
-_NO_THEME = Theme(None, None, None, None, {})
 
 
 def fixed_colors(root: Element) -> Iterator[tuple[Element, Color]]:
     """Each colour that is not the theme's, before its transforms. Shadows and pictures' effects are left out."""
     for element in list(root.iter(*_FIXED)):
-        bare = xml.make(xml.tag_of(element), dict(element.items()))
-        if xml.ancestor(element, *_NOT_PAINT) is None and (color := colors.resolve(bare, _NO_THEME)):
+        if xml.ancestor(element, *_NOT_PAINT) is None and (color := colors.untransformed(element)):
             yield element, color
 
 
@@ -36,14 +33,14 @@ class ColorTies:
     def __init__(self, used: Counter[Color], old: Theme, new: Palette) -> None:
         self._new = new
         self._families: dict[float, str] = {}
-        slots = {slot: colors.resolve(old.slot(slot), old) for slot in _ACCENTS}
+        slots = {slot: colors.resolve(old.slot(slot), old) for slot in ACCENTS}
         self._old_slots = {
             color.hex: slot for slot, color in reversed(slots.items()) if color and not hues.is_grey(color)
         }
-        accents = {slot: new.swatch(slot).color for slot in _ACCENTS}
+        accents = {slot: new.swatch(slot).color for slot in ACCENTS}
         vivid = [
-            slot for slot in _ACCENTS if not hues.is_grey(accents[slot]) and new.contrast(accents[slot]) > 1.3
-        ] or _ACCENTS
+            slot for slot in ACCENTS if not hues.is_grey(accents[slot]) and new.contrast(accents[slot]) > 1.3
+        ] or ACCENTS
         for color, _ in used.most_common():
             if not hues.is_grey(color) and color.hex not in self._old_slots and self._family(color) is None:
                 free = [slot for slot in vivid if slot not in self._families.values()]

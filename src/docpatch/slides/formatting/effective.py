@@ -35,7 +35,7 @@ def of_run(run: Run, theme: Theme) -> Values:
         found["east_asian_font"] = _font(layers, A.ea, theme)
     for name in ("bold", "italic"):
         attribute = CHOICES[name][0]
-        found[name] = _value(values.flag(layers.get(attribute)), layers.holder(attribute))
+        found[name] = _value(xml.flag(layers.get(attribute)), layers.holder(attribute))
     found |= {name: _choice(layers, name) for name in ("underline", "strike", "all_caps", "small_caps")}
     found["letter_spacing"] = _value(tidy(values.points(layers.get("spc"))), layers.holder("spc"))
     baseline = values.fraction(layers.get("baseline"))
@@ -51,7 +51,7 @@ def of_paragraph(layers: Layers, size: float) -> Values:
     found = {
         "alignment": alignment._replace(value=alignment.value or "left"),
         "level": _value(int(values.number(layers.get("lvl"))), layers.holder("lvl")),
-        "direction": _value(values.flag(layers.get("rtl")) and "rtl", layers.holder("rtl")),
+        "direction": _value(xml.flag(layers.get("rtl")) and "rtl", layers.holder("rtl")),
     }
     for name, attribute in INDENTS.items():
         found[name] = _value(pixels(values.emu(layers.get(attribute))), layers.holder(attribute))

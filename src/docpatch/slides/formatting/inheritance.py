@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from docpatch.drawing import colors, values
+from docpatch.drawing import colors
 from docpatch.drawing.paragraph import level_of
 from docpatch.drawing.theme import owners, theme_of
 from docpatch.package import xml
@@ -161,7 +161,7 @@ def fill(package: Package, part: str, shape: Element) -> Fill | None:
     """The fill of a shape, group or table cell; None if nothing names one."""
     if shape.tag == A.tc:
         return _cell_fill(package, part, shape)
-    if values.flag(shape.get("useBgFill")):
+    if xml.flag(shape.get("useBgFill")):
         return background(package, part)
     for element, owner in chain(package, part, shape):
         layer = Layers([Source(element, owner)])
@@ -209,7 +209,7 @@ def shown_owners(package: Package, part: str) -> list[str]:
     shown: list[str] = []
     for owner in owners(package, part):
         shown.insert(0, owner)
-        if not values.flag(package.xml(owner).get("showMasterSp"), True):
+        if not xml.flag(package.xml(owner).get("showMasterSp"), True):
             break
     return shown
 

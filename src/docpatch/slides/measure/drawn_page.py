@@ -6,10 +6,10 @@ from itertools import product
 from math import isqrt
 from typing import NamedTuple
 
-from docpatch.drawing import values
 from docpatch.drawing.measure import frames
 from docpatch.drawing.measure.frames import Rectangle
 from docpatch.drawing.theme import theme_of
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.slides.formatting import inheritance
@@ -211,5 +211,5 @@ def _likely_behind(tree: Element | None) -> Iterable[Element]:
 
 def _visible(members: Iterable[Element]) -> Iterator[Element]:
     for shape in members:
-        if not values.flag(shapes.properties(shape).get("hidden")):
+        if not xml.flag(shapes.properties(shape).get("hidden")):
             yield from _visible(shapes.members(shape)) if shape.tag == P.grpSp else [shape]

@@ -112,9 +112,7 @@ class Ground:
             return None
         if is_inside is False:
             return _CLEAR
-        return (
-            self._of_background(point) if values.flag(shape.get("useBgFill")) else self._of_fill(fill, place)
-        )
+        return self._of_background(point) if xml.flag(shape.get("useBgFill")) else self._of_fill(fill, place)
 
     def _fill(self, part: str, element: Element) -> Fill | None:
         if element not in self._fills:

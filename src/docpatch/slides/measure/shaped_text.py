@@ -84,7 +84,7 @@ class ShapedText:
             return values.emu(properties.get(name), default) / EMU_PER_POINT
 
         text = "".join(run.text for run in runs)
-        right_to_left = values.flag(properties.get("rtl"))
+        right_to_left = xml.flag(properties.get("rtl"))
         alignment = ALIGNMENTS.get(properties.get("algn") or "", 0)
         line_spacing = _spacing(properties, A.lnSpc, autofit) or Spacing(1 - autofit.spacing_reduction)
         stops = properties.child(A.tabLst)
@@ -127,7 +127,7 @@ class ShapedText:
 
     def _by_script(self, run: Run) -> Iterator[tuple[str, Font]]:
         properties = run.properties
-        style = values.flag(properties.get("b")), values.flag(properties.get("i"))
+        style = xml.flag(properties.get("b")), xml.flag(properties.get("i"))
         latin = family(properties, A.latin, self._theme) or "Arial"
         if run.text.isascii():
             yield run.text, Font(latin, *style)

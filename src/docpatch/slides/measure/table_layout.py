@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from docpatch.drawing import values
 from docpatch.drawing.theme import Theme
+from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -41,7 +42,7 @@ class Table:
             for top in (range(len(rows)) if only is None else sorted(only))
             for left, cell in enumerate(rows[top].findall(A.tc)[: len(widths)])
             if (text_body := cell.find(A.txBody)) is not None
-            and not (values.flag(cell.get("hMerge")) or values.flag(cell.get("vMerge")))
+            and not (xml.flag(cell.get("hMerge")) or xml.flag(cell.get("vMerge")))
         ]
 
     @cached_property

@@ -83,7 +83,7 @@ class TextFrame:
         width, height = box.width / EMU_PER_POINT, box.height / EMU_PER_POINT
         area = self.area(width, height)
         turn = self.turn + values.degrees(self.properties.get("rot"))
-        if values.flag(self.properties.get("upright")):
+        if xml.flag(self.properties.get("upright")):
             turn = self.turn - box.rotation
         along, across = (area.height, area.width) if 45 <= turn % 180 < 135 else (area.width, area.height)
         frame = Frame(
@@ -91,7 +91,7 @@ class TextFrame:
             across,
             self.wraps,
             self.anchor,
-            values.flag(self.properties.get("anchorCtr")),
+            xml.flag(self.properties.get("anchorCtr")),
             min(16, max(1, int(values.number(self.properties.get("numCol"))))),
             values.emu(self.properties.get("spcCol")) / EMU_PER_POINT,
         )

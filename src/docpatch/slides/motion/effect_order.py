@@ -154,7 +154,7 @@ def _end_ms(moment: Element) -> int:
     ends = [0]
     for effect in moment.iterfind(f"{P.childTnLst}/{P.par}/{P.cTn}"):
         runs = values.number(effect.get("repeatCount"), 1000) / 1000
-        runs *= 2 if values.flag(effect.get("autoRev")) else 1
+        runs *= 2 if xml.flag(effect.get("autoRev")) else 1
         ends.append(timing.delay_ms(effect) + round(timing.duration_ms(effect) * runs))
     return timing.delay_ms(moment) + max(ends)
 

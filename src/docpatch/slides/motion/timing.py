@@ -109,7 +109,7 @@ def delay_ms(node: Element) -> int:
 def duration_ms(effect: Element) -> int:
     """Of one run. The behaviour that only shows or hides a shape takes no time."""
     ends = [
-        delay_ms(node) + values.number(node.get("dur")) * (2 if values.flag(node.get("autoRev")) else 1)
+        delay_ms(node) + values.number(node.get("dur")) * (2 if xml.flag(node.get("autoRev")) else 1)
         for node in effect.iterfind(f"{P.childTnLst}/*/{P.cBhvr}/{P.cTn}")
     ]
     longest = round(max(ends, default=0))

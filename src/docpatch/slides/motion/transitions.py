@@ -91,7 +91,7 @@ def printed(root: Element) -> dict[str, Any] | None:
         "direction": next((ours for ours, theirs in directions.items() if stated in (None, theirs)), None),
         "duration": _milliseconds(transition.get(P14.dur)),
         "advance_after": _milliseconds(transition.get("advTm")),
-        "advance_on_click": None if values.flag(transition.get("advClick"), True) else False,
+        "advance_on_click": None if xml.flag(transition.get("advClick"), True) else False,
     }
     return {field: value for field, value in found.items() if value is not None}
 

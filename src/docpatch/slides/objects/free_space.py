@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from docpatch.drawing import values
 from docpatch.drawing.theme import owners
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -156,7 +156,7 @@ def _obstacles(
     found = []
     for owner in inheritance.shown_owners(package, part):
         for shape in shapes.members(shapes.tree(package.xml(owner))):
-            is_unseen = shape in ignored or values.flag(shapes.properties(shape).get("hidden"))
+            is_unseen = shape in ignored or xml.flag(shapes.properties(shape).get("hidden"))
             is_own = owner == part and (with_own or package.xml(part).tag == P.sld)
             is_unseen |= not with_own if is_own else shapes.placeholder(shape) is not None
             box = None if is_unseen else geometry.box(package, owner, shape)

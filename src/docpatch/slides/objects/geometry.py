@@ -101,7 +101,7 @@ def stated_box(shape: Element, owner: str = "") -> Box | None:
     stated = transform(shape)
     if stated is None or next(stated.iterchildren(A.ext), None) is None:
         return None
-    flips = values.flag(stated.get("flipH")), values.flag(stated.get("flipV"))
+    flips = xml.flag(stated.get("flipH")), xml.flag(stated.get("flipV"))
     return Box(*rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")) % 360, *flips, owner)
 
 

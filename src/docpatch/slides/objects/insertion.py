@@ -14,13 +14,12 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.slides.model import slides_model, slides_state
 from docpatch.slides.motion import timeline
 from docpatch.slides.objects import free_space, geometry, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 
-PAGES = ("slide", "layout", "master", "notesmaster", "handoutmaster")
 Size = tuple[int, int]
 
 _ACCEPTED = {
@@ -54,7 +53,7 @@ def spot(
     `role` is "picture", "chart", "table" or "media". With one, a request without a position takes over a
     free placeholder that accepts it. With `keep_aspect`, a missing width or height follows from `size`.
     """
-    target = edit.target(*PAGES, "shape") if role else edit.target(*PAGES)
+    target = edit.target(*PAGE_KINDS, "shape") if role else edit.target(*PAGE_KINDS)
     page = slides_model(edit).page(target.part)
     if shapes.tree(page.element) is None:
         raise DocpatchError("DAMAGED_FILE", f"{page.part} has no shape tree. Save it again in PowerPoint.")

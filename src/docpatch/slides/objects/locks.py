@@ -3,7 +3,7 @@
 PowerPoint by itself writes locks against grouping, turning and changing the aspect, which protect nothing.
 """
 
-from docpatch.drawing import values
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -23,7 +23,7 @@ _LOCKS = {
 def is_locked(shape: Element, *more: str) -> bool:
     """Whether the shape cannot be moved or selected, or has one of the locks in `more`."""
     locks = (lock for holder, (tag, _) in _LOCKS.items() for lock in shape.iterfind(f"*/{holder}/{tag}"))
-    return any(values.flag(lock.get(name)) for lock in locks for name in ("noMove", "noSelect", *more))
+    return any(xml.flag(lock.get(name)) for lock in locks for name in ("noMove", "noSelect", *more))
 
 
 def require_unlocked(edit: Edit, shape: Element, *more: str, with_members: bool = False) -> None:

@@ -4,10 +4,9 @@ from typing import ClassVar
 
 from docpatch.errors import DocpatchError
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.addresses import outermost
-from docpatch.slides.objects.insertion import PAGES
 
 
 class Selection(Operation, kw_only=True):
@@ -19,7 +18,7 @@ class Selection(Operation, kw_only=True):
     shapes: list[str] | None = None
 
     def selected(self, edit: Edit, least: int) -> list[Node]:
-        given = [] if edit.optional_target is None else [edit.target(*PAGES, "shape", "range")]
+        given = [] if edit.optional_target is None else [edit.target(*PAGE_KINDS, "shape", "range")]
         given += [edit.node(address, "shape", "range") for address in self.shapes or ()]
         members = [member for node in given for member in node.each]
         if len({node.part for node in members}) > 1:

@@ -12,7 +12,7 @@ from docpatch.package.namespaces import P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Length, emu
 from docpatch.slides.formatting import shape_format
@@ -104,7 +104,7 @@ class AddConnector(Connection, tag="add_connector", kw_only=True):
     def run(self, edit: Edit) -> Node:
         parts = [edit.node(address, "shape").part for address in self.addresses()]
         is_implied = edit.optional_target is None and parts
-        page = slides_model(edit).page(parts[0]) if is_implied else edit.target(*insertion.PAGES)
+        page = slides_model(edit).page(parts[0]) if is_implied else edit.target(*PAGE_KINDS)
         spot = insertion.Spot(page, Box(0, 0, 0, 0))
         node = insertion.add(edit, spot, xml.fragment(_CONNECTOR), "Connector", self.name)
         self.connect(edit, node, [_Choice(End((0, 0)))] * 2)

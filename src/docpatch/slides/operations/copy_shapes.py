@@ -8,7 +8,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.protocol.operation import Operation, Risk
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.formatting import inheritance
@@ -34,7 +34,7 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         source, package = edit.target("shape"), edit.package
-        page = edit.node(self.to, *insertion.PAGES) if self.to else slides_model(edit).page(source.part)
+        page = edit.node(self.to, *PAGE_KINDS) if self.to else slides_model(edit).page(source.part)
         old = shape_moves.box_of(edit, source)
         slot = xml.clone(shapes.slot(source.element))
         copy = next(slot.iter(*shapes.TAGS))
@@ -87,7 +87,7 @@ class MoveShape(DuplicateShape, tag="move_shape", kw_only=True):
 
     def run(self, edit: Edit) -> Node:
         source = edit.target("shape")
-        if edit.node(self.to, *insertion.PAGES).part == source.part:
+        if edit.node(self.to, *PAGE_KINDS).part == source.part:
             raise DocpatchError(
                 "INVALID_REQUEST", "The shape is on that slide already. place_shape moves it there."
             )

@@ -7,10 +7,10 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
-from docpatch.slides.objects import free_space, geometry, insertion, removal, transforms
+from docpatch.slides.objects import free_space, geometry, removal, transforms
 from docpatch.slides.pages import placeholders
 from docpatch.text import content
 
@@ -45,7 +45,7 @@ class SetFooter(Operation, tag="set_footer", kw_only=True):
         wanted = {"date": self.date, "footer": text, "number": self.slide_number}
         if all(value is None for value in wanted.values()):
             raise DocpatchError("INVALID_REQUEST", 'Give "text", "slide_number" or "date".')
-        pages = model.slides() if self.target is None else edit.target(*insertion.PAGES, "range").each
+        pages = model.slides() if self.target is None else edit.target(*PAGE_KINDS, "range").each
         for page in pages:
             edit.changing(page)
             is_skipped = self.skip_title_slides and _is_title_slide(page.element)

@@ -3,7 +3,7 @@
 import math
 from typing import ClassVar
 
-from docpatch.drawing import fills, values
+from docpatch.drawing import fills
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
@@ -128,7 +128,7 @@ def _hand_down(edit: Edit, group: Element, member: Element) -> None:
     if effects is not None and len(effects) and takes_effects:
         shape_format.put(edit, member, xml.clone(effects))
     source, own = shapes.properties(group), shapes.properties(member)
-    if values.flag(source.get("hidden")):
+    if xml.flag(source.get("hidden")):
         edit.steps.set(own, {"hidden": "1"})
     for link in source.iterchildren(A.hlinkClick, A.hlinkHover):
         if own.find(xml.tag_of(link)) is None and own.tag == P.cNvPr:

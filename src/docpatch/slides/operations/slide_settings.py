@@ -2,8 +2,8 @@
 
 from typing import ClassVar, Literal
 
-from docpatch.drawing import values
 from docpatch.errors import DocpatchError
+from docpatch.package import xml
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -91,4 +91,4 @@ class SetSlide(Operation, tag="set_slide", kw_only=True):
 def _switch(edit: Edit, page: Node, name: str, *, on: bool) -> None:
     """Both switches are on unless stated. One that is stated as on stays as it is spelled."""
     stated = page.element.get(name)
-    edit.steps.set(page.element, {name: "0" if not on else stated if values.flag(stated, True) else None})
+    edit.steps.set(page.element, {name: "0" if not on else stated if xml.flag(stated, True) else None})

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from docpatch.drawing import colors, fills
-from docpatch.drawing.theme import SLOTS, Theme, theme_of
+from docpatch.drawing.theme import SLOTS, theme_of
 from docpatch.drawing.theme_writer import ThemeFields
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -103,13 +103,13 @@ def _spelled(color: str) -> str:
 
 def _stated(edit: Edit, scope: Node) -> Iterator[tuple[Element, str]]:
     """Each colour under a node and in its charts and diagrams, as a slot or as digits, before any transform."""
-    package, theme = edit.package, Theme(None, None, None, None, {})
+    package = edit.package
     holder = shapes.slot(scope.element) if scope.kind == "shape" else scope.element
     for root in (holder, *map(package.xml, graphics.parts(package, scope.part, holder))):
         for element in root.iter(*colors.TAGS):
             if element.tag == A.schemeClr:
                 yield element, element.get("val", "")
-            elif color := colors.resolve(xml.make(xml.tag_of(element), dict(element.items())), theme):
+            elif color := colors.untransformed(element):
                 yield element, color.hex
 
 

@@ -108,9 +108,9 @@ def _rows(edit: Edit, node: Node) -> list[list[int]]:
     box, area = shape_moves.box_of(edit, node), free_space.content_area(edit.package, node.part)
 
     def may_start(number: int) -> bool:
-        return not any(values.flag(cell.get("vMerge")) for cell in rows[number])
+        return not any(xml.flag(cell.get("vMerge")) for cell in rows[number])
 
-    has_header = values.flag(xml.attribute(node.element, f".//{A.tblPr}", "firstRow"))
+    has_header = xml.flag(xml.attribute(node.element, f".//{A.tblPr}", "firstRow"))
     header = next((n for n in range(1, len(rows)) if may_start(n)), 0) if has_header else 0
     room = area.y + area.height - box.y - sum(heights[:header])
     pieces = _divided(

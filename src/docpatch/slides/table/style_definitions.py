@@ -11,6 +11,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides.table.style_ids import BUILTIN
 
 _FRAME = ("left", "right", "top", "bottom")
@@ -157,7 +158,10 @@ def _written(package: Package, tag: str, part: Part) -> Element:
     def line(edge: str) -> Element:
         if edge not in part.edges:
             return xml.make(A.ln, None, xml.make(A.noFill))
-        attributes = {"w": str(round(part.width * 12700)), "cmpd": "dbl" if part.width == _DOUBLE else "sng"}
+        attributes = {
+            "w": str(round(part.width * EMU_PER_POINT)),
+            "cmpd": "dbl" if part.width == _DOUBLE else "sng",
+        }
         return xml.make(A.ln, attributes, solid(part.line))
 
     made, is_whole = xml.make(A(tag)), tag == "wholeTbl"

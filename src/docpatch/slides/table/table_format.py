@@ -1,6 +1,6 @@
 """Formats a slide's table and its cells."""
 
-from docpatch.drawing import fills, values
+from docpatch.drawing import fills
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
@@ -32,8 +32,7 @@ def format_cell(edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, 
     for element in (cell.element, *cell.covered):
         with edit.steps.properties(element, *(f"{A.tcPr}/{name}" for name in names)):
             properties = order.ensure(element, A.tcPr)
-            for name, value in stated.items():
-                properties.attrib.pop(name, "") if value is None else properties.set(name, value)
+            xml.set_attributes(properties, stated)
             if settings.get("fill"):
                 fills.put_fill(edit.package, properties, settings["fill"])
             elif "fill" in settings:
@@ -67,7 +66,7 @@ def format_table(edit: Edit, table: BaseTable, settings: Settings) -> None:
         )
         halves = ("left", "center", "right").index(settings["alignment"])
         shape_moves.place(edit, table.node, box._replace(x=area.x + (area.width - box.width) * halves // 2))
-    found = {name: values.flag(xml.attribute(table.element, A.tblPr, name)) for name in options}
+    found = {name: xml.flag(xml.attribute(table.element, A.tblPr, name)) for name in options}
     edit.confirm(found == options, "the table shows those parts of its style")
 
 

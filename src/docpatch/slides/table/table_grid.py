@@ -34,7 +34,7 @@ class Grid(shared.Grid):
         super().__init__(list(table.iterchildren(A.tr)), widths_emu(table))
 
     def _may_continue(self, row: Element) -> bool:
-        return any(values.flag(cell.get("vMerge")) for cell in row.iterchildren(A.tc))
+        return any(xml.flag(cell.get("vMerge")) for cell in row.iterchildren(A.tc))
 
     def _read(self, rows: range) -> tuple[list[Cell], dict[Element, Area]]:
         width = len(self.widths_emu)

@@ -1,6 +1,5 @@
 """Which parts of a table's style reach a cell."""
 
-from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.package import Package
@@ -56,7 +55,7 @@ def _part_names(table: Element, cell: Element) -> list[str]:
     settings = settings_of(table)
 
     def is_on(option: str) -> bool:
-        return values.flag(settings.get(option))
+        return xml.flag(settings.get(option))
 
     def edges_and_band(node: Element, kind: str, direction: str) -> tuple[list[str], list[str]]:
         tag = xml.tag_of(node)

@@ -57,7 +57,7 @@ class Table(BaseTable):
         return table_styles.name_of(self.model.package, self.node.part, self.element)
 
     def is_header(self, row: int) -> bool:
-        return row == 0 and values.flag(xml.attribute(self.element, A.tblPr, "firstRow"))
+        return row == 0 and xml.flag(xml.attribute(self.element, A.tblPr, "firstRow"))
 
     def heights_emu(self) -> list[int]:
         return [_height_emu(row.get("h")) for row in self.grid.rows]

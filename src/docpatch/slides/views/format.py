@@ -14,7 +14,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.slides.formatting import backgrounds, effective, frame_settings, inheritance, shape_format
 from docpatch.slides.formatting.effective import Value, Values
 from docpatch.slides.formatting.inheritance import TextStyles
@@ -44,10 +44,10 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 def _looks(model: SlidesModel, node: Node) -> Iterator[tuple[Node, Look]]:
     package, part, element = model.package, node.part, node.element
-    if node.kind in ("slide", "layout", "master", "notesmaster", "handoutmaster"):
+    if node.kind in PAGE_KINDS:
         fill = inheritance.background(package, part)
         yield node, {"shape": {"background": Value(backgrounds.printed(package, part), fill and fill.owner)}}
-    if node.kind in ("slide", "layout", "master", "notesmaster", "handoutmaster") or element.tag == P.grpSp:
+    if node.kind in PAGE_KINDS or element.tag == P.grpSp:
         for shape in model.shapes(node):
             yield from () if shape.element.tag == P.grpSp else _looks(model, shape)
     elif node.kind == "row" or (node.kind == "shape" and shapes.table(element) is not None):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.listing import Listing, Row
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.slides.fields import links
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import shapes
@@ -18,10 +18,7 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 
 def _rows(model: SlidesModel, scope: Node) -> Iterator[Row]:
-    holds_shapes = (
-        scope.kind in ("slide", "layout", "master", "notesmaster", "handoutmaster")
-        or scope.element.tag == P.grpSp
-    )
+    holds_shapes = scope.kind in PAGE_KINDS or scope.element.tag == P.grpSp
     for shape in [
         *([scope] if scope.kind == "shape" else []),
         *(model.shapes(scope) if holds_shapes else []),

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from docpatch.drawing import values
-from docpatch.package import risks
+from docpatch.package import risks, xml
 from docpatch.package.namespaces import P14, P
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
@@ -44,7 +43,7 @@ def _row(model: SlidesModel, part: str, section: str | None) -> Row:
         "layout": layout_names.behind(model.package, part),
         "holds": _holds(model, slide, every),
         "section": section,
-        "hidden": None if values.flag(slide.element.get("show"), True) else True,
+        "hidden": None if xml.flag(slide.element.get("show"), True) else True,
         "starts": None if title else excerpt(next(filter(None, texts), ""), 60),
         "transition": partial(_transition, slide),
         "background": partial(_background, model, part),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from docpatch.drawing import presets, values
+from docpatch.drawing import presets
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, M, P
 from docpatch.protocol.addresses import excerpt
@@ -70,7 +70,7 @@ def _shown(model: SlidesModel, scopes: list[Node]) -> Iterator[tuple[Node, bool]
 
 def _is_hidden(node: Node) -> bool:
     lineage = (node.element, *node.element.iterancestors(P.grpSp))
-    return any(values.flag(shapes.properties(shape).get("hidden")) for shape in lineage)
+    return any(xml.flag(shapes.properties(shape).get("hidden")) for shape in lineage)
 
 
 def _row(model: SlidesModel, node: Node, is_inherited: bool) -> Row:

@@ -1,6 +1,5 @@
 """How the slide show runs, and its custom shows, in the words of `set_show`."""
 
-from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import P, R
 from docpatch.package.xml import Element
@@ -23,10 +22,10 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
     row = {
         "at": "show",
         "mode": next((name for tag, name in _MODES.items() if settings.find(tag) is not None), "speaker"),
-        "loop": values.flag(settings.get("loop")),
-        "timings": values.flag(settings.get("useTimings"), True),
-        "animations": values.flag(settings.get("showAnimation"), True),
-        "narration": values.flag(settings.get("showNarration")),
+        "loop": xml.flag(settings.get("loop")),
+        "timings": xml.flag(settings.get("useTimings"), True),
+        "animations": xml.flag(settings.get("showAnimation"), True),
+        "narration": xml.flag(settings.get("showNarration")),
         "plays": next((show.get("name") for show in shows if show.get("id") == playing), "all"),
         "custom_shows": [{"name": show.get("name"), "slides": _slides(model, show)} for show in shows]
         or None,

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from docpatch.drawing import values
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.listing import Listing, Row
-from docpatch.protocol.model import Node
+from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import embedded_content, shapes
@@ -42,7 +42,7 @@ def _all(model: SlidesModel, scopes: Iterable[Node]) -> Iterator[Node]:
 
 def _shown(model: SlidesModel, node: Node) -> Iterator[Node]:
     element = node.element
-    if node.kind in ("slide", "layout", "master", "notesmaster", "handoutmaster") or element.tag == P.grpSp:
+    if node.kind in PAGE_KINDS or element.tag == P.grpSp:
         for shape in model.shapes(node):
             if shapes.table(shape.element) is not None:
                 yield from _shown(model, shape)
@@ -75,9 +75,9 @@ def _row(model: SlidesModel, node: Node) -> Row:
 
 def _notes(node: Node) -> Iterator[str]:
     lineage = [node.element, *node.element.iterancestors()]
-    if not values.flag(lineage[-1].get("show"), True):
+    if not xml.flag(lineage[-1].get("show"), True):
         yield "hidden slide"
-    if any(values.flag(shapes.properties(e).get("hidden")) for e in lineage if e.tag in shapes.TAGS):
+    if any(xml.flag(shapes.properties(e).get("hidden")) for e in lineage if e.tag in shapes.TAGS):
         yield "hidden"
     if equations := embedded_content.equations(node.element):
         yield from (f"equation {symbols}" for symbols in equations)

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import ClassVar
 
-from docpatch.errors import DocpatchError
+from docpatch.errors import DocpatchError, first_few
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk, spliced
@@ -250,5 +250,4 @@ def _require_plain_paragraphs(edit: Edit, target: Node, spans: list[Span], lines
 
 
 def _listed(places: list[str]) -> str:
-    places = list(dict.fromkeys(places))
-    return ", ".join(places[:10]) + (f" and {len(places) - 10} more" if len(places) > 10 else "")
+    return first_few(list(dict.fromkeys(places)), 10)

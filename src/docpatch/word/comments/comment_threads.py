@@ -53,7 +53,7 @@ class Threads:
 
     def is_resolved(self, comment: Element) -> bool:
         entry = self.entry(self.thread(comment)[0])
-        return entry is not None and entry.get(beside(entry, "done")) in ("1", "true", "on")
+        return entry is not None and xml.flag(entry.get(beside(entry, "done")))
 
     def _keyed(self, key: str | None) -> Element | None:
         holders = (xml.ancestor(own, W.comment) for own in reversed(self._package.having(_PARAGRAPH, key)))

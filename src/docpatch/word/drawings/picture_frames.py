@@ -95,7 +95,7 @@ def wrap_of(picture: Element) -> str:
         floating = {"topAndBottom": "top_and_bottom", "none": unwrapped}.get(stated, stated)
         return floating if style.get("position") == "absolute" else "inline"
     name = next((_WRAPS[xml.tag_of(child)] for child in frame.iterchildren(*_WRAPS)), "in_front")
-    is_behind = name == "in_front" and values.flag(frame.get("behindDoc"))
+    is_behind = name == "in_front" and xml.flag(frame.get("behindDoc"))
     return "inline" if frame.tag == WP.inline else "behind" if is_behind else name
 
 

@@ -80,7 +80,7 @@ def write(edit: Edit, model: WordModel, part: str, field: Field, text: str) -> b
 
 
 def is_locked(field: Field) -> bool:
-    return field.begin is not None and field.begin.get(W.fldLock) in ("1", "true", "on")
+    return field.begin is not None and xml.flag(field.begin.get(W.fldLock))
 
 
 def shown(model: WordModel, part: str, field: Field) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from docpatch.errors import first_few
 from docpatch.package.fields import Field, arguments
 from docpatch.package.namespaces import R, W
 from docpatch.package.xml import Element
@@ -182,9 +183,8 @@ class _Following:
 
     def report(self) -> None:
         if paths := [self._model.path(node) for node in dict.fromkeys(self._left)]:
-            more = f" and {len(paths) - _MOST_NAMED} more" if len(paths) > _MOST_NAMED else ""
             self._edit.warn(
-                f"This patch made fields stale that it may not change, in {', '.join(paths[:_MOST_NAMED])}{more}."
+                f"This patch made fields stale that it may not change, in {first_few(paths, _MOST_NAMED)}."
             )
 
     def _may_change(self, part: str, paragraphs: list[Element]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from docpatch.drawing.theme import Theme
+from docpatch.drawing.theme import NO_THEME
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
@@ -24,7 +24,6 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph_marks import last_of_joined, take_format
 from docpatch.word.revisions import tracking
 
-_NO_THEME = Theme(None, None, None, None, {})
 _NARROWEST_PAGE_PIXELS = 300
 _SHARING = {"underline": ["underline_color"]}
 _NOT_PRINTED = (
@@ -81,7 +80,7 @@ def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
     )
     with reformatting_run(edit, run) as written:
         properties.write_run(edit, word_model(edit), written, own)
-    found = effective.run_values([Layer(written, DIRECT)], _NO_THEME)
+    found = effective.run_values([Layer(written, DIRECT)], NO_THEME)
     if "complex_font" in own:  # It is the font of right-to-left text.
         own = {name: wanted for name, wanted in own.items() if name != "font"}
     edit.confirm(_agrees(found, own), "the text has that formatting")

@@ -101,5 +101,5 @@ def _edges(table: Element, cell: Element) -> Iterator[str]:
     for name, bit in _LOOK_BITS.items():
         element = row if name.endswith("Row") else cell
         beyond = next(element.itersiblings(str(element.tag), preceding=name.startswith("first")), None)
-        if beyond is None and (options.get(W(name)) in ("1", "true", "on") or bits & bit):
+        if beyond is None and (xml.flag(options.get(W(name))) or bits & bit):
             yield name.removesuffix("umn")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from docpatch.errors import DocpatchError, nearest
+from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -18,7 +19,7 @@ class Styles:
         self.part = package.first_related(package.main, "styles")
         styles = package.xml(self.part).findall(W.style) if self.part else []
         self.by_id = {style.get(W.styleId, ""): style for style in styles}
-        defaults = [s for s in styles if s.get(W.default) in ("1", "true", "on") and _type(s) == "paragraph"]
+        defaults = [s for s in styles if xml.flag(s.get(W.default)) and _type(s) == "paragraph"]
         self.default_id = defaults[-1].get(W.styleId) if defaults else None
         self._named: dict[tuple[str, str], str | None] = {}
         self._levels: dict[str | None, int | None] = {}

@@ -34,7 +34,7 @@ def choices(control: Element) -> dict[str, str]:
 
 
 def is_checked(control: Element) -> bool:
-    return xml.attribute(settings(control), W14.checked, W14.val) in ("1", "true", "on")
+    return xml.flag(xml.attribute(settings(control), W14.checked, W14.val))
 
 
 def items(section: Element) -> list[Element]:

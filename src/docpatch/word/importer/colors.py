@@ -14,7 +14,7 @@ from typing import NamedTuple
 from docpatch.drawing import colors
 from docpatch.drawing.colors import Color
 from docpatch.drawing.hues import SAME_HUE, apart, hue, is_grey
-from docpatch.drawing.theme import theme_of
+from docpatch.drawing.theme import ACCENTS, theme_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, C, R, W
 from docpatch.package.xml import Element
@@ -23,7 +23,6 @@ from docpatch.word.formatting import inheritance
 from docpatch.word.formatting.colors import COLORED, Attributes, shade_of, stored_colors
 from docpatch.word.model import WordModel
 
-_ACCENTS = [f"accent{number}" for number in range(1, 7)]
 _PURE = ("FF0000", "0000FF", "0563C1", "1155CC", "467886")
 """The red of warnings and official letterheads, and the blues that Word and Google Docs give links."""
 _DARK = 0.3
@@ -113,7 +112,7 @@ class Recolorer:
         if stated := inheritance.nearest(layers, W.color):
             found += [_Target(_color(digits), None) for *_, digits in _fixed(stated.properties)]
         theme = theme_of(model.package, model.package.main)
-        found += [_Target(own, slot) for slot in _ACCENTS if (own := colors.resolve(theme.slot(slot), theme))]
+        found += [_Target(own, slot) for slot in ACCENTS if (own := colors.resolve(theme.slot(slot), theme))]
         distinct: list[_Target] = []
         for target in (own for own in found if not is_grey(own.color)):
             if all(apart(hue(own.color), hue(target.color)) >= SAME_HUE for own in distinct):

@@ -295,8 +295,7 @@ class Importer:
             if self._theme is not None:
                 self._theme.pin(root)
             for element, attributes in self.recolorer.changes(root) if self.recolorer else ():
-                for name, value in attributes.items():
-                    element.attrib.pop(name, "") if value is None else element.set(name, value)
+                xml.set_attributes(element, attributes)
 
 
 def _ignorable(package: Package, part: str) -> set[str | None]:

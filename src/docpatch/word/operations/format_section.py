@@ -159,8 +159,7 @@ class FormatSection(Operation, tag="format_section", kw_only=True):
     def _write(self, section: Element, wanted: dict[str, dict[str, str | None]]) -> None:
         for tag, attributes in wanted.items():
             element = order.ensure(section, tag)
-            for name, value in attributes.items():
-                element.attrib.pop(name, "") if value is None else element.set(name, value)
+            xml.set_attributes(element, attributes)
         if self.columns or self.column_widths:
             order.drop(columns := order.ensure(section, W.cols), W.col)
             gap = str(page_setup.twips(section, W.cols, W.space, 720))

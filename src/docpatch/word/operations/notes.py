@@ -69,7 +69,7 @@ class DeleteNote(Operation, tag="delete_note", kw_only=True):
 
 def _runs_of(edit: Edit, reference: Element) -> list[Element]:
     """A mark of the author's own, such as "*", is the text that follows the reference in its run."""
-    if reference.get(W.customMarkFollows) in ("1", "true", "on"):
+    if xml.flag(reference.get(W.customMarkFollows)):
         with edit.steps.divide(next(reference.iterancestors(W.p))):
             return [tracking.step_out(edit, reference, after=False)]
     return [extents.own_run(edit, reference)]

@@ -171,7 +171,7 @@ class DeleteStyle(Operation, tag="delete_style", kw_only=True):
         style = model.styles.by_id[id_]
         base = reader.value(style, W.basedOn)
         heir = model.style_id(edit, self.replace_with, type_) if self.replace_with else base
-        if self.target is not None or heir == id_ or style.get(W.default) in ("1", "true", "on"):
+        if self.target is not None or heir == id_ or xml.flag(style.get(W.default)):
             message = (
                 'delete_style takes no "target", and a style that is neither a default nor "replace_with".'
             )

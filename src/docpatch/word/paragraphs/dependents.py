@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, takewhile
 
+from docpatch.errors import first_few
 from docpatch.package import xml
 from docpatch.package.body import UNLOADED
 from docpatch.package.fields import read_fields
@@ -203,9 +204,8 @@ def warn_of_references(edit: Edit, model: WordModel) -> None:
         used |= {word for field in fields for word in re.findall(r'[^\s"\\]+', field.instruction.casefold())}
         used |= {link.get(W.anchor, "").casefold() for link in found if link.find(f".//{W.t}") is not None}
     if broken := sorted(wanted[name] for name in used & wanted.keys()):
-        listed = ", ".join(broken[:10]) + (f" and {len(broken) - 10} more" if len(broken) > 10 else "")
         edit.warn(
-            f"Fields or links still refer to deleted bookmarks: {listed}. "
+            f"Fields or links still refer to deleted bookmarks: {first_few(broken, 10)}. "
             "refresh_fields rebuilds a table of contents; remove_field or remove_hyperlink removes the others."
         )
 

@@ -156,10 +156,7 @@ class _Reader:
 
             mark.shows = latex_of(element)
         # A note's mark of the author's own, such as "*", is the text that follows in its run.
-        while (
-            element.get(W.customMarkFollows) in ("1", "true", "on")
-            and getattr(items[end], "run", None) is item.run
-        ):
+        while xml.flag(element.get(W.customMarkFollows)) and getattr(items[end], "run", None) is item.run:
             mark.last, end = items[end].element, end + 1
         return mark, end
 

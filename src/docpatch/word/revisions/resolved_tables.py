@@ -8,6 +8,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.word.paragraphs import reader
 from docpatch.word.table import grid
 
@@ -138,7 +139,7 @@ def _set_span(edit: Edit, cell: Element, span: int) -> None:
 
 
 def _twips(element: Element) -> int:
-    return grid.length_emu(element) // 635
+    return grid.length_emu(element) // EMU_PER_TWIP
 
 
 def _cell_widths(table: Element) -> Iterator[tuple[Element, int]]:

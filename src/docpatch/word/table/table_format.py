@@ -117,7 +117,7 @@ def options_of(table: Element) -> dict[str, bool]:
     found = {}
     for option, (name, bit) in _OPTIONS.items():
         own = None if stated is None else stated.get(W(name))
-        is_set = bool(bits & bit) if own is None else own in ("1", "true", "on")
+        is_set = bool(bits & bit) if own is None else xml.flag(own)
         found[option] = is_set != name.startswith("no")
     return found
 
