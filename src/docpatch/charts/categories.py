@@ -51,6 +51,10 @@ def shown(column: Column | None, *, from_1904: bool) -> list[Category]:
     return list(column.points)
 
 
+def text_of(category: Category) -> str:
+    return " ".join(category) if isinstance(category, list) else data.text_of(category)
+
+
 def _levels(categories: Sequence[Category]) -> Column:
     """As in a sheet, a group is named only beside its first member."""
     paths = [category for category in categories if isinstance(category, list) and category]

@@ -144,9 +144,7 @@ def data_lines(chart: Chart, part: Part) -> list[str]:
     for one in chart.read() if element is None else [data.read(element)]:
         labels = categories.shown(one.get("categories"), from_1904=chart.from_1904)[shown]
         if labels and labels != previous:
-            lines.append(
-                "\t".join(["", *(" ".join(c) if isinstance(c, list) else data.text_of(c) for c in labels)])
-            )
+            lines.append("\t".join(["", *map(categories.text_of, labels)]))
         previous = labels
         values = [*data.points_of(one)[shown], *data.points_of(one, "sizes")[shown]]
         lines.append("\t".join([data.name_of(one), *map(data.text_of, values)]))

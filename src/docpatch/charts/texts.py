@@ -87,7 +87,7 @@ def points(chart: charts.Chart) -> Iterator[str]:
         labels = categories.shown(one.get("categories"), from_1904=chart.from_1904)
         name, rows = data.name_of(one), zip_longest(labels, data.points_of(one), data.points_of(one, "sizes"))
         for number, (label, value, size) in enumerate([*rows] or [(None, None, None)], 1):
-            category = " ".join(label) if isinstance(label, list) else data.text_of(label)
+            category = categories.text_of(label)
             amount = (data.text_of(value) or "blank") + ("" if size is None else f" size {size}")
             yield f"{name}, {category or number}: {amount}"
 

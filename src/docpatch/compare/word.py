@@ -1,6 +1,6 @@
 """Compares two Word documents story by story. A body block with equal bytes is never parsed."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
 
@@ -15,162 +15,50 @@ from docpatch.compare import (
 )
 from docpatch.compare.counterparts import Counterparts
 from docpatch.compare.difference import Difference
-from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in, markup_of
+from docpatch.compare.facts import Purpose, Side, differing, ids_in, markup_of
 from docpatch.compare.matching import Key, Match
 from docpatch.compare.word_content import text_in
-from docpatch.package import relationships, xml
-from docpatch.package.blocks import START_TAG
+from docpatch.compare.word_side import (
+    CONTAINERS,
+    MOVED_HERE,
+    ON_PAGES,
+    SERIES,
+    STRUCK,
+    WordSide,
+    boxes,
+    children,
+    is_struck,
+)
+from docpatch.package import xml
 from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.text import alignment
-from docpatch.word import node_lists
-from docpatch.word.comments.comment_threads import Threads
-from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
-from docpatch.word.paragraphs.skim import Skim
 from docpatch.word.revisions import tracking
 from docpatch.word.stories import KINDS
 from docpatch.word.table import grid
 
-_BLOCKS = {"p": "paragraph", "tbl": "table", "tr": "row", "tc": "cell", "sdt": "control", "sectPr": "section"}
-PROPERTIES = (W.tblPr, W.tblGrid, W.trPr, W.tblPrEx, W.tcPr, W.sdtPr, W.sdtEndPr, W.customXmlPr)
-_CONTAINERS = (W.tbl, W.tr, W.tc, W.sdt, W.customXml, *KINDS)
-_SERIES = ("header", "footer", "footnote", "endnote", "comment")
-_ON_PAGES = ("header", "footer")
-_TRACKED_MARK = rb"[<:](?:del|moveFrom|moveTo)\s[^<>]*/>"
 _BLOCK_KINDS = ("paragraph", "table", "control")
 _MANY = 100
 _LIKE_NO_OTHER = "\0"
-_STRUCK, _MOVED_HERE = "struck paragraph", "moved here"
 
 
 def compare(
     old: Model | None, new: Model, back: Counterparts, purpose: Purpose
 ) -> tuple[list[Difference], tuple[Side, Side] | None]:
-    after = _Document(new, purpose)
+    after = WordSide(new, purpose)
     if old is None:
         blocks = after.blocks(range(len(new.package.blocks)))
-        stories = [node.element for series in _SERIES for node in after.model.counted(series)]
+        stories = [node.element for series in SERIES for node in after.model.counted(series)]
         found = [after.lone("added", element) for element in (*blocks, *stories) if element.tag != W.sectPr]
         return [change for change in found if change], None
-    before = _Document(old, purpose)
+    before = WordSide(old, purpose)
     return _Comparison(before, after, back).changes(), (before, after)
 
 
-class _Document(Side):
-    model: WordModel
-
-    def __init__(self, model: Model, purpose: Purpose) -> None:
-        super().__init__(model, purpose)
-        self.threads = Threads(self.package)
-        self.names[self.package.main] = "body"
-
-    def bookmark_name(self, id_: str) -> str:
-        return self._bookmarks.get(id_, "")
-
-    @cached_property
-    def _bookmarks(self) -> dict[str, str]:
-        parts = (part for series in _SERIES for part in self._parts_of(series))
-        starts = [own for part in parts for own in self.package.xml(part).iter(W.bookmarkStart)]
-        starts += self.package.body.find(W.bookmarkStart)
-        return {start.get(W.id, ""): start.get(W.name, "") for start in starts}
-
-    def _parts_of(self, series: str) -> list[str]:
-        return self.package.related(self.package.main, series if series in _ON_PAGES else f"{series}s")
-
-    def style_name(self, id_: str) -> str:
-        styles = self.model.styles
-        return styles.name(id_ or styles.default_id) or "Normal"
-
-    def blocks(self, numbers: Sequence[int]) -> list[Element]:
-        self.package.body.load(numbers)
-        return [self.package.body.block(number) for number in numbers]
-
-    def body_keys(self) -> list[Key]:
-        index, keys = self.package.blocks, []
-        for number, texts in enumerate(Skim.of(self.package.body).texts):
-            tag = START_TAG.match(index.data, index.starts[number])
-            name = tag[1].rpartition(b":")[2].decode() if tag else ""
-            text = "\n".join(texts)
-            shows = () if text or name != "p" else self.links(self.package.main, ids_in(index.block(number)))
-            keys.append(Key(_BLOCKS.get(name, name), text, shows))
-        markers = [n for n, key in enumerate(keys) if key.kind.endswith(("Start", "End"))]
-        tracked = self.package.body.numbers_matching(_TRACKED_MARK)
-        for number, block in zip(tracked + markers, self.blocks(tracked + markers), strict=True):
-            keys[number] = self.key(block)
-        return keys
-
-    def links(self, part: str, ids: list[str]) -> tuple[str, ...]:
-        return tuple(filter(None, (self.link_stamp(self.package.relationship(part, id_)) for id_ in ids)))
-
-    def key(self, element: Element) -> Key:
-        name, text = local_name(xml.tag_of(element)), text_in(element)
-        if element.tag in word_ties.ANCHORS:
-            return Key(f"{name} {word_ties.name_of(self, element)}", "")
-        if self.purpose == "redline" and is_struck(element):
-            return Key(f"struck {name}", text)
-        if name == "p" and not text and reader.is_mark_deleted(element):
-            return Key(_STRUCK, word_content.read(self, self.part(element), element).original, ())
-        if name == "p" and tracking.mark_of(element, W.moveTo) is not None:
-            return Key("paragraph", text, _MOVED_HERE)
-        ids = [] if text else [owner.get(key, "") for owner, key in relationships.ids_in(element)]
-        return Key(_BLOCKS.get(name, name), text, self.links(self.part(element), ids) if ids else ())
-
-    def part(self, element: Element) -> str:
-        return self.package.part_of(element) or self.package.main
-
-    def node(self, element: Element) -> Node:
-        """The element's node, or that of the nearest thing around it that has an address."""
-        tag = xml.tag_of(element)
-        kind = KINDS.get(tag) or _BLOCKS.get(local_name(tag))
-        return Node(kind, self.part(element), element) if kind else self.node(xml.parent_of(element))
-
-    def properties(self, container: Element) -> Facts:
-        part = self.part(container)
-        if container.tag == W.comment:
-            state = ("resolved",) * self.threads.is_resolved(container)
-            parent = self.threads.parent(container)
-            reply = (
-                () if parent is None else (f"reply to {self.labels.get(('comment', parent.get(W.id, '')))}",)
-            )
-            return (
-                *(f"{local_name(key)} {container.get(key)}" for key in (W.author, W.date)),
-                *state,
-                *reply,
-            )
-        return tuple(
-            line for child in container.iterchildren(*PROPERTIES) for line in self.facts(child, part, (W.id,))
-        )
-
-    def lone(self, change: str, element: Element) -> Difference | None:
-        """The difference for something that only this version has."""
-        part, node, is_new = self.part(element), self.node(element), change == "added"
-        old, new = (None, node) if is_new else (node, None)
-        subjects = (None, element) if is_new else (element, None)
-        if element.tag in (W.p, *_CONTAINERS):
-            contents = [word_content.read(self, part, p) for p in reader.paragraphs_in(element)]
-            holds = [thing for content in contents for thing in content.holds() if thing != "markup"]
-            holds += [f"text box: {text_in(box)}" for box in boxes(element)]
-            holds += [f"by {author}" for author in [element.get(W.author)] if author]
-            before, after = ("", text_in(element)) if is_new else (text_in(element), "")
-            found = Difference(change, old, new, before, after, "; ".join(dict.fromkeys(holds)))
-        else:
-            kind, facts = word_content.marker(self, part, element)
-            kind = "section" if element.tag == W.sectPr else kind
-            facts = () if facts == ("sectPr",) else facts  # It says what its absence would.
-            said = differing(kind, old, new, () if is_new else facts, facts if is_new else ())
-            found = next(said, Difference(kind, old, new, is_upkeep=True))
-        found = word_ties.of_lone(self, element, found._replace(aspect="whole", subjects=subjects))
-        if element.tag == W.comment and (parent := self.threads.parent(element)) is not None:
-            # A reply needs its thread, but not that thread's other changes.
-            name = word_ties.name_of(self, parent)
-            found = found if ("comment", parent.get(W.id, "")) in self.labels else found.tied(name)
-        return found if found.ties or not found.is_upkeep else None
-
-
 class _Comparison:
-    def __init__(self, old: _Document, new: _Document, back: Counterparts) -> None:
+    def __init__(self, old: WordSide, new: WordSide, back: Counterparts) -> None:
         self._old, self._new, self._back = old, new, back
         back.parts[new.package.main] = old.package.main
         self._unpaired: set[str] = set()
@@ -182,7 +70,7 @@ class _Comparison:
 
     def changes(self) -> list[Difference]:
         lists = list(word_lists.compare(self._old, self._new, self._back))
-        stories = [pair for series in _SERIES for pair in self._pair_stories(series)]
+        stories = [pair for series in SERIES for pair in self._pair_stories(series)]
         found = [*self._body(), *(change for pair in stories for change in self._pair(*pair))]
         return [*self._with_tracked_moves(found), *lists]
 
@@ -208,7 +96,7 @@ class _Comparison:
     def _pair_stories(self, series: str) -> list[tuple[Element | None, Element | None]]:
         """Pairs them, and gives each pair one name, by which references to them are compared."""
         sides = self._old, self._new
-        if series in _ON_PAGES:
+        if series in ON_PAGES:
             olds, news, matches = self._pair_headers(series)
         else:
             olds, news = (side.model.counted(series) for side in sides)
@@ -217,7 +105,7 @@ class _Comparison:
         for i, j, _ in matches:
             nodes = (None if i is None else olds[i], None if j is None else news[j])
             for side, node in zip(sides, nodes, strict=True):
-                if node and series in _ON_PAGES:
+                if node and series in ON_PAGES:
                     side.names[node.part] = f"old {series}{i}" if j is None else f"{series}{j + 1}"
                 elif node and j is not None and i is not None:
                     side.labels[series, node.element.get(W.id, "")] = str(j + 1)
@@ -279,10 +167,10 @@ class _Comparison:
         """A paragraph that is newly struck out is still the old one, as is one whose move was settled."""
         in_old, in_new = set(olds), set(news)
         olds = [
-            key._replace(rest=()) if key.rest == _MOVED_HERE and key not in in_new else key for key in olds
+            key._replace(rest=()) if key.rest == MOVED_HERE and key not in in_new else key for key in olds
         ]
         news = [
-            key._replace(kind="paragraph") if key.kind == _STRUCK and key not in in_old else key
+            key._replace(kind="paragraph") if key.kind == STRUCK and key not in in_old else key
             for key in news
         ]
         matches = list(matching.align(olds, news))
@@ -361,7 +249,7 @@ class _Comparison:
             yield Difference("moved", *nodes, text_in(old), text_in(new), aspect="place")
         if new.tag == W.p:
             yield from self._paragraphs(*nodes)
-        elif new.tag in _CONTAINERS:
+        elif new.tag in CONTAINERS:
             kind = nodes[1].kind if new.tag in (W.comment, W.sdt) else "format"
             own = differing(kind, *nodes, self._old.properties(old), self._new.properties(new))
             found = [each._replace(subjects=(old, new)) for each in own]
@@ -472,18 +360,6 @@ class _Comparison:
         return is_alike and not (self._new.purpose == "redline" and any(map(is_struck, olds)))
 
 
-def is_struck(element: Element) -> bool:
-    """Whether a paragraph's mark, a row, a cell or a control is deleted under tracking."""
-    if element.tag == W.p:
-        return reader.is_mark_deleted(element)
-    if element.tag == W.sdt:
-        ends = (W.customXmlDelRangeEnd, W.customXmlMoveFromRangeEnd)
-        return any(child.tag in ends for child in children(element)[:1])
-    if element.tag == W.tbl:
-        return all(map(is_struck, element.iter(W.tr)))
-    return any(element.find(path) is not None for path in (f"{W.trPr}/{W.del_}", f"{W.tcPr}/{W.cellDel}"))
-
-
 def _markups(siblings: list[Element]) -> list[bytes]:
     """Many rows or paragraphs are cut from their parent's markup, which is several times quicker than one by one."""
     if (
@@ -524,18 +400,3 @@ def _mover(node: Node | None, tag: str) -> str | None:
     """Who tracked a whole paragraph as moved."""
     mark = None if node is None else tracking.mark_of(node.element, tag)
     return None if mark is None else mark.get(W.author, "")
-
-
-def children(container: Element) -> list[Element]:
-    inner = container.find(W.sdtContent) if container.tag == W.sdt else container
-    return [] if inner is None else [child for child in xml.children(inner) if child.tag not in PROPERTIES]
-
-
-def boxes(block: Element) -> list[Element]:
-    """The text boxes that a block holds itself, each once."""
-    own = block if block.tag == W.txbxContent else xml.ancestor(block, W.txbxContent)
-    return [
-        box
-        for box in block.iterdescendants(W.txbxContent)
-        if xml.ancestor(box, W.txbxContent) is own and not node_lists.is_second_copy(box)
-    ]

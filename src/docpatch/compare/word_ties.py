@@ -15,14 +15,13 @@ from docpatch.word.paragraphs import reader
 Tie = tuple[str, str]
 
 ANCHORS = (*comment_threads.MARKERS, W.bookmarkStart, W.bookmarkEnd)
-NOTES = (W.footnoteReference, W.endnoteReference)
 _EDGES = ("Ins", "Del", "MoveFrom", "MoveTo")
 RANGES = tuple(
     W(name + end)
     for name in ("perm", "moveFromRange", "moveToRange", *(f"customXml{own}Range" for own in _EDGES))
     for end in ("Start", "End")
 )
-NAMING = (*ANCHORS, *NOTES, *RANGES, W.headerReference, W.footerReference)
+NAMING = (*ANCHORS, *reader.NOTE_REFERENCES, *RANGES, W.headerReference, W.footerReference)
 _SHAPE_OF_A_CELL = re.compile(r"gridSpan|[vh]Merge|gridBefore|gridAfter")
 
 

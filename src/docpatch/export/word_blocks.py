@@ -16,7 +16,6 @@ from docpatch.word.paragraphs import hidden_text, reader
 from docpatch.word.table.tables import Table
 
 _APART = {"box": "Text boxes", "header": "Headers", "footer": "Footers"}
-_REFERENCES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
 
 
 class Reader:
@@ -24,7 +23,9 @@ class Reader:
         self._model = model
         self._items = numbering.items(model)
         self._notes = {
-            (kind, n.element.get(W.id)): n for kind in _REFERENCES.values() for n in model.counted(kind)
+            (kind, n.element.get(W.id)): n
+            for kind in reader.NOTE_REFERENCES.values()
+            for n in model.counted(kind)
         }
         self._numbers: dict[Node, str] = {}
 
@@ -121,7 +122,7 @@ class Reader:
                 yield Words(f"${text}$" if element.tag == M.oMath else text.replace("\n", "\v"))
 
     def _reference(self, leaf: Element) -> Words | None:
-        note = self._notes.get((_REFERENCES.get(xml.tag_of(leaf), ""), leaf.get(W.id)))
+        note = self._notes.get((reader.NOTE_REFERENCES.get(xml.tag_of(leaf), ""), leaf.get(W.id)))
         if note is None or xml.ancestor(leaf, *reader.REMOVED) is not None:
             return None
         return Words(self._numbers.setdefault(note, str(len(self._numbers) + 1)), is_note=True)

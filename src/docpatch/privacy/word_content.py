@@ -29,7 +29,6 @@ _CONTENT = (
     "{*}AlternateContent",
     *_CODE,
 )
-_NOTES = (W.footnoteReference, W.endnoteReference)
 _INVISIBLE = re.compile(r"visibility:\s*hidden")
 _UNREADABLE_SIZE = "0*[0-4]"  # In half points.
 # Faint text has one of these properties, with such a value in this attribute.
@@ -141,7 +140,7 @@ def _is_hidden(model: WordModel, paragraph: Element, run: Element) -> bool:
 
 
 def _has_content(run: Element) -> bool:
-    return next(run.iterchildren(*_CONTENT, *_NOTES), None) is not None
+    return next(run.iterchildren(*_CONTENT, *reader.NOTE_REFERENCES), None) is not None
 
 
 def _hidden_drawings(root: Element) -> list[Element]:

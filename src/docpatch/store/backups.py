@@ -24,7 +24,7 @@ Merge = Callable[[Path | bytes, Path | bytes, Path | bytes], tuple[bytes, dict[s
 
 def list_backups(versions: Versions) -> dict[str, Any]:
     """The backups, newest first. Writes nothing."""
-    _require_document(versions)
+    versions.require_any()
     with reading(versions.backup_folder):
         backups = present_backups(versions, current_state(versions))
     return {
@@ -57,7 +57,7 @@ def make_backup(versions: Versions) -> dict[str, Any]:
 
 def restore(versions: Versions, name: str) -> dict[str, Any]:
     """Bring a backup back as the candidate, so that a person reviews it like any other change."""
-    _require_document(versions)
+    versions.require_any()
     with open_journal(versions) as journal:
         backups = journal.state.backups
         for backup in reversed(backups):
@@ -164,11 +164,6 @@ def _as_candidate(
     state.candidate_patch = patch
     journal.commit(FileChange("temporary", "candidate", old, sha256), prepare)
     return answer
-
-
-def _require_document(versions: Versions) -> None:
-    if not versions.working() and not versions.folder.is_dir():
-        raise versions.not_found()
 
 
 def _intact(versions: Versions, backup: Backup) -> bool:

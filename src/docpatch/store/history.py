@@ -18,8 +18,7 @@ from docpatch.store.versions import Versions
 
 def describe(versions: Versions) -> dict[str, Any]:
     """What `remove` would take. Writes nothing."""
-    if not versions.working() and not versions.folder.is_dir():
-        raise versions.not_found()
+    versions.require_any()
     with reading(versions.folder):
         files = _files(versions)
         backups = present_backups(versions, current_state(versions))

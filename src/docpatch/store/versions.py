@@ -60,6 +60,11 @@ class Versions(DocumentPaths):
         found = (Versions(path, self.judge) for path in gone if path.suffix == self.original.suffix)
         return [own for own in found if own.working()]
 
+    def require_any(self) -> None:
+        """Refuse a name that has neither a document nor a history."""
+        if not self.working() and not self.folder.is_dir():
+            raise self.not_found()
+
     def not_found(self) -> DocpatchError:
         """The error for a document none of whose versions exists."""
         if os.path.lexists(self.original):

@@ -103,9 +103,7 @@ class WordCatalogue(Catalogue):
     def textless(self, paragraph: Paragraph) -> list[Element]:
         if paragraph.element.tag != W.p:
             return []
-        runs = paragraph.element.iterchildren(W.r)
-        blank = [run for run in runs if all(e.tag == W.rPr or (e.tag == W.t and not e.text) for e in run)]
-        return [*blank, paragraph.element]
+        return [*filter(reader.is_empty_run, paragraph.element.iterchildren(W.r)), paragraph.element]
 
     def resize_textless(self, edit: Edit, paragraph: Paragraph, run: Element, size: float) -> None:
         direct_format.format_textless(edit, paragraph, run, {"size": size})

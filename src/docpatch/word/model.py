@@ -152,6 +152,10 @@ class WordModel(TableModel):
     def counted(self, series: str) -> list[Node]:
         """All nodes of a series ("control", "bookmark", "footnote", …), in the order of their addresses."""
 
+    def bookmark_names(self) -> set[str]:
+        """Case-folded, as Word compares them."""
+        return {node.element.get(W.name, "").casefold() for node in self.counted("bookmark")}
+
     def seen_controls(self) -> list[Node]:
         """Without those that Google Docs keeps for itself."""
         return [node for node in self.counted("control") if not reader.is_unseen(node.element)]

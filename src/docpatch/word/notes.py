@@ -1,7 +1,7 @@
 """Makes a footnote or endnote, and the mark that refers to it."""
 
 from docpatch.errors import DocpatchError
-from docpatch.package import order, xml
+from docpatch.package import xml
 from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -9,7 +9,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import runs
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
-from docpatch.word.parts import ensure_part
+from docpatch.word.parts import ensure_notes
 from docpatch.word.revisions import tracking
 
 
@@ -20,17 +20,12 @@ def add(edit: Edit, model: WordModel, kind: str, beside: Element) -> Node:
             "INVALID_REQUEST", "Word allows notes only in the body, not in headers, notes or boxes."
         )
     with edit.steps.supporting():
-        part = ensure_part(edit, f"{kind}s")
-        root, tag = edit.package.xml(part), W(kind)
-        if not len(root):
-            for id_, type_ in (("-1", "separator"), ("0", "continuationSeparator")):
-                line = xml.make(W.p, None, xml.make(W.r, None, xml.make(W(type_))))
-                edit.steps.add(root, xml.make(tag, {W.type: type_, W.id: id_}, line))
-            _list_separators(edit, model, kind)
+        part = ensure_notes(edit, kind)
+        root = edit.package.xml(part)
         element, ids = blank_paragraph(model.style_id(edit, f"{kind} text")), word_state(edit).ids
         for run in (_raised(edit, model, kind, xml.make(W(f"{kind}Ref"))), runs.make_run(" ")):
             element.extend(tracking.as_inserted(edit, [run]))
-        note = edit.steps.add(root, xml.make(tag, {W.id: ids.note(root)}, element), text=" ")
+        note = edit.steps.add(root, xml.make(W(kind), {W.id: ids.note(root)}, element), text=" ")
         with edit.steps.properties(element, "@w14:paraId"):
             ids.stamp(element)
     return Node("note", part, note)
@@ -40,14 +35,6 @@ def reference(edit: Edit, model: WordModel, note: Node) -> Element:
     """The run of a note's mark, not yet in place."""
     kind = local_name(xml.tag_of(note.element))
     return _raised(edit, model, kind, xml.make(W(f"{kind}Reference"), {W.id: note.element.get(W.id, "")}))
-
-
-def _list_separators(edit: Edit, model: WordModel, kind: str) -> None:
-    if (settings := model.settings) is not None:
-        with edit.steps.properties(settings, f"w:{kind}Pr/w:{kind}"):
-            properties = order.ensure(settings, W(f"{kind}Pr"))
-            order.drop(properties, W(kind))
-            properties.extend(xml.make(W(kind), {W.id: id_}) for id_ in ("-1", "0"))
 
 
 def _raised(edit: Edit, model: WordModel, kind: str, leaf: Element) -> Element:

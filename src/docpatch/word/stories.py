@@ -260,7 +260,7 @@ def neighbour(package: Package, block: Element, *, after: bool) -> Element | Non
     while sibling is not None:
         if sibling.tag == UNLOADED:
             sibling = package.body.loaded(sibling)
-        if sibling.tag in (W.p, W.tbl, W.sdt, W.customXml, W.altChunk):
+        if sibling.tag in reader.BLOCKS:
             return sibling
         sibling = sibling.getnext() if after else sibling.getprevious()
     return None

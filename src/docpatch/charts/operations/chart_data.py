@@ -259,7 +259,7 @@ def _transposed(series: list[Series], *, from_1904: bool) -> list[Series]:
     found = []
     for index in range(count):
         label = labels[index] if index < len(labels) else None
-        name = " ".join(label) if isinstance(label, list) else data.text_of(label)
+        name = category_lists.text_of(label)
         values = tuple(next(iter(data.points_of(one)[index : index + 1]), None) for one in series)
         one = {"categories": names, "values": Column((values,), first["values"].number_format)}
         found.append(one | ({"name": data.named(name)} if name else {}))

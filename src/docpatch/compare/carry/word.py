@@ -8,7 +8,7 @@ from docpatch.compare.carry import word_definitions, word_marks, word_paragraphs
 from docpatch.compare.carry.carrier import Carrier, Place, beside, holder_of
 from docpatch.compare.carry.word_copies import VersionImporter, mark_story
 from docpatch.compare.difference import Difference
-from docpatch.compare.word import PROPERTIES
+from docpatch.compare.word_side import PROPERTIES
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import M, W
@@ -248,7 +248,7 @@ class WordCarrier(Carrier):
     def _remove(self, *going: Element) -> None:
         for own in going:
             self._containers[xml.parent_of(own)] = None
-            self._references += own.iter(*word_ties.NOTES)
+            self._references += own.iter(*reader.NOTE_REFERENCES)
         self._track_all(going, W.del_) if self._is_tracked else self.steps.remove(*going)
 
     def _track_all(self, elements: Sequence[Element], tag: str) -> list[Element]:

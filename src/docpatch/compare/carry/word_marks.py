@@ -10,12 +10,10 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.revisions import tracking
 from docpatch.word.stories import neighbour
 
-BLOCKS = (W.p, W.tbl, W.sdt, W.customXml, W.altChunk)
-
 
 def last_block(edit: Edit, container: Element) -> Element | None:
     children = map(edit.package.body.loaded, container.iterchildren("*", reversed=True))
-    return next((child for child in children if child.tag in BLOCKS), None)
+    return next((child for child in children if child.tag in reader.BLOCKS), None)
 
 
 def spare_last(edit: Edit, container: Element) -> None:

@@ -8,11 +8,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.verify.canonical import canonical
 from docpatch.word.model import word_state
+from docpatch.word.paragraphs import reader
 from docpatch.word.revisions import tracking
 
-REFERENCES = (W.headerReference, W.footerReference)
 # What a record of former properties has no say over: the children before the properties, and those after them.
-_LEADING = {W.rPr: tracking.MARKS, W.sectPr: REFERENCES}
+_LEADING = {W.rPr: tracking.MARKS, W.sectPr: reader.HEADER_REFERENCES}
 _TRAILING = {W.pPr: (W.rPr, W.sectPr), W.trPr: (W.ins, W.del_), W.tcPr: (W.cellIns, W.cellDel, W.cellMerge)}
 
 
@@ -43,13 +43,13 @@ def blended(wanted: Element | None, own: Element | None, tag: str, names: Collec
 def take_section(edit: Edit, own: Element, wanted: Element | None) -> None:
     """Tracking cannot take a header away, so that stays, emptied."""
     wanted = xml.make(W.sectPr) if wanted is None else wanted
-    slots = {(each.tag, each.get(W.type)) for each in own.iterchildren(*REFERENCES)}
+    slots = {(each.tag, each.get(W.type)) for each in own.iterchildren(*reader.HEADER_REFERENCES)}
     names = {xml.tag_of(child) for side in (own, wanted) for child in xml.children(side)}
     with edit.steps.properties(own, *names, W.sectPrChange):
         if edit.author is None:
-            order.drop(own, *REFERENCES)
+            order.drop(own, *reader.HEADER_REFERENCES)
         for reference in wanted.findall("*")[::-1]:
-            if reference.tag in REFERENCES and (
+            if reference.tag in reader.HEADER_REFERENCES and (
                 edit.author is None or (reference.tag, reference.get(W.type)) not in slots
             ):
                 own.insert(0, reference)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from docpatch.compare import word_content, word_ties
 from docpatch.compare.facts import Facts, Side
-from docpatch.compare.word import boxes
+from docpatch.compare.word_side import boxes
 from docpatch.package import fields, xml
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element

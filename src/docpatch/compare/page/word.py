@@ -13,7 +13,7 @@ from docpatch.compare.page.markup import Content, changed_words, color, tag
 from docpatch.compare.page.view import View, holder_of
 from docpatch.compare.page.word_text import Painter
 from docpatch.compare.phrases import Phrase
-from docpatch.compare.word import boxes, children
+from docpatch.compare.word_side import boxes, children
 from docpatch.compare.wording import reformatted_words
 from docpatch.package import xml
 from docpatch.package.namespaces import PIC, W

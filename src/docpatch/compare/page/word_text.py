@@ -27,7 +27,6 @@ _SWITCHES = {
     "small_caps": "font-variant:small-caps", "superscript": "vertical-align:super;font-size:.7em",
     "subscript": "vertical-align:sub;font-size:.7em",
 }  # fmt: skip
-_NOTES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
 _SMALLEST_PT, _LARGEST_PT, _WIDEST_PX = 10.5, 40, 560
 
 
@@ -49,7 +48,7 @@ class Painter:
 
     @cached_property
     def _note_numbers(self) -> dict[tuple[str, str | None], int]:
-        counted = ((kind, enumerate(self.model.counted(kind), 1)) for kind in _NOTES.values())
+        counted = ((kind, enumerate(self.model.counted(kind), 1)) for kind in reader.NOTE_REFERENCES.values())
         return {(kind, node.element.get(W.id)): number for kind, nodes in counted for number, node in nodes}
 
     def paragraph_style(self, paragraph: Element) -> str:
@@ -113,8 +112,10 @@ class Painter:
                 )
 
     def marker(self, element: Element, *, is_changed: bool) -> Iterator[Content]:
-        if element.tag in _NOTES:
-            number = self._note_numbers.get((_NOTES[xml.tag_of(element)], element.get(W.id)), "*")
+        if element.tag in reader.NOTE_REFERENCES:
+            number = self._note_numbers.get(
+                (reader.NOTE_REFERENCES[xml.tag_of(element)], element.get(W.id)), "*"
+            )
             yield tag("sup", "aside", str(number))
         elif element.tag in (M.oMath, M.oMathPara):
             yield tag("i", "aside", "".join(own.text or "" for own in element.iter(M.t)))

@@ -82,7 +82,7 @@ def _unlisted(model: WordModel, instruction: str, indexes: range) -> Iterator[st
 
 
 def _bookmark_names(model: WordModel) -> set[str]:
-    return {*_ALWAYS_THERE, *(node.element.get(W.name, "").casefold() for node in model.counted("bookmark"))}
+    return {*_ALWAYS_THERE, *model.bookmark_names()}
 
 
 def _fields(story: Story) -> list[Field]:

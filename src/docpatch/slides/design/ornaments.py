@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 
-from docpatch.drawing import values
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P, R
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.measure.text_layout import rectangle
 from docpatch.slides.motion import timeline
 from docpatch.slides.objects import geometry, locks, removal, shapes
@@ -61,12 +61,12 @@ def remove(edit: Edit, slide: Node, usual: set[Element]) -> None:
         is_band = (
             box.width > 0.95 * width or box.height > 0.95 * height or any(_holds(box, t) for t in titles)
         )
-        is_blob = _opacity(shape) < _FAINT and _runs_off(box, (width, height))
+        is_blob = inheritance.own_opacity(shape) < _FAINT and _runs_off(box, (width, height))
         if (
             is_blob
             or (shape is members[0] and is_backdrop(box, (width, height)))
             or (is_at_edge and (is_alone or shape.tag == P.pic))
-            or (is_alone and (_opacity(shape) < _FAINT or (is_band and shape.tag == P.sp)))
+            or (is_alone and (inheritance.own_opacity(shape) < _FAINT or (is_band and shape.tag == P.sp)))
         ):
             edit.steps.remove(shape)
             removal.release(edit, slide.part, shapes.ids(shape))
@@ -81,18 +81,13 @@ def is_atmosphere(shape: Element, box: Box, size: tuple[int, int]) -> bool:
     """Whether a shape without text is faint or runs off the slide, so that its extent does not count."""
     if not _is_plain(shape):
         return False
-    return _opacity(shape) < 0.5 or _runs_off(box, size)
+    return inheritance.own_opacity(shape) < 0.5 or _runs_off(box, size)
 
 
 def is_veil(shape: Element, box: Box, size: tuple[int, int]) -> bool:
     """Whether it is a translucent sheet over most of the slide, which dims what lies beneath it."""
-    return (
-        _is_plain(shape) and 0.5 <= _opacity(shape) < 1 and box.width * box.height > 0.7 * size[0] * size[1]
-    )
-
-
-def _opacity(shape: Element) -> float:
-    return values.fraction(xml.attribute(shape, f"{P.spPr}/{A.solidFill}/*/{A.alpha}", "val"), 1)
+    is_large = box.width * box.height > 0.7 * size[0] * size[1]
+    return is_large and _is_plain(shape) and 0.5 <= inheritance.own_opacity(shape) < 1
 
 
 def _runs_off(box: Box, size: tuple[int, int]) -> bool:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from docpatch.drawing import colors
+from docpatch.drawing import colors, values
 from docpatch.drawing.paragraph import level_of
 from docpatch.drawing.theme import owners, theme_of
 from docpatch.package import xml
@@ -172,6 +172,11 @@ def fill(package: Package, part: str, shape: Element) -> Fill | None:
         if found := own or layer.below(P.style).child(A.fillRef):
             return _as_fill(package, part, found)
     return None
+
+
+def own_opacity(shape: Element) -> float:
+    """That of the solid fill which the shape itself states, from 0 to 1."""
+    return values.fraction(xml.attribute(shape, f"{P.spPr}/{A.solidFill}/*/{A.alpha}", "val"), 1)
 
 
 def outline(package: Package, part: str, shape: Element) -> tuple[Layers, Element | None]:

@@ -1,6 +1,5 @@
 """Adding and deleting layouts and their placeholders, and resetting a slide to its layout."""
 
-import zlib
 from typing import ClassVar, Literal
 
 from docpatch.drawing import values
@@ -9,7 +8,7 @@ from docpatch.drawing.reader import text_of
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import P14, A, P
+from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -18,7 +17,7 @@ from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import fitting, geometry, insertion, locks, shape_moves, shapes, transforms
 from docpatch.slides.pages import design_list, layouts, notes, placeholders, relayout, reset
-from docpatch.slides.pages.related_parts import Copier
+from docpatch.slides.pages.related_parts import Copier, renew_creation_id
 from docpatch.slides.pages.slide_list import CONTENT_TYPE
 from docpatch.text import content
 from docpatch.text.content import Name, Text
@@ -45,8 +44,7 @@ class AddLayout(Operation, tag="add_layout", kw_only=True):
         master = owners(package, source.part)[-1]
         if source.kind == "layout":
             part = Copier(edit, package).copy(source.part)
-            for mark in package.xml(part).iterfind(f"{P.cSld}/{P.extLst}/{P.ext}/{P14.creationId}"):
-                edit.steps.set(mark, {"val": str(zlib.crc32(f"{mark.get('val')} {part}".encode()))})
+            renew_creation_id(edit, part)
         else:
             root, texts = placeholders.new_page("sldLayout"), list[str]()
             for shape, mark in placeholders.of(source.element):

@@ -1,11 +1,12 @@
 """Copies what markup relates to, within a deck or from another one."""
 
 import re
+import zlib
 
 from docpatch.charts.imported_parts import ImportCopier
 from docpatch.drawing.part_copies import PAGES
 from docpatch.package import xml
-from docpatch.package.namespaces import A, P, V
+from docpatch.package.namespaces import P14, A, P, V
 from docpatch.package.package import Package
 from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
@@ -55,3 +56,9 @@ def _copy_legacy_picture(edit: Edit, part: str, embedded: Element) -> None:
         with edit.steps.supporting():
             edit.steps.insert(copied, after=shape)
         edit.steps.set(embedded, {"spid": fresh})
+
+
+def renew_creation_id(edit: Edit, part: str) -> None:
+    """Give a copied page another id than its source has."""
+    for mark in edit.package.xml(part).iterfind(f"{P.cSld}/{P.extLst}/{P.ext}/{P14.creationId}"):
+        edit.steps.set(mark, {"val": str(zlib.crc32(f"{mark.get('val')} {part}".encode()))})

@@ -1,9 +1,8 @@
 """Which shapes must keep their proportions, and their places among each other, when a slide is reshaped."""
 
-from docpatch.drawing import values
-from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
+from docpatch.slides.formatting import inheritance
 from docpatch.slides.objects import geometry, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 
@@ -46,8 +45,7 @@ def rigid(boxes: dict[Element, Box]) -> dict[Element, Box]:
 
 def _is_faint(shape: Element) -> bool:
     """Whether it is a pale ornament without text, to which nothing belongs."""
-    opacity = values.fraction(xml.attribute(shape, f"{P.spPr}/{A.solidFill}/*/{A.alpha}", "val"), 1)
-    return opacity < 0.25 and not any(leaf.text for leaf in shape.iter(A.t))
+    return inheritance.own_opacity(shape) < 0.25 and not any(leaf.text for leaf in shape.iter(A.t))
 
 
 def _touch(one: Box, other: Box) -> bool:

@@ -1,13 +1,10 @@
 """Copies whole slides, each with its own notes, charts, workbooks and diagrams."""
 
-import zlib
-
-from docpatch.package.namespaces import P14, P
 from docpatch.package.package import Package
 from docpatch.protocol.edit import Edit
 from docpatch.slides.motion import timeline
 from docpatch.slides.pages import notes
-from docpatch.slides.pages.related_parts import Copier
+from docpatch.slides.pages.related_parts import Copier, renew_creation_id
 from docpatch.slides.pages.slide_list import SLIDE_PARTS
 
 
@@ -29,8 +26,6 @@ def copy_slides(
             notes.link(edit, copier.copies[page], copied)
         if source.related(part, "comments"):
             edit.warn("Comments stay with the slide that they were made on; its copy has none.")
-        root = edit.package.xml(copied)
-        for mark in root.iterfind(f"{P.cSld}/{P.extLst}/{P.ext}/{P14.creationId}"):
-            edit.steps.set(mark, {"val": str(zlib.crc32(f"{mark.get('val')} {copied}".encode()))})
-        timeline.remember_paragraphs(edit, root)
+        renew_creation_id(edit, copied)
+        timeline.remember_paragraphs(edit, edit.package.xml(copied))
     return copies

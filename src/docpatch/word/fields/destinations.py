@@ -46,9 +46,7 @@ def hidden_bookmark_on(edit: Edit, model: WordModel, span: Span) -> Element:
         is_named = start.get(W.name, "").startswith("_Ref")
         if is_named and model.text(Node("bookmark", span.paragraph.part, start)) == span.text:
             return start
-    start, end = _new(
-        edit, "_Ref", {node.element.get(W.name, "").casefold() for node in model.counted("bookmark")}
-    )
+    start, end = _new(edit, "_Ref", model.bookmark_names())
     with edit.steps.supporting():
         markers.put(edit, span, end, at_end=True)
         markers.put(edit, span, start, at_end=False)

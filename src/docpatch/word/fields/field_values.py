@@ -20,7 +20,7 @@ from docpatch.word.fields.field_writer import fields_of
 from docpatch.word.formatting import numbering
 from docpatch.word.formatting.number_formats import formatted
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import dependents, hidden_text, reader
+from docpatch.word.paragraphs import hidden_text, reader
 from docpatch.word.paragraphs.hidden_text import shown_text
 from docpatch.word.paragraphs.node_text import inline_holder
 
@@ -146,7 +146,7 @@ class _Values:
         holder = None if bookmark is None or "\\p" in switches else inline_holder(bookmark.element)
         if bookmark is None or holder is None:
             return None
-        found = list(holder.iter(W.bookmarkStart, W.bookmarkEnd, *dependents.NOTES))
+        found = list(holder.iter(W.bookmarkStart, W.bookmarkEnd, *reader.NOTE_REFERENCES))
         end = anchors.bookmark_end(self._model, bookmark.element)
         inside = found[found.index(bookmark.element) : found.index(end) if end in found else None]
         return next((self._note_numbers[own] for own in inside if own in self._note_numbers), None)
@@ -196,7 +196,7 @@ class _Values:
     def _note_numbers(self) -> dict[Element, str]:
         """Of each note's mark, unless the count restarts on each page or in each section."""
         body, found = self._model.body, {}
-        for tag, kind in dependents.NOTES.items():
+        for tag, kind in reader.NOTE_REFERENCES.items():
             holders = [
                 *body.find(W.sectPr),
                 *([] if self._model.settings is None else [self._model.settings]),

@@ -19,7 +19,7 @@ from docpatch.word.fields.field_writer import fields_of, unlink_fields
 from docpatch.word.formatting import direct_format
 from docpatch.word.ids import REVISIONS
 from docpatch.word.model import WordModel, word_model, word_state
-from docpatch.word.paragraphs import block_deletion, dependents, extents, reader
+from docpatch.word.paragraphs import block_deletion, extents, reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
 from docpatch.word.revisions import tracked_blocks, tracking
 
@@ -142,16 +142,14 @@ def _retype(edit: Edit, paragraph: WordParagraph, wrapper: Element) -> None:
         if xml.ancestor(run, *reader.REMOVED) is None and xml.parent_of(run).tag not in (W.rt, W.rubyBase)
     ]
     copies = [xml.clone(run) for run in runs]
-    references = (*dependents.NOTES, W.commentReference)
+    references = (*reader.NOTE_REFERENCES, W.commentReference)
     for copy in copies:
         order.drop(copy, *references)
         order.drop(copy.find(W.rPr), *REVISIONS)
         word_state(edit).ids.renew(copy)
     leaves = [leaf for run in runs for leaf in run.iterchildren(*references)]
-    anchor = wrapper
     with edit.steps.divide(paragraph.element):
-        while xml.parent_of(anchor).tag in tracking.MARKS:
-            anchor = tracking.step_out(edit, anchor, after=True)
+        anchor = tracking.step_out_of_marks(edit, wrapper)
     edit.steps.insert(tracking.as_inserted(edit, copies), after=anchor, copy_of=runs)
     with edit.steps.divide(paragraph.element):
         staying = {extents.own_run(edit, leaf) for leaf in leaves}

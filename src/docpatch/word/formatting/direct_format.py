@@ -76,7 +76,7 @@ def format_textless(edit: Edit, paragraph: Paragraph, run: Element, settings: Se
 
 def _write_run(edit: Edit, run: Element, settings: Settings) -> None:
     own = format_settings.sparing_symbols(
-        settings, _text(run), is_symbol=bool(reader.symbol_font(run.find(W.rPr)))
+        settings, reader.run_text(run), is_symbol=bool(reader.symbol_font(run.find(W.rPr)))
     )
     with reformatting_run(edit, run) as written:
         properties.write_run(edit, word_model(edit), written, own)
@@ -208,8 +208,4 @@ def _field_codes(paragraph: Paragraph, start: int, end: int) -> list[Element]:
         for leaf in leaves[leaves.index(field.first) : leaves.index(field.last) + 1]
     }
     runs = dict.fromkeys(xml.parent_of(leaf) for leaf in leaves if leaf in codes)
-    return [run for run in runs if not _text(run) and xml.ancestor(run, *reader.REMOVED) is None]
-
-
-def _text(run: Element) -> str:
-    return "".join(map(reader.characters, run))
+    return [run for run in runs if not reader.run_text(run) and xml.ancestor(run, *reader.REMOVED) is None]

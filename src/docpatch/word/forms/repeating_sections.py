@@ -11,11 +11,11 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.forms import bindings, controls
 from docpatch.word.model import word_state
-from docpatch.word.paragraphs import dependents
+from docpatch.word.paragraphs import dependents, reader
 from docpatch.word.revisions import settling
 
 _BINDING = "{*}dataBinding"
-_NOT_COPIED = (*dependents.RANGE_MARKERS, *dependents.NOTES, W.commentReference, W.sectPr)
+_NOT_COPIED = (*dependents.RANGE_MARKERS, *reader.NOTE_REFERENCES, W.commentReference, W.sectPr)
 
 
 def copy_of(edit: Edit, source: Element) -> Element:

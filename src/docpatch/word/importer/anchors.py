@@ -95,11 +95,11 @@ class Anchors:
 
     @cached_property
     def _taken(self) -> set[str]:
-        return _names(word_model(self._edit))
+        return word_model(self._edit).bookmark_names()
 
     @cached_property
     def _theirs(self) -> set[str]:
-        return _names(self._source)
+        return self._source.bookmark_names()
 
 
 def confine_contents(edit: Edit, originals: Sequence[Element]) -> None:
@@ -121,10 +121,6 @@ def confine_contents(edit: Edit, originals: Sequence[Element]) -> None:
         )
         for field in tables:
             write_code(edit, field, f"{field.instruction.rstrip()} \\b {_IMPORTED} ")
-
-
-def _names(model: WordModel) -> set[str]:
-    return {node.element.get(W.name, "").casefold() for node in model.counted("bookmark")}
 
 
 def _unlink(field: Field) -> None:

@@ -30,13 +30,11 @@ from docpatch.word.importer.lists import Lists
 from docpatch.word.importer.styles import StyleCopier
 from docpatch.word.importer.themes import ThemeValues
 from docpatch.word.model import WordModel, word_model, word_state
-from docpatch.word.paragraphs import paragraph_marks
+from docpatch.word.paragraphs import paragraph_marks, reader
 from docpatch.word.parts import CONTENT_TYPE, ensure_notes, ensure_part
 from docpatch.word.revisions import tracked_blocks, tracking
 from docpatch.word.stories import neighbour, story_root
 
-BLOCKS = (W.p, W.tbl, W.sdt, W.customXml, W.altChunk)
-PAGE_PARTS = (W.headerReference, W.footerReference)
 _RESTYLED = ("w:rStyle", "w:rFonts", "w:sz", "w:szCs", "w:color", "w:shd", "w:u", "w:bdr")
 _CONVERTED = (
     "@w:val",
@@ -74,7 +72,7 @@ class Importer:
         edit, steps = self._edit, self._edit.steps
         copies, attached = self._copies(originals, beside)
         rest, sources = copies, list(originals)
-        last = next((copy for copy in reversed(copies) if copy.tag in BLOCKS), None)
+        last = next((copy for copy in reversed(copies) if copy.tag in reader.BLOCKS), None)
         is_end = after and last is not None and neighbour(edit.package, beside, after=True) is None
         if last is not None and last.tag == W.p and not paragraph_marks.ends_section(last):
             # The last mark of a story or a section needs care under tracking, which `place_block` takes.
@@ -90,7 +88,7 @@ class Importer:
         for copy in rest if edit.author is not None else ():
             tracked_blocks.mark_structure(edit, copy, W.ins)
         self._track(copies, attached)
-        if shown := [copy for copy in copies if copy.tag in BLOCKS]:
+        if shown := [copy for copy in copies if copy.tag in reader.BLOCKS]:
             paragraph_marks.separate_tables(edit, shown)
         return copies
 
@@ -219,7 +217,7 @@ class Importer:
     def _prepare(self, copies: Sequence[Element], source_part: str, part: str) -> None:
         """All that the check of a copy does not compare: ids, relationships and paragraphs' properties."""
         for copy in copies:
-            references = [(xml.parent_of(own), own) for own in copy.iter(*PAGE_PARTS)]
+            references = [(xml.parent_of(own), own) for own in copy.iter(*reader.HEADER_REFERENCES)]
             for _, reference in references:
                 xml.remove(reference)
             for settings in list(copy.iter(W.printerSettings)):

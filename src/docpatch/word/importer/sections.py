@@ -5,7 +5,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
-from docpatch.word.importer.content import PAGE_PARTS, Importer
+from docpatch.word.importer.content import Importer
 from docpatch.word.model import WordModel, word_model, word_state
 from docpatch.word.pages import page_parts, page_setup, sections
 from docpatch.word.paragraphs import reader
@@ -26,7 +26,7 @@ def differs(theirs: Element, ours: Element, *, keeps_look: bool) -> bool:
         margins = [page_setup.margin_twips(section, side) for side in ("top", "right", "bottom", "left")]
         return [*found, width, height, *margins] if keeps_look else found
 
-    has_headers = keeps_look and next(theirs.iterchildren(*PAGE_PARTS), None) is not None
+    has_headers = keeps_look and next(theirs.iterchildren(*reader.HEADER_REFERENCES), None) is not None
     return has_headers or setup(theirs) != setup(ours)
 
 
@@ -103,7 +103,7 @@ class Sections:
 
     def _needs_own_headers(self, section: Element) -> bool:
         """Word tracks a new section with its headers, but no change to those of an old one."""
-        has_headers = next(section.iterchildren(*PAGE_PARTS), None) is not None
+        has_headers = next(section.iterchildren(*reader.HEADER_REFERENCES), None) is not None
         return self._edit.author is not None and self._importer.brings_headers and has_headers
 
     def _end_before(self, around: Element, section: Element, end: Element) -> None:
@@ -111,22 +111,24 @@ class Sections:
         if ends_section(end):
             tracking.require_direct(self._edit, "a change of a section's headers")
         rest = xml.clone(section)
-        order.drop(rest, *PAGE_PARTS, W.titlePg, W.pgNumType)
+        order.drop(rest, *reader.HEADER_REFERENCES, W.titlePg, W.pgNumType)
         order.put(rest, xml.make(W.type, {W.val: "continuous"}))
         place_block(self._edit, blank_paragraph(), end, after=True)
         self._add_break(section, end, after=True)
         self._take_over(around, rest)
 
     def _take_over(self, around: Element, section: Element) -> None:
-        tags = {xml.tag_of(own) for own in (*around, *section)}.difference(PAGE_PARTS, [W.sectPrChange])
+        tags = {xml.tag_of(own) for own in (*around, *section)}.difference(
+            reader.HEADER_REFERENCES, [W.sectPrChange]
+        )
         with page_setup.changing(self._edit, around, *tags):
             order.drop(around, *tags)
             for own in list(section.iterchildren(*tags)) if tags else ():
                 order.insert(around, own)
-        references = list(section.iterchildren(*PAGE_PARTS))
+        references = list(section.iterchildren(*reader.HEADER_REFERENCES))
         if self._edit.author is None:
             with self._edit.steps.supporting():
-                self._edit.steps.remove(*around.iterchildren(*PAGE_PARTS))
+                self._edit.steps.remove(*around.iterchildren(*reader.HEADER_REFERENCES))
                 for reference in references:
                     self._edit.steps.add(around, reference)
 

@@ -17,7 +17,7 @@ from docpatch.word.formatting import colors, lists
 from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.importer import sources
 from docpatch.word.importer.colors import Recolorer
-from docpatch.word.importer.content import PAGE_PARTS, Importer
+from docpatch.word.importer.content import Importer
 from docpatch.word.importer.formatting import Restyler
 from docpatch.word.importer.styles import FORMATTING
 from docpatch.word.model import WordModel, word_model
@@ -96,7 +96,11 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
                 fitting.fit(edit, model, thing, room)
         if "headers" in (self.include or ()):
             edit.steps.remove(
-                *(reference for section in every for reference in section.iterchildren(*PAGE_PARTS))
+                *(
+                    reference
+                    for section in every
+                    for reference in section.iterchildren(*reader.HEADER_REFERENCES)
+                )
             )
             for kind in ("header", "footer"):
                 for pages in sections.PAGES:

@@ -37,8 +37,8 @@ class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
             )
             raise DocpatchError("INVALID_REQUEST", message)
         seen = model.state.bookmark_names
-        seen.update(() if seen else _names(edit))
-        if self.name.casefold() in seen and self.name.casefold() in _names(edit):
+        seen.update(() if seen else word_model(edit).bookmark_names())
+        if self.name.casefold() in seen and self.name.casefold() in word_model(edit).bookmark_names():
             raise DocpatchError(
                 "INVALID_REQUEST", f'There is a bookmark "{self.name}" already. Choose another name.'
             )
@@ -76,7 +76,3 @@ class DeleteBookmark(Operation, tag="delete_bookmark", kw_only=True):
                 edit.steps.remove(marker)
         dependents.note_lost_bookmarks(model, {name})
         edit.confirm(node not in model.counted("bookmark"), "the bookmark is gone")
-
-
-def _names(edit: Edit) -> set[str]:
-    return {node.element.get(W.name, "").casefold() for node in word_model(edit).counted("bookmark")}

@@ -15,7 +15,7 @@ from docpatch.word.fields import typed_references
 from docpatch.word.formatting import prose
 from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.importer import anchors, sections, sources
-from docpatch.word.importer.content import BLOCKS, Importer
+from docpatch.word.importer.content import Importer
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import fitting
 from docpatch.word.pages.sections import governing
@@ -63,7 +63,7 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
         if self.source is None:
             anchors.confine_contents(edit, originals)
         copies = importer.blocks(originals, beside, after=after)
-        blocks = [copy for copy in copies if copy.tag in BLOCKS]
+        blocks = [copy for copy in copies if copy.tag in reader.BLOCKS]
         if after and anchor is not None:
             model.state.latest_blocks[anchor] = blocks[-1]
         if pages is not None:
@@ -100,7 +100,7 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
                     "INVALID_REQUEST", '"source" covers part of a table. Take all or none of it.'
                 )
             found = dependents.with_markers(theirs, found)
-        if not any(own.tag in BLOCKS for own in found):
+        if not any(own.tag in reader.BLOCKS for own in found):
             raise DocpatchError("TARGET_NOT_FOUND", "The source has no content there.")
         return found
 
@@ -134,7 +134,7 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
     ) -> None:
         """A clause that is put beside one with the same kind of number is counted with it."""
         importer.restyler.share_lists(restart=self.source is None)
-        first = next(own for own in originals if own.tag in BLOCKS)
+        first = next(own for own in originals if own.tag in reader.BLOCKS)
         if self.source is not None and first.tag == beside.tag == W.p:
             theirs, ours = importer.lists.theirs.of(first), Numbering(model).of(beside)
             if theirs and ours and importer.lists.is_alike(theirs, ours._replace(level=theirs.level)):
@@ -152,7 +152,7 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
         breaks = [
             own for block in originals for own in block.iter(W.sectPr) if xml.parent_of(own).tag == W.pPr
         ]
-        end = next(own for own in reversed(originals) if own.tag in BLOCKS)
+        end = next(own for own in reversed(originals) if own.tag in reader.BLOCKS)
         last = None if ends_section(end) else governing(theirs, end)
         if last in breaks or (self.source is not None and not breaks):
             last = None

@@ -14,8 +14,6 @@ from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, ends_secti
 from docpatch.word.revisions import tracked_blocks, tracking
 from docpatch.word.stories import neighbour
 
-_REFERENCES = (W.headerReference, W.footerReference)
-
 
 def delete_blocks(edit: Edit, model: WordModel, blocks: Sequence[Element]) -> None:
     """Delete paragraphs, tables, block controls or rows, given in document order; tracked if the patch is.
@@ -45,7 +43,7 @@ def delete(edit: Edit, model: WordModel, elements: Sequence[Element]) -> None:
     remove(edit, model, [inner for element in elements for inner in _own_insertions(edit, element)])
     elements = [element for element in elements if edit.package.part_of(element)]
     sparing = set(dependents.straddling(dependents.with_markers(model, elements)))
-    references = [found for element in elements for found in element.iter(*dependents.NOTES)]
+    references = [found for element in elements for found in element.iter(*reader.NOTE_REFERENCES)]
     names = {
         start.get(W.name, "") for e in elements for start in e.iter(W.bookmarkStart) if start not in sparing
     }
@@ -81,7 +79,7 @@ def removing(
 ) -> Iterator[None]:
     """The body removes the elements, and then their notes and comments go. See `leave_behind` for the rest."""
     dependents.leave_behind(edit, model, elements, staying, settled)
-    tags, kept = (*dependents.NOTES, W.commentReference, W.bookmarkStart), {*staying, *model.state.lent}
+    tags, kept = (*reader.NOTE_REFERENCES, W.commentReference, W.bookmarkStart), {*staying, *model.state.lent}
     lost = [inner for element in elements for inner in element.iter(*tags) if inner not in kept]
     yield
     comments = {marker.get(W.id) for marker in lost if marker.tag == W.commentReference}
@@ -224,8 +222,11 @@ def pass_on_headers(edit: Edit, model: WordModel, paragraph: Element) -> None:
     if not 0 <= index < len(sections) - 1:
         return
     going, following = sections[index : index + 2]
-    own = {(reference.tag, reference.get(W.type)) for reference in following.iterchildren(*_REFERENCES)}
-    for reference in going.iterchildren(*_REFERENCES):
+    own = {
+        (reference.tag, reference.get(W.type))
+        for reference in following.iterchildren(*reader.HEADER_REFERENCES)
+    }
+    for reference in going.iterchildren(*reader.HEADER_REFERENCES):
         if (reference.tag, reference.get(W.type)) not in own:
-            with edit.steps.supporting(), edit.steps.properties(following, *_REFERENCES):
+            with edit.steps.supporting(), edit.steps.properties(following, *reader.HEADER_REFERENCES):
                 order.insert(following, xml.clone(reference))

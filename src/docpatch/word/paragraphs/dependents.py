@@ -27,7 +27,6 @@ _RANGES = (
 RANGE_MARKERS = tuple(W(name + edge) for name in _RANGES for edge in ("Start", "End"))
 ANCHORS = (W.bookmarkStart, W.bookmarkEnd, W.commentRangeStart, W.commentRangeEnd)
 """The markers that go along with moved text."""
-NOTES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
 
 _SHOWN = (W.t, W.delText, W.sym, W.drawing, W.pict, W.object, M.t, UNLOADED)
 
@@ -170,7 +169,7 @@ def take_out(edit: Edit, element: Element) -> None:
 def notes_of(model: WordModel, references: Sequence[Element]) -> list[Element]:
     notes = (
         note
-        for tag, kind in NOTES.items()
+        for tag, kind in reader.NOTE_REFERENCES.items()
         for reference in references
         if reference.tag == tag
         for note in model.package.having(Key((f"{kind}s",), W(kind), "id"), reference.get(W.id))

@@ -215,9 +215,7 @@ class WordMarkup(Markup):
             anchor = _inline(edit, mark.last)
             if mark.kind == "comment" and (reference := self._elements(edit, mark)[-1]) is anchor.getnext():
                 anchor = reference
-        while xml.parent_of(anchor).tag in tracking.MARKS:
-            anchor = tracking.step_out(edit, anchor, after=True)
-        anchor.addnext(place)
+        tracking.step_out_of_marks(edit, anchor).addnext(place)
         return place
 
     def _place_first(self, place: Element, planned: set[Element | None]) -> Element:

@@ -136,7 +136,7 @@ def body_edge(edit: Edit, model: WordModel, *, after: bool) -> Element:
     """The last or first block of the body, which is given one if it has none."""
     for child in model.body.root.iterchildren("*", reversed=after):
         block = edit.package.body.loaded(child)
-        if block.tag in (W.p, W.tbl, W.sdt, W.customXml, W.altChunk):
+        if block.tag in reader.BLOCKS:
             return block
     root = model.body.root
     return edit.steps.insert(blank_paragraph(), before=next(xml.children(root), None), into=root)

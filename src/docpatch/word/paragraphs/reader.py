@@ -25,6 +25,11 @@ REMOVED = (W.del_, W.moveFrom)
 INSERTED = (W.ins, W.moveTo)
 CHARACTERS = {W.tab: "\t", W.ptab: "\t", W.cr: "\v", W.noBreakHyphen: "\u2011"}
 
+BLOCKS = (W.p, W.tbl, W.sdt, W.customXml, W.altChunk)
+NOTE_REFERENCES = {W.footnoteReference: "footnote", W.endnoteReference: "endnote"}
+HEADER_REFERENCES = (W.headerReference, W.footerReference)
+"""Those by which a section names its headers and footers."""
+
 WRAPPER_PROPERTIES = (W.sdtPr, W.sdtEndPr, W.smartTagPr, W.customXmlPr, W.fldData, W.rubyPr, W.rt)
 """The children of a wrapper that describe it, and are not among the text."""
 
@@ -115,6 +120,15 @@ def characters(leaf: Element) -> str:
     if tag == MC.AlternateContent:  # Word stores an emoji so.
         return "".join(own.text or "" for own in leaf.iterfind(f"{MC.Fallback}/*") if own.tag in _TEXTS)
     return CHARACTERS.get(xml.tag_of(leaf), "")
+
+
+def run_text(run: Element) -> str:
+    """A run's text, deleted or not."""
+    return "".join(map(characters, run))
+
+
+def is_empty_run(run: Element) -> bool:
+    return all(leaf.tag == W.rPr or (leaf.tag == W.t and not leaf.text) for leaf in run)
 
 
 def _stored_text(leaf: Element) -> str:

@@ -8,7 +8,7 @@ from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import block_deletion, dependents
+from docpatch.word.paragraphs import block_deletion, dependents, reader
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.revisions import (
@@ -115,7 +115,7 @@ def _tidy(edit: Edit, holder: Element) -> None:
         edit.steps.remove(holder)
         _tidy(edit, parent)
     elif holder.tag == W.tc or story_root(holder) is holder:
-        blocks = list(holder.iterchildren(W.p, W.tbl, W.sdt, W.customXml, W.altChunk, UNLOADED))
+        blocks = list(holder.iterchildren(*reader.BLOCKS, UNLOADED))
         if not blocks or (holder.tag == W.tc and blocks[-1].tag == W.tbl):
             section = holder.find(W.sectPr)
             edit.steps.insert(blank_paragraph(), before=section, into=holder)

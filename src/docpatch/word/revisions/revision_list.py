@@ -74,7 +74,7 @@ def text(model: WordModel, node: Node) -> str:
             return "\t".join(
                 "".join(map(reader.text_of, reader.paragraphs_in(cell))) for cell in row.iter(W.tc)
             )
-        return "\t".join("".join(map(characters, reader.own(cell, W.r))) for cell in row.iter(W.tc))
+        return "\t".join("".join(map(reader.run_text, reader.own(cell, W.r))) for cell in row.iter(W.tc))
     return "".join(map(covered_text, revision.elements))
 
 
@@ -93,11 +93,6 @@ def identity(model: WordModel, node: Node) -> object:
         element.get(W.date),
         element.get(W.id, "0").strip("0") or where,
     )
-
-
-def characters(run: Element) -> str:
-    """A run's text, deleted or not."""
-    return "".join(map(reader.characters, run))
 
 
 def paragraph_of(model: WordModel, element: Element) -> Element | None:
@@ -184,7 +179,7 @@ def covered_text(element: Element) -> str:
         return ""
     if is_mark(element):
         return "\n"
-    return "".join(map(characters, _runs(element))) or "".join(t.text or "" for t in element.iter(M.t))
+    return "".join(map(reader.run_text, _runs(element))) or "".join(t.text or "" for t in element.iter(M.t))
 
 
 class _Grouping:

@@ -183,13 +183,13 @@ def _of_controls(model: WordModel, chosen: set[Element]) -> Iterator[Element]:
 
 
 def _in_notes(model: WordModel, chosen: Iterable[Element]) -> Iterator[Element]:
-    references = [reference for element in chosen for reference in element.iter(*dependents.NOTES)]
+    references = [reference for element in chosen for reference in element.iter(*reader.NOTE_REFERENCES)]
     return (element for note in dependents.notes_of(model, references) for element in note.iter(*KINDS))
 
 
 def _of_notes(model: WordModel, chosen: Iterable[Element]) -> Iterator[Element]:
     """A note whose own number is inserted or deleted comes or goes whole, so its reference does too."""
-    for tag, kind in dependents.NOTES.items():
+    for tag, kind in reader.NOTE_REFERENCES.items():
         wanted = {
             (note.get(W.id), _kind_and_author(mark))
             for mark in chosen

@@ -154,7 +154,7 @@ def copies_of(
     for drawing in list(holder.iter("{*}chart", DGM.relIds)):
         with edit.steps.supporting():  # No two frames may show one chart or diagram.
             PartCopier(edit).relink(drawing, part, part)
-    for reference in holder.iter(*dependents.NOTES):
+    for reference in holder.iter(*reader.NOTE_REFERENCES):
         for note in dependents.notes_of(model, [reference]):
             reference.set(W.id, _copy_note(edit, note))
     return {copy: originals[copy] for copy in word_state(edit).ids.renew(holder)}, twins

@@ -88,6 +88,13 @@ def step_out(edit: Edit, anchor: Element, *, after: bool) -> Element:
     return parent if after else rest
 
 
+def step_out_of_marks(edit: Edit, anchor: Element) -> Element:
+    """Split the revisions around `anchor` after it. Returns the outermost, which something new can follow."""
+    while xml.parent_of(anchor).tag in MARKS:
+        anchor = step_out(edit, anchor, after=True)
+    return anchor
+
+
 def delete_run(edit: Edit, run: Element) -> None:
     """Delete a whole run. As in Word, an author's own pending insertion simply goes."""
     parent = xml.parent_of(run)

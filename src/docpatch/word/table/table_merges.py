@@ -6,6 +6,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.tables.grid import Area, Cell
 from docpatch.tables.table import BaseTable
+from docpatch.word.paragraphs import reader
 from docpatch.word.table import grid
 from docpatch.word.table import table_properties as markup
 
@@ -69,8 +70,7 @@ def is_blank(cell: Element) -> bool:
     """Whether it holds only empty paragraphs, without so much as a bookmark."""
 
     def is_nothing(child: Element) -> bool:
-        is_run = child.tag == W.r and all(c.tag == W.rPr or (c.tag == W.t and not c.text) for c in child)
-        return is_run or child.tag in (W.pPr, W.proofErr)
+        return reader.is_empty_run(child) if child.tag == W.r else child.tag in (W.pPr, W.proofErr)
 
     return all(block.tag == W.p and all(map(is_nothing, xml.children(block))) for block in blocks(cell))
 
