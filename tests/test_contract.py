@@ -35,8 +35,8 @@ def test_on_real_files(op, folder, tmp_path):
     random.Random(op).shuffle(files)
     applied = 0
     for path in (path for path in files if path.stat().st_size < 400_000):
-        validate = not applied and validator.BINARY is not None
-        applied += contract.run(CASES[op, folder], path, tmp_path, validate=validate) == "applied"
+        checks = {"validate": not applied and validator.BINARY is not None, "plant": not applied}
+        applied += contract.run(CASES[op, folder], path, tmp_path, **checks) == "applied"
         if applied == 2:
             break
     assert applied

@@ -375,3 +375,9 @@ def test_lines_to_write_on_are_blanks(load):
     assert [row["blank"] for row in driver.rows("blanks")] == [" " * 8, "__/__/____", "<Client Name>"]
     driver.apply({"op": "replace_text", "target": "p1", "find": " " * 8, "replace": " Ann "})
     assert driver.texts("p1") == ["Name: Ann "]
+
+
+@pytest.mark.parametrize("name", ["headers", "footers"])
+def test_half_of_a_views_name_will_do(load, name):
+    driver = load(build.word(build.p("Text"), header=build.p("Head")))
+    assert driver.rows(name) == driver.rows("headers_footers") != []

@@ -71,7 +71,7 @@ def copy_format(driver):
     made = {"op": "insert_paragraph_after", "target": found[0], "text": [model], "result": "model"}
 
     def check(driver):
-        direct = driver.rows("format", found[0])[0]["format"]["direct"]
+        direct = driver.rows("format", found[0].partition("#")[0])[0]["format"]["direct"]
         assert (direct["alignment"], direct["size"]) == ("right", 31)
 
     return Trial([made, {"op": "copy_format", "target": found[0], "source": "$model"}], check, True)

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from docpatch.store import digests
+from docpatch.store.layout import Version
 from docpatch.store.review import discard
 from docpatch.store.versions import Versions
 from store.opaque import accept, apply, backed_up, refused, tree, type_into, working
@@ -23,12 +24,12 @@ def test_three_paths_name_one_document(doc, versions):
 
 
 def test_working_version_is_candidate_then_accepted_then_original(doc, versions):
-    assert versions.select() == ("original", doc)
+    assert versions.select() == Version("original", doc)
     apply(doc, "a")
-    assert versions.select() == ("candidate", versions.candidate)
+    assert versions.select() == Version("candidate", versions.candidate)
     assert versions.baseline().name == "original"
     accept(doc)
-    assert versions.select() == versions.baseline() == ("accepted", versions.accepted)
+    assert versions.select() == versions.baseline() == Version("accepted", versions.accepted)
     assert versions.select("original").path.read_text() == "text"
 
 

@@ -234,6 +234,15 @@ def test_a_shape_has_its_look_and_its_text(load, wrap, origin, alignment):
         "1800000",
         "chevron",
     ]
+    later = load(build.word(p("Text")))
+    later.apply(
+        {"op": "add_shape", "target": "p1", "wrap": "inline" if wrap == "square" else "square", **text}
+    )
+    later.apply({"op": "format_shape", "target": "box1", **look})
+    placing = "//wp:inline | //wp:anchor/*[starts-with(local-name(), 'wrap')]"
+    assert [e.tag for e in later.xpath(placing)] == [e.tag for e in driver.xpath(placing)]
+    origins = "//wp:anchor/@behindDoc | //wp:positionH/@relativeFrom"
+    assert later.xpath(origins) == driver.xpath(origins)
     assert len(driver.xpath("//wp:inline")) == (wrap == "inline")
 
 

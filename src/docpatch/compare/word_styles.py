@@ -61,7 +61,7 @@ def compare(
                     waiting.append(style.element)
                     found[index] = found[index].tied(style.element)
                     [(said, styles)] = _alone([style], "new")
-                    is_built_in = style.element.get(W.customStyle) not in ("1", "true") or name.tag == W.link
+                    is_built_in = not xml.flag(style.element.get(W.customStyle)) or name.tag == W.link
                     yield base._replace(after=said, subjects=(None, styles), is_upkeep=is_built_in).tied(
                         style.element
                     )

@@ -78,7 +78,7 @@ def _of_passages(package: Package) -> Iterator[Finding]:
 def _is_telling(passage: Passage, *, is_design: bool) -> bool:
     element = passage.slots[0].element
     if element.tag == W.name and (style := element.getparent()) is not None and style.tag == W.style:
-        return style.get(W.customStyle) in ("1", "true") and not passage.text.endswith(" Char")
+        return xml.flag(style.get(W.customStyle)) and not passage.text.endswith(" Char")
     if element.tag == W.attr:  # Of a smart tag.
         return passage.place == "variable"
     if passage.place not in _PLACES or passage.syntax == "path" or remains.is_default_name(passage):
