@@ -493,7 +493,7 @@ def room(old, new):
     "fourth",
     {"capstone.pptx": "pptx/poi-ececapstonespring2012.pptx"},
     """Before I share capstone.pptx, call my client Jane and not Rosemary. On the slide with the total cost, parts came
-    to $100 more than it says, so correct that and the total. Drop the time analysis slide.""",
+    to $100 more than it says, so correct that and raise the total by as much. Drop the time analysis slide.""",
 )
 def costs(old, new):
     pairs = {"Rosemary": "Jane", "Parts: $325": "Parts: $425", "$8,962": "$9,062"}
