@@ -1,6 +1,7 @@
 """New charts, and changes of kind."""
 
 import itertools
+import re
 
 import pptx
 import pytest
@@ -209,6 +210,18 @@ def test_a_series_may_name_the_kind_that_its_chart_has(load):
     assert [row["groups"] for row in driver.rows("charts", fields=["groups"])] == [
         [kind] * 2 for kind in several
     ]
+
+
+def test_a_pie_that_has_lost_its_series_takes_a_new_one(load):
+    driver, (one,) = load(blank()), new("pie")["series"]
+    driver.apply(new("pie", series=[{**one, "kind": "pie"}]))
+    emptied = {name: re.sub(rb"<c:ser>.*</c:ser>", b"", data) for name, data in driver.members.items()}
+    driver = load(build.zipped(emptied))
+    (chart,) = driver.rows("charts")
+    driver.apply(
+        {"op": "add_chart_series", "target": chart["at"], "name": "New", "values": [3, 4], "kind": "pie"}
+    )
+    assert driver.rows("charts", fields=["groups"])[0]["groups"] == ["pie"]
 
 
 def test_a_change_that_would_hide_or_misdraw_data_is_refused(load):
