@@ -28,7 +28,7 @@ class Workers:
         result = self._pool.submit(work).result()
         done = time.process_time()
         self._seconds_to_collection -= done - start
-        if self._seconds_to_collection < 0:
+        if self._seconds_to_collection <= 0:  # On Windows a short call takes no time by this clock.
             gc.collect()
             self._seconds_to_collection = _WORK_PER_COLLECTION * (time.process_time() - done)
         return result
