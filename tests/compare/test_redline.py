@@ -4,7 +4,7 @@ import pytest
 
 from compare import random_changes
 from support import build, corpus, whole_reading
-from support.build import bookmark, deleted, field, inserted, p, r, table, text_box, word
+from support.build import bookmark, control, deleted, field, inserted, p, r, table, text_box, word
 from support.driver import Driver, refused
 
 
@@ -121,6 +121,41 @@ def test_what_an_operation_made_both_ways(load, redline, operation):
     new = load(word(p("Fees are due."), table(["Item", "Price"], ["Desk", "10"]), p("End")))
     new.apply(operation)
     assert (redline(new.original, new.data).missing, redline(new.data, new.original).missing) == ([], [])
+
+
+def test_cells_merged_across_and_down(load, redline):
+    new = load(word(table(["", ""], ["", ""]), p("End")))
+    new.apply({"op": "merge_cells", "target": "t1/r1/c1..r2/c2"})
+    assert (redline(new.original, new.data).missing, redline(new.data, new.original).missing) == ([], [])
+
+
+@pytest.mark.parametrize("change", ["unwrapped", "other properties", "unwrapped beside a new column"])
+def test_a_control_around_a_cell(redline, change):
+    cell = f"<w:tc>{p('10')}</w:tc>"
+    more = ["More"] * ("column" in change)
+    new = word(table(["Item", "Price", *more], ["Desk", cell, *more]), p("End"))
+    plain = table(["Item", "Price"], ["Desk", cell])
+    old = word(plain.replace(cell, control("price", cell)), p("End"))
+    if change == "other properties":
+        new = word(plain.replace(cell, control("cost", cell)), p("End"))
+    assert (redline(old, new).missing, redline(new, old).missing) == ([], [])
+
+
+def test_a_control_that_is_a_pending_move(redline):
+    def moved(way, id_):
+        by = 'w:author="Counsel" w:date="2025-01-01T00:00:00Z"'
+        start, end = (f'<w:customXmlMove{way}Range{edge} w:id="{{}}"' for edge in ("Start", "End"))
+        mark = f'<w:pPr><w:rPr><w:move{way} w:id="{id_}" {by}/></w:rPr></w:pPr>'
+        text = f'<w:p>{mark}<w:move{way} w:id="{id_ + 1}" {by}>{r("Moved")}</w:move{way}></w:p>'
+        inner = f"{end.format(id_ + 2)}/>{text}{start.format(id_ + 3)} {by}/>"
+        return (
+            f'{start.format(id_ + 2)} {by}/><w:move{way}RangeStart w:id="{id_ + 4}" {by} w:name="move1"/>'
+            f'{control("terms", inner)}{end.format(id_ + 3)}/><w:move{way}RangeEnd w:id="{id_ + 4}"/>'
+        )
+
+    old = word(p("First"), moved("From", 10), p("Stays"), moved("To", 20), p("End"))
+    new = word(p("First"), p("Stays"), control("terms", p("Moved")), p("The end"))
+    assert redline(old, new).missing == []
 
 
 def test_a_comment_that_has_another_place_goes_with_its_words(load, redline):

@@ -180,8 +180,11 @@ def resolved(root, *, accept, author=None, ours=None):
             references = [c for c in properties if name(c).endswith("Reference")]
             properties[:] = [*references, *(change[0] if len(change) else ()), *kept]
     removable = set()
-    for start in own("customXmlDelRangeStart" if accept else "customXmlInsRangeStart"):
-        if (control := start.getnext()) is not None and name(control) == "sdt":
+    # A range around a control's start tag tracks the control itself (ECMA-376 part 1, 17.13.5.4 to 17.13.5.11).
+    for start in own(*(f"customXml{kind[0].upper()}{kind[1:]}RangeStart" for kind in going)):
+        others = ("moveFromRangeStart", "moveToRangeStart", "bookmarkStart")
+        control = next((s for s in start.itersiblings() if name(s) not in others), None)
+        if control is not None and name(control) == "sdt":
             removable.update(control.iter("{*}p"))
             for child in list(control[-1]):
                 control.addprevious(child)

@@ -19,8 +19,12 @@ def fits(old: Element, new: Element, found: list[Difference], back: Counterparts
     columns = count_columns(old), count_columns(new)
     if any(each.kind == "row" for each in lone) and not _are_merges_kept(old, new, lone, found):
         return False
+    if any(each.kind == "control" for each in lone):
+        return False
     if not any(each.kind == "cell" for each in lone):
         return columns[0] == columns[1]
+    if columns[0] == columns[1]:
+        return False  # Cells were merged, split or replaced, and the grid has no room for both sets.
     gone = {each.node.element for each in lone if each.new is None}
     widths = {_width(row) for row in grid.rows(old) if row in gone}
     for row in grid.rows(new):
@@ -74,8 +78,17 @@ def reshaped_rows(old: Element, new: Element, found: list[Difference], back: Cou
 
 
 def _coming_or_going(old: Element, new: Element, found: list[Difference]) -> list[Difference]:
-    """The differences by which a row or a cell of these two tables is added, removed or moved."""
-    own = (each for each in found if each.aspect in ("whole", "place") and each.kind in ("row", "cell"))
+    """The differences by which a row or a cell of these two tables is added, removed or moved.
+
+    A control around cells counts too, since they come and go with it.
+    """
+
+    def is_of_the_grid(each: Difference) -> bool:
+        if each.kind != "control":
+            return each.kind in ("row", "cell")
+        return bool(grid.through_wrappers(each.node.element, W.tc))
+
+    own = (each for each in found if each.aspect in ("whole", "place") and is_of_the_grid(each))
     return [each for each in own if each.is_text and xml.ancestor(each.node.element, W.tbl) in (old, new)]
 
 
