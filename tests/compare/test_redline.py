@@ -154,7 +154,7 @@ def test_a_control_that_is_a_pending_move(redline):
         )
 
     old = word(p("First"), moved("From", 10), p("Stays"), moved("To", 20), p("End"))
-    new = word(p("First"), p("Stays"), control("terms", p("Moved")), p("The end"))
+    new = word(p("First"), p("Stays"), p("Added"), control("terms", p("Moved")), p("The end"))
     assert redline(old, new).missing == []
 
 

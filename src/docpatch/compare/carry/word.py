@@ -200,7 +200,9 @@ class WordCarrier(Carrier):
         for sibling in later:
             if sibling not in self._removed and sibling.tag not in PROPERTIES:
                 break
-            previous = sibling if sibling.tag != W.sectPr else previous
+            # Under tracking, the start of a range stays, and must not be parted from what it encloses.
+            is_start = self._is_tracked and xml.tag_of(sibling).endswith("Start")
+            previous = previous if is_start or sibling.tag == W.sectPr else sibling
         return beside(previous, parent, *PROPERTIES)
 
     def _move(self, own: Element, new: Element) -> None:
