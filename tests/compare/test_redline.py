@@ -383,6 +383,32 @@ def test_a_resolved_thread_is_made_anew(load, redline):
     assert redline(old.data, new.data).missing == []
 
 
+def test_the_first_of_two_comments_is_made_anew(load, redline):
+    old = load(word(p("Fees are due."), p("End")))
+    for target in ("p1", "p2"):
+        old.apply({"op": "add_comment", "target": target, "text": f"Why {target}?"})
+    new = load(old.data)
+    new.apply({"op": "resolve_comment", "target": "comment1"})
+    assert redline(old.data, new.data).missing == []
+
+
+@pytest.mark.parametrize(
+    "texts", [("Why?", "Put\notherwise"), ("Why?", "Why?\nSay."), ("Why?\nSay.", "No"), ("A\nB", "C\nD\nE")]
+)
+def test_a_thread_outlasts_the_last_paragraph_of_its_comment(load, redline, texts):
+    old = load(word(p("Fees are due."), p("End")))
+    old.apply({"op": "add_comment", "target": "p1", "text": texts[0]})
+    new = load(old.data)
+    new.apply({"op": "reply_to_comment", "target": "comment1", "text": "By law."})
+    new.apply({"op": "edit_comment", "target": "comment1", "text": texts[1]})
+    assert redline(old.data, new.data).missing == []
+
+
+def test_bold_for_complex_scripts_is_carried_on_latin_text(redline):
+    driver = redline(word(p(r("Terms", "b"))), word(p(r("Terms", "<w:b/><w:bCs/>"))))
+    assert (revisions(driver), driver.missing) == ([("format", "Terms")], [])
+
+
 def test_changes_here_and_there_in_a_long_table(redline):
     rows = [[f"Item {n}", "10"] for n in range(120)]
     changed = [*rows[:5], ["Item 5", "12"], *rows[7:90], ["Sofa", "99"], *rows[90:]]

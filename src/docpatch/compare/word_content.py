@@ -112,9 +112,8 @@ class _Builder:
             self.content.original += text
         if isinstance(item, Piece):
             own = self._side.facts(item.element, self._part) if item.element.tag in (W.sym, W.ptab) else ()
-            self.content.add(
-                text, in_effect(self._side.run_facts(formatting(item.run), self._part), text) + own
-            )
+            facts = self._side.run_facts(formatting(item.run), self._part)
+            self.content.add(text, in_effect(self._side, facts, text) + own)
 
     def _add_marker(self, item: Marker) -> None:
         kind, facts = marker(self._side, self._part, item.element)
@@ -150,9 +149,10 @@ class _Builder:
         self.content.mark(kind, (name, f"text {text}"))
 
 
-def in_effect(facts: Facts, text: str) -> Facts:
-    """Bold and italic have twins that only complex scripts obey."""
-    return _without_twins(facts) if facts and max(text) < _FIRST_COMPLEX else facts
+def in_effect(side: Side, facts: Facts, text: str) -> Facts:
+    """Bold and italic have twins that only complex scripts obey. A redline carries them even so."""
+    is_idle = side.purpose == "review" and facts and max(text) < _FIRST_COMPLEX
+    return _without_twins(facts) if is_idle else facts
 
 
 @lru_cache(maxsize=1024)

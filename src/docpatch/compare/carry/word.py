@@ -318,6 +318,7 @@ class WordCarrier(Carrier):
                 last = word_marks.last_block(edit, container)
                 if last is None or last.tag == W.tbl:
                     self.steps.insert(paragraph_marks.blank_paragraph(), into=container)
+        comment_writer.keep_threads(edit)
 
     def _definition(self, each: Difference) -> None:
         if each.aspect == "style":

@@ -92,7 +92,9 @@ class Reading:
 
     def formatting(self, item: Item) -> Facts:
         facts = self.side.run_facts(None if isinstance(item, Edge) else formatting(item.run), self._part)
-        return word_content.in_effect(facts, item.text) if isinstance(item, Piece | Deleted) else facts
+        if isinstance(item, Piece | Deleted):
+            return word_content.in_effect(self.side, facts, item.text)
+        return facts
 
     def _units(self, start: int, stop: int) -> Iterator[Unit]:
         index = start
