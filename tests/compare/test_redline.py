@@ -409,6 +409,19 @@ def test_bold_for_complex_scripts_is_carried_on_latin_text(redline):
     assert (revisions(driver), driver.missing) == ([("format", "Terms")], [])
 
 
+@pytest.mark.parametrize("is_split", [False, True])
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize("place", ["middle", "end", "header"])
+def test_a_bookmark_in_a_joined_or_split_paragraph(redline, place, is_first, is_split):
+    halves = ["The fees are due within thirty days of the invoice. ", bookmark("terms", r("Late payment "))]
+    halves = halves[::-1] if is_first else halves
+    versions = [
+        word(p("a"), header=own) if place == "header" else word(own, p("End") * (place == "middle"))
+        for own in ("".join(map(p, halves)), p(*halves))
+    ]
+    assert redline(*(versions[::-1] if is_split else versions)).missing == []
+
+
 def test_changes_here_and_there_in_a_long_table(redline):
     rows = [[f"Item {n}", "10"] for n in range(120)]
     changed = [*rows[:5], ["Item 5", "12"], *rows[7:90], ["Sofa", "99"], *rows[90:]]

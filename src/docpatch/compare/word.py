@@ -7,6 +7,7 @@ from itertools import takewhile
 from docpatch.compare import (
     matching,
     paragraphs,
+    word_bookmarks,
     word_content,
     word_headers,
     word_lists,
@@ -197,7 +198,17 @@ class _Comparison:
         matches = [match for match in every if match.moved or not is_same(match.old, match.new)]
         old.blocks(sorted(match.old for match in matches if match.old is not None))
         new.blocks([match.new for match in matches if match.new is not None])
+        matches = self._by_bookmarks(matches, old.package.body.block, new.package.body.block)
+        for i, j, _ in matches:
+            if j is not None:
+                self._back.blocks.pop(j, None)
+                if i is not None:
+                    self._back.blocks[j] = i
         yield from self._matched(matches, old.package.body.block, new.package.body.block)
+
+    def _by_bookmarks(self, matches: list[Match], *blocks: Callable[[int], Element]) -> list[Match]:
+        is_redline = self._new.purpose == "redline"
+        return word_bookmarks.followed(matches, (self._old, self._new), blocks) if is_redline else matches
 
     def _is_same(self, old: bytes, new: bytes, part: str) -> bool:
         """Whether two pieces of markup have the same bytes, and each id in them leads to the same thing."""
@@ -333,7 +344,8 @@ class _Comparison:
             matches = columns
         else:
             matches = self._align_between(olds, news, *alignment.common_ends(before, after))
-        found = self._matched(filter(differs, matches), olds.__getitem__, news.__getitem__)
+        changed = self._by_bookmarks(list(filter(differs, matches)), olds.__getitem__, news.__getitem__)
+        found = self._matched(changed, olds.__getitem__, news.__getitem__)
         if any(i is not None and j is not None and news[j].tag in (W.p, W.tr, W.tc) for i, j, _ in matches):
             return found
         return [each.tied(*news[:1]) for each in found]  # Taken singly, they could leave their holder empty.

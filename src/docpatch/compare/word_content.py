@@ -13,7 +13,7 @@ from docpatch.word.paragraphs import reader
 
 _REVISIONS = {W.ins: "inserted", W.del_: "deleted", W.moveFrom: "moved away", W.moveTo: "moved here"}
 # Word marks the place of the last edit, of a copy, and of each entry of a table of contents.
-_OF_WORD_ITSELF = (("_GoBack",), ("_GoBack", "_Hlk", "_Toc", "OLE_LINK"))
+OF_WORD_ITSELF = ("_GoBack", "_Hlk", "_Toc", "OLE_LINK")
 _FIRST_COMPLEX = "\u0590"
 _WRAPPERS = {
     W.hyperlink: "link", W.sdt: "control", W.fldSimple: "field", W.smartTag: "markup", W.customXml: "markup",
@@ -45,7 +45,7 @@ def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
         return "comment anchor", (f"{name} {label}",) if label else ()
     if name.startswith("bookmark"):
         own = element.get(W.name) or side.bookmark_name(id_)
-        if own.startswith(_OF_WORD_ITSELF[side.purpose == "proof"]):
+        if own.startswith(OF_WORD_ITSELF if side.purpose == "proof" else "_GoBack"):
             return "bookmark", ()
     if name.startswith(("customXmlIns", "customXmlDel", "customXmlMove")) and side.purpose != "review":
         return REVISION, ()
