@@ -180,7 +180,7 @@ def resolved(root, *, accept, author=None, ours=None):
             references = [c for c in properties if name(c).endswith("Reference")]
             properties[:] = [*references, *(change[0] if len(change) else ()), *kept]
     removable = set()
-    # A range around a control's start tag tracks the control itself (ECMA-376 part 1, 17.13.5.4 to 17.13.5.11).
+    # A range around a control's start tag tracks the control itself.
     for start in own(*(f"customXml{kind[0].upper()}{kind[1:]}RangeStart" for kind in going)):
         others = ("moveFromRangeStart", "moveToRangeStart", "bookmarkStart")
         control = next((s for s in start.itersiblings() if name(s) not in others), None)
