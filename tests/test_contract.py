@@ -31,12 +31,15 @@ def test_on_a_built_file(op, folder, tmp_path):
 @pytest.mark.corpus
 @each_case
 def test_on_real_files(op, folder, tmp_path):
+    """Damage is planted in the built file, and by `sweep.py` in real ones."""
     files = corpus.files(folder)
     random.Random(op).shuffle(files)
     applied = 0
     for path in (path for path in files if path.stat().st_size < 400_000):
-        checks = {"validate": not applied and validator.BINARY is not None, "plant": not applied}
-        applied += contract.run(CASES[op, folder], path, tmp_path, **checks) == "applied"
+        validate = not applied and validator.BINARY is not None
+        applied += (
+            contract.run(CASES[op, folder], path, tmp_path, validate=validate, plant=False) == "applied"
+        )
         if applied == 2:
             break
     assert applied
