@@ -75,10 +75,11 @@ def copy_format(driver):
     made = {"op": "insert_paragraph_after", "target": found[0], "text": [model], "result": "model"}
 
     def check(driver):
-        direct = driver.rows("format", found[0].partition("#")[0])[0]["format"]["direct"]
+        direct = driver.rows("format", driver.results["copy"])[0]["format"]["direct"]
         assert (direct["alignment"], direct["size"]) == ("right", 31)
 
-    return Trial([made, {"op": "copy_format", "target": found[0], "source": "$model"}], check, True)
+    copy = {"op": "copy_format", "target": found[0], "source": "$model", "result": "copy"}
+    return Trial([made, copy], check, True)
 
 
 @case("delete_style", "docx")
@@ -87,12 +88,12 @@ def delete_style(driver):
         return None
     earlier = [
         {"op": "define_style", "name": "Doomed", "size": 31},
-        {"op": "format_paragraph", "target": found[0], "style": "Doomed"},
+        {"op": "format_paragraph", "target": found[0], "style": "Doomed", "result": "styled"},
     ]
 
     def check(driver):
         assert b"Doomed" not in b"".join(driver.members.values())
-        assert driver.rows("format", path(found[0]))[0]["style"] == "Quote"
+        assert driver.rows("format", driver.results["styled"])[0]["style"] == "Quote"
 
     return Trial([*earlier, {"op": "delete_style", "name": "Doomed", "replace_with": "Quote"}], check)
 

@@ -34,7 +34,7 @@ class Driver:
         """Addresses need no checks unless `checked`."""
         patch = {"revision": self.revision, "guard": {"require_preconditions": checked}, **envelope}
         receipt = self.document.apply({**patch, "operations": list(operations)})
-        self.file = Path(receipt["file"])
+        self.file, self.results = Path(receipt["file"]), receipt.get("results", {})
         return receipt
 
     def rows(self, view="text", *targets, **options):
