@@ -145,6 +145,42 @@ def test_a_slide_number_is_inserted_and_made_plain(load):
     assert (driver.texts("s2/sh3"), driver.xpath("//a:fld", "ppt/slides/slide2.xml")) == (["Slide 2"], [])
 
 
+def dated():
+    start = '<a:fld id="{8E5B29FD-D6CE-4129-9689-6432D9DCF3FF}" type="datetime1">'
+    return build.deck(ap("Due ", start + '<a:rPr sz="1000"/><a:t>1/21/2010</a:t></a:fld>', " noon"))
+
+
+@pytest.mark.parametrize(
+    ("range_", "reached"), [([6, 8], "1/21/2010"), ([2, 5], "e 1/21/2010"), ([12, 15], "1/21/2010 n")]
+)
+@pytest.mark.parametrize(
+    ("operation", "sign"),
+    [
+        (link(url=URL), "a:hlinkClick"),
+        ({"op": "format_text", "bold": True}, "@b"),
+        ({"op": "format_text", "size": "+2"}, "@sz=1200 or @sz=3400"),
+    ],
+)
+def test_a_range_that_cuts_a_slides_field_takes_all_of_it(load, operation, sign, range_, reached):
+    driver = load(dated())
+    driver.apply(operation | {"target": "s1/sh3", "range": range_})
+    assert "".join(driver.xpath(f"//*[a:rPr[{sign}]]/a:t/text()", "ppt/slides/slide1.xml")) == reached
+    assert driver.xpath("//a:fld/a:t/text()", "ppt/slides/slide1.xml") == ["1/21/2010"]
+
+
+def test_a_field_that_is_found_several_times_grows_once(load):
+    driver = load(dated())
+    driver.apply({"op": "format_text", "target": "s1/sh3", "find": "1", "expect_count": "all", "size": "+2"})
+    assert driver.xpath("//a:fld/a:rPr/@sz", "ppt/slides/slide1.xml") == ["1200"]
+
+
+def test_a_field_cannot_take_the_place_of_part_of_another(load):
+    with refused("UNSUPPORTED_OPERATION", "partly in a field"):
+        load(dated()).apply(
+            {"op": "insert_field", "target": "s1/sh3", "range": [4, 5], "kind": "slide_number"}
+        )
+
+
 @pytest.mark.parametrize("operation", [{"op": "remove_field", "keep_text": True}, {"op": "remove_hyperlink"}])
 def test_removing_what_is_not_there_is_refused(load, operation):
     with refused("TARGET_NOT_FOUND"):

@@ -67,6 +67,13 @@ class DrawingParagraph(Paragraph):
             found = [isolate(piece, start, end) for piece in reversed([*self.pieces_in(start, end)])]
         return found[::-1]
 
+    def widened(self, start: int, end: int) -> tuple[int, int]:
+        """A field is one run, so a range that cuts it takes all of it."""
+        if start >= end:
+            return start, end
+        first, last = self.piece_at(start), self.piece_at(end - 1)
+        return first.start if _is_field(first.run) else start, last.end if _is_field(last.run) else end
+
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
         from docpatch.drawing import text_format
 
@@ -206,11 +213,15 @@ def _fits_in_place(host: Piece, placed: PlacedHunk) -> bool:
     return host.run.tag == A.r and host.start <= end and start <= host.end and not (empties or "\v" in text)
 
 
+def _is_field(run: Element) -> bool:
+    return run.tag == A.fld and bool(run.get("type"))
+
+
 def divide(piece: Piece, offset: int, *, after: bool) -> Element:
     """Make a run end (`after`) or start at an offset. What lies before it stays in the same element."""
     run, at = piece.run, offset - piece.start
     text = run.findtext(A.t) or ""
-    if not 0 < at < len(text) or (run.tag == A.fld and run.get("type")):
+    if not 0 < at < len(text) or _is_field(run):
         return run
     rest = xml.clone(run)
     order.ensure(run, A.t).text, order.ensure(rest, A.t).text = text[:at], text[at:]

@@ -53,8 +53,8 @@ def format_runs(edit: Edit, paragraph: Paragraph, start: int, end: int, wanted: 
     settings, element = resolved(format_settings.settings(wanted, RunFormat)), paragraph.element
     paths = claimed(settings)
     if start < end:
-        with edit.steps.format(element, paragraph.text, start, end, *paths):
-            for run in paragraph.isolate(edit, start, end):
+        with paragraph.formatting(edit, start, end, *paths) as runs:
+            for run in runs:
                 is_symbol = any(font.tag == A.latin for font in reader.symbol_fonts(run))
                 own = format_settings.sparing_symbols(settings, run.findtext(A.t) or "", is_symbol=is_symbol)
                 write_run(edit, properties := order.ensure(run, A.rPr), own)
@@ -77,11 +77,8 @@ def mark_languages(edit: Edit, paragraph: Paragraph, hunks: Sequence[Hunk]) -> N
             language, [*stated, *(own.get("lang") for own in paragraph.element.iter(A.rPr))]
         )
         if wanted and any(own != wanted for own in stated[::2]):
-            with (
-                edit.steps.supporting(),
-                edit.steps.format(paragraph.element, paragraph.text, start, end, "@lang"),
-            ):
-                for run in paragraph.isolate(edit, start, end):
+            with edit.steps.supporting(), paragraph.formatting(edit, start, end, "@lang") as runs:
+                for run in runs:
                     order.ensure(run, A.rPr).set("lang", wanted)
 
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -78,6 +79,10 @@ class Paragraph(ABC):
             yield self.pieces[index]
             index += 1
 
+    def widened(self, start: int, end: int) -> tuple[int, int]:
+        """The range that formatting or a link must cover, where the markup cannot be divided at its ends."""
+        return start, end
+
     def usual_run(self, pieces: Sequence[Piece] = ()) -> Element | None:
         """A run with the formatting of most of the text, or of `pieces`; links and special formatting aside."""
         lengths: dict[bytes, int] = {}
@@ -129,6 +134,13 @@ class Paragraph(ABC):
                 self._splice(edit, placed_hunks)
             edit.rewritten.add(self.element)
             self.mark_scripts(edit, [placed.hunk for placed in placed_hunks])
+
+    @contextmanager
+    def formatting(self, edit: Edit, start: int, end: int, *names: str) -> Iterator[list[Element]]:
+        """A step in which these run properties change in a range. Gives the runs that hold it."""
+        start, end = self.widened(start, end)
+        with edit.steps.format(self.element, self.text, start, end, *names):
+            yield self.isolate(edit, start, end)
 
     def split(self, edit: Edit, offset: int) -> Self:
         """End the paragraph at `offset`. Returns the new one that holds the rest."""

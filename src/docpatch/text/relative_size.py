@@ -1,14 +1,27 @@
 """Font sizes that are relative to what each run has."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
 
+from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text import format_settings, selection
 from docpatch.text.content import RunFormat
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
+
+
+def format_spans(edit: Edit, spans: Sequence[Span], wanted: RunFormat, change: str) -> None:
+    """A slide's field that several of the spans reach into changes only once."""
+    done: dict[Element, int] = {}
+    for span in spans:
+        start, end = span.paragraph.widened(span.start, span.end)
+        start = max(start, done.get(span.paragraph.element, 0))
+        if start < end or not span.text:
+            format_span(edit, span._replace(start=start, end=end), wanted, change)
+            done[span.paragraph.element] = end
 
 
 def format_span(edit: Edit, span: Span, wanted: RunFormat, change: str) -> None:

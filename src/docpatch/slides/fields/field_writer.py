@@ -20,6 +20,10 @@ _DATE_TYPES = {"short": "datetime1", "day_first": "datetime3", "long": "datetime
 
 def insert(edit: Edit, span: Span, wanted: FieldRequest) -> Span:
     paragraph = _plain(span)
+    if paragraph.widened(span.start, span.end) != (span.start, span.end):
+        raise DocpatchError(
+            "UNSUPPORTED_OPERATION", "That text lies partly in a field. Take all of it or none."
+        )
     if wanted.kind == "date":
         date_format = wanted.date_format or "short"
         if date_format == "iso":

@@ -79,8 +79,8 @@ def _write(edit: Edit, span: Span, click: Element | None) -> None:
         raise DocpatchError(
             "UNSUPPORTED_OPERATION", "Text in a chart or SmartArt takes no link. Link its shape."
         )
-    with edit.steps.format(paragraph.element, paragraph.text, span.start, span.end, "a:hlinkClick"):
-        for run in paragraph.isolate(edit, span.start, span.end):
+    with paragraph.formatting(edit, span.start, span.end, "a:hlinkClick") as runs:
+        for run in runs:
             order.drop(run.find(A.rPr), A.hlinkClick)
             if click is not None:
                 order.insert(order.ensure(run, A.rPr), xml.clone(click))

@@ -73,9 +73,8 @@ def _replace_in_graphic(edit: Edit, page: str, part: str, old: str, new: str) ->
 
 
 def _write(edit: Edit, span: Span, tags: list[str], family: str) -> None:
-    paragraph = span.paragraph
-    with edit.steps.format(paragraph.element, paragraph.text, span.start, span.end, *tags):
-        for run in paragraph.isolate(edit, span.start, span.end):
+    with span.paragraph.formatting(edit, span.start, span.end, *tags) as runs:
+        for run in runs:
             for tag in tags:
                 order.put(order.ensure(run, A.rPr), xml.make(tag, {"typeface": family}))
             written = xml.attribute(run, f"{A.rPr}/{tags[0]}", "typeface")

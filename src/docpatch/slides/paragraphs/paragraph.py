@@ -35,6 +35,7 @@ class SlideParagraph(DrawingParagraph):
                 twin.splice(edit, plan(Span.whole(twin), [placed.hunk for placed in placed_hunks]))
 
     def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
+        start, end = self.widened(start, end)
         super().format_runs(edit, start, end, wanted)
         if self._is_prompt and (start, end) == (0, len(self.text)):
             from docpatch.slides.formatting import text_styles

@@ -57,8 +57,7 @@ class FormatText(format_settings.operation_with(RunFormat), tag="format_text", k
         if isinstance(self.size, str) and self.size[:2] not in measures.SIZE_NAMES:
             from docpatch.text import relative_size
 
-            for span in spans:
-                relative_size.format_span(edit, span, self, self.size)
+            relative_size.format_spans(edit, spans, self, self.size)
         elif format_settings.settings(self, RunFormat):
             for span in spans:
                 span.paragraph.format_runs(edit, span.start, span.end, self)
