@@ -1,4 +1,5 @@
 import pytest
+from lxml import etree
 from PIL import Image, ImageChops, ImageStat
 from pptx.util import Inches
 
@@ -162,3 +163,77 @@ def test_an_imported_slide_looks_as_it_did(load):
         for at in ("s4", "s3")
     ]
     assert apart[0] == 0 < apart[1]
+
+
+def font_file(name, subset=False):
+    return bytes(12) + bytes([4 + subset, 0, 0, 0]) + name.encode()
+
+
+def in_font(name):
+    return build.deck(build.ap(f'<a:r><a:rPr><a:latin typeface="{name}"/></a:rPr><a:t>Words</a:t></a:r>'))
+
+
+def embedding(data, fonts):
+    """`fonts` has a file for each face of each font."""
+    entries, links, files = "", "", {}
+    for name, faces in fonts.items():
+        entries += f'<p:embeddedFont><p:font typeface="{name}"/>'
+        for face, file in faces.items():
+            files[f"ppt/fonts/{name}{face}.fntdata"] = file
+            entries += f'<p:{face} r:id="{name}{face}"/>'
+            links += f'<Relationship Id="{name}{face}" Type="{build.OFFICE}/font" Target="fonts/{name}{face}.fntdata"/>'
+        entries += "</p:embeddedFont>"
+    listed = f"<p:embeddedFontLst>{entries}</p:embeddedFontLst>"
+    data = replaced(data, PRESENTATION, "<p:defaultTextStyle>", listed + "<p:defaultTextStyle>")
+    data = replaced(data, "ppt/_rels/presentation.xml.rels", "</Relationships>", links + "</Relationships>")
+    type_ = '<Default Extension="fntdata" ContentType="application/x-fontdata"/>'
+    data = replaced(data, "[Content_Types].xml", "</Types>", type_ + "</Types>")
+    return build.zipped(build.unzipped(data) | files)
+
+
+def embedded(deck):
+    part = opened(deck.data).part
+    return [
+        (
+            entry[0].get("typeface"),
+            [(etree.QName(e).localname, part.related_part(*e.values()).blob) for e in entry[1:]],
+        )
+        for entry in deck.xpath("/*[@embedTrueTypeFonts=1]//p:embeddedFont")
+    ]
+
+
+@pytest.mark.parametrize("look", ["source", "destination"])
+@pytest.mark.parametrize("subset", [False, True])
+def test_the_embedded_fonts_that_the_slides_use_come_once(load, look, subset):
+    faces = {face: font_file(face, subset) for face in ("regular", "bold")}
+    source = embedding(in_font("LATO"), {"Unused": {"regular": font_file("unused")}, "Lato": faces})
+    deck = load(numbered(1))
+    for _ in range(2):
+        assert "font" not in str(deck.apply(bring(deck, source, look=look)).get("warnings"))
+    assert (embedded(deck), len(parts(deck, "fonts"))) == ([("Lato", list(faces.items()))], 2)
+
+
+def test_a_font_that_the_deck_embeds_gains_only_the_faces_that_it_lacks(load):
+    deck = load(embedding(in_font("Lato"), {"Lato": {"bold": font_file("ours")}}))
+    deck.apply(
+        bring(deck, embedding(in_font("Lato"), {"Lato": {f: font_file(f) for f in ("regular", "bold")}}))
+    )
+    assert embedded(deck) == [("Lato", [("regular", font_file("regular")), ("bold", font_file("ours"))])]
+
+
+def test_a_subset_does_not_take_over_the_decks_own_text(load):
+    deck = load(in_font("Lato"))
+    receipt = deck.apply(
+        bring(deck, embedding(in_font("Lato"), {"Lato": {"regular": font_file("few", True)}}))
+    )
+    assert (parts(deck, "fonts"), '"Lato"' in " ".join(receipt["warnings"])) == ([], True)
+
+
+@pytest.mark.parametrize("op", ["import_slides", "apply_template"])
+def test_a_themes_embedded_font_comes_with_the_theme(load, op):
+    source = embedding(
+        replaced(numbered(1), THEME, '"Calibri"', '"Lato"'), {"Lato": {"regular": font_file("all")}}
+    )
+    deck = load(numbered(1))
+    deck.apply(bring(deck, source) | {"op": op})
+    assert embedded(deck) == [("Lato", [("regular", font_file("all"))])]

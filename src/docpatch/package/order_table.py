@@ -114,6 +114,7 @@ ORDERS = {
     # PresentationML
     "p:presentation": "sldMasterIdLst notesMasterIdLst handoutMasterIdLst sldIdLst sldSz notesSz smartTags "
     "embeddedFontLst custShowLst photoAlbum custDataLst kinsoku defaultTextStyle modifyVerifier extLst",
+    "p:embeddedFont": "font regular bold italic boldItalic",
     "p:sld p:sldLayout p:notes": "cSld clrMapOvr transition timing hf extLst",
     "p:sldMaster": "cSld clrMap sldLayoutIdLst transition timing hf txStyles extLst",
     "p:cSld": "bg spTree custDataLst controls extLst",

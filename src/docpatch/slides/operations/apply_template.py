@@ -26,7 +26,7 @@ from docpatch.slides.design.slide_layout import SlideLayout
 from docpatch.slides.measure import text_fit
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import fitting, free_space, geometry, graphics, shape_moves, shapes
-from docpatch.slides.pages import design_list, placeholders, relayout, resizing
+from docpatch.slides.pages import design_list, embedded_fonts, placeholders, relayout, resizing
 from docpatch.slides.pages.importer import Importer, open_deck
 
 
@@ -95,6 +95,8 @@ class ApplyTemplate(Operation, tag="apply_template", kw_only=True):
             self._restyle(
                 edit, {slide: imported[layout.part] for slide, layout in chosen.items()}, chosen, before
             )
+        pages = [layout.part for layout in imported.values()]
+        embedded_fonts.bring(edit, template.package, pages, model.parts("slide"))
         needed = {
             owners(package, part)[-1]
             for part in (*model.parts("slide"), *(each.part for each in imported.values()))

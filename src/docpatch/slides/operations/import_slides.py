@@ -7,7 +7,6 @@ from msgspec import Meta
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
 from docpatch.package import risks
-from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
@@ -16,7 +15,7 @@ from docpatch.protocol.model import Node
 from docpatch.slides.design import layout_choice, readability
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import geometry
-from docpatch.slides.pages import placeholders, relayout
+from docpatch.slides.pages import embedded_fonts, placeholders, relayout
 from docpatch.slides.pages.importer import Importer, open_deck
 from docpatch.slides.pages.slide_copies import copy_slides
 from docpatch.slides.pages.slide_list import Placed, SlideList
@@ -42,7 +41,7 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
         theirs = open_deck(edit, self.file)
         source, parts = theirs.package, self._chosen(theirs)
         importer, had = Importer(edit, source), risks.scan(edit.package)
-        beside = neighbour.part if neighbour else None
+        beside, own = neighbour.part if neighbour else None, model.parts("slide")
         # A slide without a layout and a master has no design to keep.
         restyled = {part for part in parts if self.look == "destination" or len(owners(source, part)) < 3}
         chosen = {
@@ -65,6 +64,7 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
             )
             edit.confirm(seen == wanted, "the slide reads as it did")
             placeholders.renumber(edit, edit.created(slides[-1]))
+        embedded_fonts.bring(edit, source, [slide.part for slide in slides], own)
         _warn(edit, source, importer, had)
         return slides[0] if len(slides) == 1 else range_of(slides)
 
@@ -96,10 +96,6 @@ def _warn(edit: Edit, source: Package, importer: Importer, had: dict[risks.RiskT
         edit.warn(f"The imported slides bring content of these risks, untouched: {', '.join(brought)}.")
     if source.related(source.main, "vbaProject"):
         edit.warn("The source's macros were not imported.")
-    if source.xml(source.main).find(f"{P.embeddedFontLst}/*") is not None:
-        edit.warn(
-            "The fonts embedded in the source were not imported; readers who lack them see substitutes."
-        )
     if importer.scale.old != importer.scale.new:
         edit.warn(
             f"The source has another slide size; its content is centred at {importer.scale.factor:.0%}."
