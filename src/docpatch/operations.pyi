@@ -109,12 +109,12 @@ from docpatch.slides.operations.theme_colors import ReplaceColors as ReplaceColo
 from docpatch.word.operations.content_controls import ReplaceContentControlText as ReplaceContentControlText
 from docpatch.text.operations.fonts import ReplaceFonts as ReplaceFonts
 from docpatch.slides.operations.images import ReplaceImage as ReplaceImage
-from docpatch.text.operations.replace_text import ReplaceParagraphText as ReplaceParagraphText
+from docpatch.text.operations.rewrite_text import ReplaceParagraphText as ReplaceParagraphText
 from docpatch.slides.operations.shape_text import ReplaceShapeText as ReplaceShapeText
 from docpatch.tables.operations.table_cells import ReplaceTableCellText as ReplaceTableCellText
 from docpatch.text.operations.replace_text import ReplaceText as ReplaceText
 from docpatch.word.operations.content_controls import ReplaceTextInContentControl as ReplaceTextInContentControl
-from docpatch.text.operations.replace_text import ReplaceTextRange as ReplaceTextRange
+from docpatch.text.operations.rewrite_text import ReplaceTextRange as ReplaceTextRange
 from docpatch.slides.operations.comments import ReplyToComment as ReplyToComment
 from docpatch.slides.operations.layouts import ResetToLayout as ResetToLayout
 from docpatch.tables.operations.whole_table import ResizeTable as ResizeTable

@@ -14,9 +14,9 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Marked
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color, FontPoints
-from docpatch.text.content import Marked
 
 Position = Literal[
     "top",

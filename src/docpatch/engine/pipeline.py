@@ -1,6 +1,10 @@
 """The one way through: run a patch, write the result, and verify the file as written against the base."""
 
 import io
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -71,17 +75,19 @@ def carry_out(
     if blocks is not None:
         package.blocks = blocks
     decoded = patch.decode_valid(envelope, package.format)
+    is_hashed_ahead = archive.size > LARGE_BYTES
     # Hashed now even for "any": a later digest could be of what somebody saved meanwhile.
-    with alongside(lambda: _require_revision(archive.sha256, decoded), is_long=archive.size > LARGE_BYTES):
+    if not is_hashed_ahead:
+        _require_revision(archive.sha256, decoded)
+    try:
         run = _run(package, decoded, host)
-    written = write_and_verify(run, out)
+    finally:
+        if is_hashed_ahead:  # A conflict outranks whatever a stale patch has run into.
+            _require_revision(archive.sha256, decoded)
+    written = write_and_verify(run, out, meanwhile=_warn_of_old_words)
     verdict = written.verdict
     if decoded.operations and not verdict.changed:
         run.edit.warn("Nothing changed: the document was already as the patch asks.")
-    if replaced := format_model(run.edit).replaced_words:
-        from docpatch.privacy import old_words
-
-        old_words.warn(run.edit, replaced)
     base_model = open_model(written.base)
     proof = Proof(written.allowed.format, written.allowed, verdict.content)
     description = receipt.describe(run, base_model)
@@ -100,6 +106,13 @@ def _run(package: Package, decoded: Patch, host: Host) -> Run:
         raise
 
 
+def _warn_of_old_words(run: Run) -> None:
+    if replaced := format_model(run.edit).replaced_words:
+        from docpatch.privacy import old_words
+
+        old_words.warn(run.edit, replaced)
+
+
 def run_and_verify(
     package: Package, decoded: Patch, host: Host, out: Path | None = None, base: Package | None = None
 ) -> Verified:
@@ -107,23 +120,38 @@ def run_and_verify(
     return write_and_verify(runner.run(package, decoded, host), out, base)
 
 
-def write_and_verify(run: Run, out: Path | None = None, base: Package | None = None) -> Verified:
+def write_and_verify(
+    run: Run,
+    out: Path | None = None,
+    base: Package | None = None,
+    meanwhile: Callable[[Run], None] = lambda run: None,
+) -> Verified:
+    """`meanwhile` is other work, which goes on while a large file is written."""
     package = run.edit.package
     changes = package.changes()
     if changes and risks.is_signed(package):
         run.edit.require_allowed(
             "signature", "The file is digitally signed, and any edit breaks the signature."
         )
+    is_large = package.archive.size > LARGE_BYTES
     with io.BytesIO() if out is None else out.open("wb") as stream:
-        writer.write(package.archive, changes, stream)
+        with alongside(partial(writer.write, package.archive, changes, stream), is_long=is_large):
+            meanwhile(run)
         result = out or stream.getvalue()  # type: ignore[union-attr]
     del changes
     base = base or package.as_opened()
     allowed = run.replay.footprint()
-    with Package(result) as written:
+    with Package(result) as written, _flushing(out) if out and is_large else nullcontext():
         written.archive.hash_ahead()
         verdict = verification.verify_result(base, written, run.replay, allowed, run.edit.sources)
         return Verified(run, base, result, written.archive.sha256, allowed, verdict)
+
+
+@contextmanager
+def _flushing(path: Path) -> Iterator[None]:
+    """Send a file to the disk while the block runs, so that publishing it has less to wait for."""
+    with path.open("r+b") as file, alongside(partial(os.fsync, file.fileno()), is_long=True):
+        yield
 
 
 def apply_to_bytes(source: bytes, request: dict[str, Any], host: Host | None = None) -> Outcome:

@@ -17,6 +17,7 @@ from zlib_ng import zlib_ng
 
 from docpatch.errors import DocpatchError
 from docpatch.package import limits, long_paths
+from docpatch.package.background import Background
 
 LOCAL = struct.Struct("<4sHHHIIIIHH")
 CENTRAL = struct.Struct("<4sHHHHIIIIHHHHHII")
@@ -58,7 +59,7 @@ class Archive:
         self.source = source
         self._stream: BinaryIO | None = None
         self._reading = threading.Lock()
-        self._hashing: threading.Thread | None = None
+        self._hashing: Background | None = None
         self._digest = ""
         try:
             self.size = self._file().seek(0, io.SEEK_END)
@@ -83,18 +84,12 @@ class Archive:
 
     def hash_ahead(self) -> None:
         """Start computing `sha256` on another thread, as that is slow for a file full of pictures."""
-
-        def quietly() -> None:
-            with suppress(DocpatchError):  # `sha256` will meet it again.
-                self._hash()
-
         if self.size > LARGE_BYTES and not (self._digest or self._hashing):
-            self._hashing = threading.Thread(target=quietly)
-            self._hashing.start()
+            self._hashing = Background(self._hash)
 
     def _wait_for_digest(self) -> None:
         if self._hashing is not None:
-            self._hashing.join()
+            self._hashing.wait()  # `sha256` will meet any error again.
 
     def _hash(self) -> str:
         digest = hashlib.sha256()

@@ -5,6 +5,26 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
+class Background:
+    """Work that starts at once, on a thread of its own."""
+
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._error: Exception | None = None
+        self._thread = threading.Thread(target=self._run, args=[work])
+        self._thread.start()
+
+    def _run(self, work: Callable[[], object]) -> None:
+        try:
+            work()
+        except Exception as error:
+            self._error = error
+
+    def wait(self) -> Exception | None:
+        """Returns the error that ended the work, if any."""
+        self._thread.join()
+        return self._error
+
+
 @contextmanager
 def alongside(work: Callable[[], object], *, is_long: bool) -> Iterator[None]:
     """Do `work` while the block runs, or before it if it is too short for a thread. Its error outranks the block's."""
@@ -12,19 +32,9 @@ def alongside(work: Callable[[], object], *, is_long: bool) -> Iterator[None]:
         work()
         yield
         return
-    errors: list[Exception] = []
-
-    def guarded() -> None:
-        try:
-            work()
-        except Exception as error:
-            errors.append(error)
-
-    thread = threading.Thread(target=guarded)
-    thread.start()
+    background = Background(work)
     try:
         yield
     finally:
-        thread.join()
-        if errors:
-            raise errors[0]
+        if error := background.wait():
+            raise error

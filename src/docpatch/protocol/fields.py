@@ -1,6 +1,12 @@
 """The types that requests are made of."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Marked = Annotated[
+    str, Meta(description="In place of plain text: text with tags, as the marked view gives it.")
+]
 
 
 class Fields(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):

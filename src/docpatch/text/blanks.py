@@ -1,17 +1,14 @@
 """Recognises what waits to be filled in a text, and tidies up after it is filled."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
-
-from msgspec.structs import replace
 
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.text.content import Content, RunFormat
-from docpatch.text.paragraph import Paragraph, Span
+from docpatch.text.paragraph import Paragraph
 
 TICK = r"[☐☒☑□]|\[\s*[xX✓]?\s*\]|\((?:\s+|\s+[xX]\s+)\)"
 # A number in brackets is a citation, and one that follows a name is an index.
@@ -27,10 +24,6 @@ _LONGEST_PROMPT = 120
 _ORDER = r"(?i)\W*(insert|enter|type|fill|select|choose|specify|tb[acd]|x{2,})\b"
 _MARKS = ("highlight", "shading", "style")
 _DARK, _NEAR_WHITE = 150, 240
-
-
-class _Unmarked(RunFormat, kw_only=True):
-    clear: tuple[str, ...]
 
 
 def is_blank(text: str) -> bool:
@@ -119,21 +112,15 @@ def filling(edit: Edit, paragraphs: Iterable[Paragraph]) -> Iterator[None]:
         gone = [text for text in old if text not in now.values()]
         if not all(_is_prompt(text, mark) for text in gone):
             continue
-        unmarked = _Unmarked(clear=("character_style" if mark == "style" else "highlight",))
+        from docpatch.text.content import ClearedFormat
+
+        unmarked = ClearedFormat(clear=("character_style" if mark == "style" else "highlight",))
         for (start, end), text in now.items():
             kept = [edge for blank in re.finditer(BLANK, text) for edge in blank.span()]
             edges = [start, *(start + edge for edge in kept), end] if text not in old else []
             for first, last in zip(edges[::2], edges[1::2], strict=True):
                 if first < last:
                     paragraph.format_runs(edit, first, last, unmarked)
-
-
-def fitted(spans: Sequence[Span], contents: list[Content]) -> list[Content]:
-    """One line of plain text that fills a blank, without a full stop that already follows the blank."""
-    if len(spans) != 1 or len(contents) != 1 or type(contents[0]) is not Content or not contents[0].text:
-        return contents
-    text = without_double_stop(spans[0].paragraph.text, spans[0].start, spans[0].end, contents[0].text)
-    return [replace(contents[0], text=text)]
 
 
 def without_double_stop(text: str, start: int, end: int, new: str, *, is_known: bool = False) -> str:

@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from docpatch.errors import DocpatchError
-from docpatch.protocol.fields import Fields
+from docpatch.protocol.fields import Fields, Marked
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color, FontPoints, Length
 from docpatch.text import measures
@@ -63,6 +63,10 @@ class ParagraphFormat(Fields, kw_only=True):
     page_break_before: bool | None = None
 
 
+class ClearedFormat(RunFormat, kw_only=True):
+    clear: tuple[str, ...]
+
+
 class Run(RunFormat, kw_only=True):
     text: str
 
@@ -86,9 +90,6 @@ class MarkedLine(Content, kw_only=True):
 
 
 Text = str | list[str | Content]
-Marked = Annotated[
-    str, Meta(description="In place of plain text: text with tags, as the marked view gives it.")
-]
 
 
 class WithText(Operation, kw_only=True):

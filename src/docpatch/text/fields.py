@@ -2,8 +2,8 @@
 
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
+from docpatch.text.hunk_writer import apply_hunks
 from docpatch.text.paragraph import Span
-from docpatch.text.rewriter import apply_hunks
 
 DATE_PICTURES = {"short": "M/d/yyyy", "long": "MMMM d, yyyy", "day_first": "d MMMM yyyy", "iso": "yyyy-MM-dd"}
 

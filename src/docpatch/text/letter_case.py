@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from docpatch.protocol.edit import Edit
 from docpatch.text.content import RunFormat
+from docpatch.text.hunk_writer import apply_hunks
 from docpatch.text.paragraph import Span
-from docpatch.text.rewriter import apply_hunks
 from docpatch.text.splice_plan import InFieldError, plan
 from docpatch.text.words import difference
 

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import msgspec
 
@@ -14,8 +14,10 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Model, Node
-from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.stream import Edge, Marker, Piece, Stream
+
+if TYPE_CHECKING:
+    from docpatch.text.content import ParagraphFormat, RunFormat
 
 _MARKS = {
     "footnoteReference", "endnoteReference", "commentRangeStart", "commentRangeEnd", "fldChar", "fldSimple", "oMath",
@@ -176,10 +178,10 @@ class Paragraph(ABC):
         return ()
 
     @abstractmethod
-    def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None: ...
+    def format_runs(self, edit: Edit, start: int, end: int, wanted: "RunFormat") -> None: ...
 
     @abstractmethod
-    def format(self, edit: Edit, wanted: ParagraphFormat) -> None: ...
+    def format(self, edit: Edit, wanted: "ParagraphFormat") -> None: ...
 
     @abstractmethod
     def _read(self) -> Stream: ...

@@ -1,23 +1,19 @@
 """Replaces the text of one or more paragraphs, touching only what differs."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import pairwise
 
 from docpatch.errors import DocpatchError
-from docpatch.package.namespaces import W
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.text.alignment import common_ends, most_alike
 from docpatch.text.content import Content, MarkedLine, ParagraphFormat, RunFormat, is_set
-from docpatch.text.model import Typed, format_model
+from docpatch.text.hunk_writer import apply_hunks, split_at
 from docpatch.text.paragraph import Paragraph, Span, joined, narrowed, with_endings
-from docpatch.text.splice_plan import InFieldError, MarksNeededError, plan
-from docpatch.text.words import difference, similarity, tokens
+from docpatch.text.words import difference, similarity
 
 _MOST_COMPARED = 2500
 
-_Changes = Sequence[tuple[Span, Sequence[Hunk]]]
 _Line = list[Span]
 """What reads as one paragraph. It is several where the deletion of a paragraph's mark is tracked."""
 
@@ -65,77 +61,6 @@ def fill(edit: Edit, paragraph: Paragraph, content: Content) -> None:
     edit.rewritten.discard(paragraph.element)
 
 
-def apply_hunks(edit: Edit, changes: _Changes, *, states_formatting: bool = False) -> list[Paragraph]:
-    """Apply hunks to spans of one paragraph, splitting it at each new newline. Returns all its pieces."""
-    paragraph = changes[0][0].paragraph
-    breaks, growth = [], 0
-    for span, hunks in changes:
-        for hunk in hunks:
-            lines = hunk.text.split("\n")
-            offset = span.start + hunk.start + growth
-            breaks += [offset := offset + len(line) for line in lines[:-1]]
-            growth += sum(map(len, lines)) - (hunk.end - hunk.start)
-    changes = [change for change in changes if change[1]]
-    is_plain = all(_is_plain(*change) for change in changes)
-    if edit.is_interactive:
-        place = (edit.position, edit.optional_target, paragraph.node)
-        format_model(edit).typed += [Typed(*place, s.text, hunks, states_formatting) for s, hunks in changes]
-        if not is_plain or _may_leave_a_note(changes):
-            from docpatch.text import moved_words
-
-            moved_words.note_plain_changes(edit, changes)
-    if is_plain or not _place_marks(edit, changes, states_formatting):
-        unbroken = (
-            (span, [h._replace(text=h.text.replace("\n", "")) for h in hunks]) for span, hunks in changes
-        )
-        paragraph.splice(edit, [placed for span, hunks in unbroken for placed in plan(span, hunks)])
-    return _split(edit, paragraph, breaks)
-
-
-def require_editable(edit: Edit, span: Span, hunks: Sequence[Hunk]) -> None:
-    """Raises `InFieldError` if the hunks change a field's result, rather than move or delete the field."""
-    try:
-        plan(span, hunks)
-    except InFieldError:
-        from docpatch.text import placement, thing_places
-
-        with suppress(thing_places.DoubtError):
-            placement.place(format_model(edit), [(span, hunks)])
-
-
-def _is_plain(span: Span, hunks: Sequence[Hunk]) -> bool:
-    """Whether nothing near the hunks could be misplaced. Between several, words may have moved."""
-    if not span.paragraph.text or (span.within is not None and not span.text):
-        return True
-    start, end = span.start, span.end
-    if start == end:
-        start, end = start - 1, end + 1
-    elif len(hunks) == 1:
-        start, end = max(start, start + hunks[0].start - 2), min(end, start + hunks[0].end + 2)
-    return span.paragraph.is_plain(start, end, len(hunks))
-
-
-def _may_leave_a_note(changes: _Changes) -> bool:
-    """Whether several words go from a paragraph that has a note, which may be on their sentence."""
-    gone = (span.text[hunk.start : hunk.end] for span, hunks in changes for hunk in hunks)
-    notes = changes[0][0].paragraph.element.iter(W.footnoteReference, W.endnoteReference) if changes else ()
-    return any(True for _ in notes) and len(tokens(" ".join(gone))) > 1
-
-
-def _place_marks(edit: Edit, changes: _Changes, states_formatting: bool) -> bool:
-    """Returns False, having done nothing, if they are in doubt and nobody can be asked."""
-    from docpatch.text import atom_writer, placement, thing_places
-
-    try:
-        reading, atoms = placement.place(format_model(edit), changes, states_formatting=states_formatting)
-    except thing_places.DoubtError:
-        if edit.is_interactive:
-            raise MarksNeededError(changes[0][0].paragraph.node) from None
-        return False
-    atom_writer.write(edit, [reading], [[atom for atom in atoms if atom.text != "\n"]])
-    return True
-
-
 def _moves_lines(edit: Edit, spans: Sequence[Span], lines: list[str]) -> bool:
     """If the lines are the paragraphs in another order, write them so that their marks go along."""
     if not all(span.is_whole for span in spans) or all(
@@ -151,10 +76,6 @@ def _moves_lines(edit: Edit, spans: Sequence[Span], lines: list[str]) -> bool:
         pairs = dict(enumerate(range(len(old)))) if len(old) == len(lines) else _aligned(old, lines)
         line_moves.require_none(edit, spans, lines, pairs)
     return False
-
-
-def _split(edit: Edit, paragraph: Paragraph, breaks: Sequence[int]) -> list[Paragraph]:
-    return [paragraph, *reversed([paragraph.split(edit, offset) for offset in reversed(breaks)])]
 
 
 def _rewrite_marked(edit: Edit, spans: Sequence[Span], contents: Sequence[Content]) -> list[_Line]:
@@ -183,7 +104,7 @@ def _rewrite_marked(edit: Edit, spans: Sequence[Span], contents: Sequence[Conten
         span.paragraph.dissolve(edit)
     placed: list[_Line] = []
     for span, breaks in written[: len(spans)]:
-        parts = _parts(span, len(span.paragraph.text) - span.end, _split(edit, span.paragraph, breaks))
+        parts = _parts(span, len(span.paragraph.text) - span.end, split_at(edit, span.paragraph, breaks))
         placed += [[part] for part in parts]
     for (first,), (second,) in reversed(list(pairwise(placed[len(lines) - 1 :]))):
         first.paragraph.join(edit, second.paragraph)

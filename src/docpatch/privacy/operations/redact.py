@@ -12,9 +12,9 @@ from docpatch.privacy.redaction import Redaction
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.claims import Absence
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Marked
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.unused_parts import Sweeper
-from docpatch.text.content import Marked
 from docpatch.text.needle import Needle
 from docpatch.text.text_matches import Count
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from docpatch.text.operations.replace_text import ReplaceWhole
+from docpatch.text.operations.rewrite_text import ReplaceWhole
 
 
 class ReplaceShapeText(ReplaceWhole, tag="replace_shape_text", kw_only=True):

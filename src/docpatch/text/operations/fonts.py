@@ -10,8 +10,9 @@ from docpatch.package.namespaces import A, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Marked
 from docpatch.protocol.operation import Operation
-from docpatch.text.content import Marked, Name
+from docpatch.text.content import Name
 from docpatch.text.model import format_model
 
 _NAMING = {

@@ -10,9 +10,9 @@ from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.text import text_matches
+from docpatch.text.hunk_writer import apply_hunks
 from docpatch.text.model import format_model
 from docpatch.text.paragraph import Span
-from docpatch.text.rewriter import apply_hunks
 
 _KINDS = ("paragraph", "range", "heading")
 

@@ -1,23 +1,21 @@
-"""Replacing text: by what it says, by where it is, or whole."""
+"""Replacing text by what it says."""
 
 from itertools import groupby
 from typing import ClassVar
 
 from docpatch.errors import DocpatchError, first_few
-from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Marked
 from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
-from docpatch.text import blanks, content, text_matches
-from docpatch.text.content import Marked, WithText
+from docpatch.text import blanks, text_matches
 from docpatch.text.folding import fold
+from docpatch.text.hunk_writer import apply_hunks, require_editable
 from docpatch.text.model import ReplacedWords, format_model
 from docpatch.text.needle import AnyOf, Needle
-from docpatch.text.paragraph import Span
-from docpatch.text.rewriter import apply_hunks, require_editable, rewrite
 from docpatch.text.splice_plan import InFieldError, MarksNeededError
-from docpatch.text.text_matches import Count, Match, Range
+from docpatch.text.text_matches import Count, Match
 
 
 class ReplaceText(Operation, tag="replace_text", kw_only=True):
@@ -140,17 +138,9 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         return found != typed and fold(found) == fold(typed)
 
     def _replace(self, edit: Edit, needle: Needle, found: list[Match]) -> None:
-        if self.marked is not None:
-            from docpatch.protocol.tags import escaped
-
+        if self.marked is not None or needle.crosses_paragraphs:
             for match in reversed(found):
-                marked = needle.expanded(match.text, match.hit, self.marked, escaped)
-                rewrite(edit, match.spans, content.paragraphs(content.either(None, marked)))
-            return
-        if needle.crosses_paragraphs:
-            for match in reversed(found):
-                text = spliced(match.text[match.hit.start : match.hit.end], self._hunks(needle, match))
-                rewrite(edit, match.spans, content.paragraphs(text))
+                self._rewrite(edit, needle, match)
             return
         in_doubt: list[Node] = []
         for _, group in groupby(found, lambda match: match.spans[0].paragraph):
@@ -163,90 +153,24 @@ class ReplaceText(Operation, tag="replace_text", kw_only=True):
         if in_doubt:
             raise MarksNeededError(*in_doubt)
 
+    def _rewrite(self, edit: Edit, needle: Needle, match: Match) -> None:
+        from docpatch.protocol.tags import escaped
+        from docpatch.text import content, rewriter
+
+        text: content.Text
+        if self.marked is None:
+            text = spliced(match.text[match.hit.start : match.hit.end], self._hunks(needle, match))
+        else:
+            text = content.either(None, needle.expanded(match.text, match.hit, self.marked, escaped))
+        rewriter.rewrite(edit, match.spans, content.paragraphs(text))
+
     @property
     def _plain(self) -> str:
         if isinstance(self.replace, str):
             return self.replace
+        from docpatch.text import content
+
         return "\n".join(own.plain for own in content.paragraphs(content.either(None, self.marked)))
-
-
-class ReplaceTextRange(WithText, tag="replace_text_range", kw_only=True):
-    """Replace a range of the target's text. An empty range inserts."""
-
-    risk = "medium"
-    overwrites = True
-    example: ClassVar = {"target": "p5#a3f9", "range": [20, 22], "text": "45"}
-
-    range: Range
-
-    def run(self, edit: Edit) -> None:
-        spans = format_model(edit).writable_spans(edit, edit.target())
-        spans = text_matches.in_range(edit, spans, self.range)
-        with blanks.filling(edit, (span.paragraph for span in spans)):
-            rewrite(edit, spans, blanks.fitted(spans, content.paragraphs(self.given)))
-
-
-class ReplaceWhole(WithText, kw_only=True):
-    """Gives a node new text. Only the words that differ are touched."""
-
-    risk = "medium"
-    overwrites = True
-    kinds: ClassVar[tuple[str, ...]]
-
-    def run(self, edit: Edit) -> Node | None:
-        target = edit.target(*self.kinds)
-        spans = format_model(edit).writable_spans(edit, target)
-        text_matches.require_unchanged(edit, spans)
-        _require_plain_paragraphs(edit, target, spans, len(content.paragraphs(self.given)))
-        with blanks.filling(edit, (span.paragraph for span in spans)):
-            return self._rewrite(edit, target, spans)
-
-    def _rewrite(self, edit: Edit, target: Node, spans: list[Span]) -> Node | None:
-        if target.kind not in ("paragraph", "range", "heading"):
-            rewrite(edit, spans, blanks.fitted(spans, content.paragraphs(self.given)))
-            return None
-        for span in spans:
-            edit.changing(span.paragraph.node)
-        paragraphs = rewrite(edit, spans, content.paragraphs(self.given))
-        old = {span.paragraph for span in spans}
-        for paragraph in paragraphs:
-            if paragraph not in old:
-                edit.created(paragraph.node)
-        return paragraphs[0].node if len(paragraphs) == 1 else range_of([p.node for p in paragraphs])
-
-
-class ReplaceParagraphText(ReplaceWhole, tag="replace_paragraph_text", kw_only=True):
-    """Give a paragraph, or a range of them, new text. Only the words that differ are touched."""
-
-    kinds = (
-        "paragraph",
-        "range",
-        "heading",
-        "cell",
-        "bookmark",
-        "control",
-        "note",
-        "header",
-        "footer",
-        "box",
-        "shape",
-        "notes",
-    )
-    example: ClassVar = {"target": "p5#a3f9", "text": "Fees are due within 45 days."}
-
-
-def _require_plain_paragraphs(edit: Edit, target: Node, spans: list[Span], lines: int) -> None:
-    """Fewer lines than paragraphs delete some, which must be what was meant."""
-    if target.kind == "heading" and len(spans) > 1 == lines:
-        candidates = [edit.model.address(node) for node in (target.members[0], range_of(target.members))]
-        message = "That is the heading's whole section. Address the heading as {}, or all of it as {}."
-        raise DocpatchError("AMBIGUOUS_TARGET", message.format(*candidates), candidates=candidates)
-    if len(spans) != lines and len({span.paragraph.element.getparent() for span in spans}) > 1:
-        message = (
-            f"That text reaches into a table or control. Give {len(spans)} paragraphs, or address one part."
-        )
-        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
-    edit.is_high_risk = bool(target.members) and lines < len(spans)
 
 
 def _listed(places: list[str]) -> str:

@@ -13,8 +13,9 @@ from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
 from docpatch.text import blanks
 from docpatch.text.content import Content, MarkedLine, Run
+from docpatch.text.hunk_writer import apply_hunks
 from docpatch.text.paragraph import Span
-from docpatch.text.rewriter import apply_hunks, rewrite
+from docpatch.text.rewriter import rewrite
 from docpatch.word.forms import controls
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import node_text, reader

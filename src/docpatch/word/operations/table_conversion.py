@@ -15,8 +15,8 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.tables.content import MOST_COLUMNS, MOST_ROWS
 from docpatch.tables.model import targeted
+from docpatch.text.hunk_writer import apply_hunks
 from docpatch.text.paragraph import Paragraph, Span
-from docpatch.text.rewriter import apply_hunks
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.operations.add_table import AddTable
 from docpatch.word.paragraphs import block_deletion, reader

@@ -10,11 +10,11 @@ from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.fields import File
+from docpatch.protocol.fields import File, Marked
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color
-from docpatch.text.content import Marked, Name
+from docpatch.text.content import Name
 from docpatch.word.drawings import picture_runs, vml, watermarks
 from docpatch.word.formatting.colors import color_attributes
 from docpatch.word.model import WordModel, word_model, word_state

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import takewhile
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from lxml import etree
 
@@ -12,7 +12,6 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
-from docpatch.text.content import ParagraphFormat, RunFormat
 from docpatch.text.paragraph import Paragraph, PlacedHunk
 from docpatch.text.splice_plan import InFieldError
 from docpatch.text.stream import Piece, Stream
@@ -29,6 +28,9 @@ from docpatch.word.paragraphs.paragraph_marks import (
 )
 from docpatch.word.revisions import tracking
 from docpatch.word.stories import neighbour
+
+if TYPE_CHECKING:
+    from docpatch.text.content import ParagraphFormat, RunFormat
 
 
 class WordParagraph(Paragraph):
@@ -65,12 +67,12 @@ class WordParagraph(Paragraph):
     def prompt_styles(self) -> Collection[str]:
         return self.model.styles.of_prompts
 
-    def format_runs(self, edit: Edit, start: int, end: int, wanted: RunFormat) -> None:
+    def format_runs(self, edit: Edit, start: int, end: int, wanted: "RunFormat") -> None:
         from docpatch.word.formatting import direct_format
 
         direct_format.format_runs(edit, self, start, end, wanted)
 
-    def format(self, edit: Edit, wanted: ParagraphFormat) -> None:
+    def format(self, edit: Edit, wanted: "ParagraphFormat") -> None:
         from docpatch.word.formatting import direct_format
 
         direct_format.format_paragraph(edit, self, wanted)
