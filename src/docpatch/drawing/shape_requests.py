@@ -5,6 +5,7 @@ from typing import Literal
 from docpatch.drawing.fills import AnyFill, AnyLine, AnyShadow, Degrees
 from docpatch.drawing.placement import Placement
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Marked
 from docpatch.protocol.units import Color, FontPoints
 from docpatch.text import content
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, Text
@@ -25,7 +26,7 @@ class NewShapeFields(ShapeFields, kw_only=True):
     needs_text = False
 
     text: Text | None = None
-    marked: content.Marked | None = None
+    marked: Marked | None = None
     size: FontPoints | None = None
     font: Name | None = None
     color: Color | None = None

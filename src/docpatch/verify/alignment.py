@@ -1,14 +1,16 @@
 """Pairs old siblings with new ones, given the removals and gaps that a footprint has among them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from docpatch.protocol.footprint import Entry
 
 T = TypeVar("T")
 
 
-class Siblings(NamedTuple, Generic[T]):
+class Siblings(Struct, Generic[T], frozen=True):
     entry: Callable[[T], Entry | None]
     same: Callable[[T, T], bool]
     appended: Callable[[T], bool]

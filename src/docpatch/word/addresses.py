@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.protocol import addresses
@@ -13,7 +12,6 @@ from docpatch.word import anchors, node_lists
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
 from docpatch.word.stories import KINDS
-from docpatch.word.table import grid
 
 _NAMED = {
     "cc": anchors.controls_named,
@@ -53,7 +51,9 @@ def lookup(model: WordModel, parent: Node | None, token: str) -> list[Node]:
     if prefix == "r" and scope.kind == "table":
         return [Node("row", scope.part, nth(model.rows(scope.element), prefix, number))]
     if prefix == "c" and scope.kind == "row":
-        return [_cell(scope, number)]
+        from docpatch.word.table import addresses as table_addresses
+
+        return [table_addresses.cell(scope, number)]
     if parent is not None and prefix == "cc":
         return [nth(anchors.controls_in(model, parent), prefix, number)]
     if parent is None and prefix in _SERIES:
@@ -69,7 +69,9 @@ def between(model: WordModel, first: Node, last: Node) -> Node:
         indexes = range(story.index(first.element), story.index(last.element) + 1) if same else range(0)
         return addresses.range_of([Node("paragraph", story.part, p) for p in story.paragraphs(indexes)])
     if first.kind == "cell":
-        return _cell_range(model, first, last)
+        from docpatch.word.table import addresses as table_addresses
+
+        return table_addresses.cell_range(model, first, last)
     return addresses.slice_between(list(peers(model, first)), first, last)
 
 
@@ -88,11 +90,10 @@ def path(model: WordModel, node: Node) -> str:
                 else f"t{story.table_index(element) + 1}"
             )
             return own if story is model.body else f"{path(model, story.node)}/{own}"
-        case "row":
-            table = Node("table", node.part, grid.table_of(element))
-            return f"{path(model, table)}/r{model.position(model.rows(table.element), element)}"
-        case "cell":
-            return f"{path(model, Node('row', node.part, grid.row_of(element)))}/c{grid.placed(element).column + 1}"
+        case "row" | "cell":
+            from docpatch.word.table import addresses as table_addresses
+
+            return table_addresses.path(model, node)
         case "bookmark":
             return f"bm:{element.get(W.name, '')}"
         case "heading":
@@ -139,10 +140,9 @@ def peers(model: WordModel, node: Node) -> Iterable[Node]:
     if node.kind == "paragraph":
         return (Node("paragraph", part, p) for p in model.story_of(node.element).paragraphs())
     if node.kind in ("table", "row", "cell"):
-        tables = model.story_of(node.element).tables
-        rows = (row for table in tables for row in model.rows(table))
-        cells = (cell.element for row in rows for cell in grid.cells(row))
-        return (Node(node.kind, part, e) for e in {"table": tables, "row": rows, "cell": cells}[node.kind])
+        from docpatch.word.table import addresses as table_addresses
+
+        return table_addresses.peers(model, node)
     series = node_lists.series_of(node)
     return model.counted(series) if series in node_lists.PREFIXES else [node]
 
@@ -160,26 +160,3 @@ def _paragraphs(scope: Node) -> list[Node]:
         return list(scope.each)
     elements = reader.paragraphs_in(scope.element)
     return [Node("paragraph", scope.part, element) for element in elements]
-
-
-def _cell(row: Node, column: int) -> Node:
-    cell = grid.cell_at(row.element, column - 1)
-    if cell is None:
-        valid = ", ".join(f"c{cell.column + 1}" for cell in grid.cells(row.element))
-        raise DocpatchError(
-            "TARGET_NOT_FOUND", f"The row has no cell in grid column {column}. It has {valid}."
-        )
-    return Node("cell", row.part, cell.element)
-
-
-def _cell_range(model: WordModel, first: Node, last: Node) -> Node:
-    """The cells that start within a rectangle. `detail` is (top, left, bottom, right), from 0 and inclusive."""
-    rows = model.rows(grid.table_of(first.element))
-    if grid.row_of(last.element) not in rows:
-        return addresses.range_of([])
-    top, bottom = rows.index(grid.row_of(first.element)), rows.index(grid.row_of(last.element))
-    end = grid.placed(last.element)
-    left, right = grid.placed(first.element).column, end.column + end.span - 1
-    cells = [c for row in rows[top : bottom + 1] for c in grid.cells(row) if left <= c.column <= right]
-    found = addresses.range_of([Node("cell", first.part, cell.element) for cell in cells])
-    return found._replace(detail=(top, left, bottom, right))

@@ -18,7 +18,7 @@ from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span, joined
 from docpatch.word import addresses, anchors, node_lists
 from docpatch.word.model import WordModel
-from docpatch.word.paragraphs import node_text, reader
+from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
 
 if TYPE_CHECKING:
@@ -92,6 +92,8 @@ class WordFormat(WordModel):
             self.body.paragraphs([int(number) - 1 for number in numbers if int(number) <= len(self.body)])
 
     def as_paragraphs(self, node: Node) -> Node:
+        from docpatch.word.paragraphs import node_text
+
         if node.kind == "section":
             from docpatch.word.pages import sections
 
@@ -130,25 +132,34 @@ class WordFormat(WordModel):
             return "\n".join(map(self.text, node.members))
         if kind := self.kind(node.kind):
             return kind.text(self, node)
+        from docpatch.word.paragraphs import node_text
+
         text = node_text.of_long_block(self, node)
         return joined(self.spans(node)) if text is None else text
 
     def spans(self, node: Node) -> list[Span]:
+        from docpatch.word.paragraphs import node_text
+
         return node_text.spans(self, node)
 
     def writable_spans(self, edit: Edit, node: Node) -> list[Span]:
+        from docpatch.word.paragraphs import node_text
+
         node_text.fill_if_bare(edit, node)
         return node_text.writable_spans(self, node)
 
     def add_paragraph(
         self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, style: str | None
     ) -> Paragraph:
+        from docpatch.word.paragraphs import node_text
+
         return node_text.add_paragraph(edit, self, anchor, previous, after=after, style=style)
 
     def add_item(
         self, edit: Edit, anchor: Node, previous: Paragraph | None, *, after: bool, level: int
     ) -> Paragraph:
         from docpatch.word.formatting import list_neighbours
+        from docpatch.word.paragraphs import node_text
 
         like = node_text.edge(self, anchor, after=after)[0]
         peer = None if like is None else list_neighbours.at_level(edit, self, like, level)

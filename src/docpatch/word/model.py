@@ -20,7 +20,6 @@ from docpatch.word.fields.open_fields import OpenFields
 from docpatch.word.paragraphs import reader
 from docpatch.word.state import PatchState
 from docpatch.word.stories import BodyStory, Story, story_root
-from docpatch.word.table import grid
 
 if TYPE_CHECKING:
     from docpatch.word.formatting.list_index import ListIndex
@@ -162,6 +161,8 @@ class WordModel(TableModel):
 
     def rows(self, table: Element) -> list[Element]:
         if table not in self._rows:
+            from docpatch.word.table import grid
+
             self._rows[table] = grid.rows(table)
         return self._rows[table]
 

@@ -7,6 +7,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Marked
 from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
@@ -34,7 +35,7 @@ class SetFooter(Operation, tag="set_footer", kw_only=True):
     needs_text = False
 
     text: str | None = None
-    marked: content.Marked | None = None
+    marked: Marked | None = None
     slide_number: bool | None = None
     date: bool | str | None = None
     skip_title_slides: bool | None = None

@@ -11,6 +11,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Marked
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.formatting import inheritance
@@ -159,7 +160,7 @@ class AddPlaceholder(Placement, tag="add_placeholder", kw_only=True):
         "number",
     ]
     text: Text | None = None
-    marked: content.Marked | None = None
+    marked: Marked | None = None
 
     text_field = "text"
     needs_text = False

@@ -11,6 +11,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import Marked
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -55,7 +56,7 @@ class SetHeaderFooter(Operation, tag="set_header_footer", kw_only=True):
     kind: Literal["header", "footer"]
     pages: Literal["default", "first", "even"] = "default"
     text: Text | None = None
-    marked: content.Marked | None = None
+    marked: Marked | None = None
     page_number: bool | Annotated[str, Meta(pattern="^[^1\n]*1[^1\n]*$", max_length=80)] | None = None
     alignment: Literal["left", "center", "right"] | None = None
     link_to_previous: bool = False
