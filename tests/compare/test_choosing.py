@@ -2,9 +2,11 @@
 
 import hashlib
 import random
+import re
 
 import pytest
 
+from comments.test_comments import old_kind_deck
 from docpatch import Document
 from docpatch.commands import judge
 from support import build, oracle, whole_reading
@@ -374,3 +376,79 @@ def test_merged_comments_on_slides_keep_their_authors(load):
     ours, theirs = (edited(deck, comment | {"target": at, "author": at}) for at in ("s1", "s2"))
     merged = load(judge.merged(deck, ours, theirs)[0])
     assert [row["author"] for row in merged.rows("comments")] == ["s1", "s2"]
+
+
+def commented(text, author="Ann", target="s2"):
+    return {"op": "add_comment", "target": target, "text": text, "author": author}
+
+
+def answered(text, author="Ann"):
+    return {"op": "reply_to_comment", "target": "s2/comment1", "text": text, "author": author}
+
+
+REWORDED = {"op": "edit_comment", "target": "s2/comment1", "text": "Sure?"}
+DELETED = {"op": "delete_comment", "target": "s2/comment1"}
+
+
+@pytest.mark.parametrize("sample", [build.sample_deck, old_kind_deck])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "threads", "collisions"),
+    [
+        (commented("A"), commented("B"), [["Eve: Why?"], ["Ann: B"], ["Ann: A"]], 0),
+        (commented("A"), commented("B", "Bob"), [["Eve: Why?"], ["Bob: B"], ["Ann: A"]], 0),
+        (commented("A"), commented("A"), [["Eve: Why?"], ["Ann: A"]], 0),
+        (commented("A"), commented("A", target="s3"), [["Eve: Why?"], ["Ann: A"], ["Ann: A"]], 0),
+        (answered("A"), answered("B", "Bob"), [["Eve: Why?", "Bob: B", "Ann: A"]], 0),
+        (REWORDED, answered("B"), [["Eve: Sure?", "Ann: B"]], 0),
+        (DELETED, commented("B"), [["Ann: B"]], 0),
+        (commented("A"), DELETED, [["Ann: A"]], 0),
+        (REWORDED, REWORDED | {"text": "Final?"}, [["Eve: Final?"]], 1),
+        (DELETED, answered("B"), [["Eve: Why?", "Ann: B"]], 1),
+        (answered("A"), DELETED, [], 1),
+    ],
+)
+def test_comments_of_one_slide_merge_one_by_one(load, sample, ours, theirs, threads, collisions):
+    base = edited(sample(), commented("Why?", "Eve"))
+    data, report = judge.merged(base, edited(base, ours), edited(base, theirs))
+    found, ids = [], []
+    for row in load(data).rows("comments"):
+        found += [] if row.get("reply_to") else [[]]
+        found[-1].append(f"{row['author']}: {row['text']}")
+    for content in oracle.members(data).values():
+        ids += re.findall(rb'<\w+:(?:cm|reply) (?:id="([^"]+)"|authorId="(\d+)"[^>]* idx="(\d+)")', content)
+    assert (found, len(report["collisions"])) == (threads, collisions)
+    assert len(set(ids)) == sum(map(len, threads))
+
+
+def test_we_resolve_the_comment_that_they_reword(load):
+    base = edited(build.sample_deck(), commented("Why?"))
+    ours = edited(base, {"op": "resolve_comment", "target": "s2/comment1"})
+    [row] = load(judge.merged(base, ours, edited(base, REWORDED))[0]).rows("comments")
+    assert (row["text"], row["resolved"]) == ("Sure?", True)
+
+
+def test_both_sides_write_the_first_comment_of_a_deck_and_add_a_slide(load):
+    deck, slide = build.sample_deck(), EDITS["slides"]["Outlook"] | {"result": "x"}
+    ours = edited(deck, commented("A"), slide, commented("C", target="$x"))
+    merged = load(judge.merged(deck, ours, edited(deck, commented("B", "Bob")))[0])
+    assert [(row["author"], row["text"]) for row in merged.rows("comments")] == [
+        ("Bob", "B"),
+        ("Ann", "A"),
+        ("Ann", "C"),
+    ]
+
+
+@pytest.mark.parametrize(("kind", "at"), [("note", "fn1"), ("comment", "comment1")])
+def test_an_edit_of_a_note_that_they_deleted_goes_into_no_other(kind, at):
+    base = edited(WORD, *({"op": f"add_{kind}", "target": f"p{n}", "text": "See the annex"} for n in (1, 2)))
+    base = edited(base, replace("annex", "annex below") | {"target": at})
+    theirs = edited(base, {"op": f"delete_{kind}", "target": at})
+    data, report = judge.merged(base, edited(base, replace("See", "Read") | {"target": at}), theirs)
+    assert (len(report["collisions"]), whole_reading.first_difference(data, theirs, accept=True)) == (1, None)
+
+
+def test_our_new_note_outlasts_their_deleting_the_only_other(load):
+    base = edited(WORD, EDITS["word"]["See the annex"])
+    ours = edited(base, {"op": "add_note", "target": "p4", "text": "Ours"})
+    data, report = judge.merged(base, ours, edited(base, {"op": "delete_note", "target": "fn1"}))
+    assert (report["collisions"], [row["text"].strip() for row in load(data).rows("notes")]) == ([], ["Ours"])

@@ -50,7 +50,7 @@ class Comparison:
         self.back.apart = apart
         found, sides = compare(old, new, self.back, purpose)
         self.sides: Sequence[Side] = sides or ()
-        of_parts = parts.compare(*sides, self.back, found) if sides else []
+        of_parts = list(parts.compare(*sides, self.back, found)) if sides else []
         self.differences = found + of_parts
 
     @cached_property
@@ -83,7 +83,7 @@ class Comparison:
         old, new = difference.old, difference.new
         at = self.old.path(old) if self.old and old and old.kind != "body" else ""
         if new and not old and new.kind != "slide" and self.new.format == "slides":
-            at = self.back.parts.get(new.part, "")
+            at = difference.part or self.back.parts.get(new.part, "")
         if new and not old and self.sides and (new.kind == "shape" or not difference.after):
             at += digest(*self.sides[1].facts(new.element, new.part))
         if (
@@ -117,7 +117,7 @@ def _grouped(differences: list[Difference]) -> list[list[Difference]]:
 
     holders: dict[Hashable, int] = {}
     for index, each in enumerate(differences):
-        is_paired = each.old is not None and each.new is not None and each.aspect not in ("", "anchors")
+        is_paired = each.old and each.new and each.aspect not in ("", "anchors", "comments")
         for tie in (*each.ties, *([(each.new_subject, each.aspect)] if is_paired else ())):
             join(holders.setdefault(tie, index), index)
     for index, each in enumerate(differences):

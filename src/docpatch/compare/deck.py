@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Hashable, Iterator
+from operator import itemgetter
 
 from docpatch.compare import deck_ties, matching, paragraphs
 from docpatch.compare.counterparts import Counterparts
+from docpatch.compare.deck_ties import PAGES
 from docpatch.compare.difference import Aspect, Difference
 from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in, markup_of
 from docpatch.compare.matching import Key
@@ -22,8 +24,7 @@ from docpatch.slides.motion import animations
 from docpatch.slides.objects import shapes
 from docpatch.text.stream import Edge, Marker, Piece, formatting
 
-_PAGES = ("slide", "layout", "master")
-_MEMBERS = (*shapes.TAGS, MC.AlternateContent)
+MEMBERS = (*shapes.TAGS, MC.AlternateContent)
 _LISTS = (P.sldIdLst, P.sldLayoutIdLst, P.sldMasterIdLst)
 _APART = (*_LISTS, P.notesMasterIdLst, P14.sectionLst)
 _ASPECTS: dict[str, Aspect] = {
@@ -50,7 +51,7 @@ class _Deck(Side):
 
     def lone(self, change: str, node: Node) -> Difference:
         """The change for something that only this version has."""
-        inner = self.model.shapes(node) if node.kind in _PAGES or node.element.tag == P.grpSp else [node]
+        inner = self.model.shapes(node) if node.kind in PAGES or node.element.tag == P.grpSp else [node]
         kinds = [shapes.kind(each.element) for each in inner if each.kind == "shape"]
         holds = [kind for kind in kinds if kind not in ("placeholder", "text_box") or node.kind == "shape"]
         for link in node.element.iter(A.hlinkClick):
@@ -101,6 +102,20 @@ class _Deck(Side):
         )
         return found
 
+    def threads(self, slide: Node) -> dict[Node, list[Node]]:
+        """Each first comment, with its replies."""
+        nodes = {node.element: node for node in comment_threads.nodes(self.model, slide)}
+        roots = map(self.package.xml, self.package.related(slide.part, "comments"))
+        found = (members for root in roots for members in comment_threads.threads(root).values())
+        return {nodes[first]: [nodes[own] for own in replies] for first, *replies in found}
+
+    def comment_facts(self, comment: Node) -> Facts:
+        """Without its text and replies, and without the ids that a merge may have to renew."""
+        bare = xml.clone(comment.element)
+        for own in (bare, *bare.iter(comment_threads.P15.parentCm)):
+            xml.set_attributes(own, dict.fromkeys(comment_threads.IDS))
+        return self.facts(bare, comment.part, comment_threads.INSIDE)
+
     def effects(self, page: Node) -> Facts:
         return tuple(animations.described(self.model, node) for node in animations.nodes(self.model, page))
 
@@ -110,7 +125,7 @@ class _Deck(Side):
         skip = (
             A.p,
             A.tr,
-            *(_MEMBERS if element.tag == P.grpSp else ()),
+            *(MEMBERS if element.tag == P.grpSp else ()),
             *([] if frame is None else [frame.tag]),
         )
         own = self.facts(element, part, tuple(map(str, skip)))
@@ -136,7 +151,7 @@ class _Comparison:
 
     def changes(self) -> Iterator[Difference]:
         old, new = self._old, self._new
-        counterparts = {kind: self._pair_pages(kind) for kind in reversed(_PAGES)}
+        counterparts = {kind: self._pair_pages(kind) for kind in reversed(PAGES)}
         for kind, found in reversed(counterparts.items()):
             olds, news = old.model.parts(kind), new.model.parts(kind)
             kept = set(found.values())
@@ -218,6 +233,8 @@ class _Comparison:
     def _page(self, old_part: str, new_part: str) -> Iterator[Difference]:
         old, new = self._old, self._new
         if old.stamps(old_part) == new.stamps(new_part):
+            lists = new.package.related(new_part, "comments"), old.package.related(old_part, "comments")
+            self._back.parts.update(zip(*lists, strict=True))
             return
         pages = old.model.page(old_part), new.model.page(new_part)
         yield from self._shapes(*pages)
@@ -228,11 +245,7 @@ class _Comparison:
         yield from _by_subject(*pages, before, after)
         if pages[1].kind == "slide":
             yield from self._notes(old.model.notes(pages[0]), new.model.notes(pages[1]))
-            slides = pages[0].element, pages[1].element
-            yield from (
-                c._replace(aspect="comments", subjects=slides).tied((slides, "comments"))
-                for c in self._comments(*pages)
-            )
+            yield from self._comments(*pages)
 
     def _notes(self, old: Node, new: Node) -> Iterator[Difference]:
         if old.element.tag == new.element.tag == P.notes:
@@ -242,23 +255,43 @@ class _Comparison:
             yield Difference("text", old, new, *texts, aspect="whole")
 
     def _comments(self, old_slide: Node, new_slide: Node) -> Iterator[Difference]:
-        old, new = self._old, self._new
-        olds, news = comment_threads.nodes(old.model, old_slide), comment_threads.nodes(new.model, new_slide)
+        """Each is tied to the first comment of its thread, as the old version has it if it does."""
+        olds, news = self._old.threads(old_slide), self._new.threads(new_slide)
+        for before, after in self._pair_comments(list(olds), list(news)):
+            first = before or after
+            assert first is not None
+            replies = self._pair_comments(olds[before] if before else [], news[after] if after else [])
+            place = f"{old_slide.part} {list(olds).index(before) if before else ''}"
+            for each in (each for pair in [(before, after), *replies] for each in self._comment(*pair)):
+                slides = old_slide.element, new_slide.element
+                yield each._replace(aspect="comments", subjects=slides, part=place).tied(first.element)
+
+    def _pair_comments(self, olds: list[Node], news: list[Node]) -> list[tuple[Node | None, Node | None]]:
+        """By their words and ids, then by either. Only those of one kind and author are paired."""
         keys = (
-            [Key(comment_threads.author(side.model, node), side.model.text(node)) for node in nodes]
-            for side, nodes in ((old, olds), (new, news))
+            [
+                (
+                    (node.element.tag, comment_threads.author(side.model, node)),
+                    side.model.text(node),
+                    tuple(map(node.element.get, comment_threads.IDS)),
+                )
+                for node in nodes
+            ]
+            for side, nodes in ((self._old, olds), (self._new, news))
         )
-        for before, after, _ in _aligned(olds, news, *keys):
-            if before is None or after is None:
-                yield self._lone(before, after)
-                continue
-            if (texts := (old.model.text(before), new.model.text(after)))[0] != texts[1]:
-                yield Difference("text", before, after, *texts)
-            facts = (
-                side.facts(n.element, n.part, comment_threads.INSIDE)
-                for side, n in ((old, before), (new, after))
-            )
-            yield from differing("comment", before, after, *facts)
+        found = matching.by_keys(next(keys), next(keys), tuple, itemgetter(0, 1), itemgetter(0, 2))
+        return matching.paired(olds, news, found)
+
+    def _comment(self, before: Node | None, after: Node | None) -> Iterator[Difference]:
+        if before is None or after is None:
+            yield self._lone(before, after)
+            return
+        self._back.elements[after.element] = before.element
+        if (texts := (self._old.model.text(before), self._new.model.text(after)))[0] != texts[1]:
+            yield Difference("text", before, after, *texts)
+        yield from differing(
+            "comment", before, after, self._old.comment_facts(before), self._new.comment_facts(after)
+        )
 
     def _shapes(self, old_page: Node, new_page: Node) -> Iterator[Difference]:
         self._back.elements[new_page.element] = old_page.element
@@ -319,7 +352,8 @@ class _Comparison:
         keys = (
             [Key(node.kind, "" if is_by_place else _text(node)) for node in nodes] for nodes in (olds, news)
         )
-        for before, after, moved in _aligned(olds, news, *keys):
+        for i, j, moved in matching.align(*keys):
+            before, after = None if i is None else olds[i], None if j is None else news[j]
             if before is None or after is None:
                 yield self._lone(before, after)
                 continue
@@ -348,13 +382,6 @@ class _Comparison:
             return self._new.lone("added", new)
         assert old is not None
         return self._old.lone("removed", old)
-
-
-def _aligned(
-    olds: list[Node], news: list[Node], old_keys: list[Key], new_keys: list[Key]
-) -> Iterator[tuple[Node | None, Node | None, bool]]:
-    for i, j, moved in matching.align(old_keys, new_keys):
-        yield None if i is None else olds[i], None if j is None else news[j], moved
 
 
 def _children(model: SlidesModel, node: Node) -> list[Node]:

@@ -11,7 +11,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.slides.objects import shapes
 
-_PAGES = ("slide", "layout", "master")
+PAGES = ("slide", "layout", "master")
 _MERGES = re.compile(r"gridSpan|rowSpan|[hv]Merge|gridCol")
 
 
@@ -44,7 +44,7 @@ def tied(old: Side, new: Side, found: list[Difference]) -> list[Difference]:
 def _links(side: Side, node: Node, each: Difference) -> tuple[set[Hashable], set[Hashable]]:
     """A page that only one version has goes with what leads to it."""
     package = side.package
-    if each.aspect == "whole" and node.kind in _PAGES:
+    if each.aspect == "whole" and node.kind in PAGES:
         links = [link.target for link in package.relationships(node.part) if link.kind != "slide"]
         return {("page", side.names.get(node.part))}, {("page", side.names.get(part)) for part in links}
     named = _pages_named(each)

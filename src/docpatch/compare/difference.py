@@ -31,7 +31,7 @@ class Difference(NamedTuple):
     holds: str = ""
     """What an added or removed node holds besides text, or whose tracked move it is."""
     part: str = ""
-    """Names the place of a difference that has no node."""
+    """Names the place of a difference that has no node, or the thread of a slide's comment."""
     lines: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
     """The facts that only the old side has, and only the new, which `before` and `after` put briefly."""
     aspect: Aspect = ""

@@ -76,6 +76,17 @@ def by_keys(old: Sequence[T], new: Sequence[T], *keys: Callable[[T], Hashable]) 
     return found
 
 
+def paired(
+    old: Sequence[T], new: Sequence[T], counterparts: dict[int, int]
+) -> list[tuple[T | None, T | None]]:
+    """The old items that have no counterpart, and then each new item after its own, if it has one."""
+    kept = set(counterparts.values())
+    return [
+        *((item, None) for i, item in enumerate(old) if i not in kept),
+        *((old[counterparts[j]] if j in counterparts else None, item) for j, item in enumerate(new)),
+    ]
+
+
 def in_order(counterparts: dict[int, int]) -> Iterator[tuple[int, int, bool]]:
     """Each old and new index, and whether it is among the fewest that must have moved."""
     pairs = [(counterparts[j], j) for j in sorted(counterparts)]

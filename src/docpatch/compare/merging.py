@@ -72,6 +72,8 @@ class _Judge:
         old = _footing(self._ours, each)
         if old is not None and self._theirs.forth.of(old) is None:
             return "held" if each.new is None else "colliding"
+        if each.aspect == "comments":
+            return self._of_comment(each)
         if each.aspect == "whole" and each.new is None:
             return "colliding" if old in self._touched or self._is_reshaped(each, old) else "free"
         if each.aspect == "whole" and each.old is None:
@@ -88,6 +90,22 @@ class _Judge:
             is_word and names and own.properties and names.isdisjoint(own.properties) for own in others
         )
         return "free" if all(are_apart) else "colliding"
+
+    def _of_comment(self, each: Difference) -> Standing:
+        """On a slide, new comments and replies stand beside those of the other side."""
+        [first] = each.ties
+        own = each.old.element if each.old else first
+        assert isinstance(own, Element)
+        if self._ours.sides[0].package.part_of(own) and self._theirs.forth.of(own) is None:
+            return "held" if each.new is None else "colliding"
+        others = (other for other in self._aspects.get(_aspect(each), ()) if other.ties == each.ties)
+        if each.new is None:
+            collides = any(other.new and (own is first or other.old == each.old) for other in others)
+        else:
+            collides = any(
+                other.old and (other.old, other.change) == (each.old, each.change) for other in others
+            )
+        return "colliding" if collides else "free"
 
     def _within_paragraph(self, each: Difference, old: Element) -> Standing:
         from docpatch.compare.carry import word_paragraphs

@@ -42,12 +42,8 @@ _SETTINGS_THAT_SHOW = re.compile(
 _KEPT_BY_OFFICE = re.compile(r"fontTable|webSettings|stylesWithEffects|docProps/app|presProps|people")
 
 
-def compare(old: Side, new: Side, back: Counterparts, found: list[Difference]) -> list[Difference]:
+def compare(old: Side, new: Side, back: Counterparts, found: list[Difference]) -> Iterator[Difference]:
     """`found` are the differences of the content. Those that bring a new style are tied to it."""
-    return list(_differences(old, new, back, found))
-
-
-def _differences(old: Side, new: Side, back: Counterparts, found: list[Difference]) -> Iterator[Difference]:
     passed = [*_RENEWED_BY_SAVING, *_OF_COMMENTS]
     passed += ["tableStyles"] * any(map(_is_about_table, found))
     passed += _NO_PART_OF_A_REDLINE if new.purpose == "proof" else ()
@@ -58,12 +54,7 @@ def _differences(old: Side, new: Side, back: Counterparts, found: list[Differenc
         for side, own in ((old, gone), (new, come))
     )
     counterparts = matching.by_keys(olds, news, lambda item: item, lambda item: item[1] or None)
-    kept = set(counterparts.values())
-    pairs = [(own, None) for i, own in enumerate(olds) if i not in kept]
-    for before, after in [
-        *pairs,
-        *((olds[counterparts[j]] if j in counterparts else None, own) for j, own in enumerate(news)),
-    ]:
+    for before, after in matching.paired(olds, news, counterparts):
         was, part = before and before[0], after and after[0]
         kind = (after or before or ("", ""))[1]
         if kind == "notesMaster" and not (was and part):

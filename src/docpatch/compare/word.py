@@ -1,7 +1,8 @@
 """Compares two Word documents story by story. A body block with equal bytes is never parsed."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 
 from docpatch.compare import (
@@ -43,6 +44,7 @@ from docpatch.word.table import grid
 _BLOCK_KINDS = ("paragraph", "table", "control")
 _MANY = 100
 _LIKE_NO_OTHER = "\0"
+_DIVIDED = re.compile(rb"(<w:r(?: [^<>]*)?>(?:<w:rPr>.*?</w:rPr>)?+<w:t>)([^<]*+(?:</w:t></w:r>\1[^<]*+)+)")
 
 
 def compare(
@@ -66,6 +68,7 @@ class _Comparison:
         """The ids of the notes and comments that only one version has."""
         self._relinked: dict[str, set[str]] = {}
         self._replaced_rows: set[Element] = set()
+        self._undivided = cache(_undivided)
         self._columns: dict[Element, list[Match]] = {}
         """For each new row of a table whose columns came or went, how its cells are paired."""
 
@@ -115,10 +118,12 @@ class _Comparison:
             if nodes[0] and nodes[1]:
                 self._back.parts[nodes[1].part] = nodes[0].part
             pairs.append((nodes[0] and nodes[0].element, nodes[1] and nodes[1].element))
-        for side in sides:
-            side.names.update(
-                dict.fromkeys(side.package.related(side.package.main, f"{series}s"), f"{series}s")
-            )
+        parts = [side.package.related(side.package.main, f"{series}s") for side in sides]
+        for side, own in zip(sides, parts, strict=True):
+            side.names.update(dict.fromkeys(own, f"{series}s"))
+        for was, part in zip(*parts, strict=False):
+            # As a pair that was compared in detail, so that no note is taken for the one in its place.
+            self._back.elements[self._new.package.xml(part)] = self._old.package.xml(was)
         return pairs
 
     def _pair_notes(self, series: str, olds: list[Node], news: list[Node]) -> list[Match]:
@@ -158,7 +163,7 @@ class _Comparison:
         olds, news = self._old.package.blocks, self._new.package.blocks
         if self._new.purpose == "proof" and len(olds) == len(news):
             # A redline that is right reads the same block for block, so only those with other bytes need a key.
-            numbers = [n for n in range(len(news)) if olds.block(n) != news.block(n)]
+            numbers = [n for n in range(len(news)) if not self._are_alike(olds.block(n), news.block(n))]
             keys = (list(map(side.key, side.blocks(numbers))) for side in (self._old, self._new))
             if not any(map(news.is_long, numbers)) and next(keys) == next(keys):
                 return [Match(n, n) for n in range(len(news))]
@@ -210,9 +215,13 @@ class _Comparison:
         is_redline = self._new.purpose == "redline"
         return word_bookmarks.followed(matches, (self._old, self._new), blocks) if is_redline else matches
 
+    def _are_alike(self, old: bytes, new: bytes) -> bool:
+        """Whether they are equal. A proof also passes over the division of runs, which settling a redline leaves."""
+        return old == new or (self._new.purpose == "proof" and self._undivided(old) == self._undivided(new))
+
     def _is_same(self, old: bytes, new: bytes, part: str) -> bool:
-        """Whether two pieces of markup have the same bytes, and each id in them leads to the same thing."""
-        if old != new or (self._is_relisted and b"numId" in new):
+        """Whether two pieces of markup are alike, and each id in them leads to the same thing."""
+        if not self._are_alike(old, new) or (self._is_relisted and b"numId" in new):
             return False
         if part not in self._relinked:
             was = self._back.parts.get(part) or part
@@ -370,6 +379,12 @@ class _Comparison:
             return False
         is_alike = [old.tag for old in olds] == [new.tag for new in news]
         return is_alike and not (self._new.purpose == "redline" and any(map(is_struck, olds)))
+
+
+def _undivided(markup: bytes) -> bytes:
+    """With one run for neighbours that hold only text, and whose markup is otherwise the same."""
+    plain = markup.replace(b'<w:t xml:space="preserve">', b"<w:t>")
+    return _DIVIDED.sub(lambda runs: runs[1] + runs[2].replace(b"</w:t></w:r>" + runs[1], b""), plain)
 
 
 def _markups(siblings: list[Element]) -> list[bytes]:

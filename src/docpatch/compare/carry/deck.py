@@ -5,6 +5,9 @@ from functools import cached_property
 
 from docpatch.compare.carry import deck_pages
 from docpatch.compare.carry.carrier import Carrier, Place, VersionCopier, beside, holder_of
+from docpatch.compare.carry.deck_comments import Comments
+from docpatch.compare.deck import MEMBERS
+from docpatch.compare.deck_ties import PAGES
 from docpatch.compare.difference import Difference
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
@@ -15,7 +18,6 @@ from docpatch.slides.pages.importer import Importer
 from docpatch.slides.pages.related_parts import Copier
 
 _INSIDE = ("shape", "paragraph", "row", "cell")
-_MEMBERS = (*shapes.TAGS, MC.AlternateContent)
 _FRAMES = (A.xfrm, P.xfrm)
 _LEADING = (P.nvGrpSpPr, P.grpSpPr, A.bodyPr, A.lstStyle, A.tblPr, A.tblGrid)
 _OF_A_PAGE = {"animation": P.timing, "transition": P.transition, "background": P.bg}
@@ -45,6 +47,7 @@ class DeckCarrier(Carrier):
             elif each.old and each.new and each.new.kind not in _INSIDE:
                 self._page(each.aspect, each.old, each.new)
         pages.finish(differences)
+        Comments(self, self._copier, self._ids).carry(differences)
         whole = (
             each.new.element for each in differences if each.new and each.aspect in ("whole", "properties")
         )
@@ -53,11 +56,7 @@ class DeckCarrier(Carrier):
 
     @cached_property
     def _copier(self) -> Copier:
-        pages = (
-            part
-            for kind in ("slide", "layout", "master")
-            for part in deck_pages.deck(self.ours.new).parts(kind)
-        )
+        pages = (part for kind in PAGES for part in deck_pages.deck(self.ours.new).parts(kind))
         return VersionCopier(
             self.edit, self.source, {part: own for part in pages if (own := self.target_part(part))}
         )
@@ -127,7 +126,7 @@ class DeckCarrier(Carrier):
             if element.tag in _FRAMES:
                 return any(holder in roots for holder in list(element.iterancestors())[:2])
             return element.tag in held or (
-                element.tag in _MEMBERS and own.tag == P.grpSp and element.getparent() in roots
+                element.tag in MEMBERS and own.tag == P.grpSp and element.getparent() in roots
             )
 
         self.take(own, new.element, new.part, is_held)
@@ -159,7 +158,7 @@ class DeckCarrier(Carrier):
         if new.element.tag == P.grpSp and original is new.element:
             original = xml.clone(original)  # Its members are added or moved one by one.
             for member in original.findall("*"):
-                if member.tag in _MEMBERS:
+                if member.tag in MEMBERS:
                     xml.remove(member)
         if xml.ancestor(original, MC.AlternateContent) is None:
             [made] = self.copies([original], new.part, self._place(new))

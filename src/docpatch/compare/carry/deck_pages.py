@@ -1,9 +1,9 @@
-"""Carries whole pages of a deck: their coming, going and order, their notes and comments, and sections."""
+"""Carries whole pages of a deck: their coming, going and order, their notes, and sections."""
 
-import uuid
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from docpatch.compare.carry.carrier import Carrier, beside
+from docpatch.compare.deck_ties import PAGES
 from docpatch.compare.difference import Difference
 from docpatch.package import xml
 from docpatch.package.namespaces import P14, P, R
@@ -14,7 +14,6 @@ from docpatch.slides.pages import notes
 from docpatch.slides.pages.related_parts import Copier
 from docpatch.slides.pages.slide_list import SlideList, section_list
 
-_PAGES = ("master", "layout", "slide")
 _LISTS = (P.sldIdLst, P.sldMasterIdLst, P.notesMasterIdLst)
 
 
@@ -32,14 +31,13 @@ class Pages:
 
     def add(self, differences: Sequence[Difference]) -> None:
         """Copy the new pages, so that links to them can be carried."""
-        added = [each.node for each in differences if each.change == "added" and each.kind in _PAGES]
+        added = [each.node for each in differences if each.change == "added" and each.kind in PAGES]
         for page in added:
             self._copier.start(page.part)
-        for page in sorted(added, key=lambda page: _PAGES.index(page.kind)):
+        for page in sorted(added, key=lambda page: PAGES.index(page.kind), reverse=True):
             self._copier.finish(page.part, "notesSlide")
             if page.kind == "slide":
                 self._notes(page.part)
-                self._comments(page.part)
             elif page.kind == "master":
                 self._enlist(self._source.main, self._package.main, P.sldMasterIdLst, page.part)
             elif (master := self._source.related(page.part, "slideMaster")[0]) not in [
@@ -50,19 +48,14 @@ class Pages:
     def finish(self, differences: Sequence[Difference]) -> None:
         self._order(differences)
         self._order_designs(differences)
-        commented = set()
         for each in differences:
-            if each.aspect == "comments" and isinstance(slide := each.new_subject, Element):
-                commented.add(self._source.part_of(slide) or "")
-            elif each.aspect == "whole" and each.kind == "notes":
+            if each.aspect == "whole" and each.kind == "notes":
                 self._notes(str(each.node.detail or each.node.part))
             elif each.aspect == "layout":
                 self._follow(each.node)
             elif each.change == "deck":
                 self._settings()
-        for part in sorted(commented):
-            self._comments(part)
-        for page in (each.node for each in differences if each.change == "removed" and each.kind in _PAGES):
+        for page in (each.node for each in differences if each.change == "removed" and each.kind in PAGES):
             self._remove(page.kind, self._carrier.onto.parts[page.part])
         if any(each.aspect == "section" for each in differences):
             self._sections()
@@ -160,43 +153,6 @@ class Pages:
             self._copier.copies.update(dict.fromkeys(self._source.related(page, "notesMaster"), master))
             self._copier.finish(page)
 
-    def _comments(self, slide: str) -> None:
-        own, source = self._copier.copies[slide], self._source
-        root, links = self._package.xml(own), [e for e in source.relationships(slide) if e.kind == "comments"]
-        self._steps.remove(*(xml.parent_of(mark) for mark in root.iter("{*}commentRel")))
-        self._unrelate(own, "comments")
-        for link in links:
-            self._steps.relate(own, link.type, self._copier.copy(link.target))
-        for mark in source.xml(slide).iter("{*}commentRel"):
-            self._carrier.copies([xml.parent_of(mark)], slide, {"into": self._steps.ensure(root, P.extLst)})
-        ids: dict[str | None, str] = {}
-        for link in source.relationships(source.main) if links else ():
-            if link.kind in ("authors", "commentAuthors") and source.has(link.target):
-                ids |= self._authors(link.type, link.target)
-        for copy in self._package.related(own, "comments") if ids else ():
-            for element in self._package.xml(copy).iterfind(".//*[@authorId]"):
-                if id_ := ids.get(element.get("authorId")):
-                    self._steps.set(element, {"authorId": id_})
-
-    def _authors(self, type_: str, part: str) -> dict[str | None, str]:
-        """Returns the target's ids for those whose own id the other side of a merge has given to somebody else."""
-        package, ids = self._package, dict[str | None, str]()
-        if (own := package.first_related(package.main, type_)) is None:
-            self._steps.relate(package.main, type_, self._copier.copy(part))
-            return ids
-        known = {author.get("id", ""): author for author in xml.children(package.xml(own))}
-        for author in map(xml.clone, xml.children(self._source.xml(part))):
-            id_, name = author.get("id", ""), author.get("name")
-            if self._carrier.theirs and known.get(id_, author).get("name") != name:
-                namesakes = (each for each, entry in known.items() if entry.get("name") == name)
-                ids[id_] = next(namesakes, None) or _another_id(id_, known)
-                author.set("id", id_ := ids[id_])
-            if (same := known.get(id_)) is None:
-                [known[id_]] = self._carrier.copies([author], part, {"into": package.xml(own)})
-            elif author.get("lastIdx") != same.get("lastIdx"):
-                self._steps.set(same, {"lastIdx": author.get("lastIdx")})
-        return ids
-
     def _settings(self) -> None:
         def is_held(element: Element) -> bool:
             return element.tag in _LISTS or element.find(P14.sectionLst) is not None
@@ -225,10 +181,3 @@ class Pages:
             number = max(number, homes.get(part, 0))
             members[number].append(xml.make(P14.sldId, {"id": self._target.identity(part)}))
         self._steps.insert(made, **beside(None, self._steps.ensure(root, P.extLst)))
-
-
-def _another_id(id_: str, taken: Collection[str]) -> str:
-    """A number or a GUID, whichever `id_` is."""
-    if id_.isdecimal():
-        return str(max(int(each) for each in taken if each.isdecimal()) + 1)
-    return f"{{{str(uuid.uuid5(uuid.NAMESPACE_OID, ' '.join(taken))).upper()}}}"

@@ -38,8 +38,7 @@ class VersionImporter(Importer):
             part: own for part in carrier.ours.back.parts if (own := carrier.target_part(part))
         }
         self._listed = {own.get(W.id): own for own in Threads(source.package).comments}
-        paired = carrier.ours.back.elements  # The others would be taken for whichever stands in their place.
-        pairs = ((own, carrier.counterpart(own)) for own in self._listed.values() if own in paired)
+        pairs = ((own, carrier.counterpart(own)) for own in self._listed.values())
         self._comments = {own: other for own, other in pairs if other is not None}
         self._shared = set(self._comments)
         self.superseded: set[str] = set()

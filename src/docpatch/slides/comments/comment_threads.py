@@ -12,6 +12,8 @@ from docpatch.text.paragraph import Span, joined
 AC, P15, P188 = map(Namespace, ["ac", "p15", "p188"])
 INSIDE = (P.text, P188.txBody, P188.replyLst)
 """What holds a comment's text and its replies."""
+IDS = ("id", "authorId", "idx")
+"""The attributes by which a file tells its comments and their authors apart."""
 
 
 def nodes(model: SlidesModel, slide: Node) -> list[Node]:
@@ -54,12 +56,17 @@ def is_resolved(comment: Element) -> bool:
 
 
 def author(model: SlidesModel, node: Node) -> str:
+    entry = author_entry(model, node)
+    return "" if entry is None else entry.get("name", "")
+
+
+def author_entry(model: SlidesModel, node: Node) -> Element | None:
     kind = "authors" if is_modern(node.element) else "commentAuthors"
     package, id_ = model.package, node.element.get("authorId")
     listed = (
         entry for part in package.related(package.main, kind) for entry in xml.children(package.xml(part))
     )
-    return next((entry.get("name", "") for entry in listed if entry.get("id") == id_), "")
+    return next((entry for entry in listed if entry.get("id") == id_), None)
 
 
 def text(model: SlidesModel, node: Node) -> str:

@@ -44,12 +44,12 @@ def add(
     near = (package.related(part, "comments") for part in (slide.part, *model.parts("slide")))
     existing = next((parts[0] for parts in near if parts), None)
     if existing is not None and package.xml(existing).tag == P.cmLst:
-        part = _part(edit, model, slide, modern=False)
+        part = list_part(edit, model, slide, modern=False)
         box = None if shape is None else geometry.box(package, slide.part, shape)
         x, y = (round(max(at, 0) / _EMU_PER_OLD_UNIT) for at in (box.x, box.y)) if box else (_OLD_CORNER,) * 2
         comment = _old(edit, author, xml.make(P.pos, {"x": str(x), "y": str(y)}), None)
     else:
-        part = _part(edit, model, slide, modern=True)
+        part = list_part(edit, model, slide, modern=True)
         comment = _modern(edit, P188.cm, author)
         comment.insert(0, _anchor(model, slide, shape, text))
     edit.steps.add(package.xml(part), comment)
@@ -60,16 +60,27 @@ def reply(edit: Edit, node: Node, author: str) -> Node:
     """An empty reply at the end of a comment's thread."""
     first = comment_threads.thread(node.element)[0]
     if comment_threads.is_modern(first):
-        if (holder := first.find(P188.replyLst)) is None:
-            later = next(first.iterchildren(P188.txBody, P188.extLst), None)
-            holder = edit.steps.insert(xml.make(P188.replyLst), before=later, into=first)
-        comment = _modern(edit, P188.reply, author)
+        holder, comment = reply_list(edit, first), _modern(edit, P188.reply, author)
     else:
         holder, position = xml.parent_of(first), first.find(P.pos)
         place = xml.make(P.pos, {"x": "0", "y": "0"}) if position is None else xml.clone(position)
         comment = _old(edit, author, place, first)
     edit.steps.add(holder, comment)
     return node._replace(element=comment)
+
+
+def reply_list(edit: Edit, first: Element) -> Element:
+    """That of a modern comment, made if it is missing."""
+    if (found := first.find(P188.replyLst)) is not None:
+        return found
+    later = next(first.iterchildren(P188.txBody, P188.extLst), None)
+    return edit.steps.insert(xml.make(P188.replyLst), before=later, into=first)
+
+
+def next_index(edit: Edit, author: Element) -> str:
+    """Counts one more comment of the old kind for an author, and returns its number."""
+    edit.steps.set(author, {"lastIdx": (index := str(_number(author.get("lastIdx")) + 1))})
+    return index
 
 
 def delete(edit: Edit, node: Node) -> None:
@@ -91,7 +102,8 @@ def delete(edit: Edit, node: Node) -> None:
             edit.steps.unrelate(slide, link.id)
 
 
-def _part(edit: Edit, model: SlidesModel, slide: Node, *, modern: bool) -> str:
+def list_part(edit: Edit, model: SlidesModel, slide: Node, *, modern: bool) -> str:
+    """The slide's part for comments of that kind, made if it is missing."""
     package, tag = edit.package, P188.cmLst if modern else P.cmLst
     for part in package.related(slide.part, "comments"):
         if package.xml(part).tag == tag:
@@ -159,8 +171,7 @@ def _old(edit: Edit, author: str, position: Element, first: Element | None) -> E
                 "clrIdx": id_,
             }
             edit.steps.add(authors, entry := xml.make(P.cmAuthor, attributes))
-        index = str(_number(entry.get("lastIdx")) + 1)
-        edit.steps.set(entry, {"lastIdx": index})
+        index = next_index(edit, entry)
     threading = xml.make(P15.threadingInfo, {"timeZoneBias": "0"})
     if first is not None:
         threading.append(xml.make(P15.parentCm, {key: first.get(key, "") for key in ("authorId", "idx")}))
