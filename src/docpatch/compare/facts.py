@@ -81,12 +81,15 @@ class Side:
         """Of an element and all that it holds, but for elements named in `skip`."""
         return () if element is None else tuple(self._lines(element, part, skip, ""))
 
-    def run_facts(self, properties: Element | None, part: str) -> Facts:
-        """Of a Word run's properties, which a document repeats thousands of times and which link to nothing."""
+    def formatting_facts(self, properties: Element | None, part: str, skip: Collection[str] = ()) -> Facts:
+        """Of a Word run's or paragraph's properties, which a document repeats thousands of times.
+
+        They link to nothing but by what is in `skip`, which is the same for all of one name.
+        """
         if properties is None:
             return ()
         if (markup := markup_of(properties)) not in self._formats:
-            self._formats[markup] = self.facts(properties, part)
+            self._formats[markup] = self.facts(properties, part, skip)
         return self._formats[markup]
 
     def style_name(self, id_: str) -> str:

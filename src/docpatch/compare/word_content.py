@@ -59,6 +59,17 @@ def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
     return _KINDS.get(name) or _graphic(element), facts
 
 
+def wrapper_facts(side: Side, part: str, wrapper: Element) -> Facts:
+    """Of a link, a control or the like, without what it holds."""
+    inside = {xml.tag_of(inner) for inner in wrapper} - set(reader.WRAPPER_PROPERTIES)
+    return side.facts(wrapper, part, {*inside, W.id})
+
+
+def character_facts(side: Side, part: str, leaf: Element) -> Facts:
+    """What the text of a symbol or a positioned tab does not say of it."""
+    return side.facts(leaf, part) if leaf.tag in (W.sym, W.ptab) else ()
+
+
 def _graphic(element: Element) -> str:
     for kind, tags in (
         ("chart", [C.chart]),
@@ -79,7 +90,7 @@ class _Builder:
         own = stream.mark.properties
         style = side.style_name(reader.value(own, W.pStyle) or "")
         self.content = Content(
-            (f"pPr/pStyle {style}", *side.facts(own, part, (W.pStyle, W.sectPr, *_REVISIONS)))
+            (f"pPr/pStyle {style}", *side.formatting_facts(own, part, (W.pStyle, W.sectPr, *_REVISIONS)))
         )
         self.content.style = style
         if own is not None and (section := own.find(W.sectPr)) is not None:
@@ -111,15 +122,15 @@ class _Builder:
         if not any(revision.tag in reader.INSERTED for revision in revisions):
             self.content.original += text
         if isinstance(item, Piece):
-            own = self._side.facts(item.element, self._part) if item.element.tag in (W.sym, W.ptab) else ()
-            facts = self._side.run_facts(formatting(item.run), self._part)
+            own = character_facts(self._side, self._part, item.element)
+            facts = self._side.formatting_facts(formatting(item.run), self._part)
             self.content.add(text, in_effect(self._side, facts, text) + own)
 
     def _add_marker(self, item: Marker) -> None:
         kind, facts = marker(self._side, self._part, item.element)
         if facts:
             if kind not in ("comment anchor", "field"):
-                facts += self._side.run_facts(formatting(item.run), self._part)
+                facts += self._side.formatting_facts(formatting(item.run), self._part)
             self.content.mark(kind, facts)
             for revision in self._counted(item.revisions) if kind != "comment anchor" else ():
                 self.content.mark(REVISION, (_by(revision), kind))
@@ -132,8 +143,7 @@ class _Builder:
                 if step == "begin":
                     self.content.mark(kind, ("instruction", f"text {edge.element.get(W.instr, '')}"))
         elif kind and edge.is_opening:
-            inside = {xml.tag_of(inner) for inner in edge.element} - set(reader.WRAPPER_PROPERTIES)
-            self.content.mark(kind, self._side.facts(edge.element, self._part, {*inside, W.id}))
+            self.content.mark(kind, wrapper_facts(self._side, self._part, edge.element))
         elif kind and kind != "ruby":
             self.content.mark(kind)
 

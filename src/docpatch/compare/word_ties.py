@@ -11,16 +11,12 @@ from docpatch.package.namespaces import R, W, local_name
 from docpatch.package.xml import Element
 from docpatch.word.comments import comment_threads
 from docpatch.word.paragraphs import reader
+from docpatch.word.revisions.revision_list import RANGE_ENDS
 
 Tie = tuple[str, str]
 
 ANCHORS = (*comment_threads.MARKERS, W.bookmarkStart, W.bookmarkEnd)
-_EDGES = ("Ins", "Del", "MoveFrom", "MoveTo")
-RANGES = tuple(
-    W(name + end)
-    for name in ("perm", "moveFromRange", "moveToRange", *(f"customXml{own}Range" for own in _EDGES))
-    for end in ("Start", "End")
-)
+RANGES = (W.permStart, W.permEnd, *RANGE_ENDS, *RANGE_ENDS.values())
 NAMING = (*ANCHORS, *reader.NOTE_REFERENCES, *RANGES, W.headerReference, W.footerReference)
 _SHAPE_OF_A_CELL = re.compile(r"gridSpan|[vh]Merge|gridBefore|gridAfter")
 

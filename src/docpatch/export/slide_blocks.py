@@ -91,10 +91,8 @@ class Reader:
                 continue
             bold, italic = (xml.flag(xml.attribute(piece.run, A.rPr, name)) for name in "bi")
             id_ = xml.attribute(piece.run, f"{A.rPr}/{A.hlinkClick}", R.id)
-            links = self._model.package.relationships(span.paragraph.part) if id_ else ()
-            found.append(
-                Words(piece.text, bold, italic, next((own.target for own in links if own.id == id_), None))
-            )
+            link = self._model.package.relationship(span.paragraph.part, id_)
+            found.append(Words(piece.text, bold, italic, link.target if link else None))
         return found
 
 

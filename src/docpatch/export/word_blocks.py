@@ -104,8 +104,7 @@ class Reader:
             run = item.run if isinstance(item, Piece | Marker) else None
             if run is not None and hidden_text.is_hidden(self._model, span.paragraph.element, run):
                 continue
-            if isinstance(item, Piece) and max(span.start, item.start) < min(span.end, item.end):
-                text = item.text[max(span.start - item.start, 0) : span.end - item.start]
+            if isinstance(item, Piece) and (text := item.between(span.start, span.end)):
                 found.append(self._styled(span.paragraph.part, item, text))
             elif isinstance(item, Marker) and span.is_whole and (reference := self._reference(item.element)):
                 found.append(reference)
@@ -142,7 +141,6 @@ class Reader:
             if address := fields.arguments(link.source).get(""):
                 return address
             id_ = None if link.first is None else link.first.get(R.id)
-            return next(
-                (own.target for own in self._model.package.relationships(part) if own.id == id_), None
-            )
+            related = self._model.package.relationship(part, id_)
+            return related.target if related else None
         return None

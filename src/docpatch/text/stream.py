@@ -46,6 +46,10 @@ class Piece(msgspec.Struct, frozen=True):
     def end(self) -> int:
         return self.start + len(self.text)
 
+    def between(self, start: int, end: int) -> str:
+        """Its characters that lie in a range of the stream."""
+        return self.text[max(start - self.start, 0) : max(end - self.start, 0)]
+
 
 class Deleted(msgspec.Struct, frozen=True):
     """Characters whose deletion is tracked. They take no room in the text."""

@@ -24,14 +24,7 @@ _Wanted = Callable[[Element | None, Element | None, str], Element | None]
 
 _WITHIN_A_PARAGRAPH = {"content", "formatting", "anchors"}
 _WORDS = (W.rPr, W.t, W.tab, W.br)
-_RANGE_ANCHORS = (
-    W.bookmarkStart,
-    W.bookmarkEnd,
-    W.commentRangeStart,
-    W.commentRangeEnd,
-    W.permStart,
-    W.permEnd,
-)
+_RANGE_ANCHORS = (*dependents.ANCHORS, W.permStart, W.permEnd)
 _PROPERTY_LISTS = {W.tbl: (W.tblPr, W.tblGrid), W.tr: (W.tblPrEx, W.trPr), W.tc: (W.tcPr,)}
 _CELL_MARKS = {W.ins: W.cellIns, W.del_: W.cellDel}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docpatch.compare import word_content, word_ties
 from docpatch.compare.facts import Facts, Side
 from docpatch.compare.word_side import boxes
-from docpatch.package import fields, xml
+from docpatch.package import fields
 from docpatch.package.namespaces import MC, W
 from docpatch.package.xml import Element
 from docpatch.text import alignment, words
@@ -91,7 +91,9 @@ class Reading:
         self.units = tuple(self._units(0, len(self.leaves)))
 
     def formatting(self, item: Item) -> Facts:
-        facts = self.side.run_facts(None if isinstance(item, Edge) else formatting(item.run), self._part)
+        facts = self.side.formatting_facts(
+            None if isinstance(item, Edge) else formatting(item.run), self._part
+        )
         if isinstance(item, Piece | Deleted):
             return word_content.in_effect(self.side, facts, item.text)
         return facts
@@ -119,13 +121,9 @@ class Reading:
         def state(item: Item) -> Hashable:
             if not isinstance(item, Piece | Deleted):
                 return "marker"
-            tracking = self._tracking(item)
-            is_special = item.element.tag in (W.sym, W.ptab)
-            return (
-                None
-                if tracking is None
-                else (tracking, self.side.facts(item.element, self._part) if is_special else ())
-            )
+            if (tracking := self._tracking(item)) is None:
+                return None
+            return tracking, word_content.character_facts(self.side, self._part, item.element)
 
         own, stretch = next(groupby((item for _, _, item in self.leaves.within(start, stop)), state))
         found = []
@@ -155,8 +153,7 @@ class Reading:
         element = edge.element
         if element.tag in _OPAQUE:
             return Unit(self.side.facts(element, self._part), start, stop + 1)
-        inside = {xml.tag_of(inner) for inner in element} - set(reader.WRAPPER_PROPERTIES)
-        key = str(element.tag), self.side.facts(element, self._part, {*inside, W.id})
+        key = str(element.tag), word_content.wrapper_facts(self.side, self._part, element)
         return Unit(key, start, stop + 1, tuple(self._units(start + 1, stop)), start + 1)
 
     def _field(self, start: int, stop: int) -> Unit | None:

@@ -230,15 +230,10 @@ class DeckView(View):
 
 def _stretch(stream: Stream, start: int, end: int) -> Iterator[Content]:
     for piece in stream.pieces:
-        if max(piece.start, start) < min(piece.end, end):
+        if text := piece.between(start, end):
             own = formatting(piece.run)
             rules = [rule for name, rule in _SWITCHES.items() if own is not None and xml.flag(own.get(name))]
             rules += ["text-decoration:underline"] * (own is not None and own.get("u", "none") != "none")
             if ink := color(xml.attribute(own, f"{A.solidFill}/{A.srgbClr}", "val")):
                 rules.append(f"--hue:{ink}")
-            yield tag(
-                "span",
-                "run",
-                piece.text[max(start - piece.start, 0) : end - piece.start],
-                style=";".join(rules),
-            )
+            yield tag("span", "run", text, style=";".join(rules))

@@ -79,13 +79,9 @@ def picture(package: Package, part: str | None, width: float, height: float) -> 
 def color(value: object) -> str:
     """For CSS; empty unless it is six hex digits or a plain name."""
     text = str(value or "")
-    return (
-        f"#{text}"
-        if re.fullmatch("[0-9A-Fa-f]{6}", text)
-        else text
-        if re.fullmatch("[A-Za-z]{3,12}", text)
-        else ""
-    )
+    if re.fullmatch("[0-9A-Fa-f]{6}", text):
+        return f"#{text}"
+    return text if re.fullmatch("[A-Za-z]{3,12}", text) else ""
 
 
 def _text(text: str) -> str:

@@ -13,6 +13,7 @@ from docpatch.compare.page.markup import Content, changed_words, color, tag
 from docpatch.compare.page.view import View, holder_of
 from docpatch.compare.page.word_text import Painter
 from docpatch.compare.phrases import Phrase
+from docpatch.compare.word_content import text_in
 from docpatch.compare.word_side import boxes, children
 from docpatch.compare.wording import reformatted_words
 from docpatch.package import xml
@@ -291,10 +292,7 @@ class WordView(View):
                 if is_old and other is not None:
                     continue
                 ids = [id_ for inner in comment.iter(W.comment, W.p) for id_, _ in self.cards.meet(inner)]
-                texts = [
-                    None if e is None else "\n".join(map(reader.text_of, e.iter(W.p)))
-                    for e in (other, comment)
-                ]
+                texts = [None if e is None else text_in(e) for e in (other, comment)]
                 self._margin.append(
                     bubble(comment.get(W.author, ""), texts[is_old], texts[not is_old], "".join(ids[:1]))
                 )

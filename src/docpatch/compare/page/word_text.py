@@ -98,8 +98,7 @@ class Painter:
         paragraph, commented = stream.mark.element, self._commented[1]
         first, last = (bisect_left(stream.items, at, key=lambda item: item.start) for at in (start, end + 1))
         for item in stream.items[max(first - 1, 0) : last]:
-            if isinstance(item, Piece) and max(item.start, start) < min(item.end, end):
-                text = item.text[max(start - item.start, 0) : end - item.start]
+            if isinstance(item, Piece) and (text := item.between(start, end)):
                 classes = ["run", *("commented" for own in commented if item.start in own)][:2]
                 classes += ["link"] * any(own.kind == "link" for own in item.enclosures)
                 yield tag("span", " ".join(classes), text, style=self.run_style(paragraph, item.run))

@@ -30,7 +30,7 @@ def hidden(model: WordModel, paragraph: Paragraph) -> list[str]:
 def shown(model: WordModel, span: Span) -> list[tuple[str, Piece]]:
     """The text of a span that is not hidden, piece by piece."""
     return [
-        (piece.text[max(span.start - piece.start, 0) : span.end - piece.start], piece)
+        (piece.between(span.start, span.end), piece)
         for piece in span.paragraph.pieces_in(span.start, span.end)
         if not is_hidden(model, span.paragraph.element, piece.run)
     ]
