@@ -3,6 +3,11 @@ import random
 import pytest
 
 from compare import random_changes
+from docpatch.commands import judge
+from docpatch.compare import abridged
+from docpatch.compare.carry.word import WordCarrier
+from docpatch.compare.changes import Comparison
+from docpatch.package.namespaces import W
 from support import build, corpus, whole_reading
 from support.build import bookmark, control, deleted, field, inserted, p, r, table, text_box, word
 from support.driver import Driver, refused
@@ -141,7 +146,7 @@ def test_a_control_around_a_cell(redline, change):
     assert (redline(old, new).missing, redline(new, old).missing) == ([], [])
 
 
-def test_a_control_that_is_a_pending_move(redline):
+def around_a_pending_move():
     def moved(way, id_):
         by = 'w:author="Counsel" w:date="2025-01-01T00:00:00Z"'
         start, end = (f'<w:customXmlMove{way}Range{edge} w:id="{{}}"' for edge in ("Start", "End"))
@@ -155,7 +160,38 @@ def test_a_control_that_is_a_pending_move(redline):
 
     old = word(p("First"), moved("From", 10), p("Stays"), moved("To", 20), p("End"))
     new = word(p("First"), p("Stays"), p("Added"), control("terms", p("Moved")), p("The end"))
-    assert redline(old, new).missing == []
+    return old, new
+
+
+def test_a_control_that_is_a_pending_move(redline):
+    assert redline(*around_a_pending_move()).missing == []
+
+
+def last_of(parent, tag):
+    return parent.findall(f".//{tag}")[-1]
+
+
+PLACES = {
+    "inside the control": lambda body: {"into": last_of(body, W.sdtContent)},
+    "after it": lambda body: {"after": last_of(body, W.sdt)},
+    "first": lambda body: {"before": body[0]},
+    "before it": lambda body: {"before": last_of(body, W.sdt)},
+}
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("is_pending", [False, True], ids=["plain", "pending move"])
+def test_the_proof_names_a_misplaced_paragraph(load, monkeypatch, tmp_path, place, is_pending):
+    """Just before a plain control is its right place, but there it parts a moved control from its revision."""
+    terms = control("terms", p("Moved"))
+    plain = [word(p("First"), p("Stays"), added, terms, p("End")) for added in ("", p("Added"))]
+    old, new = map(load, around_a_pending_move() if is_pending else plain)
+    monkeypatch.setattr(
+        WordCarrier, "_place", lambda self, _: PLACES[place](self.edit.package.xml("word/document.xml")[-1])
+    )
+    answer = old.document.diff(new.path, redline=(out := tmp_path / "redline.docx"))
+    is_right = whole_reading.first_difference(out.read_bytes(), new.data, accept=True) is None
+    assert (answer["not_expressed"] == 0) == is_right == (place == "before it" and not is_pending)
 
 
 def test_a_comment_that_has_another_place_goes_with_its_words(load, redline):
@@ -432,3 +468,60 @@ def test_changes_here_and_there_in_a_long_table(redline):
         ("delete_row", "Item 6\t10"),
         ("insert_row", "Sofa\t99"),
     ]
+
+
+def clause(*texts):
+    """Each text is a run, and every other one is bold."""
+    return p(*(r(text, "b" * (n % 2)) for n, text in enumerate(texts)))
+
+
+SHARED = [p(f"Clause {n} stays.") for n in range(12)]
+SENTENCE = ["The ", "Supplier ", "shall pay in 30 days to the ", "Custom", "er", " alone."]
+PENDING_GRID = '<w:tblGridChange w:id="7"><w:tblGrid><w:gridCol/><w:gridCol/></w:tblGrid></w:tblGridChange>'
+
+
+def agreement(sentence=SENTENCE, price="10", before=(), after=(), more_rows=()):
+    rows = [[f"Item {n}", price if n == 4 else "10"] for n in range(12)]
+    priced = table(*rows, *more_rows).replace("</w:tblGrid>", f"{PENDING_GRID}</w:tblGrid>")
+    return word(*before, *SHARED[:6], clause(*sentence), priced, *SHARED[6:], *after)
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"sentence": [own.replace("30", "45") for own in SENTENCE]}, [("delete", "30"), ("insert", "45")]),
+        ({"sentence": [*SENTENCE[:4], "s", " alone."]}, [("delete", "Customer"), ("insert", "Customs")]),
+        ({"price": "12"}, [("delete", "10"), ("insert", "12")]),
+        ({"more_rows": [["Sofa", "99"]]}, [("insert_row", "Sofa\t99")]),
+        ({"before": [p("First")], "after": [p("Last")]}, [("insert", "First\n"), ("insert", "\nLast")]),
+    ],
+    ids=["word", "word across runs", "cell", "row", "both ends"],
+)
+def test_what_both_versions_share_is_left_out_and_comes_back(redline, monkeypatch, changes, expected):
+    restored, restore = [], abridged.Abridged.restored
+    monkeypatch.setattr(abridged, "WORTHWHILE_BYTES", 0)
+    monkeypatch.setattr(
+        abridged.Abridged, "restored", lambda *own: restored.append(restore(*own)) or restored[-1]
+    )
+    driver = redline(agreement(), agreement(**changes))
+    assert restored == [driver.data] and driver.missing == []
+    assert [own for own in revisions(driver) if own[0] != "table_format"] == expected
+
+
+def test_a_redline_that_moves_what_was_left_out_is_made_from_the_whole(redline, monkeypatch):
+    monkeypatch.setattr(abridged, "WORTHWHILE_BYTES", 0)
+    moving = [p(f"Annex {n} moves.") for n in range(8)]
+    driver = redline(word(*moving, *SHARED, p("End")), word(*SHARED, *moving, p("End")))
+    moved = "".join(text for kind, text in revisions(driver) if kind == "move_to")
+    assert (moved.count("Annex"), "Clause" in moved, driver.missing) == (8, False, [])
+
+
+@pytest.mark.parametrize(
+    "wrong", [r("Fees are due"), r("Fees are due.", "b"), r("Fees ") + r("are due.", "b")]
+)
+def test_a_proof_passes_over_the_division_of_runs_and_nothing_else(wrong):
+    def differs(runs):
+        with judge.opened(word(p(runs)), word(p(r("Fees") + r(" are ") + r("due.")))) as models:
+            return bool(Comparison(*models, purpose="proof").differences)
+
+    assert (differs(r("Fees are due.")), differs(wrong)) == (False, True)

@@ -1,25 +1,44 @@
-"""Two Word versions without the rows or paragraphs that their long tables and controls share.
+"""Two Word versions without the blocks, rows, cells and runs that have the same bytes in both.
 
-A redline is made and proved on those. Each stretch that is left out leaves one piece with words of its own, which
-hold its place through the proof.
+A redline is made and proved on those. Each stretch that is left out leaves a holder: one small element with words
+of its own, which must come through the redline untouched.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import count, groupby, pairwise
 from typing import NamedTuple
 
-from docpatch.package.blocks import BlockIndex, Stretch
+from docpatch.package.blocks import LONG_BYTES, BlockIndex, Stretch
+from docpatch.package.namespaces import URIS
 from docpatch.package.package import Package
 from docpatch.verify import members
 from docpatch.verify.integrity import hunks, new_faults
 
-_CONTEXT = 3
-_FEWEST = 20
-# What ties a piece to others, or can mean something else in each version.
-_TIES = (rb"id(?<=[:\s]id)[\s=]", b"numId", b"fldChar", b"vMerge", b"sectPr")
-_TEXT = re.compile(rb'<w:t(?: xml:space="preserve")?>')
-_WORDS = b"docpatch stretch %d. "
+WORTHWHILE_BYTES = LONG_BYTES
+_CONTEXT = 2
+"""So many siblings stay beside a place where some have come or gone."""
+# What ties an element to others, or can mean something else in each version.
+_TIES = (rb"id(?<=[:\s]id)[\s=]", b"fldChar", b"nstrText", b"Merge", b"sectPr")
+_PENDING = re.compile(rb"author\s*=|tblGridChange")
+_WORD = re.compile(rb">[^<\w]*\w")
+_ENDS_A_WORD = (b" </w:t></w:r>", b"<w:tab/></w:r>")
+_STARTS_A_WORD = re.compile(rb"<w:r[^>]*>(?:<w:rPr>.*?</w:rPr>)?+(?:<w:t [^>]*> |<w:tab/>)")
+_MARK = b"`docpatchstretch"
+_RUN = b"<w:r><w:t>" + _MARK + b"%d`</w:t></w:r>"
+_PARAGRAPH = b"<w:p>" + _RUN + b"</w:p>"
+_CELL = b"<w:tc>" + _PARAGRAPH + b"</w:tc>"
+_ROW = b'<w:tr><w:tc><w:tcPr><w:gridSpan w:val="%d"/></w:tcPr>%s</w:tc></w:tr>'
+_KINDS = {
+    b"w:p": "blocks",
+    b"w:tbl": "blocks",
+    b"w:tr": "rows",
+    b"w:tc": "cells",
+    b"w:r": "runs",
+    b"w:proofErr": "runs",
+}
 
 
 class _Cut(NamedTuple):
@@ -33,17 +52,15 @@ class _Cut(NamedTuple):
 class Abridged:
     def __init__(self, old: Package, new: Package) -> None:
         self._old, self._new = old, new
-        stretches = _shared(old.blocks, new.blocks) if _is_as_stored(old) and _is_as_stored(new) else ()
-        self._cuts = [cut for number, own in enumerate(stretches) if (cut := _cut(own, number))]
+        is_plain = _is_plain(old) and _is_plain(new)
+        self._cuts = list(_Cutter(old, new).among(old.blocks, new.blocks, 0)) if is_plain else []
 
     def __bool__(self) -> bool:
-        return bool(self._cuts)
+        return sum(cut.end - cut.start for cut in self._cuts) > WORTHWHILE_BYTES
 
     def versions(self) -> tuple[Package, Package]:
-        olds = [(cut.start, cut.end, cut.holder) for cut in self._cuts]
-        news = [
-            (cut.start + cut.stretch.shift, cut.end + cut.stretch.shift, cut.holder) for cut in self._cuts
-        ]
+        olds = (cut[1:] for cut in self._cuts)
+        news = ((start + own.shift, end + own.shift, holder) for own, start, end, holder in self._cuts)
         return Package(_with_replaced(self._old, olds)), Package(_with_replaced(self._new, news))
 
     def restored(self, data: bytes) -> bytes | None:
@@ -55,9 +72,10 @@ class Abridged:
             if (found := body.find(holder, reached)) < 0:
                 return None
             spans.append((found, reached := found + len(holder), old.blocks.data[start:end]))
-            unchanged.append(stretch._replace(shift=found + growth - start))
+            if stretch.pieces is not old.blocks and len(stretch.numbers) > 2:
+                unchanged.append(stretch._replace(shift=found + growth - start))
             growth += end - start - len(holder)
-        if body.count(_WORDS.partition(b"%")[0]) != len(spans):
+        if body.count(_MARK) != len(spans):
             return None
         whole = Package(data := _with_replaced(short, spans))
         whole.blocks_like(old)
@@ -65,45 +83,108 @@ class Abridged:
         return None if new_faults(old, whole, changed, [self._new], unchanged) else data
 
 
-def _is_as_stored(package: Package) -> bool:
-    return not package.is_strict and package.size(package.main) == len(package.blocks.data)
+class _Cutter:
+    def __init__(self, old: Package, new: Package) -> None:
+        self._body, self._numbers = old.blocks, count()
+        lists = [list(map(side.read, side.related(side.main, "numbering"))) for side in (old, new)]
+        ties = _TIES if lists[0] == lists[1] else (*_TIES, b"numId")
+        self._ties = sorted(found.start() for tie in ties for found in re.finditer(tie, old.blocks.data))
+
+    def among(self, old: BlockIndex, new: BlockIndex, columns: int) -> Iterator[_Cut]:
+        """The cuts among two lists of siblings and inside them, in order. `columns` are those of their table."""
+        ends = (range(len(old), len(old)), range(len(new), len(new)))
+        every = [(range(0), range(0)), *hunks.between(old, new), ends]
+        margins = [0 if _names(old, before) == _names(new, after) else _CONTEXT for before, after in every]
+        for ((before, after), margin), ((following, _), end_margin) in pairwise(
+            zip(every, margins, strict=True)
+        ):
+            edited = (filter(old.is_long, before), filter(new.is_long, after)) if margin else (before, after)
+            for i, j in zip(*edited, strict=False):
+                yield from self._inside(old, new, i, j, columns)
+            shared = range(before.stop + margin, following.start - end_margin)
+            yield from self._of_shared(old, new, shared, after.stop - before.stop, columns)
+
+    def _inside(self, old: BlockIndex, new: BlockIndex, i: int, j: int, columns: int) -> Iterator[_Cut]:
+        """A short control stays whole, as its text may be stored elsewhere too."""
+        name = old.name(i)
+        is_opened = name in (b"w:p", b"w:tbl", b"w:tr", b"w:tc") or (
+            name.startswith(b"w:sdt") and old.is_long(i)
+        )
+        if is_opened and name == new.name(j):
+            inner = old.children(i), new.children(j)
+            counts = set(map(_count_columns, inner)) if name == b"w:tbl" else {columns}
+            yield from self.among(*inner, counts.pop()) if len(counts) == 1 else ()
+
+    def _of_shared(
+        self, old: BlockIndex, new: BlockIndex, shared: range, step: int, columns: int
+    ) -> Iterator[_Cut]:
+        """Those siblings are the same in the new version, `step` places further on."""
+
+        def cut(numbers: range, holder: bytes) -> Iterator[_Cut]:
+            start, end, other = old.starts[numbers[0]], old.ends[numbers[-1]], new.starts[numbers[0] + step]
+            if new.data.startswith(memoryview(old.data)[start:end], other):
+                yield _Cut(Stretch(old, numbers, other - start), start, end, holder % next(self._numbers))
+
+        def is_between_words(number: int) -> bool:
+            return _is_between_words(old, number) and _is_between_words(new, number + step)
+
+        for kind, group in groupby(shared, partial(self._kind, old)):
+            own = list(group)
+            if kind == "rows" and columns:
+                yield from cut(range(own[0], own[-1] + 1), _ROW % (columns, _PARAGRAPH))
+            elif kind == "cells":
+                for number in own:
+                    yield from cut(range(number, number + 1), _CELL)
+            elif kind == "blocks" and (edges := [n for n in own if old.name(n) == b"w:p"]):
+                yield from cut(range(edges[0], edges[-1] + 1), _PARAGRAPH)
+            elif kind == "runs":
+                edges = list(filter(is_between_words, [*own, own[-1] + 1]))
+                if edges[1:] and _WORD.search(old.data, old.starts[edges[0]], old.ends[edges[-1] - 1]):
+                    yield from cut(range(edges[0], edges[-1]), _RUN)
+            else:
+                for number in own:
+                    # A block of the body that is the same in both is parsed only if there is something to settle.
+                    if old is not self._body or _PENDING.search(old.block(number)):
+                        yield from self._inside(old, new, number, number + step, columns)
+
+    def _kind(self, siblings: BlockIndex, number: int) -> str | None:
+        """None for what cannot be left out."""
+        start, end = siblings.starts[number], siblings.ends[number]
+        kind = _KINDS.get(siblings.name(number))
+        is_wide = kind == "cells" and siblings.data.find(b"gridSpan", start, end) >= 0
+        return None if is_wide or bisect_left(self._ties, start) < bisect_left(self._ties, end) else kind
 
 
-def _shared(old: BlockIndex, new: BlockIndex) -> Iterator[Stretch]:
-    for before, after in hunks.between(old, new):
-        long = list(filter(old.is_long, before)), list(filter(new.is_long, after))
-        for i, j in zip(*long, strict=False):
-            if (olds := old.pieces(i)) and (news := new.pieces(j)):
-                yield from _shared_pieces(olds, news)
+def _is_plain(package: Package) -> bool:
+    """Whether the body is stored as it is indexed, and the holders' markup means in it what it should."""
+    index, bound = package.blocks, f'xmlns:w="{URIS["w"]}"'.encode()
+    is_as_stored = not package.is_strict and package.size(package.main) == len(index.data)
+    is_bound = bound in index.head and index.data.count(b"xmlns:w=") == index.data.count(bound)
+    return is_as_stored and is_bound and not index.has_opaque
 
 
-def _shared_pieces(old: BlockIndex, new: BlockIndex) -> Iterator[Stretch]:
-    """Runs of siblings with the same bytes in both, but for a few at each end."""
-    breaks = {number for tie in _TIES for number in old.numbers_matching(tie)}
-    ends = (range(len(old), len(old)), range(len(new), len(new)))
-    for (before, after), (following, _) in pairwise([(range(0), range(0)), *hunks.between(old, new), ends]):
-        apart = [n for n in range(before.stop, following.start) if n in breaks or old.lead(n).strip()]
-        for first, last in pairwise([before.stop - 1, *apart, following.start]):
-            if len(numbers := range(first + 1 + _CONTEXT, last - _CONTEXT)) >= _FEWEST:
-                start, end = old.starts[numbers[0]], old.ends[numbers[-1]]
-                other = new.starts[numbers[0] + after.stop - before.stop]
-                if new.data.startswith(memoryview(old.data)[start:end], other):
-                    yield Stretch(old, numbers, other - start)
+def _names(siblings: BlockIndex, numbers: range) -> list[bytes]:
+    return list(map(siblings.name, numbers))
 
 
-def _cut(stretch: Stretch, number: int) -> _Cut | None:
-    pieces, numbers, _ = stretch
-    start, end = pieces.starts[numbers[0]], pieces.ends[numbers[-1]]
-    if (text := _TEXT.search(pieces.data, start, end)) is None:
-        return None
-    own = next(n for n in numbers if pieces.ends[n] > text.end())
-    head, tail = pieces.data[pieces.starts[own] : text.end()], pieces.data[text.end() : pieces.ends[own]]
-    return _Cut(stretch, start, end, head + _WORDS % number + tail)
+def _count_columns(of_table: BlockIndex) -> int:
+    grids = (of_table.block(n) for n in range(min(len(of_table), 4)) if of_table.name(n) == b"w:tblGrid")
+    return next(grids, b"").partition(b"tblGridChange")[0].count(b"<w:gridCol")
 
 
-def _with_replaced(package: Package, spans: Sequence[tuple[int, int, bytes]]) -> bytes:
+def _is_between_words(of_paragraph: BlockIndex, number: int) -> bool:
+    """Whether no word runs on into this child, since a word is tracked whole."""
+    if number in (0, len(of_paragraph)) or of_paragraph.name(number - 1) == b"w:pPr":
+        return True
+    data, start, end = of_paragraph.data, of_paragraph.starts[number], of_paragraph.ends[number]
+    return data.endswith(_ENDS_A_WORD, 0, of_paragraph.ends[number - 1]) or bool(
+        _STARTS_A_WORD.match(data, start, end)
+    )
+
+
+def _with_replaced(package: Package, spans: Iterable[tuple[int, int, bytes]]) -> bytes:
     """The file, with other bytes for some spans of its main part."""
-    data, parts, reached = package.blocks.data, [], 0
+    data, parts, reached = package.read(package.main), [], 0
     for start, end, new in spans:
         parts += [data[reached:start], new]
         reached = end

@@ -22,6 +22,7 @@ from docpatch.word.importer.content import Importer
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import page_parts, sections
 from docpatch.word.revisions import resolver, revision_scope
+from docpatch.word.revisions.revision_list import CONTROL_RANGES, RANGE_ENDS
 
 
 class Redline(NamedTuple):
@@ -34,13 +35,14 @@ def between(old: Model | None, new: Model, author: str, allowed_risks: Collectio
     if not isinstance(old, WordModel) or not isinstance(new, WordModel):
         message = "A redline needs two versions of a Word document; PowerPoint has no tracked changes."
         raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    if abridged := Abridged(old.package, new.package):
-        # Addresses in the shortened versions are of no use to a reader, so whatever has to be said takes the whole.
-        with suppress(DocpatchError):
+    with suppress(DocpatchError):
+        if abridged := Abridged(old.package, new.package):
             before, after = map(WordFormat, abridged.versions())
             made = _proved(before, after, author, allowed_risks)
-            if not made.not_expressed and (data := abridged.restored(made.data)):
-                return Redline(data, [])
+            # Addresses and values from the shortened versions are of no use to a reader, so naming one takes the whole.
+            is_told = all(row["kind"] == "part" and row["change"] != "data" for row in made.not_expressed)
+            if is_told and (data := abridged.restored(made.data)):
+                return made._replace(data=data)
     return _proved(old, new, author, allowed_risks)
 
 
@@ -77,12 +79,35 @@ def _tracked(
         data = run.carried(comparison, changes, author=author, allowed_risks=allowed_risks)
         made = WordFormat(Package(data))
         made.package.blocks_like(base.package)
+        if (parted := _parted(made)) and parted - _parted(base.model):
+            raise DocpatchError(
+                "VERIFICATION_FAILED", "A paragraph parts a tracked control from its revision."
+            )
         states[:] = [_settled(made, how) for how in ("accept", "reject")]
         return data
 
     # A change that fails verification, as made or as settled, is left out, so the proof names it.
     data, _ = run.all_that_verify(comparison.groups, attempt)
     return data, states[0], states[1]
+
+
+def _parted(model: Model) -> set[tuple[str, str | None]]:
+    """The ranges that track a control's edge, but hold a paragraph too.
+
+    Settling passes over such a paragraph, so no comparison shows it, while other programs lose sight of the control.
+    """
+    assert isinstance(model, WordModel)
+    ends, found = [RANGE_ENDS[start] for start in CONTROL_RANGES], set[tuple[str, str | None]]()
+    for story in (story for story in model.stories() if story.find(*CONTROL_RANGES, *ends)):
+        open_ids: set[str | None] = set()
+        for own in story.find(*CONTROL_RANGES, *ends, W.p):
+            if own.tag in CONTROL_RANGES:
+                open_ids.add(own.get(W.id))
+            elif own.tag in ends:
+                open_ids.discard(own.get(W.id))
+            else:
+                found.update((story.part, id_) for id_ in open_ids)
+    return found
 
 
 def _unreached_comments(proof: Comparison, wanted: Model) -> set[Element]:

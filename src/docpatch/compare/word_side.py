@@ -12,7 +12,6 @@ from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in
 from docpatch.compare.matching import Key
 from docpatch.compare.word_content import text_in
 from docpatch.package import relationships, xml
-from docpatch.package.blocks import START_TAG
 from docpatch.package.namespaces import W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
@@ -65,8 +64,7 @@ class WordSide(Side):
     def body_keys(self) -> list[Key]:
         index, keys = self.package.blocks, []
         for number, texts in enumerate(Skim.of(self.package.body).texts):
-            tag = START_TAG.match(index.data, index.starts[number])
-            name = tag[1].rpartition(b":")[2].decode() if tag else ""
+            name = index.name(number).rpartition(b":")[2].decode()
             text = "\n".join(texts)
             shows = () if text or name != "p" else self.links(self.package.main, ids_in(index.block(number)))
             keys.append(Key(_BLOCKS.get(name, name), text, shows))

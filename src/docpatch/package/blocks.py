@@ -14,6 +14,7 @@ from docpatch.package.archive import damaged
 _ATTRIBUTES = rb"""(?:[^>"']++|"[^"]*+"|'[^']*+')*+>"""
 _NOT_ELEMENTS = rb"<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>"
 START_TAG = re.compile(rb"<([^\s/>!?]++)" + _ATTRIBUTES)
+_NAME = re.compile(rb"[^\s/>]+")
 _BETWEEN = re.compile(rb"(?:[^<]++|" + _NOT_ELEMENTS + rb")*+", re.DOTALL)
 
 LONG_BYTES = 50_000
@@ -116,6 +117,19 @@ class BlockIndex:
 
     def block(self, index: int) -> bytes:
         return self.data[self.starts[index] : self.ends[index]]
+
+    def name(self, index: int) -> bytes:
+        """A block's name as it is written, with its prefix."""
+        tag = _NAME.match(self.data, self.starts[index] + 1)
+        return tag[0] if tag else b""
+
+    def children(self, index: int) -> "BlockIndex":
+        """The spans of a block's child elements, as if they were blocks."""
+        inner, tag = self._like(self.data, [], []), START_TAG.match(self.data, self.starts[index])
+        assert tag is not None
+        inner.first_byte = tag.end()
+        inner._scan_blocks(tag.end(), self.ends[index])
+        return inner
 
     def lead(self, index: int) -> bytes:
         """The white space or comments that stand before a block."""
