@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from docpatch import DocpatchError
-from support.build import ap, bookmark, deck, field, p, r, word
+from support.build import ap, bookmark, control, deck, field, p, r, word
 from support.driver import refused
 from support.marks import LINKS, NOTES, link, note, shown
 from support.paragraphs import CLOSES, COMMENTS, LEGAL, OPENS
@@ -223,3 +223,26 @@ def test_new_words_are_never_hidden_by_their_neighbours(load):
         {"op": "insert_paragraph_after", "target": "p1", "text": "New"}, whole("Fee about 100", "p2")
     )
     assert shown(driver) == "A ?very long remark?\nNew\nFee about 100"
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_a_control_stays_when_a_comment_starts_in_it_and_ends_after_it(load, track):
+    driver = load(document(p(r("See "), control("x", r("some ") + OPENS + r("text")), CLOSES, r("."))))
+    driver.apply({"op": "replace_content_control_text", "target": "cc:x", "text": "One two"}, track=track)
+    assert driver.texts("p1") == ["See One two."]
+    assert len(driver.xpath("//w:sdt")) == 1
+    assert not driver.xpath("//w:sdt//w:commentRangeEnd | //w:customXmlDelRangeStart")
+
+
+def test_a_later_operation_finds_a_control_that_marked_text_has_moved(load):
+    driver = load(
+        document(
+            p(control("x", r("Rent")), r(" is in the "), link("list"), r(" or "), link("deed", to="other"))
+        )
+    )
+    moved = "The <a2>list</a2> or <a3>deed</a3> has <cc1>Rent</cc1>"
+    driver.apply(
+        {"op": "replace_paragraph_text", "target": "p1", "marked": moved},
+        {"op": "replace_content_control_text", "target": "cc1", "text": "Fees"},
+    )
+    assert driver.texts("p1") == ["The list or deed has Fees"]

@@ -5,8 +5,9 @@ changes around them. Only those that pass one another move.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from docpatch.errors import DocpatchError
 from docpatch.protocol.claims import FormatRange, Origin
@@ -86,7 +87,20 @@ def _with_bounds(atoms: Sequence[Atom], old: Sequence[Item]) -> list[Item]:
     for number, (mark, (start, end)) in enumerate(extents):
         placed.append(((start, 1, -end, order.get((mark, True), len(old) + number)), Bound(mark, True)))
         placed.append(((end, 0, -start, order.get((mark, False), -number)), Bound(mark, False)))
-    return [item for _, item in sorted(placed, key=lambda pair: pair[0])]
+    items = (item for _, item in sorted(placed, key=lambda pair: pair[0]))
+    groups = groupby(items, lambda item: isinstance(item, Bound))
+    return [
+        item for are_bounds, own in groups for item in (_as_before(list(own), order) if are_bounds else own)
+    ]
+
+
+def _as_before(bounds: list[Item], order: Mapping[Any, int]) -> list[Item]:
+    """A range need not nest with a link or control, so old bounds go in their old order if the wrappers still nest."""
+    if any(bound[:2] not in order for bound in bounds):
+        return bounds
+    old = sorted(bounds, key=lambda bound: order[bound[:2]])
+    wrappers = ([own for own in marks_of(side) if own.kind in WRAPPERS] for side in (old, bounds))
+    return old if next(wrappers) == next(wrappers) else bounds
 
 
 def _key(item: Item) -> tuple[Mark, bool] | None:

@@ -252,6 +252,8 @@ class WordMarkup(Markup):
                 made = [xml.clone(own) for own in (mark.copy[:-1] if item.is_opening else mark.copy[-1:])]
             elif item.is_opening:
                 holders[-1].append(shell := xml.clone(mark.copy[0]))
+                if mark.first is not None and shell.tag == W.sdt:
+                    edit.replaced.append((mark.first, shell))
                 tracked += [shell] if len(holders) == 1 else []
                 holders.append(order.ensure(shell, W.sdtContent) if shell.tag == W.sdt else shell)
                 continue
