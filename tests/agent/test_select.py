@@ -186,4 +186,38 @@ def test_upper_case_reaches_the_result_of_a_field(load, track):
     driver = load(build.word(build.p("Due by ", build.field("DATE", "1 March"), " at noon")))
     receipt = driver.apply({"op": "format_text", "target": "p1", "case": "upper"}, track=track)
     assert (driver.texts("p1"), receipt["warnings"]) == (["DUE BY 1 March AT NOON"], [])
-    assert "".join(driver.xpath("//w:r[w:rPr/w:caps]/w:t/text()")) == "March"
+    assert "".join(driver.xpath("//w:r[w:rPr/w:caps]/w:t/text()")) == "1 March"
+    driver.apply({"op": "format_text", "target": "p1", "case": "title"}, track=track)
+    assert driver.texts("p1") == ["Due by 1 March at Noon"]
+    assert not driver.xpath("//w:r[w:rPr/w:caps[not(@w:val)]]/w:t")
+
+
+@pytest.mark.parametrize("track", [False, True])
+@pytest.mark.parametrize("is_simple", [False, True])
+@pytest.mark.parametrize(
+    ("case", "old", "new", "switches"),
+    [
+        ("lower", "Late Fees", "late fees", r"\* Lower"),
+        ("sentence", "late Fees", "Late fees", r"\* Lower \* FirstCap"),
+        ("title", "terms of sale", "Terms Of Sale", r"\* Lower \* Caps"),
+        ("full_width", "12", "１２", r"\* DBCHAR"),
+    ],
+)
+def test_a_field_keeps_its_new_case_when_it_is_updated(load, case, old, new, switches, is_simple, track):
+    simple = f'<w:fldSimple w:instr="REF Fees">{r(old)}</w:fldSimple>'
+    driver = load(
+        word(p(build.bookmark("Fees", r(old))), p(simple if is_simple else build.field("REF Fees", old)))
+    )
+    driver.apply({"op": "format_text", "target": "p2", "case": case}, {"op": "refresh_fields"}, track=track)
+    assert [(row["code"], row["result"]) for row in driver.rows("fields")] == [(f"REF Fees {switches}", new)]
+    if track:
+        driver.apply({"op": "reject_revisions"})
+        assert [(row["code"], row["result"]) for row in driver.rows("fields")] == [("REF Fees", old)]
+
+
+def test_a_citation_takes_no_switch(load):
+    driver = load(word(p("As Shown ", build.field("CITATION Smi20", "(Smith 2020)"))))
+    with refused("UNSUPPORTED_OPERATION", "CITATION Smi20"):
+        driver.apply({"op": "format_text", "target": "p1", "case": "lower"})
+    driver.apply({"op": "format_text", "target": "p1", "case": "sentence"})
+    assert driver.texts() == ["As shown (Smith 2020)"]

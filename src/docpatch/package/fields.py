@@ -17,11 +17,14 @@ _TOKEN = (
     r'|"((?:\\.|[^"\\])*)"?|[“”„]((?:\\.|[^"“”\\])*)["“”]?'  # An argument in straight or curly quotes.
     r'|((?:\\\\|[^\s"\\])+)'  # A bare word.
 )
+_DIGITS = "0123456789", "０１２３４５６７８９"
 _CASES: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
     "lower": str.lower,
     "caps": lambda text: re.sub(r"\w[\w'\u2019]*", lambda word: word[0].capitalize(), text),
     "firstcap": lambda text: text[:1].upper() + text[1:],
+    "dbchar": lambda text: text.translate(str.maketrans(*_DIGITS)) if text.isdecimal() else text,
+    "sbchar": lambda text: text.translate(str.maketrans(*_DIGITS[::-1])) if text.isdecimal() else text,
 }
 
 
@@ -77,9 +80,7 @@ class Field:
 
     def cased(self, text: str) -> str:
         """The text in the letter case that the switches ask for."""
-        for word in self.formats:
-            text = _CASES.get(word.lower(), str)(text)
-        return text
+        return cased(text, self.formats)
 
 
 class FieldParser:
@@ -147,6 +148,13 @@ def read_fields(elements: Iterable[Element]) -> list[Field]:
     for element in elements:
         parser.read(element)
     return parser.fields
+
+
+def cased(text: str, formats: Iterable[str]) -> str:
+    """The text as the words of `\\*` switches, such as "Lower", change its case or width, one after another."""
+    for word in formats:
+        text = _CASES.get(word.lower(), str)(text)
+    return text
 
 
 def name_of(instruction: str) -> str:

@@ -16,6 +16,7 @@ from docpatch.protocol.model import Model, Node
 from docpatch.protocol.operation import Operation
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span
+from docpatch.text.stream import Enclosure
 
 if TYPE_CHECKING:
     from docpatch.text.catalogue import Catalogue
@@ -239,6 +240,10 @@ class FormatModel(Model):
     @abstractmethod
     def remove_fields(self, edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
         """Returns whether there were any."""
+
+    def switch_field_case(self, edit: Edit, result: Span, field: Enclosure, wanted: Sequence[str]) -> bool:
+        """Have a field show one of these spellings of its result from now on. Returns whether it can."""
+        return False
 
     def show_properties(self, edit: Edit, changed: list[Element]) -> None:
         """Update the places where the document shows these properties of its own."""

@@ -16,6 +16,7 @@ from docpatch.protocol.shifts import Shift
 from docpatch.text.model import NodeKind
 from docpatch.text.needle import Needle
 from docpatch.text.paragraph import Paragraph, Span, joined
+from docpatch.text.stream import Enclosure
 from docpatch.word import addresses, anchors, node_lists
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
@@ -285,6 +286,11 @@ class WordFormat(WordModel):
         from docpatch.word.fields import field_writer
 
         return field_writer.remove(edit, spans, keep_text=keep_text)
+
+    def switch_field_case(self, edit: Edit, result: Span, field: Enclosure, wanted: Sequence[str]) -> bool:
+        from docpatch.word.fields import case_switches
+
+        return case_switches.add(edit, result, field, wanted)
 
     def show_properties(self, edit: Edit, changed: list[Element]) -> None:
         from docpatch.word.fields import shown_properties

@@ -65,3 +65,9 @@ def expand(edit: Edit, simple: Element) -> list[Element]:
     edit.steps.insert(end, after=simple)
     edit.steps.remove(*data)
     return [*opening, *edit.steps.unwrap(simple), end]
+
+
+def in_long_form(edit: Edit, field: Field) -> Field:
+    """The field, expanded if it is a `w:fldSimple`."""
+    is_simple = field.begin is not None and field.begin.tag == W.fldSimple
+    return fields_in(expand(edit, field.begin))[0] if field.begin is not None and is_simple else field

@@ -70,9 +70,8 @@ class Refresh:
             except DocpatchError as error:
                 self._edit.warn(f"Pages could not be laid out: {error.message}")
         for part, field in fields:
-            self._write(
-                part, field, _page(model, places[field], numbers[field]) if field in numbers else None
-            )
+            page = _page(model, places[field], numbers[field]) if field in numbers else None
+            self._write(part, field, page and field.cased(page))
         holders = (inline_holder(field.begin) for field in numbers if field.begin is not None)
         covered = {holder for holder in holders if holder is not None}
         if covered and covered >= {own for own in model.state.laid_out if self._edit.package.part_of(own)}:

@@ -60,7 +60,7 @@ def of(
             }.get(field.name, values.document_property)  # fmt: skip
             text = work_out(story.part, field, switches)
             if field.name != "SEQ" or "\\h" not in switches:
-                yield story.part, field, text
+                yield story.part, field, text and field.cased(text)
 
 
 def bookmarks(model: WordModel) -> dict[str, Node]:
@@ -118,7 +118,7 @@ class _Values:
             return None
         paragraph = model.body.paragraph(index)
         if not switches.keys() & {"\\s", *_NUMBER_SWITCHES}:
-            return field.cased(shown_text(model, Span.whole(model.paragraph(part, paragraph))))
+            return shown_text(model, Span.whole(model.paragraph(part, paragraph)))
         if (item := self._items.get(paragraph)) is None:
             return None
         number = (item.label if "\\n" in switches else item.full).rstrip(".")
@@ -134,7 +134,7 @@ class _Values:
         if not spans or switches.keys() & {"\\p", "\\t", "\\d", "\\f", "\\#", "\\@"}:
             return None
         if not switches.keys() & _NUMBER_SWITCHES:
-            return field.cased(shown_text(self._model, spans[0])) if len(spans) == 1 else None
+            return shown_text(self._model, spans[0]) if len(spans) == 1 else None
         if (item := self._items.get(spans[0].paragraph.element)) is None:
             return None
         # A relative number leaves out what the reader already knows, so one that was short stays short.
@@ -158,12 +158,12 @@ class _Values:
             holder = package.first_related(relationships.ROOT, kind)
             for own in () if holder is None else xml.children(package.xml(holder)):
                 if local_name(xml.tag_of(own)) == _PROPERTIES.get(name):
-                    return field.cased(own.text or "")
+                    return own.text or ""
                 is_named = field.name == "DOCPROPERTY" and own.get("name", "").casefold() == name and len(own)
                 if is_named and not switches.keys() & {"\\#", "\\@"}:
                     type_, text = local_name(xml.tag_of(own[0])), own[0].text or ""
                     as_shown = {"bool": "Y" if text in ("1", "true") else "N", "filetime": None}
-                    return as_shown.get(type_, field.cased(text))
+                    return as_shown.get(type_, text)
         return None
 
     def _last_heading(self, level: int | None, here: int) -> int:
@@ -206,7 +206,7 @@ class _Values:
                 for name in (W.numFmt, W.numStart, W.numRestart)
             )
             live = (own for own in body.find(tag) if xml.ancestor(own, *reader.REMOVED) is None)
-            counted = (own for own in live if own.get(W.customMarkFollows, "0") in ("0", "false", "off"))
+            counted = (own for own in live if not xml.flag(own.get(W.customMarkFollows)))
             for number, own in enumerate(
                 counted if restart in (None, "continuous") else (), numbering.parse_int(start, 1)
             ):

@@ -112,8 +112,8 @@ def fields_of(story: Story) -> list[Field]:
 
 def unlink_fields(edit: Edit, model: WordModel, doomed: list[Field]) -> None:
     """Delete the markers and code of fields, and leave their results."""
-    leaves = {leaf: None for field in doomed for leaf in _in_long_form(edit, field).leaves}
-    runs = [_own_run(edit, leaf) for leaf in leaves]
+    leaves = {leaf: None for field in doomed for leaf in field_codes.in_long_form(edit, field).leaves}
+    runs = [extents.own_run(edit, leaf) for leaf in leaves]
     paragraphs = dict.fromkeys(p for run in runs if (p := inline_holder(run)) is not None)
     story, wanted = model.story_of(runs[0]), set(runs)
     in_order = [run for p in sorted(paragraphs, key=story.index) for run in p.iter(W.r) if run in wanted]
@@ -121,10 +121,10 @@ def unlink_fields(edit: Edit, model: WordModel, doomed: list[Field]) -> None:
 
 
 def delete(edit: Edit, model: WordModel, field: Field) -> None:
-    field = _in_long_form(edit, field)
+    field = field_codes.in_long_form(edit, field)
     assert field.begin is not None and field.end is not None
     first, last = _paragraph_of(field.begin), _paragraph_of(field.end)
-    begin, end = _own_run(edit, field.begin), _own_run(edit, field.end)
+    begin, end = extents.own_run(edit, field.begin), extents.own_run(edit, field.end)
     edit.rewritten.update((first, last))
     if first is last:
         block_deletion.delete(edit, model, list(extents.stretch(first, begin, end)))
@@ -142,19 +142,8 @@ def replace(edit: Edit, model: WordModel, field: Field, new: list[Element], text
     """Put runs that read as `text` in the place of a field in its long form. It is never tracked."""
     assert field.begin is not None
     if new:
-        edit.steps.insert(new, before=_own_run(edit, field.begin), text=text)
+        edit.steps.insert(new, before=extents.own_run(edit, field.begin), text=text)
     delete(edit, model, field)
-
-
-def _in_long_form(edit: Edit, field: Field) -> Field:
-    if field.begin is None or field.begin.tag != W.fldSimple:
-        return field
-    return field_codes.fields_in(field_codes.expand(edit, field.begin))[0]
-
-
-def _own_run(edit: Edit, leaf: Element) -> Element:
-    with edit.steps.divide(_paragraph_of(leaf)):
-        return extents.own_run(edit, leaf)
 
 
 def _paragraph_of(leaf: Element) -> Element:
