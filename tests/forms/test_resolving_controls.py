@@ -7,6 +7,7 @@ import pytest
 from forms.files import STORE, bound, date, order_form, put, stored, with_store
 from support import build
 from support.build import control, deleted, inserted, p, r
+from support.driver import refused
 
 REJECT, ACCEPT = {"op": "reject_revisions"}, {"op": "accept_revisions"}
 
@@ -40,7 +41,7 @@ def test_a_date_a_choice_and_a_checkbox_store_their_values(load, resolving):
         ("yyyy-MM-dd HH:mm", "de-DE", "", "2026-03-05T12:30", "2026-03-05T12:30:00"),
         ("d/M/yyyy", "th-TH", '<w:calendar w:val="thai"/>', "2026-03-05", "2026-03-05T00:00:00"),
         ("", "en-GB", "", "2026-03-05", "2026-03-05T00:00:00"),
-        ("MMMM yyyy", "en-GB", "", "2026-03-05", "2026-03-01T00:00:00"),
+        ("MMMM yyyy", "en-GB", "", "2026-03-05", "2026-03-05T00:00:00"),
         ("d/M/yyyy", "en-GB", '<w:storeMappedDataAs w:val="date"/>', "2026-03-05", "2026-03-05"),
         ("d/M/yyyy", "en-GB", '<w:storeMappedDataAs w:val="text"/>', "2026-03-05", "5/3/2026"),
     ],
@@ -74,6 +75,38 @@ def test_a_twin_that_shows_only_the_year_does_not_blur_the_date(load, step):
     driver.apply(put("day", "2027-11-30"), track=True)
     driver.apply(REJECT)
     assert stored(driver, "start") == ["2026-03-05T00:00:00"]
+
+
+@pytest.mark.parametrize("resolving", [REJECT, ACCEPT], ids=["reject", "accept"])
+@pytest.mark.parametrize(
+    ("old", "changes"),
+    [
+        ("2026-03-05", ["2027-11-30"]),
+        ("2026-03-05", ["2026-03-20"]),
+        ("2026-03-01", ["2026-04-20", "2026-03-09"]),
+        ("2026-03-05", [""]),
+    ],
+)
+def test_a_date_keeps_the_day_that_no_control_shows(load, old, changes, resolving):
+    driver = load(with_store(p(date("year", "yyyy")), p(date("month", "MMMM yyyy"))))
+    driver.apply(put("month", old))
+    for new in changes:
+        driver.apply(put("month", new), track=True)
+        assert (stored(driver, "start")[0] or "")[:10] == driver.rows("controls")[1]["value"] == new
+    driver.apply(resolving)
+    wanted = old if resolving is REJECT else new
+    assert (stored(driver, "start")[0] or "")[:10] == driver.rows("controls")[1]["value"] == wanted
+
+
+def test_a_date_keeps_its_day_when_its_changes_are_rejected_one_by_one(load):
+    driver = load(with_store(p(date("d", "MMMM yyyy"))))
+    driver.apply(put("d", "2026-03-05"))
+    driver.apply(put("d", "2027-11-30"), track={"author": "Ann"})
+    with refused("UNSUPPORTED_OPERATION", "Ann has a pending change of that date"):
+        driver.apply(put("d", "2028-01-02"), track={"author": "Bob"})
+    for _ in driver.rows("revisions"):
+        driver.apply(REJECT | {"target": "rev1"})
+    assert (driver.texts(), stored(driver, "start")) == (["March 2026"], ["2026-03-05T00:00:00"])
 
 
 def test_a_restored_prompt_is_no_value(load):

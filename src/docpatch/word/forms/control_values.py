@@ -12,7 +12,7 @@ from docpatch.protocol.model import Node
 from docpatch.text.content import RunFormat, paragraphs
 from docpatch.text.folding import fold
 from docpatch.text.paragraph import Span
-from docpatch.word.forms import bindings, control_text, controls
+from docpatch.word.forms import bindings, control_text, controls, tracked_dates
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
 
@@ -32,16 +32,18 @@ _TRUTHS = {
 
 def put(edit: Edit, model: WordModel, node: Node, value: Value) -> None:
     """Controls bound to the same place follow, each in its own format."""
-    stored = _show(edit, model, node, value)
     if (store := bindings.store_of(edit.package, node.element)) is None:
+        _show(edit, model, node, value)
         return
-    with edit.steps.supporting():
-        bindings.write(edit, store, stored)
-        for other in bindings.bound_to(model, store):
-            if other.element is not node.element:
-                edit.changing(other)
-                is_alike = controls.type_of(other.element) == controls.type_of(node.element)
-                _show(edit, model, other, value if is_alike else stored)
+    with tracked_dates.changing(edit, model, node, store):
+        stored = _show(edit, model, node, value)
+        with edit.steps.supporting():
+            bindings.write(edit, store, stored)
+            for other in bindings.bound_to(model, store):
+                if other.element is not node.element:
+                    edit.changing(other)
+                    is_alike = controls.type_of(other.element) == controls.type_of(node.element)
+                    _show(edit, model, other, value if is_alike else stored)
 
 
 def clear(edit: Edit, model: WordModel, node: Node) -> None:

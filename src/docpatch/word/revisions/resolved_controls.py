@@ -9,7 +9,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.drawings import images
-from docpatch.word.forms import bindings, controls, repeating_sections
+from docpatch.word.forms import bindings, controls, repeating_sections, tracked_dates
 from docpatch.word.model import WordModel, word_state
 from docpatch.word.paragraphs import reader
 from docpatch.word.revisions.revision_list import CONTROL_RANGES
@@ -30,8 +30,9 @@ class Controls:
         intact = {c for c in around if c in whole and next(c.iter(*reader.INSERTED), None) is None}
         self._shown = {node: self._shown_by(node) for node in nodes if node.element not in intact}
         self._numbers = {n: repeating_sections.numbers(n.element, controls.items(n.element)) for n in nodes}
+        self._dates = {n: held for n in nodes if (held := tracked_dates.former(model.package, n.element))}
 
-    def follow(self, edit: Edit) -> None:
+    def follow(self, edit: Edit, *, accept: bool) -> None:
         touched = (
             element for touch in edit.steps.of_operation for element in touch.lineage if element.tag == W.sdt
         )
@@ -46,6 +47,9 @@ class Controls:
                     value = self._restore(edit, node.element, shown, store.value if store else "")
                     if store:
                         bindings.write(edit, store, value)
+            for node, held in self._dates.items():
+                if edit.is_there(node) and bindings.store_of(edit.package, node.element):
+                    tracked_dates.settle(edit, self._model, node, held, accept=accept)
 
     def _shown_by(self, node: Node) -> str:
         """Its text; of a picture control, the part that holds the picture."""

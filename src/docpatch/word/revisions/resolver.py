@@ -54,7 +54,7 @@ def resolve(edit: Edit, model: WordModel, marks: Sequence[Element], *, accept: b
             _tidy(edit, holder)
         resolved_paragraphs.join_up(edit, model, ending, unwrapped, accept=accept)
         tables.mend(edit)
-        controls.follow(edit)
+        controls.follow(edit, accept=accept)
     return has_added
 
 

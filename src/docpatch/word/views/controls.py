@@ -7,7 +7,7 @@ from docpatch.package.namespaces import W
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.word import anchors
-from docpatch.word.forms import bindings, controls, form_fields
+from docpatch.word.forms import bindings, controls, form_fields, tracked_dates
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
 from docpatch.word.scope import within
@@ -30,7 +30,10 @@ def _control(model: WordModel, node: Node) -> Row:
         "bound": bindings.is_bound(model.package, control),
         "locked": "ontent" in lock,
     }
-    date = (xml.attribute(own, ".", W.fullDate) or "").removesuffix("Z").removesuffix("T00:00:00")
+    store = (
+        bindings.store_of(model.package, control) if tracked_dates.former(model.package, control) else None
+    )
+    date = store.value if store else xml.attribute(own, ".", W.fullDate) or ""
     holds_controls = next(control.iterdescendants(W.sdt), None) is not None
     return {
         "at": node,
@@ -39,7 +42,9 @@ def _control(model: WordModel, node: Node) -> Row:
         "text": None if holds_controls and type_ != "rich_text" else model.text(node),
         "title": reader.value(control, W.sdtPr, W.alias),
         "state": " ".join(state for state, holds in states.items() if holds),
-        "value": controls.is_checked(control) if type_ == "checkbox" else date,
+        "value": controls.is_checked(control)
+        if type_ == "checkbox"
+        else date.removesuffix("Z").removesuffix("T00:00:00"),
         "choices": list(controls.choices(control)),
         "date_format": reader.value(own, W.dateFormat),
         "xpath": xml.attribute(binding, ".", W.xpath),
