@@ -23,6 +23,18 @@ def tag_of(control: Element) -> str:
     return reader.value(control, W.sdtPr, W.tag) or ""
 
 
+def title_of(control: Element) -> str:
+    return reader.value(control, W.sdtPr, W.alias) or ""
+
+
+def is_content_locked(control: Element) -> bool:
+    return reader.value(control, W.sdtPr, W.lock) in ("contentLocked", "sdtContentLocked")
+
+
+def is_undeletable(control: Element) -> bool:
+    return reader.value(control, W.sdtPr, W.lock) in ("sdtLocked", "sdtContentLocked")
+
+
 def controls_in(model: WordModel, holder: Node) -> list[Node]:
     inner = {control for node in holder.each for control in node.element.iterdescendants(W.sdt)}
     return [node for node in model.counted("control") if node.element in inner]
@@ -34,7 +46,7 @@ def controls_named(model: WordModel, name: str, inside: Node | None = None) -> l
         return model.controls_by_tag[name]
     controls = model.counted("control") if inside is None else controls_in(model, inside)
     found = [node for node in controls if tag_of(node.element) == name]
-    found = found or [node for node in controls if reader.value(node.element, W.sdtPr, W.alias) == name]
+    found = found or [node for node in controls if title_of(node.element) == name]
     if not found and inside is None:
         fields = model.counted("form_field")
         found = [node for node in fields if reader.value(node.element, W.ffData, W.name) == name]

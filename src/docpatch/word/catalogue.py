@@ -25,7 +25,6 @@ from docpatch.word.table import grid
 _SERIES = {"picture": "image", "chart": "chart", "control": "control", "comment": "comment"}
 _CONTAINERS = {W.tbl: "table", W.tr: "row", W.tc: "cell", W.sdt: "control", W.p: "paragraph"}
 _STORY_ROLES = {W.hdr: "header", W.ftr: "footer", W.footnotes: "note", W.endnotes: "note"}
-_DEFAULT_SIZE = 10
 
 
 class WordCatalogue(Catalogue):
@@ -98,7 +97,11 @@ class WordCatalogue(Catalogue):
         found = {name: own.value for name, own in effective.run_values(layers, self._theme).items()}
         stored = inheritance.nearest(layers, W.color)
         digits = stored.properties.get(W.val, "auto") if stored else "auto"
-        return {"size": _DEFAULT_SIZE, "color": "auto", "rgb": digits.replace("auto", "000000")} | found
+        return {
+            "size": inheritance.UNSTATED_POINTS,
+            "color": "auto",
+            "rgb": digits.replace("auto", "000000"),
+        } | found
 
     def textless(self, paragraph: Paragraph) -> list[Element]:
         if paragraph.element.tag != W.p:

@@ -21,6 +21,7 @@ from docpatch.word import addresses, anchors, node_lists
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
+from docpatch.word.stories import story_markup
 
 if TYPE_CHECKING:
     from docpatch.tables.table import BaseTable
@@ -377,11 +378,7 @@ class WordFormat(WordModel):
                 for own in paragraphs
             ):
                 return False
-        package, kinds = self.package, ("header", "footer", "footnotes", "endnotes")
-        stories = (
-            package.blocks.data,
-            *(package.markup(p) for kind in kinds for p in package.related(package.main, kind)),
-        )
+        stories = story_markup(self.package)
         made = (own for step in edit.steps.log for own in (step.element, *step.new) if own.tag == W.p)
         return any(b"fldChar" in data or b"fldSimple" in data for data in stories) or any(
             next(own.iter(W.fldChar), None) is not None for own in made

@@ -9,13 +9,13 @@ from docpatch.package.namespaces import MC, URIS, W14, WP, V, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
+from docpatch.word.stories import story_markup
 
 REVISIONS = (
     W.ins, W.del_, W.moveFrom, W.moveTo, W.rPrChange, W.pPrChange, W.numberingChange, W.sectPrChange,
     W.tblPrChange, W.tblPrExChange, W.tblGridChange, W.trPrChange, W.tcPrChange, W.cellIns, W.cellDel, W.cellMerge,
 )  # fmt: skip
 
-_HOLDERS = ("header", "footer", "footnotes", "endnotes", "comments", "styles", "numbering")
 _VML = (V.shape, V.rect, V.roundrect, V.oval, V.line, V.group)
 _LARGEST = 0x7FFFFFFF
 
@@ -129,10 +129,5 @@ class Ids:
         return {id_.decode().upper() for id_ in self._found(rb"""paraId\s*=\s*["'](\w+)""")}
 
     def _found(self, pattern: bytes) -> list[bytes]:
-        package = self._package
-        parts = [part for kind in _HOLDERS for part in package.related(package.main, kind)]
-        return [
-            id_
-            for data in (package.blocks.data, *map(package.markup, parts))
-            for id_ in re.findall(pattern, data)
-        ]
+        holders = story_markup(self._package, "comments", "styles", "numbering")
+        return [id_ for data in holders for id_ in re.findall(pattern, data)]

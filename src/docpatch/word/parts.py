@@ -2,7 +2,6 @@
 
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
-from docpatch.package.package import Package
 from docpatch.protocol.claims import NewPart
 from docpatch.protocol.edit import Edit
 
@@ -35,10 +34,3 @@ def ensure_notes(edit: Edit, kind: str) -> str:
             order.drop(properties, W(kind))
             properties.extend(xml.make(W(kind), {W.id: id_}) for id_ in ("-1", "0"))
     return part
-
-
-def story_markup(package: Package) -> list[bytes]:
-    """The bytes of the body, headers, footers and notes, in which things can be counted without parsing."""
-    kinds = ("header", "footer", "footnotes", "endnotes")
-    parts = (part for kind in kinds for part in package.related(package.main, kind))
-    return [package.blocks.data, *map(package.markup, parts)]

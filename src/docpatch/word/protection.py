@@ -11,6 +11,7 @@ from docpatch.protocol.step_log import Step
 from docpatch.word import anchors
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
+from docpatch.word.stories import story_markup
 
 _PENDING = (b"ins", b"del", b"moveFrom", b"moveTo", b"PrChange", b"cellIns", b"cellDel", b"cellMerge")
 _ALLOWS = {
@@ -40,15 +41,8 @@ def is_tracking(model: WordModel) -> bool:
     settings, package = model.settings, model.package
     if settings is not None and reader.is_on(settings.find(W.trackRevisions)):
         return True
-    parts = [
-        p
-        for kind in ("header", "footer", "footnotes", "endnotes")
-        for p in package.related(package.main, kind)
-    ]
     # Every revision names its author, and little else in a story does.
-    holders = [
-        data for data in (package.blocks.data, *map(package.markup, parts)) if re.search(rb"author\s*=", data)
-    ]
+    holders = [data for data in story_markup(package) if re.search(rb"author\s*=", data)]
     pending = rb"[<:A-Za-z](?:%s)\s[^<>]*author\s*=" % b"|".join(_PENDING)
     return any(re.search(pending, data) for data in holders) or restriction(model) == "trackedChanges"
 
@@ -112,19 +106,15 @@ def _require_unlocked(edit: Edit, step: Step) -> None:
     if step.element.tag == W.sdt and step.kind in ("rewrite", "properties"):
         inside.append(step.element)
     for control in [*inside, *(control for hunk in step.hunks for control in hunk.controls)]:
-        if _lock(control) in ("contentLocked", "sdtContentLocked"):
+        if anchors.is_content_locked(control):
             edit.require_allowed("protection", f"The content of the control {_named(control)} is locked.")
     if step.kind in ("remove", "unwrap"):
         for control in step.element.iter(W.sdt):
-            if _lock(control) in ("sdtLocked", "sdtContentLocked"):
+            if anchors.is_undeletable(control):
                 edit.require_allowed(
                     "protection", f"The control {_named(control)} is locked against deletion."
                 )
 
 
-def _lock(control: Element) -> str | None:
-    return reader.value(control, W.sdtPr, W.lock)
-
-
 def _named(control: Element) -> str:
-    return f'"{anchors.tag_of(control) or reader.value(control, W.sdtPr, W.alias) or "without a tag"}"'
+    return f'"{anchors.tag_of(control) or anchors.title_of(control) or "without a tag"}"'

@@ -264,3 +264,14 @@ def neighbour(package: Package, block: Element, *, after: bool) -> Element | Non
             return sibling
         sibling = sibling.getnext() if after else sibling.getprevious()
     return None
+
+
+def story_parts(package: Package, *more: str) -> list[str]:
+    """The headers, footers and notes, and then the parts of `more` kinds, such as "comments"."""
+    kinds = ("header", "footer", "footnotes", "endnotes", *more)
+    return [part for kind in kinds for part in package.related(package.main, kind)]
+
+
+def story_markup(package: Package, *more: str) -> list[bytes]:
+    """The bytes of the body and of `story_parts` as opened, in which things can be found without parsing."""
+    return [package.blocks.data, *map(package.markup, story_parts(package, *more))]

@@ -17,12 +17,13 @@ from docpatch.compose.templates.values import Shown, loose
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
 from docpatch.package.package import Package
+from docpatch.word.formatting.number_formats import counted
 from docpatch.word.forms import dates
 
 _PIECES = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|(?i:AM/PM|General|E[-+]0+|y+|m+|d+|h+|s+)|.')
 _SYSTEM_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
 """Excel shows these as the reader's system does, which a file cannot know."""
-_NUMERALS = {"1": ("〇一二三四五六七八九", "亿万千百十"), "2": ("零壹贰叁肆伍陆柒捌玖", "亿万仟佰拾")}
+_NUMERALS = {"1": ("〇一二三四五六七八九", "十百千万亿"), "2": ("零壹贰叁肆伍陆柒捌玖", "拾佰仟万亿")}
 _SEARCHED_ROWS = 20
 UNCALCULATED = "#NOT CALCULATED"
 
@@ -108,19 +109,12 @@ def _in_numerals(text: str, code: str, *, is_date: bool) -> str:
         return text
     digits, units = _NUMERALS[found[1]]
 
-    def counted(number: int) -> str:
-        for size, unit in zip((10**8, 10**4, 1000, 100, 10), units, strict=True):
-            if number >= size:
-                high, low = divmod(number, size)
-                gap = digits[0] * (0 < low < size // 10)
-                return counted(high) + unit + gap + (counted(low) if low else "")
-        return digits[number]
-
     def written(number: re.Match[str]) -> str:
         is_counted = len(number[0]) < 4 if is_date else "general" in code.lower()
         if not is_counted or text[: number.start()].endswith("."):  # A year, or decimals.
             return "".join(digits[int(digit)] for digit in number[0])
-        return counted(int(number[0])).replace("一十", "十") if is_date else counted(int(number[0]))
+        words = counted(int(number[0]), digits, units)
+        return words.replace("一十", "十") if is_date else words
 
     return re.sub("[0-9]+", written, text)
 

@@ -14,7 +14,7 @@ from docpatch.text.rewriter import rewrite
 from docpatch.word.comments import comment_threads
 from docpatch.word.comments.comment_threads import Threads, beside
 from docpatch.word.model import WordModel, word_state
-from docpatch.word.paragraphs import node_text
+from docpatch.word.paragraphs import dependents, node_text
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph
 from docpatch.word.parts import ensure_part
 from docpatch.word.revisions import tracking
@@ -83,7 +83,7 @@ def thread(edit: Edit, comment: Element, first: Element | None, *, is_resolved: 
 def delete(edit: Edit, model: WordModel, doomed: Iterable[Element]) -> None:
     """Delete comments, with the replies to them and whichever of their markers are left."""
     for element in comment_threads.remains(model.package, {comment.get(W.id) for comment in doomed}):
-        edit.steps.remove(_with_holders(element) if element.tag in comment_threads.MARKERS else element)
+        dependents.take_out(edit, element)
 
 
 def keep_threads(edit: Edit) -> None:
@@ -142,15 +142,6 @@ def _set_key(edit: Edit, paragraph: Element, key: str) -> None:
 def _marker_run(edit: Edit, model: WordModel, marker: Element) -> Element:
     style = xml.make(W.rStyle, {W.val: model.style_id(edit, "annotation reference", "character")})
     return xml.make(W.r, None, xml.make(W.rPr, None, style), marker)
-
-
-def _with_holders(marker: Element) -> Element:
-    """The marker, or the run or revision around it if that holds nothing else."""
-    while (parent := xml.parent_of(marker)).tag in (W.r, *tracking.MARKS) and all(
-        child is marker or child.tag == W.rPr for child in parent
-    ):
-        marker = parent
-    return marker
 
 
 def _roots(edit: Edit, kind: str) -> list[Element]:

@@ -78,7 +78,7 @@ def words_of(model: WordModel, part: str, element: Element) -> str:
         from docpatch.drawing.reader import text_of
 
         return "\n".join(filter(None, map(text_of, paragraphs)))
-    return "".join(t.text or "" for t in element.iter(M.t, W.t) if xml.ancestor(t, *reader.REMOVED) is None)
+    return "".join(t.text or "" for t in element.iter(M.t, W.t) if not reader.is_removed(t))
 
 
 def texts_aside(model: WordModel) -> Iterator[tuple[Node, str]]:

@@ -12,7 +12,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.drawings import images
 from docpatch.word.formatting import inheritance
 from docpatch.word.model import word_model, word_state
-from docpatch.word.paragraphs import extents, node_text
+from docpatch.word.paragraphs import extents, node_text, reader
 from docpatch.word.revisions import tracked_blocks, tracking
 
 _IDS = ("@id", "@w:id", "@w14:paraId", "@ShapeID", "@w:shapeid")
@@ -40,7 +40,7 @@ def new_paragraph(edit: Edit, anchor: Node, *, after: bool) -> Element:
 
 
 def insert(edit: Edit, paragraph: Element, drawing: Element, *, at_end: bool) -> None:
-    position = len(paragraph) if at_end else int(paragraph.find(W.pPr) is not None)
+    position = len(paragraph) if at_end else reader.content_start(paragraph)
     with edit.steps.inline(paragraph, xml.tag_of(drawing)):
         paragraph[position:position] = tracking.as_inserted(edit, [xml.make(W.r, None, drawing)])
 
@@ -87,10 +87,7 @@ def revise(edit: Edit, leaf: Element) -> None:
     if edit.author is None or tracking.is_own_insertion(edit, xml.parent_of(xml.parent_of(leaf))):
         return
     if next(leaf.iter(*_ANCHORS), None) is not None:
-        message = (
-            'Word cannot track a change to a group with bookmarks or controls. Send it with "track":false.'
-        )
-        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+        tracking.require_direct(edit, "a change to a group with bookmarks or controls")
     run = extents.own_run(edit, leaf)
     revised = xml.make(W.r, None, *map(tracking.recordable, run.findall(W.rPr)))
     with edit.steps.inline(next(run.iterancestors(W.p))):

@@ -39,7 +39,7 @@ def text_of(leaf: Element) -> str:
 def word_art(node: Node) -> list[Element]:
     """What holds the words of each watermark or WordArt in a node."""
     found = (own for member in node.each for own in reader.own(member.element, V.textpath))
-    return [own for own in found if own.get("string") and xml.ancestor(own, *reader.REMOVED) is None]
+    return [own for own in found if own.get("string") and not reader.is_removed(own)]
 
 
 def reword(edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:

@@ -32,7 +32,7 @@ def label_bookmark(edit: Edit, model: WordModel, place: Node) -> Element:
         candidates = [holder]
     for candidate in candidates:
         if candidate.tag == W.p and (span := label_of(model, place.part, candidate)):
-            return destinations.hidden_bookmark_on(edit, model, span)
+            return destinations.hidden_bookmarks(edit, model, [span], "_Ref")[0]
     raise DocpatchError(
         "INVALID_REQUEST", f"{model.path(place)} has no numbered caption. insert_caption adds one."
     )

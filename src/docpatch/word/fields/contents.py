@@ -85,7 +85,8 @@ def paragraphs(
     """The whole field, not yet in place. Its page numbers are "?" until they are refreshed."""
     switches = arguments(instruction)
     width_twips = text_area.size_emu(model, beside)[0] // EMU_PER_TWIP
-    starts = hidden_bookmarks(edit, model, model.body.part, [entry.paragraph for entry in wanted], "_Toc")
+    headings = [Span.whole(model.paragraph(model.body.part, entry.paragraph)) for entry in wanted]
+    starts = hidden_bookmarks(edit, model, headings, "_Toc")
     made = [
         _entry(edit, model, entry, start.get(W.name, ""), switches, width_twips)
         for entry, start in zip(wanted, starts, strict=True)
@@ -94,7 +95,7 @@ def paragraphs(
         made = [xml.make(W.p, None, *tracking.as_inserted(edit, [runs.make_run(_NO_ENTRIES)]))]
     *opening, end = field_codes.make_field(instruction, [])
     model.state.made_contents.add(opening[0][-1])
-    position = int(made[0].find(W.pPr) is not None)
+    position = reader.content_start(made[0])
     made[0][position:position] = tracking.as_inserted(edit, opening)
     made[-1].extend(tracking.as_inserted(edit, [end]))
     return made

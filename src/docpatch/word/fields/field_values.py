@@ -205,7 +205,7 @@ class _Values:
                 next(filter(None, (reader.value(own, W(f"{kind}Pr"), name) for own in holders)), None)
                 for name in (W.numFmt, W.numStart, W.numRestart)
             )
-            live = (own for own in body.find(tag) if xml.ancestor(own, *reader.REMOVED) is None)
+            live = (own for own in body.find(tag) if not reader.is_removed(own))
             counted = (own for own in live if not xml.flag(own.get(W.customMarkFollows)))
             for number, own in enumerate(
                 counted if restart in (None, "continuous") else (), numbering.parse_int(start, 1)

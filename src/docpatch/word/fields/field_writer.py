@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 
 from docpatch.errors import DocpatchError
-from docpatch.package import xml
 from docpatch.package.fields import LEAVES, Field, quoted, read_fields
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
@@ -107,7 +106,7 @@ def remove(edit: Edit, spans: Sequence[Span], *, keep_text: bool) -> bool:
 def fields_of(story: Story) -> list[Field]:
     """A story's fields, but for those whose deletion is tracked."""
     found = read_fields(story.find(*LEAVES, W.fldSimple))
-    return [f for f in found if f.begin is not None and xml.ancestor(f.begin, *reader.REMOVED) is None]
+    return [f for f in found if f.begin is not None and not reader.is_removed(f.begin)]
 
 
 def unlink_fields(edit: Edit, model: WordModel, doomed: list[Field]) -> None:

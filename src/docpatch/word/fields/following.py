@@ -12,7 +12,7 @@ from docpatch.protocol.model import Node
 from docpatch.text.links import links_in
 from docpatch.text.paragraph import PlacedHunk, Span
 from docpatch.text.words import difference
-from docpatch.word import protection
+from docpatch.word import anchors, protection
 from docpatch.word.fields import contents, field_values, links, saved_pages
 from docpatch.word.fields.contents import Entry
 from docpatch.word.fields.field_refresh import Refresh
@@ -189,8 +189,7 @@ class _Following:
 
     def _may_change(self, part: str, paragraphs: list[Element]) -> bool:
         """If not, the place is named."""
-        locks = (reader.value(own, W.sdtPr, W.lock) for own in paragraphs[0].iterancestors(W.sdt))
-        is_locked = any(lock in ("contentLocked", "sdtContentLocked") for lock in locks)
+        is_locked = any(map(anchors.is_content_locked, paragraphs[0].iterancestors(W.sdt)))
         if not (self._is_protected or is_locked) and all(map(self._edit.reaches, paragraphs)):
             return True
         self._left.append(Node("paragraph", part, paragraphs[0]))

@@ -70,9 +70,7 @@ def link_object(edit: Edit, picture: Node, destination: Destination | None) -> b
         raise DocpatchError(
             "UNSUPPORTED_OPERATION", "That picture is in an old form (VML) that takes no link here."
         )
-    if edit.author is not None:
-        message = 'Word cannot track a picture\'s link. Send it in a patch with "track":false.'
-        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+    tracking.require_direct(edit, "a picture's link")
     holders = [properties, *picture.element.iter("{*}cNvPr")]
     had_link = any(holder.find(A.hlinkClick) is not None for holder in holders)
     for holder in holders:
@@ -139,7 +137,7 @@ def _retype(edit: Edit, paragraph: WordParagraph, wrapper: Element) -> None:
     runs = [
         run
         for run in reader.own(wrapper, W.r)
-        if xml.ancestor(run, *reader.REMOVED) is None and xml.parent_of(run).tag not in (W.rt, W.rubyBase)
+        if not reader.is_removed(run) and xml.parent_of(run).tag not in (W.rt, W.rubyBase)
     ]
     copies = [xml.clone(run) for run in runs]
     references = (*reader.NOTE_REFERENCES, W.commentReference)

@@ -10,6 +10,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
 from docpatch.word.model import WordModel
+from docpatch.word.stories import story_parts
 
 if TYPE_CHECKING:
     from docpatch.drawing.colors import Color
@@ -74,8 +75,7 @@ def shade_of(model: WordModel, element: Element, names: Attributes = _OF_TEXT) -
 
 def follow_theme(edit: Edit, model: WordModel) -> None:
     """Renew the digits that are stored beside theme colours, for programs that know no themes."""
-    package, kinds = edit.package, ("styles", "numbering", "header", "footer", "footnotes", "endnotes")
-    parts = (part for kind in kinds for part in package.related(package.main, kind))
+    package, parts = edit.package, story_parts(edit.package, "styles", "numbering")
     found = [element for part in parts for element in package.xml(part).iter(*COLORED)]
     found += package.body.find(*COLORED) if re.search(b"theme(Color|Fill)", package.blocks.data) else []
     shades: dict[object, str | None] = {}

@@ -208,4 +208,4 @@ def _field_codes(paragraph: Paragraph, start: int, end: int) -> list[Element]:
         for leaf in leaves[leaves.index(field.first) : leaves.index(field.last) + 1]
     }
     runs = dict.fromkeys(xml.parent_of(leaf) for leaf in leaves if leaf in codes)
-    return [run for run in runs if not reader.run_text(run) and xml.ancestor(run, *reader.REMOVED) is None]
+    return [run for run in runs if not reader.run_text(run) and not reader.is_removed(run)]

@@ -6,12 +6,21 @@ from typing import NamedTuple
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
+from docpatch.protocol.units import EMU_PER_POINT, measure_emu
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs.reader import is_on, value
+from docpatch.word.table import style_options
 
 DIRECT = "direct"
 
-_LOOK_BITS = {"firstRow": 0x20, "lastRow": 0x40, "firstColumn": 0x80, "lastColumn": 0x100}
+UNSTATED_POINTS = 10
+"""The size of text for which nothing states one."""
+_EDGES = {
+    "header_row": "firstRow",
+    "total_row": "lastRow",
+    "first_column": "firstCol",
+    "last_column": "lastCol",
+}
 
 
 class Layer(NamedTuple):
@@ -41,8 +50,9 @@ def of_run(model: WordModel, paragraph: Element, run: Element) -> list[Layer]:
     return _layers(model, holders, W.rPr)
 
 
-def of_style(model: WordModel, style: Element, tag: str) -> list[Layer]:
-    return _layers(model, list(_chain(model, style.get(W.styleId))), tag)
+def of_style(model: WordModel, style: Element | None, tag: str) -> list[Layer]:
+    """Without a style, only the document's defaults."""
+    return _layers(model, list(_chain(model, None if style is None else style.get(W.styleId))), tag)
 
 
 def nearest(layers: list[Layer], tag: str, *attributes: str) -> Layer | None:
@@ -52,6 +62,12 @@ def nearest(layers: list[Layer], tag: str, *attributes: str) -> Layer | None:
         if found is not None and (not attributes or any(name in found.attrib for name in attributes)):
             return Layer(found, source)
     return None
+
+
+def size_points(layers: list[Layer]) -> float:
+    size = nearest(layers, W.sz, W.val)
+    emu = measure_emu(size.properties.get(W.val), EMU_PER_POINT / 2) if size else None
+    return emu / EMU_PER_POINT if emu else UNSTATED_POINTS
 
 
 def language(model: WordModel, paragraph: Element, run: Element) -> str:
@@ -85,7 +101,7 @@ def _of_table(model: WordModel, paragraph: Element) -> Iterator[tuple[Element, s
     if cell is None or table is None:
         return
     styles = list(_chain(model, value(table, W.tblPr, W.tblStyle)))
-    for edge in _edges(table, cell):
+    for edge in _edges(table, cell) if styles else ():
         for style, name in styles:
             yield from ((part, name) for part in style.iterchildren(W.tblStylePr) if part.get(W.type) == edge)
     yield from styles
@@ -93,13 +109,10 @@ def _of_table(model: WordModel, paragraph: Element) -> Iterator[tuple[Element, s
 
 def _edges(table: Element, cell: Element) -> Iterator[str]:
     """The conditional formats of its table's style that reach a cell. Bands are left out: they shade cells."""
-    options, row = table.find(f"{W.tblPr}/{W.tblLook}"), xml.ancestor(cell, W.tr)
-    if options is None or row is None:
-        return
-    digits = options.get(W.val, "")
-    bits = int(digits, 16) if digits and not digits.strip("0123456789abcdefABCDEF") else 0
-    for name, bit in _LOOK_BITS.items():
+    options, row = style_options.read(table), xml.ancestor(cell, W.tr)
+    for option, name in _EDGES.items():
         element = row if name.endswith("Row") else cell
-        beyond = next(element.itersiblings(str(element.tag), preceding=name.startswith("first")), None)
-        if beyond is None and (xml.flag(options.get(W(name))) or bits & bit):
-            yield name.removesuffix("umn")
+        if options[option] and element is not None:
+            beyond = element.itersiblings(str(element.tag), preceding=name.startswith("first"))
+            if next(beyond, None) is None:
+                yield name

@@ -10,7 +10,7 @@ class ListIndex:
     def __init__(self, numbering: Element) -> None:
         self.lists: dict[str, Element] = {}
         self.definitions: dict[str | None, Element] = {}
-        self._highest = {W.num: 0, W.abstractNum: 0}
+        self._highest = {W.num: 0, W.abstractNum: 0, W.numPicBullet: -1}
         self.enter(numbering)
 
     def enter(self, children: Iterable[Element]) -> None:
@@ -19,11 +19,13 @@ class ListIndex:
                 self.lists[id_ := child.get(W.numId, "")] = child
             elif child.tag == W.abstractNum:
                 self.definitions[id_ := child.get(W.abstractNumId, "")] = child
+            elif child.tag == W.numPicBullet:
+                id_ = child.get(W.numPicBulletId, "")
             else:
                 continue
             if id_.isascii() and id_.isdecimal() and len(id_) < 10:
                 self._highest[child.tag] = max(self._highest[child.tag], int(id_))
 
     def next_id(self, tag: str) -> str:
-        """For a `w:num` or a `w:abstractNum`."""
+        """For a `w:num`, a `w:abstractNum` or a `w:numPicBullet`."""
         return str(self._highest[tag] + 1)

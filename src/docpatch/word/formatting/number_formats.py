@@ -1,9 +1,9 @@
 """Writes a number as a list label, page number or sequence field shows it (ECMA-376, 17.18.59)."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
@@ -147,22 +147,23 @@ def _ordinal(number: int, language: str) -> str:
     return str(number) + suffixes.get(language.partition("-")[0], ".")
 
 
-def _counted(
-    number: int, digits: Sequence[str], units: Sequence[str], *, zeros: bool = True, ones: bool = True
-) -> str:
-    """By place value, as in 一百〇五. `ones` says whether a 1 is written before its unit."""
-    signs = ""
-    for place, digit in reversed(list(enumerate(map(int, reversed(str(number)))))):
-        if digit:
-            is_silent = digit == 1 and 0 < place < 4 and not ones
-            signs += ("" if is_silent else digits[digit]) + ("", *units)[place]
-        elif zeros and not signs.endswith(digits[0]):
-            signs += digits[0]
-    return signs.rstrip(digits[0])
+def counted(number: int, digits: str, units: str, *, zeros: bool = True, ones: bool = True) -> str:
+    """By place value, as in 一百〇五. `units` are the signs for 10, 100, 1,000, 10,000 and perhaps 100,000,000.
+
+    `zeros` says whether a gap is written, and `ones` whether a 1 is written before the first three units.
+    """
+    write = partial(counted, digits=digits, units=units, zeros=zeros, ones=ones)
+    for size, unit in reversed(list(zip((10, 100, 1000, 10**4, 10**8), units, strict=False))):
+        if number >= size:
+            high, low = divmod(number, size)
+            head = "" if high == 1 and size < 10**4 and not ones else write(high)
+            gap = digits[0] if zeros and 0 < low < size // 10 else ""
+            return head + unit + gap + (write(low) if low else "")
+    return digits[number]
 
 
 def _chinese(number: int) -> str:
-    return _counted(number, _CHINESE, "十百千万", ones=number >= 20)
+    return counted(number, _CHINESE, "十百千万", ones=number >= 20)
 
 
 def _korean(number: int) -> str:
@@ -187,11 +188,11 @@ _SPELLINGS: dict[str, Callable[[int], str]] = {
         ("chineseCounting", "chineseCountingThousand", "taiwaneseCounting", "taiwaneseCountingThousand"),
         _chinese,
     ),
-    "japaneseCounting": lambda number: _counted(number, _CHINESE, "十百千万", zeros=False, ones=False),
-    "koreanCounting": lambda number: _counted(
+    "japaneseCounting": lambda number: counted(number, _CHINESE, "十百千万", zeros=False, ones=False),
+    "koreanCounting": lambda number: counted(
         number, _DIGITS["koreanDigital"], "십백천만", zeros=False, ones=False
     ),
-    "japaneseLegal": lambda number: _counted(number, "〇壱弐参四伍六七八九", "拾百阡萬", zeros=False),
+    "japaneseLegal": lambda number: counted(number, "〇壱弐参四伍六七八九", "拾百阡萬", zeros=False),
     "koreanLegal": _korean,
     "thaiCounting": lambda number: _words(number, "th"),
     "bahtText": lambda number: _words(number, "th") + "บาทถ้วน",
@@ -200,6 +201,6 @@ _SPELLINGS: dict[str, Callable[[int], str]] = {
     "ideographZodiacTraditional": lambda number: (
         _SIGNS["ideographTraditional"][(number - 1) % 10] + _SIGNS["ideographZodiac"][(number - 1) % 12]
     ),
-    "chineseLegalSimplified": lambda number: _counted(number, "零壹贰叁肆伍陆柒捌玖", "拾佰仟萬"),
-    "ideographLegalTraditional": lambda number: _counted(number, "零壹貳參肆伍陸柒捌玖", "拾佰仟萬"),
+    "chineseLegalSimplified": lambda number: counted(number, "零壹贰叁肆伍陆柒捌玖", "拾佰仟萬"),
+    "ideographLegalTraditional": lambda number: counted(number, "零壹貳參肆伍陸柒捌玖", "拾佰仟萬"),
 }

@@ -5,7 +5,6 @@ from typing import Any
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W, qualified
 from docpatch.package.xml import Element
-from docpatch.protocol import units
 from docpatch.protocol.edit import Edit
 from docpatch.text import measures
 from docpatch.text.format_settings import HIGHLIGHTS, Settings
@@ -216,14 +215,8 @@ def _text_points(model: WordModel, indents: Element) -> float:
     if owner.tag == W.p:
         layers = inheritance.of_run(model, owner, next(owner.iter(W.r), xml.parent_of(indents)))
     else:
-        layers = (
-            inheritance.of_style(model, owner, W.rPr)
-            if owner.tag == W.style
-            else inheritance.defaults(model, W.rPr)
-        )
-    size = inheritance.nearest(layers, W.sz, W.val)
-    emu = units.measure_emu(size.properties.get(W.val), units.EMU_PER_POINT / 2) if size else None
-    return emu / units.EMU_PER_POINT if emu else 10
+        layers = inheritance.of_style(model, owner if owner.tag == W.style else None, W.rPr)
+    return inheritance.size_points(layers)
 
 
 def _measure(model: WordModel, name: str, wanted: Any, own: list[str]) -> dict[str, int | str]:

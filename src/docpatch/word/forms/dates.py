@@ -137,7 +137,7 @@ def _piece(token: str, moment: datetime, year: int, locale: Locale, *, has_day: 
         year = moment.year + 543 if letter == "b" else year
         return f"{year % 100:02}" if size <= 2 and letter != "e" else str(year)
     if letter == "E":
-        return "".join("〇一二三四五六七八九"[int(digit)] for digit in str(year))
+        return formatted(year, "ideographDigital")
     if letter in "OA":
         return formatted(moment.month if letter == "O" else moment.day, "chineseCounting")
     if letter == "W":

@@ -12,6 +12,7 @@ from docpatch.word.fields.field_results import of_marker, result_span, write_res
 from docpatch.word.forms.control_values import Value, as_text, chosen, truth
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
+from docpatch.word.revisions import tracking
 
 _TYPES = {W.textInput: "text", W.checkBox: "checkbox", W.ddList: "dropdown"}
 
@@ -21,9 +22,7 @@ def nodes(model: WordModel) -> list[Node]:
         (story.part, data) for story in model.stories(with_comments=True) for data in story.find(W.ffData)
     )
     return [
-        Node("form_field", part, xml.parent_of(data))
-        for part, data in found
-        if xml.ancestor(data, *reader.REMOVED) is None
+        Node("form_field", part, xml.parent_of(data)) for part, data in found if not reader.is_removed(data)
     ]
 
 
@@ -71,10 +70,8 @@ def put(edit: Edit, model: WordModel, node: Node, value: Value) -> None:
         if not write_result(edit, model, node.part, of_marker(node.element), wanted):
             message = "That form field runs over several paragraphs. Edit their text instead."
             raise DocpatchError("UNSUPPORTED_OPERATION", message)
-    elif edit.author is not None:
-        message = 'Word cannot track a legacy checkbox or list. Send it in a patch with "track":false.'
-        raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
     else:
+        tracking.require_direct(edit, "a legacy checkbox or list")
         entries = choices(node.element)
         wanted = "☐☒"[truth(value)] if type_ == "checkbox" else chosen(value, {own: own for own in entries})
         tag, number = (

@@ -114,7 +114,7 @@ def confine_contents(edit: Edit, originals: Sequence[Element]) -> None:
         paragraphs = [own for block in originals for own in reader.paragraphs_in(block)]
         first, last = paragraphs[0], paragraphs[-1]
         start = xml.make(W.bookmarkStart, {W.id: _IMPORTED, W.name: _IMPORTED})
-        first.insert(int(first.find(W.pPr) is not None), start)
+        first.insert(reader.content_start(first), start)
         last.append(xml.make(W.bookmarkEnd, {W.id: _IMPORTED}))
         edit.warn(
             "An imported table of contents lists its own part, as its source had it. refresh_fields renews it."
@@ -131,5 +131,5 @@ def _unlink(field: Field) -> None:
         for child in [c for c in leaf if c.tag != W.fldData] if leaf.tag == W.fldSimple else ():
             leaf.addprevious(child)
         parent.remove(leaf)
-        if parent.tag == W.r and all(child.tag == W.rPr for child in parent):
+        if parent.tag == W.r and reader.is_bare_run(parent):
             xml.remove(parent)

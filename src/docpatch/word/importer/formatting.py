@@ -116,11 +116,7 @@ class Restyler:
         """Whether a style shows where a paragraph starts. If not, the paragraphs need their own spacing."""
         if id_ not in self._parting:
             style = self._model.styles.by_id.get(id_ or "")
-            layers = (
-                inheritance.defaults(self._model, W.pPr)
-                if style is None
-                else inheritance.of_style(self._model, style, W.pPr)
-            )
+            layers = inheritance.of_style(self._model, style, W.pPr)
             stated = ((name, inheritance.nearest(layers, tag, name)) for tag, name in _PARTING)
             self._parting[id_] = any(
                 own and own.properties.get(name) not in ("0", "0pt") for name, own in stated

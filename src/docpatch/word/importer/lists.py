@@ -7,7 +7,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.word.formatting import lists
-from docpatch.word.formatting.numbering import LEVELS, Numbering, Place, parse_int
+from docpatch.word.formatting.numbering import LEVELS, Numbering, Place
 from docpatch.word.importer.markup import form
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs.reader import value
@@ -70,9 +70,8 @@ class Lists:
             if (original := next(found, None)) is None:
                 return ""
             root = self._edit.package.xml(part := ensure_part(self._edit, "numbering"))
-            used = (parse_int(own.get(W.numPicBulletId), 0) for own in root.iterchildren(W.numPicBullet))
             copy = self._fitted(original, self.theirs.part or "", part)
-            copy.set(W.numPicBulletId, id_ := str(max(used, default=-1) + 1))
+            copy.set(W.numPicBulletId, id_ := self._model.lists(root).next_id(W.numPicBullet))
             self._edit.steps.add(root, copy)
             self._pictures[theirs] = id_
         return self._pictures[theirs]

@@ -23,7 +23,7 @@ from docpatch.word.paragraphs.paragraph_marks import (
     shown_neighbour,
 )
 from docpatch.word.stories import EMPTY_SECTION, neighbour
-from docpatch.word.table import grid, table_format
+from docpatch.word.table import grid, style_options
 from docpatch.word.table import table_properties as markup
 from docpatch.word.table.tables import Table
 
@@ -79,7 +79,7 @@ class AddTable(NewTable, tag="add_table", kw_only=True):
         is_default = self.style in (None, _DEFAULT_STYLE)
         style = _default_style(edit, model) if is_default else model.style_id(edit, self.style or "", "table")
         width = markup.width(W.tblW, sum(widths_emu)) if is_sized else markup.share(W.tblW, 1)
-        options = table_format.style_options(edit, {"header_row": self.header_row, "banded_rows": True})
+        options = style_options.made(edit, {"header_row": self.header_row, "banded_rows": True})
         properties = xml.make(W.tblPr, None, xml.make(W.tblStyle, {W.val: style}), width, options)
         if self.column_widths:
             order.insert(properties, xml.make(W.tblLayout, {W.type: "fixed"}))

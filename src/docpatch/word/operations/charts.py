@@ -3,7 +3,6 @@
 from typing import ClassVar, Literal
 
 from docpatch.charts.new_chart import NewChart
-from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
@@ -11,6 +10,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.word.drawings import images, picture_frames, picture_runs
 from docpatch.word.model import word_model
 from docpatch.word.pages import text_area
+from docpatch.word.revisions import tracking
 
 _USUAL_WIDTH_EMU = 5_943_600
 _USUAL_ASPECT = 12 / 7
@@ -62,8 +62,6 @@ class DeleteChart(Operation, tag="delete_chart", kw_only=True):
         with picture_runs.deleting(edit, node):
             if (member := xml.ancestor(node.element, "{*}graphicFrame")) is None:
                 picture_runs.delete(edit, images.leaf_of(node.element))
-            elif edit.author is None:
-                edit.steps.remove(member)
             else:
-                message = 'Word cannot track the deletion of a chart in a group. Send it with "track":false.'
-                raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
+                tracking.require_direct(edit, "the deletion of a chart in a group")
+                edit.steps.remove(member)

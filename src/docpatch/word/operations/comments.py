@@ -15,7 +15,7 @@ from docpatch.text.rewriter import rewrite
 from docpatch.word.comments import comment_threads, comment_writer
 from docpatch.word.comments.comment_threads import Threads
 from docpatch.word.model import WordModel, word_model
-from docpatch.word.paragraphs import block_deletion, node_text, runs
+from docpatch.word.paragraphs import block_deletion, node_text, reader, runs
 from docpatch.word.revisions import revision_list, tracking
 
 
@@ -170,7 +170,7 @@ def _write_edge(edit: Edit, span: Span, marker: Element, *, after: bool) -> None
     paragraph, offset = span.paragraph, span.end if after else span.start
     element = paragraph.element
     if span.is_whole or not paragraph.text:
-        element.append(marker) if after else element.insert(len(element.findall(W.pPr)), marker)
+        element.append(marker) if after else element.insert(reader.content_start(element), marker)
         return
     is_left = offset > 0 if after else offset == len(paragraph.text)
     piece = paragraph.piece_at(offset - is_left)

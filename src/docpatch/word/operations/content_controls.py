@@ -24,7 +24,7 @@ from docpatch.word.forms import (
 )
 from docpatch.word.forms.control_values import Value
 from docpatch.word.model import word_model, word_state
-from docpatch.word.paragraphs import extents, reader
+from docpatch.word.paragraphs import extents
 from docpatch.word.paragraphs.blocks import blocks_of
 from docpatch.word.revisions import tracked_blocks, tracking
 
@@ -273,9 +273,7 @@ class AddRepeatingItem(Operation, tag="add_repeating_item", kw_only=True):
     def _fill(self, edit: Edit, part: str, item: Element) -> None:
         values = self.values or {}
         inner = [c for c in item.iterdescendants(W.sdt) if next(c.iterdescendants(W.sdt), None) is None]
-        tags = [
-            anchors.tag_of(c) or reader.value(c, W.sdtPr, W.alias) or f"cc{n}" for n, c in enumerate(inner, 1)
-        ]
+        tags = [anchors.tag_of(c) or anchors.title_of(c) or f"cc{n}" for n, c in enumerate(inner, 1)]
         for tag in values.keys() - set(tags):
             message = f'The item has no control with the tag "{tag}".{nearest(tag, tags)}'
             raise DocpatchError("INVALID_REQUEST", message, valid=tags)

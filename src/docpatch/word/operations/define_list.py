@@ -17,7 +17,7 @@ from docpatch.text import format_settings
 from docpatch.text.content import Name, ParagraphFormat, RunFormat, SizeName
 from docpatch.text.list_request import MarkerText, parsed
 from docpatch.word.formatting import direct_format, lists, properties
-from docpatch.word.formatting.numbering import LEVELS, Numbering, Place, parse_int
+from docpatch.word.formatting.numbering import LEVELS, Numbering, Place
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.parts import ensure_part
@@ -130,9 +130,7 @@ def _level(edit: Edit, model: WordModel, above: list[Element], depth: int, wante
 def _picture_bullet(edit: Edit, file: File) -> str:
     picture, part = picture_files.load(edit, file), ensure_part(edit, "numbering")
     root = edit.package.xml(part)
-    id_ = str(
-        max((parse_int(own.get(W.numPicBulletId), 0) for own in root.iter(W.numPicBullet)), default=-1) + 1
-    )
+    id_ = word_model(edit).lists(root).next_id(W.numPicBullet)
     data = xml.make(V.imagedata, {R.id: picture_files.embed(edit, part, picture)})
     shape = xml.make(
         V.shape, {"id": f"PictureBullet{id_}", "style": f"width:{9 * picture.aspect:.1f}pt;height:9pt"}, data

@@ -254,4 +254,4 @@ def _copy(edit: Edit, part: str) -> Element:
 def _page_numbers(node: Node) -> list[Element]:
     """Where each PAGE field begins."""
     begins = (field.begin for field in field_codes.fields_in([node.element]) if field.name == "PAGE")
-    return [begin for begin in begins if begin is not None and xml.ancestor(begin, *reader.REMOVED) is None]
+    return [begin for begin in begins if begin is not None and not reader.is_removed(begin)]

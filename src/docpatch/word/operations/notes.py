@@ -63,7 +63,7 @@ class DeleteNote(Operation, tag="delete_note", kw_only=True):
         block_deletion.delete(
             edit, model, [run for found in references for run in _runs_of(edit, found)] or [node.element]
         )
-        is_gone = all(xml.ancestor(own, *reader.REMOVED) is not None for own in in_body())
+        is_gone = all(reader.is_removed(own) for own in in_body())
         edit.confirm(is_gone, "the reference is gone")
 
 

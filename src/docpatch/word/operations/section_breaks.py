@@ -132,17 +132,11 @@ class DeleteBreak(Operation, tag="delete_break", kw_only=True):
         model = word_model(edit)
         every = [node.element for node in page_setup.every_section(edit, model)]
         following = every[every.index(section) + 1]
-        with edit.steps.supporting():
-            for own in section.iterchildren(
-                W.headerReference, W.footerReference
-            ):  # Later sections may show them.
-                kind = "header" if own.tag == W.headerReference else "footer"
-                if sections.reference(following, kind, own.get(W.type, "default")) is None:
-                    edit.steps.add(following, xml.clone(own))
-            with page_setup.changing(edit, following, "w:type"):
-                order.drop(following, W.type)
-                for start in section.findall(W.type):
-                    order.insert(following, xml.clone(start))
+        block_deletion.pass_on_headers(edit, model, paragraph)
+        with edit.steps.supporting(), page_setup.changing(edit, following, "w:type"):
+            order.drop(following, W.type)
+            for start in section.findall(W.type):
+                order.insert(following, xml.clone(start))
         if edit.author is None:
             edit.steps.drop(paragraph.find(W.pPr), W.sectPr)
         elif reader.shows_anything(paragraph) and has_plain_mark(paragraph):
@@ -155,9 +149,7 @@ class DeleteBreak(Operation, tag="delete_break", kw_only=True):
 
 def _breaks(paragraph: Element, kinds: Sequence[str]) -> list[Element]:
     found = [
-        own
-        for own in reader.own(paragraph, W.br)
-        if own.get(W.type) in kinds and xml.ancestor(own, *reader.REMOVED) is None
+        own for own in reader.own(paragraph, W.br) if own.get(W.type) in kinds and not reader.is_removed(own)
     ]
     if "page" in kinds:
         found += filter(reader.is_on, paragraph.findall(f"{W.pPr}/{W.pageBreakBefore}"))

@@ -20,6 +20,7 @@ from docpatch.word.formatting import builtin_styles, inheritance, overrides, pro
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.revisions import tracking
+from docpatch.word.stories import story_parts
 
 _Fields = format_settings.operation_with(
     RunFormat, ParagraphFormat, without=("style", "level", "character_style", "outline_level")
@@ -176,10 +177,9 @@ class DeleteStyle(Operation, tag="delete_style", kw_only=True):
                 'delete_style takes no "target", and a style that is neither a default nor "replace_with".'
             )
             raise DocpatchError("INVALID_REQUEST", message)
-        kinds = ("header", "footer", "footnotes", "endnotes", "comments", "styles", "numbering", "settings")
-        roots = [
-            edit.package.xml(part) for kind in kinds for part in edit.package.related(edit.package.main, kind)
-        ]
+        roots = map(
+            edit.package.xml, story_parts(edit.package, "comments", "styles", "numbering", "settings")
+        )
         uses = [
             *edit.package.body.find(*_USES),
             *(use for root in roots for use in root.iter(*_USES, *_TIES)),

@@ -23,7 +23,7 @@ from docpatch.text.alignment import common_ends
 from docpatch.word.model import word_model, word_state
 from docpatch.word.paragraphs.paragraph_marks import blank_paragraph, place_block
 from docpatch.word.revisions import tracked_move
-from docpatch.word.table import table_format, table_rows
+from docpatch.word.table import style_options, table_rows
 from docpatch.word.table import table_properties as markup
 
 
@@ -73,7 +73,7 @@ class SortTable(Operation, tag="sort_table", kw_only=True):
         start = next((n for n, row in enumerate(rows) if not table_rows.repeats(row)), len(rows)) or int(
             self.header
         )
-        has_totals = table_format.options_of(table.element)["total_row"] and len(rows) > 2
+        has_totals = style_options.read(table.element)["total_row"] and len(rows) > 2
         return range(
             start, len(rows) - bool(has_totals or figures.TOTAL.fullmatch(_text(table, len(rows) - 1, 0)))
         )

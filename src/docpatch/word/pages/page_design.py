@@ -173,8 +173,4 @@ def described(model: WordModel, section: Element) -> dict[str, Any]:
 
 def _usual_points(model: WordModel) -> float:
     style = model.styles.by_id.get(model.styles.default_id or "")
-    layers = (
-        inheritance.defaults(model, W.rPr) if style is None else inheritance.of_style(model, style, W.rPr)
-    )
-    size = inheritance.nearest(layers, W.sz, W.val)
-    return parse_int(size.properties.get(W.val), 20) / 2 if size else 10
+    return inheritance.size_points(inheritance.of_style(model, style, W.rPr))

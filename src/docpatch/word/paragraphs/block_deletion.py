@@ -217,16 +217,16 @@ def _end_section(edit: Edit, model: WordModel, paragraph: Element) -> None:
 
 def pass_on_headers(edit: Edit, model: WordModel, paragraph: Element) -> None:
     """A section break goes. The next section keeps the headers and footers that it shared with this one."""
-    sections = [own for own in model.body.find(W.sectPr) if xml.parent_of(own).tag != W.sectPrChange]
+    sections = [node.element for node in model.counted("section")]
     index = next((n for n, section in enumerate(sections) if xml.ancestor(section, W.p) is paragraph), -1)
     if not 0 <= index < len(sections) - 1:
         return
     going, following = sections[index : index + 2]
     own = {
-        (reference.tag, reference.get(W.type))
+        (reference.tag, reference.get(W.type, "default"))
         for reference in following.iterchildren(*reader.HEADER_REFERENCES)
     }
     for reference in going.iterchildren(*reader.HEADER_REFERENCES):
-        if (reference.tag, reference.get(W.type)) not in own:
+        if (reference.tag, reference.get(W.type, "default")) not in own:
             with edit.steps.supporting(), edit.steps.properties(following, *reader.HEADER_REFERENCES):
                 order.insert(following, xml.clone(reference))

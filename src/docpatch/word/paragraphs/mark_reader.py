@@ -93,9 +93,7 @@ def with_bookmarks(paragraph: Paragraph, items: list[marks.Item]) -> list[marks.
 def is_live(element: Element) -> bool:
     """Whether anything in it is not tracked as deleted."""
     runs = list(element.iter(W.r, M.r))
-    return not runs or any(
-        xml.ancestor(run, *reader.REMOVED) is None and run.find(W.del_) is None for run in runs
-    )
+    return not runs or any(not reader.is_removed(run) and run.find(W.del_) is None for run in runs)
 
 
 class _Reader:

@@ -8,7 +8,7 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.paragraph import Span
-from docpatch.word.paragraphs import extents, runs
+from docpatch.word.paragraphs import extents, reader, runs
 from docpatch.word.revisions import tracking
 
 
@@ -25,7 +25,7 @@ def put(edit: Edit, span: Span, element: Element, *, at_end: bool) -> None:
         if offset == len(paragraph.text) and (at_end or offset):
             paragraph.element.append(element)
         elif offset == 0:
-            paragraph.element.insert(int(paragraph.element.find(W.pPr) is not None), element)
+            paragraph.element.insert(reader.content_start(paragraph.element), element)
         else:
             anchor = _anchor(edit, span, offset, after=at_end)
             while xml.parent_of(anchor).tag in tracking.MARKS:

@@ -72,7 +72,7 @@ class WordMarkup(Markup):
         return (
             first is None
             or super().withdraw(edit, mark)
-            or xml.ancestor(first, *reader.REMOVED) is not None
+            or reader.is_removed(first)
             or not mark_reader.is_live(first)
         )
 
@@ -224,7 +224,7 @@ class WordMarkup(Markup):
         silent = (W.rPr, W.footnoteRef, W.endnoteRef, W.annotationRef, W.lastRenderedPageBreak)
         opening = (W.pPr, W.bookmarkStart, W.permStart, W.proofErr, *reader.REMOVED)
         if not self.paragraph.text:
-            for blank in [run for run in element.iterchildren(W.r) if all(c.tag == W.rPr for c in run)]:
+            for blank in [run for run in element.iterchildren(W.r) if reader.is_bare_run(run)]:
                 element.remove(blank)
 
         def opens(child: Element) -> bool:

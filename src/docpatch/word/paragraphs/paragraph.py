@@ -135,7 +135,7 @@ class WordParagraph(Paragraph):
             return
         edit.steps.move(markers_between(element, following), into=element)
         with edit.steps.join(element, following, len(self.text), keep=following):
-            position = int(following.find(W.pPr) is not None)
+            position = reader.content_start(following)
             following[position:position] = [child for child in xml.children(element) if not is_blank(child)]
 
     def _read(self) -> Stream:

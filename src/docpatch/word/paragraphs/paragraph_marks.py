@@ -132,7 +132,7 @@ def ends_section(paragraph: Element) -> bool:
 
 
 def is_blank(child: Element) -> bool:
-    return child.tag in (W.pPr, W.proofErr) or (child.tag == W.r and all(c.tag == W.rPr for c in child))
+    return child.tag in (W.pPr, W.proofErr) or (child.tag == W.r and reader.is_bare_run(child))
 
 
 def take_format(edit: Edit, paragraph: Element, model: Element) -> None:

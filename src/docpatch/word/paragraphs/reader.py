@@ -62,7 +62,7 @@ def fields_after(open_fields: tuple[OpenField, ...], root: Element) -> tuple[Ope
     """The fields that are open after a paragraph or block, given those open before it."""
     parser = FieldParser(open_fields)
     for leaf in own(root, W.fldChar, W.instrText):
-        if xml.ancestor(leaf, *REMOVED) is None:
+        if not is_removed(leaf):
             parser.read(leaf)
     return parser.state
 
@@ -77,6 +77,16 @@ def own(root: Element, *tags: str) -> list[Element]:
     apart = [box for box in root.iter(W.txbxContent, MC.Fallback) if box is not root]
     foreign = {element for box in apart for element in box.iter(*tags) if element is not box}
     return [element for element in root.iter(*tags) if element not in foreign]
+
+
+def content_start(paragraph: Element) -> int:
+    """The index of the first child after its properties."""
+    return int(paragraph.find(W.pPr) is not None)
+
+
+def is_removed(element: Element) -> bool:
+    """Whether it lies in a tracked deletion, or at the old place of a tracked move."""
+    return xml.ancestor(element, *REMOVED) is not None
 
 
 def is_mark_deleted(paragraph: Element) -> bool:
@@ -94,7 +104,7 @@ def is_row_deleted(paragraph: Element) -> bool:
 
 def shows_anything(paragraph: Element) -> bool:
     """Whether it holds text, a picture or the like that is not deleted."""
-    live = (run for run in paragraph.iter(W.r, M.r) if xml.ancestor(run, *REMOVED) is None)
+    live = (run for run in paragraph.iter(W.r, M.r) if not is_removed(run))
     return any(leaf.tag != W.rPr for run in live for leaf in run)
 
 
@@ -125,6 +135,11 @@ def characters(leaf: Element) -> str:
 def run_text(run: Element) -> str:
     """A run's text, deleted or not."""
     return "".join(map(characters, run))
+
+
+def is_bare_run(run: Element) -> bool:
+    """Whether it holds nothing but formatting."""
+    return all(child.tag == W.rPr for child in run)
 
 
 def is_empty_run(run: Element) -> bool:

@@ -68,7 +68,7 @@ def require_showable(paragraph: Element, texts: Iterable[str]) -> None:
 
 def typing_properties(paragraph: Element) -> Element | None:
     """Those that text typed into an empty paragraph gets."""
-    blank = next((run for run in paragraph.iterchildren(W.r) if all(c.tag == W.rPr for c in run)), None)
+    blank = next((run for run in paragraph.iterchildren(W.r) if reader.is_bare_run(run)), None)
     return paragraph.find(f"{W.pPr}/{W.rPr}") if blank is None else blank.find(W.rPr)
 
 
@@ -190,7 +190,7 @@ def _fill(edit: Edit, holder: Element, text: str) -> None:
         tracking.insert_runs(edit, [make_run(text, like)], holder, after=True)
         return
     container = order.ensure(holder, W.sdtContent) if holder.tag == W.sdt else holder
-    blank = next((run for run in container.iterchildren(W.r) if all(c.tag == W.rPr for c in run)), None)
+    blank = next((run for run in container.iterchildren(W.r) if reader.is_bare_run(run)), None)
     if blank is not None:
         like = blank.find(W.rPr)
         container.remove(blank)

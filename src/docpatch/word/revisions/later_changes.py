@@ -32,11 +32,7 @@ class LaterChanges:
         """`ending` gives the paragraph of each rejected paragraph mark. Returns whether revisions were added."""
         edit = self._edit
         for author, runs in self._covered.items():
-            live = (
-                run
-                for run in runs
-                if edit.package.part_of(run) and xml.ancestor(run, *reader.REMOVED) is None
-            )
+            live = (run for run in runs if edit.package.part_of(run) and not reader.is_removed(run))
             with edit.steps.as_author(author):
                 tracked_blocks.mark_runs(edit, live, W.del_)
         heirs = dict(self._heirs(ending))

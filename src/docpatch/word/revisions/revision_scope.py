@@ -12,7 +12,7 @@ from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import dependents, reader
 from docpatch.word.revisions import revision_list
 from docpatch.word.revisions.revision_list import KINDS, Revision
-from docpatch.word.stories import story_root
+from docpatch.word.stories import story_parts, story_root
 
 _MOVES = {W.moveFrom: W.del_, W.moveTo: W.ins}
 
@@ -20,11 +20,7 @@ _MOVES = {W.moveFrom: W.del_, W.moveTo: W.ins}
 def everywhere(model: WordModel) -> list[Element]:
     """With the marks that no address reaches: in second copies of text boxes, and in notes' separators."""
     package = model.package
-    kinds = ("header", "footer", "footnotes", "endnotes", "comments")
-    parts = [
-        *(part for kind in kinds for part in package.related(package.main, kind)),
-        *revision_list.parts_aside(model),
-    ]
+    parts = [*story_parts(package, "comments"), *revision_list.parts_aside(model)]
     found = [
         *revision_list.loaded_body(model).iter(*KINDS),
         *(e for part in dict.fromkeys(parts) for e in package.xml(part).iter(*KINDS)),

@@ -22,7 +22,7 @@ def settle(edit: Edit, mark: Element, *, accept: bool) -> None:
     with edit.steps.resolve(mark, accept=accept, going=going, into=into):
         if going is not None:
             if into is not None:
-                position = len(into.findall(W.pPr))
+                position = reader.content_start(into)
                 into[position:position] = [child for child in xml.children(going) if child.tag != W.pPr]
             xml.remove(going)
             return

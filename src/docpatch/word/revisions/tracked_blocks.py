@@ -10,6 +10,7 @@ from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import Marking
 from docpatch.protocol.edit import Edit
+from docpatch.word import anchors
 from docpatch.word.fields import field_codes
 from docpatch.word.paragraphs import extents, reader
 from docpatch.word.paragraphs.node_text import inline_holder
@@ -112,7 +113,7 @@ def mark_control(edit: Edit, control: Element, tag: str) -> None:
     content = control.find(W.sdtContent)
     if content is None or story_root(control) is None:
         return
-    if tag == W.del_ and reader.value(control, W.sdtPr, W.lock) in ("sdtLocked", "sdtContentLocked"):
+    if tag == W.del_ and anchors.is_undeletable(control):
         edit.require_allowed("protection", "A control there is locked against deletion.")
     name = "customXmlDelRange" if tag == W.del_ else "customXmlInsRange"
     starts = [tracking.revision(edit, W(name + "Start")) for _ in range(2)]

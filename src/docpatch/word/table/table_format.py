@@ -16,8 +16,8 @@ from docpatch.word.formatting import decorations
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.pages import text_area
 from docpatch.word.paragraphs import reader
+from docpatch.word.table import style_options, table_rows
 from docpatch.word.table import table_properties as markup
-from docpatch.word.table import table_rows
 
 _CELL_TAGS = {
     "fill": W.shd,
@@ -28,12 +28,7 @@ _CELL_TAGS = {
 _TABLE_TAGS = {"style": W.tblStyle, "alignment": W.jc, "alt_text": W.tblDescription}
 _DIRECTIONS = {"horizontal": ("lrTb", "tb"), "up": ("btLr", "lr"), "down": ("tbRl", "rl")}
 """As Transitional and Strict files spell them."""
-_OPTIONS = {
-    "header_row": ("firstRow", 0x20), "total_row": ("lastRow", 0x40), "first_column": ("firstColumn", 0x80),
-    "last_column": ("lastColumn", 0x100), "banded_rows": ("noHBand", 0x200), "banded_columns": ("noVBand", 0x400),
-}  # fmt: skip
 _WIDEST_SPACING_EMU = 914400
-_USUAL_OPTIONS = 0x4A0
 
 
 def format_cell(
@@ -60,12 +55,12 @@ def format_cell(
 def format_table(edit: Edit, table: BaseTable, settings: Settings) -> None:
     element = table.element
     stated = {_TABLE_TAGS[n]: _stated(edit, table, n, v) for n, v in settings.items() if n in _TABLE_TAGS}
-    options = {name: wanted for name, wanted in settings.items() if name in _OPTIONS}
+    options = {name: wanted for name, wanted in settings.items() if name in style_options.OPTIONS}
     with markup.changing(edit, element, *stated, *([W.tblLook] if options else [])) as properties:
         for tag, wanted in stated.items():
             order.put(properties, xml.make(tag, {W.val: wanted})) if wanted else order.drop(properties, tag)
         if options:
-            order.put(properties, style_options(edit, options_of(element) | options))
+            order.put(properties, style_options.made(edit, style_options.read(element) | options))
     for row in table.grid.rows if "alignment" in settings else ():
         if row.find(f"{W.trPr}/{W.jc}") is not None:  # It would win over the table's.
             with markup.changing(edit, row, W.jc) as properties:
@@ -75,7 +70,8 @@ def format_table(edit: Edit, table: BaseTable, settings: Settings) -> None:
         _repeat_header(edit, table, options["header_row"])
     is_stated = all(reader.value(element, W.tblPr, tag) == (v or None) for tag, v in stated.items())
     edit.confirm(
-        is_stated and options.items() <= options_of(element).items(), "the table has its new formatting"
+        is_stated and options.items() <= style_options.read(element).items(),
+        "the table has its new formatting",
     )
 
 
@@ -107,30 +103,6 @@ def _lay_out(edit: Edit, table: BaseTable, settings: Settings) -> None:
 
 def _automatic(tag: str) -> Element:
     return xml.make(tag, {W.w: "0", W.type: "auto"})
-
-
-def options_of(table: Element) -> dict[str, bool]:
-    """Which parts of its style a table shows. Word 2007 stated them only as bits."""
-    stated = table.find(f"{W.tblPr}/{W.tblLook}")
-    digits = "" if stated is None else stated.get(W.val, "0")
-    bits = int(digits, 16) if digits and not digits.strip("0123456789abcdefABCDEF") else _USUAL_OPTIONS
-    found = {}
-    for option, (name, bit) in _OPTIONS.items():
-        own = None if stated is None else stated.get(W(name))
-        is_set = bool(bits & bit) if own is None else xml.flag(own)
-        found[option] = is_set != name.startswith("no")
-    return found
-
-
-def style_options(edit: Edit, options: dict[str, bool]) -> Element:
-    """The `w:tblLook` that shows these parts of a table's style."""
-    flags = {
-        pair: options.get(option, False) != pair[0].startswith("no") for option, pair in _OPTIONS.items()
-    }
-    bits = (
-        {} if edit.package.is_strict else {W.val: f"{sum(bit for (_, bit), on in flags.items() if on):04X}"}
-    )
-    return xml.make(W.tblLook, bits | {W(name): str(int(on)) for (name, _), on in flags.items()})
 
 
 def _repeat_header(edit: Edit, table: BaseTable, on: bool) -> None:

@@ -65,7 +65,7 @@ def _forms(model: WordModel, labels: dict[Element, str]) -> Iterator[Blank]:
     for node in (*model.seen_controls(), *model.counted("form_field")):
         element, text = node.element, model.text(node)
         if node.kind == "control":
-            is_tick, name = controls.type_of(element) == "checkbox", reader.value(element, W.sdtPr, W.alias)
+            is_tick, name = controls.type_of(element) == "checkbox", anchors.title_of(element)
             holds_more = next(element.iterdescendants(W.sdt, W.drawing, W.tbl), None) is not None
             is_empty = controls.shows_placeholder(element) or not (text.strip() or holds_more)
         else:

@@ -24,11 +24,10 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 def _control(model: WordModel, node: Node) -> Row:
     control, own = node.element, controls.settings(node.element)
     type_, binding = controls.type_of(control), bindings.binding_of(control)
-    lock = reader.value(control, W.sdtPr, W.lock) or ""
     states = {
         "placeholder": controls.shows_placeholder(control),
         "bound": bindings.is_bound(model.package, control),
-        "locked": "ontent" in lock,
+        "locked": anchors.is_content_locked(control),
     }
     store = (
         bindings.store_of(model.package, control) if tracked_dates.former(model.package, control) else None

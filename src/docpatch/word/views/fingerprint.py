@@ -8,7 +8,7 @@ from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs import reader
-from docpatch.word.parts import story_markup
+from docpatch.word.stories import story_markup
 
 _DIGITS = 16
 _STRUCTURE = (

@@ -12,7 +12,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.formatting import effective, inheritance
 from docpatch.word.model import WordModel
 from docpatch.word.paragraphs.reader import value
-from docpatch.word.parts import story_markup
+from docpatch.word.stories import story_markup
 
 # A style has no address: operations take its name. Callers also look that up as `name`.
 _FIELDS = ["at", "type", "uses", "based_on", "format", "heading_level", "name"]
