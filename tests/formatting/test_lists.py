@@ -128,3 +128,11 @@ def test_slide_lists(load):
 def test_contradictions_are_refused(load, fields):
     with refused("INVALID_REQUEST"):
         load(build.word(p("One"))).apply(listing("p1", **fields))
+
+
+@pytest.mark.parametrize("gap", [0, 30])
+@pytest.mark.parametrize("list_id", [1, 2])
+def test_a_new_marker_leaves_other_items_of_its_level_however_far_away(load, gap, list_id):
+    driver = load(numbered(item(0), item(1), *[p("Text")] * gap, item(0, list_id), item(1, list_id)))
+    driver.apply(listing("p2", marker="(a)"))
+    assert labels(driver, "label") == ["1.", "(a)", "2.", "2.1"]

@@ -1,7 +1,8 @@
 """Word's half of `set_list`."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Container, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -13,7 +14,6 @@ from docpatch.text.list_request import ListRequest, Marker
 from docpatch.text.paragraph import Paragraph
 from docpatch.word.formatting import direct_format, effective, inheritance, list_neighbours, lists, properties
 from docpatch.word.formatting.numbering import LEVELS, Numbering, Place
-from docpatch.word.formatting.numbering import items as numbering_items
 from docpatch.word.model import WordModel, word_model
 from docpatch.word.paragraphs import reader
 from docpatch.word.paragraphs.paragraph import WordParagraph
@@ -21,7 +21,10 @@ from docpatch.word.stories import neighbour, story_root
 
 _CHILDREN = ("w:pStyle", "w:numPr", "w:ind")
 _LIST_ID = Key((*STORIES, "comments"), W.numId, "val")
-_FARTHEST_PARENT = 200
+_STYLE_ID = _LIST_ID._replace(tag=W.pStyle)
+_DEFINITION_ID = Key(("numbering",), W.abstractNumId, "val")
+_LINKED_STYLE = _DEFINITION_ID._replace(tag=W.numStyleLink)
+_FARTHEST_PARENT, _NEAR = 200, 10
 _INDENTS = ("left_indent", "first_line_indent")
 
 
@@ -124,13 +127,8 @@ def _outline_for(
         return None
     if place is None:
         return None
-    definition = numbering.definition(place.list_id)
-    others = [
-        item.place.level
-        for paragraph, item in numbering_items(model).items()
-        if paragraph not in own and numbering.definition(item.place.list_id) is definition
-    ]
-    if not depth and (not others or 0 in others or marker.depth):
+    has_others = partial(_has_others, edit, model, place.list_id, items)
+    if not depth and (marker.depth or has_others([0]) or not has_others(range(LEVELS))):
         return None
     above = [found.element for n in range(depth) if (found := numbering.level(place._replace(level=n)))]
     level, old = lists.marked_level(model, above, depth, marker), numbering.level(place._replace(level=depth))
@@ -139,7 +137,39 @@ def _outline_for(
     is_unseen = edit.author is None or all(
         numbering.of(element) != place._replace(level=depth) for element in own
     )
-    return lists.with_level(edit, model, place.list_id, level, in_place=depth not in others and is_unseen)
+    return lists.with_level(edit, model, place.list_id, level, in_place=is_unseen and not has_others([depth]))
+
+
+def _has_others(
+    edit: Edit, model: WordModel, list_id: str, items: list[WordParagraph], levels: Container[int]
+) -> bool:
+    """Whether paragraphs besides the items are counted with a list, at one of some levels. Most are found nearby."""
+    numbering, own = Numbering(model), {item.element for item in items}
+    ends = ((items[0], False), (items[-1], True))
+    near = (islice(list_neighbours.around(edit, end.element, after=side), _NEAR) for end, side in ends)
+    definition = numbering.definition(list_id)
+    return any(
+        place.level in levels and numbering.definition(place.list_id) is definition
+        for paragraph in chain(*near, _possible_members(model, numbering, list_id))
+        if paragraph not in own and (place := numbering.shown(paragraph))
+    )
+
+
+def _possible_members(model: WordModel, numbering: Numbering, list_id: str) -> Iterator[Element]:
+    """The paragraphs that name a list with this one's definition, or have a style that does."""
+    package, definition = model.package, numbering.definition(list_id)
+    assert definition is not None
+    linking = map(xml.parent_of, package.having(_LINKED_STYLE, reader.value(definition, W.styleLink)))
+    named = (
+        e for own in (definition, *linking) for e in package.having(_DEFINITION_ID, own.get(W.abstractNumId))
+    )
+    ids = {xml.parent_of(own).get(W.numId) for own in named}
+    styles = [id_ for id_ in model.styles.by_id if numbering.of_style(id_)[0] in ids]
+    for key, values in ((_LIST_ID, ids), (_STYLE_ID, styles)):
+        holders = (xml.ancestor(own, W.p) for value in values for own in package.having(key, value))
+        yield from (own for own in holders if own is not None and not xml.in_fallback(own))
+    if model.styles.default_id in styles:
+        yield from (paragraph for story in model.stories() for paragraph in story.paragraphs())
 
 
 def _join(

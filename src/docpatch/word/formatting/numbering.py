@@ -87,6 +87,11 @@ class Numbering:
             return None
         return Place(list_id, level) if 0 <= level < LEVELS else None
 
+    def shown(self, paragraph: Element) -> Place | None:
+        """As `of`, for a paragraph that has a label."""
+        place = self.of(paragraph)
+        return place if place and self.level(place) and _counts(paragraph) else None
+
     def of_style(self, id_: str | None) -> tuple[str | None, int]:
         if id_ not in self._of_styles:
             chain = list(self._styles.chain(id_))
@@ -112,9 +117,7 @@ def items(model: WordModel) -> dict[Element, Item]:
     found: dict[Element, Item] = {}
     counters: dict[object, _Counter] = {}
     for flow, paragraph in _candidates(model, numbering) if numbering.lists else ():
-        place = numbering.of(paragraph)
-        is_item = place is not None and numbering.level(place) is not None and _counts(paragraph)
-        if place is not None and is_item and found.keys().isdisjoint(_continued(paragraph)):
+        if (place := numbering.shown(paragraph)) and found.keys().isdisjoint(_continued(paragraph)):
             # The lists of one definition count together.
             key = (flow, numbering.definition(place.list_id))
             found[paragraph] = counters.setdefault(key, _Counter(numbering)).count(
