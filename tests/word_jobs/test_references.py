@@ -35,6 +35,19 @@ x = 1
 """
 
 
+@pytest.mark.parametrize("track", [False, True])
+def test_markdown_keeps_pictures_and_notes_in_their_places(load, tmp_path, track):
+    (tmp_path / "dot.png").write_bytes(build.png())
+    driver = load(build.word(p("Start")))
+    text = (
+        "![A](dot.png) Press ![B](dot.png)[^a][^b] now.[^c]![C](dot.png)\n\n[^a]: One\n[^b]: Two\n[^c]: Three"
+    )
+    driver.apply({"op": "insert_paragraph_after", "target": "p1", "markdown": text}, track=track)
+    assert driver.rows("marked", "p2")[0]["text"] == "<img1/> Press <img2/><fn3/><fn4/> now.<fn5/><img6/>"
+    assert [row["alt"] for row in driver.rows("images")] == ["A", "B", "C"]
+    assert [row["text"] for row in driver.rows("notes")] == [" One", " Two", " Three"]
+
+
 @pytest.mark.node
 @pytest.mark.parametrize(
     ("op", "track"), [("insert_paragraph_after", False), ("insert_paragraph_before", True)]

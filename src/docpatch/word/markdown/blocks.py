@@ -23,15 +23,19 @@ _BREAK = re.compile(r"(?i)<br ?/?>")
 _BOXES = {"[ ] ": "\u2610 ", "[x] ": "\u2612 ", "[X] ": "\u2612 "}
 
 
+class Picture(NamedTuple):
+    path: str
+    alt: str
+
+
 @dataclass
 class Line:
     """A paragraph's content. Offsets count its text."""
 
     runs: list[Run] = field(default_factory=list)
     links: list[tuple[int, int, str]] = field(default_factory=list)
-    notes: list[tuple[int, list["Line"]]] = field(default_factory=list)
-    pictures: list[tuple[str, str]] = field(default_factory=list)
-    """Each with its path and its alt text."""
+    things: list[tuple[int, "list[Line] | Picture"]] = field(default_factory=list)
+    """Its footnotes and pictures, in order."""
     alignment: Any = None
 
     @property
@@ -143,9 +147,9 @@ class _Reader:
                     Run(text="\v" if node.type == "hardbreak" else "" if is_chinese else " ", **marks)
                 )
             elif node.type == "image":
-                line.pictures.append((unquote(str(node.attrs["src"])), node.content))
+                line.things.append((len(line.text), Picture(unquote(str(node.attrs["src"])), node.content)))
             elif node.type == "footnote_ref":
-                line.notes.append((len(line.text), self._note(node)))
+                line.things.append((len(line.text), self._note(node)))
             elif node.type == "link":
                 start = len(line.text)
                 self._inline(node, line, marks)

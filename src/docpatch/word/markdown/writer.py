@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import PIC, W
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
@@ -18,11 +18,12 @@ from docpatch.text.links import Destination
 from docpatch.text.paragraph import Paragraph, Span
 from docpatch.text.rewriter import fill, rewrite
 from docpatch.word import notes
+from docpatch.word.drawings import picture_runs
 from docpatch.word.fields import links as word_links
 from docpatch.word.formatting import direct_format, lists, prose
 from docpatch.word.formatting.numbering import Numbering, Place
 from docpatch.word.markdown import blocks
-from docpatch.word.markdown.blocks import Block, Line, Listing
+from docpatch.word.markdown.blocks import Block, Line, Listing, Picture
 from docpatch.word.model import WordModel
 from docpatch.word.operations.add_table import AddTable
 from docpatch.word.operations.images import AddImage
@@ -86,7 +87,7 @@ class _Writer:
             node = AddTable(rows=[[*row] for row in rows], before=not after).run(self._edit)
         table = Table(self._model, node)
         for cell, line in zip(table.grid.cells, (line for row in block.rows for line in row), strict=True):
-            if line.links or line.notes or line.pictures:
+            if line.links or line.things:
                 self._decorate(self._model.spans(table.cell_node(cell))[0], line)
         return node
 
@@ -144,26 +145,43 @@ class _Writer:
             lists.drop_indents(edit, paragraph)
 
     def _decorate(self, span: Span, line: Line) -> None:
-        edit, model, paragraph = self._edit, self._model, span.paragraph
+        edit, paragraph = self._edit, span.paragraph
         for start, end, url in (link for link in line.links if link[0] < link[1]):
             own = Span(paragraph, span.start + start, span.start + end)
             if url.startswith("#"):
                 self._inner_links.append((own, unquote(url[1:])))
             else:
                 word_links.link(edit, own, Destination(links.safe(url), None, None))
-        for offset, lines in line.notes:
-            note = notes.add(edit, model, "footnote", paragraph.element)
-            with edit.steps.supporting():
-                rewrite(
-                    edit, [model.spans(note)[0]._replace(start=1)], [Content(runs=own.runs) for own in lines]
-                )
-                for number, (held, inner) in enumerate(zip(model.spans(note), lines, strict=True)):
-                    self._decorate(held._replace(start=0 if number else 1), inner)
-            reference = tracking.as_inserted(edit, [notes.reference(edit, model, note)])[0]
-            markers.put(edit, Span(paragraph, 0, span.start + offset), reference, at_end=True)
-        for path, alt in line.pictures:
-            with edit.aimed_at(paragraph.node):
-                AddImage(file=File(path=path), alt=alt or None, position="end").run(edit)
+        made = [
+            (
+                span.start + offset,
+                self._picture(paragraph, own) if isinstance(own, Picture) else self._note(paragraph, own),
+            )
+            for offset, own in line.things
+        ]
+        # Within text, each goes right after its character, and so before those that were put there earlier.
+        inside = [own for own in made if own[0] < len(paragraph.text)]
+        for offset, run in (*reversed(inside), *made[len(inside) :]):
+            markers.put(edit, Span(paragraph, 0, offset), tracking.as_inserted(edit, [run])[0], at_end=True)
+        if any(isinstance(own, Picture) for _, own in line.things):
+            picture_runs.make_room(edit, paragraph.element)
+
+    def _note(self, paragraph: Paragraph, lines: list[Line]) -> Element:
+        """Returns the run of its mark."""
+        edit, model = self._edit, self._model
+        note = notes.add(edit, model, "footnote", paragraph.element)
+        with edit.steps.supporting():
+            rewrite(edit, [model.spans(note)[0]._replace(start=1)], [Content(runs=own.runs) for own in lines])
+            for number, (held, inner) in enumerate(zip(model.spans(note), lines, strict=True)):
+                self._decorate(held._replace(start=0 if number else 1), inner)
+        return notes.reference(edit, model, note)
+
+    def _picture(self, paragraph: Paragraph, picture: Picture) -> Element:
+        """Returns its run."""
+        request = AddImage(file=File(path=picture.path), alt=picture.alt or None)
+        drawing = request.drawing(self._edit, paragraph.node)
+        self._edit.created(Node("image", paragraph.part, next(drawing.iter(PIC.pic))))
+        return xml.make(W.r, None, drawing)
 
 
 def _slug(text: str) -> str:

@@ -38,24 +38,31 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
     relative_to: floating.Origin | None = None
 
     def run(self, edit: Edit) -> Node:
-        picture, anchor = picture_files.load(edit, self.file), picture_runs.target_or_end(edit)
+        anchor = picture_runs.target_or_end(edit)
         position = self.position or self._usual_position(edit, anchor)
         paragraph = self._paragraph(edit, anchor, position)
-        size, cut = pictures.fitted(
-            picture.aspect, self._size(edit, paragraph, picture), self.fit or "contain"
-        )
-        drawing = picture_frames.new_drawing(edit, picture_files.embed(edit, anchor.part, picture), size, cut)
+        drawing = self.drawing(edit, Node("paragraph", anchor.part, paragraph))
         element = next(drawing.iter(PIC.pic))
-        picture_files.attach_vector(edit, anchor.part, element, picture)
+        picture_runs.insert(edit, paragraph, drawing, at_end=position == "end")
+        if picture_frames.wrap_of(element) == "inline":
+            picture_runs.make_room(edit, paragraph)
+        return edit.created(Node("image", anchor.part, element))
+
+    def drawing(self, edit: Edit, paragraph: Node) -> Element:
+        """The `w:drawing` for a paragraph, not yet in place."""
+        picture, part = picture_files.load(edit, self.file), paragraph.part
+        size, cut = pictures.fitted(
+            picture.aspect, self._size(edit, paragraph.element, picture), self.fit or "contain"
+        )
+        drawing = picture_frames.new_drawing(edit, picture_files.embed(edit, part, picture), size, cut)
+        element = next(drawing.iter(PIC.pic))
+        picture_files.attach_vector(edit, part, element, picture)
         floating.place(
             edit, element, self, replace(self, **dict.fromkeys(floating.sides(self))).position_emu()
         )
         _describe(edit, element, self.alt)
-        picture_runs.insert(edit, paragraph, drawing, at_end=position == "end")
-        if picture_frames.wrap_of(element) == "inline":
-            picture_runs.make_room(edit, paragraph)
-        picture_files.confirm_shown(edit, anchor.part, images.id_of(element), picture)
-        return edit.created(Node("image", anchor.part, element))
+        picture_files.confirm_shown(edit, part, images.id_of(element), picture)
+        return drawing
 
     def _usual_position(self, edit: Edit, anchor: Node) -> str:
         """A floating picture needs no paragraph of its own, and an empty cell or header has one."""

@@ -20,7 +20,7 @@ def require_word_text(spans: Sequence[Span]) -> None:
 def put(edit: Edit, span: Span, element: Element, *, at_end: bool) -> None:
     """It goes outside any revision, and outside a link, field or control that has its edge there."""
     paragraph, offset = span.paragraph, span.end if at_end else span.start
-    leaves = [xml.tag_of(leaf) for leaf in element.iter(W.footnoteReference, W.endnoteReference)]
+    leaves = [xml.tag_of(leaf) for leaf in element.iter(*reader.NOTE_REFERENCES, W.drawing)]
     with edit.steps.inline(paragraph.element, *(leaves or [xml.tag_of(element)])):
         if offset == len(paragraph.text) and (at_end or offset):
             paragraph.element.append(element)
