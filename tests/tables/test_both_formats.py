@@ -241,7 +241,7 @@ def test_text_and_formatting_do_not_outdate_the_grid(sheet, monkeypatch):
     module = "docpatch.word.table.grid" if sheet.is_word else "docpatch.slides.table.table_grid"
     grid, made = import_module(module).Grid, []
     real = grid.__init__
-    monkeypatch.setattr(grid, "__init__", lambda self, table: made.append(table) or real(self, table))
+    monkeypatch.setattr(grid, "__init__", lambda self, *given: made.append(given) or real(self, *given))
     sheet.driver.apply(
         sheet.request("set_table_cells", rows=[["one\ntwo"] * 3] * 3),
         sheet.request("format_cells", fill="FF0000", borders={}, margins=4, bold=True, alignment="right"),

@@ -68,9 +68,11 @@ class BaseTable(ABC):
         """Where a row, a cell or a range of them now lies. One cell stands for all of its merge."""
         grid = self.grid
         if node.each[0].kind == "row":
-            if any(member.element not in grid.rows for member in (node.each[0], node.each[-1])):
-                raise DocpatchError("INVALID_REQUEST", "Give a range of rows within one table.")
-            top, last = (grid.rows.index(member.element) for member in (node.each[0], node.each[-1]))
+            try:
+                top = grid.rows.index(node.each[0].element)
+                last = grid.rows.index(node.each[-1].element) if node.members else top
+            except ValueError:
+                raise DocpatchError("INVALID_REQUEST", "Give a range of rows within one table.") from None
             return grid.area_of_rows(range(top, last + 1))
         if node.each[0].kind != "cell":
             return grid.area

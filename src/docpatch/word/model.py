@@ -69,9 +69,25 @@ class WordModel(TableModel):
         self._forget_counts(but="section" if _leaves_sections(step) else "")
         self._forget("controls_by_tag", "headings", "headings_by_name")
         if not is_property and step.kind not in ("splice", "inline"):
-            self._stories, self._rows = {}, {}
+            self._stories = {}
+            self._follow_rows(step)
             if root == W.document and (body := self.__dict__.pop("body", None)) is not None:
                 body.pass_on_texts()
+
+    def _follow_rows(self, step: Step) -> None:
+        """Spare a long table another reading when rows or paragraphs come or go. Lists are replaced, not changed."""
+        is_removal = step.kind == "remove"
+        changed = [step.element] if is_removal else step.new
+        tags = {own.tag for own in changed}
+        if tags == {W.p}:
+            return
+        table = step.lineage[is_removal]
+        rows, self._rows = self._rows.get(table), {}
+        beside = step.element if is_removal else step.beside
+        if rows is not None and tags == {W.tr} and beside is not None and beside.tag == W.tr:
+            at = rows.index(beside) + (not is_removal and beside.getnext() is changed[0])
+            self._rows[table] = rows = rows.copy()
+            rows[at : at + is_removal] = step.new
 
     def _follow_lists(self, step: Step) -> None:
         lists = self._lists.pop(step.lineage[-1], None)

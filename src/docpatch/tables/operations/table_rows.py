@@ -104,7 +104,8 @@ class DeleteTableRow(Operation, tag="delete_table_row", kw_only=True):
         # Under tracking the rows stay, marked, unless they were the author's own insertions.
         marked = range(rows.start, rows.stop - (count - len(table.grid.rows)))
         is_marked = all(map(table.is_deleted, marked))
-        is_gone = set(going).isdisjoint(table.grid.rows[: marked.start] + table.grid.rows[marked.stop :])
+        staying = set(table.grid.rows[marked.start : marked.stop])
+        is_gone = all(row in staying or not edit.package.part_of(row) for row in going)
         edit.confirm(marked.stop >= marked.start and is_marked and is_gone, "only those rows are gone")
 
 

@@ -88,7 +88,7 @@ def _retype(edit: Edit, model: WordModel, node: Node) -> None:
 
 
 def _state(edit: Edit, own: Element, moment: datetime | None) -> None:
-    edit.steps.set(own, {W.fullDate: moment and moment.isoformat(timespec="seconds") + "Z"})
+    edit.steps.set(own, {W.fullDate: f"{moment.isoformat()}Z" if moment else None})
 
 
 def _settings(control: Element) -> Element | None:

@@ -1,6 +1,7 @@
 """Places a Word table's cells on its grid, through merged and ragged rows."""
 
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from docpatch.package import xml
@@ -60,10 +61,12 @@ def continues_above(cell: Element) -> bool:
 class Grid(shared.Grid):
     """Spans that do not add up widen the grid, and a merge that nothing starts begins where it stands."""
 
-    def __init__(self, table: Element) -> None:
-        columns = table.iterchildren(W.tblGrid)
-        widths = [length_emu(column) for own in columns for column in own.iterchildren(W.gridCol)]
-        super().__init__(rows(table), widths)
+    def __init__(self, table: Element, own_rows: list[Element]) -> None:
+        heads = takewhile(lambda child: child.tag != W.tr, table)  # A search by name would pass every row.
+        stated = [own for own in heads if own.tag == W.tblGrid] or table.findall(W.tblGrid)
+        super().__init__(
+            own_rows, [length_emu(column) for own in stated for column in own.iterchildren(W.gridCol)]
+        )
 
     @cached_property
     def widths_emu(self) -> list[int]:

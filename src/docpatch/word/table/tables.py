@@ -47,7 +47,7 @@ class Table(BaseTable):
 
     @property
     def grid(self) -> Grid:
-        return self.model.table_state.grid(self.element, grid.Grid)
+        return self.model.table_state.grid(self.element, lambda own: grid.Grid(own, self.model.rows(own)))
 
     def own_text(self, cell: Cell) -> str:
         return joined(markup.own_spans(self.model, self.cell_node(cell)))
