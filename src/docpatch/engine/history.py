@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 
@@ -75,7 +75,7 @@ class History:
         members = tuple(dict.fromkeys(found))
         if node.members:
             return node._replace(element=members[0].element, members=members)
-        return members[0] if len(members) == 1 else range_of(members)
+        return one_or_range(members)
 
     def _replacement(self, element: Element, time: int) -> Element:
         while event := next((e for e in self._replacements.get(element, ()) if e.time > time), None):

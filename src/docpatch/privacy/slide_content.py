@@ -6,7 +6,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.privacy.finding import Finding
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.formatting import inheritance
@@ -35,7 +35,7 @@ def remove(edit: Edit, model: SlidesModel, kinds: Collection[str]) -> None:
         ):
             removal.delete(edit, node)
     if slides:
-        with edit.aimed_at(slides[0] if len(slides) == 1 else range_of(slides)):
+        with edit.aimed_at(one_or_range(slides)):
             DeleteSlide().run(edit)
 
 

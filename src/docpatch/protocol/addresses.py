@@ -74,6 +74,10 @@ def range_of(nodes: Sequence[Node]) -> Node:
     return Node("range", nodes[0].part, nodes[0].element, tuple(nodes))
 
 
+def one_or_range(nodes: Sequence[Node]) -> Node:
+    return nodes[0] if len(nodes) == 1 else range_of(nodes)
+
+
 def slice_between(nodes: Sequence[Node], first: Node, last: Node) -> Node:
     found = first in nodes and last in nodes
     return range_of(nodes[nodes.index(first) : nodes.index(last) + 1] if found else [])

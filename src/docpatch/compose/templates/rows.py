@@ -4,7 +4,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, W
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.tables.grid import Cell
@@ -23,7 +23,7 @@ def repeat(edit: Edit, table: BaseTable, rows: range, count: int) -> list[list[N
     """Make adjacent rows stand `count` times. Returns the rows of each copy that was added."""
     if count == 0:
         nodes = [table.row_node(row) for row in rows]
-        with edit.aimed_at(nodes[0] if len(nodes) == 1 else range_of(nodes)):
+        with edit.aimed_at(one_or_range(nodes)):
             DeleteTableRow().run(edit)
     if count <= 1:
         return []

@@ -13,7 +13,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import limits, xml
 from docpatch.package.namespaces import A, W
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
@@ -208,9 +208,7 @@ class Expander:
                     or len(group) > 1
                     or len(xml.parent_of(group[0].element).findall(str(group[0].element.tag))) > 1
                 ):
-                    self._model.delete_paragraphs(
-                        self._edit, group[0] if len(group) == 1 else range_of(group)
-                    )
+                    self._model.delete_paragraphs(self._edit, one_or_range(group))
 
 
 def _is_bare(paragraph: Element, text: str) -> bool:

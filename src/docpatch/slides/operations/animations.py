@@ -11,7 +11,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -140,7 +140,7 @@ class AddAnimation(Playing, tag="add_animation", kw_only=True):
         timeline.remember_paragraphs(edit, shape)
         edit.confirm(all(root in effect.iterancestors() for effect in made), "the effects are in a sequence")
         nodes = [edit.created(animations.node_of(target.part, effect)) for effect in made]
-        return nodes[0] if len(nodes) == 1 else range_of(nodes)
+        return one_or_range(nodes)
 
     def _subject(self, edit: Edit, target: Node) -> tuple[Element, list[int | None]]:
         """The shape, and the index of each paragraph to animate, or None for the whole of it."""

@@ -11,7 +11,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import limits, xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -117,7 +117,7 @@ class ArrangeShapes(Selection, tag="arrange_shapes", kw_only=True):
                 and all(is_groupable(edit, each) for each in (node, label))
             )
             made.append(edit.created(group(edit, [node, label], None)) if label and is_pair else node)
-        return made[0] if len(made) == 1 else range_of(made)
+        return one_or_range(made)
 
     def _require_sense(self, nodes: list[Node], labels: list[Node]) -> None:
         problem = None

@@ -8,7 +8,7 @@ from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
 from docpatch.package import risks
 from docpatch.package.package import Package
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
@@ -66,7 +66,7 @@ class ImportSlides(Placed, tag="import_slides", kw_only=True):
             placeholders.renumber(edit, edit.created(slides[-1]))
         embedded_fonts.bring(edit, source, [slide.part for slide in slides], own)
         _warn(edit, source, importer, had)
-        return slides[0] if len(slides) == 1 else range_of(slides)
+        return one_or_range(slides)
 
     def _chosen(self, theirs: SlidesModel) -> list[str]:
         parts = theirs.parts("slide")

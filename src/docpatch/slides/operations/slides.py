@@ -116,7 +116,7 @@ class DuplicateSlide(Placed, tag="duplicate_slide", kw_only=True):
         )
         for copied in copies:
             placeholders.renumber(edit, copied)
-        return copies[0] if len(copies) == 1 else addresses.range_of(copies)
+        return addresses.one_or_range(copies)
 
 
 class MoveSlide(Placed, tag="move_slide", kw_only=True):

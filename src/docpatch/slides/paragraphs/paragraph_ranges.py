@@ -2,7 +2,7 @@
 
 from docpatch.package import xml
 from docpatch.package.namespaces import A
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.model import slides_model
@@ -36,7 +36,7 @@ def move(edit: Edit, target: Node, place: Node, *, after: bool) -> Node:
     edit.steps.insert(copies, after=previous, before=following, copy_of=elements)
     delete(edit, target)
     nodes = [Node("paragraph", neighbour.part, copy) for copy in copies]
-    return edit.created(nodes[0] if len(nodes) == 1 else range_of(nodes))
+    return edit.created(one_or_range(nodes))
 
 
 def to_merge(edit: Edit, target: Node) -> list[SlideParagraph]:

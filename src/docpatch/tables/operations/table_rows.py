@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from docpatch.errors import DocpatchError
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -36,7 +36,7 @@ class NewRows(Operation, kw_only=True):
         table.settle(edit, added)
         edit.confirm(len(table.grid.rows) == before + len(rows), "the table has the new rows")
         nodes = [edit.created(table.row_node(row)) for row in added]
-        return nodes[0] if len(nodes) == 1 else range_of(nodes)
+        return one_or_range(nodes)
 
 
 class AppendTableRow(NewRows, tag="append_table_row", kw_only=True):

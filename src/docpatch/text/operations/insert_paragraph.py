@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from docpatch.errors import DocpatchError
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.text import content
@@ -48,7 +48,7 @@ class InsertParagraph(WithText, kw_only=True):
             latest[side] = new
             fill(edit, latest[side], replace(item, style=None))
             nodes.append(edit.created(latest[side].node))
-        return nodes[0] if len(nodes) == 1 else range_of(nodes)
+        return one_or_range(nodes)
 
 
 class InsertParagraphAfter(InsertParagraph, tag="insert_paragraph_after", kw_only=True):

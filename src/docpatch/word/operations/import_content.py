@@ -83,7 +83,7 @@ class ImportContent(Operation, tag="import_content", kw_only=True):
         nodes = [Node("paragraph", part, paragraph) for paragraph in paragraphs]
         if len(blocks) == 1 and blocks[0].tag == W.tbl:
             nodes = [Node("table", part, blocks[0])]
-        return edit.created(nodes[0] if len(nodes) == 1 else addresses.range_of(nodes)) if nodes else None
+        return edit.created(addresses.one_or_range(nodes)) if nodes else None
 
     def _originals(self, edit: Edit, theirs: WordModel) -> list[Element]:
         """The blocks to copy, with the markers between them."""

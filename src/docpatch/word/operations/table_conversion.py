@@ -8,7 +8,7 @@ from msgspec import Meta
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
@@ -138,7 +138,7 @@ class TableToText(Operation, tag="table_to_text", kw_only=True):
         blocks = (block for row in rows for cell in row for block in cell if block.getparent() is not None)
         nodes = [Node("paragraph", part, p) for block in blocks for p in reader.paragraphs_in(block)]
         block_deletion.delete_blocks(edit, model, [stand_in])
-        return edit.created(nodes[0] if len(nodes) == 1 else range_of(nodes))
+        return edit.created(one_or_range(nodes))
 
     def _join(self, edit: Edit, model: WordModel, part: str, cells: list[list[Element]]) -> None:
         for left, right in reversed(list(pairwise(cells))):

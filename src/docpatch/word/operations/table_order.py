@@ -11,7 +11,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.model import Node
@@ -106,7 +106,7 @@ class MoveTableRow(Operation, tag="move_table_row", kw_only=True):
         edit.changing(table.node)
         moved = _move(edit, table, every[rows.start : rows.stop], beside, after=self.after is not None)
         nodes = [Node("row", table.node.part, row) for row in moved]
-        return nodes[0] if len(nodes) == 1 else range_of(nodes)
+        return one_or_range(nodes)
 
 
 class SplitTable(Operation, tag="split_table", kw_only=True):

@@ -4,7 +4,7 @@ from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import range_of
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.word.model import WordModel
@@ -45,7 +45,7 @@ def move(edit: Edit, model: WordModel, target: Node, place: Node, *, after: bool
     edit.deleting(target)
     copies = tracked_move.move(edit, model, blocks, beside, after=after)
     nodes = [Node("paragraph", target.part, p) for copy in copies for p in reader.paragraphs_in(copy)]
-    return edit.created(nodes[0] if len(nodes) == 1 else range_of(nodes))
+    return edit.created(one_or_range(nodes))
 
 
 def _runs_on(edit: Edit, block: Element) -> bool:
