@@ -1,6 +1,7 @@
 """What a rule finds, and whether it is new or worse than before."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
@@ -45,14 +46,13 @@ class Finding(NamedTuple):
 def new_or_worse(found: Iterable[Finding], before: Iterable[Finding]) -> list[Finding]:
     """The findings that `before` lacks. Each earlier one cancels one like it that is no worse."""
     amounts: defaultdict[Hashable, list[float]] = defaultdict(list)
-    for finding in before:
+    for finding in sorted(before, key=lambda finding: finding.amount):
         amounts[finding.rule, finding.identity].append(finding.amount)
     reported = []
     for finding in found:
         earlier = amounts[finding.rule, finding.identity]
-        excuse = min((amount for amount in earlier if amount >= finding.amount - 0.01), default=None)
-        if excuse is None:
-            reported.append(finding)
+        if (excuse := bisect_left(earlier, finding.amount - 0.01)) < len(earlier):
+            del earlier[excuse]
         else:
-            earlier.remove(excuse)
+            reported.append(finding)
     return reported

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
+from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.units import EMU_PER_PIXEL, pixels
 from docpatch.qa.deck.scene import Scene
@@ -27,7 +28,7 @@ def findings(scene: Scene) -> Iterator[Finding]:
         if item.element.tag != P.cxnSp
         and not item.box.rotation
         and min(item.box.width, item.box.height) >= _LEAST_SIDE_EMU
-        and next(item.element.iterancestors(P.grpSp), None) is None
+        and xml.ancestor(item.element, P.grpSp) is None
     ]
     for axis in (0, 1):
         yield from _misaligned(scene, loose, axis)

@@ -49,11 +49,8 @@ def findings(scene: Scene, ground: Ground) -> Iterator[Finding]:
 
 def _filled(holder: Element | None, theme: Theme, back: Color) -> Color | None:
     """What a part of the chart shows on `back`. None for a gradient or a picture."""
-    fill = (
-        None
-        if holder is None
-        else next((e for e in holder.iterfind(f"{C.spPr}/*") if e.tag in fills.FILLS), None)
-    )
+    stated = () if holder is None else holder.iterfind(f"{C.spPr}/*")
+    fill = next((own for own in stated if own.tag in fills.FILLS), None)
     if fill is None or fill.tag == A.noFill:
         return back
     color = colors.resolve(fill, theme) if fill.tag == A.solidFill else None

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Collection
 from functools import cache, partial
 
-from lxml import etree
-
 from docpatch.drawing.theme import owners
 from docpatch.package import relationships
 from docpatch.package.namespaces import A, P
@@ -154,7 +152,4 @@ def _affected(
 
 def _deck_settings(model: Model) -> list[bytes]:
     root = model.package.xml(model.package.main)
-    return [
-        etree.tostring(child, method="c14n", exclusive=True)
-        for child in root.iterchildren(P.sldSz, P.defaultTextStyle)
-    ]
+    return list(map(edited_shapes.canonical, root.iterchildren(P.sldSz, P.defaultTextStyle)))

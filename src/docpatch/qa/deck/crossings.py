@@ -12,6 +12,7 @@ from docpatch.slides.objects.geometry import Box
 
 
 def findings(scene: Scene) -> Iterator[Finding]:
+    painter = Painter(scene)
     for item in (item for item in scene.own if item.element.tag == P.cxnSp):
         joined = [joint.get("id") for joint in connectors.joints(item.element) if joint is not None]
         has_arrow = any(end.get("type", "none") != "none" for end in item.element.iter(A.headEnd, A.tailEnd))
@@ -23,7 +24,7 @@ def findings(scene: Scene) -> Iterator[Finding]:
         ):
             # A text box in front of the line is its label.
             is_label = shapes.kind(other.element) == "text_box" and other.depth > item.depth
-            is_box = other.element.tag == P.sp and scene.texts_of(other) and Painter(scene).shows_edges(other)
+            is_box = other.element.tag == P.sp and scene.texts_of(other) and painter.shows_edges(other)
             if (
                 is_box
                 and not is_label

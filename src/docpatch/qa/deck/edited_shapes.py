@@ -60,7 +60,7 @@ def find(old: Package, new: Package, part: str, changed_parts: Collection[str]) 
 def _setting(root: Element) -> Hashable:
     """What the shapes are drawn on and with: the background, the colour map and the transition."""
     found = [*root.iterfind(f"{P.cSld}/{P.bg}"), *root.iterchildren(P.clrMapOvr)]
-    return root.get("showMasterSp"), drawn_page.morphs(root), *map(_canonical, found)
+    return root.get("showMasterSp"), drawn_page.morphs(root), *map(canonical, found)
 
 
 def _signature(shape: Element) -> Hashable:
@@ -73,5 +73,5 @@ def _wordless(shape: Element) -> Hashable:
     return *((e.tag, *e.items()) for e in shape.iter("*")), *map(shapes.id_of, shape.iterancestors(P.grpSp))
 
 
-def _canonical(element: Element) -> bytes:
+def canonical(element: Element) -> bytes:
     return etree.tostring(element, method="c14n", exclusive=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from docpatch.qa.finding import Finding
 from docpatch.word.fields import typed_references
@@ -50,8 +51,10 @@ def defined_terms(model: WordModel) -> Iterator[Finding]:
     everything = "\n".join(text for story in model.stories() for text in story.texts) if places else ""
     for term, own in places.items():
         stem = re.sub(r"(?<=\w{3})(ies|y|s|\(s\))$", "", term)
-        pattern = re.escape(stem) if term[0] >= "\u3400" else rf"(?<!\w){re.escape(stem)}(?:ies|y|e?s)?(?!\w)"
-        if len(re.findall(pattern, everything)) <= len(own):
+        pattern = re.escape(stem)
+        if term[0] < "\u3400":  # A pattern that starts with the word itself is searched for far faster.
+            pattern += rf"(?<!\w{pattern})(?:ies|y|e?s)?(?!\w)"
+        if next(islice(re.finditer(pattern, everything), len(own), None), None) is None:
             yield Finding(
                 "unused_term",
                 body.part,

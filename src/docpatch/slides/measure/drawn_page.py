@@ -17,7 +17,7 @@ from docpatch.slides.measure.table_layout import Table
 from docpatch.slides.measure.text_layout import Layout, TextFrame, rectangle
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import geometry, shapes
-from docpatch.slides.objects.geometry import Box
+from docpatch.slides.objects.geometry import Box, Point
 
 _LIKELY = 12
 _CROWD = 40
@@ -49,6 +49,13 @@ class DrawnShape(NamedTuple):
     def is_graphic(self) -> bool:
         """Whether it is a chart or a diagram."""
         return shapes.kind(self.element) in ("chart", "chartex", "smartart")
+
+    def cell_at(self, point: Point) -> Element | None:
+        """The cell of a table that holds a point."""
+        if self.table is None or shares_in(self.box, point) is None:
+            return None
+        cells = zip(self.table.cells, self.cell_boxes, strict=True)
+        return next((cell.element for cell, box in cells if shares_in(box, point)), None)
 
 
 class DrawnText(NamedTuple):
@@ -190,6 +197,14 @@ class DrawnPage:
         for holder, frame, box in holders:
             if not frame.is_warped and (layout := frame.layout(box)).lines:
                 yield DrawnText(item, holder, frame, box, layout, frames.union(map(rectangle, layout.lines)))
+
+
+def shares_in(box: Box, point: Point) -> Point | None:
+    """Where a point lies in a box, from 0 to 1 each way; None if outside."""
+    x, y = box.unplaced(point)
+    if box.x <= x < box.x + box.width and box.y <= y < box.y + box.height:
+        return (x - box.x) / box.width, (y - box.y) / box.height
+    return None
 
 
 def effects(root: Element) -> set[tuple[str | None, str | None]]:

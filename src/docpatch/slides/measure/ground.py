@@ -14,13 +14,11 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import Fill
-from docpatch.slides.measure.drawn_page import DrawnPage, DrawnShape
-from docpatch.slides.measure.paint import Painter, Picture, shares_in
+from docpatch.slides.measure.drawn_page import DrawnPage, DrawnShape, shares_in
+from docpatch.slides.measure.paint import CLEAR, Painter, Picture
 from docpatch.slides.objects import connectors, free_space
 from docpatch.slides.objects.geometry import Box, Point
 from docpatch.slides.table import table_styles
-
-_CLEAR = Color(1, 1, 1, 0)
 
 
 class Ground:
@@ -88,9 +86,7 @@ class Ground:
 
     def _of_table(self, item: DrawnShape, point: Point, cell: Element | None) -> Iterator[Color | None]:
         package = self.page.package
-        if cell is None and item.table and shares_in(item.box, point):
-            cells = zip(item.table.cells, item.cell_boxes, strict=True)
-            cell = next((each.element for each, box in cells if shares_in(box, point)), None)
+        cell = item.cell_at(point) if cell is None else cell
         if cell is not None:
             if table_styles.is_undefined(package, item.part, cell):
                 yield None
@@ -103,7 +99,7 @@ class Ground:
             return None
         fill = self._fill(item.part, shape)
         if shape.tag == P.cxnSp or fill is None or fill.element.tag == A.noFill:
-            return _CLEAR
+            return CLEAR
         if shape not in self._outlines:
             self._outlines[shape] = connectors.outline(self.page.package, item.part, shape)
         outline = self._outlines[shape]
@@ -111,7 +107,7 @@ class Ground:
         if is_inside is None and not self._painter.is_surely_inside(item, place):
             return None
         if is_inside is False:
-            return _CLEAR
+            return CLEAR
         return self._of_background(point) if xml.flag(shape.get("useBgFill")) else self._of_fill(fill, place)
 
     def _fill(self, part: str, element: Element) -> Fill | None:
@@ -124,7 +120,7 @@ class Ground:
 
     def _of_fill(self, fill: Fill | None, place: Point) -> Color | None:
         if fill is None or fill.element.tag == A.noFill:
-            return _CLEAR
+            return CLEAR
         element, theme = fill.element, self.page.theme
         if fill in self._solid:
             return self._solid[fill]

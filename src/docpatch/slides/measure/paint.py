@@ -14,8 +14,8 @@ from docpatch.package.xml import Element
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import Fill
 from docpatch.slides.measure import text_area
-from docpatch.slides.measure.drawn_page import DrawnPage, DrawnShape
-from docpatch.slides.objects.geometry import Box, Point
+from docpatch.slides.measure.drawn_page import DrawnPage, DrawnShape, shares_in
+from docpatch.slides.objects.geometry import Point
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,8 +25,9 @@ UNKNOWN = Color(-1, -1, -1, 0)
 """Something is drawn here, but its colours and whether it hides what is behind are not known."""
 PICTURE = Color(-1, -1, -1, 1)
 """An opaque picture."""
+CLEAR = Color(1, 1, 1, 0)
 
-_CLEAR, _GREY = Color(1, 1, 1, 0), Color(0.5, 0.5, 0.5)
+_GREY = Color(0.5, 0.5, 0.5)
 _MOST_PIXELS = 25_000_000
 _KEPT_SIDE = 1000
 _ORIENTATION = 274
@@ -66,7 +67,7 @@ class Picture:
     def at(self, across: float, down: float) -> Color:
         """At these shares of the shape's width and height."""
         if (place := self._uncropped(across, down)) is None:
-            return _CLEAR
+            return CLEAR
         if self._is_see_through or self.image is None:
             return UNKNOWN
         if not self.image.has_transparency_data:
@@ -76,13 +77,13 @@ class Picture:
     def pixel(self, across: float, down: float) -> Color:
         """The colour itself, which takes decoding the picture. A drawing is taken for grey."""
         if (place := self._uncropped(across, down)) is None or self._is_see_through:
-            return _CLEAR
+            return CLEAR
         return _pixel(self._pixels, *place) if self._pixels else _GREY
 
     def color(self, across: float, down: float, theme: Theme, style_color: Color | None) -> Color | None:
         """The colour that is seen there, blurred as the eye blurs a texture. None if it is not known."""
         if (place := self._uncropped(across, down)) is None:
-            return _CLEAR
+            return CLEAR
         if not self._pixels or self._fill.find(f"{A.blip}/{A.clrChange}") is not None:
             return None
         is_tiled = self._fill.find(A.tile) is not None
@@ -165,9 +166,8 @@ class Painter:
         if place is None:
             return []
         if item.table:
-            cells = zip(item.table.cells, item.cell_boxes, strict=True)
-            cell = next((cell for cell, box in cells if shares_in(box, point)), None)
-            return [] if cell is None else self.of_cell(item, cell.element)
+            paint = [] if (cell := item.cell_at(point)) is None else self._paint(item.part, cell)
+            return [PICTURE] if isinstance(paint, Picture) else paint
         paint = self._paint(item.part, item.element)
         if paint and not self.is_surely_inside(item, place):
             return [UNKNOWN]
@@ -177,10 +177,6 @@ class Painter:
         """The colour of a picture there; None outside it."""
         place, paint = shares_in(item.box, point), self._paint(item.part, item.element)
         return paint.pixel(*place) if place and isinstance(paint, Picture) else None
-
-    def of_cell(self, item: DrawnShape, cell: Element) -> list[Color]:
-        paint = self._paint(item.part, cell)
-        return [PICTURE] if isinstance(paint, Picture) else paint
 
     def of_fill(self, fill: Fill | None) -> list[Color]:
         if fill is None or fill.element.tag == A.noFill:
@@ -231,11 +227,3 @@ class Painter:
 def _pixel(image: "Image", across: float, down: float) -> Color:
     found = image.getpixel((int(across * image.width), int(down * image.height)))
     return Color(*(channel / 255 for channel in cast("tuple[int, ...]", found)))
-
-
-def shares_in(box: Box, point: Point) -> Point | None:
-    """Where a point lies in a box, from 0 to 1 each way; None if outside."""
-    x, y = box.unplaced(point)
-    if box.x <= x < box.x + box.width and box.y <= y < box.y + box.height:
-        return (x - box.x) / box.width, (y - box.y) / box.height
-    return None

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from docpatch.drawing import values
 from docpatch.drawing.theme import Theme
-from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides.measure.shaped_text import Autofit
 from docpatch.slides.measure.text_layout import TextFrame
+from docpatch.slides.objects import shapes
 from docpatch.slides.objects.geometry import Box
 
 
@@ -41,8 +41,7 @@ class Table:
             )
             for top in (range(len(rows)) if only is None else sorted(only))
             for left, cell in enumerate(rows[top].findall(A.tc)[: len(widths)])
-            if (text_body := cell.find(A.txBody)) is not None
-            and not (xml.flag(cell.get("hMerge")) or xml.flag(cell.get("vMerge")))
+            if (text_body := cell.find(A.txBody)) is not None and not shapes.is_covered(cell)
         ]
 
     @cached_property

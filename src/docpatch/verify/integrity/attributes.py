@@ -7,7 +7,7 @@ from lxml import etree
 
 from docpatch.package.namespaces import MC, URIS, WP, local_name, qualified
 from docpatch.package.package import Package
-from docpatch.package.xml import Element, tag_of
+from docpatch.package.xml import Element, in_fallback, tag_of
 from docpatch.verify.integrity.fault import Finding, repeated, shown
 
 _RELATIONSHIP_IDS = etree.XPath("//@r:* | //@o:relid", namespaces={p: URIS[p] for p in ("r", "o")})
@@ -64,7 +64,7 @@ def _relationship_ids(package: Package, part: str, root: Element) -> Iterator[Fi
             yield "missing-relationship", f"{name} names {id_}, which is not a relationship of the part."
         elif link.kind not in _KINDS.get(name, link.kind).split():
             yield "relationship-type", f"{name} names a relationship of the kind {link.kind}: {id_}."
-        elif local_name(element.tag) == "chart" and next(element.iterancestors(MC.Fallback), None) is None:
+        elif local_name(element.tag) == "chart" and not in_fallback(element):
             charts.append(link.target)
     for chart in repeated(charts):
         yield "shared-part", f"Several frames show one chart part: {chart}."

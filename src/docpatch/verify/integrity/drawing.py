@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from docpatch.package.namespaces import A, C, P, qualified
-from docpatch.package.xml import Element
+from docpatch.package.xml import Element, flag
 from docpatch.verify.integrity.fault import Finding, parse_int, repeated
 
 _HEX = re.compile("[0-9A-Fa-f]{6}")
-_TRUE = ("1", "true")
 
 
 def findings(root: Element) -> Iterator[Finding]:
@@ -42,7 +41,7 @@ def _merges_agree(rows: list[list[Element]]) -> bool:
     covered: set[tuple[int, int]] = set()
     for top, row in enumerate(rows):
         for left, cell in enumerate(row):
-            if cell.get("hMerge") in _TRUE or cell.get("vMerge") in _TRUE:
+            if flag(cell.get("hMerge")) or flag(cell.get("vMerge")):
                 flagged.add((top, left))
                 continue
             bottom, right = top + parse_int(cell.get("rowSpan"), 1), left + parse_int(cell.get("gridSpan"), 1)
