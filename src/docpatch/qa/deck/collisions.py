@@ -1,11 +1,10 @@
 """Text on other text, and text hidden by a picture or a filled shape."""
 
 from collections.abc import Container, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 
 from docpatch.drawing.measure import frames
-from docpatch.drawing.measure.frames import Rectangle
 from docpatch.package.namespaces import P
 from docpatch.qa.deck import fixes
 from docpatch.qa.deck.scene import Scene
@@ -20,9 +19,6 @@ LEAST_SAMPLES = 3  # About a letter and a half.
 _MOST_SAMPLES_A_LINE = 400
 # Lines collide when they share this much of their height. Less is a descender beside an ascender.
 _SHARED_HEIGHT = 0.25
-
-SamplePoint = tuple[Point, float]
-"""A point on the middle of a line, and the line's height, in EMU."""
 
 
 def findings(scene: Scene, painter: Painter) -> Iterator[Finding]:
@@ -93,10 +89,10 @@ def _overlap(scene: Scene, lower: DrawnText, upper: DrawnText, amount: int) -> F
 def _hidden_samples(scene: Scene, painter: Painter, text: DrawnText, cover: DrawnShape) -> int:
     if painter.is_clear(cover):
         return 0
-    area, lines = rectangle(cover.box), text.layout.lines
-    points = [point for line in lines if area.meets(rectangle(line)) for point, _ in sample_points(line)]
+    area = rectangle(cover.box)
+    points = [point for bounds, line in text.lines if area.meets(bounds) for point in sample_points(line)]
     count = sum(_is_on_slide(scene, point) and painter.hides(cover, point) for point in points)
-    return count if _is_noticeable(count, lines) else 0
+    return count if _is_noticeable(count, text.layout.lines) else 0
 
 
 def _is_noticeable(count: int, lines: list[Box]) -> bool:
@@ -110,37 +106,33 @@ def _crossed(
     for lower in lower_texts:
         for upper in upper_texts:
             if lower.ink.meets(upper.ink):
-                others = [
-                    (area, line) for line in lower.layout.lines if (area := rectangle(line)).meets(upper.ink)
-                ]
-                count = sum(_crossing(line, others) for line in upper.layout.lines) if others else 0
+                others = [(area, line) for area, line in lower.lines if area.meets(upper.ink)]
+                count = sum(
+                    _crossing(line, near)
+                    for area, line in (upper.lines if others else ())
+                    if (near := [other for bounds, other in others if area.meets(bounds)])
+                )
                 if _is_noticeable(count, upper.layout.lines):
                     return lower, upper, count
     return None
 
 
-def _crossing(line: Box, others: list[tuple[Rectangle, Box]]) -> int:
-    """How many of the line's sample points lie on one of the other lines, each of which follows its bounds."""
-    area = rectangle(line)
-    near = [other for bounds, other in others if area.meets(bounds)]
-    return (
-        sum(any(_is_on_line(sample, other) for other in near) for sample in sample_points(line))
-        if near
-        else 0
-    )
+def _crossing(line: Box, others: list[Box]) -> int:
+    """How many of the line's sample points lie on one of the other lines."""
+    crossed: set[int] = set()
+    for other in others:
+        reach = (line.height + other.height) / 2 - _SHARED_HEIGHT * min(line.height, other.height)
+        left, right, middle = other.x, other.x + other.width, other.center[1]
+        points = enumerate(map(other.unplaced, sample_points(line)))
+        crossed.update([n for n, (x, y) in points if left <= x <= right and abs(y - middle) < reach])
+    return len(crossed)
 
 
-def _is_on_line(sample: SamplePoint, line: Box) -> bool:
-    (x, y), height = line.unplaced(sample[0]), sample[1]
-    reach = (height + line.height) / 2 - _SHARED_HEIGHT * min(height, line.height)
-    return line.x <= x <= line.x + line.width and abs(y - line.center[1]) < reach
-
-
-def sample_points(line: Box) -> list[SamplePoint]:
+@lru_cache(maxsize=1024)  # A line is tested against each of its neighbours.
+def sample_points(line: Box) -> tuple[Point, ...]:
     """Points along the middle of a line, about two for each letter, at which overlap is tested."""
-    count = _sample_count(line)
-    xs = (line.x + line.width * (number + 0.5) / count for number in range(count))
-    return [(line.placed((x, line.center[1])), line.height) for x in xs]
+    count, middle = _sample_count(line), line.center[1]
+    return tuple(line.placed((line.x + line.width * (n + 0.5) / count, middle)) for n in range(count))
 
 
 def _sample_count(line: Box) -> int:

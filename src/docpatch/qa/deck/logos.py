@@ -39,7 +39,7 @@ def _is_logo(scene: Scene, item: DrawnShape) -> bool:
 
 def _samples_on(scene: Scene, painter: Painter, text: DrawnText, logo: DrawnShape) -> int:
     """How many of the text's sample points lie on visible pixels of the logo."""
-    points = [point for line in text.layout.lines for point, _ in collisions.sample_points(line)]
+    points = [point for line in text.layout.lines for point in collisions.sample_points(line)]
     backs = painter.of_fill(inheritance.background(scene.package, scene.part)) or [colors.WHITE]
     between = [*scene.inherited, *scene.near(text.ink)]
     between = [item for item in between if logo.depth < item.depth <= text.item.depth]

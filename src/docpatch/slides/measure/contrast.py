@@ -1,5 +1,6 @@
 """How well each run of a text stands out from what lies behind it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from docpatch.drawing import colors
@@ -46,11 +47,12 @@ def ratings(ground: Ground, text: DrawnText) -> list[Rating]:
         backs = (
             [[colors.resolve(highlight.element, ground.page.theme) or colors.WHITE]] if highlight else sampled
         )
-        found.append(Rating(*pick(_middling(inks, line) for line in backs), run))
+        found.append(Rating(*pick(_middling(tuple(inks), tuple(line)) for line in backs), run))
     return found
 
 
-def _middling(inks: list[Color], backs: list[Color]) -> tuple[float, Color, Color]:
+@lru_cache(maxsize=256)  # A deck has few colours.
+def _middling(inks: tuple[Color, ...], backs: tuple[Color, ...]) -> tuple[float, Color, Color]:
     rated = sorted(
         max((colors.contrast(ink.over(back), back), ink.over(back), back) for ink in inks) for back in backs
     )

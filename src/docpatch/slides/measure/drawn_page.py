@@ -68,6 +68,8 @@ class DrawnText(NamedTuple):
     layout: Layout
     ink: Rectangle
     """The upright bounds of all its lines, in points."""
+    lines: list[tuple[Rectangle, Box]]
+    """Each line of the layout, after its own upright bounds."""
 
 
 class DrawnPage:
@@ -196,7 +198,9 @@ class DrawnPage:
             holders = [(item.element, TextFrame(self.package, item.part, body, self.theme), item.box)]
         for holder, frame, box in holders:
             if not frame.is_warped and (layout := frame.layout(box)).lines:
-                yield DrawnText(item, holder, frame, box, layout, frames.union(map(rectangle, layout.lines)))
+                areas = list(map(rectangle, layout.lines))
+                lines = list(zip(areas, layout.lines, strict=True))
+                yield DrawnText(item, holder, frame, box, layout, frames.union(areas), lines)
 
 
 def shares_in(box: Box, point: Point) -> Point | None:

@@ -41,7 +41,9 @@ class Ground:
         for color in self._layers(point, items, cell):
             if color is None:
                 return None
-            layers.append(color)
+            if color.alpha == 1 and not layers:
+                return color
+            layers += [color] if color.alpha else []
             if color.alpha > 0.99:
                 break
         return reduce(lambda back, color: color.over(back), reversed(layers), colors.WHITE)
