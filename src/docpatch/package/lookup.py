@@ -1,4 +1,4 @@
-"""Finds Word elements by an id, without a search of the document for each operation of a long patch."""
+"""Finds elements by an id or a name, without a search of the document for each operation of a long patch."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -16,13 +16,15 @@ class Key(NamedTuple):
     tag: str
     attribute: str
     """Its local name."""
+    part: str = ""
+    """The one part, in place of `kinds`."""
 
 
 class Lookup:
     """Every element that has had a value. Those in `unread`, and all within them, are entered when it is asked."""
 
     def __init__(self, key: Key, roots: Iterable[Element]) -> None:
-        self._tag, self._ending = key.tag, "}" + key.attribute
+        self._tag, self._attribute, self._ending = key.tag, key.attribute, "}" + key.attribute
         self._elements: dict[str, dict[Element, None]] = {}
         self.unread = dict.fromkeys(roots)
 
@@ -36,4 +38,5 @@ class Lookup:
         return [own for own in self._elements.get(value, ()) if value and self._value_of(own) == value]
 
     def _value_of(self, element: Element) -> str:
-        return next((value for name, value in element.items() if name.endswith(self._ending)), "").upper()
+        qualified = (value for name, value in element.items() if name.endswith(self._ending))
+        return next(qualified, element.get(self._attribute, "")).upper()

@@ -159,13 +159,15 @@ class Package:
         return name if name and self._trees.get(name) is root else None
 
     def having(self, key: Key, value: str | None) -> list[Element]:
-        """The elements of a Word document with an id."""
+        """The elements with an id or a name, in either letter case."""
         if key not in self._lookups:
             roots = [self.xml(part) for kind in key.kinds for part in self.related(self.main, kind)]
+            roots += [self.xml(key.part)] if key.part else []
             self._lookups[key] = Lookup(
                 key, [*(self.body.find(key.tag) if "body" in key.kinds else ()), *roots]
             )
-        return [own for own in self._lookups[key].having(value or "") if self.part_of(own) is not None]
+        found = self._lookups[key].having(value or "")
+        return [own for own in found if (part := self.part_of(own)) is not None and key.part in ("", part)]
 
     def note_changed(self, elements: Sequence[Element]) -> None:
         """Tell `having` of new elements, and of those in which an id may have come or changed."""

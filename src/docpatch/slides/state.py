@@ -14,6 +14,8 @@ class PatchState:
     def __init__(self) -> None:
         self.shape_ids: dict[Element, set[int]] = {}
         """By page: the ids that its shapes have, or had earlier in the patch."""
+        self.copy_numbers: dict[tuple[str, str], Iterator[int]] = {}
+        """By page and name: the numbers that are left for naming a shape's copies."""
         self.effect_indexes: dict[Element, EffectIndex] = {}
         """By page: its animation effects, for as long as its timing has not been tidied."""
         self.counted_paragraphs: dict[Element, list[Element]] = {}

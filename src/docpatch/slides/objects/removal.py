@@ -16,20 +16,20 @@ def delete(edit: Edit, node: Node) -> None:
     """Report and delete the shape in both of its stored forms. A group goes with its last member."""
     locks.require_unlocked(edit, node.element, with_members=True)
     edit.deleting(node)
-    root, slot = edit.package.xml(node.part), shapes.slot(node.element)
+    slot = shapes.slot(node.element)
     while (parent := xml.parent_of(slot)).tag == P.grpSp and len([*shapes.members(parent)]) == 1:
         slot = shapes.slot(parent)
     with edit.steps.supporting():
         _pin_heirs(edit, node)
         legacy_drawing.forget(edit, node.part, slot)
     edit.steps.remove(slot)
-    release(edit, node.part, shapes.ids(slot) - shapes.ids(root))
+    release(edit, node.part, shapes.ids(slot))
     transforms.refit(edit, parent)
 
 
 def release(edit: Edit, part: str, ids: set[int]) -> None:
-    """Connectors and animations let go of shapes that are gone."""
-    names = set(map(str, ids))
+    """Connectors and animations let go of shapes that are gone, unless another shape has the same id."""
+    names = {name for name in map(str, ids) if not shapes.having(edit.package, part, "id", name)}
     with edit.steps.supporting():
         for joint in connectors.attached_to(edit.package.xml(part), names):
             connectors.detach(edit, joint)

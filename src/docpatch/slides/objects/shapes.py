@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from docpatch.package import xml
+from docpatch.package.lookup import Key
 from docpatch.package.namespaces import MC, P14, A, P
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 
 TAGS = (P.sp, P.pic, P.graphicFrame, P.cxnSp, P.grpSp, P.contentPart)
@@ -124,6 +126,12 @@ def holder(element: Element) -> Element | None:
 
 def ids(root: Element) -> set[int]:
     return {int(id_) for node in root.iter("{*}cNvPr") if (id_ := node.get("id", "")).isdecimal()}
+
+
+def having(package: Package, part: str, attribute: str, value: str) -> list[Element]:
+    """Each `p:cNvPr` of a page with this "id" or "name", without a search of the page for each operation."""
+    found = package.having(Key((), "{*}cNvPr", attribute, part), value)
+    return [own for own in found if own.get(attribute) == value]
 
 
 def free_id(used: set[int]) -> int:

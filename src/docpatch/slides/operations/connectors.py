@@ -1,7 +1,7 @@
 """Adding connectors, and attaching their ends anew."""
 
 import math
-from itertools import product
+from itertools import islice, product
 from typing import ClassVar, Literal, NamedTuple
 
 from docpatch.drawing.fills import AnyLine
@@ -159,7 +159,8 @@ def _joined(edit: Edit, part: str, address: str) -> Element:
     if node.part != part:
         raise DocpatchError("INVALID_REQUEST", f"{address} is not on {model.path(model.page(part))}.")
     id_ = shapes.id_of(node.element)
-    if len(model.shapes_by_id(model.page(part)).get(id_, ())) > 1:
+    is_repeated = len(shapes.having(edit.package, part, "id", id_)) > 1  # Perhaps only by its second form.
+    if is_repeated and len(model.shapes_by_id(model.page(part)).get(id_, ())) > 1:
         message = f"{address} shares its id with another shape, so a connector cannot name it. Give a point."
         raise DocpatchError("AMBIGUOUS_TARGET", message)
     return node.element
@@ -180,8 +181,12 @@ def _obstacles(edit: Edit, part: str, options: list[list[_Choice]]) -> list[Box]
     middle = transforms.union(ends).center
     drawn = (
         s
-        for s in shapes.walk(edit.package.xml(part))
+        for s in reversed(list(shapes.walk(edit.package.xml(part))))
         if s.tag in (P.sp, P.pic) and shapes.placeholder(s) is None
     )
-    boxes = [box for shape in list(drawn)[-_MOST_SHAPES:] if (box := geometry.box(edit.package, part, shape))]
+    boxes = [
+        box
+        for shape in list(islice(drawn, _MOST_SHAPES))[::-1]
+        if (box := geometry.box(edit.package, part, shape))
+    ]
     return sorted(boxes, key=lambda box: math.dist(box.center, middle))[:_MOST_OBSTACLES]

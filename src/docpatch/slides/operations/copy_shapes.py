@@ -1,5 +1,6 @@
 """Duplicating and deleting shapes of every kind."""
 
+from itertools import count
 from typing import ClassVar
 
 from docpatch.drawing.placement import Placement
@@ -12,7 +13,7 @@ from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.protocol.operation import Operation, Risk
 from docpatch.protocol.units import EMU_PER_PIXEL
 from docpatch.slides.formatting import inheritance
-from docpatch.slides.model import slides_model
+from docpatch.slides.model import slides_model, slides_state
 from docpatch.slides.motion import timeline, timing, transfer
 from docpatch.slides.objects import connectors, geometry, insertion, removal, shape_moves, shapes, transforms
 from docpatch.slides.objects.geometry import Box
@@ -53,7 +54,7 @@ class DuplicateShape(Placement, tag="duplicate_shape", kw_only=True):
         insertion.append(edit, tree, slot, copy_of=[shapes.slot(source.element)])
         _copy_playback(edit, package.xml(source.part), page.element, ids)
         node = Node("shape", page.part, copy)
-        name = self.name or (_free_name(page, source) if page.part == source.part else None)
+        name = self.name or (_free_name(edit, source) if page.part == source.part else None)
         for form in shapes.forms(copy) if name else ():
             edit.steps.set(shapes.properties(form), {"name": name})
         transforms.put(edit, copy, old)
@@ -118,13 +119,12 @@ def _nudged(start: int, length: int, limit: int) -> int:
     )
 
 
-def _free_name(page: Node, source: Node) -> str:
+def _free_name(edit: Edit, source: Node) -> str:
     """Another name than its source's, so that an address by name still fits one shape."""
-    taken = {properties.get("name") for properties in page.element.iter("{*}cNvPr")}
     stem = f"{shapes.properties(source.element).get('name', '')} copy".strip()
-    return next(
-        name for n in range(1, len(taken) + 2) if (name := f"{stem} {n}" if n > 1 else stem) not in taken
-    )
+    numbers = slides_state(edit).copy_numbers.setdefault((source.part, stem), count(1))
+    names = (f"{stem} {n}" if n > 1 else stem for n in numbers)
+    return next(name for name in names if not shapes.having(edit.package, source.part, "name", name))
 
 
 def _require_portable(source: Node) -> None:

@@ -89,7 +89,7 @@ class UngroupShapes(Operation, tag="ungroup_shapes", kw_only=True):
         for member, box in boxes.items():
             edit.changing(member)
             transforms.put(edit, member.element, box)
-        removal.release(edit, node.part, shapes.ids(group) - shapes.ids(edit.package.xml(node.part)))
+        removal.release(edit, node.part, shapes.ids(group))
         transforms.refit(edit, parent)
         _confirm_unmoved(edit, boxes)
         return range_of(members) if len(members) > 1 else next(iter(members), None)

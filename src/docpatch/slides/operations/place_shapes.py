@@ -7,7 +7,7 @@ from docpatch.drawing.format_requests import require_a_change
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import P
+from docpatch.package.namespaces import MC, P
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -16,6 +16,7 @@ from docpatch.slides.objects import connectors, geometry, locks, shape_moves, sh
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.objects.selection import Selection
 
+_STACKED = (*shapes.TAGS, MC.AlternateContent)
 # The axis, and the share of a box's length at which the edge lies.
 _EDGES = {
     "left": (0, 0),
@@ -127,13 +128,13 @@ class OrderShape(Operation, tag="order_shape", kw_only=True):
         locks.require_unlocked(edit, shape)
         slot = shapes.slot(shape)
         parent = xml.parent_of(slot)
-        others = list(dict.fromkeys(map(shapes.slot, shapes.members(parent))))
+        others = list(parent.iterchildren(*_STACKED))
         others.pop(old := others.index(slot))
         new = self._place(edit, others, old)
         if new == old:
             return
         edit.steps.move(slot, after=others[new - 1]) if new else edit.steps.move(slot, before=others[0])
-        stack = list(dict.fromkeys(map(shapes.slot, shapes.members(parent))))
+        stack = list(parent.iterchildren(*_STACKED))
         edit.confirm(stack.index(slot) == new, "the shape is at its place in the stack")
 
     def _place(self, edit: Edit, others: list[xml.Element], old: int) -> int:
