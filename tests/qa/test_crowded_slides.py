@@ -10,6 +10,7 @@ from docpatch.package.package import Package
 from docpatch.qa import report
 from docpatch.slides.measure.drawn_page import DrawnPage
 from docpatch.slides.measure.reach import Reaches
+from docpatch.verify import crowded_slides
 from support.layout_faults import SENTENCE, box, deck, filled
 
 
@@ -48,8 +49,10 @@ EDITS = {
 }
 
 
+@pytest.mark.parametrize("least_bytes", [0, crowded_slides.LEAST_BYTES])
 @pytest.mark.parametrize("name", EDITS)
-def test_a_receipt_misses_nothing_in_a_crowd(load, crowded, name):
+def test_a_receipt_misses_nothing_in_a_crowd(load, crowded, monkeypatch, name, least_bytes):
+    monkeypatch.setattr(crowded_slides, "LEAST_BYTES", least_bytes)
     operation, rules = EDITS[name]
     driver = load(crowded)
     warnings = [each for each in driver.apply(operation)["warnings"] if isinstance(each, dict)]

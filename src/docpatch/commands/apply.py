@@ -168,7 +168,7 @@ def receipt_of(outcome: Outcome, options: Options, *, is_new_file: bool = False)
     # A deck's receipt also names faint text, which is no error.
     is_checked = options.require_qa and outcome.base.format == "word"
     is_clean = is_checked or (not is_new_file and _changes_only_word_text(outcome))
-    errors = [] if is_clean else _added_errors(outcome)
+    errors = [] if is_clean else _added_errors(outcome, is_new_file)
     # Layout errors come first, but never crowd out a warning that words remain in the file.
     told = outcome.description.warnings
     room = max(_MOST_LISTED - len(told), _MOST_LISTED // 2)
@@ -197,10 +197,11 @@ def _changes_only_word_text(outcome: Outcome) -> bool:
     return outcome.base.format == "word" and is_text and not any(map(package.has, steps.parts))
 
 
-def _added_errors(outcome: Outcome) -> list[dict[str, Any]]:
+def _added_errors(outcome: Outcome, is_new_file: bool) -> list[dict[str, Any]]:
     from docpatch.qa import report
 
-    return report.added_errors(outcome.run.edit.model, outcome.base, outcome.changed_parts)
+    shapes = {} if is_new_file else outcome.proof.allowed.shapes  # A new file is the work of several patches.
+    return report.added_errors(outcome.run.edit.model, outcome.base, outcome.changed_parts, shapes)
 
 
 def audit_of(outcome: Outcome, envelope: Envelope) -> dict[str, Any]:

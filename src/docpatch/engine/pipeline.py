@@ -139,7 +139,8 @@ def write_and_verify(
             meanwhile(run)
         result = out or stream.getvalue()  # type: ignore[union-attr]
     del changes
-    base = base or package.as_opened()
+    # Only Word's receipts look up places in the base, and numbering a crowded slide's elements is slow.
+    base = base or (package.as_opened() if package.format == "word" else Package(package.archive))
     allowed = run.replay.footprint()
     with Package(result) as written, _flushing(out) if out and is_large else nullcontext():
         written.archive.hash_ahead()

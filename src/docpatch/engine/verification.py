@@ -47,7 +47,7 @@ def failed_step(package: Package, error: DifferenceError) -> DocpatchError:
 def _require_sound(old: Package, new: Package, verdict: Verdict, sources: Sequence[Package]) -> Verdict:
     rows = [[_where(open_model(old), found), found.message] for found in verdict.differences[:MOST_LISTED]]
     if not rows:
-        faults = new_faults(old, new, verdict.changed, sources, verdict.unchanged)
+        faults = new_faults(old, new, verdict.changed, sources, verdict.unchanged, verdict.shapes)
         rows = [[fault.part, f"{fault.message} ({fault.rule})"] for fault in faults[:MOST_LISTED]]
     if rows:
         raise failure(rows)

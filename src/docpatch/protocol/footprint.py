@@ -1,12 +1,18 @@
 """Where a patch changed a file. Audit records store it, so a change to these types needs a new `FORMAT`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-FORMAT = 2
-"""1 has no `Footprint.kept`, and is still written where that is empty."""
+from docpatch.package.xml import Element, children
+
+FORMAT = 3
+"""2 has no `Footprint.shapes`, and 1 no `Footprint.kept` either. The lowest that will do is written."""
+
+Route = list[Annotated[int, Meta(ge=0)]]
+"""The way from a part's root to an element: each step's position among its parent's child elements."""
 
 # These bounds are checked as a record is read, since anyone may have edited it.
 _Gap = Annotated[int, Meta(le=10_000_000)]
@@ -49,10 +55,15 @@ class Footprint(Struct, omit_defaults=True):
     relationships: list[tuple[str, str]] = []
     """Relationships that may be added or removed, by source part and id."""
     kept: list[Kept] = []
+    shapes: dict[str, list[Route]] = {}
+    """For a crowded slide whose changes all lie within a few shapes: those. The digest covers only them.
+
+    Nothing around them came, went or moved, so their routes are the same before and after.
+    """
 
     @property
     def format(self) -> int:
-        return FORMAT if self.kept else 1
+        return FORMAT if self.shapes else 2 if self.kept else 1
 
     def renamed(self, names: Mapping[str, str]) -> "Footprint":
         """With other names for some parts. A record that is sent along calls a removed part "#" and its number."""
@@ -61,4 +72,10 @@ class Footprint(Struct, omit_defaults=True):
             [names.get(part, part) for part in self.parts],
             [(names.get(source, source), id_) for source, id_ in self.relationships],
             self.kept,
+            self.shapes,
         )
+
+
+def elements_at(root: Element, routes: Iterable[Route]) -> list[Element]:
+    """Raises `IndexError` if a route leads nowhere."""
+    return [reduce(lambda parent, step: list(children(parent))[step], route, root) for route in routes]

@@ -1,11 +1,12 @@
 """Findings as rows: for the `qa` command, and for the receipt of every patch."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
 from docpatch.package.xml import Element
+from docpatch.protocol.footprint import Route
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Model, Node
 from docpatch.qa.finding import Finding, Fix
@@ -39,11 +40,14 @@ def listing(model: Model, baseline: Model | None) -> Listing:
 
 
 def added_errors(
-    model: Model, baseline: Model | None, changed_parts: Collection[str] | None = None
+    model: Model,
+    baseline: Model | None,
+    changed_parts: Collection[str] | None = None,
+    shapes: Mapping[str, list[Route]] = {},
 ) -> list[dict[str, Any]]:
     """The errors that are new or worse than in `baseline`.
 
-    With `changed_parts`, only the slides that those parts affect are checked.
+    With `changed_parts`, only the slides that those parts affect are checked. `shapes` are the footprint's.
     """
     if model.format == "word":
         from docpatch.qa.word import checks as word
@@ -52,7 +56,7 @@ def added_errors(
     else:
         from docpatch.qa.deck import checks as deck
 
-        found, node_of = deck.added_errors(model, baseline, changed_parts), deck.node
+        found, node_of = deck.added_errors(model, baseline, changed_parts, shapes), deck.node
     found[_FIXES_IN_A_RECEIPT:] = [finding._replace(fix=None) for finding in found[_FIXES_IN_A_RECEIPT:]]
     rows = (_row(model, node_of, [finding]) for finding in found)
     return [

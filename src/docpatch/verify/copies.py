@@ -52,7 +52,7 @@ class Copy:
         if (found := self._twins.get(element)) is not None:
             return found
         if (place := self.place(element)) is not None:
-            found = self._elements(place.part, place.block)[place.ordinal]
+            found = self.twin_at(place)
             return self.package.body.element if found.tag == W.body else found
         if self.unparsed and (part := self.edited.part_of(element)) in self.unparsed:
             self.unparsed.remove(part)
@@ -64,6 +64,10 @@ class Copy:
         if element.tag == UNLOADED:
             return Place(self.edited.main, self.edited.body.numbers[element], 0)
         return self.edited.places.get(element)
+
+    def twin_at(self, place: Place) -> Element:
+        """The twin of what stood at a place, which may have been discarded since."""
+        return self._elements(place.part, place.block)[place.ordinal]
 
     def place_of_twin(self, twin: Element) -> Place | None:
         """That of the nearest element, from `twin` upwards, that the file as opened has."""

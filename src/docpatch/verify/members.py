@@ -9,6 +9,7 @@ from docpatch.package import content_types, relationships
 from docpatch.package.archive import Member
 from docpatch.package.blocks import Stretch
 from docpatch.package.package import Package
+from docpatch.protocol.footprint import Route
 from docpatch.verify import canonical
 from docpatch.verify.difference import Difference
 
@@ -21,6 +22,8 @@ class Verdict(msgspec.Struct, frozen=True):
     """For each part that the footprint names, a digest of what it covers there, whoever saves the file later."""
     unchanged: list[Stretch] = []
     """What the long blocks of a Word body were found to have kept."""
+    shapes: dict[str, list[Route]] = {}
+    """For a crowded slide: the shapes outside which it was found to be as before."""
 
 
 def part_digest(package: Package, part: str) -> str:

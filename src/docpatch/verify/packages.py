@@ -3,10 +3,10 @@
 from docpatch.errors import DocpatchError
 from docpatch.package import relationships, xml
 from docpatch.package.package import Package
-from docpatch.protocol.footprint import Entry, Footprint, Kept
+from docpatch.protocol.footprint import Entry, Footprint
 from docpatch.verify.difference import Difference
 from docpatch.verify.members import Verdict, changed_members, is_plumbing, part_digest
-from docpatch.verify.parts import Bodies, Finding, compare_part
+from docpatch.verify.parts import Bodies, Finding, compare_part, compare_shapes
 
 
 def compare(old: Package, new: Package, allowed: Footprint, content: dict[str, str] | None) -> Verdict:
@@ -26,7 +26,7 @@ def compare(old: Package, new: Package, allowed: Footprint, content: dict[str, s
     for part in dict.fromkeys([*changed, *entries]):
         if part in names and part not in whole and not is_plumbing(part):
             outside, inside, digests[part] = _compare_content(
-                old, new, part, names[part], entries.get(part, []), allowed.kept
+                old, new, part, names[part], entries.get(part, []), allowed
             )
             differences += outside + ([] if content and content.get(part) == digests[part] else inside)
     stale = [part for part, digest in (content or {}).items() if digests.get(part) != digest]
@@ -37,12 +37,15 @@ def compare(old: Package, new: Package, allowed: Footprint, content: dict[str, s
 
 
 def _compare_content(
-    old: Package, new: Package, part: str, other: str, entries: list[Entry], kept: list[Kept]
+    old: Package, new: Package, part: str, other: str, entries: list[Entry], allowed: Footprint
 ) -> Finding:
     try:
         if old.is_body(part):
-            return Bodies(part, old.blocks, new.blocks_like(old), entries, kept).compare()
-        return compare_part(part, xml.parse(old.markup(part), part), new.xml(other), entries)
+            return Bodies(part, old.blocks, new.blocks_like(old), entries, allowed.kept).compare()
+        before, after = xml.parse(old.markup(part), part), new.xml(other)
+        if routes := allowed.shapes.get(part):
+            return compare_shapes(part, before, after, entries, routes)
+        return compare_part(part, before, after, entries)
     except DocpatchError:
         return Finding([Difference(part, "its content changed, and cannot be read as XML")], [], "")
 

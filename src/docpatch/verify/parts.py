@@ -7,7 +7,7 @@ from docpatch.package.blocks import BlockIndex
 from docpatch.package.namespaces import W
 from docpatch.package.places import OUTSIDE_BLOCKS
 from docpatch.package.xml import Element
-from docpatch.protocol.footprint import Entry, Kept
+from docpatch.protocol.footprint import Entry, Kept, Route, elements_at
 from docpatch.verify import canonical, long_blocks
 from docpatch.verify.alignment import Siblings, align
 from docpatch.verify.difference import Difference, DifferenceError
@@ -27,6 +27,20 @@ class Finding(NamedTuple):
 def compare_part(part: str, old: Element, new: Element, entries: list[Entry]) -> Finding:
     found = _compare(part, OUTSIDE_BLOCKS, old, new, entries)
     return Finding([], found, canonical.digest([new])) if entries else Finding(found, [], "")
+
+
+def compare_shapes(
+    part: str, old: Element, new: Element, entries: list[Entry], routes: list[Route]
+) -> Finding:
+    """Like `compare_part`, where the digest covers only some shapes."""
+    try:
+        shapes, digest = set(elements_at(old, routes)), canonical.digest(elements_at(new, routes))
+    except IndexError:
+        return Finding([Difference(part, "a shape that the patch changed is missing")], [], "")
+    ordinals = (n for n, element in enumerate(old.iter("*")) if element in shapes)
+    free = [Entry(part, OUTSIDE_BLOCKS, ordinal, subtree=True) for ordinal in ordinals]
+    outside, inside = (_compare(part, OUTSIDE_BLOCKS, old, new, own) for own in (free, entries))
+    return Finding(outside, [] if outside else inside, digest)
 
 
 def _compare(part: str, block: int, old: Element, new: Element, entries: list[Entry]) -> list[Difference]:

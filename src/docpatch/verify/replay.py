@@ -17,7 +17,7 @@ from docpatch.package.places import OUTSIDE_BLOCKS, Place
 from docpatch.package.xml import Element
 from docpatch.protocol import claims
 from docpatch.protocol.footprint import Entry, Footprint
-from docpatch.verify import new_content, rewrites
+from docpatch.verify import crowded_slides, new_content, rewrites
 from docpatch.verify.canonical import is_same, mask_of
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
@@ -132,7 +132,19 @@ class Replay:
         """Call it once, after the last step."""
         if self.blocks_changed:
             self._note_blocks()
-        return Footprint(list(self._entries.values()), sorted(self._parts), sorted(self._relationships))
+        places: dict[str, list[Place]] = {}
+        for place in self._entries:
+            places.setdefault(place.part, []).append(place)
+        return Footprint(
+            list(self._entries.values()),
+            sorted(self._parts),
+            sorted(self._relationships),
+            shapes={
+                part: routes
+                for part, own in places.items()
+                if part not in self._parts and (routes := crowded_slides.changed_shapes(self.copy, part, own))
+            },
+        )
 
     def number_in_place(self, block: Element) -> int | None:
         """The number of a block of the copy's body, unless it is new or has moved."""

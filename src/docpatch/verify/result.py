@@ -9,7 +9,7 @@ from docpatch.package.blocks import BlockIndex, Stretch
 from docpatch.package.package import Package
 from docpatch.package.places import OUTSIDE_BLOCKS
 from docpatch.package.xml import Element
-from docpatch.protocol.footprint import Footprint
+from docpatch.protocol.footprint import Footprint, elements_at
 from docpatch.verify import canonical, members
 from docpatch.verify.difference import Difference, DifferenceError
 from docpatch.verify.members import Verdict, is_plumbing
@@ -46,7 +46,7 @@ def compare(base: Package, written: Package, replay: Replay, footprint: Footprin
         from docpatch.verify import absence
 
         differences += absence.check(claim, written)
-    return Verdict(differences, changed, content, unchanged)
+    return Verdict(differences, changed, content, unchanged, footprint.shapes)
 
 
 def _compare_listing(base: Package, written: Package, expected: Package) -> Iterator[Difference]:
@@ -83,8 +83,9 @@ def _compare_part(
         found = _compare_trees(replay, part, expected.xml(part), written.xml(part))
     else:
         found = [] if expected.read(part) == written.read(part) else [Difference(part, "its content changed")]
-    is_whole = part in footprint.parts
-    return found, members.part_digest(written, part) if is_whole else canonical.digest([written.xml(part)])
+    if found or part in footprint.parts:
+        return found, members.part_digest(written, part)
+    return [], canonical.digest(elements_at(written.xml(part), footprint.shapes.get(part, [[]])))
 
 
 def _compare_body(

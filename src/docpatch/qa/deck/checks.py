@@ -1,12 +1,13 @@
 """Runs the rules on a deck's slides, and on the same slides of its baseline, which are found by id."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import cache, partial
 
 from docpatch.drawing.theme import owners
 from docpatch.package import relationships
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
+from docpatch.protocol.footprint import Route
 from docpatch.protocol.model import Model, Node
 from docpatch.qa.deck import collisions, edited_shapes, logos, overflow
 from docpatch.qa.deck.edited_shapes import EditedShapes
@@ -37,7 +38,10 @@ def findings(model: Model, baseline: Model | None) -> tuple[list[Finding], dict[
 
 
 def added_errors(
-    model: Model, baseline: Model | None, changed_parts: Collection[str] | None = None
+    model: Model,
+    baseline: Model | None,
+    changed_parts: Collection[str] | None = None,
+    shapes: Mapping[str, list[Route]] = {},
 ) -> list[Finding]:
     """The new or worse errors on every slide.
 
@@ -50,7 +54,7 @@ def added_errors(
         for part in model.parts("slide"):
             found += _new_on(Scene(model, part), partial(earlier, part), _error_rules)
         return found
-    for part, edited in _affected(model, baseline, changed_parts):
+    for part, edited in _affected(model, baseline, changed_parts, shapes):
         scene = Scene(model, part)
         before: Earlier = cache(partial(earlier, part))
         if edited is not None:
@@ -124,7 +128,10 @@ def _earlier_scenes(model: SlidesModel, baseline: Model | None) -> Callable[[str
 
 
 def _affected(
-    model: SlidesModel, baseline: Model | None, changed_parts: Collection[str]
+    model: SlidesModel,
+    baseline: Model | None,
+    changed_parts: Collection[str],
+    shapes: Mapping[str, list[Route]],
 ) -> list[tuple[str, EditedShapes | None]]:
     """The slides that may be drawn differently, each with its edited shapes unless it is to be examined whole."""
     package, slides = model.package, model.parts("slide")
@@ -144,7 +151,9 @@ def _affected(
             found.append((slide, None))
         elif slide in changed or (has_chart and not changed.isdisjoint(package.related(slide, "chart"))):
             edited = (
-                None if has_table_style else edited_shapes.find(baseline.package, package, slide, changed)
+                None
+                if has_table_style
+                else edited_shapes.find(baseline.package, package, slide, changed, shapes.get(slide))
             )
             found += [(slide, edited)] if edited is None or edited.ids else []
     return found

@@ -8,6 +8,7 @@ from lxml import etree
 from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
+from docpatch.protocol.footprint import Route, elements_at
 from docpatch.slides.measure import drawn_page
 from docpatch.slides.objects import shapes
 from docpatch.text import alignment
@@ -21,8 +22,13 @@ class EditedShapes(NamedTuple):
     is_only_reworded: bool
 
 
-def find(old: Package, new: Package, part: str, changed_parts: Collection[str]) -> EditedShapes | None:
-    """None if the slide is new, or if what changed bears on all of its shapes."""
+def find(
+    old: Package, new: Package, part: str, changed_parts: Collection[str], within: list[Route] | None
+) -> EditedShapes | None:
+    """None if the slide is new, or if what changed bears on all of its shapes.
+
+    `within` are shapes that are known to hold every change, so that the others need not be compared.
+    """
     if not old.has(part):
         return None
     roots = old.xml(part), new.xml(part)
@@ -39,22 +45,27 @@ def find(old: Package, new: Package, part: str, changed_parts: Collection[str]) 
         or _setting(roots[0]) != _setting(roots[1])
     ):
         return None
-    olds, news = (list(shapes.walk(root)) for root in roots)
+    olds, news = (_shapes_in(root, within) for root in roots)
     pairs = alignment.common([*map(_signature, olds)], [*map(_signature, news)])
     kept = {shape for i, j in pairs for shape in (olds[i], news[j])}
     gone, come = ([shape for shape in side if shape not in kept] for side in (olds, news))
     had, has = map(drawn_page.effects, roots)
     # An entrance or an emphasis that is added can only excuse a fault.
     animated = {id_ for id_, kind in had ^ has if (id_, kind) in had or kind in ("exit", "path")}
-    others = [shape for shape in news if shapes.id_of(shape) in animated] if animated else []
+    others = [shape for shape in shapes.walk(roots[1]) if shapes.id_of(shape) in animated] if animated else []
     if any(link.kind == "chart" for link in redrawn):
-        others += [shape for shape in news if shapes.kind(shape) == "chart"]
+        others += [shape for shape in shapes.walk(roots[1]) if shapes.kind(shape) == "chart"]
     is_in_place = all(i == j for i, j in pairs) and all(shape.tag != P.grpSp for shape in come)
     return EditedShapes(
         {shapes.id_of(inner) for shape in (*gone, *come, *others) for inner in shape.iter(*shapes.TAGS)},
         bool(gone),
         is_in_place and not others and [*map(_wordless, gone)] == [*map(_wordless, come)],
     )
+
+
+def _shapes_in(root: Element, within: list[Route] | None) -> list[Element]:
+    held = {shape for outer in elements_at(root, within or ()) for shape in outer.iter(*shapes.TAGS)}
+    return [shape for shape in shapes.walk(root) if not within or shape in held]
 
 
 def _setting(root: Element) -> Hashable:

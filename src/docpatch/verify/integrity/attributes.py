@@ -45,7 +45,6 @@ _FRACTION = re.compile(r"-?\d*\.\d+(?:[eE][-+]?\d+)?")  # With a unit, as in "10
 def findings(package: Package, part: str, root: Element) -> Iterator[Finding]:
     yield from _prefixes(root)
     yield from _relationship_ids(package, part, root)
-    yield from _measures(root)
 
 
 def _prefixes(root: Element) -> Iterator[Finding]:
@@ -70,7 +69,7 @@ def _relationship_ids(package: Package, part: str, root: Element) -> Iterator[Fi
         yield "shared-part", f"Several frames show one chart part: {chart}."
 
 
-def _measures(root: Element) -> Iterator[Finding]:
+def measures(root: Element) -> Iterator[Finding]:
     for element in root.iter(*_MEASURED):
         for name, value in element.items():
             if "." in value and _FRACTION.fullmatch(value):

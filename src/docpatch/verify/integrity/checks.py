@@ -1,11 +1,12 @@
 """Runs the rules over a whole package, or over what an edit can have affected."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from docpatch.package import content_types, relationships
 from docpatch.package.blocks import Stretch
 from docpatch.package.package import Package
+from docpatch.protocol.footprint import Route
 from docpatch.verify.integrity import links, parts
 from docpatch.verify.integrity.fault import Fault, readable, without
 
@@ -34,13 +35,15 @@ def new_faults(
     changed: Collection[str],
     sources: Iterable[Package] = (),
     unchanged: Sequence[Stretch] = (),
+    shapes: Mapping[str, Sequence[Route]] = {},
 ) -> list[Fault]:
     """The faults that an edit added. Both packages must be as opened, without edits in memory.
 
     `changed` names the members changed, added or removed; `sources` are other files that the edit
-    copied from, whose faults are not its own either. `unchanged` is what a Word body's long blocks kept.
+    copied from, whose faults are not its own either. `unchanged` is what a Word body's long blocks kept,
+    and `shapes` are those that hold all the changes of a crowded slide.
     """
-    suspects = list(_of_parts(new, _affected(old, new, changed)))
+    suspects = list(_of_parts(new, _affected(old, new, changed), shapes))
     found = list(links.new_faults(old, new, changed))
     found += _not_inherited(old, new, suspects)
     if new.format == "word":
@@ -50,10 +53,12 @@ def new_faults(
     return without(found, chain.from_iterable(map(faults, sources)))
 
 
-def _of_parts(package: Package, names: Iterable[str]) -> Iterator[Fault]:
+def _of_parts(
+    package: Package, names: Iterable[str], shapes: Mapping[str, Sequence[Route]] = {}
+) -> Iterator[Fault]:
     for part in names:
         if not package.is_body(part):
-            yield from parts.faults(package, part)
+            yield from parts.faults(package, part, shapes.get(part, ()))
 
 
 def _affected(old: Package, new: Package, changed: Collection[str]) -> list[str]:

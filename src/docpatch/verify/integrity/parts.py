@@ -1,11 +1,12 @@
 """Chooses the rules for one part, importing only those that it needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from docpatch.package import relationships
 from docpatch.package.namespaces import REL, URIS, A, C, W
 from docpatch.package.package import Package
 from docpatch.package.xml import Element, tag_of
+from docpatch.protocol.footprint import Route, elements_at
 from docpatch.verify.integrity import attributes, children, drawing
 from docpatch.verify.integrity.fault import Fault, Finding, in_part, repeated
 
@@ -24,15 +25,18 @@ def may_be_copied(fault: Fault, before: Element, after: Element) -> bool:
     return tags is None or len(list(after.iter(*tags))) > len(list(before.iter(*tags)))
 
 
-def faults(package: Package, part: str) -> Iterator[Fault]:
-    return in_part(part, _findings(package, part))
+def faults(package: Package, part: str, shapes: Sequence[Route] = ()) -> Iterator[Fault]:
+    """With `shapes`, the rules that one shape breaks by itself are run only on those."""
+    return in_part(part, _findings(package, part, shapes))
 
 
-def of_tree(package: Package, part: str, root: Element) -> Iterator[Finding]:
+def of_tree(package: Package, part: str, root: Element, shapes: Sequence[Route] = ()) -> Iterator[Finding]:
     """The findings in a part's tree, which for a Word body may hold only some of its blocks."""
     yield from attributes.findings(package, part, root)
-    yield from children.findings(root)
-    yield from drawing.findings(root)
+    for element in elements_at(root, shapes) or [root]:
+        yield from attributes.measures(element)
+        yield from children.findings(element)
+        yield from drawing.findings(element)
     if URIS["w"] in tag_of(root):
         from docpatch.verify.integrity import word_blocks
 
@@ -48,10 +52,10 @@ def of_tree(package: Package, part: str, root: Element) -> Iterator[Finding]:
         yield from chart.findings(root)
 
 
-def _findings(package: Package, part: str) -> Iterator[Finding]:
+def _findings(package: Package, part: str, shapes: Sequence[Route]) -> Iterator[Finding]:
     content_type = package.types.of(part) or ""
     if relationships.source_of(part) is not None:
         for id_ in repeated(entry.get("Id") for entry in package.xml(part).iter(REL.Relationship)):
             yield "repeated-id", f"Relationship id {id_} is repeated."
     elif content_type.endswith("xml") and content_type not in _FOREIGN:
-        yield from of_tree(package, part, package.xml(part))
+        yield from of_tree(package, part, package.xml(part), shapes)
