@@ -53,7 +53,7 @@ class Command:
         declared = {argument.name for argument in arguments}
         values = {name: value for name, value in values.items() if name in declared}
         if self._progress:
-            _show_progress(_QUIET_S if is_compact else 0)
+            _show_progress(is_compact=is_compact)
         if not declaration.is_method(self.function):
             return declaration.call(self.function, values)
         folders = [Path.cwd()]
@@ -76,7 +76,7 @@ class Command:
             return call(names[0], values)
         from docpatch.commands import batch
 
-        _show_progress(_QUIET_S if is_compact else 0)
+        _show_progress(is_compact=is_compact)
         return batch.run(batch.documents(map(Path, names)), values, call)
 
 
@@ -118,11 +118,11 @@ def commands() -> Iterator[Command]:
     yield Command("mcp", servers.mcp, signature=Policy)
 
 
-def _show_progress(after_s: float) -> None:
+def _show_progress(*, is_compact: bool) -> None:
     import logging
 
     handler = logging.StreamHandler()
-    handler.addFilter(lambda record: record.relativeCreated >= after_s * 1000)
+    handler.addFilter(lambda record: not is_compact or record.relativeCreated >= _QUIET_S * 1000)
     logging.getLogger("docpatch").addHandler(handler)
     logging.getLogger("docpatch").setLevel(logging.INFO)
 

@@ -18,6 +18,7 @@ _REPLACING = {
     "control": "replace_content_control_text",
 }
 _LONGEST_IN_TEMPLATE = 300
+_VIEW_SPELLINGS = {"headers": "headers_footers", "footers": "headers_footers"}
 
 
 def inspect(
@@ -32,7 +33,8 @@ def inspect(
 ) -> Answer:
     with source.open(use) as opened:
         model = opened.model
-        names = list(dict.fromkeys(filter(None, map(str.strip, (view or "").split(",")))))
+        given = filter(None, map(str.strip, (view or "").split(",")))
+        names = list(dict.fromkeys(_VIEW_SPELLINGS.get(name, name) for name in given))
         nodes = [model.resolve(target) for target in targets]
         if select is None:
             listing = _views(model, names or ["text" if targets else "outline"], nodes, page)

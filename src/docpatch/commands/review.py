@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from docpatch.protocol.listing import values_of
 from docpatch.commands import accept as accepting
 from docpatch.commands import conflict, merge, selection
 from docpatch.commands.diff import token_of
@@ -34,12 +36,16 @@ def stamp(source: Source) -> str:
     )
 
 
+def _require_shown(opened: OpenVersion, revision: str | None) -> None:
+    if revision not in (None, opened.model.package.revision):
+        raise review.stale()
+
+
 @contextmanager
 def _compared(source: Source, revision: str | None = None) -> Iterator[tuple[OpenVersion, Comparison]]:
     """The candidate against its baseline; any other working version against itself."""
     with source.open(None, by_name=False) as opened, source.baseline(opened.version) as baseline:
-        if revision not in (None, opened.model.package.revision):
-            raise review.stale()
+        _require_shown(opened, revision)
         yield opened, Comparison(baseline if opened.version == "candidate" else opened.model, opened.model)
 
 
@@ -67,8 +73,7 @@ def view(source: Source) -> Answer:
 def unfolded(source: Source, revision: str, start: int, stop: int) -> Answer:
     """The blocks or slides of a fold."""
     with source.open(None, by_name=False) as opened:
-        if opened.model.package.revision != revision:
-            raise review.stale()
+        _require_shown(opened, revision)
         own = whole.view_of(Comparison(opened.model, opened.model), is_live=True)
         return ok({"document": serialized(own.items(range(own.count())[start:stop]))})
 
@@ -76,16 +81,15 @@ def unfolded(source: Source, revision: str, start: int, stop: int) -> Answer:
 def findings(source: Source, revision: str) -> Answer:
     """The layout faults that are new or worse than in the baseline."""
     with _compared(source, revision) as (opened, comparison):
-        listed = list(report.listing(opened.model, comparison.old).rows)[:_MOST_FINDINGS]
-        rows = [row() if callable(row) else row for row in listed]
+        listed = islice(report.listing(opened.model, comparison.old).rows, _MOST_FINDINGS)
+        rows = list(map(values_of, listed))
         return ok({"findings": serialized(panels.findings(comparison, rows))})
 
 
 def pictures_of(source: Source, revision: str, allowed_risks: Collection[str]) -> list[dict[str, Path]]:
     """The changed slides or pages of the old version and of the new, by address."""
     with source.open("candidate") as opened, source.baseline("candidate") as baseline:
-        if opened.model.package.revision != revision:
-            raise review.stale()
+        _require_shown(opened, revision)
         after = _changed(opened.model, baseline, allowed_risks)
         return [_changed(baseline, opened.model, allowed_risks) if baseline else {}, after]
 

@@ -49,10 +49,8 @@ class OpenVersion(msgspec.Struct, frozen=True):
 
     def page(self, listing: Listing, page: Page, query: object, more: Answer | None = None) -> Answer:
         """One page of a listing. The revision is filled in last, since it is hashed in the background."""
-        head = ok({"revision": "?" * 16, "version": self.version}, self._warned, more or {})
-        if not page.is_compact:
-            return paging.answer(self.model, head, listing, page, query) | self.head
-        head = ok({"revision": head["revision"], "read": read_check(self.model.package.revision)}, head)
+        read = {"read": read_check(self.model.package.revision)} if page.is_compact else {}
+        head = ok({"revision": "?" * 16}, read, {"version": self.version}, self._warned, more or {})
         return paging.answer(self.model, head, listing, page, query) | self.head
 
 

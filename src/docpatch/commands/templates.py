@@ -90,7 +90,7 @@ def fill(
     from docpatch.compose.templates import outputs
     from docpatch.compose.templates.template import Setup, Template
 
-    paging.require_budget(Page(max_chars=max_chars, max_bytes=max_bytes))
+    paging.require_budget(page := Page(max_chars=max_chars, max_bytes=max_bytes))
     content = _built_in(template)
     sources = [] if content else [Path(template).absolute()]
     if isinstance(data, str | Path):
@@ -119,7 +119,7 @@ def fill(
     answer = ok(made.head)
     if reopen:
         answer |= checks.reopened(format_of(opened.extensions[0]), application)
-    room = min(max_chars, max_bytes or max_chars) - len(msgspec.json.encode(answer)) - 2 * _LONGEST_MESSAGE
+    room = page.budget - len(msgspec.json.encode(answer)) - 2 * _LONGEST_MESSAGE
     if warnings := _fitting([text[:_LONGEST_MESSAGE] for text in made.warnings], room // 3, "warnings"):
         answer["warnings"] = warnings
     return answer if made.report is None else answer | _account(made.report, room * 2 // 3)

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import msgspec
 
+from docpatch.protocol.paging import Page
 from docpatch.commands.declaration import Argument
 from docpatch.commands.source import Answer
 from docpatch.errors import DocpatchError, nearest
@@ -48,8 +49,8 @@ class Tool:
             self.schema["required"] = needed
 
     def run(self, documents: OpenDocuments, arguments: Mapping[str, Any]) -> Answer:
-        arguments = {name: value for name, value in arguments.items() if value is not None}
-        style = {name: _is_true(arguments.pop(name, usual)) for name, usual in _STYLE.items()}
+        style = _style_of(arguments)
+        arguments = {name: value for name, value in arguments.items() if value is not None and name not in style}
         for name in arguments:
             if name not in self.accepted:
                 message = f'There is no argument "{name[:100]}".{nearest(name, self.accepted)}'
@@ -70,12 +71,14 @@ class Tool:
 
 
 def is_compact(arguments: Mapping[str, Any]) -> bool:
-    style = _STYLE | {name: value for name, value in arguments.items() if value is not None}
-    return _is_true(style["compact"]) and not _is_true(style["verbose"])
+    return Page(**_style_of(arguments)).is_compact
 
 
-def _is_true(value: object) -> bool:
-    return value in (True, "true")
+def _style_of(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: usual if arguments.get(name) is None else arguments[name] in (True, "true")
+        for name, usual in _STYLE.items()
+    }
 
 
 def standard() -> dict[str, Tool]:

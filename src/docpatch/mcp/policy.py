@@ -10,7 +10,7 @@ from docpatch.commands.declaration import Option
 from docpatch.commands.options import Approvals, MaxBytes, MaxChars, Reopen, RequireQa, Risks
 from docpatch.errors import DocpatchError
 from docpatch.package.long_paths import is_inside, usable
-from docpatch.protocol.paging import USUAL
+from docpatch.protocol.paging import USUAL, Page
 from docpatch.store.files import resolve
 from docpatch.store.layout import STORE_FOLDER, DocumentPaths, original_of
 
@@ -40,6 +40,10 @@ class Policy(NamedTuple):
     require_qa: RequireQa = False
     max_chars: MaxChars = USUAL
     max_bytes: MaxBytes = 32_000  # Codex cuts the middle out of more than about 40,000.
+
+    @property
+    def page(self) -> Page:
+        return Page(max_chars=self.max_chars, max_bytes=self.max_bytes)
 
     @staticmethod
     def require(is_allowed: bool, flag: str, what: str) -> None:

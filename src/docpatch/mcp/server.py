@@ -22,8 +22,7 @@ from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy
 from docpatch.mcp.tools import Render
 from docpatch.mcp.workers import Workers
-from docpatch.protocol import cancellation
-from docpatch.protocol.paging import LARGEST, SMALLEST
+from docpatch.protocol import cancellation, paging
 from docpatch.render import office
 from docpatch.version import __version__
 
@@ -93,7 +92,7 @@ class Handlers:
             if self._tools[name].call is Render:
                 pictures = _pictures(answer)
         except Exception as error:
-            answer = as_docpatch_error(error).answer(min(policy.max_chars, policy.max_bytes or LARGEST))
+            answer = as_docpatch_error(error).answer(policy.page.budget)
             if answer["error_code"] in _HOST_ONLY:
                 answer["message"] += " Only the host can, when it starts this server."
         if catalogue.is_compact(arguments):
@@ -107,8 +106,7 @@ class Handlers:
 
 
 def serve(policy: Policy) -> None:
-    if not SMALLEST <= policy.max_chars <= LARGEST or (policy.max_bytes or SMALLEST) < SMALLEST:
-        raise DocpatchError("INVALID_REQUEST", f"An answer's size is from {SMALLEST} to {LARGEST}.")
+    paging.require_budget(policy.page)
     handlers = Handlers(policy, word_tools.named() if policy.toolset == "docx" else catalogue.standard())
     server: Server[Any] = Server(
         "docpatch",

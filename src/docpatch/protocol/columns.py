@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from docpatch.protocol.listing import values_of
 from docpatch.errors import DocpatchError, nearest
 from docpatch.protocol import addresses
 from docpatch.protocol.listing import Listing, Row
@@ -28,7 +29,7 @@ def chosen(model: Model, listing: Listing, wanted: Sequence[str]) -> Listing:
 
 
 def _row(model: Model, row: Row | Callable[[], Row], fields: list[str]) -> Row:
-    values = row() if callable(row) else row
+    values = values_of(row)
     node = values.get("at")
     return {
         name: _from_address(model, node, name)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from docpatch.protocol.listing import values_of
 from docpatch.protocol.listing import ON_REQUEST, Listing, Row
 from docpatch.protocol.model import Model, Node
 
@@ -77,7 +78,7 @@ def _as_row(line: str | Callable[[], str]) -> Row:
 
 
 def _line(model: Model, row: Row | Callable[[], Row], fields: Sequence[str]) -> str:
-    values = row() if callable(row) else row
+    values = values_of(row)
     left_out = values.get(ON_REQUEST, ())
     shown = (None if field in left_out else values.get(field) for field in fields)
     return cells(plain(model, cell() if callable(cell) else cell) for cell in shown)

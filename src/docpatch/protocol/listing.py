@@ -28,5 +28,9 @@ class Listing(NamedTuple):
     """Whether it already has the columns that were asked for, or is compact lines."""
 
 
+def values_of(row: Row | Callable[[], Row]) -> Row:
+    return row() if callable(row) else row
+
+
 View = Callable[[Any, list[Node]], Listing]
 """Takes the format's model and the targets, which are none for the whole document."""

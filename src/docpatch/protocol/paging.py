@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from docpatch.protocol.listing import values_of
 from docpatch.errors import DocpatchError
 from docpatch.protocol.digests import digest
 from docpatch.protocol.listing import ON_REQUEST, Listing, Row
@@ -134,7 +135,7 @@ def trimmed(cells: list[Any]) -> list[Any]:
 
 
 def _cells(model: Model, row: Row | Callable[[], Row], fields: list[str]) -> list[Any]:
-    values = row() if callable(row) else row
+    values = values_of(row)
     left_out = values.get(ON_REQUEST, ())
     cells = (None if field in left_out else values.get(field) for field in fields)
     shown = (printable(model, cell() if callable(cell) else cell) for cell in cells)

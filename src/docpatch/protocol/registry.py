@@ -33,7 +33,7 @@ def views(format_: str) -> dict[str, str]:
 
 def view(format_: str, name: str, *, compact: bool = False) -> View:
     """A view with a compact form of its own has it in a module of its name in the package `compact`."""
-    modules, name = views(format_), "headers_footers" if name in ("headers", "footers") else name
+    modules = views(format_)
     if compact:
         modules |= {module.rpartition(".")[2]: module for module in _modules(format_, "compact")}
     if name not in modules:

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines, paging
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Model
@@ -34,4 +35,4 @@ def joined(model: Model, listings: Mapping[str, Listing], page: Page) -> Listing
 
 
 def _named(view: str, row: _Lazy) -> Row:
-    return {**(row() if callable(row) else row), "view": view}
+    return {**values_of(row), "view": view}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from docpatch.protocol.listing import values_of
 from docpatch.compose.templates import blanks
 from docpatch.compose.templates.blanks import Blank
 from docpatch.protocol import registry
@@ -43,4 +44,4 @@ def _row(model: FormatModel, group: list[Blank]) -> Row:
 
 def _layouts(model: FormatModel) -> Iterator[Row]:
     for row in registry.view(model.format, "layouts")(model, []).rows:
-        yield {**(row() if callable(row) else row), "kind": "layout"}
+        yield {**values_of(row), "kind": "layout"}

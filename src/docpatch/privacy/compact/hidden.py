@@ -2,6 +2,7 @@
 
 import re
 
+from docpatch.protocol.listing import values_of
 from docpatch.privacy.views import hidden
 from docpatch.protocol import lines
 from docpatch.protocol.addresses import excerpt
@@ -17,7 +18,7 @@ def view(model: Model, targets: list[Node]) -> Listing:
     """Long texts are whole if there is a target. Editing ids are only counted."""
     whole = hidden.view(model, targets)
     groups: dict[str, dict[str, dict[str, None]]] = {}
-    for row in (row() if callable(row) else row for row in whole.rows):
+    for row in map(values_of, whole.rows):
         kind, at, text = row["kind"], row["at"], row["whole_text"].strip()
         if isinstance(at, Node):
             place = model.path(at)

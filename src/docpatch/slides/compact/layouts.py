@@ -1,5 +1,6 @@
 """The layouts that slides use, and the names of the rest. A master as the target gives all of its own."""
 
+from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
@@ -11,7 +12,7 @@ _MOST_NAMED = 15
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
     whole = layouts.view(model, targets)
-    rows = [row() if callable(row) else row for row in whole.rows]
+    rows = list(map(values_of, whole.rows))
     used = [row for row in rows if row["slides"] or targets] or rows
     unused = list(dict.fromkeys(row["name"] for row in rows if row not in used))
     more = [f"{len(unused) - _MOST_NAMED} more; see master1"] * (len(unused) > _MOST_NAMED)

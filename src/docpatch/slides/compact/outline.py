@@ -1,5 +1,6 @@
 """A map of the deck: each slide's title, with its tables and charts, and counts."""
 
+from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines, outline_map
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
@@ -12,7 +13,7 @@ _TOKENS = 680
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
     whole = outline.view(model, targets)
-    rows = [row() if callable(row) else row for row in whole.rows]
+    rows = list(map(values_of, whole.rows))
     entries: list[Entry] = []
     for row in rows:
         number = model.number(row["at"].part)

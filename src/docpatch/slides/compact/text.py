@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
@@ -21,7 +22,7 @@ def _items(model: SlidesModel, targets: list[Node]) -> Iterator[tuple[str | None
     """A slide as a target leaves out its notes. A footer that slides repeat is given once."""
     named = {node for target in targets for node in target.each}
     footers: set[str] = set()
-    every = (row() if callable(row) else row for row in text.view(model, targets).rows)
+    every = map(values_of, text.view(model, targets).rows)
     for page, group in groupby(every, lambda row: model.path(row["at"]).partition("/")[0]):
         rows = [row for row in group if row["at"] in named or _is_shown(row, footers, with_notes=not targets)]
         title = next((row for row in rows if row["role"] == "title"), None)

@@ -1,5 +1,6 @@
 """Each table as its rows."""
 
+from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
@@ -9,7 +10,7 @@ from docpatch.text.model import FormatModel
 
 
 def view(model: FormatModel, targets: list[Node]) -> Listing:
-    rows = (row() if callable(row) else row for row in tables.view(model, targets).rows)
+    rows = map(values_of, tables.view(model, targets).rows)
     items = (
         (model.path(row["at"]), row["text"] + (" (spans {}x{})".format(*row["span"]) if row["span"] else ""))
         if "text" in row

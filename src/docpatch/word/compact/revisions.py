@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from docpatch.protocol.listing import values_of
 from docpatch.protocol.addresses import excerpt
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
@@ -18,5 +19,5 @@ def view(model: WordModel, targets: list[Node]) -> Listing:
 
 
 def _short(lazy: Row | Callable[[], Row]) -> Row:
-    row = lazy() if callable(lazy) else lazy
+    row = values_of(lazy)
     return {**row, "text": row["text"] if len(row["text"]) <= _LONGEST else excerpt(row["text"], _LONGEST)}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from docpatch.protocol.listing import values_of
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
@@ -63,8 +64,7 @@ def _paragraphs(target: Node) -> Iterator[Node]:
 def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, str]]:
     """In a cell, a paragraph has its number unless it can be counted from the cell's start or an earlier number."""
     last: tuple[Element | None, int] = None, 0
-    for lazy in text.view(model, targets).rows:
-        row = lazy() if callable(lazy) else lazy
+    for row in map(values_of, text.view(model, targets).rows):
         node, objects = row["at"], lines.plain(model, row["objects"]() if "objects" in row else None)
         if not row["text"].strip() and not objects:
             continue
