@@ -73,6 +73,48 @@ def text_in_color(path, color):
     return "".join("".join(map(text_of, runs)).split())
 
 
+def paragraph_with(path, words):
+    (found,) = [p for p in part(path).iter(W + "p") if words in plain(text_of(p))]
+    return found
+
+
+def style_of(paragraph):
+    named = paragraph.find(f"{W}pPr/{W}pStyle")
+    return "Normal" if named is None else named.get(W + "val")
+
+
+def list_format(path, paragraph):
+    """Such as "bullet" or "decimal", for a python-docx paragraph at the first level of a list; otherwise None."""
+    ids = paragraph._p.xpath("w:pPr/w:numPr/w:numId/@w:val") or paragraph.style.element.xpath(
+        ".//w:numId/@w:val"
+    )
+    if ids in ([], ["0"]):
+        return None
+    numbering = part(path, "word/numbering.xml")
+    abstract = numbering.find(f"{W}num[@{W}numId='{ids[0]}']/{W}abstractNumId").get(W + "val")
+    return numbering.find(f"{W}abstractNum[@{W}abstractNumId='{abstract}']/{W}lvl/{W}numFmt").get(W + "val")
+
+
+def formatting(path, name):
+    """For each visible character: its paragraph's style, and the attributes of its property `name`."""
+    styles = {own.get(W + "styleId"): own for own in part(path, "word/styles.xml").iter(W + "style")}
+
+    def inherited(id_):
+        while id_ in styles:
+            yield styles[id_]
+            base = styles[id_].find(W + "basedOn")
+            id_ = None if base is None else base.get(W + "val")
+
+    found = []
+    for run in part(path).iter(W + "r"):
+        style, own = style_of(next(run.iterancestors(W + "p"))), run.find(f"{W}rPr/{W}rStyle")
+        layers = [run, *inherited(None if own is None else own.get(W + "val")), *inherited(style)]
+        nearest = next((each for layer in layers for each in layer.iterfind(f"{W}rPr/{W}{name}")), {})
+        values = {key.removeprefix(W): value for key, value in nearest.items()}
+        found += [(style, values)] * len("".join(text_of(run).split()))
+    return found
+
+
 def revisions(path):
     """The kind, author and text of each tracked insertion and deletion."""
     marks = part(path).iter(W + "ins", W + "del")
@@ -99,6 +141,10 @@ def slides(path):
     return list(pptx.Presentation(str(path)).slides)
 
 
+def hidden(path):
+    return [n for n, slide in enumerate(slides(path), 1) if slide.element.get("show") in ("0", "false")]
+
+
 def title(slide):
     return "" if slide.shapes.title is None else plain(slide.shapes.title.text)
 
@@ -113,8 +159,13 @@ def notes(slide):
     return "" if frame is None else plain(frame.text)
 
 
-def chart_data(slide):
+def plot_of(slide):
     (plot,) = [shape.chart.plots[0] for shape in slide.shapes if getattr(shape, "has_chart", False)]
+    return plot
+
+
+def chart_data(slide):
+    plot = plot_of(slide)
     return list(plot.categories), [list(series.values) for series in plot.series]
 
 

@@ -1,6 +1,6 @@
 """A live trial: one agent does eight jobs with docpatch, and another with only the Python libraries.
 
-    python benchmarks/trial/trial.py prepare RUN --arm docpatch|libraries [--jobs first|second|third|fourth]
+    python benchmarks/trial/trial.py prepare RUN --arm docpatch|libraries [--jobs first|second|…|seventh]
     python benchmarks/trial/trial.py score RUN... [--show]
 
 `prepare` prints the agent's brief. `score` checks the results, and counts the calls and the o200k tokens of every
