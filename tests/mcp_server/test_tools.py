@@ -9,6 +9,7 @@ from PIL import Image
 
 from docpatch.mcp import images
 from docpatch.mcp.server import INSTRUCTIONS
+from docpatch.protocol import cancellation
 from support import build
 
 SWAP = {"op": "replace_text", "find": "Signed", "replace": "Sealed"}
@@ -282,3 +283,27 @@ def test_tools_say_whether_they_can_destroy(serve):
     for switches, expected in (({}, False), ({"allow_overwrite": True}, True)):
         hints = {tool.name: tool.annotations for tool in serve(**switches).tools()}["apply"]
         assert (hints.destructive_hint, hints.open_world_hint) == (expected, False)
+
+
+def test_no_answer_passes_the_byte_limit(serve, root):
+    (root / "one").mkdir()
+    (root / "one" / "a.docx").write_bytes(
+        build.word(*(build.p(f'"付款{n}"' + "方式" * 40) for n in range(200)))
+    )
+    agent = serve(max_bytes=8000)
+    ops = agent("schema")["operations"]["both"].split()[:30]
+    for tool, arguments, rest in (
+        ("inspect", {"file": "one/a.docx", "view": "text"}, '"next"'),
+        ("inspect", {"file": "one", "view": "text"}, '"next"'),
+        ("schema", {"ops": ops}, '"more_operations"'),
+    ):
+        text = agent.result(tool, compact=True, **arguments).content[0].text
+        assert 2000 < len(text.encode()) <= 8000 and rest in text
+
+
+def test_a_call_that_was_cancelled_while_it_waited_does_nothing(serve, root):
+    agent = serve(allow_discard=True)
+    candidate = agent("apply", file="a.docx", patch=patch(agent))["file"]
+    with cancellation.watching(lambda: True):
+        result = agent.handlers._call("versions", {"file": "a.docx", "action": "discard"})
+    assert "CANCELLED" in result.content[0].text and os.path.lexists(candidate)

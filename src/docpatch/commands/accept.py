@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from docpatch.errors import DocpatchError, nearest
+from docpatch.protocol import cancellation
 from docpatch.store import review
 from docpatch.store.versions import Versions
 
@@ -26,12 +27,14 @@ def accept(
         return review.accept(versions, token, out, overwrite)
 
     def choose() -> bytes | None:
-        return _chosen(
+        chosen = _chosen(
             versions,
             [id_ for each in named for id_ in each.replace(",", " ").split()],
             counts,
             are_kept=without is None,
         )
+        cancellation.check()
+        return chosen
 
     return review.accept(versions, token, out, overwrite, choose) | counts
 

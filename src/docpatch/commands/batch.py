@@ -10,7 +10,7 @@ from docpatch.commands.source import Answer, ok
 from docpatch.errors import DocpatchError, as_docpatch_error, shortened
 from docpatch.package import kinds
 from docpatch.protocol import cancellation
-from docpatch.protocol.paging import SMALLEST, USUAL
+from docpatch.protocol.paging import SMALLEST, USUAL, size_in_bytes
 from docpatch.store.layout import original_of
 
 log = logging.getLogger("docpatch")
@@ -48,10 +48,10 @@ def run(
         raise DocpatchError(
             "CURSOR_STALE", 'That "next" is one file\'s. Give that file alone, with its "max_chars".'
         )
-    budget = min(values.get("max_chars") or USUAL, values.get("max_bytes") or 4 * USUAL)
-    share = max(SMALLEST, (budget - 200) // len(paths) - 200)
-    if "max_bytes" in values and values["max_bytes"] is None:
-        del values["max_bytes"]
+    most_bytes = values.get("max_bytes") or 4 * USUAL
+    budget = min(values.get("max_chars") or USUAL, most_bytes)
+    # A share counts characters, and the first file's must fit even if each takes three bytes.
+    share = max(SMALLEST, min((budget - 200) // len(paths), most_bytes // 3) - 200)
     entries: list[Answer] = []
     more: Answer = {}
     size = 200
@@ -66,7 +66,7 @@ def run(
             name: value for name, value in answer.items() if name != "schema_version"
         }
         entry |= {"max_chars": share} if "next" in entry else {}
-        size += len(repr(entry).encode(errors="replace"))
+        size += size_in_bytes(entry) + 1
         if size > budget and entries and not is_patch:
             more = {"next": f"f{number}"}
             break

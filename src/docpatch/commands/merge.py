@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from docpatch.commands import judge
 from docpatch.commands.judge import File
 from docpatch.errors import DocpatchError
+from docpatch.protocol import cancellation
 from docpatch.store import conflicts, review
 from docpatch.store.digests import digest_file
 from docpatch.store.journal import open_journal
@@ -50,6 +51,7 @@ def merge(versions: Versions) -> dict[str, Any]:
             result = take(_base(versions, state, name), result, versions.paths[name])
         if isinstance(result, Path):
             return versions.summary() | answer
+        cancellation.check()
         if working.name == "candidate":
             answer["backup"] = journal.back_up(
                 "candidate", "replaced", as_file=bool(answer["collisions"])

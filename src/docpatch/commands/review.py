@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from docpatch.protocol.listing import values_of
 from docpatch.commands import accept as accepting
 from docpatch.commands import conflict, merge, selection
 from docpatch.commands.diff import token_of
@@ -16,6 +15,7 @@ from docpatch.compare.changes import Comparison
 from docpatch.compare.page import panels, whole
 from docpatch.compare.page.markup import serialized
 from docpatch.errors import DocpatchError
+from docpatch.protocol.listing import values_of
 from docpatch.protocol.model import Model
 from docpatch.qa import report
 from docpatch.render import pictures

@@ -7,7 +7,6 @@ from typing import Any, cast
 
 import msgspec
 
-from docpatch.protocol.paging import Page
 from docpatch.commands.declaration import Argument
 from docpatch.commands.source import Answer
 from docpatch.errors import DocpatchError, nearest
@@ -15,6 +14,7 @@ from docpatch.mcp.invocation import arguments_of
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.tools import CALLS, Call
 from docpatch.protocol import patch, schema
+from docpatch.protocol.paging import Page
 
 # Some clients refuse a schema with more than these.
 _PLAIN = ("type", "enum", "items", "properties", "required")
@@ -50,7 +50,9 @@ class Tool:
 
     def run(self, documents: OpenDocuments, arguments: Mapping[str, Any]) -> Answer:
         style = _style_of(arguments)
-        arguments = {name: value for name, value in arguments.items() if value is not None and name not in style}
+        arguments = {
+            name: value for name, value in arguments.items() if value is not None and name not in style
+        }
         for name in arguments:
             if name not in self.accepted:
                 message = f'There is no argument "{name[:100]}".{nearest(name, self.accepted)}'

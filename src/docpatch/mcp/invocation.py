@@ -9,11 +9,13 @@ from docpatch.commands import declaration
 from docpatch.commands.declaration import Argument, Function
 from docpatch.commands.source import Answer
 from docpatch.document import Document
-from docpatch.errors import DocpatchError
+from docpatch.errors import DocpatchError, shortened
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy
+from docpatch.protocol.paging import size_in_bytes
 
 _MANY = (Document.inspect, Document.search, Document.apply)
+_FOR_A_NOTE = 100
 
 
 @cache
@@ -48,7 +50,9 @@ def invoke(
     else:
         answer = on_file(file, allowed)
     assert answer is not None
-    return answer
+    if "max_bytes" in declared or not policy.max_bytes or size_in_bytes(answer) <= policy.max_bytes:
+        return answer
+    return shortened(answer, policy.max_bytes - _FOR_A_NOTE)  # The command has no pages.
 
 
 def _allowed(policy: Policy, argument: Argument, value: Any) -> Any:

@@ -9,6 +9,7 @@ from docpatch.document import Document
 from docpatch.grants import grant
 from docpatch.grants.permit import Permit
 from docpatch.mcp.policy import Policy
+from docpatch.protocol import cancellation
 from docpatch.store.files import resolve
 from docpatch.store.layout import DocumentPaths
 
@@ -32,6 +33,7 @@ class OpenDocuments:
         with self._lock:
             turn = self._turns.setdefault(original, threading.Lock())
         with turn:
+            cancellation.check()  # It may have been cancelled while it waited.
             with self._lock:
                 document = self._warm.pop(key, None)
             document = document or self._open(path, original)

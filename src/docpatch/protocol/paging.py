@@ -1,5 +1,6 @@
 """Cuts a listing into answers within a budget, with stateless cursors."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -7,10 +8,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from docpatch.protocol.listing import values_of
 from docpatch.errors import DocpatchError
 from docpatch.protocol.digests import digest
-from docpatch.protocol.listing import ON_REQUEST, Listing, Row
+from docpatch.protocol.listing import ON_REQUEST, Listing, Row, values_of
 from docpatch.protocol.model import Model, Node
 from docpatch.protocol.utf16 import units
 
@@ -126,6 +126,10 @@ def printable(model: Model, value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [printable(model, item) for item in value]
     return value
+
+
+def size_in_bytes(answer: Any) -> int:
+    return len(json.dumps(answer, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"))
 
 
 def trimmed(cells: list[Any]) -> list[Any]:

@@ -12,6 +12,7 @@ from PIL import Image
 from pypdfium2 import raw
 
 from docpatch.errors import DocpatchError
+from docpatch.protocol import cancellation
 
 PIXELS = 50_000_000
 
@@ -51,6 +52,7 @@ def require_drawable(width_px: int, height_px: int, dpi: int) -> None:
 
 def picture(pdf: bytes, page: int, dpi: int, size_px: tuple[int, int] | None = None) -> Image.Image:
     """A page, counted from 1. Applications round a page's size, so a slide's exact one can be given."""
+    cancellation.check()
     with _opened(pdf) as document, closing(document[page - 1]) as drawn:
         width, height = size_px or [max(1, round(side_pt * dpi / 72)) for side_pt in drawn.get_size()]
         require_drawable(width, height, dpi)

@@ -1,6 +1,7 @@
 """Writes a file for each row, and keeps account of those that fail."""
 
 import logging
+import os
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from docpatch.compose.templates.records import Record
 from docpatch.compose.templates.template import Filled, Setup, Template
 from docpatch.errors import Code, DocpatchError, as_docpatch_error
 from docpatch.package import long_paths
+from docpatch.protocol import cancellation
 from docpatch.store import files
 
 _PROGRESS_S = 1.0
@@ -29,6 +31,8 @@ class Result(NamedTuple):
     warnings: Sequence[str] = ()
     code: Code | None = None
     message: str = ""
+    new_file: Path | None = None
+    """The file that was written, unless it replaced another."""
 
 
 class Writer:
@@ -45,11 +49,15 @@ class Writer:
 
     def __call__(self, job: Job) -> Result:
         try:
-            return Result(job.record.number, job.name, self.write(job.record.values, job.name).warnings)
+            path = long_paths.usable(self._folder / job.name)
+            new_file = None if os.path.lexists(path) else path
+            warnings = self.write(job.record.values, job.name).warnings
+            return Result(job.record.number, job.name, warnings, new_file=new_file)
         except Exception as error:
             return _failure(job.record, error)
 
     def write(self, values: Mapping[str, Any], name: str) -> Filled:
+        cancellation.check()
         path = long_paths.usable(self._folder / name)
         if path.is_symlink() or (path.exists() and any(map(path.samefile, self._sources))):
             message = (
@@ -58,6 +66,7 @@ class Writer:
             raise DocpatchError("OUTPUT_EXISTS", message, file=str(path))
         files.check_output(path, overwrite=self._overwrite)
         filled = self._template.fill(values)
+        cancellation.check()
         files.write_atomically(path, filled.data, [*self._sources, path], overwrite=self._overwrite)
         return filled
 
@@ -85,6 +94,7 @@ class Report:
 
 
 def run(writer: Writer, namer: Namer, records: list[Record]) -> Report:
+    """Once the call is cancelled, the remaining rows fail at once, and the new files are removed again."""
     report, jobs = Report(records), []
     for record in records:
         try:
@@ -95,6 +105,13 @@ def run(writer: Writer, namer: Namer, records: list[Record]) -> Report:
             report.add(_failure(record, error))
     for result in workers.results(writer, jobs, workers.process_count(len(jobs))):
         report.add(result)
+    try:
+        cancellation.check()
+    except DocpatchError:
+        for _, result in report.results:
+            if result.new_file:
+                result.new_file.unlink(missing_ok=True)
+        raise
     return report
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from docpatch.protocol.listing import values_of
 from docpatch.compose.templates import blanks
 from docpatch.compose.templates.blanks import Blank
 from docpatch.protocol import registry
-from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.listing import Listing, Row, values_of
 from docpatch.protocol.model import Node
 from docpatch.text.model import FormatModel
 from docpatch.word.forms import controls, form_fields
