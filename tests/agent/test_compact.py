@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from docpatch import DocpatchError, Documents
+from docpatch import DocpatchError, Document, Documents
 from docpatch.cli import main
 from docpatch.commands import compact
 from docpatch.protocol import cancellation, outline_map
+from docpatch.slides.repeats import Repeats
 from support import build
 from support.build import ap, p, r, table, word
 from support.driver import refused
@@ -381,3 +382,43 @@ def test_lines_to_write_on_are_blanks(load):
 def test_half_of_a_views_name_will_do(load, name):
     driver = load(build.word(build.p("Text"), header=build.p("Head")))
     assert driver.rows(name) == driver.rows("headers_footers") != []
+
+
+def test_text_that_slides_repeat_is_given_once(load):
+    long, other = (
+        "A sentence that is long enough to be worth a reference",
+        "Another sentence, of about the same length",
+    )
+    driver = load(build.deck(ap(long), ap(other), ap(long), ap("Yes"), ap("Yes")))
+    driver.apply(*[{"op": "duplicate_shape", "target": "s4/sh3"}] * 2)
+    text = "\n".join(driver.document.inspect(view="text", compact=True)["lines"])
+    assert (text.count(long), text.count(other), text.count("3 <as on s1>")) == (1, 1, 1)
+    assert "sh3-5 Yes" in text and text.endswith("3 Yes")
+    assert driver.document.inspect("s3..s4", compact=True)["lines"][1].endswith(long)
+    assert driver.document.inspect("s4", compact=True)["lines"][-3:] == ["sh3 Yes", "sh4 Yes", "sh5 Yes"]
+
+
+def test_only_a_charts_very_data_is_referred_to(tmp_path):
+    def slide(values):
+        chart = {"kind": "column", "categories": ["A", "B"], "series": [{"name": "Sales", "values": values}]}
+        return {"title": "Sales", "chart": chart}
+
+    document = Document(tmp_path / "a.pptx")
+    document.create({"slides": [slide([1, 2]), slide([1, 3])]})
+    lines = document.inspect(view="text", compact=True)["lines"]
+    assert not any("as " in line for line in lines) and "\t1\t3" in lines[-1]
+    shapes = [(f"s1/sh{n}", f"Title {n}\n\tA\tB\nSales\t1\t2 <chart>") for n in (4, 5)]
+    assert list(Repeats().folded(shapes)) == [shapes[0], ("s1/sh5", "Title 5 <chart, data as s1/sh4>")]
+
+
+def test_a_cells_bare_tick_boxes_are_listed_together(load):
+    def box(ticked):
+        data = f'<w:ffData><w:checkBox><w:sizeAuto/><w:default w:val="{ticked}"/></w:checkBox></w:ffData>'
+        return (
+            f'<w:p><w:r><w:fldChar w:fldCharType="begin">{data}</w:fldChar></w:r>'
+            '<w:r><w:instrText>FORMCHECKBOX</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r></w:p>'
+        )
+
+    cell = box(0) * 3 + box(1) + p("Other")
+    document = load(word(table(["X"]).replace(p("X"), cell))).document
+    assert document.inspect(view="text", compact=True)["lines"] == ["t1/r1 <ff1-3: ☐> ¶4 <ff4: ☒>\nOther"]

@@ -6,10 +6,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from docpatch.protocol.listing import values_of
 from docpatch.errors import DocpatchError, nearest
 from docpatch.protocol import addresses
-from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.listing import Listing, Row, values_of
 from docpatch.protocol.model import Model, Node
 
 _FROM_ADDRESS = ("sha256", "object_id", "slide_index", "slide.number", "slide.title", "shape_id", "shape.id")

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import groupby
+from string import digits
 from typing import Any
 
-from docpatch.protocol.listing import values_of
-from docpatch.protocol.listing import ON_REQUEST, Listing, Row
+from docpatch.protocol.listing import ON_REQUEST, Listing, Row, values_of
 from docpatch.protocol.model import Model, Node
 
 Lines = Iterable[str | Callable[[], str]]
 FIELD = "line"
-_ADDRESS = re.compile(r"(\S+/)?([a-z]+)\d+ ")
+_ADDRESS = re.compile(r"(\S+/)?([a-z]+)\d+([,-][\d,-]+)? ")
 _SHORT = 400
 FEW = 10
 """So many lines of text give each address in full."""
@@ -35,15 +36,28 @@ def of_rows(model: Model, rows: Listing) -> Listing:
 def abridged(every: Iterable[str]) -> Iterator[str]:
     """A short line whose address has the letters of the one before it gives only the number: "p7 a", "8 b".
 
-    The first lines keep theirs, as does every so many, and a paragraph or row that starts with a figure.
+    The first lines keep theirs. So do one after so many bare ones, a list, and a paragraph or row that starts
+    with a figure.
     """
-    letters = None
+    letters, bare = None, 0
     for number, line in enumerate(every):
         found = _ADDRESS.match(line)
-        is_alike = found and found[1] is None and found[2] == letters and not re.match(r"[pr]\d+ \d", line)
-        is_bare = is_alike and len(line) <= _SHORT and number > FEW and number % FEW
-        letters = found[2] if found else None
+        is_alike = (
+            found and not (found[1] or found[3]) and found[2] == letters and not re.match(r"[pr]\d+ \d", line)
+        )
+        is_bare = is_alike and len(line) <= _SHORT and number > FEW and bare < FEW - 1
+        letters, bare = found[2] if found else None, bare + 1 if is_bare else 0
         yield line.removeprefix(letters or "") if is_bare else line
+
+
+def listed(addresses: Sequence[str]) -> str:
+    """Addresses that differ only in their last number, as in "s3/sh7,9,12-15"."""
+    stem = addresses[0].rstrip(digits)
+    if not all(re.fullmatch("0|[1-9][0-9]{0,9}", own.removeprefix(stem)) for own in addresses):
+        return ",".join(addresses)  # A producer's id may be anything.
+    numbers = [int(own.removeprefix(stem)) for own in addresses]
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda own: own[1] - own[0]))
+    return stem + ",".join(f"{run[0]}-{run[-1]}" if run[2:] else ",".join(map(str, run)) for run in runs)
 
 
 def cells(texts: Iterable[str]) -> str:

@@ -5,9 +5,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines, paging
-from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.listing import Listing, Row, values_of
 from docpatch.protocol.model import Model
 from docpatch.protocol.paging import Page
 

@@ -2,11 +2,10 @@
 
 import re
 
-from docpatch.protocol.listing import values_of
 from docpatch.privacy.views import hidden
 from docpatch.protocol import lines
 from docpatch.protocol.addresses import excerpt
-from docpatch.protocol.listing import Listing
+from docpatch.protocol.listing import Listing, values_of
 from docpatch.protocol.model import Model, Node
 
 _LONGEST = 80

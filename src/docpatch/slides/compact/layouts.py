@@ -1,8 +1,7 @@
 """The layouts that slides use, and the names of the rest. A master as the target gives all of its own."""
 
-from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines
-from docpatch.protocol.listing import Listing
+from docpatch.protocol.listing import Listing, values_of
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.views import layouts

@@ -1,8 +1,7 @@
 """A map of the deck: each slide's title, with its tables and charts, and counts."""
 
-from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines, outline_map
-from docpatch.protocol.listing import Listing
+from docpatch.protocol.listing import Listing, values_of
 from docpatch.protocol.model import Node
 from docpatch.protocol.outline_map import Entry
 from docpatch.slides.model import SlidesModel

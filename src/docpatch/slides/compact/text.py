@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines
-from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.listing import Listing, Row, values_of
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
+from docpatch.slides.repeats import Repeats
 from docpatch.slides.views import text
 from docpatch.tables.row_lines import with_rows
 
@@ -22,6 +22,7 @@ def _items(model: SlidesModel, targets: list[Node]) -> Iterator[tuple[str | None
     """A slide as a target leaves out its notes. A footer that slides repeat is given once."""
     named = {node for target in targets for node in target.each}
     footers: set[str] = set()
+    repeats, is_overview = Repeats(), len(named) != 1 and all(node.kind == "slide" for node in named)
     every = map(values_of, text.view(model, targets).rows)
     for page, group in groupby(every, lambda row: model.path(row["at"]).partition("/")[0]):
         rows = [row for row in group if row["at"] in named or _is_shown(row, footers, with_notes=not targets)]
@@ -29,13 +30,14 @@ def _items(model: SlidesModel, targets: list[Node]) -> Iterator[tuple[str | None
         if title is not None:
             yield None, f"{page} {_words(title, _EVERY)}"
         prefix = f"{page}/" if title else ""
-        for row in rows:
-            path = model.path(row["at"]).removeprefix(prefix)
-            if row["at"].kind == "cell":
-                yield path, row["text"]
-            elif row is not title:
-                yield None, f"{path} {_words(row, 1 if row['at'] in named else _EVERY)}"
-                prefix = f"{page}/"
+        for kind, run in groupby((row for row in rows if row is not title), lambda row: row["at"].kind):
+            own = [(model.path(row["at"]), _words(row, 1 if row["at"] in named else _EVERY)) for row in run]
+            for path, words in repeats.folded(own) if is_overview and kind == "shape" else own:
+                if kind == "cell":
+                    yield path.removeprefix(prefix), words
+                else:
+                    yield None, f"{path.removeprefix(prefix)} {words}"
+                    prefix = f"{page}/"
 
 
 def _is_shown(row: Row, footers: set[str], *, with_notes: bool) -> bool:
@@ -50,14 +52,16 @@ def _is_shown(row: Row, footers: set[str], *, with_notes: bool) -> bool:
 
 def _words(row: Row, every: int) -> str:
     """Every so many paragraphs one has its number, as has one after an empty one, so that all can be counted."""
+    if row["at"].kind == "cell":
+        return str(row["text"])
     paragraphs = row["text"].split("\n")
     every = _MOST_UNNUMBERED + 1 if every > 1 and len(paragraphs) <= _MOST_UNNUMBERED else every
-    shown = [
-        f"¶{index + 1} {own}"
-        if index and not ((index + 1) % every and paragraphs[index - 1].strip())
-        else own
-        for index, own in enumerate(paragraphs)
-        if own.strip()
-    ]
+    shown, marked = [], 0
+    for number, own in enumerate(paragraphs, 1):
+        if own.strip() and number > 1 and (number - marked >= every or not paragraphs[number - 2].strip()):
+            shown.append(f"¶{number} {own}")
+            marked = number
+        elif own.strip():
+            shown.append(own)
     words = "\n".join(own.rstrip() for own in shown)
     return " ".join(filter(None, [words, row["note"] and f"<{row['note']}>"]))

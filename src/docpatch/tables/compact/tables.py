@@ -1,8 +1,7 @@
 """Each table as its rows."""
 
-from docpatch.protocol.listing import values_of
 from docpatch.protocol import lines
-from docpatch.protocol.listing import Listing
+from docpatch.protocol.listing import Listing, values_of
 from docpatch.protocol.model import Node
 from docpatch.tables.row_lines import with_rows
 from docpatch.tables.views import tables

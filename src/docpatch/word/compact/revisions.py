@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from docpatch.protocol.listing import values_of
 from docpatch.protocol.addresses import excerpt
-from docpatch.protocol.listing import Listing, Row
+from docpatch.protocol.listing import Listing, Row, values_of
 from docpatch.protocol.model import Node
 from docpatch.word.model import WordModel
 from docpatch.word.views import revisions

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
-from docpatch.protocol.listing import values_of
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol import lines
-from docpatch.protocol.listing import Listing
+from docpatch.protocol.listing import Listing, Row, values_of
 from docpatch.protocol.model import Node
 from docpatch.tables.row_lines import with_rows
 from docpatch.word.model import WordModel
@@ -16,8 +16,9 @@ from docpatch.word.paragraphs import reader
 from docpatch.word.views import text
 
 _LONGEST_HEADING = 100  # Contracts number whole clauses through heading styles.
-_SHORT, _MOST_COUNTED = 120, 5
+_SHORT, _MOST_COUNTED = 140, 5
 _HEADING = re.compile(r"#|\d[\d.]* ")
+_BOX = re.compile(r"ff\d+: ([☐☒])")
 _PARAGRAPH = re.compile(r"(\w+/|)p(\d+) (.+)")
 
 
@@ -64,10 +65,8 @@ def _paragraphs(target: Node) -> Iterator[Node]:
 def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, str]]:
     """In a cell, a paragraph has its number unless it can be counted from the cell's start or an earlier number."""
     last: tuple[Element | None, int] = None, 0
-    for row in map(values_of, text.view(model, targets).rows):
-        node, objects = row["at"], lines.plain(model, row["objects"]() if "objects" in row else None)
-        if not row["text"].strip() and not objects:
-            continue
+    for row, objects, count in _paragraphs_shown(model, targets):
+        node = row["at"]
         label = row.get("label") or ""
         is_bullet = len(label) == 1 and not label.isalnum()
         words = " ".join(
@@ -78,10 +77,32 @@ def _items(model: WordModel, targets: list[Node]) -> Iterator[tuple[str | None, 
             is_first = cell is not None and next(cell.iter(W.p)) is node.element
             previous = next(node.element.itersiblings(W.p, W.tbl, W.sdt, W.customXml, preceding=True), node)
             is_counted = previous is last[0] and last[1] < _MOST_COUNTED
-            last = node.element, last[1] + 1 if is_counted else 1
+            last = node.element if count == 1 else None, last[1] + 1 if is_counted else 1
             lead = "" if is_first else "\n" if is_counted else f" ¶{model.path(node).removeprefix('p')} "
             yield row["cell"], lead + words
             continue
         is_heading = node.kind == "paragraph" and not label and len(words) <= _LONGEST_HEADING
         level = model.styles.heading_level(node.element) if is_heading else None
         yield None, " ".join(filter(None, [model.path(node), "#" * (level or 0), words]))
+
+
+def _paragraphs_shown(model: WordModel, targets: list[Node]) -> Iterator[tuple[Row, str, int]]:
+    """Each with its objects, and how many paragraphs it stands for. A cell's column of bare tick boxes is one."""
+    every = (
+        (row, lines.plain(model, row["objects"]() if "objects" in row else None))
+        for row in map(values_of, text.view(model, targets).rows)
+    )
+    for boxes, run in groupby((own for own in every if own[0]["text"].strip() or own[1]), _column_of_boxes):
+        if boxes is None:
+            yield from ((row, objects, 1) for row, objects in run)
+        else:
+            rows, fields = zip(*((row, objects.partition(":")[0]) for row, objects in run), strict=True)
+            yield rows[0], f"{lines.listed(fields)}: {boxes[1]}", len(rows)
+
+
+def _column_of_boxes(shown: tuple[Row, str]) -> tuple[str, str] | None:
+    """The cell and the box's state, if a tick box is all that a cell's paragraph holds."""
+    row, box = shown[0], _BOX.fullmatch(shown[1])
+    return (
+        (row["cell"], box[1]) if box and "cell" in row and not (row["text"].strip() or row["label"]) else None
+    )
