@@ -221,3 +221,8 @@ def test_a_citation_takes_no_switch(load):
         driver.apply({"op": "format_text", "target": "p1", "case": "lower"})
     driver.apply({"op": "format_text", "target": "p1", "case": "sentence"})
     assert driver.texts() == ["As shown (Smith 2020)"]
+
+
+def test_a_select_says_where_its_count_belongs(deck):
+    with refused("INVALID_REQUEST", 'inside "select"'):
+        deck.apply({"op": "format_text", "select": {"role": "title"}, "expect_count": "all", "bold": True})

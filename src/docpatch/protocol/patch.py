@@ -204,6 +204,9 @@ def _many(fields: Mapping[str, Any]) -> "list[str] | Select | None":
             raise DocpatchError(
                 "INVALID_REQUEST", 'Give "target" or "select". A select\'s place is its "in".'
             )
+        if isinstance(select, Mapping) and select.get("expect_count") is None:
+            message = 'Give "expect_count" inside "select": the number of matches, or "all".'
+            raise DocpatchError("INVALID_REQUEST", message)
         return convert(select, Select)
     if not isinstance(target, list | tuple):
         return None
