@@ -6,7 +6,7 @@ from itertools import islice
 from docpatch.charts import chart_xml, kinds
 from docpatch.charts.kinds import Kind
 from docpatch.drawing import colors, fills
-from docpatch.drawing.colors import Color
+from docpatch.drawing.colors import FILLS, Color
 from docpatch.drawing.fills import Line, Paint
 from docpatch.drawing.palette import LINE_CONTRAST, Palette
 from docpatch.drawing.theme import theme_of
@@ -58,7 +58,7 @@ def spell_out_colors(edit: Edit, element: Element) -> None:
 
 def outline(edit: Edit, element: Element, line: str | Line) -> Element:
     """What `line` leaves out stays."""
-    names = list(fills.FILLS) if isinstance(line, str) or fills.has_paint(line) else []
+    names = list(FILLS) if isinstance(line, str) or fills.has_paint(line) else []
     if isinstance(line, Line):
         names += ["@w"] if line.width is not None else []
         names += [A.prstDash, A.custDash] if line.dash else []

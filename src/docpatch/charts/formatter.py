@@ -14,6 +14,7 @@ from docpatch.charts.chart import Chart
 from docpatch.charts.format_fields import ChartFormat, invalid
 from docpatch.charts.parts import Part
 from docpatch.drawing import fills
+from docpatch.drawing.colors import FILLS
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, C
 from docpatch.package.xml import Element
@@ -237,7 +238,7 @@ class Formatter:
     def _paint(self, element: Element) -> None:
         wanted, old = self._wanted, element.find(C.spPr)
         self._edit.steps.drop(
-            old, *(fills.FILLS if "fill" in wanted.clear else ()), *([A.ln] if "line" in wanted.clear else ())
+            old, *(FILLS if "fill" in wanted.clear else ()), *([A.ln] if "line" in wanted.clear else ())
         )
         if wanted.fill is not None:
             chart_style.put_fill(self._edit, element, wanted.fill)

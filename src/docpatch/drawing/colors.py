@@ -11,6 +11,7 @@ from docpatch.package.namespaces import A, local_name
 from docpatch.package.xml import Element
 
 TAGS = (A.srgbClr, A.schemeClr, A.sysClr, A.prstClr, A.scrgbClr, A.hslClr)
+FILLS = (A.noFill, A.solidFill, A.gradFill, A.blipFill, A.pattFill, A.grpFill)
 
 _Channels = tuple[float, float, float]
 _PRESET_PREFIXES = {"dk": "dark", "lt": "light", "med": "medium"}

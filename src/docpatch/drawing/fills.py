@@ -15,7 +15,6 @@ from docpatch.package.xml import Element
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.units import EMU_PER_POINT, THEME_SLOTS, Color, Fraction, Length, emu
 
-FILLS = (A.noFill, A.solidFill, A.gradFill, A.blipFill, A.pattFill, A.grpFill)
 SHADOWS = (A.outerShdw, A.innerShdw, A.prstShdw)
 DASHES = {
     "solid": "solid", "dot": "sysDot", "dash": "dash", "short_dash": "sysDash", "long_dash": "lgDash",

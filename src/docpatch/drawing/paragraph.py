@@ -177,6 +177,17 @@ class DrawingParagraph(Paragraph):
         return [e for e in divide(left, offset, after=True).itersiblings("*") if e.tag != A.endParaRPr]
 
 
+def formatting_holders(paragraph: Element) -> list[tuple[Element, str]]:
+    """Each run, or else the empty paragraph itself, with the tag of its run properties."""
+    return [(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld, A.br)] or [(paragraph, A.endParaRPr)]
+
+
+def sized_holders(paragraph: Element) -> list[tuple[Element, str]]:
+    """As `formatting_holders`, and the paragraph's end if that has properties, since its size takes room too."""
+    ends = [(paragraph, A.endParaRPr) for _ in paragraph.findall(A.endParaRPr)]
+    return list(dict.fromkeys([*formatting_holders(paragraph), *ends]))
+
+
 def typing_properties(paragraph: Element) -> Element | None:
     """Those that text typed into an empty paragraph gets."""
     blank = paragraph.find(f"{A.r}/{A.rPr}")

@@ -16,6 +16,7 @@ PAGES = ("slide", "slideLayout", "slideMaster", "notesMaster")
 """A copy refers to these, and does not own them."""
 LINKS = (A.hlinkClick, A.hlinkHover, A.hlinkMouseOver)
 _LEFT_BEHIND = ("comments",)
+_EXTENSIONS = (P.ext, P.extLst, A.ext, A.extLst)
 
 
 class PartCopier:
@@ -48,7 +49,7 @@ class PartCopier:
         for node, name in relationships.ids_in(self._edit.package.xml(copied)) if lost else ():
             if node.get(name) in lost:
                 with self._edit.steps.supporting():
-                    self._edit.steps.remove(_with_holders(node))
+                    self._edit.steps.remove(with_extension(node))
 
     def relate(self, link: Relationship, destination: str, id_: str = "") -> str:
         """The id of a like relationship from `destination`; empty if its target stays behind."""
@@ -103,8 +104,8 @@ def pattern_of(part: str) -> str:
     return stem.rstrip("0123456789") + "{}" + extension
 
 
-def _with_holders(node: Element) -> Element:
+def with_extension(node: Element) -> Element:
     """The node, or the extension around it that holds nothing else: an empty one is not valid."""
-    while (parent := node.getparent()) is not None and len(parent) == 1 and parent.tag in (P.ext, P.extLst):
+    while (parent := node.getparent()) is not None and len(parent) == 1 and parent.tag in _EXTENSIONS:
         node = parent
     return node

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from docpatch.drawing import fills, reader
+from docpatch.drawing.colors import FILLS
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, local_name
@@ -45,7 +46,7 @@ _ATTRIBUTES |= {"size": "sz", "letter_spacing": "spc", "language": "lang", "leve
     _BASELINES, "baseline"
 )
 _CHILDREN = FONTS | {name: (tag,) for name, tag in SPACINGS.items()}
-_CHILDREN |= {"color": fills.FILLS, "highlight": (A.highlight,), "effects": (A.ln, A.effectLst, A.gradFill)}
+_CHILDREN |= {"color": FILLS, "highlight": (A.highlight,), "effects": (A.ln, A.effectLst, A.gradFill)}
 _WIDEST_EMU = 51206400
 
 
@@ -136,9 +137,7 @@ def claimed(settings: Settings) -> list[str]:
         advice = 'Use "level" instead.' if foreign[0] == "style" else "Leave it out."
         raise DocpatchError("INVALID_REQUEST", f'Slides have no "{foreign[0]}"; only Word has. {advice}')
     attributes = [f"@{_ATTRIBUTES[name]}" for name in settings if name in _ATTRIBUTES]
-    attributes += (
-        [A.effectDag, *fills.FILLS] if "effects" in settings else []
-    )  # A gradient replaces the colour.
+    attributes += [A.effectDag, *FILLS] if "effects" in settings else []  # A gradient replaces the colour.
     return attributes + [f"a:{local_name(tag)}" for name in settings for tag in _CHILDREN.get(name, ())]
 
 

@@ -1,7 +1,7 @@
 """The grammar of addresses: steps joined by "/", each with an optional check, and ranges."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
@@ -76,6 +76,11 @@ def range_of(nodes: Sequence[Node]) -> Node:
 
 def one_or_range(nodes: Sequence[Node]) -> Node:
     return nodes[0] if len(nodes) == 1 else range_of(nodes)
+
+
+def members_of(targets: Iterable[Node]) -> list[Node]:
+    """The targets, with each range as its members."""
+    return [node for target in targets for node in target.each]
 
 
 def slice_between(nodes: Sequence[Node], first: Node, last: Node) -> Node:

@@ -400,6 +400,12 @@ class Steps:
         self.package.unrelate(source, id_)
         self._model.outdate_part(source)
 
+    def unrelate_all(self, source: str, kind: str) -> None:
+        """Remove every relationship of a kind, such as "thumbnail"."""
+        for link in self.package.relationships(source):
+            if link.kind == kind:
+                self.unrelate(source, link.id)
+
     def _insert(
         self, elements: list[Element], parent: Element, previous: Element | None, words: Words, step: Step
     ) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from docpatch.drawing import colors, graphic_text, pictures, reader, text_format
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.paragraph import level_of
 from docpatch.drawing.theme import theme_of
 from docpatch.package import order, xml
@@ -12,7 +13,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.formatting import effective
-from docpatch.slides.formatting.inheritance import FILLS, TextStyles
+from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure.shaped_text import Run
 from docpatch.slides.model import SlidesModel
 from docpatch.slides.objects import images, shape_rows, shapes

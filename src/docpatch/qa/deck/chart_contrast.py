@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from docpatch.drawing import colors, fills, values
-from docpatch.drawing.colors import Color
+from docpatch.drawing import colors, values
+from docpatch.drawing.colors import FILLS, Color
 from docpatch.drawing.palette import Palette
 from docpatch.drawing.theme import Theme, theme_of
 from docpatch.package import xml
@@ -50,7 +50,7 @@ def findings(scene: Scene, ground: Ground) -> Iterator[Finding]:
 def _filled(holder: Element | None, theme: Theme, back: Color) -> Color | None:
     """What a part of the chart shows on `back`. None for a gradient or a picture."""
     stated = () if holder is None else holder.iterfind(f"{C.spPr}/*")
-    fill = next((own for own in stated if own.tag in fills.FILLS), None)
+    fill = next((own for own in stated if own.tag in FILLS), None)
     if fill is None or fill.tag == A.noFill:
         return back
     color = colors.resolve(fill, theme) if fill.tag == A.solidFill else None

@@ -1,5 +1,6 @@
 """Writes and deletes comments on slides. A deck keeps to the kind that it has; one without gets modern ones."""
 
+from docpatch.drawing.part_copies import with_extension
 from docpatch.package import xml
 from docpatch.package.namespaces import P14, A, Namespace, P, R
 from docpatch.package.xml import Element
@@ -11,12 +12,12 @@ from docpatch.slides.comments.comment_threads import AC, P15, P188
 from docpatch.slides.guids import guid
 from docpatch.slides.model import SlidesModel, slides_state
 from docpatch.slides.objects import geometry, shapes
+from docpatch.slides.pages import deck_parts
 from docpatch.text.comments import initials
 
 _PC = Namespace("pc")
 _MODERN = "http://schemas.microsoft.com/office/2018/10/relationships/"
 _MODERN_TYPE = "application/vnd.ms-powerpoint.{}+xml"
-_OLD_TYPE = "application/vnd.openxmlformats-officedocument.presentationml.{}+xml"
 _LINK_URI = "{6950BFC3-D8DA-4A85-94F7-54DA5524770B}"
 _THREAD_URI = "{C676402C-5697-4E1C-873F-D02D1690AC5C}"
 _NO_GUID = "{00000000-0000-0000-0000-000000000000}"
@@ -97,8 +98,7 @@ def delete(edit: Edit, node: Node) -> None:
         if link.target == node.part:
             for named in list(edit.package.xml(slide).iter(P188.commentRel)):
                 if named.get(R.id) == link.id:
-                    extensions = xml.parent_of(extension := xml.parent_of(named))
-                    edit.steps.remove(extension if len(extensions) > 1 else extensions)
+                    edit.steps.remove(with_extension(named))
             edit.steps.unrelate(slide, link.id)
 
 
@@ -109,7 +109,9 @@ def list_part(edit: Edit, model: SlidesModel, slide: Node, *, modern: bool) -> s
         if package.xml(part).tag == tag:
             return part
     if not modern:
-        part = edit.steps.add_part("ppt/comments/comment{}.xml", xml.make(tag), _OLD_TYPE.format("comments"))
+        part = edit.steps.add_part(
+            "ppt/comments/comment{}.xml", xml.make(tag), deck_parts.CONTENT_TYPE.format("comments")
+        )
         edit.steps.relate(slide.part, "comments", part)
         return part
     name = f"ppt/comments/modernComment_{int(model.identity(slide.part) or 0):X}_{int(_creation_id(slide)):X}.xml"
@@ -142,8 +144,8 @@ def _anchor(model: SlidesModel, slide: Node, shape: Element | None, text: tuple[
 
 
 def _modern(edit: Edit, tag: str, author: str) -> Element:
-    authors = _authors(
-        edit, _MODERN + "authors", "ppt/authors.xml", P188.authorLst, _MODERN_TYPE.format("authors")
+    authors = edit.package.xml(
+        deck_parts.ensure(edit, _MODERN + "authors", xml.make(P188.authorLst), _MODERN_TYPE)
     )
     entry = next((entry for entry in authors if entry.get("name") == author), None)
     if entry is None:
@@ -157,8 +159,7 @@ def _modern(edit: Edit, tag: str, author: str) -> Element:
 
 
 def _old(edit: Edit, author: str, position: Element, first: Element | None) -> Element:
-    name = "commentAuthors"
-    authors = _authors(edit, name, f"ppt/{name}.xml", P.cmAuthorLst, _OLD_TYPE.format(name))
+    authors = edit.package.xml(deck_parts.ensure(edit, "commentAuthors", xml.make(P.cmAuthorLst)))
     entry = next((entry for entry in authors if entry.get("name") == author), None)
     with edit.steps.supporting():
         if entry is None:
@@ -178,13 +179,6 @@ def _old(edit: Edit, author: str, position: Element, first: Element | None) -> E
     extensions = xml.make(P.extLst, None, xml.make(P.ext, {"uri": _THREAD_URI}, threading))
     attributes = {"authorId": entry.get("id", ""), "dt": _time(edit.local_time), "idx": index}
     return xml.make(P.cm, attributes, position, xml.make(P.text), extensions)
-
-
-def _authors(edit: Edit, kind: str, name: str, tag: str, content_type: str) -> Element:
-    package = edit.package
-    if (part := package.first_related(package.main, kind)) is None:
-        edit.steps.relate(package.main, kind, part := edit.steps.add_part(name, xml.make(tag), content_type))
-    return package.xml(part)
 
 
 def _number(digits: str | None) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from docpatch.protocol import lines
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.listing import Listing, Row, values_of
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
@@ -20,7 +21,7 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 def _items(model: SlidesModel, targets: list[Node]) -> Iterator[tuple[str | None, str]]:
     """A slide as a target leaves out its notes. A footer that slides repeat is given once."""
-    named = {node for target in targets for node in target.each}
+    named = set(members_of(targets))
     footers: set[str] = set()
     repeats, is_overview = Repeats(), len(named) != 1 and all(node.kind == "slide" for node in named)
     every = map(values_of, text.view(model, targets).rows)

@@ -2,6 +2,7 @@
 
 from docpatch.charts import chart_style
 from docpatch.drawing import colors, fills
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.palette import Palette
 from docpatch.drawing.theme import theme_of
 from docpatch.package import xml
@@ -19,7 +20,7 @@ def recolor(edit: Edit, slide: Node) -> None:
     for node in model.shapes(slide):
         part = package.target(slide.part, xml.attribute(node.element, f"{A.graphic}/*/{C.chart}", R.id))
         if part is None or any(
-            e.tag in fills.FILLS and e.tag != A.noFill for e in package.xml(part).iterfind(f"{C.spPr}/*")
+            e.tag in FILLS and e.tag != A.noFill for e in package.xml(part).iterfind(f"{C.spPr}/*")
         ):
             continue
         on_ground = Palette(theme_of(package, part, slide.part), readability.behind(model, node))

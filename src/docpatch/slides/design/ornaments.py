@@ -33,8 +33,8 @@ def repeated(package: Package, slides: Sequence[Node]) -> set[Element]:
 def remove(edit: Edit, slide: Node, usual: set[Element]) -> None:
     """Backdrops, bands, faint blobs, and rules at the title or on most slides go. What frames content stays."""
     package, (width, height) = edit.package, geometry.slide_size(edit.package)
-    members, plain = list(shapes.members(shapes.tree(slide.element))), _plain(slide.element)
-    plain += [shape for shape in members if shape in usual and shape.tag == P.pic]
+    members, plain = list(shapes.members(shapes.tree(slide.element))), dict.fromkeys(_plain(slide.element))
+    plain |= dict.fromkeys(shape for shape in members if shape in usual and shape.tag == P.pic)
     titles = [
         box
         for shape in placeholders.with_role(slide.element, "title")
@@ -42,18 +42,18 @@ def remove(edit: Edit, slide: Node, usual: set[Element]) -> None:
     ]
     head = min(height / 4, max((box.y + box.height * 1.2 for box in titles), default=0))
     content = [
-        box
+        rectangle(box)
         for s in members
         if s not in plain
         and shapes.role(s) not in ("title", *placeholders.FOOTERS)
         and (box := geometry.box(package, slide.part, s))
     ]
+    going = []
     for shape in plain:
         if (box := geometry.stated_box(shape)) is None or timeline.index(edit, slide.element).effects_of(
             shapes.id_of(shape)
         ):
             continue
-        is_alone = not any(rectangle(box).meets(rectangle(other)) for other in content)
         is_outside = (
             box.y > height * 0.85 or box.y + box.height < height / 5 or box.x + box.width < width * 0.05
         )
@@ -61,16 +61,18 @@ def remove(edit: Edit, slide: Node, usual: set[Element]) -> None:
         is_band = (
             box.width > 0.95 * width or box.height > 0.95 * height or any(_holds(box, t) for t in titles)
         )
-        is_blob = inheritance.own_opacity(shape) < _FAINT and _runs_off(box, (width, height))
+        is_faint = inheritance.own_opacity(shape) < _FAINT
+        goes_if_alone = is_at_edge or is_faint or (is_band and shape.tag == P.sp)
         if (
-            is_blob
+            (is_faint and _runs_off(box, (width, height)))
             or (shape is members[0] and is_backdrop(box, (width, height)))
-            or (is_at_edge and (is_alone or shape.tag == P.pic))
-            or (is_alone and (inheritance.own_opacity(shape) < _FAINT or (is_band and shape.tag == P.sp)))
+            or (is_at_edge and shape.tag == P.pic)
+            or (goes_if_alone and not any(map(rectangle(box).meets, content)))
         ):
-            edit.steps.remove(shape)
-            removal.release(edit, slide.part, shapes.ids(shape))
-            edit.warn("Backdrops, bands, rules and logos that the old design put on the slides were removed.")
+            going.append(shape)
+    if going:
+        removal.discard(edit, slide.part, going)
+        edit.warn("Backdrops, bands, rules and logos that the old design put on the slides were removed.")
 
 
 def is_backdrop(box: Box, size: tuple[int, int]) -> bool:

@@ -105,8 +105,7 @@ def _make(edit: Edit, slide: Node, shape: Element, attributes: dict[str, str]) -
     mark = xml.make(P.ph, attributes)
     for empty, own in placeholders.of(slide.element):
         if inheritance.family(own) == inheritance.family(mark) and free_space.is_empty_placeholder(empty):
-            edit.steps.remove(empty)
-            removal.release(edit, slide.part, shapes.ids(empty))
+            removal.discard(edit, slide.part, [empty])
     if "type" not in attributes:
         pin_bare_lines(edit, Node("shape", slide.part, shape))
     edit.steps.put(shape, mark, within=(P.nvSpPr, P.nvPr))

@@ -1,6 +1,7 @@
 """Moves a slide's content into the placeholders and the room of a layout from another design."""
 
 import re
+from collections.abc import Sized
 
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
@@ -47,18 +48,17 @@ def move(edit: Edit, slide: Node, layout: SlideLayout) -> None:
             and shapes.role(shape) != "title"
             and (len(top) > 2 or Node("shape", slide.part, shape) not in before)
         ):
-            edit.steps.remove(shape)
-            removal.release(edit, slide.part, shapes.ids(shape))
+            removal.discard(edit, slide.part, [shape])
     nodes = [node for node in before if edit.is_there(node)]
     for veil in (n for n in nodes if ornaments.is_veil(n.element, before[n], layout.slide_size)):
         before[veil] = Box(0, 0, *layout.slide_size)
         transforms.put(edit, veil.element, before[veil])
-    content = [
-        node
+    content = {
+        node: before[node]
         for node in nodes
         if shapes.role(node.element) not in ("title", *placeholders.FOOTERS)
         and not ornaments.is_backdrop(before[node], layout.slide_size)
-    ]
+    }
     # Text that shares the slide with pictures or drawings was placed around them.
     is_composed = not layout.is_cover and any(
         not reset.is_linked(edit, node) or _is_placed_by_hand(node, before[node], content) for node in content
@@ -73,7 +73,7 @@ def move(edit: Edit, slide: Node, layout: SlideLayout) -> None:
             reset.formatting(edit, node, keeps_stress=True)
         if node in sizes and (is_composed or not is_linked):
             _keep_sizes(edit, node, sizes[node])
-    extents = {node: inks.get(node, before[node].bounds()) for node in content}
+    extents = {node: inks.get(node, box.bounds()) for node, box in content.items()}
     if is_composed:
         has_title = any(shapes.role(node.element) == "title" and model.text(node) for node in nodes)
         squeezing.fit_in(
@@ -122,7 +122,7 @@ def _clear_of_placeholders(edit: Edit, loose: dict[Node, Box], taken: list[Box])
         )
 
 
-def _is_placed_by_hand(node: Node, box: Box, content: list[Node]) -> bool:
+def _is_placed_by_hand(node: Node, box: Box, content: Sized) -> bool:
     return len(content) > 1 and box.owner == node.part and node.element.tag == P.pic
 
 

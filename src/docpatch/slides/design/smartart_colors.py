@@ -1,6 +1,7 @@
 """Keeps the text of a moved slide's SmartArt readable."""
 
 from docpatch.drawing import colors, fills, values
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.palette import Palette
 from docpatch.drawing.part_copies import drawing_part
 from docpatch.drawing.theme import theme_of
@@ -35,7 +36,7 @@ def _ground_if_faint(paragraph: Element, on_slide: Palette) -> Palette | None:
     shape, theme, ground = next(paragraph.iterancestors(DSP.sp)), on_slide.theme, on_slide
     # A label often has no fill, and lies on another shape.
     beneath = (own for own in (shape, *shape.itersiblings(DSP.sp, preceding=True)) if _covers(own, shape))
-    stated = (own for each in beneath for own in each.iterfind(f"{DSP.spPr}/*") if own.tag in fills.FILLS)
+    stated = (own for each in beneath for own in each.iterfind(f"{DSP.spPr}/*") if own.tag in FILLS)
     if (fill := next((own for own in stated if own.tag != A.noFill), None)) is not None:
         back = colors.resolve(fill, theme) if fill.tag == A.solidFill else None
         if back is None or fill.find(f".//{A.alpha}") is not None:

@@ -1,5 +1,6 @@
 """Fits what was arranged for one room into a smaller one. Pictures and drawings keep their proportions."""
 
+from docpatch.drawing.paragraph import sized_holders
 from docpatch.package import order
 from docpatch.package.namespaces import A, P
 from docpatch.protocol.edit import Edit
@@ -93,10 +94,8 @@ def _shrink_inside(edit: Edit, node: Node, scale: Scale, least_size: float) -> N
         for body in slot.iter(P.txBody, A.txBody):
             styles = TextStyles(package, node.part, body)
             for paragraph in body.iterchildren(A.p):
-                runs = [order.ensure(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld, A.br)]
-                for own in [*runs, *paragraph.findall(A.endParaRPr)] or [
-                    order.ensure(paragraph, A.endParaRPr)
-                ]:
+                for holder, tag in sized_holders(paragraph):
+                    own = order.ensure(holder, tag)
                     size = Run("", styles.run(paragraph, own)).size
                     size = max(size, min(size, least_size) / scale.factor)
                     own.set("sz", str(round(100 * size)))

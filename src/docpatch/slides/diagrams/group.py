@@ -116,13 +116,7 @@ def _connector(canvas: Canvas, wire: Wire, drawn: dict[Block, Element], paths: l
 
 
 def _on_side(sites: list[End], box: Box, direction: int) -> End:
-    angle, (x, y) = math.radians(direction), box.center
-    return min(
-        sites,
-        key=lambda site: math.dist(
-            site.point, (x + math.cos(angle) * box.width / 2, y + math.sin(angle) * box.height / 2)
-        ),
-    )
+    return min(sites, key=lambda site: math.dist(site.point, box.middle_of_side(direction)))
 
 
 def _label(canvas: Canvas, text: str, path: detours.Path, paths: list[detours.Path]) -> Block:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from docpatch.drawing import colors, values
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.measure.breaks import is_east_asian
 from docpatch.drawing.measure.paragraphs import LINE_HEIGHT
 from docpatch.drawing.text_format import CHOICES, INDENTS, SPACINGS
@@ -10,7 +11,7 @@ from docpatch.drawing.theme import Theme
 from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.protocol.units import pixels, tidy
-from docpatch.slides.formatting.inheritance import FILLS, Layers, Source
+from docpatch.slides.formatting.inheritance import Layers, Source
 from docpatch.slides.measure.shaped_text import Run, family
 
 

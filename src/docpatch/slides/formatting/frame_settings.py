@@ -3,14 +3,13 @@
 from typing import Any
 
 from docpatch.drawing import values
-from docpatch.package.namespaces import A
 from docpatch.package.package import Package
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
 from docpatch.slides.formatting import inheritance
 
 INSETS = {"left": "lIns", "top": "tIns", "right": "rIns", "bottom": "bIns"}
-AUTOFITS = {"none": A.noAutofit, "shrink": A.normAutofit, "resize": A.spAutoFit}
+AUTOFITS = dict(zip(("none", "shrink", "resize"), inheritance.AUTOFITS, strict=True))
 CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "anchor": ("anchor", {"top": "t", "middle": "ctr", "bottom": "b"}),
     "wrap": ("wrap", {True: "square", False: "none"}),

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from docpatch.drawing import colors, values
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.paragraph import level_of
 from docpatch.drawing.theme import owners, theme_of
 from docpatch.package import xml
@@ -14,7 +15,6 @@ from docpatch.package.xml import Element
 from docpatch.slides.objects.shapes import placeholder
 from docpatch.slides.table import table_styles
 
-FILLS = (A.noFill, A.solidFill, A.gradFill, A.blipFill, A.pattFill, A.grpFill)
 AUTOFITS = (A.noAutofit, A.normAutofit, A.spAutoFit)
 BULLETS = (A.buNone, A.buChar, A.buAutoNum, A.buBlip)
 

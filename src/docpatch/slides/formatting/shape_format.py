@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from docpatch.drawing import colors, fills, values
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.fills import AnyFill, AnyLine, AnyShadow, Line
 from docpatch.drawing.theme import Theme, theme_of
 from docpatch.errors import DocpatchError
@@ -20,7 +21,7 @@ from docpatch.slides.formatting import inheritance
 from docpatch.slides.objects import geometry, shapes
 from docpatch.slides.objects.geometry import Box
 
-TAGS = {"fill": fills.FILLS, "line": (A.ln,), "shadow": (A.effectLst, A.effectDag)}
+TAGS = {"fill": FILLS, "line": (A.ln,), "shadow": (A.effectLst, A.effectDag)}
 
 _ELSEWHERE = {"table": "Use format_table or format_cells.", "chart": "Use format_chart."}
 _TRANSFORMS = {A.tint: "tint", A.shade: "shade", A.alpha: "opacity"}
@@ -87,7 +88,7 @@ def fill_of(package: Package, node: Node) -> Any:
 
 def line_of(package: Package, node: Node) -> dict[str, Any] | None:
     layers, style_color = inheritance.outline(package, node.part, node.element)
-    found = layers.child(*fills.FILLS)
+    found = layers.child(*FILLS)
     if found is None or found.element.tag == A.noFill:
         return None
     first = next(found.element.iter(*colors.TAGS), None)
@@ -146,7 +147,7 @@ def _holder(shape: Element) -> str:
 def _line_paths(line: AnyLine, *, is_unseen: bool) -> list[str]:
     """What a request changes within an `a:ln`."""
     if isinstance(line, str):
-        return list(fills.FILLS)
+        return list(FILLS)
     given = {
         "@w": line.width,
         "a:prstDash": line.dash,
@@ -154,7 +155,7 @@ def _line_paths(line: AnyLine, *, is_unseen: bool) -> list[str]:
         "a:headEnd/@type": line.start_arrow,
         "a:tailEnd/@type": line.end_arrow,
     }
-    paints = fills.FILLS if is_unseen or fills.has_paint(line) else ()
+    paints = FILLS if is_unseen or fills.has_paint(line) else ()
     return [*paints, *(path for path, value in given.items() if value is not None)]
 
 

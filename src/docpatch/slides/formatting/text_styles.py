@@ -15,14 +15,16 @@ from docpatch.slides.model import slides_model
 from docpatch.slides.objects import shapes
 from docpatch.text.format_settings import Settings
 
-_OWNERS = (P.sldMaster, P.sldLayout, P.notesMaster, P.handoutMaster)
 _BY_LEVEL = ("size", *text_format.INDENTS, *text_format.SPACINGS)
 _BULLET = ("buClrTx", "buClr", "buFontTx", "buFont", "buNone", "buAutoNum", "buChar", "buBlip")
 
 
 def placeholder_of(paragraph: Element) -> Element | None:
     """The placeholder of a master or layout whose prompt a paragraph is."""
-    if paragraph.getroottree().getroot().tag not in _OWNERS or (shape := shapes.holder(paragraph)) is None:
+    if (
+        paragraph.getroottree().getroot().tag not in shapes.DESIGNS
+        or (shape := shapes.holder(paragraph)) is None
+    ):
         return None
     return shape if shape.tag == P.sp and shapes.placeholder(shape) is not None else None
 

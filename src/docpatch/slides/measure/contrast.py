@@ -4,9 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from docpatch.drawing import colors
-from docpatch.drawing.colors import Color
+from docpatch.drawing.colors import FILLS, Color
 from docpatch.package.namespaces import A
-from docpatch.slides.formatting import inheritance
 from docpatch.slides.formatting.inheritance import Fill
 from docpatch.slides.measure.drawn_page import DrawnPage, DrawnText
 from docpatch.slides.measure.ground import Ground
@@ -64,7 +63,7 @@ def _inks(page: DrawnPage, run: Run) -> list[Color]:
     properties, painter = run.properties, Painter(page)
     if properties.below(A.ln).child(A.solidFill, A.gradFill) or properties.below(A.effectLst).child(A.glow):
         return []
-    fill = properties.child(*inheritance.FILLS)
+    fill = properties.child(*FILLS)
     inks = painter.of_fill(Fill(*fill)) if fill else painter.of_slot("tx1")
     if properties.child(A.hlinkClick) and not properties.below(A.hlinkClick).child(A.extLst):
         inks = painter.of_slot("hlink")

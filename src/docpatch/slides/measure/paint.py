@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, cast
 
 from docpatch.drawing import colors, values
-from docpatch.drawing.colors import Color
+from docpatch.drawing.colors import FILLS, Color
 from docpatch.drawing.measure.frames import Rectangle
 from docpatch.drawing.theme import Theme
 from docpatch.package import xml
@@ -191,7 +191,7 @@ class Painter:
 
     def shows_edges(self, item: DrawnShape) -> bool:
         """Whether a fill or an outline shows where the box ends."""
-        line = inheritance.outline(self._scene.package, item.part, item.element)[0].child(*inheritance.FILLS)
+        line = inheritance.outline(self._scene.package, item.part, item.element)[0].child(*FILLS)
         return bool(self._paint(item.part, item.element)) or bool(line and line.element.tag != A.noFill)
 
     def _paint(self, part: str, element: Element) -> list[Color] | Picture:

@@ -112,7 +112,7 @@ def _add_media_node(edit: Edit, tree: Element, kind: str, id_: str) -> Element:
 
 
 def _plays(tree: Element | None, id_: str) -> list[Element]:
-    own = (effect for effect in timing.all_effects(tree) if timing.shape_id(effect) == id_)
+    own = timing.effects_on(tree, id_)
     return [e for e in own if (xml.attribute(e, f".//{P.cmd}", "cmd") or "").startswith(("play", _TOGGLE))]
 
 

@@ -71,6 +71,11 @@ def all_effects(timing: Element | None) -> list[Element]:
     return [effect for sequence in sequences(timing) for effect in effects(sequence)]
 
 
+def effects_on(timing: Element | None, shape: str) -> list[Element]:
+    """Those of the shape with this id."""
+    return [effect for effect in all_effects(timing) if shape_id(effect) == shape]
+
+
 def sequence_of(effect: Element) -> Element:
     return next(next(effect.iterancestors(P.seq)).iterchildren(P.cTn))
 

@@ -14,7 +14,7 @@ def copy_effects(edit: Edit, source: Node, copy: Node) -> None:
     """Animate a copy on another slide as its source is. An effect whose trigger stays behind plays on a click."""
     old_root, root = edit.package.xml(source.part), edit.package.xml(copy.part)
     old_id, new_id = shapes.id_of(source.element), shapes.id_of(copy.element)
-    old_tree, effects = timing.of(old_root), _effects(old_root, old_id)
+    old_tree, effects = timing.of(old_root), timing.effects_on(timing.of(old_root), old_id)
     if old_tree is None or not effects:
         return
     builds = [xml.clone(build) for build in old_tree.iterfind(f"{P.bldLst}/*") if build.get("spid") == old_id]
@@ -33,12 +33,14 @@ def copy_effects(edit: Edit, source: Node, copy: Node) -> None:
             _retarget(build, old_id, new_id)
             edit.steps.insert(build, into=edit.steps.ensure(tree, P.bldLst))
     timeline.remember_paragraphs(edit, copy.element)
-    edit.confirm(len(_effects(root, new_id)) == len(effects), "the shape has its animations")
+    edit.confirm(
+        len(timing.effects_on(timing.of(root), new_id)) == len(effects), "the shape has its animations"
+    )
 
 
 def animate_whole(edit: Edit, root: Element, shape_id: str) -> None:
     """For SmartArt that becomes a group. Of effects that took it piece by piece, the first takes all of it."""
-    effects = _effects(root, shape_id)
+    effects = timing.effects_on(timing.of(root), shape_id)
     if not effects:
         return
     firsts: dict[object, Element] = {}
@@ -51,10 +53,6 @@ def animate_whole(edit: Edit, root: Element, shape_id: str) -> None:
             edit.steps.remove(*effect.iter(P.graphicEl))
             edit.steps.set(effect, {"grpId": None})
         edit.steps.remove(*(each for each in tree.iterfind(f"{P.bldLst}/*") if each.get("spid") == shape_id))
-
-
-def _effects(root: Element, shape_id: str) -> list[Element]:
-    return [effect for effect in timing.all_effects(timing.of(root)) if timing.shape_id(effect) == shape_id]
 
 
 def _retarget(holder: Element, old_id: str, new_id: str) -> None:

@@ -1,7 +1,7 @@
 """Makes text fit its shape and a table its slide, or makes them fill their room."""
 
 from docpatch.drawing import fills, values
-from docpatch.drawing.paragraph import level_of
+from docpatch.drawing.paragraph import level_of, sized_holders
 from docpatch.drawing.theme import theme_of
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
@@ -58,7 +58,7 @@ def settle(edit: Edit, node: Node, least_size: float = text_fit.READABLE_SIZE) -
 def _room_above(edit: Edit, node: Node, box: Box) -> Box | None:
     """A taller box for a cover's title that stands on its foot and is meant to grow upwards with its text."""
     body = inheritance.body_properties(edit.package, node.part, node.element)
-    autofit = body.child(A.spAutoFit, A.normAutofit, A.noAutofit)
+    autofit = body.child(*inheritance.AUTOFITS)
     if box.rotation or body.get("anchor") != "b" or autofit is None or autofit.element.tag != A.spAutoFit:
         return None
     others = (
@@ -231,10 +231,7 @@ def _resize_table(edit: Edit, node: Node, autofit: Autofit, heights_emu: list[in
 def _set_sizes(edit: Edit, part: str, body: Element, autofit: Autofit) -> None:
     styles = TextStyles(edit.package, part, body)
     for paragraph in body.iterchildren(A.p):
-        holders = [(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld, A.br)]
-        if not holders or paragraph.find(A.endParaRPr) is not None:
-            holders.append((paragraph, A.endParaRPr))
-        for holder, tag in holders:
+        for holder, tag in sized_holders(paragraph):
             properties = edit.steps.ensure(holder, tag)
             size = autofit.scaled(Run("", styles.run(paragraph, properties)).size)
             edit.steps.set(properties, {"sz": str(round(size * 100))})

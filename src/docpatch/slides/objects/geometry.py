@@ -63,27 +63,39 @@ class Box(NamedTuple):
         left, top = round(min(xs)), round(min(ys))
         return Box(left, top, round(max(xs)) - left, round(max(ys)) - top, owner=self.owner)
 
+    def holding(self, size: tuple[int, int]) -> "Box":
+        """A box of that size in the middle of this one."""
+        x, y = self.x + (self.width - size[0]) // 2, self.y + (self.height - size[1]) // 2
+        return self._replace(x=x, y=y, width=size[0], height=size[1])
+
+    def middle_of_side(self, degrees: float) -> Point:
+        """Of the upright box's side that faces in a direction: 0 is right, and 90 down."""
+        (x, y), angle = self.center, math.radians(degrees)
+        return x + math.cos(angle) * self.width / 2, y + math.sin(angle) * self.height / 2
+
     def _flipped(self, offset: Point) -> Point:
-        return -offset[0] if self.flip_horizontal else offset[0], -offset[
-            1
-        ] if self.flip_vertical else offset[1]
+        x, y = offset
+        return -x if self.flip_horizontal else x, -y if self.flip_vertical else y
 
 
 def slide_size(package: Package) -> tuple[int, int]:
     """Width and height in EMU."""
-    root = package.xml(package.main)
-    width, height = (values.emu(xml.attribute(root, P.sldSz, name)) for name in ("cx", "cy"))
-    return width or 9144000, height or 6858000
+    return _stated_size(package, P.sldSz, (9144000, 6858000))
+
+
+def paper_size(package: Package) -> tuple[int, int]:
+    """That of notes and handouts."""
+    return _stated_size(package, P.notesSz, (6858000, 9144000))
 
 
 def page_size(package: Package, part: str) -> tuple[int, int]:
-    """That of the slides, or of the paper for notes and handouts."""
-    if package.xml(part).tag not in (P.notes, P.notesMaster, P.handoutMaster):
-        return slide_size(package)
-    width, height = (
-        values.emu(xml.attribute(package.xml(package.main), P.notesSz, name)) for name in ("cx", "cy")
-    )
-    return width or 6858000, height or 9144000
+    is_printed = package.xml(part).tag in (P.notes, P.notesMaster, P.handoutMaster)
+    return paper_size(package) if is_printed else slide_size(package)
+
+
+def _stated_size(package: Package, tag: str, usual: tuple[int, int]) -> tuple[int, int]:
+    width, height = (values.emu(xml.attribute(package.xml(package.main), tag, name)) for name in ("cx", "cy"))
+    return width or usual[0], height or usual[1]
 
 
 def transform(shape: Element) -> Element | None:

@@ -21,11 +21,6 @@ def put_in(edit: Edit, node: Node, frame: Box, fit: str) -> Box:
     elif old.rotation:
         scale = size[0] / max(1, seen.width)
         size = round(old.width * scale), round(old.height * scale)
-    box = old._replace(
-        x=frame.x + (frame.width - size[0]) // 2,
-        y=frame.y + (frame.height - size[1]) // 2,
-        width=size[0],
-        height=size[1],
-    )
+    box = old._replace(x=frame.x, y=frame.y, width=frame.width, height=frame.height).holding(size)
     shape_moves.place(edit, node, box)
     return box

@@ -1,5 +1,7 @@
 """Deletes a shape, and whatever else on its page names it."""
 
+from collections.abc import Iterable
+
 from docpatch.drawing.theme import owners
 from docpatch.package import xml
 from docpatch.package.namespaces import P
@@ -25,6 +27,13 @@ def delete(edit: Edit, node: Node) -> None:
     edit.steps.remove(slot)
     release(edit, node.part, shapes.ids(slot))
     transforms.refit(edit, parent)
+
+
+def discard(edit: Edit, part: str, going: Iterable[Element]) -> None:
+    """Remove shapes that are no loss to a reader, and so need no report."""
+    if slots := list(dict.fromkeys(map(shapes.slot, going))):
+        edit.steps.remove(*slots)
+        release(edit, part, {id_ for slot in slots for id_ in shapes.ids(slot)})
 
 
 def release(edit: Edit, part: str, ids: set[int]) -> None:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from docpatch.drawing import values
@@ -19,6 +18,7 @@ from docpatch.slides.objects import connectors, geometry, locks, shapes, transfo
 from docpatch.slides.objects.connector_routes import End
 from docpatch.slides.objects.geometry import Box, Point
 from docpatch.slides.paragraphs import smartart
+from docpatch.tables.grid import shared_out
 
 _ON_SITE_EMU = 4 * EMU_PER_PIXEL
 
@@ -161,10 +161,8 @@ def _resize_content(edit: Edit, node: Node, stated: Box | None, old: Box | None,
 def _share_out(edit: Edit, tracks: list[Element], name: str, total_emu: int) -> None:
     """Scale columns or rows so that they add up to exactly the total."""
     sizes = [max(1, values.emu(track.get(name))) for track in tracks]
-    whole = sum(sizes) or 1
-    edges = [round(edge * total_emu / whole) for edge in accumulate(sizes, initial=0)]
-    for track, (start, end) in zip(tracks, pairwise(edges), strict=True):
-        edit.steps.set(track, {name: str(end - start)})
+    for track, size in zip(tracks, shared_out(total_emu, sizes) if sizes else (), strict=True):
+        edit.steps.set(track, {name: str(size)})
 
 
 def _scale_drawing(edit: Edit, drawing: Element, across: float, down: float) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from docpatch.package.namespaces import P
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels, tidy
 from docpatch.slides.model import SlidesModel
@@ -12,7 +13,7 @@ from docpatch.slides.objects import geometry, shapes
 
 def within(model: SlidesModel, targets: Iterable[Node]) -> Iterator[Node]:
     """The shapes that the targets are, hold or lie in, back to front."""
-    for node in (member for target in targets for member in target.each):
+    for node in members_of(targets):
         if (shape := shapes.holder(node.element)) is not None:
             yield Node("shape", node.part, shape)
         if shape is None or (node.kind == "shape" and shape.tag == P.grpSp):

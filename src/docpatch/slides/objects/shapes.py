@@ -22,6 +22,8 @@ _ROLES = {
 }  # fmt: skip
 KEPT = ("smartart", "ole", "chartex", "ink", "model3d")
 """Kinds that are moved, copied and deleted whole, and never edited."""
+DESIGNS = (P.sldMaster, P.sldLayout, P.notesMaster, P.handoutMaster)
+"""The pages whose placeholders are only prompts."""
 ROLES = tuple(dict.fromkeys(_ROLES.values()))
 
 
@@ -117,6 +119,16 @@ def table(shape: Element) -> Element | None:
 def is_covered(cell: Element) -> bool:
     """Whether a merge hides the cell."""
     return any(cell.get(name) in ("1", "true") for name in ("hMerge", "vMerge"))
+
+
+def cells(container: Element) -> Iterator[Element]:
+    """Those of a table's frame or of a row that no merge hides."""
+    return (cell for cell in container.iter(A.tc) if not is_covered(cell))
+
+
+def is_hidden(shape: Element) -> bool:
+    """Whether it is, or lies in a group that is."""
+    return any(xml.flag(properties(each).get("hidden")) for each in (shape, *shape.iterancestors(P.grpSp)))
 
 
 def holder(element: Element) -> Element | None:

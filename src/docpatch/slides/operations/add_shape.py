@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from docpatch.drawing import fills, presets
+from docpatch.drawing.paragraph import formatting_holders
 from docpatch.drawing.shape_requests import NewShapeFields
 from docpatch.drawing.theme import theme_of
 from docpatch.package import order, xml
@@ -140,7 +141,6 @@ class AddShape(NewShape, tag="add_shape", kw_only=True):
 
 def _color_plain_text(edit: Edit, node: Node, color: str) -> None:
     for paragraph in node.element.iter(A.p):
-        holders = [(run, A.rPr) for run in paragraph.iterchildren(A.r, A.fld)]
-        for holder, tag in holders or [(paragraph, A.endParaRPr)]:
+        for holder, tag in formatting_holders(paragraph):
             if holder.find(f"{tag}/{A.solidFill}") is None:
                 edit.steps.put(holder, fills.fill(edit.package, color), within=[tag])

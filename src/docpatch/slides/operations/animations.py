@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from docpatch.drawing import conformance, fills, values
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.paragraph import level_of
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
@@ -337,7 +338,7 @@ def _is_drawn(edit: Edit, part: str, shape: Element) -> bool:
     """Whether there is a fill or a line to animate along with the text."""
     found = (
         inheritance.fill(edit.package, part, shape),
-        inheritance.outline(edit.package, part, shape)[0].child(*inheritance.FILLS),
+        inheritance.outline(edit.package, part, shape)[0].child(*FILLS),
     )
     return any(paint and paint.element.tag != A.noFill for paint in found)
 

@@ -199,6 +199,4 @@ def _drop_own_theme(edit: Edit, root: Element) -> None:
     """A chart that was pasted in may carry the theme of where it came from."""
     if root.tag == C.chartSpace and (part := edit.package.part_of(root)):
         edit.steps.drop(root, C.clrMapOvr)
-        for link in edit.package.relationships(part):
-            if link.kind == "themeOverride":
-                edit.steps.unrelate(part, link.id)
+        edit.steps.unrelate_all(part, "themeOverride")

@@ -168,9 +168,7 @@ def _joined(edit: Edit, part: str, address: str) -> Element:
 
 def _on_side(choices: list[_Choice], box: Box, side: Side) -> _Choice:
     """The site nearest to the middle of that side, as the shape is seen."""
-    bounds, angle = box.bounds(), math.radians(_DIRECTIONS[side])
-    x, y = bounds.center
-    middle = x + math.cos(angle) * bounds.width / 2, y + math.sin(angle) * bounds.height / 2
+    middle, angle = box.bounds().middle_of_side(_DIRECTIONS[side]), math.radians(_DIRECTIONS[side])
     facing = [c for c in choices if math.cos(math.radians(c.end.direction or 0) - angle) > 0.7]
     return min(facing or choices, key=lambda choice: math.dist(choice.end.point, middle))
 

@@ -4,7 +4,8 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from docpatch.drawing import fills
+from docpatch.drawing.colors import FILLS
+from docpatch.drawing.paragraph import formatting_holders
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P
@@ -28,7 +29,7 @@ _RUN_DEFAULTS = {
     "cap": "none",
     "spc": "0",
 }
-_RUN_CHILDREN = (fills.FILLS, (A.latin,), (A.ea,), (A.cs,))
+_RUN_CHILDREN = (FILLS, (A.latin,), (A.ea,), (A.cs,))
 _FRAME_DEFAULTS = {"anchor": "t", "lIns": "91440", "tIns": "45720", "rIns": "91440", "bIns": "45720"}
 
 
@@ -94,7 +95,7 @@ def _copy_line(edit: Edit, source: Node, node: Node) -> None:
         for child in xml.children(layer):
             if child.tag != A.extLst and child.tag in order.ranks_of(A.ln):
                 order.put(line, xml.clone(child))
-    if layers.child(*fills.FILLS) is None:
+    if layers.child(*FILLS) is None:
         order.put(line, xml.make(A.noFill))
     if node.element.tag == P.cxnSp != source.element.tag:
         if line.find(A.noFill) is not None:
@@ -123,8 +124,7 @@ def _copy_text_formatting(edit: Edit, source: Node, node: Node) -> None:
     for paragraph in slides_model(edit).paragraphs(node):
         element = paragraph.element
         _state(edit.steps, element, A.pPr, {"algn": "l"}, layout, own.paragraph(element))
-        holders = [(each, A.rPr) for each in element.iterchildren(A.r, A.fld, A.br)]
-        for holder, tag in holders or [(element, A.endParaRPr)]:
+        for holder, tag in formatting_holders(element):
             present = own.run(element, holder.find(tag))
             _state(edit.steps, holder, tag, _RUN_DEFAULTS, wanted, present)
             for tags in _RUN_CHILDREN:

@@ -3,6 +3,7 @@
 from itertools import count
 from typing import ClassVar
 
+from docpatch.drawing.part_copies import with_extension
 from docpatch.drawing.placement import Placement
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
@@ -152,8 +153,7 @@ def _renew(edit: Edit, root: Element, slot: Element) -> dict[str | None, str]:
             xml.remove(joint)
     # Morph and comments know a shape by its creation id, which PowerPoint writes anew where it is missing.
     for stamp in list(slot.iter("{*}creationId")):
-        extension = xml.parent_of(stamp)
-        xml.remove(extension if len(xml.parent_of(extension)) > 1 else xml.parent_of(extension))
+        xml.remove(with_extension(stamp))
     return ids
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import ClassVar
 
-from docpatch.drawing import fills
+from docpatch.drawing.colors import FILLS
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, A, P
@@ -114,7 +114,7 @@ def _require_groupable(edit: Edit, node: Node, parent: Element) -> None:
 
 def _take_fill(edit: Edit, member: Element, group: Element) -> None:
     """A shape that shows its group's fill keeps that fill when it gets another group."""
-    fill = next((each for each in group.iterfind(f"{P.grpSpPr}/*") if each.tag in fills.FILLS), None)
+    fill = next((each for each in group.iterfind(f"{P.grpSpPr}/*") if each.tag in FILLS), None)
     if member.find(f"*/{A.grpFill}") is not None:
         shape_format.put(edit, member, xml.make(A.noFill) if fill is None else xml.clone(fill))
 

@@ -37,7 +37,7 @@ class AddImage(picture_requests.AddImageFields, tag="add_image", kw_only=True):
             order.drop(shape.find(P.spPr), A.prstGeom)  # The layout may give it another outline.
         pictures.describe(edit, shapes.properties(shape), self.alt)
         picture_files.attach_vector(edit, spot.page.part, shape, picture)
-        node = insertion.add(edit, spot._replace(box=_centered(frame, size)), shape, "Picture")
+        node = insertion.add(edit, spot._replace(box=frame.holding(size)), shape, "Picture")
         if shapes.placeholder(shape) is None:
             edit.steps.set(edit.steps.ensure(shape, P.spPr, A.prstGeom), {"prst": "rect"})
         _confirm_shows(edit, node, picture)
@@ -65,7 +65,7 @@ class ReplaceImage(picture_requests.ReplaceImageFields, tag="replace_image", kw_
                 picture_files.attach_vector(edit, node.part, fill, picture)
             pictures.forget_file_name(edit, shapes.properties(form))
             pictures.describe(edit, shapes.properties(form), alt)
-        shape_moves.place(edit, node, _centered(old, size))
+        shape_moves.place(edit, node, old.holding(size))
         _confirm_shows(edit, node, picture)
 
 
@@ -127,11 +127,6 @@ def _usual_fit(shape: Element) -> picture_requests.Fit:
     mark = shapes.placeholder(shape)
     is_frame = shapes.kind(shape) != "picture" and images.fill_of(shape) is not None
     return "cover" if is_frame or (mark is not None and mark.get("type") == "pic") else "contain"
-
-
-def _centered(frame: Box, size: tuple[int, int]) -> Box:
-    x, y = frame.x + (frame.width - size[0]) // 2, frame.y + (frame.height - size[1]) // 2
-    return frame._replace(x=x, y=y, width=size[0], height=size[1])
 
 
 def _cropped(box: Box, old: Cut, cut: Cut) -> Box:

@@ -18,8 +18,8 @@ from docpatch.slides.formatting import inheritance
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import fitting, geometry, insertion, locks, shape_moves, shapes, transforms
 from docpatch.slides.pages import design_list, layouts, notes, placeholders, relayout, reset
+from docpatch.slides.pages.deck_parts import CONTENT_TYPE
 from docpatch.slides.pages.related_parts import Copier, renew_creation_id
-from docpatch.slides.pages.slide_list import CONTENT_TYPE
 from docpatch.text import content
 from docpatch.text.content import Name, Text
 

@@ -14,7 +14,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
-from docpatch.slides.pages.slide_list import CONTENT_TYPE
+from docpatch.slides.pages import deck_parts
 from docpatch.text.content import Name
 
 _MODES = {"speaker": P.present, "window": P.browse, "kiosk": P.kiosk}
@@ -65,7 +65,8 @@ class SetShow(Operation, tag="set_show", kw_only=True):
             raise DocpatchError(
                 "TARGET_NOT_FOUND", f'There is no custom show "{self.plays}".', valid=["all", *ids]
             )
-        settings = _settings(edit)
+        part = deck_parts.ensure(edit, "presProps", xml.make(P.presentationPr))
+        settings = edit.steps.ensure(edit.package.xml(part), P.showPr)
         switches = {
             "loop": self.loop or (self.mode == "kiosk") or self.loop,
             "useTimings": self.timings,
@@ -102,12 +103,3 @@ class SetShow(Operation, tag="set_show", kw_only=True):
         edit.steps.drop(presentation, P.custShowLst)
         if wanted:
             edit.steps.put(presentation, listed)
-
-
-def _settings(edit: Edit) -> Element:
-    package = edit.package
-    if (part := package.first_related(package.main, "presProps")) is None:
-        name = "ppt/presProps{}.xml" if package.has("ppt/presProps.xml") else "ppt/presProps.xml"
-        part = edit.steps.add_part(name, xml.make(P.presentationPr), CONTENT_TYPE.format("presProps"))
-        edit.steps.relate(package.main, "presProps", part)
-    return edit.steps.ensure(package.xml(part), P.showPr)

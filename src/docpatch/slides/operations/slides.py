@@ -6,7 +6,7 @@ from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
-from docpatch.protocol import addresses
+from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
@@ -14,8 +14,9 @@ from docpatch.slides.design import layout_choice, readability
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import fitting, geometry, shapes
 from docpatch.slides.pages import layout_names, layouts, notes, placeholders, slide_references
+from docpatch.slides.pages.deck_parts import CONTENT_TYPE
 from docpatch.slides.pages.slide_copies import copy_slides
-from docpatch.slides.pages.slide_list import CONTENT_TYPE, SLIDE_PARTS, Placed, SlideList
+from docpatch.slides.pages.slide_list import SLIDE_PARTS, Placed, SlideList
 from docpatch.text.content import Text
 
 
@@ -116,7 +117,7 @@ class DuplicateSlide(Placed, tag="duplicate_slide", kw_only=True):
         )
         for copied in copies:
             placeholders.renumber(edit, copied)
-        return addresses.one_or_range(copies)
+        return one_or_range(copies)
 
 
 class MoveSlide(Placed, tag="move_slide", kw_only=True):

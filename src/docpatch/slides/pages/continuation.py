@@ -128,8 +128,7 @@ def _clear_around(edit: Edit, kept: Node) -> None:
     for shape in list(shapes.members(shapes.tree(edit.package.xml(kept.part)))):
         is_content = shape.tag == P.graphicFrame or shapes.role(shape) in ("body", "picture")
         if shape is not kept.element and is_content:
-            edit.steps.remove(slot := shapes.slot(shape))
-            removal.release(edit, kept.part, shapes.ids(slot))
+            removal.discard(edit, kept.part, [shape])
 
 
 def _keep_counting(edit: Edit, node: Node, items: list[Element], first: int) -> None:

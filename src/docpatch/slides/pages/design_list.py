@@ -6,7 +6,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import P, R
 from docpatch.protocol.edit import Edit
 from docpatch.slides.model import slides_model
-from docpatch.slides.pages.slide_list import CONTENT_TYPE
+from docpatch.slides.pages.deck_parts import CONTENT_TYPE
 
 _FIRST_ID, _LAST_ID = 2**31, 2**32 - 1
 _LISTS = {"slideMaster": (P.sldMasterIdLst, P.sldMasterId), "slideLayout": (P.sldLayoutIdLst, P.sldLayoutId)}

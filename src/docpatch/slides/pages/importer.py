@@ -12,9 +12,8 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.slides.model import SlidesModel, slides_model
 from docpatch.slides.objects import geometry, graphics
-from docpatch.slides.pages import default_text, design_digests, design_list
+from docpatch.slides.pages import deck_parts, default_text, design_digests, design_list
 from docpatch.slides.pages.related_parts import Copier, copy_relationships
-from docpatch.slides.pages.slide_list import CONTENT_TYPE
 from docpatch.slides.pages.slide_scale import GRAPHIC_PROPERTIES, PAGE_PROPERTIES, Scale
 from docpatch.slides.table import table_styles
 
@@ -123,10 +122,9 @@ class Importer:
         if theirs is None or table_styles.style_of(package, "", table) is not None:
             return
         style = conformance.converted(xml.clone(theirs[0]), with_signs=package.writes_percent_signs)
-        if (part := package.first_related(package.main, "tableStyles")) is None:
-            listed = xml.make(A.tblStyleLst, {"def": style.get("styleId", "")})
-            part = edit.steps.add_part("ppt/tableStyles.xml", listed, CONTENT_TYPE.format("tableStyles"))
-            edit.steps.relate(package.main, "tableStyles", part)
+        part = deck_parts.ensure(
+            edit, "tableStyles", xml.make(A.tblStyleLst, {"def": style.get("styleId", "")})
+        )
         copy_relationships(edit, self._source, theirs[1], part, style)
         with edit.steps.supporting():
             edit.steps.add(package.xml(part), style)

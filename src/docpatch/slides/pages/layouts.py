@@ -7,6 +7,7 @@ from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError, nearest
 from docpatch.package.namespaces import P
 from docpatch.package.xml import Element
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
@@ -24,7 +25,7 @@ def roles(page: Element) -> list[str]:
 def slides_under(model: SlidesModel, targets: list[Node]) -> list[str]:
     """The parts of the slides that the targets are or lie on, or that a layout, master or theme is behind."""
     found: list[str] = []
-    for node in (node for target in targets for node in target.each):
+    for node in members_of(targets):
         page = model.resolve(model.path(node).partition("/")[0])
         found += [page.part] if page.kind == "slide" else dependants(model, page.part)
     return list(dict.fromkeys(found))

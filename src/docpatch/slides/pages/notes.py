@@ -1,17 +1,17 @@
 """Makes a slide's notes page, and the notes master that the first one needs."""
 
-from docpatch.drawing import values
+from docpatch.drawing import presets
 from docpatch.drawing.theme import SLOTS, USUAL_MAP, theme_of
 from docpatch.package import order, xml
-from docpatch.package.namespaces import A, P, R
+from docpatch.package.namespaces import P, R
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.slides.model import slides_model
-from docpatch.slides.objects import geometry
+from docpatch.slides.objects import geometry, transforms
 from docpatch.slides.pages import placeholders
+from docpatch.slides.pages.deck_parts import CONTENT_TYPE
 from docpatch.slides.pages.related_parts import Copier
-from docpatch.slides.pages.slide_list import CONTENT_TYPE
 
 _LEVEL = """
 <a:lvl{level}pPr marL="{margin}" algn="l"><a:defRPr sz="1200"><a:solidFill><a:schemeClr val="tx1"/></a:solidFill>
@@ -67,10 +67,7 @@ def _blank_master(name: str) -> Element:
 
 def _new_master(edit: Edit) -> Element:
     """The slide's picture in the upper half of the page, and the text in the lower."""
-    size = (xml.attribute(slides_model(edit).presentation, P.notesSz, name) for name in ("cx", "cy"))
-    width, height = (
-        values.emu(stated) or usual for stated, usual in zip(size, (6858000, 9144000), strict=True)
-    )
+    width, height = geometry.paper_size(edit.package)
     slide_width, slide_height = geometry.slide_size(edit.package)
     scale = min(0.8 * width / slide_width, 0.36 * height / slide_height)
     root = _blank_master("notesMaster")
@@ -78,10 +75,8 @@ def _new_master(edit: Edit) -> Element:
     body = placeholders.add(edit, root, xml.make(P.ph, {"type": "body", "sz": "quarter", "idx": "3"}))
     boxes = [(0.09, slide_width * scale, slide_height * scale), (0.48, 0.8 * width, 0.42 * height)]
     for shape, (top, across, down) in zip((image, body), boxes, strict=True):
-        offset = xml.make(A.off, {"x": str(round((width - across) / 2)), "y": str(round(top * height))})
-        extent = xml.make(A.ext, {"cx": str(round(across)), "cy": str(round(down))})
-        shape[1].append(xml.make(A.xfrm, None, offset, extent))
-        shape[1].append(xml.fragment('<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'))
+        transforms.state(shape, geometry.Box(*map(round, ((width - across) / 2, top * height, across, down))))
+        shape[1].append(presets.geometry("rect"))
     levels = (xml.fragment(_LEVEL.format(level=n + 1, margin=n * 457200)) for n in range(9))
     root.append(xml.make(P.notesStyle, None, *levels))
     return root

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from docpatch.drawing.colors import FILLS
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
@@ -83,9 +84,7 @@ def drop_own_design(edit: Edit, slide: Node) -> None:
         edit.warn("A slide's own background gave way to that of its new design.")
     edit.steps.set(slide.element, {"showMasterSp": None})
     edit.steps.drop(slide.element, P.clrMapOvr)
-    for link in edit.package.relationships(slide.part):
-        if link.kind == "themeOverride":
-            edit.steps.unrelate(slide.part, link.id)
+    edit.steps.unrelate_all(slide.part, "themeOverride")
 
 
 def _likeness(shape: Element, mark: Element, other: Element) -> int:
@@ -112,7 +111,7 @@ def _is_unused(root: Element, shape: Element) -> bool:
     named += [
         target.get("spid") for tree in [timing.of(root)] if tree is not None for target in tree.iter("*")
     ]
-    is_filled = any(shape.find(f"{P.spPr}/{tag}") is not None for tag in inheritance.FILLS[1:])
+    is_filled = any(shape.find(f"{P.spPr}/{tag}") is not None for tag in FILLS[1:])
     return free_space.is_empty_placeholder(shape) and id_ not in named and not is_filled
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from docpatch.drawing import fills
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.measure.fonts import is_special
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
@@ -115,7 +115,7 @@ def _reset_runs(edit: Edit, body: Element, *, keeps_stress: bool) -> None:
             for font in own.iterchildren(A.latin, A.ea, A.cs)
             if not is_special(font.get("typeface", ""))
         ]
-        edit.steps.drop(own, A.ln, A.effectLst, *fonts, *(() if is_stressed else fills.FILLS))
+        edit.steps.drop(own, A.ln, A.effectLst, *fonts, *(() if is_stressed else FILLS))
 
 
 def _color_of(properties: Element | None) -> str:

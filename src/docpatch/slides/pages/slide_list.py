@@ -11,7 +11,6 @@ from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
 
 SLIDE_PARTS = "ppt/slides/slide{}.xml"
-CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.presentationml.{}+xml"
 
 _FIRST_ID, _LAST_ID = 256, 2**31 - 1
 
@@ -136,9 +135,7 @@ class SlideList:
         slides = self._model.parts("slide")
         if slides[:1] != first:
             # It shows the slide that was first, which may be deleted now or by a later patch.
-            for link in package.relationships(ROOT):
-                if link.kind == "thumbnail":
-                    edit.steps.unrelate(ROOT, link.id)
+            edit.steps.unrelate_all(ROOT, "thumbnail")
         for part in package.related(ROOT, "extended-properties"):
             count = package.xml(part).find(qualified("ep:Slides"))
             if count is not None and count.text != str(len(slides)):

@@ -44,8 +44,7 @@ def spans(model: SlidesModel, node: Node) -> list[Span]:
         ]
         return [span for each in inner for span in spans(model, each)]
     if node.kind == "row" or (node.kind == "shape" and shapes.table(element) is not None):
-        cells = [Node("cell", part, cell) for cell in element.iter(A.tc) if not shapes.is_covered(cell)]
-        return [span for cell in cells for span in spans(model, cell)]
+        return [span for cell in shapes.cells(element) for span in spans(model, Node("cell", part, cell))]
     return [Span.whole(paragraph) for paragraph in own_paragraphs(model, node)]
 
 

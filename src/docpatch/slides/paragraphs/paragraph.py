@@ -8,7 +8,7 @@ from docpatch.drawing.part_copies import drawing_part
 from docpatch.drawing.reader import text_of
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import DGM, A, P
+from docpatch.package.namespaces import DGM, A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.model import SlidesModel
@@ -58,12 +58,7 @@ class SlideParagraph(DrawingParagraph):
     @property
     def _is_prompt(self) -> bool:
         """Whether it may stand for a text style."""
-        return self.element.getroottree().getroot().tag in (
-            P.sldMaster,
-            P.sldLayout,
-            P.notesMaster,
-            P.handoutMaster,
-        )
+        return self.element.getroottree().getroot().tag in shapes.DESIGNS
 
     def add(self, edit: Edit, beside: Element, *, after: bool, style: str | None = None) -> Self:
         self.require_plain_shape()

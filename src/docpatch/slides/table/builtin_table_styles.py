@@ -4,18 +4,19 @@ from docpatch.errors import DocpatchError, nearest
 from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.protocol.edit import Edit
+from docpatch.slides.pages import deck_parts
 from docpatch.slides.table.style_definitions import definition
 from docpatch.slides.table.style_ids import BUILTIN
 
 _USUAL = "Medium Style 2 - Accent 1"
-_TYPE = "application/vnd.openxmlformats-officedocument.presentationml.tableStyles+xml"
 
 
 def ensure(edit: Edit, name: str | None) -> str:
     """Without a name, the deck's default. Other programs know a style only if the deck defines it."""
     package = edit.package
-    part = package.first_related(package.main, "tableStyles")
-    styles = package.xml(part) if part else xml.make(A.tblStyleLst, {"def": BUILTIN[_USUAL]})
+    styles = package.xml(
+        deck_parts.ensure(edit, "tableStyles", xml.make(A.tblStyleLst, {"def": BUILTIN[_USUAL]}))
+    )
     defined = {own.get("styleName", ""): own.get("styleId", "") for own in styles.iterchildren(A.tblStyle)}
     known = BUILTIN | defined
     wanted = (styles.get("def", "") if name is None else name).strip().casefold()
@@ -29,11 +30,4 @@ def ensure(edit: Edit, name: str | None) -> str:
     if all(own.get("styleId") != id_ for own in styles):
         with edit.steps.supporting():
             edit.steps.add(styles, definition(package, next(own for own in BUILTIN if BUILTIN[own] == id_)))
-            if not part:
-                pattern = (
-                    "ppt/tableStyles{}.xml"
-                    if "ppt/tableStyles.xml" in package.parts
-                    else "ppt/tableStyles.xml"
-                )
-                edit.steps.relate(package.main, "tableStyles", edit.steps.add_part(pattern, styles, _TYPE))
     return id_

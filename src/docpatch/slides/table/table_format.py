@@ -1,6 +1,7 @@
 """Formats a slide's table and its cells."""
 
 from docpatch.drawing import fills
+from docpatch.drawing.colors import FILLS
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
@@ -27,7 +28,7 @@ def format_cell(edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, 
         margins = settings["margins"] or dict.fromkeys(SIDES)
         stated |= {f"mar{side[0].upper()}": None if v is None else str(v) for side, v in margins.items()}
     lines = {A(f"ln{side[0].upper()}"): border for side, border in borders.items()}
-    names = [*(f"@{name}" for name in stated), *lines, *(fills.FILLS if "fill" in settings else ())]
+    names = [*(f"@{name}" for name in stated), *lines, *(FILLS if "fill" in settings else ())]
     # PowerPoint takes the far borders of a merge from the cells that it covers.
     for element in (cell.element, *cell.covered):
         with edit.steps.properties(element, *(f"{A.tcPr}/{name}" for name in names)):
@@ -36,11 +37,11 @@ def format_cell(edit: Edit, cell: Cell, settings: Settings, borders: dict[Side, 
             if settings.get("fill"):
                 fills.put_fill(edit.package, properties, settings["fill"])
             elif "fill" in settings:
-                order.drop(properties, *fills.FILLS)
+                order.drop(properties, *FILLS)
             for tag, border in lines.items():
                 _put_border(edit, properties, tag, border)
     found = {name: xml.attribute(cell.element, A.tcPr, name) for name in stated}
-    is_filled = any(cell.element.find(f"{A.tcPr}/{tag}") is not None for tag in fills.FILLS)
+    is_filled = any(cell.element.find(f"{A.tcPr}/{tag}") is not None for tag in FILLS)
     edit.confirm(
         found == stated and is_filled == bool(settings.get("fill", is_filled)),
         "the cell has its new formatting",

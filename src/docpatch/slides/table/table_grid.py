@@ -3,6 +3,7 @@
 from itertools import count, product
 
 from docpatch.drawing import values
+from docpatch.drawing.paragraph import renamed
 from docpatch.package import order, xml
 from docpatch.package.namespaces import MC, A, qualified
 from docpatch.package.xml import Element
@@ -127,10 +128,7 @@ def _paragraph_like(model: Element) -> Element:
     paragraph = xml.make(A.p, None, *map(xml.clone, model.findall(A.pPr)))
     run = max(model.findall(A.r), key=lambda each: len(each.findtext(A.t) or ""), default=None)
     for properties in model.findall(A.endParaRPr) if run is None else run.findall(A.rPr):
-        paragraph.append(copy := xml.clone(properties))
-        copy.tag = A.endParaRPr
-        copy.attrib.pop("err", "")
-        order.drop(copy, A.hlinkClick, A.hlinkMouseOver)
+        paragraph.append(renamed(properties, A.endParaRPr))
     return paragraph
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
@@ -24,7 +25,7 @@ _FIELDS = (
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
-    scopes = [node for target in targets for node in target.each] or map(model.page, model.parts("slide"))
+    scopes = members_of(targets) or map(model.page, model.parts("slide"))
     nodes = (node for scope in scopes for node in animations.within(model, scope))
     return Listing(_FIELDS, (partial(_row, model, node) for node in nodes), ["text"])
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
@@ -14,7 +15,7 @@ from docpatch.text.blank_rows import Blank
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
-    scopes = [node for target in targets for node in target.each] or model.slides()
+    scopes = members_of(targets) or model.slides()
     return blank_rows.listing(blank for scope in scopes for blank in _blanks(model, scope))
 
 

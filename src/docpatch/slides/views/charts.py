@@ -2,6 +2,7 @@
 
 from docpatch.charts import chart as charts
 from docpatch.charts import listing
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
@@ -9,7 +10,7 @@ from docpatch.slides.model import SlidesModel
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
     package = model.package
-    scopes = [node for target in targets for node in target.each] or [
+    scopes = members_of(targets) or [
         model.page(part)
         for part in model.parts("slide")
         if package.related(part, "chart") or package.related(part, "chartEx")

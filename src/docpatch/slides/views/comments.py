@@ -3,7 +3,7 @@
 from functools import partial
 
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import excerpt
+from docpatch.protocol.addresses import excerpt, members_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.slides import addresses
@@ -17,7 +17,7 @@ _QUOTED = 120
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
     """A slide gives all its comments, a shape those on it, and a comment its own thread."""
     commented = (model.page(part) for part in model.parts("slide") if model.package.related(part, "comments"))
-    scopes = [node for target in targets for node in target.each] or commented
+    scopes = members_of(targets) or commented
     nodes = dict.fromkeys(node for scope in scopes for node in _within(model, scope))
     rows = [partial(_row, model, node) for node in nodes]
     return Listing(["at", "author", "text", "in", "on", "reply_to", "resolved"], rows, ["date", "on_text"])

@@ -2,6 +2,7 @@
 
 from docpatch.package.namespaces import A, P
 from docpatch.protocol import element_counts
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.digests import digest
 from docpatch.protocol.element_counts import tag
 from docpatch.protocol.listing import Listing
@@ -22,7 +23,7 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
             "text_digest": digest(model.text(node))[:_DIGITS],
             "structure_digest": digest(*_structure(model, node))[:_DIGITS],
         }
-        for node in [each for target in targets for each in target.each] or model.slides()
+        for node in members_of(targets) or model.slides()
     ]
     fields = ["at", "text_digest", "structure_digest"]
     summary = {field: digest(*(row[field] for row in rows))[:_DIGITS] for field in fields[1:]}

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from docpatch.drawing import reader
+from docpatch.drawing.colors import FILLS
 from docpatch.drawing.theme import Theme, theme_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
-from docpatch.protocol.addresses import excerpt
+from docpatch.protocol.addresses import excerpt, members_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.slides.formatting import backgrounds, effective, frame_settings, inheritance, shape_format
@@ -37,7 +38,7 @@ Look = dict[str, Values]
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
-    scopes = [node for target in targets for node in target.each] or map(model.page, model.parts("slide"))
+    scopes = members_of(targets) or map(model.page, model.parts("slide"))
     rows = (_row(model, *found) for scope in scopes for found in _looks(model, scope))
     return Listing(["at", "text", *_OWN_COLUMNS, "run", "paragraph", "from", "frame", "shape"], rows)
 
@@ -51,8 +52,8 @@ def _looks(model: SlidesModel, node: Node) -> Iterator[tuple[Node, Look]]:
         for shape in model.shapes(node):
             yield from () if shape.element.tag == P.grpSp else _looks(model, shape)
     elif node.kind == "row" or (node.kind == "shape" and shapes.table(element) is not None):
-        for cell in element.iter(A.tc):
-            yield from () if shapes.is_covered(cell) else _looks(model, Node("cell", part, cell))
+        for cell in shapes.cells(element):
+            yield from _looks(model, Node("cell", part, cell))
     elif node.kind in ("paragraph", "run"):
         paragraph = element if node.kind == "paragraph" else xml.parent_of(element)
         only = None if node.kind == "paragraph" else element
@@ -98,7 +99,7 @@ def _paint(model: SlidesModel, node: Node) -> Values:
     fill = inheritance.fill(package, part, element)
     found = {"fill": Value(shape_format.fill_of(package, node), fill and fill.owner)}
     if element.tag != A.tc:
-        line = inheritance.outline(package, part, element)[0].child(*inheritance.FILLS)
+        line = inheritance.outline(package, part, element)[0].child(*FILLS)
         found["line"] = Value(shape_format.line_of(package, node), line and line.owner)
         found["shadow"] = Value(shape_format.shadow_of(package, node), None)
     return {name: value for name, value in found.items() if value.value not in (None, "none")}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from docpatch.package.namespaces import A, P
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.slides.fields import links
@@ -12,7 +13,7 @@ from docpatch.text.links import links_in
 
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
-    scopes = [node for target in targets for node in target.each] or model.slides()
+    scopes = members_of(targets) or model.slides()
     rows = (row for scope in scopes for row in _rows(model, scope))
     return Listing(["at", "text", "url", "to", "tooltip", "action"], rows)
 

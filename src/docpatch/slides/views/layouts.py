@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 
 from docpatch.drawing.theme import owners
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.slides.model import SlidesModel
@@ -12,7 +13,7 @@ from docpatch.slides.pages import layout_names, layouts
 
 def view(model: SlidesModel, targets: list[Node]) -> Listing:
     package, parts = model.package, model.parts("layout")
-    if nodes := [node for target in targets for node in target.each]:
+    if nodes := members_of(targets):
         named = {node.part for node in nodes}
         used = {owner for node in nodes for owner in owners(package, node.part)}
         parts = [part for part in parts if part in used or named.intersection(owners(package, part))]

@@ -6,7 +6,7 @@ from functools import partial
 from docpatch.drawing import presets
 from docpatch.package import xml
 from docpatch.package.namespaces import MC, M, P
-from docpatch.protocol.addresses import excerpt
+from docpatch.protocol.addresses import excerpt, members_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
@@ -36,7 +36,7 @@ _MORE = [
 
 
 def view(model: SlidesModel, targets: list[Node], *, with_inherited: bool = True) -> Listing:
-    scopes = [node for target in targets for node in target.each] or model.slides()
+    scopes = members_of(targets) or model.slides()
     width, height = map(pixels, geometry.slide_size(model.package))
     shown: Iterable[tuple[Node, bool]] = _shown(model, scopes)
     summary: dict[str, object] = {"slide_size": [width, height]}
@@ -63,21 +63,16 @@ def _shown(model: SlidesModel, scopes: list[Node]) -> Iterator[tuple[Node, bool]
             yield from (
                 (n, True)
                 for n in model.shapes(model.page(owner))
-                if shapes.placeholder(n.element) is None and not _is_hidden(n)
+                if shapes.placeholder(n.element) is None and not shapes.is_hidden(n.element)
             )
         yield from ((node, False) for node in shape_rows.within(model, [scope]))
-
-
-def _is_hidden(node: Node) -> bool:
-    lineage = (node.element, *node.element.iterancestors(P.grpSp))
-    return any(xml.flag(shapes.properties(shape).get("hidden")) for shape in lineage)
 
 
 def _row(model: SlidesModel, node: Node, is_inherited: bool) -> Row:
     shape, slot = node.element, shapes.slot(node.element)
     group, mark = xml.ancestor(shape, P.grpSp), shapes.placeholder(shape)
     row = shape_rows.common(model, node)
-    is_hidden = _is_hidden(node)
+    is_hidden = shapes.is_hidden(shape)
     is_locked = locks.is_locked(shape)
     switches = {
         "inherited": is_inherited,

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from docpatch.package import xml
-from docpatch.package.namespaces import A, P
+from docpatch.package.namespaces import P
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.slides.formatting import inheritance
@@ -21,9 +22,7 @@ def view(model: SlidesModel, targets: list[Node]) -> Listing:
 
 
 def holders(model: SlidesModel, targets: list[Node]) -> Iterator[Node]:
-    return _all(
-        model, [node for target in targets for node in target.each] or map(model.page, model.parts("slide"))
-    )
+    return _all(model, members_of(targets) or map(model.page, model.parts("slide")))
 
 
 def _all(model: SlidesModel, scopes: Iterable[Node]) -> Iterator[Node]:
@@ -55,9 +54,7 @@ def _shown(model: SlidesModel, node: Node) -> Iterator[Node]:
         if node.kind == "slide" and model.text(notes := model.notes(node)).strip():
             yield notes
     elif node.kind == "row" or (node.kind == "shape" and shapes.table(element) is not None):
-        yield from (
-            Node("cell", node.part, cell) for cell in element.iter(A.tc) if not shapes.is_covered(cell)
-        )
+        yield from (Node("cell", node.part, cell) for cell in shapes.cells(element))
     else:
         yield node
 
@@ -74,10 +71,9 @@ def _row(model: SlidesModel, node: Node) -> Row:
 
 
 def _notes(node: Node) -> Iterator[str]:
-    lineage = [node.element, *node.element.iterancestors()]
-    if not xml.flag(lineage[-1].get("show"), True):
+    if not xml.flag(node.element.getroottree().getroot().get("show"), True):
         yield "hidden slide"
-    if any(xml.flag(shapes.properties(e).get("hidden")) for e in lineage if e.tag in shapes.TAGS):
+    if (shape := shapes.holder(node.element)) is not None and shapes.is_hidden(shape):
         yield "hidden"
     if equations := embedded_content.equations(node.element):
         yield from (f"equation {symbols}" for symbols in equations)

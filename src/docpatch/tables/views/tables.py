@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from docpatch.protocol.addresses import members_of
 from docpatch.protocol.listing import Listing, Row
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import pixels
@@ -19,7 +20,7 @@ def view(model: FormatModel, targets: list[Node]) -> Listing:
 
 def _rows(model: FormatModel, targets: list[Node]) -> Iterator[Callable[[], Row]]:
     kind = table_type(model)
-    scopes: list[Node | None] = [member for target in targets for member in target.each]
+    scopes: list[Node | None] = [*members_of(targets)]
     for scope in scopes or [None]:
         if scope is not None and scope.kind in ("row", "cell") and (own := kind.holding(model, scope)):
             cells = own.grid.meeting(own.area_of(scope))
