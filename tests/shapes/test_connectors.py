@@ -38,6 +38,20 @@ def test_it_follows_its_shape(joined, change, end):
     assert ends(joined, "L") == [200, 125, *end]
 
 
+@pytest.mark.parametrize(
+    ("side", "by_hand", "followed"),
+    # The ends are 200 and then 400 pixels apart; or 300 and 500, with a bend 90 pixels beyond the second.
+    [("left", 20_000, 20_000), ("right", 130_000, 118_000)],
+)
+def test_an_elbow_keeps_a_bend_that_was_moved_by_hand(joined, side, by_hand, followed):
+    joined.apply(
+        {"op": "reconnect", "target": at("L"), "kind": "elbow", "end_side": side},
+        {"op": "format_shape", "target": at("L"), "adjustments": {"adj1": by_hand}},
+    )
+    joined.apply({"op": "place_shape", "target": at("B"), "x": 600, "y": 20})
+    assert joined.xpath("//p:cxnSp//a:gd/@fmla", SLIDE) == [f"val {followed}"]
+
+
 def test_it_follows_a_member_of_a_group_that_is_scaled(joined):
     group = {"op": "group_shapes", "shapes": [at("B"), at("C")], "result": "g"}
     joined.apply(group, {"op": "place_shape", "target": "$g", "x": 600, "y": 0, "height": 660})

@@ -52,6 +52,28 @@ def route(
     )
 
 
+def with_bends_of(new: Route, usual: Route, drawn: Route) -> Route:
+    """Keep the bends that a person moved. `drawn` is the old connector, and `usual` the route between its ends.
+
+    A bend between the ends keeps its share of the way, and one beyond them its distance from the usual place.
+    """
+    if len({(each.preset, round(each.box.rotation / 90) % 2) for each in (new, usual, drawn)}) > 1:
+        return new
+    shares = dict(new.adjustments)
+    for index, (name, share) in enumerate(new.adjustments.items()):
+        stated, old = drawn.adjustments.get(name, 50_000), usual.adjustments[name]
+        before, after = (_signed_length(each.box, index % 2) for each in (usual, new))
+        if after and abs((stated - old) * before) > 100_000 * _LEAST_EMU:
+            is_between = all(0 <= each <= 100_000 for each in (stated, old, share))
+            shares[name] = stated if is_between else share + (stated - old) * before / after
+    return new._replace(adjustments=shares)
+
+
+def _signed_length(box: Box, axis: int) -> int:
+    length, is_flipped = (box.height, box.flip_vertical) if axis else (box.width, box.flip_horizontal)
+    return -length if is_flipped else length
+
+
 def points(drawn: Route) -> list[Point]:
     """The corners of a connector on the slide, from its start to its end. A curve counts as its elbow."""
     box, shares = drawn.box, [0.0, 0.0]

@@ -1,7 +1,7 @@
 """Connectors: where their ends are, which shapes they are attached to, and how they are redrawn."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from docpatch.drawing import presets
 from docpatch.package import xml
@@ -11,7 +11,7 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.slides.formatting import inheritance
 from docpatch.slides.objects import connector_routes, geometry, shapes, transforms
-from docpatch.slides.objects.connector_routes import End, Kind
+from docpatch.slides.objects.connector_routes import End, Kind, Route
 from docpatch.slides.objects.geometry import Box, Point
 
 ENDS = (A.stCxn, A.endCxn)
@@ -45,12 +45,14 @@ def end_points(box: Box) -> list[Point]:
     return box.corners()[::2]
 
 
-def path(connector: Element, box: Box) -> list[Point]:
+def route_of(connector: Element, box: Box) -> Route:
     adjustments = presets.adjustments_of(connector.find(f"{P.spPr}/{A.prstGeom}"))
     preset = shapes.preset(connector) or ""
-    return connector_routes.points(
-        connector_routes.Route(box, preset if preset in presets.outlines() else "", dict(adjustments))
-    )
+    return Route(box, preset if preset in presets.outlines() else "", dict(adjustments))
+
+
+def path(connector: Element, box: Box) -> list[Point]:
+    return connector_routes.points(route_of(connector, box))
 
 
 def kind_of(connector: Element) -> Kind:
@@ -93,9 +95,14 @@ def detach(edit: Edit, joint: Element) -> None:
     edit.steps.drop(joint.getparent(), xml.tag_of(joint))
 
 
-def draw(edit: Edit, part: str, connector: Element, kind: Kind, start: End, end: End) -> None:
-    """Make the connector run between two points of the slide."""
+def draw(
+    edit: Edit, part: str, connector: Element, kind: Kind, start: End, end: End, old: Sequence[End] = ()
+) -> None:
+    """Make the connector run between two points of the slide. Given its `old` ends, it keeps its bends."""
     route = connector_routes.route(kind, start, end)
+    if old and (box := geometry.box(edit.package, part, connector)):
+        usual = connector_routes.route(kind, old[0], old[1])
+        route = connector_routes.with_bends_of(route, usual, route_of(connector, box))
     if kind != "straight" or kind_of(connector) != kind:
         edit.steps.put(connector, presets.geometry(route.preset, route.adjustments), within=[P.spPr])
     transforms.put(edit, connector, route.box)

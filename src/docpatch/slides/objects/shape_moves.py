@@ -96,7 +96,8 @@ def followed(edit: Edit, node: Node) -> Iterator[None]:
                 now = connectors.end_points(geometry.box(package, part, connector) or Box(0, 0, 0, 0))
                 start, end = (_end_now(edit, part, old, at) for old, at in zip(olds, now, strict=True))
                 _renumber(edit, part, connector, olds, (start, end))
-                connectors.draw(edit, part, connector, connectors.kind_of(connector), start, end)
+                before = [End(old.point, old.site.direction if old.site else None) for old in olds]
+                connectors.draw(edit, part, connector, connectors.kind_of(connector), start, end, before)
                 transforms.refit(edit, xml.parent_of(connector))
 
 
