@@ -34,14 +34,13 @@ def move(edit: Edit, slide: Node, layout: SlideLayout) -> None:
     sizes = {
         node: _run_sizes(edit, node) for node in before if shapes.role(node.element) in ("body", "subtitle")
     }
-    inks = _inks(model, slide, before)
+    inheriting = {node for node in before if shapes.placeholder(node.element) is not None}
+    inks = _inks(model, slide, inheriting)
     for node in list(sizes)[len(layout.contents) :] if len(sizes) > 1 and not layout.is_cover else ():
         promotion.pin_bare_lines(edit, node)
     relayout.change(edit, slide, layout.part)
     # Other text has its new font by now, and may be wider.
-    inks |= _inks(
-        model, slide, {node: box for node, box in before.items() if shapes.placeholder(node.element) is None}
-    )
+    inks |= _inks(model, slide, before.keys() - inheriting)
     for shape, _ in placeholders.of(slide.element):
         if (
             free_space.is_empty_placeholder(shape)
@@ -126,12 +125,12 @@ def _is_placed_by_hand(node: Node, box: Box, content: Sized) -> bool:
     return len(content) > 1 and box.owner == node.part and node.element.tag == P.pic
 
 
-def _inks(model: SlidesModel, slide: Node, boxes: dict[Node, Box]) -> dict[Node, Box]:
+def _inks(model: SlidesModel, slide: Node, nodes: set[Node]) -> dict[Node, Box]:
     """What tables and bare text really cover, which may be more than their box or less."""
     page = DrawnPage(model, slide.part)
     found = {}
     for item in page.own:
-        if (node := Node("shape", slide.part, item.element)) in boxes and (item.table or page.texts_of(item)):
+        if (node := Node("shape", slide.part, item.element)) in nodes and (item.table or page.texts_of(item)):
             ink, box = page.ink(item), item.box.bounds()
             left, top, right, bottom = (round(edge * EMU_PER_POINT) for edge in ink)
             left, top, right = min(left, box.x), min(top, box.y), max(right, box.x + box.width)

@@ -59,9 +59,6 @@ def fit_in(edit: Edit, extents: dict[Node, Box], room: Box) -> None:
         if is_placeholder and not box.rotation:
             most = max(room.y + room.height - box.y, round(extents[node].height * shares[1]))
             box = box._replace(height=max(1, min(box.height, most)))
-        has_room = node.element.find(P.txBody) is not None and text_fit.fits(
-            fitting.frame_of(edit, node), old
-        )
         transforms.put(edit, node.element, box)
         # A placeholder that has its box to itself keeps the template's sizes, as far as they fit.
         is_free = (
@@ -72,6 +69,8 @@ def fit_in(edit: Edit, extents: dict[Node, Box], room: Box) -> None:
             )
         )
         if factor < 1 and not is_free:
+            has_text = node.element.find(P.txBody) is not None
+            has_room = has_text and text_fit.fits(fitting.frame_of(edit, node), old)
             _shrink_inside(
                 edit,
                 node,
