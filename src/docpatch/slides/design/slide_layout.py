@@ -17,6 +17,7 @@ from docpatch.protocol.model import Node
 from docpatch.slides.design import clear_area
 from docpatch.slides.design.habits import Habits
 from docpatch.slides.formatting import inheritance
+from docpatch.slides.formatting.frame_settings import USUAL_INSETS_EMU
 from docpatch.slides.formatting.inheritance import TextStyles
 from docpatch.slides.measure.drawn_page import DrawnPage
 from docpatch.slides.measure.ground import Ground
@@ -30,7 +31,6 @@ from docpatch.slides.pages.related_parts import copy_relationships
 from docpatch.text.content import RunFormat
 
 TITLES = ("title", "ctrTitle")
-_USUAL_INSET_EMU = 91440
 
 
 class Placeholder(NamedTuple):
@@ -265,7 +265,8 @@ class SlideLayout:
         bodies = placeholders.with_role(self._package.xml(self.master), "body")
         return int(
             values.number(
-                xml.attribute(next(iter(bodies), None), f"{P.txBody}/{A.bodyPr}", "lIns"), _USUAL_INSET_EMU
+                xml.attribute(next(iter(bodies), None), f"{P.txBody}/{A.bodyPr}", "lIns"),
+                USUAL_INSETS_EMU["lIns"],
             )
         )
 

@@ -9,6 +9,7 @@ from docpatch.protocol.units import pixels
 from docpatch.slides.formatting import inheritance
 
 INSETS = {"left": "lIns", "top": "tIns", "right": "rIns", "bottom": "bIns"}
+USUAL_INSETS_EMU = {"lIns": 91440, "rIns": 91440, "tIns": 45720, "bIns": 45720}
 AUTOFITS = dict(zip(("none", "shrink", "resize"), inheritance.AUTOFITS, strict=True))
 CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "anchor": ("anchor", {"top": "t", "middle": "ctr", "bottom": "b"}),
@@ -38,8 +39,7 @@ def of(package: Package, node: Node) -> dict[str, Any]:
     }
     return found | {
         "insets": {
-            side: pixels(values.emu(layers.get(own), 91440 if side in ("left", "right") else 45720))
-            for side, own in INSETS.items()
+            side: pixels(values.emu(layers.get(own), USUAL_INSETS_EMU[own])) for side, own in INSETS.items()
         },
         "columns": int(values.number(layers.get("numCol"), 1)),
         "column_gap": pixels(values.emu(layers.get("spcCol"))),

@@ -1,6 +1,7 @@
 """Finds the shapes of a slide, layout or master, and says what they are."""
 
 from collections.abc import Iterator
+from itertools import count
 
 from docpatch.package import xml
 from docpatch.package.lookup import Key
@@ -146,8 +147,7 @@ def having(package: Package, part: str, attribute: str, value: str) -> list[Elem
     return [own for own in found if own.get(attribute) == value]
 
 
-def free_id(used: set[int]) -> int:
-    """One above every id, or the lowest free one if that would overflow."""
-    if (highest := max(used, default=1)) < 2**31 - 100_000:
-        return highest + 1
-    return next(number for number in range(2, len(used) + 3) if number not in used)
+def free_id(used: set[int], first: int = 2, last: int = 2**31 - 100_000) -> int:
+    """One above every id, or the lowest free one if that would pass `last`. Some producers count down from there."""
+    following = max(first, max(used, default=0) + 1)
+    return following if following <= last else next(number for number in count(first) if number not in used)

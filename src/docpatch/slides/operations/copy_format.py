@@ -15,6 +15,7 @@ from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.steps import Steps
 from docpatch.slides.formatting import inheritance, shape_format
+from docpatch.slides.formatting.frame_settings import USUAL_INSETS_EMU
 from docpatch.slides.formatting.inheritance import Layers, Source, TextStyles
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import locks
@@ -30,7 +31,7 @@ _RUN_DEFAULTS = {
     "spc": "0",
 }
 _RUN_CHILDREN = (FILLS, (A.latin,), (A.ea,), (A.cs,))
-_FRAME_DEFAULTS = {"anchor": "t", "lIns": "91440", "tIns": "45720", "rIns": "91440", "bIns": "45720"}
+_FRAME_DEFAULTS = {"anchor": "t"} | {name: str(emu) for name, emu in USUAL_INSETS_EMU.items()}
 
 
 class CopyFormat(Operation, tag="copy_format", kw_only=True):

@@ -6,6 +6,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import P, R
 from docpatch.protocol.edit import Edit
 from docpatch.slides.model import slides_model
+from docpatch.slides.objects import shapes
 from docpatch.slides.pages.deck_parts import CONTENT_TYPE
 
 _FIRST_ID, _LAST_ID = 2**31, 2**32 - 1
@@ -62,6 +63,4 @@ def _new_id(edit: Edit) -> str:
     roots = [model.presentation, *map(edit.package.xml, model.parts("master"))]
     entries = (entry for root in roots for entry in root.iter(P.sldMasterId, P.sldLayoutId))
     taken = {int(values.number(entry.get("id"))) for entry in entries}
-    if (id_ := max(_FIRST_ID - 1, *taken, 0) + 1) > _LAST_ID:
-        id_ = next(free for free in range(_FIRST_ID, _LAST_ID) if free not in taken)
-    return str(id_)
+    return str(shapes.free_id(taken, _FIRST_ID, _LAST_ID))

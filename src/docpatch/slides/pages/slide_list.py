@@ -9,6 +9,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.slides.model import slides_model
+from docpatch.slides.objects import shapes
 
 SLIDE_PARTS = "ppt/slides/slide{}.xml"
 
@@ -99,10 +100,8 @@ class SlideList:
         self._settle(first)
 
     def _new_id(self, wanted: str) -> str:
-        is_free = wanted.isdecimal() and int(wanted) not in self._ids
-        id_ = int(wanted) if is_free else max(_FIRST_ID - 1, *self._ids, 0) + 1
-        if id_ > _LAST_ID:  # Some producers count down from the top.
-            id_ = next(free for free in range(_FIRST_ID, _LAST_ID) if free not in self._ids)
+        is_free = wanted.isdecimal() and int(wanted) not in self._ids and int(wanted) <= _LAST_ID
+        id_ = int(wanted) if is_free else shapes.free_id(self._ids, _FIRST_ID, _LAST_ID)
         self._ids.add(id_)
         return str(id_)
 

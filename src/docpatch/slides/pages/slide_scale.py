@@ -8,13 +8,13 @@ from docpatch.drawing import conformance, pictures, values
 from docpatch.package import order, xml
 from docpatch.package.namespaces import A, P, qualified
 from docpatch.package.xml import Element
+from docpatch.slides.formatting.frame_settings import USUAL_INSETS_EMU
 from docpatch.slides.objects import geometry, images, shapes, transforms
 from docpatch.slides.objects.geometry import Box
 from docpatch.slides.pages import shape_clusters
 
 Size = tuple[int, int]
 
-_INSETS = {"lIns": 91440, "rIns": 91440, "tIns": 45720, "bIns": 45720}
 _MARGINS = {"marL": 91440, "marR": 91440, "marT": 45720, "marB": 45720}
 _INDENTED = " ".join(["a:pPr", "a:defPPr", *(f"a:lvl{level}pPr" for level in range(1, 10))])
 # Lengths in EMU, with the largest that each may be.
@@ -177,6 +177,6 @@ def state_usual_margins(root: Element) -> None:
     """They are fixed lengths, so text would wrap differently if they stayed unstated."""
     for frame in root.iterfind(f".//{P.txBody}/{A.bodyPr}"):
         if root.tag == P.sldMaster or shapes.placeholder(xml.parent_of(xml.parent_of(frame))) is None:
-            frame.attrib.update({name: frame.get(name, str(emu)) for name, emu in _INSETS.items()})
+            frame.attrib.update({name: frame.get(name, str(emu)) for name, emu in USUAL_INSETS_EMU.items()})
     for cell in root.iter(A.tcPr):
         cell.attrib.update({name: cell.get(name, str(emu)) for name, emu in _MARGINS.items()})
