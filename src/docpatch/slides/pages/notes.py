@@ -75,7 +75,8 @@ def _new_master(edit: Edit) -> Element:
     body = placeholders.add(edit, root, xml.make(P.ph, {"type": "body", "sz": "quarter", "idx": "3"}))
     boxes = [(0.09, slide_width * scale, slide_height * scale), (0.48, 0.8 * width, 0.42 * height)]
     for shape, (top, across, down) in zip((image, body), boxes, strict=True):
-        transforms.state(shape, geometry.Box(*map(round, ((width - across) / 2, top * height, across, down))))
+        left, y, cx, cy = map(round, ((width - across) / 2, top * height, across, down))
+        transforms.state(shape, geometry.Box(left, y, cx, cy))
         shape[1].append(presets.geometry("rect"))
     levels = (xml.fragment(_LEVEL.format(level=n + 1, margin=n * 457200)) for n in range(9))
     root.append(xml.make(P.notesStyle, None, *levels))
