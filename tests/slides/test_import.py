@@ -237,3 +237,14 @@ def test_a_themes_embedded_font_comes_with_the_theme(load, op):
     deck = load(numbered(1))
     deck.apply(bring(deck, source) | {"op": op})
     assert embedded(deck) == [("Lato", [("regular", font_file("all"))])]
+
+
+def test_a_slide_that_is_accepted_alone_keeps_its_font(load):
+    deck, source = load(numbered(1)), embedding(in_font("Lato"), {"Lato": {"regular": font_file("all")}})
+    deck.apply({"op": "replace_text", "find": "Body", "replace": "Text"}, bring(deck, source))
+    answer = deck.document.diff(fields=["id", "change"])
+    deck.document.accept(
+        answer["review_token"], only=[row[1] for row in answer["rows"] if row[2] == "added"][:1]
+    )
+    deck = load(deck.document.data)
+    assert (deck.texts("s1/sh3"), embedded(deck)) == (["Body 1"], [("Lato", [("regular", font_file("all"))])])

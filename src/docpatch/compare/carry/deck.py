@@ -14,6 +14,7 @@ from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Node
 from docpatch.slides.objects import shapes
+from docpatch.slides.pages import embedded_fonts
 from docpatch.slides.pages.importer import Importer
 from docpatch.slides.pages.related_parts import Copier
 
@@ -53,6 +54,8 @@ class DeckCarrier(Carrier):
         )
         for table in (table for element in whole for table in element.iter(A.tbl)):
             Importer(self.edit, self.source).bring_style(table)
+        added = (each.node.part for each in differences if (each.change, each.kind) == ("added", "slide"))
+        embedded_fonts.bring(self.edit, self.source, [self._copier.copies[part] for part in added], ())
 
     @cached_property
     def _copier(self) -> Copier:
