@@ -11,6 +11,7 @@ from functools import partial
 from itertools import count, groupby, pairwise
 from typing import NamedTuple
 
+from docpatch.compare.facts import markup_of
 from docpatch.package.blocks import LONG_BYTES, BlockIndex, Stretch
 from docpatch.package.namespaces import URIS
 from docpatch.package.package import Package
@@ -86,7 +87,7 @@ class Abridged:
 class _Cutter:
     def __init__(self, old: Package, new: Package) -> None:
         self._body, self._numbers = old.blocks, count()
-        lists = [list(map(side.read, side.related(side.main, "numbering"))) for side in (old, new)]
+        lists = [[markup_of(side.xml(own)) for own in side.related(side.main, "numbering")] for side in (old, new)]
         ties = _TIES if lists[0] == lists[1] else (*_TIES, b"numId")
         self._ties = sorted(found.start() for tie in ties for found in re.finditer(tie, old.blocks.data))
 

@@ -21,7 +21,7 @@ from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
 from docpatch.protocol.model import Model, Node
-from docpatch.verify.canonical import own_text
+from docpatch.verify.canonical import has_same_bytes, own_text
 
 Facts = tuple[str, ...]
 Purpose = Literal["review", "redline", "proof"]
@@ -120,6 +120,15 @@ class Side:
                 self.content_of(part), *sorted((link.id, self.link_stamp(link, depth + 1)) for link in links)
             )
         return self._stamps[part]
+
+    def has_same(self, part: str, other: "Side", other_part: str) -> bool:
+        """Whether two parts are known to be equal without reading their facts. Saving may spell the same XML anew."""
+        if self.stamp(part) == other.stamp(other_part):
+            return True
+        if self.package.relationships(part) or other.package.relationships(other_part):
+            return False
+        own, theirs = self._root(part), other._root(other_part)
+        return own is not None and theirs is not None and has_same_bytes(own, theirs)
 
     def link_stamp(self, link: Relationship | None, depth: int = 0) -> str:
         if link is None or link.external or not self.package.has(link.target):

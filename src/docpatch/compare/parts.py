@@ -61,7 +61,7 @@ def compare(old: Side, new: Side, back: Counterparts, found: list[Difference]) -
             continue  # It comes with the first notes.
         if was and part:
             back.parts[part] = was
-            if old.stamp(was) == new.stamp(part):
+            if old.has_same(was, new, part):
                 continue
         if kind == "styles":
             yield from word_styles.compare(old, new, was, part, found)

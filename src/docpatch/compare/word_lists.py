@@ -35,7 +35,7 @@ def definition(root: Element, id_: str) -> list[Element]:
 def compare(old: Side, new: Side, back: Counterparts) -> Iterator[Difference]:
     """Gives each pair one label. A list that only one version has comes and goes with its paragraphs."""
     parts = [side.package.first_related(side.package.main, "numbering") for side in (old, new)]
-    if parts[0] and parts[1] and old.stamp(parts[0]) == new.stamp(parts[1]):
+    if parts[0] and parts[1] and old.has_same(parts[0], new, parts[1]):
         ids = (num.get(W.numId, "") for num in new.package.xml(parts[1]).iterchildren(W.num))
         back.lists = {id_: id_ for id_ in ids}
         return
