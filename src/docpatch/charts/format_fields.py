@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from docpatch.protocol.fields import require_not_cleared
 from docpatch.charts.chart_elements import LabelContent, LegendPosition
 from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.parts import Part
@@ -128,8 +129,7 @@ class ChartFormat(ChartOperation, kw_only=True):
             takers = [name for name, fields in _TAKES.items() if wrong[0] in fields.split()]
             message = f'"{wrong[0]}" is for: {", ".join(takers)}. The target ({part.name}) takes: {", ".join(valid)}.'
             raise invalid(message)
-        if both := self.given.intersection(self.clear):
-            raise invalid(f'"{sorted(both)[0]}" cannot be both set and cleared.')
+        require_not_cleared(self.given, self.clear)
         if self.show is False and len(asked) > 1 and part.name != "axis":
             raise invalid('"show":false removes the part, so it takes nothing else.')
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from docpatch.protocol.fields import require_not_cleared
 from docpatch.errors import DocpatchError
 from docpatch.protocol.operation import Operation
 
@@ -12,5 +13,4 @@ def require_a_change(request: Operation, clear: Sequence[str] = ()) -> None:
     given = [name for name in own if getattr(request, name) not in (None, ())]
     if not given:
         raise DocpatchError("INVALID_REQUEST", f"{request.op()} needs something to change.", valid=own)
-    if both := [name for name in clear if name in given]:
-        raise DocpatchError("INVALID_REQUEST", f'"{both[0]}" is both set and in "clear". Leave one out.')
+    require_not_cleared(given, clear)

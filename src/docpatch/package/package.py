@@ -241,10 +241,11 @@ class Package:
         link = self.relationship(source, id_)
         return link.target if link and not link.external and self.has(link.target) else None
 
-    def related(self, source: str, kind: str) -> list[str]:
-        """The parts that `source` relates to by a kind ("image") or a full type."""
+    def related(self, source: str, *kinds: str) -> list[str]:
+        """The parts that `source` relates to by each kind ("image") or full type in turn."""
         return [
             link.target
+            for kind in kinds
             for link in self._links(source).values()
             if kind in (link.kind, link.type) and not link.external and self.has(link.target)
         ]

@@ -50,8 +50,7 @@ class Edit:
         self.gone: set[Element] = set()
         """Elements that were deleted but are still in the tree, as under tracking."""
         self.page_numbers: Callable[[Model, list[Element]], tuple[list[int], str]] | None = None
-        """Gives each paragraph's printed page, and the name of the application that laid it out."""
-        """Lays the document out as it now stands. Raises `DocpatchError` without an office application."""
+        """Gives each paragraph's printed page, and the name of the application that laid it out. Raises without one."""
         self.sources: list[Package] = []
         """Other files that markup was copied from, as opened; their faults are not the patch's."""
         self.as_read: dict[Node, tuple[str, str]] = {}

@@ -1,8 +1,11 @@
 """The types that requests are made of."""
 
+from collections.abc import Container, Iterable
 from typing import Annotated
 
 from msgspec import Meta, Struct
+
+from docpatch.errors import DocpatchError
 
 Marked = Annotated[
     str, Meta(description="In place of plain text: text with tags, as the marked view gives it.")
@@ -18,3 +21,8 @@ class File(Fields, kw_only=True):
 
     path: str | None = None
     ref: str | None = None
+
+
+def require_not_cleared(given: Container[str], cleared: Iterable[str]) -> None:
+    if both := next((name for name in cleared if name in given), None):
+        raise DocpatchError("INVALID_REQUEST", f'"{both}" is both set and cleared. Keep one.')

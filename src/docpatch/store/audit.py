@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from docpatch.errors import DocpatchError
+from docpatch.protocol.digests import digest
 from docpatch.store.state import FORMAT
 
 
@@ -41,7 +42,7 @@ def record_name(prefix: str, request_id: str) -> str:
 
 def masked(request_id: str) -> str:
     """A digest of the id, for a record that may be sent along."""
-    return hashlib.sha256(request_id.encode(errors="surrogatepass")).hexdigest()[:16]
+    return digest(request_id)[:16]
 
 
 def earlier_request(path: Path, request_id: str, fingerprint: str) -> AuditRecord | None:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, defstruct
 
+from docpatch.protocol.fields import require_not_cleared
 from docpatch.errors import DocpatchError
 from docpatch.protocol.fields import Fields
 from docpatch.protocol.operation import Operation
@@ -92,8 +93,7 @@ def settings(wanted: Fields, kind: type[Fields]) -> Settings:
     names = _MORE[kind].__struct_fields__
     given = {name: value for name in names if (value := getattr(wanted, name, None)) is not None}
     cleared = [name for name in getattr(wanted, "clear", ()) if name in names]
-    if both := [name for name in cleared if name in given]:
-        raise DocpatchError("INVALID_REQUEST", f'"{both[0]}" is both set and cleared. Keep one.')
+    require_not_cleared(given, cleared)
     if "all" in getattr(wanted, "clear", ()):
         cleared += [name for name in names if name not in (*_NEVER_CLEARED, *given) and hasattr(wanted, name)]
     if "line_spacing" in given and "least_line_spacing" in given:

@@ -2,6 +2,7 @@
 
 from typing import ClassVar, Literal
 
+from docpatch.protocol.fields import require_not_cleared
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.protocol.edit import Edit
@@ -74,8 +75,7 @@ class SetSlide(Operation, tag="set_slide", kw_only=True):
         if not cleared and all(value is None for value in given.values()):
             raise DocpatchError("INVALID_REQUEST", "Say what to set.", valid=list(given))
         given["advance_after"] = self.transition and self.transition.advance_after
-        if both := [name for name in cleared if given[name] is not None]:
-            raise DocpatchError("INVALID_REQUEST", f'"{both[0]}" is both set and cleared. Choose one.')
+        require_not_cleared([name for name, value in given.items() if value is not None], cleared)
         unfit = {
             "layout": ("hidden", "layout", "readable"),
             "master": ("hidden", "layout", "master_shapes", "readable"),

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from docpatch.protocol.fields import require_not_cleared
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -134,8 +135,7 @@ def _settings(operation: Operation, cleared: Sequence[str] | None) -> Settings:
         name for name in operation.__struct_fields__ if name not in (*Operation.__struct_fields__, "clear")
     ]
     given = {name: value for name in names if (value := getattr(operation, name)) is not None}
-    if both := [name for name in cleared or () if name in given]:
-        raise DocpatchError("INVALID_REQUEST", f'"{both[0]}" is both set and cleared. Keep one.')
+    require_not_cleared(given, cleared or ())
     if not given and not cleared:
         raise DocpatchError("INVALID_REQUEST", "Give something to set or clear.", valid=names)
     return dict.fromkeys(cleared or ()) | given

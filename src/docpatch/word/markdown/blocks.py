@@ -26,6 +26,8 @@ _BOXES = {"[ ] ": "\u2610 ", "[x] ": "\u2612 ", "[X] ": "\u2612 "}
 class Picture(NamedTuple):
     path: str
     alt: str
+    url: str | None
+    """Where a click on it leads."""
 
 
 @dataclass
@@ -88,6 +90,13 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _picture(node: SyntaxTreeNode) -> Picture:
+    link = node.parent
+    while link is not None and link.type != "link":
+        link = link.parent
+    return Picture(unquote(str(node.attrs["src"])), node.content, None if link is None else str(link.attrs["href"]))
+
+
 class _Reader:
     def __init__(self, notes: dict[int, SyntaxTreeNode]) -> None:
         self._notes, self._in_table = notes, False
@@ -147,7 +156,7 @@ class _Reader:
                     Run(text="\v" if node.type == "hardbreak" else "" if is_chinese else " ", **marks)
                 )
             elif node.type == "image":
-                line.things.append((len(line.text), Picture(unquote(str(node.attrs["src"])), node.content)))
+                line.things.append((len(line.text), _picture(node)))
             elif node.type == "footnote_ref":
                 line.things.append((len(line.text), self._note(node)))
             elif node.type == "link":

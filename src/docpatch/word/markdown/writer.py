@@ -55,7 +55,7 @@ class _Writer:
     def __init__(self, edit: Edit, model: WordModel, anchor: Node, *, after: bool) -> None:
         self._edit, self._model, self._anchor, self._after = edit, model, anchor, after
         self._lists: dict[Listing, str] = {}
-        self._inner_links: list[tuple[Span, str]] = []
+        self._inner_links: list[tuple[Span | Node, str]] = []
         beside = node_text.edge(model, anchor, after=after)[1]
         self._near = prose.near(edit, beside)
         self._prose = prose.longest(model, self._near)
@@ -100,10 +100,23 @@ class _Writer:
                 places[_slug(model.body.texts[index])] = Node(
                     "paragraph", model.body.part, model.body.paragraph(index)
                 )
-        for span, name in self._inner_links:
+        for linked, name in self._inner_links:
             if (place := places.get(_slug(name))) is None:
                 raise DocpatchError("TARGET_NOT_FOUND", f'The link "#{name}" names no heading or bookmark.')
-            word_links.link(self._edit, span, Destination(None, place, None))
+            self._link(linked, Destination(None, place, None))
+
+    def _link_to(self, linked: Span | Node, url: str) -> None:
+        if url.startswith("#"):
+            self._inner_links.append((linked, unquote(url[1:])))
+        else:
+            self._link(linked, Destination(links.safe(url), None, None))
+
+    def _link(self, linked: Span | Node, destination: Destination) -> None:
+        if isinstance(linked, Span):
+            word_links.link(self._edit, linked, destination)
+        else:
+            with self._edit.steps.as_author(None):  # The picture is new, and its link comes and goes with it.
+                word_links.link_object(self._edit, linked, destination)
 
     def _look(self, block: Block) -> tuple[str, Element | None]:
         """A style, and any paragraph nearby that shows how this document uses it."""
@@ -147,11 +160,7 @@ class _Writer:
     def _decorate(self, span: Span, line: Line) -> None:
         edit, paragraph = self._edit, span.paragraph
         for start, end, url in (link for link in line.links if link[0] < link[1]):
-            own = Span(paragraph, span.start + start, span.start + end)
-            if url.startswith("#"):
-                self._inner_links.append((own, unquote(url[1:])))
-            else:
-                word_links.link(edit, own, Destination(links.safe(url), None, None))
+            self._link_to(Span(paragraph, span.start + start, span.start + end), url)
         made = [
             (
                 span.start + offset,
@@ -163,6 +172,9 @@ class _Writer:
         inside = [own for own in made if own[0] < len(paragraph.text)]
         for offset, run in (*reversed(inside), *made[len(inside) :]):
             markers.put(edit, Span(paragraph, 0, offset), tracking.as_inserted(edit, [run])[0], at_end=True)
+        for (_, own), (_, run) in zip(line.things, made, strict=True):
+            if isinstance(own, Picture) and own.url is not None:
+                self._link_to(Node("image", paragraph.part, next(run.iter(PIC.pic))), own.url)
         if any(isinstance(own, Picture) for _, own in line.things):
             picture_runs.make_room(edit, paragraph.element)
 
