@@ -23,11 +23,11 @@ _AROUND = 30
 def hidden(model: Model, needle: Needle, scope: Node | None) -> list[Remnant | Trace]:
     needles = needle.needles if isinstance(needle, AnyOf) else [needle]
     finders = [Finder(own, loose=False) for own in needles]
-    stored = chain.from_iterable(remains.unseen(model.package, finders))
+    stored = chain.from_iterable(remains.unseen(model.package, finders).values())
     if scope is not None:
         inside = {node.element for node in scope.each}
         return [own for own in stored if not inside.isdisjoint((own.element, *own.element.iterancestors()))]
-    traces = chain.from_iterable(unparsed.traces(model.package, finders))
+    traces = chain.from_iterable(unparsed.traces(model.package, finders).values())
     return [*stored, *(own for own in traces if not _is_listed(model, own))]
 
 

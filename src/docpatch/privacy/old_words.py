@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from docpatch.errors import first_few
 from docpatch.package import xml
 from docpatch.package.namespaces import W
@@ -13,9 +15,19 @@ from docpatch.text.model import ReplacedWords, format_model
 from docpatch.text.needle import Needle
 
 if TYPE_CHECKING:
+    from docpatch.privacy.finder import Finder
     from docpatch.privacy.remains import Remnant
 
 _SHORTEST_NAME, _MOST_LISTED = 4, 8
+
+
+class _Phrase(msgspec.Struct):
+    """Words that were replaced, and what finds them."""
+
+    words: ReplacedWords
+    finder: "Finder"
+    recased: "Finder | None"
+    """Finds them in any letter case, if that counts."""
 
 
 def warn(edit: Edit, replaced: Sequence[ReplacedWords]) -> None:
@@ -25,21 +37,32 @@ def warn(edit: Edit, replaced: Sequence[ReplacedWords]) -> None:
     from docpatch.privacy import remains, unparsed
     from docpatch.privacy.finder import Finder
 
-    finders = {own: Finder(own.needle, loose=True) for own in replaced}
-    sweeping = {own: finder for own, finder in finders.items() if own.is_sweeping}
-    recased = {own: Finder(needle, loose=False) for own, needle in _in_any_case(edit, replaced).items()}
-    every = remains.unseen(edit.package, [*finders.values(), *recased.values()], suspects)
-    others = dict(zip(recased, every[len(finders) :], strict=True))
-    traces = dict(
-        zip(sweeping, unparsed.traces(edit.package, list(sweeping.values()), is_brief=True), strict=True)
+    any_case = _in_any_case(edit, replaced)
+    phrases = [
+        _Phrase(
+            own,
+            Finder(own.needle, loose=True),
+            Finder(any_case[own], loose=False) if own in any_case else None,
+        )
+        for own in dict.fromkeys(replaced)
+    ]
+    finders = [finder for own in phrases for finder in (own.finder, own.recased) if finder]
+    remnants = remains.unseen(edit.package, finders, suspects)
+    traces = unparsed.traces(
+        edit.package, [own.finder for own in phrases if own.words.is_sweeping], is_brief=True
     )
-    for words, found in zip(finders, every, strict=False):
+    for phrase in phrases:
         # That one tracked replacement leaves its old text struck out is no news.
-        left = [own for own in found if words.is_sweeping or not _is_own_deletion(edit, own)]
-        known = {own.cuts[0] for own in left}
-        left += [own for own in others.get(words, ()) if own.cuts[0] not in known]
-        if places := remains.listed(edit.model, left, traces.get(words, ())):
-            name = excerpt(words.needle.find, 40)
+        left = [
+            own
+            for own in remnants[phrase.finder]
+            if phrase.words.is_sweeping or not _is_own_deletion(edit, own)
+        ]
+        if phrase.recased:
+            known = {own.cuts[0] for own in left}
+            left += [own for own in remnants[phrase.recased] if own.cuts[0] not in known]
+        if places := remains.listed(edit.model, left, traces.get(phrase.finder, ())):
+            name = excerpt(phrase.words.needle.find, 40)
             edit.warn(f'"{name}" remains in: {places}. redact removes words from the whole file.')
 
 

@@ -34,15 +34,13 @@ def follow(edit: Edit, names: Collection[str]) -> None:
     found = remains.anywhere(edit.package, finders)
     for number, finder in enumerate(finders):
         if stored := {
-            id(own.passage): own.passage for own in found[number] if _is_only_stored(edit, own.passage)
+            id(own.passage): own.passage for own in found[finder] if _is_only_stored(edit, own.passage)
         }:
             Redaction(edit, finder, ANONYMOUS).change(edit.steps, list(stored.values()))
-            found[number:] = remains.anywhere(
-                edit.package, finders[number:]
-            )  # Those passages read otherwise now.
+            found |= remains.anywhere(edit.package, finders[number:])  # Those passages read otherwise now.
         _blank_in_objects(edit, finder.literal)
-    for finder, left, traces in zip(finders, found, unparsed.traces(edit.package, finders), strict=True):
-        if places := remains.listed(edit.model, left, traces):
+    for finder, traces in unparsed.traces(edit.package, finders).items():
+        if places := remains.listed(edit.model, found[finder], traces):
             edit.warn(
                 f'"{finder.literal}" still stands in: {places}. redact removes words from the whole file.'
             )

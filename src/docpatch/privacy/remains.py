@@ -39,15 +39,18 @@ class Remnant(NamedTuple):
 
 def unseen(
     package: Package, finders: Sequence[Finder], suspects: Iterable[Suspect] | None = None
-) -> list[list[Remnant]]:
+) -> dict[Finder, list[Remnant]]:
     """For each finder, its matches outside the text that `search` lists anyway. A caller may have sifted already."""
     sieve = Sieve([finder.needle for finder in finders])
     suspects = sieve.suspects(package) if suspects is None else suspects
     stored = [own for own in _passages(package, sieve, suspects) if _may_be_unseen(own)]
-    return [[own for own in found if own.place not in _SEEN] for found in among(stored, finders)]
+    return {
+        finder: [own for own in found if own.place not in _SEEN]
+        for finder, found in among(stored, finders).items()
+    }
 
 
-def anywhere(package: Package, finders: Sequence[Finder]) -> list[list[Remnant]]:
+def anywhere(package: Package, finders: Sequence[Finder]) -> dict[Finder, list[Remnant]]:
     sieve = Sieve([finder.needle for finder in finders])
     return among(list(_passages(package, sieve, sieve.suspects(package, with_text=True))), finders)
 
@@ -79,14 +82,14 @@ def _where(model: Model, remnants: Sequence[Remnant]) -> str:
     return ", ".join(paths)
 
 
-def among(stored: Sequence[Passage], finders: Sequence[Finder]) -> list[list[Remnant]]:
+def among(stored: Sequence[Passage], finders: Sequence[Finder]) -> dict[Finder, list[Remnant]]:
     everything = "\0".join(own.text for own in stored).lower() if len(finders) > MOST_PROBES else None
-    return [
-        [found for own in stored for found in _remnants(own, finder)]
+    return {
+        finder: [found for own in stored for found in _remnants(own, finder)]
         if everything is None or probe(finder.needle).decode() in everything
         else []
         for finder in finders
-    ]
+    }
 
 
 def _remnants(passage: Passage, finder: Finder) -> Iterator[Remnant]:

@@ -27,12 +27,12 @@ class Trace(NamedTuple):
 
 def traces(
     package: Package, finders: Sequence[Finder], *, is_brief: bool = False, depth: int = 0
-) -> list[list[Trace]]:
+) -> dict[Finder, list[Trace]]:
     """For each finder, with those of the packages inside.
 
     `is_brief` spares a large file: it skips XML comments, and pictures and films whose start gives no sign.
     """
-    found: list[list[Trace]] = [[] for _ in finders]
+    found: dict[Finder, list[Trace]] = {finder: [] for finder in finders}
     for part in package.parts if finders else ():
         if part == content_types.PART or relationships.source_of(part) is not None:
             continue
@@ -41,10 +41,8 @@ def traces(
         is_markup = type_.endswith(("xml", "vmldrawing")) and "svg" not in type_ and "html" not in type_
         inner = None if is_markup else nested.package_in(package, part, depth)
         if inner:
-            for own, more in zip(
-                found, traces(inner, finders, is_brief=is_brief, depth=depth + 1), strict=True
-            ):
-                own += [trace._replace(part=f"{part}/{trace.part}") for trace in more]
+            for finder, more in traces(inner, finders, is_brief=is_brief, depth=depth + 1).items():
+                found[finder] += [trace._replace(part=f"{part}/{trace.part}") for trace in more]
         elif is_markup:
             notes = () if is_brief else passages.xml_comments(package, part)
             texts += [("XML comment", text, "prose") for text in notes]
@@ -52,7 +50,7 @@ def traces(
             not is_brief or not type_.startswith(_MEDIA) or _gives_a_sign(package, part, finders)
         ):
             texts += _texts(package.read(part), type_)
-        for own, finder in zip(found, finders, strict=True):
+        for finder, own in found.items():
             firsts: dict[str, Match] = {}
             for place, text, syntax in texts:
                 if place not in firsts and (matches := _matches(finder, text, syntax)):

@@ -91,9 +91,8 @@ class Redact(Operation, tag="redact", kw_only=True):
 
     def _warn(self, edit: Edit, finder: Finder, redaction: Redaction) -> None:
         is_exact = not self.ignore_case and not finder.any_case.hits(self.replace)
-        if is_exact and (
-            others := remains.among(redaction.passages, [Finder(finder.any_case, loose=False)])[0]
-        ):
+        recased = Finder(finder.any_case, loose=False)
+        if is_exact and (others := remains.among(redaction.passages, [recased])[recased]):
             edit.warn(
                 f'In other letter case it remains in: {remains.listed(edit.model, others)}. Set "ignore_case".'
             )
