@@ -4,7 +4,7 @@ import gc
 import threading
 import weakref
 
-from docpatch.mcp.workers import Workers
+from docpatch.commands.workers import Workers
 
 
 class Circle:

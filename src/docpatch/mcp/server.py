@@ -15,13 +15,13 @@ from mcp.server import Server
 from mcp.server.stdio import stdio_server
 
 from docpatch.commands import compact
+from docpatch.commands.workers import Workers
 from docpatch.errors import DocpatchError, as_docpatch_error, nearest
 from docpatch.mcp import catalogue, requests, word_tools
 from docpatch.mcp.catalogue import Tool
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy
 from docpatch.mcp.tools import Render
-from docpatch.mcp.workers import Workers
 from docpatch.protocol import cancellation, paging
 from docpatch.render import office
 from docpatch.version import __version__

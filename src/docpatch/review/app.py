@@ -16,6 +16,7 @@ from starlette.routing import Mount, Route
 
 from docpatch.commands import conflict, merge, review, selection
 from docpatch.commands.source import Answer, Source, ok
+from docpatch.commands.workers import Workers
 from docpatch.compare.page import whole
 from docpatch.errors import as_docpatch_error
 from docpatch.protocol import patch
@@ -66,6 +67,7 @@ class Review:
         self._allowed_risks = allowed_risks
         self._images: dict[Path, int] = {}
         self._numbering = threading.Lock()
+        self._workers = Workers()
 
     def app(self, secret: str, port: int) -> Starlette:
         source, own = self._source, files(__package__)
@@ -76,33 +78,45 @@ class Review:
                 "/page.css", _static(whole.STYLE.encode() + own.joinpath("page.css").read_bytes(), "text/css")
             ),
             Route("/image/{number:int}", self._image),
-            _call(
+            self._call(
                 "stamp",
                 Fields,
                 lambda _: ok({"stamp": review.stamp(source), "name": source.versions.original.name}),
             ),
-            _call("view", Fields, lambda _: review.view(source)),
-            _call("pictures", Drawing, self._pictures),
-            _call(
+            self._call("view", Fields, lambda _: review.view(source)),
+            self._call("pictures", Drawing, self._pictures),
+            self._call(
                 "fold", Fold, lambda asked: review.unfolded(source, asked.revision, asked.start, asked.stop)
             ),
-            _call("findings", Shown, lambda asked: review.findings(source, asked.revision)),
-            _call("note", Note, lambda asked: review.note(source, asked.revision, asked.id, asked.text)),
-            _call("accept", Decision, lambda asked: review.accept(source, asked.token, asked.dropped)),
-            _call("undo", Decision, lambda asked: review.undo(source, asked.token)),
-            _call("discard", Decision, lambda asked: review.discard(source, asked.token)),
-            _call(
+            self._call("findings", Shown, lambda asked: review.findings(source, asked.revision)),
+            self._call("note", Note, lambda asked: review.note(source, asked.revision, asked.id, asked.text)),
+            self._call("accept", Decision, lambda asked: review.accept(source, asked.token, asked.dropped)),
+            self._call("undo", Decision, lambda asked: review.undo(source, asked.token)),
+            self._call("discard", Decision, lambda asked: review.discard(source, asked.token)),
+            self._call(
                 "settle",
                 Settlement,
                 lambda asked: ok(conflict.settle(source.versions, asked.token, asked.way)),
             ),
-            _call("merge", Fields, lambda _: ok(merge.merge(source.versions))),
-            _call("select", Selected, lambda asked: review.hand_over(source, asked.entries, asked.revision)),
-            _call("clear", Fields, lambda _: selection.clear(source)),
+            self._call("merge", Fields, lambda _: ok(merge.merge(source.versions))),
+            self._call(
+                "select", Selected, lambda asked: review.hand_over(source, asked.entries, asked.revision)
+            ),
+            self._call("clear", Fields, lambda _: selection.clear(source)),
         ]
         return Starlette(
             routes=[Mount(f"/{secret}", routes=routes)], middleware=[Middleware(Guard, secret, port)]
         )
+
+    def _call(self, name: str, fields: type[T], run: Callable[[T], Answer]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            try:
+                asked = patch.convert(patch.parse_json(await request.body(), "The request"), fields)
+                return JSONResponse(await run_in_threadpool(self._workers.run, lambda: run(asked)))
+            except Exception as error:
+                return JSONResponse(as_docpatch_error(error).answer())
+
+        return Route(f"/{name}", endpoint, methods=["POST"])
 
     def _pictures(self, asked: Drawing) -> Answer:
         """Each picture's address by its name, and for a page the bands in which it differs from its other version."""
@@ -132,14 +146,3 @@ def _static(content: bytes, media_type: str) -> Endpoint:
         return Response(content, media_type=media_type)
 
     return endpoint
-
-
-def _call(name: str, fields: type[T], run: Callable[[T], Answer]) -> Route:
-    async def endpoint(request: Request) -> Response:
-        try:
-            asked = patch.convert(patch.parse_json(await request.body(), "The request"), fields)
-            return JSONResponse(await run_in_threadpool(run, asked))
-        except Exception as error:
-            return JSONResponse(as_docpatch_error(error).answer())
-
-    return Route(f"/{name}", endpoint, methods=["POST"])

@@ -1,5 +1,6 @@
 """Serves the review page on loopback, at an address that holds a secret."""
 
+import gc
 import json
 import secrets
 import socket
@@ -40,5 +41,6 @@ def serve(file: str, *, port: int = 0, no_browser: bool = False, allow_risks: Co
     config = uvicorn.Config(
         app, log_level="critical", access_log=False, lifespan="off", timeout_graceful_shutdown=2
     )
+    gc.freeze()  # So that collections need not pass all that was imported.
     with listener, office.keep_warm(), suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

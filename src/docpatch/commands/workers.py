@@ -1,4 +1,4 @@
-"""Runs the server's calls so that its memory stays level."""
+"""Runs a server's calls so that its memory stays level."""
 
 import gc
 import time
