@@ -179,6 +179,15 @@ def test_both_copies_of_a_text_box_stay_in_step(load, track):
     assert [[oracle.text(each) for each in box] for box in boxes] == [["One", "New", "Three"]] * 2
 
 
+def test_properties_that_are_out_of_order_are_not_copied_so_into_a_text_boxs_second_copy(load):
+    properties = '<w:rPr><w:sz w:val="28"/><w:color w:val="FF0000"/></w:rPr>'
+    first = f'<w:p><w:pPr><w:jc w:val="right"/><w:keepNext/></w:pPr><w:r>{properties}<w:t>One two</w:t></w:r></w:p>'
+    driver = load(word(p("Outer", build.text_box(p("One two")).replace(p("One two"), first, 1))))
+    driver.apply({"op": "replace_text", "target": "box1/p1", "find": "two", "replace": "three"})
+    second = driver.xpath("(//w:txbxContent)[2]//w:pPr/* | (//w:txbxContent)[2]//w:rPr/*")
+    assert [own.tag.partition("}")[2] for own in second] == ["keepNext", "jc", "color", "sz"]
+
+
 def test_a_fields_result_is_refused_by_name_or_skipped(load):
     driver = load(word(p("See ", field("REF Fee \\h", "clause 4"), "."), p("In clause 4.")))
     with refused("UNSUPPORTED_OPERATION", "REF Fee"):

@@ -54,6 +54,12 @@ def drop(parent: Element | None, *tags: str) -> None:
             parent.remove(child)
 
 
+def arrange(parent: Element) -> None:
+    """Sort the children as the schema wants them, since some programs write any order. Unknown ones come last."""
+    ranks = ranks_of(xml.tag_of(parent))
+    parent[:] = sorted(parent, key=lambda child: ranks.get(xml.tag_of(child), len(ranks)))
+
+
 def rivals(parent_tag: str, tag: str) -> list[str]:
     """`tag` and the alternatives that share its place."""
     ranks = ranks_of(parent_tag)

@@ -61,7 +61,13 @@ def _as_copied(elements: Sequence[Element]) -> list[object]:
 
 
 def _runs(formats: list[Format]) -> object:
-    kept = (tuple(entry for entry in own.properties if entry[0] not in _LINKS) for own in formats)
+    """A copy may put properties in the schema's order, which the integrity rules check."""
+    kept = (
+        tuple(
+            sorted((entry for entry in own.properties if entry[0] not in _LINKS), key=lambda entry: entry[0])
+        )
+        for own in formats
+    )
     return [(_unlinked(own), len(list(same))) for own, same in groupby(kept)]
 
 

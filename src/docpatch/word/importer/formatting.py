@@ -137,8 +137,7 @@ class Restyler:
         if self.body_text and ours in (None, self._model.styles.default_id) and is_in_text and not place:
             ours = self.body_text if reader.text_of(paragraph).strip() else ours
         own = order.ensure(paragraph, W.pPr)
-        ranks = order.ranks_of(W.pPr)  # Some programs write these in any order.
-        own[:] = sorted(own, key=lambda child: ranks.get(xml.tag_of(child), len(ranks)))
+        order.arrange(own)
         order.drop(own, W.pStyle, W.numPr, W.divId, W.rStyle)  # Word ignores a character style there.
         if ours not in (None, self._model.styles.default_id):
             order.insert(own, xml.make(W.pStyle, {W.val: ours or ""}))

@@ -1,6 +1,6 @@
 """Word stores a text box twice. Edits go to the first copy, and the second is made to match at the end."""
 
-from docpatch.package import xml
+from docpatch.package import order, xml
 from docpatch.package.namespaces import MC, W14, W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -8,6 +8,9 @@ from docpatch.word.ids import REVISIONS
 from docpatch.word.model import word_state
 
 _MARKERS = (W.bookmarkStart, W.bookmarkEnd)
+_PROPERTIES = (
+    W.rPr, W.pPr, W.numPr, W.pBdr, W.tblPr, W.tblPrEx, W.trPr, W.tcPr, W.tblBorders, W.tcBorders, W.tblCellMar, W.tcMar,
+)  # fmt: skip
 
 
 def mirror(edit: Edit) -> None:
@@ -63,6 +66,8 @@ def _copy_changes(edit: Edit, box: Element, fallback_box: Element, changed: set[
 
 def _copy(edit: Edit, block: Element, second: Element | None, ids: dict[str | None, str | None]) -> Element:
     copy = xml.clone(block)
+    for properties in list(copy.iter(*_PROPERTIES)):  # A fault of the first copy is not made twice.
+        order.arrange(properties)
     for revision in copy.iter(*REVISIONS):
         revision.set(W.id, word_state(edit).ids.annotation())
     for marker in copy.iter(*_MARKERS):
