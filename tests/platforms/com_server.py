@@ -158,16 +158,15 @@ class Documents(Files):
 
 
 class Presentations(Files):
-    if MAKER == "office":
+    @noted
+    def Open2007(self, FileName, ReadOnly, Untitled, WithWindow, OpenAndRepair):
+        if behaves("older"):
+            raise COMException("Not implemented", scode=0x80004001 - (1 << 32))
+        return self.opened(FileName)
 
-        @noted
-        def Open2007(self, FileName, ReadOnly, Untitled, WithWindow, OpenAndRepair):
-            return self.opened(FileName)
-    else:
-
-        @noted
-        def Open(self, FileName, ReadOnly, Untitled, WithWindow):
-            return self.opened(FileName)
+    @noted
+    def Open(self, FileName, ReadOnly, Untitled, WithWindow):
+        return self.opened(FileName)
 
 
 class Options(Member):

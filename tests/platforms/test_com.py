@@ -171,6 +171,19 @@ def test_a_call_that_is_not_implemented_is_no_verdict_on_the_file(install):
         server.apply(reopen=True)
 
 
+def test_wps_opens_a_deck_without_repair_wherever_it_has_that_call(install):
+    server = install("wps", "slides")
+    server.apply(reopen=True)
+    assert [(call["call"], call["OpenAndRepair"]) for call in server.calls(*OPENING)] == [("Open2007", 0)]
+
+
+def test_wps_without_that_call_still_draws_a_deck(install):
+    server = install("wps", "slides")
+    server.behave("older")
+    assert len(server.document.render()["images"]) == 1
+    assert [call["call"] for call in server.calls(*OPENING)] == ["Open2007", "Open"]
+
+
 def test_a_worker_that_cannot_start_is_no_failure_to_write(install, monkeypatch, tmp_path):
     server = install("office", "word")
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing.exe"))

@@ -7,6 +7,7 @@ from docx.oxml.ns import qn
 from docx.shared import Pt
 from PIL import Image
 
+from docpatch import Document
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.package.package import Package
@@ -121,3 +122,12 @@ def test_notes_lead_to_the_page_that_prints_them():
     assert ["The endnote" in text for text in page_texts(pdf.to_pdf(model, "en1", (), LibreOffice()))] == [
         True
     ]
+
+
+def test_a_pdf_says_what_it_may_lack(tmp_path):
+    package = Package(saved(document_of("One")), editable=True)
+    package.write("word/page.html", b"<html><body>Imported</body></html>", "text/html")
+    chunk = xml.fragment(f'<w:altChunk r:id="{package.relate(package.main, "aFChunk", "word/page.html")}"/>')
+    package.xml(package.main).find("{*}body/{*}sectPr").addprevious(chunk)
+    answer = Document(package.to_bytes()).export(to="pdf", out=tmp_path / "a.pdf")
+    assert "imported HTML" in answer["warnings"][0]

@@ -38,13 +38,16 @@ def export(
     _require_sidecar(source, out)
     files.check_output(out, overwrite=overwrite)
     with source.open(use) as opened:
-        model, made_by = opened.model, {}
+        model, made_by = opened.model, dict[str, object]()
         if to == "pdf":
-            from docpatch.render import office, pdf
+            from docpatch.package import risks
+            from docpatch.render import office, omissions, pdf
 
             chosen = office.choose(model.package.format, application)
             shown, place = (model, target) if markup else _accepted(model, target)
             data, made_by = pdf.to_pdf(shown, place, allowed_risks, chosen), {"application": chosen.name}
+            if warnings := omissions.of(shown.package, risks.scan(shown.package), chosen):
+                made_by["warnings"] = warnings
         else:
             data = _written(model, model.resolve(target) if target else None, to)
         answer = opened.head | {"file": str(out), "bytes": len(data)} | made_by

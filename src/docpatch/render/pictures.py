@@ -1,6 +1,5 @@
 """The `render` command: PNG of slides, shapes and pages."""
 
-import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,15 +7,12 @@ from typing import Any
 from docpatch.errors import DocpatchError
 from docpatch.package.package import Package
 from docpatch.protocol.model import Model
-from docpatch.render import cache, office, raster, risk_gate
+from docpatch.render import cache, office, omissions, raster, risk_gate
 from docpatch.render import sheet as contact_sheet
-from docpatch.render.applications import installation
-from docpatch.render.applications.libreoffice import LibreOffice
 from docpatch.store import files
 from docpatch.store.failures import writing
 
 DPI = range(10, 1201)
-_TRACKED_MARK = rb"rPr>\s*<\w+:(?:ins|del|moveFrom|moveTo)\s"
 
 
 def render(
@@ -57,9 +53,7 @@ def render(
         images = _deliver(package, dict(zip(names, images, strict=True)), out, overwrite=overwrite)
     cache.trim(keep=set(images))
     answer = {"images": [str(image) for image in images], "at": at, **facts, "application": chosen.name}
-    if warnings := _not_shown(package, risks) + (
-        _drawn_wrongly(package) if isinstance(chosen, LibreOffice) else []
-    ):
+    if warnings := omissions.of(package, risks, chosen):
         answer["warnings"] = warnings
     return answer
 
@@ -82,30 +76,3 @@ def _deliver(package: Package, images: dict[str, Path], out: Path, *, overwrite:
     for path, image in copies.items():
         files.write_output(path, image.read_bytes(), overwrite=overwrite, like=like)
     return list(copies)
-
-
-def _not_shown(package: Package, risks: Collection[str]) -> list[str]:
-    warnings = []
-    if "remote_media" in risks:
-        warnings.append("Linked pictures are not fetched; they show only where the file holds a copy.")
-    if package.related(package.main, "aFChunk"):
-        warnings.append(
-            "Word lays out this file's imported HTML or RTF on opening; the pictures may lack it."
-        )
-    return warnings
-
-
-def _drawn_wrongly(package: Package) -> list[str]:
-    """The faults of LibreOffice that this file would meet."""
-    warnings = []
-    if package.format == "word" and b"oMath" in package.blocks.data and installation.lacks_equations():
-        warnings.append("Equations are left blank. Install LibreOffice Math (libreoffice-math) to see them.")
-    if (
-        package.format == "word"
-        and b"numPr" in package.blocks.data
-        and re.search(_TRACKED_MARK, package.blocks.data)
-    ):
-        warnings.append(
-            "LibreOffice may draw list numbers near tracked changes wrongly, as 4.6[4.7]. Trust inspect."
-        )
-    return warnings

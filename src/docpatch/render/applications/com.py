@@ -214,9 +214,12 @@ class _Presenter(_Application):
             "Untitled": MSO_FALSE,
             "WithWindow": MSO_FALSE,
         }
-        if self.target.maker == "office":
+        try:
             self.open_with("Open2007", *{**arguments, "OpenAndRepair": MSO_FALSE}.values())
-        else:
+        except _LackingError:
+            if self.target.maker == "office":
+                raise
+            # WPS declares members that some editions do not implement. `Open` has no argument for repair.
             self.open_with("Open", *arguments.values())
 
     def export(self, pdf: Path) -> None:
