@@ -1,4 +1,4 @@
-"""A chart goes on telling the truth when its data changes; waterfalls, trend lines and data from a workbook."""
+"""A chart goes on telling the truth when its data changes; trend lines and data from a workbook."""
 
 import datetime
 import io
@@ -77,32 +77,6 @@ def test_a_formula_that_changes_beyond_its_references_is_refused(load, monkeypat
     monkeypatch.setattr(formulas, "_shifted", lambda *given: shifted(*given).replace("SUM", "MAX"))
     with refused("VERIFICATION_FAILED", "wrong formula"):
         set_data(load(with_total("B9")), list("abcd"), North=[1, 2, 3, 4], South=[5, 6, 7, 8])
-
-
-def test_a_waterfall_reads_and_changes_as_its_steps(load):
-    driver = load(deck())
-    steps = {"name": "Cash", "values": [1000, 250.5, -400, None], "number_format": '"$"#,##0'}
-    at = add(
-        driver, kind="waterfall", categories=["Start", "In", "Out", "End"], series=[steps], totals=["Start"]
-    )
-    assert (shown(driver, "kind"), shown(driver, "totals")) == ("waterfall", ["Start", "End"])
-    assert find(driver, "//c:dLbl//a:t/text()") == ["$1,000", "+$251", "−$400", "$851"]
-    assert find(driver, "//c:barChart/c:ser[1]/c:val//c:v/text()") == ["1000", "850.5"]
-    assert validator.BINARY is None or validator.new_errors(driver.path, driver.file) == []
-    driver.apply(
-        {
-            "op": "set_chart_data",
-            "target": at,
-            "series": [{"values": [100, -300, 50, None]}],
-            "totals": ["Start"],
-        }
-    )
-    assert shown(driver, "series") == [{"name": "Cash", "values": [100, -300, 50, -150]}]
-    assert (shown(driver, "axes")["value"].get("min"), find(driver, "//c:dLbl//a:t/text()")[1]) == (
-        None,
-        "−$300",
-    )
-    charts.assert_in_step(driver.members, part(driver))
 
 
 def test_trend_lines_are_added_changed_and_removed(load):

@@ -1,6 +1,6 @@
 """Titles, labels and error bars can show cells of their own. New data must not leave those wrong."""
 
-from docpatch.charts import formulas, series_cells
+from docpatch.charts import chart_elements, formulas, series_cells
 from docpatch.charts.chart import Chart
 from docpatch.charts.workbook import Workbook
 from docpatch.errors import DocpatchError
@@ -37,15 +37,17 @@ def require_current(chart: Chart, book: Workbook) -> None:
         ),
     ]
     for reference, what, cure in shown:
-        for area in series_cells.areas_of(book, reference.findtext("{*}f") or ""):
-            for cell in area.cells():
-                if formulas.is_outdated(book, cell) or (cell in book.changed and reference in labels):
-                    raise _refusal(f"The chart's {what} would still show the old value of {cell.name}", cure)
+        areas = series_cells.areas_of(book, reference.findtext("{*}f") or "")
+        cells = [cell for area in areas for cell in area.cells()]
+        wrong = formulas.outdated(book, cells) | book.changed.intersection(
+            cells if reference in labels else ()
+        )
+        if wrong:
+            raise _refusal(f"The chart's {what} would still show the old value of {min(wrong).name}", cure)
 
 
 def _label_ranges(series: Element) -> list[Element]:
-    is_shown = any(flag.get("val") in ("1", "true") for flag in series.iter("{*}showDataLabelsRange"))
-    return list(series.iter("{*}datalabelsRange")) if is_shown else []
+    return list(series.iter("{*}datalabelsRange")) if chart_elements.shows_cells(series) else []
 
 
 def _error_lists(series: Element) -> list[Element]:

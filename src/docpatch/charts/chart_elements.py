@@ -69,6 +69,15 @@ def content_of(labels: Element | None) -> list[str]:
     return [name for name, flag in LABEL_FLAGS.items() if chart_xml.is_on(labels, flag)]
 
 
+def shows_cells(holder: Element) -> bool:
+    """Whether the labels in it show a range of cells."""
+    return any(xml.flag(flag.get("val")) for flag in holder.iter("{*}showDataLabelsRange"))
+
+
+def are_shown(labels: Element | None) -> bool:
+    return labels is not None and (bool(content_of(labels)) or shows_cells(labels))
+
+
 def set_content(edit: Edit, labels: Element, content: Collection[str]) -> None:
     """Office takes a missing flag for a set one, so all are written."""
     chart_xml.drop(edit, labels, "delete")
@@ -91,7 +100,7 @@ def show_labels(edit: Edit, series: Element, *, show: bool) -> Element:
         set_content(edit, labels, [])
         for from_cells in labels.iter("{*}showDataLabelsRange"):
             edit.steps.set(from_cells, {"val": "0"})
-    elif not content_of(labels):
+    elif not are_shown(labels):
         kind = kinds.of_series(series)
         set_content(edit, labels, ["percent" if kind.is_round else "value"])
         if labels.find(C.dLblPos) is None:

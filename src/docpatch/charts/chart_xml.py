@@ -19,7 +19,7 @@ def parse_int(parent: Element | None, name: str) -> int:
 
 def is_on(parent: Element | None, name: str) -> bool:
     child = None if parent is None else parent.find(C(name))
-    return child is not None and child.get("val", "1") in ("1", "true")
+    return child is not None and xml.flag(child.get("val"), True)
 
 
 def make(name: str, **settings: Setting) -> Element:

@@ -13,7 +13,7 @@ from docpatch.charts.references import Cell
 from docpatch.charts.series_cells import Lines, Place
 from docpatch.charts.workbook import Workbook, X
 from docpatch.drawing.part_copies import PartCopier
-from docpatch.errors import DocpatchError
+from docpatch.errors import DocpatchError, first_few
 from docpatch.package import xml
 from docpatch.package.namespaces import C, R
 from docpatch.package.package import Package
@@ -140,8 +140,13 @@ class Store:
                 book.write(cell, value)
         for cell, style in styles.items():
             book.restyle(cell, style)
-        if frozen := formulas.settle(book, cleared | contents.keys()):
-            names = ", ".join(cell.name for cell in frozen[:8]) + (" and more" if frozen[8:] else "")
+        computed, replaced = self._formulas(book, places)
+        book.changed |= computed.keys() | replaced
+        frozen = formulas.settle(book, cleared | contents.keys() | replaced)
+        for cell, text in computed.items():
+            book.add_formula(cell, text)
+        if lost := [cell for cell in frozen if cell not in replaced]:
+            names = first_few(lost, 8, lambda cell: cell.name)
             self._edit.warn(f"Values replaced the formulas in {names} of the chart's workbook.")
         cell_texts.require_current(self._chart, book)
         redirected = self._redirect(book, dict(zip(wanted, places, strict=True)), old | contents.keys())
@@ -170,11 +175,16 @@ class Store:
                 owned=old,
                 frozen=frozen,
                 formulas={cell: book.sheet(cell.sheet).cells[cell].findtext(X.f, "") for cell in redirected},
+                new_formulas=computed,
                 tables=tables,
                 is_new=self._book is None,
             )
         )
         return places
+
+    def _formulas(self, book: Workbook, places: list[Place]) -> tuple[dict[Cell, str], set[Cell]]:
+        """The formulas to write, and the cells that have such formulas from an earlier time. Plain data has none."""
+        return {}, set()
 
     def _redirect(self, book: Workbook, places: dict[Element, Place], own: set[Cell]) -> list[Cell]:
         """Returns the cells whose formulas now read other cells."""

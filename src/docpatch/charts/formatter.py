@@ -9,6 +9,7 @@ from docpatch.charts import (
     label_colors,
     parts,
     trendlines,
+    waterfall,
 )
 from docpatch.charts.chart import Chart
 from docpatch.charts.format_fields import ChartFormat, invalid
@@ -38,9 +39,10 @@ class Formatter:
         self._titled(chart.body, wanted.title)
         if wanted.legend:
             chart_elements.set_legend(self._edit, chart, wanted.legend)
+            waterfall.trim_legend(self._edit, chart)
         if wanted.blanks:
             self._put(chart.body, dispBlanksAs=wanted.blanks)
-        self._show_labels(chart.series)
+        self._show_labels(self._labelled())
         self._shape_plots(chart.plots)
 
     def title(self) -> None:
@@ -59,6 +61,7 @@ class Formatter:
             chart_elements.set_legend(
                 self._edit, self._chart, "none" if self._wanted.show is False else position or "bottom"
             )
+        waterfall.trim_legend(self._edit, self._chart)
         for legend in body.findall(C.legend):
             self._decorate(legend)
         self._confirm_shown(body, C.legend)
@@ -128,10 +131,9 @@ class Formatter:
         self._mark(point, series)
 
     def labels(self) -> None:
-        every = self._chart.series if self._part.series is None else [self._series()]
-        for series in every:
+        for series in self._labelled():
             labels = (
-                chart_elements.show_labels(self._edit, series, show=self._wanted.show is not False)
+                self._labels_of(series, show=self._wanted.show is not False)
                 if self._part.point is None
                 else self._label(series)
             )
@@ -139,7 +141,7 @@ class Formatter:
                 for each in (labels, *labels.findall(C.dLbl)):
                     self._fill_in_label(each, series)
             self._edit.confirm(
-                bool(chart_elements.content_of(labels)) != (self._wanted.show is False), "the labels show"
+                chart_elements.are_shown(labels) != (self._wanted.show is False), "the labels show"
             )
 
     def error_bars(self) -> None:
@@ -331,7 +333,27 @@ class Formatter:
     def _show_labels(self, every: list[Element]) -> None:
         for series in every if self._wanted.labels is not None else ():
             self._require_kind("labels", kinds.of_series(series).flat != "surface")
-            chart_elements.show_labels(self._edit, series, show=bool(self._wanted.labels))
+            self._labels_of(series, show=bool(self._wanted.labels))
+
+    def _labelled(self) -> list[Element]:
+        """The series whose labels are meant. A waterfall's are all on its last."""
+        if self._part.series is not None:
+            return [self._series()]
+        is_waterfall = (
+            self._wanted.labels is not False
+            and self._wanted.show is not False
+            and waterfall.read(self._chart)
+        )
+        return self._chart.series[-1:] if is_waterfall else self._chart.series
+
+    def _labels_of(self, series: Element, *, show: bool) -> Element:
+        is_new = (
+            show and series is self._chart.series[-1] and not chart_elements.are_shown(series.find(C.dLbls))
+        )
+        if is_new and (steps := waterfall.read(self._chart)):
+            chart_xml.drop(self._edit, series.find(C.dLbls), "dLbl")
+            waterfall.show_labels(self._edit, series, steps)
+        return chart_elements.show_labels(self._edit, series, show=show)
 
     def _label(self, series: Element) -> Element:
         """One point's label, which starts as a copy of its series' settings."""

@@ -1,8 +1,9 @@
 """Formulas in and around a chart's cells. None may bring other figures back on Edit Data."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import partial
+from functools import cache, partial
 
 from docpatch.charts import references
 from docpatch.charts.references import Area, Cell
@@ -29,7 +30,7 @@ def settle(book: Workbook, cells: Collection[Cell]) -> list[Cell]:
         return []
     for name in {cell.sheet for cell in cells}:
         _separate(book, name, cells)
-    frozen = [cell for cell in sorted(cells) if is_outdated(book, cell)]
+    frozen = sorted(outdated(book, cells))
     for cell in frozen:
         _freeze(book, cell)
     for link in book.package.relationships(book.package.main):
@@ -61,11 +62,7 @@ def follow(
 
     def redirected(cell: Cell, match: re.Match[str]) -> str:
         prefix, _, name = match[0].rpartition("!")
-        area = (
-            None
-            if match[0][0] in '"['
-            else next(iter(references.parse(match[0])), None) or references.area(cell.sheet, match[0])
-        )
+        area = None if match[0][0] in '"[' else _area(cell, match[0])
         if area is None or area.size > _LARGEST_PRECEDENT:
             return match[0]
         first, last = (places.get(corner, corner) for corner in area)
@@ -98,30 +95,58 @@ def follow(
         )
 
     for name in book.names:
-        holders = {
-            cell: f
-            for cell in book.sheet(name).cells
-            if (f := _formula(book, cell)) is not None and cell not in own
+        texts = {cell: text for cell, text in _texts(book, name).items() if cell not in own}
+        changed = {
+            cell: new
+            for cell, text in texts.items()
+            if (new := _CANDIDATE.sub(partial(redirected, cell), text)) != text
         }
-        origins = {
-            f.get("si"): (cell, f.text) for cell, f in holders.items() if f.get("t") == "shared" and f.text
-        }
-        for cell, formula in holders.items():
-            origin, text = origins.get(formula.get("si"), (cell, formula.text or ""))
-            text = _shifted(text, cell.row - origin.row, cell.column - origin.column)
-            if (new := _CANDIDATE.sub(partial(redirected, cell), text)) != text:
-                rewritten[cell] = new
-        _separate(
-            book, name, [cell for cell in rewritten if cell in holders and holders[cell].get("t") == "shared"]
-        )
-        for cell in rewritten.keys() & holders.keys():
-            holders[cell].text = rewritten[cell]
+        holders = _formulas(book, name)
+        _separate(book, name, [cell for cell in changed if holders[cell].get("t") == "shared"])
+        for cell, text in changed.items():
+            holders[cell].text = rewritten[cell] = text
     return rewritten, list(dict.fromkeys(stuck))
 
 
-def _formula(book: Workbook, cell: Cell) -> Element | None:
-    element = book.element(cell)
-    return None if element is None else element.find(X.f)
+def outdated(book: Workbook, cells: Collection[Cell]) -> set[Cell]:
+    """The cells with a formula whose stored result the changes may have made wrong, directly or through others."""
+    texts = cache(partial(_texts, book))
+    seen = {cell for cell in cells if cell in texts(cell.sheet)}
+    waiting, found, readers = list(seen), list[Cell](), defaultdict[Cell, list[Cell]](list)
+    while waiting:
+        cell = waiting.pop()
+        read = _precedents(book, cell, texts(cell.sheet)[cell])
+        if read is None or not book.changed.isdisjoint([cell, *read]):
+            found.append(cell)
+            continue
+        for each in (each for each in read if each in texts(each.sheet)):
+            readers[each].append(cell)
+            if each not in seen:
+                seen.add(each)
+                waiting.append(each)
+    for cell in found:  # The list grows as we go.
+        found += readers.pop(cell, [])
+    return set(found).intersection(cells)
+
+
+def _formulas(book: Workbook, name: str) -> dict[Cell, Element]:
+    return {cell: f for cell, element in book.sheet(name).cells.items() for f in element.iterchildren(X.f)}
+
+
+def _texts(book: Workbook, name: str) -> dict[Cell, str]:
+    """The text of each formula on a sheet, with shared ones spelt out."""
+    holders, texts = _formulas(book, name), {}
+    origins = {
+        f.get("si"): (cell, f.text) for cell, f in holders.items() if f.get("t") == "shared" and f.text
+    }
+    for cell, formula in holders.items():
+        origin, text = origins.get(formula.get("si"), (cell, formula.text or ""))
+        texts[cell] = _shifted(text, cell.row - origin.row, cell.column - origin.column)
+    return texts
+
+
+def _area(holder: Cell, reference: str) -> Area | None:
+    return next(iter(references.parse(reference)), None) or references.area(holder.sheet, reference)
 
 
 def _freeze(book: Workbook, cell: Cell) -> None:
@@ -130,40 +155,28 @@ def _freeze(book: Workbook, cell: Cell) -> None:
     book.write(cell, value)
 
 
-def is_outdated(book: Workbook, cell: Cell) -> bool:
-    """Whether the cell has a formula whose stored result the changes may have made wrong."""
-    return _formula(book, cell) is not None and not _holds(book, cell)
-
-
-def _holds(book: Workbook, cell: Cell) -> bool:
-    """Whether the formula was left alone, and reads only constants that were."""
-    formula = _formula(book, cell)
-    if cell in book.changed or formula is None:
-        return False
-    text = re.sub(r'"[^"]*"', "", formula.text or "")
+def _precedents(book: Workbook, cell: Cell, formula: str) -> list[Cell] | None:
+    """The cells that a formula reads; None if they cannot be told."""
+    text = re.sub(r'"[^"]*"', "", formula)
     if re.search(r"[^\W\d][\w.]*+(?!\()|INDIRECT|OFFSET", _PRECEDENT.sub("", text)):
-        return False  # A name could lead anywhere.
+        return None  # A name could lead anywhere.
+    found = []
     for name in _PRECEDENT.findall(text):
-        area = next(iter(references.parse(name)), None) or references.area(cell.sheet, name)
+        area = _area(cell, name)
         if area is None or area.first.sheet not in book.names or area.size > _LARGEST_PRECEDENT:
-            return False
-        if any(each in book.changed or _formula(book, each) is not None for each in area.cells()):
-            return False
-    return True
+            return None
+        found += area.cells()
+    return found
 
 
 def _separate(book: Workbook, name: str, cells: Collection[Cell]) -> None:
     """A formula that serves several cells cannot lose one. Shared ones are spelt out, and arrays frozen."""
-    formulas = {
-        cell: f for cell, element in book.sheet(name).cells.items() if (f := element.find(X.f)) is not None
-    }
+    formulas = _formulas(book, name)
     groups = {f.get("si") for cell, f in formulas.items() if cell in cells and f.get("t") == "shared"}
-    shared = {cell: f for cell, f in formulas.items() if f.get("t") == "shared" and f.get("si") in groups}
-    origins = {f.get("si"): (cell, f.text) for cell, f in shared.items() if f.text}
-    for cell, formula in shared.items():
-        origin, text = origins.get(formula.get("si"), (cell, ""))
-        formula.text = _shifted(text, cell.row - origin.row, cell.column - origin.column)
-        formula.attrib.clear()
+    for cell, text in _texts(book, name).items() if groups else ():
+        if formulas[cell].get("t") == "shared" and formulas[cell].get("si") in groups:
+            formulas[cell].text = text
+            formulas[cell].attrib.clear()
     for cell, formula in formulas.items():
         area = references.area(name, formula.get("ref", "")) if formula.get("t") == "array" else None
         if area and area.size > 1 and any(map(area.holds, cells)):

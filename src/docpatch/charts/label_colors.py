@@ -21,7 +21,7 @@ def make_readable(edit: Edit, series: Element, palette: Palette) -> None:
     labels = series.find(C.dLbls)
     if (
         labels is None
-        or not chart_elements.content_of(labels)
+        or not chart_elements.are_shown(labels)
         or labels.find(f"{C.spPr}/{A.solidFill}") is not None
     ):
         return

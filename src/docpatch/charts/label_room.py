@@ -1,8 +1,7 @@
 """Keeps the labels of a new chart off each other."""
 
-from docpatch.charts import axes, chart_style, chart_xml, data, kinds
+from docpatch.charts import axes, chart_style, chart_xml, data, kinds, number_text
 from docpatch.charts.chart import Chart
-from docpatch.charts.number_text import formatted
 from docpatch.package.namespaces import A, C
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
@@ -36,11 +35,5 @@ def make(edit: Edit, chart: Chart, width_points: float, font_points: float) -> N
 def _longest(series: Element) -> int:
     """How many characters its longest label has."""
     values = data.read(series)["values"]
-    numbers = (value for value in values.points if isinstance(value, int | float))
-    return (
-        max(
-            (len(formatted(abs(n), values.number_format or data.GENERAL)) + (n < 0) for n in numbers),
-            default=1,
-        )
-        or 1
-    )
+    numbers = {value for value in values.points if isinstance(value, int | float)}
+    return max([1, *(len(number_text.label(n, values.number_format or data.GENERAL)) for n in numbers)])

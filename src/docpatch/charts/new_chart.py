@@ -103,12 +103,12 @@ class NewChart(Placement, kw_only=True):
         edit.steps.set(font, {"sz": str(round(font_points * 100))})
         is_soft = palette.contrast(palette.swatch("tx1", 0.25).color) >= GOOD_CONTRAST
         edit.steps.put(font, fills.fill(edit.package, chart_style.TEXT if is_soft else palette.text.paint))
-        editor, elements = Editor(edit, chart, embed=True, palette=palette), dict[int, Element]()
+        elements: dict[int, Element] = {}
         if self.kind == "waterfall":
-            waterfall.write(
-                edit, editor, waterfall.of(series[0], self.totals), labels=self.labels is not False
-            )
+            steps = waterfall.of(series[0], self.totals)
+            waterfall.write(edit, chart, steps, labels=self.labels is not False, embed=True, palette=palette)
         else:
+            editor = Editor(edit, chart, embed=True, palette=palette)
             for index in sorted(range(len(series)), key=lambda index: groups[index].secondary):
                 elements[index] = editor.add(
                     groups[index], len(self.series[index].values), [*elements.values()]
@@ -122,7 +122,12 @@ class NewChart(Placement, kw_only=True):
                 label_colors.make_readable(edit, element, palette)
         self._furnish(edit, chart, groups[0].kind, series)
         label_room.make(edit, chart, width_emu / EMU_PER_POINT, font_points)
-        bounds.start_bars_at_zero(edit, chart)
+        if (
+            self.kind == "waterfall"
+        ):  # It needs no fixed bound, which would cut off a fall below zero on Edit Data.
+            waterfall.trim_legend(edit, chart)
+        else:
+            bounds.start_bars_at_zero(edit, chart)
         for color in (
             root.findall(f".//{A.ln}//{A.schemeClr}[@val='tx1']") if palette.text.name in THEME_SLOTS else ()
         ):

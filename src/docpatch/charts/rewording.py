@@ -26,6 +26,14 @@ def labels(package: Package, node: Node) -> list[str]:
 
 
 def apply(edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:
+    edit.changing(node)
+    edit.steps.touch(node.element)
+    write(edit, node, reworded)
+
+
+def write(edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:
+    """As `apply`, without an entry in the receipt."""
+
     def changed(column: Column) -> Column:
         levels = (
             tuple((reworded(v) or None) if isinstance(v, str) else v for v in level)
@@ -33,9 +41,7 @@ def apply(edit: Edit, node: Node, reworded: Callable[[str], str]) -> None:
         )
         return column._replace(levels=tuple(levels))
 
-    edit.changing(node)
-    edit.steps.touch(node.element)
-    editor = Editor(edit, charts.own(edit, node), embed=False)
+    editor = Editor(edit, charts.own(edit, node))
     wanted: dict[Element, Series] = {
         element: {role: changed(column) if role in _ROLES else column for role, column in one.items()}
         for element, one in editor.old.items()

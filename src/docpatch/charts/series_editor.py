@@ -45,9 +45,17 @@ _SHARED_FORMATTING = (
 class Editor:
     """One change to a chart's data: `add` any new series, then `write` them all."""
 
-    def __init__(self, edit: Edit, chart: Chart, *, embed: bool, palette: Palette | None = None) -> None:
+    def __init__(
+        self,
+        edit: Edit,
+        chart: Chart,
+        *,
+        embed: bool = False,
+        palette: Palette | None = None,
+        store: Store | None = None,
+    ) -> None:
         self.edit, self.chart, self._palette = edit, chart, palette
-        self._store = Store(edit, chart, embed=embed)
+        self._store = store or Store(edit, chart, embed=embed)
         self.old = self._store.old
         self._had_text_as_x, self._was_hidden = plots.has_text_as_x(chart), plots.hidden_by_pie(chart)
         self._axes = set(axes.named(chart).values())

@@ -55,7 +55,7 @@ def read(edit: Edit, source: Source) -> Table:
     requests.require_size(len(lines) - 1, (len(lines) - 1) * (len(lines[0]) - 1))
     labels = Column((tuple(_value(book, cell) for cell in lines[0][1:]),), _format(book, lines[0][1:]))
     is_dated = category_lists.are_dates(labels) and not any(isinstance(v, str) for v in labels.points)
-    from_1904 = xml.attribute(book.root, X.workbookPr, "date1904") in ("1", "true")
+    from_1904 = xml.flag(xml.attribute(book.root, X.workbookPr, "date1904"))
     shown = category_lists.shown(
         labels if is_dated else labels._replace(number_format=None), from_1904=from_1904
     )

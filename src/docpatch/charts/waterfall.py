@@ -7,43 +7,30 @@ import colorsys
 import math
 from collections.abc import Collection
 from itertools import islice
-from typing import NamedTuple
 
-from docpatch.charts import chart_elements, chart_style, chart_xml, data
+from docpatch.charts import chart_elements, chart_style, chart_xml, data, number_text, references
 from docpatch.charts.chart import Chart
-from docpatch.charts.data import GENERAL, Column, Series, Value
+from docpatch.charts.data import Series
 from docpatch.charts.kinds import Kind
-from docpatch.charts.number_text import formatted
 from docpatch.charts.plots import Group
+from docpatch.charts.references import Cell
 from docpatch.charts.series_editor import Editor
+from docpatch.charts.waterfall_sheet import COLUMNS, Waterfall, WaterfallStore, is_close, rounded
 from docpatch.drawing import hues
 from docpatch.drawing.fills import Paint
-from docpatch.drawing.palette import Swatch
+from docpatch.drawing.palette import Palette, Swatch
 from docpatch.errors import DocpatchError
-from docpatch.package import limits, xml
-from docpatch.package.namespaces import A, C
+from docpatch.package import limits, order, xml
+from docpatch.package.namespaces import A, C, Namespace
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
-_COLUMNS = ("Base", "Total", "Increase", "Decrease", "Increase below zero", "Decrease below zero")
-_ALWAYS = 4
+C15 = Namespace("c15")
+_LABEL_EXTENSION = "{CE6537A1-D6FC-4f65-9D91-7224C49458BB}"
+_RANGE_EXTENSION = "{02D57815-91ED-43cb-92C2-25804820EDAC}"
+_BELOW_ZERO = 4
+"""Where those columns start. Earlier releases left them out while they were empty."""
 MOST_STEPS = 200
-
-
-class Waterfall(NamedTuple):
-    name: str
-    categories: Column
-    values: Column
-    """Each change, or each total."""
-    totals: list[bool]
-
-    @property
-    def total_names(self) -> list[str]:
-        return [
-            data.text_of(name)
-            for name, is_total in zip(self.categories.points, self.totals, strict=True)
-            if is_total
-        ]
 
 
 def of(series: Series, totals: Collection[str] | None) -> Waterfall:
@@ -62,7 +49,7 @@ def of(series: Series, totals: Collection[str] | None) -> Waterfall:
         is_usual = not index or (index == len(given) - 1 and math.isclose(number, level))
         flags.append(value is None or (is_usual if totals is None else name in totals))
         numbers.append(number)
-        level = _rounded(number if flags[-1] else level + number)
+        level = rounded(number if flags[-1] else level + number)
     return Waterfall(
         data.name_of(series), series["categories"], series["values"]._replace(levels=(tuple(numbers),)), flags
     )
@@ -76,80 +63,113 @@ def read(chart: Chart) -> Waterfall | None:
     lengths = {
         len(data.points_of(one, role)) for one in (*columns, line) for role in ("categories", "values")
     }
-    if tuple(map(data.name_of, columns)) != _COLUMNS[: len(columns)] or len(lengths) > 1 or lengths == {0}:
+    if tuple(map(data.name_of, columns)) != COLUMNS[: len(columns)] or len(lengths) > 1 or lengths == {0}:
         return None
     numbers, flags = [], []
     for _, total, *changes in zip(*map(data.points_of, columns), strict=True):
         flags.append(total is not None)
         signed = (abs(float(amount or 0)) * (-1 if index % 2 else 1) for index, amount in enumerate(changes))
-        numbers.append(_rounded(sum(signed) if total is None else float(total)))
+        numbers.append(rounded(sum(signed) if total is None else float(total)))
     return Waterfall(
         data.name_of(line), line["categories"], line["values"]._replace(levels=(tuple(numbers),)), flags
     )
 
 
-def write(edit: Edit, editor: Editor, wanted: Waterfall, *, labels: bool) -> None:
+def write(
+    edit: Edit, chart: Chart, wanted: Waterfall, *, labels: bool, embed: bool, palette: Palette | None = None
+) -> None:
     """Into an empty chart, or one that `read` knows. Series that are there keep their formatting."""
-    chart, count = editor.chart, len(wanted.totals)
-    columns, tops = _columns(wanted)
+    store = WaterfallStore(edit, chart, read(chart), wanted, embed=embed)
+    editor, count = Editor(edit, chart, palette=palette, store=store), len(wanted.totals)
     old = list(editor.old)
-    bars, line = old[:-1][: len(columns)], old[-1] if old else editor.add(Group(Kind("line")), count, [])
-    paints = _paints(editor)
-    for index in range(len(bars), len(columns)):
+    bars, line = old[:-1], old[-1] if old else editor.add(Group(Kind("line")), count, [])
+    for index, paint in list(enumerate(_paints(editor)))[len(bars) :]:
         bars.append(editor.add(Group(Kind("column", stacked=True)), count, []))
-        chart_style.put_fill(edit, bars[-1], paints[index])
-        if index >= _ALWAYS and (color := chart_style.color_of(bars[index - 2])) is not None:
+        chart_style.put_fill(edit, bars[-1], paint)
+        if index >= _BELOW_ZERO and (color := chart_style.color_of(bars[index - 2])) is not None:
             chart_style.paint(edit, bars[-1], Kind("column"), color)
     if not old:
         chart_style.outline(edit, line, "none")
         edit.steps.put(line, chart_xml.make("marker", symbol="none"))
         chart_xml.put(edit, chart.plots[0], gapWidth=40)
     chart_xml.drop(edit, line.find(C.dLbls), "dLbl")
+    edit.steps.remove(*line.findall(f"{C.extLst}/{C.ext}[{C15.datalabelsRange}]"))
+    names = (*COLUMNS, wanted.name or "Value")
     editor.write(
         {
-            element: {
-                "name": data.named(name),
-                "categories": wanted.categories,
-                "values": wanted.values._replace(levels=(tuple(numbers),)),
-            }
-            for element, name, numbers in zip(
-                (*bars, line), (*_COLUMNS[: len(bars)], wanted.name or "Value"), (*columns, tops), strict=True
-            )
+            element: {"name": data.named(name), "categories": wanted.categories, "values": values}
+            for element, name, values in zip((*bars, line), names, wanted.drawn(), strict=True)
         }
     )
+    _put_label_range(edit, line, wanted, store.value_cells)
     if labels:
-        _label(edit, line, wanted)
+        show_labels(edit, line, wanted)
     seen = read(chart)
     edit.confirm(
         seen is not None
         and seen.totals == wanted.totals
-        and all(
-            math.isclose(float(a or 0), float(b or 0), abs_tol=1e-6, rel_tol=1e-6)
-            for a, b in zip(seen.values.points, wanted.values.points, strict=True)
-        ),
+        and all(map(is_close, seen.numbers, wanted.numbers)),
         "the waterfall has its steps",
     )
 
 
-def _columns(wanted: Waterfall) -> tuple[list[list[Value]], list[Value]]:
-    """The values of each of `_COLUMNS` that is needed, and the top of each step."""
-    columns: list[list[Value]] = [[None] * len(wanted.totals) for _ in _COLUMNS]
-    tops: list[Value] = []
-    level = 0.0
-    for index, (value, is_total) in enumerate(zip(wanted.values.points, wanted.totals, strict=True)):
-        number = float(value or 0)
-        start, level = (0.0, number) if is_total else (level, _rounded(level + number))
-        low, high = sorted((start, level))
-        tops.append(high)
-        own = 2 + (number < 0)
-        if is_total:
-            columns[1][index] = number
-        elif low < 0 < high:  # Office stacks what is above zero and what is below it apart.
-            columns[own][index], columns[own + 2][index] = high, low
-        else:
-            columns[0][index], columns[own][index] = (low, abs(number)) if low >= 0 else (high, -abs(number))
-    crosses_zero = any(value is not None for column in columns[_ALWAYS:] for value in column)
-    return columns if crosses_zero else columns[:_ALWAYS], tops
+def show_labels(edit: Edit, line: Element, steps: Waterfall) -> None:
+    """They show the cells of the steps' values, since the line's own values are the tops of the columns."""
+    holder = chart_elements.show_labels(edit, line, show=True)
+    has_range = line.find(f".//{C15.datalabelsRange}") is not None
+    # Such a label does not take the chart's text formatting in every program.
+    usual = line.getroottree().getroot().findall(f"{C.txPr}/{A.p}/{A.pPr}/{A.defRPr}")
+    for index, text in enumerate(_label_texts(steps)):
+        fonts = (xml.make(A.rPr, dict(each.items()), *map(xml.clone, each)) for each in usual)
+        field = {"id": f"{{6B1F0C52-8E3A-4D79-A4C1-{index:012X}}}", "type": "CELLRANGE"}
+        run = xml.make(
+            A.fld if has_range else A.r, field if has_range else None, *fonts, xml.make(A.t, text=text)
+        )
+        label = chart_xml.make("dLbl", idx=index, dLblPos="t")
+        order.ensure(label, C.tx).append(xml.make(C.rich, None, xml.make(A.bodyPr), xml.make(A.p, None, run)))
+        chart_elements.set_content(edit, edit.steps.add(holder, label, text=text), ["value"])
+        if has_range:
+            _show_cells(edit, label)
+    if has_range:
+        chart_elements.set_content(edit, holder, [])
+        _show_cells(edit, holder)
+
+
+def trim_legend(edit: Edit, chart: Chart) -> None:
+    """Leave only the entries for totals, increases and decreases, if the chart is a waterfall."""
+    legend = chart.body.find(C.legend)
+    if legend is not None and legend.find(C.legendEntry) is None and read(chart):
+        for index in (0, *range(_BELOW_ZERO, len(chart.series))):
+            edit.steps.add(
+                legend,
+                xml.make(
+                    C.legendEntry,
+                    None,
+                    xml.make(C.idx, {"val": str(index)}),
+                    xml.make(C.delete, {"val": "1"}),
+                ),
+            )
+
+
+def _label_texts(steps: Waterfall) -> list[str]:
+    return list(map(number_text.label, steps.numbers, steps.label_formats()))
+
+
+def _put_label_range(edit: Edit, line: Element, steps: Waterfall, cells: list[Cell]) -> None:
+    points = (
+        xml.make(C.pt, {"idx": str(n)}, xml.make(C.v, text=text))
+        for n, text in enumerate(_label_texts(steps))
+    )
+    cache = xml.make(C15.dlblRangeCache, None, xml.make(C.ptCount, {"val": str(len(cells))}), *points)
+    shown = xml.make(C15.datalabelsRange, None, xml.make(C15.f, text=references.formula([cells])), cache)
+    edit.steps.add(edit.steps.ensure(line, C.extLst), xml.make(C.ext, {"uri": _RANGE_EXTENSION}, shown))
+
+
+def _show_cells(edit: Edit, labels: Element) -> None:
+    extensions = edit.steps.ensure(labels, C.extLst)
+    edit.steps.remove(*extensions.findall(f"{C.ext}[@uri='{_LABEL_EXTENSION}']"))
+    switch = xml.make(C15.showDataLabelsRange, {"val": "1"})
+    edit.steps.add(extensions, xml.make(C.ext, {"uri": _LABEL_EXTENSION}, switch))
 
 
 def _paints(editor: Editor) -> list[str | Paint]:
@@ -179,25 +199,3 @@ def _paints(editor: Editor) -> list[str | Paint]:
     )
     rise = nearest_to(0.36, [each for each in left if math.dist(each.color[:3], fall.color[:3]) > 0.3])
     return ["none", total.paint, *[rise.paint, fall.paint] * 2]
-
-
-def _label(edit: Edit, line: Element, wanted: Waterfall) -> None:
-    holder = chart_elements.show_labels(edit, line, show=True)
-    for index, (value, is_total) in enumerate(zip(wanted.values.points, wanted.totals, strict=True)):
-        number = float(value or 0)
-        label = edit.steps.add(holder, chart_xml.make("dLbl", idx=index, dLblPos="t"))
-        chart_elements.set_content(edit, label, ["value"])
-        sign = "\u2212" if number < 0 else "" if is_total else "+"
-        chart_elements.set_text(
-            edit, label, sign + formatted(abs(number), wanted.values.number_format or GENERAL)
-        )
-        # A typed label does not take the chart's text formatting in every program.
-        for usual in line.getroottree().getroot().findall(f"{C.txPr}/{A.p}/{A.pPr}/{A.defRPr}"):
-            for run in label.iter(A.r):
-                own = xml.make(A.rPr, dict(usual.items()), *map(xml.clone, usual))
-                edit.steps.put(run, own)
-
-
-def _rounded(number: float) -> float:
-    """Without the noise that sums of decimals gather."""
-    return float(f"{number:.13g}")

@@ -43,14 +43,14 @@ class Sheet:
 
     @cached_property
     def hidden_rows(self) -> set[int]:
-        return {number for number, row in self.rows.items() if _is_hidden(row)}
+        return {number for number, row in self.rows.items() if xml.flag(row.get("hidden"))}
 
     @cached_property
     def hidden_columns(self) -> set[int]:
         spans = [
             [int(chart_xml.number_in(c.get(end)) or 0) for end in ("min", "max")]
             for c in self.root.iter(X.col)
-            if _is_hidden(c)
+            if xml.flag(c.get("hidden"))
         ]
         return {n for low, high in spans for n in range(max(low, 1), min(high, references.LAST_COLUMN) + 1)}
 
@@ -152,6 +152,14 @@ class Workbook:
         elif value is not None:
             etree.SubElement(element, X.v).text = chart_xml.number_text(value)
 
+    def add_formula(self, cell: Cell, text: str) -> None:
+        """The number that the cell holds, or else an empty text, becomes the formula's stored result."""
+        element = self.sheet(cell.sheet).ensure(cell)
+        if self.value(cell) is None:
+            element.set("t", "str")
+            element[:] = [xml.make(X.v)]
+        element.insert(0, xml.make(X.f, text=text))
+
     def style(self, cell: Cell) -> str | None:
         element = self.element(cell)
         return None if element is None else element.get("s")
@@ -171,8 +179,12 @@ class Workbook:
         styles = None if part is None else self.package.xml(part).find(X.cellXfs)
         if styles is None or not len(styles):
             return style
-        made = xml.clone(styles[min(int(chart_xml.number_in(style) or 0), len(styles) - 1)])
-        made.attrib.update({"numFmtId": _format_id(xml.parent_of(styles), code), "applyNumberFormat": "1"})
+        index = min(int(chart_xml.number_in(style) or 0), len(styles) - 1)
+        wanted = {"numFmtId": _format_id(xml.parent_of(styles), code), "applyNumberFormat": "1"}
+        if wanted.items() <= set(styles[index].items()):
+            return str(index)
+        made = xml.clone(styles[index])
+        made.attrib.update(wanted)
         styles.append(made)
         styles.set("count", str(len(styles)))
         return str(len(styles) - 1)
@@ -214,10 +226,6 @@ def _stored(cell: Element) -> str:
         if child.tag == X.v:
             return child.text or ""
     return ""
-
-
-def _is_hidden(element: Element) -> bool:
-    return element.get("hidden") in ("1", "true")
 
 
 def _format_id(styles: Element, code: str) -> str:

@@ -239,6 +239,8 @@ class WorkbookCells(Struct, frozen=True):
     """Those among `values` that lose their formula."""
     formulas: Mapping[Cell, str] = MappingProxyType({})
     """Other cells' formulas that follow the chart's data. Only their references change."""
+    new_formulas: Mapping[Cell, str] = MappingProxyType({})
+    """Those among `values` that get a formula, whose stored result their value is."""
     tables: Collection[str] = ()
     """The members whose table may change its range and its columns."""
     is_new: bool = False

@@ -129,7 +129,12 @@ class _Comparison:
                     and self._old.content(before) == self._new.content(after)
                 )
             formula = new.formula(at)
-            if formula is None:
+            if cell in self._claim.new_formulas:
+                own = new.formulas.get(at)
+                has_formula = (
+                    own is not None and not own.attrib and own.text == self._claim.new_formulas[cell]
+                )
+            elif formula is None:
                 has_formula = at not in old.formulas or cell in self._frozen or at in arrays
             elif cell in self._claim.formulas:
                 was = (_renamed(old.formula(at), renames) or ("",))[0]

@@ -19,12 +19,14 @@ from docpatch.charts import (
     waterfall,
 )
 from docpatch.charts import categories as category_lists
+from docpatch.charts.chart import Chart
 from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.data import Column, Series
 from docpatch.charts.kinds import Kind
 from docpatch.charts.parts import Part
 from docpatch.charts.requests import Categories, DateFormat, SeriesData
 from docpatch.charts.series_editor import Editor
+from docpatch.charts.waterfall_sheet import Waterfall
 from docpatch.errors import DocpatchError
 from docpatch.package.namespaces import C
 from docpatch.package.xml import Element
@@ -76,29 +78,26 @@ class SetChartData(DataOperation, tag="set_chart_data", kw_only=True):
             ).run(edit)
             return
         chart, _ = self.open(edit, "chart")
-        editor = Editor(edit, chart, embed=self.embed)
         if steps := waterfall.read(chart):
-            self._set_waterfall(edit, editor, steps)
+            self._set_waterfall(edit, chart, steps)
         elif self.totals is not None:
             raise DocpatchError("INVALID_REQUEST", '"totals" is for a waterfall.')
         else:
-            self._set(edit, editor)
+            self._set(edit, Editor(edit, chart, embed=self.embed))
 
-    def _set_waterfall(self, edit: Edit, editor: Editor, old: waterfall.Waterfall) -> None:
+    def _set_waterfall(self, edit: Edit, chart: Chart, old: Waterfall) -> None:
         if len(self.series or ()) > 1:
             raise DocpatchError("INVALID_REQUEST", "A waterfall takes one series: its totals and changes.")
         before = {"name": data.named(old.name), "categories": old.categories, "values": old.values}
-        shared = requests.categories_of(
-            self.categories, before, self.date_format, from_1904=editor.chart.from_1904
-        )
+        shared = requests.categories_of(self.categories, before, self.date_format, from_1904=chart.from_1904)
         series = requests.series_of(
             self.series[0] if self.series else _as_it_is(before), shared, before, Kind("column")
         )
         names = set(map(data.text_of, data.points_of(series, "categories")))
         # The old totals hold as long as they are all still there.
         totals = old.total_names if self.totals is None and names.issuperset(old.total_names) else self.totals
-        has_labels = bool(chart_elements.content_of(editor.chart.series[-1].find(C.dLbls)))
-        waterfall.write(edit, editor, waterfall.of(series, totals), labels=has_labels)
+        has_labels = chart_elements.are_shown(chart.series[-1].find(C.dLbls))
+        waterfall.write(edit, chart, waterfall.of(series, totals), labels=has_labels, embed=self.embed)
 
     def _set(self, edit: Edit, editor: Editor) -> None:
         chart, old = editor.chart, editor.old

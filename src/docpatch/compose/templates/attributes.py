@@ -1,7 +1,7 @@
 """Fills the fields that stand outside text: in link addresses, alt text, properties and a chart's data."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import quote, unquote
 
 from docpatch.errors import DocpatchError
@@ -83,7 +83,9 @@ def fill(edit: Edit, node: Node, text: Callable[[str], str]) -> None:
 
     element, old = node.element, text_of(edit.package, node)
     if node.detail == CHART:
-        _fill_chart(edit, node, filled)
+        from docpatch.charts import rewording
+
+        rewording.write(edit, node, filled)
     elif node.detail == TEXT:
         edit.steps.set_text(element, filled(old))
     elif node.detail == R.id:
@@ -122,20 +124,6 @@ def _write_code(edit: Edit, field: fields.Field, address: str) -> None:
         ]
     )
     field_codes.write_code(edit, field, code)
-
-
-def _fill_chart(edit: Edit, node: Node, filled: Callable[[str], str]) -> None:
-    from docpatch.charts import chart
-    from docpatch.charts.series_editor import Editor
-
-    def level(values: Sequence[str | float | None]) -> tuple[str | float | None, ...]:
-        return tuple(filled(own) if isinstance(own, str) else own for own in values)
-
-    editor = Editor(edit, chart.own(edit, node), embed=False)
-    editor.write({
-        element: {role: own._replace(levels=tuple(map(level, own.levels))) for role, own in series.items()}
-        for element, series in editor.old.items()
-    })  # fmt: skip
 
 
 def _field(begin: Element) -> fields.Field:

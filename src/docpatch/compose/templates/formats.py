@@ -33,7 +33,11 @@ def text(value: Any, name: str, format_: str) -> str:
                 f'"{name}" is "{plain}", which reads two ways. Save its column with two or four decimals.'
             )
             raise DocpatchError("INVALID_REQUEST", message)
-        return number(_decimal(str(raw), name), picture, language)
+        from docpatch.charts import number_text
+        from docpatch.word.forms import dates
+
+        locale = dates.locale_of(language.replace("_", "-"))
+        return number_text.in_pattern(_decimal(str(raw), name), picture, locale)
     if re.fullmatch(r"(?:[dDMyYhHmsEOAWa]+|(?i:am/pm)|[^A-Za-z])+", letters) and re.search(
         "[dDMyYHhEOA]", letters
     ):
@@ -42,21 +46,6 @@ def text(value: Any, name: str, format_: str) -> str:
         f'"{format_}" is no format for "{name}". Use one such as #,##0.00, d MMMM yyyy, upper or picture.'
     )
     raise DocpatchError("INVALID_REQUEST", message)
-
-
-def number(value: Decimal, pattern: str, language: str = "en") -> str:
-    """A half is rounded away from zero, as in a spreadsheet."""
-    from babel.numbers import format_decimal
-
-    from docpatch.word.forms import dates
-
-    with decimal.localcontext(prec=100, rounding=decimal.ROUND_HALF_UP):
-        try:
-            return format_decimal(value, pattern, locale=dates.locale_of(language.replace("_", "-")))
-        except (ValueError, ArithmeticError):
-            raise DocpatchError(
-                "INVALID_REQUEST", f'"{pattern}" is no number format. Try #,##0.00.'
-            ) from None
 
 
 def _decimal(raw: str, name: str) -> Decimal:

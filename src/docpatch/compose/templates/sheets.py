@@ -6,13 +6,12 @@ import warnings
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from fractions import Fraction
 from itertools import islice
 from typing import Any
 
 import openpyxl
 
-from docpatch.compose.templates import formats
+from docpatch.charts import number_text
 from docpatch.compose.templates.values import Shown, loose
 from docpatch.errors import DocpatchError
 from docpatch.package import limits
@@ -20,7 +19,6 @@ from docpatch.package.package import Package
 from docpatch.word.formatting.number_formats import counted
 from docpatch.word.forms import dates
 
-_PIECES = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|(?i:AM/PM|General|E[-+]0+|y+|m+|d+|h+|s+)|.')
 _SYSTEM_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
 """Excel shows these as the reader's system does, which a file cannot know."""
 _NUMERALS = {"1": ("〇一二三四五六七八九", "十百千万亿"), "2": ("零壹贰叁肆伍陆柒捌玖", "拾佰仟万亿")}
@@ -88,18 +86,14 @@ def _shown(value: Any, code: str) -> str:
     if isinstance(value, timedelta):
         minutes, seconds = divmod(round(value.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}" + f":{seconds:02}" * ("s" in code.lower())
-    sections: list[list[str]] = [[]]
-    for piece in _PIECES.findall(_SYSTEM_DATES.get(code, code)):
-        sections.append([]) if piece == ";" else sections[-1].append(piece)
     if isinstance(value, date | time):
         moment = datetime.combine(date(1900, 1, 1), value) if isinstance(value, time) else dates.parsed(value)
-        text = dates.in_picture(moment, _date_picture(sections[0]), "en")
+        picture = _date_picture(number_text.sections(_SYSTEM_DATES.get(code, code))[0])
+        text = dates.in_picture(moment, picture, "en")
         return Shown(_in_numerals(text, code, is_date=True), moment.isoformat())
     if isinstance(value, int | float):
-        exact = Decimal(f"{value:.15g}")
-        number = 1 if exact < 0 and len(sections) > 1 else 2 if not exact and len(sections) > 2 else 0
-        text = _number(abs(exact) if number else exact, sections[number]).strip()
-        return Shown(_in_numerals(text, code, is_date=False), str(exact))
+        text = _in_numerals(number_text.formatted(value, code), code, is_date=False)
+        return Shown(text, str(Decimal(f"{value:.15g}")))
     return str(value).strip()
 
 
@@ -119,24 +113,6 @@ def _in_numerals(text: str, code: str, *, is_date: bool) -> str:
     return re.sub("[0-9]+", written, text)
 
 
-def _fraction(value: Decimal, code: str) -> str:
-    """As "# ?/?" shows 1 1/2, or "?/8" shows 12/8."""
-    whole = int(abs(value)) if re.search(r"[#0?]\\? +[#0?]+/", code) else 0
-    rest, below = Fraction(abs(value) - whole), re.findall(r"/([1-9]\d*|[#0?]*)", code)[0]
-    if below[:1] in ("", "#", "0", "?"):
-        top, bottom = rest.limit_denominator(10 ** max(len(below), 1) - 1).as_integer_ratio()
-    else:
-        top, bottom = round(rest * int(below)), int(below)
-    whole, top = (whole + 1, 0) if top == bottom else (whole, top)
-    return "-" * (value < 0) + (f"{whole or ''} {top}/{bottom}".strip() if top else str(whole))
-
-
-def _literal(piece: str) -> str:
-    if piece[0] == "[":
-        return piece[2:-1].partition("-")[0] if piece[1:2] == "$" else ""
-    return {'"': piece[1:-1], "\\": piece[1:], "_": "", "*": ""}.get(piece[0], piece)
-
-
 def _date_picture(pieces: list[str]) -> str:
     """In Word's letters. Excel's "m" means minutes beside hours or seconds."""
     parts = [n for n, piece in enumerate(pieces) if piece[0].lower() in "ymdhs"]
@@ -144,7 +120,11 @@ def _date_picture(pieces: list[str]) -> str:
     picture = ""
     for n, piece in enumerate(pieces):
         if n not in parts:
-            picture += piece if piece.upper() == "AM/PM" else "'" + _literal(piece).replace("'", "’") + "'"
+            picture += (
+                piece
+                if piece.upper() == "AM/PM"
+                else "'" + number_text.literal(piece).replace("'", "’") + "'"
+            )
             continue
         at, piece = parts.index(n), piece.lower()[:4]
         is_minute = (at and pieces[parts[at - 1]][0] in "hH") or any(
@@ -156,30 +136,3 @@ def _date_picture(pieces: list[str]) -> str:
             else piece
         )
     return picture
-
-
-def _number(value: Decimal, pieces: list[str]) -> str:
-    places = [
-        n for n, piece in enumerate(pieces) if piece in ("0", "#", "?") or piece[:2].upper() in ("E+", "E-")
-    ]
-    if not places:
-        plain = f"{value.normalize():f}"
-        return "".join(plain if own.lower() in ("general", "@") else _literal(own) for own in pieces)
-    if "/" in pieces:
-        return _fraction(value, "".join(pieces))
-    if set(pieces[places[0] : places[-1] + 1]) <= {"?"} and not value:
-        return "".join(_literal(own) for own in pieces if own != "?")
-    start = places[0] - (pieces[places[0] - 1 : places[0]] == ["."])
-    before, digits, after = pieces[:start], pieces[start : places[-1] + 1], pieces[places[-1] + 1 :]
-    value *= 100 ** pieces.count("%")
-    while after[:1] == [","]:
-        value, after = value / 1000, after[1:]
-    if all(own in "0#?,." or own[0] in "Ee" for own in digits):
-        text = formats.number(abs(value), "".join(digits).replace("?", "#").upper())
-    else:  # Digits among other signs, as in a telephone number.
-        left, text = formats.number(abs(value), "0" * digits.count("0") or "#"), ""
-        for own in reversed(digits[1:]):
-            left, text = (left[:-1], left[-1:] + text) if own in "0#?" else (left, _literal(own) + text)
-        text = left + text
-    sign = "-" * (value < 0 and bool(re.search("[1-9]", text)))
-    return sign + "".join(map(_literal, before)) + text + "".join(map(_literal, after))
