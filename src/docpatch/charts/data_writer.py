@@ -175,7 +175,7 @@ class Store:
                 owned=old,
                 frozen=frozen,
                 formulas={cell: book.sheet(cell.sheet).cells[cell].findtext(X.f, "") for cell in redirected},
-                new_formulas=computed,
+                new_formulas=dict(computed.items()),
                 tables=tables,
                 is_new=self._book is None,
             )
