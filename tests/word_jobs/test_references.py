@@ -48,6 +48,17 @@ def test_markdown_keeps_pictures_and_notes_in_their_places(load, tmp_path, track
     assert [row["text"] for row in driver.rows("notes")] == [" One", " Two", " Three"]
 
 
+@pytest.mark.parametrize("track", [False, True])
+def test_markdown_keeps_a_link_around_a_picture(load, tmp_path, track):
+    (tmp_path / "dot.png").write_bytes(build.png())
+    driver = load(build.word(p("Start")))
+    text = "# Terms\n\n[![A](dot.png)](https://example.com/a) and [![B](dot.png)](#terms) ![C](dot.png)"
+    driver.apply({"op": "insert_paragraph_after", "target": "p1", "markdown": text}, track=track)
+    links = driver.rows("hyperlinks")
+    assert [row["at"].partition("#")[0] for row in links] == ["img1", "img2"]
+    assert links[0]["url"] == "https://example.com/a" and links[1]["to"]
+
+
 @pytest.mark.node
 @pytest.mark.parametrize(
     ("op", "track"), [("insert_paragraph_after", False), ("insert_paragraph_before", True)]

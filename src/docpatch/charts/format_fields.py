@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from docpatch.protocol.fields import require_not_cleared
 from docpatch.charts.chart_elements import LabelContent, LegendPosition
 from docpatch.charts.chart_operation import ChartOperation
 from docpatch.charts.parts import Part
@@ -15,7 +14,7 @@ from docpatch.package import xml
 from docpatch.package.namespaces import A
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.fields import Marked
+from docpatch.protocol.fields import Marked, require_not_cleared
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color, FontPoints
 

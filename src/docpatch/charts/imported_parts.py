@@ -26,7 +26,7 @@ class ImportCopier(PartCopier):
     def finish(self, part: str, *skipped: str) -> None:
         source = self._source
         is_chart = source is not self._edit.package and "chart" in (source.types.of(part) or "")
-        books = [book for kind in _WORKBOOKS for book in source.related(part, kind)] if is_chart else []
+        books = source.related(part, *_WORKBOOKS) if is_chart else []
         if all(self._bring_workbook(part, book) for book in books):
             super().finish(part, *skipped)
         else:

@@ -87,7 +87,9 @@ class Abridged:
 class _Cutter:
     def __init__(self, old: Package, new: Package) -> None:
         self._body, self._numbers = old.blocks, count()
-        lists = [[markup_of(side.xml(own)) for own in side.related(side.main, "numbering")] for side in (old, new)]
+        lists = [
+            [markup_of(side.xml(own)) for own in side.related(side.main, "numbering")] for side in (old, new)
+        ]
         ties = _TIES if lists[0] == lists[1] else (*_TIES, b"numId")
         self._ties = sorted(found.start() for tie in ties for found in re.finditer(tie, old.blocks.data))
 

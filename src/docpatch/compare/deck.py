@@ -81,7 +81,7 @@ class _Deck(Side):
 
     def stamps(self, page: str) -> list[str]:
         """Of a page, its notes and its comments."""
-        inner = (part for kind in _OF_A_PAGE for part in self.package.related(page, kind))
+        inner = self.package.related(page, *_OF_A_PAGE)
         return [self.stamp(part) for part in (page, *inner)]
 
     def page_facts(self, page: Node) -> dict[str, Facts]:

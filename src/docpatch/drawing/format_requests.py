@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from docpatch.protocol.fields import require_not_cleared
 from docpatch.errors import DocpatchError
+from docpatch.protocol.fields import require_not_cleared
 from docpatch.protocol.operation import Operation
 
 

@@ -161,7 +161,7 @@ class Package:
     def having(self, key: Key, value: str | None) -> list[Element]:
         """The elements with an id or a name, in either letter case."""
         if key not in self._lookups:
-            roots = [self.xml(part) for kind in key.kinds for part in self.related(self.main, kind)]
+            roots = [self.xml(part) for part in self.related(self.main, *key.kinds)]
             roots += [self.xml(key.part)] if key.part else []
             self._lookups[key] = Lookup(
                 key, [*(self.body.find(key.tag) if "body" in key.kinds else ()), *roots]
@@ -218,7 +218,7 @@ class Package:
                 from docpatch.package import symbol_styles
 
                 kinds = ("header", "footer", "footnotes", "endnotes", "comments")
-                stories = (self.markup(part) for kind in kinds for part in self.related(self.main, kind))
+                stories = (self.markup(part) for part in self.related(self.main, *kinds))
                 body.symbol_styles = symbol_styles.enter(self, styles, chain([self.blocks.data], stories))
         if self._editable:
             body.start_editing()

@@ -81,7 +81,7 @@ def _of_relationship(package: Package, source: str, link: Relationship) -> RiskT
 def _of_markup(package: Package) -> Iterator[tuple[str, RiskType]]:
     """The risks in a part's markup: fields and VML pictures can fetch files without a relationship."""
     kinds = ("header", "footer", "footnotes", "endnotes", "comments")
-    for part in [package.main, *(p for kind in kinds for p in package.related(package.main, kind))]:
+    for part in [package.main, *package.related(package.main, *kinds)]:
         data = package.blocks.data if part == package.main else package.markup(part)
         for code in _field_codes(data):
             if risk := FIELDS.get(field_name(_unescaped(code))):

@@ -18,7 +18,7 @@ _COMMENTS = ("{*}comment", "{*}cm", "{*}reply", "{*}threadedComment")
 
 def findings(package: Package) -> Iterator[Finding]:
     for source in sorted(package.reachable(), key=lambda part: (len(part), part)):  # Slides by their number.
-        for part in (part for kind in _COMMENT_PARTS for part in package.related(source, kind)):
+        for part in package.related(source, *_COMMENT_PARTS):
             for comment in package.xml(part).iter(*_COMMENTS):
                 leaves = comment.iter("{*}t", "{*}text")
                 text = "".join(

@@ -51,7 +51,7 @@ def is_label(root: Element) -> bool:
 def shown(package: Package, field_name: str) -> set[str]:
     """The names, case-folded, in DOCPROPERTY or DOCVARIABLE fields, which turn into errors without their values."""
     kinds = ("header", "footer", "footnotes", "endnotes")
-    parts = [package.main, *(part for kind in kinds for part in package.related(package.main, kind))]
+    parts = [package.main, *package.related(package.main, *kinds)]
     return {
         arguments(field.instruction).get("", "").casefold()
         for part in (parts if package.is_body(package.main) else ())

@@ -43,9 +43,7 @@ def _of_design(model: SlidesModel) -> Iterator[Finding]:
     """Text on layouts and masters that no slide shows, but for the prompts of placeholders."""
     package = model.package
     shown = {owner for slide in model.parts("slide") for owner in inheritance.shown_owners(package, slide)}
-    printed = [
-        part for kind in ("notesMaster", "handoutMaster") for part in package.related(package.main, kind)
-    ]
+    printed = package.related(package.main, "notesMaster", "handoutMaster")
     for part in (*model.parts("master"), *model.parts("layout"), *printed):
         for shape in package.xml(part).iter(P.sp):
             if (mark := shapes.placeholder(shape)) is None:

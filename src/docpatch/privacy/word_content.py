@@ -87,7 +87,7 @@ def remove_unused_notes(edit: Edit, model: WordModel) -> None:
 
 def _stories(model: WordModel) -> Iterator[tuple[str, Element]]:
     package = model.package
-    others = (part for kind in _STORY_PARTS for part in package.related(package.main, kind))
+    others = package.related(package.main, *_STORY_PARTS)
     return ((part, package.xml(part)) for part in dict.fromkeys([package.main, *others]))
 
 

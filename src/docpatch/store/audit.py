@@ -1,6 +1,5 @@
 """Reads and writes audit records: what the caller recorded, and the receipt that answers a repeated request."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 

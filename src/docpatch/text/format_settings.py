@@ -4,9 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, defstruct
 
-from docpatch.protocol.fields import require_not_cleared
 from docpatch.errors import DocpatchError
-from docpatch.protocol.fields import Fields
+from docpatch.protocol.fields import Fields, require_not_cleared
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import THEME_SLOTS, Color, Length
 from docpatch.text import measures

@@ -269,7 +269,7 @@ def neighbour(package: Package, block: Element, *, after: bool) -> Element | Non
 def story_parts(package: Package, *more: str) -> list[str]:
     """The headers, footers and notes, and then the parts of `more` kinds, such as "comments"."""
     kinds = ("header", "footer", "footnotes", "endnotes", *more)
-    return [part for kind in kinds for part in package.related(package.main, kind)]
+    return package.related(package.main, *kinds)
 
 
 def story_markup(package: Package, *more: str) -> list[bytes]:

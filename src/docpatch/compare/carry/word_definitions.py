@@ -59,7 +59,7 @@ def _counterpart(carrier: Carrier, old: Element) -> Element | None:
 
 def _is_used(carrier: Carrier, own: Element) -> bool:
     package = carrier.edit.package
-    parts = [package.main, *(part for kind in _STORIES for part in package.related(package.main, kind))]
+    parts = [package.main, *package.related(package.main, *_STORIES)]
     use = re.compile(rb"""Style\s+\w+:val=["']%s["']""" % re.escape(own.get(W.styleId, "").encode()))
     return any(use.search(package.current(part)) for part in parts)
 

@@ -25,7 +25,7 @@ _ESCAPED_FIELD = re.compile(r"(?i)(?:%7b){2}(.{1,240}?)(?:%7d){2}")
 
 def everywhere(package: Package) -> Iterator[Node]:
     kinds = ("header", "footer", "footnotes", "endnotes", "slide")
-    for part in [package.main, *(own for kind in kinds for own in package.related(package.main, kind))]:
+    for part in [package.main, *package.related(package.main, *kinds)]:
         is_linked = any(
             link.external and "{{" in _unescaped(link.target) for link in package.relationships(part)
         )
@@ -35,7 +35,7 @@ def everywhere(package: Package) -> Iterator[Node]:
             or package.related(part, "chart")
         ):
             yield from within(package, part, [package.xml(part)])
-    for part in (own for kind in _PROPERTIES for own in package.related(relationships.ROOT, kind)):
+    for part in package.related(relationships.ROOT, *_PROPERTIES):
         if b"{{" in package.read(part):
             yield from (
                 Node("field", part, own, detail=TEXT)

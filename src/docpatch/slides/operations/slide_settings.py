@@ -2,10 +2,10 @@
 
 from typing import ClassVar, Literal
 
-from docpatch.protocol.fields import require_not_cleared
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.fields import require_not_cleared
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import Color

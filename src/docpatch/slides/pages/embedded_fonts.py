@@ -81,9 +81,7 @@ def _used(package: Package, pages: Iterable[str]) -> set[str]:
     shown = [own for page in pages for own in (page, *package.related(page, "notesSlide"))]
     parts = {owner for page in shown for owner in owners(package, page)}
     parts |= {own for part in parts for own in graphics.parts(package, part, package.xml(part))}
-    parts |= {
-        own for part in parts for kind in ("theme", "themeOverride") for own in package.related(part, kind)
-    }
+    parts |= {own for part in parts for own in package.related(part, "theme", "themeOverride")}
     return {
         font.get("typeface", "").casefold() for part in parts for font in package.xml(part).iter(*_NAMING)
     }

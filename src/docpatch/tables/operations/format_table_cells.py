@@ -5,11 +5,10 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from docpatch.protocol.fields import require_not_cleared
 from docpatch.errors import DocpatchError
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
-from docpatch.protocol.fields import Fields
+from docpatch.protocol.fields import Fields, require_not_cleared
 from docpatch.protocol.operation import Operation
 from docpatch.protocol.units import THEME_SLOTS, Color, FontPoints, Length, emu
 from docpatch.tables import format_fields

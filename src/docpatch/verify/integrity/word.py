@@ -199,7 +199,7 @@ def _of_blocks(package: Package, index: BlockIndex, numbers: Sequence[int], near
 
 
 def _marked_parts(package: Package) -> list[str]:
-    return list(dict.fromkeys(part for kind in _MARKED for part in package.related(package.main, kind)))
+    return list(dict.fromkeys(package.related(package.main, *_MARKED)))
 
 
 def _hunk_marks(

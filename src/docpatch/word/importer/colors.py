@@ -123,7 +123,7 @@ class Recolorer:
     def _kept(self) -> set[str]:
         """Colours that the other document uses itself."""
         package = self._target.package
-        parts = (part for kind in ("styles", "theme") for part in package.related(package.main, kind))
+        parts = package.related(package.main, "styles", "theme")
         markup = b"".join([package.read(package.main), *map(package.current, parts)])
         used = re.findall(rb'(?:val|fill|color)="([0-9A-Fa-f]{6})"', markup)
         return {*_PURE, *(digits.decode().upper() for digits in used)}

@@ -94,7 +94,9 @@ def _picture(node: SyntaxTreeNode) -> Picture:
     link = node.parent
     while link is not None and link.type != "link":
         link = link.parent
-    return Picture(unquote(str(node.attrs["src"])), node.content, None if link is None else str(link.attrs["href"]))
+    return Picture(
+        unquote(str(node.attrs["src"])), node.content, None if link is None else str(link.attrs["href"])
+    )
 
 
 class _Reader:
