@@ -447,6 +447,22 @@ def test_an_edit_of_a_note_that_they_deleted_goes_into_no_other(kind, at):
     assert (len(report["collisions"]), whole_reading.first_difference(data, theirs, accept=True)) == (1, None)
 
 
+def test_a_new_slide_brings_the_parts_that_its_markup_does_not_name():
+    deck = build.sample_deck()
+    members = build.unzipped(edited(deck, EDITS["slides"]["Outlook"]))
+    [links] = (name for name in members.keys() - build.unzipped(deck) if name.endswith(".rels"))
+    link = f'<Relationship Id="v" Type="{build.OFFICE}/vmlDrawing" Target="../drawings/old.vml"/></Rel'
+    kind = '<Default Extension="vml" ContentType="application/vnd.openxmlformats-officedocument.vmlDrawing"/>'
+    members[links] = members[links].replace(b"</Rel", link.encode())
+    members["[Content_Types].xml"] = members["[Content_Types].xml"].replace(
+        b"<Default", f"{kind}<Default".encode(), 1
+    )
+    ours = build.zipped(members | {"ppt/drawings/old.vml": "<xml/>"})
+    data, report = judge.merged(deck, ours, edited(deck, EDITS["slides"]["soaring"]))
+    assert report == {"merged": 1, "collisions": []}
+    assert sum(name.endswith(".vml") for name in oracle.members(data)) == 1
+
+
 def test_our_new_note_outlasts_their_deleting_the_only_other(load):
     base = edited(WORD, EDITS["word"]["See the annex"])
     ours = edited(base, {"op": "add_note", "target": "p4", "text": "Ours"})

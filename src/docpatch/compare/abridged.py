@@ -25,8 +25,12 @@ _CONTEXT = 2
 _TIES = (rb"id(?<=[:\s]id)[\s=]", b"fldChar", b"nstrText", b"Merge", b"sectPr")
 _PENDING = re.compile(rb"author\s*=|tblGridChange")
 _WORD = re.compile(rb">[^<\w]*\w")
-_ENDS_A_WORD = (b" </w:t></w:r>", b"<w:tab/></w:r>")
-_STARTS_A_WORD = re.compile(rb"<w:r[^>]*>(?:<w:rPr>.*?</w:rPr>)?+(?:<w:t [^>]*> |<w:tab/>)")
+_APART = [sign.encode() for sign in ' ()[]:"“”']
+_ENDS_A_WORD = (b"<w:tab/></w:r>", *(sign + b"</w:t></w:r>" for sign in _APART))
+_STARTS_A_WORD = re.compile(
+    rb"<w:r[^>]*>(?:<w:rPr>.*?</w:rPr>)?+(?:<w:tab/>|<w:t(?: [^>]*)?>[.,]?(?:%s))"
+    % b"|".join(map(re.escape, _APART))
+)
 _MARK = b"`docpatchstretch"
 _RUN = b"<w:r><w:t>" + _MARK + b"%d`</w:t></w:r>"
 _PARAGRAPH = b"<w:p>" + _RUN + b"</w:p>"

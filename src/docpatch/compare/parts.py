@@ -10,6 +10,7 @@ from docpatch.compare.facts import Facts, Side, differing
 from docpatch.package import content_types, relationships
 from docpatch.package.namespaces import A, W
 from docpatch.package.relationships import ROOT
+from docpatch.protocol.model import PAGE_KINDS, Node
 
 _SUBJECTS = {
     "stylesWithEffects": "styles", "settings": "settings",
@@ -47,8 +48,8 @@ def compare(old: Side, new: Side, back: Counterparts, found: list[Difference]) -
     passed = [*_RENEWED_BY_SAVING, *_OF_COMMENTS]
     passed += ["tableStyles"] * any(map(_is_about_table, found))
     passed += _NO_PART_OF_A_REDLINE if new.purpose == "proof" else ()
-    come = {each.node.part for each in found if each.old is None and each.kind == "master"}
-    gone = {each.node.part for each in found if each.new is None and each.kind == "master"}
+    come = [each.node for each in found if each.old is None and each.kind in PAGE_KINDS]
+    gone = [each.node for each in found if each.new is None and each.kind in PAGE_KINDS]
     olds, news = (
         [item for item in _loose(side, own).items() if item[1] not in passed]
         for side, own in ((old, gone), (new, come))
@@ -116,15 +117,16 @@ def _is_about_table(each: Difference) -> bool:
     )
 
 
-def _loose(side: Side, masters: set[str]) -> dict[str, str]:
+def _loose(side: Side, pages: list[Node]) -> dict[str, str]:
     """The parts that no other comparison takes in, each with the kind of relationship that leads to it.
 
-    The `masters` are those that only this side has, and their themes go with them.
+    The `pages` are those that only this side has. What they lead to goes with them, as does a master's theme.
     """
     package = side.package
     reachable = set(package.reachable())
     found: dict[str, str] = {}
-    for source in (ROOT, *side.names):
+    lone = {page.part for page in pages}
+    for source in (own for own in (ROOT, *side.names) if own not in lone):
         links = package.relationships(source)
         if source == ROOT or any(not link.external and link.target not in side.names for link in links):
             links = links if source == ROOT else side.implicit(source)
@@ -132,7 +134,7 @@ def _loose(side: Side, masters: set[str]) -> dict[str, str]:
     for part in package.parts:
         if part not in reachable and part != content_types.PART and relationships.source_of(part) is None:
             found[part] = ""
-    apart = side.names.keys() | {theme for master in masters for theme in package.related(master, "theme")}
+    apart = side.names.keys() | {theme for page in lone for theme in package.related(page, "theme")}
     return {part: kind for part, kind in found.items() if package.has(part) and part not in apart}
 
 

@@ -8,8 +8,6 @@ from docpatch.compare.word_content import text_in
 from docpatch.package import xml
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
-from docpatch.word.formatting.numbering import parse_int
-from docpatch.word.paragraphs import reader
 from docpatch.word.table import grid
 
 
@@ -26,11 +24,11 @@ def fits(old: Element, new: Element, found: list[Difference], back: Counterparts
     if columns[0] == columns[1]:
         return False  # Cells were merged, split or replaced, and the grid has no room for both sets.
     gone = {each.node.element for each in lone if each.new is None}
-    widths = {_width(row) for row in grid.rows(old) if row in gone}
+    widths = {grid.row_width(row) for row in grid.rows(old) if row in gone}
     for row in grid.rows(new):
         was = back.elements.get(row)
         widths.add(
-            _width(row)
+            grid.row_width(row)
             + sum(cell.span for cell in ([] if was is None else grid.cells(was)) if cell.element in gone)
         )
     is_by_column = all(
@@ -115,11 +113,6 @@ def _are_merges_kept(old: Element, new: Element, lone: list[Difference], found: 
         {"added"},
         {"removed"},
     )
-
-
-def _width(row: Element) -> int:
-    spare = (parse_int(reader.value(row, W.trPr, tag), 0) for tag in (W.gridBefore, W.gridAfter))
-    return sum(spare) + sum(cell.span for cell in grid.cells(row))
 
 
 def widen_grid(wanted: Element, table: Element, gone: set[Element]) -> None:

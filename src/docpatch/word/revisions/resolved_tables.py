@@ -114,7 +114,7 @@ class Tables:
         """A grid column that every row lost goes. Otherwise a row's neighbouring cell takes the room."""
         rows, columns = grid.rows(table), table.findall(f"{W.tblGrid}/{W.gridCol}")
         lost = [{column for span in self._lost.get(row, ()) for column in span} for row in rows]
-        spare = len(columns) - max(map(_width, rows))
+        spare = len(columns) - max(map(grid.row_width, rows))
         shared = sorted(set.intersection(*lost)) or list(range(len(columns) - spare, len(columns)))
         for column in [column for column in shared if column < len(columns)][: max(spare, 0)]:
             edit.steps.remove(columns[column])
@@ -122,7 +122,7 @@ class Tables:
             edit.steps.insert(xml.clone(columns[-1]), after=columns[-1])
         count = len(table.findall(f"{W.tblGrid}/{W.gridCol}"))
         for row, own in zip(rows, lost, strict=True):
-            if (missing := count - _width(row)) > 0:
+            if (missing := count - grid.row_width(row)) > 0:
                 cells = grid.cells(row)
                 cell = ([c for c in cells if c.column < min(own, default=count)] or cells[:1])[-1]
                 _set_span(edit, cell.element, cell.span + missing)
@@ -148,14 +148,9 @@ def _cell_widths(table: Element) -> Iterator[tuple[Element, int]]:
         yield from ((cell, sum(columns[column : column + span])) for cell, column, span in grid.cells(row))
 
 
-def _width(row: Element) -> int:
-    cells, after = grid.cells(row), reader.value(row, W.trPr, W.gridAfter) or ""
-    return (cells[-1].column + cells[-1].span if cells else 0) + (int(after) if after.isdecimal() else 0)
-
-
 def _is_regular(table: Element) -> bool:
     count = len(table.findall(f"{W.tblGrid}/{W.gridCol}"))
-    return bool(count) and all(_width(row) == count for row in grid.rows(table))
+    return bool(count) and all(grid.row_width(row) == count for row in grid.rows(table))
 
 
 def _end_lone_merge(edit: Edit, cell: Element) -> None:

@@ -36,6 +36,12 @@ def cells(row: Element) -> list[Cell]:
     return found
 
 
+def row_width(row: Element) -> int:
+    """How many columns of the grid a row takes, with those that it leaves empty."""
+    spare = (_count(value(row, W.trPr, tag), 0) for tag in (W.gridBefore, W.gridAfter))
+    return sum(spare) + sum(cell.span for cell in cells(row))
+
+
 def cell_at(row: Element, column: int) -> Cell | None:
     return next((cell for cell in cells(row) if cell.column <= column < cell.column + cell.span), None)
 
