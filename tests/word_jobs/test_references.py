@@ -55,7 +55,7 @@ def test_markdown_keeps_a_link_around_a_picture(load, tmp_path, track):
     text = "# Terms\n\n[![A](dot.png)](https://example.com/a) and [![B](dot.png)](#terms) ![C](dot.png)"
     driver.apply({"op": "insert_paragraph_after", "target": "p1", "markdown": text}, track=track)
     links = driver.rows("hyperlinks")
-    assert [row["at"].partition("#")[0] for row in links] == ["img1", "img2"]
+    assert driver.xpath("//wp:docPr[*[local-name()='hlinkClick']]/@descr") == ["A", "B"]
     assert links[0]["url"] == "https://example.com/a" and links[1]["to"]
 
 
