@@ -128,7 +128,10 @@ def write_and_verify(
 ) -> Verified:
     """`meanwhile` is other work, which goes on while a large file is written."""
     package = run.edit.package
-    changes = package.changes()
+    if package.format == "slides":
+        # A deck's receipt reads the changed slides in the base too, but needs none of their places.
+        base = base or Package(package.archive)
+    changes = package.changes(base)
     if changes and risks.is_signed(package):
         run.edit.require_allowed(
             "signature", "The file is digitally signed, and any edit breaks the signature."
@@ -139,8 +142,7 @@ def write_and_verify(
             meanwhile(run)
         result = out or stream.getvalue()  # type: ignore[union-attr]
     del changes
-    # Only Word's receipts look up places in the base, and numbering a crowded slide's elements is slow.
-    base = base or (package.as_opened() if package.format == "word" else Package(package.archive))
+    base = base or package.as_opened()
     allowed = run.replay.footprint()
     with Package(result) as written, _flushing(out) if out and is_large else nullcontext():
         written.archive.hash_ahead()

@@ -364,11 +364,14 @@ class Package:
                 root.remove(entry)
             del self._relationships[source][id_]
 
-    def changes(self) -> dict[str, bytes | None]:
-        """Every member whose bytes now differ from the file's; None for one that is gone."""
+    def changes(self, base: "Package | None" = None) -> dict[str, bytes | None]:
+        """Every member whose bytes now differ from the file's; None for one that is gone.
+
+        `base` is the file as opened, if its trees will be wanted anyway.
+        """
         changes: dict[str, bytes | None] = {name: None for name in self._members if not self.has(name)}
         for name in self._names.values():
-            if (data := self._edited(name)) is not None:
+            if (data := self._edited(name, base)) is not None:
                 changes[name] = data
             elif name in self._written and not self._is_as_opened(name):
                 changes[name] = self._written[name]
@@ -391,7 +394,7 @@ class Package:
         member, data = self._members.get(name), self._written[name]
         return member is not None and member.size == len(data) and self.archive.read(member) == data
 
-    def _edited(self, name: str) -> bytes | None:
+    def _edited(self, name: str, base: "Package | None" = None) -> bytes | None:
         """The bytes of a part whose live tree has changed."""
         if not self._editable:
             return None
@@ -400,8 +403,11 @@ class Package:
         elif name in self._trees:
             before = self.markup(name)
             data = xml.serialize(self._trees[name], before)
+            if data == before:
+                return None
             # lxml gives back other bytes for some untouched parts, so those are compared through it.
-            if data == before or data == xml.serialize(xml.parse(before, name), before):
+            root = base.xml(name) if base and name not in self._written else xml.parse(before, name)
+            if data == xml.serialize(root, before):
                 return None
         else:
             return None

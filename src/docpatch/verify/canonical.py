@@ -19,9 +19,8 @@ _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
 def canonical(element: Element) -> Hashable:
     has_text, inner = element.text, []
-    for child in element[
-        :
-    ]:  # A slice is quicker than an iterator, and this runs for every element of a part.
+    # A slice is quicker than an iterator, and this runs for every element of a part.
+    for child in element[:]:
         has_text = has_text or child.tail
         if isinstance(child.tag, str):
             inner.append(canonical(child))
@@ -38,7 +37,8 @@ def is_same(first: Element, second: Element) -> bool:
 
 
 def has_same_bytes(first: Element, second: Element) -> bool:
-    return etree.tostring(first, with_tail=False) == etree.tostring(second, with_tail=False)
+    one, other = (etree.tostring(own, encoding="utf-8", with_tail=False) for own in (first, second))
+    return one == other
 
 
 def attributes(element: Element, mask: Mask | None = None) -> tuple[tuple[str, str], ...]:

@@ -41,7 +41,8 @@ class Reaches:
             return None
         wordless = _TEXT.sub("><", markup)
         characters = len(markup) - len(wordless)
-        form = wordless, *map(etree.tostring, shape.iter(P.style, A.prstGeom))
+        # A shape's style gives its text a font and a colour, on which the bound does not depend.
+        form = wordless, *map(etree.tostring, shape.iter(A.prstGeom))
         if (key := (form, box.width, box.height, characters)) not in self._areas:
             if form not in self._bounds:
                 self._bounds[form] = _Bound(TextFrame(self._package, self._part, body, self._theme))

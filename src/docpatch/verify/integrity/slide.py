@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from docpatch.package import xml
-from docpatch.package.namespaces import A, P
+from docpatch.package.namespaces import MC, A, P
 from docpatch.package.xml import Element
 from docpatch.verify.integrity.fault import Finding, parse_int, repeated
 
@@ -11,8 +11,8 @@ from docpatch.verify.integrity.fault import Finding, parse_int, repeated
 def findings(root: Element) -> Iterator[Finding]:
     names = list(root.iter(P.cNvPr))
     # A fallback, and the picture of an embedded object, stand for a shape that is counted already.
-    counted = (name for name in names if not xml.in_fallback(name) and xml.ancestor(name, P.oleObj) is None)
-    for id_ in repeated(name.get("id") for name in counted):
+    seconds = {name for holder in root.iter(MC.Fallback, P.oleObj) for name in holder.iter(P.cNvPr)}
+    for id_ in repeated(name.get("id") for name in names if name not in seconds):
         yield "repeated-id", f"Shape id {id_} is repeated."
     if next(root.iter(A.stCxn, A.endCxn, P.timing), None) is None:
         return
