@@ -1,10 +1,9 @@
 """The jobs on each shape of deck."""
 
 from gap_jobs import deck_shapes, jobs
-from gap_jobs.jobs import REPLACE_ALL, WORD_INSIDE, Job, Ratio, Shape, edit, long_patch, replacing, views
+from gap_jobs.jobs import QA, REPLACE_ALL, WORD_INSIDE, Ratio, Shape, edit, long_patch, replacing, views
 
 BULK = "s7/sh3"
-QA = Job("qa", "qa", lambda file: {"everything": True})
 TEXT = [
     WORD_INSIDE,
     REPLACE_ALL,
@@ -44,6 +43,8 @@ SLIDES = [
     *views("outline", "text", "notes"),
     *TEXT,
     QA,
+    *jobs.commands(),
+    *jobs.composing(),
     _once("set_footer", text="Confidential", slide_number=True),
     _each("delete_slide", 1),
     _each("duplicate_slide", 1),
@@ -106,10 +107,11 @@ PARAGRAPHS = [
     _each("delete_paragraph", 3),
     _once("add_animation", BULK, effect="fade", paragraphs="all"),
 ]
+NEW_DATA = edit("set_chart_data", lambda file: {"op": "set_chart_data", "target": BULK, **_data(file)})
 CHART = [
     *views("charts", "text"),
     QA,
-    edit("set_chart_data", lambda file: {"op": "set_chart_data", "target": BULK, **_data(file)}),
+    NEW_DATA,
     edit("add_chart", lambda file: {"op": "add_chart", "target": "s6", "kind": "line", **_data(file)}),
     edit(
         "add_chart_series",
@@ -134,16 +136,20 @@ LAYOUTS = [
 ]
 
 
-def _everything():
-    return [*jobs.all_views("slides"), *jobs.commands(), *jobs.examples("slides")]
-
-
-def _shape(make, size, own, name=None):
-    return Shape(name or f"deck_{make.__name__}", "slides", make, size, own, _everything)
+def _shape(make, size, own, name=None, change=WORD_INSIDE):
+    more = [
+        *jobs.all_views("slides"),
+        *jobs.commands(change),
+        *jobs.examples("slides"),
+        *jobs.rendering("s7"),
+    ]
+    return Shape(name or f"deck_{make.__name__}", "slides", make, size, own, more)
 
 
 SHAPES = [
-    _shape(deck_shapes.slides, 0, [*views("outline", "text"), *jobs.commands()], "small_deck"),
+    _shape(
+        deck_shapes.slides, 0, [*views("outline", "text"), *jobs.commands(), *jobs.composing()], "small_deck"
+    ),
     _shape(deck_shapes.slides, 50, SLIDES),
     _shape(
         deck_shapes.shapes,
@@ -151,9 +157,10 @@ SHAPES = [
         [*SHAPES_ON_A_SLIDE, _many_shapes("group_shapes"), _each("add_animation", 2, effect="fade")],
     ),
     _shape(deck_shapes.groups, 100, SHAPES_ON_A_SLIDE),
+    _shape(deck_shapes.overflowing, 100, [*TEXT, QA]),
     _shape(deck_shapes.table, 50, TABLE),
     _shape(deck_shapes.paragraphs, 100, PARAGRAPHS),
-    _shape(deck_shapes.chart, 1000, CHART),
+    _shape(deck_shapes.chart, 1000, CHART, change=NEW_DATA),
     _shape(deck_shapes.layouts, 20, LAYOUTS),
 ]
 

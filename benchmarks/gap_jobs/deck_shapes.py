@@ -61,8 +61,8 @@ def layouts(size, path):
     deck.save(path)
 
 
-def _boxes(deck, slide, size):
-    """A grid of labelled boxes, whose ids count from 100. The labels shrink with the boxes."""
+def _boxes(deck, slide, size, lines=5):
+    """A grid of labelled boxes, whose ids count from 100. `lines` is a box's height in ems of its label."""
     columns = int(size**0.5) + 1
     _, top, width, height = _area(deck)
     width, height = width // columns, height // columns
@@ -70,7 +70,7 @@ def _boxes(deck, slide, size):
     frame = box.text_frame
     frame.text = "Label"
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
-    frame.paragraphs[0].runs[0].font.size = max(Pt(1), height // 5)
+    frame.paragraphs[0].runs[0].font.size = max(Pt(1), height // lines)
     made = [copy.deepcopy(box.element) for _ in range(size)]
     for number, element in enumerate(made):
         box.element.addprevious(element)
@@ -85,6 +85,13 @@ def _boxes(deck, slide, size):
 def shapes(size, path):
     deck, slide = _sample()
     _boxes(deck, slide, size)
+    deck.save(path)
+
+
+def overflowing(size, path):
+    """Each label runs over its neighbours."""
+    deck, slide = _sample()
+    _boxes(deck, slide, size, lines=2)
     deck.save(path)
 
 

@@ -68,23 +68,23 @@ _TRACKED_ALL = edit(
 )
 
 
-def _everything():
-    return [
-        *jobs.all_views("word"),
-        *jobs.commands(),
-        REDLINE,
-        *_EDITS,
-        _TRACKED_ALL,
-        *jobs.examples("word"),
-        *(_one(op, **fields) for op, fields in _ON_A_PARAGRAPH.items()),
-        *_long_patches(),
-        *_long_patches(*list(_ON_A_PARAGRAPH)[:7], tracked=True),
-    ]
+_EVERYTHING = [
+    *jobs.all_views("word"),
+    *jobs.commands(),
+    *jobs.rendering("p5"),
+    REDLINE,
+    *_EDITS,
+    _TRACKED_ALL,
+    *jobs.examples("word"),
+    *(_one(op, **fields) for op, fields in _ON_A_PARAGRAPH.items()),
+    *_long_patches(),
+    *_long_patches(*list(_ON_A_PARAGRAPH)[:7], tracked=True),
+]
 
 
 def _shape(make, size, *own):
     usual = [*views("outline", "text", "format"), *_EDITS, Job("diff", "diff", after=WORD_INSIDE)]
-    return Shape(make.__name__, "word", make, size, [*usual, *own], _everything)
+    return Shape(make.__name__, "word", make, size, [*usual, *own], _EVERYTHING)
 
 
 def _row(number):
@@ -97,10 +97,25 @@ SHAPES = [
         "word",
         word_shapes.paragraphs,
         0,
-        [*views("outline", "text"), *jobs.commands(), REDLINE, WORD_INSIDE],
-        lambda: [*jobs.all_views("word"), *jobs.examples("word")],
+        [
+            *views("outline", "text"),
+            *jobs.commands(),
+            *jobs.composing(),
+            *jobs.WITHOUT_A_FILE,
+            REDLINE,
+            WORD_INSIDE,
+        ],
+        [*jobs.all_views("word"), *jobs.examples("word"), *jobs.rendering("p5")],
     ),
-    _shape(word_shapes.paragraphs, 300, *jobs.commands(), REDLINE, _TRACKED_ALL, *_long_patches()),
+    _shape(
+        word_shapes.paragraphs,
+        300,
+        *jobs.commands(),
+        *jobs.composing(),
+        REDLINE,
+        _TRACKED_ALL,
+        *_long_patches(),
+    ),
     _shape(
         word_shapes.long_table,
         300,
@@ -133,7 +148,7 @@ SHAPES = [
             REPLACE_ALL,
             _TRACKED_ALL,
         ],
-        lambda: [*jobs.all_views("word"), *jobs.examples("word")],
+        [*jobs.all_views("word"), *jobs.examples("word")],
     ),
     _shape(
         word_shapes.revisions,
