@@ -175,8 +175,9 @@ def main():
         print_table("By cost", sorted(found, key=lambda row: -row.cost)[: options.top])
     if refused:
         print("\nRefused\n", *refused, sep="\n")
-    if options.job is None and not options.office:
-        print_ratios(ratio for ratio in [*word.RATIOS, *deck.RATIOS] if SHAPES[ratio.shape] in shapes)
+    ratios = [ratio for ratio in [*word.RATIOS, *deck.RATIOS] if SHAPES[ratio.shape] in shapes]
+    if ratios and options.job is None and not options.office:
+        print_ratios(ratios)
 
 
 if __name__ == "__main__":
