@@ -1,5 +1,6 @@
 """Applies hunks to one paragraph: by plain splices, or through its atoms where marks could be misplaced."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -12,6 +13,8 @@ from docpatch.text.splice_plan import InFieldError, MarksNeededError, plan
 from docpatch.text.words import tokens
 
 _Changes = Sequence[tuple[Span, Sequence[Hunk]]]
+
+_FEW_BREAKS = 16
 
 
 def apply_hunks(edit: Edit, changes: _Changes, *, states_formatting: bool = False) -> list[Paragraph]:
@@ -86,4 +89,10 @@ def _place_marks(edit: Edit, changes: _Changes, states_formatting: bool) -> bool
 
 
 def split_at(edit: Edit, paragraph: Paragraph, breaks: Sequence[int]) -> list[Paragraph]:
-    return [paragraph, *reversed([paragraph.split(edit, offset) for offset in reversed(breaks)])]
+    """Each split reads its whole paragraph, so one with many breaks is halved first."""
+    middle = bisect_right(breaks, breaks[len(breaks) // 2]) if len(breaks) > _FEW_BREAKS else len(breaks)
+    if middle == len(breaks):
+        return [paragraph, *reversed([paragraph.split(edit, offset) for offset in reversed(breaks)])]
+    *before, offset = breaks[:middle]
+    rest = split_at(edit, paragraph.split(edit, offset), [own - offset for own in breaks[middle:]])
+    return split_at(edit, paragraph, before) + rest

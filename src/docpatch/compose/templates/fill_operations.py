@@ -25,6 +25,7 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.hunks import Hunk
 from docpatch.protocol.model import Node
 from docpatch.protocol.operation import Operation
+from docpatch.text.hunk_writer import split_at
 from docpatch.text.model import FormatModel, format_model
 from docpatch.text.paragraph import Paragraph, PlacedHunk, Span
 from docpatch.word import anchors
@@ -234,8 +235,7 @@ def _write(edit: Edit, paragraph: Paragraph, texts: list[tuple[Span, str]]) -> N
         for control in paragraph.piece_at(name_at).run.iterancestors(W.sdt):
             control_text.drop_placeholder_state(edit, control)
     paragraph.splice(edit, hunks)
-    for offset in reversed(breaks):
-        paragraph.split(edit, offset)
+    split_at(edit, paragraph, breaks)
 
 
 def _merge(edit: Edit, pair: Pair) -> None:
