@@ -167,6 +167,11 @@ def test_a_control_that_is_a_pending_move(redline):
     assert redline(*around_a_pending_move()).missing == []
 
 
+def test_a_moved_control_that_the_new_version_lacks(redline):
+    new = word(p("First"), p("Stays"), p("Moved"), p("End"))
+    assert redline(around_a_pending_move()[0], new).missing == []
+
+
 def last_of(parent, tag):
     return parent.findall(f".//{tag}")[-1]
 

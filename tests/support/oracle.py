@@ -182,8 +182,7 @@ def resolved(root, *, accept, author=None, ours=None):
     removable = set()
     # A range around a control's start tag tracks the control itself.
     for start in own(*(f"customXml{kind[0].upper()}{kind[1:]}RangeStart" for kind in going)):
-        others = ("moveFromRangeStart", "moveToRangeStart", "bookmarkStart")
-        control = next((s for s in start.itersiblings() if name(s) not in others), None)
+        control = next((s for s in start.itersiblings() if not name(s).endswith("Start")), None)
         if control is not None and name(control) == "sdt":
             removable.update(control.iter("{*}p"))
             for child in list(control[-1]):
