@@ -184,6 +184,16 @@ def test_text_hidden_by_a_style_and_fields(load):
     assert (driver.texts(), driver.xpath("//w:instrText/text()")) == (["Shown 1"], [" PAGE "])
 
 
+def test_no_name_of_many_is_passed_over(load):
+    def by(count):
+        authors = ";".join(f"Person {number:04}" for number in range(count))
+        return load(files.with_parts(word(p("By Person 0249")), files.core(author=authors)))
+
+    assert '"Person 0249" still stands in' in by(250).apply(SANITIZE)["warnings"][0]
+    with refused("LIMIT_EXCEEDED", "people"):
+        by(1001).apply(SANITIZE)
+
+
 def test_what_the_page_shows_stays_and_is_reported(load):
     data = word(p("By Cy Moss, matter ", field(" DOCPROPERTY Matter ", "14")))
     driver = load(files.with_parts(data, files.core(author="Cy Moss"), files.custom(Matter="14", Fee="90")))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from docpatch.package import xml
+from docpatch.package import limits, xml
 from docpatch.package.namespaces import W
 from docpatch.privacy import passages, remains, unparsed
 from docpatch.privacy.finder import Finder
@@ -20,12 +20,12 @@ _NOBODY = re.compile(
 )
 _LOCAL = re.compile(r"(?i)file:|[a-z]:[\\/]|[\\/]")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_MOST_NAMES = 200
 
 
 def follow(edit: Edit, names: Collection[str]) -> None:
     """Take them out of custom XML, other properties and linked files' paths, and say where else they stand."""
-    every = sorted({own.strip() for listed in names for own in listed.split(";")})[:_MOST_NAMES]
+    every = sorted({own.strip() for listed in names for own in listed.split(";")})
+    limits.require("The number of people that the file names", len(every), limits.PEOPLE)
     finders = [
         Finder(Needle(name, whole_word=True), loose=False) for name in every if not _NOBODY.fullmatch(name)
     ]
