@@ -93,13 +93,13 @@ def check_subsets(old, new, chance):
                 (d.change, d.before[:80], d.after[:80])
                 for own in Comparison(*models).changes
                 for d in own.shown
-            ][:3]
+            ]
 
     with judge.opened(old, new) as models:
         comparison = Comparison(*models)
         changes = comparison.changes
         if found := left(carried(changes)):
-            return "ALL DIFFER", found
+            return "ALL DIFFER", found[:3]
         half = set(chance.sample(range(len(changes)), len(changes) // 2))
         ours, theirs = (
             carried([c for n, c in enumerate(changes) if (n in half) == side]) for side in (True, False)
@@ -109,7 +109,25 @@ def check_subsets(old, new, chance):
         return "merged, with collisions", f"{report['collisions'][:1]!r:.300}"
     # Where both sides add something at one place, either order is right.
     found = [each for each in left(merged) if each[0] not in ("moved", "order")]
-    return ("MERGE DIFFERS", found) if found else ("merged", "")
+    if found and is_reordered(merged, new) and not left(judge.merged(old, theirs, ours)[0]):
+        found = []
+    return ("MERGE DIFFERS", found[:3]) if found else ("merged", "")
+
+
+def is_reordered(one, other):
+    """Whether they differ only in the places of paragraphs without text, which are never listed as moved."""
+    with judge.opened(one, other) as models:
+        comparison = Comparison(*models)
+        found = [each for change in comparison.changes for each in change.shown]
+        if any(d.kind != "paragraph" or (d.old and d.new) or d.before or d.after for d in found):
+            return False
+        gone, come = (
+            Counter(side.facts(node.element, node.part) for node in nodes if node)
+            for side, nodes in zip(
+                comparison.sides, ([d.old for d in found], [d.new for d in found]), strict=True
+            )
+        )
+        return gone == come
 
 
 def check_page(old, new):

@@ -331,8 +331,11 @@ class _Comparison:
             if self._is_same(old, new):
                 self._back.identical.update((old.element, new.element))
                 continue
-            yield from self._inside(old, new)
-            yield from _by_subject(old, new, self._old.shape_facts(old), self._new.shape_facts(new))
+            own = [
+                *self._inside(old, new),
+                *_by_subject(old, new, self._old.shape_facts(old), self._new.shape_facts(new)),
+            ]
+            yield from deck_ties.of_diagram(new, own) if shapes.kind(new.element) == "smartart" else own
 
     def _is_same(self, old: Node, new: Node) -> bool:
         """Whether a shape need not be read: it stands alone, links to nothing, and has the same bytes."""

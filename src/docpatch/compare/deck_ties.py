@@ -1,7 +1,7 @@
 """Says which differences between two decks cannot stand apart."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from docpatch.compare.difference import Difference
 from docpatch.compare.facts import Side
@@ -13,6 +13,7 @@ from docpatch.slides.objects import shapes
 
 PAGES = ("slide", "layout", "master")
 _MERGES = re.compile(r"gridSpan|rowSpan|[hv]Merge|gridCol")
+_SIZE = re.compile(r"width|height")
 
 
 def tied(old: Side, new: Side, found: list[Difference]) -> list[Difference]:
@@ -39,6 +40,16 @@ def tied(old: Side, new: Side, found: list[Difference]) -> list[Difference]:
         is_member = each.aspect == "whole" and not lone.isdisjoint(node.element.iterancestors(P.grpSp))
         result.append(each._replace(needs=frozenset(needs), is_upkeep=is_member).tied(*ties))
     return result
+
+
+def of_diagram(frame: Node, found: list[Difference]) -> Iterator[Difference]:
+    """SmartArt is carried whole, since its stored picture is drawn for its text and for the size of its frame."""
+    for each in found:
+        is_resized = each.aspect == "geometry" and _SIZE.search(each.before + each.after)
+        if each.kind == "paragraph":
+            yield each._replace(aspect="").tied(frame.element)
+        else:
+            yield each.tied(frame.element) if is_resized or each.change == "smartart" else each
 
 
 def _links(side: Side, node: Node, each: Difference) -> tuple[set[Hashable], set[Hashable]]:

@@ -16,7 +16,7 @@ from docpatch.compare.descriptions import MERE_HOLDERS, POINT, shown
 from docpatch.compare.difference import Aspect, Difference
 from docpatch.errors import DocpatchError
 from docpatch.package import xml
-from docpatch.package.namespaces import URIS, C, R, W, local_name
+from docpatch.package.namespaces import DSP, URIS, C, R, W, local_name
 from docpatch.package.relationships import Relationship
 from docpatch.package.xml import Element
 from docpatch.protocol.digests import digest
@@ -46,6 +46,7 @@ _SWITCHES = {"b", "bCs", "i", "iCs", "caps", "smallCaps", "strike", "vanish", "k
 _SPELLINGS = {"true": "1", "on": "1", "false": "0", "off": "0"}
 _NAMING = (W.styleId, W.numId, W.abstractNumId, W.ilvl, "idx")
 _WITH_AN_ID_OF_THEIR_OWN = ("docPr", "cNvPr", "shape", "rect", "roundrect", "oval", "line", "group")
+_MERE_IDS = {("ext", "uri"), ("dataModelExt", "relId"), ("property", "pid")}
 _KNOWN_TO_OFFICE = (
     "{http://schemas.",
     "{urn:schemas-microsoft-com",
@@ -98,6 +99,9 @@ class Side:
     def bookmark_name(self, id_: str) -> str:
         return id_
 
+    def has_bookmark(self, name: str) -> bool:
+        return False
+
     def of_part(self, part: str) -> Facts:
         if part not in self._parts:
             self._parts[part] = ()  # Relationships can run in circles.
@@ -106,16 +110,19 @@ class Side:
             own = self.facts(root, part) if root is not None else (self.content_of(part),)
             if root is not None and root.tag == C.chartSpace:
                 own = (*_chart_points(part, root), *(line for line in own if not _STORED_POINT.match(line)))
-            unnamed = (line for link in self.implicit(part) for line in self._linked(link, link.kind))
+            links = (*self.implicit(part), *self._drawings(part))
+            unnamed = (line for link in links for line in self._linked(link, link.kind))
             self._parts[part] = (*own, *sorted(unnamed))
             self._depth -= 1
         return self._parts[part]
 
     def stamp(self, part: str, depth: int = 0) -> str:
-        """Equal for parts with the same bytes that lead to the same things. Nothing is read."""
+        """Equal for parts with the same bytes that lead to the same things. Only a diagram's data is read."""
         if part not in self._stamps:
             self._stamps[part] = self.content_of(part)
-            links = self.package.relationships(part) if depth < _DEEPEST_LINK else []
+            links = (
+                [*self.package.relationships(part), *self._drawings(part)] if depth < _DEEPEST_LINK else []
+            )
             self._stamps[part] = digest(
                 self.content_of(part), *sorted((link.id, self.link_stamp(link, depth + 1)) for link in links)
             )
@@ -136,13 +143,25 @@ class Side:
         return self.names.get(link.target) or self.stamp(link.target, depth)
 
     def implicit(self, part: str) -> list[Relationship]:
-        """The part's relationships that its markup does not name."""
+        """The part's relationships that neither its markup nor the data of its diagrams names."""
         links = self.package.relationships(part)
         if links and part not in self._ids:
             data = self.package.blocks.data if self.package.is_body(part) else b""
             is_markup = part.lower().endswith((".xml", ".vml"))
             self._ids[part] = frozenset(ids_in(data or (self.package.markup(part) if is_markup else b"")))
-        return [link for link in links if link.id not in self._ids[part]]
+        drawings = {
+            own for link in links if link.kind == "diagramData" for own in self._drawings(link.target)
+        }
+        return [link for link in links if link.id not in self._ids[part] and link not in drawings]
+
+    def _drawings(self, part: str) -> list[Relationship]:
+        """The stored picture of the diagram whose data this is. The data names it by a relationship of the page."""
+        is_data = self.package.has(part) and (self.package.types.of(part) or "").endswith("diagramData+xml")
+        if not is_data or (root := self._root(part)) is None:
+            return []
+        id_ = xml.attribute(root, f".//{DSP.dataModelExt}", "relId")
+        links = (self.package.relationship(page, id_) for page, _ in self.package.incoming.links_to(part))
+        return [link for link in links if link and link.kind == "diagramDrawing"][:1]
 
     def _lines(self, element: Element, part: str, skip: Collection[str], above: str) -> Iterator[str]:
         name = local_name(xml.tag_of(element))
@@ -254,6 +273,6 @@ def _counts(element_name: str, key: str, value: str) -> bool:
         return False
     if key == W.val and value == "1" and element_name in _SWITCHES:
         return False
-    if (key == "id" and element_name in _WITH_AN_ID_OF_THEIR_OWN) or (element_name, key) == ("ext", "uri"):
+    if (key == "id" and element_name in _WITH_AN_ID_OF_THEIR_OWN) or (element_name, key) in _MERE_IDS:
         return False
     return not _TRACE_ATTRIBUTES.fullmatch(local_name(key))

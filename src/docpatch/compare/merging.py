@@ -69,6 +69,8 @@ class _Judge:
             return "held"
         if each.aspect == "style" and each.old_subject is None:
             return "free"  # A style of that name that they have added serves too.
+        if not each.aspect and each.kind == "paragraph" and self._ours.new.format == "slides":
+            return "free"  # A diagram's text goes with the diagram, which has a difference of its own.
         old = _footing(self._ours, each)
         if old is not None and self._theirs.forth.of(old) is None:
             return "held" if each.new is None else "colliding"

@@ -68,6 +68,8 @@ def compare(old: Side, new: Side, back: Counterparts, found: list[Difference]) -
             yield from word_styles.compare(old, new, was, part, found)
             continue
         facts = _facts(old, was, kind), _facts(new, part, kind)
+        if kind.endswith("properties") and _entries(facts[0]) == _entries(facts[1]):
+            continue
         if (was and part) or kind in _MADE_WHEN_NEEDED or (kind, new.purpose) == ("customXml", "proof"):
             own = list(differing(_SUBJECTS.get(kind, "part"), None, None, *facts))
         else:
@@ -106,6 +108,16 @@ def _facts(side: Side, part: str | None, kind: str) -> Facts:
     if kind == "customXml" and side.purpose == "proof":  # Only its values, not the schemas that it names.
         return tuple(line for line in lines if line.endswith('"') and not line.startswith("schema"))
     return lines
+
+
+def _entries(lines: Facts) -> list[list[str]]:
+    """The lines of each of a file's properties. The order of the properties means nothing."""
+    entries: list[list[str]] = []
+    for line in lines:
+        if not entries or line.partition(" ")[0].count("/") < 2:
+            entries.append([])
+        entries[-1].append(line)
+    return sorted(entries)
 
 
 def _is_about_table(each: Difference) -> bool:

@@ -1,6 +1,7 @@
 """Reads a Word paragraph for comparison."""
 
 from functools import lru_cache
+from itertools import groupby
 
 from docpatch.compare.facts import Facts, Side
 from docpatch.compare.paragraphs import PARAGRAPH_MARK, REVISION, Content, Item
@@ -14,6 +15,7 @@ from docpatch.word.paragraphs import reader
 _REVISIONS = {W.ins: "inserted", W.del_: "deleted", W.moveFrom: "moved away", W.moveTo: "moved here"}
 # Word marks the place of the last edit, of a copy, and of each entry of a table of contents.
 OF_WORD_ITSELF = ("_GoBack", "_Hlk", "_Toc", "OLE_LINK")
+_ANCHORS = ("bookmark", "comment anchor")
 _FIRST_COMPLEX = "\u0590"
 _WRAPPERS = {
     W.hyperlink: "link", W.sdt: "control", W.fldSimple: "field", W.smartTag: "markup", W.customXml: "markup",
@@ -111,6 +113,8 @@ class _Builder:
             if own_item.facts[:1] == ("instruction",):
                 code = own_item.facts[1].removeprefix("text ").strip()
                 self.content.items[index] = own_item._replace(facts=("instruction", f"text {code}"))
+        if side.purpose == "review" and len(self.content.items) > 1:
+            self.content.items = _with_anchors_sorted(self.content.items)
 
     def _counted(self, revisions: tuple[Element, ...]) -> list[Element]:
         return [revision for revision in revisions if revision.tag not in self._ignored]
@@ -157,6 +161,17 @@ class _Builder:
                 items[-1] = last._replace(facts=(name, f"text {so_far}{text}"))
                 return
         self.content.mark(kind, (name, f"text {text}"))
+
+
+def _with_anchors_sorted(items: list[Item]) -> list[Item]:
+    """The markers of comments and bookmarks that touch each other mean the same in any order."""
+    found: list[Item] = []
+    for (is_anchor, _), group in groupby(items, lambda item: (item.kind in _ANCHORS, item.offset)):
+        own = list(group)
+        if is_anchor:
+            own.sort(key=lambda item: ("Start " not in item.facts[0], item.facts))
+        found += own
+    return found
 
 
 def in_effect(side: Side, facts: Facts, text: str) -> Facts:

@@ -1,5 +1,6 @@
 """One version of a Word document as a comparison reads it: its blocks, their keys and their properties."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from docpatch.compare import (
     word_ties,
 )
 from docpatch.compare.difference import Difference
-from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in
+from docpatch.compare.facts import Facts, Purpose, Side, differing, ids_in, markup_of
 from docpatch.compare.matching import Key
 from docpatch.compare.word_content import text_in
 from docpatch.package import relationships, xml
@@ -29,6 +30,7 @@ CONTAINERS = (W.tbl, W.tr, W.tc, W.sdt, W.customXml, *KINDS)
 SERIES = ("header", "footer", "footnote", "endnote", "comment")
 ON_PAGES = ("header", "footer")
 _TRACKED_MARK = rb"[<:](?:del|moveFrom|moveTo)\s[^<>]*/>"
+_BREAK = re.compile(rb"<(?:\w+:)?(br|sectPr)[\s/>]")
 STRUCK, MOVED_HERE = "struck paragraph", "moved here"
 
 
@@ -42,6 +44,13 @@ class WordSide(Side):
 
     def bookmark_name(self, id_: str) -> str:
         return self._bookmarks.get(id_, "")
+
+    def has_bookmark(self, name: str) -> bool:
+        return name in self._bookmark_names
+
+    @cached_property
+    def _bookmark_names(self) -> set[str]:
+        return set(self._bookmarks.values())
 
     @cached_property
     def _bookmarks(self) -> dict[str, str]:
@@ -66,7 +75,8 @@ class WordSide(Side):
         for number, texts in enumerate(Skim.of(self.package.body).texts):
             name = index.name(number).rpartition(b":")[2].decode()
             text = "\n".join(texts)
-            shows = () if text or name != "p" else self.links(self.package.main, ids_in(index.block(number)))
+            markup = b"" if text or name != "p" else index.block(number)
+            shows = self.links(self.package.main, ids_in(markup)) + self._breaks(markup) if markup else ()
             keys.append(Key(_BLOCKS.get(name, name), text, shows))
         markers = [n for n, key in enumerate(keys) if key.kind.endswith(("Start", "End"))]
         tracked = self.package.body.numbers_matching(_TRACKED_MARK)
@@ -88,7 +98,14 @@ class WordSide(Side):
         if name == "p" and tracking.mark_of(element, W.moveTo) is not None:
             return Key("paragraph", text, MOVED_HERE)
         ids = [] if text else [owner.get(key, "") for owner, key in relationships.ids_in(element)]
-        return Key(_BLOCKS.get(name, name), text, self.links(self.part(element), ids) if ids else ())
+        breaks = () if text or name != "p" else self._breaks(markup_of(element))
+        return Key(
+            _BLOCKS.get(name, name), text, (self.links(self.part(element), ids) if ids else ()) + breaks
+        )
+
+    def _breaks(self, paragraph: bytes) -> tuple[str, ...]:
+        """They tell a paragraph that holds only a break from an empty one. A redline tracks a break in either."""
+        return tuple(map(bytes.decode, _BREAK.findall(paragraph))) if self.purpose == "review" else ()
 
     def part(self, element: Element) -> str:
         return self.package.part_of(element) or self.package.main

@@ -80,6 +80,7 @@ def of_pair(
     others = {tie for _, tie in changed} - anchors - stories
     if others or any(each.aspect == "content" for each in found):  # Content comes with its formatting.
         found = [each._replace(aspect="content") if each.aspect == "formatting" else each for each in found]
+    belonging = _with_their_content(sides, (old, new), changed) if anchors else set()
     for each in found:
         if each.aspect == "anchors":
             kind = each.change.partition(" ")[0]
@@ -89,13 +90,32 @@ def of_pair(
             is_upkeep = each.change == "note" and any(
                 tie[1].startswith(str(id(s))) for tie in others for s in sides
             )
-            yield each._replace(needs=frozenset(_needs(old) | _needs(new)), is_upkeep=is_upkeep).tied(*others)
+            needs = frozenset(_needs(old) | _needs(new))
+            yield each._replace(needs=needs, is_upkeep=is_upkeep).tied(*others, *belonging)
         else:
             yield each.tied(*stories) if each.change == "section" else each
     if new.tag == W.p:
         yield from (blank._replace(aspect="anchors", is_upkeep=True).tied(tie) for tie in sorted(anchors))
         if others:
             yield blank._replace(aspect="content", is_upkeep=True).tied(*others)
+
+
+def _with_their_content(
+    sides: tuple[Side, Side], pair: tuple[Element, Element], changed: set[tuple[str, Tie]]
+) -> set[Tie]:
+    """The ranges that would enclose other words if they came to a paragraph, or left it, without their content.
+
+    Those are the bookmarks and comments that move whole to another paragraph, and the bookmarks of form fields.
+    """
+    fields = {name.get(W.val) for own in pair for name in own.iterfind(f".//{W.ffData}/{W.name}")}
+    found = set()
+    for tag, tie in changed:
+        if tag == W.bookmarkStart and (W.bookmarkEnd, tie) in changed:
+            if tie[1] in fields or all(side.has_bookmark(tie[1]) for side in sides):
+                found.add(tie)
+        elif tag == W.commentRangeStart and (W.commentRangeEnd, tie) in changed and tie[1].isdecimal():
+            found.add(tie)  # Only a comment that both versions have is named by a number.
+    return found
 
 
 def of_siblings(found: list[Difference]) -> list[Difference]:

@@ -32,7 +32,7 @@ class DeckCarrier(Carrier):
         self._bodies: set[Element] = set()
         pages = deck_pages.Pages(self, self._copier)
         pages.add(differences)
-        inner = [each for each in differences if each.kind in _INSIDE]
+        inner = [each for each in differences if each.kind in _INSIDE and each.aspect]
         self._number(inner)
         done: set[object] = set()
         for each in sorted(inner, key=lambda each: (each.new is None, each.aspect != "properties")):
