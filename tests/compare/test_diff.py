@@ -273,3 +273,13 @@ def test_tracked_formatting_is_told_without_its_record_of_the_former(load):
     driver = load(word(p(r("Fees", "i"))))
     driver.apply({"op": "format_text", "target": "p1", "bold": True}, track={"author": "Legal"})
     assert driver.document.diff()["rows"][0][3] == 'bold; tracked by Legal on "Fees"'
+
+
+def test_the_page_shows_indents_in_characters_and_spacing_in_lines(load):
+    counted = (
+        '<w:spacing w:beforeLines="50" w:afterLines="100"/><w:ind w:leftChars="200" w:hangingChars="100"/>'
+    )
+    driver = load(word(p("Rent is due.", properties=counted)))
+    driver.apply({"op": "replace_text", "find": "due", "replace": "paid"})
+    driver.document.diff(html=(out := driver.folder / "changes.html"))
+    assert "text-indent:-14px;padding-top:6pt;padding-bottom:12pt" in out.read_text(encoding="utf-8")

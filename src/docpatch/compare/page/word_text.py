@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from functools import cached_property
+from string import ascii_lowercase
 from typing import Any
 
 from docpatch.compare.facts import markup_of
@@ -28,6 +29,9 @@ _SWITCHES = {
     "subscript": "vertical-align:sub;font-size:.7em",
 }  # fmt: skip
 _SMALLEST_PT, _LARGEST_PT, _WIDEST_PX = 10.5, 40, 560
+_MEASURES = ("left_indent", "first_line_indent", "space_before", "space_after")
+_USUAL_SIZES = {"ch": 14, "lines": 12}
+"""A character in pixels and a line in points, for indents and spacing that a file counts in those."""
 
 
 class Painter:
@@ -66,6 +70,10 @@ class Painter:
 
     def _paragraph_rules(self, layers: list[Layer]) -> str:
         values = {name: own.value for name, own in effective.paragraph_values(layers).items()}
+        for name in _MEASURES:
+            if isinstance(counted := values.get(name), str):
+                number = counted.rstrip(ascii_lowercase)
+                values[name] = float(number) * _USUAL_SIZES[counted.removeprefix(number)]
         indent = min(max(values.get("left_indent", 0), 0), 160)
         rules = [f"text-align:{values.get('alignment', 'start')}".replace("distribute", "justify")]
         rules += [
