@@ -233,6 +233,14 @@ def test_the_verifier_finds_a_place_that_the_editor_overlooks(load, monkeypatch,
         load(files.deck() if overlooked in ("workbook", "name") else files.contract()).apply(REDACT)
 
 
+def test_words_that_a_later_operation_brings_back_are_refused_by_name(load):
+    driver = load(word(p(f"For {NAME}"), p("Signed")))
+    with refused("INVALID_REQUEST", "text (p3). Put redact last"):
+        driver.apply(REDACT, {"op": "insert_paragraph_after", "target": "p2", "text": NAME})
+    driver.apply(REDACT, {"op": "insert_paragraph_after", "target": "p2", "text": "Dated"})
+    assert driver.texts() == ["For [client]", "Signed", "Dated"]
+
+
 def test_a_stray_change_in_a_workbook_is_refused(load, monkeypatch):
     def stray(steps, passage, slot):
         if passage.place == "workbook":

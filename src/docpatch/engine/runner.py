@@ -106,6 +106,8 @@ def _finish(edit: Edit, sweeper: Sweeper) -> None:
         format_model(edit).finish(edit)
         leftovers.remove(edit)
     sweeper.sweep(final=True)
+    for check in edit.last_checks:
+        check(edit)
 
 
 class _Attempt:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from typing import ClassVar
 
 from docpatch.errors import DocpatchError, first_few
@@ -78,6 +79,7 @@ class Redact(Operation, tag="redact", kw_only=True):
             raise DocpatchError("UNSUPPORTED_OPERATION", message, parts=redaction.blocked[:50])
         self._require_count(redaction.counts)
         edit.steps.require_absent(Absence(needle.hits, finder.literal, needle.crosses_paragraphs))
+        edit.last_checks.append(partial(_require_not_brought_back, finder, edit.position))
         edit.tally["removed"] = dict(+redaction.counts)
         self._warn(edit, finder, redaction)
 
@@ -98,6 +100,13 @@ class Redact(Operation, tag="redact", kw_only=True):
             )
         if named := _named(edit.package, redaction.unread):
             edit.warn(f"These cannot be read, so look at them: {named}.")
+
+
+def _require_not_brought_back(finder: Finder, position: int, edit: Edit) -> None:
+    if edit.position > position and (found := remains.anywhere(edit.package, [finder])[finder]):
+        places = remains.listed(edit.model, found)
+        message = f"A later operation brings the redacted words back, in: {places}. Put redact last."
+        raise DocpatchError("INVALID_REQUEST", message, operation_index=position)
 
 
 def _named(package: Package, parts: list[str]) -> str:
