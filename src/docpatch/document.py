@@ -23,8 +23,7 @@ from docpatch.commands.options import (
 )
 from docpatch.commands.source import Answer, Source, ok
 from docpatch.errors import DocpatchError, shortened
-from docpatch.protocol import paging
-from docpatch.protocol.paging import Page
+from docpatch.protocol.page import USUAL, Page, require_budget
 
 if TYPE_CHECKING:
     from docpatch.commands.memory import MemoryDocument
@@ -181,13 +180,13 @@ class Document:
         application: Application = None,
         require_qa: RequireQa = False,
         use: Version = None,
-        max_chars: MaxChars = paging.USUAL,
+        max_chars: MaxChars = USUAL,
         max_bytes: MaxBytes = None,
     ) -> Answer:
         """Run a patch, all or nothing, and write the verified candidate."""
         from docpatch.commands import apply
 
-        paging.require_budget(page := Page(max_chars=max_chars, max_bytes=max_bytes))
+        require_budget(page := Page(max_chars=max_chars, max_bytes=max_bytes))
         options = apply.Options(
             use,
             _path(out),

@@ -30,7 +30,7 @@ with atheris.instrument_imports(include=["docpatch"]):
     from docpatch.package.package import Package
     from docpatch.protocol import paging, patch, schema
     from docpatch.protocol.listing import Listing
-    from docpatch.protocol.paging import Page
+    from docpatch.protocol.page import Page
     from docpatch.protocol.select import Kind, Select
     from docpatch.verify import integrity
 

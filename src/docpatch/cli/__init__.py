@@ -13,7 +13,7 @@ _BUDGETS = ("max_chars", "max_bytes")
 
 def main(argv: Sequence[str] | None = None) -> int:
     from docpatch.cli.arguments import UsageError, parse
-    from docpatch.protocol.paging import SMALLEST, USUAL
+    from docpatch.protocol.page import SMALLEST, USUAL
 
     arguments: dict[str, Any] = {}
     words = sys.argv[1:] if argv is None else argv

@@ -10,7 +10,8 @@ from docpatch.commands.source import Answer, ok
 from docpatch.errors import DocpatchError, as_docpatch_error, shortened
 from docpatch.package import kinds
 from docpatch.protocol import cancellation
-from docpatch.protocol.paging import SMALLEST, USUAL, size_in_bytes
+from docpatch.protocol.page import SMALLEST, USUAL
+from docpatch.protocol.paging import size_in_bytes
 from docpatch.store.layout import original_of
 
 log = logging.getLogger("docpatch")

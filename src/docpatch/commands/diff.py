@@ -8,7 +8,7 @@ from docpatch.commands.source import Answer, OpenVersion, Source, ok, open_file
 from docpatch.errors import DocpatchError
 from docpatch.protocol import paging
 from docpatch.protocol.model import Model
-from docpatch.protocol.paging import Page
+from docpatch.protocol.page import Page
 from docpatch.protocol.patch import DEFAULT_AUTHOR
 from docpatch.store import files
 from docpatch.store.versions import review_token

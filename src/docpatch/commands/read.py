@@ -8,7 +8,7 @@ from docpatch.commands.source import Answer, Source
 from docpatch.protocol import paging, registry
 from docpatch.protocol.listing import Listing
 from docpatch.protocol.model import Model, Node
-from docpatch.protocol.paging import Page
+from docpatch.protocol.page import Page
 from docpatch.text.model import FormatModel
 from docpatch.text.needle import Needle
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -13,14 +13,15 @@ from docpatch.formats import open_model
 from docpatch.package.archive import Archive
 from docpatch.package.blocks import BlockIndex
 from docpatch.package.package import Package
-from docpatch.protocol import paging
 from docpatch.protocol.digests import read_check
-from docpatch.protocol.listing import Listing
-from docpatch.protocol.paging import Page
+from docpatch.protocol.page import Page
 from docpatch.store import files
 from docpatch.store.layout import DocumentPaths, Standing
 from docpatch.store.versions import Versions
 from docpatch.text.model import FormatModel
+
+if TYPE_CHECKING:
+    from docpatch.protocol.listing import Listing
 
 Answer = dict[str, Any]
 
@@ -47,8 +48,10 @@ class OpenVersion(msgspec.Struct, frozen=True):
     def _warned(self) -> Answer:
         return {"warnings": list(self.warnings)} if self.warnings else {}
 
-    def page(self, listing: Listing, page: Page, query: object, more: Answer | None = None) -> Answer:
+    def page(self, listing: "Listing", page: Page, query: object, more: Answer | None = None) -> Answer:
         """One page of a listing. The revision is filled in last, since it is hashed in the background."""
+        from docpatch.protocol import paging
+
         read = {"read": read_check(self.model.package.revision)} if page.is_compact else {}
         head = ok({"revision": "?" * 16}, read, {"version": self.version}, self._warned, more or {})
         return paging.answer(self.model, head, listing, page, query) | self.head

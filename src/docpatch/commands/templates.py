@@ -28,7 +28,7 @@ from docpatch.package import limits
 from docpatch.package.kinds import format_of
 from docpatch.package.package import Package
 from docpatch.protocol import paging
-from docpatch.protocol.paging import USUAL, Page
+from docpatch.protocol.page import USUAL, Page, require_budget
 
 if TYPE_CHECKING:
     from docpatch.compose.templates.batch import Report
@@ -90,7 +90,7 @@ def fill(
     from docpatch.compose.templates import outputs
     from docpatch.compose.templates.template import Setup, Template
 
-    paging.require_budget(page := Page(max_chars=max_chars, max_bytes=max_bytes))
+    require_budget(page := Page(max_chars=max_chars, max_bytes=max_bytes))
     content = _built_in(template)
     sources = [] if content else [Path(template).absolute()]
     if isinstance(data, str | Path):

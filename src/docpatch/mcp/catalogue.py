@@ -14,7 +14,7 @@ from docpatch.mcp.invocation import arguments_of
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.tools import CALLS, Call
 from docpatch.protocol import patch, schema
-from docpatch.protocol.paging import Page
+from docpatch.protocol.page import Page
 
 # Some clients refuse a schema with more than these.
 _PLAIN = ("type", "enum", "items", "properties", "required")

@@ -10,7 +10,7 @@ from docpatch.commands.declaration import Option
 from docpatch.commands.options import Approvals, MaxBytes, MaxChars, Reopen, RequireQa, Risks
 from docpatch.errors import DocpatchError
 from docpatch.package.long_paths import is_inside, usable
-from docpatch.protocol.paging import USUAL, Page
+from docpatch.protocol.page import USUAL, Page
 from docpatch.store.files import resolve
 from docpatch.store.layout import STORE_FOLDER, DocumentPaths, original_of
 

@@ -22,7 +22,8 @@ from docpatch.mcp.catalogue import Tool
 from docpatch.mcp.open_documents import OpenDocuments
 from docpatch.mcp.policy import Policy
 from docpatch.mcp.tools import Render
-from docpatch.protocol import cancellation, paging
+from docpatch.protocol import cancellation
+from docpatch.protocol.page import require_budget
 from docpatch.render import office
 from docpatch.version import __version__
 
@@ -106,7 +107,7 @@ class Handlers:
 
 
 def serve(policy: Policy) -> None:
-    paging.require_budget(policy.page)
+    require_budget(policy.page)
     handlers = Handlers(policy, word_tools.named() if policy.toolset == "docx" else catalogue.standard())
     server: Server[Any] = Server(
         "docpatch",

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -12,31 +12,11 @@ from docpatch.errors import DocpatchError
 from docpatch.protocol.digests import digest
 from docpatch.protocol.listing import ON_REQUEST, Listing, Row, values_of
 from docpatch.protocol.model import Model, Node
+from docpatch.protocol.page import LARGEST, Page, require_budget
 from docpatch.protocol.utf16 import units
 
-SMALLEST, USUAL, LARGEST = 2048, 20_000, 262_144
 _RESERVED = 64  # For the cursor, and the newline after the answer.
 _SHORT = 80
-
-
-class Page(msgspec.Struct, frozen=True):
-    """Which part of a listing to give."""
-
-    cursor: str | None = None
-    max_chars: int = USUAL
-    max_bytes: int | None = None
-    fields: Sequence[str] | None = None
-    compact: bool = False
-    verbose: bool = False
-    """Every field. It outweighs `compact`."""
-
-    @property
-    def is_compact(self) -> bool:
-        return self.compact and not self.verbose
-
-    @property
-    def budget(self) -> int:
-        return min(self.max_chars, self.max_bytes or LARGEST)
 
 
 class _Position(NamedTuple):
@@ -175,13 +155,6 @@ def _fragment(result: dict[str, Any], cells: list[Any], start: _Position, room: 
     if start.offset + low < len(text):
         return _Position(start.row, column, start.offset + low)
     return _Position(start.row, long[1]) if long[1:] else None
-
-
-def require_budget(page: Page) -> None:
-    if not SMALLEST <= page.max_chars <= LARGEST:
-        raise DocpatchError("INVALID_REQUEST", f"--max-chars runs from {SMALLEST} to {LARGEST}.")
-    if page.max_bytes is not None and page.max_bytes < SMALLEST:
-        raise DocpatchError("INVALID_REQUEST", f"--max-bytes is at least {SMALLEST}.")
 
 
 def _position(cursor: str, seal: str) -> _Position:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from docpatch.protocol import lines, paging
 from docpatch.protocol.listing import Listing, Row, values_of
 from docpatch.protocol.model import Model
-from docpatch.protocol.paging import Page
+from docpatch.protocol.page import Page
 
 _Lazy = Row | Callable[[], Row]
 
