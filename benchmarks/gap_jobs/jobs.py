@@ -244,10 +244,13 @@ WITHOUT_A_FILE = [Job(name, name) for name in ("schema", "capabilities", "templa
 
 def examples(format_):
     """Each operation's example, for a file that starts as the format's sample does."""
-    return [
-        edit(f"example {name}", lambda file, name=name: _fitted(format_, name).operation)
-        for name in registry.MODULES[format_]
-    ]
+
+    def job(name):
+        fields = {"target": "p5" if format_ == "word" else "s3"} if name == "replace_text" else {}
+        made = edit(f"example {name}", lambda file: fields | _fitted(format_, name).operation)
+        return made._replace(needs_office=name in ("refresh_fields", "insert_table_of_contents"))
+
+    return list(map(job, registry.MODULES[format_]))
 
 
 _fitted = cache(samples.fitted)

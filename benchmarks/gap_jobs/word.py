@@ -8,6 +8,7 @@ TABLE = "t3"
 """The first table of a bulk. The sample has two."""
 REDLINE = Job("redline", "diff", lambda file: {"redline": "out.docx"}, WORD_INSIDE)
 
+_IN_A_TABLE = ("insert_break",)
 _ON_A_PARAGRAPH = {
     "replace_text": {"find": "follows", "replace": "precedes"},
     "replace_paragraph_text": {"text": "The audit follows nothing."},
@@ -82,9 +83,11 @@ _EVERYTHING = [
 ]
 
 
-def _shape(make, size, *own):
+def _shape(make, size, *own, cannot=()):
+    """`cannot` has the operations that Word does not allow where the entries are."""
+    more = [job for job in _EVERYTHING if job.name.startswith("example") or not job.name.endswith(cannot)]
     usual = [*views("outline", "text", "format"), *_EDITS, Job("diff", "diff", after=WORD_INSIDE)]
-    return Shape(make.__name__, "word", make, size, [*usual, *own], _EVERYTHING)
+    return Shape(make.__name__, "word", make, size, [*usual, *own], more)
 
 
 def _row(number):
@@ -132,10 +135,11 @@ SHAPES = [
         _long("insert_table_row", _row, cells=["New", "1", "Open", "2.50"]),
         _long("delete_table_row", _row),
         _long("append_table_row", lambda n: TABLE, cells=["New", "1", "Open", "2.50"]),
+        cannot=_IN_A_TABLE,
     ),
-    _shape(word_shapes.nested_tables, 200, *views("tables")),
-    _shape(word_shapes.many_tables, 200, *views("tables")),
-    _shape(word_shapes.long_cell, 300, *_long_patches("insert_paragraph_after")),
+    _shape(word_shapes.nested_tables, 200, *views("tables"), cannot=_IN_A_TABLE),
+    _shape(word_shapes.many_tables, 200, *views("tables"), cannot=_IN_A_TABLE),
+    _shape(word_shapes.long_cell, 300, *_long_patches("insert_paragraph_after"), cannot=_IN_A_TABLE),
     _shape(word_shapes.long_control, 300, REDLINE, *_long_patches("insert_paragraph_after")),
     Shape(
         "long_paragraph",
@@ -188,7 +192,7 @@ SHAPES = [
         long_patch("add_bookmark", lambda at, n: {"op": "add_bookmark", "target": at, "name": f"New{n}"}),
     ),
     _shape(word_shapes.styles, 200, *views("styles")),
-    _shape(word_shapes.text_boxes, 100),
+    _shape(word_shapes.text_boxes, 100, cannot=("insert_break", "add_note", "add_text_box")),
 ]
 
 RATIOS = [
