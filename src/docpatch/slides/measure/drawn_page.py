@@ -28,6 +28,7 @@ class DrawnShape(NamedTuple):
     """A shape that is not a group, at its place on the slide."""
 
     element: Element
+    id: str
     part: str
     box: Box
     """For a table, as it has grown."""
@@ -35,10 +36,6 @@ class DrawnShape(NamedTuple):
     """Higher is nearer to the viewer."""
     table: Table | None = None
     cell_boxes: tuple[Box, ...] = ()
-
-    @property
-    def id(self) -> str:
-        return shapes.id_of(self.element)
 
     @property
     def role(self) -> str | None:
@@ -181,13 +178,14 @@ class DrawnPage:
         return any(morphs(self.package.xml(slide)) for slide in pair)
 
     def _item(self, shape: Element, owner: str, box: Box) -> DrawnShape:
+        id_ = shapes.id_of(shape)
         element = shapes.table(shape) if shape.tag == P.graphicFrame else None
         if element is None:
-            return DrawnShape(shape, owner, box, len(self.items))
+            return DrawnShape(shape, id_, owner, box, len(self.items))
         table = Table(self.package, owner, element, self.theme)
         heights = table.heights_emu()
         grown = Box(box.x, box.y, table.width_emu, sum(heights), owner=box.owner)
-        return DrawnShape(shape, owner, grown, len(self.items), table, tuple(table.boxes(box, heights)))
+        return DrawnShape(shape, id_, owner, grown, len(self.items), table, tuple(table.boxes(box, heights)))
 
     def _laid_out(self, item: DrawnShape) -> Iterator[DrawnText]:
         holders = []
