@@ -35,6 +35,8 @@ def open_file(statement, path):
     note("open", statement=statement, path=str(path), mode=path.stat().st_mode & 0o777)
     if "refuse" in WAYS:
         fail("The file is damaged.", -1708)
+    if "blocked" in WAYS:
+        fail("An error of type -9074 has occurred.", -9074)
     if "crash" in WAYS:
         STATE["running"] = False
         fail("Connection is invalid.", -609)

@@ -89,6 +89,15 @@ def test_other_failures_are_no_verdict_on_the_file(mac, way, words):
     assert not json.loads((mac.folder / "state.json").read_bytes())["running"]
 
 
+@pytest.mark.parametrize("mac", ["slides"], indirect=True)
+def test_a_blocked_powerpoint_is_no_verdict_on_the_file(mac):
+    mac.put(IN_USE)
+    mac.behave("blocked")
+    with refused("RENDER_FAILED", "-9074"):
+        mac.apply(reopen=True)
+    assert mac.document.inspect()["version"] == "original" and mac.is_back_to(IN_USE)
+
+
 def test_a_hang_is_given_up_and_tidied(mac, monkeypatch):
     def wait(process, name):
         eventually(lambda: mac.calls("hanging"))

@@ -39,6 +39,7 @@ end if
 end repeat
 """
 _NO_CONSENT = -1743
+_BLOCKED = -9074  # PowerPoint gives it for a sound file too, when a dialog or its sandbox is in the way.
 _GONE = (-600, -609, -10810)
 _LACKING = (-1728, -2740, -2741, -2753)
 _APPEARS_WITHIN_S = 3.0
@@ -105,7 +106,7 @@ class _Application:
         try:
             self.work(statement, str(source))
         except _ScriptError as error:
-            if error.number in (0, _NO_CONSENT, *_GONE, *_LACKING):
+            if error.number in (0, _NO_CONSENT, _BLOCKED, *_GONE, *_LACKING):
                 raise
             raise session.needs_repair(self.target.name, error.words) from None
         deadline = time.monotonic() + _APPEARS_WITHIN_S
