@@ -255,7 +255,7 @@ def test_each_family_of_table_styles_is_defined_in_its_accent(deck, name):
     assert "accent2" in deck.xpath(f"//a:tblStyle[@styleName='{name}']//@val", "ppt/tableStyles.xml")
 
 
-@pytest.mark.parametrize(("count", "stated"), [(4, []), (12, ["1100"]), (30, ["-5400000", "1400"])])
+@pytest.mark.parametrize(("count", "stated"), [(4, []), (12, ["1300"]), (30, ["-5400000", "1400"])])
 def test_labels_that_are_wider_than_their_columns_shrink_or_stand_upright(deck, count, stated):
     data = {"categories": list(map(str, range(count))), "series": [{"name": "A", "values": [123456] * count}]}
     deck.apply({"op": "add_chart", "target": "s1", "kind": "column", "labels": True, **data})

@@ -140,6 +140,7 @@ def test_a_redline_of_the_changed_rows_alone_is_that_of_the_whole(load, monkeypa
         driver.document.diff(redline=(out := driver.folder / "redline.docx"), overwrite=True)
         return re.sub(rb'paraId="\w+"', b"", build.unzipped(out.read_bytes())[MAIN])  # Seeded by the file.
 
+    monkeypatch.setattr("docpatch.compare.abridged.WORTHWHILE_BYTES", blocks.LONG_BYTES)
     results, restored = [], Abridged.restored
     monkeypatch.setattr(Abridged, "restored", lambda *a: results.append(restored(*a)) or results[-1])
     quick = redline()
