@@ -8,7 +8,7 @@ from docpatch.compare import abridged
 from docpatch.compare.carry.word import WordCarrier
 from docpatch.compare.changes import Comparison
 from docpatch.package.namespaces import W
-from support import build, corpus, whole_reading
+from support import build, corpus, oracle, whole_reading
 from support.build import bookmark, control, deleted, field, inserted, p, r, table, text_box, word
 from support.driver import Driver, refused
 
@@ -530,3 +530,68 @@ def test_a_proof_passes_over_the_division_of_runs_and_nothing_else(wrong):
             return bool(Comparison(*models, purpose="proof").differences)
 
     assert (differs(r("Fees are due.")), differs(wrong)) == (False, True)
+
+
+def test_a_comment_around_text_that_is_no_longer_struck_out_is_made_anew(redline):
+    start, end = '<w:commentRangeStart w:id="{}"/>', '<w:commentRangeEnd w:id="{}"/>'
+    reference = '<w:r><w:commentReference w:id="{}"/></w:r>'
+    comments = "".join(
+        f'<w:comment w:id="{id_}" w:author="{author}">{p(text)}</w:comment>'
+        for id_, author, text in ((1, "Ann", "On all of it"), (2, "Bo", "Why?"), (3, "Bo", "Why?"))
+    )
+
+    def struck(id_, content):
+        return f'<w:p><w:pPr><w:rPr><w:del w:id="{id_}" w:author="Ann"/></w:rPr></w:pPr>{content}</w:p>'
+
+    def commented(id_, run):
+        return start.format(id_) + run + end.format(id_) + reference.format(id_)
+
+    fees = "<w:r><w:delText>Fees</w:delText></w:r>"
+    old = word(
+        struck(8, start.format(1)),
+        *(
+            struck(n + 10, f'<w:del w:id="{n + 20}" w:author="Ann">{commented(n, fees)}</w:del>')
+            for n in (2, 3)
+        ),
+        struck(9, end.format(1) + reference.format(1)),
+        p(),
+        comments=comments,
+    )
+    new = word(
+        p(start.format(1), commented(2, r("Fees"))),
+        p(commented(3, r("Fees"))),
+        p(end.format(1), reference.format(1)),
+        p(),
+        comments=comments,
+    )
+    assert redline(old, new).missing == []
+
+
+NOTE = '<w:r><w:endnoteReference w:id="2"/></w:r>'
+ENDNOTES = f'<w:endnote w:id="2">{p("See the annex.")}</w:endnote>'
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [p("Rent", NOTE), table(["c"])],
+        [p("Rent", NOTE), control("", p("c"))],
+        [f"<w:p><w:pPr><w:sectPr/></w:pPr>{r('Rent')}{NOTE}</w:p>", table(["c"])],
+    ],
+    ids=["table", "control", "section"],
+)
+def test_a_rewritten_last_paragraph_with_a_note_before_new_blocks(redline, blocks):
+    versions = word(p("Fees", NOTE), endnotes=ENDNOTES), word(*blocks, p(), endnotes=ENDNOTES)
+    assert (redline(*versions).missing, redline(*versions[::-1]).missing) == ([], [])
+
+
+def test_a_rewritten_last_paragraph_keeps_its_note(redline):
+    versions = (
+        word(p("Fees", NOTE), endnotes=ENDNOTES),
+        word(p("Rent", NOTE), table(["c"]), p(), endnotes=ENDNOTES),
+    )
+    for driver in (redline(*versions), redline(*versions[::-1])):
+        assert (
+            oracle.members(driver.data)["word/endnotes.xml"]
+            == oracle.members(versions[0])["word/endnotes.xml"]
+        )

@@ -114,8 +114,11 @@ def _unreached_comments(proof: Comparison, wanted: Model) -> set[Element]:
     """Those that the accepted redline has elsewhere or in another state, with their replies."""
     assert isinstance(wanted, WordModel)
     names = {tie for each in proof.differences for tie in each.ties}  # These name a comment by its number.
+    # One whose place is far off is not even recognised, and counts as added.
     restated = {
-        each.new.element.get(W.id) for each in proof.differences if each.new and each.change == "comment"
+        each.new.element.get(W.id)
+        for each in proof.differences
+        if each.new and each.kind == "comment" and each.change in ("comment", "added")
     }
     comments, threads = [node.element for node in wanted.counted("comment")], Threads(wanted.package)
     found = {
