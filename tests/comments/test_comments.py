@@ -191,3 +191,10 @@ def test_the_shape_that_a_comment_is_on(load, target, shape):
     driver.apply(add(target=target))
     assert said(driver, "in") == [(shape,)]
     assert len(driver.rows("comments", shape or target[:2])) == 1 and not driver.rows("comments", "s3")
+
+
+def test_a_comment_on_a_rectangle_of_cells(load):
+    driver = load(build.word(build.table(["A", "B", "C"], ["D", "E", "F"]), p("End")))
+    driver.apply({"op": "add_comment", "target": "t1/r1/c1..r2/c2", "text": "Why?"})
+    assert driver.xpath("//w:commentRangeStart/..//w:t/text()") == ["A"]
+    assert driver.xpath("//w:commentRangeEnd/..//w:t/text()") == ["E"]

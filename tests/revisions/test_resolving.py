@@ -304,3 +304,15 @@ def test_real_files_keep_no_revision(tmp_path, path, operation):
     driver = Driver(tmp_path, path, allow_risks=["protection"])
     driver.apply(operation)
     assert not marks_left(driver.members)
+
+
+def test_a_revision_of_two_paragraphs_that_a_new_one_has_divided(load):
+    mark = '<w:rPr><w:ins w:id="7" w:author="Counsel" w:date="2025-01-01T00:00:00Z"/></w:rPr>'
+    first, second = (
+        p(build.inserted(r(text), id_=n), properties=mark) for n, text in ((1, "One"), (2, "Two"))
+    )
+    driver = load(build.word(first, second.replace('w:id="7"', 'w:id="8"'), p("End")))
+    assert len(driver.rows("revisions")) == 1
+    between = {"op": "insert_paragraph_after", "target": "p1", "text": "New"}
+    driver.apply(between, {"op": "accept_revisions"}, track=False)
+    assert driver.texts() == ["One", "New", "Two", "End"]

@@ -31,6 +31,18 @@ def test_bookmarks(load):
     assert len(driver.xpath("//w:bookmarkStart | //w:bookmarkEnd")) == 4
 
 
+def test_what_cannot_stand_in_a_place_is_refused_by_name(load):
+    driver = load(word(table(["A", "B", "C"], ["D", "E", "F"]), p("End")))
+    with refused("UNSUPPORTED_OPERATION", "cells between"):
+        driver.apply({"op": "add_bookmark", "target": "t1/r1/c1..r2/c2", "name": "Corner"})
+    driver.apply(
+        {"op": "add_bookmark", "target": "t1/r1/c1..r2/c3", "name": "Rows"},
+        {"op": "add_comment", "target": "p7", "text": "Why?"},
+    )
+    with refused("INVALID_REQUEST", "counts no caption"):
+        driver.apply({"op": "insert_caption", "target": "comment1/p1", "text": "Plan"})
+
+
 @both_ways
 @pytest.mark.parametrize(("kind", "at"), [("footnote", "fn"), ("endnote", "en")])
 def test_notes_are_counted_by_their_references(load, kind, at, track):

@@ -135,7 +135,8 @@ def _in_base(edit: Edit, base: Model, node: Node) -> Node | None:
     place = edit.package.places.get(node.element)
     if place is None or node.members:
         return None
-    return node._replace(element=base.package.element_at(place))
+    node = node._replace(element=base.package.element_at(place))
+    return node if base.has(node) else None
 
 
 def _address(edit: Edit, node: Node) -> str | None:

@@ -40,6 +40,10 @@ class Model(ABC):
         self.versions: dict[Element, int] = {}
         """For each paragraph that steps have changed, a number that each of them raises."""
 
+    def has(self, node: Node) -> bool:
+        """Whether a node of an edited version, carried over to this version's element, is one here too."""
+        return True
+
     def address(self, node: Node) -> str:
         """The node's address with its check, as views print it."""
         if node.kind == "range":

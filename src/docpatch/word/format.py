@@ -109,6 +109,13 @@ class WordFormat(WordModel):
     def path(self, node: Node) -> str:
         return addresses.path(self, node)
 
+    def has(self, node: Node) -> bool:
+        if node.kind != "revision":
+            return True
+        from docpatch.word.revisions import revision_list
+
+        return revision_list.starts_at(self, node.element)
+
     def address(self, node: Node) -> str:
         if node.kind == "heading" and not self.path(node).startswith("h:"):
             node = range_of(node.members)

@@ -23,6 +23,7 @@ _SWITCHES = {
     "一": "CHINESENUM3",
 }
 _LACKING = {
+    "sequence": "Word counts no caption or sequence there. Put it in the text itself.",
     "heading": "No paragraph of that style comes before this place.",
     "chapter": "No numbered Heading 1 comes before this place. define_list numbers headings.",
     "property": "The document has no such property, or it is empty. set_properties sets one.",
@@ -37,7 +38,7 @@ def insert(edit: Edit, span: Span, wanted: FieldRequest) -> Span:
         switch = _switch(wanted.format) if wanted.format else ""
         text = formatted(1, field_values.NUMBER_FORMATS.get(switch.rpartition(" ")[2], "decimal"))
         return field_writer.put(edit, span, _COUNTERS[wanted.kind] + switch, text)
-    if wanted.kind not in ("sequence", *_LACKING):
+    if wanted.kind not in _LACKING:
         return field_writer.insert(edit, span, wanted)
     instruction = _instruction(edit, model, wanted)
     result = field_writer.put(edit, span, instruction, span.text or "1")

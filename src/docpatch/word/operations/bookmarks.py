@@ -54,6 +54,11 @@ class AddBookmark(Operation, tag="add_bookmark", kw_only=True):
         else:
             markers.put(edit, spans[0], start, at_end=False)
         node = Node("bookmark", spans[0].paragraph.part, start)
+        if len(spans) > 1 and len(model.spans(node)) > len(spans):
+            message = (
+                "A bookmark would also hold the cells between those. Address whole rows, or cells of one row."
+            )
+            raise DocpatchError("UNSUPPORTED_OPERATION", message, next_action="fix_request")
         edit.confirm(
             model.text(node).replace("\n", "") == wanted.replace("\n", ""), "the bookmark holds that text"
         )

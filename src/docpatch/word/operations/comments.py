@@ -38,9 +38,10 @@ class AddComment(Adding, tag="add_comment", kw_only=True):
         else:
             comment_writer.place(edit, start, end, after=False)
         edit.confirm(model.text(node) == self.plain(), "the comment has the text")
-        edit.confirm(
-            wanted in joined(comment_threads.commented(model, (start, end))), "the comment is on the text"
-        )
+        # A comment on a rectangle of cells also covers those that lie between them in reading order.
+        own = {span.paragraph.element for span in spans}
+        covered = [s for s in comment_threads.commented(model, (start, end)) if s.paragraph.element in own]
+        edit.confirm(wanted in joined(covered), "the comment is on the text")
         return edit.created(node)
 
     def _spans(self, edit: Edit, model: WordModel) -> list[Span]:

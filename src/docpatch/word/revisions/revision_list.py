@@ -59,6 +59,12 @@ def nodes(model: WordModel) -> list[Node]:
     return found
 
 
+def starts_at(model: WordModel, element: Element) -> bool:
+    """An edit may divide a revision, and its second half then starts where none did."""
+    model.counted("revision")
+    return element in _seen[model]
+
+
 def of(model: WordModel, node: Node) -> Revision:
     if node.element not in _seen.get(model, ()):
         model.counted("revision")
