@@ -454,3 +454,9 @@ def test_a_drawing_without_a_target_goes_at_the_end(load):
     chart = {"op": "add_chart", "kind": "pie", "categories": ["a"], "series": [{"name": "s", "values": [1]}]}
     driver.apply({"op": "add_image", "file": {"path": "a.png"}}, chart)
     assert [row["objects"] for row in driver.rows()] == ["", ["img1"], ["chart1"]]
+
+
+def test_a_new_paragraph_does_not_repeat_a_doubled_property(load):
+    driver = load(build.word(p("One", properties="<w:rPr><w:b/><w:i/><w:i/></w:rPr>")))
+    driver.apply({"op": "insert_paragraph_after", "target": "p1", "text": "Two"})
+    assert [own.tag[-1] for own in driver.xpath("//w:p[2]/w:pPr/w:rPr/*")] == ["b", "i"]

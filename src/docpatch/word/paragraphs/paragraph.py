@@ -196,7 +196,9 @@ class WordParagraph(Paragraph):
             element.append(copy := tracking.recordable(properties))
             order.drop(copy, W.pageBreakBefore)
             if (mark := properties.find(W.rPr)) is not None:
-                order.drop(order.insert(copy, tracking.recordable(mark)), W.vanish, W.specVanish, W.vertAlign)
+                mark = order.insert(copy, tracking.recordable(mark))
+                mark[:] = {own.tag: own for own in mark}.values()  # LibreOffice writes some of them twice.
+                order.drop(mark, W.vanish, W.specVanish, W.vertAlign)
         if (run := self.usual_run(pieces)) is not None:
             element.append(runs.make_run("", run.find(W.rPr)))
         return element
