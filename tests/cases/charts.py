@@ -67,9 +67,11 @@ def set_chart_data(driver):
             if row["kind"] == "bubble"
             else {}
         )
-        series = [{"name": name, "values": [8, None], **extra} for name in ("=A1", "Two", "Three", "Four")]
+        names = ["=A1"] if "pie" in row["kind"] else ["=A1", "Two", "Three", "Four"]
+        series = [{"name": name, "values": [8, None], **extra} for name in names]
+        wanted = [*row["series"], *series] if extra else series  # Without categories, the others stay.
         operation = {"op": "set_chart_data", "series": series, "embed": True}
-        return operation | ({} if extra else {"categories": ["a", "b"]}), lambda now: now["series"] == series
+        return operation | ({} if extra else {"categories": ["a", "b"]}), lambda now: now["series"] == wanted
 
     return on_chart(driver, make, lambda row: True)
 

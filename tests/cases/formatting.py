@@ -21,7 +21,16 @@ def paragraphs_reading(driver, text):
         for name, data in driver.members.items()
         if re.search(r"^(word|ppt/slides|ppt/diagrams)/[^/]+\.xml$", name)
     ]
-    return [p for data in parts for p in oracle.paragraphs(etree.fromstring(data)) if oracle.text(p) == text]
+    return [p for data in parts for p in oracle.paragraphs(etree.fromstring(data)) if reads_as(p, text)]
+
+
+def reads_as(paragraph, text):
+    """The oracle gives a symbol font's codes, and a view the signs that they draw."""
+    stored = oracle.characters(paragraph)
+    return len(stored) == len(text) and all(
+        own == shown or "\uf000" <= own <= "\uf0ff" or "'Symbol'" in str(look)
+        for (own, look), shown in zip(stored, text, strict=True)
+    )
 
 
 @case("format_text")

@@ -31,6 +31,17 @@ def filled(texts):
     return [text for text in texts if text]
 
 
+def typed(driver, texts):
+    """The filled lines, less what rightly follows a heading that goes: contents entries and referred numbers."""
+    codes = (
+        {row["code"].partition(" ")[0] for row in driver.rows("fields")}
+        if driver.path.suffix[1] == "d"
+        else ()
+    )
+    kept = (text for text in filled(texts) if not ("TOC" in codes and re.search(r"\t(\d+|\?)$", text)))
+    return [re.sub(r"\d+(\.\d+)+", "#", text) if "REF" in codes else text for text in kept]
+
+
 @case("delete_paragraph")
 def delete_paragraph(driver):
     if not (found := chosen(driver)):
@@ -40,7 +51,7 @@ def delete_paragraph(driver):
     del wanted[number(at) - 1]
 
     def check(driver):
-        assert filled(lines(driver, container)) == filled(wanted)
+        assert typed(driver, lines(driver, container)) == typed(driver, wanted)
 
     return Trial([{"op": "delete_paragraph", "target": at}], check, True)
 
@@ -61,7 +72,7 @@ def move_paragraph(driver):
         wanted.insert(0, wanted.pop(number(at) - 1))
 
     def check(driver):
-        assert filled(lines(driver, container)) == filled(wanted)
+        assert typed(driver, lines(driver, container)) == typed(driver, wanted)
 
     return Trial(operations, check, True)
 
@@ -105,6 +116,6 @@ def merge_paragraphs(driver):
 
     def check(driver):
         found = lines(driver, container)
-        assert filled(found) == filled(wanted) and len(found) <= len(wanted)
+        assert typed(driver, found) == typed(driver, wanted) and len(found) <= len(wanted)
 
     return Trial([*operations, {"op": "merge_paragraphs", "target": at, "separator": "; "}], check, True)

@@ -247,3 +247,12 @@ def test_a_picture_that_word_for_mac_stored_twice_is_replaced_in_both(load):
     document = load(build.zipped(members))
     document.apply({"op": "replace_image", "target": "img1", "file": FILE})
     assert (media(document), len(document.xpath("//a:blip"))) == ([NEW], 2)
+
+
+def test_a_tracked_change_of_a_picture_whose_formatting_has_a_foreign_attribute(load):
+    members = build.unzipped(build.sample_word())
+    marked = b'<w:r><w:rPr xmlns:x="urn:x" x:note="1"><w:noProof/></w:rPr><w:drawing>'
+    members["word/document.xml"] = members["word/document.xml"].replace(b"<w:r><w:drawing>", marked)
+    document = load(build.zipped(members))
+    document.apply({"op": "format_image", "target": "img1", "width": 30}, track=TRACK)
+    assert len(document.xpath("//w:rPr[@x:note]/../w:drawing")) == 2

@@ -33,7 +33,8 @@ def _first(elements, *tags, where=lambda element: True):
 
 def _text(claim, region):
     if (leaf := _first(region, W.t, A.t, C.v, where=lambda leaf: leaf.text)) is not None:
-        return lambda: setattr(leaf, "text", leaf.text + "0")
+        # A zero after a fraction would be the same number.
+        return lambda: setattr(leaf, "text", "1" + leaf.text if leaf.tag == C.v else leaf.text + "0")
     return None
 
 

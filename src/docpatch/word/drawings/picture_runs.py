@@ -12,7 +12,7 @@ from docpatch.protocol.model import Node
 from docpatch.word.drawings import images
 from docpatch.word.formatting import inheritance
 from docpatch.word.model import word_model, word_state
-from docpatch.word.paragraphs import extents, node_text, reader
+from docpatch.word.paragraphs import extents, node_text, reader, runs
 from docpatch.word.revisions import tracked_blocks, tracking
 
 _IDS = ("@id", "@w:id", "@w14:paraId", "@ShapeID", "@w:shapeid")
@@ -89,7 +89,7 @@ def revise(edit: Edit, leaf: Element) -> None:
     if next(leaf.iter(*_ANCHORS), None) is not None:
         tracking.require_direct(edit, "a change to a group with bookmarks or controls")
     run = extents.own_run(edit, leaf)
-    revised = xml.make(W.r, None, *map(tracking.recordable, run.findall(W.rPr)))
+    revised = runs.make_run("", run.find(W.rPr))
     with edit.steps.inline(next(run.iterancestors(W.p))):
         tracking.insert_runs(edit, [revised], run, after=True)
     with edit.steps.supporting():
