@@ -394,6 +394,25 @@ def test_a_comment_on_other_words_of_its_paragraph_is_made_anew(load, redline):
     assert redline(old.data, new.data).missing == []
 
 
+@pytest.mark.parametrize("is_abridged", [False, True])
+def test_a_style_that_one_version_uses_without_defining_it_is_named(monkeypatch, load, is_abridged):
+    def missing(old, new):
+        versions = load(old), load(new)
+        out = versions[0].path.with_name("redline.docx")
+        answer = versions[0].document.diff(versions[1].path, redline=out, author="Compare", overwrite=True)
+        return [row[1] for row in answer["rows"][: answer["not_expressed"]]]
+
+    if is_abridged:
+        monkeypatch.setattr(abridged, "WORTHWHILE_BYTES", 0)
+    style = '<w:style w:type="table" w:styleId="TableGrid"><w:name w:val="Table Grid"/><w:rPr><w:b/></w:rPr></w:style>'
+    plain = table(["Desk", "10"])
+    styled = plain.replace("<w:tblPr/>", '<w:tblPr><w:tblStyle w:val="TableGrid"/></w:tblPr>')
+    for own, expected in ((styled, ["not in redline: styles"]), (plain, [])):
+        blocks = p("Before"), own, p("After")
+        old, new = word(*blocks), word(*blocks, styles=build.STYLES + style)
+        assert (missing(old, new), missing(new, old)) == (expected, expected)
+
+
 def test_default_formatting_that_only_one_version_has_is_named(redline):
     defaults = '<w:docDefaults><w:rPrDefault><w:rPr><w:sz w:val="26"/></w:rPr></w:rPrDefault></w:docDefaults>'
     old, new = word(p("a"), styles=""), word(p("a"), styles=defaults)

@@ -12,8 +12,9 @@ from itertools import count, groupby, pairwise
 from typing import NamedTuple
 
 from docpatch.compare.facts import markup_of
+from docpatch.compare.word_styles import STYLE_USE
 from docpatch.package.blocks import LONG_BYTES, BlockIndex, Stretch
-from docpatch.package.namespaces import URIS
+from docpatch.package.namespaces import URIS, W
 from docpatch.package.package import Package
 from docpatch.verify import members
 from docpatch.verify.integrity import hunks, new_faults
@@ -95,7 +96,8 @@ class _Cutter:
             [markup_of(side.xml(own)) for own in side.related(side.main, "numbering")] for side in (old, new)
         ]
         ties = _TIES if lists[0] == lists[1] else (*_TIES, b"numId")
-        self._ties = sorted(found.start() for tie in ties for found in re.finditer(tie, old.blocks.data))
+        places = [found.start() for tie in ties for found in re.finditer(tie, old.blocks.data)]
+        self._ties = sorted([*places, *_uses_of_undefined_styles(old, new)])
 
     def among(self, old: BlockIndex, new: BlockIndex, columns: int) -> Iterator[_Cut]:
         """The cuts among two lists of siblings and inside them, in order. `columns` are those of their table."""
@@ -160,6 +162,20 @@ class _Cutter:
         kind = _KINDS.get(siblings.name(number))
         is_wide = kind == "cells" and siblings.data.find(b"gridSpan", start, end) >= 0
         return None if is_wide or bisect_left(self._ties, start) < bisect_left(self._ties, end) else kind
+
+
+def _uses_of_undefined_styles(old: Package, new: Package) -> list[int]:
+    """Where the old body names a style that a version lacks. If their styles differ, the redline may define it."""
+    olds, news = (
+        {
+            style.get(W.styleId, "").encode()
+            for part in side.related(side.main, "styles")
+            for style in side.xml(part).iterchildren(W.style)
+        }
+        for side in (old, new)
+    )
+    uses, shared = STYLE_USE.finditer(old.blocks.data) if olds != news else (), olds & news
+    return [use.start() for use in uses if use[1] not in shared]
 
 
 def _is_plain(package: Package) -> bool:

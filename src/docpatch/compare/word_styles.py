@@ -9,8 +9,11 @@ from docpatch.compare.difference import Difference
 from docpatch.compare.facts import NAMING_A_STYLE, Facts, Side, apart, contrast
 from docpatch.package import xml
 from docpatch.package.namespaces import W
+from docpatch.package.package import Package
 from docpatch.package.xml import Element
 
+STYLE_USE = re.compile(rb"""Style\s+\w+:val=["']([^"']*)""")
+_PARTS_USING_STYLES = ("header", "footer", "footnotes", "endnotes", "comments", "numbering")
 _LISTED_WITH_THEIR_LOOK = 5
 _OF_THE_GALLERY = ("name", "type", "uiPriority", "qFormat", "semiHidden", "unhideWhenUsed", "customStyle")
 
@@ -40,18 +43,15 @@ def compare(
                 lines=apart(olds[i].facts, news[j].facts),
             )
     kept = set(counterparts.values())
-    if new.purpose == "proof":  # Of the styles that only one version has, these show without being named.
-        alone = [
-            *(style for i, style in enumerate(olds) if i not in kept),
-            *(style for j, style in enumerate(news) if j not in counterparts),
-        ]
-        yield from (
-            base._replace(after=_said(own, contrast((), own.facts)[1])) for own in filter(_is_default, alone)
-        )
+    gone = [style for i, style in enumerate(olds) if i not in kept]
+    come = [style for j, style in enumerate(news) if j not in counterparts]
+    if new.purpose == "proof":
+        for own in (*_showing(gone, new, news), *_showing(come, old, olds)):
+            yield base._replace(after=_said(own, contrast((), own.facts)[1]))
         return
-    for said, styles in _alone([style for i, style in enumerate(olds) if i not in kept], "deleted"):
+    for said, styles in _alone(gone, "deleted"):
         yield base._replace(before=said, subjects=(styles, None))
-    lone = {style.id: style for j, style in enumerate(news) if j not in counterparts}
+    lone = {style.id: style for style in come}
     for index, user in enumerate(found if lone else ()):
         subject = user.new_subject
         waiting = [subject] if isinstance(subject, Element) and user.aspect not in ("", "background") else []
@@ -67,6 +67,22 @@ def compare(
                     )
     for said, styles in _alone(list(lone.values()), "new"):
         yield base._replace(after=said, subjects=(None, styles))
+
+
+def used_ids(package: Package) -> set[str]:
+    """The ids of the styles that the document's content and lists name, whether it defines them or not."""
+    parts = [package.main, *package.related(package.main, *_PARTS_USING_STYLES)]
+    ids = {id_ for part in parts for id_ in STYLE_USE.findall(package.current(part))}
+    return {id_.decode(errors="replace") for id_ in ids}
+
+
+def _showing(alone: list[_Style], other: Side, others: list[_Style]) -> list[_Style]:
+    """Of the styles that only one version has, those that show even where the content is the same.
+
+    They are the defaults, and those that the other version uses without defining them.
+    """
+    undefined = used_ids(other.package) - {"", *(style.id for style in others)} if alone else set()
+    return [style for style in alone if _is_default(style) or style.id in undefined]
 
 
 def _is_default(style: _Style) -> bool:

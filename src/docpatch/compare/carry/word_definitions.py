@@ -1,8 +1,6 @@
 """Carries differences in the styles, lists and settings of a Word document."""
 
-import re
-
-from docpatch.compare import word_lists
+from docpatch.compare import word_lists, word_styles
 from docpatch.compare.carry import word_properties
 from docpatch.compare.carry.carrier import Carrier
 from docpatch.compare.carry.word_copies import VersionImporter
@@ -12,8 +10,6 @@ from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.word.model import word_model
 from docpatch.word.parts import ensure_part
-
-_STORIES = ("header", "footer", "footnotes", "endnotes", "comments", "numbering")
 
 
 def style(carrier: Carrier, importer: VersionImporter, each: Difference) -> None:
@@ -30,9 +26,9 @@ def style(carrier: Carrier, importer: VersionImporter, each: Difference) -> None
                     edit.package.xml(ensure_part(edit, "styles")), importer.properties(new, each.part)
                 )
     elif not news:
-        edit.steps.remove(
-            *(unused for unused in own if edit.author is None and not _is_used(carrier, unused))
-        )
+        if edit.author is None:
+            used = word_styles.used_ids(edit.package)
+            edit.steps.remove(*(unused for unused in own if unused.get(W.styleId, "") not in used))
     elif own:
         copy = importer.properties(news[0], each.part)
         for listed in copy.iter(W.numId):
@@ -55,13 +51,6 @@ def _counterpart(carrier: Carrier, old: Element) -> Element | None:
     name = xml.attribute(old, W.name, W.val)
     alike = [own for own in root.iterchildren(xml.tag_of(old)) if xml.attribute(own, W.name, W.val) == name]
     return next((own for own in alike if own.get(W.styleId) == old.get(W.styleId)), next(iter(alike), None))
-
-
-def _is_used(carrier: Carrier, own: Element) -> bool:
-    package = carrier.edit.package
-    parts = [package.main, *package.related(package.main, *_STORIES)]
-    use = re.compile(rb"""Style\s+\w+:val=["']%s["']""" % re.escape(own.get(W.styleId, "").encode()))
-    return any(use.search(package.current(part)) for part in parts)
 
 
 def list_definition(carrier: Carrier, importer: VersionImporter, new_id: str) -> None:
