@@ -1,6 +1,7 @@
 """Finds the stretches of new text whose script needs a language or a direction of its own."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from unicodedata import bidirectional
 
@@ -42,6 +43,8 @@ def refined(language: str, stated: Iterable[str | None]) -> str:
 def _languages(text: str) -> list[str]:
     """Digits and punctuation go with the letters around them, or else with most of the paragraph."""
     known = {character: _language(character) for character in set(text)}
+    if not any(known.values()):
+        return [""] * len(text)
     han = next((own for own in ("ja-JP", "ko-KR") if own in known.values()), "zh-CN")
     letters = [han if known[character] == "zh-CN" else known[character] for character in text]
     usual = max(sorted({own for own in letters if own is not None}), key=letters.count, default="")
@@ -55,6 +58,7 @@ def _languages(text: str) -> list[str]:
     return found
 
 
+@cache
 def _language(character: str) -> str | None:
     own = next((language for first, last, language in _RANGES if first <= character <= last), None)
     return own or ("" if bidirectional(character) == "L" else None)
