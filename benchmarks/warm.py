@@ -52,7 +52,7 @@ async def measure(source: Path, folder: Path, runs: int) -> dict[str, list[float
             new = f"{REPLACEMENT} of {time.time_ns()}"  # Never seen before, so that no picture is cached.
             await call("outline, file changed", "inspect")
             await call("outline", "inspect")
-            found = await call("search", "search", text=old)
+            found = await call("search", "search", text=old, compact=False)
             at = found["rows"][0][0]
             await call("read a paragraph", "inspect", targets=[at])
             edit = {"op": "replace_text", "target": at, "find": old, "replace": new}
