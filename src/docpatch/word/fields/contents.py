@@ -6,13 +6,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from docpatch.package import order, xml
-from docpatch.package.fields import arguments
+from docpatch.package.fields import Field, arguments
 from docpatch.package.namespaces import W
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import Node
 from docpatch.protocol.units import EMU_PER_TWIP
 from docpatch.text.paragraph import Span
+from docpatch.word import anchors
 from docpatch.word.fields import field_codes, field_writer
 from docpatch.word.fields.destinations import hidden_bookmarks
 from docpatch.word.formatting import decorations, inheritance, numbering
@@ -80,9 +81,9 @@ def entries(model: WordModel, instruction: str) -> list[Entry] | None:
 
 
 def paragraphs(
-    edit: Edit, model: WordModel, instruction: str, wanted: list[Entry], beside: Element
+    edit: Edit, model: WordModel, instruction: str, wanted: list[Entry], beside: Element, *, ends: bool = True
 ) -> list[Element]:
-    """The whole field, not yet in place. Its page numbers are "?" until they are refreshed."""
+    """The field, not yet in place, with its end marker if it `ends`. Page numbers are "?" until refreshed."""
     switches = arguments(instruction)
     width_twips = text_area.size_emu(model, beside)[0] // EMU_PER_TWIP
     headings = [Span.whole(model.paragraph(model.body.part, entry.paragraph)) for entry in wanted]
@@ -97,7 +98,8 @@ def paragraphs(
     model.state.made_contents.add(opening[0][-1])
     position = reader.content_start(made[0])
     made[0][position:position] = tracking.as_inserted(edit, opening)
-    made[-1].extend(tracking.as_inserted(edit, [end]))
+    if ends:
+        made[-1].extend(tracking.as_inserted(edit, [end]))
     return made
 
 
@@ -105,6 +107,18 @@ def texts(instruction: str, wanted: list[Entry]) -> list[str]:
     """What each of `paragraphs` must read as."""
     has_pages = "\\n" not in arguments(instruction)
     return [entry.text + f"\t{entry.page}" * has_pages for entry in wanted] or [_NO_ENTRIES]
+
+
+def paragraphs_of(model: WordModel, field: Field, first: Element, last: Element) -> list[Element]:
+    """Those from `first` to `last`, which hold the field's ends, but for a last that holds none of its text.
+
+    Word ends a table of contents at the start of the paragraph after it, which may be a heading.
+    """
+    shown = model.body.paragraphs(range(model.body.index(first), model.body.index(last) + 1))
+    if first is last or field.end is None or reader.is_mark_deleted(last):
+        return shown
+    has_text = anchors.offset_of(Span.whole(model.paragraph(model.body.part, last)), field.end, 0) > 0
+    return shown if has_text else shown[:-1]
 
 
 def lines(instruction: str, shown: list[Element]) -> list[Line]:

@@ -16,9 +16,10 @@ from docpatch.word.fields.field_results import result_span
 from docpatch.word.formatting.number_formats import formatted
 from docpatch.word.model import WordModel
 from docpatch.word.pages import sections
-from docpatch.word.paragraphs import block_deletion, reader
+from docpatch.word.paragraphs import block_deletion, extents, reader
 from docpatch.word.paragraphs.node_text import inline_holder
 from docpatch.word.paragraphs.paragraph_marks import ends_section, place_block
+from docpatch.word.revisions import tracking
 
 
 class Refresh:
@@ -43,7 +44,7 @@ class Refresh:
             if wanted is None or first is None or last is None or model.story_of(first) is not model.body:
                 self._stale["TOC"] += 1
                 continue
-            shown = model.body.paragraphs(range(model.body.index(first), model.body.index(last) + 1))
+            shown = contents.paragraphs_of(model, field, first, last)
             if not (contents.is_current(wanted, shown) and self._lead_somewhere(shown)):
                 self.rebuild(part, field, wanted, first, last)
 
@@ -113,18 +114,23 @@ class Refresh:
         self, part: str, field: Field, wanted: list[contents.Entry], first: Element, last: Element
     ) -> None:
         edit, model = self._edit, self._model
-        made = contents.paragraphs(edit, model, field.instruction, wanted, first)
+        ends_apart = last not in contents.paragraphs_of(model, field, first, last)
+        made = contents.paragraphs(edit, model, field.instruction, wanted, first, ends=not ends_apart)
         span = None if field.begin is None else result_span(model, part, field.begin)
         follows_text = span is not None and span.start > 0
         if follows_text:
             field_writer.delete(edit, model, field)
+        if ends_apart:
+            # A tracked field must lie wholly inside or outside the deleted one.
+            _end_field(edit, last, after=None if follows_text else field.end)
         lines = list(zip(made, contents.texts(field.instruction, wanted), strict=True))
         for paragraph, text in reversed(lines) if follows_text else lines:
             place_block(edit, paragraph, first, after=follows_text, text=text)
         if not follows_text:
             field_writer.delete(edit, model, field)
         is_bare = not reader.text_of(last) and next(last.iter(W.br, W.drawing, W.pict), None) is None
-        if is_bare and not ends_section(last) and edit.is_there(Node("paragraph", part, last)):
+        is_needed = ends_apart or ends_section(last)
+        if is_bare and not is_needed and edit.is_there(Node("paragraph", part, last)):
             block_deletion.delete_blocks(edit, model, [last])
         edit.created(Node("range", part, made[0], tuple(Node("paragraph", part, each) for each in made)))
         for paragraphs in (self._scope, model.state.laid_out if first in model.state.laid_out else None):
@@ -138,6 +144,18 @@ def renew_pages(edit: Edit, model: WordModel) -> None:
         refresh = Refresh(edit, model, set(model.state.laid_out))
         refresh.pages(lay_out=True)
         refresh.report()
+
+
+def _end_field(edit: Edit, paragraph: Element, *, after: Element | None) -> None:
+    """Put a field's end after another marker of the paragraph, or with None at its start."""
+    (end,) = tracking.as_inserted(edit, field_codes.make_field("", [])[-1:])
+    beside = None if after is None else extents.own_run(edit, after)
+    with edit.steps.inline(paragraph, W.fldChar):
+        while beside is not None and beside.getparent() is not paragraph:
+            beside = tracking.step_out(edit, beside, after=True)
+        paragraph.insert(
+            reader.content_start(paragraph) if beside is None else paragraph.index(beside) + 1, end
+        )
 
 
 def _page(model: WordModel, paragraph: Element, number: int) -> str:

@@ -130,7 +130,14 @@ def delete(edit: Edit, model: WordModel, field: Field) -> None:
         return
     story = model.story_of(first)
     between = story.paragraphs(range(story.index(first) + 1, story.index(last)))
-    edges = [*extents.stretch(first, begin, None), *extents.stretch(last, None, end)]
+    # The end of an inner field whose deletion is tracked stays with that field's other markers.
+    inner = {
+        own.end
+        for own in field_codes.fields_in([*between, last])
+        if own.begin is not None and reader.is_removed(own.begin) and inline_holder(own.begin) is not last
+    }
+    tail = (own for own in extents.stretch(last, None, end) if inner.isdisjoint(own.iter(W.fldChar)))
+    edges = [*extents.stretch(first, begin, None), *tail]
     block_deletion.delete_blocks(edit, model, blocks_of(between))
     block_deletion.delete(edit, model, edges)
     if not reader.text_of(first) and next(first.iter(W.drawing, W.pict, W.object), None) is None:

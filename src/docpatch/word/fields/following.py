@@ -105,7 +105,7 @@ class _Following:
         wanted = contents.entries(model, field.instruction)
         if wanted is None or first is None or last is None:
             return
-        paragraphs = model.body.paragraphs(range(model.body.index(first), model.body.index(last) + 1))
+        paragraphs = contents.paragraphs_of(model, field, first, last)
         lines = contents.lines(field.instruction, paragraphs)
         if [line.words for line in lines] == [entry.text.split() for entry in wanted]:
             return
@@ -129,7 +129,7 @@ class _Following:
         if is_new or (
             is_regrouped and [line.words for line in lines] == [entry.text.split() for entry in were]
         ):
-            if self._may_change(part, paragraphs):
+            if self._may_change(part, [*paragraphs, last]):
                 pages = {entry.paragraph: line.page for line, entry in pairs if entry}
                 wanted = saved_pages.for_entries(model, wanted, pages)
                 Refresh(self._edit, model, None).rebuild(part, field, wanted, first, last)
