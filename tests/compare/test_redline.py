@@ -614,3 +614,25 @@ def test_a_rewritten_last_paragraph_keeps_its_note(redline):
             oracle.members(driver.data)["word/endnotes.xml"]
             == oracle.members(versions[0])["word/endnotes.xml"]
         )
+
+
+def contents_table(entries, *, ends_apart, in_control):
+    begin, separate, end = (
+        f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end")
+    )
+    lines = [r(entry) for entry in entries] + [""] * ends_apart
+    lines[0] = f"{begin}<w:r><w:instrText>TOC</w:instrText></w:r>{separate}{lines[0]}"
+    lines[-1] += end
+    blocks = "".join(map(p, lines))
+    return word(p("Front"), control("contents", blocks) if in_control else blocks, p("Body"))
+
+
+@pytest.mark.parametrize("in_control", [False, True])
+@pytest.mark.parametrize("ends_apart", [(False, False), (False, True), (True, False), (True, True)])
+@pytest.mark.parametrize(
+    "entries", [["Aims", "Plan", "Costs"], ["Plan", "Costs", "Risks"], ["Costs", "Risks"], ["Costs", "Plan"]]
+)
+def test_a_table_of_contents_whose_first_or_last_entry_changes(redline, entries, ends_apart, in_control):
+    old = contents_table(["Plan", "Costs"], ends_apart=ends_apart[0], in_control=in_control)
+    new = contents_table(entries, ends_apart=ends_apart[1], in_control=in_control)
+    assert redline(old, new).missing == []

@@ -1,7 +1,7 @@
 """Compares two Word documents story by story. A body block with equal bytes is never parsed."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import takewhile
 
@@ -167,10 +167,16 @@ class _Comparison:
             keys = (list(map(side.key, side.blocks(numbers))) for side in (self._old, self._new))
             if not any(map(news.is_long, numbers)) and next(keys) == next(keys):
                 return [Match(n, n) for n in range(len(news))]
-        return self._aligned(self._old.body_keys(), self._new.body_keys(), is_end=True)
+        held = (side.field_paragraphs() for side in (self._old, self._new))
+        return self._aligned(self._old.body_keys(), self._new.body_keys(), held, is_end=True)
 
-    def _aligned(self, olds: list[Key], news: list[Key], *, is_end: bool) -> list[Match]:
-        """A paragraph that is newly struck out is still the old one, as is one whose move was settled."""
+    def _aligned(
+        self, olds: list[Key], news: list[Key], held: Iterable[dict[int, Element]], *, is_end: bool
+    ) -> list[Match]:
+        """A paragraph that is newly struck out is still the old one, as is one whose move was settled.
+
+        `held` gives, for each version, at least the paragraphs that hold a field's marker.
+        """
         in_old, in_new = set(olds), set(news)
         olds = [
             key._replace(rest=()) if key.rest == MOVED_HERE and key not in in_new else key for key in olds
@@ -179,10 +185,10 @@ class _Comparison:
             key._replace(kind="paragraph") if key.kind == STRUCK and key not in in_old else key
             for key in news
         ]
-        matches = list(matching.align(olds, news))
-        return (
-            _sharing_last_mark(matches, olds, news) if is_end and self._new.purpose == "redline" else matches
-        )
+        if self._new.purpose != "redline":
+            return list(matching.align(olds, news))
+        matches = list(matching.align(*_with_field_ends((olds, news), held)))
+        return _sharing_last_mark(matches, olds, news) if is_end else matches
 
     def _body(self) -> Iterator[Difference]:
         old, new = self._old, self._new
@@ -363,7 +369,7 @@ class _Comparison:
         """So many at the start and at the end are known to be the same."""
         middles = olds[head : len(olds) - tail], news[head : len(news) - tail]
         keys = list(map(self._old.key, middles[0])), list(map(self._new.key, middles[1]))
-        inner = self._aligned(*keys, is_end=not tail)
+        inner = self._aligned(*keys, (dict(enumerate(own)) for own in middles), is_end=not tail)
         return [
             *(Match(n, n) for n in range(head)),
             *(
@@ -398,6 +404,27 @@ def _markups(siblings: list[Element]) -> list[bytes]:
         if len(cut := markup_of(xml.parent_of(siblings[0])).split(end)[:-1]) == len(siblings):
             return cut
     return list(map(markup_of, siblings))
+
+
+def _with_field_ends(keys: Sequence[list[Key]], held: Iterable[dict[int, Element]]) -> Sequence[list[Key]]:
+    """The paragraphs that open or close a longer field pair only with their like, so that its markers stay.
+
+    A redline cannot track one end of a field alone, as when a table of contents gains a first entry.
+    """
+    ends = [
+        {
+            n: step
+            for n, e in side.items()
+            if own[n].kind == "paragraph" and (step := word_ties.fields_opened(e))
+        }
+        for own, side in zip(keys, held, strict=True)
+    ]
+    if not ends[0] or list(ends[0].values()) != list(ends[1].values()):
+        return keys
+    return [
+        [key._replace(kind=f"field end {steps[n]}") if n in steps else key for n, key in enumerate(own)]
+        for own, steps in zip(keys, ends, strict=True)
+    ]
 
 
 def _sharing_last_mark(matches: list[Match], olds: list[Key], news: list[Key]) -> list[Match]:

@@ -70,6 +70,12 @@ class WordSide(Side):
         self.package.body.load(numbers)
         return [self.package.body.block(number) for number in numbers]
 
+    def field_paragraphs(self) -> dict[int, Element]:
+        """The body's own paragraphs that hold a field's marker, by their numbers as blocks."""
+        holding = self.package.body.numbers_matching(b"fldCharType")
+        numbers = [n for n in holding if self.package.blocks.name(n).rpartition(b":")[2] == b"p"]
+        return dict(zip(numbers, self.blocks(numbers), strict=True))
+
     def body_keys(self) -> list[Key]:
         index, keys = self.package.blocks, []
         for number, texts in enumerate(Skim.of(self.package.body).texts):

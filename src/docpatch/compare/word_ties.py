@@ -135,7 +135,7 @@ def of_siblings(found: list[Difference]) -> list[Difference]:
             continue
         if any(map(_is_contents_entry, (old, new))):
             found[index] = each = each.tied(("contents", ""))
-        step = 0 if (old, new) in seen else _opened(new) - _opened(old)
+        step = 0 if (old, new) in seen else fields_opened(new) - fields_opened(old)
         seen.add((old, new))
         if step:
             found[index] = each.tied(field)
@@ -189,7 +189,7 @@ def _is_contents_entry(subject: object) -> bool:
     return any("PAGEREF _Toc" in (code.text or "") for code in subject.iter(W.instrText))
 
 
-def _opened(subject: object) -> int:
+def fields_opened(subject: object) -> int:
     """How many more fields start than end in it."""
     markers = subject.iter(W.fldChar) if isinstance(subject, Element) else ()
     return sum({"begin": 1, "end": -1}.get(marker.get(W.fldCharType, ""), 0) for marker in markers)
