@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -636,3 +637,12 @@ def test_a_table_of_contents_whose_first_or_last_entry_changes(redline, entries,
     old = contents_table(["Plan", "Costs"], ends_apart=ends_apart[0], in_control=in_control)
     new = contents_table(entries, ends_apart=ends_apart[1], in_control=in_control)
     assert redline(old, new).missing == []
+
+
+@pytest.mark.parametrize("operation", ["delete_table_column", "insert_table_column"])
+def test_a_column_changes_in_a_table_whose_grid_is_empty(load, redline, operation):
+    gridded = table(["Item", "Count", "Price"], ["Tea", "2", "4"])
+    old = word(re.sub("<w:tblGrid>.*</w:tblGrid>", "<w:tblGrid/>", gridded), p("End"))
+    new = load(old)
+    new.apply({"op": operation, "target": "t1/r1/c2"})
+    assert redline(old, new.data).missing == []

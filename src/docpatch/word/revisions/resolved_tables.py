@@ -73,7 +73,9 @@ class Tables:
     def mend(self, edit: Edit) -> None:
         for table, was_regular in self._regular.items():
             if was_regular and edit.package.part_of(table):
-                if not _is_regular(table) and not self._regrid(edit, table):
+                # A rejected change can bring back a grid without columns, which some producers write.
+                has_grid = table.find(f"{W.tblGrid}/{W.gridCol}") is not None
+                if has_grid and not _is_regular(table) and not self._regrid(edit, table):
                     self._fit(edit, table)
                 _restart_orphans(edit, table)
         for cell in self._shortened:
