@@ -53,6 +53,4 @@ def remove_comments(steps: Steps, edit: Edit | None) -> None:
 
 def remove_notes(steps: Steps) -> None:
     for source in list(steps.package.reachable()):
-        for link in steps.package.relationships(source):
-            if link.kind == "notesSlide":
-                steps.unrelate(source, link.id)
+        steps.unrelate_all(source, "notesSlide")

@@ -54,11 +54,8 @@ class Comments:
 
     def _clear(self, slide: str) -> None:
         """Take from a copied slide what led to its original's comments."""
-        package = self._target.package
-        self._steps.remove(*map(xml.parent_of, package.xml(slide).iter(P188.commentRel)))
-        for link in package.relationships(slide):
-            if link.kind == "comments":
-                self._steps.unrelate(slide, link.id)
+        self._steps.remove(*map(xml.parent_of, self._target.package.xml(slide).iter(P188.commentRel)))
+        self._steps.unrelate_all(slide, "comments")
 
     def _change(self, own: Element, new: Node, *, is_text: bool) -> None:
         def is_held(child: Element) -> bool:

@@ -127,23 +127,18 @@ class Pages:
             and themes
             and package.first_related(package.main, "theme") not in (None, *themes)
         ):
-            self._unrelate(package.main, "theme")
+            self._steps.unrelate_all(package.main, "theme")
             self._steps.relate(package.main, "theme", themes[0])
-
-    def _unrelate(self, part: str, kind: str) -> None:
-        for link in self._package.relationships(part):
-            if link.kind == kind:
-                self._steps.unrelate(part, link.id)
 
     def _follow(self, page: Node) -> None:
         kind, own = "slideLayout" if page.kind == "slide" else "slideMaster", self._copier.copies[page.part]
         for owner in self._source.related(page.part, kind):
-            self._unrelate(own, kind)
+            self._steps.unrelate_all(own, kind)
             self._steps.relate(own, kind, self._copier.copies[owner])
 
     def _notes(self, slide: str) -> None:
         own = self._copier.copies[slide]
-        self._unrelate(own, "notesSlide")
+        self._steps.unrelate_all(own, "notesSlide")
         if page := self._source.first_related(slide, "notesSlide"):
             self._steps.relate(own, "notesSlide", self._copier.start(page))
             theirs = self._source.first_related(page, "notesMaster")

@@ -117,9 +117,7 @@ def _take_theme(edit: Edit, model: WordModel, theirs: WordModel) -> None:
     package = edit.package
     if (theme := theirs.package.first_related(theirs.package.main, "theme")) is None:
         return
-    for link in package.relationships(package.main):
-        if link.kind == "theme":
-            edit.steps.unrelate(package.main, link.id)
+    edit.steps.unrelate_all(package.main, "theme")
     edit.steps.relate(package.main, "theme", ImportCopier(edit, theirs.package).copy(theme))
     _take_settings(edit, theirs, W.clrSchemeMapping)
     colors.follow_theme(edit, model)
