@@ -2,6 +2,7 @@ import random
 import re
 
 import pytest
+from lxml import etree
 
 from compare import random_changes
 from docpatch.commands import judge
@@ -617,13 +618,13 @@ def test_a_rewritten_last_paragraph_keeps_its_note(redline):
         )
 
 
-def contents_table(entries, *, ends_apart, in_control):
+def contents_table(entries, *, ends_apart, in_control, code="TOC", after=""):
     begin, separate, end = (
         f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end")
     )
     lines = [r(entry) for entry in entries] + [""] * ends_apart
-    lines[0] = f"{begin}<w:r><w:instrText>TOC</w:instrText></w:r>{separate}{lines[0]}"
-    lines[-1] += end
+    lines[0] = f"{begin}<w:r><w:instrText>{code}</w:instrText></w:r>{separate}{lines[0]}"
+    lines[-1] += end + after
     blocks = "".join(map(p, lines))
     return word(p("Front"), control("contents", blocks) if in_control else blocks, p("Body"))
 
@@ -646,3 +647,67 @@ def test_a_column_changes_in_a_table_whose_grid_is_empty(load, redline, operatio
     new = load(old)
     new.apply({"op": operation, "target": "t1/r1/c2"})
     assert redline(old, new.data).missing == []
+
+
+@pytest.mark.parametrize("operation", ["delete_table_column", "insert_table_column"])
+def test_a_column_changes_in_a_table_without_a_grid(load, redline, operation):
+    gridded = table(["Item", "Count", "Price"], ["Tea", "2", "4"])
+    old = word(re.sub("<w:tblGrid>.*</w:tblGrid>", "", gridded), p("End"))
+    new = load(old)
+    new.apply({"op": operation, "target": "t1/r1/c2"})
+    assert (redline(old, new.data).missing, redline(new.data, old).missing) == ([], [])
+
+
+def box_with_fallback(shown, fallback):
+    head, _, tail = text_box(p(shown)).rpartition(p(shown))
+    return word(p("See ", head + p(fallback) + tail))
+
+
+@pytest.mark.parametrize(
+    ("shown", "fallback"),
+    [
+        ("Due in June", "Due in June"),
+        ("Due in June", "A box"),
+        ("Due in May", "Other"),
+        (r("Due in May", "b"), "A box"),
+    ],
+    ids=["both copies", "first copy", "second copy", "formatting"],
+)
+def test_a_text_box_whose_second_copy_has_other_words(redline, shown, fallback):
+    old, new = box_with_fallback("Due in May", "A box"), box_with_fallback(shown, fallback)
+    assert (redline(old, new).missing, redline(new, old).missing) == ([], [])
+
+
+def test_such_a_text_box_stays_when_the_words_beside_it_change(load, redline):
+    new = load(box_with_fallback("Due in May", "A box"))
+    new.apply({"op": "replace_text", "target": "p1", "find": "See", "replace": "Read"})
+    assert revisions(redline(new.original, new.data)) == [("delete", "See"), ("insert", "Read")]
+
+
+@pytest.mark.parametrize("in_control", [False, True])
+@pytest.mark.parametrize("ends_apart", [(False, False), (False, True), (True, False), (True, True)])
+@pytest.mark.parametrize("entries", [["Plan", "Costs"], ["Aims", "Plan", "Steps", "Costs", "Risks"]])
+def test_a_table_of_contents_whose_code_changes(redline, entries, ends_apart, in_control):
+    shape = {"in_control": in_control, "after": bookmark("start", r("Heading"))}
+    old = contents_table(["Plan", "Costs"], ends_apart=ends_apart[0], code='TOC \\o "1-1"', **shape)
+    new = contents_table(entries, ends_apart=ends_apart[1], code='TOC \\o "1-2"', **shape)
+    driver = redline(old, new)
+    markers = etree.fromstring(oracle.members(driver.data)["word/document.xml"]).iter(W.fldChar)
+    assert [(oracle.name(own.getparent().getparent()), own.get(W.fldCharType)) for own in markers] == [
+        ("del", "begin"),
+        ("del", "separate"),
+        ("ins", "begin"),
+        ("ins", "separate"),
+        ("ins", "end"),
+        ("del", "end"),
+    ]
+    assert driver.missing == []
+
+
+def test_the_code_changes_in_a_table_of_contents_that_is_a_pending_insertion(load, redline):
+    versions = []
+    for levels in (1, 2):
+        driver = load(word(p("Front"), p("Plan", style="Titre1"), p("Costs", style="Titre1")))
+        driver.apply({"op": "insert_table_of_contents", "target": "p1", "levels": levels}, track=True)
+        versions.append(driver.data)
+    assert redline(*versions).missing == []

@@ -32,7 +32,7 @@ from docpatch.compare.word_side import (
     is_struck,
 )
 from docpatch.package import xml
-from docpatch.package.namespaces import W, local_name
+from docpatch.package.namespaces import MC, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.model import Model, Node
 from docpatch.text import alignment
@@ -300,9 +300,15 @@ class _Comparison:
             yield from word_ties.of_pair((self._old, self._new), old, new, found, Difference("", *nodes))
 
     def _can_track(self, old: Element, new: Element) -> bool:
-        """Word tracks none of a control's properties, so such a control is replaced whole."""
+        """Word tracks none of a control's properties, so such a control is replaced whole, as are some text boxes."""
         if new.tag == W.sdt:
             return self._old.properties(old) == self._new.properties(new)
+        if new.tag == W.txbxContent:
+            before, after = (
+                word_content.unlike_copies(side, side.part(box), xml.ancestor(box, MC.AlternateContent))
+                for side, box in ((self._old, old), (self._new, new))
+            )
+            return before == after
         return new not in self._replaced_rows
 
     def _trackable(self, old: Element, new: Element, found: list[Difference]) -> list[Difference]:

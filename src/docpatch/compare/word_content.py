@@ -56,9 +56,26 @@ def marker(side: Side, part: str, element: Element) -> tuple[str, Facts]:
     facts = side.facts(
         element, part, (W.txbxContent, W.checked, W.result)
     )  # A form field's value has its own row.
+    facts += unlike_copies(side, part, element)
     if _KINDS.get(name) == "note":
         facts += (f"{name} {side.labels.get((name.removesuffix('Reference'), id_), 'unmatched')}",)
     return _KINDS.get(name) or _graphic(element), facts
+
+
+def unlike_copies(side: Side, part: str, drawing: Element | None) -> Facts:
+    """All the facts of a drawing, if the second copy of a text box in it has other words than the first.
+
+    An edit inside the box would overwrite those for good, so a redline replaces such a drawing whole.
+    """
+    if drawing is not None and side.purpose != "review":
+        for fallback in drawing.iter(MC.Fallback):
+            first, second = (
+                [text_in(box) for box in copy.iter(W.txbxContent)]
+                for copy in (xml.parent_of(fallback)[0], fallback)
+            )
+            if first and second and first != second:
+                return side.facts(drawing, part)
+    return ()
 
 
 def wrapper_facts(side: Side, part: str, wrapper: Element) -> Facts:

@@ -21,6 +21,8 @@ def fits(old: Element, new: Element, found: list[Difference], back: Counterparts
         return False
     if not any(each.kind == "cell" for each in lone):
         return columns[0] == columns[1]
+    if old.find(W.tblGrid) is None:
+        return False  # A tracked change of the grid cannot record that there was none.
     if columns[0] == columns[1]:
         return False  # Cells were merged, split or replaced, and the grid has no room for both sets.
     gone = {each.node.element for each in lone if each.new is None}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 from docpatch.compare import word_tables, word_ties
-from docpatch.compare.carry import word_definitions, word_marks, word_paragraphs, word_properties
+from docpatch.compare.carry import word_definitions, word_fields, word_marks, word_paragraphs, word_properties
 from docpatch.compare.carry.carrier import Carrier, Place, beside, holder_of
 from docpatch.compare.carry.word_copies import VersionImporter, mark_story
 from docpatch.compare.difference import Difference
@@ -39,6 +39,7 @@ class WordCarrier(Carrier):
             self.target(d.old_subject) for d in differences if d.aspect == "whole" and d.new is None
         }
         self._references: list[Element] = []
+        self._field_markers: dict[str, dict[Element, None]] = {W.ins: {}, W.del_: {}}
         pairs: dict[tuple[Element, Element], list[Difference]] = {}
         for each in differences:
             old, new = each.old_subject, each.new_subject
@@ -273,6 +274,7 @@ class WordCarrier(Carrier):
             ):
                 wrapper = self.steps.wrap([equation], tracking.revision(edit, tag))
                 last = wrapper if equation is element else last
+        self._field_markers[tag].update(dict.fromkeys(reader.own(element, W.fldChar)))
         tracked_blocks.mark_content(edit, element, tag, staying)
         for marker in tracked_blocks.inside(element, *_RANGE_ANCHORS):
             is_loose = xml.parent_of(marker).tag not in reader.REMOVED and inline_holder(marker) is not None
@@ -293,8 +295,9 @@ class WordCarrier(Carrier):
         return old.bookmark_name(id_) in self._importer.source_bookmarks
 
     def _end(self) -> None:
-        """Notes follow their references, and every story and cell still ends with a paragraph."""
+        """A field's end follows its start, a note its reference, and every story and cell ends with a paragraph."""
         edit = self.edit
+        self._end_fields()
         superseded = self._importer.superseded
         for id_, markers in comment_threads.markers(word_model(edit)).items() if superseded else ():
             for marker in markers if id_ in superseded else ():
@@ -312,6 +315,18 @@ class WordCarrier(Carrier):
                 if last is None or last.tag == W.tbl:
                     self.steps.insert(paragraph_marks.blank_paragraph(), into=container)
         comment_writer.keep_threads(edit)
+
+    def _end_fields(self) -> None:
+        edit, tracked = self.edit, self._field_markers
+        shared = word_fields.shared_ends(word_model(edit), tracked[W.ins], tracked[W.del_])
+        for end, is_inner in list(shared):
+            outermost = run = extents.own_run(edit, end)
+            with self.steps.divide(next(run.iterancestors(W.p), run)):
+                while xml.parent_of(outermost).tag in tracking.MARKS:
+                    outermost = tracking.step_out(edit, outermost, after=not is_inner)
+            place: Place = {"before" if is_inner else "after": outermost}
+            self._track(self.steps.insert(xml.clone(run), copy_of=[run], **place), W.ins)
+            self._track(run, W.del_)
 
     def _definition(self, each: Difference) -> None:
         if each.aspect == "style":

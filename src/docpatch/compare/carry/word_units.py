@@ -144,6 +144,7 @@ class Reading:
         if element.tag in (W.instrText, W.delInstrText):
             return "code", element.text, tracking
         facts = self.side.facts(element, self._part, (W.txbxContent,))
+        facts += word_content.unlike_copies(self.side, self._part, element)
         held = tuple(self._box_names.get(box, box) for box in boxes(element))
         return (str(element.tag), facts, held, tracking) if facts else None
 
