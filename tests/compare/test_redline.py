@@ -711,3 +711,19 @@ def test_the_code_changes_in_a_table_of_contents_that_is_a_pending_insertion(loa
         driver.apply({"op": "insert_table_of_contents", "target": "p1", "levels": levels}, track=True)
         versions.append(driver.data)
     assert redline(*versions).missing == []
+
+
+@pytest.mark.parametrize(
+    ("runs", "is_same"),
+    [
+        (["<w:t>a</w:t><w:tab/><w:t>b</w:t>", "<w:t>c</w:t>"], True),
+        (["<w:t>a</w:t>", "<w:tab/>", "<w:t>bc</w:t>"], True),
+        (["<w:t>a</w:t>", "<w:t>b</w:t><w:tab/><w:t>c</w:t>"], False),
+        (["<w:t>a</w:t>", "<w:br/>", "<w:t>bc</w:t>"], False),
+        (["<w:t>a</w:t><w:tab/><w:t>b</w:t>", "<w:rPr><w:b/></w:rPr><w:t>c</w:t>"], False),
+    ],
+)
+def test_the_proof_passes_over_the_division_of_runs_and_nothing_else(runs, is_same):
+    whole = word(p("<w:r><w:t>a</w:t><w:tab/><w:t>bc</w:t></w:r>"))
+    with judge.opened(whole, word(p(*(f"<w:r>{run}</w:r>" for run in runs)))) as models:
+        assert (not Comparison(*models, purpose="proof").changes) == is_same

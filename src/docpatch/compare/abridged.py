@@ -78,7 +78,7 @@ class Abridged:
             if (found := body.find(holder, reached)) < 0:
                 return None
             spans.append((found, reached := found + len(holder), old.blocks.data[start:end]))
-            if stretch.pieces is not old.blocks and len(stretch.numbers) > 2:
+            if stretch.pieces is not old.blocks and len(stretch.numbers) > 2 and b"<w:p>" in holder:
                 unchanged.append(stretch._replace(shift=found + growth - start))
             growth += end - start - len(holder)
         if body.count(_MARK) != len(spans):

@@ -75,7 +75,7 @@ class Side:
         self._parts: dict[str, Facts] = {}
         self._stamps: dict[str, str] = {}
         self._ids: dict[str, frozenset[str]] = {}
-        self._formats: dict[bytes, Facts] = {}
+        self._formats: dict[object, Facts] = {}
         self._depth = 0
 
     def facts(self, element: Element | None, part: str, skip: Collection[str] = ()) -> Facts:
@@ -89,9 +89,11 @@ class Side:
         """
         if properties is None:
             return ()
-        if (markup := markup_of(properties)) not in self._formats:
-            self._formats[markup] = self.facts(properties, part, skip)
-        return self._formats[markup]
+        # Quicker than its markup, which would repeat every namespace of the part.
+        form = tuple([(own.tag, len(own), own.text, *own.items()) for own in properties.iter()])
+        if (found := self._formats.get(form)) is None:
+            found = self._formats[form] = self.facts(properties, part, skip)
+        return found
 
     def style_name(self, id_: str) -> str:
         return id_

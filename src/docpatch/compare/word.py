@@ -44,7 +44,10 @@ from docpatch.word.table import grid
 _BLOCK_KINDS = ("paragraph", "table", "control")
 _MANY = 100
 _LIKE_NO_OTHER = "\0"
-_DIVIDED = re.compile(rb"(<w:r(?: [^<>]*)?>(?:<w:rPr>.*?</w:rPr>)?+<w:t>)([^<]*+(?:</w:t></w:r>\1[^<]*+)+)")
+_WORDS = rb"(?:<w:t>[^<]*+</w:t>|<w:tab/>|<w:br/>)++"
+_DIVIDED = re.compile(
+    rb"(<w:r(?: [^<>]*)?>(?:<w:rPr/>|<w:rPr>.*?</w:rPr>)?+)(%s(?:</w:r>\1%s)+)" % (_WORDS, _WORDS)
+)
 
 
 def compare(
@@ -394,9 +397,10 @@ class _Comparison:
 
 
 def _undivided(markup: bytes) -> bytes:
-    """With one run for neighbours that hold only text, and whose markup is otherwise the same."""
+    """With one run for neighbours that hold only text, tabs and breaks, and whose markup is otherwise the same."""
     plain = markup.replace(b'<w:t xml:space="preserve">', b"<w:t>")
-    return _DIVIDED.sub(lambda runs: runs[1] + runs[2].replace(b"</w:t></w:r>" + runs[1], b""), plain)
+    joined = _DIVIDED.sub(lambda runs: runs[1] + runs[2].replace(b"</w:r>" + runs[1], b""), plain)
+    return joined.replace(b"</w:t><w:t>", b"")
 
 
 def _markups(siblings: list[Element]) -> list[bytes]:

@@ -87,25 +87,34 @@ def _shown(side: Side, kind: str) -> list[Node]:
     nodes = _model(side).counted(kind)
     if side.purpose != "proof":
         return nodes
-    contents = {node.part: _content(side, node) for node in nodes}
-    inherited: dict[str | None, Hashable] = {}
+    filled = {node.part: node for node in nodes if _is_filled(node.element)}
+    inherited: dict[str | None, Node | None] = {}
     parts = set()
     for reference in side.package.body.find(W(f"{kind}Reference")):
         part, pages = _part(side, reference), reference.get(W.type, "default")
-        if contents.get(part) == inherited.get(pages):
+        if _show_the_same(side, filled.get(part), inherited.get(pages)):
             side.unseen.add(reference)
         else:
             parts.add(part)
-            inherited[pages] = contents.get(part)
+            inherited[pages] = filled.get(part)
     side.names.update((node.part, f"{kind}s") for node in nodes if node.part not in parts)
     return [node for node in nodes if node.part in parts]
 
 
+def _is_filled(root: Element) -> bool:
+    return reader.shows_anything(root) or root.find(W.tbl) is not None
+
+
+def _show_the_same(side: Side, one: Node | None, other: Node | None) -> bool:
+    """None stands for a blank part."""
+    if one is None or other is None or one is other:
+        return one is other
+    return _text(one) == _text(other) and _content(side, one) == _content(side, other)
+
+
 def _content(side: Side, node: Node) -> Hashable:
-    """Equal for parts that show the same, however their runs are divided. None for a blank one."""
+    """Equal for parts that show the same, however their runs are divided."""
     root = node.element
-    if not reader.shows_anything(root) and root.find(W.tbl) is None:
-        return None
     read = (word_content.read(side, node.part, own) for own in root.iter(W.p) if not xml.in_fallback(own))
     paragraphs = [(own.text, own.properties, *own.items, *own.starts, *own.formats) for own in read]
     return side.facts(root, node.part, (W.p,)), *paragraphs

@@ -22,7 +22,9 @@ _THAI = "[\u0e01-\u0e4e]+"
 def tokens(text: str, *, splits_at_apostrophes: bool = False) -> list[str]:
     """Words and numbers; every other character stands alone."""
     # The wide ranges take milliseconds to compile, which a short command would notice.
-    alone = _ASCII_PUNCTUATION if text.isascii() else _ASCII_PUNCTUATION + _PUNCTUATION + _IDEOGRAPHS
+    alone = _ASCII_PUNCTUATION if text.isascii() else _ASCII_PUNCTUATION + _PUNCTUATION
+    if not text.isascii() and max(text) >= _IDEOGRAPHS[0]:
+        alone += _IDEOGRAPHS
     joining = "" if splits_at_apostrophes else _APOSTROPHE % ("" if text.isascii() else "\u2019")
     found: list[str] = re.findall(_TOKEN % (alone, joining), text, re.DOTALL)
     if text.isascii() or not re.search(_THAI, text):

@@ -98,15 +98,14 @@ class Copy:
 
     def adopt(self, element: Element, twin: Element) -> None:
         """Make the twin equal to an element whose change has been checked."""
-        for child in list(twin):
-            self.discard(child)
+        xml.take_apart(twin)
+        del twin[:]
         copy = self.make_twin(element)
         twin.attrib.clear()
         twin.attrib.update(copy.attrib)
         twin.text = copy.text
-        for child in list(copy):
-            with xml.in_pieces(child):
-                twin.append(child)
+        for parent, piece in xml.take_apart(copy) or [(copy, child) for child in copy]:
+            (twin if parent is copy else parent).append(piece)
         self._twins[element] = twin
 
     def adopt_properties(self, element: Element, twin: Element, mask: Mask) -> None:

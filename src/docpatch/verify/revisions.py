@@ -6,7 +6,7 @@ from docpatch.package import order, xml
 from docpatch.package.namespaces import M, W
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import Marking, Resolution
-from docpatch.verify.canonical import attributes, own_text
+from docpatch.verify.canonical import attributes, canonical, own_text
 from docpatch.verify.copies import Copy
 from docpatch.verify.difference import DifferenceError
 
@@ -147,6 +147,8 @@ def _tokens(
             name = child.get(W.author, "")
             revision = (tag, name) if name == author else (tag, name, child.get(W.date))
             yield from _tokens(child, (*around, revision), author, marked)
+        elif tag in (W.rPr, W.pPr):  # They hold no runs, and most of a paragraph's elements.
+            yield canonical(child), around
         elif (own := marked(child, around)) is not None:
             yield _LIVE_NAMES.get(tag, tag), attributes(child), own_text(child), own
             if len(child):

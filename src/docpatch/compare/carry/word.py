@@ -102,7 +102,12 @@ class WordCarrier(Carrier):
     def _inline(self, old: Element, new: Element, part: str, aspects: Collection[str]) -> None:
         """A paragraph's runs are tracked together, since each step of tracking checks the whole paragraph."""
         coming, going = word_paragraphs.prepare(self, self._importer, (old, new), aspects, self._chosen)
-        made = [self.copies(originals, part, place) for originals, place in coming]
+        made = []
+        for originals, place in coming:
+            if all(map(_is_words, originals)):
+                self._importer.insert_words(originals, part, place)
+            else:
+                made.append(self.copies(originals, part, place))
         self._track_all([own for each in made[::-1] for own in each], W.ins)
         self._remove(*going)
         if not self._is_tracked and self.theirs is None and "content" in aspects:
@@ -251,7 +256,7 @@ class WordCarrier(Carrier):
         """Returns, for each element, the last of what stands for it now."""
         if not self._is_tracked:
             return list(elements)
-        words = {own: own for own in elements if own.tag == W.r and all(e.tag in _WORDS for e in own)}
+        words = {own: own for own in elements if _is_words(own)}
         tracked_blocks.mark_runs(self.edit, words, tag)
         # Markers come last, so that no run joins the revision that is theirs alone.
         others = sorted(
@@ -339,3 +344,7 @@ class WordCarrier(Carrier):
             word_definitions.settings(self, part)
         elif each.aspect == "part":
             self.carry_part(each)
+
+
+def _is_words(element: Element) -> bool:
+    return element.tag == W.r and all(child.tag in _WORDS for child in element)

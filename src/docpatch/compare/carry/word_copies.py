@@ -14,7 +14,7 @@ from docpatch.word.importer.anchors import Anchors
 from docpatch.word.importer.content import Importer
 from docpatch.word.importer.formatting import Restyler
 from docpatch.word.model import WordModel, word_model, word_state
-from docpatch.word.revisions import tracked_blocks
+from docpatch.word.revisions import tracked_blocks, tracking
 
 _BOOKMARKS = (W.bookmarkStart, W.bookmarkEnd)
 
@@ -51,6 +51,12 @@ class VersionImporter(Importer):
         self._settle(copies)
         self._track([], notes)
         return copies
+
+    def insert_words(self, runs: Sequence[Element], part: str, place: Place) -> None:
+        """Put copies of runs that hold only text in place, tracked if the edit is."""
+        copies, _ = self._copies(runs, holder_of(place), part)
+        self._edit.steps.insert(tracking.as_inserted(self._edit, copies), copy_of=runs, **place)
+        self._settle(copies)
 
     def properties(self, original: Element, part: str) -> Element:
         """A copy of a `w:pPr`, `w:rPr`, `w:sectPr`, style or the like, for the caller to put in place."""
