@@ -157,6 +157,7 @@ def _without(declarations: list[bytes], markup: bytes) -> bytes:
     match = START_TAG.match(markup)
     end = match.end() if match else 0
     tag = markup[:end]
-    for declaration in declarations:
+    together = b"".join(declarations)
+    for declaration in [together] if together in tag else declarations:
         tag = tag.replace(declaration, b"", 1)
     return tag + markup[end:]

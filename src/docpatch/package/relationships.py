@@ -19,7 +19,11 @@ _STRICT_KINDS = {"extended-properties": "extendedProperties", "custom-properties
 _USUAL_KINDS = {kind: usual for usual, kind in _STRICT_KINDS.items()}
 
 _IDS = [
-    etree.XPath(f"descendant-or-self::*/@{name}[not($only) or .=$only]", namespaces={prefix: URIS[prefix]})
+    etree.XPath(
+        f"descendant-or-self::*/@{name}[not($only) or .=$only]",
+        namespaces={prefix: URIS[prefix]},
+        regexp=False,
+    )
     for prefix, name in (("r", "r:*"), ("o", "o:relid"))
 ]
 

@@ -7,6 +7,8 @@ RapidFuzz only what has none. `most_alike` then pairs items that are not equal, 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import compress
+from operator import ne
 
 Pair = tuple[int, int]
 """An index in the old sequence, and one in the new."""
@@ -18,8 +20,8 @@ _COMPARED_AT_ONCE = 60
 def common_ends(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[int, int]:
     """How many items are the same at the start, and then at the end."""
     most = min(len(old), len(new))
-    head = next((n for n in range(most) if old[n] != new[n]), most)
-    return head, next((n for n in range(most - head) if old[-1 - n] != new[-1 - n]), most - head)
+    head = next(compress(range(most), map(ne, old, new)), most)
+    return head, next(compress(range(most - head), map(ne, reversed(old), reversed(new))), most - head)
 
 
 def common(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:

@@ -10,15 +10,16 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.text.paragraph import Paragraph
 
-TICK = r"[☐☒☑□]|\[\s*[xX✓]?\s*\]|\((?:\s+|\s+[xX]\s+)\)"
+# Each alternative starts with a plain character, since `re` then skips to those several times as fast.
+TICK = r"☐|☒|☑|□|\[\s*[xX✓]?\s*\]|\((?:\s+|\s+[xX]\s+)\)"
 # A number in brackets is a citation, and one that follows a name is an index.
 BLANK = (
-    rf"{TICK}|(?<![A-Za-z]{{2}}(?=\[\w\]))\[(?![\d\s,–-]+\]|sic\])"
+    rf"{TICK}|\[(?<![A-Za-z]{{2}}\[(?=\w\]))(?![\d\s,–-]+\]|sic\])"
     r"(?:[^\[\]\n]|\[[^\[\]\n]{0,200}\]){1,600}\]"
-    r"|\{\{[^{}\n]{1,80}\}\}|\{[^\W\d][\w .'’-]{0,80}\}|<<[^<>\n]{1,80}>>|(?<!\w)<[A-Z][a-z]+(?: [A-Za-z]+){1,8}>"
-    r"|【[^【】\n]{0,80}】|__+(?:[/.-]__+){1,2}|[_＿]{3,}|\.{6,}|…{3,}"
+    r"|\{\{[^{}\n]{1,80}\}\}|\{[^\W\d][\w .'’-]{0,80}\}|<<[^<>\n]{1,80}>>|<(?<!\w<)[A-Z][a-z]+(?: [A-Za-z]+){1,8}>"
+    r"|【[^【】\n]{0,80}】|__+(?:[/.-]__+){1,2}|_[_＿]{2,}|＿[_＿]{2,}|\.\.{5,}|……{2,}"
 )
-GAP = r"[ \xa0\u3000]{3,}|\t"
+GAP = "|".join([*(f"{space}[ \xa0\u3000]{{2,}}" for space in " \xa0\u3000"), "\t"])
 _PROMPT = r"(?i)\b(insert|enter|type|fill|select|choose|specify|name|date|address|amount|number|title|tb[acd]|x{2,})\b"
 _LONGEST_PROMPT = 120
 _ORDER = r"(?i)\W*(insert|enter|type|fill|select|choose|specify|tb[acd]|x{2,})\b"

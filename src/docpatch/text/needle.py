@@ -2,7 +2,9 @@
 
 import re
 import time
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from math import prod
 from typing import Any, NamedTuple
 
@@ -79,12 +81,13 @@ class Needle:
         ]
 
     def _seen_through(self, text: str) -> Iterator[Hit]:
-        offsets = [n for n, character in enumerate(text) if character not in UNSEEN]
-        seen = "".join(text[n] for n in offsets)
-        offsets.append(len(text))
+        pieces = re.split(f"[{UNSEEN}]", text)
+        seen, gaps = "".join(pieces), list(accumulate(map(len, pieces[:-1])))
         for hit in self._all(fold(seen)):
-            end = offsets[hit.end - 1] + 1 if hit.end > hit.start else offsets[hit.start]
-            yield hit._replace(start=offsets[hit.start], end=end, searched=seen)
+            start = hit.start + bisect_right(gaps, hit.start)
+            yield hit._replace(
+                start=start, end=max(start, hit.end + bisect_left(gaps, hit.end)), searched=seen
+            )
 
     def expanded(self, text: str, hit: Hit, replace: str, quote: Callable[[str], str] = str) -> str:
         """A replacement with a pattern's groups filled in, each passed through `quote`."""

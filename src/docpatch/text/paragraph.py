@@ -23,10 +23,18 @@ _MARKS = {
     "footnoteReference", "endnoteReference", "commentRangeStart", "commentRangeEnd", "fldChar", "fldSimple", "oMath",
     "oMathPara", "m", "AlternateContent", "drawing", "pict", "object", "ruby",
 }  # fmt: skip
-_SPECIAL: tuple[bytes, ...] = (b"superscript", b"subscript", b":vanish", b'"Symbol"', b"dings", b"baseline=-")
+_SPECIAL: tuple[bytes, ...] = (
+    b"superscript",
+    b"subscript",
+    b"}vanish",
+    b"'Symbol'",
+    b'"Symbol"',
+    b"dings",
+    b"baseline=-",
+)
 _SPECIAL += tuple(b"baseline=%d" % digit for digit in range(1, 10))
 """In a run's format, the signs of hidden, raised, lowered or symbol text."""
-_MAYBE_SPECIAL = (*_SPECIAL, b":position", b"rStyle")
+_MAYBE_SPECIAL = (*_SPECIAL, b"}position", b"rStyle")
 
 
 class PlacedHunk(msgspec.Struct, frozen=True):

@@ -99,13 +99,13 @@ class Copy:
     def adopt(self, element: Element, twin: Element) -> None:
         """Make the twin equal to an element whose change has been checked."""
         xml.take_apart(twin)
-        del twin[:]
+        twin.clear(keep_tail=True)
         copy = self.make_twin(element)
-        twin.attrib.clear()
         twin.attrib.update(copy.attrib)
         twin.text = copy.text
-        for parent, piece in xml.take_apart(copy) or [(copy, child) for child in copy]:
+        for parent, piece in xml.take_apart(copy):
             (twin if parent is copy else parent).append(piece)
+        twin.extend(copy[:])
         self._twins[element] = twin
 
     def adopt_properties(self, element: Element, twin: Element, mask: Mask) -> None:
@@ -142,11 +142,19 @@ class Copy:
 
                     self.long_blocks[block] = LongBlock(self.package.body, block, pieces)
                     return self.long_blocks[block]
-                root = self.package.body.block(block)
+                root = self._block(block)
             else:
                 root = self.shell if self.package.is_body(part) else self.package.xml(part)
             self._as_opened[part, block] = list(root.iter("*"))
         return self._as_opened[part, block]
+
+    def _block(self, number: int) -> Element:
+        """Each parse has a cost of its own, so a long patch gets the next blocks that its editor has read too."""
+        body, edited = self.package.body, self.edited.body
+        if not body.is_loaded(number):
+            ahead = range(number + 1, min(number + len(self._as_opened), len(body.index)))
+            body.load([number, *(n for n in ahead if edited.is_loaded(n) and not body.index.is_long(n))])
+        return body.block(number)
 
 
 def _backwards(element: Element | None) -> Iterator[Element]:

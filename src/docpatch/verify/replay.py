@@ -248,8 +248,9 @@ class Replay:
             yield
         finally:
             self._splices = {paragraph: own for paragraph, own in self._splices.items() if own is not check}
-        check.finish()
-        self._adopt_paragraphs(claim, twins)
+        if not check.retypes():
+            check.finish()
+            self._adopt_paragraphs(claim, twins)
 
     def _adopt_paragraphs(self, claim: claims.Splice, twins: Sequence[Element]) -> None:
         for new in claim.news:

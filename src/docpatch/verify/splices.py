@@ -12,7 +12,7 @@ from docpatch.package.namespaces import A, W, local_name
 from docpatch.package.xml import Element
 from docpatch.protocol.claims import ANY, FormatRange, Lender, Splice
 from docpatch.protocol.hunks import Hunk, spliced
-from docpatch.verify.canonical import attributes, canonical, is_same
+from docpatch.verify.canonical import attributes, canonical, has_same_bytes, is_same
 from docpatch.verify.difference import DifferenceError
 from docpatch.verify.stream import PROPERTIES, Format, Marker, ParagraphMark, Stream
 
@@ -64,6 +64,33 @@ class SpliceCheck:
 
     def allow_added(self, elements: Iterable[Element]) -> None:
         self._added.update(inner for element in elements for inner in element.iter("*"))
+
+    def retypes(self) -> bool:
+        """Whether it was only typing within text elements, which is then repeated on the twin.
+
+        That gives the very bytes of the edited paragraph, or else the twin stays as it was for `finish`.
+        """
+        claim, texts = self._claim, dict[Element, str]()
+        if claim.author is not None or claim.formats or claim.adds or claim.olds != claim.news:
+            return False
+        for start, end, text, like, _ in reversed(claim.hunks):
+            first, leaf = self._before.plain_leaf(like)
+            if (
+                leaf is None
+                or not text.isprintable()
+                or not first <= start <= end <= first + len(leaf.text or "")
+            ):
+                return False
+            old = texts.get(leaf, leaf.text or "")
+            texts[leaf] = old[: start - first] + text + old[end - first :]
+        olds = {leaf: leaf.text for leaf in texts}
+        for leaf, text in texts.items():
+            leaf.text = text
+        if texts and has_same_bytes(self._twins[0], claim.news[0]):
+            return True
+        for leaf, old_text in olds.items():
+            leaf.text = old_text
+        return False
 
     def finish(self) -> None:
         claim, before = self._claim, self._before

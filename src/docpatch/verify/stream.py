@@ -1,6 +1,6 @@
 """The verifier's own reading of paragraphs: each character with its formatting, and the markers among them."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Self
 
@@ -96,6 +96,7 @@ class Stream:
         self._author, self._rejecting = author, rejecting
         self._chunks: list[str] = []
         self._starts: list[int] = []
+        self._plain_leaves: dict[int, Element] = {}
         self.formats: list[Format] = []
         self.markers: list[Marker] = []
         for paragraph in paragraphs:
@@ -121,6 +122,11 @@ class Stream:
         """Where in a stretch the formatting may change, counted from its start."""
         starts = self._starts
         return [at - start for at in starts[bisect_left(starts, start) : bisect_left(starts, start + length)]]
+
+    def plain_leaf(self, offset: int) -> tuple[int, Element | None]:
+        """Where the stretch with a character starts, and its `w:t` if that stores characters as they are shown."""
+        start = self._starts[bisect_right(self._starts, offset) - 1] if 0 <= offset < len(self.text) else -1
+        return start, self._plain_leaves.get(start)
 
     def _read_drawing(self, children: Iterable[Element]) -> None:
         for child in children:
@@ -157,8 +163,8 @@ class Stream:
         self._mark("close", wrapper, Format())
 
     def _read_run(self, run: Element, revisions: tuple[tuple[str, Hashable], ...]) -> None:
-        properties = run.find(W.rPr)
-        change = None if properties is None else properties.find(W.rPrChange)
+        properties = _child(run, W.rPr)
+        change = _child(properties, W.rPrChange)
         if change is None:
             format_ = Format(_properties(properties), revisions)
         elif self._rejecting:
@@ -173,7 +179,10 @@ class Stream:
         for leaf in run.iterchildren("*"):
             text = _characters(leaf)
             if text and leaf.tag in (W.t, W.delText, W.sym):
-                text = _in_font(text, leaf.get(W.font) if leaf.tag == W.sym else _font(run, properties))
+                font = leaf.get(W.font) if leaf.tag == W.sym else _font(run, properties)
+                text = _in_font(text, font)
+                if leaf.tag == W.t and font not in SYMBOL_FONTS and not is_deleted and not len(leaf):
+                    self._plain_leaves[len(self.formats)] = leaf
             if text and is_deleted:
                 self.markers += [Marker(len(self.formats), character, leaf, format_) for character in text]
             elif text is not None:
@@ -192,13 +201,18 @@ class Stream:
         self.markers.append(Marker(len(self.formats), kind, element, format_))
 
 
+def _child(parent: Element | None, tag: str) -> Element | None:
+    """Quicker than `find`, which reads its argument as a path."""
+    return None if parent is None else next(parent.iterchildren(tag), None)
+
+
 def _font(run: Element, properties: Element | None) -> str | None:
     if SYMBOL_STYLES:
         from docpatch.package import symbol_styles
 
         return symbol_styles.font_of(run)
-    fonts = None if properties is None else properties.find(W.rFonts)
-    return None if fonts is None or W.asciiTheme in fonts.attrib else fonts.get(W.ascii)
+    fonts = _child(properties, W.rFonts)
+    return None if fonts is None or fonts.get(W.asciiTheme) is not None else fonts.get(W.ascii)
 
 
 def _drawn_text(run: Element) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from docpatch.package import xml
-from docpatch.package.namespaces import W
+from docpatch.package.namespaces import V, W
 from docpatch.package.xml import Element
 from docpatch.protocol.addresses import range_of
 from docpatch.protocol.edit import Edit
@@ -201,6 +201,8 @@ class WordFormat(WordModel):
 
     def data_labels(self, node: Node) -> list[str]:
         if node.kind != "chart":
+            if all(next(member.element.iter(V.textpath), None) is None for member in node.each):
+                return []
             from docpatch.word.drawings import watermarks
 
             return [own.get("string", "") for own in watermarks.word_art(node)]

@@ -21,6 +21,7 @@ Key = tuple[str, str]
 
 _BATCH_BLOCKS = 500
 _FEW_VALUES = 20
+_TEXT = re.compile(rb'(<w:t(?: xml:space="preserve")?>)[^<]*+')
 # The marks whose order counts have one of these in their names.
 _ORDERED = (b"Start", b"End", b"fldChar")
 _MARKED = (
@@ -46,9 +47,18 @@ def new_faults(
     old: Package, new: Package, changed: Collection[str], unchanged: Sequence[Stretch]
 ) -> Iterator[Fault]:
     differing = hunks.between(old.blocks, new.blocks) if new.main in changed else []
+    differing = [(a, b) for a, b in differing if not _is_retyped(old.blocks, a, new.blocks, b)]
     if new.main in changed or relationships.part_of(new.main) in changed:
         yield from _new_in_body(old, new, differing, unchanged)
     yield from _new_between_stories(old, new, changed, differing, unchanged)
+
+
+def _is_retyped(old: BlockIndex, before: range, new: BlockIndex, after: range) -> bool:
+    """Whether short blocks differ only in their characters, which no rule reads outside a text box."""
+    if len(before) != len(after) or old.has_opaque or new.has_opaque or any(map(new.is_long, after)):
+        return False
+    pairs = zip(map(old.block, before), map(new.block, after), strict=True)
+    return all(b"txbxContent" not in a and _TEXT.split(a) == _TEXT.split(b) for a, b in pairs)
 
 
 def _new_in_body(

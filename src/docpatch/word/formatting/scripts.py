@@ -21,7 +21,7 @@ def mark(edit: Edit, paragraph: Paragraph, hunks: Sequence[Hunk]) -> None:
     model = word_model(edit)
     has_letters = any(map(str.isalpha, paragraph.text))
     for start, end, language in _ranges(paragraph.text, hunks) if has_letters else ():
-        if not language and next(paragraph.element.iter(W.rtl), None) is None:
+        if not language and not any(map(reader.is_on, paragraph.element.iter(W.rtl))):
             continue  # Latin text with a sign such as the euro's needs no reading of the styles.
         is_rtl = language in scripts.RIGHT_TO_LEFT
         slot = W.eastAsia if language[:2] in ("zh", "ja", "ko") else W.bidi

@@ -22,6 +22,7 @@ def follow(edit: Edit, model: WordModel) -> None:
             bookmark, end = Node("bookmark", node.part, start), ends.get(start.get(W.id))
             if (
                 end is None
+                or _was_a_point(model, start, end)
                 or model.text(bookmark).strip()
                 or sum(map(str.isalpha, was := _old_text(model, bookmark))) < 4
             ):
@@ -41,6 +42,11 @@ def follow(edit: Edit, model: WordModel) -> None:
                     end,
                     Span(model.paragraph(node.part, holders[0].element), offset, offset + len(was)),
                 )
+
+
+def _was_a_point(model: WordModel, start: Element, end: Element) -> bool:
+    first, last = map(model.package.places.get, (start, end))
+    return first is not None and last == first._replace(ordinal=first.ordinal + 1)
 
 
 def _old_text(model: WordModel, node: Node) -> str:

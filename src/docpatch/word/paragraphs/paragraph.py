@@ -4,8 +4,6 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING, Self
 
-from lxml import etree
-
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
@@ -39,8 +37,13 @@ class WordParagraph(Paragraph):
         self.model = model
 
     def run_format(self, run: Element) -> bytes:
-        properties = run.find(W.rPr)
-        return b"" if properties is None else b"".join(map(etree.tostring, tracking.recordable(properties)))
+        kept = (
+            own
+            for properties in run.iterchildren(W.rPr)
+            for own in xml.children(properties)
+            if own.tag not in tracking.NOT_RECORDED[W.rPr]
+        )
+        return repr([(inner.tag, inner.items()) for own in kept for inner in own.iter("*")]).encode()
 
     @property
     def is_deleted(self) -> bool:
@@ -51,7 +54,7 @@ class WordParagraph(Paragraph):
         return "" if reader.is_mark_deleted(self.element) and are_siblings else "\n"
 
     def mark_scripts(self, edit: Edit, hunks: Sequence[Hunk]) -> None:
-        may_be_rtl = next(self.element.iter(W.rtl), None) is not None
+        may_be_rtl = any(map(reader.is_on, self.element.iter(W.rtl)))
         if any(hunk.text and (may_be_rtl or max(hunk.text) >= "\u0590") for hunk in hunks):
             from docpatch.word.formatting import scripts
 
