@@ -269,3 +269,14 @@ def test_a_deleted_paragraph_cannot_take_half_of_a_range_along(load, monkeypatch
     with refused("VERIFICATION_FAILED"):
         source = word(p(opening, "One"), p("Two", closing), comments=COMMENTS)
         load(source).apply({"op": "delete_paragraph", "target": "p1"})
+
+
+@pytest.mark.parametrize("texts", [("Pay in 4", "5"), ("Pay in ", "45 "), ("Pay on ", "45")])
+def test_typing_in_place_must_reach_the_run_that_it_claims(load, monkeypatch, texts):
+    def astray(_, paragraph, __):
+        for leaf, text in zip(paragraph.element.iter(W.t), texts, strict=False):
+            leaf.text = text
+
+    monkeypatch.setattr(runs, "splice", astray)
+    with refused("VERIFICATION_FAILED"):
+        load(SOURCE).apply(OPERATIONS[0])

@@ -342,3 +342,23 @@ def test_tracked_formatting_of_a_run_with_another_programs_attributes(load):
     driver.apply(text(bold=True), track=True)
     driver.apply({"op": "reject_revisions"})
     assert direct(driver) == {"italic": True}
+
+
+@pytest.mark.parametrize(
+    ("operation", "sizes"),
+    [
+        ({"op": "define_style", "name": "Clause", "size": 9}, ["18"]),
+        ({"op": "apply_template", "file": {"path": "brand.docx"}}, ["62"]),
+        ({"op": "delete_style", "name": "Clause"}, []),
+        ({"op": "define_style", "name": "Other", "size": 9}, ["30", "32"]),
+    ],
+)
+def test_a_change_reaches_a_style_that_is_defined_twice(load, tmp_path, operation, sizes):
+    def style(size):
+        own = f'<w:name w:val="Clause"/><w:rPr><w:sz w:val="{size}"/></w:rPr>'
+        return f'<w:style w:type="paragraph" w:styleId="Clause">{own}</w:style>'
+
+    (tmp_path / "brand.docx").write_bytes(build.word(build.p("Sample"), styles=style(62)))
+    driver = load(build.word(build.p("Terms"), styles=style(30) + style(32)))
+    driver.apply(operation)
+    assert driver.xpath("w:style[@w:styleId='Clause']/w:rPr/w:sz/@w:val", "word/styles.xml") == sizes

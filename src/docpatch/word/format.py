@@ -327,6 +327,11 @@ class WordFormat(WordModel):
 
             repeating_sections.follow(edit)
         self.state.handled_controls.clear()
+        lineages = (step.lineage for step in edit.steps.of_operation if step.lineage[-1].tag == W.styles)
+        for style in dict.fromkeys(own for lineage in lineages for own in lineage if own.tag == W.style):
+            if self.styles.by_id.get(style.get(W.styleId, "")) is style:
+                with edit.steps.supporting():
+                    edit.steps.remove(*self.styles.earlier_definitions(style))
         if any(step.lineage[-1].tag == W.comments for step in edit.steps.of_operation):
             from docpatch.word.comments import comment_writer
 

@@ -24,6 +24,14 @@ class Styles:
         self._named: dict[tuple[str, str], str | None] = {}
         self._levels: dict[str | None, int | None] = {}
 
+    def earlier_definitions(self, style: Element) -> list[Element]:
+        """Google Docs defines some styles twice. The last one counts here, but other programs merge them."""
+        return [
+            own
+            for own in style.itersiblings(W.style, preceding=True)
+            if own.get(W.styleId) == style.get(W.styleId)
+        ]
+
     @cached_property
     def can_hide(self) -> bool:
         """Whether any style makes text hidden."""

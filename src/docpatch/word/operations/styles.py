@@ -193,6 +193,6 @@ class DeleteStyle(Operation, tag="delete_style", kw_only=True):
                 edit.steps.drop(parent, xml.tag_of(use))
         if heir in model.styles.by_id and heir != model.styles.default_id:
             _rename_in_fields(edit, model, model.styles.name(id_), model.styles.name(heir))
-        edit.steps.remove(style)
+        edit.steps.remove(*model.styles.earlier_definitions(style), style)
         edit.is_high_risk = True
         edit.confirm(id_ not in model.styles.by_id, "the style is gone")
