@@ -32,6 +32,13 @@ def test_a_sound_document_is_left_alone(load):
     assert findings(load(data), everything=True) == []
 
 
+@pytest.mark.parametrize(("entries", "messages"), [(["Fees"], ['lacks "Scope".']), (["Scope", "Fees"], [])])
+def test_a_heading_that_holds_the_end_of_the_contents_must_be_listed(load, entries, messages):
+    listed = contents(*(f"{entry}\t2" for entry in entries), ending_in=[r("Scope")], style="Titre1")
+    found = findings(load(word(listed, heading("Fees", 1))), everything=True)
+    assert [each["message"].removeprefix("The table of contents ") for each in found] == messages
+
+
 def test_only_new_findings_are_reported(load):
     driver = load(word(p("Dear {{name}}"), p("Regards")))
     driver.apply({"op": "insert_paragraph_before", "target": "p1", "text": "On {{date}}"})

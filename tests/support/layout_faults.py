@@ -142,12 +142,17 @@ def heading(text, level):
     return build.p(text, properties=f'<w:outlineLvl w:val="{level - 1}"/>')
 
 
-def contents(*entries):
+def contents(*entries, ending_in=(), style=None):
+    """`ending_in` is what follows the field's end in its last paragraph, which has the `style`."""
     begin, separate, end = (
         f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end")
     )
     start = f'{begin}<w:r><w:instrText>TOC \\o "1-2" \\u</w:instrText></w:r>{separate}'
-    return build.p(start, entries[0]) + "".join(map(build.p, entries[1:])) + build.p(end)
+    return (
+        build.p(start, entries[0])
+        + "".join(map(build.p, entries[1:]))
+        + build.p(end, *ending_in, style=style)
+    )
 
 
 _LINK = f'<w:hyperlink w:anchor="Gone">{build.r("there")}</w:hyperlink>'

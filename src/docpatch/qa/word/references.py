@@ -33,11 +33,14 @@ def broken(model: WordModel) -> Iterator[Finding]:
 
 
 def stale_contents(model: WordModel) -> Iterator[Finding]:
+    from docpatch.word.fields.contents import paragraphs_of  # A receipt does not run this rule.
+
     body = model.body
     found = _fields(body)
     for number, contents in enumerate(field for field in found if field.name == "TOC"):
         first = _paragraph(contents.begin)
-        indexes = range(body.index(first), body.index(_paragraph(contents.end)) + 1)
+        shown = paragraphs_of(model, contents, first, _paragraph(contents.end))
+        indexes = range(body.index(first), body.index(first) + len(shown))
         names = _bookmark_names(model)
         dead = {
             body.index(_paragraph(field.begin))
