@@ -19,6 +19,11 @@ def test_it_follows_relationships_that_come_and_go():
         reached = set(package.reachable())
         assert {part for part in parts if package.incoming.is_reachable(part)} == reached
         counts.add(len(reached))
+        for part in parts:  # `related` remembers its answers.
+            links = [link for link in package.relationships(part) if link.kind == "tags"]
+            assert package.related(part, "tags") == [
+                link.target for link in links if package.has(link.target)
+            ]
         source = chance.choice(parts)
         if number % 25 == 24:
             package.remove(source)

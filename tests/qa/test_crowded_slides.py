@@ -70,6 +70,16 @@ def test_new_words_lay_out_only_their_neighbours(load, crowded, monkeypatch):
     assert 0 < len(laid_out) < 6
 
 
+def test_neighbours_are_the_same_while_bounds_give_way_to_laid_out_text(crowded):
+    model = open_model(Package(crowded))
+    page, whole = (DrawnPage(model, model.parts("slide")[0]) for _ in range(2))
+    for item in page.own:
+        area = page.extent(item)
+        meeting = [other.id for other in whole.own if whole.extent(other).meets(area)]
+        assert [other.id for other in page.near(area) if other.id in meeting] == meeting
+    assert [other.id for other in page.near(page.extent(page.own[10]))] == [page.own[10].id]
+
+
 def test_no_text_lies_beyond_its_reach():
     def plant(slide):
         for number in range(150):

@@ -68,6 +68,25 @@ def test_effects_changed_in_place_play_in_order_and_are_grouped_as_if_afresh(
     assert written == grouping(root)
 
 
+def test_a_connector_that_the_same_patch_attached_follows_its_shape_and_lets_go(load):
+    operations = [
+        {"op": "place_shape", "target": "s1/sh3", "x": 10},
+        {"op": "add_connector", "start": "s1/sh3", "end": "s1/sh6"},
+        {"op": "place_shape", "target": "s1/sh6", "x": 300},
+        {"op": "delete_shape", "target": "s1/sh3"},
+    ]
+    driver = load(SIX_BOXES)
+    driver.apply(*operations[:2])
+    unmoved = driver.xpath("//p:cxnSp//a:ext/@cx", FIRST)
+    driver.apply(*operations[2:])
+    apart = driver.xpath("//p:cxnSp//@*", FIRST)
+    driver = load(SIX_BOXES)
+    driver.apply(*operations)
+    assert driver.xpath("//p:cxnSp//@*", FIRST) == apart
+    assert driver.xpath("//p:cxnSp//a:ext/@cx", FIRST) != unmoved
+    assert driver.xpath("//a:stCxn/@id | //a:endCxn/@id", FIRST) == ["6"]
+
+
 def test_a_slide_copied_after_it_was_animated_has_its_nodes_numbered(load):
     driver = load(numbered(1))
     driver.apply(

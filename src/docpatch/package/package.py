@@ -43,9 +43,10 @@ class Package:
         self._written: dict[str, bytes] = {}
         self._trees: dict[str, Element] = {}
         self._tree_names: dict[Element, str] = {}
-        self._lookups: dict[Key, Lookup] = {}
+        self._lookups: dict[str, dict[Key, Lookup]] = {}  # By `Key.part`.
         self._last_numbers: dict[str, int] = {}
         self._relationships: dict[str, dict[str, Relationship]] = {}
+        self._related: dict[tuple[str, tuple[str, ...]], list[str]] = {}
         try:
             self._list_members()
             self.main = self._main_part()
@@ -160,18 +161,17 @@ class Package:
 
     def having(self, key: Key, value: str | None) -> list[Element]:
         """The elements with an id or a name, in either letter case."""
-        if key not in self._lookups:
+        lookups = self._lookups.setdefault(key.part, {})
+        if key not in lookups:
             roots = [self.xml(part) for part in self.related(self.main, *key.kinds)]
             roots += [self.xml(key.part)] if key.part else []
-            self._lookups[key] = Lookup(
-                key, [*(self.body.find(key.tag) if "body" in key.kinds else ()), *roots]
-            )
-        found = self._lookups[key].having(value or "")
+            lookups[key] = Lookup(key, [*(self.body.find(key.tag) if "body" in key.kinds else ()), *roots])
+        found = lookups[key].having(value or "")
         return [own for own in found if (part := self.part_of(own)) is not None and key.part in ("", part)]
 
-    def note_changed(self, elements: Sequence[Element]) -> None:
+    def note_changed(self, part: str, elements: Sequence[Element]) -> None:
         """Tell `having` of new elements, and of those in which an id may have come or changed."""
-        for lookup in self._lookups.values():
+        for lookup in (*self._lookups.get("", {}).values(), *self._lookups.get(part, {}).values()):
             lookup.unread.update(dict.fromkeys(elements))
 
     def as_opened(self, *, editable: bool = False) -> "Package":
@@ -243,12 +243,14 @@ class Package:
 
     def related(self, source: str, *kinds: str) -> list[str]:
         """The parts that `source` relates to by each kind ("image") or full type in turn."""
-        return [
-            link.target
-            for kind in kinds
-            for link in self._links(source).values()
-            if kind in (link.kind, link.type) and not link.external and self.has(link.target)
-        ]
+        if (found := self._related.get((source, kinds))) is None:
+            found = self._related[source, kinds] = [
+                link.target
+                for kind in kinds
+                for link in self._links(source).values()
+                if kind in (link.kind, link.type) and not link.external and self.has(link.target)
+            ]
+        return found.copy()
 
     def first_related(self, source: str, kind: str) -> str | None:
         return next(iter(self.related(source, kind)), None)
@@ -319,6 +321,7 @@ class Package:
             content = xml.serialize(content)
             content = strict.to_strict(content) if self.is_strict else content
         self._written[name] = content
+        self._related.clear()
         if content_type:
             self.types.cover(name, content_type)
         if "incoming" in self.__dict__:
@@ -334,6 +337,7 @@ class Package:
                 self._trees.pop(name, None)
                 self.types.forget(name)
         self._relationships.pop(part, None)
+        self._related.clear()
 
     def relate(self, source: str, kind: str, target: str, *, external: bool = False, id_: str = "") -> str:
         """The id of a relationship to `target`. An equal one is reused unless `id_` is given."""
@@ -353,6 +357,7 @@ class Package:
         self.xml(part).append(entry)
         self._forget_lookups(target)
         self._relationships[source] = {**links, id_: (link := relationships.read(entry, source)[0])}
+        self._related.clear()
         if "incoming" in self.__dict__:
             self.incoming.learn(source, link)
         return id_
@@ -363,6 +368,7 @@ class Package:
             for entry in root.xpath("*[@Id=$id]", id=id_):
                 root.remove(entry)
             del self._relationships[source][id_]
+            self._related.clear()
 
     def changes(self, base: "Package | None" = None) -> dict[str, bytes | None]:
         """Every member whose bytes now differ from the file's; None for one that is gone.

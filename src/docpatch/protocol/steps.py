@@ -459,13 +459,22 @@ class Steps:
         if step.part is not None and step.kind != "divide":
             self._model.outdate(step)
             if step.kind != "remove":
-                own = step.new if step.kind in ("insert", "append") else (step.element, step.other)
-                self.package.note_changed([element for element in own if element is not None])
+                self.package.note_changed(step.part, _changed_by(step))
 
     def _release(self, step: Step, ids: Iterable[str]) -> None:
         if (part := step.part) is not None:
             # An id that names nothing may yet be given to a new relationship, which must stay.
             self.released.update((part, id_) for id_ in ids if self.package.relationship(part, id_))
+
+
+def _changed_by(step: Step) -> Sequence[Element]:
+    """The elements within which an id may have come or changed. A group's properties leave its members alone."""
+    if step.kind in ("insert", "append"):
+        return step.new
+    tags = [parse_path(path)[0] for path in step.paths] if step.kind == "properties" else []
+    if tags and all(tag.startswith("{") for tag in tags):
+        return list(step.element.iterchildren(*tags))
+    return [element for element in (step.element, step.other) if element is not None]
 
 
 @cache

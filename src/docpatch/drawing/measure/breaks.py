@@ -1,6 +1,7 @@
 """Where a line may end: after spaces and hyphens, and between Chinese and Japanese characters."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from unicodedata import category
 
@@ -36,6 +37,7 @@ def ends(text: str) -> Iterator[int]:
     yield len(text)
 
 
+@lru_cache(maxsize=4096)
 def _may_part(before: str, after: str) -> bool:
     if before in SPACES or after == "\t":
         return True

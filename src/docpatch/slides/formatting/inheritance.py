@@ -7,7 +7,7 @@ from typing import NamedTuple
 from docpatch.drawing import colors, values
 from docpatch.drawing.colors import FILLS
 from docpatch.drawing.paragraph import level_of
-from docpatch.drawing.theme import owners, theme_of
+from docpatch.drawing.theme import Theme, owners, theme_of
 from docpatch.package import xml
 from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
@@ -157,8 +157,8 @@ class TextStyles:
         return self._levels[level]
 
 
-def fill(package: Package, part: str, shape: Element) -> Fill | None:
-    """The fill of a shape, group or table cell; None if nothing names one."""
+def fill(package: Package, part: str, shape: Element, theme: Theme | None = None) -> Fill | None:
+    """The fill of a shape, group or table cell; None if nothing names one. `theme` is the part's, if at hand."""
     if shape.tag == A.tc:
         return _cell_fill(package, part, shape)
     if xml.flag(shape.get("useBgFill")):
@@ -170,7 +170,7 @@ def fill(package: Package, part: str, shape: Element) -> Fill | None:
             group = xml.ancestor(element, P.grpSp)
             return None if group is None else fill(package, owner, group)
         if found := own or layer.below(P.style).child(A.fillRef):
-            return _as_fill(package, part, found)
+            return _as_fill(package, part, found, theme)
     return None
 
 
@@ -233,10 +233,10 @@ def _style_fill(package: Package, part: str, styles: Layers) -> Fill | None:
     return _as_fill(package, part, found) if found else None
 
 
-def _as_fill(package: Package, part: str, source: Source) -> Fill | None:
+def _as_fill(package: Package, part: str, source: Source, theme: Theme | None = None) -> Fill | None:
     if source.element.tag in FILLS:
         return Fill(*source)
-    style = theme_of(package, part).style(source.element)
+    style = (theme or theme_of(package, part)).style(source.element)
     return None if style is None else Fill(style, source.owner, colors.element_in(source.element))
 
 

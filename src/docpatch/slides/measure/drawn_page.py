@@ -80,17 +80,20 @@ class DrawnPage:
         self.size_emu = geometry.slide_size(package)
         self.bounds = rectangle(Box(0, 0, *self.size_emu))
         self._texts: dict[int, list[DrawnText]] = {}
+        self._extents: dict[int, Rectangle] = {}
         self._inks: dict[int, Rectangle] = {}
         self._scans = 0
+        self._laid_out_at_index = 0
         self.items: list[DrawnShape] = []
         """With those of the layout and the master."""
+        groups: geometry.Groups = {}
         for owner in inheritance.shown_owners(package, part):
             tree = shapes.tree(package.xml(owner))
-            for shape in _visible(shapes.members(tree) if around is None else _likely_behind(tree)):
+            for shape, id_ in _visible(shapes.members(tree) if around is None else _likely_behind(tree)):
                 is_drawn = owner == part or shapes.placeholder(shape) is None
-                box = geometry.box(package, owner, shape) if is_drawn else None
+                box = geometry.box(package, owner, shape, groups) if is_drawn else None
                 if box and (around is None or rectangle(box).meets(rectangle(around))):
-                    self.items.append(self._item(shape, owner, box))
+                    self.items.append(self._item(shape, id_, owner, box))
         self.inherited = [item for item in self.items if item.part != part]
         self.own = [item for item in self.items if item.part == part and not self._is_parked(item)]
 
@@ -106,12 +109,19 @@ class DrawnPage:
 
     def extent(self, item: DrawnShape) -> Rectangle:
         """The upright bounds of its box and its text, in points."""
-        return frames.union([rectangle(item.box), *(text.ink for text in self.texts_of(item))])
+        if item.depth not in self._extents:
+            inks = (text.ink for text in self.texts_of(item))
+            self._extents[item.depth] = frames.union([rectangle(item.box), *inks])
+        return self._extents[item.depth]
+
+    def fill(self, part: str, element: Element) -> inheritance.Fill | None:
+        """That of a shape or cell of this page, its layout or its master."""
+        return inheritance.fill(self.package, part, element, self.theme if part == self.part else None)
 
     def ink(self, item: DrawnShape) -> Rectangle:
         """The bounds of what a shape visibly draws: its text if it has no fill, else its whole extent."""
         if item.depth not in self._inks:
-            fill = inheritance.fill(self.package, item.part, item.element)
+            fill = self.fill(item.part, item.element)
             is_plain = not item.table and (fill is None or fill.element.tag == A.noFill)
             texts = self.texts_of(item)
             self._inks[item.depth] = texts[0].ink if texts and is_plain else self.extent(item)
@@ -120,6 +130,9 @@ class DrawnPage:
     def near(self, area: Rectangle) -> list[DrawnShape]:
         """The slide's own items whose extent may meet `area`, from the back."""
         self._scans += 1
+        # A bound is several times the true extent, so it is replaced once a good share of those are known.
+        if self.is_crowded and 4 * (len(self._texts) - self._laid_out_at_index) > len(self.own):
+            self._tighten()
         depths: Iterable[int] = self._reaches
         if self._scans > _SCANS_WORTH_AN_INDEX:
             depths = sorted(set().union(*(self._by_tile.get(tile, ()) for tile in self._tiles(area))))
@@ -148,7 +161,18 @@ class DrawnPage:
         from docpatch.slides.measure.reach import Reaches
 
         reaches = Reaches(self.package, self.part, self.theme)
-        return {item.depth: reaches.of(item.element, item.box) or self.extent(item) for item in self.own}
+        return {
+            item.depth: (item.depth not in self._texts and reaches.of(item.element, item.box))
+            or self.extent(item)
+            for item in self.own
+        }
+
+    def _tighten(self) -> None:
+        self._laid_out_at_index = len(self._texts)
+        self._reaches.update(
+            (item.depth, self.extent(item)) for item in self.own if item.depth in self._texts
+        )
+        self.__dict__.pop("_by_tile", None)
 
     @cached_property
     def _by_tile(self) -> dict[tuple[int, int], list[int]]:
@@ -169,6 +193,14 @@ class DrawnPage:
 
     def _is_parked(self, item: DrawnShape) -> bool:
         """Whether a shape is off the slide on purpose: a title for screen readers, or one that Morph brings in."""
+        x, y, width, height, rotation = item.box[:5]
+        if (
+            not rotation
+            and 0 <= x < self.size_emu[0]
+            and 0 <= y < self.size_emu[1]
+            and min(width, height) > 0
+        ):
+            return False
         return not rectangle(item.box).meets(self.bounds) and (item.role == "title" or self._morphs)
 
     @cached_property
@@ -177,8 +209,7 @@ class DrawnPage:
         pair = slides[slides.index(self.part) :][:2] if self.part in slides else []
         return any(morphs(self.package.xml(slide)) for slide in pair)
 
-    def _item(self, shape: Element, owner: str, box: Box) -> DrawnShape:
-        id_ = shapes.id_of(shape)
+    def _item(self, shape: Element, id_: str, owner: str, box: Box) -> DrawnShape:
         element = shapes.table(shape) if shape.tag == P.graphicFrame else None
         if element is None:
             return DrawnShape(shape, id_, owner, box, len(self.items))
@@ -226,7 +257,10 @@ def _likely_behind(tree: Element | None) -> Iterable[Element]:
     return [child for child in (*tree[:_LIKELY], *tree[-_LIKELY:]) if child.tag in shapes.TAGS]
 
 
-def _visible(members: Iterable[Element]) -> Iterator[Element]:
+def _visible(members: Iterable[Element]) -> Iterator[tuple[Element, str]]:
+    """Each with its id."""
     for shape in members:
-        if not xml.flag(shapes.properties(shape).get("hidden")):
-            yield from _visible(shapes.members(shape)) if shape.tag == P.grpSp else [shape]
+        if not xml.flag((own := shapes.properties(shape)).get("hidden")):
+            yield from (
+                _visible(shapes.members(shape)) if shape.tag == P.grpSp else [(shape, own.get("id", "0"))]
+            )

@@ -115,9 +115,7 @@ class Ground:
     def _fill(self, part: str, element: Element) -> Fill | None:
         if element not in self._fills:
             picture = element.find(P.blipFill)
-            self._fills[element] = (
-                inheritance.fill(self.page.package, part, element) if picture is None else Fill(picture, part)
-            )
+            self._fills[element] = self.page.fill(part, element) if picture is None else Fill(picture, part)
         return self._fills[element]
 
     def _of_fill(self, fill: Fill | None, place: Point) -> Color | None:

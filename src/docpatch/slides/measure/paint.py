@@ -191,8 +191,10 @@ class Painter:
 
     def shows_edges(self, item: DrawnShape) -> bool:
         """Whether a fill or an outline shows where the box ends."""
+        if self._paint(item.part, item.element):
+            return True
         line = inheritance.outline(self._scene.package, item.part, item.element)[0].child(*FILLS)
-        return bool(self._paint(item.part, item.element)) or bool(line and line.element.tag != A.noFill)
+        return bool(line and line.element.tag != A.noFill)
 
     def _paint(self, part: str, element: Element) -> list[Color] | Picture:
         if element not in self._paints:
@@ -204,7 +206,7 @@ class Painter:
             return Picture(self._scene, part, picture)
         if element.tag in (P.graphicFrame, P.cxnSp):
             return [UNKNOWN] if element.tag == P.graphicFrame else []
-        fill = inheritance.fill(self._scene.package, part, element)
+        fill = self._scene.fill(part, element)
         if fill and fill.element.tag == A.blipFill:
             return Picture(self._scene, fill.owner, fill.element)
         return self.of_fill(fill)

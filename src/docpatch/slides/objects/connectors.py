@@ -1,10 +1,11 @@
 """Connectors: where their ends are, which shapes they are attached to, and how they are redrawn."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from docpatch.drawing import presets
 from docpatch.package import xml
+from docpatch.package.lookup import Key
 from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
 from docpatch.package.xml import Element
@@ -74,9 +75,10 @@ def joined(joint: Element | None) -> Element | None:
     return found[0] if len(found) == 1 else None
 
 
-def attached_to(root: Element, ids: Collection[str]) -> Iterator[Element]:
+def attached_to(package: Package, part: str, ids: Collection[str]) -> list[Element]:
     """The ends on a page that name one of these shapes."""
-    return (joint for joint in list(root.iter(*ENDS)) if joint.get("id") in ids)
+    keys = [Key((), tag, "id", part) for tag in ENDS]
+    return [joint for id_ in sorted(ids) for key in keys for joint in package.having(key, id_)]
 
 
 def site_of(package: Package, part: str, joint: Element | None, shape: Element | None) -> End | None:

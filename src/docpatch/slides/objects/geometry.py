@@ -13,6 +13,9 @@ from docpatch.slides.objects import shapes
 
 Point = tuple[float, float]
 
+Groups = dict[Element, list[tuple["Box", "Box"]]]
+"""Remembers how the groups of an unchanging page carry their members, for one who asks for many boxes."""
+
 _FRAME_TRANSFORMS = (P.xfrm, P14.xfrm)
 _HOLDERS = (P.spPr, P.grpSpPr)
 
@@ -117,8 +120,11 @@ def stated_box(shape: Element, owner: str = "") -> Box | None:
     return Box(*rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")) % 360, *flips, owner)
 
 
-def box(package: Package, part: str, shape: Element) -> Box | None:
+def box(package: Package, part: str, shape: Element, known: Groups | None = None) -> Box | None:
     """The box in slide coordinates; None if neither the shape nor a placeholder behind it has one."""
+    stated = stated_box(shape, part)
+    if stated and (stated.width or stated.height):
+        return to_slide(stated, xml.parent_of(shape), known)
     for element, owner in inheritance.chain(package, part, shape):
         stated = stated_box(element, owner)
         # Some producers give a placeholder's frame an empty box and mean the layout's.
@@ -127,9 +133,9 @@ def box(package: Package, part: str, shape: Element) -> Box | None:
     return None
 
 
-def to_slide(inner: Box, parent: Element) -> Box:
+def to_slide(inner: Box, parent: Element, known: Groups | None = None) -> Box:
     """A box in the coordinates of `parent` (a group, or the shape tree) as slide coordinates."""
-    for frame, inside in _groups(parent):
+    for frame, inside in _carrying_groups(parent, {} if known is None else known):
         inner = carried(rescaled(inner, inside, frame._replace(x=0, y=0)), frame)
     return inner
 
@@ -151,14 +157,28 @@ def carried(inner: Box, frame: Box) -> Box:
 
 
 def _groups(parent: Element) -> list[tuple[Box, Box]]:
-    """From the innermost group outwards: its own box, and the same rectangle in its children's units."""
-    found = []
-    for group in () if parent.tag == P.spTree else (parent, *parent.iterancestors()):
-        if group.tag == P.grpSp and (frame := stated_box(group)):
-            stated = transform(group)
-            has_own_units = stated is not None and stated.find(A.chExt) is not None
-            found.append((frame, Box(*rectangle(stated, A.chOff, A.chExt)) if has_own_units else frame))
-    return found
+    """The `group_boxes`, from the innermost group outwards."""
+    outwards = () if parent.tag == P.spTree else (parent, *parent.iterancestors())
+    return list(filter(None, map(group_boxes, outwards)))
+
+
+def _carrying_groups(parent: Element, known: Groups) -> list[tuple[Box, Box]]:
+    """Those of `_groups` that move, scale, turn or flip their members. Most do not."""
+    if parent not in known:
+        outer = None if parent.tag == P.spTree else parent.getparent()
+        found = [] if outer is None else _carrying_groups(outer, known)
+        own = group_boxes(parent)
+        known[parent] = [own, *found] if own and (own[0] != own[1] or any(own[0][4:7])) else found
+    return known[parent]
+
+
+def group_boxes(group: Element) -> tuple[Box, Box] | None:
+    """A group's own box, and the same rectangle in its members' units. None if it states none, or is no group."""
+    if group.tag != P.grpSp or (frame := stated_box(group)) is None:
+        return None
+    stated = transform(group)
+    has_own_units = stated is not None and next(stated.iterchildren(A.chExt), None) is not None
+    return frame, Box(*rectangle(stated, A.chOff, A.chExt)) if has_own_units else frame
 
 
 def rectangle(stated: Element | None, offset: str, extent: str) -> tuple[int, int, int, int]:

@@ -40,7 +40,7 @@ def release(edit: Edit, part: str, ids: set[int]) -> None:
     """Connectors and animations let go of shapes that are gone, unless another shape has the same id."""
     names = {name for name in map(str, ids) if not shapes.having(edit.package, part, "id", name)}
     with edit.steps.supporting():
-        for joint in connectors.attached_to(edit.package.xml(part), names):
+        for joint in connectors.attached_to(edit.package, part, names):
             connectors.detach(edit, joint)
         timeline.forget_shapes(edit, part, names)
 

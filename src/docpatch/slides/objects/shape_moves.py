@@ -83,9 +83,10 @@ def followed(edit: Edit, node: Node) -> Iterator[None]:
     package, part, root = edit.package, node.part, edit.package.xml(node.part)
     changed = {node.element, *(shapes.walk(node.element) if node.element.tag == P.grpSp else ())}
     ids = set(map(shapes.id_of, changed))
-    touching = {shapes.holder(joint) for joint in connectors.attached_to(root, ids)} | changed
+    touching = {shapes.holder(joint) for joint in connectors.attached_to(package, part, ids)} | changed
     watched = {}
-    for connector in (each for each in root.iter(P.cxnSp) if each in touching):
+    has_connector = any(each is not None and each.tag == P.cxnSp for each in touching)
+    for connector in filter(touching.__contains__, root.iter(P.cxnSp)) if has_connector else ():
         olds = _old_ends(edit, part, connector)
         if any(old.shape is not None and (old.shape in changed) != (connector in changed) for old in olds):
             watched[connector] = olds

@@ -42,13 +42,20 @@ def walk(container: Element | None) -> Iterator[Element]:
             yield from walk(shape)
 
 
-def members(container: Element | None) -> Iterator[Element]:
+def from_front(container: Element | None) -> Iterator[Element]:
+    """The shapes of a tree or group that are no groups, at any depth, front to back."""
+    for shape in members(container, reverse=True):
+        yield from from_front(shape) if shape.tag == P.grpSp else [shape]
+
+
+def members(container: Element | None, *, reverse: bool = False) -> Iterator[Element]:
     """The shapes directly in a tree or group. Of one stored in two forms, the first."""
-    for child in () if container is None else container.iterchildren(*TAGS, MC.AlternateContent):
+    if container is None:
+        return
+    for child in container.iterchildren(*TAGS, MC.AlternateContent, reversed=reverse):
         if child.tag == MC.AlternateContent:
-            yield from next(
-                filter(None, (list(form.iterchildren(*TAGS)) for form in xml.children(child))), []
-            )
+            forms = (list(form.iterchildren(*TAGS, reversed=reverse)) for form in xml.children(child))
+            yield from next(filter(None, forms), [])
         else:
             yield child
 

@@ -61,10 +61,18 @@ def refit(edit: Edit, container: Element) -> None:
     """Shrink or grow each group from `container` outwards around its members, which stay where they are."""
     with edit.steps.supporting():
         for group in (container, *container.iterancestors()):
-            if group.tag == P.grpSp and (inside := members_extent(group)):
+            if group.tag == P.grpSp and (inside := members_extent(group)) and not _fits(group, inside):
                 put(edit, group, geometry.to_slide(inside, group))
                 with edit.steps.properties(group, "p:grpSpPr/a:xfrm/a:chOff", "p:grpSpPr/a:xfrm/a:chExt"):
                     state_inside(group, inside)
+
+
+def _fits(group: Element, inside: Box) -> bool:
+    """Whether a group already shows exactly this rectangle of its members' coordinates."""
+    boxes = geometry.group_boxes(group)
+    if boxes is None or shapes.second_form(group) is not None:
+        return False
+    return boxes[1] == inside and all((*boxes[0][2:4], *inside[2:4]))
 
 
 def members_extent(group: Element) -> Box | None:

@@ -179,12 +179,13 @@ def _obstacles(edit: Edit, part: str, options: list[list[_Choice]]) -> list[Box]
     middle = transforms.union(ends).center
     drawn = (
         s
-        for s in reversed(list(shapes.walk(edit.package.xml(part))))
+        for s in shapes.from_front(shapes.tree(edit.package.xml(part)))
         if s.tag in (P.sp, P.pic) and shapes.placeholder(s) is None
     )
+    groups: geometry.Groups = {}
     boxes = [
         box
         for shape in list(islice(drawn, _MOST_SHAPES))[::-1]
-        if (box := geometry.box(edit.package, part, shape))
+        if (box := geometry.box(edit.package, part, shape, groups))
     ]
     return sorted(boxes, key=lambda box: math.dist(box.center, middle))[:_MOST_OBSTACLES]
