@@ -44,6 +44,8 @@ class Package:
         self._trees: dict[str, Element] = {}
         self._tree_names: dict[Element, str] = {}
         self._lookups: dict[str, dict[Key, Lookup]] = {}  # By `Key.part`.
+        # For `element_at`: the elements of a block or part that it has passed, and those still to come.
+        self._walks: dict[Element, tuple[list[Element], Iterator[Element]]] = {}
         self._last_numbers: dict[str, int] = {}
         self._relationships: dict[str, dict[str, Relationship]] = {}
         self._related: dict[tuple[str, tuple[str, ...]], list[str]] = {}
@@ -184,12 +186,16 @@ class Package:
     def element_at(self, place: Place) -> Element:
         """The element at a place, in a package that has not been edited."""
         if not self.is_body(place.part):
-            elements = self.xml(place.part).iter("*")
+            root = self.xml(place.part)
         elif place.block == OUTSIDE_BLOCKS:
             return self.body.root
         else:
-            elements = self.body.block(place.block).iter("*")
-        return next(islice(elements, place.ordinal, None))
+            root = self.body.block(place.block)
+        if root not in self._walks:
+            self._walks[root] = [], root.iter("*")
+        passed, rest = self._walks[root]
+        passed.extend(islice(rest, max(0, place.ordinal + 1 - len(passed))))
+        return passed[place.ordinal]
 
     def children_as_opened(self, element: Element) -> list[Element]:
         """The children that a text box or a text body had before any edit, whether or not they are still there."""
