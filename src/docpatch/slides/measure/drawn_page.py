@@ -242,12 +242,17 @@ def shares_in(box: Box, point: Point) -> Point | None:
 
 def effects(root: Element) -> set[tuple[str | None, str | None]]:
     """The id of each animated shape of a page, with the class of its effect."""
-    found = (node for node in root.iter(P.cTn) if node.get("presetClass"))
+    found = (node for node in _after_shapes(root, P.cTn) if node.get("presetClass"))
     return {(target.get("spid"), node.get("presetClass")) for node in found for target in node.iter(P.spTgt)}
 
 
 def morphs(root: Element) -> bool:
-    return any(transition.find("{*}morph") is not None for transition in root.iter(P.transition))
+    return any(transition.find("{*}morph") is not None for transition in _after_shapes(root, P.transition))
+
+
+def _after_shapes(root: Element, tag: str) -> Iterator[Element]:
+    """The elements with this tag in a page's timing or transition, without a walk through its shapes."""
+    return (found for child in xml.children(root) if child.tag != P.cSld for found in child.iter(tag))
 
 
 def _likely_behind(tree: Element | None) -> Iterable[Element]:

@@ -15,7 +15,6 @@ from docpatch.package.package import Package
 from docpatch.package.xml import Element
 from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides.measure.text_layout import TextFrame, rectangle
-from docpatch.slides.objects import shapes
 from docpatch.slides.objects.geometry import Box
 
 _TEXT = re.compile(r">[^<]+<")
@@ -32,17 +31,18 @@ class Reaches:
 
     def of(self, shape: Element, box: Box) -> Rectangle | None:
         """In points: an area that holds the box and its text. None if only laying the text out can tell."""
-        body = next(shape.iterchildren(P.txBody), None)
-        if body is None:
-            return None if shape.tag == P.graphicFrame else rectangle(box)
+        if shape.tag == P.graphicFrame:
+            return None
+        found = {element.tag: element for element in shape.iter(P.ph, A.prstGeom, P.txBody)}
+        if (body := found.get(P.txBody)) is None:
+            return rectangle(box)
         markup = etree.tostring(body, encoding="unicode")
-        is_turned = box.rotation or box.flip_vertical
-        if is_turned or "\t" in markup or "\n" in markup or shapes.placeholder(shape) is not None:
+        if box.rotation or box.flip_vertical or "\t" in markup or "\n" in markup or P.ph in found:
             return None
         wordless = _TEXT.sub("><", markup)
         characters = len(markup) - len(wordless)
         # A shape's style gives its text a font and a colour, on which the bound does not depend.
-        form = wordless, *map(etree.tostring, shape.iter(A.prstGeom))
+        form = wordless, _outline(found.get(A.prstGeom))
         if (key := (form, box.width, box.height, characters)) not in self._areas:
             if form not in self._bounds:
                 self._bounds[form] = _Bound(TextFrame(self._package, self._part, body, self._theme))
@@ -50,6 +50,13 @@ class Reaches:
             self._areas[key] = self._bounds[form].area(*size, characters)
         area = self._areas[key]
         return area and area.moved(box.x / EMU_PER_POINT, box.y / EMU_PER_POINT)
+
+
+def _outline(geometry: Element | None) -> Hashable:
+    """A preset with its adjustments."""
+    if geometry is None:
+        return None
+    return geometry.get("prst"), *[tuple(guide.items()) for guides in geometry[:] for guide in guides[:]]
 
 
 class _Bound:

@@ -114,10 +114,13 @@ def transform(shape: Element) -> Element | None:
 def stated_box(shape: Element, owner: str = "") -> Box | None:
     """The box as the shape itself states it, in the coordinates of its group."""
     stated = transform(shape)
-    if stated is None or next(stated.iterchildren(A.ext), None) is None:
+    x, y, width, height = rectangle(stated, A.off, A.ext)
+    if stated is None or not (width or height or stated.find(A.ext) is not None):
         return None
+    if not stated.keys():
+        return Box(x, y, width, height, 0.0, False, False, owner)
     flips = xml.flag(stated.get("flipH")), xml.flag(stated.get("flipV"))
-    return Box(*rectangle(stated, A.off, A.ext), values.degrees(stated.get("rot")) % 360, *flips, owner)
+    return Box(x, y, width, height, values.degrees(stated.get("rot")) % 360, *flips, owner)
 
 
 def box(package: Package, part: str, shape: Element, known: Groups | None = None) -> Box | None:
@@ -135,6 +138,8 @@ def box(package: Package, part: str, shape: Element, known: Groups | None = None
 
 def to_slide(inner: Box, parent: Element, known: Groups | None = None) -> Box:
     """A box in the coordinates of `parent` (a group, or the shape tree) as slide coordinates."""
+    if parent.tag == P.spTree:
+        return inner
     for frame, inside in _carrying_groups(parent, {} if known is None else known):
         inner = carried(rescaled(inner, inside, frame._replace(x=0, y=0)), frame)
     return inner
@@ -183,7 +188,7 @@ def group_boxes(group: Element) -> tuple[Box, Box] | None:
 
 def rectangle(stated: Element | None, offset: str, extent: str) -> tuple[int, int, int, int]:
     x = y = width = height = 0
-    for child in () if stated is None else stated:
+    for child in () if stated is None else stated[:]:
         if (tag := child.tag) == offset:
             x, y = values.emu(child.get("x")), values.emu(child.get("y"))
         elif tag == extent:

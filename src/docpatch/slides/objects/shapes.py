@@ -82,7 +82,12 @@ def forms(shape: Element) -> list[Element]:
 
 def properties(shape: Element) -> Element:
     """The `p:cNvPr`, with the shape's id, name and alt text."""
-    # lxml looks ahead for a second match, which in a frame means through the whole table.
+    # It usually comes first. A search looks ahead for a second match, which may mean through a whole table.
+    try:
+        if (first := shape[0][0]).tag == P.cNvPr:
+            return first
+    except IndexError:
+        pass
     holder = next(xml.children(shape), shape) if shape.tag == P.graphicFrame else shape
     found = next(holder.iter(P.cNvPr, P14.cNvPr), None)
     return xml.make(P.cNvPr) if found is None else found

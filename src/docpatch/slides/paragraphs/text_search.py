@@ -50,12 +50,15 @@ def _shape_may_hold(shape: Element, needle: Needle) -> bool:
     if shape.tag != P.sp:
         return shape.tag != P.grpSp and shapes.kind(shape) != "chart"
     text = "".join([leaf.text or "" for leaf in shape.iter(A.t, M.t)])
-    return any(own in text for own in (needle.fragment, *UNSEEN))
+    return any(map(text.__contains__, (needle.fragment, *UNSEEN)))
 
 
 def _may_hold(package: Package, part: str, needle: Needle) -> bool:
     if package.is_parsed(part) or not needle.fragment:
         return True
     data = package.markup(part)
+    at = data.find(needle.fragment.encode())
+    if at > 0 and data.rfind(b">", 0, at) > data.rfind(b"<", 0, at):
+        return True  # It stands whole and outside a tag, so the text need not be joined.
     text = b"".join(_TEXTS.findall(data))
     return any(own.encode() in text for own in (needle.fragment, *UNSEEN)) or b"&#" in data or b"<!" in data
