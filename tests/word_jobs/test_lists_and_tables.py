@@ -35,6 +35,20 @@ def test_a_new_item_looks_like_those_of_its_level(load):
 
 
 @pytest.mark.parametrize("track", [False, True])
+def test_a_new_item_after_the_text_of_a_clause_is_numbered(load, track):
+    driver = load(build.word(p(r("Fees", "b")), p("Monthly."), p("In advance."), p(r("Term", "b"))))
+    driver.apply(set_list("p1..p4", marker="1."), set_list("p2..p3", kind="none"))
+    text = [{"text": "Tax", "level": 0}, "Extra."]
+    driver.apply({"op": "insert_paragraph_after", "target": "p3", "text": text}, track=track)
+    assert [(row["label"], row["text"]) for row in driver.rows("numbering")] == [
+        ("1.", "Fees"),
+        ("2.", "Tax"),
+        ("3.", "Term"),
+    ]
+    assert driver.xpath("//w:r[w:rPr/w:b]/w:t/text()") == ["Fees", "Tax", "Term"]
+
+
+@pytest.mark.parametrize("track", [False, True])
 def test_a_restart_outlives_its_first_item(load, track):
     driver = load(build.sample_word())
     driver.apply(set_list("p7", restart=True))
@@ -92,6 +106,12 @@ def test_an_outline_numbers_heading_styles(load, tmp_path):
         (["3 May 2026", "2025-12-31"], {}, ["2025-12-31", "3 May 2026"]),
         (["01/03/2026", "02/01/2026"], {"type": "day_first"}, ["02/01/2026", "01/03/2026"]),
         (["02/01/2026", "01/03/2026"], {"type": "month_first"}, ["01/03/2026", "02/01/2026"]),
+        (["1,500 units", "n/a", "500 units", "1 unit"], {}, ["1 unit", "500 units", "1,500 units", "n/a"]),
+        (["1.5 kg", "1.25 kg"], {}, ["1.25 kg", "1.5 kg"]),
+        (["$1,200 - $2,000", "$900 - $1,100"], {}, ["$900 - $1,100", "$1,200 - $2,000"]),
+        (["$2.28B", "$680M", "$900k"], {}, ["$900k", "$680M", "$2.28B"]),
+        (["3", "2B", "1"], {}, ["1", "2B", "3"]),
+        (["2k", "300", "1k"], {}, ["300", "1k", "2k"]),
         (["Zebra", "Yak", "Total"], {}, ["Yak", "Zebra", "Total"]),
     ],
 )

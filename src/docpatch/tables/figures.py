@@ -7,10 +7,11 @@ from datetime import datetime
 
 TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|合計):?")
 _NUMBER = re.compile(
-    r"(?P<sign>[-+\u2212(])?\s?(?:[$€£¥￥₹]|[A-Z]{3} )?\s?(?P<late>[-\u2212])?(?P<digits>\d[\d,.' \u00a0\u202f]*?)"
-    r"\s?(?P<scale>[kKmM万亿]|bn)?\s?(?:%|[€£$元]|[A-Z]{3})?\)?"
+    r"(?P<sign>[-+\u2212(])?\s?(?P<currency>[$€£¥￥₹]|[A-Z]{3} )?\s?(?P<late>[-\u2212])?"
+    r"(?P<digits>\d[\d,.' \u00a0\u202f]*?)"
+    r"\s?(?P<scale>[kKmM万亿]|bn|(?(currency)B|(?!)))?\s?(?:%|[€£$元]|[A-Z]{3})?\)?"
 )
-_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9, "万": 1e4, "亿": 1e8}
+_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9, "万": 1e4, "亿": 1e8}
 _DATES = (
     "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d.%m.%Y",
 )  # fmt: skip

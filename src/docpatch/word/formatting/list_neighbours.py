@@ -1,7 +1,7 @@
 """What an item of a list takes from, or passes on to, the items around it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from docpatch.package import order
 from docpatch.package.namespaces import W
@@ -14,6 +14,7 @@ from docpatch.word.revisions import tracking
 from docpatch.word.stories import neighbour
 
 _FARTHEST = 400
+_LONGEST_CLAUSE = 10
 
 
 def around(edit: Edit, block: Element, *, after: bool) -> Iterator[Element]:
@@ -26,9 +27,11 @@ def around(edit: Edit, block: Element, *, after: bool) -> Iterator[Element]:
 
 
 def at_level(edit: Edit, model: WordModel, paragraph: Element, level: int) -> Element | None:
-    """The nearest item with text that stands at a level of the paragraph's list."""
+    """The nearest item with text that stands at a level of the list of a paragraph, or of its clause."""
     numbering = Numbering(model)
-    if (place := numbering.of(paragraph)) is None:
+    above = chain([paragraph], islice(around(edit, paragraph, after=False), _LONGEST_CLAUSE))
+    head = next((own for own in above if numbering.of(own) or model.styles.heading_level(own)), None)
+    if head is None or (place := numbering.of(head)) is None:
         return None
     sides = (islice(around(edit, paragraph, after=side), _FARTHEST) for side in (False, True))
     for other in (paragraph, *(own for pair in zip_longest(*sides) for own in pair if own is not None)):

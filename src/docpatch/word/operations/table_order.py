@@ -196,7 +196,7 @@ def _text(table: BaseTable, row: int, column: int) -> str:
 def _reader(texts: list[str], key: SortKey) -> Callable[[str], Any]:
     """Gives what a cell's text sorts by."""
     if key.type in (None, "number"):
-        numbers = dict(zip(texts, figures.numbers(texts), strict=True))
+        numbers = dict(zip(texts, figures.numbers(_without_unit(texts)), strict=True))
         if key.type or all(
             own is not None or not re.search(r"\w{4}|\d", text) for text, own in numbers.items()
         ):
@@ -215,9 +215,19 @@ def _reader(texts: list[str], key: SortKey) -> Callable[[str], Any]:
     return readings[0].get if readings else _alphabetical
 
 
+def _without_unit(texts: list[str]) -> list[str]:
+    """Amounts of one thing, such as "1 day" and "1,500 days", sort by their numbers."""
+    found = [re.fullmatch(r"(.*\d)\s?([^\W\d]{1,20})", text) for text in texts if re.search(r"\d", text)]
+    if len({own and own[2].removesuffix("s") for own in found}) != 1:
+        return texts
+    amounts = {own[0]: own[1] for own in found if own}
+    return [amounts.get(text, text) for text in texts]
+
+
 def _alphabetical(text: str) -> list[tuple[int, bytes]]:
     """Without case and accents, "Item 2" before "Item 10", and common Chinese characters in pinyin order."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    plain = re.sub(r"(?<![\d,])\d{1,3}(,\d{3})+(?!\d)", lambda number: number[0].replace(",", ""), plain)
     return [
         (int(digits or -1), word.encode("gb18030")) for word, digits in re.findall(r"(\D+)|(\d{1,18})", plain)
     ]
