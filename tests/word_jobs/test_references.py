@@ -204,6 +204,62 @@ def test_linking_in_the_patch_that_renumbers_keeps_the_meaning(contract):
     assert contract.texts("p6")[0].startswith("See Sections 1.1 and 3.1,")
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "See Sections 1 (Fees) and @ (Term).",
+        "See Sections 1.1 (Monthly), @ (Term), and @.1.",
+        "See Sections 1 (Fees) and @ (Term), 2 days later.",
+        "See Section @ (Term) of the Standard Terms.",
+        "See Sections 1 (Scope) and 2 (Price) of the Master Agreement, and Section @.",
+        "See clause [@] and Sections [1.1] and [@.1].",
+        "See clause [2] of the Lease, and this article [2], and Section @.",
+    ],
+)
+def test_references_with_titles_or_brackets_follow(contract, sentence):
+    contract.apply({"op": "replace_paragraph_text", "target": "p5", "text": sentence.replace("@", "2")})
+    contract.apply({"op": "link_references"})
+    contract.apply(NEW_CLAUSE)
+    assert contract.texts("p6") == [sentence.replace("@", "3")]
+
+
+@pytest.mark.parametrize("linking", [[], [{"op": "link_references"}]])
+def test_rejecting_a_clause_does_not_take_an_older_reference_for_wrong(contract, linking):
+    before = contract.texts()
+    contract.apply({"op": "delete_paragraph", "target": "p1..p2"}, track=True)
+    warnings = contract.apply({"op": "reject_revisions"}, *linking)["warnings"]
+    assert any("2.1, unless it was written before the rejected changes" in own for own in warnings)
+    assert contract.texts() == before
+
+
+@pytest.mark.parametrize(("first_clauses", "number"), [([NEW_CLAUSE], "2.1"), ([], "3.1")])
+def test_rejecting_a_field_leaves_one_result(contract, first_clauses, number):
+    contract.apply({"op": "link_references"}, *first_clauses, track={"author": "A"})
+    contract.apply(NEW_CLAUSE, track={"author": "B"})
+    contract.apply({"op": "reject_revisions", "author": "A"})
+    assert contract.texts()[-1].startswith(f"See Sections 1.1 and {number},")
+    contract.apply({"op": "reject_revisions"})
+    assert contract.texts()[-1].startswith("See Sections 1.1 and 2.1,")
+
+
+def test_rejecting_a_paragraph_takes_the_later_updates_of_its_fields(contract):
+    before = contract.texts()
+    new = {"op": "insert_paragraph_after", "target": "p5", "text": "See Section 2.", "result": "new"}
+    contract.apply(new, {"op": "link_references", "target": "$new"}, track={"author": "A"})
+    contract.apply(NEW_CLAUSE, track={"author": "B"})
+    assert contract.texts()[-1] == "See Section 3."
+    contract.apply({"op": "reject_revisions", "author": "A"})
+    assert contract.texts() == [*before[:2], "Data", *before[2:]]
+
+
+def test_rejecting_a_field_keeps_the_inserted_words_that_it_was_made_of(contract):
+    new = {"op": "insert_paragraph_after", "target": "p5", "text": "See Section 2."}
+    contract.apply(new, track={"author": "A"})
+    contract.apply({"op": "link_references"}, NEW_CLAUSE, track={"author": "B"})
+    contract.apply({"op": "reject_revisions", "author": "B"})
+    assert contract.texts()[-1] == "See Section 2."
+
+
 def test_defined_terms(load):
     lines = [
         "Acme (the “Buyer”) pays Fees.",

@@ -27,6 +27,8 @@ class PatchState:
         """Every tag that a control has had, once the patch adds one."""
         self.pending_revisions: tuple[int, object] = (0, None)
         """The list of revision marks that the last resolving used. It is good while the log has this many steps."""
+        self.rejections: list[slice] = []
+        """The stretches of the log in which tracked changes were rejected."""
         self.own_deletions: set[Element] = set()
         """The `w:del` elements that this patch made, which further deleted runs may join."""
         self.lent: set[Element] = set()

@@ -18,20 +18,29 @@ def warn(edit: Edit, model: WordModel) -> None:
     from docpatch.word.fields import typed_references
 
     found = list(typed_references.outdated(model, model.base))
+    is_restored = bool(found) and by_rejecting(edit, model)
+    unless = ", unless it was written before the rejected changes" if is_restored else ""
     for reference, place in found[:_MOST_NAMED]:
         at = model.address(reference.span.paragraph.node)
         if place is None:
             edit.warn(
-                f'The typed "{reference.span.text}" in {at} meant what is now gone. Reword or delete it.'
+                f'The typed "{reference.span.text}" in {at} meant what is now gone{unless}. Reword or delete it.'
             )
             continue
         fix = msgspec.json.encode(typed_references.fix(model, reference, place) | {"target": at}).decode()
-        edit.warn(f'The typed "{reference.span.text}" means what is now {place.label}. Fix: {fix}')
+        edit.warn(f'The typed "{reference.span.text}" means what is now {place.label}{unless}. Fix: {fix}')
     if len(found) > _MOST_NAMED:
         more = len(found) - _MOST_NAMED
         edit.warn(
             f"{more} more typed references are stale. qa with the earlier version as its baseline lists them."
         )
+
+
+def by_rejecting(edit: Edit, model: WordModel) -> bool:
+    """Whether the patch may have undone a tracked renumbering. References older than that are right again."""
+    numbering = Numbering(model)
+    rejected = (step for stretch in model.state.rejections for step in edit.steps.log[stretch])
+    return any(_may_renumber(step, numbering) for step in rejected)
 
 
 def _may_renumber(step: Step, numbering: Numbering) -> bool:

@@ -19,21 +19,27 @@ from docpatch.word.paragraphs import reader
 _CLAUSES = ("section", "clause", "article", "paragraph", "chapter", "§")
 _WORDS = r"(?i:\b(?:sub-?)?(section|clause|article|paragraph|chapter|schedule|annex|appendix|exhibit|figure|table)s?)"
 _NUMBER = r"(?:\d{1,3}(?:[.\-–]\d{1,3})*|[IVXLC]{1,6}\b|[A-Z]\b)(?:\([a-zA-Z0-9]{1,5}\))*(?![0-9A-Za-z%])"
+# Drafts put numbers in brackets, as in "clause [4]". But "this section [4]" cites a source.
+_BRACKET = r"(?:(?i:(?<=clause\s)|(?<=clauses\s))\[|\[(?=\d+\.\d))?"
 _REFERENCE = re.compile(
-    rf"(?:{_WORDS}\s|(§)§?\s?|(?<![地插代发列报意试])([图表])\s?(?=\d))({_NUMBER})"
+    rf"(?:{_WORDS}\s{_BRACKET}|(§)§?\s?|(?<![地插代发列报意试])([图表])\s?(?=\d))({_NUMBER})"
     r"|(第[0-9一二三四五六七八九十百零〇]{1,7}[条章节])"
 )
-_FURTHER = re.compile(rf"(?:,\s|,?\s(?:and|or|to|through)\s)({_NUMBER})")
+_TITLE = r"\]?\s\(([^()]{3,80})\)"
+_FURTHER = re.compile(rf"(?:{_TITLE}|\])?(?:,\s|,?\s(?:and|or|to|through)\s)\[?({_NUMBER})")
+# After a title, only a number that has a title too, or a dot, is one of the list. "(Fees), 30 days" is not.
+_LISTED = re.compile(rf"{_NUMBER}{_TITLE}|\d+\.\d")
 # What follows, or comes before, a reference to a law or to another document.
 _ELSEWHERE_AFTER = re.compile(
-    r",?\s(?:of|in|to|under)\s(?:the\s|that\s)?(?!this\b|these\b|Agreement\b|Contract\b)[A-Z]|\s[A-Z]{3,}\b"
+    r"\]?,?\s(?:of|in|to|under)\s(?:the\s|that\s)?(?!this\b|these\b|Agreement\b|Contract\b)[A-Z]|\s[A-Z]{3,}\b"
 )
+_TITLED_ELSEWHERE = re.compile(rf"{_TITLE}\sof\s(?:the\s)?(?!Agreement\b|Contract\b)[A-Z]")
 _ELSEWHERE_BEFORE = re.compile(
     r"(?:》|法|条例|U\.?S\.?C\.?|C\.?F\.?R\.?|Code|Act|Stat\.|\b[A-Z]{3,}(?=\s))\s?$"
 )
 _TYPED_LABEL = re.compile(r"\s*(\d{1,3}(?:\.\d{1,3})*)[.)]?\s")
 HINT = re.compile(
-    r"(?i)(?:section|clause|article|paragraph|chapter|schedule|annex|appendix|exhibit|figure|table)s?\s[0-9A-Z]|§|第|[图表]\s?\d"
+    r"(?i)(?:section|clause|article|paragraph|chapter|schedule|annex|appendix|exhibit|figure|table)s?\s\[?[0-9A-Z]|§|第|[图表]\s?\d"
 )
 """Quickly passes over text without a reference."""
 
@@ -116,9 +122,12 @@ class Finder:
         text, paragraph = whole.text, whole.paragraph
         for found in () if self._is_entry(paragraph.element) else _REFERENCE.finditer(text):
             word, number = _key(found[0])
-            spans, end = [(found.start(), found.end(), found[4] or found[5])], found.end()
+            first = found.start(4) if "[" in found[0] else found.start()
+            spans, end = [(first, found.end(), found[4] or found[5])], found.end()
             while found[1] and found[0].split()[0].endswith("s") and (more := _FURTHER.match(text, end)):
-                spans.append((more.start(1), end := more.end(), more[1]))
+                if more[1] and not _LISTED.match(text, more.start(2)):
+                    break
+                spans.append((more.start(2), end := more.end(), more[2]))
             is_own_label = not text[: found.start()].strip() and _names_itself(text[found.start() :], found)
             if (
                 is_own_label
@@ -132,8 +141,10 @@ class Finder:
                     for piece in paragraph.pieces_in(stop - 1, stop)
                     for e in piece.enclosures
                 ):
-                    places = _by_title(self._meant(word, written if found[4] else number), text[stop:])
-                    yield Reference(Span(paragraph, start, stop), word, written, places)
+                    places = self._meant(word, written if found[4] else number)
+                    titled = _by_title(places, text[stop:])
+                    if titled or not _TITLED_ELSEWHERE.match(text, end):
+                        yield Reference(Span(paragraph, start, stop), word, written, titled or places)
 
     def _meant(self, word: str, number: str) -> list[Place]:
         keys = [(word, number), *((own, number) for own in ("", *_CLAUSES) if word in _CLAUSES)]
@@ -239,14 +250,13 @@ def fix(model: WordModel, reference: Reference, place: Place) -> dict[str, Any]:
 
 
 def _by_title(places: list[Place], rest: str) -> list[Place]:
-    """In "Section 3 (Privacy)", the title tells which of several is meant."""
-    title = re.match(r"\s\(([^()]{3,80})\)", rest) if len(places) > 1 else None
-    named = [
+    """Those that have the title which follows the number, as in "Section 3 (Privacy)"."""
+    title = re.match(_TITLE, rest)
+    return [
         own
         for own in places
         if title and title[1].casefold() in reader.text_of(own.paragraph)[:100].casefold()
     ]
-    return named or places
 
 
 def _stood_in(base: WordModel, model: WordModel, reference: Reference, paragraph: Element) -> bool:

@@ -14,7 +14,7 @@ from docpatch.text.content import Content, ParagraphFormat, paragraphs
 from docpatch.text.field_request import FieldRequest
 from docpatch.text.paragraph import Span
 from docpatch.text.rewriter import fill, rewrite
-from docpatch.word.fields import captions, computed_fields, field_writer, typed_references
+from docpatch.word.fields import captions, computed_fields, field_writer, renumbering, typed_references
 from docpatch.word.formatting import effective
 from docpatch.word.formatting.numbering import Numbering
 from docpatch.word.model import word_model
@@ -102,10 +102,13 @@ class LinkReferences(Operation, tag="link_references", kw_only=True):
         # One that was typed before this patch renumbered its clause still means that clause.
         moved = typed_references.renumbered(model, model.base) if edit.steps.log else ()
         meant = {(own.span.paragraph.element, own.span.start): place for own, place in moved}
+        is_restored = bool(meant) and renumbering.by_rejecting(edit, model)
         left, linked = list[str](), set[Element]()
         for reference in reversed([own for own in found if own.span.paragraph.node in wanted]):
             paragraph = reference.span.paragraph
             place = meant.get((paragraph.element, reference.span.start))
+            if place and is_restored:  # It may mean either clause, and the patch ends by saying so.
+                continue
             is_exact = (
                 reference.place
                 and reference.shown_by(reference.place).text.split() == reference.place.label.split()
@@ -123,6 +126,6 @@ class LinkReferences(Operation, tag="link_references", kw_only=True):
             edit.warn(
                 f"{len(left)} left as typed; the references view says why: {', '.join(left[::-1][:10])}."
             )
-        elif not linked:
+        elif not (linked or is_restored):
             raise DocpatchError("TARGET_NOT_FOUND", "There is no typed reference there.")
         edit.confirm(all(next(own.iter(W.fldChar), None) is not None for own in linked), "they are fields")

@@ -30,7 +30,10 @@ class Resolve(Operation, kw_only=True):
         marks = pending.left(self._chosen(edit, model, pending))
         for node in pending.covered(marks):
             edit.deleting(node)
+        start = len(edit.steps.log)
         has_added = resolver.resolve(edit, model, marks, accept=self.accepts)
+        if not self.accepts:
+            model.state.rejections.append(slice(start, len(edit.steps.log)))
         if not has_added:
             model.state.pending_revisions = len(edit.steps.log), pending
         left = pending.left(marks) if self.target or self.author else revision_scope.everywhere(model)
