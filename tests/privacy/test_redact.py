@@ -325,3 +325,19 @@ def test_all_may_be_expected(load):
     driver = load(word(p(f"{NAME} pays {NAME}.")))
     driver.apply({**REDACT, "expect_count": "all"})
     assert driver.texts() == ["[client] pays [client]."]
+
+
+def test_a_name_leaves_the_addresses_that_are_typed_as_text(load):
+    typed = p("See https://common", r("paper.example/a", "b"), " or write to legal@common-paper.example.")
+    driver = load(word(p("Common Paper signs."), typed, p("A common-paper size. Commonpaper.")))
+    driver.apply({"op": "redact", "find": "Common Paper", "replace": "X"})
+    assert driver.texts() == [
+        "X signs.",
+        "See https://X.example/a or write to legal@X.example.",
+        "A common-paper size. Commonpaper.",
+    ]
+
+
+def test_the_replacement_is_not_taken_for_a_persons_name(load):
+    driver = load(files.with_parts(word(p(f"By {NAME}")), files.core(author=NAME)))
+    assert driver.apply(REDACT, {"op": "sanitize"})["warnings"] == []

@@ -26,6 +26,8 @@ _WORDED_ATTRIBUTE = (
     r"""(?i)(?:(?<!pkg:)(?<!w:)\b(?:title|alt|descr|href|src|id|name|content|label|value|author|instr|target|tooltip"""
     r"""|docname|filename)\s*=\s*["'](?!data:)|url\(#)([^"')<>]*)"""
 )
+_TYPED_ADDRESS = r"(?<![!-~])(?=[!-~]*?\w(?:@\w|\.[a-z]{2,}\b))[!-~]++"
+"""A web or mail address, or a file's name, among other text."""
 _SHORTEST_UNMISTAKABLE = 4
 _LONGEST_REPEATED = 100  # Names and short texts come again and again.
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
@@ -129,6 +131,11 @@ class Finder:
                 hits = [*hits, *(Hit(*found.span()) for found in self._joined.finditer(text))]
             else:
                 hits = [*hits, *self.needle.hits(re.sub("[_+]", " ", text))]
+        elif self._joined is not None and syntax == "prose" and self._joined.search(text):
+            typed = only(text, (found.span() for found in re.finditer(_TYPED_ADDRESS, text)))
+            # Letter case alone is left to the needle.
+            spelled = (own for own in self._joined.finditer(typed) if own[0].lower() != self.literal.lower())
+            hits = [*hits, *(Hit(*found.span()) for found in spelled)]
         if hits and syntax == "font":
             hits = [
                 hit

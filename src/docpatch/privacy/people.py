@@ -16,7 +16,7 @@ from docpatch.text.needle import Needle
 from docpatch.word.forms import bindings
 
 _NOBODY = re.compile(
-    r"(?i)(?:an? |unknown )?(?:author|user|admin\w*|owner|unknown|guest|test|office|microsoft|.{0,2})"
+    r"(?i)(?:an? |unknown )?(?:author|user|admin\w*|owner|unknown|guest|test|office|microsoft|\[.*\]|.{0,2})"
 )
 _LOCAL = re.compile(r"(?i)file:|[a-z]:[\\/]|[\\/]")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
