@@ -1,4 +1,5 @@
 import base64
+import io
 import json
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from docpatch import Document
 from docpatch.privacy import passages, redaction
 from privacy import files
 from privacy.files import NAME
+from slides.decks import numbered, opened
 from support import build, scan, validator
 from support.build import bookmark, deleted, field, inserted, p, r, word
 from support.driver import refused
@@ -211,6 +213,18 @@ def test_an_object_whose_bytes_hold_the_words_is_refused(load, encoding):
     with refused("UNSUPPORTED_OPERATION", "word/embeddings/a.bin"):
         load(with_object(NAME)).apply(REDACT)
     assert "OLE object (word/embeddings/a.bin)" in load(with_object("Other")).apply(REDACT)["warnings"][0]
+
+
+def test_the_refusal_names_the_shape_to_delete(load):
+    deck = opened(numbered(2))
+    deck.slides[0].shapes.title.text = NAME
+    content = io.BytesIO(b"\xd0\xcf\x11\xe0\x01" + NAME.encode() + bytes(9))
+    shape = deck.slides[1].shapes.add_ole_object(content, "Package", 0, 0, 914400, 914400)
+    driver, at = load(build.saved(deck)), f"s2/sh{shape.shape_id}"
+    with refused("UNSUPPORTED_OPERATION", f"(in {at})"):
+        driver.apply(REDACT)
+    driver.apply({"op": "delete_shape", "target": at}, REDACT)
+    assert scan.holders(driver.data, NAME) == []
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from lxml import etree
 from PIL import Image, ImageChops, ImageStat
@@ -48,6 +50,31 @@ def test_a_slides_own_background_gives_way_only_to_this_decks_look(load):
     deck = load(numbered(1))
     deck.apply(bring(deck, source), bring(deck, source, look="destination"))
     assert [len(slide._element.xpath("//p:bg")) for slide in opened(deck.data).slides] == [0, 1, 0]
+
+
+def test_text_that_this_decks_look_enlarges_still_fits(load):
+    source = build.deck(build.ap("The year was a good one for all of our ferries. " * 22))
+    source = replaced(source, "ppt/slideMasters/slideMaster1.xml", 'sz="3200"', 'sz="1200"')
+    deck = load(numbered(1))
+    assert "overflow" not in str(deck.apply(bring(deck, source, look="destination")).get("warnings"))
+    (scale,) = opened(deck.data).slides[1]._element.xpath("//a:normAutofit/@fontScale")
+    assert 12 / 32 < int(scale) / 100_000 < 1
+
+
+def test_a_chart_of_office_2007_gains_no_tick_marks_or_zeros(load):
+    members = build.unzipped(build.sample_deck())
+    members["docProps/app.xml"] = re.sub(
+        rb"(<AppVersion>)[^<]*", rb"\g<1>12.0000", members["docProps/app.xml"]
+    )
+    for name in (name for name in members if name.startswith("ppt/charts/chart")):
+        members[name] = re.sub(rb"<c:(m..orTickMark|dispBlanksAs)[^>]*/>", b"", members[name])
+    deck = load(numbered(1))
+    deck.apply(bring(deck, build.zipped(members)))
+    (chart,) = parts(deck, "charts")
+    stated = [
+        deck.xpath(f"//c:{name}/@val", chart) for name in ("majorTickMark", "minorTickMark", "dispBlanksAs")
+    ]
+    assert stated == [["out"] * 2, ["none"] * 2, ["gap"]]
 
 
 def test_this_decks_look_is_not_that_of_an_earlier_import(load):

@@ -119,15 +119,53 @@ def test_footers_are_placeholders_with_real_fields_and_new_slides_get_them(load)
 
 
 def test_a_design_without_footers_still_gets_them_on_the_slide(load):
-    def strip(presentation):
-        for page in (presentation.slide_master, presentation.slide_layouts[1]):
-            for shape in list(page.placeholders)[2:]:
-                shape._element.getparent().remove(shape._element)
-
-    deck = load(changed(numbered(1), strip))
+    deck = load(changed(numbered(1), without_footers))
     deck.apply({"op": "set_footer", "slide_number": True})
     number = opened(deck.data).slides[0].shapes[2]
     assert Inches(6.5) < number.top < number.top + number.height < Inches(7.5)
+
+
+def without_footers(presentation):
+    for page in (presentation.slide_master, presentation.slide_layouts[1]):
+        for shape in list(page.placeholders)[2:]:
+            shape._element.getparent().remove(shape._element)
+
+
+def test_a_new_slide_gets_the_footers_that_no_layout_has_a_place_for(load):
+    deck = load(changed(numbered(1), without_footers))
+    deck.apply({"op": "set_footer", "text": "Draft", "slide_number": True})
+    deck.apply({"op": "add_slide", "layout": "Title and Content", "title": "New", "body": "More"})
+    assert deck.texts("s2") == ["New", "More", "Draft", "2"]
+    assert opened(deck.data).slides[1]._element.xpath("//a:fld/@type") == ["slidenum"]
+
+
+def test_footers_can_be_read_on_each_slides_own_background(load):
+    deck = load(changed(numbered(2), without_footers))
+    deck.apply(
+        setting("s2", background="080A0E"), {"op": "set_footer", "text": "Draft", "slide_number": True}
+    )
+    colors = [slide._element.xpath("//a:rPr//a:schemeClr/@val") for slide in opened(deck.data).slides]
+    assert colors == [[], ["bg1", "bg1"]]
+
+
+def test_a_footer_from_a_dark_slide_can_be_read_on_a_new_light_one(load):
+    deck = load(numbered(1))
+    deck.apply({"op": "set_footer", "text": "Draft"}, setting(background="080A0E"))
+    deck.apply({"op": "format_text", "select": {"role": "footer", "expect_count": 1}, "color": "bg1"})
+    deck.apply({"op": "add_slide", "layout": "Blank"})
+    new = opened(deck.data).slides[1]._element
+    assert (new.xpath("//p:bg"), new.xpath("//a:rPr//a:schemeClr/@val")) == ([], ["tx1"])
+
+
+def test_main_text_takes_a_roomy_place_and_not_the_strip_for_a_heading(load):
+    def as_google_saves_it(presentation):
+        for page in (presentation.slides[0], presentation.slide_layouts[1]):
+            page._element.xpath("//p:ph[@idx=1]")[0].set("type", "body")
+
+    deck = load(changed(numbered(1), as_google_saves_it))
+    deck.apply(setting(layout="Comparison"))
+    (body,) = (shape for shape in opened(deck.data).slides[0].shapes if shape.text == "Body 1")
+    assert body.height > Inches(4) and body.left < Inches(1)
 
 
 def test_a_new_size_keeps_proportions(load):

@@ -7,15 +7,27 @@ from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
 _LABELS = "showLegendKey showVal showCatName showSerName showPercent showBubbleSize"
+_AXES = (C.catAx, C.valAx, C.dateAx, C.serAx)
 _SWITCHES = {
     C.chartSpace: "roundedCorners",
     C.chart: "autoTitleDeleted",
+    C.trendline: "dispRSqr dispEq",
+    C.errBars: "noEndCap",
     **dict.fromkeys((C.dLbls, C.dLbl), _LABELS),
-    **dict.fromkeys((C.catAx, C.valAx, C.dateAx, C.serAx), "delete"),
+    **dict.fromkeys(_AXES, "delete"),
     **dict.fromkeys((C.title, C.legend), "overlay"),
     **dict.fromkeys(
         (C.barChart, C.bar3DChart, C.lineChart, C.areaChart, C.scatterChart, C.radarChart), "varyColors"
     ),
+}
+_OF_SERIES = {
+    **dict.fromkeys((C.lineChart, C.scatterChart), "smooth"),
+    **dict.fromkeys((C.barChart, C.bar3DChart), "invertIfNegative"),
+}
+# Choices whose default changed too.
+_CHOICES = {
+    C.chart: {"dispBlanksAs": "gap"},
+    **{tag: {"majorTickMark": "out", "minorTickMark": "none"} for tag in _AXES},
 }
 
 
@@ -24,8 +36,11 @@ def state(edit: Edit, root: Element) -> None:
     for element in list(root.iter(*_SWITCHES, C.ser)):
         names = _SWITCHES.get(xml.tag_of(element), "").split()
         if element.tag == C.ser:
-            names = {C.lineChart: ["smooth"], C.barChart: ["invertIfNegative"]}.get(
-                xml.tag_of(xml.parent_of(element)), []
-            )
+            names = _OF_SERIES.get(xml.tag_of(xml.parent_of(element)), "").split()
         if not chart_xml.is_on(element, "delete"):
-            chart_xml.put(edit, element, **{name: False for name in names if element.find(C(name)) is None})
+            old: dict[str, chart_xml.Setting] = {
+                **dict.fromkeys(names, False),
+                **_CHOICES.get(xml.tag_of(element), {}),
+            }
+            missing = {name: value for name, value in old.items() if element.find(C(name)) is None}
+            chart_xml.put(edit, element, **missing)

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from functools import partial
+from itertools import accumulate
 from typing import ClassVar
 
 from docpatch.errors import DocpatchError, first_few
 from docpatch.package.package import Package
-from docpatch.privacy import remains
+from docpatch.privacy import locations, remains
 from docpatch.privacy.finder import Finder
 from docpatch.privacy.redaction import Redaction
 from docpatch.protocol.addresses import excerpt
@@ -72,9 +73,11 @@ class Redact(Operation, tag="redact", kw_only=True):
         redaction = Redaction(edit, finder, self.replace)
         redaction.run(edit.steps)
         if redaction.blocked:
+            named = ", ".join(_with_holders(edit, part) for part in redaction.blocked[:10])
+            view = "shapes" if edit.package.format == "slides" else "images"
             message = (
-                f"The words are in the bytes of {', '.join(redaction.blocked[:10])}, which cannot be edited. "
-                "Delete that object earlier in the patch (the images view gives its address), or remove it in Office."
+                f"The words are in the bytes of {named}, which cannot be edited. "
+                f"Delete that object earlier in the patch (the {view} view gives its address), or remove it in Office."
             )
             raise DocpatchError("UNSUPPORTED_OPERATION", message, parts=redaction.blocked[:50])
         self._require_count(redaction.counts)
@@ -100,6 +103,17 @@ class Redact(Operation, tag="redact", kw_only=True):
             )
         if named := _named(edit.package, redaction.unread):
             edit.warn(f"These cannot be read, so look at them: {named}.")
+
+
+def _with_holders(edit: Edit, part: str) -> str:
+    """A part's name, with the shapes or paragraphs that show it. For a part of an embedded file, those of that file."""
+    package, holders = edit.package, list[str]()
+    outer = next((name for name in accumulate(part.split("/"), "{}/{}".format) if package.has(name)), part)
+    for source, link in package.incoming.links_to(outer):
+        if (package.types.of(source) or "").endswith("+xml"):
+            users = package.xml(source).xpath("//*[@*[.=$id]]", id=link.id)
+            holders += (locations.path(edit.model, source, user) for user in users[:1])
+    return f"{part} (in {first_few(holders, _MOST_NAMED)})" if holders else part
 
 
 def _require_not_brought_back(finder: Finder, position: int, edit: Edit) -> None:

@@ -10,8 +10,9 @@ from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import Marked
 from docpatch.protocol.model import PAGE_KINDS, Node
 from docpatch.protocol.operation import Operation
+from docpatch.slides.design import readability
 from docpatch.slides.model import slides_model
-from docpatch.slides.objects import free_space, geometry, removal, transforms
+from docpatch.slides.objects import free_space, geometry, removal, shapes, transforms
 from docpatch.slides.pages import placeholders
 from docpatch.text import content
 
@@ -50,11 +51,37 @@ class SetFooter(Operation, tag="set_footer", kw_only=True):
         for page in pages:
             edit.changing(page)
             is_skipped = self.skip_title_slides and _is_title_slide(page.element)
+            had = {shape for shape, _ in placeholders.of(page.element)}
             for role, value in wanted.items():
                 if value and not is_skipped:
                     _show(edit, page, role, value)
                 elif value is not None:
                     _remove(edit, page, role)
+            new = [shape for shape, _ in placeholders.of(page.element) if shape not in had]
+            if new and page.kind == "slide" and not _is_as_designed(page.element, new):
+                readability.recolor(edit, page.part, new)
+
+
+def follow(edit: Edit, slide: Node, beside: str) -> None:
+    """Give a new slide the footers that the slide `beside` shows although its layout has no place for them."""
+    package = edit.package
+    layout = package.first_related(beside, "slideLayout")
+    for role in ("date", "footer", "number"):
+        for shape in placeholders.with_role(package.xml(beside), role)[:1]:
+            is_offered = layout and placeholders.with_role(package.xml(layout), role)
+            is_field = role != "footer" and shape.find(f".//{A.fld}") is not None
+            value = is_field or slides_model(edit).text(Node("shape", beside, shape))
+            if value and not is_offered and not placeholders.with_role(slide.element, role):
+                _show(edit, slide, role, value)
+
+
+def _is_as_designed(root: Element, footers: list[Element]) -> bool:
+    """Whether the footers lie where the layout has them, on the background that their colour was chosen for."""
+    return (
+        root.find(f"{P.cSld}/{P.bg}") is None
+        and all(geometry.stated_box(shape) is None for shape in footers)
+        and all(shapes.placeholder(shape) is not None for shape in shapes.walk(root))
+    )
 
 
 def _is_title_slide(root: Element) -> bool:

@@ -7,14 +7,16 @@ from msgspec import Meta
 from docpatch.drawing.theme import owners
 from docpatch.errors import DocpatchError
 from docpatch.package import risks
+from docpatch.package.namespaces import P
 from docpatch.package.package import Package
 from docpatch.protocol.addresses import one_or_range
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
 from docpatch.protocol.model import Node
 from docpatch.slides.design import layout_choice, readability
+from docpatch.slides.measure import text_fit
 from docpatch.slides.model import SlidesModel, slides_model
-from docpatch.slides.objects import geometry
+from docpatch.slides.objects import fitting, geometry, shapes
 from docpatch.slides.pages import embedded_fonts, placeholders, relayout
 from docpatch.slides.pages.importer import Importer, open_deck
 from docpatch.slides.pages.slide_copies import copy_slides
@@ -89,6 +91,13 @@ def _restyle(
     boxes = {copied: geometry.box(source, original.part, shape) for (copied, _), (shape, _) in pairs}
     fitted = {shape: importer.scale.box(box) for shape, box in boxes.items() if box}
     relayout.adopt(edit, slide.element, edit.package.xml(layout), fitted.get)
+    # The new design may give text a larger size than its box was made for.
+    for shape, _ in placeholders.of(slide.element):
+        node, box = Node("shape", slide.part, shape), geometry.box(edit.package, slide.part, shape)
+        is_text = shape.tag == P.sp and shapes.role(shape) not in placeholders.FOOTERS
+        if is_text and box and fitting.overflows(edit, node, box):
+            with edit.steps.supporting():
+                fitting.shrink(edit, node, box, text_fit.SMALLEST_SIZE)
 
 
 def _warn(edit: Edit, source: Package, importer: Importer, had: dict[risks.RiskType, list[str]]) -> None:

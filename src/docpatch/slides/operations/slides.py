@@ -13,6 +13,7 @@ from docpatch.protocol.operation import Operation
 from docpatch.slides.design import layout_choice, readability
 from docpatch.slides.model import slides_model
 from docpatch.slides.objects import fitting, geometry, shapes
+from docpatch.slides.operations import footer
 from docpatch.slides.pages import layout_names, layouts, notes, placeholders, slide_references
 from docpatch.slides.pages.deck_parts import CONTENT_TYPE
 from docpatch.slides.pages.slide_copies import copy_slides
@@ -70,6 +71,13 @@ class AddSlide(Placed, tag="add_slide", kw_only=True):
                 placeholders.write(edit, node, text)
                 fitting.settle(edit, node)
         readability.recolor(edit, part, [node.element for node in written], spare_stated=True)
+        if beside:
+            footer.follow(edit, slide, beside)
+            # Their colour was chosen for the background of the other slide.
+            shown = [
+                shape for shape, _ in placeholders.of(root) if shapes.role(shape) in placeholders.FOOTERS
+            ]
+            readability.recolor(edit, part, shown)
         if self.notes:
             placeholders.write(edit, notes.writable(edit, slide), self.notes)
         return edit.created(slide)

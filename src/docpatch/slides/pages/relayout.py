@@ -24,26 +24,23 @@ _LINKING = ("type", "orient", "sz", "idx")
 
 def adopt(edit: Edit, root: Element, layout: Element, box_before: Callable[[Element], Box | None]) -> None:
     """Content without a counterpart stays where it was, and empty placeholders come and go with the layout."""
-    own, offered = placeholders.of(root), [mark for _, mark in placeholders.of(layout)]
-
+    own, part = placeholders.of(root), edit.package.part_of(layout) or ""
+    places = {mark: geometry.box(edit.package, part, shape) for shape, mark in placeholders.of(layout)}
     boxes = {shape: box_before(shape) for shape, _ in own}
     # Those with content choose first. The main content takes a roomy place, and each column its own side.
     own.sort(key=lambda pair: (free_space.is_empty_placeholder(pair[0]), *_rank(boxes[pair[0]])))
-    offered.sort(
-        key=lambda mark: _rank(
-            geometry.box(
-                edit.package,
-                edit.package.part_of(layout) or "",
-                xml.parent_of(xml.parent_of(xml.parent_of(mark))),
-            )
-        )
-    )
+    offered = sorted(places, key=lambda mark: _rank(places[mark]))
     matches: dict[Element, Element] = {}
     for is_empty in (False, True):
         waiting = [pair for pair in own if free_space.is_empty_placeholder(pair[0]) == is_empty]
         for least in (3, 2, 1):
             for shape, mark in waiting:
-                fitting = (other for other in offered if _likeness(shape, mark, other) >= least)
+                fitting = (
+                    other
+                    for other in offered
+                    if _likeness(shape, mark, other) >= least
+                    and (least == 1 or not _is_heading_for(other, places[other], boxes[shape]))
+                )
                 if shape not in matches and (match := next(fitting, None)) is not None:
                     matches[shape] = match
                     offered.remove(match)
@@ -98,6 +95,13 @@ def _likeness(shape: Element, mark: Element, other: Element) -> int:
         return int(kind in _FOR_TEXT and other_kind in _FOR_TEXT)
     held = {"picture": "pic", "table": "tbl", "smartart": "dgm"}.get(shapes.kind(shape), shapes.kind(shape))
     return int(other_kind in ("obj", held))
+
+
+def _is_heading_for(mark: Element, place: Box | None, content: Box | None) -> bool:
+    """A strip for a heading has the same type as the main text of many decks, which needs a roomy place."""
+    if mark.get("type") != "body" or place is None or content is None:
+        return False
+    return place.height < _ROOMY_EMU <= content.height
 
 
 def _rank(box: Box | None) -> tuple[bool, int, int]:
