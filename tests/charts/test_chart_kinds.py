@@ -1,5 +1,6 @@
 """New charts, and changes of kind."""
 
+import io
 import itertools
 import re
 
@@ -51,6 +52,24 @@ def test_every_kind_is_native_with_a_workbook(load):
         "BUBBLE",
         "RADAR",
     ]
+
+
+@pytest.mark.parametrize(
+    ("style", "colors", "transforms"),
+    [
+        (2, ["accent1", "accent2"], []),
+        (12, ["accent2", "accent2"], [("shade", "77000"), ("tint", "77000")]),
+        (1, ["tx1", "tx1"], [("tint", "88500"), ("tint", "55000")]),
+    ],
+)
+def test_another_kind_keeps_the_colours_that_the_charts_style_gave(load, style, colors, transforms):
+    presentation = pptx.Presentation(io.BytesIO(deck()))
+    presentation.slides[0].shapes[0].chart.chart_style = style
+    driver = load(build.saved(presentation))
+    send(driver, "set_chart_type", kind="line")
+    lines = driver.xpath("//c:ser/c:spPr/a:ln/a:solidFill/*", charts.chart_parts(driver.members)[0])
+    assert [line.get("val") for line in lines] == colors
+    assert [(each.tag.split("}")[1], each.get("val")) for line in lines for each in line] == transforms
 
 
 def test_a_new_chart_fills_the_free_placeholder(load):

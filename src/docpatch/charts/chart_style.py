@@ -5,7 +5,7 @@ from itertools import islice
 
 from docpatch.charts import chart_xml, kinds
 from docpatch.charts.kinds import Kind
-from docpatch.drawing import colors, fills
+from docpatch.drawing import colors, fills, values
 from docpatch.drawing.colors import FILLS, Color
 from docpatch.drawing.fills import Line, Paint
 from docpatch.drawing.palette import LINE_CONTRAST, Palette
@@ -24,6 +24,7 @@ TEXT = Paint(color="tx1", brightness=0.25)
 
 _ACCENTS = 6
 _BRIGHTNESS_BY_ROUND = (None, -0.4, 0.4, -0.2, 0.6, -0.6, 0.2)
+_GREY_TINTS = (0.885, 0.55, 0.75, 0.985, 0.3, 0.6, 0.8)
 _MARKED_UP_TO = 12
 _DISTANCE_FROM_BARS = 0.45
 _WITHOUT_THEME = {
@@ -45,6 +46,24 @@ def accent(number: int, palette: Palette | None = None) -> Paint:
         return next(islice(palette.accents(), number % (5 * _ACCENTS), None)).paint
     brightness = _BRIGHTNESS_BY_ROUND[number // _ACCENTS % len(_BRIGHTNESS_BY_ROUND)]
     return Paint(color=f"accent{number % _ACCENTS + 1}", brightness=brightness)
+
+
+def automatic_color(element: Element) -> Paint:
+    """What the chart's style gives a series that states no colour.
+
+    The 48 styles are rows of eight: greys, all the accents, and then each accent alone, from dark to light.
+    """
+    root, number = element.getroottree().getroot(), chart_xml.parse_int(element, "idx")
+    column = (int(values.number(xml.attribute(root, f".//{C.style}", "val"), 2)) - 1) % 8
+    if column == 0:
+        return Paint(color="tx1", tint=_GREY_TINTS[number % len(_GREY_TINTS)])
+    if column == 1:
+        return accent(number)
+    last = max(chart_xml.parse_int(each, "idx") for each in root.iter(C.ser))
+    step = round(1.4 * (max(number, 0) + 1) / (max(last, 0) + 2) - 0.7, 2)
+    return Paint(
+        color=f"accent{column - 1}", shade=1 + step if step < 0 else None, tint=1 - step if step > 0 else None
+    )
 
 
 def spell_out_colors(edit: Edit, element: Element) -> None:

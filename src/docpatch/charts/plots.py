@@ -97,11 +97,7 @@ def rearrange(edit: Edit, chart: Chart, wanted: dict[Element, Group]) -> None:
             axes.adapt(edit, pair, before, after[0])
     for element in moving:
         color = chart_style.color_of(element)
-        color = (
-            fills.color(edit.package, chart_style.accent(chart_xml.parse_int(element, "idx")))
-            if color is None
-            else color
-        )
+        color = fills.color(edit.package, chart_style.automatic_color(element)) if color is None else color
         plot = xml.parent_of(element)
         if element.find(C.dLbls) is None and (labels := plot.find(C.dLbls)) is not None:
             edit.steps.add(element, xml.clone(labels), copy_of=[labels])
