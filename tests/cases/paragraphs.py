@@ -32,14 +32,22 @@ def filled(texts):
 
 
 def typed(driver, texts):
-    """The filled lines, less what rightly follows a heading that goes: contents entries and referred numbers."""
+    """The filled lines, less what rightly follows a paragraph: contents entries, captions' and referred numbers."""
     codes = (
         {row["code"].partition(" ")[0] for row in driver.rows("fields")}
         if driver.path.suffix[1] == "d"
         else ()
     )
     kept = (text for text in filled(texts) if not ("TOC" in codes and re.search(r"\t(\d+|\?)$", text)))
-    return [re.sub(r"\d+(\.\d+)+", "#", text) if "REF" in codes else text for text in kept]
+    kept = [re.sub(r"\d+(\.\d+)+", "#", text) if "REF" in codes else text for text in kept]
+    labels = (
+        {row["code"].split()[1] for row in driver.rows("fields") if row["code"].startswith("SEQ ")}
+        if codes
+        else ()
+    )
+    for label in labels:
+        kept = [re.sub(rf"^{re.escape(label)} \d+", label, text) for text in kept]
+    return kept
 
 
 @case("delete_paragraph")

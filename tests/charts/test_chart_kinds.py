@@ -257,3 +257,14 @@ def test_percent_stacking_has_a_percent_axis(load):
     driver = load(blank())
     driver.apply(new(series=TWO, stacked="percent"))
     assert shown(driver, "axes")["value"] == {"number_format": "0%"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "has_room"), [(["Short", "Words"], True), (["Many words " * 5] * 8, False)]
+)
+def test_a_new_chart_keeps_clear_of_the_bullets(load, lines, has_room):
+    driver = load(build.deck("".join(map(build.ap, lines))))
+    warnings = driver.apply(new())["warnings"]
+    _, body, frame = pptx.Presentation(driver.file).slides[0].shapes
+    assert (frame.top > body.top + 900_000 or frame.left > body.left + 1_500_000) == has_room
+    assert any("no free room" in warning for warning in warnings) != has_room

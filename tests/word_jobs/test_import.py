@@ -3,6 +3,7 @@
 import json
 import re
 
+import docx
 import pytest
 
 from docpatch.drawing import colors
@@ -370,3 +371,18 @@ def test_shapes_that_share_an_id_get_one_each(imported):
     shape = '<w:r><w:pict><v:shape id="_x0000_i1025"/></w:pict></w:r>'
     driver = imported(build.word(p("Ours")), build.word(p(shape), p(shape)))
     assert len(set(driver.xpath("//v:shape/@id"))) == 2
+
+
+def test_a_chart_of_office_2007_keeps_its_defaults(imported, load):
+    theirs = load(build.saved(docx.Document()))
+    theirs.apply(
+        {"op": "add_chart", "kind": "column", "categories": ["Q1"], "series": [{"name": "A", "values": [1]}]}
+    )
+    members = theirs.members
+    members["docProps/app.xml"] = re.sub(
+        rb"(<AppVersion>)[^<]*", rb"\g<1>12.0000", members["docProps/app.xml"]
+    )
+    (chart,) = (name for name in members if re.search(r"charts/chart\d+\.xml$", name))
+    members[chart] = re.sub(rb"<c:minorTickMark[^>]*/>", b"", members[chart])
+    driver = imported(build.word(p("Ours")), build.zipped(members))
+    assert driver.xpath("//c:minorTickMark/@val", chart) == ["none"] * 2

@@ -2,6 +2,7 @@
 
 import re
 
+from docpatch.charts import old_defaults
 from docpatch.drawing import conformance
 from docpatch.drawing.part_copies import SHARED, PartCopier, pattern_of
 from docpatch.package import xml
@@ -32,6 +33,9 @@ class ImportCopier(PartCopier):
         else:
             super().finish(part, *skipped, *_WORKBOOKS)
             self._make_workbook(self.copies[part])
+        if is_chart and old_defaults.apply_to(source):
+            with self._edit.steps.supporting():
+                old_defaults.state(self._edit, self._edit.package.xml(self.copies[part]))
 
     def _make_workbook(self, part: str) -> None:
         """Where it is unclear which sheets a chart shows, it gets a workbook of the values that it draws."""

@@ -2,7 +2,9 @@
 
 from docpatch.charts import chart_xml
 from docpatch.package import xml
-from docpatch.package.namespaces import C
+from docpatch.package.namespaces import C, qualified
+from docpatch.package.package import Package
+from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 
@@ -29,6 +31,14 @@ _CHOICES = {
     C.chart: {"dispBlanksAs": "gap"},
     **{tag: {"majorTickMark": "out", "minorTickMark": "none"} for tag in _AXES},
 }
+
+
+def apply_to(package: Package) -> bool:
+    versions = (
+        package.xml(part).findtext(qualified("ep:AppVersion"), "")
+        for part in package.related(ROOT, "extended-properties")
+    )
+    return any(version.startswith("12.") for version in versions)
 
 
 def state(edit: Edit, root: Element) -> None:

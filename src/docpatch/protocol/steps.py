@@ -284,6 +284,8 @@ class Steps:
             previous = element
         if elements:
             self._record(arrival)
+            if arrival.part is not None:
+                self.package.note_changed(arrival.part, elements)
 
     def rename(self, element: Element, tag: str) -> None:
         """Give an element another tag, as when an axis of dates becomes one of categories."""

@@ -6,6 +6,7 @@ return insertion.add(edit, spot, frame, "Chart")
 """
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from docpatch.drawing.placement import Placement
@@ -15,6 +16,7 @@ from docpatch.package.namespaces import A, P
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.model import PAGE_KINDS, Node
+from docpatch.protocol.units import EMU_PER_POINT
 from docpatch.slides.model import slides_model, slides_state
 from docpatch.slides.motion import timeline
 from docpatch.slides.objects import free_space, geometry, shapes, transforms
@@ -22,6 +24,7 @@ from docpatch.slides.objects.geometry import Box
 
 Size = tuple[int, int]
 
+_CROWD = 40  # So many shapes leave no room worth measuring.
 _ACCEPTED = {
     "picture": ("pic", "clipArt"),
     "chart": ("chart",),
@@ -194,5 +197,26 @@ def _room(edit: Edit, part: str, x: int | None, y: int | None, asked: Size, *, i
     def share(area: Box) -> float:
         return min(area.width / wanted[0], area.height / wanted[1], 1)
 
-    areas = [a for a in free_space.free_areas(edit.package, part) if share(a) >= (1 if is_fixed else 0.35)]
+    def large(areas: list[Box]) -> list[Box]:
+        return [area for area in areas if share(area) >= (1 if is_fixed else 0.35)]
+
+    areas = large(free_space.free_areas(edit.package, part)) or large(_left_by_text(edit, part))
+    if not areas and edit.is_interactive and edit.package.xml(part).tag == P.sld:
+        edit.warn("The slide has no free room for it, so it lies over other content. Give its x and y.")
     return max(areas, key=lambda area: (share(area), -area.y, area.width), default=whole)
+
+
+def _left_by_text(edit: Edit, part: str) -> list[Box]:
+    """The free areas, if a body placeholder takes up only what its text covers."""
+    members = list(islice(shapes.members(shapes.tree(edit.package.xml(part))), _CROWD))
+    bodies = [own for own in members if own.tag == P.sp and shapes.role(own) == "body"]
+    if not bodies or len(members) == _CROWD or edit.package.xml(part).tag != P.sld:
+        return []
+    from docpatch.slides.measure.drawn_page import DrawnPage
+
+    page = DrawnPage(slides_model(edit), part)
+    inks = [page.ink(item) for item in page.own if item.element in bodies]
+    emus = ([round(n * EMU_PER_POINT) for n in (ink.left, ink.top, ink.width, ink.height)] for ink in inks)
+    taken = [Box(x, y, width, height) for x, y, width, height in emus]
+    free = free_space.free_areas(edit.package, part, bodies)
+    return [area for whole in free for area in free_space.areas_around(whole, taken)]

@@ -1,12 +1,10 @@
 """Brings pages from another deck: fitted to this one, on masters and layouts that are reused where they match."""
 
-from docpatch.charts import old_defaults
 from docpatch.drawing import conformance
 from docpatch.errors import DocpatchError
 from docpatch.package import limits, xml
-from docpatch.package.namespaces import A, P, qualified
+from docpatch.package.namespaces import A, P
 from docpatch.package.package import Package
-from docpatch.package.relationships import ROOT
 from docpatch.package.xml import Element
 from docpatch.protocol.edit import Edit
 from docpatch.protocol.fields import File
@@ -57,10 +55,6 @@ class Importer:
         for graphic in graphics.parts(package, part, root) if self.scale.factor != 1 else ():
             with steps.supporting(), steps.deep_properties(package.xml(graphic), *GRAPHIC_PROPERTIES):
                 self.scale.graphic(package.xml(graphic))
-        if _is_from_2007(self._source):
-            for graphic in graphics.parts(package, part, root):
-                with steps.supporting():
-                    old_defaults.state(self._edit, package.xml(graphic))
         for table in root.iter(A.tbl):
             self.bring_style(table)
 
@@ -128,11 +122,3 @@ class Importer:
         copy_relationships(edit, self._source, theirs[1], part, style)
         with edit.steps.supporting():
             edit.steps.add(package.xml(part), style)
-
-
-def _is_from_2007(package: Package) -> bool:
-    versions = (
-        package.xml(part).findtext(qualified("ep:AppVersion"), "")
-        for part in package.related(ROOT, "extended-properties")
-    )
-    return any(version.startswith("12.") for version in versions)
