@@ -114,3 +114,15 @@ def test_a_date_is_in_the_language_of_its_text(load, monkeypatch):
     driver = load(word(p(r("Stand: X", '<w:lang w:val="de-DE"/>'))))
     driver.apply({"op": "insert_field", "find": "X", "kind": "date", "date_format": "day_first"})
     assert driver.texts() == ["Stand: 1 Januar 1970"]
+
+
+@pytest.mark.parametrize("pieces", [[" REF Due "], [" R", "E", "F Due "], [" ref Due "]])
+def test_a_reference_follows_however_its_code_is_stored(load, pieces):
+    code = "".join(f'<w:r><w:instrText xml:space="preserve">{piece}</w:instrText></w:r>' for piece in pieces)
+    begin, separate, end = (
+        f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end")
+    )
+    reference = build.p(begin + code + separate + build.r("30 days") + end)
+    driver = load(build.word(build.p(build.bookmark("Due", build.r("30 days"))), reference))
+    driver.apply({"op": "replace_text", "target": "p1", "find": "30", "replace": "45"})
+    assert driver.texts() == ["45 days"] * 2

@@ -1,6 +1,6 @@
 """Describes a finished run: briefly in the receipt, and in full in the audit record."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -80,14 +80,13 @@ def _occurrences(edit: Edit) -> dict[str, Any]:
 def brief(description: Description, *, with_risks: bool) -> dict[str, Any]:
     """What the receipt shows. Whatever is too long for it is counted, and stands in the audit record."""
     changes, size = [], 0
-    rows = _folded(description.changes, with_risks=with_risks)
-    for row in rows:
+    for row in _folded(description.changes, with_risks=with_risks):
         if (size := size + len(msgspec.json.encode(row))) > _MOST_CHANGE_BYTES:
             break
         changes.append(row)
     found: dict[str, Any] = {"changes": changes, "shifts": description.shifts[:_MOST_SHIFTS]}
     left_out = {
-        "changes": sum(row.get("count", 1) for row in rows[len(changes) :]),
+        "changes": len(description.changes) - sum(row.get("count", 1) for row in changes),
         "shifts": len(description.shifts) - _MOST_SHIFTS,
     }
     found |= {f"more_{name}": count for name, count in left_out.items() if count > 0}
@@ -95,19 +94,18 @@ def brief(description: Description, *, with_risks: bool) -> dict[str, Any]:
     return found | {"results": description.results, **description.occurrences}
 
 
-def _folded(changes: list[dict[str, Any]], *, with_risks: bool) -> list[dict[str, Any]]:
+def _folded(changes: list[dict[str, Any]], *, with_risks: bool) -> Iterator[dict[str, Any]]:
     """Many changes of one kind, one after another, are given as the first of them, a `count` and the `last` place."""
-    rows = []
     for _, group in groupby(changes, _likeness):
         alike = list(group)
         if len(alike) <= _MOST_ALIKE:
-            rows += [_short(change, with_risk=with_risks) for change in alike]
+            yield from (_short(change, with_risk=with_risks) for change in alike)
         else:
             last = alike[-1].get("at") or alike[-1].get("was")
-            rows.append(row := _short(alike[0], with_risk=with_risks) | {"count": len(alike), "last": last})
+            row = _short(alike[0], with_risk=with_risks) | {"count": len(alike), "last": last}
             if any("paragraphs" in change for change in alike):
                 row["paragraphs"] = sum(change.get("paragraphs", 1) for change in alike)
-    return rows
+            yield row
 
 
 def _likeness(change: dict[str, Any]) -> object:

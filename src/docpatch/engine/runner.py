@@ -258,7 +258,9 @@ def _run_one(
         watch.before(operation)
     # A whole page's text says little in a receipt, and reading it for every added shape would be quadratic.
     before = (
-        "" if target is None or target.kind in PAGE_KINDS or operation.reports_itself else model.text(target)
+        ""
+        if target is None or target.kind in PAGE_KINDS or operation.reports_itself
+        else edit.text_before(target)
     )
     try:
         result = operation.run(edit) or target

@@ -106,10 +106,7 @@ class Body:
         shell = self._shell()
         head, tail = (index.head, index.tail) if shell == self._shell_as_loaded else shell
         pieces: list[bytes | memoryview] = [head]
-        inherited = [
-            f' xmlns{":" + prefix if prefix else ""}="{uri}"'.encode()
-            for prefix, uri in self.element.nsmap.items()
-        ]
+        inherited = self._declarations()
         for child in xml.children(self.element):
             number = self.numbers.get(child)
             markup = None
@@ -126,6 +123,19 @@ class Body:
                 pieces += [b"" if number is None else index.lead(number), markup]
         data = b"".join([*pieces, tail])
         return None if data == index.data else data
+
+    def markups(self, blocks: Iterable[Element]) -> list[bytes]:
+        """The bytes that blocks have when they are written anew."""
+        inherited = self._declarations()
+        return [_without(inherited, etree.tostring(own, encoding="utf-8", with_tail=False)) for own in blocks]
+
+    def _declarations(self) -> list[bytes]:
+        """Those of the namespaces that every block inherits: all together, as lxml mostly writes them, and each."""
+        each = [
+            f' xmlns{":" + prefix if prefix else ""}="{uri}"'.encode()
+            for prefix, uri in self.element.nsmap.items()
+        ]
+        return [b"".join(each), *each]
 
     def _with_own_bytes(self, number: int, as_loaded: bytes, markup: bytes) -> bytes:
         """Give the unchanged pieces of a long block their bytes back, where lxml writes them otherwise."""
@@ -157,7 +167,7 @@ def _without(declarations: list[bytes], markup: bytes) -> bytes:
     match = START_TAG.match(markup)
     end = match.end() if match else 0
     tag = markup[:end]
-    together = b"".join(declarations)
-    for declaration in [together] if together in tag else declarations:
-        tag = tag.replace(declaration, b"", 1)
+    for declaration in declarations:
+        if b"xmlns" not in (tag := tag.replace(declaration, b"", 1)):
+            break
     return tag + markup[end:]

@@ -85,6 +85,7 @@ class Edit:
         """Set by an operation that turns out to change a shared owner or to delete blocks."""
         self.steps.begin_operation()
         self._nodes = nodes
+        self._last_read: tuple[object, str] = None, ""
 
     @property
     def author(self) -> str | None:
@@ -170,7 +171,13 @@ class Edit:
         """Report a node in the receipt. Call it before the change."""
         cancellation.check()
         self.note_as_read(node)
-        self.changes.append(Change(node, self.model.text(node)))
+        self.changes.append(Change(node, self.text_before(node)))
+
+    def text_before(self, node: Node) -> str:
+        """A node's text between steps. The engine and the operation both ask for the target's."""
+        if self._last_read[0] != (asked := (node, len(self.steps.log))):
+            self._last_read = asked, self.model.text(node)
+        return self._last_read[1]
 
     def deleting(self, node: Node) -> None:
         self.note_as_read(node)

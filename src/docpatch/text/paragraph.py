@@ -27,7 +27,6 @@ _SPECIAL: tuple[bytes, ...] = (
     b"superscript",
     b"subscript",
     b"}vanish",
-    b"'Symbol'",
     b'"Symbol"',
     b"dings",
     b"baseline=-",
@@ -122,7 +121,7 @@ class Paragraph(ABC):
                 is_passed = name.startswith("bookmark") and changes > 1 and 0 < item.start < len(self.text)
                 if name in _MARKS or is_passed:
                     return False
-        return len(formats) < 2 and not any(word in own for own, _ in formats for word in _MAYBE_SPECIAL)
+        return len(formats) < 2 and not any(any(map(own.__contains__, _MAYBE_SPECIAL)) for own, _ in formats)
 
     @property
     def is_deleted(self) -> bool:

@@ -19,6 +19,8 @@ _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
 def canonical(element: Element) -> Hashable:
     has_text, inner = element.text, []
+    if not has_text and not len(element):
+        return str(element.tag), tuple(sorted(element.items())), "", ()
     # A slice is quicker than an iterator, and this runs for every element of a part.
     for child in element[:]:
         has_text = has_text or child.tail

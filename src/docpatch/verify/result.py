@@ -128,6 +128,10 @@ def _compare_body(
             footprint.kept += kept
         else:
             long.complete(long.root)
+    if old.head == new.head:  # The prefixes mean the same, so a block with its twin's bytes needs no parsing.
+        short = [position for position in covered if position not in found and not new.is_long(position)]
+        markups = package.body.markups(map(covered.__getitem__, short))
+        found |= {at: covered[at] for at, own in zip(short, markups, strict=True) if own == new.block(at)}
     rest = [position for position in covered if position not in found]
     for position, own in zip(rest, new.parse(rest), strict=True):
         differences += _compare_trees(replay, part, covered[position], own)

@@ -390,10 +390,18 @@ class WordFormat(WordModel):
                 next(own.iter(W.bookmarkStart, W.bookmarkEnd), None) is not None
                 or (own.find(W.pPr) is not None and self.styles.heading_level(own))
                 for own in paragraphs
-            ):
+            ) or not any(map(_may_show_text, story_markup(self.package))):
                 return False
         stories = story_markup(self.package)
         made = (own for step in edit.steps.log for own in (step.element, *step.new) if own.tag == W.p)
         return any(b"fldChar" in data or b"fldSimple" in data for data in stories) or any(
             next(own.iter(W.fldChar), None) is not None for own in made
         )
+
+
+def _may_show_text(story: bytes) -> bool:
+    """Whether any field's code may be that of a reference, a table of contents or a formula."""
+    if b"instr" not in story:
+        return False
+    codes = b"".join(re.findall(rb"""instr(?:Text[^<>]*>|\s*=\s*["'])([^<>]*)""", story)).upper()
+    return any(sign in codes for sign in (b"REF", b"TOC", b"=", b"&"))

@@ -16,7 +16,7 @@ def follow(edit: Edit, model: WordModel) -> None:
     nodes = dict.fromkeys(Node("paragraph", step.part or "", step.element) for step in steps)
     edited = list(filter(edit.is_there, nodes))
     texts: dict[Node, str] = {}
-    for node in edited:
+    for node in (own for own in edited if next(own.element.iter(W.bookmarkStart), None) is not None):
         ends = {own.get(W.id): own for own in node.element.iter(W.bookmarkEnd)}
         for start in list(node.element.iter(W.bookmarkStart)):
             bookmark, end = Node("bookmark", node.part, start), ends.get(start.get(W.id))

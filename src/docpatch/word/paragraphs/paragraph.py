@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING, Self
 
+import msgspec
+
 from docpatch.errors import DocpatchError
 from docpatch.package import order, xml
 from docpatch.package.namespaces import W
@@ -37,13 +39,12 @@ class WordParagraph(Paragraph):
         self.model = model
 
     def run_format(self, run: Element) -> bytes:
+        own = next(run.iterchildren(W.rPr), None)
         kept = (
-            own
-            for properties in run.iterchildren(W.rPr)
-            for own in xml.children(properties)
-            if own.tag not in tracking.NOT_RECORDED[W.rPr]
+            () if own is None else (e for e in xml.children(own) if e.tag not in tracking.NOT_RECORDED[W.rPr])
         )
-        return repr([(inner.tag, inner.items()) for own in kept for inner in own.iter("*")]).encode()
+        every = (inner for each in kept for inner in (each.iter("*") if len(each) else (each,)))
+        return msgspec.json.encode([(inner.tag, inner.items()) for inner in every])
 
     @property
     def is_deleted(self) -> bool:

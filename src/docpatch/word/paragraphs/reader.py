@@ -161,9 +161,13 @@ def symbol(code: str, font: str) -> str:
 
 def symbol_font(properties: Element | None) -> str:
     """The symbol font of a run, or of one that has these properties, if any."""
-    if properties is not None and SYMBOL_STYLES:
-        return styled_font(properties)
-    fonts = None if properties is None else _child(properties, W.rFonts)
+    if properties is None:
+        return ""
+    return styled_font(properties) if SYMBOL_STYLES else _stated_symbol_font(properties)
+
+
+def _stated_symbol_font(properties: Element) -> str:
+    fonts = _child(properties, W.rFonts)
     font = None if fonts is None else fonts.get(W.ascii)
     return font if fonts is not None and font in SYMBOL_FONTS and fonts.get(W.asciiTheme) is None else ""
 
@@ -256,7 +260,7 @@ class _Reader:
         for leaf in run:
             tag = leaf.tag
             if tag == W.rPr:
-                font = symbol_font(leaf)
+                font = styled_font(leaf) if self._has_symbol_styles else _stated_symbol_font(leaf)
                 continue
             if text := _stored_text(leaf) if tag == W.t else characters(leaf):
                 text = _shown(text, font) if font and tag in _TEXTS else text
