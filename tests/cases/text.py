@@ -108,8 +108,10 @@ def insertion(op, offset):
         prefix, number = re.fullmatch(r"(.*p)(\d+)", path(found[0])).groups()
 
         def check(driver):
-            """Paragraphs whose deletion is tracked may stand between."""
-            texts = (driver.texts(f"{prefix}{n}")[0] for n in itertools.count(int(number) + offset))
+            """Paragraphs whose deletion is tracked may stand between, and a new heading's contents entry above."""
+            above = driver.texts(f"p1..p{number}") if prefix == "p" else []
+            start = int(number) + offset + sum("A new one.\t" in text for text in above)
+            texts = (driver.texts(f"{prefix}{n}")[0] for n in itertools.count(start))
             assert next(filter(None, texts)) == "A new one."
 
         return Trial([{"op": op, "target": found[0], "text": "A new one."}], check, True)
