@@ -74,6 +74,20 @@ def test_a_tag_left_out_deletes_its_thing_and_the_receipt_says_so(load):
     assert not any(gone in data for data in driver.members.values() for gone in (b"One", b"Secret", b"/web"))
 
 
+@pytest.mark.parametrize(
+    ("later", "where"),
+    [
+        ({"op": "insert_paragraph_before", "target": "p1", "text": "First"}, "p3"),
+        ({"op": "delete_paragraph", "target": "p1"}, "p1"),
+        ({"op": "delete_paragraph", "target": "p2"}, "text that a later operation removed or joined"),
+    ],
+)
+def test_the_warning_of_a_deleted_thing_names_the_paragraph_as_the_patch_leaves_it(load, later, where):
+    driver = load(document(p("Above"), p(r("Pay", "b"), note(2), " now", note(3)), p("Below")))
+    receipt = driver.apply(whole("<b1>Pay</b1> now<fn3/>", "p2"), later)
+    assert f"Deleted from {where}: footnote <fn2>." in receipt["warnings"]
+
+
 def test_tracked_deletions_of_things_equal_the_direct_ones(load):
     both_ways(
         load, document(RICH), whole("Pay in thirty days, see the list for <c6>costs</c6> of <cc7>Acme</cc7>.")

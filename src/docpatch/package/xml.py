@@ -152,6 +152,14 @@ def ancestor(element: Element, *tags: str) -> Element | None:
     return next(element.iterancestors(*tags), None)
 
 
+def child(parent: Element, tag: str) -> Element | None:
+    """Quicker than `find`, which reads a path and then looks ahead for a second match, as through a table's rows."""
+    for own in parent:
+        if own.tag == tag:
+            return own
+    return None
+
+
 def attribute(element: Element | None, path: str, name: str) -> str | None:
     """An attribute of the descendant at `path`, or None if anything on the way is missing."""
     found = None if element is None else element.find(path)

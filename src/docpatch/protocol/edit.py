@@ -69,7 +69,7 @@ class Edit:
         self.replacements: list[tuple[list[str], int]] = []
         """For each replacement of words that were searched for: its new texts, and how many matches it took."""
         self.last_checks: list[Callable[[Edit], None]] = []
-        """These run after the last operation, for what a later one could undo."""
+        """These run after the last operation, for what a later one could undo or move."""
         self._read_file = read_file
         self.begin(None, {})
 

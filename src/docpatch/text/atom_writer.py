@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
 from docpatch.protocol.edit import Edit
+from docpatch.protocol.model import Node
 from docpatch.text import atom_plan, bookmark_places
 from docpatch.text.links import Destination, safe
 from docpatch.text.marks import Atom, Mark, Reading, link_of, marks_of
@@ -67,8 +69,14 @@ def _write_one(edit: Edit, reading: Reading, atoms: Sequence[Atom], wanted: set[
         m for m in marks_of(reading.items) if m not in wanted and m.first not in model.borrowed_markup
     ]:
         listed = ", ".join(f"{mark.kind} <{mark.name}>" for mark in lost)
-        edit.warn(f"Deleted from {model.path(model.holder(paragraph))}: {listed}.")
+        edit.last_checks.append(partial(_warn_of_lost, model.holder(paragraph), listed))
     _follow_addresses(edit, reading, atoms)
+
+
+def _warn_of_lost(node: Node, listed: str, edit: Edit) -> None:
+    """Only after the last operation is the address final, and found without counting paragraphs anew."""
+    where = edit.model.path(node) if edit.is_there(node) else "text that a later operation removed or joined"
+    edit.warn(f"Deleted from {where}: {listed}.")
 
 
 def _places(atoms: Sequence[Atom]) -> list[tuple[object, ...]]:

@@ -7,6 +7,7 @@ from typing import Self
 import msgspec
 from msgspec.structs import replace
 
+from docpatch.package import xml
 from docpatch.package.body import SYMBOL_STYLES
 from docpatch.package.namespaces import MC, SYMBOL_FONTS, A, W
 from docpatch.package.xml import Element
@@ -163,8 +164,8 @@ class Stream:
         self._mark("close", wrapper, Format())
 
     def _read_run(self, run: Element, revisions: tuple[tuple[str, Hashable], ...]) -> None:
-        properties = _child(run, W.rPr)
-        change = _child(properties, W.rPrChange)
+        properties = xml.child(run, W.rPr)
+        change = None if properties is None else xml.child(properties, W.rPrChange)
         if change is None:
             format_ = Format(_properties(properties), revisions)
         elif self._rejecting:
@@ -201,17 +202,12 @@ class Stream:
         self.markers.append(Marker(len(self.formats), kind, element, format_))
 
 
-def _child(parent: Element | None, tag: str) -> Element | None:
-    """Quicker than `find`, which reads its argument as a path."""
-    return None if parent is None else next(parent.iterchildren(tag), None)
-
-
 def _font(run: Element, properties: Element | None) -> str | None:
     if SYMBOL_STYLES:
         from docpatch.package import symbol_styles
 
         return symbol_styles.font_of(run)
-    fonts = _child(properties, W.rFonts)
+    fonts = None if properties is None else xml.child(properties, W.rFonts)
     return None if fonts is None or fonts.get(W.asciiTheme) is not None else fonts.get(W.ascii)
 
 

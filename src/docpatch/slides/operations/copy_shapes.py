@@ -159,7 +159,8 @@ def _renew(edit: Edit, root: Element, slot: Element) -> dict[str | None, str]:
 
 def _copy_playback(edit: Edit, source: Element, root: Element, ids: dict[str | None, str]) -> None:
     """Audio and video keep their volume and looping in the page's timing, and need that node to play."""
-    nodes = source.iterfind(f".//{P.tnLst}/{P.par}/{P.cTn}/{P.childTnLst}/*[{P.cMediaNode}]")
+    path = f".//{P.tnLst}/{P.par}/{P.cTn}/{P.childTnLst}/*[{P.cMediaNode}]"
+    nodes = (node for own in xml.children(source) if own.tag != P.cSld for node in own.iterfind(path))
     if copies := [xml.clone(n) for n in nodes if timing.shape_id(n) in ids and not xml.in_fallback(n)]:
         for target in (target for copy in copies for target in copy.iter(P.spTgt)):
             target.set("spid", ids.get(target.get("spid"), ""))

@@ -100,7 +100,7 @@ def _of_table(model: WordModel, paragraph: Element) -> Iterator[tuple[Element, s
     table = None if cell is None or cell.tag != W.tc else xml.ancestor(cell, W.tbl)
     if cell is None or table is None:
         return
-    styles = list(_chain(model, value(table, W.tblPr, W.tblStyle)))
+    styles = list(_chain(model, value(xml.child(table, W.tblPr), W.tblStyle)))
     for edge in _edges(table, cell) if styles else ():
         for style, name in styles:
             yield from ((part, name) for part in style.iterchildren(W.tblStylePr) if part.get(W.type) == edge)

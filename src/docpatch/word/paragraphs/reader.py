@@ -167,7 +167,7 @@ def symbol_font(properties: Element | None) -> str:
 
 
 def _stated_symbol_font(properties: Element) -> str:
-    fonts = _child(properties, W.rFonts)
+    fonts = xml.child(properties, W.rFonts)
     font = None if fonts is None else fonts.get(W.ascii)
     return font if fonts is not None and font in SYMBOL_FONTS and fonts.get(W.asciiTheme) is None else ""
 
@@ -225,8 +225,8 @@ class _Reader:
                 self.items.append(Marker(self._offset, child, None, self._enclosures, revisions))
 
     def end(self, paragraph: Element, following: Element | None) -> None:
-        properties = _child(paragraph, W.pPr)
-        formatting = None if properties is None else _child(properties, W.rPr)
+        properties = xml.child(paragraph, W.pPr)
+        formatting = None if properties is None else xml.child(properties, W.rPr)
         revisions = () if formatting is None else tuple([own for own in formatting if own.tag in _REVISIONS])
         runs_on = following is None or (
             any(revision.tag in REMOVED for revision in revisions)
@@ -284,14 +284,6 @@ class _Reader:
             self._enclosures += (self._fields[field],)
         elif leaf is field.end:
             self._leave(self._fields.get(field))
-
-
-def _child(parent: Element, tag: str) -> Element | None:
-    """Several times faster than `find` among a few children."""
-    for child in parent:
-        if child.tag == tag:
-            return child
-    return None
 
 
 def _enclosure(wrapper: Element) -> Enclosure | None:

@@ -14,7 +14,8 @@ _USUAL = 0x4A0
 
 def read(table: Element) -> dict[str, bool]:
     """Word 2007 stated them only as bits."""
-    stated = table.find(f"{W.tblPr}/{W.tblLook}")
+    properties = xml.child(table, W.tblPr)
+    stated = None if properties is None else properties.find(W.tblLook)
     digits = "" if stated is None else stated.get(W.val, "0")
     bits = int(digits, 16) if digits and not digits.strip("0123456789abcdefABCDEF") else _USUAL
     found = {}
