@@ -174,6 +174,22 @@ def test_a_script_without_a_main_guard_runs_once_and_shows_progress(tmp_path, le
     assert docx.Document(tmp_path / "out" / "C299.docx").paragraphs[0].text == "C299 owes 299"
 
 
+def test_a_name_that_the_locale_cannot_hold_fails_only_its_row(tmp_path, letter):
+    (tmp_path / "rows.csv").write_bytes("client,amount_due\nA,1\nZoë,2\n".encode())
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    environment = {**os.environ, **ascii_only, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    fill = ["template", "fill", letter, "--data", "rows.csv", "--out", "out", "--name", "{{client}}"]
+    ran = subprocess.run(
+        [sys.executable, "-m", "docpatch", *fill], cwd=tmp_path, env=environment, capture_output=True
+    )
+    answer = json.loads(ran.stdout)
+    if sys.platform == "linux":
+        assert (answer["files"], answer["error_code"]) == (["A.docx"], "INVALID_REQUEST")
+        assert "is not a usable path" in answer["message"]
+    else:  # Names are Unicode there, whatever the locale.
+        assert answer["files"] == ["A.docx", "Zoë.docx"]
+
+
 @pytest.mark.parametrize(
     ("format_", "cells", "wanted"),
     [

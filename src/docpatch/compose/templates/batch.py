@@ -50,6 +50,7 @@ class Writer:
     def __call__(self, job: Job) -> Result:
         try:
             path = long_paths.usable(self._folder / job.name)
+            files.resolve(path)  # It refuses a name that the system's encoding cannot hold.
             new_file = None if os.path.lexists(path) else path
             warnings = self.write(job.record.values, job.name).warnings
             return Result(job.record.number, job.name, warnings, new_file=new_file)
