@@ -234,3 +234,25 @@ def test_a_bound_control_whose_deletion_is_tracked_takes_no_new_value(load):
     moving = {"op": "move_paragraph", "target": "p1", "after": "p3"}
     driver.apply(moving, fill("client", "Acme"), track=True)
     assert driver.texts("p1", "p4") == ["", "Client: Acme"]
+
+
+@both_ways
+@pytest.mark.parametrize("value", ["Contoso ", " Contoso", "Contoso\t", " Acme Ltd "])
+@pytest.mark.parametrize(
+    "content",
+    [
+        f'<w:hyperlink w:anchor="top">{r("By ")}{control("who", r("Acme Ltd"))}{r(" now")}</w:hyperlink>',
+        r("By ") + control("who", r("Acme", "<w:b/>") + r(" Ltd")) + r(" now"),
+        r("By ") + control("who", r("Acme Ltd", "<w:b/>")) + r(" now"),
+    ],
+    ids=["in a link", "partly bold", "bold"],
+)
+@pytest.mark.parametrize(
+    ("op", "form"), [("replace", "{}"), ("append", "Acme Ltd{}"), ("prepend", "{}Acme Ltd")]
+)
+def test_a_space_at_the_edge_of_new_text_stays_in_its_control(load, content, value, track, op, form):
+    driver = load(word(p(content)))
+    driver.apply(fill("who", value, op), track=track)
+    assert driver.texts("p1") == [f"By {form.format(value)} now"]
+    held = driver.xml().find(".//{*}sdtContent").iter("{*}t", "{*}tab")
+    assert "".join(own.text or "\t" for own in held) == form.format(value)

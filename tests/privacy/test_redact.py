@@ -198,6 +198,13 @@ def test_other_formats_inside_the_file(load, type_, content):
     assert scan.holders(driver.data, NAME) == []
 
 
+def test_the_gap_between_two_tags_is_no_space_to_remove(load):
+    chunk = ("word/document.xml", "aFChunk", "word/chunk.dat", "text/html", b"<p>one</p><p>two</p>")
+    driver = load(files.with_parts(word(p("a b")), chunk))
+    driver.apply({"op": "redact", "find": " ", "replace": "_"})
+    assert (driver.texts("p1"), driver.members["word/chunk.dat"]) == (["a_b"], chunk[-1])
+
+
 @pytest.mark.parametrize("encoding", scan.ENCODINGS)
 def test_an_object_whose_bytes_hold_the_words_is_refused(load, encoding):
     def with_object(text):

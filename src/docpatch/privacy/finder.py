@@ -121,8 +121,9 @@ class Finder:
             position = found.end()
         stored += [(at, at + 1) for at in range(position, len(text))]
         for hit in hits:
-            ranges = _merged(stored[hit.start : hit.end], text)
-            yield Match(ranges, plain, hit)
+            # The space that a tag stands for is stored nowhere.
+            if ranges := _merged(stored[hit.start : hit.end], text):
+                yield Match(ranges, plain, hit)
 
     def _hits(self, text: str, syntax: Syntax) -> list[Hit]:
         hits = self.needle.hits(text)
@@ -216,7 +217,7 @@ def _merged(ranges: Sequence[Range], text: str) -> list[Range]:
 def _cuts(slots: Sequence[Slot], matches: Sequence[Match]) -> Iterator[list[Cut]]:
     first, offset = 0, 0
     for match in matches:
-        while first < len(slots) and match.ranges and offset + len(slots[first].text) <= match.ranges[0][0]:
+        while first < len(slots) and offset + len(slots[first].text) <= match.ranges[0][0]:
             offset += len(slots[first].text)
             first += 1
         cuts = []

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from docpatch.package.xml import Element
 from docpatch.protocol.hunks import Hunk, spliced
 from docpatch.text.alignment import common_ends
 from docpatch.text.marks import Atom, Formatting, Mark, Reading
@@ -24,7 +25,8 @@ def place(
     """
     reading = Reading(model.markup(changes[0][0].paragraph))
     spans = [Hunk(span.start, span.end, spliced(span.text, hunks)) for span, hunks in changes]
-    return reading, _Placer(Rewording(reading, spans), states_formatting).atoms()
+    placer = _Placer(Rewording(reading, spans), states_formatting)
+    return reading, placer.atoms([span.within for span, _ in changes])
 
 
 class _Placer:
@@ -34,7 +36,8 @@ class _Placer:
         self._new: dict[int, Atom] = {}
         """By offset."""
 
-    def atoms(self) -> list[Atom]:
+    def atoms(self, controls: Sequence[Element | None]) -> list[Atom]:
+        """`controls` has, for each span, the control whose text it is."""
         matching = self._matching
         for j, word in enumerate(matching.new):
             if j in matching.source:
@@ -43,6 +46,7 @@ class _Placer:
         for replacement in sorted(replaced, key=lambda own: not own.old):
             self._replace(replacement) if replacement.old else self._insert(replacement.new)
         self._fill_spaces()
+        self._keep_inside(controls)
         for offset, start in self._rewording.untouched.items():
             self._new[offset] = self._rewording.characters[start]._replace(
                 text=self._rewording.text[offset], thing=None, start=start
@@ -255,6 +259,20 @@ class _Placer:
                 ):
                     style = was
             self._put(start, end, style)
+
+    def _keep_inside(self, controls: Sequence[Element | None]) -> None:
+        """All the new text of a control lies in it, also a space at its edge."""
+        growth = 0
+        for span, control in zip(self._rewording.spans, controls, strict=True):
+            start = span.start + growth
+            growth += len(span.text) - (span.end - span.start)
+            if control is None or span.start == span.end:
+                continue
+            around = self._rewording.characters[span.start].around
+            depth = next((n for n, mark in enumerate(around, 1) if mark.first is control), 0)
+            for offset in range(start, start + len(span.text)) if depth else ():
+                if around[depth - 1] not in self._new[offset].around:
+                    self._new[offset] = self._new[offset]._replace(around=around[:depth])
 
     def _require_sound(self, atoms: Sequence[Atom]) -> None:
         """No link is torn apart, none went whose words merely changed, and none rests on a text wholly new."""
