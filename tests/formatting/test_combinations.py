@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 
+from docpatch.protocol.steps import Steps
 from support import build, validator
 from support.build import ap, bookmark, control, field, p, r, table
 from support.paragraphs import CLOSES, COMMENTS, LEGAL, NOTE, NOTES, OPENS, both_ways
@@ -41,6 +42,16 @@ def test_fonts_are_replaced_in_text_that_is_also_edited(load, fonts_first):
     driver = load(build.word(p(r(TEXT, '<w:rFonts w:ascii="Arial"/>'))))
     driver.apply(*operations)
     assert set(driver.xpath("//w:rFonts/@w:ascii")) == {"Georgia"}
+
+
+def test_neighbouring_runs_get_their_font_in_one_step(load, monkeypatch):
+    ranges, format_ = [], Steps.format
+    monkeypatch.setattr(Steps, "format", lambda *own: ranges.append(own[3:5]) or format_(*own))
+    fonts = ["Arial"] * 3 + ["Verdana"] + ["Arial"] * 2
+    driver = load(build.word(p(*(r("ab", f'<w:rFonts w:ascii="{font}"/>') for font in fonts))))
+    driver.apply({"op": "replace_fonts", "find": "Arial", "replace": "Georgia"})
+    assert driver.xpath("//w:rFonts/@w:ascii") == [font.replace("Arial", "Georgia") for font in fonts]
+    assert set(ranges) == {(0, 6), (8, 12)}
 
 
 def test_text_put_after_the_paragraph_before_a_deleted_last_one(load):

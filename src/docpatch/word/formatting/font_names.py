@@ -18,7 +18,7 @@ def replace_in_text(edit: Edit, target: Node | None, old: str, new: str) -> set[
     for span in (
         span for scope in scopes for span in model.spans(scope) if span.paragraph.element.tag == W.p
     ):
-        paragraph, changes = span.paragraph, {}
+        paragraph, changes = span.paragraph, list[tuple[int, int, list[str]]]()
         for piece in paragraph.pieces_in(span.start, span.end):
             layers = inheritance.of_run(model, paragraph.element, piece.run)
             fonts = {
@@ -28,8 +28,12 @@ def replace_in_text(edit: Edit, target: Node | None, old: str, new: str) -> set[
             }
             used.update(fonts.values())
             if slots := [slot for slot, family in fonts.items() if family.casefold() == old]:
-                changes[max(piece.start, span.start), min(piece.end, span.end)] = slots
-        for (start, end), slots in changes.items():
+                start, end = max(piece.start, span.start), min(piece.end, span.end)
+                # Each step reads its whole paragraph, so neighbouring runs share one.
+                if changes and changes[-1][1:] == (start, slots):
+                    start = changes.pop()[0]
+                changes.append((start, end, slots))
+        for start, end, slots in changes:
             _write(edit, Span(paragraph, start, end), slots, new)
     return used
 
