@@ -49,7 +49,7 @@ def test_neighbouring_runs_get_their_font_in_one_step(load, monkeypatch):
     monkeypatch.setattr(Steps, "format", lambda *own: ranges.append(own[3:5]) or format_(*own))
     fonts = ["Arial"] * 3 + ["Verdana"] + ["Arial"] * 2
     driver = load(build.word(p(*(r("ab", f'<w:rFonts w:ascii="{font}"/>') for font in fonts))))
-    driver.apply({"op": "replace_fonts", "find": "Arial", "replace": "Georgia"})
+    driver.apply({"op": "replace_fonts", "target": "p1", "find": "Arial", "replace": "Georgia"})
     assert driver.xpath("//w:rFonts/@w:ascii") == [font.replace("Arial", "Georgia") for font in fonts]
     assert set(ranges) == {(0, 6), (8, 12)}
 
